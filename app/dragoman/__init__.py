@@ -1,0 +1,1 @@
+"""A translator's workbench that runs wholly on the translator's machine."""

@@ -1,0 +1,73 @@
+"""The dragoman command. A command's module is imported only when it runs, so that starting is quick."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import typer
+
+from dragoman.cli.terminal import notify
+from dragoman_models.errors import Cancelled, DragomanError
+
+# Each has a module of its name in this package, with a Typer called `app`.
+COMMANDS = {
+    "translate": "Translate documents, keeping their formatting.",
+    "extract": "List a file's segments.",
+    "analyze": "Count words by match band, for a quote.",
+    "project": "Keep a job in the library: add files, pre-translate, export.",
+    "tm": "Import, search, edit and export translation memories.",
+    "glossary": "Import, edit and export glossaries.",
+    "models": "List, install, add and remove models.",
+    "library": "Back up and restore the library.",
+}
+
+_USAGE = """\
+Usage: dragoman [FILE...]          open the window
+       dragoman COMMAND [--help]
+
+A translator's workbench that runs wholly on your own machine.
+
+Commands:"""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        sys.exit(_run(sys.argv[1:]))
+    except DragomanError as error:
+        notify(str(error))
+        sys.exit(1)
+    except BrokenPipeError:
+        # The reader has gone, as head does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        notify(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)
+    except (KeyboardInterrupt, Cancelled):
+        notify("Stopped.")
+        sys.exit(130)
+
+
+def _run(arguments: list[str]) -> int:
+    first = arguments[0] if arguments else ""
+    if first in COMMANDS:
+        app: typer.Typer = import_module(f"dragoman.cli.{first}").app
+        app.rich_markup_mode, app.pretty_exceptions_enable = None, False
+        app(arguments[1:], prog_name=f"dragoman {first}", help_option_names=["-h", "--help"])
+    elif first in ("-h", "--help"):
+        print(_USAGE, *(f"  {name:<11}{summary}" for name, summary in COMMANDS.items()), sep="\n")
+    elif first == "--version":
+        print("dragoman", import_module("importlib.metadata").version("dragoman"))
+    elif unknown := [argument for argument in arguments if not Path(argument).exists()]:
+        notify(f"'{unknown[0]}' is neither a command nor a file. See dragoman --help.")
+        return 2
+    else:
+        from dragoman.gui.application import run_window
+
+        return run_window([Path(argument) for argument in arguments])
+    return 0

@@ -1,0 +1,85 @@
+"""Results go to standard output; progress and notices go to standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import typer
+
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Progress
+
+_SECONDS_BETWEEN_LOG_LINES = 5
+
+
+def notify(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def print_json_lines(records: Iterable[Mapping[str, object]]) -> None:
+    for record in records:
+        print(json.dumps(record, ensure_ascii=False))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns that are never cut short or wrapped, with numbers on the right."""
+    from rich.cells import cell_len
+
+    table = [header, *rows]
+    widths = [max(cell_len(str(cell)) for cell in column) for column in zip(*table, strict=True)]
+    numeric = [any(isinstance(cell, int | float) for cell in column) for column in zip(*table, strict=True)]
+    for row in table:
+        padding = [" " * (width - cell_len(str(cell))) for cell, width in zip(row, widths, strict=True)]
+        cells = zip(row, padding, numeric, strict=True)
+        print("  ".join(f"{pad}{cell}" if right else f"{cell}{pad}" for cell, pad, right in cells).rstrip())
+
+
+def language_option(spelling: str) -> str:
+    """Typer's parser for --from and --to."""
+    from dragoman_models.languages import parse_language
+
+    try:
+        return parse_language(spelling)
+    except DragomanError as error:
+        raise typer.BadParameter(str(error)) from error
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """Bars with the time left on a terminal, and a line every few seconds in a log."""
+    if not sys.stderr.isatty():
+        yield _ProgressLog()
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    tasks: dict[str, bars.TaskID] = {}
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
+
+        def show(task: str, done: int, total: int) -> None:
+            if task not in tasks:
+                tasks[task] = display.add_task(task, total=total or None)
+            display.update(tasks[task], completed=done, total=total or None, visible=done < total or not total)
+
+        yield show
+
+
+class _ProgressLog:
+    def __init__(self) -> None:
+        self._started: dict[str, float] = {}
+        self._last_line = time.monotonic()
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        started = self._started.setdefault(task, now)
+        if now - self._last_line >= _SECONDS_BETWEEN_LOG_LINES and 0 < done < total:
+            self._last_line = now
+            notify(f"{task}: {done / total:.0%}, about {(now - started) * (total - done) / done:.0f} s left")

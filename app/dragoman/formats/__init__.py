@@ -1,0 +1,1 @@
+"""Document formats: read units from a file, and write translations back into it."""

@@ -1,0 +1,61 @@
+"""ZIP containers: read within limits, and written back with only the changed members replaced."""
+
+import copy
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+
+from dragoman_models.errors import DragomanError
+
+MAX_MEMBERS = 50_000
+MAX_UNPACKED_BYTES = 4 << 30
+MAX_MEMBER_BYTES = 500 << 20  # of a member that is parsed; pictures and films are only copied
+
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+
+
+class Archive:
+    """Held in memory, so that no member's name ever becomes a path on disk."""
+
+    def __init__(self, data: bytes) -> None:
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except _DAMAGE as error:
+            raise DragomanError("it is damaged or incomplete: its ZIP container cannot be read") from error
+        members = self._zip.infolist()
+        if len(members) > MAX_MEMBERS:
+            raise DragomanError(f"it holds more than {MAX_MEMBERS:,} parts")
+        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+            raise DragomanError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB")
+        if any(member.flag_bits & 1 for member in members):
+            raise DragomanError("it is encrypted; save a copy without the password")
+        self.names = list(dict.fromkeys(self._zip.namelist()))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._zip.NameToInfo
+
+    def read(self, name: str) -> bytes:
+        if name not in self:
+            raise DragomanError(f"it is damaged: its part {name} is missing")
+        if self._zip.getinfo(name).file_size > MAX_MEMBER_BYTES:
+            raise DragomanError(f"its part {name} unpacks to more than {MAX_MEMBER_BYTES >> 20} MB")
+        return self._unpack(name)
+
+    def repacked(self, changed: Mapping[str, bytes | None]) -> bytes:
+        """Members keep their order and compression. None removes one, and a new name adds one."""
+        output = io.BytesIO()
+        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as packed:
+            for name in dict.fromkeys([*self.names, *changed]):
+                data = changed[name] if name in changed else self._unpack(name)
+                if data is not None:
+                    packed.writestr(copy.copy(self._zip.getinfo(name)) if name in self else name, data)
+        return output.getvalue()
+
+    def _unpack(self, name: str) -> bytes:
+        try:
+            with self._zip.open(name) as member:
+                # A bounded read, as the header may understate the size.
+                return member.read(self._zip.getinfo(name).file_size + 1)
+        except _DAMAGE as error:
+            raise DragomanError(f"it is damaged: its part {name} cannot be unpacked") from error

@@ -1,0 +1,64 @@
+"""The contract that every format fulfils."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+
+from dragoman.formats.units import Translation, Unit
+from dragoman.text.tagged import Text
+
+
+def by_labels(text: Text) -> object:
+    return text.plain, [(tag.kind, tag.label, tag.offset) for tag in text.tags]
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A unit, and the place in the open document that it came from."""
+
+    unit: Unit
+    # Gets well-nested tags of the unit's own. Divisible pairs and breaks may come any number of times. Any other tag
+    # comes exactly once, or at most once in a bilingual format.
+    write: Callable[[Translation], None]
+    # How a text with this unit's tags would look in the document, whatever numbers the tags have. Export compares
+    # this for what it meant to write and what it reads back.
+    appearance: Callable[[Text], object] = by_labels
+
+
+class Document(ABC):
+    """A file opened for reading and writing. It raises DragomanError with the cause; callers add the file's name."""
+
+    bilingual = False  # it keeps the source, and holds the target beside it
+    source_language: str | None = None
+    target_language: str | None = None
+
+    def __init__(self, data: bytes) -> None:
+        self.skipped: list[str] = []  # what slots() passed over that a user may miss, such as "2 embedded objects"
+
+    @abstractmethod
+    def slots(self, target_language: str | None) -> Iterator[Slot]:
+        """The one traversal, in reading order, run once. Slots are written only after it has ended.
+
+        The target language matters where it decides which units there are, as with plural forms.
+        """
+
+    @abstractmethod
+    def save(self, source_language: str, target_language: str) -> bytes:
+        """The file with what was written, its language and direction set, and all else as it was."""
+
+
+@dataclass(frozen=True)
+class Format:
+    """A row of the table of formats. Its module is imported only when a file needs it."""
+
+    name: str
+    extensions: tuple[str, ...]  # lower case, with the dot
+    document_class: str  # "module:Class"
+    recognises: Callable[[bytes], bool] | None = None  # from the content, which outranks the extension
+    delivered_as: str | None = None  # the result's extension, where it is not the original's
+
+    def open(self, data: bytes) -> Document:
+        module, _, name = self.document_class.partition(":")
+        document: Document = getattr(import_module(module), name)(data)
+        return document

@@ -1,0 +1,5 @@
+"""Word, PowerPoint and Excel files."""
+
+from dragoman.formats.document import Format
+
+FORMATS: tuple[Format, ...] = ()

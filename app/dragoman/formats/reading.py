@@ -1,0 +1,55 @@
+"""Opening a client's file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from dragoman.formats.document import Format
+from dragoman.formats.table import format_of
+from dragoman.formats.units import Unit
+from dragoman_models.errors import DragomanError
+
+MAX_FILE_BYTES = 500 << 20
+
+
+@dataclass(frozen=True)
+class Original:
+    """A client's file, and what there is to translate in it."""
+
+    name: str
+    data: bytes
+    format: Format
+    units: list[Unit]
+    bilingual: bool
+    source_language: str | None
+    target_language: str | None
+    skipped: list[str]
+
+
+def read_file(path: Path, target_language: str | None = None) -> Original:
+    with naming(path):
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
+        return read_bytes(path.name, path.read_bytes(), target_language)
+
+
+def read_bytes(name: str, data: bytes, target_language: str | None = None) -> Original:
+    row = format_of(name, data)
+    document = row.open(data)
+    units = [slot.unit for slot in document.slots(target_language)]
+    languages = document.source_language, document.target_language
+    return Original(name, data, row, units, document.bilingual, *languages, document.skipped)
+
+
+@contextmanager
+def naming(file: Path | str) -> Iterator[None]:
+    """Turn a failure into one line that names the file and the cause."""
+    try:
+        yield
+    except DragomanError as error:
+        raise DragomanError(f"{file}: {error}") from error
+    except OSError as error:
+        raise DragomanError(f"{file}: {(error.strerror or str(error)).lower()}") from error
+    except RecursionError as error:
+        raise DragomanError(f"{file}: it is nested too deeply") from error

@@ -1,0 +1,70 @@
+"""Putting a result on disk: whole or not at all, and over no file unasked."""
+
+import itertools
+import os
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
+from typing import BinaryIO
+
+from dragoman.formats.reading import naming
+from dragoman_models.errors import DragomanError
+
+_OPEN_ELSEWHERE = "it is open in another program or read-only; close it, or choose another name"
+
+
+def free_name(wanted: Path, taken: Collection[Path] = ()) -> Path:
+    """The name itself, or else the first free one of manual.de (2).docx, manual.de (3).docx and so on."""
+    numbered = (wanted.with_stem(f"{wanted.stem} ({number})") for number in itertools.count(2))
+    return next(path for path in itertools.chain([wanted], numbered) if path not in taken and not os.path.lexists(path))
+
+
+def check_writable(path: Path, *, replace: bool) -> None:
+    """Refuse now what saving would refuse, before the work that would be lost."""
+    with naming(path):
+        if path.is_dir():
+            raise DragomanError("it is a folder")
+        if os.path.lexists(path) and not replace:
+            raise DragomanError("it exists already; choose another name, or replace it with --force")
+        if path.exists() and (_is_held_by_office(path) or not path.stat().st_mode & 0o200):
+            raise DragomanError(_OPEN_ELSEWHERE)
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise DragomanError(f"{folder} is not a folder that can be written to")
+
+
+@contextmanager
+def saving(path: Path, *, replace: bool = False) -> Iterator[BinaryIO]:
+    """A temporary file beside the path, which takes its name once it is complete and on disk."""
+    check_writable(path, replace=replace)
+    temporary = path.with_name(f".dragoman-{token_hex(4)}.part")
+    try:
+        with naming(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with temporary.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+        # Another program may have made the file meanwhile.
+        check_writable(path, replace=replace)
+        with naming(path):
+            try:
+                if path.exists():
+                    temporary.chmod(path.stat().st_mode)
+                temporary.replace(path)
+            except PermissionError as error:
+                raise DragomanError(_OPEN_ELSEWHERE) from error
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def save_bytes(path: Path, data: bytes, *, replace: bool = False) -> None:
+    with saving(path, replace=replace) as file:
+        file.write(data)
+
+
+def _is_held_by_office(path: Path) -> bool:
+    # Word shortens a long name by up to two characters in its lock file's name.
+    locks = [f".~lock.{path.name}#", *(f"~${path.name[skip:]}" for skip in range(3))]
+    return any(os.path.lexists(path.with_name(lock)) for lock in locks)

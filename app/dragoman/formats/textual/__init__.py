@@ -1,0 +1,5 @@
+"""Plain text, Markdown, subtitles and software strings."""
+
+from dragoman.formats.document import Format
+
+FORMATS: tuple[Format, ...] = ()

@@ -1,0 +1,63 @@
+"""What passes between a format and the rest of Dragoman."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from dragoman.text.tagged import Text
+
+
+class Status(StrEnum):
+    NEW = "new"
+    DRAFT = "draft"
+    CONFIRMED = "confirmed"
+    REVIEWED = "reviewed"
+    LOCKED = "locked"
+
+
+class Origin(StrEnum):
+    """Where a target's text came from."""
+
+    NONE = ""
+    FILE = "file"  # it came with a bilingual file
+    PERSON = "person"
+    MEMORY = "memory"
+    REPEAT = "repeat"  # propagated from another segment with the same source
+    REPAIR = "repair"  # a fuzzy match, adapted by a model
+    NMT = "nmt"
+    LLM = "llm"
+    COPY = "copy"
+    PSEUDO = "pseudo"
+
+    @property
+    def is_machine(self) -> bool:
+        return self in (Origin.REPAIR, Origin.NMT, Origin.LLM, Origin.PSEUDO)
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """A paragraph, a cell, a string or a bilingual file's segment. Its tags are well nested and numbered from 1."""
+
+    address: str  # unique in the document, and the same once it is translated
+    source: Text
+    key: str = ""  # the name that the file gives it, if any; context for memory matches
+    divisible: frozenset[int] = (
+        frozenset()
+    )  # pairs that may be left out or written twice, as bold can and a link cannot
+    fixed: bool = False  # one segment, as it is
+    target: Text | None = None  # only in a fixed unit; it may hold tags that the source lacks
+    status: Status = Status.NEW
+    origin: Origin = Origin.NONE
+    match: int | None = None
+    notes: tuple[str, ...] = ()
+    max_length: int | None = None  # in characters
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    """A unit's target. The rest matters only to formats that can record it."""
+
+    text: Text
+    status: Status = Status.DRAFT
+    origin: Origin = Origin.NONE
+    match: int | None = None
+    comments: tuple[str, ...] = ()  # only those meant for the client

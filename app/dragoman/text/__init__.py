@@ -1,0 +1,1 @@
+"""Text with inline tags, and its sentences, words, numbers and placeholders."""

@@ -1,0 +1,29 @@
+"""Reading XML from users' files, safely."""
+
+import re
+
+from lxml import etree
+
+from dragoman_models.errors import DragomanError
+
+Element = etree._Element
+Tree = etree._ElementTree
+
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def parse_xml(data: bytes, name: str = "it") -> Tree:
+    """Nothing outside the file is loaded. libxml2 refuses entities that explode and nesting beyond 256 levels."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, strip_cdata=False)
+    try:
+        return etree.fromstring(data, parser).getroottree()
+    except etree.XMLSyntaxError as error:
+        raise DragomanError(f"{name} is not well-formed XML: {error.msg}") from error
+
+
+def xml_safe(text: str) -> str:
+    """Without the control characters that XML 1.0 cannot hold."""
+    return _FORBIDDEN.sub("", text)

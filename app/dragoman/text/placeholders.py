@@ -1,0 +1,70 @@
+"""Stretches of plain text that must reach the target as they are: variables, addresses, paths and code."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+import regex
+
+
+class PlaceholderKind(StrEnum):
+    VARIABLE = "variable"  # %s, {name}, $HOME
+    ADDRESS = "address"  # a URL or an e-mail address
+    MARKUP = "markup"  # <b>, &amp;, \n
+    CODE = "code"  # a path, a file name, an option, snake_case, `quoted code`
+
+
+class Placeholder(NamedTuple):
+    start: int
+    end: int
+    text: str
+    kind: PlaceholderKind
+
+
+_URL_CHARACTER = r"""[^\s<>"“”„«»()\[\]\u3000-\u303f\uff00-\uffef]"""
+_EXTENSIONS = (
+    "bat|cfg|conf|cpp|css|csv|dll|docx?|exe|gif|gz|html?|ini|jpe?g|js|json|log|md|mp[34]|pdf|php|png|pptx?|py|sh|sql"
+    "|svg|tar|tmx|toml|txt|xlf|xlsx?|xml|ya?ml|zip"
+)
+_PLACEHOLDER = regex.compile(
+    rf"""
+    (?P<address>
+        (?<![a-zA-Z])(?:(?:https?|s?ftp|file|ssh|smb)://|mailto:|www\.)
+            (?:{_URL_CHARACTER}|\({_URL_CHARACTER}*\))+(?<![.,;:!?'’])
+      | (?<![\w.+-])[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
+      | (?<![\w.-])(?:[a-zA-Z0-9-]+\.){{1,4}}(?:com|org|net|edu|gov|io|eu)(?![\w-])
+            (?:/{_URL_CHARACTER}*(?<![.,;:!?'’]))?
+    )
+  | (?P<variable>
+        (?<!\d)%(?:\d+\$|\(\w+\))?[-+\#0']?(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[zjtL])?[sdiufFgGeExXocpm@r]
+      | (?<!\d)%(?:[A-Z_]{{2,}}%|L?[1-9](?!\d))
+      | \{{\{{[^{{}}\n]{{1,80}}\}}\}}
+      | [$%\#]?\{{(?:[\w.:!,\#<>^+$\[\]-]{{0,60}}|\w+,\ ?\w+(?:,\ ?[^{{}}]{{1,30}})?)\}}
+      | (?<!\w)\$[A-Za-z_]\w+
+    )
+  | (?P<markup>
+        </?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+=(?:"[^"<>]*"|'[^'<>]*'))*\s*/?>
+      | &(?:[a-zA-Z]{{2,8}}|\#\d+|\#x[0-9a-fA-F]+);
+      | \\[nrt]
+    )
+  | (?P<code>
+        ``[^`\n]{{1,200}}``|`[^`'\n]{{1,200}}`
+      | (?<!\w)(?:[A-Za-z]:|\\\\[\w.$-]+)(?:\\(?:[\w.$()-]+(?:\ [\w()]+){{1,2}}(?=\\)|[\w.$-]*))+(?<!\.)
+      | (?<![\w/.~)])(?:~|\.\.?)?(?:/[A-Za-z_.][\w.*-]*)+/?(?<!\.)
+      | (?<![\w-])--[a-z][a-z0-9-]+(?:=[\w.-]*\w)?
+      | (?<![\w.-])[a-zA-Z0-9_][a-zA-Z0-9_.-]{{0,60}}\.(?:{_EXTENSIONS})(?!\w)
+      | (?<![a-zA-Z0-9_])_*+[a-zA-Z0-9]++(?:_++[a-zA-Z0-9]++)++_*+(?:\(\))?
+    )
+    """,
+    regex.VERBOSE,
+)
+# Most sentences hold none of these, and this test is far quicker than the search.
+_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_]|--|\.[a-zA-Z]")
+
+
+def find_placeholders(plain: str) -> list[Placeholder]:
+    if not _SIGN_OF_ONE.search(plain):
+        return []
+    return [
+        Placeholder(*found.span(), found[0], PlaceholderKind(found.lastgroup or ""))
+        for found in _PLACEHOLDER.finditer(plain)
+    ]

@@ -1,0 +1,175 @@
+"""Segments as spans of a unit's text: cutting them out, and putting their translations back in.
+
+A span counts characters and tags alike, so that it says on which side of a cut each tag lies. The spaces and tags
+around a sentence belong to no segment: the translator never sees them, and they are written back as they were.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from dragoman.text.tagged import Part, Tag, TagKind, Text
+
+_FULL_WIDTH_ENDINGS = tuple("。．！？：；」』）")
+_QUOTES = "”’\"'"
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Spans:
+    """One unit's source, ready to be cut. `divisible` names the pairs that may be written more than once."""
+
+    def __init__(self, source: Text, divisible: Collection[int] = ()) -> None:
+        self.divisible = divisible
+        self.atoms: list[Part] = []
+        self._partner: dict[int, int] = {}
+        opened: dict[int, int] = {}
+        for part in source.parts():
+            if isinstance(part, str):
+                self.atoms += part
+                continue
+            here = len(self.atoms)
+            self.atoms.append(part)
+            if part.kind is TagKind.OPEN:
+                opened[part.number] = here
+            elif part.kind is TagKind.CLOSE and part.number in opened:
+                self._partner[here] = opened.pop(part.number)
+                self._partner[self._partner[here]] = here
+
+    @property
+    def whole(self) -> Span:
+        return Span(0, len(self.atoms))
+
+    def between(self, cuts: Iterable[int], within: Span | None = None) -> list[Span]:
+        """The segments that cuts at these positions give, less any cut through a pair that cannot be divided.
+
+        With no cuts it gives the one segment that `within` holds, which is how two segments merge.
+        """
+        start, end = within or self.whole
+        spans: list[Span] = []
+        for cut in [*sorted(cuts), end]:
+            if core := self._core(start, cut):
+                span = self._with_partners(core)
+                while spans and (span.start < spans[-1].end or self._is_torn(spans[-1]) or self._opens_before(span)):
+                    span = self._with_partners(Span(spans.pop().start, span.end))
+                spans.append(span)
+            start = cut
+        # A pair's other end may lie beyond a field that is in no segment.
+        return spans if not any(map(self._is_torn, spans[:1] + spans[-1:])) else [within or self.whole]
+
+    def segment(self, span: Span) -> Text:
+        """The span as the translator sees it: every pair complete, and the tags numbered from 1."""
+        if span == self.whole:
+            return Text.of(self.atoms)
+        parts = self._completed(span)
+        numbers = _numbering(parts)
+        return Text.of(part._replace(number=numbers[part.number]) if isinstance(part, Tag) else part for part in parts)
+
+    def assemble(self, targets: Mapping[Span, Text]) -> Text:
+        """The unit with these spans replaced by their translations, whose tags are numbered as in segment()."""
+        if self.whole in targets:
+            return targets[self.whole]
+        parts: list[Part] = []
+        position = 0
+        previous: Span | None = None
+        for span in sorted(targets):
+            gap = self.atoms[position : span.start]
+            if previous:
+                gap = _respaced(gap, Text.of(self.atoms[previous.start : previous.end]), targets[previous])
+            loose = [self._tag(at) for at in self._loose_ends(span)]
+            numbers = {shown: own for own, shown in _numbering(self._completed(span)).items()}
+            parts += gap
+            parts += [tag for tag in loose if tag.kind is TagKind.CLOSE]
+            parts += [
+                part if isinstance(part, str) else part._replace(number=numbers[part.number])
+                for part in targets[span].parts()
+                if isinstance(part, str) or part.number in numbers
+            ]
+            parts += [tag for tag in loose if tag.kind is TagKind.OPEN]
+            position, previous = span.end, span
+        return Text.of(self._rejoined([*parts, *self.atoms[position:]]))
+
+    def position(self, span: Span, offset: int) -> int:
+        """The position before the character at this offset of the span's plain text."""
+        characters = [at for at in range(*span) if isinstance(self.atoms[at], str)]
+        return characters[offset] if offset < len(characters) else span.end
+
+    def _tag(self, at: int) -> Tag:
+        tag = self.atoms[at]
+        assert isinstance(tag, Tag)
+        return tag
+
+    def _is_blank(self, at: int) -> bool:
+        atom = self.atoms[at]
+        return atom.isspace() or atom in "\u200b\ufeff" if isinstance(atom, str) else atom.kind is not TagKind.CONTENT
+
+    def _is_whole(self, at: int) -> bool:
+        return self._tag(at).number not in self.divisible
+
+    def _next_word(self, start: int) -> int:
+        return next((at for at in range(start, len(self.atoms)) if not self._is_blank(at)), len(self.atoms))
+
+    def _core(self, start: int, end: int) -> Span | None:
+        while start < end and self._is_blank(start):
+            start += 1
+        while start < end and self._is_blank(end - 1):
+            end -= 1
+        return Span(start, end) if any(isinstance(self.atoms[at], str) for at in range(start, end)) else None
+
+    def _loose_ends(self, span: Span) -> list[int]:
+        """The positions of the span's tags whose partners lie outside it."""
+        if not self._partner:
+            return []
+        return [at for at in range(*span) if at in self._partner and not span.start <= self._partner[at] < span.end]
+
+    def _with_partners(self, span: Span) -> Span:
+        """Grown over the blanks beside it to take in the other ends of pairs that cannot be divided."""
+        while True:
+            partners = [self._partner[at] for at in self._loose_ends(span) if self._is_whole(at)]
+            start = min([at for at in partners if self._next_word(at) >= span.start] + [span.start])
+            end = max([at + 1 for at in partners if at < self._next_word(span.end)] + [span.end])
+            if (start, end) == span:
+                return span
+            span = Span(start, end)
+
+    def _is_torn(self, span: Span) -> bool:
+        return any(map(self._is_whole, self._loose_ends(span)))
+
+    def _opens_before(self, span: Span) -> bool:
+        return any(self._is_whole(at) and self._partner[at] < span.start for at in self._loose_ends(span))
+
+    def _completed(self, span: Span) -> list[Part]:
+        others = [self._tag(self._partner[at]) for at in reversed(self._loose_ends(span))]
+        return [
+            *(tag for tag in others if tag.kind is TagKind.OPEN),
+            *self.atoms[span.start : span.end],
+            *(tag for tag in others if tag.kind is TagKind.CLOSE),
+        ]
+
+    def _rejoined(self, parts: Iterable[Part]) -> list[Part]:
+        """Without the seams that cutting left in divisible pairs."""
+        joined: list[Part] = []
+        for part in parts:
+            last = joined[-1] if joined else ""
+            if isinstance(part, Tag) and isinstance(last, Tag) and part.number == last.number in self.divisible:
+                joined.pop()
+            else:
+                joined.append(part)
+        return joined
+
+
+def _numbering(parts: Iterable[Part]) -> dict[int, int]:
+    numbers = dict.fromkeys(part.number for part in parts if isinstance(part, Tag))
+    return {own: shown for shown, own in enumerate(numbers, 1)}
+
+
+def _respaced(gap: list[Part], source: Text, target: Text) -> list[Part]:
+    """Chinese and Japanese put no space after a sentence, and the other languages do."""
+    was_unspaced, is_unspaced = (text.plain.rstrip(_QUOTES).endswith(_FULL_WIDTH_ENDINGS) for text in (source, target))
+    characters = "".join(part for part in gap if isinstance(part, str))
+    if is_unspaced and not was_unspaced and not characters.strip(" "):
+        return [part for part in gap if isinstance(part, Tag)]
+    has_break = any(isinstance(part, Tag) and part.kind is TagKind.BREAK for part in gap)
+    return [*gap, " "] if was_unspaced and not is_unspaced and not characters and not has_break else gap

@@ -1,0 +1,126 @@
+"""The one text model: an immutable plain string with typed tags at offsets."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+
+class TagKind(StrEnum):
+    OPEN = "open"  # formatting or a link begins
+    CLOSE = "close"
+    CONTENT = "content"  # stands for a word of the sentence: a field, a variable, an inline picture
+    BREAK = "break"  # separates words: a line break, a tab
+    ANCHOR = "anchor"  # a point that is no part of the sentence: a footnote mark, a floating shape
+
+
+class Tag(NamedTuple):
+    """The two ends of a pair share a number. The native markup stays with the format, under that number."""
+
+    kind: TagKind
+    number: int
+    label: str = ""  # what it stands for, in a translator's words: bold, link, page number
+    offset: int = 0
+
+    @property
+    def is_paired(self) -> bool:
+        return self.kind in (TagKind.OPEN, TagKind.CLOSE)
+
+    def at(self, offset: int) -> "Tag":
+        return Tag(self.kind, self.number, self.label, offset)
+
+    def as_kind(self, kind: TagKind) -> "Tag":
+        return Tag(kind, self.number, self.label, self.offset)
+
+    def __str__(self) -> str:
+        if self.kind is TagKind.OPEN:
+            return f"<{self.number}>"
+        return f"</{self.number}>" if self.kind is TagKind.CLOSE else f"<{self.number}/>"
+
+
+Part = str | Tag
+
+_SHOWN_TAG = re.compile(r"<(/?)(\d+)(/?)>")
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Tags are in reading order, which also orders those that share an offset."""
+
+    plain: str = ""
+    tags: tuple[Tag, ...] = ()
+
+    @classmethod
+    def of(cls, parts: Iterable[Part]) -> Self:
+        """Build from strings and tags in reading order. The tags' own offsets are ignored."""
+        strings: list[str] = []
+        tags: list[Tag] = []
+        offset = 0
+        for part in parts:
+            if isinstance(part, str):
+                strings.append(part)
+                offset += len(part)
+            else:
+                tags.append(part.at(offset))
+        return cls("".join(strings), tuple(tags))
+
+    @classmethod
+    def parse(cls, shown: str, like: "Text | None" = None) -> Self:
+        """The reverse of str(), for text typed with tags in it. Kinds and labels come from the tags of `like`.
+
+        A document may hold the characters <1> as text, so stored text never goes through this.
+        """
+        known = {str(tag): tag for tag in like.tags} if like else {}
+        parts: list[Part] = []
+        position = 0
+        for found in _SHOWN_TAG.finditer(shown):
+            kind = TagKind.CLOSE if found[1] else TagKind.CONTENT if found[3] else TagKind.OPEN
+            parts += shown[position : found.start()], known.get(found[0], Tag(kind, int(found[2])))
+            position = found.end()
+        return cls.of([*parts, shown[position:]])
+
+    def parts(self) -> Iterator[Part]:
+        """Non-empty strings and tags, in reading order."""
+        position = 0
+        for tag in self.tags:
+            if tag.offset > position:
+                yield self.plain[position : tag.offset]
+                position = tag.offset
+            yield tag
+        if position < len(self.plain):
+            yield self.plain[position:]
+
+    def spaced(self) -> str:
+        """The words alone, with a space where only a break or a content tag keeps two of them apart."""
+        pieces: list[str] = []
+        position = 0
+        for tag in self.tags:
+            if tag.kind in (TagKind.BREAK, TagKind.CONTENT) and position < tag.offset < len(self.plain):
+                before, after = self.plain[tag.offset - 1], self.plain[tag.offset]
+                if not before.isspace() and not after.isspace() and (tag.kind is TagKind.BREAK or after.isalnum()):
+                    pieces.append(self.plain[position : tag.offset])
+                    position = tag.offset
+        return " ".join([*pieces, self.plain[position:]])
+
+    def replaced(self, start: int, end: int, new: str) -> "Text":
+        """With plain[start:end] replaced. Tags inside the stretch stay around the new text."""
+        tags: list[Tag] = []
+        floor = 0
+        for tag in self.tags:
+            if tag.offset <= start:
+                offset = tag.offset
+            elif tag.offset >= end:
+                offset = tag.offset + len(new) - (end - start)
+            else:
+                offset = start if tag.kind is TagKind.OPEN else start + len(new)
+            floor = max(floor, offset)
+            tags.append(tag.at(floor))
+        return Text(self.plain[:start] + new + self.plain[end:], tuple(tags))
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.tags and not self.plain.strip()
+
+    def __str__(self) -> str:
+        return "".join(map(str, self.parts())) if self.tags else self.plain

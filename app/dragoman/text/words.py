@@ -1,0 +1,29 @@
+"""Words, in scripts with spaces and without."""
+
+from typing import NamedTuple
+
+import regex
+
+# Each character of these scripts counts as a word, as nothing marks where their words end.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+_LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}_\u00ad\u200c\u200d]--[{UNSPACED}]]+"
+_WORD = regex.compile(
+    rf"{_LETTERS}(?:(?:['’](?=\p{{L}})|(?<=\d)[.,](?=\d)){_LETTERS})*|[{UNSPACED}]\p{{M}}*", regex.VERSION1
+)
+_LETTER = regex.compile(r"\p{L}")
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def find_words(plain: str) -> list[Word]:
+    """Words and numbers with their offsets. A hyphen separates words; an apostrophe or a decimal mark does not."""
+    return [Word(*found.span(), found[0]) for found in _WORD.finditer(plain)]
+
+
+def has_letters(plain: str) -> bool:
+    return _LETTER.search(plain) is not None

@@ -1,0 +1,1 @@
+"""Model runners and their worker processes. They know strings and numbers, not documents or SQL."""

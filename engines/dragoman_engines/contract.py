@@ -1,0 +1,63 @@
+"""The one contract of every translation engine."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import NamedTuple, Protocol
+
+
+class Priority(IntEnum):
+    CURRENT = 0  # the segment that the translator is on
+    BATCH = 1
+
+
+class Ability(StrEnum):
+    """The optional parts of a request that an engine honours. It ignores the others."""
+
+    EXAMPLES = "examples"
+    TERMS = "terms"
+    CONTEXT = "context"
+    BRIEF = "brief"
+    PREFIX = "prefix"
+    EXPECTED = "expected"
+    CANDIDATES = "candidates"
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    source: str
+    source_language: str
+    target_language: str
+    examples: tuple[Pair, ...] = ()  # the best first
+    terms: tuple[Pair, ...] = ()
+    forbidden: tuple[str, ...] = ()
+    context: tuple[Pair, ...] = ()  # the preceding segments, in order
+    brief: str = ""
+    prefix: str = ""  # the output begins with this
+    expected: str = ""  # a guess at the output, which only saves time
+    candidates: int = 1
+    beam: int = 1
+    avoid_repeats: bool = False  # for a retry after a loop
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    text: str  # including the prefix
+    log_probability: float | None = None  # the mean over the tokens that were not forced
+    finished: bool = True  # False when the length limit cut it off
+    prompt: str = ""
+
+
+class Engine(Protocol):
+    @property
+    def abilities(self) -> frozenset[Ability]: ...
+
+    def translate(
+        self, requests: Sequence[Request], priority: Priority = Priority.BATCH
+    ) -> Iterator[tuple[int, list[Candidate]]]:
+        """Each request's index and its candidates, the best first, as each is ready. Closing it cancels the rest."""

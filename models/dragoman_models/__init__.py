@@ -1,0 +1,1 @@
+"""The catalogue, language codes, downloads, conversion and hardware."""

@@ -1,0 +1,119 @@
+"""Language codes. Inside Dragoman a language is always a normalised BCP 47 tag, such as de or pt-BR."""
+
+import re
+from contextlib import suppress
+from functools import cache
+
+import langcodes
+from babel import Locale, UnknownLocaleError
+
+from dragoman_models.errors import DragomanError
+
+_RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
+_UNSPACED_SCRIPTS = {"Hani", "Hans", "Hant", "Jpan", "Khmr", "Laoo", "Mymr", "Thai", "Tibt"}
+# Spellings that other translation tools and everyday speech use, and the standards do not.
+_ALIASES = {
+    "brazilian": "pt-BR", "farsi": "fa", "jp": "ja", "mandarin": "zh", "pb": "pt-BR", "slovene": "sl",
+    "zh-chs": "zh-Hans", "zh-cht": "zh-Hant", "zt": "zh-Hant",
+}  # fmt: skip
+_PLACES = {"uk": "GB", "us": "US", "usa": "US", "prc": "CN", "hong kong": "HK"}
+_NO_LANGUAGE = {"und", "mul", "zxx", "mis"}
+
+
+def parse_language(spelling: str) -> str:
+    """The tag for a code or name in any usual spelling: de, DE_de, deu, ger, German, Deutsch, German (Austria)."""
+    if tag := find_language(spelling):
+        return tag
+    raise DragomanError(f"'{spelling}' is not a language. Give a code such as de or pt-BR, or a name such as German.")
+
+
+@cache
+def find_language(spelling: str) -> str | None:
+    """As parse_language, with None for what is not a language."""
+    name = " ".join(spelling.split()).casefold()
+    code = re.sub(r"\.utf-?8$|@\w+$", "", name).replace("_", "-")
+    if code in _ALIASES:
+        return _ALIASES[code]
+    if re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{1,8})*", code) and langcodes.tag_is_valid(code):
+        tag = langcodes.standardize_tag(code, macro=True)
+        return None if base_language(tag) in _NO_LANGUAGE else tag
+    if qualified := re.fullmatch(r"(.+?) ?[(,] ?(.+?)\)?", name):
+        language = find_language(qualified[1])
+        variant = _variants().get(qualified[2].split(",")[0])
+        return langcodes.standardize_tag(f"{base_language(language)}-{variant}") if language and variant else None
+    return _english_names().get(name) or _native_names().get(name)
+
+
+def base_language(tag: str) -> str:
+    return tag.partition("-")[0]
+
+
+@cache
+def script_of(tag: str) -> str:
+    """The ISO 15924 script in which the language is written there: Hant for zh-TW."""
+    return langcodes.get(tag).maximize().script or "Latn"
+
+
+def same_language(one: str, other: str) -> bool:
+    """Whether the two differ in their region at most. zh-CN and zh-TW do not: their scripts differ too."""
+    first, second = ({"no": "nb"}.get(base, base) for base in map(base_language, (one, other)))
+    return first == second and script_of(one) == script_of(other)
+
+
+def is_right_to_left(tag: str) -> bool:
+    return script_of(tag) in _RIGHT_TO_LEFT_SCRIPTS
+
+
+def is_unspaced(tag: str) -> bool:
+    """Whether the language is written without spaces between its words."""
+    return script_of(tag) in _UNSPACED_SCRIPTS
+
+
+def with_region(tag: str) -> str:
+    """The tag with its likeliest region, for formats that need one: de-DE for de, zh-TW for zh-Hant."""
+    language = langcodes.get(tag)
+    region = language.maximize().territory
+    script = "" if base_language(tag) == "zh" else language.script
+    return "-".join(filter(None, (base_language(tag), script, region)))
+
+
+@cache
+def locale_of(tag: str) -> Locale:
+    """The nearest CLDR locale, for number formats, quotation marks and plural rules."""
+    for candidate in (tag, base_language(tag)):
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(candidate, sep="-")
+    return Locale("root")
+
+
+def language_name(tag: str) -> str:
+    """The English name: German, Portuguese (Brazil)."""
+    english, language = Locale("en"), langcodes.get(tag)
+    name: str = english.languages.get(base_language(tag), tag)
+    details = [english.scripts.get(language.script), english.territories.get(language.territory)]
+    return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
+
+
+@cache
+def _english_names() -> dict[str, str]:
+    names = Locale("en").languages.items()
+    return {name.casefold(): langcodes.standardize_tag(code) for code, name in names if code not in _NO_LANGUAGE}
+
+
+@cache
+def _native_names() -> dict[str, str]:
+    """Names in the languages in which translators most often keep their glossaries."""
+    return {
+        name.casefold(): langcodes.standardize_tag(code)
+        for speaker in ("ar", "cs", "da", "fi", "it", "ja", "ko", "nl", "pl", "pt", "ro", "ru", "sv", "tr", "uk", "zh",
+                        "es", "fr", "de")
+        for code, name in Locale(speaker).languages.items()
+        if len(code) == 2
+    }  # fmt: skip
+
+
+@cache
+def _variants() -> dict[str, str]:
+    english = Locale("en")
+    places = {name.casefold(): code for code, name in (*english.scripts.items(), *english.territories.items())}
+    return places | {code.casefold(): code for code in english.territories} | _PLACES

@@ -1,0 +1,37 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import MODELS
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test has a library of its own, and all share one folder of models."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("DRAGOMAN_HOME", str(folder))
+    monkeypatch.setenv("DRAGOMAN_MODELS", str(MODELS))
+    return folder
+
+
+@pytest.fixture
+def dragoman():
+    """Run the real command in a process of its own."""
+
+    def run(*arguments, expect=0, **options):
+        command = [sys.executable, "-m", "dragoman", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert expect is None or done.returncode == expect, done.stderr
+        return done
+
+    return run
