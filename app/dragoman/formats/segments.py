@@ -1,0 +1,31 @@
+"""From a unit to its segments, and from their translations back to the unit's."""
+
+from collections.abc import Sequence
+
+from dragoman.formats.units import Status, Translation, Unit
+from dragoman.text.sentences import split
+from dragoman.text.spans import Span, Spans
+from dragoman.text.tagged import Text
+
+_LEAST_FINISHED_FIRST = list(Status)
+
+
+def cut(unit: Unit, language: str) -> list[tuple[Span, Text]]:
+    """The unit's segments, each with its source as the translator sees it."""
+    if unit.fixed:
+        return [(Span(0, len(unit.source.plain) + len(unit.source.tags)), unit.source)]
+    spans = Spans(unit.source, unit.divisible)
+    return [(span, spans.segment(span)) for span in split(spans, language)]
+
+
+def joined(unit: Unit, segments: Sequence[tuple[Span, Translation | None]]) -> Translation | None:
+    """None when no segment is translated. A segment that is not keeps its source."""
+    done = {span: translation for span, translation in segments if translation}
+    if unit.fixed or not done:
+        return next(iter(done.values()), None)
+    text = Spans(unit.source, unit.divisible).assemble({span: translation.text for span, translation in done.items()})
+    # The unit is as far from finished as its worst segment, and machine-made if any of it is.
+    worst = min(done.values(), key=lambda translation: (not translation.origin.is_machine, translation.match or 0))
+    statuses = [translation.status if translation else Status.DRAFT for _, translation in segments]
+    comments = tuple(comment for translation in done.values() for comment in translation.comments)
+    return Translation(text, min(statuses, key=_LEAST_FINISHED_FIRST.index), worst.origin, worst.match, comments)

@@ -1,0 +1,1 @@
+"""Route, draft and repair: the one way from a source segment to a draft."""

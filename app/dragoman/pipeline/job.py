@@ -1,0 +1,85 @@
+"""What the pipeline is asked for, and what it gives back."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from dragoman.formats.units import Origin, Status
+from dragoman.quality.findings import Finding
+from dragoman.text.tagged import Text
+
+
+class Engine(StrEnum):
+    AUTO = "auto"
+    NMT = "nmt"
+    LLM = "llm"
+    NONE = "none"  # the memory alone
+    COPY = "copy"
+    PSEUDO = "pseudo"
+
+
+class Preset(StrEnum):
+    FAST = "fast"
+    BALANCED = "balanced"
+    BEST = "best"
+
+
+class Policy(StrEnum):
+    """What the client allows. It outranks the choice of engine."""
+
+    NO_MACHINE = "no-machine"
+    LOCAL = "local"
+    SERVER = "server"
+
+
+class Formality(StrEnum):
+    ANY = "any"
+    FORMAL = "formal"
+    INFORMAL = "informal"
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    formality: Formality = Formality.ANY
+    audience: str = ""
+    style: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    source_language: str
+    target_language: str
+    engine: Engine = Engine.AUTO
+    preset: Preset = Preset.BALANCED
+    models: tuple[str, ...] = ()  # IDs or paths; with none, the catalogue chooses
+    brief: Brief = Brief()
+    policy: Policy = Policy.LOCAL
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    source: Text
+    before: Text | None = None  # the neighbours' sources, and the unit's key, make a context match
+    after: Text | None = None
+    key: str = ""
+    before_target: Text | None = None  # the preceding segment's translation, where it has one already
+    max_length: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    target: Text | None  # None when there is nothing to offer
+    origin: Origin = Origin.NONE
+    reason: str = ""  # a few words on why it came from there
+    match: int | None = None  # the best memory match's score
+    findings: tuple[Finding, ...] = ()
+    risk: float | None = None
+    flagged: bool = False
+    prompt: str = ""
+
+    @property
+    def status(self) -> Status:
+        """Only a faultless context match needs no second look."""
+        if self.target is None:
+            return Status.NEW
+        trusted = self.origin is Origin.MEMORY and self.match == 101 and not self.flagged
+        return Status.CONFIRMED if trusted else Status.DRAFT

@@ -1,0 +1,36 @@
+"""Pseudo-translation, which shows at a glance what a real translation would leave untouched."""
+
+import regex
+
+from dragoman.text.placeholders import PlaceholderKind, find_placeholders
+from dragoman.text.tagged import Part, Text
+
+_LOOK_ALIKES = dict(
+    zip(
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
+        "áƀçďéƒğĥíĵķĺḿñóṕɋŕšţúṽŵẋýžÁƁÇĎÉƑĞĤÍĴĶĹḾÑÓṔɊŔŠŢÚṼŴẊÝŽ",
+        strict=True,
+    )
+)
+_OTHER_LETTER = regex.compile(r"\p{L}")
+
+
+def pseudo(source: Text) -> Text:
+    """Every letter becomes an accented look-alike, or gains a dot below. What a program reads stays as it is."""
+    kept = {
+        offset
+        for placeholder in find_placeholders(source.plain)
+        if placeholder.kind in (PlaceholderKind.VARIABLE, PlaceholderKind.MARKUP)
+        for offset in range(placeholder.start, placeholder.end)
+    }
+    letters = [letter if offset in kept else _accented(letter) for offset, letter in enumerate(source.plain)]
+    parts: list[Part] = []
+    position = 0
+    for tag in source.tags:
+        parts += ["".join(letters[position : tag.offset]), tag]
+        position = tag.offset
+    return Text.of([*parts, "".join(letters[position:])])
+
+
+def _accented(character: str) -> str:
+    return _LOOK_ALIKES.get(character) or (f"{character}\u0323" if _OTHER_LETTER.match(character) else character)

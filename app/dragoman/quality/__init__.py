@@ -1,0 +1,1 @@
+"""Rule checks, the risk model and its calibration."""

@@ -1,0 +1,23 @@
+"""What a check says about a translation."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Severity(StrEnum):
+    ERROR = "error"  # almost surely wrong; it flags the segment
+    WARNING = "warning"
+    NOTE = "note"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    check: str
+    severity: Severity
+    message: str
+    target_span: tuple[int, int] | None = None  # offsets into the plain text
+    source_span: tuple[int, int] | None = None
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity is Severity.ERROR

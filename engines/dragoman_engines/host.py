@@ -1,0 +1,98 @@
+"""The inside of a worker process: one runner, whose calls take turns by priority.
+
+A method that returns an iterator is advanced one item at a time, so an urgent call waits for one step at most, and a
+cancelled one stops at its next. An item of None gives such a turn away without answering.
+"""
+
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from enum import Enum, auto
+from importlib import import_module
+from queue import SimpleQueue
+from typing import Any, BinaryIO, NamedTuple
+
+from dragoman_models.errors import DragomanError
+
+
+class Call(NamedTuple):
+    number: int
+    method: str  # empty to cancel the call of this number
+    arguments: tuple[object, ...] = ()
+    priority: int = 0
+
+
+class Reply(Enum):
+    ITEM = auto()
+    END = auto()
+    FAILURE = auto()
+    NOTICE = auto()
+
+
+def serve() -> None:
+    # Native libraries print to standard output, so the replies move to a descriptor of their own.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    calls: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(sys.stdin.buffer, calls), daemon=True).start()
+
+    def reply(number: int, kind: Reply, value: object = None) -> None:
+        replies.write(pickle.dumps((number, kind, value), pickle.HIGHEST_PROTOCOL))
+        replies.flush()
+
+    target, arguments = calls.get()
+    runner: object = None
+    failure: DragomanError | None = None
+    try:
+        module, _, name = target.partition(":")
+        runner = getattr(import_module(module), name)(*arguments, notify=lambda line: reply(0, Reply.NOTICE, line))
+    except Exception as error:
+        failure = _reportable(error)
+
+    running: dict[int, tuple[int, Generator[object]]] = {}
+    while True:
+        while not running or not calls.empty():
+            call: Call = calls.get()
+            if failure:
+                reply(call.number, Reply.FAILURE, failure)
+            elif call.method:
+                running[call.number] = call.priority, _steps(runner, call)
+            elif call.number in running:
+                running.pop(call.number)[1].close()
+        number = min(running, key=lambda number: (running[number][0], number))
+        try:
+            if (item := next(running[number][1])) is not None:
+                reply(number, Reply.ITEM, item)
+            continue
+        except StopIteration:
+            reply(number, Reply.END)
+        except Exception as error:
+            reply(number, Reply.FAILURE, _reportable(error))
+        del running[number]
+
+
+def _steps(runner: object, call: Call) -> Generator[object]:
+    result = getattr(runner, call.method)(*call.arguments)
+    yield from result if isinstance(result, Iterator) else [result]
+
+
+def _listen(requests: BinaryIO, calls: SimpleQueue[Any]) -> None:
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            calls.put(pickle.load(requests))
+    # The parent has gone, however it ended, and nobody wants what is being computed.
+    os._exit(0)
+
+
+def _reportable(error: Exception) -> DragomanError:
+    if isinstance(error, DragomanError):
+        return error
+    return DragomanError(f"the model failed: {type(error).__name__}: {' '.join(str(error).split())[:300]}")
+
+
+if __name__ == "__main__":
+    # By its own name, so that the parent can unpickle Reply.
+    import_module("dragoman_engines.host").serve()

@@ -1,0 +1,161 @@
+"""A runner in a process of its own, so that a crash or a long computation never takes the caller with it."""
+
+import itertools
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Generator
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, Self
+
+from dragoman_engines.contract import Priority
+from dragoman_engines.host import Call, Reply
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, no_notice
+
+SECONDS_IDLE_WHEN_HUNG = 60.0
+
+
+class WorkerDiedError(DragomanError):
+    """The process crashed, hung or was killed. The worker's next call starts a new one."""
+
+
+class Worker:
+    """Runs `Class(*arguments, notify=...)` for the target "module:Class". It starts loading at once.
+
+    Any thread may call it. Arguments and results are pickled.
+    """
+
+    def __init__(self, target: str, *arguments: object, notify: Notify = no_notice) -> None:
+        self._runner = target, arguments
+        self._notify = notify
+        self._numbers = itertools.count(1)
+        self._lock = threading.Lock()
+        self._closed = False
+        self._process = _Process(self._runner, notify)
+
+    @property
+    def pid(self) -> int:
+        return self._process.popen.pid
+
+    def call(self, method: str, *arguments: object, priority: Priority = Priority.BATCH) -> Any:
+        """The result of a method that returns one value."""
+        return next(iter(list(self.stream(method, *arguments, priority=priority))), None)
+
+    def stream(self, method: str, *arguments: object, priority: Priority = Priority.BATCH) -> Generator[Any]:
+        """The items of a method that returns an iterator. Closing this cancels the rest."""
+        with self._lock:
+            if self._closed:
+                raise DragomanError("the model was closed")
+            if self._process.ended:
+                self._process.stop()
+                self._process = _Process(self._runner, self._notify)
+            process, number = self._process, next(self._numbers)
+        process.begin(Call(number, method, arguments, priority))
+        try:
+            while (reply := process.next_reply(number))[0] is Reply.ITEM:
+                yield reply[1]
+            if reply[0] is Reply.FAILURE:
+                raise reply[1]
+        finally:
+            process.end(number)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._process.stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class _Process:
+    def __init__(self, runner: object, notify: Notify) -> None:
+        self.popen = subprocess.Popen(
+            [sys.executable, "-P", "-m", "dragoman_engines.host"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # Native libraries chatter, and may quote the document.
+            stderr=None if os.environ.get("DRAGOMAN_DEBUG") else subprocess.DEVNULL,
+            # Ctrl+C is the parent's to handle.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            # numpy's own threads would only compete with the model's.
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+        )
+        self.ended = False
+        self._sending = threading.Lock()
+        self._replies: dict[int, SimpleQueue[tuple[Reply, Any]]] = {}
+        self._send(runner)
+        threading.Thread(target=self._listen, args=(notify,), daemon=True).start()
+
+    def begin(self, call: Call) -> None:
+        self._replies[call.number] = SimpleQueue()
+        if self.ended:
+            self._replies[call.number].put(_death())
+        self._send(call)
+
+    def end(self, number: int) -> None:
+        del self._replies[number]
+        self._send(Call(number, ""))
+
+    def next_reply(self, number: int) -> tuple[Reply, Any]:
+        # Short waits, as Windows delivers Ctrl+C only between them.
+        waits_for_check = max(1, round(SECONDS_IDLE_WHEN_HUNG / 2 / 0.25))
+        worked = idle_checks = 0.0
+        for waits in itertools.count(1):
+            with suppress(Empty):
+                return self._replies[number].get(timeout=0.25)
+            if waits % waits_for_check == 0:
+                before, worked = worked, self._processor_seconds()
+                idle_checks = idle_checks + 1 if worked == before else 0
+                if idle_checks == 2:
+                    self.popen.kill()
+        raise AssertionError
+
+    def stop(self) -> None:
+        self.popen.kill()
+        self.popen.wait()
+        assert self.popen.stdin
+        with self._sending, suppress(OSError):
+            self.popen.stdin.close()
+
+    def _processor_seconds(self) -> float:
+        import psutil
+
+        with suppress(psutil.Error):
+            # On Windows, a virtual environment's python.exe is a launcher, and its child does the work.
+            process = psutil.Process(self.popen.pid)
+            return sum(sum(member.cpu_times()[:2]) for member in (process, *process.children()))
+        return 0.0
+
+    def _send(self, message: object) -> None:
+        assert self.popen.stdin
+        data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+        # If the process has died, the listener says so.
+        with self._sending, suppress(OSError, ValueError):
+            self.popen.stdin.write(data)
+            self.popen.stdin.flush()
+
+    def _listen(self, notify: Notify) -> None:
+        assert self.popen.stdout
+        with self.popen.stdout as replies, suppress(EOFError, OSError, pickle.UnpicklingError):
+            while True:
+                number, kind, value = pickle.load(replies)
+                if kind is Reply.NOTICE:
+                    notify(value)
+                elif waiting := self._replies.get(number):
+                    waiting.put((kind, value))
+        self.ended = True
+        for waiting in list(self._replies.values()):
+            waiting.put(_death())
+
+
+def _death() -> tuple[Reply, Any]:
+    return Reply.FAILURE, WorkerDiedError("the model's process stopped unexpectedly, perhaps for lack of memory")
