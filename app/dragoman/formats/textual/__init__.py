@@ -2,4 +2,4 @@
 
 from dragoman.formats.document import Format
 
-FORMATS: tuple[Format, ...] = ()
+FORMATS: tuple[Format, ...] = (Format("TXT", (".txt", ".text"), f"{__name__}.plain:PlainText"),)
