@@ -1,0 +1,30 @@
+"""Translating a whole file in process, with a function in place of an engine."""
+
+from dragoman.formats.export import translated_bytes
+from dragoman.formats.reading import read_bytes
+from dragoman.formats.segments import cut, joined
+from dragoman.formats.units import Origin, Status, Translation
+
+
+def is_open(unit):
+    """Whether a draft may be written: a bilingual file's own translations and locks stay as they are."""
+    return unit.status is not Status.LOCKED and (unit.target is None or unit.target.is_blank)
+
+
+def drafts(original, change, language="en"):
+    found = {}
+    for unit in filter(is_open, original.units):
+        segments = [(span, Translation(change(text), origin=Origin.NMT)) for span, text in cut(unit, language)]
+        if translation := joined(unit, segments):
+            found[unit.address] = translation
+    return found
+
+
+def exported(original, translations, source="en", target="de"):
+    """The delivered file, opened again."""
+    data = translated_bytes(original, translations, source, target)
+    return read_bytes(original.name + (original.format.delivered_as or ""), data, target)
+
+
+def translated(original, change, source="en", target="de"):
+    return exported(original, drafts(original, change, source), source, target)
