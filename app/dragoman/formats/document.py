@@ -47,6 +47,10 @@ class Document(ABC):
     def save(self, source_language: str, target_language: str) -> bytes:
         """The file with what was written, its language and direction set, and all else as it was."""
 
+    def reopened(self, data: bytes) -> "Document":
+        """The result, opened to be proved. A format that guesses its units from the wording hands on its guesses."""
+        return type(self)(data)
+
 
 @dataclass(frozen=True)
 class Format:

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from dragoman.formats.document import Slot
+from dragoman.formats.document import Document, Slot
 from dragoman.formats.reading import Original
-from dragoman.formats.table import format_of
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.markup import xml_safe
 from dragoman.text.nesting import well_nested, with_required_tags
@@ -31,7 +30,7 @@ def translated_bytes(
     for slot, translation in writes:
         slot.write(translation)
     data = document.save(source_language, target_language)
-    _prove(original, data, meant, target_language)
+    _prove(document, data, meant, target_language)
     return data
 
 
@@ -48,10 +47,9 @@ def _writable(target: Text, unit: Unit, bilingual: bool) -> Text:
     return target if bilingual else with_required_tags(target, unit.source, unit.divisible)
 
 
-def _prove(original: Original, data: bytes, meant: Mapping[str, tuple[Slot, object]], target_language: str) -> None:
-    delivered_as = original.format.delivered_as
+def _prove(document: Document, data: bytes, meant: Mapping[str, tuple[Slot, object]], target_language: str) -> None:
     try:
-        written = (format_of(f"result{delivered_as}", data) if delivered_as else original.format).open(data)
+        written = document.reopened(data)
         found = {slot.unit.address: slot for slot in written.slots(target_language)}
     except DragomanError as error:
         raise DragomanError(f"the result was not saved, as it could not be read back: {error}") from error

@@ -21,3 +21,8 @@ class Finding:
     @property
     def is_error(self) -> bool:
         return self.severity is Severity.ERROR
+
+    def record(self) -> dict[str, object]:
+        spans = {"target_span": self.target_span, "source_span": self.source_span}
+        record: dict[str, object] = {"check": self.check, "severity": self.severity, "message": self.message}
+        return record | {name: span for name, span in spans.items() if span}

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
-from dragoman_models.languages import find_language
-
 _ENOUGH_CHARACTERS = 6000
 
 
@@ -16,7 +14,7 @@ class Guess(NamedTuple):
 
 def rank_languages(plain: str) -> list[Guess]:
     """The likeliest first."""
-    return [Guess(find_language(code) or code, float(share)) for code, share in _identifier().rank(plain.lower())]
+    return [Guess(code, float(share)) for code, share in _identifier().rank(plain)]
 
 
 def sample_of(texts: Iterable[str]) -> str:
@@ -31,4 +29,7 @@ def sample_of(texts: Iterable[str]) -> str:
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # The dialects and creoles with longer codes would claim short texts in their big neighbours.
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    return identifier

@@ -16,7 +16,7 @@ from dragoman_models.languages import locale_of
 class NumberKind(StrEnum):
     WHOLE = "whole"  # digits alone, written the same everywhere
     QUANTITY = "quantity"  # takes the target's separators
-    CODE = "code"  # a clause, version or part number, or a numeric date, which stays as it is
+    CODE = "code"  # a clause, version or part number, a date or a time, which stays as it is
     UNSURE = "unsure"  # 4.2 with nothing to say which it is; either spelling is right
 
 
@@ -65,6 +65,7 @@ _UNIT = regex.compile(
         |lit(?:er|re)s?|miles?|tonnes?|hours?|minutes?|seconds?|days?|years?|degrees?))(?![\w/-]*\d)[²³]?\b)""",
     regex.VERBOSE,
 )
+_CLOCK = regex.compile(r"\s?(?:[ap]\.?m\b|o['’]clock|Uhr\b|uur\b|GMT|UTC|BST|CES?T)", regex.IGNORECASE)
 _HEADING_FOLLOWS = regex.compile(r"[.)]?\s+\p{Lu}|\(\w+\)")
 _NOUN_FOLLOWS = regex.compile(r"\s(?!(?:and|or|of|to|is|for|in|above|below|und|oder|et|ou)\b)\p{Ll}")
 
@@ -115,7 +116,7 @@ def _kind(found: regex.Match[str], whole: str, fraction: str, grouped: bool, cod
     plain, (start, end) = found.string, found.span()
     if _AFTER_CURRENCY.match(plain, start):
         return NumberKind.QUANTITY
-    if _INSIDE_CODE.match(plain, start):
+    if _INSIDE_CODE.match(plain, start) or _CLOCK.match(plain, end):
         return NumberKind.CODE
     if _UNIT.match(plain, end):
         return NumberKind.QUANTITY

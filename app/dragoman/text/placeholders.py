@@ -68,3 +68,15 @@ def find_placeholders(plain: str) -> list[Placeholder]:
         Placeholder(*found.span(), found[0], PlaceholderKind(found.lastgroup or ""))
         for found in _PLACEHOLDER.finditer(plain)
     ]
+
+
+_CODE = regex.compile(r"(?<![\w.,-])(?:[A-Z0-9]++[-/.]?){1,8}(?<=[A-Z0-9])(?!\w)")
+
+
+def find_codes(plain: str) -> list[Placeholder]:
+    """Part numbers and the like: XR-200B, 4711-0815-02. Models mostly copy them, so they are checked and not hidden."""
+    return [
+        Placeholder(*found.span(), found[0], PlaceholderKind.CODE)
+        for found in _CODE.finditer(plain)
+        if regex.search(r"[A-Z].*\d|\d[-/][A-Z]|\d{3}-\d+-\d{3}", found[0])
+    ]

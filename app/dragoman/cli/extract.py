@@ -1,0 +1,39 @@
+"""dragoman extract."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dragoman.cli.terminal import language_option, notify, print_json_lines
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def extract(
+    file: Path,
+    source: Annotated[
+        str | None, typer.Option("--from", parser=language_option, metavar="LANG", help="The file's language.")
+    ] = None,
+    target: Annotated[
+        str | None,
+        typer.Option("--to", parser=language_option, metavar="LANG", help="For a file with several target languages."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
+) -> None:
+    """List a file's segments. Tags are shown as <1>, </1> and <2/>."""
+    from dragoman.formats.reading import read_file
+    from dragoman.pipeline.languages import source_language
+    from dragoman.pipeline.sheet import rows_of
+
+    original = read_file(file, target)
+    rows = rows_of(original, source or source_language(original) or "en")
+    if as_json:
+        print_json_lines(row.record() for row in rows)
+    else:
+        for row in rows:
+            sides = [row.source] if row.target is None else [row.source, row.target]
+            print(row.number, *(" ".join(str(side).splitlines()) for side in sides), sep="\t")
+    if original.skipped:
+        notify(f"{file}: skipped {', '.join(original.skipped)}")

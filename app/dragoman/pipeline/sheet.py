@@ -1,0 +1,92 @@
+"""A file's segments and their targets, held in memory for work that needs no project."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from dragoman.formats.reading import Original
+from dragoman.formats.segments import cut, joined
+from dragoman.formats.units import Origin, Status, Translation, Unit
+from dragoman.pipeline.job import Draft, Segment
+from dragoman.text.spans import Span
+from dragoman.text.tagged import Text
+
+
+@dataclass(slots=True)
+class Row:
+    number: int
+    unit: Unit
+    span: Span
+    source: Text
+    draft: Draft | None = None
+
+    @property
+    def target(self) -> Text | None:
+        return self.draft.target if self.draft and self.draft.target is not None else self.unit.target
+
+    @property
+    def status(self) -> Status:
+        return self.draft.status if self.draft and self.is_open else self.unit.status
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it may be drafted. What the file has translated or locked stays as it is."""
+        target = self.unit.target
+        if target is None or target.is_blank:
+            return self.unit.status is not Status.LOCKED
+        # Many tools fill the target of a new unit with its source.
+        return self.unit.status is Status.NEW and target.plain == self.source.plain
+
+    def record(self) -> dict[str, object]:
+        """The segment as --json and reports show it."""
+        record: dict[str, object] = {
+            "id": self.number,
+            "status": self.status,
+            "source": str(self.source),
+            "target": str(self.target or ""),
+        }
+        if self.unit.key:
+            record["key"] = self.unit.key
+        draft = self.draft or Draft(None)
+        known = {
+            "origin": draft.origin or self.unit.origin or (Origin.FILE if self.unit.target else None),
+            "reason": draft.reason or None,
+            "match": self.unit.match if draft.match is None else draft.match,
+            "risk": None if draft.risk is None else round(draft.risk, 3),
+        }
+        record |= {name: value for name, value in known.items() if value is not None}
+        if self.draft:
+            record["flagged"] = draft.flagged
+            record["findings"] = [finding.record() for finding in draft.findings]
+        return record
+
+
+def rows_of(original: Original, language: str) -> list[Row]:
+    segments = ((unit, *segment) for unit in original.units for segment in cut(unit, language))
+    return [Row(number, *segment) for number, segment in enumerate(segments, 1)]
+
+
+def open_segments(rows: Sequence[Row]) -> Iterator[tuple[Row, Segment]]:
+    for at, row in enumerate(rows):
+        if row.is_open:
+            before = rows[at - 1] if at else None
+            after = rows[at + 1].source if at + 1 < len(rows) else None
+            before_source, before_target = (before.source, before.target) if before else (None, None)
+            yield row, Segment(row.source, before_source, after, row.unit.key, before_target, row.unit.max_length)
+
+
+def translations_of(rows: Sequence[Row]) -> dict[str, Translation]:
+    """The drafts, by unit address."""
+    translations: dict[str, Translation] = {}
+    for address, group in groupby(rows, lambda row: row.unit.address):
+        segments = list(group)
+        if translation := joined(segments[0].unit, [(row.span, _translation(row.draft)) for row in segments]):
+            translations[address] = translation
+    return translations
+
+
+def _translation(draft: Draft | None) -> Translation | None:
+    if draft is None or draft.target is None:
+        return None
+    match = draft.match if draft.origin is Origin.MEMORY else None
+    return Translation(draft.target, draft.status, draft.origin, match)
