@@ -1,20 +1,50 @@
 """Splitting a unit's text into sentences."""
 
-import sentencex
+from dataclasses import replace
+from itertools import pairwise
+from typing import Protocol
 
+from dragoman.text.abbreviations import abbreviations_of
+from dragoman.text.sentence_layout import after_gaps, after_items
+from dragoman.text.sentence_stops import CONTENT, after_stops
 from dragoman.text.spans import Span, Spans
-from dragoman.text.tagged import TagKind
+from dragoman.text.tagged import Tag, TagKind
 
 
-def sentence_starts(plain: str, language: str) -> list[int]:
-    """The offsets at which the second and later sentences begin."""
-    found = sentencex.get_sentence_boundaries(language.partition("-")[0], plain)
-    return [sentence["start_index"] for sentence in found if sentence["text"].strip()][1:]
+class Rules(Protocol):
+    """A client's own way of splitting; see text.splitting_rules."""
+
+    def sentence_starts(self, plain: str, language: str) -> list[int]: ...
 
 
-def split(spans: Spans, language: str) -> list[Span]:
-    """The unit's segments."""
-    shown = {TagKind.BREAK: " ", TagKind.CONTENT: "X"}
-    places = [at for at, atom in enumerate(spans.atoms) if isinstance(atom, str) or atom.kind in shown]
-    plain = "".join(atom if isinstance(atom, str) else shown.get(atom.kind, "") for atom in spans.atoms)
-    return spans.between(places[start] for start in sentence_starts(plain, language))
+def sentence_starts(plain: str, language: str, abbreviations: frozenset[str] = frozenset()) -> list[int]:
+    """The offsets at which the second and later sentences begin. None begins after one of these abbreviations."""
+    base = language.partition("-")[0]
+    known = abbreviations_of(base)
+    if abbreviations:
+        known = replace(known, clients=abbreviations)
+    items = list(after_items(plain))
+    starts = items + [
+        start + offset
+        for start, end in pairwise([0, *items, len(plain)])
+        for offset in after_stops(plain[start:end], base, known)
+    ]
+    starts.sort()
+    if not plain.isprintable():
+        stretches = pairwise([0, *starts, len(plain)])
+        starts += [start + offset for start, end in stretches for offset in after_gaps(plain[start:end], known)]
+    return sorted(starts)
+
+
+def split(spans: Spans, language: str, rules: Rules | None = None) -> list[Span]:
+    """The unit's segments. Formatting and anchors have no say in where they end."""
+    shown = [atom if isinstance(atom, str) else _stand_in(atom) for atom in spans.atoms]
+    starts = (rules.sentence_starts if rules else sentence_starts)("".join(shown), language)
+    places = [at for at, character in enumerate(shown) if character] if starts else []
+    return spans.between(places[start] for start in starts)
+
+
+def _stand_in(tag: Tag) -> str:
+    if tag.kind is TagKind.BREAK:
+        return "\t" if "tab" in tag.label.split() else "\n"
+    return CONTENT if tag.kind is TagKind.CONTENT else ""

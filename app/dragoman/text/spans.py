@@ -5,12 +5,15 @@ around a sentence belong to no segment: the translator never sees them, and they
 """
 
 from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
 from typing import NamedTuple
+
+import regex
 
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
-_FULL_WIDTH_ENDINGS = tuple("。．！？：；」』）")
-_QUOTES = "”’\"'"
+_FULL_WIDTH_ENDING = regex.compile(r"(?r)[。．！？：；」』）][”’\"']*")
+_UNSPACED_ENDING = regex.compile(r"(?r)[\p{Han}\p{Hiragana}\p{Katakana}ー。．！？：；」』）]\p{P}*")
 
 
 class Span(NamedTuple):
@@ -47,17 +50,16 @@ class Spans:
 
         With no cuts it gives the one segment that `within` holds, which is how two segments merge.
         """
-        start, end = within or self.whole
+        bounds = within or self.whole
         spans: list[Span] = []
-        for cut in [*sorted(cuts), end]:
-            if core := self._core(start, cut):
+        for start, end in pairwise([bounds.start, *sorted(cuts), bounds.end]):
+            if core := self._core(start, end):
                 span = self._with_partners(core)
-                while spans and (span.start < spans[-1].end or self._is_torn(spans[-1]) or self._opens_before(span)):
-                    span = self._with_partners(Span(spans.pop().start, span.end))
+                while spans and span.start < spans[-1].end:
+                    earlier = spans.pop()
+                    span = Span(min(earlier.start, span.start), max(earlier.end, span.end))
                 spans.append(span)
-            start = cut
-        # A pair's other end may lie beyond a field that is in no segment.
-        return spans if not any(map(self._is_torn, spans[:1] + spans[-1:])) else [within or self.whole]
+        return [bounds] if spans and (spans[0].start < bounds.start or spans[-1].end > bounds.end) else spans
 
     def segment(self, span: Span) -> Text:
         """The span as the translator sees it: every pair complete, and the tags numbered from 1."""
@@ -105,12 +107,6 @@ class Spans:
         atom = self.atoms[at]
         return atom.isspace() or atom in "\u200b\ufeff" if isinstance(atom, str) else atom.kind is not TagKind.CONTENT
 
-    def _is_whole(self, at: int) -> bool:
-        return self._tag(at).number not in self.divisible
-
-    def _next_word(self, start: int) -> int:
-        return next((at for at in range(start, len(self.atoms)) if not self._is_blank(at)), len(self.atoms))
-
     def _core(self, start: int, end: int) -> Span | None:
         while start < end and self._is_blank(start):
             start += 1
@@ -125,20 +121,9 @@ class Spans:
         return [at for at in range(*span) if at in self._partner and not span.start <= self._partner[at] < span.end]
 
     def _with_partners(self, span: Span) -> Span:
-        """Grown over the blanks beside it to take in the other ends of pairs that cannot be divided."""
-        while True:
-            partners = [self._partner[at] for at in self._loose_ends(span) if self._is_whole(at)]
-            start = min([at for at in partners if self._next_word(at) >= span.start] + [span.start])
-            end = max([at + 1 for at in partners if at < self._next_word(span.end)] + [span.end])
-            if (start, end) == span:
-                return span
-            span = Span(start, end)
-
-    def _is_torn(self, span: Span) -> bool:
-        return any(map(self._is_whole, self._loose_ends(span)))
-
-    def _opens_before(self, span: Span) -> bool:
-        return any(self._is_whole(at) and self._partner[at] < span.start for at in self._loose_ends(span))
+        """Grown to take in the other ends of pairs that cannot be divided."""
+        partners = [self._partner[at] for at in self._loose_ends(span) if self._tag(at).number not in self.divisible]
+        return Span(min([span.start, *partners]), max([span.end, *(at + 1 for at in partners)]))
 
     def _completed(self, span: Span) -> list[Part]:
         others = [self._tag(self._partner[at]) for at in reversed(self._loose_ends(span))]
@@ -167,9 +152,15 @@ def _numbering(parts: Iterable[Part]) -> dict[int, int]:
 
 def _respaced(gap: list[Part], source: Text, target: Text) -> list[Part]:
     """Chinese and Japanese put no space after a sentence, and the other languages do."""
-    was_unspaced, is_unspaced = (text.plain.rstrip(_QUOTES).endswith(_FULL_WIDTH_ENDINGS) for text in (source, target))
     characters = "".join(part for part in gap if isinstance(part, str))
-    if is_unspaced and not was_unspaced and not characters.strip(" "):
-        return [part for part in gap if isinstance(part, Tag)]
-    has_break = any(isinstance(part, Tag) and part.kind is TagKind.BREAK for part in gap)
-    return [*gap, " "] if was_unspaced and not is_unspaced and not characters and not has_break else gap
+    tags: list[Part] = [part for part in gap if isinstance(part, Tag)]
+    if characters.strip(" \u3000") or any(isinstance(tag, Tag) and tag.kind is TagKind.BREAK for tag in tags):
+        return gap
+    if _FULL_WIDTH_ENDING.match(target.plain) and not _FULL_WIDTH_ENDING.match(source.plain):
+        return tags
+    if " " not in characters and _UNSPACED_ENDING.match(source.plain) and not _UNSPACED_ENDING.match(target.plain):
+        # After the marks and pairs that end the sentence, and before the pairs that begin the next.
+        opening = (at for at, tag in enumerate(tags) if isinstance(tag, Tag) and tag.kind is TagKind.OPEN)
+        tags.insert(next(opening, len(tags)), " ")
+        return tags
+    return gap
