@@ -1,0 +1,221 @@
+"""Choosing the models for a pair of languages. What is installed is used, and only its absence opens the network."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dragoman_models import hardware, installing
+from dragoman_models.catalogue import Entry, Kind, Model, catalogue, nearest
+from dragoman_models.errors import Cancelled, DragomanError
+from dragoman_models.installed import InstalledModel, find_installed, installed_models
+from dragoman_models.languages import base_language, language_name
+from dragoman_models.layouts import UnusableModelError
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_models.trial import Trial
+
+_PIVOT = "en"
+# Models made for the pair, even two of them through English, beat those that are spread over a hundred languages.
+_FAMILY_RANKS = {"madlad": 1, "nllb": 2, "m2m100": 3, "t5": 4}
+_USABLE_SHARE = 0.9  # of the memory that a machine or a card is sold with
+
+_Route = tuple[Model, ...]
+
+
+@dataclass(frozen=True)
+class Leg:
+    model: InstalledModel
+    source_language: str
+    target_language: str
+
+
+def route(
+    source: str,
+    target: str,
+    wanted: Sequence[str],
+    trial: Trial,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    consent: Callable[[list[Entry]], bool] = lambda entries: True,
+) -> list[Leg]:
+    """The NMT model for the pair, or two through English, installed if need be.
+
+    Wanted models, given by ID or path, are the only ones considered; LLMs among them are left to choose_llm.
+    Consent is asked before each download that the user did not name, as a refusal leads on to another.
+    """
+    named = [name for name in wanted if kind_of(name) is Kind.NMT]
+    if named:
+        chosen = _named_route(source, target, named, trial, progress, notify)
+    else:
+        routes = _routes(source, target, _known(Kind.NMT))
+        chosen = _installed_route(routes) or _install_first(routes, trial, progress, notify, consent)
+        if not chosen:
+            raise DragomanError(
+                f"No model could be had for {_pair(source, target)}. Add one with: dragoman models add PATH"
+            )
+        if _ids(routes[0]) != _ids(chosen) and (better := _missing(routes[0])):
+            notify(
+                f"Using {' and '.join(_ids(chosen))}. Better for {_pair(source, target)}: "
+                f"{' and '.join(map(str, better))}. Get it with: dragoman models install {' '.join(_ids(better))}"
+            )
+    if not chosen[-1].honours(target):
+        written = language_name(nearest(target, chosen[-1].targets) or base_language(target))
+        notify(f"{chosen[-1].id} cannot be asked for {language_name(target)} ({target}) and writes general {written}.")
+    stops = [source, target] if len(chosen) == 1 else [source, _PIVOT, target]
+    if len(chosen) > 1:
+        notify(f"{_pair(source, target)} goes through English, with {' and '.join(_ids(chosen))}.")
+    return [Leg(model.checked(), *stops[index : index + 2]) for index, model in enumerate(chosen)]
+
+
+def downloads(source: str, target: str) -> list[Entry]:
+    """What route would ask the Hub for first, with sizes and licences: nothing if installed models will do."""
+    routes = _routes(source, target, _known(Kind.NMT))
+    return [] if not routes or _installed_route(routes) else _missing(routes[0])
+
+
+def ranked(source: str, target: str) -> list[Model]:
+    """Every model that could serve the pair, alone or through English: NMT and then LLMs, the better first."""
+    routes = _routes(source, target, _known(Kind.NMT))
+    direct = {route[0].id for route in routes if len(route) == 1}
+    useful = [route for route in routes if len(route) == 1 or direct.isdisjoint(_ids(route))]
+    llms = [model for model in _known(Kind.LLM) if _speaks(model, source, target)]
+    return [*dict.fromkeys(model for route in useful for model in route), *llms]
+
+
+def choose_llm(
+    source: str,
+    target: str,
+    wanted: Sequence[str],
+    trial: Trial,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+) -> InstalledModel | None:
+    """The LLM that was named, installed if need be, or else the best installed one for the pair."""
+    if named := [name for name in wanted if kind_of(name) is Kind.LLM]:
+        return _obtain(named[0], (source, target), trial, progress, notify)
+    usable = [model for model in _known(Kind.LLM) if isinstance(model, InstalledModel)]
+    return next((model.checked() for model in usable if _speaks(model, source, target)), None)
+
+
+def suggested_llm(source: str = _PIVOT, target: str = _PIVOT) -> Entry:
+    """The best LLM for paid work that runs well in this machine's memory."""
+    graphics = sum(gpu.memory for gpu in hardware.gpus())
+    fitting = [
+        entry
+        for entry in catalogue()
+        if entry.kind is Kind.LLM and entry.commercial and _speaks(entry, source, target)
+        if _fits(entry, graphics if entry.needs_gpu else hardware.memory())
+    ]
+    return fitting[0]
+
+
+def kind_of(name: str) -> Kind:
+    """The kind of model that an ID or a path stands for."""
+    path = Path(name).expanduser()
+    if path.exists():
+        return installing.identify(path).kind
+    return (find_installed(name) or installing.entry_for(name)).kind
+
+
+def _known(kind: Kind) -> list[Model]:
+    """The models that may be chosen unasked: the user's own, then the catalogue's, installed or not."""
+    installed = {model.id: model for model in installed_models(kind)}
+    memory = hardware.memory()
+    entries = [entry for entry in catalogue() if entry.kind is kind]
+    listed = [installed.pop(entry.id, entry) for entry in entries if entry.id in installed or _fits(entry, memory)]
+    return [model for model in (*installed.values(), *listed) if model.commercial]
+
+
+def _fits(entry: Entry, memory: int) -> bool:
+    return (entry.memory << 30) * _USABLE_SHARE <= memory
+
+
+def _speaks(llm: Model, source: str, target: str) -> bool:
+    return not llm.targets or llm.translates(source, target)
+
+
+def _routes(source: str, target: str, models: Sequence[Model]) -> list[_Route]:
+    """Every way from one language to the other, the better first."""
+    routes: list[_Route] = [(model,) for model in models if model.translates(source, target)]
+    if _PIVOT not in (base_language(source), base_language(target)):
+        onward = [model for model in models if model.translates(_PIVOT, target)]
+        routes += [(one, other) for one in models if one.translates(source, _PIVOT) for other in onward]
+
+    def demerit(route: _Route) -> tuple[bool, int, int, int]:
+        ranks = [_FAMILY_RANKS.get(model.family, 0) for model in route]
+        return not route[-1].writes_script(target), max(ranks), len(route), sum(ranks)
+
+    return sorted(routes, key=demerit)
+
+
+def _installed_route(routes: Sequence[_Route]) -> list[InstalledModel]:
+    whole = next((route for route in routes if not _missing(route)), ())
+    return [model for model in whole if isinstance(model, InstalledModel)]
+
+
+def _install_first(
+    routes: Sequence[_Route], trial: Trial, progress: Progress, notify: Notify, consent: Callable[[list[Entry]], bool]
+) -> list[InstalledModel]:
+    from dragoman_models import hub
+
+    unusable: set[str] = set()
+    for candidate in routes:
+        entries = [entry for entry in _missing(candidate) if not find_installed(entry.id)]
+        if unusable.intersection(_ids(entries)):
+            continue
+        offers = []
+        try:
+            # Both legs are asked for before either is downloaded.
+            for entry in entries:
+                offers.append(hub.request(entry))  # noqa: PERF401  (the handler needs the entry)
+            if not consent(entries):
+                raise Cancelled
+            for entry, offer in zip(entries, offers, strict=True):  # noqa: B007
+                installing.install_offer(offer, trial, progress, notify)
+        except UnusableModelError as error:
+            unusable.add(entry.id)
+            notify(f"{error}.")
+        else:
+            return [installing.ensure(model.id) for model in candidate]
+    return []
+
+
+def _named_route(
+    source: str, target: str, names: Sequence[str], trial: Trial, progress: Progress, notify: Notify
+) -> list[InstalledModel]:
+    listed = [
+        find_installed(name) or installing.entry_for(name) for name in names if not Path(name).expanduser().exists()
+    ]
+    # A known mismatch is refused before anything is downloaded.
+    if len(listed) < len(names) or not all(model.targets for model in listed) or _routes(source, target, listed):
+        models = [_obtain(name, (source, target), trial, progress, notify) for name in names]
+        if chosen := _installed_route(_routes(source, target, models)):
+            return chosen
+    raise DragomanError(f"{' and '.join(names)} cannot translate {_pair(source, target)}. See: dragoman models list")
+
+
+def _obtain(name: str, pair: tuple[str, str], trial: Trial, progress: Progress, notify: Notify) -> InstalledModel:
+    path = Path(os.path.abspath(Path(name).expanduser()))  # noqa: PTH100  (as installing.add records it)
+    if not path.exists():
+        model = installing.ensure(name, trial, progress, notify)
+    elif installing.is_gguf(path):
+        model = installing.in_place(path)
+    else:
+        origin = (str(path), installing.stamp(path))
+        added = [old for old in installed_models() if (old.origin, old.origin_stamp) == origin or old.folder == path]
+        model = added[0].checked() if added else installing.add(path, trial, progress, notify, pair)
+    if not model.commercial:
+        notify(f"The licence of {model.id} ({model.licence}) forbids paid work.")
+    return model
+
+
+def _missing(route: Sequence[Model]) -> list[Entry]:
+    return [model for model in dict.fromkeys(route) if isinstance(model, Entry)]
+
+
+def _ids(models: Sequence[Model]) -> list[str]:
+    return [model.id for model in models]
+
+
+def _pair(source: str, target: str) -> str:
+    return f"{language_name(source)} to {language_name(target)}"

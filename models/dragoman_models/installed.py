@@ -1,0 +1,170 @@
+"""The models folder. A model is there whole, with its description, or not at all."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from dragoman_models.catalogue import Kind, Model, find_entry
+from dragoman_models.errors import DragomanError
+from dragoman_models.folders import models_folder
+from dragoman_models.progress import Progress, no_progress
+
+DESCRIPTION = "dragoman-model.json"
+
+
+@dataclass(frozen=True, kw_only=True)
+class InstalledModel(Model):
+    folder: Path
+    files: Mapping[str, int] = field(default_factory=dict, compare=False)  # their sizes
+    checksums: Mapping[str, str] = field(default_factory=dict, compare=False)
+    origin: str = ""  # the path that it was added from
+    origin_stamp: str = ""
+    language_tokens: Mapping[str, str] = field(default_factory=dict, compare=False)
+    ends_source: bool = True  # whether the source's tokens must be followed by </s>
+
+    @property
+    def gguf(self) -> Path:
+        return self.folder / next(name for name in sorted(self.files) if name.lower().endswith(".gguf"))
+
+    def damage(self, *, thorough: bool = False) -> str:
+        """What is wrong with the files, if anything. A thorough look reads them all."""
+        if not self.files:
+            return f"{DESCRIPTION} cannot be read"
+        for name, size in self.files.items():
+            path = self.folder / name
+            if not path.is_file():
+                return f"{name} is missing"
+            if path.stat().st_size != size or (thorough and sha256(path) != self.checksums.get(name)):
+                return f"{name} has changed"
+        return ""
+
+    def damaged(self, cause: str) -> DragomanError:
+        remedy = f'add "{self.origin}"' if self.origin else f"install {self.id}"
+        return DragomanError(f"The model {self.id} is damaged: {cause}. Repair it with: dragoman models {remedy}")
+
+    def checked(self) -> "InstalledModel":
+        if cause := self.damage():
+            raise self.damaged(cause)
+        return self
+
+
+def installed_models(kind: Kind | None = None) -> list[InstalledModel]:
+    folders = sorted(path.parent for path in models_folder().glob(f"[!.]*/{DESCRIPTION}"))
+    return [model for model in map(read_description, folders) if kind in (None, model.kind)]
+
+
+def find_installed(name: str) -> InstalledModel | None:
+    """By its ID in any case, or by the part of it after the owner, with or without the quantisation."""
+    models, wanted = installed_models(), name.casefold()
+    if exact := [model for model in models if model.id.casefold() == wanted]:
+        return exact[0]
+    matches = [model for model in models if wanted in short_names(model.id)]
+    return matches[0] if len(matches) == 1 else None
+
+
+def short_names(model_id: str) -> set[str]:
+    repository = model_id.partition(":")[0]
+    return {name.casefold() for name in (repository, repository.partition("/")[2], model_id.partition("/")[2])}
+
+
+def read_description(folder: Path) -> InstalledModel:
+    try:
+        fields = json.loads((folder / DESCRIPTION).read_bytes())
+        fields |= {
+            "kind": Kind(fields["kind"]),
+            "sources": tuple(fields["sources"]),
+            "targets": tuple(fields["targets"]),
+        }
+        return InstalledModel(folder=folder, **fields)
+    except (OSError, ValueError, KeyError, TypeError):
+        # Still listed, so that it is reported as damaged and can be repaired or removed.
+        model_id = folder.name.replace("--", "/", 1).replace("@", ":")
+        return located(find_entry(model_id) or Model(id=model_id, kind=Kind.NMT), folder)
+
+
+def located(model: Model, folder: Path) -> InstalledModel:
+    return InstalledModel(folder=folder, **{name: getattr(model, name) for name in Model.__dataclass_fields__})
+
+
+def with_files(model: InstalledModel) -> InstalledModel:
+    paths = [path for path in model.folder.rglob("*") if path.is_file() and path.name != DESCRIPTION]
+    files = {path.relative_to(model.folder).as_posix(): path.stat().st_size for path in sorted(paths)}
+    return replace(model, files=files, size=sum(files.values()))
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Where one model is prepared, out of sight of those who use the models folder."""
+
+    downloads: Path  # outlives an interrupted install, which then resumes
+    staging: Path
+    destination: Path
+
+    def publish(self, model: InstalledModel) -> InstalledModel:
+        model = replace(model, checksums={name: sha256(self.staging / name) for name in model.files})
+        fields = {name: value for name, value in asdict(model).items() if name != "folder"}
+        (self.staging / DESCRIPTION).write_text(json.dumps(fields, indent=1), encoding="utf-8")
+        for name in (*model.files, DESCRIPTION):
+            with suppress(PermissionError), (self.staging / name).open("r+b") as file:
+                os.fsync(file.fileno())
+        self.clear()
+        self.staging.rename(self.destination)
+        return replace(model, folder=self.destination)
+
+    def clear(self) -> None:
+        """Remove the model and its downloads. The rename makes it go all at once."""
+        if self.destination.exists():
+            self.downloads.mkdir(exist_ok=True)
+            shutil.rmtree(self.downloads / ".old", ignore_errors=True)
+            try:
+                self.destination.rename(self.downloads / ".old")
+            except PermissionError as error:
+                raise DragomanError(f"{self.destination} is in use; close Dragoman's other windows first") from error
+        shutil.rmtree(self.downloads, ignore_errors=True)
+
+
+@contextmanager
+def workspace(model_id: str, progress: Progress = no_progress) -> Iterator[Workspace]:
+    """Held by one process at a time."""
+    from filelock import FileLock, Timeout
+
+    name, work = model_id.replace("/", "--").replace(":", "@"), models_folder() / ".work"
+    work.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(work / f"{name}.lock")
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.5)
+        except Timeout:
+            progress(f"Waiting for another Dragoman to install {model_id}", 0, 0)
+    space = Workspace(work / f"{name}.downloads", work / f"{name}.staging", models_folder() / name)
+    try:
+        shutil.rmtree(space.staging, ignore_errors=True)
+        space.staging.mkdir()
+        yield space
+    finally:
+        shutil.rmtree(space.staging, ignore_errors=True)
+        lock.release()
+
+
+def remove(name: str) -> str:
+    """Delete a model, or what an interrupted install left of it. Returns its ID."""
+    model = find_installed(name) or find_entry(name)
+    if model:
+        with workspace(model.id) as space:
+            if isinstance(model, InstalledModel):
+                replace(space, destination=model.folder).clear()
+                return model.id
+            if space.downloads.exists():
+                space.clear()
+                return model.id
+    raise DragomanError(f"No model called {name} is installed. See: dragoman models list")
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

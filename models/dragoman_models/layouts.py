@@ -1,0 +1,156 @@
+"""The files that translation models come in, and what they say about the model."""
+
+import json
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from dragoman_models.errors import DragomanError
+from dragoman_models.installed import InstalledModel
+from dragoman_models.languages import find_language
+from dragoman_models.progress import Progress
+
+WEIGHTS = ("model.safetensors", "model.bin", "pytorch_model.bin")
+_SOURCE_PIECES = (
+    "source.spm", "spiece.model", "sentencepiece.bpe.model", "sentencepiece.model", "src.spm.model", "joint.spm.model",
+)  # fmt: skip
+_TARGET_PIECES = ("target.spm", "tgt.spm.model")
+_VOCABULARIES = tuple(
+    f"{side}_vocabulary.{form}" for side in ("shared", "source", "target") for form in ("json", "txt")
+)
+SIDE_FILES = (
+    *_SOURCE_PIECES, *_TARGET_PIECES, *_VOCABULARIES, "vocab.json", "target_vocab.json", "tokenizer_config.json",
+    "README.md",
+)  # fmt: skip
+
+# A family is known by the form of the tokens that name its languages.
+_LANGUAGE_TOKENS = {
+    "madlad": re.compile(r"<2([a-z]{2,3}(?:_\w+)?)>"),
+    "m2m100": re.compile(r"__([a-z]{2,3})__"),
+    "nllb": re.compile(r"([a-z]{3}_[A-Z][a-z]{3})"),
+    "marian": re.compile(r">>(\w+)<<"),
+}
+_OWN_CODES = {"pob": "pt-BR", "ns": "nso"}
+_T5_TASKS = {"de": "German", "fr": "French", "ro": "Romanian"}
+
+
+class UnusableModelError(DragomanError):
+    """The Hub refuses the model, or it writes nonsense. Unlike a network failure, that is reason to take another."""
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except FileNotFoundError as error:
+        raise DragomanError(f"it has no {path.name}") from error
+    except ValueError as error:
+        raise DragomanError(f"its {path.name} is damaged") from error
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """A JSON object that need not be there."""
+    settings = read_json(path) if path.is_file() else {}
+    if not isinstance(settings, dict):
+        raise DragomanError(f"its {path.name} is damaged")
+    return settings
+
+
+def read_vocabulary(folder: Path) -> list[str]:
+    """The source tokens of a CTranslate2 model."""
+    path = _first(folder, _VOCABULARIES)
+    if not path:
+        raise DragomanError("it has no vocabulary file")
+    tokens: list[str] = read_json(path) if path.suffix == ".json" else path.read_text("utf-8", "replace").split("\n")
+    return tokens
+
+
+def prepare(source: Path, model: InstalledModel, progress: Progress) -> InstalledModel:
+    """Fill the model's folder from a Hugging Face, CTranslate2 or unpacked Argos one."""
+    converted = next((folder for folder in (source, source / "model") if (folder / "model.bin").is_file()), None)
+    if converted:
+        for name in ("model.bin", "config.json", *_VOCABULARIES):
+            if (converted / name).is_file():
+                shutil.copyfile(converted / name, model.folder / name)
+    else:
+        from dragoman_models.conversion import convert
+
+        convert(source, model.folder, progress)
+    for name, choices in (("source.spm", _SOURCE_PIECES), ("target.spm", _TARGET_PIECES)):
+        if path := _first(source, choices):
+            shutil.copyfile(path, model.folder / name)
+    if not (model.folder / "source.spm").exists():
+        raise DragomanError(f"it has no SentencePiece model; one of {', '.join(_SOURCE_PIECES)} must lie beside it")
+    return _described(source, model)
+
+
+def _described(source: Path, model: InstalledModel) -> InstalledModel:
+    argos = read_settings(source / "metadata.json")
+    family, tokens = _family(read_vocabulary(model.folder))
+    if family == "marian" and "from_code" in argos:
+        family = "argos"
+        if argos.get("target_prefix"):
+            tokens = dict.fromkeys(_languages(argos.get("to_code")), argos["target_prefix"])
+    sources, targets = _stated_languages(source, argos, model.id)
+    if family == "t5":
+        sources, targets = ("en",), tuple(target for target in targets if target in tokens)
+    elif family in ("madlad", "m2m100", "nllb"):
+        sources = sources or tuple(tokens)
+    # Argos's models either add the end themselves or were trained without it.
+    ends_itself = family == "argos" or read_settings(model.folder / "config.json").get("add_source_eos")
+    return replace(
+        model,
+        family=family,
+        licence=_licence(source, family) if model.licence == "unknown" else model.licence,
+        sources=model.sources or sources,
+        targets=model.targets or targets or tuple(tokens),
+        language_tokens=tokens,
+        ends_source=not ends_itself,
+    )
+
+
+def _family(vocabulary: list[str]) -> tuple[str, dict[str, str]]:
+    """The family, and the token that asks for each language."""
+    for family, pattern in _LANGUAGE_TOKENS.items():
+        found = sorted(filter(None, map(pattern.fullmatch, vocabulary)), key=lambda token: -len(token[1]))
+        # Where two tokens stand for one language, the plainer comes last and wins.
+        tokens = {tag: token[0] for token in found for tag in _languages(token[1])}
+        if tokens and (family == "marian" or {"en", "de"} <= tokens.keys()):
+            return family, tokens
+    if "<extra_id_0>" in vocabulary:
+        return "t5", {tag: f"translate English to {name}:" for tag, name in _T5_TASKS.items()}
+    return "marian", {}
+
+
+def _stated_languages(source: Path, argos: dict[str, Any], name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    tokeniser = read_settings(source / "tokenizer_config.json")
+    named = re.search(r"(?:^|[-_/])([a-z]{2})[-_]([a-z]{2})(?:$|[-_.])", re.sub(r"opus[-_]mt|tc-big", "opus", name))
+    stated = [
+        (argos.get("from_code"), argos.get("to_code")),
+        (tokeniser.get("source_lang"), tokeniser.get("target_lang")),
+        named.groups() if named else (None, None),
+    ]
+    return next(((_languages(one), _languages(other)) for one, other in stated if _languages(one)), ((), ()))
+
+
+def _languages(codes: object) -> tuple[str, ...]:
+    """The tags of a model's own codes, such as deu_Latn or ces+slk, without a script that goes without saying."""
+    import langcodes
+
+    found = (find_language(_OWN_CODES.get(code, code)) for code in str(codes or "").split("+"))
+    tags = [langcodes.get(tag) for tag in found if tag]
+    usual = [langcodes.Language.make(language=tag.language).maximize().script for tag in tags]
+    return tuple(str(tag).replace(f"-{script}", "") for tag, script in zip(tags, usual, strict=True))
+
+
+def _licence(source: Path, family: str) -> str:
+    if family == "nllb":
+        return "CC-BY-NC-4.0"
+    card = source / "README.md"
+    stated = card.is_file() and re.search(r"^license: *['\"]?([\w.-]+)", card.read_text("utf-8", "replace"), re.M)
+    return stated[1] if stated else "unknown"
+
+
+def _first(folder: Path, names: tuple[str, ...]) -> Path | None:
+    return next((folder / name for name in names if (folder / name).is_file()), None)
