@@ -1,0 +1,61 @@
+"""The application's side of the multilingual encoder."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from dragoman.alignment.links import Alignment, Floats
+from dragoman_engines.contract import Priority
+from dragoman_engines.worker import Worker
+from dragoman_models.encoder import ensure_encoder
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+
+class Aligner:
+    """Installs and starts the encoder when it is first needed. Any thread may call it.
+
+    The encoder remembers its latest texts, so aligning and scoring the same few hundred pairs reads each text once.
+    """
+
+    def __init__(self, progress: Progress = no_progress, notify: Notify = no_notice) -> None:
+        self._progress = progress
+        self._notify = notify
+        self._lock = threading.Lock()
+        self._worker: Worker | None = None
+
+    def start(self) -> Worker:
+        """Call it early to have the encoder load beside other work."""
+        with self._lock:
+            if self._worker is None:
+                folder = ensure_encoder(self._progress)
+                self._worker = Worker("dragoman_engines.encoder:Encoder", folder, notify=self._notify)
+            return self._worker
+
+    def align(self, pairs: Sequence[tuple[str, str]], priority: Priority = Priority.BATCH) -> Iterator[Alignment]:
+        """For each source and target, in order, as each is ready."""
+        for pair, compared in zip(pairs, self.results("compare", pairs, priority), strict=True):
+            yield Alignment.of(*pair, *compared)
+
+    def meanings(self, texts: Sequence[str], priority: Priority = Priority.BATCH) -> Floats:
+        """A row of unit length for each text. The product of two is near 1 if they say the same, in any languages."""
+        return np.array(list(self.results("meanings", texts, priority)), np.float32)
+
+    def results(self, method: str, items: Sequence[object], priority: Priority) -> Iterator[Any]:
+        """What a method of dragoman_engines.encoder.Encoder gives for each item."""
+        if items:
+            for batch in self.start().stream(method, list(items), priority=priority):
+                yield from batch
+
+    def close(self) -> None:
+        with self._lock:
+            if self._worker:
+                self._worker.close()
+            self._worker = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

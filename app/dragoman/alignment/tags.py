@@ -1,0 +1,175 @@
+"""Putting a source's tags on its translation."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from dragoman.alignment.aligner import Aligner
+from dragoman.alignment.counterparts import Counterpart, Search
+from dragoman.alignment.gaps import kinds_of
+from dragoman.alignment.layout import MARK, Layout, Node
+from dragoman.alignment.links import Alignment, Integers
+from dragoman.text.tagged import TagKind, Text
+from dragoman_engines.contract import Priority
+
+_WORDING = regex.compile(rf"[\p{{L}}\p{{M}}\p{{N}}{MARK}]")
+
+
+class Placement(NamedTuple):
+    text: Text
+    doubtful: tuple[int, ...] = ()  # the numbers of the tags that a translator should look at
+
+
+def place_tags(
+    pairs: Sequence[tuple[Text, Text]], aligner: Aligner, priority: Priority = Priority.BATCH
+) -> list[Placement]:
+    """For each source and target, the target with every tag of the source exactly once, well nested.
+
+    Tags that the target has stay where they are, unless the source lacks them or they are not well nested.
+    """
+    layouts = {index: Layout(source, target) for index, (source, target) in enumerate(pairs) if source.tags}
+    inner = {index: layout for index, layout in layouts.items() if _needs_alignment(layout)}
+    alignments = aligner.align([layout.words for layout in inner.values()], priority)
+    placed = {index: _Placer(layouts.pop(index), found).run() for index, found in zip(inner, alignments, strict=True)}
+    placed |= {index: _Placer(layout, Alignment.unknown(*layout.words)).run() for index, layout in layouts.items()}
+    return [placed.get(index) or Placement(Text(target.plain)) for index, (_, target) in enumerate(pairs)]
+
+
+def _needs_alignment(layout: Layout) -> bool:
+    return layout.source != layout.target and not all(
+        _is_at_edges(layout.source, parent, node) for parent in layout.root.walk() for node in parent.missing
+    )
+
+
+def _is_at_edges(source: str, parent: Node, node: Node) -> bool:
+    """Whether the node holds all of its parent's words, or lies before or after them all."""
+    stretches = (parent.start, node.start), (node.start, node.end), (node.end, parent.end)
+    return sum(bool(_WORDING.search(source, *stretch)) for stretch in stretches) <= 1
+
+
+class _Placer:
+    """Places the children of each node within the place of that node, from the root down."""
+
+    def __init__(self, layout: Layout, alignment: Alignment) -> None:
+        self._layout = layout
+        self._alignment = alignment
+        self._doubtful: set[int] = set()
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self._layout.aligned(self._alignment))
+
+    def run(self) -> Placement:
+        for parent in self._layout.root.walk():
+            if parent.missing:
+                self._place_children(parent)
+        return Placement(self._layout.text(), tuple(sorted(self._doubtful)))
+
+    def _place_children(self, parent: Node) -> None:
+        rooms = self._layout.free_gaps(parent)
+        inner: list[Node] = []
+        for node in parent.missing:
+            place = self._mirrored(parent, node)
+            if place and rooms[place[0]] == rooms[place[1]] > 0:
+                self._take(node, Counterpart(*place, 1), rooms)
+            else:
+                inner.append(node)
+        wordy = [node for node in inner if self._layout.source[node.start : node.end].strip()]
+        homeless = self._place_pairs(wordy, rooms)
+        self._doubtful.update(node.tags[0].number for node in homeless)
+        for node in wordy:
+            if node not in homeless:
+                self._take_spaces(node, rooms)
+        self._place_points(parent, {*inner} - {*wordy} | homeless, rooms)
+
+    def _take(self, node: Node, found: Counterpart, rooms: Integers) -> None:
+        node.place = start, end = found.start, found.end
+        if found.is_doubtful:
+            self._doubtful.add(node.tags[0].number)
+        _occupy(rooms, start, end)
+
+    def _mirrored(self, parent: Node, node: Node) -> tuple[int, int] | None:
+        """The place of a node that needs no alignment: at its parent's edges, or in a stretch that was copied."""
+        start, end = parent.place
+        source, target = self._layout.source[parent.start : parent.end], self._layout.target[start:end]
+        offsets = node.start - parent.start, node.end - parent.start
+        if source == target:
+            return start + offsets[0], start + offsets[1]
+        if not _is_at_edges(self._layout.source, parent, node):
+            return None
+        first, last = (
+            end - _margin(source[offset:][::-1], target[::-1], source[:offset][-1:])
+            if _WORDING.search(source, 0, offset) or (offset == len(source) > 0)
+            else start + _margin(source[:offset], target, source[offset : offset + 1])
+            for offset in offsets
+        )
+        return min(first, last), last
+
+    def _place_pairs(self, nodes: list[Node], rooms: Integers) -> set[Node]:
+        """The surest choose first. Gives those for which no words are left."""
+        if not nodes:
+            return set()
+        search = self._search
+        rivals = np.sum([search.source.shares(node.start, node.end) for node in nodes], axis=0)
+        wishes = {node: search.span(node.start, node.end, rooms, rivals) for node in nodes}
+        homeless = set()
+        for node, wish in sorted(wishes.items(), key=lambda item: -item[1].confidence if item[1] else 0):
+            is_free = wish and rooms[wish.start] == rooms[wish.end] > 0
+            if found := wish if is_free else search.span(node.start, node.end, rooms, rivals):
+                self._take(node, found, rooms)
+            else:
+                homeless.add(node)
+        return homeless
+
+    def _take_spaces(self, node: Node, rooms: Integers) -> None:
+        """A pair that holds the space beside its words holds it in the target too, so that underlining stays whole."""
+        source, target = self._layout.source, self._layout.target
+        start, end = node.place
+        if source[node.start].isspace() and target[start - 1 : start].isspace() and rooms[start - 1] == rooms[start]:
+            start -= 1
+        if source[node.end - 1].isspace() and target[end : end + 1].isspace() and rooms[end + 1] == rooms[end]:
+            end += 1
+        node.place = start, end
+        _occupy(rooms, start, end)
+
+    def _place_points(self, parent: Node, nodes: set[Node], rooms: Integers) -> None:
+        """Single tags, and pairs without words."""
+        source, target = self._layout.source, self._layout.target
+        last_break = -1
+        for previous, node in zip([None, *parent.missing], parent.missing, strict=False):
+            if node not in nodes:
+                continue
+            is_break = node.tags[0].kind is TagKind.BREAK
+            touches = previous and previous.end + previous.has_space == node.start
+            if previous and touches and rooms[previous.place[1]] and not (is_break and len(previous.tags) == 2):
+                found = Counterpart(previous.place[1], previous.place[1], 1)
+            else:
+                # Lines keep their order, and none is left empty if that can be helped.
+                later = rooms * (np.arange(len(rooms)) > last_break + 1) if is_break else rooms
+                found = self._search.point(node.start, later if later.any() else rooms, divides=is_break)
+            gap = found.start
+            holds_space = node.start < node.end and target[gap : gap + 1].isspace() and source[node.start].isspace()
+            self._take(node, found._replace(end=gap + (holds_space and rooms[gap] == rooms[gap + 1])), rooms)
+            last_break = gap if is_break else last_break
+
+
+def _occupy(rooms: Integers, start: int, end: int) -> None:
+    """No other tag may go inside this stretch, nor a pair around it."""
+    if start < end:
+        rooms[start + 1 : end] = 0
+        rooms[end:] += rooms[end:] > 0
+
+
+def _margin(outside: str, target: str, inside: str) -> int:
+    """How many of the target's first characters match the spaces and punctuation that lie outside a tag."""
+    kinds = kinds_of(target[: 2 * len(outside) + 1])
+    size = 0
+    for kind in kinds_of(outside):
+        if kinds[size : size + 1] == kind:
+            size += 1
+            # French puts a space inside its quotes and before some marks.
+            size += kind != "s" and kinds[size : size + 1] == "s" and not inside.isspace()
+    return size
