@@ -1,0 +1,1 @@
+"""Translation memories: storing, searching, importing and exporting them."""

@@ -1,0 +1,134 @@
+"""What a memory holds: a source and its translation, with their context and who wrote them."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from dragoman.text.storage import pack_tags, unpack_text
+from dragoman.text.tagged import Text
+
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class Context(NamedTuple):
+    """Where a source stood. A neighbour is empty at the edge of a document, and None when it is not known."""
+
+    before: str | None = None
+    after: str | None = None
+    key: str = ""
+
+    def packed(self) -> str:
+        return "" if self == (None, None, "") else to_json(self)
+
+    def fits(self, here: "Context") -> bool:
+        """Keys decide where both have one. Otherwise every neighbour that was recorded must be the same here."""
+        if self.key and here.key:
+            return self.key == here.key
+        known = [(stored, given) for stored, given in zip(self[:2], here[:2], strict=True) if stored is not None]
+        return bool(known) and all(given is not None and stored.split() == given.split() for stored, given in known)
+
+
+class Pair(NamedTuple):
+    source_language: str
+    target_language: str
+    both_ways: bool = False  # the file named no source language
+
+
+# An entry's columns, from source to details. A plain tuple, as an import makes millions.
+Row = tuple[str, str, str, str, str, str, str, str, str, str]
+COLUMNS = "source, source_tags, target, target_tags, context, created_by, created, changed_by, changed, details"
+
+
+def row_of(
+    source: Text,
+    target: Text,
+    context: Context | None = None,
+    *,
+    created: tuple[str, datetime | None] = ("", None),
+    changed: tuple[str, datetime | None] = ("", None),
+    fields: Iterable[tuple[str, str]] = (),
+    notes: Iterable[str] = (),
+) -> Row:
+    """`created` and `changed` say by whom and when."""
+    details = pack_details({"fields": list(fields), "notes": list(notes)})
+    texts = source.plain, pack_tags(source), target.plain, pack_tags(target), context.packed() if context else ""
+    return *texts, created[0], pack_date(created[1]), changed[0], pack_date(changed[1]), details
+
+
+def pack_details(details: dict[str, Any]) -> str:
+    filled = {name: value for name, value in details.items() if value}
+    return to_json(filled) if filled else ""
+
+
+def pack_date(moment: datetime | None) -> str:
+    """A time without a zone is taken as UTC."""
+    return (moment.astimezone(UTC) if moment.tzinfo else moment).strftime("%Y%m%dT%H%M%SZ") if moment else ""
+
+
+def read_date(written: str) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(written)
+    except ValueError:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+class Entry(NamedTuple):
+    """A stored row. Its parts are unpacked when they are asked for, as a search reads more rows than it shows."""
+
+    id: int
+    source_language: str
+    target_language: str
+    both_ways: bool
+    plain_source: str
+    source_tags: str
+    plain_target: str
+    target_tags: str
+    packed_context: str
+    created_by: str
+    created: str
+    changed_by: str
+    changed: str
+    packed_details: str
+
+    @property
+    def source(self) -> Text:
+        return unpack_text(self.plain_source, self.source_tags)
+
+    @property
+    def target(self) -> Text:
+        return unpack_text(self.plain_target, self.target_tags)
+
+    @property
+    def context(self) -> Context:
+        return Context(*json.loads(self.packed_context or "[]"))
+
+    @property
+    def author(self) -> str:
+        """Who wrote it last."""
+        return self.changed_by or self.created_by
+
+    @property
+    def date(self) -> datetime | None:
+        return read_date(self.changed or self.created)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """Any of: fields as [name, value] and notes; from a TMX file also attributes, and each side's own markup."""
+        details: dict[str, Any] = json.loads(self.packed_details or "{}")
+        return details
+
+
+SELECT_ENTRIES = f"""
+    SELECT e.id, p.source_language, p.target_language, p.both_ways, {COLUMNS}
+    FROM memory_entries e JOIN memory_changes c ON c.id = e.change_id JOIN memory_pairs p ON p.id = c.pair_id
+    WHERE c.position IS NOT NULL
+"""
+
+
+def fetch_entries(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Entry]:
+    """Those that still exist, by id."""
+    rows = connection.execute(f"{SELECT_ENTRIES} AND e.id IN (SELECT value FROM json_each(?))", (str(list(ids)),))
+    return {row[0]: Entry._make(row) for row in rows}

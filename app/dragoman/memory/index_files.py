@@ -1,0 +1,36 @@
+"""The index folder. A file is written once under a new name and never replaced, as Windows forbids that of a mapped one."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from secrets import token_hex
+
+from dragoman.library.database import Library
+
+_ABANDONED_AFTER_SECONDS = 3600
+
+
+def index_files(library: Library, pair_id: int, side: str = "*") -> list[Path]:
+    return list(library.index_folder.glob(f"memory-{pair_id}-{side}-*.index"))
+
+
+def new_index_file(library: Library, pair_id: int, side: str) -> Path:
+    library.index_folder.mkdir(exist_ok=True)
+    return library.index_folder / f"memory-{pair_id}-{side}-{token_hex(6)}.index"
+
+
+def discard(path: Path) -> None:
+    # Windows keeps a file that another process has mapped. Its stamps are void by then, and a later sweep takes it.
+    with suppress(OSError):
+        path.unlink()
+
+
+def sweep(library: Library) -> None:
+    """Delete the index files of memories that are gone, and those that a killed process left half written."""
+    paths = list(library.index_folder.glob("memory-*"))
+    pairs = {str(pair_id) for (pair_id,) in library.connection.execute("SELECT id FROM memory_pairs")}
+    for path in paths:
+        with suppress(OSError):
+            abandoned = path.suffix == ".part" and time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS
+            if abandoned or path.name.split("-")[1] not in pairs:
+                path.unlink()

@@ -1,0 +1,190 @@
+"""The match score: the share of words that need no editing, less a point for each small difference."""
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache, lru_cache
+from itertools import accumulate, compress
+from typing import NamedTuple
+
+import regex
+from rapidfuzz.distance import Levenshtein
+
+from dragoman.memory.dates import month_numbers
+from dragoman.text.tagged import Text
+from dragoman.text.words import UNSPACED
+
+CONTEXT_SCORE = 101
+UNSUBSTITUTED_PENALTY = 5
+CODES = 0xD7FF  # as many as one UTF-16 unit can tell apart
+
+_VALUE = r"""
+    \d+(?:[.,:/-]\d+|[ \u00a0\u202f]\d{3}(?!\d))*
+  | %(?:\d+\$|\(\w+\))?[-+\#.*\d]*(?:hh?|ll?|z)?[sdiufFgGeExXocpm@r] | %\d
+  | \$?\{\{?[\w.:!,\#-]{0,60}\}\}? | \$[A-Za-z_]\w+
+  | https?://[!\#-;=?-~]*[A-Za-z0-9/]
+"""
+_is_value = re.compile(_VALUE, re.VERBOSE).fullmatch
+_ANY_VALUE = "0"
+
+
+class Label(StrEnum):
+    CONTEXT = "context"
+    CASE = "case"
+    PUNCTUATION = "punctuation"
+    TAGS = "tags"
+    SUBSTITUTED = "substituted"
+    VALUES = "values differ"
+    VARIANT = "variant"
+    REVERSE = "reverse"
+    CONFLICT = "conflict"
+    PENALTY = "penalty"
+
+
+@cache
+def word_pattern() -> re.Pattern[str]:
+    """A value, a word, or a character of an unspaced script. The standard library finds them three times as fast as
+    `regex`, which therefore only spells out the classes."""
+    characters = "".join(map(chr, range(0x3400))) + "".join(map(chr, [*range(0xA000, 0xD800), *range(0xFB00, 0xFFFE)]))
+
+    def ranges(members: str) -> str:
+        return "".join(f"{run[0]}-{run[-1]}" for run in regex.findall(f"{members}+", characters, regex.VERSION1))
+
+    letters, marks = ranges(rf"[[\p{{L}}\p{{M}}\d_\u00ad\u200c\u200d]--[{UNSPACED}]]"), ranges(r"\p{M}")
+    return re.compile(rf"({_VALUE}|[{letters}]+|\w[{marks}]*)", re.VERBOSE)
+
+
+def comparable(text: Text) -> str:
+    return unicodedata.normalize("NFC", text.spaced() if text.tags else text.plain)
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(word: str) -> str:
+    """What counts of a word: not its case, nor which value it is."""
+    return _ANY_VALUE if _is_value(word) else word.casefold().replace("\u0307", "").replace("\u00ad", "")
+
+
+class Coder(dict[str, str]):
+    """A character for each word. Words that score as equal share one, and by chance some others do, so the edit distance
+    between two strings of codes is never more than that between the texts."""
+
+    def __init__(self, language: str) -> None:
+        self._months = set(map(fold, month_numbers(language)))
+        self._find_words = word_pattern().findall
+
+    def __missing__(self, word: str) -> str:
+        if len(self) > 300_000:
+            self.clear()
+        folded = fold.__wrapped__(word)
+        self[word] = code = chr(zlib.crc32(ascii(_ANY_VALUE if folded in self._months else folded).encode()) % CODES)
+        return code
+
+    def codes(self, plain: str) -> str:
+        return "".join(map(self.__getitem__, self._find_words(plain) or [plain.strip()]))
+
+
+class Wording:
+    """A source, taken apart to be compared."""
+
+    __slots__ = ("folded", "gaps", "plain", "text", "words")
+
+    def __init__(self, text: Text, language: str) -> None:
+        self.text = text
+        self.plain = comparable(text)
+        pieces = word_pattern().split(self.plain)
+        self.gaps = pieces[::2]
+        self.words = pieces[1::2] or [self.plain.strip()]
+        self.folded = list(map(fold, self.words))
+        if not (months := month_numbers(language)).keys().isdisjoint(self.words):
+            for at, word in enumerate(self.words):
+                if word in months and any(near[0].isdecimal() for near in self.words[max(0, at - 2) : at + 3]):
+                    self.folded[at] = _ANY_VALUE
+
+    def cased(self) -> list[str]:
+        return [folded if folded == _ANY_VALUE else word for word, folded in zip(self.words, self.folded, strict=True)]
+
+    def values(self) -> list[str]:
+        return list(compress(self.words, map(_ANY_VALUE.__eq__, self.folded)))
+
+    def marks(self) -> str:
+        return "".join("".join(self.gaps).split())
+
+
+def compare(query: Wording, stored: Wording) -> tuple[int, list[Label]]:
+    """The word score, and the small differences, each of which costs a point."""
+    labels = []
+    score = 100
+    if query.plain != stored.plain:
+        distance = Levenshtein.distance(query.folded, stored.folded)
+        length = max(len(query.folded), len(stored.folded))
+        score = 100 * (length - distance) // length
+        if Levenshtein.distance(query.cased(), stored.cased()) > distance:
+            labels.append(Label.CASE)
+        if query.marks() != stored.marks() if distance else query.gaps != stored.gaps:
+            labels.append(Label.PUNCTUATION)
+        if not distance and query.values() != stored.values():
+            labels.append(Label.SUBSTITUTED)
+    if (query.text.tags or stored.text.tags) and not tags_correspond(query.text, stored.text):
+        labels.append(Label.TAGS)
+    return score, labels
+
+
+def similarity(one: Text, other: Text, language: str) -> int:
+    """The score between two sources, apart from any memory."""
+    score, labels = compare(Wording(one, language), Wording(other, language))
+    return max(0, score - len(labels))
+
+
+def tags_correspond(one: Text, other: Text) -> bool:
+    """Whether the same sorts of tag stand at the same words. What they stand for is not compared: each tool has its
+    own names, and the new document's tags are the ones written."""
+    if _tag_pattern(one) != _tag_pattern(other):
+        return False
+    if one.plain == other.plain:
+        return [tag.offset for tag in one.tags] == [tag.offset for tag in other.tags]
+    # With each tag as a word of its own, the best alignment must pair them all.
+    first, second = (list(_words_and_tags(text)) for text in (one, other))
+    plain_distance = Levenshtein.distance(*([word for word in words if word] for words in (first, second)))
+    return Levenshtein.distance(first, second) <= plain_distance
+
+
+def _tag_pattern(text: Text) -> list[tuple[str, int]]:
+    order: dict[int, int] = {}
+    return [(tag.kind if tag.is_paired else "", order.setdefault(tag.number, len(order))) for tag in text.tags]
+
+
+def _words_and_tags(text: Text) -> Iterator[str]:
+    for part in text.parts():
+        yield from map(fold, word_pattern().findall(part)) if isinstance(part, str) else [""]
+
+
+class Difference(NamedTuple):
+    """A stretch of the stored source, and what the query has instead. Either may be empty."""
+
+    stored_start: int
+    stored_end: int
+    query_start: int
+    query_end: int
+
+
+def differences(stored: str, query: str) -> list[Difference]:
+    """By words and punctuation, with offsets into the two plain texts."""
+    one, other = (
+        [piece for at, part in enumerate(word_pattern().split(plain)) for piece in ([part] if at % 2 else part)]
+        for plain in (stored, query)
+    )
+    stored_at, query_at = ([0, *accumulate(map(len, pieces))] for pieces in (one, other))
+    found: list[Difference] = []
+    for edit in Levenshtein.opcodes(one, other):
+        if edit.tag != "equal":
+            new = Difference(
+                stored_at[edit.src_start], stored_at[edit.src_end], query_at[edit.dest_start], query_at[edit.dest_end]
+            )
+            # Changed words with only a space between them read better as one change.
+            if found and not stored[found[-1].stored_end : new.stored_start].strip():
+                last = found.pop()
+                new = new._replace(stored_start=last.stored_start, query_start=last.query_start)
+            found.append(new)
+    return found

@@ -1,0 +1,195 @@
+"""Memories in the library: making, filling, browsing, editing and deleting them."""
+
+import hashlib
+import itertools
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from dragoman.library.database import Library
+from dragoman.memory.changes import log_change, pair_id_of, remove_entries
+from dragoman.memory.entries import COLUMNS, Context, Entry, Pair, fetch_entries, pack_date, pack_details, row_of
+from dragoman.memory.index_files import discard, index_files
+from dragoman.text.storage import pack_tags
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+
+_ENTRIES_OF_MEMORY = """
+    FROM memory_pairs p JOIN memory_changes c ON c.pair_id = p.id JOIN memory_entries e ON e.change_id = c.id
+    WHERE p.memory_id = :memory AND c.position IS NOT NULL
+"""
+
+
+class Memory(NamedTuple):
+    id: int
+    name: str
+
+
+def list_memories(library: Library) -> list[Memory]:
+    return [Memory(*row) for row in library.connection.execute("SELECT id, name FROM memories ORDER BY name")]
+
+
+def find_memory(library: Library, name_or_id: str | int) -> Memory | None:
+    column = "id" if isinstance(name_or_id, int) else "name"
+    wanted = name_or_id if isinstance(name_or_id, int) else name_or_id.strip()
+    row = library.connection.execute(f"SELECT id, name FROM memories WHERE {column} = ?", (wanted,)).fetchone()
+    return Memory(*row) if row else None
+
+
+def get_memory(library: Library, name_or_id: str | int) -> Memory:
+    if memory := find_memory(library, name_or_id):
+        return memory
+    raise DragomanError(f"There is no memory called '{name_or_id}'. See dragoman tm list.")
+
+
+def free_name(library: Library, wanted: str) -> str:
+    names = itertools.chain([wanted], (f"{wanted} ({number})" for number in itertools.count(2)))
+    return next(name for name in names if not find_memory(library, name))
+
+
+def create_memory(library: Library, name: str) -> Memory:
+    with library.transaction() as connection:
+        connection.execute("INSERT INTO memories (name) VALUES (?)", (_checked_name(library, name),))
+        return get_memory(library, name)
+
+
+def rename_memory(library: Library, memory_id: int, name: str) -> None:
+    with library.transaction() as connection:
+        connection.execute(
+            "UPDATE memories SET name = ? WHERE id = ?", (_checked_name(library, name, memory_id), memory_id)
+        )
+
+
+def delete_memory(library: Library, memory_id: int) -> None:
+    with library.transaction() as connection:
+        _delete_indexes(library, "SELECT id FROM memory_pairs WHERE memory_id = ?", memory_id)
+        connection.execute("DELETE FROM memories WHERE id = ?", (memory_id,))
+
+
+def contents(library: Library, memory_id: int) -> dict[tuple[str, str], int]:
+    """How many entries there are for each source and target language, the largest pair first."""
+    counts: Counter[tuple[str, str]] = Counter()
+    query = f"SELECT p.source_language, p.target_language, count(*) {_ENTRIES_OF_MEMORY} GROUP BY p.id"
+    for source_language, target_language, count in library.connection.execute(query, {"memory": memory_id}):
+        counts[source_language, target_language] += count
+    return dict(counts.most_common())
+
+
+def remember(
+    library: Library,
+    memory_id: int,
+    source: Text,
+    target: Text,
+    source_language: str,
+    target_language: str,
+    *,
+    before: str | None = None,
+    after: str | None = None,
+    key: str = "",
+    author: str = "",
+    project_id: int | None = None,
+    segment_id: int | None = None,
+) -> int:
+    """Add a confirmed translation, and give its id.
+
+    It replaces what was confirmed earlier for that segment, or for the same source in the same context. Imported
+    entries stay, so that purging a project leaves the client's memory as it came.
+    """
+    row = row_of(source, target, Context(before, after, key), created=(author, datetime.now(UTC)))
+    place = int.from_bytes(hashlib.blake2b(ascii((row[:2], row[4])).encode(), digest_size=7).digest())
+    with library.transaction() as connection:
+        pair_id = pair_id_of(connection, memory_id, Pair(source_language, target_language))
+        earlier = "(e.place = ? OR e.segment_id = ? AND c.project_id IS ?) AND c.pair_id = ?"
+        remove_entries(connection, earlier, place, segment_id, project_id, pair_id)
+        added = connection.execute(
+            f"INSERT INTO memory_entries (change_id, place, segment_id, {COLUMNS}) VALUES (?, ?, ?{', ?' * len(row)})",
+            (log_change(connection, pair_id, project_id), place, segment_id, *row),
+        )
+        assert added.lastrowid
+        return added.lastrowid
+
+
+def forget_segment(library: Library, project_id: int, segment_id: int) -> None:
+    """Take back what a segment's confirmation wrote."""
+    with library.transaction() as connection:
+        remove_entries(connection, "e.segment_id = ? AND c.project_id = ?", segment_id, project_id)
+
+
+def forget_project(library: Library, project_id: int) -> None:
+    """Delete what a project wrote to any memory, and the indexes that know of it."""
+    pairs = "SELECT DISTINCT pair_id FROM memory_changes WHERE project_id = ?"
+    with library.transaction() as connection:
+        connection.execute(f"UPDATE memory_pairs SET epoch = random() WHERE id IN ({pairs})", (project_id,))
+        _delete_indexes(library, pairs, project_id)
+        connection.execute("DELETE FROM memory_changes WHERE project_id = ?", (project_id,))
+
+
+def browse(library: Library, memory_id: int, containing: str = "") -> list[int]:
+    """The ids of the entries, newest first, to be read a page at a time. `containing` is any part of either side."""
+    query = f"SELECT json_group_array(e.id) {_ENTRIES_OF_MEMORY}"
+    if containing:
+        query += " AND (e.source GLOB :pattern OR e.target GLOB :pattern)"
+    (ids,) = library.connection.execute(query, {"memory": memory_id, "pattern": any_case_glob(containing)}).fetchone()
+    return sorted(json.loads(ids), reverse=True)
+
+
+def any_case_glob(part: str) -> str:
+    """An SQL GLOB pattern for text with this in it, where * stands for anything. LIKE knows the case of ASCII alone."""
+
+    def either_case(character: str) -> str:
+        forms = {form for form in (character, character.lower(), character.upper()) if len(form) == 1}
+        return f"[{''.join(forms)}]" if len(forms) > 1 or character in "?[" else character
+
+    return f"*{''.join(map(either_case, part))}*"
+
+
+def read_entries(library: Library, ids: Sequence[int]) -> list[Entry]:
+    """In the order asked for, without those that have been deleted."""
+    found = fetch_entries(library.connection, ids)
+    return [found[entry_id] for entry_id in ids if entry_id in found]
+
+
+def edit_entry(library: Library, entry_id: int, source: Text, target: Text, author: str = "") -> None:
+    if source.is_blank or target.is_blank:
+        raise DragomanError("An entry needs both a source and a target. To remove it, delete it.")
+    with library.transaction() as connection:
+        entry = fetch_entries(connection, [entry_id]).get(entry_id)
+        if not entry:
+            raise DragomanError(f"There is no entry {entry_id}; it may have been deleted or replaced.")
+        pair_id, project_id = connection.execute(
+            "SELECT pair_id, project_id FROM memory_changes c JOIN memory_entries e ON change_id = c.id WHERE e.id = ?",
+            (entry_id,),
+        ).fetchone()
+        # The entry leaves its earlier change, which is logged like any removal.
+        log_change(connection, pair_id)
+        details = pack_details(entry.details | {"markup": None})
+        connection.execute(
+            """UPDATE memory_entries SET change_id = ?, source = ?, source_tags = ?, target = ?, target_tags = ?,
+            changed_by = ?, changed = ?, details = ?, place = iif(source = ?, place, NULL) WHERE id = ?""",
+            (
+                log_change(connection, pair_id, project_id),
+                *(source.plain, pack_tags(source), target.plain, pack_tags(target)),
+                *(author, pack_date(datetime.now(UTC)), details, source.plain, entry_id),
+            ),
+        )
+
+
+def delete_entries(library: Library, ids: Iterable[int]) -> int:
+    with library.transaction() as connection:
+        return remove_entries(connection, "e.id IN (SELECT value FROM json_each(?))", str(list(ids)))
+
+
+def _checked_name(library: Library, name: str, memory_id: int | None = None) -> str:
+    if not name.strip():
+        raise DragomanError("A memory needs a name.")
+    if (other := find_memory(library, name)) and other.id != memory_id:
+        raise DragomanError(f"There is already a memory called '{other.name}'.")
+    return name.strip()
+
+
+def _delete_indexes(library: Library, pairs_query: str, *values: object) -> None:
+    for (pair_id,) in library.connection.execute(pairs_query, values).fetchall():
+        for path in index_files(library, pair_id):
+            discard(path)
