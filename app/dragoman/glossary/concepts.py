@@ -1,0 +1,156 @@
+"""What a glossary holds: concepts, their terms, and the fields of both."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any, Self
+
+# A remark or an optional plural in brackets: "mouse (device)", "file(s)". Not the brackets of "401(k)".
+_REMARK = re.compile(r"\s+\([^()]*\)$|（[^（）]*）|(?<=[^\W\d]{3})\((?:e?[ns]|e)\)")
+_FIELD_SYNONYMS = {
+    "subject": "subjectfield subject1 subjectarea domain domains field topic fachgebiet sachgebiet domaine dominio",
+    "definition": "def definitions description meaning définition definición definizione definitie beschreibung",
+    "note": "notes comment comments remark remarks anmerkung kommentar hinweis remarque commentaire nota notas",
+    "context": "example examples kontext beispiel contexte exemple contexto",
+    "partofspeech": "pos wordclass wortart",
+}
+_FIELD_KEYS = {synonym: key for key, synonyms in _FIELD_SYNONYMS.items() for synonym in synonyms.split()}
+
+# What only the termbase's own format can say, by the element that had it: ids, links and inline markup.
+Native = Mapping[str, Mapping[str, str]]
+
+
+class Status(StrEnum):
+    PREFERRED = "preferred"
+    ADMITTED = "admitted"
+    FORBIDDEN = "forbidden"
+    DO_NOT_TRANSLATE = "do-not-translate"
+    UNAPPROVED = "unapproved"  # offered, never enforced
+    UNKNOWN = "unknown"  # the termbase's own word, which the user has yet to map; treated as unapproved
+
+
+class Case(StrEnum):
+    AUTO = "auto"  # capitals count in short acronyms and in do-not-translate terms
+    EXACT = "exact"
+    ANY = "any"
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    value: str
+    fields: tuple["Field", ...] = ()  # about this one, such as a definition's source
+    element: str = ""  # its element in TBX, if it came from there
+    native: Native = field(default_factory=dict, hash=False)
+
+    @property
+    def key(self) -> str:
+        return field_key(self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    text: str
+    language: str
+    status: Status = Status.PREFERRED
+    case: Case = Case.AUTO
+    fields: tuple[Field, ...] = ()
+    native: Native = field(default_factory=dict, hash=False)
+
+    @property
+    def wording(self) -> str:
+        """What is written in a sentence: the text without a remark in brackets."""
+        return _REMARK.sub("", self.text).strip() or self.text
+
+    @property
+    def approved(self) -> bool:
+        return self.status in (Status.PREFERRED, Status.ADMITTED, Status.DO_NOT_TRANSLATE)
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    terms: tuple[Term, ...]
+    fields: tuple[Field, ...] = ()
+    language_fields: Mapping[str, tuple[Field, ...]] = field(default_factory=dict, hash=False)
+    native: Native = field(default_factory=dict, hash=False)
+    id: int = field(default=0, compare=False)
+    glossary_id: int = field(default=0, compare=False)
+
+    @property
+    def languages(self) -> list[str]:
+        return list(dict.fromkeys([*(term.language for term in self.terms), *self.language_fields]))
+
+    @property
+    def subject(self) -> str:
+        return self.value_of("subject")
+
+    @property
+    def definition(self) -> str:
+        return self.value_of("definition")
+
+    def value_of(self, name: str, language: str = "") -> str:
+        """A field's value on one line, from the concept, or else that language and its terms, or else any other."""
+        key = field_key(name)
+        levels = [*self.language_fields.items(), *((term.language, term.fields) for term in self.terms)]
+        levels.sort(key=lambda level: level[0] != language)
+        fields = (*self.fields, *(each for _, fields in levels for each in fields))
+        return next((" ".join(each.value.split()) for each in fields if each.key == key), "")
+
+    def with_field(self, name: str, value: str) -> Self:
+        return replace(self, fields=with_field(self.fields, name, value))
+
+    def all_fields(self) -> Iterator[Field]:
+        for fields in (self.fields, *self.language_fields.values(), *(term.fields for term in self.terms)):
+            yield from flattened(fields)
+
+
+@lru_cache(maxsize=4096)
+def field_key(name: str) -> str:
+    """One name for what tools and people spell in many ways: subject for subjectField, Domain and Entry_Subject."""
+    key = re.sub(r"^(?:entry|concept|e|t)_|[\W_]+", "", name.casefold())
+    return _FIELD_KEYS.get(key, key)
+
+
+def with_field(fields: tuple[Field, ...], name: str, value: str) -> tuple[Field, ...]:
+    """The fields with the first of that name set, or added; an empty value removes it."""
+    at = next((at for at, each in enumerate(fields) if each.key == field_key(name)), len(fields))
+    changed = replace(fields[at], value=value) if at < len(fields) else Field(name, value)
+    return (*fields[:at], *([changed] if value else []), *fields[at + 1 :])
+
+
+def flattened(fields: Iterable[Field]) -> Iterator[Field]:
+    """The fields and those within them, without the record of who changed what when."""
+    for each in fields:
+        if each.element != "transac":
+            yield each
+            yield from flattened(each.fields)
+
+
+def to_json(concept: Concept) -> str:
+    terms = [[t.text, t.language, t.status, t.case, _packed(t.fields), t.native] for t in concept.terms]
+    languages = {language: _packed(fields) for language, fields in concept.language_fields.items()}
+    return _encode([terms, _packed(concept.fields), languages, concept.native])
+
+
+def from_json(content: str, concept_id: int = 0, glossary_id: int = 0) -> Concept:
+    packed_terms, concept_fields, languages, concept_native = json.loads(content)
+    terms = tuple(
+        Term(text, language, Status(status), Case(case), _unpacked(fields), native)
+        for text, language, status, case, fields, native in packed_terms
+    )
+    language_fields = {language: _unpacked(fields) for language, fields in languages.items()}
+    return Concept(terms, _unpacked(concept_fields), language_fields, concept_native, concept_id, glossary_id)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+def _packed(fields: tuple[Field, ...]) -> list[Any]:
+    return [[each.name, each.value, _packed(each.fields), each.element, each.native] for each in fields]
+
+
+def _unpacked(packed: list[Any]) -> tuple[Field, ...]:
+    return tuple(Field(name, value, _unpacked(within), *rest) for name, value, within, *rest in packed)

@@ -1,0 +1,192 @@
+"""Finding a job's terms in its source, and checking a translation for them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from dragoman.glossary.concepts import Concept, Status, Term
+from dragoman.glossary.hits import Sense, TermHit, decide, target_terms
+from dragoman.glossary.inflection import Closeness
+from dragoman.glossary.occurrences import Occurrence, Passage, find_term, passage_of
+from dragoman.glossary.store import load_concepts, refresh_keys
+from dragoman.library.database import Library
+from dragoman.text.placeholders import find_placeholders
+from dragoman.text.spans import Span
+from dragoman_models.languages import base_language, same_language
+
+_CACHED_KEYS, _CACHED_CONCEPTS = 1 << 17, 1 << 14
+
+
+class ForbiddenUse(NamedTuple):
+    span: Span  # in the translation
+    term: Term
+    hit: TermHit | None  # None for a term that is forbidden whatever the source says
+
+
+class _Node(NamedTuple):
+    concept_ids: tuple[int, ...]  # of the terms that end here
+    goes_on: bool
+
+
+class Terminology:
+    """The glossaries of one job, highest priority first. Every lookup sees every change made so far, by anyone."""
+
+    def __init__(
+        self,
+        library: Library,
+        glossary_ids: Sequence[int],
+        source_language: str,
+        target_language: str,
+        subject: str = "",
+    ) -> None:
+        self.library, self.glossary_ids = library, list(dict.fromkeys(glossary_ids))
+        self.source_language, self.target_language, self.subject = source_language, target_language, subject
+        self._in_glossaries = f"IN ({', '.join(f'{each:d}' for each in self.glossary_ids)})"
+        self._revision: tuple[int, ...] = ()
+        self._node = lru_cache(_CACHED_KEYS)(self._read_node)
+        self._concept = lru_cache(_CACHED_CONCEPTS)(self._read_concept)
+        self._pairs = lru_cache(_CACHED_CONCEPTS)(self._read_pairs)
+        for glossary_id in self.glossary_ids:
+            refresh_keys(library, glossary_id)
+
+    def revision(self) -> tuple[int, ...]:
+        """Differs whenever the glossaries have changed."""
+        query = f"SELECT revision FROM glossaries WHERE id {self._in_glossaries} ORDER BY id"
+        return tuple(row[0] for row in self.library.connection.execute(query))
+
+    def find(self, plain: str) -> list[TermHit]:
+        """The terms of a source text, in order. Of terms that overlap, the longest is taken."""
+        if not self._catch_up():
+            return []
+        passage = passage_of(plain, base_language(self.source_language))
+        senses: dict[Span, list[Sense]] = defaultdict(list)
+        for at in range(len(passage.readings)):
+            for concept_id in self._candidates(passage, at):
+                for concept, source, priority, targets in self._pairs(concept_id):
+                    for span, closeness in passage.occurrences(source, at):
+                        senses[span].append(Sense(concept, source, closeness, priority, targets))
+        spans = _longest(senses, plain)
+        return [decide(span, senses[span], self.target_language, self.subject) for span in spans]
+
+    def find_used(self, hit: TermHit, translation: str) -> Span | None:
+        """Where the translation has one of the hit's accepted terms, in any inflection or inside a compound."""
+        banned = self._occurrences(hit.forbidden, translation)
+        for _, found in self._occurrences(hit.accepted, translation):
+            if not any(_outweighs(other, found) for _, other in banned):
+                return found.span
+        return None
+
+    def find_missing(self, hits: Iterable[TermHit], translation: str) -> list[TermHit]:
+        """The enforced hits whose terms the translation lacks, each concept once."""
+        missing = {
+            hit.concept.id: hit for hit in reversed(list(hits)) if hit.enforced and not self.find_used(hit, translation)
+        }
+        return sorted(missing.values(), key=lambda hit: hit.span)
+
+    def find_forbidden(self, hits: Sequence[TermHit], translation: str) -> list[ForbiddenUse]:
+        """Terms that the hits forbid, and forbidden terms of concepts that have no term in the source language."""
+        bans: dict[Term, TermHit | None] = dict.fromkeys(self._blacklisted(translation))
+        bans |= {term: hit for hit in reversed(hits) for term in hit.forbidden}
+        banned = [each for each in self._occurrences(bans, translation) if each[1].closeness > Closeness.RELATED]
+        allowed = self._occurrences({term for hit in hits for term in hit.accepted}, translation) if banned else []
+        uses = {
+            found.span: ForbiddenUse(found.span, term, bans[term])
+            for term, found in banned
+            if all(_outweighs(found, other) for _, other in allowed if _overlap(found.span, other.span))
+        }
+        return [uses[span] for span in _longest(uses, translation)]
+
+    def _occurrences(self, terms: Iterable[Term], translation: str) -> list[tuple[Term, Occurrence]]:
+        return [(term, found) for term in terms for found in find_term(term, translation, self.target_language)]
+
+    def _blacklisted(self, translation: str) -> list[Term]:
+        if not self._catch_up():
+            return []
+        passage = passage_of(translation, base_language(self.target_language))
+        ids = {each for at in range(len(passage.readings)) for each in self._candidates(passage, at, parts=False)}
+        return [
+            term
+            for concept in filter(None, map(self._concept, sorted(ids)))
+            if not any(_is_in(term, self.source_language) for term in concept.terms)
+            for term in concept.terms
+            if term.status == Status.FORBIDDEN and _is_in(term, self.target_language)
+        ]
+
+    def _catch_up(self) -> bool:
+        """Forget what may have changed. False where there is no glossary."""
+        if (revision := self.revision()) != self._revision:
+            self._revision = revision
+            for remembered in (self._node, self._concept, self._pairs):
+                remembered.cache_clear()
+        return bool(revision)
+
+    def _candidates(self, passage: Passage, at: int, *, parts: bool = True) -> list[int]:
+        """Walk the trie from one token, along every reading of the text."""
+        stems, language = passage.inflection.stems, passage.language
+        found: set[int] = set()
+        for part in passage.parts(at) if parts else ():
+            found.update(each for stem in stems(part.word) for each in self._node(language, stem).concept_ids)
+        paths = {("", at)}
+        while paths:
+            prefix, position = paths.pop()
+            for reading in passage.readings[position]:
+                for stem in stems(reading.word):
+                    concept_ids, goes_on = self._node(language, prefix + stem)
+                    found.update(concept_ids)
+                    if goes_on and reading.after < len(passage.readings):
+                        paths.add((f"{prefix}{stem} ", reading.after))
+        return sorted(found)
+
+    def _read_node(self, language: str, key: str) -> _Node:
+        languages = "IN ('no', 'nb', ?1)" if language in ("no", "nb") else "= ?1"
+        keys = f"FROM term_keys WHERE glossary_id {self._in_glossaries} AND language {languages} AND key"
+        query = f"SELECT concept_id {keys} = ?2 UNION ALL SELECT 0 WHERE EXISTS (SELECT 1 {keys} BETWEEN ?3 AND ?4)"
+        ids = [row[0] for row in self.library.connection.execute(query, (language, key, f"{key} ", f"{key}!"))]
+        return _Node(tuple(filter(None, ids)), 0 in ids)
+
+    def _read_concept(self, concept_id: int) -> Concept | None:
+        return next(iter(load_concepts(self.library, [concept_id])), None)
+
+    def _read_pairs(self, concept_id: int) -> list[tuple[Concept, Term, int, tuple[Term, ...]]]:
+        """Each source term of a concept that has anything to say about the target language."""
+        concept = self._concept(concept_id)
+        if concept is None or concept.glossary_id not in self.glossary_ids:
+            return []
+        return [
+            (concept, term, self.glossary_ids.index(concept.glossary_id), targets)
+            for term in concept.terms
+            if _is_in(term, self.source_language) and term.language != self.target_language
+            if (targets := target_terms(concept, term, self.target_language))
+        ]
+
+
+def _is_in(term: Term, language: str) -> bool:
+    return term.language == language or same_language(term.language, language)
+
+
+def _longest(spans: Iterable[Span], plain: str) -> list[Span]:
+    """In order, without those that overlap a longer one or lie inside a placeholder or an address."""
+    if not (spans := sorted(spans, key=lambda span: (span.start - span.end, span.start))):
+        return []
+    taken, protected = bytearray(len(plain)), bytearray(len(plain))
+    placeholders = {(each.start, each.end) for each in find_placeholders(plain)}
+    for start, end in placeholders:
+        protected[start:end] = b"\1" * (end - start)
+    chosen = []
+    for span in spans:
+        start, end = span
+        if not any(taken[start:end]) and (span in placeholders or not all(protected[start:end])):
+            taken[start:end] = b"\1" * (end - start)
+            chosen.append(span)
+    return sorted(chosen)
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def _outweighs(one: Occurrence, other: Occurrence) -> bool:
+    """Whether the text there is the one term rather than the other: Email for E-Mail, Bildschirm for Schirm."""
+    weights = [(each.span.end - each.span.start, each.closeness) for each in (one, other)]
+    return _overlap(one.span, other.span) and weights[0] > weights[1]

@@ -1,0 +1,191 @@
+"""Where a term stands in a text, in whatever form."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from dragoman.glossary.compounds import compound_parts, has_compounds, verb_particles
+from dragoman.glossary.concepts import Case, Status, Term
+from dragoman.glossary.inflection import Closeness, fold, inflection_of
+from dragoman.glossary.unspaced import UNSPACED_LETTER, uninflected, word_edges
+from dragoman.text.spans import Span
+from dragoman_models.languages import base_language
+
+_HYPHENS = "-‐‑–"
+# Words, single characters of unspaced scripts, and symbols. Spaces, hyphens and apostrophes only separate.
+_TOKEN = regex.compile(
+    rf"\p{{Hangul}}[\u1160-\u11ff]*|{UNSPACED_LETTER}[\p{{M}}ﾞﾟ]*"
+    rf"|[[\p{{L}}\p{{N}}]--{UNSPACED_LETTER}][[\p{{L}}\p{{M}}\p{{N}}\u00ad\u200c\u200d]--{UNSPACED_LETTER}]*"
+    rf"|[^\s\p{{Cf}}'’ʼ・{regex.escape(_HYPHENS)}]",
+    regex.VERSION1,
+)
+_HYPHEN_IN_WORD = regex.compile(rf"(?<=\w)[{_HYPHENS}](?=\w)")
+# Conjunctions, prepositions and the article, which are written together with the next word.
+_PROCLITICS = {"ar": regex.compile("[وف]?(?:[بك]?ال|لل|[بكل])?"), "he": regex.compile("ו?ש?[בכלמ]?ה?")}
+_CLAUSE_ENDS = frozenset([*".,;:!?()", "und", "oder", "en", "of"])
+_LONGEST_CLAUSE = 40
+_LONGEST_ACRONYM = 4
+
+
+class Occurrence(NamedTuple):
+    span: Span
+    closeness: Closeness
+
+
+class Reading(NamedTuple):
+    """One way to read the text at a token, as one word."""
+
+    word: str
+    start: int
+    end: int
+    after: int  # the token that follows
+    closeness: Closeness = Closeness.SAME  # the best that a match with it can be
+
+
+@lru_cache(maxsize=1 << 14)
+def spellings(text: str, language: str) -> tuple[tuple[str, ...], ...]:
+    """The words of a term: as written, without a remark, and with its hyphens closed up."""
+    wording = Term(text, language).wording
+    texts = dict.fromkeys((text, uninflected(wording, language), _HYPHEN_IN_WORD.sub("", wording)))
+    return tuple(dict.fromkeys(words for each in texts if (words := tuple(_TOKEN.findall(each)))))
+
+
+def term_keys(term: Term) -> set[str]:
+    language = base_language(term.language)
+    stem = inflection_of(language).stem
+    return {" ".join(map(stem, words)) for words in spellings(term.text, language)}
+
+
+def find_term(term: Term, plain: str, language: str | None = None) -> list[Occurrence]:
+    """Each place where the text has the term, in any inflection or inside a compound."""
+    passage = passage_of(plain, base_language(language or term.language))
+    return [found for at in range(len(passage.readings)) for found in passage.occurrences(term, at)]
+
+
+class Passage:
+    """A text cut into tokens, each with its readings."""
+
+    def __init__(self, plain: str, language: str) -> None:
+        self.plain, self.language = plain, language
+        self.inflection = inflection_of(language)
+        tokens = [Reading(found[0], *found.span(), at) for at, found in enumerate(_TOKEN.finditer(plain), 1)]
+        self.readings = [[token] for token in tokens]
+        for reading, at in (*self._closed_up(tokens), *self._rejoined_verbs(tokens), *self._without_proclitics(tokens)):
+            self.readings[at].append(reading)
+
+    def parts(self, at: int) -> list[Reading]:
+        """The words inside the token, if it is a compound."""
+        if not has_compounds(self.language):
+            return []
+        word, offset, _, after, _ = self.readings[at][0]
+        return [
+            Reading(word[start:end], offset + start, offset + end, after, Closeness.PART)
+            for start, end in compound_parts(word, self.language)
+        ]
+
+    def occurrences(self, term: Term, at: int) -> list[Occurrence]:
+        """Those that begin in this token."""
+        found: dict[int, Occurrence] = {}
+        for variant, words in enumerate(spellings(term.text, self.language)):
+            for start, end, closeness in self._follow(term, words, at):
+                end, at_edges = word_edges(self.plain, start, end, term.wording, self.language)
+                occurrence = Occurrence(Span(start, end), min(closeness, at_edges))
+                if variant or not self._is_written_as(term, occurrence.span):
+                    occurrence = occurrence._replace(closeness=min(occurrence.closeness, Closeness.INFLECTED))
+                if occurrence.closeness and (start not in found or _rank(occurrence) > _rank(found[start])):
+                    found[start] = occurrence
+        return list(found.values())
+
+    def _follow(self, term: Term, words: Sequence[str], at: int) -> Iterator[tuple[int, int, Closeness]]:
+        paths = {(-1, -1, at): Closeness.SAME}
+        for word in words:
+            longer: dict[tuple[int, int, int], Closeness] = {}
+            for (start, _, position), so_far in paths.items():
+                for reading, closeness in self._matches(term, word, position, alone=len(words) == 1):
+                    path = (reading.start if start < 0 else start, reading.end, reading.after)
+                    longer[path] = max(longer.get(path, Closeness.NONE), min(so_far, closeness))
+            if not (paths := longer):
+                return
+        yield from ((start, end, closeness) for (start, end, _), closeness in paths.items())
+
+    def _matches(self, term: Term, word: str, at: int, *, alone: bool) -> list[tuple[Reading, Closeness]]:
+        if at >= len(self.readings):
+            return []
+        matches = [(each, self._closeness(term, word, each)) for each in self.readings[at]]
+        # Splitting is slow, so first see whether the term's letters are there at all.
+        if alone and not matches[0][1] and _bare(word)[: max(3, len(word) - 2)] in _bare(matches[0][0].word):
+            parts = ((each, self._closeness(term, word, each)) for each in self.parts(at))
+            matches += [(each, closeness) for each, closeness in parts if closeness == Closeness.PART]
+        return [match for match in matches if match[1]]
+
+    def _closeness(self, term: Term, word: str, reading: Reading) -> Closeness:
+        closeness = self.inflection.closeness(reading.word, word)
+        if not closeness or not _case_agrees(term, word, reading.word):
+            return Closeness.NONE
+        if term.status == Status.DO_NOT_TRANSLATE and not fold(reading.word).startswith(fold(word)):
+            return Closeness.NONE
+        return min(closeness, reading.closeness)
+
+    def _is_written_as(self, term: Term, span: Span) -> bool:
+        return fold(self.plain[span.start : span.end]).split() == fold(term.text).split()
+
+    def _closed_up(self, tokens: list[Reading]) -> Iterator[tuple[Reading, int]]:
+        """E-mail as email."""
+        for at, first in enumerate(tokens):
+            joined = first
+            for token in tokens[at + 1 : at + 4]:
+                if token.start != joined.end + 1 or self.plain[joined.end] not in _HYPHENS:
+                    break
+                joined = Reading(joined.word + token.word, first.start, token.end, token.after, Closeness.INFLECTED)
+                yield joined, at
+
+    def _rejoined_verbs(self, tokens: list[Reading]) -> Iterator[tuple[Reading, int]]:
+        """The first word of "Schalten Sie es ein" as einschalten."""
+        particles = verb_particles(self.language)
+        for end, particle in enumerate(tokens):
+            if particle.word in particles and (end + 1 == len(tokens) or tokens[end + 1].word in _CLAUSE_ENDS):
+                for at in range(end - 1, max(end - _LONGEST_CLAUSE, 0) - 1, -1):
+                    if tokens[at].word in ".;!?":
+                        break
+                    verb = particle.word + tokens[at].word.lower()
+                    if self.inflection.entry(verb):
+                        yield tokens[at]._replace(word=verb, closeness=Closeness.INFLECTED), at
+
+    def _without_proclitics(self, tokens: list[Reading]) -> Iterator[tuple[Reading, int]]:
+        if proclitics := _PROCLITICS.get(self.language):
+            for at, token in enumerate(tokens):
+                word = fold(token.word)
+                for cut in range(1, min(len(word) - 2, 5)):
+                    if proclitics.fullmatch(word[:cut]):
+                        yield token._replace(word=word[cut:], closeness=Closeness.INFLECTED), at
+
+
+@lru_cache(maxsize=64)
+def passage_of(plain: str, language: str) -> Passage:
+    return Passage(plain, language)
+
+
+def _case_agrees(term: Term, term_word: str, word: str) -> bool:
+    if term.case == Case.ANY:
+        return True
+    term_word, word = (unicodedata.normalize("NFKC", each) for each in (term_word, word))
+    letters = zip(term_word, word, strict=False)
+    if term.case == Case.EXACT:
+        return all(wanted.isupper() == found.isupper() for wanted, found in letters)
+    # IT is not it, and Word is not word. But many glossaries give every entry a capital, or are all capitals.
+    is_acronym = len(term.text) <= _LONGEST_ACRONYM and term.text[1:] != term.text[1:].lower()
+    if is_acronym or term.status == Status.DO_NOT_TRANSLATE:
+        return not any(wanted.isupper() and found.islower() for wanted, found in letters)
+    return True
+
+
+@lru_cache(maxsize=1 << 14)
+def _bare(word: str) -> str:
+    return unicodedata.normalize("NFD", fold(word)).encode("ascii", "ignore").decode()
+
+
+def _rank(occurrence: Occurrence) -> tuple[int, int]:
+    return occurrence.closeness, occurrence.span.end

@@ -1,0 +1,239 @@
+"""Glossaries and their concepts in the library."""
+
+import sqlite3
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from typing import NamedTuple
+
+from dragoman.glossary.concepts import Concept, Field, Status, Term, from_json, to_json
+from dragoman.glossary.inflection import KEY_VERSION, fold
+from dragoman.glossary.occurrences import term_keys
+from dragoman.library.database import Library
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import base_language
+
+MAX_TERM_LENGTH = 2000
+
+ADD_KEY = "INSERT OR IGNORE INTO term_keys VALUES (?, ?, ?, ?)"
+_REMOVE_KEY = "DELETE FROM term_keys WHERE (glossary_id, language, key, concept_id) = (?, ?, ?, ?)"
+
+
+@dataclass(frozen=True)
+class Glossary:
+    id: int
+    name: str
+
+
+class Size(NamedTuple):
+    concepts: int
+    terms: Counter[str]  # by language
+
+
+class ConceptRow(NamedTuple):
+    identity: bytes
+    languages: str
+    searchable: str
+    content: str
+
+
+def list_glossaries(library: Library) -> list[Glossary]:
+    return [Glossary(*row) for row in library.connection.execute("SELECT id, name FROM glossaries ORDER BY name")]
+
+
+def find_glossary(library: Library, name_or_id: str | int) -> Glossary | None:
+    wanted = fold(name_or_id.strip()) if isinstance(name_or_id, str) else name_or_id
+    return next((each for each in list_glossaries(library) if wanted in (each.id, fold(each.name))), None)
+
+
+def get_glossary(library: Library, name_or_id: str | int) -> Glossary:
+    if glossary := find_glossary(library, name_or_id):
+        return glossary
+    raise DragomanError(f"There is no glossary '{name_or_id}'. See dragoman glossary list.")
+
+
+def create_glossary(library: Library, name: str) -> Glossary:
+    with library.transaction() as connection:
+        name = _free_name(library, name)
+        added = connection.execute("INSERT INTO glossaries (name, keyed_with) VALUES (?, ?)", (name, KEY_VERSION))
+        return Glossary(added.lastrowid or 0, name)
+
+
+def rename_glossary(library: Library, glossary_id: int, name: str) -> None:
+    with library.transaction() as connection:
+        name = _free_name(library, name, glossary_id)
+        connection.execute("UPDATE glossaries SET name = ? WHERE id = ?", (name, glossary_id))
+
+
+def delete_glossary(library: Library, glossary_id: int) -> None:
+    with library.transaction() as connection:
+        connection.execute("DELETE FROM glossaries WHERE id = ?", (glossary_id,))
+
+
+def size_of(library: Library, glossary_id: int) -> Size:
+    query = "SELECT languages, count(*) FROM current_concepts WHERE glossary_id = ? GROUP BY languages"
+    concepts, terms = 0, Counter[str]()
+    for languages, count in library.connection.execute(query, (glossary_id,)):
+        concepts += count
+        for language in languages.split():
+            terms[language] += count
+    return Size(concepts, terms)
+
+
+def browse(library: Library, glossary_id: int, text: str = "") -> list[int]:
+    """The ids of the concepts with that text in a term or field, by their first term. See load_concepts for a page."""
+    query = "SELECT id FROM current_concepts WHERE glossary_id = ? AND instr(searchable, ?) ORDER BY searchable"
+    return [row[0] for row in library.connection.execute(query, (glossary_id, fold(_tidy(text))))]
+
+
+def load_concepts(library: Library, concept_ids: Iterable[int]) -> list[Concept]:
+    """In the order given, without those that have been deleted."""
+    query = "SELECT content, id, glossary_id FROM current_concepts WHERE id = ?"
+    return [from_json(*row) for each in concept_ids for row in library.connection.execute(query, (each,))]
+
+
+def all_concepts(library: Library, glossary_id: int) -> Iterator[Concept]:
+    query = "SELECT content, id, glossary_id FROM current_concepts WHERE glossary_id = ? ORDER BY id"
+    return (from_json(*row) for row in library.connection.execute(query, (glossary_id,)))
+
+
+def save_concept(library: Library, glossary_id: int, concept: Concept) -> Concept:
+    """Add a concept, or change the one with its id."""
+    terms = tuple(replace(term, text=text) for term in concept.terms if (text := _tidy(term.text)))
+    concept = replace(concept, terms=terms, glossary_id=glossary_id)
+    row = row_of(concept)
+    with library.transaction() as connection:
+        get_glossary(library, glossary_id)
+        if concept.id:
+            if not (old := load_concepts(library, [concept.id])):
+                raise DragomanError("That entry has been deleted, or replaced by an import.")
+            connection.executemany(_REMOVE_KEY, key_rows(old[0]))
+            touch(connection, old[0].glossary_id)
+            # An import that is under way must not replace what it has not seen.
+            columns = "glossary_id, identity, languages, searchable, content, replaced_by"
+            update = f"UPDATE concepts SET ({columns}) = (?, ?, ?, ?, ?, NULL) WHERE id = ?"
+            connection.execute(update, (glossary_id, *row, concept.id))
+        else:
+            concept = replace(concept, id=insert_row(connection, glossary_id, row))
+        connection.executemany(ADD_KEY, key_rows(concept))
+        touch(connection, glossary_id)
+    return concept
+
+
+def add_term(library: Library, glossary_id: int, source: Term, target: Term | None, *fields: Field) -> Concept:
+    """A new term in one step. It joins the concept that has the source term, if one alone does in that subject.
+
+    A new preferred term makes the earlier one admitted.
+    """
+    source, target = replace(source, text=_tidy(source.text)), target and replace(target, text=_tidy(target.text))
+    subject = Concept((), fields).subject
+    with library.transaction():
+        known = [each for each in concepts_with(library, glossary_id, source) if subject in ("", each.subject)]
+        concept = known[0] if len(known) == 1 else Concept((source,))
+        for field in fields:
+            concept = concept.with_field(field.name, field.value)
+        if source.status != Status.PREFERRED:
+            concept = with_term(concept, source)
+        return save_concept(library, glossary_id, with_term(concept, target) if target else concept)
+
+
+def with_term(concept: Concept, new: Term) -> Concept:
+    """The concept with one more term, or with the new status and case rule for a term that it has."""
+
+    def changed(term: Term) -> Term:
+        if (term.language, term.text) == (new.language, new.text):
+            return replace(term, status=new.status, case=new.case)
+        is_displaced = term.language == new.language and term.status == new.status == Status.PREFERRED
+        return replace(term, status=Status.ADMITTED) if is_displaced else term
+
+    is_known = any((term.language, term.text) == (new.language, new.text) for term in concept.terms)
+    return replace(concept, terms=(*map(changed, concept.terms), *([] if is_known else [new])))
+
+
+def concepts_with(library: Library, glossary_id: int, term: Term) -> list[Concept]:
+    """Those that have the term, whatever its case and region."""
+    refresh_keys(library, glossary_id)
+    language = base_language(term.language)
+    query = "SELECT concept_id FROM term_keys WHERE (glossary_id, language, key) = (?, ?, ?)"
+    ids = {row[0] for key in term_keys(term) for row in library.connection.execute(query, (glossary_id, language, key))}
+    return [
+        concept
+        for concept in load_concepts(library, sorted(ids))
+        if any(
+            base_language(each.language) == language and fold(each.text) == fold(term.text) for each in concept.terms
+        )
+    ]
+
+
+def delete_concepts(library: Library, concept_ids: Sequence[int]) -> None:
+    query = "DELETE FROM concepts WHERE id = ? RETURNING content, id, glossary_id"
+    with library.transaction() as connection:
+        deleted = [from_json(*row) for each in concept_ids for row in connection.execute(query, (each,)).fetchall()]
+        connection.executemany(_REMOVE_KEY, (row for concept in deleted for row in key_rows(concept)))
+        for glossary_id in {concept.glossary_id for concept in deleted}:
+            touch(connection, glossary_id)
+
+
+def refresh_keys(library: Library, glossary_id: int) -> None:
+    """Make the keys again if other stemmers made them."""
+    query = "SELECT 1 FROM glossaries WHERE id = ? AND keyed_with != ?"
+    if not library.connection.execute(query, (glossary_id, KEY_VERSION)).fetchall():
+        return
+    with library.transaction() as connection:
+        rows = connection.execute("SELECT content, id, glossary_id FROM concepts WHERE glossary_id = ?", (glossary_id,))
+        keys = sorted(key for row in rows for key in key_rows(from_json(*row)))
+        connection.execute("DELETE FROM term_keys WHERE glossary_id = ?", (glossary_id,))
+        connection.executemany(ADD_KEY, keys)
+        connection.execute("UPDATE glossaries SET keyed_with = ? WHERE id = ?", (KEY_VERSION, glossary_id))
+        touch(connection, glossary_id)
+
+
+def row_of(concept: Concept) -> ConceptRow:
+    if not concept.terms:
+        raise DragomanError("an entry needs at least one term")
+    if any(len(term.text) > MAX_TERM_LENGTH for term in concept.terms):
+        raise DragomanError(f"a term may have at most {MAX_TERM_LENGTH:,} characters")
+    terms = sorted(f"{term.language} {term.text}" for term in concept.terms)
+    texts = [*(term.text for term in concept.terms), *(_tidy(each.value) for each in concept.all_fields())]
+    languages = " ".join(term.language for term in concept.terms)
+    identity = digest("\n".join([*terms, concept.subject]))
+    return ConceptRow(identity, languages, fold("\n".join(texts)), to_json(concept))
+
+
+def insert_row(
+    connection: sqlite3.Connection,
+    glossary_id: int,
+    row: ConceptRow,
+    added_by: int = 0,
+    imported_as: bytes | None = None,
+) -> int:
+    columns = "glossary_id, added_by, imported_as, identity, languages, searchable, content"
+    query = f"INSERT INTO concepts ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+    return connection.execute(query, (glossary_id, added_by, imported_as, *row)).lastrowid or 0
+
+
+def key_rows(concept: Concept) -> list[tuple[int, str, str, int]]:
+    keys = ((base_language(term.language), key) for term in concept.terms for key in term_keys(term))
+    return [(concept.glossary_id, language, key, concept.id) for language, key in keys]
+
+
+def touch(connection: sqlite3.Connection, glossary_id: int) -> None:
+    connection.execute("UPDATE glossaries SET revision = random() WHERE id = ?", (glossary_id,))
+
+
+def digest(text: str) -> bytes:
+    return blake2b(text.encode(), digest_size=12).digest()
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _free_name(library: Library, name: str, own_id: int = 0) -> str:
+    if not (name := _tidy(name)):
+        raise DragomanError("A glossary needs a name.")
+    if (other := find_glossary(library, name)) and other.id != own_id:
+        raise DragomanError(f"There is a glossary '{other.name}' already.")
+    return name

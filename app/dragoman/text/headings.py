@@ -1,0 +1,102 @@
+"""What the heading of a table's column says: "German", "de_DE", "Term (de)", "Target", "English definition"."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from dragoman_models.languages import base_language, find_language
+
+# In place of a language, where a heading only says which side it is.
+SOURCE, TARGET = "source", "target"
+
+_LONGEST_HEADING = 60
+_SIDES = {
+    SOURCE: "source src original quelle quelltext ausgangstext ausgangssprache quellsprache origen origine bron 原文",
+    TARGET: "target tgt trg translation translations translated ziel zieltext zielsprache übersetzung cible traduction "
+    "destino traducción traduzione tradução vertaling перевод 訳文 译文",
+}
+_SIDE_OF = {word: side for side, words in _SIDES.items() for word in words.split()}
+# Words that add nothing to a language: "English term".
+_FILLER = re.compile(
+    r"terms?|terme|termine|término|termo|begriff|benennung|термин|用語|术语|text|string|segment|sentence|word|phrase|in",
+    re.IGNORECASE,
+)
+_FIELD = re.compile(
+    r"\b(?:id|key|nr|lang|language|locale|status|notes?|comments?|remarks?|def|definition|description|context|examples?"
+    r"|subject|domain|category|pos|speech|gender|approved|forbidden|deprecated|dnt|translate|case|client|project|author"
+    r"|date|created|modified|reference|usage|kommentar|anmerkung|fachgebiet|commentaire|définition|definición)\b",
+    re.IGNORECASE,
+)
+
+
+class Heading(NamedTuple):
+    language: str | None  # a tag, SOURCE or TARGET
+    label: str  # what else it says; empty over a column of the text itself
+    doubtful: bool = False  # ID and No, which are language codes too
+
+    @property
+    def is_field(self) -> bool:
+        """Whether it is a usual name for information about the text."""
+        return _FIELD.search(" ".join(_words(self.label))) is not None
+
+
+@lru_cache(maxsize=4096)
+def parse_heading(cell: str) -> Heading:
+    cell = re.sub(r"^>>L<<|[:*]$", "", " ".join(cell.split()))
+    if not cell or len(cell) > _LONGEST_HEADING:
+        return Heading(None, cell)
+    if language := _language(cell):
+        return Heading(language, "", doubtful=cell.casefold() in ("id", "no"))
+    # As Dragoman writes it, where the label may be anything.
+    before, _, label = cell.partition(": ")
+    if label and (language := _language(before)):
+        return Heading(language, "" if _FILLER.fullmatch(label) else label)
+    words = _words(cell)
+    language, words = _language_among(words)
+    sides = [_SIDE_OF[word.casefold()] for word in words if word.casefold() in _SIDE_OF]
+    label = " ".join(word for word in words if not _FILLER.fullmatch(word) and word.casefold() not in _SIDE_OF)
+    if language or sides:
+        # "Source language (English)" heads the text, and "Source language" a column of language codes.
+        return Heading(language or sides[0], "" if language and label.casefold() == "language" else label)
+    return Heading(None, cell) if label else Heading(SOURCE if words else None, "")
+
+
+def is_header(cells: Sequence[str], *, strictly: bool = False) -> bool:
+    """Whether a row names two languages, or one and a usual field. Strictly, short words do not count as codes."""
+    headings = [parse_heading(cell) for cell in cells if not (strictly and re.fullmatch("(?!en)[a-z]{2,3}", cell))]
+    languages = {each.language for each in headings if each.language and not each.label}
+    if strictly and "en" in cells:
+        return is_header(cells)
+    fields = {each.label for each in headings if each.is_field}
+    return len(languages) > 1 or (len(languages) == 1 and bool(fields) and sum(map(bool, cells)) > 2)
+
+
+def _words(cell: str) -> list[str]:
+    return re.findall(r"[^\W_]+(?:-[^\W_]+)*", re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", cell))
+
+
+def _language_among(words: list[str]) -> tuple[str | None, list[str]]:
+    """The language that the first or last words name, and the other words."""
+    for size in range(min(len(words), 4), 0, -1):
+        for named, rest in ((words[:size], words[size:]), (words[-size:], words[:-size])):
+            # Beside other words, these are words: "Term ID", "Is approved", "How to".
+            if size == 1 and re.fullmatch(
+                "(?i:id|no|nr|is|to|as|or|in|be|an|so|my)|[A-Z]?[a-z]{2,3}(?<=...)", named[0]
+            ):
+                continue
+            spellings = ["-".join(named), " ".join(named), f"{named[0]} ({' '.join(named[1:])})"]
+            spellings.append(f"{named[-1]} ({' '.join(named[:-1])})")
+            if language := next(filter(None, map(_language, spellings if size > 1 else named)), None):
+                return language, rest
+    return None, words
+
+
+def _language(spelling: str) -> str | None:
+    tag = find_language(spelling)
+    if tag is None or re.search(r"-(?![A-Z]|\d{3})", tag):
+        return None
+    # Thousands of three-letter words are the code of some language: pos, ref, key.
+    base = base_language(tag)
+    is_rare_code = len(base) > 2 and spelling.casefold().startswith(base) and not spelling[3:4].isalpha()
+    return None if is_rare_code and base not in ("ceb", "ckb", "fil", "hmn", "kok", "yue") else tag

@@ -1,0 +1,222 @@
+"""The rows of a CSV, TSV or spreadsheet file as people save them, and which columns hold which language."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from itertools import islice
+from pathlib import PurePath
+from typing import NamedTuple
+
+from dragoman.text.decoding import decode
+from dragoman.text.headings import SOURCE, TARGET, Heading, is_header, parse_heading
+from dragoman.text.words import has_letters
+from dragoman_models.errors import DragomanError
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".utf8")
+MAX_CELLS = 50_000_000
+
+_SEPARATORS = "\t;,|"
+_SAMPLE_ROWS = 200
+_MAX_TITLE_ROWS = 20
+# Spreadsheets run a cell that begins like this as a formula, so programs write an apostrophe before it.
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet or an editor shows it
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Without empty rows and columns. All rows are equally wide."""
+
+    sheet: str  # empty in a text file
+    header: list[str]  # empty if there is none
+    rows: list[Row]
+    has_comments: bool = False  # in its third column, as in the glossaries that OmegaT writes
+    overlong: tuple[int, ...] = ()  # rows that were left out, as a stray separator has shifted their cells
+
+    @property
+    def width(self) -> int:
+        return len(self.header or self.rows[0].cells)
+
+    def sample(self, column: int) -> list[str]:
+        """The column's first cells that are not empty."""
+        return list(islice(filter(None, (row.cells[column] for row in self.rows)), _SAMPLE_ROWS))
+
+    def holds_words(self, column: int) -> bool:
+        """Rather than numbers, ids or nothing."""
+        cells = self.sample(column)
+        return (
+            2 * sum(has_letters(cell) and not re.fullmatch(r"\S*\d\S*", cell) for cell in cells) > len(cells) - 1 >= 0
+        )
+
+    def headings(self) -> list[Heading]:
+        headings = [parse_heading(cell) for cell in self.header or [""] * self.width]
+        plain = [each for each in headings if each.language and not each.label and not each.doubtful]
+        languages = {each.language for each in plain}
+        return [
+            Heading(None, self.header[at]) if each.doubtful and self._is_number(at, len(languages)) else each
+            for at, each in enumerate(headings)
+        ]
+
+    def _is_number(self, column: int, other_languages: int) -> bool:
+        """Whether a column headed ID or No is neither Indonesian nor Norwegian."""
+        return other_languages > 1 and (column == 0 or not self.holds_words(column))
+
+
+def read_tables(name: str, data: bytes, *, header: bool | None = None) -> list[Table]:
+    """One for each visible sheet that has rows. `header` says whether there is a header, where that is known."""
+    suffix = PurePath(name).suffix.lower()
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        tables = [_table(sheet, rows, header) for sheet, rows in _sheets(data)]
+    else:
+        text = decode(data).text if data else ""
+        tables = [_table("", _text_rows(text), header, has_comments=suffix in (".tab", ".txt", ".utf8"))]
+    if not (filled := [table for table in tables if table.rows]):
+        raise DragomanError("it has no entries")
+    return filled
+
+
+def language_columns(table: Table, source: str | None = None, target: str | None = None) -> dict[int, str]:
+    """The language of each column that holds text in one. The two given settle what the header leaves open."""
+    headings = table.headings()
+    columns = {at: each.language for at, each in enumerate(headings) if each.language and not each.label}
+    if len(set(columns.values())) < 2:
+        columns = _two_columns(table, headings, columns)
+    given = {SOURCE: source, TARGET: target}
+    languages = {at: given.get(language, language) for at, language in columns.items()}
+    if not all(languages.values()):
+        raise DragomanError("it does not say which languages its columns are in; name them with --from and --to")
+    return {at: language for at, language in languages.items() if language}
+
+
+def as_text(cell: str) -> str:
+    """A CSV cell that no spreadsheet runs as a formula. Reading takes the apostrophe off again."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def _two_columns(table: Table, headings: Sequence[Heading], named: dict[int, str]) -> dict[int, str]:
+    others = [at for at, each in enumerate(headings) if at not in named and not each.is_field and table.sample(at)]
+    if len(others) + len(named) > 2:
+        others = [at for at in others if table.holds_words(at)]
+    if len(others) == 3 and not table.header:
+        is_sparse = 2 * sum(bool(row.cells[others[2]]) for row in table.rows) <= len(table.rows)
+        others = others[:2] if table.has_comments or is_sparse else others
+    columns = sorted([*named, *others])
+    if len(columns) < 2:
+        raise DragomanError("it needs two columns, one for each language, separated by commas, semicolons or tabs")
+    if len(columns) > 2:
+        raise DragomanError(
+            "it is not clear which columns hold which language; head them with the languages, "
+            "or import the file with --columns"
+        )
+    return dict(zip(columns, (SOURCE, TARGET), strict=True)) | named
+
+
+def _table(sheet: str, raw: Iterator[Row], header: bool | None, *, has_comments: bool = False) -> Table:
+    rows = [row for number, cells in raw if any((row := Row(number, [_clean(cell) for cell in cells])).cells)]
+    at = None if header is False else _header_row(rows)
+    if at is None:
+        # A title is a lone cell above rows of several.
+        first = next((at for at, row in enumerate(rows[:_MAX_TITLE_ROWS]) if _filled(row) > 1), 0)
+        names, rows = (rows[first].cells, rows[first + 1 :]) if header and rows else ([], rows[first:])
+    else:
+        names, rows = rows[at].cells, rows[at + 1 :]
+    # A header is repeated where files were joined, or for printing.
+    rows = [row for row in rows if row.cells != names and not (_filled(row) == 1 and row.cells[0].startswith("# "))]
+    overlong: tuple[int, ...] = ()
+    if names and not sheet and not has_comments:
+        overlong = tuple(row.number for row in rows if any(row.cells[len(names) :]))
+        rows = [row for row in rows if not any(row.cells[len(names) :])]
+    used = sorted({at for cells in (names, *(row.cells for row in rows)) for at, cell in enumerate(cells) if cell})
+    if len(used) * len(rows) > MAX_CELLS:
+        raise DragomanError(f"it has more than {MAX_CELLS:,} cells")
+    names, *cells = ([each[at] if at < len(each) else "" for at in used] for each in (names, *(r.cells for r in rows)))
+    rows = [Row(row.number, each) for row, each in zip(rows, cells, strict=True)]
+    return Table(sheet, names if any(names) else [], rows, has_comments, overlong)
+
+
+def _header_row(rows: Sequence[Row]) -> int | None:
+    full_rows = 0
+    for at, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        # Far down a table without a header, "it, es" is an entry.
+        if is_header(row.cells, strictly=full_rows > 0):
+            return at
+        full_rows += _filled(row) > 1 and not row.cells[0].endswith(":")
+    return None
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _clean(cell: str) -> str:
+    cell = unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b\x1a").replace("\r\n", "\n"))
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _text_rows(text: str) -> Iterator[Row]:
+    if declared := re.match(r'"?sep=(.)"?[^\S\r\n]*(?=[\r\n])', text):
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        separator = max(_SEPARATORS, key=lambda each: _fit(text[:100_000], each))
+    try:
+        return iter(list(_parse(text, separator, strict=True)))
+    except DragomanError:
+        if separator != "\t":
+            raise
+        # Most programs that write tabs give quotation marks no meaning.
+        return (Row(number, line.split("\t")) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1))
+
+
+def _parse(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+    # The reader refuses spaces after a closing quotation mark.
+    text = re.sub(rf'" +(?={re.escape(separator)}|\r|\n|\Z)(?<!{re.escape(separator)}" )', '"', text)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+    number = 1
+    try:
+        for cells in reader:
+            yield Row(number, cells)
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise DragomanError(f"line {number}: a quotation mark is not closed, or text follows it in its cell") from error
+
+
+def _fit(text: str, separator: str) -> tuple[bool, float]:
+    """How well a separator explains the first rows: whether it gives a header, and how many have the usual width."""
+    rows = [row for row in islice(_parse(text, separator, strict=False), _SAMPLE_ROWS) if any(row.cells)]
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    # Commas and semicolons may be part of the text; tabs hardly ever are.
+    regular = widths.total() if separator == "\t" else (widths.total() + max(widths.values(), default=0)) / 2
+    return _header_row(rows) is not None, regular
+
+
+def _sheets(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
+    import python_calamine as calamine
+
+    try:
+        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for about in workbook.sheets_metadata:
+            if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
+                cells = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+                yield about.name, (Row(number, [*map(_shown, row)]) for number, row in enumerate(cells, 1))
+    except calamine.PasswordError as error:
+        raise DragomanError("it is encrypted; save a copy without the password") from error
+    except calamine.CalamineError as error:
+        raise DragomanError("it is not a spreadsheet, or it is damaged") from error
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value).upper() if isinstance(value, bool) else str(value)
