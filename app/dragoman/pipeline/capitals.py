@@ -1,0 +1,50 @@
+"""Text in capitals, which models have seldom seen and garble."""
+
+import regex
+
+from dragoman.pipeline.stand_ins import Stretch
+from dragoman.text.placeholders import find_codes, find_placeholders
+
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
+_VOWEL = regex.compile(r"[AEIOUY\P{ASCII}]")
+
+
+def shouted_words(plain: str) -> list[Stretch]:
+    """The words in capitals, other than those in codes and placeholders."""
+    words = [word.span() for word in _WORD.finditer(plain) if word[0].isupper()]
+    kept = [*find_placeholders(plain), *find_codes(plain)] if words else []
+    return [word for word in words if not any(start <= word[0] < end for start, end, _, _ in kept)]
+
+
+def is_shouted(plain: str) -> bool:
+    """Whether it is all in capitals, but for units, and is more than an abbreviation."""
+    words = [plain[start:end] for start, end in shouted_words(plain)]
+    if not any(len(word) > 3 and _VOWEL.search(word) for word in words) and len(words) < 3:
+        return False
+    kept = find_placeholders(plain)
+    others = [word for word in _WORD.finditer(plain) if not word[0].isupper()]
+    return all(
+        any(start <= word.start() < end for start, end, _, _ in kept) or regex.search(r"\d\s?$", plain[: word.start()])
+        for word in others
+    )
+
+
+def garbled_words(plain: str, draft: str) -> list[Stretch]:
+    """Long words in capitals that the model did not copy. It took them for words, so they are not abbreviations."""
+    return [(start, end) for start, end in shouted_words(plain) if end - start > 3 and plain[start:end] not in draft]
+
+
+def quietened(plain: str, words: list[Stretch], *, as_names: bool) -> str:
+    """With these words in small letters, and of the same length."""
+    for start, end in words:
+        first = as_names or not regex.search(r"\p{L}", plain[:start])
+        quiet = plain[start:end].capitalize() if first else plain[start:end].lower()
+        plain = plain[:start] + (quiet if len(quiet) == end - start else plain[start:end]) + plain[end:]
+    return plain
+
+
+def shouted(plain: str, language: str) -> str:
+    """In capitals, but for units, in which case carries meaning: mW is not MW."""
+    if language.startswith(("tr", "az")):
+        plain = plain.replace("i", "İ")
+    return regex.sub(r"(?<=\d\s?)([\p{L}/]{1,3}\b)|\p{L}+", lambda found: found[1] or found[0].upper(), plain)

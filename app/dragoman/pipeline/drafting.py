@@ -1,0 +1,153 @@
+"""A plain NMT draft, tried in other ways until nothing is lost."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from statistics import fmean
+
+import regex
+
+from dragoman.pipeline import capitals
+from dragoman.pipeline.attempts import Attempt, Translator, least_bad
+from dragoman.pipeline.pieces import Piece, halves, needs_translating, pieces_of
+from dragoman.pipeline.rounds import Service, Work, together
+from dragoman.pipeline.stand_ins import Stretch, stretches_to_hide
+from dragoman.pipeline.tidying import localised
+from dragoman.quality.findings import Finding, Severity
+from dragoman.text.numbers import find_numbers
+from dragoman.text.placeholders import find_codes
+from dragoman.text.tagged import Part, Tag, TagKind, Text
+from dragoman_models.languages import base_language, is_unspaced
+
+_IN_PARTS = Finding("drafting", Severity.ERROR, "The model kept losing something, so it was translated in scraps")
+
+
+class Drafter:
+    def __init__(self, translator: Translator, place: Service[tuple[Text, Text], tuple[Text, Sequence[int]]]) -> None:
+        self.translator = translator
+        self._place = place
+
+    def draft(self, plain: str) -> Work[Attempt]:
+        return self._in_pieces(plain, pieces_of(plain, self.translator.source_language))
+
+    def _in_pieces(self, plain: str, pieces: list[Piece], *, may_halve: bool = True) -> Work[Attempt]:
+        attempts = yield from together(self._sentence(piece.text, may_halve) for piece in pieces)
+        if pieces == [("", plain, "")]:
+            return attempts[0]
+        text = ""
+        for piece, attempt in zip(pieces, attempts, strict=True):
+            text = self._joined(text, piece.opening + self._fitted(piece.text, attempt.text, bool(text)) + piece.ending)
+        scores = [attempt.log_probability for attempt in attempts if attempt.log_probability is not None]
+        whole = self.translator.judged(plain, text, fmean(scores) if scores else None)
+        # One bad sentence among many good ones would not show in a check of the whole.
+        seen = {finding.check for finding in whole.findings}
+        hidden = [found for one in attempts for found in one.findings if found.is_error and found.check not in seen]
+        notes = [*(note for attempt in attempts for note in attempt.notes), *hidden]
+        return replace(whole, notes=tuple(replace(note, target_span=None, source_span=None) for note in notes))
+
+    def _sentence(self, source: str, may_halve: bool) -> Work[Attempt]:
+        translator = self.translator
+        if not needs_translating(_without(source, stretches_to_hide(source, translator.lacking))):
+            return self._as_it_is(source)
+        shown, finish = source, str
+        if capitals.is_shouted(source):
+            shown = capitals.quietened(source, capitals.shouted_words(source), as_names=False)
+            finish = partial(capitals.shouted, language=translator.target_language)  # type: ignore[assignment]
+        (best,) = yield from translator.attempt(source, translator.request(shown), finish=finish)
+        if shown == source and (garbled := capitals.garbled_words(source, best.text)):
+            best = least_bad([(yield from self._with_capitals_restored(source, garbled)), best])
+        if not best.faults:
+            return best
+
+        faults = {finding.check for finding in best.faults}
+        wider = replace(translator.request(shown), beam=4, candidates=4, avoid_repeats="repetition" in faults)
+        tries = [translator.attempt(source, wider, finish=finish)]
+        if fragile := self._fragile(source, best):
+            tries.append(translator.attempt(source, wider, hide=fragile, finish=finish))
+        if "placeholders" in faults:
+            tries.append(translator.attempt(source, wider, hide=fragile, numeric=True, finish=finish))
+        if faults & {"untranslated", "repetition", "empty"}:
+            quiet = regex.sub(r"(?<=\s)\p{Lu}(?=\p{Ll})", lambda letter: letter[0].lower(), shown)
+            tries.append(translator.attempt(source, replace(wider, source=_with_full_stop(quiet)), finish=finish))
+        best = least_bad([best, *(attempt for attempts in (yield from together(tries)) for attempt in attempts)])
+        if best.faults and may_halve and (pieces := halves(source, at_any_word=best.badness[0])):
+            best = least_bad([best, (yield from self._in_pieces(source, pieces, may_halve=len(source) > 200))])
+        if any(found.is_error and found.check in ("placeholders", "numbers") for found in best.faults) and may_halve:
+            scraps = yield from self._in_pieces(source, list(self._scraps(source, best)), may_halve=False)
+            if scraps.badness < best.badness:
+                return replace(scraps, notes=(*scraps.notes, _IN_PARTS))
+        return best
+
+    def _as_it_is(self, source: str) -> Attempt:
+        translator = self.translator
+        side = translator.comparison(source, source).source
+        text = localised(side, translator.target_language, translator.clause_numbers).plain
+        unread = Finding("untranslated", Severity.WARNING, "The model cannot read this, so it is left as it is")
+        return Attempt(text, notes=(unread,) if needs_translating(source) else ())
+
+    def _with_capitals_restored(self, source: str, words: list[Stretch]) -> Work[Attempt]:
+        translator = self.translator
+        shown = capitals.quietened(source, words, as_names=True)
+        (attempt,) = yield from translator.attempt(source, translator.request(shown))
+        # Marked like formatting, the words find their translations as formatting does.
+        marks = [
+            Tag(kind, number, offset=offset)
+            for number, word in enumerate(words, 1)
+            for kind, offset in zip((TagKind.OPEN, TagKind.CLOSE), word, strict=True)
+        ]
+        placed, doubtful = yield from self._place.ask((Text(shown, tuple(marks)), Text(attempt.text)))
+        text, inside = "", False
+        part: Part
+        for part in placed.parts():
+            if isinstance(part, Tag):
+                inside = part.kind is TagKind.OPEN and part.number not in doubtful
+            else:
+                text += capitals.shouted(part, translator.target_language) if inside else part
+        return least_bad(
+            [replace(translator.judged(source, text, attempt.log_probability), notes=attempt.notes), attempt]
+        )
+
+    def _fragile(self, source: str, attempt: Attempt) -> list[Stretch]:
+        """The numbers, codes and signs that the attempt lost."""
+        lost = [found.source_span for found in attempt.faults if found.source_span]
+        whole = [*find_codes(source), *find_numbers(source, self.translator.source_language)]
+        return [*lost, *(one[:2] for one in whole if any(one.start <= start < one.end for start, _ in lost))]
+
+    def _scraps(self, source: str, attempt: Attempt) -> Iterator[Piece]:
+        """The text between the things that must not be lost, which then never pass through the model."""
+        position = 0
+        for start, end in [
+            *stretches_to_hide(source, self.translator.lacking, self._fragile(source, attempt)),
+            (-1, -1),
+        ]:
+            between = source[position:start] if start >= 0 else source[position:]
+            opening, text, ending = regex.fullmatch(r"(?s)([\s\p{P}]*)(.*?)(\s*)", between).groups()  # type: ignore[union-attr]
+            yield Piece(opening, text, ending + source[start:end])
+            position = end
+
+    def _fitted(self, source: str, target: str, follows: bool) -> str:
+        """A model makes a sentence of any scrap: it ends it with a full stop, and begins it with a capital."""
+        if source.endswith((",", ";", ":")) and not regex.search(r"[,;:，；：、،؛]$", target):
+            target = target.rstrip(".。") + source[-1]
+        capitalises_nouns = base_language(self.translator.target_language) in ("de", "lb")
+        if follows and source[:1].islower() and target[1:2].islower() and not capitalises_nouns:
+            target = target[0].lower() + target[1:]
+        return target
+
+    def _joined(self, before: str, after: str) -> str:
+        if not before or not after:
+            return before + after
+        languages = self.translator.source_language, self.translator.target_language
+        if is_unspaced(languages[1]) and base_language(languages[1]) in ("zh", "ja"):
+            return before.rstrip(" ") + after
+        return f"{before} {after}" if is_unspaced(languages[0]) and not before[-1].isspace() else before + after
+
+
+def _without(plain: str, stretches: Sequence[Stretch]) -> str:
+    for start, end in reversed(stretches):
+        plain = f"{plain[:start]} {plain[end:]}"
+    return plain
+
+
+def _with_full_stop(plain: str) -> str:
+    return f"{plain}." if plain[-1].isalnum() else plain

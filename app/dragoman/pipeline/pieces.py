@@ -1,0 +1,88 @@
+"""Cutting a segment into what an NMT model translates well: single sentences of moderate length, and nothing else."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from dragoman.text.placeholders import find_codes, find_placeholders
+from dragoman.text.sentences import sentence_starts
+from dragoman.text.words import find_words
+
+# Models are trained on sentences, and leave out more and more of anything longer.
+MAX_WORDS = 80
+_MAX_CHARACTERS = 700
+
+_EMOJI = r"(?![©®™])[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\u200d\ufe0f]"
+_LABEL = r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,5}|[IVX]{2,5})\)|\[\d{1,3}\]|(?:\d{1,2}(?:\.\d{1,3})+\.?|\d{1,3}\.)(?=\s+\p{Lu})"
+_OPENING = regex.compile(rf"(?:\s|{_EMOJI}|[•‣◦▪■□●○►▶→⇒☐☒✓✔¶†‡\p{{Co}}]|[-–—*#>=~_]+(?=\s))*(?:(?:{_LABEL})\s+)?")
+_ENDING = regex.compile(rf"(?r)(?:\s|{_EMOJI}|[*†‡¶]|[._=-]{{4,}})*")
+_QUANTITY_OPENS = regex.compile(r"\d+\.\d+\s+(?:[VAWNKLJ]|[GMT]i?B|[GM]?Hz|[MG]W|Nm|Pa|MPa|Ah|EUR|USD|GBP|CHF)\b")
+# Where to cut a sentence that is too long, the best place first.
+_JOINTS = [
+    regex.compile(pattern)
+    for pattern in (
+        r"[;:]\s+|[；：]|\s[-–—]\s+",
+        r",\s+(?=(?:and|but|or|which|while|because|so)\b)",
+        r",\s+|[，、]",
+        r"\s+",
+    )
+]
+
+
+class Piece(NamedTuple):
+    opening: str  # spaces, bullets, list numbers and emoji, which stay as they are
+    text: str
+    ending: str
+
+
+def pieces_of(plain: str, language: str) -> list[Piece]:
+    """Together they are the whole text."""
+    sentences = [plain[start:end] for start, end in pairwise([0, *sentence_starts(plain, language), len(plain)])]
+    return [_framed(part) for sentence in sentences for part in _short_enough(sentence)]
+
+
+def halves(plain: str, at_any_word: bool = False) -> list[Piece]:
+    """The two sides of the best joint near the middle, or nothing where there is none."""
+    cut = _middle_joint(plain, len(_JOINTS) - (not at_any_word))
+    return [_framed(plain[:cut]), _framed(plain[cut:])] if cut else []
+
+
+def needs_translating(plain: str) -> bool:
+    """Not so numbers, codes, addresses and lone letters."""
+    kept = [*find_placeholders(plain), *find_codes(plain)]
+    return any(
+        (len(word.text) > 1 or word.text > "\u0e00") and regex.search(r"\p{L}", word.text)
+        for word in find_words(plain)
+        if not any(start <= word.start < end for start, end, _, _ in kept)
+    )
+
+
+def _framed(plain: str) -> Piece:
+    opening = _OPENING.match(plain)
+    start = opening.end() if opening and not _QUANTITY_OPENS.match(plain) else 0
+    ending = _ENDING.match(plain, start)
+    end = ending.start() if ending else len(plain)
+    return Piece(plain[:start], plain[start:end], plain[end:])
+
+
+def _short_enough(plain: str) -> Iterator[str]:
+    too_long = len(plain) > _MAX_CHARACTERS or len(find_words(plain)) > MAX_WORDS
+    cut = too_long and (_middle_joint(plain, len(_JOINTS)) or (needs_translating(plain) and len(plain) // 2))
+    if cut:
+        yield from _short_enough(plain[:cut])
+        yield from _short_enough(plain[cut:])
+    else:
+        yield plain
+
+
+def _middle_joint(plain: str, kinds: int) -> int:
+    kept = find_placeholders(plain)
+    for joint in _JOINTS[:kinds]:
+        cuts = [found.end() for found in joint.finditer(plain) if 0.2 < found.end() / len(plain) < 0.8]
+        for cut in sorted(cuts, key=lambda cut: abs(2 * cut - len(plain))):
+            inside_number = plain[cut].isdigit() and plain[cut - 2 : cut - 1].isdigit()
+            if not inside_number and not any(start < cut < end for start, end, _, _ in kept):
+                return cut
+    return 0

@@ -1,0 +1,51 @@
+"""Mending what models get wrong by habit: the form of numbers, and the end of a sentence."""
+
+from collections.abc import Collection, Iterable
+
+import regex
+
+from dragoman.quality.comparison import Comparison, Side
+from dragoman.quality.numbers import match_numbers
+from dragoman.text.numbers import NumberKind, find_numbers, written_in
+from dragoman.text.tagged import Text
+
+_HEADING_NUMBER = regex.compile(r"(\d{1,2})\.([1-9]\d?)(?=\.?$|\.?\s+\p{Lu})")
+_ADDED_STOP = regex.compile(r"(?:\w{5}|\d)[.。]$")
+
+
+def tidied(comparison: Comparison) -> str:
+    """The target's plain text, mended."""
+    source, target = comparison.source.text.plain, comparison.target.text.plain
+    for wanted, found in sorted(match_numbers(comparison).pairs, key=lambda pair: -pair[1].start):
+        unsure = wanted.kind is NumberKind.UNSURE and found.text == wanted.text
+        right = wanted.text if unsure else written_in(wanted, comparison.target.language)
+        # Another script's digits are the model's choice.
+        if not found.text[0].isascii() and wanted.text[0].isascii():
+            right = found.text
+        rest = target[found.end :]
+        if source[wanted.end : wanted.end + 1] in ("\u00a0", "\u202f") and rest.startswith(" "):
+            rest = source[wanted.end] + rest[1:]
+        target = target[: found.start] + right + rest
+    if source[-1:].isalnum() and _ADDED_STOP.search(target):
+        target = target[:-1]
+    return target.replace("...", "…") if "…" in source and "..." not in source else target
+
+
+def localised(source: Side, target_language: str, clause_numbers: Collection[str]) -> Text:
+    """A text with nothing to translate, with its quantities in the target's format."""
+    text = source.text
+    for number in reversed(find_numbers(source.prose, source.language, clause_numbers)):
+        if number.kind is NumberKind.QUANTITY:
+            text = text.replaced(number.start, number.end, written_in(number, target_language))
+    return text
+
+
+def clause_numbers_of(sources: Iterable[str]) -> frozenset[str]:
+    """Numbers such as 3.2 that open segments and count up from 3.1, in order. A column of prices does not."""
+    last: dict[str, int] = {}
+    found: set[str] = set()
+    for plain in sources:
+        if (number := _HEADING_NUMBER.match(plain)) and last.get(number[1], 0) == int(number[2]) - 1:
+            last[number[1]] = int(number[2])
+            found.add(number[0])
+    return frozenset(found) if max(last.values(), default=0) > 1 else frozenset()

@@ -1,0 +1,80 @@
+"""A segment as a sentence that a model can read, and the model's sentence as a segment again."""
+
+import itertools
+import re
+
+from dragoman.text.nesting import is_well_nested
+from dragoman.text.placeholders import PlaceholderKind, find_placeholders
+from dragoman.text.tagged import Part, Tag, TagKind, Text
+
+_VARIABLE = re.compile(r"(\{\d+\})")
+_ELEMENT = re.compile(r"<(/?)([\w:.-]+)[^>]*(?<!/)>")
+
+
+class Wording:
+    """Content tags become variables such as {1}, so that the sentence stays whole. Markup that is typed into the
+    text, such as <b>...</b> in a software string, becomes formatting, which models never see."""
+
+    def __init__(self, source: Text) -> None:
+        names = (name for number in itertools.count(1) if (name := f"{{{number}}}") not in source.plain)
+        self._contents = {next(names): tag for tag in source.tags if tag.kind is TagKind.CONTENT}
+        self.text, self._markup = _markup_as_tags(self._with_variables(source))
+
+    @property
+    def plain(self) -> str:
+        return self.text.spaced().strip()
+
+    def plain_of(self, other: Text) -> str:
+        """Another text with this source's tags, such as a memory match's target, in the same form."""
+        return _markup_as_tags(self._with_variables(other))[0].spaced().strip()
+
+    def to_place(self, target: str) -> Text:
+        """The source, with the tags themselves for variables that this target lost, so that they too get placed."""
+        return _with_tags(self.text, {name: tag for name, tag in self._contents.items() if name not in target})
+
+    def restored(self, target: Text) -> Text:
+        parts = _with_tags(target, self._contents).parts()
+        return Text.of(self._markup.get(str(part), part) if isinstance(part, Tag) else part for part in parts)
+
+    def _with_variables(self, text: Text) -> Text:
+        names = {tag.number: name for name, tag in self._contents.items()}
+        return Text.of(names.get(part.number, part) if isinstance(part, Tag) else part for part in text.parts())
+
+
+def _with_tags(text: Text, contents: dict[str, Tag]) -> Text:
+    unused = dict(contents)
+    parts: list[Part] = []
+    for part in text.parts():
+        for piece in _VARIABLE.split(part) if isinstance(part, str) else [part]:
+            parts.append(unused.pop(piece, "") if isinstance(piece, str) and piece in contents else piece)
+    return Text.of(parts)
+
+
+def _markup_as_tags(text: Text) -> tuple[Text, dict[str, str]]:
+    """The text with tags for its pairs of markup, and the markup for each of those tags as it is shown."""
+    if "</" not in text.plain:
+        return text, {}
+    # Far above the source's own numbers, as some of those have become variables.
+    numbers = itertools.count(1_000_000)
+    parts: list[Part] = []
+    markup: dict[str, str] = {}
+    opened: list[tuple[str, int]] = []
+    for part in text.parts():
+        if isinstance(part, Tag):
+            parts.append(part)
+            continue
+        position = 0
+        for start, end, written, kind in find_placeholders(part):
+            if kind is PlaceholderKind.MARKUP and (element := _ELEMENT.fullmatch(written)):
+                parts += part[position:start], written
+                position = end
+                if not element[1]:
+                    opened.append((element[2], len(parts) - 1))
+                elif at := next((at for name, at in reversed(opened) if name == element[2]), None):
+                    opened = [one for one in opened if one[1] < at]
+                    tag = Tag(TagKind.OPEN, next(numbers), element[2])
+                    markup |= {str(tag): str(parts[at]), str(tag.as_kind(TagKind.CLOSE)): written}
+                    parts[at], parts[-1] = tag, tag.as_kind(TagKind.CLOSE)
+        parts.append(part[position:])
+    tagged = Text.of(parts)
+    return (tagged, markup) if is_well_nested(tagged) else (text, {})

@@ -1,0 +1,46 @@
+"""NMT models, as their callers see them. CTranslate2 itself runs in the worker process."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from dragoman_engines.contract import Ability, Candidate, Priority, Request
+from dragoman_engines.worker import Worker, WorkerDiedError
+from dragoman_models.installed import InstalledModel
+from dragoman_models.progress import Notify, no_notice
+
+
+def nmt_worker(models: Sequence[InstalledModel], notify: Notify = no_notice) -> Worker:
+    """One process for all of a job's NMT models, which begin to load at once."""
+    return Worker("dragoman_engines.nmt_runner:NmtRunner", tuple(models), notify=notify)
+
+
+@dataclass(frozen=True)
+class NmtEngine:
+    worker: Worker
+    model: InstalledModel
+    abilities = frozenset({Ability.PREFIX, Ability.CANDIDATES})
+
+    def translate(
+        self, requests: Sequence[Request], priority: Priority = Priority.BATCH
+    ) -> Iterator[tuple[int, list[Candidate]]]:
+        left = dict(enumerate(requests))
+        # A process that dies has most often run out of memory, so the next one gets smaller batches.
+        for share in (1.0, 0.25, 0.0):
+            indexes = list(left)
+            batches = self.worker.stream("translate", self.model.id, list(left.values()), share, priority=priority)
+            try:
+                with closing(batches):
+                    for position, candidates in (answer for batch in batches for answer in batch):
+                        del left[indexes[position]]
+                        yield indexes[position], candidates
+                return
+            except WorkerDiedError:
+                if not share:
+                    raise
+
+
+def trial_translation(model: InstalledModel, sentence: str, source_language: str, target_language: str) -> str:
+    with nmt_worker([model]) as worker:
+        ((_, candidates),) = NmtEngine(worker, model).translate([Request(sentence, source_language, target_language)])
+    return candidates[0].text

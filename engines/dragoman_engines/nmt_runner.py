@@ -1,0 +1,176 @@
+"""CTranslate2, inside the worker process."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import ctranslate2
+
+from dragoman_engines.contract import Candidate, Request
+from dragoman_engines.cuda import load_cublas
+from dragoman_engines.letters import UNKNOWN, can_fill, with_letters_filled
+from dragoman_models import hardware
+from dragoman_models.installed import InstalledModel
+from dragoman_models.progress import Notify
+from dragoman_models.tokenising import Tokeniser
+
+_MAX_TOKENS = 500  # Marian has 512 positions
+# A batch's tokens times its beams. On a CPU, more is hardly faster and only takes memory.
+_CPU_BUDGET = 4096
+_GPU_BUDGET = 65536
+_MODEL_BYTES_AT_FULL_BUDGET = 120 << 20
+# Beams that end early win too easily, and what they leave out is the worst fault that a draft can have.
+_LENGTH_PENALTY = 1.5
+
+Answers = list[tuple[int, list[Candidate]]]
+
+
+class _Item(NamedTuple):
+    position: int
+    request: Request
+    source: list[str]
+    prefix: list[str]
+
+    @property
+    def options(self) -> tuple[int, int, bool, bool, str]:
+        """What the items of one batch must have in common."""
+        request = self.request
+        beam = max(request.beam, request.candidates)
+        return beam, request.candidates, request.avoid_repeats, bool(request.prefix), request.target_language
+
+
+class NmtRunner:
+    def __init__(self, models: Sequence[InstalledModel], notify: Notify) -> None:
+        self._models = {model.id: _Model(model, notify) for model in models}
+
+    def translate(self, model_id: str, requests: Sequence[Request], share: float) -> Iterator[Answers | None]:
+        """`share` scales the size of the batches."""
+        return self._models[model_id].translate(requests, share)
+
+    def device(self, model_id: str) -> str:
+        return str(self._models[model_id].translator.device)
+
+
+class _Model:
+    def __init__(self, model: InstalledModel, notify: Notify) -> None:
+        self._model, self._notify = model, notify
+        self._tokeniser = Tokeniser(model)
+        self.translator = self._on_gpu() or self._on_cpu()
+        self._threads = ThreadPoolExecutor(2 * hardware.cores())
+
+    def translate(self, requests: Sequence[Request], share: float) -> Iterator[Answers | None]:
+        waiting = self._batches([self._item(*numbered) for numbered in enumerate(requests)], share)
+        running: dict[Future[Answers], tuple[list[_Item], Any]] = {}
+        while waiting or running:
+            # No more are queued than there are replicas, so that an urgent call or a cancellation comes next.
+            while waiting and len(running) < self.translator.num_translators:
+                batch = waiting.pop()
+                running[self._threads.submit(self._decode, self.translator, batch)] = batch, self.translator
+            done, _ = wait(running, timeout=0.02, return_when=FIRST_COMPLETED)
+            if not done:
+                yield None
+            for future in done:
+                batch, translator = running.pop(future)
+                if future.exception() and translator.device == "cuda":
+                    self._leave_gpu(future.exception())
+                    waiting += self._batches(batch, share)
+                else:
+                    yield future.result()
+
+    def _item(self, position: int, request: Request) -> _Item:
+        source = self._tokeniser.source(request.source, request.source_language, request.target_language)
+        prefix = [*self._tokeniser.prefix(request.target_language), *self._tokeniser.pieces(request.prefix)]
+        return _Item(position, request, source, prefix)
+
+    def _batches(self, items: list[_Item], share: float) -> list[list[_Item]]:
+        """Of like length, so that little is padding. The longest come last, to be taken first."""
+        budget = _GPU_BUDGET if self.translator.device == "cuda" else _CPU_BUDGET
+        budget = budget * share * max(0.25, min(1, _MODEL_BYTES_AT_FULL_BUDGET / self._model.size))
+        # A small job is still spread over all the replicas.
+        budget = min(budget, 1.2 * sum(len(item.source) * item.options[0] for item in items) / self._replicas)
+        batches: list[list[_Item]] = []
+        ordered = sorted(items, key=lambda item: (item.options, -len(item.source)))
+        for (beam, *_), alike in groupby(ordered, lambda item: item.options):
+            batches.append([])
+            for item in alike:
+                if batches[-1] and (len(batches[-1]) + 1) * len(batches[-1][0].source) * beam > budget:
+                    batches.append([])
+                batches[-1].append(item)
+        return sorted(batches, key=lambda batch: len(batch[0].source))
+
+    @property
+    def _replicas(self) -> int:
+        return int(self.translator.num_translators)
+
+    def _decode(self, translator: Any, batch: list[_Item]) -> Answers:
+        beam, candidates, avoid_repeats, _, target_language = batch[0].options
+        longest = max(len(item.source) for item in batch)
+        results = translator.translate_batch(
+            [item.source for item in batch],
+            [item.prefix for item in batch] if any(item.prefix for item in batch) else None,
+            beam_size=beam,
+            num_hypotheses=candidates,
+            length_penalty=_LENGTH_PENALTY,
+            repetition_penalty=1.2 if avoid_repeats else 1,
+            no_repeat_ngram_size=4 if avoid_repeats else 0,
+            disable_unk=not can_fill(target_language),
+            max_input_length=_MAX_TOKENS,
+            max_decoding_length=min(_MAX_TOKENS, max(int(2.5 * longest), *(len(item.prefix) for item in batch)) + 12),
+            return_scores=True,
+            return_end_token=True,
+        )
+        return [
+            (item.position, [self._candidate(item, *one) for one in zip(result.hypotheses, result.scores, strict=True)])
+            for item, result in zip(batch, results, strict=True)
+        ]
+
+    def _candidate(self, item: _Item, tokens: list[str], score: float) -> Candidate:
+        new = [UNKNOWN if token == "<unk>" else token for token in tokens[len(item.prefix) :]]
+        # The prefix is given back as it came, since its tokens may not hold all its characters.
+        prefix = item.request.prefix.rstrip()
+        text = self._tokeniser.decode(new)
+        text = f"{prefix} {text}" if prefix and text and new[0].startswith("▁") else prefix + text
+        text = with_letters_filled(text, item.request.target_language, self._tokeniser)
+        finished = tokens[-1:] == ["</s>"] and len(item.source) <= _MAX_TOKENS
+        return Candidate(text, score * len(tokens) ** _LENGTH_PENALTY / max(1, len(new)), finished)
+
+    def _on_cpu(self) -> Any:
+        # Replicas with one thread each are fastest, but each has batches of its own in memory.
+        cores = hardware.cores()
+        replicas = max(1, min(cores, 8) if self._model.size < 1 << 30 else cores // 4)
+        try:
+            return self._load(
+                device="cpu", compute_type="int8", inter_threads=replicas, intra_threads=cores // replicas
+            )
+        except (RuntimeError, ValueError) as error:
+            raise self._model.damaged("model.bin cannot be read") from error
+
+    def _on_gpu(self) -> Any:
+        if not ctranslate2.get_cuda_device_count():
+            return None
+        try:
+            load_cublas()
+            # T5 overflows in float16.
+            wanted = ["int8_bfloat16" if self._model.family in ("t5", "madlad") else "int8_float16", "int8_float32"]
+            usable = ctranslate2.get_supported_compute_types("cuda")
+            translator = self._load(device="cuda", compute_type=next((t for t in wanted if t in usable), "float32"))
+            # A missing library shows only at the first multiplication.
+            translator.translate_batch([["</s>"]], max_decoding_length=2)
+        except (RuntimeError, ValueError, OSError) as error:
+            self._notify(_without_gpu(error))
+            return None
+        return translator
+
+    def _leave_gpu(self, error: BaseException | None) -> None:
+        if self.translator.device == "cuda":
+            self._notify(_without_gpu(error))
+            self.translator = self._on_cpu()
+
+    def _load(self, **options: object) -> Any:
+        return ctranslate2.Translator(str(self._model.folder), **options)
+
+
+def _without_gpu(error: BaseException | None) -> str:
+    remedy = " Install Dragoman's extra 'cuda' to use it." if "cublas" in str(error).lower() else ""
+    return f"Translating on the CPU, as the GPU failed: {str(error).splitlines()[0].rstrip('.')}.{remedy}"

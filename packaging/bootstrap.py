@@ -1,0 +1,105 @@
+"""What ./run does: set up the environment once, then run Dragoman or its tests. It needs only the standard library."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PINS = ROOT / "packaging" / "pins.txt"
+ENVIRONMENT = ROOT / ".venv"
+REFERENCE = ROOT / ".venv-reference"
+
+# Debian's names. Qt needs the libraries, LibreOffice judges our files, and the compiler builds llama.cpp.
+TEST_PACKAGES = (
+    "libegl1", "libgl1", "libglib2.0-0", "libdbus-1-3", "libfontconfig1", "libxkbcommon0", "fonts-dejavu-core",
+    "libreoffice-writer", "libreoffice-calc", "libreoffice-impress", "hunspell-de-de", "hunspell-en-us", "g++",
+)  # fmt: skip
+
+
+def main(arguments: list[str]) -> int:
+    if arguments[:1] == ["test"]:
+        return test(arguments[1:])
+    if arguments[:1] == ["extras"]:
+        install(ENVIRONMENT, "-c", str(PINS), "-e", f"{ROOT}[{','.join(arguments[1:])}]")
+        return 0
+    install(ENVIRONMENT, "-c", str(PINS), "-e", str(ROOT))
+    command = [str(program(ENVIRONMENT, "python")), "-P", "-m", "dragoman", *arguments]
+    if os.name != "nt":
+        os.execv(command[0], command)
+    return subprocess.call(command)
+
+
+def test(pytest_arguments: list[str]) -> int:
+    install_system_packages()
+    install(ENVIRONMENT, "-c", str(PINS), "-e", str(ROOT))
+    # Only the library is used, and its tools for pictures and sound would take minutes more to compile.
+    os.environ.setdefault("CMAKE_ARGS", "-DLLAVA_BUILD=OFF")
+    os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count() or 1))
+    install(ENVIRONMENT, "-c", str(PINS), "-e", f"{ROOT}[llm]", "--group", f"{ROOT / 'pyproject.toml'}:test")
+    install(REFERENCE, "--no-compile", "--group", f"{ROOT / 'pyproject.toml'}:reference")
+    checks = [] if pytest_arguments else [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+    for name, *arguments in [*checks, ["pytest", *(pytest_arguments or ["-q", "-n", "2", "--dist", "loadfile"])]]:
+        say(" ".join([name, *arguments]))
+        if failure := subprocess.call([program(ENVIRONMENT, name), *arguments], cwd=ROOT):
+            return failure
+    return 0
+
+
+def install(environment: Path, *requirements: str) -> None:
+    """Once for each set of requirements, and again when the project's dependencies change or the checkout moves."""
+    state = b"".join(path.read_bytes() for path in (ROOT / "pyproject.toml", PINS)) + os.fsencode(ROOT)
+    stamp = environment / f"ready-{zlib.crc32(state + repr(requirements).encode()):08x}"
+    python = program(environment, "python")
+    if stamp.exists() and python.exists():
+        return
+    say(f"Setting up {environment.name}. This happens once, and takes a few minutes.")
+    if not python.exists() or not program(environment, "pip").exists():
+        base = getattr(sys, "_base_executable", sys.executable)
+        run([base, "-m", "venv", "--clear", str(environment)], "On Debian and Ubuntu, install python3-venv first.")
+    pip = [str(python), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary"]
+    advice = "Setting up failed. Check the network connection and the free disk space, and run it again."
+    if "--group" in requirements:
+        run([*pip, "--quiet", "pip>=25.1"], advice)
+    run([*pip, *([] if sys.stderr.isatty() else ["--quiet"]), *requirements], advice)
+    stamp.touch()
+
+
+def install_system_packages() -> None:
+    if not shutil.which("apt-get"):
+        say(f"The tests need what Debian calls {', '.join(TEST_PACKAGES)}.")
+        return
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package},${Provides}\n"]
+    listing = subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
+    present = {name for line in listing if line.startswith("installed ") for name in line.replace(",", " ").split()}
+    if not (missing := [name for name in TEST_PACKAGES if name not in present]):
+        return
+    advice = f"The tests need these packages: sudo apt-get install {' '.join(missing)}"
+    if os.geteuid() != 0:
+        sys.exit(advice)
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    run(["apt-get", "update", "-qq"], advice)
+    run(["apt-get", "install", "-qq", "--yes", "--no-install-recommends", *missing], advice)
+
+
+def program(environment: Path, name: str) -> Path:
+    return environment / "Scripts" / f"{name}.exe" if os.name == "nt" else environment / "bin" / name
+
+
+def run(command: list[str], advice: str) -> None:
+    # Standard output is kept for Dragoman's own results.
+    if subprocess.call(command, stdout=sys.stderr):
+        sys.exit(advice)
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
