@@ -1,5 +1,7 @@
 """dragoman translate."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +9,7 @@ import typer
 
 from dragoman.cli.terminal import language_option, notify, progress_display
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Preset
+from dragoman_models.errors import DragomanError
 
 app = typer.Typer(add_completion=False)
 
@@ -25,29 +28,49 @@ def translate(
     output: Annotated[
         Path | None, typer.Option("-o", "--output", help="A file for one input, and a folder for several.")
     ] = None,
+    tm: Annotated[list[str] | None, typer.Option(metavar="FILE|NAME", help="A translation memory.")] = None,
+    glossary: Annotated[
+        list[str] | None, typer.Option(metavar="FILE|NAME", help="The first outranks the rest.")
+    ] = None,
     engine: Annotated[Engine, typer.Option(help="none uses the memory alone.")] = Engine.AUTO,
     model: Annotated[list[str] | None, typer.Option(metavar="ID|PATH", help="Installed if need be.")] = None,
-    preset: Preset = Preset.BALANCED,
+    preset: Annotated[Preset, typer.Option(help="How much time to spend on each segment.")] = Preset.BALANCED,
+    formality: Annotated[Formality, typer.Option(help="Sie or du, vous or tu.")] = Formality.ANY,
+    brief: Annotated[str, typer.Option(metavar="TEXT", help="Notes on audience and style, for an LLM.")] = "",
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html|FILE.jsonl", help="List every segment.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace existing files.")] = False,
 ) -> None:
-    """Translate documents, keeping their formatting."""
+    """Translate documents, keeping their formatting.
+
+    Exits 1 if a file failed, and 3 if segments are left empty or with errors.
+    """
+    from dragoman.cli.reporting import check_report_path, finish, tell_of
     from dragoman.pipeline.files import Order, translate_files
     from dragoman.pipeline.pipeline import Pipeline
+    from dragoman.pipeline.references import references
 
-    with progress_display() as progress:
-        order = Order(files, source, target, output, force, engine not in (Engine.COPY, Engine.PSEUDO))
-        for r in translate_files(
-            order,
-            lambda s, t: Pipeline(Job(s, t, engine, preset, tuple(model or ())), None, None, progress, notify),
-            notify,
+    check_report_path(report, [*files, *filter(None, [output])], force)
+
+    @contextmanager
+    def pipeline_for(source: str, target: str) -> Iterator[Pipeline]:
+        job = Job(source, target, engine, preset, tuple(model or ()), Brief(formality, style=brief))
+        with (
+            references(tm or (), glossary or (), (source, target), progress, notify) as (memories, terminology),
+            Pipeline(job, memories, terminology, progress, notify) as pipeline,
         ):
-            if isinstance(r, Exception):
-                notify(str(r))
-                continue
-            for row in r.rows:
-                print(
-                    row.source,
-                    "\n   ",
-                    row.target,
-                    *[f"\n      !{f.severity} {f.message}" for f in row.draft.findings] if row.draft else [],
-                )
+            yield pipeline
+
+    order = Order(files, source, target, output, force, engine not in (Engine.COPY, Engine.PSEUDO))
+    delivered, failed = [], False
+    with progress_display() as progress:
+        for result in translate_files(order, pipeline_for, notify):
+            if isinstance(result, DragomanError):
+                notify(str(result))
+                failed = True
+            else:
+                delivered.append(result)
+    for delivery in delivered:
+        print(delivery.output, flush=True)
+        tell_of(delivery.path.name, delivery.rows)
+    status = finish([(one.path.name, one.languages, one.rows) for one in delivered], report, force)
+    raise typer.Exit(1 if failed else status)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,7 +37,7 @@ class Delivery:
 
 
 def translate_files(
-    order: Order, pipeline_for: Callable[[str, str], Pipeline], notify: Notify
+    order: Order, pipeline_for: Callable[[str, str], AbstractContextManager[Pipeline]], notify: Notify
 ) -> Iterator[Delivery | DragomanError]:
     """Each file as it is written, or what kept it from being so. One file's failure never stops the others."""
     by_languages: dict[tuple[str, str], list[Delivery]] = defaultdict(list)

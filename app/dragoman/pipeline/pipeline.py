@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
     from dragoman.memory.matches import Match
     from dragoman.memory.search import Memories
+    from dragoman.pipeline.references import SeveralMemories
 
 # Segments are sorted by length among this many, which bounds memory and keeps roughly to the document's order.
 _WINDOW = 3000
@@ -38,7 +39,7 @@ class Pipeline:
     def __init__(
         self,
         job: Job,
-        memories: "Memories | None" = None,
+        memories: "Memories | SeveralMemories | None" = None,
         terminology: "Terminology | None" = None,
         progress: Progress = no_progress,
         notify: Notify = no_notice,
@@ -80,7 +81,7 @@ class Pipeline:
     def _matches(self, segment: Segment) -> "Sequence[Match]":
         if not self._memories or self.job.engine in (Engine.COPY, Engine.PSEUDO):
             return ()
-        before, after = (side.plain if side else None for side in (segment.before, segment.after))
+        before, after = (side.plain if side else "" for side in (segment.before, segment.after))
         return self._memories.search(segment.source, before=before, after=after, key=segment.key, minimum=_USEFUL_MATCH)
 
     def _work(self, segment: Segment, matches: "Sequence[Match]") -> Work[Draft]:

@@ -1,0 +1,113 @@
+"""The memories and glossaries of work with no project: named ones from the library, and files."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dragoman.library.database import Library
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+if TYPE_CHECKING:
+    from dragoman.glossary.matching import Terminology
+    from dragoman.memory.matches import Match
+    from dragoman.memory.search import Memories
+
+
+@dataclass(frozen=True)
+class SeveralMemories:
+    """Memories of more than one library, searched as one."""
+
+    parts: Sequence["Memories"]
+
+    def search(self, source: Text, *, limit: int = 5, **options: Any) -> list["Match"]:
+        matches = (match for part in self.parts for match in part.search(source, limit=limit, **options))
+        return sorted(matches, key=lambda match: -match.score)[:limit]
+
+
+@contextmanager
+def references(
+    memories: Sequence[str],
+    glossaries: Sequence[str],
+    languages: tuple[str, str],
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+) -> Iterator[tuple[SeveralMemories | None, "Terminology | None"]]:
+    """Files are read into a library of their own that is deleted afterwards, so nothing of them stays behind."""
+    with ExitStack() as stack:
+        opened = _References(stack, languages, progress, notify)
+        yield opened.memories(memories) if memories else None, opened.terminology(glossaries) if glossaries else None
+
+
+@dataclass
+class _References:
+    stack: ExitStack
+    languages: tuple[str, str]
+    progress: Progress
+    notify: Notify
+
+    @cached_property
+    def library(self) -> Library:
+        return self.stack.enter_context(Library())
+
+    @cached_property
+    def scratch(self) -> Library:
+        folder = self.stack.enter_context(tempfile.TemporaryDirectory(prefix="dragoman-", ignore_cleanup_errors=True))
+        return self.stack.enter_context(Library(Path(folder)))
+
+    def memories(self, names: Sequence[str]) -> SeveralMemories:
+        from dragoman.memory import store
+        from dragoman.memory.search import Memories
+
+        chosen: dict[Library, list[tuple[int, int]]] = {}
+        for number, name in enumerate(names):
+            if Path(name).is_file():
+                from dragoman.memory.importing import import_memory
+
+                library, memory = self.scratch, store.create_memory(self.scratch, f"{number + 1}: {Path(name).name}")
+                source, target = self.languages
+                stated = {"source_language": source, "target_language": target}
+                import_memory(library, memory.id, Path(name), self.progress, self.notify, **stated)
+            elif found := store.find_memory(self.library, name):
+                library, memory = self.library, found
+            else:
+                raise DragomanError(f"{name} is neither a file nor a memory. See: dragoman tm list")
+            chosen.setdefault(library, []).append((memory.id, 0))
+        return SeveralMemories([Memories(library, ids, *self.languages) for library, ids in chosen.items()])
+
+    def terminology(self, names: Sequence[str]) -> "Terminology":
+        from dragoman.glossary.matching import Terminology
+
+        if any(Path(name).is_file() for name in names):
+            ids = [self._in_scratch(name, number) for number, name in enumerate(names, 1)]
+            return Terminology(self.scratch, ids, *self.languages)
+        return Terminology(self.library, list(map(self._glossary, names)), *self.languages)
+
+    def _glossary(self, name: str) -> int:
+        from dragoman.glossary.store import find_glossary
+
+        if found := find_glossary(self.library, name):
+            return found.id
+        raise DragomanError(f"{name} is neither a file nor a glossary. See: dragoman glossary list")
+
+    def _in_scratch(self, name: str, number: int) -> int:
+        """Glossaries must be in one library, as their terms compete for the same words."""
+        from dragoman.glossary import store
+        from dragoman.glossary.importing import import_glossary
+
+        glossary_id = store.create_glossary(self.scratch, f"{number}: {Path(name).name}").id
+        if Path(name).is_file():
+            source, target = self.languages
+            import_glossary(
+                self.scratch, glossary_id, Path(name), self.progress, self.notify, source=source, target=target
+            )
+        else:
+            with self.scratch.transaction():
+                for concept in store.all_concepts(self.library, self._glossary(name)):
+                    store.save_concept(self.scratch, glossary_id, replace(concept, id=0))
+        return glossary_id
