@@ -125,9 +125,8 @@ def _html_text(markup):
     """LibreOffice would fetch a page's pictures, and does not tell code or translate="no" from prose."""
     page = html.document_fromstring(re.sub(r"^\s*<\?xml.*?\?>", "", markup) or "<p/>")
     unread = "script style code pre kbd samp var tt math svg template".split()  # noqa: SIM905
-    for element in page.xpath("//comment()|//*[@translate='no' or contains(@class, 'notranslate')]") + [
-        *page.iter(*unread)
-    ]:
+    marked = page.xpath("//comment()|//*[@translate='no' or contains(@class, 'notranslate')]")
+    for element in [*marked, *page.iter(*unread)]:
         if element.getparent() is not None:
             element.tail = f" {element.tail or ''}"
             element.drop_tree()
