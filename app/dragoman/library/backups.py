@@ -1,0 +1,170 @@
+"""Whole copies of the library, kept in a folder beside it."""
+
+import os
+import re
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from pathlib import Path
+
+from dragoman.library.database import FILE_NAME, Library, explaining
+from dragoman.library.migrations import version_of
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, no_notice
+
+INTERVAL = timedelta(hours=4)
+KEPT_LATEST = 3
+KEPT_DAYS = 5  # beside the latest, the last one of each of so many working days
+
+_FOLDER = "backups"
+_TIME = "%Y%m%d-%H%M%S-%f"
+_NAME = re.compile(r"(\d{8}-\d{6}-\d{6})-([a-z-]+)\.sqlite")
+
+
+class Occasion(StrEnum):
+    AUTOMATIC = "automatic"  # only these are ever deleted to make room
+    MANUAL = "manual"
+    BEFORE_UPGRADE = "before-upgrade"
+    BEFORE_RESTORE = "before-restore"
+
+
+@dataclass(frozen=True)
+class Backup:
+    path: Path
+    made: datetime
+    occasion: Occasion
+
+
+def backup_folder(home: Path) -> Path:
+    return home / _FOLDER
+
+
+def is_backup(library: Library) -> bool:
+    return _NAME.fullmatch(library.path.name) is not None
+
+
+def list_backups(home: Path) -> list[Backup]:
+    """The newest first."""
+    found = ((path, _NAME.fullmatch(path.name)) for path in sorted(backup_folder(home).glob("*.sqlite"), reverse=True))
+    return [
+        Backup(path, datetime.strptime(name[1], _TIME).replace(tzinfo=UTC), Occasion(name[2]))
+        for path, name in found
+        if name and name[2] in tuple(Occasion)
+    ]
+
+
+def back_up(library: Library, occasion: Occasion = Occasion.MANUAL) -> Path:
+    """A consistent copy, made while others go on writing."""
+    with holding_backups(library.folder):
+        return _back_up(library.connection, library.folder, occasion)
+
+
+def back_up_if_due(library: Library, notify: Notify = no_notice) -> None:
+    """For the start of work that writes. A failure is only a notice: it must not stop the work."""
+    if not _is_due(library):
+        return
+    try:
+        with holding_backups(library.folder):
+            if _is_due(library):
+                _back_up(library.connection, library.folder, Occasion.AUTOMATIC)
+                _rotate(library.folder)
+    except (DragomanError, OSError) as error:
+        notify(f"No backup was made: {error}")
+
+
+def restore(home: Path, backup: Path) -> Path | None:
+    """Replace the library, which nobody may have open. Gives the place where what it held was put aside."""
+    if not backup.is_file():
+        raise DragomanError(f"{backup}: no such file")
+    path = home / FILE_NAME
+    with holding_backups(home), closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
+        if not _is_sound(source) or not version_of(source, backup):
+            raise DragomanError(f"{backup} is damaged or is not a backup of a library; nothing was changed")
+        with explaining(path):
+            aside = _put_aside_if_damaged(path)
+            with closing(_alone(path)) as live:
+                if version_of(live, path):
+                    aside = _back_up(live, home, Occasion.BEFORE_RESTORE)
+                # The restored change logs would count up to the indexes' stamps again, with other entries.
+                shutil.rmtree(home / "indexes", ignore_errors=True)
+                source.backup(live)
+    return aside
+
+
+@contextmanager
+def holding_backups(home: Path) -> Iterator[None]:
+    """Keeps a backup from being made in the middle of a purge or a restore."""
+    from filelock import FileLock
+
+    backup_folder(home).mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(backup_folder(home) / ".lock"):
+        for unfinished in backup_folder(home).glob("*.part*"):
+            unfinished.unlink()
+        yield
+
+
+def _back_up(connection: sqlite3.Connection, home: Path, occasion: Occasion) -> Path:
+    path = backup_folder(home) / f"{datetime.now(UTC):{_TIME}}-{occasion}.sqlite"
+    unfinished = path.with_suffix(".part")
+    try:
+        with explaining(path), closing(sqlite3.connect(unfinished)) as copy:
+            connection.backup(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")
+        with unfinished.open("r+b") as file:
+            os.fsync(file.fileno())
+        return unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def _is_due(library: Library) -> bool:
+    now = datetime.now(UTC)
+    if any(timedelta() <= now - backup.made < INTERVAL for backup in list_backups(library.folder)):
+        return False
+    # A copy of an empty library would put off the first useful one.
+    tables = ("projects", "memories", "glossaries")
+    return any(library.connection.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() for table in tables)
+
+
+def _rotate(home: Path) -> None:
+    automatic = [backup for backup in list_backups(home) if backup.occasion is Occasion.AUTOMATIC]
+    last_of_day = {backup.made.astimezone().date(): backup for backup in reversed(automatic)}
+    kept = {*automatic[:KEPT_LATEST], *list(last_of_day.values())[-KEPT_DAYS:]}
+    for backup in set(automatic) - kept:
+        backup.path.unlink()
+
+
+def _is_sound(connection: sqlite3.Connection) -> bool:
+    try:
+        return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise
+        return False
+
+
+def _put_aside_if_damaged(path: Path) -> Path | None:
+    with closing(sqlite3.connect(path)) as connection:
+        if _is_sound(connection):
+            return None
+    aside = backup_folder(path.parent) / f"{datetime.now(UTC):{_TIME}}.damaged"
+    for ending in ("-wal", "-shm", ""):
+        if (part := path.with_name(path.name + ending)).exists():
+            part.replace(aside.with_name(aside.name + ending))
+    return aside
+
+
+def _alone(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, isolation_level=None, timeout=0)
+    try:
+        connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+    except sqlite3.OperationalError as error:
+        connection.close()
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+        raise DragomanError("the library is in use; close Dragoman's window and other commands first") from error
+    return connection

@@ -1,0 +1,52 @@
+"""The user's own settings: a JSON object in a file beside the library."""
+
+import getpass
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from dragoman_models.errors import DragomanError
+from dragoman_models.folders import home_folder
+
+Value = TypeVar("Value")
+
+
+def setting(name: str, default: Value) -> Value:
+    """What is stored under the name, if it is of the default's type."""
+    value = _read().get(name)
+    return value if isinstance(value, type(default)) else default
+
+
+def set_setting(name: str, value: object) -> None:
+    """Any value that JSON can hold. None brings back the default."""
+    from filelock import FileLock
+
+    from dragoman.formats.saving import save_bytes
+
+    home_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(_path().with_suffix(".lock")):
+        settings = {key: stored for key, stored in (_read() | {name: value}).items() if stored is not None}
+        save_bytes(_path(), json.dumps(settings, ensure_ascii=False, indent=2).encode(), replace=True)
+
+
+def author() -> str:
+    """The name on this user's edits, comments and memory entries."""
+    if name := setting("author", ""):
+        return name
+    with suppress(KeyError, OSError):
+        return getpass.getuser()
+    return "translator"
+
+
+def _path() -> Path:
+    return home_folder() / "settings.json"
+
+
+def _read() -> dict[str, object]:
+    try:
+        return dict(json.loads(_path().read_bytes()))
+    except FileNotFoundError:
+        return {}
+    except (TypeError, ValueError) as error:
+        raise DragomanError(f"{_path()} is not a JSON object ({error}); correct it or delete it") from error

@@ -1,0 +1,95 @@
+"""A project's documents, and how far each has come."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from dragoman.formats.units import Status, Unit
+from dragoman.library.database import Library
+from dragoman.projects.changes import Changed
+from dragoman.projects.project import same_name
+from dragoman.projects.steps import step
+from dragoman.text.storage import unpack_text
+from dragoman_models.errors import DragomanError
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: int  # also that of its original among the stored files
+    project_id: int
+    name: str  # a relative path with forward slashes
+    format: str
+    package_id: int | None
+    warnings: tuple[str, ...]  # what was skipped, and whether it can be delivered
+
+
+@dataclass
+class Tally:
+    segments: Counter[Status] = field(default_factory=Counter)
+    words: Counter[Status] = field(default_factory=Counter)
+    flagged: int = 0
+
+    @property
+    def share_finished(self) -> float:
+        """Of the words that are not locked."""
+        finished = self.words[Status.CONFIRMED] + self.words[Status.REVIEWED]
+        payable = self.words.total() - self.words[Status.LOCKED]
+        return finished / payable if payable else float(self.segments.total() > 0)
+
+
+def list_documents(library: Library, project_id: int) -> list[Document]:
+    found = library.connection.execute(
+        "SELECT id, name, format, package_id, warnings FROM documents WHERE project_id = ? AND shown ORDER BY position",
+        (project_id,),
+    )
+    return [
+        Document(document_id, project_id, name, kind, package_id, tuple(json.loads(warnings)))
+        for document_id, name, kind, package_id, warnings in found
+    ]
+
+
+def find_document(library: Library, project_id: int, name: str) -> Document:
+    """By its path in the project or, where that is enough, by its file name."""
+    documents = list_documents(library, project_id)
+    found = [document for document in documents if same_name(document.name, name)]
+    found = found or [document for document in documents if same_name(PurePosixPath(document.name).name, name)]
+    if len(found) != 1:
+        names = ", ".join(document.name for document in found or documents) or "none"
+        raise DragomanError(f"the project has {'several' if found else 'no'} documents called '{name}'; it has {names}")
+    return found[0]
+
+
+def remove_document(library: Library, document: Document) -> Changed:
+    """It stays in the library, hidden, so that this can be undone."""
+    with step(library, document.project_id, "Remove document") as edit:
+        edit.update("documents", document.id, shown=False)
+        edit.layout = True
+    return edit.changed
+
+
+def tally(library: Library, project_id: int, document_id: int | None = None) -> Tally:
+    counted = Tally()
+    for status, segments, words, flagged in library.connection.execute(
+        "SELECT status, count(*), sum(words), sum(is_checked AND (risky OR errors)) FROM shown_segments "
+        "WHERE document_id IN (SELECT id FROM documents WHERE project_id = ? AND shown AND id = coalesce(?, id)) "
+        "GROUP BY status",
+        (project_id, document_id),
+    ):
+        counted.segments[Status(status)], counted.words[Status(status)] = segments, words
+        counted.flagged += flagged
+    return counted
+
+
+def stored_units(library: Library, document_id: int, number: int | None = None) -> dict[int, Unit]:
+    """By number, without the targets that the file gave them."""
+    first, last = (0, 1 << 62) if number is None else (number, number)
+    found = library.connection.execute(
+        "SELECT number, address, source, source_tags, key, divisible, fixed FROM units "
+        "WHERE document_id = ? AND number BETWEEN ? AND ?",
+        (document_id, first, last),
+    )
+    return {
+        number: Unit(address, unpack_text(plain, tags), key, frozenset(json.loads(divisible)), bool(fixed))
+        for number, address, plain, tags, key, divisible, fixed in found
+    }

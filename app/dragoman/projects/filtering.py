@@ -1,0 +1,134 @@
+"""Which of a project's segments to show."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+import regex
+
+from dragoman.formats.units import Origin, Status
+from dragoman.library.database import Library
+from dragoman_models.errors import DragomanError
+
+_PATTERN_SECONDS = 1  # for one segment; a pattern such as (a+)+$ can take years
+_SPACES = " \u00a0\u202f"
+
+
+class Side(StrEnum):
+    SOURCE = "source"
+    TARGET = "target"
+    BOTH = "both"
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Text to find. Tags inside it are passed over, and a space also finds a no-break space."""
+
+    text: str
+    match_case: bool = False
+    whole_words: bool = False
+    is_pattern: bool = False  # a regular expression
+
+    def finder(self) -> Callable[[str], list[regex.Match[str]]]:
+        """A function that gives the non-empty places where it occurs in a plain text."""
+        written = self.text if self.is_pattern else regex.escape(self.text).replace("\\ ", f"[{_SPACES}]")
+        try:
+            pattern = regex.compile(
+                rf"(?<!\w)(?:{written})(?!\w)" if self.whole_words else written,
+                0 if self.match_case else regex.IGNORECASE,
+            )
+        except regex.error as error:
+            raise DragomanError(f"'{self.text}' is not a valid pattern: {error.msg}") from error
+
+        def find(plain: str) -> list[regex.Match[str]]:
+            try:
+                return [found for found in pattern.finditer(plain, timeout=_PATTERN_SECONDS) if found[0]]
+            except TimeoutError as error:
+                raise DragomanError(f"the pattern '{self.text}' takes too long; make it simpler") from error
+
+        return find
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """A segment must meet every condition that is set."""
+
+    document_id: int | None = None
+    statuses: frozenset[Status] = frozenset()
+    origins: frozenset[Origin] = frozenset()
+    search: Search | None = None
+    side: Side = Side.BOTH
+    flagged: bool = False
+    with_errors: bool = False  # that are not dismissed
+    with_findings: bool = False  # errors or warnings
+    with_comments: bool = False
+    empty: bool = False
+    unchecked: bool = False  # it has a target whose findings are not known
+    repeat: int | None = None  # those with the same source as a row
+
+
+def segment_ids(library: Library, project_id: int, wanted: Filter | None = None) -> list[int]:
+    """In reading order, document after document."""
+    wanted = wanted or Filter()
+    conditions, values = _conditions(wanted)
+    search = wanted.search if wanted.search and wanted.search.text else None
+    sides = ("source", "target") if wanted.side is Side.BOTH else (wanted.side.value,)
+    if search and not search.is_pattern:
+        # LIKE is quick, but knows the cases of ASCII letters only. It lets through all that might match.
+        like = "".join(map(_like, search.text[:1000]))
+        conditions.append(f"({' OR '.join(f'{side} LIKE ?' for side in sides)})")
+        values += [f"%{like}%"] * len(sides)
+    table = "shown_segments" if conditions or search else "segments"
+    columns = ", ".join(("id", *sides)) if search else "id"
+    query = f"SELECT {columns} FROM {table} WHERE {' AND '.join(['document_id = ?', *conditions])} "
+    query += "ORDER BY unit, span_start"
+    ids: list[int] = []
+    holds = _tester(search) if search else None
+    for document_id in document_ids(library, project_id):
+        if wanted.document_id in (None, document_id):
+            found = library.connection.execute(query, (document_id, *values))
+            if holds:
+                ids += [row[0] for row in found if holds(row[-1]) or (len(row) > 2 and holds(row[1]))]
+            else:
+                ids += [row[0] for row in found]
+    return ids
+
+
+def document_ids(library: Library, project_id: int) -> list[int]:
+    query = "SELECT id FROM documents WHERE project_id = ? AND shown ORDER BY position"
+    return [document_id for (document_id,) in library.connection.execute(query, (project_id,))]
+
+
+def _conditions(wanted: Filter) -> tuple[list[str], list[object]]:
+    switches = {
+        "is_checked AND (risky OR errors)": wanted.flagged,
+        "is_checked AND errors": wanted.with_errors,
+        "is_checked AND (errors OR warnings)": wanted.with_findings,
+        "+id IN (SELECT segment_id FROM comments)": wanted.with_comments,
+        "NOT digest": wanted.empty,
+        "digest AND NOT is_checked": wanted.unchecked,
+    }
+    compared = {
+        "status IN (SELECT value FROM json_each(?))": json.dumps(list(wanted.statuses)) if wanted.statuses else None,
+        "origin IN (SELECT value FROM json_each(?))": json.dumps(list(wanted.origins)) if wanted.origins else None,
+        "repeat = ?": wanted.repeat,
+    }
+    used = {condition: value for condition, value in compared.items() if value is not None}
+    return [*(condition for condition, on in switches.items() if on), *used], list(used.values())
+
+
+def _like(character: str) -> str:
+    has_cases = not character.isascii() and character.lower() != character.upper()
+    return "_" if has_cases or character in " %" else character
+
+
+def _tester(search: Search) -> Callable[[str], object]:
+    find = search.finder()
+    if search.is_pattern:
+        return find
+    # Looking for its longest word is many times quicker than the pattern, and settles most segments.
+    word = max(search.text.split(" "), key=len).lower()
+    if word == search.text.lower() and not search.match_case and not search.whole_words:
+        return lambda plain: word in plain.lower()
+    return lambda plain: word in plain.lower() and find(plain)

@@ -1,0 +1,171 @@
+"""A project's memories and glossaries, and keeping one client's apart from another's."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from dragoman.library.database import Library
+from dragoman.memory import store as memory_store
+from dragoman.projects.changes import Changed, log_change
+from dragoman.projects.project import Project
+from dragoman_models.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.glossary.matching import Terminology
+    from dragoman.memory.search import Memories
+
+MAX_PENALTY = 50
+
+
+@dataclass(frozen=True, slots=True)
+class AttachedMemory:
+    id: int
+    name: str
+    penalty: int  # taken from the score of each of its matches
+    written: bool  # confirmed segments go into it
+
+
+@dataclass(frozen=True, slots=True)
+class AttachedGlossary:
+    id: int
+    name: str
+
+
+def attached_memories(library: Library, project_id: int) -> list[AttachedMemory]:
+    """The one that is written comes first."""
+    found = library.connection.execute(
+        "SELECT id, name, penalty, written FROM project_memories JOIN memories ON id = memory_id "
+        "WHERE project_id = ? ORDER BY written DESC, penalty, id",
+        (project_id,),
+    )
+    return [AttachedMemory(memory_id, name, penalty, bool(written)) for memory_id, name, penalty, written in found]
+
+
+def attached_glossaries(library: Library, project_id: int) -> list[AttachedGlossary]:
+    """Where they disagree, the earlier one wins."""
+    found = library.connection.execute(
+        "SELECT id, name FROM project_glossaries JOIN glossaries ON id = glossary_id "
+        "WHERE project_id = ? ORDER BY priority",
+        (project_id,),
+    )
+    return [AttachedGlossary(*columns) for columns in found]
+
+
+def open_memories(library: Library, project: Project) -> "Memories":
+    from dragoman.memory.search import Memories
+
+    chosen = [(memory.id, memory.penalty) for memory in attached_memories(library, project.id)]
+    return Memories(library, chosen, project.job.source_language, project.job.target_language)
+
+
+def open_terminology(library: Library, project: Project) -> "Terminology":
+    from dragoman.glossary.matching import Terminology
+
+    chosen = [glossary.id for glossary in attached_glossaries(library, project.id)]
+    return Terminology(library, chosen, project.job.source_language, project.job.target_language)
+
+
+def attach_memory(
+    library: Library, project: Project, memory_id: int, *, penalty: int = 0, write: bool = False, share: bool = False
+) -> Changed:
+    """Read it, or change its penalty. With `write` it takes over from the memory written so far, which is still read.
+
+    A memory that a client's project writes to is that client's. Another's is refused, unless it is to be shared.
+    """
+    if not 0 <= penalty <= MAX_PENALTY:
+        raise DragomanError(f"a penalty is between 0 and {MAX_PENALTY}")
+    with library.transaction() as connection:
+        _claim(library, project, "memory_id", memory_id, take=write, share=share)
+        if write:
+            connection.execute("UPDATE project_memories SET written = 0 WHERE project_id = ?", (project.id,))
+        connection.execute(
+            "INSERT INTO project_memories VALUES (?, ?, ?, ?) ON CONFLICT (project_id, memory_id) "
+            "DO UPDATE SET penalty = excluded.penalty, written = written OR excluded.written",
+            (project.id, memory_id, penalty, write),
+        )
+        return log_change(library, project.id, layout=True)
+
+
+def detach_memory(library: Library, project: Project, memory_id: int) -> Changed:
+    with library.transaction() as connection:
+        if any(memory.id == memory_id and memory.written for memory in attached_memories(library, project.id)):
+            raise DragomanError("the project writes to that memory; choose another to write to first")
+        connection.execute(
+            "DELETE FROM project_memories WHERE (project_id, memory_id) = (?, ?)", (project.id, memory_id)
+        )
+        return log_change(library, project.id, layout=True)
+
+
+def attach_glossary(
+    library: Library, project: Project, glossary_id: int, *, first: bool = False, share: bool = False
+) -> Changed:
+    """After the others, or before them. One that is attached already moves there."""
+    priority = "min(priority) - 1" if first else "max(priority) + 1"
+    with library.transaction() as connection:
+        _claim(library, project, "glossary_id", glossary_id, take=False, share=share)
+        connection.execute(
+            f"INSERT OR REPLACE INTO project_glossaries SELECT ?1, ?2, coalesce({priority}, 0) "
+            "FROM project_glossaries WHERE project_id = ?1",
+            (project.id, glossary_id),
+        )
+        return log_change(library, project.id, layout=True)
+
+
+def detach_glossary(library: Library, project: Project, glossary_id: int) -> Changed:
+    with library.transaction() as connection:
+        statement = "DELETE FROM project_glossaries WHERE (project_id, glossary_id) = (?, ?)"
+        connection.execute(statement, (project.id, glossary_id))
+        return log_change(library, project.id, layout=True)
+
+
+def written_memory(library: Library, project: Project) -> int:
+    """If it has been deleted, the project gets a new one: confirmed work always reaches a memory."""
+    memories = attached_memories(library, project.id)
+    if memories and memories[0].written:
+        return memories[0].id
+    memory_id = own_memory(library, project, project.name)
+    library.connection.execute("INSERT INTO project_memories VALUES (?, ?, 0, 1)", (project.id, memory_id))
+    return memory_id
+
+
+def own_memory(library: Library, project: Project, name: str) -> int:
+    """A new memory that is purged with the project."""
+    with library.transaction() as connection:
+        memory_id = memory_store.create_memory(library, memory_store.free_name(library, name)).id
+        connection.execute("INSERT INTO owners VALUES (?, NULL, ?, ?)", (memory_id, project.client, project.uid))
+    return memory_id
+
+
+def hand_over(library: Library, project: Project, client: str) -> None:
+    """The project's client is about to change. What was made for the project goes with it."""
+    library.connection.execute("UPDATE owners SET client = ? WHERE project_uid = ?", (client, project.uid))
+    moved = replace(project, client=client)
+    for memory in attached_memories(library, project.id):
+        _claim(library, moved, "memory_id", memory.id, take=memory.written, share=False)
+    for glossary in attached_glossaries(library, project.id):
+        _claim(library, moved, "glossary_id", glossary.id, take=False, share=False)
+
+
+def _claim(library: Library, project: Project, column: str, resource_id: int, *, take: bool, share: bool) -> None:
+    execute = library.connection.execute
+    table, kind = ("memories", "memory") if column == "memory_id" else ("glossaries", "glossary")
+    named = execute(f"SELECT name FROM {table} WHERE id = ?", (resource_id,)).fetchone()
+    if not named:
+        raise DragomanError(f"that {kind} has been deleted")
+    owner = execute(f"SELECT client, project_uid FROM owners WHERE {column} = ?", (resource_id,)).fetchone()
+    others = {owner[0]} if owner else _readers(library, project, resource_id) if take else set()
+    if not share and (other := next(iter(others - {"", project.client}), None)):
+        raise DragomanError(f"the {kind} '{named[0]}' serves the client {other}; to use it for another, say --share")
+    if share or (take and not owner):
+        values = (resource_id, "" if share else project.client)
+        execute(f"INSERT OR REPLACE INTO owners ({column}, client) VALUES (?, ?)", values)
+    elif owner and owner[1] not in (None, project.uid):
+        execute(f"UPDATE owners SET project_uid = NULL WHERE {column} = ?", (resource_id,))
+
+
+def _readers(library: Library, project: Project, memory_id: int) -> set[str]:
+    """The clients whose projects would see what this one writes there."""
+    found = library.connection.execute(
+        "SELECT client FROM projects JOIN project_memories ON id = project_id WHERE memory_id = ? AND id != ?",
+        (memory_id, project.id),
+    )
+    return {client for (client,) in found}

@@ -1,0 +1,165 @@
+"""Reading a project's segments: their ids first, and the rows as they are needed."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dragoman.formats.units import Origin, Status
+from dragoman.library.database import Library
+from dragoman.pipeline.job import Segment
+from dragoman.quality.findings import Finding, Severity
+from dragoman.text.spans import Span
+from dragoman.text.storage import unpack_text
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+
+_ROWS_AT_ONCE = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A segment as the translator sees it."""
+
+    id: int
+    project_id: int
+    document_id: int
+    unit: int  # its paragraph's number in the document
+    span: Span
+    source: Text
+    target: Text  # blank when there is none
+    status: Status
+    unlocked_status: Status | None  # of a segment that the translator locked
+    origin: Origin
+    match: int | None
+    reason: str
+    checked: bool  # whether risk, flagged and findings are known for this target
+    risk: float | None
+    flagged: bool
+    findings: tuple[Finding, ...]
+    dismissed: tuple[Finding, ...]
+    comments: int
+    notes: tuple[str, ...]  # the file's
+    key: str
+    max_length: int | None
+    words: int
+    repeat: int  # equal for segments of a project that have the same source
+    repeated: bool
+    exception: bool  # confirming it leaves its repeats alone
+    touched: bool  # it is a person's or the file's, and nothing automatic may change it
+    author: str
+    edited: float | None
+    revision: int
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status not in (Status.NEW, Status.DRAFT)
+
+
+_ROWS = """
+SELECT s.id, d.project_id, s.document_id, s.unit, span_start, span_end, s.source, s.source_tags, target, target_tags,
+    status, unlocked_status, origin, match, reason, is_checked, risk, risky OR errors, findings, dismissed, follows,
+    (SELECT count(*) FROM comments WHERE segment_id = s.id), notes, u.key, max_length, words, repeat,
+    EXISTS (
+        SELECT 1 FROM segments AS other CROSS JOIN documents AS its ON its.id = other.document_id
+        WHERE other.repeat = s.repeat AND other.id != s.id AND its.shown
+    ),
+    exception, touched, author, edited, revision
+FROM json_each(?) AS wanted
+CROSS JOIN shown_segments AS s ON s.id = wanted.value
+CROSS JOIN documents AS d ON d.id = s.document_id AND d.shown
+CROSS JOIN units AS u ON u.document_id = s.document_id AND u.number = s.unit
+"""
+
+
+def rows(library: Library, ids: Sequence[int]) -> Iterator[Row]:
+    """In the order of the ids, less any that have gone meanwhile."""
+    for start in range(0, len(ids), _ROWS_AT_ONCE):
+        wanted = json.dumps(list(ids[start : start + _ROWS_AT_ONCE]))
+        yield from map(_row, library.connection.execute(_ROWS, (wanted,)).fetchall())
+
+
+def row(library: Library, segment_id: int) -> Row:
+    if found := next(rows(library, [segment_id]), None):
+        return found
+    raise DragomanError(f"there is no segment {segment_id}; it may have been merged, or its document replaced")
+
+
+def neighbour(library: Library, segment: Row, *, after: bool) -> Row | None:
+    """The next or the previous segment of its document."""
+    query = f"SELECT {neighbours_sql('id', after=after)} FROM segments AS s WHERE id = ?"
+    return next(rows(library, library.connection.execute(query, (segment.id,)).fetchone() or ()), None)
+
+
+def neighbours_sql(column: str, *, after: bool) -> str:
+    """A subquery for a column of the segment beside the one called s."""
+    beyond, order = (">", "ASC") if after else ("<", "DESC")
+    return (
+        f"(SELECT {column} FROM segments WHERE document_id = s.document_id "
+        f"AND (unit, span_start) {beyond} (s.unit, s.span_start) ORDER BY unit {order}, span_start {order} LIMIT 1)"
+    )
+
+
+def in_contexts(library: Library, segments: Sequence[Row]) -> list[Segment]:
+    """With their neighbours, as the pipeline and a search of the memory want them."""
+    query = f"""
+        SELECT before.source, before.source_tags, after.source, after.source_tags, before.target, before.target_tags
+        FROM json_each(?) AS wanted LEFT JOIN segments AS s ON s.id = wanted.value
+        LEFT JOIN segments AS before ON before.id = {neighbours_sql("id", after=False)}
+        LEFT JOIN segments AS after ON after.id = {neighbours_sql("id", after=True)}
+    """
+    found = library.connection.execute(query, (json.dumps([segment.id for segment in segments]),))
+    contexts = []
+    for segment, columns in zip(segments, found, strict=True):
+        # A document's edge is a context too, and stands as an empty text.
+        before, after, before_target = (unpack_text(columns[at] or "", columns[at + 1]) for at in (0, 2, 4))
+        known = None if before_target.is_blank else before_target
+        contexts.append(Segment(segment.source, before, after, segment.key, known, segment.max_length))
+    return contexts
+
+
+def digest(text: Text, salt: object = "") -> int:
+    """Equal for texts that differ only in their tags' labels, and 0 for a blank one. Part of the library's format."""
+    if text.is_blank:
+        return 0
+    tags = ",".join(f"{tag.kind}{tag.number}@{tag.offset}" for tag in text.tags)
+    hashed = hashlib.blake2b(f"{salt}|{tags}|{text.plain}".encode(errors="surrogatepass"), digest_size=8)
+    return int.from_bytes(hashed.digest(), signed=True)
+
+
+def pack_findings(findings: Iterable[Finding]) -> str:
+    fields = [(found.check, found.severity, found.message, found.target_span, found.source_span) for found in findings]
+    return json.dumps(fields, ensure_ascii=False)
+
+
+def _unpack_findings(packed: str) -> Iterator[Finding]:
+    for check, severity, message, *spans in json.loads(packed):
+        target_span, source_span = ((span[0], span[1]) if span else None for span in spans)
+        yield Finding(check, Severity(severity), message, target_span, source_span)
+
+
+def _row(columns: tuple[Any, ...]) -> Row:
+    (
+        segment_id, project_id, document_id, unit, start, end, source_plain, source_tags, target_plain, target_tags,
+        status, unlocked_status, origin, match, reason, checked, risk, flagged, packed, dismissals, follows,
+        comments, notes, key, max_length, words, repeat, repeated, exception, touched, author, edited, revision,
+    ) = columns  # fmt: skip
+    source, target = unpack_text(source_plain, source_tags), unpack_text(target_plain, target_tags)
+    if follows and target.tags:
+        # What was bold where it was confirmed may be a link here.
+        labels = {tag.number: tag.label for tag in source.tags}
+        target = Text(target.plain, tuple(tag._replace(label=labels.get(tag.number, tag.label)) for tag in target.tags))
+    findings: list[Finding] = []
+    dismissed: list[Finding] = []
+    if checked and packed != "[]":
+        keys = json.loads(dismissals)
+        for finding in _unpack_findings(packed):
+            (dismissed if [finding.check, finding.message] in keys else findings).append(finding)
+    return Row(
+        segment_id, project_id, document_id, unit, Span(start, end), source, target, Status(status),
+        Status(unlocked_status) if unlocked_status else None, Origin(origin), match, reason, bool(checked),
+        risk if checked else None, bool(checked and flagged), tuple(findings), tuple(dismissed), comments,
+        tuple(json.loads(notes)) if notes != "[]" else (), key, max_length, words, repeat, bool(repeated),
+        bool(exception), bool(touched), author, edited, revision,
+    )  # fmt: skip

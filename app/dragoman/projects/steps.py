@@ -1,0 +1,142 @@
+"""An edit is one transaction and one step to undo. Steps are stored, so they outlive the window."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from dragoman.formats.units import Origin, Status
+from dragoman.library.database import Library
+from dragoman.library.settings import author
+from dragoman.projects.changes import Changed, log_change, revision_of
+from dragoman.projects.segments import Row, digest
+from dragoman.text.storage import pack_tags
+from dragoman.text.tagged import Text
+
+STEPS_KEPT = 200
+
+
+class Step:
+    """Changes rows and keeps what they were. `changed` is there once the step has ended."""
+
+    changed: Changed
+
+    def __init__(self, library: Library, project_id: int, label: str, typed_in: int | None) -> None:
+        self.library, self.project_id, self.label = library, project_id, label
+        self.segments: dict[int, None] = {}
+        self.repeats: set[int] = set()
+        self.layout = False
+        self._typed_in = typed_in
+        self._revision = revision_of(library, project_id) + 1
+        self._joins = None
+        if typed_in:
+            last = library.connection.execute(
+                "SELECT id, typed_in, undone FROM steps WHERE project_id = ? ORDER BY id DESC LIMIT 1", (project_id,)
+            ).fetchone()
+            self._joins = last[0] if last and last[1:] == (typed_in, False) else None
+
+    @cached_property
+    def author(self) -> str:
+        return author()
+
+    @cached_property
+    def _id(self) -> int:
+        if self._joins:
+            return int(self._joins)
+        execute = self.library.connection.execute
+        execute(
+            "DELETE FROM steps WHERE project_id = ?1 AND (undone OR id <= "
+            "(SELECT id FROM steps WHERE project_id = ?1 AND NOT undone ORDER BY id DESC LIMIT 1 OFFSET ?2))",
+            (self.project_id, STEPS_KEPT - 1),
+        )
+        values = {"project_id": self.project_id, "label": self.label, "typed_in": self._typed_in}
+        return insert(self.library, "steps", values)
+
+    def keep(self, table: str, row_id: int) -> None:
+        """To be called before a row is changed, deleted, or made under a known id."""
+        self._keep(table, row_id, read_row(self.library, table, row_id))
+
+    def insert(self, table: str, values: Mapping[str, object]) -> int:
+        row_id = insert(self.library, table, values)
+        self._keep(table, row_id, None)
+        return row_id
+
+    def update(self, table: str, row_id: int, **values: object) -> None:
+        self.keep(table, row_id)
+        update(self.library, table, row_id, values)
+        if table == "segments":
+            self.segments[row_id] = None
+
+    def delete(self, table: str, row_id: int) -> None:
+        self.keep(table, row_id)
+        self.library.connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (row_id,))
+
+    def set(self, row: Row, **values: object) -> None:
+        """Make what the row shows its own, beyond the reach of anything automatic, with these changes."""
+        shown = {"status": row.status, "origin": row.origin, "match": row.match, "reason": row.reason}
+        stamp = {"touched": True, "revision": self._revision, "author": self.author, "edited": time.time()}
+        self.update("segments", row.id, **target_columns(row.target) | shown | stamp | values)
+
+    def write(self, row: Row, target: Text, origin: Origin = Origin.PERSON, **values: object) -> None:
+        """Give the segment another target, as a draft. The old one goes into its history."""
+        # A sentence being typed is not history, unless most of it is about to go.
+        if not self._joins or len(target.plain) * 2 < len(row.target.plain):
+            record_history(self.library, row)
+        status = Status.NEW if target.is_blank else Status.DRAFT
+        self.set(row, **target_columns(target) | {"status": status, "origin": origin, "reason": ""} | values)
+
+    def _keep(self, table: str, row_id: int, content: Mapping[str, object] | None) -> None:
+        self.library.connection.execute(
+            "INSERT OR IGNORE INTO step_rows VALUES (?, ?, ?, ?)", (self._id, table, row_id, pack_row(content))
+        )
+
+    def finish(self) -> None:
+        if not (self.segments or self.repeats or self.layout):
+            self.changed = Changed(self._revision - 1)
+            return
+        touched = {"segments": json.dumps(list(self.segments)), "repeats": json.dumps(list(self.repeats))}
+        update(self.library, "steps", self._id, {**touched, "layout": self.layout})
+        self.changed = log_change(self.library, self.project_id, self.segments, self.repeats, layout=self.layout)
+
+
+@contextmanager
+def step(library: Library, project_id: int, label: str, typed_in: int | None = None) -> Iterator[Step]:
+    """One that changes nothing leaves no trace."""
+    with library.transaction():
+        current = Step(library, project_id, label, typed_in)
+        yield current
+        current.finish()
+
+
+def target_columns(target: Text) -> dict[str, object]:
+    return {"target": target.plain, "target_tags": pack_tags(target), "digest": digest(target)}
+
+
+def record_history(library: Library, row: Row) -> None:
+    if not row.target.is_blank:
+        library.connection.execute(
+            "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            (row.id, row.target.plain, pack_tags(row.target), row.status, row.origin, row.author, row.edited),
+        )
+
+
+def read_row(library: Library, table: str, row_id: int) -> dict[str, Any] | None:
+    cursor = library.connection.execute(f"SELECT * FROM {table} WHERE rowid = ?", (row_id,))
+    found = cursor.fetchone()
+    return dict(zip([column[0] for column in cursor.description], found, strict=True)) if found else None
+
+
+def pack_row(content: Mapping[str, object] | None) -> str | None:
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":")) if content else None
+
+
+def insert(library: Library, table: str, values: Mapping[str, object]) -> int:
+    statement = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
+    return library.connection.execute(statement, list(values.values())).lastrowid or 0
+
+
+def update(library: Library, table: str, row_id: int, values: Mapping[str, object]) -> None:
+    statement = f"UPDATE {table} SET {' = ?, '.join(values)} = ? WHERE rowid = ?"
+    library.connection.execute(statement, [*values.values(), row_id])
