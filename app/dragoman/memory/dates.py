@@ -20,7 +20,7 @@ _ANY_YEAR = 2000  # a leap year
 
 class Field(NamedTuple):
     name: str  # year, month, day or ordinal
-    start: int
+    start: int  # within the date
     end: int
 
 
@@ -62,14 +62,14 @@ def find_dates(plain: str, language: str) -> list[Date]:
             parts = {name: text for name, text in found.groupdict().items() if text}
             value = int(parts.get("year", 0)), months[parts["month"]], int(parts.get("day", 0))
             if _exists(*value) and all(found.end() <= other.start or other.end <= found.start() for other in dates):
-                dates.append(Date(*found.span(), found[0], {value: [Field(name, *found.span(name)) for name in parts]}))
+                dates.append(Date(*found.span(), found[0], {value: [_field(name, found, name) for name in parts]}))
     return sorted((found for found in dates if found.readings), key=lambda found: found.start)
 
 
 def rewritten(model: Date, old: tuple[int, int, int], new: tuple[int, int, int], language: str) -> str:
     """The new date, written as `model` writes the old one."""
     values = dict(zip(("year", "month", "day"), new, strict=True))
-    shown = {field: model.text[field.start - model.start : field.end - model.start] for field in model.readings[old]}
+    shown = {field: model.text[field.start : field.end] for field in model.readings[old]}
     numbers = [text for field, text in shown.items() if field.name in ("month", "day") and text.isdecimal()]
     all_wide = len(numbers) == 2 and all(len(text) == 2 for text in numbers) and model.text.isascii()
     width = 2 if all_wide or any(text.startswith("0") for text in numbers) else 1
@@ -85,7 +85,7 @@ def rewritten(model: Date, old: tuple[int, int, int], new: tuple[int, int, int],
             names = next(names for names in _month_names(language) if names[old[1]].lower() == was.lower())
             name = names[values["month"]]
             now = name.upper() if was.isupper() else name.title() if was.istitle() else name
-        result = result[: field.start - model.start] + now + result[field.end - model.start :]
+        result = result[: field.start] + now + result[field.end :]
     return result
 
 
@@ -104,7 +104,9 @@ def _readings(found: re.Match[str], language: str) -> Iterator[tuple[tuple[int, 
     # With dots and a short year it is as likely a version or a clause.
     elif len(last) == 4 or (len(last) == 2 and (found[2] == "/" or len(found[0]) == 8)):
         orders = [("day", "month", "year"), ("month", "day", "year")]
-        if locale_of(language).date_formats["short"].pattern.startswith("M"):
+        if "." in found[2]:
+            orders.pop()
+        elif locale_of(language).date_formats["short"].pattern.startswith("M"):
             orders.reverse()
     else:
         return
@@ -114,7 +116,11 @@ def _readings(found: re.Match[str], language: str) -> Iterator[tuple[tuple[int, 
         value = parts["year"] + (_ANY_YEAR if parts["year"] < 100 else 0), parts["month"], parts["day"]
         if all(value) and _exists(*value) and value not in seen:
             seen.add(value)
-            yield value, [Field(name, *found.span(group)) for name, group in zip(order, groups, strict=True)]
+            yield value, [_field(name, found, group) for name, group in zip(order, groups, strict=True)]
+
+
+def _field(name: str, found: re.Match[str], group: str | int) -> Field:
+    return Field(name, found.start(group) - found.start(), found.end(group) - found.start())
 
 
 def _exists(year: int, month: int, day: int) -> bool:

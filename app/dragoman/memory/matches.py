@@ -1,0 +1,84 @@
+"""A match, and its translation made to fit the new source."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from dragoman.memory.entries import Entry
+from dragoman.memory.score import Difference, Label, comparable, differences, tags_correspond
+from dragoman.text.tagged import Part, Tag, Text
+
+
+class Fitted(NamedTuple):
+    target: Text
+    needs_tags: bool
+    reusable: bool
+    source: Text  # with those of the query's values that the target has taken
+
+
+@dataclass
+class Match:
+    score: int
+    labels: tuple[Label, ...]
+    query: Text
+    source: Text  # as stored, and turned round in a reverse match
+    stored_target: Text
+    entry: Entry
+    memory: str
+    languages: tuple[str, str]  # those of the search
+
+    @property
+    def target(self) -> Text:
+        """With the query's numbers, dates and placeholders, and its tags unless `needs_tags`."""
+        return self.fitted.target
+
+    @property
+    def needs_tags(self) -> bool:
+        """The entry does not say where the query's tags go. Word alignment can: see `alignment.tags.place_tags`."""
+        return self.fitted.needs_tags
+
+    @property
+    def reusable(self) -> bool:
+        """The target is a person's translation of just this source, but for values that have been substituted."""
+        return self.fitted.reusable
+
+    def differences(self) -> list[Difference]:
+        return differences(self.source.plain, self.query.plain)
+
+    @cached_property
+    def fitted(self) -> Fitted:
+        source, target, agrees = self.source, self.stored_target, True
+        wanted = comparable(self.query).split()
+        if comparable(source).split() != wanted:
+            from dragoman.memory.substitution import substitute
+
+            source, target, agrees = substitute(self.query, source, target, *self.languages)
+        reusable = agrees and comparable(source).split() == wanted
+        if self.query.tags and target.tags and tags_correspond(self.query, source):
+            target = _retagged(target, dict(zip(map(str, source.tags), self.query.tags, strict=True)))
+        else:
+            target = Text(target.spaced())
+        if _edges(source.plain) != _edges(self.query.plain):
+            target = _with_edges(target, *_edges(self.query.plain))
+        return Fitted(target, bool(self.query.tags and not target.tags), reusable, source)
+
+
+def _retagged(target: Text, counterparts: dict[str, Tag]) -> Text:
+    """A tag that only the stored target has means nothing in the new document."""
+    strays = tuple(tag for tag in target.tags if str(tag) not in counterparts)
+    parts: list[Part] = []
+    for part in target.parts():
+        if isinstance(part, str) or part not in strays:
+            parts.append(part if isinstance(part, str) else counterparts[str(part)])
+        elif Text(target.plain, (part,)).spaced() != target.plain:
+            parts.append(" ")
+    return Text.of(parts)
+
+
+def _edges(plain: str) -> tuple[str, str]:
+    return plain[: len(plain) - len(plain.lstrip())], plain[len(plain.rstrip()) :]
+
+
+def _with_edges(text: Text, leading: str, trailing: str) -> Text:
+    text = text.replaced(len(text.plain.rstrip()), len(text.plain), trailing)
+    return text.replaced(0, len(_edges(text.plain)[0]), leading)

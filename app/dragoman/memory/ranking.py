@@ -1,0 +1,94 @@
+"""Scoring entries against a query, and keeping the best."""
+
+from typing import NamedTuple
+
+from dragoman.memory.entries import Context, Entry
+from dragoman.memory.matches import Match
+from dragoman.memory.score import CONTEXT_SCORE, UNSUBSTITUTED_PENALTY, Label, Wording, compare
+from dragoman.text.tagged import Text
+
+
+class Shelf(NamedTuple):
+    """A language pair of a memory, as one search reads it."""
+
+    pair_id: int
+    memory: str
+    turned: bool  # its targets are in the search's source language
+    labels: tuple[Label, ...]
+    penalty: int  # the memory's own, and a point each for a variant and for the reverse direction
+    closeness: int  # how many of the two language tags are the search's very own
+
+    def sides(self, entry: Entry) -> tuple[Text, Text]:
+        return (entry.target, entry.source) if self.turned else (entry.source, entry.target)
+
+
+class Ranking:
+    """Matches are ordered by score; then those with the query's very words, the last changed first; then the newest."""
+
+    def __init__(self, query: Wording, context: Context, languages: tuple[str, str], minimum: int, limit: int) -> None:
+        self._query, self._context, self._languages = query, context, languages
+        self._minimum, self._limit = minimum, limit
+        self._compared: dict[Text, tuple[int, list[Label], bool]] = {}
+        self._identical: list[tuple[Match, int]] = []
+        self._best: dict[tuple[Text, Text], tuple[tuple[int, bool, str, int], Match]] = {}
+        self._floor = (minimum, False, "", 0)
+
+    def admits(self, bound: int, entry_id: int) -> bool:
+        """Whether an entry with other words than the query's, and at most this score, could still be among the best."""
+        return (bound, False, "", entry_id) > self._floor
+
+    def add(self, entry: Entry, shelf: Shelf) -> None:
+        source, target = shelf.sides(entry)
+        if (compared := self._compared.get(source)) is None:
+            stored = Wording(source, self._languages[0])
+            compared = self._compared[source] = (*compare(self._query, stored), stored.plain == self._query.plain)
+        words, differences, identical = compared
+        if not differences and self._query.text.tags and not target.tags:
+            differences = [Label.TAGS]
+        score, labels = words - len(differences), (*differences, *shelf.labels)
+        # A context that was recorded for the other side says nothing about this one.
+        if score == 100 and not labels and not shelf.turned and entry.packed_context:
+            if entry.context.fits(self._context):
+                score, labels = CONTEXT_SCORE, (Label.CONTEXT,)
+        score -= shelf.penalty
+        if not identical and not self.admits(score, entry.id):
+            return
+        match = Match(score, labels, self._query.text, source, target, entry, shelf.memory, self._languages)
+        if identical:
+            self._identical.append((match, shelf.closeness))
+            return
+        if Label.SUBSTITUTED in labels:
+            if Wording(match.fitted.source, self._languages[0]).values() != self._query.values():
+                match.labels = tuple(Label.VALUES if label is Label.SUBSTITUTED else label for label in labels)
+                match.score -= UNSUBSTITUTED_PENALTY - 1
+        self._keep(match, (match.score, False, "", entry.id))
+
+    def settle_conflicts(self) -> None:
+        """Once every entry with the query's words is in: one conflicts if another translation stands as high."""
+        standings: dict[str, tuple[int, int]] = {}
+        for match, closeness in self._identical:
+            wording = match.stored_target.plain.strip()
+            standings[wording] = max(standings.get(wording, (match.score, closeness)), (match.score, closeness))
+        leaders = sorted(standings, key=standings.__getitem__)[-2:]
+        for match, closeness in self._identical:
+            rivals = (standings[wording] for wording in leaders if wording != match.stored_target.plain.strip())
+            if any(rival >= (match.score, closeness) for rival in rivals):
+                match.score = min(match.score, 100) - 1
+                match.labels = (*match.labels, Label.CONFLICT)
+            self._keep(match, (match.score, True, match.entry.changed or match.entry.created, match.entry.id))
+        self._identical = []
+
+    def matches(self) -> list[Match]:
+        self.settle_conflicts()
+        return [match for _, match in sorted(self._best.values(), key=lambda kept: kept[0], reverse=True)]
+
+    def _keep(self, match: Match, rank: tuple[int, bool, str, int]) -> None:
+        # The same translation of the same source is shown once.
+        pair = match.source, match.stored_target
+        if rank <= self._floor or (pair in self._best and rank <= self._best[pair][0]):
+            return
+        self._best[pair] = rank, match
+        if len(self._best) > self._limit:
+            del self._best[min(self._best, key=lambda kept: self._best[kept][0])]
+        if len(self._best) == self._limit:
+            self._floor = min(rank for rank, _ in self._best.values())

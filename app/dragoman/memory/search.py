@@ -1,0 +1,144 @@
+"""Searching the memories that a job reads."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import langcodes
+
+from dragoman.library.database import Library
+from dragoman.memory.concordance import Occurrence, find_occurrences, scan
+from dragoman.memory.entries import Context, Pair, fetch_entries
+from dragoman.memory.index import Head, Index, Side
+from dragoman.memory.matches import Match
+from dragoman.memory.postings import checksum
+from dragoman.memory.ranking import Ranking, Shelf
+from dragoman.memory.score import CONTEXT_SCORE, Coder, Label, Wording
+from dragoman.text.tagged import Text
+from dragoman_models.languages import same_language
+from dragoman_models.progress import Progress, no_progress
+
+_PAIRS = """
+    SELECT p.id, m.id, m.name, p.source_language, p.target_language, p.both_ways, p.epoch, c.position, c.stamp
+    FROM memories m JOIN memory_pairs p ON p.memory_id = m.id JOIN memory_changes c ON c.pair_id = p.id
+    AND c.position = (SELECT max(position) FROM memory_changes WHERE pair_id = p.id)
+    WHERE m.id IN ({})
+"""
+
+
+class Memories:
+    """Memories with their penalties, for one pair of languages. Each search sees all that has been written so far."""
+
+    def __init__(
+        self, library: Library, memories: Iterable[tuple[int, int]], source_language: str, target_language: str
+    ) -> None:
+        self._library = library
+        self._penalties = dict(memories)
+        self._languages = source_language, target_language
+        self._pairs_query = _PAIRS.format(", ".join(map(str, self._penalties)))
+        self._indexes: dict[tuple[int, Side], Index] = {}
+
+    def prepare(self, progress: Progress = no_progress, *, targets_too: bool = False) -> None:
+        """Do now what the first search would have to: open the indexes, and build any that are missing.
+
+        Only a concordance search of the targets needs `targets_too`.
+        """
+        for in_target in (False, True) if targets_too else (False,):
+            with self._library.snapshot():
+                for shelf, _ in self.shelves():
+                    self._index(shelf, in_target).open(progress, merge=True)
+                self._current(in_target)
+
+    def search(
+        self,
+        source: Text,
+        *,
+        before: str | None = None,
+        after: str | None = None,
+        key: str = "",
+        minimum: int = 70,
+        limit: int = 5,
+    ) -> list[Match]:
+        """The best matches, just as if every entry had been scored. `before` and `after` are neighbouring sources."""
+        if source.is_blank or not self._penalties:
+            return []
+        minimum = max(1, minimum)
+        query = Wording(source, self._languages[0])
+        ranking = Ranking(query, Context(before, after, key), self._languages, minimum, limit)
+        exact = checksum(query.plain)
+        with self._library.snapshot():
+            shelves = self._current(in_target=False)
+            identical: set[tuple[int, int]] = set()
+            others: dict[tuple[int, int], int] = {}
+            for at, (shelf, index) in enumerate(shelves):
+                codes = index.coder.codes(query.plain)
+                for part in index.parts:
+                    for bound, entry_id in part.near(codes, exact, min(100, minimum + shelf.penalty)):
+                        if bound == CONTEXT_SCORE:
+                            identical.add((entry_id, at))
+                        # An entry that was edited is in two parts, under its old text and its new.
+                        elif bound - shelf.penalty > others.get((entry_id, at), 0):
+                            others[entry_id, at] = bound - shelf.penalty
+            self._score(list(identical), shelves, ranking)
+            ranking.settle_conflicts()
+            queue = sorted(((bound, *place) for place, bound in others.items() if place not in identical), reverse=True)
+            start, step = 0, limit + 1
+            while wanted := [(id_, at) for bound, id_, at in queue[start : start + step] if ranking.admits(bound, id_)]:
+                self._score(wanted, shelves, ranking)
+                start, step = start + step, min(step * 2, 500)
+        return ranking.matches()
+
+    def concordance(self, phrase: str, *, in_target: bool = False, limit: int = 30) -> list[Occurrence]:
+        """Entries with these words in a row, in any case, the shortest first. With a * any part of a word will do."""
+        with self._library.snapshot():
+            if "*" in phrase:
+                return scan(self._library, [shelf for shelf, _ in self.shelves()], phrase, in_target, limit)
+            return find_occurrences(self._library, self._current(in_target), phrase, in_target, limit)
+
+    def shelves(self) -> Iterator[tuple[Shelf, Head]]:
+        """The stored pairs that fit the search's languages, in either direction."""
+        for pair_id, memory_id, name, *row in self._library.connection.execute(self._pairs_query).fetchall():
+            penalty = self._penalties[memory_id]
+            for turned, labels, closeness in _fits(Pair(*row[:3]), *self._languages):
+                all_labels = (*labels, Label.PENALTY) if penalty else labels
+                yield Shelf(pair_id, name, turned, all_labels, penalty + len(labels), closeness), Head(*row[3:])
+
+    def _current(self, in_target: bool) -> list[tuple[Shelf, Index]]:
+        current = []
+        pair_ids = set()
+        for shelf, head in self.shelves():
+            index = self._index(shelf, in_target)
+            index.follow(head)
+            current.append((shelf, index))
+            pair_ids.add(shelf.pair_id)
+        # Letting go of a deleted memory's files lets Windows remove them.
+        self._indexes = {key: index for key, index in self._indexes.items() if key[0] in pair_ids}
+        return current
+
+    def _index(self, shelf: Shelf, in_target: bool) -> Index:
+        side: Side = "target" if shelf.turned != in_target else "source"
+        if (shelf.pair_id, side) not in self._indexes:
+            coder = Coder(self._languages[in_target])
+            self._indexes[shelf.pair_id, side] = Index(self._library, shelf.pair_id, side, coder)
+        return self._indexes[shelf.pair_id, side]
+
+    def _score(self, places: list[tuple[int, int]], shelves: list[tuple[Shelf, Index]], ranking: Ranking) -> None:
+        if places:
+            entries = fetch_entries(self._library.connection, [entry_id for entry_id, _ in places])
+            for entry_id, at in places:
+                if entry_id in entries:
+                    ranking.add(entries[entry_id], shelves[at][0])
+
+
+@cache
+def _fits(pair: Pair, source_language: str, target_language: str) -> list[tuple[bool, tuple[Label, ...], int]]:
+    """The ways of reading a stored pair: whether turned round, with which labels, and how close its tags are."""
+    ways: list[tuple[bool, tuple[Label, ...], int]] = []
+    for turned in (False, True):
+        both = list(zip(pair[1::-1] if turned else pair[:2], (source_language, target_language), strict=True))
+        if all(same_language(*tags) for tags in both):
+            # Plain de fits any German, so only two different regions make a variant.
+            variant = any(len({langcodes.get(tag).territory for tag in tags} - {None}) > 1 for tags in both)
+            labels = (Label.VARIANT,) * variant + (Label.REVERSE,) * (turned and not pair.both_ways)
+            ways.append((turned, labels, sum(stored == wanted for stored, wanted in both)))
+    # From en-US into en-GB both ways would fit, and one of them undoes the work.
+    return [max(ways, key=lambda way: way[2])] if ways else []
