@@ -1,6 +1,5 @@
 """Choosing the models for a pair of languages. What is installed is used, and only its absence opens the network."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,6 +72,12 @@ def downloads(source: str, target: str) -> list[Entry]:
     return [] if not routes or _installed_route(routes) else _missing(routes[0])
 
 
+def every_model() -> list[Model]:
+    """The installed models, and then the rest of the catalogue."""
+    installed = {model.id: model for model in installed_models()}
+    return [*installed.values(), *(entry for entry in catalogue() if entry.id not in installed)]
+
+
 def ranked(source: str, target: str) -> list[Model]:
     """Every model that could serve the pair, alone or through English: NMT and then LLMs, the better first."""
     routes = _routes(source, target, _known(Kind.NMT))
@@ -111,8 +116,7 @@ def suggested_llm(source: str = _PIVOT, target: str = _PIVOT) -> Entry:
 
 def kind_of(name: str) -> Kind:
     """The kind of model that an ID or a path stands for."""
-    path = Path(name).expanduser()
-    if path.exists():
+    if path := _path(name):
         return installing.identify(path).kind
     return (find_installed(name) or installing.entry_for(name)).kind
 
@@ -183,9 +187,7 @@ def _install_first(
 def _named_route(
     source: str, target: str, names: Sequence[str], trial: Trial, progress: Progress, notify: Notify
 ) -> list[InstalledModel]:
-    listed = [
-        find_installed(name) or installing.entry_for(name) for name in names if not Path(name).expanduser().exists()
-    ]
+    listed = [find_installed(name) or installing.entry_for(name) for name in names if not _path(name)]
     # A known mismatch is refused before anything is downloaded.
     if len(listed) < len(names) or not all(model.targets for model in listed) or _routes(source, target, listed):
         models = [_obtain(name, (source, target), trial, progress, notify) for name in names]
@@ -195,8 +197,8 @@ def _named_route(
 
 
 def _obtain(name: str, pair: tuple[str, str], trial: Trial, progress: Progress, notify: Notify) -> InstalledModel:
-    path = Path(os.path.abspath(Path(name).expanduser()))  # noqa: PTH100  (as installing.add records it)
-    if not path.exists():
+    path = _path(name)
+    if not path:
         model = installing.ensure(name, trial, progress, notify)
     elif installing.is_gguf(path):
         model = installing.in_place(path)
@@ -207,6 +209,11 @@ def _obtain(name: str, pair: tuple[str, str], trial: Trial, progress: Progress, 
     if not model.commercial:
         notify(f"The licence of {model.id} ({model.licence}) forbids paid work.")
     return model
+
+
+def _path(name: str) -> Path | None:
+    path = installing.absolute(Path(name))
+    return path if name and path.exists() else None
 
 
 def _missing(route: Sequence[Model]) -> list[Entry]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.specs import Activation, TransformerSpec
+from ctranslate2.specs.model_spec import NumpyVariable
 from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
@@ -36,13 +37,18 @@ def convert(source: Path, target: Path, progress: Progress) -> None:
         kind = config.get("model_type", "unknown")
         raise DragomanError(f"its architecture ({kind}) is not Marian, M2M-100 or T5; an LLM must be a GGUF file")
     try:
-        spec = builders[config["model_type"]](config, _Filler(Checkpoint(source), progress), source)
+        fill = _Filler(Checkpoint(source), progress)
+        spec = builders[config["model_type"]](config, fill, source)
         spec.validate()
     except KeyError as error:
         raise DragomanError(f"its checkpoint or configuration lacks {error}, or has it in an unknown form") from error
     except (ValueError, TypeError, IndexError) as error:
         raise DragomanError("its weights, vocabulary and configuration do not belong together") from error
-    spec.optimize()  # stores tied matrices once
+    spec.optimize()  # stores equal tensors once
+    # Scales come afterwards, as CTranslate2 lets two matrices share one only if they share their weights too.
+    for layer, scale in fill.scales:
+        if not isinstance(layer.weight, str):
+            layer.weight_scale = NumpyVariable(scale)
     spec.save(str(target))
     progress("Converting the model", 1, 1)
 
@@ -52,6 +58,7 @@ class _Filler:
 
     def __init__(self, checkpoint: Checkpoint, progress: Progress) -> None:
         self.checkpoint = checkpoint
+        self.scales: list[tuple[Spec, Weights]] = []
         self._progress = progress
         self._read = 0
         self._tables: dict[str, tuple[NDArray[np.int8], Weights]] = {}
@@ -63,7 +70,8 @@ class _Filler:
 
     def linear(self, spec: Spec, *names: str) -> None:
         """Several layers are stacked into one."""
-        spec.weight, spec.weight_scale = _int8(np.concatenate([self.tensor(f"{name}.weight") for name in names]))
+        spec.weight, scale = _int8(np.concatenate([self.tensor(f"{name}.weight") for name in names]))
+        self.scales.append((spec, scale))
         if f"{names[0]}.bias" in self.checkpoint:
             spec.bias = np.concatenate([self.tensor(f"{name}.bias") for name in names])
 
@@ -72,7 +80,8 @@ class _Filler:
         name = next((name for name in names if f"{name}.weight" in self.checkpoint), names[0])
         if name not in self._tables:
             self._tables[name] = _int8(self.tensor(f"{name}.weight"))
-        spec.weight, spec.weight_scale = self._tables[name]
+        spec.weight, scale = self._tables[name]
+        self.scales.append((spec, scale))
 
     def norm(self, spec: Spec, name: str) -> None:
         spec.gamma = self.tensor(f"{name}.weight")

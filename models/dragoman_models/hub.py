@@ -19,7 +19,7 @@ from huggingface_hub import (
     try_to_load_from_cache,
 )
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
-from huggingface_hub.utils._headers import build_hf_headers
+from huggingface_hub.utils import build_hf_headers
 
 from dragoman_models.catalogue import Entry, Kind, readable_size
 from dragoman_models.errors import DragomanError
@@ -32,6 +32,7 @@ constants.HF_HUB_DISABLE_TELEMETRY = True
 _REFUSALS = {401, 403, 404, 410, 451}
 _TIMEOUT = max(constants.HF_HUB_DOWNLOAD_TIMEOUT, 30)
 _ATTEMPTS = 3  # in a row that bring nothing new
+_PAUSE = 1.0
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,7 @@ def _fetch(entry: Entry, file: RemoteFile, part: Path) -> Iterator[int]:
                 furthest = max(furthest, output.tell())
                 if failures >= _ATTEMPTS:
                     raise
-                time.sleep(failures / 2)
+                time.sleep(failures * _PAUSE)
 
 
 def _verify(offer: Offer, file: RemoteFile, part: Path) -> None:

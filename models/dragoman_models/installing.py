@@ -96,7 +96,7 @@ def add(
     languages: tuple[str, str] | None = None,
 ) -> InstalledModel:
     """Install from disk, with no network. The languages serve a model that does not state its own."""
-    path = Path(os.path.abspath(path))  # noqa: PTH100  (a link's own name tells more than its target's)
+    path = absolute(path)
     identity = identify(path)
     with workspace(identity.id, progress) as space:
         with _naming(str(path)):
@@ -111,6 +111,11 @@ def add(
             model = replace(model, sources=model.sources or languages[:1], targets=model.targets or languages[1:])
         model = replace(model, origin=str(path), origin_stamp=stamp(path))
         return _finish(model, space, trial, progress, notify)
+
+
+def absolute(path: Path) -> Path:
+    """Links are not followed: in the Hub's cache, a link has the file's name and its target only a checksum."""
+    return Path(os.path.normpath(path.expanduser().absolute()))
 
 
 def stamp(path: Path) -> str:

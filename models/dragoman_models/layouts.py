@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from dragoman_models.catalogue import nearest
 from dragoman_models.errors import DragomanError
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import find_language
@@ -94,9 +95,11 @@ def _described(source: Path, model: InstalledModel) -> InstalledModel:
             tokens = dict.fromkeys(_languages(argos.get("to_code")), argos["target_prefix"])
     sources, targets = _stated_languages(source, argos, model.id)
     if family == "t5":
-        sources, targets = ("en",), tuple(target for target in targets if target in tokens)
+        sources = ("en",)
     elif family in ("madlad", "m2m100", "nllb"):
         sources = sources or tuple(tokens)
+    # The vocabulary has the last word on which languages and variants can be asked for.
+    targets = tuple(tag for tag in model.targets or targets or tokens if not tokens or _can_ask(tag, tokens))
     # Argos's models either add the end themselves or were trained without it.
     ends_itself = family == "argos" or read_settings(model.folder / "config.json").get("add_source_eos")
     return replace(
@@ -104,10 +107,15 @@ def _described(source: Path, model: InstalledModel) -> InstalledModel:
         family=family,
         licence=_licence(source, family) if model.licence == "unknown" else model.licence,
         sources=model.sources or sources,
-        targets=model.targets or targets or tuple(tokens),
+        targets=targets or tuple(tokens),
         language_tokens=tokens,
         ends_source=not ends_itself,
     )
+
+
+def _can_ask(tag: str, tokens: dict[str, str]) -> bool:
+    # Beside a token for Brazil, the plain one means Portugal.
+    return tag in tokens or ("pt-BR" in tokens if tag == "pt-PT" else "-" not in tag and bool(nearest(tag, tokens)))
 
 
 def _family(vocabulary: list[str]) -> tuple[str, dict[str, str]]:
@@ -148,7 +156,9 @@ def _licence(source: Path, family: str) -> str:
     if family == "nllb":
         return "CC-BY-NC-4.0"
     card = source / "README.md"
-    stated = card.is_file() and re.search(r"^license: *['\"]?([\w.-]+)", card.read_text("utf-8", "replace"), re.M)
+    stated = card.is_file() and re.search(
+        r"^license: *['\"]?([\w.-]+)", card.read_text("utf-8", "replace"), re.MULTILINE
+    )
     return stated[1] if stated else "unknown"
 
 

@@ -1,0 +1,108 @@
+"""dragoman models: list, install, add and remove models."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
+from dragoman_models import choice, installed, installing
+from dragoman_models.catalogue import Model, readable_size
+from dragoman_models.installed import InstalledModel
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, help="List, install, add and remove models.")
+
+Source = Annotated[str | None, typer.Option("--from", parser=language_option, metavar="LANG", help="Source language.")]
+Target = Annotated[str | None, typer.Option("--to", parser=language_option, metavar="LANG", help="Target language.")]
+Names = Annotated[list[str], typer.Argument(metavar="ID...", help="As shown by: dragoman models list")]
+
+
+@app.command("list")
+def list_models(
+    source: Source = None,
+    target: Target = None,
+    only_installed: Annotated[bool, typer.Option("--installed", help="Leave out those not installed.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
+) -> None:
+    """Show the installed models and the catalogue; with --from or --to, those for the pair, the best first."""
+    pair = (source or "en", target or "en")
+    models = choice.ranked(*pair) if source or target else choice.every_model()
+    models = [model for model in models if isinstance(model, InstalledModel) or not only_installed]
+    suggested = choice.suggested_llm(*pair).id
+    if as_json:
+        print_json_lines(_record(model, suggested) for model in models)
+    else:
+        print_table(("Model", "Kind", "State", "Size", "Licence", "Languages"), [_row(m, suggested) for m in models])
+
+
+@app.command()
+def install(names: Names) -> None:
+    """Download a model from the Hugging Face Hub, or repair a damaged one."""
+    with progress_display() as progress:
+        for name in names:
+            _report(installing.install(name, _trial, progress, notify))
+
+
+@app.command()
+def add(
+    path: Annotated[Path, typer.Argument(help="A Hugging Face or CTranslate2 folder, an .argosmodel or a .gguf file.")],
+    source: Source = None,
+    target: Target = None,
+) -> None:
+    """Install a model from disk, with no network. --from and --to are for one that does not state its languages."""
+    if bool(source) != bool(target):
+        raise typer.BadParameter("give both --from and --to, or neither")
+    with progress_display() as progress:
+        model = installing.add(path, _trial, progress, notify, (source, target) if source and target else None)
+    _report(model)
+
+
+@app.command()
+def remove(names: Names) -> None:
+    """Delete a model. The files that it was added from stay."""
+    for name in names:
+        print("Removed", installed.remove(name))
+
+
+def _trial(model: InstalledModel, sentence: str, source: str, target: str) -> str:
+    from dragoman_engines.trial import trial_translation
+
+    return trial_translation(model, sentence, source, target)
+
+
+def _report(model: InstalledModel) -> None:
+    print(f"Installed {model.id} ({readable_size(model.size)}, {model.licence})")
+    if not model.commercial:
+        notify("Its licence forbids paid work, so it is used only when named with --model.")
+
+
+def _record(model: Model, suggested: str) -> dict[str, object]:
+    present = model if isinstance(model, InstalledModel) else None
+    return {
+        "id": model.id,
+        "kind": model.kind,
+        "family": model.family,
+        "installed": bool(present),
+        "damaged": bool(present and present.damage()),
+        "suggested": model.id == suggested,
+        "size": model.size,
+        "licence": model.licence,
+        "commercial": model.commercial,
+        "revision": model.revision,
+        "from": model.sources,
+        "to": model.targets,
+        "path": str(present.folder) if present else None,
+    }
+
+
+def _row(model: Model, suggested: str) -> tuple[str, ...]:
+    if isinstance(model, InstalledModel):
+        state = "damaged" if model.damage() else "installed"
+    else:
+        state = "suggested" if model.id == suggested else "-"
+    if len(model.targets) > 8:
+        languages = f"{len(model.targets)} languages"
+    else:
+        languages = f"{' '.join(model.sources)} > {' '.join(model.targets)}" if model.targets else ""
+    licence = model.licence if model.commercial else f"{model.licence} (non-commercial)"
+    return model.id, model.kind, state, readable_size(model.size), licence, languages

@@ -1,0 +1,184 @@
+"""From what an LLM wrote to a translation, or to nothing: the next engine's draft is better than a remark."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import regex
+
+from dragoman_engines.contract import Candidate, Request
+from dragoman_engines.llm.prompts import JOINER
+from dragoman_models.languages import base_language, is_unspaced, language_name, same_language, script_of
+
+_THINKING = regex.compile(r"^\s*<think>.*?(?:</think>|\Z)", regex.DOTALL)
+_TRANSLATION = r"(?:translat|übersetz|tradu[cçzk]|vertal|перевод|tłumacz|翻译|译文|翻訳|번역)"
+_ASSENT = regex.compile(r"(?:sure|certainly|of course|okay)\b[^\n:]{0,60}?[.!,]\s+", regex.IGNORECASE)
+_REMARK = regex.compile(
+    r"""^(?:I(?:'m|’m|\ am)\ (?:sorry|unable|not\ able|an\ AI)|I\ (?:cannot|can['’]t|apologi[sz]e)|As\ an\ AI)
+    .*\b(?:translat|assist|help|request|language\ model)""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
+_AFTERWORD = regex.compile(
+    rf"\s+(?:[(\[](?:note|literally|lit\.|{_TRANSLATION})[^()\[\]]*[)\]]?\.?|(?:Note|Explanation):.*)$",
+    regex.IGNORECASE,
+)
+_WRAPPERS = ('""', "“”", "„“", "«»", "``", "**", "''")
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_PROSE_WORD = regex.compile(r"(?<!\S)\p{L}[\p{Ll}\p{Lo}\p{M}]*(?=[.,;:!?。]?(?!\S))")
+_LOOP = regex.compile(r"(.{1,80}?)\1{3,}", regex.DOTALL)
+_DOUBLING = regex.compile(r"(\S.{19,200}?)\s*\1", regex.DOTALL)
+_SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Han Hiragana Katakana", "Kore": "Hangul Han"}
+_LETTERS_TO_TELL_LANGUAGE = 20
+_CLEARLY_LIKELIER = 0.35  # in log-probability a letter, more than close relatives such as Czech and Slovak differ by
+
+
+def candidate(request: Request, prompt: str, reply: str, *, finished: bool, log_probability: float | None) -> Candidate:
+    """An unusable reply gives an empty, unfinished candidate, which still shows its prompt."""
+    text = "\n".join(_lines(request, reply)[: _line_count(request.source)])
+    if not request.prefix:
+        text = _unwrapped(request.source, text)
+    if (afterword := _AFTERWORD.search(text, pos=len(request.prefix))) and not _has_aside(request.source):
+        text = text[: afterword.start()]
+    if not finished or _is_unusable(request, prompt, text):
+        return Candidate("", None, finished=False, prompt=prompt)
+    return Candidate(text, log_probability, prompt=prompt)
+
+
+def best_first(candidates: Sequence[Candidate]) -> list[Candidate]:
+    usable = sorted((one for one in candidates if one.text), key=lambda one: -(one.log_probability or 0))
+    return list({one.text: one for one in usable[::-1]}.values())[::-1] or list(candidates[:1])
+
+
+def is_complete(request: Request, reply: str) -> bool:
+    """Whether the reply has ended as many lines as the source has, so that whatever follows is commentary."""
+    ended, newline, _ = reply.rpartition("\n")
+    return bool(newline) and sum(map(bool, _lines(request, ended))) >= sum(map(bool, request.source.split("\n")))
+
+
+def is_looping(source: str, reply: str) -> bool:
+    longest = max((len(found[0]) for found in _LOOP.finditer(source)), default=0)
+    return any(len(found[0]) > max(20, 3 * longest) for found in _LOOP.finditer(reply))
+
+
+def _line_count(source: str) -> int:
+    return source.strip().count("\n") + 1
+
+
+def _lines(request: Request, reply: str) -> list[str]:
+    """The reply's lines from where the translation starts."""
+    reply = _THINKING.sub("", reply)
+    if JOINER not in request.source:
+        reply = reply.replace(JOINER, "")
+    if request.prefix:
+        reply = request.prefix + (reply.lstrip(" ") if request.prefix[-1].isspace() else reply)
+    else:
+        reply = _without_preamble(request, reply.strip())
+    lines = [
+        line.rstrip() for line in reply.rstrip().split("\n") if "```" in request.source or not line.startswith("```")
+    ]
+    return lines if "\n\n" in request.source else list(filter(None, lines))
+
+
+def _without_preamble(request: Request, reply: str) -> str:
+    source, names = _name(request.source_language), _name(request.target_language)
+    reply = regex.sub(rf"^{source}(?: \([^()]*\))?: *{regex.escape(request.source)}\s*", "", reply)
+    announcement = regex.match(
+        rf"[^\n:：]{{0,100}}?(?:{_TRANSLATION}|\b{names}\b)[^\n:：]{{0,60}}[:：][* ]*\s*", reply, regex.IGNORECASE
+    )
+    # A colon that the source also has may be the translation's own.
+    colons = len(regex.findall("[:：]", request.source))
+    if announcement and (not colons or len(regex.findall("[:：]", reply)) > colons):
+        return reply[announcement.end() :]
+    assent = _ASSENT.match(reply)
+    if assent and base_language(request.target_language) != "en" and not _ASSENT.match(request.source):
+        return reply[assent.end() :]
+    return reply
+
+
+def _name(language: str) -> str:
+    return regex.escape(language_name(base_language(language)))
+
+
+def _has_aside(source: str) -> bool:
+    return bool(regex.search(r"[(\[（:：]", source))
+
+
+def _unwrapped(source: str, text: str) -> str:
+    """Without the quotation marks or emphasis that the model put around it all."""
+    while not regex.match(r"[\p{Quotation_Mark}*`]", source) and len(text) > 2 and text[0] + text[-1] in _WRAPPERS:
+        if regex.search(r"\p{Quotation_Mark}\W?$", source):
+            break
+        text = text[1:-1].strip()
+    return text
+
+
+def _is_unusable(request: Request, prompt: str, text: str) -> bool:
+    source, new = request.source, text[len(request.prefix) :]
+    growth = 8 if is_unspaced(request.source_language) or script_of(request.source_language) == "Kore" else 2.5
+    return (
+        not text
+        or len(new) > growth * len(source) + 25
+        or "\ufffd" in new.replace("\ufffd", "", source.count("\ufffd"))
+        or bool(_REMARK.match(text) and not regex.search(r"[.!?。]", source[:-1]) and len(text) > 2 * len(source))
+        or is_looping(source, new)
+        or bool(_DOUBLING.search(text) and not _has_repeat(source))
+        or _echoes(request, prompt, text)
+        or _is_in_another_language(request, text)
+    )
+
+
+def _has_repeat(source: str) -> bool:
+    words = _WORD.findall(source.casefold())
+    return len(set(words)) < len(words) or is_unspaced_text(source)
+
+
+def is_unspaced_text(text: str) -> bool:
+    return " " not in text
+
+
+def _echoes(request: Request, prompt: str, text: str) -> bool:
+    """Whether it gives back the source, the instructions, or the translation of something else in the prompt."""
+    if any(text == pair.target for pair in request.examples):
+        return False  # the client's own wording, which the caller weighs against the match's difference
+    if any(text == pair.target and pair.source != request.source for pair in request.context):
+        return True
+    if same_language(request.source_language, request.target_language):
+        return False
+    words, known = _PROSE_WORD.findall(text), set(_WORD.findall(request.source))
+    kept = {word for pair in request.examples + request.terms for word in _WORD.findall(pair.target)}
+    lower_case = [word for word in words if word.islower()]
+    if len(lower_case) >= 2 and sum(word in known and word not in kept for word in words) > 0.7 * len(words):
+        return True
+    shown = (*request.examples, *request.terms, *request.context)
+    return (
+        len(text) > 20
+        and text in prompt
+        and text not in request.source
+        and all(text not in pair.target for pair in shown)
+    )
+
+
+def _is_in_another_language(request: Request, text: str) -> bool:
+    """Judged on the words that the model chose itself, since names and code are copied in any language."""
+    shown = " ".join([request.source, request.prefix, *(pair.target for pair in request.examples + request.terms)])
+    copied = set(_WORD.findall(shown))
+    own = " ".join(word for word in _WORD.findall(text) if word not in copied)
+    script = script_of(request.target_language)
+    letters = "".join(rf"\p{{Script_Extensions={name}}}" for name in _SCRIPTS.get(script, script).split())
+    if own and len(regex.findall(f"[{letters}]", text)) < len(regex.findall(rf"[^{letters}\P{{L}}]", own)):
+        return True
+    if len(own) < _LETTERS_TO_TELL_LANGUAGE:
+        return False
+    target = {"nb": "no", "fil": "tl"}.get(base := base_language(request.target_language), base)
+    for sample in (own, text):
+        scores = dict(_identifier().rank(sample))
+        if target not in scores or max(scores.values()) - scores[target] < _CLEARLY_LIKELIER * len(sample):
+            return False
+    return True
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

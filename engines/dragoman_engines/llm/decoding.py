@@ -1,0 +1,72 @@
+"""One reply as it is written: choosing each token, and knowing when to stop."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dragoman_engines.contract import Request
+from dragoman_engines.llm.cleaning import is_complete, is_looping
+from dragoman_engines.llm.guessing import Guesser
+from dragoman_engines.llm.llama import Logits, Model
+
+_NEGLIGIBLE = 10  # a token this far below the best adds nothing to the sum of probabilities
+_TEMPERATURE = 0.7
+_LEAST_SHARE = 0.05  # of the best token's probability, for a sampled one
+_LOOP_CHECK_EVERY = 16
+_REPEAT = 4
+
+
+class Reply:
+    """With a seed it is sampled, for a further candidate; without, it takes the likeliest token each time."""
+
+    def __init__(
+        self, model: Model, request: Request, prompt: Sequence[int], expected: Sequence[int], limit: int, seed: int = 0
+    ) -> None:
+        self.tokens = list(prompt)
+        self.prompt_length = len(prompt)
+        self.limit = len(prompt) + limit
+        self.guesser = Guesser(prompt, expected)
+        self.over = False
+        self.finished = False  # over, and not cut off
+        self._model, self._request = model, request
+        self._random = np.random.default_rng(seed) if seed else None
+        self._log_probabilities: list[float] = []
+
+    @property
+    def text(self) -> str:
+        return self._model.text(self.tokens[self.prompt_length :])
+
+    @property
+    def log_probability(self) -> float:
+        return float(np.mean(self._log_probabilities))
+
+    def advance(self, logits: Logits) -> int:
+        if self._request.avoid_repeats:
+            logits[self._repeats()] = -np.inf
+        token = self._choose(logits)
+        if self._model.is_control(token):
+            self.over = self.finished = True
+            return token
+        self.tokens.append(token)
+        written = len(self.tokens) - self.prompt_length
+        self.finished = b"\n" in self._model.piece(token) and is_complete(self._request, self.text)
+        looping = written % _LOOP_CHECK_EVERY == 0 and is_looping(self._request.source, self.text[-400:])
+        self.over = self.finished or looping or len(self.tokens) >= self.limit
+        return token
+
+    def _choose(self, logits: Logits) -> int:
+        best = int(logits.argmax())
+        likely = np.flatnonzero(logits >= logits[best] - _NEGLIGIBLE)
+        odds = np.exp(logits[likely] - logits[best], dtype=np.float64)
+        token = best
+        if self._random:
+            weights = np.where(odds >= _LEAST_SHARE, odds, 0) ** (1 / _TEMPERATURE)
+            token = int(self._random.choice(likely, p=weights / weights.sum()))
+        self._log_probabilities.append(float(logits[token] - logits[best] - np.log(odds.sum())))
+        return token
+
+    def _repeats(self) -> list[int]:
+        """The tokens that would write a run of tokens for the second time."""
+        written = self.tokens[self.prompt_length :]
+        last = written[1 - _REPEAT :]
+        return [written[end] for end in range(_REPEAT - 1, len(written)) if written[end + 1 - _REPEAT : end] == last]

@@ -1,0 +1,144 @@
+"""Every call into llama.cpp. Its interface changes often, so no other module touches it."""
+
+import ctypes
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from llama_cpp import llama_cpp as api
+from numpy.typing import NDArray
+
+from dragoman_models.errors import DragomanError
+
+Logits = NDArray[np.float32]
+
+MOST_ROWS = 512
+MOST_OUTPUTS = 128  # each takes four bytes for every token of the vocabulary
+
+_LOG_ERROR = 4
+_errors: list[str] = []
+
+
+class Row(NamedTuple):
+    sequence: int
+    position: int
+    token: int
+    wants_logits: bool
+
+
+def can_use_gpu() -> bool:
+    _start()
+    return bool(api.llama_supports_gpu_offload())
+
+
+class Model:
+    def __init__(self, path: Path, gpu_layers: int = 0, *, weights: bool = True) -> None:
+        _start()
+        parameters = api.llama_model_default_params()
+        parameters.n_gpu_layers, parameters.vocab_only = gpu_layers, not weights
+        self.handle = _made(api.llama_model_load_from_file(str(path).encode(), parameters))
+        self._vocabulary = api.llama_model_get_vocab(self.handle)
+        self.vocabulary_size: int = api.llama_vocab_n_tokens(self._vocabulary)
+        self.bos: int = api.llama_vocab_bos(self._vocabulary)
+        self.eos: int = api.llama_vocab_eos(self._vocabulary)
+        self.adds_bos = bool(api.llama_vocab_get_add_bos(self._vocabulary))
+        self.piece = cache(self._piece)
+        self.is_control = cache(self._is_control)
+
+    @property
+    def is_recurrent(self) -> bool:
+        """Whether it keeps a running state, which can be neither shared in part nor wound back."""
+        return bool(api.llama_model_is_recurrent(self.handle) or api.llama_model_is_hybrid(self.handle))
+
+    @property
+    def chat_template(self) -> str:
+        return bytes(api.llama_model_chat_template(self.handle, None) or b"").decode(errors="replace")
+
+    def setting(self, key: str) -> str:
+        value = ctypes.create_string_buffer(256)
+        api.llama_model_meta_val_str(self.handle, key.encode(), value, len(value))
+        return value.value.decode(errors="replace")
+
+    def dimension(self, name: str) -> int:
+        """A number of the architecture, such as block_count; 0 if the file has none."""
+        value = self.setting(f"{self.setting('general.architecture')}.{name}")
+        return int(value) if value.isdigit() else 0
+
+    def tokens(self, text: str) -> list[int]:
+        """Whatever spells a control token becomes that token."""
+        data = text.encode(errors="replace")
+        found = (api.llama_token * (len(data) + 8))()
+        return list(found[: api.llama_tokenize(self._vocabulary, data, len(data), found, len(found), False, True)])
+
+    def text(self, tokens: Sequence[int]) -> str:
+        return b"".join(self.piece(token) for token in tokens if token >= 0).decode(errors="replace")
+
+    def close(self) -> None:
+        api.llama_model_free(self.handle)
+
+    def _piece(self, token: int) -> bytes:
+        piece = ctypes.create_string_buffer(512)
+        return piece[: api.llama_token_to_piece(self._vocabulary, token, piece, len(piece), 0, True)]  # type: ignore[return-value]
+
+    def _is_control(self, token: int) -> bool:
+        marked = api.llama_vocab_is_control(self._vocabulary, token) or api.llama_vocab_is_eog(self._vocabulary, token)
+        # Some Hy-MT files mark the dollar sign as the end of the text.
+        return bool(marked) and len(self.piece(token).decode(errors="replace")) != 1
+
+
+class Context:
+    """One cache of attention states, which many sequences share."""
+
+    def __init__(self, model: Model, capacity: int, sequences: int, threads: int, *, on_gpu: bool) -> None:
+        parameters = api.llama_context_default_params()
+        parameters.n_ctx, parameters.n_seq_max = capacity, sequences
+        parameters.n_batch = parameters.n_ubatch = MOST_ROWS
+        parameters.n_outputs_max = MOST_OUTPUTS
+        parameters.n_threads = parameters.n_threads_batch = threads
+        parameters.offload_kqv = parameters.op_offload = on_gpu
+        # Otherwise each sequence has only its share of the cache, and copying part of one aborts the process.
+        parameters.kv_unified = True
+        self.model, self.capacity, self.sequences, self.on_gpu = model, capacity, sequences, on_gpu
+        self._handle = _made(api.llama_init_from_model(model.handle, parameters))
+        self._memory = api.llama_get_memory(self._handle)
+        self._batch = api.llama_batch_init(MOST_ROWS, 0, 1)
+
+    def decode(self, rows: Sequence[Row]) -> None:
+        batch = self._batch
+        batch.n_tokens = len(rows)
+        for index, row in enumerate(rows):
+            batch.seq_id[index][0], batch.pos[index], batch.token[index], batch.logits[index] = row
+            batch.n_seq_id[index] = 1
+        _made(api.llama_decode(self._handle, batch) == 0)
+
+    def logits(self, row: int) -> Logits:
+        """For a row of the last decode, and valid until the next."""
+        return np.ctypeslib.as_array(api.llama_get_logits_ith(self._handle, row), (self.model.vocabulary_size,))
+
+    def share(self, source: int, target: int, length: int) -> None:
+        api.llama_memory_seq_cp(self._memory, source, target, 0, length)
+
+    def cut(self, sequence: int, length: int) -> None:
+        _made(api.llama_memory_seq_rm(self._memory, sequence, length or -1, -1))
+
+
+@cache
+def _start() -> Any:
+    def log(level: int, text: bytes, _: object) -> None:
+        if level == _LOG_ERROR:
+            _errors.append(text.decode(errors="replace").strip())
+
+    callback = api.llama_log_callback(log)
+    api.llama_log_set(callback, None)
+    api.llama_backend_init()
+    return callback  # the cache keeps it alive
+
+
+def _made(result: Any) -> Any:
+    cause = _errors[0].rpartition(": ")[2] if _errors else "llama.cpp gave no reason"
+    _errors.clear()
+    if not result:
+        raise DragomanError(cause)
+    return result

@@ -1,0 +1,25 @@
+"""How much of the machine a local LLM takes, and how it makes do with less."""
+
+from typing import NamedTuple
+
+from dragoman_models.hardware import Gpu
+
+_GPU_RESERVE = 900 << 20  # for the driver, a step's working memory and the desktop
+
+
+class Load(NamedTuple):
+    capacity: int  # tokens in the cache
+    sequences: int
+    gpu_share: float  # of the layers that should fit
+
+
+# Each is tried when the one before has crashed or run out of memory.
+LOADS = (Load(8192, 48, 1.0), Load(4096, 8, 0.6), Load(2048, 1, 0.0))
+
+
+def gpu_layers(layers: int, weight_bytes: int, cache_bytes: int, gpus: list[Gpu]) -> int:
+    """How many layers fit, counting the output layer. Metal and Vulkan do not tell their memory, so all are tried."""
+    if not gpus:
+        return layers + 1
+    free = sum(max(0, gpu.free - _GPU_RESERVE) for gpu in gpus)
+    return min(layers + 1, free * (layers + 1) // (weight_bytes + cache_bytes))

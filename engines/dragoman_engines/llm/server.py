@@ -1,0 +1,164 @@
+"""The same prompts through an OpenAI-compatible server that the user has set up: llama-server, vLLM or Ollama."""
+
+import ipaddress
+import json
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import httpx2
+
+from dragoman_engines.contract import Ability, Candidate, Priority, Request
+from dragoman_engines.llm.cleaning import best_first, candidate, is_complete, is_looping
+from dragoman_engines.llm.order import Answers, in_order
+from dragoman_engines.llm.prompts import reply_limit, write_prompt
+from dragoman_engines.llm.styles import Style, choose_style
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, no_notice
+
+_AT_ONCE = 8
+_ROOM = 4096  # tokens; the smallest context that these servers give by default
+_TEMPERATURE = 0.7  # for further candidates
+_TIMEOUT = httpx2.Timeout(300, connect=10)  # a busy server queues requests, and Ollama first loads the model
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str  # such as http://gpu-box:8080, with or without /v1
+    model: str = ""  # needed only where the server has several
+    key: str = field(default="", repr=False)
+    style: str = ""  # a name in styles.toml; by default it follows from the model's name
+
+    @cached_property
+    def url(self) -> httpx2.URL:
+        try:
+            url = httpx2.URL(self.address if "://" in self.address else f"http://{self.address}")
+        except httpx2.InvalidURL:
+            url = httpx2.URL()
+        if url.scheme not in ("http", "https") or not url.host:
+            raise DragomanError(f"'{self.address}' is not a server's address. Give one such as http://localhost:8080.")
+        return url.copy_with(path=url.path.rstrip("/").removesuffix("/chat/completions") or "/v1")
+
+    @property
+    def is_on_this_machine(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.url.host).is_loopback
+        except ValueError:
+            return self.url.host == "localhost"
+
+    def __str__(self) -> str:
+        return f"{self.url.scheme}://{self.url.netloc.decode()}"
+
+
+class ServerEngine:
+    """Sends nothing until it is asked to translate. A reply that is no translation comes as an empty candidate."""
+
+    abilities = frozenset(Ability) - {Ability.PREFIX, Ability.EXPECTED}
+
+    def __init__(self, server: Server, notify: Notify = no_notice) -> None:
+        self.server = server
+        self._notify = notify
+        # The text goes to this address and nowhere else: through no proxy of the environment's, and after no redirect.
+        self._client = httpx2.Client(
+            base_url=server.url,
+            headers={"Authorization": f"Bearer {server.key}"} if server.key else None,
+            timeout=_TIMEOUT,
+            trust_env=False,
+        )
+
+    def translate(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> Answers:
+        """Each call has connections of its own, so an urgent one waits only in the server's queue."""
+        return in_order([replace(request, prefix="") for request in requests], self._translate)
+
+    @cached_property
+    def model(self) -> str:
+        """The name of the model in use. Asking for it also tests the connection."""
+        with self._answer("GET", "models") as answer:
+            offered = [str(model["id"]) for model in json.loads(answer.read())["data"]]
+        if not self.server.model and len(offered) != 1:
+            raise DragomanError(f"Name one of the models of the server {self.server}: {', '.join(offered) or 'none'}.")
+        name = self.server.model or offered[0]
+        self._notify(f"Sending text to the server {self.server}, model {name}.")
+        return name
+
+    def close(self) -> None:
+        self._client.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _translate(self, requests: Sequence[Request]) -> Answers:
+        style = choose_style(self.server.style, self.model, chats=True)
+        threads, cancelled = ThreadPoolExecutor(_AT_ONCE), threading.Event()
+        try:
+            asked = {threads.submit(self._ask, one, style, cancelled): index for index, one in enumerate(requests)}
+            for future in as_completed(asked):
+                yield asked[future], future.result()
+        finally:
+            cancelled.set()
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _ask(self, request: Request, style: Style, cancelled: threading.Event) -> list[Candidate]:
+        length = _likely_tokens(request.source)
+        prompt = write_prompt(request, style, _likely_tokens, _ROOM - 2 * length)
+        if not prompt or not request.source.strip():
+            return [Candidate("", finished=False)]
+        question: dict[str, object] = {"model": self.model, "stream": True}
+        question["max_tokens"] = min(reply_limit(length), _ROOM - _likely_tokens(prompt))
+        question["frequency_penalty"] = 0.5 if request.avoid_repeats else 0
+        if style.base:
+            question["prompt"] = prompt
+        else:
+            question["messages"] = [{"role": "user", "content": prompt}]
+            question["chat_template_kwargs"] = {"enable_thinking": False}
+        candidates = []
+        for seed in range(request.candidates):
+            question |= {"seed": seed, "temperature": _TEMPERATURE if seed else 0}
+            reply, finished = self._reply(request, question, cancelled)
+            candidates.append(candidate(request, prompt, reply, finished=finished, log_probability=None))
+        return best_first(candidates)
+
+    def _reply(self, request: Request, question: dict[str, object], cancelled: threading.Event) -> tuple[str, bool]:
+        """The text, and whether it ended of itself. Hanging up early spares the server its commentary and loops."""
+        reply = ""
+        with self._answer("POST", "completions" if "prompt" in question else "chat/completions", question) as answer:
+            for line in answer.iter_lines():
+                event = json.loads(line[5:]) if line.startswith("data:") and line[5:].strip() != "[DONE]" else None
+                for choice in event["choices"] if event else ():
+                    new = choice.get("text") or choice.get("delta", {}).get("content") or ""
+                    reply += new
+                    if choice.get("finish_reason") == "stop" or ("\n" in new and is_complete(request, reply)):
+                        return reply, True
+                    if choice.get("finish_reason") or cancelled.is_set() or is_looping(request.source, reply[-400:]):
+                        return reply, False
+            raise httpx2.ReadError("its answer broke off")
+
+    @contextmanager
+    def _answer(self, method: str, path: str, question: object = None) -> Iterator[Any]:
+        try:
+            with self._client.stream(method, path, json=question) as answer:
+                if answer.status_code in (401, 403):
+                    raise DragomanError(f"The server {self.server} wants a key, or refused the one given.")
+                if not answer.is_success:
+                    # Its own explanation may quote the document, and this line may be logged.
+                    raise DragomanError(
+                        f"The server {self.server} answered {answer.status_code} {answer.reason_phrase}."
+                    )
+                yield answer
+        except httpx2.HTTPError as error:
+            raise DragomanError(f"The server {self.server} cannot be reached: {error}") from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise DragomanError(
+                f"The server {self.server} does not answer as an OpenAI-compatible one does."
+            ) from error
+
+
+def _likely_tokens(text: str) -> int:
+    return len(text.encode(errors="replace")) // 3 + 1

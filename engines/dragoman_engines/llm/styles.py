@@ -1,0 +1,92 @@
+"""The ways in which families of LLM are asked to translate, read from styles.toml."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache, cached_property
+from pathlib import Path
+
+from jinja2 import StrictUndefined, Template, TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from dragoman_engines.contract import Request
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import base_language, language_name, script_of, with_region
+
+USER = "{user}"
+
+# A chat template comes with a downloaded file, so it runs in a sandbox.
+_JINJA = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"])
+
+
+@dataclass(frozen=True)
+class Style:
+    template: str
+    frame: str = ""
+    base: bool = False
+    names: str = ""
+    languages: Mapping[str, str] = field(default_factory=dict)
+
+    def render(self, request: Request) -> str:
+        return self._compiled.render(
+            source=self.language(request.source_language),
+            target=self.language(request.target_language),
+            text=request.source,
+            examples=request.examples[::-1],
+            context=request.context,
+            terms=request.terms,
+            forbidden=request.forbidden,
+            brief=request.brief,
+        )
+
+    def language(self, tag: str) -> str:
+        base = base_language(tag)
+        if with_region(base) == tag and base not in ("en", "pt"):
+            tag = base  # de-DE is just German
+        return self.languages.get(tag) or self.languages.get(f"{base}-{script_of(tag)}") or language_name(tag)
+
+    @cached_property
+    def _compiled(self) -> Template:
+        return _JINJA.overlay(undefined=StrictUndefined).from_string(self.template)
+
+
+@cache
+def styles() -> dict[str, Style]:
+    tables = tomllib.loads(Path(__file__).with_name("styles.toml").read_text(encoding="utf-8"))
+    inherited = {name: tables.get(table.pop("like", ""), {}) | {"names": ""} | table for name, table in tables.items()}
+    return {name: Style(**fields) for name, fields in inherited.items()}
+
+
+def choose_style(family: str, model_name: str, *, chats: bool) -> Style:
+    """The family's style if it is known, else the one that the model's name suggests, else a generic one."""
+    if family:
+        if family not in styles():
+            raise DragomanError(f"There is no prompt style called {family}. The styles are: {', '.join(styles())}.")
+        return styles()[family]
+    name = re.sub(r"[ _]", "-", model_name.lower())
+    suggested = (style for style in styles().values() if style.names and re.search(style.names, name))
+    # Some base models carry a chat template that they were never trained on.
+    chats = chats and not re.search(r"-(base|pt)\b", name)
+    return next(
+        (style for style in suggested if chats or style.base or style.frame), styles()["chat" if chats else "base"]
+    )
+
+
+def frame_from(chat_template: str, bos: str, eos: str) -> str:
+    """The control tokens that a model's chat template puts around one message, with thinking off; empty if it fails."""
+    try:
+        frame = _JINJA.from_string(re.sub(r"{%-?\s*(end)?generation\s*-?%}", "", chat_template)).render(
+            messages=[{"role": "user", "content": USER}],
+            add_generation_prompt=True,
+            enable_thinking=False,
+            bos_token=bos,
+            eos_token=eos,
+            strftime_now=datetime.now().strftime,
+        )
+    except (TemplateError, TypeError, ValueError):
+        return ""
+    if frame.rstrip().endswith("<think>"):
+        frame += "\n</think>\n\n"
+    return frame if frame.count(USER) == 1 else ""
