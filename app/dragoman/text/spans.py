@@ -150,6 +150,12 @@ def _numbering(parts: Iterable[Part]) -> dict[int, int]:
     return {own: shown for shown, own in enumerate(numbers, 1)}
 
 
+def needs_space_after(source: Text, target: Text) -> bool:
+    """Whether the translation needs a space before the next sentence that its Chinese or Japanese source did not."""
+    is_spaced = _UNSPACED_ENDING.match(target.plain) is None and bool(target.plain[-1:].strip())
+    return is_spaced and _UNSPACED_ENDING.match(source.plain) is not None
+
+
 def _respaced(gap: list[Part], source: Text, target: Text) -> list[Part]:
     """Chinese and Japanese put no space after a sentence, and the other languages do."""
     characters = "".join(part for part in gap if isinstance(part, str))
@@ -158,7 +164,7 @@ def _respaced(gap: list[Part], source: Text, target: Text) -> list[Part]:
         return gap
     if _FULL_WIDTH_ENDING.match(target.plain) and not _FULL_WIDTH_ENDING.match(source.plain):
         return tags
-    if " " not in characters and _UNSPACED_ENDING.match(source.plain) and not _UNSPACED_ENDING.match(target.plain):
+    if " " not in characters and needs_space_after(source, target):
         # After the marks and pairs that end the sentence, and before the pairs that begin the next.
         opening = (at for at, tag in enumerate(tags) if isinstance(tag, Tag) and tag.kind is TagKind.OPEN)
         tags.insert(next(opening, len(tags)), " ")

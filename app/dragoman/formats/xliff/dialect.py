@@ -1,0 +1,113 @@
+"""What differs between XLIFF's versions and vendors: where the segments are, and how their state is recorded."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import ClassVar
+
+from dragoman.formats.units import Status, Translation
+from dragoman.formats.xliff.codes import Token, read_tokens
+from dragoman.formats.xliff.xml_file import local_name, text_of
+from dragoman.text.markup import XML_SPACE, Element
+
+AUTHOR = "Dragoman"
+
+_INHERITED = ("translate", XML_SPACE, "maxwidth", "size-unit")
+
+
+@dataclass(slots=True)
+class Segment:
+    source: Element
+    target: Element | None
+    record: Element | None  # the element whose attributes hold its state
+    status: Status | None = None  # None where the file does not say
+    match: int | None = None
+    notes: list[str] = field(default_factory=list)
+    is_joined_to_next: bool = False  # no space lies between them
+    written: Translation | None = None
+    is_edited: bool = False  # what was written differs from the target that the file had
+
+
+@dataclass(slots=True)
+class Paragraph:
+    """A trans-unit, or XLIFF 2's unit."""
+
+    element: Element
+    settings: dict[str, str]  # its own attributes and its groups', of those that are inherited
+    notes: tuple[str, ...]
+    segments: list[Segment] = field(default_factory=list)
+    key: str = ""
+    max_length: int | None = None
+
+    @property
+    def is_translatable(self) -> bool:
+        return self.settings.get("translate") != "no"
+
+
+class Dialect(ABC):
+    """One is made for each file element."""
+
+    paragraph_name: ClassVar[str]
+    language_attributes: ClassVar[tuple[str, str]]
+    has_code_points: ClassVar[bool] = False
+    may_be_indented: ClassVar[bool] = True
+
+    def __init__(self, root: Element, file: Element) -> None:
+        self.root = root
+        self.file = file
+
+    @property
+    def language_holder(self) -> Element:
+        return self.file
+
+    def paragraphs(self) -> Iterator[Paragraph]:
+        for paragraph in self._walk(self.file, Paragraph(self.file, _settings(self.root), ())):
+            self.read(paragraph)
+            if paragraph.segments:
+                yield paragraph
+
+    def tokens(self, paragraph: Paragraph, container: Element) -> list[Token]:
+        return read_tokens(container)
+
+    @abstractmethod
+    def read(self, paragraph: Paragraph) -> None:
+        """Fill in its segments, key and length limit."""
+
+    @abstractmethod
+    def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
+        """Make the element that the segment's translation goes in."""
+
+    @abstractmethod
+    def record(self, paragraph: Paragraph) -> None:
+        """Set down the status, origin and comments of the segments that were written."""
+
+    def _walk(self, element: Element, outer: Paragraph) -> Iterator[Paragraph]:
+        own = replace(outer, element=element, settings=outer.settings | _settings(element), segments=[])
+        if element is not self.file and len(element) > 1:
+            own.notes += tuple(notes_in(element))
+        if local_name(element) == self.paragraph_name:
+            yield own
+        else:
+            for child in element.iterchildren("{*}body", "{*}group", f"{{*}}{self.paragraph_name}"):
+                yield from self._walk(child, own)
+
+
+def notes_in(element: Element) -> Iterator[str]:
+    for child in element.iterchildren("{*}note", "{*}notes", "{*}header"):
+        yield from [text_of(child).strip()] if local_name(child) == "note" else notes_in(child)
+
+
+def _settings(element: Element) -> dict[str, str]:
+    return {name: value for name in _INHERITED if (value := element.get(name))}
+
+
+def positive(value: str | None, scale: int = 1) -> int | None:
+    """A match value or a limit. Tools write 0 or -1 for none."""
+    found = re.match(r"[0-9]{1,9}(\.[0-9]+)?", value or "")
+    return (round(float(found[0]) * scale) or None) if found else None
+
+
+def now() -> datetime:
+    return datetime.now(UTC)

@@ -1,0 +1,193 @@
+"""An XLIFF file of any version or dialect, as a document."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from dragoman.formats.document import Document, Slot
+from dragoman.formats.units import Origin, Status, Translation, Unit
+from dragoman.formats.xliff import memoq, phrase, trados, wordfast
+from dragoman.formats.xliff.codes import write_tokens
+from dragoman.formats.xliff.dialect import Dialect, Paragraph, Segment, notes_in
+from dragoman.formats.xliff.languages import choose_language
+from dragoman.formats.xliff.tagging import Tagging
+from dragoman.formats.xliff.version1 import Version1
+from dragoman.formats.xliff.version2 import Version2
+from dragoman.formats.xliff.xml_file import XmlFile, local_name, text_of
+from dragoman.text.markup import XML_SPACE, Element, xml_safe
+from dragoman.text.spans import needs_space_after
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import find_language, same_language
+
+_VENDORS: dict[str, type[Dialect]] = {
+    memoq.NAMESPACE: memoq.Memoq,
+    phrase.NAMESPACE: phrase.Phrase,
+    wordfast.NAMESPACE: wordfast.Wordfast,
+}
+
+
+class _Place(NamedTuple):
+    address: str
+    dialect: Dialect
+    paragraph: Paragraph
+    segment: Segment
+    tagging: Tagging
+
+
+class Xliff(Document):
+    bilingual = True
+
+    def __init__(self, data: bytes, name: str = "it") -> None:
+        super().__init__(data)
+        self._xml = XmlFile(data, name)
+        root = self._xml.root
+        if local_name(root) != "xliff":
+            raise DragomanError(f"{name} is not an XLIFF file")
+        self._files = [_dialect(root, file) for file in root.iterchildren("{*}file")]
+        self._chosen: list[Dialect] = []
+        self._written: dict[Element, _Place] = {}
+
+    def slots(self, target_language: str | None) -> Iterator[Slot]:
+        files = [(file, list(self._places(number, file))) for number, file in enumerate(self._files, 1)]
+        # Converters add files of their own with nothing to translate, in any language.
+        files = [(file, places) for file, places in files if places] or files[:1]
+        self.target_language = choose_language(filter(None, (_language(file, 1) for file, _ in files)), target_language)
+        self._chosen = [file for file, _ in files if _language(file, 1) in (None, self.target_language)]
+        self.source_language = next(filter(None, (_language(file, 0) for file in self._chosen)), None)
+        self._note_skipped(len(files) - len(self._chosen))
+        chosen = set(self._chosen)
+        for file, places in files:
+            if file in chosen:
+                self._settle_unstated(places)
+                notes = tuple(notes_in(file.file))
+                for place in places:
+                    unit = _unit(place, notes)
+                    yield Slot(unit, partial(self._write, place, unit), place.tagging.appearance)
+                    notes = ()
+
+    def save(self, source_language: str, target_language: str) -> bytes:
+        for place in self._written.values():
+            place.dialect.record(place.paragraph)
+        for file in self._chosen:
+            for side, language in enumerate((source_language, target_language)):
+                declared = _language(file, side)
+                # The client's own spelling and region stay, as their tool finds the job by them.
+                is_undeclared = not file.language_holder.get(file.language_attributes[side])
+                if is_undeclared or (side and declared and not same_language(declared, language)):
+                    file.language_holder.set(file.language_attributes[side], language)
+        return self._xml.to_bytes()
+
+    def _places(self, number: int, file: Dialect) -> Iterator[_Place]:
+        seen: Counter[str] = Counter()
+        for paragraph in file.paragraphs():
+            name = paragraph.element.get("id", "")
+            for segment in paragraph.segments:
+                seen[name] += 1
+                source = file.tokens(paragraph, segment.source)
+                target = [] if segment.target is None else file.tokens(paragraph, segment.target)
+                space = segment.source.get(XML_SPACE) or paragraph.settings.get(XML_SPACE)
+                tagging = Tagging(source, target, is_indented=file.may_be_indented and space != "preserve")
+                if not paragraph.is_translatable:
+                    segment.status = Status.LOCKED
+                if tagging.source.plain.strip() or (tagging.source.tags and segment.status is not Status.LOCKED):
+                    yield _Place(f"{number}/{name}/{seen[name]}", file, paragraph, segment, tagging)
+                else:
+                    segment.status = None
+
+    def _settle_unstated(self, places: list[_Place]) -> None:
+        """Many tools start every target as a copy of its source. One copy among translations is a translation."""
+        unstated = [place for place in places if place.segment.status is None]
+        filled = [place.tagging for place in unstated if place.tagging.target.plain.strip()]
+        source, target = self.source_language, self.target_language
+        are_copies = (
+            all(tagging.target.plain == tagging.source.plain for tagging in filled)
+            and any(" " in tagging.source.plain for tagging in filled)
+            and not (source and target and same_language(source, target))
+        )
+        for place in unstated:
+            place.segment.status = Status.NEW if are_copies else Status.DRAFT
+
+    def _write(self, place: _Place, unit: Unit, translation: Translation) -> None:
+        _, dialect, paragraph, segment, tagging = place
+        text = translation.text
+        segment.is_edited = text != (unit.target or Text())
+        if unit.status is Status.LOCKED and segment.is_edited and text != unit.source:
+            raise DragomanError(f"'{unit.source.plain[:40]}' is locked in the file, so its translation cannot change")
+        comments = tuple(xml_safe(comment) for comment in translation.comments if comment.strip() not in unit.notes)
+        status = translation.status
+        if status in (Status.LOCKED, Status.NEW) or unit.status is Status.LOCKED:
+            # A lock set in Dragoman says nothing of how finished the translation is.
+            status = Status.DRAFT if segment.is_edited else unit.status
+        if not segment.is_edited and not comments and (status is unit.status or unit.target is None):
+            return
+        if segment.target is None:
+            segment.target = dialect.add_target(paragraph, segment)
+        if segment.is_edited:
+            tokens = tagging.tokens(text)
+            if segment.is_joined_to_next and needs_space_after(unit.source, text):
+                tokens.append(" ")
+            write_tokens(segment.target, tokens, code_points=dialect.has_code_points)
+        segment.written = replace(translation, status=status, comments=comments)
+        self._written[paragraph.element] = place
+
+    def _note_skipped(self, other_files: int) -> None:
+        files = [file.file for file in self._chosen]
+        counts = {
+            "file{} for other languages": other_files,
+            "embedded object{}": sum(1 for file in files for _ in file.iter("{*}bin-unit")),
+            "text{} inside a tag": sum(
+                bool(text_of(sub).strip())
+                for file in files
+                for sub in file.iter("{*}sub")
+                if not sub.get("xid") and next(sub.iterancestors("{*}source"), None) is not None
+            ),
+        }
+        self.skipped += [f"{count} {what.format('s' * (count > 1))}" for what, count in counts.items() if count]
+
+
+def _dialect(root: Element, file: Element) -> Dialect:
+    if root.get("version", "").startswith("2") or ":document:2" in root.tag:
+        return Version2(root, file)
+    namespaces = list(file.nsmap.values())
+    # Converters of SDLXLIFF files declare its namespace too, and keep none of its records.
+    if trados.NAMESPACE in namespaces and (
+        file.get("datatype", "").startswith("x-sdlfilter")
+        or root.get(f"{{{trados.NAMESPACE}}}version")
+        or next(file.iter(f"{{{trados.NAMESPACE}}}seg"), None) is not None
+    ):
+        return trados.Trados(root, file)
+    return next((_VENDORS[name] for name in namespaces if name in _VENDORS), Version1)(root, file)
+
+
+def _language(file: Dialect, side: int) -> str | None:
+    """Side 0 is the source and 1 the target."""
+    return find_language(file.language_holder.get(file.language_attributes[side], ""))
+
+
+def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
+    address, _, paragraph, segment, tagging = place
+    source, status = tagging.source, segment.status or Status.NEW
+    target: Text | None = tagging.target
+    is_empty = tagging.target.is_blank or (source.plain.strip() and not tagging.target.plain.strip())
+    if is_empty or (status is Status.NEW and tagging.target.plain == source.plain):
+        target, status = None, status if status is Status.LOCKED else Status.NEW
+    elif status is Status.NEW:
+        status = Status.DRAFT
+    segment.status = status
+    is_whole = len(paragraph.segments) == 1
+    return Unit(
+        address,
+        source,
+        key=paragraph.key,
+        divisible=tagging.divisible,
+        fixed=True,
+        target=target,
+        status=status,
+        origin=Origin.FILE if target else Origin.NONE,
+        match=segment.match if target else None,
+        notes=tuple(dict.fromkeys(filter(None, (*file_notes, *paragraph.notes, *segment.notes)))),
+        max_length=paragraph.max_length if is_whole else None,
+    )

@@ -1,0 +1,50 @@
+"""ZIP files that hold XLIFF files."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+
+from dragoman.formats.archive import Archive
+from dragoman.formats.document import Document, Slot
+from dragoman.formats.xliff.document import Xliff
+from dragoman_models.errors import DragomanError
+
+
+class Package(Document):
+    """A unit's address is that in its file, after the file's name."""
+
+    bilingual = True
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self.archive = Archive(data)
+        self._files: dict[str, Xliff] = {}
+
+    @abstractmethod
+    def members(self, target_language: str | None) -> list[str]:
+        """The names of the files to translate."""
+
+    def slots(self, target_language: str | None) -> Iterator[Slot]:
+        for name in self.members(target_language):
+            file = self._files[name] = Xliff(self.archive.read(name), f"its file {name}")
+            for slot in file.slots(self.target_language or target_language):
+                yield Slot(replace(slot.unit, address=f"{name}:{slot.unit.address}"), slot.write, slot.appearance)
+            self.source_language = self.source_language or file.source_language
+            self.target_language = self.target_language or file.target_language
+            self.skipped += [f"{skipped} in {name}" for skipped in file.skipped]
+
+    def save(self, source_language: str, target_language: str) -> bytes:
+        return self.archive.repacked(self.changes(source_language, target_language))
+
+    def changes(self, source_language: str, target_language: str) -> dict[str, bytes | None]:
+        language = self.target_language or target_language
+        return {name: file.save(source_language, language) for name, file in self._files.items()}
+
+
+class MemoqArchive(Package):
+    """MQXLZ: the bilingual file, beside a skeleton from which memoQ rebuilds the document."""
+
+    def members(self, target_language: str | None) -> list[str]:
+        if names := [name for name in self.archive.names if name.lower().endswith(".mqxliff")]:
+            return names
+        raise DragomanError("it holds no memoQ bilingual file")

@@ -1,0 +1,157 @@
+"""Between a segment's inline codes and the tags that a translator sees."""
+
+import copy
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import replace
+
+from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, Code, Token
+from dragoman.formats.xliff.labels import OWN_TYPE, describe
+from dragoman.formats.xliff.pairs import find_partners, nested_pairs, untangled
+from dragoman.formats.xliff.review_marks import with_review_marks
+from dragoman.text.tagged import Part, Tag, TagKind, Text
+
+_SPACES = re.compile(r"[ \t\n]{2,}")
+_COPY = "-copy"
+
+
+class Tagging:
+    """A target's codes take the numbers of the source's that they answer to, and further numbers where none does."""
+
+    def __init__(self, source: list[Token], target: list[Token], *, is_indented: bool) -> None:
+        self._tokens = source, target
+        self._is_indented = is_indented
+        self._codes: dict[tuple[int, bool], Code] = {}  # by number, and whether it is the pair's end
+        self._overlapping: dict[Code, Code] = {}
+        self._tags: dict[Code, Tag] = {}
+        self._highest = 0
+        self.source = self._text(source, [])
+        self.target = self._text(target, list(self._tags))
+        opened = [Counter(tag.number for tag in text.tags if tag.kind is OPEN) for text in (self.source, self.target)]
+        self.divisible = frozenset(number for counts in opened for number, count in counts.items() if count > 1)
+
+    def tokens(self, text: Text) -> list[Token]:
+        """What to write for this translation."""
+        source, target = self._tokens
+        # A copy keeps even the source's indentation.
+        tokens = _shown(source) if text == self.source else self._translated(text)
+        return with_review_marks(target, tokens)
+
+    def appearance(self, text: Text) -> object:
+        """The text with the file's own name for each code, so that export proves the very codes."""
+        plain = ""
+        codes: list[tuple[int, str, str]] = []
+        for token in self._translated(text):
+            if isinstance(token, str):
+                plain += self._unindented(token)
+            elif token.nodes:
+                codes.append((len(plain), token.family, token.id.partition(_COPY)[0]))
+            else:
+                plain += token.native
+        plain = plain.rstrip()
+        return plain, sorted((min(offset, len(plain)), *names) for offset, *names in codes)
+
+    def _translated(self, text: Text) -> list[Token]:
+        tokens: list[Token] = []
+        places: dict[Code, int] = {}
+        for part in text.parts():
+            if isinstance(part, str):
+                tokens.append(part)
+                continue
+            code = self._codes[part.number, part.kind is CLOSE]
+            tokens.append(_repeated(code, len(tokens)) if code in places and code.edge is ALONE else code)
+            places[code] = len(tokens) - 1
+        # The ends of overlapping pairs are separate tags, which a translation may have put in the wrong order.
+        for end, start in self._overlapping.items():
+            if start in places and places.get(end, len(tokens)) < places[start]:
+                tokens[places[end]], tokens[places[start]] = start, end
+        return tokens
+
+    def _text(self, all_tokens: list[Token], source_codes: list[Code]) -> Text:
+        tokens = _shown(all_tokens)
+        if all(isinstance(token, str) for token in tokens):
+            return Text(self._unindented("".join(map(str, tokens))))
+        partners = find_partners(tokens)
+        tokens = untangled(tokens, partners)
+        apart = {(code.family, code.id) for code in self._overlapping.values()}
+        pairs = nested_pairs(tokens, partners)
+        pairs = {end: start for end, start in pairs.items() if start.wraps or (start.family, start.id) not in apart}
+        self._overlapping |= {end: start for end, start in partners.items() if end not in pairs}
+        starts = set(pairs.values())
+        codes = [token for token in tokens if isinstance(token, Code) and token not in pairs]
+        answers = self._answers(codes, starts, source_codes)
+
+        parts: list[Part] = []
+        for code, before, after in _with_neighbours(tokens):
+            if isinstance(code, str):
+                parts.append(code)
+                continue
+            if code in pairs:
+                tag = self._tags[pairs[code]].as_kind(CLOSE)
+            else:
+                tag = self._tags[code] = answers.get(code) or self._new_tag(code, code in starts, before, after)
+            self._codes[tag.number, tag.kind is CLOSE] = code
+            parts.append(tag)
+        return Text.of(self._unindented(part) if isinstance(part, str) else part for part in Text.of(parts).parts())
+
+    def _answers(self, codes: list[Code], starts: set[Code], source_codes: list[Code]) -> dict[Code, Tag]:
+        """Native markup outranks the id, as memoQ numbers each side's codes afresh."""
+        answers: dict[Code, Tag] = {}
+        taken: set[Code] = set()
+        for by_id, by_native in ((True, True), (False, True), (True, False)):
+
+            def name(code: Code, is_start: bool, by_id: bool = by_id, by_native: bool = by_native) -> object:
+                native = code.native + code.get("ctype")
+                return code.family, code.edge, is_start, (by_id or not native) and code.id, by_native and native
+
+            free: defaultdict[object, deque[Code]] = defaultdict(deque)
+            for code in source_codes:
+                if code not in taken:
+                    free[name(code, self._tags[code].kind is OPEN)].append(code)
+            for code in codes:
+                if code not in answers and _own_number(code) is None and (found := free[name(code, code in starts)]):
+                    taken.add(found[0])
+                    answers[code] = self._tags[found.popleft()]
+        return answers
+
+    def _new_tag(self, code: Code, is_start: bool, before: str, after: str) -> Tag:
+        kind, label = describe(code, before, after)
+        number = _own_number(code) or self._highest + 1
+        self._highest = max(self._highest, number)
+        return Tag(TagKind.OPEN if is_start else kind, number, label)
+
+    def _unindented(self, text: str) -> str:
+        """Without the line breaks that only lay out the XML."""
+        if not self._is_indented or "\n" not in text:
+            return text
+        return _SPACES.sub(lambda run: " " if "\n" in run[0] and run[0].endswith(("\t", "  ")) else run[0], text)
+
+
+def _shown(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens if isinstance(token, str) or not token.is_review_mark]
+
+
+def _own_number(code: Code) -> int | None:
+    """In a file that Dragoman made, a code's id is its tag's number."""
+    number = code.id.partition(_COPY)[0]
+    return int(number) if code.get("ctype").startswith(OWN_TYPE) and number.isdecimal() and len(number) < 9 else None
+
+
+def _with_neighbours(tokens: list[Token]) -> Iterator[tuple[Token, str, str]]:
+    plain = "".join(token for token in tokens if isinstance(token, str))
+    offset = 0
+    for token in tokens:
+        yield token, plain[max(0, offset - 1) : offset], plain[offset : offset + 1]
+        offset += len(token) if isinstance(token, str) else 0
+
+
+def _repeated(code: Code, serial: int) -> Code:
+    """A second line break needs an id of its own in XLIFF 2."""
+    if not code.nodes or ":document:2" not in str(code.nodes[0].tag):
+        return code
+    node = copy.deepcopy(code.nodes[0])
+    node.set("id", f"{code.id}{_COPY}{serial}")
+    if not node.get("dataRef"):
+        node.set("copyOf", code.id)
+    return replace(code, nodes=(node,))

@@ -1,0 +1,170 @@
+"""SDLXLIFF: Trados Studio keeps each segment's state, lock and origin in an sdl:seg of its own."""
+
+import copy
+from functools import cached_property
+from uuid import uuid4
+
+from lxml import etree
+
+from dragoman.formats.units import Origin, Status, Translation
+from dragoman.formats.xliff.codes import Code, Token, read_tokens
+from dragoman.formats.xliff.dialect import AUTHOR, Paragraph, Segment, now, positive
+from dragoman.formats.xliff.version1 import Version1, child, markers_in
+from dragoman.formats.xliff.xml_file import add_after, set_attributes, sibling_name, text_of
+from dragoman.text.markup import Element
+
+NAMESPACE = "http://sdl.com/FileTypes/SdlXliff/1.0"
+_SDL = f"{{{NAMESPACE}}}"
+
+_STATUSES = {
+    "Draft": Status.DRAFT,
+    "RejectedTranslation": Status.DRAFT,
+    "RejectedSignOff": Status.DRAFT,
+    "Translated": Status.CONFIRMED,
+    "ApprovedTranslation": Status.REVIEWED,
+    "ApprovedSignOff": Status.REVIEWED,
+}
+_LEVELS = {Status.CONFIRMED: "Translated", Status.REVIEWED: "ApprovedTranslation"}
+_ORIGINS = {Origin.MEMORY: "tm", Origin.REPEAT: "auto-propagated", Origin.COPY: "source"}
+_ORIGIN_ATTRIBUTES = ("origin", "origin-system", "percent", "struct-match", "text-match")
+_LOCKED_TEXT = "lockTU_"  # begins the id of a trans-unit that holds words locked inside a segment
+
+
+class Trados(Version1):
+    may_be_indented = False
+
+    def read(self, paragraph: Paragraph) -> None:
+        # Most trans-units hold only the document's structure.
+        if paragraph.is_translatable or child(paragraph.element, "seg-source") is not None:
+            super().read(paragraph)
+            paragraph.key = ""
+
+    def read_states(self, paragraph: Paragraph) -> None:
+        unit = paragraph.element
+        records = {record.get("id"): record for record in unit.iterfind(f"{_SDL}seg-defs/{_SDL}seg")}
+        for comment in unit.iterchildren(f"{_SDL}cmt"):
+            paragraph.notes += tuple(self._comments.get(comment.get("id"), ()))
+        for segment in paragraph.segments:
+            segment.status = Status.NEW
+            segment.record = record = records.get(_record_id(segment.source))
+            if record is not None:
+                status = _STATUSES.get(record.get("conf", ""), Status.NEW)
+                segment.status = Status.LOCKED if record.get("locked") == "true" else status
+                segment.match = positive(record.get("percent"))
+                if segment.match == 100 and record.get("text-match") == "SourceAndTarget":
+                    segment.match = 101
+            sides = [segment.source] if segment.target is None else [segment.source, segment.target]
+            marks = [mark for side in sides for mark in side.iter("{*}mrk")] if self._comments else []
+            segment.notes = [comment for mark in marks for comment in self._comments.get(mark.get(f"{_SDL}cid"), ())]
+
+    def tokens(self, paragraph: Paragraph, container: Element) -> list[Token]:
+        tokens = read_tokens(container)
+        for code in tokens:
+            if isinstance(code, Code) and code.family in ("g", "x"):
+                locked = self._locked_texts.get(code.get("xid")) if code.family == "x" else None
+                code.is_protected = locked is not None
+                code.native = self._markup.get(code.id, "") if locked is None else text_of(child(locked, "source"))
+        return tokens
+
+    def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
+        unit = paragraph.element
+        if segment.source.getparent() is unit and child(unit, "seg-source") is None:
+            # Studio shows nothing that is outside a segment, so a file that it has not yet segmented gets them here.
+            segmented = add_after(segment.source, sibling_name(unit, "seg-source"))
+            marker = copy.deepcopy(segment.source)
+            marker.tag, marker.tail = sibling_name(unit, "mrk"), None
+            marker.attrib.clear()
+            self._highest_segment += 1
+            set_attributes(marker, {"mtype": "seg", "mid": str(self._highest_segment)})
+            segmented.append(marker)
+            segment.source = marker
+        return super().add_target(paragraph, segment)
+
+    def record(self, paragraph: Paragraph) -> None:
+        for segment in paragraph.segments:
+            if not (written := segment.written) or segment.target is None:
+                continue
+            record = _add_record(paragraph.element, segment) if segment.record is None else segment.record
+            if segment.is_edited or written.status is not segment.status:
+                level = None if written.text.is_blank else _LEVELS.get(written.status, "Draft")
+                set_attributes(record, {"conf": level})
+            if segment.is_edited:
+                _record_origin(record, written)
+            if written.comments:
+                self._add_comments(segment.target, written.comments)
+        self._copy_locked_texts(paragraph.element)
+
+    @cached_property
+    def _markup(self) -> dict[str | None, str]:
+        """The header's bpt and ph elements define the tags; they are not content."""
+        tags = self.file.iterfind(f"{{*}}header/{_SDL}tag-defs/{_SDL}tag")
+        return {tag.get("id"): text_of(next(iter(tag), None)) for tag in tags}
+
+    @cached_property
+    def _comments(self) -> dict[str | None, list[str]]:
+        definitions = self.root.iterfind(f"{_SDL}doc-info/{_SDL}cmt-defs/{_SDL}cmt-def")
+        return {each.get("id", ""): [text_of(comment) for comment in each.iter("{*}Comment")] for each in definitions}
+
+    @cached_property
+    def _locked_texts(self) -> dict[str, Element]:
+        units = self.file.iter("{*}trans-unit")
+        return {name: unit for unit in units if (name := unit.get("id", "")).startswith(_LOCKED_TEXT)}
+
+    @cached_property
+    def _highest_segment(self) -> int:
+        return max((positive(marker.get("mid")) or 0 for marker in markers_in(self.root)), default=0)
+
+    def _copy_locked_texts(self, unit: Element) -> None:
+        """Studio refuses a file in which the source and the target refer to the same locked text."""
+        seen: set[str] = set()
+        for code in unit.iter("{*}x"):
+            name = code.get("xid", "")
+            if name in seen and name in self._locked_texts:
+                locked = copy.deepcopy(self._locked_texts[name])
+                locked.set("id", f"{_LOCKED_TEXT}{uuid4()}")
+                code.set("xid", locked.get("id", ""))
+                self._locked_texts[name].addnext(locked)
+            seen.add(name)
+
+    def _add_comments(self, target: Element, comments: tuple[str, ...]) -> None:
+        if (information := self.root.find(f"{_SDL}doc-info")) is None:
+            information = etree.Element(f"{_SDL}doc-info")
+            self.root.insert(0, information)
+        if (definitions := information.find(f"{_SDL}cmt-defs")) is None:
+            definitions = etree.SubElement(information, f"{_SDL}cmt-defs")
+        name = str(uuid4())
+        listed = etree.SubElement(etree.SubElement(definitions, f"{_SDL}cmt-def", id=name), f"{_SDL}Comments")
+        details = {"severity": "Low", "user": AUTHOR, "date": now().isoformat(), "version": "1.0"}
+        for comment in comments:
+            etree.SubElement(listed, f"{_SDL}Comment", details).text = comment
+        mark = target.makeelement(sibling_name(target, "mrk"), {"mtype": "x-sdl-comment", f"{_SDL}cid": name})
+        mark.text, mark[:] = target.text, list(target)
+        target.text = None
+        target.append(mark)
+
+
+def _record_id(marker: Element) -> str:
+    """The halves of a segment that was split are 7_x0020_a in their markers and "7 a" in their records."""
+    return marker.get("mid", "").replace("_x0020_", " ")
+
+
+def _add_record(unit: Element, segment: Segment) -> Element:
+    if (records := unit.find(f"{_SDL}seg-defs")) is None:
+        records = etree.SubElement(unit, f"{_SDL}seg-defs")
+    return etree.SubElement(records, f"{_SDL}seg", id=_record_id(segment.source))
+
+
+def _record_origin(record: Element, written: Translation) -> None:
+    if record.get("origin") not in (None, "not-translated"):
+        earlier = {name: value for name in _ORIGIN_ATTRIBUTES if (value := record.get(name))}
+        history = record.makeelement(f"{_SDL}prev-origin", earlier)
+        history.extend(record.findall(f"{_SDL}prev-origin"))
+        record.insert(len(record.findall(f"{_SDL}rep")), history)
+    values: dict[str, str | None] = dict.fromkeys(_ORIGIN_ATTRIBUTES)
+    values["origin"] = "mt" if written.origin.is_machine else _ORIGINS.get(written.origin, "interactive")
+    if written.origin.is_machine:
+        values["origin-system"] = AUTHOR
+    elif written.match and written.origin in (Origin.MEMORY, Origin.REPEAT):
+        values["percent"] = str(min(written.match, 100))
+        values["text-match"] = "SourceAndTarget" if written.match > 100 else None
+    set_attributes(record, values)

@@ -1,0 +1,84 @@
+"""A bilingual file's XML, with what vendors put in it and parsers refuse."""
+
+import codecs
+import re
+
+from lxml import etree
+
+from dragoman.text.markup import Element, parse_xml
+
+# Trados and memoQ write control characters as references, which XML forbids. In the tree they are private characters.
+_PRIVATE = 0x10FF00
+_CONTROLS = [code for code in range(32) if chr(code) not in "\t\n\r"]
+TO_TREE = {code: _PRIVATE + code for code in _CONTROLS}
+FROM_TREE = {_PRIVATE + code: code for code in _CONTROLS}
+
+_REFERENCE = re.compile(rb"&#(?:x0*([01]?[0-9A-Fa-f])|0*([12]?[0-9]|3[01]));")
+_STAND_IN = re.compile(rb"\xf4\x8f\xbc([\x80-\x9f])")
+# The original document, embedded, may be larger than the longest text that the parser takes.
+_EMBEDDED = re.compile(rb'(?<=form="base64">)[A-Za-z0-9+/=\s]{100000,}+(?=</)')
+_SET_ASIDE = re.compile(rb'(?<=form="base64">)set aside (\d+)(?=</)')
+
+
+class XmlFile:
+    def __init__(self, data: bytes, name: str = "it") -> None:
+        self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+        self._embedded: list[bytes] = []
+        data = _EMBEDDED.sub(self._set_aside, data.removeprefix(self._mark).lstrip(b" \t\r\n") or data)
+        data, self._references = _REFERENCE.subn(_hidden, data)
+        self.root = parse_xml(data, name).getroot()
+
+    def to_bytes(self) -> bytes:
+        """In UTF-8, which holds any translation."""
+        tree = self.root.getroottree()
+        standalone = ' standalone="yes"' if tree.docinfo.standalone else ""
+        data = etree.tostring(tree, encoding="utf-8", xml_declaration=False)
+        if self._references:
+            data = _STAND_IN.sub(lambda found: b"&#x%X;" % (found[1][0] - 0x80), data)
+        data = _SET_ASIDE.sub(lambda found: self._embedded[int(found[1])], data) if self._embedded else data
+        return self._mark + f'<?xml version="1.0" encoding="utf-8"{standalone}?>\n'.encode() + data
+
+    def _set_aside(self, found: re.Match[bytes]) -> bytes:
+        self._embedded.append(found[0])
+        return b"set aside %d" % (len(self._embedded) - 1)
+
+
+def _hidden(reference: re.Match[bytes]) -> bytes:
+    code = int(reference[1], 16) if reference[1] else int(reference[2])
+    return b"&#x%X;" % TO_TREE[code] if code in TO_TREE else reference[0]
+
+
+def local_name(element: Element) -> str:
+    """Files come with any prefix and namespace, or none. A comment or an entity has no name."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def sibling_name(element: Element, name: str) -> str:
+    """The name, in the element's namespace."""
+    return element.tag.removesuffix(local_name(element)) + name
+
+
+def text_of(element: Element | None) -> str:
+    return "" if element is None else "".join(map(str, element.itertext()))
+
+
+def add_after(previous: Element, name: str) -> Element:
+    """A new element, indented as the one before it is."""
+    element = previous.makeelement(name)
+    element.tail = previous.tail
+    before = previous.getprevious()
+    parent = previous.getparent()
+    previous.addnext(element)
+    previous.tail = before.tail if before is not None else None if parent is None else parent.text
+    if previous.tail and not previous.tail.isspace():
+        previous.tail = None
+    return element
+
+
+def set_attributes(element: Element, values: dict[str, str | None]) -> None:
+    """None removes one."""
+    for name, value in values.items():
+        if value is not None:
+            element.set(name, value)
+        elif name in element.attrib:
+            del element.attrib[name]

@@ -1,0 +1,163 @@
+"""A client's own way of splitting: an SRX file, or a list of abbreviations."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import regex
+
+from dragoman.text.decoding import decode
+from dragoman.text.markup import Element, parse_xml
+from dragoman.text.sentences import Rules, sentence_starts
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import with_region
+
+MAX_BYTES = 10 << 20
+_SECONDS_A_RULE = 5
+
+# What Java and ICU write otherwise than Python does.
+_ESCAPE = regex.compile(r"\\(?:Q(?P<quoted>.*?)(?:\\E|$)|x\{(?P<code>[0-9A-Fa-f]{1,6})\}|p\{java(?P<java>\w+)\}|.)")
+_ESCAPES = {r"\z": r"\Z", r"\Z": "$", r"\e": r"\x1b"}
+_SIDES = "{*}beforebreak", "{*}afterbreak"
+_SPACE = regex.compile(r"\s*")
+
+
+def parse_rules(data: bytes) -> Rules:
+    """The rules in a file. An SRX file's patterns are compiled, and may be refused, when a language first needs them."""
+    if len(data) > MAX_BYTES:
+        raise DragomanError(f"it is larger than {MAX_BYTES >> 20} MB, too large for a file of splitting rules")
+    text = decode(data).text if data else ""
+    if text.lstrip().startswith("<"):
+        return _Srx(parse_xml(data).getroot())
+    entries = [entry for line in text.splitlines() if line[:1] != "#" for entry in regex.split("[,;\t]", line)]
+    words = [entry.strip().strip('"').split() for entry in entries if entry.strip(' "')]
+    if not words:
+        raise DragomanError("it holds no abbreviations; give an SRX file, or a list with one abbreviation on each line")
+    # Each stop of "op. cit." is asked about, with or without the space.
+    forms = (form for entry in words for form in ("".join(entry), entry[-1], *(w for w in entry if w[-1] == ".")))
+    return _AbbreviationList(frozenset(form.removesuffix(".") for form in forms))
+
+
+@dataclass(frozen=True)
+class _AbbreviationList:
+    abbreviations: frozenset[str]
+
+    def sentence_starts(self, plain: str, language: str) -> list[int]:
+        return sentence_starts(plain, language, self.abbreviations)
+
+
+class _Rule(NamedTuple):
+    breaks: bool
+    before: str
+    after: str
+
+
+class _Step(NamedTuple):
+    """A break rule's pattern ends at each place that it finds. An exception's is tried at those places alone."""
+
+    breaks: bool
+    pattern: regex.Pattern[str]
+
+
+class _Srx:
+    """SRX 1.0 and 2.0. At each place, the first rule that matches decides."""
+
+    def __init__(self, root: Element) -> None:
+        self._maps = [
+            (each.get("languagepattern", ""), each.get("languagerulename")) for each in root.iter("{*}languagemap")
+        ]
+        self._rules = {each.get("languagerulename"): each for each in root.iter("{*}languagerule")}
+        if not self._maps or not self._rules:
+            raise DragomanError("it is not an SRX file, as it maps no language to rules")
+        self._cascades = root.find("{*}header[@cascade='yes']") is not None
+        # Okapi's files may hold only the corrections to a standard splitter.
+        self._corrects = root.find("{*}header/*[@useIcu4jBreakRules='yes']") is not None
+        self._steps: dict[str, list[_Step] | None] = {}
+
+    def sentence_starts(self, plain: str, language: str) -> list[int]:
+        if language not in self._steps:
+            self._steps[language] = self._compiled(language)
+        if (steps := self._steps[language]) is None:
+            return sentence_starts(plain, language)
+        try:
+            breaks = self._breaks(plain, language, steps)
+        except TimeoutError as error:
+            raise DragomanError(f"a splitting rule takes too long on the text '{plain[:40]}'") from error
+        starts = {found.end() for at in breaks if (found := _SPACE.match(plain, at))}
+        first = len(plain) - len(plain.lstrip())
+        return sorted(start for start in starts if first < start < len(plain))
+
+    def _breaks(self, plain: str, language: str, steps: list[_Step]) -> set[int]:
+        places: dict[int, set[int]] = {}  # each break, with the places at which an exception may forbid it
+        if self._corrects:
+            for start in sentence_starts(plain, language):
+                end = start
+                while plain[end - 1].isspace():
+                    end -= 1
+                places[end] = {end, start}
+        for breaks, pattern in reversed(steps):
+            if breaks:
+                places |= {found.end(): {found.end()} for found in pattern.finditer(plain, timeout=_SECONDS_A_RULE)}
+            else:
+                places = {
+                    place: tried
+                    for place, tried in places.items()
+                    if not any(pattern.match(plain, at, timeout=_SECONDS_A_RULE) for at in tried)
+                }
+        return set(places)
+
+    def _compiled(self, language: str) -> list[_Step] | None:
+        """None where the file has no rules for the language."""
+        spellings = {language, with_region(language), with_region(language).replace("-", "_")}
+        names = [
+            name
+            for pattern, name in self._maps
+            if name in self._rules and any(map(_compile(f"(?i){_in_python(pattern)}").fullmatch, spellings))
+        ]
+        rules = [
+            _Rule(rule.get("break") != "no", *(_in_python(rule.findtext(side) or "") for side in _SIDES))
+            for name in (names if self._cascades else names[:1])
+            for rule in self._rules[name].iterchildren("{*}rule")
+        ]
+        steps: list[_Step] = []
+        for breaks, run in groupby(rules, lambda rule: rule.breaks):
+            if breaks:
+                steps += [_Step(True, _compile(f"(?:{rule.before})(?={rule.after})")) for rule in run]
+            else:
+                steps.append(_Step(False, _exceptions(list(run))))
+        return steps if names else None
+
+
+def _exceptions(rules: list[_Rule]) -> regex.Pattern[str]:
+    """One pattern for them all, as a language may have a thousand."""
+    befores: defaultdict[str, list[str]] = defaultdict(list)
+    for rule in rules:
+        befores[rule.after].append(f"(?:{rule.before})")
+    # (?| numbers each branch's groups from 1, as back references expect.
+    merged = "|".join(f"(?<=(?|{'|'.join(each)}))(?={after})" for after, each in befores.items())
+    try:
+        return _compile(f"(?|{merged})")
+    except DragomanError:
+        for rule in rules:
+            _compile(rule.before)
+            _compile(rule.after)
+        raise
+
+
+def _compile(pattern: str) -> regex.Pattern[str]:
+    try:
+        return regex.compile(pattern, regex.VERSION1)
+    except (regex.error, OverflowError, RecursionError) as error:
+        raise DragomanError(f"the splitting rule {pattern[:80]!r} is not a valid pattern: {error}") from error
+
+
+def _in_python(pattern: str) -> str:
+    def converted(escape: regex.Match[str]) -> str:
+        if escape["quoted"] is not None:
+            return regex.escape(escape["quoted"])
+        if escape["code"]:
+            return rf"\U{int(escape['code'], 16):08X}"
+        return rf"\p{{{escape['java']}}}" if escape["java"] else _ESCAPES.get(escape[0], escape[0])
+
+    return _ESCAPE.sub(converted, pattern)
