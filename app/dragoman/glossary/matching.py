@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -153,9 +154,12 @@ class Terminology:
         concept = self._concept(concept_id)
         if concept is None or concept.glossary_id not in self.glossary_ids:
             return []
+        # A name that stays as it is in the target is a name in the source too, with its capitals.
+        names = {term.text for term in concept.terms if term.status == Status.DO_NOT_TRANSLATE}
+        terms = [replace(t, status=Status.DO_NOT_TRANSLATE) if t.text in names else t for t in concept.terms]
         return [
             (concept, term, self.glossary_ids.index(concept.glossary_id), targets)
-            for term in concept.terms
+            for term in terms
             if _is_in(term, self.source_language) and term.language != self.target_language
             if (targets := target_terms(concept, term, self.target_language))
         ]

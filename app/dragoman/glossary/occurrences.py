@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from dragoman.glossary.compounds import compound_parts, has_compounds, verb_particles
-from dragoman.glossary.concepts import Case, Status, Term
+from dragoman.glossary.concepts import Case, Concept, Status, Term
 from dragoman.glossary.inflection import Closeness, fold, inflection_of
 from dragoman.glossary.unspaced import UNSPACED_LETTER, uninflected, word_edges
 from dragoman.text.spans import Span
@@ -57,6 +57,10 @@ def term_keys(term: Term) -> set[str]:
     language = base_language(term.language)
     stem = inflection_of(language).stem
     return {" ".join(map(stem, words)) for words in spellings(term.text, language)}
+
+
+def concept_keys(concept: Concept) -> list[tuple[str, str]]:
+    return [(base_language(term.language), key) for term in concept.terms for key in term_keys(term)]
 
 
 def find_term(term: Term, plain: str, language: str | None = None) -> list[Occurrence]:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import NamedTuple
 
-from dragoman.glossary.concepts import Concept, Field, Status, Term, from_json, to_json
+from dragoman.glossary.concepts import Concept, Term, from_json, to_json
 from dragoman.glossary.inflection import KEY_VERSION, fold
-from dragoman.glossary.occurrences import term_keys
+from dragoman.glossary.occurrences import concept_keys, term_keys
 from dragoman.library.database import Library
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import base_language
@@ -85,7 +85,7 @@ def size_of(library: Library, glossary_id: int) -> Size:
 def browse(library: Library, glossary_id: int, text: str = "") -> list[int]:
     """The ids of the concepts with that text in a term or field, by their first term. See load_concepts for a page."""
     query = "SELECT id FROM current_concepts WHERE glossary_id = ? AND instr(searchable, ?) ORDER BY searchable"
-    return [row[0] for row in library.connection.execute(query, (glossary_id, fold(_tidy(text))))]
+    return [row[0] for row in library.connection.execute(query, (glossary_id, fold(tidy(text))))]
 
 
 def load_concepts(library: Library, concept_ids: Iterable[int]) -> list[Concept]:
@@ -101,8 +101,9 @@ def all_concepts(library: Library, glossary_id: int) -> Iterator[Concept]:
 
 def save_concept(library: Library, glossary_id: int, concept: Concept) -> Concept:
     """Add a concept, or change the one with its id."""
-    terms = tuple(replace(term, text=text) for term in concept.terms if (text := _tidy(term.text)))
+    terms = tuple(replace(term, text=text) for term in concept.terms if (text := tidy(term.text)))
     concept = replace(concept, terms=terms, glossary_id=glossary_id)
+    check_concept(concept)
     row = row_of(concept)
     with library.transaction() as connection:
         get_glossary(library, glossary_id)
@@ -122,36 +123,6 @@ def save_concept(library: Library, glossary_id: int, concept: Concept) -> Concep
     return concept
 
 
-def add_term(library: Library, glossary_id: int, source: Term, target: Term | None, *fields: Field) -> Concept:
-    """A new term in one step. It joins the concept that has the source term, if one alone does in that subject.
-
-    A new preferred term makes the earlier one admitted.
-    """
-    source, target = replace(source, text=_tidy(source.text)), target and replace(target, text=_tidy(target.text))
-    subject = Concept((), fields).subject
-    with library.transaction():
-        known = [each for each in concepts_with(library, glossary_id, source) if subject in ("", each.subject)]
-        concept = known[0] if len(known) == 1 else Concept((source,))
-        for field in fields:
-            concept = concept.with_field(field.name, field.value)
-        if source.status != Status.PREFERRED:
-            concept = with_term(concept, source)
-        return save_concept(library, glossary_id, with_term(concept, target) if target else concept)
-
-
-def with_term(concept: Concept, new: Term) -> Concept:
-    """The concept with one more term, or with the new status and case rule for a term that it has."""
-
-    def changed(term: Term) -> Term:
-        if (term.language, term.text) == (new.language, new.text):
-            return replace(term, status=new.status, case=new.case)
-        is_displaced = term.language == new.language and term.status == new.status == Status.PREFERRED
-        return replace(term, status=Status.ADMITTED) if is_displaced else term
-
-    is_known = any((term.language, term.text) == (new.language, new.text) for term in concept.terms)
-    return replace(concept, terms=(*map(changed, concept.terms), *([] if is_known else [new])))
-
-
 def concepts_with(library: Library, glossary_id: int, term: Term) -> list[Concept]:
     """Those that have the term, whatever its case and region."""
     refresh_keys(library, glossary_id)
@@ -162,7 +133,8 @@ def concepts_with(library: Library, glossary_id: int, term: Term) -> list[Concep
         concept
         for concept in load_concepts(library, sorted(ids))
         if any(
-            base_language(each.language) == language and fold(each.text) == fold(term.text) for each in concept.terms
+            base_language(each.language) == language and fold(each.text) == fold(tidy(term.text))
+            for each in concept.terms
         )
     ]
 
@@ -190,13 +162,21 @@ def refresh_keys(library: Library, glossary_id: int) -> None:
         touch(connection, glossary_id)
 
 
-def row_of(concept: Concept) -> ConceptRow:
+def tbx_frame(library: Library, glossary_id: int) -> str:
+    query = "SELECT tbx_frame FROM glossaries WHERE id = ?"
+    return str(library.connection.execute(query, (get_glossary(library, glossary_id).id,)).fetchone()[0])
+
+
+def check_concept(concept: Concept) -> None:
     if not concept.terms:
         raise DragomanError("an entry needs at least one term")
     if any(len(term.text) > MAX_TERM_LENGTH for term in concept.terms):
         raise DragomanError(f"a term may have at most {MAX_TERM_LENGTH:,} characters")
+
+
+def row_of(concept: Concept) -> ConceptRow:
     terms = sorted(f"{term.language} {term.text}" for term in concept.terms)
-    texts = [*(term.text for term in concept.terms), *(_tidy(each.value) for each in concept.all_fields())]
+    texts = [*(term.text for term in concept.terms), *(tidy(each.value) for each in concept.all_fields())]
     languages = " ".join(term.language for term in concept.terms)
     identity = digest("\n".join([*terms, concept.subject]))
     return ConceptRow(identity, languages, fold("\n".join(texts)), to_json(concept))
@@ -215,8 +195,7 @@ def insert_row(
 
 
 def key_rows(concept: Concept) -> list[tuple[int, str, str, int]]:
-    keys = ((base_language(term.language), key) for term in concept.terms for key in term_keys(term))
-    return [(concept.glossary_id, language, key, concept.id) for language, key in keys]
+    return [(concept.glossary_id, *key, concept.id) for key in concept_keys(concept)]
 
 
 def touch(connection: sqlite3.Connection, glossary_id: int) -> None:
@@ -227,12 +206,12 @@ def digest(text: str) -> bytes:
     return blake2b(text.encode(), digest_size=12).digest()
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _free_name(library: Library, name: str, own_id: int = 0) -> str:
-    if not (name := _tidy(name)):
+    if not (name := tidy(name)):
         raise DragomanError("A glossary needs a name.")
     if (other := find_glossary(library, name)) and other.id != own_id:
         raise DragomanError(f"There is a glossary '{other.name}' already.")

@@ -44,32 +44,36 @@ class Heading(NamedTuple):
 @lru_cache(maxsize=4096)
 def parse_heading(cell: str) -> Heading:
     cell = re.sub(r"^>>L<<|[:*]$", "", " ".join(cell.split()))
-    if not cell or len(cell) > _LONGEST_HEADING:
-        return Heading(None, cell)
-    if language := _language(cell):
+    if language := len(cell) <= _LONGEST_HEADING and _language(cell):
         return Heading(language, "", doubtful=cell.casefold() in ("id", "no"))
     # As Dragoman writes it, where the label may be anything.
-    before, _, label = cell.partition(": ")
-    if label and (language := _language(before)):
-        return Heading(language, "" if _FILLER.fullmatch(label) else label)
-    words = _words(cell)
+    before, _, label = cell.partition(":")
+    if (label := label.strip()) and (language := _language(before)):
+        return Heading(language, "" if label.casefold() == "term" else label)
+    if label and before == "entry":
+        return Heading(None, label)
+    words = _words(cell) if len(cell) <= _LONGEST_HEADING else []
     language, words = _language_among(words)
     sides = [_SIDE_OF[word.casefold()] for word in words if word.casefold() in _SIDE_OF]
     label = " ".join(word for word in words if not _FILLER.fullmatch(word) and word.casefold() not in _SIDE_OF)
     if language or sides:
         # "Source language (English)" heads the text, and "Source language" a column of language codes.
         return Heading(language or sides[0], "" if language and label.casefold() == "language" else label)
-    return Heading(None, cell) if label else Heading(SOURCE if words else None, "")
+    return Heading(SOURCE, "") if words and not label else Heading(None, cell)
 
 
 def is_header(cells: Sequence[str], *, strictly: bool = False) -> bool:
     """Whether a row names two languages, or one and a usual field. Strictly, short words do not count as codes."""
     headings = [parse_heading(cell) for cell in cells if not (strictly and re.fullmatch("(?!en)[a-z]{2,3}", cell))]
-    languages = {each.language for each in headings if each.language and not each.label}
+    languages = {each.language for each in headings if each.language and (not each.label or each.is_field)}
     if strictly and "en" in cells:
         return is_header(cells)
     fields = {each.label for each in headings if each.is_field}
-    return len(languages) > 1 or (len(languages) == 1 and bool(fields) and sum(map(bool, cells)) > 2)
+    # Two cells that name one language and a field may be an entry: "term, definition".
+    is_sure = sum(map(bool, cells)) > 2 or not languages <= {SOURCE, TARGET}
+    return len(languages) > 1 or (
+        bool(fields) and is_sure and any(each.language and not each.label for each in headings)
+    )
 
 
 def _words(cell: str) -> list[str]:

@@ -16,6 +16,7 @@ from dragoman.text.decoding import decode
 from dragoman.text.headings import SOURCE, TARGET, Heading, is_header, parse_heading
 from dragoman.text.words import has_letters
 from dragoman_models.errors import DragomanError
+from dragoman_models.languages import find_language
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".utf8")
@@ -59,17 +60,19 @@ class Table:
         )
 
     def headings(self) -> list[Heading]:
-        headings = [parse_heading(cell) for cell in self.header or [""] * self.width]
-        plain = [each for each in headings if each.language and not each.label and not each.doubtful]
-        languages = {each.language for each in plain}
-        return [
-            Heading(None, self.header[at]) if each.doubtful and self._is_number(at, len(languages)) else each
-            for at, each in enumerate(headings)
-        ]
+        cells = self.header or [""] * self.width
+        headings = [parse_heading(cell) for cell in cells]
+        plain = [each.language for each in headings if each.language and not each.label and not each.doubtful]
+        named = set(plain) - {SOURCE, TARGET}
 
-    def _is_number(self, column: int, other_languages: int) -> bool:
-        """Whether a column headed ID or No is neither Indonesian nor Norwegian."""
-        return other_languages > 1 and (column == 0 or not self.holds_words(column))
+        def is_other_word(at: int, heading: Heading) -> bool:
+            if heading.doubtful:
+                return not self.holds_words(at) or (at == 0 and len(set(plain)) > 1)
+            # Beside the languages, "Source" says where a term was found.
+            is_spare = len(named) > 1 or (cells[at].casefold() == SOURCE and plain.count(SOURCE) > 1)
+            return heading.language in (SOURCE, TARGET) and not heading.label and is_spare
+
+        return [Heading(None, cells[at]) if is_other_word(at, each) else each for at, each in enumerate(headings)]
 
 
 def read_tables(name: str, data: bytes, *, header: bool | None = None) -> list[Table]:
@@ -86,16 +89,34 @@ def read_tables(name: str, data: bytes, *, header: bool | None = None) -> list[T
 
 
 def language_columns(table: Table, source: str | None = None, target: str | None = None) -> dict[int, str]:
-    """The language of each column that holds text in one. The two given settle what the header leaves open."""
-    headings = table.headings()
-    columns = {at: each.language for at, each in enumerate(headings) if each.language and not each.label}
-    if len(set(columns.values())) < 2:
-        columns = _two_columns(table, headings, columns)
+    """The language of each column that holds text in one. The two given settle what the table leaves open."""
     given = {SOURCE: source, TARGET: target}
-    languages = {at: given.get(language, language) for at, language in columns.items()}
+    for side, at in code_columns(table).items():
+        if len(codes := {row.cells[at] for row in table.rows} - {""}) > 1:
+            raise DragomanError(f"its column '{table.header[at]}' names several languages; save a file for each")
+        given[side] = find_language(codes.pop())
+    languages = {at: given.get(language, language) for at, language in text_columns(table).items()}
     if not all(languages.values()):
         raise DragomanError("it does not say which languages its columns are in; name them with --from and --to")
     return {at: language for at, language in languages.items() if language}
+
+
+def text_columns(table: Table) -> dict[int, str]:
+    """The columns that hold the text itself, each with its language, or else SOURCE or TARGET."""
+    headings = table.headings()
+    columns = {at: each.language for at, each in enumerate(headings) if each.language and not each.label}
+    return columns if len(set(columns.values())) > 1 else _two_columns(table, headings, columns)
+
+
+def code_columns(table: Table) -> dict[str, int]:
+    """The columns that name, row by row, the language of the SOURCE or the TARGET."""
+    return {
+        heading.language or SOURCE: at
+        for at, heading in enumerate(table.headings())
+        if heading.language in (None, SOURCE, TARGET)
+        and re.fullmatch(r"(?i)(?:lang(?:uage)?|locale)[ _]?(?:code)?", heading.label)
+        and any(map(find_language, table.sample(at)[:5]))
+    }
 
 
 def as_text(cell: str) -> str:
@@ -118,7 +139,9 @@ def _two_columns(table: Table, headings: Sequence[Heading], named: dict[int, str
             "it is not clear which columns hold which language; head them with the languages, "
             "or import the file with --columns"
         )
-    return dict(zip(columns, (SOURCE, TARGET), strict=True)) | named
+    sides = (TARGET, SOURCE) if named.get(columns[0]) == TARGET or named.get(columns[1]) == SOURCE else (SOURCE, TARGET)
+    # Two columns that are both headed "Term" are the source and the target.
+    return dict(zip(columns, sides, strict=True)) | (named if len(named) == 1 or SOURCE not in named.values() else {})
 
 
 def _table(sheet: str, raw: Iterator[Row], header: bool | None, *, has_comments: bool = False) -> Table:

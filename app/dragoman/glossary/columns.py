@@ -1,0 +1,104 @@
+"""What each column of a glossary table holds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from dragoman.glossary.concepts import Status, field_key
+from dragoman.glossary.statuses import answer_in, is_status_field, status_named
+from dragoman.text.headings import SOURCE, TARGET, Heading
+from dragoman.text.tables import Table, code_columns, text_columns
+from dragoman_models.errors import DragomanError
+
+_MORE_TERMS = ("synonym", "synonyms", "synonyme", "abb", "abbr", "abbreviation", "acronym", "variant", "alternative")
+
+
+class Role(StrEnum):
+    TERM = "term"
+    FIELD = "field"
+    LANGUAGE = "language"  # names, row by row, the language of the source or target column
+    ENTRY = "entry"  # rows with the same value here are one concept
+    SKIP = "skip"
+
+
+@dataclass(frozen=True)
+class Column:
+    role: Role
+    # A tag, SOURCE or TARGET. A field with one belongs to the nearest terms in it, and any other to the concept.
+    language: str = ""
+    name: str = ""  # of a field
+    status: Status | None = None  # of all the terms in the column
+
+
+def guess_columns(table: Table) -> list[Column]:
+    """Raises DragomanError where the table leaves it open which columns hold the terms."""
+    headings = table.headings()
+    repeats = Counter(table.header)
+    columns: list[Column] = []
+    for at, heading in enumerate(headings):
+        left = next((each.language for each in reversed(columns) if each.role == Role.TERM), "")
+        is_repeated = bool(table.header and table.header[at]) and repeats[table.header[at]] > 1
+        columns.append(_column(heading, table.sample(at), left, is_repeated=is_repeated))
+    sides = code_columns(table)
+    for side, at in sides.items():
+        columns[at] = Column(Role.LANGUAGE, side)
+    terms = [each for each in columns if each.role == Role.TERM]
+    if list(sides) == [SOURCE] and {each.language for each in terms} == {SOURCE}:
+        return [_for_one_term_a_row(each) for each in columns]
+    if len({each.language for each in terms}) < 2 and not (terms and _is_monolingual(columns, headings)):
+        for at, language in text_columns(table).items():
+            columns[at] = Column(Role.TERM, language)
+    return columns
+
+
+def with_languages(columns: Sequence[Column], source: str | None, target: str | None) -> list[Column]:
+    """With the given languages for the source and target columns, where the table itself does not name them."""
+    open_sides = {each.language for each in columns if each.role == Role.TERM} & {SOURCE, TARGET}
+    open_sides -= {each.language for each in columns if each.role == Role.LANGUAGE}
+    given = {side: language for side, language in ((SOURCE, source), (TARGET, target)) if side in open_sides}
+    if not all(given.values()):
+        options = " and ".join("--from" if side == SOURCE else "--to" for side in given)
+        raise DragomanError(f"it does not say which languages its columns are in; name them with {options}")
+    named = {each.language for each in columns if each.role == Role.TERM}
+    if len(given) == 1 and named & set(given.values()):
+        # "German, Translation" in a job from English into German.
+        given = dict.fromkeys(given, source if target in named else target)
+        if not all(given.values()):
+            raise DragomanError("it names the language of only one column; name both with --from and --to")
+    return [replace(each, language=given.get(each.language) or each.language) for each in columns]
+
+
+def _column(heading: Heading, sample: Sequence[str], left: str, *, is_repeated: bool) -> Column:
+    language, label, key = heading.language or "", heading.label, field_key(heading.label)
+    if label == "-":
+        return Column(Role.SKIP)
+    if language and not label:
+        return Column(Role.TERM, language)
+    # Under "Forbidden" may stand the terms themselves, or a yes or no.
+    holds_terms = any(answer_in(cell) is None and not _are_statuses(cell) for cell in sample)
+    status = status_named(label)
+    if holds_terms and (status or key in _MORE_TERMS or (language and key == "approved")):
+        return Column(Role.TERM, language or left or SOURCE, status=status)
+    if not language and is_repeated:
+        language = left
+    elif not language and is_status_field(key) and status != Status.DO_NOT_TRANSLATE:
+        language = TARGET
+    return Column(Role.FIELD, language, label or "note")
+
+
+def _are_statuses(cell: str) -> bool:
+    return all(is_status_field(field_key(word)) for word in cell.split("|"))
+
+
+def _is_monolingual(columns: Sequence[Column], headings: Sequence[Heading]) -> bool:
+    """As a list of forbidden terms is. A column with an unknown heading could be the other language."""
+    pairs = zip(columns, headings, strict=True)
+    return all(column.role != Role.FIELD or column.language or heading.is_field for column, heading in pairs)
+
+
+def _for_one_term_a_row(column: Column) -> Column:
+    if column.role != Role.FIELD or field_key(column.name) == "subject":
+        return column
+    is_entry = field_key(column.name) in ("id", "concept", "conceptid", "entry", "entryid", "cid")
+    return Column(Role.ENTRY) if is_entry else replace(column, language=SOURCE)

@@ -1,0 +1,67 @@
+"""The edits that translators make most: a new term in one step, a changed status, a termbase's statuses mapped."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from dragoman.glossary import store
+from dragoman.glossary.concepts import Concept, Field, Status, Term, from_json
+from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
+from dragoman.library.database import Library
+
+
+def add_term(library: Library, glossary_id: int, source: Term, target: Term | None, *fields: Field) -> Concept:
+    """The target joins the concept that has the source term, if one alone does in that subject."""
+    subject = Concept((), fields).subject
+    with library.transaction():
+        known = [each for each in store.concepts_with(library, glossary_id, source) if subject in ("", each.subject)]
+        concept = known[0] if len(known) == 1 else Concept((source,))
+        for field in fields:
+            concept = concept.with_field(field.name, field.value)
+        if source != Term(source.text, source.language):
+            concept = with_term(concept, source)
+        return store.save_concept(library, glossary_id, with_term(concept, target) if target else concept)
+
+
+def with_term(concept: Concept, new: Term) -> Concept:
+    """With one more term, or a new status and case rule for one. A new preferred term makes the old one admitted."""
+    same = same_term(concept, new)
+
+    def changed(term: Term) -> Term:
+        if term is same:
+            return replace(term, status=new.status, case=new.case)
+        is_displaced = term.language == new.language and term.status == new.status == Status.PREFERRED
+        return replace(term, status=Status.ADMITTED) if is_displaced else term
+
+    return replace(concept, terms=(*map(changed, concept.terms), *([] if same else [new])))
+
+
+def same_term(concept: Concept, wanted: Term) -> Term | None:
+    spelling = wanted.language, store.tidy(wanted.text)
+    return next((term for term in concept.terms if (term.language, store.tidy(term.text)) == spelling), None)
+
+
+def unknown_statuses(library: Library, glossary_id: int) -> Counter[str]:
+    """The words that wait to be mapped, and how many terms have each."""
+    concepts = _with_unknown_status(library, glossary_id)
+    return Counter(word for concept in concepts for term in concept.terms for word in unknown_words(concept, term))
+
+
+def map_statuses(library: Library, glossary_id: int, mapping: StatusMap) -> int:
+    """Say what a termbase's own statuses mean. Returns the number of terms that now have a known one."""
+    count = 0
+    for concept_id in [concept.id for concept in _with_unknown_status(library, glossary_id)]:
+        with library.transaction(background=True):
+            for concept in store.load_concepts(library, [concept_id]):
+                pairs = list(zip(concept.terms, read_statuses(concept, mapping).terms, strict=True))
+                mapped = {term: read.status for term, read in pairs if term.status == Status.UNKNOWN != read.status}
+                if mapped:
+                    terms = tuple(replace(term, status=mapped.get(term, term.status)) for term in concept.terms)
+                    store.save_concept(library, glossary_id, replace(concept, terms=terms))
+                    count += len(mapped)
+    return count
+
+
+def _with_unknown_status(library: Library, glossary_id: int) -> Iterator[Concept]:
+    query = "SELECT content, id, glossary_id FROM current_concepts WHERE glossary_id = ? AND instr(content, ?)"
+    return (from_json(*row) for row in library.connection.execute(query, (glossary_id, f'"{Status.UNKNOWN}"')))

@@ -1,0 +1,37 @@
+"""Writing a glossary to a file."""
+
+from pathlib import Path
+
+from dragoman.formats.saving import saving
+from dragoman.glossary import store
+from dragoman.glossary.multiterm import write_multiterm
+from dragoman.glossary.statuses import write_statuses
+from dragoman.glossary.table_export import table_rows, write_csv, write_xlsx
+from dragoman.glossary.tbx import write_tbx
+from dragoman.library.database import Library
+from dragoman_models.errors import DragomanError
+
+SUFFIXES = {".tbx": "TBX", ".xml": "MultiTerm XML", ".csv": "CSV", ".tsv": "TSV", ".xlsx": "XLSX"}
+
+
+def export_glossary(
+    library: Library, glossary_id: int, path: Path, *, tbx_version: int | None = None, replace: bool = False
+) -> int:
+    """In the format that the file's suffix names. Returns the number of concepts."""
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        kinds = ", ".join(f"{each} ({name})" for each, name in SUFFIXES.items())
+        raise DragomanError(f"{path}: its name must end in one of {kinds}")
+    with saving(path, replace=replace) as file:
+        with library.snapshot():
+            frame = store.tbx_frame(library, glossary_id)
+            concepts = list(store.all_concepts(library, glossary_id))
+        if suffix == ".tbx":
+            write_tbx(file, [*map(write_statuses, concepts)], frame, tbx_version)
+        elif suffix == ".xml":
+            write_multiterm(file, [*map(write_statuses, concepts)])
+        elif suffix == ".xlsx":
+            write_xlsx(file, table_rows(concepts))
+        else:
+            write_csv(file, table_rows(concepts), "," if suffix == ".csv" else "\t")
+    return len(concepts)

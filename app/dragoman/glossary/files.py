@@ -1,0 +1,158 @@
+"""Reading the concepts of a termbase or a glossary table, and a look at a file before it is imported."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from dragoman.formats.archive import Archive
+from dragoman.formats.reading import MAX_FILE_BYTES, naming
+from dragoman.glossary import multiterm, tbx
+from dragoman.glossary.columns import Column, Role, guess_columns, with_languages
+from dragoman.glossary.concepts import Concept
+from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
+from dragoman.glossary.store import check_concept
+from dragoman.glossary.table_import import TableReader
+from dragoman.glossary.termbase_xml import name_of, stream
+from dragoman.text.markup import Element
+from dragoman.text.tables import Table, read_tables
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Progress, no_progress
+
+_PREVIEW_SIZE = 50
+_KINDS = "TBX, MultiTerm XML, CSV, TSV or XLSX"
+_DATABASES = {".sdltb": "MultiTerm", ".ttb": "Trados", ".mdb": "MultiTerm", ".mtb": "memoQ"}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user settles where a file leaves it open."""
+
+    source: str | None = None  # the languages of a table that does not name them
+    target: str | None = None
+    statuses: StatusMap = field(default_factory=dict)
+    sheet: str | None = None
+    header: bool | None = None  # whether a table has one
+    columns: Sequence[Column] = ()
+    headings: Sequence[str] = ()  # in place of the table's own, from which the columns are then read
+
+
+@dataclass
+class Preview:
+    sheets: list[
+        tuple[Table, list[Column]]
+    ]  # the first rows of each, with the roles of its columns; none in a termbase
+    problem: str = ""  # what has to be settled before an import
+    concepts: list[Concept] = field(default_factory=list)  # the first ones
+    count: int = 0
+    unknown_statuses: Counter[str] = field(default_factory=Counter)
+    skipped: list[str] = field(default_factory=list)
+
+
+class GlossaryFile:
+    def __init__(self, path: Path, choices: Choices, progress: Progress = no_progress) -> None:
+        self.path, self.choices, self._progress = path, choices, partial(progress, f"Reading {path.name}")
+        self.skipped: list[str] = []  # each with its place and the reason
+        self.unknown_statuses = Counter[str]()
+        self.tbx_root: Element | None = None  # without its entries, once they are read
+        self.tables = self._tables()
+
+    def concepts(self) -> Iterator[Concept]:
+        count = 0
+        for place, read in self._table_entries() if self.tables else self._termbase_entries():
+            try:
+                concept = read_statuses(read(), self.choices.statuses)
+                check_concept(concept)
+            except DragomanError as error:
+                self.skipped.append(f"{place}: {error}")
+                continue
+            count += 1
+            self.unknown_statuses.update([word for term in concept.terms for word in unknown_words(concept, term)])
+            yield concept
+        if not count and self.skipped:
+            raise DragomanError(f"none of its entries can be imported; {self.skipped[0]}")
+
+    def columns(self, table: Table) -> list[Column]:
+        given = self.choices.columns or self.choices.headings
+        if given and len(given) != table.width:
+            raise DragomanError(f"it has {table.width} columns that are not empty, and --columns names {len(given)}")
+        return list(self.choices.columns) or guess_columns(
+            replace(table, header=[*self.choices.headings] or table.header)
+        )
+
+    def _tables(self) -> list[Table]:
+        if tool := _DATABASES.get(self.path.suffix.lower()):
+            raise DragomanError(f"it is {tool}'s own database; export it there as {_KINDS}")
+        with self.path.open("rb") as file:
+            start = file.read(1000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        if start.startswith(b"<?xml") or (start[:1] == b"<" and self.path.suffix.lower() not in (".csv", ".tsv")):
+            return []
+        if self.path.suffix.lower() in (".tbx", ".xml"):
+            raise DragomanError("it is not XML" if start else "it is empty")
+        if self.path.stat().st_size > MAX_FILE_BYTES:
+            raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
+        data = self.path.read_bytes()
+        if data.startswith(b"PK\3\4"):
+            Archive(data)  # for its limits
+        tables = read_tables(self.path.name, data, header=self.choices.header)
+        chosen = [table for table in tables if self.choices.sheet in (None, table.sheet)]
+        if not chosen:
+            raise DragomanError(f"it has no sheet '{self.choices.sheet}' with entries")
+        return chosen
+
+    def _table_entries(self) -> Iterator[tuple[str, Callable[[], Concept]]]:
+        readers, failures = [], []
+        for table in self.tables:
+            try:
+                if not table.header and any(each.header for each in self.tables):
+                    raise DragomanError("it has no header; to import it all the same, name it with --sheet")
+                columns = with_languages(self.columns(table), self.choices.source, self.choices.target)
+                readers.append((table, TableReader(columns)))
+            except DragomanError as error:
+                failures.append(f"sheet '{table.sheet}': {error}" if len(self.tables) > 1 else str(error))
+        if not readers:
+            raise DragomanError("; ".join(failures))
+        self.skipped += failures
+        for table, reader in readers:
+            where = f"sheet '{table.sheet}', row" if table.sheet else "line"
+            self.skipped += [f"{where} {number}: it has more cells than the header" for number in table.overlong]
+            for done, rows in enumerate(reader.entries(table)):
+                if done % 500 == 0:
+                    self._progress(done, len(table.rows))
+                yield f"{where} {rows[0].number}", partial(reader.read_entry, rows)
+
+    def _termbase_entries(self) -> Iterator[tuple[str, Callable[[], Concept]]]:
+        size = self.path.stat().st_size
+        with self.path.open("rb") as file:
+            for done, element in enumerate(stream(file, (*tbx.ENTRIES, *multiterm.ENTRIES))):
+                root = name_of(element.getroottree().getroot())
+                if root not in (*tbx.ROOTS, *multiterm.ROOTS):
+                    raise DragomanError(f"it is XML with the root '{root}'; a glossary is {_KINDS}")
+                if done % 100 == 0:
+                    self._progress(file.tell(), size)
+                if element.getparent() is not None:
+                    read_entry = tbx.read_entry if root in tbx.ROOTS else multiterm.read_entry
+                    yield f"line {element.sourceline}", partial(read_entry, element)
+                elif root in tbx.ROOTS:
+                    self.tbx_root = element
+
+
+def preview_glossary(path: Path, choices: Choices, progress: Progress = no_progress) -> Preview:
+    """What an import with these choices would bring in. Nothing is stored."""
+    with naming(path):
+        file = GlossaryFile(path, choices, progress)
+    preview = Preview([], unknown_statuses=file.unknown_statuses, skipped=file.skipped)
+    for table in file.tables:
+        try:
+            columns = file.columns(table)
+        except DragomanError:
+            columns = [Column(Role.FIELD, name=heading.label or "note") for heading in table.headings()]
+        preview.sheets.append((replace(table, rows=table.rows[:_PREVIEW_SIZE]), columns))
+    try:
+        for concept in file.concepts():
+            preview.count += 1
+            preview.concepts += [concept] if preview.count <= _PREVIEW_SIZE else []
+    except DragomanError as error:
+        preview.problem = str(error)
+    return preview

@@ -1,0 +1,94 @@
+"""Concepts from the rows of a table."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from dragoman.glossary.columns import Column, Role
+from dragoman.glossary.concepts import Concept, Field, Status, Term, field_key
+from dragoman.glossary.statuses import is_status_field, status_named
+from dragoman.text.headings import SOURCE, TARGET
+from dragoman.text.tables import Row, Table
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import parse_language
+
+_BAR = re.compile(r"(?<!\\)\|")
+_NOTHING = re.compile(r"[-–—?]+|#N/A")
+
+# A term's text, language and fields, while its row is read.
+_Draft = tuple[str, str, list[Field]]
+
+
+class TableReader:
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self._columns = columns
+        self._by_role = {role: [at for at, each in enumerate(columns) if each.role == role] for role in Role}
+        if not self._by_role[Role.TERM]:
+            raise DragomanError("none of its columns holds terms; name the languages with --columns")
+        self._owners = {at: self._owners_of(at) for at in self._by_role[Role.FIELD]}
+
+    def entries(self, table: Table) -> Iterator[list[Row]]:
+        """The rows of each concept."""
+        if not self._by_role[Role.ENTRY]:
+            return ([row] for row in table.rows)
+        groups: dict[str | int, list[Row]] = defaultdict(list)
+        for row in table.rows:
+            groups[row.cells[self._by_role[Role.ENTRY][0]] or row.number].append(row)
+        return iter(groups.values())
+
+    def read_entry(self, rows: Sequence[Row]) -> Concept:
+        terms: list[Term] = []
+        fields: list[Field] = []
+        for row in rows:
+            drafts = self._terms(row.cells)
+            fields += [each for each in self._fields(row.cells, drafts) if each not in fields]
+            terms += [
+                Term(text, language, fields=tuple(own)) for cell in drafts.values() for text, language, own in cell
+            ]
+        # "Do not translate" is often typed in place of the translation.
+        remarks = [term for term in terms[1:] if status_named(term.text) == Status.DO_NOT_TRANSLATE]
+        if remarks and status_named(terms[0].text) is None:
+            terms = [term for term in terms if term not in remarks]
+            fields.append(Field("status", Status.DO_NOT_TRANSLATE))
+        return Concept(tuple(terms), tuple(fields))
+
+    def _terms(self, cells: Sequence[str]) -> dict[int, list[_Draft]]:
+        named = {self._columns[at].language: cells[at] for at in self._by_role[Role.LANGUAGE]}
+        drafts = {}
+        for at in self._by_role[Role.TERM]:
+            if (cell := cells[at]) and not _NOTHING.fullmatch(cell):
+                language, status = self._columns[at].language, self._columns[at].status
+                language = parse_language(named[language]) if language in named else language
+                texts = filter(None, (" ".join(each.replace("\\|", "|").split()) for each in _BAR.split(cell)))
+                drafts[at] = [(text, language, [Field("status", status)] if status else []) for text in texts]
+        return drafts
+
+    def _fields(self, cells: Sequence[str], drafts: dict[int, list[_Draft]]) -> Iterator[Field]:
+        """Give the terms their fields, and yield those of the concept."""
+        for at, owners in self._owners.items():
+            if not (cell := cells[at]):
+                continue
+            name = self._columns[at].name
+            terms = [draft for owner in owners for draft in drafts.get(owner, ())]
+            if not terms:
+                # The status of a missing term says nothing of the others, unless it is the row's only status.
+                if len(owners) != 1 or not is_status_field(field_key(name)) or self._is_only_status(at):
+                    yield Field(name, cell)
+                continue
+            values = cell.split("|") if len(terms) > 1 and cell.count("|") == len(terms) - 1 else [cell] * len(terms)
+            for (_, _, own), value in zip(terms, values, strict=True):
+                own += [Field(name, value.strip())] if value.strip() else []
+
+    def _is_only_status(self, column: int) -> bool:
+        return sum(self._columns[at].name == self._columns[column].name for at in self._owners) == 1
+
+    def _owners_of(self, column: int) -> list[int]:
+        """The columns whose terms a field is about."""
+        language = self._columns[column].language
+        terms = {at: self._columns[at].language for at in self._by_role[Role.TERM]}
+        same = [at for at in terms if terms[at] == language]
+        if same:
+            return [max((at for at in same if at < column), default=same[0])]
+        first = next(iter(terms.values()))
+        others = [at for at in terms if terms[at] != first and not self._columns[at].status]
+        return {SOURCE: list(terms)[:1], TARGET: others or list(terms)}.get(language, [])
