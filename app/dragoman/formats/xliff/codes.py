@@ -125,7 +125,7 @@ def write_tokens(container: Element, tokens: Iterable[Token], *, code_points: bo
             last.tail = None
             parents[-1].extend(copies)
         elif token.edge is OPEN:
-            parents.append(etree.SubElement(parents[-1], token.nodes[0].tag, dict(token.nodes[0].items())))
+            parents.append(etree.SubElement(parents[-1], token.nodes[0].tag, token.nodes[0].attrib))
             last = None
         else:
             last = parents.pop()

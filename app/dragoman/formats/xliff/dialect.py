@@ -17,7 +17,7 @@ AUTHOR = "Dragoman"
 _INHERITED = ("translate", XML_SPACE, "maxwidth", "size-unit")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Segment:
     source: Element
     target: Element | None

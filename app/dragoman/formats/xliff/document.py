@@ -114,7 +114,7 @@ class Xliff(Document):
         _, dialect, paragraph, segment, tagging = place
         text = translation.text
         segment.is_edited = text != (unit.target or Text())
-        if unit.status is Status.LOCKED and segment.is_edited and text != unit.source:
+        if unit.status is Status.LOCKED and segment.is_edited:
             raise DragomanError(f"'{unit.source.plain[:40]}' is locked in the file, so its translation cannot change")
         comments = tuple(xml_safe(comment) for comment in translation.comments if comment.strip() not in unit.notes)
         status = translation.status

@@ -49,7 +49,7 @@ def describe(code: Code, before: str, after: str) -> tuple[TagKind, str]:
         return TagKind.CONTENT, _shortened(native)
     if native in _SPACES:
         return TagKind.BREAK, _SPACES[native]
-    element = _SWITCH.match(native) or _ELEMENT.match(native)
+    element = _SWITCH.match(native.lstrip()) or _ELEMENT.match(native.lstrip())
     names = declared.rpartition(":")[2].removeprefix("x-"), element[1] if element else "", "" if code.nodes else code.id
     meanings = [_MEANINGS[name.lower()] for name in names if name.lower() in _MEANINGS]
     kind, label = min(meanings, key=lambda meaning: meaning[1] == "formatting", default=(None, ""))

@@ -13,6 +13,7 @@ from dragoman.formats.xliff.review_marks import with_review_marks
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
 _SPACES = re.compile(r"[ \t\n]{2,}")
+_INDENT = re.compile(r"\n(?: ?\t|  )")
 _COPY = "-copy"
 
 
@@ -102,7 +103,7 @@ class Tagging:
         for by_id, by_native in ((True, True), (False, True), (True, False)):
 
             def name(code: Code, is_start: bool, by_id: bool = by_id, by_native: bool = by_native) -> object:
-                native = code.native + code.get("ctype")
+                native = code.native + code.get("ctype") + (code.get("type") if code.family == "mrk" else "")
                 return code.family, code.edge, is_start, (by_id or not native) and code.id, by_native and native
 
             free: defaultdict[object, deque[Code]] = defaultdict(deque)
@@ -125,7 +126,7 @@ class Tagging:
         """Without the line breaks that only lay out the XML."""
         if not self._is_indented or "\n" not in text:
             return text
-        return _SPACES.sub(lambda run: " " if "\n" in run[0] and run[0].endswith(("\t", "  ")) else run[0], text)
+        return _SPACES.sub(lambda run: " " if _INDENT.search(run[0]) else run[0], text)
 
 
 def _shown(tokens: list[Token]) -> list[Token]:

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from itertools import pairwise
 
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.dialect import AUTHOR, Dialect, Paragraph, Segment, positive
@@ -31,8 +32,8 @@ class Version1(Dialect):
         # A translation that ignores the source's segments cannot be shared out among them.
         if markers and (answers or not text_of(target).strip()):
             paragraph.segments = [Segment(marker, answers.get(marker.get("mid")), target) for marker in markers]
-            for segment in paragraph.segments[:-1]:
-                segment.is_joined_to_next = not segment.source.tail
+            for segment, following in pairwise(paragraph.segments):
+                segment.is_joined_to_next = not segment.source.tail and segment.source.getnext() is following.source
         else:
             paragraph.segments = [Segment(source, target, target)]
         identifier = unit.get("id", "")
