@@ -1,0 +1,142 @@
+"""DrawingML text: that of slides, charts, SmartArt and shapes on sheets."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from copy import deepcopy
+
+from lxml import etree
+
+from dragoman.formats.ooxml.elements import child, frozen, local, namespace, remove, text_of
+from dragoman.formats.ooxml.formatting import Look, Properties, Style
+from dragoman.formats.ooxml.paragraphs import Paragraph, Target
+from dragoman.formats.ooxml.passages import Mark, Piece, Unshown, Words
+from dragoman.text.markup import Element
+from dragoman.text.tagged import TagKind
+
+_PARAGRAPHS = {
+    "{http://schemas.openxmlformats.org/drawingml/2006/main}p",
+    "{http://purl.oclc.org/ooxml/drawingml/main}p",
+}
+_PROOFING = ("err", "dirty", "smtClean", "smtId", "noProof", "altLang")
+_NOISE = {
+    *_PROOFING,
+    "lang",
+    "bmk",
+    "kern",
+    "kumimoji",
+    "normalizeH",
+    "ea",
+    "cs",
+    "sym",
+    "rtl",
+    "extLst",
+    "uLnTx",
+    "uFillTx",
+}
+_DEFAULTS = {"baseline": "0", "strike": "noStrike", "u": "none", "i": "0", "cap": "none", "spc": "0"}
+_FILLS = ("noFill", "solidFill", "gradFill", "blipFill", "pattFill", "grpFill")
+_ORDER = ("ln", "solidFill", "effectLst", "effectDag", "highlight", "uLnTx", "uLn", "uFillTx", "uFill", "latin", "ea",
+          "cs", "sym", "hlinkClick", "hlinkMouseOver", "rtl", "extLst")  # fmt: skip
+# Of properties that exclude each other, all go by the name of one.
+_ALTERNATIVES = dict.fromkeys(_FILLS, "solidFill") | {"effectDag": "effectLst", "uLnTx": "uLn", "uFillTx": "uFill"}
+_MIRRORED = {"l": "r", "r": "l"}
+
+
+def is_drawing_paragraph(element: Element) -> bool:
+    return element.tag in _PARAGRAPHS
+
+
+class DrawingStyles:
+    def __init__(self, languages: Counter[str]) -> None:
+        self._languages = languages
+        self._styles: dict[Hashable, Style] = {}
+
+    def words(self, run: Element, text: str) -> Words:
+        native = run.find("{*}rPr")
+        key = None if native is None else frozen(native)
+        if key not in self._styles:
+            children = () if native is None else native.iterchildren("{*}*")
+            properties: dict[str, object] = (
+                {} if native is None else {str(name): value for name, value in native.items()}
+            )
+            properties |= {_ALTERNATIVES.get(local(each.tag), local(each.tag)): each for each in children}
+            self._styles[key] = Style(properties, _look)
+        style = self._styles[key]
+        self._languages[style.properties.get("lang", "")] += len(text)
+        return Words(text, style)
+
+
+def _look(properties: Properties) -> Look:
+    look: dict[str, Hashable] = {}
+    for name, value in properties.items():
+        if name == "latin":
+            look[name] = value.get("typeface")
+        elif not isinstance(value, str):
+            if local(value.tag) not in _NOISE and (len(value) or value.attrib or name == "solidFill"):
+                look[name] = frozen(value)
+        elif name not in _NOISE and (value := {"true": "1", "false": "0"}.get(value, value)) != _DEFAULTS.get(name):
+            look[name] = value
+    if "baseline" in look:
+        look["baseline"] = "subscript" if properties["baseline"].startswith("-") else "superscript"
+    if look.get("b") == "0":
+        look["b"] = ""
+    return look
+
+
+class DrawingParagraph(Paragraph):
+    # Its alignment where it names none itself. Charts and SmartArt centre their text.
+    inherited_alignment: Callable[[Element], str] = staticmethod(lambda _: "ctr")
+
+    def __init__(self, part: str, element: Element, styles: DrawingStyles) -> None:
+        self.element = element
+        super().__init__(part, list(self._read(styles)))
+
+    def _read(self, styles: DrawingStyles) -> Iterator[Piece]:
+        for each in self.element:
+            name = local(each.tag)
+            if name == "r":
+                if text := "".join(map(text_of, each.iterchildren("{*}t"))).replace("\r\n", "\n"):
+                    yield styles.words(each, text)
+            elif name == "br":
+                yield styles.words(each, "\n")
+            elif name == "fld":
+                yield Mark(TagKind.CONTENT, [each], "slide number" if each.get("type") == "slidenum" else "field")
+            elif name in ("m", "AlternateContent"):
+                yield Mark(TagKind.CONTENT, [each], "equation")
+            elif name != "pPr":
+                yield Mark(Unshown.WALL, [each])
+
+    def rebuild(self, target: Target) -> None:
+        a = namespace(self.element)
+        self.element[:] = self.element.findall(a + "pPr")
+        for piece in self.pieces():
+            if isinstance(piece, Mark):
+                self.element.extend(piece.markup)
+                continue
+            for index, line in enumerate(piece.text.split("\n")):
+                if index:
+                    _add_properties(etree.SubElement(self.element, a + "br"), piece.style.properties)
+                if line:
+                    run = etree.SubElement(self.element, a + "r")
+                    _add_properties(run, piece.style.properties)
+                    etree.SubElement(run, a + "t").text = line
+
+    def set_language(self, target: Target) -> None:
+        runs = [child(run, "rPr") for run in self.element.iterchildren("{*}r", "{*}fld", "{*}br")]
+        for properties in [*runs, *self.element.iterchildren("{*}endParaRPr")]:
+            properties.set("lang", target.language)
+            etree.strip_attributes(properties, *_PROOFING)
+            if target.turns:
+                remove(properties.find("{*}rtl"))
+        if target.turns:
+            layout = child(self.element, "pPr")
+            layout.set("rtl", str(int(target.is_right_to_left)))
+            # Unlike Word's, this left stays on the left whichever way the text runs.
+            if mirrored := _MIRRORED.get(layout.get("algn") or self.inherited_alignment(self.element)):
+                layout.set("algn", mirrored)
+
+
+def _add_properties(run: Element, properties: Properties) -> None:
+    attributes = {name: value for name, value in properties.items() if isinstance(value, str)}
+    native = etree.SubElement(run, namespace(run) + "rPr", attributes)
+    native.extend(deepcopy(properties[name]) for name in _ORDER if name in properties and name not in attributes)

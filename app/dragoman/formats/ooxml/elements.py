@@ -1,0 +1,55 @@
+"""Office XML by local names, since the Strict and the Transitional flavour differ only in their namespaces."""
+
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+
+from lxml import etree
+
+from dragoman.text.markup import Element
+
+
+@lru_cache(maxsize=4096)
+def local(tag: object) -> str:
+    """A tag or an attribute's name without its namespace. Comments have the empty name."""
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
+
+
+def namespace(element: Element) -> str:
+    """With its braces, ready for a local name to be added."""
+    return element.tag[: element.tag.find("}") + 1]
+
+
+def attribute(element: Element | None, name: str) -> str:
+    """The attribute of this local name in any namespace, or the empty string."""
+    pairs = () if element is None else element.items()
+    return next((str(value) for key, value in pairs if local(key) == name), "")
+
+
+def relationship_id(element: Element) -> str:
+    return next((str(value) for key, value in element.items() if str(key).endswith("relationships}id")), "")
+
+
+def text_of(element: Element) -> str:
+    return "".join(map(str, element.itertext())) if len(element) else element.text or ""
+
+
+def frozen(element: Element) -> Hashable:
+    """Equal for elements that say the same."""
+    return element.tag, tuple(element.items()), tuple(map(frozen, element)) if len(element) else ()
+
+
+def child(parent: Element, name: str, order: Sequence[str] = ()) -> Element:
+    """The child of this name, added if need be after those that precede it in the schema's order."""
+    tag = namespace(parent) + name
+    found = parent.find(tag)
+    if found is None:
+        earlier = order[: order.index(name)] if order else ()
+        place = max((at + 1 for at, each in enumerate(parent) if local(each.tag) in earlier), default=0)
+        found = etree.SubElement(parent, tag)
+        parent.insert(place, found)
+    return found
+
+
+def remove(element: Element | None) -> None:
+    if element is not None and (parent := element.getparent()) is not None:
+        parent.remove(element)

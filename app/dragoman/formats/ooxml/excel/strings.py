@@ -1,0 +1,105 @@
+"""Excel's strings: those of cells and comments, of attributes, and of page headers."""
+
+import re
+from collections.abc import Hashable
+from copy import deepcopy
+
+from lxml import etree
+
+from dragoman.formats.ooxml.elements import frozen, local, namespace, text_of
+from dragoman.formats.ooxml.formatting import UNSTYLED, Look, Properties, Style
+from dragoman.formats.ooxml.paragraphs import Paragraph, Target, Value, coded
+from dragoman.formats.ooxml.passages import Piece, Words
+from dragoman.text.markup import XML_SPACE, Element
+
+_ESCAPE = re.compile(r"_x([0-9A-Ca-c][0-9A-Fa-f]{3})_")
+_NEEDS_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f]")
+_ORDER = ("b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign", "sz", "color", "rFont",
+          "family", "charset", "scheme")  # fmt: skip
+_NOISE = {"family", "charset", "scheme", "condense", "extend"}
+_HEADER_CODES = re.compile(
+    r"""(?P<escaped>&&)|(?P<number>&[PN](?:[+-]\d+)?)|(?P<field>&[DTFAZ])|(?P<picture>&G)
+      | &"[^"]*" | &K\w\w[\w+-]\w{3} | &\d+\ ? | &.""",
+    re.VERBOSE,
+)
+
+
+def unescaped(text: str) -> str:
+    """Excel writes control characters as _x000D_."""
+    if "_x" in text:
+        text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def escaped(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
+class RichString(Paragraph):
+    def __init__(self, part: str, element: Element, font: Element | None = None) -> None:
+        """The font is the cell's, which a run without properties has."""
+        self.element = element
+        self._is_plain = element.find("{*}r") is None
+        pieces: list[Piece] = []
+        for each in element.iterchildren("{*}t", "{*}r"):
+            own = None if self._is_plain else each.find("{*}rPr")
+            style = UNSTYLED if self._is_plain else _style(font if own is None else own)
+            pieces += [Words(unescaped(text_of(text)), style) for text in each.iter("{*}t") if text.text]
+        super().__init__(part, pieces)
+
+    def rebuild(self, target: Target) -> None:
+        # Phonetic readings go with the characters that they spell out.
+        x = namespace(self.element)
+        self.element[:] = self.element.findall(x + "phoneticPr")
+        runs = [Words(self.target, UNSTYLED)] if self._is_plain else self.pieces()
+        for index, words in enumerate(run for run in runs if isinstance(run, Words)):
+            text = etree.SubElement(self.element, x + "t", {XML_SPACE: "preserve"})
+            text.text = escaped(words.text)
+            self.element.insert(index, text if self._is_plain else _run(text, words.style.properties))
+
+
+class PlainString(Value):
+    def _read(self, text: str) -> list[Piece]:
+        return [Words(unescaped(text), UNSTYLED)]
+
+    def _escaped(self, text: str) -> str:
+        return escaped(text)
+
+
+class PageHeader(Value):
+    """Such as &LPage &P of &N."""
+
+    def _read(self, text: str) -> list[Piece]:
+        return coded(unescaped(text), _HEADER_CODES, lambda words: words.replace("&&", "&"))
+
+    def _escaped(self, text: str) -> str:
+        # A space keeps a digit from running into the font size before it.
+        return " " * text[:1].isdigit() + escaped(text).replace("&", "&&")
+
+
+def _style(font: Element | None) -> Style:
+    properties = {local(each.tag): each for each in ([] if font is None else font)}
+    if "name" in properties:
+        properties["rFont"] = properties["name"]
+    return Style({name: properties[name] for name in _ORDER if name in properties}, _look)
+
+
+def _look(properties: Properties) -> Look:
+    look: dict[str, Hashable] = {}
+    for name, element in properties.items():
+        value = element.get("val", "1")
+        if name not in _NOISE and value not in ("0", "false", "none", "baseline"):
+            look[name] = frozen(element) if name == "color" else "1" if value in ("true", "single") else value
+    return look
+
+
+def _run(text: Element, properties: Properties) -> Element:
+    x = namespace(text)
+    run = text.makeelement(x + "r")
+    if properties:
+        native = etree.SubElement(run, x + "rPr")
+        for name in filter(properties.__contains__, _ORDER):
+            native.append(deepcopy(properties[name]))
+            native[-1].tag = x + name
+    run.append(text)
+    return run

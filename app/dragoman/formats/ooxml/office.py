@@ -1,0 +1,182 @@
+"""What Word, PowerPoint and Excel files share: addresses, drawings, charts, SmartArt, and the order of saving."""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from typing import Self
+
+from dragoman.formats.document import Document, Slot
+from dragoman.formats.ooxml.drawings import DrawingParagraph, DrawingStyles, is_drawing_paragraph
+from dragoman.formats.ooxml.elements import local
+from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.paragraphs import Paragraph, Target, Value
+from dragoman.formats.units import Translation
+from dragoman.text.markup import Element
+from dragoman.text.nesting import well_nested, with_required_tags
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import find_language
+
+_GRAPHICS = ("chart", "chartEx", "chartUserShapes", "diagramData")
+_DESCRIBED = {"docPr": ("title", "descr"), "cNvPr": ("title", "descr")}
+_CACHES = ("{*}strCache", "{*}multiLvlStrCache", "{*}strDim", "{*}txData")
+
+
+class OfficeDocument(Document):
+    has_chart_data = False  # whether charts show the document's own cells
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self.package = Package(data)
+        self.paragraphs: list[Paragraph] = []
+        self.languages: Counter[str] = Counter()  # how many characters are marked as each
+        self.passed_over: Counter[tuple[str, str]] = Counter()  # by what one and what several are called
+        self.offered: set[str] = set()  # in a result, the addresses that its original had
+        self._counts: Counter[str] = Counter()
+        self._addresses: set[str] = set()
+        self._visited: set[str] = set()
+        self._drawing_styles = DrawingStyles(self.languages)
+        self._chart_labels: list[Value] = []
+
+    def slots(self, target_language: str | None) -> Iterator[Slot]:
+        yield from self.read()
+        self.skipped += [f"{count} {names[count > 1]}" for names, count in self.passed_over.items() if count]
+        self.source_language = next(filter(None, (find_language(tag) for tag, _ in self.languages.most_common())), None)
+
+    def save(self, source_language: str, target_language: str) -> bytes:
+        target = Target.of(source_language, target_language)
+        if any(paragraph.is_translated for paragraph in self.paragraphs):
+            self.prepare(target)
+            self._update_copies()
+        for paragraph in self.paragraphs:
+            if paragraph.is_changed or (target.turns and paragraph.is_translated):
+                paragraph.rebuild(target)
+            if isinstance(paragraph, DrawingParagraph) and (paragraph.is_translated or not paragraph.has_letters):
+                paragraph.set_language(target)
+            if paragraph.is_translated:
+                self.package.edited.add(paragraph.part)
+        self.finish()
+        return self.package.saved()
+
+    def reopened(self, data: bytes) -> Self:
+        result = type(self)(data)
+        result.offered = self._addresses
+        return result
+
+    @abstractmethod
+    def read(self) -> Iterator[Slot]:
+        """Every unit, in reading order."""
+
+    @abstractmethod
+    def prepare(self, target: Target) -> None:
+        """Adapt the document to the target, before its paragraphs are rebuilt."""
+
+    def finish(self) -> None:
+        """Bring up to date what repeats the rebuilt paragraphs."""
+
+    def next_address(self, within: str) -> str:
+        self._counts[within] += 1
+        return f"{within}#{self._counts[within]}"
+
+    def offer(self, paragraph: Paragraph, address: str, *, if_worded: bool = False) -> Iterator[Slot]:
+        """Some places hold either words or data. Words stay a unit even if their translation is a mere sign."""
+        if paragraph.passages and (not if_worded or paragraph.has_letters or address in self.offered):
+            self.paragraphs.append(paragraph)
+            self._addresses.add(address)
+            yield from paragraph.slots(address)
+
+    def offer_attributes(self, part: str, element: Element, names: tuple[str, ...], within: str) -> Iterator[Slot]:
+        for name in element.keys():  # noqa: SIM118
+            if local(name) in names:
+                yield from self.offer(Value(part, element, str(name)), self.next_address(within))
+
+    def is_new(self, part: str) -> bool:
+        """True once for each part, however many relationships lead to it."""
+        is_new = part not in self._visited
+        self._visited.add(part)
+        return is_new
+
+    def drawing_paragraph(self, part: str, element: Element) -> DrawingParagraph:
+        return DrawingParagraph(part, element, self._drawing_styles)
+
+    def read_drawing(self, part: str, root: Element) -> Iterator[Slot]:
+        """The text and the alternative text of shapes."""
+        for element in root.iter("{*}p", "{*}cNvPr"):
+            if is_drawing_paragraph(element):
+                yield from self.offer(self.drawing_paragraph(part, element), self.next_address(part))
+            else:
+                yield from self.offer_attributes(part, element, _DESCRIBED.get(local(element.tag), ()), part)
+
+    def read_graphics(self, owner: str) -> Iterator[Slot]:
+        """The charts and the SmartArt that a part shows."""
+        self.passed_over["embedded object", "embedded objects"] += len(
+            self.package.related(owner, "oleObject", "package")
+        )
+        yield from self._read_graphics(owner)
+
+    def translations(self) -> dict[str, str]:
+        """Plain targets by their sources, for the places where Office keeps a copy of a text."""
+        return {each.source: each.target for each in reversed(self.paragraphs) if each.is_changed}
+
+    def _read_graphics(self, owner: str) -> Iterator[Slot]:
+        for part in filter(self.is_new, self.package.related(owner, *_GRAPHICS)):
+            root = self.package.root(part)
+            yield from self.read_drawing(part, root)
+            for element in root.iter("{*}v", "{*}pt"):
+                is_cached = next(element.iterancestors(*_CACHES), None) is not None
+                if len(element) or not (
+                    is_cached or next(element.iterancestors("{*}tx", "{*}strLit"), None) is not None
+                ):
+                    continue
+                label = Value(part, element)
+                if is_cached and self.has_chart_data:
+                    self._chart_labels.append(label)
+                else:
+                    yield from self.offer(label, self.next_address(part), if_worded=True)
+            yield from self._read_graphics(part)
+
+    def _update_copies(self) -> None:
+        changed: dict[str, list[Paragraph]] = {}
+        for paragraph in self.paragraphs:
+            if paragraph.is_changed:
+                changed.setdefault(paragraph.part, []).append(paragraph)
+        cells = self.translations() if self._chart_labels else {}
+        for label in self._chart_labels:
+            if label.source in cells:
+                label.element.text = cells[label.source]
+                self.package.edited.add(label.part)
+        for owner in sorted(self._visited):
+            if diagrams := [
+                each for part in self.package.related(owner, "diagramData") for each in changed.get(part, ())
+            ]:
+                self._update_pictures_of(owner, diagrams)
+            if owner in changed and local(self.package.root(owner).tag) == "chartSpace":
+                self._update_chart_data(owner, changed[owner])
+
+    def _update_pictures_of(self, owner: str, diagrams: list[Paragraph]) -> None:
+        """SmartArt is stored twice: as data, and as the shapes last laid out from it, which most programs show."""
+        targets = {each.source.plain: each.target for paragraph in diagrams for each in paragraph.passages.values()}
+        for part in self.package.related(owner, "diagramDrawing"):
+            for element in filter(is_drawing_paragraph, self.package.root(part).iter("{*}p")):
+                picture = self.drawing_paragraph(part, element)
+                for passage in picture.passages.values():
+                    if text := targets.get(passage.source.plain):
+                        text = well_nested(text, passage.source.tags, passage.divisible)
+                        passage.target = with_required_tags(text, passage.source, passage.divisible)
+                self.paragraphs.append(picture)
+
+    def _update_chart_data(self, chart: str, paragraphs: list[Paragraph]) -> None:
+        """Office reloads a chart's labels from its embedded workbook when someone edits the data."""
+        from dragoman.formats.ooxml.excel.workbook import Workbook
+
+        labels = {each.source: each.target for each in paragraphs if isinstance(each, Value)}
+        for part in self.package.related(chart, "package") if labels else ():
+            try:
+                workbook = Workbook(self.package.replaced.get(part) or self.package.archive.read(part))
+                for slot in list(workbook.slots(None)):
+                    if slot.unit.source.plain in labels:
+                        slot.write(Translation(Text(labels[slot.unit.source.plain])))
+                self.package.replaced[part] = workbook.save("en", "en")
+            except DragomanError:
+                # A binary or damaged workbook stays as it is, and the chart still shows the translation.
+                continue

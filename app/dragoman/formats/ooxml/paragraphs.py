@@ -1,0 +1,144 @@
+"""A place in a part that holds text: a paragraph, a cell or an attribute."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from dragoman.formats.document import Slot
+from dragoman.formats.ooxml.formatting import UNSTYLED
+from dragoman.formats.ooxml.passages import Mark, Passage, Piece, Unshown, Words, between_walls, has_text
+from dragoman.formats.units import Translation, Unit
+from dragoman.text.markup import Element
+from dragoman.text.tagged import TagKind, Text
+from dragoman.text.words import has_letters
+from dragoman_models.languages import is_right_to_left, script_of, with_region
+
+_EAST_ASIAN = {"Hang", "Hani", "Hans", "Hant", "Jpan", "Kore"}
+_COMPLEX = {"Beng", "Deva", "Gujr", "Guru", "Khmr", "Knda", "Laoo", "Mlym", "Mymr", "Orya", "Sinh", "Taml", "Telu",
+            "Thai", "Tibt"}  # fmt: skip
+
+
+class Target(NamedTuple):
+    """The target language, as Office needs to know it."""
+
+    language: str  # with a region, without which Office finds no proofing tools
+    is_east_asian: bool
+    is_complex: bool  # Office keeps a second font, size and weight for these scripts
+    is_right_to_left: bool
+    turns: bool  # the source runs the other way
+
+    @classmethod
+    def of(cls, source: str, target: str) -> "Target":
+        script, backwards = script_of(target), is_right_to_left(target)
+        is_complex = backwards or script in _COMPLEX
+        return cls(
+            with_region(target), script in _EAST_ASIAN, is_complex, backwards, is_right_to_left(source) != backwards
+        )
+
+
+class Paragraph(ABC):
+    """Its markup is rebuilt only if its text changes, and not before the document is saved."""
+
+    max_length: int | None = None
+
+    def __init__(self, part: str, pieces: Sequence[Piece]) -> None:
+        self.part = part
+        self._stretches = list(between_walls(pieces))
+        self.passages = {
+            index: Passage(stretch) for index, (stretch, _) in enumerate(self._stretches) if any(map(has_text, stretch))
+        }
+
+    def slots(self, address: str) -> Iterator[Slot]:
+        for index, passage in self.passages.items():
+            unit = Unit(
+                f"{address}+{index}" if index else address,
+                passage.source,
+                divisible=frozenset(passage.divisible),
+                max_length=self.max_length,
+            )
+            yield Slot(unit, partial(self._translate, passage), partial(self._appearance, passage))
+
+    @property
+    def source(self) -> str:
+        return "".join(piece.text for stretch, _ in self._stretches for piece in stretch if isinstance(piece, Words))
+
+    @property
+    def target(self) -> str:
+        return "".join(piece.text for piece in self.pieces() if isinstance(piece, Words))
+
+    @property
+    def has_letters(self) -> bool:
+        return any(has_letters(passage.source.plain) for passage in self.passages.values())
+
+    @property
+    def is_translated(self) -> bool:
+        return any(passage.target is not None for passage in self.passages.values())
+
+    @property
+    def is_changed(self) -> bool:
+        return any(passage.is_changed for passage in self.passages.values())
+
+    def pieces(self) -> list[Piece]:
+        """The paragraph with its translations."""
+        pieces: list[Piece] = []
+        for index, (stretch, wall) in enumerate(self._stretches):
+            passage = self.passages.get(index)
+            pieces += passage.pieces(passage.target) if passage and passage.target is not None else stretch
+            pieces += wall
+        return pieces
+
+    @abstractmethod
+    def rebuild(self, target: Target) -> None:
+        """Put pieces() into the part."""
+
+    def _translate(self, passage: Passage, translation: Translation) -> None:
+        passage.target = self._fitted(translation.text)
+
+    def _appearance(self, passage: Passage, text: Text) -> object:
+        return passage.appearance(self._fitted(text))
+
+    def _fitted(self, text: Text) -> Text:
+        """Office calls a file corrupt for a title that is too long. The unit's limit has warned the translator."""
+        if self.max_length is None or len(text.plain) <= self.max_length:
+            return text
+        return text.replaced(self.max_length - 1, len(text.plain), "…")
+
+
+class Value(Paragraph):
+    """A string without formatting, in an element or an attribute."""
+
+    def __init__(self, part: str, element: Element, name: str | None = None, max_length: int | None = None) -> None:
+        self.element, self.name, self.max_length = element, name, max_length
+        super().__init__(part, self._read((element.get(name) if name else element.text) or ""))
+
+    def rebuild(self, target: Target) -> None:
+        text = "".join(
+            self._escaped(each.text) if isinstance(each, Words) else str(each.markup) for each in self.pieces()
+        )
+        if self.name:
+            self.element.set(self.name, text)
+        else:
+            self.element.text = text
+
+    def _read(self, text: str) -> list[Piece]:
+        return [Words(text.replace("\r\n", "\n"), UNSTYLED)]
+
+    def _escaped(self, text: str) -> str:
+        return text
+
+
+def coded(text: str, codes: re.Pattern[str], unescape: Callable[[str], str] = str) -> list[Piece]:
+    """The pieces of a string with codes in it. A code in a named group is a tag of that label, and any other a wall."""
+    pieces: list[Piece] = []
+    position = 0
+    for code in codes.finditer(text):
+        if code.lastgroup != "escaped":
+            kind = TagKind.CONTENT if code.lastgroup else Unshown.WALL
+            pieces += (
+                Words(unescape(text[position : code.start()]), UNSTYLED),
+                Mark(kind, code[0], code.lastgroup or ""),
+            )
+            position = code.end()
+    return [*pieces, Words(unescape(text[position:]), UNSTYLED)]

@@ -1,0 +1,280 @@
+"""From a paragraph's runs to text with few tags, and from its translation back to runs."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import count
+from typing import Any, NamedTuple
+
+from dragoman.formats.ooxml.formatting import FONTS, UNSTYLED, Change, Style, baseline_of
+from dragoman.text.tagged import Tag, TagKind, Text
+
+SOFT_HYPHEN = "\u00ad"
+BREAKS = re.compile(r"([\t\n])")
+
+_LINE_END = re.compile(r"\r\n?")
+_WORD_EDGE = re.compile(r"(?<!\S)(?=\S)|(?<=\S)(?!\S)")
+_LONG_WORD = 20
+
+
+class Unshown(Enum):
+    SILENT = auto()  # a bookmark, hidden or deleted text: it is put back at about its place
+    WALL = auto()  # a page break, one end of a long field: no text moves across it
+
+
+@dataclass(slots=True, eq=False)
+class Mark:
+    """Anything in a paragraph that is not text to translate."""
+
+    kind: TagKind | Unshown
+    markup: Sequence[Any]  # whatever the format needs to write it again
+    label: str = ""
+    group: str = ""  # silent marks of one group keep their order, as the two ends of a bookmark must
+
+
+class Words(NamedTuple):
+    text: str  # with tabs and line breaks as characters
+    style: Style
+
+
+Piece = Words | Mark
+
+
+def between_walls(pieces: Sequence[Piece]) -> Iterator[tuple[list[Piece], list[Piece]]]:
+    """Each stretch of a paragraph, and the wall that ends it. The ends of a pair that holds a wall are walls too."""
+    walls = [at for at, piece in enumerate(pieces) if isinstance(piece, Mark) and piece.kind is Unshown.WALL]
+    if walls:
+        torn = [pair for pair in _pairs(pieces).items() if bisect_left(walls, pair[0]) != bisect_left(walls, pair[1])]
+        walls = sorted(walls + [end for pair in torn for end in pair])
+    start = 0
+    for at in [*walls, len(pieces)]:
+        yield list(pieces[start:at]), list(pieces[at : at + 1])
+        start = at + 1
+
+
+def has_text(piece: Piece) -> bool:
+    return isinstance(piece, Words) and bool(piece.text.strip())
+
+
+class Passage:
+    """A stretch of a paragraph that holds text: one unit."""
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        self.target: Text | None = None
+        self.divisible: set[int] = set()
+        self._changes: dict[int, Change] = {}
+        self._marks: dict[tuple[int, TagKind], Mark] = {}
+        self._silent: list[tuple[int, int, Mark]] = []  # each after so many characters and so many tags
+        self._head, body, self._tail = _peeled(pieces)
+        self._baseline = _outer_style(body) or UNSTYLED
+        strings: list[str] = []
+        tags: list[Tag] = []
+        offset = 0
+        for part in self._tagged(_blended(body), self._baseline, count(1)):
+            if isinstance(part, str):
+                strings.append(part)
+                offset += len(part)
+            elif isinstance(part, Tag):
+                tags.append(part.at(offset))
+            else:
+                self._silent.append((offset, len(tags), part))
+        self.source = Text("".join(strings), tuple(tags))
+
+    @property
+    def is_changed(self) -> bool:
+        return self.target is not None and self.target != self.source
+
+    def pieces(self, text: Text) -> list[Piece]:
+        """The passage as it is to be written with this text."""
+        return self._pieces(self._with_silent_marks(text) if self._silent else list(text.parts()))
+
+    def appearance(self, text: Text) -> object:
+        """The characters, how each looks, and the marks among them. Spaces have no look, and none count at the ends."""
+        strings: list[str] = []
+        changes: list[tuple[int, Hashable]] = []
+        marks: list[tuple[int, TagKind, str]] = []
+        position = 0
+        for piece in self._pieces(list(text.parts())):
+            if isinstance(piece, Words):
+                strings.append(piece.text.replace(SOFT_HYPHEN, ""))
+                size = len("".join(strings[-1].split()))
+                look = frozenset(each for each in piece.style.key if each[0] not in FONTS)
+                if size and (not changes or changes[-1][1] != look):
+                    changes.append((position, look))
+                position += size
+            elif isinstance(piece.kind, TagKind):
+                marks.append((position, piece.kind, piece.label))
+        return "".join(strings).strip(), changes, marks
+
+    def _tagged(self, pieces: list[Piece], baseline: Style, numbers: Iterator[int]) -> Iterator[str | Tag | Mark]:
+        styled: list[tuple[Tag, Style]] = []  # the open formatting pairs, each as its closing tag
+        waiting: list[Mark] = []  # so that a pair neither ends with a mark nor is broken by one
+        pairs = _pairs(pieces)
+        positions = iter(range(len(pieces)))
+        for at in positions:
+            piece = pieces[at]
+            if isinstance(piece, Mark) and at not in pairs:
+                waiting.append(piece)
+                continue
+            while styled and (isinstance(piece, Mark) or not piece.style.builds_on(styled[-1][1], baseline)):
+                yield styled.pop()[0]
+            yield from self._standalone(waiting, numbers)
+            if isinstance(piece, Mark):
+                inside = [pieces[next(positions)] for _ in range(at + 1, pairs[at])]
+                yield from self._contained(piece, inside, pieces[next(positions)], baseline, numbers)
+                continue
+            current = styled[-1][1] if styled else baseline
+            if piece.style.key != current.key:
+                change = Change(current, piece.style)
+                tag = Tag(TagKind.OPEN, next(numbers), change.label)
+                self._changes[tag.number] = change
+                if not change.is_link:
+                    self.divisible.add(tag.number)
+                styled.append((tag.as_kind(TagKind.CLOSE), piece.style))
+                yield tag
+            for text in BREAKS.split(piece.text):
+                is_break = text in ("\t", "\n")
+                yield Tag(TagKind.BREAK, next(numbers), "tab" if text == "\t" else "line break") if is_break else text
+        yield from (tag for tag, _ in reversed(styled))
+        yield from self._standalone(waiting, numbers)
+
+    def _contained(
+        self, opening: Mark, inside: list[Piece], closing: Piece, baseline: Style, numbers: Iterator[int]
+    ) -> Iterator[str | Tag | Mark]:
+        """A link or a control. Its pair of tags carries the formatting of its text as well."""
+        assert isinstance(closing, Mark)
+        number = next(numbers)
+        style = _outer_style(inside) or baseline
+        self._changes[number] = Change(baseline, style)
+        self._marks |= {(number, TagKind.OPEN): opening, (number, TagKind.CLOSE): closing}
+        yield Tag(TagKind.OPEN, number, opening.label)
+        yield from self._tagged(inside, style, numbers)
+        yield Tag(TagKind.CLOSE, number, opening.label)
+
+    def _standalone(self, waiting: list[Mark], numbers: Iterator[int]) -> Iterator[Tag | Mark]:
+        for mark in waiting:
+            if isinstance(mark.kind, TagKind):
+                number = next(numbers)
+                self._marks[number, mark.kind] = mark
+                yield Tag(mark.kind, number, mark.label)
+            else:
+                yield mark
+        waiting.clear()
+
+    def _pieces(self, parts: Sequence[str | Tag | Mark]) -> list[Piece]:
+        pieces = [*self._head]
+        styles = [self._baseline]
+        for part in parts:
+            if isinstance(part, Mark):
+                pieces.append(part)
+            elif isinstance(part, str):
+                pieces.append(Words(_LINE_END.sub("\n", part), styles[-1]))
+            elif part.kind is TagKind.BREAK:
+                pieces.append(Words("\t" if part.label == "tab" else "\n", styles[-1]))
+            else:
+                if mark := self._marks.get((part.number, part.kind)):
+                    pieces.append(mark)
+                if part.kind is TagKind.OPEN:
+                    styles.append(styles[-1].changed(self._changes[part.number]))
+                elif part.kind is TagKind.CLOSE:
+                    styles.pop()
+        return pieces + self._tail
+
+    def _with_silent_marks(self, text: Text) -> list[str | Tag | Mark]:
+        groups: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        for (_, _, mark), place in zip(self._silent, self._places(text), strict=True):
+            groups[mark.group].append(place)
+        places = {group: iter(sorted(found)) for group, found in groups.items()}
+        # A mark that comes after so many tags goes before the tag of that index.
+        things: list[tuple[int, int, Tag | Mark]] = [(*next(places[mark.group]), mark) for _, _, mark in self._silent]
+        things += [(tag.offset, index, tag) for index, tag in enumerate(text.tags)]
+        parts: list[str | Tag | Mark] = []
+        position = 0
+        for offset, _, thing in sorted(things, key=lambda each: each[:2]):
+            parts += text.plain[position:offset], thing
+            position = offset
+        return [part for part in (*parts, text.plain[position:]) if part != ""]
+
+    def _places(self, text: Text) -> Iterator[tuple[int, int]]:
+        """For each silent mark: the same end of the text, or beside the same tag, or else as far into the text."""
+        source = self.source
+        indexes = {tag.at(0): index for index, tag in enumerate(text.tags)}
+        offsets = [tag.offset for tag in text.tags]
+        for offset, passed, _ in self._silent:
+            beside = [
+                (offsets[indexes[tag.at(0)]], indexes[tag.at(0)] + (at < passed))
+                for at in (passed - 1, passed)
+                if 0 <= at < len(source.tags) and (tag := source.tags[at]).offset == offset and tag.at(0) in indexes
+            ]
+            if offset == passed == 0:
+                yield 0, 0
+            elif (offset, passed) == (len(source.plain), len(source.tags)):
+                yield len(text.plain), len(text.tags)
+            elif beside:
+                yield beside[0]
+            else:
+                place = _nearest_word_edge(text.plain, offset * len(text.plain) // len(source.plain))
+                yield place, bisect_left(offsets, place)
+
+
+def _nearest_word_edge(plain: str, offset: int) -> int:
+    found = _WORD_EDGE.finditer(plain, max(offset - _LONG_WORD, 0), offset + _LONG_WORD)
+    edges = [edge.start() for edge in found if edge.start() < offset + _LONG_WORD]
+    return min(edges, key=lambda edge: abs(edge - offset), default=offset)
+
+
+def _pairs(pieces: Sequence[Piece]) -> dict[int, int]:
+    """From the position of each opening mark to that of its closing one, inner pairs first."""
+    pairs: dict[int, int] = {}
+    opened: list[int] = []
+    for at, piece in enumerate(pieces):
+        if isinstance(piece, Mark) and piece.kind is TagKind.OPEN:
+            opened.append(at)
+        elif isinstance(piece, Mark) and piece.kind is TagKind.CLOSE:
+            pairs[opened.pop()] = at
+    return pairs
+
+
+def _peeled(pieces: list[Piece]) -> tuple[list[Piece], list[Piece], list[Piece]]:
+    """A link or a control around all of the text needs no tags, and would keep it from being split into sentences."""
+    if pairs := _pairs(pieces):
+        said = [
+            at
+            for at, piece in enumerate(pieces)
+            if has_text(piece) or (isinstance(piece, Mark) and piece.kind is TagKind.CONTENT)
+        ]
+        for start, end in pairs.items():
+            if start < said[0] and said[-1] < end:
+                return pieces[: start + 1], pieces[start + 1 : end], pieces[end:]
+    return [], pieces, []
+
+
+def _outer_style(pieces: list[Piece]) -> Style | None:
+    """The baseline of the words that lie in no link or control, or else that of all."""
+    outer: list[Words] = []
+    depth = 0
+    for piece in pieces:
+        if isinstance(piece, Mark):
+            depth += (piece.kind is TagKind.OPEN) - (piece.kind is TagKind.CLOSE)
+        elif not depth:
+            outer.append(piece)
+    return baseline_of(outer or [piece for piece in pieces if isinstance(piece, Words)])
+
+
+def _blended(pieces: list[Piece]) -> list[Piece]:
+    """A run whose formatting does not show, such as a bold space, takes that of the run before or after it."""
+    runs = [(at, piece) for at, piece in enumerate(pieces) if isinstance(piece, Words)]
+    if len({words.style.key for _, words in runs}) < 2:
+        return pieces
+    blended = [*pieces]
+    for index, (at, (text, style)) in enumerate(runs):
+        beside = [runs[other][1].style for other in (index - 1, index + 1) if 0 <= other < len(runs)]
+        keys = {other.key for other in beside}
+        is_junk = style.key not in keys or (index > 0 and style.differences(beside[0]) <= FONTS)
+        if is_junk and (alike := next((other for other in beside if style.passes_for(other, text)), None)):
+            blended[at] = Words(text, alike)
+            runs[index] = at, Words(text, alike)
+    return blended

@@ -1,0 +1,143 @@
+"""Word's run formatting: what a run inherits, and what of its own makes a difference."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import regex
+
+from dragoman.formats.ooxml.elements import attribute, frozen, local
+from dragoman.formats.ooxml.formatting import Look, Properties, Style
+from dragoman.text.markup import Element
+
+# Word keeps a second weight, slant and size for Arabic, Hebrew and the other complex scripts.
+COMPLEX_TWINS = {"b": "bCs", "i": "iCs", "sz": "szCs"}
+REVISIONS = ("moveTo", "ins")  # they wrap a run, and are handled as if they were among its properties
+
+_NOISE = {
+    *COMPLEX_TWINS.values(), "lang", "noProof", "rtl", "cs", "webHidden", "kern", "snapToGrid", "specVanish",
+    "eastAsianLayout", "ligatures", "cntxtAlts", "numForm", "numSpacing", "stylisticSets",
+}  # fmt: skip
+_OFF = {"0", "false", "off", "none", "nil", "baseline", "auto"}
+# Converters from PDF nudge single letters by this much, in twentieths of a point, per cent and half-points.
+_NUDGES = {"spacing": range(-19, 20), "w": range(85, 116), "position": range(-2, 3)}
+_EAST_ASIAN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+
+
+@dataclass(frozen=True, slots=True)
+class RunStyle:
+    style: Style
+    is_hidden: bool
+    language: str
+    east_asian_language: str
+
+
+class WordStyles:
+    def __init__(self, root: Element | None, w: str, languages: Counter[str]) -> None:
+        self._w = w
+        self._languages = languages
+        styles = [] if root is None else root.findall(w + "style")
+        self._by_id = {style.get(w + "styleId"): style for style in styles}
+        self._defaults = [] if root is None else root.findall(f"{w}docDefaults/{w}rPrDefault/{w}rPr")
+        usual = (
+            each for each in styles if each.get(w + "type") == "paragraph" and each.get(w + "default") in ("1", "true")
+        )
+        self._usual = next((each.get(w + "styleId", "") for each in usual), "")
+        self._runs: dict[Hashable, RunStyle] = {}
+        self._table_settings: dict[str, frozenset[str]] = {}
+
+    def of_run(self, native: Element | None, revisions: Properties, paragraph_style: str, table_style: str) -> RunStyle:
+        tracked = tuple(map(_signature, revisions.values())) if revisions else ()
+        key = paragraph_style, table_style, tracked, None if native is None else frozen(native)
+        if key not in self._runs:
+            own = {} if native is None else {self._name(each): each for each in native.iterchildren("{*}*")}
+            # Other programs leave marks of revisions here, where only a paragraph's own properties may have them.
+            own = {name: each for name, each in own.items() if name not in REVISIONS}
+            self._runs[key] = self._run_style(own | dict(revisions), paragraph_style or self._usual, table_style)
+        return self._runs[key]
+
+    def count_language(self, style: RunStyle, text: str) -> None:
+        is_east_asian = not text.isascii() and _EAST_ASIAN.search(text)
+        self._languages[style.east_asian_language if is_east_asian else style.language] += len(text)
+
+    def _name(self, element: Element) -> str:
+        return local(element.tag) if element.tag.startswith(self._w) else element.tag
+
+    def _run_style(self, own: dict[str, Element], paragraph_style: str, table_style: str) -> RunStyle:
+        layers = [*self._inherited(own, paragraph_style), own]
+        effective = {name: each for layer in layers for name, each in layer.items()}
+        languages = {local(key): str(tag) for layer in layers if "lang" in layer for key, tag in layer["lang"].items()}
+        is_complex = any(name in own and _value(name, own[name]) for name in ("rtl", "cs"))
+        if is_complex:
+            own = {name: each for name, each in own.items() if name not in COMPLEX_TWINS} | {
+                name: own[twin] for name, twin in COMPLEX_TWINS.items() if twin in own
+            }
+        own = {name: each for name, each in own.items() if not _is_nudge(name, each)}
+        return RunStyle(
+            Style(own, partial(self._look, paragraph_style, table_style)),
+            "vanish" in effective and bool(_value("vanish", effective["vanish"])),
+            languages.get("bidi" if is_complex else "val", ""),
+            languages.get("eastAsia", ""),
+        )
+
+    def _look(self, paragraph_style: str, table_style: str, own: Properties) -> Look:
+        """Without what merely repeats the styles. A table's style depends on the cell, so it proves nothing."""
+        inherited = {name: each for layer in self._inherited(own, paragraph_style) for name, each in layer.items()}
+        uncertain = self._set_by_table(table_style)
+        look: dict[str, Hashable] = {}
+        for name, element in own.items():
+            value = _value(name, element)
+            usual = _value(name, inherited[name]) if name in inherited else ""
+            is_noise = local(name) in _NOISE or (name == "rFonts" and not value)
+            if not is_noise and (value != usual or name in uncertain):
+                look[name] = value
+        return look
+
+    def _inherited(self, own: Properties, paragraph_style: str) -> Iterator[dict[str, Element]]:
+        """Layers of properties, each overruling those before it."""
+        styles = [*self._ancestry(paragraph_style), *self._ancestry(attribute(own.get("rStyle"), "val"))]
+        for native in [*self._defaults, *(each for style in styles for each in style.iterchildren(self._w + "rPr"))]:
+            layer = {self._name(each): each for each in native.iterchildren("{*}*")}
+            yield {name: each for name, each in layer.items() if name != "rFonts" or _value(name, each)}
+
+    def _set_by_table(self, table_style: str) -> frozenset[str]:
+        if table_style not in self._table_settings:
+            found = (
+                each for style in self._ancestry(table_style) for each in style.iterfind(f".//{self._w}rPr/{{*}}*")
+            )
+            self._table_settings[table_style] = frozenset(map(self._name, found))
+        return self._table_settings[table_style]
+
+    def _ancestry(self, style_id: str) -> list[Element]:
+        found: dict[str, Element] = {}
+        while style_id in self._by_id and style_id not in found:
+            found[style_id] = self._by_id[style_id]
+            style_id = attribute(found[style_id].find(self._w + "basedOn"), "val")
+        return list(reversed(found.values()))
+
+
+def _signature(revision: Element) -> Hashable:
+    return revision.tag, attribute(revision, "author"), attribute(revision, "date")
+
+
+def _value(name: str, element: Element) -> Hashable:
+    """What the property says. The empty string is what Word assumes without it."""
+    value = attribute(element, "val")
+    if name == "rFonts":
+        return attribute(element, "asciiTheme") or attribute(element, "ascii")
+    if name in (*REVISIONS, "rPrChange"):
+        return attribute(element, "author") or "unknown"
+    if name == "shd":
+        fill = attribute(element, "fill").upper()
+        return "" if value in ("clear", "nil") and fill in ("", "AUTO", "FFFFFF") else (value, fill)
+    if value in _OFF or (name == "color" and value == "000000"):
+        return ""
+    if name in ("u", "bdr") or len(element):
+        return frozen(element)
+    return "on" if value in ("", "1", "true") else value.upper() if name == "color" else value
+
+
+def _is_nudge(name: str, element: Element) -> bool:
+    value = attribute(element, "val")
+    return name in _NUDGES and value.removeprefix("-").isdecimal() and len(value) < 5 and int(value) in _NUDGES[name]
