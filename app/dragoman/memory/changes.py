@@ -12,9 +12,12 @@ def pair_id_of(connection: sqlite3.Connection, memory_id: int, pair: Pair) -> in
     """The pair is added to the memory if it is new."""
     columns, values = "memory_id, source_language, target_language, both_ways", (memory_id, *pair)
     found = connection.execute(f"SELECT id FROM memory_pairs WHERE ({columns}) = (?, ?, ?, ?)", values).fetchone()
-    found = found or connection.execute(
-        f"INSERT INTO memory_pairs ({columns}) VALUES (?, ?, ?, ?) RETURNING id", values
-    ).fetchone()
+    found = (
+        found
+        or connection.execute(
+            f"INSERT INTO memory_pairs ({columns}) VALUES (?, ?, ?, ?) RETURNING id", values
+        ).fetchone()
+    )
     return int(found[0])
 
 

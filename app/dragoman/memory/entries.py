@@ -121,14 +121,19 @@ class Entry(NamedTuple):
         return details
 
 
-SELECT_ENTRIES = f"""
-    SELECT e.id, p.source_language, p.target_language, p.both_ways, {COLUMNS}
-    FROM memory_entries e JOIN memory_changes c ON c.id = e.change_id JOIN memory_pairs p ON p.id = c.pair_id
-    WHERE c.position IS NOT NULL
+_FIELDS = f"e.id, p.source_language, p.target_language, p.both_ways, {COLUMNS}"
+_LINKS = "c.pair_id = p.id AND e.change_id = c.id AND c.position IS NOT NULL"
+# CROSS JOIN fixes the order in which SQLite reads the tables.
+SELECT_ENTRIES = (
+    f"SELECT {_FIELDS} FROM memory_pairs p CROSS JOIN memory_changes c CROSS JOIN memory_entries e ON {_LINKS}"
+)
+_SELECT_BY_ID = f"""
+    SELECT {_FIELDS} FROM json_each(?) CROSS JOIN memory_entries e CROSS JOIN memory_changes c CROSS JOIN memory_pairs p
+    ON e.id = value AND {_LINKS}
 """
 
 
-def fetch_entries(connection: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Entry]:
+def fetch_entries(connection: sqlite3.Connection, ids: Iterable[int], condition: str = "true") -> dict[int, Entry]:
     """Those that still exist, by id."""
-    rows = connection.execute(f"{SELECT_ENTRIES} AND e.id IN (SELECT value FROM json_each(?))", (str(list(ids)),))
+    rows = connection.execute(f"{_SELECT_BY_ID} AND {condition}", (str(list(ids)),))
     return {row[0]: Entry._make(row) for row in rows}

@@ -68,6 +68,23 @@ def delete_memory(library: Library, memory_id: int) -> None:
         connection.execute("DELETE FROM memories WHERE id = ?", (memory_id,))
 
 
+def delete_if_unused(library: Library, memory_id: int) -> None:
+    """For a memory that was made for an import that failed. Another import may have begun to fill it."""
+    with library.transaction() as connection:
+        query = "SELECT 1 FROM memory_pairs p JOIN memory_changes ON pair_id = p.id WHERE memory_id = ?"
+        if not connection.execute(query, (memory_id,)).fetchone():
+            delete_memory(library, memory_id)
+
+
+def language_pairs(library: Library, memory_id: int) -> list[tuple[str, str]]:
+    query = """
+        SELECT DISTINCT source_language, target_language FROM memory_pairs p WHERE memory_id = ? AND EXISTS (
+            SELECT 1 FROM memory_changes c JOIN memory_entries ON change_id = c.id WHERE pair_id = p.id AND position > 0
+        )
+    """
+    return library.connection.execute(query, (memory_id,)).fetchall()
+
+
 def contents(library: Library, memory_id: int) -> dict[tuple[str, str], int]:
     """How many entries there are for each source and target language, the largest pair first."""
     counts: Counter[tuple[str, str]] = Counter()
@@ -149,6 +166,14 @@ def read_entries(library: Library, ids: Sequence[int]) -> list[Entry]:
     """In the order asked for, without those that have been deleted."""
     found = fetch_entries(library.connection, ids)
     return [found[entry_id] for entry_id in ids if entry_id in found]
+
+
+def get_entries(library: Library, memory: Memory, ids: Sequence[int]) -> list[Entry]:
+    """For ids that a user typed, which must all be of this memory."""
+    found = fetch_entries(library.connection, ids, f"p.memory_id = {memory.id}")
+    if missing := [entry_id for entry_id in ids if entry_id not in found]:
+        raise DragomanError(f"'{memory.name}' has no entry {missing[0]}. See dragoman tm show.")
+    return [found[entry_id] for entry_id in ids]
 
 
 def edit_entry(library: Library, entry_id: int, source: Text, target: Text, author: str = "") -> None:

@@ -1,0 +1,215 @@
+"""Importing a file into a memory: in short batches that stay hidden until the last one is in."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from dragoman.formats.reading import naming
+from dragoman.library.database import Library
+from dragoman.memory.changes import begin_change, pair_id_of, publish_change
+from dragoman.memory.entries import COLUMNS, Pair, Row
+from dragoman.memory.index import MAX_RECENT, Index, indexed_form
+from dragoman.memory.index_files import discard, new_index_file, sweep
+from dragoman.memory.postings import Builder
+from dragoman.memory.readers.reading import MAX_REPORTS, Reading, Rows
+from dragoman.memory.score import Coder
+from dragoman.memory.store import get_memory
+from dragoman.text.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+_BATCH = 4000
+
+
+class Imported(NamedTuple):
+    added: int
+    duplicates: int
+    skipped: int
+
+
+def import_memory(
+    library: Library,
+    memory_id: int,
+    path: Path,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    *,
+    source_language: str | None = None,
+    target_language: str | None = None,
+    drafts: bool = False,
+) -> Imported:
+    """Bad units are reported and left out. If it fails or is cancelled, the memory is as it was.
+
+    The languages are those of a file that names none, and the only ones to take from a file that does.
+    """
+    reading = Reading(path, progress, notify, source_language, target_language, drafts)
+    _remove_abandoned(library)
+    with _only_importer(library, memory_id, progress), naming(path):
+        intakes: dict[Pair, _Intake] = {}
+        try:
+            with closing(_rows(reading)) as rows:
+                for pair, row in rows:
+                    if (intake := intakes.get(pair)) is None:
+                        intake = intakes[pair] = _Intake(library, memory_id, pair)
+                    intake.waiting.append(row)
+                    if len(intake.waiting) == _BATCH:
+                        intake.write()
+            if reading.faulty and not intakes:
+                raise DragomanError("none of its units could be imported")
+            for intake in intakes.values():
+                intake.finish()
+            with library.transaction() as connection:
+                for intake in intakes.values():
+                    intake.publish(connection)
+        except BaseException:
+            for intake in intakes.values():
+                intake.abandon()
+            _remove_unfinished(library, memory_id)
+            raise
+    if reading.skipped > MAX_REPORTS:
+        notify(f"{path}: {reading.skipped - MAX_REPORTS:,} more units were skipped")
+    if not intakes:
+        wanted = (f" {word} {tag}" for word, tag in (("from", source_language), ("into", target_language)) if tag)
+        notify(f"{path} has no translations{''.join(wanted)} to import")
+    for pair, intake in intakes.items():
+        Index(library, intake.pair_id, "source", Coder(pair.source_language)).open(merge=True)
+    added = sum(intake.added for intake in intakes.values())
+    return Imported(added, sum(intake.offered for intake in intakes.values()) - added, reading.skipped)
+
+
+def _rows(reading: Reading) -> Rows:
+    """By content first, as files arrive with wrong extensions."""
+    with reading.path.open("rb") as file:
+        # Without its zero bytes, the start of a UTF-16 file reads as ASCII.
+        head = file.read(8192).replace(b"\0", b"")
+    suffix = reading.path.suffix.lower()
+    if not head:
+        raise DragomanError("it is empty")
+    if head.startswith(b"SQLite format 3") or suffix == ".sdltm":
+        reader = "sdltm"
+    elif re.match(rb"[^<]{0,16}(?:<[?!][^<]*)*+<tmx[\s>]", head) or (suffix == ".tmx" and b"<xliff" not in head):
+        reader = "tmx"
+    elif re.match(rb"[^%\t]{0,8}%[^\t\n]*\t%[^\t\n]*\t%", head):
+        reader = "wordfast"
+    else:
+        reader = "table" if suffix in (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES) else "bilingual"
+    rows: Rows = import_module(f"dragoman.memory.readers.{reader}").read(reading)
+    return rows
+
+
+class _Intake:
+    """One language pair's share of an import: a hidden change, and the index of its sources."""
+
+    def __init__(self, library: Library, memory_id: int, pair: Pair) -> None:
+        self.waiting: list[Row] = []
+        self.offered = self.added = 0
+        self._library = library
+        with library.transaction(background=True) as connection:
+            self.pair_id = pair_id_of(connection, get_memory(library, memory_id).id, pair)
+            self._change_id, self._stamp = begin_change(connection, self.pair_id)
+        self._builder = Builder(Coder(pair.source_language))
+        self._index_file: Path | None = None
+        self._known = _fingerprints(library, memory_id, pair)
+
+    def write(self) -> None:
+        known, new = self._known, []
+        for row in self.waiting:
+            if (fingerprint := hash(row[:5])) not in known:
+                known.add(fingerprint)
+                new.append(row)
+        self.offered += len(self.waiting)
+        self.added += len(new)
+        self.waiting = []
+        if new:
+            with self._library.transaction(background=True) as connection:
+                self._check_still_there(connection)
+                values = f"{self._change_id}{', ?' * len(new[0])}"
+                connection.executemany(f"INSERT INTO memory_entries (change_id, {COLUMNS}) VALUES ({values})", new)
+                (last,) = connection.execute("SELECT last_insert_rowid()").fetchone()
+            self._builder.add(range(last + 1 - len(new), last + 1), [indexed_form(row[0], row[1]) for row in new])
+
+    def finish(self) -> None:
+        """The index is on disk before the entries show, so that no search has to build it."""
+        self.write()
+        self._known.clear()
+        if self.added >= MAX_RECENT:
+            self._index_file = new_index_file(self._library, self.pair_id, "source")
+            self._builder.build([self._stamp, self._stamp]).save(self._index_file)
+
+    def publish(self, connection: sqlite3.Connection) -> None:
+        self._check_still_there(connection)
+        if self.added:
+            publish_change(connection, self._change_id)
+        else:
+            connection.execute("DELETE FROM memory_changes WHERE id = ?", (self._change_id,))
+
+    def abandon(self) -> None:
+        if self._index_file:
+            discard(self._index_file)
+
+    def _check_still_there(self, connection: sqlite3.Connection) -> None:
+        query = "SELECT 1 FROM memory_changes WHERE id = ? AND stamp = ?"
+        if not connection.execute(query, (self._change_id, self._stamp)).fetchone():
+            raise DragomanError("the memory was deleted during the import")
+
+
+def _fingerprints(library: Library, memory_id: int, pair: Pair) -> set[int]:
+    """Of the texts and contexts that the memory has in these languages. A search index on them would slow every
+    import down more than this pass does."""
+    query = """
+        SELECT {}, context FROM memory_pairs p
+        JOIN memory_changes c ON c.pair_id = p.id JOIN memory_entries e ON e.change_id = c.id
+        WHERE memory_id = ? AND source_language = ? AND target_language = ? AND position IS NOT NULL AND {}
+    """
+    straight = query.format("source, source_tags, target, target_tags", "true")
+    turned = query.format("target, target_tags, source, source_tags", "(both_ways OR ?)")
+    return {
+        *map(hash, library.connection.execute(straight, (memory_id, *pair[:2]))),
+        *map(hash, library.connection.execute(turned, (memory_id, pair[1], pair[0], pair.both_ways))),
+    }
+
+
+def _lock(library: Library, memory_id: int) -> FileLock:
+    return FileLock(library.folder / "locks" / f"import-{memory_id}")
+
+
+@contextmanager
+def _only_importer(library: Library, memory_id: int, progress: Progress) -> Iterator[None]:
+    """Imports into one memory take turns, so that each sees the other's entries as duplicates."""
+    lock = _lock(library, memory_id)
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.2)
+        except Timeout:
+            progress("Waiting for another import into this memory", 0, 0)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _remove_abandoned(library: Library) -> None:
+    """What killed imports left hidden. The system frees a lock when its process dies."""
+    query = "SELECT DISTINCT memory_id FROM memory_pairs p JOIN memory_changes ON pair_id = p.id WHERE position IS NULL"
+    for (memory_id,) in library.connection.execute(query).fetchall():
+        with suppress(Timeout), _lock(library, memory_id).acquire(timeout=0):
+            _remove_unfinished(library, memory_id)
+    sweep(library)
+
+
+def _remove_unfinished(library: Library, memory_id: int) -> None:
+    hidden = (
+        "SELECT c.id FROM memory_changes c JOIN memory_pairs p ON p.id = pair_id AND memory_id = ? AND position IS NULL"
+    )
+    some = f"SELECT id FROM memory_entries WHERE change_id IN ({hidden}) LIMIT {_BATCH}"
+    while True:
+        with library.transaction(background=True) as connection:
+            if not connection.execute(f"DELETE FROM memory_entries WHERE id IN ({some})", (memory_id,)).rowcount:
+                connection.execute(f"DELETE FROM memory_changes WHERE id IN ({hidden})", (memory_id,))
+                return

@@ -1,0 +1,33 @@
+"""The finished segments of XLIFF, PO and other bilingual documents."""
+
+from dragoman.formats.reading import MAX_FILE_BYTES, read_bytes
+from dragoman.formats.units import Status
+from dragoman.memory.entries import Context, row_of
+from dragoman.memory.readers.reading import Reading, Rows
+from dragoman_models.errors import DragomanError
+
+
+def read(reading: Reading) -> Rows:
+    if reading.path.stat().st_size > MAX_FILE_BYTES:
+        raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
+    original = read_bytes(reading.path.name, reading.path.read_bytes())
+    if not original.bilingual:
+        raise DragomanError("it is in one language, and a memory needs two")
+    source = original.source_language or reading.source_language
+    target = original.target_language or reading.target_language
+    if not source or not target:
+        raise DragomanError(f"it does not say what language it is {'translated into' if source else 'in'}; "
+                            f"name it with {'--to' if source else '--from'}")  # fmt: skip
+    neighbours = ["", *(unit.source.plain for unit in original.units), ""]
+    drafts = 0
+    for at, unit in enumerate(original.units):
+        if not unit.target or unit.target.is_blank or unit.source.is_blank:
+            continue
+        if unit.status in (Status.NEW, Status.DRAFT) and not reading.drafts:
+            drafts += 1
+            continue
+        context = Context(neighbours[at], neighbours[at + 2], unit.key)
+        for _, _, pair in reading.pairs([source, target], source):
+            yield pair, row_of(unit.source, unit.target, context, notes=unit.notes)
+    if drafts:
+        reading.notify(f"{reading.path}: {drafts:,} unconfirmed translations were left out; --drafts takes them too")

@@ -1,0 +1,78 @@
+"""Other tools' inline codes as tags, numbered so that a target's tags are those of its source."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dragoman.text.tagged import Part, Tag, TagKind, Text
+
+
+class Code(NamedTuple):
+    kind: TagKind
+    label: str = ""
+    pairing: str = ""  # shared by the two ends of a pair
+    link: str = ""  # shared by its counterpart on the other side, where the file says which that is
+    native: str = ""
+
+
+Segment = Sequence[str | Code]
+
+
+def linked(source: Segment, target: Segment) -> tuple[Text, Text]:
+    """Codes without a link are matched by their native markup, and then in their order."""
+    source, target = _with_lone_ends_unpaired(source), _with_lone_ends_unpaired(target)
+    free, wanted = _starts(source), _starts(target)
+    source_numbers = {at: number for number, at in enumerate(free, 1)}
+    target_numbers: dict[int, int] = {}
+    for by_markup in (True, False):
+        offered: dict[object, list[int]] = {}
+        for at, code in reversed(free.items()):
+            offered.setdefault(_clues(code, by_markup), []).append(at)
+        for at, code in wanted.items():
+            if at not in target_numbers and (places := offered.get(_clues(code, by_markup))):
+                del free[places[-1]]
+                target_numbers[at] = source_numbers[places.pop()]
+    own = [at for at in wanted if at not in target_numbers]
+    target_numbers |= {at: number for number, at in enumerate(own, len(source_numbers) + 1)}
+    return _text(source, source_numbers), _text(target, target_numbers)
+
+
+def _clues(code: Code, by_markup: bool) -> object:
+    return code.kind is TagKind.OPEN, code.link or (by_markup and (code.label, code.native))
+
+
+def _starts(segment: Segment) -> dict[int, Code]:
+    return {at: part for at, part in enumerate(segment) if isinstance(part, Code) and part.kind is not TagKind.CLOSE}
+
+
+def _with_lone_ends_unpaired(segment: Segment) -> Segment:
+    """Formatting that began or ends in another segment is only a point in this one."""
+    opened: dict[str, list[int]] = {}
+    lone = []
+    for at, part in enumerate(segment):
+        if isinstance(part, Code) and part.kind is TagKind.OPEN:
+            opened.setdefault(part.pairing, []).append(at)
+        elif isinstance(part, Code) and part.kind is TagKind.CLOSE:
+            if opened.get(part.pairing):
+                opened[part.pairing].pop()
+            else:
+                lone.append(at)
+    unpaired = set(lone).union(*opened.values())
+    return [
+        part._replace(kind=TagKind.ANCHOR) if at in unpaired and isinstance(part, Code) else part
+        for at, part in enumerate(segment)
+    ]
+
+
+def _text(segment: Segment, numbers: dict[int, int]) -> Text:
+    parts: list[Part] = []
+    opened: dict[str, list[Tag]] = {}
+    for at, part in enumerate(segment):
+        if isinstance(part, str):
+            parts.append(part)
+        elif part.kind is TagKind.CLOSE:
+            parts.append(opened[part.pairing].pop().as_kind(TagKind.CLOSE))
+        else:
+            parts.append(tag := Tag(part.kind, numbers[at], part.label))
+            if part.kind is TagKind.OPEN:
+                opened.setdefault(part.pairing, []).append(tag)
+    return Text.of(parts)

@@ -1,0 +1,44 @@
+"""Tables with a column for each language."""
+
+from dragoman.formats.archive import Archive
+from dragoman.memory.entries import row_of
+from dragoman.memory.readers.reading import UNTRANSLATED, Reading, Rows
+from dragoman.text.tables import Table, language_columns, read_tables
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+
+
+def read(reading: Reading) -> Rows:
+    data = reading.path.read_bytes()
+    if data.startswith(b"PK"):
+        Archive(data)
+    usable: list[tuple[Table, dict[int, str]]] = []
+    refused: list[tuple[Table, DragomanError]] = []
+    for table in read_tables(reading.path.name, data):
+        try:
+            usable.append((table, language_columns(table, reading.source_language, reading.target_language)))
+        except DragomanError as error:
+            refused.append((table, error))
+    if not usable:
+        raise DragomanError(str(refused[0][1]).partition(", or import the file with --columns")[0])
+    for table, cause in refused:
+        reading.skip(f"sheet {table.sheet}", str(cause))
+    for table, columns in usable:
+        yield from _rows(table, columns, reading)
+
+
+def _rows(table: Table, columns: dict[int, str], reading: Reading) -> Rows:
+    sheet = f" of sheet {table.sheet}" if table.sheet else ""
+    for number in table.overlong:
+        reading.skip(f"row {number}{sheet}", "it has more cells than the header")
+    for done, row in enumerate(table.rows):
+        if done % 2000 == 0:
+            reading.advance(done, len(table.rows))
+        filled = [at for at in columns if row.cells[at]]
+        if len({columns[at] for at in filled}) < 2:
+            reading.skip(f"row {row.number}{sheet}", UNTRANSLATED)
+        named = enumerate(zip(table.header, row.cells, strict=False))
+        fields = [(f"x-{name}", cell) for at, (name, cell) in named if name and cell and at not in columns]
+        # The order of the columns does not say which language was translated from.
+        for source, target, pair in reading.pairs([columns[at] for at in filled], None):
+            yield pair, row_of(Text(row.cells[filled[source]]), Text(row.cells[filled[target]]), fields=fields)
