@@ -2,8 +2,8 @@
 
 A pair counts if it lies inside a sentence: it holds a word of the source, but not all of them. It is right if it
 holds exactly the characters that are letters or digits which the translator's pair holds, at the same place. Pairs
-are matched by their id in markup-tags, and by their element's name in salesforce-xml, which has no ids. The
-placer's constants were chosen on the even rows, so the odd rows are also reported alone.
+are matched by their element's name, as salesforce-xml has no ids and markup-tags numbers each side in its own order.
+The placer's constants were chosen on the even rows, so the odd rows are also reported alone.
 """
 
 import html
@@ -31,7 +31,7 @@ class Verdict(NamedTuple):
 
 
 def parse(markup: str) -> Text:
-    """Each tag's label is its name and its id."""
+    """A pair's label is its element's name."""
     parts, opened = [], []
     for number, part in enumerate(re.split(r"(<[^<>]*>)", markup)):
         if number % 2 == 0:
@@ -41,7 +41,7 @@ def parse(markup: str) -> Text:
         elif part.endswith("/>"):
             parts.append(Tag(TagKind.ANCHOR, number, part))
         else:
-            opened.append(Tag(TagKind.OPEN, number, part))
+            opened.append(Tag(TagKind.OPEN, number, part.strip("<>").split()[0]))
             parts.append(opened[-1])
     return Text.of(parts)
 

@@ -34,11 +34,11 @@ class Reading(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """The spans of both texts' pieces, but for those that are only a space, and the cosines between them."""
+    """The start, end and token of both texts' pieces, but for mere spaces, and the cosines between them."""
 
-    source_pieces: NDArray[np.int32]
-    target_pieces: NDArray[np.int32]
-    similarity: Floats
+    source_pieces: NDArray[np.int64]
+    target_pieces: NDArray[np.int64]
+    cosines: Floats
 
 
 class Encoder:
@@ -67,7 +67,8 @@ class Encoder:
 
     def _read(self, text: str) -> Reading:
         """A long text is read in overlapping windows, and each piece takes its state from well inside one."""
-        pieces = Pieces(*(array[:MOST_PIECES] for array in self._vocabulary.split(text)))
+        whole = self._vocabulary.split(text)
+        pieces = Pieces(whole.tokens[:MOST_PIECES], whole.spans[:MOST_PIECES])
         parts: list[Floats] = []
         for start in range(0, max(len(pieces.tokens) - _OVERLAP, 1), WINDOW - _OVERLAP):
             tokens = np.concatenate([[START], pieces.tokens[start : start + WINDOW], [END]])
@@ -92,8 +93,8 @@ def unit(vectors: Floats) -> Floats:
 
 def _compared(source: Reading, target: Reading) -> Comparison:
     spans, vectors = [], []
-    for (_, pieces), states in source, target:
+    for (tokens, pieces), states in source, target:
         visible = pieces[:, 0] < pieces[:, 1]
-        spans.append(pieces[visible])
+        spans.append(np.c_[pieces, tokens][visible])
         vectors.append(unit(states[1:-1][visible]))
     return Comparison(spans[0], spans[1], vectors[0] @ vectors[1].T)

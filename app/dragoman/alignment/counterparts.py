@@ -9,18 +9,24 @@ from numpy.typing import NDArray
 from dragoman.alignment.gaps import AT_SEAM, Gaps
 from dragoman.alignment.links import Alignment, Floats, Integers
 
-# In links, like the scores of cuts.
+# What a candidate gains or loses, in links, like the scores of cuts.
 SAME_INNER_EDGE = 0.5
 SAME_OUTER_EDGE = 0.3
 ADDED_QUOTE = 0.3
+ENCLOSED = 1.0
+SAME_SEAM = 1.0
+VERBATIM = 0.5
+ADDED_SMALL_WORD = -1.5
+LOST_CAPITAL = -0.8
 UNBALANCED = -1.0
-VERBATIM = 1.0
-LENGTH = 0.3
-SHIFT = 0.1
-RIVAL = 2.0
-OUTSIDE = 1.0
+OTHER_PUNCTUATION = -0.3
+OTHER_LENGTH = -0.8
+OTHER_PLACE = -0.1
+COVERAGE = 0.3
 
-DOUBTFUL_BELOW = 0.5
+# Small words often have no counterpart, so their links say less.
+SMALL_WORD_DISCOUNT = 0.4
+DOUBTFUL_BELOW = 0.55
 _ENDS_TRIED = 16
 _NEVER = -1e6
 
@@ -46,39 +52,41 @@ class Search:
     def __init__(self, alignment: Alignment) -> None:
         self.source = Gaps(alignment.source, alignment.source_pieces)
         self.target = Gaps(alignment.target, alignment.target_pieces)
-        self._links = alignment.links
+        smallness = np.maximum.outer(self.source.smallness, self.target.smallness)
+        self._links = alignment.links * (1 - SMALL_WORD_DISCOUNT * smallness)
 
-    def span(self, start: int, end: int, rooms: Integers, rivals: Floats | None = None) -> Counterpart | None:
-        """The stretch with most links from the source's and fewest from the rest, and with edges most like its own.
-
-        `rivals` is the share of each source piece that this or another search will claim.
-        """
+    def span(self, start: int, end: int, rooms: Integers) -> Counterpart | None:
+        """The stretch with most links from the source's and fewest from the rest, and with edges most like its own."""
         source, target = self.source, self.target
         stretch = source.text[start:end]
         start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
         if start >= end or not target.seen[-1]:
             return None
         inside = source.shares(start, end)
-        outside = OUTSIDE * (1 - inside) + (0 if rivals is None else RIVAL * (rivals - inside).clip(0))
-        won, lost = target.running(inside @ self._links), target.running(outside @ self._links)
-        opening, closing = self._edge_scores(start, end)
-        opening = np.where((rooms > 0) & np.r_[target.is_visible, False], opening - won + lost, _NEVER)
-        closing = np.where((rooms > 0) & np.r_[False, target.is_visible], closing + won - lost, _NEVER)
+        won, lost = target.running(inside @ self._links), target.running((1 - inside) @ self._links)
+        opening = np.where((rooms > 0) & np.r_[target.is_visible, False], self._openings(start) - won + lost, _NEVER)
+        closing = np.where((rooms > 0) & np.r_[False, target.is_visible], self._closings(end) + won - lost, _NEVER)
 
         copies = self._copies(start, end)
         starts, ends = np.r_[copies, _likely_spans(opening + target.cut_scores, closing + target.cut_scores)].T
         cuts = target.cut_scores[starts] + target.cut_scores[ends]
         if source.cut_scores[[start, end]].min() <= AT_SEAM:
-            # A copy may lie inside a word if the original does, as the 2 of CO2.
+            # A copy may lie inside a word if the original does, as the first letter of a name.
             cuts[: len(copies)] *= 0.05
-        scores = opening[starts] + closing[ends] + cuts + self._shape_scores(start, end, starts, ends)
+        gained = (won[ends] - won[starts]).clip(0)
+        scores = opening[starts] + closing[ends] + cuts + self._shapes(start, end, starts, ends)
+        scores += COVERAGE * np.log(gained + 0.05)
         scores[: len(copies)] += VERBATIM
         scores[rooms[starts] != rooms[ends]] = _NEVER
         if not scores.size or scores.max() < _NEVER / 2:
             return None
-        first, last = int(starts[scores.argmax()]), int(ends[scores.argmax()])
-        agreement = (won[last] - won[first]) / max(won[-1] + lost[last] - lost[first], 1e-6)
-        return Counterpart(first, last, float(agreement))
+        best = scores.argmax()
+        first, last = int(starts[best]), int(ends[best])
+        # Confidence needs most links of either stretch to join the two, and a clear lead over the next candidate.
+        agreement = gained[best] / max(won[-1] + lost[last] - lost[first], 1e-6)
+        lead = scores[best] - scores[(starts != first) | (ends != last)].max(initial=_NEVER)
+        is_only_copy = best == 0 and len(copies) == 1
+        return Counterpart(first, last, float(np.sqrt(max(agreement, is_only_copy) * (1 - np.exp(-lead - 0.3)))))
 
     def point(self, offset: int, rooms: Integers, divides: bool) -> Counterpart:
         """One that `divides` the text goes where the fewest links cross it. Any other stays with its word."""
@@ -115,26 +123,46 @@ class Search:
         spans = [found.span() for found in re.finditer(pattern, self.target.text, re.IGNORECASE)]
         return np.array(spans, int).reshape(-1, 2)
 
-    def _edge_scores(self, start: int, end: int) -> tuple[Floats, Floats]:
-        """For opening and for closing at each gap: is the punctuation there as it is in the source?"""
+    def _openings(self, start: int) -> Floats:
+        """How like the source's opening each gap is."""
         source, target = self.source, self.target
-        return (
-            _likeness(target.after, target.before, source.after[start], source.before[start], "o"),
-            _likeness(target.before, target.after, source.before[end], source.after[end], "c"),
+        return np.asarray(
+            _likeness(target.after, target.before, source.after[start], source.before[start], "o")
+            + ADDED_SMALL_WORD * (target.small_after - source.small_after[start]).clip(0)
+            + SAME_SEAM * (target.cut_scores == AT_SEAM) * (source.cut_scores[start] <= AT_SEAM)
+            + LOST_CAPITAL * target.is_before_lower_case * source.text[start].isupper()
         )
 
-    def _shape_scores(self, start: int, end: int, starts: Integers, ends: Integers) -> Floats:
+    def _closings(self, end: int) -> Floats:
         source, target = self.source, self.target
-        brackets = target.brackets[ends] - target.brackets[starts] != source.brackets[end] - source.brackets[start]
-        quotes = (target.quotes[ends] - target.quotes[starts] + source.quotes[end] - source.quotes[start]) % 2
+        return np.asarray(
+            _likeness(target.before, target.after, source.before[end], source.after[end], "c")
+            + ADDED_SMALL_WORD * (target.small_before - source.small_before[end]).clip(0)
+            + SAME_SEAM * (target.cut_scores == AT_SEAM) * (source.cut_scores[end] <= AT_SEAM)
+        )
+
+    def _shapes(self, start: int, end: int, starts: Integers, ends: Integers) -> Floats:
+        """How like the source's stretch each candidate is as a whole."""
+        source, target = self.source, self.target
+
+        def surplus(own: Integers, other: Integers) -> Integers:
+            return np.asarray(abs(other[ends] - other[starts] - own[end] + own[start]))
+
+        enclosers = surplus(source.enclosers, target.enclosers).clip(0, 2)
+        outside = np.char.add(target.before[starts], target.after[ends])
         expected = (source.progress[end] - source.progress[start]) * target.seen[-1]
-        length = abs(np.log((target.seen[ends] - target.seen[starts] + 1) / (expected + 1)))
-        shift = abs(target.progress[starts] - source.progress[start])
-        return np.asarray(UNBALANCED * (brackets + quotes) - LENGTH * length - SHIFT * shift)
+        return np.asarray(
+            ENCLOSED * ((outside == "qq") | (outside == "oc")) * (enclosers == 0)
+            + UNBALANCED * (surplus(source.open_brackets, target.open_brackets) > 0)
+            + UNBALANCED * (surplus(source.quotes, target.quotes) % 2)
+            + OTHER_PUNCTUATION * (enclosers + surplus(source.stops, target.stops).clip(0, 2))
+            + OTHER_LENGTH * abs(np.log((target.seen[ends] - target.seen[starts] + 1) / (expected + 1)))
+            + OTHER_PLACE * abs(target.progress[starts] - source.progress[start])
+        )
 
 
 def _likeness(inner: NDArray[np.str_], outer: NDArray[np.str_], own_inner: str, own_outer: str, bracket: str) -> Floats:
-    same_outside = (outer == own_outer) & (own_outer != "w")
+    same_outside = (outer == own_outer) & (own_outer not in ("w", "j"))
     # Translators often put a label or a title in quotes.
     quoted = ((outer == "q") | (outer == bracket)) & (own_outer not in ("q", bracket))
     return np.asarray(SAME_INNER_EDGE * (inner == own_inner) + SAME_OUTER_EDGE * same_outside + ADDED_QUOTE * quoted)

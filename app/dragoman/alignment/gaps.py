@@ -10,10 +10,13 @@ from dragoman.alignment.links import Floats, Integers
 from dragoman.text.words import UNSPACED
 
 # Scores are in links: a piece that is surely on the right side of a cut is worth 1.
+INSIDE_CHARACTER = -100.0
 INSIDE_PIECE = -8.0
 INSIDE_WORD = -2.5
 AT_SEAM = -0.7  # where digits meet letters, or a capital follows a small letter
-AT_JOINER = -0.1
+AT_JOINER = -0.5
+# Articles, prepositions and particles are the commonest pieces in any language, so no lists of them are needed.
+SMALL_WORD_RANK = 3000
 
 # Words, unspaced words, digits, spaces, joiners, quotes, opening and closing brackets.
 _KINDS = regex.compile(
@@ -24,8 +27,10 @@ _KINDS = regex.compile(
     regex.VERSION1,
 )
 _ALIKE = str.maketrans("。．！？：；，、،؛؟।–—‑‐", "..!?:;,,,;?.----")
-_CAPITAL_WITHIN = regex.compile(r"(?<=\p{Ll})\p{Lu}")
-_INSIDE_CHARACTER = regex.compile(r"[\p{M}\p{Emoji_Modifier}\u200d]|(?<=\u200d).")
+_SEAM = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Ll}\p{Lu}])(?=\p{N})|(?<=\p{N})(?=[\p{Ll}\p{Lu}])")
+_ELISION = regex.compile(r"(?<=\w['’])(?=\w\w\w)|(?<=\w)(?=['’]\w\w\w)")
+_LOAN_WORD = regex.compile(r"(?<=[\p{Katakana}ー])(?=[\p{Katakana}ー])")
+_CHARACTER = regex.compile(r"(?=[\p{M}\p{Emoji_Modifier}\u200d])|(?<=\u200d)")
 
 
 def kinds_of(text: str) -> str:
@@ -33,8 +38,8 @@ def kinds_of(text: str) -> str:
     return _KINDS.sub(lambda found: str(found.lastgroup) * len(found[0]), text).translate(_ALIKE)
 
 
-def running_sum(values: NDArray[Any]) -> NDArray[Any]:
-    return np.concatenate([[0], np.cumsum(values)])
+def among(kinds: NDArray[np.str_], wanted: str) -> NDArray[np.bool_]:
+    return np.asarray(np.logical_or.reduce([kinds == kind for kind in wanted]))
 
 
 class Gaps:
@@ -42,34 +47,50 @@ class Gaps:
 
     def __init__(self, text: str, pieces: Integers) -> None:
         self.text = text
-        self._pieces = pieces
+        self._pieces = pieces[:, :2]
         kinds = np.array(list(f"S{kinds_of(text)}E"))
         self.left, self.right = kinds[:-1], kinds[1:]
         self.is_visible = kinds[1:-1] != "s"
-        self.seen = running_sum(self.is_visible)
+        self.seen = _running_sum(self.is_visible)
         self.progress = self.seen / max(self.seen[-1], 1)
-        edges = np.where(_among(kinds, "wudj"), "w", kinds)[kinds != "s"]
+        edges = np.where(among(kinds, "wud"), "w", kinds)[kinds != "s"]
         # The kinds of the nearest characters that are not spaces, with every part of a word as "w".
         self.before, self.after = edges[self.seen], edges[self.seen + 1]
-        self.brackets = np.cumsum((self.left == "o").astype(int) - (self.left == "c"))
+        self.is_before_lower_case = np.array([*map(str.islower, text), False])
+
+        # How many there are up to each gap.
+        self.open_brackets = np.cumsum((self.left == "o").astype(int) - (self.left == "c"))
         self.quotes = np.cumsum(self.left == "q")
+        self.enclosers = np.cumsum(among(self.left, "qoc"), dtype=int)
+        self.stops = np.cumsum(among(self.left, ",.:;!?"), dtype=int)
+
         self.cut_scores = self._cut_scores()
         # For each character that is not a space, the number of its word.
         self.word_numbers = np.cumsum(self.cut_scores[:-1][self.is_visible] > INSIDE_WORD)
 
+        starts, ends, ranks = pieces.T
+        is_word = (self.cut_scores[starts] == 0) & (self.cut_scores[ends] == 0) & among(self.right[starts], "wu")
+        # From 0 to 1: how surely each piece, and the word on either side of each gap, is a small word.
+        self.smallness = is_word * (np.log(SMALL_WORD_RANK / ranks) / 2).clip(0, 1)
+        self.small_before, self.small_after = np.zeros((2, len(self.seen)))
+        self.small_before[ends] = self.small_after[starts] = self.smallness
+
     def _cut_scores(self) -> Floats:
         left, right = self.left, self.right
-        between_pieces = np.zeros(len(left), bool)
-        between_pieces[self._pieces.ravel()] = True
-        spelt = _among(left, "wd") & _among(right, "wd")
-        seams = spelt & (left != right)
-        seams[[found.start() for found in _CAPITAL_WITHIN.finditer(self.text)]] = True
-        scores = np.select(
-            [seams, (spelt | (left == "u") & (right == "u")) & ~between_pieces, spelt, (left == "j") | (right == "j")],
-            [AT_SEAM, INSIDE_PIECE, INSIDE_WORD, AT_JOINER],
-        )
-        scores[[found.start() for found in _INSIDE_CHARACTER.finditer(self.text)]] = 10 * INSIDE_PIECE
-        return scores
+        scores = AT_JOINER * ((left == "j") | (right == "j"))
+        scores[self._found(_ELISION)] = 0
+        scores[self._found(_LOAN_WORD)] = INSIDE_WORD
+        spelt = among(left, "wd") & among(right, "wd")
+        scores[spelt] = INSIDE_WORD
+        within = spelt | (left == "u") & (right == "u")
+        within[self._pieces.ravel()] = False
+        scores[within] = INSIDE_PIECE
+        scores[self._found(_SEAM)] = AT_SEAM
+        scores[self._found(_CHARACTER)] = INSIDE_CHARACTER
+        return np.asarray(scores)
+
+    def _found(self, pattern: regex.Pattern[str]) -> list[int]:
+        return [found.start() for found in pattern.finditer(self.text)]
 
     def shares(self, start: int, end: int) -> Floats:
         """How much of each piece lies in the stretch."""
@@ -80,10 +101,9 @@ class Gaps:
         """For each gap, the sum of the pieces' values up to it. A piece's value is spread over its characters."""
         first, last = self.seen[self._pieces].T
         each, size = values / (last - first).clip(1), self.seen[-1] + 1
-        return np.asarray(
-            running_sum(np.cumsum(np.bincount(first, each, size) - np.bincount(last, each, size)))[self.seen]
-        )
+        characters = np.cumsum(np.bincount(first, each, size) - np.bincount(last, each, size))
+        return np.asarray(_running_sum(characters)[self.seen])
 
 
-def _among(kinds: NDArray[np.str_], wanted: str) -> NDArray[np.bool_]:
-    return np.asarray(np.logical_or.reduce([kinds == kind for kind in wanted]))
+def _running_sum(values: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([[0], np.cumsum(values)])

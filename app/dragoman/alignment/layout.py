@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from dragoman.alignment.gaps import SMALL_WORD_RANK, kinds_of
 from dragoman.alignment.links import Alignment, Integers
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
@@ -77,7 +78,7 @@ class Layout:
         return Alignment(self.source, self.target, source_pieces, target_pieces, links)
 
     def free_gaps(self, parent: Node) -> Integers:
-        """1 at each gap of the target where a child of this node may go: within it, and in no pair that stands there."""
+        """1 at each gap of the target where this node's children may go: within it, and in no standing pair."""
         start, end = parent.place
         free = np.zeros(len(self.target) + 1, int)
         free[start : end + 1] = 1
@@ -114,7 +115,7 @@ class Layout:
         if tag.kind is not TagKind.CONTENT:
             return [tag]
         before, after = (
-            " " * (" " in self.target and self.source[own].isspace() and self.target[beside].isalnum())
+            " " * (self.source[own].isspace() and kinds_of(self.target[beside]) in ("w", "d"))
             for own, beside in (
                 (slice(node.start - 1, node.start), slice(gap - 1, gap)),
                 (slice(node.start, node.start + 1), slice(gap, gap + 1)),
@@ -186,5 +187,6 @@ def _moved(pieces: Integers, old: str, new: str, marks: Integers) -> Integers:
     """The pieces in a string that differs only in spaces and marks, followed by a piece for each mark."""
     seen = np.cumsum([0, *(not character.isspace() for character in old)])
     visible = np.setdiff1d(np.array([at for at, character in enumerate(new) if not character.isspace()], int), marks)
-    first, last = seen[pieces].T
-    return np.r_[np.c_[visible[first], visible[last - 1] + 1], np.c_[marks, marks + 1]]
+    first, last = seen[pieces[:, :2]].T
+    mark_pieces = np.c_[marks, marks + 1, np.full(len(marks), SMALL_WORD_RANK)]
+    return np.asarray(np.r_[np.c_[visible[first], visible[last - 1] + 1, pieces[:, 2]], mark_pieces])

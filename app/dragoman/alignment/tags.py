@@ -113,12 +113,11 @@ class _Placer:
         if not nodes:
             return set()
         search = self._search
-        rivals = np.sum([search.source.shares(node.start, node.end) for node in nodes], axis=0)
-        wishes = {node: search.span(node.start, node.end, rooms, rivals) for node in nodes}
+        wishes = {node: search.span(node.start, node.end, rooms) for node in nodes}
         homeless = set()
         for node, wish in sorted(wishes.items(), key=lambda item: -item[1].confidence if item[1] else 0):
             is_free = wish and rooms[wish.start] == rooms[wish.end] > 0
-            if found := wish if is_free else search.span(node.start, node.end, rooms, rivals):
+            if found := wish if is_free else search.span(node.start, node.end, rooms):
                 self._take(node, found, rooms)
             else:
                 homeless.add(node)
