@@ -63,6 +63,21 @@ def back_up(library: Library, occasion: Occasion = Occasion.MANUAL) -> Path:
         return _back_up(library.connection, library.folder, occasion)
 
 
+def copy_library(library: Library, path: Path, *, replace: bool = False) -> None:
+    """A backup for another disk, which rotation and purges know nothing of."""
+    from dragoman.formats.saving import saving
+
+    if path.resolve().parent == library.path.resolve().parent and path.name.startswith(library.path.name):
+        raise DragomanError(f"{path} is the library itself")
+    with holding_backups(library.folder):
+        made = _back_up(library.connection, library.folder, Occasion.MANUAL)
+        try:
+            with made.open("rb") as source, saving(path, replace=replace) as copy:
+                shutil.copyfileobj(source, copy)
+        finally:
+            made.unlink()
+
+
 def back_up_if_due(library: Library, notify: Notify = no_notice) -> None:
     """For the start of work that writes. A failure is only a notice: it must not stop the work."""
     if not _is_due(library):
@@ -81,8 +96,12 @@ def restore(home: Path, backup: Path) -> Path | None:
     if not backup.is_file():
         raise DragomanError(f"{backup}: no such file")
     path = home / FILE_NAME
+    if path.exists() and backup.samefile(path):
+        raise DragomanError(f"{backup} is the library itself")
     with holding_backups(home), closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
-        if not _is_sound(source) or not version_of(source, backup):
+        with explaining(backup):
+            is_usable = _is_sound(source) and version_of(source, backup)
+        if not is_usable:
             raise DragomanError(f"{backup} is damaged or is not a backup of a library; nothing was changed")
         with explaining(path):
             aside = _put_aside_if_damaged(path)

@@ -16,7 +16,7 @@ from dragoman.pipeline.languages import job_languages
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.changes import log_change
 from dragoman.projects.cutting import source_columns
-from dragoman.projects.documents import Document, find_document, list_documents
+from dragoman.projects.documents import Document, PackageMember, find_document, list_documents
 from dragoman.projects.files import Role, give_role, store_file
 from dragoman.projects.project import Project, same_name
 from dragoman.projects.splitting import rows_of, rules_of
@@ -64,16 +64,16 @@ def add_original(
     notify: Notify = no_notice,
     *,
     name: str | None = None,
-    package_id: int | None = None,
+    package: PackageMember | None = None,
 ) -> Document:
     name = name or original.name
     _check_name(library, project, name)
     warnings = _examine(project, original, name, progress, notify)
     segments = rows_of(original.units, project.job.source_language, rules_of(library, project.id))
-    if not segments and package_id is None:
+    if not segments and package is None:
         raise DragomanError("; ".join(["it holds no text to translate", *warnings]))
     carried = [Carried(_columns(project, segment)) for segment in segments]
-    with _hidden_document(library, project, original, name, warnings, package_id) as document_id:
+    with _hidden_document(library, project, original, name, warnings, package) as document_id:
         _store(library, document_id, segments, carried, progress)
         with library.transaction() as connection:
             _check_name(library, project, name)
@@ -122,7 +122,7 @@ def update_original(
         if not segments:
             raise DragomanError("it holds no text to translate")
         carried = earlier.carry_to(segments, [_columns(project, segment) for segment in segments])
-        with _hidden_document(library, project, original, name, warnings, document.package_id) as document_id:
+        with _hidden_document(library, project, original, name, warnings, document.package) as document_id:
             _store(library, document_id, segments, carried, progress)
             with step(library, project.id, "Update document") as edit:
                 if last_edit(library, document) != earlier.last_edit:
@@ -154,13 +154,20 @@ def dry_run(original: Original, source_language: str, target_language: str) -> s
 
 @contextmanager
 def _hidden_document(
-    library: Library, project: Project, original: Original, name: str, warnings: list[str], package_id: int | None
+    library: Library,
+    project: Project,
+    original: Original,
+    name: str,
+    warnings: list[str],
+    package: PackageMember | None,
 ) -> Iterator[int]:
     """It goes again unless its file has been given a role by the end."""
     file_id = store_file(library, project.id, original.name, original.data)
     try:
         described = {"name": name, "format": original.format.name, "warnings": json.dumps(warnings)}
-        place = {"id": file_id, "project_id": project.id, "position": 0, "shown": False, "package_id": package_id}
+        place: dict[str, object] = {"id": file_id, "project_id": project.id, "position": 0, "shown": False}
+        if package:
+            place |= {"package_id": package.file_id, "package_member": package.name}
         with library.transaction(background=True):
             insert(library, "documents", described | place)
         yield file_id
@@ -190,7 +197,7 @@ def _examine(project: Project, original: Original, name: str, progress: Progress
 
 
 def _columns(project: Project, segment: sheet.Row) -> dict[str, Any]:
-    columns = source_columns(project.id, segment.span, segment.source)
+    columns = source_columns(project.id, segment.span, segment.source, segment.unit.key)
     unit = segment.unit
     if not segment.is_open:
         status = Status.DRAFT if unit.status is Status.NEW else unit.status

@@ -1,17 +1,21 @@
 """Words by match band, for a quote."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from dragoman.formats.reading import Original
+from dragoman.formats.reading import naming, read_file
 from dragoman.formats.units import Status
 from dragoman.library.settings import setting
 from dragoman.pipeline import sheet
+from dragoman.pipeline.languages import job_languages
+from dragoman.pipeline.references import SeveralMemories, references
 from dragoman.projects.counting import count_characters, count_words
 from dragoman.text.tagged import Text
-from dragoman_models.progress import Progress, no_progress
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.library.database import Library
@@ -77,6 +81,13 @@ class Analysis:
         """Words at their band's rate, of one band or of all."""
         return round(sum(self.bands[each].words * rates[each] / 100 for each in ([band] if band else Band)), 2)
 
+    def record(self, rates: Rates) -> dict[str, object]:
+        """As --json shows it."""
+        bands = {
+            band: asdict(count) | {"weighted_words": self.weighted(rates, band)} for band, count in self.bands.items()
+        }
+        return {"file": self.name, **asdict(self.total), "weighted_words": self.weighted(rates), "bands": bands}
+
     def table(self, rates: Rates) -> list[tuple[object, ...]]:
         """Rows under TABLE_HEADER."""
         lines = [(band.label, count, rates[band], band) for band, count in self.bands.items()]
@@ -98,10 +109,32 @@ def saved_rates() -> dict[Band, float]:
     }
 
 
-def sources_of(original: Original, language: str) -> list[Source]:
-    return [
-        Source(row.source, row.unit.key, row.unit.status is Status.LOCKED) for row in sheet.rows_of(original, language)
-    ]
+def analyse_files(
+    paths: Sequence[Path],
+    source_language: str | None,
+    target_language: str | None,
+    memories: Sequence[str] = (),
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+) -> list[Analysis]:
+    """With no project. `memories` are files or names. Files of the same languages are one job."""
+    jobs: defaultdict[tuple[str, str], list[tuple[str, list[Source]]]] = defaultdict(list)
+    namesakes = Counter(path.name for path in set(paths))
+    for path in dict.fromkeys(paths):
+        original = read_file(path, target_language)
+        with naming(path):
+            languages = job_languages(original, source_language, target_language, notify)
+        if original.skipped:
+            notify(f"{path}: skipped {', '.join(original.skipped)}")
+        rows = sheet.rows_of(original, languages[0])
+        sources = [Source(row.source, row.unit.key, row.unit.status is Status.LOCKED) for row in rows]
+        # The client sees the name, and has no business with the folders unless they tell two files apart.
+        jobs[languages].append((path.name if namesakes[path.name] == 1 else str(path), sources))
+    analyses = []
+    for languages, documents in jobs.items():
+        with references(memories, (), languages, progress, notify) as (opened, _):
+            analyses += analyse(documents, languages[0], opened, progress)
+    return analyses
 
 
 def analyse_project(library: "Library", project: "Project", progress: Progress = no_progress) -> list[Analysis]:
@@ -123,7 +156,7 @@ def analyse_project(library: "Library", project: "Project", progress: Progress =
 def analyse(
     documents: Sequence[tuple[str, Sequence[Source]]],
     language: str,
-    memories: "Memories | None" = None,
+    memories: "Memories | SeveralMemories | None" = None,
     progress: Progress = no_progress,
 ) -> list[Analysis]:
     """One for each document. Repetitions and internal fuzzies count across them, in this order."""
@@ -149,7 +182,7 @@ def analyse(
                 first_places[shape] = len(bands)
                 firsts.append(source.text)
                 bands.append(_band(memories, sources, at, 50))
-    for place, score in zip(first_places.values(), internal_scores(firsts, language, _USEFUL), strict=True):
+    for place, score in zip(first_places.values(), internal_scores(firsts, language, _USEFUL, progress), strict=True):
         if score >= _USEFUL and bands[place] in (Band.FUZZY_50, Band.NEW):
             bands[place] = Band.INTERNAL
     progress("Analysing", total, total)
@@ -165,7 +198,7 @@ def _shape(text: Text) -> object:
     return (text.plain, tuple((tag.kind, tag.offset) for tag in text.tags)) if text.tags else text.plain
 
 
-def _band(memories: "Memories | None", sources: Sequence[Source], at: int, minimum: int) -> Band:
+def _band(memories: "Memories | SeveralMemories | None", sources: Sequence[Source], at: int, minimum: int) -> Band:
     if memories is None:
         return Band.NEW
     before, after = (sources[near].text.plain if 0 <= near < len(sources) else "" for near in (at - 1, at + 1))

@@ -6,7 +6,7 @@ from dragoman.projects.changes import Changed
 from dragoman.projects.counting import count_words
 from dragoman.projects.documents import stored_units
 from dragoman.projects.editing import editable
-from dragoman.projects.segments import Row, digest, neighbour, row
+from dragoman.projects.segments import Row, neighbour, repeat_of, row
 from dragoman.projects.steps import Step, step
 from dragoman.text.spans import Span, Spans
 from dragoman.text.storage import pack_tags
@@ -23,7 +23,7 @@ def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
         parts = spans.between([spans.position(segment.span, max(offset, 0))], segment.span)
         if len(parts) != 2:
             raise DragomanError("it cannot be split there: each part needs words, and a link cannot be cut in two")
-        first, second = (source_columns(segment.project_id, span, spans.segment(span)) for span in parts)
+        first, second = (source_columns(segment.project_id, span, spans.segment(span), unit.key) for span in parts)
         target = _renumbered(segment.target, unit, segment.span, parts[0])
         with step(library, segment.project_id, "Split") as edit:
             _reshape(edit, segment, first, target, Origin.PERSON)
@@ -45,7 +45,7 @@ def merge_with_next(library: Library, segment_id: int) -> Changed:
         (span,) = spans.between([], Span(first.span.start, second.span.end))
         with step(library, first.project_id, "Merge") as edit:
             origin = first.origin if first.origin is second.origin else Origin.PERSON
-            columns = source_columns(first.project_id, span, spans.segment(span))
+            columns = source_columns(first.project_id, span, spans.segment(span), unit.key)
             _reshape(edit, first, columns, _joined(unit, span, first, second), origin)
             edit.write(second, Text())
             for table in ("comments", "history"):
@@ -58,13 +58,13 @@ def merge_with_next(library: Library, segment_id: int) -> Changed:
     return edit.changed
 
 
-def source_columns(project_id: int, span: Span, source: Text) -> dict[str, object]:
+def source_columns(project_id: int, span: Span, source: Text, key: str) -> dict[str, object]:
     return {
         "span_start": span.start,
         "span_end": span.end,
         "source": source.plain,
         "source_tags": pack_tags(source),
-        "repeat": digest(source, project_id),
+        "repeat": repeat_of(project_id, source, key),
         "words": count_words(source),
     }
 

@@ -16,8 +16,8 @@ from dragoman.projects.segments import Row, rows
 from dragoman.text.tagged import Text
 
 
-def translated(library: Library, project: Project, document: Document) -> tuple[Original, bytes]:
-    """The document as it was received, and as it is to be delivered. An empty segment keeps its source."""
+def translated(library: Library, project: Project, document: Document) -> bytes:
+    """The document as it is to be delivered. An empty segment keeps its source."""
     source, target = project.job.source_language, project.job.target_language
     original = original_of(library, project, document)
     stored = stored_units(library, document.id)
@@ -36,7 +36,7 @@ def translated(library: Library, project: Project, document: Document) -> tuple[
         parts = [(each.span, _change(unit, each, comments.get(each.id, ()), original.bilingual)) for each in group]
         if translation := joined(unit, parts):
             translations[unit.address] = translation
-    return original, translated_bytes(original, translations, source, target)
+    return translated_bytes(original, translations, source, target)
 
 
 def original_of(library: Library, project: Project, document: Document) -> Original:

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
@@ -14,13 +15,18 @@ from dragoman.text.storage import unpack_text
 from dragoman_models.errors import DragomanError
 
 
+class PackageMember(NamedTuple):
+    file_id: int
+    name: str
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     id: int  # also that of its original among the stored files
     project_id: int
     name: str  # a relative path with forward slashes
     format: str
-    package_id: int | None
+    package: PackageMember | None
     warnings: tuple[str, ...]  # what was skipped, and whether it can be delivered
 
 
@@ -40,12 +46,15 @@ class Tally:
 
 def list_documents(library: Library, project_id: int) -> list[Document]:
     found = library.connection.execute(
-        "SELECT id, name, format, package_id, warnings FROM documents WHERE project_id = ? AND shown ORDER BY position",
+        "SELECT id, name, format, package_id, package_member, warnings FROM documents "
+        "WHERE project_id = ? AND shown ORDER BY position",
         (project_id,),
     )
     return [
-        Document(document_id, project_id, name, kind, package_id, tuple(json.loads(warnings)))
-        for document_id, name, kind, package_id, warnings in found
+        Document(
+            document_id, project_id, name, kind, package and PackageMember(package, member), tuple(json.loads(warnings))
+        )
+        for document_id, name, kind, package, member, warnings in found
     ]
 
 

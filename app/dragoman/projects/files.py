@@ -3,11 +3,17 @@
 import time
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
+from dragoman.formats.reading import MAX_FILE_BYTES
 from dragoman.library.database import Library
 from dragoman.projects.steps import insert
+from dragoman_models.errors import DragomanError
 
 _PART_BYTES = 1 << 20  # each is written on its own, so that a large file never keeps the translator waiting
+
+
+_NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*' + "".join(map(chr, range(32))), "_"))
 
 
 class Role(StrEnum):
@@ -22,6 +28,17 @@ class Role(StrEnum):
 class StoredFile:
     id: int
     name: str
+
+
+def file_data(path: Path) -> bytes:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
+    return path.read_bytes()
+
+
+def safe_name(name: str) -> str:
+    """A name from a package or a project must not lead out of a folder, on any system."""
+    return name.translate(_NOT_IN_NAMES).rstrip(". ") or "_"
 
 
 def store_file(library: Library, project_id: int, name: str, data: bytes) -> int:

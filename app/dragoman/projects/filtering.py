@@ -39,7 +39,7 @@ class Search:
                 0 if self.match_case else regex.IGNORECASE,
             )
         except regex.error as error:
-            raise DragomanError(f"'{self.text}' is not a valid pattern: {error.msg}") from error
+            raise DragomanError(f"'{self.text}' is not a valid pattern: {error}") from error
 
         def find(plain: str) -> list[regex.Match[str]]:
             try:

@@ -17,6 +17,7 @@ from dragoman.projects.resources import open_memories, open_terminology
 from dragoman.projects.segments import Row, in_contexts, rows
 from dragoman.projects.steps import target_columns, update
 from dragoman.text.storage import pack_tags
+from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
@@ -133,21 +134,30 @@ def _save(library: Library, project: Project, drafts: Sequence[tuple[Row, Draft]
             if draft.target is None or draft.target.is_blank:
                 drafted.origins[Origin.NONE] += row.target.is_blank
                 continue
-            verdict = Verdict(row.id, draft.target, draft.findings, draft.risk, draft.flagged)
-            columns = {"status": draft.status, "origin": draft.origin, "match": draft.match, "reason": draft.reason}
-            columns |= {"touched": False, "revision": revision, "author": "", "edited": time.time()}
-            update(
-                library,
-                "segments",
-                row.id,
-                target_columns(draft.target) | verdict_columns(verdict, *unchanged) | columns,
-            )
-            first = draft.target.plain, pack_tags(draft.target), draft.origin, draft.match, draft.risk, draft.flagged
-            connection.execute(
-                "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (row.id, *first, draft.prompt)
-            )
+            _store(library, row.id, draft, draft.target, revision, dismissed=unchanged[0])
             saved.append(row.id)
             drafted.origins[draft.origin] += 1
             drafted.flagged += draft.flagged
         if saved:
             log_change(library, project.id, saved)
+
+
+def _store(library: Library, segment_id: int, draft: Draft, target: Text, revision: int, dismissed: str) -> None:
+    verdict = Verdict(segment_id, target, draft.findings, draft.risk, draft.flagged)
+    columns = target_columns(target) | verdict_columns(verdict, dismissed)
+    columns |= {"status": draft.status, "origin": draft.origin, "match": draft.match, "reason": draft.reason}
+    columns |= {"touched": False, "revision": revision, "author": "", "edited": time.time()}
+    update(library, "segments", segment_id, columns)
+    library.connection.execute(
+        "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            segment_id,
+            target.plain,
+            pack_tags(target),
+            draft.origin,
+            draft.match,
+            draft.risk,
+            draft.flagged,
+            draft.prompt,
+        ),
+    )

@@ -35,7 +35,12 @@ def create_project(
     """It writes to a new memory of its own, unless one is chosen. `share` is as in resources.attach_memory."""
     from dragoman.projects.resources import attach_memory, own_memory
 
-    with library.transaction():
+    with library.transaction() as connection:
+        if not client and not share:
+            # Choosing a client's memory is as good as naming the client.
+            (client,) = connection.execute(
+                "SELECT client FROM owners WHERE memory_id = ?", (memory_id,)
+            ).fetchone() or ("",)
         now = time.time()
         values = {"uid": token_hex(8), "name": _free(library, name), "client": known_client(library, client)}
         project_id = insert(library, "projects", {**values, "job": _pack(job), "created": now, "changed": now})

@@ -39,6 +39,14 @@ def remove_project(library: Library, project: Project) -> None:
         _remove(library, project.id)
 
 
+def discard_project(library: Library, project: Project) -> None:
+    """Take back a project that could not be started, with what was made for it."""
+    with library.transaction() as connection:
+        plan = _plan(library, "", {project.uid: project.name})
+        connection.execute("DELETE FROM projects WHERE id = ?", (project.id,))
+        _delete_resources(library, plan)
+
+
 def plan_project_purge(library: Library, name: str) -> Purge:
     """Of the project with that name, and of any removed ones that had it."""
     if projects := {uid: called for _, uid, called, _ in _all_projects(library) if same_name(called, name)}:
@@ -121,10 +129,7 @@ def _erase(library: Library, plan: Purge) -> None:
             if uid in plan.projects:
                 forget_project(library, project_id)
                 _remove(library, project_id)
-        for memory_id in plan.memories:
-            delete_memory(library, memory_id)
-        for glossary_id in plan.glossaries:
-            delete_glossary(library, glossary_id)
+        _delete_resources(library, plan)
         # Any prompt may quote a memory that its project once read.
         connection.execute("UPDATE drafts SET prompt = '' WHERE prompt != ''")
         connection.execute(
@@ -138,6 +143,13 @@ def _erase(library: Library, plan: Purge) -> None:
     with explaining(library.path):
         if library.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             raise DragomanError("the purge will be complete once every Dragoman window and command has been closed")
+
+
+def _delete_resources(library: Library, plan: Purge) -> None:
+    for memory_id in plan.memories:
+        delete_memory(library, memory_id)
+    for glossary_id in plan.glossaries:
+        delete_glossary(library, glossary_id)
 
 
 def _remove(library: Library, project_id: int) -> None:

@@ -9,7 +9,7 @@ from dragoman.library.settings import author
 from dragoman.memory.store import forget_segment, remember
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import written_memory
-from dragoman.projects.segments import digest, neighbours_sql
+from dragoman.projects.segments import neighbours_sql, repeat_of
 from dragoman.projects.steps import Step
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
@@ -75,7 +75,7 @@ def _displaced(library: Library, memory_id: int, project_id: int, places: set[_P
         "AND json_extract(job, '$.source_language') = ? AND json_extract(job, '$.target_language') = ?",
         (memory_id, job.source_language, job.target_language),
     ).fetchall()
-    repeats = list({digest(place.source, writer) for place in places for (writer,) in writers})
+    repeats = list({repeat_of(writer, place.source, place.key) for place in places for (writer,) in writers})
     condition = "repeat IN (SELECT value FROM json_each(?)) AND touched = 1 AND remembered IS NOT NULL ORDER BY edited"
     latest = {gift.place: gift for gift in _gifts(library, condition, json.dumps(repeats)) if gift.place in places}
     return list(latest.values())

@@ -1,5 +1,6 @@
 """A project's memories and glossaries, and keeping one client's apart from another's."""
 
+import itertools
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -133,6 +134,16 @@ def own_memory(library: Library, project: Project, name: str) -> int:
         memory_id = memory_store.create_memory(library, memory_store.free_name(library, name)).id
         connection.execute("INSERT INTO owners VALUES (?, NULL, ?, ?)", (memory_id, project.client, project.uid))
     return memory_id
+
+
+def own_glossary(library: Library, project: Project, name: str) -> int:
+    from dragoman.glossary.store import create_glossary, find_glossary
+
+    with library.transaction() as connection:
+        names = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
+        glossary_id = create_glossary(library, next(free for free in names if not find_glossary(library, free))).id
+        connection.execute("INSERT INTO owners VALUES (NULL, ?, ?, ?)", (glossary_id, project.client, project.uid))
+    return glossary_id
 
 
 def hand_over(library: Library, project: Project, client: str) -> None:

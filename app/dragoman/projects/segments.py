@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +16,10 @@ from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 
+SHOWN_TAG = re.compile(r"(</?\d+/?>)")
+
 _ROWS_AT_ONCE = 500
+_PLURAL_FORM = re.compile(r"(?:\[[1-5]\]|[._](?:zero|two|few|many))$")  # at the end of a key, in PO and in JSON
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +59,21 @@ class Row:
     @property
     def is_finished(self) -> bool:
         return self.status not in (Status.NEW, Status.DRAFT)
+
+    def parse(self, typed: str) -> Text:
+        """A target typed with <1> for its tags. What only looks like a tag, as the segment has none such, is text."""
+        known = {str(tag): tag for tag in (*self.target.tags, *self.source.tags)}
+        return Text.of(known.get(piece, piece) for piece in SHOWN_TAG.split(typed))
+
+    def record(self) -> dict[str, object]:
+        """As --json shows it."""
+        shown = {"id": self.id, "status": self.status, "source": str(self.source), "target": str(self.target)}
+        risk = None if self.risk is None else round(self.risk, 3)
+        known = {"key": self.key, "origin": self.origin, "reason": self.reason, "match": self.match, "risk": risk}
+        verdict = {"flagged": self.flagged, "findings": [finding.record() for finding in self.findings]}
+        return (
+            shown | {name: it for name, it in known.items() if it not in (None, "")} | (verdict if self.checked else {})
+        )
 
 
 _ROWS = """
@@ -126,6 +145,12 @@ def digest(text: Text, salt: object = "") -> int:
     tags = ",".join(f"{tag.kind}{tag.number}@{tag.offset}" for tag in text.tags)
     hashed = hashlib.blake2b(f"{salt}|{tags}|{text.plain}".encode(errors="surrogatepass"), digest_size=8)
     return int.from_bytes(hashed.digest(), signed=True)
+
+
+def repeat_of(project_id: int, source: Text, key: str) -> int:
+    """Plural forms share a source and must not share a translation."""
+    form = _PLURAL_FORM.search(key) if key else None
+    return digest(source, f"{project_id}{form[0] if form else ''}")
 
 
 def pack_findings(findings: Iterable[Finding]) -> str:

@@ -13,9 +13,9 @@ from dragoman.text.spans import Span, Spans
 
 def rules_of(library: Library, project_id: int) -> Rules | None:
     for stored in files_of(library, project_id, Role.RULES):
-        from dragoman.text.splitting_rules import read_rules
+        from dragoman.text.splitting_rules import parse_rules
 
-        return read_rules(file_bytes(library, stored.id))
+        return parse_rules(file_bytes(library, stored.id))
     return None
 
 

@@ -69,7 +69,8 @@ CREATE TABLE documents (
     shown INTEGER NOT NULL,  -- not while it is imported, nor once it is removed or a new version replaces it
     format TEXT NOT NULL,
     warnings TEXT NOT NULL,  -- JSON list: what was skipped, and what the dry run found
-    package_id INTEGER  -- the file of the package that it came in
+    package_id INTEGER,  -- the file of the package that it came in
+    package_member TEXT
 );
 CREATE UNIQUE INDEX documents_by_name ON documents (project_id, name) WHERE shown;
 
@@ -93,7 +94,7 @@ CREATE TABLE segments (
     unit INTEGER NOT NULL,
     span_start INTEGER NOT NULL,
     span_end INTEGER NOT NULL,
-    repeat INTEGER NOT NULL,  -- a digest of the project and the source
+    repeat INTEGER NOT NULL,  -- a digest of the project, the source and its plural form
     words INTEGER NOT NULL,
     revision INTEGER NOT NULL DEFAULT 0,  -- the project's, when the target or status last changed
     touched INTEGER NOT NULL DEFAULT 0,  -- it is a person's or the file's, and nothing automatic may change it

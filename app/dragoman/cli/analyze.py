@@ -1,0 +1,102 @@
+"""dragoman analyze."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
+
+if TYPE_CHECKING:
+    from dragoman.projects.analysis import Analysis, Rates
+
+app = typer.Typer(add_completion=False)
+
+Rate = Annotated[
+    list[str] | None,
+    typer.Option(metavar="BAND=PERCENT", help="Of the price of a new word, as in 95-99=30 or repetitions=10."),
+]
+SaveRates = Annotated[bool, typer.Option("--save-rates", help="Use these rates from now on.")]
+Sheet = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE.xlsx", help="Also write a spreadsheet.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace existing files.")]
+
+
+@app.command()
+def analyze(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files or folders.")],
+    target: Annotated[
+        str | None,
+        typer.Option("--to", parser=language_option, metavar="LANG", help="Not needed for a bilingual file."),
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", parser=language_option, metavar="LANG", help="By default, the file's, or detected."),
+    ] = None,
+    tm: Annotated[list[str] | None, typer.Option(metavar="FILE|NAME", help="A translation memory.")] = None,
+    rate: Rate = None,
+    save_rates: SaveRates = False,
+    output: Sheet = None,
+    as_json: AsJson = False,
+    force: Force = False,
+) -> None:
+    """Count words and characters by match band, for a quote."""
+    from dragoman.pipeline.files import Order, _inputs
+    from dragoman.projects.analysis import analyse_files
+
+    rates = chosen_rates(rate, save_rates)
+    check_sheet(output, force, files)
+    paths = [path for path, _ in _inputs(Order(files), notify)]
+    with progress_display() as progress:
+        analyses = analyse_files(paths, source, target, tm or (), progress, notify)
+    show_analyses(analyses, rates, output, as_json, force)
+
+
+def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
+    from dragoman.library.settings import set_setting
+    from dragoman.projects.analysis import Band, saved_rates
+
+    rates = saved_rates()
+    for pair in given or ():
+        band, _, percent = pair.lower().replace("%", "").partition("=")
+        try:
+            rates[Band(band.strip())] = number = float(percent.replace(",", "."))
+            if not 0 <= number <= 1000:
+                raise ValueError(number)
+        except ValueError:
+            advice = f"'{pair}' is not a band and a percentage; the bands are {', '.join(Band)}"
+            raise typer.BadParameter(advice, param_hint="--rate") from None
+    if save:
+        set_setting("rates", rates)
+    return rates
+
+
+def check_sheet(path: Path | None, force: bool, inputs: Sequence[Path] = ()) -> None:
+    from dragoman.formats.saving import check_writable
+
+    if path is None:
+        return
+    if path.suffix.lower() != ".xlsx":
+        raise typer.BadParameter("a spreadsheet's name ends in .xlsx", param_hint="--output")
+    if path.resolve() in (named.resolve() for named in inputs):
+        raise typer.BadParameter("it would replace a file of the job", param_hint="--output")
+    check_writable(path, replace=force)
+
+
+def show_analyses(
+    analyses: Sequence["Analysis"], rates: "Rates", output: Path | None, as_json: bool, force: bool
+) -> None:
+    from dragoman.projects.analysis import TABLE_HEADER, combined
+
+    if as_json:
+        print_json_lines(analysis.record(rates) for analysis in analyses)
+    else:
+        for at, analysis in enumerate([*analyses, combined(analyses)] if len(analyses) > 1 else analyses):
+            print(f"\n{analysis.name}" if at else analysis.name)
+            print_table(TABLE_HEADER, analysis.table(rates))
+    if output:
+        from dragoman.projects.analysis_sheet import save_analysis
+
+        save_analysis(analyses, rates, output, replace=force)
+        notify(f"Wrote {output}")

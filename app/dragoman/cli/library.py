@@ -1,0 +1,63 @@
+"""dragoman library."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dragoman.cli.terminal import notify, print_table
+from dragoman.library import backups
+from dragoman.library.database import FILE_NAME, Library
+from dragoman_models.errors import DragomanError
+from dragoman_models.folders import home_folder
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, help="Back up and restore the library.")
+
+
+@app.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="Put it here instead, where no purge will reach it.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+) -> None:
+    """Make a backup now. It is kept until you delete it."""
+    with Library() as library:
+        if file:
+            backups.copy_library(library, file, replace=force)
+        print(file or backups.back_up(library))
+
+
+@app.command("list")
+def list_backups() -> None:
+    """List the backups, the newest first."""
+    notify(f"Library: {home_folder() / FILE_NAME}")
+    print_table(
+        ("Made", "Occasion", "MB", "File"),
+        [
+            (
+                f"{each.made.astimezone():%Y-%m-%d %H:%M}",
+                each.occasion,
+                round(each.path.stat().st_size / 1e6, 1),
+                each.path,
+            )
+            for each in backups.list_backups(home_folder())
+        ],
+    )
+
+
+@app.command()
+def restore(file: Annotated[Path | None, typer.Argument(help="By default, the newest backup.")] = None) -> None:
+    """Replace the library by a backup. What it holds now is backed up first."""
+    home = home_folder()
+    if file is None:
+        made = [
+            each.path for each in backups.list_backups(home) if each.occasion is not backups.Occasion.BEFORE_RESTORE
+        ]
+        if not made:
+            raise DragomanError(f"there is no backup in {backups.backup_folder(home)}")
+        file = made[0]
+    elif not file.exists() and (backups.backup_folder(home) / file).exists():
+        file = backups.backup_folder(home) / file
+    aside = backups.restore(home, file)
+    print(f"Restored {file}")
+    if aside:
+        notify(f"What the library held until now is in {aside}")

@@ -1,0 +1,96 @@
+"""Memories, glossaries, references and splitting rules that come with a job as files."""
+
+from pathlib import Path
+
+from dragoman.formats.reading import naming
+from dragoman.library.database import Library
+from dragoman.projects.changes import log_change
+from dragoman.projects.documents import Document, list_documents
+from dragoman.projects.files import Role, file_data, give_role, store_file
+from dragoman.projects.project import Project
+from dragoman.projects.resources import attach_glossary, attach_memory, own_glossary, own_memory
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+
+def attach_memory_file(
+    library: Library,
+    project: Project,
+    path: Path,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    *,
+    penalty: int = 0,
+) -> int:
+    """Import it as a memory that the project reads, and that is purged with it."""
+    from dragoman.memory.importing import import_memory
+    from dragoman.memory.store import delete_memory
+
+    memory_id = own_memory(library, project, f"{project.name}: {path.stem}")
+    try:
+        languages = {"source_language": project.job.source_language, "target_language": project.job.target_language}
+        import_memory(library, memory_id, path, progress, notify, **languages)
+        attach_memory(library, project, memory_id, penalty=penalty)
+    except BaseException:
+        delete_memory(library, memory_id)
+        raise
+    return memory_id
+
+
+def attach_glossary_file(
+    library: Library, project: Project, path: Path, progress: Progress = no_progress, notify: Notify = no_notice
+) -> int:
+    """Import it as a glossary that is purged with the project."""
+    from dragoman.glossary.importing import import_glossary
+    from dragoman.glossary.store import delete_glossary
+
+    glossary_id = own_glossary(library, project, f"{project.name}: {path.stem}")
+    try:
+        source, target = project.job.source_language, project.job.target_language
+        import_glossary(library, glossary_id, path, progress, notify, source=source, target=target)
+        attach_glossary(library, project, glossary_id)
+    except BaseException:
+        delete_glossary(library, glossary_id)
+        raise
+    return glossary_id
+
+
+def attach_reference(library: Library, project: Project, name: str, data: bytes) -> None:
+    """A file to look at, such as a style guide."""
+    file_id = store_file(library, project.id, name, data)
+    with library.transaction():
+        give_role(library, file_id, Role.REFERENCE)
+        log_change(library, project.id, layout=True)
+
+
+def set_splitting_rules(
+    library: Library, project: Project, path: Path | None, progress: Progress = no_progress
+) -> list[Document]:
+    """An SRX file or a list of abbreviations, or None for the built-in rules.
+
+    Documents that nobody has worked on are split again. Gives the others, which keep their segments.
+    """
+    from dragoman.projects.adding import update_original
+    from dragoman.projects.delivery import original_of
+    from dragoman.text.splitting_rules import parse_rules
+
+    file_id = None
+    if path:
+        with naming(path):
+            data = file_data(path)
+            parse_rules(data).sentence_starts("", project.job.source_language)
+        file_id = store_file(library, project.id, path.name, data)
+    with library.transaction() as connection:
+        connection.execute("DELETE FROM files WHERE project_id = ? AND role = ?", (project.id, Role.RULES))
+        if file_id:
+            give_role(library, file_id, Role.RULES)
+        log_change(library, project.id, layout=True)
+    begun = []
+    for document in list_documents(library, project.id):
+        query = "SELECT 1 FROM segments WHERE document_id = ? AND revision AND author != ''"
+        if library.connection.execute(query, (document.id,)).fetchone():
+            begun.append(document)
+            continue
+        original = original_of(library, project, document)
+        if not all(unit.fixed for unit in original.units):
+            update_original(library, project, document, original, progress, keep_bounds=False)
+    return begun

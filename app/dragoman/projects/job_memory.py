@@ -1,0 +1,35 @@
+"""A TMX of one job alone, to go with the delivery."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from dragoman.formats.units import Status
+from dragoman.library.database import Library
+from dragoman.memory.entries import Context, row_of
+from dragoman.memory.exporting import export_rows
+from dragoman.projects.documents import Document
+from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.project import Project
+from dragoman.projects.segments import in_contexts, rows
+from dragoman_models.errors import DragomanError
+
+
+def save_job_tmx(library: Library, project: Project, documents: Sequence[Document], path: Path, replace: bool) -> None:
+    """The confirmed segments as they stand now, in context. Nothing else of the project's memories is in it."""
+    finished = (Status.CONFIRMED, Status.REVIEWED)
+    with library.snapshot():
+        ids = [each for document in documents for each in segment_ids(library, project.id, Filter(document.id))]
+        segments = [row for row in rows(library, ids) if (row.unlocked_status or row.status) in finished]
+        contexts = in_contexts(library, segments)
+    entries = {}
+    for row, found in zip(segments, contexts, strict=True):
+        context = Context(found.before and found.before.plain, found.after and found.after.plain, row.key)
+        when = datetime.fromtimestamp(row.edited, UTC) if row.edited else None
+        if not row.target.is_blank:
+            entries[row.source, row.target, context] = row_of(
+                row.source, row.target, context, created=(row.author, when)
+            )
+    if not entries:
+        raise DragomanError(f"the project '{project.name}' has no confirmed segments, and drafts never enter a memory")
+    export_rows(entries.values(), (project.job.source_language, project.job.target_language), path, replace=replace)
