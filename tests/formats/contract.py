@@ -22,6 +22,7 @@ def drafts(original, change, language="en"):
 
 def exported(original, translations, source="en", target="de"):
     """The delivered file, opened again."""
+    target = (original.bilingual and original.target_language) or target
     data = translated_bytes(original, translations, source, target)
     return read_bytes(original.name + (original.format.delivered_as or ""), data, target)
 

@@ -74,12 +74,21 @@ def _attributes(element):
 
 # What LibreOffice works out for itself or does not show: fields, deleted text, note numbers, formulas.
 _COMPUTED = re.compile(
-    r"tracked-changes|note-citation|math|page-(number|count|name)|sequence|sheet-name|file-name|chapter|creator"
+    r"tracked-changes|note-citation|math|page-(number|count|name)|sequence|sheet-name|file-name|chapter|creator.*"
     r"|.*(date|time)(-string)?|author-.*|sender-.*|initial-creator|variable-.*|user-.*|drop-down|hidden-.*"
-    r"|bibliography-mark|binary-data|meta|settings|script|scripts|styles|automatic-styles|.*-source"
+    r"|ruby-text|bibliography-mark|binary-data|meta|settings|script|scripts|styles|automatic-styles|.*-source"
 )
 _FORMATTING = ("font-weight", "font-style", "text-underline-style", "text-line-through-style", "text-position",
                "color", "background-color", "font-size", "display")  # fmt: skip
+
+
+def _is_furniture(element, name, attributes):
+    """Values, hidden sheets, and the prompts of a slide's master."""
+    is_prompt = attributes.get("class") in ("title", "outline", "notes") and [*element.iterancestors("{*}master-page")]
+    is_value = attributes.get("value-type", "string") != "string" or "formula" in attributes
+    hidden = "//*[@*[local-name()='name']=$name]/*[@*[local-name()='display']='false']"
+    is_hidden = name == "table" and element.xpath(hidden, name=attributes.get("style-name", ""))
+    return _COMPUTED.fullmatch(name) or is_prompt or is_value or is_hidden
 
 
 def stretches(root):
@@ -93,10 +102,14 @@ def stretches(root):
         own = {key: value for each in style.iter("{*}text-properties") for key, value in _attributes(each).items()}
         return (styled(parent) if parent not in (None, name) else {}) | {k: own[k] for k in _FORMATTING if k in own}
 
+    deletions = {_attributes(each.getparent()).get("id") for each in root.iter("{*}deletion")}
+    deleting = set()
+
     def walk(element, formatting, is_text):
         name, attributes = _name(element), _attributes(element)
-        is_value = attributes.get("value-type", "string") != "string" or "formula" in attributes
-        if _COMPUTED.fullmatch(name) or is_value or attributes.get("visibility") in ("collapse", "filter"):
+        if name in ("change-start", "change-end"):
+            deleting.symmetric_difference_update({attributes["change-id"]} & deletions)
+        if _is_furniture(element, name, attributes):
             return
         if name in ("p", "h", "span"):
             formatting, is_text = formatting | styled(attributes.get("style-name")), True
@@ -104,12 +117,12 @@ def stretches(root):
             formatting = formatting | {"link": attributes.get("href")}
         elif name in ("s", "tab", "line-break"):
             yield " ", formatting
-        if formatting.get("display") != "none":
-            if is_text and element.text:
+        if formatting.pop("display", None) != "none":
+            if is_text and element.text and not deleting:
                 yield element.text, formatting
             for child in element.iterchildren("{*}*"):
                 yield from walk(child, formatting, is_text)
-                if is_text and child.tail:
+                if is_text and child.tail and not deleting:
                     yield child.tail, formatting
         if name in ("p", "h"):
             yield "\n", {}

@@ -7,8 +7,10 @@ from contextlib import suppress
 from functools import cache
 from itertools import groupby
 from pathlib import Path
+from string import ascii_letters
 
 import pytest
+from lxml import etree
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import naming, read_bytes
@@ -25,6 +27,7 @@ from tests.support import ROOT, SHARED
 
 EXTENSIONS = {extension for row in FORMATS for extension in row.extensions}
 NOT_DOCUMENTS = {"glossary", "multiterm", "segmentation", "wordfast-txt"}
+PACKAGE_LANGUAGES = {"okapi_ts2017-test01.sdlppx": "fr"}  # where German is not among the several that one offers
 
 
 def documents(paths):
@@ -40,6 +43,7 @@ AWKWARD = [
     "_x000D_", "[1](2)", "`", "#", "|", "{", "}", "100%", "<1/>", "😀", "👩\u200d👧", "שלום", "مرحبا", "日本語",
     "e\u0301", "Größe",
 ]  # fmt: skip
+UNPSEUDO = str.maketrans(pseudo(Text(ascii_letters)).plain, ascii_letters, "\u0323")
 OPENINGS = ["=SUM(A1)", "+1", "- item", "# one", "1. one", "> one", "@one", "'one", "Word"]
 
 
@@ -49,7 +53,7 @@ def each(paths):
 
 @cache
 def opened(path):
-    return read_bytes(path.name, path.read_bytes(), "de")
+    return read_bytes(path.name, path.read_bytes(), PACKAGE_LANGUAGES.get(path.name, "de"))
 
 
 @cache
@@ -122,28 +126,46 @@ def test_pseudo_leaves_no_visible_text_as_it_was(path, libreoffice):
         pytest.skip("LibreOffice is not installed")
     if original.bilingual:
         seen = other_readers.target_text(extension, result.data)
-        sources = " ".join(pseudo(unit.source).spaced() for unit in original.units if is_open(unit))
+        sources = " ".join(
+            str(part) for unit in filter(is_open, original.units) for part in pseudo(unit.source).parts()
+        )
         assert {word for word in re.findall(r"[^\W\d_]+", sources) if not word.isascii() and word not in seen} == set()
         return
     seen = other_readers.visible_text(extension, result.data)
     for placeholder in reversed(find_placeholders(seen)):
         seen = f"{seen[: placeholder.start]} {seen[placeholder.end :]}"
-    assert set(re.findall(r"\b[A-Za-z]{3,}\b", seen)) - NOT_TEXT.get(path.name, set()) == set()
+    assert set(re.findall(r"\b[A-Za-z]{3,}\b", seen)) - set(NOT_TEXT.get(path.name, "").split()) == set()
 
 
 # Words that another reader shows, and that are rightly not offered for translation.
-NOT_TEXT = {}
+NOT_TEXT = {
+    # Citations, which a reference manager writes.
+    "pandoc_mendeley_citations.docx": "Abbas Bennett Hadwen Koh Lee Seo prefix suffix",
+    # Deleted text, which LibreOffice does not mark as such in these places.
+    "powertools_RA001-Tracked-Revisions-02.docx": "Blank Name Purpose Sample System analysis injections preparation "
+    "preparations solution suitability the",
+    "powertools_RP051-Arabic.docx": "MHz",
+    # An embedded workbook, and the names that LibreOffice makes up in charts and pivot tables.
+    "okapi_OpenXML_text_reference_v1_2.docx": "Chart Column below now these values",
+    "oxmlsdk_Complex01.xlsx": "Chart Column Title",
+    "oxmlsdk_basicspreadsheet.xlsx": "Column Data Result Sum Total",
+}
+
+
+def formatted(extension, data):
+    """Stretches of one formatting, without spaces, and with the letters that they had before pseudo-translation."""
+    root = other_readers.flat_odf(extension, data)
+    # A comment may move to the edge of the word that it was in.
+    etree.strip_elements(root, "{*}annotation", with_tail=False)
+    found = other_readers.stretches(root)
+    found = [("".join(text.split()).translate(UNPSEUDO), formatting) for text, formatting in found if text.strip()]
+    return [("".join(text for text, _ in group), key) for key, group in groupby(found, lambda each: each[1])]
 
 
 @needs_libreoffice
 @each(OFFICE_FILES)
 def test_libreoffice_sees_the_same_formatting_on_every_word(path, libreoffice):
-    def formatted(data):
-        found = other_readers.stretches(other_readers.flat_odf(path.suffix, data))
-        found = [(re.sub(r"\w", "x", "".join(text.split())), formatting) for text, formatting in found if text.strip()]
-        return [("".join(text for text, _ in group), key) for key, group in groupby(found, lambda each: each[1])]
-
-    assert formatted(pseudo_translated(path).data) == formatted(path.read_bytes())
+    assert formatted(path.suffix, pseudo_translated(path).data) == formatted(path.suffix, path.read_bytes())
 
 
 def assert_reads_back(original, change):
@@ -209,7 +231,7 @@ def test_damaged_input_is_read_or_refused_in_one_line(path):
     for variant in [*damaged(data, chance), *(with_damaged_parts(data, chance) if data.startswith(b"PK") else ())]:
         try:
             with naming(path.name):
-                translated(read_bytes(path.name, variant, "de"), pseudo)
+                translated(read_bytes(path.name, variant, PACKAGE_LANGUAGES.get(path.name, "de")), pseudo)
         except DragomanError as error:
             refusals.append(str(error))
     assert [message for message in refusals if "\n" in message] == []

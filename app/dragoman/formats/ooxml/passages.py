@@ -16,8 +16,8 @@ SOFT_HYPHEN = "\u00ad"
 BREAKS = re.compile(r"([\t\n])")
 
 _LINE_END = re.compile(r"\r\n?")
-_WORD_EDGE = re.compile(r"(?<!\S)(?=\S)|(?<=\S)(?!\S)")
-_LONG_WORD = 20
+_WORD = re.compile(r"\w+")
+_LONG_WORD = 30
 
 
 class Unshown(Enum):
@@ -216,14 +216,16 @@ class Passage:
             elif beside:
                 yield beside[0]
             else:
-                place = _nearest_word_edge(text.plain, offset * len(text.plain) // len(source.plain))
+                place = _outside_words(text.plain, offset * len(text.plain) // len(source.plain))
                 yield place, bisect_left(offsets, place)
 
 
-def _nearest_word_edge(plain: str, offset: int) -> int:
-    found = _WORD_EDGE.finditer(plain, max(offset - _LONG_WORD, 0), offset + _LONG_WORD)
-    edges = [edge.start() for edge in found if edge.start() < offset + _LONG_WORD]
-    return min(edges, key=lambda edge: abs(edge - offset), default=offset)
+def _outside_words(plain: str, offset: int) -> int:
+    """The offset, or the nearer end of the word that it falls into."""
+    for word in _WORD.finditer(plain, max(offset - _LONG_WORD, 0), offset + _LONG_WORD):
+        if word.start() < offset < word.end() and len(word[0]) < _LONG_WORD:
+            return min(word.span(), key=lambda end: abs(end - offset))
+    return offset
 
 
 def _pairs(pieces: Sequence[Piece]) -> dict[int, int]:

@@ -39,11 +39,12 @@ class RichString(Paragraph):
     def __init__(self, part: str, element: Element, font: Element | None = None) -> None:
         """The font is the cell's, which a run without properties has."""
         self.element = element
+        self._cell_style = _style(font) if font is not None else UNSTYLED
         self._is_plain = element.find("{*}r") is None
         pieces: list[Piece] = []
         for each in element.iterchildren("{*}t", "{*}r"):
             own = None if self._is_plain else each.find("{*}rPr")
-            style = UNSTYLED if self._is_plain else _style(font if own is None else own)
+            style = self._cell_style if own is None else _style(own)
             pieces += [Words(unescaped(text_of(text)), style) for text in each.iter("{*}t") if text.text]
         super().__init__(part, pieces)
 
@@ -55,7 +56,9 @@ class RichString(Paragraph):
         for index, words in enumerate(run for run in runs if isinstance(run, Words)):
             text = etree.SubElement(self.element, x + "t", {XML_SPACE: "preserve"})
             text.text = escaped(words.text)
-            self.element.insert(index, text if self._is_plain else _run(text, words.style.properties))
+            # As in Excel's own files, an opening in the cell's font names none, and so follows the cell's.
+            properties = {} if index == 0 and words.style is self._cell_style else words.style.properties
+            self.element.insert(index, text if self._is_plain else _run(text, properties))
 
 
 class PlainString(Value):
@@ -77,8 +80,8 @@ class PageHeader(Value):
         return " " * text[:1].isdigit() + escaped(text).replace("&", "&&")
 
 
-def _style(font: Element | None) -> Style:
-    properties = {local(each.tag): each for each in ([] if font is None else font)}
+def _style(font: Element) -> Style:
+    properties = {local(each.tag): each for each in font}
     if "name" in properties:
         properties["rFont"] = properties["name"]
     return Style({name: properties[name] for name in _ORDER if name in properties}, _look)

@@ -65,8 +65,8 @@ class WordDocument(OfficeDocument):
             adapt_story(root, target, untranslated)
             self._controls += map(BoundControl, root.iter("{*}dataBinding"))
         self.package.edited.update(self._stories)
-        for kind, adapt in (("styles", adapt_styles), ("settings", adapt_settings)):
-            for part in self.package.related(self._main, kind):
+        for kinds, adapt in ((("styles", "stylesWithEffects"), adapt_styles), (("settings",), adapt_settings)):
+            for part in self.package.related(self._main, *kinds):
                 adapt(self.package.root(part), target)
                 self.package.edited.add(part)
         for value in self.paragraphs:
@@ -80,7 +80,10 @@ class WordDocument(OfficeDocument):
         boxes = {box for paragraph in changed for box in paragraph.iterancestors("{*}txbxContent")}
         for box, copy in self._text_boxes:
             if box in boxes:
+                picture_ids = [each.get("id", "") for each in copy.iter("{*}docPr")]
                 copy[:] = map(deepcopy, box)
+                for picture, number in zip(copy.iter("{*}docPr"), picture_ids, strict=False):
+                    picture.set("id", number)
                 self._writer.renumber(copy)
 
     def _read(self, part: str, parent: Element, within: str, fields: list[Field], table_style: str) -> Iterator[Slot]:

@@ -70,9 +70,9 @@ class WordStyles:
         languages = {local(key): str(tag) for layer in layers if "lang" in layer for key, tag in layer["lang"].items()}
         is_complex = any(name in own and _value(name, own[name]) for name in ("rtl", "cs"))
         if is_complex:
-            own = {name: each for name, each in own.items() if name not in COMPLEX_TWINS} | {
-                name: own[twin] for name, twin in COMPLEX_TWINS.items() if twin in own
-            }
+            # Authors set Arabic larger than the Latin text beside it, so the usual size is the one to compare.
+            twins = {name: own[twin] for name, twin in COMPLEX_TWINS.items() if twin in own}
+            own = twins | {name: each for name, each in own.items() if name not in ("b", "i")}
         own = {name: each for name, each in own.items() if not _is_nudge(name, each)}
         return RunStyle(
             Style(own, partial(self._look, paragraph_style, table_style)),
@@ -90,7 +90,9 @@ class WordStyles:
             value = _value(name, element)
             usual = _value(name, inherited[name]) if name in inherited else ""
             is_noise = local(name) in _NOISE or (name == "rFonts" and not value)
-            if not is_noise and (value != usual or name in uncertain):
+            if name == "rStyle" and value in self._by_id:
+                look[name] = attribute(self._by_id[str(value)].find(self._w + "name"), "val") or value
+            elif not is_noise and (value != usual or name in uncertain):
                 look[name] = value
         return look
 
@@ -133,7 +135,9 @@ def _value(name: str, element: Element) -> Hashable:
         return "" if value in ("clear", "nil") and fill in ("", "AUTO", "FFFFFF") else (value, fill)
     if value in _OFF or (name == "color" and value == "000000"):
         return ""
-    if name in ("u", "bdr") or len(element):
+    if name in ("u", "bdr"):
+        return value, attribute(element, "color").replace("auto", ""), attribute(element, "sz")
+    if len(element):
         return frozen(element)
     return "on" if value in ("", "1", "true") else value.upper() if name == "color" else value
 

@@ -1,5 +1,6 @@
 """Putting a Word paragraph together again, in the target's language and direction."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from enum import Enum, auto
@@ -23,7 +24,7 @@ RUN_ORDER = (
     "spacing", "w", "kern", "position", "sz", "szCs", "highlight", "u", "effect", "bdr", "shd", "fitText", "vertAlign",
     "rtl", "cs", "em", "lang", "eastAsianLayout", "specVanish", "oMath", "", "rPrChange",
 )  # fmt: skip
-_NOT_COPIED = {*REVISIONS, "rtl", "cs", "noProof", "webHidden"}
+_NOT_COPIED = {*REVISIONS, "rtl", "cs", "noProof"}
 _CHANGES = (*REVISIONS, "del", "moveFrom", "rPrChange", "pPrChange")
 _ELEMENTS = {"\t": "tab", "\n": "br", NO_BREAK_HYPHEN: "noBreakHyphen", SOFT_HYPHEN: "softHyphen"}
 _AS_ELEMENT = regex.compile(f"([{''.join(_ELEMENTS)}])")
@@ -74,6 +75,9 @@ class ParagraphWriter:
     def renumber(self, copy: Element) -> None:
         for change in copy.iter(*(self._w + name for name in _CHANGES)):
             change.set(self._w + "id", next(self._free_ids))
+        bookmarks: dict[str | None, str] = defaultdict(self._free_ids.__next__)
+        for end in copy.iter(self._w + "bookmarkStart", self._w + "bookmarkEnd"):
+            end.set(self._w + "id", bookmarks[end.get(self._w + "id")])
 
     def write(self, paragraph: Element, pieces: Sequence[Piece], target: Target, *, is_mock: bool) -> None:
         self._target, self._is_mock = target, is_mock
@@ -147,6 +151,8 @@ class ParagraphWriter:
         if script is not _Script.USUAL:
             elements = {name: each for name, each in elements.items() if name not in COMPLEX_TWINS.values()}
             elements |= {twin: deepcopy(own[name]) for name, twin in COMPLEX_TWINS.items() if name in own}
+            if "sz" in own and "szCs" in own and not self._target.turns:
+                elements["szCs"] = deepcopy(own["szCs"])
             elements["rtl" if script is _Script.RIGHT_TO_LEFT else "cs"] = etree.Element("flag")
         language = elements.setdefault("lang", etree.Element("lang"))
         language.set(w + language_attribute(self._target), self._target.language)
