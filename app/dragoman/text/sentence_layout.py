@@ -9,7 +9,9 @@ from dragoman.text.abbreviations import Abbreviations
 from dragoman.text.sentence_stops import LIST_LABEL, is_small
 
 _LONGEST_ITEM = 50  # a longer line may well have been wrapped
+_SHORTEST_THAI = 30
 
+_THAI_SPACE = regex.compile(r"(?<=[ก-ฮะ-ๅ็-์]) ++(?=[ก-ฮเ-ไ])")
 _GAP = regex.compile(r"(?<!\s)\s*?[\t\n\r\v\f\u2028\u2029]\s*+")
 _NEW_LINE = regex.compile(r"\r\n|[\n\r\v\f\u2028\u2029]")
 _ITEM = regex.compile(rf"(?:{LIST_LABEL}|[•◦▪‣⁃*–—-])\s")
@@ -54,6 +56,14 @@ def after_items(plain: str) -> Iterator[int]:
         if not position:
             return
         yield position
+
+
+def after_thai_spaces(plain: str) -> Iterator[int]:
+    """Thai has no stop. A space ends a sentence or a clause, and only their length tells them apart."""
+    start = 0
+    for space in _THAI_SPACE.finditer(plain):
+        if space.start() - start >= _SHORTEST_THAI <= len(plain) - space.end():
+            yield (start := space.end())
 
 
 def _first_word(text: str, start: int = 0) -> str:

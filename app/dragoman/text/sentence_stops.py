@@ -15,6 +15,7 @@ LIST_LABEL = r"(?:[•◦▪‣⁃*–—-]\s?)?\(?(?:\d{1,3}(?:\.\d{1,3}){0,5}|
 
 _OWN_STOPS = {"el": ";\u037e", "hy": ":"}
 _CJK = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_CONSONANT = "[b-df-hj-np-tv-xzбвгджзклмнпрстфхцчшщ]"
 _LONGEST_ASIDE = 150
 _LONGEST_SPEECH = 50  # in Chinese or Japanese characters
 _LONGEST_WORD = 40
@@ -31,7 +32,7 @@ _WORD_AFTER = regex.compile(
     rf"(?P<word>[\p{{L}}\p{{M}}]{{1,{_LONGEST_WORD}}}+|[\p{{N}}{CONTENT}]|(?<=\{{)|[%<@](?=[\w(]))(?P<stop>\.)?"
 )
 _INITIALS = regex.compile(r"(?:\p{L}{1,3}\.-?)+\p{L}{1,2}|[\p{Lu}\p{Ll}\p{Arabic}\p{Hebrew}]")
-_CONTRACTION = regex.compile(r"\p{Lu}?[b-df-hj-np-tv-xzбвгджзклмнпрстфхцчшщ]{2,}|\p{L}+str")
+_CONTRACTION = regex.compile(rf"(?i:{_CONSONANT}){_CONSONANT}+|\p{{L}}+str")
 _REFERENCE = regex.compile(r"\p{N}|[IVX]+|\p{Lu}|" + CONTENT)
 _UNSPACED = regex.compile(f"[{_CJK}]")
 _PARTICLE = regex.compile(r"\p{Hiragana}")

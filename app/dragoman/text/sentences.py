@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from dragoman.text.abbreviations import abbreviations_of
-from dragoman.text.sentence_layout import after_gaps, after_items
+from dragoman.text.sentence_layout import after_gaps, after_items, after_thai_spaces
 from dragoman.text.sentence_stops import CONTENT, after_stops
 from dragoman.text.spans import Span, Spans
 from dragoman.text.tagged import Tag, TagKind
@@ -23,7 +23,7 @@ def sentence_starts(plain: str, language: str, abbreviations: frozenset[str] = f
     known = abbreviations_of(base)
     if abbreviations:
         known = replace(known, clients=abbreviations)
-    items = list(after_items(plain))
+    items = list(after_thai_spaces(plain) if base == "th" else after_items(plain))
     starts = items + [
         start + offset
         for start, end in pairwise([0, *items, len(plain)])

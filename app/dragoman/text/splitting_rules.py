@@ -15,6 +15,7 @@ from dragoman_models.languages import with_region
 
 MAX_BYTES = 10 << 20
 _SECONDS_A_RULE = 5
+_LOOK_BACK = 60
 
 # What Java and ICU write otherwise than Python does.
 _ESCAPE = regex.compile(r"\\(?:Q(?P<quoted>.*?)(?:\\E|$)|x\{(?P<code>[0-9A-Fa-f]{1,6})\}|p\{java(?P<java>\w+)\}|.)")
@@ -24,7 +25,7 @@ _SPACE = regex.compile(r"\s*")
 
 
 def parse_rules(data: bytes) -> Rules:
-    """The rules in a file. An SRX file's patterns are compiled, and may be refused, when a language first needs them."""
+    """The rules in a file. SRX patterns are compiled, and may be refused, when a language first needs them."""
     if len(data) > MAX_BYTES:
         raise DragomanError(f"it is larger than {MAX_BYTES >> 20} MB, too large for a file of splitting rules")
     text = decode(data).text if data else ""
@@ -133,7 +134,9 @@ def _exceptions(rules: list[_Rule]) -> regex.Pattern[str]:
     """One pattern for them all, as a language may have a thousand."""
     befores: defaultdict[str, list[str]] = defaultdict(list)
     for rule in rules:
-        befores[rule.after].append(f"(?:{rule.before})")
+        # A look-behind runs backwards, so a pattern with a back reference is run forwards from a little earlier.
+        forwards = rf"(?=(?:{rule.before})\G)(?s:.){{0,{_LOOK_BACK}}}"
+        befores[rule.after].append(forwards if regex.search(r"\\[1-9]", rule.before) else f"(?:{rule.before})")
     # (?| numbers each branch's groups from 1, as back references expect.
     merged = "|".join(f"(?<=(?|{'|'.join(each)}))(?={after})" for after, each in befores.items())
     try:

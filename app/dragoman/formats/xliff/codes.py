@@ -3,7 +3,7 @@
 import copy
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from lxml import etree
 
@@ -36,7 +36,7 @@ class Code:
     is_protected: bool = False  # text that is not to be translated
 
     def get(self, attribute: str) -> str:
-        return self.nodes[0].get(attribute, "") if self.nodes else ""
+        return (self.nodes[0].get(attribute) or "") if self.nodes else ""
 
 
 Token = str | Code
@@ -74,10 +74,10 @@ def _tokens_of(node: Element) -> Iterator[Token]:
         # Some exporters leave the document's own elements in the text, such as HTML's b.
         holds_text = name in _WRAPPERS or (name not in _HOLDING_MARKUP and bool(text_of(node)))
         if holds_text and not code.is_protected and not is_point:
-            code.wraps = True
-            yield replace(code, edge=OPEN)
+            code.edge, code.wraps = OPEN, True
+            yield code
             yield from read_tokens(node)
-            yield replace(code, edge=CLOSE)
+            yield Code(CLOSE, code.family, identifier, code.nodes, wraps=True, is_review_mark=code.is_review_mark)
         else:
             code.native = text_of(node)
             yield code

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import ClassVar
 
@@ -84,7 +84,7 @@ class Dialect(ABC):
         """Set down the status, origin and comments of the segments that were written."""
 
     def _walk(self, element: Element, outer: Paragraph) -> Iterator[Paragraph]:
-        own = replace(outer, element=element, settings=outer.settings | _settings(element), segments=[])
+        own = Paragraph(element, outer.settings | _settings(element), outer.notes)
         if element is not self.file and len(element) > 1:
             own.notes += tuple(notes_in(element))
         if local_name(element) == self.paragraph_name:
@@ -100,7 +100,7 @@ def notes_in(element: Element) -> Iterator[str]:
 
 
 def _settings(element: Element) -> dict[str, str]:
-    return {name: value for name in _INHERITED if (value := element.get(name))}
+    return {str(name): str(value) for name, value in element.items() if name in _INHERITED}
 
 
 def positive(value: str | None, scale: int = 1) -> int | None:

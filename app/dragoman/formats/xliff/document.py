@@ -48,6 +48,7 @@ class Xliff(Document):
             raise DragomanError(f"{name} is not an XLIFF file")
         self._files = [_dialect(root, file) for file in root.iterchildren("{*}file")]
         self._chosen: list[Dialect] = []
+        self._may_hold_copies = True
         self._written: dict[Element, _Place] = {}
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
@@ -80,6 +81,12 @@ class Xliff(Document):
                     file.language_holder.set(file.language_attributes[side], language)
         return self._xml.to_bytes()
 
+    def reopened(self, data: bytes) -> Document:
+        result = Xliff(data)
+        # With the real translations given states, those that equal their sources would now look like copies.
+        result._may_hold_copies = False
+        return result
+
     def _places(self, number: int, file: Dialect) -> Iterator[_Place]:
         seen: Counter[str] = Counter()
         for paragraph in file.paragraphs():
@@ -103,7 +110,8 @@ class Xliff(Document):
         filled = [place.tagging for place in unstated if place.tagging.target.plain.strip()]
         source, target = self.source_language, self.target_language
         are_copies = (
-            all(tagging.target.plain == tagging.source.plain for tagging in filled)
+            self._may_hold_copies
+            and all(tagging.target.plain == tagging.source.plain for tagging in filled)
             and any(" " in tagging.source.plain for tagging in filled)
             and not (source and target and same_language(source, target))
         )

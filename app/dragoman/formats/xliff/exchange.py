@@ -24,6 +24,7 @@ class Row(NamedTuple):
     id: str
     source: Text
     translation: Translation  # with an empty text where there is none yet
+    max_length: int | None = None
 
 
 def new_xliff(files: Mapping[str, Iterable[Row]], source_language: str, target_language: str) -> bytes:
@@ -45,6 +46,8 @@ def _add_unit(body: Element, row: Row) -> None:
     unit.tail = "\n"
     if translation.status is Status.LOCKED:
         unit.set("translate", "no")
+    if row.max_length:
+        set_attributes(unit, {"maxwidth": str(row.max_length), "size-unit": "char"})
     _add_text(unit, "source", row.source)
     if not translation.text.is_blank:
         target = _add_text(unit, "target", translation.text)

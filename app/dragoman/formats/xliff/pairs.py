@@ -34,6 +34,8 @@ def find_partners(tokens: list[Token]) -> dict[Code, Code]:
 
 def untangled(tokens: list[Token], partners: dict[Code, Code]) -> list[Token]:
     """With pairs that end at one point ending innermost first. memoQ ends bold italics in the order they began."""
+    if len(partners) < 2:
+        return tokens
     position = {token: at for at, token in enumerate(tokens) if isinstance(token, Code)}
     ordered: list[Token] = []
     for is_ending, run in groupby(tokens, lambda token: isinstance(token, Code) and token in partners):

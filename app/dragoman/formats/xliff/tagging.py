@@ -2,9 +2,10 @@
 
 import copy
 import re
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, Code, Token
 from dragoman.formats.xliff.labels import OWN_TYPE, describe
@@ -29,8 +30,7 @@ class Tagging:
         self._highest = 0
         self.source = self._text(source, [])
         self.target = self._text(target, list(self._tags))
-        opened = [Counter(tag.number for tag in text.tags if tag.kind is OPEN) for text in (self.source, self.target)]
-        self.divisible = frozenset(number for counts in opened for number, count in counts.items() if count > 1)
+        self.divisible = _repeated_pairs(self.source) | _repeated_pairs(self.target)
 
     def tokens(self, text: Text) -> list[Token]:
         """What to write for this translation."""
@@ -81,7 +81,7 @@ class Tagging:
         self._overlapping |= {end: start for end, start in partners.items() if end not in pairs}
         starts = set(pairs.values())
         codes = [token for token in tokens if isinstance(token, Code) and token not in pairs]
-        answers = self._answers(codes, starts, source_codes)
+        answers = self._answers(codes, starts, source_codes) if source_codes else {}
 
         parts: list[Part] = []
         for code, before, after in _with_neighbours(tokens):
@@ -94,7 +94,10 @@ class Tagging:
                 tag = self._tags[code] = answers.get(code) or self._new_tag(code, code in starts, before, after)
             self._codes[tag.number, tag.kind is CLOSE] = code
             parts.append(tag)
-        return Text.of(self._unindented(part) if isinstance(part, str) else part for part in Text.of(parts).parts())
+        text = Text.of(parts)
+        if "\n" not in text.plain:
+            return text
+        return Text.of(self._unindented(part) if isinstance(part, str) else part for part in text.parts())
 
     def _answers(self, codes: list[Code], starts: set[Code], source_codes: list[Code]) -> dict[Code, Tag]:
         """Native markup outranks the id, as memoQ numbers each side's codes afresh."""
@@ -131,6 +134,11 @@ class Tagging:
 
 def _shown(tokens: list[Token]) -> list[Token]:
     return [token for token in tokens if isinstance(token, str) or not token.is_review_mark]
+
+
+def _repeated_pairs(text: Text) -> frozenset[int]:
+    numbers = sorted(tag.number for tag in text.tags if tag.kind is OPEN)
+    return frozenset(number for number, following in pairwise(numbers) if number == following)
 
 
 def _own_number(code: Code) -> int | None:

@@ -6,6 +6,7 @@ import re
 from lxml import etree
 
 from dragoman.text.markup import Element, parse_xml
+from dragoman_models.errors import DragomanError
 
 # Trados and memoQ write control characters as references, which XML forbids. In the tree they are private characters.
 _PRIVATE = 0x10FF00
@@ -25,8 +26,12 @@ class XmlFile:
         self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         self._embedded: list[bytes] = []
         data = _EMBEDDED.sub(self._set_aside, data.removeprefix(self._mark).lstrip(b" \t\r\n") or data)
-        data, self._references = _REFERENCE.subn(_hidden, data)
-        self.root = parse_xml(data, name).getroot()
+        self._references = 0
+        try:
+            self.root = parse_xml(data, name).getroot()
+        except DragomanError:
+            data, self._references = _REFERENCE.subn(_hidden, data)
+            self.root = parse_xml(data, name).getroot()
 
     def to_bytes(self) -> bytes:
         """In UTF-8, which holds any translation."""
