@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from dragoman.glossary.concepts import Status, field_key
-from dragoman.glossary.statuses import answer_in, is_status_field, status_named
+from dragoman.glossary.concepts import Field, Status, field_key
+from dragoman.glossary.statuses import answer_in, forbids, is_status_field, status_named
 from dragoman.text.headings import SOURCE, TARGET, Heading
 from dragoman.text.tables import Table, code_columns, text_columns
 from dragoman_models.errors import DragomanError
@@ -49,7 +49,7 @@ def guess_columns(table: Table) -> list[Column]:
     if len({each.language for each in terms}) < 2 and not (terms and _is_monolingual(columns, headings)):
         for at, language in text_columns(table).items():
             columns[at] = Column(Role.TERM, language)
-    return columns
+    return [_for_the_side_that_varies(table, columns, at) for at in range(len(columns))]
 
 
 def with_languages(columns: Sequence[Column], source: str | None, target: str | None) -> list[Column]:
@@ -85,6 +85,24 @@ def _column(heading: Heading, sample: Sequence[str], left: str, *, is_repeated: 
     elif not language and is_status_field(key) and status != Status.DO_NOT_TRANSLATE:
         language = TARGET
     return Column(Role.FIELD, language, label or "note")
+
+
+def _for_the_side_that_varies(table: Table, columns: Sequence[Column], at: int) -> Column:
+    """A row's one status is about its later terms, unless the rows show otherwise.
+
+    Where one row forbids Schirm for screen and another allows Bildschirm, it is not screen that is forbidden.
+    """
+    column, terms = columns[at], [each for each, other in enumerate(columns) if other.role == Role.TERM]
+    if column.role != Role.FIELD or column.language != TARGET or len(terms) != 2:
+        return column
+    forbidding = {cell for cell in {row.cells[at] for row in table.rows} if forbids(Field(column.name, cell))}
+
+    def recurring(term: int) -> int:
+        allowed = {row.cells[term] for row in table.rows if row.cells[at] not in forbidding} - {""}
+        return sum(row.cells[term] in allowed for row in table.rows if row.cells[at] in forbidding)
+
+    is_reversed = forbidding and recurring(terms[1]) > recurring(terms[0])
+    return replace(column, language=columns[terms[0]].language) if is_reversed else column
 
 
 def _are_statuses(cell: str) -> bool:

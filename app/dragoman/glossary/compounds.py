@@ -6,6 +6,7 @@ from dragoman.glossary.inflection import inflection_of
 from dragoman.text.spans import Span
 
 _SHORTEST_COMPOUND, _LONGEST_COMPOUND = 6, 64
+_SHORT_WORDS = ("öl",)
 # What may stand between two parts.
 _LINKS = {
     "da": ("s", "e"), "de": ("s", "es", "n", "en", "e", "er"), "et": (), "fi": (), "hu": (), "is": ("s",),
@@ -13,8 +14,8 @@ _LINKS = {
 }  # fmt: skip
 # Particles that leave their verb for the end of the clause.
 _PARTICLES = {
-    "de": "ab an auf aus bei bereit dar durch ein fest fort frei her herunter hin hinzu hoch los mit nach statt teil um "
-    "vor weg weiter wieder zu zurück zusammen",
+    "de": "ab an auf aus bei bereit dar durch ein fest fort frei her herunter hin hinzu hoch los mit nach statt teil "
+    "um vor weg weiter wieder zu zurück zusammen",
     "nl": "aan af bij door in mee na om op over samen terug toe uit vast voor weg",
 }
 # In the dictionary, but in a longer word they are affixes.
@@ -41,17 +42,28 @@ def compound_parts(word: str, language: str) -> tuple[Span, ...]:
     if not _SHORTEST_COMPOUND <= size <= _LONGEST_COMPOUND or len(lower) != size or not word.isalpha():
         return ()
     starts, ends = {0}, {size}
-    for start in range(size - 5):
+    for start in range(size - 4):
         if start in starts:
-            starts.update(end for end in range(start + 3, size - 2) if _is_modifier(lower[start:end], language))
-    for end in range(size, 5, -1):
+            starts.update(end for end in range(start + 2, size - 2) if _is_modifier(lower[start:end], language))
+    for end in range(size, 4, -1):
         if end in ends:
             is_part = _is_word if end == size else _is_modifier
-            ends.update(start for start in range(3, end - 2) if is_part(lower[start:end], language))
+            ends.update(start for start in range(3, end - 1) if is_part(lower[start:end], language))
     ends.update(
         [end - len(link) for end in ends for link in _LINKS[language] if end < size and lower.endswith(link, 0, end)]
     )
-    return tuple(Span(start, end) for start in starts for end in ends if 3 <= end - start < size)
+    parts = [Span(start, end) for start in starts for end in ends if 2 <= end - start < size]
+    return tuple(part for part in parts if not _is_only_affix(word, part, language))
+
+
+def _is_only_affix(word: str, part: Span, language: str) -> bool:
+    """No Schaft is in Eigenschaft, nor Ende in laufende; but Ende is in Zeilenende."""
+    entry, text = inflection_of(language).entry, word[part.start : part.end].lower()
+    if len(text) < 3:
+        return text not in _SHORT_WORDS
+    if text not in _affixes(language) or not (entry(word.lower()) or entry(word.capitalize())):
+        return False
+    return not (text.startswith("ende") and word.istitle() and part.start > 4 and entry(word[: part.start]))
 
 
 def _is_modifier(part: str, language: str) -> bool:
@@ -66,7 +78,7 @@ def _is_modifier(part: str, language: str) -> bool:
 
 def _is_word(part: str, language: str) -> bool:
     if len(part) < 3 or part in _affixes(language):
-        return False
+        return part in _SHORT_WORDS
     entry = inflection_of(language).entry
     # Of three letters, nearly anything is some word's form. German nouns at least can be told from the rest.
     if language == "de" and (noun := entry(part.capitalize())) and (len(part) > 3 or noun == part.capitalize()):

@@ -182,7 +182,8 @@ def _sweep(library: Library) -> None:
     unfinished = "(SELECT id FROM glossary_imports)"
     queries = (
         f"SELECT id FROM concepts WHERE replaced_by IS NOT NULL AND replaced_by NOT IN {unfinished}",
-        "SELECT c.id FROM glossary_imports i CROSS JOIN concepts c ON (c.glossary_id, added_by) = (i.glossary_id, i.id)",
+        "SELECT id FROM concepts WHERE glossary_id IN (SELECT glossary_id FROM glossary_imports) "
+        f"AND added_by IN {unfinished}",
     )
     for ids in _batches([row[0] for query in queries for row in library.connection.execute(query)], _BATCH_CHANGES):
         with library.transaction(background=True):

@@ -54,15 +54,16 @@ class Inflection:
         self.entry = lru_cache(_CACHED_WORDS)(self._entry)
         self.stem = lru_cache(_CACHED_WORDS)(self._stem)
         self.stems = lru_cache(_CACHED_WORDS)(self._stems)
+        self.closeness = lru_cache(_CACHED_WORDS)(self._closeness)
 
-    def closeness(self, word: str, term_word: str) -> Closeness:
+    def _closeness(self, word: str, term_word: str) -> Closeness:
         if self.stem(term_word) not in self.stems(word):
             return Closeness.NONE
         form, wanted = fold(word), fold(term_word)
         if form == wanted:
             return Closeness.SAME
         lemma, wanted_lemma = self._lemma(word), self._lemma(term_word)
-        if lemma == wanted or wanted in self._contractions:
+        if lemma == wanted or wanted in self._contractions or form in self._contractions:
             return Closeness.INFLECTED
         # A term may drop a plural or an agreement, but not what made it another word: "building" is not "build".
         shared = len(commonprefix([form, wanted]))  # noqa: RUF071
@@ -77,26 +78,38 @@ class Inflection:
         return Closeness.INFLECTED if len(form) - shared <= 3 else Closeness.RELATED
 
     def _stem(self, word: str) -> str:
-        form = fold(word)
+        # Turkish endings depend on whether an i has its dot.
+        form = self._lower(word) if self.language == "tr" else fold(word)
         if form in self._contractions:
             return self._contractions[form]
         if self.language == "ar" and len(form) > 4:
             form = form.removeprefix("ال")
-        return (self._stemmer.stemWord(form) if self._stemmer else self._lemma(word)) or form
+        return fold((self._stemmer.stemWord(form) if self._stemmer else self._lemma(word)) or form)
 
     def _stems(self, word: str) -> frozenset[str]:
         """The stems of the terms that the word could be a form of."""
         # Loanwords and acronyms take an s that many stemmers do not know.
-        forms = (word, self._lemma(word), word.removesuffix("s"))
+        forms = (word, self._entry_of(word), word.removesuffix("s"))
         return frozenset(self.stem(form) for form in forms if form)
 
     def _lemma(self, word: str) -> str:
-        """Folded, and empty for a word that the dictionary lacks."""
-        if not word.isascii():
-            word = _UNWRITTEN.sub("", unicodedata.normalize("NFKC", word))
+        return fold(self._entry_of(word))
+
+    def _entry_of(self, word: str) -> str:
+        """The lemma, in whatever case the word is written; empty if the dictionary lacks it."""
+        lower = self._lower(word)
         # Only German tells words apart by a capital: Buchen is a form of Buche, and buchen a verb.
-        spellings = (word if self.language == "de" else word.lower(), word.lower(), word.capitalize())
-        return fold(next(filter(None, map(self.entry, spellings)), ""))
+        spellings = (lower, lower.capitalize())
+        if self.language == "de" and word[:1].isupper():
+            spellings = spellings[::-1]
+        return next(filter(None, map(self.entry, spellings)), "")
+
+    def _lower(self, word: str) -> str:
+        if not word.isascii():
+            word = unicodedata.normalize("NFKC", word)
+        if self.language == "tr":
+            word = word.replace("I", "ı")
+        return word.lower() if word.isascii() else _UNWRITTEN.sub("", word.lower())
 
     def _entry(self, spelling: str) -> str | None:
         """The lemma of exactly that spelling."""

@@ -192,5 +192,5 @@ def _overlap(one: Span, other: Span) -> bool:
 
 def _outweighs(one: Occurrence, other: Occurrence) -> bool:
     """Whether the text there is the one term rather than the other: Email for E-Mail, Bildschirm for Schirm."""
-    weights = [(each.span.end - each.span.start, each.closeness) for each in (one, other)]
+    weights = [(each.span.end - each.span.start, each.closeness, each.as_written) for each in (one, other)]
     return _overlap(one.span, other.span) and weights[0] > weights[1]

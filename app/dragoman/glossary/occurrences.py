@@ -33,6 +33,7 @@ _LONGEST_ACRONYM = 4
 class Occurrence(NamedTuple):
     span: Span
     closeness: Closeness
+    as_written: bool  # it begins with the very characters of the term, capitals and hyphens included
 
 
 class Reading(NamedTuple):
@@ -95,11 +96,10 @@ class Passage:
         found: dict[int, Occurrence] = {}
         for variant, words in enumerate(spellings(term.text, self.language)):
             for start, end, closeness in self._follow(term, words, at):
-                end, at_edges = word_edges(self.plain, start, end, term.wording, self.language)
-                occurrence = Occurrence(Span(start, end), min(closeness, at_edges))
-                if variant or not self._is_written_as(term, occurrence.span):
-                    occurrence = occurrence._replace(closeness=min(occurrence.closeness, Closeness.INFLECTED))
-                if occurrence.closeness and (start not in found or _rank(occurrence) > _rank(found[start])):
+                end, at_edges = word_edges(self.plain, start, end, term, self.language)
+                closeness = min(closeness, at_edges, Closeness.INFLECTED if variant else Closeness.SAME)
+                occurrence = Occurrence(Span(start, end), closeness, self._has_as_written(term.text, start))
+                if closeness and (start not in found or self._rank(occurrence) > self._rank(found[start])):
                     found[start] = occurrence
         return list(found.values())
 
@@ -133,8 +133,16 @@ class Passage:
             return Closeness.NONE
         return min(closeness, reading.closeness)
 
-    def _is_written_as(self, term: Term, span: Span) -> bool:
-        return fold(self.plain[span.start : span.end]).split() == fold(term.text).split()
+    def _has_as_written(self, text: str, start: int) -> bool:
+        if self.plain.startswith(text, start):
+            return True
+        opens_sentence = self.plain[max(start - 3, 0) : start].rstrip()[-1:] in ".!?:"
+        return opens_sentence and self.plain.startswith(text[0].upper() + text[1:], start)
+
+    def _rank(self, occurrence: Occurrence) -> tuple[int, int]:
+        # An ending belongs to the last part of a compound, but a link to none.
+        end = occurrence.span.end
+        return occurrence.closeness, -end if self.plain[end : end + 1].isalpha() else end
 
     def _closed_up(self, tokens: list[Reading]) -> Iterator[tuple[Reading, int]]:
         """E-mail as email."""
@@ -189,7 +197,3 @@ def _case_agrees(term: Term, term_word: str, word: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def _bare(word: str) -> str:
     return unicodedata.normalize("NFD", fold(word)).encode("ascii", "ignore").decode()
-
-
-def _rank(occurrence: Occurrence) -> tuple[int, int]:
-    return occurrence.closeness, occurrence.span.end

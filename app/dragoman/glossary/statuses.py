@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, with_field
+from dragoman.glossary.inflection import fold
 
 # From a termbase's own word to what the user says it means.
 StatusMap = Mapping[str, Status]
@@ -48,7 +49,7 @@ def status_named(words: str) -> Status | None:
 
 
 def answer_in(value: str) -> bool | None:
-    return _ANSWERS.get(value.casefold())
+    return _ANSWERS.get(fold(value))
 
 
 @lru_cache(maxsize=4096)
@@ -61,6 +62,10 @@ def is_case_field(key: str) -> bool:
     return key in _CASE_KEYS
 
 
+def forbids(field: Field) -> bool:
+    return any(status == Status.FORBIDDEN for _, status in _meanings(field, {}))
+
+
 def states_status(concept: Concept, term: Term) -> bool:
     return any(True for each in _fields_over(concept, term) for _ in _meanings(each, {}))
 
@@ -71,7 +76,7 @@ def unknown_words(concept: Concept, term: Term) -> set[str]:
 
 
 def read_statuses(concept: Concept, mapping: StatusMap) -> Concept:
-    """Set each term's status and case rule from the fields. Of terms with no status, a language's first is preferred."""
+    """Set each term's status and case rule from the fields. Without a status, a language's first is preferred."""
     stated = []
     for term in concept.terms:
         fields = _fields_over(concept, term)
@@ -157,4 +162,4 @@ def _case(fields: Iterable[Field]) -> Case:
 
 @lru_cache(maxsize=4096)
 def _plain(words: str) -> str:
-    return re.sub(r"(?<!non)terms?(?:admnsts)?$", "", re.sub(r"[\W_]+", "", words.casefold()))
+    return re.sub(r"(?<!non)terms?(?:admnsts)?$", "", re.sub(r"[\W_]+", "", fold(words)))

@@ -1,6 +1,6 @@
 """TBX 2 (martif) and TBX 3, in the styles that name a field by an attribute (DCA) and by its element (DCT)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import BinaryIO
 

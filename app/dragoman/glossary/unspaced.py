@@ -2,6 +2,7 @@
 
 import regex
 
+from dragoman.glossary.concepts import Term
 from dragoman.glossary.inflection import Closeness
 from dragoman.text.words import UNSPACED
 
@@ -31,10 +32,10 @@ def uninflected(wording: str, language: str) -> str:
     return ending.sub("", wording) if ending else wording
 
 
-def word_edges(plain: str, start: int, end: int, wording: str, language: str) -> tuple[int, Closeness]:
+def word_edges(plain: str, start: int, end: int, term: Term, language: str) -> tuple[int, Closeness]:
     """Where a term that was found by its characters ends, and whether it is a word there or only inside one."""
     if language == "ja":
-        return _japanese_edges(plain, start, end, wording)
+        return _japanese_edges(plain, start, end, term.wording)
     if language == "ko":
         return end, _korean_edges(plain, start, end)
     return end, Closeness.SAME

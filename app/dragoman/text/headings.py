@@ -24,7 +24,7 @@ _FILLER = re.compile(
 )
 _FIELD = re.compile(
     r"\b(?:id|key|nr|lang|language|locale|status|notes?|comments?|remarks?|def|definition|description|context|examples?"
-    r"|subject|domain|category|pos|speech|gender|approved|forbidden|deprecated|dnt|translate|case|client|project|author"
+    r"|subject|domain|category|pos|speech|gender|approved|preferred|admitted|use|forbidden|deprecated|dnt|translate|case|client|project|author"
     r"|date|created|modified|reference|usage|kommentar|anmerkung|fachgebiet|commentaire|définition|definición)\b",
     re.IGNORECASE,
 )
@@ -64,16 +64,15 @@ def parse_heading(cell: str) -> Heading:
 
 def is_header(cells: Sequence[str], *, strictly: bool = False) -> bool:
     """Whether a row names two languages, or one and a usual field. Strictly, short words do not count as codes."""
-    headings = [parse_heading(cell) for cell in cells if not (strictly and re.fullmatch("(?!en)[a-z]{2,3}", cell))]
+    if strictly and "en" not in cells:
+        cells = [cell for cell in cells if not re.fullmatch("[a-z]{2,3}", cell)]
+    headings = [parse_heading(cell) for cell in cells]
     languages = {each.language for each in headings if each.language and (not each.label or each.is_field)}
-    if strictly and "en" in cells:
-        return is_header(cells)
-    fields = {each.label for each in headings if each.is_field}
-    # Two cells that name one language and a field may be an entry: "term, definition".
-    is_sure = sum(map(bool, cells)) > 2 or not languages <= {SOURCE, TARGET}
-    return len(languages) > 1 or (
-        bool(fields) and is_sure and any(each.language and not each.label for each in headings)
-    )
+    if len(languages) != 1 or cells[0].endswith(":") or not any(each.is_field for each in headings):
+        return len(languages) > 1
+    # Two cells may well be an entry: "term, definition", "key, cat".
+    named = [cell for cell, each in zip(cells, headings, strict=True) if each.language and not each.label]
+    return bool(named) and (sum(map(bool, cells)) > 2 or (len(named[0]) != 3 and not languages & {SOURCE, TARGET}))
 
 
 def _words(cell: str) -> list[str]:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, time
 from itertools import islice
@@ -20,9 +21,10 @@ from dragoman_models.languages import find_language
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".utf8")
-MAX_CELLS = 50_000_000
+MAX_CELLS = 20_000_000
 
 _SEPARATORS = "\t;,|"
+_INVISIBLE = "\0\x1a\ufeff\u200b "
 _SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 20
 # Spreadsheets run a cell that begins like this as a formula, so programs write an apostrophe before it.
@@ -182,27 +184,32 @@ def _filled(row: Row) -> int:
 
 
 def _clean(cell: str) -> str:
-    cell = unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b\x1a").replace("\r\n", "\n"))
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return unicodedata.normalize("NFC", cell.replace("\r\n", "\n").strip().strip(_INVISIBLE))
 
 
 def _text_rows(text: str) -> Iterator[Row]:
+    for number, cells in _split(text):
+        yield Row(number, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells])
+
+
+def _split(text: str) -> list[Row]:
     if declared := re.match(r'"?sep=(.)"?[^\S\r\n]*(?=[\r\n])', text):
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(text[:100_000], each))
+    with suppress(DragomanError):
+        return list(_parse(text, separator, strict=True))
     try:
-        return iter(list(_parse(text, separator, strict=True)))
+        # The reader refuses spaces after a closing quotation mark.
+        return list(_parse(re.sub(rf'(?<!")" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text), separator, strict=True))
     except DragomanError:
         if separator != "\t":
             raise
         # Most programs that write tabs give quotation marks no meaning.
-        return (Row(number, line.split("\t")) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1))
+        return [Row(number, line.split("\t")) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)]
 
 
 def _parse(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
-    # The reader refuses spaces after a closing quotation mark.
-    text = re.sub(rf'" +(?={re.escape(separator)}|\r|\n|\Z)(?<!{re.escape(separator)}" )', '"', text)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
     number = 1
     try:
@@ -225,16 +232,26 @@ def _fit(text: str, separator: str) -> tuple[bool, float]:
 def _sheets(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
     import python_calamine as calamine
 
+    can_merge = b"application/vnd.oasis.opendocument" not in data[:100]
     try:
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in workbook.sheets_metadata:
-            if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
-                cells = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
-                yield about.name, (Row(number, [*map(_shown, row)]) for number, row in enumerate(cells, 1))
+            if about.visible != calamine.SheetVisibleEnum.Visible or about.typ != calamine.SheetTypeEnum.WorkSheet:
+                continue
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=can_merge)
+            if sheet.height * sheet.width > MAX_CELLS:
+                raise DragomanError(f"its sheet '{about.name}' spans more than {MAX_CELLS:,} cells")
+            rows, (top, left) = [[*map(_shown, row)] for row in sheet.to_python()], sheet.start or (0, 0)
+            # A cell that is merged downwards stands for each of its rows, as a term beside its translations does.
+            for (first, column), (last, _) in sheet.merged_cell_ranges if can_merge else ():
+                if first >= top and 0 <= column - left < sheet.width:
+                    for row in rows[first - top + 1 : last - top + 1]:
+                        row[column - left] = rows[first - top][column - left]
+            yield about.name, (Row(number, cells) for number, cells in enumerate(rows, top + 1))
     except calamine.PasswordError as error:
         raise DragomanError("it is encrypted; save a copy without the password") from error
     except calamine.CalamineError as error:
-        raise DragomanError("it is not a spreadsheet, or it is damaged") from error
+        raise DragomanError(f"it cannot be read as a spreadsheet: {error}") from error
 
 
 def _shown(value: object) -> str:

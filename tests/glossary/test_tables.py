@@ -1,0 +1,193 @@
+import csv
+
+import openpyxl
+import pytest
+
+from dragoman.glossary.columns import Column, Role
+from dragoman.glossary.concepts import Case, Status
+from dragoman.glossary.exporting import export_glossary
+from dragoman.glossary.files import Choices, preview_glossary
+from dragoman.text.tables import language_columns, read_tables
+from dragoman_models.errors import DragomanError
+
+PAIRS = [[("en", "size"), ("de", "Größe")], [("en", "door"), ("de", "Tür")]]
+JOB = {"source": "en", "target": "de"}
+
+
+def terms(concepts):
+    return [[(term.language, term.text) for term in concept.terms] for concept in concepts]
+
+
+def statuses(concepts):
+    return {term.text: term.status for concept in concepts for term in concept.terms}
+
+
+def workbook(path, merged=(), **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_any_separator_and_encoding(imported, write, separator, encoding):
+    text = "English,German\r\nsize,Größe\r\ndoor,Tür\r\n".replace(",", separator)
+    assert terms(imported(write(text.encode(encoding)))) == PAIRS
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "en,de",
+        "EN,DE",
+        "eng,ger",
+        "eng,deu",
+        "Englisch,Deutsch",
+        "English term,Term (de)",
+        "Source (English),Target language: German",
+        "Acme glossary, version 3\n\nen,de",
+        "Client:,Acme\nDate:,May\n,,\nEnglish,German,,",
+        "sep=,\nen,de",
+    ],
+)
+def test_headers_name_the_languages(imported, write, above):
+    assert terms(imported(write(f"{above}\nsize, Größe \n\n,\ndoor,Tür"))) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("heading", "language"),
+    [("dut", "nl"), ("nld", "nl"), ("pt_BR", "pt-BR"), ("English_United_Kingdom", "en-GB"), ("id", "id"), ("NO", "no")],
+)
+def test_spellings_of_a_language(imported, write, heading, language):
+    assert terms(imported(write(f"de,{heading}\nHaus,huis"))) == [[("de", "Haus"), (language, "huis")]]
+
+
+def test_other_columns_are_not_languages(imported, write):
+    [concept] = imported(write("ID,No,en,de,pos,ref,Source\nT-1,1,size,Größe,noun,a,Duden"))
+    assert terms([concept]) == PAIRS[:1]
+    assert [field.name for field in concept.fields] == ["ID", "No", "pos", "ref", "Source"]
+
+
+@pytest.mark.parametrize("above", ["", "Source,Target\n", "Term,Translation\n", "Our terms\n", "English,Translation\n"])
+def test_the_job_settles_two_unnamed_columns(imported, write, above):
+    path = write(f"{above}size,Größe\ndoor,Tür\n")
+    assert terms(imported(path, **JOB)) == PAIRS
+    with pytest.raises(DragomanError, match="--to"):
+        imported(path)
+
+
+@pytest.mark.parametrize("first", ["cat,Katze", "car,Auto", "key,Taste", "German,Deutsch", "date,Datum", "no,nein"])
+def test_an_entry_is_not_taken_for_a_header(imported, write, first):
+    assert len(imported(write(f"{first}\nsize,Größe\nit,es\nterm,Begriff\n"), **JOB)) == 4
+
+
+def test_three_unnamed_columns_are_ambiguous(imported, write):
+    path = write("size,taille,Größe\ndoor,porte,Tür\n")
+    with pytest.raises(DragomanError, match="--columns"):
+        imported(path, **JOB)
+    assert terms(imported(path, headings=["en", "-", "de"])) == PAIRS
+
+
+def test_omegat_glossary(imported, write):
+    text = '# Glossary in tab-separated format\n"smart" phone\tHandy\ta comment\nsize, big\tGröße\tanother\n'
+    concepts = imported(write(text, "glossary.txt"), **JOB)
+    assert terms(concepts) == [[("en", '"smart" phone'), ("de", "Handy")], [("en", "size, big"), ("de", "Größe")]]
+    assert concepts[0].value_of("note") == "a comment"
+
+
+def test_quoted_cells_are_kept_as_they_are(imported, write):
+    [concept] = imported(write('en,de,note\n"a ""b"" , c" ,d,"one\ntwo"\n'))
+    assert (concept.terms[0].text, concept.fields[0].value) == ('a "b" , c', "one\ntwo")
+
+
+def test_an_open_quotation_mark_is_reported_with_its_line(imported, write):
+    with pytest.raises(DragomanError, match="line 3: a quotation mark"):
+        imported(write('en,de\nsize,Größe\n"door,Tür\nkey,Taste\n'))
+
+
+def test_a_shifted_row_is_reported_and_the_rest_is_read(write):
+    preview = preview_glossary(write("en,de\nsize,Größe\nnut, hex,Mutter\ndoor,Tür\n"), Choices())
+    assert (terms(preview.concepts), preview.skipped) == (PAIRS, ["line 3: it has more cells than the header"])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "en,de,Status\nscreen,Bildschirm,Preferred\nscreen,Schirm,DEPRECATED",
+        "de,en,Status\nBildschirm,screen,preferred\nSchirm,screen,forbidden",
+        "en,de,Forbidden\nscreen,Bildschirm,no\nscreen,Schirm,yes",
+        "en,de,Forbidden terms\nscreen,Bildschirm,Schirm",
+        "en,German (do not use),German (preferred)\nscreen,Schirm,Bildschirm",
+        "Source term,Approved translation,Forbidden translation\nscreen,Bildschirm,Schirm",
+        "en,de,Status\nscreen,Bildschirm|Schirm,approved|forbidden",
+        "English,Term_Info,German,Term_Info,German,Term_Info\nscreen,Exact,Schirm,HalfPrefix;NonTerm,Bildschirm,",
+        "Concept ID,Language,Term,Status\n1,en,screen,\n1,de,Schirm,forbidden\n1,de,Bildschirm,",
+    ],
+)
+def test_ways_to_forbid_a_term(imported, write, table):
+    expected = {"screen": Status.PREFERRED, "Bildschirm": Status.PREFERRED, "Schirm": Status.FORBIDDEN}
+    assert statuses(imported(write(table), **JOB)) == expected
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "en,de,Status\nAcme,,do not translate",
+        "en,de,DNT\nAcme,,x",
+        "en,de\nAcme,[DNT]",
+        "en,de,Note\nAcme,-,Don't translate",
+    ],
+)
+def test_ways_to_say_do_not_translate(imported, write, table):
+    assert statuses(imported(write(table))) == {"Acme": Status.DO_NOT_TRANSLATE}
+
+
+def test_subject_definition_and_case(imported, write):
+    [concept] = imported(write("Domain;en;de;English definition;Case sensitive\nIT;Word;Word;An editor;yes"))
+    assert (concept.subject, concept.definition, concept.terms[0].case) == ("IT", "An editor", Case.EXACT)
+
+
+def test_languages_named_row_by_row(imported, write):
+    path = write("sourceLang,targetLang,sourceString,targetString\nen,de,size,Größe\nen,fr,door,porte")
+    assert terms(imported(path)) == [PAIRS[0], [("en", "door"), ("fr", "porte")]]
+    with pytest.raises(DragomanError, match="several languages"):
+        language_columns(read_tables(path.name, path.read_bytes())[0], "en", "de")
+
+
+def test_workbook_with_a_title_a_cover_sheet_numbers_and_merged_cells(imported, tmp_path):
+    rows = [["Acme"], [], [None, "English", "German"], [None, "door", "Tür"], [None, None, "Tor"], [None, 404, 1.5]]
+    path = workbook(tmp_path / "terms.xlsx", ["B4:B5"], Cover=[["Made by", "us"]], Terms=rows)
+    expected = [PAIRS[1], [("en", "door"), ("de", "Tor")], [("en", "404"), ("de", "1.5")]]
+    assert terms(imported(path, **JOB)) == expected
+
+
+def test_a_preview_shows_what_is_open_and_takes_corrections(write):
+    path = write("A,B,C\nsize,Größe,gold\ndoor,Tür,gold\n")
+    preview = preview_glossary(path, Choices())
+    assert "--columns" in preview.problem
+    assert len(preview.sheets[0][1]) == 3
+    columns = [Column(Role.TERM, "en"), Column(Role.TERM, "de"), Column(Role.FIELD, "de", "status")]
+    preview = preview_glossary(path, Choices(header=True, columns=columns))
+    assert (preview.problem, terms(preview.concepts), preview.unknown_statuses) == ("", PAIRS, {"gold": 2})
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_term_like_a_formula_stays_text(library, imported, write, tmp_path, suffix):
+    concepts = imported(write("en,de,=A1\n=1+1,@home,+49\n-ing,''=x,a\\|b\npipe \\| bar,Strich,"))
+    path = tmp_path / f"out{suffix}"
+    export_glossary(library, concepts[0].glossary_id, path)
+    if suffix == ".csv":
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            assert not any(cell.startswith(tuple("=+-@")) for row in csv.reader(file) for cell in row)
+    else:
+        cells = [cell for row in openpyxl.load_workbook(path).active for cell in row if cell.value]
+        assert {cell.data_type for cell in cells} == {"s"}
+    assert terms(concepts)[0] == [("en", "=1+1"), ("de", "@home")]
+    assert imported(path) == concepts
