@@ -65,7 +65,7 @@ class Terminology:
         for at in range(len(passage.readings)):
             for concept_id in self._candidates(passage, at):
                 for concept, source, priority, targets in self._pairs(concept_id):
-                    for span, closeness in passage.occurrences(source, at):
+                    for span, closeness, _ in passage.occurrences(source, at):
                         senses[span].append(Sense(concept, source, closeness, priority, targets))
         spans = _longest(senses, plain)
         return [decide(span, senses[span], self.target_language, self.subject) for span in spans]
