@@ -19,7 +19,7 @@ def nmt_worker(models: Sequence[InstalledModel], notify: Notify = no_notice) -> 
 class NmtEngine:
     worker: Worker
     model: InstalledModel
-    abilities = frozenset({Ability.PREFIX, Ability.CANDIDATES})
+    abilities = frozenset({Ability.EXAMPLES, Ability.TERMS, Ability.PREFIX, Ability.CANDIDATES})
 
     def translate(
         self, requests: Sequence[Request], priority: Priority = Priority.BATCH
@@ -38,6 +38,10 @@ class NmtEngine:
             except WorkerDiedError:
                 if not share:
                     raise
+
+    def score(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> list[float]:
+        """For each request, the log-probability that the output begins with its prefix."""
+        return list(self.worker.call("score", self.model.id, list(requests), priority=priority))
 
 
 def trial_translation(model: InstalledModel, sentence: str, source_language: str, target_language: str) -> str:

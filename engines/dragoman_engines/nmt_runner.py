@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import ctranslate2
 
-from dragoman_engines.contract import Candidate, Request
+from dragoman_engines.contract import Candidate, Pair, Request
 from dragoman_engines.cuda import load_cublas
 from dragoman_engines.letters import UNKNOWN, can_fill, with_letters_filled
 from dragoman_models import hardware
@@ -33,11 +33,23 @@ class _Item(NamedTuple):
     prefix: list[str]
 
     @property
+    def limit(self) -> int:
+        """The most tokens that a sound output can have."""
+        share = len(self.request.source) / len(_primed(self.request)[0] or " ")
+        return len(self.prefix) + int(2.5 * share * len(self.source)) + 12
+
+    @property
     def options(self) -> tuple[int, int, bool, bool, str]:
         """What the items of one batch must have in common."""
         request = self.request
         beam = max(request.beam, request.candidates)
-        return beam, request.candidates, request.avoid_repeats, bool(request.prefix), request.target_language
+        return (
+            beam,
+            request.candidates,
+            request.avoid_repeats,
+            bool(request.prefix or request.examples or request.terms),
+            request.target_language,
+        )
 
 
 class NmtRunner:
@@ -47,6 +59,9 @@ class NmtRunner:
     def translate(self, model_id: str, requests: Sequence[Request], share: float) -> Iterator[Answers | None]:
         """`share` scales the size of the batches."""
         return self._models[model_id].translate(requests, share)
+
+    def score(self, model_id: str, requests: Sequence[Request]) -> list[float]:
+        return self._models[model_id].score(requests)
 
     def device(self, model_id: str) -> str:
         return str(self._models[model_id].translator.device)
@@ -78,14 +93,22 @@ class _Model:
                 else:
                     yield future.result()
 
+    def score(self, requests: Sequence[Request]) -> list[float]:
+        items = [self._item(*numbered) for numbered in enumerate(requests)]
+        sources, targets = [item.source for item in items], [item.prefix for item in items]
+        results = self.translator.score_batch(sources, targets, max_batch_size=512, batch_type="tokens")
+        # The last is that of the end of the sentence, which a prefix is not.
+        return [sum(result.log_probs[:-1]) for result in results]
+
     def _item(self, position: int, request: Request) -> _Item:
-        source = self._tokeniser.source(request.source, request.source_language, request.target_language)
-        prefix = [*self._tokeniser.prefix(request.target_language), *self._tokeniser.pieces(request.prefix)]
+        text, forced = _primed(request)
+        source = self._tokeniser.source(text, request.source_language, request.target_language)
+        prefix = [*self._tokeniser.prefix(request.target_language), *self._tokeniser.pieces(forced)]
         return _Item(position, request, source, prefix)
 
     def _batches(self, items: list[_Item], share: float) -> list[list[_Item]]:
         """Of like length, so that little is padding. The longest come last, to be taken first."""
-        budget = _GPU_BUDGET if self.translator.device == "cuda" else _CPU_BUDGET
+        budget: float = _GPU_BUDGET if self.translator.device == "cuda" else _CPU_BUDGET
         budget = budget * share * max(0.25, min(1, _MODEL_BYTES_AT_FULL_BUDGET / self._model.size))
         # A small job is still spread over all the replicas.
         budget = min(budget, 1.2 * sum(len(item.source) * item.options[0] for item in items) / self._replicas)
@@ -105,7 +128,6 @@ class _Model:
 
     def _decode(self, translator: Any, batch: list[_Item]) -> Answers:
         beam, candidates, avoid_repeats, _, target_language = batch[0].options
-        longest = max(len(item.source) for item in batch)
         results = translator.translate_batch(
             [item.source for item in batch],
             [item.prefix for item in batch] if any(item.prefix for item in batch) else None,
@@ -116,7 +138,7 @@ class _Model:
             no_repeat_ngram_size=4 if avoid_repeats else 0,
             disable_unk=not can_fill(target_language),
             max_input_length=_MAX_TOKENS,
-            max_decoding_length=min(_MAX_TOKENS, max(int(2.5 * longest), *(len(item.prefix) for item in batch)) + 12),
+            max_decoding_length=min(_MAX_TOKENS, max(item.limit for item in batch)),
             return_scores=True,
             return_end_token=True,
         )
@@ -169,6 +191,26 @@ class _Model:
 
     def _load(self, **options: object) -> Any:
         return ctranslate2.Translator(str(self._model.folder), **options)
+
+
+def _primed(request: Request) -> tuple[str, str]:
+    """The text to encode, and the output's forced beginning.
+
+    Examples and terms come first in a numbered list, with their translations forced. The model then words the last
+    item as they are worded, and the item's number keeps it from stopping short.
+    """
+    examples = list(reversed(request.examples))
+    if request.terms:
+        examples.append(Pair(*(", ".join(side) for side in zip(*request.terms, strict=True))))
+    if not examples:
+        return request.source, request.prefix
+
+    def listed(texts: list[str]) -> str:
+        stopped = [text if text.endswith(tuple(".!?:。！？")) else f"{text}." for text in texts[:-1]]
+        return " ".join(f"({number}) {text}" for number, text in enumerate([*stopped, texts[-1]], 1)).strip()
+
+    sources, targets = zip(*examples, strict=True)
+    return listed([*sources, request.source]), listed([*targets, request.prefix])
 
 
 def _without_gpu(error: BaseException | None) -> str:

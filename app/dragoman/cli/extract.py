@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from dragoman.cli.options import RulesOption, read_rules
 from dragoman.cli.terminal import language_option, notify, print_json_lines
 
 app = typer.Typer(add_completion=False)
@@ -20,6 +21,7 @@ def extract(
         str | None,
         typer.Option("--to", parser=language_option, metavar="LANG", help="For a file with several target languages."),
     ] = None,
+    rules: RulesOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
 ) -> None:
     """List a file's segments. Tags are shown as <1>, </1> and <2/>."""
@@ -28,7 +30,7 @@ def extract(
     from dragoman.pipeline.sheet import rows_of
 
     original = read_file(file, target)
-    rows = rows_of(original, source or source_language(original) or "en")
+    rows = rows_of(original, source or source_language(original) or "en", read_rules(rules))
     if as_json:
         print_json_lines(row.record() for row in rows)
     else:

@@ -74,12 +74,14 @@ def progress_display() -> Iterator[Progress]:
 
 class _ProgressLog:
     def __init__(self) -> None:
-        self._started: dict[str, float] = {}
+        self._starts: dict[str, tuple[float, int]] = {}
         self._last_line = time.monotonic()
 
     def __call__(self, task: str, done: int, total: int) -> None:
         now = time.monotonic()
-        started = self._started.setdefault(task, now)
-        if now - self._last_line >= _SECONDS_BETWEEN_LOG_LINES and 0 < done < total:
+        started, done_then = self._starts.setdefault(task, (now, done))
+        if now - self._last_line >= _SECONDS_BETWEEN_LOG_LINES and done_then < done < total:
             self._last_line = now
-            notify(f"{task}: {done / total:.0%}, about {(now - started) * (total - done) / done:.0f} s left")
+            left = (now - started) * (total - done) / (done - done_then)
+            # Results come in batches, so the first few say little about the rate.
+            notify(f"{task}: {done / total:.0%}" + f", about {left:.0f} s left" * (done > total / 10))

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from dragoman.cli.options import RulesOption, read_rules
 from dragoman.cli.terminal import language_option, notify, progress_display
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Preset
 from dragoman_models.errors import DragomanError
@@ -37,6 +38,7 @@ def translate(
     preset: Annotated[Preset, typer.Option(help="How much time to spend on each segment.")] = Preset.BALANCED,
     formality: Annotated[Formality, typer.Option(help="Sie or du, vous or tu.")] = Formality.ANY,
     brief: Annotated[str, typer.Option(metavar="TEXT", help="Notes on audience and style, for an LLM.")] = "",
+    rules: RulesOption = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html|FILE.jsonl", help="List every segment.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace existing files.")] = False,
 ) -> None:
@@ -60,7 +62,7 @@ def translate(
         ):
             yield pipeline
 
-    order = Order(files, source, target, output, force, engine not in (Engine.COPY, Engine.PSEUDO))
+    order = Order(files, source, target, output, force, engine not in (Engine.COPY, Engine.PSEUDO), read_rules(rules))
     delivered, failed = [], False
     with progress_display() as progress:
         for result in translate_files(order, pipeline_for, notify):

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.stand_ins import StandIns, Stretch
@@ -9,10 +11,14 @@ from dragoman.pipeline.tidying import tidied
 from dragoman.quality.checks import check
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
-from dragoman_engines.contract import Candidate, Request
+from dragoman_engines.contract import Ability, Candidate, Pair, Request
+
+if TYPE_CHECKING:
+    from dragoman.glossary.hits import TermHit
+    from dragoman.glossary.matching import Terminology
 
 # Warnings that a person may have meant, and a model has not.
-_FAULTS_IN_A_DRAFT = {"codes", "length", "numbers", "placeholders", "symbols"}
+_FAULTS_IN_A_DRAFT = {"brackets", "codes", "length", "numbers", "placeholders", "symbols", "untranslated"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,10 @@ class Attempt:
     findings: tuple[Finding, ...] = ()  # of the rule checks, on the plain text
     notes: tuple[Finding, ...] = ()  # what only the drafting could see
     prompt: str = ""
+    adapted: bool = False  # it follows a memory match
+    # How it was made, for another try along the same lines. Through English, the source is the English.
+    source: str = ""
+    request: Request | None = None
 
     @property
     def faults(self) -> list[Finding]:
@@ -34,6 +44,11 @@ class Attempt:
         return useless, sum(found.is_error for found in faults), len(faults)
 
 
+def term_pairs(hits: Iterable["TermHit"]) -> tuple[Pair, ...]:
+    pairs = (Pair(hit.source.wording, hit.preferred.wording) for hit in hits if hit.enforced and hit.preferred)
+    return tuple(dict.fromkeys(pairs))
+
+
 def least_bad(attempts: Iterable[Attempt]) -> Attempt:
     """The first, where several are equal."""
     return min(attempts, key=lambda attempt: attempt.badness)
@@ -44,14 +59,27 @@ class Translator:
     """A model, for one direction."""
 
     service: Service[Request, list[Candidate]]
-    source_language: str
-    target_language: str
-    beam: int = 1
+    template: Request  # what every request has: the languages, the beam and, for an LLM, the brief and context
+    abilities: frozenset[Ability] = frozenset()
+    score: Service[Request, float] | None = None  # of a request's prefix
     lacking: Callable[[str], set[str]] = lambda text: set()
+    terminology: "Terminology | None" = None
     clause_numbers: Collection[str] = ()
+    most_examples: int = 1
+    most_candidates: int = 4
+
+    @property
+    def source_language(self) -> str:
+        return self.template.source_language
+
+    @property
+    def target_language(self) -> str:
+        return self.template.target_language
 
     def request(self, source: str) -> Request:
-        return Request(source, self.source_language, self.target_language, beam=self.beam)
+        hits = self.terminology.find(source) if self.terminology else []
+        forbidden = tuple(dict.fromkeys(term.wording for hit in hits for term in hit.forbidden))
+        return replace(self.template, source=source, terms=term_pairs(hits), forbidden=forbidden)
 
     def attempt(
         self,
@@ -67,9 +95,8 @@ class Translator:
         `hide` names more of the request's text to hide, and `finish` works on the output while that is hidden.
         """
         request = request or self.request(source)
-        stand_ins = StandIns(self.lacking, request.source + request.prefix, numeric)
-        hidden = replace(request, source=stand_ins.hide(request.source, hide))
-        hidden = replace(hidden, prefix=stand_ins.hide_again(request.prefix))
+        stand_ins, hidden = self.hidden(request, hide, numeric)
+        plain_request = replace(request, prefix="", candidates=1)
         attempts: list[Attempt] = []
         for candidate in (yield from self.service.ask(hidden)):
             notes = (
@@ -80,8 +107,24 @@ class Translator:
                 for text in stand_ins.lost(hidden.source, candidate.text)
             ]
             judged = self.judged(source, stand_ins.restore(finish(candidate.text)), candidate.log_probability)
-            attempts.append(replace(judged, notes=tuple(notes), prompt=candidate.prompt))
+            attempts.append(
+                replace(judged, notes=tuple(notes), prompt=candidate.prompt, source=source, request=plain_request)
+            )
         return attempts
+
+    def hidden(self, request: Request, hide: Iterable[Stretch] = (), numeric: bool = False) -> tuple[StandIns, Request]:
+        stand_ins = StandIns(
+            self.lacking, " ".join(chain([request.source, request.prefix], *request.examples)), numeric
+        )
+        source = stand_ins.hide(request.source, hide)
+        examples, terms = (
+            tuple(Pair(stand_ins.hide(pair.source), stand_ins.hide_again(pair.target)) for pair in pairs)
+            for pairs in (request.examples, request.terms)
+        )
+        prefix, expected = stand_ins.hide_again(request.prefix), stand_ins.hide_again(request.expected)
+        return stand_ins, replace(
+            request, source=source, examples=examples, terms=terms, prefix=prefix, expected=expected
+        )
 
     def judged(self, source: str, target: str, log_probability: float | None = None) -> Attempt:
         target = tidied(self.comparison(source, target))

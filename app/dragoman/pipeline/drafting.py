@@ -1,6 +1,6 @@
-"""A plain NMT draft, tried in other ways until nothing is lost."""
+"""A plain draft, tried in other ways until nothing is lost."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from statistics import fmean
@@ -9,7 +9,7 @@ import regex
 
 from dragoman.pipeline import capitals
 from dragoman.pipeline.attempts import Attempt, Translator, least_bad
-from dragoman.pipeline.pieces import Piece, halves, needs_translating, pieces_of
+from dragoman.pipeline.pieces import Piece, halves, needs_translating
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.stand_ins import Stretch, stretches_to_hide
 from dragoman.pipeline.tidying import localised
@@ -19,19 +19,19 @@ from dragoman.text.placeholders import find_codes
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 from dragoman_models.languages import base_language, is_unspaced
 
+# Puts a source's tags on a target, and says which of them are doubtful.
+Place = Service[tuple[Text, Text], tuple[Text, Sequence[int]]]
+
 _IN_PARTS = Finding("drafting", Severity.ERROR, "The model kept losing something, so it was translated in scraps")
 
 
 class Drafter:
-    def __init__(self, translator: Translator, place: Service[tuple[Text, Text], tuple[Text, Sequence[int]]]) -> None:
+    def __init__(self, translator: Translator, place: Place) -> None:
         self.translator = translator
         self._place = place
 
-    def draft(self, plain: str) -> Work[Attempt]:
-        return self._in_pieces(plain, pieces_of(plain, self.translator.source_language))
-
-    def _in_pieces(self, plain: str, pieces: list[Piece], *, may_halve: bool = True) -> Work[Attempt]:
-        attempts = yield from together(self._sentence(piece.text, may_halve) for piece in pieces)
+    def in_pieces(self, plain: str, pieces: list[Piece], draft: Callable[[str], Work[Attempt]]) -> Work[Attempt]:
+        attempts = yield from together(draft(piece.text) for piece in pieces)
         if pieces == [("", plain, "")]:
             return attempts[0]
         text = ""
@@ -43,11 +43,18 @@ class Drafter:
         seen = {finding.check for finding in whole.findings}
         hidden = [found for one in attempts for found in one.findings if found.is_error and found.check not in seen]
         notes = [*(note for attempt in attempts for note in attempt.notes), *hidden]
-        return replace(whole, notes=tuple(replace(note, target_span=None, source_span=None) for note in notes))
+        return replace(
+            whole,
+            notes=tuple(replace(note, target_span=None, source_span=None) for note in notes),
+            prompt="\n\n".join(attempt.prompt for attempt in attempts if attempt.prompt),
+            adapted=any(attempt.adapted for attempt in attempts),
+            source=plain,
+            request=self.translator.request(plain),
+        )
 
-    def _sentence(self, source: str, may_halve: bool) -> Work[Attempt]:
+    def sentence(self, source: str, may_halve: bool = True) -> Work[Attempt]:
         translator = self.translator
-        if not needs_translating(_without(source, stretches_to_hide(source, translator.lacking))):
+        if not self.can_translate(source):
             return self._as_it_is(source)
         shown, finish = source, str
         if capitals.is_shouted(source):
@@ -60,7 +67,12 @@ class Drafter:
             return best
 
         faults = {finding.check for finding in best.faults}
-        wider = replace(translator.request(shown), beam=4, candidates=4, avoid_repeats="repetition" in faults)
+        wider = replace(
+            translator.request(shown),
+            beam=4,
+            candidates=translator.most_candidates,
+            avoid_repeats="repetition" in faults,
+        )
         tries = [translator.attempt(source, wider, finish=finish)]
         if fragile := self._fragile(source, best):
             tries.append(translator.attempt(source, wider, hide=fragile, finish=finish))
@@ -71,12 +83,17 @@ class Drafter:
             tries.append(translator.attempt(source, replace(wider, source=_with_full_stop(quiet)), finish=finish))
         best = least_bad([best, *(attempt for attempts in (yield from together(tries)) for attempt in attempts)])
         if best.faults and may_halve and (pieces := halves(source, at_any_word=best.badness[0])):
-            best = least_bad([best, (yield from self._in_pieces(source, pieces, may_halve=len(source) > 200))])
+            half = partial(self.sentence, may_halve=len(source) > 200)
+            best = least_bad([best, (yield from self.in_pieces(source, pieces, half))])
         if any(found.is_error and found.check in ("placeholders", "numbers") for found in best.faults) and may_halve:
-            scraps = yield from self._in_pieces(source, list(self._scraps(source, best)), may_halve=False)
+            scrap = partial(self.sentence, may_halve=False)
+            scraps = yield from self.in_pieces(source, list(self._scraps(source, best)), scrap)
             if scraps.badness < best.badness:
                 return replace(scraps, notes=(*scraps.notes, _IN_PARTS))
         return best
+
+    def can_translate(self, source: str) -> bool:
+        return needs_translating(_without(source, stretches_to_hide(source, self.translator.lacking)))
 
     def _as_it_is(self, source: str) -> Attempt:
         translator = self.translator
@@ -103,9 +120,8 @@ class Drafter:
                 inside = part.kind is TagKind.OPEN and part.number not in doubtful
             else:
                 text += capitals.shouted(part, translator.target_language) if inside else part
-        return least_bad(
-            [replace(translator.judged(source, text, attempt.log_probability), notes=attempt.notes), attempt]
-        )
+        judged = translator.judged(source, text)
+        return least_bad([replace(attempt, text=judged.text, findings=judged.findings), attempt])
 
     def _fragile(self, source: str, attempt: Attempt) -> list[Stretch]:
         """The numbers, codes and signs that the attempt lost."""

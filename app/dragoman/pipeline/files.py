@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import Original, naming, read_file
@@ -16,6 +17,9 @@ from dragoman.pipeline.sheet import Row, open_segments, rows_of, translations_of
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify
 
+if TYPE_CHECKING:
+    from dragoman.text.splitting_rules import Rules
+
 
 @dataclass(frozen=True)
 class Order:
@@ -25,6 +29,7 @@ class Order:
     output: Path | None = None  # a file for one input file, else a folder
     replace: bool = False
     needs_source_language: bool = True  # copying and pseudo-translating do not
+    rules: "Rules | None" = None
 
 
 @dataclass
@@ -99,7 +104,7 @@ def _prepared(path: Path, folder: Path | None, order: Order, taken: set[Path], n
     taken.add(output.resolve())
     if original.skipped:
         notify(f"{path}: skipped {', '.join(original.skipped)}")
-    return Delivery(path, original, languages, output, rows_of(original, languages[0]))
+    return Delivery(path, original, languages, output, rows_of(original, languages[0], order.rules))
 
 
 def _output(path: Path, folder: Path | None, original: Original, language: str, order: Order, taken: set[Path]) -> Path:

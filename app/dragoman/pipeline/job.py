@@ -43,6 +43,13 @@ class Brief:
     audience: str = ""
     style: str = ""
 
+    def __str__(self) -> str:
+        """As an LLM is told it."""
+        address = "" if self.formality is Formality.ANY else f"Address the reader {self.formality}ly."
+        return " ".join(
+            filter(None, (address, self.audience and f"Audience: {self.audience.rstrip('.')}.", self.style))
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Job:
@@ -63,6 +70,7 @@ class Segment:
     key: str = ""
     before_target: Text | None = None  # the preceding segment's translation, where it has one already
     max_length: int | None = None
+    continues: bool = False  # it is in the same paragraph as the segment before
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,63 +1,157 @@
 """The models of one job. Each is chosen, installed and started when it is first needed."""
 
-from collections.abc import Collection, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from dragoman.pipeline import speeds
 from dragoman.pipeline.attempts import Translator
-from dragoman.pipeline.drafting import Drafter
 from dragoman.pipeline.job import Job, Preset
 from dragoman.pipeline.rounds import Service
+from dragoman.pipeline.server import allowed_server
+from dragoman.quality.checker import Checker
 from dragoman.text.tagged import Text
-from dragoman_engines.contract import Priority
+from dragoman_engines.contract import Candidate, Engine, Priority, Request
+from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, Progress
 
 if TYPE_CHECKING:
     from dragoman.alignment.aligner import Aligner
+    from dragoman.alignment.links import Alignment
+    from dragoman_engines.llm.server import Server
+    from dragoman_models.installed import InstalledModel
 
 _BEAMS = {Preset.FAST: 2, Preset.BALANCED: 4, Preset.BEST: 5}
+_LLM_COST = 10
 
 
+@dataclass(eq=False)
 class Machines:
-    def __init__(
-        self, job: Job, clause_numbers: Collection[str], priority: Priority, progress: Progress, notify: Notify
-    ) -> None:
-        self._job, self._clause_numbers, self._priority = job, clause_numbers, priority
-        self._progress, self._notify = progress, notify
+    job: Job
+    checker: Checker
+    priority: Priority
+    progress: Progress
+    notify: Notify
+
+    def __post_init__(self) -> None:
         self._running = ExitStack()
+        self._stopwatch = speeds.Stopwatch()
+        self._llm_failed = False
         self.place = Service(self._place)
+        self.align = Service(self._align)
 
     @cached_property
-    def nmt(self) -> list[Drafter]:
+    def nmt(self) -> list[Translator]:
         """One, or two through English."""
-        from dragoman_engines.nmt import NmtEngine, nmt_worker, trial_translation
+        from dragoman_engines.nmt import NmtEngine, nmt_worker
+        from dragoman_engines.trial import trial_translation
         from dragoman_models.choice import route
         from dragoman_models.tokenising import Tokeniser
 
-        job = self._job
-        languages = job.source_language, job.target_language
-        legs = route(*languages, job.models, trial_translation, self._progress, self._notify)
-        worker = self._running.enter_context(nmt_worker([leg.model for leg in legs], self._notify))
-        drafters: list[Drafter] = []
+        job = self.job
+        legs = route(
+            job.source_language, job.target_language, job.models, trial_translation, self.progress, self.notify
+        )
+        worker = self._running.enter_context(nmt_worker([leg.model for leg in legs], self.notify))
+        translators: list[Translator] = []
         for cost, leg in enumerate(legs, 1):
-            service = Service(partial(NmtEngine(worker, leg.model).translate, priority=self._priority), cost)
-            options = _BEAMS[job.preset], Tokeniser(leg.model).missing, self._clause_numbers
-            drafters.append(
-                Drafter(Translator(service, leg.source_language, leg.target_language, *options), self.place)
+            engine = NmtEngine(worker, leg.model)
+            translators.append(
+                Translator(
+                    Service(partial(self._timed, engine, leg.model.id), cost),
+                    Request("", leg.source_language, leg.target_language, beam=_BEAMS[job.preset]),
+                    engine.abilities,
+                    Service(partial(_scores, engine.score, self.priority), cost),
+                    Tokeniser(leg.model).missing,
+                    self.checker.terminology if len(legs) == 1 else None,
+                    self.checker.clause_numbers,
+                )
             )
-        return drafters
+        return translators
+
+    @cached_property
+    def chosen_llm(self) -> "InstalledModel | Server | None":
+        """One that the job names, else the server where it is allowed, else the best that is installed."""
+        from dragoman_engines.trial import trial_translation
+        from dragoman_models.catalogue import Kind
+        from dragoman_models.choice import choose_llm, kind_of
+
+        job = self.job
+        if Kind.LLM not in map(kind_of, job.models) and (server := allowed_server(job.policy)):
+            return server
+        return choose_llm(
+            job.source_language, job.target_language, job.models, trial_translation, self.progress, self.notify
+        )
+
+    @cached_property
+    def llm(self) -> Translator:
+        from dragoman_engines.llm.engine import LlmEngine
+        from dragoman_models.choice import suggested_llm
+        from dragoman_models.installed import InstalledModel
+
+        job, chosen = self.job, self.chosen_llm
+        if chosen is None:
+            entry = suggested_llm(job.source_language, job.target_language)
+            raise DragomanError(f"No LLM is installed. {entry} suits this machine: dragoman models install {entry.id}")
+        engine: Engine
+        if isinstance(chosen, InstalledModel):
+            engine, name = self._running.enter_context(LlmEngine(chosen, self.notify)), chosen.id
+        else:
+            from dragoman_engines.llm.server import ServerEngine
+
+            self.notify(f"Text is being sent to the model server {chosen}.")
+            engine, name = self._running.enter_context(ServerEngine(chosen, self.notify)), str(chosen)
+        template = Request("", job.source_language, job.target_language, brief=str(job.brief))
+        return Translator(
+            Service(partial(self._by_llm, engine, name), _LLM_COST),
+            template,
+            engine.abilities,
+            terminology=self.checker.terminology,
+            clause_numbers=self.checker.clause_numbers,
+            most_examples=5,
+            most_candidates=2,
+        )
 
     @cached_property
     def aligner(self) -> "Aligner":
         from dragoman.alignment.aligner import Aligner
 
-        return self._running.enter_context(Aligner(self._progress, self._notify))
+        return self._running.enter_context(Aligner(self.progress, self.notify))
 
     def close(self) -> None:
         self._running.close()
+        self._stopwatch.save()
+
+    def _timed(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
+        started = time.monotonic()
+        yield from engine.translate(requests, self.priority)
+        self._stopwatch.add(name, sum(len(request.source) for request in requests), time.monotonic() - started)
+
+    def _by_llm(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
+        """An LLM that fails answers with nothing from then on, which sends its segments to NMT."""
+        left = set(range(len(requests)))
+        try:
+            for index, candidates in () if self._llm_failed else self._timed(engine, name, requests):
+                left.remove(index)
+                yield index, candidates
+        except DragomanError as error:
+            self._llm_failed = True
+            self.notify(f"Going on without the LLM: {error}")
+        yield from ((index, [Candidate("", finished=False)]) for index in sorted(left))
+
+    def _align(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, "Alignment"]]:
+        return enumerate(self.aligner.align(pairs, self.priority))
 
     def _place(self, pairs: Sequence[tuple[Text, Text]]) -> Iterator[tuple[int, tuple[Text, Sequence[int]]]]:
         from dragoman.alignment.tags import place_tags
 
-        return enumerate(place_tags(pairs, self.aligner, self._priority))
+        return enumerate(place_tags(pairs, self.aligner, self.priority))
+
+
+def _scores(
+    score: Callable[[Sequence[Request], Priority], list[float]], priority: Priority, requests: Sequence[Request]
+) -> Iterator[tuple[int, float]]:
+    return enumerate(score(requests, priority))

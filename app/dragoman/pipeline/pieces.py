@@ -23,7 +23,7 @@ _QUANTITY_OPENS = regex.compile(r"\d+\.\d+\s+(?:[VAWNKLJ]|[GMT]i?B|[GM]?Hz|[MG]W
 _JOINTS = [
     regex.compile(pattern)
     for pattern in (
-        r"[;:]\s+|[；：]|\s[-–—]\s+",
+        rf"{_EMOJI}\s+(?!{_EMOJI})|[;:]\s+|[；：]|\s[-–—]\s+",
         r",\s+(?=(?:and|but|or|which|while|because|so)\b)",
         r",\s+|[，、]",
         r"\s+",

@@ -3,23 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
-from dragoman.pipeline.attempts import Attempt
-from dragoman.pipeline.job import Draft, Engine, Job, Policy, Segment
+from dragoman.pipeline.choosing import Chooser
+from dragoman.pipeline.job import Draft, Engine, Job, Policy, Preset, Segment
 from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.pieces import needs_translating
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.pipeline.rounds import Work
-from dragoman.pipeline.tidying import clause_numbers_of, localised
+from dragoman.pipeline.tidying import clause_numbers_of, localised, with_margins
 from dragoman.pipeline.wording import Wording
-from dragoman.quality.checks import check
-from dragoman.quality.comparison import Comparison, Side
+from dragoman.quality.checker import Checker
+from dragoman.quality.comparison import Side
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.tagged import Text
-from dragoman_engines.contract import Priority
+from dragoman_engines.contract import Pair, Priority
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
@@ -30,7 +31,16 @@ if TYPE_CHECKING:
 
 # Segments are sorted by length among this many, which bounds memory and keeps roughly to the document's order.
 _WINDOW = 3000
-_USEFUL_MATCH = 50
+# Weaker matches still help a model a little, but showing one doubles the work.
+_LEAST_SHOWN = {Preset.FAST: 50, Preset.BALANCED: 40, Preset.BEST: 30}
+_LEAST_MATCH = 50
+# Warnings that a machine's draft must not ship with unread.
+_FLAGGING = {"formality", "match", "variant"}
+_DOUBTS = {
+    "conflict": "The memory has more than one translation for this",
+    "variant": "The match is from another regional variant",
+    "reverse": "The match was translated in the opposite direction",
+}
 
 
 class Pipeline:
@@ -46,31 +56,37 @@ class Pipeline:
         priority: Priority = Priority.BATCH,
     ) -> None:
         self.job = job
-        self._memories, self._terminology, self._progress = memories, terminology, progress
+        self._memories, self._progress = memories, progress
         self._clause_numbers: set[str] = set()
-        self._machines = Machines(job, self._clause_numbers, priority, progress, notify)
+        languages = job.source_language, job.target_language
+        self.checker = Checker(*languages, terminology, job.brief.formality, self._clause_numbers)
+        self.machines = Machines(job, self.checker, priority, progress, notify)
 
     def draft(self, segments: Sequence[Segment]) -> Iterator[tuple[int, Draft]]:
         """Each segment's index and draft, as each is ready. Repeats are translated once."""
         self._clause_numbers |= clause_numbers_of(segment.source.plain for segment in segments)
-        alike: dict[object, list[int]] = defaultdict(list)
-        tasks: list[tuple[Segment, Sequence[Match]]] = []
-        for index, segment in enumerate(segments):
-            matches = self._matches(segment)
-            repeats = alike[segment.source, segment.max_length, matches and (matches[0].score, matches[0].target) or ()]
-            if not repeats:
-                tasks.append((segment, matches))
-            repeats.append(index)
-        indexes = list(alike.values())
-        done, total = 0, sum(len(segment.source.plain) for segment, _ in tasks)
-        for start in range(0, len(tasks), _WINDOW):
-            for number, draft in rounds.run([self._work(*task) for task in tasks[start : start + _WINDOW]]):
-                yield from ((index, draft) for index in indexes[start + number])
-                done += len(tasks[start + number][0].source.plain)
+        done, total = 0, sum(len(segment.source.plain) for segment in segments)
+        drafted: dict[object, Draft] = {}
+        for start in range(0, len(segments), _WINDOW):
+            repeats: dict[object, list[int]] = defaultdict(list)
+            works: list[Work[Draft]] = []
+            for index, segment in enumerate(segments[start : start + _WINDOW], start):
+                matches = self._matches(segment)
+                key = segment.source, segment.max_length, *((match.score, match.stored_target) for match in matches[:1])
+                if key not in repeats:
+                    works.append(_known(drafted[key]) if key in drafted else self._work(segment, matches))
+                repeats[key].append(index)
+            keys = list(repeats)
+            self._progress("Translating", done, total)
+            for number, draft in rounds.run(works):
+                drafted[keys[number]] = draft
+                for index in repeats[keys[number]]:
+                    yield index, draft
+                    done += len(segments[index].source.plain)
                 self._progress("Translating", done, total)
 
     def close(self) -> None:
-        self._machines.close()
+        self.machines.close()
 
     def __enter__(self) -> Self:
         return self
@@ -78,11 +94,20 @@ class Pipeline:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    @cached_property
+    def _chooser(self) -> Chooser:
+        return Chooser(self.machines)
+
     def _matches(self, segment: Segment) -> "Sequence[Match]":
         if not self._memories or self.job.engine in (Engine.COPY, Engine.PSEUDO):
             return ()
         before, after = (side.plain if side else "" for side in (segment.before, segment.after))
-        return self._memories.search(segment.source, before=before, after=after, key=segment.key, minimum=_USEFUL_MATCH)
+        least = _LEAST_SHOWN[self.job.preset] if self._may_use_models else _LEAST_MATCH
+        return self._memories.search(segment.source, before=before, after=after, key=segment.key, minimum=least)
+
+    @property
+    def _may_use_models(self) -> bool:
+        return self.job.engine is not Engine.NONE and self.job.policy is not Policy.NO_MACHINE
 
     def _work(self, segment: Segment, matches: "Sequence[Match]") -> Work[Draft]:
         job, source = self.job, segment.source
@@ -90,61 +115,78 @@ class Pipeline:
             return Draft(source, Origin.COPY)
         if job.engine is Engine.PSEUDO:
             return Draft(pseudo(source), Origin.PSEUDO)
-        score = matches[0].score if matches else None
-        if matches and matches[0].reusable:
-            target, notes = yield from self._with_tags(source, matches[0].target)
-            return self._checked(segment, Draft(target, Origin.MEMORY, f"{score}% match", score, notes))
+        score = matches[0].score if matches and matches[0].score >= _LEAST_MATCH else None
+        if reusable := next((match for match in matches if match.reusable), None):
+            return (yield from self._reused(segment, reusable))
         if not needs_translating(source.plain):
             target = localised(Side(source, job.source_language), job.target_language, self._clause_numbers)
             return Draft(target, Origin.COPY, "nothing to translate", score)
-        if job.engine is Engine.NONE or job.policy is Policy.NO_MACHINE:
+        if not self._may_use_models:
             return Draft(None, match=score)
-        wording = Wording(source)
-        attempt = yield from self._by_nmt(wording.plain)
-        target, notes = yield from self._with_tags(wording.to_place(attempt.text), Text(attempt.text))
-        draft = Draft(_with_margins(source, wording.restored(target)), Origin.NMT, "no useful match", score)
-        return self._checked(segment, replace(draft, findings=(*attempt.notes, *notes)))
 
-    def _by_nmt(self, plain: str) -> Work[Attempt]:
-        first, *onward = self._machines.nmt
-        attempt = yield from first.draft(plain)
-        for drafter in onward:
-            notes = attempt.notes
-            attempt = yield from drafter.draft(attempt.text)
-            attempt = replace(attempt, notes=(*notes, *attempt.notes))
-        return attempt
+        wording = Wording(source)
+        examples = [Pair(wording.plain_of(match.fitted.source), wording.plain_of(match.target)) for match in matches]
+        attempt, origin, reason = yield from self._chooser.draft(wording.plain, examples, _context(segment))
+        if not attempt.text:
+            return Draft(
+                None,
+                match=score,
+                findings=(Finding("empty", Severity.ERROR, "No model could translate it"),),
+                flagged=True,
+            )
+        if attempt.adapted:
+            origin = Origin.REPAIR if origin is Origin.NMT and score else origin
+            reason = "; ".join(filter(None, [f"follows a {matches[0].score}% match", reason]))
+        target, notes = yield from self._with_tags(wording.to_place(attempt.text), Text(attempt.text))
+        target = with_margins(source, wording.restored(target))
+        draft = Draft(
+            target, origin, reason or "no useful match", score, (*attempt.notes, *notes), prompt=attempt.prompt
+        )
+        return self._checked(segment, draft)
+
+    def _reused(self, segment: Segment, match: "Match") -> Work[Draft]:
+        target, notes = (
+            match.target,
+            tuple(Finding("memory", Severity.WARNING, _DOUBTS[label]) for label in match.labels if label in _DOUBTS),
+        )
+        if match.needs_tags:
+            target, doubts = yield from self._with_tags(segment.source, target)
+            notes += doubts
+        kind = {101: "context match", 100: "exact match"}.get(match.score, f"{match.score}% match")
+        return self._checked(segment, Draft(target, Origin.MEMORY, kind, match.score, notes))
 
     def _with_tags(self, source: Text, target: Text) -> Work[tuple[Text, tuple[Finding, ...]]]:
-        if {str(tag) for tag in source.tags} <= {str(tag) for tag in target.tags}:
+        if not source.tags:
             return target, ()
-        placed, doubtful = yield from self._machines.place.ask((source, target))
+        placed, doubtful = yield from self.machines.place.ask((source, target))
         first = {tag.number: tag for tag in reversed(placed.tags)}
         return placed, tuple(
             Finding(
-                "tags", Severity.WARNING, f"Check where the {tag.label or 'formatting'} tag stands", (tag.offset,) * 2
+                "tags",
+                Severity.WARNING,
+                f"Check the place of the tag for {tag.label or 'formatting'}",
+                (tag.offset,) * 2,
             )
             for tag in map(first.__getitem__, doubtful)
         )
 
     def _checked(self, segment: Segment, draft: Draft) -> Draft:
         assert draft.target is not None
-        sides = Side(segment.source, self.job.source_language), Side(draft.target, self.job.target_language)
-        findings = check(Comparison(*sides, segment.max_length, self._clause_numbers))
+        findings = self.checker.check(segment.source, draft.target, segment.max_length)
         erring = {finding.check for finding in findings if finding.is_error}
-        findings += [note for note in draft.findings if not (note.is_error and note.check in erring)]
-        return replace(draft, findings=tuple(findings), flagged=any(finding.is_error for finding in findings))
+        findings += [note for note in dict.fromkeys(draft.findings) if not (note.is_error and note.check in erring)]
+        flagged = any(finding.is_error or finding.check in _FLAGGING for finding in findings)
+        return replace(draft, findings=tuple(findings), flagged=flagged)
 
 
-def _with_margins(source: Text, target: Text) -> Text:
-    """With the spaces that the source has at its ends, which in a software string may matter."""
-    plain = source.plain
-    opening, ending = plain[: len(plain) - len(plain.lstrip())], plain[len(plain.rstrip()) :]
-    if opening and not target.plain[:1].isspace() and not (source.tags and source.tags[0].offset < len(opening)):
-        target = Text.of([opening, *target.parts()])
-    if (
-        ending
-        and not target.plain[-1:].isspace()
-        and not (source.tags and source.tags[-1].offset > len(plain.rstrip()))
-    ):
-        target = Text.of([*target.parts(), ending])
-    return target
+def _context(segment: Segment) -> tuple[Pair, ...]:
+    """With no translation yet, an LLM waits for its own of the sentence before, which pays only within a paragraph."""
+    if segment.before is None or not (segment.before_target or segment.continues):
+        return ()
+    before = Wording(segment.before)
+    return (Pair(before.plain, before.plain_of(segment.before_target or Text())),)
+
+
+def _known(draft: Draft) -> Work[Draft]:
+    yield from ()
+    return draft

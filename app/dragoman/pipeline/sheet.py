@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from dragoman.formats.reading import Original
 from dragoman.formats.segments import cut, joined
@@ -10,6 +11,9 @@ from dragoman.formats.units import Origin, Status, Translation, Unit
 from dragoman.pipeline.job import Draft, Segment
 from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
+
+if TYPE_CHECKING:
+    from dragoman.text.splitting_rules import Rules
 
 
 @dataclass(slots=True)
@@ -32,10 +36,7 @@ class Row:
     def is_open(self) -> bool:
         """Whether it may be drafted. What the file has translated or locked stays as it is."""
         target = self.unit.target
-        if target is None or target.is_blank:
-            return self.unit.status is not Status.LOCKED
-        # Many tools fill the target of a new unit with its source.
-        return self.unit.status is Status.NEW and target.plain == self.source.plain
+        return (target is None or target.is_blank) and self.unit.status is not Status.LOCKED
 
     def record(self) -> dict[str, object]:
         """The segment as --json and reports show it."""
@@ -61,8 +62,8 @@ class Row:
         return record
 
 
-def rows_of(original: Original, language: str) -> list[Row]:
-    segments = ((unit, *segment) for unit in original.units for segment in cut(unit, language))
+def rows_of(original: Original, language: str, rules: "Rules | None" = None) -> list[Row]:
+    segments = ((unit, *segment) for unit in original.units for segment in cut(unit, language, rules))
     return [Row(number, *segment) for number, segment in enumerate(segments, 1)]
 
 
@@ -72,7 +73,8 @@ def open_segments(rows: Sequence[Row]) -> Iterator[tuple[Row, Segment]]:
             before = rows[at - 1] if at else None
             after = rows[at + 1].source if at + 1 < len(rows) else None
             before_source, before_target = (before.source, before.target) if before else (None, None)
-            yield row, Segment(row.source, before_source, after, row.unit.key, before_target, row.unit.max_length)
+            unit, continues = row.unit, before is not None and before.unit is row.unit
+            yield row, Segment(row.source, before_source, after, unit.key, before_target, unit.max_length, continues)
 
 
 def translations_of(rows: Sequence[Row]) -> dict[str, Translation]:

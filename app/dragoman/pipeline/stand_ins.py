@@ -47,11 +47,13 @@ class StandIns:
         return hidden.translate({ord(lacking): _PLAIN_FORMS.get(lacking, "") for lacking in self._lacking(hidden)})
 
     def hide_again(self, target: str) -> str:
-        """Some target text, with what was hidden in the source hidden likewise."""
-        if not self._hidden:
-            return target
+        """Some target text, with what was hidden in the sources hidden likewise. Its own words stay."""
         found = regex.finditer(r"\L<texts>", target, texts=[hidden.text for hidden in self._hidden])
-        return self._replaced(target, [stretch.span() for stretch in found])
+
+        def signs(text: str) -> set[str]:
+            return {character for character in self._lacking(text) if not character.isalpha()}
+
+        return self._replaced(target, stretches_to_hide(target, signs, (one.span() for one in found if one[0])))
 
     def restore(self, output: str) -> str:
         def original(found: regex.Match[str]) -> str:

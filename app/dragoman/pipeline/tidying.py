@@ -28,7 +28,17 @@ def tidied(comparison: Comparison) -> str:
         target = target[: found.start] + right + rest
     if source[-1:].isalnum() and _ADDED_STOP.search(target):
         target = target[:-1]
+    if comparison.target.language in ("de-CH", "de-LI") and "ß" not in source:
+        target = target.replace("ß", "ss")
     return target.replace("...", "…") if "…" in source and "..." not in source else target
+
+
+def with_margins(source: Text, target: Text) -> Text:
+    """With the spaces that the source has at its ends, which in a software string may matter."""
+    first, *_, last = [*source.parts()] * 2
+    opening = first[: len(first) - len(first.lstrip())] if isinstance(first, str) else ""
+    ending = last[len(last.rstrip()) :] if isinstance(last, str) else ""
+    return Text.of([opening, *target.parts(), ending]) if opening or ending else target
 
 
 def localised(source: Side, target_language: str, clause_numbers: Collection[str]) -> Text:

@@ -45,8 +45,10 @@ def _with_tags(text: Text, contents: dict[str, Tag]) -> Text:
     unused = dict(contents)
     parts: list[Part] = []
     for part in text.parts():
-        for piece in _VARIABLE.split(part) if isinstance(part, str) else [part]:
-            parts.append(unused.pop(piece, "") if isinstance(piece, str) and piece in contents else piece)
+        if isinstance(part, Tag):
+            parts.append(part)
+        else:
+            parts += [unused.pop(piece, "") if piece in contents else piece for piece in _VARIABLE.split(part)]
     return Text.of(parts)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from dragoman.quality import carried, completeness, numbers
+from dragoman.quality import carried, completeness, numbers, register, terms
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding
 
@@ -26,6 +26,9 @@ CHECKS = (
     Check("codes", "A part number or other code is missing or changed.", carried.check_codes),
     Check("symbols", "An emoji or sign is missing, or a model left a marker.", carried.check_symbols),
     Check("numbers", "A number is missing, added, or reads as another value.", numbers.check_numbers),
+    Check("terms", "A glossary term is missing, or a forbidden one is used.", terms.check_terms),
+    Check("formality", "The reader is addressed otherwise than the brief says.", register.check_formality),
+    Check("variant", "A word belongs to another regional variant.", register.check_variant),
 )
 
 

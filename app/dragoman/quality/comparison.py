@@ -3,10 +3,14 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from dragoman.text.placeholders import Placeholder, find_placeholders
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words
+
+if TYPE_CHECKING:
+    from dragoman.glossary.matching import Terminology
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class Comparison:
     target: Side
     max_length: int | None = None
     clause_numbers: Collection[str] = ()  # the document's, where it is known
+    terminology: "Terminology | None" = None
+    formality: str = ""  # formal or informal, where the brief says
 
     @classmethod
     def of_strings(cls, source: str, target: str, source_language: str, target_language: str) -> "Comparison":

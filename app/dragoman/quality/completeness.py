@@ -13,6 +13,7 @@ _DENSE = regex.compile(r"\p{Han}")
 _SYLLABIC = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _ABJAD = regex.compile(r"[\p{Hebrew}\p{Arabic}]")
 _LETTER = regex.compile(r"[\p{L}\p{M}\p{N}]")
+_ORDINARY_RUN = regex.compile(r"\b\p{Ll}{2,}(?:[ ,\p{So}\p{Sk}]+\p{Ll}{2,}){2}\b")
 _STUTTER = regex.compile(r"(\S.{0,11}?)\1{5,}")
 
 
@@ -33,8 +34,10 @@ def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
     whole = (0, len(target.text.plain))
     if len(ordinary) >= 3 and copied >= 0.9 * len(ordinary) and len(target.words) <= 1.5 * len(source.words):
         yield Finding("untranslated", Severity.ERROR, "The source's words are left untranslated", whole)
-    elif source.words == target.words and sum(word.isalpha() for word in source.words) > 1:
+    elif source.words == target.words and ordinary and len(source.words) > 1:
         yield Finding("untranslated", Severity.WARNING, "The target is the same as the source", whole)
+    elif run := _copied_run(source, target):
+        yield Finding("untranslated", Severity.WARNING, f"'{run[0]}' is left untranslated", run.span())
 
 
 def check_repetition(comparison: Comparison) -> Iterator[Finding]:
@@ -64,6 +67,11 @@ def check_length(comparison: Comparison) -> Iterator[Finding]:
     elif ratio > 1.9:
         severity = Severity.ERROR if ratio > 2.5 else Severity.WARNING
         yield Finding("length", severity, "It is much longer than the source; something may be added")
+
+
+def _copied_run(source: Side, target: Side) -> regex.Match[str] | None:
+    """Three ordinary words in a row that the source has too."""
+    return next((run for run in _ORDINARY_RUN.finditer(target.prose, overlapped=True) if run[0] in source.prose), None)
 
 
 def _size(side: Side) -> float:

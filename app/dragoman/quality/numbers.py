@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 # Powers of ten, by how the word for them begins. The first that fits counts.
 _SCALES = {
     12: r"trill|兆|조|万亿|трлн|трилл|تريل",
-    9: r"bill?i|bill[oó]n|bilh|mil+i?j?ar|mil\smillones|mrd|mds?\b|mld|bn\b|млрд|ми?лл?[иь]?[ая]рд|مليار|מיליארד|十[亿億]",
+    9: r"bill?i|bill[oó]n|bilh|mil+i?j?ar|mil\smillones|mrd|mds?\b|mld|bn\b"
+    r"|млрд|ми?лл?[иь]?[ая]рд|مليار|מיליארד|十[亿億]",
     8: r"[亿億억]",
     7: r"千[万萬]|천만|crore",
     6: r"mil+[ih]?[jy]?[oóõã]|mio|mln|m\b|млн|м[иі]лл?[иь]?й?он|مليون|ملاي|מיליון|百[万萬]|백만",

@@ -21,7 +21,7 @@ def parse_xml(data: bytes, name: str = "it") -> Tree:
     try:
         return etree.fromstring(data, parser).getroottree()
     except etree.XMLSyntaxError as error:
-        raise DragomanError(f"{name} is not well-formed XML: {error.msg}") from error
+        raise DragomanError(f"{name} is not well-formed XML: {' '.join(error.msg.split())}") from error
 
 
 def xml_safe(text: str) -> str:

@@ -1,0 +1,89 @@
+"""Drafts that follow a fuzzy match: show it to the model, then keep its wording wherever that still holds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rapidfuzz.distance import Levenshtein
+
+from dragoman.pipeline import merging
+from dragoman.pipeline.attempts import Attempt, Translator
+from dragoman.pipeline.pieces import pieces_of
+from dragoman.pipeline.rounds import Service, Work, together
+from dragoman.quality.findings import Finding, Severity
+from dragoman.text.words import find_words
+from dragoman_engines.contract import Ability, Pair
+
+if TYPE_CHECKING:
+    from dragoman.alignment.links import Alignment
+
+# Shares of words in common with the match.
+_WORTH_SHOWING = 0.3
+_WORTH_REPAIRING = 0.5
+_UNMET = "The source differs from the memory's match here, but the translation does not"
+
+
+class Adapter:
+    """`judge` is for the job's two languages. The model can be shown a match only if it translates between them."""
+
+    def __init__(
+        self,
+        judge: Translator,
+        matches: Sequence[Pair],
+        plain_draft: Callable[[str], Work[Attempt]],
+        align: "Service[tuple[str, str], Alignment]",
+    ) -> None:
+        self._translator, self._plain_draft, self._align = judge, plain_draft, align
+        self._examples = [example for match in matches for example in self._sentence_pairs(match)]
+
+    def sentence(self, source: str) -> Work[Attempt]:
+        translator = self._translator
+        examples = sorted(self._examples, key=lambda example: -_likeness(source, example.source))
+        likeness = _likeness(source, examples[0].source) if examples else 0
+        if likeness < _WORTH_SHOWING:
+            return (yield from self._plain_draft(source))
+        match = examples[0]
+        if match.source.split() == source.split():
+            return replace(translator.judged(source, match.target), adapted=True)
+        tries: list[Attempt] = []
+        if Ability.EXAMPLES in translator.abilities:
+            request = replace(
+                translator.request(source),
+                examples=tuple(examples[: translator.most_examples]),
+                expected=match.target if likeness >= _WORTH_REPAIRING else "",
+                # The example leaves little for a wider beam to find, and makes it twice as dear.
+                beam=min(translator.template.beam, 2),
+            )
+            (primed,) = yield from translator.attempt(source, request)
+            tries += yield from self._repaired(source, match, replace(primed, adapted=True), likeness)
+        if not tries or tries[0].faults or tries[0].notes:
+            # A model that has seen the match may copy it and miss the change. One that has not cannot.
+            tries += yield from self._repaired(source, match, (yield from self._plain_draft(source)), likeness)
+        return min(tries, key=lambda attempt: (*attempt.badness, len(attempt.notes)))
+
+    def _sentence_pairs(self, match: Pair) -> list[Pair]:
+        sources = pieces_of(match.source, self._translator.template.source_language)
+        targets = pieces_of(match.target, self._translator.template.target_language)
+        if len(sources) != len(targets):
+            return [match]
+        pairs = (Pair(source.text, target.text) for source, target in zip(sources, targets, strict=True))
+        return [pair for pair in pairs if all(pair)]
+
+    def _repaired(self, source: str, match: Pair, draft: Attempt, likeness: float) -> Work[list[Attempt]]:
+        """The match as repaired with the draft, and the draft itself."""
+        if likeness < _WORTH_REPAIRING or not draft.text:
+            return [draft]
+        text = merging.with_names_exchanged(match, source, draft.text)
+        unmet: Sequence[tuple[int, int]] = ()
+        if text is None:
+            text, unmet = merging.merged(*(yield from together(map(self._align.ask, [match, (source, draft.text)]))))
+        notes = (Finding("match", Severity.WARNING, _UNMET),) if unmet else ()
+        judged = self._translator.judged(source, text)
+        repair = replace(draft, text=judged.text, findings=judged.findings, notes=notes, adapted=True)
+        return [repair, replace(draft, notes=(*draft.notes, *notes))]
+
+
+def _likeness(one: str, other: str) -> float:
+    return Levenshtein.normalized_similarity(
+        *([word.text for word in find_words(text.lower())] for text in (one, other))
+    )

@@ -1,0 +1,132 @@
+"""Decoding again until the glossary's terms stand in a sentence that the model has built around them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import regex
+
+from dragoman.pipeline.attempts import Attempt, Translator, term_pairs
+from dragoman.pipeline.rounds import Service, Work, together
+from dragoman_engines.contract import Ability, Pair, Request
+from dragoman_models.languages import base_language
+
+if TYPE_CHECKING:
+    from dragoman.alignment.links import Alignment
+    from dragoman.glossary.hits import TermHit
+    from dragoman.glossary.matching import Terminology
+
+_MOST_FORCED = 3
+# Words that agree with the noun after them. When the noun changes, the model chooses among them again.
+_AGREEING = {
+    "de": "der die das den dem des|ein eine einen einem einer eines|dieser diese dieses diesen diesem|im in_der"
+    "|zum zur|vom von_der|am an_der|kein keine keinen keinem keiner|Ihr Ihre Ihren Ihrem Ihrer Ihres",
+    "fr": "du de_la de_l'|au à_la à_l'|le la l'|un une|de d'|ce cet cette|son sa",
+    "es": "del de_la|al a_la|el la|los las|un una|este esta",
+    "it": "il lo la l'|i gli le|un uno una un'|del dello della dell'|al allo alla all'|nel nello nella nell'",
+    "pt": "o a|os as|um uma|do da|no na|ao à|este esta",
+    "nl": "de het|deze dit",
+    "en": "a an",
+}
+
+
+class Enforcer:
+    def __init__(
+        self, translator: Translator, terminology: "Terminology", align: "Service[tuple[str, str], Alignment]"
+    ) -> None:
+        self._translator, self._terminology, self._align = translator, terminology, align
+
+    def enforced(self, source: str, attempt: Attempt) -> Work[Attempt]:
+        """The attempt if its terms are right, or else the best that can be had."""
+        hits = self._terminology.find(source)
+        if not (wrong := self._wrong(hits, attempt.text)):
+            return attempt
+
+        def demerit(one: Attempt) -> tuple[bool, int, int, int]:
+            useless, errors, faults = one.badness
+            return useless, errors, len(self._wrong(hits, one.text)), faults
+
+        best, request = attempt, attempt.request or self._translator.request(source)
+        if request.source_language == self._terminology.source_language:
+            # Models copy a word of the target language that they meet in the source, and inflect it as needed.
+            request, same = self._switched(source, request, wrong)
+            for variation in (
+                self._translator.attempt(
+                    attempt.source or source,
+                    replace(request, terms=term_pairs([hit for hit in hits if hit not in wrong])),
+                    hide=same,
+                ),
+                self._translator.attempt(attempt.source or source, request),
+            ):
+                best = min(best, *(yield from variation), key=demerit)
+                if not self._wrong(hits, best.text):
+                    return best
+        tried: list[TermHit] = []
+        while Ability.PREFIX in self._translator.abilities and len(tried) < _MOST_FORCED:
+            if not (left := [hit for hit in self._wrong(hits, best.text) if hit not in tried]):
+                break
+            tried.append(left[0])
+            best = min([best, *(yield from self._forced(source, best, request, left[0]))], key=demerit)
+        return best
+
+    def _wrong(self, hits: Sequence["TermHit"], text: str) -> list["TermHit"]:
+        forbidding = [use.hit for use in self._terminology.find_forbidden(hits, text) if use.hit and use.hit.preferred]
+        missing = {hit.concept.id for hit in (*self._terminology.find_missing(hits, text), *forbidding)}
+        return [hit for hit in hits if hit.concept.id in missing and hit.preferred]
+
+    def _switched(
+        self, source: str, request: Request, wrong: Sequence["TermHit"]
+    ) -> tuple[Request, list[tuple[int, int]]]:
+        """With the target's terms written into the source, and where those stand that are not to be translated."""
+        text, position, same = "", 0, []
+        for hit in wrong:
+            text += source[position : hit.span.start]
+            term = _fitted(_wording(hit), opens=not text and source[0].isupper())
+            if term.casefold() == source[slice(*hit.span)].casefold():
+                same.append((len(text), len(text) + len(term)))
+            text, position = text + term, hit.span.end
+        switched = {_wording(hit) for hit in wrong}
+        terms = (
+            *(Pair(term, term) for term in sorted(switched)),
+            *(p for p in request.terms if p.target not in switched),
+        )
+        return replace(request, source=text + source[position:], terms=terms, expected=""), same
+
+    def _forced(self, source: str, draft: Attempt, request: Request, hit: "TermHit") -> Work[list[Attempt]]:
+        """Keep the draft up to the wrong term, force the right one, and let the model go on from there."""
+        from dragoman.alignment.counterparts import target_span
+
+        translator = self._translator
+        if not (span := target_span((yield from self._align.ask((source, draft.text))), *hit.span)):
+            return []
+        before = regex.sub(r"[\p{Latin}\p{Cyrillic}\p{Greek}]+$", "", draft.text[: span.start])
+        term = _fitted(_wording(hit), opens=not before and draft.text[:1].isupper())
+        requests = [
+            replace(request, prefix=opening + term)
+            for opening in self._openings(before, draft.text[len(before) : span.end])
+        ]
+        if len(requests) > 1 and translator.score:
+            scores = yield from together(translator.score.ask(translator.hidden(one)[1]) for one in requests)
+            requests = [requests[scores.index(max(scores))]]
+        return (yield from translator.attempt(draft.source or source, requests[0]))
+
+    def _openings(self, before: str, replaced: str) -> list[str]:
+        """The text before the term, with each form of the article that ends it or begins the words replaced."""
+        groups = _AGREEING.get(base_language(self._translator.target_language), "").split("|")
+        for text, anchor in ((replaced, "^{}"), (before, r"(?<!\w){}$")):
+            for group in groups:
+                forms = [form.replace("_", " ") + " " * (not form.endswith("'")) for form in group.split()]
+                pattern = anchor.format("(?:" + "|".join(forms).replace("'", "['’]") + ")")
+                if forms and (found := regex.search(pattern, text, regex.IGNORECASE)):
+                    stem = before if text is replaced else before[: found.start()]
+                    return [stem + found[0], *(stem + _fitted(form, opens=found[0][0].isupper()) for form in forms)]
+        return [before]
+
+
+def _wording(hit: "TermHit") -> str:
+    assert hit.preferred
+    return hit.preferred.wording
+
+
+def _fitted(term: str, *, opens: bool) -> str:
+    return term[0].upper() + term[1:] if opens and term.islower() else term

@@ -1,0 +1,204 @@
+"""Repairing a fuzzy match with a draft: take the draft's words where the source changed, and keep the rest.
+
+The draft differs from the match's target in hunks. Word alignment ties each hunk to source words. A hunk that is tied
+only to words that did not change is the model's paraphrase, and the translator's own wording is put back.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import TYPE_CHECKING, NamedTuple
+
+import regex
+
+from dragoman.text.placeholders import find_placeholders
+from dragoman.text.words import Word, find_words
+from dragoman_engines.contract import Pair
+
+if TYPE_CHECKING:
+    from dragoman.alignment.links import Alignment
+
+# A change in these alone seldom changes a translation.
+_SLIGHT = frozenset(
+    "a an the this that these those of to be is are its hereby der die das den dem des ein eine einen einem einer "
+    "le la les un une du de el los las il lo gli".split()
+)
+_QUOTES = frozenset("\"'«»“”„‘’")
+_AGREEMENT_REACH = 3  # words
+_LINKED = 0.3
+_LEAST_SHARED = 0.3  # of a draft's words, with the match
+
+
+class Merged(NamedTuple):
+    text: str
+    unmet: tuple[tuple[int, int], ...]  # the changes of the new source for which the target did not change
+
+
+@dataclass
+class _Hunk:
+    old: range
+    new: range
+    sources: set[int] = field(default_factory=set)  # the unchanged source tokens that it translates
+    changes: set[int] = field(default_factory=set)
+    needed: bool = False
+
+
+def tokens_of(plain: str) -> list[Word]:
+    """Words, placeholders and single signs."""
+    whole = [Word(*found[:3]) for found in find_placeholders(plain)]
+    whole += find_words(_blanked(plain, whole))
+    return sorted([*whole, *(Word(*sign.span(), sign[0]) for sign in regex.finditer(r"\S", _blanked(plain, whole)))])
+
+
+def with_names_exchanged(match: Pair, source: str, draft: str) -> str | None:
+    """The match's target, if the sources differ only in words that both it and the draft copy, such as names."""
+    old, new, target = tokens_of(match.source), tokens_of(source), tokens_of(match.target)
+    exchanges: dict[str, str] = {}
+    for same, before, after in _differences(_texts(old), _texts(new)):
+        if not same:
+            was, now = match.source[slice(*_stretch(old, before))], source[slice(*_stretch(new, after))]
+            if (
+                len(before) != 1
+                or not after
+                or now not in draft
+                or (was.islower() and now.islower() and (was + now).isalpha())
+            ):
+                return None
+            exchanges[was] = now
+    # Every occurrence must have changed, and be there to change.
+    counts = [sum(token.text in exchanges for token in tokens) for tokens in (old, target, new)]
+    if not exchanges or counts[0] != counts[1] or counts[2]:
+        return None
+    text = match.target
+    for start, end, token in reversed(target):
+        text = text[:start] + exchanges.get(token, token) + text[end:]
+    return text
+
+
+def merged(match: "Alignment", draft: "Alignment") -> Merged:
+    """From the alignment of the match's two sides, and that of the new source with its draft."""
+    old_source, new_source, old, new = map(tokens_of, (match.source, draft.source, match.target, draft.target))
+    kept: dict[int, int] = {}
+    changes: list[tuple[range, range]] = []
+    for same, before, after in _differences([t.text.lower() for t in old_source], [t.text.lower() for t in new_source]):
+        if same:
+            kept.update(zip(before, after, strict=True))
+        else:
+            changes.append((before, after))
+    removed = {at: number for number, (before, _) in enumerate(changes) for at in before}
+    added = {at: number for number, (_, after) in enumerate(changes) for at in after}
+    old_links, new_links = _links(match, old_source, old), _links(draft, new_source, new)
+
+    hunks = [_Hunk(before, after) for same, before, after in _differences(_texts(old), _texts(new)) if not same]
+    changed_signs = {old_source[at].text for at in removed} | {new_source[at].text for at in added}
+    for hunk in hunks:
+        was, now = {at for one in hunk.old for at in old_links[one]}, {at for one in hunk.new for at in new_links[one]}
+        hunk.sources = {kept[at] for at in was if at in kept} | (now - added.keys())
+        hunk.changes = {removed[at] for at in was if at in removed} | {added[at] for at in now if at in added}
+        written = [*(old[at].text for at in hunk.old), *(new[at].text for at in hunk.new)]
+        signs = {text for text in written if not text[0].isalnum()}
+        if any(text[0].isalnum() for text in written):
+            hunk.needed = bool(hunk.changes or not hunk.sources)
+        else:
+            hunk.needed = bool(signs & changed_signs or (signs & _QUOTES and changed_signs & _QUOTES))
+            hunk.needed |= bool(hunk.changes)
+    _spread(hunks, old, new)
+
+    met = {number for hunk in hunks for number in hunk.changes}
+    loose = any(hunk.needed and not hunk.changes and not hunk.sources for hunk in hunks)
+    unmet = tuple(
+        _stretch(new_source, after)
+        for number, (before, after) in enumerate(changes)
+        if number not in met and not loose
+        if [old_source[at].text.lower().rstrip("s") for at in before]
+        != [new_source[at].text.lower().rstrip("s") for at in after]
+        if any(
+            _matters(token.text) for token in (*(old_source[at] for at in before), *(new_source[at] for at in after))
+        )
+    )
+    if len(new) - sum(len(hunk.new) for hunk in hunks) < _LEAST_SHARED * len(new):
+        return Merged(draft.target, unmet)  # built so differently that the pieces would not fit
+    return Merged(_assembled(match.target, old, draft.target, new, [hunk for hunk in hunks if hunk.needed]), unmet)
+
+
+def _blanked(plain: str, tokens: Sequence[Word]) -> str:
+    characters = list(plain)
+    for start, end, _ in tokens:
+        characters[start:end] = " " * (end - start)
+    return "".join(characters)
+
+
+def _spread(hunks: list[_Hunk], old: Sequence[Word], new: Sequence[Word]) -> None:
+    """A needed hunk needs the other half of a word that moved, and the articles and endings that agree with it."""
+    needed = [hunk for hunk in hunks if hunk.needed]
+    for hunk in hunks:
+        before, after = [old[at].text for at in hunk.old], [new[at].text for at in hunk.new]
+        inflected = len(before) == len(after) and all(a[:4] == b[:4] for a, b in zip(before, after, strict=True))
+        near = any(
+            min(abs(hunk.new.start - other.new.stop), abs(other.new.start - hunk.new.stop)) <= _AGREEMENT_REACH
+            for other in needed
+        )
+        words = [text for text in (*before, *after) if text[0].isalnum()]
+        hunk.needed |= near and bool(words) and (inflected or all(len(word) <= 4 for word in words))
+    while spread := [
+        hunk
+        for hunk in hunks
+        if not hunk.needed and any(other.needed and other.sources & hunk.sources for other in hunks)
+    ]:
+        for hunk in spread:
+            hunk.needed = True
+
+
+def _assembled(old_text: str, old: Sequence[Word], new_text: str, new: Sequence[Word], hunks: list[_Hunk]) -> str:
+    for hunk in reversed(hunks):
+        # With the spaces on both sides, as the new words have them.
+        start, end = _with_spaces(old, hunk.old, len(old_text))
+        old_text = old_text[:start] + new_text[slice(*_with_spaces(new, hunk.new, len(new_text)))] + old_text[end:]
+    return old_text
+
+
+def _with_spaces(tokens: Sequence[Word], part: range, length: int) -> tuple[int, int]:
+    return tokens[part.start - 1].end if part.start else 0, tokens[part.stop].start if part.stop < len(
+        tokens
+    ) else length
+
+
+def _stretch(tokens: Sequence[Word], part: range) -> tuple[int, int]:
+    start = tokens[min(part.start, len(tokens) - 1)].start
+    return start, tokens[part.stop - 1].end if part else start
+
+
+def _matters(token: str) -> bool:
+    return token.lower() not in _SLIGHT and (token[0].isalnum() or len(token) > 1)
+
+
+def _texts(tokens: Sequence[Word]) -> list[str]:
+    return ['"' if token.text in '"«»“”„' else token.text.replace("’", "'") for token in tokens]
+
+
+def _differences(old: list[str], new: list[str]) -> list[tuple[bool, range, range]]:
+    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [(kind == "equal", range(i1, i2), range(j1, j2)) for kind, i1, i2, j1, j2 in opcodes]
+
+
+def _links(alignment: "Alignment", sources: Sequence[Word], targets: Sequence[Word]) -> list[set[int]]:
+    """For each target token, the source tokens that it translates."""
+    import numpy as np
+
+    def overlap(tokens: Sequence[Word], pieces: np.ndarray) -> np.ndarray:
+        starts, ends = (np.array([token[side] for token in tokens])[:, None] for side in (0, 1))
+        return np.asarray((pieces[:, 0] < ends) & (pieces[:, 1] > starts), float)
+
+    if not alignment.links.size:
+        return [set() for _ in targets]
+    source_pieces, target_pieces = overlap(sources, alignment.source_pieces), overlap(targets, alignment.target_pieces)
+    mass = source_pieces @ alignment.links @ target_pieces.T
+    strength = mass / np.maximum(1, np.minimum.outer(source_pieces.sum(1), target_pieces.sum(1)))
+    return [
+        {
+            int(at)
+            for at in np.flatnonzero(column >= _LINKED)
+            if target.text[0].isalnum() == sources[at].text[0].isalnum()
+        }
+        for target, column in zip(targets, strength.T, strict=True)
+    ]

@@ -1,0 +1,61 @@
+"""Which engine drafts a job, and whether the other is asked about what turns out faulty or risky."""
+
+from typing import NamedTuple
+
+from dragoman.formats.units import Origin
+from dragoman.pipeline.job import Engine, Preset
+from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.speeds import speed_of
+
+# Characters a second. At the first, an LLM does 10,000 words in five minutes; at the second, 1,000 in ten.
+_QUICK = 200
+_BEARABLE = 10
+
+
+class Route(NamedTuple):
+    first: Origin
+    second: Origin | None
+    reason: str
+    second_for_risk: bool = True  # else only for errors
+
+
+def route_of(machines: Machines) -> Route:
+    from dragoman_models import hardware
+    from dragoman_models.catalogue import Kind
+    from dragoman_models.choice import downloads, kind_of
+    from dragoman_models.installed import InstalledModel
+
+    job = machines.job
+    named = set(map(kind_of, job.models))
+    by_nmt = Route(Origin.NMT, None, "")
+    if job.engine is Engine.NMT or (job.engine is Engine.AUTO and named == {Kind.NMT}):
+        return by_nmt
+    if job.engine is Engine.AUTO and Kind.LLM not in named and not _has_llm(machines):
+        return by_nmt
+    # Falling back on NMT is no reason to download a model that nobody asked for.
+    has_nmt = Kind.NMT in named or not downloads(job.source_language, job.target_language)
+    fallback = Origin.NMT if has_nmt else None
+    if job.engine is Engine.LLM or named == {Kind.LLM}:
+        return Route(Origin.LLM, fallback, "as asked", second_for_risk=False)
+    if not has_nmt:
+        return Route(Origin.LLM, None, "no NMT model is installed")
+    if job.preset is Preset.FAST:
+        return by_nmt
+    if job.preset is Preset.BEST:
+        return Route(Origin.LLM, fallback, "the best preset")
+    llm = machines.chosen_llm
+    if isinstance(llm, InstalledModel):
+        speed, likely_quick = speed_of(llm.id), 1.2 * llm.size < sum(gpu.free for gpu in hardware.gpus())
+    else:
+        speed, likely_quick = speed_of(str(llm)), True
+    if likely_quick and (speed is None or speed >= _QUICK):
+        return Route(Origin.LLM, fallback, "the LLM is quick here")
+    return Route(Origin.NMT, Origin.LLM, "", second_for_risk=speed is None or speed >= _BEARABLE)
+
+
+def _has_llm(machines: Machines) -> bool:
+    from dragoman_engines.llm.engine import can_run_llms
+    from dragoman_models.installed import InstalledModel
+
+    llm = machines.chosen_llm
+    return llm is not None and (not isinstance(llm, InstalledModel) or can_run_llms())

@@ -1,0 +1,79 @@
+"""One segment's draft on one engine, steered by the memory, the brief and the glossary, in that order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from dragoman.pipeline.attempts import Attempt, Translator
+from dragoman.pipeline.drafting import Drafter, Place
+from dragoman.pipeline.enforcing import Enforcer
+from dragoman.pipeline.pieces import pieces_of
+from dragoman.pipeline.rounds import Service, Work
+from dragoman.quality.register import check_formality, register_example
+from dragoman_engines.contract import Pair
+
+if TYPE_CHECKING:
+    from dragoman.alignment.links import Alignment
+    from dragoman.glossary.matching import Terminology
+
+
+@dataclass(frozen=True)
+class Steering:
+    legs: Sequence[Translator]  # one, or two through English
+    place: Place
+    align: "Service[tuple[str, str], Alignment]"
+    terminology: "Terminology | None"
+    formality: str
+
+    @property
+    def whole(self) -> Translator:
+        """From the job's source to its target. Through English no model does that, and this one only judges."""
+        first, last = self.legs[0], self.legs[-1]
+        if first is last:
+            return first
+        template = replace(last.template, source_language=first.template.source_language)
+        return replace(last, template=template, abilities=frozenset())
+
+    def draft(self, plain: str, matches: Sequence[Pair] = ()) -> Work[Attempt]:
+        base = self._plain
+        if matches:
+            from dragoman.pipeline.adapting import Adapter
+
+            base = Adapter(self.whole, matches, self._plain, self.align).sentence  # type: ignore[assignment]
+
+        def sentence(source: str) -> Work[Attempt]:
+            attempt = yield from (base if Drafter(self.legs[0], self.place).can_translate(source) else self._plain)(
+                source
+            )
+            if attempt.request:
+                attempt = yield from self._in_register(source, attempt)
+            if self.terminology and attempt.request:
+                attempt = yield from Enforcer(self.legs[-1], self.terminology, self.align).enforced(source, attempt)
+            return attempt
+
+        pieces = pieces_of(plain, self.whole.template.source_language)
+        return Drafter(self.whole, self.place).in_pieces(plain, pieces, sentence)
+
+    def _plain(self, source: str) -> Work[Attempt]:
+        attempt = Attempt(source)
+        for leg in self.legs:
+            notes = attempt.notes
+            attempt = yield from Drafter(leg, self.place).sentence(attempt.text)
+            attempt = replace(attempt, notes=(*notes, *attempt.notes))
+        return attempt
+
+    def _in_register(self, source: str, attempt: Attempt) -> Work[Attempt]:
+        """Where the draft has du for Sie or the reverse, the model is shown a sentence that has it right."""
+        translator = self.legs[-1]
+
+        def is_wrong(one: Attempt) -> bool:
+            return any(check_formality(replace(translator.comparison(source, one.text), formality=self.formality)))
+
+        request = attempt.request
+        assert request
+        if not is_wrong(attempt) or not (shown := register_example(request.target_language, self.formality)):
+            return attempt
+        example = Pair(register_example(request.source_language, self.formality) or shown, shown)
+        request = replace(request, examples=(example,), expected="", beam=4, candidates=translator.most_candidates)
+        others = yield from translator.attempt(attempt.source, request)
+        return next((one for one in others if not is_wrong(one) and one.badness <= attempt.badness), attempt)

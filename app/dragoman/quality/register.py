@@ -1,0 +1,66 @@
+"""Checks that a translation addresses its reader as the brief says, and in the regional variant asked for."""
+
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import regex
+
+from dragoman.quality.comparison import Comparison
+from dragoman.quality.findings import Finding, Severity
+from dragoman_models.languages import base_language, language_name
+
+_OPPOSITE = {"formal": "informal", "informal": "formal"}
+_LATIN_AMERICA = {
+    "AR",
+    "BO",
+    "CL",
+    "CO",
+    "CR",
+    "CU",
+    "DO",
+    "EC",
+    "GT",
+    "HN",
+    "MX",
+    "NI",
+    "PA",
+    "PE",
+    "PY",
+    "US",
+    "UY",
+    "VE",
+}
+_LIKE = {"de-LI": "de-CH", "en-AU": "en-GB", "en-IE": "en-GB", "en-NZ": "en-GB"} | {
+    f"es-{region}": "es-419" for region in _LATIN_AMERICA
+}
+
+
+def check_formality(comparison: Comparison) -> Iterator[Finding]:
+    unwanted = _OPPOSITE.get(comparison.formality)
+    pattern = unwanted and _table().get(base_language(comparison.target.language), {}).get(unwanted)
+    if pattern and (found := regex.search(pattern, comparison.target.prose)):
+        message = f"'{found[0].strip()}' is {unwanted}, and the brief asks for {comparison.formality} address"
+        yield Finding("formality", Severity.WARNING, message, found.span())
+
+
+def check_variant(comparison: Comparison) -> Iterator[Finding]:
+    language = comparison.target.language
+    if "-" in language and (pattern := _table()["variants"].get(_LIKE.get(language, language))):
+        for found in regex.finditer(rf"\b(?:{pattern})\b", comparison.target.prose):
+            yield Finding(
+                "variant", Severity.WARNING, f"'{found[0]}' is not usual in {language_name(language)}", found.span()
+            )
+
+
+def register_example(language: str, formality: str) -> str | None:
+    """One and the same sentence in each language, in this register."""
+    example: list[str] | None = _table().get(base_language(language), {}).get("example")
+    return example[formality == "informal"] if example else None
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("register.toml").read_text(encoding="utf-8"))
