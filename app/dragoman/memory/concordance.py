@@ -58,7 +58,9 @@ def find_occurrences(
             for _, entry_id, at in batch:
                 if entry := entries.get(entry_id):
                     sides = (shelf := shelves[at][0]).sides(entry)
-                    if wanted in _in_a_row(comparable(sides[in_target])):
+                    plain = comparable(sides[in_target])
+                    # The codes have matched word for word, so the quick test is enough where it passes.
+                    if phrase in plain or wanted in _in_a_row(plain):
                         yield Occurrence(*sides, entry, shelf.memory, phrase, in_target)
 
     return _distinct(occurrences(), limit)

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache
 from typing import NamedTuple
 
-from dragoman_models.languages import locale_of
+from dragoman_models.languages import base_language, locale_of
 
 _NUMERIC = re.compile(
     r"(?<![\d.,/-])(?:(\d{4}|\d\d?)(\. ?|[/-])(\d\d?)\2(\d{4}|\d\d?)|(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?))"
@@ -76,11 +76,13 @@ def rewritten(model: Date, old: tuple[int, int, int], new: tuple[int, int, int],
     result = model.text
     for field, was in sorted(shown.items(), key=lambda item: -item[0].start):
         if field.name == "ordinal":
-            now = _ordinal(values["day"], french=was == "er")
+            now = "" if was == "er" else _ordinal(values["day"])
         elif field.name == "year":
             now = str(values["year"])[-len(was) :]
         elif was.isdecimal():
             now = f"{values[field.name]:0{width}}"
+            if now == "1" and len(numbers) == 1 and base_language(language) == "fr":
+                now = "1er"
         else:
             names = next(names for names in _month_names(language) if names[old[1]].lower() == was.lower())
             name = names[values["month"]]
@@ -129,7 +131,5 @@ def _exists(year: int, month: int, day: int) -> bool:
     return False
 
 
-def _ordinal(day: int, *, french: bool) -> str:
-    if french:
-        return "er" if day == 1 else ""
+def _ordinal(day: int) -> str:
     return "th" if day // 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")

@@ -1,4 +1,4 @@
-"""The index folder. A file is written once under a new name and never replaced, as Windows forbids that of a mapped one."""
+"""The index folder. Each file gets a new name and is never replaced, as Windows forbids that of a mapped one."""
 
 import time
 from contextlib import suppress

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from dragoman.memory.postings import Builder, checksum
-from dragoman.memory.score import Coder, Wording, comparable, compare
+from dragoman.memory.postings import Builder
+from dragoman.memory.score import Coder, Wording, checksum, comparable, compare
 from dragoman.text.tagged import Text
 from dragoman_models.progress import Progress, no_progress
 

@@ -19,13 +19,19 @@ class Fitted(NamedTuple):
 @dataclass
 class Match:
     score: int
-    labels: tuple[Label, ...]
+    causes: tuple[Label, ...]  # of the points that were added to the word score or taken off it
     query: Text
     source: Text  # as stored, and turned round in a reverse match
     stored_target: Text
     entry: Entry
     memory: str
     languages: tuple[str, str]  # those of the search
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """What a translator should know of it."""
+        unsaid = self.fitted.source != self.source and not {Label.SUBSTITUTED, Label.VALUES} & set(self.causes)
+        return (*self.causes, Label.SUBSTITUTED) if unsaid else self.causes
 
     @property
     def target(self) -> Text:

@@ -1,14 +1,15 @@
 """An index of texts as arrays, which finds every text that may reach a score and few that do not.
 
-Texts are ranked by their number of words, so that those of a fitting length are a slice of each word's list. A text
-that scores t% shares t% of the query's words, so it is in the list of one of the rarest (100 - t)%. A signature of its
-words then rules out most of those without reading them, and RapidFuzz measures the rest.
+A key is a word with its count: the second "the" of a text has another key than the first. Texts are ranked by their
+length, so that those of a fitting length are a slice of each key's list. A text that scores t% has t% of the query's
+keys, so it is in the list of one of the rarest (100 - t)%. A signature of its keys bounds how many of the common ones
+it has, which rules out most texts without reading them, and RapidFuzz measures the rest.
 """
 
 import mmap
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -18,14 +19,17 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from dragoman.memory.score import CODES, CONTEXT_SCORE, Coder
+from dragoman.memory.score import CONTEXT_SCORE, VALUE_CODE, Coder, checksum
 
 Array = NDArray[Any]
 
 # Codes depend on the word pattern, and on the names of months.
-_VERSION = zlib.crc32(f"1 {babel.__version__}".encode())
-_PLANES = 2  # a signature is this many numbers of 64 bits
+_VERSION = zlib.crc32(f"2 {babel.__version__}".encode())
+_PLANES = 4  # a signature is this many numbers of 64 bits
 _BITS = 64 * _PLANES
+_KEYS = 1 << 16
+_CHUNK = 1 << 19  # words that are sorted at a time
+_GAP = 0xFFFF  # no word's code
 
 
 class Arrays(NamedTuple):
@@ -37,21 +41,18 @@ class Arrays(NamedTuple):
     signatures: Array  # one plane after the other
     first_ranks: Array  # for each length
     codes: Array
-    list_starts: Array  # for each code
-    lists: Array  # ranks, in rising order for each code
+    list_starts: Array  # for each key, and for concordance each value's own code
+    lists: Array  # ranks, in rising order within a list
 
 
 _TYPES = ("<i8", "<i8", "<i8", "<i4", "<u4", "<u8", "<i8", "<u2", "<i8", "<u4")
-
-
-def checksum(plain: str) -> int:
-    return zlib.crc32(plain.encode(errors="replace"))
+_COLUMN_TYPES = ("<u2", "<u2", "<i4", "<i8", "<u4", *["<u8"] * _PLANES)
 
 
 class Builder:
     def __init__(self, coder: Coder) -> None:
         self._coder = coder
-        self._batches: list[tuple[Array, ...]] = []
+        self._columns = [bytearray() for _ in _COLUMN_TYPES]
         self.size = 0
 
     def add(self, ids: Sequence[int], texts: Sequence[str]) -> None:
@@ -60,37 +61,80 @@ class Builder:
             return
         coded = list(map(self._coder.codes, texts))
         lengths = np.fromiter(map(len, coded), np.int32, len(ids))
-        codes = np.frombuffer("".join(coded).encode("utf-16-le"), "<u2")
-        bits, planes = np.uint64(1) << (codes % 64).astype(np.uint64), codes // 64 % _PLANES
+        codes = _array("".join(coded))
+        keys = _keys(codes, np.repeat(np.arange(len(ids), dtype=np.int32), lengths))
+        bits, planes = np.uint64(1) << (keys % 64).astype(np.uint64), keys // 64 % _PLANES
         starts = np.cumsum(lengths) - lengths
         signatures = [np.bitwise_or.reduceat(bits * (planes == plane), starts) for plane in range(_PLANES)]
         checksums = np.fromiter(map(checksum, texts), np.uint32, len(ids))
-        self._batches.append((codes, lengths, np.array(ids, np.int64), checksums, np.stack(signatures, axis=1)))
+        batch = codes, keys, lengths, np.array(ids, np.int64), checksums, *signatures
+        for column, array in zip(self._columns, batch, strict=True):
+            column += array.tobytes()
         self.size += len(ids)
 
     def build(self, stamps: Sequence[int] = ()) -> "Postings":
         """It needs at least one text."""
-        code_batches, *columns = zip(*self._batches, strict=True)
-        lengths, ids, checksums, signatures = map(np.concatenate, columns)
+        codes, keys, lengths, ids, checksums, *signatures = map(np.frombuffer, self._columns, _COLUMN_TYPES)
         order = np.argsort(lengths, kind="stable")
-        ranks = np.empty(self.size, np.uint64)
-        ranks[order] = np.arange(self.size)
-        keys = np.empty(int(lengths.sum()), "<u8")
-        counts = np.zeros(CODES + 1, np.int64)
-        at = done = 0
-        for codes, sizes, *_ in self._batches:
-            owners = np.repeat(ranks[done : done + len(sizes)], sizes)
-            keys[at : at + len(codes)] = codes.astype(np.uint64) << np.uint64(32) | owners
-            counts[1:] += np.bincount(codes, minlength=CODES)
-            at, done = at + len(codes), done + len(sizes)
-        keys.sort()
-        lists = keys.astype(np.uint32)
-        del keys
         starts, lengths = (np.cumsum(lengths) - lengths)[order], lengths[order]
-        by_rank = ids[order], starts, lengths, checksums[order], signatures[order].T.ravel()
+        lists = _lists(codes, keys, starts, lengths)
+        by_rank = ids[order], starts, lengths, checksums[order], np.concatenate([each[order] for each in signatures])
         first_ranks = np.searchsorted(lengths, np.arange(lengths[-1] + 2))
-        by_code = np.concatenate(code_batches), np.cumsum(counts), lists
-        return Postings(Arrays(np.array(stamps, np.int64), *by_rank, first_ranks, *by_code))
+        return Postings(Arrays(np.array(stamps, np.int64), *by_rank, first_ranks, codes.copy(), *lists))
+
+
+def _array(codes: str) -> Array:
+    return np.frombuffer(codes.encode("utf-16-le"), "<u2")
+
+
+def _string(codes: Array) -> str:
+    return codes.tobytes().decode("utf-16-le")
+
+
+def _keys(codes: Array, owners: Array | None = None) -> Array:
+    """`owners` says which text each code is of, where there are several."""
+    words = np.maximum(codes, VALUE_CODE)
+    order = words.argsort(kind="stable")
+    words, steps = words[order], np.arange(len(words))
+    is_first = words[1:] != words[:-1]
+    if owners is not None:
+        is_first |= np.diff(owners[order]) != 0
+    firsts = steps.copy()
+    firsts[1:] *= is_first
+    keys = np.empty_like(words)
+    keys[order] = VALUE_CODE + (words + (steps - np.maximum.accumulate(firsts)) * 7919) % (_KEYS - VALUE_CODE)
+    return keys
+
+
+def _places(starts: Array, lengths: Array) -> Array:
+    """The places of these stretches, one after the other."""
+    ends = lengths.cumsum()
+    places: Array = (starts - ends + lengths).repeat(lengths) + np.arange(ends[-1])
+    return places
+
+
+def _lists(codes: Array, keys: Array, starts: Array, lengths: Array) -> tuple[Array, Array]:
+    """A counting sort, some texts at a time, as sorting all the words at once would take five times the memory."""
+    counts = np.zeros(_KEYS, np.int64)
+    for at in range(0, len(codes), _CHUNK):
+        counts += np.bincount(keys[at : at + _CHUNK], minlength=_KEYS)
+        counts[:VALUE_CODE] += np.bincount(codes[at : at + _CHUNK], minlength=VALUE_CODE)[:VALUE_CODE]
+    list_starts = np.concatenate([[0], counts.cumsum()])
+    lists, free = np.empty(list_starts[-1], np.uint32), list_starts[:-1].copy()
+    cuts = np.unique(np.searchsorted(lengths.cumsum(), np.arange(_CHUNK, len(codes), _CHUNK)))
+    for ranks in np.split(np.arange(len(lengths), dtype=np.uint32), cuts[cuts > 0]):
+        places, owners = _places(starts[ranks], lengths[ranks]), ranks.repeat(lengths[ranks])
+        is_value = (words := codes[places]) < VALUE_CODE
+        listed, owners = np.concatenate([keys[places], words[is_value]]), np.concatenate([owners, owners[is_value]])
+        counts = np.bincount(listed, minlength=_KEYS)
+        lists[_places(free, counts)] = owners[listed.argsort(kind="stable")]
+        free += counts
+    return list_starts, lists
+
+
+def _masks(keys: Iterable[int]) -> Array:
+    """The signature of these keys."""
+    return np.frombuffer(sum({1 << key % _BITS for key in keys}).to_bytes(_BITS // 8, "little"), "<u8")
 
 
 class Postings:
@@ -100,7 +144,7 @@ class Postings:
         self._planes = arrays.signatures.reshape(_PLANES, -1)
         # A memoryview gives single numbers and slices several times as fast as an array.
         self._lists, self._list_starts = arrays.lists.data, arrays.list_starts.data
-        self._first_ranks, self._codes = arrays.first_ranks.data, arrays.codes.data
+        self._first_ranks = arrays.first_ranks.data
 
     def save(self, path: Path) -> None:
         """A checksum, the version and the arrays' sizes, then the arrays, each filled up to a multiple of 8 bytes."""
@@ -145,79 +189,74 @@ class Postings:
 
         `query` is a string of codes, and `exact` the checksum of its text.
         """
-        ranks = self._sharing_enough(query, minimum)
+        codes = _array(query)
+        ranks = self._sharing_enough(_keys(codes).tolist(), minimum)
         if not len(ranks):
             return []
         found = process.extract(
-            query,
-            self._strings(ranks),
+            _string(np.maximum(codes, VALUE_CODE)),
+            self._strings(ranks, VALUE_CODE),
             scorer=Levenshtein.normalized_similarity,
             score_cutoff=minimum / 100 - 1e-5,
             limit=None,
         )
-        ids, checksums = self.arrays.ids, self.arrays.checksums
-        bounds = []
-        for _, similarity, at in found:
-            bound = int(100 * similarity + 1e-7)
-            if bound == 100:
-                bound = CONTEXT_SCORE if checksums[ranks[at]] == exact else 99
-            bounds.append((bound, int(ids[ranks[at]])))
-        return bounds
+        ranks = ranks[[at for _, _, at in found]]
+        bounds = [int(100 * similarity + 1e-7) for _, similarity, _ in found]
+        others = zip(self.arrays.checksums[ranks].tolist(), self.arrays.ids[ranks].tolist(), strict=True)
+        return [
+            (CONTEXT_SCORE if bound == 100 and own == exact else min(bound, 99), entry_id)
+            for bound, (own, entry_id) in zip(bounds, others, strict=True)
+        ]
 
     def containing(self, phrase: str) -> Iterator[tuple[int, int]]:
         """The length and id of each text that has these codes in a row, the shortest first."""
-        codes = set(map(ord, phrase))
-        rarest = min(codes, key=lambda code: self._list_starts[code + 1] - self._list_starts[code])
-        start, end, step = self._list_starts[rarest], self._list_starts[rarest + 1], 512
-        signature = sum({1 << code % _BITS for code in codes})
+        keys = _keys(_array(phrase)).tolist()
+        rarest = min(keys + [code for code in map(ord, phrase) if code < VALUE_CODE], key=self._list_size)
+        start, end, step = self._list_starts[rarest], self._list_starts[rarest + 1], 256
+        masks = [(plane, mask) for plane, mask in zip(self._planes, _masks(keys), strict=True) if mask]
         while start < end:
             ranks = self.arrays.lists[start : min(start + step, end)]
-            start, step = start + step, min(step * 2, 1 << 15)
-            for number, plane in enumerate(self._planes):
-                mask = np.uint64(signature >> 64 * number & 2**64 - 1)
+            start, step = start + step, min(step * 2, 1 << 13)
+            for plane, mask in masks:
                 ranks = ranks[plane.take(ranks) & mask == mask]
-            for at in range(0, len(ranks), 128):
-                some = ranks[at : at + 128]
-                for entry_id, text in zip(self.arrays.ids.take(some).tolist(), self._strings(some), strict=True):
-                    if phrase in text:
-                        yield len(text), entry_id
+            if len(ranks):
+                texts = zip(self.arrays.ids.take(ranks).tolist(), self._strings(ranks, 0), strict=True)
+                yield from [(len(text), entry_id) for entry_id, text in texts if phrase in text]
 
-    def _sharing_enough(self, query: str, minimum: int) -> Array:
+    def _list_size(self, key: int) -> int:
+        return self._list_starts[key + 1] - self._list_starts[key]
+
+    def _sharing_enough(self, keys: list[int], minimum: int) -> Array:
+        """The ranks of the texts that may have the share of these keys that the minimum asks for."""
         lists, list_starts, first_ranks = self._lists, self._list_starts, self._first_ranks
-        length, longest = len(query), len(first_ranks) - 1
-        needed = -(-length * minimum // 100)
-        lowest = first_ranks[min(needed, longest)]
-        rarest_first = sorted((list_starts[code + 1] - list_starts[code], code) for code in map(ord, query))
-        slices, sizes, masks, spare = [], [], [], []
-        signature = 0
-        # A text is judged in the list of the rarest word that it shares, so it lacks all the rarer ones.
-        for at in range(length - 1, -1, -1):
-            size, code = rarest_first[at]
-            signature |= 1 << code % _BITS
-            left = length - at
-            if size and left >= needed and not (at and rarest_first[at - 1][1] == code):
-                end = list_starts[code + 1]
-                start = bisect_left(lists, lowest, end - size, end)
-                end = bisect_left(lists, first_ranks[min(left * 100 // minimum + 1, longest)], start, end)
-                slices.append(lists[start:end])
-                sizes.append(end - start)
-                masks.append(signature.to_bytes(_BITS // 8, "little"))
-                spare.append(left)
-        ranks = np.frombuffer(b"".join(slices), "<u4").astype(np.intp)
-        if not len(ranks):
-            return ranks
-        mask_planes = np.frombuffer(b"".join(masks), "<u8").reshape(-1, _PLANES).T
-        origins = np.repeat(np.arange(len(sizes)), sizes)
-        shared = np.repeat(np.array(spare, np.int32), sizes)
-        for plane, mask in zip(self._planes, mask_planes, strict=True):
-            shared -= np.bitwise_count(mask.take(origins) & ~plane.take(ranks))
-            kept = np.flatnonzero(shared >= needed)
-            ranks, origins, shared = ranks.take(kept), origins.take(kept), shared.take(kept)
-        ranks = ranks[shared * 100 >= self.arrays.lengths.take(ranks) * minimum]
-        ranks.sort()
-        return ranks[np.diff(ranks, prepend=-1) > 0]
+        needed, longest = -(-len(keys) * minimum // 100), len(first_ranks) - 1
+        lowest, highest = (first_ranks[min(length, longest)] for length in (needed, len(keys) * 100 // minimum + 1))
+        keys.sort(key=self._list_size)
+        # With one list more than is needed a text must be in two of them, which few are.
+        extra = min(needed - 1, 1 + len(keys) // 20)
+        rare, common = keys[: len(keys) - needed + 1 + extra], keys[len(keys) - needed + 1 + extra :]
+        slices = []
+        for key in rare:
+            start = bisect_left(lists, lowest, list_starts[key], end := list_starts[key + 1])
+            slices.append(lists[start : bisect_left(lists, highest, start, end)])
+        hits = np.frombuffer(bytearray().join(slices), "<u4")
+        hits.sort()
+        if extra:
+            hits = hits[extra:][hits[extra:] == hits[:-extra]]
+        if not len(hits):
+            return hits
+        edges = np.concatenate([[-1], (hits[1:] != hits[:-1]).nonzero()[0], [len(hits) - 1]])
+        ranks, shared = hits.take(edges[1:]).astype(np.intp), edges[1:] - edges[:-1] + (extra + len(common))
+        for plane, mask in zip(self._planes, _masks(common), strict=True):
+            if mask:
+                shared -= np.bitwise_count(mask & ~plane.take(ranks))
+                kept = (shared >= needed).nonzero()[0]
+                ranks, shared = ranks.take(kept), shared.take(kept)
+        return ranks[shared * 100 >= self.arrays.lengths.take(ranks) * minimum]
 
-    def _strings(self, ranks: Array) -> list[str]:
-        starts = self.arrays.starts.take(ranks)
-        spans = zip(starts.tolist(), (starts + self.arrays.lengths.take(ranks)).tolist(), strict=True)
-        return [str(self._codes[start:end], "utf-16-le") for start, end in spans]
+    def _strings(self, ranks: Array, floor: int) -> list[str]:
+        """The texts' codes, with none below the floor."""
+        lengths = self.arrays.lengths.take(ranks) + 1
+        codes = np.maximum(self.arrays.codes.take(_places(self.arrays.starts.take(ranks), lengths), mode="clip"), floor)
+        codes[lengths.cumsum() - 1] = _GAP
+        return _string(codes[:-1]).split(chr(_GAP))

@@ -30,7 +30,7 @@ class Ranking:
         self._minimum, self._limit = minimum, limit
         self._compared: dict[Text, tuple[int, list[Label], bool]] = {}
         self._identical: list[tuple[Match, int]] = []
-        self._best: dict[tuple[Text, Text], tuple[tuple[int, bool, str, int], Match]] = {}
+        self._best: dict[tuple[Text, str], tuple[tuple[int, bool, str, int], Match]] = {}
         self._floor = (minimum, False, "", 0)
 
     def admits(self, bound: int, entry_id: int) -> bool:
@@ -47,20 +47,20 @@ class Ranking:
             differences = [Label.TAGS]
         score, labels = words - len(differences), (*differences, *shelf.labels)
         # A context that was recorded for the other side says nothing about this one.
-        if score == 100 and not labels and not shelf.turned and entry.packed_context:
-            if entry.context.fits(self._context):
-                score, labels = CONTEXT_SCORE, (Label.CONTEXT,)
-        score -= shelf.penalty
+        plainly_exact = score == 100 and not shelf.turned and Label.VARIANT not in labels
+        if plainly_exact and entry.packed_context and entry.context.fits(self._context):
+            score, labels = CONTEXT_SCORE, (Label.CONTEXT, *labels)
+        # 100% means identical and unpenalised, so a penalty counts from there.
+        score = min(score, 100) - shelf.penalty if shelf.penalty else score
         if not identical and not self.admits(score, entry.id):
             return
         match = Match(score, labels, self._query.text, source, target, entry, shelf.memory, self._languages)
         if identical:
             self._identical.append((match, shelf.closeness))
             return
-        if Label.SUBSTITUTED in labels:
-            if Wording(match.fitted.source, self._languages[0]).values() != self._query.values():
-                match.labels = tuple(Label.VALUES if label is Label.SUBSTITUTED else label for label in labels)
-                match.score -= UNSUBSTITUTED_PENALTY - 1
+        if Label.SUBSTITUTED in labels and not self._has_taken_values(match):
+            match.causes = tuple(Label.VALUES if label is Label.SUBSTITUTED else label for label in labels)
+            match.score -= UNSUBSTITUTED_PENALTY - 1
         self._keep(match, (match.score, False, "", entry.id))
 
     def settle_conflicts(self) -> None:
@@ -74,7 +74,7 @@ class Ranking:
             rivals = (standings[wording] for wording in leaders if wording != match.stored_target.plain.strip())
             if any(rival >= (match.score, closeness) for rival in rivals):
                 match.score = min(match.score, 100) - 1
-                match.labels = (*match.labels, Label.CONFLICT)
+                match.causes = (*match.causes, Label.CONFLICT)
             self._keep(match, (match.score, True, match.entry.changed or match.entry.created, match.entry.id))
         self._identical = []
 
@@ -82,9 +82,12 @@ class Ranking:
         self.settle_conflicts()
         return [match for _, match in sorted(self._best.values(), key=lambda kept: kept[0], reverse=True)]
 
+    def _has_taken_values(self, match: Match) -> bool:
+        return Wording(match.fitted.source, self._languages[0]).values() == self._query.values()
+
     def _keep(self, match: Match, rank: tuple[int, bool, str, int]) -> None:
         # The same translation of the same source is shown once.
-        pair = match.source, match.stored_target
+        pair = match.source, match.stored_target.plain
         if rank <= self._floor or (pair in self._best and rank <= self._best[pair][0]):
             return
         self._best[pair] = rank, match

@@ -19,9 +19,11 @@ from dragoman.text.words import UNSPACED
 CONTEXT_SCORE = 101
 UNSUBSTITUTED_PENALTY = 5
 CODES = 0xD7FF  # as many as one UTF-16 unit can tell apart
+VALUE_CODE = 0x1FFF  # the codes below it are those of values, which all score as this one
 
+# No word or value holds a plain space, which Coder relies on.
 _VALUE = r"""
-    \d+(?:[.,:/-]\d+|[ \u00a0\u202f]\d{3}(?!\d))*
+    \d+(?:[.,:/-]\d+|[\u00a0\u202f]\d{3}(?!\d))*
   | %(?:\d+\$|\(\w+\))?[-+\#.*\d]*(?:hh?|ll?|z)?[sdiufFgGeExXocpm@r] | %\d
   | \$?\{\{?[\w.:!,\#-]{0,60}\}\}? | \$[A-Za-z_]\w+
   | https?://[!\#-;=?-~]*[A-Za-z0-9/]
@@ -60,6 +62,10 @@ def comparable(text: Text) -> str:
     return unicodedata.normalize("NFC", text.spaced() if text.tags else text.plain)
 
 
+def checksum(plain: str) -> int:
+    return zlib.crc32(plain.encode("utf-8", "replace"))
+
+
 @lru_cache(maxsize=1 << 16)
 def fold(word: str) -> str:
     """What counts of a word: not its case, nor which value it is."""
@@ -67,22 +73,33 @@ def fold(word: str) -> str:
 
 
 class Coder(dict[str, str]):
-    """A character for each word. Words that score as equal share one, and by chance some others do, so the edit distance
-    between two strings of codes is never more than that between the texts."""
+    """Gives each word a character, and remembers those of each stretch between two spaces.
+
+    Words that score as equal share a code, and by chance so do some others. Two strings of codes are therefore never
+    further apart than their texts.
+    """
 
     def __init__(self, language: str) -> None:
         self._months = set(map(fold, month_numbers(language)))
         self._find_words = word_pattern().findall
 
-    def __missing__(self, word: str) -> str:
-        if len(self) > 300_000:
+    def __missing__(self, stretch: str) -> str:
+        if len(self) > 400_000:
             self.clear()
-        folded = fold.__wrapped__(word)
-        self[word] = code = chr(zlib.crc32(ascii(_ANY_VALUE if folded in self._months else folded).encode()) % CODES)
-        return code
+        words = self._find_words(stretch)
+        codes = self._code(stretch) if words == [stretch] else "".join(map(self.__getitem__, words))
+        if len(stretch) < 60:
+            self[stretch] = codes
+        return codes
 
     def codes(self, plain: str) -> str:
-        return "".join(map(self.__getitem__, self._find_words(plain) or [plain.strip()]))
+        return "".join(map(self.__getitem__, plain.split(" "))) or self._code(plain.strip())
+
+    def _code(self, word: str) -> str:
+        folded = fold.__wrapped__(word)
+        if folded == _ANY_VALUE or folded in self._months:
+            return chr(checksum(word.casefold()) % VALUE_CODE)
+        return chr(VALUE_CODE + 1 + checksum(folded) % (CODES - VALUE_CODE - 1))
 
 
 class Wording:

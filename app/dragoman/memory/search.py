@@ -10,9 +10,8 @@ from dragoman.memory.concordance import Occurrence, find_occurrences, scan
 from dragoman.memory.entries import Context, Pair, fetch_entries
 from dragoman.memory.index import Head, Index, Side
 from dragoman.memory.matches import Match
-from dragoman.memory.postings import checksum
 from dragoman.memory.ranking import Ranking, Shelf
-from dragoman.memory.score import CONTEXT_SCORE, Coder, Label, Wording
+from dragoman.memory.score import CONTEXT_SCORE, Coder, Label, Wording, checksum
 from dragoman.text.tagged import Text
 from dragoman_models.languages import same_language
 from dragoman_models.progress import Progress, no_progress

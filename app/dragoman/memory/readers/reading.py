@@ -1,7 +1,7 @@
 """What a reader is told, and how it reports."""
 
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -27,6 +27,8 @@ class Reading:
     drafts: bool = False  # take a bilingual file's unconfirmed translations too
     skipped: int = 0
     faulty: bool = False  # something was skipped that was not merely untranslated
+    _plans: dict[tuple[str | None, ...], list[tuple[int, int, Pair]]] = field(default_factory=dict)
+    _order: dict[str, int] = field(default_factory=dict)
 
     def advance(self, done: int, total: int) -> None:
         self.progress(f"Importing {self.path.name}", done, total)
@@ -42,30 +44,29 @@ class Reading:
 
         The source goes with each other language. Without one, every language goes with every other.
         """
-        return _pairs(tuple(languages), source, self.source_language, self.target_language)
+        if (key := (source, *languages)) not in self._plans:
+            self._plans[key] = list(self._plan(languages, source))
+        return self._plans[key]
+
+    def _plan(self, languages: Sequence[str], source: str | None) -> Iterator[tuple[int, int, Pair]]:
+        if source and source not in languages:
+            source = next((language for language in languages if same_language(language, source)), None)
+        # Units may list their languages in any order, and the same two must make the same pair.
+        order = [self._order.setdefault(language, len(self._order)) for language in languages]
+        places = sorted(range(len(languages)), key=lambda at: (languages[at] != source, order[at]))
+        for at, other_at in combinations(places, 2):
+            one, other = languages[at], languages[other_at]
+            is_needed = one == source or not source or self.source_language
+            if one != other and is_needed and (self._is_wanted(one, other) or self._is_wanted(other, one)):
+                yield at, other_at, Pair(one, other, both_ways=one != source)
+
+    def _is_wanted(self, source: str, target: str) -> bool:
+        return all(
+            map(same_language, (source, target), (self.source_language or source, self.target_language or target))
+        )
 
 
 @cache
 def language_of(code: str) -> str | None:
     """Wordfast writes EN-01 for any English, and some tools add private parts that no standard knows."""
     return find_language(code) or find_language(code.replace("_", "-").partition("-")[0])
-
-
-@cache
-def _pairs(
-    languages: tuple[str, ...], source: str | None, wanted_source: str | None, wanted_target: str | None
-) -> list[tuple[int, int, Pair]]:
-    def is_wanted(one: str, other: str) -> bool:
-        return same_language(one, wanted_source or one) and same_language(other, wanted_target or other)
-
-    if source and source not in languages:
-        source = next((language for language in languages if same_language(language, source)), None)
-    found = []
-    for at, other_at in combinations(range(len(languages)), 2):
-        if languages[other_at] == source:
-            at, other_at = other_at, at
-        one, other = languages[at], languages[other_at]
-        named = one == source
-        if one != other and (is_wanted(one, other) or is_wanted(other, one)) and (named or not source or wanted_source):
-            found.append((at, other_at, Pair(one, other, both_ways=not named)))
-    return found

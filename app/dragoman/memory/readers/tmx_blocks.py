@@ -42,6 +42,8 @@ class Blocks:
             if not self._read_on():
                 raise DragomanError("it is not a TMX file, or it is cut short: it has no <body>")
         prologue, self._text = self._text[: body.start()], self._text[body.end() :]
+        if "<tmx" not in prologue:
+            raise DragomanError("it is not a TMX file")
         self._wrapper = f"<body {' '.join(dict.fromkeys(_PREFIX.findall(prologue)))}>"
         self._line = self._first_line = 1 + prologue.count("\n")
         self._number = 0
@@ -88,7 +90,7 @@ class Blocks:
             cause = f"it is not well-formed XML ({re.sub(r'(?:, line .*| line [0-9]+)', '', error.msg).strip()})"
             if _UNDECODABLE in block:
                 cause = f"it has bytes that are not {self._stream.encoding} text"
-            self._reading.skip(f"unit {self._number} (line {self._line + error.lineno - 1})", cause)
+            self._reading.skip(f"unit {self._number} (line {self._line})", cause)
         else:
             self._first_line = self._line
             for unit in body.iter("tu"):

@@ -73,7 +73,8 @@ def segment_markup(text: Text) -> str:
         else:
             written = _TYPES.get(part.label, part.label and f"x-{part.label}")
             if part.kind in (TagKind.BREAK, TagKind.ANCHOR):
-                written = "lb" if part.label == "line break" else f"x-{part.kind}:{part.label}"
+                is_usual = part.kind is TagKind.BREAK and part.label == "line break"
+                written = "lb" if is_usual else f"x-{part.kind}:{part.label}"
             name = f'bpt i="{part.number}"' if part.kind is TagKind.OPEN else "ph"
             pieces.append(f'<{name} x="{part.number}"{attribute("type", written)}/>')
     return f"<seg>{''.join(pieces)}</seg>"
