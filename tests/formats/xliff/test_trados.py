@@ -25,7 +25,10 @@ def test_each_marker_is_a_segment_with_its_own_record():
         ("Enjoy your <1/>.", None, Status.NEW),
     ]
     assert [unit.match for unit in original.units] == [None, None, 85, 101, None]
-    assert original.units[2].notes == ("The client prefers this word.",)
+    assert original.units[2].notes == (
+        "The client prefers this word.",
+        "It has tracked changes, which are shown as accepted.",
+    )
     assert [unit.source.tags[0].label for unit in original.units if unit.source.tags] == [
         "bold",
         "footnote",
@@ -75,7 +78,7 @@ def test_an_edit_leaves_tracked_changes_and_comments_on_their_words():
 
 def test_comments_outlive_their_words_and_new_ones_join_them():
     data = deliver(sample("kettle.sdlxliff"), {2: "Putzen"}, comments=("Shorter.", "The client prefers this word."))
-    assert read_bytes("a.sdlxliff", data).units[2].notes == ("Shorter.", "The client prefers this word.")
+    assert read_bytes("a.sdlxliff", data).units[2].notes[:2] == ("Shorter.", "The client prefers this word.")
     assert len(find(data, "//sdl:cmt-def")) == 2
 
 

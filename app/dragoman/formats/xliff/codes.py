@@ -125,7 +125,8 @@ def write_tokens(container: Element, tokens: Iterable[Token], *, code_points: bo
             last.tail = None
             parents[-1].extend(copies)
         elif token.edge is OPEN:
-            parents.append(etree.SubElement(parents[-1], token.nodes[0].tag, token.nodes[0].attrib))
+            parents.append(etree.SubElement(parents[-1], token.nodes[0].tag))
+            parents[-1].attrib.update(token.nodes[0].items())
             last = None
         else:
             last = parents.pop()

@@ -12,6 +12,7 @@ from dragoman.formats.xliff import memoq, phrase, trados, wordfast
 from dragoman.formats.xliff.codes import write_tokens
 from dragoman.formats.xliff.dialect import Dialect, Paragraph, Segment, notes_in
 from dragoman.formats.xliff.languages import choose_language
+from dragoman.formats.xliff.review_marks import has_tracked_changes
 from dragoman.formats.xliff.tagging import Tagging
 from dragoman.formats.xliff.version1 import Version1
 from dragoman.formats.xliff.version2 import Version2
@@ -97,6 +98,8 @@ class Xliff(Document):
                 target = [] if segment.target is None else file.tokens(paragraph, segment.target)
                 space = segment.source.get(XML_SPACE) or paragraph.settings.get(XML_SPACE)
                 tagging = Tagging(source, target, is_indented=file.may_be_indented and space != "preserve")
+                if has_tracked_changes(source + target):
+                    segment.notes.append("It has tracked changes, which are shown as accepted.")
                 if not paragraph.is_translatable:
                     segment.status = Status.LOCKED
                 if tagging.source.plain.strip() or (tagging.source.tags and segment.status is not Status.LOCKED):

@@ -8,6 +8,7 @@ from rapidfuzz.distance import Indel
 
 from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, Code, Token
 
+_CHANGES = {"x-sdl-added", "x-sdl-deleted", "x-mq-tc"}
 _PIECE = re.compile(r"\w+|\W")
 
 
@@ -46,6 +47,10 @@ def with_review_marks(old: list[Token], new: list[Token]) -> list[Token]:
     orphans = [mark for mark in dict.fromkeys(mark for marks in ranges for mark in marks) if mark not in kept]
     orphans = list(filter(_is_comment, orphans))
     return [*orphans, *_wrapped(marked), *_ends(tuple(orphans))]
+
+
+def has_tracked_changes(tokens: list[Token]) -> bool:
+    return any(isinstance(token, Code) and token.get("mtype") in _CHANGES for token in tokens)
 
 
 def _pieces(tokens: list[Token]) -> Iterator[Token]:
