@@ -1,5 +1,36 @@
 """OpenDocument, InDesign, EPUB, PDF and web pages."""
 
-from dragoman.formats.document import Format
+from collections.abc import Callable
 
-FORMATS: tuple[Format, ...] = ()
+from dragoman.formats.archive import Archive
+from dragoman.formats.document import Format
+from dragoman.formats.textual import opening_with
+from dragoman_models.errors import DragomanError
+
+_ODF = f"{__name__}.odf.document:OpenDocument"
+# A whole page only: a text file may well begin with a tag.
+_is_page = opening_with(rb"(?is)(?:<\?xml[^>]*>\s*)?(?>\s*<!--.*?-->)*\s*<(?:!doctype\s+html|html[\s>])")
+
+
+def _of_type(media_type: str) -> Callable[[bytes], bool]:
+    def recognises(data: bytes) -> bool:
+        try:
+            is_package = data.startswith(b"PK") and b"mimetype" in data
+            return is_package and Archive(data).read("mimetype").startswith(f"application/{media_type}".encode())
+        except DragomanError:
+            return False
+
+    return recognises
+
+
+FORMATS: tuple[Format, ...] = (
+    Format("ODT", (".odt", ".ott"), _ODF, _of_type("vnd.oasis.opendocument.text")),
+    Format("ODS", (".ods", ".ots"), _ODF, _of_type("vnd.oasis.opendocument.spreadsheet")),
+    Format("ODP", (".odp", ".otp"), _ODF, _of_type("vnd.oasis.opendocument.presentation")),
+    Format("IDML", (".idml",), f"{__name__}.idml:InDesign", _of_type("vnd.adobe.indesign-idml")),
+    Format("EPUB", (".epub",), f"{__name__}.epub:Book", _of_type("epub+zip")),
+    Format(
+        "PDF", (".pdf",), f"{__name__}.pdf.document:Pdf", opening_with(rb"%PDF-\d\.\d\s*[\r\n%]"), delivered_as=".docx"
+    ),
+    Format("HTML", (".html", ".htm", ".xhtml"), f"{__name__}.web_page:WebPage", _is_page),
+)

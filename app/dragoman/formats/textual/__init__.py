@@ -1,5 +1,44 @@
 """Plain text, Markdown, subtitles and software strings."""
 
+import json
+import re
+from collections.abc import Callable
+
 from dragoman.formats.document import Format
 
-FORMATS: tuple[Format, ...] = (Format("TXT", (".txt", ".text"), f"{__name__}.plain:PlainText"),)
+
+def opening_with(pattern: bytes) -> Callable[[bytes], bool]:
+    """A test of how a text file begins, in whichever encoding it is."""
+
+    def recognises(data: bytes) -> bool:
+        return re.match(pattern, data[:16_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")) is not None
+
+    return recognises
+
+
+_is_srt = opening_with(rb"(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *--> *\d+:\d\d:\d\d[,.]\d")
+_is_vtt = opening_with(rb"WEBVTT(?:[ \t][^\r\n]*)?[\r\n](?s:.*?)\d *--> *\d")
+_is_po = opening_with(rb'(?:#[^\r\n]*+\s++)*+msgid ""\s+msgstr ""\s+"[\w-]+:')
+_opens_as_json = opening_with(rb'(?:\[\s*)?\{\s*"[^"\r\n]*"\s*:')
+
+
+def _is_json(data: bytes) -> bool:
+    """It has to parse, as notes may well begin with an example."""
+    if not _opens_as_json(data):
+        return False
+    try:
+        json.loads(data)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+FORMATS: tuple[Format, ...] = (
+    Format("TXT", (".txt", ".text"), f"{__name__}.plain:PlainText"),
+    Format("Markdown", (".md", ".markdown"), f"{__name__}.markdown:Markdown"),
+    Format("SRT", (".srt",), f"{__name__}.subtitles:Subtitles", _is_srt),
+    Format("WebVTT", (".vtt",), f"{__name__}.subtitles:Subtitles", _is_vtt),
+    Format("PO", (".po",), f"{__name__}.po:Catalogue", _is_po),
+    Format("POT", (".pot",), f"{__name__}.po:Catalogue", _is_po, delivered_as=".po"),
+    Format("JSON", (".json", ".arb"), f"{__name__}.json_strings:JsonStrings", _is_json),
+)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby, islice, pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import regex
 
 from dragoman.formats.document import Slot
-from dragoman.formats.textual.splicing import Edit, TextFile
+from dragoman.formats.textual.splicing import TextFile
 from dragoman.formats.textual.spreading import seam, spread
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.tagged import Text
@@ -35,23 +35,15 @@ class _Cell(NamedTuple):
 
 
 class PlainText(TextFile):
-    def __init__(self, data: bytes) -> None:
-        super().__init__(data)
-        self._sizes: list[int] = []  # how many cells each unit has
-
     def slots(self, target_language: str | None) -> Iterator[Slot]:
-        cells = list(_cells(self.text))
-        self._sizes = self._sizes or list(_paragraph_sizes(cells))
+        cells = list(_cells(self.file.text))
+        sizes: list[int] = self.guesses.setdefault("cells in each unit", [])
+        sizes += [] if sizes else _paragraph_sizes(cells)
         remaining = iter(cells)
-        for index, size in enumerate(self._sizes):
+        for index, size in enumerate(sizes):
             if lines := list(islice(remaining, size)):
                 source = lines[0].text + "".join(seam(one.text, two.text) + two.text for one, two in pairwise(lines))
                 yield Slot(Unit(str(index + 1), Text(source)), partial(self._write, index, lines, source), _letters)
-
-    def reopened(self, data: bytes) -> Self:
-        result = type(self)(data)
-        result._sizes = self._sizes
-        return result
 
     def _write(self, index: int, lines: list[_Cell], source: str, translation: Translation) -> None:
         """A paragraph keeps its number of lines, so the file lines up with its original."""
@@ -61,9 +53,9 @@ class PlainText(TextFile):
         cuts = spread(plain, [len(line.text) for line in lines])
         new = plain[: cuts[0][0]] if cuts else plain
         for (_, start), (end, _), (above, below) in zip(cuts, [*cuts[1:], (None, None)], pairwise(lines), strict=False):
-            new += self.text[above.end : below.start] + plain[start:end]
-        self.edits.append(Edit(lines[0].start, lines[-1].end, new))
-        self._sizes[index] = sum(1 for _ in _cells(new))
+            new += self.file.text[above.end : below.start] + plain[start:end]
+        self.file.replace(lines[0].start, lines[-1].end, [new])
+        self.guesses["cells in each unit"][index] = sum(1 for _ in _cells(new))
 
 
 def _letters(text: Text) -> object:
@@ -113,7 +105,7 @@ def _wrapping_width(pairs: Sequence[tuple[_Cell, _Cell]]) -> int | None:
 
 def _is_full(above: _Cell, below: _Cell, width: int) -> bool:
     first_word = len(below.text.split(maxsplit=1)[0]) if seam(above.text, below.text) else 1
-    is_prose = " " in above.text or first_word == 1
+    is_prose = (" " in above.text and len(above.text) > above.column) or first_word == 1
     return is_prose and above.right + 1 + first_word > width * _FULL and above.right < width / _FULL
 
 

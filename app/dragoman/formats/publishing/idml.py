@@ -1,0 +1,233 @@
+"""InDesign's exchange format. A range of one paragraph style is read whole, and its paragraph ends part its units."""
+
+import copy
+import re
+from collections.abc import Callable, Hashable, Iterator
+from itertools import groupby
+
+from lxml import etree
+
+from dragoman.formats.document import Slot
+from dragoman.formats.ooxml.elements import local
+from dragoman.formats.ooxml.formatting import Look, Properties, Style
+from dragoman.formats.ooxml.paragraphs import Paragraph, Target, Value
+from dragoman.formats.ooxml.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.publishing.idml_languages import language_of, name_of
+from dragoman.formats.publishing.packages import Place, XmlPackage, append_text, move_into
+from dragoman.text.markup import Element
+from dragoman.text.tagged import TagKind
+from dragoman_models.errors import DragomanError
+
+_PARAGRAPHS, _RUN = "ParagraphStyleRange", "CharacterStyleRange"
+_PAIRS = {
+    "HyperlinkTextSource": "link",
+    "CrossReferenceSource": "cross-reference",
+    "XMLElement": "XML element",
+    "Change": "inserted",
+}
+_OF_THE_PARENT = ("Properties", "XMLAttribute")
+_FRAMES = ("TextFrame", "Rectangle", "Oval", "Polygon", "GraphicLine", "Group", "Button", "EPSText")
+# Special characters are processing instructions with these codes. The rest only steer the layout.
+_CHARACTERS = {
+    "18": (TagKind.CONTENT, "page number"),
+    "19": (TagKind.CONTENT, "section marker"),
+    "8": (TagKind.ANCHOR, "right indent tab"),
+}
+# Kerning by hand suits only the letters that it was done for.
+_UNSEEN = ("AppliedLanguage", "KerningValue")
+# Runs are compared and labelled under Word's names for their properties.
+_WORD_NAMES = {
+    "AppliedCharacterStyle": "rStyle", "AppliedFont": "rFonts", "Underline": "u", "StrikeThru": "strike", "PointSize": "sz",
+    "FillColor": "color", "Position": "vertAlign", "Capitalization": "caps", "Tracking": "spacing", "FontStyle": "baseline",
+}  # fmt: skip
+_STYLES = "Resources/Styles.xml"
+
+
+class Range(Paragraph):
+    def __init__(self, part: str, element: Element) -> None:
+        self._element = element
+        for change in element.findall(f"{_RUN}/Change[Br][Content]"):
+            _part_at_paragraph_ends(change)
+        super().__init__(part, list(_pieces(element, Style({}, _look))))
+
+    def rebuild(self, target: Target) -> None:
+        parents = [_emptied(self._element)]
+        run: tuple[Style, Element] | None = None
+        for piece in self.pieces():
+            if isinstance(piece, Mark) and piece.kind in (TagKind.OPEN, TagKind.CLOSE):
+                if piece.kind is TagKind.OPEN:
+                    parents.append(_emptied(move_into(parents[-1], piece.markup[0])))
+                else:
+                    _put_into_its_run(parents.pop(), piece.markup[1])
+                run = None
+                continue
+            style = piece.style if isinstance(piece, Words) else piece.markup[1]
+            if style is None:
+                move_into(parents[-1], piece.markup[0])
+                run = None
+                continue
+            if run is None or run[0].key != style.key:
+                run = style, _new_run(parents[-1], style)
+            if isinstance(piece, Words):
+                append_text(_content(run[1]), piece.text.replace("\n", "\u2028"))
+            else:
+                move_into(run[1] if local(piece.markup[0].tag) else _content(run[1]), piece.markup[0])
+
+
+class InDesign(XmlPackage):
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        design = self.root("designmap.xml")
+        if design.tag != "Document":
+            raise DragomanError("it is damaged: its part designmap.xml is not InDesign's")
+        parts = {
+            kind: [each.get("src", "") for each in design.iterchildren(f"{{*}}{kind}")]
+            for kind in ("Story", "Spread", "MasterSpread")
+        }
+        self._spreads = list(dict.fromkeys(parts["Spread"] + parts["MasterSpread"]))
+        self._stories = sorted(set(parts["Story"]), key=self._reading_order(parts["Story"]))
+        if _STYLES in self.archive:
+            base = self.root(_STYLES).find(".//ParagraphStyle[@AppliedLanguage]")
+            self.source_language = None if base is None else language_of(base.get("AppliedLanguage", ""))
+
+    def slots(self, target_language: str | None) -> Iterator[Slot]:
+        for part in (*self._stories, *self._spreads):
+            yield from self.read(part)
+        for path, *names in (
+            ("HiddenText", "passage of hidden text", "passages of hidden text"),
+            ("Note", "editorial note"),
+            ("Change[@ChangeType='DeletedText']", "tracked deletion"),
+        ):
+            self.note_skipped(sum(len(self.root(part).findall(f".//{path}")) for part in self._stories), *names)
+
+    def places(self, root: Element) -> Iterator[Place]:
+        for element in root.iter(_PARAGRAPHS, "ObjectExportOption"):
+            yield element, None if element.tag == _PARAGRAPHS else "CustomAltText"
+
+    def paragraph(self, part: str, place: Place) -> Paragraph | None:
+        element, attribute = place
+        if any(map(_is_unshown, element.iterancestors())):
+            return None
+        if attribute:
+            return None if element.get(attribute, "").startswith("$ID/") else Value(part, element, attribute)
+        return Range(part, element)
+
+    def adapt(self, source_language: str, target_language: str) -> None:
+        target, language = Target.of(source_language, target_language), name_of(target_language)
+        direction = "RightToLeftDirection" if target.is_right_to_left else "LeftToRightDirection"
+        sides = {"LeftAlign": "RightAlign", "LeftJustified": "RightJustified"}
+        sides |= {right: left for left, right in sides.items()}
+        resources = [part for part in (_STYLES, "Resources/Preferences.xml") if part in self.archive]
+        for part in (*self._stories, *resources):
+            self.edited.add(part)
+            for element in self.root(part).iter(etree.Element):
+                if "No Language" not in element.get("AppliedLanguage", "No Language"):
+                    element.set("AppliedLanguage", language)
+                # Only the world-ready composers join and order the letters of these scripts.
+                if target.is_complex and element.get("Composer") in ("HL Composer", "HL Single"):
+                    element.set("Composer", f"{element.get('Composer')} Optyca")
+                for name in ("ParagraphDirection", "StoryDirection", "TableDirection") if target.turns else ():
+                    if name in element.attrib:
+                        element.set(name, direction)
+                if target.turns and (side := sides.get(element.get("Justification", ""))):
+                    element.set("Justification", side)
+
+    def _reading_order(self, stories: list[str]) -> Callable[[str], tuple[int, int]]:
+        """Stories are listed as they were made; their frames say on which spread each begins."""
+        frames = (frame.get("ParentStory") for part in self._spreads for frame in self.root(part).iter("TextFrame"))
+        order = {story: place for place, story in enumerate(dict.fromkeys(frames))}
+        listed = {part: place for place, part in enumerate(stories)}
+        return lambda part: (order.get(re.sub(r".*_|\.xml$", "", part), len(order)), listed[part])
+
+
+def _part_at_paragraph_ends(change: Element) -> None:
+    """A pair around a paragraph's end would cut the sentence in which it begins."""
+    groups = [list(group) for _, group in groupby(change, lambda each: each.tag == "Br")]
+    for group in reversed(groups[1:] if not _is_unshown(change) else []):
+        change.addnext(part := change.makeelement("Change", dict(change.items())))
+        part.extend(group)
+
+
+def _pieces(parent: Element, style: Style, in_run: bool = False) -> Iterator[Piece]:
+    for element in parent:
+        name = local(element.tag)
+        markup = element, style if in_run else None
+        if name == _RUN:
+            yield from _pieces(element, _style(element, style), True)
+        elif name == "Content":
+            yield from _characters(element, style)
+        elif name in ("Br", "Table", _PARAGRAPHS):
+            yield Mark(Unshown.WALL, markup)
+        elif name in _PAIRS and not _is_unshown(element):
+            yield Mark(TagKind.OPEN, markup, _PAIRS[name])
+            yield from _pieces(element, style, in_run)
+            yield Mark(TagKind.CLOSE, markup)
+        elif name in ("Footnote", "EndnoteRange", "Endnote"):
+            yield Mark(TagKind.ANCHOR, markup, "footnote")
+        elif name == "TextVariableInstance":
+            yield Mark(TagKind.CONTENT, markup, "variable")
+        elif name in _FRAMES:
+            setting = element.find("AnchoredObjectSetting")
+            is_inline = setting is None or setting.get("AnchoredPosition", "InlinePosition") == "InlinePosition"
+            yield Mark(TagKind.CONTENT if is_inline else TagKind.ANCHOR, markup, "picture or frame")
+        elif name and name not in _OF_THE_PARENT:
+            yield Mark(Unshown.SILENT, markup)
+
+
+def _characters(content: Element, style: Style) -> Iterator[Piece]:
+    for element in (content, *content):
+        if element is not content:
+            kind, label = _CHARACTERS.get((element.text or "").strip(), (Unshown.SILENT, ""))
+            yield Mark(kind, (element, style), label)
+        if text := content.text if element is content else element.tail:
+            yield Words(text.replace("\u2028", "\n"), style)
+
+
+def _is_unshown(element: Element) -> bool:
+    return element.tag in ("HiddenText", "Note") or element.get("ChangeType") == "DeletedText"
+
+
+def _style(run: Element, outer: Style) -> Style:
+    own: dict[str, object] = {str(name): (name, value) for name, value in run.items() if name not in _UNSEEN}
+    own |= {local(each.tag): each for each in run.iterfind("Properties/*")}
+    return Style({**outer.properties, **{_WORD_NAMES.get(name, name): value for name, value in own.items()}}, _look)
+
+
+def _look(properties: Properties) -> Look:
+    look: dict[str, Hashable] = {}
+    for name, native in properties.items():
+        value = native[1] if isinstance(native, tuple) else " ".join(" ".join(native.itertext()).split())
+        if "[No character style]" not in value:
+            is_label = name in ("baseline", "vertAlign")
+            look[name] = (
+                "" if value == "false" else value.lower() if is_label else value.removeprefix("CharacterStyle/")
+            )
+    return look
+
+
+def _new_run(parent: Element, style: Style) -> Element:
+    natives = style.properties.values()
+    run = etree.SubElement(parent, _RUN, AppliedCharacterStyle="CharacterStyle/$ID/[No character style]")
+    run.attrib.update([native for native in natives if isinstance(native, tuple)])
+    if elements := [copy.deepcopy(native) for native in natives if not isinstance(native, tuple)]:
+        etree.SubElement(run, "Properties").extend(elements)
+    return run
+
+
+def _content(run: Element) -> Element:
+    last = next(run.iterchildren(reversed=True), None)
+    return last if last is not None and last.tag == "Content" else etree.SubElement(run, "Content")
+
+
+def _put_into_its_run(pair: Element, outer: Style | None) -> None:
+    """A link in one style goes inside its run, as InDesign writes it."""
+    inside = [each for each in pair if each.tag not in _OF_THE_PARENT]
+    if outer is not None and len(inside) == 1 and inside[0].tag == _RUN:
+        pair.addprevious(run := inside[0])
+        pair.extend([each for each in run if each.tag != "Properties"])
+        run.append(pair)
+
+
+def _emptied(element: Element) -> Element:
+    element[:] = [each for each in element if each.tag in _OF_THE_PARENT]
+    return element

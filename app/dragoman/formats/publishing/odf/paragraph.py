@@ -1,0 +1,128 @@
+"""An OpenDocument paragraph as runs and marks, and back."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from dragoman.formats.ooxml.elements import local
+from dragoman.formats.ooxml.formatting import Style
+from dragoman.formats.ooxml.paragraphs import Paragraph, Target
+from dragoman.formats.ooxml.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.publishing.odf.names import DRAW, ITS_TRANSLATE, OFFICE, TEXT
+from dragoman.formats.publishing.odf.styles import Styles
+from dragoman.formats.publishing.packages import append_text, move_into
+from dragoman.text.markup import Element
+from dragoman.text.tagged import TagKind
+
+_MOST_SPACES = 1000  # that one text:s can stand for
+_PAIRS = {"a": "link", "meta": "metadata", "meta-field": "field", "ruby": "reading", "span": "annotated text"}
+_ANCHORS = {"note": "footnote", "annotation": "comment"}
+_UNSHOWN = re.compile(r"|bookmark|change|number|soft-page-break|event-listeners|hidden-paragraph|.*-(?:mark|start|end)")
+_WHITE_SPACE = re.compile(r"[ \t\r\n]+")
+_SPACING = re.compile(r"(\t|\n|^ +|(?<=[ \t\n]) +)")
+
+
+class OdfParagraph(Paragraph):
+    def __init__(self, part: str, element: Element, styles: Styles) -> None:
+        self._element, self._styles = element, styles
+        self._after_space = True  # where a space in the XML does not count
+        self.hidden = 0
+        super().__init__(part, list(self._read(element, ())))
+
+    def rebuild(self, target: Target) -> None:
+        parents = [_emptied(self._element)]
+        last: tuple[Style, Element] | None = None  # the span that text of the same style can go on in
+        self._after_space = True
+        for piece in self.pieces():
+            if isinstance(piece, Words):
+                if not last or last[0].key != piece.style.key:
+                    last = piece.style, self._span(parents[-1], piece.style)
+                self._write_text(last[1], piece.text)
+                continue
+            element, style = piece.markup
+            if piece.kind is TagKind.CLOSE:
+                parents.pop()
+            elif piece.kind is TagKind.OPEN:
+                parents.append(_emptied(_content(move_into(parents[-1], element))))
+            else:
+                move_into(self._span(parents[-1], style), element)
+                self._after_space |= piece.kind is not TagKind.CONTENT
+            last = None
+        if (cell := self._element.getparent()) is not None:
+            cell.attrib.pop(f"{OFFICE}string-value", "")  # a copy of the text, which would outrank it
+
+    def _read(self, parent: Element, spans: tuple[str, ...]) -> Iterator[Piece]:
+        style = self._styles.of_spans(spans)
+        yield from self._words(parent.text, style)
+        for element in parent:
+            yield from self._read_element(element, spans, style)
+            yield from self._words(element.tail, style)
+
+    def _read_element(self, element: Element, spans: tuple[str, ...], style: Style) -> Iterator[Piece]:
+        name, markup = local(element.tag), (element, style)
+        is_text = bool(name) and element.tag.startswith(TEXT)
+        if is_text and name in ("s", "tab", "line-break"):
+            count = element.get(f"{TEXT}c", "")
+            spaces = min(int(count), _MOST_SPACES) if count.isdecimal() and len(count) < 9 else 1
+            yield Words({"s": " " * spaces, "tab": "\t", "line-break": "\n"}[name], style)
+            self._after_space = False
+        elif name == "span" and self._styles.hides(element):
+            self.hidden += 1
+            yield Mark(Unshown.SILENT, markup)
+        elif name == "span" and set(element.keys()) <= {f"{TEXT}style-name"}:
+            yield from self._read(element, (*spans, element.get(f"{TEXT}style-name", "")))
+        elif is_text and name in _PAIRS and element.get(ITS_TRANSLATE) != "no":
+            yield Mark(TagKind.OPEN, markup, _PAIRS[name])
+            yield from self._read(_content(element), spans)
+            yield Mark(TagKind.CLOSE, markup)
+        elif element.tag is not etree.Entity and _UNSHOWN.fullmatch(name):  # type: ignore[comparison-overlap]
+            yield Mark(Unshown.SILENT, markup)
+        else:
+            yield _whole(element, markup)
+            self._after_space = False
+
+    def _words(self, text: str | None, style: Style) -> Iterator[Piece]:
+        text = _WHITE_SPACE.sub(" ", text or "")
+        if text := text.lstrip(" ") if self._after_space else text:
+            self._after_space = text.endswith(" ")
+            yield Words(text, style)
+
+    def _span(self, parent: Element, style: Style) -> Element:
+        for name in self._styles.span_names(style):
+            parent = etree.SubElement(parent, f"{TEXT}span", {f"{TEXT}style-name": name})
+        return parent
+
+    def _write_text(self, parent: Element, text: str) -> None:
+        for number, each in enumerate(_SPACING.split(text)):
+            if each == " " and not self._after_space:
+                append_text(parent, each)
+            elif number % 2:
+                name = {"\t": "tab", "\n": "line-break"}.get(each, "s")
+                etree.SubElement(parent, TEXT + name, {f"{TEXT}c": str(len(each))} if len(each) > 1 else {})
+            elif each:
+                append_text(parent, each)
+            self._after_space = each[-1] in " \t\n" if each else self._after_space
+
+
+def _whole(element: Element, markup: tuple[Element, Style]) -> Mark:
+    name = local(element.tag)
+    if name in _ANCHORS:
+        return Mark(TagKind.ANCHOR, markup, element.get(f"{TEXT}note-class") or _ANCHORS[name])
+    if name and element.tag.startswith(DRAW):
+        is_inline = any(each.get(f"{TEXT}anchor-type") == "as-char" for each in (element, *element))
+        return Mark(TagKind.CONTENT if is_inline else TagKind.ANCHOR, markup, "picture or frame")
+    label = "not translated" if name in _PAIRS else name.replace("-ref", "-reference").replace("-", " ")
+    return Mark(TagKind.CONTENT, markup, label or "entity")
+
+
+def _content(element: Element) -> Element:
+    """The element in which a pair's text lies."""
+    base = element.find(f"{TEXT}ruby-base")
+    return element if base is None else base
+
+
+def _emptied(element: Element) -> Element:
+    element.text = None
+    del element[:]
+    return element

@@ -1,0 +1,157 @@
+"""OpenDocument styles: the formatting of spans, and the language and direction of the text."""
+
+import re
+from collections.abc import Hashable
+from itertools import count
+
+from lxml import etree
+
+from dragoman.formats.ooxml.elements import local
+from dragoman.formats.ooxml.formatting import Look, Properties, Style
+from dragoman.formats.ooxml.paragraphs import Target
+from dragoman.formats.publishing.odf.names import FO, OFFICE, STYLE, TEXT
+from dragoman.text.markup import Element
+from dragoman_models.languages import find_language
+
+# Runs are compared and labelled under Word's names for their properties.
+_WORD_NAMES = {
+    "font-weight": "b", "font-style-name": "rFonts", "font-style": "i", "text-underline": "u", "font-size": "sz",
+    "text-line-through": "strike", "background-color": "highlight", "font-variant": "smallCaps", "font-": "rFonts",
+    "text-transform": "caps", "text-position": "vertAlign", "letter-spacing": "spacing",
+}  # fmt: skip
+_UNSEEN = re.compile(r".*rsid|(?:rfc-)?language.*|country.*|script.*")
+_OFF = {"normal", "none", "transparent"}
+_LEFT_TO_RIGHT = ("lr-tb", "lr")
+_RIGHT_TO_LEFT = ("rl-tb", "rl")
+
+
+class Styles:
+    """Those of one part, and the named ones that it shares."""
+
+    def __init__(self, root: Element, shared: Element | None) -> None:
+        self._root = root
+        self._automatic = _by_name(root.find(f"{OFFICE}automatic-styles"))
+        self._named = _by_name(None if shared is None else shared.find(f"{OFFICE}styles"))
+        self._spans: dict[tuple[str, ...], Style] = {}
+        self._added: dict[Hashable, str] = {}
+        taken = {name for _, name in (*self._automatic, *self._named)}
+        self._free_names = (name for number in count(1) if (name := f"T{number}") not in taken)
+
+    def of_spans(self, names: tuple[str, ...]) -> Style:
+        """The formatting of text inside spans of these styles, the outermost first."""
+        if names not in self._spans:
+            groups: dict[str, dict[str, str]] = {}
+            named: list[str] = []
+            for name in names:
+                style = self._automatic.get(("text", name))
+                named += filter(None, [name if style is None else style.get(f"{STYLE}parent-style-name")])
+                for attribute, value in _text_properties(style).items():
+                    if not _UNSEEN.fullmatch(own := local(attribute)):
+                        group = next((word for start, word in _WORD_NAMES.items() if own.startswith(start)), own)
+                        groups.setdefault(group, {})[attribute] = value
+            self._spans[names] = Style({**groups, "rStyle": tuple(named)} if named else groups, _look)
+        return self._spans[names]
+
+    def span_names(self, style: Style) -> list[str]:
+        """The reverse. Direct formatting gets a new automatic style, free of the source's language."""
+        own = {
+            key: value for name, group in style.properties.items() if name != "rStyle" for key, value in group.items()
+        }
+        named = list(style.properties.get("rStyle", ()))
+        if not own:
+            return named
+        if (key := (frozenset(own.items()), *named[-1:])) not in self._added:
+            self._added[key] = next(self._free_names)
+            attributes = {f"{STYLE}name": self._added[key], f"{STYLE}family": "text"}
+            attributes |= {f"{STYLE}parent-style-name": parent for parent in named[-1:]}
+            added = etree.SubElement(self._root.find(f"{OFFICE}automatic-styles"), f"{STYLE}style", attributes)
+            etree.SubElement(added, f"{STYLE}text-properties", own)
+        return [*named[:-1], self._added[key]]
+
+    def hides(self, element: Element) -> bool:
+        family = "text" if element.tag == f"{TEXT}span" else "paragraph"
+        style = self._automatic.get((family, name := element.get(f"{TEXT}style-name", "")))
+        style = self._named.get((family, name)) if style is None else style
+        for _ in range(20):  # a damaged file's styles may inherit in a circle
+            if style is None or (display := _text_properties(style).get(f"{TEXT}display")):
+                return style is not None and display == "none"
+            style = self._named.get((family, style.get(f"{STYLE}parent-style-name", "")))
+        return False
+
+
+def default_language(shared: Element) -> str | None:
+    for style in shared.iter(f"{STYLE}default-style"):
+        properties = _text_properties(style)
+        if language := properties.get(f"{FO}language"):
+            return find_language(f"{language}-{properties.get(f'{FO}country')}") or find_language(language)
+    return None
+
+
+def set_language(root: Element, source: Target, target: Target) -> None:
+    """OpenDocument keeps a language, size, weight and slant for each of three kinds of script."""
+    language, *_, country = target.language.split("-") * 2
+    for style in root.iter(f"{STYLE}default-style"):
+        if style.get(f"{STYLE}family") in ("paragraph", "graphic", "table-cell"):
+            properties = _child(style, "text-properties")
+            properties.set(_for_script("language", target), language)
+    for properties in root.iter(f"{STYLE}text-properties"):
+        is_default = properties.getparent().tag == f"{STYLE}default-style"  # type: ignore[union-attr]
+        if properties.get(_for_script("language", target)) not in ((None,) if is_default else (None, "zxx", "none")):
+            properties.set(_for_script("language", target), language)
+            properties.set(_for_script("country", target), country if country != language else "none")
+            for stale in (_for_script("script", target), _for_script("rfc-language-tag", target).replace(FO, STYLE)):
+                properties.attrib.pop(stale, "")
+        for name in ("font-size", "font-weight", "font-style"):
+            if value := properties.get(_for_script(name, source)):
+                properties.set(_for_script(name, target), value)
+
+
+def turn(root: Element, target: Target) -> None:
+    """Make the text run the target's way. To LibreOffice "start" is the left, whichever way that is."""
+    old, new = (_LEFT_TO_RIGHT, "rl-tb") if target.is_right_to_left else (_RIGHT_TO_LEFT, "lr-tb")
+    sides = {"start": "end", "end": "start", "left": "right", "right": "left"}
+    for properties in root.iter(*(f"{STYLE}{kind}-properties" for kind in ("paragraph", "page-layout", "table"))):
+        is_page = properties.tag == f"{STYLE}page-layout-properties"
+        if properties.get(f"{STYLE}writing-mode", old[0] if is_page else "") in old:
+            properties.set(f"{STYLE}writing-mode", new)
+        if (side := properties.get(f"{FO}text-align", "")) in sides:
+            properties.set(f"{FO}text-align", sides[side])
+    for style in root.iter(f"{STYLE}default-style"):
+        if style.get(f"{STYLE}family") in ("paragraph", "graphic", "table-cell"):
+            _child(style, "paragraph-properties").set(f"{STYLE}writing-mode", new)
+
+
+def _for_script(name: str, script: Target) -> str:
+    suffix = "asian" if script.is_east_asian else "complex" if script.is_complex else ""
+    return f"{STYLE}{name}-{suffix}" if suffix else FO + name
+
+
+def _child(style: Element, name: str) -> Element:
+    if (found := style.find(STYLE + name)) is None:
+        found = etree.SubElement(style, STYLE + name)
+        # The text's properties come last.
+        style.extend(style.findall(f"{STYLE}text-properties"))
+    return found
+
+
+def _by_name(styles: Element | None) -> dict[tuple[str, str], Element]:
+    found = () if styles is None else styles.iterchildren(f"{STYLE}style")
+    return {(style.get(f"{STYLE}family", ""), style.get(f"{STYLE}name", "")): style for style in found}
+
+
+def _text_properties(style: Element | None) -> dict[str, str]:
+    properties = None if style is None else style.find(f"{STYLE}text-properties")
+    return {} if properties is None else {str(name): str(value) for name, value in properties.items()}
+
+
+def _look(properties: Properties) -> Look:
+    look: dict[str, Hashable] = {}
+    for name, group in properties.items():
+        if name == "rStyle":
+            look[name] = ", ".join(group).replace("_20_", " ")
+        elif name == "vertAlign":
+            position = "".join(group.values())
+            look[name] = "subscript" if position.startswith(("sub", "-")) else "superscript" * (position[:1] != "0")
+        else:
+            look[name] = frozenset(group.values()) - _OFF
+    return look

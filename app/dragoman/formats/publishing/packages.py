@@ -1,0 +1,84 @@
+"""What OpenDocument, InDesign and EPUB files share: a ZIP container with XML parts that hold paragraphs."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+
+from lxml import etree
+
+from dragoman.formats.archive import Archive
+from dragoman.formats.document import Slot
+from dragoman.formats.ooxml.paragraphs import Paragraph, Target
+from dragoman.formats.textual.guessing import Guessing
+from dragoman.text.markup import Element, parse_xml
+
+Place = tuple[Element, str | None]  # an element that holds text, and the attribute if that is where the text is
+
+
+class XmlPackage(Guessing):
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self.archive = Archive(data)
+        self.edited: set[str] = set()
+        self._roots: dict[str, Element] = {}
+        self._addresses: dict[str, dict[Place, str]] = {}
+        self._paragraphs: list[Paragraph] = []
+
+    @abstractmethod
+    def places(self, root: Element) -> Iterator[Place]:
+        """In the order of the file."""
+
+    @abstractmethod
+    def paragraph(self, part: str, place: Place) -> Paragraph | None:
+        """None for what is not to be translated."""
+
+    @abstractmethod
+    def adapt(self, source_language: str, target_language: str) -> None:
+        """Set the language and direction, and add the parts that this changes to `edited`."""
+
+    def root(self, part: str) -> Element:
+        if part not in self._roots:
+            self._roots[part] = parse_xml(self.archive.read(part), f"its part {part}").getroot()
+        return self._roots[part]
+
+    def read(self, part: str) -> Iterator[Slot]:
+        places = list(self.places(self.root(part)))
+        addresses = self.guesses.get(part) or [f"{part}#{number}" for number in range(1, len(places) + 1)]
+        self._addresses[part] = dict(zip(places, addresses, strict=False))
+        for place, address in self._addresses[part].items():
+            if (paragraph := self.paragraph(part, place)) and paragraph.passages:
+                self._paragraphs.append(paragraph)
+                yield from paragraph.slots(address)
+
+    def save(self, source_language: str, target_language: str) -> bytes:
+        return self.archive.repacked(self.changed_parts(source_language, target_language))
+
+    def changed_parts(self, source_language: str, target_language: str) -> dict[str, bytes]:
+        target = Target.of(source_language, target_language)
+        for paragraph in self._paragraphs:
+            if paragraph.is_changed:
+                paragraph.rebuild(target)
+                self.edited.add(paragraph.part)
+        for part in self.edited:
+            # A note or a frame keeps its address wherever in the sentence the translation puts it.
+            self.guesses[part] = [self._addresses[part].get(place, "") for place in self.places(self.root(part))]
+        self.adapt(source_language, target_language)
+        return {part: _serialised(self.root(part)) for part in self.edited}
+
+
+def _serialised(root: Element) -> bytes:
+    tree = root.getroottree()
+    return etree.tostring(tree, encoding="UTF-8", xml_declaration=True, standalone=tree.docinfo.standalone or None)
+
+
+def append_text(parent: Element, text: str) -> None:
+    if (last := next(parent.iterchildren(reversed=True), None)) is None:
+        parent.text = (parent.text or "") + text
+    else:
+        last.tail = (last.tail or "") + text
+
+
+def move_into(parent: Element, element: Element) -> Element:
+    """Without the text that followed it."""
+    element.tail = None
+    parent.append(element)
+    return element

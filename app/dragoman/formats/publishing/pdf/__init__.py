@@ -1,0 +1,1 @@
+"""Text PDFs, which are delivered as Word documents."""

@@ -1,0 +1,125 @@
+"""A PDF's paragraphs and tables as a Word document, with real heading and list styles."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from xml.sax.saxutils import escape
+
+import docx
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Pt, RGBColor
+
+from dragoman.formats.publishing.pdf.layout import BULLET, Line, Table
+from dragoman.formats.publishing.pdf.paragraphs import CLOSED, Block
+from dragoman.formats.publishing.pdf.words import RIGHT_TO_LEFT, SOFT_HYPHEN, Word
+from dragoman.formats.textual.spreading import seam
+
+_LONGEST_HEADING = 200  # characters
+_PAGE_FIELD = '<w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
+_BOLD, _ITALIC, _RAISED = "<w:b/><w:bCs/>", "<w:i/><w:iCs/>", '<w:vertAlign w:val="superscript"/>'
+
+
+class WordFile:
+    def __init__(self, blocks: Sequence[Block], size: float) -> None:
+        self._blocks, self._size = blocks, size
+        paragraphs = [block for block in blocks if not isinstance(block, Table)]
+        self._heading_sizes = sorted({each[0].size for each in paragraphs if self._is_heading(each)}, reverse=True)
+        words = (word.text.lower() for each in paragraphs for line in each for word in line.words)
+        self._compounds = {pair for word in words if "-" in word for pair in pairwise(re.findall(r"\w+", word))}
+
+    def saved(self, width: float, height: float, header: list[str], footer: list[str]) -> bytes:
+        document = docx.Document()
+        section = document.sections[0]
+        section.page_width, section.page_height = (Pt(min(max(side, 300), 1500)) for side in (width, height))
+        section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Pt(64)
+        document.styles["Normal"].font.size = Pt(self._size)
+        for level, size in enumerate(self._heading_sizes[:6], 1):
+            font = document.styles[f"Heading {level}"].font
+            font.size, font.color.rgb, font.italic = Pt(size), RGBColor(0, 0, 0), False
+        # The template's own language and authorship say nothing of this document.
+        for language in document.styles.element.xpath("//w:lang"):
+            language.getparent().remove(language)
+        document.core_properties.author = document.core_properties.comments = ""
+        body = "".join(
+            self._table(block) if isinstance(block, Table) else self._paragraph(block) for block in self._blocks
+        )
+        document.element.body[:0] = list(parse_xml(f"<w:body {nsdecls('w')}>{body}<w:p/></w:body>"))
+        for part, lines in ((section.header, header), (section.footer, footer)):
+            if lines:
+                runs = _PAGE_FIELD.join(map(_run, "\t".join(lines).split("\0")))
+                part.paragraphs[0]._p.extend(list(parse_xml(f"<w:p {nsdecls('w')}>{runs}</w:p>")))
+        output = io.BytesIO()
+        document.save(output)
+        return output.getvalue()
+
+    def _is_heading(self, lines: list[Line]) -> bool:
+        text = " ".join(line.text for line in lines)
+        is_bold = all(line.is_bold for line in lines) and lines[0].size >= self._size and not CLOSED.match(text)
+        is_short = len(text) < _LONGEST_HEADING and not BULLET.fullmatch(lines[0].words[0].text)
+        return is_short and (lines[0].size > self._size * 1.15 or (is_bold and len(lines) < 3))
+
+    def _paragraph(self, lines: list[Line], in_cell: bool = False) -> str:
+        style, words = "", list(self._words(lines))
+        if lines and not in_cell and self._is_heading(lines):
+            style = f"Heading{min(self._heading_sizes.index(lines[0].size) + 1, 6)}"
+        elif len(words) > 1 and BULLET.fullmatch(words[0][0]):
+            style, words = "ListBullet", words[2:]
+        is_heading = style.startswith("Heading")
+        size = (
+            f'<w:sz w:val="{lines[0].size * 2:.0f}"/>'
+            if lines and not is_heading and lines[0].size != self._size
+            else ""
+        )
+        runs = "".join(
+            _run(
+                "".join(text for text, _ in group),
+                _BOLD * (bold and not is_heading) + _ITALIC * italic + size + _RAISED * raised,
+            )
+            for (bold, italic, raised), group in groupby(words, lambda word: word[1])
+        )
+        properties = f'<w:pStyle w:val="{style}"/>' * bool(style) + "<w:bidi/>" * (
+            bool(lines) and lines[0].is_backwards
+        )
+        return f"<w:p><w:pPr>{properties}</w:pPr>{runs}</w:p>"
+
+    def _words(self, lines: list[Line]) -> Iterator[tuple[str, tuple[bool, ...]]]:
+        """Each word and each space, and whether it is bold, italic and raised."""
+        before: Word | None = None
+        look: tuple[bool, ...] = ()
+        for line in lines:
+            for word in line.words:
+                is_raised = word.font.size < line.size * 0.85 and word.bottom < line.bottom - line.size * 0.2
+                previous, look = look, (word.font.is_bold, word.font.is_italic, is_raised)
+                if before:
+                    shared = tuple(one and two for one, two in zip(previous, look, strict=True))
+                    yield self._between(before, word, line), shared
+                yield word.text.replace(SOFT_HYPHEN, ""), look
+                before = word
+
+    def _between(self, before: Word, word: Word, line: Line) -> str:
+        if before.text.endswith(SOFT_HYPHEN):
+            # The hyphen stays in a compound that the document also has unbroken, or that has a capital or a digit.
+            halves = re.findall(r"\w+", before.text.lower())[-1:] + re.findall(r"\w+", word.text.lower())[:1]
+            is_compound = tuple(halves) in self._compounds or "-" in before.text + word.text
+            return "-" * (is_compound or (not word.text[0].islower() and not before.text.isupper()))
+        if word is line.words[0]:
+            return "" if re.search(r"\w[-/]$", before.text) else seam(before.text, word.text)
+        gap = max(word.left - before.right, before.left - word.right) / word.font.size
+        if gap > 3 and not line.is_backwards and not BULLET.fullmatch(before.text):
+            return "\t"
+        return " " * (gap > 0.1 or (word.is_spaced and word.font == before.font and not RIGHT_TO_LEFT.match(word.text)))
+
+    def _table(self, table: Table) -> str:
+        grid = f'<w:gridCol w:w="{9000 // len(table.rows[0])}"/>' * len(table.rows[0])
+        rows = ("".join(f"<w:tc>{self._paragraph(cell, in_cell=True)}</w:tc>" for cell in row) for row in table.rows)
+        return (
+            f'<w:tbl><w:tblPr><w:tblStyle w:val="TableGrid"/><w:tblW w:w="5000" w:type="pct"/></w:tblPr>'
+            f"<w:tblGrid>{grid}</w:tblGrid>{''.join(f'<w:tr>{row}</w:tr>' for row in rows)}</w:tbl><w:p/>"
+        )
+
+
+def _run(text: str, properties: str = "") -> str:
+    texts = "<w:tab/>".join(f'<w:t xml:space="preserve">{escape(each)}</w:t>' for each in text.split("\t"))
+    return f"<w:r><w:rPr>{properties}</w:rPr>{texts}</w:r>" if text else ""

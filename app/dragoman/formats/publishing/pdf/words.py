@@ -1,0 +1,141 @@
+"""The words of a PDF's pages, with their places and type."""
+
+import ctypes
+import math
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from dragoman.text.markup import xml_safe
+from dragoman_models.errors import DragomanError
+
+MAX_PAGES = 5000
+SOFT_HYPHEN = "\u00ad"
+RIGHT_TO_LEFT = re.compile("[\u05d0-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+_ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe across threads
+# PDFium puts one of these two codes for a hyphen that ends a line.
+_WORD = re.compile(r"[^\s\x00\x02\ufffe]+[\x02\ufffe]?")
+_LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
+_BOLD = re.compile(rb"(?i:bold|black|heavy|demi)|CMBX|SFBX|-Medi(?!um)")
+_ITALIC = re.compile(rb"(?i:ital|oblique)|CMTI|CMSL|SFTI|-It\b")
+
+
+class Font(NamedTuple):
+    size: float
+    is_bold: bool
+    is_italic: bool
+    turns: int  # quarter turns to the left
+
+
+class Word(NamedTuple):
+    """Measured in points from the top left, as the text is read."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    font: Font
+    is_spaced: bool  # from the word drawn before it
+
+
+class Page(NamedTuple):
+    width: float
+    height: float
+    words: list[Word]  # as they are drawn
+    pictures: int
+    is_picture: bool  # they cover most of it
+
+
+def read_pages(data: bytes) -> Iterator[Page]:
+    try:
+        with _ONE_AT_A_TIME, pypdfium2.PdfDocument(data) as document:
+            if len(document) > MAX_PAGES:
+                raise DragomanError(f"it has more than {MAX_PAGES:,} pages")
+            for page in document:
+                text_page = page.get_textpage()
+                words = list(_Reader(text_page, page.get_bbox()).words())
+                width, height = page.get_size()
+                pictures = [picture.get_bounds() for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
+                covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+                yield Page(width, height, words, len(pictures), covered > width * height / 2)
+                page.close()
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            raise DragomanError("it is encrypted; save a copy without the password") from error
+        raise DragomanError("it is damaged, or is not a PDF") from error
+
+
+class _Reader:
+    """PDFium answers for one character at a time, so only the two ends of each word are asked about."""
+
+    def __init__(self, text_page: Any, page_box: tuple[float, float, float, float]) -> None:
+        self._page, self._page_box = text_page.raw, page_box
+        self._text: str = text_page.get_text_range(errors="replace")
+        if len(self._text) != (count := text_page.count_chars()):
+            self._text = "".join(chr(min(pdfium.FPDFText_GetUnicode(self._page, at), 0x10FFFF)) for at in range(count))
+        self._fonts: dict[bytes, Font] = {}
+        self._box = pdfium.FS_RECTF()
+
+    def words(self) -> Iterator[Word]:
+        for found in _WORD.finditer(self._text):
+            start, end = found.span()
+            font = self._font(start)
+            stretches = [(font, start, end)]
+            if end > start + 1 and self._font(end - 1) != font:
+                groups = [(font, list(places)) for font, places in groupby(range(start, end), self._font)]
+                stretches = [(font, places[0], places[-1] + 1) for font, places in groups]
+            for font, first, stop in stretches:
+                if font.size and (word := self._word(font, first, stop, first == start)).text:
+                    yield word
+
+    def _word(self, font: Font, start: int, end: int, is_spaced: bool) -> Word:
+        text, first, last = self._text[start:end], self._place(start, font), self._place(end - 1, font)
+        if not (text.isascii() and text.isprintable()):
+            if RIGHT_TO_LEFT.search(text):
+                # PDFium turns most such words round letter by letter, also inside a glyph that is two letters.
+                glyphs = groupby(range(start, end), lambda at: self._place(at, font))
+                drawn = "".join("".join(self._text[at] for at in places)[::-1] for _, places in glyphs)
+                text = drawn[::-1] if first[0] < last[0] else drawn
+            text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+            text = (
+                re.sub("[\x02\ufffe]", SOFT_HYPHEN, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            )
+            text = unicodedata.normalize("NFC", xml_safe(text))
+        return Word(text, min(first[0], last[0]), first[1], max(first[2], last[2]), first[3], font, is_spaced)
+
+    def _place(self, at: int, font: Font) -> tuple[float, float, float, float]:
+        box, (page_left, page_bottom, page_right, page_top) = self._box, self._page_box
+        pdfium.FPDFText_GetLooseCharBox(self._page, at, box)
+        left, top, right, bottom = (
+            box.left - page_left,
+            page_top - box.top,
+            box.right - page_left,
+            page_top - box.bottom,
+        )
+        width, height = page_right - page_left, page_top - page_bottom
+        for _ in range(font.turns):
+            left, top, right, bottom, width, height = height - bottom, left, height - top, right, height, width
+        # Fonts claim heights that reach into the lines above and below.
+        middle = (top + bottom) / 2
+        return left, middle - font.size * 0.45, right, middle + font.size * 0.45
+
+    def _font(self, at: int) -> Font:
+        drawing = bytes(pdfium.FPDFText_GetTextObject(self._page, at))
+        if drawing not in self._fonts:
+            matrix, name, flags = pdfium.FS_MATRIX(), ctypes.create_string_buffer(256), ctypes.c_int()
+            pdfium.FPDFText_GetMatrix(self._page, at, matrix)
+            pdfium.FPDFText_GetFontInfo(self._page, at, name, len(name), flags)
+            size = pdfium.FPDFText_GetFontSize(self._page, at) * math.hypot(matrix.c, matrix.d)
+            turns = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4 if math.isfinite(size) else 0
+            is_italic = bool(flags.value & 64 or _ITALIC.search(name.value))
+            size = round(abs(size) * 2) / 2 if abs(size) < 1000 else 0
+            self._fonts[drawing] = Font(size, bool(_BOLD.search(name.value)), is_italic, turns)
+        return self._fonts[drawing]

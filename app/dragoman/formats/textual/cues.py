@@ -1,0 +1,115 @@
+"""The cues of an SRT or WebVTT file, cut into turns: the lines that one speaker has in one cue."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, pairwise, takewhile
+
+import regex
+
+from dragoman.formats.textual.guessing import Guesses
+from dragoman.formats.textual.spreading import seam
+from dragoman_models.errors import DragomanError
+
+TAG = r"</?[a-zA-Z][^<>]*>|<\d[\d:.]+>|\{(?:\\|\w:)[^{}]*\}"
+
+_TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,3})?"
+_TIMING = re.compile(rf"[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME})")
+_LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|$)")
+_MARGIN = re.compile(r"\s*(?:\{\\[^{}]*\})*(?P<voice><v[ .][^<>]*>)?(?P<dash>[-–—](?!\d))?\s*")
+_CLOSED = regex.compile(r"(?r)[\p{Sentence_Terminal}…♪♫\])][\p{Pe}\p{Pf}\"']*")
+_OPENS_TURN = regex.compile(r"(?:<[^<>]*>)*(?:[-–—]\s*[^\d\s]|<v[ .]|>>|&gt;&gt;|[\[♪♫]|\p{Lu}[\p{Lu} .]+:)")
+
+
+@dataclass(frozen=True)
+class Turn:
+    cue: int
+    place: int  # among the turns of its cue
+    is_alone: bool
+    times: tuple[str, str]
+    start: int
+    end: int
+    lines: list[str]  # with their tags, but without the dash or voice that begins the first
+    voice: str
+    has_dash: bool
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        return [len(_words(line)) for line in self.lines]
+
+    @cached_property
+    def plain(self) -> str:
+        return "".join(seam(one, two) * bool(one) + two for one, two in pairwise(["", *map(_words, self.lines)]))
+
+    @property
+    def begins(self) -> float:
+        return _seconds(self.times[0])
+
+    @property
+    def ends(self) -> float:
+        return _seconds(self.times[1])
+
+    @property
+    def seconds(self) -> float:
+        """Its share of the time for which the cue shows."""
+        return (self.ends - self.begins) / (1 if self.is_alone else 2)
+
+    @property
+    def is_closed(self) -> bool:
+        return _CLOSED.match(self.plain) is not None
+
+    @property
+    def is_self_contained(self) -> bool:
+        """Whether its words may move to another cue: it has some, and no tags but whole pairs."""
+        tags = re.findall(TAG, "".join(self.lines))
+        return bool(self.plain) and sum(tag.startswith("</") for tag in tags) * 2 == len(tags)
+
+
+def read_turns(text: str, guesses: Guesses) -> Iterator[Turn]:
+    lines = list(_LINE.finditer(text))
+    timings = [(at, found) for at, line in enumerate(lines) if "-->" in line[1] and (found := _TIMING.match(line[1]))]
+    is_vtt = text.lstrip().startswith("WEBVTT")
+    if not timings and text.strip() and not is_vtt:
+        raise DragomanError("it holds no subtitles: no line gives times such as 00:00:01,000 --> 00:00:04,000")
+    for cue, ((at, timing), (following, _)) in enumerate(pairwise([*timings, (len(lines), None)]), 1):
+        shown = _shown(lines[at + 1 : following], is_vtt, following == len(lines))
+        sizes: list[int] = guesses.setdefault(f"cue {cue}", list(_turn_sizes([line[1] for line in shown])))
+        remaining = iter(shown)
+        for place, size in enumerate(sizes):
+            if timing and (own := list(islice(remaining, size))) and (margin := _MARGIN.match(own[0][1])):
+                texts = [own[0][1][margin.end() :], *(line[1] for line in own[1:])]
+                kept = texts[-1].rstrip().removesuffix("</v>" if margin["voice"] else "")
+                start, end = own[0].start() + margin.end(), own[-1].end(1) - len(texts[-1]) + len(kept)
+                texts = [line.strip() for line in (*texts[:-1], kept)]
+                times = timing[1], timing[2]
+                voice, has_dash = margin["voice"] or "", bool(margin["dash"])
+                yield Turn(cue, place, len(sizes) == 1, times, start, end, texts, voice, has_dash)
+
+
+def _shown(lines: list[re.Match[str]], is_vtt: bool, is_last: bool) -> list[re.Match[str]]:
+    """Of the lines between two timings, those that are the first one's text. SRT players allow blank lines in it."""
+    if is_vtt:
+        lines = list(takewhile(lambda line: line[1], lines))
+    elif lines and not is_last and lines[-1][1].strip().isdecimal():
+        lines = lines[:-1]
+    return [line for line in lines if line[1].strip()]
+
+
+def _turn_sizes(lines: list[str]) -> Iterator[int]:
+    size = 1
+    for above, below in pairwise(lines):
+        if _OPENS_TURN.match(below.strip()) or (_CLOSED.match(_words(above)) and not _words(below)[:1].islower()):
+            yield size
+            size = 0
+        size += 1
+    yield size
+
+
+def _words(line: str) -> str:
+    return re.sub(TAG, "", line).strip()
+
+
+def _seconds(time: str) -> float:
+    clock, fraction = re.split(r"[.,]|(?<=:\d\d:\d\d):|$", f"{time}.0", maxsplit=2)[:2]
+    return sum(int(part) * 60.0**power for power, part in enumerate(clock.split(":")[::-1])) + float(f"0.{fraction}")

@@ -1,0 +1,302 @@
+"""The one reader of HTML: for web pages, books, and HTML inside Markdown and JSON."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from html.entities import html5
+from itertools import count
+
+from dragoman.formats.document import Slot
+from dragoman.formats.textual.guessing import Guesses, Guessing
+from dragoman.formats.textual.html_tokens import BLOCKS, Attribute, Token, find_elements, names, tokenise
+from dragoman.formats.textual.inline import Inline, Inner, Mark, partners, trimmed
+from dragoman.formats.textual.splicing import Piece, Splicer
+from dragoman.text.tagged import TagKind, Text
+from dragoman.text.words import has_letters
+from dragoman_models.errors import DragomanError
+
+MAX_DEPTH = 50  # of translate="yes" inside translate="no"; other elements may nest without limit
+
+Item = str | Mark[slice]
+
+FORMATTING = {
+    "b": "bold", "strong": "bold", "i": "italic", "em": "italic", "u": "underline", "s": "strikethrough",
+    "strike": "strikethrough", "sub": "subscript", "sup": "superscript", "mark": "highlight", "small": "small",
+    "big": "big", "font": "font", "span": "formatting", "cite": "title", "nobr": "no break",
+}  # fmt: skip
+_LABELS = FORMATTING | {
+    "a": "link", "img": "picture", "input": "field", "svg": "picture", "math": "formula", "abbr": "abbreviation",
+    "q": "quotation", "kbd": "key", "br": "line break", "rt": "reading", "#other": "comment",
+}  # fmt: skip
+_CODE = names("code kbd samp var tt math svg")
+_UNSEEN = names("script style rp")
+_PREFORMATTED = names("pre listing xmp textarea")
+_READ_ATTRIBUTES = names("""
+    alt title placeholder label summary abbr aria-label aria-description aria-placeholder aria-roledescription
+    aria-valuetext
+""")
+_READ_META = re.compile(r"(?:og:|twitter:|dc\.)?(?:description|keywords|title|image:alt)")
+_SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
+_LAYOUT = re.compile(r"[ \t]*+[\r\n][ \t\r\n]*|\t[ \t]*| {3,}")
+_REFERENCE = re.compile(r"&(\w+;)")
+_SIGNS_OF_CODE = re.compile(r"[{}=$\\|_]|;$|\w\(", re.MULTILINE)
+_SENTENCE_END = re.compile(r"(?:[^\W\d]{2,} ){2}[^\W\d]{2,}[.!?](?:\s|$)|[。！？]")
+
+
+class HtmlReader:
+    """Reads `tokens` from `text`, which has the splicer's offsets, and writes to the splicer."""
+
+    def __init__(
+        self, splicer: Splicer, guesses: Guesses, text: str, tokens: list[Token], is_xml: bool = False
+    ) -> None:
+        self.splicer, self.guesses, self.text, self.tokens, self.is_xml = splicer, guesses, text, tokens, is_xml
+        self.translated: list[Token] = []  # the start tags with attributes, outside what is left alone
+        self.opens_with_block = False  # the first tag stays where it is, whatever it is
+        self.code_blocks = 0
+        self.marked_no = 0
+        self._depth = 0
+        find_elements(tokens)
+
+    @classmethod
+    def whole(cls, splicer: Splicer, guesses: Guesses, is_xml: bool = False) -> "HtmlReader":
+        return cls(splicer, guesses, splicer.text, list(tokenise(splicer.text, 0, len(splicer.text))), is_xml)
+
+    def slots(
+        self, address: str, first: int = 0, last: int | None = None, preformatted: bool = False
+    ) -> Iterator[Slot]:
+        """Addresses count the block tags, which no translation changes."""
+        last = len(self.tokens) - 1 if last is None else last
+        blocks = count(1)
+        run: list[Item] = []
+        at = start = first
+        keep_layout_until = last if preformatted else -1
+        while at <= last:
+            token = self.tokens[at]
+            if not _is_block(token) and not (at == 0 and self.opens_with_block and _is_plain_tag(token)):
+                at = self.add(run, at, at <= keep_layout_until)
+                continue
+            # Saving may add these two, to declare the language and the encoding.
+            is_added = token.name in ("html", "meta") and not _read_attributes(token) and _is_blank(run)
+            here = f"{address}{0 if is_added else next(blocks)}"
+            yield from self._run_slots(here, run, start, at - 1, at - 1 <= keep_layout_until)
+            if not token.closes and (is_marked_no(token) or self._is_code_block(here, at)):
+                self.marked_no += is_marked_no(token)
+                yield from self._islands(at, f"{here}!")
+                at = token.last
+            elif not token.closes:
+                yield from self.attribute_slots(token, here)
+                keep_layout_until = max(keep_layout_until, token.last if token.name in _PREFORMATTED else -1)
+            run = []
+            at = start = at + 1
+        yield from self._run_slots(f"{address}{next(blocks)}", run, start, last, last <= keep_layout_until)
+
+    def add(self, run: list[Item], at: int, preformatted: bool = False) -> int:
+        """Add what begins at this token to a paragraph, and give the index of the token after it."""
+        token = self.tokens[at]
+        name, label = token.name, _LABELS.get(token.name, token.name)
+        if not name or (name == "#cdata" and self.is_xml):
+            run += self._text_items(token, preformatted)
+            return at + 1
+        if token.closes:
+            run.append(Mark(TagKind.CLOSE, label, slice(token.start, token.end), name))
+            return at + 1
+        is_note = "noteref" in token.get("epub:type") + token.get("role")
+        if name in _CODE or name in _UNSEEN or name == "rt" or is_note or is_marked_no(token):
+            last = token.last if self.tokens[token.last].closes else self._before_block(at)
+            kind = TagKind.ANCHOR if name in _UNSEEN or name == "rt" or is_note else TagKind.CONTENT
+            self.marked_no += is_marked_no(token)
+            inner: Inner | None = partial(self._islands, at)
+            if name == "rt" or is_note:
+                inner = partial(self._inside, at)
+            label = "footnote" if is_note else "not translated" if is_marked_no(token) else label
+            run.append(Mark(kind, label, slice(token.start, self.tokens[last].end), name, None, inner))
+            return last + 1
+        kind = TagKind.OPEN
+        if token.is_empty:
+            is_content = name in ("img", "input", "embed") and token.get("type") != "hidden"
+            kind = TagKind.BREAK if name == "br" else TagKind.CONTENT if is_content else TagKind.ANCHOR
+        is_read = bool(_read_attributes(token)) and name != "br"
+        self.translated += [token] if token.attributes and not is_read else []
+        is_formatting = name in FORMATTING and not is_read and "id" not in token.attributes
+        style = self.text[token.start : token.end] if is_formatting else None
+        inner = partial(self.attribute_slots, token) if is_read else None
+        run.append(Mark(kind, label, slice(token.start, token.end), name, style, inner))
+        return at + 1
+
+    def attribute_slots(self, token: Token, address: str) -> Iterator[Slot]:
+        self.translated += [token] if token.attributes else []
+        for name in _read_attributes(token):
+            attribute = token.attributes[name]
+            inline: Inline[slice] = Inline([_SPACE.sub(" ", html.unescape(attribute.raw)).strip(" ")])
+            yield from inline.slots(f"{address}@{name}", self.guesses, partial(self._write_attribute, attribute))
+
+    def _run_slots(self, address: str, run: list[Item], first: int, last: int, preformatted: bool) -> Iterator[Slot]:
+        if _is_blank(run):
+            return
+        start, end = self.tokens[first].start, self.tokens[last].end
+        is_menu = self.guesses.setdefault(f"{address} menu", len(run) > 5 and _is_menu(run))
+        cuts = self._cuts(run, is_menu) if is_menu or self.is_xml else set()
+        previous = 0
+        for number, at in enumerate([*sorted(cuts), len(run)]):
+            cut = run[at] if at < len(run) else None
+            here = f"{address}.{number}" if cuts else address
+            inline = Inline(run[previous:at] if preformatted else trimmed(run[previous:at]))
+            stop = cut.native.start if isinstance(cut, Mark) else end
+            yield from inline.slots(here, self.guesses, partial(self._write, inline, start, stop, preformatted))
+            if isinstance(cut, Mark):
+                yield from cut.inner(f"{here}+") if cut.inner else ()
+                previous, start = at + 1, cut.native.stop
+
+    def _cuts(self, run: list[Item], is_menu: bool) -> set[int]:
+        """A menu's items are units of their own. In XML, a tag whose partner lies in another unit must not move."""
+        pairs = partners(run)
+        cuts: set[int] = set()
+        inside_until = -1
+        for at, item in enumerate(run):
+            if isinstance(item, Mark) and item.kind in (TagKind.OPEN, TagKind.CLOSE):
+                if is_menu or (at not in pairs and at > inside_until):
+                    cuts.add(at)
+                inside_until = max(inside_until, pairs.get(at, -1))
+        return cuts
+
+    def _text_items(self, token: Token, preformatted: bool) -> Iterator[Item]:
+        if token.name == "#cdata":
+            yield _SPACE.sub(" ", self.text[token.start : token.end].removeprefix("<![CDATA[").removesuffix("]]>"))
+            return
+        kept = [
+            (TagKind.BREAK, "line break" if found[0].strip(" \t") else "tab", *found.span())
+            for found in (_LAYOUT.finditer(self.text, token.start, token.end) if preformatted else ())
+        ]
+        if self.is_xml:
+            references = _REFERENCE.finditer(self.text, token.start, token.end)
+            kept += [(TagKind.CONTENT, "entity", *found.span()) for found in references if found[1] not in html5]
+        position = token.start
+        for kind, label, start, end in sorted(kept, key=lambda each: each[2]):
+            yield html.unescape(_SPACE.sub(" ", self.text[position:start]))
+            yield Mark(kind, label, slice(start, end), label)
+            position = end
+        yield html.unescape(_SPACE.sub(" ", self.text[position : token.end]))
+
+    def _before_block(self, at: int) -> int:
+        """Where an inline element that is never closed is taken to end."""
+        last = self.tokens[at].last
+        return next((each - 1 for each in range(at + 1, last + 1) if self.tokens[each].name in BLOCKS), last)
+
+    def _is_code_block(self, address: str, at: int) -> bool:
+        """Preformatted text is code unless it reads as prose, as an archived e-mail does."""
+        if self.tokens[at].name not in _PREFORMATTED or self.tokens[at].name == "textarea":
+            return False
+        if f"{address} code" not in self.guesses:
+            inside = self.tokens[at : self.tokens[at].last + 1]
+            text = "".join(self.text[token.start : token.end] for token in inside if not token.name)
+            is_marked = "class" in inside[0].attributes or any(token.name in _CODE for token in inside)
+            is_prose = len(_SENTENCE_END.findall(text)) > len(_SIGNS_OF_CODE.findall(text)) / 3
+            self.guesses[f"{address} code"] = is_marked or not is_prose
+        self.code_blocks += self.guesses[f"{address} code"]
+        return bool(self.guesses[f"{address} code"])
+
+    def _islands(self, at: int, address: str) -> Iterator[Slot]:
+        """The units inside an element that is left alone: what is marked translate="yes", and a drawing's labels."""
+        element = self.tokens[at]
+        if element.name not in BLOCKS and not self.tokens[element.last].closes:
+            return
+        labels = ("text", "title", "desc") if element.name == "svg" and not is_marked_no(element) else ()
+        numbers = count(1)
+        while (at := at + 1) <= element.last:
+            token = self.tokens[at]
+            if not token.closes and (token.get("translate") == "yes" or token.name in labels):
+                yield from self._inside(at, f"{address}{next(numbers)}")
+                at = token.last
+
+    def _inside(self, at: int, address: str) -> Iterator[Slot]:
+        token = self.tokens[at]
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise DragomanError(f"it switches translation off and on more than {MAX_DEPTH} levels deep")
+        yield from self.attribute_slots(token, address)
+        closing = self.tokens[token.last]
+        last = token.last - 1 if closing.closes and closing.name == token.name else token.last
+        if token.name in BLOCKS or closing.closes:
+            yield from self.slots(f"{address}:", at + 1, last)
+        self._depth -= 1
+
+    def _write(self, inline: Inline[slice], start: int, end: int, preformatted: bool, text: Text) -> None:
+        if not preformatted:
+            raw = self.text[start:end]
+            start, end = end - len(raw.lstrip(" \t\r\n\f")), start + len(raw.rstrip(" \t\r\n\f"))
+        pieces: list[Piece] = []
+        for part in text.parts():
+            if isinstance(part, str):
+                pieces.append(self._escaped(part))
+                continue
+            pieces.append(native := inline.mark(part).native)
+            # The line ends after <br> keep the source readable.
+            if part.kind is TagKind.BREAK and (layout := _LAYOUT.match(self.text, native.stop, end)):
+                pieces.append(slice(*layout.span()))
+        self.splicer.replace(start, end, pieces)
+
+    def _write_attribute(self, attribute: Attribute, text: Text) -> None:
+        quote = "'" if self.text[attribute.start] == "'" else '"'
+        value = self._escaped(text.plain).replace(quote, "&#39;" if quote == "'" else "&quot;")
+        self.splicer.replace(attribute.start, attribute.end, [f"{quote}{value}{quote}"])
+
+    def _escaped(self, plain: str) -> str:
+        escaped = html.escape(_SPACE.sub(" ", plain), quote=False).replace("{%", "&#123;%").replace("{#", "&#123;#")
+        return escaped if self.is_xml else escaped.replace("\u00a0", "&nbsp;")
+
+
+def note_left_alone(document: Guessing, readers: Sequence[HtmlReader], code_blocks: int = 0) -> None:
+    code_blocks += sum(reader.code_blocks for reader in readers)
+    document.note_skipped(code_blocks, "block of code", "blocks of code")
+    marked = sum(reader.marked_no for reader in readers)
+    document.note_skipped(marked, "passage marked as not to be translated", "passages marked as not to be translated")
+
+
+def is_marked_no(token: Token) -> bool:
+    if not token.attributes or token.get("translate") == "yes":
+        return False
+    return "no" in (token.get("translate"), token.get("its:translate")) or "notranslate" in token.get("class").split()
+
+
+def _is_block(token: Token) -> bool:
+    if token.name == "input":
+        return token.get("type") in ("button", "checkbox", "radio", "reset", "submit")
+    is_custom = "-" in token.name and not is_marked_no(token)
+    return token.name in BLOCKS or is_custom
+
+
+def _is_plain_tag(token: Token) -> bool:
+    return bool(token.name) and token.name not in _CODE and token.name not in _UNSEEN
+
+
+def _is_blank(run: list[Item]) -> bool:
+    return not any(item.strip() if isinstance(item, str) else item.inner for item in run)
+
+
+def _read_attributes(token: Token) -> Sequence[str]:
+    """The names of the attributes that people read."""
+    if not token.attributes or token.name in ("link", "style"):
+        return ()
+    found = [name for name in token.attributes if name in _READ_ATTRIBUTES]
+    if token.name == "input" and token.get("type") in ("button", "reset", "submit"):
+        found.append("value")
+    if token.name == "meta" and _READ_META.fullmatch(token.get("name") or token.get("property")):
+        found.append("content")
+    return [name for name in found if name in token.attributes and token.attributes[name].raw]
+
+
+def _is_menu(run: list[Item]) -> bool:
+    """Whether it is a row of links, or of labels that only a style sheet sets apart, rather than a sentence."""
+    pairs = partners(run)
+    links, inside_until, is_glued, before = 0, -1, False, ""
+    for at, item in enumerate(run):
+        if isinstance(item, Mark):
+            if item.name in ("a", "span", "label") and inside_until < at < pairs.get(at, -1):
+                links, inside_until = links + (item.name != "span"), pairs[at]
+            before = "" if item.kind is TagKind.BREAK else before
+        elif at > inside_until and has_letters(item):
+            return False
+        elif item:
+            is_glued, before = is_glued or (before.islower() and item[0].isupper()), item[-1]
+    return links > 1 or is_glued

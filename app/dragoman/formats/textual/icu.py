@@ -1,0 +1,138 @@
+"""ICU messages with plural and select arguments. The message is a unit, and so is each branch."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from dragoman.formats.document import Slot
+from dragoman.formats.textual.guessing import Guesses
+from dragoman.formats.textual.inline import Inline, Mark
+from dragoman.formats.textual.splicing import Piece, Splicer
+from dragoman.formats.units import Translation, Unit
+from dragoman.text.tagged import TagKind, Text
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import locale_of
+
+MAX_DEPTH = 20
+
+_CHOICE = re.compile(r"\{\s*(\w+)\s*,\s*(plural|selectordinal|select)\s*,\s*(?:offset:\s*\d+\s*)?")
+_BRANCH = re.compile(r"([^\s{}]+)\s*\{")
+_NOT_SPACE = re.compile(r"\S")
+_ARGUMENT = re.compile(r"\{\s*(\w+)\s*(?:,[^{}]*)?\}")
+_SYNTAX = {
+    in_plural: re.compile(rf"''|'(?=[{{}}{sign}])(?:[^']|'')*+'?|[{{}}\n\t{sign}]")
+    for in_plural, sign in ((True, "#"), (False, ""))
+}
+
+
+@dataclass
+class _Message:
+    start: int
+    in_plural: bool
+    end: int = 0
+    items: list[str | Mark[slice]] = field(default_factory=list)
+
+
+def has_choices(string: str) -> bool:
+    return _CHOICE.search(string) is not None
+
+
+class IcuReader:
+    """Raises ValueError for a message that is not well formed."""
+
+    def __init__(
+        self, splicer: Splicer, guesses: Guesses, key: str, notes: tuple[str, ...], target_language: str | None
+    ) -> None:
+        self._splicer, self._text, self._guesses, self._key = splicer, splicer.text, guesses, key
+        self._notes, self._language = notes, target_language
+        self._whole = self._message(0, False, 0)
+        if self._whole.end < len(self._text):
+            raise ValueError("a brace is never opened")
+
+    def slots(self, address: str) -> Iterator[Slot]:
+        return self._slots(self._whole, address, ())
+
+    def _message(self, start: int, in_plural: bool, depth: int) -> _Message:
+        if depth > MAX_DEPTH:
+            raise DragomanError(f"the message '{self._key[:40]}' is nested more than {MAX_DEPTH} levels deep")
+        message = _Message(start, in_plural)
+        while (found := _SYNTAX[in_plural].search(self._text, start)) and found[0] != "}":
+            message.items.append(self._text[start : found.start()])
+            at, start = found.span()
+            if found[0].startswith("'"):
+                quoted = re.fullmatch(r"'((?:[^']|'')*)'?", found[0], re.DOTALL)
+                message.items.append(quoted[1].replace("''", "'") if quoted and quoted[1] else "'")
+            elif found[0] != "{":
+                kind = TagKind.CONTENT if found[0] == "#" else TagKind.BREAK
+                label = {"#": "number", "\n": "line break", "\t": "tab"}[found[0]]
+                message.items.append(Mark(kind, label, slice(at, start), label))
+            elif choice := _CHOICE.match(self._text, at):
+                message.items.append(mark := self._choice(choice, in_plural, depth))
+                start = mark.native.stop
+            elif argument := _ARGUMENT.match(self._text, at):
+                start = argument.end()
+                message.items.append(Mark(TagKind.CONTENT, argument[1], slice(at, start), argument[1]))
+            else:
+                raise ValueError("a brace begins no argument")
+        message.end = found.start() if found else len(self._text)
+        message.items.append(self._text[start : message.end])
+        return message
+
+    def _choice(self, choice: re.Match[str], in_plural: bool, depth: int) -> Mark[slice]:
+        branches: dict[str, tuple[int, _Message]] = {}
+        position = choice.end()
+        while branch := _BRANCH.match(self._text, position):
+            message = self._message(branch.end(), in_plural or choice[2] != "select", depth + 1)
+            branches[branch[1]] = branch.start(), message
+            position = found.start() if (found := _NOT_SPACE.search(self._text, message.end + 1)) else len(self._text)
+        if not branches or not self._text.startswith("}", position):
+            raise ValueError("a choice is never closed")
+
+        def branch_slots(address: str) -> Iterator[Slot]:
+            for name, (start, message) in branches.items():
+                # Polish needs forms that English lacks; they start from the general one.
+                if name == "other" and choice[2] == "plural" and self._language:
+                    for form in (form for form in _plural_forms(self._language) if form not in branches):
+                        yield from self._new_branch(form, start, message, f"{address}={form}", f"{choice[1]}: {form}")
+                yield from self._slots(message, f"{address}={name}", (f"{choice[1]}: {name}",))
+
+        return Mark(TagKind.CONTENT, choice[1], slice(choice.start(), position + 1), choice[1], None, branch_slots)
+
+    def _slots(self, message: _Message, address: str, notes: tuple[str, ...]) -> Iterator[Slot]:
+        inline = Inline(message.items)
+
+        def write(text: Text) -> None:
+            self._splicer.replace(message.start, message.end, _spelled(text, inline, message.in_plural))
+
+        return inline.slots(address, self._guesses, write, key=self._key, notes=(*self._notes, *notes))
+
+    def _new_branch(self, form: str, position: int, other: _Message, address: str, note: str) -> Iterator[Slot]:
+        if any(isinstance(item, Mark) and item.inner for item in other.items):
+            return
+        inline = Inline(other.items)
+
+        def write(translation: Translation) -> None:
+            pieces = _spelled(translation.text, inline, True)
+            self._splicer.replace(position, position, [f"{form} {{", *pieces, "} "])
+
+        if inline.source.plain.strip():
+            yield Slot(Unit(address, inline.source, self._key, notes=(*self._notes, note)), write, inline.appearance)
+
+
+def _spelled(text: Text, inline: Inline[slice], in_plural: bool) -> list[Piece]:
+    special = "{}#" if in_plural else "{}"
+    # An apostrophe is doubled only where it would begin a quotation, as in l'{name}.
+    syntax = re.compile(rf"(?P<quoted>[{special}][{special}']*)|'(?=[{special}'<>|]|$)")
+
+    def escaped(found: re.Match[str]) -> str:
+        doubled = found[0].replace("'", "''")
+        return f"'{doubled}'" if found["quoted"] else doubled
+
+    return [syntax.sub(escaped, part) if isinstance(part, str) else inline.mark(part).native for part in text.parts()]
+
+
+@cache
+def _plural_forms(language: str) -> list[str]:
+    """Those that whole numbers of everyday size take."""
+    return list(dict.fromkeys(map(locale_of(language).plural_form, range(200))))

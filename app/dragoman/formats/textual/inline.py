@@ -1,0 +1,150 @@
+"""A paragraph's text and inline markup as a unit, and the way back from the unit's tags to that markup."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from dragoman.formats.document import Slot
+from dragoman.formats.textual.guessing import Guesses
+from dragoman.formats.units import Translation, Unit
+from dragoman.text.tagged import Part, Tag, TagKind, Text
+
+Native = TypeVar("Native")
+Inner = Callable[[str], Iterator[Slot]]
+
+
+class Mark(NamedTuple, Generic[Native]):
+    """A piece of markup inside a paragraph."""
+
+    kind: TagKind
+    label: str
+    native: Native
+    name: Hashable = ""  # the two ends of a pair share it, and it is the same when the result is read back
+    style: Hashable = None  # set where a pair is pure formatting; neighbours of one style become one pair
+    inner: Inner | None = None  # given an address, the units that it holds: a note's text, a picture's description
+
+
+def partners(items: Sequence[str | Mark[Any]]) -> dict[int, int]:
+    """For each end of a pair, the index of the other. Of two that overlap, the one that closes first is kept."""
+    found: dict[int, int] = {}
+    stack: list[tuple[Hashable, int]] = []
+    waiting: dict[Hashable, int] = {}
+    for at, item in enumerate(items):
+        if isinstance(item, str):
+            continue
+        if item.kind is TagKind.OPEN:
+            stack.append((item.name, at))
+            waiting[item.name] = waiting.get(item.name, 0) + 1
+        elif item.kind is TagKind.CLOSE and waiting.get(item.name):
+            while at not in found:
+                name, start = stack.pop()
+                waiting[name] -= 1
+                if name == item.name:
+                    found[at], found[start] = start, at
+    return found
+
+
+class Inline(Generic[Native]):
+    """An end of a pair that lacks its partner becomes an anchor."""
+
+    def __init__(self, items: Sequence[str | Mark[Native]]) -> None:
+        self._marks: list[Mark[Native]] = []  # by tag number, less one
+        self._closings: dict[int, Mark[Native]] = {}
+        pairs = partners(items)
+        opened: dict[int, Tag] = {}
+        parts: list[Part] = []
+        for at, item in enumerate(items):
+            if isinstance(item, str):
+                parts += [item] if item else []
+            elif item.kind is TagKind.CLOSE and at in pairs:
+                parts.append(opened[pairs[at]].as_kind(TagKind.CLOSE))
+                self._closings[opened[pairs[at]].number] = item
+            elif at in pairs and parts and isinstance(last := parts[-1], Tag) and self._resumes(last, item):
+                parts.pop()
+                opened[at] = last
+            else:
+                self._marks.append(item)
+                is_stray = item.kind in (TagKind.OPEN, TagKind.CLOSE) and at not in pairs
+                opened[at] = Tag(TagKind.ANCHOR if is_stray else item.kind, len(self._marks), item.label)
+                parts.append(opened[at])
+        self.source = Text.of(parts)
+        self.divisible = frozenset(number for number in self._closings if self._marks[number - 1].style is not None)
+
+    def mark(self, tag: Tag) -> Mark[Native]:
+        return self._closings[tag.number] if tag.kind is TagKind.CLOSE else self._marks[tag.number - 1]
+
+    def slots(self, address: str, guesses: Guesses, write: Callable[[Text], None], **details: Any) -> Iterator[Slot]:
+        """The paragraph's slot, and those inside its tags. Text that is as it was is not written."""
+        holders = [number for number, mark in enumerate(self._marks, 1) if mark.inner]
+
+        def write_changed(translation: Translation) -> None:
+            if translation.text != self.source:
+                write(translation.text)
+                # What a tag holds keeps its address wherever the translation puts the tag.
+                places = {number: place for place, number in enumerate(holders)}
+                numbers = dict.fromkeys(tag.number for tag in translation.text.tags if tag.number in places)
+                guesses[f"{address}/"] = [places[number] for number in numbers]
+
+        if self.source.plain.strip():
+            yield Slot(Unit(address, self.source, divisible=self.divisible, **details), write_changed, self.appearance)
+        for number, place in zip(holders, guesses.get(f"{address}/", range(len(holders))), strict=False):
+            if inner := self._marks[number - 1].inner:
+                yield from inner(f"{address}/{place + 1}")
+
+    def appearance(self, text: Text) -> object:
+        """Spaces and breaks do not count, as each format folds them in its own way."""
+        depths: Counter[Hashable] = Counter()
+
+        def formatted() -> Iterator[tuple[Hashable, str | Mark[Native]]]:
+            state: Hashable = frozenset()
+            for part in text.parts():
+                item = part if isinstance(part, str) else self.mark(part)
+                if isinstance(item, str) or item.kind not in (TagKind.OPEN, TagKind.CLOSE):
+                    yield state, item
+                else:
+                    depths[item.name] += 1 if item.kind is TagKind.OPEN else -1
+                    state = frozenset(pair for pair in depths.items() if pair[1])
+
+        return outline(formatted())
+
+    def _resumes(self, last: Tag, mark: Mark[Native]) -> bool:
+        closes = last.kind is TagKind.CLOSE
+        return closes and mark.style is not None and self._marks[last.number - 1].style == mark.style
+
+
+def outline(formatted: Iterable[tuple[Hashable, str | Mark[Any]]]) -> object:
+    """The characters that show, where their formatting changes, and the marks between them."""
+    strings: list[str] = []
+    events: list[tuple[int, Hashable]] = []
+    length = 0
+    current: Hashable = None
+    for formatting, item in formatted:
+        if not isinstance(item, str):
+            events += [] if item.kind is TagKind.BREAK else [(length, item.name)]
+        elif letters := "".join(item.split()):
+            events += [] if formatting == current else [(length, formatting)]
+            strings.append(letters)
+            length, current = length + len(letters), formatting
+    return "".join(strings), events
+
+
+def trimmed(items: Sequence[str | Mark[Native]]) -> list[str | Mark[Native]]:
+    """With white space folded as a browser folds it: none at either end or by a break, and never two spaces."""
+    result: list[str | Mark[Native]] = []
+    trailing: int | None = None  # where the space is that nothing has followed yet
+    after_space = True
+    for item in [*items, None]:
+        if isinstance(item, str):
+            if words := item.lstrip(" ") if after_space else item:
+                after_space = words.endswith(" ")
+                trailing = len(result) if after_space else None
+                result.append(words)
+            continue
+        if item is None or item.kind is TagKind.BREAK:
+            if trailing is not None:
+                result[trailing] = str(result[trailing]).rstrip(" ")
+            trailing, after_space = None, True
+        elif item.kind is TagKind.CONTENT:
+            trailing, after_space = None, False
+        result += [] if item is None else [item]
+    return result

@@ -1,0 +1,94 @@
+"""Markdown. Code, link addresses and front matter stay as they are."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from markdown_it.token import Token
+
+from dragoman.formats.document import Slot
+from dragoman.formats.textual.html_reader import HtmlReader, is_marked_no, note_left_alone
+from dragoman.formats.textual.html_tokens import tokenise
+from dragoman.formats.textual.markdown_paragraph import Paragraph, Source, title_slots
+from dragoman.formats.textual.markdown_syntax import parse_blocks
+from dragoman.formats.textual.splicing import TextFile
+
+_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n *(?=[\w\"'][^\n]*?[:=]|#|\[)(?:[^\n]*\n)*? ?(?:\1|\.\.\.) *(?:\n|\Z)")
+_TASK = re.compile(r"\[[ xX]\] +")
+_HEADING_ATTRIBUTES = re.compile(r" \{[#.:][^{}]*\}$")
+
+
+class Markdown(TextFile):
+    def slots(self, target_language: str | None) -> Iterator[Slot]:
+        # The parser knows only line feeds, and offsets must not move.
+        text = re.sub(r"\r*\n|\r", lambda end: "\n".ljust(len(end[0])), self.file.text)
+        lines = re.split(r"\r*\n|\r", self.file.text)
+        starts = [0, *(found.end() for found in re.finditer(r"\r*\n|\r", self.file.text)), len(text)]
+        if front_matter := _FRONT_MATTER.match(text):
+            self.skipped.append("the front matter")
+            count = front_matter[0].rstrip().count("\n") + 1
+            lines[:count] = [""] * count
+        source = Source(self.file, self.guesses)
+        tokens = parse_blocks("\n".join(lines), source.references)
+        leaves = list(_leaves(tokens, lines, starts))
+        text = _without_quotation_marks(text, leaves)
+        left_alone, depth = "", 0  # an element marked translate="no", which may hold whole Markdown blocks
+        for number, (place, spans) in enumerate(leaves, 1):
+            start, end = spans[0][0], spans[-1][1]
+            if place == "html_block":
+                reader = HtmlReader(self.file, self.guesses, text, list(tokenise(text, start, end)))
+                reader.opens_with_block = True
+                source.readers.append(reader)
+                yield from () if depth else reader.slots(f"{number}:")
+                for tag in reader.tokens:
+                    if not tag.is_empty and (tag.name == left_alone if depth else is_marked_no(tag)):
+                        left_alone, depth = tag.name, depth + (-1 if tag.closes else 1)
+            elif place == "definition" and not depth:
+                yield from title_slots(source, text, start, end, str(number))
+            elif not depth:
+                if place == "paragraph" and (task := _TASK.match(text, start, end)):
+                    start = task.end()
+                if place == "heading" and (attributes := _HEADING_ATTRIBUTES.search(text, start, end)):
+                    end = attributes.start()
+                yield from Paragraph(source, text, start, end, place).slots(str(number))
+        note_left_alone(self, source.readers, sum(token.type in ("fence", "code_block") for token in tokens))
+        links = len(re.findall(r"\]\(#[\w-]", text))
+        self.note_skipped(links, "link to a heading by its wording", "links to headings by their wording")
+
+
+def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterator[tuple[str, list[tuple[int, int]]]]:
+    """The blocks that hold text, each with where its lines lie in the file. The parser gives only their numbers."""
+    row, column = -1, 0
+    for parent, token in pairwise([Token("", "", 0), *tokens]):
+        if not token.map:
+            continue
+        first, last = token.map
+        place = parent.type.removesuffix("_open") if token.type == "inline" else token.type
+        if place == "definition" and token.meta["title"]:
+            yield place, [(starts[first], starts[last - 1] + len(lines[last - 1]))]
+        elif place in ("td", "th"):
+            cell = token.content.replace("|", r"\|")
+            if (at := lines[first].find(cell, column if row == first else 0)) >= 0:
+                row, column = first, at + len(cell)
+                yield place, [(starts[first] + at, starts[first] + column)]
+        elif token.type in ("inline", "html_block") and token.content.strip():
+            spans = []
+            for number, line in enumerate(token.content.rstrip().split("\n"), first):
+                if (at := lines[number].rfind(line.strip(" \t"))) >= 0:
+                    spans.append((starts[number] + at, starts[number] + at + len(line.strip(" \t"))))
+            if place == "admonition_title":
+                # Without quotation marks, the title is the keyword.
+                spans, place = [span for span in spans if f'"{token.content}"' in lines[first]], "heading"
+            if spans:
+                yield "paragraph" if parent.markup in ("=", "-") else place, spans
+
+
+def _without_quotation_marks(text: str, leaves: list[tuple[str, list[tuple[int, int]]]]) -> str:
+    """With spaces for the > that begin the later lines of a block."""
+    strings: list[str] = []
+    position = 0
+    for _, spans in leaves:
+        for (_, end), (start, _) in pairwise(spans):
+            strings += text[position:end], text[end:start].replace(">", " ")
+            position = start
+    return "".join([*strings, text[position:]])

@@ -1,0 +1,251 @@
+"""A Markdown paragraph, heading or cell as a unit, and its translation as Markdown again."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import regex
+from markdown_it.common.utils import unescapeAll
+
+from dragoman.formats.document import Slot
+from dragoman.formats.textual.guessing import Guesses
+from dragoman.formats.textual.html_reader import FORMATTING, HtmlReader, Item
+from dragoman.formats.textual.html_tokens import tokenise
+from dragoman.formats.textual.inline import Inline, Mark, trimmed
+from dragoman.formats.textual.markdown_syntax import Located, parse_blocks, parse_inline
+from dragoman.formats.textual.splicing import Piece, Splicer
+from dragoman.formats.textual.spreading import seam, spread
+from dragoman.text.tagged import TagKind, Text
+
+_WHOLE = {
+    "code_inline": (TagKind.CONTENT, "code"),
+    "address": (TagKind.CONTENT, "address"),
+    "variable": (TagKind.CONTENT, "variable"),
+    "formula": (TagKind.CONTENT, "formula"),
+    "page": (TagKind.CONTENT, "link"),
+    "footnote": (TagKind.ANCHOR, "footnote"),
+    "hardbreak": (TagKind.BREAK, "line break"),
+}
+_SIGN_OF_MARKUP = re.compile(r"[\n\\`*_\[<&~${]")
+_SPECIAL = re.compile(r"[\\`*\[\]<$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~|$)|^~|\{(?=[{%])|!$|^\(")
+_OPENS_BLOCK = re.compile(
+    r"^(\d{1,9}(?=[.)](?: |$))|(?=[#>|<]|[-+*](?: |$)|[-=*_:| ]+$|:::|!!!|\?\?\?|```|~~~|\[|\{:))"
+)
+_ENDS_HEADING = re.compile(r"(?<= )(?=#+$)|(?=\{[#.:][^{}]*\}$)")
+_TITLE = regex.compile(r"""(?r)(?<=\s)("(?:[^"]|\\")*"|'(?:[^']|\\')*'|\((?:[^()]|\\[()])*\))\s*""")
+
+
+@dataclass
+class Source:
+    """What the paragraphs of one file share."""
+
+    splicer: Splicer
+    guesses: Guesses
+    references: dict[str, Any] = field(default_factory=dict)
+    readers: list[HtmlReader] = field(default_factory=list)
+
+
+class Paragraph:
+    """`text` has the file's offsets, with spaces for the marks of quotations on a paragraph's later lines.
+
+    `place` is paragraph, heading, td, th or picture.
+    """
+
+    def __init__(self, source: Source, text: str, start: int, end: int, place: str) -> None:
+        self._source, self._text, self._start, self._end, self._place = source, text, start, end, place
+        self._wraps: list[slice] = []
+        self._lengths = [0]  # of the lines
+        self._spelled_out: dict[int, str] = {}  # the end of [text], which must name its definition once translated
+        self.reader: HtmlReader | None = None
+        self.inline = Inline(trimmed(self._items()))
+
+    def slots(self, address: str) -> Iterator[Slot]:
+        self._source.readers += [self.reader] if self.reader else []
+        return self.inline.slots(address, self._source.guesses, self.write)
+
+    def write(self, text: Text) -> None:
+        """In the plainest spelling that reads back as meant. Whether * makes emphasis depends on what is beside it."""
+        meant = self.inline.appearance(text)
+        parts = _spaces_outside_emphasis(self._wrapped(text), self._text)
+        for care in range(self._place == "picture", 4):
+            pieces = self._spelled(parts, care)
+            written = "".join(piece if isinstance(piece, str) else self._text[piece] for piece in pieces)
+            reread = Paragraph(self._source, written, 0, len(written), self._place).inline
+            if reread.appearance(reread.source) == meant:
+                break
+        self._source.splicer.replace(self._start, self._end, pieces)
+
+    def _items(self) -> list[Item]:
+        text, position = self._text, self._start
+        found: list[Located] = []
+        if _SIGN_OF_MARKUP.search(text, self._start, self._end):
+            found = parse_inline(text[self._start : self._end], self._source.references)
+            found = [Located(start + position, end + position, token) for start, end, token in found]
+        tags = [next(tokenise(text, start, end)) for start, end, token in found if token.type == "html_inline"]
+        places = {tag.start: at for at, tag in enumerate(tags)}
+        self.reader = HtmlReader(self._source.splicer, self._source.guesses, text, tags) if tags else None
+        items: list[Item] = []
+        for start, end, token in found:
+            if start < position:
+                continue
+            items.append(before := text[position:start])
+            self._lengths[-1] += len(before) + len(token.content) * (token.type == "text_special")
+            if token.type == "softbreak":
+                items.append(seam(before, text[end : end + 1]))
+                self._wraps.append(slice(start, end))
+                self._lengths.append(0)
+            elif token.type == "text_special":
+                items.append(token.content)
+            elif token.type == "html_inline" and self.reader:
+                end = tags[self.reader.add(items, places[start]) - 1].end
+            else:
+                start -= len(before) - len(before.rstrip(" ")) if token.type == "hardbreak" else 0
+                items.append(self._mark(Located(start, end, token)))
+            position = end
+        self._lengths[-1] += self._end - position
+        return [*items, text[position : self._end]]
+
+    def _mark(self, found: Located) -> Mark[slice]:
+        token, native = found.token, slice(found.start, found.end)
+        kind = TagKind.OPEN if token.nesting > 0 else TagKind.CLOSE
+        if token.type in _WHOLE:
+            return Mark(*_WHOLE[token.type], native, token.type)
+        if token.type == "link_close":
+            return Mark(kind, "link", native, "link")
+        if token.type not in ("link_open", "image"):
+            return Mark(kind, FORMATTING[token.tag], native, token.tag, token.tag)
+        bracket, end = (self._start + token.meta[key] for key in ("bracket", "end"))
+        if self._text[bracket:end] in ("]", "][]"):
+            name = self._text[found.start : bracket].partition("[")[2]
+            self._spelled_out[bracket] = f"][{' '.join(name.split())}]"
+        has_title = "title" in token.attrs and self._text[end - 1] == ")"
+        title = partial(title_slots, self._source, self._text, bracket + 2, end - 1) if has_title else None
+        if token.type == "link_open":
+            return Mark(kind, "link", native, "link", None, title)
+
+        def picture_slots(address: str) -> Iterator[Slot]:
+            description = Paragraph(self._source, self._text, found.start + 2, bracket, "picture")
+
+            def write(text: Text) -> None:
+                description.write(text)
+                if bracket in self._spelled_out:
+                    self._source.splicer.replace(bracket, end, [self._spelled_out[bracket]])
+
+            yield from description.inline.slots(f"{address}@alt", self._source.guesses, write)
+            yield from title(address) if title else ()
+
+        return Mark(TagKind.CONTENT, "picture", native, "picture", None, picture_slots)
+
+    def _wrapped(self, text: Text) -> list[Item]:
+        """With a line feed where a line is to end, so that the paragraph keeps its number of lines."""
+        characters = list(re.sub(r"[\t\r\n]", " ", text.plain))
+        for start, end in spread("".join(characters), self._lengths) if self._wraps else ():
+            if end > start:
+                characters[start] = "\n"
+        parts = Text("".join(characters), text.tags).parts()
+        return [part if isinstance(part, str) else self.inline.mark(part) for part in parts]
+
+    def _spelled(self, parts: list[Item], care: int) -> list[Piece]:
+        """With care 1, special characters are escaped; with 2, emphasis is by asterisks; with 3, it is HTML."""
+        lines: list[list[Piece]] = [[]]
+        wraps = iter(self._wraps)
+        pieces: list[Piece] = []
+        for part in parts:
+            if isinstance(part, str):
+                for number, words in enumerate(part.split("\n")):
+                    lines += [[next(wraps)], []] if number else []
+                    if words := words if lines[-1] else words.lstrip():
+                        lines[-1].append(self._escaped(words, care))
+            elif part.name == "hardbreak":
+                lines += [part.native], []
+            else:
+                lines[-1] += self._markup(part, care)
+        line_end: list[Piece] = []
+        for number, line in enumerate(lines):
+            if number % 2:
+                # Two line ends in a row would end the paragraph.
+                is_hard = line[0] not in self._wraps
+                if is_hard and (not pieces or (line_end and line_end[0] not in self._wraps)):
+                    pieces.append("<br>")
+                elif pieces and (is_hard or not line_end):
+                    line_end = line
+            elif line:
+                pieces += [*line_end, *self._kept_in_its_block(line)]
+                line_end = []
+        return pieces or ["&#32;"]
+
+    def _escaped(self, words: str, care: int) -> str:
+        words = _SPECIAL.sub(r"\\\g<0>", words) if care else words
+        return words.replace("|", r"\|") if self._place in ("td", "th", "picture") else words
+
+    def _markup(self, mark: Mark[slice], care: int) -> list[Piece]:
+        if mark.name == "link":
+            return [self._spelled_out.get(mark.native.start, mark.native)]
+        if care > 1 and _is_emphasis(mark, self._text):
+            tag = f"<{'/' * (mark.kind is TagKind.CLOSE)}{mark.name}>"
+            return [tag if care > 2 else self._text[mark.native].replace("_", "*")]
+        # These would run into a neighbour of their own kind.
+        return [" ", mark.native, " "] if care > 2 and mark.name in ("code_inline", "formula") else [mark.native]
+
+    def _kept_in_its_block(self, line: list[Piece]) -> list[Piece]:
+        """So that the line does not read as a list item, a heading or the like."""
+        if isinstance(line[-1], str):
+            line[-1] = line[-1].rstrip(" ")
+            line[-1] = _ENDS_HEADING.sub(r"\\", line[-1]) if self._place == "heading" else line[-1]
+        if self._place != "paragraph":
+            return line
+        written = "".join(piece if isinstance(piece, str) else self._text[piece] for piece in line)
+        if not _OPENS_BLOCK.match(written) and written[:1] not in "{ ":
+            return line
+        blocks = [token.type for token in parse_blocks(f"{written}\n\nx\n{written}", {})]
+        if blocks.count("paragraph_open") == 2 and len(blocks) == 6 and not re.match(r"\[[ xX]\] |[-:| ]+$", written):
+            return line
+        if isinstance(line[0], str) and not line[0].startswith(("<", "*", " ")) and _OPENS_BLOCK.match(line[0]):
+            return [_OPENS_BLOCK.sub(r"\1\\", line[0], count=1), *line[1:]]
+        return ["&#32;", *line]
+
+
+def title_slots(source: Source, text: str, start: int, end: int, address: str) -> Iterator[Slot]:
+    """The title that ends a link's destination or definition."""
+
+    def write(title: Text) -> None:
+        escaped = re.sub(r'["\\|`]|&(?=#?\w+;)', r"\\\g<0>", " ".join(title.plain.split()))
+        source.splicer.replace(*span, [f'"{escaped}"'])
+
+    if found := _TITLE.match(text, start, end):
+        span = found.span(1)
+        inline: Inline[slice] = Inline([unescapeAll(" ".join(found[1][1:-1].split()))])
+        yield from inline.slots(f"{address}@title", source.guesses, write)
+
+
+def _is_emphasis(item: Item, text: str) -> bool:
+    return not isinstance(item, str) and text[item.native.start] in "*_~"
+
+
+def _spaces_outside_emphasis(parts: list[Item], text: str) -> list[Item]:
+    """Emphasis can neither be empty nor begin or end with a space."""
+    result: list[Item] = []
+    for part in parts:
+        at = len(result)
+        if isinstance(part, str):
+            while (
+                at
+                and isinstance(mark := result[at - 1], Mark)
+                and mark.kind is TagKind.OPEN
+                and _is_emphasis(mark, text)
+            ):
+                at -= 1
+            words = part.lstrip() if at < len(result) else part
+            result[at:at] = filter(None, [part.removesuffix(words)])
+            result += filter(None, [words])
+        elif part.kind is TagKind.CLOSE and _is_emphasis(part, text) and result:
+            last = result.pop()
+            if isinstance(last, str):
+                result += filter(None, [last.rstrip(), part, last[len(last.rstrip()) :]])
+            elif not (last.kind is TagKind.OPEN and last.name == part.name):
+                result += last, part
+        else:
+            result.append(part)
+    return result
