@@ -2,7 +2,7 @@
 
 The small glossary is 100 annotated terms of the English sentences in terms-*. The large ones add phrases of one to
 three words, without function words, drawn from other text (tm-*). In one, phrases that the sentences contain in any
-form are left out, so that size alone differs; in the other they stay, so that there is also much more to find and return.
+form are left out, so that size alone differs; in the other they stay, so that there is also far more to return.
 Each lookup figure comes from a new process that looks up every sentence once: CPU time, the best of three.
 
 Recall takes each sentence with a glossary of all the terms annotated in its set. A source term counts if a hit covers

@@ -84,7 +84,8 @@ def test_a_killed_import_is_unseen_and_is_cleared_by_the_next(library, filled, w
 import os, pathlib, sys
 from dragoman.glossary.importing import import_glossary
 from dragoman.library.database import Library
-import_glossary(Library(), 1, pathlib.Path(sys.argv[1]), lambda task, done, total: "Ind" in task and done and os._exit(9))
+die = lambda task, done, total: task.startswith("Indexing") and done and os._exit(9)
+import_glossary(Library(), 1, pathlib.Path(sys.argv[1]), die)
 """
     before = stored(library)
     assert subprocess.run([sys.executable, "-c", script, write(LARGE)], check=False).returncode == 9

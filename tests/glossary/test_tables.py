@@ -70,7 +70,7 @@ def test_spellings_of_a_language(imported, write, heading, language):
 
 
 def test_other_columns_are_not_languages(imported, write):
-    [concept] = imported(write("ID,No,en,de,pos,ref,Source\nT-1,1,size,Größe,noun,a,Duden"))
+    [concept] = imported(write("ID,No,en,de,pos,ref,Source,English ID\nT-1,1,size,Größe,noun,a,Duden,7"))
     assert terms([concept]) == PAIRS[:1]
     assert [field.name for field in concept.fields] == ["ID", "No", "pos", "ref", "Source"]
 
@@ -147,6 +147,15 @@ def test_ways_to_forbid_a_term(imported, write, table):
 )
 def test_ways_to_say_do_not_translate(imported, write, table):
     assert statuses(imported(write(table))) == {"Acme": Status.DO_NOT_TRANSLATE}
+
+
+def test_a_list_of_names(imported, write):
+    names = imported(write("Acme\nAcme Cloud\n"), headings=["en: do not translate"])
+    assert statuses(names) == {"Acme": Status.DO_NOT_TRANSLATE, "Acme Cloud": Status.DO_NOT_TRANSLATE}
+
+
+def test_a_definition_is_not_taken_for_a_translation(imported, write):
+    assert terms(imported(write("Term,Definition\nsize,How big it is"), **JOB)) == [[("en", "size")]]
 
 
 def test_subject_definition_and_case(imported, write):

@@ -18,7 +18,8 @@ TBX_2 = """<?xml version="1.0"?><!DOCTYPE martif SYSTEM "absent.dtd">
 <text><body><termEntry id="e1"><descrip type="subjectField">Hardware</descrip>
 <xref type="xGraphic" target="screen.png">A picture</xref>
 <langSet xml:lang="en" id="l1">
-  <descripGrp><descrip type="definition">Shows <hi type="italics">it</hi></descrip><admin type="source">Us</admin></descripGrp>
+  <descripGrp><descrip type="definition">Shows <hi type="italics">it</hi></descrip>
+    <admin type="source">Us</admin></descripGrp>
   <tig id="g1"><term id="t1">screen</term></tig></langSet>
 <langSet xml:lang="de">
   <ntig><termGrp><term>Schirm</term><termNote type="administrativeStatus">supersededTerm-admn-sts</termNote>
@@ -28,13 +29,17 @@ TBX_2 = """<?xml version="1.0"?><!DOCTYPE martif SYSTEM "absent.dtd">
   <tig><term>Bildschirm</term><note>Always</note></tig><tig><term>Monitor</term></tig></langSet>
 </termEntry></body><back><refObjectList type="respPerson"><refObject id="p1"><item type="fn">reviser</item></refObject>
 </refObjectList></back></text></martif>"""
-TBX_3 = """<tbx xmlns="urn:iso:std:iso:30042:ed-2" xmlns:min="http://www.tbxinfo.net/ns/min" style="dct" type="TBX-Basic"
-xmlns:basic="http://www.tbxinfo.net/ns/basic"><text><body><conceptEntry id="e1"><min:subjectField>Hardware</min:subjectField>
-<langSec xml:lang="en"><basic:definition>Shows it</basic:definition><termSec><term>screen</term></termSec></langSec>
-<langSec xml:lang="de"><termSec><term>Schirm</term><min:administrativeStatus>deprecatedTerm-admn-sts</min:administrativeStatus>
+TBX_3 = """<tbx xmlns="urn:iso:std:iso:30042:ed-2" xmlns:min="http://www.tbxinfo.net/ns/min" style="dct"
+type="TBX-Basic" xmlns:basic="http://www.tbxinfo.net/ns/basic"><text><body><conceptEntry id="e1">
+<min:subjectField>Hardware</min:subjectField>
+<langSec xml:lang="en"><basic:definition>Shows it</basic:definition>
+<termSec><term>screen</term></termSec></langSec>
+<langSec xml:lang="de"><termSec><term>Schirm</term>
+<min:administrativeStatus>deprecatedTerm-admn-sts</min:administrativeStatus>
 </termSec><termSec><term>Bildschirm</term></termSec><termSec><term>Monitor</term></termSec></langSec>
 </conceptEntry></body></text></tbx>"""
-MULTITERM = """<?xml version="1.0" encoding="UTF-16"?><mtf><conceptGrp><concept>7</concept><system type="entryClass">1</system>
+MULTITERM = """<?xml version="1.0" encoding="UTF-16"?><mtf><conceptGrp><concept>7</concept>
+<system type="entryClass">1</system>
 <transacGrp><transac type="origination">reviser</transac><date>2020-01-01T10:00:00</date></transacGrp>
 <descripGrp><descrip type="Subject">Hardware</descrip></descripGrp>
 <languageGrp><language lang="EN" type="English"/><termGrp><term>screen</term>

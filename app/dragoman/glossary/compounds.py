@@ -1,11 +1,13 @@
 """The words inside a compound: Datenbank and Server in Datenbankserver, but no Tor in Monitor."""
 
 from functools import cache, lru_cache
+from itertools import islice
 
 from dragoman.glossary.inflection import inflection_of
 from dragoman.text.spans import Span
 
 _SHORTEST_COMPOUND, _LONGEST_COMPOUND = 6, 64
+_SHORTEST_JARGON, _LONG_WORD = 5, 7
 _SHORT_WORDS = ("öl",)
 # What may stand between two parts.
 _LINKS = {
@@ -49,6 +51,13 @@ def compound_parts(word: str, language: str) -> tuple[Span, ...]:
         if end in ends:
             is_part = _is_word if end == size else _is_modifier
             ends.update(start for start in range(3, end - 1) if is_part(lower[start:end], language))
+    if not _is_word(lower, language):
+        # The longest known word at either end marks a joint even if the rest is jargon.
+        joints = range(_SHORTEST_JARGON, size - _SHORTEST_JARGON + 1)
+        heads = (at for at in joints if size - at >= _LONG_WORD and lower[:at] not in _affixes(language))
+        starts.update(islice((at for at in heads if _is_word(lower[at:], language)), 1))
+        modifiers = (at for at in reversed(joints) if at >= _LONG_WORD and lower[at:] not in _affixes(language))
+        ends.update(islice((at for at in modifiers if _is_word(lower[:at], language)), 1))
     ends.update(
         [end - len(link) for end in ends for link in _LINKS[language] if end < size and lower.endswith(link, 0, end)]
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import NamedTuple
 
 import regex
@@ -49,7 +50,6 @@ class Sense(NamedTuple):
 
 def target_terms(concept: Concept, source: Term, language: str) -> tuple[Term, ...]:
     """Those of the nearest regional variant that the concept has, preferred ones first."""
-    kept = replace(source, language=language, status=Status.DO_NOT_TRANSLATE)
     base = base_language(language)
     terms = [
         term
@@ -63,7 +63,7 @@ def target_terms(concept: Concept, source: Term, language: str) -> tuple[Term, .
         terms = [term for term in terms if term.language in ((nearest, base) if nearest else variants)]
         terms.sort(key=lambda term: term.language != nearest)
     if source.status == Status.DO_NOT_TRANSLATE:
-        return (kept, *(term for term in terms if term.status == Status.FORBIDDEN))
+        return (replace(source, language=language), *(term for term in terms if term.status == Status.FORBIDDEN))
     return tuple(sorted(terms, key=lambda term: term.status not in (Status.PREFERRED, Status.DO_NOT_TRANSLATE)))
 
 
@@ -75,9 +75,11 @@ def decide(span: Span, senses: Sequence[Sense], language: str, subject: str) -> 
         is_on_subject = bool(subject and _subjects(subject) & _subjects(sense.concept.subject))
         return not is_usable, sense.closeness < Closeness.INFLECTED, sense.priority, not is_on_subject, -sense.closeness
 
-    ranked = sorted(senses, key=lambda sense: (rank(sense), sense.targets[0].status == Status.ADMITTED))
+    ranked = leading = senses
+    if len(senses) > 1:
+        ranked = sorted(senses, key=lambda sense: (rank(sense), sense.targets[0].status == Status.ADMITTED))
+        leading = next(list(equals) for _, equals in groupby(ranked, rank))
     best = ranked[0]
-    leading = [sense for sense in ranked if rank(sense) == rank(best)]
     # A table often forbids a term in a row of its own, which is no rival sense.
     bans = [each for each in ranked if each.priority <= best.priority and not any(t.approved for t in each.targets)]
     forbidden = _distinct(t for sense in (*leading, *bans) for t in sense.targets if t.status == Status.FORBIDDEN)
@@ -107,7 +109,9 @@ def _doubt(leading: Sequence[Sense], preferred: Term | None, language: str) -> s
     if best.closeness < Closeness.INFLECTED:
         return "part of a compound" if best.closeness == Closeness.PART else "perhaps another word"
     rivals = [sense for sense in leading if sense.targets[0].status != Status.ADMITTED] or leading
-    if any(all(fold(term.text) != fold(preferred.text) for term in sense.targets if term.approved) for sense in rivals):
+    if len(rivals) > 1 and any(
+        all(fold(term.text) != fold(preferred.text) for term in sense.targets if term.approved) for sense in rivals
+    ):
         return "several senses"
     if "-" in language and "-" in preferred.language and with_region(preferred.language) != with_region(language):
         return "another regional variant"

@@ -94,7 +94,7 @@ class _Import:
         for concept in concepts:
             row = store.row_of(concept)
             digest = store.digest(row.content)
-            earlier = self._by_digest.get(digest)
+            earlier = self._by_digest.get(digest, 0)
             if digest in self._seen or (earlier and earlier not in self._replaced):
                 self.report.known += 1
                 if earlier in self._by_identity.get(row.identity, ()):

@@ -63,7 +63,10 @@ class Inflection:
         if form == wanted:
             return Closeness.SAME
         lemma, wanted_lemma = self._lemma(word), self._lemma(term_word)
-        if lemma == wanted or wanted in self._contractions or form in self._contractions:
+        if wanted in (lemma, self._second_lemma(word)) or wanted in self._contractions or form in self._contractions:
+            return Closeness.INFLECTED
+        # The dictionary has one lemma for each form: Type for Typen, and not Typ as well.
+        if self.language == "de" and len(wanted) > 2 and term_word.istitle() and form == f"{wanted}en":
             return Closeness.INFLECTED
         # A term may drop a plural or an agreement, but not what made it another word: "building" is not "build".
         shared = len(commonprefix([form, wanted]))  # noqa: RUF071
@@ -89,11 +92,16 @@ class Inflection:
     def _stems(self, word: str) -> frozenset[str]:
         """The stems of the terms that the word could be a form of."""
         # Loanwords and acronyms take an s that many stemmers do not know.
-        forms = (word, self._entry_of(word), word.removesuffix("s"))
+        forms = (word, self._entry_of(word), self._second_lemma(word), word.removesuffix("s"))
         return frozenset(self.stem(form) for form in forms if form)
 
     def _lemma(self, word: str) -> str:
         return fold(self._entry_of(word))
+
+    def _second_lemma(self, word: str) -> str:
+        """The verb behind a participle that is declined."""
+        lemma = self._entry_of(word)
+        return fold(self.entry(lemma) or "") if lemma and self.language != "en" else ""
 
     def _entry_of(self, word: str) -> str:
         """The lemma, in whatever case the word is written; empty if the dictionary lacks it."""

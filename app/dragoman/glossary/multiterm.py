@@ -16,7 +16,8 @@ ENTRIES = ("conceptGrp",)
 
 
 def read_entry(entry: Element) -> Concept:
-    terms, language_fields = [], {}
+    terms: list[Term] = []
+    language_fields: dict[str, tuple[Field, ...]] = {}
     for section in entry.iterfind("{*}languageGrp"):
         # MultiTerm calls it an index. Two may have the same language, as for terms and their abbreviations.
         index = next(section.iterfind("{*}language"), section)

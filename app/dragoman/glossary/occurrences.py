@@ -14,7 +14,7 @@ from dragoman.glossary.unspaced import UNSPACED_LETTER, uninflected, word_edges
 from dragoman.text.spans import Span
 from dragoman_models.languages import base_language
 
-_HYPHENS = "-‐‑–"
+_HYPHENS, _SOFT_HYPHEN = "-‐‑–", "\u00ad"
 # Words, single characters of unspaced scripts, and symbols. Spaces, hyphens and apostrophes only separate.
 _TOKEN = regex.compile(
     rf"\p{{Hangul}}[\u1160-\u11ff]*|{UNSPACED_LETTER}[\p{{M}}ﾞﾟ]*"
@@ -85,9 +85,11 @@ class Passage:
         """The words inside the token, if it is a compound."""
         if not has_compounds(self.language):
             return []
-        word, offset, _, after, _ = self.readings[at][0]
+        written, offset, _, after, _ = self.readings[at][0]
+        word = written.replace(_SOFT_HYPHEN, "")
+        places = [place for place, letter in enumerate(written, offset) if letter != _SOFT_HYPHEN]
         return [
-            Reading(word[start:end], offset + start, offset + end, after, Closeness.PART)
+            Reading(word[start:end], places[start], places[end - 1] + 1, after, Closeness.PART)
             for start, end in compound_parts(word, self.language)
         ]
 

@@ -37,8 +37,8 @@ _STANDARD_VALUES = {
 _MOST_CAUTIOUS_FIRST = (
     Status.FORBIDDEN, Status.UNKNOWN, Status.UNAPPROVED, Status.DO_NOT_TRANSLATE, Status.ADMITTED, Status.PREFERRED,
 )  # fmt: skip
-_ANSWERS = dict.fromkeys("yes y true 1 x ✓ ✔ ja oui sí si wahr vrai".split(), True)  # noqa: SIM905
-_ANSWERS |= dict.fromkeys("no n false 0 nein non falsch faux".split(), False)  # noqa: SIM905
+_ANSWERS = dict.fromkeys("yes y true 1 x ✓ ✔ ja oui sí si wahr vrai".split(), True)
+_ANSWERS |= dict.fromkeys("no n false 0 nein non falsch faux".split(), False)
 _CASES = {"exact": Case.EXACT, "sensitive": Case.EXACT, "any": Case.ANY, "insensitive": Case.ANY, "auto": Case.AUTO}
 _CASE_KEYS = ("caserule", "case", "casesensitive", "casesensitivity", "matchcase")
 

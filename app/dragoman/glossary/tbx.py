@@ -51,7 +51,8 @@ _EMPTY_FRAME = (
 
 
 def read_entry(entry: Element) -> Concept:
-    terms, language_fields = [], {}
+    terms: list[Term] = []
+    language_fields: dict[str, tuple[Field, ...]] = {}
     for section in (child for child in entry if name_of(child) in _LANGUAGES):
         language = language_from(section.get(XML_LANG) or section.get("lang") or "")
         if fields := _fields(child for child in section if name_of(child) not in _TERMS):
@@ -71,7 +72,7 @@ def joined_frames(earlier: str, root: Element) -> str:
     frame = without_namespaces(root)
     if earlier:
         lists, frame = frame.findall("text/back/*"), parse_xml(earlier.encode()).getroot()
-        known = set(frame.xpath("text/back//@id"))
+        known = {each.get("id") for each in frame.iterfind("text/back//*[@id]")}
         for added in lists:
             added[:] = [each for each in added if each.get("id") not in known and each.get("id")]
             if len(added):
@@ -87,11 +88,11 @@ def write_tbx(file: BinaryIO, concepts: Sequence[Concept], frame: str, version: 
     head, _, tail = serialised(root).rpartition("\ufdd0".encode())
     doctype = b'<!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd">\n' if version == 2 else b""
     file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n' + doctype + head)
-    ids = set(root.xpath("//@id"))
+    ids = {each.get("id") for each in root.iterfind(".//*[@id]")}
     for concept in concepts:
         entry = _in_version(_entry(concept, version), version)
         # Entries from several files may share their ids.
-        for each in entry.xpath("descendant-or-self::*[@id]"):
+        for each in (entry, *entry.iterfind(".//*[@id]")):
             while each.get("id") in ids:
                 each.set("id", f"{each.get('id')}-{concept.id}")
             ids.add(each.get("id"))
@@ -109,7 +110,7 @@ def _field(element: Element, *, of_term: bool, group: Element | None = None) -> 
         return Field(element.get("type", ""), "", _fields(element), _LISTS[0])
     if name.endswith("Grp") and len(element):
         head = _field(element[0], of_term=of_term, group=element)
-        return head and replace(head, fields=_fields(element[1:]))
+        return head and replace(head, fields=_fields(list(element)[1:]))
     value, native = text_of(element), native_of("tbx", element, group=group)
     if not value and not native and group is None:
         return None
@@ -128,7 +129,8 @@ def _root(frame: str, version: int | None, language: str) -> Element:
     dialect = root.get("type") if version == imported else None
     attributes = {"type": dialect or ("TBX" if version == 2 else "TBX-Core"), XML_LANG: root.get(XML_LANG, language)}
     root.attrib.clear()
-    root.attrib.update(attributes | ({"style": "dca", "xmlns": _NAMESPACE_3} if version == 3 else {}))
+    for name, value in (attributes | ({"style": "dca", "xmlns": _NAMESPACE_3} if version == 3 else {})).items():
+        root.set(name, value)
     _child(root, "text")[:] = [etree.Element("body"), *root.findall("text/back")]
     return _in_version(root, version)
 
@@ -138,8 +140,8 @@ def _entry(concept: Concept, version: int) -> Element:
     _add_fields(entry, concept.fields)
     for language in concept.languages:
         terms = [term for term in concept.terms if term.language == language]
-        section = etree.SubElement(entry, "langSet", {XML_LANG: language})
-        section.attrib.update(terms[0].native.get("tbx language", {}) if terms else {})
+        attributes = terms[0].native.get("tbx language", {}) if terms else {}
+        section = etree.SubElement(entry, "langSet", {XML_LANG: language, **attributes})
         _add_fields(section, concept.language_fields.get(language, ()))
         for term in terms:
             _add_term(section, term, version)

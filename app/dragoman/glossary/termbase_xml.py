@@ -34,7 +34,7 @@ def name_of(element: Element) -> str:
 
 
 def text_of(element: Element) -> str:
-    return ("".join(element.itertext()) if len(element) else element.text or "").strip()
+    return ("".join(map(str, element.itertext())) if len(element) else element.text or "").strip()
 
 
 def language_from(*spellings: str) -> str:
@@ -46,7 +46,7 @@ def language_from(*spellings: str) -> str:
 
 
 def attributes_of(element: Element, *, but: Collection[str] = ("type",)) -> dict[str, str]:
-    return {name: value for name, value in element.items() if name not in but}
+    return {str(name): str(value) for name, value in element.items() if name not in but}
 
 
 def native_of(family: str, element: Element, **around: Element | None) -> dict[str, Mapping[str, str]]:

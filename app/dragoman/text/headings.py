@@ -70,9 +70,9 @@ def is_header(cells: Sequence[str], *, strictly: bool = False) -> bool:
     languages = {each.language for each in headings if each.language and (not each.label or each.is_field)}
     if len(languages) != 1 or cells[0].endswith(":") or not any(each.is_field for each in headings):
         return len(languages) > 1
-    # Two cells may well be an entry: "term, definition", "key, cat".
+    # Two cells may well be an entry: "key, cat".
     named = [cell for cell, each in zip(cells, headings, strict=True) if each.language and not each.label]
-    return bool(named) and (sum(map(bool, cells)) > 2 or (len(named[0]) != 3 and not languages & {SOURCE, TARGET}))
+    return bool(named) and (sum(map(bool, cells)) > 2 or len(named[0]) != 3)
 
 
 def _words(cell: str) -> list[str]:
@@ -87,6 +87,8 @@ def _language_among(words: list[str]) -> tuple[str | None, list[str]]:
             if size == 1 and re.fullmatch(
                 "(?i:id|no|nr|is|to|as|or|in|be|an|so|my)|[A-Z]?[a-z]{2,3}(?<=...)", named[0]
             ):
+                continue
+            if any(word == "ID" or (word.islower() and len(named[0]) > 3 and len(word) < 3) for word in named[1:]):
                 continue
             spellings = ["-".join(named), " ".join(named), f"{named[0]} ({' '.join(named[1:])})"]
             spellings.append(f"{named[-1]} ({' '.join(named[:-1])})")
