@@ -5,7 +5,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import MODELS
+from tests.support import MODELS, T5_SMALL
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile(
@@ -35,3 +35,14 @@ def dragoman():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def t5_small():
+    """The smallest real NMT model, installed once for all runs."""
+    from dragoman_engines.trial import trial_translation
+    from dragoman_models.installing import ensure
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DRAGOMAN_MODELS", str(MODELS))
+        return ensure(T5_SMALL, trial_translation)

@@ -9,7 +9,7 @@ from pathlib import Path
 import typer
 
 from dragoman.cli.terminal import notify
-from dragoman_models.errors import Cancelled, DragomanError
+from dragoman_models.errors import Cancelled, DragomanError, UsageError
 
 # Each has a module of its name in this package, with a Typer called `app`.
 COMMANDS = {
@@ -40,7 +40,7 @@ def main() -> None:
         sys.exit(_run(sys.argv[1:]))
     except DragomanError as error:
         notify(str(error))
-        sys.exit(1)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
     except BrokenPipeError:
         # The reader has gone, as head does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

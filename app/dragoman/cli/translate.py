@@ -10,7 +10,7 @@ import typer
 from dragoman.cli.options import RulesOption, read_rules
 from dragoman.cli.terminal import language_option, notify, progress_display
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Preset
-from dragoman_models.errors import DragomanError
+from dragoman_models.errors import DragomanError, UsageError
 
 app = typer.Typer(add_completion=False)
 
@@ -63,16 +63,16 @@ def translate(
             yield pipeline
 
     order = Order(files, source, target, output, force, engine not in (Engine.COPY, Engine.PSEUDO), read_rules(rules))
-    delivered, failed = [], False
+    delivered, failure = [], 0
     with progress_display() as progress:
         for result in translate_files(order, pipeline_for, notify):
             if isinstance(result, DragomanError):
                 notify(str(result))
-                failed = True
+                failure = max(failure, 2 if isinstance(result, UsageError) else 1)
             else:
                 delivered.append(result)
     for delivery in delivered:
         print(delivery.output, flush=True)
         tell_of(delivery.path.name, delivery.rows)
     status = finish([(one.path.name, one.languages, one.rows) for one in delivered], report, force)
-    raise typer.Exit(1 if failed else status)
+    raise typer.Exit(failure or status)

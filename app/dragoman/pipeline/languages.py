@@ -3,7 +3,7 @@
 from dragoman.formats.reading import Original
 from dragoman.text.detection import rank_languages, sample_of
 from dragoman.text.words import find_words, has_letters
-from dragoman_models.errors import DragomanError
+from dragoman_models.errors import DragomanError, UsageError
 from dragoman_models.languages import base_language, language_name, same_language
 from dragoman_models.progress import Notify, no_notice
 
@@ -21,7 +21,7 @@ def job_languages(
     if declared and (not target or target == base_language(declared)):
         target = declared
     if not target:
-        raise DragomanError("it does not name its target language; give one with --to")
+        raise UsageError("it does not name its target language; give one with --to")
     if not source:
         source = source_language(original)
         if not source:

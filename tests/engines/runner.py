@@ -1,0 +1,32 @@
+"""A runner for the worker's own tests."""
+
+import itertools
+import os
+import time
+
+
+class Runner:
+    def __init__(self, greeting, notify):
+        notify(greeting)
+        self.steps = 0
+
+    def double(self, number):
+        print("native libraries print like this")
+        return 2 * number
+
+    def count(self):
+        for self.steps in itertools.count(1):
+            time.sleep(0.001)
+            yield self.steps
+
+    def steps_taken(self):
+        return self.steps
+
+    def crash(self):
+        os._exit(9)
+
+    def hang(self):
+        time.sleep(1000)
+
+    def fail(self):
+        raise ValueError("two\nlines")

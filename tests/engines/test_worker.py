@@ -1,0 +1,62 @@
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from dragoman_engines import worker as worker_module
+from dragoman_engines.contract import Priority
+from dragoman_engines.worker import Worker, WorkerDiedError
+from dragoman_models.errors import DragomanError
+from tests.support import ROOT
+
+RUNNER = "tests.engines.runner:Runner"
+
+
+@pytest.fixture
+def notices():
+    return []
+
+
+@pytest.fixture
+def worker(monkeypatch, notices):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    with Worker(RUNNER, "loaded", notify=notices.append) as started:
+        yield started
+
+
+def test_results_notices_and_failures_come_back(worker, notices):
+    assert worker.call("double", 21) == 42
+    assert notices == ["loaded"]
+    with pytest.raises(DragomanError, match="ValueError: two lines"):
+        worker.call("fail")
+
+
+def test_an_urgent_call_passes_a_batch_and_closing_cancels_it(worker):
+    endless = worker.stream("count")
+    assert next(endless) == 1
+    assert worker.call("double", 1, priority=Priority.CURRENT) == 2
+    endless.close()
+    assert worker.call("steps_taken") == worker.call("steps_taken")
+
+
+@pytest.mark.parametrize("mishap", ["crash", "hang"])
+def test_a_worker_that_dies_or_hangs_is_replaced(worker, mishap, monkeypatch):
+    assert worker.call("double", 1) == 2
+    monkeypatch.setattr(worker_module, "SECONDS_IDLE_WHEN_HUNG", 0.5)
+    with pytest.raises(WorkerDiedError):
+        worker.call(mishap)
+    monkeypatch.setattr(worker_module, "SECONDS_IDLE_WHEN_HUNG", 60)
+    assert worker.call("double", 2) == 4
+
+
+def test_a_worker_ends_with_a_parent_that_is_killed(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    script = f"from dragoman_engines.worker import Worker; w = Worker('{RUNNER}', ''); print(w.pid); w.call('hang')"
+    with subprocess.Popen([sys.executable, "-u", "-c", script], stdout=subprocess.PIPE) as parent:
+        child = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+    while child.is_running() and psutil.wait_procs([child], timeout=0.1)[1]:
+        if child.status() == psutil.STATUS_ZOMBIE:
+            break
+    assert not child.is_running() or child.status() == psutil.STATUS_ZOMBIE

@@ -1,0 +1,76 @@
+"""What machine translation is known to drop or change, on the real model."""
+
+import re
+
+from dragoman.formats.units import Origin
+from dragoman.text.nesting import is_well_nested
+from dragoman.text.tagged import Tag, TagKind, Text
+
+KEPT = {
+    "The pump weighs 1,500 kg and costs $2,499.99.": ["1.500 kg", "2.499,99"],
+    "The city has 2,200,112 inhabitants, up 3.5% from 1999.": ["2.200.112", "3,5", "1999"],
+    "See section 3.2 and version 2.10 for part AB-1234/X.": ["3.2", "2.10", "AB-1234/X"],
+    "Visit https://example.com/a_b?x=1&y=2 or write to help@example.com.": [
+        "https://example.com/a_b?x=1&y=2",
+        "help@example.com",
+    ],
+    "Hello {name}, you have %d new messages in %(folder)s.": ["{name}", "%d", "%(folder)s", "Nachrichten"],
+    "Thank you 👍🏽 for the house 👨‍👩‍👧 and the garden 🎉": ["👍🏽", "👨‍👩‍👧", "🎉", "Haus"],
+    "Łukasz from Łódź says привет and 你好 to the children.": ["Łukasz", "Łódź", "привет", "你好", "Kinder"],
+    "The room has 25 m² and ½ of it belongs to Acme™.": ["25 m²", "½", "Acme™"],
+    r"Copy my_file_name to C:\Users\me\notes.txt today.": ["my_file_name", r"C:\Users\me\notes.txt"],
+    "The house is small. The garden is large. The dog sleeps. The water is cold.": ["Haus", "Garten", "Hund", "Wasser"],
+    "DO NOT OPEN THE DOOR WHILE THE MOTOR IS RUNNING AT 5 kW.": ["TÜR", "NICHT", "5 kW"],
+    "• (a) The water is cold.": ["• (a) Das Wasser"],
+    "  The house is small. ": ["  Das Haus ist klein. "],
+}
+
+
+def test_nothing_is_dropped_or_changed(drafts):
+    for (source, wanted), draft in zip(KEPT.items(), drafts(*map(Text, KEPT)), strict=True):
+        assert [one for one in wanted if one not in draft.target.plain] == [], (source, draft)
+        assert not [finding for finding in draft.findings if finding.is_error], (source, draft)
+
+
+def test_words_in_capitals_are_translated_and_abbreviations_kept(drafts):
+    clause, command = drafts("The SELLER shall deliver the GOODS to the BUYER.", "Press ENTER to start the USB test.")
+    assert re.search("verkäufer.*käufer", clause.target.plain.lower())
+    assert "WARE" in clause.target.plain or "GÜTER" in clause.target.plain
+    assert "USB" in command.target.plain
+
+
+def test_segments_without_words_need_no_model(drafts):
+    sources = ["1,234.56", "<1>12.5</1> %", "XR-200B", "4711-0815-02", "2024", "1.1", "1.2", "7.25", "—", "🎉"]
+    found = drafts(*sources, models=("no/such-model",))
+    targets = ["1.234,56", "<1>12,5</1> %", "XR-200B", "4711-0815-02", "2024", "1.1", "1.2", "7,25", "—", "🎉"]
+    assert [str(draft.target) for draft in found] == targets
+    assert {draft.origin for draft in found} == {Origin.COPY}
+
+
+def test_a_sentence_of_a_thousand_words_is_translated_to_its_end(drafts):
+    things = ["apples", "horses", "books", "houses", "chairs"]
+    source = ", and ".join(f"the farmer sold {100 + at} {things[at % 5]} today" for at in range(143)) + "."
+    (draft,) = drafts(source)
+    assert len(source.split()) >= 1000
+    assert re.findall(r"\d+", draft.target.plain) == [str(100 + at) for at in range(143)]
+    assert "farmer" not in draft.target.plain
+
+
+def test_tags_stand_once_around_the_right_words(drafts):
+    field, note = Tag(TagKind.CONTENT, 1, "page"), Tag(TagKind.ANCHOR, 2, "footnote")
+    sources = [
+        Text.parse("The <1>red</1> house has a <2>large garden</2>."),
+        Text.parse("<1/><2>The water is cold.</2><3/>"),
+        Text.of(["See page ", field, " for the price", note, " of the house."]),
+        Text.of(["The house is small", Tag(TagKind.BREAK, 1, "line break"), "and the garden is large."]),
+        Text("The <b>red</b> house has {1} doors."),
+    ]
+    found = [draft.target for draft in drafts(*sources)]
+    assert str(found[0]) == "Das <1>rote</1> Haus hat einen <2>großen Garten</2>."
+    assert re.fullmatch(r"<1/> ?<2>Das Wasser ist kalt\.</2> ?<3/>", str(found[1]))
+    assert re.search(r"Seite <1/>.*Preis<2/>", str(found[2]))
+    assert re.search(r"klein,?<1/>und", str(found[3]))
+    assert found[4] == Text("Das <b>rote</b> Haus hat {1} Türen.")
+    for source, target in zip(sources, found, strict=True):
+        assert sorted(map(str, source.tags)) == sorted(map(str, target.tags))
+        assert is_well_nested(target)

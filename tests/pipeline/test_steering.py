@@ -1,0 +1,74 @@
+"""Drafts that follow the memory, the glossary and the brief, on the real model."""
+
+from dragoman.formats.units import Origin, Status
+from dragoman.pipeline.job import Brief, Engine, Formality, Policy
+
+MEMORY = [
+    ("Click the button to enable the network printer.", "Betätigen Sie den Knopf, um den Netzdrucker zu aktivieren."),
+    ("The tank holds 20 litres of water.", "Der Behälter fasst 20 Liter Wasser."),
+    ("The door of the cabinet is open at night.", "Die Tür des Schaltschranks ist nachts offen."),
+    ("How to take Cialis with water", "Wie ist Cialis mit Wasser einzunehmen"),
+]
+
+
+def test_matches_are_reused_or_repaired_and_carry_the_change(drafts):
+    exact, number, antonym, negation, name, new = drafts(
+        "The tank holds 20 litres of water.",
+        "The tank holds 1,250 litres of water.",
+        "Click the button to disable the network printer.",
+        "The door of the cabinet is not open at night.",
+        "How to take Sebivo with water",
+        "My dog sleeps.",
+        memory=MEMORY,
+    )
+    assert (exact.origin, exact.match, exact.status) == (Origin.MEMORY, 100, Status.DRAFT)
+    assert (number.origin, number.target.plain) == (Origin.MEMORY, "Der Behälter fasst 1.250 Liter Wasser.")
+    assert antonym.target.plain == "Betätigen Sie den Knopf, um den Netzdrucker zu deaktivieren."
+    assert antonym.origin is Origin.REPAIR
+    assert antonym.reason == f"follows a {antonym.match}% match"
+    assert "nicht" in negation.target.plain
+    assert "Schaltschranks" in negation.target.plain
+    assert name.target.plain == "Wie ist Sebivo mit Wasser einzunehmen"
+    assert (new.origin, new.match) == (Origin.NMT, None)
+
+
+def test_without_a_model_a_fuzzy_match_is_never_delivered(drafts):
+    sources = MEMORY[0][0], "Click the button to disable the network printer."
+    for options in ({"engine": Engine.NONE}, {"policy": Policy.NO_MACHINE, "engine": Engine.NMT}):
+        exact, fuzzy = drafts(*sources, memory=MEMORY, models=("no/such-model",), **options)
+        assert exact.target.plain == MEMORY[0][1]
+        assert (fuzzy.target, fuzzy.status) == (None, Status.NEW)
+        assert fuzzy.match >= 70
+
+
+def test_terms_are_used_and_forbidden_ones_are_not(drafts):
+    glossary = [
+        ("computer", "Rechenanlage", "preferred"),
+        ("car", "Kraftwagen", "preferred"),
+        ("car", "Auto", "forbidden"),
+        ("Blue House", "Blue House", "preferred"),
+    ]
+    found = drafts(
+        "The computer is old.", "He sold the car yesterday.", "We live in the Blue House.", glossary=glossary
+    )
+    assert found[0].target.plain == "Die Rechenanlage ist alt."
+    assert "den Kraftwagen" in found[1].target.plain
+    assert "Blue House" in found[2].target.plain
+    assert not any(finding.check == "terms" for draft in found for finding in draft.findings)
+
+
+def test_a_remembered_translation_that_breaks_the_glossary_is_flagged(drafts):
+    (draft,) = drafts(MEMORY[1][0], memory=MEMORY, glossary=[("tank", "Zisterne")])
+    assert (draft.origin, draft.flagged) == (Origin.MEMORY, True)
+    assert "Zisterne" in draft.findings[0].message
+
+
+def test_formality_follows_the_brief_or_is_flagged(drafts):
+    sources = "Can you open your book?", "Do you have a dog?", "You must close the door."
+    found = drafts(*sources, brief=Brief(Formality.INFORMAL))
+    assert all(("Sie" in draft.target.plain) == draft.flagged for draft in found)
+    assert any(" du " in draft.target.plain.lower() for draft in found)
+
+
+def test_swiss_german_has_no_sharp_s(drafts):
+    assert "gross" in drafts("The garden is large.", target="de-CH")[0].target.plain
