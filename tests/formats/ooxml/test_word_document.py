@@ -28,7 +28,8 @@ def test_every_story_is_translated():
 def test_a_text_box_is_shown_once_and_written_twice():
     box = f"<w:txbxContent>{paragraph('In the box')}</w:txbxContent>"
     shape = (
-        f'<mc:AlternateContent><mc:Choice Requires="wps"><w:drawing><wp:anchor>{box}</wp:anchor></w:drawing></mc:Choice>'
+        '<mc:AlternateContent><mc:Choice Requires="wps">'
+        f"<w:drawing><wp:anchor>{box}</wp:anchor></w:drawing></mc:Choice>"
         f"<mc:Fallback><w:pict><v:shape>{box}</v:shape></w:pict></mc:Fallback></mc:AlternateContent>"
     )
     original = word_file(paragraph("Around ", run(shape), "it"))

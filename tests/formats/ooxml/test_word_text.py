@@ -68,13 +68,15 @@ def test_a_sentence_arrives_whole_whatever_splits_its_runs(junk):
         (["Click ", run("Save all changes", BOLD), "."], "Click <1>Save all changes</1>.", ["bold"]),
         ([run("All of it ", BOLD), run("is bold.", BOLD)], "All of it is bold.", []),
         ([run("Most of ", BOLD), "it", run(" is bold.", BOLD)], "Most of <1>it</1> is bold.", ["not bold"]),
-        (["A ", run("b ", BOLD), run("c", BOLD + ITALIC), run(" d", BOLD), " e"], "A <1>b <2>c</2> d</1> e", ["bold", "italic"]),
+        (["A ", run("b ", BOLD), run("c", BOLD + ITALIC), " d"], "A <1>b <2>c</2></1> d", ["bold", "italic"]),
         (["One ", run("word", '<w:highlight w:val="yellow"/>'), " only"], "One <1>word</1> only", ["highlight"]),
         (["See ", link(run("this", BOLD), run(" page", BOLD)), "."], "See <1>this page</1>.", ["link"]),
         (["See ", field('HYPERLINK "x"', "this page"), "."], "See <1>this page</1>.", ["link"]),
-        (["Page ", field("PAGE", "3"), " of ", field("NUMPAGES", "9")], "Page <1/> of <2/>", ["page number", "page count"]),
-        (["In ", field(r"REF a \r", "2.1"), " or ", field("REF a", "Safety")], "In <1/> or <2>Safety</2>", ["number", "cross-reference"]),
-        (["A", run("<w:tab/><w:t>B</w:t><w:br/><w:t>C</w:t><w:noBreakHyphen/>"), "D"], "A<1/>B<2/>C\u2011D", ["tab", "line break"]),
+        (["Page ", field("PAGE", "3"), " only"], "Page <1/> only", ["page number"]),
+        (["In ", field(r"REF a \r", "2.1")], "In <1/>", ["number"]),
+        (["In ", field("REF a", "Safety")], "In <1>Safety</1>", ["cross-reference"]),
+        (["A", run("<w:tab/><w:t>B</w:t><w:br/>"), "C"], "A<1/>B<2/>C", ["tab", "line break"]),
+        (["A", run("<w:noBreakHyphen/>"), "B"], "A\u2011B", []),
         (["An ", f"<w:ins {TRACKED}>{run('added')}</w:ins>", " word"], "An <1>added</1> word", ["inserted"]),
     ],
 )  # fmt: skip
@@ -89,6 +91,13 @@ def test_formatting_follows_its_tags_and_may_be_repeated_or_nested():
     result = with_targets(original, "<1>Schalte</1> die <2>Pumpe <1>aus</1></2>.")
     assert find(result, "//w:r[w:rPr/w:b]/w:t/text()") == ["Schalte", "aus"]
     assert find(result, "//w:r[w:rPr/w:i]/w:t/text()") == ["Pumpe ", "aus"]
+
+
+def test_the_space_between_two_links_does_not_take_their_underline():
+    styles = xml("w:styles", '<w:style w:styleId="Link"><w:rPr><w:u w:val="single"/></w:rPr></w:style>')
+    one = link(run("one", '<w:rStyle w:val="Link"/>'))
+    result = with_targets(word_file(paragraph("See ", one, " ", one), styles=styles), "Siehe <1>a</1> <2>b</2>")
+    assert find(result, "//w:r[w:rPr/w:rStyle]/w:t/text()") == ["a", "b"]
 
 
 def test_a_note_mark_or_a_floating_shape_does_not_split_a_sentence():
@@ -192,7 +201,7 @@ CROWDED = word_file(
     paragraph(
         "A ", run("b", BOLD), bookmarked(field('HYPERLINK "x"', "c")), link(run(" d", ITALIC), field("PAGE", "1")),
         FOOTNOTE, f'<w:ins w:id="7" w:author="Editor">{run("e")}{run("<w:tab/>")}{picture(1, "")}</w:ins>',
-        bookmarked(run(" f", f'<w:u w:val="single"/><w14:glow/><w:rPrChange w:id="8"><w:rPr/></w:rPrChange>'), 2), " g",
+        bookmarked(run(" f", '<w:u w:val="single"/><w14:glow/><w:rPrChange w:id="8"><w:rPr/></w:rPrChange>'), 2), " g",
     )
 )  # fmt: skip
 

@@ -1,7 +1,7 @@
 """Word's run formatting: what a run inherits, and what of its own makes a difference."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -51,7 +51,7 @@ class WordStyles:
         tracked = tuple(map(_signature, revisions.values())) if revisions else ()
         key = paragraph_style, table_style, tracked, None if native is None else frozen(native)
         if key not in self._runs:
-            own = {} if native is None else {self._name(each): each for each in native.iterchildren("{*}*")}
+            own = {} if native is None else self._by_name(native)
             # Other programs leave marks of revisions here, where only a paragraph's own properties may have them.
             own = {name: each for name, each in own.items() if name not in REVISIONS}
             self._runs[key] = self._run_style(own | dict(revisions), paragraph_style or self._usual, table_style)
@@ -65,8 +65,9 @@ class WordStyles:
         return local(element.tag) if element.tag.startswith(self._w) else element.tag
 
     def _run_style(self, own: dict[str, Element], paragraph_style: str, table_style: str) -> RunStyle:
-        layers = [*self._inherited(own, paragraph_style), own]
-        effective = {name: each for layer in layers for name, each in layer.items()}
+        character_style = attribute(own.get("rStyle"), "val")
+        layers = [*self._layers(paragraph_style, self._defaults), *self._layers(character_style), own]
+        effective = _merged(layers)
         languages = {local(key): str(tag) for layer in layers if "lang" in layer for key, tag in layer["lang"].items()}
         is_complex = any(name in own and _value(name, own[name]) for name in ("rtl", "cs"))
         if is_complex:
@@ -82,26 +83,27 @@ class WordStyles:
         )
 
     def _look(self, paragraph_style: str, table_style: str, own: Properties) -> Look:
-        """Without what merely repeats the styles. A table's style depends on the cell, so it proves nothing."""
-        inherited = {name: each for layer in self._inherited(own, paragraph_style) for name, each in layer.items()}
+        """What sets a run apart in its paragraph. A table's style depends on the cell, so it proves nothing."""
+        inherited = _merged(self._layers(paragraph_style, self._defaults))
         uncertain = self._set_by_table(table_style)
+        character_style = attribute(own.get("rStyle"), "val")
         look: dict[str, Hashable] = {}
-        for name, element in own.items():
+        for name, element in _merged([*self._layers(character_style), own]).items():
             value = _value(name, element)
             usual = _value(name, inherited[name]) if name in inherited else ""
-            is_noise = local(name) in _NOISE or (name == "rFonts" and not value)
-            if name == "rStyle" and value in self._by_id:
-                look[name] = attribute(self._by_id[str(value)].find(self._w + "name"), "val") or value
-            elif not is_noise and (value != usual or name in uncertain):
+            if local(name) not in _NOISE and (value != usual or name in uncertain):
                 look[name] = value
+        if character_style in self._by_id:
+            look["rStyle"] = attribute(self._by_id[character_style].find(self._w + "name"), "val") or character_style
         return look
 
-    def _inherited(self, own: Properties, paragraph_style: str) -> Iterator[dict[str, Element]]:
-        """Layers of properties, each overruling those before it."""
-        styles = [*self._ancestry(paragraph_style), *self._ancestry(attribute(own.get("rStyle"), "val"))]
-        for native in [*self._defaults, *(each for style in styles for each in style.iterchildren(self._w + "rPr"))]:
-            layer = {self._name(each): each for each in native.iterchildren("{*}*")}
-            yield {name: each for name, each in layer.items() if name != "rFonts" or _value(name, each)}
+    def _layers(self, style_id: str, defaults: Sequence[Element] = ()) -> list[Properties]:
+        """A style's properties, each layer overruling those before it."""
+        natives = (each for style in self._ancestry(style_id) for each in style.iterchildren(self._w + "rPr"))
+        return [self._by_name(native) for native in (*defaults, *natives)]
+
+    def _by_name(self, native: Element) -> dict[str, Element]:
+        return {self._name(each): each for each in native.iterchildren("{*}*")}
 
     def _set_by_table(self, table_style: str) -> frozenset[str]:
         if table_style not in self._table_settings:
@@ -117,6 +119,11 @@ class WordStyles:
             found[style_id] = self._by_id[style_id]
             style_id = attribute(found[style_id].find(self._w + "basedOn"), "val")
         return list(reversed(found.values()))
+
+
+def _merged(layers: Iterable[Properties]) -> dict[str, Element]:
+    found = (pair for layer in layers for pair in layer.items())
+    return {name: each for name, each in found if name != "rFonts" or _value(name, each)}
 
 
 def _signature(revision: Element) -> Hashable:
