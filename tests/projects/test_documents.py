@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import pytest
@@ -54,16 +55,17 @@ def test_repeats_keep_their_own_translations_by_context(start):
     assert work.targets[1::3] == ["Geöffnet", "Öffnen"]
 
 
-def test_typing_during_an_update_is_carried_too(start):
+@pytest.mark.parametrize("interruptions", [1, 2])
+def test_typing_during_an_update_is_carried_too(start, interruptions):
     work = start(["Open the door.", "Wait."])
     typed = []
 
     def meanwhile(task, done, total):
-        if task == "Importing" and not typed:
-            typed.append(work.type(1, "Warten."))
+        if task == "Importing" and not done and len(typed) < interruptions:
+            typed.append(work.type(1, f"Warten {len(typed) + 1}"))
 
     update(work, ["Open the door.", "Wait.", "Go."], meanwhile)
-    assert work.targets == ["", "Warten.", ""]
+    assert work.targets == ["", f"Warten {interruptions}", ""]
 
 
 def test_in_a_new_bilingual_version_only_the_clients_review_outranks_the_translator(start):
@@ -121,6 +123,14 @@ def test_a_file_that_does_not_belong_is_refused(start, library, name, content, c
     with pytest.raises(DragomanError, match=f"{name}: .*{cause}"):
         add_file(library, work.project, work.file(name, content))
     assert len(list_documents(library, work.project.id)) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such names")
+def test_a_name_in_another_encoding_is_taken_and_broken_text_is_refused(start):
+    work = start(["One"], file="caf\udce9.txt")
+    assert work.document.name == "caf?.txt"
+    with pytest.raises(DragomanError, match="not valid Unicode"):
+        work.type(0, "\ud83d")
 
 
 def test_languages_are_settled_once_there_are_documents(start, library):

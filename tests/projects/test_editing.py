@@ -6,15 +6,16 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.memory.store import delete_memory
 from dragoman.pipeline.job import Job
-from dragoman.projects import checking, comments, editing
+from dragoman.projects import checking, comments, editing, steps
 from dragoman.projects.adding import add_file
+from dragoman.projects.attaching import attach_glossary_file
 from dragoman.projects.changes import changes_since, revision_of
 from dragoman.projects.cutting import merge_with_next, split_segment
 from dragoman.projects.documents import tally
 from dragoman.projects.editing import Propagation
 from dragoman.projects.filtering import Filter, Search, Side, segment_ids
 from dragoman.projects.replacing import replace_all
-from dragoman.projects.resources import attached_memories, open_memories
+from dragoman.projects.resources import attached_memories, detach_glossary, open_memories
 from dragoman.projects.undoing import next_steps, redo, undo
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
@@ -225,6 +226,29 @@ def test_a_dismissed_finding_stays_dismissed_and_a_new_one_shows(start, library)
     work.type(0, "Ziehen Sie die 7 Schrauben am Deckel fest.")
     checking.check_segments(library, work.project, ids)
     assert [finding.message for finding in work.rows[0].findings] == ["The number 7 is not in the source"]
+
+
+def test_a_term_added_later_is_checked_in_finished_work(start, library):
+    work = start(["Open the valve."])
+    work.confirm(0, "Öffnen Sie den Hahn.")
+    assert checking.problems(library, work.project).faulty == []
+    glossary = attach_glossary_file(library, work.project, work.file("terms.csv", "en,de\nvalve,Ventil\n"))
+    assert checking.problems(library, work.project).faulty == work.ids
+    detach_glossary(library, work.project, glossary)
+    assert checking.problems(library, work.project).faulty == []
+
+
+def test_old_steps_expire(start, library, monkeypatch):
+    monkeypatch.setattr(steps, "STEPS_KEPT", 2)
+    work = start([f"Line {number}" for number in range(150)])
+    work.do(editing.copy_source)
+    for at in range(2):
+        work.type(at, "Neu")
+    for _ in range(2):
+        undo(library, work.project.id)
+    assert (next_steps(library, work.project.id), work.targets) == ((None, "Typing"), work.sources)
+    work.type(0, "Neu")
+    assert library.connection.execute("SELECT count(*) FROM step_rows").fetchone() == (1,)
 
 
 def test_a_verdict_on_an_older_target_is_dropped(start, library):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dragoman.cli.options import RulesOption, read_rules
 from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def analyze(
         typer.Option("--from", parser=language_option, metavar="LANG", help="By default, the file's, or detected."),
     ] = None,
     tm: Annotated[list[str] | None, typer.Option(metavar="FILE|NAME", help="A translation memory.")] = None,
+    rules: RulesOption = None,
     rate: Rate = None,
     save_rates: SaveRates = False,
     output: Sheet = None,
@@ -49,7 +51,7 @@ def analyze(
     check_sheet(output, force, files)
     paths = [path for path, _ in _inputs(Order(files), notify)]
     with progress_display() as progress:
-        analyses = analyse_files(paths, source, target, tm or (), progress, notify)
+        analyses = analyse_files(paths, source, target, tm or (), progress, notify, read_rules(rules))
     show_analyses(analyses, rates, output, as_json, force)
 
 

@@ -11,6 +11,7 @@ import typer
 
 from dragoman.cli import project_delivery, project_editing
 from dragoman.cli.analyze import AsJson
+from dragoman.cli.options import RulesOption
 from dragoman.cli.project_options import Name, counted, opened
 from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
 from dragoman.formats.reading import naming
@@ -33,7 +34,6 @@ WrittenMemory = Annotated[
 ]
 Glossaries = Annotated[list[str] | None, typer.Option("--glossary", metavar="FILE|NAME", help="The first one wins.")]
 Share = Annotated[bool, typer.Option("--share", help="Allow a memory or glossary that serves another client.")]
-Rules = Annotated[Path | None, typer.Option(metavar="FILE", help="SRX rules, or a list of abbreviations.")]
 Models = Annotated[list[str] | None, typer.Option("--model", metavar="ID|PATH", help="'auto' lets Dragoman choose.")]
 
 
@@ -48,7 +48,7 @@ def new(
     write_tm: WrittenMemory = None,
     glossary: Glossaries = None,
     share: Share = False,
-    rules: Rules = None,
+    rules: RulesOption = None,
     policy: Annotated[Policy, typer.Option(help="What machine translation the client allows.")] = Policy.LOCAL,
 ) -> None:
     """Start a project. Languages that are not given are taken from the first file."""
@@ -118,7 +118,7 @@ def set_(
     formality: Formality | None = None,
     audience: str | None = None,
     style: Annotated[str | None, typer.Option(help="Notes on style, for an LLM.")] = None,
-    rules: Rules = None,
+    rules: RulesOption = None,
     built_in_rules: Annotated[bool, typer.Option("--built-in-rules", help="Drop the client's rules.")] = False,
 ) -> None:
     """Change a project's name, client, policy, engine, brief or splitting rules."""

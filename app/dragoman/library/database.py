@@ -99,7 +99,7 @@ class Library:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         self.close()
-        if isinstance(error, sqlite3.Error):
+        if isinstance(error, sqlite3.Error | UnicodeEncodeError):
             with explaining(self.path):
                 raise error
 
@@ -113,7 +113,9 @@ class Library:
                     self.connection.execute(statement)
                     return
                 except sqlite3.OperationalError as error:
-                    if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    # Waiting cannot help a connection that is in the middle of reading an older state.
+                    will_pass = error.sqlite_errorcode in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
+                    if not will_pass or time.monotonic() > deadline:
                         raise
                 time.sleep(0.0005)
         finally:
@@ -125,6 +127,8 @@ def explaining(path: Path) -> Iterator[None]:
     """Turn trouble with the file or the disk into a plain message. A fault in a query stays what it is."""
     try:
         yield
+    except UnicodeEncodeError as error:
+        raise DragomanError(f"the text {error.object[:60]!r} is not valid Unicode, and was not saved") from error
     except sqlite3.Error as error:
         if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
             raise DragomanError(f"{path} {cause}") from error

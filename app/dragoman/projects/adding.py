@@ -17,7 +17,7 @@ from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.changes import log_change
 from dragoman.projects.cutting import source_columns
 from dragoman.projects.documents import Document, PackageMember, find_document, list_documents
-from dragoman.projects.files import Role, give_role, store_file
+from dragoman.projects.files import Role, give_role, storable, store_file
 from dragoman.projects.project import Project, same_name
 from dragoman.projects.splitting import rows_of, rules_of
 from dragoman.projects.steps import insert, step, target_columns, update
@@ -66,7 +66,7 @@ def add_original(
     name: str | None = None,
     package: PackageMember | None = None,
 ) -> Document:
-    name = name or original.name
+    name = storable(name or original.name)
     _check_name(library, project, name)
     warnings = _examine(project, original, name, progress, notify)
     segments = rows_of(original.units, project.job.source_language, rules_of(library, project.id))
@@ -114,19 +114,20 @@ def update_original(
         name = f"{name.rpartition('.')[0] or name}{Path(original.name).suffix}"
     warnings = _examine(project, original, name, progress, notify)
     rules = rules_of(library, project.id)
-    while True:
+
+    def attempt() -> Updated | None:
         with library.snapshot():
             earlier = EarlierVersion(library, document)
         bounds = earlier.bounds() if keep_bounds else None
         segments = rows_of(original.units, project.job.source_language, rules, bounds)
-        if not segments:
+        if not segments and not document.package:
             raise DragomanError("it holds no text to translate")
         carried = earlier.carry_to(segments, [_columns(project, segment) for segment in segments])
         with _hidden_document(library, project, original, name, warnings, document.package) as document_id:
             _store(library, document_id, segments, carried, progress)
             with step(library, project.id, "Update document") as edit:
                 if last_edit(library, document) != earlier.last_edit:
-                    continue  # the translator went on working meanwhile, and that must be carried too
+                    return None
                 edit.update("documents", document.id, shown=False)
                 _check_name(library, project, name)
                 edit.update("documents", document_id, shown=True, position=earlier.position)
@@ -136,6 +137,14 @@ def update_original(
         changed = sum(found.changed for found in carried)
         added, removed = len(carried) - kept - changed, len(earlier.segments) - kept - changed
         return Updated(find_document(library, project.id, name), kept, changed, added, removed)
+
+    # What the translator types meanwhile must be carried too. If that goes on and on, the typing has to wait.
+    if updated := attempt() or attempt():
+        return updated
+    with library.transaction():
+        updated = attempt()
+    assert updated
+    return updated
 
 
 def dry_run(original: Original, source_language: str, target_language: str) -> str | None:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from dragoman.library.database import Library
     from dragoman.memory.search import Memories
     from dragoman.projects.project import Project
+    from dragoman.text.sentences import Rules
 
 
 class Band(StrEnum):
@@ -116,6 +117,7 @@ def analyse_files(
     memories: Sequence[str] = (),
     progress: Progress = no_progress,
     notify: Notify = no_notice,
+    rules: "Rules | None" = None,
 ) -> list[Analysis]:
     """With no project. `memories` are files or names. Files of the same languages are one job."""
     jobs: defaultdict[tuple[str, str], list[tuple[str, list[Source]]]] = defaultdict(list)
@@ -126,7 +128,7 @@ def analyse_files(
             languages = job_languages(original, source_language, target_language, notify)
         if original.skipped:
             notify(f"{path}: skipped {', '.join(original.skipped)}")
-        rows = sheet.rows_of(original, languages[0])
+        rows = sheet.rows_of(original, languages[0], rules)
         sources = [Source(row.source, row.unit.key, row.unit.status is Status.LOCKED) for row in rows]
         # The client sees the name, and has no business with the folders unless they tell two files apart.
         jobs[languages].append((path.name if namesakes[path.name] == 1 else str(path), sources))

@@ -6,7 +6,7 @@ from dragoman.formats.reading import naming
 from dragoman.library.database import Library
 from dragoman.projects.changes import log_change
 from dragoman.projects.documents import Document, list_documents
-from dragoman.projects.files import Role, file_data, give_role, store_file
+from dragoman.projects.files import Role, file_data, give_role, storable, store_file
 from dragoman.projects.project import Project
 from dragoman.projects.resources import attach_glossary, attach_memory, own_glossary, own_memory
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
@@ -25,10 +25,10 @@ def attach_memory_file(
     from dragoman.memory.importing import import_memory
     from dragoman.memory.store import delete_memory
 
-    memory_id = own_memory(library, project, f"{project.name}: {path.stem}")
+    memory_id = own_memory(library, project, f"{project.name}: {storable(path.stem)}")
     try:
-        languages = {"source_language": project.job.source_language, "target_language": project.job.target_language}
-        import_memory(library, memory_id, path, progress, notify, **languages)
+        source, target = project.job.source_language, project.job.target_language
+        import_memory(library, memory_id, path, progress, notify, source_language=source, target_language=target)
         attach_memory(library, project, memory_id, penalty=penalty)
     except BaseException:
         delete_memory(library, memory_id)
@@ -43,7 +43,7 @@ def attach_glossary_file(
     from dragoman.glossary.importing import import_glossary
     from dragoman.glossary.store import delete_glossary
 
-    glossary_id = own_glossary(library, project, f"{project.name}: {path.stem}")
+    glossary_id = own_glossary(library, project, f"{project.name}: {storable(path.stem)}")
     try:
         source, target = project.job.source_language, project.job.target_language
         import_glossary(library, glossary_id, path, progress, notify, source=source, target=target)

@@ -3,19 +3,26 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from dragoman.formats.units import Status
+from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
+from dragoman.pipeline.job import Formality
 from dragoman.projects.changes import Changed, log_change, revision_of
-from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.filtering import Filter, document_ids, segment_ids
 from dragoman.projects.project import Project
+from dragoman.projects.resources import attached_glossaries, open_terminology
 from dragoman.projects.segments import Row, digest, pack_findings, row, rows
 from dragoman.projects.steps import step, update
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.tagged import Text
 from dragoman_models.progress import Progress, no_progress
 
+if TYPE_CHECKING:
+    from dragoman.quality.checker import Checker
+
 _CHECKED_AT_ONCE = 200
+_OF_THE_STANDARD = ("terms", "formality")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,25 +81,56 @@ def dismiss(library: Library, segment_id: int, finding: Finding, *, again: bool 
     return edit.changed
 
 
-def check_segments(library: Library, project: Project, ids: Sequence[int], progress: Progress = no_progress) -> None:
-    """Run the rule checks on these segments, and store what they find."""
+def check_segments(
+    library: Library,
+    project: Project,
+    ids: Sequence[int],
+    progress: Progress = no_progress,
+    checker: "Checker | None" = None,
+) -> None:
+    """Run the rule checks on these segments, and store what they find. For many small calls, keep a checker."""
+    if not ids:
+        return
+    checker = checker or checker_of(library, project)
     for start in range(0, len(ids), _CHECKED_AT_ONCE):
         progress("Checking", start, len(ids))
         batch = [found for found in rows(library, ids[start : start + _CHECKED_AT_ONCE]) if not found.target.is_blank]
-        record_verdicts(library, project.id, [_by_the_rules(project, segment) for segment in batch])
+        record_verdicts(library, project.id, list(filter(None, (_verdict(checker, segment) for segment in batch))))
     progress("Checking", len(ids), len(ids))
+
+
+def checker_of(library: Library, project: Project) -> "Checker":
+    from dragoman.pipeline.tidying import clause_numbers_of
+    from dragoman.quality.checker import Checker
+
+    query = "SELECT source FROM segments WHERE document_id = ? AND source GLOB '[0-9]*' ORDER BY unit, span_start"
+    documents = (library.connection.execute(query, (each,)) for each in document_ids(library, project.id))
+    clauses = frozenset[str]().union(*(clause_numbers_of(plain for (plain,) in sources) for sources in documents))
+    terminology = open_terminology(library, project) if attached_glossaries(library, project.id) else None
+    job = project.job
+    return Checker(job.source_language, job.target_language, terminology, job.brief.formality, clauses)
 
 
 def problems(
     library: Library, project: Project, document_id: int | None = None, progress: Progress = no_progress
 ) -> Problems:
-    """What to look at before export. Targets that were edited since their last check are checked first."""
+    """What to look at before export.
+
+    Targets that were edited since their last check are checked first, and all are if the terms or the brief changed.
+    """
     unlocked = frozenset(Status) - {Status.LOCKED}
 
     def having(wanted: Filter) -> list[int]:
         return segment_ids(library, project.id, wanted)
 
-    check_segments(library, project, having(Filter(document_id, unlocked, unchecked=True)), progress)
+    standard = _standard(library, project)
+    query = "SELECT checked_against IS ? FROM projects WHERE id = ?"
+    (is_current,) = library.connection.execute(query, (standard, project.id)).fetchone()
+    due = Filter(document_id, unlocked, unchecked=True) if is_current else Filter(statuses=unlocked)
+    check_segments(library, project, having(due), progress)
+    if not is_current:
+        with library.transaction(background=True):
+            update(library, "projects", project.id, {"checked_against": standard})
     empty = having(Filter(document_id, unlocked, empty=True))
     passed_over = set(empty)
     unfinished = having(Filter(document_id, frozenset({Status.NEW, Status.DRAFT})))
@@ -103,13 +141,30 @@ def problems(
     )
 
 
-def _by_the_rules(project: Project, segment: Row) -> Verdict:
-    from dragoman.quality.checks import check
-    from dragoman.quality.comparison import Comparison, Side
+def _standard(library: Library, project: Project) -> str | None:
+    """What the findings depend on, apart from the texts."""
+    glossaries = [glossary.id for glossary in attached_glossaries(library, project.id)]
+    revisions = open_terminology(library, project).revision() if glossaries else ()
+    formality = project.job.brief.formality
+    return json.dumps([glossaries, revisions, formality]) if glossaries or formality is not Formality.ANY else None
 
-    job = project.job
-    sides = Side(segment.source, job.source_language), Side(segment.target, job.target_language)
-    return Verdict(segment.id, segment.target, tuple(check(Comparison(*sides, segment.max_length))))
+
+def _verdict(checker: "Checker", segment: Row) -> Verdict | None:
+    """None where the stored one still holds."""
+    if segment.checked and not segment.touched and segment.origin in (Origin.COPY, Origin.PSEUDO):
+        return None
+    findings = checker.check(segment.source, segment.target, segment.max_length)
+    if not segment.checked:
+        return Verdict(segment.id, segment.target, tuple(findings))
+    # The rest stands, as some of it only the pipeline could know.
+    stored = (*segment.findings, *segment.dismissed)
+    findings = [
+        *(finding for finding in stored if finding.check not in _OF_THE_STANDARD),
+        *(finding for finding in findings if finding.check in _OF_THE_STANDARD),
+    ]
+    is_risky = segment.flagged and not any(finding.is_error for finding in segment.findings)
+    is_same = set(findings) == set(stored)
+    return None if is_same else Verdict(segment.id, segment.target, tuple(findings), segment.risk, is_risky)
 
 
 def _counts(findings: Iterable[Finding], dismissed: Sequence[list[str]]) -> dict[str, int]:

@@ -36,6 +36,11 @@ def file_data(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def storable(name: str) -> str:
+    """A file's name may be in another encoding than the system's, as after unpacking an old archive."""
+    return name.encode(errors="replace").decode()
+
+
 def safe_name(name: str) -> str:
     """A name from a package or a project must not lead out of a folder, on any system."""
     return name.translate(_NOT_IN_NAMES).rstrip(". ") or "_"
@@ -46,7 +51,7 @@ def store_file(library: Library, project_id: int, name: str, data: bytes) -> int
     now = time.time()
     with library.transaction(background=True) as connection:
         connection.execute("DELETE FROM files WHERE role = ? AND created < ?", (Role.UNFINISHED, now - 24 * 3600))
-        values = {"project_id": project_id, "name": name, "role": Role.UNFINISHED, "created": now}
+        values = {"project_id": project_id, "name": storable(name), "role": Role.UNFINISHED, "created": now}
         file_id = insert(library, "files", values)
     for number, start in enumerate(range(0, len(data), _PART_BYTES)):
         with library.transaction(background=True) as connection:

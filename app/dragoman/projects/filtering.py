@@ -1,9 +1,11 @@
 """Which of a project's segments to show."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 
 import regex
 
@@ -32,22 +34,45 @@ class Search:
 
     def finder(self) -> Callable[[str], list[regex.Match[str]]]:
         """A function that gives the non-empty places where it occurs in a plain text."""
+        pattern = self._compiled()
+
+        def find(plain: str) -> list[regex.Match[str]]:
+            with self._patience():
+                return [found for found in pattern.finditer(plain, timeout=_PATTERN_SECONDS) if found[0]]
+
+        return find
+
+    def among(self, rows: Iterable[tuple[int, str, str]]) -> list[int]:
+        """The ids of those with it in either text."""
+        # Looking for its longest word is many times quicker than the pattern, and settles most segments.
+        word = "" if self.is_pattern else max(self.text.split(" "), key=len).lower()
+        rows = [row for row in rows if word in row[1].lower() or word in row[2].lower()] if word else rows
+        if word == self.text.lower() and not self.match_case and not self.whole_words:
+            return [row[0] for row in rows]
+        search, limit = self._compiled().search, _PATTERN_SECONDS if self.is_pattern else None
+        with self._patience():
+            return [
+                segment_id
+                for segment_id, one, other in rows
+                if (one and search(one, timeout=limit)) or (other and search(other, timeout=limit))
+            ]
+
+    def _compiled(self) -> regex.Pattern[str]:
         written = self.text if self.is_pattern else regex.escape(self.text).replace("\\ ", f"[{_SPACES}]")
         try:
-            pattern = regex.compile(
+            return regex.compile(
                 rf"(?<!\w)(?:{written})(?!\w)" if self.whole_words else written,
                 0 if self.match_case else regex.IGNORECASE,
             )
         except regex.error as error:
             raise DragomanError(f"'{self.text}' is not a valid pattern: {error}") from error
 
-        def find(plain: str) -> list[regex.Match[str]]:
-            try:
-                return [found for found in pattern.finditer(plain, timeout=_PATTERN_SECONDS) if found[0]]
-            except TimeoutError as error:
-                raise DragomanError(f"the pattern '{self.text}' takes too long; make it simpler") from error
-
-        return find
+    @contextmanager
+    def _patience(self) -> Iterator[None]:
+        try:
+            yield
+        except TimeoutError as error:
+            raise DragomanError(f"the pattern '{self.text}' takes too long; make it simpler") from error
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,19 +105,15 @@ def segment_ids(library: Library, project_id: int, wanted: Filter | None = None)
         conditions.append(f"({' OR '.join(f'{side} LIKE ?' for side in sides)})")
         values += [f"%{like}%"] * len(sides)
     table = "shown_segments" if conditions or search else "segments"
-    columns = ", ".join(("id", *sides)) if search else "id"
+    columns = ", ".join(["id", *sides, "''"][:3]) if search else "id"
     query = f"SELECT {columns} FROM {table} WHERE {' AND '.join(['document_id = ?', *conditions])} "
     query += "ORDER BY unit, span_start"
-    ids: list[int] = []
-    holds = _tester(search) if search else None
-    for document_id in document_ids(library, project_id):
-        if wanted.document_id in (None, document_id):
-            found = library.connection.execute(query, (document_id, *values))
-            if holds:
-                ids += [row[0] for row in found if holds(row[-1]) or (len(row) > 2 and holds(row[1]))]
-            else:
-                ids += [row[0] for row in found]
-    return ids
+    found = chain.from_iterable(
+        library.connection.execute(query, (document_id, *values)).fetchall()
+        for document_id in document_ids(library, project_id)
+        if wanted.document_id in (None, document_id)
+    )
+    return search.among(found) if search else [row[0] for row in found]
 
 
 def document_ids(library: Library, project_id: int) -> list[int]:
@@ -121,14 +142,3 @@ def _conditions(wanted: Filter) -> tuple[list[str], list[object]]:
 def _like(character: str) -> str:
     has_cases = not character.isascii() and character.lower() != character.upper()
     return "_" if has_cases or character in " %" else character
-
-
-def _tester(search: Search) -> Callable[[str], object]:
-    find = search.finder()
-    if search.is_pattern:
-        return find
-    # Looking for its longest word is many times quicker than the pattern, and settles most segments.
-    word = max(search.text.split(" "), key=len).lower()
-    if word == search.text.lower() and not search.match_case and not search.whole_words:
-        return lambda plain: word in plain.lower()
-    return lambda plain: word in plain.lower() and find(plain)

@@ -24,7 +24,8 @@ def save_job_tmx(library: Library, project: Project, documents: Sequence[Documen
         contexts = in_contexts(library, segments)
     entries = {}
     for row, found in zip(segments, contexts, strict=True):
-        context = Context(found.before and found.before.plain, found.after and found.after.plain, row.key)
+        before, after = (side.plain if side else None for side in (found.before, found.after))
+        context = Context(before, after, row.key)
         when = datetime.fromtimestamp(row.edited, UTC) if row.edited else None
         if not row.target.is_blank:
             entries[row.source, row.target, context] = row_of(

@@ -23,7 +23,7 @@ from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 _SOURCES_AT_ONCE = 1000  # each lot sees the edits and confirmations made before it starts
 _SAVED_AT_ONCE = 100
-_SECONDS_UNSAVED = 0.1
+_SHARE_FOR_SAVING = 0.1  # of the time; so a model's drafts are saved one by one, and a memory's in batches
 _TASK = "Translating"
 
 
@@ -110,14 +110,15 @@ def _draft(
 ) -> None:
     segments = [row for row in rows(library, ids) if _is_open(row, redo)]
     unsaved: list[tuple[Row, Draft]] = []
-    saved_at = time.monotonic()
+    began, spent_saving = time.monotonic(), 0.0
     try:
         for index, draft in pipeline.draft(in_contexts(library, segments)):
             unsaved.append((segments[index], draft))
-            if len(unsaved) >= _SAVED_AT_ONCE or time.monotonic() - saved_at > _SECONDS_UNSAVED:
+            now = time.monotonic()
+            if len(unsaved) >= _SAVED_AT_ONCE or spent_saving <= _SHARE_FOR_SAVING * (now - began):
                 batch, unsaved = unsaved, []
                 _save(library, project, batch, drafted)
-                saved_at = time.monotonic()
+                spent_saving += time.monotonic() - now
     finally:
         _save(library, project, unsaved, drafted)
 

@@ -65,8 +65,6 @@ def write_table(documents: Sequence[tuple[str, Sequence[Line]]], languages: tupl
     page = word.sections[0]
     page.page_width, page.page_height, page.orientation = Mm(297), Mm(210), WD_ORIENT.LANDSCAPE
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(18)
-    settings = word.settings.element
-    settings.find(f"{_W}defaultTabStop").addprevious(settings.makeelement(f"{_W}trackRevisions"))
     word.add_paragraph(_ADVICE)
     for name, lines in documents:
         word.add_heading(xml_safe(name), level=2)

@@ -123,7 +123,8 @@ def neighbours_sql(column: str, *, after: bool) -> str:
 def in_contexts(library: Library, segments: Sequence[Row]) -> list[Segment]:
     """With their neighbours, as the pipeline and a search of the memory want them."""
     query = f"""
-        SELECT before.source, before.source_tags, after.source, after.source_tags, before.target, before.target_tags
+        SELECT before.source, before.source_tags, after.source, after.source_tags, before.target, before.target_tags,
+            before.unit IS s.unit
         FROM json_each(?) AS wanted LEFT JOIN segments AS s ON s.id = wanted.value
         LEFT JOIN segments AS before ON before.id = {neighbours_sql("id", after=False)}
         LEFT JOIN segments AS after ON after.id = {neighbours_sql("id", after=True)}
@@ -134,7 +135,9 @@ def in_contexts(library: Library, segments: Sequence[Row]) -> list[Segment]:
         # A document's edge is a context too, and stands as an empty text.
         before, after, before_target = (unpack_text(columns[at] or "", columns[at + 1]) for at in (0, 2, 4))
         known = None if before_target.is_blank else before_target
-        contexts.append(Segment(segment.source, before, after, segment.key, known, segment.max_length))
+        contexts.append(
+            Segment(segment.source, before, after, segment.key, known, segment.max_length, bool(columns[6]))
+        )
     return contexts
 
 

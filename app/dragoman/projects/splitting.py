@@ -7,7 +7,7 @@ from dragoman.formats.units import Unit
 from dragoman.library.database import Library
 from dragoman.pipeline import sheet
 from dragoman.projects.files import Role, file_bytes, files_of
-from dragoman.text.sentences import Rules, split
+from dragoman.text.sentences import Rules
 from dragoman.text.spans import Span, Spans
 
 
@@ -26,10 +26,10 @@ def rows_of(
     rows: list[sheet.Row] = []
     for unit in units:
         settled = bounds(unit) if bounds else None
-        if unit.fixed or not (settled or rules):
-            segments = cut(unit, language)
-        else:
+        if settled and not unit.fixed:
             spans = Spans(unit.source, unit.divisible)
-            segments = [(span, spans.segment(span)) for span in settled or split(spans, language, rules)]
+            segments = [(span, spans.segment(span)) for span in settled]
+        else:
+            segments = cut(unit, language, rules)
         rows += [sheet.Row(number, unit, *segment) for number, segment in enumerate(segments, len(rows) + 1)]
     return rows

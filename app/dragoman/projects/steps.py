@@ -17,6 +17,8 @@ from dragoman.text.tagged import Text
 
 STEPS_KEPT = 200
 
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
 
 class Step:
     """Changes rows and keeps what they were. `changed` is there once the step has ended."""
@@ -33,9 +35,10 @@ class Step:
         self._joins = None
         if typed_in:
             last = library.connection.execute(
-                "SELECT id, typed_in, undone FROM steps WHERE project_id = ? ORDER BY id DESC LIMIT 1", (project_id,)
+                "SELECT id, typed_in FROM steps WHERE id = (SELECT max(id) FROM steps WHERE project_id = ?)",
+                (project_id,),
             ).fetchone()
-            self._joins = last[0] if last and last[1:] == (typed_in, False) else None
+            self._joins = last[0] if last and last[1] == typed_in else None
 
     @cached_property
     def author(self) -> str:
@@ -45,12 +48,6 @@ class Step:
     def _id(self) -> int:
         if self._joins:
             return int(self._joins)
-        execute = self.library.connection.execute
-        execute(
-            "DELETE FROM steps WHERE project_id = ?1 AND (undone OR id <= "
-            "(SELECT id FROM steps WHERE project_id = ?1 AND NOT undone ORDER BY id DESC LIMIT 1 OFFSET ?2))",
-            (self.project_id, STEPS_KEPT - 1),
-        )
         values = {"project_id": self.project_id, "label": self.label, "typed_in": self._typed_in}
         return insert(self.library, "steps", values)
 
@@ -99,6 +96,20 @@ class Step:
         touched = {"segments": json.dumps(list(self.segments)), "repeats": json.dumps(list(self.repeats))}
         update(self.library, "steps", self._id, {**touched, "layout": self.layout})
         self.changed = log_change(self.library, self.project_id, self.segments, self.repeats, layout=self.layout)
+        if not self._joins:
+            self._make_room()
+
+    def _make_room(self) -> None:
+        """A bulk step is deleted a little at a time, so that its ageing out never holds up a keystroke."""
+        execute = self.library.connection.execute
+        steps = "SELECT id FROM steps WHERE project_id = :project AND state ="
+        values = {"project": self.project_id, "kept": STEPS_KEPT, "rows": 100 + 2 * len(self.segments)}
+        too_old = f"{steps} 'done' ORDER BY id DESC LIMIT -1 OFFSET :kept"
+        execute(f"UPDATE steps SET state = 'expired' WHERE id IN ({steps} 'undone') OR id IN ({too_old})", values)
+        expired_rows = f"SELECT rowid FROM step_rows WHERE step_id IN ({steps} 'expired') LIMIT :rows"
+        execute(f"DELETE FROM step_rows WHERE rowid IN ({expired_rows})", values)
+        emptied = "NOT EXISTS (SELECT 1 FROM step_rows WHERE step_id = steps.id)"
+        execute(f"DELETE FROM steps WHERE id IN ({steps} 'expired') AND {emptied}", values)
 
 
 @contextmanager
@@ -129,7 +140,7 @@ def read_row(library: Library, table: str, row_id: int) -> dict[str, Any] | None
 
 
 def pack_row(content: Mapping[str, object] | None) -> str | None:
-    return json.dumps(content, ensure_ascii=False, separators=(",", ":")) if content else None
+    return _to_json(content) if content else None
 
 
 def insert(library: Library, table: str, values: Mapping[str, object]) -> int:

@@ -27,9 +27,9 @@ def redo(library: Library, project_id: int) -> Changed:
 
 def _next(library: Library, project_id: int, undone: bool) -> tuple[Any, ...] | None:
     found: tuple[Any, ...] | None = library.connection.execute(
-        "SELECT id, label, segments, repeats, layout FROM steps WHERE project_id = ? AND undone = ? "
+        "SELECT id, label, segments, repeats, layout FROM steps WHERE project_id = ? AND state = ? "
         f"ORDER BY id {'ASC' if undone else 'DESC'} LIMIT 1",
-        (project_id, undone),
+        (project_id, "undone" if undone else "done"),
     ).fetchone()
     return found
 
@@ -57,7 +57,7 @@ def _swap(library: Library, project_id: int, *, undone: bool) -> Changed:
                 reconfirmed.append(row_id)
         if reconfirmed:
             bring_memory_in_line(library, project_id, reconfirmed)
-        update(library, "steps", step_id, {"undone": not undone, "typed_in": None})
+        update(library, "steps", step_id, {"state": "done" if undone else "undone", "typed_in": None})
         return log_change(library, project_id, json.loads(segments), json.loads(repeats), layout=bool(layout))
 
 

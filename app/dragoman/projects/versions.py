@@ -99,7 +99,7 @@ class EarlierVersion:
 def last_edit(library: Library, document: Document) -> str:
     """It differs after any edit, comment or undo. Drafts and findings do not count: they can be made again."""
     found = library.connection.execute(
-        "SELECT max(id), sum(undone), (SELECT max(edited) FROM segments WHERE document_id = ? AND touched) "
+        "SELECT max(id), sum(state = 'undone'), (SELECT max(edited) FROM segments WHERE document_id = ? AND touched) "
         "FROM steps WHERE project_id = ?",
         (document.id, document.project_id),
     )
@@ -119,6 +119,8 @@ def _paired(old: Sequence[tuple[object, ...]], new: Sequence[tuple[object, ...]]
     """New place to old place, for equal sources. Of several, the one with the same key and neighbours is taken."""
     same: dict[int, int] = {}
     for aspects in ((0, 1, 2, 3), (0, 1, 2), (0, 1, 3), (0, 1), (0, 2, 3), (0,)):
+        if len(same) == min(len(old), len(new)):
+            break
         taken = set(same.values())
         waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
         for at, context in enumerate(old):

@@ -7,6 +7,7 @@ CREATE TABLE projects (
     client TEXT NOT NULL,
     job TEXT NOT NULL,  -- JSON: languages, engine, preset, models, brief and policy
     instructions TEXT NOT NULL DEFAULT '',
+    checked_against TEXT,  -- the state of the glossaries and the brief when all targets were last checked
     created REAL NOT NULL,
     changed REAL NOT NULL,
     revision INTEGER NOT NULL DEFAULT 0
@@ -192,12 +193,12 @@ CREATE TABLE steps (
     project_id INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
     label TEXT NOT NULL,
     typed_in INTEGER,  -- the segment, while more typing there joins this step
-    undone INTEGER NOT NULL DEFAULT 0,
-    segments TEXT NOT NULL DEFAULT '[]',
+    state TEXT NOT NULL DEFAULT 'done',  -- done, undone, or expired and waiting to be deleted
+    layout INTEGER NOT NULL DEFAULT 0,
     repeats TEXT NOT NULL DEFAULT '[]',
-    layout INTEGER NOT NULL DEFAULT 0
+    segments TEXT NOT NULL DEFAULT '[]'
 );
-CREATE INDEX steps_by_project ON steps (project_id);
+CREATE INDEX steps_by_state ON steps (project_id, state);
 
 -- Rows as they were before a step. Undo and redo swap them with the rows that are there.
 CREATE TABLE step_rows (

@@ -1,0 +1,47 @@
+import pytest
+
+from dragoman.formats.export import translated_bytes
+from dragoman.formats.reading import read_bytes, read_file
+from dragoman.pipeline.job import Draft, Engine, Job
+from dragoman.pipeline.pseudo import pseudo
+from dragoman.pipeline.sheet import open_segments, rows_of, translations_of
+from dragoman.projects.adding import add_file, update_file
+from dragoman.projects.delivery import translated
+from dragoman.projects.exporting import Kind, export_project
+from dragoman.projects.pretranslation import pretranslate
+from dragoman.projects.project import create_project
+from dragoman.projects.reviewing import Returned, read_returned
+from tests.support import ROOT
+
+SAMPLES = [ROOT / "examples/manual.docx", *sorted((ROOT / "tests/formats/samples").glob("*.*"))]
+
+
+def texts(name, data, language):
+    return [(unit.source.plain, unit.target and unit.target.plain) for unit in read_bytes(name, data, language).units]
+
+
+def assert_goes_through_a_project(library, folder, path):
+    original = read_file(path)
+    source, target = (original.bilingual and original.source_language) or "en", original.target_language or "de"
+    project = create_project(library, "job", Job(source, target, Engine.PSEUDO))
+    document = add_file(library, project, path)
+    assert not any("trial delivery" in warning for warning in document.warnings)
+    pretranslate(library, project)
+    sent = [export_project(library, project, folder, kind=kind)[0] for kind in (Kind.XLIFF, Kind.REVIEW)]
+    updated = update_file(library, project, document, path)
+    assert (updated.changed, updated.added, updated.removed) == (0, 0, 0)
+    assert [read_returned(library, project, each) for each in sent] == [Returned(), Returned()]
+
+    original = read_file(path, target)
+    rows = rows_of(original, source)
+    for row, segment in open_segments(rows):
+        row.draft = Draft(pseudo(segment.source))
+    in_one_go = translated_bytes(original, translations_of(rows), source, target)
+    assert texts(path.name, translated(library, project, updated.document), target) == texts(
+        path.name, in_one_go, target
+    )
+
+
+@pytest.mark.parametrize("path", [path for path in SAMPLES if path.suffix != ".sdlppx"], ids=lambda path: path.name)
+def test_every_format_gives_in_a_project_what_it_gives_in_one_go(library, tmp_path, path):
+    assert_goes_through_a_project(library, tmp_path, path)
