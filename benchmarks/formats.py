@@ -2,7 +2,8 @@
 
 Each file is handled by a new process, after one of 1,000 words has warmed it up. The time is CPU time for all that the
 format costs: reading, splitting into sentences, joining their pseudo-translations, writing, and reading back to prove
-the result. Memory is the growth of the peak resident size. A growth of 10 is linear. The share is of the time that
+the result. Memory is the peak resident size of the whole process, on Linux. Linear growth is 10 times the time, and as
+much memory for the words from 55,000 to 100,000 as for those from 10,000 to 55,000. The share is of the time that
 t5-small takes for as many words, from the rate of the whole translate command on the DOCX of 10,000 words.
 
 Name formats as arguments to measure those alone.
@@ -19,7 +20,7 @@ from benchmarks.processes import dragoman, run
 from dragoman.formats.table import FORMATS
 from tests.support import CACHE, T5_SMALL
 
-WARMING, USUAL, LARGE = 1_000, 10_000, 100_000
+WARMING, USUAL, HALFWAY, LARGE = 1_000, 10_000, 55_000, 100_000
 ROUND_TRIP = r"""
 import json, re, sys, time
 from pathlib import Path
@@ -42,8 +43,7 @@ def round_trip(path):
     peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1000
     return seconds, peak, sum(len(unit.source.spaced().split()) for unit in original.units)
 
-(_, before, _), (seconds, after, words) = map(round_trip, sys.argv[1:])
-print(json.dumps([seconds, after - before, words]))
+print(json.dumps([round_trip(path) for path in sys.argv[1:]][-1]))
 """
 
 
@@ -80,8 +80,11 @@ def measure(words_per_second: float | None = None, names: Collection[str] = ()) 
             yield Figure(f"{row.name}: reading and checked writing of 100,000 words", seconds, "s")
             yield Figure("  as a share of translating them", 100 * seconds * rate / LARGE, "%", at_most=5)
             yield Figure("  time, against 10,000 words", seconds / usual_seconds, "times")
-            yield Figure("  memory", megabytes, "MB")
-            yield Figure("  memory at 10,000 words", usual_megabytes, "MB")
+            yield Figure("  peak memory", megabytes, "MB")
+            yield Figure("  peak memory at 10,000 words", usual_megabytes, "MB")
+            _, halfway = round_trip(row, HALFWAY)
+            later = (megabytes - halfway) / (halfway - usual_megabytes)
+            yield Figure("  memory for the last 45,000 words, against the 45,000 before", later, "times")
 
 
 if __name__ == "__main__":

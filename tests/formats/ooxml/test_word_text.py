@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from dragoman.formats.segments import cut
 from dragoman.text.tagged import TagKind
+from dragoman_models.errors import DragomanError
 from tests.formats.ooxml.building import find, names, paragraph, run, sources, with_targets, word_file, xml
 
 BOLD, ITALIC = "<w:b/>", "<w:i/>"
@@ -145,8 +146,29 @@ def test_a_table_of_contents_shows_its_headings_without_tags():
 
 def test_an_instruction_is_never_text_even_with_a_field_inside_it():
     inner = run("<w:instrText>IF </w:instrText>") + field("REF a", "code")
-    original = word_file(paragraph("Dear ", BEGIN, inner) + paragraph("more code", SEPARATE, "Sir", END))
+    original = word_file(
+        paragraph("Dear ", BEGIN, inner) + paragraph(run("<w:instrText>= 1</w:instrText>"), SEPARATE, "Sir", END)
+    )
     assert sources(original) == ["Dear ", "Sir"]
+
+
+def test_a_field_that_never_ends_does_not_swallow_the_document():
+    original = word_file(paragraph("One", BEGIN, run("<w:instrText>PAGE</w:instrText>")) + paragraph("Two"))
+    assert sources(with_targets(original, "Eins", "Zwei")) == ["Eins", "Zwei"]
+
+
+def test_a_property_that_a_field_shows_gets_its_translation():
+    original = word_file(
+        paragraph("Part of ", field("TITLE", "The plan")),
+        links={"": [("officeDocument", "main"), ("core-properties", "core")]},
+        core="<properties><title>The plan</title></properties>",
+    )
+    assert find(with_targets(original, "<1>Der Plan</1>, ein Teil"), "//title/text()", "core") == ["Der Plan"]
+
+
+def test_fields_nested_beyond_reason_are_refused():
+    with pytest.raises(DragomanError, match="nested more than 256 deep"):
+        word_file(paragraph(BEGIN * 300))
 
 
 def test_index_entries_and_prompts_inside_instructions_are_translated():

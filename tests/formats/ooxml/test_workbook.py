@@ -7,14 +7,20 @@ from dragoman.formats.reading import read_bytes, read_file
 from tests.formats.ooxml.building import SAMPLES, find, package, sources, with_targets, xml
 
 
-def workbook(cells, strings="", after=""):
+def workbook(cells, strings="", after="", pivot=""):
     parts = {
         "main": xml("workbook", '<sheets><sheet name="Sheet1" r:id="sheet"/><sheet state="hidden" r:id="b"/></sheets>'),
         "sheet": xml("worksheet", f"<sheetData><row>{cells}</row></sheetData>{after}"),
         "b": xml("worksheet", f"<sheetData><row>{inline('Secret')}</row></sheetData>"),
         "strings": xml("sst", strings),
+        "pivot": xml("pivotCacheDefinition", pivot),
     }
-    links = [("worksheet", "sheet"), ("worksheet", "b"), ("sharedStrings", "strings")]
+    links = [
+        ("worksheet", "sheet"),
+        ("worksheet", "b"),
+        ("sharedStrings", "strings"),
+        ("pivotCacheDefinition", "pivot"),
+    ]
     return read_bytes("test.xlsx", package(parts, {"": [("officeDocument", "main")], "main": links}))
 
 
@@ -40,7 +46,10 @@ def test_cells_come_in_reading_order_and_then_what_lies_around_them():
 def test_numbers_formulas_and_hidden_sheets_are_not_offered():
     formula = '<c t="str"><f>"a"&amp;"b"</f><v>ab</v></c>'
     original = workbook(f'<c><v>1.5</v></c>{inline("1,500")}{formula}{inline("Inline")}<c t="str"><v>Bare</v></c>')
-    assert (sources(original), original.skipped) == (["Inline", "Bare"], ["1 hidden sheet"])
+    assert (sources(original), original.skipped) == (
+        ["Inline", "Bare"],
+        ["1 formula that holds text", "1 hidden sheet"],
+    )
     assert find(with_targets(original, "–", "Bloß"), "//x:v/text()|//x:t/text()", "sheet") == [
         "1.5", "1,500", "ab", "–", "Bloß",
     ]  # fmt: skip
@@ -80,6 +89,20 @@ def test_table_columns_and_the_formulas_that_name_them_follow_their_headings():
 def test_a_chart_shows_the_translated_cells():
     result, _ = prices_with(Water="Wasserfilter", Unit="Preis")
     assert find(result, "//c:strCache//c:v/text()", "xl/charts/.*")[:3] == ["Preis", "Wasserfilter", "Rubber seal"]
+
+
+def test_a_formula_that_repeats_a_cell_shows_its_translation():
+    result = with_targets(workbook(inline("Red") + '<c t="str"><f>A1</f><v>Red</v></c>'), "Rot")
+    assert find(result, "//x:f/text()|//x:v/text()", "sheet") == ["A1", "Rot"]
+    assert find(result, "//x:calcPr/@fullCalcOnLoad") == ["1"]
+
+
+def test_a_pivot_table_keeps_finding_its_columns():
+    fields = '<cacheField name="Colour"/><cacheField name="Net price"/><cacheField formula="\'Net price\'*2"/>'
+    cache = f"<cacheSource><worksheetSource/></cacheSource><cacheFields>{fields}</cacheFields>"
+    original = workbook(inline("Colour") + inline("Net price"), pivot=cache)
+    assert sources(original) == ["Colour"]
+    assert find(with_targets(original, "Farbe"), "//x:cacheField/@name", "pivot") == ["Farbe", "Net price"]
 
 
 def test_a_filter_keeps_selecting_its_rows():

@@ -45,6 +45,7 @@ class Paragraph(ABC):
 
     def __init__(self, part: str, pieces: Sequence[Piece]) -> None:
         self.part = part
+        self.original = pieces
         self._stretches = list(between_walls(pieces))
         self.passages = {
             index: Passage(stretch) for index, (stretch, _) in enumerate(self._stretches) if any(map(has_text, stretch))
@@ -62,7 +63,7 @@ class Paragraph(ABC):
 
     @property
     def source(self) -> str:
-        return "".join(piece.text for stretch, _ in self._stretches for piece in stretch if isinstance(piece, Words))
+        return "".join(piece.text for piece in self.original if isinstance(piece, Words))
 
     @property
     def target(self) -> str:

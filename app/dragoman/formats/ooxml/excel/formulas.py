@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import translate
 
 from dragoman.text.markup import Element
+from dragoman.text.words import has_letters
 
 _FORMULAS = ("f", "formula", "formula1", "formula2", "definedName", "calculatedColumnFormula", "totalsRowFormula")
 _LITERAL = r'"(?:[^"]|"")*+"'
 _COMPARED = re.compile(rf"(?P<before>(?:=|<>)\s*)?(?P<literal>{_LITERAL})(?P<after>\s*(?:=|<>))?")
 _SEARCHES = re.compile(r"(?:LOOKUP|MATCH|[A-Z]IFS?|SWITCH|SEARCH|FIND|EXACT|GETPIVOTDATA|INDIRECT)\(", re.IGNORECASE)
+_FIELD = re.compile(r"'(?:[^']|'')++'|\w+")
 _NAME = r"(?:[^\[\]']|'.)*+"
 _TABLE_REFERENCE = re.compile(rf"{_LITERAL}|(?<![\w.\\])([\w.\\]++)\[((?:\[{_NAME}\][,: ]*+)++|{_NAME})\]", re.DOTALL)
 _COLUMN = re.compile(rf"\[({_NAME})\]", re.DOTALL)
@@ -17,6 +19,10 @@ _COLUMN = re.compile(rf"\[({_NAME})\]", re.DOTALL)
 
 def formulas_in(root: Element) -> Iterator[Element]:
     return (each for each in root.iter(*(f"{{*}}{name}" for name in _FORMULAS)) if each.text)
+
+
+def has_words(formula: str) -> bool:
+    return any(map(has_letters, re.findall(_LITERAL, formula)))
 
 
 class Keywords:
@@ -35,11 +41,17 @@ class Keywords:
                     self._whole.add(text := text.lstrip("<>="))
                     if searches and "*" in text and text.strip("*?"):
                         patterns.add(translate(text.replace("[", "[[]")))
-        self._patterns = [re.compile(pattern) for pattern in patterns]
+        self._pattern = re.compile("|".join(patterns) or "(?!)")
+
+    def add_pivot_fields(self, root: Element) -> None:
+        """Calculated fields and slicers know a column by its heading."""
+        formulas = (each.get("formula", "") for each in root.iter("{*}cacheField", "{*}calculatedItem"))
+        names = [name.strip("'").replace("''", "'") for formula in formulas for name in _FIELD.findall(formula)]
+        self._whole.update(name.casefold() for name in (*names, root.get("sourceName", "")))
 
     def __contains__(self, text: str) -> bool:
         text = text.casefold()
-        return text in self._whole or any(pattern.match(text) for pattern in self._patterns)
+        return text in self._whole or self._pattern.match(text) is not None
 
 
 def with_columns_renamed(formula: str, tables: Mapping[str, Mapping[str, str]]) -> str:

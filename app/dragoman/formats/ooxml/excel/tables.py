@@ -30,7 +30,7 @@ def headings(table: Element) -> Iterator[tuple[Element, Position]]:
 
 def make_distinct(cells: Iterable[Paragraph]) -> None:
     """Excel calls a table corrupt if two headings are alike, so the later one gets a space that nobody sees."""
-    sources: dict[str, str] = {}
+    sources = {"": ""}
     for cell in sorted(cells, key=lambda cell: cell.is_changed):
         for passage in cell.passages.values():
             while sources.setdefault(cell.target.casefold(), cell.source.casefold()) != cell.source.casefold():

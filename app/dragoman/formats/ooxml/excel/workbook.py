@@ -6,8 +6,8 @@ from functools import cached_property
 
 from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.elements import child, local, namespace, relationship_id
-from dragoman.formats.ooxml.excel.formulas import Keywords, formulas_in, with_columns_renamed
-from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, unescaped
+from dragoman.formats.ooxml.excel.formulas import Keywords, formulas_in, has_words, with_columns_renamed
+from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped, unescaped
 from dragoman.formats.ooxml.excel.tables import Position, headings, make_distinct, position_of, rename
 from dragoman.formats.ooxml.office import OfficeDocument
 from dragoman.formats.ooxml.paragraphs import Paragraph, Target
@@ -17,6 +17,7 @@ from dragoman.text.markup import Element
 _MESSAGES = {"promptTitle": 32, "prompt": 255, "errorTitle": 32, "error": 255, "tooltip": 255}
 # Elements whose children repeat the text of cells, and in which attribute.
 _COPIES = {"filters": "val", "tableColumns": "totalsRowLabel", "cacheFields": "name", "sharedItems": "v"}
+_WORKBOOK_ORDER = ("sheets", "functionGroups", "externalReferences", "definedNames", "calcPr")
 _NUMBERED_SHEET = re.compile(r"\w+ ?\d+|[\W\d]*")
 
 
@@ -30,6 +31,8 @@ class Workbook(OfficeDocument):
         self._sheets = package.related(self._main, "worksheet", "chartsheet")
         self._tables = [table for sheet in self._sheets for table in package.related(sheet, "table")]
         self._keywords = Keywords(map(package.root, [self._main, *self._sheets, *self._tables]))
+        for part in package.related(self._main, "pivotCacheDefinition", "slicerCache", "timelineCache"):
+            self._keywords.add_pivot_fields(package.root(part))
         self._strings = {
             str(index): (part, string)
             for part in package.related(self._main, "sharedStrings")[:1]
@@ -38,6 +41,7 @@ class Workbook(OfficeDocument):
         self._shared: dict[str, Paragraph] = {}
         self._headings: list[tuple[str, Element, Paragraph]] = []  # a table, its column, and the cell that names it
         self._shown: list[str] = []
+        self._results: list[tuple[str, Element]] = []  # cells whose formula gives text, each with its sheet
 
     def read(self) -> Iterator[Slot]:
         parts = self.package.relationships(self._main)
@@ -60,6 +64,7 @@ class Workbook(OfficeDocument):
         make_distinct(cell for _, _, cell in self._headings)
         self._rename_columns()
         self._rename_copies()
+        self._refresh_results()
         for sheet in self._shown if target.turns else ():
             for view in _views(self.package.root(sheet)):
                 view.set("rightToLeft", str(int(target.is_right_to_left)))
@@ -82,7 +87,7 @@ class Workbook(OfficeDocument):
                 if row_number in heading_rows:
                     position = position_of(cell.get("r", "")) or (row_number, position[1] + 1)
                 kind = cell.get("t")
-                if kind == "s" or (kind in ("inlineStr", "str") and cell.find(x + "f") is None):
+                if kind in ("s", "inlineStr", "str"):
                     yield cell, columns.get(position, [])
 
     def _read_cells(self, sheet: str) -> Iterator[Slot]:
@@ -90,6 +95,10 @@ class Workbook(OfficeDocument):
             kind = cell.get("t")
             holder = next(cell.iterchildren("{*}is" if kind == "inlineStr" else "{*}v"), None)
             if holder is None:
+                continue
+            if (formula := cell.findtext("{*}f")) is not None:
+                self.passed_over["formula that holds text", "formulas that hold text"] += has_words(formula)
+                self._results.append((sheet, cell))
                 continue
             if kind != "s":
                 string = PlainString(sheet, holder) if kind == "str" else self._rich_string(sheet, holder, cell)
@@ -159,10 +168,24 @@ class Workbook(OfficeDocument):
 
     def _rename_copies(self) -> None:
         cells = self.translations()
-        for part in [*self._sheets, *self._tables, *self.package.related(self._main, "pivotCacheDefinition")]:
+        caches = self.package.related(self._main, "pivotCacheDefinition")
+        own_caches = [part for part in caches if self.package.root(part).find("*/{*}worksheetSource") is not None]
+        for part in [*self._sheets, *self._tables, *own_caches]:
             for group in self.package.root(part).iter(*(f"{{*}}{name}" for name in _COPIES)):
                 if rename(group, _COPIES[local(group.tag)], cells):
                     self.package.edited.add(part)
+
+    def _refresh_results(self) -> None:
+        """Formulas keep their last results, which viewers show as they are and Excel is asked to work out again."""
+        cells = self.translations() if self._results else {}
+        for sheet, cell in self._results:
+            result = cell.find("{*}v") if cell.get("t") == "str" and not has_words(cell.findtext("{*}f", "")) else None
+            if result is not None and (text := cells.get(unescaped(result.text or ""))) is not None:
+                result.text = escaped(text)
+                self.package.edited.add(sheet)
+        if cells:
+            child(self.package.root(self._main), "calcPr", _WORKBOOK_ORDER).set("fullCalcOnLoad", "1")
+            self.package.edited.add(self._main)
 
 
 def _number(text: str | None, default: int) -> int:

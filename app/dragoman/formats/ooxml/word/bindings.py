@@ -1,12 +1,17 @@
-"""Content controls that Word fills, each time it opens the file, from a document property or from custom XML."""
+"""Controls and fields that Word fills anew from a document property or from custom XML."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from lxml import etree
 
 from dragoman.formats.ooxml.elements import attribute, local, namespace, remove, text_of
 from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.paragraphs import Paragraph
+from dragoman.formats.ooxml.passages import Mark, Piece, Words
+from dragoman.formats.ooxml.word.fields import PROPERTY
 from dragoman.text.markup import Element
+from dragoman.text.tagged import TagKind
 
 _PROPERTIES = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": ("core-properties",),
@@ -14,6 +19,7 @@ _PROPERTIES = {
 }
 # These store a key or a date, or nothing as yet, and not the text that they show.
 _NOT_TEXT = {"showingPlcHdr", "dropDownList", "comboBox", "date", "checkbox", "picture", "repeatingSection"}
+_WORDED = ("title", "subject", "description", "keywords", "category", "contentStatus", "Company", "lpwstr")
 _PLAIN_PATH = re.compile(r"(?:/@?[\w:.-]+(?:\[\d+\])?)+")
 _PREFIX = re.compile(r"""xmlns:([\w.-]+)=["']([^"']+)""")
 
@@ -56,6 +62,35 @@ class BoundControl:
         found = (each for each in control.iterfind("{*}sdtContent//*") if not attribute(each, "pos"))
         shown = (text_of(each) if local(each.tag) == "t" else marks.get(local(each.tag), "") for each in found)
         return "".join(shown).removeprefix("\n")
+
+
+def store_properties(paragraphs: Iterable[Paragraph], package: Package) -> None:
+    """Give the properties that fields show, such as the title, the translation of those fields."""
+    translations: dict[str | None, str] = {}
+    for paragraph in paragraphs:
+        if before := _shown_properties(paragraph.original):
+            after = _shown_properties(paragraph.pieces())
+            translations |= {text: after[mark] for mark, text in before.items() if text != after[mark]}
+    kinds = ["custom-properties", *(kind for kinds in _PROPERTIES.values() for kind in kinds)]
+    for part in package.related("", *kinds) if translations else ():
+        for element in package.root(part).iter(*(f"{{*}}{name}" for name in _WORDED)):
+            if element.text in translations:
+                element.text = translations[element.text]
+                package.edited.add(part)
+
+
+def _shown_properties(pieces: Sequence[Piece]) -> dict[Mark, str]:
+    results: dict[Mark, str] = {}
+    inside = None
+    for piece in pieces:
+        if isinstance(piece, Words):
+            if inside:
+                results[inside] += piece.text
+        elif piece.label == PROPERTY:
+            inside = piece if piece.kind is TagKind.OPEN else None
+            if inside:
+                results[inside] = ""
+    return results
 
 
 def _stores(package: Package, main: str, store_id: str) -> list[str]:

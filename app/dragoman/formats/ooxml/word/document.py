@@ -10,7 +10,7 @@ from dragoman.formats.ooxml.elements import attribute, local, namespace
 from dragoman.formats.ooxml.office import OfficeDocument
 from dragoman.formats.ooxml.paragraphs import Target, Value, coded
 from dragoman.formats.ooxml.passages import Piece
-from dragoman.formats.ooxml.word.bindings import BoundControl
+from dragoman.formats.ooxml.word.bindings import BoundControl, store_properties
 from dragoman.formats.ooxml.word.fields import Field, InstructionText
 from dragoman.formats.ooxml.word.language import adapt_settings, adapt_story, adapt_styles
 from dragoman.formats.ooxml.word.reading import ParagraphReader
@@ -76,8 +76,9 @@ class WordDocument(OfficeDocument):
     def finish(self) -> None:
         for control in self._controls:
             control.store(self.package, self._main)
-        changed = [each.element for each in self.paragraphs if isinstance(each, WordParagraph) and each.is_translated]
-        boxes = {box for paragraph in changed for box in paragraph.iterancestors("{*}txbxContent")}
+        changed = [each for each in self.paragraphs if isinstance(each, WordParagraph) and each.is_translated]
+        store_properties(changed, self.package)
+        boxes = {box for paragraph in changed for box in paragraph.element.iterancestors("{*}txbxContent")}
         for box, copy in self._text_boxes:
             if box in boxes:
                 picture_ids = [each.get("id", "") for each in copy.iter("{*}docPr")]
@@ -150,9 +151,10 @@ class WordDocument(OfficeDocument):
         if choice is None:
             return False
         boxes, copies = (each.findall(".//{*}txbxContent") for each in (choice, fallback))
-        if len(boxes) == len(copies):
-            self._text_boxes += zip(boxes, copies, strict=True)
-        return len(boxes) == len(copies)
+        if len(boxes) != len(copies) or (not copies and fallback.find(f".//{self._w}p") is not None):
+            return False
+        self._text_boxes += zip(boxes, copies, strict=True)
+        return True
 
     def _read_list_labels(self) -> Iterator[Slot]:
         w = self._w

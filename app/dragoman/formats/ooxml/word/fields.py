@@ -11,11 +11,14 @@ from dragoman.formats.ooxml.passages import Unshown, Words
 from dragoman.text.markup import XML_SPACE, Element
 from dragoman.text.tagged import TagKind
 
-_WITH_TEXT = {"HYPERLINK": "link", "REF": "cross-reference", "STYLEREF": "cross-reference", "FORMTEXT": "form field"}
-_WITH_TEXT |= dict.fromkeys(
-    ("AUTOTEXT", "AUTOTEXTLIST", "COMMENTS", "DOCPROPERTY", "DOCVARIABLE", "FILLIN", "IF", "INCLUDETEXT", "INDEX",
-     "KEYWORDS", "QUOTE", "SUBJECT", "TITLE", "TOA", "TOC"), "field",
-)  # fmt: skip
+PROPERTY = "document property"
+
+_WITH_TEXT = (
+    {"HYPERLINK": "link", "REF": "cross-reference", "STYLEREF": "cross-reference", "FORMTEXT": "form field"}
+    | dict.fromkeys(("COMMENTS", "DOCPROPERTY", "KEYWORDS", "SUBJECT", "TITLE"), PROPERTY)
+    | dict.fromkeys(("AUTOTEXT", "AUTOTEXTLIST", "DOCVARIABLE", "FILLIN", "IF", "INCLUDETEXT", "QUOTE"), "field")
+    | dict.fromkeys(("INDEX", "TOA", "TOC"), "table")
+)
 _COMPUTED = {
     "PAGE": "page number", "PAGEREF": "page number", "NUMPAGES": "page count", "SECTIONPAGES": "page count",
     "SEQ": "number", "REF": "number", "STYLEREF": "number", "NOTEREF": "note number", "DATE": "date", "TIME": "time",

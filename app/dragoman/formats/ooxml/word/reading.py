@@ -11,7 +11,9 @@ from dragoman.formats.ooxml.word.fields import Field, classify
 from dragoman.formats.ooxml.word.styles import REVISIONS, RunStyle, WordStyles
 from dragoman.text.markup import Element
 from dragoman.text.tagged import TagKind
+from dragoman_models.errors import DragomanError
 
+MAX_FIELD_DEPTH = 256
 NO_BREAK_HYPHEN = "\u2011"
 
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": NO_BREAK_HYPHEN}
@@ -85,7 +87,10 @@ class ParagraphReader:
             label = next(filter(None, labels), "control")
             kind, content = TagKind.OPEN if label == "control" else TagKind.CONTENT, found
             self.nested += element.findall(self._w + "sdtPr") if label != "picture" else [found]
-        elif name in _CONTENT or name in ("AlternateContent", "r"):
+        elif name == "AlternateContent":
+            kind, label = _graphic(name, element)
+            self.nested.append(element)
+        elif name in _CONTENT or name == "r":
             kind, label = TagKind.CONTENT, _CONTENT.get(name, "object")
         if element.get(self._w + "tooltip"):
             self.nested.append(element)
@@ -106,6 +111,8 @@ class ParagraphReader:
             if name in _DROPPED:
                 continue
             text = self._text(name, element)
+            if name == "t" and self._in_instruction:
+                self._give_up_broken_field()
             if text is not None and not style.is_hidden and not self._in_instruction:
                 self._add_words(text, style)
             elif name == "ruby" and not style.is_hidden and not self._in_instruction:
@@ -147,7 +154,7 @@ class ParagraphReader:
         elif name in _NOTES:
             kind, label = TagKind.ANCHOR, _NOTES[name]
         elif name in _GRAPHICS:
-            kind, label = (TagKind.ANCHOR, "shape") if _floats(element) else (TagKind.CONTENT, _GRAPHICS[name])
+            kind, label = _graphic(name, element)
         self.pieces.append(Mark(kind, [kept], label, _group(name, element)))
         if (name in _GRAPHICS or name == "fldChar") and len(element) and not style.is_hidden:
             self.nested.append(element)
@@ -158,6 +165,8 @@ class ParagraphReader:
 
     def _read_field_character(self, role: str, is_hidden: bool) -> None:
         if role == "begin":
+            if len(self._fields) >= MAX_FIELD_DEPTH:
+                raise DragomanError(f"its fields are nested more than {MAX_FIELD_DEPTH} deep")
             if self._fields:
                 self._fields[-1].holds_fields = True
             self._fields.append(Field(len(self.pieces) - 1, is_hidden))
@@ -166,6 +175,12 @@ class ParagraphReader:
         elif role == "end" and self._fields:
             self._fold(self._fields.pop())
         self._in_instruction = any(field.result is None for field in self._fields)
+
+    def _give_up_broken_field(self) -> None:
+        """Text where an earlier paragraph's instruction should go on means that the field's end was lost."""
+        if self._fields[-1].start is None and self._fields[-1].result is None:
+            self._fields.pop()
+            self._in_instruction = any(field.result is None for field in self._fields)
 
     def _fold(self, field: Field) -> None:
         """Turn the walls of a field that lies within the paragraph into a tag or a pair."""
@@ -188,6 +203,10 @@ def _group(name: str, element: Element) -> str:
     """The same for the marks of one bookmark, comment or other range."""
     found = _RANGE_MARK.fullmatch(name)
     return f"{found[1]} {attribute(element, 'id')}" if found else ""
+
+
+def _graphic(name: str, element: Element) -> tuple[TagKind, str]:
+    return (TagKind.ANCHOR, "shape") if _floats(element) else (TagKind.CONTENT, _GRAPHICS[name])
 
 
 def _floats(graphic: Element) -> bool:
