@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -177,11 +178,11 @@ def searches(library: Library, asked: list[str]) -> Iterator[Figure]:
     yield Figure("Concordance of two or three words, mean", concordance, "ms", at_most=round(fuzzy, 3))
 
     waits = []
-    for confirmed, following in zip(asked, asked[1:], strict=False):
+    for confirmed, following in pairwise(asked):
         started = time.perf_counter()
         remember(library, memory_id, Text(confirmed), Text(confirmed.upper()), "en-US", "de-DE")
         for match in memories.search(Text(following)):
-            match.target, match.differences()
+            match.target, match.labels, match.differences()
         waits.append(1000 * (time.perf_counter() - started))
     slow = statistics.quantiles(waits, n=20)[-1]
     yield Figure("Confirm, then the next segment's fitted matches, 95th percentile", slow, "ms", at_most=50)

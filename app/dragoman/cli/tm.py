@@ -255,7 +255,7 @@ def _match_record(match: "Match") -> dict[str, object]:
 
 
 def _credits(entry: "Entry") -> list[str]:
-    return [f"entry {entry.id}", *filter(None, (entry.author, entry.date and f"{entry.date:%Y-%m-%d}"))]
+    return [f"entry {entry.id}", *filter(None, (entry.author, f"{entry.date:%Y-%m-%d}" if entry.date else ""))]
 
 
 def _print_entries(entries: Iterable[tuple[Text, Text, "Entry"]], as_json: bool) -> None:

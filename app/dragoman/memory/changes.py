@@ -5,6 +5,7 @@ An index may hold entries that are gone, as every match is read from the library
 
 import sqlite3
 
+from dragoman.library.database import Library
 from dragoman.memory.entries import Pair
 
 
@@ -56,3 +57,16 @@ def remove_entries(connection: sqlite3.Connection, condition: str, *values: obje
     for pair_id in {row[1] for row in found}:
         log_change(connection, pair_id)
     return len(found)
+
+
+def remove_hidden(library: Library, memory_id: int) -> None:
+    """Delete a memory's unpublished changes, a few entries at a time, so that other writers hardly wait."""
+    hidden = """
+        SELECT c.id FROM memory_pairs p JOIN memory_changes c ON pair_id = p.id WHERE memory_id = ? AND position IS NULL
+    """
+    some = f"SELECT id FROM memory_entries WHERE change_id IN ({hidden}) LIMIT 4000"
+    while True:
+        with library.transaction(background=True) as connection:
+            if not connection.execute(f"DELETE FROM memory_entries WHERE id IN ({some})", (memory_id,)).rowcount:
+                connection.execute(f"DELETE FROM memory_changes WHERE id IN ({hidden})", (memory_id,))
+                return

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from dragoman.formats.reading import naming
 from dragoman.library.database import Library
-from dragoman.memory.changes import begin_change, pair_id_of, publish_change
+from dragoman.memory.changes import begin_change, pair_id_of, publish_change, remove_hidden
 from dragoman.memory.entries import COLUMNS, Pair, Row
 from dragoman.memory.index import MAX_RECENT, Index, indexed_form
 from dragoman.memory.index_files import discard, new_index_file, sweep
@@ -70,7 +70,7 @@ def import_memory(
         except BaseException:
             for intake in intakes.values():
                 intake.abandon()
-            _remove_unfinished(library, memory_id)
+            remove_hidden(library, memory_id)
             raise
     if reading.skipped > MAX_REPORTS:
         notify(f"{path}: {reading.skipped - MAX_REPORTS:,} more units were skipped")
@@ -199,17 +199,5 @@ def _remove_abandoned(library: Library) -> None:
     query = "SELECT DISTINCT memory_id FROM memory_pairs p JOIN memory_changes ON pair_id = p.id WHERE position IS NULL"
     for (memory_id,) in library.connection.execute(query).fetchall():
         with suppress(Timeout), _lock(library, memory_id).acquire(timeout=0):
-            _remove_unfinished(library, memory_id)
+            remove_hidden(library, memory_id)
     sweep(library)
-
-
-def _remove_unfinished(library: Library, memory_id: int) -> None:
-    hidden = (
-        "SELECT c.id FROM memory_changes c JOIN memory_pairs p ON p.id = pair_id AND memory_id = ? AND position IS NULL"
-    )
-    some = f"SELECT id FROM memory_entries WHERE change_id IN ({hidden}) LIMIT {_BATCH}"
-    while True:
-        with library.transaction(background=True) as connection:
-            if not connection.execute(f"DELETE FROM memory_entries WHERE id IN ({some})", (memory_id,)).rowcount:
-                connection.execute(f"DELETE FROM memory_changes WHERE id IN ({hidden})", (memory_id,))
-                return

@@ -184,44 +184,47 @@ class Postings:
         except (OSError, ValueError):
             return None
 
-    def near(self, query: str, exact: int, minimum: int) -> list[tuple[int, int]]:
-        """The best possible score and the id of each text that may reach the minimum.
+    def near(self, query: str, exact: int, minimum: int) -> Array:
+        """Two rows: the best possible score, and the id, of each text that may reach the minimum.
 
         `query` is a string of codes, and `exact` the checksum of its text.
         """
         codes = _array(query)
         ranks = self._sharing_enough(_keys(codes).tolist(), minimum)
         if not len(ranks):
-            return []
-        found = process.extract(
-            _string(np.maximum(codes, VALUE_CODE)),
-            self._strings(ranks, VALUE_CODE),
-            scorer=Levenshtein.normalized_similarity,
-            score_cutoff=minimum / 100 - 1e-5,
-            limit=None,
-        )
-        ranks = ranks[[at for _, _, at in found]]
-        bounds = [int(100 * similarity + 1e-7) for _, similarity, _ in found]
-        others = zip(self.arrays.checksums[ranks].tolist(), self.arrays.ids[ranks].tolist(), strict=True)
-        return [
-            (CONTEXT_SCORE if bound == 100 and own == exact else min(bound, 99), entry_id)
-            for bound, (own, entry_id) in zip(bounds, others, strict=True)
-        ]
+            return np.empty((2, 0), np.int64)
+        strings = [_string(np.maximum(codes, VALUE_CODE))], self._strings(ranks)
+        distances = process.cdist(*strings, scorer=Levenshtein.distance, dtype=np.int64)[0]
+        lengths = np.maximum(self.arrays.lengths.take(ranks), len(codes))
+        bounds = 100 * (lengths - distances) // lengths
+        bounds[bounds == 100] = np.where(self.arrays.checksums.take(ranks[bounds == 100]) == exact, CONTEXT_SCORE, 99)
+        return np.compress(bounds >= minimum, [bounds, self.arrays.ids.take(ranks)], axis=1)
 
     def containing(self, phrase: str) -> Iterator[tuple[int, int]]:
         """The length and id of each text that has these codes in a row, the shortest first."""
+        codes, arrays = list(map(ord, phrase)), self.arrays
         keys = _keys(_array(phrase)).tolist()
-        rarest = min(keys + [code for code in map(ord, phrase) if code < VALUE_CODE], key=self._list_size)
-        start, end, step = self._list_starts[rarest], self._list_starts[rarest + 1], 256
-        masks = [(plane, mask) for plane, mask in zip(self._planes, _masks(keys), strict=True) if mask]
+        rarest = min(keys + [code for code in codes if code < VALUE_CODE], key=self._list_size)
+        start, end, step = self._list_starts[rarest], self._list_starts[rarest + 1], 512
+        masks = _masks(key for key in keys if key != rarest)
+        planes = [(plane, mask) for plane, mask in zip(self._planes, masks, strict=True) if mask]
         while start < end:
-            ranks = self.arrays.lists[start : min(start + step, end)]
+            ranks = arrays.lists[start : min(start + step, end)]
             start, step = start + step, min(step * 2, 1 << 13)
-            for plane, mask in masks:
-                ranks = ranks[plane.take(ranks) & mask == mask]
+            for plane, mask in planes:
+                ranks = ranks.compress(plane.take(ranks) & mask == mask)
             if len(ranks):
-                texts = zip(self.arrays.ids.take(ranks).tolist(), self._strings(ranks, 0), strict=True)
-                yield from [(len(text), entry_id) for entry_id, text in texts if phrase in text]
+                lengths = arrays.lengths.take(ranks)
+                words = arrays.codes.take(_places(arrays.starts.take(ranks), lengths))
+                places = (words[: max(0, len(words) - len(codes) + 1)] == codes[0]).nonzero()[0]
+                for distance, code in enumerate(codes[1:], 1):
+                    places = places.compress(words.take(places + distance) == code)
+                ends = lengths.cumsum()
+                holders = ends.searchsorted(places, "right")
+                holders = holders.compress(places + len(codes) <= ends.take(holders))
+                yield from zip(
+                    lengths.take(holders).tolist(), arrays.ids.take(ranks.take(holders)).tolist(), strict=True
+                )
 
     def _list_size(self, key: int) -> int:
         return self._list_starts[key + 1] - self._list_starts[key]
@@ -252,11 +255,12 @@ class Postings:
                 shared -= np.bitwise_count(mask & ~plane.take(ranks))
                 kept = (shared >= needed).nonzero()[0]
                 ranks, shared = ranks.take(kept), shared.take(kept)
-        return ranks[shared * 100 >= self.arrays.lengths.take(ranks) * minimum]
+        return np.compress(shared * 100 >= self.arrays.lengths.take(ranks) * minimum, ranks)
 
-    def _strings(self, ranks: Array, floor: int) -> list[str]:
-        """The texts' codes, with none below the floor."""
+    def _strings(self, ranks: Array) -> list[str]:
+        """The texts' codes, with all values alike."""
         lengths = self.arrays.lengths.take(ranks) + 1
-        codes = np.maximum(self.arrays.codes.take(_places(self.arrays.starts.take(ranks), lengths), mode="clip"), floor)
+        places = _places(self.arrays.starts.take(ranks), lengths)
+        codes = np.maximum(self.arrays.codes.take(places, mode="clip"), VALUE_CODE)
         codes[lengths.cumsum() - 1] = _GAP
         return _string(codes[:-1]).split(chr(_GAP))

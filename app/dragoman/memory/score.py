@@ -125,6 +125,11 @@ class Wording:
     def values(self) -> list[str]:
         return list(compress(self.words, map(_ANY_VALUE.__eq__, self.folded)))
 
+    def shape(self) -> object:
+        """All that the score sees, but for the values."""
+        tags = (*_tag_pattern(self.text), *_words_and_tags(self.text)) if self.text.tags else ()
+        return *self.cased(), *self.gaps, tags
+
     def marks(self) -> str:
         return "".join("".join(self.gaps).split())
 
@@ -148,10 +153,14 @@ def compare(query: Wording, stored: Wording) -> tuple[int, list[Label]]:
     return score, labels
 
 
+def score_of(one: Wording, other: Wording) -> int:
+    score, labels = compare(one, other)
+    return max(0, score - len(labels))
+
+
 def similarity(one: Text, other: Text, language: str) -> int:
     """The score between two sources, apart from any memory."""
-    score, labels = compare(Wording(one, language), Wording(other, language))
-    return max(0, score - len(labels))
+    return score_of(Wording(one, language), Wording(other, language))
 
 
 def tags_correspond(one: Text, other: Text) -> bool:

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 import langcodes
+import numpy as np
 
 from dragoman.library.database import Library
 from dragoman.memory.concordance import Occurrence, find_occurrences, scan
 from dragoman.memory.entries import Context, Pair, fetch_entries
 from dragoman.memory.index import Head, Index, Side
 from dragoman.memory.matches import Match
+from dragoman.memory.postings import Array
 from dragoman.memory.ranking import Ranking, Shelf
 from dragoman.memory.score import CONTEXT_SCORE, Coder, Label, Wording, checksum
 from dragoman.text.tagged import Text
@@ -63,26 +65,25 @@ class Memories:
         minimum = max(1, minimum)
         query = Wording(source, self._languages[0])
         ranking = Ranking(query, Context(before, after, key), self._languages, minimum, limit)
-        exact = checksum(query.plain)
         with self._library.snapshot():
             shelves = self._current(in_target=False)
-            identical: set[tuple[int, int]] = set()
-            others: dict[tuple[int, int], int] = {}
-            for at, (shelf, index) in enumerate(shelves):
-                codes = index.coder.codes(query.plain)
-                for part in index.parts:
-                    for bound, entry_id in part.near(codes, exact, min(100, minimum + shelf.penalty)):
-                        if bound == CONTEXT_SCORE:
-                            identical.add((entry_id, at))
-                        # An entry that was edited is in two parts, under its old text and its new.
-                        elif bound - shelf.penalty > others.get((entry_id, at), 0):
-                            others[entry_id, at] = bound - shelf.penalty
-            self._score(list(identical), shelves, ranking)
-            ranking.settle_conflicts()
-            queue = sorted(((bound, *place) for place, bound in others.items() if place not in identical), reverse=True)
-            start, step = 0, limit + 1
-            while wanted := [(id_, at) for bound, id_, at in queue[start : start + step] if ranking.admits(bound, id_)]:
-                self._score(wanted, shelves, ranking)
+            queue = _candidates(query, shelves, minimum)
+            seen: set[tuple[int, int]] = set()
+
+            def score(candidates: list[list[int]]) -> None:
+                entries = fetch_entries(self._library.connection, [entry_id for _, entry_id, _ in candidates])
+                for _, entry_id, at in candidates:
+                    # An entry that was edited is in two parts, under its old text and its new.
+                    if entry_id in entries and (entry_id, at) not in seen:
+                        seen.add((entry_id, at))
+                        ranking.add(entries[entry_id], shelves[at][0])
+
+            start, step = int(np.count_nonzero(queue[:, 0] == CONTEXT_SCORE)), limit + 1
+            if start:
+                score(queue[:start].tolist())
+                ranking.settle_conflicts()
+            while wanted := [row for row in queue[start : start + step].tolist() if ranking.admits(*row[:2])]:
+                score(wanted)
                 start, step = start + step, min(step * 2, 500)
         return ranking.matches()
 
@@ -120,12 +121,22 @@ class Memories:
             self._indexes[shelf.pair_id, side] = Index(self._library, shelf.pair_id, side, coder)
         return self._indexes[shelf.pair_id, side]
 
-    def _score(self, places: list[tuple[int, int]], shelves: list[tuple[Shelf, Index]], ranking: Ranking) -> None:
-        if places:
-            entries = fetch_entries(self._library.connection, [entry_id for entry_id, _ in places])
-            for entry_id, at in places:
-                if entry_id in entries:
-                    ranking.add(entries[entry_id], shelves[at][0])
+
+def _candidates(query: Wording, shelves: list[tuple[Shelf, Index]], minimum: int) -> Array:
+    """A row for each entry that may match: its best possible score, its id and its shelf, the most promising first.
+
+    Those that may have the query's very words stay at the top whatever their penalty, as they decide on conflicts.
+    """
+    found = [np.empty((3, 0), np.int64)]
+    for at, (shelf, index) in enumerate(shelves):
+        codes = index.coder.codes(query.plain)
+        for part in index.parts:
+            bounds, ids = part.near(codes, checksum(query.plain), min(100, minimum + shelf.penalty))
+            if len(ids):
+                bounds[bounds < CONTEXT_SCORE] -= shelf.penalty
+                found.append(np.array([bounds, ids, np.full(len(ids), at)]))
+    rows = np.concatenate(found, axis=1)
+    return rows.T[np.lexsort(rows[::-1])[::-1]]
 
 
 @cache

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from dragoman.library.database import Library
-from dragoman.memory.changes import log_change, pair_id_of, remove_entries
+from dragoman.memory.changes import log_change, pair_id_of, remove_entries, remove_hidden
 from dragoman.memory.entries import COLUMNS, Context, Entry, Pair, fetch_entries, pack_date, pack_details, row_of
 from dragoman.memory.index_files import discard, index_files
 from dragoman.text.storage import pack_tags
@@ -63,8 +63,13 @@ def rename_memory(library: Library, memory_id: int, name: str) -> None:
 
 
 def delete_memory(library: Library, memory_id: int) -> None:
+    """Its entries are hidden at once, and then deleted in the background manner."""
+    pairs = "SELECT id FROM memory_pairs WHERE memory_id = ?"
     with library.transaction() as connection:
-        _delete_indexes(library, "SELECT id FROM memory_pairs WHERE memory_id = ?", memory_id)
+        connection.execute(f"UPDATE memory_changes SET position = NULL WHERE pair_id IN ({pairs})", (memory_id,))
+    remove_hidden(library, memory_id)
+    with library.transaction() as connection:
+        _delete_indexes(library, pairs, memory_id)
         connection.execute("DELETE FROM memories WHERE id = ?", (memory_id,))
 
 

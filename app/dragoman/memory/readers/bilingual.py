@@ -10,7 +10,7 @@ from dragoman_models.errors import DragomanError
 def read(reading: Reading) -> Rows:
     if reading.path.stat().st_size > MAX_FILE_BYTES:
         raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
-    original = read_bytes(reading.path.name, reading.path.read_bytes())
+    original = read_bytes(reading.path.name, reading.path.read_bytes(), reading.target_language)
     if not original.bilingual:
         raise DragomanError("it is in one language, and a memory needs two")
     source = original.source_language or reading.source_language

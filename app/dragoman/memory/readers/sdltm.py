@@ -62,8 +62,8 @@ def _rows(database: sqlite3.Connection, reading: Reading) -> Rows:
             reading.skip(f"unit {unit_id}", str(error))
             continue
         for _, _, pair in reading.pairs(languages, languages[0]):
-            history = {"created": (created_by, read_date(created)), "changed": (changed_by, read_date(changed))}
-            yield pair, row_of(*texts, fields=fields.get(unit_id, ()), **history)
+            first, last = (created_by, read_date(created)), (changed_by, read_date(changed))
+            yield pair, row_of(*texts, created=first, changed=last, fields=fields.get(unit_id, ()))
 
 
 def _codes(segment: str) -> Iterator[str | Code]:

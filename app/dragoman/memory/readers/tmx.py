@@ -2,7 +2,8 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from lxml import etree
 
@@ -27,7 +28,9 @@ def read(reading: Reading) -> Rows:
         has_shortcuts = blocks.header.get("creationtool", "").startswith("OmegaT")
         header_source = blocks.header.get("srclang", "")
         plans: dict[tuple[str, ...], tuple[list[tuple[int, int, Pair]], list[str]]] = {}
-        for unit in blocks.units():
+        # lxml's type stubs allow for bytes and know no slices.
+        units: Iterator[Any] = blocks.units()
+        for unit in units:
             attributes = dict(unit.items())
             codes = [attributes.pop("srclang", header_source)]
             variants: list[Variant] = []

@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import chardet
 from lxml import etree
@@ -70,7 +70,7 @@ class Blocks:
 
     def place(self, unit: Element) -> str:
         """Of the unit last given."""
-        return f"unit {self._number} (line {self._first_line + (unit.sourceline or 1) - 1})"
+        return f"unit {self._number} (line {self._first_line + cast(int, unit.sourceline) - 1})"
 
     def _read_on(self) -> bool:
         if len(self._text) > MAX_UNIT_CHARACTERS:

@@ -25,12 +25,12 @@ def read(reading: Reading) -> Rows:
     for number, line in enumerate(lines, 1):
         if number % 1000 == 0:
             reading.advance(number, len(lines))
-        cells = line.split("\t")
+        cells = [cell.strip(" ") for cell in line.split("\t")]
         if line.startswith("%") and len(cells) > 5:
             header = [cell.lstrip("%") for cell in cells]
         # Wordfast marks a deleted unit with xx in place of its century.
         elif line.strip() and not line.startswith("xx"):
-            if len(cells) < 7 or not cells[4].strip() or not cells[6].strip():
+            if len(cells) < 7 or not cells[4] or not cells[6]:
                 reading.skip(f"line {number}", "it does not have a source and a target in its fifth and seventh fields")
                 continue
             codes = cells[3] or header[3], cells[5] or header[5]
@@ -38,7 +38,7 @@ def read(reading: Reading) -> Rows:
                 reading.skip(f"line {number}", f"'{codes[0]}' and '{codes[1]}' are not two language codes")
                 continue
             created = cells[1], read_date(re.sub(r"(?<=^\d{8})\D", "T", cells[0]))
-            fields = [(f"x-Attribute{at}", cell) for at, cell in enumerate(cells[7:], 2) if cell.strip()]
+            fields = [(f"x-Attribute{at}", cell) for at, cell in enumerate(cells[7:], 2) if cell]
             texts = linked(list(_codes(cells[4])), list(_codes(cells[6])))
             for _, _, pair in reading.pairs(languages, languages[0]):
                 yield pair, row_of(*texts, created=created, fields=fields)
