@@ -125,6 +125,16 @@ def test_one_clients_memory_never_serves_another_unasked(start, library):
     assert open_memories(library, globex.project).search(Text("Open the door."))
 
 
+def test_a_client_named_later_still_gets_its_memory(start, library):
+    first = start(["One"])
+    memory = attached_memories(library, first.project.id)[0].id
+    second = create_project(library, "second", JOB, memory_id=memory)
+    assert purging.plan_project_purge(library, "job").memories == {}
+    for project in (first.project, second):
+        save_project(library, replace(project, client="Acme"))
+    assert list(purging.plan_client_purge(library, "Acme").memories) == [memory]
+
+
 def test_a_memory_that_another_client_reads_is_not_written_to_unasked(start, library):
     general = create_memory(library, "General").id
     attach_memory(library, start(["One"], client="Globex").project, general)

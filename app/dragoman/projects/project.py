@@ -38,9 +38,8 @@ def create_project(
     with library.transaction() as connection:
         if not client and not share:
             # Choosing a client's memory is as good as naming the client.
-            (client,) = connection.execute(
-                "SELECT client FROM owners WHERE memory_id = ?", (memory_id,)
-            ).fetchone() or ("",)
+            owner = connection.execute("SELECT client FROM owners WHERE memory_id = ?", (memory_id,)).fetchone()
+            client = (owner and owner[0]) or ""
         now = time.time()
         values = {"uid": token_hex(8), "name": _free(library, name), "client": known_client(library, client)}
         project_id = insert(library, "projects", {**values, "job": _pack(job), "created": now, "changed": now})

@@ -88,8 +88,8 @@ def _all_projects(library: Library) -> list[tuple[int, str, str, str]]:
 
 
 def _plan(library: Library, client: str, known: dict[str, str]) -> Purge:
-    def is_theirs(owner: str, uid: str | None) -> bool:
-        return uid in known or (bool(owner) and same_name(owner, client))
+    def is_theirs(owner: str | None, uid: str | None) -> bool:
+        return uid in known or bool(owner and same_name(owner, client))
 
     theirs = [found for found in _all_projects(library) if is_theirs(found[3], found[1])]
     ids = json.dumps([project_id for project_id, *_ in theirs])

@@ -162,15 +162,17 @@ def _claim(library: Library, project: Project, column: str, resource_id: int, *,
     named = execute(f"SELECT name FROM {table} WHERE id = ?", (resource_id,)).fetchone()
     if not named:
         raise DragomanError(f"that {kind} has been deleted")
-    owner = execute(f"SELECT client, project_uid FROM owners WHERE {column} = ?", (resource_id,)).fetchone()
-    others = {owner[0]} if owner else _readers(library, project, resource_id) if take else set()
-    if not share and (other := next(iter(others - {"", project.client}), None)):
+    query = f"SELECT client, project_uid FROM owners WHERE {column} = ?"
+    client, made_for = execute(query, (resource_id,)).fetchone() or ("", None)
+    if client is None:
+        return
+    others = {client} if client else _readers(library, project, resource_id) if take else set()
+    if not share and (other := min(others - {"", project.client}, default=None)):
         raise DragomanError(f"the {kind} '{named[0]}' serves the client {other}; to use it for another, say --share")
-    if share or (take and not owner):
-        values = (resource_id, "" if share else project.client)
-        execute(f"INSERT OR REPLACE INTO owners ({column}, client) VALUES (?, ?)", values)
-    elif owner and owner[1] not in (None, project.uid):
-        execute(f"UPDATE owners SET project_uid = NULL WHERE {column} = ?", (resource_id,))
+    if client or made_for or take or share:
+        owner = None if share else project.client if take else client
+        values = resource_id, owner, made_for if made_for == project.uid and not share else None
+        execute(f"INSERT OR REPLACE INTO owners ({column}, client, project_uid) VALUES (?, ?, ?)", values)
 
 
 def _readers(library: Library, project: Project, memory_id: int) -> set[str]:

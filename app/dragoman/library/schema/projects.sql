@@ -43,7 +43,7 @@ CREATE TABLE project_glossaries (
 CREATE TABLE owners (
     memory_id INTEGER UNIQUE REFERENCES memories ON DELETE CASCADE,
     glossary_id INTEGER UNIQUE REFERENCES glossaries ON DELETE CASCADE,
-    client TEXT NOT NULL,  -- empty when it is shared, or its project names no client
+    client TEXT,  -- none when it is shared; empty while its projects name no client
     project_uid TEXT  -- the project that it was made for, while no other uses it
 );
 
