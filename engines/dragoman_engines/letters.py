@@ -35,7 +35,14 @@ def with_letters_filled(text: str, language: str, tokeniser: Tokeniser) -> str:
         options = [letter for letter in letters if letter in lacking and not (within and letter.isupper())]
         if not options:
             return word  # the checks will see it
-        best = min(options, key=lambda letter: len(tokeniser.pieces(word.lower().replace(UNKNOWN, letters[letter]))))
+        pieces = {one: len(tokeniser.pieces(word.lower().replace(UNKNOWN, letters[one]))) for one in options}
+        best, *rivals = [letter for letter in options if pieces[letter] == min(pieces.values())]
+        if rivals:
+            # Only now, as the dictionary takes most of a second to load.
+            from simplemma import is_known
+
+            known = (one for one in options if is_known(word.replace(UNKNOWN, one).lower(), base_language(language)))
+            best = next(known, best)
         return word.replace(UNKNOWN, best.upper() if word.isupper() else best)
 
     return _WORD.sub(filled, text)

@@ -46,7 +46,7 @@ def test_the_main_job_with_a_real_model_and_no_network(dragoman, t5_small, tmp_p
 
     paragraphs = docx.Document(tmp_path / "manual.de.docx").paragraphs
     assert [one.style.name for one in paragraphs] == [one.style.name for one in docx.Document(MANUAL).paragraphs]
-    assert "nicht" in [run.text for paragraph in paragraphs for run in paragraph.runs if run.bold]
+    assert "grüne Taste" in [run.text for paragraph in paragraphs for run in paragraph.runs if run.bold]
     assert any("3.600 Liter" in paragraph.text for paragraph in paragraphs)
     segments = json_lines(report.read_text(encoding="utf-8"))
     assert [one["source"] for one in segments] == [

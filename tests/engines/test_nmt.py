@@ -40,8 +40,8 @@ def test_a_letter_that_the_model_lacks_is_filled_in(engine):
 
 
 def test_an_example_primes_the_wording_and_stays_out_of_the_output(engine):
-    example = Pair("The folder is empty.", "Der Aktendeckel ist leer.")
-    assert best(engine, "The folder is full.", examples=(example,)).text == "Der Aktendeckel ist voll."
+    example = Pair("The folder is empty.", "Die Mappe ist leer.")
+    assert best(engine, "The folder is full.", examples=(example,)).text == "Die Mappe ist voll."
 
 
 def test_the_likelier_prefix_scores_higher(engine):

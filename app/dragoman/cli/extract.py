@@ -25,11 +25,18 @@ def extract(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
 ) -> None:
     """List a file's segments. Tags are shown as <1>, </1> and <2/>."""
+    from dragoman.formats.document import SeveralLanguagesError
     from dragoman.formats.reading import read_file
     from dragoman.pipeline.languages import source_language
     from dragoman.pipeline.sheet import rows_of
 
-    original = read_file(file, target)
+    try:
+        original = read_file(file, target)
+    except SeveralLanguagesError as several:
+        if target:
+            raise
+        notify(f"{several}. This is {several.choices[0]}.")
+        original = read_file(file, several.choices[0])
     rows = rows_of(original, source or source_language(original) or "en", read_rules(rules))
     if as_json:
         print_json_lines(row.record() for row in rows)

@@ -1,12 +1,21 @@
 """The contract that every format fulfils."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+
+
+class SeveralLanguagesError(DragomanError):
+    """The file has work for several target languages, and one must be chosen."""
+
+    def __init__(self, message: str, choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.choices = choices
 
 
 def by_labels(text: Text) -> object:

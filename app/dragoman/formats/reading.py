@@ -8,7 +8,7 @@ from pathlib import Path
 from dragoman.formats.document import Format
 from dragoman.formats.table import format_of
 from dragoman.formats.units import Unit
-from dragoman_models.errors import DragomanError, UsageError
+from dragoman_models.errors import DragomanError
 
 MAX_FILE_BYTES = 500 << 20
 
@@ -48,7 +48,8 @@ def naming(file: Path | str) -> Iterator[None]:
     try:
         yield
     except DragomanError as error:
-        raise (UsageError if isinstance(error, UsageError) else DragomanError)(f"{file}: {error}") from error
+        error.args = (f"{file}: {error}",)
+        raise
     except OSError as error:
         raise DragomanError(f"{file}: {(error.strerror or str(error)).lower()}") from error
     except RecursionError as error:

@@ -46,6 +46,7 @@ class Unit:
     fixed: bool = False  # one segment, as it is
     target: Text | None = None  # only in a fixed unit; it may hold tags that the source lacks
     status: Status = Status.NEW
+    unstated: bool = False  # the file does not say how finished the target is, so it counts as a draft
     origin: Origin = Origin.NONE
     match: int | None = None
     notes: tuple[str, ...] = ()

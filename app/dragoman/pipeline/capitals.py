@@ -6,6 +6,7 @@ from dragoman.pipeline.stand_ins import Stretch
 from dragoman.text.placeholders import find_codes, find_placeholders
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
+_AFTER_ARTICLE = regex.compile(r"(?i)(?<=\b(?:the|der|die|den|dem|le|la|el|il) )")
 _VOWEL = regex.compile(r"[AEIOUY\P{ASCII}]")
 
 
@@ -29,9 +30,14 @@ def is_shouted(plain: str) -> bool:
     )
 
 
-def garbled_words(plain: str, draft: str) -> list[Stretch]:
-    """Long words in capitals that the model did not copy. It took them for words, so they are not abbreviations."""
-    return [(start, end) for start, end in shouted_words(plain) if end - start > 3 and plain[start:end] not in draft]
+def words_in_capitals(plain: str, draft: str) -> list[Stretch]:
+    """The long words in capitals that are no abbreviations or keywords, as far as a draft shows.
+
+    The model copies those. If it tried to translate any, the writer shouts, and what follows an article is a word too.
+    """
+    long = [(start, end) for start, end in shouted_words(plain) if end - start > 3]
+    tried = [(start, end) for start, end in long if plain[start:end] not in draft]
+    return [word for word in long if word in tried or (tried and _AFTER_ARTICLE.match(plain, word[0]))]
 
 
 def quietened(plain: str, words: list[Stretch], *, as_names: bool) -> str:

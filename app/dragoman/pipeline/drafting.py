@@ -61,8 +61,8 @@ class Drafter:
             shown = capitals.quietened(source, capitals.shouted_words(source), as_names=False)
             finish = partial(capitals.shouted, language=translator.target_language)  # type: ignore[assignment]
         (best,) = yield from translator.attempt(source, translator.request(shown), finish=finish)
-        if shown == source and (garbled := capitals.garbled_words(source, best.text)):
-            best = least_bad([(yield from self._with_capitals_restored(source, garbled)), best])
+        if shown == source and (words := capitals.words_in_capitals(source, best.text)):
+            best = least_bad([(yield from self._with_capitals_restored(source, words)), best])
         if not best.faults:
             return best
 

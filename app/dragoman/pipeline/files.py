@@ -104,6 +104,8 @@ def _prepared(path: Path, folder: Path | None, order: Order, taken: set[Path], n
     taken.add(output.resolve())
     if original.skipped:
         notify(f"{path}: skipped {', '.join(original.skipped)}")
+    if original.format.name == "SDLPPX":
+        notify(f"{path}: to read its instructions and use its memories and termbases, open it as a project")
     return Delivery(path, original, languages, output, rows_of(original, languages[0], order.rules))
 
 

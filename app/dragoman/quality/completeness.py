@@ -32,7 +32,7 @@ def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
     present = {word.lower() for word in target.words}
     copied = sum(word in present for word in ordinary)
     whole = (0, len(target.text.plain))
-    if len(ordinary) >= 3 and copied >= 0.9 * len(ordinary) and len(target.words) <= 1.5 * len(source.words):
+    if len(ordinary) >= 3 and copied >= 0.9 * len(ordinary):
         yield Finding("untranslated", Severity.ERROR, "The source's words are left untranslated", whole)
     elif source.words == target.words and ordinary and len(source.words) > 1:
         yield Finding("untranslated", Severity.WARNING, "The target is the same as the source", whole)

@@ -70,7 +70,7 @@ def find_placeholders(plain: str) -> list[Placeholder]:
     ]
 
 
-_CODE = regex.compile(r"(?<![\w.,-])(?:[A-Z0-9]++[-/.]?){1,8}(?<=[A-Z0-9])(?!\w)")
+_CODE = regex.compile(r"(?<![\w.,-])[A-Z0-9]++(?:[-/.][A-Z0-9]++){0,7}+(?!\w)")
 
 
 def find_codes(plain: str) -> list[Placeholder]:
@@ -78,5 +78,5 @@ def find_codes(plain: str) -> list[Placeholder]:
     return [
         Placeholder(*found.span(), found[0], PlaceholderKind.CODE)
         for found in _CODE.finditer(plain)
-        if regex.search(r"[A-Z].*\d|\d[-/][A-Z]|\d{3}-\d+-\d{3}", found[0])
+        if regex.search(r"[A-Z].*\d|\d[-/][A-Z]|\d{3}-\d{3,}-\d", found[0])
     ]

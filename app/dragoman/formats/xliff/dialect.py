@@ -23,6 +23,7 @@ class Segment:
     target: Element | None
     record: Element | None  # the element whose attributes hold its state
     status: Status | None = None  # None where the file does not say
+    was_unstated: bool = False
     match: int | None = None
     notes: list[str] = field(default_factory=list)
     is_joined_to_next: bool = False  # no space lies between them

@@ -120,6 +120,7 @@ class Xliff(Document):
         )
         for place in unstated:
             place.segment.status = Status.NEW if are_copies else Status.DRAFT
+            place.segment.was_unstated = True
 
     def _write(self, place: _Place, unit: Unit, translation: Translation) -> None:
         _, dialect, paragraph, segment, tagging = place
@@ -197,6 +198,7 @@ def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
         fixed=True,
         target=target,
         status=status,
+        unstated=segment.was_unstated,
         origin=Origin.FILE if target else Origin.NONE,
         match=segment.match if target else None,
         notes=tuple(dict.fromkeys(filter(None, (*file_notes, *paragraph.notes, *segment.notes)))),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from dragoman_models.errors import DragomanError
+from dragoman.formats.document import SeveralLanguagesError
 from dragoman_models.languages import language_name, same_language
 
 
@@ -19,4 +19,4 @@ def choose_language(offered: Iterable[str], wanted: str | None) -> str | None:
     cause = (
         f"it has nothing for {language_name(wanted)}" if wanted and not fitting else "it has several target languages"
     )
-    raise DragomanError(f"{cause}; choose one of {', '.join(fitting or choices)}")
+    raise SeveralLanguagesError(f"{cause}; choose one of {', '.join(fitting or choices)}", fitting or choices)
