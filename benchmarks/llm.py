@@ -67,7 +67,8 @@ def measure(each: int = 20) -> Iterator[Figure]:
     their_seconds = time.perf_counter() - started
     matches = [sample.request.examples[0].target for sample in samples]
 
-    def chrf(texts: list[str], kept: list[int] | range = range(len(samples))) -> float:
+    def chrf(texts: list[str], kept: list[int] | None = None) -> float:
+        kept = kept or list(range(len(samples)))
         return corpus_chrf([texts[at] for at in kept], [[samples[at].reference for at in kept]]).score
 
     yield Figure(f"LLM engine, {len(samples)} segments with fuzzy matches", len(samples) / our_seconds, "seg/s")

@@ -4,16 +4,23 @@ import heapq
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
 
 from dragoman_engines.llm.decoding import Reply
 from dragoman_engines.llm.guessing import Odds
 from dragoman_engines.llm.llama import MOST_OUTPUTS, MOST_ROWS, Context, Row
 
-# What a step costs however little it holds, in rows: it reads all the weights once.
-_STEP_COST_ON_CPU = 8
-_STEP_COST_ON_GPU = 100
-# An urgent segment waits for one step, so a step on a CPU reads no more of the prompts than this.
-_ROWS_ON_CPU = 256
+
+class _Pace(NamedTuple):
+    reading: int  # rows in a step, of which an urgent segment waits for one
+    writing: int
+    step_cost: int  # what a step costs however little it holds, in rows: it goes through all the weights once
+
+
+# From 64 rows on, a CPU attends by blocks, and a block of many replies has to go through the whole cache.
+_ON_CPU = _Pace(256, 56, 8)
+_ON_GPU = _Pace(MOST_ROWS, MOST_OUTPUTS, 100)
 _TILE = 8  # CPU kernels take as long for one row more than a multiple of this as for eight more
 _WORTH_WAITING_FOR = 12  # tokens of a prompt that another reply is about to put in the cache
 
@@ -31,14 +38,14 @@ class _Turn:
 
     slot: _Slot
     reply: Reply
-    known: list[int]
     clue: int = 0
     guess: list[int] = field(default_factory=list)
     checked: int = 0  # how much of the guess the step takes
 
-    @property
-    def writes(self) -> bool:
-        return len(self.slot.cached) + len(self.known) == len(self.reply.tokens)
+    def take(self, tokens: list[int], wants_logits: bool) -> list[Row]:
+        start = len(self.slot.cached)
+        self.slot.cached += tokens
+        return [Row(self.slot.number, position, token, wants_logits) for position, token in enumerate(tokens, start)]
 
 
 class Batcher:
@@ -46,6 +53,7 @@ class Batcher:
         self._context = context
         self._slots = [_Slot(number) for number in range(context.sequences)]
         self._plain = context.model.is_recurrent
+        self._pace = _ON_GPU if context.on_gpu else _ON_CPU
         self._odds = Odds()
 
     def run(self, replies: Iterator[Reply]) -> Generator[list[Reply]]:
@@ -70,7 +78,7 @@ class Batcher:
 
     def _admit(self, active: list[Reply], waiting: deque[Reply], replies: Iterator[Reply]) -> None:
         passed_over: list[Reply] = []
-        while self._unread(active) < self._rows and len(passed_over) < len(self._slots):
+        while len(active) + len(passed_over) < len(self._slots):
             reply = waiting.popleft() if waiting else next(replies, None)
             if not reply:
                 break
@@ -90,7 +98,7 @@ class Batcher:
     def _place(self, reply: Reply, length: int, donor: _Slot, active: Sequence[Reply]) -> bool:
         """Give the reply a slot that holds what is already known of its prompt, if there is room."""
         needed = _likely_length(reply) + sum(map(_likely_length, active))
-        if active and (len(active) == len(self._slots) or needed > self._context.capacity):
+        if active and needed + MOST_ROWS > self._context.capacity:
             return False
         if length and not donor.reply:
             slot = donor
@@ -110,32 +118,25 @@ class Batcher:
         return True
 
     def _step(self, active: Sequence[Reply]) -> None:
+        """Prompts are read and replies written in separate steps: mixed, attention on a CPU takes twice the time."""
         self._make_room(active)
-        turns, room = [], self._rows
-        slots = [(slot, slot.reply) for slot in self._slots if slot.reply and slot.reply in active]
-        for slot, reply in sorted(slots, key=lambda pair: len(pair[1].tokens) - len(pair[0].cached)):
-            if known := reply.tokens[len(slot.cached) :][:room]:
-                turns.append(_Turn(slot, reply, known))
-                room -= len(known)
-        writing = [turn for turn in turns if turn.writes]
-        if not self._plain:
-            self._guess(writing, MOST_ROWS - self._rows + room)
+        turns = [_Turn(slot, slot.reply) for slot in self._slots if slot.reply and slot.reply in active]
         rows: list[Row] = []
-        first_outputs = {}
         for turn in turns:
-            first_outputs[turn.slot] = len(rows) + len(turn.known) - 1
-            for position, token in enumerate(turn.known + turn.guess[: turn.checked], len(turn.slot.cached)):
-                rows.append(Row(turn.slot.number, position, token, position >= len(turn.reply.tokens) - 1))
-        self._context.decode(rows)
-        for turn in turns:
-            turn.slot.cached += turn.known + turn.guess[: turn.checked]
-        for turn in writing:
-            self._write(turn, first_outputs[turn.slot])
+            rows += turn.take(turn.reply.tokens[len(turn.slot.cached) : -1][: self._pace.reading - len(rows)], False)
+        if rows:
+            self._context.decode(rows)
+            return
+        if not self._plain:
+            self._guess(turns)
+        taken = [turn.take([turn.reply.tokens[-1], *turn.guess[: turn.checked]], True) for turn in turns]
+        self._context.decode([row for rows in taken for row in rows])
+        for turn, first_row in zip(turns, accumulate(map(len, taken), initial=0), strict=False):
+            self._write(turn, first_row)
 
-    def _guess(self, turns: Sequence[_Turn], room: int) -> None:
+    def _guess(self, turns: Sequence[_Turn]) -> None:
         """Take the likeliest guessed tokens, for as long as checking one costs less than the steps that it may save."""
-        step_cost = _STEP_COST_ON_GPU if self._context.on_gpu else _STEP_COST_ON_CPU
-        worthwhile = len(turns) / (len(turns) + step_cost)
+        worthwhile = len(turns) / (len(turns) + self._pace.step_cost)
         offers = []
         for index, turn in enumerate(turns):
             turn.clue, turn.guess = turn.reply.guesser.guess(turn.reply.tokens)
@@ -144,7 +145,7 @@ class Batcher:
                 offers.append((-self._odds.of(turn.clue), index))
         heapq.heapify(offers)
         outputs = len(turns)
-        while offers and outputs < min(MOST_OUTPUTS, len(turns) + room):
+        while offers and outputs < self._pace.writing:
             odds, index = heapq.heappop(offers)
             if -odds < worthwhile and (outputs == 1 or outputs % _TILE == 0):
                 break
@@ -165,7 +166,7 @@ class Batcher:
             self._cut(turn.slot, len(turn.reply.tokens) - 1)
 
     def _make_room(self, active: Sequence[Reply]) -> None:
-        """Empty slots until a step fits: idle ones, then a suspended run's, then our newest. Their replies start again."""
+        """Empty slots until a step fits: idle ones, a suspended run's, our newest. Their replies are read again."""
         ours = [slot for slot in self._slots if slot.reply in active]
         others = sorted((slot for slot in self._slots if slot not in ours), key=lambda slot: slot.reply is not None)
         for slot in [*others, *ours[:0:-1]]:
@@ -179,11 +180,6 @@ class Batcher:
         start = [] if self._plain else reply.tokens[:-1]
         return max(((_shared(slot.cached, start), slot) for slot in self._slots), key=lambda found: found[0])
 
-    def _unread(self, active: Sequence[Reply]) -> int:
-        return sum(
-            len(slot.reply.tokens) - len(slot.cached) for slot in self._slots if slot.reply and slot.reply in active
-        )
-
     def _cut(self, slot: _Slot, length: int) -> None:
         if length < len(slot.cached):
             self._context.cut(slot.number, length)
@@ -193,10 +189,6 @@ class Batcher:
         for slot in self._slots:
             if slot.reply in replies:
                 slot.reply = None
-
-    @property
-    def _rows(self) -> int:
-        return MOST_ROWS if self._context.on_gpu else _ROWS_ON_CPU
 
 
 def _shared(one: list[int], other: list[int]) -> int:

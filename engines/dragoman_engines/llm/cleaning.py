@@ -12,21 +12,28 @@ from dragoman_models.languages import base_language, is_unspaced, language_name,
 
 _THINKING = regex.compile(r"^\s*<think>.*?(?:</think>|\Z)", regex.DOTALL)
 _TRANSLATION = r"(?:translat|übersetz|tradu[cçzk]|vertal|перевод|tłumacz|翻译|译文|翻訳|번역)"
-_ASSENT = regex.compile(r"(?:sure|certainly|of course|okay)\b[^\n:]{0,60}?[.!,]\s+", regex.IGNORECASE)
-_REMARK = regex.compile(
-    r"""^(?:I(?:'m|’m|\ am)\ (?:sorry|unable|not\ able|an\ AI)|I\ (?:cannot|can['’]t|apologi[sz]e)|As\ an\ AI)
-    .*\b(?:translat|assist|help|request|language\ model)""",
+_ASSENT = regex.compile(r"(?:sure|certainly|of course|okay)\b.*\n\s*", regex.IGNORECASE)
+_REFUSAL = regex.compile(
+    rf"""(?:(?:I(?:'m|’m|\ am)\ )?sorry|I\ (?:cannot|can['’]t|apologi[sz]e|am\ unable)|as\ an\ AI|es\ tut\ mir\ leid
+    |(?:je\ suis\ )?désolé|lo\ siento|mi\ dispiace|desculpe|извините|抱歉|对不起|申し訳)
+    .*(?:{_TRANSLATION}|assist|help|request|language\ model)""",
     regex.IGNORECASE | regex.VERBOSE,
 )
-_AFTERWORD = regex.compile(
-    rf"\s+(?:[(\[](?:note|literally|lit\.|{_TRANSLATION})[^()\[\]]*[)\]]?\.?|(?:Note|Explanation):.*)$",
-    regex.IGNORECASE,
+_APOLOGY = regex.compile(
+    rf"sorry|apolog|regret|unfortunate|can(?:not|['’]t)|unable|leid|désol|siento|{_TRANSLATION}", regex.I
 )
+_ASIDE = regex.compile(
+    rf"\s+(?:[(\[](?:note|literally|lit\.|{_TRANSLATION})[^()\[\]]*[)\]]?\.?|(?:Note|Explanation):.*)$", regex.I
+)
+_OWN_ASIDE = regex.compile(r"[(\[（:：]")
+_FAREWELL = regex.compile(r"(?<=[.!?。])\s+(?:let me know|(?:I )?hope (?:this|that) helps|feel free to).*$", regex.I)
+_SENTENCE_END = regex.compile(r"[.!?]\s+\S|[。！？].")
 _WRAPPERS = ('""', "“”", "„“", "«»", "``", "**", "''")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _PROSE_WORD = regex.compile(r"(?<!\S)\p{L}[\p{Ll}\p{Lo}\p{M}]*(?=[.,;:!?。]?(?!\S))")
 _LOOP = regex.compile(r"(.{1,80}?)\1{3,}", regex.DOTALL)
 _DOUBLING = regex.compile(r"(\S.{19,200}?)\s*\1", regex.DOTALL)
+_OWN_DOUBLING = regex.compile(r"(\S.{3,200}?)\W*\1", regex.DOTALL | regex.IGNORECASE)
 _SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Han Hiragana Katakana", "Kore": "Hangul Han"}
 _LETTERS_TO_TELL_LANGUAGE = 20
 _CLEARLY_LIKELIER = 0.35  # in log-probability a letter, more than close relatives such as Czech and Slovak differ by
@@ -37,8 +44,9 @@ def candidate(request: Request, prompt: str, reply: str, *, finished: bool, log_
     text = "\n".join(_lines(request, reply)[: _line_count(request.source)])
     if not request.prefix:
         text = _unwrapped(request.source, text)
-    if (afterword := _AFTERWORD.search(text, pos=len(request.prefix))) and not _has_aside(request.source):
-        text = text[: afterword.start()]
+    for afterword, excuse in ((_ASIDE, _OWN_ASIDE), (_FAREWELL, _SENTENCE_END)):
+        if (found := afterword.search(text, pos=len(request.prefix))) and not excuse.search(request.source):
+            text = text[: found.start()]
     if not finished or _is_unusable(request, prompt, text):
         return Candidate("", None, finished=False, prompt=prompt)
     return Candidate(text, log_probability, prompt=prompt)
@@ -90,17 +98,13 @@ def _without_preamble(request: Request, reply: str) -> str:
     if announcement and (not colons or len(regex.findall("[:：]", reply)) > colons):
         return reply[announcement.end() :]
     assent = _ASSENT.match(reply)
-    if assent and base_language(request.target_language) != "en" and not _ASSENT.match(request.source):
+    if assent and "\n" not in request.source:
         return reply[assent.end() :]
     return reply
 
 
 def _name(language: str) -> str:
     return regex.escape(language_name(base_language(language)))
-
-
-def _has_aside(source: str) -> bool:
-    return bool(regex.search(r"[(\[（:：]", source))
 
 
 def _unwrapped(source: str, text: str) -> str:
@@ -119,21 +123,21 @@ def _is_unusable(request: Request, prompt: str, text: str) -> bool:
         not text
         or len(new) > growth * len(source) + 25
         or "\ufffd" in new.replace("\ufffd", "", source.count("\ufffd"))
-        or bool(_REMARK.match(text) and not regex.search(r"[.!?。]", source[:-1]) and len(text) > 2 * len(source))
+        or bool(_REFUSAL.match(text) and not _APOLOGY.search(source))
+        or _has_label(request, text)
         or is_looping(source, new)
-        or bool(_DOUBLING.search(text) and not _has_repeat(source))
+        or bool(_DOUBLING.search(text) and not _OWN_DOUBLING.search(source))
         or _echoes(request, prompt, text)
         or _is_in_another_language(request, text)
     )
 
 
-def _has_repeat(source: str) -> bool:
-    words = _WORD.findall(source.casefold())
-    return len(set(words)) < len(words) or is_unspaced_text(source)
-
-
-def is_unspaced_text(text: str) -> bool:
-    return " " not in text
+def _has_label(request: Request, text: str) -> bool:
+    """Whether a line goes on with the prompt's pattern."""
+    label = regex.compile(
+        rf"^(?:{_name(request.source_language)}|{_name(request.target_language)})\b.{{0,25}}:", regex.M
+    )
+    return bool(label.search(text)) and not label.search(request.source)
 
 
 def _echoes(request: Request, prompt: str, text: str) -> bool:
@@ -147,7 +151,7 @@ def _echoes(request: Request, prompt: str, text: str) -> bool:
     words, known = _PROSE_WORD.findall(text), set(_WORD.findall(request.source))
     kept = {word for pair in request.examples + request.terms for word in _WORD.findall(pair.target)}
     lower_case = [word for word in words if word.islower()]
-    if len(lower_case) >= 2 and sum(word in known and word not in kept for word in words) > 0.7 * len(words):
+    if len(lower_case) >= 3 and sum(word in known and word not in kept for word in words) > 0.7 * len(words):
         return True
     shown = (*request.examples, *request.terms, *request.context)
     return (

@@ -8,6 +8,7 @@ from dragoman_engines.contract import Request
 from dragoman_engines.llm.cleaning import is_complete, is_looping
 from dragoman_engines.llm.guessing import Guesser
 from dragoman_engines.llm.llama import Logits, Model
+from dragoman_engines.llm.steering import Steering
 
 _NEGLIGIBLE = 10  # a token this far below the best adds nothing to the sum of probabilities
 _TEMPERATURE = 0.7
@@ -28,6 +29,7 @@ class Reply:
         self.guesser = Guesser(prompt, expected)
         self.over = False
         self.finished = False  # over, and not cut off
+        self.steering: Steering | None = None
         self._model, self._request = model, request
         self._random = np.random.default_rng(seed) if seed else None
         self._log_probabilities: list[float] = []
@@ -43,6 +45,8 @@ class Reply:
     def advance(self, logits: Logits) -> int:
         if self._request.avoid_repeats:
             logits[self._repeats()] = -np.inf
+        if self.steering:
+            self.steering.apply(logits, self.tokens[self.prompt_length :])
         token = self._choose(logits)
         if self._model.is_control(token):
             self.over = self.finished = True

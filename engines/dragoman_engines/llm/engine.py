@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Self
 
 from dragoman_engines.contract import Ability, Priority, Request
-from dragoman_engines.llm.loading import LOADS
+from dragoman_engines.llm.loading import LOADS, UnreadableFileError
 from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.worker import Worker
 from dragoman_models.errors import DragomanError
@@ -77,7 +77,7 @@ class LlmEngine:
         with self._lock:
             if failed is not self.worker:
                 return  # another thread has seen to it
-            if not self._loads:
+            if not self._loads or isinstance(error, UnreadableFileError):
                 raise DragomanError(f"The LLM {self.model.origin or self.model.id} cannot run: {error}") from error
             failed.close()
             self.worker = self._start()

@@ -1,16 +1,23 @@
 """Every call into llama.cpp. Its interface changes often, so no other module touches it."""
 
 import ctypes
+import os
+import re
 from collections.abc import Sequence
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from llama_cpp import llama_cpp as api
 from numpy.typing import NDArray
 
+from dragoman_engines.llm.loading import UnreadableFileError
 from dragoman_models.errors import DragomanError
+
+# Left to spin for as long as they like, OpenMP's threads are many times slower when anything else wants a core.
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+api = import_module("llama_cpp.llama_cpp")
 
 Logits = NDArray[np.float32]
 
@@ -18,6 +25,7 @@ MOST_ROWS = 512
 MOST_OUTPUTS = 128  # each takes four bytes for every token of the vocabulary
 
 _LOG_ERROR = 4
+_FILE_FAULT = re.compile(r"corrupt|unknown (model arch|pre-tok)|failed to read|not found in model|missing tensor")
 _errors: list[str] = []
 
 
@@ -137,8 +145,8 @@ def _start() -> Any:
 
 
 def _made(result: Any) -> Any:
-    cause = _errors[0].rpartition(": ")[2] if _errors else "llama.cpp gave no reason"
+    cause = re.sub(r"^\w+: (error loading model: )?", "", _errors[0]) if _errors else "llama.cpp gave no reason"
     _errors.clear()
     if not result:
-        raise DragomanError(cause)
+        raise (UnreadableFileError if _FILE_FAULT.search(cause) else DragomanError)(cause)
     return result

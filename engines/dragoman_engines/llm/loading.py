@@ -2,9 +2,14 @@
 
 from typing import NamedTuple
 
+from dragoman_models.errors import DragomanError
 from dragoman_models.hardware import Gpu
 
 _GPU_RESERVE = 900 << 20  # for the driver, a step's working memory and the desktop
+
+
+class UnreadableFileError(DragomanError):
+    """The file is damaged, or too new for this llama.cpp, so that trying with less memory is of no use."""
 
 
 class Load(NamedTuple):
@@ -14,7 +19,7 @@ class Load(NamedTuple):
 
 
 # Each is tried when the one before has crashed or run out of memory.
-LOADS = (Load(8192, 48, 1.0), Load(4096, 8, 0.6), Load(2048, 1, 0.0))
+LOADS = (Load(8192, 32, 1.0), Load(4096, 8, 0.6), Load(2048, 1, 0.0))
 
 
 def gpu_layers(layers: int, weight_bytes: int, cache_bytes: int, gpus: list[Gpu]) -> int:

@@ -12,7 +12,7 @@ from dragoman_engines.llm.styles import Style
 JOINER = "\u2060"
 
 _MOST_EXAMPLES = 3
-_WORDS_PER_NEW_WORD = 12  # what a further example may cost for each of the segment's words that only it translates
+_WORDS_PER_NEW_WORD = 6  # what a further example may cost for each of the segment's words that only it translates
 _MOST_TOKENS_BESIDE_SOURCE = 1024
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\p{L}[\p{L}\p{M}]*")
 _CONTROL_TOKEN = regex.compile(

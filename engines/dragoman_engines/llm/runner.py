@@ -10,6 +10,7 @@ from dragoman_engines.llm.cleaning import best_first, candidate
 from dragoman_engines.llm.decoding import Reply
 from dragoman_engines.llm.loading import Load, gpu_layers
 from dragoman_engines.llm.prompts import broken, defused, reply_limit, write_prompt
+from dragoman_engines.llm.steering import Steering
 from dragoman_engines.llm.styles import USER, choose_style, frame_from
 from dragoman_models import hardware
 from dragoman_models.installed import InstalledModel
@@ -77,7 +78,11 @@ class LlmRunner:
         tokens = self._tokens(prompt)
         expected = self._tokens(opening + gap + defused(request.expected))[len(tokens) :] if request.expected else []
         limit = min(reply_limit(length), self._room - len(tokens))
-        return prompt, [Reply(model, request, tokens, expected, limit, seed) for seed in range(request.candidates)]
+        replies = [Reply(model, request, tokens, expected, limit, seed) for seed in range(request.candidates)]
+        if self._style.steer:
+            for reply in replies:
+                reply.steering = Steering(model, request)
+        return prompt, replies
 
     def _tokens(self, prompt: str) -> list[int]:
         tokens = self._model.tokens(prompt)

@@ -26,6 +26,7 @@ class Style:
     template: str
     frame: str = ""
     base: bool = False
+    steer: bool = False
     names: str = ""
     languages: Mapping[str, str] = field(default_factory=dict)
 
