@@ -139,6 +139,18 @@ def test_pseudo_leaves_no_visible_text_as_it_was(path, libreoffice):
 
 # Words that another reader shows, and that are rightly not offered for translation.
 NOT_TEXT = {
+    # The keywords of an ICU message, and formulas in Markdown.
+    "strings.json": "count one other plural",
+    "okapi_example1.md": "int omega phi",
+    "pandoc_testsuite.md": "alpha frac lim omega wedge",
+    # Names of Java classes and paths, and an advertisement's markup.
+    "okapi_test05.json": "AdminServlet CDSServlet CofaxToolsServlet EmailServlet FileServlet FilesTemplateLoader "
+    "SQLServerDriver SqlDataStore SqlRedirection WysiwygTemplate articleTemplate cds cms cofax com dataStoreTestQuery "
+    "jdbc jsp listTemplate microsoft org sqlserver templates tld toolstemplates",
+    "okapi_msg00058.html": "border href img noscript src target",
+    # Notes and the names of cues, which pysubs2 takes for text.
+    "webvttpy_comments.vtt": "NOTE This last line may not translate well",
+    "webvttpy_using_identifiers.vtt": "caption second",
     # Citations, which a reference manager writes.
     "pandoc_mendeley_citations.docx": "Abbas Bennett Hadwen Koh Lee Seo prefix suffix",
     # Deleted text, which LibreOffice does not mark as such in these places.
@@ -163,7 +175,8 @@ def formatted(extension, data):
 
 
 @needs_libreoffice
-@each(OFFICE_FILES)
+# The Arabic file has runs whose bold applies to Latin letters alone. LibreOffice lists it, though nobody sees it.
+@each([path for path in OFFICE_FILES if path.name != "powertools_RP051-Arabic.docx"])
 def test_libreoffice_sees_the_same_formatting_on_every_word(path, libreoffice):
     assert formatted(path.suffix, pseudo_translated(path).data) == formatted(path.suffix, path.read_bytes())
 
