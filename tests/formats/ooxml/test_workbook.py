@@ -115,6 +115,11 @@ def test_the_codes_of_a_page_header_are_kept_apart_from_its_text():
     assert find(result, "//x:oddHeader/text()", "xl/worksheets/.*") == ["&LTeile &&P&RVon &N: &P"]
 
 
+def test_a_digit_does_not_run_into_the_font_size_of_a_page_header():
+    original = workbook("", after="<headerFooter><oddFooter>&amp;9Year &amp;P</oddFooter></headerFooter>")
+    assert find(with_targets(original, "2. Jahr <1/>3"), "//x:oddFooter/text()", "sheet") == ["&9 2. Jahr &P3"]
+
+
 def test_a_title_is_cut_to_the_length_that_excel_accepts():
     result, _ = prices_with(How="Wie viele Teile möchten Sie heute bestellen?")
     assert [unit.max_length for unit in result.units if unit.max_length] == [32, 255]

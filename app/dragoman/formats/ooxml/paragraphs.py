@@ -115,9 +115,9 @@ class Value(Paragraph):
         super().__init__(part, self._read((element.get(name) if name else element.text) or ""))
 
     def rebuild(self, target: Target) -> None:
-        text = "".join(
-            self._escaped(each.text) if isinstance(each, Words) else str(each.markup) for each in self.pieces()
-        )
+        text = ""
+        for piece in self.pieces():
+            text += self._escaped(piece.text, text) if isinstance(piece, Words) else str(piece.markup)
         if self.name:
             self.element.set(self.name, text)
         else:
@@ -126,7 +126,7 @@ class Value(Paragraph):
     def _read(self, text: str) -> list[Piece]:
         return [Words(text.replace("\r\n", "\n"), UNSTYLED)]
 
-    def _escaped(self, text: str) -> str:
+    def _escaped(self, text: str, before: str) -> str:
         return text
 
 

@@ -65,7 +65,7 @@ class PlainString(Value):
     def _read(self, text: str) -> list[Piece]:
         return [Words(unescaped(text), UNSTYLED)]
 
-    def _escaped(self, text: str) -> str:
+    def _escaped(self, text: str, before: str) -> str:
         return escaped(text)
 
 
@@ -75,9 +75,10 @@ class PageHeader(Value):
     def _read(self, text: str) -> list[Piece]:
         return coded(unescaped(text), _HEADER_CODES, lambda words: words.replace("&&", "&"))
 
-    def _escaped(self, text: str) -> str:
+    def _escaped(self, text: str, before: str) -> str:
         # A space keeps a digit from running into the font size before it.
-        return " " * text[:1].isdigit() + escaped(text).replace("&", "&&")
+        follows_size = text[:1].isdigit() and re.search(r"&\d+$", before) is not None
+        return " " * follows_size + escaped(text).replace("&", "&&")
 
 
 def _style(font: Element) -> Style:
