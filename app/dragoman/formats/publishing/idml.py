@@ -37,8 +37,9 @@ _CHARACTERS = {
 _UNSEEN = ("AppliedLanguage", "KerningValue")
 # Runs are compared and labelled under Word's names for their properties.
 _WORD_NAMES = {
-    "AppliedCharacterStyle": "rStyle", "AppliedFont": "rFonts", "Underline": "u", "StrikeThru": "strike", "PointSize": "sz",
-    "FillColor": "color", "Position": "vertAlign", "Capitalization": "caps", "Tracking": "spacing", "FontStyle": "baseline",
+    "AppliedCharacterStyle": "rStyle", "AppliedFont": "rFonts", "Underline": "u", "StrikeThru": "strike",
+    "PointSize": "sz", "FillColor": "color", "Position": "vertAlign", "Capitalization": "caps", "Tracking": "spacing",
+    "FontStyle": "baseline",  # Word has no such property; this is one whose value serves as the label
 }  # fmt: skip
 _STYLES = "Resources/Styles.xml"
 
@@ -62,7 +63,7 @@ class Range(Paragraph):
                 run = None
                 continue
             style = piece.style if isinstance(piece, Words) else piece.markup[1]
-            if style is None:
+            if isinstance(piece, Mark) and style is None:
                 move_into(parents[-1], piece.markup[0])
                 run = None
                 continue
@@ -144,7 +145,8 @@ def _part_at_paragraph_ends(change: Element) -> None:
     """A pair around a paragraph's end would cut the sentence in which it begins."""
     groups = [list(group) for _, group in groupby(change, lambda each: each.tag == "Br")]
     for group in reversed(groups[1:] if not _is_unshown(change) else []):
-        change.addnext(part := change.makeelement("Change", dict(change.items())))
+        change.addnext(part := etree.Element("Change"))
+        part.attrib.update(change.items())
         part.extend(group)
 
 

@@ -67,7 +67,8 @@ class XmlPackage(Guessing):
 
 def _serialised(root: Element) -> bytes:
     tree = root.getroottree()
-    return etree.tostring(tree, encoding="UTF-8", xml_declaration=True, standalone=tree.docinfo.standalone or None)
+    standalone = ' standalone="yes"' if tree.docinfo.standalone else ""
+    return f'<?xml version="1.0" encoding="UTF-8"{standalone}?>\n{etree.tostring(tree, encoding="unicode")}'.encode()
 
 
 def append_text(parent: Element, text: str) -> None:

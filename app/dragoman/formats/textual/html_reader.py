@@ -52,7 +52,7 @@ class HtmlReader:
     ) -> None:
         self.splicer, self.guesses, self.text, self.tokens, self.is_xml = splicer, guesses, text, tokens, is_xml
         self.translated: list[Token] = []  # the start tags with attributes, outside what is left alone
-        self.opens_with_block = False  # the first tag stays where it is, whatever it is
+        self._pinned: tuple[int, ...] = ()  # tokens that count as block tags, whatever they are
         self.code_blocks = 0
         self.marked_no = 0
         self._depth = 0
@@ -73,7 +73,7 @@ class HtmlReader:
         keep_layout_until = last if preformatted else -1
         while at <= last:
             token = self.tokens[at]
-            if not _is_block(token) and not (at == 0 and self.opens_with_block and _is_plain_tag(token)):
+            if not _is_block(token) and at not in self._pinned:
                 at = self.add(run, at, at <= keep_layout_until)
                 continue
             # Saving may add these two, to declare the language and the encoding.
@@ -90,6 +90,12 @@ class HtmlReader:
             run = []
             at = start = at + 1
         yield from self._run_slots(f"{address}{next(blocks)}", run, start, last, last <= keep_layout_until)
+
+    def pin_opening(self) -> None:
+        """Keep the first tag where it is. In Markdown, it is what makes the lines after it HTML."""
+        first = self.tokens[0]
+        if first.name and first.name not in _CODE | _UNSEEN:
+            self._pinned = (0, first.last) if self.tokens[first.last].closes else (0,)
 
     def add(self, run: list[Item], at: int, preformatted: bool = False) -> int:
         """Add what begins at this token to a paragraph, and give the index of the token after it."""
@@ -264,10 +270,6 @@ def _is_block(token: Token) -> bool:
         return token.get("type") in ("button", "checkbox", "radio", "reset", "submit")
     is_custom = "-" in token.name and not is_marked_no(token)
     return token.name in BLOCKS or is_custom
-
-
-def _is_plain_tag(token: Token) -> bool:
-    return bool(token.name) and token.name not in _CODE and token.name not in _UNSEEN
 
 
 def _is_blank(run: list[Item]) -> bool:

@@ -1,7 +1,8 @@
 """A paragraph's text and inline markup as a unit, and the way back from the unit's tags to that markup."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from dragoman.formats.document import Slot
@@ -51,12 +52,17 @@ class Inline(Generic[Native]):
         self._marks: list[Mark[Native]] = []  # by tag number, less one
         self._closings: dict[int, Mark[Native]] = {}
         pairs = partners(items)
+        lengths = list(accumulate(len(item) if isinstance(item, str) else 0 for item in items))
         opened: dict[int, Tag] = {}
         parts: list[Part] = []
         for at, item in enumerate(items):
             if isinstance(item, str):
                 parts += [item] if item else []
-            elif item.kind is TagKind.CLOSE and at in pairs:
+                continue
+            # A pair without text is no mere formatting: a style sheet may draw an icon in it.
+            if at in pairs and lengths[at] == lengths[pairs[at]]:
+                item = item._replace(style=None)
+            if item.kind is TagKind.CLOSE and at in pairs:
                 parts.append(opened[pairs[at]].as_kind(TagKind.CLOSE))
                 self._closings[opened[pairs[at]].number] = item
             elif at in pairs and parts and isinstance(last := parts[-1], Tag) and self._resumes(last, item):
@@ -93,39 +99,30 @@ class Inline(Generic[Native]):
 
     def appearance(self, text: Text) -> object:
         """Spaces and breaks do not count, as each format folds them in its own way."""
+        if not text.tags:
+            return "".join(text.plain.split()), []
         depths: Counter[Hashable] = Counter()
-
-        def formatted() -> Iterator[tuple[Hashable, str | Mark[Native]]]:
-            state: Hashable = frozenset()
-            for part in text.parts():
-                item = part if isinstance(part, str) else self.mark(part)
-                if isinstance(item, str) or item.kind not in (TagKind.OPEN, TagKind.CLOSE):
-                    yield state, item
-                else:
-                    depths[item.name] += 1 if item.kind is TagKind.OPEN else -1
-                    state = frozenset(pair for pair in depths.items() if pair[1])
-
-        return outline(formatted())
+        strings: list[str] = []
+        events: list[tuple[int, Hashable]] = []  # where the formatting changes, and where marks stand
+        length = 0
+        current: Hashable = frozenset()
+        for part in text.parts():
+            if not isinstance(part, str):
+                mark = self.mark(part)
+                if mark.kind in (TagKind.OPEN, TagKind.CLOSE):
+                    depths[mark.name] += 1 if mark.kind is TagKind.OPEN else -1
+                elif mark.kind is not TagKind.BREAK:
+                    events.append((length, mark.name))
+            elif letters := "".join(part.split()):
+                if (formatting := frozenset(pair for pair in depths.items() if pair[1])) != current:
+                    events.append((length, current := formatting))
+                strings.append(letters)
+                length += len(letters)
+        return "".join(strings), events
 
     def _resumes(self, last: Tag, mark: Mark[Native]) -> bool:
         closes = last.kind is TagKind.CLOSE
         return closes and mark.style is not None and self._marks[last.number - 1].style == mark.style
-
-
-def outline(formatted: Iterable[tuple[Hashable, str | Mark[Any]]]) -> object:
-    """The characters that show, where their formatting changes, and the marks between them."""
-    strings: list[str] = []
-    events: list[tuple[int, Hashable]] = []
-    length = 0
-    current: Hashable = None
-    for formatting, item in formatted:
-        if not isinstance(item, str):
-            events += [] if item.kind is TagKind.BREAK else [(length, item.name)]
-        elif letters := "".join(item.split()):
-            events += [] if formatting == current else [(length, formatting)]
-            strings.append(letters)
-            length, current = length + len(letters), formatting
-    return "".join(strings), events
 
 
 def trimmed(items: Sequence[str | Mark[Native]]) -> list[str | Mark[Native]]:
@@ -133,8 +130,10 @@ def trimmed(items: Sequence[str | Mark[Native]]) -> list[str | Mark[Native]]:
     result: list[str | Mark[Native]] = []
     trailing: int | None = None  # where the space is that nothing has followed yet
     after_space = True
+    before: TagKind | None = None
     for item in [*items, None]:
         if isinstance(item, str):
+            before = None if item else before
             if words := item.lstrip(" ") if after_space else item:
                 after_space = words.endswith(" ")
                 trailing = len(result) if after_space else None
@@ -144,7 +143,9 @@ def trimmed(items: Sequence[str | Mark[Native]]) -> list[str | Mark[Native]]:
             if trailing is not None:
                 result[trailing] = str(result[trailing]).rstrip(" ")
             trailing, after_space = None, True
-        elif item.kind is TagKind.CONTENT:
+        elif item.kind is TagKind.CONTENT or (item.kind is TagKind.CLOSE and before is TagKind.OPEN):  # an icon
             trailing, after_space = None, False
-        result += [] if item is None else [item]
+        if item is not None:
+            result.append(item)
+            before = item.kind
     return result

@@ -23,9 +23,9 @@ from dragoman_models.languages import find_language
 MAX_DEPTH = 200
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_TOKEN = re.compile(rf"{_STRING}|[{{}}\[\],:]", re.DOTALL)
+_TOKEN = re.compile(rf"{_STRING}?|[{{}}\[\],:]", re.DOTALL)
 # Editors allow comments and a last comma in settings and string files, though the standard does not.
-_EXTRAS = re.compile(rf"({_STRING}|\".*)|//[^\r\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[}}\]])", re.DOTALL)
+_EXTRAS = re.compile(rf"({_STRING}?)|//[^\r\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[}}\]])", re.DOTALL)
 _BLOCK_END = re.compile(r"</(?:p|div|li|h[1-6]|t[dh]|blockquote|section|body)>", re.IGNORECASE)
 _INLINE_END = re.compile(r"</(?:a|b|i|u|em|strong|span|code|sup|sub|small|kbd)>|<br ?/?>|<img ", re.IGNORECASE)
 _NOT_WORDS = regex.compile(
@@ -150,7 +150,7 @@ def _values(text: str) -> Iterator[_Value]:
         json.loads(text, strict=False, parse_int=str)
     except json.JSONDecodeError as error:
         raise DragomanError(
-            f"it is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
+            f"it is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}"
         ) from error
     path: list[str | int] = []
     is_key = False

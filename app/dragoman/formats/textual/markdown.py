@@ -37,7 +37,7 @@ class Markdown(TextFile):
             start, end = spans[0][0], spans[-1][1]
             if place == "html_block":
                 reader = HtmlReader(self.file, self.guesses, text, list(tokenise(text, start, end)))
-                reader.opens_with_block = True
+                reader.pin_opening()
                 source.readers.append(reader)
                 yield from () if depth else reader.slots(f"{number}:")
                 for tag in reader.tokens:
@@ -80,7 +80,7 @@ def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterato
                 # Without quotation marks, the title is the keyword.
                 spans, place = [span for span in spans if f'"{token.content}"' in lines[first]], "heading"
             if spans:
-                yield "paragraph" if parent.markup in ("=", "-") else place, spans
+                yield "underlined" if parent.markup in ("=", "-") else place, spans
 
 
 def _without_quotation_marks(text: str, leaves: list[tuple[str, list[tuple[int, int]]]]) -> str:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import regex
@@ -17,7 +18,8 @@ from dragoman.formats.textual.inline import Inline, Mark, trimmed
 from dragoman.formats.textual.markdown_syntax import Located, parse_blocks, parse_inline
 from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.formats.textual.spreading import seam, spread
-from dragoman.text.tagged import TagKind, Text
+from dragoman.text.nesting import well_nested
+from dragoman.text.tagged import Part, Tag, TagKind, Text
 
 _WHOLE = {
     "code_inline": (TagKind.CONTENT, "code"),
@@ -30,6 +32,8 @@ _WHOLE = {
 }
 _SIGN_OF_MARKUP = re.compile(r"[\n\\`*_\[<&~${]")
 _SPECIAL = re.compile(r"[\\`*\[\]<$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~|$)|^~|\{(?=[{%])|!$|^\(")
+# These could pair with a character in a title or description that is yet to be translated.
+_FAR_REACHING = re.compile(r"`|<(?=[a-zA-Z/!?])|\{(?=[{%])")
 _OPENS_BLOCK = re.compile(
     r"^(\d{1,9}(?=[.)](?: |$))|(?=[#>|<]|[-+*](?: |$)|[-=*_:| ]+$|:::|!!!|\?\?\?|```|~~~|\[|\{:))"
 )
@@ -50,7 +54,7 @@ class Source:
 class Paragraph:
     """`text` has the file's offsets, with spaces for the marks of quotations on a paragraph's later lines.
 
-    `place` is paragraph, heading, td, th or picture.
+    `place` is paragraph, heading, underlined, td, th or picture.
     """
 
     def __init__(self, source: Source, text: str, start: int, end: int, place: str) -> None:
@@ -63,10 +67,15 @@ class Paragraph:
 
     def slots(self, address: str) -> Iterator[Slot]:
         self._source.readers += [self.reader] if self.reader else []
-        return self.inline.slots(address, self._source.guesses, self.write)
+        for slot in self.inline.slots(address, self._source.guesses, self.write):
+            is_own = slot.unit.address == address
+            yield (
+                replace(slot, appearance=lambda text: self.inline.appearance(self._unnested(text))) if is_own else slot
+            )
 
     def write(self, text: Text) -> None:
         """In the plainest spelling that reads back as meant. Whether * makes emphasis depends on what is beside it."""
+        text = self._unnested(text)
         meant = self.inline.appearance(text)
         parts = _spaces_outside_emphasis(self._wrapped(text), self._text)
         for care in range(self._place == "picture", 4):
@@ -138,6 +147,17 @@ class Paragraph:
 
         return Mark(TagKind.CONTENT, "picture", native, "picture", None, picture_slots)
 
+    def _unnested(self, text: Text) -> Text:
+        """A link cannot hold another, so it ends where the other begins."""
+        parts: list[Part] = []
+        link: Tag | None = None
+        for part in text.parts():
+            if isinstance(part, Tag) and self.inline.mark(part).name == "link":
+                parts += [link.as_kind(TagKind.CLOSE)] if link and part.kind is TagKind.OPEN else []
+                link = part if part.kind is TagKind.OPEN else None
+            parts.append(part)
+        return well_nested(Text.of(parts), self.inline.source.tags, self.inline.divisible) if text.tags else text
+
     def _wrapped(self, text: Text) -> list[Item]:
         """With a line feed where a line is to end, so that the paragraph keeps its number of lines."""
         characters = list(re.sub(r"[\t\r\n]", " ", text.plain))
@@ -150,34 +170,37 @@ class Paragraph:
     def _spelled(self, parts: list[Item], care: int) -> list[Piece]:
         """With care 1, special characters are escaped; with 2, emphasis is by asterisks; with 3, it is HTML."""
         lines: list[list[Piece]] = [[]]
+        line_ends: list[tuple[slice, bool]] = []  # each with whether it is a hard break
         wraps = iter(self._wraps)
-        pieces: list[Piece] = []
         for part in parts:
             if isinstance(part, str):
                 for number, words in enumerate(part.split("\n")):
-                    lines += [[next(wraps)], []] if number else []
+                    if number:
+                        line_ends.append((next(wraps), False))
+                        lines.append([])
                     if words := words if lines[-1] else words.lstrip():
                         lines[-1].append(self._escaped(words, care))
             elif part.name == "hardbreak":
-                lines += [part.native], []
+                line_ends.append((part.native, True))
+                lines.append([])
             else:
                 lines[-1] += self._markup(part, care)
-        line_end: list[Piece] = []
-        for number, line in enumerate(lines):
-            if number % 2:
-                # Two line ends in a row would end the paragraph.
-                is_hard = line[0] not in self._wraps
-                if is_hard and (not pieces or (line_end and line_end[0] not in self._wraps)):
-                    pieces.append("<br>")
-                elif pieces and (is_hard or not line_end):
-                    line_end = line
-            elif line:
-                pieces += [*line_end, *self._kept_in_its_block(line)]
-                line_end = []
+        pieces: list[Piece] = []
+        waiting: list[tuple[slice, bool]] = []
+        for line, line_end in zip_longest(lines, line_ends):
+            if line:
+                # Two line ends in a row would end the paragraph, so only one is written as such.
+                breaks = [native for native, is_hard in waiting if is_hard]
+                ends = (breaks or [native for native, _ in waiting])[:1] if pieces else []
+                pieces += [*["<br>"] * (len(breaks) - len(ends)), *ends, *self._kept_in_its_block(line)]
+                waiting = []
+            waiting += [line_end] if line_end else []
         return pieces or ["&#32;"]
 
     def _escaped(self, words: str, care: int) -> str:
-        words = _SPECIAL.sub(r"\\\g<0>", words) if care else words
+        words = (_SPECIAL if care else _FAR_REACHING).sub(r"\\\g<0>", words)
+        if self._place == "underlined":
+            return words.replace("|", "&#124;")  # or its underline would make it a table
         return words.replace("|", r"\|") if self._place in ("td", "th", "picture") else words
 
     def _markup(self, mark: Mark[slice], care: int) -> list[Piece]:
@@ -194,7 +217,7 @@ class Paragraph:
         if isinstance(line[-1], str):
             line[-1] = line[-1].rstrip(" ")
             line[-1] = _ENDS_HEADING.sub(r"\\", line[-1]) if self._place == "heading" else line[-1]
-        if self._place != "paragraph":
+        if self._place not in ("paragraph", "underlined"):
             return line
         written = "".join(piece if isinstance(piece, str) else self._text[piece] for piece in line)
         if not _OPENS_BLOCK.match(written) and written[:1] not in "{ ":
@@ -211,8 +234,8 @@ def title_slots(source: Source, text: str, start: int, end: int, address: str) -
     """The title that ends a link's destination or definition."""
 
     def write(title: Text) -> None:
-        escaped = re.sub(r'["\\|`]|&(?=#?\w+;)', r"\\\g<0>", " ".join(title.plain.split()))
-        source.splicer.replace(*span, [f'"{escaped}"'])
+        escaped = re.sub(r'["\\|$]|&(?=#?\w+;)', r"\\\g<0>", " ".join(title.plain.split()))
+        source.splicer.replace(span[0], span[1], [f'"{escaped}"'])
 
     if found := _TITLE.match(text, start, end):
         span = found.span(1)

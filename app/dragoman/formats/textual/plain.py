@@ -105,7 +105,7 @@ def _wrapping_width(pairs: Sequence[tuple[_Cell, _Cell]]) -> int | None:
 
 def _is_full(above: _Cell, below: _Cell, width: int) -> bool:
     first_word = len(below.text.split(maxsplit=1)[0]) if seam(above.text, below.text) else 1
-    is_prose = (" " in above.text and len(above.text) > above.column) or first_word == 1
+    is_prose = (len(above.text.split()) > 1 and len(above.text) > above.column) or first_word == 1
     return is_prose and above.right + 1 + first_word > width * _FULL and above.right < width / _FULL
 
 

@@ -140,7 +140,16 @@ class Catalogue(TextFile):
         is_its_language = self.target_language and language and same_language(language, self.target_language)
         if _PLURAL_FORMS.match(own) and (is_in_use or is_its_language):
             return own
-        return str(get_plural(locale_of(language or "en")))
+        return _usual_plural_forms(language or "en")
+
+
+def _usual_plural_forms(language: str) -> str:
+    """Without the form for whole millions that CLDR gives French or Spanish, and that gettext's own table lacks."""
+    rule = str(get_plural(locale_of(language)))
+    counts = _counts_of_each_form(rule)
+    if len(counts) == 3 and not all(counts):
+        return "nplurals=2; plural=(n > 1);" if 0 in counts[0] else "nplurals=2; plural=(n != 1);"
+    return rule
 
 
 def _is_translated(entry: Entry) -> bool:

@@ -120,7 +120,8 @@ def _resumes(items: list[str | Mark[str]], at: int) -> bool:
     closing, opening = items[at - 1 : at + 1]
     if isinstance(closing, str) or isinstance(opening, str) or closing.kind is not TagKind.CLOSE:
         return False
-    earlier = (item for item in reversed(items[: at - 1]) if isinstance(item, Mark) and item.name == closing.name)
+    backwards = (items[each] for each in range(at - 2, -1, -1))
+    earlier = (item for item in backwards if isinstance(item, Mark) and item.name == closing.name)
     return opening.kind is TagKind.OPEN and next(earlier, None) == opening
 
 

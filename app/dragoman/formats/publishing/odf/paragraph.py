@@ -18,6 +18,7 @@ from dragoman.text.tagged import TagKind
 _MOST_SPACES = 1000  # that one text:s can stand for
 _PAIRS = {"a": "link", "meta": "metadata", "meta-field": "field", "ruby": "reading", "span": "annotated text"}
 _ANCHORS = {"note": "footnote", "annotation": "comment"}
+_INSERTION = {"change-start": TagKind.OPEN, "change-end": TagKind.CLOSE}
 _UNSHOWN = re.compile(r"|bookmark|change|number|soft-page-break|event-listeners|hidden-paragraph|.*-(?:mark|start|end)")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _SPACING = re.compile(r"(\t|\n|^ +|(?<=[ \t\n]) +)")
@@ -41,13 +42,15 @@ class OdfParagraph(Paragraph):
                 self._write_text(last[1], piece.text)
                 continue
             element, style = piece.markup
-            if piece.kind is TagKind.CLOSE:
+            if local(element.tag) in _INSERTION:
+                move_into(parents[-1], element)
+            elif piece.kind is TagKind.CLOSE:
                 parents.pop()
             elif piece.kind is TagKind.OPEN:
                 parents.append(_emptied(_content(move_into(parents[-1], element))))
             else:
                 move_into(self._span(parents[-1], style), element)
-                self._after_space |= piece.kind is not TagKind.CONTENT
+                self._after_space |= local(element.tag) == "span"  # hidden text may end in a space
             last = None
         if (cell := self._element.getparent()) is not None:
             cell.attrib.pop(f"{OFFICE}string-value", "")  # a copy of the text, which would outrank it
@@ -76,7 +79,9 @@ class OdfParagraph(Paragraph):
             yield Mark(TagKind.OPEN, markup, _PAIRS[name])
             yield from self._read(_content(element), spans)
             yield Mark(TagKind.CLOSE, markup)
-        elif element.tag is not etree.Entity and _UNSHOWN.fullmatch(name):  # type: ignore[comparison-overlap]
+        elif name in _INSERTION and _has_its_other_end(element):
+            yield Mark(_INSERTION[name], markup, "inserted")
+        elif element.tag is not etree.Entity and _UNSHOWN.fullmatch(name):
             yield Mark(Unshown.SILENT, markup)
         else:
             yield _whole(element, markup)
@@ -114,6 +119,13 @@ def _whole(element: Element, markup: tuple[Element, Style]) -> Mark:
         return Mark(TagKind.CONTENT if is_inline else TagKind.ANCHOR, markup, "picture or frame")
     label = "not translated" if name in _PAIRS else name.replace("-ref", "-reference").replace("-", " ")
     return Mark(TagKind.CONTENT, markup, label or "entity")
+
+
+def _has_its_other_end(end: Element) -> bool:
+    """Whether a tracked change begins and ends in one element, with no other change between."""
+    others = end.itersiblings(*(TEXT + name for name in _INSERTION), preceding=local(end.tag) == "change-end")
+    other = next(others, None)
+    return other is not None and other.tag != end.tag and other.items() == end.items()
 
 
 def _content(element: Element) -> Element:

@@ -64,7 +64,7 @@ class Styles:
             self._added[key] = next(self._free_names)
             attributes = {f"{STYLE}name": self._added[key], f"{STYLE}family": "text"}
             attributes |= {f"{STYLE}parent-style-name": parent for parent in named[-1:]}
-            added = etree.SubElement(self._root.find(f"{OFFICE}automatic-styles"), f"{STYLE}style", attributes)
+            added = etree.SubElement(next(self._root.iter(f"{OFFICE}automatic-styles")), f"{STYLE}style", attributes)
             etree.SubElement(added, f"{STYLE}text-properties", own)
         return [*named[:-1], self._added[key]]
 
@@ -118,7 +118,11 @@ def turn(root: Element, target: Target) -> None:
             properties.set(f"{FO}text-align", sides[side])
     for style in root.iter(f"{STYLE}default-style"):
         if style.get(f"{STYLE}family") in ("paragraph", "graphic", "table-cell"):
-            _child(style, "paragraph-properties").set(f"{STYLE}writing-mode", new)
+            properties = _child(style, "paragraph-properties")
+            properties.set(f"{STYLE}writing-mode", new)
+            # A cell is aligned by the kind of its value.
+            if target.is_right_to_left and style.get(f"{STYLE}family") != "table-cell":
+                properties.set(f"{FO}text-align", properties.get(f"{FO}text-align", "end"))
 
 
 def _for_script(name: str, script: Target) -> str:

@@ -8,12 +8,12 @@ import regex
 from dragoman.formats.ooxml.word.document import WordDocument
 from dragoman.formats.publishing.pdf.layout import Flow, Table, find_bands, find_lines, in_reading_order
 from dragoman.formats.publishing.pdf.paragraphs import body_size, find_paragraphs, take_running_lines
+from dragoman.formats.publishing.pdf.pictures import read_pictures
 from dragoman.formats.publishing.pdf.word_file import WordFile
 from dragoman.formats.publishing.pdf.words import Page, read_pages
 from dragoman_models.errors import DragomanError
 
 _UNREADABLE = regex.compile(r"[\p{Co}\p{Cc}\p{Cn}\ufffd]")
-_STAMP_WORDS = 4  # a scanner adds about so many words to a page
 
 
 class Pdf(WordDocument):
@@ -32,9 +32,9 @@ def _converted(data: bytes) -> tuple[bytes, tuple[str, ...]]:
     upright, sideways = [], []
     for page in pages:
         turns = [turn for turn, _ in Counter(word.font.turns for word in page.words).most_common()]
-        bands = [find_bands(find_lines(word for word in page.words if word.font.turns == turn)) for turn in turns]
-        upright.append((page.height, bands[0] if bands else []))
-        sideways += bands[1:]
+        layers = [find_bands(find_lines(word for word in page.words if word.font.turns == turn)) for turn in turns]
+        upright.append((page.height, layers[0] if layers else []))
+        sideways += layers[1:]
     size = body_size(line for _, bands in upright for band in bands for line in band)
     header, footer = (take_running_lines(upright, edge, size) for edge in (0, -1))
     parts: list[Flow | Table] = []
@@ -43,18 +43,19 @@ def _converted(data: bytes) -> tuple[bytes, tuple[str, ...]]:
     blocks = find_paragraphs(parts, size)
     # Labels up the side of a chart or in the margin would break into the text.
     blocks += [block for bands in sideways for block in find_paragraphs(list(in_reading_order(bands)), size)]
-    pictures = sum(page.pictures for number, page in enumerate(pages, 1) if number not in scanned)
-    skipped = [f"{pictures} picture{'s' * (pictures > 1)}, which the Word file lacks"] if pictures else []
+    pictures = read_pictures(data, pages)
+    skipped = ["any text inside pictures"] if pictures.after else []
+    skipped += [f"pictures too large or damaged to carry over ({pictures.left_out})"] if pictures.left_out else []
     if scanned:
         listed = ", ".join(map(str, scanned[:12])) + " and more" * (len(scanned) > 12)
         skipped.append(f"scanned page{'s' * (len(scanned) > 1)} {listed}")
-    return WordFile(blocks, size).saved(pages[0].width, pages[0].height, header, footer), tuple(skipped)
+    return WordFile(blocks, size, pictures).saved(pages[0].width, pages[0].height, header, footer), tuple(skipped)
 
 
 def _scanned(pages: list[Page]) -> list[int]:
     """The numbers of the pages that are only a picture. A file without readable text is refused."""
     advice = "run text recognition (OCR) on it first, or ask for the file that it was made from"
-    scanned = [number for number, page in enumerate(pages, 1) if page.is_picture and len(page.words) <= _STAMP_WORDS]
+    scanned = [number for number, page in enumerate(pages, 1) if page.is_scan]
     text = "".join(word.text for page in pages for word in page.words)
     if not text or len(scanned) == len(pages):
         raise DragomanError(f"it is a scan, or has no text that can be selected; {advice}")

@@ -3,27 +3,31 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby, pairwise
 from xml.sax.saxutils import escape
 
 import docx
+from docx.image.exceptions import InvalidImageStreamError, UnexpectedEndOfFileError
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt, RGBColor
 
 from dragoman.formats.publishing.pdf.layout import BULLET, Line, Table
 from dragoman.formats.publishing.pdf.paragraphs import CLOSED, Block
+from dragoman.formats.publishing.pdf.pictures import Pictures
 from dragoman.formats.publishing.pdf.words import RIGHT_TO_LEFT, SOFT_HYPHEN, Word
 from dragoman.formats.textual.spreading import seam
 
 _LONGEST_HEADING = 200  # characters
+_MARGIN = 64  # points
 _PAGE_FIELD = '<w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
 _BOLD, _ITALIC, _RAISED = "<w:b/><w:bCs/>", "<w:i/><w:iCs/>", '<w:vertAlign w:val="superscript"/>'
 
 
 class WordFile:
-    def __init__(self, blocks: Sequence[Block], size: float) -> None:
-        self._blocks, self._size = blocks, size
+    def __init__(self, blocks: Sequence[Block], size: float, pictures: Pictures) -> None:
+        self._blocks, self._size, self._pictures = blocks, size, pictures.after
         paragraphs = [block for block in blocks if not isinstance(block, Table)]
         self._heading_sizes = sorted({each[0].size for each in paragraphs if self._is_heading(each)}, reverse=True)
         words = (word.text.lower() for each in paragraphs for line in each for word in line.words)
@@ -32,9 +36,12 @@ class WordFile:
     def saved(self, width: float, height: float, header: list[str], footer: list[str]) -> bytes:
         document = docx.Document()
         section = document.sections[0]
-        section.page_width, section.page_height = (Pt(min(max(side, 300), 1500)) for side in (width, height))
-        section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Pt(64)
+        width, height = (min(max(side, 300), 1500) for side in (width, height))
+        section.page_width, section.page_height = Pt(width), Pt(height)
+        section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Pt(_MARGIN)
         document.styles["Normal"].font.size = Pt(self._size)
+        spacing = document.styles["Normal"].paragraph_format
+        spacing.space_after, spacing.line_spacing = Pt(self._size / 2), 1
         for level, size in enumerate(self._heading_sizes[:6], 1):
             font = document.styles[f"Heading {level}"].font
             font.size, font.color.rgb, font.italic = Pt(size), RGBColor(0, 0, 0), False
@@ -42,13 +49,24 @@ class WordFile:
         for language in document.styles.element.xpath("//w:lang"):
             language.getparent().remove(language)
         document.core_properties.author = document.core_properties.comments = ""
-        body = "".join(
-            self._table(block) if isinstance(block, Table) else self._paragraph(block) for block in self._blocks
-        )
-        document.element.body[:0] = list(parse_xml(f"<w:body {nsdecls('w')}>{body}<w:p/></w:body>"))
-        for part, lines in ((section.header, header), (section.footer, footer)):
-            if lines:
-                runs = _PAGE_FIELD.join(map(_run, "\t".join(lines).split("\0")))
+        body, pictures = [], []
+        for block in [[], *self._blocks]:
+            if block:
+                body += [self._table(block), "<w:p/>"] if isinstance(block, Table) else [self._paragraph(block)]
+            lines = [line for row in block.rows for cell in row for line in cell] if isinstance(block, Table) else block
+            for key in [id(word) for line in lines for word in line.words] or [0]:
+                pictures += [(len(body), picture) for picture in self._pictures.pop(key, ())]
+        # What followed a running head has lost its place.
+        pictures += [(len(body), picture) for rest in self._pictures.values() for picture in rest]
+        elements = [*parse_xml(f"<w:body {nsdecls('w')}>{''.join(body)}<w:p/></w:body>")]
+        document.element.body[:0] = elements
+        for place, picture in pictures:
+            with suppress(InvalidImageStreamError, UnexpectedEndOfFileError):
+                document.add_picture(io.BytesIO(picture.data), Pt(min(picture.width, width - 2 * _MARGIN)))
+                elements[place].addprevious(document.element.body[-2])
+        for part, running in ((section.header, header), (section.footer, footer)):
+            if running:
+                runs = _PAGE_FIELD.join(map(_run, "\t".join(running).split("\0")))
                 part.paragraphs[0]._p.extend(list(parse_xml(f"<w:p {nsdecls('w')}>{runs}</w:p>")))
         output = io.BytesIO()
         document.save(output)
@@ -116,7 +134,7 @@ class WordFile:
         rows = ("".join(f"<w:tc>{self._paragraph(cell, in_cell=True)}</w:tc>" for cell in row) for row in table.rows)
         return (
             f'<w:tbl><w:tblPr><w:tblStyle w:val="TableGrid"/><w:tblW w:w="5000" w:type="pct"/></w:tblPr>'
-            f"<w:tblGrid>{grid}</w:tblGrid>{''.join(f'<w:tr>{row}</w:tr>' for row in rows)}</w:tbl><w:p/>"
+            f"<w:tblGrid>{grid}</w:tblGrid>{''.join(f'<w:tr>{row}</w:tr>' for row in rows)}</w:tbl>"
         )
 
 

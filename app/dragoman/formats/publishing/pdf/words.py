@@ -6,6 +6,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ MAX_PAGES = 5000
 SOFT_HYPHEN = "\u00ad"
 RIGHT_TO_LEFT = re.compile("[\u05d0-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
+_STAMP_WORDS = 4  # a scanner adds about so many words to a page
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe across threads
 # PDFium puts one of these two codes for a hyphen that ends a line.
 _WORD = re.compile(r"[^\s\x00\x02\ufffe]+[\x02\ufffe]?")
@@ -53,20 +55,30 @@ class Page(NamedTuple):
     pictures: int
     is_picture: bool  # they cover most of it
 
+    @property
+    def is_scan(self) -> bool:
+        return self.is_picture and len(self.words) <= _STAMP_WORDS
+
 
 def read_pages(data: bytes) -> Iterator[Page]:
+    with opened(data) as document:
+        if len(document) > MAX_PAGES:
+            raise DragomanError(f"it has more than {MAX_PAGES:,} pages")
+        for page in document:
+            words = list(_Reader(text_page := page.get_textpage(), page.get_bbox()).words())
+            width, height = page.get_size()
+            pictures = [picture.get_bounds() for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
+            covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+            yield Page(width, height, words, len(pictures), covered > width * height * 0.7)
+            text_page.close()
+            page.close()
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[Any]:
     try:
         with _ONE_AT_A_TIME, pypdfium2.PdfDocument(data) as document:
-            if len(document) > MAX_PAGES:
-                raise DragomanError(f"it has more than {MAX_PAGES:,} pages")
-            for page in document:
-                text_page = page.get_textpage()
-                words = list(_Reader(text_page, page.get_bbox()).words())
-                width, height = page.get_size()
-                pictures = [picture.get_bounds() for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
-                covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
-                yield Page(width, height, words, len(pictures), covered > width * height / 2)
-                page.close()
+            yield document
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise DragomanError("it is encrypted; save a copy without the password") from error

@@ -1,0 +1,87 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dragoman.formats.export import translated_bytes
+from dragoman.formats.units import Translation
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+from tests.formats.in_place import opened, rewritten, sources
+
+FILES = json.dumps({"n": "{user} has {n, plural, offset:1 =0 {no files} one {# file} other {# files}}."})
+
+
+def test_keys_numbers_comments_and_layout_stay():
+    layout = '{ // Tea\n\t"Tea" :[ 1.50, "%s", null, {"id": "tea", "b": "\\u0041 cup"}, ],\n}'
+    assert rewritten("a.json", layout % "Tea", {"Tea": 'Süß"'}) == layout % 'Süß\\"'
+    assert [unit.key for unit in opened("a.json", layout % "Tea").units] == ["Tea.1", "Tea.3.b"]
+
+
+def test_identifiers_are_left_and_reported():
+    values = ["https://a.org/b", "#fa0", "snake_case", "org.example.Tool", "/a/b.png", "save", "iPhone", "Sign-in"]
+    original = opened("a.json", json.dumps(values))
+    assert [unit.source.plain for unit in original.units] == ["save", "iPhone", "Sign-in"]
+    assert original.skipped == ["5 identifiers and addresses"]
+
+
+def test_icu_branches_are_translated_and_its_syntax_stays():
+    targets = {"<1/> has <2/>.": "<2/> d'<1/>.", "no files": "{rien} #", "<1/> file": "<1/> fichier d'eau"}
+    assert json.loads(rewritten("a.json", FILES, targets, target="fr"))["n"] == (
+        "{n, plural, offset:1 =0 {'{'rien'}' '#'} one {# fichier d'eau} other {# files}} d''{user}."
+    )
+
+
+def test_icu_plurals_gain_the_forms_of_the_target():
+    assert sources("a.json", FILES, "pl").count("<1/> files") == 3
+    result = rewritten("a.json", FILES, {"<1/> files": "<1/> pliki"}, target="pl")
+    assert "one {# file} many {# pliki} few {# pliki} other {# pliki}}" in result
+
+
+def test_nested_choices():
+    message = "{g, select, she {Her {n, plural, one {cup} other {# cups}}} other {Their # cups}}"
+    assert sources("a.json", json.dumps([message])) == ["Her <1/>", "cup", "<1/> cups", "Their # cups"]
+
+
+def test_a_broken_icu_message_is_left_and_named():
+    original = opened("a.json", '{"cups": "{n, plural, one {cup}"}')
+    assert (original.units, original.skipped) == ([], ["the message 'cups', in which a choice is never closed"])
+
+
+def test_html_in_a_string_is_read_as_html():
+    text = '["<p>A <b>cup<\\/b><\\/p>\\n<p>Kept<\\/p>"]'
+    result = rewritten("a.json", text, {"A <1>cup</1>": "<1>Tasse</1> & Tee"})
+    assert result == '["<p><b>Tasse<\\/b> &amp; Tee<\\/p>\\n<p>Kept<\\/p>"]'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"@@locale": "en", "hi": "Hello", "@hi": {"description": "A greeting"}},
+        {"hi": {"message": "Hello", "description": "A greeting", "placeholders": {"a": {"example": "Ann Lee"}}}},
+    ],
+)
+def test_descriptions_for_the_translator_are_notes(content):
+    (unit,) = opened("a.json", json.dumps(content)).units
+    assert (unit.source.plain, unit.notes) == ("Hello", ("A greeting",))
+    assert json.loads(rewritten("a.json", json.dumps(content), {})).get("@@locale", "de") == "de"
+
+
+@given(st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn"]) | st.sampled_from('"\\{}\n<>')))
+def test_any_text_reads_back_with_another_parser(target):
+    result = translated_bytes(opened("a.json", '{"a": "Tea"}'), {"1": Translation(Text(target))}, "en", "de")
+    assert json.loads(result) == {"a": target}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{\n"a": b}', "not valid JSON at line 2, column 6"),
+        ("[" * 5000, "more than 200 levels"),
+        (json.dumps(["{n, select, other {" * 30]), "more than 20 levels"),
+    ],
+)
+def test_refusals(text, message):
+    with pytest.raises(DragomanError, match=message):
+        opened("a.json", text)
