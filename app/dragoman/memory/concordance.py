@@ -18,20 +18,30 @@ from dragoman.text.tagged import Text
 
 
 class Occurrence(NamedTuple):
-    source: Text
-    target: Text
     entry: Entry
-    memory: str
+    shelf: Shelf
     phrase: str
     in_target: bool
 
+    @property
+    def source(self) -> Text:
+        return self.shelf.sides(self.entry)[0]
+
+    @property
+    def target(self) -> Text:
+        return self.shelf.sides(self.entry)[1]
+
+    @property
+    def memory(self) -> str:
+        return self.shelf.memory
+
     def spans(self) -> list[tuple[int, int]]:
         """Where the phrase is in the plain text of the side that was searched."""
-        plain = (self.target if self.in_target else self.source).plain
+        text = self.target if self.in_target else self.source
+        plain = text.plain
         if "*" in self.phrase:
             pattern = r"\w*".join(map(re.escape, self.phrase.strip().split("*")))
             return [found.span() for found in re.finditer(pattern, plain, re.IGNORECASE)]
-        text = self.target if self.in_target else self.source
         cuts = sorted({0, len(plain), *(tag.offset for tag in text.tags if not tag.is_paired)})
         words = [found for span in pairwise(cuts) for found in word_pattern().finditer(plain, *span)]
         wanted, size = _in_a_row(self.phrase), len(word_pattern().findall(self.phrase))
@@ -57,11 +67,11 @@ def find_occurrences(
             entries = fetch_entries(library.connection, [entry_id for _, entry_id, _ in batch])
             for _, entry_id, at in batch:
                 if entry := entries.get(entry_id):
-                    sides = (shelf := shelves[at][0]).sides(entry)
-                    plain = comparable(sides[in_target])
+                    shelf = shelves[at][0]
+                    plain = entry.plain_target if shelf.turned != in_target else entry.plain_source
                     # The codes have matched word for word, so the quick test is enough where it passes.
-                    if phrase in plain or wanted in _in_a_row(plain):
-                        yield Occurrence(*sides, entry, shelf.memory, phrase, in_target)
+                    if phrase in plain or wanted in _in_a_row(comparable(shelf.sides(entry)[in_target])):
+                        yield Occurrence(entry, shelf, phrase, in_target)
 
     return _distinct(occurrences(), limit)
 
@@ -75,7 +85,7 @@ def scan(library: Library, shelves: Sequence[Shelf], phrase: str, in_target: boo
             query = f"{SELECT_ENTRIES} AND p.id = ? AND e.{side} GLOB ?"
             with closing(library.connection.execute(query, (shelf.pair_id, any_case_glob(phrase.strip())))) as rows:
                 for entry in map(Entry._make, rows):
-                    if (found := Occurrence(*shelf.sides(entry), entry, shelf.memory, phrase, in_target)).spans():
+                    if (found := Occurrence(entry, shelf, phrase, in_target)).spans():
                         yield found
 
     return _distinct(occurrences(), limit) if phrase.strip("* ") else []
@@ -88,7 +98,7 @@ def _in_a_row(plain: str) -> str:
 def _distinct(occurrences: Iterable[Occurrence], limit: int) -> list[Occurrence]:
     found: dict[tuple[str, str], Occurrence] = {}
     for occurrence in occurrences:
-        found.setdefault((occurrence.source.plain, occurrence.target.plain), occurrence)
+        found.setdefault((occurrence.entry.plain_source, occurrence.entry.plain_target), occurrence)
         if len(found) == limit:
             break
     return list(found.values())

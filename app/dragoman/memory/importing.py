@@ -141,6 +141,7 @@ class _Intake:
         if self.added >= MAX_RECENT:
             self._index_file = new_index_file(self._library, self.pair_id, "source")
             self._builder.build([self._stamp, self._stamp]).save(self._index_file)
+        del self._builder
 
     def publish(self, connection: sqlite3.Connection) -> None:
         self._check_still_there(connection)

@@ -82,7 +82,6 @@ class Index:
             # A full disk makes the next start slow, but need not stop this search.
             with suppress(OSError):
                 files[path].save(path)
-                files[path] = Postings.load(path) or files[path]
         self._files, self._recent = files, builder
         self._assemble()
         for path in unused:

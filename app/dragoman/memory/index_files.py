@@ -28,7 +28,7 @@ def discard(path: Path) -> None:
 def sweep(library: Library) -> None:
     """Delete the index files of memories that are gone, and those that a killed process left half written."""
     paths = list(library.index_folder.glob("memory-*"))
-    pairs = {str(pair_id) for (pair_id,) in library.connection.execute("SELECT id FROM memory_pairs")}
+    pairs = {str(pair_id) for (pair_id,) in library.connection.execute("SELECT DISTINCT pair_id FROM memory_changes")}
     for path in paths:
         with suppress(OSError):
             abandoned = path.suffix == ".part" and time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS

@@ -24,7 +24,7 @@ from dragoman.memory.score import CONTEXT_SCORE, VALUE_CODE, Coder, checksum
 Array = NDArray[Any]
 
 # Codes depend on the word pattern, and on the names of months.
-_VERSION = zlib.crc32(f"2 {babel.__version__}".encode())
+_VERSION = zlib.crc32(f"3 {babel.__version__}".encode())
 _PLANES = 4  # a signature is this many numbers of 64 bits
 _BITS = 64 * _PLANES
 _KEYS = 1 << 16
@@ -34,10 +34,11 @@ _GAP = 0xFFFF  # no word's code
 
 class Arrays(NamedTuple):
     stamps: Array  # of the changes covered
-    ids: Array  # by rank, as are the next four
+    ids: Array  # by rank, as are the next five
     starts: Array  # in codes
     lengths: Array
     checksums: Array  # of the exact text
+    neighbours: Array  # a signature of the pairs of codes that stand side by side
     signatures: Array  # one plane after the other
     first_ranks: Array  # for each length
     codes: Array
@@ -45,8 +46,8 @@ class Arrays(NamedTuple):
     lists: Array  # ranks, in rising order within a list
 
 
-_TYPES = ("<i8", "<i8", "<i8", "<i4", "<u4", "<u8", "<i8", "<u2", "<i8", "<u4")
-_COLUMN_TYPES = ("<u2", "<u2", "<i4", "<i8", "<u4", *["<u8"] * _PLANES)
+_TYPES = ("<i8", "<i8", "<i8", "<i4", "<u4", "<u8", "<u8", "<i8", "<u2", "<i8", "<u4")
+_COLUMN_TYPES = ("<u2", "<u2", "<i4", "<i8", "<u4", *["<u8"] * (1 + _PLANES))
 
 
 class Builder:
@@ -66,19 +67,23 @@ class Builder:
         bits, planes = np.uint64(1) << (keys % 64).astype(np.uint64), keys // 64 % _PLANES
         starts = np.cumsum(lengths) - lengths
         signatures = [np.bitwise_or.reduceat(bits * (planes == plane), starts) for plane in range(_PLANES)]
+        neighbours = np.bitwise_or.reduceat(np.append(_neighbour_bits(codes), np.uint64(0)), starts)
         checksums = np.fromiter(map(checksum, texts), np.uint32, len(ids))
-        batch = codes, keys, lengths, np.array(ids, np.int64), checksums, *signatures
+        batch = codes, keys, lengths, np.array(ids, np.int64), checksums, neighbours, *signatures
         for column, array in zip(self._columns, batch, strict=True):
             column += array.tobytes()
         self.size += len(ids)
 
     def build(self, stamps: Sequence[int] = ()) -> "Postings":
         """It needs at least one text."""
-        codes, keys, lengths, ids, checksums, *signatures = map(np.frombuffer, self._columns, _COLUMN_TYPES)
+        codes, keys, lengths, ids, checksums, neighbours, *signatures = map(np.frombuffer, self._columns, _COLUMN_TYPES)
         order = np.argsort(lengths, kind="stable")
         starts, lengths = (np.cumsum(lengths) - lengths)[order], lengths[order]
         lists = _lists(codes, keys, starts, lengths)
-        by_rank = ids[order], starts, lengths, checksums[order], np.concatenate([each[order] for each in signatures])
+        planes = np.empty((_PLANES, self.size), np.uint64)
+        for plane, signature in zip(planes, signatures, strict=True):
+            plane[:] = signature[order]
+        by_rank = ids[order], starts, lengths, checksums[order], neighbours[order], planes.ravel()
         first_ranks = np.searchsorted(lengths, np.arange(lengths[-1] + 2))
         return Postings(Arrays(np.array(stamps, np.int64), *by_rank, first_ranks, codes.copy(), *lists))
 
@@ -104,6 +109,10 @@ def _keys(codes: Array, owners: Array | None = None) -> Array:
     keys = np.empty_like(words)
     keys[order] = VALUE_CODE + (words + (steps - np.maximum.accumulate(firsts)) * 7919) % (_KEYS - VALUE_CODE)
     return keys
+
+
+def _neighbour_bits(codes: Array) -> Array:
+    return np.left_shift(1, (codes[:-1] * 31 + (codes[1:] >> 3)) % 64, dtype=np.uint64, casting="unsafe")
 
 
 def _places(starts: Array, lengths: Array) -> Array:
@@ -206,8 +215,8 @@ class Postings:
         keys = _keys(_array(phrase)).tolist()
         rarest = min(keys + [code for code in codes if code < VALUE_CODE], key=self._list_size)
         start, end, step = self._list_starts[rarest], self._list_starts[rarest + 1], 512
-        masks = _masks(key for key in keys if key != rarest)
-        planes = [(plane, mask) for plane, mask in zip(self._planes, masks, strict=True) if mask]
+        masks = np.bitwise_or.reduce(_neighbour_bits(_array(phrase))), *_masks(key for key in keys if key != rarest)
+        planes = [(plane, mask) for plane, mask in zip((arrays.neighbours, *self._planes), masks, strict=True) if mask]
         while start < end:
             ranks = arrays.lists[start : min(start + step, end)]
             start, step = start + step, min(step * 2, 1 << 13)

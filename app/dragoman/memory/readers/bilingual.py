@@ -23,7 +23,7 @@ def read(reading: Reading) -> Rows:
     for at, unit in enumerate(original.units):
         if not unit.target or unit.target.is_blank or unit.source.is_blank:
             continue
-        if unit.status in (Status.NEW, Status.DRAFT) and not reading.drafts:
+        if unit.status in (Status.NEW, Status.DRAFT) and not (unit.unstated or reading.drafts):
             drafts += 1
             continue
         context = Context(neighbours[at], neighbours[at + 2], unit.key)
