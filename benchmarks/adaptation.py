@@ -4,7 +4,7 @@ Memory: each tm-* set's train split is the memory, and a seeded sample of its de
 it. Bands are by the product's own score. Changes: remembered sources get one negation, antonym, number or name changed,
 and a draft carries the change if it has the new number or name, a negation, or a known translation of the antonym.
 
-Terms: a seeded sample of each English-source set is translated with a glossary of its own rows' terms, in which a source
+Terms: a seeded sample of each English-source set is translated with a glossary of its rows' terms, in which a source
 term that the sample translates in several ways keeps its commonest translation. Only rows with that translation count.
 A term is used if each of its words, less its last two letters if it is long, is in the draft: no matcher of the
 product's is involved. The large glossary adds 20,000 made-up terms and TICO-19's.

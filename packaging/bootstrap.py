@@ -64,6 +64,9 @@ def install(environment: Path, *requirements: str) -> None:
     if "--group" in requirements:
         run([*pip, "--quiet", "pip>=25.1"], advice)
     run([*pip, *([] if sys.stderr.isatty() else ["--quiet"]), *requirements], advice)
+    if "-e" in requirements:
+        # pip compiles the other packages. Ours would be compiled at every start where Python may not write its cache.
+        subprocess.call([python, "-m", "compileall", "-q", *(ROOT / name for name in ("app", "engines", "models"))])
     stamp.touch()
 
 

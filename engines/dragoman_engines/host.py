@@ -4,6 +4,7 @@ A method that returns an iterator is advanced one item at a time, so an urgent c
 cancelled one stops at its next. An item of None gives such a turn away without answering.
 """
 
+import gc
 import os
 import pickle
 import sys
@@ -33,6 +34,7 @@ class Reply(Enum):
 
 
 def serve() -> None:
+    gc.set_threshold(100_000)  # as in the application, and for the same reason
     # Native libraries print to standard output, so the replies move to a descriptor of their own.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -17,9 +17,9 @@ from dragoman_models.tokenising import Tokeniser
 
 _MAX_TOKENS = 500  # Marian has 512 positions
 # A batch's tokens times its beams. On a CPU, more is hardly faster and only takes memory.
-_CPU_BUDGET = 4096
+_CPU_BUDGET = 3072
 _GPU_BUDGET = 65536
-_MODEL_BYTES_AT_FULL_BUDGET = 120 << 20
+_MODEL_BYTES_AT_FULL_BUDGET = 100 << 20
 # Beams that end early win too easily, and what they leave out is the worst fault that a draft can have.
 _LENGTH_PENALTY = 1.5
 

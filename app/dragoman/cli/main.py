@@ -1,5 +1,6 @@
 """The dragoman command. A command's module is imported only when it runs, so that starting is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -33,6 +34,8 @@ Commands:"""
 
 
 def main() -> None:
+    # A large document is a great many small objects, and looking them over for cycles would take a third of the time.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

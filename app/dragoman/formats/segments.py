@@ -22,6 +22,13 @@ def cut(unit: Unit, language: str, rules: "Rules | None" = None) -> list[tuple[S
     return [(span, spans.segment(span)) for span in split(spans, language, rules)]
 
 
+def max_length_of(unit: Unit, source: Text) -> int | None:
+    """A segment's share of its unit's limit."""
+    if unit.max_length is None or source.plain == unit.source.plain.strip():
+        return unit.max_length
+    return unit.max_length * len(source.plain) // max(1, len(unit.source.plain))
+
+
 def joined(unit: Unit, segments: Sequence[tuple[Span, Translation | None]]) -> Translation | None:
     """None when no segment is translated. A segment that is not keeps its source."""
     done = {span: translation for span, translation in segments if translation}

@@ -28,6 +28,9 @@ def tidied(comparison: Comparison) -> str:
         target = target[: found.start] + right + rest
     if source[-1:].isalnum() and _ADDED_STOP.search(target):
         target = target[:-1]
+    # Models that learnt from tokenised text set a closing quotation mark apart.
+    if source.endswith('"') and not source.endswith(' "') and target.endswith(' "'):
+        target = target[:-2] + '"'
     if comparison.target.language in ("de-CH", "de-LI") and "ß" not in source:
         target = target.replace("ß", "ss")
     return target.replace("...", "…") if "…" in source and "..." not in source else target
