@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain
 
 import regex
 
@@ -46,7 +45,7 @@ class Search:
         """The ids of those with it in either text."""
         # Looking for its longest word is many times quicker than the pattern, and settles most segments.
         word = "" if self.is_pattern else max(self.text.split(" "), key=len).lower()
-        rows = [row for row in rows if word in row[1].lower() or word in row[2].lower()] if word else rows
+        rows = (row for row in rows if word in row[1].lower() or word in row[2].lower()) if word else rows
         if word == self.text.lower() and not self.match_case and not self.whole_words:
             return [row[0] for row in rows]
         search, limit = self._compiled().search, _PATTERN_SECONDS if self.is_pattern else None
@@ -99,21 +98,22 @@ def segment_ids(library: Library, project_id: int, wanted: Filter | None = None)
     conditions, values = _conditions(wanted)
     search = wanted.search if wanted.search and wanted.search.text else None
     sides = ("source", "target") if wanted.side is Side.BOTH else (wanted.side.value,)
-    if search and not search.is_pattern:
-        # LIKE is quick, but knows the cases of ASCII letters only. It lets through all that might match.
-        like = "".join(map(_like, search.text[:1000]))
+    # LIKE is quick, but knows the cases of ASCII letters only. It lets through all that might match.
+    like = "".join(map(_like, search.text[:1000])) if search and not search.is_pattern else ""
+    if like.strip("_"):
         conditions.append(f"({' OR '.join(f'{side} LIKE ?' for side in sides)})")
         values += [f"%{like}%"] * len(sides)
     table = "shown_segments" if conditions or search else "segments"
     columns = ", ".join(["id", *sides, "''"][:3]) if search else "id"
     query = f"SELECT {columns} FROM {table} WHERE {' AND '.join(['document_id = ?', *conditions])} "
     query += "ORDER BY unit, span_start"
-    found = chain.from_iterable(
-        library.connection.execute(query, (document_id, *values)).fetchall()
-        for document_id in document_ids(library, project_id)
-        if wanted.document_id in (None, document_id)
-    )
-    return search.among(found) if search else [row[0] for row in found]
+    ids: list[int] = []
+    for document_id in document_ids(library, project_id):
+        if wanted.document_id in (None, document_id):
+            # A pattern that is refused halfway must not leave the connection reading.
+            with closing(library.connection.execute(query, (document_id, *values))) as found:
+                ids += search.among(found) if search else [row[0] for row in found]
+    return ids
 
 
 def document_ids(library: Library, project_id: int) -> list[int]:
