@@ -133,6 +133,11 @@ def test_a_value_in_doubt_is_left_and_labelled(bench, source, target, query):
     assert not match.reusable
 
 
+def test_each_value_that_is_left_lowers_the_score(bench):
+    bench.add("5.06 2.41 2.11", "Nieren Leber Blase")
+    assert bench.search("38.6 2.41 549")[0].score == 90
+
+
 def test_a_number_that_changes_the_grammar_needs_a_look(bench):
     bench.add("Delete 2 files", "Удалить 2 файла", ("en", "ru"))
     assert bench.search("Delete 3 files", ("en", "ru"))[0].reusable

@@ -112,7 +112,8 @@ def _keys(codes: Array, owners: Array | None = None) -> Array:
 
 
 def _neighbour_bits(codes: Array) -> Array:
-    return np.left_shift(1, (codes[:-1] * 31 + (codes[1:] >> 3)) % 64, dtype=np.uint64, casting="unsafe")
+    bits: Array = np.uint64(1) << ((codes[:-1] * 31 + (codes[1:] >> 3)) % 64).astype(np.uint64)
+    return bits
 
 
 def _places(starts: Array, lengths: Array) -> Array:

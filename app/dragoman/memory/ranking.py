@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from rapidfuzz.distance import Levenshtein
+
 from dragoman.memory.entries import Context, Entry
 from dragoman.memory.matches import Match
 from dragoman.memory.score import CONTEXT_SCORE, UNSUBSTITUTED_PENALTY, Label, Wording, compare
@@ -58,9 +60,9 @@ class Ranking:
         if identical:
             self._identical.append((match, shelf.closeness))
             return
-        if Label.SUBSTITUTED in labels and not self._has_taken_values(match):
+        if Label.SUBSTITUTED in labels and (left := self._values_left(match)):
             match.causes = tuple(Label.VALUES if label is Label.SUBSTITUTED else label for label in labels)
-            match.score -= UNSUBSTITUTED_PENALTY - 1
+            match.score -= UNSUBSTITUTED_PENALTY * left - 1
         self._keep(match, (match.score, False, "", entry.id))
 
     def settle_conflicts(self) -> None:
@@ -82,8 +84,8 @@ class Ranking:
         self.settle_conflicts()
         return [match for _, match in sorted(self._best.values(), key=lambda kept: kept[0], reverse=True)]
 
-    def _has_taken_values(self, match: Match) -> bool:
-        return Wording(match.fitted.source, self._languages[0]).values() == self._query.values()
+    def _values_left(self, match: Match) -> int:
+        return Levenshtein.distance(Wording(match.fitted.source, self._languages[0]).values(), self._query.values())
 
     def _keep(self, match: Match, rank: tuple[int, bool, str, int]) -> None:
         # The same translation of the same source is shown once.
