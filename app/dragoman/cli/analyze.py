@@ -44,12 +44,12 @@ def analyze(
     force: Force = False,
 ) -> None:
     """Count words and characters by match band, for a quote."""
-    from dragoman.pipeline.files import Order, _inputs
+    from dragoman.formats.folders import documents_in
     from dragoman.projects.analysis import analyse_files
 
     rates = chosen_rates(rate, save_rates)
     check_sheet(output, force, files)
-    paths = [path for path, _ in _inputs(Order(files), notify)]
+    paths = [path for path, _ in documents_in(files, notify)]
     with progress_display() as progress:
         analyses = analyse_files(paths, source, target, tm or (), progress, notify, read_rules(rules))
     show_analyses(analyses, rates, output, as_json, force)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.formats.export import translated_bytes
+from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import Original, naming, read_file
 from dragoman.formats.saving import check_writable, free_name, save_bytes
-from dragoman.formats.table import FORMATS
 from dragoman.pipeline.languages import job_languages
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.sheet import Row, open_segments, rows_of, translations_of
@@ -46,7 +46,7 @@ def translate_files(
 ) -> Iterator[Delivery | DragomanError]:
     """Each file as it is written, or what kept it from being so. One file's failure never stops the others."""
     by_languages: dict[tuple[str, str], list[Delivery]] = defaultdict(list)
-    inputs = dict(_inputs(order, notify))
+    inputs = dict(documents_in(order.paths, notify, order.output))
     taken = {path.resolve() for path in inputs}
     for path, folder in inputs.items():
         try:
@@ -69,27 +69,6 @@ def translate_files(
             yield DragomanError(f"{', '.join(str(delivery.path) for delivery in deliveries)}: {error}")
         else:
             yield from (_written(delivery, order) for delivery in deliveries)
-
-
-def _inputs(order: Order, notify: Notify) -> Iterator[tuple[Path, Path | None]]:
-    """Each file, and the folder that it was found in, if a folder was named."""
-    extensions = {extension for row in FORMATS for extension in row.extensions}
-    for named in order.paths:
-        if not named.is_dir():
-            yield named, None
-            continue
-        visible = [
-            path
-            for path in sorted(named.rglob("*"))
-            if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(named).parts)
-            if not (order.output and order.output.resolve() in path.resolve().parents)
-        ]
-        if not (files := [path for path in visible if path.suffix.lower() in extensions]):
-            raise DragomanError(f"{named}: it holds no file that can be translated")
-        if len(visible) > len(files):
-            others = [str(path.relative_to(named)) for path in visible if path.suffix.lower() not in extensions]
-            notify(f"{named}: passed over {', '.join(others[:5])}{f' and {len(others) - 5} more' * (len(others) > 5)}")
-        yield from ((path, named) for path in files)
 
 
 def _prepared(path: Path, folder: Path | None, order: Order, taken: set[Path], notify: Notify) -> Delivery:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import naming, read_file
 from dragoman.library.database import Library
-from dragoman.pipeline.files import Order, _inputs
 from dragoman.pipeline.languages import job_languages
 from dragoman.projects.adding import add_file
 from dragoman.projects.documents import Document
@@ -19,7 +19,7 @@ def languages_of(
     paths: Sequence[Path], source: str | None, target: str | None, notify: Notify = no_notice
 ) -> tuple[str, str]:
     """Those that are given, and otherwise the first file's."""
-    first, _ = next(iter(_inputs(Order(paths), no_notice)))
+    first, _ = next(iter(documents_in(paths)))
     if is_package(first):
         return package_languages(first, source, target)
     original = read_file(first, target)
@@ -36,7 +36,7 @@ def add_paths(
 ) -> list[Document | DragomanError]:
     """Each document, or what kept a file out. One file's failure never stops the others."""
     outcomes: list[Document | DragomanError] = []
-    for path, folder in _inputs(Order(paths), notify):
+    for path, folder in documents_in(paths, notify):
         name = f"{folder.resolve().name}/{path.relative_to(folder).as_posix()}" if folder else None
         try:
             if is_package(path):
