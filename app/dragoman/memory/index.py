@@ -94,7 +94,7 @@ class Index:
             (self._pair_id, seen.position),
         ).fetchall()
         new = dict(log[1:])
-        if not log or log[0][0] != seen.stamp or self._recent.size + self._count(new) >= MAX_RECENT:
+        if not log or log[0][0] != seen.stamp or self._recent.size + self._count(new, MAX_RECENT) >= MAX_RECENT:
             return False
         self._read(self._recent, new, no_progress)
         self._assemble()
@@ -120,9 +120,9 @@ class Index:
                 unused.append(path)
         return files, unused
 
-    def _count(self, changes: dict[int, int]) -> int:
-        ids = str(list(changes.values()))
-        return int(self._library.connection.execute(f"SELECT count(*) {_OF_CHANGES}", (ids,)).fetchone()[0])
+    def _count(self, changes: dict[int, int], at_most: int = -1) -> int:
+        query = f"SELECT count(*) FROM (SELECT 1 {_OF_CHANGES} LIMIT ?)"
+        return int(self._library.connection.execute(query, (str(list(changes.values())), at_most)).fetchone()[0])
 
     def _read(self, builder: Builder, changes: dict[int, int], progress: Progress) -> None:
         total = self._count(changes)
