@@ -22,13 +22,15 @@ from tests.support import CACHE, T5_SMALL
 
 WARMING, USUAL, HALFWAY, LARGE = 1_000, 10_000, 55_000, 100_000
 ROUND_TRIP = r"""
-import json, re, sys, time
+import gc, json, re, sys, time
 from pathlib import Path
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import read_file
 from dragoman.formats.segments import cut, joined
 from dragoman.formats.units import Origin, Translation
 from dragoman.pipeline.pseudo import pseudo
+
+gc.set_threshold(100_000)  # as the command does
 
 def round_trip(path):
     started = time.process_time()

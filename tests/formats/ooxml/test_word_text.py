@@ -73,6 +73,7 @@ def test_a_sentence_arrives_whole_whatever_splits_its_runs(junk):
         (["One ", run("word", '<w:highlight w:val="yellow"/>'), " only"], "One <1>word</1> only", ["highlight"]),
         (["See ", link(run("this", BOLD), run(" page", BOLD)), "."], "See <1>this page</1>.", ["link"]),
         (["See ", field('HYPERLINK "x"', "this page"), "."], "See <1>this page</1>.", ["link"]),
+        (["A", *[run(" ", BOLD), link(run("b", ITALIC))] * 2], "A <1>b</1> <2>b</2>", ["link", "link"]),
         (["Page ", field("PAGE", "3"), " only"], "Page <1/> only", ["page number"]),
         (["In ", field(r"REF a \r", "2.1")], "In <1/>", ["number"]),
         (["In ", field("REF a", "Safety")], "In <1>Safety</1>", ["cross-reference"]),

@@ -73,7 +73,7 @@ class Passage:
         strings: list[str] = []
         tags: list[Tag] = []
         offset = 0
-        for part in self._tagged(_blended(body), self._baseline, count(1)):
+        for part in self._tagged(body, self._baseline, count(1)):
             if isinstance(part, str):
                 strings.append(part)
                 offset += len(part)
@@ -112,7 +112,7 @@ class Passage:
     def _tagged(self, pieces: list[Piece], baseline: Style, numbers: Iterator[int]) -> Iterator[str | Tag | Mark]:
         styled: list[tuple[Tag, Style]] = []  # the open formatting pairs, each as its closing tag
         waiting: list[Mark] = []  # so that a pair neither ends with a mark nor is broken by one
-        pairs = _pairs(pieces)
+        pieces, pairs = _blended(pieces), _pairs(pieces)
         positions = iter(range(len(pieces)))
         for at in positions:
             piece = pieces[at]
@@ -254,29 +254,37 @@ def _peeled(pieces: list[Piece]) -> tuple[list[Piece], list[Piece], list[Piece]]
     return [], pieces, []
 
 
-def _outer_style(pieces: list[Piece]) -> Style | None:
-    """The baseline of the words that lie in no link or control, or else that of all."""
-    outer: list[Words] = []
+def _outer_runs(pieces: list[Piece]) -> dict[int, Words]:
+    """By their positions, the words that lie in no link or control."""
+    runs: dict[int, Words] = {}
     depth = 0
-    for piece in pieces:
+    for at, piece in enumerate(pieces):
         if isinstance(piece, Mark):
             depth += (piece.kind is TagKind.OPEN) - (piece.kind is TagKind.CLOSE)
         elif not depth:
-            outer.append(piece)
-    return baseline_of(outer or [piece for piece in pieces if isinstance(piece, Words)])
+            runs[at] = piece
+    return runs
+
+
+def _outer_style(pieces: list[Piece]) -> Style | None:
+    return baseline_of(_outer_runs(pieces).values() or [piece for piece in pieces if isinstance(piece, Words)])
 
 
 def _blended(pieces: list[Piece]) -> list[Piece]:
-    """A run whose formatting does not show, such as a bold space, takes that of the run before or after it."""
-    runs = [(at, piece) for at, piece in enumerate(pieces) if isinstance(piece, Words)]
-    if len({words.style.key for _, words in runs}) < 2:
+    """A run whose formatting does not show, such as a bold space, takes that of the text before or after it."""
+    runs = _outer_runs(pieces)
+    if len({words.style.key for words in runs.values()}) < 2:
         return pieces
     blended = [*pieces]
-    for index, (at, (text, style)) in enumerate(runs):
-        beside = [runs[other][1].style for other in (index - 1, index + 1) if 0 <= other < len(runs)]
-        keys = {other.key for other in beside}
-        is_junk = style.key not in keys or (index > 0 and style.differences(beside[0]) <= FONTS)
-        if is_junk and (alike := next((other for other in beside if style.passes_for(other, text)), None)):
-            blended[at] = Words(text, alike)
-            runs[index] = at, Words(text, alike)
+    later = [(at, words.style) for at, words in reversed(runs.items()) if has_text(words)]
+    before: list[Style] = []
+    for at, (text, style) in runs.items():
+        if later and later[-1][0] == at:
+            later.pop()
+        beside = before + [other for _, other in later[-1:]]
+        is_junk = all(style.key != other.key for other in beside) or (before and style.differences(*before) <= FONTS)
+        if is_junk and (alike := [other for other in beside if style.passes_for(other, text)]):
+            style = min(alike, key=lambda other: len(other.key)) if text.isspace() else alike[0]
+            blended[at] = Words(text, style)
+        before = [style]
     return blended
