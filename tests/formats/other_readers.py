@@ -189,7 +189,7 @@ def visible_text(extension, data):
 def target_text(extension, data):
     """All the targets of a bilingual file."""
     if extension in (".po", ".pot"):
-        entries = polib.pofile(decode(data).text)
+        entries = polib.pofile(re.sub(r"(?m)^#(?=\w)", "# ", decode(data).text))
         return "\n".join(text for entry in entries for text in (entry.msgstr, *entry.msgstr_plural.values()))
     files = _members(data, r".*\.\w*(xlf|xliff)") if zipfile.is_zipfile(io.BytesIO(data)) else [data]
     roots = [etree.fromstring(file, etree.XMLParser(huge_tree=True)) for file in files]

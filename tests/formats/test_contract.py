@@ -142,12 +142,14 @@ NOT_TEXT = {
     # The keywords of an ICU message, and formulas in Markdown.
     "strings.json": "count one other plural",
     "okapi_example1.md": "int omega phi",
-    "pandoc_testsuite.md": "alpha frac lim omega wedge",
+    "pandoc_testsuite.md": "alpha frac imes lim longnote omega wedge",
     # Names of Java classes and paths, and an advertisement's markup.
     "okapi_test05.json": "AdminServlet CDSServlet CofaxToolsServlet EmailServlet FileServlet FilesTemplateLoader "
     "SQLServerDriver SqlDataStore SqlRedirection WysiwygTemplate articleTemplate cds cms cofax com dataStoreTestQuery "
     "jdbc jsp listTemplate microsoft org sqlserver templates tld toolstemplates",
     "okapi_msg00058.html": "border href img noscript src target",
+    # Marked its:translate="no".
+    "okapi_TestDocument_WithITS.odt": "NOT but made several this translate words",
     # Notes and the names of cues, which pysubs2 takes for text.
     "webvttpy_comments.vtt": "NOTE This last line may not translate well",
     "webvttpy_using_identifiers.vtt": "caption second",

@@ -50,6 +50,12 @@ def test_descriptions_follow_their_pictures():
     )
 
 
+def test_code_that_is_never_closed_swallows_no_translation():
+    assert (
+        rewritten("a.html", "<p>Type <code>ls</p>", {"Type <1/>": "Gib <1/> ein"}) == "<p>Gib <code>ls</code> ein</p>"
+    )
+
+
 def test_an_icon_is_not_formatting_that_may_be_dropped():
     icons = '<i class="star"></i>' * 2
     assert rewritten("a.html", f"Good {icons}", {"Good <1></1><2></2>": "Gut "}) == f"Gut {icons}"
@@ -125,6 +131,17 @@ def test_a_book_is_translated_throughout_and_stays_a_book():
 
 def test_a_note_mark_does_not_split_a_sentence_in_a_book():
     assert "Warm the <1>pot</1><2/> and add<3/> the leaves." in sources("a.epub", BOOK)
+
+
+def test_a_drawn_page_is_translated_and_stays_svg():
+    archive = Archive(BOOK)
+    package = archive.read("book/package.opf").replace(
+        b'cup.xhtml" media-type="application/xhtml', b'cup.xhtml" media-type="image/svg'
+    )
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg"><text x="1">{}</text></svg>'
+    book = archive.repacked({"book/package.opf": package, "book/first cup.xhtml": drawing.format("Tea").encode()})
+    result = Archive(written("a.epub", book, {"Tea": "شاي"}, target="ar"))
+    assert result.read("book/first cup.xhtml").decode() == drawing.format("شاي")
 
 
 def test_a_book_with_drm_is_refused():

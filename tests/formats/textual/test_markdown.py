@@ -28,6 +28,7 @@ def rendered(markdown):
         "::: warning\n{}\n:::\n",
         "!!! note\n    {}\n",
         "[^a]: {}\n",
+        "[a]: (kept)\n\n{}\n",
         "$$\na\n- b\n$$\n\n{}\n",
         '<div translate="no">\n\nKept\n\n</div>\n\n{}\n',
         "<script>\nkept()\n</script>\n\n> <p>\n> {}\n> </p>\n",

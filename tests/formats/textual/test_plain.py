@@ -44,6 +44,10 @@ def test_one_item_a_line_stays_one_for_one(lines):
     assert sources("a.txt", "\n".join(lines)) == lines
 
 
+def test_a_translation_may_be_a_mere_dash():
+    assert rewritten("a.txt", "None\tTea", {"None": "-", "Tea": "Tee"}) == "-\tTee"
+
+
 def test_wrapped_japanese_is_joined_without_spaces():
     lines = ["水道の工事のため、月曜日の午前中は建物の全体で", "水が使えなくなりますのでご注意ください。"]
     assert sources("a.txt", "\n".join(lines)) == ["".join(lines)]

@@ -66,6 +66,11 @@ def test_line_feeds_at_the_ends_match_the_source():
     assert polib.pofile(result)[0].msgstr == "\nEins\nzwei\n"
 
 
+def test_a_file_without_a_header_gets_one():
+    result = polib.pofile(rewritten("a.po", 'msgid "Tea"\nmsgstr ""\n', {"Tea": "Tee"}))
+    assert (result.metadata["Language"], result[0].flags) == ("de", ["fuzzy"])
+
+
 def test_a_file_in_a_code_page_takes_russian():
     text = HEADER.replace("UTF-8", "ISO-8859-1").replace(": de", ": ru") + 'msgid "Café"\nmsgstr ""\n'
     result = polib.pofile(rewritten("a.po", text.encode("latin-1"), {"Café": "Кафе"}, target="ru"))

@@ -52,7 +52,7 @@ class Page:
                 self._set(self._root, name, target_language)
             if (self._root.get("dir") or "ltr") != new:
                 self._set(self._root, "dir", new)
-        elif self._head or self._body or self._top() or new == "rtl":
+        elif not self._is_xml and (self._head or self._body or self._top() or new == "rtl"):
             direction = ' dir="rtl"' * (new == "rtl")
             self.file.insert(self._top(), f'<html lang="{target_language}"{direction}>')
 

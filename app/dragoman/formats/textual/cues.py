@@ -17,7 +17,7 @@ TAG = r"</?[a-zA-Z][^<>]*>|<\d[\d:.]+>|\{(?:\\|\w:)[^{}]*\}"
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,3})?"
 _TIMING = re.compile(rf"[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME})")
 _LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|$)")
-_MARGIN = re.compile(r"\s*(?:\{\\[^{}]*\})*(?P<voice><v[ .][^<>]*>)?(?P<dash>[-–—](?!\d))?\s*")
+_MARGIN = re.compile(r"\s*(?:\{\\[^{}]*\})*(?P<voice><v[ .][^<>]*>)?(?P<dash>[-–—](?!\d|(?:\s|<[^<>]*>)*$))?\s*")
 _CLOSED = regex.compile(r"(?r)[\p{Sentence_Terminal}…♪♫\])][\p{Pe}\p{Pf}\"']*")
 _OPENS_TURN = regex.compile(r"(?:<[^<>]*>)*(?:[-–—]\s*[^\d\s]|<v[ .]|>>|&gt;&gt;|[\[♪♫]|\p{Lu}[\p{Lu} .]+:)")
 

@@ -9,7 +9,18 @@ from itertools import count
 
 from dragoman.formats.document import Slot
 from dragoman.formats.textual.guessing import Guesses, Guessing
-from dragoman.formats.textual.html_tokens import BLOCKS, Attribute, Token, find_elements, names, tokenise
+from dragoman.formats.textual.html_elements import (
+    CODE,
+    FORMATTING,
+    LABELS,
+    PREFORMATTED,
+    UNSEEN,
+    is_block,
+    is_marked_no,
+    is_prose,
+    read_attributes,
+)
+from dragoman.formats.textual.html_tokens import BLOCKS, Attribute, Token, find_elements, tokenise
 from dragoman.formats.textual.inline import Inline, Inner, Mark, partners, trimmed
 from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.text.tagged import TagKind, Text
@@ -20,28 +31,9 @@ MAX_DEPTH = 50  # of translate="yes" inside translate="no"; other elements may n
 
 Item = str | Mark[slice]
 
-FORMATTING = {
-    "b": "bold", "strong": "bold", "i": "italic", "em": "italic", "u": "underline", "s": "strikethrough",
-    "strike": "strikethrough", "sub": "subscript", "sup": "superscript", "mark": "highlight", "small": "small",
-    "big": "big", "font": "font", "span": "formatting", "cite": "title", "nobr": "no break",
-}  # fmt: skip
-_LABELS = FORMATTING | {
-    "a": "link", "img": "picture", "input": "field", "svg": "picture", "math": "formula", "abbr": "abbreviation",
-    "q": "quotation", "kbd": "key", "br": "line break", "rt": "reading", "#other": "comment",
-}  # fmt: skip
-_CODE = names("code kbd samp var tt math svg")
-_UNSEEN = names("script style rp")
-_PREFORMATTED = names("pre listing xmp textarea")
-_READ_ATTRIBUTES = names("""
-    alt title placeholder label summary abbr aria-label aria-description aria-placeholder aria-roledescription
-    aria-valuetext
-""")
-_READ_META = re.compile(r"(?:og:|twitter:|dc\.)?(?:description|keywords|title|image:alt)")
 _SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _LAYOUT = re.compile(r"[ \t]*+[\r\n][ \t\r\n]*|\t[ \t]*| {3,}")
 _REFERENCE = re.compile(r"&(\w+;)")
-_SIGNS_OF_CODE = re.compile(r"[{}=$\\|_]|;$|\w\(", re.MULTILINE)
-_SENTENCE_END = re.compile(r"(?:[^\W\d]{2,} ){2}[^\W\d]{2,}[.!?](?:\s|$)|[。！？]")
 
 
 class HtmlReader:
@@ -56,6 +48,7 @@ class HtmlReader:
         self.code_blocks = 0
         self.marked_no = 0
         self._depth = 0
+        self._end_tags: dict[int, str] = {}  # that the source lacks, without which an element would swallow words
         find_elements(tokens)
 
     @classmethod
@@ -73,11 +66,11 @@ class HtmlReader:
         keep_layout_until = last if preformatted else -1
         while at <= last:
             token = self.tokens[at]
-            if not _is_block(token) and at not in self._pinned:
+            if not is_block(token) and at not in self._pinned:
                 at = self.add(run, at, at <= keep_layout_until)
                 continue
             # Saving may add these two, to declare the language and the encoding.
-            is_added = token.name in ("html", "meta") and not _read_attributes(token) and _is_blank(run)
+            is_added = token.name in ("html", "meta") and not read_attributes(token) and _is_blank(run)
             here = f"{address}{0 if is_added else next(blocks)}"
             yield from self._run_slots(here, run, start, at - 1, at - 1 <= keep_layout_until)
             if not token.closes and (is_marked_no(token) or self._is_code_block(here, at)):
@@ -86,7 +79,7 @@ class HtmlReader:
                 at = token.last
             elif not token.closes:
                 yield from self.attribute_slots(token, here)
-                keep_layout_until = max(keep_layout_until, token.last if token.name in _PREFORMATTED else -1)
+                keep_layout_until = max(keep_layout_until, token.last if token.name in PREFORMATTED else -1)
             run = []
             at = start = at + 1
         yield from self._run_slots(f"{address}{next(blocks)}", run, start, last, last <= keep_layout_until)
@@ -94,13 +87,13 @@ class HtmlReader:
     def pin_opening(self) -> None:
         """Keep the first tag where it is. In Markdown, it is what makes the lines after it HTML."""
         first = self.tokens[0]
-        if first.name and first.name not in _CODE | _UNSEEN:
+        if first.name and first.name not in CODE | UNSEEN:
             self._pinned = (0, first.last) if self.tokens[first.last].closes else (0,)
 
     def add(self, run: list[Item], at: int, preformatted: bool = False) -> int:
         """Add what begins at this token to a paragraph, and give the index of the token after it."""
         token = self.tokens[at]
-        name, label = token.name, _LABELS.get(token.name, token.name)
+        name, label = token.name, LABELS.get(token.name, token.name)
         if not name or (name == "#cdata" and self.is_xml):
             run += self._text_items(token, preformatted)
             return at + 1
@@ -108,9 +101,11 @@ class HtmlReader:
             run.append(Mark(TagKind.CLOSE, label, slice(token.start, token.end), name))
             return at + 1
         is_note = "noteref" in token.get("epub:type") + token.get("role")
-        if name in _CODE or name in _UNSEEN or name == "rt" or is_note or is_marked_no(token):
-            last = token.last if self.tokens[token.last].closes else self._before_block(at)
-            kind = TagKind.ANCHOR if name in _UNSEEN or name == "rt" or is_note else TagKind.CONTENT
+        if name in CODE or name in UNSEEN or name == "rt" or is_note or is_marked_no(token):
+            last = token.last if self._is_closed(token) else self._before_block(at)
+            if not self._is_closed(token):
+                self._end_tags[token.start] = f"</{name}>"
+            kind = TagKind.ANCHOR if name in UNSEEN or name == "rt" or is_note else TagKind.CONTENT
             self.marked_no += is_marked_no(token)
             inner: Inner | None = partial(self._islands, at)
             if name == "rt" or is_note:
@@ -122,7 +117,7 @@ class HtmlReader:
         if token.is_empty:
             is_content = name in ("img", "input", "embed") and token.get("type") != "hidden"
             kind = TagKind.BREAK if name == "br" else TagKind.CONTENT if is_content else TagKind.ANCHOR
-        is_read = bool(_read_attributes(token)) and name != "br"
+        is_read = bool(read_attributes(token)) and name != "br"
         self.translated += [token] if token.attributes and not is_read else []
         is_formatting = name in FORMATTING and not is_read and "id" not in token.attributes
         style = self.text[token.start : token.end] if is_formatting else None
@@ -132,7 +127,7 @@ class HtmlReader:
 
     def attribute_slots(self, token: Token, address: str) -> Iterator[Slot]:
         self.translated += [token] if token.attributes else []
-        for name in _read_attributes(token):
+        for name in read_attributes(token):
             attribute = token.attributes[name]
             inline: Inline[slice] = Inline([_SPACE.sub(" ", html.unescape(attribute.raw)).strip(" ")])
             yield from inline.slots(f"{address}@{name}", self.guesses, partial(self._write_attribute, attribute))
@@ -184,28 +179,27 @@ class HtmlReader:
             position = end
         yield html.unescape(_SPACE.sub(" ", self.text[position : token.end]))
 
+    def _is_closed(self, token: Token) -> bool:
+        last = self.tokens[token.last]
+        return token.is_empty or (last.closes and last.name == token.name)
+
     def _before_block(self, at: int) -> int:
         """Where an inline element that is never closed is taken to end."""
         last = self.tokens[at].last
         return next((each - 1 for each in range(at + 1, last + 1) if self.tokens[each].name in BLOCKS), last)
 
     def _is_code_block(self, address: str, at: int) -> bool:
-        """Preformatted text is code unless it reads as prose, as an archived e-mail does."""
-        if self.tokens[at].name not in _PREFORMATTED or self.tokens[at].name == "textarea":
+        if self.tokens[at].name not in PREFORMATTED or self.tokens[at].name == "textarea":
             return False
         if f"{address} code" not in self.guesses:
-            inside = self.tokens[at : self.tokens[at].last + 1]
-            text = "".join(self.text[token.start : token.end] for token in inside if not token.name)
-            is_marked = "class" in inside[0].attributes or any(token.name in _CODE for token in inside)
-            is_prose = len(_SENTENCE_END.findall(text)) > len(_SIGNS_OF_CODE.findall(text)) / 3
-            self.guesses[f"{address} code"] = is_marked or not is_prose
+            self.guesses[f"{address} code"] = not is_prose(self.tokens[at : self.tokens[at].last + 1], self.text)
         self.code_blocks += self.guesses[f"{address} code"]
         return bool(self.guesses[f"{address} code"])
 
     def _islands(self, at: int, address: str) -> Iterator[Slot]:
         """The units inside an element that is left alone: what is marked translate="yes", and a drawing's labels."""
         element = self.tokens[at]
-        if element.name not in BLOCKS and not self.tokens[element.last].closes:
+        if element.name not in BLOCKS and not self._is_closed(element):
             return
         labels = ("text", "title", "desc") if element.name == "svg" and not is_marked_no(element) else ()
         numbers = count(1)
@@ -221,10 +215,8 @@ class HtmlReader:
         if self._depth > MAX_DEPTH:
             raise DragomanError(f"it switches translation off and on more than {MAX_DEPTH} levels deep")
         yield from self.attribute_slots(token, address)
-        closing = self.tokens[token.last]
-        last = token.last - 1 if closing.closes and closing.name == token.name else token.last
-        if token.name in BLOCKS or closing.closes:
-            yield from self.slots(f"{address}:", at + 1, last)
+        if token.name in BLOCKS or self._is_closed(token):
+            yield from self.slots(f"{address}:", at + 1, token.last - self._is_closed(token))
         self._depth -= 1
 
     def _write(self, inline: Inline[slice], start: int, end: int, preformatted: bool, text: Text) -> None:
@@ -236,7 +228,8 @@ class HtmlReader:
             if isinstance(part, str):
                 pieces.append(self._escaped(part))
                 continue
-            pieces.append(native := inline.mark(part).native)
+            native = inline.mark(part).native
+            pieces += native, self._end_tags.get(native.start, "")
             # The line ends after <br> keep the source readable.
             if part.kind is TagKind.BREAK and (layout := _LAYOUT.match(self.text, native.stop, end)):
                 pieces.append(slice(*layout.span()))
@@ -259,33 +252,8 @@ def note_left_alone(document: Guessing, readers: Sequence[HtmlReader], code_bloc
     document.note_skipped(marked, "passage marked as not to be translated", "passages marked as not to be translated")
 
 
-def is_marked_no(token: Token) -> bool:
-    if not token.attributes or token.get("translate") == "yes":
-        return False
-    return "no" in (token.get("translate"), token.get("its:translate")) or "notranslate" in token.get("class").split()
-
-
-def _is_block(token: Token) -> bool:
-    if token.name == "input":
-        return token.get("type") in ("button", "checkbox", "radio", "reset", "submit")
-    is_custom = "-" in token.name and not is_marked_no(token)
-    return token.name in BLOCKS or is_custom
-
-
 def _is_blank(run: list[Item]) -> bool:
     return not any(item.strip() if isinstance(item, str) else item.inner for item in run)
-
-
-def _read_attributes(token: Token) -> Sequence[str]:
-    """The names of the attributes that people read."""
-    if not token.attributes or token.name in ("link", "style"):
-        return ()
-    found = [name for name in token.attributes if name in _READ_ATTRIBUTES]
-    if token.name == "input" and token.get("type") in ("button", "reset", "submit"):
-        found.append("value")
-    if token.name == "meta" and _READ_META.fullmatch(token.get("name") or token.get("property")):
-        found.append("content")
-    return [name for name in found if name in token.attributes and token.attributes[name].raw]
 
 
 def _is_menu(run: list[Item]) -> bool:

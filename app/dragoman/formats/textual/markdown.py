@@ -7,7 +7,8 @@ from itertools import pairwise
 from markdown_it.token import Token
 
 from dragoman.formats.document import Slot
-from dragoman.formats.textual.html_reader import HtmlReader, is_marked_no, note_left_alone
+from dragoman.formats.textual.html_elements import is_marked_no
+from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.html_tokens import tokenise
 from dragoman.formats.textual.markdown_paragraph import Paragraph, Source, title_slots
 from dragoman.formats.textual.markdown_syntax import parse_blocks
@@ -64,12 +65,14 @@ def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterato
             continue
         first, last = token.map
         place = parent.type.removesuffix("_open") if token.type == "inline" else token.type
-        if place == "definition" and token.meta["title"]:
-            yield place, [(starts[first], starts[last - 1] + len(lines[last - 1]))]
+        if place == "definition":
+            end = starts[last - 1] + len(lines[last - 1])
+            yield place, [(starts[first] if token.meta["title"] else end, end)]
         elif place in ("td", "th"):
             cell = token.content.replace("|", r"\|")
             if (at := lines[first].find(cell, column if row == first else 0)) >= 0:
                 row, column = first, at + len(cell)
+                place = place if lines[first].find("|", 0, at) >= 0 else "first cell"
                 yield place, [(starts[first] + at, starts[first] + column)]
         elif token.type in ("inline", "html_block") and token.content.strip():
             spans = []

@@ -12,7 +12,8 @@ from markdown_it.common.utils import unescapeAll
 
 from dragoman.formats.document import Slot
 from dragoman.formats.textual.guessing import Guesses
-from dragoman.formats.textual.html_reader import FORMATTING, HtmlReader, Item
+from dragoman.formats.textual.html_elements import FORMATTING
+from dragoman.formats.textual.html_reader import HtmlReader, Item
 from dragoman.formats.textual.html_tokens import tokenise
 from dragoman.formats.textual.inline import Inline, Mark, trimmed
 from dragoman.formats.textual.markdown_syntax import Located, parse_blocks, parse_inline
@@ -37,7 +38,7 @@ _FAR_REACHING = re.compile(r"`|<(?=[a-zA-Z/!?])|\{(?=[{%])")
 _OPENS_BLOCK = re.compile(
     r"^(\d{1,9}(?=[.)](?: |$))|(?=[#>|<]|[-+*](?: |$)|[-=*_:| ]+$|:::|!!!|\?\?\?|```|~~~|\[|\{:))"
 )
-_ENDS_HEADING = re.compile(r"(?<= )(?=#+$)|(?=\{[#.:][^{}]*\}$)")
+_ENDS_HEADING = re.compile(r"(?<![^ ])(?=#+$)|(?=\{[#.:][^{}]*\}$)")
 _TITLE = regex.compile(r"""(?r)(?<=\s)("(?:[^"]|\\")*"|'(?:[^']|\\')*'|\((?:[^()]|\\[()])*\))\s*""")
 
 
@@ -54,7 +55,7 @@ class Source:
 class Paragraph:
     """`text` has the file's offsets, with spaces for the marks of quotations on a paragraph's later lines.
 
-    `place` is paragraph, heading, underlined, td, th or picture.
+    `place` is paragraph, heading, underlined, td, th, first cell (of a row without an opening bar) or picture.
     """
 
     def __init__(self, source: Source, text: str, start: int, end: int, place: str) -> None:
@@ -201,7 +202,7 @@ class Paragraph:
         words = (_SPECIAL if care else _FAR_REACHING).sub(r"\\\g<0>", words)
         if self._place == "underlined":
             return words.replace("|", "&#124;")  # or its underline would make it a table
-        return words.replace("|", r"\|") if self._place in ("td", "th", "picture") else words
+        return words.replace("|", r"\|") if self._place in ("td", "th", "first cell", "picture") else words
 
     def _markup(self, mark: Mark[slice], care: int) -> list[Piece]:
         if mark.name == "link":
@@ -217,7 +218,7 @@ class Paragraph:
         if isinstance(line[-1], str):
             line[-1] = line[-1].rstrip(" ")
             line[-1] = _ENDS_HEADING.sub(r"\\", line[-1]) if self._place == "heading" else line[-1]
-        if self._place not in ("paragraph", "underlined"):
+        if self._place not in ("paragraph", "underlined", "first cell"):
             return line
         written = "".join(piece if isinstance(piece, str) else self._text[piece] for piece in line)
         if not _OPENS_BLOCK.match(written) and written[:1] not in "{ ":

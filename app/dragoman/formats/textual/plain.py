@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby, islice, pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import regex
@@ -16,7 +16,9 @@ from dragoman.text.tagged import Text
 _WIDTHS = range(36, 133)  # at which people wrap; shorter lines are labels or verse, and longer ones whole paragraphs
 _FULL = 0.85  # of the width; people and programs that balance lines stop short of it
 
-_LINE = regex.compile(r"([^\r\n\v\f\x85\u2028\u2029]*)(?:\r*\n|.|$)", regex.DOTALL)
+_LINE_ENDS = "\r\n\v\f\x85\u2028\u2029"
+_LINE = regex.compile(rf"([^{_LINE_ENDS}]*)(?:\r*\n|.|$)", regex.DOTALL)
+_WRAP = regex.compile(rf"(?<!\s)(\s*?[{_LINE_ENDS}][\s>]*)")
 _MARGIN = regex.compile(r"[\s>]*(?P<bullet>[-*+•◦▪·#]+\s+)?")
 _CELL = regex.compile(r"\S+(?:[^\S\t]{1,3}\S+)*")
 _NUMBERED = regex.compile(r"\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]+)[.)]\s|\[\d+\]\s|[^\p{L}\d]+$")
@@ -36,30 +38,40 @@ class _Cell(NamedTuple):
 
 class PlainText(TextFile):
     def slots(self, target_language: str | None) -> Iterator[Slot]:
-        cells = list(_cells(self.file.text))
-        sizes: list[int] = self.guesses.setdefault("cells in each unit", [])
-        sizes += [] if sizes else _paragraph_sizes(cells)
-        remaining = iter(cells)
-        for index, size in enumerate(sizes):
-            if lines := list(islice(remaining, size)):
-                source = lines[0].text + "".join(seam(one.text, two.text) + two.text for one, two in pairwise(lines))
-                yield Slot(Unit(str(index + 1), Text(source)), partial(self._write, index, lines, source), _letters)
+        layout: list[tuple[int, int]] = self.guesses.setdefault("layout", [])  # each unit's distance and length
+        layout += [] if layout else _layout(self.file.text)
+        end = 0
+        for index, (distance, length) in enumerate(layout):
+            start, end = end + distance, end + distance + length
+            pieces = _WRAP.split(self.file.text[start:end])
+            source = pieces[0] + "".join(seam(above, below) + below for above, below in pairwise(pieces[::2]))
+            write = partial(self._write, index, start, pieces, source)
+            yield Slot(Unit(str(index + 1), Text(source)), write, _letters)
 
-    def _write(self, index: int, lines: list[_Cell], source: str, translation: Translation) -> None:
+    def _write(self, index: int, start: int, pieces: list[str], source: str, translation: Translation) -> None:
         """A paragraph keeps its number of lines, so the file lines up with its original."""
         if translation.text.plain == source:
             return
-        plain = regex.sub(r"\s*[\t\r\n\v\f\x85\u2028\u2029]\s*|\s{4,}", " ", translation.text.plain.strip())
-        cuts = spread(plain, [len(line.text) for line in lines])
-        new = plain[: cuts[0][0]] if cuts else plain
-        for (_, start), (end, _), (above, below) in zip(cuts, [*cuts[1:], (None, None)], pairwise(lines), strict=False):
-            new += self.file.text[above.end : below.start] + plain[start:end]
-        self.file.replace(lines[0].start, lines[-1].end, [new])
-        self.guesses["cells in each unit"][index] = sum(1 for _ in _cells(new))
+        plain = regex.sub(rf"[\t{_LINE_ENDS}]", " ", translation.text.plain.strip())
+        cuts = spread(plain, [len(line) for line in pieces[::2]])
+        lines = [plain[first:last] for (_, first), (last, _) in pairwise([(0, 0), *cuts, (len(plain), 0)])]
+        new = lines[0] + "".join(wrap + line for wrap, line in zip(pieces[1::2], lines[1:], strict=False))
+        distance, length = self.guesses["layout"][index]
+        self.file.replace(start, start + length, [new])
+        self.guesses["layout"][index] = distance, len(new)
 
 
 def _letters(text: Text) -> object:
-    return regex.sub(r"[-\s>*+•◦▪·#]+", "", text.plain)
+    return "".join(text.plain.replace(">", "").split())
+
+
+def _layout(text: str) -> Iterator[tuple[int, int]]:
+    cells = list(_cells(text))
+    first = end = 0
+    for size in _paragraph_sizes(cells):
+        start, last = cells[first].start, cells[first + size - 1]
+        yield start - end, last.end - start
+        first, end = first + size, last.end
 
 
 def _cells(text: str) -> Iterator[_Cell]:

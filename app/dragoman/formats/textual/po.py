@@ -47,6 +47,7 @@ class Catalogue(TextFile):
 
     def save(self, source_language: str, target_language: str) -> bytes:
         plural_forms = self._plural_forms(target_language)
+        self._write_header(target_language, plural_forms)
         forms = [f"msgstr[{form}]" for form in range(len(_counts_of_each_form(plural_forms)))]
         for entry in self._entries:
             keywords = forms if "msgid_plural" in entry.strings else ["msgstr"]
@@ -54,7 +55,6 @@ class Catalogue(TextFile):
             has_its_forms = keywords == [keyword for keyword in entry.strings if keyword.startswith("msgstr")]
             if written or not (has_its_forms or _is_translated(entry)):
                 self._rewrite(entry, keywords, written)
-        self._write_header(target_language, plural_forms)
         return super().save(source_language, target_language)
 
     def _slot(self, address: str, entry: Entry, keyword: str, source: str, notes: tuple[str, ...]) -> Iterator[Slot]:

@@ -12,7 +12,7 @@ import regex
 
 from dragoman.formats.document import Slot
 from dragoman.formats.textual.cues import TAG, Turn, read_turns
-from dragoman.formats.textual.html_reader import FORMATTING
+from dragoman.formats.textual.html_elements import FORMATTING
 from dragoman.formats.textual.inline import Inline, Mark, trimmed
 from dragoman.formats.textual.splicing import TextFile
 from dragoman.formats.textual.spreading import seam, spread
@@ -76,10 +76,9 @@ class Subtitles(TextFile):
                 if piece:
                     items.append(_mark(piece) if number % 2 else self._unescaped(piece))
             words = "".join(item for item in items[first:] if isinstance(item, str))
-            # Italics that each line or cue closes and the next opens again are one pair.
-            while 0 < first < len(items) and _resumes(items, first):
-                del items[first - 1 : first + 1]
-                first -= 1
+            # With no space between, italics that one line closes and the next opens again become one pair.
+            if first and isinstance(items[first - 1], Mark):
+                first = next((at for at in range(first, len(items)) if isinstance(items[at], str)), first)
             items.insert(first, seam(before, words) if before else "")
             before = words or before
         return Inline(trimmed(items))
@@ -114,15 +113,6 @@ def _mark(tag: str) -> Mark[str]:
     name = found[2].lower()
     label = FORMATTING.get(name, "speaker" if name == "v" else "formatting")
     return Mark(TagKind.CLOSE if found[1] else TagKind.OPEN, label, tag, name, tag)
-
-
-def _resumes(items: list[str | Mark[str]], at: int) -> bool:
-    closing, opening = items[at - 1 : at + 1]
-    if isinstance(closing, str) or isinstance(opening, str) or closing.kind is not TagKind.CLOSE:
-        return False
-    backwards = (items[each] for each in range(at - 2, -1, -1))
-    earlier = (item for item in backwards if isinstance(item, Mark) and item.name == closing.name)
-    return opening.kind is TagKind.OPEN and next(earlier, None) == opening
 
 
 def _appearance(inline: Inline[str], text: Text) -> object:

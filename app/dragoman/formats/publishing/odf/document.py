@@ -13,7 +13,6 @@ from dragoman.formats.publishing.odf.names import (
     DRAW,
     FORM,
     ITS_TRANSLATE,
-    MANIFEST,
     META,
     OFFICE,
     PRESENTATION,
@@ -59,12 +58,14 @@ _FORMULAS = "formula that shows text", "formulas that show text"
 class OpenDocument(XmlPackage):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
-        manifest = "META-INF/manifest.xml"
-        if manifest in self.archive and self.root(manifest).find(f".//{MANIFEST}encryption-data") is not None:
+        manifest = "META-INF/manifest.xml"  # not parsed, as OpenOffice wrote it without its namespace
+        if manifest in self.archive and b"encryption-data" in self.archive.read(manifest):
             raise DragomanError("it is encrypted; save a copy without the password")
         if self.root("content.xml").tag != f"{OFFICE}document-content":
             raise DragomanError("it is damaged: its part content.xml is not OpenDocument")
         parts = (name for name in self.archive.names if basename(name) in ("content.xml", "styles.xml"))
+        # An embedded formula's content is MathML.
+        parts = (name for name in parts if self.root(name).tag.startswith(OFFICE))
         self._parts = sorted(parts, key=lambda name: (dirname(name), name))
         self._parts += ["meta.xml"] * ("meta.xml" in self.archive)
         self._styles: dict[str, Styles] = {}

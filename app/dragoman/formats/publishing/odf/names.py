@@ -1,9 +1,9 @@
 """OpenDocument's namespaces, each with its braces and ready for a local name."""
 
-OFFICE, TEXT, STYLE, TABLE, DRAW, FORM, META, PRESENTATION, MANIFEST, FO, SVG = (
+OFFICE, TEXT, STYLE, TABLE, DRAW, FORM, META, PRESENTATION, FO, SVG = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in (
-        "office", "text", "style", "table", "drawing", "form", "meta", "presentation", "manifest", "xsl-fo-compatible",
+        "office", "text", "style", "table", "drawing", "form", "meta", "presentation", "xsl-fo-compatible",
         "svg-compatible",
     )
 )  # fmt: skip

@@ -1,0 +1,59 @@
+"""What HTML's elements and attributes mean to a translator."""
+
+import re
+from collections.abc import Sequence
+
+from dragoman.formats.textual.html_tokens import BLOCKS, Token, names
+
+FORMATTING = {
+    "b": "bold", "strong": "bold", "i": "italic", "em": "italic", "u": "underline", "s": "strikethrough",
+    "strike": "strikethrough", "sub": "subscript", "sup": "superscript", "mark": "highlight", "small": "small",
+    "big": "big", "font": "font", "span": "formatting", "cite": "title", "nobr": "no break",
+}  # fmt: skip
+LABELS = FORMATTING | {
+    "a": "link", "img": "picture", "input": "field", "svg": "picture", "math": "formula", "abbr": "abbreviation",
+    "q": "quotation", "kbd": "key", "br": "line break", "rt": "reading", "#other": "comment",
+}  # fmt: skip
+CODE = names("code kbd samp var tt math svg")
+UNSEEN = names("script style rp")
+PREFORMATTED = names("pre listing xmp textarea")
+_READ_ATTRIBUTES = names("""
+    alt title placeholder label summary abbr aria-label aria-description aria-placeholder aria-roledescription
+    aria-valuetext
+""")
+_READ_META = re.compile(r"(?:og:|twitter:|dc\.)?(?:description|keywords|title|image:alt)")
+_SIGNS_OF_CODE = re.compile(r"[{}=$\\|_]|;$|\w\(", re.MULTILINE)
+_SENTENCE_END = re.compile(r"(?:[^\W\d]{2,} ){2}[^\W\d]{2,}[.!?](?:\s|$)|[。！？]")
+
+
+def is_marked_no(token: Token) -> bool:
+    if not token.attributes or token.get("translate") == "yes":
+        return False
+    return "no" in (token.get("translate"), token.get("its:translate")) or "notranslate" in token.get("class").split()
+
+
+def is_block(token: Token) -> bool:
+    if token.name == "input":
+        return token.get("type") in ("button", "checkbox", "radio", "reset", "submit")
+    is_custom = "-" in token.name and not is_marked_no(token)
+    return token.name in BLOCKS or is_custom
+
+
+def read_attributes(token: Token) -> Sequence[str]:
+    """The names of the attributes that people read."""
+    if not token.attributes or token.name in ("link", "style"):
+        return ()
+    found = [name for name in token.attributes if name in _READ_ATTRIBUTES]
+    if token.name == "input" and token.get("type") in ("button", "reset", "submit"):
+        found.append("value")
+    if token.name == "meta" and _READ_META.fullmatch(token.get("name") or token.get("property")):
+        found.append("content")
+    return [name for name in found if name in token.attributes and token.attributes[name].raw]
+
+
+def is_prose(element: Sequence[Token], source: str) -> bool:
+    """Preformatted text is code unless it reads as sentences, as an archived e-mail does."""
+    if "class" in element[0].attributes or any(token.name in CODE for token in element):
+        return False
+    text = "".join(source[token.start : token.end] for token in element if not token.name)
+    return len(_SENTENCE_END.findall(text)) > len(_SIGNS_OF_CODE.findall(text)) / 3
