@@ -20,7 +20,9 @@ COMMANDS = {
     "project": "Keep a job in the library: add files, pre-translate, export.",
     "tm": "Import, search, edit and export translation memories.",
     "glossary": "Import, edit and export glossaries.",
+    "spelling": "Manage spelling dictionaries and your word list.",
     "models": "List, install, add and remove models.",
+    "server": "Turn a model server on or off.",
     "library": "Back up and restore the library.",
 }
 

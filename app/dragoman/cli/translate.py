@@ -9,7 +9,7 @@ import typer
 
 from dragoman.cli.options import RulesOption, read_rules
 from dragoman.cli.terminal import language_option, notify, progress_display
-from dragoman.pipeline.job import Brief, Engine, Formality, Job, Preset
+from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman_models.errors import DragomanError, UsageError
 
 app = typer.Typer(add_completion=False)
@@ -38,6 +38,7 @@ def translate(
     preset: Annotated[Preset, typer.Option(help="How much time to spend on each segment.")] = Preset.BALANCED,
     formality: Annotated[Formality, typer.Option(help="Sie or du, vous or tu.")] = Formality.ANY,
     brief: Annotated[str, typer.Option(metavar="TEXT", help="Notes on audience and style, for an LLM.")] = "",
+    policy: Annotated[Policy, typer.Option(help="server lets text go to a server on another machine.")] = Policy.LOCAL,
     rules: RulesOption = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html|FILE.jsonl", help="List every segment.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace existing files.")] = False,
@@ -55,7 +56,7 @@ def translate(
 
     @contextmanager
     def pipeline_for(source: str, target: str) -> Iterator[Pipeline]:
-        job = Job(source, target, engine, preset, tuple(model or ()), Brief(formality, style=brief))
+        job = Job(source, target, engine, preset, tuple(model or ()), Brief(formality, style=brief), policy)
         with (
             references(tm or (), glossary or (), (source, target), progress, notify) as (memories, terminology),
             Pipeline(job, memories, terminology, progress, notify) as pipeline,

@@ -11,7 +11,7 @@ from dragoman.pipeline import speeds
 from dragoman.pipeline.attempts import Translator
 from dragoman.pipeline.job import Job, Preset
 from dragoman.pipeline.rounds import Service
-from dragoman.pipeline.server import allowed_server
+from dragoman.pipeline.server import allowed_server, stored_server
 from dragoman.quality.checker import Checker
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Candidate, Engine, Priority, Request
@@ -93,6 +93,8 @@ class Machines:
         from dragoman_models.installed import InstalledModel
 
         job, chosen = self.job, self.chosen_llm
+        if chosen is None and (server := stored_server()):
+            raise DragomanError(f"No LLM is installed, and the job's policy keeps its text from the server {server}.")
         if chosen is None:
             entry = suggested_llm(job.source_language, job.target_language)
             raise DragomanError(f"No LLM is installed. {entry} suits this machine: dragoman models install {entry.id}")
@@ -102,7 +104,6 @@ class Machines:
         else:
             from dragoman_engines.llm.server import ServerEngine
 
-            self.notify(f"Text is being sent to the model server {chosen}.")
             engine, name = self._running.enter_context(ServerEngine(chosen, self.notify)), str(chosen)
         template = Request("", job.source_language, job.target_language, brief=str(job.brief))
         return Translator(

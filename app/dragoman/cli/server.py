@@ -1,0 +1,43 @@
+"""dragoman server."""
+
+from typing import Annotated
+
+import typer
+
+from dragoman.cli.terminal import notify
+from dragoman.pipeline.server import store_server, stored_server
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, help="Use an LLM on an OpenAI-compatible server.")
+
+
+@app.command("set")
+def set_server(
+    address: Annotated[str, typer.Argument(help="Such as http://localhost:8080.")],
+    model: Annotated[str, typer.Option(help="Needed only where the server has several.")] = "",
+    key: Annotated[str, typer.Option(envvar="DRAGOMAN_SERVER_KEY", help="Its API key, if it wants one.")] = "",
+    style: Annotated[str, typer.Option(help="A prompt style. By default it follows from the model's name.")] = "",
+) -> None:
+    """Turn the server on. One on another machine gets text only from jobs whose policy is 'server'."""
+    from dragoman_engines.llm.server import Server, ServerEngine
+
+    server = Server(address, model, key, style)
+    with ServerEngine(server) as engine:
+        notify(f"It answers, with the model {engine.model}.")
+    store_server(server)
+    show()
+
+
+@app.command()
+def show() -> None:
+    """Say which server is on, and for which jobs."""
+    if server := stored_server():
+        print(f"{server} is on, for {'all jobs' if server.is_on_this_machine else 'jobs whose policy is server'}.")
+    else:
+        print("No server is on.")
+
+
+@app.command()
+def clear() -> None:
+    """Turn the server off, and forget its key."""
+    store_server(None)
+    show()

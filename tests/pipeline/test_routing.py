@@ -1,0 +1,81 @@
+"""Which engine drafts what, with the real t5-small and Gemma."""
+
+import pytest
+
+from dragoman.formats.units import Origin
+from dragoman.library.settings import set_setting
+from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
+from dragoman.pipeline.pipeline import Pipeline
+from dragoman.pipeline.routing import route_of
+from dragoman.pipeline.server import allowed_server, store_server
+from dragoman_engines.llm.engine import LlmEngine
+from dragoman_engines.llm.server import Server
+from dragoman_models import hardware
+from dragoman_models.errors import DragomanError
+from tests import llms
+from tests.llm.test_server import llama_server
+from tests.support import json_lines
+
+MATCH = ("Keep the red keys in the box.", "Rangez les clés rouges dans le coffret.")
+
+
+@pytest.fixture
+def gemma():
+    return str(llms.gemma())
+
+
+def route(models, **options):
+    with Pipeline(Job("en", "fr", models=models, **options)) as pipeline:
+        return route_of(pipeline.machines)[:2]
+
+
+def test_the_preset_and_the_machine_decide_which_engine_drafts(t5_small, gemma, monkeypatch):
+    both = t5_small.id, gemma
+    monkeypatch.setattr(hardware, "gpus", list)
+    assert route(both, preset=Preset.FAST) == (Origin.NMT, None)
+    assert route(both) == (Origin.NMT, Origin.LLM)
+    assert route(both, preset=Preset.BEST) == (Origin.LLM, Origin.NMT)
+    assert route(both, engine=Engine.NMT, preset=Preset.BEST) == (Origin.NMT, None)
+    assert route((gemma,), preset=Preset.FAST)[0] is Origin.LLM
+    monkeypatch.setattr(hardware, "gpus", lambda: [hardware.Gpu("A card", 8 << 30, 8 << 30)])
+    assert route(both) == (Origin.LLM, Origin.NMT)
+    with Pipeline(Job("en", "fr", models=both)) as pipeline:
+        set_setting("speeds", {pipeline.machines.chosen_llm.id: 20})
+    assert route(both) == (Origin.NMT, Origin.LLM)
+
+
+def test_the_llm_follows_the_match_the_terms_and_shows_its_prompt(drafts, gemma):
+    options = {"target": "fr", "models": (gemma,), "brief": Brief(Formality.FORMAL)}
+    sources = "Keep the blue keys in the box.", "The <1>computer</1> is old."
+    fuzzy, termed = drafts(*sources, memory=[MATCH], glossary=[("computer", "calculateur")], **options)
+    assert (fuzzy.origin, fuzzy.target.plain) == (Origin.LLM, "Rangez les clés bleues dans le coffret.")
+    assert MATCH[1] in fuzzy.prompt
+    assert "<1>calculateur</1>" in str(termed.target)
+
+
+def test_an_llm_that_fails_costs_a_notice_and_the_nmt_draft(drafts, t5_small, gemma, monkeypatch):
+    def fail(*arguments):
+        raise DragomanError("out of memory")
+
+    monkeypatch.setattr(LlmEngine, "translate", fail)
+    (draft,) = drafts("The house is small.", models=(t5_small.id, gemma), preset=Preset.BEST)
+    assert (draft.origin, draft.target.plain, draft.flagged) == (Origin.NMT, "Das Haus ist klein.", False)
+    assert draft.reason == "the LLM draft had errors"
+
+
+def test_the_policy_keeps_text_from_a_server_elsewhere(drafts):
+    store_server(Server("http://gpu-box.invalid:8080"))
+    assert [bool(allowed_server(policy)) for policy in Policy] == [False, False, True]
+    with pytest.raises(DragomanError, match="policy"):
+        drafts("The house is small.", engine=Engine.LLM)
+
+
+def test_a_real_server_from_the_command_line(dragoman, gemma, tmp_path):
+    (tmp_path / "note.txt").write_text("The house is small.")
+    options = "--from", "en", "--to", "de", "--engine", "llm", "--report", tmp_path / "report.jsonl"
+    with llama_server(gemma) as address:
+        assert "is on" in dragoman("server", "set", address, "--style", "base").stdout
+        assert address in dragoman("translate", tmp_path / "note.txt", *options).stderr
+    (segment,) = json_lines((tmp_path / "report.jsonl").read_text())
+    assert (segment["origin"], segment["target"]) == ("llm", "Das Haus ist klein.")
+    assert dragoman("server", "clear").stdout == "No server is on.\n"
