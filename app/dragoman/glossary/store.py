@@ -1,5 +1,6 @@
 """Glossaries and their concepts in the library."""
 
+import itertools
 import sqlite3
 import unicodedata
 from collections import Counter
@@ -54,16 +55,21 @@ def get_glossary(library: Library, name_or_id: str | int) -> Glossary:
     raise DragomanError(f"There is no glossary '{name_or_id}'. See dragoman glossary list.")
 
 
+def free_name(library: Library, wanted: str) -> str:
+    names = itertools.chain([wanted], (f"{wanted} ({number})" for number in itertools.count(2)))
+    return next(name for name in names if not find_glossary(library, name))
+
+
 def create_glossary(library: Library, name: str) -> Glossary:
     with library.transaction() as connection:
-        name = _free_name(library, name)
+        name = _checked_name(library, name)
         added = connection.execute("INSERT INTO glossaries (name, keyed_with) VALUES (?, ?)", (name, KEY_VERSION))
         return Glossary(added.lastrowid or 0, name)
 
 
 def rename_glossary(library: Library, glossary_id: int, name: str) -> None:
     with library.transaction() as connection:
-        name = _free_name(library, name, glossary_id)
+        name = _checked_name(library, name, glossary_id)
         connection.execute("UPDATE glossaries SET name = ? WHERE id = ?", (name, glossary_id))
 
 
@@ -210,7 +216,7 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
-def _free_name(library: Library, name: str, own_id: int = 0) -> str:
+def _checked_name(library: Library, name: str, own_id: int = 0) -> str:
     if not (name := tidy(name)):
         raise DragomanError("A glossary needs a name.")
     if (other := find_glossary(library, name)) and other.id != own_id:

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from dragoman.text.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
+_PREVIEW_SIZE = 50
 _BATCH = 4000
 
 
@@ -81,6 +83,15 @@ def import_memory(
         Index(library, intake.pair_id, "source", Coder(pair.source_language)).open(merge=True)
     added = sum(intake.added for intake in intakes.values())
     return Imported(added, sum(intake.offered for intake in intakes.values()) - added, reading.skipped)
+
+
+def preview_memory(
+    path: Path, *, source_language: str | None = None, target_language: str | None = None, drafts: bool = False
+) -> list[tuple[str, str, str]]:
+    """The first sources and targets that an import would take, with their languages. Nothing is stored."""
+    reading = Reading(path, no_progress, no_notice, source_language, target_language, drafts)
+    with naming(path), closing(_rows(reading)) as rows:
+        return [(row[0], row[2], " → ".join(pair[:2])) for pair, row in islice(rows, _PREVIEW_SIZE)]
 
 
 def _rows(reading: Reading) -> Rows:

@@ -31,8 +31,12 @@ def replace_all(
 def replaced(target: Text, search: Search, new: str) -> Text:
     r"""Tags stay where they are. Only for a pattern does \1 in the new text stand for a group."""
     for found in reversed(search.finder()(target.plain)):
-        try:
-            target = target.replaced(*found.span(), found.expand(new) if search.is_pattern else new)
-        except (regex.error, IndexError) as error:
-            raise DragomanError(f"'{new}' is not a valid replacement for that pattern: {error}") from error
+        target = target.replaced(*found.span(), replacement(found, search, new))
     return target
+
+
+def replacement(found: regex.Match[str], search: Search, new: str) -> str:
+    try:
+        return found.expand(new) if search.is_pattern else new
+    except (regex.error, IndexError) as error:
+        raise DragomanError(f"'{new}' is not a valid replacement for that pattern: {error}") from error

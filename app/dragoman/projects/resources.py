@@ -1,6 +1,5 @@
 """A project's memories and glossaries, and keeping one client's apart from another's."""
 
-import itertools
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,10 @@ if TYPE_CHECKING:
     from dragoman.memory.search import Memories
 
 MAX_PENALTY = 50
+
+
+class OtherClientError(DragomanError):
+    """A memory or glossary serves another client, and may be attached only if it is to be shared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +131,14 @@ def written_memory(library: Library, project: Project) -> int:
     return memory_id
 
 
+def written_glossary(library: Library, project: Project) -> int:
+    """The one that takes new terms: the first, or else a new one of the project's own."""
+    with library.transaction():
+        if not attached_glossaries(library, project.id):
+            attach_glossary(library, project, own_glossary(library, project, project.name))
+        return attached_glossaries(library, project.id)[0].id
+
+
 def own_memory(library: Library, project: Project, name: str) -> int:
     """A new memory that is purged with the project."""
     with library.transaction() as connection:
@@ -137,11 +148,10 @@ def own_memory(library: Library, project: Project, name: str) -> int:
 
 
 def own_glossary(library: Library, project: Project, name: str) -> int:
-    from dragoman.glossary.store import create_glossary, find_glossary
+    from dragoman.glossary.store import create_glossary, free_name
 
     with library.transaction() as connection:
-        names = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
-        glossary_id = create_glossary(library, next(free for free in names if not find_glossary(library, free))).id
+        glossary_id = create_glossary(library, free_name(library, name)).id
         connection.execute("INSERT INTO owners VALUES (NULL, ?, ?, ?)", (glossary_id, project.client, project.uid))
     return glossary_id
 
@@ -168,7 +178,7 @@ def _claim(library: Library, project: Project, column: str, resource_id: int, *,
         return
     others = {client} if client else _readers(library, project, resource_id) if take else set()
     if not share and (other := min(others - {"", project.client}, default=None)):
-        raise DragomanError(f"the {kind} '{named[0]}' serves the client {other}; to use it for another, say --share")
+        raise OtherClientError(f"the {kind} '{named[0]}' serves the client {other}; to use it for another, say --share")
     if client or made_for or take or share:
         owner = None if share else project.client if take else client
         values = resource_id, owner, made_for if made_for == project.uid and not share else None

@@ -30,13 +30,13 @@ def use_of(path: Path) -> Use:
 
 def glance_at(paths: Sequence[Path]) -> Glance:
     """At the first document that can be read."""
+    from dragoman.formats.folders import documents_in
     from dragoman.formats.reading import read_file
-    from dragoman.pipeline.files import Order, _inputs
     from dragoman.pipeline.languages import source_language
     from dragoman.projects.packages import is_package, package_contents
 
     failures = []
-    for path, _ in _inputs(Order([path for path in paths if use_of(path) is Use.DOCUMENT]), lambda _: None):
+    for path, _ in documents_in([path for path in paths if use_of(path) is Use.DOCUMENT]):
         try:
             if is_package(path):
                 contents = package_contents(path)

@@ -16,6 +16,12 @@ def next_steps(library: Library, project_id: int) -> tuple[str | None, str | Non
     return undoable[1] if undoable else None, redoable[1] if redoable else None
 
 
+def next_size(library: Library, project_id: int, *, undone: bool) -> int:
+    """How many segments undo would change or, with `undone`, redo."""
+    found = _next(library, project_id, undone)
+    return len(json.loads(found[2])) if found else 0
+
+
 def undo(library: Library, project_id: int) -> Changed:
     """Take back the latest step, with what it gave to the memory and to repeats."""
     return _swap(library, project_id, undone=False)

@@ -1,0 +1,65 @@
+"""A process that keeps a project's models loaded, for the current segment and for drafts that are out of date."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
+
+from dragoman.gui.background.answers import Suggestion
+from dragoman.gui.background.errands import give_way
+from dragoman.library.database import Library
+from dragoman.pipeline.pipeline import Pipeline
+from dragoman.projects import refreshing
+from dragoman.projects.preparing import missing_models
+from dragoman.projects.pretranslation import open_pipeline, redraft
+from dragoman.projects.project import get_project
+from dragoman.projects.resources import open_terminology
+from dragoman.projects.segments import in_contexts, rows
+from dragoman_engines.contract import Priority
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify
+
+_REFRESHED_AT_ONCE = 4  # the current segment waits for one such lot at most
+
+
+class Drafter:
+    """It never downloads: without its models it does nothing."""
+
+    def __init__(self, project_id: int, notify: Notify) -> None:
+        give_way()
+        self._library = Library()
+        self._project = get_project(self._library, project_id)
+        self._outdated: dict[int, None] = {}
+
+    @cached_property
+    def _pipeline(self) -> Pipeline:
+        if missing_models(self._project.job):
+            raise DragomanError("No model is installed for these languages. Pre-translate offers one.")
+        return open_pipeline(self._library, self._project, priority=Priority.CURRENT)
+
+    def draft(self, segment_id: int) -> Suggestion | str:
+        """Or else why there is none."""
+        try:
+            segments = in_contexts(self._library, list(rows(self._library, [segment_id])))
+            drafts = [draft for _, draft in self._pipeline.draft(segments) if draft.origin.is_machine]
+        except DragomanError as error:
+            return str(error)
+        return next(
+            (Suggestion(each.target, each.origin, each.match, each.reason) for each in drafts if each.target), ""
+        )
+
+    def refresh(self, confirmed: Sequence[int], terms: Sequence[str], current: int | None) -> bool:
+        """Whether any are left. The draft that the translator is reading is never changed under their eyes."""
+        library, project = self._library, self._project
+        if missing_models(project.job):
+            return False
+        for row in rows(library, confirmed):
+            self._outdated = dict.fromkeys(refreshing.drafts_with_better_match(library, project, row)) | self._outdated
+        for term in terms:
+            ids = refreshing.drafts_against_term(library, project, open_terminology(library, project), term)
+            self._outdated |= dict.fromkeys(ids)
+        lot = list(islice(self._outdated, _REFRESHED_AT_ONCE))
+        for segment_id in lot:
+            del self._outdated[segment_id]
+        if ids := [segment_id for segment_id in lot if segment_id != current]:
+            redraft(library, project, self._pipeline, ids)
+        return bool(self._outdated)

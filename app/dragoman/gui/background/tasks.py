@@ -1,0 +1,146 @@
+"""What jobs run in their own processes. Each imports its operation there, which spares the window that time."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from dragoman_models.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.gui.background.errands import Errand
+    from dragoman.library.database import Library
+    from dragoman.pipeline.job import Job
+    from dragoman.projects.documents import Document
+    from dragoman.projects.project import Project
+    from dragoman_models.catalogue import Entry
+
+Result = TypeVar("Result")
+
+
+class Call:
+    """An operation by its name, with whichever of the errand's library, progress and notify it takes."""
+
+    def __init__(self, name: str, /, **arguments: object) -> None:
+        self._name, self._arguments = name, arguments
+
+    def __call__(self, errand: "Errand") -> Any:
+        from inspect import signature
+        from pkgutil import resolve_name
+
+        operation = resolve_name(self._name)
+        lent = {"library", "progress", "notify"} & set(signature(operation).parameters)
+        return operation(**{name: getattr(errand, name) for name in lent}, **self._arguments)
+
+
+class Start(NamedTuple):
+    """What a new project is made of."""
+
+    name: str
+    client: str
+    job: "Job"
+    paths: Sequence[Path]
+    memory_id: int | None
+    glossary_id: int | None
+
+
+def on_library(operation: Callable[["Library"], Result], errand: "Errand") -> Result:
+    return operation(errand.library)
+
+
+def start_project(start: Start, errand: "Errand") -> tuple[int, list[str]]:
+    """Its id, and what could not be used. A project without a document is taken back."""
+    from dragoman.projects.documents import list_documents
+    from dragoman.projects.project import create_project
+    from dragoman.projects.purging import discard_project
+    from dragoman.projects.resources import attach_glossary
+
+    library = errand.library
+    project = create_project(library, start.name, start.job, client=start.client, memory_id=start.memory_id)
+    try:
+        if start.glossary_id:
+            attach_glossary(library, project, start.glossary_id)
+        failures = take_files(project, start.paths, errand)
+        if not list_documents(library, project.id):
+            raise DragomanError(failures[0] if failures else "none of these files is a document to translate")
+    finally:
+        if not list_documents(library, project.id):
+            discard_project(library, project)
+    return project.id, failures
+
+
+def take_files(project: "Project", paths: Sequence[Path], errand: "Errand") -> list[str]:
+    """Documents, memories and glossaries alike. Gives what could not be used."""
+    from dragoman.projects.attaching import attach_glossary_file, attach_memory_file
+    from dragoman.projects.sorting import Use, use_of
+    from dragoman.projects.starting import add_paths
+
+    failures = []
+    for path in paths:
+        try:
+            if (use := use_of(path)) is Use.DOCUMENT:
+                outcomes = add_paths(errand.library, project, [path], errand.progress, errand.notify)
+                failures += [str(outcome) for outcome in outcomes if isinstance(outcome, DragomanError)]
+            else:
+                attach = attach_memory_file if use is Use.MEMORY else attach_glossary_file
+                attach(errand.library, project, path, errand.progress, errand.notify)
+        except DragomanError as error:
+            failures.append(str(error))
+    return failures
+
+
+def update_document(project: "Project", document: "Document", path: Path, errand: "Errand") -> str:
+    from dragoman.projects.adding import update_file
+    from dragoman.projects.packages import add_package, is_package
+
+    if is_package(path):
+        outcomes = add_package(errand.library, project, path, errand.progress, errand.notify, updating=True)
+        return ". ".join(str(each) for each in outcomes if isinstance(each, DragomanError)) or "The package is updated"
+    done = update_file(errand.library, project, document, path, errand.progress, errand.notify)
+    counts = f"{done.kept:,} segments kept, {done.changed:,} changed, {done.added:,} new, {done.removed:,} removed"
+    return f"{done.document.name}: {counts}"
+
+
+def pretranslate(
+    project: "Project", offered: "list[Entry]", ids: Sequence[int] | None, redo: bool, errand: "Errand"
+) -> tuple[int, int, int]:
+    """How many segments were drafted, flagged and left empty."""
+    from dragoman.formats.units import Origin
+    from dragoman.projects import pretranslation
+    from dragoman.projects.preparing import install_offered, missing_models
+
+    install_offered(project.job, offered, errand.progress, errand.notify)
+    if missing := missing_models(project.job):
+        raise DragomanError(f"{missing[0]} is not installed yet. Pre-translate again, and it is offered.")
+    errand.progress("Preparing to translate", 0, 0)
+    drafted = pretranslation.pretranslate(errand.library, project, errand.progress, errand.notify, ids=ids, redo=redo)
+    return drafted.origins.total() - drafted.origins[Origin.NONE], drafted.flagged, drafted.origins[Origin.NONE]
+
+
+def export(kinds: Sequence[str], options: dict[str, Any], errand: "Errand") -> tuple[list[Path], list[str]]:
+    """What was written, and what failed."""
+    from dragoman.projects.exporting import Kind, export_project
+
+    outcomes = [
+        outcome
+        for kind in kinds
+        for outcome in export_project(errand.library, progress=errand.progress, kind=Kind(kind), **options)
+    ]
+    written = [outcome for outcome in outcomes if isinstance(outcome, Path)]
+    return written, [str(outcome) for outcome in outcomes if not isinstance(outcome, Path)]
+
+
+def device_in_use(errand: "Errand") -> str:
+    from dragoman_models import hardware
+
+    processor = f"{hardware.cores()} processor cores and {hardware.memory() / 2**30:.0f} GB of memory"
+    cards = ", ".join(f"{gpu.name} ({gpu.memory >> 30} GB)" for gpu in hardware.gpus())
+    return f"Models run on {cards or processor}"
+
+
+def install_model(name: str | Path, languages: tuple[str, str] | None, errand: "Errand") -> str:
+    from dragoman_engines.trial import trial_translation
+    from dragoman_models import installing
+
+    if isinstance(name, Path):
+        return installing.add(name, trial_translation, errand.progress, errand.notify, languages).id
+    return installing.install(name, trial_translation, errand.progress, errand.notify).id

@@ -1,0 +1,1 @@
+"""Dialogs and managers. Each is imported when it is first opened."""

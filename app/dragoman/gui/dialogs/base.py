@@ -1,0 +1,81 @@
+"""What every dialog has, and the small ones. None blocks the window's events, so typing is saved and jobs go on."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+
+from dragoman.gui.background.jobs import JobBar
+from dragoman.gui.messages import Banner, Offer
+from dragoman.gui.widgets import Item, button, column, field, form, label, row, text_box
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, width: int, height: int = 0) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.banner, self.job_bar = Banner(), JobBar()
+        size = QSize(width, height).boundedTo(self.screen().availableSize() - QSize(40, 60))
+        self.setMinimumWidth(min(size.width(), 640))
+        if height:
+            self.resize(size)
+
+    def lay_out(self, *body: Item, buttons: Sequence[QWidget] = (), leave: str = "Cancel") -> None:
+        heading = label(self.windowTitle(), "heading", wrap=True)
+        inside = column(heading, *body, margin=18, spacing=12)
+        foot = row(self.job_bar, None, button(leave, self.reject), *buttons)
+        foot.setContentsMargins(18, 8, 18, 16)
+        layout = column(inside, self.banner, foot, spacing=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def primary(self, text: str, act: Callable[[], object], *, closes: bool = True) -> QPushButton:
+        """What Enter does. The dialog stays open if it fails."""
+
+        def run() -> None:
+            self.banner.clear()
+            act()
+            if closes:
+                self.accept()
+
+        made = button(text, run, "primary")
+        made.setDefault(True)
+        return made
+
+
+def ask(
+    parent: QWidget, title: str, question: str, verb: str, act: Callable[[], object], others: Sequence[Offer] = ()
+) -> Dialog:
+    dialog = Dialog(parent, title, 440)
+
+    def closing(then: Callable[[], object]) -> Callable[[], None]:
+        def run() -> None:
+            dialog.accept()
+            then()
+
+        return run
+
+    main = dialog.primary(verb, closing(act), closes=False)
+    dialog.lay_out(
+        label(question, wrap=True), buttons=[*(button(each.title, closing(each.take)) for each in others), main]
+    )
+    main.setFocus()
+    dialog.open()
+    return dialog
+
+
+def ask_text(parent: QWidget, title: str, name: str, verb: str, act: Callable[[str], object], text: str = "") -> None:
+    dialog, typed = Dialog(parent, title, 380), field(name, text)
+    dialog.lay_out(form((name, typed)), buttons=[dialog.primary(verb, lambda: act(typed.text()))])
+    typed.selectAll()
+    typed.setFocus()
+    dialog.open()
+
+
+def show_text(parent: QWidget, title: str, text: str) -> None:
+    dialog = Dialog(parent, title, 760, 480)
+    shown = text_box(title, text)
+    shown.setReadOnly(True)
+    dialog.lay_out(shown, leave="Close")
+    dialog.open()

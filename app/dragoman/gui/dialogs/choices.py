@@ -1,0 +1,88 @@
+"""Fields that several dialogs share."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from babel import Locale
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QCompleter
+
+from dragoman.library.database import Library
+from dragoman.pipeline.job import Formality, Policy, Preset
+from dragoman.projects.project import list_clients
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import find_language, language_name, parse_language
+
+PRESETS = {
+    Preset.FAST: "Fast: the first good draft",
+    Preset.BALANCED: "Balanced: more effort for the risky segments",
+    Preset.BEST: "Best: more candidates, and the LLM if there is one",
+}
+POLICIES = {
+    Policy.LOCAL: "On this machine only",
+    Policy.NO_MACHINE: "Not allowed",
+    Policy.SERVER: "Also on the model server",
+}
+FORMALITIES = {
+    Formality.ANY: "As it comes",
+    Formality.FORMAL: "Formal (Sie, vous, usted)",
+    Formality.INFORMAL: "Informal (du, tu, tú)",
+}
+_VARIANTS = "de-AT de-CH en-GB en-US es-419 es-ES es-MX fr-BE fr-CA fr-CH nl-BE pt-BR pt-PT sr-Latn zh-Hans zh-Hant"
+
+
+class LanguageBox(QComboBox):
+    """Takes a name or a code in any usual spelling."""
+
+    def __init__(self, name: str, tag: str | None = None) -> None:
+        super().__init__(editable=True, maxVisibleItems=16, minimumContentsLength=12)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setMaximumWidth(400)
+        self._tags = dict(_languages())
+        self.addItems(list(self._tags))
+        if completer := self.completer():
+            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.choose(tag)
+
+    def allow_only(self, tags: Iterable[str]) -> None:
+        self._tags = {language_name(tag): tag for tag in tags}
+        self.clear()
+        self.addItems(list(self._tags))
+        self.setEditable(False)
+
+    def choose(self, tag: str | None) -> None:
+        if tag:
+            self._tags[language_name(tag)] = tag
+        self.setCurrentIndex(self.findText(language_name(tag)) if tag else -1)
+        self.setEditText(language_name(tag) if tag else "")
+
+    @property
+    def known(self) -> str | None:
+        return self._tags.get(self.currentText()) or find_language(self.currentText())
+
+    @property
+    def tag(self) -> str:
+        if not self.currentText().strip():
+            self.setFocus()
+            raise DragomanError(f"Choose the {self.accessibleName().lower()}")
+        return self.known or parse_language(self.currentText())
+
+
+def client_box(library: Library, client: str = "") -> QComboBox:
+    box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+    box.setAccessibleName("Client")
+    box.addItems(list_clients(library))
+    box.setCurrentIndex(-1)
+    box.setEditText(client)
+    if typed := box.lineEdit():
+        typed.setPlaceholderText("Optional; keeps clients' memories apart")
+    return box
+
+
+@cache
+def _languages() -> list[tuple[str, str]]:
+    names = {name: code for code, name in Locale("en").languages.items() if len(code) == 2}
+    return sorted((names | {language_name(tag): tag for tag in _VARIANTS.split()}).items())

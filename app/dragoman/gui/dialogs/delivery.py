@@ -1,0 +1,130 @@
+"""Before export: what is still empty, unconfirmed or faulty. Then the files themselves."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+
+from dragoman.gui.background import tasks
+from dragoman.gui.dialogs import files
+from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.messages import Offer
+from dragoman.gui.widgets import Choice, button, field, form, label, row, tick
+from dragoman.gui.wording import counted, joined
+from dragoman.projects.checking import Problems
+from dragoman.projects.documents import Document
+from dragoman.projects.segments import rows
+from dragoman_models.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.gui.workbench import Workbench
+
+
+class Delivery(Dialog):
+    def __init__(self, bench: "Workbench") -> None:
+        super().__init__(bench, "Deliver", 900, 560)
+        self._bench, documents = bench, bench.session.documents.values()
+        self.summary = label("Checking every segment…", "strong", wrap=True)
+        self.problems = Table("Segments to look at", {"No.": -64, "Problem": 280, "Source": 0, "Target": 0}, self._jump)
+        everything: dict[Document | None, str] = {None: "All documents"}
+        self.document = Choice("Documents", everything | {each: each.name for each in documents if len(documents) > 1})
+        self.document.currentIndexChanged.connect(lambda: self._check())
+        self.folder = field("Folder", str(files.last_folder()))
+        self.with_tmx = tick("A TMX of this job's confirmed segments")
+        self.unpacked = tick("The files alone, not as a return package")
+        self.replace = tick("Replace files of the same name")
+        self.unpacked.setVisible(False)
+        options = row(self.with_tmx, self.replace, self.unpacked, None, spacing=20)
+        fields = form(("Save in", row(self.folder, button("Browse…", self._browse))), ("", options))
+        if len(documents) > 1:
+            fields.insertRow(0, "Deliver", self.document)
+        note = label(
+            "Enter or a double click goes to a segment. Only comments for the client leave with the file.", "muted"
+        )
+        self.go = self.primary("Export", self._export)
+        self.lay_out(self.summary, self.problems, note, fields, buttons=[self.go])
+        self.unpacked.setVisible(any(each.package for each in documents))
+        self._check()
+
+    def _check(self) -> None:
+        self.go.setEnabled(False)
+        document = self.document.value
+        task = tasks.Call(
+            "dragoman.projects.checking:problems",
+            project=self._bench.session.project,
+            document_id=document and document.id,
+        )
+        self._bench.desk.jobs.start(self, "Checking", task, self._show, always=lambda: self.go.setEnabled(True))
+
+    def _show(self, found: Problems) -> None:
+        counts = joined(
+            found.faulty and f"{len(found.faulty):,} with errors",
+            found.empty and f"{len(found.empty):,} empty, which keep their source",
+            found.unconfirmed and f"{len(found.unconfirmed):,} unconfirmed",
+        )
+        self.summary.setText(counts or "Every segment is confirmed, and none has an error.")
+        ids = list(dict.fromkeys([*found.faulty, *found.empty, *found.unconfirmed]))
+        self.problems.fill(ids, self._load, "Nothing is left to do.")
+        self.go.setText("Export anyway" if ids else "Export")
+        self.go.setFocus()
+
+    def _load(self, ids: Sequence[int]) -> dict[int, Cells]:
+        loaded: dict[int, Cells] = {}
+        for segment in rows(self._bench.session.library, ids):
+            errors = "; ".join(finding.message for finding in segment.findings if finding.is_error)
+            problem = "Empty" if segment.target.is_blank else errors or "Unconfirmed" + ", and risky" * segment.flagged
+            loaded[segment.id] = (
+                self._bench.grid.segments.number_of(segment.id),
+                problem,
+                segment.source,
+                segment.target,
+            )
+        return loaded
+
+    def _jump(self, segment_id: int) -> None:
+        self.reject()
+        self._bench.jump(segment_id)
+        self._bench.panels.show_findings(focus=False)
+
+    def _browse(self) -> None:
+        if folder := files.choose_folder(self, "Save the translation in"):
+            self.folder.setText(str(folder))
+
+    def _export(self) -> None:
+        folder = Path(self.folder.text().strip()).expanduser()
+        if not folder.is_absolute():
+            raise DragomanError("Choose the folder to save in")
+        kinds = ["documents" if self.unpacked.isChecked() else "delivery", *["tmx"] * self.with_tmx.isChecked()]
+        documents = [self.document.value] if self.document.value else None
+        export(self._bench, kinds, folder, documents, replace=self.replace.isChecked())
+
+
+def export(
+    bench: "Workbench",
+    kinds: list[str],
+    folder: Path,
+    documents: list[Document] | None = None,
+    *,
+    replace: bool = False,
+) -> None:
+    def tell(outcome: tuple[list[Path], list[str]]) -> None:
+        written, failures = outcome
+        if written:
+            names = ", ".join(path.name for path in written) if len(written) < 4 else counted(len(written), "file")
+            show = Offer("Show the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
+            bench.banner.say(f"Saved {names} in {folder}", show)
+        for failure in failures:
+            again = Offer("Replace it", partial(export, bench, kinds, folder, documents, replace=True))
+            bench.banner.say(failure, again if "exists already" in failure else None, failure=True)
+
+    if not bench.session.save():
+        raise DragomanError("Nothing was exported, as your latest typing is not saved")
+    folder.mkdir(parents=True, exist_ok=True)
+    files.note_folder(folder)
+    bench.banner.clear()
+    options = {"project": bench.session.project, "output": folder, "documents": documents, "replace": replace}
+    bench.desk.jobs.start(bench, "Exporting", partial(tasks.export, kinds, options), tell)

@@ -1,0 +1,90 @@
+"""Pre-translating, and offering the models that it needs before they are downloaded."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLabel
+
+from dragoman.gui.background.lanes import Reader
+from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.choices import PRESETS
+from dragoman.gui.widgets import Choice, form, label, tick
+from dragoman.library.database import Library
+from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.preparing import missing_models, uses_models
+from dragoman.projects.project import save_project
+from dragoman_models.catalogue import Entry, Kind, readable_size
+
+if TYPE_CHECKING:
+    from dragoman.gui.workbench import Workbench
+
+_WITHOUT_MODELS = {Engine.NONE: "The memories alone", Engine.COPY: "A copy of the source", Engine.PSEUDO: "Pseudo-text"}
+_WITH_MODELS = {Engine.AUTO: "The memories, then the best engine", Engine.NMT: "The memories, then NMT"}
+_WITH_MODELS |= {Engine.LLM: "The memories, then the LLM"}
+
+
+class ModelOffer(QLabel):
+    """What a job would download. Only what has been shown here is ever fetched."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[Entry] = []
+        self.setTextFormat(label().textFormat())
+        self.setWordWrap(True)
+        self.setProperty("role", "muted")
+
+    def consider(self, reader: Reader, job: Job | None) -> None:
+        self._show([])
+        reader.forget("models")
+        if job:
+            reader.ask(self, "models", partial(_missing, job), self._show)
+
+    def _show(self, entries: list[Entry]) -> None:
+        self.entries = entries
+        lines = [
+            f"{each.id.rpartition('/')[2]}, {'to translate' if each.kind is Kind.NMT else 'for tags and risk'}: "
+            f"{readable_size(each.size)}, licence {each.licence}"
+            for each in entries
+        ]
+        self.setText("\n".join(["This will be downloaded once, and no text of yours is sent:", *lines]) * bool(lines))
+
+
+class Pretranslation(Dialog):
+    def __init__(self, bench: "Workbench") -> None:
+        super().__init__(bench, "Pre-translate", 560)
+        self._bench, job = bench, bench.session.project.job
+        scopes = {"project": "The whole project", "shown": "Those that are shown", "selected": "The selected ones"}
+        scopes |= {"document": "This document"} if len(bench.session.documents) > 1 else {}
+        self.scope = Choice("Segments", scopes, "selected" if len(bench.grid.selected) > 1 else "project")
+        engines = _WITHOUT_MODELS if job.policy is Policy.NO_MACHINE else _WITH_MODELS | _WITHOUT_MODELS
+        self.engine, self.preset = Choice("From", engines, job.engine), Choice("Preset", PRESETS, job.preset)
+        self.redo, self.offer = tick("Also replace drafts that nobody has touched"), ModelOffer()
+        self.engine.currentIndexChanged.connect(lambda: self._consider())
+        fields = form(("Segments", self.scope), ("From", self.engine), ("Preset", self.preset), ("", self.redo))
+        advice = label("You can go on typing meanwhile. What you have typed is never replaced.", "muted", wrap=True)
+        self.lay_out(fields, advice, self.offer, buttons=[self.primary("Pre-translate", self._start)])
+        self._consider()
+
+    @property
+    def _job(self) -> Job:
+        return replace(self._bench.session.project.job, engine=self.engine.value, preset=self.preset.value)
+
+    def _consider(self) -> None:
+        self.preset.setEnabled(uses_models(self._job))
+        self.offer.consider(self._bench.desk.reader, self._job)
+
+    def _start(self) -> None:
+        bench, project = self._bench, self._bench.session.project
+        ids = {"shown": bench.grid.segments.shown.ids, "selected": bench.grid.selected}.get(self.scope.value)
+        if self.scope.value == "document":
+            ids = segment_ids(bench.session.library, project.id, Filter(bench.current().document_id))
+        # A trial with copies or pseudo-text is no choice of engine for the project.
+        if uses_models(self._job) and self._job != project.job:
+            bench.session.do(save_project, replace(project, job=self._job))
+        bench.project.start_drafting(self.offer.entries, ids, redo=self.redo.isChecked(), job=self._job)
+
+
+def _missing(job: Job, library: Library) -> list[Entry]:
+    return missing_models(job)

@@ -1,0 +1,124 @@
+"""From dropped files to an open project."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dragoman.glossary.store import list_glossaries
+from dragoman.gui.background import tasks
+from dragoman.gui.background.jobs import Job as Running
+from dragoman.gui.desk import Desk
+from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.choices import POLICIES, LanguageBox, client_box
+from dragoman.gui.dialogs.drafting import ModelOffer
+from dragoman.gui.dialogs.files import note_folder
+from dragoman.gui.widgets import Choice, field, form, label, row, tick
+from dragoman.gui.wording import counted
+from dragoman.library.settings import set_setting, setting
+from dragoman.memory.store import list_memories
+from dragoman.pipeline.job import Job
+from dragoman.projects.project import list_projects, same_name
+from dragoman.projects.sorting import Glance, Use, use_of
+from dragoman_models.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.gui.background.errands import Errand
+    from dragoman.gui.window import Window
+
+
+class NewProject(Dialog):
+    def __init__(self, window: "Window", desk: Desk, paths: Sequence[Path]) -> None:
+        super().__init__(window, "New project", 600)
+        self._window, self._desk, self._paths = window, desk, [path.absolute() for path in paths]
+        documents = [path for path in self._paths if use_of(path) is Use.DOCUMENT]
+        if not documents:
+            raise DragomanError("Drop a memory or a glossary with a document, or import it in the Library menu")
+        library = desk.library
+        self.name, self.client = field("Name", self._free_name(documents[0].stem)), client_box(library)
+        self.source = LanguageBox("Source language")
+        self.target = LanguageBox("Target language", setting("target language", ""))
+        memories: dict[int | None, str] = {None: "A new one, for this project alone"}
+        self.memory = Choice("Memory", memories | {each.id: each.name for each in list_memories(library)})
+        glossaries: dict[int | None, str] = {None: "None"}
+        self.glossary = Choice("Glossary", glossaries | {each.id: each.name for each in list_glossaries(library)})
+        self.policy = Choice("Machine translation", POLICIES)
+        self.pretranslate, self.offer = tick("Pre-translate now", setting("pre-translate", True)), ModelOffer()
+        languages = row(self.source, label("→", "muted"), self.target)
+        languages.setStretch(0, 1)
+        languages.setStretch(2, 1)
+        fields = form(
+            ("Languages", languages),
+            ("Name", self.name),
+            ("Client", self.client),
+            ("Memory", self.memory),
+            ("Glossary", self.glossary),
+            ("Machine translation", self.policy),
+            ("", self.pretranslate),
+        )
+        self.begin = self.primary("Start translating", self._start, closes=False)
+        self.lay_out(label(_listed(self._paths), "muted", wrap=True), fields, self.offer, buttons=[self.begin])
+        for signal in (self.source.currentTextChanged, self.target.currentTextChanged, self.policy.currentTextChanged):
+            signal.connect(lambda: self._consider())
+        self.pretranslate.toggled.connect(lambda: self._consider())
+        self.target.setFocus()
+        self._running = self._run(
+            "Reading", tasks.Call("dragoman.projects.sorting:glance_at", paths=documents), self._fill
+        )
+        self.rejected.connect(lambda: self._running.stop())
+
+    def _run(self, title: str, task: "Callable[[Errand], Any]", then: Callable[[Any], object]) -> Running:
+        self.begin.setEnabled(False)
+        return self._desk.jobs.start(self, title, task, then, always=lambda: self.begin.setEnabled(True))
+
+    def _free_name(self, wanted: str) -> str:
+        taken = [project.name for project in list_projects(self._desk.library)]
+        names = (wanted, *(f"{wanted} ({number})" for number in range(2, len(taken) + 3)))
+        return next(name for name in names if not any(same_name(name, other) for other in taken))
+
+    def _fill(self, glance: Glance) -> None:
+        if not self.source.currentText():
+            self.source.choose(glance.source_language)
+        if glance.name and not self.name.isModified():
+            self.name.setText(self._free_name(glance.name))
+        if glance.target_languages:
+            chosen = self.target.known
+            self.target.allow_only(glance.target_languages)
+            self.target.choose(chosen if chosen in glance.target_languages else glance.target_languages[0])
+        self._consider()
+
+    def _consider(self) -> None:
+        source, target = self.source.known, self.target.known
+        is_wanted = self.pretranslate.isChecked()
+        job = Job(source, target, policy=self.policy.value) if source and target and is_wanted else None
+        self.offer.consider(self._desk.reader, job)
+
+    def _start(self) -> None:
+        job = Job(self.source.tag, self.target.tag, policy=self.policy.value)
+        if job.source_language == job.target_language:
+            raise DragomanError("The two languages are the same")
+        name, client = self.name.text(), self.client.currentText()
+        start = tasks.Start(name, client, job, self._paths, self.memory.value, self.glossary.value)
+        self._running = self._run("Importing", partial(tasks.start_project, start), self._open)
+
+    def _open(self, started: tuple[int, list[str]]) -> None:
+        project_id, failures = started
+        set_setting("target language", self.target.tag)
+        set_setting("pre-translate", self.pretranslate.isChecked())
+        note_folder(self._paths[0].parent)
+        self.accept()
+        if bench := self._window.open_project(project_id):
+            instructions = bench.session.project.instructions.splitlines()
+            for line in self.banner.lines:
+                # Instructions have their panel.
+                if not any(each.rstrip(".") in line for each in instructions if each):
+                    bench.banner.say(line)
+            for failure in failures:
+                bench.banner.say(failure, failure=True)
+            if self.pretranslate.isChecked():
+                bench.project.start_drafting(self.offer.entries)
+
+
+def _listed(paths: Sequence[Path]) -> str:
+    names = [path.name + f" (as a {use_of(path)})" * (use_of(path) is not Use.DOCUMENT) for path in paths]
+    return ", ".join(names[:6]) + f" and {counted(len(names) - 6, 'more file')}" * (len(names) > 6)

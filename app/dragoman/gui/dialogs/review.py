@@ -1,0 +1,98 @@
+"""Sending a project to a reviewer, and accepting their changes."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+
+from dragoman.gui.background import tasks
+from dragoman.gui.badges import Sign
+from dragoman.gui.cards import Card, Cards
+from dragoman.gui.dialogs import files
+from dragoman.gui.dialogs.base import Dialog, ask
+from dragoman.gui.dialogs.delivery import export
+from dragoman.gui.marks import Look, tracked, whole
+from dragoman.gui.messages import Offer
+from dragoman.gui.widgets import button, label, row
+from dragoman.gui.wording import counted, joined
+
+if TYPE_CHECKING:
+    from dragoman.gui.workbench import Workbench
+    from dragoman.projects.reviewing import Change, Returned
+
+_TAKEN, _LEFT = Sign("Accepted", "accent", "checkbox-marked"), Sign("Not accepted", "muted", "checkbox-blank-outline")
+
+
+def send_for_review(bench: "Workbench") -> None:
+    def send(kind: str) -> None:
+        if folder := files.choose_folder(bench, "Save the file for review in"):
+            export(bench, [kind], folder)
+
+    question = "A Word table suits a reviewer who has only Word, and XLIFF one with a translation tool. "
+    question += "Either can come back under any name, with tracked changes or without."
+    ask(
+        bench,
+        "Send for review",
+        question,
+        "Word table",
+        partial(send, "review"),
+        [Offer("XLIFF", partial(send, "xliff"))],
+    )
+
+
+class Review(Dialog):
+    def __init__(self, bench: "Workbench", returned: "Returned") -> None:
+        super().__init__(bench, "The reviewer's changes", 1000, 620)
+        self._bench, self._changes = bench, returned.changes
+        self._cards = [self._card(change) for change in returned.changes]
+        self._taken = {at for at, change in enumerate(returned.changes) if not change.conflict}
+        self.cards: Cards[int] = Cards("Changes", id, gutter=16, side_by_side=True)
+        self.cards.clicked.connect(lambda index: self._switch(index.row()))
+        self.cards.installEventFilter(self)
+        self.go = self.primary("Accept", self._accept)
+        everything = range(len(returned.changes))
+        choosing = button("All", lambda: self._take(set(everything))), button("None", lambda: self._take(set()))
+        advice = label("Click a change, or press Space, to accept it or not. Accepted targets are confirmed.", "muted")
+        self.lay_out(row(advice, None, *choosing), self.cards, buttons=[self.go])
+        self._take(self._taken)
+        self.cards.setFocus()
+        for line in returned.unusable:
+            self.banner.say(f"Not used, as {line}")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        is_space = (
+            event.type() is QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        )
+        if is_space and self._changes:
+            self._switch(max(self.cards.currentRow(), 0))
+        return is_space
+
+    def _switch(self, at: int) -> None:
+        self._take(self._taken ^ {at})
+
+    def _take(self, taken: set[int]) -> None:
+        self._taken = taken
+        cards = [(card._replace(badge=_TAKEN if at in taken else _LEFT), at) for at, card in enumerate(self._cards)]
+        self.cards.fill(cards, "The reviewer changed nothing.")
+        self.go.setText(f"Accept {counted(len(taken), 'change')}")
+        self.go.setEnabled(bool(taken))
+
+    def _card(self, change: "Change") -> Card:
+        segment, job = change.segment, self._bench.session.project.job
+        target = segment.target if change.target is None else change.target
+        caption = joined(
+            f"Segment {self._bench.grid.segments.number_of(segment.id)}",
+            change.conflict and "CONFLICT: you too have changed it since it was sent",
+            change.target is None and change.finished and "confirmed as it is",
+            change.target is not None and target.plain == segment.target.plain and "its tags were changed",
+            *(f"{author or 'Comment'}: {text}" for text, author in change.comments),
+        )
+        source = whole(segment.source, Look.MUTED, job.source_language)
+        return Card([source, tracked(segment.target, target, job.target_language)], caption)
+
+    def _accept(self) -> None:
+        bench, changes = self._bench, [self._changes[at] for at in sorted(self._taken)]
+        task = tasks.Call("dragoman.projects.reviewing:accept", project_id=bench.session.project.id, changes=changes)
+        told = f"Accepted {counted(len(changes), 'change')}"
+        bench.rewrite("Accepting", task, lambda _: bench.banner.say(told, Offer("Undo", bench.editor.undo), brief=True))

@@ -1,0 +1,81 @@
+"""The user's own settings."""
+
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabWidget, QWidget
+
+from dragoman.gui.desk import Desk
+from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.shortcuts import Shortcuts
+from dragoman.gui.theme import TEXT_SIZES, theme
+from dragoman.gui.widgets import Choice, column, field, form, label, page, tick
+from dragoman.library.settings import author, set_setting, setting
+from dragoman.pipeline.server import store_server, stored_server
+
+_THEMES = {"": "As the system", "light": "Light", "dark": "Dark"}
+_SERVER = (
+    "An LLM on a llama-server, vLLM or Ollama of your own. It is off while the address is empty. A server on another "
+    "machine gets a project's text only if that project's settings allow it, and the status line then says so."
+)
+
+
+class Settings(Dialog):
+    def __init__(self, parent: QWidget, desk: Desk, tab: str) -> None:
+        super().__init__(parent, "Settings", 760, 580)
+        self._desk = desk
+        self.shortcuts = Shortcuts()
+        pages = {"General": self._general(), "Shortcuts": self.shortcuts, "Model server": self._server()}
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Settings")
+        for title, each in pages.items():
+            self.tabs.addTab(each, title)
+            each.setContentsMargins(0, 14, 0, 0)
+        self.tabs.setCurrentWidget(pages[tab])
+        self.lay_out(self.tabs, buttons=[self.primary("Save", self._save)])
+
+    def _general(self) -> QWidget:
+        self.author, self.theme = field("Your name", author()), Choice("Theme", _THEMES, setting("theme", ""))
+        self.text_size = QSpinBox(suffix=" pt", minimum=TEXT_SIZES[0], maximum=TEXT_SIZES[-1])
+        self.text_size.setAccessibleName("Text size")
+        self.text_size.setValue(theme.text_font.pointSize())
+        self.minimum = QSpinBox(suffix="%", minimum=40, maximum=100)
+        self.minimum.setAccessibleName("Weakest match")
+        self.minimum.setValue(setting("minimum match", 60))
+        self.live = tick("Draft the current segment, and refresh drafts as I confirm", setting("live drafts", True))
+        fields = form(
+            ("Your name", self.author),
+            ("Theme", self.theme),
+            ("Text size", self.text_size),
+            ("Weakest match shown", self.minimum),
+            ("Machine translation", self.live),
+        )
+        return page(column(fields, None))
+
+    def _server(self) -> QWidget:
+        self._stored = stored = stored_server()
+        self.address = field("Address", stored.address if stored else "", "http://localhost:8080")
+        self.model = field("Model", stored.model if stored else "", "Needed only where the server has several")
+        self.key = field("Key", stored.key if stored else "", "Optional")
+        self.key.setEchoMode(QLineEdit.EchoMode.Password)
+        fields = form(("Address", self.address), ("Model", self.model), ("Key", self.key))
+        return page(column(label(_SERVER, "muted", wrap=True), fields, None, spacing=14))
+
+    def _save(self) -> None:
+        server = None
+        if address := self.address.text().strip():
+            from dragoman_engines.llm.server import Server
+
+            server = Server(
+                address, self.model.text().strip(), self.key.text(), self._stored.style if self._stored else ""
+            )
+            str(server)  # refuses what is no address
+        store_server(server)
+        for name, value in {
+            "author": self.author.text().strip(),
+            "theme": self.theme.value,
+            "text size": self.text_size.value(),
+            "minimum match": self.minimum.value(),
+            "live drafts": self.live.isChecked(),
+        }.items():
+            set_setting(name, value)
+        self.shortcuts.save()
+        self._desk.keymap.bind()
+        theme.apply()

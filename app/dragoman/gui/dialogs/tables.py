@@ -1,0 +1,129 @@
+"""Tables of plain text, whose rows are read only when they come into view."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from dragoman.gui.messages import telling_failures
+from dragoman.gui.theme import theme
+from dragoman.gui.widgets import tooltip
+
+Cells = Sequence[object]
+Load = Callable[[Sequence[int]], Mapping[int, Cells]]
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_PAGE = 100
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(self, parent: QTableView, headings: Sequence[str], numeric: Sequence[int]) -> None:
+        super().__init__(parent)
+        self.headings, self._numeric = headings, numeric
+        self.ids: Sequence[int] = []
+        self._load: Load = lambda ids: {}
+        self._loaded: dict[int, Cells] = {}
+
+    def fill(self, ids: Sequence[int], load: Load) -> None:
+        self.beginResetModel()
+        self.ids, self._load, self._loaded = ids, load, {}
+        self.endResetModel()
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.ids)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(self.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if orientation is Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole:
+            return self.headings[section]
+        return self._alignment(section) if role == Qt.ItemDataRole.TextAlignmentRole else None
+
+    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return self._alignment(index.column())
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        if (key := self.ids[index.row()]) not in self._loaded:
+            page = self._page(index.row())
+            self._loaded |= dict.fromkeys(page, ()) | dict(self._load(page))
+        cells = self._loaded[key]
+        text = str(cells[index.column()]) if index.column() < len(cells) else ""
+        return (
+            " ".join(text.split())
+            if role == Qt.ItemDataRole.DisplayRole
+            else (len(text) > 30 and tooltip(text)) or None
+        )
+
+    def _page(self, row: int) -> Sequence[int]:
+        return self.ids[row - row % _PAGE : row - row % _PAGE + _PAGE]
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignRight if column in self._numeric else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class Table(QTableView):
+    """A width of 0 shares the spare room, and one below 0 is that of a column of figures."""
+
+    def __init__(self, name: str, widths: Mapping[str, int], take: Callable[[int], object] = id) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.when_empty, self._take = "", take
+        self._rows = _Rows(self, list(widths), [at for at, width in enumerate(widths.values()) if width < 0])
+        self.setModel(self._rows)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
+        header = self.horizontalHeader()
+        header.setSectionsClickable(False)
+        header.setSelectionModel(QItemSelectionModel(self._rows, header))
+        for at, width in enumerate(widths.values()):
+            header.setSectionResizeMode(
+                at, QHeaderView.ResizeMode.Interactive if width else QHeaderView.ResizeMode.Stretch
+            )
+            header.resizeSection(at, abs(width))
+        self.activated.connect(self._activate)
+
+    @property
+    def ids(self) -> Sequence[int]:
+        return self._rows.ids
+
+    @property
+    def selected(self) -> list[int]:
+        return [
+            key
+            for each in self.selectionModel().selection().toList()
+            for key in self.ids[each.top() : each.bottom() + 1]
+        ]
+
+    def fill(self, ids: Sequence[int], load: Load, when_empty: str = "") -> None:
+        """The chosen row keeps its place."""
+        at, scrolled, self.when_empty = self.currentIndex().row(), self.verticalScrollBar().value(), when_empty
+        self._rows.fill(ids, load)
+        self.selectRow(min(max(at, 0), len(ids) - 1))
+        self.verticalScrollBar().setValue(scrolled)
+
+    def fill_with(self, rows: Sequence[Cells], when_empty: str = "") -> None:
+        """Each row's id is its place."""
+        self.fill(range(len(rows)), lambda ids: {at: rows[at] for at in ids}, when_empty)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._take is not id:
+            event.accept()  # or the dialog's own button would be pressed too
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.ids:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(theme.colour("muted"))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(20, 0, -20, 0), flags, self.when_empty)
+
+    def _activate(self, index: QModelIndex) -> None:
+        with telling_failures(self):
+            self._take(self.ids[index.row()])

@@ -1,0 +1,112 @@
+"""A new term from the selection, and editing a glossary's entry."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from dragoman.glossary import store
+from dragoman.glossary.concepts import Concept, Status, Term
+from dragoman.glossary.editing import add_term
+from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.choices import LanguageBox
+from dragoman.gui.messages import Offer
+from dragoman.gui.widgets import Choice, button, field, form, label, row
+from dragoman.library.database import Library
+from dragoman.projects.resources import written_glossary
+
+if TYPE_CHECKING:
+    from dragoman.gui.workbench import Workbench
+
+STATUSES = {status: status.replace("-", " ").capitalize() for status in Status}
+_FIELDS = ("Definition", "Subject", "Note")
+
+
+class EntryDialog(Dialog):
+    """Whatever else the entry holds, from a termbase say, stays as it is."""
+
+    def __init__(self, parent: QWidget, concept: Concept, save: Callable[[Concept], object]) -> None:
+        super().__init__(parent, "Glossary entry" if concept.id else "New glossary entry", 640)
+        self._concept = concept
+        self.lines: list[tuple[Term, LanguageBox, QLineEdit, Choice[Status]]] = []
+        self._grid = QGridLayout()
+        self._grid.setSpacing(8)
+        self._grid.setColumnStretch(1, 1)
+        for term in concept.terms:
+            self._add_line(term)
+        self.fields = {name: field(name, concept.value_of(name)) for name in _FIELDS}
+        more = button("Another term", self._add_synonym, "quiet", "plus")
+        self.lay_out(
+            self._grid,
+            row(more, None, label("Empty a term to delete it.", "muted")),
+            form(*self.fields.items()),
+            None,
+            buttons=[self.primary("Save", lambda: save(self._edited()))],
+        )
+        next((text for _, _, text, _ in self.lines if not text.text()), self.lines[-1][2]).setFocus()
+
+    def _add_line(self, term: Term) -> None:
+        statuses = {each: name for each, name in STATUSES.items() if each is not Status.UNKNOWN or each is term.status}
+        boxes = (
+            LanguageBox("Language", term.language),
+            field("Term", term.text),
+            Choice("Status", statuses, term.status),
+        )
+        for at, box in enumerate(boxes):
+            self._grid.addWidget(box, len(self.lines), at)
+        self.lines.append((term, *boxes))
+
+    def _add_synonym(self) -> None:
+        self._add_line(Term("", self.lines[-1][1].known or "", Status.ADMITTED))
+        self.lines[-1][2].setFocus()
+
+    def _edited(self) -> Concept:
+        terms = tuple(
+            replace(term, text=text.text(), language=language.tag, status=status.value)
+            for term, language, text, status in self.lines
+            if text.text().strip()
+        )
+        concept = replace(self._concept, terms=terms)
+        for name, typed in self.fields.items():
+            if typed.text() != self._concept.value_of(name):
+                concept = concept.with_field(name.lower(), typed.text().strip())
+        return concept
+
+
+def add_selected_term(bench: "Workbench", *, asking: bool) -> None:
+    """With both sides selected it takes no dialog."""
+    library, project = bench.session.library, bench.session.project
+    source = Term(bench.grid.source.selection.spaced().strip(), project.job.source_language)
+    target = Term(bench.grid.target.selection.spaced().strip(), project.job.target_language)
+
+    def save(concept: Concept) -> None:
+        _take_up(bench, store.save_concept(library, written_glossary(library, project), concept))
+
+    if asking or not (source.text and target.text):
+        EntryDialog(bench, Concept((source, target)), save).open()
+        return
+    concept = add_term(library, written_glossary(library, project), source, target)
+    _take_up(bench, concept)
+    added = f"Added {source.text} → {target.text} to {store.get_glossary(library, concept.glossary_id).name}"
+    bench.banner.say(added, Offer("Edit it", lambda: edit_found_term(bench, concept.id)), brief=True)
+
+
+def edit_found_term(bench: "Workbench", concept_id: int) -> None:
+    edit_entry(bench, bench.session.library, concept_id, lambda saved: _take_up(bench, saved))
+
+
+def edit_entry(parent: QWidget, library: Library, concept_id: int, then: Callable[[Concept], object]) -> None:
+    for concept in store.load_concepts(library, [concept_id]):
+        EntryDialog(
+            parent, concept, lambda edited: then(store.save_concept(library, edited.glossary_id, edited))
+        ).open()
+
+
+def _take_up(bench: "Workbench", concept: Concept) -> None:
+    bench.session.catch_up()
+    bench.panels.look_up()
+    bench.proofing.check()
+    for term in concept.terms:
+        if term.language.partition("-")[0] == bench.session.project.job.source_language.partition("-")[0]:
+            bench.drafts.after_adding(term.text)

@@ -1,0 +1,175 @@
+"""The current segment's source and target, as editors that sit in the grid."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QTextCursor, QWheelEvent
+from PySide6.QtWidgets import QTextEdit, QToolTip, QWidget
+
+from dragoman.gui import typesetting
+from dragoman.gui.keymap import Keymap, is_typing
+from dragoman.gui.marks import Line, Mark
+from dragoman.gui.theme import theme
+from dragoman.gui.widgets import tooltip
+from dragoman.text.storage import pack_tags, unpack_text
+from dragoman.text.tagged import Part, Tag, Text
+
+_TAGGED = "application/x-dragoman-text"
+_Move = QTextCursor.MoveOperation
+
+
+class Cell(QTextEdit):
+    typed = Signal()
+    left = Signal(int)  # by the arrow keys, or with 2 and -2 by the page
+    menu_wanted = Signal(object)
+
+    def __init__(self, parent: QWidget, name: str, language: str, keymap: Keymap) -> None:
+        super().__init__(parent, acceptRichText=False, tabChangesFocus=True)
+        self.setObjectName("cell")
+        self.setAccessibleName(name)
+        self._language, self._keymap = language, keymap
+        self.allowed: Sequence[Tag] = ()  # a pasted tag that the segment does not have is left out
+        self.takes_lines = False
+        self._is_loading = False
+        self._marks: dict[str, list[QTextEdit.ExtraSelection]] = {}
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setAutoFillBackground(False)
+        self.textChanged.connect(lambda: None if self._is_loading else self.typed.emit())
+
+    @property
+    def text(self) -> Text:
+        return typesetting.read(self.document())
+
+    @property
+    def selection(self) -> Text:
+        cursor = self.textCursor()
+        return typesetting.read(self.document(), cursor.selectionStart(), cursor.selectionEnd())
+
+    @property
+    def offset(self) -> int:
+        """Of the cursor, or of the selection's start, in the plain text."""
+        return len(typesetting.read(self.document(), 0, self.textCursor().selectionStart()).plain)
+
+    @property
+    def is_composing(self) -> bool:
+        """An input method has letters here that are not yet part of the text."""
+        return bool(self.textCursor().block().layout().preeditAreaText())
+
+    def load(self, text: Text) -> None:
+        self._is_loading = True
+        self._marks.clear()
+        self.setExtraSelections([])
+        self.clear()
+        typesetting.set_up(self.document(), self._language, theme.text_font)
+        typesetting.insert(QTextCursor(self.document()), text.parts())
+        self.document().clearUndoRedoStacks()
+        self.moveCursor(_Move.Start)
+        self._is_loading = False
+
+    def set_editable(self, editable: bool) -> None:
+        flags = Qt.TextInteractionFlag
+        readable = flags.TextSelectableByMouse | flags.TextSelectableByKeyboard
+        self.setReadOnly(not editable)
+        self.setTextInteractionFlags(flags.TextEditorInteraction if editable else readable)
+
+    def mark(self, kind: str, marks: Iterable[Mark]) -> None:
+        """Replace the marks of one kind. They move with the text as it is edited."""
+        text, selections = self.text, []
+        for mark in marks:
+            selection = QTextEdit.ExtraSelection()
+            selection.cursor = typesetting.cursor_over(self.document(), text, mark)
+            selection.format = typesetting.format_of(mark.look)
+            selections.append(selection)
+        if selections or self._marks.get(kind):
+            self._marks[kind] = selections
+            self.setExtraSelections([each for some in self._marks.values() for each in some])
+
+    def show_line(self, line: Line) -> None:
+        if line.text != self.text and not self.is_composing:
+            self.load(line.text)
+        self.mark("stored", line.marks)
+
+    def select(self, mark: Mark) -> None:
+        self.setTextCursor(typesetting.cursor_over(self.document(), self.text, mark))
+
+    def put(self, parts: Iterable[Part]) -> None:
+        """In place of the selection, as one edit."""
+        if self.isReadOnly():
+            return
+        cursor = self.textCursor()
+        cursor.beginEditBlock()
+        cursor.removeSelectedText()
+        typesetting.insert(cursor, parts)
+        cursor.endEditBlock()
+        self.setTextCursor(cursor)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent):
+            action = self._keymap.action_for(event)
+            if event.type() is QEvent.Type.ShortcutOverride and (action or is_typing(event)):
+                event.accept()
+                return True
+            if event.type() is QEvent.Type.KeyPress and action:
+                action.trigger()
+                return True
+        return super().event(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            # Qt would show a tag's label as markup.
+            label = self.document().documentLayout().formatAt(event.pos()).toCharFormat().toolTip()
+            QToolTip.showText(event.globalPos(), label and tooltip(label), self)
+            return True
+        return super().viewportEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, modifiers = event.key(), event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # A stray Enter must not put a line break into the client's file.
+            if self.takes_lines or modifiers == Qt.KeyboardModifier.ShiftModifier:
+                self.put(["\n"])
+        elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.left.emit(2 if key == Qt.Key.Key_PageDown else -2)
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not modifiers and self._is_at_edge(key == Qt.Key.Key_Down):
+            self.left.emit(1 if key == Qt.Key.Key_Down else -1)
+        else:
+            super().keyPressEvent(event)
+        event.accept()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() is QContextMenuEvent.Reason.Mouse and not self.textCursor().hasSelection():
+            self.setTextCursor(self.cursorForPosition(event.pos()))
+        self.menu_wanted.emit(event.globalPos())
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        data, selection = QMimeData(), self.selection
+        data.setText(selection.spaced())
+        data.setData(_TAGGED, json.dumps([selection.plain, pack_tags(selection)]).encode())
+        return data
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """Dropped files are left to the window."""
+        is_file = any(url.isLocalFile() for url in source.urls())
+        return source.hasFormat(_TAGGED) or (source.hasText() and not is_file)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if source.hasFormat(_TAGGED):
+            self.put(self.fitted(unpack_text(*json.loads(bytes(source.data(_TAGGED).data())))))
+        else:
+            lines = source.text().splitlines()
+            self.put(["\n".join(lines) if self.takes_lines else " ".join(filter(None, lines))])
+
+    def fitted(self, text: Text) -> list[Part]:
+        own = {str(tag): tag for tag in self.allowed}
+        return [part if isinstance(part, str) else own.get(str(part), "") for part in text.parts()]
+
+    def _is_at_edge(self, below: bool) -> bool:
+        cursor = self.textCursor()
+        cursor.clearSelection()
+        top = self.cursorRect(cursor).top()
+        return not cursor.movePosition(_Move.Down if below else _Move.Up) or self.cursorRect(cursor).top() == top

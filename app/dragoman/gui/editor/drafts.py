@@ -1,0 +1,91 @@
+"""The machine's draft for the current segment, and keeping the drafts further down up to date."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dragoman.gui.background.answers import Suggestion
+from dragoman.gui.background.lanes import Helper
+from dragoman.gui.widgets import timer
+from dragoman.library.settings import setting
+from dragoman.projects.comments import first_draft
+from dragoman.projects.preparing import uses_models
+
+if TYPE_CHECKING:
+    from dragoman.gui.workbench import Workbench
+
+
+class Drafts:
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench = bench
+        self.helper = self._start()
+        self._confirmed: list[int] = []
+        self._terms: list[str] = []
+        self._is_refreshing = False
+        # No model is asked for a row that is only passed through, nor before the next row's matches have shown.
+        self._pause = timer(bench, 250, self._ask)
+        self._refreshing = timer(bench, 400, self._refresh)
+        bench.grid.moved.connect(self.offer)
+        bench.grid.rewritten.connect(self._offer_stored)
+
+    def restart(self) -> None:
+        self.helper.close()
+        self.helper, self._is_refreshing = self._start(), False
+        self.offer()
+
+    def close(self) -> None:
+        self._pause.stop()
+        self._refreshing.stop()
+        self.helper.close()
+
+    def offer(self) -> None:
+        self.helper.forget("draft")
+        if self._offer_stored():
+            self._pause.stop()
+        else:
+            self._pause.start()
+
+    def after_confirming(self, segment_id: int) -> None:
+        self._confirmed.append(segment_id)
+        self._refreshing.start()
+
+    def after_adding(self, term: str) -> None:
+        self._terms.append(term)
+        self._refreshing.start()
+
+    @property
+    def _is_wanted(self) -> bool:
+        return uses_models(self._bench.session.project.job) and setting("live drafts", True)
+
+    def _start(self) -> Helper:
+        return Helper("dragoman.gui.background.drafter:Drafter", self._bench.session.project.id)
+
+    def _offer_stored(self) -> bool:
+        row = self._bench.grid.current
+        draft = first_draft(self._bench.session.library, row.id) if row else None
+        if not (draft and draft.origin.is_machine):
+            return False
+        reason = row.reason if row and row.target == draft.target else ""
+        self._bench.panels.matches.show_draft(Suggestion(draft.target, draft.origin, draft.match, reason))
+        return True
+
+    def _ask(self) -> None:
+        row = self._bench.grid.current
+        if row and not row.is_finished and self._is_wanted and not self._bench.project.is_pretranslating:
+            self.helper.ask(self._bench, "draft", row.id, then=partial(self._show, row.id))
+
+    def _show(self, segment_id: int, draft: Suggestion | str) -> None:
+        if (row := self._bench.grid.current) and row.id == segment_id:
+            self._bench.panels.matches.show_draft(draft)
+
+    def _refresh(self) -> None:
+        if self._is_refreshing and not self.helper.is_idle:
+            return
+        confirmed, terms, self._confirmed, self._terms = self._confirmed, self._terms, [], []
+        if self._is_wanted:
+            self._is_refreshing, row = True, self._bench.grid.current
+            self.helper.ask(self._bench, "refresh", confirmed, terms, row and row.id, then=self._go_on)
+
+    def _go_on(self, are_left: bool) -> None:
+        self._is_refreshing = False
+        if are_left or self._confirmed or self._terms:
+            self._refresh()

@@ -1,0 +1,126 @@
+"""Choosing which segments the grid shows, and the fields for replacing in them."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from dragoman.formats.units import Origin, Status
+from dragoman.gui.background.lanes import Reader
+from dragoman.gui.editor.model import Segments
+from dragoman.gui.widgets import Choice, button, column, field, label, page, row, timer, tool
+from dragoman.gui.wording import counted
+from dragoman.projects.filtering import Filter, Search, Side, segment_ids
+
+UNCONFIRMED = Filter(statuses=frozenset({Status.NEW, Status.DRAFT}))
+RISKY = Filter(flagged=True)
+_KINDS = {
+    Filter(): "All segments",
+    UNCONFIRMED: "Unconfirmed",
+    Filter(empty=True): "Empty",
+    RISKY: "Risky",
+    Filter(with_errors=True): "With errors",
+    Filter(with_findings=True): "With errors or warnings",
+    Filter(with_comments=True): "With comments",
+    Filter(origins=frozenset(origin for origin in Origin if origin.is_machine)): "From a machine",
+    Filter(origins=frozenset({Origin.MEMORY})): "From the memory",
+    Filter(statuses=frozenset({Status.CONFIRMED})): "Confirmed",
+    Filter(statuses=frozenset({Status.REVIEWED})): "Reviewed",
+    Filter(statuses=frozenset({Status.LOCKED})): "Locked",
+}
+_SIDES = {Side.BOTH: "Both sides", Side.SOURCE: "Source", Side.TARGET: "Target"}
+
+
+class FilterBar(QWidget):
+    replace_one = Signal()
+    replace_all = Signal()
+    find_next = Signal()
+
+    def __init__(self, segments: Segments, reader: Reader) -> None:
+        super().__init__()
+        self._segments, self._reader = segments, reader
+        self._pause = timer(self, 150, self.apply)
+        self.search = field("Find", hint="Find and filter")
+        self.search.setClearButtonEnabled(True)
+        self.search.textEdited.connect(lambda: self._pause.start())
+        self.search.returnPressed.connect(self._enter)
+        self.side, self.kind = Choice("Side to search", _SIDES), Choice("Segments to show", _KINDS)
+        self.document: Choice[int | None] = Choice("Document", {None: ""})
+        self.document.setMaximumWidth(170)
+        for choice in (self.side, self.kind, self.document):
+            choice.currentIndexChanged.connect(lambda: self.apply())
+        self._options = [
+            tool(icon, name, self.apply, checkable=True)
+            for icon, name in (
+                ("format-letter-case", "Match case"),
+                ("format-letter-matches", "Whole words"),
+                ("regex", "Regular expression"),
+            )
+        ]
+        self._count = label(role="muted")
+        self.replacement = field("Replace with", hint="Replace with, in the targets that are shown")
+        self.replacement.returnPressed.connect(self.replace_one)
+        buttons = (
+            button("Next", self.find_next.emit),
+            button("Replace", self.replace_one.emit),
+            button("Replace all", self.replace_all.emit),
+        )
+        self.replacing = page(row(self.replacement, *buttons, spacing=6))
+        self.replacing.hide()
+        finding = row(self.search, row(*self._options, spacing=0), self.side, self.kind, self.document, spacing=6)
+        finding.addWidget(self._count)
+        finding.setStretch(0, 1)
+        self.setLayout(column(finding, self.replacing, margin=6, spacing=6))
+        segments.modelReset.connect(self._describe)
+        self._describe()
+
+    @property
+    def wanted(self) -> Filter:
+        wanted = replace(self.kind.value, document_id=self.document.value)
+        if text := self.search.text():
+            search = Search(text, *(option.isChecked() for option in self._options))
+            return replace(wanted, search=search, side=self.side.value)
+        return wanted
+
+    def apply(self, *, then_find: bool = False) -> None:
+        self._pause.stop()
+        wanted, session = self.wanted, self._segments.session
+        session.end_typing()
+
+        def show(ids: list[int] | None) -> None:
+            # What was merged or removed meanwhile is no longer among the project's segments.
+            known = self._segments.all.places
+            self._segments.show_only(wanted, ids and [segment_id for segment_id in ids if segment_id in known])
+            if then_find:
+                self.find_next.emit()
+
+        if wanted == Filter():
+            self._reader.forget("filter")
+            show(None)
+        else:
+            self._reader.ask(self, "filter", lambda library: segment_ids(library, session.project.id, wanted), show)
+
+    def clear(self) -> None:
+        self.search.clear()
+        self.replacing.hide()
+        self.kind.offer(_KINDS)
+        self.document.choose(None)
+        self.apply()
+
+    def _enter(self) -> None:
+        if self.wanted == self._segments.filter:
+            self.find_next.emit()
+        else:
+            self.apply(then_find=True)
+
+    def _describe(self) -> None:
+        segments, documents = self._segments, self._segments.session.documents
+        names = {document.id: document.name for document in documents.values()}
+        self.document.offer({None: "All documents"} | names, segments.filter.document_id)
+        self.document.setVisible(len(documents) > 1)
+        total = counted(len(segments.all.ids), "segment")
+        self._count.setText(
+            f" {total} " if segments.filter == Filter() else f" {len(segments.shown.ids):,} of {total} "
+        )
+        if segments.filter.document_id not in (None, *documents):
+            self._pause.start(0)

@@ -1,0 +1,288 @@
+"""The grid: every segment in one scroll. A row is measured only when it comes into view."""
+
+from bisect import bisect_left
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextCursor
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from dragoman.formats.units import Status
+from dragoman.gui.editor.cells import Cell
+from dragoman.gui.editor.model import Column, Segments
+from dragoman.gui.editor.painting import MARGIN_X, MARGIN_Y, STATE_WIDTH, Painter
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.theme import theme
+from dragoman.projects.filtering import Filter
+from dragoman.projects.segments import Row
+
+_MEASURED_ABOVE = 4  # so that scrolling up meets rows of their true height
+_Select = QItemSelectionModel.SelectionFlag
+
+
+class Grid(QTableView):
+    moved = Signal()  # to another segment, or to none
+    typed = Signal()
+    rewritten = Signal()  # the current segment has changed in the library
+
+    def __init__(self, segments: Segments, keymap: Keymap) -> None:
+        super().__init__(showGrid=False)
+        self.setObjectName("grid")
+        self.setAccessibleName("Segments")
+        self.setAutoScroll(False)
+        self.segments, self.session = segments, segments.session
+        self.at = self._anchor = -1
+        self._is_fitting = self._is_held = False
+        self._painter = Painter(self, segments)
+        job = self.session.project.job
+        self.source = Cell(self.viewport(), "Source", job.source_language, keymap)
+        self.target = Cell(self.viewport(), "Target", job.target_language, keymap)
+        self.source.set_editable(False)
+        self.setModel(segments)
+        self.setItemDelegate(self._painter)
+        self.setFocusProxy(self.target)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(24)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(44)
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSectionsClickable(False)
+        # With the grid's own selection, painting a heading would ask of every selected row whether it is selected.
+        header.setSelectionModel(QItemSelectionModel(segments, header))
+
+        self.target.typed.connect(self._take_typing)
+        self.target.document().documentLayout().documentSizeChanged.connect(self.fit)
+        for cell in (self.source, self.target):
+            cell.left.connect(self._step)
+            cell.cursorPositionChanged.connect(lambda cell=cell: self._follow_cursor(cell))
+        self.session.changed.connect(self._show_changes)
+        self.session.relaid.connect(segments.read_again)
+        self.session.stepping.connect(self._end_typing)
+        segments.modelReset.connect(self._find_place)
+        theme.changed.connect(self._restyle)
+
+    @property
+    def current(self) -> Row | None:
+        return self.segments.row_at(self.at)
+
+    @property
+    def cell(self) -> Cell:
+        """The side that the translator is in, or was in last."""
+        return self.source if self.focusWidget() is self.source else self.target
+
+    @property
+    def selected(self) -> list[int]:
+        ranges = sorted((each.top(), each.bottom()) for each in self.selectionModel().selection().toList())
+        return [segment_id for top, bottom in ranges for segment_id in self.segments.shown.ids[top : bottom + 1]]
+
+    def go(self, at: int, *, extending: bool = False, adding: bool = False) -> None:
+        at = min(max(at, 0), len(self.segments.shown.ids) - 1)
+        segment_id = self.segments.shown.ids[at] if at >= 0 else None
+        is_another = segment_id != self._painter.current
+        if is_another and self._painter.current is not None:
+            self.session.end_typing()
+            # Saving may have brought in another program's changes.
+            at = self.segments.shown.places.get(segment_id or 0, min(at, len(self.segments.shown.ids) - 1))
+        self.at, self._anchor = at, self._anchor if extending else at
+        self._painter.current = self.segments.shown.ids[at] if at >= 0 else None
+        self.select_rows(self._anchor, at, adding=adding)
+        self.selectionModel().setCurrentIndex(self.segments.index(at, Column.TARGET), _Select.NoUpdate)
+        self._show_current(afresh=is_another)
+        self.reveal()
+        if is_another:
+            self.moved.emit()
+
+    def select_rows(self, one: int, other: int, *, adding: bool = False) -> None:
+        first, last = self.segments.index(min(one, other), 0), self.segments.index(max(one, other), len(Column) - 1)
+        self.selectionModel().select(QItemSelection(first, last), _Select.Select if adding else _Select.ClearAndSelect)
+
+    def hold(self, is_held: bool) -> None:
+        """Nothing can be typed while a job rewrites the segments."""
+        self._is_held = is_held
+        self._show_current()
+
+    def reveal(self) -> None:
+        """Scroll so that the current row shows, with some of its context."""
+        if self.at < 0:
+            return
+        bar, height = self.verticalScrollBar(), self.viewport().height()
+        at, measured = self.at, 0
+        while at >= 0 and measured < height:
+            measured, at = measured + self._measure(at), at - 1
+        self.updateGeometries()
+        top, size = self.verticalHeader().sectionPosition(self.at), self.rowHeight(self.at)
+        spare = max(height - size, 0)
+        if not bar.value() - height <= top <= bar.value() + 2 * height:
+            bar.setValue(top - spare // 3)
+        bar.setValue(min(max(bar.value(), top - spare * 2 // 3), top - spare // 8))
+        self.fit()
+
+    def fit(self) -> None:
+        """Give the rows in view their true heights, without moving the one at the top."""
+        if self._is_fitting:
+            return
+        self._is_fitting = True
+        try:
+            bar, header = self.verticalScrollBar(), self.verticalHeader()
+            top, is_at_end = max(self.rowAt(0), 0), 0 < bar.maximum() == bar.value()
+            count, offset = len(self.segments.shown.ids), bar.value() - header.sectionPosition(top)
+            at, bottom = top, -offset
+            while at < count and bottom < self.viewport().height():
+                at, bottom = at + 1, bottom + self._measure(at)
+            for above in range(max(top - _MEASURED_ABOVE, 0), top):
+                self._measure(above)
+            self.updateGeometries()
+            bar.setValue(bar.maximum() if is_at_end else header.sectionPosition(top) + offset)
+            self._place_cells()
+        finally:
+            self._is_fitting = False
+        if is_at_end and self.rowAt(0) < top - _MEASURED_ABOVE:
+            self.fit()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._set_widths()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.segments.shown.ids:
+            advice = "No segment passes the filter.\nPress Esc to show them all."
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(theme.colour("muted"))
+                advice = advice if self.segments.filter != Filter() else "Drop a file here to add it to the project."
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, advice)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index, held = self.indexAt(event.position().toPoint()), event.modifiers()
+        if not index.isValid():
+            return
+        cell = self.source if index.column() == Column.SOURCE else self.target
+        within = event.position().toPoint() - self.visualRect(index).topLeft()
+        if event.button() is Qt.MouseButton.LeftButton or not self.selectionModel().isSelected(index):
+            extending, adding = held & Qt.KeyboardModifier.ShiftModifier, held & Qt.KeyboardModifier.ControlModifier
+            self.go(index.row(), extending=bool(extending), adding=bool(adding))
+            if index.column() in (Column.SOURCE, Column.TARGET):
+                point = within + self.visualRect(index).topLeft() - cell.pos()
+                cell.setTextCursor(cell.cursorForPosition(point))
+        cell.setFocus()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = self.rowAt(round(event.position().y()))
+        if event.buttons() & Qt.MouseButton.LeftButton and at >= 0 and self.columnAt(round(event.position().x())) == 0:
+            self.select_rows(self._anchor, at)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """Qt would select again."""
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def currentChanged(
+        self, current: QModelIndex | QPersistentModelIndex, previous: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid() and current.row() != self.at:
+            self.go(current.row())  # a screen reader has moved it
+
+    def _measure(self, at: int) -> int:
+        if not (row := self.segments.row_at(at)):
+            return self.rowHeight(at)
+        if at == self.at:
+            text = round(max(cell.document().size().height() for cell in (self.source, self.target)))
+        else:
+            text = self._painter.text_height(row)
+        height = text + 2 * MARGIN_Y + 1 + self._painter.title_height(at)
+        if height != self.rowHeight(at):
+            self.setRowHeight(at, height)
+            self.viewport().update()
+        return height
+
+    def _place_cells(self) -> None:
+        for cell, column in ((self.source, Column.SOURCE), (self.target, Column.TARGET)):
+            top = MARGIN_Y + self._painter.title_height(self.at)
+            # Far out of view they wait just beyond its edge, as they must keep the focus.
+            y = min(max(self.rowViewportPosition(self.at), -self.rowHeight(self.at)), self.viewport().height())
+            x, width = self.columnViewportPosition(column) + MARGIN_X, self.columnWidth(column) - 2 * MARGIN_X
+            cell.setGeometry(x, y + top if self.at >= 0 else -100, width, max(self.rowHeight(self.at) - top - 2, 1))
+            cell.verticalScrollBar().setValue(0)
+
+    def _set_widths(self) -> None:
+        number = self.fontMetrics().horizontalAdvance("0" * max(len(str(len(self.segments.all.ids))), 2)) + 32
+        text = max(self.viewport().width() - number - STATE_WIDTH, 160)
+        for column, width in zip(Column, (number, text // 2, text - text // 2, STATE_WIDTH), strict=True):
+            self.setColumnWidth(column, width)
+        self._place_cells()
+        self.fit()
+
+    def _show_current(self, *, afresh: bool = False) -> None:
+        row = self.current
+        self.target.set_editable(bool(row and row.status is not Status.LOCKED and not self._is_held))
+        if row:
+            self.target.allowed = (*row.target.tags, *row.source.tags)
+            self.target.takes_lines = "\n" in row.source.plain
+            for cell, column in ((self.source, Column.SOURCE), (self.target, Column.TARGET)):
+                line = self._painter.line_of(row, column)
+                if afresh:
+                    cell.load(line.text)
+                if afresh or row.id not in self.session.unsaved:
+                    cell.show_line(line)
+        self.viewport().update()
+
+    def _show_changes(self, ids: set[int]) -> None:
+        if self._painter.current in ids:
+            self._show_current()
+            self.rewritten.emit()
+        self.fit()
+        self.viewport().update()
+
+    def _find_place(self) -> None:
+        """Stay on the current segment or, if it is no longer shown, on the nearest."""
+        shown, everything, at = self.segments.shown, self.segments.all, self.at
+        if (place := everything.places.get(self._painter.current or 0)) is not None:
+            at = bisect_left(shown.ids, place, key=everything.places.__getitem__)
+        self.at = -1
+        self._set_widths()
+        self.go(at)
+
+    def _take_typing(self) -> None:
+        row, text = self.current, self.target.text
+        if row and text != self.session.target_of(row):
+            self.session.type(row.id, text)
+            self.typed.emit()
+
+    def _end_typing(self) -> None:
+        if self.target.is_composing:
+            QGuiApplication.inputMethod().commit()
+        self.target.document().clearUndoRedoStacks()
+
+    def _step(self, way: int) -> None:
+        cell = self.cell
+        page = max(self.viewport().height() // max(self.verticalHeader().defaultSectionSize(), 1) - 2, 1)
+        self.go(self.at + (way if abs(way) == 1 else page * way // 2))
+        if way == -1 and cell.document().lineCount() > 1:
+            cell.moveCursor(QTextCursor.MoveOperation.End)
+            cell.moveCursor(QTextCursor.MoveOperation.StartOfLine)
+
+    def _follow_cursor(self, cell: Cell) -> None:
+        """For typing after the row has been scrolled away, and for a row taller than the window."""
+        if cell.hasFocus() and self.at >= 0 and not self._is_fitting:
+            bar, line = self.verticalScrollBar(), cell.cursorRect()
+            top = self.verticalHeader().sectionPosition(self.at) + self._painter.title_height(self.at) + line.top()
+            lowest = top + line.height() + 2 * MARGIN_Y - self.viewport().height()
+            bar.setValue(min(max(bar.value(), lowest), top))
+
+    def _restyle(self) -> None:
+        self.session.save()
+        self._painter.forget()
+        self._show_current(afresh=True)
+        self.fit()
+        self.moved.emit()

@@ -1,0 +1,58 @@
+"""The whole document as a strip beside the scroll bar, showing where the trouble lies."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.theme import theme
+
+_WIDTH = 14
+_REACH = 4  # pixels within which a click is on a mark
+
+
+class HeatStrip(QWidget):
+    """A risky segment is a full bar, and one with a warning half a bar."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__()
+        self.setAccessibleName("Risky segments in the document")
+        self.setToolTip("Risky segments and warnings")
+        self._grid = grid
+        self.risky: list[int] = []  # places among the rows that are shown
+        self.warned: list[int] = []
+        self.setFixedWidth(_WIDTH)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        grid.moved.connect(self.update)
+
+    def show_ids(self, risky: Iterable[int], warned: Iterable[int]) -> None:
+        places = self._grid.segments.shown.places
+        self.risky, self.warned = ([places[each] for each in ids if each in places] for ids in (risky, warned))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour("window"))
+            painter.fillRect(0, 0, 1, self.height(), theme.colour("line"))
+            for places, ink, width in ((self.warned, "caution", 5), (self.risky, "bad", _WIDTH - 4)):
+                for y in self._heights(places):
+                    painter.fillRect(3, y - 1, width, 3, theme.colour(ink))
+            for y in self._heights([self._grid.at] if self._grid.at >= 0 else []):
+                painter.fillRect(1, y, _WIDTH, 1, theme.colour("accent"))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        top, step = self._scale()
+        at = int((event.position().y() - top) / step)
+        nearest = min((*self.risky, *self.warned), key=lambda place: abs(place - at), default=at)
+        self._grid.go(nearest if abs(nearest - at) * step <= _REACH else at)
+        self._grid.setFocus()
+
+    def _scale(self) -> tuple[int, float]:
+        top = self._grid.horizontalHeader().height()
+        return top, max(self.height() - top, 1) / max(len(self._grid.segments.shown.ids), 1)
+
+    def _heights(self, places: Iterable[int]) -> set[int]:
+        top, step = self._scale()
+        return {int(top + (place + 0.5) * step) for place in places}

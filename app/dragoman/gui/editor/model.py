@@ -1,0 +1,89 @@
+"""The segments that the filter lets through, as a table. Only their ids are held; rows are read when they show."""
+
+from enum import IntEnum
+from functools import cached_property
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from dragoman.gui.badges import described
+from dragoman.gui.editor.session import Session
+from dragoman.gui.widgets import tooltip
+from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.segments import Row
+from dragoman_models.languages import language_name
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_READ_AHEAD = 24
+
+
+class Column(IntEnum):
+    NUMBER = 0
+    SOURCE = 1
+    TARGET = 2
+    STATE = 3
+
+
+class Order:
+    """Ids in reading order."""
+
+    def __init__(self, ids: list[int]) -> None:
+        self.ids = ids
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        return dict(zip(self.ids, range(len(self.ids)), strict=True))
+
+
+class Segments(QAbstractTableModel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session, self.filter = session, Filter()
+        self.all = self.shown = Order(segment_ids(session.library, session.project.id))
+        job = session.project.job
+        self._headings = "No.", language_name(job.source_language), language_name(job.target_language), "Status"
+
+    def row_at(self, at: int) -> Row | None:
+        ids = self.shown.ids
+        if not 0 <= at < len(ids):
+            return None
+        return self.session.row(ids[at], ids[max(0, at - _READ_AHEAD) : at + _READ_AHEAD])
+
+    def number_of(self, segment_id: int) -> int:
+        return self.all.places.get(segment_id, -1) + 1
+
+    def show_only(self, wanted: Filter, ids: list[int] | None) -> None:
+        self.beginResetModel()
+        self.filter, self.shown = wanted, self.all if ids is None else Order(ids)
+        self.endResetModel()
+
+    def read_again(self) -> None:
+        """What is shown stays so, even if it has been edited out of the filter."""
+        library, project_id = self.session.library, self.session.project.id
+        self.all, ids = Order(segment_ids(library, project_id)), None
+        if self.filter != Filter():
+            wanted = {*self.shown.ids, *segment_ids(library, project_id, self.filter)}
+            ids = [segment_id for segment_id in self.all.ids if segment_id in wanted]
+        self.show_only(self.filter, ids)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.shown.ids)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(Column)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        is_wanted = role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal
+        return self._headings[section] if is_wanted else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        is_tip = role == Qt.ItemDataRole.ToolTipRole
+        if not (is_tip or role == Qt.ItemDataRole.DisplayRole) or not (row := self.row_at(index.row())):
+            return None
+        if not is_tip:
+            texts = self.number_of(row.id), row.source, self.session.target_of(row), described(row)
+            return str(texts[index.column()])
+        if index.column() == Column.STATE:
+            return tooltip("\n".join([described(row), *(finding.message for finding in row.findings)]))
+        labels = {tag.number: f"{tag.number}: {tag.label}" for tag in row.source.tags if tag.label}
+        return tooltip("\n".join(labels.values())) if labels and index.column() != Column.NUMBER else None

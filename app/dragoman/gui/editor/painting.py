@@ -1,0 +1,112 @@
+"""Measuring and drawing the grid's rows."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QTextDocument
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from dragoman.formats.units import Origin, Status
+from dragoman.gui import badges
+from dragoman.gui.badges import BADGE_WIDTH, Sign, draw_badge, draw_sign
+from dragoman.gui.editor.model import Column, Index, Segments
+from dragoman.gui.marks import Line, Look, Mark, of_findings
+from dragoman.gui.theme import theme
+from dragoman.gui.typesetting import draw, typeset
+from dragoman.projects.filtering import Side
+from dragoman.projects.segments import Row
+
+MARGIN_X, MARGIN_Y = 10, 6
+STATE_WIDTH = 2 * BADGE_WIDTH + 68
+_TITLE_HEIGHT = 26
+_REPEATED, _COMMENTED = Sign("Repeated", "muted", "repeat"), Sign("Commented", "accent", "comment-text-outline")
+
+
+class Painter(QStyledItemDelegate):
+    def __init__(self, view: QTableView, segments: Segments) -> None:
+        super().__init__(view)
+        self._view, self._segments = view, segments
+        self.current: int | None = None  # the segment whose texts are drawn by its editors
+        self._typeset: Callable[[Line, int], QTextDocument] = lru_cache(400)(
+            lambda line, width: typeset(line, theme.text_font, width)
+        )
+
+    def forget(self) -> None:
+        self._typeset.cache_clear()  # type: ignore[attr-defined]
+
+    def line_of(self, row: Row, column: int) -> Line:
+        session, wanted, in_target = self._segments.session, self._segments.filter, column == Column.TARGET
+        text, job = session.target_of(row) if in_target else row.source, session.project.job
+        marks = of_findings(row.findings, in_target=in_target) if row.id not in session.unsaved else []
+        if wanted.search and wanted.side in (Side.BOTH, Side.TARGET if in_target else Side.SOURCE):
+            marks += [Mark(*found.span(), Look.FOUND) for found in wanted.search.finder()(text.plain)]
+        return Line(text, job.target_language if in_target else job.source_language, tuple(marks))
+
+    def text_height(self, row: Row) -> int:
+        return round(max(self._document(row, column).size().height() for column in (Column.SOURCE, Column.TARGET)))
+
+    def title_height(self, at: int) -> int:
+        """Where a project has several documents, each one's name stands over its first row."""
+        if len(self._segments.session.documents) < 2:
+            return 0
+        row, before = self._segments.row_at(at), self._segments.row_at(at - 1)
+        return _TITLE_HEIGHT if row and (not before or before.document_id != row.document_id) else 0
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        at, column = index.row(), index.column()
+        if not (row := self._segments.row_at(at)):
+            return
+        cell, is_current = option.rect, row.id == self.current
+        if title := self.title_height(at):
+            self._draw_title(painter, QRect(cell.x(), cell.y(), cell.width(), title), row, column)
+            cell = cell.adjusted(0, title, 0, 0)
+        if is_current or option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(cell, theme.colour("current"))
+        elif row.status is Status.LOCKED:
+            painter.fillRect(cell, theme.colour("window"))
+        painter.fillRect(cell.x(), cell.bottom(), cell.width(), 1, theme.colour("line"))
+        middle = cell.y() + MARGIN_Y + QFontMetrics(theme.text_font).height() // 2
+        if column == Column.NUMBER:
+            self._draw_number(painter, cell, middle, row)
+        elif column == Column.STATE:
+            _draw_state(painter, cell.x() + MARGIN_X - 2, middle, row)
+        elif is_current and column == Column.TARGET and row.status is not Status.LOCKED:
+            painter.setPen(theme.colour("accent"))
+            painter.fillRect(cell.adjusted(0, 0, 0, -1), theme.colour("paper"))
+            painter.drawRect(cell.adjusted(0, 0, -1, -1))
+        elif not is_current:
+            painter.fillRect(cell.x(), cell.y(), column - Column.SOURCE, cell.height(), theme.colour("line"))
+            ink = "muted" if row.status is Status.LOCKED else "text"
+            draw(painter, self._document(row, column), cell.x() + MARGIN_X, cell.y() + MARGIN_Y, ink)
+
+    def _document(self, row: Row, column: int) -> QTextDocument:
+        return self._typeset(self.line_of(row, column), self._view.columnWidth(column) - 2 * MARGIN_X)
+
+    def _draw_title(self, painter: QPainter, strip: QRect, row: Row, column: int) -> None:
+        painter.fillRect(strip, theme.colour("hover"))
+        if column == Column.SOURCE and (document := self._segments.session.documents.get(row.document_id)):
+            inside = strip.adjusted(MARGIN_X, 0, 0, 0)
+            name = painter.fontMetrics().elidedText(document.name, Qt.TextElideMode.ElideMiddle, inside.width())
+            painter.setPen(theme.colour("text"))
+            painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, name)
+
+    def _draw_number(self, painter: QPainter, cell: QRect, middle: int, row: Row) -> None:
+        if row.id == self.current:
+            painter.fillRect(cell.x(), cell.y(), 3, cell.height() - 1, theme.colour("accent"))
+        if row.comments or row.notes or row.repeated:
+            draw_sign(painter, _COMMENTED if row.comments or row.notes else _REPEATED, cell.x() + 7, middle)
+        painter.setPen(theme.colour("accent" if row.id == self.current else "muted"))
+        place, align = QRect(cell.x(), middle - 12, cell.width() - 4, 24), Qt.AlignmentFlag
+        painter.drawText(place, align.AlignRight | align.AlignVCenter, str(self._segments.number_of(row.id)))
+
+
+def _draw_state(painter: QPainter, x: int, middle: int, row: Row) -> None:
+    draw_sign(painter, badges.STATUSES[row.status], x, middle)
+    shown = [] if row.target.is_blank else [badges.origin_badge(row.origin)]
+    if row.match and not row.target.is_blank and row.origin is not Origin.REPEAT:
+        shown.append(badges.match_badge(row.match))
+    for at, badge in enumerate(shown):
+        draw_badge(painter, badge, x + 44 + at * (BADGE_WIDTH + 4), middle)
+    if alarm := badges.alarm_of(row):
+        draw_sign(painter, alarm, x + 21, middle)

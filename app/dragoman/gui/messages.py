@@ -1,0 +1,112 @@
+"""Telling the translator something without stopping their typing."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from dragoman.gui.widgets import button, label, row, timer, tool
+from dragoman.gui.wording import sentence
+from dragoman_models.errors import DragomanError
+
+FAILURES = (DragomanError, OSError, sqlite3.OperationalError)
+_LINES_SHOWN = 4
+
+
+class Offer(NamedTuple):
+    """A way on, as a button."""
+
+    title: str
+    take: Callable[[], object]
+
+
+class Banner(QFrame):
+    """A strip for the latest messages. One that is brief goes by itself; the others stay until they are closed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.setAccessibleName("Message")
+        self.lines: list[str] = []
+        self._offer: Offer | None = None
+        self._is_lasting = False
+        self._text = label(wrap=True)
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.offer_button = button("", self.take_offer)
+        self._more = button("Show all", self._show_all)
+        self._fading = timer(self, 6000, self.clear)
+        layout = row(self._text, self._more, self.offer_button, tool("close", "Close the message", self.clear))
+        layout.setContentsMargins(14, 4, 8, 4)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, message: str, offer: Offer | None = None, *, failure: bool = False, brief: bool = False) -> None:
+        if not self._is_lasting:
+            self.clear()
+        line = sentence(message)
+        self.lines = [*(other for other in self.lines if other != line), line]
+        self._is_lasting |= not brief
+        self._offer = offer or self._offer
+        self._text.setText("\n".join(each[:400] for each in self.lines[-_LINES_SHOWN:]))
+        self._more.setVisible(len(self.lines) > _LINES_SHOWN)
+        self.offer_button.setVisible(self._offer is not None)
+        self.offer_button.setText(self._offer.title if self._offer else "")
+        self.setProperty("failure", failure)
+        self.style().polish(self)
+        self.show()
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, line))
+        if not self._is_lasting:
+            self._fading.start()
+
+    def take_offer(self) -> None:
+        if offer := self._offer:
+            self.clear()
+            offer.take()
+
+    def clear(self) -> None:
+        self._fading.stop()
+        self.lines, self._offer, self._is_lasting = [], None, False
+        self.hide()
+
+    def _show_all(self) -> None:
+        from dragoman.gui.dialogs.base import show_text
+
+        show_text(self, "Messages", "\n".join(self.lines))
+
+
+def banner_of(widget: QWidget) -> Banner:
+    """That of the nearest window that is still open."""
+    window = widget.window()
+    banner = getattr(window, "banner", None)
+    if (parent := window.parentWidget()) and not (banner and window.isVisible()):
+        return banner_of(parent)
+    assert isinstance(banner, Banner)
+    return banner
+
+
+def tell_failure(widget: QWidget, error: BaseException) -> None:
+    named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
+    banner_of(widget).say(named or str(error), failure=True)
+
+
+@contextmanager
+def telling_failures(widget: QWidget) -> Iterator[None]:
+    try:
+        yield
+    except FAILURES as error:
+        tell_failure(widget, error)
+
+
+def guarded(widget: QWidget, action: Callable[[], object]) -> Callable[[], None]:
+    """The action as a slot whose failure becomes a message."""
+
+    def run() -> None:
+        with telling_failures(widget):
+            action()
+
+    return run

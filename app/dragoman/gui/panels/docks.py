@@ -1,0 +1,202 @@
+"""The panels as docks that keep their places, and the commands that act on them."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QDockWidget, QTabWidget, QWidget
+
+from dragoman.gui.background.answers import Found
+from dragoman.gui.panels.concordance import ConcordancePanel
+from dragoman.gui.panels.documents import DocumentsPanel
+from dragoman.gui.panels.findings import FindingsPanel
+from dragoman.gui.panels.matches import MatchesPanel
+from dragoman.gui.panels.notes import CommentsPanel, HistoryPanel
+from dragoman.gui.panels.reading import ReadingPanel
+from dragoman.gui.panels.terms import TermsPanel
+from dragoman.library.settings import set_setting, setting
+from dragoman.projects.comments import first_draft
+
+if TYPE_CHECKING:
+    from dragoman.gui.workbench import Workbench
+
+_Area = Qt.DockWidgetArea
+
+
+class Panels:
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench = bench
+        self.matches, self.terms, self.findings = MatchesPanel(bench), TermsPanel(bench), FindingsPanel(bench)
+        self.comments, self.history, self.documents = CommentsPanel(bench), HistoryPanel(bench), DocumentsPanel(bench)
+        self.examples, self.reading = ConcordancePanel(bench), ReadingPanel(bench)
+        self._docks: dict[QWidget, QDockWidget] = {}
+        for title, panel in (
+            ("Matches", self.matches),
+            ("Terms", self.terms),
+            ("Findings", self.findings),
+            ("Comments", self.comments),
+            ("History", self.history),
+            ("Documents", self.documents),
+            ("Concordance", self.examples),
+            ("Reading view", self.reading),
+        ):
+            panel.setObjectName("panel")
+            panel.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+            dock = self._docks[panel] = QDockWidget(title, bench)
+            dock.setObjectName(title)
+            dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
+            dock.setWidget(panel)
+        bench.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        bench.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        self._docks[self.history].visibilityChanged.connect(lambda _: self.show_row())
+        bench.grid.moved.connect(self._move)
+        bench.grid.rewritten.connect(self.show_row)
+        bench.session.relaid.connect(self._move)
+
+    def restore(self) -> None:
+        self.reset_panels()
+        self._bench.restoreState(QByteArray.fromBase64(setting("panels", "").encode()))
+
+    def remember(self) -> None:
+        set_setting("panels", bytes(self._bench.saveState().toBase64().data()).decode())
+
+    def look_up(self) -> None:
+        if row := self._bench.grid.current:
+            minimum = setting("minimum match", 60)
+            self._bench.lookups.ask(self._bench, "look_up", row.id, minimum, then=self._show_found)
+
+    def show_row(self) -> None:
+        row = self._bench.grid.current
+        self.findings.show_row(row)
+        self.comments.show_row(row)
+        self.history.show_row(row if not self.history.visibleRegion().isEmpty() else None)
+        counts = {self.findings: row and len(row.findings), self.comments: row and row.comments + len(row.notes)}
+        for panel, count in counts.items():
+            dock = self._docks[panel]
+            dock.setWindowTitle(dock.objectName() + f" ({count})" * bool(count))
+
+    def apply(self, number: int) -> None:
+        if number <= len(self.matches.values):
+            self.matches.apply(self.matches.values[number - 1])
+
+    def apply_best(self) -> None:
+        self.apply(max(self.matches.currentRow(), 0) + 1)
+
+    def apply_machine(self) -> None:
+        if draft := next((each for each in self.matches.values if each.origin.is_machine), None):
+            self.matches.apply(draft)
+        else:
+            self._bench.hint("There is no machine draft for this segment")
+
+    def insert_term(self, number: int = 0) -> None:
+        if not number:
+            self.terms.choose()
+        elif number <= len(self.terms.values):
+            self.terms.insert(self.terms.values[number - 1])
+
+    def add_term(self) -> None:
+        from dragoman.gui.dialogs.terms import add_selected_term
+
+        add_selected_term(self._bench, asking=False)
+
+    def describe_term(self) -> None:
+        from dragoman.gui.dialogs.terms import add_selected_term
+
+        add_selected_term(self._bench, asking=True)
+
+    def edit_term(self, concept_id: int) -> None:
+        from dragoman.gui.dialogs.terms import edit_found_term
+
+        edit_found_term(self._bench, concept_id)
+
+    def concordance(self) -> None:
+        grid = self._bench.grid
+        phrase = grid.cell.selection.spaced().strip()
+        self._raise(self.examples, focus=not phrase)
+        if phrase:
+            self.examples.phrase.setText(phrase)
+            self.examples.side.choose(grid.cell is grid.target)
+            self.examples.search()
+
+    def comment(self) -> None:
+        self.show_comments()
+
+    def dismiss_finding(self) -> None:
+        if self._bench.current().findings:
+            self.findings.cards.setCurrentRow(0)
+            self.findings.dismiss()
+
+    def show_prompt(self) -> None:
+        from dragoman.gui.dialogs.base import show_text
+
+        draft = first_draft(self._bench.session.library, self._bench.current().id)
+        if draft and draft.prompt:
+            show_text(self._bench, "The prompt for this segment's draft", draft.prompt)
+        else:
+            self._bench.hint("This segment has no draft from an LLM, so there was no prompt")
+
+    def next_panel(self) -> None:
+        stops = [self._bench.grid, *(panel for panel, dock in self._docks.items() if not dock.isHidden())]
+        focus = self._bench.window().focusWidget()
+        at = next((at for at, stop in enumerate(stops) if focus and stop.isAncestorOf(focus)), -1)
+        following = stops[(at + 1) % len(stops)]
+        (self._raise if following in self._docks else QWidget.setFocus)(following)
+
+    def show_matches(self) -> None:
+        self._raise(self.matches)
+
+    def show_terms(self) -> None:
+        self._raise(self.terms)
+
+    def show_findings(self, *, focus: bool = True) -> None:
+        self._raise(self.findings, focus=focus)
+
+    def show_comments(self) -> None:
+        self._raise(self.comments)
+
+    def show_history(self) -> None:
+        self._raise(self.history)
+
+    def show_documents(self, *, focus: bool = True) -> None:
+        self._raise(self.documents, focus=focus)
+
+    def toggle_reading(self) -> None:
+        if self.reading.visibleRegion().isEmpty():
+            self._raise(self.reading, focus=False)
+        else:
+            self._docks[self.reading].hide()
+
+    def reset_panels(self) -> None:
+        bench = self._bench
+        matches, terms, findings, comments, history, documents, examples, reading = self._docks.values()
+        for dock in (matches, terms, findings):
+            bench.addDockWidget(_Area.RightDockWidgetArea, dock)
+        for before, dock in ((findings, comments), (comments, history), (history, documents)):
+            bench.tabifyDockWidget(before, dock)
+        bench.addDockWidget(_Area.BottomDockWidgetArea, examples)
+        bench.tabifyDockWidget(examples, reading)
+        for dock in self._docks.values():
+            dock.setVisible(dock not in (examples, reading))
+        findings.raise_()
+        bench.resizeDocks([matches], [min(max(bench.window().width() * 3 // 11, 350), 520)], Qt.Orientation.Horizontal)
+        bench.resizeDocks([matches, terms, findings], [440, 230, 330], Qt.Orientation.Vertical)
+
+    def _raise(self, panel: QWidget, *, focus: bool = True) -> None:
+        dock = self._docks[panel]
+        if dock.isHidden():
+            dock.show()
+            if self._bench.dockWidgetArea(dock) is _Area.BottomDockWidgetArea:
+                self._bench.resizeDocks([dock], [self._bench.height() // 3], Qt.Orientation.Vertical)
+        dock.raise_()
+        if focus:
+            panel.setFocus()
+
+    def _move(self) -> None:
+        self.matches.forget()
+        self.terms.fill([])
+        self.look_up()
+        self.show_row()
+
+    def _show_found(self, found: Found) -> None:
+        if (row := self._bench.grid.current) and row.id == found.segment_id:
+            self.matches.show_matches(found.matches)
+            self.terms.show_terms(found.terms)

@@ -1,0 +1,185 @@
+"""What the File, Translate and Project menus do to the open project."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dragoman.gui.background import tasks
+from dragoman.gui.background.jobs import Job as Running
+from dragoman.gui.dialogs import files
+from dragoman.gui.dialogs.base import ask
+from dragoman.gui.editor.filter_bar import UNCONFIRMED
+from dragoman.gui.messages import Offer
+from dragoman.gui.wording import counted
+from dragoman.pipeline.job import Job
+from dragoman.projects.documents import Document, remove_document
+from dragoman.projects.filtering import Filter
+from dragoman.projects.sorting import Use, use_of
+from dragoman_models.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.gui.workbench import Workbench
+    from dragoman.projects.checking import Problems
+    from dragoman_models.catalogue import Entry
+
+
+class ProjectCommands:
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench, self._session, self._jobs = bench, bench.session, bench.desk.jobs
+        self._drafting: Running | None = None
+
+    @property
+    def is_pretranslating(self) -> bool:
+        return self._drafting is not None
+
+    def close_project(self) -> None:
+        self._bench.main.close_project()
+
+    def take_files(self, paths: Sequence[Path]) -> None:
+        """A document that is dropped may be another client's, so it never joins the project unasked."""
+        documents = [path for path in paths if use_of(path) is Use.DOCUMENT]
+        if not documents:
+            self._add(paths)
+            return
+        named = paths[0].name if len(paths) == 1 else counted(len(paths), "file")
+        others = [Offer("Start a new project", partial(self._bench.main.take_files, paths))]
+        verb, act = "Add to this project", partial(self._add, paths)
+        for document in self._session.documents.values() if len(paths) == 1 else ():
+            if document.name == paths[0].name:
+                verb, act = "Take as its new version", partial(self._update, document, paths[0])
+        ask(self._bench, named, f"The open project is {self._session.project.name}.", verb, act, others)
+
+    def add_files(self) -> None:
+        self._add(files.choose_documents(self._bench))
+
+    def update_document(self) -> None:
+        document = self._document()
+        if path := files.choose_file(self._bench, f"The new version of {document.name}"):
+            self._update(document, path)
+
+    def remove_document(self) -> None:
+        document = self._document()
+        self._session.do(remove_document, document)
+        self._bench.banner.say(f"{document.name} is removed", Offer("Undo", self._bench.editor.undo), brief=True)
+
+    def save_references(self) -> None:
+        from dragoman.gui.dialogs.delivery import export
+
+        if folder := files.choose_folder(self._bench, "Save the reference files in"):
+            export(self._bench, ["references"], folder)
+
+    def deliver(self) -> None:
+        from dragoman.gui.dialogs.delivery import Delivery
+
+        self._session.end_typing()
+        self._bench.panels.comments.keep()
+        Delivery(self._bench).open()
+
+    def send_for_review(self) -> None:
+        from dragoman.gui.dialogs.review import send_for_review
+
+        self._session.end_typing()
+        send_for_review(self._bench)
+
+    def take_review(self) -> None:
+        from dragoman.gui.dialogs.review import Review
+
+        self._session.end_typing()
+        if path := files.choose_file(
+            self._bench, "The reviewed file", "Review tables and XLIFF (*.docx *.xlf *.xliff)"
+        ):
+            task = tasks.Call("dragoman.projects.reviewing:read_returned", project=self._session.project, path=path)
+            self._jobs.start(self._bench, "Reading the review", task, lambda found: Review(self._bench, found).open())
+
+    def pretranslate(self) -> None:
+        from dragoman.gui.dialogs.drafting import Pretranslation
+
+        self._check_not_drafting()
+        Pretranslation(self._bench).open()
+
+    def draft_again(self) -> None:
+        from dragoman.projects.preparing import missing_models
+
+        if missing_models(self._session.project.job):
+            self.pretranslate()
+        else:
+            self.start_drafting([], self._bench.grid.selected, redo=True)
+
+    def start_drafting(
+        self, offered: "list[Entry]", ids: Sequence[int] | None = None, *, redo: bool = False, job: Job | None = None
+    ) -> None:
+        self._check_not_drafting()
+        self._session.save()
+        project = replace(self._session.project, job=job or self._session.project.job)
+        task = partial(tasks.pretranslate, project, offered, ids, redo)
+        self._drafting = self._jobs.start(
+            self._bench, "Pre-translation", task, self._tell_of_drafts, always=self._end_drafting
+        )
+
+    def stop_drafting(self) -> None:
+        if self._drafting:
+            self._drafting.stop()
+
+    def analyse(self) -> None:
+        from dragoman.gui.dialogs.analysis import AnalysisDialog
+
+        AnalysisDialog(self._bench).open()
+
+    def check_all(self) -> None:
+        def show(found: "Problems") -> None:
+            self._session.catch_up()
+            self._bench.filter_bar.kind.choose(Filter(with_findings=True))
+            self._bench.filter_bar.apply()
+            self._bench.panels.show_findings(focus=False)
+            self._bench.hint(f"Checked: {counted(len(found.faulty), 'segment')} with errors")
+
+        self._session.save()
+        task = tasks.Call("dragoman.projects.checking:problems", project=self._session.project)
+        self._jobs.start(self._bench, "Checking", task, show)
+
+    def project_settings(self, tab: str = "Brief") -> None:
+        from dragoman.gui.dialogs.project import ProjectSettings
+
+        ProjectSettings(self._bench, tab).open()
+
+    def project_resources(self) -> None:
+        self.project_settings("Memories and glossaries")
+
+    def _document(self) -> Document:
+        return self._session.documents[self._bench.current().document_id]
+
+    def _add(self, paths: Sequence[Path]) -> None:
+        def tell(failures: list[str]) -> None:
+            self._session.catch_up()
+            self._bench.hint(f"Added {counted(max(len(paths) - len(failures), 0), 'file')}")
+            for failure in failures:
+                self._bench.banner.say(failure, failure=True)
+
+        if paths:
+            self._jobs.start(self._bench, "Importing", partial(tasks.take_files, self._session.project, paths), tell)
+
+    def _update(self, document: Document, path: Path) -> None:
+        show = Offer("Show what is left to do", lambda: self._bench.filter_bar.kind.choose(UNCONFIRMED))
+        task = partial(tasks.update_document, self._session.project, document, path)
+        self._bench.rewrite("Updating", task, lambda summary: self._bench.banner.say(summary, show))
+
+    def _check_not_drafting(self) -> None:
+        if self.is_pretranslating:
+            raise DragomanError("A pre-translation is running already")
+
+    def _end_drafting(self) -> None:
+        self._drafting = None
+        self._session.catch_up()
+        self._bench.drafts.offer()
+
+    def _tell_of_drafts(self, counts: tuple[int, int, int]) -> None:
+        drafted, flagged, empty = counts
+        parts = [
+            f"{counted(drafted, 'segment')} drafted",
+            flagged and f"{flagged:,} risky",
+            empty and f"{empty:,} left",
+        ]
+        offer = Offer("Show the risky ones", self._bench.editor.filter_risky) if flagged else None
+        self._bench.banner.say(", ".join(str(part) for part in parts if part), offer, brief=True)

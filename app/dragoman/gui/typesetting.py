@@ -1,0 +1,206 @@
+"""Tagged text as a Qt document, and back. A tag is one picture, so it can be moved but never broken."""
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QUrl
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QGuiApplication,
+    QImage,
+    QPainter,
+    QPolygonF,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextImageFormat,
+    QTextOption,
+)
+
+from dragoman.gui.marks import Line, Look, Mark
+from dragoman.gui.theme import Colours, theme
+from dragoman.text.tagged import Part, Tag, TagKind, Text
+from dragoman_models.languages import is_right_to_left
+
+_PART = QTextFormat.Property.UserProperty + 1
+# Qt would turn these into paragraph ends, so they too travel as chips.
+_FRAGILE = {"\r": "CR", "\u2029": "¶", "\ufdd0": "?", "\ufdd1": "?"}
+_Underline = QTextCharFormat.UnderlineStyle
+
+
+def set_up(document: QTextDocument, language: str, font: QFont) -> None:
+    """The language sets the direction, whatever letters a text opens with."""
+    option = QTextOption(Qt.AlignmentFlag.AlignLeading)
+    direction = Qt.LayoutDirection.RightToLeft if is_right_to_left(language) else Qt.LayoutDirection.LeftToRight
+    option.setTextDirection(direction)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setTabStopDistance(32)
+    document.setDefaultTextOption(option)
+    document.setDefaultFont(font)
+    document.setDocumentMargin(0)
+
+
+def typeset(line: Line, font: QFont, width: float) -> QTextDocument:
+    document = QTextDocument(undoRedoEnabled=False)
+    set_up(document, line.language, font)
+    insert(QTextCursor(document), line.text.parts())
+    for mark in line.marks:
+        cursor_over(document, line.text, mark).mergeCharFormat(format_of(mark.look))
+    document.setTextWidth(width)
+    return document
+
+
+def draw(painter: QPainter, document: QTextDocument, x: float, y: float, ink: str = "text") -> None:
+    context = document.documentLayout().PaintContext()
+    palette = context.palette
+    palette.setColor(palette.ColorRole.Text, theme.colour(ink))
+    context.palette = palette
+    painter.translate(x, y)
+    document.documentLayout().draw(painter, context)
+    painter.translate(-x, -y)
+
+
+def insert(cursor: QTextCursor, parts: Iterable[Part]) -> None:
+    for part in _with_fragile_apart(parts):
+        if isinstance(part, Tag) or part in _FRAGILE:
+            cursor.insertImage(_chip_format(cursor.document(), part))
+        else:
+            cursor.insertText(part, QTextCharFormat())
+
+
+def read(document: QTextDocument, start: int = 0, end: int | None = None) -> Text:
+    """What stands between two of the document's own positions."""
+    end = document.characterCount() - 1 if end is None else end
+    parts: list[Part] = []
+    block = document.findBlock(start)
+    while block.isValid() and block.position() <= end:
+        parts += ["\n"] * (block.position() > start)
+        fragments = block.begin()
+        while not fragments.atEnd():
+            fragment = fragments.fragment()
+            fragments += 1
+            first, last = max(start - fragment.position(), 0), min(end - fragment.position(), fragment.length())
+            if first < last and fragment.charFormat().isImageFormat():
+                parts += [_unpacked(fragment.charFormat().property(_PART))] * (last - first)
+            elif first < last:
+                parts.append(fragment.text().encode("utf-16-le", "replace")[2 * first : 2 * last].decode("utf-16-le"))
+        block = block.next()
+    return Text.of(parts)
+
+
+def position_of(text: Text, offset: int, *, after_tags: bool = True) -> int:
+    """Qt counts UTF-16 units, and a tag as one."""
+    tags = sum(tag.offset < offset + after_tags for tag in text.tags)
+    return len(text.plain[:offset].encode("utf-16-le", "replace")) // 2 + tags
+
+
+def cursor_over(document: QTextDocument, text: Text, mark: Mark) -> QTextCursor:
+    """A mark of no width is on the tags at that place."""
+    is_point, last = (
+        mark.start == mark.end and mark.look not in (Look.ADDED, Look.REMOVED),
+        document.characterCount() - 1,
+    )
+    start = position_of(text, mark.start, after_tags=not is_point)
+    cursor = QTextCursor(document)
+    cursor.setPosition(min(start, last))
+    end = max(start, position_of(text, mark.end, after_tags=is_point))
+    cursor.setPosition(min(end, last), QTextCursor.MoveMode.KeepAnchor)
+    return cursor
+
+
+def format_of(look: Look) -> QTextCharFormat:
+    return _formats(theme.colours)[look]
+
+
+@lru_cache(2)
+def _formats(colours: Colours) -> dict[Look, QTextCharFormat]:
+    formats = {look: QTextCharFormat() for look in Look}
+    for look, ink, style in (
+        (Look.ERROR, "bad", _Underline.WaveUnderline),
+        (Look.WARNING, "caution", _Underline.WaveUnderline),
+        (Look.NOTE, "muted", _Underline.DotLine),
+        (Look.MISSPELT, "bad", _Underline.DotLine),
+        (Look.ADDED, "good", _Underline.SingleUnderline),
+        (Look.TERM, "accent", _Underline.SingleUnderline),
+    ):
+        formats[look].setUnderlineStyle(style)
+        formats[look].setUnderlineColor(theme.colour(ink))
+    for look, ink, opacity in (
+        (Look.TERM, "accent", 0.14),
+        (Look.FOUND, "caution", 0.3),
+        (Look.ERROR, "bad", 0.1),
+        (Look.ADDED, "good", 0.14),
+        (Look.CURRENT, "selection", 1),
+    ):
+        formats[look].setBackground(theme.colour(ink, opacity))
+    for look, ink in ((Look.ADDED, "good"), (Look.REMOVED, "bad"), (Look.MUTED, "muted")):
+        formats[look].setForeground(theme.colour(ink))
+    formats[Look.REMOVED].setFontStrikeOut(True)
+    formats[Look.STRONG].setFontWeight(QFont.Weight.DemiBold)
+    return formats
+
+
+def _with_fragile_apart(parts: Iterable[Part]) -> Iterator[Part]:
+    for part in parts:
+        yield from part if isinstance(part, str) and any(each in part for each in _FRAGILE) else [part]
+
+
+def _unpacked(packed: str) -> Part:
+    part = json.loads(packed)
+    return part if isinstance(part, str) else Tag(TagKind(part[0]), *part[1:])
+
+
+def _chip_format(document: QTextDocument, part: Part) -> QTextImageFormat:
+    if isinstance(part, str):
+        caption, point = _FRAGILE[part], 0
+    else:
+        caption = f"{part.number}↵" if part.kind is TagKind.BREAK and "tab" not in part.label else str(part.number)
+        is_mirrored = document.defaultTextOption().textDirection() is Qt.LayoutDirection.RightToLeft
+        point = {TagKind.OPEN: 1, TagKind.CLOSE: -1}.get(part.kind, 0) * (-1 if is_mirrored else 1)
+    ratio = max(screen.devicePixelRatio() for screen in QGuiApplication.screens())
+    image = _chip(caption, point, document.defaultFont().pointSizeF(), ratio, theme.colours)
+    name = f"chip:{image.cacheKey()}"
+    document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
+    chip = QTextImageFormat()
+    chip.setName(name)
+    chip.setWidth(image.width() / ratio)
+    chip.setHeight(image.height() / ratio)
+    chip.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)
+    chip.setProperty(_PART, json.dumps(part))
+    if isinstance(part, Tag):
+        chip.setToolTip(part.label)
+    return chip
+
+
+@lru_cache(512)
+def _chip(caption: str, point: int, size: float, ratio: float, colours: Colours) -> QImage:
+    """The two ends of a pair point at the words between them."""
+    font = QGuiApplication.font()
+    font.setPointSizeF(size * 0.72)
+    font.setBold(True)
+    metrics = QFontMetricsF(font)
+    height = round(metrics.height()) + 1
+    tip = height * 0.3 * abs(point)
+    width = round(metrics.horizontalAdvance(caption) + height * 0.5 + tip) + 2
+    image = QImage(round(width * ratio), round(height * ratio), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    box = QRectF(1.5, 0.5, width - 3, height - 1)
+    body = box.adjusted(tip * (point < 0), 0, -tip * (point > 0), 0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(theme.colour("tag", 0.55))
+        painter.setBrush(theme.colour("tag", 0.14))
+        left, right = QPointF(box.left(), height / 2), QPointF(box.right(), height / 2)
+        if point:
+            outline = [body.topLeft(), body.topRight(), right, body.bottomRight(), body.bottomLeft(), left]
+            painter.drawPolygon(QPolygonF(outline))
+        else:
+            painter.drawRoundedRect(box, 3, 3)
+        painter.setFont(font)
+        painter.setPen(theme.colour("tag"))
+        painter.drawText(body.translated(point, 0), Qt.AlignmentFlag.AlignCenter, caption)
+    return image

@@ -1,0 +1,182 @@
+"""Small parts that every screen is made of. None of them ever reads its text as markup."""
+
+import html
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from dragoman.gui.theme import theme
+
+Value = TypeVar("Value")
+Item = QWidget | QLayout | None  # None takes up the spare room
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    made = QLabel(textFormat=Qt.TextFormat.PlainText, text=text, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def yielding(widget: QLabel) -> QLabel:
+    """A long text is cut off, and does not widen the window."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so it is always given markup that stands for the text."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def button(text: str, on_click: Callable[[], object], role: str = "", icon: str = "") -> QPushButton:
+    made = QPushButton(f" {text}" if icon else text, autoDefault=False)
+    made.setProperty("role", role)
+    made.clicked.connect(_guarded(made, on_click))
+    if icon:
+        theme.adorn(made, icon)
+    return made
+
+
+def tool(icon: str, name: str, on_click: Callable[[], object], *, checkable: bool = False) -> QToolButton:
+    made = QToolButton()
+    made.setToolTip(name)
+    made.setAccessibleName(name)
+    made.setCheckable(checkable)
+    made.setIconSize(QSize(18, 18))
+    made.clicked.connect(_guarded(made, on_click))
+    theme.adorn(made, icon)
+    return made
+
+
+def field(name: str, text: str = "", hint: str = "") -> QLineEdit:
+    made = QLineEdit(text, placeholderText=hint)
+    made.setAccessibleName(name)
+    return made
+
+
+def text_box(name: str, text: str = "") -> QPlainTextEdit:
+    made = QPlainTextEdit(text, tabChangesFocus=True)
+    made.setAccessibleName(name)
+    return made
+
+
+def tick(text: str, checked: bool = False) -> QCheckBox:
+    made = QCheckBox(text.replace("&", "&&"))
+    made.setChecked(checked)
+    return made
+
+
+def progress_bar(name: str, width: int) -> QProgressBar:
+    made = QProgressBar(textVisible=False, maximum=1000)
+    made.setAccessibleName(name)
+    made.setFixedWidth(width)
+    return made
+
+
+def timer(parent: QWidget, milliseconds: int, then: Callable[[], object]) -> QTimer:
+    made = QTimer(parent, singleShot=True, interval=milliseconds)
+    made.timeout.connect(_guarded(parent, then))
+    return made
+
+
+def pop_up(owner: QWidget, place: QPoint, *groups: Sequence[tuple[str, Callable[[], object]] | QAction]) -> QMenu:
+    """A menu with its first entry chosen, so that Enter takes it."""
+    menu = QMenu(owner)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for group in groups:
+        menu.addSeparator()
+        for entry in group:
+            if isinstance(entry, QAction):
+                menu.addAction(entry)
+            else:
+                menu.addAction(entry[0].replace("&", "&&"), _guarded(owner, entry[1]))
+    menu.popup(place)
+    if first := next((action for action in menu.actions() if not action.isSeparator()), None):
+        menu.setActiveAction(first)
+    return menu
+
+
+def row(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, margin, spacing)
+
+
+def column(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, margin, spacing)
+
+
+def form(*lines: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    made = QFormLayout(horizontalSpacing=14, verticalSpacing=9)
+    made.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, item in lines:
+        made.addRow(name, item)
+    return made
+
+
+def page(layout: QLayout, name: str = "") -> QWidget:
+    made = QWidget()
+    made.setObjectName(name)
+    made.setLayout(layout)
+    return made
+
+
+class Choice(QComboBox, Generic[Value]):
+    """One of some values. They are kept here, as Qt would turn enums and tuples into strings and lists."""
+
+    def __init__(self, name: str, options: Mapping[Value, str], chosen: Value | None = None) -> None:
+        super().__init__(maxVisibleItems=20)
+        self.setAccessibleName(name)
+        self._values: list[Value] = []
+        self.offer(options, chosen)
+
+    def offer(self, options: Mapping[Value, str], chosen: Value | None = None) -> None:
+        self.blockSignals(True)
+        self.clear()
+        self._values = list(options)
+        self.addItems(list(options.values()))
+        self.choose(chosen)
+        self.blockSignals(False)
+
+    def choose(self, value: Value | None) -> None:
+        self.setCurrentIndex(next((at for at, each in enumerate(self._values) if each == value), 0))
+
+    @property
+    def value(self) -> Value:
+        return self._values[self.currentIndex()]
+
+
+def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: int, spacing: int) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def _guarded(widget: QWidget, action: Callable[[], object]) -> Callable[[], None]:
+    from dragoman.gui.messages import guarded
+
+    return guarded(widget, action)

@@ -1,0 +1,217 @@
+"""The main window: the start screen or one project, and what can be done from either."""
+
+import gc
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
+
+from dragoman.gui.actions import Action, Owner
+from dragoman.gui.background.jobs import JobBar
+from dragoman.gui.desk import Desk
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.messages import Banner, telling_failures
+from dragoman.gui.start import StartScreen
+from dragoman.gui.theme import DARK, TEXT_SIZES, theme
+from dragoman.gui.widgets import column, page, timer
+from dragoman.library.settings import set_setting, setting
+
+if TYPE_CHECKING:
+    from dragoman.gui.workbench import Workbench
+
+_HOUR = 3_600_000
+# Imported while the translator looks at the start screen, so that nothing waits for them later.
+_NEEDED_SOON = ("workbench", "dialogs.new_project", "dialogs.drafting", "dialogs.delivery", "dialogs.terms")
+
+
+class Window(QMainWindow):
+    ONCE = Qt.ConnectionType.SingleShotConnection
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Dragoman")
+        self.setAcceptDrops(True)
+        self.banner, self.job_bar = Banner(), JobBar()
+        self.desk = Desk(self, Keymap(self, self._run))
+        self.workbench: Workbench | None = None
+        self.start = StartScreen(self.desk)
+        self.start.chosen.connect(self.open_project)
+        self._is_leaving = False
+        self._settling = timer(self, 20, self._settle)
+        self.start.listed.connect(lambda: self._settling.start(), self.ONCE)
+        self._backing_up = timer(self, 20_000, self._back_up)
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.start)
+        self.setCentralWidget(page(column(self._screens, self.banner, spacing=0)))
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().addPermanentWidget(self.job_bar)
+        self.statusBar().setMinimumHeight(33)
+        self.desk.keymap.enable(has_project=False)
+        if not self.restoreGeometry(QByteArray.fromBase64(setting("window", "").encode())):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+
+    def open_project(self, project_id: int) -> "Workbench | None":
+        from dragoman.gui.workbench import Workbench
+
+        with telling_failures(self):
+            if self._put_project_away():
+                theme.load_icons()
+                self.workbench = Workbench(self.desk, project_id, self)
+                self._screens.addWidget(self.workbench)
+                self._screens.setCurrentWidget(self.workbench)
+                self.statusBar().insertWidget(0, self.workbench.status, 1)
+                self.desk.keymap.enable(has_project=True)
+                self.workbench.begin()
+        return self.workbench
+
+    def close_project(self) -> None:
+        if self._put_project_away():
+            self.banner.clear()
+
+    def take_files(self, paths: Sequence[Path]) -> None:
+        """What was dropped, chosen or named on the command line."""
+        from dragoman.gui.dialogs.new_project import NewProject
+
+        if paths:
+            NewProject(self, self.desk, paths).open()
+
+    def open_files(self) -> None:
+        from dragoman.gui.dialogs.files import choose_documents
+
+        self.take_files(choose_documents(self))
+
+    def open_folder(self) -> None:
+        from dragoman.gui.dialogs.files import choose_folder
+
+        self.take_files([folder] if (folder := choose_folder(self, "Translate a folder")) else [])
+
+    def show_memories(self) -> None:
+        from dragoman.gui.dialogs.memories import Memories
+
+        self._manage(Memories(self, self.desk))
+
+    def show_glossaries(self) -> None:
+        from dragoman.gui.dialogs.glossaries import Glossaries
+
+        self._manage(Glossaries(self, self.desk))
+
+    def show_models(self) -> None:
+        from dragoman.gui.dialogs.models import Models
+
+        self._manage(Models(self, self.desk, self.workbench.session.project.job if self.workbench else None))
+
+    def show_backups(self) -> None:
+        from dragoman.gui.dialogs.backups import Backups
+
+        Backups(self, self.desk).open()
+
+    def show_settings(self, tab: str = "General") -> None:
+        from dragoman.gui.dialogs.settings import Settings
+
+        self._manage(Settings(self, self.desk, tab))
+
+    def show_shortcuts(self) -> None:
+        self.show_settings("Shortcuts")
+
+    def show_palette(self) -> None:
+        from dragoman.gui.dialogs.palette import Palette
+
+        Palette(self, self.desk.keymap).show()
+
+    def take_offer(self) -> None:
+        self.banner.take_offer()
+
+    def stop_jobs(self) -> None:
+        for job in self.desk.jobs.running:
+            job.stop()
+
+    def larger_text(self, by: int = 1) -> None:
+        if (size := theme.text_font.pointSize() + by) in TEXT_SIZES:
+            set_setting("text size", size)
+            theme.apply()
+
+    def smaller_text(self) -> None:
+        self.larger_text(-1)
+
+    def switch_theme(self) -> None:
+        set_setting("theme", "light" if theme.colours is DARK else "dark")
+        theme.apply()
+
+    def leave(self) -> None:
+        """Close without asking about running jobs."""
+        self._is_leaving = True
+        QTimer.singleShot(0, self, self.close)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.acceptProposedAction()
+        with telling_failures(self):
+            (self.workbench.project if self.workbench else self).take_files(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._is_leaving and (titles := [job.title for job in self.desk.jobs.running if job.title]):
+            from dragoman.gui.dialogs.base import ask
+
+            event.ignore()
+            question = f"{titles[0]} has not finished. What it has saved so far is kept."
+            ask(self, "Quit now?", question, "Quit", self.leave)
+        elif self._put_project_away():
+            with telling_failures(self):
+                set_setting("window", bytes(self.saveGeometry().toBase64().data()).decode())
+            self._settling.stop()
+            self._backing_up.stop()
+            self.desk.clear()
+        else:
+            event.ignore()
+
+    def _run(self, action: Action) -> None:
+        owner: object = self
+        if self.workbench and action.owner is not Owner.WINDOW:
+            owner = self.workbench.owners[action.owner]
+        getattr(owner, action.method)(*filter(None, [action.number]))
+
+    def _manage(self, dialog: QDialog) -> None:
+        if self.workbench:
+            self.workbench.session.save()
+            dialog.finished.connect(self.workbench.take_up_settings)
+        dialog.open()
+
+    def _put_project_away(self) -> bool:
+        """False while typing cannot be saved."""
+        if self.workbench:
+            if not self.workbench.finish():
+                return False
+            self._screens.removeWidget(self.workbench)
+            self.statusBar().removeWidget(self.workbench.status)
+            self.workbench.status.deleteLater()
+            self.workbench.deleteLater()
+            self.workbench = None
+            self.desk.keymap.enable(has_project=False)
+            self.setWindowTitle("Dragoman")
+        return True
+
+    def _settle(self) -> None:
+        theme.load_icons()
+        self._backing_up.start()
+        self.desk.reader.ask(self, "imports", lambda _: _import_ahead(), lambda _: None)
+
+    def _back_up(self) -> None:
+        from dragoman.gui.background import tasks
+
+        self._backing_up.start(_HOUR)
+        self.desk.jobs.start(self, "", tasks.Call("dragoman.library.backups:back_up_if_due"), shown=False)
+
+
+def _import_ahead() -> None:
+    for name in _NEEDED_SOON:
+        import_module(f"dragoman.gui.{name}")
+    # Modules never go, and walking through them all would make each full collection a stall.
+    gc.freeze()

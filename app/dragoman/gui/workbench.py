@@ -1,0 +1,190 @@
+"""One open project: the grid with its bars and panels, and the helpers that serve them."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QToolButton, QWidget
+
+from dragoman.gui.actions import ACTIONS, Owner
+from dragoman.gui.background.lanes import Helper
+from dragoman.gui.desk import Desk
+from dragoman.gui.editor.commands import EditorCommands
+from dragoman.gui.editor.drafts import Drafts
+from dragoman.gui.editor.filter_bar import FilterBar
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.editor.heat import HeatStrip
+from dragoman.gui.editor.model import Segments
+from dragoman.gui.editor.proofing import Proofing
+from dragoman.gui.editor.session import Session
+from dragoman.gui.editor.status import StatusLine
+from dragoman.gui.messages import Offer, guarded, telling_failures
+from dragoman.gui.panels.docks import Panels
+from dragoman.gui.project_commands import ProjectCommands
+from dragoman.gui.widgets import column, page, row
+from dragoman.library.settings import set_setting, setting
+from dragoman.projects.editing import editable
+from dragoman.projects.resources import attached_glossaries, attached_memories
+from dragoman.projects.segments import Row
+from dragoman_models.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.gui.background.errands import Errand
+    from dragoman.gui.window import Window
+
+Result = TypeVar("Result")
+# Groups of actions; those with a caption show it beside their icon.
+_TOOLS: list[dict[str, str]] = [
+    {"close_project": "Projects"},
+    {"confirm": "Confirm", "undo": "", "redo": ""},
+    dict.fromkeys(("copy_source", "insert_tag", "split", "merge", "toggle_lock", "comment"), ""),
+    dict.fromkeys(("add_term", "concordance", "replace", "next_risky", "toggle_reading"), ""),
+    {"project_resources": "Resources", "project_settings": "Brief", "analyse": "Analysis"},
+    {"pretranslate": "Pre-translate", "deliver": "Deliver"},
+]
+_PLACES_KEPT = 50
+
+
+class Workbench(QMainWindow):
+    def __init__(self, desk: Desk, project_id: int, window: "Window") -> None:
+        super().__init__(window, Qt.WindowType.Widget)
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.desk, self.banner, self.main = desk, window.banner, window
+        self.session = Session(self, desk.library, project_id)
+        self._is_held = False
+        self._served = self._resources()
+        self.lookups = self._start_lookups()
+        segments = Segments(self.session)
+        self.grid = Grid(segments, desk.keymap)
+        self.filter_bar, self.heat = FilterBar(segments, desk.reader), HeatStrip(self.grid)
+        self.project, self.editor = ProjectCommands(self), EditorCommands(self)
+        self.status, self.panels = StatusLine(self), Panels(self)
+        self.drafts, self.proofing = Drafts(self), Proofing(self)
+        self.owners = {Owner.PROJECT: self.project, Owner.EDITOR: self.editor, Owner.PANELS: self.panels}
+        self.setCentralWidget(page(column(self.filter_bar, row(self.grid, self.heat, spacing=0), spacing=0)))
+        self._add_tools()
+        self.session.relaid.connect(self._take_up_layout)
+        QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self.guarded(self._escape))
+
+    def begin(self) -> None:
+        """Where the translator left off."""
+        self.panels.restore()
+        self._take_up_layout()
+        left_at = setting("places", dict[str, int]()).get(self.session.project.uid, 0)
+        self.grid.segments.show_only(self.grid.segments.filter, None)
+        self.grid.go(self.grid.segments.all.places.get(left_at, 0))
+        self.grid.setFocus()
+        if self.session.project.instructions or any(each.warnings for each in self.session.documents.values()):
+            self.panels.show_documents(focus=False)
+
+    def finish(self) -> bool:
+        """False while typing cannot be saved."""
+        self.session.end_typing()
+        if self.session.unsaved:
+            self.banner.say("Closing now would lose it", Offer("Give that typing up", self._give_up), failure=True)
+            return False
+        with telling_failures(self):
+            self.panels.comments.keep()
+            self.panels.remember()
+            if current := self.grid.current:
+                places = {self.session.project.uid: current.id}
+                places = places | setting("places", dict[str, int]()) | places
+                set_setting("places", dict(list(places.items())[:_PLACES_KEPT]))
+        for part in (self.session, self.lookups, self.drafts, self.proofing):
+            part.close()
+        return True
+
+    def current(self) -> Row:
+        if current := self.grid.current:
+            return current
+        raise DragomanError("No segment is shown")
+
+    def editable(self) -> Row:
+        self.check_free()
+        return editable(self.current())
+
+    def check_free(self) -> None:
+        if self._is_held:
+            raise DragomanError("The segments are being changed. Wait for that to end, or stop it.")
+
+    def jump(self, segment_id: int) -> None:
+        if segment_id not in self.grid.segments.shown.places:
+            self.filter_bar.clear()
+        self.grid.go(self.grid.segments.shown.places.get(segment_id, self.grid.at))
+        self.grid.setFocus()
+
+    def hint(self, text: str) -> None:
+        self.status.hint(text)
+
+    def guarded(self, action: Callable[[], object]) -> Callable[[], None]:
+        return guarded(self, action)
+
+    def rewrite(self, title: str, task: Callable[["Errand"], Result], then: Callable[[Result], object]) -> None:
+        """A job that changes many segments at once, during which none can be edited."""
+        self.check_free()
+        self.session.end_typing()
+        self._hold(True)
+        self.desk.jobs.start(self, title, task, then, always=lambda: self._hold(False))
+
+    def take_up_settings(self) -> None:
+        """The helpers start afresh with the project's and the user's settings as they are now."""
+        self._served = self._resources()
+        self.lookups.close()
+        self.lookups = self._start_lookups()
+        self.drafts.restart()
+        self.proofing.restart()
+        self.panels.look_up()
+        self.status.show_settings()
+
+    def _hold(self, is_held: bool) -> None:
+        self._is_held = is_held
+        self.desk.keymap.enable(has_project=not is_held)
+        self.grid.hold(is_held)
+        self.session.catch_up()
+
+    def _start_lookups(self) -> Helper:
+        return Helper("dragoman.gui.background.lookups:Lookups", self.session.project.id)
+
+    def _resources(self) -> object:
+        library, project = self.session.library, self.session.project
+        return project.job, attached_memories(library, project.id), attached_glossaries(library, project.id)
+
+    def _take_up_layout(self) -> None:
+        self.window().setWindowTitle(f"{self.session.project.name} – Dragoman")
+        if self._served == self._resources():
+            self.status.show_settings()
+        else:
+            self.take_up_settings()
+
+    def _escape(self) -> None:
+        """One step back towards plain typing."""
+        if not self.grid.isAncestorOf(self.window().focusWidget() or self):
+            self.grid.setFocus()
+        elif self.banner.isVisible():
+            self.banner.clear()
+        else:
+            self.editor.clear_filter()
+
+    def _give_up(self) -> None:
+        self.session.unsaved.clear()
+        self.main.close_project()
+
+    def _add_tools(self) -> None:
+        bar = self.addToolBar("Tools")
+        bar.setObjectName("Tools")
+        bar.setMovable(False)
+        bar.setIconSize(QSize(18, 18))
+        for at, group in enumerate(_TOOLS):
+            if at == len(_TOOLS) - 2:
+                gap = QWidget()
+                gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+                bar.addWidget(gap)
+            elif at:
+                bar.addSeparator()
+            for name, caption in group.items():
+                action = self.desk.keymap.actions[name]
+                action.setIconText(f" {caption}" if caption else ACTIONS[name].title)
+                bar.addAction(action)
+                if caption and isinstance(button := bar.widgetForAction(action), QToolButton):
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
