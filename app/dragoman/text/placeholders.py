@@ -1,5 +1,6 @@
 """Stretches of plain text that must reach the target as they are: variables, addresses, paths and code."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -39,12 +40,15 @@ _PLACEHOLDER = regex.compile(
       | (?<!\d)%(?:[A-Z_]{{2,}}%|L?[1-9](?!\d))
       | \{{\{{[^{{}}\n]{{1,80}}\}}\}}
       | [$%\#]?\{{(?:[\w.:!,\#<>^+$\[\]-]{{0,60}}|\w+,\ ?\w+(?:,\ ?[^{{}}]{{1,30}})?)\}}
+      | \$t\([\w.:-]{{1,80}}(?:,\ ?\{{[^()\n]{{0,120}}\}})?\)
       | (?<!\w)\$[A-Za-z_]\w+
     )
   | (?P<markup>
         </?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+=(?:"[^"<>]*"|'[^'<>]*'))*\s*/?>
       | &(?:[a-zA-Z]{{2,8}}|\#\d+|\#x[0-9a-fA-F]+);
       | \\[nrt]
+      | \[(?:/[a-z][\w-]*|[a-z]+_[\w-]+|[a-z][\w-]*(?:\s+[\w-]+=(?:"[^"\[\]]*"|'[^'\[\]]*'|[\w.-]+))+\s*/?)\]
+      | \[(?P<shortcode>[a-z][\w-]*)\](?=.{{0,500}}\[/(?P=shortcode)\])
     )
   | (?P<code>
         ``[^`\n]{{1,200}}``|`[^`'\n]{{1,200}}`
@@ -58,7 +62,7 @@ _PLACEHOLDER = regex.compile(
     regex.VERBOSE,
 )
 # Most sentences hold none of these, and this test is far quicker than the search.
-_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_]|--|\.[a-zA-Z]")
+_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=]|--|\.[a-zA-Z]")
 
 
 def find_placeholders(plain: str) -> list[Placeholder]:
@@ -68,6 +72,15 @@ def find_placeholders(plain: str) -> list[Placeholder]:
         Placeholder(*found.span(), found[0], PlaceholderKind(found.lastgroup or ""))
         for found in _PLACEHOLDER.finditer(plain)
     ]
+
+
+def without_placeholders(plain: str, placeholders: Iterable[Placeholder] | None = None) -> str:
+    """Each is blanked out with U+FFFC, so that offsets still hold."""
+    pieces, position = [], 0
+    for start, end, _, _ in find_placeholders(plain) if placeholders is None else placeholders:
+        pieces += plain[position:start], "\ufffc" * (end - start)
+        position = end
+    return "".join(pieces) + plain[position:]
 
 
 _CODE = regex.compile(r"(?<![\w.,-])[A-Z0-9]++(?:[-/.][A-Z0-9]++){0,7}+(?!\w)")

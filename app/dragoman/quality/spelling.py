@@ -1,0 +1,159 @@
+"""Spelling, by a Hunspell dictionary and the translator's own word list."""
+
+import threading
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+import regex
+
+from dragoman.library.settings import set_setting, setting
+from dragoman.quality.dictionaries import Dictionary, dictionary_for
+from dragoman.quality.dictionary_downloads import download_for
+from dragoman.text.placeholders import without_placeholders
+from dragoman.text.words import UNSPACED, Word
+from dragoman_engines.contract import Priority
+from dragoman_engines.worker import Worker
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import base_language, language_name, script_of
+
+_LETTERS = rf"[[\w\u00ad]--[{UNSPACED}]]+"
+# The dot of Catalan l·l, Hebrew's geresh, and the colon or star of German Leser:innen join a word too.
+_WORD = regex.compile(rf"{_LETTERS}(?:(?:['’·׳״‑-]|[:*](?=in))(?=\w){_LETTERS})*", regex.VERSION1)
+_PIECE = regex.compile(r"[^-‑'’:*]+")
+# Codes, acronyms and names such as iPhone, which no dictionary has.
+_NO_WORD = regex.compile(r"[\d_]|\p{Ll}\p{Lu}|^\p{Lu}{2,5}\p{Ll}?$|^.$|.{61}")
+_ENDINGS = {"in", "innen", "ll", "re", "ve"}
+
+
+def personal_words(language: str) -> list[str]:
+    return [word for word in setting(_list_name(language), list[object]()) if isinstance(word, str)]
+
+
+def learn_words(language: str, words: Iterable[str]) -> None:
+    """A word in lower case is then right with capitals too."""
+    set_setting(_list_name(language), sorted({*personal_words(language), *map(_tidy, words)} - {""}))
+
+
+def forget_words(language: str, words: Iterable[str]) -> None:
+    set_setting(_list_name(language), sorted(set(personal_words(language)) - set(map(_tidy, words))) or None)
+
+
+def open_speller(language: str) -> "Speller | None":
+    """None where there is no dictionary, which a front shows as 'not checked'."""
+    dictionary = dictionary_for(language)
+    return Speller(language, dictionary) if dictionary else None
+
+
+def not_checked(language: str) -> str:
+    way_on = f"dragoman spelling install {language}" if download_for(language) else "dragoman spelling add PATH"
+    return f"Spelling is not checked: there is no dictionary for {language_name(language)}. Use: {way_on}"
+
+
+class Speller:
+    """The dictionary is in a process of its own, which starts with the first new word. Any thread may call."""
+
+    def __init__(self, language: str, dictionary: Dictionary) -> None:
+        self.language, self.dictionary = language, dictionary
+        self._script = regex.compile(rf"\p{{Script={script_of(language).replace('Kore', 'Hang')}}}")
+        self._known: dict[str, bool] = {}
+        self._worker: Worker | None = None
+        self._lock = threading.Lock()
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Read the personal word list again."""
+        self._personal = frozenset(personal_words(self.language))
+
+    def learn(self, word: str) -> None:
+        learn_words(self.language, [word])
+        self.refresh()
+
+    def misspelt(self, plain: str, source: str = "") -> list[Word]:
+        """Names and other words that the source has too are left alone. It waits for words not seen before."""
+        words = list(self._words(plain))
+        self._look_up((form for word in words for form in _forms(word, plain)), Priority.CURRENT)
+        doubtful = [word for word in words if not self._is_right(word, plain)]
+        if not doubtful:
+            return []
+        # The dictionary may lack the whole and know its parts: Paris-Nice, l'Élysée, Ankara'da.
+        copied = set(regex.findall(r"\w+", source.casefold()))
+        pieces = [piece for word in doubtful for piece in self._pieces(word) if not _is_copied(piece.text, copied)]
+        self._look_up((form for piece in pieces for form in _forms(piece, plain)), Priority.CURRENT)
+        return [piece for piece in pieces if not self._is_right(piece, plain)]
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Look up the words of many texts in one go, which is far quicker than text by text."""
+        forms = (form for plain in texts for word in self._words(plain) for form in _forms(word, plain))
+        self._look_up(forms, Priority.BATCH)
+
+    def suggestions(self, word: str, limit: int = 6) -> list[str]:
+        """The likeliest first. It takes up to about two seconds."""
+        found = self._ask("suggestions", _tidy(word), limit, priority=Priority.CURRENT)
+        return [text.replace("'", "’") if "’" in word else text for text in found]
+
+    def close(self) -> None:
+        with self._lock:
+            if self._worker:
+                self._worker.close()
+            self._worker = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _words(self, plain: str) -> Iterator[Word]:
+        for found in _WORD.finditer(without_placeholders(plain)):
+            if self._is_checkable(found[0]) or not found[0].isalnum():
+                yield Word(*found.span(), found[0])
+
+    def _pieces(self, word: Word) -> Iterator[Word]:
+        for found in _PIECE.finditer(word.text):
+            is_ending = found.start() > 0 and word.text[found.start() - 1] in "'’:*"
+            if self._is_checkable(found[0]) and not (is_ending and (found[0] in _ENDINGS or word.text[0].isupper())):
+                yield Word(word.start + found.start(), word.start + found.end(), found[0])
+
+    def _is_checkable(self, word: str) -> bool:
+        return not _NO_WORD.search(word) and self._script.search(word) is not None
+
+    def _is_right(self, word: Word, plain: str) -> bool:
+        return any(
+            self._known[form] or not self._personal.isdisjoint((form, form.lower(), form.capitalize() * form.isupper()))
+            for form in _forms(word, plain)
+        )
+
+    def _look_up(self, forms: Iterable[str], priority: Priority) -> None:
+        if new := list({form for form in forms if form not in self._known}):
+            unknown = set(self._ask("unknown", new, priority=priority))
+            self._known |= {form: form not in unknown for form in new}
+
+    def _ask(self, method: str, *arguments: object, priority: Priority) -> list[str]:
+        with self._lock:
+            worker = self._worker = self._worker or self.dictionary.start()
+        try:
+            return list(worker.stream(method, *arguments, priority=priority))
+        except DragomanError as error:
+            raise DragomanError(f"{self.dictionary.path}: {error}") from error
+
+
+def _forms(word: Word, plain: str) -> list[str]:
+    """Dictionaries hold an abbreviation with its stop, and the start of a compound with its hyphen."""
+    form, after = _tidy(word.text), plain[word.end : word.end + 1]
+    return [form, form + after] if after in (".", "-") else [form]
+
+
+def _is_copied(word: str, source_words: set[str]) -> bool:
+    """A name may take an ending: Londons, Londynie."""
+    folded = word.casefold()
+    endings = range(1, 4) if word[0].isupper() else ()
+    return folded in source_words or any(len(folded) - size > 3 and folded[:-size] in source_words for size in endings)
+
+
+def _tidy(word: str) -> str:
+    return unicodedata.normalize("NFC", word.strip()).replace("\u00ad", "").replace("’", "'").replace("‑", "-")
+
+
+def _list_name(language: str) -> str:
+    return f"words.{base_language(language)}"
