@@ -18,6 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import psutil
 from sacrebleu import corpus_chrf
 
 from benchmarks.figures import Figure, show
@@ -47,7 +48,7 @@ class Sample(NamedTuple):
     reference: str
 
 
-def measure(each: int = 20) -> Iterator[Figure]:
+def measure(each: int = 15) -> Iterator[Figure]:
     from llama_cpp import Llama
 
     samples = [sample for name in SETS for sample in matched(name)[:each]]
@@ -58,13 +59,14 @@ def measure(each: int = 20) -> Iterator[Figure]:
         warm_up = Request("The weather is fine today, and we are going out.", "en", "fr")
         list(engine.translate([warm_up]))
         one_at_a_time(peer, warm_up)
-        started = time.perf_counter()
+        worker = psutil.Process(engine.worker.pid)
+        started, worked = time.perf_counter(), sum(worker.cpu_times()[:2])
         for index, candidates in engine.translate([sample.request for sample in samples]):
             ours[index] = candidates[0].text
-        our_seconds = time.perf_counter() - started
-    started = time.perf_counter()
+        our_seconds, our_work = time.perf_counter() - started, sum(worker.cpu_times()[:2]) - worked
+    started, worked = time.perf_counter(), time.process_time()
     theirs = [one_at_a_time(peer, sample.request) for sample in samples]
-    their_seconds = time.perf_counter() - started
+    their_seconds, their_work = time.perf_counter() - started, time.process_time() - worked
     matches = [sample.request.examples[0].target for sample in samples]
 
     def chrf(texts: list[str], kept: list[int] | None = None) -> float:
@@ -74,14 +76,19 @@ def measure(each: int = 20) -> Iterator[Figure]:
     yield Figure(f"LLM engine, {len(samples)} segments with fuzzy matches", len(samples) / our_seconds, "seg/s")
     yield Figure("llama-cpp-python, three matches, one prompt at a time", len(samples) / their_seconds, "seg/s")
     yield Figure("LLM engine's speed over llama-cpp-python's", their_seconds / our_seconds, "times", at_least=3)
+    yield Figure("  the same, by processor time", their_work / our_work, "times")
     yield Figure("LLM engine's chrF", chrf(ours), "chrF")
     yield Figure("LLM engine's chrF over llama-cpp-python's", chrf(ours) - chrf(theirs), "chrF", at_least=-0.5)
     yield Figure("LLM engine's chrF over the best match as it is", chrf(ours) - chrf(matches), "chrF", at_least=5)
+    mended = [text or match for text, match in zip(ours, matches, strict=True)]
+    yield Figure("  the same, with the match in place of a rejected reply", chrf(mended) - chrf(matches), "chrF")
     groups = {f"{band[0]}-{band[-1]}%": [sample.score in band for sample in samples] for band in BANDS}
     groups |= {name: [sample.set_name == name for sample in samples] for name in SETS}
     for name, belongs in groups.items():
         if kept := [at for at, member in enumerate(belongs) if member]:
             yield Figure(f"  {name}, {len(kept)} segments", chrf(ours, kept) - chrf(matches, kept), "chrF")
+    copies = sum(text == match for text, match in zip(ours, matches, strict=True))
+    yield Figure("Replies that are the match unchanged", copies, "segments")
     yield Figure("Replies rejected", ours.count(""), "segments")
 
 

@@ -98,7 +98,7 @@ def choose_llm(
     """The LLM that was named, installed if need be, or else the best installed one for the pair."""
     if named := [name for name in wanted if kind_of(name) is Kind.LLM]:
         return _obtain(named[0], (source, target), trial, progress, notify)
-    usable = [model for model in _known(Kind.LLM) if isinstance(model, InstalledModel)]
+    usable = [model for model in _known(Kind.LLM) if isinstance(model, InstalledModel) and hardware.can_run_llms()]
     return next((model.checked() for model in usable if _speaks(model, source, target)), None)
 
 

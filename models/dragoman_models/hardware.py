@@ -6,10 +6,13 @@ import shutil
 import subprocess
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+
+from dragoman_models.errors import DragomanError
 
 _SYSTEM = Path("/")
 
@@ -59,6 +62,15 @@ def gpus() -> list[Gpu]:
         names = [name.strip() for name in visible.split(",") if name.strip()]
         rows = [row for name in names for row in rows if row[0] == name or row[1].startswith(name)]
     return [Gpu(name, int(total) << 20, int(free) << 20) for _, _, name, total, free in rows]
+
+
+def can_run_llms() -> bool:
+    return find_spec("llama_cpp") is not None
+
+
+def require_llama() -> None:
+    if not can_run_llms():
+        raise DragomanError("Running an LLM needs llama-cpp-python, which comes with Dragoman's extra 'llm'.")
 
 
 def _limits(name: str, controller: str = "") -> list[str]:

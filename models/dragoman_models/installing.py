@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from dragoman_models import layouts
 from dragoman_models.catalogue import ENCODER, Entry, Kind, Model, catalogue, find_entry
 from dragoman_models.errors import DragomanError
+from dragoman_models.hardware import require_llama
 from dragoman_models.installed import (
     DESCRIPTION,
     InstalledModel,
@@ -36,6 +37,8 @@ if TYPE_CHECKING:
     from dragoman_models.hub import Offer
 
 _ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:\w[\w.-]*)?", re.ASCII)
+_LOCAL = "local/"
+_NOT_ON_THE_HUB = re.compile(rf"^{_LOCAL}|--|\.\.|[.-](/|:|$)|\.(git|gguf|argosmodel)$|[^/:]{{97}}")
 _MAX_PACKAGE_BYTES = 16 << 30
 _NOT_A_MODEL = "it is not a model: give a Hugging Face or CTranslate2 folder, an .argosmodel or a .gguf file"
 
@@ -44,7 +47,7 @@ def entry_for(name: str) -> Entry:
     """The catalogue's entry, or a bare one for any other repository on the Hub."""
     if entry := find_entry(name) or _entry_called(name):
         return entry
-    if not _ID.fullmatch(name) or re.search(r"--|\.\.|[.-](/|:|$)|\.(gguf|argosmodel)$", name) or len(name) > 96:
+    if not _ID.fullmatch(name) or _NOT_ON_THE_HUB.search(name):
         raise DragomanError(f"{name} is neither a model's ID nor a file or folder. See: dragoman models list")
     return Entry(id=name, kind=Kind.LLM if ":" in name or name.upper().endswith("GGUF") else Kind.NMT)
 
@@ -62,11 +65,17 @@ def install(
 ) -> InstalledModel:
     """Download the model unless it is there and every byte of it is as installed."""
     model = find_installed(name)
-    if model and not model.damage(thorough=True):
+    cause = model.damage(thorough=True) if model else ""
+    if model and not cause:
         return model
+    if model and model.id.startswith(_LOCAL):
+        raise model.damaged(cause)
+    entry = entry_for(model.id if model else name)
+    if entry.kind is Kind.LLM:
+        require_llama()  # before gigabytes are downloaded
     from dragoman_models import hub
 
-    return install_offer(hub.request(entry_for(model.id if model else name)), trial, progress, notify)
+    return install_offer(hub.request(entry), trial, progress, notify)
 
 
 def install_offer(offer: "Offer", trial: Trial | None, progress: Progress, notify: Notify) -> InstalledModel:
@@ -142,34 +151,43 @@ def identify(path: Path) -> Model:
 
 
 def _identity(path: Path) -> Model:
+    known = _recognised(path)
+    if known and known.kind is Kind.ENCODER:
+        return known  # there is only one
+    taken = {model.id.casefold() for model in installed_models() if model.origin != str(path) and not model.damage()}
+    local = _LOCAL + (re.sub(r"[^A-Za-z0-9_.]+", "-", _name_of(path)).strip("-.")[:80] or "model")
+    names = itertools.chain([known.id] if known else [], [local], (f"{local}-{n}" for n in itertools.count(2)))
+    model_id = next(name for name in names if name.casefold() not in taken)
+    kind = Kind.LLM if is_gguf(path) else Kind.NMT
+    return replace(known, id=model_id) if known else Model(id=model_id, kind=kind)
+
+
+def _recognised(path: Path) -> Model | None:
+    """The description that the files carry, or the catalogue's entry for them. Refuses what is no model."""
     if not path.exists():
         raise DragomanError("there is no such file or folder")
+    if (path / DESCRIPTION).is_file():
+        model = read_description(path)
+        if cause := model.damage(thorough=True) or ("" if _ID.fullmatch(model.id) else f"{DESCRIPTION} has changed"):
+            raise DragomanError(f"it is damaged: {cause}")
+        return model
     if is_gguf(path):
         with path.open("rb") as file:
             if file.read(4) != b"GGUF":
                 raise DragomanError("it is not a GGUF file")
-    elif path.is_dir() and not any(
-        (path / name).is_file() for name in ("config.json", "model.bin", "metadata.json", DESCRIPTION)
-    ):
+        entry = next((entry for entry in catalogue() if entry.files[:1] == (path.name,)), None)
+    elif path.is_dir() and not any((path / name).is_file() for name in ("config.json", "model.bin", "metadata.json")):
         raise DragomanError(_NOT_A_MODEL)
-    elif path.is_dir() and layouts.read_settings(path / "config.json").get("model_type") in ("bert", "xlm-roberta"):
-        return entry_for(ENCODER)
-    cached = re.search(r"models--(.+?)--(.+?)[/\\]snapshots[/\\]", str(path))
-    name = cached[2] if cached and path.is_dir() else path.stem if path.is_file() else path.name
-    known: Model | None = next((entry for entry in catalogue() if entry.files[:1] == (path.name,)), None)
-    known = known or (None if is_gguf(path) else _entry_called(name))
-    if (path / DESCRIPTION).is_file():
-        known = read_description(path)
-        if cause := known.damage(thorough=True) or ("" if _ID.fullmatch(known.id) else f"{DESCRIPTION} has changed"):
-            raise DragomanError(f"it is damaged: {cause}")
-        if known.kind is Kind.ENCODER:
-            return known
-    taken = {model.id.casefold() for model in installed_models() if model.origin != str(path) and not model.damage()}
-    local = "local/" + (re.sub(r"[^A-Za-z0-9_.]+", "-", name).strip("-.")[:80] or "model")
-    names = itertools.chain([known.id] if known else [], [local], (f"{local}-{n}" for n in itertools.count(2)))
-    model_id = next(name for name in names if name.casefold() not in taken)
-    kind = Kind.LLM if is_gguf(path) else Kind.NMT
-    return replace(known, id=model_id, revision="") if known else Model(id=model_id, kind=kind)
+    elif layouts.read_settings(path / "config.json").get("model_type") in ("bert", "xlm-roberta"):
+        entry = find_entry(ENCODER)
+    else:
+        entry = _entry_called(_name_of(path))
+    return entry and replace(entry, revision="")
+
+
+def _name_of(path: Path) -> str:
+    in_hub_cache = re.search(r"models--.+?--(.+?)[/\\]snapshots[/\\]", str(path))
+    return path.stem if path.is_file() else in_hub_cache[1] if in_hub_cache else path.name
 
 
 def _entry_called(name: str) -> Entry | None:

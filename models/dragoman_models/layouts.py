@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import langcodes
+
 from dragoman_models.catalogue import nearest
 from dragoman_models.errors import DragomanError
 from dragoman_models.installed import InstalledModel
@@ -121,8 +123,7 @@ def _can_ask(tag: str, tokens: dict[str, str]) -> bool:
 def _family(vocabulary: list[str]) -> tuple[str, dict[str, str]]:
     """The family, and the token that asks for each language."""
     for family, pattern in _LANGUAGE_TOKENS.items():
-        found = sorted(filter(None, map(pattern.fullmatch, vocabulary)), key=lambda token: -len(token[1]))
-        # Where two tokens stand for one language, the plainer comes last and wins.
+        found = sorted(filter(None, map(pattern.fullmatch, vocabulary)), key=lambda token: _precision(token[1]))
         tokens = {tag: token[0] for token in found for tag in _languages(token[1])}
         if tokens and (family == "marian" or {"en", "de"} <= tokens.keys()):
             return family, tokens
@@ -131,21 +132,24 @@ def _family(vocabulary: list[str]) -> tuple[str, dict[str, str]]:
     return "marian", {}
 
 
+def _precision(code: str) -> tuple[int, bool]:
+    """Of two tokens for one language, cmn_Hans is surer than cmn, and ara was trained on more than arb."""
+    return len(code), langcodes.tag_is_valid(code) and len(langcodes.standardize_tag(code)) == 2
+
+
 def _stated_languages(source: Path, argos: dict[str, Any], name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     tokeniser = read_settings(source / "tokenizer_config.json")
     named = re.search(r"(?:^|[-_/])([a-z]{2})[-_]([a-z]{2})(?:$|[-_.])", re.sub(r"opus[-_]mt|tc-big", "opus", name))
     stated = [
         (argos.get("from_code"), argos.get("to_code")),
         (tokeniser.get("source_lang"), tokeniser.get("target_lang")),
-        named.groups() if named else (None, None),
+        named.groups() if named and all(map(find_language, named.groups())) else (None, None),
     ]
     return next(((_languages(one), _languages(other)) for one, other in stated if _languages(one)), ((), ()))
 
 
 def _languages(codes: object) -> tuple[str, ...]:
     """The tags of a model's own codes, such as deu_Latn or ces+slk, without a script that goes without saying."""
-    import langcodes
-
     found = (find_language(_OWN_CODES.get(code, code)) for code in str(codes or "").split("+"))
     tags = [langcodes.get(tag) for tag in found if tag]
     usual = [langcodes.Language.make(language=tag.language).maximize().script for tag in tags]

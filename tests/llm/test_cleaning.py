@@ -58,6 +58,7 @@ def test_what_surrounds_a_translation_is_taken_off(reply):
         f"{TARGET} Dieser Satz ist eine höfliche Aufforderung, wie man sie oft in Hotels und in Büros lesen kann.",
         "Schließen Sie die T\ufffdr.",
         "Das Licht bleibt an.",
+        "Die Tür",
     ],
 )
 def test_what_is_no_translation_is_rejected(reply):
@@ -68,6 +69,7 @@ def test_what_is_no_translation_is_rejected(reply):
     ("source", "reply", "target"),
     [
         ("Translation: see page 4", "Übersetzung: siehe Seite 4", "de"),
+        ("The translation is ready – see page 4.", "Die Übersetzung ist fertig: siehe Seite 4.", "de"),
         ("Here is the translation:", "Hier ist die Übersetzung:", "de"),
         ("Note: keep it dry.", "Note : gardez-le au sec.", "fr"),
         ('"Stop."', "„Halt.“", "de"),
@@ -92,6 +94,8 @@ def test_remarks_are_told_from_a_translation_into_english():
     assert cleaned(f"Sure, I can do that.\n{target}", source, "en", "de") == target
     assert cleaned(f"{target} I hope this helps!", source, "en", "de") == target
     assert cleaned("I'm sorry, I can't assist with that.", source, "en", "de") == ""
+    assert cleaned("He speaks English: very well.", "Er spricht Englisch – sehr gut.", "en", "de").startswith("He")
+    assert cleaned("Okay, let's go.\nNote: informal.", "Gut, gehen wir.", "en", "de") == "Okay, let's go."
     assert cleaned("Sure, close it.", "Klar, mach zu.", "en", "de") == "Sure, close it."
     assert cleaned("I hope this helps!", "Ich hoffe, das hilft!", "en", "de") == "I hope this helps!"
 
@@ -103,6 +107,7 @@ def test_a_typed_prefix_stays_as_it_is():
 def test_a_reply_is_complete_after_its_own_lines_and_not_after_a_preamble():
     request = Request(SOURCE, "en", "de")
     assert not is_complete(request, "Here is the translation:\n\n")
+    assert not is_complete(request, "Sure, I can do that.\n")
     assert not is_complete(request, "<think>\nHm.\n")
     assert is_complete(request, f"Here is the translation:\n\n{TARGET}\n")
 

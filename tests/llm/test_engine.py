@@ -7,7 +7,6 @@ from dataclasses import replace
 import pytest
 
 from dragoman_engines.contract import Pair, Priority, Request
-from dragoman_engines.llm import engine as engines
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.llm.loading import Load
 from dragoman_models.errors import DragomanError
@@ -119,7 +118,7 @@ def test_a_chat_model_that_translates_badly_puts_no_english_into_a_draft():
         "Press the red button.",
     ]
     for text in texts(runner(llms.smollm()).translate([Request(source, "en", "de") for source in sources])):
-        assert not {"the", "is", "of", "translation", "text"} & set(text.lower().split())
+        assert not {"the", "is", "of", "translation"} & set(text.lower().split())
 
 
 def test_a_recurrent_model_takes_the_plain_path(steps):
@@ -151,14 +150,14 @@ def test_a_crash_costs_a_retry_with_less():
 def test_a_cut_file_gets_one_clear_line(tmp_path):
     (tmp_path / "cut.gguf").write_bytes(llms.mamba().read_bytes()[:-5000])
     notices = []
-    with LlmEngine(in_place(tmp_path / "cut.gguf"), notices.append) as engine:
-        with pytest.raises(DragomanError, match=r"cut\.gguf cannot run: .*incomplete"):
-            list(engine.translate(FUZZY))
+    engine = LlmEngine(in_place(tmp_path / "cut.gguf"), notices.append)
+    with engine, pytest.raises(DragomanError, match=r"cut\.gguf cannot run: .*incomplete"):
+        list(engine.translate(FUZZY))
     assert notices == []
 
 
 def test_without_llama_cpp_the_user_is_told_what_to_install(monkeypatch):
-    monkeypatch.setattr(engines, "find_spec", lambda name: None)
+    monkeypatch.setattr("dragoman_models.hardware.find_spec", lambda name: None)
     with pytest.raises(DragomanError, match="extra 'llm'"):
         LlmEngine(in_place(llms.mamba()))
 

@@ -39,7 +39,8 @@ def test_every_llm_in_the_catalogue_has_a_style():
         ),
         (
             "index", "de-DE",
-            "Translate the following text into German. Output the translation directly, without any explanation:\n\nHello.",
+            "Translate the following text into German. Output the translation directly, without any "
+            "explanation:\n\nHello.",
         ),
         ("eurollm", "fr", "Translate the following English source text to French:\nEnglish: Hello.\nFrench: "),
         ("milmmt", "fr", "Translate this from English to French:\nEnglish: Hello.\nFrench:"),

@@ -251,6 +251,12 @@ def test_install_repairs_a_change_that_kept_the_size(hub):
     assert path.read_bytes() == WEIGHTS
 
 
+def test_the_surest_token_for_a_language_is_used(hub):
+    hub.repositories[f"{OPUS}en-zh"] = files(">>cmn_Hans<<", ">>cmn<<", ">>cmn_Hant<<", ">>ara<<", ">>arb<<")
+    tokens = installing.install(f"{OPUS}en-zh", sound).language_tokens
+    assert tokens == {"zh": ">>cmn_Hans<<", "zh-Hant": ">>cmn_Hant<<", "ar": ">>ara<<"}
+
+
 def test_a_named_model_is_never_swapped_for_another(hub):
     with pytest.raises(DragomanError, match="cannot translate English to Polish"):
         route("en", "pl", T5_SMALL)
@@ -260,7 +266,7 @@ def test_a_named_model_is_never_swapped_for_another(hub):
     assert hub.asked_for() == [T5_SMALL]
 
 
-@pytest.mark.parametrize("name", ["nonsense", "../up", "a/b/c", "a--b/c", "models/lost.gguf", ""])
+@pytest.mark.parametrize("name", ["nonsense", "../up", "a/b/c", "a--b/c", "models/lost.gguf", "local/client", ""])
 def test_a_wrong_name_is_refused_without_the_network(hub, name):
     with pytest.raises(DragomanError, match="neither a model's ID nor a file"):
         route("en", "de", name)

@@ -8,11 +8,13 @@ import regex
 
 from dragoman_engines.contract import Candidate, Request
 from dragoman_engines.llm.prompts import JOINER
-from dragoman_models.languages import base_language, is_unspaced, language_name, same_language, script_of
+from dragoman_models.languages import base_language, language_name, same_language, script_of
 
 _THINKING = regex.compile(r"^\s*<think>.*?(?:</think>|\Z)", regex.DOTALL)
 _TRANSLATION = r"(?:translat|übersetz|tradu[cçzk]|vertal|перевод|tłumacz|翻译|译文|翻訳|번역)"
-_ASSENT = regex.compile(r"(?:sure|certainly|of course|okay)\b.*\n\s*", regex.IGNORECASE)
+_ASSENT = regex.compile(
+    r"(?:sure|certainly|of course|okay)\b(?:.*\b(?:I can|I['’]ll|happy to|here).*(?:\n|$)|[.!]\n)\s*", regex.IGNORECASE
+)
 _REFUSAL = regex.compile(
     rf"""(?:(?:I(?:'m|’m|\ am)\ )?sorry|I\ (?:cannot|can['’]t|apologi[sz]e|am\ unable)|as\ an\ AI|es\ tut\ mir\ leid
     |(?:je\ suis\ )?désolé|lo\ siento|mi\ dispiace|desculpe|извините|抱歉|对不起|申し訳)
@@ -34,7 +36,7 @@ _PROSE_WORD = regex.compile(r"(?<!\S)\p{L}[\p{Ll}\p{Lo}\p{M}]*(?=[.,;:!?。]?(?!
 _LOOP = regex.compile(r"(.{1,80}?)\1{3,}", regex.DOTALL)
 _DOUBLING = regex.compile(r"(\S.{19,200}?)\s*\1", regex.DOTALL)
 _OWN_DOUBLING = regex.compile(r"(\S.{3,200}?)\W*\1", regex.DOTALL | regex.IGNORECASE)
-_SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Han Hiragana Katakana", "Kore": "Hangul Han"}
+_SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Han Hiragana Katakana", "Kore": "Hangul Han", "Aran": "Arabic"}
 _LETTERS_TO_TELL_LANGUAGE = 20
 _CLEARLY_LIKELIER = 0.35  # in log-probability a letter, more than close relatives such as Czech and Slovak differ by
 
@@ -88,19 +90,18 @@ def _lines(request: Request, reply: str) -> list[str]:
 
 
 def _without_preamble(request: Request, reply: str) -> str:
-    source, names = _name(request.source_language), _name(request.target_language)
+    source, target = _name(request.source_language), _name(request.target_language)
     reply = regex.sub(rf"^{source}(?: \([^()]*\))?: *{regex.escape(request.source)}\s*", "", reply)
-    announcement = regex.match(
-        rf"[^\n:：]{{0,100}}?(?:{_TRANSLATION}|\b{names}\b)[^\n:：]{{0,60}}[:：][* ]*\s*", reply, regex.IGNORECASE
-    )
-    # A colon that the source also has may be the translation's own.
-    colons = len(regex.findall("[:：]", request.source))
-    if announcement and (not colons or len(regex.findall("[:：]", reply)) > colons):
-        return reply[announcement.end() :]
+    label = rf"\W*(?:here\b[^\n:]{{0,30}}|in )?{target}(?: \([^()]*\)| text| version)?\W?\W?"
+    announcement = rf"[^\n:：]{{0,100}}?{_TRANSLATION}[^\n:：]{{0,200}}"
+    if found := regex.match(rf"(?:({label})|{announcement})[:：][* ]*(\n)?\s*", reply, regex.IGNORECASE):
+        # A text that is itself about translation, or that has a colon, may rightly begin so.
+        colons, own_colons = (len(regex.findall("[:：]", text)) for text in (reply, request.source))
+        on_topic = regex.search(_TRANSLATION, request.source, regex.IGNORECASE) and not found[1] and not found[2]
+        if colons > own_colons and not on_topic:
+            return reply[found.end() :]
     assent = _ASSENT.match(reply)
-    if assent and "\n" not in request.source:
-        return reply[assent.end() :]
-    return reply
+    return reply[assent.end() :] if assent and "\n" not in request.source else reply
 
 
 def _name(language: str) -> str:
@@ -118,10 +119,10 @@ def _unwrapped(source: str, text: str) -> str:
 
 def _is_unusable(request: Request, prompt: str, text: str) -> bool:
     source, new = request.source, text[len(request.prefix) :]
-    growth = 8 if is_unspaced(request.source_language) or script_of(request.source_language) == "Kore" else 2.5
+    length, source_length = _length(text), _length(source)
     return (
         not text
-        or len(new) > growth * len(source) + 25
+        or not source_length / 2 - 7 < length < 2.5 * source_length + 25 + len(request.prefix)
         or "\ufffd" in new.replace("\ufffd", "", source.count("\ufffd"))
         or bool(_REFUSAL.match(text) and not _APOLOGY.search(source))
         or _has_label(request, text)
@@ -129,6 +130,13 @@ def _is_unusable(request: Request, prompt: str, text: str) -> bool:
         or bool(_DOUBLING.search(text) and not _OWN_DOUBLING.search(source))
         or _echoes(request, prompt, text)
         or _is_in_another_language(request, text)
+    )
+
+
+def _length(text: str) -> float:
+    """Roughly in the letters of an alphabet."""
+    return (
+        len(text) + 2.5 * len(regex.findall(r"\p{Han}", text)) + len(regex.findall(r"[\p{Hangul}\p{Hiragana}]", text))
     )
 
 

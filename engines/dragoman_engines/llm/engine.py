@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Sequence
 from contextlib import closing
-from importlib.util import find_spec
 from typing import Self
 
 from dragoman_engines.contract import Ability, Priority, Request
@@ -11,17 +10,10 @@ from dragoman_engines.llm.loading import LOADS, UnreadableFileError
 from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.worker import Worker
 from dragoman_models.errors import DragomanError
+from dragoman_models.hardware import can_run_llms as can_run_llms
+from dragoman_models.hardware import require_llama
 from dragoman_models.installed import InstalledModel
 from dragoman_models.progress import Notify, no_notice
-
-
-def can_run_llms() -> bool:
-    return find_spec("llama_cpp") is not None
-
-
-def require_llama() -> None:
-    if not can_run_llms():
-        raise DragomanError("Running an LLM needs llama-cpp-python. Install Dragoman's extra 'llm'; see docs/llm.md.")
 
 
 class LlmEngine:

@@ -27,7 +27,8 @@ class Steering:
         if request.examples:
             self._weigh_words(request.source, request.examples[0])
             self._find_unchanged(request.source, request.examples[0])
-        self._biases |= {model.tokens(f" {term.target}")[0]: 2 * _NUDGE for term in request.terms}
+        # A sentence should not open with a term merely because it is favoured.
+        self._openings = {model.tokens(f" {term.target}")[0] for term in request.terms if term.target}
         # The next pair's label, before all the source's lines are done.
         self._biases[model.tokens(f"\n{language_name(base_language(request.source_language))}")[-1]] = -_PUSH
 
@@ -37,6 +38,8 @@ class Steering:
         for token, bias in self._biases.items():
             if bias < 0 or token not in used:
                 logits[token] += bias
+        if written:
+            logits[list(self._openings - used)] += _PUSH - _NUDGE
         if (following := self._unchanged.get(tuple(written[-_CLUE:]))) is not None:
             logits[following] += _PUSH - _NUDGE
 
