@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from dragoman.pipeline import merging
 from dragoman.pipeline.attempts import Attempt, Translator
-from dragoman.pipeline.pieces import pieces_of
+from dragoman.pipeline.pieces import MAX_WORDS, pieces_of
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
@@ -29,12 +29,20 @@ class Adapter:
     def __init__(
         self,
         judge: Translator,
+        plain: str,
         matches: Sequence[Pair],
         plain_draft: Callable[[str], Work[Attempt]],
         align: "Service[tuple[str, str], Alignment]",
     ) -> None:
         self._translator, self._plain_draft, self._align = judge, plain_draft, align
-        self._examples = [example for match in matches for example in self._sentence_pairs(match)]
+        by_sentence = [self._sentence_pairs(match) for match in matches]
+        # Where the translator joined or split the best match's sentences, it can only be followed whole.
+        self.takes_whole = (
+            not by_sentence[0]
+            and len(find_words(plain)) <= MAX_WORDS
+            and _likeness(plain, matches[0].source) >= _WORTH_REPAIRING
+        )
+        self._examples = matches if self.takes_whole else [example for pairs in by_sentence for example in pairs]
 
     def sentence(self, source: str) -> Work[Attempt]:
         translator = self._translator
@@ -50,7 +58,6 @@ class Adapter:
             request = replace(
                 translator.request(source),
                 examples=tuple(examples[: translator.most_examples]),
-                expected=match.target if likeness >= _WORTH_REPAIRING else "",
                 # The example leaves little for a wider beam to find, and makes it twice as dear.
                 beam=min(translator.template.beam, 2),
             )
@@ -65,7 +72,7 @@ class Adapter:
         sources = pieces_of(match.source, self._translator.template.source_language)
         targets = pieces_of(match.target, self._translator.template.target_language)
         if len(sources) != len(targets):
-            return [match]
+            return [match] if len(sources) == 1 else []
         pairs = (Pair(source.text, target.text) for source, target in zip(sources, targets, strict=True))
         return [pair for pair in pairs if all(pair)]
 

@@ -48,8 +48,6 @@ class Drafter:
             notes=tuple(replace(note, target_span=None, source_span=None) for note in notes),
             prompt="\n\n".join(attempt.prompt for attempt in attempts if attempt.prompt),
             adapted=any(attempt.adapted for attempt in attempts),
-            source=plain,
-            request=self.translator.request(plain),
         )
 
     def sentence(self, source: str, may_halve: bool = True) -> Work[Attempt]:

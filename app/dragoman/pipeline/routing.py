@@ -30,7 +30,7 @@ def route_of(machines: Machines) -> Route:
     by_nmt = Route(Origin.NMT, None, "")
     if job.engine is Engine.NMT or (job.engine is Engine.AUTO and named == {Kind.NMT}):
         return by_nmt
-    if job.engine is Engine.AUTO and Kind.LLM not in named and not _has_llm(machines):
+    if job.engine is Engine.AUTO and machines.chosen_llm is None:
         return by_nmt
     # Falling back on NMT is no reason to download a model that nobody asked for.
     has_nmt = Kind.NMT in named or not downloads(job.source_language, job.target_language)
@@ -51,11 +51,3 @@ def route_of(machines: Machines) -> Route:
     if likely_quick and (speed is None or speed >= _QUICK):
         return Route(Origin.LLM, fallback, "the LLM is quick here")
     return Route(Origin.NMT, Origin.LLM, "", second_for_risk=speed is None or speed >= _BEARABLE)
-
-
-def _has_llm(machines: Machines) -> bool:
-    from dragoman_engines.llm.engine import can_run_llms
-    from dragoman_models.installed import InstalledModel
-
-    llm = machines.chosen_llm
-    return llm is not None and (not isinstance(llm, InstalledModel) or can_run_llms())

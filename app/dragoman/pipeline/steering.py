@@ -1,7 +1,8 @@
 """One segment's draft on one engine, steered by the memory, the brief and the glossary, in that order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from dragoman.pipeline.attempts import Attempt, Translator
@@ -35,24 +36,24 @@ class Steering:
         return replace(last, template=template, abilities=frozenset())
 
     def draft(self, plain: str, matches: Sequence[Pair] = ()) -> Work[Attempt]:
-        base = self._plain
-        if matches:
-            from dragoman.pipeline.adapting import Adapter
+        if not matches:
+            return self._in_pieces(plain, partial(self._steered, self._plain))
+        from dragoman.pipeline.adapting import Adapter
 
-            base = Adapter(self.whole, matches, self._plain, self.align).sentence  # type: ignore[assignment]
+        adapter = Adapter(self.whole, plain, matches, partial(self._in_pieces, draft=self._plain), self.align)
+        steered = partial(self._steered, adapter.sentence)
+        return steered(plain) if adapter.takes_whole else self._in_pieces(plain, steered)
 
-        def sentence(source: str) -> Work[Attempt]:
-            attempt = yield from (base if Drafter(self.legs[0], self.place).can_translate(source) else self._plain)(
-                source
-            )
-            if attempt.request:
-                attempt = yield from self._in_register(source, attempt)
-            if self.terminology and attempt.request:
-                attempt = yield from Enforcer(self.legs[-1], self.terminology, self.align).enforced(source, attempt)
-            return attempt
+    def _in_pieces(self, plain: str, draft: Callable[[str], Work[Attempt]]) -> Work[Attempt]:
+        return Drafter(self.whole, self.place).in_pieces(plain, pieces_of(plain, self.whole.source_language), draft)
 
-        pieces = pieces_of(plain, self.whole.template.source_language)
-        return Drafter(self.whole, self.place).in_pieces(plain, pieces, sentence)
+    def _steered(self, draft: Callable[[str], Work[Attempt]], source: str) -> Work[Attempt]:
+        attempt = yield from (draft if Drafter(self.legs[0], self.place).can_translate(source) else self._plain)(source)
+        if attempt.request:
+            attempt = yield from self._in_register(source, attempt)
+        if attempt.request and self.terminology:
+            attempt = yield from Enforcer(self.legs[-1], self.terminology, self.align).enforced(source, attempt)
+        return attempt
 
     def _plain(self, source: str) -> Work[Attempt]:
         attempt = Attempt(source)
