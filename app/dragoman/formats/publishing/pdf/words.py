@@ -7,6 +7,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -26,6 +27,7 @@ _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe across threads
 _WORD = re.compile(r"[^\s\x00\x02\ufffe]+[\x02\ufffe]?")
 _LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
 _BOLD = re.compile(rb"(?i:bold|black|heavy|demi)|CMBX|SFBX|-Medi(?!um)")
+_ITALIC_FLAG = 64
 _ITALIC = re.compile(rb"(?i:ital|oblique)|CMTI|CMSL|SFTI|-It\b")
 
 
@@ -67,7 +69,7 @@ def read_pages(data: bytes) -> Iterator[Page]:
         for page in document:
             words = list(_Reader(text_page := page.get_textpage(), page.get_bbox()).words())
             width, height = page.get_size()
-            pictures = [picture.get_bounds() for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
+            pictures = _picture_boxes(page)
             covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
             yield Page(width, height, words, len(pictures), covered > width * height * 0.7)
             text_page.close()
@@ -93,8 +95,8 @@ class _Reader:
         self._text: str = text_page.get_text_range(errors="replace")
         if len(self._text) != (count := text_page.count_chars()):
             self._text = "".join(chr(min(pdfium.FPDFText_GetUnicode(self._page, at), 0x10FFFF)) for at in range(count))
-        self._fonts: dict[bytes, Font] = {}
-        self._box = pdfium.FS_RECTF()
+        self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+        self._name, self._flags = ctypes.create_string_buffer(256), ctypes.c_int()
 
     def words(self) -> Iterator[Word]:
         for found in _WORD.finditer(self._text):
@@ -140,14 +142,25 @@ class _Reader:
         return left, middle - font.size * 0.45, right, middle + font.size * 0.45
 
     def _font(self, at: int) -> Font:
-        drawing = bytes(pdfium.FPDFText_GetTextObject(self._page, at))
-        if drawing not in self._fonts:
-            matrix, name, flags = pdfium.FS_MATRIX(), ctypes.create_string_buffer(256), ctypes.c_int()
-            pdfium.FPDFText_GetMatrix(self._page, at, matrix)
-            pdfium.FPDFText_GetFontInfo(self._page, at, name, len(name), flags)
-            size = pdfium.FPDFText_GetFontSize(self._page, at) * math.hypot(matrix.c, matrix.d)
-            turns = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4 if math.isfinite(size) else 0
-            is_italic = bool(flags.value & 64 or _ITALIC.search(name.value))
-            size = round(abs(size) * 2) / 2 if abs(size) < 1000 else 0
-            self._fonts[drawing] = Font(size, bool(_BOLD.search(name.value)), is_italic, turns)
-        return self._fonts[drawing]
+        matrix, name, flags = self._matrix, self._name, self._flags
+        pdfium.FPDFText_GetMatrix(self._page, at, matrix)
+        pdfium.FPDFText_GetFontInfo(self._page, at, name, len(name), flags)
+        size = pdfium.FPDFText_GetFontSize(self._page, at) * math.hypot(matrix.c, matrix.d)
+        return _font(name.value, flags.value, size, math.atan2(matrix.b, matrix.a))
+
+
+@lru_cache(maxsize=1024)
+def _font(name: bytes, flags: int, size: float, angle: float) -> Font:
+    if not (abs(size) < 1000 and math.isfinite(angle)):
+        return Font(0, False, False, 0)
+    is_italic = bool(flags & _ITALIC_FLAG or _ITALIC.search(name))
+    return Font(round(abs(size) * 2) / 2, bool(_BOLD.search(name)), is_italic, round(angle / (math.pi / 2)) % 4)
+
+
+def _picture_boxes(page: Any) -> list[tuple[float, float, float, float]]:
+    # Some programs make an object of each letter, and wrapping them all is slow.
+    raw = page.raw
+    objects = (pdfium.FPDFPage_GetObject(raw, at) for at in range(pdfium.FPDFPage_CountObjects(raw)))
+    if {pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM}.isdisjoint(map(pdfium.FPDFPageObj_GetType, objects)):
+        return []
+    return [picture.get_bounds() for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])]
