@@ -1,11 +1,14 @@
 """What is done about a bad draft, with scripted models that misbehave on demand."""
 
+from dataclasses import replace
+
 import pytest
 
+from dragoman.alignment.links import Alignment
 from dragoman.pipeline import rounds
 from dragoman.pipeline.attempts import Translator
 from dragoman.pipeline.steering import Steering
-from dragoman_engines.contract import Candidate, Request
+from dragoman_engines.contract import Ability, Candidate, Pair, Request
 
 
 def scripted(answer, source="en", target="de", asked=None):
@@ -83,3 +86,12 @@ def test_sentences_are_spaced_as_the_target_language_does():
         drafted([scripted(lambda request: "It rains.", "zh", "en")], "下雨了。下雪了。")[0].text
         == "It rains. It rains."
     )
+
+
+def test_a_match_that_the_model_only_copies_is_flagged():
+    match = Pair("Click here to enable the printer.", "Klicken Sie hier, um den Drucker zu aktivieren.")
+    stubborn = replace(scripted(lambda request: match.target), abilities=frozenset({Ability.EXAMPLES}))
+    align = rounds.Service(lambda pairs: enumerate(Alignment.unknown(*pair) for pair in pairs))
+    work = Steering([stubborn], None, align, None, "").draft("Click here to disable the printer.", [match])
+    ((_, attempt),) = rounds.run([work])
+    assert [note.check for note in attempt.notes] == ["match"]

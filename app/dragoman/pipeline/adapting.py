@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # Shares of words in common with the match.
 _WORTH_SHOWING = 0.3
 _WORTH_REPAIRING = 0.5
-_UNMET = "The source differs from the memory's match here, but the translation does not"
+_UNMET = "The source differs from the memory's match, and the translation may not show it"
 
 
 class Adapter:
@@ -81,10 +81,12 @@ class Adapter:
         if likeness < _WORTH_REPAIRING or not draft.text:
             return [draft]
         text = merging.with_names_exchanged(match, source, draft.text)
-        unmet: Sequence[tuple[int, int]] = ()
+        complete = True
         if text is None:
-            text, unmet = merging.merged(*(yield from together(map(self._align.ask, [match, (source, draft.text)]))))
-        notes = (Finding("match", Severity.WARNING, _UNMET),) if unmet else ()
+            alignments = yield from together(map(self._align.ask, [match, (source, draft.text)]))
+            text, complete = merging.merged(*alignments)
+        unrepaired = text == match.target and likeness < 1
+        notes = (Finding("match", Severity.WARNING, _UNMET),) if unrepaired or not complete else ()
         judged = self._translator.judged(source, text)
         repair = replace(draft, text=judged.text, findings=judged.findings, notes=notes, adapted=True)
         return [repair, replace(draft, notes=(*draft.notes, *notes))]

@@ -31,7 +31,7 @@ _LEAST_SHARED = 0.3  # of a draft's words, with the match
 
 class Merged(NamedTuple):
     text: str
-    unmet: tuple[tuple[int, int], ...]  # the changes of the new source for which the target did not change
+    complete: bool  # the target has changed for each change of the source
 
 
 @dataclass
@@ -77,48 +77,53 @@ def with_names_exchanged(match: Pair, source: str, draft: str) -> str | None:
 
 def merged(match: "Alignment", draft: "Alignment") -> Merged:
     """From the alignment of the match's two sides, and that of the new source with its draft."""
-    old_source, new_source, old, new = map(tokens_of, (match.source, draft.source, match.target, draft.target))
-    kept: dict[int, int] = {}
-    changes: list[tuple[range, range]] = []
-    for same, before, after in _differences([t.text.lower() for t in old_source], [t.text.lower() for t in new_source]):
-        if same:
-            kept.update(zip(before, after, strict=True))
-        else:
-            changes.append((before, after))
-    removed = {at: number for number, (before, _) in enumerate(changes) for at in before}
-    added = {at: number for number, (_, after) in enumerate(changes) for at in after}
-    old_links, new_links = _links(match, old_source, old), _links(draft, new_source, new)
-
+    sources = _Sources(tokens_of(match.source), tokens_of(draft.source))
+    old, new = tokens_of(match.target), tokens_of(draft.target)
+    old_links, new_links = _links(match, sources.old, old), _links(draft, sources.new, new)
     hunks = [_Hunk(before, after) for same, before, after in _differences(_texts(old), _texts(new)) if not same]
-    changed_signs = {old_source[at].text for at in removed} | {new_source[at].text for at in added}
     for hunk in hunks:
         was, now = {at for one in hunk.old for at in old_links[one]}, {at for one in hunk.new for at in new_links[one]}
-        hunk.sources = {kept[at] for at in was if at in kept} | (now - added.keys())
-        hunk.changes = {removed[at] for at in was if at in removed} | {added[at] for at in now if at in added}
-        written = [*(old[at].text for at in hunk.old), *(new[at].text for at in hunk.new)]
-        signs = {text for text in written if not text[0].isalnum()}
+        hunk.sources = {sources.kept[at] for at in was if at in sources.kept} | (now - sources.added.keys())
+        hunk.changes = {sources.removed[at] for at in was - sources.kept.keys()}
+        hunk.changes |= {sources.added[at] for at in now & sources.added.keys()}
+        written = {*(old[at].text for at in hunk.old), *(new[at].text for at in hunk.new)}
         if any(text[0].isalnum() for text in written):
             hunk.needed = bool(hunk.changes or not hunk.sources)
         else:
-            hunk.needed = bool(signs & changed_signs or (signs & _QUOTES and changed_signs & _QUOTES))
-            hunk.needed |= bool(hunk.changes)
+            quotes = written & _QUOTES and sources.changed_tokens & _QUOTES
+            hunk.needed = bool(hunk.changes or quotes or written & sources.changed_tokens)
     _spread(hunks, old, new)
 
-    met = {number for hunk in hunks for number in hunk.changes}
-    loose = any(hunk.needed and not hunk.changes and not hunk.sources for hunk in hunks)
-    unmet = tuple(
-        _stretch(new_source, after)
-        for number, (before, after) in enumerate(changes)
-        if number not in met and not loose
-        if [old_source[at].text.lower().rstrip("s") for at in before]
-        != [new_source[at].text.lower().rstrip("s") for at in after]
-        if any(
-            _matters(token.text) for token in (*(old_source[at] for at in before), *(new_source[at] for at in after))
-        )
-    )
+    # Alignment misses some links, so a hunk that is tied to nothing may answer for one change.
+    unmet = sources.weighty - {number for hunk in hunks for number in hunk.changes}
+    complete = len(unmet) <= sum(hunk.needed and not hunk.changes and not hunk.sources for hunk in hunks)
     if len(new) - sum(len(hunk.new) for hunk in hunks) < _LEAST_SHARED * len(new):
-        return Merged(draft.target, unmet)  # built so differently that the pieces would not fit
-    return Merged(_assembled(match.target, old, draft.target, new, [hunk for hunk in hunks if hunk.needed]), unmet)
+        return Merged(draft.target, complete)  # built so differently that the pieces would not fit
+    return Merged(_assembled(match.target, old, draft.target, new, [hunk for hunk in hunks if hunk.needed]), complete)
+
+
+class _Sources:
+    """How the new source differs from the match's. Changes are numbered, and tokens known by their positions."""
+
+    def __init__(self, old: list[Word], new: list[Word]) -> None:
+        self.old, self.new = old, new
+        self.kept: dict[int, int] = {}  # from an old token to the same in the new source
+        self.removed: dict[int, int] = {}  # from an old token to its change
+        self.added: dict[int, int] = {}
+        self.weighty: set[int] = set()
+        self.changed_tokens: set[str] = set()
+        before_texts, after_texts = ([token.text.lower() for token in side] for side in (old, new))
+        for number, (same, before, after) in enumerate(_differences(before_texts, after_texts)):
+            if same:
+                self.kept.update(zip(before, after, strict=True))
+                continue
+            self.removed |= dict.fromkeys(before, number)
+            self.added |= dict.fromkeys(after, number)
+            was, now = [before_texts[at] for at in before], [after_texts[at] for at in after]
+            self.changed_tokens.update(was, now)
+            same_words = [text.removesuffix("s") for text in was] == [text.removesuffix("s") for text in now]
+            if not same_words and any(map(_matters, was + now)):
+                self.weighty.add(number)
 
 
 def _blanked(plain: str, tokens: Sequence[Word]) -> str:
@@ -169,7 +174,7 @@ def _stretch(tokens: Sequence[Word], part: range) -> tuple[int, int]:
 
 
 def _matters(token: str) -> bool:
-    return token.lower() not in _SLIGHT and (token[0].isalnum() or len(token) > 1)
+    return token not in _SLIGHT and (token[0].isalnum() or len(token) > 1)
 
 
 def _texts(tokens: Sequence[Word]) -> list[str]:
