@@ -6,25 +6,29 @@ loading and a warm-up left out of the times. The peer is llama_cpp.Llama on the 
 three best matches, one prompt at a time. The engine is given the five best matches to choose from, in its worker
 process, and a reply that it rejects is scored as empty. chrF is sacrebleu's corpus chrF.
 
+The drafts are what `--engine llm` delivers for the same segments, after the pipeline's checks and retries. Where an LLM
+draft keeps an error, t5-base stands in for the NMT model that may replace it, so the LLM's share is given too.
+
 An argument changes the number of segments from each set: python -m benchmarks.llm 40
 """
 
+import os
 import pickle
 import random
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import psutil
 from sacrebleu import corpus_chrf
 
+from benchmarks.adaptation import BANDS, MEMORIES, memory_name
 from benchmarks.figures import Figure, show
-from dragoman.library.database import Library
-from dragoman.memory.search import Memories
-from dragoman.memory.store import create_memory, remember
+from dragoman.formats.units import Origin
+from dragoman.pipeline.job import Draft, Engine, Job, Segment
+from dragoman.pipeline.pipeline import Pipeline
+from dragoman.pipeline.references import references
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Pair, Request
 from dragoman_engines.llm.engine import LlmEngine
@@ -32,13 +36,7 @@ from dragoman_models import hardware
 from dragoman_models.installing import in_place
 from dragoman_models.languages import language_name
 from tests import llms
-from tests.support import CACHE, shared_rows
-
-SETS = (
-    "tm-emea-jrc/law.en-de", "tm-emea-jrc/medical.en-de", "tm-gnome-help/en-de", "tm-gnome-help/en-fr",
-    "tm-manpages/en-de", "tm-manpages/en-fr", "tm-postgres/en-de", "tm-postgres/en-fr", "tm-python-docs/en-fr",
-)  # fmt: skip
-BANDS = (range(50, 70), range(70, 85), range(85, 100))
+from tests.support import CACHE, MODELS, T5_BASE, shared_rows
 
 
 class Sample(NamedTuple):
@@ -47,11 +45,21 @@ class Sample(NamedTuple):
     request: Request
     reference: str
 
+    @property
+    def match(self) -> str:
+        return self.request.examples[0].target
+
 
 def measure(each: int = 15) -> Iterator[Figure]:
+    os.environ |= {"DRAGOMAN_HOME": str(CACHE / "adaptation"), "DRAGOMAN_MODELS": str(MODELS)}
+    samples = [sample for name in MEMORIES for sample in matched(name)[:each]]
+    yield from beside_the_peer(samples)
+    yield from delivered(samples)
+
+
+def beside_the_peer(samples: list[Sample]) -> Iterator[Figure]:
     from llama_cpp import Llama
 
-    samples = [sample for name in SETS for sample in matched(name)[:each]]
     cores = hardware.cores()
     peer = Llama(str(llms.gemma()), n_ctx=2048, n_threads=cores, n_threads_batch=cores, verbose=False)
     ours = [""] * len(samples)
@@ -67,29 +75,42 @@ def measure(each: int = 15) -> Iterator[Figure]:
     started, worked = time.perf_counter(), time.process_time()
     theirs = [one_at_a_time(peer, sample.request) for sample in samples]
     their_seconds, their_work = time.perf_counter() - started, time.process_time() - worked
-    matches = [sample.request.examples[0].target for sample in samples]
-
-    def chrf(texts: list[str], kept: list[int] | None = None) -> float:
-        kept = kept or list(range(len(samples)))
-        return corpus_chrf([texts[at] for at in kept], [[samples[at].reference for at in kept]]).score
-
+    matches = [sample.match for sample in samples]
     yield Figure(f"LLM engine, {len(samples)} segments with fuzzy matches", len(samples) / our_seconds, "seg/s")
     yield Figure("llama-cpp-python, three matches, one prompt at a time", len(samples) / their_seconds, "seg/s")
     yield Figure("LLM engine's speed over llama-cpp-python's", their_seconds / our_seconds, "times", at_least=3)
     yield Figure("  the same, by processor time", their_work / our_work, "times")
-    yield Figure("LLM engine's chrF", chrf(ours), "chrF")
-    yield Figure("LLM engine's chrF over llama-cpp-python's", chrf(ours) - chrf(theirs), "chrF", at_least=-0.5)
-    yield Figure("LLM engine's chrF over the best match as it is", chrf(ours) - chrf(matches), "chrF", at_least=5)
-    mended = [text or match for text, match in zip(ours, matches, strict=True)]
-    yield Figure("  the same, with the match in place of a rejected reply", chrf(mended) - chrf(matches), "chrF")
-    groups = {f"{band[0]}-{band[-1]}%": [sample.score in band for sample in samples] for band in BANDS}
-    groups |= {name: [sample.set_name == name for sample in samples] for name in SETS}
-    for name, belongs in groups.items():
-        if kept := [at for at, member in enumerate(belongs) if member]:
-            yield Figure(f"  {name}, {len(kept)} segments", chrf(ours, kept) - chrf(matches, kept), "chrF")
-    copies = sum(text == match for text, match in zip(ours, matches, strict=True))
-    yield Figure("Replies that are the match unchanged", copies, "segments")
+    yield Figure("LLM engine's chrF", chrf(ours, samples), "chrF")
+    yield Figure("  over llama-cpp-python's", chrf(ours, samples) - chrf(theirs, samples), "chrF", at_least=-0.5)
+    yield Figure("  over the best match as it is", chrf(ours, samples) - chrf(matches, samples), "chrF")
+    yield Figure("Replies that are the match unchanged", sum(map(str.__eq__, ours, matches)), "segments")
     yield Figure("Replies rejected", ours.count(""), "segments")
+
+
+def delivered(samples: list[Sample]) -> Iterator[Figure]:
+    drafts: dict[Sample, Draft] = {}
+    for name in MEMORIES:
+        own = [sample for sample in samples if sample.set_name == name]
+        job = Job("en", name[-2:], Engine.LLM, models=(str(llms.gemma()), T5_BASE))
+        with references([memory_name(name)], [], ("en", name[-2:])) as found, Pipeline(job, *found) as pipeline:
+            segments = [Segment(Text(sample.request.source)) for sample in own]
+            drafts |= {own[index]: draft for index, draft in pipeline.draft(segments)}
+
+    def gain(group: list[Sample]) -> float:
+        texts = [drafts[sample].target.plain if drafts[sample].target else "" for sample in group]
+        return chrf(texts, group) - chrf([sample.match for sample in group], group)
+
+    yield Figure("Drafts with --engine llm: chrF over the best match as it is", gain(samples), "chrF", at_least=5)
+    groups = {f"{low}-{high}%": [one for one in samples if low <= one.score <= high] for low, high in BANDS}
+    groups |= {name: [sample for sample in samples if sample.set_name == name] for name in MEMORIES}
+    groups |= {f"from {origin}": [one for one in samples if drafts[one].origin is origin] for origin in Origin}
+    yield from (
+        Figure(f"  {name}, {len(group)} segments", gain(group), "chrF") for name, group in groups.items() if group
+    )
+
+
+def chrf(texts: list[str], samples: list[Sample]) -> float:
+    return corpus_chrf(texts, [[sample.reference for sample in samples]]).score
 
 
 def one_at_a_time(peer, request: Request) -> str:
@@ -112,12 +133,7 @@ def matched(name: str) -> list[Sample]:
 
 def _search(name: str) -> Iterator[Sample]:
     languages = name[-5:].split("-")
-    with TemporaryDirectory() as folder, Library(Path(folder)) as library:
-        memory = create_memory(library, "train")
-        with library.transaction():
-            for row in shared_rows(f"{name}.train"):
-                remember(library, memory.id, Text(row["src"]), Text(row["ref"]), *languages)
-        memories = Memories(library, [(memory.id, 0)], *languages)
+    with references([memory_name(name)], [], tuple(languages)) as (memories, _):
         for row in shared_rows(f"{name}.dev"):
             if (best := memories.search(Text(row["src"]), minimum=50, limit=1)) and best[0].score < 100:
                 found = memories.search(Text(row["src"]), minimum=1, limit=5)

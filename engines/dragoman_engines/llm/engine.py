@@ -10,7 +10,6 @@ from dragoman_engines.llm.loading import LOADS, UnreadableFileError
 from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.worker import Worker
 from dragoman_models.errors import DragomanError
-from dragoman_models.hardware import can_run_llms as can_run_llms
 from dragoman_models.hardware import require_llama
 from dragoman_models.installed import InstalledModel
 from dragoman_models.progress import Notify, no_notice
