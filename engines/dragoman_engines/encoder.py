@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dragoman_engines.judging import Judgement, judged
 from dragoman_engines.onnx_session import Session
 from dragoman_engines.pieces import END, START, Pieces, Vocabulary
+from dragoman_engines.readings import Comparison, Floats, Reading, compared, unit
 from dragoman_models.encoder import MEANING, VOCABULARY, WORDS
 from dragoman_models.hardware import cores
 from dragoman_models.progress import Notify, no_notice
+from dragoman_models.risk import ensure_risk_graph
 
-Floats = NDArray[np.float32]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -26,19 +27,6 @@ _OVERLAP = 64
 _TEXTS_KEPT = 1024
 _LONGEST_KEPT = 600  # characters
 _ITEMS_A_CORE = 8  # in one step, which is as long as an urgent call waits
-
-
-class Reading(NamedTuple):
-    pieces: Pieces
-    states: Floats  # a row for START, for each piece and for END
-
-
-class Comparison(NamedTuple):
-    """The start, end and token of both texts' pieces, but for mere spaces, and the cosines between them."""
-
-    source_pieces: NDArray[np.int64]
-    target_pieces: NDArray[np.int64]
-    cosines: Floats
 
 
 class Encoder:
@@ -52,7 +40,11 @@ class Encoder:
         self._read_short = lru_cache(_TEXTS_KEPT)(self._read)
 
     def compare(self, pairs: Sequence[tuple[str, str]]) -> Iterator[list[Comparison]]:
-        return self._each(lambda pair: _compared(*map(self.read, pair)), pairs)
+        return self._each(lambda pair: compared(*map(self.read, pair)), pairs)
+
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> Iterator[list[Judgement]]:
+        session = self._risk_model
+        return self._each(lambda pair: judged(session, *map(self.read, pair)), pairs)
 
     def meanings(self, texts: Sequence[str]) -> Iterator[list[Floats]]:
         return self._each(lambda text: self._meaning(self.read(text)), texts)
@@ -67,7 +59,9 @@ class Encoder:
 
     def _read(self, text: str) -> Reading:
         """A long text is read in overlapping windows, and each piece takes its state from well inside one."""
-        whole = self._vocabulary.split(text)
+        # The vocabulary breaks a word in capitals into letters.
+        is_shouted = text.isupper() and len(text.lower()) == len(text)
+        whole = self._vocabulary.split(text.lower() if is_shouted else text)
         pieces = Pieces(whole.tokens[:MOST_PIECES], whole.spans[:MOST_PIECES])
         parts: list[Floats] = []
         for start in range(0, max(len(pieces.tokens) - _OVERLAP, 1), WINDOW - _OVERLAP):
@@ -82,19 +76,10 @@ class Encoder:
     def _upper_layers(self) -> Session:
         return Session(self._folder / MEANING)
 
+    @cached_property
+    def _risk_model(self) -> Session:
+        return Session(ensure_risk_graph(self._folder))
+
     def _meaning(self, reading: Reading) -> Floats:
         windows = np.array_split(reading.states, 1 + (len(reading.states) - 1) // (WINDOW + 2))
         return unit(np.sum([self._upper_layers.run({"states": window[None]})[0] for window in windows], axis=0))
-
-
-def unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6))
-
-
-def _compared(source: Reading, target: Reading) -> Comparison:
-    spans, vectors = [], []
-    for (tokens, pieces), states in source, target:
-        visible = pieces[:, 0] < pieces[:, 1]
-        spans.append(np.c_[pieces, tokens][visible])
-        vectors.append(unit(states[1:-1][visible]))
-    return Comparison(spans[0], spans[1], vectors[0] @ vectors[1].T)

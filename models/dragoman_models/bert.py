@@ -45,8 +45,8 @@ class Bert:
         length = graph.node("Shape", tokens, start=1)
         states = graph.node(
             "Add",
-            graph.lookup(self._weight("embeddings.word_embeddings.weight"), tokens, "words"),
-            graph.node("Slice", graph.constant(positions, "positions"), graph.constant([0]), length),
+            graph.lookup(self._weight("embeddings.word_embeddings.weight"), tokens),
+            graph.node("Slice", graph.constant(positions), graph.constant([0]), length),
         )
         return states if self._normalises_first else self._normalised(states, "embeddings.LayerNorm")
 

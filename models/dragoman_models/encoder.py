@@ -7,6 +7,7 @@ from dragoman_models.catalogue import ENCODER
 from dragoman_models.errors import DragomanError
 from dragoman_models.installing import ensure
 from dragoman_models.progress import Progress, no_progress
+from dragoman_models.risk import ensure_risk_graph
 
 VOCABULARY = "sentencepiece.bpe.model"
 CONFIG = "config.json"
@@ -46,4 +47,5 @@ def convert(source: Path, target: Path, progress: Progress) -> None:
         for layer in range(WORD_LAYERS, config["num_hidden_layers"]):
             states = Bert(graph, weights, config).layer(states, layer)
         graph.finish({"meaning": graph.node("ReduceMean", states, axes=[0, 1], keepdims=0)})
+    ensure_risk_graph(target)
     progress(task, 2, 2)

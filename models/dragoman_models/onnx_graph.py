@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 Array = NDArray[Any]
 
 _RUNTIME = "com.microsoft"
-_RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "FastGelu", "Gelu", "MultiHeadAttention"}
+_RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
 _LARGEST_INLINE = 1024  # bytes; shape inference cannot read shapes and axes from a file
 _PAGE = 4096
 _ROWS_AT_ONCE = 8192
@@ -43,7 +43,7 @@ class Graph:
         """Fractions are stored as float32, and Python's integers as int64."""
         array = np.asarray(value)
         array = array.astype(np.float32, copy=False) if array.dtype.kind == "f" else array
-        name = name or f"constant{len(self._constants)}"
+        name = f"{name}#{len(self._constants)}"
         if array.nbytes <= _LARGEST_INLINE:
             self._constants.append(numpy_helper.from_array(array, name))
             return name
@@ -58,29 +58,26 @@ class Graph:
         return name
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        return self.outputs_of(operator, 1, *inputs, **attributes)[0]
-
-    def outputs_of(self, operator: str, count: int, *inputs: str, **attributes: Any) -> list[str]:
-        outputs = [f"{operator}{len(self._nodes)}.{index}" for index in range(count)]
+        output = f"{operator}{len(self._nodes)}"
         domain = _RUNTIME if operator in _RUNTIME_OPERATORS else ""
-        self._nodes.append(helper.make_node(operator, inputs, outputs, domain=domain, **attributes))
-        return outputs
+        self._nodes.append(helper.make_node(operator, inputs, [output], domain=domain, **attributes))
+        return output
 
-    def lookup(self, table: Array, indices: str, name: str = "") -> str:
+    def lookup(self, table: Array, indices: str) -> str:
         if not self._int8:
-            return self.node("Gather", self.constant(table, name), indices)
+            return self.node("Gather", self.constant(table), indices)
         rows, scales = quantised(table)
-        found = self.node("Cast", self.node("Gather", self.constant(rows, name), indices), to=TensorProto.FLOAT)
-        return self.node("Mul", found, self.node("Gather", self.constant(scales, name and f"{name}.scale"), indices))
+        found = self.node("Cast", self.node("Gather", self.constant(rows), indices), to=TensorProto.FLOAT)
+        return self.node("Mul", found, self.node("Gather", self.constant(scales), indices))
 
     def linear(self, values: str, weight: Array, bias: Array, name: str = "", exact: bool = False) -> str:
         """`weight` has a row for each output, as in PyTorch. An `exact` layer is never quantised."""
-        offset = self.constant(bias, name and f"{name}.bias")
-        name = name and f"{name}.weight"
+        offset = self.constant(bias, f"{name}.bias")
+        name = f"{name}.weight"
         if exact or not self._int8:
             return self.node("Add", self.node("MatMul", values, self.constant(weight.T, name)), offset)
         rows, scales = quantised(weight)
-        scale = self.constant(scales[:, 0], name and f"{name}.scale")
+        scale = self.constant(scales[:, 0], f"{name}.scale")
         return self.node("DynamicQuantizeMatMul", values, self.constant(rows.T, name), scale, "", offset)
 
     def finish(self, outputs: Mapping[str, str]) -> None:
@@ -126,12 +123,11 @@ def quantised(matrix: Array) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     return rows, scales
 
 
-def stored_weights(path: Path, prefix: str) -> dict[str, Array]:
-    """The named weights of a finished graph that begin with `prefix`, in float32 and laid out as they were given."""
+def stored_weights(path: Path) -> dict[str, Array]:
+    """The weights of a finished graph's layers, by name, in float32 and laid out as they were given."""
     tensors = {
-        tensor.name: numpy_helper.to_array(tensor, str(path.parent))
+        tensor.name.partition("#")[0]: numpy_helper.to_array(tensor, str(path.parent))
         for tensor in onnx.load(path, load_external_data=False).graph.initializer
-        if tensor.name.startswith(prefix)
     }
     return {
         name: (array * tensors.get(f"{name}.scale", np.float32(1))).T

@@ -7,8 +7,9 @@ import onnxruntime
 import pytest
 
 from dragoman_engines import onnx_session
-from dragoman_engines.encoder import MOST_PIECES, Encoder, unit
+from dragoman_engines.encoder import MOST_PIECES, Encoder
 from dragoman_engines.onnx_session import Session
+from dragoman_engines.readings import unit
 from dragoman_models.bert import Bert
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.checkpoints import Checkpoint, read_json

@@ -1,0 +1,1 @@
+"""Rebuilds the trained part of the risk model, and its calibration. See docs/risk.md."""
