@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.nesting import is_well_nested
-from dragoman.text.placeholders import PlaceholderKind, find_codes
-from dragoman.text.tagged import TagKind
+from dragoman.text.placeholders import Placeholder, PlaceholderKind, find_codes
+from dragoman.text.tagged import Tag, TagKind, Text
 
 _ARGUMENT_POSITION = regex.compile(r"(?<=^%)\d+\$")
+_UNNUMBERED = regex.compile(r"%(?!\d+\$|\(|\{|L?\d$|\w+%)")
 _SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}±≤≥≠]")
+_LEFTOVER = regex.compile("[▁⁇\ufffd]|@@ |<unk>|</s>|<pad>|<extra_id_")
 
 
 def check_tags(comparison: Comparison) -> Iterator[Finding]:
@@ -31,8 +34,12 @@ def check_tags(comparison: Comparison) -> Iterator[Finding]:
         elif found[str(tag)] > wanted[str(tag)]:
             severity = Severity.WARNING if tag.kind in (TagKind.OPEN, TagKind.BREAK) else Severity.ERROR
             yield Finding("tags", severity, f"The tag {tag} is there more than once", (tag.offset, tag.offset))
-    if not is_well_nested(target):
+    if not is_well_nested(target) and is_well_nested(source):
         yield Finding("tags", Severity.ERROR, "Tags overlap, or close before they open")
+    hollow = {tag.number for tag in _around_nothing(source)}
+    for tag in _around_nothing(target):
+        if tag.number not in hollow and found[str(tag)] == 1:
+            yield Finding("tags", Severity.WARNING, f"The tag {tag} encloses no text", (tag.offset, tag.offset))
 
 
 def check_placeholders(comparison: Comparison) -> Iterator[Finding]:
@@ -43,21 +50,27 @@ def check_placeholders(comparison: Comparison) -> Iterator[Finding]:
         name = _ARGUMENT_POSITION.sub("", wanted.text)
         if left[name]:
             left[name] -= 1
-        elif wanted.kind is PlaceholderKind.VARIABLE or wanted.text not in target.text.plain:
-            # Translators rightly localise some file names and addresses.
-            certain = wanted.kind is PlaceholderKind.VARIABLE or regex.search("://|@", wanted.text)
-            severity = Severity.ERROR if certain else Severity.WARNING
+        elif wanted.kind is PlaceholderKind.VARIABLE or not _stands_in(wanted, target.text.plain):
+            severity = Severity.ERROR if _is_vital(wanted, source.text.plain) else Severity.WARNING
             yield Finding("placeholders", severity, f"{wanted.text} is missing or changed", source_span=wanted[:2])
     for found in target.placeholders:
         name = _ARGUMENT_POSITION.sub("", found.text)
         if left[name] and found.kind is PlaceholderKind.VARIABLE:
             left[name] -= 1
             yield Finding("placeholders", Severity.ERROR, f"{found.text} is not in the source", found[:2])
+        elif left[name] and found.kind is PlaceholderKind.ADDRESS and not _stands_in(found, source.text.plain):
+            yield Finding("placeholders", Severity.WARNING, f"{found.text} is not in the source", found[:2])
+    here, there = ([it for it in side.placeholders if _UNNUMBERED.match(it.text)] for side in (source, target))
+    names, others = ([it.text for it in side] for side in (here, there))
+    if names != others and sorted(names) == sorted(others):
+        message = "The variables are filled in order; to reorder them, number them as %2$s"
+        yield Finding("placeholders", Severity.ERROR, message, there[0][:2], here[0][:2])
 
 
 def check_codes(comparison: Comparison) -> Iterator[Finding]:
-    target = _run_together(comparison.target.prose)
-    for code in find_codes(comparison.source.prose):
+    codes = find_codes(comparison.source.prose)
+    target = _run_together(comparison.target.prose) if codes else ""
+    for code in codes:
         if _run_together(code.text) not in target:
             yield Finding("codes", Severity.WARNING, f"{code.text} is missing or changed", source_span=code[:2])
 
@@ -66,9 +79,30 @@ def check_symbols(comparison: Comparison) -> Iterator[Finding]:
     for symbol in _SYMBOL.finditer(comparison.source.prose):
         if symbol[0] not in comparison.target.prose:
             yield Finding("symbols", Severity.WARNING, f"The symbol {symbol[0]} is missing", source_span=symbol.span())
-    for stray in regex.finditer("[▁⁇\ufffd]|@@ |<unk>|</s>|<pad>|<extra_id_", comparison.target.text.plain):
+    for stray in _LEFTOVER.finditer(comparison.target.text.plain):
         if stray[0] not in comparison.source.text.plain:
             yield Finding("symbols", Severity.ERROR, f"{stray[0].strip()} is a leftover of the model", stray.span())
+
+
+def _around_nothing(text: Text) -> Iterator[Tag]:
+    for one, two in pairwise(text.tags):
+        is_pair = one.kind is TagKind.OPEN and two.kind is TagKind.CLOSE and one.number == two.number
+        if is_pair and not text.plain[one.offset : two.offset].strip():
+            yield one
+
+
+def _stands_in(placeholder: Placeholder, plain: str) -> bool:
+    """As in Japanese, where words follow an address without a space, but not as the start of a longer one."""
+    is_open = placeholder.text[-1].isalnum()
+    return regex.search(regex.escape(placeholder.text) + r"(?![/.]?[A-Za-z0-9])" * is_open, plain) is not None
+
+
+def _is_vital(placeholder: Placeholder, source: str) -> bool:
+    """Translators rightly localise some file names and sites, and keys such as <Enter>."""
+    if placeholder.kind is PlaceholderKind.MARKUP:
+        name = regex.match(r"[<\[]/?([\w:.-]+)", placeholder.text)
+        return bool(name and (f"/{name[1]}" in source or regex.search("[=/]", placeholder.text)))
+    return placeholder.kind is PlaceholderKind.VARIABLE or regex.search("://|@", placeholder.text) is not None
 
 
 def _run_together(text: str) -> str:

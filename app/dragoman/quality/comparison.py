@@ -1,22 +1,27 @@
 """A source and its translation, as the checks see them."""
 
-from collections.abc import Collection
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from dragoman.text.placeholders import Placeholder, find_placeholders
-from dragoman.text.tagged import Text
-from dragoman.text.words import find_words
+from dragoman.text.note_marks import is_raised, note_mark_offsets
+from dragoman.text.placeholders import Placeholder, find_placeholders, without_placeholders
+from dragoman.text.tagged import TagKind, Text
+from dragoman.text.words import Word, find_words
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
+    from dragoman.quality.patterns import Pattern
+    from dragoman.quality.spelling import Speller
 
 
 @dataclass(frozen=True)
 class Side:
     text: Text
     language: str
+    inserted: Sequence[int] = ()  # the offsets of characters that only stand for tags
 
     @cached_property
     def placeholders(self) -> list[Placeholder]:
@@ -24,15 +29,43 @@ class Side:
 
     @cached_property
     def prose(self) -> str:
-        """The plain text with its placeholders blanked out, so that offsets still hold."""
-        prose = self.text.plain
-        for start, end, _, _ in self.placeholders:
-            prose = prose[:start] + "\ufffc" * (end - start) + prose[end:]
+        """The plain text with its placeholders and raised note marks blanked out, so that offsets still hold."""
+        prose = without_placeholders(self.text.plain, self.placeholders)
+        if marks := any(map(is_raised, self.text.tags)) and note_mark_offsets(self.text):
+            return "".join("\ufffc" if at in marks else character for at, character in enumerate(prose))
         return prose
 
     @cached_property
+    def located_words(self) -> list[Word]:
+        return find_words(self.prose)
+
+    @cached_property
     def words(self) -> list[str]:
-        return [word.text for word in find_words(self.prose)]
+        return [word.text for word in self.located_words]
+
+    @property
+    def length(self) -> int:
+        return len(self.text.plain) - len(self.inserted)
+
+    def spread(self) -> "Side":
+        """With a character for each break and content tag. Without one, 5<br/>10 would read as 510."""
+        plain, pieces, position = self.text.plain, [], 0
+        tags, inserted = [], list[int]()
+        for tag in self.text.tags:
+            tags.append(tag.at(tag.offset + len(inserted)))
+            before, after = plain[tag.offset - 1 : tag.offset], plain[tag.offset : tag.offset + 1]
+            # A bookmark may lie within a word, but a footnote mark parts two spaces or two numbers.
+            parts = tag.kind is TagKind.ANCHOR and not (before.isalpha() and after.islower())
+            if parts or tag.kind in (TagKind.BREAK, TagKind.CONTENT):
+                pieces += plain[position : tag.offset], "\n" if tag.kind is TagKind.BREAK else "\ufffc"
+                position = tag.offset
+                inserted.append(tags[-1].offset)
+        return (
+            Side(Text("".join(pieces) + plain[position:], tuple(tags)), self.language, inserted) if inserted else self
+        )
+
+    def unspread(self, span: tuple[int, int] | None) -> tuple[int, int] | None:
+        return span and (span[0] - bisect_left(self.inserted, span[0]), span[1] - bisect_left(self.inserted, span[1]))
 
 
 @dataclass(frozen=True)
@@ -43,6 +76,8 @@ class Comparison:
     clause_numbers: Collection[str] = ()  # the document's, where it is known
     terminology: "Terminology | None" = None
     formality: str = ""  # formal or informal, where the brief says
+    patterns: Sequence["Pattern"] = ()
+    speller: "Speller | None" = None
 
     @classmethod
     def of_strings(cls, source: str, target: str, source_language: str, target_language: str) -> "Comparison":

@@ -7,6 +7,8 @@ import regex
 
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Finding, Severity
+from dragoman.text.measures import without_unit_symbols
+from dragoman.text.words import find_words, has_letters
 from dragoman_models.languages import base_language
 
 _DENSE = regex.compile(r"\p{Han}")
@@ -14,6 +16,8 @@ _SYLLABIC = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _ABJAD = regex.compile(r"[\p{Hebrew}\p{Arabic}]")
 _LETTER = regex.compile(r"[\p{L}\p{M}\p{N}]")
 _ORDINARY_RUN = regex.compile(r"\b\p{Ll}{2,}(?:[ ,\p{So}\p{Sk}]+\p{Ll}{2,}){2}\b")
+# How many words a phrase has, and how often it may come in a row.
+_RUNS = ((1, 2), (2, 2), (3, 2), (4, 2), (5, 2), (6, 1))
 _STUTTER = regex.compile(r"(\S.{0,11}?)\1{5,}")
 
 
@@ -28,13 +32,18 @@ def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
     if base_language(source.language) == base_language(target.language):
         return
     # Names and codes are rightly the same on both sides.
-    ordinary = [word for word in source.words if word.isalpha() and word == word.lower()]
+    words = (
+        source.words
+        if (bare := without_unit_symbols(source.prose)) == source.prose
+        else [it.text for it in find_words(bare)]
+    )
+    ordinary = [word for word in words if word.isalpha() and word == word.lower() and word != "x"]
     present = {word.lower() for word in target.words}
     copied = sum(word in present for word in ordinary)
     whole = (0, len(target.text.plain))
     if len(ordinary) >= 3 and copied >= 0.9 * len(ordinary):
         yield Finding("untranslated", Severity.ERROR, "The source's words are left untranslated", whole)
-    elif source.words == target.words and ordinary and len(source.words) > 1:
+    elif source.words == target.words and any(len(word) > 2 for word in ordinary) and len(source.words) > 1:
         yield Finding("untranslated", Severity.WARNING, "The target is the same as the source", whole)
     elif run := _copied_run(source, target):
         yield Finding("untranslated", Severity.WARNING, f"'{run[0]}' is left untranslated", run.span())
@@ -42,22 +51,35 @@ def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
 
 def check_repetition(comparison: Comparison) -> Iterator[Finding]:
     source, target = comparison.source, comparison.target
-    for size, allowed in ((1, 2), (2, 2), (3, 2), (4, 2), (6, 1)):
-        run, phrase = _longest_run(target.words, size)
-        if run > allowed and run > 2 * _longest_run(source.words, size)[0] - 1 and not phrase.isdigit():
-            yield Finding("repetition", Severity.ERROR, f"'{phrase}' is repeated {run} times in a row")
+    words = [word.lower() for word in target.words]
+    for size, allowed in _RUNS if len(set(words)) < len(words) else ():
+        run, end = _longest_run(words, size)
+        if run <= allowed:
+            continue
+        # A word of the source may be several in the target, or several characters.
+        there = max(_longest_run([word.lower() for word in source.words], other)[0] for other, _ in _RUNS)
+        first, last, final = (target.located_words[at] for at in (end - run * size + 1, end - size + 1, end))
+        is_grammar = run * size == 3 and "," in target.prose[first.start : final.end]  # die, die die Regel kennen
+        if (
+            not is_grammar
+            and run >= 2 * there + (there > 1)
+            and has_letters(phrase := target.prose[last.start : final.end])
+        ):
+            message = f"'{phrase}' is repeated {run} times in a row"
+            yield Finding("repetition", Severity.ERROR, message, (first.start, final.end))
             return
     if (stutter := _STUTTER.search(target.prose)) and not _STUTTER.search(source.prose) and not stutter[1].isdigit():
-        if stutter[1] != "\ufffc":
+        if stutter[1].strip("\ufffc\n "):
             yield Finding("repetition", Severity.ERROR, f"'{stutter[1].strip()}' repeats itself", stutter.span())
     elif len(target.words) >= 20 and _variety(target.words) < 0.6 * _variety(source.words):
-        yield Finding("repetition", Severity.ERROR, "The translation goes round in circles")
+        yield Finding("repetition", Severity.ERROR, "The translation goes round in circles", (0, len(target.prose)))
 
 
 def check_length(comparison: Comparison) -> Iterator[Finding]:
-    length, limit = len(comparison.target.text.plain), comparison.max_length
+    length, limit, end = comparison.target.length, comparison.max_length, len(comparison.target.prose)
     if limit is not None and length > limit:
-        yield Finding("length", Severity.WARNING, f"It has {length} characters, and {limit} fit", (limit, length))
+        message = f"It has {length} characters, and {limit} fit"
+        yield Finding("length", Severity.WARNING, message, (end - length + limit, end))
     # The constant allows for short texts, whose lengths vary far more.
     source, target = _size(comparison.source), _size(comparison.target)
     ratio = (target + 12) / (source + 12)
@@ -85,14 +107,14 @@ def _size(side: Side) -> float:
     )
 
 
-def _longest_run(words: list[str], size: int) -> tuple[int, str]:
-    """How often some phrase of this many words comes in a row at most, and that phrase."""
+def _longest_run(words: list[str], size: int) -> tuple[int, int]:
+    """How often some phrase of this many words comes in a row at most, and the index of the run's last word."""
     best, end, streak = 0, 0, 0
     for at in range(size, len(words)):
         streak = streak + 1 if words[at] == words[at - size] else 0
         if streak > best:
             best, end = streak, at
-    return best // size + 1, " ".join(words[max(0, end - size + 1) : end + 1])
+    return best // size + 1, end
 
 
 def _variety(words: list[str]) -> float:

@@ -13,26 +13,7 @@ from dragoman.quality.findings import Finding, Severity
 from dragoman_models.languages import base_language, language_name
 
 _OPPOSITE = {"formal": "informal", "informal": "formal"}
-_LATIN_AMERICA = {
-    "AR",
-    "BO",
-    "CL",
-    "CO",
-    "CR",
-    "CU",
-    "DO",
-    "EC",
-    "GT",
-    "HN",
-    "MX",
-    "NI",
-    "PA",
-    "PE",
-    "PY",
-    "US",
-    "UY",
-    "VE",
-}
+_LATIN_AMERICA = "AR BO CL CO CR CU DO EC GT HN MX NI PA PE PY US UY VE".split()
 _LIKE = {"de-LI": "de-CH", "en-AU": "en-GB", "en-IE": "en-GB", "en-NZ": "en-GB"} | {
     f"es-{region}": "es-419" for region in _LATIN_AMERICA
 }

@@ -1,9 +1,15 @@
 """Checks against the glossary."""
 
+from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
+
+if TYPE_CHECKING:
+    from dragoman.glossary.hits import TermHit
+    from dragoman.glossary.matching import Terminology
 
 
 def check_terms(comparison: Comparison) -> Iterator[Finding]:
@@ -11,13 +17,30 @@ def check_terms(comparison: Comparison) -> Iterator[Finding]:
         return
     source, target = comparison.source.text.plain, comparison.target.text.plain
     hits = terminology.find(source)
-    for hit in terminology.find_missing(hits, target):
+    missing = terminology.find_missing(hits, target)
+    for hit in missing:
         assert hit.preferred
         right = "left as it is" if hit.do_not_translate else f"'{hit.preferred.wording}'"
         message = f"The term '{hit.source.wording}' should be {right}"
         yield Finding("terms", Severity.ERROR, message, source_span=(hit.span.start, hit.span.end))
+    lacking = {hit.concept.id for hit in missing}
+    yield from _used_too_seldom(
+        terminology, [hit for hit in hits if hit.enforced and hit.concept.id not in lacking], target
+    )
     for span, term, source_hit in terminology.find_forbidden(hits, target):
         instead = f"; write '{source_hit.preferred.wording}'" if source_hit and source_hit.preferred else ""
         yield Finding(
             "terms", Severity.ERROR, f"The term '{term.wording}' is forbidden{instead}", (span.start, span.end)
         )
+
+
+def _used_too_seldom(terminology: "Terminology", hits: list["TermHit"], target: str) -> Iterator[Finding]:
+    """Only a note, as a pronoun may rightly stand for the second."""
+    for concept_id, count in Counter(hit.concept.id for hit in hits).items():
+        rest = target
+        for hit in (hit for hit in hits if count > 1 and hit.concept.id == concept_id):
+            if not (used := terminology.find_used(hit, rest)):
+                message = f"The term '{hit.source.wording}' is {count} times in the source, and less often here"
+                yield Finding("terms", Severity.NOTE, message, source_span=(hit.span.start, hit.span.end))
+                break
+            rest = f"{rest[: used.start]} {rest[used.end :]}"

@@ -28,6 +28,7 @@ class Number(NamedTuple):
     whole: str  # ASCII digits before the decimal mark, or all of a code's digits
     fraction: str = ""
     grouped: bool = False
+    foreign: bool = False  # written as other languages do, beyond doubt: 1.234,5 in English
 
     @property
     def digits(self) -> str:
@@ -43,6 +44,7 @@ _NUMBER = regex.compile(
     rf"""
     (?<![\d.,])[1-9]\d{{0,2}}(?:[{_SPACES}'’]\d{{3}})+(?:[.,]\d+)?(?![\d.,]?\d)
   | \d+(?:[.,٫٬]\d+)*
+  | (?<=^|[\s(<>=≤≥±\p{{Sc}}])\.\d+(?![.,]?\d)
     """,
     regex.VERBOSE,
 )
@@ -54,7 +56,7 @@ _LABELS = (
     "|chapitre|paragraphe|tableau|annexe|étape|voir|artículo|capítulo|sección|apartado|cláusula|figura|tabla|véase"
     "|articolo|capitolo|sezione|tabella|artigo|seção|secção|hoofdstuk|пункт\\w*|раздел\\w*|стать\\w+|верси\\w+|рис"
 )
-_LIST = r"(?:[\d.]+(?:\(\w+\))?(?:,?\s(?:and|or|to|through|und|oder|bis|et|ou|à|y|e)\s|,\s|\s?[-–]\s?))*"
+_LIST = r"(?:[\d.]+(?:\(\w+\))?(?:,?\s(?:and|or|to|through|und|oder|bis|et|ou|à|y|e)\s|,\s|\s?[-–]\s?)){0,20}"
 _AFTER_LABEL = regex.compile(rf"(?<=(?:^|\W)(?:{_LABELS})[.:]?\s?{_LIST}|[第\#])", regex.IGNORECASE)
 _AFTER_NAME = regex.compile(r"(?<=[\w,]\s\p{L}*\p{Lu}[\w+]*\s|\p{L}\p{Lu}\w*\s)")
 _INSIDE_CODE = regex.compile(r"(?<=[A-Za-z][-_/]?)")
@@ -67,6 +69,7 @@ _UNIT = regex.compile(
 )
 _CLOCK = regex.compile(r"\s?(?:[ap]\.?m\b|o['’]clock|Uhr\b|uur\b|GMT|UTC|BST|CES?T)", regex.IGNORECASE)
 _HEADING_FOLLOWS = regex.compile(r"[.)]?\s+\p{Lu}|\(\w+\)")
+_LETTER_NEAR = regex.compile(r"(?<=\p{L}.{0,40})|.{0,50}\p{L}", regex.DOTALL)
 _NOUN_FOLLOWS = regex.compile(r"\s(?!(?:and|or|of|to|is|for|in|above|below|und|oder|et|ou)\b)\p{Ll}")
 
 
@@ -93,15 +96,20 @@ def separators(language: str) -> tuple[str, str]:
 
 
 def _read(found: regex.Match[str], language: str, codes: Collection[str]) -> Number:
-    written = "".join(str(unicodedata.decimal(character, character)) for character in found[0])
+    written = found[0] if found[0].isascii() else "".join(str(unicodedata.decimal(it, it)) for it in found[0])
     if written.isdecimal():
         return Number(*found.span(), found[0], NumberKind.WHOLE, written)
-    quantity = _grammar(separators(language)[0]).fullmatch(written)
+    decimal = separators(language)[0]
+    if written.startswith("."):
+        return Number(*found.span(), found[0], NumberKind.QUANTITY, "0", written[1:], foreign=decimal != ".")
+    quantity = _grammar(decimal).fullmatch(written)
+    if foreign := not quantity and "." in written and "," in written:
+        quantity = _grammar("." if decimal == "," else ",").fullmatch(written)
     if quantity:
         whole, fraction = regex.sub(r"\D", "", quantity[1]), quantity[2] or ""
         grouped = whole != quantity[1]
         if (kind := _kind(found, whole, fraction, grouped, codes)) is not NumberKind.CODE:
-            return Number(*found.span(), found[0], kind, whole, fraction, grouped)
+            return Number(*found.span(), found[0], kind, whole, fraction, grouped, foreign)
     return Number(*found.span(), found[0], NumberKind.CODE, regex.sub(r"\D", "", written))
 
 
@@ -129,6 +137,6 @@ def _kind(found: regex.Match[str], whole: str, fraction: str, grouped: bool, cod
     if _AFTER_NAME.match(plain, start) or (start == 0 and _HEADING_FOLLOWS.match(plain, end)):
         return NumberKind.CODE
     # Left as it is, 1.500 would read as fifteen hundred in half of Europe.
-    if len(fraction) > 2 or len(whole) > 2 or _NOUN_FOLLOWS.match(plain, end) or not regex.search(r"\p{L}", plain):
+    if len(fraction) > 2 or len(whole) > 2 or _NOUN_FOLLOWS.match(plain, end) or not _LETTER_NEAR.match(plain, start):
         return NumberKind.QUANTITY
     return NumberKind.UNSURE

@@ -21,7 +21,9 @@ class Placeholder(NamedTuple):
     kind: PlaceholderKind
 
 
-_URL_CHARACTER = r"""[^\s<>"“”„«»()\[\]\u3000-\u303f\uff00-\uffef]"""
+# Where words follow an address without a space, their script tells where it ends.
+_RUN_ON = r"(?<=[A-Za-z0-9])[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]"
+_URL_CHARACTER = rf"""(?:(?!{_RUN_ON})[^\s<>"“”„«»()\[\]\u3000-\u303f\uff00-\uffef\ufffc])"""
 _EXTENSIONS = (
     "bat|cfg|conf|cpp|css|csv|dll|docx?|exe|gif|gz|html?|ini|jpe?g|js|json|log|md|mp[34]|pdf|php|png|pptx?|py|sh|sql"
     "|svg|tar|tmx|toml|txt|xlf|xlsx?|xml|ya?ml|zip"

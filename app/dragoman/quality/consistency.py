@@ -1,0 +1,58 @@
+"""The one check that looks across segments: one source with two translations, and one translation for two sources."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from dragoman.quality.findings import Finding, Severity
+from dragoman.text.words import has_letters
+
+# At the end of a key, in PO and in JSON. Plural forms rightly share a source, or a translation.
+_PLURAL_FORM = regex.compile(r"(?:\[\d\]|[._](?:zero|one|two|few|many|other))$")
+_MARKS = regex.compile(r"[\s\p{P}]+")
+_QUOTED = 60
+
+
+class Pair(NamedTuple):
+    id: int
+    source: str  # plain, as formatting may differ from place to place
+    target: str
+    key: str = ""
+
+
+def inconsistencies(pairs: Iterable[Pair]) -> dict[int, list[Finding]]:
+    """By id, for those that have any."""
+    compared = [
+        pair._replace(source=" ".join(pair.source.split()), target=" ".join(pair.target.split()))
+        for pair in pairs
+        if pair.target.strip() and has_letters(pair.source) and not (pair.key and _PLURAL_FORM.search(pair.key))
+    ]
+    found: dict[int, list[Finding]] = defaultdict(list)
+    for pair, other in _rivals(compared, lambda pair: pair.source, lambda pair: pair.target):
+        message = f"The same source is also translated as '{_shortened(other.target)}'"
+        found[pair.id].append(Finding("consistency", Severity.WARNING, message))
+    for pair, other in _rivals(compared, lambda pair: pair.target, lambda pair: _MARKS.sub("", pair.source.casefold())):
+        # Two short synonyms often rightly share a translation.
+        severity = Severity.WARNING if pair.source.count(" ") > 1 else Severity.NOTE
+        message = f"The same translation also stands for '{_shortened(other.source)}'"
+        found[pair.id].append(Finding("consistency", severity, message))
+    return found
+
+
+def _rivals(
+    pairs: Sequence[Pair], same: Callable[[Pair], str], different: Callable[[Pair], str]
+) -> Iterator[tuple[Pair, Pair]]:
+    """Each pair, with the first that agrees with it on one side and not on the other."""
+    groups: dict[str, list[Pair]] = defaultdict(list)
+    for pair in pairs:
+        groups[same(pair)].append(pair)
+    for first, *rest in (group for group in groups.values() if len(group) > 1):
+        usual = different(first)
+        if second := next((pair for pair in rest if different(pair) != usual), None):
+            yield from ((pair, second if different(pair) == usual else first) for pair in (first, *rest))
+
+
+def _shortened(plain: str) -> str:
+    return plain if len(plain) <= _QUOTED else f"{plain[: _QUOTED - 1]}…"

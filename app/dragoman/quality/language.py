@@ -1,0 +1,124 @@
+"""Checks that a translation is in the right language, and spelt as it should be."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import regex
+
+from dragoman.quality.comparison import Comparison
+from dragoman.quality.findings import Finding, Severity
+from dragoman.text.abbreviations import has_own_lists
+from dragoman.text.detection import language_of
+from dragoman_models.languages import base_language, language_name, script_of
+
+_SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Han Hiragana Katakana", "Kore": "Hangul Han", "Aran": "Arabic"}
+_LETTER = regex.compile(r"\p{L}")
+_LATIN_NAMES = regex.compile(r"(?:\P{L}*+[A-Z]\S*+)*+\P{L}*")
+_HAN = regex.compile(r"\p{Han}")
+# The identifier cannot tell these apart in one sentence.
+_ALIKE = (
+    "bs hr sr sl",
+    "da nb nn no",
+    "id ms jv",
+    "es gl an",
+    "pt gl",
+    "ca oc",
+    "de lb",
+    "af nl",
+    "hi mr ne sa",
+    "zh ja",
+)
+_LETTERS_TO_WARN, _LETTERS_TO_BE_SURE = 30, 60
+# Words that grammar puts twice in a row: die die Regel kennen, nous nous levons.
+_RIGHTLY_DOUBLED = {
+    "da": "det for de om", "de": "der die das den dem sie ihr", "en": "had that", "fr": "nous vous faire",
+    "it": "piano via", "nb": "det for de om", "nl": "dat die het je ze zijn voor aan", "ro": "care",
+    "sv": "det för de om",
+}  # fmt: skip
+_REDUPLICATING = {"bn", "hi", "id", "ko", "ms", "sw", "tl", "tr", "ur", "vi"}
+
+
+def check_script(comparison: Comparison) -> Iterator[Finding]:
+    target = comparison.target
+    is_chinese = script_of(target.language) in ("Hans", "Hant")
+    if not is_chinese and len(_script(target.language).findall(target.prose)) > len(target.prose) / 2:
+        return
+    own = _own_words(comparison)
+    letters = len(_LETTER.findall(own))
+    if letters >= 8 and len(_script(target.language).findall(own)) < 0.1 * letters:
+        if not _LATIN_NAMES.fullmatch(own):
+            message = f"It is not in the script of {language_name(target.language)}"
+            yield Finding("script", Severity.ERROR, message, (0, len(target.prose)))
+    elif is_chinese:
+        right, wrong = ("gb2312", "big5") if script_of(target.language) == "Hans" else ("big5hkscs", "gb2312")
+        strays = [han for han in _HAN.finditer(target.prose) if _is_in(han[0], wrong) and not _is_in(han[0], right)]
+        if len(strays) > 1:
+            kind = "Traditional" if right == "gb2312" else "Simplified"
+            yield Finding("script", Severity.WARNING, f"'{strays[0][0]}' is {kind} Chinese", strays[0].span())
+
+
+def check_language(comparison: Comparison) -> Iterator[Finding]:
+    target, own = comparison.target, _own_words(comparison)
+    if (letters := len(_LETTER.findall(own))) < _LETTERS_TO_WARN:
+        return
+    wanted = base_language(target.language)
+    found = language_of([own], wanted) or wanted
+    if found != wanted and not any({found, wanted} <= set(group.split()) for group in _ALIKE):
+        # A small language may be one that the identifier does not know.
+        severity = Severity.ERROR if letters >= _LETTERS_TO_BE_SURE and has_own_lists(wanted) else Severity.WARNING
+        message = f"It looks like {language_name(found)}, not {language_name(wanted)}"
+        yield Finding("language", severity, message, (0, len(target.prose)))
+
+
+def check_doubled(comparison: Comparison) -> Iterator[Finding]:
+    target, language = comparison.target, base_language(comparison.target.language)
+    if language in _REDUPLICATING:
+        return
+    for one, two in zip(target.located_words, target.located_words[1:], strict=False):
+        if one.text.lower() != two.text or not two.text.isalpha() or target.prose[one.end : two.start].strip(" \u00a0"):
+            continue
+        is_apart = one.end < two.start and target.prose[one.start - 1 : one.start] != "-"
+        if is_apart and two.text not in _RIGHTLY_DOUBLED.get(language, "").split() and not _HAN.match(two.text):
+            if not regex.search(r"(?i)\b(\p{L}+)[ ,]+\1\b", comparison.source.prose):
+                yield Finding("doubled", Severity.WARNING, f"'{two.text}' is there twice", (one.start, two.end))
+            return
+
+
+def check_spelling(comparison: Comparison) -> Iterator[Finding]:
+    if not comparison.speller:
+        return
+    source = comparison.source.text.plain
+    words = comparison.speller.misspelt(comparison.target.prose, source)
+    if words and comparison.terminology:
+        # The glossary's terms are right, whatever the dictionary thinks.
+        hits = comparison.terminology.find(source)
+        terms = [span for hit in hits if (span := comparison.terminology.find_used(hit, comparison.target.text.plain))]
+        words = [word for word in words if not any(term.start < word.end and word.start < term.end for term in terms)]
+    for word in words:
+        yield Finding("spelling", Severity.NOTE, f"'{word.text}' is not in the dictionary", word[:2])
+
+
+def _own_words(comparison: Comparison) -> str:
+    """The target without the names and quotations that it shares with the source."""
+    target, copied = comparison.target, {word for word in comparison.source.words if len(word) > 1}
+    pieces, position = [], 0
+    for word in target.located_words:
+        if word.text in copied:
+            pieces.append(target.prose[position : word.start])
+            position = word.end
+    return " ".join(" ".join([*pieces, target.prose[position:]]).replace("\ufffc", " ").split())
+
+
+@cache
+def _script(language: str) -> regex.Pattern[str]:
+    names = _SCRIPTS.get(script_of(language), script_of(language)).split()
+    # Serbian and its like are written in either alphabet, whatever a bare code's likeliest one is.
+    names += ["Latin", "Cyrillic"] * (language in ("bs", "kk", "sr", "uz"))
+    try:
+        return regex.compile("|".join(rf"\p{{Script={name}}}" for name in names))
+    except regex.error:
+        return _LETTER
+
+
+def _is_in(character: str, charset: str) -> bool:
+    return bool(character.encode(charset, errors="ignore"))

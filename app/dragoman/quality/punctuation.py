@@ -1,0 +1,181 @@
+"""Checks of brackets, quotation marks, spaces and the end of a sentence, by the target language's rules."""
+
+from collections.abc import Iterator
+
+import regex
+
+from dragoman.quality.comparison import Comparison, Side
+from dragoman.quality.findings import Finding, Severity
+from dragoman_models.languages import base_language, language_name, script_of
+
+_OPENING = {"(": "(", "（": "(", "[": "[", "［": "[", "【": "[", "〔": "[", "{": "{", "｛": "{"}
+_CLOSING = {")": "(", "）": "(", "]": "[", "］": "[", "】": "[", "〕": "[", "}": "{", "｝": "{"}
+_BRACKET = regex.compile(f"[{regex.escape(''.join([*_OPENING, *_CLOSING]))}]")
+_LIST_MARK = regex.compile(r"(?<=(?:^|[\s\ufffc])(?:\d{1,3}(?:\.\d+)*|\p{L}{1,2}|[ivx]{1,4}|bis|[:;]-?))[)）]")
+
+# Each language's pairs of double quotation marks, the usual pair first.
+_QUOTES = {
+    "„“ »«": "bg cs de et hr is lt sk sl sr",
+    "„” «» »«": "hu pl ro",
+    "«» “”": "ar ca el es fa fr it nb nn no pt",
+    "«» „“ “”": "be ru uk",
+    "”” »»": "fi sv",
+    "“” „” ””": "nl",
+    "»« ”” “” „“": "da",
+    "“”": "en ga hi id ko th tr vi",
+    "「」 『』 “”": "ja",
+    "“” 「」 『』": "zh",
+}
+_QUOTES_OF = {language: pairs.split() for pairs, languages in _QUOTES.items() for language in languages.split()}
+_QUOTES_OF |= {"de-CH": ["«»"], "de-LI": ["«»"], "pt-BR": ["“”"]}
+# A straight mark after a digit may be inches, and between Hebrew letters it marks an abbreviation.
+_QUOTE = regex.compile(r"""[«»„“”「」『』"](?<!\p{Hebrew}.(?=\p{Hebrew}))""")
+_SINGLE_QUOTE = regex.compile(r"(?<!\w)['‘]|['’](?!\w)")
+_INCHES = regex.compile(r"""(?<=\d)["”]""")
+
+_ENDS = {
+    "a full stop": ".。．।۔։።။។",
+    "a question mark": "?？؟\u037e",
+    "an exclamation mark": "!！",
+    "a colon": ":：",
+    "an ellipsis": "…",
+    "a comma or semicolon": ",;，；、،؛",
+}
+_END_OF = {mark: name for name, marks in _ENDS.items() for mark in marks}
+_TRAILER = regex.compile(r"""(?r)[\s\p{Pe}\p{Pi}\p{Pf}\p{Cf}\p{So}\ufe0f"'*_]*""")
+_ABBREVIATION = regex.compile(r"(?r)(?:\b\p{L}{1,4}|\b\d{1,2}|\p{L}\.\s?\p{L})\.")
+_SURE_ABBREVIATION = regex.compile(r"(?r)(?:\b\p{Lu}\p{Ll}{0,3}|\betc|\p{L}\.\p{L})\.")
+
+_SPACING = {
+    r"(?<=\S)[ \u00a0]{2,}(?=\S)": "There are two spaces in a row",
+    r"(?<=[\w)])[ \u00a0]+(?=[,.](?:\s|$))|(?<=\()[ \u00a0]+(?=\w)|(?<=\w)[ \u00a0]+(?=\))": "This space is too many",
+    r"(?<=\p{Ll}{2})[,;](?=\p{L}{2})|(?<=\p{Ll}{3})[.?!](?=\p{Lu}\p{Ll})": "A space is missing after this mark",
+}
+_SPACING_RULES = [(regex.compile(pattern), message) for pattern, message in _SPACING.items()]
+_SPACE_BEFORE_MARK = regex.compile(r"(?<=\w)[ \u00a0\u202f]+([:;!?])(?=\s|$)")
+_FRENCH_MARK = regex.compile(r"(?<=[\p{L})»]|\d(?!:\d)) ?([:;!?])(?=\s|$)|(?<=\S) ?(»)|(«)(?![\u00a0\u202f])")
+_NARROW_MARK = regex.compile(r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}])(?:[,;]|[.?!](?![.\w])|[.?!](?=\p{Han}))")
+
+
+def check_brackets(comparison: Comparison) -> Iterator[Finding]:
+    wanted, loose_there = _brackets(comparison.source.prose)
+    _, loose = _brackets(comparison.target.prose)
+    # Article 9(3) and file(s) are written otherwise elsewhere.
+    wanted = [(start, end) for start, end in wanted if end - start > 4]
+    # A bracket may well open in one segment and close in the next.
+    if len(loose) > len(loose_there):
+        at = loose[-1]
+        yield Finding(
+            "brackets", Severity.WARNING, f"The bracket {comparison.target.prose[at]} has no partner", (at, at + 1)
+        )
+    elif wanted and not _BRACKET.search(comparison.target.prose):
+        yield Finding("brackets", Severity.WARNING, "The source's brackets are missing", source_span=wanted[0])
+
+
+def check_quotes(comparison: Comparison) -> Iterator[Finding]:
+    target = comparison.target
+    if not (marks := _quotes(target)):
+        return
+    # A quotation may well open in one segment and close in the next.
+    source = comparison.source
+    if len(marks) % 2 and not len(_quotes(source)) % 2 and not len(_SINGLE_QUOTE.findall(source.prose)) % 2:
+        yield Finding("quotes", Severity.WARNING, "A quotation mark has no partner", marks[-1].span())
+    elif pairs := _QUOTES_OF.get(target.language) or _QUOTES_OF.get(base_language(target.language)):
+        allowed = "".join(pairs) + '"' * (base_language(target.language) in ("ar", "en", "hi", "ko", "nl", "th"))
+        if foreign := next((mark for mark in marks if mark[0] not in allowed), None):
+            message = f"{language_name(target.language)} writes quotation marks as {'…'.join(pairs[0])}"
+            yield Finding("quotes", Severity.NOTE, message, foreign.span())
+
+
+def check_spacing(comparison: Comparison) -> Iterator[Finding]:
+    source, target = comparison.source, comparison.target
+    for pattern, message in _SPACING_RULES:
+        if (found := pattern.search(target.prose)) and not pattern.search(source.prose):
+            yield Finding("spacing", Severity.WARNING, message, found.span())
+    yield from _margins(source, target)
+    if base_language(target.language) == "fr":
+        yield from _french_spaces(target)
+    elif (found := _SPACE_BEFORE_MARK.search(target.prose)) and target.language != "br":
+        message = f"{language_name(target.language)} has no space before '{found[1]}'"
+        if base_language(source.language) == "fr" or not _SPACE_BEFORE_MARK.search(source.prose):
+            yield Finding("spacing", Severity.WARNING, message, found.span())
+
+
+def check_punctuation(comparison: Comparison) -> Iterator[Finding]:
+    source, target = comparison.source, comparison.target
+    yield from _ends(source, target)
+    language = base_language(target.language)
+    if language == "es":
+        for opening, closing in ("¿?", "¡!"):
+            if opening not in target.prose and (found := regex.search(rf"(?<=\w)\{closing}", target.prose)):
+                message = f"'{closing}' needs an opening '{opening}'"
+                yield Finding("punctuation", Severity.WARNING, message, found.span())
+    elif language in ("ja", "zh") and (found := _NARROW_MARK.search(target.prose)):
+        yield Finding("punctuation", Severity.NOTE, f"'{found[0]}' should be a full-width mark", found.span())
+
+
+def _brackets(prose: str) -> tuple[list[tuple[int, int]], list[int]]:
+    """The spans of pairs, and the offsets of brackets without a partner."""
+    pairs, loose, opened = [], [], list[int]()
+    for found in _BRACKET.finditer(prose):
+        if found[0] in _OPENING:
+            opened.append(found.start())
+        elif opened and _OPENING[prose[opened[-1]]] == _CLOSING[found[0]]:
+            pairs.append((opened.pop(), found.end()))
+        elif not _LIST_MARK.match(prose, found.start()):
+            loose.append(found.start())
+    return pairs, loose + opened
+
+
+def _quotes(side: Side) -> list[regex.Match[str]]:
+    marks = list(_QUOTE.finditer(side.prose))
+    return [mark for mark in marks if not _INCHES.match(side.prose, mark.start())] if len(marks) % 2 else marks
+
+
+def _margins(source: Side, target: Side) -> Iterator[Finding]:
+    last = len(target.prose) - 1
+    for name, there, here, at in (("start", source.prose[:1], target.prose[:1], 0),
+                                  ("end", source.prose[-1:], target.prose[-1:], last)):  # fmt: skip
+        if here == " " and not there.isspace():
+            yield Finding("spacing", Severity.WARNING, f"There is a space at the {name}", (at, at + 1))
+        elif there == " " and not here.isspace() and script_of(target.language) not in ("Hans", "Hant", "Jpan"):
+            yield Finding("spacing", Severity.WARNING, f"The source's space at the {name} is missing", (at, at + 1))
+
+
+def _french_spaces(target: Side) -> Iterator[Finding]:
+    """Canada and Switzerland may do without the space before ; ! and ?"""
+    marks = ":«»" if target.language in ("fr-CA", "fr-CH") else ":;!?«»"
+    seen = set()
+    for found in _FRENCH_MARK.finditer(target.prose):
+        if (mark := found[found.lastindex or 0]) in marks and mark not in seen:
+            seen |= {"«", "»"} if mark in "«»" else {mark}
+            message = f"French has a no-break space {'after' if mark == '«' else 'before'} '{mark}'"
+            yield Finding("spacing", Severity.NOTE, message, found.span())
+
+
+def _ends(source: Side, target: Side) -> Iterator[Finding]:
+    (wanted, source_end), (found, end) = _end(source), _end(target)
+    if wanted == found or not source.words or "Thai" in (script_of(source.language), script_of(target.language)):
+        return
+    if not wanted and found == "a full stop" and _ABBREVIATION.match(target.prose, 0, end):
+        return
+    if not found and wanted == "a full stop" and _SURE_ABBREVIATION.match(source.prose, 0, source_end):
+        return
+    if wanted == "a question mark" and target.prose[:end].endswith("か。"):
+        return
+    # Languages differ in which of these they use for an order or before a list.
+    is_slight = wanted and found and "a question mark" not in (wanted, found)
+    message = f"The source ends with {wanted or 'no mark'}, and the translation with {found or 'none'}"
+    yield Finding("punctuation", Severity.NOTE if is_slight else Severity.WARNING, message, (max(end - 1, 0), end))
+
+
+def _end(side: Side) -> tuple[str, int]:
+    """The name of the last mark, before any closing quotes and tags, and the offset after it."""
+    trailer = _TRAILER.match(side.prose)
+    end = trailer.start() if trailer else len(side.prose)
+    if side.prose.endswith("...", 0, end):
+        return "an ellipsis", end
+    mark = side.prose[end - 1 : end]
+    if mark in ":：,，;" and "\ufffc" in side.prose[end:]:
+        return "", len(side.prose)  # it leads up to a variable
+    return _END_OF.get("?" if mark == ";" and base_language(side.language) == "el" else mark, ""), end
