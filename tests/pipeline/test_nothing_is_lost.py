@@ -22,6 +22,12 @@ KEPT = {
     "The house is small. The garden is large. The dog sleeps. The water is cold.": ["Haus", "Garten", "Hund", "Wasser"],
     "DO NOT OPEN THE DOOR WHILE THE MOTOR IS RUNNING AT 5 kW.": ["TÜR", "NICHT", "5 kW"],
     "• (a) The water is cold.": ["• (a) Das Wasser"],
+    "The game was released in 1998.[1]": ["1998", ".[1]"],
+    "The patients¹ were tired, and the doctors² were glad.": ["Patienten¹ ", "Ärzte² "],
+    "The line carries 100 Mbit/s at 2.5 bar.": ["100 Mbit/s", "2,5 bar"],
+    "The house ............... 12": ["Haus ............... 12"],
+    "I, __________, have a house.": ["__________", "Haus"],
+    "Open the &house": ["&Haus"],
     "  The house is small. ": ["  Das Haus ist klein. "],
 }
 
@@ -45,6 +51,11 @@ def test_segments_without_words_need_no_model(drafts):
     targets = ["1.234,56", "<1>12,5</1> %", "XR-200B", "4711-0815-02", "2024", "1.1", "1.2", "7,25", "—", "🎉"]
     assert [str(draft.target) for draft in found] == targets
     assert {draft.origin for draft in found} == {Origin.COPY}
+
+
+def test_measures_need_no_model(drafts):
+    found = drafts("12.5 mm x 3.25 mm", "100 Mbit/s", "1,500 kg", "10x20", models=("no/such-model",))
+    assert [draft.target.plain for draft in found] == ["12,5 mm x 3,25 mm", "100 Mbit/s", "1.500 kg", "10x20"]
 
 
 def test_a_sentence_of_a_thousand_words_is_translated_to_its_end(drafts):

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import regex
 
-from dragoman.text.placeholders import find_codes, find_placeholders
+from dragoman.text.measures import without_unit_symbols
+from dragoman.text.placeholders import find_codes, find_placeholders, without_placeholders
 from dragoman.text.sentences import sentence_starts
-from dragoman.text.words import find_words
+from dragoman.text.words import find_words, has_letters
 
 # Models are trained on sentences, and leave out more and more of anything longer.
 MAX_WORDS = 80
@@ -17,8 +18,11 @@ _MAX_CHARACTERS = 700
 _EMOJI = r"(?![©®™])[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\u200d\ufe0f]"
 _LABEL = r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,5}|[IVX]{2,5})\)|\[\d{1,3}\]|(?:\d{1,2}(?:\.\d{1,3})+\.?|\d{1,3}\.)(?=\s+\p{Lu})"
 _OPENING = regex.compile(rf"(?:\s|{_EMOJI}|[•‣◦▪■□●○►▶→⇒☐☒✓✔¶†‡\p{{Co}}]|[-–—*#>=~_]+(?=\s))*(?:(?:{_LABEL})\s+)?")
-_ENDING = regex.compile(rf"(?r)(?:\s|{_EMOJI}|[*†‡¶]|[._=-]{{4,}})*")
+_ENDING = regex.compile(rf"(?r)(?:\s|{_EMOJI}|[*†‡¶]|[._=-]{{4,}}|_{{3}})*")
 _QUANTITY_OPENS = regex.compile(r"\d+\.\d+\s+(?:[VAWNKLJ]|[GMT]i?B|[GM]?Hz|[MG]W|Nm|Pa|MPa|Ah|EUR|USD|GBP|CHF)\b")
+_SIZE = regex.compile(r"[\d.,]+(?:x[\d.,]+)+")
+# What follows a row of dots, a label's blank or a sentence's stop in brackets is no part of the sentence before it.
+_APART = regex.compile(r"(?:(?<!\.)\.{4,}+|:\s?_{3,}+)\s*+(?=[\p{Lu}\d\p{Sc}])|\p{Ll}[.!?](?=\[[^\[\]]+\]\s*$)")
 # Where to cut a sentence that is too long, the best place first.
 _JOINTS = [
     regex.compile(pattern)
@@ -39,7 +43,8 @@ class Piece(NamedTuple):
 
 def pieces_of(plain: str, language: str) -> list[Piece]:
     """Together they are the whole text."""
-    sentences = [plain[start:end] for start, end in pairwise([0, *sentence_starts(plain, language), len(plain)])]
+    starts = sorted({*sentence_starts(plain, language), *(found.end() for found in _APART.finditer(plain))})
+    sentences = [plain[start:end] for start, end in pairwise([0, *starts, len(plain)])]
     return [_framed(part) for sentence in sentences for part in _short_enough(sentence)]
 
 
@@ -50,13 +55,11 @@ def halves(plain: str, at_any_word: bool = False) -> list[Piece]:
 
 
 def needs_translating(plain: str) -> bool:
-    """Not so numbers, codes, addresses and lone letters."""
-    kept = [*find_placeholders(plain), *find_codes(plain)]
-    return any(
-        (len(word.text) > 1 or word.text > "\u0e00") and regex.search(r"\p{L}", word.text)
-        for word in find_words(plain)
-        if not any(start <= word.start < end for start, end, _, _ in kept)
-    )
+    """Not so numbers, measures, codes, addresses and lone letters."""
+    prose = without_placeholders(plain)
+    prose = without_unit_symbols(without_placeholders(prose, find_codes(prose)))
+    words = (word.text for word in find_words(prose))
+    return any((len(word) > 1 or word > "\u0e00") and has_letters(word) and not _SIZE.fullmatch(word) for word in words)
 
 
 def _framed(plain: str) -> Piece:

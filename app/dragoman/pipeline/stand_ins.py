@@ -22,6 +22,7 @@ _PLAIN_FORMS = (
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}™®℠]--[{UNSPACED}]]"
 # An emoji may be several characters, some of which the model knows.
 _WORD_OR_SIGN = regex.compile(rf"{_LETTER}+|\X", regex.VERSION1)
+_BLANK = regex.compile(r"_{3,}|\.{5,}")  # to fill in; a model would change its length
 _JOINS = regex.compile(_LETTER, regex.VERSION1)
 
 
@@ -85,8 +86,9 @@ class StandIns:
 
 
 def stretches_to_hide(plain: str, lacking: Callable[[str], set[str]], also: Iterable[Stretch] = ()) -> list[Stretch]:
-    """Placeholders, and words with characters that the model lacks. Those that touch travel as one."""
+    """Placeholders, blanks, and words with characters that the model lacks. Those that touch travel as one."""
     found = [*also, *(placeholder[:2] for placeholder in find_placeholders(plain))]
+    found += [blank.span() for blank in _BLANK.finditer(plain)]
     if unreadable := lacking(plain) - _PLAIN_FORMS.keys():
         words = _WORD_OR_SIGN.finditer(plain)
         found += [word.span() for word in words if unreadable.intersection(unicodedata.normalize("NFC", word[0]))]

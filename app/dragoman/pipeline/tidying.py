@@ -1,4 +1,4 @@
-"""Mending what models get wrong by habit: the form of numbers, and the end of a sentence."""
+"""Mending what models get wrong by habit: the form of numbers, their units, and the end of a sentence."""
 
 from collections.abc import Collection, Iterable
 
@@ -6,6 +6,7 @@ import regex
 
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.numbers import match_numbers
+from dragoman.text.measures import UNIT_SYMBOL
 from dragoman.text.numbers import NumberKind, find_numbers, written_in
 from dragoman.text.tagged import Text
 
@@ -22,7 +23,7 @@ def tidied(comparison: Comparison) -> str:
         # Another script's digits are the model's choice.
         if not found.text[0].isascii() and wanted.text[0].isascii():
             right = found.text
-        rest = target[found.end :]
+        rest = _with_unit_of(source[wanted.end :], target[found.end :])
         if source[wanted.end : wanted.end + 1] in ("\u00a0", "\u202f") and rest.startswith(" "):
             rest = source[wanted.end] + rest[1:]
         target = target[: found.start] + right + rest
@@ -34,6 +35,12 @@ def tidied(comparison: Comparison) -> str:
     if comparison.target.language in ("de-CH", "de-LI") and "ß" not in source:
         target = target.replace("ß", "ss")
     return target.replace("...", "…") if "…" in source and "..." not in source else target
+
+
+def _with_unit_of(source: str, target: str) -> str:
+    """Both begin after the same number. A model may put one symbol for another: MB/s for Mbit/s, or kg for lb."""
+    wanted, found = (UNIT_SYMBOL.match(side, int(side[:1].isspace())) for side in (source, target))
+    return target[: found.start()] + wanted[0] + target[found.end() :] if wanted and found else target
 
 
 def with_margins(source: Text, target: Text) -> Text:

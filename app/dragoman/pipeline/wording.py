@@ -2,8 +2,12 @@
 
 import itertools
 import re
+from collections.abc import Iterator
 
+from dragoman.pipeline.access_keys import without_access_key
+from dragoman.pipeline.ordinals import without_raised_endings
 from dragoman.text.nesting import is_well_nested
+from dragoman.text.note_marks import note_mark_offsets
 from dragoman.text.placeholders import PlaceholderKind, find_placeholders
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
@@ -13,12 +17,15 @@ _ELEMENT = re.compile(r"<(/?)([\w:.-]+)[^>]*(?<!/)>")
 
 class Wording:
     """Content tags become variables such as {1}, so that the sentence stays whole. Markup that is typed into the
-    text, such as <b>...</b> in a software string, becomes formatting, which models never see."""
+    text, such as <b>...</b> in a software string, becomes formatting, which models never see. Nor do they see the
+    marks of notes and of access keys."""
 
     def __init__(self, source: Text) -> None:
         names = (name for number in itertools.count(1) if (name := f"{{{number}}}") not in source.plain)
         self._contents = {next(names): tag for tag in source.tags if tag.kind is TagKind.CONTENT}
-        self.text, self._markup = _markup_as_tags(self._with_variables(source))
+        source, self._access_key = without_access_key(source)
+        source, self._ordinals = without_raised_endings(source)
+        self.text, self._markup = self._for_model(source)
 
     @property
     def plain(self) -> str:
@@ -26,7 +33,7 @@ class Wording:
 
     def plain_of(self, other: Text) -> str:
         """Another text with this source's tags, such as a memory match's target, in the same form."""
-        return _markup_as_tags(self._with_variables(other))[0].spaced().strip()
+        return self._for_model(without_access_key(other)[0])[0].spaced().strip()
 
     def to_place(self, target: str) -> Text:
         """The source, with the tags themselves for variables that this target lost, so that they too get placed."""
@@ -34,7 +41,18 @@ class Wording:
 
     def restored(self, target: Text) -> Text:
         parts = _with_tags(target, self._contents).parts()
-        return Text.of(self._markup.get(str(part), part) if isinstance(part, Tag) else part for part in parts)
+        text = Text.of(self._markup.get(str(part), part) if isinstance(part, Tag) else part for part in parts)
+        for ordinal in self._ordinals:
+            text = ordinal.put_on(text)
+        return self._access_key.put_on(text) if self._access_key else text
+
+    def _for_model(self, text: Text) -> tuple[Text, dict[str, str]]:
+        """With tags for what a model is not to see, and the wording of each such tag as it is shown."""
+        # Far above the source's own numbers, as some of those have become variables.
+        numbers = itertools.count(1_000_000)
+        text, markup = _markup_as_tags(self._with_variables(text), numbers)
+        text, marks = _note_marks_as_tags(text, numbers)
+        return text, markup | marks
 
     def _with_variables(self, text: Text) -> Text:
         names = {tag.number: name for name, tag in self._contents.items()}
@@ -52,12 +70,10 @@ def _with_tags(text: Text, contents: dict[str, Tag]) -> Text:
     return Text.of(parts)
 
 
-def _markup_as_tags(text: Text) -> tuple[Text, dict[str, str]]:
+def _markup_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[str, str]]:
     """The text with tags for its pairs of markup, and the markup for each of those tags as it is shown."""
     if "</" not in text.plain:
         return text, {}
-    # Far above the source's own numbers, as some of those have become variables.
-    numbers = itertools.count(1_000_000)
     parts: list[Part] = []
     markup: dict[str, str] = {}
     opened: list[tuple[str, int]] = []
@@ -80,3 +96,22 @@ def _markup_as_tags(text: Text) -> tuple[Text, dict[str, str]]:
         parts.append(part[position:])
     tagged = Text.of(parts)
     return (tagged, markup) if is_well_nested(tagged) else (text, {})
+
+
+def _note_marks_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[str, str]]:
+    """The text with an anchor for each mark, as a footnote has, and the mark for each of those tags as it is shown."""
+    if not (inside := note_mark_offsets(text)):
+        return text, {}
+    parts: list[Part] = []
+    marks: dict[str, str] = {}
+    position = 0
+    for part in text.parts():
+        if isinstance(part, Tag):
+            parts.append(part)
+            continue
+        for is_mark, offsets in itertools.groupby(range(position, position + len(part)), inside.__contains__):
+            start, position = position, position + len(list(offsets))
+            parts.append(Tag(TagKind.ANCHOR, next(numbers), "note mark") if is_mark else text.plain[start:position])
+            if is_mark:
+                marks[str(parts[-1])] = text.plain[start:position]
+    return Text.of(parts), marks

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from dragoman.text.abbreviations import abbreviations_of
+from dragoman.text.note_marks import note_mark_offsets
 from dragoman.text.sentence_layout import after_gaps, after_items, after_thai_spaces
 from dragoman.text.sentence_stops import CONTENT, after_stops
 from dragoman.text.spans import Span, Spans
@@ -37,8 +38,12 @@ def sentence_starts(plain: str, language: str, abbreviations: frozenset[str] = f
 
 
 def split(spans: Spans, language: str, rules: Rules | None = None) -> list[Span]:
-    """The unit's segments. Formatting and anchors have no say in where they end."""
+    """The unit's segments. Formatting, anchors and the marks of notes have no say in where they end."""
     shown = [atom if isinstance(atom, str) else _stand_in(atom) for atom in spans.atoms]
+    if spans.source.tags and (marks := note_mark_offsets(spans.source)):
+        characters = [at for at, atom in enumerate(spans.atoms) if isinstance(atom, str)]
+        for offset in marks:
+            shown[characters[offset]] = ""
     starts = (rules.sentence_starts if rules else sentence_starts)("".join(shown), language)
     places = [at for at, character in enumerate(shown) if character] if starts else []
     return spans.between(places[start] for start in starts)

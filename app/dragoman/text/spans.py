@@ -25,7 +25,7 @@ class Spans:
     """One unit's source, ready to be cut. `divisible` names the pairs that may be written more than once."""
 
     def __init__(self, source: Text, divisible: Collection[int] = ()) -> None:
-        self.divisible = divisible
+        self.source, self.divisible = source, divisible
         self.atoms: list[Part] = []
         self._partner: dict[int, int] = {}
         opened: dict[int, int] = {}

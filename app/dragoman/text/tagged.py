@@ -91,6 +91,15 @@ class Text:
         if position < len(self.plain):
             yield self.plain[position:]
 
+    def pairs(self) -> Iterator[tuple[Tag, Tag]]:
+        """The two ends of each pair, in the order in which they close."""
+        opened: dict[int, Tag] = {}
+        for tag in self.tags:
+            if tag.kind is TagKind.OPEN:
+                opened[tag.number] = tag
+            elif tag.kind is TagKind.CLOSE and tag.number in opened:
+                yield opened.pop(tag.number), tag
+
     def spaced(self) -> str:
         """The words alone, with a space where only a break or a content tag keeps two of them apart."""
         pieces: list[str] = []

@@ -1,0 +1,53 @@
+import pytest
+
+from dragoman.formats.segments import cut
+from dragoman.formats.units import Unit
+from dragoman.pipeline.wording import Wording
+from dragoman.text.tagged import Text
+
+
+def raised(shown):
+    text = Text.parse(shown)
+    return Text(text.plain, tuple(tag._replace(label="superscript") for tag in text.tags))
+
+
+@pytest.mark.parametrize(
+    ("source", "seen"),
+    [
+        ("It came in 1998.<1>12</1>", "It came in 1998."),
+        ("Several studies<1>1–3</1> agree.[4][5]", "Several studies agree."),
+        ("It has 25 m<1>2</1> or 30 m².", "It has 25 m2 or 30 m²."),
+        ("Read argv[1] and [2].", "Read argv[1] and [2]."),
+        ("R&D at Black&Decker uses _init", "R&D at Black&Decker uses _init"),
+        ("Use &amp; at www.a.org/?a=b&cd", "Use &amp; at www.a.org/?a=b&cd"),
+    ],
+)
+def test_a_model_sees_no_marks_of_notes_and_all_else(source, seen):
+    wording = Wording(raised(source))
+    assert wording.plain == seen
+    assert wording.restored(wording.text) == raised(source)
+
+
+def test_a_raised_note_number_joins_no_sentences():
+    unit = Unit("1", raised("It came in 1998.<1>12</1> It is safe.<2>3,4</2> Use it."), divisible=frozenset({1, 2}))
+    assert [str(text) for _, text in cut(unit, "en")] == [
+        "It came in 1998.<1>12</1>",
+        "It is safe.<1>3,4</1>",
+        "Use it.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "seen", "draft", "target"),
+    [
+        ("Save &As…", "Save As…", "Speichern als…", "Speichern &als…"),
+        ("E&xit %s", "Exit %s", "%s beenden", "%s &beenden"),
+        ("_Open...", "Open...", "開く...", "開く(_O)..."),
+        ("On the 1<1>st</1> of May", "On the 1st of May", "Le 1er mai", "Le 1<1>er</1> mai"),
+        ("On the 21<1>st</1> of May", "On the 21st of May", "Am 21. Mai", "Am 21<1></1>. Mai"),
+        ("The 3<1>rd</1> day", "The 3rd day", "Der dritte Tag", "Der dritte Tag<1></1>"),
+    ],
+)
+def test_access_keys_and_raised_endings_are_put_on_the_translation(source, seen, draft, target):
+    wording = Wording(raised(source))
+    assert (wording.plain, str(wording.restored(Text(draft)))) == (seen, target)
