@@ -104,6 +104,35 @@ def test_a_folder_keeps_its_tree(dragoman, tmp_path):
     written = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("site.fr/**/*.*")}
     assert written == {"site.fr/index.txt", "site.fr/help/index.txt"}
     assert "logo.png" in done.stderr
+    dragoman("translate", tmp_path / "site", "--to", "fr", "--engine", "copy")
+    assert (tmp_path / "site.fr (2)" / "help" / "index.txt").read_text() == PROSE
+
+
+def test_a_file_too_short_to_tell_takes_the_language_of_the_others(dragoman, text_file, tmp_path):
+    (tmp_path / "price.txt").write_text("1,500.25")
+    (tmp_path / "empty.txt").touch()
+    options = "--to", "de", "--engine", "none"
+    assert "--from" in dragoman("translate", tmp_path / "price.txt", *options, expect=1).stderr
+    dragoman("translate", tmp_path / "empty.txt", *options)
+    dragoman("translate", tmp_path / "price.txt", text_file, *options, expect=3)
+    assert [(tmp_path / name).read_text() for name in ("price.de.txt", "empty.de.txt")] == ["1.500,25", ""]
+
+
+def test_a_file_in_the_target_language_needs_no_model(dragoman, text_file):
+    assert "in English already" in dragoman("translate", text_file, "--to", "en", expect=1).stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such links and pipes")
+def test_odd_paths_stop_no_other_file(dragoman, text_file, tmp_path):
+    loop, long = tmp_path / "loop.txt", shutil.copy(text_file, tmp_path / f"{'x' * 250}.txt")
+    loop.symlink_to(loop)
+    copy = "--to", "de", "--engine", "copy"
+    done = dragoman("translate", loop, long, text_file, *copy, expect=1)
+    assert done.stdout == f"{tmp_path / 'note.de.txt'}\n"
+    assert "symbolic links" in done.stderr
+    assert "too long" in done.stderr
+    os.mkfifo(tmp_path / "pipe")
+    assert "not a file" in dragoman("translate", text_file, *copy, "-o", tmp_path / "pipe", "--force", expect=1).stderr
 
 
 def test_the_memory_alone_leaves_segments_empty_and_exits_3(dragoman, text_file, tmp_path):

@@ -14,9 +14,10 @@ from dragoman_models.errors import DragomanError
 _OPEN_ELSEWHERE = "it is open in another program or read-only; close it, or choose another name"
 
 
-def free_name(wanted: Path, taken: Collection[Path] = ()) -> Path:
+def free_name(wanted: Path, taken: Collection[Path] = (), *, is_folder: bool = False) -> Path:
     """The name itself, or else the first free one of manual.de (2).docx, manual.de (3).docx and so on."""
-    numbered = (wanted.with_stem(f"{wanted.stem} ({number})") for number in itertools.count(2))
+    stem, suffix = (wanted.name, "") if is_folder else (wanted.stem, wanted.suffix)
+    numbered = (wanted.with_name(f"{stem} ({number}){suffix}") for number in itertools.count(2))
     return next(path for path in itertools.chain([wanted], numbered) if path not in taken and not os.path.lexists(path))
 
 
@@ -25,6 +26,8 @@ def check_writable(path: Path, *, replace: bool) -> None:
     with naming(path):
         if path.is_dir():
             raise DragomanError("it is a folder")
+        if path.exists() and not path.is_file():
+            raise DragomanError("it is a device or a pipe, and not a file")
         if os.path.lexists(path) and not replace:
             raise DragomanError("it exists already; choose another name, or replace it with --force")
         if path.exists() and (_is_held_by_office(path) or not path.stat().st_mode & 0o200):

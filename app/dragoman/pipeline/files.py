@@ -4,17 +4,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import Original, naming, read_file
-from dragoman.formats.saving import check_writable, free_name, save_bytes
+from dragoman.formats.saving import save_bytes
 from dragoman.pipeline.languages import job_languages
+from dragoman.pipeline.outputs import Outputs
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.sheet import Row, open_segments, rows_of, translations_of
+from dragoman.text.detection import language_of
 from dragoman_models.errors import DragomanError
+from dragoman_models.languages import base_language, language_name
 from dragoman_models.progress import Notify
 
 if TYPE_CHECKING:
@@ -46,15 +50,11 @@ def translate_files(
 ) -> Iterator[Delivery | DragomanError]:
     """Each file as it is written, or what kept it from being so. One file's failure never stops the others."""
     by_languages: dict[tuple[str, str], list[Delivery]] = defaultdict(list)
-    inputs = dict(documents_in(order.paths, notify, order.output))
-    taken = {path.resolve() for path in inputs}
-    for path, folder in inputs.items():
-        try:
-            delivery = _prepared(path, folder, order, taken, notify)
-        except DragomanError as error:
-            yield error
+    for prepared in _prepared(order, notify):
+        if isinstance(prepared, DragomanError):
+            yield prepared
         else:
-            by_languages[delivery.languages].append(delivery)
+            by_languages[prepared.languages].append(prepared)
     for languages, deliveries in by_languages.items():
         # All files together make fuller batches, and share their repeats.
         rows, segments = [], []
@@ -71,40 +71,47 @@ def translate_files(
             yield from (_written(delivery, order) for delivery in deliveries)
 
 
-def _prepared(path: Path, folder: Path | None, order: Order, taken: set[Path], notify: Notify) -> Delivery:
-    original = read_file(path, order.target_language)
-    with naming(path):
-        stated = order.source_language or (None if order.needs_source_language else original.source_language or "en")
-        languages = job_languages(original, stated, order.target_language, notify)
-    output = _output(path, folder, original, order.target_language or languages[1], order, taken)
-    if output.resolve() in taken or (output.exists() and output.samefile(path)):
-        raise DragomanError(f"{path}: its translation would replace {output}, which is part of this job")
-    check_writable(output, replace=order.replace)
-    taken.add(output.resolve())
+def _prepared(order: Order, notify: Notify) -> Iterator[Delivery | DragomanError]:
+    folders = dict(documents_in(order.paths, notify, order.output))
+    outputs = Outputs(order.paths, folders, order.output, order.replace)
+    originals: dict[Path, Original] = {}
+    for path in folders:
+        try:
+            originals[path] = read_file(path, order.target_language)
+        except DragomanError as error:
+            yield error
+    # A file too short to tell is most likely in the language of those that it came with.
+    usual = cache(lambda: language_of(unit.source.plain for one in originals.values() for unit in one.units))
+    for path, original in originals.items():
+        try:
+            with naming(path):
+                languages = _languages(original, order, usual, notify)
+            suffix = original.format.delivered_as or path.suffix
+            output = outputs.reserve(path, folders[path], order.target_language or languages[1], suffix)
+        except DragomanError as error:
+            yield error
+        else:
+            _tell_of(path, original, output, notify)
+            yield Delivery(path, original, languages, output, rows_of(original, languages[0], order.rules))
+
+
+def _languages(original: Original, order: Order, usual: Callable[[], str | None], notify: Notify) -> tuple[str, str]:
+    if order.source_language or not order.needs_source_language:
+        stated = order.source_language or original.source_language or "en"
+        return job_languages(original, stated, order.target_language, notify)
+    source, target = job_languages(original, None, order.target_language, notify, usual)
+    if original.units and not original.bilingual and target in (source, base_language(source)):
+        raise DragomanError(f"it is in {language_name(target)} already; if it is not, give its language with --from")
+    return source, target
+
+
+def _tell_of(path: Path, original: Original, output: Path, notify: Notify) -> None:
     if original.skipped:
         notify(f"{path}: skipped {', '.join(original.skipped)}")
     if original.format.name == "SDLPPX":
         notify(f"{path}: to read its instructions and use its memories and termbases, open it as a project")
-    return Delivery(path, original, languages, output, rows_of(original, languages[0], order.rules))
-
-
-def _output(path: Path, folder: Path | None, original: Original, language: str, order: Order, taken: set[Path]) -> Path:
-    suffix = original.format.delivered_as or path.suffix
-    if folder:
-        # Names stay as they are, so that links between the files still work.
-        beside = folder.resolve().with_name(f"{folder.resolve().name}.{language}")
-        root = order.output / folder.resolve().name if order.output and len(order.paths) > 1 else order.output
-        wanted = (root or beside) / path.relative_to(folder).with_suffix(suffix)
-    elif order.output and len(order.paths) == 1 and not order.output.is_dir():
-        return order.output
-    else:
-        wanted = (order.output or path.parent) / f"{path.stem}.{language}{suffix}"
-    asked_for = order.output or order.replace
-    return wanted if asked_for and wanted.resolve() not in taken else _unused(wanted, taken)
-
-
-def _unused(wanted: Path, taken: set[Path]) -> Path:
-    return wanted.with_name(free_name(wanted.resolve(), taken).name)
+    if (suffix := original.format.delivered_as) and output.suffix.lower() != suffix:
+        notify(f"{output}: this will be a {suffix} file, whatever its name says")
 
 
 def _written(delivery: Delivery, order: Order) -> Delivery | DragomanError:

@@ -1,20 +1,22 @@
 """Settling the two languages of a file."""
 
+from collections.abc import Callable
+
 from dragoman.formats.reading import Original
-from dragoman.text.detection import rank_languages, sample_of
-from dragoman.text.words import find_words, has_letters
+from dragoman.text.detection import language_of
 from dragoman_models.errors import DragomanError, UsageError
 from dragoman_models.languages import base_language, language_name, same_language
 from dragoman_models.progress import Notify, no_notice
 
-_SURE = 0.9
-_WORDS_TO_OVERRULE = 8
-
 
 def job_languages(
-    original: Original, source: str | None, target: str | None, notify: Notify = no_notice
+    original: Original,
+    source: str | None,
+    target: str | None,
+    notify: Notify = no_notice,
+    usual: Callable[[], str | None] = lambda: None,
 ) -> tuple[str, str]:
-    """What the user said, else what the file says, else what the text looks like."""
+    """What the user said, else what the file says, else what the text looks like, else the usual language."""
     declared = original.target_language
     if target and declared and not same_language(target, declared):
         raise DragomanError(f"it is a file for {language_name(declared)}, not {language_name(target)}")
@@ -22,8 +24,10 @@ def job_languages(
         target = declared
     if not target:
         raise UsageError("it does not name its target language; give one with --to")
+    if not source and not original.units:
+        return original.source_language or "en", target
     if not source:
-        source = source_language(original)
+        source = source_language(original) or usual()
         if not source:
             raise DragomanError("there is too little text to tell its language; give it with --from")
         if source != original.source_language:
@@ -32,19 +36,6 @@ def job_languages(
 
 
 def source_language(original: Original) -> str | None:
-    declared = original.source_language
-    if declared and original.bilingual:
-        return declared
-    sample = sample_of(unit.source.spaced() for unit in original.units if has_letters(unit.source.plain))
-    words = len(find_words(sample))
-    if not words or (declared and words < _WORDS_TO_OVERRULE):
-        return declared
-    ranking = rank_languages(sample)
-    best = ranking[0]
-    # A document's proofing language is often only that of its author's computer, so the text can overrule it.
-    if declared and (best.confidence < _SURE or base_language(best.language) == base_language(declared)):
-        return declared
-    # A few words look like many languages. If English is among the likeliest, it is by far the best bet.
-    if best.confidence < _SURE and "en" in [guess.language for guess in ranking[:10]] and sample.isascii():
-        return "en"
-    return best.language if best.confidence >= 0.5 else None
+    if original.source_language and original.bilingual:
+        return original.source_language
+    return language_of((unit.source.spaced() for unit in original.units), original.source_language)

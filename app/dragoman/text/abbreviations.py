@@ -25,6 +25,10 @@ def is_listed(word: str, words: frozenset[str]) -> bool:
     return word in words or word.lower() in words
 
 
+def has_own_lists(language: str) -> bool:
+    return language in _tables()
+
+
 @cache
 def abbreviations_of(language: str) -> Abbreviations:
     """A language without lists of its own gets the English ones, as its texts quote English more than any other."""

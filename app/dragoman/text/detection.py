@@ -2,27 +2,57 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
+
+from dragoman.text.abbreviations import abbreviations_of, has_own_lists
+from dragoman.text.words import find_words, has_letters
+from dragoman_models.languages import base_language
 
 _ENOUGH_CHARACTERS = 6000
+# A few words look like many languages. Then the odds decide: most jobs are in English, and nearly all in one of these.
+_COMMON = {"ar", "de", "es", "fr", "it", "ja", "ko", "nl", "pl", "pt", "ru", "sv", "tr", "zh"}
+_ODDS = {"en": 30} | dict.fromkeys(_COMMON, 10)
+_ODDS_OF_DECLARED = 300
+_CLEAR_LEAD = 1.25
+_SURE = 0.8
 
 
-class Guess(NamedTuple):
-    language: str
-    confidence: float
+def language_of(texts: Iterable[str], declared: str | None = None) -> str | None:
+    """None where there is too little to tell.
+
+    A document's proofing language is often only that of its author's computer, so the text can overrule it.
+    """
+    if not (sample := _sample(filter(has_letters, texts))):
+        return declared
+    expected = base_language(declared or "en")
+    if _is_plainly_in(expected, sample):
+        return declared or expected
+    shares: dict[str, float] = dict(_identifier().rank(sample))
+    scores = {language: share * _ODDS.get(language, 1) for language, share in shares.items()}
+    best, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
+    if not declared:
+        return best if scores[best] > _CLEAR_LEAD * scores[second] else None
+    # A language that the identifier does not know keeps some chance, as it would be taken for a relative.
+    is_wrong = shares[best] >= _SURE and scores[best] > _ODDS_OF_DECLARED * shares.get(expected, 0.02)
+    return best if is_wrong else declared
 
 
-def rank_languages(plain: str) -> list[Guess]:
-    """The likeliest first."""
-    return [Guess(code, float(share)) for code, share in _identifier().rank(plain)]
-
-
-def sample_of(texts: Iterable[str]) -> str:
+def _sample(texts: Iterable[str]) -> str:
     """Enough running text to tell a document's language, taken evenly from all of it."""
     distinct = list(dict.fromkeys(texts))
     step = max(1, sum(min(len(text), 300) for text in distinct) // _ENOUGH_CHARACTERS)
     limit = 300 if step > 1 else _ENOUGH_CHARACTERS
     return " ".join(text[:limit] for text in distinct[::step])
+
+
+def _is_plainly_in(language: str, sample: str) -> bool:
+    """Whether it is full of that language's small words, which saves loading the identifier."""
+    if not has_own_lists(language):
+        return False
+    openers, words = abbreviations_of(language).openers, find_words(sample)
+    small = [word for word in (word.text.capitalize() for word in words) if word in openers]
+    # Neighbouring languages share up to a dozen.
+    return len(set(small)) >= 18 and len(small) >= len(words) / 5
 
 
 @cache
