@@ -47,7 +47,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("send_for_review", "Send for review…", P, "", "account-arrow-right-outline"),
             Action("take_review", "Take back a review…", P, "", "account-arrow-left-outline"),
         ],
-        [Action("show_settings", "Settings…", W, "Ctrl+Shift+,", "cog-outline"), Action("close", "Quit", W, "Ctrl+Q")],
+        [Action("show_settings", "Settings…", W, "", "cog-outline"), Action("close", "Quit", W, "Ctrl+Q")],
     ],
     "&Edit": [
         [Action("undo", "Undo", E, "Ctrl+Z", "undo"), Action("redo", "Redo", E, "Ctrl+Y", "redo")],
@@ -142,7 +142,7 @@ MENUS: dict[str, list[list[Action]]] = {
         [
             Action("show_memories", "Memories…", W, "", "database-outline"),
             Action("show_glossaries", "Glossaries…", W, "", "book-open-outline"),
-            Action("show_models", "Models…", W, "", "chip"),
+            Action("show_models", "Models…", W, "", "cube-outline"),
         ],
         [Action("show_backups", "Backups…", W, "", "backup-restore")],
     ],

@@ -54,7 +54,8 @@ class Keymap:
             action.setEnabled(has_project or ACTIONS[name].owner is Owner.WINDOW)
 
     def action_for(self, event: QKeyEvent) -> QAction | None:
-        if is_typing(event):
+        # A composed letter comes with no key at all.
+        if is_typing(event) or not event.key():
             return None
         key = Qt.Key.Key_Return if event.key() == Qt.Key.Key_Enter else Qt.Key(event.key())
         pressed = QKeySequence(QKeyCombination(event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier, key))

@@ -49,6 +49,7 @@ class StartScreen(QWidget):
         self.entries: list[_Entry] = []
         self.projects = _Projects()
         self.projects.setAccessibleName("Recent projects")
+        self.projects.setObjectName("projects")
         self.projects.setItemDelegate(_Line(self))
         self.projects.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.projects.customContextMenuRequested.connect(self._show_menu)
@@ -56,7 +57,7 @@ class StartScreen(QWidget):
             signal.connect(self._choose)
         self._search = field("Find a project", hint="Find a project or client")
         self._search.textChanged.connect(self._filter)
-        self._search.setMaximumWidth(240)
+        self._search.setFixedWidth(240)
 
         recent = column(row(label("Recent projects", "heading"), None, self._search), self.projects, spacing=10)
         body = row(self._side(), recent, spacing=32)
@@ -100,7 +101,7 @@ class StartScreen(QWidget):
             for title, icon in (
                 ("Memories", "database-outline"),
                 ("Glossaries", "book-open-outline"),
-                ("Models", "chip"),
+                ("Models", "cube-outline"),
                 ("Settings", "cog-outline"),
             )
         ]

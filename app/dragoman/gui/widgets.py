@@ -51,6 +51,7 @@ def button(text: str, on_click: Callable[[], object], role: str = "", icon: str 
     made.setProperty("role", role)
     made.clicked.connect(_guarded(made, on_click))
     if icon:
+        made.setIconSize(QSize(18, 18))
         theme.adorn(made, icon)
     return made
 

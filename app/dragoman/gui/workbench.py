@@ -174,7 +174,9 @@ class Workbench(QMainWindow):
         bar = self.addToolBar("Tools")
         bar.setObjectName("Tools")
         bar.setMovable(False)
-        bar.setIconSize(QSize(18, 18))
+        bar.setIconSize(QSize(20, 20))
+        for more in bar.findChildren(QToolButton):
+            more.setAccessibleName("More tools")
         for at, group in enumerate(_TOOLS):
             if at == len(_TOOLS) - 2:
                 gap = QWidget()

@@ -60,11 +60,13 @@ class Errands:
         give_way()
 
     def run(self, task: Callable[[Errand], object]) -> Iterator[Report | Outcome]:
-        errand = self._errand = Errand()
+        errand = self._errand
         with ThreadPoolExecutor(1) as pool:
             running = pool.submit(_attempt, task, errand)
             while wait([running], _SECONDS_BETWEEN_REPORTS).not_done:
                 yield errand.report()
+        # Made now and not at the next start, as a call to stop may overtake the call to run.
+        self._errand = Errand()
         yield errand.report()
         yield running.result()
 

@@ -31,13 +31,15 @@ class Job(QObject):
     def __init__(self, title: str, task: Callable[["Errand"], object], worker: "Worker") -> None:
         super().__init__()
         self.title, self.worker, self.is_stopping = title, worker, False
+        self._has_ended = False
         self._heard.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
         self._patience = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_STOP)
         self._patience.timeout.connect(worker.close)
         threading.Thread(target=self._listen, args=(task,), daemon=True).start()
 
     def stop(self) -> None:
-        if not self.is_stopping:
+        # Once it has ended, its process may be another job's.
+        if not (self.is_stopping or self._has_ended):
             self.is_stopping = True
             self._patience.start()
             threading.Thread(target=self._ask_to_stop, daemon=True).start()
@@ -55,13 +57,16 @@ class Job(QObject):
             for event in self.worker.stream("run", task):
                 self._heard.emit(event)
         except DragomanError:
-            cause = f"{self.title} stopped unexpectedly, perhaps for lack of memory. What it had saved is kept."
+            cause = (
+                f"{self.title or 'A job'} stopped unexpectedly, perhaps for lack of memory. What it had saved is kept."
+            )
             self._heard.emit(Outcome(stopped=True) if self.is_stopping else Outcome(failure=cause))
 
     def _pass_on(self, event: "Report | Outcome") -> None:
         from dragoman.gui.background.errands import Outcome
 
         if isinstance(event, Outcome):
+            self._has_ended = True
             self._patience.stop()
             self.ended.emit(event)
         else:

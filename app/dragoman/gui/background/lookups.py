@@ -8,10 +8,22 @@ from dragoman.gui.wording import joined
 from dragoman.library.database import Library
 from dragoman.memory.entries import Entry
 from dragoman.memory.matches import Match
+from dragoman.memory.score import Label
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_memories, open_terminology
 from dragoman.projects.segments import in_contexts, rows
 from dragoman_models.progress import Notify
+
+_LABELS = {
+    Label.CONTEXT: "same context",
+    Label.CASE: "case differs",
+    Label.PUNCTUATION: "punctuation differs",
+    Label.TAGS: "tags differ",
+    Label.SUBSTITUTED: "values filled in",
+    Label.VARIANT: "another regional variant",
+    Label.REVERSE: "translated the other way",
+    Label.CONFLICT: "several translations",
+}
 
 
 class Lookups:
@@ -44,7 +56,7 @@ class Lookups:
         return examples
 
     def _suggestion(self, match: Match) -> Suggestion:
-        caption = joined(*match.labels, match.needs_tags and "without tags", _provenance(match.memory, match.entry))
+        caption = joined(*(_LABELS.get(label, label) for label in match.labels), _provenance(match.memory, match.entry))
         source = tracked(match.source, match.query, self._languages[0])
         return Suggestion(match.target, Origin.MEMORY, match.score, caption, source)
 

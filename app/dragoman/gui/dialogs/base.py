@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from dragoman.gui.background.jobs import JobBar
@@ -11,6 +11,8 @@ from dragoman.gui.widgets import Item, button, column, field, form, label, row, 
 
 
 class Dialog(QDialog):
+    _is_snug = False
+
     def __init__(self, parent: QWidget, title: str, width: int, height: int = 0) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
@@ -18,8 +20,20 @@ class Dialog(QDialog):
         self.banner, self.job_bar = Banner(), JobBar()
         size = QSize(width, height).boundedTo(self.screen().availableSize() - QSize(40, 60))
         self.setMinimumWidth(min(size.width(), 640))
+        self._is_snug = not height
         if height:
             self.resize(size)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if (
+            event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show)
+            and self._is_snug
+            and (layout := self.layout())
+        ):
+            # Wrapped lines come and go, and Qt makes room only for their narrowest form.
+            self.setFixedHeight(layout.totalHeightForWidth(self.width()))
+        return handled
 
     def lay_out(self, *body: Item, buttons: Sequence[QWidget] = (), leave: str = "Cancel") -> None:
         heading = label(self.windowTitle(), "heading", wrap=True)

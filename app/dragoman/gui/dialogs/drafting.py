@@ -49,6 +49,7 @@ class ModelOffer(QLabel):
             for each in entries
         ]
         self.setText("\n".join(["This will be downloaded once, and no text of yours is sent:", *lines]) * bool(lines))
+        self.setVisible(bool(lines))
 
 
 class Pretranslation(Dialog):

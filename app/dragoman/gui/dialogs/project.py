@@ -29,7 +29,7 @@ class ProjectSettings(Dialog):
         super().__init__(bench, project.name, 800, 600)
         self._bench = bench
         self.resources = Resources(bench)
-        tabs = QTabWidget()
+        tabs = self.tabs = QTabWidget()
         tabs.setAccessibleName("Project settings")
         pages = {"Brief": self._brief(), "Memories and glossaries": self.resources, "General": self._general()}
         for title, each in pages.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
@@ -59,6 +60,9 @@ class EntryDialog(Dialog):
 
     def _add_synonym(self) -> None:
         self._add_line(Term("", self.lines[-1][1].known or "", Status.ADMITTED))
+        for before, box in pairwise([self.lines[-2][-1], *self.lines[-1][1:]]):
+            self.setTabOrder(before, box)
+            box.show()
         self.lines[-1][2].setFocus()
 
     def _edited(self) -> Concept:

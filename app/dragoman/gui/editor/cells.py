@@ -135,7 +135,12 @@ class Cell(QTextEdit):
         elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not modifiers and self._is_at_edge(key == Qt.Key.Key_Down):
             self.left.emit(1 if key == Qt.Key.Key_Down else -1)
         else:
+            before = self.textCursor().position()
             super().keyPressEvent(event)
+            # Pressed again, these go beyond the line, as Ctrl with them leaves the segment.
+            if key in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.textCursor().position() == before:
+                keeps = modifiers == Qt.KeyboardModifier.ShiftModifier
+                self.moveCursor(_Move.Start if key == Qt.Key.Key_Home else _Move.End, QTextCursor.MoveMode(int(keeps)))
         event.accept()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

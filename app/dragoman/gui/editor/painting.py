@@ -104,7 +104,7 @@ class Painter(QStyledItemDelegate):
 def _draw_state(painter: QPainter, x: int, middle: int, row: Row) -> None:
     draw_sign(painter, badges.STATUSES[row.status], x, middle)
     shown = [] if row.target.is_blank else [badges.origin_badge(row.origin)]
-    if row.match and not row.target.is_blank and row.origin is not Origin.REPEAT:
+    if row.match and not row.target.is_blank and row.origin not in (Origin.REPEAT, Origin.COPY):
         shown.append(badges.match_badge(row.match))
     for at, badge in enumerate(shown):
         draw_badge(painter, badge, x + 44 + at * (BADGE_WIDTH + 4), middle)

@@ -13,6 +13,7 @@ from dragoman.gui.panels.matches import MatchesPanel
 from dragoman.gui.panels.notes import CommentsPanel, HistoryPanel
 from dragoman.gui.panels.reading import ReadingPanel
 from dragoman.gui.panels.terms import TermsPanel
+from dragoman.gui.widgets import timer
 from dragoman.library.settings import set_setting, setting
 from dragoman.projects.comments import first_draft
 
@@ -29,6 +30,7 @@ class Panels:
         self.comments, self.history, self.documents = CommentsPanel(bench), HistoryPanel(bench), DocumentsPanel(bench)
         self.examples, self.reading = ConcordancePanel(bench), ReadingPanel(bench)
         self._docks: dict[QWidget, QDockWidget] = {}
+        self._retitling = timer(bench, 0, self._retitle)
         for title, panel in (
             ("Matches", self.matches),
             ("Terms", self.terms),
@@ -43,9 +45,11 @@ class Panels:
             panel.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
             dock = self._docks[panel] = QDockWidget(title, bench)
             dock.setObjectName(title)
-            dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
             dock.setWidget(panel)
+            dock.visibilityChanged.connect(lambda _: self._retitling.start())
+            dock.dockLocationChanged.connect(lambda _: self._retitling.start())
         bench.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        bench.setDockOptions(bench.DockOption.AllowTabbedDocks | bench.DockOption.GroupedDragging)
         bench.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
         self._docks[self.history].visibilityChanged.connect(lambda _: self.show_row())
         bench.grid.moved.connect(self._move)
@@ -111,6 +115,10 @@ class Panels:
     def concordance(self) -> None:
         grid = self._bench.grid
         phrase = grid.cell.selection.spaced().strip()
+        if not phrase and self.examples.phrase.hasFocus():
+            self._docks[self.examples].hide()
+            grid.setFocus()
+            return
         self._raise(self.examples, focus=not phrase)
         if phrase:
             self.examples.phrase.setText(phrase)
@@ -178,7 +186,7 @@ class Panels:
             dock.setVisible(dock not in (examples, reading))
         findings.raise_()
         bench.resizeDocks([matches], [min(max(bench.window().width() * 3 // 11, 350), 520)], Qt.Orientation.Horizontal)
-        bench.resizeDocks([matches, terms, findings], [440, 230, 330], Qt.Orientation.Vertical)
+        bench.resizeDocks([matches, terms, findings], [490, 250, 260], Qt.Orientation.Vertical)
 
     def _raise(self, panel: QWidget, *, focus: bool = True) -> None:
         dock = self._docks[panel]
@@ -189,6 +197,15 @@ class Panels:
         dock.raise_()
         if focus:
             panel.setFocus()
+
+    def _retitle(self) -> None:
+        """A tab names its panel, and can drag it, so a title under it would only take room."""
+        for dock in self._docks.values():
+            has_tab = not dock.isHidden() and any(not each.isHidden() for each in self._bench.tabifiedDockWidgets(dock))
+            if has_tab != bool(old := dock.titleBarWidget()):
+                dock.setTitleBarWidget(QWidget() if has_tab else None)  # type: ignore[arg-type]
+                if old:
+                    old.deleteLater()
 
     def _move(self) -> None:
         self.matches.forget()

@@ -1,0 +1,144 @@
+import openpyxl
+
+from dragoman.glossary import store as glossaries
+from dragoman.glossary.columns import Column, Role
+from dragoman.memory import store as memories
+from dragoman.pipeline.job import Job, Policy
+from dragoman.projects.project import create_project, list_projects
+from dragoman.projects.resources import attached_memories
+from tests.projects.jobs import Work
+
+
+def cells(table):
+    model = table.model()
+    return [[model.index(at, column).data() for column in range(model.columnCount())] for at in range(len(table.ids))]
+
+
+def test_a_memory_is_previewed_imported_searched_edited_and_exported(me):
+    (table := me.folder / "old.csv").write_text("en;de\nOpen it.;Öffnen.\nClose it.;Schließen.\n", encoding="utf-8")
+    me.click("Memories")
+    me.will_choose(table)
+    me.click("Import")
+    me.rest()
+    assert cells(me.dialog.sample)[0] == ["Open it.", "Öffnen.", "en → de"]
+    me.click("Import")
+    me.rest()
+    assert "2 added" in me.message
+    me.dialog.search.setText("öff")
+    me.until(lambda: len(me.dialog.entries.ids) == 1)
+    me.click("Edit")
+    me.type("Bitte ")
+    me.click("Save")
+    me.will_choose(me.folder / "out.tmx")
+    me.click("Export")
+    me.rest()
+    assert "<seg>Bitte Öffnen.</seg>" in (me.folder / "out.tmx").read_text(encoding="utf-8")
+
+
+def test_a_glossarys_columns_are_shown_and_can_be_changed_before_the_import(me):
+    (table := me.folder / "terms.csv").write_text("en,de,Comment\nhousing,Gehäuse,outer shell\n", encoding="utf-8")
+    me.click("Glossaries")
+    me.will_choose(table)
+    me.click("Import")
+    me.rest()
+    assert [role.currentText() for role in me.dialog.roles] == ["English terms", "German terms", "Comment"]
+    role = me.dialog.roles[2]
+    role.choose(Column(Role.FIELD, name="definition"))
+    role.activated.emit(role.currentIndex())
+    me.rest()
+    me.click("Import")
+    me.rest()
+    assert cells(me.dialog.entries) == [["housing", "Gehäuse", "", "outer shell"]]
+    me.click("Edit")
+    me.click("Another term")
+    me.type("Körper")
+    me.click("Save")
+    (concept,) = glossaries.all_concepts(me.library, glossaries.get_glossary(me.library, "terms").id)
+    assert [(term.language, term.text) for term in concept.terms][1:] == [("de", "Gehäuse"), ("de", "Körper")]
+
+
+def test_another_clients_memory_is_attached_only_after_a_question(me):
+    create_project(me.library, "theirs", Job("en", "de"), client="Acme")
+    work = me.open(["One."], client="Bolt")
+    me.command("project memories")
+    me.click("Attach")
+    me.press("Down", "Return")
+    assert len(attached_memories(me.library, work.project.id)) == 1
+    me.click("Share it")
+    assert [line[0] for line in cells(me.dialog.resources.memories)] == ["job", "theirs"]
+
+
+def test_the_analysis_takes_the_translators_rates_into_a_spreadsheet(me):
+    me.open(["Stop the pump.", "Stop the pump."])
+    me.command("analysis")
+    me.rest()
+    me.dialog.table.setFocus()
+    me.press("Down", "Return")
+    me.type("50")
+    me.press("Return")
+    assert cells(me.dialog.table)[1] == ["Repetitions", "1", "3", "12", "50", "1.5"]
+    me.will_choose(me.folder / "quote.xlsx")
+    me.click("Save as")
+    me.rest()
+    assert list(openpyxl.load_workbook(me.folder / "quote.xlsx").active.values)[-1][-1] == 4.5
+
+
+def test_a_model_server_is_named_while_text_may_go_to_it(me):
+    me.open(["One."], job=Job("en", "de", policy=Policy.SERVER))
+    me.command("settings")
+    me.dialog.address.setText("ftp://nowhere")
+    me.click("Save")
+    assert "not a server's address" in me.message
+    me.dialog.address.setText("gpu-box.invalid:8080")
+    me.click("Save")
+    me.until(lambda: "gpu-box.invalid:8080" in me.bench.status.privacy.text())
+    me.command("brief")
+    me.dialog.policy.choose(Policy.LOCAL)
+    me.click("Save")
+    me.until(lambda: me.bench.status.privacy.text() == "On this machine only")
+
+
+def test_models_are_found_by_language_and_added_and_removed(me, t5_small):
+    me.monkeypatch.setenv("DRAGOMAN_MODELS", str(me.folder / "models"))
+    me.click("Models")
+    me.rest()
+    me.type("english chinese opus")
+    assert "Helsinki-NLP/opus-mt-en-zh" in [line[0] for line in cells(me.dialog.table)]
+    assert me.dialog.device.text().startswith("Models run on")
+    me.will_choose(t5_small.folder)
+    me.click("Add a folder")
+    me.click("Add")
+    me.rest()
+    me.dialog.search.setText("installed")
+    assert [line[0] for line in cells(me.dialog.table)] == [t5_small.id]
+    me.click("Remove")
+    me.click("Remove")
+    me.rest()
+    assert not cells(me.dialog.table)
+
+
+def test_a_backup_brings_back_a_removed_project_and_a_purge_erases_it(me):
+    Work.start(me.library, me.folder, ["One."]).confirm(0, "Eins.")
+    me.library.close()
+
+    def end_project(steps):
+        me.window.start.refresh()
+        me.rest()
+        me.window.start.projects.customContextMenuRequested.emit(me.window.start.projects.rect().center())
+        me.press(*["Down"] * steps, "Return", "Return")
+        me.rest()
+        assert not me.window.start.entries
+
+    me.command("backups")
+    me.click("Back up now")
+    me.rest()
+    me.press("Esc")
+    end_project(1)
+    me.command("backups")
+    me.click("Restore…")
+    me.click("Restore")
+    me.rest()
+    assert [project.name for project in list_projects(me.window.desk.library)] == ["job"]
+    me.press("Esc")
+    end_project(2)
+    assert not memories.list_memories(me.window.desk.library)

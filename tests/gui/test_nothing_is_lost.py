@@ -1,0 +1,132 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from dragoman.formats.units import Origin, Status
+from dragoman.gui.editor import session
+from dragoman.gui.wording import sentence
+from dragoman.pipeline.job import Engine, Job
+from dragoman.projects import editing
+from dragoman.projects.pretranslation import pretranslate
+from dragoman_models.errors import DragomanError
+from tests.projects.jobs import Work, xliff
+from tests.support import ROOT
+
+
+@pytest.mark.parametrize("keys", [["Down"], ["Ctrl+F8"], ["Ctrl+W"], ["Ctrl+Q"], ["Ctrl+E"]])
+def test_typing_is_saved_at_once_by_whatever_comes_next(me, keys):
+    work = me.open(["One.", "Two."])
+    me.type("Eins")
+    me.press(*keys)
+    assert work.targets == ["Eins", ""]
+
+
+def test_a_kill_while_typing_loses_under_a_second(me):
+    work = Work.start(me.library, me.folder, ["One."])
+    command = [sys.executable, "-m", "tests.gui.typist", str(work.project.id)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT) as typist:
+        # It types ten letters a second, never pausing, and counts them aloud.
+        typed = next(count for count in map(int, typist.stdout) if count >= 25)
+        typist.kill()
+    assert len(work.targets[0]) >= typed - 10
+    assert me.library.connection.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+
+
+def test_a_deleted_translation_stays_deleted_and_work_resumes_where_it_stopped(me):
+    work = me.open(xliff(("", "One", "<target>Eins</target>"), ("", "Two", "<target>Zwei</target>")), file="a.xlf")
+    me.press("Down", "Ctrl+A", "Del", "Ctrl+W")
+    me.window.open_project(work.project.id)
+    assert (me.grid.at, me.shown) == (1, "")
+    assert "Zwei" not in work.delivered
+
+
+def test_typing_in_a_filtered_grid_goes_to_the_row_that_is_shown(me):
+    work = me.open(["Pump.", "Hose.", "Another pump.", "Another hose."])
+    me.press("Ctrl+F")
+    me.type("hose")
+    me.press("Return")
+    me.until(lambda: me.grid.target.hasFocus())
+    me.type("Noch ein Schlauch.")
+    me.press("Up")
+    me.type("Schlauch.")
+    me.press("Esc")
+    assert work.targets == ["", "Schlauch.", "", "Noch ein Schlauch."]
+    assert me.grid.at == 1
+
+
+def test_drafts_fill_in_around_unsaved_typing_and_never_over_it(me):
+    work = me.open(["One.", "Two."], job=Job("en", "de", Engine.COPY))
+    me.type("Ei")
+    pretranslate(me.library, work.project)
+    me.bench.session.catch_up()
+    me.type("ns")
+    assert (me.shown, me.grid.segments.row_at(1).target.plain) == ("Eins", "Two.")
+    me.press("Down")
+    assert [(row.target.plain, row.origin) for row in work.rows] == [("Eins", Origin.PERSON), ("Two.", Origin.COPY)]
+
+
+def test_typing_that_cannot_be_saved_stays_and_keeps_the_window_open(me):
+    def full(*_, **__):
+        raise DragomanError("the disk is full")
+
+    work = me.open(["One.", "Two."])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(session, "save_target", full)
+        me.type("Eins")
+        me.press("Down", "Up", "Ctrl+Q")
+        assert (me.window.isVisible(), me.shown) == (True, "Eins")
+        assert "not saved yet" in me.message
+    me.until(lambda: work.targets[0] == "Eins")
+
+
+def test_typing_in_a_segment_that_another_program_locks_is_quoted(me):
+    work = me.open(["One."])
+    me.type("Eins")
+    work.do(editing.lock)
+    me.until(lambda: "You had typed: Eins" in me.message)
+    assert work.statuses == [Status.LOCKED]
+
+
+def test_a_job_can_be_stopped_and_one_that_dies_is_a_message(me):
+    me.open([f"Line {number}." for number in range(3000)], job=Job("en", "de", Engine.PSEUDO))
+    me.press("F5", "Return", "Ctrl+.")
+    me.rest()
+    assert "" in me.work.targets
+    me.press("F5", "Return")
+    os.kill(me.window.desk.jobs.running[0].worker.pid, signal.SIGTERM)
+    me.until(lambda: "stopped unexpectedly" in me.message)
+    me.press("F5", "Return")
+    me.type("Mine")
+    me.rest()
+    assert "" not in me.work.targets
+    assert me.work.targets[0] == "Mine"
+
+
+def test_a_file_that_cannot_be_read_is_a_message_and_leaves_no_project(me):
+    (path := me.folder / "broken.docx").write_bytes(b"PK\3\4 and no more")
+    me.drop(path)
+    me.until(lambda: "broken.docx" in me.message)
+    me.dialog.source.choose("en")
+    me.type("German")
+    me.click("Start")
+    me.rest()
+    assert "broken.docx" in me.message
+    assert me.library.connection.execute("SELECT count(*) FROM projects").fetchone() == (0,)
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        (
+            "a.docx: it exists already; choose another name, or replace it with --force",
+            "a.docx: it exists already; choose another name.",
+        ),
+        ("No model could be had. Add one with: dragoman models add PATH", "No model could be had."),
+        ("the segment is locked", "The segment is locked."),
+    ],
+)
+def test_messages_give_no_advice_for_the_terminal(message, shown):
+    assert sentence(message) == shown

@@ -1,0 +1,172 @@
+"""Whole jobs, from the drop to the delivery."""
+
+import shutil
+
+import docx
+
+from dragoman.formats.reading import read_file
+from dragoman.formats.units import Origin, Status
+from dragoman.gui.dialogs.review import Review
+from dragoman.library.settings import set_setting
+from dragoman.pipeline.job import Job
+from dragoman.projects.project import list_projects
+from dragoman_models.encoder import ensure_encoder
+from tests.projects.jobs import Work
+from tests.support import ROOT, T5_SMALL
+
+
+def test_from_a_dropped_docx_to_the_exported_file_with_a_real_model(me, t5_small):
+    ensure_encoder()
+    manual = shutil.copy(ROOT / "examples" / "manual.docx", me.folder)
+    (terms := me.folder / "terms.csv").write_text("en,de\nhousing,Gehäuse\n", encoding="utf-8")
+    me.drop(manual, terms)
+    me.rest()
+    assert me.dialog.source.known.startswith("en")
+    me.type("German")
+    me.click("Start")
+    me.until(lambda: me.bench)
+    work = Work(me.library, list_projects(me.library)[0], me.folder)
+    me.command("brief")
+    me.dialog.model.choose((T5_SMALL,))
+    me.dialog.preset.setCurrentIndex(0)
+    me.click("Save")
+
+    me.press("F5", "Return")
+    me.type("Gartenpumpe WP-200")
+    me.press("Ctrl+Return")
+    me.rest()
+    assert "drafted" in me.message
+    assert work.targets[0] == "Gartenpumpe WP-200"
+    assert "Pumpe" in me.shown
+    assert work.rows[1].origin is Origin.NMT
+    me.until(lambda: me.panels.matches.values)
+    me.press("Ctrl+Shift+Backspace", "Ctrl+0")
+    assert "Pumpe" in me.shown
+
+    me.press("Ctrl+E")
+    me.rest()
+    assert "unconfirmed" in me.dialog.summary.text()
+    me.click("A TMX")
+    me.click("Export")
+    me.rest()
+    units = read_file(me.folder / "manual.de.docx", None).units
+    assert units[0].source.plain == "Gartenpumpe WP-200"
+    assert any("Gehäuse" in unit.source.plain and unit.source.tags for unit in units)
+    assert "Gartenpumpe WP-200" in (me.folder / "manual.de.tmx").read_text(encoding="utf-8")
+
+
+def test_the_current_segment_is_drafted_and_a_confirmation_refreshes_later_drafts(me, t5_small):
+    ensure_encoder()
+    set_setting("live drafts", True)
+    sources = ["Press the green button on the left side.", "Wait.", "Press the red button on the left side."]
+    work = me.open(sources, job=Job("en", "de", models=(T5_SMALL,)))
+    me.until(lambda: me.panels.matches.values)
+    assert (me.panels.matches.values[0].origin, me.shown) == (Origin.NMT, "")
+    me.press("Ctrl+End", "Shift+F5", "Ctrl+Home")
+    me.rest()
+    assert "Betätigen" not in work.targets[2]
+    me.type("Betätigen Sie den grünen Knopf auf der linken Seite.")
+    me.press("Ctrl+Return")
+    me.until(lambda: work.targets[2].startswith("Betätigen Sie den roten"))
+
+
+def test_a_missing_model_is_offered_with_its_size_and_licence(me):
+    me.monkeypatch.setenv("DRAGOMAN_MODELS", str(me.folder / "none"))
+    (path := me.folder / "a.txt").write_text("The pump is designed for clean water from a well or a tank.")
+    me.drop(path)
+    me.rest()
+    me.type("French")
+    me.click("Pre-translate now")
+    me.until(me.dialog.offer.text)
+    assert "en-fr, to translate: " in me.dialog.offer.text()
+    assert " MB, licence " in me.dialog.offer.text()
+    assert not (me.folder / "none").exists()
+
+
+def test_matches_terms_and_concordance_are_taken_by_key(me):
+    work = me.open(["Open the cover of the pump.", "Open the housing of the pump."])
+    me.type("Den Deckel der Pumpe öffnen.")
+    me.select(me.grid.source, "pump")
+    me.select(me.grid.target, "Pumpe")
+    me.press("Ctrl+Shift+T", "Ctrl+Return")
+    me.until(lambda: me.panels.terms.values)
+    assert [selection.cursor.selectedText() for selection in me.grid.source.extraSelections()] == ["pump"]
+    me.press("Alt+1")
+    assert me.shown == "Pumpe"
+    me.press("Ctrl+1")
+    assert (me.shown, work.rows[1].origin, work.rows[1].match) == ("Den Deckel der Pumpe öffnen.", Origin.MEMORY, 83)
+    me.select(me.grid.target, "Deckel")
+    me.press("F3")
+    me.until(lambda: me.panels.examples.cards.values)
+    assert me.panels.examples.cards.values[0].source.text.plain == "Open the cover of the pump."
+
+
+def test_a_fault_is_marked_after_the_edit_found_by_key_and_dismissed(me):
+    work = me.open(["Wait.", "Wait 15 minutes."])
+    me.press("Down")
+    me.type("Warten Sie 50 Minuten.")
+    me.until(lambda: me.bench.heat.risky == [1])
+    assert "50" in [selection.cursor.selectedText() for selection in me.grid.target.extraSelections()]
+    me.press("Up", "F8")
+    assert me.grid.at == 1
+    me.press("Ctrl+Up", "Ctrl+E")
+    me.rest()
+    assert "1 with errors" in me.dialog.summary.text()
+    me.dialog.problems.setFocus()
+    me.press("Return")
+    assert (me.dialog, me.grid.at) == (None, 1)
+    for _ in work.rows[1].findings:
+        me.press("Ctrl+D")
+    assert not work.rows[1].findings
+    assert work.rows[1].dismissed
+
+
+def test_a_review_goes_out_as_a_word_table_and_comes_back(me):
+    work = me.open(["One.", "Two."])
+    me.press("Ctrl+Shift+A", "Ctrl+Shift+S")
+    me.will_choose(me.folder)
+    me.command("send review")
+    me.click("Word table")
+    me.rest()
+    table = docx.Document(me.folder / "job.de.review.docx")
+    for line, target in zip(table.tables[0].rows[1:], ("Eins.", "Drei."), strict=True):
+        line.cells[2].text = target
+    table.save(back := me.folder / "back.docx")
+    me.will_choose(back)
+    me.command("take back")
+    me.until(lambda: isinstance(me.dialog, Review))
+    me.press("End", "Space")
+    me.click("Accept 1 change")
+    me.rest()
+    assert (work.targets, work.statuses) == (["Eins.", "Two."], [Status.CONFIRMED, Status.DRAFT])
+
+
+def test_a_dropped_namesake_becomes_the_new_version_and_an_export_replaces_nothing_unasked(me):
+    work = me.open(["One.", "Two."])
+    me.type("Eins.")
+    me.drop(work.file("a.txt", ["Zero.", "One.", "Two."]))
+    me.click("Take as its new version")
+    me.rest()
+    assert work.targets == ["", "Eins.", ""]
+    assert "2 segments kept" in me.message
+    earlier = work.file("a.de.txt", "earlier")
+    me.press("Ctrl+E")
+    me.rest()
+    me.dialog.folder.setText(str(me.folder))
+    me.click("Export")
+    me.rest()
+    assert earlier.read_text() == "earlier"
+    me.click("Replace it")
+    me.rest()
+    assert "Eins." in earlier.read_text()
+
+
+def test_a_clients_rules_split_the_document_again(me):
+    work = me.open(["See Anl. Four for more."])
+    assert len(work.ids) == 2
+    me.will_choose(work.file("abbreviations.txt", "Anl.\n"))
+    me.command("brief")
+    me.dialog.tabs.setCurrentIndex(2)
+    me.click("The client's rules")
+    me.rest()
+    assert (me.dialog.rules.text(), len(me.grid.segments.all.ids)) == ("abbreviations.txt", 1)
