@@ -66,7 +66,7 @@ def false_alarms():
     for title, names in (("ntrex", NTREX), ("markup-tags", MARKUP)):
         counts = Counter()
         for checker, source, target, _ in segments(names):
-            checker.__dict__["speller"] = None  # it only gives notes
+            checker.speller = None  # it only gives notes
             findings = checker.check(source, target, thorough=True)
             for group in ("all", *["aligned"] * (not is_misaligned(source, target))):
                 counts[group] += 1

@@ -16,10 +16,12 @@ from dragoman_models.errors import Cancelled, DragomanError, UsageError
 COMMANDS = {
     "translate": "Translate documents, keeping their formatting.",
     "extract": "List a file's segments.",
+    "check": "Check a bilingual file's translations, and estimate their risk.",
     "analyze": "Count words by match band, for a quote.",
     "project": "Keep a job in the library: add files, pre-translate, export.",
     "tm": "Import, search, edit and export translation memories.",
     "glossary": "Import, edit and export glossaries.",
+    "quality": "Check a project; set your patterns, the scorer and what a flag means.",
     "spelling": "Manage spelling dictionaries and your word list.",
     "models": "List, install, add and remove models.",
     "server": "Turn a model server on or off.",

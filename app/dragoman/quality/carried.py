@@ -9,6 +9,7 @@ import regex
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.nesting import is_well_nested
+from dragoman.text.note_marks import is_raised
 from dragoman.text.placeholders import Placeholder, PlaceholderKind, find_codes
 from dragoman.text.tagged import Tag, TagKind, Text
 
@@ -38,7 +39,8 @@ def check_tags(comparison: Comparison) -> Iterator[Finding]:
         yield Finding("tags", Severity.ERROR, "Tags overlap, or close before they open")
     hollow = {tag.number for tag in _around_nothing(source)}
     for tag in _around_nothing(target):
-        if tag.number not in hollow and found[str(tag)] == 1:
+        # The raised ending of 21st has no counterpart in most languages.
+        if tag.number not in hollow and found[str(tag)] == 1 and not is_raised(tag):
             yield Finding("tags", Severity.WARNING, f"The tag {tag} encloses no text", (tag.offset, tag.offset))
 
 

@@ -10,13 +10,15 @@ from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Finding
 from dragoman.quality.patterns import Pattern, saved_patterns
 from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
     from dragoman.quality.spelling import Speller
 
 
-@dataclass(frozen=True)
+@dataclass
 class Checker:
     """Close it after a thorough check, which starts the dictionary's process."""
 
@@ -32,14 +34,26 @@ class Checker:
     ) -> list[Finding]:
         """`thorough` adds the slow checks: the language and the spelling."""
         sides = Side(source, self.source_language), Side(target, self.target_language)
-        standard = self.clause_numbers, self.terminology, self.formality, self.patterns
-        return check(Comparison(*sides, max_length, *standard, self.speller if thorough else None), thorough=thorough)
+        speller = self.speller if thorough else None
+        comparison = Comparison(
+            *sides, max_length, self.clause_numbers, self.terminology, self.formality, self.patterns, speller
+        )
+        return check(comparison, thorough=thorough)
 
-    def prepare(self, targets: Iterable[Text]) -> None:
-        """Before thorough checks of these, which it makes quicker."""
-        if self.speller:
+    def prepare(self, targets: Iterable[Text], notify: Notify = no_notice) -> None:
+        """Before thorough checks of these, which it makes quicker. A dictionary that cannot be read is given up."""
+        from dragoman.quality.spelling import not_checked
+
+        if not self.speller:
+            notify(not_checked(self.target_language))
+            return
+        try:
             self.speller.refresh()
             self.speller.prepare(target.spaced() for target in targets)
+        except DragomanError as error:
+            notify(f"Spelling is not checked. {error}")
+            self.speller.close()
+            self.speller = None
 
     @cached_property
     def speller(self) -> "Speller | None":

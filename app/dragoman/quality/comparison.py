@@ -49,7 +49,7 @@ class Side:
 
     def spread(self) -> "Side":
         """With a character for each break and content tag. Without one, 5<br/>10 would read as 510."""
-        plain, pieces, position = self.text.plain, [], 0
+        plain, pieces, position = self.text.plain, list[str](), 0
         tags, inserted = [], list[int]()
         for tag in self.text.tags:
             tags.append(tag.at(tag.offset + len(inserted)))

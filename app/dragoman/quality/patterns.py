@@ -1,6 +1,6 @@
 """The user's own checks: regular expressions, kept in the settings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -54,15 +54,10 @@ class Pattern:
     def _findings(self, source: str, target: str) -> Iterator[Finding]:
         causes = list(_compiled(self.source).finditer(source, timeout=_SECONDS)) if self.source else [None]
         for cause in causes[:_MOST_FINDINGS]:
-            groups = dict(enumerate(cause.groups("") if cause else (), 1))
-            written = _GROUP_REFERENCE.sub(
-                lambda at, groups=groups: regex.escape(groups.get(int(at[1]), "")), self.target
-            )
-            spans = [found.span() for found in _compiled(written).finditer(target, timeout=_SECONDS)]
-            faults = ([] if spans else [None]) if self.required else spans
-            yield from (
-                Finding("patterns", self.severity, self.message, span, cause and cause.span()) for span in faults
-            )
+            wanted = _compiled(_filled_in(self.target, cause.groups("") if cause else ()))
+            spans = [found.span() for found in wanted.finditer(target, timeout=_SECONDS)]
+            for span in ([] if spans else [None]) if self.required else spans:
+                yield Finding("patterns", self.severity, self.message, span, cause.span() if cause else None)
 
     @cached_property
     def _timeouts(self) -> list[None]:
@@ -106,6 +101,10 @@ def check_patterns(comparison: Comparison) -> Iterator[Finding]:
 
 def _store(patterns: list[Pattern]) -> None:
     set_setting("patterns", [asdict(pattern) for pattern in patterns] or None)
+
+
+def _filled_in(written: str, groups: Sequence[str]) -> str:
+    return _GROUP_REFERENCE.sub(lambda at: regex.escape("".join(groups[int(at[1]) - 1 : int(at[1])])), written)
 
 
 def _compiled(written: str) -> regex.Pattern[str]:

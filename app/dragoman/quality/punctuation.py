@@ -145,7 +145,7 @@ def _margins(source: Side, target: Side) -> Iterator[Finding]:
 def _french_spaces(target: Side) -> Iterator[Finding]:
     """Canada and Switzerland may do without the space before ; ! and ?"""
     marks = ":«»" if target.language in ("fr-CA", "fr-CH") else ":;!?«»"
-    seen = set()
+    seen: set[str] = set()
     for found in _FRENCH_MARK.finditer(target.prose):
         if (mark := found[found.lastindex or 0]) in marks and mark not in seen:
             seen |= {"«", "»"} if mark in "«»" else {mark}

@@ -92,8 +92,8 @@ class Leftovers:
         for part in self._parts_lacking(number, other):
             values = self._readings(part, other)
             fitting = (word for word in spare if word.value in values and power_after(word.end, there) in (0, power))
-            if word := next(fitting, None):
-                spare.remove(word)
+            if taken := next(fitting, None):
+                spare.remove(taken)
             elif not find_spelled(part, there.prose, there.language):
                 return False
         return True

@@ -1,16 +1,19 @@
 """Risks and flags for one pair of languages, from the scorer that the user has chosen."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from dragoman.quality.calibration import default_threshold
+from dragoman.quality import flagging
 from dragoman.quality.findings import Finding
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
+from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman.alignment.aligner import Aligner
+    from dragoman.quality.comet import Comet, CometRisk
+    from dragoman.quality.risk import Risk
 
 
 class Scored(NamedTuple):
@@ -27,27 +30,72 @@ class Score(NamedTuple):
 
 
 class Scorer:
-    """`threshold` replaces the default one for machine drafts."""
+    """The aligner stays its owner's to close. `threshold` replaces the user's own for machine drafts."""
 
     def __init__(
         self, languages: tuple[str, str], aligner: "Aligner", notify: Notify = no_notice, threshold: float | None = None
     ) -> None:
         from dragoman.quality.risk import unknown_languages
 
-        self._aligner, self._threshold = aligner, threshold
-        self._unknown = unknown_languages(*languages)
+        self._aligner = aligner
+        self._comet = _chosen_comet(notify)
+        self._languages, self._threshold = languages, threshold
+        self._unknown = "" if self._comet else unknown_languages(*languages)
         if self._unknown:
             notify(self._unknown)
 
+    @property
+    def is_installed(self) -> bool:
+        """Whether it can score without a download."""
+        from dragoman_models.catalogue import ENCODER
+        from dragoman_models.installed import find_installed
+
+        return bool(self._comet or self._unknown or find_installed(ENCODER))
+
+    def start(self) -> None:
+        """Have the model load beside other work."""
+        if not self._unknown:
+            (self._comet or self._aligner).start()
+
     def scores(self, items: Sequence[Scored], priority: Priority = Priority.BATCH) -> Iterator[Score]:
         """In order, as each is ready."""
-        from dragoman.quality.risk import assess
-
         if self._unknown:
             yield from (Score() for _ in items)
             return
-        pairs, log_probabilities = [item[:2] for item in items], [item.log_probability for item in items]
-        for item, risk in zip(items, assess(pairs, self._aligner, log_probabilities, priority), strict=True):
-            chosen = self._threshold if item.by_machine else None
-            flagged = risk.value >= (default_threshold(item.by_machine) if chosen is None else chosen)
+        name = self._comet.model.id if self._comet else flagging.BUILT_IN
+        for_drafts = self._threshold
+        if for_drafts is None:
+            for_drafts = flagging.draft_threshold(self._languages, flagging.missed_share(), name)
+        for item, risk in zip(items, self._risks(items, priority), strict=True):
+            flagged = risk.value >= (for_drafts if item.by_machine else flagging.usual_threshold(False, name))
             yield Score(risk.value, flagged, tuple(risk.findings(item.source, item.target)) if flagged else ())
+
+    def close(self) -> None:
+        if self._comet:
+            self._comet.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _risks(self, items: Sequence[Scored], priority: Priority) -> "Iterator[Risk | CometRisk]":
+        from dragoman.quality.risk import assess
+
+        pairs = [item[:2] for item in items]
+        if self._comet:
+            return self._comet.assess(pairs, priority)
+        return assess(pairs, self._aligner, [item.log_probability for item in items], priority)
+
+
+def _chosen_comet(notify: Notify) -> "Comet | None":
+    if (name := flagging.scorer_name()) == flagging.BUILT_IN:
+        return None
+    from dragoman.quality.comet import Comet
+
+    try:
+        return Comet(flagging.comet_model(name), notify)
+    except DragomanError as error:
+        notify(f"The built-in risk model is used instead of the chosen one. {error}")
+        return None

@@ -1,0 +1,91 @@
+"""dragoman check."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dragoman.cli.terminal import language_option, notify, print_json_lines, progress_display
+from dragoman.pipeline.job import Formality
+from dragoman_models.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.quality.findings import Finding
+    from dragoman.text.tagged import Text
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def check(
+    file: Annotated[Path, typer.Argument(help="XLIFF, SDLXLIFF, PO or another bilingual file.")],
+    glossary: Annotated[
+        list[str] | None, typer.Option(metavar="FILE|NAME", help="The first outranks the rest.")
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option("--from", parser=language_option, metavar="LANG", help="By default, the file's.")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option("--to", parser=language_option, metavar="LANG", help="By default, the file's.")
+    ] = None,
+    formality: Annotated[Formality, typer.Option(help="Sie or du, vous or tu.")] = Formality.ANY,
+    risk: Annotated[bool, typer.Option(help="Without it, only the rule checks run, and need no model.")] = True,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every segment, as JSON Lines.")] = False,
+    report: Annotated[Path | None, typer.Option(metavar="FILE.html|FILE.jsonl", help="List every segment.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing report.")] = False,
+) -> None:
+    """Check the translations in a bilingual file, and estimate their risk. The file is not changed.
+
+    Exits 3 if segments are empty or have errors.
+    """
+    from dragoman.alignment.aligner import Aligner
+    from dragoman.cli.reporting import check_report_path, finish
+    from dragoman.formats.reading import naming, read_file
+    from dragoman.pipeline.checking import check_rows
+    from dragoman.pipeline.languages import job_languages
+    from dragoman.pipeline.references import references
+    from dragoman.pipeline.report import summary
+    from dragoman.pipeline.sheet import rows_of
+    from dragoman.pipeline.tidying import clause_numbers_of
+    from dragoman.quality.checker import Checker
+    from dragoman.quality.scoring import Scorer
+    from dragoman.text.detection import language_of
+    from dragoman_models.languages import language_name
+
+    check_report_path(report, [file, *map(Path, glossary or ())], force)
+    original = read_file(file, target)
+    with naming(file):
+        if not original.bilingual:
+            raise DragomanError("it holds only one language; check takes a bilingual file, such as XLIFF or PO")
+        translations = (unit.target.spaced() for unit in original.units if unit.target)
+        if not (target or original.target_language) and (target := language_of(translations)):
+            notify(f"{file.name}: the translations look like {language_name(target)}. If they are not, use --to.")
+        languages = job_languages(original, source, target, notify)
+    rows = rows_of(original, languages[0])
+    clauses = clause_numbers_of(row.source.plain for row in rows)
+    with (
+        progress_display() as progress,
+        references((), glossary or (), languages, progress, notify) as (_, terminology),
+        Checker(*languages, terminology, formality, clauses) as checker,
+        Aligner(progress, notify) as aligner,
+        Scorer(languages, aligner, notify if risk else lambda _: None) as scorer,
+    ):
+        if risk and scorer.is_installed:
+            scorer.start()
+        check_rows(rows, checker, scorer if risk else None, progress, notify)
+    status = finish([(file.name, languages, rows)], report, force)
+    if as_json:
+        print_json_lines(row.record() for row in rows)
+    else:
+        for row in rows:
+            print_findings(row.number, row.source, row.target, row.draft.findings if row.draft else ())
+    notify(f"{file.name}: {summary(rows)}")
+    raise typer.Exit(status)
+
+
+def print_findings(number: int, source: "Text", target: "Text | None", findings: Sequence["Finding"]) -> None:
+    if findings:
+        print(number, *(" ".join(str(side or "").splitlines()) for side in (source, target)), sep="\t")
+    for finding in findings:
+        print(f"\t{finding.severity}: {' '.join(finding.message.splitlines())} [{finding.check}]")

@@ -1,0 +1,130 @@
+"""dragoman quality."""
+
+from typing import Annotated
+
+import typer
+
+from dragoman.cli.check import print_findings
+from dragoman.cli.project_options import Name, counted, opened, some_ids
+from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
+from dragoman.projects import sampling
+from dragoman.projects.checking import check_project
+from dragoman.projects.filtering import segment_ids
+from dragoman.projects.segments import rows
+from dragoman.quality import flagging, patterns
+from dragoman.quality.checks import CHECKS
+from dragoman.quality.findings import Severity
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, help="Your own patterns, the scorer, and what a flag means."
+)
+
+_SHARES_SHOWN = (None, 0.05, 0.1, 0.2, 0.3, 0.5)
+
+
+@app.command()
+def checks() -> None:
+    """List the rule checks."""
+    print_table(("Check", "Finds"), [(rule.name, rule.summary) for rule in CHECKS])
+
+
+@app.command()
+def check(
+    name: Name,
+    rescore: Annotated[bool, typer.Option("--rescore", help="Estimate every risk anew.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every segment, as JSON Lines.")] = False,
+) -> None:
+    """Run every check on a project, and list what is found. Exits 3 if segments have errors."""
+    with opened(name) as (library, project):
+        with progress_display() as progress:
+            check_project(library, project, progress, notify, rescore=rescore)
+        segments = list(rows(library, segment_ids(library, project.id)))
+    if as_json:
+        print_json_lines(segment.record() for segment in segments)
+    else:
+        for segment in segments:
+            print_findings(segment.id, segment.source, segment.target, segment.findings)
+    raise typer.Exit(3 if any(finding.is_error for segment in segments for finding in segment.findings) else 0)
+
+
+@app.command("patterns")
+def list_patterns() -> None:
+    """List your own patterns."""
+    listed = [
+        (it.message, it.severity, it.language, it.source, "must have" if it.required else "must not have", it.target)
+        for it in patterns.saved_patterns()
+    ]
+    print_table(("Message", "Severity", "Language", "Source", "Target", ""), listed)
+
+
+@app.command()
+def add_pattern(
+    message: Annotated[str, typer.Argument(help="What the finding says. It replaces a pattern that says the same.")],
+    pattern: Annotated[str, typer.Argument(help="A regular expression that the target must not match.")],
+    source: Annotated[
+        str, typer.Option(metavar="PATTERN", help="Only where this matches; $1 is its first group.")
+    ] = "",
+    required: Annotated[bool, typer.Option("--required", help="The target must match.")] = False,
+    severity: Severity = Severity.WARNING,
+    target: Annotated[
+        str | None, typer.Option("--to", parser=language_option, metavar="LANG", help="Only in this language.")
+    ] = None,
+) -> None:
+    """Add a check of your own."""
+    patterns.save_pattern(patterns.Pattern(message, pattern, source, required, severity, target or ""))
+
+
+@app.command()
+def remove_pattern(message: str) -> None:
+    """Remove a check of your own."""
+    patterns.remove_pattern(message)
+
+
+@app.command()
+def scorer(name: Annotated[str | None, typer.Argument(metavar="[ID|built-in]")] = None) -> None:
+    """Show or choose what estimates risk: the built-in model, or an installed COMET model."""
+    if name and (model := flagging.choose_scorer(name)) and not model.commercial:
+        notify(f"Its licence, {model.licence}, forbids paid work.")
+    print(flagging.scorer_name())
+
+
+@app.command()
+def missed(share: Annotated[str | None, typer.Argument(metavar="[PERCENT|default]")] = None) -> None:
+    """Show or choose the share of seriously wrong drafts that may go unflagged."""
+    if share:
+        try:
+            flagging.set_missed_share(None if share == "default" else float(share.rstrip("% ").replace(",", ".")) / 100)
+        except ValueError as error:
+            raise typer.BadParameter("give a percentage, such as 20, or: default") from error
+    print(_percent(flagging.missed_share()))
+    notify("To see the reading that it costs, and to flag a project's drafts anew: dragoman quality flags PROJECT")
+
+
+@app.command()
+def flags(name: Name) -> None:
+    """Learn from the sample, flag a project's drafts anew, and show the reading that each missed share costs."""
+    with opened(name) as (library, project):
+        sampling.adapt_flags(library, project)
+        chosen = flagging.missed_share()
+        shares = sorted({*_SHARES_SHOWN, chosen}, key=lambda share: share or 0)
+        costs = sampling.reading_costs(library, project, shares)
+        state = sampling.calibration_of(library, project)
+    listed = [
+        (_percent(cost.missed), cost.flagged, f"{cost.share:.0%}", cost.words, "chosen" * (cost.missed == chosen))
+        for cost in costs
+    ]
+    print_table(("May be missed", "Drafts flagged", "Share", "Words", ""), listed)
+    notify(str(state))
+
+
+@app.command()
+def sample(name: Name, size: Annotated[int, typer.Option(min=1, help="How many it should hold.")] = 50) -> None:
+    """Draw drafts at random for you to read closely. What you edit in them sets the threshold."""
+    with opened(name) as (library, project):
+        ids = sampling.draw_sample(library, project, size)
+    print(*ids, sep="\n")
+    notify(f"Read closely, correct and confirm {counted(len(ids), 'segment')}: {some_ids(ids)}")
+
+
+def _percent(share: float | None) -> str:
+    return "default" if share is None else f"{100 * share:g}%"

@@ -1,0 +1,70 @@
+"""An imported COMET model as the scorer."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dragoman.quality.comparison import Side
+from dragoman.quality.findings import Finding, Severity
+from dragoman.text.tagged import Text
+from dragoman.text.words import has_letters
+from dragoman_engines.contract import Priority
+from dragoman_engines.worker import Worker
+from dragoman_models.installed import InstalledModel
+from dragoman_models.progress import Notify, no_notice
+
+
+@dataclass(frozen=True, slots=True)
+class CometRisk:
+    value: float  # from 0 to 1
+    errors: tuple[tuple[tuple[int, int], str], ...] = ()  # a span of the target, and minor, major or critical
+
+    def findings(self, source: Text, target: Text) -> list[Finding]:
+        """Why a flagged segment is flagged, and where to look."""
+        return [
+            Finding("risk", Severity.WARNING, "COMET rates the translation low."),
+            *(
+                Finding("risk", Severity.NOTE, f"“{target.plain[slice(*span)]}” may be a {gravity} error.", span)
+                for span, gravity in self.errors
+            ),
+        ]
+
+
+class Comet:
+    """Its process starts when it is first needed. Any thread may call it."""
+
+    def __init__(self, model: InstalledModel, notify: Notify = no_notice) -> None:
+        self.model = model
+        self._notify = notify
+        self._lock = threading.Lock()
+        self._worker: Worker | None = None
+
+    def start(self) -> Worker:
+        with self._lock:
+            if self._worker is None:
+                self._worker = Worker("dragoman_engines.comet:CometRunner", self.model.folder, notify=self._notify)
+            return self._worker
+
+    def assess(self, pairs: Sequence[tuple[Text, Text]], priority: Priority = Priority.BATCH) -> Iterator[CometRisk]:
+        """For each source and target, in order, as each is ready. Numbers and symbols are for the rule checks."""
+        sides = [(Side(source, "").spread(), Side(target, "").spread()) for source, target in pairs]
+        read = [(_words(source), _words(target)) for source, target in sides if has_letters(source.text.plain)]
+        batches = self.start().stream("estimate", read, priority=priority) if read else ()
+        estimates = (estimate for batch in batches for estimate in batch)
+        for source, target in sides:
+            if not has_letters(source.text.plain):
+                yield CometRisk(0)
+                continue
+            _, risk, errors = next(estimates)
+            spans = ((target.unspread((start, end)), gravity) for start, end, gravity in errors)
+            yield CometRisk(risk, tuple((span, gravity) for span, gravity in spans if span and span[0] < span[1]))
+
+    def close(self) -> None:
+        with self._lock:
+            if self._worker:
+                self._worker.close()
+            self._worker = None
+
+
+def _words(side: Side) -> str:
+    return side.text.plain.replace("\ufffc", " ")
