@@ -124,6 +124,10 @@ def test_values_are_substituted(bench, language, source, target, query, fitted):
         ("Take 2 tablets twice.", "2 Tabletten 2 Mal nehmen.", "Take 3 tablets twice."),
         ("Open at 3:00 pm.", "Geöffnet um 15:00 Uhr.", "Open at 4:00 pm."),
         ("Open at 10:30 pm.", "Geöffnet um 22.30 Uhr.", "Open at 10:45 pm."),
+        ("Open at 12:30 pm.", "Geöffnet um 12:30 Uhr.", "Open at 1:30 pm."),
+        ("Open at 9 am.", "Geöffnet um 9 Uhr.", "Open at 12 am."),
+        ("Keep 10 ft away.", "3 m (10 ft) Abstand halten.", "Keep 20 ft away."),
+        ("Up to 100 °F", "Bis 100 °F bzw. 38 °C", "Up to 120 °F"),
     ],
 )
 def test_a_value_in_doubt_is_left_and_labelled(bench, source, target, query):
@@ -142,6 +146,26 @@ def test_a_number_that_changes_the_grammar_needs_a_look(bench):
     bench.add("Delete 2 files", "Удалить 2 файла", ("en", "ru"))
     assert bench.search("Delete 3 files", ("en", "ru"))[0].reusable
     assert not bench.search("Delete 5 files", ("en", "ru"))[0].reusable
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "query", "language"),
+    [
+        ("A 1-year warranty applies.", "Es gilt 1 Jahr Garantie.", "A 3-year warranty applies.", "de"),
+        ("Delete 1 file(s).", "1 Datei löschen.", "Delete 5 file(s).", "de"),
+        ("Due in March 2024.", "À payer au mois de mars 2024.", "Due in April 2024.", "fr"),
+        ("Go to 3.", "3'e gidin.", "Go to 6.", "tr"),
+        ("Select 1.", "1을 선택하세요.", "Select 2.", "ko"),
+    ],
+)
+def test_a_value_that_changes_the_words_beside_it_is_not_reused(bench, source, target, query, language):
+    bench.add(source, target, ("en", language))
+    assert not bench.search(query, ("en", language))[0].reusable
+
+
+def test_an_old_line_break_is_not_carried_over(bench):
+    bench.add("Close the\ndoor.", "Schließen Sie\ndie Tür.")
+    assert str(bench.search("Close the door.")[0].target) == "Schließen Sie die Tür."
 
 
 def test_codes_are_substituted_but_count_as_words(bench):

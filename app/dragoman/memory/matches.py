@@ -1,5 +1,6 @@
 """A match, and its translation made to fit the new source."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -7,6 +8,8 @@ from typing import NamedTuple
 from dragoman.memory.entries import Entry
 from dragoman.memory.score import Difference, Label, comparable, differences, tags_correspond
 from dragoman.text.tagged import Part, Tag, Text
+
+_LINE_BREAK = re.compile(r" ?\r?\n ?")
 
 
 class Fitted(NamedTuple):
@@ -64,6 +67,10 @@ class Match:
             target = _retagged(target, dict(zip(map(str, source.tags), self.query.tags, strict=True)))
         else:
             target = Text(target.spaced())
+        if "\n" in source.plain.strip() and "\n" not in self.query.plain:
+            # The break belonged to the old layout.
+            for found in reversed(list(_LINE_BREAK.finditer(target.plain))):
+                target = target.replaced(*found.span(), " ")
         if _edges(source.plain) != _edges(self.query.plain):
             target = _with_edges(target, *_edges(self.query.plain))
         return Fitted(target, bool(self.query.tags and not target.tags), reusable, source)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,12 +13,17 @@ from dragoman.memory.score import word_pattern
 from dragoman.text.numbers import Number, NumberKind, find_numbers, written_in
 from dragoman.text.placeholders import Placeholder, PlaceholderKind, find_codes, find_placeholders
 from dragoman.text.tagged import Text
-from dragoman_models.languages import locale_of
+from dragoman_models.languages import base_language, locale_of
 
 Value = Placeholder | Date | Number
 
-_ENDING = re.compile(r"-?[a-zа-яè]")
+_ENDING = re.compile(r"[-'’]?[a-zа-яèçıöü]|[을를이가은는과와로]|으로")
 _COUNTED_NOUN = re.compile(r"\s[^\W\d]{3}")
+# These fit any number, though their translations may not: a 3-year term, 3 file(s), 3 pc.
+_INVARIABLE_NOUN = re.compile(r"-[^\W\d]|(?:\s\w+){1,2}\(\w+\)|\s?(?:pcs?|ea|h|hrs?|mins?|secs?|yrs?)\b")
+_HALF_OF_DAY = re.compile(r"(?:[:.]\d\d)*\s?[ap]\.?m\b", re.IGNORECASE)
+_WORDS_TO_CONVERSION = 4
+_ELIDING = re.compile(r"(?<=\bde )|(?<=\bd['’])")
 
 
 class Substituted(NamedTuple):
@@ -40,6 +45,7 @@ def substitute(query: Text, source: Text, target: Text, source_language: str, ta
     in_source: list[tuple[Value, str]] = []
     in_target: dict[int, tuple[Value, str]] = {}
     agrees = True
+    added = _added_numbers(old_values, target_values)
     for same in places.values():
         old = old_values[same[0]]
         # In "2 of 2" for "1 of 2" nothing says which 2 of the target is to change.
@@ -49,14 +55,22 @@ def substitute(query: Text, source: Text, target: Text, source_language: str, ta
         edits = [(found, text) for found in target_values if (text := _instead(found, old, new, target_language))]
         if len(edits) != len(same) or any(found.start in in_target for found, _ in edits):
             continue
+        if isinstance(old, Number) and (
+            any(_is_converted(target.plain, found, added) for found, _ in edits)
+            or (_is_noon(source.plain, old, new) and not _HALF_OF_DAY.match(target.plain, edits[0][0].end))
+        ):
+            continue
         in_source += [(old_values[at], new.text) for at in same]
         in_target |= {found.start: (found, text) for found, text in edits}
         if isinstance(old, Number) and isinstance(new, Number):
             # French 1er does not become 2er, and Russian 2 файла does not become 5 файла.
             inflected = any(_ENDING.match(target.plain, found.end) for found, _ in edits)
             counts = any(_COUNTED_NOUN.match(target.plain, found.end) for found, _ in edits)
-            unforeseen = _plural_changes(old, new, target_language) and not _plural_changes(old, new, source_language)
+            foreseen = _plural_changes(old, new, source_language) and not _INVARIABLE_NOUN.match(source.plain, old.end)
+            unforeseen = _plural_changes(old, new, target_language) and not foreseen
             agrees &= not (inflected and not _ENDING.match(source.plain, old.end)) and not (counts and unforeseen)
+        elif isinstance(old, Date) and base_language(target_language) in ("fr", "ca"):
+            agrees &= not any(_elision_changes(target.plain, found, text) for found, text in edits)
     return Substituted(_replaced(source, in_source), _replaced(target, in_target.values()), agrees)
 
 
@@ -137,6 +151,30 @@ def _date_instead(found: Date, old: Date, new: Date, language: str) -> str | Non
 def _plural_changes(old: Number, new: Number, language: str) -> bool:
     form = locale_of(language).plural_form
     return NumberKind.CODE not in (old.kind, new.kind) and len(new.digits) < 20 and form(old.value) != form(new.value)
+
+
+def _elision_changes(plain: str, old: Value, new: str) -> bool:
+    """It is "de mars" but "d'avril"."""
+    return bool(_ELIDING.match(plain, old.start)) and (old.text[0] in "ao") != (new[0] in "ao")
+
+
+def _added_numbers(source: Sequence[Value], target: Sequence[Value]) -> list[Number]:
+    """Those that only the target has, unless they may stand for numbers that only the source has."""
+    known, numbers = ([each for each in values if isinstance(each, Number)] for values in (source, target))
+    digits = {number.digits for number in known}
+    return [each for each in numbers if each.digits not in digits] if digits <= {n.digits for n in numbers} else []
+
+
+def _is_converted(plain: str, number: Value, added: Iterable[Number]) -> bool:
+    """Half of "3 m (10 ft)" must not change alone."""
+    gaps = (plain[min(number.end, other.end) : max(number.start, other.start)] for other in added)
+    return any(len(gap.split()) <= _WORDS_TO_CONVERSION for gap in gaps)
+
+
+def _is_noon(source: str, old: Number, new: Value) -> bool:
+    """12 pm is 12 Uhr, but 3 pm is not 3 Uhr."""
+    hours = {value.text.partition(".")[0] for value in (old, new)}
+    return "12" in hours and source[old.start - 1 : old.start] != ":" and bool(_HALF_OF_DAY.match(source, old.end))
 
 
 def _replaced(text: Text, edits: Iterable[tuple[Value, str]]) -> Text:
