@@ -168,3 +168,16 @@ def test_browsing_searches_terms_and_fields(library, glossary):
 
     assert first_terms("") == ["arm", "Door", "screen"]
     assert first_terms("tür") == first_terms("%") == ["Door"]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "accepted"),
+    [
+        ("screen", "Bildschirm; Monitor", ["Bildschirm", "Monitor"]),
+        ("screen", "Bildschirm / Monitor", ["Bildschirm", "Monitor"]),
+        ("input/output", "Eingabe / Ausgabe", ["Eingabe / Ausgabe"]),
+    ],
+)
+def test_choices_typed_into_one_cell_are_not_written_together(terminology, source, target, accepted):
+    (hit,) = terminology((source, target)).find(f"Check the {source}.")
+    assert [term.text for term in hit.accepted] == accepted

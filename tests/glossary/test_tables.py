@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -7,7 +8,10 @@ from dragoman.glossary.columns import Column, Role
 from dragoman.glossary.concepts import Case, Status
 from dragoman.glossary.exporting import export_glossary
 from dragoman.glossary.files import Choices, preview_glossary
-from dragoman.text.tables import language_columns, read_tables
+from dragoman.glossary.importing import import_glossary
+from dragoman.glossary.store import all_concepts
+from dragoman.text.table_languages import language_columns
+from dragoman.text.tables import read_tables
 from dragoman_models.errors import DragomanError
 
 PAIRS = [[("en", "size"), ("de", "Größe")], [("en", "door"), ("de", "Tür")]]
@@ -200,3 +204,56 @@ def test_a_term_like_a_formula_stays_text(library, imported, write, tmp_path, su
         assert {cell.data_type for cell in cells} == {"s"}
     assert terms(concepts)[0] == [("en", "=1+1"), ("de", "@home")]
     assert imported(path) == concepts
+
+
+LIST = "hard disk,Festplatte\nscrew,Schraube\npower supply,Netzteil\nwarning light,Warnleuchte\n"
+
+
+@pytest.mark.parametrize("choices", [{}, {"target": "de"}, {"source": "de", "target": "en"}])
+def test_the_text_shows_the_languages_of_a_longer_list(library, glossary, write, choices):
+    glossary_id, notices = glossary(), []
+    import_glossary(library, glossary_id, write(LIST), notify=notices.append, **choices)
+    assert terms(all_concepts(library, glossary_id))[0] == [("en", "hard disk"), ("de", "Festplatte")]
+    assert "look like English and German" in notices[0]
+
+
+@pytest.mark.parametrize(
+    "above",
+    ["SL,TL", "ST term,TT term", "From,To", "Language 1,Language 2", "Term,Equivalent", "Column1,Column2\nen,de"],
+)
+def test_headings_that_only_name_the_sides(imported, write, above):
+    assert terms(imported(write(f"{above}\nsize,Größe\ndoor,Tür\n"), **JOB)) == PAIRS
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "size,Größe,EN,DE\ndoor,Tür,EN,DE",
+        "CID,TID,en,TID,de\nab,tx,size,ty,Größe\ncd,tu,door,tv,Tür",
+        "English term,Approved German term\nsize,Größe\ndoor,Tür",
+        "English,Term_Info,German,Term_Info\nsiz|e,Custom,Größ|e*,Custom\ndoor,,Tür,",
+    ],
+    ids=["DeepL", "Phrase", "language in the middle", "memoQ"],
+)
+def test_other_tools_tables(imported, write, table):
+    assert terms(imported(write(table))) == PAIRS
+
+
+def test_a_later_entry_with_a_note_is_no_header(imported, write):
+    assert len(imported(write("size,Größe,\ntext,Text,see note\ndoor,Tür,\nword,Wort,usage\n"), **JOB)) == 4
+
+
+def test_a_translation_that_is_still_to_come_is_no_term(imported, write):
+    concepts = imported(write("en,de\nsize,TBD\ndoor,#N/A\nN/A,n/a\n"))
+    assert terms(concepts) == [[("en", "size")], [("en", "door")], [("en", "N/A"), ("de", "n/a")]]
+
+
+def test_an_unnamed_column_is_the_jobs_other_language(write):
+    [table] = read_tables("a.csv", "Begriff,English\nGröße,size\n".encode())
+    assert language_columns(table, "en", "de") == {0: "de", 1: "en"}
+    assert language_columns(table, "en-GB", "en") == {0: "en-GB", 1: "en"}
+
+
+@pytest.mark.parametrize("name", ["terms.xls", "terms.ods"])
+def test_workbooks_that_libreoffice_saved(imported, name):
+    assert terms(imported(Path(__file__).with_name("files") / name)) == PAIRS

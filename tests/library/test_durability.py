@@ -1,5 +1,6 @@
 import os
 import random
+import shutil
 import subprocess
 import sys
 import time
@@ -11,10 +12,12 @@ import pytest
 from dragoman.library.database import Library
 from dragoman.projects.adding import add_file
 from dragoman.projects.documents import list_documents
+from dragoman.projects.purging import plan_project_purge, purge
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import Work
 
 EDITOR = [sys.executable, str(Path(__file__).with_name("editor_process.py"))]
+UPKEEP = [sys.executable, str(Path(__file__).with_name("upkeep_process.py"))]
 
 
 @pytest.fixture
@@ -53,6 +56,27 @@ def test_acknowledged_edits_of_two_processes_survive_being_killed(work):
                 rest = editor.stdout.read()
                 output += rest[: rest.rfind("\n") + 1]
         assert_nothing_lost(work, output)
+
+
+def test_dying_in_a_backup_restore_or_purge_loses_nothing_and_the_purge_can_be_finished(work, home, tmp_path):
+    with Library() as work.library:
+        work.confirm(0, "Zeile null")
+        Work.start(work.library, tmp_path, ["The zyxquor merger"], name="secret").confirm(0, "Die zyxquor Fusion")
+    before = shutil.copytree(home, tmp_path / "before")
+
+    def run(fatal):
+        shutil.rmtree(home)
+        shutil.copytree(before, home)
+        return subprocess.run([*UPKEEP, str(fatal)], capture_output=True, text=True, check=False)
+
+    total, chance = int(run(0).stdout), random.Random(5)
+    for start in range(0, total - total // 6, total // 6):
+        assert run(start + chance.randrange(1, total // 6)).returncode == 9
+        with Library() as work.library:
+            assert work.library.connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+            assert work.remembered == [("Line number 0", "Zeile null")]
+            assert purge(work.library, plan_project_purge(work.library, "secret")) == []
+        assert [path for path in home.rglob("*") if path.is_file() and b"zyxquor" in path.read_bytes()] == []
 
 
 @pytest.mark.skipif(os.name == "nt", reason="there is no limit on a file's size to set")

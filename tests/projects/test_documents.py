@@ -203,3 +203,9 @@ def test_srx_rules_replace_the_built_in_ones(start, library):
         set_splitting_rules(library, work.project, work.file("b.srx", rules.format("(")))
     set_splitting_rules(library, work.project, None)
     assert work.sources == ["One; two.", "Three"]
+
+
+def test_sentences_share_their_units_length_limit(start):
+    work = start(["Open it. Shut it."])
+    work.library.connection.execute("UPDATE units SET max_length = 34")
+    assert [row.max_length for row in work.rows] == [16, 16]

@@ -9,7 +9,7 @@ from dragoman.projects.exporting import Kind, export_project
 from dragoman.projects.packages import add_package
 from dragoman.projects.pretranslation import pretranslate
 from dragoman.projects.project import create_project, get_project
-from dragoman.projects.resources import attached_glossaries, open_terminology
+from dragoman.projects.resources import attached_glossaries, attached_memories, open_terminology
 from dragoman.projects.starting import add_paths, languages_of
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import Work, xliff
@@ -66,6 +66,8 @@ def test_a_package_becomes_a_project_and_goes_back(library, tmp_path):
     assert len(list_documents(library, project.id)) == 2
     assert delivered(work) == ["Ventil öffnen.", ""]
     assert get_project(library, project.id).instructions == instructions
+    assert (len(attached_memories(library, project.id)), len(attached_glossaries(library, project.id))) == (2, 1)
+    assert len(export_project(library, project, tmp_path / "again", kind=Kind.REFERENCES)) == 2
 
 
 @pytest.mark.parametrize("path", shared_files("sdlppx/*"))

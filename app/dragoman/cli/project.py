@@ -320,19 +320,25 @@ def _attach(
 ) -> None:
     from dragoman.glossary.store import get_glossary
     from dragoman.memory.store import get_memory
+    from dragoman.pipeline.references import check_glossary, check_memory
     from dragoman.projects.attaching import attach_glossary_file, attach_memory_file
 
+    languages = project.job.source_language, project.job.target_language
     with progress_display() as progress:
         for each in memories or ():
             if Path(each).is_file():
                 attach_memory_file(library, project, Path(each), progress, notify, penalty=penalty)
             else:
-                resources.attach_memory(library, project, get_memory(library, each).id, penalty=penalty, share=share)
+                memory_id = get_memory(library, each).id
+                resources.attach_memory(library, project, memory_id, penalty=penalty, share=share)
+                check_memory(library, memory_id, each, languages, notify)
         for each in glossaries or ():
             if Path(each).is_file():
-                attach_glossary_file(library, project, Path(each), progress, notify)
+                glossary_id = attach_glossary_file(library, project, Path(each), progress, notify)
             else:
-                resources.attach_glossary(library, project, get_glossary(library, each).id, share=share)
+                glossary_id = get_glossary(library, each).id
+                resources.attach_glossary(library, project, glossary_id, share=share)
+            check_glossary(library, glossary_id, each, languages, notify)
 
 
 def _show_resources(library: Library, project: Project) -> None:

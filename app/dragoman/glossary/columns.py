@@ -8,8 +8,9 @@ from enum import StrEnum
 from dragoman.glossary.concepts import Field, Status, field_key
 from dragoman.glossary.statuses import answer_in, forbids, is_status_field, status_named
 from dragoman.text.headings import SOURCE, TARGET, Heading
-from dragoman.text.tables import Table, code_columns, text_columns
-from dragoman_models.errors import DragomanError
+from dragoman.text.table_languages import code_columns, side_languages, text_columns
+from dragoman.text.tables import Table
+from dragoman_models.progress import Notify
 
 _MORE_TERMS = ("synonym", "synonyms", "synonyme", "abb", "abbr", "abbreviation", "acronym", "variant", "alternative")
 
@@ -52,21 +53,14 @@ def guess_columns(table: Table) -> list[Column]:
     return [_for_the_side_that_varies(table, columns, at) for at in range(len(columns))]
 
 
-def with_languages(columns: Sequence[Column], source: str | None, target: str | None) -> list[Column]:
-    """With the given languages for the source and target columns, where the table itself does not name them."""
-    open_sides = {each.language for each in columns if each.role == Role.TERM} & {SOURCE, TARGET}
-    open_sides -= {each.language for each in columns if each.role == Role.LANGUAGE}
-    given = {side: language for side, language in ((SOURCE, source), (TARGET, target)) if side in open_sides}
-    if not all(given.values()):
-        options = " and ".join("--from" if side == SOURCE else "--to" for side in given)
-        raise DragomanError(f"it does not say which languages its columns are in; name them with {options}")
-    named = {each.language for each in columns if each.role == Role.TERM}
-    if len(given) == 1 and named & set(given.values()):
-        # "German, Translation" in a job from English into German.
-        given = dict.fromkeys(given, source if target in named else target)
-        if not all(given.values()):
-            raise DragomanError("it names the language of only one column; name both with --from and --to")
-    return [replace(each, language=given.get(each.language) or each.language) for each in columns]
+def with_languages(
+    table: Table, columns: Sequence[Column], source: str | None, target: str | None, notify: Notify
+) -> list[Column]:
+    """With languages for the source and target columns, where the table itself does not name them."""
+    by_row = {each.language for each in columns if each.role == Role.LANGUAGE}
+    terms = {at: each.language for at, each in enumerate(columns) if each.role == Role.TERM}
+    sides = side_languages(table, {at: tag for at, tag in terms.items() if tag not in by_row}, source, target, notify)
+    return [replace(each, language=sides.get(each.language, each.language)) for each in columns]
 
 
 def _column(heading: Heading, sample: Sequence[str], left: str, *, is_repeated: bool) -> Column:

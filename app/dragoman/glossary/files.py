@@ -54,6 +54,7 @@ class GlossaryFile:
     def __init__(self, path: Path, choices: Choices, progress: Progress = no_progress) -> None:
         self.path, self.choices, self._progress = path, choices, partial(progress, f"Reading {path.name}")
         self.skipped: list[str] = []  # each with its place and the reason
+        self.notices: list[str] = []  # of what was taken from the look of the text
         self.unknown_statuses = Counter[str]()
         self.tbx_root: Element | None = None  # without its entries, once they are read
         self.tables = self._tables()
@@ -103,11 +104,12 @@ class GlossaryFile:
 
     def _table_entries(self) -> Iterator[tuple[str, Callable[[], Concept]]]:
         readers, failures = [], []
+        languages = self.choices.source, self.choices.target
         for table in self.tables:
             try:
                 if not table.header and any(each.header for each in self.tables):
                     raise DragomanError("it has no header; to import it all the same, name it with --sheet")
-                columns = with_languages(self.columns(table), self.choices.source, self.choices.target)
+                columns = with_languages(table, self.columns(table), *languages, self.notices.append)
                 readers.append((table, TableReader(columns)))
             except DragomanError as error:
                 failures.append(f"sheet '{table.sheet}': {error}" if len(self.tables) > 1 else str(error))

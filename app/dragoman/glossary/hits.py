@@ -13,6 +13,7 @@ from dragoman.text.spans import Span
 from dragoman_models.languages import base_language, same_language, with_region
 
 _SUBJECT_SEPARATOR = regex.compile(r"\s*[,;|/>]\s*")
+_BETWEEN_CHOICES = regex.compile(r"(?:;| /) (?![^(]*\))")
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ def target_terms(concept: Concept, source: Term, language: str) -> tuple[Term, .
         terms.sort(key=lambda term: term.language != nearest)
     if source.status == Status.DO_NOT_TRANSLATE:
         return (replace(source, language=language), *(term for term in terms if term.status == Status.FORBIDDEN))
+    if ";" not in source.text and "/" not in source.text:
+        terms = [choice for term in terms for choice in _choices(term)]
     return tuple(sorted(terms, key=lambda term: term.status not in (Status.PREFERRED, Status.DO_NOT_TRANSLATE)))
 
 
@@ -100,6 +103,15 @@ def decide(span: Span, senses: Sequence[Sense], language: str, subject: str) -> 
         _doubt(leading, preferred, language),
         tuple({sense.concept.id: sense.concept for sense in ranked}.values()),
     )
+
+
+def _choices(term: Term) -> list[Term]:
+    """People type "Bildschirm; Monitor" into one cell, and no translation is to say both."""
+    first, *others = _BETWEEN_CHOICES.split(term.text)
+    if not others or term.status == Status.DO_NOT_TRANSLATE:
+        return [term]
+    status = Status.ADMITTED if term.status == Status.PREFERRED else term.status
+    return [replace(term, text=first), *(replace(term, text=text, status=status) for text in others)]
 
 
 def _doubt(leading: Sequence[Sense], preferred: Term | None, language: str) -> str:

@@ -61,6 +61,8 @@ def import_glossary(
         finally:
             _sweep(library)
     report = replace(work.report, skipped=file.skipped, unknown_statuses=file.unknown_statuses)
+    for notice in dict.fromkeys(file.notices):
+        notify(f"{path}: {notice}")
     _tell(report, path, notify)
     return report
 

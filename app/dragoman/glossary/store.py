@@ -1,6 +1,5 @@
 """Glossaries and their concepts in the library."""
 
-import itertools
 import sqlite3
 import unicodedata
 from collections import Counter
@@ -13,6 +12,7 @@ from dragoman.glossary.concepts import Concept, Term, from_json, to_json
 from dragoman.glossary.inflection import KEY_VERSION, fold
 from dragoman.glossary.occurrences import concept_keys, term_keys
 from dragoman.library.database import Library
+from dragoman.library.names import same_name, tidy_name, unused_name
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import base_language
 
@@ -45,8 +45,9 @@ def list_glossaries(library: Library) -> list[Glossary]:
 
 
 def find_glossary(library: Library, name_or_id: str | int) -> Glossary | None:
-    wanted = fold(name_or_id.strip()) if isinstance(name_or_id, str) else name_or_id
-    return next((each for each in list_glossaries(library) if wanted in (each.id, fold(each.name))), None)
+    if isinstance(name_or_id, int):
+        return next((each for each in list_glossaries(library) if each.id == name_or_id), None)
+    return next((each for each in list_glossaries(library) if same_name(each.name, name_or_id)), None)
 
 
 def get_glossary(library: Library, name_or_id: str | int) -> Glossary:
@@ -56,8 +57,7 @@ def get_glossary(library: Library, name_or_id: str | int) -> Glossary:
 
 
 def free_name(library: Library, wanted: str) -> str:
-    names = itertools.chain([wanted], (f"{wanted} ({number})" for number in itertools.count(2)))
-    return next(name for name in names if not find_glossary(library, name))
+    return unused_name(wanted, [glossary.name for glossary in list_glossaries(library)])
 
 
 def create_glossary(library: Library, name: str) -> Glossary:
@@ -74,8 +74,23 @@ def rename_glossary(library: Library, glossary_id: int, name: str) -> None:
 
 
 def delete_glossary(library: Library, glossary_id: int) -> None:
+    """A little at a time, so that other writers hardly wait. Keys that outlive their concepts find nothing."""
+    for table, key in (("concepts", "id"), ("term_keys", "glossary_id, language, key, concept_id")):
+        some = f"DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} WHERE glossary_id = ? LIMIT 1000)"
+        deleted = True
+        while deleted:
+            with library.transaction(background=True) as connection:
+                deleted = connection.execute(some, (glossary_id,)).rowcount > 0
+                touch(connection, glossary_id)
     with library.transaction() as connection:
         connection.execute("DELETE FROM glossaries WHERE id = ?", (glossary_id,))
+
+
+def has_language(library: Library, glossary_id: int, language: str) -> bool:
+    base = base_language(language)
+    query = "SELECT 1 FROM term_keys WHERE glossary_id = ? AND language IN (?, ?) LIMIT 1"
+    twin = {"no": "nb", "nb": "no"}.get(base)
+    return library.connection.execute(query, (glossary_id, base, twin)).fetchone() is not None
 
 
 def size_of(library: Library, glossary_id: int) -> Size:
@@ -217,7 +232,7 @@ def tidy(text: str) -> str:
 
 
 def _checked_name(library: Library, name: str, own_id: int = 0) -> str:
-    if not (name := tidy(name)):
+    if not (name := tidy_name(name)):
         raise DragomanError("A glossary needs a name.")
     if (other := find_glossary(library, name)) and other.id != own_id:
         raise DragomanError(f"There is a glossary '{other.name}' already.")

@@ -13,7 +13,8 @@ from dragoman_models.errors import DragomanError
 from dragoman_models.languages import parse_language
 
 _BAR = re.compile(r"(?<!\\)\|")
-_NOTHING = re.compile(r"[-–—?]+|#N/A")
+_NOTHING = re.compile(r"[-–—?]+|#(?:N/A|NV|REF!|VALUE!|NAME\?)")
+_PENDING = re.compile(r"(?i)n/a|tbd|tbc|todo")
 
 # A term's text, language and fields, while its row is read.
 _Draft = tuple[str, str, list[Field]]
@@ -29,6 +30,9 @@ class TableReader:
 
     def entries(self, table: Table) -> Iterator[list[Row]]:
         """The rows of each concept."""
+        # In memoQ's terms a bar marks the end of the stem, and a star any ending.
+        if marked := [at - 1 for at, heading in enumerate(table.header) if heading == "Term_Info"]:
+            return ([Row(number, _unmarked(cells, marked))] for number, cells in table.rows)
         if not self._by_role[Role.ENTRY]:
             return ([row] for row in table.rows)
         groups: dict[str | int, list[Row]] = defaultdict(list)
@@ -55,8 +59,10 @@ class TableReader:
     def _terms(self, cells: Sequence[str]) -> dict[int, list[_Draft]]:
         named = {self._columns[at].language: cells[at] for at in self._by_role[Role.LANGUAGE]}
         drafts = {}
+        first = next(filter(None, (cells[at] for at in self._by_role[Role.TERM])), "")
         for at in self._by_role[Role.TERM]:
-            if (cell := cells[at]) and not _NOTHING.fullmatch(cell):
+            is_pending = _PENDING.fullmatch(cell := cells[at]) and not _PENDING.fullmatch(first)
+            if cell and not is_pending and not _NOTHING.fullmatch(cell):
                 language, status = self._columns[at].language, self._columns[at].status
                 language = parse_language(named[language]) if language in named else language
                 texts = filter(None, (" ".join(each.replace("\\|", "|").split()) for each in _BAR.split(cell)))
@@ -92,3 +98,7 @@ class TableReader:
         first = next(iter(terms.values()))
         others = [at for at in terms if terms[at] != first and not self._columns[at].status]
         return {SOURCE: list(terms)[:1], TARGET: others or list(terms)}.get(language, [])
+
+
+def _unmarked(cells: Sequence[str], columns: Sequence[int]) -> list[str]:
+    return [re.sub(r"[|*]", "", cell) if at in columns else cell for at, cell in enumerate(cells)]

@@ -154,7 +154,9 @@ def _rotate(home: Path) -> None:
     last_of_day = {backup.made.astimezone().date(): backup for backup in reversed(automatic)}
     kept = {*automatic[:KEPT_LATEST], *list(last_of_day.values())[-KEPT_DAYS:]}
     for backup in set(automatic) - kept:
-        backup.path.unlink()
+        # A purge that was killed may have left its journal.
+        for part in backup.path.parent.glob(f"{backup.path.name}*"):
+            part.unlink()
 
 
 def _is_sound(connection: sqlite3.Connection) -> bool:

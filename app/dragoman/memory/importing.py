@@ -106,6 +106,8 @@ def _rows(reading: Reading) -> Rows:
         reader = "sdltm"
     elif re.match(rb"[^<]{0,16}(?:<[?!][^<]*)*+<tmx[\s>]", head) or (suffix == ".tmx" and b"<xliff" not in head):
         reader = "tmx"
+    elif suffix in (".tbx", ".sdltb"):
+        raise DragomanError("it is a termbase; use it as a glossary")
     elif re.match(rb"[^%\t]{0,8}%[^\t\n]*\t%[^\t\n]*\t%", head):
         reader = "wordfast"
     else:

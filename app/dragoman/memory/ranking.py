@@ -1,5 +1,6 @@
 """Scoring entries against a query, and keeping the best."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -75,8 +76,7 @@ class Ranking:
         for match, closeness in self._identical:
             rivals = (standings[wording] for wording in leaders if wording != match.stored_target.plain.strip())
             if any(rival >= (match.score, closeness) for rival in rivals):
-                match.score = min(match.score, 100) - 1
-                match.causes = (*match.causes, Label.CONFLICT)
+                _mark_conflict(match)
             self._keep(match, (match.score, True, match.entry.changed or match.entry.created, match.entry.id))
         self._identical = []
 
@@ -97,3 +97,26 @@ class Ranking:
             del self._best[min(self._best, key=lambda kept: self._best[kept][0])]
         if len(self._best) == self._limit:
             self._floor = min(rank for rank, _ in self._best.values())
+
+
+def merged(rankings: Sequence[list[Match]]) -> list[Match]:
+    """The matches of separate searches, whose exact matches may conflict with each other."""
+    if len(rankings) == 1:
+        return rankings[0]
+    matches = sorted((match for ranking in rankings for match in ranking), key=lambda match: -match.score)
+    exact = [
+        (max(match.score, 100), match.stored_target.plain.strip())
+        for match in matches
+        if match.score >= 100 or match.causes == (Label.CONFLICT,)
+    ]
+    shown: dict[tuple[Text, str], Match] = {}
+    for match in matches:
+        if any(score >= match.score >= 100 and text != match.stored_target.plain.strip() for score, text in exact):
+            _mark_conflict(match)
+        shown.setdefault((match.source, match.stored_target.plain), match)
+    return sorted(shown.values(), key=lambda match: -match.score)
+
+
+def _mark_conflict(match: Match) -> None:
+    match.score = min(match.score, 100) - 1
+    match.causes = (*match.causes, Label.CONFLICT)

@@ -1,7 +1,6 @@
 """Memories in the library: making, filling, browsing, editing and deleting them."""
 
 import hashlib
-import itertools
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,6 +8,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from dragoman.library.database import Library
+from dragoman.library.names import same_name, tidy_name, unused_name
 from dragoman.memory.changes import log_change, pair_id_of, remove_entries, remove_hidden
 from dragoman.memory.entries import COLUMNS, Context, Entry, Pair, fetch_entries, pack_date, pack_details, row_of
 from dragoman.memory.index_files import discard, index_files
@@ -32,10 +32,10 @@ def list_memories(library: Library) -> list[Memory]:
 
 
 def find_memory(library: Library, name_or_id: str | int) -> Memory | None:
-    column = "id" if isinstance(name_or_id, int) else "name"
-    wanted = name_or_id if isinstance(name_or_id, int) else name_or_id.strip()
-    row = library.connection.execute(f"SELECT id, name FROM memories WHERE {column} = ?", (wanted,)).fetchone()
-    return Memory(*row) if row else None
+    if isinstance(name_or_id, int):
+        row = library.connection.execute("SELECT id, name FROM memories WHERE id = ?", (name_or_id,)).fetchone()
+        return Memory(*row) if row else None
+    return next((each for each in list_memories(library) if same_name(each.name, name_or_id)), None)
 
 
 def get_memory(library: Library, name_or_id: str | int) -> Memory:
@@ -45,8 +45,7 @@ def get_memory(library: Library, name_or_id: str | int) -> Memory:
 
 
 def free_name(library: Library, wanted: str) -> str:
-    names = itertools.chain([wanted], (f"{wanted} ({number})" for number in itertools.count(2)))
-    return next(name for name in names if not find_memory(library, name))
+    return unused_name(wanted, [memory.name for memory in list_memories(library)])
 
 
 def create_memory(library: Library, name: str) -> Memory:
@@ -216,7 +215,7 @@ def _checked_name(library: Library, name: str, memory_id: int | None = None) -> 
         raise DragomanError("A memory needs a name.")
     if (other := find_memory(library, name)) and other.id != memory_id:
         raise DragomanError(f"There is already a memory called '{other.name}'.")
-    return name.strip()
+    return tidy_name(name)
 
 
 def _delete_indexes(library: Library, pairs_query: str, *values: object) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from dragoman.library.database import Library
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
+from dragoman_models.languages import language_name, same_language
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
@@ -26,8 +27,9 @@ class SeveralMemories:
     parts: Sequence["Memories"]
 
     def search(self, source: Text, *, limit: int = 5, **options: Any) -> list["Match"]:
-        matches = (match for part in self.parts for match in part.search(source, limit=limit, **options))
-        return sorted(matches, key=lambda match: -match.score)[:limit]
+        from dragoman.memory.ranking import merged
+
+        return merged([part.search(source, limit=limit, **options) for part in self.parts])[:limit]
 
 
 @contextmanager
@@ -42,6 +44,23 @@ def references(
     with ExitStack() as stack:
         opened = _References(stack, languages, progress, notify)
         yield opened.memories(memories) if memories else None, opened.terminology(glossaries) if glossaries else None
+
+
+def check_memory(library: Library, memory_id: int, name: str, languages: tuple[str, str], notify: Notify) -> None:
+    """Say so if it is for other languages, as a quote or a delivery would otherwise quietly go without it."""
+    from dragoman.memory.store import language_pairs
+
+    pairs = language_pairs(library, memory_id)
+    if pairs and not any(all(map(same_language, way, languages)) for pair in pairs for way in (pair, pair[::-1])):
+        held = ", ".join(">".join(pair) for pair in pairs)
+        notify(f"'{name}' has {held}, and nothing from {languages[0]} into {languages[1]}.")
+
+
+def check_glossary(library: Library, glossary_id: int, name: str, languages: tuple[str, str], notify: Notify) -> None:
+    from dragoman.glossary.store import has_language
+
+    if lacking := [language for language in languages if not has_language(library, glossary_id, language)]:
+        notify(f"'{name}' has no terms in {' or '.join(map(language_name, lacking))}.")
 
 
 @dataclass
@@ -75,6 +94,7 @@ class _References:
                 import_memory(library, memory.id, Path(name), self.progress, self.notify, **stated)
             elif found := store.find_memory(self.library, name):
                 library, memory = self.library, found
+                check_memory(library, memory.id, name, self.languages, self.notify)
             else:
                 raise DragomanError(f"{name} is neither a file nor a memory. See: dragoman tm list")
             chosen.setdefault(library, []).append((memory.id, 0))
@@ -92,6 +112,7 @@ class _References:
         from dragoman.glossary.store import find_glossary
 
         if found := find_glossary(self.library, name):
+            check_glossary(self.library, found.id, name, self.languages, self.notify)
             return found.id
         raise DragomanError(f"{name} is neither a file nor a glossary. See: dragoman glossary list")
 
@@ -106,6 +127,7 @@ class _References:
             import_glossary(
                 self.scratch, glossary_id, Path(name), self.progress, self.notify, source=source, target=target
             )
+            check_glossary(self.scratch, glossary_id, name, self.languages, self.notify)
         else:
             with self.scratch.transaction():
                 for concept in store.all_concepts(self.library, self._glossary(name)):

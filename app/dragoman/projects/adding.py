@@ -11,6 +11,7 @@ from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import Original, naming, read_file
 from dragoman.formats.units import Origin, Status, Translation, Unit
 from dragoman.library.database import Library
+from dragoman.library.names import same_name
 from dragoman.pipeline import sheet
 from dragoman.pipeline.languages import job_languages
 from dragoman.pipeline.pseudo import pseudo
@@ -18,7 +19,7 @@ from dragoman.projects.changes import log_change
 from dragoman.projects.cutting import source_columns
 from dragoman.projects.documents import Document, PackageMember, find_document, list_documents
 from dragoman.projects.files import Role, give_role, storable, store_file
-from dragoman.projects.project import Project, same_name
+from dragoman.projects.project import Project
 from dragoman.projects.splitting import rows_of, rules_of
 from dragoman.projects.steps import insert, step, target_columns, update
 from dragoman.projects.versions import Carried, EarlierVersion, last_edit

@@ -4,11 +4,19 @@ from pathlib import Path
 
 from dragoman.formats.reading import naming
 from dragoman.library.database import Library
+from dragoman.library.names import same_name
 from dragoman.projects.changes import log_change
 from dragoman.projects.documents import Document, list_documents
-from dragoman.projects.files import Role, file_data, give_role, storable, store_file
+from dragoman.projects.files import Role, file_bytes, file_data, files_of, give_role, storable, store_file
 from dragoman.projects.project import Project
-from dragoman.projects.resources import attach_glossary, attach_memory, own_glossary, own_memory
+from dragoman.projects.resources import (
+    attach_glossary,
+    attach_memory,
+    attached_glossaries,
+    attached_memories,
+    own_glossary,
+    own_memory,
+)
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 
@@ -21,17 +29,21 @@ def attach_memory_file(
     *,
     penalty: int = 0,
 ) -> int:
-    """Import it as a memory that the project reads, and that is purged with it."""
+    """Import it as a memory that the project reads, and that is purged with it. A new version joins the old one."""
     from dragoman.memory.importing import import_memory
     from dragoman.memory.store import delete_memory
 
-    memory_id = own_memory(library, project, f"{project.name}: {storable(path.stem)}")
+    name = f"{project.name}: {storable(path.stem)}"
+    read = (each for each in attached_memories(library, project.id) if each.penalty == penalty and not each.written)
+    earlier = next((each.id for each in read if same_name(each.name, name)), None)
+    memory_id = earlier or own_memory(library, project, name)
     try:
         source, target = project.job.source_language, project.job.target_language
         import_memory(library, memory_id, path, progress, notify, source_language=source, target_language=target)
         attach_memory(library, project, memory_id, penalty=penalty)
     except BaseException:
-        delete_memory(library, memory_id)
+        if not earlier:
+            delete_memory(library, memory_id)
         raise
     return memory_id
 
@@ -39,23 +51,30 @@ def attach_memory_file(
 def attach_glossary_file(
     library: Library, project: Project, path: Path, progress: Progress = no_progress, notify: Notify = no_notice
 ) -> int:
-    """Import it as a glossary that is purged with the project."""
+    """Import it as a glossary that is purged with the project. A new version updates the old one."""
     from dragoman.glossary.importing import import_glossary
     from dragoman.glossary.store import delete_glossary
 
-    glossary_id = own_glossary(library, project, f"{project.name}: {storable(path.stem)}")
+    name = f"{project.name}: {storable(path.stem)}"
+    earlier = next((each.id for each in attached_glossaries(library, project.id) if same_name(each.name, name)), None)
+    glossary_id = earlier or own_glossary(library, project, name)
     try:
         source, target = project.job.source_language, project.job.target_language
         import_glossary(library, glossary_id, path, progress, notify, source=source, target=target)
-        attach_glossary(library, project, glossary_id)
+        if not earlier:
+            attach_glossary(library, project, glossary_id)
     except BaseException:
-        delete_glossary(library, glossary_id)
+        if not earlier:
+            delete_glossary(library, glossary_id)
         raise
     return glossary_id
 
 
 def attach_reference(library: Library, project: Project, name: str, data: bytes) -> None:
     """A file to look at, such as a style guide."""
+    namesakes = (each for each in files_of(library, project.id, Role.REFERENCE) if each.name == storable(name))
+    if any(file_bytes(library, each.id) == data for each in namesakes):
+        return
     file_id = store_file(library, project.id, name, data)
     with library.transaction():
         give_role(library, file_id, Role.REFERENCE)

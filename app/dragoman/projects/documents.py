@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
+from dragoman.library.names import same_name
 from dragoman.projects.changes import Changed
-from dragoman.projects.project import same_name
 from dragoman.projects.steps import step
 from dragoman.text.storage import unpack_text
 from dragoman_models.errors import DragomanError

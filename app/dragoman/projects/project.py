@@ -2,12 +2,12 @@
 
 import json
 import time
-import unicodedata
 from dataclasses import asdict, dataclass
 from secrets import token_hex
 from typing import Any
 
 from dragoman.library.database import Library
+from dragoman.library.names import same_name, tidy_name
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman.projects.changes import Changed, log_change
 from dragoman.projects.steps import insert, update
@@ -95,23 +95,15 @@ def list_clients(library: Library) -> list[str]:
 
 def known_client(library: Library, name: str) -> str:
     """As it was first spelt, so that ACME and Acme are one client."""
-    return next((client for client in list_clients(library) if same_name(client, name)), _tidy(name))
-
-
-def same_name(one: str, other: str) -> bool:
-    return _tidy(one).casefold() == _tidy(other).casefold()
-
-
-def _tidy(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split())
+    return next((client for client in list_clients(library) if same_name(client, name)), tidy_name(name))
 
 
 def _free(library: Library, name: str, own_id: int | None = None) -> str:
-    if not _tidy(name):
+    if not tidy_name(name):
         raise DragomanError("a project needs a name")
     if any(same_name(other.name, name) and other.id != own_id for other in list_projects(library)):
         raise DragomanError(f"there is already a project called '{name}'")
-    return _tidy(name)
+    return tidy_name(name)
 
 
 def _pack(job: Job) -> str:

@@ -8,8 +8,9 @@ from pathlib import Path
 from dragoman.glossary.store import delete_glossary
 from dragoman.library.backups import Occasion, backup_folder, holding_backups, list_backups
 from dragoman.library.database import Library, explaining
+from dragoman.library.names import same_name
 from dragoman.memory.store import delete_memory, forget_project
-from dragoman.projects.project import Project, same_name
+from dragoman.projects.project import Project
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Progress, no_progress
 

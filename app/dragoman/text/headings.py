@@ -12,10 +12,17 @@ SOURCE, TARGET = "source", "target"
 
 _LONGEST_HEADING = 60
 _SIDES = {
-    SOURCE: "source src original quelle quelltext ausgangstext ausgangssprache quellsprache origen origine bron 原文",
+    SOURCE: "source src original quelle quelltext ausgangstext ausgangssprache quellsprache origen origine bron "
+    "brontekst brontaal oryginał оригинал 原文 원문",
     TARGET: "target tgt trg translation translations translated ziel zieltext zielsprache übersetzung cible traduction "
-    "destino traducción traduzione tradução vertaling перевод 訳文 译文",
+    "destino traducción traduzione tradução vertaling doeltekst doeltaal tłumaczenie překlad översättning oversættelse "
+    "käännös çeviri перевод 訳文 译文 翻訳 翻译 번역 equivalent équivalent equivalente entsprechung",
 }
+# These name the two sides only together: alone, SL is Slovenian.
+_PAIRS = [
+    tuple(re.compile(rf"{each}(?= (?i:terms?|text)$|$)") for each in pair)
+    for pair in (("SL", "TL"), ("ST", "TT"), ("From", "To"), ("L(?:anguage)? ?[1A]", "L(?:anguage)? ?[2B]"))
+]
 _SIDE_OF = {word: side for side, words in _SIDES.items() for word in words.split()}
 # Words that add nothing to a language: "English term".
 _FILLER = re.compile(
@@ -41,6 +48,15 @@ class Heading(NamedTuple):
         return _FIELD.search(" ".join(_words(self.label))) is not None
 
 
+def parse_headings(cells: Sequence[str]) -> list[Heading]:
+    headings = [parse_heading(cell) for cell in cells]
+    for pair in _PAIRS:
+        places = [at for pattern in pair for at, cell in enumerate(cells) if pattern.match(cell)]
+        if len(places) == 2 and cells[places[0]] != cells[places[1]]:
+            headings[places[0]], headings[places[1]] = Heading(SOURCE, ""), Heading(TARGET, "")
+    return headings
+
+
 @lru_cache(maxsize=4096)
 def parse_heading(cell: str) -> Heading:
     cell = re.sub(r"^>>L<<|[:*]$", "", " ".join(cell.split()))
@@ -53,7 +69,8 @@ def parse_heading(cell: str) -> Heading:
     if label and before == "entry":
         return Heading(None, label)
     words = _words(cell) if len(cell) <= _LONGEST_HEADING else []
-    language, words = _language_among(words)
+    # "Approved German term" has its language in the middle.
+    language, words = _language_among(words[:-1] if words[2:] and _FILLER.fullmatch(words[-1]) else words)
     sides = [_SIDE_OF[word.casefold()] for word in words if word.casefold() in _SIDE_OF]
     label = " ".join(word for word in words if not _FILLER.fullmatch(word) and word.casefold() not in _SIDE_OF)
     if language or sides:
@@ -63,15 +80,20 @@ def parse_heading(cell: str) -> Heading:
 
 
 def is_header(cells: Sequence[str], *, strictly: bool = False) -> bool:
-    """Whether a row names two languages, or one and a usual field. Strictly, short words do not count as codes."""
+    """Whether a row names two languages, or one and a usual field.
+
+    Strictly, as below rows that may be entries, short words are no codes and "text, Text, a note" is an entry.
+    """
     if strictly and "en" not in cells:
         cells = [cell for cell in cells if not re.fullmatch("[a-z]{2,3}", cell)]
-    headings = [parse_heading(cell) for cell in cells]
+    headings = parse_headings(cells)
     languages = {each.language for each in headings if each.language and (not each.label or each.is_field)}
     if len(languages) != 1 or cells[0].endswith(":") or not any(each.is_field for each in headings):
         return len(languages) > 1
     # Two cells may well be an entry: "key, cat".
     named = [cell for cell, each in zip(cells, headings, strict=True) if each.language and not each.label]
+    if strictly and (len(named) > 1 or languages <= {SOURCE, TARGET}):
+        return False
     return bool(named) and (sum(map(bool, cells)) > 2 or len(named[0]) != 3)
 
 
@@ -103,5 +125,5 @@ def _language(spelling: str) -> str | None:
         return None
     # Thousands of three-letter words are the code of some language: pos, ref, key.
     base = base_language(tag)
-    is_rare_code = len(base) > 2 and spelling.casefold().startswith(base) and not spelling[3:4].isalpha()
+    is_rare_code = len(base) > 2 and spelling.isascii() and not spelling[3:4].isalpha()
     return None if is_rare_code and base not in ("ceb", "ckb", "fil", "hmn", "kok", "yue") else tag

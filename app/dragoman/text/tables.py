@@ -1,4 +1,4 @@
-"""The rows of a CSV, TSV or spreadsheet file as people save them, and which columns hold which language."""
+"""The rows of a CSV, TSV or spreadsheet file as people save them."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from dragoman.text.decoding import decode
-from dragoman.text.headings import SOURCE, TARGET, Heading, is_header, parse_heading
+from dragoman.text.headings import SOURCE, TARGET, Heading, is_header, parse_headings
 from dragoman.text.words import has_letters
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import find_language
@@ -29,6 +29,8 @@ _SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 20
 # Spreadsheets run a cell that begins like this as a formula, so programs write an apostrophe before it.
 _FORMULA = re.compile(r"'*[=+\-@]")
+# What Excel calls the columns of a table that it makes.
+_COLUMN_NUMBER = re.compile(r"(?:(?:Column|Spalte|Colonne|Columna|Colonna|Coluna|Kolom|Столбец|列) ?\d+)+")
 
 
 class Row(NamedTuple):
@@ -63,7 +65,7 @@ class Table:
 
     def headings(self) -> list[Heading]:
         cells = self.header or [""] * self.width
-        headings = [parse_heading(cell) for cell in cells]
+        headings = parse_headings(cells)
         plain = [each.language for each in headings if each.language and not each.label and not each.doubtful]
         named = set(plain) - {SOURCE, TARGET}
 
@@ -90,66 +92,18 @@ def read_tables(name: str, data: bytes, *, header: bool | None = None) -> list[T
     return filled
 
 
-def language_columns(table: Table, source: str | None = None, target: str | None = None) -> dict[int, str]:
-    """The language of each column that holds text in one. The two given settle what the table leaves open."""
-    given = {SOURCE: source, TARGET: target}
-    for side, at in code_columns(table).items():
-        if len(codes := {row.cells[at] for row in table.rows} - {""}) > 1:
-            raise DragomanError(f"its column '{table.header[at]}' names several languages; save a file for each")
-        given[side] = find_language(codes.pop())
-    languages = {at: given.get(language, language) for at, language in text_columns(table).items()}
-    if not all(languages.values()):
-        raise DragomanError("it does not say which languages its columns are in; name them with --from and --to")
-    return {at: language for at, language in languages.items() if language}
-
-
-def text_columns(table: Table) -> dict[int, str]:
-    """The columns that hold the text itself, each with its language, or else SOURCE or TARGET."""
-    headings = table.headings()
-    columns = {at: each.language for at, each in enumerate(headings) if each.language and not each.label}
-    return columns if len(set(columns.values())) > 1 else _two_columns(table, headings, columns)
-
-
-def code_columns(table: Table) -> dict[str, int]:
-    """The columns that name, row by row, the language of the SOURCE or the TARGET."""
-    return {
-        heading.language or SOURCE: at
-        for at, heading in enumerate(table.headings())
-        if heading.language in (None, SOURCE, TARGET)
-        and re.fullmatch(r"(?i)(?:lang(?:uage)?|locale)[ _]?(?:code)?", heading.label)
-        and any(map(find_language, table.sample(at)[:5]))
-    }
-
-
 def as_text(cell: str) -> str:
     """A CSV cell that no spreadsheet runs as a formula. Reading takes the apostrophe off again."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def _two_columns(table: Table, headings: Sequence[Heading], named: dict[int, str]) -> dict[int, str]:
-    others = [at for at, each in enumerate(headings) if at not in named and not each.is_field and table.sample(at)]
-    if len(others) + len(named) > 2:
-        others = [at for at in others if table.holds_words(at)]
-    if len(others) == 3 and not table.header:
-        is_sparse = 2 * sum(bool(row.cells[others[2]]) for row in table.rows) <= len(table.rows)
-        others = others[:2] if table.has_comments or is_sparse else others
-    columns = sorted([*named, *others])
-    if len(columns) < 2:
-        raise DragomanError("it needs two columns, one for each language, separated by commas, semicolons or tabs")
-    if len(columns) > 2:
-        raise DragomanError(
-            "it is not clear which columns hold which language; head them with the languages, "
-            "or import the file with --columns"
-        )
-    sides = (TARGET, SOURCE) if named.get(columns[0]) == TARGET or named.get(columns[1]) == SOURCE else (SOURCE, TARGET)
-    # Two columns that are both headed "Term" are the source and the target.
-    return dict(zip(columns, sides, strict=True)) | (named if len(named) == 1 or SOURCE not in named.values() else {})
-
-
 def _table(sheet: str, raw: Iterator[Row], header: bool | None, *, has_comments: bool = False) -> Table:
     rows = [row for number, cells in raw if any((row := Row(number, [_clean(cell) for cell in cells])).cells)]
-    at = None if header is False else _header_row(rows)
-    if at is None:
+    if rows and not header and _COLUMN_NUMBER.fullmatch("".join(rows[0].cells)):
+        del rows[0]
+    if not header and _ends_in_codes(rows[:_SAMPLE_ROWS]):
+        names = ["Source", "Target", "Source language", "Target language"]
+    elif header is False or (at := _header_row(rows)) is None:
         # A title is a lone cell above rows of several.
         first = next((at for at, row in enumerate(rows[:_MAX_TITLE_ROWS]) if _filled(row) > 1), 0)
         names, rows = (rows[first].cells, rows[first + 1 :]) if header and rows else ([], rows[first:])
@@ -177,6 +131,14 @@ def _header_row(rows: Sequence[Row]) -> int | None:
             return at
         full_rows += _filled(row) > 1 and not row.cells[0].endswith(":")
     return None
+
+
+def _ends_in_codes(rows: Sequence[Row]) -> bool:
+    """Whether each row has two texts and then their languages, as DeepL's glossaries do."""
+    codes = [",".join(row.cells[2:]) for row in rows]
+    if len(set(codes)) == len(codes) or not all(re.fullmatch(r"\w\w(-\w+)?,\w\w(-\w+)?", each) for each in codes):
+        return False
+    return all(map(find_language, rows[0].cells[2:]))
 
 
 def _filled(row: Row) -> int:

@@ -30,4 +30,4 @@ def read(reading: Reading) -> Rows:
         for _, _, pair in reading.pairs([source, target], source):
             yield pair, row_of(unit.source, unit.target, context, notes=unit.notes)
     if drafts:
-        reading.notify(f"{reading.path}: {drafts:,} unconfirmed translations were left out; --drafts takes them too")
+        reading.tell(f"{drafts:,} unconfirmed translations were left out; --drafts takes them too")

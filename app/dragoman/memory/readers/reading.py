@@ -37,7 +37,10 @@ class Reading:
         self.skipped += 1
         self.faulty |= cause != UNTRANSLATED
         if self.skipped <= MAX_REPORTS:
-            self.notify(f"{self.path}: {place} was skipped: {cause}")
+            self.tell(f"{place} was skipped: {cause}")
+
+    def tell(self, notice: str) -> None:
+        self.notify(f"{self.path}: {notice}")
 
     def pairs(self, languages: Sequence[str], source: str | None) -> list[tuple[int, int, Pair]]:
         """The entries to make of a unit in these languages: the places of their two sides, and their pair.

@@ -3,7 +3,8 @@
 from dragoman.formats.archive import Archive
 from dragoman.memory.entries import row_of
 from dragoman.memory.readers.reading import UNTRANSLATED, Reading, Rows
-from dragoman.text.tables import Table, language_columns, read_tables
+from dragoman.text.table_languages import language_columns
+from dragoman.text.tables import Table, read_tables
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 
@@ -14,9 +15,10 @@ def read(reading: Reading) -> Rows:
         Archive(data)
     usable: list[tuple[Table, dict[int, str]]] = []
     refused: list[tuple[Table, DragomanError]] = []
+    languages = reading.source_language, reading.target_language
     for table in read_tables(reading.path.name, data):
         try:
-            usable.append((table, language_columns(table, reading.source_language, reading.target_language)))
+            usable.append((table, language_columns(table, *languages, reading.tell)))
         except DragomanError as error:
             refused.append((table, error))
     if not usable:
