@@ -7,6 +7,7 @@ The placer's constants were chosen on the even rows, so the odd rows are also re
 """
 
 import html
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from benchmarks.figures import Figure, show
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.tags import Placement, place_tags
 from dragoman.text.tagged import Tag, TagKind, Text
-from tests.support import shared_rows
+from tests.support import MODELS, shared_rows
 
 SETS = {
     "markup-tags": (95, ["eurlex.en-de", "eurlex.en-fr", "glossary.en-de", "glossary.en-fr"]),
@@ -75,6 +76,7 @@ def percent(flags: list[bool]) -> float:
 
 
 def measure() -> Iterator[Figure]:
+    os.environ.setdefault("DRAGOMAN_MODELS", str(MODELS))
     everything = []
     with Aligner() as aligner:
         for corpus, (target, files) in SETS.items():

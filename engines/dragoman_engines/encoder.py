@@ -20,10 +20,11 @@ from dragoman_models.risk import ensure_risk_graph
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-WINDOW = 510
+# The encoder was trained on 128 tokens, and its states are much worse beyond them.
+WINDOW = 126
 # The rest of a longer text is not read. The table of two texts' similarities grows with the square of this.
 MOST_PIECES = 4096
-_OVERLAP = 64
+_OVERLAP = 32
 _TEXTS_KEPT = 1024
 _LONGEST_KEPT = 600  # characters
 _ITEMS_A_CORE = 8  # in one step, which is as long as an urgent call waits

@@ -1,20 +1,19 @@
 """Running the risk model on the readings of a source and its translation. training/network.py is its twin."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dragoman_engines.onnx_session import Session
-from dragoman_engines.pieces import END, START
+from dragoman_engines.pieces import END, START, STOPS
 from dragoman_engines.readings import Floats, Reading, unit
 
 _SHARPNESS = 20
-# The model was trained on sentences, so a longer text is judged in parts of about so many pieces.
-_PART = 128
-_ALIGNED_AROUND = 6
+# The model was trained on sentences, so a longer text is judged in parts.
+_LONGEST_PART = 110  # pieces
+_AT_STOPS = 6
 
 
 class Judgement(NamedTuple):
@@ -35,24 +34,35 @@ def judged(session: Session, source: Reading, target: Reading) -> Judgement:
         omitted.append(marks[1 : len(one.states) - 1, 1])
         wrong.append(marks[len(one.states) + 1 : -1, 0])
     worst = max(verdicts, key=lambda verdict: verdict[0])
+    # The worst of many parts looks bad by chance alone, and the mean would hide one that is.
+    risk = float(worst[0] + np.mean(verdicts, axis=0)[0]) / 2
     spans = source.pieces.spans, target.pieces.spans
-    return Judgement(float(worst[0]), worst[1:], spans[0], np.concatenate(omitted), spans[1], np.concatenate(wrong))
+    return Judgement(risk, worst[1:], spans[0], np.concatenate(omitted), spans[1], np.concatenate(wrong))
 
 
 def _parts(source: Reading, target: Reading) -> Iterator[tuple[Reading, Reading]]:
-    """The source in equal parts, and the target cut where the pieces around each cut have their best matches."""
-    sizes = len(source.pieces.tokens), len(target.pieces.tokens)
-    count = 1 + min(sizes) // _PART if max(sizes) < 4 * _PART else 1 + max(sizes) // _PART
-    cuts = [(0, 0)]
-    for part in range(1, count):
-        here, there = (size * part // count for size in sizes)
-        if min(sizes) >= _PART:
-            near = np.arange(max(there - _PART // 2, cuts[-1][1]), min(there + _PART // 2, sizes[1]))
-            around = source.states[1:-1][max(here - _ALIGNED_AROUND, 0) : here + _ALIGNED_AROUND]
-            there = int(np.median(near[(unit(around) @ unit(target.states[1:-1][near]).T).argmax(axis=1)]))
-        cuts.append((here, there))
-    for first, last in pairwise([*cuts, sizes]):
-        yield source.part(first[0], last[0]), target.part(first[1], last[1])
+    sizes = np.array([len(source.pieces.tokens), len(target.pieces.tokens)])
+    start = np.zeros(2, int)
+    while (left := sizes - start).max() > _LONGEST_PART:
+        ends = start + np.ceil(left * _LONGEST_PART / left.max()).astype(int)
+        cut = start + _cut(source.part(start[0], ends[0]), target.part(start[1], ends[1])) if left.all() else ends
+        yield source.part(start[0], cut[0]), target.part(start[1], cut[1])
+        start = cut
+    yield source.part(start[0], sizes[0]), target.part(start[1], sizes[1])
+
+
+def _cut(source: Reading, target: Reading) -> tuple[int, int]:
+    """After how many pieces of each to cut: where fewest best matches cross, and at sentence ends if possible."""
+    cosines = unit(source.states[1:-1]) @ unit(target.states[1:-1]).T
+    links = (cosines == cosines.max(axis=0)) & (cosines == cosines.max(axis=1, keepdims=True))
+    within = links.cumsum(axis=0).cumsum(axis=1)
+    crossing = within[:, -1:] + within[-1] - 2 * within
+    stops = np.outer(*(np.isin(reading.pieces.tokens, STOPS) for reading in (source, target)))
+    scores = _AT_STOPS * stops - crossing
+    # Neither too short a part, nor a cut so late that what follows it cannot be seen.
+    rows, columns = (slice(size // 4, size - size // 8) for size in scores.shape)
+    row, column = np.unravel_index(scores[rows, columns].argmax(), scores[rows, columns].shape)
+    return int(rows.start + row + 1), int(columns.start + column + 1)
 
 
 def _evidence(source: Reading, target: Reading) -> Floats:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 START, END, UNKNOWN = 0, 2, 3
+STOPS = (5, 30, 32, 38, 125)  # . 。 ? ! ।
 
 
 class Pieces(NamedTuple):

@@ -83,7 +83,7 @@ def test_the_cpu_takes_over_from_a_gpu_that_fails(encoder, monkeypatch):
     assert not session.on_gpu
 
 
-@pytest.mark.parametrize("words", [0, 510, 511, 1500, 5000])
+@pytest.mark.parametrize("words", [0, 126, 127, 600, 5000])
 def test_every_piece_of_a_long_text_has_a_state(encoder, words):
     reading = encoder.read("dog " * words)
     assert len(reading.pieces.tokens) == len(reading.states) - 2 == min(words, MOST_PIECES)

@@ -54,6 +54,7 @@ class Search:
         self.target = Gaps(alignment.target, alignment.target_pieces)
         smallness = np.maximum.outer(self.source.smallness, self.target.smallness)
         self._links = alignment.links * (1 - SMALL_WORD_DISCOUNT * smallness)
+        self._all_links = self.target.running(self._links.sum(axis=0))
 
     def span(self, start: int, end: int, rooms: Integers) -> Counterpart | None:
         """The stretch with most links from the source's and fewest from the rest, and with edges most like its own."""
@@ -62,8 +63,8 @@ class Search:
         start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
         if start >= end or not target.seen[-1]:
             return None
-        inside = source.shares(start, end)
-        won, lost = target.running(inside @ self._links), target.running((1 - inside) @ self._links)
+        won = target.running(self._links_from(source.shares(start, end)))
+        lost = self._all_links - won
         opening = np.where((rooms > 0) & np.r_[target.is_visible, False], self._openings(start) - won + lost, _NEVER)
         closing = np.where((rooms > 0) & np.r_[False, target.is_visible], self._closings(end) + won - lost, _NEVER)
 
@@ -91,8 +92,8 @@ class Search:
     def point(self, offset: int, rooms: Integers, divides: bool) -> Counterpart:
         """One that `divides` the text goes where the fewest links cross it. Any other stays with its word."""
         source, target = self.source, self.target
-        earlier = source.shares(0, offset)
-        crossed = (earlier @ self._links).sum() - target.running((2 * earlier - 1) @ self._links)
+        earlier = target.running(source.shares(0, offset) @ self._links)
+        crossed = (earlier[-1] - earlier) + (self._all_links - earlier)
         follows_word = source.left[offset] != "s"
         beside = self._beside(source.seen[offset] - 1, ending=True), self._beside(source.seen[offset], ending=False)
         near = (beside[0] + beside[1]) / 2 if divides else 2 * beside[not follows_word] + beside[follows_word] / 2
@@ -107,6 +108,10 @@ class Search:
         confidence = 1 / (1 + crossed[best] / 4) if divides else near[best]
         return Counterpart(best, best, float(np.clip(confidence, 0, 1)) if self._links.size else 0)
 
+    def _links_from(self, shares: Floats) -> Floats:
+        rows = np.flatnonzero(shares)
+        return np.asarray(shares[rows] @ self._links[rows])
+
     def _beside(self, character: int, ending: bool) -> Floats:
         """For each gap, how well the word that ends or starts there is linked to that of a visible source character."""
         source, target = self.source, self.target
@@ -114,7 +119,7 @@ class Search:
             return np.zeros(len(target.seen))
         word = np.flatnonzero(source.is_visible)[source.word_numbers == source.word_numbers[character]]
         shares = source.shares(word[0], word[-1] + 1)
-        linked = np.diff(target.running(shares @ self._links / max(shares.sum(), 1e-6)))
+        linked = np.diff(target.running(self._links_from(shares) / max(shares.sum(), 1e-6)))
         words = np.bincount(target.word_numbers, linked[target.is_visible])[target.word_numbers]
         return np.asarray((np.r_[0, words] if ending else np.r_[words, 0])[target.seen])
 
@@ -168,9 +173,13 @@ def _likeness(inner: NDArray[np.str_], outer: NDArray[np.str_], own_inner: str, 
     return np.asarray(SAME_INNER_EDGE * (inner == own_inner) + SAME_OUTER_EDGE * same_outside + ADDED_QUOTE * quoted)
 
 
+def _best(scores: Floats) -> Integers:
+    return np.argpartition(-scores, min(_ENDS_TRIED, len(scores)) - 1)[:_ENDS_TRIED]
+
+
 def _likely_spans(opening: Floats, closing: Floats) -> Integers:
     """The spans worth a closer look, found in linear time."""
     best_from = opening[:-1] + np.maximum.accumulate(closing[:0:-1])[::-1]
     best_to = closing[1:] + np.maximum.accumulate(opening[:-1])
-    starts, ends = np.meshgrid(np.argsort(-best_from)[:_ENDS_TRIED], np.argsort(-best_to)[:_ENDS_TRIED] + 1)
+    starts, ends = np.meshgrid(_best(best_from), _best(best_to) + 1)
     return np.stack([starts[starts < ends], ends[starts < ends]], axis=1)

@@ -20,7 +20,7 @@ SERIOUS_FROM = 0.3  # the share of a draft's words that were edited
 # With so many seriously wrong drafts of the translator's own, the shipped ones no longer count.
 ENOUGH_SERIOUS = 40
 
-DRAFT_THRESHOLD = 0.33
+DRAFT_THRESHOLD = 0.36
 # People translate more freely than engines, which the model takes for risk, and they err far less often.
 TRANSLATOR_THRESHOLD = 0.7
 

@@ -1,5 +1,6 @@
 """The built-in risk model: how likely a translation is to be wrong, in what way, and where."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -22,15 +23,17 @@ Span = tuple[int, int]
 
 # The languages that the encoder was trained to compare, and two more that the risk model learnt.
 _KNOWN = frozenset(
-    "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nb nl no pl "  # noqa: SIM905
+    "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nb nl no pl "
     "pt ro ru sk sl sq sr sv th tr uk ur vi zh ne si".split()
 )
-DOUBTFUL_FROM = 0.5
+DOUBTFUL_FROM = 0.35
 OMITTED_FROM = 0.4
 # What the engine's mean log-probability adds to the risk's logit, for each unit that it lies below a usual one.
 USUAL_LOG_PROBABILITY = -0.3
-LOG_PROBABILITY_WEIGHT = 0.8
+LOG_PROBABILITY_WEIGHT = 1.2
 _LOWEST_LOG_PROBABILITY = -1.5
+# A word or two give the model no context, and it doubts right labels and headings as a result.
+_ONE_WORD_DISCOUNT = 1.4
 _MOST_SPANS_SHOWN = 3
 
 
@@ -90,11 +93,22 @@ def assess(
     priority: Priority = Priority.BATCH,
 ) -> Iterator[Risk]:
     """For each source and target, in order, as each is ready. A log-probability is the engine's mean for a token."""
-    plain = [_obvious(*pair) for pair in pairs]
-    read = [(source.spaced(), target.spaced()) for (source, target), risk in zip(pairs, plain, strict=True) if not risk]
+    obvious = [_obvious(*pair) for pair in pairs]
+    read = [
+        (source.spaced(), target.spaced()) for (source, target), risk in zip(pairs, obvious, strict=True) if not risk
+    ]
     judgements = aligner.results("judge", read, priority)
-    for pair, risk, log_probability in zip(pairs, plain, log_probabilities or [None] * len(pairs), strict=True):
+    for pair, risk, log_probability in zip(pairs, obvious, log_probabilities or [None] * len(pairs), strict=True):
         yield risk or _risk(*pair, next(judgements), log_probability)
+
+
+def with_log_probability(risk: float, log_probability: float) -> float:
+    surprise = USUAL_LOG_PROBABILITY - max(_LOWEST_LOG_PROBABILITY, log_probability)
+    return _shifted(risk, LOG_PROBABILITY_WEIGHT * surprise)
+
+
+def _shifted(risk: float, logit: float) -> float:
+    return risk / (risk + (1 - risk) * math.exp(-logit))
 
 
 def _obvious(source: Text, target: Text) -> Risk | None:
@@ -105,12 +119,10 @@ def _obvious(source: Text, target: Text) -> Risk | None:
 
 
 def _risk(source: Text, target: Text, judged: "Judgement", log_probability: float | None) -> Risk:
-    value = judged.risk
-    if log_probability is not None:
-        surprise = USUAL_LOG_PROBABILITY - max(_LOWEST_LOG_PROBABILITY, log_probability)
-        value /= value + (1 - value) * float(np.exp(-LOG_PROBABILITY_WEIGHT * surprise))
+    words = min(len(find_words(source.plain)), len(judged.source_spans))
+    value = _shifted(judged.risk, -_ONE_WORD_DISCOUNT / max(words, 1) ** 2)
     return Risk(
-        value,
+        value if log_probability is None else with_log_probability(value, log_probability),
         list(Fault)[judged.faults.argmax()],
         _marked(target, judged.target_spans, judged.wrong, DOUBTFUL_FROM),
         _marked(source, judged.source_spans, judged.omitted, OMITTED_FROM),
