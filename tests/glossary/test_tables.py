@@ -256,4 +256,4 @@ def test_an_unnamed_column_is_the_jobs_other_language(write):
 
 @pytest.mark.parametrize("name", ["terms.xls", "terms.ods"])
 def test_workbooks_that_libreoffice_saved(imported, name):
-    assert terms(imported(Path(__file__).with_name("files") / name)) == PAIRS
+    assert terms(imported(Path(__file__).with_name("samples") / name)) == PAIRS
