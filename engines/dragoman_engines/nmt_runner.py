@@ -178,7 +178,7 @@ class _Model:
             usable = ctranslate2.get_supported_compute_types("cuda")
             translator = self._load(device="cuda", compute_type=next((t for t in wanted if t in usable), "float32"))
             # A missing library shows only at the first multiplication.
-            translator.translate_batch([["</s>"]], max_decoding_length=2)
+            translator.translate_batch([["▁a", "</s>"]], max_decoding_length=2)
         except (RuntimeError, ValueError, OSError) as error:
             self._notify(_without_gpu(error))
             return None

@@ -2,9 +2,13 @@
 
 import re
 
+from dragoman.alignment import aligner
+from dragoman.formats.textual.strings import native_string, tagged_string
+from dragoman.alignment import aligner
 from dragoman.formats.units import Origin
 from dragoman.text.nesting import is_well_nested
 from dragoman.text.tagged import Tag, TagKind, Text
+from dragoman_models.errors import DragomanError
 
 KEPT = {
     "The pump weighs 1,500 kg and costs $2,499.99.": ["1.500 kg", "2.499,99"],
@@ -27,6 +31,13 @@ KEPT = {
     "The line carries 100 Mbit/s at 2.5 bar.": ["100 Mbit/s", "2,5 bar"],
     "The house ............... 12": ["Haus ............... 12"],
     "I, __________, have a house.": ["__________", "Haus"],
+    "<ul><li>The house</li><li>The <b>red</b> door</li></ul>": [
+        "<ul><li>Das Haus</li><li>Die <b>rote</b> Tür</li></ul>"
+    ],
+    "{n, plural, =0 {no house} other {{n} houses}}": ["{n, plural, =0 {", "Haus} other {{n} Häuser}}"],
+    "The house|The garden | The door": ["Das Haus|Der Garten | Die Tür"],
+    "The house is small\nand the garden is large.\n": ["\nund der Garten ist groß.\n"],
+    "See page\u00a012 of the book.": ["Seite\u00a012"],
     "Open the &house": ["&Haus"],
     "  The house is small. ": ["  Das Haus ist klein. "],
 }
@@ -36,6 +47,16 @@ def test_nothing_is_dropped_or_changed(drafts):
     for (source, wanted), draft in zip(KEPT.items(), drafts(*map(Text, KEPT)), strict=True):
         assert [one for one in wanted if one not in draft.target.plain] == [], (source, draft)
         assert not [finding for finding in draft.findings if finding.is_error], (source, draft)
+
+
+def test_on_a_machine_with_no_encoder_drafts_come_with_their_tags_reported(drafts, monkeypatch):
+    def offline(progress):
+        raise DragomanError("There is no network.")
+
+    monkeypatch.setattr(aligner, "ensure_encoder", offline)
+    plain, tagged = drafts("The house is small.", "The <1>red</1> house has a garden.")
+    assert (plain.target.plain, plain.risk, plain.flagged) == ("Das Haus ist klein.", None, False)
+    assert (len(tagged.target.tags), tagged.flagged) == (2, True)
 
 
 def test_words_in_capitals_are_translated_and_abbreviations_kept(drafts):
@@ -51,6 +72,11 @@ def test_segments_without_words_need_no_model(drafts):
     targets = ["1.234,56", "<1>12,5</1> %", "XR-200B", "4711-0815-02", "2024", "1.1", "1.2", "7,25", "—", "🎉"]
     assert [str(draft.target) for draft in found] == targets
     assert {draft.origin for draft in found} == {Origin.COPY}
+
+
+def test_the_lines_of_a_string_are_translated_apart(drafts):
+    (draft,) = drafts(tagged_string("The house\nThe garden\n\n  The door\n"))
+    assert native_string(draft.target) == "Das Haus\nDer Garten\n\n  Die Tür\n"
 
 
 def test_measures_need_no_model(drafts):

@@ -54,12 +54,15 @@ def translate(
 
     check_report_path(report, [*files, *filter(None, [output])], force)
 
+    # With nowhere to show them, risks are not worth the time to someone in a hurry.
+    scoring = preset is not Preset.FAST or report is not None
+
     @contextmanager
     def pipeline_for(source: str, target: str) -> Iterator[Pipeline]:
         job = Job(source, target, engine, preset, tuple(model or ()), Brief(formality, style=brief), policy)
         with (
             references(tm or (), glossary or (), (source, target), progress, notify) as (memories, terminology),
-            Pipeline(job, memories, terminology, progress, notify) as pipeline,
+            Pipeline(job, memories, terminology, progress, notify, scoring=scoring) as pipeline,
         ):
             yield pipeline
 

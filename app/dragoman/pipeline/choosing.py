@@ -1,24 +1,35 @@
-"""Spending effort where it pays: one draft for every segment, and a second engine's for those that need it."""
+"""Spending effort where it pays: one draft for every segment, and more candidates for the faulty and the risky."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline.attempts import Attempt
+from dragoman.pipeline.job import Preset
 from dragoman.pipeline.machines import Machines
-from dragoman.pipeline.rounds import Work
+from dragoman.pipeline.rounds import Work, together
 from dragoman.pipeline.routing import route_of
 from dragoman.pipeline.steering import Steering
-from dragoman.quality.findings import Finding
+from dragoman.quality.scoring import Score, Scored
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Pair
+
+# Findings that are not errors in a person's text, but that a machine's draft must not ship with unread.
+FLAGGING = frozenset({"formality", "match", "variant"})
+
+_CANDIDATES = {Preset.FAST: 0, Preset.BALANCED: 5, Preset.BEST: 8}
+_AGREEMENT_WEIGHT = 1.0  # against risk; both run from 0 to 1
+_MARGIN = 0.05  # by which a rival must be better than the first draft
 
 
 class Choice(NamedTuple):
     attempt: Attempt
     origin: Origin
     reason: str
+    faults: tuple[bool, int]  # whether it is useless, and its errors
+    score: Score
 
 
 class Chooser:
@@ -27,13 +38,21 @@ class Chooser:
         self._route = route_of(machines)
 
     def draft(self, plain: str, matches: Sequence[Pair], context: tuple[Pair, ...]) -> Work[Choice]:
-        first, second, reason, _ = self._route
-        attempt = yield from self._steering(first, context).draft(plain, matches)
-        if second and (errors := self._errors(plain, attempt)):
-            other = yield from self._steering(second, context).draft(plain, matches)
-            if (other.badness[0], len(self._errors(plain, other))) < (attempt.badness[0], len(errors)):
-                return Choice(other, second, f"the {first.upper()} draft had errors")
-        return Choice(attempt, first, reason)
+        route, count = self._route, _CANDIDATES[self._machines.job.preset]
+        first = self._steering(route.first, context)
+        best = yield from self._choice(plain, first.draft(plain, matches), route.first, route.reason)
+        cause = f"the {route.first.upper()} draft {'had errors' if any(best.faults) else 'was risky'}"
+        rivals = [best]
+        if count and route.first is Origin.NMT and _wants_more(best):
+            others = first.alternatives(plain, count)
+            rivals += yield from together(
+                self._choice(plain, other, route.first, "the best of several") for other in others
+            )
+            best = _best_of(rivals)
+        if route.second and (any(best.faults) or (route.second_for_risk and _wants_more(best))):
+            other = self._steering(route.second, context).draft(plain, matches)
+            best = _best_of([*rivals, (yield from self._choice(plain, other, route.second, cause))])
+        return best
 
     def _steering(self, origin: Origin, context: tuple[Pair, ...]) -> Steering:
         machines = self._machines
@@ -43,6 +62,39 @@ class Chooser:
             legs = machines.nmt
         return Steering(legs, machines.place, machines.align, machines.checker.terminology, machines.checker.formality)
 
-    def _errors(self, plain: str, attempt: Attempt) -> list[Finding]:
-        findings = (*self._machines.checker.check(Text(plain), Text(attempt.text)), *attempt.notes)
-        return [found for found in findings if found.is_error or found.check in ("formality", "match")]
+    def _choice(self, plain: str, work: Work[Attempt], origin: Origin, reason: str) -> Work[Choice]:
+        # Asked for first, so that it loads beside the drafting.
+        scorer = self._machines.scorer
+        attempt = yield from work
+        source, target = Text(plain), Text(attempt.text)
+        findings = (*self._machines.checker.check(source, target), *attempt.notes)
+        errors = sum(finding.is_error or finding.check in FLAGGING for finding in findings)
+        # The risk model is calibrated on NMT's log-probabilities, and those of an output that was not steered.
+        known = attempt.log_probability if origin is Origin.NMT and not attempt.adapted else None
+        score = (yield from scorer.ask(Scored(source, target, True, known))) if scorer else Score()
+        return Choice(attempt, origin, reason, (attempt.badness[0], errors), score)
+
+
+def _wants_more(choice: Choice) -> bool:
+    """A translator's own wording, taken from a match, is often freer than the risk model likes, and stays."""
+    return any(choice.faults) or (choice.score.flagged and not choice.attempt.adapted)
+
+
+def _best_of(choices: Sequence[Choice]) -> Choice:
+    """By checks, then by risk and by agreement with the others: what many candidates share is seldom the error."""
+    grams = [_grams(choice.attempt.text) for choice in choices]
+
+    def demerit(at: int) -> tuple[tuple[bool, int], float]:
+        agreement = sum(_chrf(grams[at], other) for other in grams) / len(grams)
+        return choices[at].faults, (choices[at].score.risk or 0) - _AGREEMENT_WEIGHT * agreement + _MARGIN * bool(at)
+
+    return choices[min(range(len(choices)), key=demerit)]
+
+
+def _grams(text: str) -> Counter[str]:
+    return Counter(text[at : at + 4] for at in range(len(text)))
+
+
+def _chrf(candidate: Counter[str], reference: Counter[str]) -> float:
+    """Recall counts for more than precision, so that leaving something out does not pay."""
+    return 5 * (candidate & reference).total() / (4 * reference.total() + candidate.total() or 1)

@@ -54,10 +54,7 @@ class Drafter:
         translator = self.translator
         if not self.can_translate(source):
             return self._as_it_is(source)
-        shown, finish = source, str
-        if capitals.is_shouted(source):
-            shown = capitals.quietened(source, capitals.shouted_words(source), as_names=False)
-            finish = partial(capitals.shouted, language=translator.target_language)  # type: ignore[assignment]
+        shown, finish = self._for_the_model(source)
         (best,) = yield from translator.attempt(source, translator.request(shown), finish=finish)
         if shown == source and (words := capitals.words_in_capitals(source, best.text)):
             best = least_bad([(yield from self._with_capitals_restored(source, words)), best])
@@ -89,6 +86,21 @@ class Drafter:
             if scraps.badness < best.badness:
                 return replace(scraps, notes=(*scraps.notes, _IN_PARTS))
         return best
+
+    def candidates(self, source: str, count: int) -> Work[list[Attempt]]:
+        """The best beams of a wider search."""
+        if not self.can_translate(source):
+            return [self._as_it_is(source)]
+        shown, finish = self._for_the_model(source)
+        request = replace(self.translator.request(shown), beam=count, candidates=count)
+        return (yield from self.translator.attempt(source, request, finish=finish))
+
+    def _for_the_model(self, source: str) -> tuple[str, Callable[[str], str]]:
+        """Text in capitals in small letters, and what puts the output back into capitals."""
+        if not capitals.is_shouted(source):
+            return source, str
+        shown = capitals.quietened(source, capitals.shouted_words(source), as_names=False)
+        return shown, partial(capitals.shouted, language=self.translator.target_language)
 
     def can_translate(self, source: str) -> bool:
         return needs_translating(_without(source, stretches_to_hide(source, self.translator.lacking)))
@@ -124,8 +136,9 @@ class Drafter:
     def _fragile(self, source: str, attempt: Attempt) -> list[Stretch]:
         """The numbers, codes and signs that the attempt lost."""
         lost = [found.source_span for found in attempt.faults if found.source_span]
-        whole = [*find_codes(source), *find_numbers(source, self.translator.source_language)]
-        return [*lost, *(one[:2] for one in whole if any(one.start <= start < one.end for start, _ in lost))]
+        whole = [code[:2] for code in find_codes(source)]
+        whole += [number[:2] for number in find_numbers(source, self.translator.source_language)]
+        return [*lost, *(one for one in whole if any(one[0] <= start < one[1] for start, _ in lost))]
 
     def _scraps(self, source: str, attempt: Attempt) -> Iterator[Piece]:
         """The text between the things that must not be lost, which then never pass through the model."""

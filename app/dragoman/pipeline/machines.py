@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.pipeline import speeds
@@ -13,14 +14,16 @@ from dragoman.pipeline.job import Job, Preset
 from dragoman.pipeline.rounds import Service
 from dragoman.pipeline.server import allowed_server, stored_server
 from dragoman.quality.checker import Checker
+from dragoman.quality.scoring import Score, Scored, Scorer
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Candidate, Engine, Priority, Request
+from dragoman_models.catalogue import ENCODER, Kind
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, Progress
 
 if TYPE_CHECKING:
-    from dragoman.alignment.aligner import Aligner
     from dragoman.alignment.links import Alignment
+    from dragoman.pipeline.aligning import DraftAligner
     from dragoman_engines.llm.server import Server
     from dragoman_models.installed import InstalledModel
 
@@ -35,6 +38,7 @@ class Machines:
     priority: Priority
     progress: Progress
     notify: Notify
+    scoring: bool = True
 
     def __post_init__(self) -> None:
         self._running = ExitStack()
@@ -64,7 +68,7 @@ class Machines:
                     Service(partial(self._timed, engine, leg.model.id), cost),
                     Request("", leg.source_language, leg.target_language, beam=_BEAMS[job.preset]),
                     engine.abilities,
-                    Service(partial(_scores, engine.score, self.priority), cost),
+                    Service(partial(_prefix_scores, engine.score, self.priority), cost),
                     Tokeniser(leg.model).missing,
                     self.checker.terminology if len(legs) == 1 else None,
                     self.checker.clause_numbers,
@@ -76,7 +80,6 @@ class Machines:
     def chosen_llm(self) -> "InstalledModel | Server | None":
         """One that the job names, else the server where it is allowed, else the best that is installed."""
         from dragoman_engines.trial import trial_translation
-        from dragoman_models.catalogue import Kind
         from dragoman_models.choice import choose_llm, kind_of
 
         job = self.job
@@ -117,10 +120,35 @@ class Machines:
         )
 
     @cached_property
-    def aligner(self) -> "Aligner":
-        from dragoman.alignment.aligner import Aligner
+    def aligner(self) -> "DraftAligner":
+        from dragoman.pipeline.aligning import DraftAligner
 
-        return self._running.enter_context(Aligner(self.progress, self.notify))
+        return self._running.enter_context(DraftAligner(self.progress, self.notify))
+
+    @cached_property
+    def scorer(self) -> Service[Scored, Score] | None:
+        """Drafts are worth having without risks, on a machine that cannot get the model for them."""
+        if not self.scoring:
+            return None
+        languages = self.job.source_language, self.job.target_language
+        scorer = Scorer(languages, self.aligner, self.notify, self.job.risk_threshold)
+        self._running.callback(scorer.close)
+        try:
+            if not scorer.is_installed and self._works_offline:
+                raise DragomanError(f"Get its encoder with: dragoman models install {ENCODER}")
+            scorer.start()
+        except DragomanError as error:
+            self.notify(f"The risk model is not in use. {error}")
+            return None
+        return Service(lambda items: enumerate(scorer.scores(items, self.priority)))
+
+    @property
+    def _works_offline(self) -> bool:
+        """Whether every model was brought here by hand, so that no download is wanted."""
+        from dragoman_models.installed import installed_models
+
+        named_by_path = any(Path(name).exists() for name in self.job.models)
+        return not named_by_path and {bool(model.origin) for model in installed_models()} == {True}
 
     def close(self) -> None:
         self._running.close()
@@ -152,7 +180,7 @@ class Machines:
         return enumerate(place_tags(pairs, self.aligner, self.priority))
 
 
-def _scores(
+def _prefix_scores(
     score: Callable[[Sequence[Request], Priority], list[float]], priority: Priority, requests: Sequence[Request]
 ) -> Iterator[tuple[int, float]]:
     return enumerate(score(requests, priority))

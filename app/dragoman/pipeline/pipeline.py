@@ -1,5 +1,6 @@
 """The way of a segment: the memory, then a model, then tags and checks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
-from dragoman.pipeline.choosing import Chooser
+from dragoman.pipeline.choosing import FLAGGING, Choice, Chooser
 from dragoman.pipeline.job import Draft, Engine, Job, Policy, Preset, Segment
 from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.pieces import needs_translating
@@ -34,8 +35,6 @@ _WINDOW = 3000
 # Weaker matches still help a model a little, but showing one doubles the work.
 _LEAST_SHOWN = {Preset.FAST: 50, Preset.BALANCED: 40, Preset.BEST: 30}
 _LEAST_MATCH = 50
-# Warnings that a machine's draft must not ship with unread.
-_FLAGGING = {"formality", "match", "variant"}
 _DOUBTS = {
     "conflict": "The memory has more than one translation for this",
     "variant": "The match is from another regional variant",
@@ -54,13 +53,15 @@ class Pipeline:
         progress: Progress = no_progress,
         notify: Notify = no_notice,
         priority: Priority = Priority.BATCH,
+        *,
+        scoring: bool = True,
     ) -> None:
         self.job = job
         self._memories, self._progress = memories, progress
         self._clause_numbers: set[str] = set()
         languages = job.source_language, job.target_language
         self.checker = Checker(*languages, terminology, job.brief.formality, self._clause_numbers)
-        self.machines = Machines(job, self.checker, priority, progress, notify)
+        self.machines = Machines(job, self.checker, priority, progress, notify, scoring)
 
     def draft(self, segments: Sequence[Segment]) -> Iterator[tuple[int, Draft]]:
         """Each segment's index and draft, as each is ready. Repeats are translated once."""
@@ -87,6 +88,7 @@ class Pipeline:
 
     def close(self) -> None:
         self.machines.close()
+        self.checker.close()
 
     def __enter__(self) -> Self:
         return self
@@ -126,29 +128,37 @@ class Pipeline:
 
         wording = Wording(source)
         examples = [Pair(wording.plain_of(match.fitted.source), wording.plain_of(match.target)) for match in matches]
-        attempt, origin, reason = yield from self._chooser.draft(wording.plain, examples, _context(segment))
-        if not attempt.text:
-            return Draft(
-                None,
-                match=score,
-                findings=(Finding("empty", Severity.ERROR, "No model could translate it"),),
-                flagged=True,
-            )
-        if attempt.adapted:
-            origin = Origin.REPAIR if origin is Origin.NMT and score else origin
-            reason = "; ".join(filter(None, [f"follows a {matches[0].score}% match", reason]))
+        choice = yield from self._chooser.draft(wording.plain, examples, _context(segment))
+        if not choice.attempt.text:
+            nothing = Finding("empty", Severity.ERROR, "No model could translate it")
+            return Draft(None, match=score, findings=(nothing,), flagged=True)
+        draft = yield from self._finished(source, wording, choice)
+        if choice.attempt.adapted:
+            origin = Origin.REPAIR if choice.origin is Origin.NMT and score else choice.origin
+            reason = "; ".join(filter(None, [f"follows a {matches[0].score}% match", choice.reason]))
+            draft = replace(draft, origin=origin, reason=reason)
+        return self._checked(segment, replace(draft, match=score))
+
+    def _finished(self, source: Text, wording: Wording, choice: Choice) -> Work[Draft]:
+        attempt, (risk, risky, doubts) = choice.attempt, choice.score
         target, notes = yield from self._with_tags(wording.to_place(attempt.text), Text(attempt.text))
         target = with_margins(source, wording.restored(target))
-        draft = Draft(
-            target, origin, reason or "no useful match", score, (*attempt.notes, *notes), prompt=attempt.prompt
+        doubts = tuple(
+            replace(
+                doubt,
+                source_span=_found_again(doubt.source_span, wording.plain, source.plain),
+                target_span=_found_again(doubt.target_span, attempt.text, target.plain),
+            )
+            for doubt in doubts
         )
-        return self._checked(segment, draft)
+        findings = (*attempt.notes, *notes, *doubts)
+        return Draft(
+            target, choice.origin, choice.reason or "no useful match", None, findings, risk, risky, attempt.prompt
+        )
 
     def _reused(self, segment: Segment, match: "Match") -> Work[Draft]:
-        target, notes = (
-            match.target,
-            tuple(Finding("memory", Severity.WARNING, _DOUBTS[label]) for label in match.labels if label in _DOUBTS),
-        )
+        target = match.target
+        notes = tuple(Finding("memory", Severity.WARNING, _DOUBTS[label]) for label in match.labels if label in _DOUBTS)
         if match.needs_tags:
             target, doubts = yield from self._with_tags(segment.source, target)
             notes += doubts
@@ -159,14 +169,11 @@ class Pipeline:
         if not source.tags:
             return target, ()
         placed, doubtful = yield from self.machines.place.ask((source, target))
+        # With no encoder, every place is a guess.
+        severity = Severity.ERROR if self.machines.aligner.is_missing else Severity.WARNING
         first = {tag.number: tag for tag in reversed(placed.tags)}
         return placed, tuple(
-            Finding(
-                "tags",
-                Severity.WARNING,
-                f"Check the place of the tag for {tag.label or 'formatting'}",
-                (tag.offset,) * 2,
-            )
+            Finding("tags", severity, f"Check the place of the tag for {tag.label or 'formatting'}", (tag.offset,) * 2)
             for tag in map(first.__getitem__, doubtful)
         )
 
@@ -175,7 +182,7 @@ class Pipeline:
         findings = self.checker.check(segment.source, draft.target, segment.max_length)
         erring = {finding.check for finding in findings if finding.is_error}
         findings += [note for note in dict.fromkeys(draft.findings) if not (note.is_error and note.check in erring)]
-        flagged = any(finding.is_error or finding.check in _FLAGGING for finding in findings)
+        flagged = draft.flagged or any(finding.is_error or finding.check in FLAGGING for finding in findings)
         return replace(draft, findings=tuple(findings), flagged=flagged)
 
 
@@ -185,6 +192,14 @@ def _context(segment: Segment) -> tuple[Pair, ...]:
         return ()
     before = Wording(segment.before)
     return (Pair(before.plain, before.plain_of(segment.before_target or Text())),)
+
+
+def _found_again(span: tuple[int, int] | None, old: str, new: str) -> tuple[int, int] | None:
+    """The same words in a text that differs only in variables, markup and spaces."""
+    if span is None or old == new:
+        return span
+    found = (one.span() for one in re.finditer(re.escape(old[slice(*span)]), new))
+    return min(found, key=lambda other: abs(other[0] - span[0]), default=None)
 
 
 def _known(draft: Draft) -> Work[Draft]:

@@ -44,6 +44,17 @@ class Steering:
         steered = partial(self._steered, adapter.sentence)
         return steered(plain) if adapter.takes_whole else self._in_pieces(plain, steered)
 
+    def alternatives(self, plain: str, count: int) -> list[Work[Attempt]]:
+        """Drafts from the best beams of one wider search, made without the memory."""
+
+        def ranked(rank: int, source: str) -> Work[Attempt]:
+            for leg in self.legs[:-1]:
+                source = (yield from Drafter(leg, self.place).sentence(source)).text
+            candidates = yield from Drafter(self.legs[-1], self.place).candidates(source, count)
+            return candidates[min(rank, len(candidates) - 1)]
+
+        return [self._in_pieces(plain, partial(self._steered, partial(ranked, rank))) for rank in range(count)]
+
     def _in_pieces(self, plain: str, draft: Callable[[str], Work[Attempt]]) -> Work[Attempt]:
         return Drafter(self.whole, self.place).in_pieces(plain, pieces_of(plain, self.whole.source_language), draft)
 

@@ -1,0 +1,23 @@
+"""Word alignment for drafts, on a machine that may be unable to get the encoder."""
+
+from collections.abc import Iterator, Sequence
+
+from dragoman.alignment.aligner import Aligner
+from dragoman.alignment.links import Alignment
+from dragoman_engines.contract import Priority
+from dragoman_models.errors import DragomanError
+
+
+class DraftAligner(Aligner):
+    """Without the encoder it knows nothing of any pair, so tags are placed by position and reported."""
+
+    is_missing = False
+
+    def align(self, pairs: Sequence[tuple[str, str]], priority: Priority = Priority.BATCH) -> Iterator[Alignment]:
+        if pairs and not self.is_missing:
+            try:
+                self.start()
+            except DragomanError as error:
+                self.is_missing = True
+                self._notify(f"Without the encoder, the places of tags are guesses. {error}")
+        return (Alignment.unknown(*pair) for pair in pairs) if self.is_missing else super().align(pairs, priority)
