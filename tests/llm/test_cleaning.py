@@ -59,6 +59,7 @@ def test_what_surrounds_a_translation_is_taken_off(reply):
         "Schließen Sie die T\ufffdr.",
         "Das Licht bleibt an.",
         "Die Tür",
+        "When you leave, shut up the room door.",
     ],
 )
 def test_what_is_no_translation_is_rejected(reply):

@@ -157,7 +157,7 @@ def _echoes(request: Request, prompt: str, text: str) -> bool:
     if same_language(request.source_language, request.target_language):
         return False
     words, known = _PROSE_WORD.findall(text), set(_WORD.findall(request.source))
-    kept = {word for pair in request.examples + request.terms for word in _WORD.findall(pair.target)}
+    kept = _approved_words(request)
     lower_case = [word for word in words if word.islower()]
     if len(lower_case) >= 3 and sum(word in known and word not in kept for word in words) > 0.7 * len(words):
         return True
@@ -170,23 +170,30 @@ def _echoes(request: Request, prompt: str, text: str) -> bool:
     )
 
 
+def _approved_words(request: Request) -> set[str]:
+    return set(_WORD.findall(" ".join([request.prefix, *(pair.target for pair in request.examples + request.terms)])))
+
+
 def _is_in_another_language(request: Request, text: str) -> bool:
     """Judged on the words that the model chose itself, since names and code are copied in any language."""
-    shown = " ".join([request.source, request.prefix, *(pair.target for pair in request.examples + request.terms)])
-    copied = set(_WORD.findall(shown))
+    approved = _approved_words(request)
+    copied = approved.union(_WORD.findall(request.source))
     own = " ".join(word for word in _WORD.findall(text) if word not in copied)
     script = script_of(request.target_language)
     letters = "".join(rf"\p{{Script_Extensions={name}}}" for name in _SCRIPTS.get(script, script).split())
     if own and len(regex.findall(f"[{letters}]", text)) < len(regex.findall(rf"[^{letters}\P{{L}}]", own)):
         return True
-    if len(own) < _LETTERS_TO_TELL_LANGUAGE:
-        return False
-    target = {"nb": "no", "fil": "tl"}.get(base := base_language(request.target_language), base)
-    for sample in (own, text):
-        scores = dict(_identifier().rank(sample))
-        if target not in scores or max(scores.values()) - scores[target] < _CLEARLY_LIKELIER * len(sample):
-            return False
-    return True
+    # A reply that rewords the source has few words of its own, but plenty in lower case.
+    prose = [word for word in _PROSE_WORD.findall(text) if word.islower() and word not in approved]
+    doubted = len(own) >= _LETTERS_TO_TELL_LANGUAGE or (len(prose) >= 4 and len(" ".join(prose)) > len(text) / 2)
+    sample = own if len(own) >= _LETTERS_TO_TELL_LANGUAGE else " ".join(prose)
+    return doubted and all(_reads_as_another(one, request.target_language) for one in (sample, text))
+
+
+def _reads_as_another(text: str, language: str) -> bool:
+    code = {"nb": "no", "fil": "tl"}.get(base := base_language(language), base)
+    scores = dict(_identifier().rank(text))
+    return code in scores and max(scores.values()) - scores[code] >= _CLEARLY_LIKELIER * len(text)
 
 
 @cache
