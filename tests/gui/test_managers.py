@@ -1,4 +1,5 @@
 import openpyxl
+from PySide6.QtWidgets import QApplication
 
 from dragoman.glossary import store as glossaries
 from dragoman.glossary.columns import Column, Role
@@ -6,6 +7,7 @@ from dragoman.memory import store as memories
 from dragoman.pipeline.job import Job, Policy
 from dragoman.projects.project import create_project, list_projects
 from dragoman.projects.resources import attached_memories
+from dragoman.quality.spelling import personal_words
 from tests.projects.jobs import Work
 
 
@@ -142,3 +144,46 @@ def test_a_backup_brings_back_a_removed_project_and_a_purge_erases_it(me):
     me.press("Esc")
     end_project(2)
     assert not memories.list_memories(me.window.desk.library)
+
+
+def test_spelling_is_not_checked_until_a_dictionary_is_added_and_then_as_one_types(me):
+    me.monkeypatch.setenv("DRAGOMAN_MODELS", str(me.folder / "models"))
+    me.monkeypatch.setenv("DICPATH", "")
+    (me.folder / "de_DE.aff").write_text("SET UTF-8\nTRY eumpP\n")
+    (me.folder / "de_DE.dic").write_text("2\ndie\nPumpe\n")
+    me.open(["The motor."])
+    me.until(me.bench.status.spelling.isVisible)
+    me.click("Spelling not checked")
+    me.will_choose(me.folder / "de_DE.dic")
+    me.click("Add a file")
+    me.rest()
+    me.click("Save")
+
+    def underlined():
+        return {selection.cursor.selectedText() for selection in me.grid.target.extraSelections()}
+
+    me.type("Die Pumpee Wasserwerk.")
+    me.until(lambda: {"Pumpee", "Wasserwerk"} <= underlined())
+    assert not me.bench.status.spelling.isVisible()
+    me.press("F7")
+    me.until(lambda: (menu := QApplication.activePopupWidget()) and menu.activeAction())
+    me.press("Return")
+    assert me.shown == "Die Pumpe Wasserwerk."
+    me.press("F7")
+    me.until(QApplication.activePopupWidget)
+    me.press("Up", "Return")
+    me.until(lambda: "Wasserwerk" not in underlined())
+    assert personal_words("de") == ["Wasserwerk"]
+
+
+def test_a_pattern_of_ones_own_is_checked(me):
+    me.open(["Send an email."])
+    me.command("settings")
+    me.dialog.tabs.setCurrentWidget(me.dialog.patterns)
+    me.click("New check")
+    me.type("The client writes E-Mail")
+    me.press("Tab", "Tab")
+    me.type("Email")
+    me.press("Return", "Esc")
+    me.type("Senden Sie eine Email.")
+    me.until(lambda: "The client writes E-Mail" in [finding.message for finding in me.panels.findings.cards.values])

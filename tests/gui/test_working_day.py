@@ -10,6 +10,7 @@ from dragoman.gui.dialogs.review import Review
 from dragoman.library.settings import set_setting
 from dragoman.pipeline.job import Job
 from dragoman.projects.project import list_projects
+from dragoman.quality.flagging import missed_share
 from dragoman_models.encoder import ensure_encoder
 from tests.projects.jobs import Work
 from tests.support import ROOT, T5_SMALL
@@ -42,6 +43,15 @@ def test_from_a_dropped_docx_to_the_exported_file_with_a_real_model(me, t5_small
     me.until(lambda: me.panels.matches.values)
     me.press("Ctrl+Shift+Backspace", "Ctrl+0")
     assert "Pumpe" in me.shown
+
+    me.command("risk flags")
+    me.rest()
+    me.dialog.table.selectRow(1)
+    me.click("Read a sample")
+    me.until(lambda: len(me.grid.segments.shown.ids) == 50)
+    me.rest()
+    assert missed_share() == 0.05
+    me.until(lambda: len(me.bench.heat.risky) > 5)
 
     me.press("Ctrl+E")
     me.rest()

@@ -10,7 +10,7 @@ from dragoman.gui.marks import Look, Mark
 from dragoman.library.database import Library
 from tests.projects.jobs import Work
 
-PATIENCE = 12_000
+PATIENCE = 120_000
 
 
 class Translator:

@@ -132,6 +132,7 @@ MENUS: dict[str, list[list[Action]]] = {
         [
             Action("analyse", "Analysis…", P, "", "chart-bar"),
             Action("check_all", "Check all segments", P, "Ctrl+F7", "clipboard-check-outline"),
+            Action("choose_flags", "Risk flags…", P, "", "flag-outline"),
         ],
         [
             Action("project_settings", "Project settings and brief…", P, "", "tune-variant"),
@@ -160,6 +161,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("show_history", "History", S, "Ctrl+Shift+H"),
             Action("show_documents", "Documents and instructions", S),
             Action("toggle_reading", "Reading view", S, "Ctrl+R", "text-box-outline"),
+            Action("close_panel", "Close this panel", S, "Shift+Esc"),
             Action("reset_panels", "Reset the panels", S),
         ],
         [

@@ -41,7 +41,7 @@ RISKY = Sign("Risky", "bad", "flag")
 ORIGINS = {
     Origin.NONE: ("", ""),
     Origin.FILE: ("File", "came with the file"),
-    Origin.PERSON: ("", "typed or edited"),
+    Origin.PERSON: ("Edit", "typed or edited"),
     Origin.MEMORY: ("TM", "from the memory"),
     Origin.REPEAT: ("Rep", "a repeat"),
     Origin.REPAIR: ("TM+", "a match, adapted by machine"),

@@ -46,7 +46,11 @@ def of_findings(findings: Iterable[Finding], *, in_target: bool) -> list[Mark]:
     """The gravest last, so that it is on top."""
     ordered = sorted(findings, key=lambda finding: finding.is_error)
     spans = ((finding.target_span if in_target else finding.source_span, finding) for finding in ordered)
-    return [Mark(*span, _LOOKS[finding.severity]) for span, finding in spans if span]
+    return [Mark(*span, _look_of(finding)) for span, finding in spans if span]
+
+
+def _look_of(finding: Finding) -> Look:
+    return Look.MISSPELT if finding.check == "spelling" else _LOOKS[finding.severity]
 
 
 def tracked(old: Text, new: Text, language: str) -> Line:
@@ -56,8 +60,9 @@ def tracked(old: Text, new: Text, language: str) -> Line:
     shown, marks, shift = new, [], 0
     for change in differences(old.plain, new.plain):
         removed, start = old.plain[change.stored_start : change.stored_end], change.query_start + shift
-        shown = shown.replaced(start, start, removed)
-        shift += len(removed)
+        # Or 40 and 35 would read as 4035.
+        apart = removed + "\u2009" * (bool(removed) and change.query_end > change.query_start)
+        shown, shift = shown.replaced(start, start, apart), shift + len(apart)
         marks.append(Mark(start, start + len(removed), Look.REMOVED))
-        marks.append(Mark(start + len(removed), change.query_end + shift, Look.ADDED))
+        marks.append(Mark(start + len(apart), change.query_end + shift, Look.ADDED))
     return Line(shown, language, tuple(marks))

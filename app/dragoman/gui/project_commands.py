@@ -21,7 +21,6 @@ from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
-    from dragoman.projects.checking import Problems
     from dragoman_models.catalogue import Entry
 
 
@@ -128,16 +127,20 @@ class ProjectCommands:
         AnalysisDialog(self._bench).open()
 
     def check_all(self) -> None:
-        def show(found: "Problems") -> None:
+        def show(_: None) -> None:
             self._session.catch_up()
             self._bench.filter_bar.kind.choose(Filter(with_findings=True))
             self._bench.filter_bar.apply()
             self._bench.panels.show_findings(focus=False)
-            self._bench.hint(f"Checked: {counted(len(found.faulty), 'segment')} with errors")
 
         self._session.save()
-        task = tasks.Call("dragoman.projects.checking:problems", project=self._session.project)
+        task = tasks.Call("dragoman.projects.checking:check_project", project=self._session.project)
         self._jobs.start(self._bench, "Checking", task, show)
+
+    def choose_flags(self) -> None:
+        from dragoman.gui.dialogs.flags import Flags
+
+        Flags(self._bench).open()
 
     def project_settings(self, tab: str = "Brief") -> None:
         from dragoman.gui.dialogs.project import ProjectSettings

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 from dragoman.gui.theme import theme
 
 Value = TypeVar("Value")
+Entry = tuple[str, Callable[[], object]] | QAction  # of a menu
 Item = QWidget | QLayout | None  # None takes up the spare room
 
 
@@ -49,6 +50,7 @@ def tooltip(text: str) -> str:
 def button(text: str, on_click: Callable[[], object], role: str = "", icon: str = "") -> QPushButton:
     made = QPushButton(f" {text}" if icon else text, autoDefault=False)
     made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the cursor where it was typing
     made.clicked.connect(_guarded(made, on_click))
     if icon:
         made.setIconSize(QSize(18, 18))
@@ -98,7 +100,7 @@ def timer(parent: QWidget, milliseconds: int, then: Callable[[], object]) -> QTi
     return made
 
 
-def pop_up(owner: QWidget, place: QPoint, *groups: Sequence[tuple[str, Callable[[], object]] | QAction]) -> QMenu:
+def pop_up(owner: QWidget, place: QPoint, *groups: Sequence[Entry]) -> QMenu:
     """A menu with its first entry chosen, so that Enter takes it."""
     menu = QMenu(owner)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -110,7 +112,7 @@ def pop_up(owner: QWidget, place: QPoint, *groups: Sequence[tuple[str, Callable[
             else:
                 menu.addAction(entry[0].replace("&", "&&"), _guarded(owner, entry[1]))
     menu.popup(place)
-    if first := next((action for action in menu.actions() if not action.isSeparator()), None):
+    if (first := next((action for action in menu.actions() if action.text()), None)) and first.isEnabled():
         menu.setActiveAction(first)
     return menu
 

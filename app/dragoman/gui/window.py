@@ -112,7 +112,10 @@ class Window(QMainWindow):
     def show_settings(self, tab: str = "General") -> None:
         from dragoman.gui.dialogs.settings import Settings
 
-        self._manage(Settings(self, self.desk, tab))
+        language = (
+            self.workbench.session.project.job.target_language if self.workbench else setting("target language", "")
+        )
+        self._manage(Settings(self, self.desk, tab, language))
 
     def show_shortcuts(self) -> None:
         self.show_settings("Shortcuts")

@@ -2,13 +2,17 @@
 
 from dragoman.formats.units import Status
 from dragoman.gui.background.errands import give_way
+from dragoman.gui.marks import Look, Mark
 from dragoman.library.database import Library
-from dragoman.projects.checking import check_segments, checker_of
+from dragoman.projects.checking import check_consistency, check_segments, checker_of
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import get_project
+from dragoman.projects.sampling import adapt_flags, sampled_ids
+from dragoman.text.tagged import Text
 from dragoman_models.progress import Notify
 
-_CHECKED_AT_ONCE = 25  # the segment that is being typed waits for one such lot at most
+_CHECKED_AT_ONCE = 10  # the segment that is being typed waits for one such lot at most
+_CHIP = "\ufffc"
 _UNCHECKED = Filter(statuses=frozenset(Status) - {Status.LOCKED}, unchecked=True)
 
 
@@ -28,3 +32,25 @@ class Proofreader:
         lot, self._waiting = self._waiting[:_CHECKED_AT_ONCE], self._waiting[_CHECKED_AT_ONCE:]
         check_segments(self._library, self._project, lot, checker=self._checker)
         return bool(self._waiting)
+
+    def compare(self) -> None:
+        """What looks at the whole project, and so waits for a pause."""
+        check_consistency(self._library, self._project)
+        if sampled_ids(self._project):
+            adapt_flags(self._library, self._project)
+
+    def misspelt(self, target: Text, source: str) -> list[Mark] | None:
+        """None where there is no dictionary."""
+        if not (speller := self._checker.speller):
+            return None
+        # A field or a break parts two words, and formatting does not.
+        shown = "".join(part if isinstance(part, str) else _CHIP * (not part.is_paired) for part in target.parts())
+        starts = ((word.start - shown.count(_CHIP, 0, word.start), word) for word in speller.misspelt(shown, source))
+        return [Mark(start, start + len(word.text), Look.MISSPELT) for start, word in starts]
+
+    def suggestions(self, word: str) -> list[str]:
+        return self._checker.speller.suggestions(word) if self._checker.speller else []
+
+    def learn(self, word: str) -> None:
+        if self._checker.speller:
+            self._checker.speller.learn(word)

@@ -103,12 +103,12 @@ class _Chart(QWidget):
         with QPainter(self) as painter:
             painter.setPen(theme.colour("muted"))
             for x, name, opacity in ((0, "Words", 0.3), (90, "Weighted", 1)):
-                painter.fillRect(QRectF(x, heading / 2 - 5, 10, 10), theme.colour("button", opacity))
+                painter.fillRect(QRectF(x, heading / 2 - 5, 10, 10), theme.colour("accent", opacity))
                 painter.drawText(QRectF(x + 16, 0, 90, heading), Qt.AlignmentFlag.AlignVCenter, name)
             for at, (words, weighted) in enumerate(self.bars):
                 y, height = heading + self._table.rowViewportPosition(at) + 7, self._table.rowHeight(at) - 12
-                painter.fillRect(QRectF(0, y, max(room * words / longest, 1), height), theme.colour("button", 0.3))
-                painter.fillRect(QRectF(0, y + 4, room * weighted / longest, height - 8), theme.colour("button"))
+                painter.fillRect(QRectF(0, y, max(room * words / longest, 1), height), theme.colour("accent", 0.3))
+                painter.fillRect(QRectF(0, y + 4, room * weighted / longest, height - 8), theme.colour("accent"))
                 place = QRectF(room * max(words, weighted) / longest + 6, y - 3, 44, height + 6)
                 painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, f"{words / total:.0%}" * bool(words))
 

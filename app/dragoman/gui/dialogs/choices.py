@@ -35,7 +35,7 @@ class LanguageBox(QComboBox):
     """Takes a name or a code in any usual spelling."""
 
     def __init__(self, name: str, tag: str | None = None) -> None:
-        super().__init__(editable=True, maxVisibleItems=16, minimumContentsLength=12)
+        super().__init__(editable=True, maxVisibleItems=16, minimumContentsLength=14)
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
@@ -45,6 +45,8 @@ class LanguageBox(QComboBox):
         if completer := self.completer():
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        if typed := self.lineEdit():
+            typed.setPlaceholderText(name)
         self.choose(tag)
 
     def allow_only(self, tags: Iterable[str]) -> None:

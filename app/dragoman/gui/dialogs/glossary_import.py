@@ -75,7 +75,7 @@ class GlossaryImport(Dialog):
         self.columns.setTabKeyNavigation(False)
         self.columns.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.columns.verticalHeader().hide()
-        self.columns.horizontalHeader().setDefaultSectionSize(180)
+        self.columns.horizontalHeader().setDefaultSectionSize(210)
         self.columns.setFixedHeight(200)
         self.statuses, self.summary = StatusWords(), label("Reading…", "strong", wrap=True)
         self.entries = Table("The first entries", manager.columns)

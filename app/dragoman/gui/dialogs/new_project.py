@@ -15,10 +15,11 @@ from dragoman.gui.dialogs.drafting import ModelOffer
 from dragoman.gui.dialogs.files import note_folder
 from dragoman.gui.widgets import Choice, field, form, label, row, tick
 from dragoman.gui.wording import counted
+from dragoman.library.names import same_name
 from dragoman.library.settings import set_setting, setting
 from dragoman.memory.store import list_memories
 from dragoman.pipeline.job import Job
-from dragoman.projects.project import list_projects, same_name
+from dragoman.projects.project import list_projects
 from dragoman.projects.sorting import Glance, Use, use_of
 from dragoman_models.errors import DragomanError
 

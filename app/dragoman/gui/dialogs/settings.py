@@ -4,7 +4,9 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.patterns import Patterns
 from dragoman.gui.dialogs.shortcuts import Shortcuts
+from dragoman.gui.dialogs.spelling import Spelling
 from dragoman.gui.theme import TEXT_SIZES, theme
 from dragoman.gui.widgets import Choice, column, field, form, label, page, tick
 from dragoman.library.settings import author, set_setting, setting
@@ -18,11 +20,17 @@ _SERVER = (
 
 
 class Settings(Dialog):
-    def __init__(self, parent: QWidget, desk: Desk, tab: str) -> None:
-        super().__init__(parent, "Settings", 760, 580)
+    def __init__(self, parent: QWidget, desk: Desk, tab: str, language: str) -> None:
+        super().__init__(parent, "Settings", 820, 580)
         self._desk = desk
-        self.shortcuts = Shortcuts()
-        pages = {"General": self._general(), "Shortcuts": self.shortcuts, "Model server": self._server()}
+        self.shortcuts, self.spelling, self.patterns = Shortcuts(), Spelling(desk, language), Patterns()
+        pages = {
+            "General": self._general(),
+            "Shortcuts": self.shortcuts,
+            "Spelling": self.spelling,
+            "My checks": self.patterns,
+            "Model server": self._server(),
+        }
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Settings")
         for title, each in pages.items():
@@ -77,5 +85,6 @@ class Settings(Dialog):
         }.items():
             set_setting(name, value)
         self.shortcuts.save()
+        self.spelling.save()
         self._desk.keymap.bind()
         theme.apply()

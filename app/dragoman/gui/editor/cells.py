@@ -105,6 +105,15 @@ class Cell(QTextEdit):
         cursor.endEditBlock()
         self.setTextCursor(cursor)
 
+    def replace_plain(self, start: int, end: int, new: str) -> None:
+        """Tags in that stretch stay round the new words. The cursor goes after them."""
+        text = self.text.replaced(start, end, new)
+        self.selectAll()
+        self.put(text.parts())
+        cursor = self.textCursor()
+        cursor.setPosition(typesetting.position_of(text, start + len(new), after_tags=False))
+        self.setTextCursor(cursor)
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
             action = self._keymap.action_for(event)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QTextCursor
 from dragoman.formats.units import Status
 from dragoman.gui.background import tasks
 from dragoman.gui.editor.filter_bar import RISKY, UNCONFIRMED
+from dragoman.gui.editor.model import ids_passing
 from dragoman.gui.marks import Look, Mark
 from dragoman.gui.messages import Offer
 from dragoman.gui.wording import counted
@@ -114,7 +115,8 @@ class EditorCommands:
             found = next((each for each in find(plain) if step or each.start() >= after), None)
             if found or (step and not is_replacing):
                 grid.go(at)
-                cell.select(Mark(*(found.span() if found else (0, 0)), Look.ADDED))
+                if found:
+                    cell.select(Mark(*found.span(), Look.FOUND))
                 break
         if not is_replacing:
             cell.setFocus()
@@ -292,15 +294,13 @@ class EditorCommands:
         if found := next((each for each in search.finder()(text.plain) if each.span() == span), None):
             new = replacing.replacement(found, search, self._bar.replacement.text())
             self._bench.editable()
-            target.selectAll()
-            target.put(text.replaced(*span, new).parts())
-            target.select(Mark(start + len(new), start + len(new), Look.ADDED))
+            target.replace_plain(*span, new)
         self.find_next()
 
     def _replace_all(self) -> None:
         self._session.end_typing()
         project_id, new = self._session.project.id, self._bar.replacement.text()
-        search, within = self._search(), segment_ids(self._session.library, project_id, self._bar.wanted)
+        search, within = self._search(), ids_passing(self._bar.wanted, self._session.project, self._session.library)
 
         def tell(changed: Changed) -> None:
             offer = Offer("Undo", self.undo) if changed.segments else None

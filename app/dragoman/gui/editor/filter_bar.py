@@ -1,16 +1,17 @@
 """Choosing which segments the grid shows, and the fields for replacing in them."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.background.lanes import Reader
-from dragoman.gui.editor.model import Segments
+from dragoman.gui.editor.model import Sampled, Segments, ids_passing
 from dragoman.gui.widgets import Choice, button, column, field, label, page, row, timer, tool
 from dragoman.gui.wording import counted
-from dragoman.projects.filtering import Filter, Search, Side, segment_ids
+from dragoman.projects.filtering import Filter, Search, Side
 
 UNCONFIRMED = Filter(statuses=frozenset({Status.NEW, Status.DRAFT}))
 RISKY = Filter(flagged=True)
@@ -19,6 +20,7 @@ _KINDS = {
     UNCONFIRMED: "Unconfirmed",
     Filter(empty=True): "Empty",
     RISKY: "Risky",
+    Sampled(): "Sample to read closely",
     Filter(with_errors=True): "With errors",
     Filter(with_findings=True): "With errors or warnings",
     Filter(with_comments=True): "With comments",
@@ -98,7 +100,7 @@ class FilterBar(QWidget):
             self._reader.forget("filter")
             show(None)
         else:
-            self._reader.ask(self, "filter", lambda library: segment_ids(library, session.project.id, wanted), show)
+            self._reader.ask(self, "filter", partial(ids_passing, wanted, session.project), show)
 
     def clear(self) -> None:
         self.search.clear()

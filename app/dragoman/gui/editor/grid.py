@@ -80,6 +80,11 @@ class Grid(QTableView):
         ranges = sorted((each.top(), each.bottom()) for each in self.selectionModel().selection().toList())
         return [segment_id for top, bottom in ranges for segment_id in self.segments.shown.ids[top : bottom + 1]]
 
+    @property
+    def in_view(self) -> list[int]:
+        last = self.rowAt(self.viewport().height() - 1)
+        return self.segments.shown.ids[max(self.rowAt(0), 0) : None if last < 0 else last + 1]
+
     def go(self, at: int, *, extending: bool = False, adding: bool = False) -> None:
         at = min(max(at, 0), len(self.segments.shown.ids) - 1)
         segment_id = self.segments.shown.ids[at] if at >= 0 else None

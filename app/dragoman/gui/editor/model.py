@@ -8,7 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from dragoman.gui.badges import described
 from dragoman.gui.editor.session import Session
 from dragoman.gui.widgets import tooltip
+from dragoman.library.database import Library
 from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.project import Project
 from dragoman.projects.segments import Row
 from dragoman_models.languages import language_name
 
@@ -22,6 +24,19 @@ class Column(IntEnum):
     SOURCE = 1
     TARGET = 2
     STATE = 3
+
+
+class Sampled(Filter):
+    """Only among the drafts that were drawn for a close reading."""
+
+
+def ids_passing(wanted: Filter, project: Project, library: Library) -> list[int]:
+    ids = segment_ids(library, project.id, wanted)
+    if isinstance(wanted, Sampled):
+        from dragoman.projects.sampling import sampled_ids
+
+        return list(filter(sampled_ids(project).__contains__, ids))
+    return ids
 
 
 class Order:
@@ -62,7 +77,7 @@ class Segments(QAbstractTableModel):
         library, project_id = self.session.library, self.session.project.id
         self.all, ids = Order(segment_ids(library, project_id)), None
         if self.filter != Filter():
-            wanted = {*self.shown.ids, *segment_ids(library, project_id, self.filter)}
+            wanted = {*self.shown.ids, *ids_passing(self.filter, self.session.project, library)}
             ids = [segment_id for segment_id in self.all.ids if segment_id in wanted]
         self.show_only(self.filter, ids)
 

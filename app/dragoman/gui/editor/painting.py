@@ -103,7 +103,11 @@ class Painter(QStyledItemDelegate):
 
 def _draw_state(painter: QPainter, x: int, middle: int, row: Row) -> None:
     draw_sign(painter, badges.STATUSES[row.status], x, middle)
-    shown = [] if row.target.is_blank else [badges.origin_badge(row.origin)]
+    shown = (
+        []
+        if row.target.is_blank or (row.origin is Origin.PERSON and not row.match)
+        else [badges.origin_badge(row.origin)]
+    )
     if row.match and not row.target.is_blank and row.origin not in (Origin.REPEAT, Origin.COPY):
         shown.append(badges.match_badge(row.match))
     for at, badge in enumerate(shown):

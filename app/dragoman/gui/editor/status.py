@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Status
 from dragoman.gui.badges import described
-from dragoman.gui.widgets import label, progress_bar, row, timer, yielding
+from dragoman.gui.widgets import button, label, progress_bar, row, timer, yielding
 from dragoman.gui.wording import joined
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Policy
@@ -28,7 +28,10 @@ class StatusLine(QWidget):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__()
         self._bench = bench
-        self.segment, self.spelling = yielding(label(role="muted")), label(role="muted")
+        self.segment = yielding(label(role="muted"))
+        self.spelling = button("Spelling not checked", lambda: bench.main.show_settings("Spelling"), "quiet")
+        self.spelling.setToolTip("There is no dictionary for this language. Click to add one.")
+        self.spelling.hide()
         self.privacy, self.progress = label(), label(role="muted")
         self._bar = progress_bar("Share of the words that are confirmed", 90)
         self._hinting = timer(self, 5000, self.describe)
@@ -72,10 +75,7 @@ class StatusLine(QWidget):
             self._counting.start()
 
     def _count(self) -> None:
-        if self.isVisible() or self._bench.isVisible():
-            self._bench.desk.reader.ask(
-                self, "overview", partial(_overview, self._bench.session.project.id), self._show
-            )
+        self._bench.desk.reader.ask(self, "overview", partial(_overview, self._bench.session.project.id), self._show)
 
     def _show(self, overview: _Overview) -> None:
         counts = overview.tally

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QDockWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QTabWidget, QWidget
 
 from dragoman.gui.background.answers import Found
 from dragoman.gui.panels.concordance import ConcordancePanel
@@ -144,10 +144,14 @@ class Panels:
 
     def next_panel(self) -> None:
         stops = [self._bench.grid, *(panel for panel, dock in self._docks.items() if not dock.isHidden())]
-        focus = self._bench.window().focusWidget()
+        focus = QApplication.focusWidget()
         at = next((at for at, stop in enumerate(stops) if focus and stop.isAncestorOf(focus)), -1)
         following = stops[(at + 1) % len(stops)]
-        (self._raise if following in self._docks else QWidget.setFocus)(following)
+        if following in self._docks:
+            self._raise(following)
+        else:
+            following.activateWindow()
+            following.setFocus()
 
     def show_matches(self) -> None:
         self._raise(self.matches)
@@ -173,9 +177,19 @@ class Panels:
         else:
             self._docks[self.reading].hide()
 
+    def close_panel(self) -> None:
+        """The one with the focus, or else those under the grid."""
+        focus = QApplication.focusWidget()
+        focused = [dock for dock in self._docks.values() if focus and dock.isAncestorOf(focus)]
+        for dock in focused or [self._docks[self.examples], self._docks[self.reading]]:
+            dock.hide()
+        self._bench.grid.setFocus()
+
     def reset_panels(self) -> None:
         bench = self._bench
         matches, terms, findings, comments, history, documents, examples, reading = self._docks.values()
+        for dock in self._docks.values():
+            dock.setFloating(False)
         for dock in (matches, terms, findings):
             bench.addDockWidget(_Area.RightDockWidgetArea, dock)
         for before, dock in ((findings, comments), (comments, history), (history, documents)):
@@ -196,6 +210,7 @@ class Panels:
                 self._bench.resizeDocks([dock], [self._bench.height() // 3], Qt.Orientation.Vertical)
         dock.raise_()
         if focus:
+            panel.activateWindow()
             panel.setFocus()
 
     def _retitle(self) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.badges import RISKY, SEVERITIES, Sign
+from dragoman.gui.badges import SEVERITIES, Sign
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.marks import Look, Mark, whole
 from dragoman.gui.widgets import button, column, label, row, yielding
@@ -47,17 +47,13 @@ class FindingsPanel(QWidget):
             verdict = "Checking…"
         self.cards.fill(cards, verdict)
         risk = segment and segment.risk
-        self._risk.setText("" if risk is None else f"Risk {risk:.0%}" + f", {RISKY.name.lower()}" * self._is_flagged)
+        self._risk.setText("" if risk is None else f"Risk {risk:.0%}")
         self._name_button()
 
     def dismiss(self) -> None:
         """Or bring it back."""
         if self._row and (finding := self.cards.value):
             self._bench.session.do(dismiss, self._row.id, finding, again=finding in self._row.dismissed)
-
-    @property
-    def _is_flagged(self) -> bool:
-        return bool(self._row and self._row.flagged)
 
     def _name_button(self) -> None:
         self._dismiss.setEnabled(bool(self.cards.values))

@@ -12,7 +12,7 @@ from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import format_of, set_up
 from dragoman.gui.widgets import timer
 from dragoman.projects.segments import rows
-from dragoman_models.languages import is_unspaced
+from dragoman_models.languages import is_right_to_left, is_unspaced
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -90,6 +90,7 @@ class ReadingPanel(QTextEdit):
         """What is not yet translated stands in grey."""
         session, ids = self._bench.session, self._bench.grid.segments.all.ids
         language = session.project.job.target_language
+        is_turned = is_right_to_left(language) != is_right_to_left(session.project.job.source_language)
         self.clear()
         set_up(self.document(), language, theme.text_font)
         self.document().setDocumentMargin(14)
@@ -105,7 +106,9 @@ class ReadingPanel(QTextEdit):
                 cursor.insertBlock(paragraph)
             start, last = cursor.position(), (row.document_id, row.unit)
             text, look = (row.source, format_of(Look.MUTED)) if row.target.is_blank else (row.target, QTextCharFormat())
-            cursor.insertText(text.spaced().strip(), look)
+            words = text.spaced().strip()
+            # A source may run the other way, and is then set apart.
+            cursor.insertText(f"\u2068{words}\u2069" if row.target.is_blank and is_turned else words, look)
             self._ids.append(row.id)
             self._spans.append((start, cursor.position()))
         cursor.endEditBlock()
