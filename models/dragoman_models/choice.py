@@ -69,7 +69,7 @@ def route(
 def downloads(source: str, target: str) -> list[Entry]:
     """What route would ask the Hub for first, with sizes and licences: nothing if installed models will do."""
     routes = _routes(source, target, _known(Kind.NMT))
-    return [] if not routes or _installed_route(routes) else _missing(routes[0])
+    return [] if not routes or _installed_route(routes) else _missing(routes[0]) + installing.companions()
 
 
 def every_model() -> list[Model]:
@@ -172,7 +172,7 @@ def _install_first(
             # Both legs are asked for before either is downloaded.
             for entry in entries:
                 offers.append(hub.request(entry))  # noqa: PERF401  (the handler needs the entry)
-            if not consent(entries):
+            if not consent(entries + installing.companions()):
                 raise Cancelled
             for entry, offer in zip(entries, offers, strict=True):  # noqa: B007
                 installing.install_offer(offer, trial, progress, notify)

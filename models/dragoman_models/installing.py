@@ -78,7 +78,23 @@ def install(
     return install_offer(hub.request(entry), trial, progress, notify)
 
 
+def companions() -> list[Entry]:
+    """What a translation model needs beside it, and is not there."""
+    return [] if find_installed(ENCODER) else [entry_for(ENCODER)]
+
+
 def install_offer(offer: "Offer", trial: Trial | None, progress: Progress, notify: Notify) -> InstalledModel:
+    """A translation model brings its companions, so that the user can then go offline."""
+    model = _download(offer, trial, progress, notify)
+    for entry in companions() if model.kind in (Kind.NMT, Kind.LLM) else ():
+        try:
+            install(entry.id, None, progress, notify)
+        except DragomanError as error:
+            notify(f"The encoder, which places formatting, is still missing: {error}")
+    return model
+
+
+def _download(offer: "Offer", trial: Trial | None, progress: Progress, notify: Notify) -> InstalledModel:
     from dragoman_models import hub
 
     entry = offer.entry

@@ -60,13 +60,13 @@ def test_matches_are_repaired_together_and_their_shared_prompt_is_read_once(step
 
 
 def test_a_guess_saves_steps_and_never_changes_the_reply(steps):
-    gemma, request = runner(llms.gemma()), Request("The house is small and the garden is big.", "en", "fr")
+    gemma, request = runner(llms.gemma()), Request("Thank you very much for your help.", "en", "fr")
     [plain] = texts(gemma.translate([request]))
     unaided = len(steps)
-    assert "maison" in plain
+    assert "aide" in plain
     assert texts(gemma.translate([replace(request, expected=plain)])) == [plain]
     assert len(steps) - unaided <= unaided / 2
-    assert texts(gemma.translate([replace(request, expected="La maison est énorme et le chat dort.")])) == [plain]
+    assert texts(gemma.translate([replace(request, expected="Merci pour le chat qui dort.")])) == [plain]
 
 
 def test_a_prefix_terms_and_further_candidates_are_honoured():
@@ -74,15 +74,21 @@ def test_a_prefix_terms_and_further_candidates_are_honoured():
     typed, termed = answers(
         gemma.translate(
             [
-                Request("We are very happy to see you again.", "en", "fr", prefix="Nous sommes ", candidates=4),
-                Request("The car is red.", "en", "fr", terms=(Pair("car", "bagnole"),)),
+                Request(
+                    "We are thrilled by the outcome and eager to get going.",
+                    "en",
+                    "fr",
+                    prefix="Nous sommes ",
+                    candidates=4,
+                ),
+                Request("Send an email to the customer.", "en", "fr", terms=(Pair("email", "courriel"),)),
             ]
         )
     )
     assert len(typed) == len({candidate.text for candidate in typed}) > 1
     assert all(candidate.text.startswith("Nous sommes ") and "  " not in candidate.text for candidate in typed)
     assert typed == sorted(typed, key=lambda candidate: -candidate.log_probability)
-    assert "bagnole" in termed[0].text
+    assert "courriel" in termed[0].text
 
 
 def test_an_urgent_call_can_take_the_place_of_a_batch_which_then_goes_on():

@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 from dragoman_models import choice, hardware, installing
-from dragoman_models.catalogue import Kind, catalogue, find_entry
+from dragoman_models.catalogue import ENCODER, Kind, catalogue, find_entry
 from dragoman_models.errors import Cancelled, DragomanError
 from dragoman_models.installed import DESCRIPTION, installed_models, remove
 from dragoman_models.languages import base_language, find_language
@@ -59,13 +59,13 @@ def test_the_catalogue_is_well_formed():
     ],
 )
 def test_what_would_be_downloaded_is_known_without_the_network(hub, source, target, first):
-    assert [entry.id for entry in choice.downloads(source, target)] == first
+    assert [entry.id for entry in choice.downloads(source, target)] == [*first, ENCODER]
     assert hub.requests == []
 
 
 def test_a_small_machine_is_not_given_a_large_model(hub, monkeypatch):
     monkeypatch.setattr(hardware, "memory", lambda: 4 << 30)
-    assert [entry.id for entry in choice.downloads("en", "ja")] == ["facebook/m2m100_418M"]
+    assert [entry.id for entry in choice.downloads("en", "ja")] == ["facebook/m2m100_418M", ENCODER]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_consent_is_asked_for_the_model_that_is_really_fetched(hub):
     asked = []
     with pytest.raises(Cancelled):
         route("en", "fr", consent=lambda entries: asked.extend(map(str, entries)))
-    assert asked == [f"{OPUS}en-fr (300 MB, CC-BY-4.0 or Apache-2.0)"]
+    assert asked == [f"{OPUS}en-fr (300 MB, CC-BY-4.0 or Apache-2.0)", f"{ENCODER} (476 MB, Apache-2.0)"]
     assert hub.sent == 0
 
 
@@ -255,6 +255,15 @@ def test_the_surest_token_for_a_language_is_used(hub):
     hub.repositories[f"{OPUS}en-zh"] = files(">>cmn_Hans<<", ">>cmn<<", ">>cmn_Hant<<", ">>ara<<", ">>arb<<")
     tokens = installing.install(f"{OPUS}en-zh", sound).language_tokens
     assert tokens == {"zh": ">>cmn_Hans<<", "zh-Hant": ">>cmn_Hant<<", "ar": ">>ara<<"}
+
+
+def test_a_download_brings_the_encoder_or_says_that_it_could_not(hub, monkeypatch):
+    hub.repositories = {f"{OPUS}en-de": files(), f"{OPUS}en-nl": files()}
+    assert "The encoder, which places formatting, is still missing" in route("en", "de")[1]
+    hub.repositories[ENCODER] = dict.fromkeys(find_entry(ENCODER).files, b"data")
+    monkeypatch.setattr("dragoman_models.encoder.convert", lambda source, target, progress: (target / "graph").touch())
+    route("en", "nl")
+    assert [model.id for model in installed_models(Kind.ENCODER)] == [ENCODER]
 
 
 def test_a_named_model_is_never_swapped_for_another(hub):

@@ -29,14 +29,23 @@ def checkpoint():
     return hub_folder(T5_SMALL)
 
 
-@pytest.fixture(scope="module")
-def t5():
+def among_the_shared_models(model_id):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DRAGOMAN_MODELS", str(MODELS))
-        return installing.ensure(T5_SMALL, trial_translation)
+        return installing.ensure(model_id, trial_translation)
 
 
-def test_a_first_run_downloads_and_later_ones_touch_no_network(checkpoint, hub, models, dragoman, tmp_path):
+@pytest.fixture(scope="module")
+def t5():
+    return among_the_shared_models(T5_SMALL)
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return among_the_shared_models(ENCODER)
+
+
+def test_a_first_run_downloads_and_later_ones_touch_no_network(checkpoint, encoder, hub, models, dragoman, tmp_path):
     hub.repositories[T5_SMALL] = {name: (checkpoint / name).read_bytes() for name in find_entry(T5_SMALL).files}
     (tmp_path / "note.txt").write_text("The house is small.\n")
     translate = ["translate", tmp_path / "note.txt", "--from", "en", "--to", "de", "--force", "-o", tmp_path / "de.txt"]
@@ -45,6 +54,7 @@ def test_a_first_run_downloads_and_later_ones_touch_no_network(checkpoint, hub, 
     assert (tmp_path / "de.txt").read_text() == "Das Haus ist klein.\n"
     assert sum(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file()) < 70e6
 
+    shutil.copytree(encoder.folder, models / encoder.folder.name)
     hub.requests.clear()
     later = dragoman(*translate, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert "dragoman models install Helsinki-NLP/opus-mt-en-de" in later.stderr
@@ -52,7 +62,7 @@ def test_a_first_run_downloads_and_later_ones_touch_no_network(checkpoint, hub, 
     assert not any(library in later.stderr for library in ("huggingface_hub", "httpx", "torch"))
     assert hub.requests == []
 
-    [listed] = json_lines(dragoman("models", "list", "--installed", "--json").stdout)
+    listed, _ = json_lines(dragoman("models", "list", "--installed", "--json").stdout)
     assert (listed["id"], listed["licence"], listed["to"]) == (T5_SMALL, "Apache-2.0", ["de", "fr", "ro"])
     os.truncate(Path(listed["path"]) / "model.bin", 1000)
     assert "is damaged: model.bin has changed" in dragoman(*translate, expect=1).stderr
@@ -61,7 +71,9 @@ def test_a_first_run_downloads_and_later_ones_touch_no_network(checkpoint, hub, 
 
 
 def test_a_hugging_face_folder_is_added_under_its_catalogue_name(checkpoint, hub, dragoman):
-    assert dragoman("models", "add", checkpoint).stdout.startswith(f"Installed {T5_SMALL} (62 MB, Apache-2.0)")
+    added = dragoman("models", "add", checkpoint)
+    assert added.stdout.startswith(f"Installed {T5_SMALL} (62 MB, Apache-2.0)")
+    assert "also add the encoder" in added.stderr
     assert [leg.model.id for leg in choice.route("en", "ro", [], trial_translation)] == [T5_SMALL]
     assert hub.requests == []
 

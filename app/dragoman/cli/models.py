@@ -55,6 +55,8 @@ def add(
     with progress_display() as progress:
         model = installing.add(path, _trial, progress, notify, (source, target) if source and target else None)
     _report(model)
+    for entry in installing.companions():
+        notify(f"To work with no network, also add the encoder, which places formatting: a folder with {entry}.")
 
 
 @app.command()
