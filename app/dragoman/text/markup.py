@@ -24,6 +24,13 @@ def parse_xml(data: bytes, name: str = "it") -> Tree:
         raise DragomanError(f"{name} is not well-formed XML: {' '.join(error.msg.split())}") from error
 
 
+def text_of(element: Element | None) -> str:
+    """All the text inside it. A comment has none."""
+    if element is None or not isinstance(element.tag, str):
+        return ""
+    return "".join(map(str, element.itertext())) if len(element) else element.text or ""
+
+
 def xml_safe(text: str) -> str:
     """Without the control characters that XML 1.0 cannot hold."""
     return _FORBIDDEN.sub("", text)

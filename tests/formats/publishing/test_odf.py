@@ -90,3 +90,12 @@ def test_an_encrypted_file_is_refused():
 @pytest.mark.parametrize("path", shared_files("odt/odftk_text-extract.odt"))
 def test_a_real_footnote_is_not_glued_to_its_sentence(path):
     assert {"ODFDOM in paragraph<1/>", "ODFDOM in a footnote"} <= set(sources(path.name, path.read_bytes()))
+
+
+def test_a_new_style_takes_no_name_that_the_text_uses_without_defining_it():
+    unknown = "".join(f'<text:p>a <text:span text:style-name="T{at}">b{at}</text:span></text:p>' for at in range(2, 20))
+    data = with_body(f'<text:p>The <text:span text:style-name="T1">red</text:span> lid</text:p>{unknown}')
+    result = written("a.odt", data, {"The <1>red</1> lid": "Der <1>rote</1> Deckel"})
+    assert [unit.source for unit in opened("a.odt", result).units][1:] == [
+        unit.source for unit in opened("a.odt", data).units
+    ][1:]

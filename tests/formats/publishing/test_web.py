@@ -27,6 +27,7 @@ BOOK = (Path(__file__).parent.parent / "samples/book.epub").read_bytes()
         ("<input type=hidden value=No><input type=submit value=Go><a title='a > b'>x</a>", ["Go", "<1>x</1>", "a > b"]),
         ("<meta name=viewport content=No><meta property=og:title content=Yes>", ["Yes"]),
         ("<a href=1>Home</a> <a href=2>Shop</a> <a href=3>Help</a>", ["Home", "Shop", "Help"]),
+        ("<p>Go <i class='big material-icons-round'>home</i> now<p><mat-icon>menu</mat-icon>", ["Go <1/> now"]),
         ("<svg><path d=M0 /><text>Label</text></svg>", ["Label"]),
         ("<pre>x = f(1);</pre><pre>Thank you for\nthe nice tea.</pre>", ["Thank you for<1/>the nice tea."]),
         ("1 < 2 <b>and <i>so</b> on", ["1 < 2 <1>and <2/>so</1> on"]),

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from dragoman.formats.archive import Archive
@@ -94,3 +96,9 @@ def test_real_memoq_files_are_known_by_their_content(name, count):
     data = deliver(original, {0: "Neu"})
     assert len(original.units) == count
     assert b'"MachineTranslated"' in (Archive(data).read("document.mqxliff") if name.endswith("z") else data)
+
+
+@pytest.mark.parametrize("name", ["kettle.sdlxliff", "kettle.mxliff", "kettle.mqxliff", "kettle.txlf"])
+def test_xml_comments_change_nothing(name):
+    commented = re.sub(rb"(</[\w:-]+>)(?=\s*<)", rb"\1<!-- checked -->", (SAMPLES / name).read_bytes())
+    assert sides(read_bytes(name, commented, "de")) == sides(sample(name))

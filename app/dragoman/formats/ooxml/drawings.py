@@ -6,11 +6,11 @@ from copy import deepcopy
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import child, frozen, local, namespace, remove, text_of
+from dragoman.formats.ooxml.elements import child, frozen, local, namespace, remove
 from dragoman.formats.ooxml.formatting import Look, Properties, Style
 from dragoman.formats.ooxml.paragraphs import Paragraph, Target
 from dragoman.formats.ooxml.passages import Mark, Piece, Unshown, Words
-from dragoman.text.markup import Element
+from dragoman.text.markup import Element, text_of
 from dragoman.text.tagged import TagKind
 
 _PARAGRAPHS = {

@@ -29,10 +29,6 @@ def relationship_id(element: Element) -> str:
     return next((str(value) for key, value in element.items() if str(key).endswith("relationships}id")), "")
 
 
-def text_of(element: Element) -> str:
-    return "".join(map(str, element.itertext())) if len(element) else element.text or ""
-
-
 def frozen(element: Element) -> Hashable:
     """Equal for elements that say the same."""
     return element.tag, tuple(element.items()), tuple(map(frozen, element)) if len(element) else ()

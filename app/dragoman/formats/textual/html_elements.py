@@ -22,14 +22,18 @@ _READ_ATTRIBUTES = names("""
     aria-valuetext
 """)
 _READ_META = re.compile(r"(?:og:|twitter:|dc\.)?(?:description|keywords|title|image:alt)")
+# An icon font draws a word such as "home" as a picture, and its translation as letters.
+_ICONS = names("mat-icon md-icon")
+_KEEPING_CLASS = re.compile(r"(?<!\S)(?:notranslate|material-(?:icons|symbols)[\w-]*)(?!\S)")
 _SIGNS_OF_CODE = re.compile(r"[{}=$\\|_]|;$|\w\(", re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{2,} ){2}[^\W\d]{2,}[.!?](?:\s|$)|[。！？]")
 
 
 def is_marked_no(token: Token) -> bool:
     if not token.attributes or token.get("translate") == "yes":
-        return False
-    return "no" in (token.get("translate"), token.get("its:translate")) or "notranslate" in token.get("class").split()
+        return token.name in _ICONS
+    is_told = "no" in (token.get("translate"), token.get("its:translate"))
+    return is_told or token.name in _ICONS or _KEEPING_CLASS.search(token.get("class")) is not None
 
 
 def is_block(token: Token) -> bool:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from dragoman.formats.xliff.xml_file import FROM_TREE, TO_TREE, local_name, sibling_name, text_of
-from dragoman.text.markup import Element
+from dragoman.formats.xliff.xml_file import FROM_TREE, TO_TREE, local_name, sibling_name
+from dragoman.text.markup import Element, text_of
 from dragoman.text.tagged import TagKind
 
 OPEN, CLOSE, ALONE = TagKind.OPEN, TagKind.CLOSE, TagKind.CONTENT

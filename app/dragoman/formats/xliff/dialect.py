@@ -9,8 +9,8 @@ from typing import ClassVar
 
 from dragoman.formats.units import Status, Translation
 from dragoman.formats.xliff.codes import Token, read_tokens
-from dragoman.formats.xliff.xml_file import local_name, text_of
-from dragoman.text.markup import XML_SPACE, Element
+from dragoman.formats.xliff.xml_file import local_name
+from dragoman.text.markup import XML_SPACE, Element, text_of
 
 AUTHOR = "Dragoman"
 

@@ -16,8 +16,8 @@ from dragoman.formats.xliff.review_marks import has_tracked_changes
 from dragoman.formats.xliff.tagging import Tagging
 from dragoman.formats.xliff.version1 import Version1
 from dragoman.formats.xliff.version2 import Version2
-from dragoman.formats.xliff.xml_file import XmlFile, local_name, text_of
-from dragoman.text.markup import XML_SPACE, Element, xml_safe
+from dragoman.formats.xliff.xml_file import XmlFile, local_name
+from dragoman.text.markup import XML_SPACE, Element, text_of, xml_safe
 from dragoman.text.spans import needs_space_after
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError

@@ -7,7 +7,8 @@ from lxml import etree
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.dialect import AUTHOR, Paragraph, now, positive
 from dragoman.formats.xliff.version1 import Version1, add_notes
-from dragoman.formats.xliff.xml_file import set_attributes, text_of
+from dragoman.formats.xliff.xml_file import set_attributes
+from dragoman.text.markup import text_of
 
 NAMESPACE = "MQXliff"
 _MQ = f"{{{NAMESPACE}}}"

@@ -8,8 +8,8 @@ from dragoman.formats.units import Origin, Status
 from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, Code, Token, read_tokens
 from dragoman.formats.xliff.dialect import Paragraph, now, positive
 from dragoman.formats.xliff.version1 import Version1
-from dragoman.formats.xliff.xml_file import set_attributes, text_of
-from dragoman.text.markup import Element
+from dragoman.formats.xliff.xml_file import set_attributes
+from dragoman.text.markup import Element, text_of
 
 NAMESPACE = "http://www.memsource.com/mxlf/2.0"
 _M = f"{{{NAMESPACE}}}"

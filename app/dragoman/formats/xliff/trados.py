@@ -10,8 +10,8 @@ from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.codes import Code, Token, read_tokens
 from dragoman.formats.xliff.dialect import AUTHOR, Paragraph, Segment, now, positive
 from dragoman.formats.xliff.version1 import Version1, child, markers_in
-from dragoman.formats.xliff.xml_file import add_after, set_attributes, sibling_name, text_of
-from dragoman.text.markup import Element
+from dragoman.formats.xliff.xml_file import add_after, set_attributes, sibling_name
+from dragoman.text.markup import Element, text_of
 
 NAMESPACE = "http://sdl.com/FileTypes/SdlXliff/1.0"
 _SDL = f"{{{NAMESPACE}}}"

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from dragoman.formats.xliff.dialect import now
 from dragoman.formats.xliff.languages import choose_language
 from dragoman.formats.xliff.packages import Package
-from dragoman.formats.xliff.xml_file import XmlFile, text_of
-from dragoman.text.markup import Element
+from dragoman.formats.xliff.xml_file import XmlFile
+from dragoman.text.markup import Element, text_of
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import find_language
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.dialect import AUTHOR, Dialect, Paragraph, Segment, positive
-from dragoman.formats.xliff.xml_file import add_after, set_attributes, sibling_name, text_of
-from dragoman.text.markup import XML_SPACE, Element
+from dragoman.formats.xliff.xml_file import add_after, set_attributes, sibling_name
+from dragoman.text.markup import XML_SPACE, Element, text_of
 
 _STATUSES = {
     "new": Status.NEW,

@@ -6,8 +6,8 @@ from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.codes import OPEN, Code, Token, read_tokens
 from dragoman.formats.xliff.dialect import Dialect, Paragraph, Segment, positive
 from dragoman.formats.xliff.version1 import child, comments_of
-from dragoman.formats.xliff.xml_file import add_after, local_name, set_attributes, sibling_name, text_of
-from dragoman.text.markup import XML_SPACE, Element
+from dragoman.formats.xliff.xml_file import add_after, local_name, set_attributes, sibling_name
+from dragoman.text.markup import XML_SPACE, Element, text_of
 
 _SIZE_MODULE = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"
 _OWN_STATE = "dragoman:"

@@ -63,10 +63,6 @@ def sibling_name(element: Element, name: str) -> str:
     return element.tag.removesuffix(local_name(element)) + name
 
 
-def text_of(element: Element | None) -> str:
-    return "" if element is None else "".join(map(str, element.itertext()))
-
-
 def add_after(previous: Element, name: str) -> Element:
     """A new element, indented as the one before it is."""
     element = previous.makeelement(name)

@@ -6,11 +6,11 @@ from copy import deepcopy
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import frozen, local, namespace, text_of
+from dragoman.formats.ooxml.elements import frozen, local, namespace
 from dragoman.formats.ooxml.formatting import UNSTYLED, Look, Properties, Style
 from dragoman.formats.ooxml.paragraphs import Paragraph, Target, Value, coded
 from dragoman.formats.ooxml.passages import Piece, Words
-from dragoman.text.markup import XML_SPACE, Element
+from dragoman.text.markup import XML_SPACE, Element, text_of
 
 _ESCAPE = re.compile(r"_x([0-9A-Ca-c][0-9A-Fa-f]{3})_")
 _NEEDS_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f]")

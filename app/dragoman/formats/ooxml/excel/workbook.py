@@ -83,7 +83,7 @@ class Workbook(OfficeDocument):
         for row in root.iterfind(f"{x}sheetData/{x}row"):
             row_number = _number(row.get("r"), row_number + 1)
             position = row_number, 0
-            for cell in row:
+            for cell in row.iterchildren(x + "c"):
                 if row_number in heading_rows:
                     position = position_of(cell.get("r", "")) or (row_number, position[1] + 1)
                 kind = cell.get("t")

@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass, field
 from typing import Self
 
-from dragoman.formats.ooxml.elements import text_of
 from dragoman.formats.ooxml.formatting import UNSTYLED
 from dragoman.formats.ooxml.paragraphs import Paragraph, Target
 from dragoman.formats.ooxml.passages import Unshown, Words
-from dragoman.text.markup import XML_SPACE, Element
+from dragoman.text.markup import XML_SPACE, Element, text_of
 from dragoman.text.tagged import TagKind
 
 PROPERTY = "document property"

@@ -34,7 +34,9 @@ class Styles:
         self._named = _by_name(None if shared is None else shared.find(f"{OFFICE}styles"))
         self._spans: dict[tuple[str, ...], Style] = {}
         self._added: dict[Hashable, str] = {}
+        # Generated files may use a name that they do not define.
         taken = {name for _, name in (*self._automatic, *self._named)}
+        taken.update(span.get(f"{TEXT}style-name", "") for span in root.iter(f"{TEXT}span"))
         self._free_names = (name for number in count(1) if (name := f"T{number}") not in taken)
 
     def of_spans(self, names: tuple[str, ...]) -> Style:
