@@ -4,7 +4,6 @@ import re
 
 from dragoman.alignment import aligner
 from dragoman.formats.textual.strings import native_string, tagged_string
-from dragoman.alignment import aligner
 from dragoman.formats.units import Origin
 from dragoman.text.nesting import is_well_nested
 from dragoman.text.tagged import Tag, TagKind, Text

@@ -1,9 +1,14 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dragoman.formats.segments import cut
+from dragoman.formats.textual.strings import tagged_string
 from dragoman.formats.units import Unit
+from dragoman.pipeline.pieces import pieces_of
+from dragoman.pipeline.tidying import with_margins
 from dragoman.pipeline.wording import Wording
-from dragoman.text.tagged import Text
+from dragoman.text.tagged import Tag, TagKind, Text
 
 
 def raised(shown):
@@ -51,3 +56,40 @@ def test_a_raised_note_number_joins_no_sentences():
 def test_access_keys_and_raised_endings_are_put_on_the_translation(source, seen, draft, target):
     wording = Wording(raised(source))
     assert (wording.plain, str(wording.restored(Text(draft)))) == (seen, target)
+
+
+def test_breaks_that_a_model_lost_are_left_to_alignment():
+    source = tagged_string("Name\nCity")
+    assert Wording(source).to_place("Name und Stadt") == source
+
+
+SCRAPS = [
+    "The cat. ",
+    "word",
+    " ",
+    "\n",
+    "\t",
+    "<p>",
+    "</p>",
+    "{n, plural, one {",
+    "} other {",
+    "}",
+    "[1]",
+    "....",
+    "5",
+]
+
+
+@given(st.lists(st.sampled_from(SCRAPS), max_size=12).map("".join))
+def test_wording_and_pieces_lose_no_character(string):
+    assert "".join(map("".join, pieces_of(string, "en"))) == string
+    for source in (tagged_string(string), Text(string)):
+        wording = Wording(source)
+        assert wording.restored(wording.text) == source
+
+
+def test_spaces_between_the_outer_tags_and_the_words_are_kept():
+    anchor, field = Tag(TagKind.ANCHOR, 1), Tag(TagKind.CONTENT, 1)
+    assert str(with_margins(Text.of(["Note: ", anchor]), Text.of(["Hinweis:", anchor]))) == "Hinweis: <1/>"
+    assert str(with_margins(Text.parse("<1> Red</1> "), Text.parse("<1>Rot</1>"))) == "<1> Rot</1> "
+    assert str(with_margins(Text.of([field, " files "]), Text.of([field, "-Dateien"]))) == "<1/>-Dateien "

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from dragoman.pipeline.typed_markup import block_markup
+from dragoman.text.choices import choice_syntax
 from dragoman.text.measures import without_unit_symbols
 from dragoman.text.placeholders import find_codes, find_placeholders, without_placeholders
 from dragoman.text.sentences import sentence_starts
@@ -20,6 +22,7 @@ _LABEL = r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,5}|[IVX]{2,5})\)|\[\d{1,3}\]|(?:\d{1,2}(?
 _OPENING = regex.compile(rf"(?:\s|{_EMOJI}|[•‣◦▪■□●○►▶→⇒☐☒✓✔¶†‡\p{{Co}}]|[-–—*#>=~_]+(?=\s))*(?:(?:{_LABEL})\s+)?")
 _ENDING = regex.compile(rf"(?r)(?:\s|{_EMOJI}|[*†‡¶]|[._=-]{{4,}}|_{{3}})*")
 _QUANTITY_OPENS = regex.compile(r"\d+\.\d+\s+(?:[VAWNKLJ]|[GMT]i?B|[GM]?Hz|[MG]W|Nm|Pa|MPa|Ah|EUR|USD|GBP|CHF)\b")
+_BAR = regex.compile(r"\s?\|+\s?")  # between the items of a menu, or the forms of a plural
 _SIZE = regex.compile(r"[\d.,]+(?:x[\d.,]+)+")
 # What follows a row of dots, a label's blank or a sentence's stop in brackets is no part of the sentence before it.
 _APART = regex.compile(r"(?:(?<!\.)\.{4,}+|:\s?_{3,}+)\s*+(?=[\p{Lu}\d\p{Sc}])|\p{Ll}[.!?](?=\[[^\[\]]+\]\s*$)")
@@ -36,16 +39,26 @@ _JOINTS = [
 
 
 class Piece(NamedTuple):
-    opening: str  # spaces, bullets, list numbers and emoji, which stay as they are
+    opening: str  # spaces, bullets, list numbers, emoji and syntax, which stay as they are
     text: str
     ending: str
 
 
 def pieces_of(plain: str, language: str) -> list[Piece]:
     """Together they are the whole text."""
-    starts = sorted({*sentence_starts(plain, language), *(found.end() for found in _APART.finditer(plain))})
-    sentences = [plain[start:end] for start, end in pairwise([0, *starts, len(plain)])]
-    return [_framed(part) for sentence in sentences for part in _short_enough(sentence)]
+    pieces: list[Piece] = []
+    opening, position = "", 0
+    bars = _BAR.finditer(without_placeholders(plain)) if "|" in plain else ()
+    walls = sorted([*choice_syntax(plain), *block_markup(plain), *(bar.span() for bar in bars)])
+    for start, end in [*walls, (len(plain), len(plain))]:
+        if start >= position:
+            if plain[position:start].strip():
+                first, *rest = _sentences(plain[position:start], language)
+                pieces += first._replace(opening=opening + first.opening), *rest
+                opening, position = "", start
+            opening, position = opening + plain[position:end], end
+    last = pieces.pop() if pieces else Piece("", "", "")
+    return [*pieces, last._replace(ending=last.ending + opening)]
 
 
 def halves(plain: str, at_any_word: bool = False) -> list[Piece]:
@@ -60,6 +73,12 @@ def needs_translating(plain: str) -> bool:
     prose = without_unit_symbols(without_placeholders(prose, find_codes(prose)))
     words = (word.text for word in find_words(prose))
     return any((len(word) > 1 or word > "\u0e00") and has_letters(word) and not _SIZE.fullmatch(word) for word in words)
+
+
+def _sentences(plain: str, language: str) -> list[Piece]:
+    starts = sorted({*sentence_starts(plain, language), *(found.end() for found in _APART.finditer(plain))})
+    sentences = [plain[start:end] for start, end in pairwise([0, *starts, len(plain)])]
+    return [_framed(part) for sentence in sentences for part in _short_enough(sentence)]
 
 
 def _framed(plain: str) -> Piece:

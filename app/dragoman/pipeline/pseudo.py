@@ -2,6 +2,7 @@
 
 import regex
 
+from dragoman.text.choices import choice_syntax
 from dragoman.text.placeholders import PlaceholderKind, find_placeholders
 from dragoman.text.tagged import Part, Text
 
@@ -17,12 +18,9 @@ _OTHER_LETTER = regex.compile(r"\p{L}")
 
 def pseudo(source: Text) -> Text:
     """Every letter becomes an accented look-alike, or gains a dot below. What a program reads stays as it is."""
-    kept = {
-        offset
-        for placeholder in find_placeholders(source.plain)
-        if placeholder.kind in (PlaceholderKind.VARIABLE, PlaceholderKind.MARKUP)
-        for offset in range(placeholder.start, placeholder.end)
-    }
+    placeholders = find_placeholders(source.plain)
+    read = [found[:2] for found in placeholders if found.kind in (PlaceholderKind.VARIABLE, PlaceholderKind.MARKUP)]
+    kept = {offset for start, end in (*read, *choice_syntax(source.plain)) for offset in range(start, end)}
     letters = [letter if offset in kept else _accented(letter) for offset, letter in enumerate(source.plain)]
     parts: list[Part] = []
     position = 0

@@ -1,6 +1,7 @@
 """Mending what models get wrong by habit: the form of numbers, their units, and the end of a sentence."""
 
 from collections.abc import Collection, Iterable
+from itertools import takewhile
 
 import regex
 
@@ -8,9 +9,11 @@ from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.numbers import match_numbers
 from dragoman.text.measures import UNIT_SYMBOL
 from dragoman.text.numbers import NumberKind, find_numbers, written_in
-from dragoman.text.tagged import Text
+from dragoman.text.spans import Spans
+from dragoman.text.tagged import Part, Tag, TagKind, Text
 
 _HEADING_NUMBER = regex.compile(r"(\d{1,2})\.([1-9]\d?)(?=\.?$|\.?\s+\p{Lu})")
+_NO_BREAK = ("\u00a0", "\u202f")
 _ADDED_STOP = regex.compile(r"(?:\w{5}|\d)[.。]$")
 
 
@@ -24,9 +27,12 @@ def tidied(comparison: Comparison) -> str:
         if not found.text[0].isascii() and wanted.text[0].isascii():
             right = found.text
         rest = _with_unit_of(source[wanted.end :], target[found.end :])
-        if source[wanted.end : wanted.end + 1] in ("\u00a0", "\u202f") and rest.startswith(" "):
+        if source[wanted.end : wanted.end + 1] in _NO_BREAK and rest.startswith(" "):
             rest = source[wanted.end] + rest[1:]
-        target = target[: found.start] + right + rest
+        before = target[: found.start]
+        if source[wanted.start - 1 : wanted.start] in _NO_BREAK and before.endswith(" "):
+            before = before[:-1] + source[wanted.start - 1]
+        target = before + right + rest
     if source[-1:].isalnum() and _ADDED_STOP.search(target):
         target = target[:-1]
     # Models that learnt from tokenised text set a closing quotation mark apart.
@@ -45,10 +51,23 @@ def _with_unit_of(source: str, target: str) -> str:
 
 def with_margins(source: Text, target: Text) -> Text:
     """With the spaces that the source has at its ends, which in a software string may matter."""
-    first, *_, last = [*source.parts()] * 2
-    opening = first[: len(first) - len(first.lstrip())] if isinstance(first, str) else ""
-    ending = last[len(last.rstrip()) :] if isinstance(last, str) else ""
-    return Text.of([opening, *target.parts(), ending]) if opening or ending else target
+    if source.plain == source.plain.strip():
+        return target
+    atoms = Spans(source).atoms
+    opened = _with_margin(atoms, Spans(target).atoms)
+    return Text.of(_with_margin(atoms[::-1], opened[::-1])[::-1])
+
+
+def _with_margin(source: list[Part], target: list[Part]) -> list[Part]:
+    """The target, opening with the source's spaces. They keep their places among tags if the target has the same."""
+    wanted, found = (list(takewhile(_is_marginal, side)) for side in (source, target))
+    if [str(part) for part in wanted if isinstance(part, Tag)] == [str(one) for one in found if isinstance(one, Tag)]:
+        return wanted + target[len(found) :]
+    return [*takewhile(lambda part: isinstance(part, str), wanted), *target]
+
+
+def _is_marginal(part: Part) -> bool:
+    return part.isspace() if isinstance(part, str) else part.kind is not TagKind.CONTENT
 
 
 def localised(source: Side, target_language: str, clause_numbers: Collection[str]) -> Text:

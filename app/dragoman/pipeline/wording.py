@@ -2,17 +2,14 @@
 
 import itertools
 import re
-from collections.abc import Iterator
 
 from dragoman.pipeline.access_keys import without_access_key
+from dragoman.pipeline.lines import GAP, line_ends_as_tags, with_breaks, with_gaps
 from dragoman.pipeline.ordinals import without_raised_endings
-from dragoman.text.nesting import is_well_nested
-from dragoman.text.note_marks import note_mark_offsets
-from dragoman.text.placeholders import PlaceholderKind, find_placeholders
+from dragoman.pipeline.typed_markup import markup_as_tags, note_marks_as_tags
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
 _VARIABLE = re.compile(r"(\{\d+\})")
-_ELEMENT = re.compile(r"<(/?)([\w:.-]+)[^>]*(?<!/)>")
 
 
 class Wording:
@@ -25,7 +22,7 @@ class Wording:
         self._contents = {next(names): tag for tag in source.tags if tag.kind is TagKind.CONTENT}
         source, self._access_key = without_access_key(source)
         source, self._ordinals = without_raised_endings(source)
-        self.text, self._markup = self._for_model(source)
+        self.text, self._markup, self._breaks = self._for_model(source)
 
     @property
     def plain(self) -> str:
@@ -36,23 +33,29 @@ class Wording:
         return self._for_model(without_access_key(other)[0])[0].spaced().strip()
 
     def to_place(self, target: str) -> Text:
-        """The source, with the tags themselves for variables that this target lost, so that they too get placed."""
-        return _with_tags(self.text, {name: tag for name, tag in self._contents.items() if name not in target})
+        """The source, with the tags themselves for variables and gaps that this target lost, to be placed too."""
+        text = self.text if target.count(GAP) == len(self._breaks) else with_breaks(self.text, self._breaks)
+        return _with_tags(text, {name: tag for name, tag in self._contents.items() if name not in target})
 
     def restored(self, target: Text) -> Text:
+        if self._breaks and target.plain.count(GAP) == len(self._breaks):
+            target = with_breaks(target, self._breaks)
         parts = _with_tags(target, self._contents).parts()
         text = Text.of(self._markup.get(str(part), part) if isinstance(part, Tag) else part for part in parts)
         for ordinal in self._ordinals:
             text = ordinal.put_on(text)
         return self._access_key.put_on(text) if self._access_key else text
 
-    def _for_model(self, text: Text) -> tuple[Text, dict[str, str]]:
-        """With tags for what a model is not to see, and the wording of each such tag as it is shown."""
+    def _for_model(self, text: Text) -> tuple[Text, dict[str, str], list[Tag]]:
+        """With tags for what a model is not to see; the wording of each such tag as it is shown; the gaps' breaks."""
         # Far above the source's own numbers, as some of those have become variables.
         numbers = itertools.count(1_000_000)
-        text, markup = _markup_as_tags(self._with_variables(text), numbers)
-        text, marks = _note_marks_as_tags(text, numbers)
-        return text, markup | marks
+        text, markup = self._with_variables(text), {}
+        for as_tags in (markup_as_tags, note_marks_as_tags, line_ends_as_tags):
+            text, typed = as_tags(text, numbers)
+            markup |= typed
+        text, breaks = with_gaps(text)
+        return text, markup, breaks
 
     def _with_variables(self, text: Text) -> Text:
         names = {tag.number: name for name, tag in self._contents.items()}
@@ -68,50 +71,3 @@ def _with_tags(text: Text, contents: dict[str, Tag]) -> Text:
         else:
             parts += [unused.pop(piece, "") if piece in contents else piece for piece in _VARIABLE.split(part)]
     return Text.of(parts)
-
-
-def _markup_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[str, str]]:
-    """The text with tags for its pairs of markup, and the markup for each of those tags as it is shown."""
-    if "</" not in text.plain:
-        return text, {}
-    parts: list[Part] = []
-    markup: dict[str, str] = {}
-    opened: list[tuple[str, int]] = []
-    for part in text.parts():
-        if isinstance(part, Tag):
-            parts.append(part)
-            continue
-        position = 0
-        for start, end, written, kind in find_placeholders(part):
-            if kind is PlaceholderKind.MARKUP and (element := _ELEMENT.fullmatch(written)):
-                parts += part[position:start], written
-                position = end
-                if not element[1]:
-                    opened.append((element[2], len(parts) - 1))
-                elif at := next((at for name, at in reversed(opened) if name == element[2]), None):
-                    opened = [one for one in opened if one[1] < at]
-                    tag = Tag(TagKind.OPEN, next(numbers), element[2])
-                    markup |= {str(tag): str(parts[at]), str(tag.as_kind(TagKind.CLOSE)): written}
-                    parts[at], parts[-1] = tag, tag.as_kind(TagKind.CLOSE)
-        parts.append(part[position:])
-    tagged = Text.of(parts)
-    return (tagged, markup) if is_well_nested(tagged) else (text, {})
-
-
-def _note_marks_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[str, str]]:
-    """The text with an anchor for each mark, as a footnote has, and the mark for each of those tags as it is shown."""
-    if not (inside := note_mark_offsets(text)):
-        return text, {}
-    parts: list[Part] = []
-    marks: dict[str, str] = {}
-    position = 0
-    for part in text.parts():
-        if isinstance(part, Tag):
-            parts.append(part)
-            continue
-        for is_mark, offsets in itertools.groupby(range(position, position + len(part)), inside.__contains__):
-            start, position = position, position + len(list(offsets))
-            parts.append(Tag(TagKind.ANCHOR, next(numbers), "note mark") if is_mark else text.plain[start:position])
-            if is_mark:
-                marks[str(parts[-1])] = text.plain[start:position]
-    return Text.of(parts), marks

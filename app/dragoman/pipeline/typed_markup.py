@@ -1,0 +1,71 @@
+"""What is typed into a text and is no word of it: markup in a software string, and the marks of notes."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from dragoman.text.nesting import is_well_nested
+from dragoman.text.note_marks import note_mark_offsets
+from dragoman.text.placeholders import PlaceholderKind, find_placeholders
+from dragoman.text.tagged import Part, Tag, TagKind, Text
+
+_BLOCK = re.compile(
+    r"</?(?:p|div|h[1-6]|[uod]l|li|d[dt]|t(?:able|head|body|[rdh])|blockquote|section|figcaption|option)(?:\s[^<>]*)?>"
+    r"|<!--[^<>]*-->",
+    re.IGNORECASE,
+)
+_ELEMENT = re.compile(r"<(/?)([\w:.-]+)[^>]*(?<!/)>")
+
+
+def block_markup(plain: str) -> list[tuple[int, int]]:
+    """The stretches that no sentence runs across. A lone <p> is more likely a word of a sentence about HTML."""
+    found = list(_BLOCK.finditer(plain))
+    return [one.span() for one in found] if any(one[0][1] in "/!" for one in found) else []
+
+
+def markup_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[str, str]]:
+    """The text with tags for its pairs of markup, and the markup for each of those tags as it is shown."""
+    if "</" not in text.plain:
+        return text, {}
+    parts: list[Part] = []
+    markup: dict[str, str] = {}
+    opened: list[tuple[str, int]] = []
+    for part in text.parts():
+        if isinstance(part, Tag):
+            parts.append(part)
+            continue
+        position = 0
+        for start, end, written, kind in find_placeholders(part):
+            is_inline = kind is PlaceholderKind.MARKUP and not _BLOCK.match(written)
+            if is_inline and (element := _ELEMENT.fullmatch(written)):
+                parts += part[position:start], written
+                position = end
+                if not element[1]:
+                    opened.append((element[2], len(parts) - 1))
+                elif at := next((at for name, at in reversed(opened) if name == element[2]), None):
+                    opened = [one for one in opened if one[1] < at]
+                    tag = Tag(TagKind.OPEN, next(numbers), element[2])
+                    markup |= {str(tag): str(parts[at]), str(tag.as_kind(TagKind.CLOSE)): written}
+                    parts[at], parts[-1] = tag, tag.as_kind(TagKind.CLOSE)
+        parts.append(part[position:])
+    tagged = Text.of(parts)
+    return (tagged, markup) if is_well_nested(tagged) else (text, {})
+
+
+def note_marks_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[str, str]]:
+    """The text with an anchor for each mark, as a footnote has, and the mark for each of those tags as it is shown."""
+    if not (inside := note_mark_offsets(text)):
+        return text, {}
+    parts: list[Part] = []
+    marks: dict[str, str] = {}
+    position = 0
+    for part in text.parts():
+        if isinstance(part, Tag):
+            parts.append(part)
+            continue
+        for is_mark, offsets in itertools.groupby(range(position, position + len(part)), inside.__contains__):
+            start, position = position, position + len(list(offsets))
+            parts.append(Tag(TagKind.ANCHOR, next(numbers), "note mark") if is_mark else text.plain[start:position])
+            if is_mark:
+                marks[str(parts[-1])] = text.plain[start:position]
+    return Text.of(parts), marks
