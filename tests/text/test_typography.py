@@ -1,0 +1,24 @@
+import pytest
+
+from dragoman.text.typography import typeset
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "draft", "target"),
+    [
+        ("de", 'Press "Go" or "%s".', 'Drücken Sie "Los " oder “%s”.', "Drücken Sie „Los“ oder „%s“."),
+        ("de-CH", "Press “Go”.", "Drücken Sie „Los“.", "Drücken Sie «Los»."),
+        ("de", 'A 5" or 6" disk', 'Eine 5" oder 6" Platte', None),
+        ("de", 'Set mode="fast" now', 'Setzen Sie mode = "fast"', None),
+        ("de", "Run it", 'Starten Sie `echo "a"`', None),
+        ("en", 'Sag "ja"', 'Say "yes"', None),
+        ("en", "Sag „ja“", 'Say "yes"', "Say “yes”"),
+        ("ja", 'Press "Go".', '"開始"を押す。', "「開始」を押す。"),
+        ("fr", 'Note: say "yes"!', 'Note: dites "oui" !', "Note~: dites «~oui~»~!"),
+        ("fr-CA", "Name: who?", "Nom : qui?", "Nom~: qui?"),
+        ("fr", "At 9:30, see it", "À 9:30, voir http://a.fr/?b &amp; c", None),
+    ],
+)
+def test_a_draft_gets_the_marks_of_its_language(language, source, draft, target):
+    wanted = (target or draft).replace("~", "\u00a0")
+    assert typeset(source, draft, language) == typeset(source, wanted, language) == wanted
