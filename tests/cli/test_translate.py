@@ -104,6 +104,12 @@ def test_a_folder_keeps_its_tree(dragoman, tmp_path):
     written = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("site.fr/**/*.*")}
     assert written == {"site.fr/index.txt", "site.fr/help/index.txt"}
     assert "logo.png" in done.stderr
+    assert "help/index.txt: 2 segments" in done.stderr
+
+
+def test_an_output_that_ends_in_a_slash_is_a_folder(dragoman, text_file, tmp_path):
+    dragoman("translate", text_file, "--to", "de", "--engine", "copy", "-o", f"{tmp_path}/new/")
+    assert (tmp_path / "new" / "note.de.txt").read_text() == PROSE
     dragoman("translate", tmp_path / "site", "--to", "fr", "--engine", "copy")
     assert (tmp_path / "site.fr (2)" / "help" / "index.txt").read_text() == PROSE
 

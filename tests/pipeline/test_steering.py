@@ -25,7 +25,7 @@ def test_matches_are_reused_or_repaired_and_carry_the_change(drafts):
     assert (number.origin, number.target.plain) == (Origin.MEMORY, "Der Behälter fasst 1.250 Liter Wasser.")
     assert antonym.target.plain == "Betätigen Sie den Knopf, um den Netzdrucker zu deaktivieren."
     assert antonym.origin is Origin.REPAIR
-    assert antonym.reason == f"follows a {antonym.match}% match"
+    assert antonym.reason == f"follows the {antonym.match}% match"
     assert "nicht" in negation.target.plain
     assert "Schaltschranks" in negation.target.plain
     assert name.target.plain == "Wie ist Sebivo mit Wasser einzunehmen"

@@ -1,5 +1,6 @@
 """dragoman translate."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,8 +27,9 @@ def translate(
         str | None,
         typer.Option("--from", parser=language_option, metavar="LANG", help="By default, the file's, or detected."),
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("-o", "--output", help="A file for one input, and a folder for several.")
+    output_name: Annotated[
+        str | None,
+        typer.Option("-o", "--output", metavar="PATH", help="A file for one input, and a folder for several."),
     ] = None,
     tm: Annotated[list[str] | None, typer.Option(metavar="FILE|NAME", help="A translation memory.")] = None,
     glossary: Annotated[
@@ -52,6 +54,9 @@ def translate(
     from dragoman.pipeline.pipeline import Pipeline
     from dragoman.pipeline.references import references
 
+    output = Path(output_name) if output_name else None
+    if output and output_name and output_name.endswith(("/", os.sep)):
+        output.mkdir(parents=True, exist_ok=True)
     check_report_path(report, [*files, *filter(None, [output])], force)
 
     # With nowhere to show them, risks are not worth the time to someone in a hurry.
@@ -75,8 +80,14 @@ def translate(
                 failure = max(failure, 2 if isinstance(result, UsageError) else 1)
             else:
                 delivered.append(result)
-    for delivery in delivered:
+    named = [(_within(one.path, files), one) for one in delivered]
+    for name, delivery in named:
         print(delivery.output, flush=True)
-        tell_of(delivery.path.name, delivery.rows)
-    status = finish([(one.path.name, one.languages, one.rows) for one in delivered], report, force)
+        tell_of(name, delivery.rows)
+    status = finish([(name, one.languages, one.rows) for name, one in named], report, force)
     raise typer.Exit(failure or status)
+
+
+def _within(path: Path, named: list[Path]) -> str:
+    """Its place in the folder that was named, which tells it from others of its name and shows no more of the path."""
+    return next((path.relative_to(folder).as_posix() for folder in named if folder in path.parents), path.name)

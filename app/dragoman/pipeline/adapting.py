@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # Shares of words in common with the match.
 _WORTH_SHOWING = 0.3
 _WORTH_REPAIRING = 0.5
-_UNMET = "The source differs from the memory's match, and the translation may not show it"
+_UNMET = Finding("match", Severity.WARNING, "The source differs from the memory's, and the translation may not show it")
 
 
 class Adapter:
@@ -63,9 +63,15 @@ class Adapter:
             )
             (primed,) = yield from translator.attempt(source, request)
             tries += yield from self._repaired(source, match, replace(primed, adapted=True), likeness)
-        if not tries or tries[0].faults or tries[0].notes:
+            if any(primed.text == other.target != match.target for other in examples):
+                tries = [replace(one, notes=(_UNMET,)) for one in tries]
+        if not tries or (translator.is_sound_alone and (tries[0].faults or tries[0].notes)):
             # A model that has seen the match may copy it and miss the change. One that has not cannot.
             tries += yield from self._repaired(source, match, (yield from self._plain_draft(source)), likeness)
+        elif tries[0].badness[0] and likeness >= _WORTH_REPAIRING:
+            tries.append(replace(translator.judged(source, match.target), notes=(_UNMET,), adapted=True))
+        elif tries[0].badness[0]:
+            tries.append((yield from self._plain_draft(source)))
         return min(tries, key=lambda attempt: (*attempt.badness, len(attempt.notes)))
 
     def _sentence_pairs(self, match: Pair) -> list[Pair]:
@@ -86,7 +92,7 @@ class Adapter:
             alignments = yield from together(map(self._align.ask, [match, (source, draft.text)]))
             text, complete = merging.merged(*alignments)
         unrepaired = text == match.target and likeness < 1
-        notes = (Finding("match", Severity.WARNING, _UNMET),) if unrepaired or not complete else ()
+        notes = (_UNMET,) if unrepaired or not complete else ()
         judged = self._translator.judged(source, text)
         repair = replace(draft, text=judged.text, findings=judged.findings, notes=notes, adapted=True)
         return [repair, replace(draft, notes=(*draft.notes, *notes))]

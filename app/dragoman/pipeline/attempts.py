@@ -67,6 +67,8 @@ class Translator:
     clause_numbers: Collection[str] = ()
     most_examples: int = 1
     most_candidates: int = 4
+    # A small LLM with no example writes fluent nonsense, which is worse than a match that is flagged as unrepaired.
+    is_sound_alone: bool = True
 
     @property
     def source_language(self) -> str:

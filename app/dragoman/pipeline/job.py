@@ -60,7 +60,6 @@ class Job:
     models: tuple[str, ...] = ()  # IDs or paths; with none, the catalogue chooses
     brief: Brief = Brief()
     policy: Policy = Policy.LOCAL
-    risk_threshold: float | None = None  # from the share of bad drafts that the user allows to go unflagged
 
 
 @dataclass(frozen=True, slots=True)

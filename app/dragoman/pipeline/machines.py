@@ -117,6 +117,7 @@ class Machines:
             clause_numbers=self.checker.clause_numbers,
             most_examples=5,
             most_candidates=2,
+            is_sound_alone=False,
         )
 
     @cached_property
@@ -131,7 +132,7 @@ class Machines:
         if not self.scoring:
             return None
         languages = self.job.source_language, self.job.target_language
-        scorer = Scorer(languages, self.aligner, self.notify, self.job.risk_threshold)
+        scorer = Scorer(languages, self.aligner, self.notify)
         self._running.callback(scorer.close)
         try:
             if not scorer.is_installed and self._works_offline:

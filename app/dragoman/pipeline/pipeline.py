@@ -122,7 +122,7 @@ class Pipeline:
             return (yield from self._reused(segment, reusable))
         if not needs_translating(source.plain):
             target = localised(Side(source, job.source_language), job.target_language, self._clause_numbers)
-            return Draft(target, Origin.COPY, "nothing to translate", score)
+            return Draft(target, Origin.COPY, "nothing to translate")
         if not self._may_use_models:
             return Draft(None, match=score)
 
@@ -135,7 +135,7 @@ class Pipeline:
         draft = yield from self._finished(source, wording, choice)
         if choice.attempt.adapted:
             origin = Origin.REPAIR if choice.origin is Origin.NMT and score else choice.origin
-            reason = "; ".join(filter(None, [f"follows a {matches[0].score}% match", choice.reason]))
+            reason = "; ".join(filter(None, [f"follows the {matches[0].score}% match", choice.reason]))
             draft = replace(draft, origin=origin, reason=reason)
         return self._checked(segment, replace(draft, match=score))
 

@@ -50,14 +50,19 @@ def report(path: Path, files: Sequence[tuple[str, tuple[str, str], Sequence[Row]
     """For each file's name, languages and rows, in the form that the path's extension names."""
     if path.suffix.lower() == ".jsonl":
         records = (row.record() | {"file": name} for name, _, rows in files for row in rows)
-        return "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records).encode()
+        return "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records).encode(errors="replace")
     from jinja2 import Environment
 
     from dragoman_models.languages import language_name
 
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     helpers = {"summary": summary, "marked": _marked, "language_name": language_name, "origins": ORIGINS}
-    return Environment(autoescape=True, trim_blocks=True).from_string(template).render(files=files, **helpers).encode()
+    return (
+        Environment(autoescape=True, trim_blocks=True)
+        .from_string(template)
+        .render(files=files, **helpers)
+        .encode(errors="replace")
+    )
 
 
 def _marked(text: Text | None, row: Row, side: str) -> Iterator[tuple[str, str]]:
