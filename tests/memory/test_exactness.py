@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from dragoman.library.database import Library
 from dragoman.memory import index, store
 from dragoman.memory.entries import Context
-from dragoman.memory.internal import internal_scores
+from dragoman.memory.internal import internal_matches
 from dragoman.memory.ranking import Ranking
 from dragoman.memory.score import Wording, similarity
 from dragoman.text.tagged import Text
@@ -95,6 +95,19 @@ def test_it_stays_exact_through_imports_edits_and_deletions(bench, monkeypatch):
     assert 0 < len(list(bench.library.index_folder.iterdir())) <= 4
 
 
+def test_it_stays_exact_for_a_source_in_very_many_contexts(bench):
+    chance, memories = random.Random(0), bench.memories()
+
+    def context():
+        return Context(*chance.choices([None, "", " ", "a b", "a  b", *"cdefg"], k=2), chance.choice(["", "", *"klm"]))
+
+    for step in range(120):
+        bench.add(chance.choice(["Yes", "Yes", "Yes<1/>", "yes"]), chance.choice(["Ja", "Doch"]), **context()._asdict())
+        for here in (context() for _ in range(4 * (step % 10 == 9))):
+            expected = score_everything(bench, Text("Yes"), 70, here)
+            assert summary(memories.search(Text("Yes"), **here._asdict())) == summary(expected)
+
+
 @needs_shared
 @pytest.mark.parametrize("name", ["tm-postgres/en-de", "tm-emea-jrc/law.en-de"])
 def test_real_queries_get_the_best_word_scores(bench, name):
@@ -112,7 +125,7 @@ def test_real_queries_get_the_best_word_scores(bench, name):
 
 
 @given(st.lists(sentences, max_size=15))
-def test_internal_scores_are_those_of_comparing_every_pair(lines):
+def test_internal_matches_are_those_of_comparing_every_pair(lines):
     sources = list(map(Text.parse, lines))
     best = [max((similarity(one, other, "en") for other in sources[:at]), default=0) for at, one in enumerate(sources)]
-    assert internal_scores(sources, "en") == [score if score >= 50 else 0 for score in best]
+    assert internal_matches(sources, "en", 50) == [score >= 50 for score in best]

@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from dragoman.memory import store
-from dragoman.memory.internal import internal_scores
+from dragoman.memory.internal import internal_matches
 from dragoman.memory.score import differences, similarity
 from dragoman.memory.search import Memories
 from dragoman.text.tagged import Tag, TagKind, Text
@@ -224,7 +224,7 @@ def test_differences_are_whole_words():
     assert changes == [("big red", "small blue"), (".", " now!")]
 
 
-def test_internal_scores_look_only_backwards():
+def test_internal_matches_look_only_backwards():
     sources = [
         "Open the red valve.",
         "Close the door.",
@@ -232,8 +232,8 @@ def test_internal_scores_look_only_backwards():
         "Close the door.",
         "Open the red valve",
     ]
-    assert internal_scores(list(map(Text, sources)), "en") == [0, 0, 75, 100, 99]
-    assert internal_scores([], "en") == []
+    assert internal_matches(list(map(Text, sources)), "en", 75) == [False, False, True, True, True]
+    assert internal_matches([], "en", 75) == []
 
 
 def test_concordance_on_either_side(bench):
@@ -250,3 +250,8 @@ def test_concordance_on_either_side(bench):
     assert {phrase: len(memories.concordance(phrase, in_target=True)) for phrase in counts} == counts
     assert memories.concordance("ton*he", in_target=True)[0].spans() == [(4, 18)]
     assert len(bench.memories(("de", "en")).concordance("Tonerkartusche")) == 2
+
+
+def test_tags_alone_are_no_translation(bench):
+    bench.add("Close the door.<1/>", "<1/>")
+    assert bench.search("Close the door.<1/>") == []

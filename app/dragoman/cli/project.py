@@ -76,6 +76,8 @@ def new(
                 discard_project(library, project)
             raise
         print(f"{project.name}: {source} to {target}")
+    if not files:
+        notify("It has no documents yet. Add them with dragoman project add.")
 
 
 @app.command()

@@ -8,11 +8,13 @@ from dragoman.memory.score import Coder, Wording, checksum, score_of
 from dragoman.text.tagged import Text
 from dragoman_models.progress import Progress, no_progress
 
+_NEIGHBOURS = 3
 
-def internal_scores(
-    sources: Sequence[Text], language: str, minimum: int = 50, progress: Progress = no_progress
-) -> list[int]:
-    """Each source's best score against the earlier ones, or 0 if none reaches the minimum."""
+
+def internal_matches(
+    sources: Sequence[Text], language: str, minimum: int, progress: Progress = no_progress
+) -> list[bool]:
+    """For each source, whether an earlier one scores the minimum against it."""
     wordings = [Wording(source, language) for source in dict.fromkeys(sources)]
     if not wordings:
         return []
@@ -23,19 +25,19 @@ def internal_scores(
     builder.add(firsts, [wordings[at].plain for at in firsts])
     postings = builder.build()
     with_same_values: defaultdict[tuple[str, ...], list[Wording]] = defaultdict(list)
-    scores: dict[Text, int] = {}
+    matched: dict[Text, bool] = {}
     for at, query in enumerate(wordings):
         if at % 500 == 0:
             progress("Comparing the segments", at, len(wordings))
         twins = with_same_values[*query.folded, *query.values()]
-        best = max((score_of(query, twin) for twin in twins), default=0)
+        # In a catalogue all resemble each other, and the neighbours save searching through them all.
+        likely = [*wordings[max(0, at - _NEIGHBOURS) : at], *twins]
         twins.append(query)
-        found = postings.near(coder.codes(query.plain), checksum(query.plain), minimum)
-        bounds, earlier = found[:, found[1] < at]
-        for place in (-bounds).argsort():
-            if bounds[place] <= best:
-                break
-            best = max(best, score_of(query, wordings[earlier[place]]))
-        scores[query.text] = best if best >= minimum else 0
+        is_matched = any(score_of(query, other) >= minimum for other in likely)
+        if not is_matched:
+            bounds, places = postings.near(coder.codes(query.plain), checksum(query.plain), minimum)
+            earlier = places[places < at][(-bounds[places < at]).argsort()]
+            is_matched = any(score_of(query, wordings[place]) >= minimum for place in earlier)
+        matched[query.text] = is_matched
     # Only a source's first occurrence is still there; the later ones repeat it.
-    return [scores.pop(source, 100) for source in sources]
+    return [matched.pop(source, True) for source in sources]

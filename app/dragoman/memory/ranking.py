@@ -1,5 +1,6 @@
 """Scoring entries against a query, and keeping the best."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from dragoman.memory.entries import Context, Entry
 from dragoman.memory.matches import Match
 from dragoman.memory.score import CONTEXT_SCORE, UNSUBSTITUTED_PENALTY, Label, Wording, compare
 from dragoman.text.tagged import Text
+
+_NOT_DIGITS = re.compile(r"\D+")
 
 
 class Shelf(NamedTuple):
@@ -31,7 +34,7 @@ class Ranking:
     def __init__(self, query: Wording, context: Context, languages: tuple[str, str], minimum: int, limit: int) -> None:
         self._query, self._context, self._languages = query, context, languages
         self._minimum, self._limit = minimum, limit
-        self._compared: dict[Text, tuple[int, list[Label], bool]] = {}
+        self._compared: dict[Text, tuple[int, list[Label], Wording]] = {}
         self._identical: list[tuple[Match, int]] = []
         self._best: dict[tuple[Text, str], tuple[tuple[int, bool, str, int], Match]] = {}
         self._floor = (minimum, False, "", 0)
@@ -42,10 +45,13 @@ class Ranking:
 
     def add(self, entry: Entry, shelf: Shelf) -> None:
         source, target = shelf.sides(entry)
+        if source.plain.strip() and not target.plain.strip():
+            return  # tags alone, as where a translator moved the words into the next segment
         if (compared := self._compared.get(source)) is None:
             stored = Wording(source, self._languages[0])
-            compared = self._compared[source] = (*compare(self._query, stored), stored.plain == self._query.plain)
-        words, differences, identical = compared
+            compared = self._compared[source] = (*compare(self._query, stored), stored)
+        words, differences, stored = compared
+        identical = stored.plain == self._query.plain
         if not differences and self._query.text.tags and not target.tags:
             differences = [Label.TAGS]
         score, labels = words - len(differences), (*differences, *shelf.labels)
@@ -61,7 +67,7 @@ class Ranking:
         if identical:
             self._identical.append((match, shelf.closeness))
             return
-        if Label.SUBSTITUTED in labels and (left := self._values_left(match)):
+        if Label.SUBSTITUTED in labels and (left := self._values_left(match, stored)):
             match.causes = tuple(Label.VALUES if label is Label.SUBSTITUTED else label for label in labels)
             match.score -= UNSUBSTITUTED_PENALTY * left - 1
         self._keep(match, (match.score, False, "", entry.id))
@@ -84,8 +90,12 @@ class Ranking:
         self.settle_conflicts()
         return [match for _, match in sorted(self._best.values(), key=lambda kept: kept[0], reverse=True)]
 
-    def _values_left(self, match: Match) -> int:
-        return Levenshtein.distance(Wording(match.fitted.source, self._languages[0]).values(), self._query.values())
+    def _values_left(self, match: Match, stored: Wording) -> int:
+        values, digits = stored.values(), _NOT_DIGITS.sub("", match.stored_target.plain)
+        # A table of converted measures has thousands of entries whose numbers are plainly not in the translation.
+        if not digits.isascii() or any(not each.isdecimal() or str(int(each[-9:])) in digits for each in values):
+            values = Wording(match.fitted.source, self._languages[0]).values()
+        return Levenshtein.distance(values, self._query.values())
 
     def _keep(self, match: Match, rank: tuple[int, bool, str, int]) -> None:
         # The same translation of the same source is shown once.

@@ -13,11 +13,14 @@ from dragoman.memory.index import Head, Index, Side
 from dragoman.memory.matches import Match
 from dragoman.memory.postings import Array
 from dragoman.memory.ranking import Ranking, Shelf
+from dragoman.memory.repeats import Repeats
 from dragoman.memory.score import CONTEXT_SCORE, Coder, Label, Wording, checksum
 from dragoman.text.tagged import Text
 from dragoman_models.languages import same_language
 from dragoman_models.progress import Progress, no_progress
 
+_MANY_REPEATS = 20
+_REPEATED_KEPT = 200
 _PAIRS = """
     SELECT p.id, m.id, m.name, p.source_language, p.target_language, p.both_ways, p.epoch, c.position, c.stamp
     FROM memories m JOIN memory_pairs p ON p.memory_id = m.id JOIN memory_changes c ON c.pair_id = p.id
@@ -37,6 +40,8 @@ class Memories:
         self._languages = source_language, target_language
         self._pairs_query = _PAIRS.format(", ".join(map(str, self._penalties)))
         self._indexes: dict[tuple[int, Side], Index] = {}
+        self._heads: list[tuple[Shelf, Head]] = []
+        self._repeated: dict[tuple[str, int], tuple[Array, Repeats]] = {}  # by source and minimum, for these heads
 
     def prepare(self, progress: Progress = no_progress, *, targets_too: bool = False) -> None:
         """Do now what the first search would have to: open the indexes, and build any that are missing.
@@ -63,11 +68,11 @@ class Memories:
         if source.is_blank or not self._penalties:
             return []
         minimum = max(1, minimum)
-        query = Wording(source, self._languages[0])
-        ranking = Ranking(query, Context(before, after, key), self._languages, minimum, limit)
+        query, context = Wording(source, self._languages[0]), Context(before, after, key)
+        ranking = Ranking(query, context, self._languages, minimum, limit)
         with self._library.snapshot():
             shelves = self._current(in_target=False)
-            queue = _candidates(query, shelves, minimum)
+            queue, repeats = self._repeated.get((query.plain, minimum)) or self._queue(query, shelves, minimum)
             seen: set[tuple[int, int]] = set()
 
             def score(candidates: list[list[int]]) -> None:
@@ -79,9 +84,12 @@ class Memories:
                         ranking.add(entries[entry_id], shelves[at][0])
 
             start, step = int(np.count_nonzero(queue[:, 0] == CONTEXT_SCORE)), limit + 1
+            for entry, at in repeats.worth_scoring(context) if repeats else ():
+                seen.add((entry.id, at))
+                ranking.add(entry, shelves[at][0])
             if start:
                 score(queue[:start].tolist())
-                ranking.settle_conflicts()
+            ranking.settle_conflicts()
             while wanted := [row for row in queue[start : start + step].tolist() if ranking.admits(*row[:2])]:
                 score(wanted)
                 start, step = start + step, min(step * 2, 500)
@@ -105,7 +113,9 @@ class Memories:
     def _current(self, in_target: bool) -> list[tuple[Shelf, Index]]:
         current = []
         pair_ids = set()
-        for shelf, head in self.shelves():
+        if (heads := list(self.shelves())) != self._heads:
+            self._heads, self._repeated = heads, {}
+        for shelf, head in heads:
             index = self._index(shelf, in_target)
             index.follow(head)
             current.append((shelf, index))
@@ -113,6 +123,19 @@ class Memories:
         # Letting go of a deleted memory's files lets Windows remove them.
         self._indexes = {key: index for key, index in self._indexes.items() if key[0] in pair_ids}
         return current
+
+    def _queue(self, query: Wording, shelves: list[tuple[Shelf, Index]], minimum: int) -> tuple[Array, Repeats | None]:
+        """The candidates. Where many have the query's very text, those are taken out, and both parts are kept."""
+        queue = _candidates(query, shelves, minimum)
+        if len(queue) <= _MANY_REPEATS or queue[_MANY_REPEATS, 0] != CONTEXT_SCORE:
+            return queue, None
+        is_repeat = queue[:, 0] == CONTEXT_SCORE
+        entries = fetch_entries(self._library.connection, queue[is_repeat, 1].tolist())
+        repeats = Repeats((entries[each], at) for _, each, at in queue[is_repeat].tolist() if each in entries)
+        if len(self._repeated) == _REPEATED_KEPT:
+            del self._repeated[next(iter(self._repeated))]
+        self._repeated[query.plain, minimum] = kept = queue[~is_repeat], repeats
+        return kept
 
     def _index(self, shelf: Shelf, in_target: bool) -> Index:
         side: Side = "target" if shelf.turned != in_target else "source"

@@ -90,7 +90,7 @@ class _References:
 
                 library, memory = self.scratch, store.create_memory(self.scratch, f"{number + 1}: {Path(name).name}")
                 source, target = self.languages
-                stated = {"source_language": source, "target_language": target}
+                stated: dict[str, Any] = {"source_language": source, "target_language": target}
                 import_memory(library, memory.id, Path(name), self.progress, self.notify, **stated)
             elif found := store.find_memory(self.library, name):
                 library, memory = self.library, found

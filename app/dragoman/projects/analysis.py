@@ -162,12 +162,13 @@ def analyse(
     progress: Progress = no_progress,
 ) -> list[Analysis]:
     """One for each document. Repetitions and internal fuzzies count across them, in this order."""
-    from dragoman.memory.internal import internal_scores
+    from dragoman.memory.internal import internal_matches
 
     total = sum(len(sources) for _, sources in documents)
     bands: list[Band] = []
     first_places: dict[object, int] = {}
     firsts: list[Text] = []
+    score = 0
     for _, sources in documents:
         for at, source in enumerate(sources):
             if len(bands) % 100 == 0:
@@ -178,14 +179,17 @@ def analyse(
             elif shape in first_places:
                 # A repeat can still be a context match, but only if its first place had an exact one.
                 exact = bands[first_places[shape]] in (Band.CONTEXT, Band.EXACT)
-                in_context = exact and _band(memories, sources, at, 100) is Band.CONTEXT
+                in_context = exact and _score(memories, sources, at, 100) > 100
                 bands.append(Band.CONTEXT if in_context else Band.REPETITIONS)
             else:
                 first_places[shape] = len(bands)
                 firsts.append(source.text)
-                bands.append(_band(memories, sources, at, 50))
-    for place, score in zip(first_places.values(), internal_scores(firsts, language, _USEFUL, progress), strict=True):
-        if score >= _USEFUL and bands[place] in (Band.FUZZY_50, Band.NEW):
+                # A higher minimum is much quicker, and in a run of similar segments the last score is mostly met again.
+                met = score >= _USEFUL and _score(memories, sources, at, min(score, 100))
+                score = met or _score(memories, sources, at, 50)
+                bands.append(next(band for floor, band in _FLOORS if score >= floor))
+    for place, found in zip(first_places.values(), internal_matches(firsts, language, _USEFUL, progress), strict=True):
+        if found and bands[place] in (Band.FUZZY_50, Band.NEW):
             bands[place] = Band.INTERNAL
     progress("Analysing", total, total)
     remaining = iter(bands)
@@ -200,12 +204,12 @@ def _shape(text: Text) -> object:
     return (text.plain, tuple((tag.kind, tag.offset) for tag in text.tags)) if text.tags else text.plain
 
 
-def _band(memories: "Memories | SeveralMemories | None", sources: Sequence[Source], at: int, minimum: int) -> Band:
+def _score(memories: "Memories | SeveralMemories | None", sources: Sequence[Source], at: int, minimum: int) -> int:
     if memories is None:
-        return Band.NEW
+        return 0
     before, after = (sources[near].text.plain if 0 <= near < len(sources) else "" for near in (at - 1, at + 1))
     found = memories.search(sources[at].text, before=before, after=after, key=sources[at].key, minimum=minimum, limit=1)
-    return next(band for floor, band in _FLOORS if (found[0].score if found else 0) >= floor)
+    return found[0].score if found else 0
 
 
 def _counted(banded: Iterable[tuple[Source, Band]]) -> dict[Band, Count]:

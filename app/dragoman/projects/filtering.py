@@ -13,6 +13,8 @@ from dragoman.library.database import Library
 from dragoman_models.errors import DragomanError
 
 _PATTERN_SECONDS = 1  # for one segment; a pattern such as (a+)+$ can take years
+# Watching the clock doubles the cost, and only a repeated group or several repetitions can run away.
+_MAY_BE_SLOW = regex.compile(r"\)\s*[*+{]|\(\?|[*+{].*[*+{]|(?:[?|].*?){8}", regex.DOTALL)
 _SPACES = " \u00a0\u202f"
 
 
@@ -48,7 +50,8 @@ class Search:
         rows = (row for row in rows if word in row[1].lower() or word in row[2].lower()) if word else rows
         if word == self.text.lower() and not self.match_case and not self.whole_words:
             return [row[0] for row in rows]
-        search, limit = self._compiled().search, _PATTERN_SECONDS if self.is_pattern else None
+        search = self._compiled().search
+        limit = _PATTERN_SECONDS if self.is_pattern and _MAY_BE_SLOW.search(self.text) else None
         with self._patience():
             return [
                 segment_id

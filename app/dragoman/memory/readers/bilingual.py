@@ -29,5 +29,7 @@ def read(reading: Reading) -> Rows:
         context = Context(neighbours[at], neighbours[at + 2], unit.key)
         for _, _, pair in reading.pairs([source, target], source):
             yield pair, row_of(unit.source, unit.target, context, notes=unit.notes)
+    if original.format.name == "SDLPPX":
+        reading.tell("only its documents' translations were read; dragoman project new also takes the memories in it")
     if drafts:
         reading.tell(f"{drafts:,} unconfirmed translations were left out; --drafts takes them too")
