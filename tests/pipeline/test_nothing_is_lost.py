@@ -37,6 +37,7 @@ KEPT = {
     "The house|The garden | The door": ["Das Haus|Der Garten | Die Tür"],
     "The house is small\nand the garden is large.\n": ["\nund der Garten ist groß.\n"],
     "See page\u00a012 of the book.": ["Seite\u00a012"],
+    "The house:       12.50       The garden": ["Haus:       12,50       Der Garten"],
     "Open the &house": ["&Haus"],
     "  The house is small. ": ["  Das Haus ist klein. "],
 }

@@ -1,20 +1,16 @@
 """From a unit to its segments, and from their translations back to the unit's."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from dragoman.formats.units import Status, Translation, Unit
-from dragoman.text.sentences import split
+from dragoman.text.sentences import Rules, split
 from dragoman.text.spans import Span, Spans
 from dragoman.text.tagged import Text
-
-if TYPE_CHECKING:
-    from dragoman.text.splitting_rules import Rules
 
 _LEAST_FINISHED_FIRST = list(Status)
 
 
-def cut(unit: Unit, language: str, rules: "Rules | None" = None) -> list[tuple[Span, Text]]:
+def cut(unit: Unit, language: str, rules: Rules | None = None) -> list[tuple[Span, Text]]:
     """The unit's segments, each with its source as the translator sees it."""
     if unit.fixed:
         return [(Span(0, len(unit.source.plain) + len(unit.source.tags)), unit.source)]

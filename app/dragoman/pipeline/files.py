@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.folders import documents_in
@@ -17,12 +16,10 @@ from dragoman.pipeline.outputs import Outputs
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.sheet import Row, open_segments, rows_of, translations_of
 from dragoman.text.detection import language_of
+from dragoman.text.sentences import Rules
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import base_language, language_name
 from dragoman_models.progress import Notify
-
-if TYPE_CHECKING:
-    from dragoman.text.splitting_rules import Rules
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Order:
     output: Path | None = None  # a file for one input file, else a folder
     replace: bool = False
     needs_source_language: bool = True  # copying and pseudo-translating do not
-    rules: "Rules | None" = None
+    rules: Rules | None = None
 
 
 @dataclass

@@ -22,7 +22,8 @@ _LABEL = r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,5}|[IVX]{2,5})\)|\[\d{1,3}\]|(?:\d{1,2}(?
 _OPENING = regex.compile(rf"(?:\s|{_EMOJI}|[•‣◦▪■□●○►▶→⇒☐☒✓✔¶†‡\p{{Co}}]|[-–—*#>=~_]+(?=\s))*(?:(?:{_LABEL})\s+)?")
 _ENDING = regex.compile(rf"(?r)(?:\s|{_EMOJI}|[*†‡¶]|[._=-]{{4,}}|_{{3}})*")
 _QUANTITY_OPENS = regex.compile(r"\d+\.\d+\s+(?:[VAWNKLJ]|[GMT]i?B|[GM]?Hz|[MG]W|Nm|Pa|MPa|Ah|EUR|USD|GBP|CHF)\b")
-_BAR = regex.compile(r"\s?\|+\s?")  # between the items of a menu, or the forms of a plural
+# Between the items of a menu, the forms of a plural, or columns that were lined up with the space bar.
+_DIVIDER = regex.compile(r"\s?\|+\s?|(?<=\S)[ \u00a0]{4,}+(?=\P{Ll})")
 _SIZE = regex.compile(r"[\d.,]+(?:x[\d.,]+)+")
 # What follows a row of dots, a label's blank or a sentence's stop in brackets is no part of the sentence before it.
 _APART = regex.compile(r"(?:(?<!\.)\.{4,}+|:\s?_{3,}+)\s*+(?=[\p{Lu}\d\p{Sc}])|\p{Ll}[.!?](?=\[[^\[\]]+\]\s*$)")
@@ -48,8 +49,8 @@ def pieces_of(plain: str, language: str) -> list[Piece]:
     """Together they are the whole text."""
     pieces: list[Piece] = []
     opening, position = "", 0
-    bars = _BAR.finditer(without_placeholders(plain)) if "|" in plain else ()
-    walls = sorted([*choice_syntax(plain), *block_markup(plain), *(bar.span() for bar in bars)])
+    dividers = _DIVIDER.finditer(without_placeholders(plain)) if _DIVIDER.search(plain) else ()
+    walls = sorted([*choice_syntax(plain), *block_markup(plain), *(found.span() for found in dividers)])
     for start, end in [*walls, (len(plain), len(plain))]:
         if start >= position:
             if plain[position:start].strip():

@@ -245,3 +245,13 @@ def test_any_order_of_tags_gives_markup_that_word_accepts(parts, language):
     assert len(find(result, "//w:bookmarkEnd[@w:id = preceding::w:bookmarkStart/@w:id]")) == 2
     order = ["b", "bCs", "i", "iCs", "u", "rtl", "lang", "glow", "rPrChange"]
     assert all(names(each) == sorted(names(each), key=order.index) for each in find(result, "//w:rPr"))
+
+
+@pytest.mark.parametrize(
+    ("target", "texts"),
+    [("Das Wasser", ["D", "as Wasser"]), ("„Wasser“", ["„W", "asser“"]), ("The water", ["T", "he water"])],
+)
+def test_a_drop_cap_is_read_with_its_word_and_takes_the_new_initial(target, texts):
+    original = word_file(paragraph('<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>', "T") + paragraph("he water"))
+    assert sources(original) == ["The water"]
+    assert find(with_targets(original, target), "//w:t/text()") == texts

@@ -11,6 +11,7 @@ from dragoman.formats.ooxml.office import OfficeDocument
 from dragoman.formats.ooxml.paragraphs import Target, Value, coded
 from dragoman.formats.ooxml.passages import Piece
 from dragoman.formats.ooxml.word.bindings import BoundControl, store_properties
+from dragoman.formats.ooxml.word.drop_caps import join_drop_caps
 from dragoman.formats.ooxml.word.fields import Field, InstructionText
 from dragoman.formats.ooxml.word.language import adapt_settings, adapt_story, adapt_styles
 from dragoman.formats.ooxml.word.reading import ParagraphReader
@@ -49,6 +50,7 @@ class WordDocument(OfficeDocument):
         self._writer = ParagraphWriter(self._w)
         self._text_boxes: list[tuple[Element, Element]] = []  # each with its copy for older programs
         self._controls: list[BoundControl] = []
+        self._drop_caps = [cap for part in self._stories for cap in join_drop_caps(self.package.root(part))]
 
     def read(self) -> Iterator[Slot]:
         for part in filter(self.is_new, self._stories):
@@ -74,6 +76,8 @@ class WordDocument(OfficeDocument):
                 _repeat_description(value)
 
     def finish(self) -> None:
+        for cap in self._drop_caps:
+            cap.restore()
         for control in self._controls:
             control.store(self.package, self._main)
         changed = [each for each in self.paragraphs if isinstance(each, WordParagraph) and each.is_translated]
