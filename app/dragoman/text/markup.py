@@ -12,12 +12,17 @@ Tree = etree._ElementTree
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
+# A file that was saved again as UTF-8 keeps its old declaration, and .NET declares UTF-16 for any string.
+_UTF_8_ANYWAY = re.compile(rb"\xef\xbb\xbf|<\?xml[^>]*encoding=.utf-16", re.IGNORECASE)
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def parse_xml(data: bytes, name: str = "it") -> Tree:
     """Nothing outside the file is loaded. libxml2 refuses entities that explode and nesting beyond 256 levels."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, strip_cdata=False)
+    encoding = "utf-8" if _UTF_8_ANYWAY.match(data) else None
+    parser = etree.XMLParser(
+        encoding=encoding, resolve_entities=False, no_network=True, load_dtd=False, strip_cdata=False
+    )
     try:
         return etree.fromstring(data, parser).getroottree()
     except etree.XMLSyntaxError as error:

@@ -99,3 +99,9 @@ def test_nesting_has_a_limit():
     assert sources("a.md", "> " * 90 + "Deep") == ["Deep"]
     with pytest.raises(DragomanError, match="more than 100 levels"):
         opened("a.md", "> " * 200 + "Deep")
+
+
+def test_a_definition_list_keeps_its_lines():
+    targets = {"Lid": "Deckel", "The top part": "Das obere Teil"}
+    assert rewritten("a.md", "Lid\n: The top part\n", targets) == "Deckel\n: Das obere Teil\n"
+    assert rewritten("a.md", "Lid\n\nPot\n", {"Pot": ": Topf"}) == "Lid\n\n\\: Topf\n"

@@ -94,3 +94,9 @@ def test_cyrillic_is_read_whatever_encoding_is_declared(path):
 def test_a_broken_file_is_refused_with_the_place(text, message):
     with pytest.raises(DragomanError, match=message):
         opened("a.po", text)
+
+
+@pytest.mark.parametrize("encoding", ["iso-8859-2", "utf-8"])
+def test_translations_are_read_in_the_declared_code_page_unless_saved_again_as_unicode(encoding):
+    po = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=ISO-8859-2\\n"\n\nmsgid "More"\nmsgstr "Další"\n'
+    assert opened("a.po", po.encode(encoding), "cs").units[0].target.plain == "Další"

@@ -102,3 +102,20 @@ def test_real_memoq_files_are_known_by_their_content(name, count):
 def test_xml_comments_change_nothing(name):
     commented = re.sub(rb"(</[\w:-]+>)(?=\s*<)", rb"\1<!-- checked -->", (SAMPLES / name).read_bytes())
     assert sides(read_bytes(name, commented, "de")) == sides(sample(name))
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved"),
+    [
+        ("utf-16", "utf-16"),
+        ("utf-16", "utf-8"),
+        ("UTF-16", "utf-8-sig"),
+        ("iso-8859-1", "utf-8-sig"),
+        ("utf-8", "utf-16"),
+    ],
+)
+def test_a_file_saved_again_in_another_encoding_reads_the_same(declared, saved):
+    unit = '<trans-unit id="1"><source>Café&#x1E;bar</source></trans-unit>'
+    text = f'<?xml version="1.0" encoding="{declared}"?><xliff version="1.2"><file><body>{unit}</body></file></xliff>'
+    original = read_bytes("a.xlf", text.encode(saved))
+    assert sides(read_bytes("a.xlf", deliver(original, {0: "Tür"}))) == [("Café\x1ebar", "Tür", Status.DRAFT)]

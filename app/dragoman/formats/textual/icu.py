@@ -10,14 +10,13 @@ from dragoman.formats.textual.guessing import Guesses
 from dragoman.formats.textual.inline import Inline, Mark
 from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.formats.units import Translation, Unit
+from dragoman.text.choices import BRANCH, CHOICE
 from dragoman.text.tagged import TagKind, Text
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import locale_of
 
 MAX_DEPTH = 20
 
-_CHOICE = re.compile(r"\{\s*(\w+)\s*,\s*(plural|selectordinal|select)\s*,\s*(?:offset:\s*\d+\s*)?")
-_BRANCH = re.compile(r"([^\s{}]+)\s*\{")
 _NOT_SPACE = re.compile(r"\S")
 _ARGUMENT = re.compile(r"\{\s*(\w+)\s*(?:,[^{}]*)?\}")
 _SYNTAX = {
@@ -35,7 +34,7 @@ class _Message:
 
 
 def has_choices(string: str) -> bool:
-    return _CHOICE.search(string) is not None
+    return CHOICE.search(string) is not None
 
 
 class IcuReader:
@@ -67,7 +66,7 @@ class IcuReader:
                 kind = TagKind.CONTENT if found[0] == "#" else TagKind.BREAK
                 label = {"#": "number", "\n": "line break", "\t": "tab"}[found[0]]
                 message.items.append(Mark(kind, label, slice(at, start), label))
-            elif choice := _CHOICE.match(self._text, at):
+            elif choice := CHOICE.match(self._text, at):
                 message.items.append(mark := self._choice(choice, in_plural, depth))
                 start = mark.native.stop
             elif argument := _ARGUMENT.match(self._text, at):
@@ -82,7 +81,7 @@ class IcuReader:
     def _choice(self, choice: re.Match[str], in_plural: bool, depth: int) -> Mark[slice]:
         branches: dict[str, tuple[int, _Message]] = {}
         position = choice.end()
-        while branch := _BRANCH.match(self._text, position):
+        while branch := BRANCH.match(self._text, position):
             message = self._message(branch.end(), in_plural or choice[2] != "select", depth + 1)
             branches[branch[1]] = branch.start(), message
             position = found.start() if (found := _NOT_SPACE.search(self._text, message.end + 1)) else len(self._text)

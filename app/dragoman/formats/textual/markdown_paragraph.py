@@ -36,7 +36,7 @@ _SPECIAL = re.compile(r"[\\`*\[\]<$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~|
 # These could pair with a character in a title or description that is yet to be translated.
 _FAR_REACHING = re.compile(r"`|<(?=[a-zA-Z/!?])|\{(?=[{%])")
 _OPENS_BLOCK = re.compile(
-    r"^(\d{1,9}(?=[.)](?: |$))|(?=[#>|<]|[-+*](?: |$)|[-=*_:| ]+$|:::|!!!|\?\?\?|```|~~~|\[|\{:))"
+    r"^(\d{1,9}(?=[.)](?: |$))|(?=[#>|<]|[-+*:~](?: |$)|[-=*_:| ]+$|:::|!!!|\?\?\?|```|~~~|\[|\{:))"
 )
 _ENDS_HEADING = re.compile(r"(?<![^ ])(?=#+$)|(?=\{[#.:][^{}]*\}$)")
 _TITLE = regex.compile(r"""(?r)(?<=\s)("(?:[^"]|\\")*"|'(?:[^']|\\')*'|\((?:[^()]|\\[()])*\))\s*""")
@@ -55,7 +55,7 @@ class Source:
 class Paragraph:
     """`text` has the file's offsets, with spaces for the marks of quotations on a paragraph's later lines.
 
-    `place` is paragraph, heading, underlined, td, th, first cell (of a row without an opening bar) or picture.
+    `place` is paragraph, heading, underlined, dt, td, th, first cell (of a row without an opening bar) or picture.
     """
 
     def __init__(self, source: Source, text: str, start: int, end: int, place: str) -> None:
@@ -218,7 +218,7 @@ class Paragraph:
         if isinstance(line[-1], str):
             line[-1] = line[-1].rstrip(" ")
             line[-1] = _ENDS_HEADING.sub(r"\\", line[-1]) if self._place == "heading" else line[-1]
-        if self._place not in ("paragraph", "underlined", "first cell"):
+        if self._place not in ("paragraph", "underlined", "dt", "first cell"):
             return line
         written = "".join(piece if isinstance(piece, str) else self._text[piece] for piece in line)
         if not _OPENS_BLOCK.match(written) and written[:1] not in "{ ":

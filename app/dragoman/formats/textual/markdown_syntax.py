@@ -10,6 +10,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -73,6 +74,7 @@ def parse_inline(text: str, references: dict[str, Any]) -> list[Located]:
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH, "inline_definitions": True})
     parser.use(footnote_plugin, inline=False, move_to_end=False).use(admon_plugin).use(dollarmath_plugin)
+    parser.use(deflist_plugin)
     parser.enable(["table", "strikethrough"]).disable(["inline", "text_join", "footnote_ref", "math_inline"])
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # nothing is rendered
     parser.block.ruler.before("reference", "directive", _directive, {"alt": ["paragraph", "reference"]})

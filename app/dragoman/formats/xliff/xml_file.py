@@ -5,6 +5,7 @@ import re
 
 from lxml import etree
 
+from dragoman.text.decoding import decode
 from dragoman.text.markup import Element, parse_xml
 from dragoman_models.errors import DragomanError
 
@@ -14,6 +15,7 @@ _CONTROLS = [code for code in range(32) if chr(code) not in "\t\n\r"]
 TO_TREE = {code: _PRIVATE + code for code in _CONTROLS}
 FROM_TREE = {_PRIVATE + code: code for code in _CONTROLS}
 
+_LEADING_SPACE = re.compile(rb"\A(\xef\xbb\xbf)?\s+")
 _REFERENCE = re.compile(rb"&#(?:x0*([01]?[0-9A-Fa-f])|0*([12]?[0-9]|3[01]));")
 _STAND_IN = re.compile(rb"\xf4\x8f\xbc([\x80-\x9f])")
 # The original document, embedded, may be larger than the longest text that the parser takes.
@@ -25,7 +27,9 @@ class XmlFile:
     def __init__(self, data: bytes, name: str = "it") -> None:
         self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         self._embedded: list[bytes] = []
-        data = _EMBEDDED.sub(self._set_aside, data.removeprefix(self._mark).lstrip(b" \t\r\n") or data)
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            data = decode(data).text.encode("utf-8-sig")
+        data = _EMBEDDED.sub(self._set_aside, _LEADING_SPACE.sub(rb"\1", data))
         self._references = 0
         try:
             self.root = parse_xml(data, name).getroot()
