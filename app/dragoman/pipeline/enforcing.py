@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
 
 _MOST_FORCED = 3
+_VOWEL = regex.compile("(?i)[aeiouhàâéèêîôœ]")
 # Words that agree with the noun after them. When the noun changes, the model chooses among them again.
 _AGREEING = {
     "de": "der die das den dem des|ein eine einen einem einer eines|dieser diese dieses diesen diesem|im in_der"
@@ -39,35 +40,55 @@ class Enforcer:
     def enforced(self, source: str, attempt: Attempt) -> Work[Attempt]:
         """The attempt if its terms are right, or else the best that can be had."""
         hits = self._terminology.find(source)
-        if not (wrong := self._wrong(hits, attempt.text)):
-            return attempt
+        if self._wrong(hits, attempt.text):
+            attempt = yield from self._repaired(source, attempt, hits)
+        # A model that is shown a term in small letters copies it so, even at the start.
+        if hits and source[0].isupper() and not attempt.adapted:
+            first, space, rest = attempt.text.partition(" ")
+            if first.isalpha() and first not in source:
+                return replace(attempt, text=_fitted(first, opens=True) + space + rest)
+        return attempt
+
+    def _repaired(self, source: str, draft: Attempt, hits: Sequence["TermHit"]) -> Work[Attempt]:
+        """Two ways side by side, as each has its own slips of grammar. The model says which reads better."""
+        assert draft.request
+        translator, plain = self._translator, replace(draft.request, beam=min(draft.request.beam, 2))
 
         def demerit(one: Attempt) -> tuple[bool, int, int, int]:
             useless, errors, faults = one.badness
             return useless, errors, len(self._wrong(hits, one.text)), faults
 
-        best, request = attempt, attempt.request or self._translator.request(source)
-        if request.source_language == self._terminology.source_language:
-            # Models copy a word of the target language that they meet in the source, and inflect it as needed.
-            request, same = self._switched(source, request, wrong)
-            for variation in (
-                self._translator.attempt(
-                    attempt.source or source,
-                    replace(request, terms=term_pairs([hit for hit in hits if hit not in wrong])),
-                    hide=same,
-                ),
-                self._translator.attempt(attempt.source or source, request),
-            ):
-                best = min(best, *(yield from variation), key=demerit)
-                if not self._wrong(hits, best.text):
-                    return best
-        tried: list[TermHit] = []
-        while Ability.PREFIX in self._translator.abilities and len(tried) < _MOST_FORCED:
-            if not (left := [hit for hit in self._wrong(hits, best.text) if hit not in tried]):
-                break
-            tried.append(left[0])
-            best = min([best, *(yield from self._forced(source, best, request, left[0]))], key=demerit)
-        return best
+        def forcing(best: Attempt, request: Request) -> Work[Attempt]:
+            tried: list[TermHit] = []
+            while Ability.PREFIX in translator.abilities and len(tried) < _MOST_FORCED:
+                if not (left := [hit for hit in self._wrong(hits, best.text) if hit not in tried]):
+                    break
+                tried.append(left[0])
+                best = min([best, *(yield from self._forced(source, best, request, left[0]))], key=demerit)
+            return best
+
+        def switching() -> Work[Attempt]:
+            """Models copy a word of the target language that they meet in the source, and inflect it as needed."""
+            wrong = self._wrong(hits, draft.text)
+            request, same = self._switched(source, plain, wrong)
+            unprimed = replace(request, terms=term_pairs([hit for hit in hits if hit not in wrong]))
+            best = min([draft, *(yield from translator.attempt(source, unprimed, hide=same))], key=demerit)
+            if self._wrong(hits, best.text):
+                best = min([best, *(yield from translator.attempt(source, request))], key=demerit)
+            return (yield from forcing(best, request))
+
+        # Through English, the last model does not see the source in which the terms stand.
+        direct = plain.source_language == self._terminology.source_language
+        ways = [switching()] if direct else []
+        if translator.score or not direct:
+            ways.append(forcing(draft, plain))
+        found = yield from together(ways)
+        best = [one for one in found if demerit(one) == min(map(demerit, found))]
+        if len({one.text for one in best}) == 1 or not translator.score:
+            return best[0]
+        whole = (translator.hidden(replace(plain, prefix=one.text))[1] for one in best)
+        scores = yield from together(map(translator.score.ask, whole))
+        return max(zip(best, scores, strict=True), key=lambda scored: scored[1] / len(scored[0].text))[0]
 
     def _wrong(self, hits: Sequence["TermHit"], text: str) -> list["TermHit"]:
         forbidding = [use.hit for use in self._terminology.find_forbidden(hits, text) if use.hit and use.hit.preferred]
@@ -101,10 +122,10 @@ class Enforcer:
             return []
         before = regex.sub(r"[\p{Latin}\p{Cyrillic}\p{Greek}]+$", "", draft.text[: span.start])
         term = _fitted(_wording(hit), opens=not before and draft.text[:1].isupper())
-        requests = [
-            replace(request, prefix=opening + term)
-            for opening in self._openings(before, draft.text[len(before) : span.end])
-        ]
+        openings = self._openings(before, draft.text[len(before) : span.end])
+        # An elided article, as in l'eau, stands only before a vowel.
+        fitting = [opening for opening in openings if not opening.endswith(("'", "’")) or _VOWEL.match(term)]
+        requests = [replace(request, prefix=opening + term) for opening in fitting or openings]
         if len(requests) > 1 and translator.score:
             scores = yield from together(translator.score.ask(translator.hidden(one)[1]) for one in requests)
             requests = [requests[scores.index(max(scores))]]

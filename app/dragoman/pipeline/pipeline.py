@@ -21,6 +21,7 @@ from dragoman.quality.checker import Checker
 from dragoman.quality.comparison import Side
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.tagged import Text
+from dragoman.text.typography import typeset
 from dragoman_engines.contract import Pair, Priority
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
@@ -141,7 +142,9 @@ class Pipeline:
 
     def _finished(self, source: Text, wording: Wording, choice: Choice) -> Work[Draft]:
         attempt, (risk, risky, doubts) = choice.attempt, choice.score
-        target, notes = yield from self._with_tags(wording.to_place(attempt.text), Text(attempt.text))
+        # A repaired match keeps the client's own typography.
+        text = attempt.text if attempt.adapted else typeset(source.plain, attempt.text, self.job.target_language)
+        target, notes = yield from self._with_tags(wording.to_place(text), Text(text))
         target = with_margins(source, wording.restored(target))
         doubts = tuple(
             replace(
