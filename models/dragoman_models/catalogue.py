@@ -17,6 +17,7 @@ class Kind(StrEnum):
     NMT = "nmt"
     LLM = "llm"
     ENCODER = "encoder"
+    COMET = "comet"
 
 
 @dataclass(frozen=True, kw_only=True)

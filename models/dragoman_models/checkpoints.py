@@ -61,7 +61,11 @@ class Checkpoint(Mapping[str, Weights]):
         files = [path] if path.is_file() else next(filter(None, (sorted(path.glob(name)) for name in patterns)), [])
         if not files:
             raise DragomanError("it has neither model.safetensors nor pytorch_model.bin")
-        self._tensors = {name: tensor for file in files for name, tensor in _index(file).items()}
+        self.settings: dict[str, Any] = {}  # those of a checkpoint that Lightning saved
+        self._tensors = {name: tensor for file in files for name, tensor in _index(file, self.settings).items()}
+
+    def shape(self, name: str) -> tuple[int, ...]:
+        return self._tensors[name].view.shape
 
     def __getitem__(self, name: str) -> Weights:
         path, start, view = self._tensors[name]
@@ -82,15 +86,17 @@ class Checkpoint(Mapping[str, Weights]):
         return len(self._tensors)
 
 
-def _index(path: Path) -> dict[str, _Tensor]:
+def _index(path: Path, settings: dict[str, Any]) -> dict[str, _Tensor]:
     try:
         with path.open("rb") as file:
             head = file.read(64)
             if head.startswith(b"version https://git-lfs"):
                 raise DragomanError(f"{path.name} is only a Git LFS pointer; fetch the weights with: git lfs pull")
             file.seek(0)
-            read = _safetensors if path.suffix == ".safetensors" else _zipped if head.startswith(b"PK") else _legacy
-            views, starts = read(file)
+            if path.suffix == ".safetensors":
+                views, starts = _safetensors(file)
+            else:
+                views, starts = (_zipped if head.startswith(b"PK") else _legacy)(file, settings)
         tensors = {name: _Tensor(path, starts[view.storage.key], view) for name, view in views.items()}
         size = path.stat().st_size
         for _, start, view in tensors.values():
@@ -121,10 +127,10 @@ def _safetensors(file: IO[bytes]) -> tuple[dict[str, _View], dict[str, int]]:
     return views, {name: 8 + length + tensor["data_offsets"][0] for name, tensor in header.items()}
 
 
-def _zipped(file: IO[bytes]) -> tuple[dict[str, _View], dict[str, int]]:
+def _zipped(file: IO[bytes], settings: dict[str, Any]) -> tuple[dict[str, _View], dict[str, int]]:
     archive = zipfile.ZipFile(file)
     [index] = [name for name in archive.namelist() if name.endswith("/data.pkl")]
-    views, starts = _views(_Unpickler(archive.open(index)).load()), {}
+    views, starts = _views(_Unpickler(archive.open(index)).load(), settings), {}
     for key in {view.storage.key for view in views.values()}:
         member = archive.getinfo(f"{index.removesuffix('.pkl')}/{key}")
         if member.compress_type != zipfile.ZIP_STORED:
@@ -134,9 +140,9 @@ def _zipped(file: IO[bytes]) -> tuple[dict[str, _View], dict[str, int]]:
     return views, starts
 
 
-def _legacy(file: IO[bytes]) -> tuple[dict[str, _View], dict[str, int]]:
+def _legacy(file: IO[bytes], settings: dict[str, Any]) -> tuple[dict[str, _View], dict[str, int]]:
     *_, state, keys = (_Unpickler(file).load() for _ in range(5))
-    views, starts, position = _views(state), {}, file.tell()
+    views, starts, position = _views(state, settings), {}, file.tell()
     storages = {view.storage.key: view.storage for view in views.values()}
     for key in keys:
         starts[key] = position + 8
@@ -144,8 +150,13 @@ def _legacy(file: IO[bytes]) -> tuple[dict[str, _View], dict[str, int]]:
     return views, starts
 
 
-def _views(state: Mapping[str, object]) -> dict[str, _View]:
-    return {name: value for name, value in state.items() if isinstance(value, _View)}
+def _views(state: Mapping[str, Any], settings: dict[str, Any]) -> dict[str, _View]:
+    settings.update(state.get("hyper_parameters", {}))
+    return {name: value for name, value in state.get("state_dict", state).items() if isinstance(value, _View)}
+
+
+class _Inert(dict[Any, Any]):
+    """In place of any class of Lightning's. It holds what it is given, and does nothing."""
 
 
 class _Unpickler(pickle.Unpickler):
@@ -158,6 +169,8 @@ class _Unpickler(pickle.Unpickler):
             return lambda view, *_: view
         if module == "torch" and name in _STORAGE_TYPES:
             return _STORAGE_TYPES[name]
+        if module.partition(".")[0] in ("lightning", "lightning_fabric", "pytorch_lightning"):
+            return _Inert
         raise DragomanError(f"its checkpoint asks to run code ({module}.{name}), and only plain weights are read")
 
     def persistent_load(self, identity: Any) -> _Storage:

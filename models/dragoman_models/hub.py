@@ -6,7 +6,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import httpx2
@@ -24,7 +24,7 @@ from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 from dragoman_models.catalogue import Entry, Kind, readable_size
 from dragoman_models.errors import DragomanError
 from dragoman_models.installed import sha256
-from dragoman_models.layouts import SIDE_FILES, WEIGHTS, UnusableModelError
+from dragoman_models.layouts import COMET_SETTINGS, COMET_WEIGHTS, SIDE_FILES, WEIGHTS, UnusableModelError
 from dragoman_models.progress import Progress
 
 constants.HF_HUB_DISABLE_TELEMETRY = True
@@ -65,6 +65,9 @@ def request(entry: Entry) -> Offer:
         first = (entry.revision and _look_up(entry, required[0], entry.revision)) or _look_up(
             entry, required[0], "main"
         )
+        if not first and not entry.files and (first := _look_up(entry, COMET_WEIGHTS, "main")):
+            required = COMET_WEIGHTS, COMET_SETTINGS
+            entry = replace(entry, kind=Kind.COMET, files=required)
         if not first:
             raise UnusableModelError(f"The Hub has no model {entry.id} (404)")
         files = [first, *(_look_up(entry, name, first.revision) for name in required[1:])]

@@ -40,7 +40,9 @@ _ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:\w[\w.-]*)?", re.ASCII)
 _LOCAL = "local/"
 _NOT_ON_THE_HUB = re.compile(rf"^{_LOCAL}|--|\.\.|[.-](/|:|$)|\.(git|gguf|argosmodel)$|[^/:]{{97}}")
 _MAX_PACKAGE_BYTES = 16 << 30
-_NOT_A_MODEL = "it is not a model: give a Hugging Face or CTranslate2 folder, an .argosmodel or a .gguf file"
+_NOT_A_MODEL = (
+    "it is not a model: give a Hugging Face, CTranslate2 or COMET folder, an .argosmodel, .gguf or .ckpt file"
+)
 
 
 def entry_for(name: str) -> Entry:
@@ -102,6 +104,8 @@ def _download(offer: "Offer", trial: Trial | None, progress: Progress, notify: N
         if (model := find_installed(entry.id)) and not model.damage(thorough=True):
             return model  # another process was at it meanwhile
         notify(f"Installing {entry}{'' if entry.commercial else '; its licence forbids paid work'}.")
+        if entry.kind is Kind.COMET:
+            import_module("dragoman_models.encoder").ensure_encoder(progress)  # a checkpoint lacks its vocabulary
         source = hub.download(offer, space.downloads, progress)
         if entry.kind is Kind.LLM:
             source = source / entry.files[0] if entry.files else next(source.glob("*.gguf"))
@@ -125,7 +129,7 @@ def add(
     identity = identify(path)
     with workspace(identity.id, progress) as space:
         with _naming(str(path)):
-            source = _unpacked(path, space.downloads) if path.is_file() and identity.kind is not Kind.LLM else path
+            source = _unpacked(path, space.downloads) if path.is_file() and identity.kind is Kind.NMT else path
         try:
             model = _prepared(source, located(identity, space.staging), str(path), progress)
         finally:
@@ -174,7 +178,7 @@ def _identity(path: Path) -> Model:
     local = _LOCAL + (re.sub(r"[^A-Za-z0-9_.]+", "-", _name_of(path)).strip("-.")[:80] or "model")
     names = itertools.chain([known.id] if known else [], [local], (f"{local}-{n}" for n in itertools.count(2)))
     model_id = next(name for name in names if name.casefold() not in taken)
-    kind = Kind.LLM if is_gguf(path) else Kind.NMT
+    kind = Kind.LLM if is_gguf(path) else Kind.COMET if layouts.comet_checkpoint(path) else Kind.NMT
     return replace(known, id=model_id) if known else Model(id=model_id, kind=kind)
 
 
@@ -192,6 +196,9 @@ def _recognised(path: Path) -> Model | None:
             if file.read(4) != b"GGUF":
                 raise DragomanError("it is not a GGUF file")
         entry = next((entry for entry in catalogue() if entry.files[:1] == (path.name,)), None)
+    elif layouts.comet_checkpoint(path):
+        entry = _entry_called(_name_of(path))
+        entry = entry if entry and entry.kind is Kind.COMET else None
     elif path.is_dir() and not any((path / name).is_file() for name in ("config.json", "model.bin", "metadata.json")):
         raise DragomanError(_NOT_A_MODEL)
     elif layouts.read_settings(path / "config.json").get("model_type") in ("bert", "xlm-roberta"):
@@ -202,6 +209,8 @@ def _recognised(path: Path) -> Model | None:
 
 
 def _name_of(path: Path) -> str:
+    if path.match(layouts.COMET_WEIGHTS):
+        path = path.parents[1]
     in_hub_cache = re.search(r"models--.+?--(.+?)[/\\]snapshots[/\\]", str(path))
     return path.stem if path.is_file() else in_hub_cache[1] if in_hub_cache else path.name
 

@@ -16,6 +16,7 @@ from dragoman_models.languages import find_language
 from dragoman_models.progress import Progress
 
 WEIGHTS = ("model.safetensors", "model.bin", "pytorch_model.bin")
+COMET_WEIGHTS, COMET_SETTINGS = "checkpoints/model.ckpt", "hparams.yaml"
 _SOURCE_PIECES = (
     "source.spm", "spiece.model", "sentencepiece.bpe.model", "sentencepiece.model", "src.spm.model", "joint.spm.model",
 )  # fmt: skip
@@ -58,6 +59,12 @@ def read_settings(path: Path) -> dict[str, Any]:
     if not isinstance(settings, dict):
         raise DragomanError(f"its {path.name} is damaged")
     return settings
+
+
+def comet_checkpoint(path: Path) -> Path | None:
+    """The weights of a COMET model, from its folder or as the file itself."""
+    places = [path / COMET_WEIGHTS, path / Path(COMET_WEIGHTS).name] if path.is_dir() else [path]
+    return next((place for place in places if place.suffix == ".ckpt" and place.is_file()), None)
 
 
 def read_vocabulary(folder: Path) -> list[str]:

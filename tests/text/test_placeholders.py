@@ -14,6 +14,12 @@ from dragoman.text.placeholders import find_codes, find_placeholders
         ("Edit /etc/hosts or notes.txt with --force.", ["/etc/hosts", "notes.txt", "--force"]),
         ("Call read_file() or `ls -l`.", ["read_file()", "`ls -l`"]),
         ('<a href="x">Tom &amp; Jerry</a>', ['<a href="x">', "&amp;", "</a>"]),
+        ('[b]Hi[/b] [sic] [vc_row width="1/2"] $t(a.b)', ["[b]", "[/b]", '[vc_row width="1/2"]', "$t(a.b)"]),
+        ("<0>Go</0> <_:file-1/> <!-- a --> {% if a %}", ["<0>", "</0>", "<_:file-1/>", "<!-- a -->", "{% if a %}"]),
+        ("@:common.ok, :name :smile: at 10:30 :) Note: x", ["@:common.ok", ":name", ":smile:"]),
+        ("Open /admin/remove?cache=x&id= or /etc/a?", ["/admin/remove?cache=x&id=", "/etc/a"]),
+        ("{who, select, male {he} other {{name}}} has {n}", ["{name}", "{n}"]),
+        ("詳細はhttps://example.com/aを参照", ["https://example.com/a"]),
         ("100% sure, 50%off, $5 and/or 3 < 4 km/h, e.g. this", []),
     ],
 )

@@ -7,7 +7,7 @@ import typer
 
 from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
 from dragoman_models import choice, installed, installing
-from dragoman_models.catalogue import Model, readable_size
+from dragoman_models.catalogue import Kind, Model, readable_size
 from dragoman_models.installed import InstalledModel
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, help="List, install, add and remove models.")
@@ -45,7 +45,7 @@ def install(names: Names) -> None:
 
 @app.command()
 def add(
-    path: Annotated[Path, typer.Argument(help="A Hugging Face or CTranslate2 folder, an .argosmodel or a .gguf file.")],
+    path: Annotated[Path, typer.Argument(help="A model's folder, or an .argosmodel, .gguf or .ckpt file.")],
     source: Source = None,
     target: Target = None,
 ) -> None:
@@ -74,8 +74,10 @@ def _trial(model: InstalledModel, sentence: str, source: str, target: str) -> st
 
 def _report(model: InstalledModel) -> None:
     print(f"Installed {model.id} ({readable_size(model.size)}, {model.licence})")
+    if model.kind is Kind.COMET:
+        notify(f"To estimate risk with it: dragoman quality scorer {model.id}")
     if not model.commercial:
-        notify("Its licence forbids paid work, so it is used only when named with --model.")
+        notify("Its licence forbids paid work, so it is used only when you name it.")
 
 
 def _record(model: Model, suggested: str) -> dict[str, object]:

@@ -6,6 +6,7 @@ import regex
 
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Finding, Severity
+from dragoman.text.typography import allows_straight_quotes, marks_spaced_in, quotation_marks
 from dragoman_models.languages import base_language, language_name, script_of
 
 _OPENING = {"(": "(", "（": "(", "[": "[", "［": "[", "【": "[", "〔": "[", "{": "{", "｛": "{"}
@@ -13,21 +14,6 @@ _CLOSING = {")": "(", "）": "(", "]": "[", "］": "[", "】": "[", "〕": "[", 
 _BRACKET = regex.compile(f"[{regex.escape(''.join([*_OPENING, *_CLOSING]))}]")
 _LIST_MARK = regex.compile(r"(?<=(?:^|[\s\ufffc])(?:\d{1,3}(?:\.\d+)*|\p{L}{1,2}|[ivx]{1,4}|bis|[:;]-?))[)）]")
 
-# Each language's pairs of double quotation marks, the usual pair first.
-_QUOTES = {
-    "„“ »«": "bg cs de et hr is lt sk sl sr",
-    "„” «» »«": "hu pl ro",
-    "«» “”": "ar ca el es fa fr it nb nn no pt",
-    "«» „“ “”": "be ru uk",
-    "”” »»": "fi sv",
-    "“” „” ””": "nl",
-    "»« ”” “” „“": "da",
-    "“”": "en ga hi id ko th tr vi",
-    "「」 『』 “”": "ja",
-    "“” 「」 『』": "zh",
-}
-_QUOTES_OF = {language: pairs.split() for pairs, languages in _QUOTES.items() for language in languages.split()}
-_QUOTES_OF |= {"de-CH": ["«»"], "de-LI": ["«»"], "pt-BR": ["“”"]}
 # A straight mark after a digit may be inches, and between Hebrew letters it marks an abbreviation.
 _QUOTE = regex.compile(r"""[«»„“”「」『』"](?<!\p{Hebrew}.(?=\p{Hebrew}))""")
 _SINGLE_QUOTE = regex.compile(r"(?<!\w)['‘]|['’](?!\w)")
@@ -80,8 +66,8 @@ def check_quotes(comparison: Comparison) -> Iterator[Finding]:
     source = comparison.source
     if len(marks) % 2 and not len(_quotes(source)) % 2 and not len(_SINGLE_QUOTE.findall(source.prose)) % 2:
         yield Finding("quotes", Severity.WARNING, "A quotation mark has no partner", marks[-1].span())
-    elif pairs := _QUOTES_OF.get(target.language) or _QUOTES_OF.get(base_language(target.language)):
-        allowed = "".join(pairs) + '"' * (base_language(target.language) in ("ar", "en", "hi", "ko", "nl", "th"))
+    elif pairs := quotation_marks(target.language):
+        allowed = "".join(pairs) + '"' * allows_straight_quotes(target.language)
         if foreign := next((mark for mark in marks if mark[0] not in allowed), None):
             message = f"{language_name(target.language)} writes quotation marks as {'…'.join(pairs[0])}"
             yield Finding("quotes", Severity.NOTE, message, foreign.span())
@@ -93,8 +79,8 @@ def check_spacing(comparison: Comparison) -> Iterator[Finding]:
         if (found := pattern.search(target.prose)) and not pattern.search(source.prose):
             yield Finding("spacing", Severity.WARNING, message, found.span())
     yield from _margins(source, target)
-    if base_language(target.language) == "fr":
-        yield from _french_spaces(target)
+    if marks := marks_spaced_in(target.language):
+        yield from _french_spaces(target, marks)
     elif (found := _SPACE_BEFORE_MARK.search(target.prose)) and target.language != "br":
         message = f"{language_name(target.language)} has no space before '{found[1]}'"
         if base_language(source.language) == "fr" or not _SPACE_BEFORE_MARK.search(source.prose):
@@ -142,9 +128,7 @@ def _margins(source: Side, target: Side) -> Iterator[Finding]:
             yield Finding("spacing", Severity.WARNING, f"The source's space at the {name} is missing", (at, at + 1))
 
 
-def _french_spaces(target: Side) -> Iterator[Finding]:
-    """Canada and Switzerland may do without the space before ; ! and ?"""
-    marks = ":«»" if target.language in ("fr-CA", "fr-CH") else ":;!?«»"
+def _french_spaces(target: Side, marks: str) -> Iterator[Finding]:
     seen: set[str] = set()
     for found in _FRENCH_MARK.finditer(target.prose):
         if (mark := found[found.lastindex or 0]) in marks and mark not in seen:

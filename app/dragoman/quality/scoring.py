@@ -30,16 +30,14 @@ class Score(NamedTuple):
 
 
 class Scorer:
-    """The aligner stays its owner's to close. `threshold` replaces the user's own for machine drafts."""
+    """The aligner stays its owner's to close."""
 
-    def __init__(
-        self, languages: tuple[str, str], aligner: "Aligner", notify: Notify = no_notice, threshold: float | None = None
-    ) -> None:
+    def __init__(self, languages: tuple[str, str], aligner: "Aligner", notify: Notify = no_notice) -> None:
         from dragoman.quality.risk import unknown_languages
 
         self._aligner = aligner
         self._comet = _chosen_comet(notify)
-        self._languages, self._threshold = languages, threshold
+        self._languages = languages
         self._unknown = "" if self._comet else unknown_languages(*languages)
         if self._unknown:
             notify(self._unknown)
@@ -63,9 +61,7 @@ class Scorer:
             yield from (Score() for _ in items)
             return
         name = self._comet.model.id if self._comet else flagging.BUILT_IN
-        for_drafts = self._threshold
-        if for_drafts is None:
-            for_drafts = flagging.draft_threshold(self._languages, flagging.missed_share(), name)
+        for_drafts = flagging.draft_threshold(self._languages, flagging.missed_share(), name)
         for item, risk in zip(items, self._risks(items, priority), strict=True):
             flagged = risk.value >= (for_drafts if item.by_machine else flagging.usual_threshold(False, name))
             yield Score(risk.value, flagged, tuple(risk.findings(item.source, item.target)) if flagged else ())

@@ -68,7 +68,7 @@ _UNIT = regex.compile(
     regex.VERBOSE,
 )
 _CLOCK = regex.compile(r"\s?(?:[ap]\.?m\b|o['’]clock|Uhr\b|uur\b|GMT|UTC|BST|CES?T)", regex.IGNORECASE)
-_HEADING_FOLLOWS = regex.compile(r"[.)]?\s+\p{Lu}|\(\w+\)")
+_HEADING_FOLLOWS = regex.compile(r"[.)]?\s+\p{Lu}|\(\w+\)|[.)]\s*$")
 _LETTER_NEAR = regex.compile(r"(?<=\p{L}.{0,40})|.{0,50}\p{L}", regex.DOTALL)
 _NOUN_FOLLOWS = regex.compile(r"\s(?!(?:and|or|of|to|is|for|in|above|below|und|oder|et|ou)\b)\p{Ll}")
 

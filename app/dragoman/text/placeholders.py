@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from dragoman.text.choices import choice_syntax
+
 
 class PlaceholderKind(StrEnum):
     VARIABLE = "variable"  # %s, {name}, $HOME
@@ -41,13 +43,18 @@ _PLACEHOLDER = regex.compile(
         (?<!\d)%(?:\d+\$|\(\w+\))?[-+\#0']?(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[zjtL])?[sdiufFgGeExXocpm@r]
       | (?<!\d)%(?:[A-Z_]{{2,}}%|L?[1-9](?!\d))
       | \{{\{{[^{{}}\n]{{1,80}}\}}\}}
-      | [$%\#]?\{{(?:[\w.:!,\#<>^+$\[\]-]{{0,60}}|\w+,\ ?\w+(?:,\ ?[^{{}}]{{1,30}})?)\}}
+      | [$%\#]?\{{(?:[\w.:!,\#<>^+$\[\]-]{{0,60}}|\w+,\ ?\w+(?:,\ ?[^{{}}\n]{{1,30}})?)\}}
       | \$t\([\w.:-]{{1,80}}(?:,\ ?\{{[^()\n]{{0,120}}\}})?\)
       | (?<!\w)\$[A-Za-z_]\w+
+      | \{{%[^{{}}\n]{{1,120}}%\}}
+      | (?<!\w)@(?:\.[a-z]+)?:\w+(?:[.-]\w+)*
+      | (?<=^|[\s("“„«]):[a-z][a-z0-9_+]+:?(?!\w)
     )
   | (?P<markup>
         </?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+=(?:"[^"<>]*"|'[^'<>]*'))*\s*/?>
       | &(?:[a-zA-Z]{{2,8}}|\#\d+|\#x[0-9a-fA-F]+);
+      | </?(?:\d{{1,2}}|_:[\w-]+)/?>
+      | <!--.{{0,300}}?-->
       | \\[nrt]
       | \[(?:/[a-z][\w-]*|[a-z]+_[\w-]+|[a-z][\w-]*(?:\s+[\w-]+=(?:"[^"\[\]]*"|'[^'\[\]]*'|[\w.-]+))+\s*/?)\]
       | \[(?P<shortcode>[a-z][\w-]*)\](?=.{{0,500}}\[/(?P=shortcode)\])
@@ -55,7 +62,7 @@ _PLACEHOLDER = regex.compile(
   | (?P<code>
         ``[^`\n]{{1,200}}``|`[^`'\n]{{1,200}}`
       | (?<!\w)(?:[A-Za-z]:|\\\\[\w.$-]+)(?:\\(?:[\w.$()-]+(?:\ [\w()]+){{1,2}}(?=\\)|[\w.$-]*))+(?<!\.)
-      | (?<![\w/.~)])(?:~|\.\.?)?(?:/[A-Za-z_.][\w.*-]*)+/?(?<!\.)
+      | (?<![\w/.~)])(?:~|\.\.?)?(?:/[A-Za-z_.][\w.*-]*)+/?(?:\?\w[\w=&%.+-]*)?(?<!\.)
       | (?<![\w-])--[a-z][a-z0-9-]+(?:=[\w.-]*\w)?
       | (?<![\w.-])[a-zA-Z0-9_][a-zA-Z0-9_.-]{{0,60}}\.(?:{_EXTENSIONS})(?!\w)
       | (?<![a-zA-Z0-9_])_*+[a-zA-Z0-9]++(?:_++[a-zA-Z0-9]++)++_*+(?:\(\))?
@@ -64,12 +71,15 @@ _PLACEHOLDER = regex.compile(
     regex.VERBOSE,
 )
 # Most sentences hold none of these, and this test is far quicker than the search.
-_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=]|--|\.[a-zA-Z]")
+_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=]|--|[.:][a-zA-Z]")
 
 
 def find_placeholders(plain: str) -> list[Placeholder]:
     if not _SIGN_OF_ONE.search(plain):
         return []
+    # In a choice such as {gender, select, male {he}}, {he} is a branch.
+    if "{" in plain and (branches := {end - 1 for _, end in choice_syntax(plain) if plain[end - 1] == "{"}):
+        plain = "".join("\n" if at in branches else character for at, character in enumerate(plain))
     return [
         Placeholder(*found.span(), found[0], PlaceholderKind(found.lastgroup or ""))
         for found in _PLACEHOLDER.finditer(plain)

@@ -1,0 +1,114 @@
+"""COMET's layers above the encoder, as ONNX nodes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dragoman_models.bert import Bert
+from dragoman_models.checkpoints import Checkpoint, Weights
+from dragoman_models.comet import ENCODER_WEIGHTS, ESTIMATOR, GRAPH, Design
+from dragoman_models.errors import DragomanError
+from dragoman_models.onnx_graph import Graph
+from dragoman_models.progress import Progress
+
+_TASK = "Converting COMET"
+_ACTIVATIONS = ("Sigmoid", "Softplus", "Softsign", "Tanh")
+
+
+def write_graphs(
+    weights: Checkpoint,
+    settings: Mapping[str, Any],
+    config: Mapping[str, Any],
+    design: Design,
+    folder: Path,
+    int8: bool,
+    progress: Progress,
+) -> None:
+    depth = config["num_hidden_layers"]
+    with Graph(folder / GRAPH, int8) as graph:
+        tokens = graph.input("tokens", np.int64, [1, "length"])
+        states = Bert(graph, _Reporting(weights, depth, progress), config, ENCODER_WEIGHTS).hidden_states(tokens)
+        pool = settings.get("pool", "avg") if design.reads_apart else "cls"
+        if pool == "default":
+            meaning = _pooled(graph, states[-1], "cls")
+        elif settings["layer"] == "mix":
+            meaning = _pooled(graph, _mixed(graph, states, weights, settings), pool)
+        else:
+            meaning = _pooled(graph, states[settings["layer"]], pool)
+        outputs = {"meaning": meaning} if design.reads_apart else {"score": _score(graph, meaning, weights, settings)}
+        if design.gravities:
+            outputs["labels"] = _linear(graph, states[settings["word_layer"]], weights, "hidden2tag")
+        graph.finish(outputs)
+    if design.reads_apart:
+        with Graph(folder / ESTIMATOR, int8) as graph:
+            one, two = (graph.input(name, np.float32, [1, config["hidden_size"]]) for name in ("translation", "source"))
+            compared = one, two, graph.node("Mul", one, two), graph.node("Abs", graph.node("Sub", one, two))
+            graph.finish({"score": _score(graph, graph.node("Concat", *compared, axis=1), weights, settings)})
+    progress(_TASK, depth, depth)
+
+
+def _mixed(graph: Graph, states: Sequence[str], weights: Checkpoint, settings: Mapping[str, Any]) -> str:
+    """The weighted sum of all layers. Each may first be standardised, over the whole text and not token by token."""
+    scalars = np.concatenate([weights[f"layerwise_attention.scalar_parameters.{at}"] for at in range(len(states))])
+    shares = _sparsemax(scalars) if settings["layer_transformation"] == "sparsemax" else _softmax(scalars)
+    terms = []
+    for layer, share in zip(states, shares * weights["layerwise_attention.gamma"], strict=True):
+        if settings["layer_norm"]:
+            layer = graph.node("Sub", layer, graph.node("ReduceMean", layer))
+            variance = graph.node(
+                "Add", graph.node("ReduceMean", graph.node("Mul", layer, layer)), graph.constant(1e-12)
+            )
+            layer = graph.node("Div", layer, graph.node("Sqrt", variance))
+        terms.append(graph.node("Mul", layer, graph.constant(share)))
+    return graph.node("Sum", *terms)
+
+
+def _softmax(scalars: Weights) -> Weights:
+    powers: Weights = np.exp(scalars - scalars.max())
+    return powers / np.float32(powers.sum())
+
+
+def _sparsemax(scalars: Weights) -> Weights:
+    """The nearest point whose parts are not negative and add up to 1."""
+    cuts = (np.sort(scalars)[::-1].cumsum() - 1) / np.arange(1, len(scalars) + 1)
+    return np.asarray(np.maximum(scalars - cuts.max(), 0), np.float32)
+
+
+def _pooled(graph: Graph, states: str, pool: str) -> str:
+    if pool == "cls":
+        return graph.node("Gather", states, graph.constant(np.array(0, np.int64)), axis=1)
+    return graph.node({"avg": "ReduceMean", "max": "ReduceMax"}[pool], states, axes=[1], keepdims=0)
+
+
+def _score(graph: Graph, values: str, weights: Checkpoint, settings: Mapping[str, Any]) -> str:
+    layers = sorted(int(found[1]) for name in weights if (found := re.fullmatch(r"estimator\.ff\.(\d+)\.weight", name)))
+    for layer in layers:
+        values = _linear(graph, values, weights, f"estimator.ff.{layer}")
+        if (
+            activation := settings.get("final_activation")
+            if layer == layers[-1]
+            else settings.get("activations", "Tanh")
+        ):
+            if activation.title() not in _ACTIVATIONS:
+                raise DragomanError(f"its activation {activation} is not supported")
+            values = graph.node(activation.title(), values)
+    return values
+
+
+def _linear(graph: Graph, values: str, weights: Checkpoint, name: str) -> str:
+    return graph.linear(values, weights[f"{name}.weight"], weights[f"{name}.bias"], name, exact=True)
+
+
+class _Reporting(dict[str, Weights]):
+    """Reads the checkpoint, and says which layer has been reached, as the largest models take minutes."""
+
+    def __init__(self, weights: Checkpoint, depth: int, progress: Progress) -> None:
+        self._weights, self._depth, self._progress = weights, depth, progress
+
+    def __missing__(self, name: str) -> Weights:
+        if layer := re.search(r"\.layer\.(\d+)\.", name):
+            self._progress(_TASK, int(layer[1]), self._depth)
+        return self._weights[name]
