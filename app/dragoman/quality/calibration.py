@@ -22,7 +22,7 @@ ENOUGH_SERIOUS = 40
 
 DRAFT_THRESHOLD = 0.36
 # People translate more freely than engines, which the model takes for risk, and they err far less often.
-TRANSLATOR_THRESHOLD = 0.7
+TRANSLATOR_THRESHOLD = 0.8
 
 
 class Review(NamedTuple):
