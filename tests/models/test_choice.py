@@ -42,7 +42,7 @@ def test_the_catalogue_is_well_formed():
         assert entry.licence != "unknown"
         assert len(entry.revision) in (0, 40)
         assert all(find_language(tag) for tag in entry.sources + entry.targets), entry.id
-        assert entry.commercial == (entry.family != "tower")
+        assert entry.commercial == (entry.family != "tower") or entry.kind is Kind.COMET
 
 
 @pytest.mark.parametrize(

@@ -155,6 +155,12 @@ def test_the_brief_and_the_files_limit():
     assert [finding.target_span for finding in findings("Save", "Speichern", max_length=6)] == [(6, 9)]
 
 
+def test_a_plural_form_may_do_without_its_count():
+    texts = Text("%d file in %s"), Text("Eine Datei in %s")
+    severities = [[it.severity for it in Checker("en", "de").check(*texts, key=key)] for key in ("", "files[0]")]
+    assert severities == [["error"], ["warning"]]
+
+
 def test_tags_keep_numbers_and_words_apart_and_spans_still_hold():
     line = Tag(TagKind.BREAK, 1)
     (_, added) = findings(Text.of(["Row 5", line, "10 boxes"]), Text.of(["Reihe 5", line, "11 Kisten"]))

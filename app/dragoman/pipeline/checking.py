@@ -33,7 +33,7 @@ def check_rows(
     checker.prepare((target for _, target in due), notify)
     for done, (row, target) in enumerate(due):
         progress("Checking", done, len(due))
-        findings = checker.check(row.source, target, row.unit.max_length, thorough=True)
+        findings = checker.check(row.source, target, row.unit.max_length, row.unit.key, thorough=True)
         if (item := Scored(row.source, target, row.unit.origin.is_machine)) not in known:
             known[item] = next(scores)
         risk, is_risky, reasons = known[item]

@@ -210,7 +210,7 @@ def _is_checkable(segment: Row) -> bool:
 
 def _verdict(checker: "ProjectChecker", segment: Row, score: "Score | None", is_thorough: bool) -> Verdict | None:
     """None where the stored one still holds."""
-    findings = checker.check(segment.source, segment.target, segment.max_length, thorough=is_thorough)
+    findings = checker.check(segment.source, segment.target, segment.max_length, segment.key, thorough=is_thorough)
     if segment.checked:
         # The rest stands, as some of it only the pipeline could know.
         names = _OF_THE_STANDARD | (_SLOW if is_thorough else set())

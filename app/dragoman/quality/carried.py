@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import regex
 
-from dragoman.quality.comparison import Comparison
+from dragoman.quality.comparison import Comparison, is_plural_form
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.nesting import is_well_nested
 from dragoman.text.note_marks import is_raised
@@ -14,6 +14,7 @@ from dragoman.text.placeholders import Placeholder, PlaceholderKind, find_codes
 from dragoman.text.tagged import Tag, TagKind, Text
 
 _ARGUMENT_POSITION = regex.compile(r"(?<=^%)\d+\$")
+_COUNT = regex.compile(r"%(?:\d\$|\(\w+\))?'?[lz]*[diu]|%?\{+\s?(?:count|num|n)\s?\}+|%\((?:count|num|n)\)s")
 _UNNUMBERED = regex.compile(r"%(?!\d+\$|\(|\{|L?\d$|\w+%)")
 _SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}±≤≥≠]")
 _LEFTOVER = regex.compile("[▁⁇\ufffd]|@@ |<unk>|</s>|<pad>|<extra_id_")
@@ -46,6 +47,11 @@ def check_tags(comparison: Comparison) -> Iterator[Finding]:
 
 def check_placeholders(comparison: Comparison) -> Iterator[Finding]:
     source, target = comparison.source, comparison.target
+
+    def is_the_count(placeholder: Placeholder) -> bool:
+        """'One file' may be '%d Datei', and '%d files' in the dual may need no number."""
+        return is_plural_form(comparison.key) and _COUNT.fullmatch(placeholder.text) is not None
+
     # A translation may reorder printf arguments by numbering them.
     left = Counter(_ARGUMENT_POSITION.sub("", found.text) for found in target.placeholders)
     for wanted in source.placeholders:
@@ -53,13 +59,18 @@ def check_placeholders(comparison: Comparison) -> Iterator[Finding]:
         if left[name]:
             left[name] -= 1
         elif wanted.kind is PlaceholderKind.VARIABLE or not _stands_in(wanted, target.text.plain):
-            severity = Severity.ERROR if _is_vital(wanted, source.text.plain) else Severity.WARNING
+            severity = (
+                Severity.ERROR
+                if _is_vital(wanted, source.text.plain) and not is_the_count(wanted)
+                else Severity.WARNING
+            )
             yield Finding("placeholders", severity, f"{wanted.text} is missing or changed", source_span=wanted[:2])
     for found in target.placeholders:
         name = _ARGUMENT_POSITION.sub("", found.text)
         if left[name] and found.kind is PlaceholderKind.VARIABLE:
             left[name] -= 1
-            yield Finding("placeholders", Severity.ERROR, f"{found.text} is not in the source", found[:2])
+            severity = Severity.WARNING if is_the_count(found) else Severity.ERROR
+            yield Finding("placeholders", severity, f"{found.text} is not in the source", found[:2])
         elif left[name] and found.kind is PlaceholderKind.ADDRESS and not _stands_in(found, source.text.plain):
             yield Finding("placeholders", Severity.WARNING, f"{found.text} is not in the source", found[:2])
     here, there = ([it for it in side.placeholders if _UNNUMBERED.match(it.text)] for side in (source, target))

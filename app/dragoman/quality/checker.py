@@ -30,13 +30,13 @@ class Checker:
     patterns: Sequence[Pattern] = field(default_factory=saved_patterns)
 
     def check(
-        self, source: Text, target: Text, max_length: int | None = None, *, thorough: bool = False
+        self, source: Text, target: Text, max_length: int | None = None, key: str = "", *, thorough: bool = False
     ) -> list[Finding]:
         """`thorough` adds the slow checks: the language and the spelling."""
         sides = Side(source, self.source_language), Side(target, self.target_language)
         speller = self.speller if thorough else None
         comparison = Comparison(
-            *sides, max_length, self.clause_numbers, self.terminology, self.formality, self.patterns, speller
+            *sides, max_length, self.clause_numbers, self.terminology, self.formality, self.patterns, speller, key
         )
         return check(comparison, thorough=thorough)
 

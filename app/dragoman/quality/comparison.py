@@ -1,5 +1,6 @@
 """A source and its translation, as the checks see them."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,12 @@ if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
     from dragoman.quality.patterns import Pattern
     from dragoman.quality.spelling import Speller
+
+_PLURAL_FORM = re.compile(r"(?:\[\d\]|[._](?:zero|one|two|few|many|other))$")  # in PO and in JSON
+
+
+def is_plural_form(key: str) -> bool:
+    return _PLURAL_FORM.search(key) is not None
 
 
 @dataclass(frozen=True)
@@ -78,6 +85,7 @@ class Comparison:
     formality: str = ""  # formal or informal, where the brief says
     patterns: Sequence["Pattern"] = ()
     speller: "Speller | None" = None
+    key: str = ""  # the file's name for the segment
 
     @classmethod
     def of_strings(cls, source: str, target: str, source_language: str, target_language: str) -> "Comparison":

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import regex
 
+from dragoman.quality.comparison import is_plural_form
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import has_letters
 
-# At the end of a key, in PO and in JSON. Plural forms rightly share a source, or a translation.
-_PLURAL_FORM = regex.compile(r"(?:\[\d\]|[._](?:zero|one|two|few|many|other))$")
 _MARKS = regex.compile(r"[\s\p{P}]+")
 _QUOTED = 60
 
@@ -23,11 +22,11 @@ class Pair(NamedTuple):
 
 
 def inconsistencies(pairs: Iterable[Pair]) -> dict[int, list[Finding]]:
-    """By id, for those that have any."""
+    """By id, for those that have any. Plural forms rightly share a source, or a translation."""
     compared = [
         pair._replace(source=" ".join(pair.source.split()), target=" ".join(pair.target.split()))
         for pair in pairs
-        if pair.target.strip() and has_letters(pair.source) and not (pair.key and _PLURAL_FORM.search(pair.key))
+        if pair.target.strip() and has_letters(pair.source) and not is_plural_form(pair.key)
     ]
     found: dict[int, list[Finding]] = defaultdict(list)
     for pair, other in _rivals(compared, lambda pair: pair.source, lambda pair: pair.target):

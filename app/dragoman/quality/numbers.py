@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Finding, Severity
@@ -10,6 +11,7 @@ from dragoman.quality.measures import has_lost_its_minus, in_metric, lacks_scale
 from dragoman.quality.rewording import Leftovers
 from dragoman.text.numbers import Number, NumberKind, find_numbers, written_in
 
+_MOST_TRIED = 50
 _MOST_REWORDED = 30  # each is tried against each; with more than this astray, the segment is wrong anyway
 
 
@@ -42,7 +44,11 @@ def match_numbers(comparison: Comparison) -> NumberMatching:
             alike[key(found, target)].append(found)
         for number in matching.missing:
             others = alike[key(number, source)]
-            fitting = (other for other in others if test(number, other) and _same_scale(number, source, other, target))
+            fitting = (
+                other
+                for other in islice(others, _MOST_TRIED)
+                if test(number, other) and _same_scale(number, source, other, target)
+            )
             if partner := next(fitting, None):
                 others.remove(partner)
                 matching.pairs.append((number, partner))

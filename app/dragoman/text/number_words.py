@@ -119,11 +119,11 @@ def _lexicon(language: str) -> dict[str, _Meaning]:
                 # In 'one hundred' and 'o sută', the last word is the hundred.
                 if len(words) == 1 or (words and value in (100, 1000)):
                     lexicon.setdefault(_folded(words[-1]), _Meaning(value, purpose == "CARDINAL"))
-    others = [entry.split("=") for entry in _ALSO.get(base, "").split()]
+    others = [(form, int(number)) for form, number in regex.findall(r"(\S+)=(\d+)", _ALSO.get(base, ""))]
     for names in locale_of(language).months.values():
         others += [(names[width][month], month) for width in ("wide", "abbreviated") for month in range(1, 13)]
     for form, number in others:
-        lexicon.setdefault(_folded(form).rstrip("."), _Meaning(int(number), False))
+        lexicon.setdefault(_folded(form).rstrip("."), _Meaning(number, False))
     for form, meaning in list(lexicon.items()):
         if len(form) > 4:
             lexicon.setdefault(f"{form[:-1]}…", meaning)

@@ -88,7 +88,7 @@ def find_placeholders(plain: str) -> list[Placeholder]:
 
 def without_placeholders(plain: str, placeholders: Iterable[Placeholder] | None = None) -> str:
     """Each is blanked out with U+FFFC, so that offsets still hold."""
-    pieces, position = [], 0
+    pieces, position = list[str](), 0
     for start, end, _, _ in find_placeholders(plain) if placeholders is None else placeholders:
         pieces += plain[position:start], "\ufffc" * (end - start)
         position = end
