@@ -6,8 +6,9 @@ from dragoman.formats.segments import cut
 from dragoman.formats.textual.strings import tagged_string
 from dragoman.formats.units import Unit
 from dragoman.pipeline.pieces import pieces_of
-from dragoman.pipeline.tidying import with_margins
+from dragoman.pipeline.tidying import tidied, with_margins
 from dragoman.pipeline.wording import Wording
+from dragoman.quality.comparison import Comparison
 from dragoman.text.tagged import Tag, TagKind, Text
 
 
@@ -93,3 +94,8 @@ def test_spaces_between_the_outer_tags_and_the_words_are_kept():
     assert str(with_margins(Text.of(["Note: ", anchor]), Text.of(["Hinweis:", anchor]))) == "Hinweis: <1/>"
     assert str(with_margins(Text.parse("<1> Red</1> "), Text.parse("<1>Rot</1>"))) == "<1> Rot</1> "
     assert str(with_margins(Text.of([field, " files "]), Text.of([field, "-Dateien"]))) == "<1/>-Dateien "
+
+
+@pytest.mark.parametrize(("source", "target"), [("Monday the 3rd", "Montag, der 3."), ("Room 3", "Raum 3")])
+def test_an_added_stop_goes_unless_it_makes_an_ordinal(source, target):
+    assert tidied(Comparison.of_strings(source, f"{target.rstrip('.')}.", "en", "de")) == target

@@ -23,6 +23,7 @@ CASES = {
         "The fee (see Annex. It has rates.) is due. |(It rises. |It never falls.)",
         "1.2. Scope of the Act. |Members comply.",
         "1. This is subject to paragraph 2. |The rest is not.",
+        "Tighten to 7.5 Nm. |Replace the cover. |Use 230 V. |Check for 50 Hz. |Later, in 1990 A. Miller left.",
         "a) Flour |b) Sugar",
         "It is proven.[12] |Nobody doubts it.³ |Great! 😀 |iPhones sell. |%s is ready.",
         "Open config.Settings or www.example.com. |DR. SMITH AGREES.",

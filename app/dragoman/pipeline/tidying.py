@@ -14,6 +14,7 @@ from dragoman.text.tagged import Part, Tag, TagKind, Text
 
 _HEADING_NUMBER = regex.compile(r"(\d{1,2})\.([1-9]\d?)(?=\.?$|\.?\s+\p{Lu})")
 _NO_BREAK = ("\u00a0", "\u202f")
+_LAST_ORDINAL = regex.compile(r"\d(?:st|nd|rd|th|er|e|º|ª)$")  # whose ending is a stop in German
 _ADDED_STOP = regex.compile(r"(?:\w{5}|\d)[.。]$")
 
 
@@ -33,7 +34,7 @@ def tidied(comparison: Comparison) -> str:
         if source[wanted.start - 1 : wanted.start] in _NO_BREAK and before.endswith(" "):
             before = before[:-1] + source[wanted.start - 1]
         target = before + right + rest
-    if source[-1:].isalnum() and _ADDED_STOP.search(target):
+    if source[-1:].isalnum() and _ADDED_STOP.search(target) and not _LAST_ORDINAL.search(source):
         target = target[:-1]
     # Models that learnt from tokenised text set a closing quotation mark apart.
     if source.endswith('"') and not source.endswith(' "') and target.endswith(' "'):

@@ -9,6 +9,7 @@ from functools import cache
 import regex
 
 from dragoman.text.abbreviations import Abbreviations, is_listed
+from dragoman.text.measures import UNIT_SYMBOL
 
 CONTENT = "\ufffc"  # stands in the plain text for a field, a variable or a picture
 LIST_LABEL = r"(?:[•◦▪‣⁃*–—-]\s?)?\(?(?:\d{1,3}(?:\.\d{1,3}){0,5}|[\p{Lu}\p{Ll}]|[IVX]{2,5}|[ivx]{2,5})(?:\.\)|[.)])"
@@ -34,6 +35,7 @@ _WORD_AFTER = regex.compile(
 _INITIALS = regex.compile(r"(?:\p{L}{1,3}\.-?)+\p{L}{1,2}|[\p{Lu}\p{Ll}\p{Arabic}\p{Hebrew}]")
 _CONTRACTION = regex.compile(rf"(?i:{_CONSONANT}){_CONSONANT}+|\p{{L}}+str")
 _REFERENCE = regex.compile(r"\p{N}|[IVX]+|\p{Lu}|" + CONTENT)
+_YEAR = regex.compile(r"\W*(?:19|20)\d\d")
 _UNSPACED = regex.compile(f"[{_CJK}]")
 _PARTICLE = regex.compile(r"\p{Hiragana}")
 _SMALL = regex.compile(r"[\p{Ll}--\p{Georgian}]\P{Lu}*", regex.VERSION1)  # iPhone may begin a sentence
@@ -127,6 +129,8 @@ def _is_full_stop(found: regex.Match[str], following: regex.Match[str], start: i
         last = earlier[-1].lstrip("(") + last  # z. B.
     if is_listed(last, known.clients) or is_listed(before["word"], known.clients):
         return False
+    if earlier and _is_measure(earlier[-1], last) and word[:1].isupper() and not following["stop"]:
+        return True
     is_unit = bool(earlier) and earlier[-1][-1].isdigit() and last.islower()
     if is_listed(last, known.leading) and not is_unit and not (len(last) > 1 and last.isupper() and last.isalpha()):
         return False
@@ -146,3 +150,10 @@ def _is_full_stop(found: regex.Match[str], following: regex.Match[str], start: i
         is_phrase = is_unit and earliest == start and len(earlier) <= 2
         return word in known.openers and not (len(word) == 1 and following["stop"]) and not is_phrase
     return True
+
+
+def _is_measure(number: str, word: str) -> bool:
+    """Such as 7.5 Nm or 230 V. Symbols in small letters may be abbreviations, and a letter after a year an initial."""
+    if not number[-1].isdigit() or word.islower() or not UNIT_SYMBOL.fullmatch(word):
+        return False
+    return len(word) > 1 or (word in "AVW" and not _YEAR.fullmatch(number))
