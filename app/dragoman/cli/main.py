@@ -7,8 +7,6 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-import typer
-
 from dragoman.cli.terminal import notify
 from dragoman_models.errors import Cancelled, DragomanError, UsageError
 
@@ -63,7 +61,7 @@ def main() -> None:
 def _run(arguments: list[str]) -> int:
     first = arguments[0] if arguments else ""
     if first in COMMANDS:
-        app: typer.Typer = import_module(f"dragoman.cli.{first}").app
+        app = import_module(f"dragoman.cli.{first}").app
         app.rich_markup_mode, app.pretty_exceptions_enable = None, False
         app(arguments[1:], prog_name=f"dragoman {first}", help_option_names=["-h", "--help"])
     elif first in ("-h", "--help"):

@@ -6,8 +6,6 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-import typer
-
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Progress
 
@@ -38,6 +36,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 def language_option(spelling: str) -> str:
     """Typer's parser for --from and --to."""
+    import typer
+
     from dragoman_models.languages import parse_language
 
     try:
