@@ -139,3 +139,21 @@ def test_every_control_has_a_name_and_every_dialog_opens_from_the_keyboard(me):
         me.press("Esc")
         assert not me.dialog
     assert me.grid.segments.index(0, 3).data() == "Empty"
+
+
+def test_typing_in_the_source_goes_to_the_target_and_end_twice_reaches_its_end(me):
+    me.open(["One."])
+    me.press("Tab")
+    me.type("E")
+    me.type("ins " * 30)
+    me.press("Home", "Home")
+    assert (me.grid.target.offset, me.shown[:5], me.grid.source.toPlainText()) == (0, "Eins ", "One.")
+    me.press("End", "End")
+    assert me.grid.target.offset == len(me.shown)
+
+
+def test_alt_with_a_letter_opens_its_menu_from_the_target(me):
+    me.open(["One."])
+    me.press("Alt+S")
+    assert (QApplication.activePopupWidget().title(), me.shown) == ("&Segment", "")
+    me.press("Esc", "Esc")

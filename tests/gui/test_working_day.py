@@ -3,6 +3,7 @@
 import shutil
 
 import docx
+import pytest
 
 from dragoman.formats.reading import read_file
 from dragoman.formats.units import Origin, Status
@@ -13,7 +14,7 @@ from dragoman.projects.project import list_projects
 from dragoman.quality.flagging import missed_share
 from dragoman_models.encoder import ensure_encoder
 from tests.projects.jobs import Work
-from tests.support import ROOT, T5_SMALL
+from tests.support import ROOT, T5_SMALL, shared_files
 
 
 def test_from_a_dropped_docx_to_the_exported_file_with_a_real_model(me, t5_small):
@@ -180,3 +181,30 @@ def test_a_clients_rules_split_the_document_again(me):
     me.click("The client's rules")
     me.rest()
     assert (me.dialog.rules.text(), len(me.grid.segments.all.ids)) == ("abbreviations.txt", 1)
+
+
+@pytest.mark.parametrize("package", shared_files("sdlppx/*.sdlppx"))
+def test_a_trados_package_gives_its_languages_and_instructions_and_goes_back(me, package):
+    me.drop(shutil.copy(package, me.folder))
+    me.rest()
+    assert not me.dialog.target.isEditable()
+    me.click("Start")
+    me.until(lambda: me.bench)
+    assert "Comment for this package" in str(me.panels.documents.cards[0])
+    me.type("Un essai.")
+    me.press("Ctrl+Return", "Ctrl+E")
+    me.rest()
+    me.click("Export anyway")
+    me.rest()
+    (returned,) = me.folder.glob("*.sdlrpx")
+    assert "Un essai." in [unit.target.plain for unit in read_file(returned, None).units if unit.target]
+
+
+def test_a_match_without_tags_gets_them_when_it_is_applied(me):
+    ensure_encoder()
+    me.open("<p>Press the green button.</p><p>Press the <b>green</b> button.</p>", file="a.html")
+    me.type("Drücken Sie den grünen Knopf.")
+    me.press("Ctrl+Return")
+    me.until(lambda: me.panels.matches.values)
+    me.press("Ctrl+1")
+    me.until(lambda: me.shown == "Drücken Sie den <1>grünen</1> Knopf.")

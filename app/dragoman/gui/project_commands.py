@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.gui.background import tasks
-from dragoman.gui.background.jobs import Job as Running
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask
 from dragoman.gui.editor.filter_bar import UNCONFIRMED
@@ -27,11 +26,11 @@ if TYPE_CHECKING:
 class ProjectCommands:
     def __init__(self, bench: "Workbench") -> None:
         self._bench, self._session, self._jobs = bench, bench.session, bench.desk.jobs
-        self._drafting: Running | None = None
+        self._subject = "drafting", bench.session.project.id
 
     @property
     def is_pretranslating(self) -> bool:
-        return self._drafting is not None
+        return any(job.subject == self._subject for job in self._jobs.running)
 
     def close_project(self) -> None:
         self._bench.main.close_project()
@@ -40,18 +39,18 @@ class ProjectCommands:
         """A document that is dropped may be another client's, so it never joins the project unasked."""
         documents = [path for path in paths if use_of(path) is Use.DOCUMENT]
         if not documents:
-            self._add(paths)
+            self.add(paths)
             return
         named = paths[0].name if len(paths) == 1 else counted(len(paths), "file")
         others = [Offer("Start a new project", partial(self._bench.main.take_files, paths))]
-        verb, act = "Add to this project", partial(self._add, paths)
+        verb, act = "Add to this project", partial(self.add, paths)
         for document in self._session.documents.values() if len(paths) == 1 else ():
             if document.name == paths[0].name:
                 verb, act = "Take as its new version", partial(self._update, document, paths[0])
         ask(self._bench, named, f"The open project is {self._session.project.name}.", verb, act, others)
 
     def add_files(self) -> None:
-        self._add(files.choose_documents(self._bench))
+        self.add(files.choose_documents(self._bench))
 
     def update_document(self) -> None:
         document = self._document()
@@ -113,13 +112,15 @@ class ProjectCommands:
         self._session.save()
         project = replace(self._session.project, job=job or self._session.project.job)
         task = partial(tasks.pretranslate, project, offered, ids, redo)
-        self._drafting = self._jobs.start(
+        running = self._jobs.start(
             self._bench, "Pre-translation", task, self._tell_of_drafts, always=self._end_drafting
         )
+        running.subject = self._subject
 
     def stop_drafting(self) -> None:
-        if self._drafting:
-            self._drafting.stop()
+        for job in self._jobs.running:
+            if job.subject == self._subject:
+                job.stop()
 
     def analyse(self) -> None:
         from dragoman.gui.dialogs.analysis import AnalysisDialog
@@ -153,7 +154,7 @@ class ProjectCommands:
     def _document(self) -> Document:
         return self._session.documents[self._bench.current().document_id]
 
-    def _add(self, paths: Sequence[Path]) -> None:
+    def add(self, paths: Sequence[Path]) -> None:
         def tell(failures: list[str]) -> None:
             self._session.catch_up()
             self._bench.hint(f"Added {counted(max(len(paths) - len(failures), 0), 'file')}")
@@ -173,7 +174,6 @@ class ProjectCommands:
             raise DragomanError("A pre-translation is running already")
 
     def _end_drafting(self) -> None:
-        self._drafting = None
         self._session.catch_up()
         self._bench.drafts.offer()
 

@@ -23,11 +23,18 @@ from PySide6.QtGui import (
 from dragoman.gui.marks import Line, Look, Mark
 from dragoman.gui.theme import Colours, theme
 from dragoman.text.tagged import Part, Tag, TagKind, Text
-from dragoman_models.languages import is_right_to_left
+from dragoman_models.languages import is_right_to_left, script_of
 
 _PART = QTextFormat.Property.UserProperty + 1
 # Qt would turn these into paragraph ends, so they too travel as chips.
 _FRAGILE = {"\r": "CR", "\u2029": "¶", "\ufdd0": "?", "\ufdd1": "?"}
+# The same character has another shape in each of these, and the system would choose by its own language.
+_HAN_FONTS = {
+    "Jpan": ("Yu Gothic UI", "Hiragino Sans", "Noto Sans CJK JP"),
+    "Hans": ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"),
+    "Hant": ("Microsoft JhengHei UI", "PingFang TC", "Noto Sans CJK TC"),
+    "Kore": ("Malgun Gothic", "Apple SD Gothic Neo", "Noto Sans CJK KR"),
+}
 _Underline = QTextCharFormat.UnderlineStyle
 
 
@@ -39,6 +46,8 @@ def set_up(document: QTextDocument, language: str, font: QFont) -> None:
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setTabStopDistance(32)
     document.setDefaultTextOption(option)
+    font = QFont(font)
+    font.setFamilies([font.family(), *_HAN_FONTS.get(script_of(language), ())])
     document.setDefaultFont(font)
     document.setDocumentMargin(0)
 

@@ -5,13 +5,13 @@ import time
 from datetime import date, datetime
 
 # Operations word their advice for the command line, where they can name an option or a command.
-_FOR_THE_TERMINAL = re.compile(r"\s--[a-z]|\bdragoman (?:tm|glossary|models|project|library|spelling|check) ")
+_FOR_THE_TERMINAL = re.compile(r"\s--[a-z]|\bdragoman (?:tm|glossary|models|project|library|spelling|quality) ")
 _CLAUSES = re.compile(r"(?<=\.)(?= [A-Z])|(?=; |, or |, with dragoman )")
 
 
 def sentence(message: str) -> str:
     """A message as a sentence, without advice that only helps in a terminal."""
-    first, *others = _CLAUSES.split(message)
+    first, *others = _CLAUSES.split(message.replace("with dragoman library restore", "under Library > Backups"))
     kept = (first + "".join(clause for clause in others if not _FOR_THE_TERMINAL.search(clause))).strip()
     # A file's name keeps its case.
     kept = kept[:1].upper() + kept[1:] if kept.partition(" ")[0].isalpha() else kept

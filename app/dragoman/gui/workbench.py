@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QToolButton, QWidget
 
@@ -91,8 +91,10 @@ class Workbench(QMainWindow):
                 places = {self.session.project.uid: current.id}
                 places = places | setting("places", dict[str, int]()) | places
                 set_setting("places", dict(list(places.items())[:_PLACES_KEPT]))
-        for part in (self.session, self.lookups, self.drafts, self.proofing):
-            part.close()
+        for timer in (*self.findChildren(QTimer), *self.status.findChildren(QTimer)):
+            timer.stop()
+        for helper in (self.lookups, self.drafts.helper, self.proofing.helper):
+            helper.close()
         return True
 
     def current(self) -> Row:

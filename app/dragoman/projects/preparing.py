@@ -4,7 +4,7 @@ from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman_models.catalogue import ENCODER, Entry
 from dragoman_models.choice import downloads, route
 from dragoman_models.installed import find_installed
-from dragoman_models.installing import ensure, entry_for
+from dragoman_models.installing import entry_for
 from dragoman_models.progress import Notify, Progress
 
 
@@ -21,7 +21,7 @@ def missing_models(job: Job) -> list[Entry]:
 
 
 def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: Notify) -> None:
-    """Only what was offered is downloaded, even if one of them turns out to be unusable."""
+    """Only what was offered is downloaded, even if one turns out to be unusable. The encoder comes at first use."""
     from dragoman_engines.trial import trial_translation
 
     def consent(entries: list[Entry]) -> bool:
@@ -31,5 +31,3 @@ def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: 
 
     if any(entry.id != ENCODER for entry in offered):
         route(job.source_language, job.target_language, (), trial_translation, progress, notify, consent)
-    if any(entry.id == ENCODER for entry in offered):
-        ensure(ENCODER, progress=progress)

@@ -31,6 +31,7 @@ class Job(QObject):
     def __init__(self, title: str, task: Callable[["Errand"], object], worker: "Worker") -> None:
         super().__init__()
         self.title, self.worker, self.is_stopping = title, worker, False
+        self.subject: object = None  # by which whoever started it finds it again
         self._has_ended = False
         self._heard.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
         self._patience = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_STOP)

@@ -109,7 +109,7 @@ def pretranslate(
     from dragoman.projects.preparing import install_offered, missing_models
 
     install_offered(project.job, offered, errand.progress, errand.notify)
-    if missing := missing_models(project.job):
+    if missing := [entry for entry in missing_models(project.job) if entry not in offered]:
         raise DragomanError(f"{missing[0]} is not installed yet. Pre-translate again, and it is offered.")
     errand.progress("Preparing to translate", 0, 0)
     drafted = pretranslation.pretranslate(errand.library, project, errand.progress, errand.notify, ids=ids, redo=redo)

@@ -27,7 +27,7 @@ _SAMPLE = "Unflagged rows get less attention, so the flags learn only from a ran
 
 class Flags(Dialog):
     def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench, "Risk flags", 720, 560)
+        super().__init__(bench, "Risk flags", 720, 510)
         self._bench, self._project = bench, bench.session.project
         self._shares = list(dict.fromkeys([*_SHARES, flagging.missed_share()]))
         scorers = {flagging.BUILT_IN: "The built-in risk model"} | {

@@ -16,12 +16,14 @@ from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Part, Tag, Text
 
 _TAGGED = "application/x-dragoman-text"
+_COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 _Move = QTextCursor.MoveOperation
 
 
 class Cell(QTextEdit):
     typed = Signal()
     left = Signal(int)  # by the arrow keys, or with 2 and -2 by the page
+    mistyped = Signal(str)  # letters for a cell that cannot take them
     menu_wanted = Signal(object)
 
     def __init__(self, parent: QWidget, name: str, language: str, keymap: Keymap) -> None:
@@ -139,6 +141,13 @@ class Cell(QTextEdit):
             # A stray Enter must not put a line break into the client's file.
             if self.takes_lines or modifiers == Qt.KeyboardModifier.ShiftModifier:
                 self.put(["\n"])
+        elif (
+            self.isReadOnly()
+            and event.text().isprintable()
+            and event.text()
+            and (not modifiers & _COMMANDING or is_typing(event))
+        ):
+            self.mistyped.emit(event.text())
         elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             self.left.emit(2 if key == Qt.Key.Key_PageDown else -2)
         elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not modifiers and self._is_at_edge(key == Qt.Key.Key_Down):

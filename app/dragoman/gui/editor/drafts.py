@@ -32,11 +32,6 @@ class Drafts:
         self.helper, self._is_refreshing = self._start(), False
         self.offer()
 
-    def close(self) -> None:
-        self._pause.stop()
-        self._refreshing.stop()
-        self.helper.close()
-
     def offer(self) -> None:
         self.helper.forget("draft")
         if self._offer_stored():

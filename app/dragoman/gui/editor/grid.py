@@ -55,6 +55,7 @@ class Grid(QTableView):
         # With the grid's own selection, painting a heading would ask of every selected row whether it is selected.
         header.setSelectionModel(QItemSelectionModel(segments, header))
 
+        self.source.mistyped.connect(self._type_in_target)
         self.target.typed.connect(self._take_typing)
         self.target.document().documentLayout().documentSizeChanged.connect(self.fit)
         for cell in (self.source, self.target):
@@ -263,6 +264,10 @@ class Grid(QTableView):
         if row and text != self.session.target_of(row):
             self.session.type(row.id, text)
             self.typed.emit()
+
+    def _type_in_target(self, letters: str) -> None:
+        self.target.put([letters])
+        self.target.setFocus()
 
     def _end_typing(self) -> None:
         if self.target.is_composing:

@@ -28,8 +28,8 @@ class HeatStrip(QWidget):
         grid.moved.connect(self.update)
 
     def show_ids(self, risky: Iterable[int], warned: Iterable[int]) -> None:
-        places = self._grid.segments.shown.places
-        self.risky, self.warned = ([places[each] for each in ids if each in places] for ids in (risky, warned))
+        shown = self._grid.segments.shown
+        self.risky, self.warned = ([shown.places[at] for at in ids if at in shown.places] for ids in (risky, warned))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -32,7 +32,9 @@ class Proofing:
         self._comparing = timer(bench, 3000, self._compare)
         self._misspelt: tuple[Text, list[Mark]] = Text(), []
         self._checking, self._spelling = timer(bench, _PAUSE, self.check), timer(bench, 200, self._spell)
-        for signal in (bench.grid.typed, bench.grid.moved, bench.session.relaid):
+        # Half a sentence has many faults, so checks wait for the typing to stop.
+        bench.grid.typed.connect(lambda: self._checking.start(2 * _PAUSE))
+        for signal in (bench.grid.moved, bench.session.relaid):
             signal.connect(lambda: self._checking.start(_PAUSE))
         for signal in (bench.grid.typed, bench.grid.moved, bench.grid.rewritten):
             signal.connect(lambda: self._spelling.start())
@@ -47,12 +49,6 @@ class Proofing:
         self._seen.clear()
         self._checking.start()
         self._spelling.start()
-
-    def close(self) -> None:
-        self._checking.stop()
-        self._spelling.stop()
-        self._comparing.stop()
-        self.helper.close()
 
     def check(self, afresh: bool = True) -> None:
         """Drafts get the slow checks, spelling among them, when they first come into view."""

@@ -108,10 +108,6 @@ class Session(QObject):
             self._rows = {segment_id: row for segment_id, row in self._rows.items() if segment_id not in ids}
             self.changed.emit(ids)
 
-    def close(self) -> None:
-        self._polling.stop()
-        self._saving.stop()
-
     def _read(self, project_id: int) -> None:
         self.project = get_project(self.library, project_id)
         self.documents = {document.id: document for document in list_documents(self.library, project_id)}

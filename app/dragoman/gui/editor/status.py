@@ -34,6 +34,7 @@ class StatusLine(QWidget):
         self.spelling.hide()
         self.privacy, self.progress = label(), label(role="muted")
         self._bar = progress_bar("Share of the words that are confirmed", 90)
+        self._overview = _Overview(Tally(), [], [])
         self._hinting = timer(self, 5000, self.describe)
         self._counting = timer(self, 500, self._count)
         layout = row(self.segment, self.spelling, self.privacy, row(self.progress, self._bar), spacing=18)
@@ -44,7 +45,10 @@ class StatusLine(QWidget):
         for signal in (bench.grid.moved, bench.grid.typed, bench.session.changed):
             signal.connect(self.describe)
         bench.session.changed.connect(self._count_soon)
-        bench.grid.segments.modelReset.connect(self._count)
+        bench.grid.target.mistyped.connect(
+            lambda: self.hint("This segment cannot be edited now: it is locked, or a job is changing it")
+        )
+        bench.grid.segments.modelReset.connect(self._show_heat)
 
     def hint(self, text: str) -> None:
         self.segment.setText(text)
@@ -60,7 +64,7 @@ class StatusLine(QWidget):
         self.segment.setText(text)
 
     def show_settings(self) -> None:
-        self._count()
+        self._counting.start(100)
         policy = self._bench.session.project.job.policy
         self._bench.desk.reader.ask(self, "server", partial(_server, policy), partial(self._show_privacy, policy))
 
@@ -72,18 +76,21 @@ class StatusLine(QWidget):
 
     def _count_soon(self) -> None:
         if not self._counting.isActive():
-            self._counting.start()
+            self._counting.start(500)
 
     def _count(self) -> None:
         self._bench.desk.reader.ask(self, "overview", partial(_overview, self._bench.session.project.id), self._show)
 
     def _show(self, overview: _Overview) -> None:
-        counts = overview.tally
+        self._overview, counts = overview, overview.tally
         left = counts.words[Status.NEW] + counts.words[Status.DRAFT]
         flagged = counts.flagged and f"{counts.flagged:,} risky"
         self.progress.setText(joined(flagged, left and f"{left:,} words to go", f"{int(100 * counts.share_finished)}%"))
         self._bar.setValue(int(1000 * counts.share_finished))
-        self._bench.heat.show_ids(overview.risky, overview.warned)
+        self._show_heat()
+
+    def _show_heat(self) -> None:
+        self._bench.heat.show_ids(self._overview.risky, self._overview.warned)
 
 
 def _overview(project_id: int, library: Library) -> _Overview:

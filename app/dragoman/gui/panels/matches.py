@@ -1,14 +1,16 @@
 """Suggestions for the current segment: the memory's matches, and then the machine's draft."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
-from dragoman.formats.units import Origin
+from dragoman.formats.units import Origin, Status
 from dragoman.gui.background.answers import Suggestion
 from dragoman.gui.badges import match_badge, origin_badge
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.marks import Line, Look, Mark, whole
 from dragoman.gui.wording import joined, sentence
 from dragoman.projects.editing import save_target
+from dragoman.text.tagged import Text
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -19,15 +21,16 @@ class MatchesPanel(Cards[Suggestion]):
         super().__init__("Matches", self.apply)
         self._bench = bench
         self._matches: list[Suggestion] | None = None
+        self._has_answered = False
         self._draft: Suggestion | str = ""
 
     def forget(self) -> None:
         """At once, so that a quick key never applies the last segment's match."""
         self._matches, self._draft = None, ""
-        self.fill([])
+        self.fill([], "Opening the memories…" * (not self._has_answered))
 
     def show_matches(self, matches: list[Suggestion]) -> None:
-        self._matches = matches
+        self._matches, self._has_answered = matches, True
         self._show()
 
     def show_draft(self, draft: Suggestion | str) -> None:
@@ -38,6 +41,17 @@ class MatchesPanel(Cards[Suggestion]):
         row = self._bench.editable()
         self._bench.session.do(save_target, row.id, suggestion.target, suggestion.origin, suggestion.score)
         self._bench.grid.setFocus()
+        if row.source.tags and not suggestion.target.tags:
+            then = partial(self._take_tags, row.id, suggestion)
+            self._bench.drafts.helper.ask(self._bench, "with_tags", row.source, suggestion.target, then=then)
+
+    def _take_tags(self, segment_id: int, applied: Suggestion, tagged: Text | None) -> None:
+        """Unless the translator has begun on it meanwhile."""
+        grid = self._bench.grid
+        is_waiting = grid.current and grid.current.id == segment_id and grid.current.status is Status.DRAFT
+        is_untouched = grid.target.text == applied.target and grid.target.textCursor().position() == 0
+        if tagged and is_waiting and is_untouched and not grid.target.is_composing:
+            self._bench.session.do(save_target, segment_id, tagged, applied.origin, applied.score)
 
     def _show(self) -> None:
         # The draft waits for the matches, so that no suggestion's number ever changes.

@@ -59,7 +59,7 @@ class ReadingPanel(QTextEdit):
             self._pause.start()
 
     def _follow(self) -> None:
-        if current := self._bench.grid.current:
+        if self.isVisible() and (current := self._bench.grid.current):
             self._show(current.id, self.viewport().height() // 3)
 
     def _read_on(self, value: int) -> None:
