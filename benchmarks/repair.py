@@ -1,6 +1,6 @@
 """What retries and more candidates gain over a model's first draft, and what scoring costs: t5-base, balanced preset.
 
-The first draft is the same model's, with the same beams, stand-ins and number formats, but no second try. Both are
+The first draft is the same model's, with the same beams, stand-ins and typography, but no second try. Both are
 judged by the same rule checks. Each set gives a seeded sample of its dev rows. Scoring's cost is the CPU time of a
 whole fast-preset run, which never repairs for risk, with scoring and without.
 
@@ -20,6 +20,7 @@ from dragoman.pipeline import rounds
 from dragoman.pipeline.job import Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.text.tagged import Text
+from dragoman.text.typography import typeset
 from tests.support import MODELS, T5_BASE, shared_rows
 
 SETS = ["ntrex/en-de", "ntrex/en-fr", "tico19/en-fr", "tm-postgres/en-de", "tm-manpages/en-de", "tm-emea-jrc/law.en-de"]
@@ -51,7 +52,10 @@ def measure(scale: float = 1) -> Iterator[Figure]:
             after = [final[index] for index in range(len(rows))]
             erring[0] += sum(any(found.is_error for found in (*one.findings, *one.notes)) for one in before)
             erring[1] += sum(any(found.is_error for found in one.findings) for one in after)
-            texts = [one.text for one in before], [one.target.plain if one.target else "" for one in after]
+            texts = (
+                [typeset(one.source, one.text, name[-2:]) for one in before],
+                [one.target.plain if one.target else "" for one in after],
+            )
             old, new = (sacrebleu.corpus_chrf(side, references).score for side in texts)
             yield Figure(f"{name}: chrF gained", new - old, at_least=0)
             yield Figure("  flagged", 100 * sum(one.flagged for one in after) / len(after), "%")

@@ -23,7 +23,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         return test(arguments[1:])
     if arguments[:1] == ["extras"]:
-        install(ENVIRONMENT, "-c", str(PINS), "-e", f"{ROOT}[{','.join(arguments[1:])}]")
+        install_extras(arguments[1:])
         return 0
     install(ENVIRONMENT, "-c", str(PINS), "-e", str(ROOT))
     command = [str(program(ENVIRONMENT, "python")), "-P", "-m", "dragoman", *arguments]
@@ -33,19 +33,27 @@ def main(arguments: list[str]) -> int:
 
 
 def test(pytest_arguments: list[str]) -> int:
+    from concurrent.futures import ThreadPoolExecutor
+
     install_system_packages()
-    install(ENVIRONMENT, "-c", str(PINS), "-e", str(ROOT))
-    # Only the library is used, and its tools for pictures and sound would take minutes more to compile.
-    os.environ.setdefault("CMAKE_ARGS", "-DLLAVA_BUILD=OFF")
-    os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count() or 1))
-    install(ENVIRONMENT, "-c", str(PINS), "-e", f"{ROOT}[llm]", "--group", f"{ROOT / 'pyproject.toml'}:test")
-    install(REFERENCE, "--no-compile", "--group", f"{ROOT / 'pyproject.toml'}:reference")
+    with ThreadPoolExecutor() as beside:
+        reference = beside.submit(install, REFERENCE, "--no-compile", "--group", f"{ROOT / 'pyproject.toml'}:reference")
+        install_extras(["llm"], "--group", f"{ROOT / 'pyproject.toml'}:test")
+        reference.result()
     checks = [] if pytest_arguments else [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
-    for name, *arguments in [*checks, ["pytest", *(pytest_arguments or ["-q", "-n", "2", "--dist", "loadfile"])]]:
+    for name, *arguments in [*checks, ["pytest", *(pytest_arguments or ["-q", "-n", "2", "--dist", "worksteal"])]]:
         say(" ".join([name, *arguments]))
         if failure := subprocess.call([program(ENVIRONMENT, name), *arguments], cwd=ROOT):
             return failure
     return 0
+
+
+def install_extras(names: list[str], *more: str) -> None:
+    lean = (ROOT / "packaging" / "llama-library-only.cmake").as_posix()
+    options = f'-DLLAVA_BUILD=OFF "-DCMAKE_PROJECT_llama.cpp_INCLUDE={lean}"'
+    os.environ["CMAKE_ARGS"] = f"{options} {os.environ.get('CMAKE_ARGS', '')}"
+    os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count() or 1))
+    install(ENVIRONMENT, "-c", str(PINS), "-e", f"{ROOT}[{','.join(names)}]", *more)
 
 
 def install(environment: Path, *requirements: str) -> None:

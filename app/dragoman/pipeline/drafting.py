@@ -75,7 +75,13 @@ class Drafter:
             tries.append(translator.attempt(source, wider, hide=fragile, numeric=True, finish=finish))
         if faults & {"untranslated", "repetition", "empty"}:
             quiet = regex.sub(r"(?<=\s)\p{Lu}(?=\p{Ll})", lambda letter: letter[0].lower(), shown)
-            tries.append(translator.attempt(source, replace(wider, source=_with_full_stop(quiet)), finish=finish))
+            # A full stop tells the model that this is a sentence to translate, and not a name to copy.
+            stop = "." * quiet[-1].isalnum()
+
+            def unstopped(output: str) -> str:
+                return finish(output.removesuffix(stop))
+
+            tries.append(translator.attempt(source, replace(wider, source=quiet + stop), finish=unstopped))
         best = least_bad([best, *(attempt for attempts in (yield from together(tries)) for attempt in attempts)])
         if best.faults and may_halve and (pieces := halves(source, at_any_word=best.badness[0])):
             half = partial(self.sentence, may_halve=len(source) > 200)
@@ -174,7 +180,3 @@ def _without(plain: str, stretches: Sequence[Stretch]) -> str:
     for start, end in reversed(stretches):
         plain = f"{plain[:start]} {plain[end:]}"
     return plain
-
-
-def _with_full_stop(plain: str) -> str:
-    return f"{plain}." if plain[-1].isalnum() else plain
