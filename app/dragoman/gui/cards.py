@@ -13,6 +13,7 @@ from dragoman.gui.marks import Line
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
+from dragoman.gui.widgets import tooltip
 
 Value = TypeVar("Value")
 _Index = QModelIndex | QPersistentModelIndex
@@ -59,7 +60,7 @@ class Cards(QListWidget, Generic[Value]):
 
     def fill(self, cards: Sequence[tuple[Card, Value]], when_empty: str = "") -> None:
         shown, self.values, self.when_empty = [card for card, _ in cards], [value for _, value in cards], when_empty
-        if [card.lines for card in shown] == [card.lines for card in self.cards]:
+        if [card[:2] for card in shown] == [card[:2] for card in self.cards]:
             changed = [at for at, card in enumerate(shown) if card != self.cards[at]]
             self.cards = shown
             for at in changed:
@@ -69,6 +70,8 @@ class Cards(QListWidget, Generic[Value]):
             self.cards = shown
             self.setLayoutMode(self.LayoutMode.Batched if len(shown) > 60 else self.LayoutMode.SinglePass)
             self.addItems(list(map(str, shown)))
+            for at, card in enumerate(shown):
+                self.item(at).setToolTip(card.caption and tooltip(card.caption))  # it may be cut short
         self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -24,6 +24,13 @@ class Offer(NamedTuple):
     take: Callable[[], object]
 
 
+class _Message(NamedTuple):
+    line: str
+    offer: Offer | None
+    is_failure: bool
+    is_brief: bool
+
+
 class Banner(QFrame):
     """A strip for the latest messages. One that is brief goes by itself; the others stay until they are closed."""
 
@@ -31,37 +38,27 @@ class Banner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self.setAccessibleName("Message")
-        self.lines: list[str] = []
-        self._offer: Offer | None = None
-        self._is_lasting = False
+        self._messages: list[_Message] = []
         self._text = label(wrap=True)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.offer_button = button("", self.take_offer)
-        self._more = button("Show all", self._show_all)
-        self._fading = timer(self, 6000, self.clear)
-        layout = row(self._text, self._more, self.offer_button, tool("close", "Close the message", self.clear))
+        self._text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._taking, self._more = button("", self.take_offer), button("Show all", self._show_all)
+        self._fading = timer(self, 6000, lambda: self._show([each for each in self._messages if not each.is_brief]))
+        layout = row(self._text, self._more, self._taking, tool("close", "Close the message", self.clear))
         layout.setContentsMargins(14, 4, 8, 4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()
 
+    @property
+    def lines(self) -> list[str]:
+        return [message.line for message in self._messages]
+
     def say(self, message: str, offer: Offer | None = None, *, failure: bool = False, brief: bool = False) -> None:
-        if not self._is_lasting:
-            self.clear()
-        line = sentence(message)
-        self.lines = [*(other for other in self.lines if other != line), line]
-        self._is_lasting |= not brief
-        self._offer = offer or self._offer
-        self._text.setText("\n".join(each[:400] for each in self.lines[-_LINES_SHOWN:]))
-        self._more.setVisible(len(self.lines) > _LINES_SHOWN)
-        self.offer_button.setVisible(self._offer is not None)
-        self.offer_button.setText(self._offer.title if self._offer else "")
-        self.setProperty("failure", failure)
-        self.style().polish(self)
-        self.show()
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, line))
-        if not self._is_lasting:
-            self._fading.start()
+        new = _Message(sentence(message), offer, failure, brief)
+        self._show([*(each for each in self._messages if each.line != new.line and not each.is_brief), new])
+        self._fading.start()
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, new.line))
 
     def take_offer(self) -> None:
         if offer := self._offer:
@@ -69,9 +66,21 @@ class Banner(QFrame):
             offer.take()
 
     def clear(self) -> None:
-        self._fading.stop()
-        self.lines, self._offer, self._is_lasting = [], None, False
-        self.hide()
+        self._show([])
+
+    @property
+    def _offer(self) -> Offer | None:
+        return next((message.offer for message in reversed(self._messages) if message.offer), None)
+
+    def _show(self, messages: list[_Message]) -> None:
+        self._messages = messages
+        self._text.setText("\n".join(line[:400] for line in self.lines[-_LINES_SHOWN:]))
+        self._more.setVisible(len(messages) > _LINES_SHOWN or any(len(line) > 400 for line in self.lines))
+        self._taking.setVisible(self._offer is not None)
+        self._taking.setText(self._offer.title if self._offer else "")
+        self.setProperty("failure", any(message.is_failure for message in messages))
+        self.style().polish(self)
+        self.setVisible(bool(messages))
 
     def _show_all(self) -> None:
         from dragoman.gui.dialogs.base import show_text

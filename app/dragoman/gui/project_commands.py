@@ -156,13 +156,15 @@ class ProjectCommands:
 
     def add(self, paths: Sequence[Path]) -> None:
         def tell(failures: list[str]) -> None:
-            self._session.catch_up()
-            self._bench.hint(f"Added {counted(max(len(paths) - len(failures), 0), 'file')}")
+            if not failures:
+                self._bench.banner.say(f"Added {counted(len(paths), 'file')}", brief=True)
             for failure in failures:
                 self._bench.banner.say(failure, failure=True)
 
         if paths:
-            self._jobs.start(self._bench, "Importing", partial(tasks.take_files, self._session.project, paths), tell)
+            self._jobs.start(
+                self._bench.main, "Importing", partial(tasks.take_files, self._session.project, paths), tell
+            )
 
     def _update(self, document: Document, path: Path) -> None:
         show = Offer("Show what is left to do", lambda: self._bench.filter_bar.kind.choose(UNCONFIRMED))

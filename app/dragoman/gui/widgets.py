@@ -61,6 +61,7 @@ def button(text: str, on_click: Callable[[], object], role: str = "", icon: str 
 def tool(icon: str, name: str, on_click: Callable[[], object], *, checkable: bool = False) -> QToolButton:
     made = QToolButton()
     made.setToolTip(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setAccessibleName(name)
     made.setCheckable(checkable)
     made.setIconSize(QSize(18, 18))

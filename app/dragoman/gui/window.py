@@ -19,6 +19,7 @@ from dragoman.gui.start import StartScreen
 from dragoman.gui.theme import DARK, TEXT_SIZES, theme
 from dragoman.gui.widgets import column, page, timer
 from dragoman.library.settings import set_setting, setting
+from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -69,8 +70,7 @@ class Window(QMainWindow):
         return self.workbench
 
     def close_project(self) -> None:
-        if self._put_project_away():
-            self.banner.clear()
+        self._put_project_away()
 
     def take_files(self, paths: Sequence[Path]) -> None:
         """What was dropped, chosen or named on the command line."""
@@ -179,7 +179,11 @@ class Window(QMainWindow):
         owner: object = self
         if self.workbench and action.owner is not Owner.WINDOW:
             owner = self.workbench.owners[action.owner]
-        getattr(owner, action.method)(*filter(None, [action.number]))
+        try:
+            getattr(owner, action.method)(*filter(None, [action.number]))
+        except DragomanError as error:
+            # A key that does not apply here, in a locked segment say, needs no answer.
+            self.banner.say(str(error), failure=True, brief=action.owner in (Owner.EDITOR, Owner.PANELS))
 
     def _manage(self, dialog: QDialog) -> None:
         if self.workbench:
@@ -197,6 +201,7 @@ class Window(QMainWindow):
             self.workbench.status.deleteLater()
             self.workbench.deleteLater()
             self.workbench = None
+            self.banner.clear()
             self.desk.keymap.enable(has_project=False)
             self.setWindowTitle("Dragoman")
         return True

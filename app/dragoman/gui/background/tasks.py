@@ -120,11 +120,9 @@ def export(kinds: Sequence[str], options: dict[str, Any], errand: "Errand") -> t
     """What was written, and what failed."""
     from dragoman.projects.exporting import Kind, export_project
 
-    outcomes = [
-        outcome
-        for kind in kinds
-        for outcome in export_project(errand.library, progress=errand.progress, kind=Kind(kind), **options)
-    ]
+    outcomes: list[Path | DragomanError] = []
+    for kind in kinds:
+        outcomes += export_project(errand.library, progress=errand.progress, kind=Kind(kind), **options)
     written = [outcome for outcome in outcomes if isinstance(outcome, Path)]
     return written, [str(outcome) for outcome in outcomes if not isinstance(outcome, Path)]
 

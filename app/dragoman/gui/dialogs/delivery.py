@@ -111,20 +111,25 @@ def export(
     *,
     replace: bool = False,
 ) -> None:
+    # The outcome is told even if the project has been closed by then.
+    window, options = bench.main, {"project": bench.session.project, "output": folder, "documents": documents}
+
+    def start(replace: bool) -> None:
+        if window.workbench and not window.workbench.session.save():
+            raise DragomanError("Nothing was exported, as your latest typing is not saved")
+        window.banner.clear()
+        window.desk.jobs.start(window, "Exporting", partial(tasks.export, kinds, {**options, "replace": replace}), tell)
+
     def tell(outcome: tuple[list[Path], list[str]]) -> None:
         written, failures = outcome
         if written:
             names = ", ".join(path.name for path in written) if len(written) < 4 else counted(len(written), "file")
             show = Offer("Show the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
-            bench.banner.say(f"Saved {names} in {folder}", show)
+            window.banner.say(f"Saved {names} in {folder}", show)
         for failure in failures:
-            again = Offer("Replace it", partial(export, bench, kinds, folder, documents, replace=True))
-            bench.banner.say(failure, again if "exists already" in failure else None, failure=True)
+            again = Offer("Replace it", partial(start, True)) if "exists already" in failure else None
+            window.banner.say(failure, again, failure=True)
 
-    if not bench.session.save():
-        raise DragomanError("Nothing was exported, as your latest typing is not saved")
     folder.mkdir(parents=True, exist_ok=True)
     files.note_folder(folder)
-    bench.banner.clear()
-    options = {"project": bench.session.project, "output": folder, "documents": documents, "replace": replace}
-    bench.desk.jobs.start(bench, "Exporting", partial(tasks.export, kinds, options), tell)
+    start(replace)

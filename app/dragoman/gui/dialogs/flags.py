@@ -12,6 +12,7 @@ from dragoman.library.database import Library
 from dragoman.projects.project import Project
 from dragoman.projects.sampling import Cost, calibration_of, reading_costs
 from dragoman.quality import flagging
+from dragoman_models.catalogue import Kind
 from dragoman_models.installed import installed_models
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Flags(Dialog):
         scorers = {flagging.BUILT_IN: "The built-in risk model"} | {
             each.id: each.id + ", not for paid work" * (not each.commercial)
             for each in installed_models()
-            if each.kind == "comet"
+            if each.kind is Kind.COMET
         }
         self.scorer = Choice("Scorer", scorers, flagging.scorer_name())
         widths = {"Seriously wrong drafts left unflagged": 0, "Flagged": -90, "Of all": -80, "Words to read": -120}

@@ -21,7 +21,7 @@ from dragoman_models.catalogue import Kind, Model, readable_size
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import language_name
 
-_KINDS = {Kind.NMT: "NMT", Kind.LLM: "LLM"}
+_KINDS = {Kind.NMT: "NMT", Kind.LLM: "LLM", Kind.COMET: "COMET"}
 
 
 class _Listed(NamedTuple):
@@ -89,7 +89,7 @@ class Models(Dialog):
             ask(self, f"Download {model.id}?", terms, "Download", partial(self._start, model.id))
 
     def _add_file(self) -> None:
-        self._add(files.choose_file(self, "Add a model", "Models (*.gguf *.argosmodel)"))
+        self._add(files.choose_file(self, "Add a model", "Models (*.gguf *.argosmodel *.ckpt)"))
 
     def _add_folder(self) -> None:
         self._add(files.choose_folder(self, "Add a Hugging Face or CTranslate2 model"))

@@ -107,10 +107,11 @@ class NewProject(Dialog):
         set_setting("target language", self.target.tag)
         set_setting("pre-translate", self.pretranslate.isChecked())
         note_folder(self._paths[0].parent)
+        notices = self.banner.lines
         self.accept()
         if bench := self._window.open_project(project_id):
             instructions = bench.session.project.instructions.splitlines()
-            for line in self.banner.lines:
+            for line in notices:
                 # Instructions have their panel.
                 if not any(each.rstrip(".") in line for each in instructions if each):
                     bench.banner.say(line)

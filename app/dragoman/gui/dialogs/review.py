@@ -45,6 +45,7 @@ class Review(Dialog):
     def __init__(self, bench: "Workbench", returned: "Returned") -> None:
         super().__init__(bench, "The reviewer's changes", 1000, 620)
         self._bench, self._changes = bench, returned.changes
+        self._has_comments = any(change.comments for change in returned.changes)
         self._cards = [self._card(change) for change in returned.changes]
         self._taken = {at for at, change in enumerate(returned.changes) if not change.conflict}
         self.cards: Cards[int] = Cards("Changes", id, gutter=16, side_by_side=True)
@@ -83,13 +84,14 @@ class Review(Dialog):
         target = segment.target if change.target is None else change.target
         caption = joined(
             f"Segment {self._bench.grid.segments.number_of(segment.id)}",
-            change.conflict and "CONFLICT: you too have changed it since it was sent",
+            change.conflict and "conflict: you too have changed it since it was sent",
             change.target is None and change.finished and "confirmed as it is",
             change.target is not None and target.plain == segment.target.plain and "its tags were changed",
-            *(f"{author or 'Comment'}: {text}" for text, author in change.comments),
         )
         source = whole(segment.source, Look.MUTED, job.source_language)
-        return Card([source, tracked(segment.target, target, job.target_language)], caption)
+        comments = "\n".join(f"{author or 'Comment'}: {text}" for text, author in change.comments)
+        lines = [source, tracked(segment.target, target, job.target_language)]
+        return Card([*lines, whole(comments)] if self._has_comments else lines, caption)
 
     def _accept(self) -> None:
         bench, changes = self._bench, [self._changes[at] for at in sorted(self._taken)]

@@ -32,7 +32,7 @@ class DocumentsPanel(Cards[Callable[[], object]]):
             for line in session.project.instructions.splitlines()
             if line.strip()
         ]
-        for document in session.documents.values():
+        for document in sorted(session.documents.values(), key=lambda each: not each.warnings):
             lines = [whole(document.name, Look.STRONG), *(whole(sentence(each)) for each in document.warnings)]
             sign = SEVERITIES[Severity.WARNING] if document.warnings else _DOCUMENT
             cards.append((Card(lines, document.format, sign), partial(self._go_to, document.id)))
