@@ -1,5 +1,6 @@
 """COMET's layers above the encoder, as ONNX nodes."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,10 +12,11 @@ from dragoman_models.bert import Bert
 from dragoman_models.checkpoints import Checkpoint, Weights
 from dragoman_models.comet import ENCODER_WEIGHTS, ESTIMATOR, GRAPH, Design
 from dragoman_models.errors import DragomanError
-from dragoman_models.onnx_graph import Graph
+from dragoman_models.onnx_graph import Array, Graph, quantised
 from dragoman_models.progress import Progress
 
 _TASK = "Converting COMET"
+_SMALLEST_BLOCK, _LARGEST_BLOCK = 16, 128
 _ACTIVATIONS = ("Sigmoid", "Softplus", "Softsign", "Tanh")
 
 
@@ -28,7 +30,7 @@ def write_graphs(
     progress: Progress,
 ) -> None:
     depth = config["num_hidden_layers"]
-    with Graph(folder / GRAPH, int8) as graph:
+    with _GraphInBlocks(folder / GRAPH, int8) as graph:
         tokens = graph.input("tokens", np.int64, [1, "length"])
         states = Bert(graph, _Reporting(weights, depth, progress), config, ENCODER_WEIGHTS).hidden_states(tokens)
         pool = settings.get("pool", "avg") if design.reads_apart else "cls"
@@ -100,6 +102,22 @@ def _score(graph: Graph, values: str, weights: Checkpoint, settings: Mapping[str
 
 def _linear(graph: Graph, values: str, weights: Checkpoint, name: str) -> str:
     return graph.linear(values, weights[f"{name}.weight"], weights[f"{name}.bias"], name, exact=True)
+
+
+class _GraphInBlocks(Graph):
+    """A few of XLM-R's activations are huge. With one scale for a whole tensor, they would drown the rest."""
+
+    def linear(self, values: str, weight: Array, bias: Array, name: str = "", exact: bool = False) -> str:
+        outputs, inputs = weight.shape
+        size = math.gcd(inputs, _LARGEST_BLOCK)
+        if exact or not self._int8 or size < _SMALLEST_BLOCK:
+            return super().linear(values, weight, bias, name, exact=True)
+        rows, scales = quantised(weight.reshape(-1, size))
+        blocks = (rows.view(np.uint8) ^ 128).reshape(outputs, -1, size)  # unsigned, with nought at 128
+        constants = self.constant(blocks), self.constant(scales.reshape(outputs, -1))
+        # At this level of accuracy, the activations are quantised block by block too.
+        options = {"K": inputs, "N": outputs, "bits": 8, "block_size": size, "accuracy_level": 4}
+        return self.node("Add", self.node("MatMulNBits", values, *constants, **options), self.constant(bias))
 
 
 class _Reporting(dict[str, Weights]):

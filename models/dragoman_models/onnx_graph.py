@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 Array = NDArray[Any]
 
 _RUNTIME = "com.microsoft"
-_RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
+_RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MatMulNBits", "MultiHeadAttention"}
 _LARGEST_INLINE = 1024  # bytes; shape inference cannot read shapes and axes from a file
 _PAGE = 4096
 _ROWS_AT_ONCE = 8192

@@ -79,6 +79,13 @@ def test_scores_and_error_spans_match_unbabel_comet(built, tmp_path, name):
         assert [(translation[start:end].strip(), gravity) for start, end, gravity in errors] == theirs
 
 
+def test_eight_bits_change_the_scores_little(built, tmp_path):
+    convert(built / "referenceless", tmp_path, no_progress)
+    scores = [score for batch in CometRunner(tmp_path).estimate(PAIRS) for score, _, _ in batch]
+    expected = json.loads((built / "results.json").read_bytes())["referenceless"]["scores"]
+    assert scores == pytest.approx(expected, abs=0.05 * (max(expected) - min(expected)))
+
+
 def test_an_added_model_scores_only_once_it_is_chosen(built, own_models, dragoman, tmp_path):
     assert "local/xcomet" in dragoman("models", "add", built / "xcomet/checkpoints/model.ckpt").stdout
     assert flagging.scorer_name() == flagging.BUILT_IN

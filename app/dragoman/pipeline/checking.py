@@ -30,6 +30,7 @@ def check_rows(
     due = [(row, target) for row, target in translated if row.status is not Status.LOCKED]
     items = list(dict.fromkeys(Scored(row.source, target, row.unit.origin.is_machine) for row, target in due))
     scores, known = scores_if_possible(scorer, items, notify), dict[Scored, Score]()
+    checker.tell_if_spelling_is_unchecked(notify)
     checker.prepare((target for _, target in due), notify)
     for done, (row, target) in enumerate(due):
         progress("Checking", done, len(due))

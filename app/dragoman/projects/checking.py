@@ -100,7 +100,7 @@ def check_segments(
         batch = [found for found in rows(library, ids[start : start + _CHECKED_AT_ONCE]) if _is_checkable(found)]
         scores: dict[int, Score] = {}
         if is_thorough:
-            checker.prepare(segment.target for segment in batch)
+            checker.prepare((segment.target for segment in batch), checker.notify)
             scores = checker.scores([segment for segment in batch if segment.risk is None or checker.rescores])
         verdicts = (_verdict(checker, segment, scores.get(segment.id), is_thorough) for segment in batch)
         record_verdicts(library, project.id, list(filter(None, verdicts)))
@@ -143,7 +143,7 @@ def check_project(
     """Every check on every segment. `rescore` also replaces the risks that are known, as after a change of scorer."""
     with checker_of(library, project, notify) as checker:
         checker.rescores = rescore
-        checker.prepare((), notify)
+        checker.tell_if_spelling_is_unchecked(notify)
         check_segments(
             library, project, segment_ids(library, project.id, Filter(statuses=_UNLOCKED)), progress, checker
         )

@@ -42,10 +42,7 @@ class Checker:
 
     def prepare(self, targets: Iterable[Text], notify: Notify = no_notice) -> None:
         """Before thorough checks of these, which it makes quicker. A dictionary that cannot be read is given up."""
-        from dragoman.quality.spelling import not_checked
-
         if not self.speller:
-            notify(not_checked(self.target_language))
             return
         try:
             self.speller.refresh()
@@ -54,6 +51,12 @@ class Checker:
             notify(f"Spelling is not checked. {error}")
             self.speller.close()
             self.speller = None
+
+    def tell_if_spelling_is_unchecked(self, notify: Notify) -> None:
+        from dragoman.quality.spelling import not_checked
+
+        if not self.speller:
+            notify(not_checked(self.target_language))
 
     @cached_property
     def speller(self) -> "Speller | None":

@@ -41,11 +41,11 @@ _REDUPLICATING = {"bn", "hi", "id", "ko", "ms", "sw", "tl", "tr", "ur", "vi"}
 def check_script(comparison: Comparison) -> Iterator[Finding]:
     target = comparison.target
     is_chinese = script_of(target.language) in ("Hans", "Hant")
-    if not is_chinese and len(_script(target.language).findall(target.prose)) > len(target.prose) / 2:
+    if not is_chinese and len(letters_of(target.language).findall(target.prose)) > len(target.prose) / 2:
         return
     own = _own_words(comparison)
     letters = len(_LETTER.findall(own))
-    if letters >= 8 and len(_script(target.language).findall(own)) < 0.1 * letters:
+    if letters >= 8 and len(letters_of(target.language).findall(own)) < 0.1 * letters:
         if not _LATIN_NAMES.fullmatch(own):
             message = f"It is not in the script of {language_name(target.language)}"
             yield Finding("script", Severity.ERROR, message, (0, len(target.prose)))
@@ -110,7 +110,7 @@ def _own_words(comparison: Comparison) -> str:
 
 
 @cache
-def _script(language: str) -> regex.Pattern[str]:
+def letters_of(language: str) -> regex.Pattern[str]:
     names = _SCRIPTS.get(script_of(language), script_of(language)).split()
     # Serbian and its like are written in either alphabet, whatever a bare code's likeliest one is.
     names += ["Latin", "Cyrillic"] * (language in ("bs", "kk", "sr", "uz"))

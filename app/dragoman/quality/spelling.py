@@ -10,12 +10,13 @@ import regex
 from dragoman.library.settings import set_setting, setting
 from dragoman.quality.dictionaries import Dictionary, dictionary_for
 from dragoman.quality.dictionary_downloads import download_for
+from dragoman.quality.language import letters_of
 from dragoman.text.placeholders import without_placeholders
 from dragoman.text.words import UNSPACED, Word
 from dragoman_engines.contract import Priority
 from dragoman_engines.worker import Worker
 from dragoman_models.errors import DragomanError
-from dragoman_models.languages import base_language, language_name, script_of
+from dragoman_models.languages import base_language, language_name
 
 _LETTERS = rf"[[\w\u00ad]--[{UNSPACED}]]+"
 # The dot of Catalan l·l, Hebrew's geresh, and the colon or star of German Leser:innen join a word too.
@@ -55,7 +56,7 @@ class Speller:
 
     def __init__(self, language: str, dictionary: Dictionary) -> None:
         self.language, self.dictionary = language, dictionary
-        self._script = regex.compile(rf"\p{{Script={script_of(language).replace('Kore', 'Hang')}}}")
+        self._script = letters_of(language)
         self._known: dict[str, bool] = {}
         self._worker: Worker | None = None
         self._lock = threading.Lock()
