@@ -18,6 +18,8 @@ from dragoman.text.numbers import NumberKind, find_numbers, written_in
         ("Up 3.5% since 1999.", "en", "de", ["3,5", "1999"]),
         ("See sections 3.2, 3.4 and 4.10.", "en", "de", ["3.2", "3.4", "4.10"]),
         ("Install version 2.10 or Python 3.11 now.", "en", "de", ["2.10", "3.11"]),
+        ("123 456 789", "en", "de", ["123 456 789"]),
+        ("123 456 789", "fr", "en", ["123,456,789"]),
         ("2.3.", "en", "de", ["2.3"]),
         ("Take .5 mg or 1.234,5 mg.", "en", "de", ["0,5", "1.234,5"]),
         ("3.2 Safety", "en", "de", ["3.2"]),

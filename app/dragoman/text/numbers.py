@@ -80,7 +80,7 @@ def find_numbers(plain: str, language: str, codes: Collection[str] = ()) -> list
 
 def written_in(number: Number, language: str) -> str:
     """The number as a text in that language shows it."""
-    if number.kind in (NumberKind.WHOLE, NumberKind.CODE):
+    if number.kind in (NumberKind.WHOLE, NumberKind.CODE) or (number.kind is NumberKind.UNSURE and number.grouped):
         return number.text
     decimal, group = separators(language)
     whole = regex.sub(r"(?<=\d)(?=(?:\d{3})+$)", group, number.whole) if number.grouped else number.whole
@@ -108,6 +108,9 @@ def _read(found: regex.Match[str], language: str, codes: Collection[str]) -> Num
     if quantity:
         whole, fraction = regex.sub(r"\D", "", quantity[1]), quantity[2] or ""
         grouped = whole != quantity[1]
+        # In English this may be a telephone number, and spaces are right in any language.
+        if not fraction and any(map(str.isspace, written)) and not separators(language)[1].isspace():
+            return Number(*found.span(), found[0], NumberKind.UNSURE, whole, grouped=True)
         if (kind := _kind(found, whole, fraction, grouped, codes)) is not NumberKind.CODE:
             return Number(*found.span(), found[0], kind, whole, fraction, grouped, foreign)
     return Number(*found.span(), found[0], NumberKind.CODE, regex.sub(r"\D", "", written))
