@@ -8,6 +8,7 @@ import pytest
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.editor import session
 from dragoman.gui.wording import sentence
+from dragoman.library.backups import back_up
 from dragoman.pipeline.job import Engine, Job
 from dragoman.projects import editing
 from dragoman.projects.pretranslation import pretranslate
@@ -130,3 +131,18 @@ def test_a_file_that_cannot_be_read_is_a_message_and_leaves_no_project(me):
 )
 def test_messages_give_no_advice_for_the_terminal(message, shown):
     assert sentence(message) == shown
+
+
+def test_a_damaged_library_is_a_message_and_is_restored_in_the_window(me, home):
+    Work.start(me.library, me.folder, ["One."])
+    back_up(me.library)
+    me.rest()
+    me.library.close()
+    me.window.desk.clear()
+    (home / "library.sqlite").write_bytes(b"not a database" * 1000)
+    me.window.start.refresh()
+    me.until(lambda: "is damaged; bring back a backup under Library > Backups" in me.message)
+    me.command("backups")
+    me.click("Restore…")
+    me.click("Restore")
+    me.until(lambda: me.window.start.entries)

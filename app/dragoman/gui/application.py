@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -25,6 +26,10 @@ def run_window(paths: Sequence[Path]) -> int:
     sys.excepthook = lambda kind, error, trace: _apologise(window, error, trace)
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: window.leave())
+    # Python hears a signal only when it next runs.
+    waking = QTimer(window, interval=500)
+    waking.timeout.connect(lambda: None)
+    waking.start()
     if paths:
         window.start.listed.connect(lambda: window.take_files(paths), window.ONCE)
     return application.exec()

@@ -77,7 +77,7 @@ class Errands:
 def give_way() -> None:
     """Let the translator's typing go first, here and in the models' processes, which inherit this."""
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(10)
     else:
         import psutil
 

@@ -76,6 +76,10 @@ class Settings(Dialog):
             )
             str(server)  # refuses what is no address
         store_server(server)
+        # A running pre-translation would go on sending text to a server that the status line no longer names.
+        for job in self._desk.jobs.running if server != self._stored else ():
+            if job.subject:
+                job.stop()
         for name, value in {
             "author": self.author.text().strip(),
             "theme": self.theme.value,

@@ -76,7 +76,8 @@ class Panels:
         counts = {self.findings: row and len(row.findings), self.comments: row and row.comments + len(row.notes)}
         for panel, count in counts.items():
             dock = self._docks[panel]
-            dock.setWindowTitle(dock.objectName() + f" ({count})" * bool(count))
+            if (title := dock.objectName() + f" ({count})" * bool(count)) != dock.windowTitle():
+                dock.setWindowTitle(title)
 
     def apply(self, number: int) -> None:
         if number <= len(self.matches.values):
@@ -223,9 +224,9 @@ class Panels:
                     old.deleteLater()
 
     def _move(self) -> None:
+        self.look_up()
         self.matches.forget()
         self.terms.fill([])
-        self.look_up()
         self.show_row()
 
     def _show_found(self, found: Found) -> None:
