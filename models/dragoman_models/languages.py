@@ -116,4 +116,4 @@ def _native_names() -> dict[str, str]:
 def _variants() -> dict[str, str]:
     english = Locale("en")
     places = {name.casefold(): code for code, name in (*english.scripts.items(), *english.territories.items())}
-    return places | {code.casefold(): code for code in english.territories} | _PLACES
+    return places | {str(code).casefold(): str(code) for code in english.territories} | _PLACES

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from dragoman.text.splitting_rules import Rules
+    from dragoman.text.sentences import Rules
 
 RulesOption = Annotated[
     Path | None, typer.Option("--rules", metavar="FILE", help="SRX rules or a list of abbreviations, for splitting.")

@@ -212,8 +212,8 @@ def _links(alignment: "Alignment", sources: Sequence[Word], targets: Sequence[Wo
     strength = mass / np.maximum(1, np.minimum.outer(source_pieces.sum(1), target_pieces.sum(1)))
     return [
         {
-            int(at)
-            for at in np.flatnonzero(column >= _LINKED)
+            at
+            for at in np.flatnonzero(column >= _LINKED).tolist()
             if target.text[0].isalnum() == sources[at].text[0].isalnum()
         }
         for target, column in zip(targets, strength.T, strict=True)

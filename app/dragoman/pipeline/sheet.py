@@ -13,7 +13,7 @@ from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
 
 if TYPE_CHECKING:
-    from dragoman.text.splitting_rules import Rules
+    from dragoman.text.sentences import Rules
 
 
 @dataclass(slots=True)

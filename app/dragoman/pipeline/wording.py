@@ -50,7 +50,8 @@ class Wording:
         """With tags for what a model is not to see; the wording of each such tag as it is shown; the gaps' breaks."""
         # Far above the source's own numbers, as some of those have become variables.
         numbers = itertools.count(1_000_000)
-        text, markup = self._with_variables(text), {}
+        text = self._with_variables(text)
+        markup: dict[str, str] = {}
         for as_tags in (markup_as_tags, note_marks_as_tags, line_ends_as_tags):
             text, typed = as_tags(text, numbers)
             markup |= typed
