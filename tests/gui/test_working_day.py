@@ -91,6 +91,12 @@ def test_a_missing_model_is_offered_with_its_size_and_licence(me):
     me.until(me.dialog.offer.text)
     assert "en-fr, to translate: " in me.dialog.offer.text()
     assert " MB, licence " in me.dialog.offer.text()
+    assert me.dialog.offer.text().count("for tags and risk") == 1
+    me.press("Esc", "Esc")
+    me.open(["One."])
+    me.bench.project.start_drafting([])
+    me.rest()
+    assert "can go on with Helsinki-NLP/" in me.message, "what was not offered is not downloaded"
     assert not (me.folder / "none").exists()
 
 

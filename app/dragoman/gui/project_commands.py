@@ -108,13 +108,19 @@ class ProjectCommands:
     def start_drafting(
         self, offered: "list[Entry]", ids: Sequence[int] | None = None, *, redo: bool = False, job: Job | None = None
     ) -> None:
+        def tell(outcome: "tuple[int, int, int] | list[Entry]") -> None:
+            if isinstance(outcome, list):
+                again = partial(self.start_drafting, [*offered, *outcome], ids, redo=redo, job=job)
+                needed = " and ".join(map(str, outcome))
+                self._bench.banner.say(f"Pre-translation can go on with {needed}", Offer("Download", again))
+            else:
+                self._tell_of_drafts(outcome)
+
         self._check_not_drafting()
         self._session.save()
         project = replace(self._session.project, job=job or self._session.project.job)
         task = partial(tasks.pretranslate, project, offered, ids, redo)
-        running = self._jobs.start(
-            self._bench, "Pre-translation", task, self._tell_of_drafts, always=self._end_drafting
-        )
+        running = self._jobs.start(self._bench, "Pre-translation", task, tell, always=self._end_drafting)
         running.subject = self._subject
 
     def stop_drafting(self) -> None:

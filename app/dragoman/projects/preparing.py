@@ -3,8 +3,8 @@
 from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman_models.catalogue import ENCODER, Entry
 from dragoman_models.choice import downloads, route
-from dragoman_models.installed import find_installed
-from dragoman_models.installing import entry_for
+from dragoman_models.errors import Cancelled
+from dragoman_models.installing import companions
 from dragoman_models.progress import Notify, Progress
 
 
@@ -17,17 +17,23 @@ def missing_models(job: Job) -> list[Entry]:
     if job.engine in (Engine.COPY, Engine.PSEUDO):
         return []
     missing = downloads(job.source_language, job.target_language) if uses_models(job) and not job.models else []
-    return missing + ([] if find_installed(ENCODER) else [entry_for(ENCODER)])
+    return missing or companions()
 
 
-def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: Notify) -> None:
-    """Only what was offered is downloaded, even if one turns out to be unusable. The encoder comes at first use."""
+def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: Notify) -> list[Entry]:
+    """Only what was offered is downloaded. Gives what has to be offered next, as when one of those cannot be had."""
     from dragoman_engines.trial import trial_translation
 
+    unoffered: list[Entry] = []
+
     def consent(entries: list[Entry]) -> bool:
-        if others := [str(entry) for entry in entries if entry not in offered]:
-            notify(f"The next best is {' and '.join(others)}, which you can install among the models.")
-        return not others
+        unoffered.extend(entry for entry in entries if entry not in offered)
+        return not unoffered
 
     if any(entry.id != ENCODER for entry in offered):
-        route(job.source_language, job.target_language, (), trial_translation, progress, notify, consent)
+        try:
+            route(job.source_language, job.target_language, (), trial_translation, progress, notify, consent)
+        except Cancelled:
+            if not unoffered:
+                raise
+    return unoffered or [entry for entry in missing_models(job) if entry not in offered]

@@ -102,15 +102,14 @@ def update_document(project: "Project", document: "Document", path: Path, errand
 
 def pretranslate(
     project: "Project", offered: "list[Entry]", ids: Sequence[int] | None, redo: bool, errand: "Errand"
-) -> tuple[int, int, int]:
-    """How many segments were drafted, flagged and left empty."""
+) -> "tuple[int, int, int] | list[Entry]":
+    """How many segments were drafted, flagged and left empty; or else the models that must be offered first."""
     from dragoman.formats.units import Origin
     from dragoman.projects import pretranslation
-    from dragoman.projects.preparing import install_offered, missing_models
+    from dragoman.projects.preparing import install_offered
 
-    install_offered(project.job, offered, errand.progress, errand.notify)
-    if missing := [entry for entry in missing_models(project.job) if entry not in offered]:
-        raise DragomanError(f"{missing[0]} is not installed yet. Pre-translate again, and it is offered.")
+    if unoffered := install_offered(project.job, offered, errand.progress, errand.notify):
+        return unoffered
     errand.progress("Preparing to translate", 0, 0)
     drafted = pretranslation.pretranslate(errand.library, project, errand.progress, errand.notify, ids=ids, redo=redo)
     return drafted.origins.total() - drafted.origins[Origin.NONE], drafted.flagged, drafted.origins[Origin.NONE]
