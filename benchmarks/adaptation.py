@@ -53,7 +53,7 @@ ANTONYMS = {
 }
 
 
-class Session:
+class Drafting:
     """Drafts of some sources, and the seconds that they took."""
 
     def __init__(self, language, memories=(), glossaries=()):
@@ -77,8 +77,8 @@ def chrf(rows, side):
     return sacrebleu.corpus_chrf([row[side] for row in rows], [[row["ref"] for row in rows]]).score
 
 
-def drafted(rows, side, session):
-    drafts, seconds = session.draft([row["src"] for row in rows])
+def drafted(rows, side, drafting):
+    drafts, seconds = drafting.draft([row["src"] for row in rows])
     for row, draft in zip(rows, drafts, strict=True):
         row[side] = draft.target.plain if draft.target else ""
     return seconds
@@ -126,9 +126,9 @@ def with_memory(scale):
         usual = rows[: int(30 * scale)]
         more = [row for row in rows[len(usual) :] if 50 <= row["score"] < 100]
         more = more[: max(0, int(35 * scale) - sum(50 <= row["score"] < 100 for row in usual))]
-        for side, session in (("plain", Session(language)), ("ours", Session(language, memory))):
-            seconds[side] += drafted(usual, side, session)
-            drafted(more, side, session)
+        for side, drafting in (("plain", Drafting(language)), ("ours", Drafting(language, memory))):
+            seconds[side] += drafted(usual, side, drafting)
+            drafted(more, side, drafting)
         here = [row for row in (*usual, *more) if 50 <= row["score"] < 100]
         for side in ("plain", "match"):
             yield Figure(f"{name}, {len(here)} matches: chrF over {side}", chrf(here, "ours") - chrf(here, side))
@@ -141,7 +141,7 @@ def with_memory(scale):
             for kind, *change in changed(row):
                 kinds[kind].append((kind, *change))
         changes = [change for found in kinds.values() for change in found[: int(4 * scale)]]
-        drafts, _ = Session(language, memory).draft([source for _, source, _ in changes])
+        drafts, _ = Drafting(language, memory).draft([source for _, source, _ in changes])
         for (kind, _, pattern), draft in zip(changes, drafts, strict=True):
             carried[kind].append(bool(re.search(pattern, draft.target.plain.lower())))
 
@@ -188,7 +188,7 @@ def with_terms(scale):
             own = table(Path(scratch, "own.csv"), language, glossary.items())
             large = [own, table(Path(scratch, "large.csv"), language, filler)]
             for side, glossaries in (("plain", []), ("ours", [own]), ("large", large)):
-                seconds[side] += drafted(rows, side, Session(language, [], glossaries))
+                seconds[side] += drafted(rows, side, Drafting(language, [], glossaries))
         for row in rows:
             row["wanted"] = [term["tgt"] for term in row["terms"] if glossary[term["src"].lower()] == term["tgt"]]
         yield Figure(f"{name}: terms used", used(rows, "ours"), "%")

@@ -56,11 +56,11 @@ def report(path: Path, files: Sequence[tuple[str, tuple[str, str], Sequence[Row]
     from dragoman_models.languages import language_name
 
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-    helpers = {"summary": summary, "marked": _marked, "language_name": language_name, "origins": ORIGINS}
+    names = {"summary": summary, "marked": _marked, "language_name": language_name, "origins": ORIGINS}
     return (
         Environment(autoescape=True, trim_blocks=True)
         .from_string(template)
-        .render(files=files, **helpers)
+        .render(files=files, **names)
         .encode(errors="replace")
     )
 
