@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PINS = ROOT / "packaging" / "pins.txt"
 ENVIRONMENT = ROOT / ".venv"
 REFERENCE = ROOT / ".venv-reference"
+DRAGOMAN = ("-c", str(PINS), "-e", str(ROOT))
 
 # Debian's names. Qt needs the libraries, LibreOffice judges our files, and the compiler builds llama.cpp.
 TEST_PACKAGES = (
@@ -25,7 +26,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["extras"]:
         install_extras(arguments[1:])
         return 0
-    install(ENVIRONMENT, "-c", str(PINS), "-e", str(ROOT))
+    install(ENVIRONMENT, *DRAGOMAN)
     command = [str(program(ENVIRONMENT, "python")), "-P", "-m", "dragoman", *arguments]
     if os.name != "nt":
         os.execv(command[0], command)
@@ -53,17 +54,21 @@ def install_extras(names: list[str], *more: str) -> None:
     options = f'-DLLAVA_BUILD=OFF "-DCMAKE_PROJECT_llama.cpp_INCLUDE={lean}"'
     os.environ["CMAKE_ARGS"] = f"{options} {os.environ.get('CMAKE_ARGS', '')}"
     os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count() or 1))
+    install(ENVIRONMENT, *DRAGOMAN)
     install(ENVIRONMENT, "-c", str(PINS), "-e", f"{ROOT}[{','.join(names)}]", *more)
 
 
 def install(environment: Path, *requirements: str) -> None:
     """Once for each set of requirements, and again when the project's dependencies change or the checkout moves."""
     state = b"".join(path.read_bytes() for path in (ROOT / "pyproject.toml", PINS)) + os.fsencode(ROOT)
-    stamp = environment / f"ready-{zlib.crc32(state + repr(requirements).encode()):08x}"
+    current = f"ready-{zlib.crc32(state):08x}"
+    stamp = environment / f"{current}-{zlib.crc32(repr(requirements).encode()):08x}"
     python = program(environment, "python")
     if stamp.exists() and python.exists():
         return
     say(f"Setting up {environment.name}. This happens once, and takes a few minutes.")
+    for outdated in set(environment.glob("ready-*")) - set(environment.glob(f"{current}-*")):
+        outdated.unlink()
     if not python.exists() or not program(environment, "pip").exists():
         base = getattr(sys, "_base_executable", sys.executable)
         run([base, "-m", "venv", "--clear", str(environment)], "On Debian and Ubuntu, install python3-venv first.")

@@ -7,7 +7,6 @@ cancelled one stops at its next. An item of None gives such a turn away without 
 import gc
 import os
 import pickle
-import sys
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -38,8 +37,11 @@ def serve() -> None:
     # Native libraries print to standard output, so the replies move to a descriptor of their own.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # So do the calls: on Windows, loading numpy hangs while a thread is reading standard input.
+    requests = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     calls: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_listen, args=(sys.stdin.buffer, calls), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
 
     def reply(number: int, kind: Reply, value: object = None) -> None:
         replies.write(pickle.dumps((number, kind, value), pickle.HIGHEST_PROTOCOL))

@@ -72,6 +72,11 @@ def downloads(source: str, target: str) -> list[Entry]:
     return [] if not routes or _installed_route(routes) else _missing(routes[0]) + installing.companions()
 
 
+def installed_route(source: str, target: str) -> list[InstalledModel]:
+    """The NMT models that route would use with no download, if there are any."""
+    return _installed_route(_routes(source, target, _known(Kind.NMT)))
+
+
 def every_model() -> list[Model]:
     """The installed models, and then the rest of the catalogue."""
     installed = {model.id: model for model in installed_models()}

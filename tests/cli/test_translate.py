@@ -105,13 +105,20 @@ def test_a_folder_keeps_its_tree(dragoman, tmp_path):
     assert written == {"site.fr/index.txt", "site.fr/help/index.txt"}
     assert "logo.png" in done.stderr
     assert "help/index.txt: 2 segments" in done.stderr
+    dragoman("translate", tmp_path / "site", "--to", "fr", "--engine", "copy")
+    assert (tmp_path / "site.fr (2)" / "help" / "index.txt").read_text() == PROSE
 
 
 def test_an_output_that_ends_in_a_slash_is_a_folder(dragoman, text_file, tmp_path):
     dragoman("translate", text_file, "--to", "de", "--engine", "copy", "-o", f"{tmp_path}/new/")
     assert (tmp_path / "new" / "note.de.txt").read_text() == PROSE
-    dragoman("translate", tmp_path / "site", "--to", "fr", "--engine", "copy")
-    assert (tmp_path / "site.fr (2)" / "help" / "index.txt").read_text() == PROSE
+
+
+def test_a_report_never_replaces_the_translation(dragoman, tmp_path):
+    (tmp_path / "page.html").write_text("<p>The house is small.</p>")
+    options = "--to", "de", "--engine", "copy", "--force", "--report", tmp_path / "page.de.html"
+    dragoman("translate", tmp_path / "page.html", *options, expect=2)
+    assert "Translation report" not in (tmp_path / "page.de.html").read_text()
 
 
 def test_a_file_too_short_to_tell_takes_the_language_of_the_others(dragoman, text_file, tmp_path):
@@ -163,7 +170,9 @@ def test_wrong_usage_exits_2(dragoman, text_file, arguments):
 def test_ctrl_c_leaves_no_output_and_no_worker(t5_small, tmp_path):
     (tmp_path / "long.txt").write_text("\n\n".join(f"The farmer sold {number} apples." for number in range(9000)))
     arguments = ["translate", tmp_path / "long.txt", "--from", "en", "--to", "de", "--model", t5_small.id]
-    with psutil.Popen([sys.executable, "-m", "dragoman", *arguments], stderr=subprocess.PIPE, text=True) as process:
+    # A test run in the background ignores Ctrl+C, and its children would inherit that.
+    options = {"stderr": subprocess.PIPE, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with psutil.Popen([sys.executable, "-m", "dragoman", *arguments], text=True, **options) as process:
         while not (workers := process.children()):
             time.sleep(0.05)
         time.sleep(0.5)

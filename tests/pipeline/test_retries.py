@@ -6,8 +6,9 @@ import pytest
 
 from dragoman.alignment.links import Alignment
 from dragoman.pipeline import rounds
-from dragoman.pipeline.attempts import Translator
+from dragoman.pipeline.attempts import Attempt, Translator
 from dragoman.pipeline.steering import Steering
+from dragoman.quality.findings import Finding, Severity
 from dragoman_engines.contract import Ability, Candidate, Pair, Request
 
 
@@ -88,10 +89,37 @@ def test_sentences_are_spaced_as_the_target_language_does():
     )
 
 
-def test_a_match_that_the_model_only_copies_is_flagged():
-    match = Pair("Click here to enable the printer.", "Klicken Sie hier, um den Drucker zu aktivieren.")
-    stubborn = replace(scripted(lambda request: match.target), abilities=frozenset({Ability.EXAMPLES}))
-    align = rounds.Service(lambda pairs: enumerate(Alignment.unknown(*pair) for pair in pairs))
-    work = Steering([stubborn], None, align, None, "").draft("Click here to disable the printer.", [match])
-    ((_, attempt),) = rounds.run([work])
-    assert [note.check for note in attempt.notes] == ["match"]
+def unaligned():
+    return rounds.Service(lambda pairs: enumerate(Alignment.unknown(*pair) for pair in pairs))
+
+
+def adapted(answer, source, match):
+    model = replace(scripted(answer), abilities=frozenset({Ability.EXAMPLES}))
+    ((_, attempt),) = rounds.run([Steering([model], None, unaligned(), None, "").draft(source, [match])])
+    return attempt
+
+
+@pytest.mark.parametrize(
+    ("source", "match"),
+    [
+        ("Click here to disable it.", Pair("Click here to enable it.", "Hier klicken, um es zu aktivieren.")),
+        ("Keep the pressure > 5 bar.", Pair("Keep the pressure < 5 bar.", "Den Druck unter 5 bar halten.")),
+        ("Now shut every rear door.", Pair("Now open one front door.", "Jetzt eine Vordertür öffnen.")),
+    ],
+)
+def test_a_match_that_the_model_only_copies_is_flagged(source, match):
+    assert {note.check for note in adapted(lambda request: match.target, source, match).notes} == {"match"}
+
+
+def test_one_name_that_became_two_is_not_exchanged_blindly():
+    match = Pair("Today Smith called Smith at home.", "Heute rief Smith Smith zu Hause an.")
+    right = "Heute rief Jones Brown zu Hause an."
+    assert adapted(lambda request: right, "Today Jones called Brown at home.", match).text == right
+
+
+def test_another_try_keeps_the_doubts_and_the_capitals_of_the_first():
+    doubt = Finding("match", Severity.WARNING, "It may be unrepaired")
+    earlier = Attempt("ALT", notes=(doubt,), adapted=True, source="NEW TEXT", finish=str.upper)
+    model = scripted(lambda request: "neuer Text")
+    ((_, (attempt,)),) = rounds.run([model.again(earlier, model.request("New text"))])
+    assert (attempt.text, attempt.notes, attempt.adapted) == ("NEUER TEXT", (doubt,), True)

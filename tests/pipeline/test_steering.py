@@ -32,6 +32,14 @@ def test_matches_are_reused_or_repaired_and_carry_the_change(drafts):
     assert (new.origin, new.match) == (Origin.NMT, None)
 
 
+def test_a_number_that_changes_the_grammar_goes_through_the_model(drafts):
+    memory = [("We waited for a period of 1 year(s).", "Wir warteten für einen Zeitraum von 1 Jahr.")]
+    (draft,) = drafts("We waited for a period of 3 year(s).", memory=memory)
+    assert draft.origin is Origin.REPAIR
+    assert draft.reason.startswith("follows")
+    assert draft.risk is not None
+
+
 def test_without_a_model_a_fuzzy_match_is_never_delivered(drafts):
     sources = MEMORY[0][0], "Click the button to disable the network printer."
     for options in ({"engine": Engine.NONE}, {"policy": Policy.NO_MACHINE, "engine": Engine.NMT}):

@@ -84,6 +84,7 @@ def translate(
     for name, delivery in named:
         print(delivery.output, flush=True)
         tell_of(name, delivery.rows)
+    check_report_path(report, [path for one in delivered for path in (one.path, one.output)], force)
     status = finish([(name, one.languages, one.rows) for name, one in named], report, force)
     raise typer.Exit(failure or status)
 

@@ -64,7 +64,7 @@ class Adapter:
             (primed,) = yield from translator.attempt(source, request)
             tries += yield from self._repaired(source, match, replace(primed, adapted=True), likeness)
             if any(primed.text == other.target != match.target for other in examples):
-                tries = [replace(one, notes=(_UNMET,)) for one in tries]
+                tries = [replace(one, notes=(*one.notes, _UNMET)) for one in tries]
         if not tries or (translator.is_sound_alone and (tries[0].faults or tries[0].notes)):
             # A model that has seen the match may copy it and miss the change. One that has not cannot.
             tries += yield from self._repaired(source, match, (yield from self._plain_draft(source)), likeness)
@@ -85,16 +85,20 @@ class Adapter:
     def _repaired(self, source: str, match: Pair, draft: Attempt, likeness: float) -> Work[list[Attempt]]:
         """The match as repaired with the draft, and the draft itself."""
         if likeness < _WORTH_REPAIRING or not draft.text:
-            return [draft]
+            return [replace(draft, notes=(*draft.notes, _UNMET)) if draft.text == match.target else draft]
         text = merging.with_names_exchanged(match, source, draft.text)
         complete = True
         if text is None:
             alignments = yield from together(map(self._align.ask, [match, (source, draft.text)]))
             text, complete = merging.merged(*alignments)
-        unrepaired = text == match.target and likeness < 1
+        unrepaired = text == match.target and (
+            likeness < 1 or merging.signs_of(source) != merging.signs_of(match.source)
+        )
         notes = (_UNMET,) if unrepaired or not complete else ()
         judged = self._translator.judged(source, text)
-        repair = replace(draft, text=judged.text, findings=judged.findings, notes=notes, adapted=True)
+        # A draft's faults of length and placeholders are mostly left behind with the words that are not taken.
+        kept = [note for note in draft.notes if text == draft.text or note.check not in ("length", "placeholders")]
+        repair = replace(draft, text=judged.text, findings=judged.findings, notes=(*kept, *notes), adapted=True)
         return [repair, replace(draft, notes=(*draft.notes, *notes))]
 
 

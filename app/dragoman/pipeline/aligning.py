@@ -1,4 +1,4 @@
-"""Word alignment for drafts, on a machine that may be unable to get the encoder."""
+"""Word alignment for drafts, on a machine that may be unable to get or run the encoder."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,10 +14,12 @@ class DraftAligner(Aligner):
     is_missing = False
 
     def align(self, pairs: Sequence[tuple[str, str]], priority: Priority = Priority.BATCH) -> Iterator[Alignment]:
-        if pairs and not self.is_missing:
-            try:
-                self.start()
-            except DragomanError as error:
-                self.is_missing = True
-                self._notify(f"Without the encoder, the places of tags are guesses. {error}")
-        return (Alignment.unknown(*pair) for pair in pairs) if self.is_missing else super().align(pairs, priority)
+        done = 0
+        try:
+            for alignment in () if self.is_missing else super().align(pairs, priority):
+                done += 1
+                yield alignment
+        except DragomanError as error:
+            self.is_missing = True
+            self._notify(f"Without the encoder, the places of tags are guesses. {error}")
+        yield from (Alignment.unknown(*pair) for pair in pairs[done:])

@@ -27,11 +27,13 @@ class Attempt:
     log_probability: float | None = None
     findings: tuple[Finding, ...] = ()  # of the rule checks, on the plain text
     notes: tuple[Finding, ...] = ()  # what only the drafting could see
+    inherited: tuple[Finding, ...] = ()  # those of the notes that are about the English that it was made from
     prompt: str = ""
     adapted: bool = False  # it follows a memory match
     # How it was made, for another try along the same lines. Through English, the source is the English.
     source: str = ""
     request: Request | None = None
+    finish: Callable[[str], str] = str
 
     @property
     def faults(self) -> list[Finding]:
@@ -109,10 +111,18 @@ class Translator:
                 for text in stand_ins.lost(hidden.source, candidate.text)
             ]
             judged = self.judged(source, stand_ins.restore(finish(candidate.text)), candidate.log_probability)
-            attempts.append(
-                replace(judged, notes=tuple(notes), prompt=candidate.prompt, source=source, request=plain_request)
-            )
+            made = replace(judged, source=source, request=plain_request, finish=finish)
+            attempts.append(replace(made, notes=tuple(notes), prompt=candidate.prompt))
         return attempts
+
+    def again(self, earlier: Attempt, request: Request, hide: Iterable[Stretch] = ()) -> Work[list[Attempt]]:
+        """Another try at the same sentence. What was doubtful about the earlier one's match and source still is."""
+        attempts = yield from self.attempt(earlier.source, request, hide=hide, finish=earlier.finish)
+        doubts = [note for note in earlier.notes if note.check == "match" or note in earlier.inherited]
+        return [
+            replace(one, notes=(*one.notes, *doubts), inherited=earlier.inherited, adapted=earlier.adapted)
+            for one in attempts
+        ]
 
     def hidden(self, request: Request, hide: Iterable[Stretch] = (), numeric: bool = False) -> tuple[StandIns, Request]:
         stand_ins = StandIns(

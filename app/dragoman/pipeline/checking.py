@@ -1,6 +1,6 @@
 """Checks and risk for the translations that a bilingual file already has."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from dragoman.formats.units import Status
 from dragoman.pipeline.job import Draft
@@ -8,8 +8,7 @@ from dragoman.pipeline.sheet import Row
 from dragoman.quality.checker import Checker
 from dragoman.quality.consistency import Pair, inconsistencies
 from dragoman.quality.findings import Finding, Severity
-from dragoman.quality.scoring import Score, Scored, Scorer
-from dragoman_models.errors import DragomanError
+from dragoman.quality.scoring import Score, Scored, Scorer, scores_if_possible
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 _EMPTY = Finding("empty", Severity.ERROR, "There is no translation")
@@ -42,15 +41,3 @@ def check_rows(
         findings += [*across.get(row.number, ()), *reasons]
         row.draft = Draft(target, findings=tuple(findings), risk=risk, flagged=flagged)
     progress("Checking", len(due), len(due))
-
-
-def scores_if_possible(scorer: Scorer | None, items: Sequence[Scored], notify: Notify) -> Iterator[Score]:
-    """One for each item. Where the model cannot be had or fails, the rule checks are still worth having."""
-    given = 0
-    try:
-        for score in scorer.scores(items) if scorer else ():
-            given += 1
-            yield score
-    except DragomanError as error:
-        notify(f"Risk is not estimated, so only the rule checks flag segments. {error}")
-    yield from (Score() for _ in items[given:])

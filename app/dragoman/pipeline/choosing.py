@@ -50,14 +50,15 @@ class Chooser:
             )
             best = _best_of(rivals)
         if route.second and (any(best.faults) or (route.second_for_risk and _wants_more(best))):
-            other = self._steering(route.second, context).draft(plain, matches)
+            other = self._steering(route.second, context, best.attempt.text).draft(plain, matches)
             best = _best_of([*rivals, (yield from self._choice(plain, other, route.second, cause))])
         return best
 
-    def _steering(self, origin: Origin, context: tuple[Pair, ...]) -> Steering:
+    def _steering(self, origin: Origin, context: tuple[Pair, ...], expected: str = "") -> Steering:
+        """An LLM verifies the `expected` words several at a time, where it would have written them too."""
         machines = self._machines
         if origin is Origin.LLM:
-            legs = [replace(machines.llm, template=replace(machines.llm.template, context=context))]
+            legs = [replace(machines.llm, template=replace(machines.llm.template, context=context, expected=expected))]
         else:
             legs = machines.nmt
         return Steering(legs, machines.place, machines.align, machines.checker.terminology, machines.checker.formality)

@@ -70,11 +70,11 @@ class Enforcer:
         def switching() -> Work[Attempt]:
             """Models copy a word of the target language that they meet in the source, and inflect it as needed."""
             wrong = self._wrong(hits, draft.text)
-            request, same = self._switched(source, plain, wrong)
+            request, same = self._switched(plain, wrong)
             unprimed = replace(request, terms=term_pairs([hit for hit in hits if hit not in wrong]))
-            best = min([draft, *(yield from translator.attempt(source, unprimed, hide=same))], key=demerit)
+            best = min([draft, *(yield from translator.again(draft, unprimed, same))], key=demerit)
             if self._wrong(hits, best.text):
-                best = min([best, *(yield from translator.attempt(source, request))], key=demerit)
+                best = min([best, *(yield from translator.again(draft, request))], key=demerit)
             return (yield from forcing(best, request))
 
         # Through English, the last model does not see the source in which the terms stand.
@@ -95,10 +95,9 @@ class Enforcer:
         missing = {hit.concept.id for hit in (*self._terminology.find_missing(hits, text), *forbidding)}
         return [hit for hit in hits if hit.concept.id in missing and hit.preferred]
 
-    def _switched(
-        self, source: str, request: Request, wrong: Sequence["TermHit"]
-    ) -> tuple[Request, list[tuple[int, int]]]:
+    def _switched(self, request: Request, wrong: Sequence["TermHit"]) -> tuple[Request, list[tuple[int, int]]]:
         """With the target's terms written into the source, and where those stand that are not to be translated."""
+        source = request.source  # it may differ from the segment's in case, but not in where its words stand
         text, position, same = "", 0, []
         for hit in wrong:
             text += source[position : hit.span.start]
@@ -129,7 +128,7 @@ class Enforcer:
         if len(requests) > 1 and translator.score:
             scores = yield from together(translator.score.ask(translator.hidden(one)[1]) for one in requests)
             requests = [requests[scores.index(max(scores))]]
-        return (yield from translator.attempt(draft.source or source, requests[0]))
+        return (yield from translator.again(draft, requests[0]))
 
     def _openings(self, before: str, replaced: str) -> list[str]:
         """The text before the term, with each form of the article that ends it or begins the words replaced."""

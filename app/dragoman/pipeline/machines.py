@@ -14,7 +14,7 @@ from dragoman.pipeline.job import Job, Preset
 from dragoman.pipeline.rounds import Service
 from dragoman.pipeline.server import allowed_server, stored_server
 from dragoman.quality.checker import Checker
-from dragoman.quality.scoring import Score, Scored, Scorer
+from dragoman.quality.scoring import Score, Scored, Scorer, scores_if_possible
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Candidate, Engine, Priority, Request
 from dragoman_models.catalogue import ENCODER, Kind
@@ -141,7 +141,16 @@ class Machines:
         except DragomanError as error:
             self.notify(f"The risk model is not in use. {error}")
             return None
-        return Service(lambda items: enumerate(scorer.scores(items, self.priority)))
+        failures: list[str] = []
+
+        def scores(items: Sequence[Scored]) -> Iterator[tuple[int, Score]]:
+            def failed(notice: str) -> None:
+                failures.append(notice)
+                self.notify(notice)
+
+            return enumerate(scores_if_possible(None if failures else scorer, items, failed, self.priority))
+
+        return Service(scores)
 
     @property
     def _works_offline(self) -> bool:

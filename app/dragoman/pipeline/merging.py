@@ -53,6 +53,11 @@ def tokens_of(plain: str) -> list[Word]:
     return sorted([*whole, *(Word(*sign.span(), sign[0]) for sign in regex.finditer(r"\S", _blanked(plain, whole)))])
 
 
+def signs_of(plain: str) -> list[str]:
+    """Those that carry meaning, as punctuation does not: < is not >."""
+    return regex.findall(r"[\p{Sm}\p{Sc}%‰°]|(?<!\w)-(?=\d)", plain)
+
+
 def with_names_exchanged(match: Pair, source: str, draft: str) -> str | None:
     """The match's target, if the sources differ only in words that both it and the draft copy, such as names."""
     old, new, target = tokens_of(match.source), tokens_of(source), tokens_of(match.target)
@@ -67,7 +72,9 @@ def with_names_exchanged(match: Pair, source: str, draft: str) -> str | None:
                 or (was.islower() and now.islower() and (was + now).isalpha())
             ):
                 return None
-            exchanges[was] = now
+            # The words beside a number may have to agree with it.
+            if was[0].isdigit() or exchanges.setdefault(was, now) != now:
+                return None
     # Every occurrence must have changed, and be there to change.
     counts = [sum(token.text in exchanges for token in tokens) for tokens in (old, target, new)]
     if not exchanges or counts[0] != counts[1] or counts[2]:
@@ -185,7 +192,7 @@ def _stretch(tokens: Sequence[Word], part: range) -> tuple[int, int]:
 
 
 def _matters(token: str) -> bool:
-    return token not in _SLIGHT and (token[0].isalnum() or len(token) > 1)
+    return token not in _SLIGHT and (token[0].isalnum() or len(token) > 1 or bool(signs_of(token)))
 
 
 def _texts(tokens: Sequence[Word]) -> list[str]:

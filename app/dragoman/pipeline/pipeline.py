@@ -128,7 +128,7 @@ class Pipeline:
             return Draft(None, match=score)
 
         wording = Wording(source)
-        examples = [Pair(wording.plain_of(match.fitted.source), wording.plain_of(match.target)) for match in matches]
+        examples = [_example(match, wording) for match in matches]
         choice = yield from self._chooser.draft(wording.plain, examples, _context(segment))
         if not choice.attempt.text:
             nothing = Finding("empty", Severity.ERROR, "No model could translate it")
@@ -187,6 +187,14 @@ class Pipeline:
         findings += [note for note in dict.fromkeys(draft.findings) if not (note.is_error and note.check in erring)]
         flagged = draft.flagged or any(finding.is_error or finding.check in FLAGGING for finding in findings)
         return replace(draft, findings=tuple(findings), flagged=flagged)
+
+
+def _example(match: "Match", wording: Wording) -> Pair:
+    fitted = Pair(wording.plain_of(match.fitted.source), wording.plain_of(match.target))
+    if fitted.source.split() != wording.plain.split():
+        return fitted
+    # The new values were put in, but the memory would not vouch for the grammar, so a model must see them change.
+    return Pair(wording.plain_of(match.source), wording.plain_of(match.stored_target))
 
 
 def _context(segment: Segment) -> tuple[Pair, ...]:

@@ -22,7 +22,7 @@ class Route(NamedTuple):
 def route_of(machines: Machines) -> Route:
     from dragoman_models import hardware
     from dragoman_models.catalogue import Kind
-    from dragoman_models.choice import downloads, kind_of
+    from dragoman_models.choice import installed_route, kind_of
     from dragoman_models.installed import InstalledModel
 
     job = machines.job
@@ -33,7 +33,8 @@ def route_of(machines: Machines) -> Route:
     if job.engine is Engine.AUTO and machines.chosen_llm is None:
         return by_nmt
     # Falling back on NMT is no reason to download a model that nobody asked for.
-    has_nmt = Kind.NMT in named or not downloads(job.source_language, job.target_language)
+    installed = installed_route(job.source_language, job.target_language)
+    has_nmt = Kind.NMT in named or bool(installed)
     fallback = Origin.NMT if has_nmt else None
     if job.engine is Engine.LLM or named == {Kind.LLM}:
         return Route(Origin.LLM, fallback, "as asked", second_for_risk=False)
@@ -48,6 +49,9 @@ def route_of(machines: Machines) -> Route:
         speed, likely_quick = speed_of(llm.id), 1.2 * llm.size < sum(gpu.free for gpu in hardware.gpus())
     else:
         speed, likely_quick = speed_of(str(llm)), True
-    if likely_quick and (speed is None or speed >= _QUICK):
+    # Beside a large NMT model, an LLM on the CPU may cost little more.
+    nmt_speed = speed_of(installed[-1].id) if installed and Kind.NMT not in named else None
+    keeps_up = speed is not None and nmt_speed is not None and speed >= nmt_speed / 2
+    if keeps_up or (likely_quick and (speed is None or speed >= _QUICK)):
         return Route(Origin.LLM, fallback, "the LLM is quick here")
     return Route(Origin.NMT, Origin.LLM, "", second_for_risk=speed is None or speed >= _BEARABLE)

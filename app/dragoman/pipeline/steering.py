@@ -48,12 +48,11 @@ class Steering:
         """Drafts from the best beams of one wider search, made without the memory."""
 
         def ranked(rank: int, source: str) -> Work[Attempt]:
-            for leg in self.legs[:-1]:
-                source = (yield from Drafter(leg, self.place).sentence(source)).text
             candidates = yield from Drafter(self.legs[-1], self.place).candidates(source, count)
             return candidates[min(rank, len(candidates) - 1)]
 
-        return [self._in_pieces(plain, partial(self._steered, partial(ranked, rank))) for rank in range(count)]
+        ways = (partial(self._plain, last=partial(ranked, rank)) for rank in range(count))
+        return [self._in_pieces(plain, partial(self._steered, way)) for way in ways]
 
     def _in_pieces(self, plain: str, draft: Callable[[str], Work[Attempt]]) -> Work[Attempt]:
         return Drafter(self.whole, self.place).in_pieces(plain, pieces_of(plain, self.whole.source_language), draft)
@@ -66,13 +65,13 @@ class Steering:
             attempt = yield from Enforcer(self.legs[-1], self.terminology, self.align).enforced(source, attempt)
         return attempt
 
-    def _plain(self, source: str) -> Work[Attempt]:
-        attempt = Attempt(source)
-        for leg in self.legs:
-            notes = attempt.notes
-            attempt = yield from Drafter(leg, self.place).sentence(attempt.text)
-            attempt = replace(attempt, notes=(*notes, *attempt.notes))
-        return attempt
+    def _plain(self, source: str, last: Callable[[str], Work[Attempt]] | None = None) -> Work[Attempt]:
+        """`last` replaces the last model's usual way."""
+        english = Attempt(source)
+        if len(self.legs) > 1:
+            english = yield from Drafter(self.legs[0], self.place).sentence(source)
+        attempt = yield from (last or Drafter(self.legs[-1], self.place).sentence)(english.text)
+        return replace(attempt, notes=(*english.notes, *attempt.notes), inherited=english.notes)
 
     def _in_register(self, source: str, attempt: Attempt) -> Work[Attempt]:
         """Where the draft has du for Sie or the reverse, the model is shown a sentence that has it right."""
@@ -87,5 +86,5 @@ class Steering:
             return attempt
         example = Pair(register_example(request.source_language, self.formality) or shown, shown)
         request = replace(request, examples=(example,), expected="", beam=4, candidates=translator.most_candidates)
-        others = yield from translator.attempt(attempt.source, request)
+        others = yield from translator.again(replace(attempt, adapted=False), request)
         return next((one for one in others if not is_wrong(one) and one.badness <= attempt.badness), attempt)

@@ -223,7 +223,8 @@ def _renewed(segment: Row, checks: set[str], new: Iterable[Finding], score: "Sco
     """With these findings in place of what those checks said before. None where that changes nothing."""
     stored = (*segment.findings, *segment.dismissed)
     # A flag that neither an error nor the risk explains is the pipeline's own.
-    is_flagged = segment.flagged and not any(finding.is_error or finding.check == "risk" for finding in stored)
+    explained = any(finding.is_error or finding.check == "risk" for finding in stored)
+    is_flagged = segment.flagged and (not explained or any(finding.check == "match" for finding in segment.findings))
     findings = (
         *(found for found in stored if found.check not in checks and not (score and found.check == "risk")),
         *new,

@@ -24,8 +24,7 @@ class ProjectChecker(Checker):
         """By id. There are none until the model is installed, as an edit must not start a download."""
         if not segments or not self._scorer.is_installed:
             return {}
-        from dragoman.pipeline.checking import scores_if_possible
-        from dragoman.quality.scoring import Scored
+        from dragoman.quality.scoring import Scored, scores_if_possible
 
         items = [Scored(segment.source, segment.target, segment.origin.is_machine) for segment in segments]
         scores = zip(segments, scores_if_possible(self._scorer, items, self.notify), strict=True)

@@ -95,3 +95,17 @@ def _chosen_comet(notify: Notify) -> "Comet | None":
     except DragomanError as error:
         notify(f"The built-in risk model is used instead of the chosen one. {error}")
         return None
+
+
+def scores_if_possible(
+    scorer: Scorer | None, items: Sequence[Scored], notify: Notify, priority: Priority = Priority.BATCH
+) -> Iterator[Score]:
+    """One for each item. Where the model cannot be had or fails, the rule checks are still worth having."""
+    given = 0
+    try:
+        for score in scorer.scores(items, priority) if scorer else ():
+            given += 1
+            yield score
+    except DragomanError as error:
+        notify(f"Risk is not estimated, so only the rule checks flag segments. {error}")
+    yield from (Score() for _ in items[given:])
