@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -9,9 +10,12 @@ from dragoman.formats.units import Origin, Status
 from dragoman.gui.editor import session
 from dragoman.gui.wording import sentence
 from dragoman.library.backups import back_up
-from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman.projects import editing
+from dragoman.projects.comments import comments_on, history_of
+from dragoman.projects.cutting import merge_with_next
 from dragoman.projects.pretranslation import pretranslate
+from dragoman.projects.project import save_project
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import Work, xliff
 from tests.support import ROOT
@@ -80,6 +84,9 @@ def test_typing_that_cannot_be_saved_stays_and_keeps_the_window_open(me):
         me.press("Down", "Up", "Ctrl+Q")
         assert (me.window.isVisible(), me.shown) == (True, "Eins")
         assert "not saved yet" in me.message
+        me.press("Ctrl+Shift+S")
+        assert work.targets == ["", ""], "the late save would replace the copy"
+        assert me.window.open_project(work.project.id) is None
     me.until(lambda: work.targets[0] == "Eins")
 
 
@@ -89,6 +96,57 @@ def test_typing_in_a_segment_that_another_program_locks_is_quoted(me):
     work.do(editing.lock)
     me.until(lambda: "You had typed: Eins" in me.message)
     assert work.statuses == [Status.LOCKED]
+
+
+def type_slowly(me, *pieces):
+    for piece in pieces:
+        me.type(piece)
+        me.until(lambda: me.work.targets[me.grid.at] == me.shown)
+
+
+def test_typing_that_is_saved_many_times_is_one_step_and_no_history(me):
+    work = me.open(["One.", "Two."])
+    type_slowly(me, "Ei", "n", "s")
+    assert not history_of(me.library, work.ids[0])
+    me.press("Ctrl+Z")
+    assert (me.shown, work.targets[0]) == ("", "")
+    type_slowly(me, "Ei", "ns")
+    me.press("Down", "Ctrl+Z")
+    assert work.targets == ["", ""]
+
+
+def test_undoing_typing_takes_back_nothing_else(me):
+    work = me.open(["One.", "Two."])
+    type_slowly(me, "Eins")
+    work.confirm(1, "Zwei.")
+    me.press("Ctrl+Z")
+    assert work.targets == ["", "Zwei."]
+    type_slowly(me, "Eins")
+    me.press("Ctrl+=", "End")
+    type_slowly(me, " mehr")
+    me.press("Ctrl+Z")
+    assert (me.shown, work.targets[0]) == ("Eins", "Eins")
+
+
+def test_a_comment_whose_segment_has_gone_is_quoted_and_holds_up_no_other(me):
+    work = me.open(["Open it. Close it."])
+    me.press("Down", "Ctrl+M")
+    me.type("Which one?")
+    merge_with_next(me.library, work.ids[0])
+    me.until(lambda: "You had typed: Which one?" in me.message)
+    me.press("Ctrl+M")
+    me.type("Both?")
+    me.press("Return")
+    assert [comment.text for comment in comments_on(me.library, work.ids[0])] == ["Both?"]
+
+
+def test_a_policy_that_another_program_changes_stops_the_drafting(me):
+    work = me.open(["One."], job=Job("en", "de", Engine.PSEUDO))
+    me.bench.project.start_drafting([])
+    (job,) = me.window.desk.jobs.running
+    save_project(me.library, replace(work.project, job=replace(work.project.job, policy=Policy.NO_MACHINE)))
+    me.bench.session.catch_up()
+    assert job.is_stopping
 
 
 def test_a_job_can_be_stopped_and_one_that_dies_is_a_message(me):

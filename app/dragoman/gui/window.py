@@ -67,7 +67,8 @@ class Window(QMainWindow):
                 self.statusBar().insertWidget(0, self.workbench.status, 1)
                 self.desk.keymap.enable(has_project=True)
                 self.workbench.begin()
-        return self.workbench
+                return self.workbench
+        return None
 
     def close_project(self) -> None:
         self._put_project_away()

@@ -53,7 +53,7 @@ class Workbench(QMainWindow):
         self.desk, self.banner, self.main = desk, window.banner, window
         self.session = Session(self, desk.library, project_id)
         self._is_held = False
-        self._served = self._resources()
+        self._served, self._policy = self._resources(), self.session.project.job.policy
         self.lookups = self._start_lookups()
         segments = Segments(self.session)
         self.grid = Grid(segments, desk.keymap)
@@ -82,10 +82,12 @@ class Workbench(QMainWindow):
         """False while typing cannot be saved."""
         self.session.end_typing()
         if self.session.unsaved:
-            self.banner.say("Closing now would lose it", Offer("Give that typing up", self._give_up), failure=True)
+            warning = "Your typing is not saved yet, and closing now would lose it"
+            self.banner.say(warning, Offer("Give that typing up", self._give_up), failure=True)
+            return False
+        if not self.panels.comments.keep():
             return False
         with telling_failures(self):
-            self.panels.comments.keep()
             self.panels.remember()
             if current := self.grid.current:
                 places = {self.session.project.uid: current.id}
@@ -125,7 +127,7 @@ class Workbench(QMainWindow):
     def rewrite(self, title: str, task: Callable[["Errand"], Result], then: Callable[[Result], object]) -> None:
         """A job that changes many segments at once, during which none can be edited."""
         self.check_free()
-        self.session.end_typing()
+        self.session.begin_step()
         self._hold(True)
         self.desk.jobs.start(self, title, task, then, always=lambda: self._hold(False))
 
@@ -154,6 +156,9 @@ class Workbench(QMainWindow):
 
     def _take_up_layout(self) -> None:
         self.window().setWindowTitle(f"{self.session.project.name} – Dragoman")
+        if (policy := self.session.project.job.policy) is not self._policy:
+            self._policy = policy
+            self.project.stop_drafting()
         if self._served == self._resources():
             self.status.show_settings()
         else:

@@ -32,13 +32,13 @@ def save_target(
 ) -> Changed:
     """Typing, saved as a draft; or, with its origin and score, a suggestion that the translator chose.
 
-    Typing on in one segment stays one step, unless `joining` is off.
+    Typing on in one segment stays one step; with `joining` off, a new one begins.
     """
     typing = origin is Origin.PERSON
     with library.transaction():
         segment = editable(row(library, segment_id))
         label = "Typing" if typing else "Apply suggestion"
-        with step(library, segment.project_id, label, segment_id if typing and joining else None) as edit:
+        with step(library, segment.project_id, label, segment_id if typing else None, joining=joining) as edit:
             if target != segment.target:
                 edit.write(segment, target, origin, match=segment.match if typing else match)
     return edit.changed

@@ -25,7 +25,7 @@ class Step:
 
     changed: Changed
 
-    def __init__(self, library: Library, project_id: int, label: str, typed_in: int | None) -> None:
+    def __init__(self, library: Library, project_id: int, label: str, typed_in: int | None, joining: bool) -> None:
         self.library, self.project_id, self.label = library, project_id, label
         self.segments: dict[int, None] = {}
         self.repeats: set[int] = set()
@@ -33,7 +33,7 @@ class Step:
         self._typed_in = typed_in
         self._revision = revision_of(library, project_id) + 1
         self._joins = None
-        if typed_in:
+        if typed_in and joining:
             last = library.connection.execute(
                 "SELECT id, typed_in FROM steps WHERE id = (SELECT max(id) FROM steps WHERE project_id = ?)",
                 (project_id,),
@@ -113,10 +113,12 @@ class Step:
 
 
 @contextmanager
-def step(library: Library, project_id: int, label: str, typed_in: int | None = None) -> Iterator[Step]:
+def step(
+    library: Library, project_id: int, label: str, typed_in: int | None = None, *, joining: bool = False
+) -> Iterator[Step]:
     """One that changes nothing leaves no trace."""
     with library.transaction():
-        current = Step(library, project_id, label, typed_in)
+        current = Step(library, project_id, label, typed_in, joining)
         yield current
         current.finish()
 

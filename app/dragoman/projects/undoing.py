@@ -16,6 +16,12 @@ def next_steps(library: Library, project_id: int) -> tuple[str | None, str | Non
     return undoable[1] if undoable else None, redoable[1] if redoable else None
 
 
+def latest_step(library: Library, project_id: int) -> int | None:
+    """The id of what undo would take."""
+    found = _next(library, project_id, undone=False)
+    return found[0] if found else None
+
+
 def next_size(library: Library, project_id: int, *, undone: bool) -> int:
     """How many segments undo would change or, with `undone`, redo."""
     found = _next(library, project_id, undone)

@@ -85,8 +85,6 @@ class ProjectSettings(Dialog):
         job = replace(
             project.job, brief=brief, policy=self.policy.value, preset=self.preset.value, models=self.model.value
         )
-        if job.policy != project.job.policy:
-            self._bench.project.stop_drafting()
         named = replace(project, name=self.name.text(), client=self.client.currentText())
         self._bench.session.do(save_project, replace(named, job=job, instructions=self.instructions.toPlainText()))
 

@@ -42,7 +42,7 @@ class EditorCommands:
             target.undo()
             # Back at the text that it had, the segment also gets back its status and origin.
             if not target.document().isUndoAvailable():
-                self._session.take_back_typing()
+                self._session.take_back_typing(self._bench.current().id)
         else:
             self._retrace(undoing.undo, "Undoing")
 
@@ -261,6 +261,7 @@ class EditorCommands:
     def _edit(
         self, title: str, size: int, operation: Callable[..., Changed], then: Callable[[Changed], object] = id
     ) -> None:
+        self._bench.check_free()
         if size <= _MOST_AT_ONCE:
             then(self._session.do(operation))
         else:

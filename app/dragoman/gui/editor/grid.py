@@ -291,7 +291,7 @@ class Grid(QTableView):
             bar.setValue(min(max(bar.value(), lowest), top))
 
     def _restyle(self) -> None:
-        self.session.save()
+        self.session.end_typing()
         self._painter.forget()
         self._show_current(afresh=True)
         self.fit()

@@ -1,13 +1,15 @@
 """One open project: its rows as they are needed, typing on its way to the library, and changes from anywhere."""
 
+import sqlite3
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Status
-from dragoman.gui.messages import FAILURES, banner_of, guarded
+from dragoman.gui.messages import FAILURES, banner_of, guarded, telling_failures
 from dragoman.gui.widgets import timer
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed, changes_since, revision_of
@@ -15,8 +17,9 @@ from dragoman.projects.documents import list_documents
 from dragoman.projects.editing import save_target
 from dragoman.projects.project import get_project
 from dragoman.projects.segments import Row, rows
-from dragoman.projects.undoing import undo
+from dragoman.projects.undoing import latest_step, undo
 from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
 
 Arguments = ParamSpec("Arguments")
 _MILLISECONDS_UNSAVED = 300
@@ -36,7 +39,7 @@ class Session(QObject):
         self._rows: dict[int, Row] = {}
         self._read(project_id)
         self.unsaved: dict[int, Text] = {}
-        self.typed_in: int | None = None  # the segment whose typing is the latest step
+        self._typing: tuple[int, int | None] | None = None  # the segment that is being typed in, and the step for that
         self._saving = timer(owner, _MILLISECONDS_UNSAVED, self.save)
         self._polling = QTimer(self, interval=_MILLISECONDS_BETWEEN_POLLS)
         self._polling.timeout.connect(guarded(owner, self.catch_up))
@@ -63,14 +66,18 @@ class Session(QObject):
     def save(self) -> bool:
         """What cannot be saved stays on the screen, and is tried again."""
         self._saving.stop()
-        for segment_id, target in list(self.unsaved.items()):
+        waiting = list(self.unsaved.items())
+        for segment_id, target in waiting:
             try:
-                saved = save_target(self.library, segment_id, target, joining=self.typed_in == segment_id)
+                with self.library.transaction():
+                    if save_target(self.library, segment_id, target, joining=self._is_typing_in(segment_id)).segments:
+                        self._typing = segment_id, latest_step(self.library, self.project.id)
             except FAILURES as error:
                 self._keep(segment_id, target, error)
             else:
-                self.typed_in = segment_id if saved.segments else self.typed_in
                 del self.unsaved[segment_id]
+        if len(self.unsaved) < len(waiting):
+            with telling_failures(self._owner):
                 self.catch_up()
         return not self.unsaved
 
@@ -81,7 +88,7 @@ class Session(QObject):
         *arguments: Arguments.args,
         **options: Arguments.kwargs,
     ) -> Changed:
-        self.end_typing()
+        self.begin_step()
         changed = operation(self.library, *arguments, **options)
         self.catch_up()
         return changed
@@ -89,14 +96,21 @@ class Session(QObject):
     def end_typing(self) -> None:
         self.stepping.emit()
         self.save()
-        self.typed_in = None
+        self._typing = None
 
-    def take_back_typing(self) -> None:
-        if self.typed_in is not None:
-            self.unsaved.pop(self.typed_in, None)
-            self.typed_in = None
-            undo(self.library, self.project.id)
-            self.catch_up()
+    def begin_step(self) -> None:
+        """Typing that is saved late would replace what the step has written."""
+        self.end_typing()
+        if self.unsaved:
+            raise DragomanError("Nothing else can be changed while your typing is not saved")
+
+    def take_back_typing(self, segment_id: int) -> None:
+        """A step that another program has taken since then stays."""
+        with self.library.transaction():
+            if self._is_typing_in(segment_id):
+                undo(self.library, self.project.id)
+        self.save()
+        self.catch_up()
 
     def catch_up(self) -> None:
         changed = changes_since(self.library, self.project.id, self._revision)
@@ -108,15 +122,22 @@ class Session(QObject):
             self._rows = {segment_id: row for segment_id, row in self._rows.items() if segment_id not in ids}
             self.changed.emit(ids)
 
+    def _is_typing_in(self, segment_id: int) -> bool:
+        return self._typing == (segment_id, latest_step(self.library, self.project.id))
+
     def _read(self, project_id: int) -> None:
         self.project = get_project(self.library, project_id)
         self.documents = {document.id: document for document in list_documents(self.library, project_id)}
         self._rows = {}
 
     def _keep(self, segment_id: int, target: Text, error: Exception) -> None:
-        row = next(rows(self.library, [segment_id]), None)
-        if row and row.status is not Status.LOCKED:
-            banner_of(self._owner).say(f"Your typing is not saved yet, and will be tried again: {error}", failure=True)
+        has_a_place = True
+        with suppress(sqlite3.Error):
+            has_a_place = any(row.status is not Status.LOCKED for row in rows(self.library, [segment_id]))
+        if has_a_place:
+            # Each try says it anew, so it goes by itself once one succeeds.
+            message = f"Your typing is not saved yet, and will be tried again: {error}"
+            banner_of(self._owner).say(message, failure=True, brief=True)
             self._saving.start(2000)
         else:
             # Another program has locked or removed it, so the message is the only place left for the words.

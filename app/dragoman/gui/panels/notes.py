@@ -9,6 +9,7 @@ from dragoman.formats.units import Origin
 from dragoman.gui.badges import ORIGINS, STATUSES, Sign
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.marks import tracked, whole
+from dragoman.gui.messages import FAILURES
 from dragoman.gui.widgets import column, field, row, tick
 from dragoman.gui.wording import joined, when
 from dragoman.projects.comments import Comment, add_comment, change_comment, comments_on, history_of
@@ -50,18 +51,23 @@ class CommentsPanel(QWidget):
                 cards.append((Card([whole(comment.text)], caption, sign), comment))
         self.cards.fill(cards, "Comments stay private unless they are marked for the client.")
 
-    def keep(self) -> None:
-        """A comment that was typed and never entered is saved too."""
+    def keep(self) -> bool:
+        """A comment that was typed and never entered is saved too. One that cannot be is quoted in a message."""
         text, editing, for_client = self.text.text(), self._editing, self.for_client.isChecked()
         library = self._bench.session.library
-        if editing:
-            change_comment(library, editing.id, text, for_client=for_client)
-        elif text.strip() and self._segment_id:
-            add_comment(library, self._segment_id, text, for_client=for_client)
         self._editing = None
         self.text.clear()
         self.text.setPlaceholderText("Add a comment")
         self.for_client.setChecked(False)
+        try:
+            if editing:
+                change_comment(library, editing.id, text, for_client=for_client)
+            elif text.strip() and self._segment_id:
+                add_comment(library, self._segment_id, text, for_client=for_client)
+        except FAILURES as error:
+            self._bench.banner.say(f"{error}. You had typed: {text}", failure=True)
+            return False
+        return True
 
     def _enter(self) -> None:
         self._bench.session.end_typing()
