@@ -111,6 +111,7 @@ def test_models_are_found_by_language_and_added_and_removed(me, t5_small):
     me.click("Add a folder")
     me.click("Add")
     me.rest()
+    assert "is installed and whole, and runs on the " in me.message
     me.dialog.search.setText("installed")
     assert [line[0] for line in cells(me.dialog.table)] == [t5_small.id]
     me.click("Remove")

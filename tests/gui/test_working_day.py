@@ -3,14 +3,16 @@
 import shutil
 
 import docx
+import openpyxl
 import pytest
 
 from dragoman.formats.reading import read_file
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.dialogs.review import Review
 from dragoman.library.settings import set_setting
-from dragoman.pipeline.job import Job
+from dragoman.pipeline.job import Job, Policy
 from dragoman.projects.project import list_projects
+from dragoman.projects.resources import attached_glossaries
 from dragoman.quality.flagging import missed_share
 from dragoman_models.encoder import ensure_encoder
 from tests.projects.jobs import Work
@@ -79,6 +81,52 @@ def test_the_current_segment_is_drafted_and_a_confirmation_refreshes_later_draft
     me.type("Betätigen Sie den grünen Knopf auf der linken Seite.")
     me.press("Ctrl+Return")
     me.until(lambda: work.targets[2].startswith("Betätigen Sie den roten"))
+
+    me.command("brief")
+    me.dialog.policy.choose(Policy.NO_MACHINE)
+    me.click("Save")
+    me.press("Ctrl+End")
+    me.until(lambda: me.bench.lookups.is_idle)
+    assert {suggestion.origin for suggestion in me.panels.matches.values} == {Origin.MEMORY}
+
+
+def test_a_projects_own_model_that_has_been_removed_is_offered_and_not_fetched(me):
+    me.monkeypatch.setenv("DRAGOMAN_MODELS", str(me.folder / "none"))
+    me.open(["One."], job=Job("en", "de", models=(T5_SMALL,)))
+    me.press("F5")
+    me.until(me.dialog.offer.text)
+    assert "t5-small, to translate: " in me.dialog.offer.text()
+    me.press("Esc")
+    me.bench.project.start_drafting([])
+    me.rest()
+    assert f"can go on with {T5_SMALL}" in me.message
+    assert not (me.folder / "none").exists()
+
+
+def workbook(path, *lines):
+    book = openpyxl.Workbook()
+    for line in lines:
+        book.active.append(line)
+    book.save(path)
+    return path
+
+
+def test_a_workbook_of_terms_is_a_glossary_and_one_with_gaps_a_document(me):
+    terms = workbook(me.folder / "terms.xlsx", ("English", "German"), ("pump", "Pumpe"), ("hose", "Schlauch"))
+    labels = workbook(me.folder / "labels.xlsx", ("English", "German"), ("Open", "Öffnen"), ("Close the pump", None))
+    me.drop(terms, labels)
+    me.rest()
+    assert "terms.xlsx" in me.dialog.as_glossaries.text()
+    me.dialog.source.choose("en")
+    me.type("German")
+    me.click("Start")
+    me.until(lambda: me.bench)
+    me.drop(workbook(me.folder / "more.xlsx", ("English", "German"), ("tank", "Behälter")))
+    me.click("Attach as a glossary")
+    me.rest()
+    glossaries = attached_glossaries(me.library, me.bench.session.project.id)
+    assert {glossary.name for glossary in glossaries} == {"labels: terms", "labels: more"}
+    assert [document.name for document in me.bench.session.documents.values()] == ["labels.xlsx"]
 
 
 def test_a_missing_model_is_offered_with_its_size_and_licence(me):
@@ -156,6 +204,22 @@ def test_a_review_goes_out_as_a_word_table_and_comes_back(me):
     me.click("Accept 1 change")
     me.rest()
     assert (work.targets, work.statuses) == (["Eins.", "Two."], [Status.CONFIRMED, Status.DRAFT])
+
+
+def test_a_review_goes_out_as_xliff_and_comes_back(me):
+    work = me.open(["One.", "Two."])
+    me.type("Uno.")
+    me.will_choose(me.folder)
+    me.command("send review")
+    me.click("XLIFF")
+    me.rest()
+    sent = (me.folder / "job.de.xlf").read_text(encoding="utf-8")
+    me.will_choose(work.file("back.xliff", sent.replace("Uno.", "Eins.")))
+    me.command("take back")
+    me.until(lambda: isinstance(me.dialog, Review))
+    me.click("Accept 1 change")
+    me.rest()
+    assert (work.targets, me.shown) == (["Eins.", ""], "Eins.")
 
 
 def test_a_dropped_namesake_becomes_the_new_version_and_an_export_replaces_nothing_unasked(me):

@@ -15,7 +15,7 @@ from dragoman.gui.wording import counted
 from dragoman.pipeline.job import Job
 from dragoman.projects.documents import Document, remove_document
 from dragoman.projects.filtering import Filter
-from dragoman.projects.sorting import Use, use_of
+from dragoman.projects.sorting import Use, is_workbook, use_of
 from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
@@ -43,6 +43,8 @@ class ProjectCommands:
             return
         named = paths[0].name if len(paths) == 1 else counted(len(paths), "file")
         others = [Offer("Start a new project", partial(self._bench.main.take_files, paths))]
+        if all(map(is_workbook, documents)):
+            others.append(Offer("Attach as a glossary", partial(self.add, paths, documents)))
         verb, act = "Add to this project", partial(self.add, paths)
         for document in self._session.documents.values() if len(paths) == 1 else ():
             if document.name == paths[0].name:
@@ -79,17 +81,18 @@ class ProjectCommands:
         from dragoman.gui.dialogs.review import send_for_review
 
         self._session.end_typing()
+        self._bench.panels.comments.keep()
         send_for_review(self._bench)
 
     def take_review(self) -> None:
         from dragoman.gui.dialogs.review import Review
 
-        self._session.end_typing()
         if path := files.choose_file(
             self._bench, "The reviewed file", "Review tables and XLIFF (*.docx *.xlf *.xliff)"
         ):
             task = tasks.Call("dragoman.projects.reviewing:read_returned", project=self._session.project, path=path)
-            self._jobs.start(self._bench, "Reading the review", task, lambda found: Review(self._bench, found).open())
+            # Keys that were meant for the grid would choose among the changes as they appear.
+            self._bench.rewrite("Reading the review", task, lambda found: Review(self._bench, found).open())
 
     def pretranslate(self) -> None:
         from dragoman.gui.dialogs.drafting import Pretranslation
@@ -160,7 +163,7 @@ class ProjectCommands:
     def _document(self) -> Document:
         return self._session.documents[self._bench.current().document_id]
 
-    def add(self, paths: Sequence[Path]) -> None:
+    def add(self, paths: Sequence[Path], glossaries: Sequence[Path] = ()) -> None:
         def tell(failures: list[str]) -> None:
             if not failures:
                 self._bench.banner.say(f"Added {counted(len(paths), 'file')}", brief=True)
@@ -168,9 +171,8 @@ class ProjectCommands:
                 self._bench.banner.say(failure, failure=True)
 
         if paths:
-            self._jobs.start(
-                self._bench.main, "Importing", partial(tasks.take_files, self._session.project, paths), tell
-            )
+            task = partial(tasks.take_files, self._session.project, paths, glossaries)
+            self._jobs.start(self._bench.main, "Importing", task, tell)
 
     def _update(self, document: Document, path: Path) -> None:
         show = Offer("Show what is left to do", lambda: self._bench.filter_bar.kind.choose(UNCONFIRMED))

@@ -1,10 +1,13 @@
 """The models that a job needs, so that their download can be offered before it is made."""
 
+from pathlib import Path
+
 from dragoman.pipeline.job import Engine, Job, Policy
-from dragoman_models.catalogue import ENCODER, Entry
-from dragoman_models.choice import downloads, route
+from dragoman_models.catalogue import ENCODER, Entry, Kind
+from dragoman_models.choice import downloads, kind_of, route
 from dragoman_models.errors import Cancelled
-from dragoman_models.installing import companions
+from dragoman_models.installed import find_installed
+from dragoman_models.installing import companions, entry_for
 from dragoman_models.progress import Notify, Progress
 
 
@@ -16,8 +19,11 @@ def missing_models(job: Job) -> list[Entry]:
     """The encoder is among them even for the memory alone, as it places the tags of matches."""
     if job.engine in (Engine.COPY, Engine.PSEUDO):
         return []
-    missing = downloads(job.source_language, job.target_language) if uses_models(job) and not job.models else []
-    return missing or companions()
+    named = job.models if uses_models(job) else ()
+    missing = [entry_for(name) for name in named if not (Path(name).exists() or find_installed(name))]
+    if _leaves_nmt_open(job):
+        missing += downloads(job.source_language, job.target_language)
+    return list(dict.fromkeys(missing + companions()))
 
 
 def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: Notify) -> list[Entry]:
@@ -30,10 +36,17 @@ def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: 
         unoffered.extend(entry for entry in entries if entry not in offered)
         return not unoffered
 
-    if any(entry.id != ENCODER for entry in offered):
+    if _leaves_nmt_open(job) and any(entry.id != ENCODER for entry in offered):
         try:
             route(job.source_language, job.target_language, (), trial_translation, progress, notify, consent)
         except Cancelled:
             if not unoffered:
                 raise
     return unoffered or [entry for entry in missing_models(job) if entry not in offered]
+
+
+def _leaves_nmt_open(job: Job) -> bool:
+    """Whether the job may need an NMT model and names none."""
+    if job.engine is Engine.NMT:
+        return uses_models(job) and Kind.NMT not in map(kind_of, job.models)
+    return uses_models(job) and not job.models

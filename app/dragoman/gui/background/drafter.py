@@ -40,9 +40,9 @@ class Drafter:
 
     def draft(self, segment_id: int) -> Suggestion | str:
         """Or else why there is none."""
-        if missing_models(self._project.job):
-            return "No model is installed for these languages. Pre-translate offers one."
         try:
+            if missing_models(self._project.job):
+                return "A model for this project is not installed. Pre-translate offers it."
             segments = in_contexts(self._library, list(rows(self._library, [segment_id])))
             drafts = [draft for _, draft in self._pipeline.draft(segments) if draft.origin.is_machine]
         except DragomanError as error:

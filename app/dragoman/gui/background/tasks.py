@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from dragoman.projects.documents import Document
     from dragoman.projects.project import Project
     from dragoman_models.catalogue import Entry
+    from dragoman_models.installed import InstalledModel
 
 Result = TypeVar("Result")
 
@@ -39,6 +40,7 @@ class Start(NamedTuple):
     client: str
     job: "Job"
     paths: Sequence[Path]
+    glossaries: Sequence[Path]  # those of the paths that are such, whatever their names say
     memory_id: int | None
     glossary_id: int | None
 
@@ -59,7 +61,7 @@ def start_project(start: Start, errand: "Errand") -> tuple[int, list[str]]:
     try:
         if start.glossary_id:
             attach_glossary(library, project, start.glossary_id)
-        failures = take_files(project, start.paths, errand)
+        failures = take_files(project, start.paths, start.glossaries, errand)
         if not list_documents(library, project.id):
             raise DragomanError(failures[0] if failures else "none of these files is a document to translate")
     finally:
@@ -68,7 +70,7 @@ def start_project(start: Start, errand: "Errand") -> tuple[int, list[str]]:
     return project.id, failures
 
 
-def take_files(project: "Project", paths: Sequence[Path], errand: "Errand") -> list[str]:
+def take_files(project: "Project", paths: Sequence[Path], glossaries: Sequence[Path], errand: "Errand") -> list[str]:
     """Documents, memories and glossaries alike. Gives what could not be used."""
     from dragoman.projects.attaching import attach_glossary_file, attach_memory_file
     from dragoman.projects.sorting import Use, use_of
@@ -77,7 +79,7 @@ def take_files(project: "Project", paths: Sequence[Path], errand: "Errand") -> l
     failures = []
     for path in paths:
         try:
-            if (use := use_of(path)) is Use.DOCUMENT:
+            if (use := Use.GLOSSARY if path in glossaries else use_of(path)) is Use.DOCUMENT:
                 outcomes = add_paths(errand.library, project, [path], errand.progress, errand.notify)
                 failures += [str(outcome) for outcome in outcomes if isinstance(outcome, DragomanError)]
             else:
@@ -131,13 +133,33 @@ def device_in_use(errand: "Errand") -> str:
 
     processor = f"{hardware.cores()} processor cores and {hardware.memory() / 2**30:.0f} GB of memory"
     cards = ", ".join(f"{gpu.name} ({gpu.memory >> 30} GB)" for gpu in hardware.gpus())
-    return f"Models run on {cards or processor}"
+    return f"{cards} is tried first; checking a model says where it runs" if cards else f"Models run on {processor}"
 
 
 def install_model(name: str | Path, languages: tuple[str, str] | None, errand: "Errand") -> str:
+    """Gives what to tell the user."""
     from dragoman_engines.trial import trial_translation
     from dragoman_models import installing
 
     if isinstance(name, Path):
-        return installing.add(name, trial_translation, errand.progress, errand.notify, languages).id
-    return installing.install(name, trial_translation, errand.progress, errand.notify).id
+        model = installing.add(name, trial_translation, errand.progress, errand.notify, languages)
+    else:
+        model = installing.install(name, trial_translation, errand.progress, errand.notify)
+    errand.progress(f"Starting {model.id}", 0, 0)
+    device = _device_of(model, errand)
+    place = "the processor" if device == "cpu" else "the graphics card"
+    return f"{model.id} is installed and whole" + f", and runs on {place}" * bool(device)
+
+
+def _device_of(model: "InstalledModel", errand: "Errand") -> str:
+    """Only loading it tells, as a card may lack the libraries or the memory."""
+    from dragoman_engines.llm.engine import LlmEngine
+    from dragoman_engines.nmt import nmt_worker
+    from dragoman_models.catalogue import Kind
+    from dragoman_models.hardware import can_run_llms
+
+    if model.kind is Kind.NMT:
+        return str(errand.opened.enter_context(nmt_worker([model], errand.notify)).call("device", model.id))
+    if model.kind is Kind.LLM and can_run_llms():
+        return errand.opened.enter_context(LlmEngine(model, errand.notify)).device()
+    return ""

@@ -15,7 +15,7 @@ from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.preparing import missing_models, uses_models
 from dragoman.projects.project import save_project
-from dragoman_models.catalogue import Entry, Kind, readable_size
+from dragoman_models.catalogue import ENCODER, Entry, readable_size
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -44,7 +44,7 @@ class ModelOffer(QLabel):
     def _show(self, entries: list[Entry]) -> None:
         self.entries = entries
         lines = [
-            f"{each.id.rpartition('/')[2]}, {'to translate' if each.kind is Kind.NMT else 'for tags and risk'}: "
+            f"{each.id.rpartition('/')[2]}, {'for tags and risk' if each.id == ENCODER else 'to translate'}: "
             f"{readable_size(each.size)}, licence {each.licence}"
             for each in entries
         ]

@@ -44,10 +44,11 @@ class Models(Dialog):
         widths = {"Model": 0, "Kind": 80, "State": 100, "Size": -84, "Licence": 210, "Languages": 200}
         self.table = Table("Models", widths, lambda _: self._install())
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
-        self.device = label(role="muted")
+        self.device = label(role="muted", wrap=True)
         self.install, self.remove = button("Install", self._install, "primary"), button("Remove", self._remove)
         adding = button("Add a file…", self._add_file), button("Add a folder…", self._add_folder)
-        foot = row(self.device, None, *adding, self.remove, self.install)
+        foot = row(self.device, *adding, self.remove, self.install)
+        foot.setStretch(0, 1)
         self.lay_out(row(self.search, self.for_pair, spacing=16), self.table, foot, leave="Close")
         self.for_pair.setVisible(bool(job))
         self.table.selectionModel().selectionChanged.connect(self._enable)
@@ -112,12 +113,8 @@ class Models(Dialog):
             self._start(path)
 
     def _start(self, name: str | Path, languages: tuple[str, str] | None = None) -> None:
-        def tell(model_id: str) -> None:
-            self.banner.say(f"{model_id} is installed and whole")
-
-        self._desk.jobs.start(
-            self, "Installing", partial(tasks.install_model, name, languages), tell, always=self._read
-        )
+        task = partial(tasks.install_model, name, languages)
+        self._desk.jobs.start(self, "Installing", task, self.banner.say, always=self._read)
 
     def _remove(self) -> None:
         if model := self._chosen:

@@ -58,7 +58,11 @@ class NewProject(Dialog):
             ("", self.pretranslate),
         )
         self.begin = self.primary("Start translating", self._start, closes=False)
-        self.lay_out(label(_listed(self._paths), "muted", wrap=True), fields, self.offer, buttons=[self.begin])
+        self._documents, self._glossaries = documents, list[Path]()
+        self.as_glossaries = tick("", checked=True)
+        self.as_glossaries.hide()
+        listing = label(_listed(self._paths), "muted", wrap=True)
+        self.lay_out(listing, self.as_glossaries, fields, self.offer, buttons=[self.begin])
         for signal in (self.source.currentTextChanged, self.target.currentTextChanged, self.policy.currentTextChanged):
             signal.connect(lambda: self._consider())
         self.pretranslate.toggled.connect(lambda: self._consider())
@@ -80,8 +84,14 @@ class NewProject(Dialog):
     def _fill(self, glance: Glance) -> None:
         if not self.source.currentText():
             self.source.choose(glance.source_language)
-        if glance.name and not self.name.isModified():
-            self.name.setText(self._free_name(glance.name))
+        self._glossaries = list(glance.glossaries)
+        if self._glossaries:
+            named = self._glossaries[0].name if len(self._glossaries) == 1 else f"{len(self._glossaries)} workbooks"
+            self.as_glossaries.setText(f"Take the terms of {named} as a glossary".replace("&", "&&"))
+            self.as_glossaries.show()
+        if not self.name.isModified():
+            first = next(path for path in self._documents if path not in self._glossaries)
+            self.name.setText(self._free_name(glance.name or first.stem))
         if glance.target_languages:
             chosen = self.target.known
             self.target.allow_only(glance.target_languages)
@@ -99,7 +109,8 @@ class NewProject(Dialog):
         if job.source_language == job.target_language:
             raise DragomanError("The two languages are the same")
         name, client = self.name.text(), self.client.currentText()
-        start = tasks.Start(name, client, job, self._paths, self.memory.value, self.glossary.value)
+        glossaries = self._glossaries if self.as_glossaries.isChecked() else []
+        start = tasks.Start(name, client, job, self._paths, glossaries, self.memory.value, self.glossary.value)
         self._running = self._run("Importing", partial(tasks.start_project, start), self._open)
 
     def _open(self, started: tuple[int, list[str]]) -> None:

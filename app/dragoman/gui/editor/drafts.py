@@ -7,6 +7,7 @@ from dragoman.gui.background.answers import Suggestion
 from dragoman.gui.background.lanes import Helper
 from dragoman.gui.widgets import timer
 from dragoman.library.settings import setting
+from dragoman.pipeline.job import Policy
 from dragoman.projects.comments import first_draft
 from dragoman.projects.preparing import uses_models
 
@@ -25,6 +26,7 @@ class Drafts:
         self._pause = timer(bench, 250, self._ask)
         self._refreshing = timer(bench, 400, self._refresh)
         bench.grid.moved.connect(self.offer)
+        bench.session.relaid.connect(self.offer)  # the source may have been split or merged
         bench.grid.rewritten.connect(self._offer_stored)
 
     def restart(self) -> None:
@@ -57,7 +59,7 @@ class Drafts:
     def _offer_stored(self) -> bool:
         row = self._bench.grid.current
         draft = first_draft(self._bench.session.library, row.id) if row else None
-        if not (draft and draft.origin.is_machine):
+        if not (draft and draft.origin.is_machine) or self._bench.session.project.job.policy is Policy.NO_MACHINE:
             return False
         reason = row.reason if row and row.target == draft.target else ""
         self._bench.panels.matches.show_draft(Suggestion(draft.target, draft.origin, draft.match, reason))
