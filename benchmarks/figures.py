@@ -13,7 +13,7 @@ class Figure:
     at_most: float | None = None
 
     def __str__(self) -> str:
-        line = f"{self.name:<78}{self.value:>10.{4 if abs(self.value) < 1000 else 9}g} {self.unit:<9}"
+        line = f"{self.name:<78}{self.value:>10{'.4g' if abs(self.value) < 1000 else ',.0f'}} {self.unit:<9}"
         if self.at_least is not None:
             return f"{line}target >= {self.at_least:g}: {'met' if self.value >= self.at_least else 'MISSED'}"
         if self.at_most is not None:

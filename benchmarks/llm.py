@@ -6,8 +6,8 @@ loading and a warm-up left out of the times. The peer is llama_cpp.Llama on the 
 three best matches, one prompt at a time. The engine is given the five best matches to choose from, in its worker
 process, and a reply that it rejects is scored as empty. chrF is sacrebleu's corpus chrF.
 
-The drafts are what `--engine llm` delivers for the same segments, after the pipeline's checks and retries. Where an LLM
-draft keeps an error, t5-base stands in for the NMT model that may replace it, so the LLM's share is given too.
+The drafts are what `--engine llm` delivers for the same segments, after the pipeline's checks and retries. They are
+measured with no NMT model installed, and with t5-base to replace those that keep an error or an unrepaired match.
 
 An argument changes the number of segments from each set: python -m benchmarks.llm 40
 """
@@ -18,6 +18,8 @@ import random
 import sys
 import time
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import psutil
@@ -33,6 +35,7 @@ from dragoman.text.tagged import Text
 from dragoman_engines.contract import Pair, Request
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_models import hardware
+from dragoman_models.encoder import ensure_encoder
 from dragoman_models.installing import in_place
 from dragoman_models.languages import language_name
 from tests import llms
@@ -54,7 +57,12 @@ def measure(each: int = 15) -> Iterator[Figure]:
     os.environ |= {"DRAGOMAN_HOME": str(CACHE / "adaptation"), "DRAGOMAN_MODELS": str(MODELS)}
     samples = [sample for name in MEMORIES for sample in matched(name)[:each]]
     yield from beside_the_peer(samples)
-    yield from delivered(samples)
+    yield from delivered(samples, "Gemma and t5-base", T5_BASE)
+    with TemporaryDirectory() as models:
+        encoder = ensure_encoder()
+        Path(models, encoder.name).symlink_to(encoder)
+        os.environ["DRAGOMAN_MODELS"] = models
+        yield from delivered(samples, "Gemma alone")
 
 
 def beside_the_peer(samples: list[Sample]) -> Iterator[Figure]:
@@ -87,11 +95,11 @@ def beside_the_peer(samples: list[Sample]) -> Iterator[Figure]:
     yield Figure("Replies rejected", ours.count(""), "segments")
 
 
-def delivered(samples: list[Sample]) -> Iterator[Figure]:
+def delivered(samples: list[Sample], title: str, *nmt: str) -> Iterator[Figure]:
     drafts: dict[Sample, Draft] = {}
     for name in MEMORIES:
         own = [sample for sample in samples if sample.set_name == name]
-        job = Job("en", name[-2:], Engine.LLM, models=(str(llms.gemma()), T5_BASE))
+        job = Job("en", name[-2:], Engine.LLM, models=(str(llms.gemma()), *nmt))
         with references([memory_name(name)], [], ("en", name[-2:])) as found, Pipeline(job, *found) as pipeline:
             segments = [Segment(Text(sample.request.source)) for sample in own]
             drafts |= {own[index]: draft for index, draft in pipeline.draft(segments)}
@@ -100,7 +108,7 @@ def delivered(samples: list[Sample]) -> Iterator[Figure]:
         texts = [drafts[sample].target.plain if drafts[sample].target else "" for sample in group]
         return chrf(texts, group) - chrf([sample.match for sample in group], group)
 
-    yield Figure("Drafts with --engine llm: chrF over the best match as it is", gain(samples), "chrF", at_least=5)
+    yield Figure(f"Drafts of {title}: chrF over the best match as it is", gain(samples), "chrF", at_least=5)
     groups = {f"{low}-{high}%": [one for one in samples if low <= one.score <= high] for low, high in BANDS}
     groups |= {name: [sample for sample in samples if sample.set_name == name] for name in MEMORIES}
     groups |= {f"from {origin}": [one for one in samples if drafts[one].origin is origin] for origin in Origin}

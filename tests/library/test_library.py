@@ -135,3 +135,10 @@ def test_settings_keep_their_types_and_each_other(home):
     (home / "settings.json").write_text("{oops")
     with pytest.raises(DragomanError, match=r"settings\.json"):
         author()
+
+
+def test_an_impatient_writer_is_told_that_the_library_is_busy():
+    with Library() as holder, Library() as window, holder.transaction():
+        window.patience = 0.01
+        with pytest.raises(DragomanError, match="busy"), window.transaction():
+            pass

@@ -23,7 +23,10 @@ class Desk:
         """For edits and short reads, on the window's own thread."""
         from dragoman.library.database import Library
 
-        return Library()
+        library = Library()
+        # The window must not freeze behind a long writer, such as a purge. Typing is kept, and saved again later.
+        library.patience = 2
+        return library
 
     @cached_property
     def reader(self) -> Reader:

@@ -31,6 +31,7 @@ class Library:
     """One connection, for one thread. Other threads and processes open their own."""
 
     def __init__(self, folder: Path | None = None, file_name: str = FILE_NAME) -> None:
+        self.patience: float = PATIENCE_SECONDS  # how long a transaction waits for another writer
         self.folder = folder or home_folder()
         self.path = self.folder / file_name
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -105,7 +106,7 @@ class Library:
 
     def _execute_when_free(self, statement: str) -> None:
         # SQLite's own waiting naps for up to 100 ms at a time, and would miss the gaps between background batches.
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + self.patience
         self.connection.execute("PRAGMA busy_timeout=0")
         try:
             while True:

@@ -83,7 +83,9 @@ class Translator:
     def request(self, source: str) -> Request:
         hits = self.terminology.find(source) if self.terminology else []
         forbidden = tuple(dict.fromkeys(term.wording for hit in hits for term in hit.forbidden))
-        return replace(self.template, source=source, terms=term_pairs(hits), forbidden=forbidden)
+        # Terms make the request longer, and settle some of what a wider beam would have searched for.
+        beam = min(self.template.beam, 3) if hits else self.template.beam
+        return replace(self.template, source=source, terms=term_pairs(hits), forbidden=forbidden, beam=beam)
 
     def attempt(
         self,

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.pipeline.server import allowed_server
+from dragoman_engines.trial import trial_translation
 from dragoman_models.catalogue import ENCODER, Entry, Kind
-from dragoman_models.choice import downloads, kind_of, route
+from dragoman_models.choice import choose_llm, downloads, kind_of, route
 from dragoman_models.errors import Cancelled
 from dragoman_models.installed import find_installed
 from dragoman_models.installing import companions, entry_for
@@ -28,8 +30,6 @@ def missing_models(job: Job) -> list[Entry]:
 
 def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: Notify) -> list[Entry]:
     """Only what was offered is downloaded. Gives what has to be offered next, as when one of those cannot be had."""
-    from dragoman_engines.trial import trial_translation
-
     unoffered: list[Entry] = []
 
     def consent(entries: list[Entry]) -> bool:
@@ -49,4 +49,8 @@ def _leaves_nmt_open(job: Job) -> bool:
     """Whether the job may need an NMT model and names none."""
     if job.engine is Engine.NMT:
         return uses_models(job) and Kind.NMT not in map(kind_of, job.models)
-    return uses_models(job) and not job.models
+    if job.engine is Engine.LLM or job.models or not uses_models(job):
+        return False
+    # With an LLM at hand, the pipeline does without an NMT model that is not installed.
+    llm = allowed_server(job.policy) or choose_llm(job.source_language, job.target_language, (), trial_translation)
+    return llm is None
