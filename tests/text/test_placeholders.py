@@ -12,6 +12,7 @@ from dragoman.text.placeholders import find_codes, find_placeholders
         ("{0}, {name}, {{user}}, ${HOME} and $PATH", ["{0}", "{name}", "{{user}}", "${HOME}", "$PATH"]),
         (r"Open C:\Program Files\App\run.exe.", [r"C:\Program Files\App\run.exe"]),
         ("Edit /etc/hosts or notes.txt with --force.", ["/etc/hosts", "notes.txt", "--force"]),
+        ("Set it [on|off] or (auto|\n  never), Yes|No.", ["[on|off]", "(auto|\n  never)"]),
         ("Call read_file() or `ls -l`.", ["read_file()", "`ls -l`"]),
         ('<a href="x">Tom &amp; Jerry</a>', ['<a href="x">', "&amp;", "</a>"]),
         ('[b]Hi[/b] [sic] [vc_row width="1/2"] $t(a.b)', ["[b]", "[/b]", '[vc_row width="1/2"]', "$t(a.b)"]),
@@ -28,5 +29,5 @@ def test_placeholders(text, found):
 
 
 def test_codes():
-    text = "Order XR-200B, AB-1234/X or 4711-0815-02 by the 3rd, for 5kg in 2020-2024, from NASA."
+    text = "Order XR-200B, AB-1234/X or 4711-0815-02 by the 3rd, for 5kg in 2020-2024, from NASA, under 76/756/EEC."
     assert [code.text for code in find_codes(text)] == ["XR-200B", "AB-1234/X", "4711-0815-02"]

@@ -63,6 +63,7 @@ _PLACEHOLDER = regex.compile(
         ``[^`\n]{{1,200}}``|`[^`'\n]{{1,200}}`
       | (?<!\w)(?:[A-Za-z]:|\\\\[\w.$-]+)(?:\\(?:[\w.$()-]+(?:\ [\w()]+){{1,2}}(?=\\)|[\w.$-]*))+(?<!\.)
       | (?<![\w/.~)])(?:~|\.\.?)?(?:/[A-Za-z_.][\w.*-]*)+/?(?:\?\w[\w=&%.+-]*)?(?<!\.)
+      | [\[(][a-z0-9_-]++(?:\|\s*+[a-z0-9_-]++)++[\])]
       | (?<![\w-])--[a-z][a-z0-9-]+(?:=[\w.-]*\w)?
       | (?<![\w.-])[a-zA-Z0-9_][a-zA-Z0-9_.-]{{0,60}}\.(?:{_EXTENSIONS})(?!\w)
       | (?<![a-zA-Z0-9_])_*+[a-zA-Z0-9]++(?:_++[a-zA-Z0-9]++)++_*+(?:\(\))?
@@ -71,7 +72,7 @@ _PLACEHOLDER = regex.compile(
     regex.VERBOSE,
 )
 # Most sentences hold none of these, and this test is far quicker than the search.
-_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=]|--|[.:][a-zA-Z]")
+_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=|]|--|[.:][a-zA-Z]")
 
 
 def find_placeholders(plain: str) -> list[Placeholder]:
@@ -104,4 +105,6 @@ def find_codes(plain: str) -> list[Placeholder]:
         Placeholder(*found.span(), found[0], PlaceholderKind.CODE)
         for found in _CODE.finditer(plain)
         if regex.search(r"[A-Z].*\d|\d[-/][A-Z]|\d{3}-\d{3,}-\d", found[0])
+        # The number of a European act ends in an abbreviation that is translated: 76/756/EEC is 76/756/EWG.
+        if not regex.fullmatch(r"\d{2,4}/\d{1,4}/[A-Z]{2,5}", found[0])
     ]
