@@ -6,7 +6,7 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, Self
@@ -73,6 +73,27 @@ class Worker:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+class LazyWorker:
+    """A worker that starts when it is first needed, and again after it was closed. Any thread may call it."""
+
+    def __init__(self, make: Callable[[], Worker]) -> None:
+        self._make = make
+        self._lock = threading.Lock()
+        self._worker: Worker | None = None
+
+    def start(self) -> Worker:
+        with self._lock:
+            if self._worker is None:
+                self._worker = self._make()
+            return self._worker
+
+    def close(self) -> None:
+        with self._lock:
+            if self._worker:
+                self._worker.close()
+            self._worker = None
 
 
 class _Process:

@@ -1,6 +1,5 @@
 """The application's side of the multilingual encoder."""
 
-import threading
 from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from dragoman.alignment.links import Alignment, Floats
 from dragoman_engines.contract import Priority
-from dragoman_engines.worker import Worker
+from dragoman_engines.worker import LazyWorker, Worker
 from dragoman_models.encoder import ensure_encoder
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
@@ -20,18 +19,14 @@ class Aligner:
     """
 
     def __init__(self, progress: Progress = no_progress, notify: Notify = no_notice) -> None:
-        self._progress = progress
         self._notify = notify
-        self._lock = threading.Lock()
-        self._worker: Worker | None = None
+        self._worker = LazyWorker(
+            lambda: Worker("dragoman_engines.encoder:Encoder", ensure_encoder(progress), notify=notify)
+        )
 
     def start(self) -> Worker:
         """Call it early to have the encoder load beside other work."""
-        with self._lock:
-            if self._worker is None:
-                folder = ensure_encoder(self._progress)
-                self._worker = Worker("dragoman_engines.encoder:Encoder", folder, notify=self._notify)
-            return self._worker
+        return self._worker.start()
 
     def align(self, pairs: Sequence[tuple[str, str]], priority: Priority = Priority.BATCH) -> Iterator[Alignment]:
         """For each source and target, in order, as each is ready."""
@@ -49,10 +44,7 @@ class Aligner:
                 yield from batch
 
     def close(self) -> None:
-        with self._lock:
-            if self._worker:
-                self._worker.close()
-            self._worker = None
+        self._worker.close()
 
     def __enter__(self) -> Self:
         return self

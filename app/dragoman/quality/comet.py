@@ -1,6 +1,5 @@
 """An imported COMET model as the scorer."""
 
-import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ from dragoman.quality.findings import Finding, Severity
 from dragoman.text.tagged import Text
 from dragoman.text.words import has_letters
 from dragoman_engines.contract import Priority
-from dragoman_engines.worker import Worker
+from dragoman_engines.worker import LazyWorker, Worker
 from dragoman_models.installed import InstalledModel
 from dragoman_models.progress import Notify, no_notice
 
@@ -35,15 +34,10 @@ class Comet:
 
     def __init__(self, model: InstalledModel, notify: Notify = no_notice) -> None:
         self.model = model
-        self._notify = notify
-        self._lock = threading.Lock()
-        self._worker: Worker | None = None
+        self._worker = LazyWorker(lambda: Worker("dragoman_engines.comet:CometRunner", model.folder, notify=notify))
 
     def start(self) -> Worker:
-        with self._lock:
-            if self._worker is None:
-                self._worker = Worker("dragoman_engines.comet:CometRunner", self.model.folder, notify=self._notify)
-            return self._worker
+        return self._worker.start()
 
     def assess(self, pairs: Sequence[tuple[Text, Text]], priority: Priority = Priority.BATCH) -> Iterator[CometRisk]:
         """For each source and target, in order, as each is ready. Numbers and symbols are for the rule checks."""
@@ -60,10 +54,7 @@ class Comet:
             yield CometRisk(risk, tuple((span, gravity) for span, gravity in spans if span and span[0] < span[1]))
 
     def close(self) -> None:
-        with self._lock:
-            if self._worker:
-                self._worker.close()
-            self._worker = None
+        self._worker.close()
 
 
 def _words(side: Side) -> str:

@@ -1,6 +1,5 @@
 """Spelling, by a Hunspell dictionary and the translator's own word list."""
 
-import threading
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Self
@@ -14,7 +13,7 @@ from dragoman.quality.language import letters_of
 from dragoman.text.placeholders import without_placeholders
 from dragoman.text.words import UNSPACED, Word
 from dragoman_engines.contract import Priority
-from dragoman_engines.worker import Worker
+from dragoman_engines.worker import LazyWorker
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import base_language, language_name
 
@@ -58,8 +57,7 @@ class Speller:
         self.language, self.dictionary = language, dictionary
         self._script = letters_of(language)
         self._known: dict[str, bool] = {}
-        self._worker: Worker | None = None
-        self._lock = threading.Lock()
+        self._worker = LazyWorker(dictionary.start)
         self.refresh()
 
     def refresh(self) -> None:
@@ -94,10 +92,7 @@ class Speller:
         return [text.replace("'", "’") if "’" in word else text for text in found]
 
     def close(self) -> None:
-        with self._lock:
-            if self._worker:
-                self._worker.close()
-            self._worker = None
+        self._worker.close()
 
     def __enter__(self) -> Self:
         return self
@@ -131,8 +126,7 @@ class Speller:
             self._known |= {form: form not in unknown for form in new}
 
     def _ask(self, method: str, *arguments: object, priority: Priority) -> list[str]:
-        with self._lock:
-            worker = self._worker = self._worker or self.dictionary.start()
+        worker = self._worker.start()
         try:
             return list(worker.stream(method, *arguments, priority=priority))
         except DragomanError as error:
