@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.cli.options import RulesOption, read_rules
-from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
+from dragoman.cli.options import FromOption, MemoryOption, RulesOption, ToOption, read_rules
+from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
 
 if TYPE_CHECKING:
     from dragoman.projects.analysis import Analysis, Rates
@@ -27,15 +27,9 @@ Force = Annotated[bool, typer.Option("--force", help="Replace existing files.")]
 @app.command()
 def analyze(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files or folders.")],
-    target: Annotated[
-        str | None,
-        typer.Option("--to", parser=language_option, metavar="LANG", help="Not needed for a bilingual file."),
-    ] = None,
-    source: Annotated[
-        str | None,
-        typer.Option("--from", parser=language_option, metavar="LANG", help="By default, the file's, or detected."),
-    ] = None,
-    tm: Annotated[list[str] | None, typer.Option(metavar="FILE|NAME", help="A translation memory.")] = None,
+    target: ToOption = None,
+    source: FromOption = None,
+    tm: MemoryOption = None,
     rules: RulesOption = None,
     rate: Rate = None,
     save_rates: SaveRates = False,

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import RulesOption, read_rules
-from dragoman.cli.terminal import language_option, notify, progress_display
+from dragoman.cli.options import FromOption, MemoryOption, RulesOption, ToOption, read_rules
+from dragoman.cli.terminal import notify, progress_display
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman_models.errors import DragomanError, UsageError
 
@@ -19,19 +19,13 @@ app = typer.Typer(add_completion=False)
 @app.command()
 def translate(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, or folders, whose tree is kept.")],
-    target: Annotated[
-        str | None,
-        typer.Option("--to", parser=language_option, metavar="LANG", help="Not needed for a bilingual file."),
-    ] = None,
-    source: Annotated[
-        str | None,
-        typer.Option("--from", parser=language_option, metavar="LANG", help="By default, the file's, or detected."),
-    ] = None,
+    target: ToOption = None,
+    source: FromOption = None,
     output_name: Annotated[
         str | None,
         typer.Option("-o", "--output", metavar="PATH", help="A file for one input, and a folder for several."),
     ] = None,
-    tm: Annotated[list[str] | None, typer.Option(metavar="FILE|NAME", help="A translation memory.")] = None,
+    tm: MemoryOption = None,
     glossary: Annotated[
         list[str] | None, typer.Option(metavar="FILE|NAME", help="The first outranks the rest.")
     ] = None,
