@@ -42,10 +42,6 @@ def memory() -> int:
     return min([psutil.virtual_memory().total, *(int(limit) for limit in limits if limit.isdigit())])
 
 
-def free_memory() -> int:
-    return min(memory(), psutil.virtual_memory().available)
-
-
 def gpus() -> list[Gpu]:
     """The NVIDIA cards that CUDA would show, in its order, with the memory that is free just now."""
     program = shutil.which("nvidia-smi")
