@@ -1,0 +1,1 @@
+"""Help with the segment in hand: completions, alternatives, fixes and rewrites."""
