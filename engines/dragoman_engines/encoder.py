@@ -48,7 +48,8 @@ class Encoder:
         return self._each(lambda pair: judged(session, *map(self.read, pair)), pairs)
 
     def meanings(self, texts: Sequence[str]) -> Iterator[list[Floats]]:
-        return self._each(lambda text: self._meaning(self.read(text)), texts)
+        """These come in bulk and once, so they are not kept: they would push out the texts in hand."""
+        return self._each(lambda text: self._meaning(self._read(text)), texts)
 
     def read(self, text: str) -> Reading:
         return self._read_short(text) if len(text) <= _LONGEST_KEPT else self._read(text)
