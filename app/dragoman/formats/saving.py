@@ -5,10 +5,10 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from secrets import token_hex
 from typing import BinaryIO
 
 from dragoman.formats.reading import naming
+from dragoman.formats.unfinished import unfinished_path
 from dragoman_models.errors import DragomanError
 
 _OPEN_ELSEWHERE = "it is open in another program or read-only; close it, or choose another name"
@@ -41,7 +41,7 @@ def check_writable(path: Path, *, replace: bool) -> None:
 def saving(path: Path, *, replace: bool = False) -> Iterator[BinaryIO]:
     """A temporary file beside the path, which takes its name once it is complete and on disk."""
     check_writable(path, replace=replace)
-    temporary = path.with_name(f".dragoman-{token_hex(4)}.part")
+    temporary = unfinished_path(path.parent)
     try:
         with naming(path):
             path.parent.mkdir(parents=True, exist_ok=True)
