@@ -13,9 +13,16 @@ if TYPE_CHECKING:
     from dragoman.library.database import Library
 
 APPLICATION_ID = int.from_bytes(b"Drgm")
+_HERE = Path(__file__).parent
+
+
+def _to_format_2(database: "Database") -> None:
+    for statement in _statements([_HERE / "upgrades" / "2.sql"]):
+        database.execute(statement)
+
 
 # schema/*.sql is always the newest format. The first function here turns format 1 into format 2, and so on.
-MIGRATIONS: list[Callable[["Database"], None]] = []
+MIGRATIONS: list[Callable[["Database"], None]] = [_to_format_2]
 
 
 def newest_version() -> int:
@@ -48,7 +55,7 @@ def bring_up_to_date(library: "Library", version: int) -> None:
         if version := version_of(connection, library.path):
             _migrate(connection, version, library.path)
         else:
-            for statement in _schema():
+            for statement in _statements(sorted((_HERE / "schema").glob("*.sql"))):
                 connection.execute(statement)
         connection.execute(f"PRAGMA application_id={APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version={newest_version()}")
@@ -65,10 +72,10 @@ def _migrate(connection: sqlite3.Connection, version: int, path: Path) -> None:
             raise DragomanError(f"{path} could not be upgraded, and was left as it was")
 
 
-def _schema() -> Iterator[str]:
+def _statements(scripts: list[Path]) -> Iterator[str]:
     """Statement by statement, since executescript would end the transaction."""
     statement = ""
-    for script in sorted((Path(__file__).parent / "schema").glob("*.sql")):
+    for script in scripts:
         for line in script.read_text(encoding="utf-8").splitlines(keepends=True):
             statement += line
             if sqlite3.complete_statement(statement):

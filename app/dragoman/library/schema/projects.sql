@@ -120,7 +120,8 @@ CREATE TABLE segments (
     findings TEXT NOT NULL DEFAULT '[]',  -- JSON list of [check, severity, message, target span, source span]
     dismissed TEXT NOT NULL DEFAULT '[]',  -- JSON list of [check, message]
     remembered TEXT,  -- JSON [target, tags]: what it last gave to the memory
-    first_id INTEGER  -- its id in the document's first version, by which the memory knows it
+    first_id INTEGER,  -- its id in the document's first version, by which the memory knows it
+    offered TEXT  -- JSON list of [plain text, origin, match, source words, cut at its start, cut at its end]
 );
 CREATE INDEX segments_in_order ON segments (document_id, unit, span_start);
 CREATE INDEX segments_by_repeat ON segments (repeat, touched);
@@ -149,7 +150,8 @@ SELECT
     iif(p.repeat IS NULL, s.match, 100) AS match,
     iif(p.repeat IS NULL, s.reason, 'repeats a confirmed segment') AS reason,
     s.checked IS coalesce(p.digest, s.digest) AS is_checked,
-    s.risk, s.risky, s.errors, s.warnings, s.findings
+    s.risk, s.risky, s.errors, s.warnings, s.findings,
+    iif(s.touched OR NOT coalesce(p.digest, s.digest), s.offered, NULL) AS offered
 FROM segments AS s
 LEFT JOIN propagated AS p ON p.repeat = iif(s.touched OR s.match > 100, NULL, s.repeat);
 
@@ -187,6 +189,23 @@ CREATE TABLE comments (
     created REAL NOT NULL
 );
 CREATE INDEX comments_by_segment ON comments (segment_id);
+
+-- Errors that a reviewer found. The plain texts, and the span in one of them, stay as they were then.
+CREATE TABLE marks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    segment_id INTEGER NOT NULL REFERENCES segments ON DELETE CASCADE,
+    category TEXT NOT NULL,
+    severity TEXT NOT NULL,
+    note TEXT NOT NULL,
+    source TEXT NOT NULL,
+    target TEXT NOT NULL,
+    in_source INTEGER NOT NULL,
+    span_start INTEGER NOT NULL,
+    span_end INTEGER NOT NULL,
+    author TEXT NOT NULL,
+    created REAL NOT NULL
+);
+CREATE INDEX marks_by_segment ON marks (segment_id);
 
 CREATE TABLE steps (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
