@@ -1,6 +1,6 @@
 """The one contract of every translation engine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple, Protocol
@@ -61,3 +61,13 @@ class Engine(Protocol):
         self, requests: Sequence[Request], priority: Priority = Priority.BATCH
     ) -> Iterator[tuple[int, list[Candidate]]]:
         """Each request's index and its candidates, the best first, as each is ready. Closing it cancels the rest."""
+
+
+class Completing(Protocol):
+    """An engine that can go on from the middle of a word, quickly enough for someone who is typing."""
+
+    def complete(self, request: Request, words: Sequence[str], terms: Sequence[str]) -> Generator[Candidate]:
+        """The output as it grows, word by word. It leans to `words` for the word in hand, and to `terms` anywhere."""
+
+    def alternatives(self, request: Request) -> list[Candidate]:
+        """A few words after the prefix, in as many ways as the request has candidates, the likeliest first."""

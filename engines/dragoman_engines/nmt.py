@@ -1,6 +1,6 @@
 """NMT models, as their callers see them. CTranslate2 itself runs in the worker process."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -42,6 +42,12 @@ class NmtEngine:
     def score(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> list[float]:
         """For each request, the log-probability that the output begins with its prefix."""
         return list(self.worker.call("score", self.model.id, list(requests), priority=priority))
+
+    def complete(self, request: Request, words: Sequence[str], terms: Sequence[str]) -> Generator[Candidate]:
+        return self.worker.stream("complete", self.model.id, request, words, terms, priority=Priority.CURRENT)
+
+    def alternatives(self, request: Request) -> list[Candidate]:
+        return list(self.worker.call("alternatives", self.model.id, request, priority=Priority.CURRENT))
 
 
 def trial_translation(model: InstalledModel, sentence: str, source_language: str, target_language: str) -> str:

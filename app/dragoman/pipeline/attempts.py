@@ -11,7 +11,7 @@ from dragoman.pipeline.tidying import tidied
 from dragoman.quality.checks import check
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
-from dragoman_engines.contract import Ability, Candidate, Pair, Request
+from dragoman_engines.contract import Ability, Candidate, Completing, Pair, Request
 
 if TYPE_CHECKING:
     from dragoman.glossary.hits import TermHit
@@ -71,6 +71,7 @@ class Translator:
     most_candidates: int = 4
     # A small LLM with no example writes fluent nonsense, which is worse than a match that is flagged as unrepaired.
     is_sound_alone: bool = True
+    completing: Completing | None = None
 
     @property
     def source_language(self) -> str:
