@@ -24,7 +24,8 @@ from dragoman_models.progress import Notify, Progress
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
     from dragoman.pipeline.aligning import DraftAligner
-    from dragoman_engines.llm.server import Server
+    from dragoman_engines.llm.engine import LlmEngine
+    from dragoman_engines.llm.server import Server, ServerEngine
     from dragoman_models.installed import InstalledModel
 
 _BEAMS = {Preset.FAST: 2, Preset.BALANCED: 4, Preset.BEST: 5}
@@ -39,11 +40,12 @@ class Machines:
     progress: Progress
     notify: Notify
     scoring: bool = True
+    alone: bool = False  # no other engine steps in for the LLM, as when engines are compared
 
     def __post_init__(self) -> None:
         self._running = ExitStack()
         self._stopwatch = speeds.Stopwatch()
-        self._llm_failed = False
+        self.llm_failure = ""
         self.place = Service(self._place)
         self.align = Service(self._align)
 
@@ -90,7 +92,7 @@ class Machines:
         )
 
     @cached_property
-    def llm(self) -> Translator:
+    def llm_engine(self) -> "LlmEngine | ServerEngine":
         from dragoman_engines.llm.engine import LlmEngine
         from dragoman_models.choice import suggested_llm
         from dragoman_models.installed import InstalledModel
@@ -101,13 +103,18 @@ class Machines:
         if chosen is None:
             entry = suggested_llm(job.source_language, job.target_language)
             raise DragomanError(f"No LLM is installed. {entry} suits this machine: dragoman models install {entry.id}")
-        engine: Engine
         if isinstance(chosen, InstalledModel):
-            engine, name = self._running.enter_context(LlmEngine(chosen, self.notify)), chosen.id
-        else:
-            from dragoman_engines.llm.server import ServerEngine
+            return self._running.enter_context(LlmEngine(chosen, self.notify))
+        from dragoman_engines.llm.server import ServerEngine
 
-            engine, name = self._running.enter_context(ServerEngine(chosen, self.notify)), str(chosen)
+        return self._running.enter_context(ServerEngine(chosen, self.notify))
+
+    @cached_property
+    def llm(self) -> Translator:
+        from dragoman_models.installed import InstalledModel
+
+        job, engine, chosen = self.job, self.llm_engine, self.chosen_llm
+        name = chosen.id if isinstance(chosen, InstalledModel) else str(chosen)
         template = Request("", job.source_language, job.target_language, brief=str(job.brief))
         return Translator(
             Service(partial(self._by_llm, engine, name), _LLM_COST),
@@ -119,6 +126,11 @@ class Machines:
             most_candidates=2,
             is_sound_alone=False,
         )
+
+    @cached_property
+    def llm_tasks(self) -> Service[Request, list[Candidate]]:
+        """The LLM for other work than drafts: its failures are raised, and its pace says nothing of its speed."""
+        return Service(partial(self.llm_engine.translate, priority=self.priority), _LLM_COST)
 
     @cached_property
     def aligner(self) -> "DraftAligner":
@@ -173,11 +185,11 @@ class Machines:
         """An LLM that fails answers with nothing from then on, which sends its segments to NMT."""
         left = set(range(len(requests)))
         try:
-            for index, candidates in () if self._llm_failed else self._timed(engine, name, requests):
+            for index, candidates in () if self.llm_failure else self._timed(engine, name, requests):
                 left.remove(index)
                 yield index, candidates
         except DragomanError as error:
-            self._llm_failed = True
+            self.llm_failure = str(error)
             self.notify(f"Going on without the LLM: {error}")
         yield from ((index, [Candidate("", finished=False)]) for index in sorted(left))
 

@@ -56,13 +56,14 @@ class Pipeline:
         priority: Priority = Priority.BATCH,
         *,
         scoring: bool = True,
+        alone: bool = False,
     ) -> None:
         self.job = job
         self._memories, self._progress = memories, progress
         self._clause_numbers: set[str] = set()
         languages = job.source_language, job.target_language
         self.checker = Checker(*languages, terminology, job.brief.formality, self._clause_numbers)
-        self.machines = Machines(job, self.checker, priority, progress, notify, scoring)
+        self.machines = Machines(job, self.checker, priority, progress, notify, scoring, alone)
 
     def draft(self, segments: Sequence[Segment]) -> Iterator[tuple[int, Draft]]:
         """Each segment's index and draft, as each is ready. Repeats are translated once."""

@@ -35,7 +35,7 @@ def route_of(machines: Machines) -> Route:
     # Falling back on NMT is no reason to download a model that nobody asked for.
     installed = installed_route(job.source_language, job.target_language)
     has_nmt = Kind.NMT in named or bool(installed)
-    fallback = Origin.NMT if has_nmt else None
+    fallback = Origin.NMT if has_nmt and not machines.alone else None
     if job.engine is Engine.LLM or named == {Kind.LLM}:
         return Route(Origin.LLM, fallback, "as asked", second_for_risk=False)
     if not has_nmt:

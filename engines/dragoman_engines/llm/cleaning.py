@@ -8,10 +8,12 @@ import regex
 
 from dragoman_engines.contract import Candidate, Request
 from dragoman_engines.llm.prompts import JOINER
+from dragoman_engines.llm.tasks import Task, TaskRequest
 from dragoman_models.languages import base_language, language_name, same_language, script_of
 
 _THINKING = regex.compile(r"^\s*<think>.*?(?:</think>|\Z)", regex.DOTALL)
 _TRANSLATION = r"(?:translat|übersetz|tradu[cçzk]|vertal|перевод|tłumacz|翻译|译文|翻訳|번역)"
+_REVISION = rf"(?:{_TRANSLATION}|correct|rewrit|revis|version|was wrong)"
 _ASSENT = regex.compile(
     r"(?:sure|certainly|of course|okay)\b(?:.*\b(?:I can|I['’]ll|happy to|here).*(?:\n|$)|[.!]\n)\s*", regex.IGNORECASE
 )
@@ -46,6 +48,8 @@ def candidate(request: Request, prompt: str, reply: str, *, finished: bool, log_
     text = "\n".join(_lines(request, reply)[: _line_count(request.source)])
     if not request.prefix:
         text = _unwrapped(request.source, text)
+    if isinstance(request, TaskRequest) and request.task in (Task.EXPLAIN, Task.SPELL):
+        return Candidate(text, log_probability, finished, prompt)  # no translation, so its caller judges it
     for afterword, excuse in ((_ASIDE, _OWN_ASIDE), (_FAREWELL, _SENTENCE_END)):
         if (found := afterword.search(text, pos=len(request.prefix))) and not excuse.search(request.source):
             text = text[: found.start()]
@@ -93,11 +97,12 @@ def _without_preamble(request: Request, reply: str) -> str:
     source, target = _name(request.source_language), _name(request.target_language)
     reply = regex.sub(rf"^{source}(?: \([^()]*\))?: *{regex.escape(request.source)}\s*", "", reply)
     label = rf"\W*(?:here\b[^\n:]{{0,30}}|in )?{target}(?: \([^()]*\)| text| version)?\W?\W?"
-    announcement = rf"[^\n:：]{{0,100}}?{_TRANSLATION}[^\n:：]{{0,200}}"
+    topic = _REVISION if isinstance(request, TaskRequest) else _TRANSLATION
+    announcement = rf"[^\n:：]{{0,100}}?{topic}[^\n:：]{{0,200}}"
     if found := regex.match(rf"(?:({label})|{announcement})[:：][* ]*(\n)?\s*", reply, regex.IGNORECASE):
         # A text that is itself about translation, or that has a colon, may rightly begin so.
         colons, own_colons = (len(regex.findall("[:：]", text)) for text in (reply, request.source))
-        on_topic = regex.search(_TRANSLATION, request.source, regex.IGNORECASE) and not found[1] and not found[2]
+        on_topic = regex.search(topic, request.source, regex.IGNORECASE) and not found[1] and not found[2]
         if colons > own_colons and not on_topic:
             return reply[found.end() :]
     assent = _ASSENT.match(reply)
@@ -166,6 +171,7 @@ def _echoes(request: Request, prompt: str, text: str) -> bool:
         len(text) > 20
         and text in prompt
         and text not in request.source
+        and text not in request.expected
         and all(text not in pair.target for pair in shown)
     )
 

@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Self
+from typing import Any, Self
 
 from dragoman_engines.contract import Ability, Priority, Request
 from dragoman_engines.llm.loading import LOADS, UnreadableFileError
 from dragoman_engines.llm.order import Answers, in_order
+from dragoman_engines.llm.tasks import Task
 from dragoman_engines.worker import Worker
 from dragoman_models.errors import DragomanError
 from dragoman_models.hardware import require_llama
@@ -34,12 +35,11 @@ class LlmEngine:
 
     def device(self) -> str:
         """Once the model has loaded: gpu or cpu."""
-        while True:
-            worker = self.worker
-            try:
-                return str(worker.call("device", priority=Priority.CURRENT))
-            except DragomanError as error:
-                self._make_do_with_less(worker, error)
+        return str(self._once_loaded("device"))
+
+    def tasks(self) -> frozenset[Task]:
+        """What it can do besides translating."""
+        return frozenset(self._once_loaded("tasks"))
 
     def close(self) -> None:
         with self._lock:
@@ -51,6 +51,14 @@ class LlmEngine:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _once_loaded(self, method: str) -> Any:
+        while True:
+            worker = self.worker
+            try:
+                return worker.call(method, priority=Priority.CURRENT)
+            except DragomanError as error:
+                self._make_do_with_less(worker, error)
 
     def _translate(self, requests: Sequence[Request], priority: Priority) -> Answers:
         left = dict(enumerate(requests))

@@ -12,6 +12,7 @@ from dragoman_engines.llm.loading import Load, gpu_layers
 from dragoman_engines.llm.prompts import broken, defused, reply_limit, write_prompt
 from dragoman_engines.llm.steering import Steering
 from dragoman_engines.llm.styles import USER, choose_style, frame_from
+from dragoman_engines.llm.tasks import Task, TaskRequest
 from dragoman_models import hardware
 from dragoman_models.installed import InstalledModel
 from dragoman_models.progress import Notify
@@ -37,6 +38,9 @@ class LlmRunner:
 
     def device(self) -> str:
         return self._device
+
+    def tasks(self) -> frozenset[Task]:
+        return self._style.known_tasks
 
     def translate(self, requests: Sequence[Request]) -> Iterator[Answers | None]:
         answers: Answers = []
@@ -72,14 +76,16 @@ class LlmRunner:
         user = write_prompt(request, self._style, lambda text: len(model.tokens(text)), room)
         if not user or not request.source.strip():
             return "", []
-        gap = " " if self._style.base else ""
-        opening = self._frame.replace(USER, self._as_text(user))
+        # Begun for it, a small model's reply cannot open with a remark.
+        lead = user.rpartition("\n")[2] if self._style.leads and isinstance(request, TaskRequest) else ""
+        gap = " " if self._style.base or lead else ""
+        opening = self._frame.replace(USER, self._as_text(user)) + lead
         prompt = opening + self._as_text(defused(gap + request.prefix).rstrip())
         tokens = self._tokens(prompt)
         expected = self._tokens(opening + gap + defused(request.expected))[len(tokens) :] if request.expected else []
         limit = min(reply_limit(length), self._room - len(tokens))
         replies = [Reply(model, request, tokens, expected, limit, seed) for seed in range(request.candidates)]
-        if self._style.steer:
+        if self._style.steer and not isinstance(request, TaskRequest):
             for reply in replies:
                 reply.steering = Steering(model, request)
         return prompt, replies

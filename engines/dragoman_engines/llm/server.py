@@ -17,6 +17,7 @@ from dragoman_engines.llm.cleaning import best_first, candidate, is_complete, is
 from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.llm.prompts import reply_limit, write_prompt
 from dragoman_engines.llm.styles import Style, choose_style
+from dragoman_engines.llm.tasks import Task
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, no_notice
 
@@ -85,6 +86,10 @@ class ServerEngine:
         self._notify(f"Sending text to the server {self.server}, model {name}.")
         return name
 
+    def tasks(self) -> frozenset[Task]:
+        """What its model can do besides translating."""
+        return self._style.known_tasks
+
     def close(self) -> None:
         self._client.close()
 
@@ -94,8 +99,12 @@ class ServerEngine:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    @property
+    def _style(self) -> Style:
+        return choose_style(self.server.style, self.model, chats=True)
+
     def _translate(self, requests: Sequence[Request]) -> Answers:
-        style = choose_style(self.server.style, self.model, chats=True)
+        style = self._style
         threads, cancelled = ThreadPoolExecutor(_AT_ONCE), threading.Event()
         try:
             asked = {threads.submit(self._ask, one, style, cancelled): index for index, one in enumerate(requests)}

@@ -5,13 +5,14 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from jinja2 import StrictUndefined, Template, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from dragoman_engines.contract import Request
+from dragoman_engines.llm.tasks import Task, TaskRequest
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import base_language, language_name, script_of, with_region
 
@@ -27,11 +28,20 @@ class Style:
     frame: str = ""
     base: bool = False
     steer: bool = False
+    leads: bool = False
     names: str = ""
     languages: Mapping[str, str] = field(default_factory=dict)
+    tasks: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def known_tasks(self) -> frozenset[Task]:
+        return frozenset(map(Task, self.tasks))
 
     def render(self, request: Request) -> str:
-        return self._compiled.render(
+        template, instruction = self.template, ""
+        if isinstance(request, TaskRequest):
+            template, instruction = self.tasks[request.task], request.instruction
+        return _compiled(template).render(
             source=self.language(request.source_language),
             target=self.language(request.target_language),
             text=request.source,
@@ -40,6 +50,8 @@ class Style:
             terms=request.terms,
             forbidden=request.forbidden,
             brief=request.brief,
+            draft=request.expected,
+            instruction=instruction,
         )
 
     def language(self, tag: str) -> str:
@@ -48,16 +60,18 @@ class Style:
             tag = base  # de-DE is just German
         return self.languages.get(tag) or self.languages.get(f"{base}-{script_of(tag)}") or language_name(tag)
 
-    @cached_property
-    def _compiled(self) -> Template:
-        return _JINJA.overlay(undefined=StrictUndefined).from_string(self.template)
+
+@cache
+def _compiled(template: str) -> Template:
+    return _JINJA.overlay(undefined=StrictUndefined).from_string(template)
 
 
 @cache
 def styles() -> dict[str, Style]:
     tables = tomllib.loads(Path(__file__).with_name("styles.toml").read_text(encoding="utf-8"))
-    inherited = {name: tables.get(table.pop("like", ""), {}) | {"names": ""} | table for name, table in tables.items()}
-    return {name: Style(**fields) for name, fields in inherited.items()}
+    for name, table in tables.items():
+        tables[name] = tables.get(table.pop("like", ""), {}) | {"names": ""} | table
+    return {name: Style(**fields) for name, fields in tables.items()}
 
 
 def choose_style(family: str, model_name: str, *, chats: bool) -> Style:

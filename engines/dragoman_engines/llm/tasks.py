@@ -1,0 +1,21 @@
+"""What an LLM may be asked besides a plain translation."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from dragoman_engines.contract import Request
+
+
+class Task(StrEnum):
+    FIX = "fix"  # mend the fault that the instruction names
+    REWRITE = "rewrite"  # word the translation as the instruction asks
+    EXPLAIN = "explain"  # say why the change that the instruction names was needed
+    SPELL = "spell"  # write the source again without its typos
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TaskRequest(Request):
+    """`expected` is the translation in question. Only an engine that lists the task can be given it."""
+
+    task: Task
+    instruction: str = ""
