@@ -10,6 +10,7 @@ from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Text
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+DOUBTFUL = ["x-alignment", "doubtful"]  # the field of an aligned pair that nobody has confirmed
 
 
 class Context(NamedTuple):
@@ -113,6 +114,10 @@ class Entry(NamedTuple):
     @property
     def date(self) -> datetime | None:
         return read_date(self.changed or self.created)
+
+    @property
+    def is_doubtful(self) -> bool:
+        return DOUBTFUL[0] in self.packed_details and DOUBTFUL in self.details.get("fields", ())
 
     @property
     def details(self) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib import import_module
 from itertools import islice
@@ -51,19 +51,32 @@ def import_memory(
     The languages are those of a file that names none, and the only ones to take from a file that does.
     """
     reading = Reading(path, progress, notify, source_language, target_language, drafts)
+    with naming(path), closing(read_rows(reading)) as rows:
+        added, duplicates, _ = import_rows(library, memory_id, rows, progress)
+        if reading.faulty and not added + duplicates:
+            raise DragomanError("none of its units could be imported")
+    if reading.skipped > MAX_REPORTS:
+        notify(f"{path}: {reading.skipped - MAX_REPORTS:,} more units were skipped")
+    if not added + duplicates:
+        wanted = (f" {word} {tag}" for word, tag in (("from", source_language), ("into", target_language)) if tag)
+        notify(f"{path} has no translations{''.join(wanted)} to import")
+    return Imported(added, duplicates, reading.skipped)
+
+
+def import_rows(
+    library: Library, memory_id: int, rows: Iterable[tuple[Pair, Row]], progress: Progress = no_progress
+) -> Imported:
+    """All of them or none, but for those that the memory has already."""
     _remove_abandoned(library)
-    with _only_importer(library, memory_id, progress), naming(path):
+    with _only_importer(library, memory_id, progress):
         intakes: dict[Pair, _Intake] = {}
         try:
-            with closing(_rows(reading)) as rows:
-                for pair, row in rows:
-                    if (intake := intakes.get(pair)) is None:
-                        intake = intakes[pair] = _Intake(library, memory_id, pair)
-                    intake.waiting.append(row)
-                    if len(intake.waiting) == _BATCH:
-                        intake.write()
-            if reading.faulty and not intakes:
-                raise DragomanError("none of its units could be imported")
+            for pair, row in rows:
+                if (intake := intakes.get(pair)) is None:
+                    intake = intakes[pair] = _Intake(library, memory_id, pair)
+                intake.waiting.append(row)
+                if len(intake.waiting) == _BATCH:
+                    intake.write()
             for intake in intakes.values():
                 intake.finish()
             with library.transaction() as connection:
@@ -74,15 +87,10 @@ def import_memory(
                 intake.abandon()
             remove_hidden(library, memory_id)
             raise
-    if reading.skipped > MAX_REPORTS:
-        notify(f"{path}: {reading.skipped - MAX_REPORTS:,} more units were skipped")
-    if not intakes:
-        wanted = (f" {word} {tag}" for word, tag in (("from", source_language), ("into", target_language)) if tag)
-        notify(f"{path} has no translations{''.join(wanted)} to import")
     for pair, intake in intakes.items():
         Index(library, intake.pair_id, "source", Coder(pair.source_language)).open(merge=True)
     added = sum(intake.added for intake in intakes.values())
-    return Imported(added, sum(intake.offered for intake in intakes.values()) - added, reading.skipped)
+    return Imported(added, sum(intake.offered for intake in intakes.values()) - added, 0)
 
 
 def preview_memory(
@@ -90,11 +98,11 @@ def preview_memory(
 ) -> list[tuple[str, str, str]]:
     """The first sources and targets that an import would take, with their languages. Nothing is stored."""
     reading = Reading(path, no_progress, no_notice, source_language, target_language, drafts)
-    with naming(path), closing(_rows(reading)) as rows:
+    with naming(path), closing(read_rows(reading)) as rows:
         return [(row[0], row[2], " → ".join(pair[:2])) for pair, row in islice(rows, _PREVIEW_SIZE)]
 
 
-def _rows(reading: Reading) -> Rows:
+def read_rows(reading: Reading) -> Rows:
     """By content first, as files arrive with wrong extensions."""
     with reading.path.open("rb") as file:
         # Without its zero bytes, the start of a UTF-16 file reads as ASCII.

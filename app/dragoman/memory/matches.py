@@ -49,7 +49,7 @@ class Match:
     @property
     def reusable(self) -> bool:
         """The target is a person's translation of just this source, but for values that have been substituted."""
-        return self.fitted.reusable
+        return self.fitted.reusable and not self.entry.is_doubtful
 
     def differences(self) -> list[Difference]:
         return differences(self.source.plain, self.query.plain)

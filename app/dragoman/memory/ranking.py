@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from dragoman.memory.entries import Context, Entry
 from dragoman.memory.matches import Match
-from dragoman.memory.score import CONTEXT_SCORE, UNSUBSTITUTED_PENALTY, Label, Wording, compare
+from dragoman.memory.score import CONTEXT_SCORE, DOUBTFUL_PENALTY, UNSUBSTITUTED_PENALTY, Label, Wording, compare
 from dragoman.text.tagged import Text
 
 _NOT_DIGITS = re.compile(r"\D+")
@@ -61,6 +61,8 @@ class Ranking:
             score, labels = CONTEXT_SCORE, (Label.CONTEXT, *labels)
         # 100% means identical and unpenalised, so a penalty counts from there.
         score = min(score, 100) - shelf.penalty if shelf.penalty else score
+        if entry.is_doubtful:
+            score, labels = min(score, 100) - DOUBTFUL_PENALTY, (*labels, Label.DOUBTFUL)
         if not identical and not self.admits(score, entry.id):
             return
         match = Match(score, labels, self._query.text, source, target, entry, shelf.memory, self._languages)

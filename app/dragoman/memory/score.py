@@ -18,6 +18,7 @@ from dragoman.text.words import UNSPACED
 
 CONTEXT_SCORE = 101
 UNSUBSTITUTED_PENALTY = 5
+DOUBTFUL_PENALTY = 20
 CODES = 0xD7FF  # as many as one UTF-16 unit can tell apart
 VALUE_CODE = 0x1FFF  # the codes below it are those of values, which all score as this one
 
@@ -43,6 +44,7 @@ class Label(StrEnum):
     REVERSE = "reverse"
     CONFLICT = "conflict"
     PENALTY = "penalty"
+    DOUBTFUL = "doubtful alignment"
 
 
 @cache

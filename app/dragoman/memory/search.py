@@ -35,7 +35,7 @@ class Memories:
     def __init__(
         self, library: Library, memories: Iterable[tuple[int, int]], source_language: str, target_language: str
     ) -> None:
-        self._library = library
+        self.library = library
         self._penalties = dict(memories)
         self._languages = source_language, target_language
         self._pairs_query = _PAIRS.format(", ".join(map(str, self._penalties)))
@@ -49,7 +49,7 @@ class Memories:
         Only a concordance search of the targets needs `targets_too`.
         """
         for in_target in (False, True) if targets_too else (False,):
-            with self._library.snapshot():
+            with self.library.snapshot():
                 for shelf, _ in self.shelves():
                     self._index(shelf, in_target).open(progress, merge=True)
                 self._current(in_target)
@@ -70,13 +70,13 @@ class Memories:
         minimum = max(1, minimum)
         query, context = Wording(source, self._languages[0]), Context(before, after, key)
         ranking = Ranking(query, context, self._languages, minimum, limit)
-        with self._library.snapshot():
+        with self.library.snapshot():
             shelves = self._current(in_target=False)
             queue, repeats = self._repeated.get((query.plain, minimum)) or self._queue(query, shelves, minimum)
             seen: set[tuple[int, int]] = set()
 
             def score(candidates: list[list[int]]) -> None:
-                entries = fetch_entries(self._library.connection, [entry_id for _, entry_id, _ in candidates])
+                entries = fetch_entries(self.library.connection, [entry_id for _, entry_id, _ in candidates])
                 for _, entry_id, at in candidates:
                     # An entry that was edited is in two parts, under its old text and its new.
                     if entry_id in entries and (entry_id, at) not in seen:
@@ -97,14 +97,14 @@ class Memories:
 
     def concordance(self, phrase: str, *, in_target: bool = False, limit: int = 30) -> list[Occurrence]:
         """Entries with these words in a row, in any case, the shortest first. With a * any part of a word will do."""
-        with self._library.snapshot():
+        with self.library.snapshot():
             if "*" in phrase:
-                return scan(self._library, [shelf for shelf, _ in self.shelves()], phrase, in_target, limit)
-            return find_occurrences(self._library, self._current(in_target), phrase, in_target, limit)
+                return scan(self.library, [shelf for shelf, _ in self.shelves()], phrase, in_target, limit)
+            return find_occurrences(self.library, self._current(in_target), phrase, in_target, limit)
 
     def shelves(self) -> Iterator[tuple[Shelf, Head]]:
         """The stored pairs that fit the search's languages, in either direction."""
-        for pair_id, memory_id, name, *row in self._library.connection.execute(self._pairs_query).fetchall():
+        for pair_id, memory_id, name, *row in self.library.connection.execute(self._pairs_query).fetchall():
             penalty = self._penalties[memory_id]
             for turned, labels, closeness in _fits(Pair(*row[:3]), *self._languages):
                 all_labels = (*labels, Label.PENALTY) if penalty else labels
@@ -130,7 +130,7 @@ class Memories:
         if len(queue) <= _MANY_REPEATS or queue[_MANY_REPEATS, 0] != CONTEXT_SCORE:
             return queue, None
         is_repeat = queue[:, 0] == CONTEXT_SCORE
-        entries = fetch_entries(self._library.connection, queue[is_repeat, 1].tolist())
+        entries = fetch_entries(self.library.connection, queue[is_repeat, 1].tolist())
         repeats = Repeats((entries[each], at) for _, each, at in queue[is_repeat].tolist() if each in entries)
         if len(self._repeated) == _REPEATED_KEPT:
             del self._repeated[next(iter(self._repeated))]
@@ -141,7 +141,7 @@ class Memories:
         side: Side = "target" if shelf.turned != in_target else "source"
         if (shelf.pair_id, side) not in self._indexes:
             coder = Coder(self._languages[in_target])
-            self._indexes[shelf.pair_id, side] = Index(self._library, shelf.pair_id, side, coder)
+            self._indexes[shelf.pair_id, side] = Index(self.library, shelf.pair_id, side, coder)
         return self._indexes[shelf.pair_id, side]
 
 

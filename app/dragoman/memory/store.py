@@ -10,7 +10,17 @@ from typing import NamedTuple
 from dragoman.library.database import Library
 from dragoman.library.names import same_name, tidy_name, unused_name
 from dragoman.memory.changes import log_change, pair_id_of, remove_entries, remove_hidden
-from dragoman.memory.entries import COLUMNS, Context, Entry, Pair, fetch_entries, pack_date, pack_details, row_of
+from dragoman.memory.entries import (
+    COLUMNS,
+    DOUBTFUL,
+    Context,
+    Entry,
+    Pair,
+    fetch_entries,
+    pack_date,
+    pack_details,
+    row_of,
+)
 from dragoman.memory.index_files import discard, index_files
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
@@ -193,7 +203,9 @@ def edit_entry(library: Library, entry_id: int, source: Text, target: Text, auth
         ).fetchone()
         # The entry leaves its earlier change, which is logged like any removal.
         log_change(connection, pair_id)
-        details = pack_details(entry.details | {"markup": None})
+        # A person's edit settles a doubtful alignment.
+        fields = [field for field in entry.details.get("fields", ()) if field != DOUBTFUL]
+        details = pack_details(entry.details | {"markup": None, "fields": fields})
         connection.execute(
             """UPDATE memory_entries SET change_id = ?, source = ?, source_tags = ?, target = ?, target_tags = ?,
             changed_by = ?, changed = ?, details = ?, place = iif(source = ?, place, NULL) WHERE id = ?""",

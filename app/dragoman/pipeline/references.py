@@ -1,6 +1,5 @@
 """The memories and glossaries of work with no project: named ones from the library, and files."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -8,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from dragoman.formats.unfinished import scratch_folder
 from dragoman.library.database import Library
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
@@ -76,8 +76,7 @@ class _References:
 
     @cached_property
     def scratch(self) -> Library:
-        folder = self.stack.enter_context(tempfile.TemporaryDirectory(prefix="dragoman-", ignore_cleanup_errors=True))
-        return self.stack.enter_context(Library(Path(folder)))
+        return self.stack.enter_context(Library(self.stack.enter_context(scratch_folder())))
 
     def memories(self, names: Sequence[str]) -> SeveralMemories:
         from dragoman.memory import store

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from dragoman.formats.unfinished import clear_abandoned
 from dragoman.glossary.store import delete_glossary
 from dragoman.library.backups import Occasion, backup_folder, holding_backups, list_backups
 from dragoman.library.database import Library, explaining
@@ -64,6 +65,7 @@ def plan_client_purge(library: Library, client: str) -> Purge:
 
 def purge(library: Library, plan: Purge, progress: Progress = no_progress) -> list[Path]:
     """It cannot be undone. Cut short, it can be run again. Gives the backups that could not be opened and cleaned."""
+    clear_abandoned()
     with holding_backups(library.folder):
         backups = list_backups(library.folder)
         unclean = sorted(backup_folder(library.folder).glob("*.damaged*"))
