@@ -74,6 +74,7 @@ class Machines:
                     Tokeniser(leg.model).missing,
                     self.checker.terminology if len(legs) == 1 else None,
                     self.checker.clause_numbers,
+                    completing=engine,
                 )
             )
         return translators
