@@ -1,0 +1,1 @@
+"""Which engine suits a client: scores against references, with their uncertainty."""

@@ -1,0 +1,110 @@
+"""Which engine suits this client: each model translates a held-out part of the memory, plainly and adapted."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from dragoman.evaluation.holdout import Holdout
+from dragoman.evaluation.results import LONGEST_SEGMENT, Case, Evaluation, Metric, System
+from dragoman.evaluation.scoring import evaluate
+from dragoman.pipeline.job import Engine, Job, Policy, Segment
+from dragoman.pipeline.pipeline import Pipeline
+from dragoman.pipeline.references import references
+from dragoman.text.tagged import Text
+from dragoman.text.words import find_words
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import language_name
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+if TYPE_CHECKING:
+    from dragoman.glossary.matching import Terminology
+
+# Any words make the models load, whatever language they expect.
+_WARM_UP = Segment(Text("Good morning"))
+
+
+@dataclass(frozen=True)
+class Contest:
+    job: Job  # its languages, preset and brief count
+    memories: Sequence[str]  # files or names
+    glossaries: Sequence[str]
+    entrants: Sequence[tuple[str, ...]]  # each a model, or two through English
+    size: int
+    seed: int
+    metrics: Sequence[Metric] = ()
+
+
+def compare_models(contest: Contest, progress: Progress = no_progress, notify: Notify = no_notice) -> Evaluation:
+    languages = contest.job.source_language, contest.job.target_language
+    pair = " to ".join(map(language_name, languages))
+    if not contest.entrants:
+        raise DragomanError(f"No installed model translates {pair}. See: dragoman models list")
+    notify = _once(notify)
+    with references(contest.memories, contest.glossaries, languages, progress, notify) as (memories, terminology):
+        assert memories
+        holdout = Holdout(memories, contest.size, contest.seed)
+        if not holdout.pairs:
+            raise DragomanError(f"{' and '.join(contest.memories)}: there is too little from {pair} to hold any out")
+        if len(holdout.pairs) < contest.size:
+            notify(f"Holding out {len(holdout.pairs):,} segments, which is half of what the memory has to offer.")
+        for part in memories.parts:
+            part.prepare(progress)
+        systems, failures = [], {}
+        for models in dict.fromkeys(contest.entrants):
+            for adapted in (False, True):
+                system = System(" + ".join(models), (), models, adapted)
+                try:
+                    systems.append(_run(system, contest.job, holdout, terminology, progress, notify))
+                except (DragomanError, OSError) as error:
+                    failures[system.label] = str(error)
+                    notify(f"{system.label} is left out: {error}")
+                    break
+        if not systems:
+            raise DragomanError("None of the models could translate the sample.")
+        cases = [Case(at, _words(source), (_words(target),)) for at, (source, target) in enumerate(holdout.pairs, 1)]
+        evaluation = evaluate(cases, systems, languages, terminology, contest.metrics, progress, notify)
+    return replace(evaluation, failures=failures)
+
+
+def _run(
+    system: System, job: Job, holdout: Holdout, terminology: "Terminology | None", progress: Progress, notify: Notify
+) -> System:
+    """Each run has processes of its own, so that none gains from what another left in a cache."""
+    job = replace(job, engine=Engine.AUTO, models=system.models, policy=Policy.LOCAL)
+    helps = (holdout, terminology) if system.adapted else (None, None)
+    segments = [Segment(source) for source, _ in holdout.pairs]
+    stage = f"Loading {system.name}"
+
+    def report(task: str, done: int, total: int) -> None:
+        progress(stage if task == "Translating" else task, done, total)
+
+    started = time.perf_counter()
+    with Pipeline(job, *helps, report, notify, alone=True) as pipeline:
+        list(pipeline.draft([_WARM_UP]))
+        stage, loaded = f"Translating with {system.label}", time.perf_counter()
+        drafts = {} if pipeline.machines.llm_failure else dict(pipeline.draft(segments))
+        finished = time.perf_counter()
+        if pipeline.machines.llm_failure:
+            raise DragomanError(pipeline.machines.llm_failure)
+    outputs = [_words(drafts[at].target or Text())[:LONGEST_SEGMENT] for at in range(len(segments))]
+    words = sum(len(find_words(segment.source.plain)) for segment in segments)
+    return replace(
+        system, outputs=outputs, words_per_second=words / (finished - loaded), loading_seconds=loaded - started
+    )
+
+
+def _words(text: Text) -> str:
+    return " ".join(text.spaced().split())
+
+
+def _once(notify: Notify) -> Notify:
+    """Every run has the same to say about the pair and the machine."""
+    said: set[str] = set()
+
+    def tell(notice: str) -> None:
+        if notice not in said:
+            said.add(notice)
+            notify(notice)
+
+    return tell

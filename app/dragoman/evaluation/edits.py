@@ -1,0 +1,41 @@
+"""sacreBLEU's count of TER edits, several times as fast.
+
+Nearly all its time goes on the edit distance of each shift that it tries, which it works out in Python within a beam
+around the diagonal. Where a shortest path stays inside that beam, RapidFuzz's distance is the same number.
+"""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import Levenshtein
+from sacrebleu.metrics import lib_ter
+
+_SURELY_IN_BEAM = lib_ter._BEAM_WIDTH - 3
+
+
+def count_edits(output: Sequence[str], reference: Sequence[str]) -> int:
+    words, wanted = list(output), list(reference)
+    if not words or not wanted:
+        return len(words) + len(wanted)
+    in_beam = lib_ter.BeamEditDistance(wanted)
+    slope, surplus = len(wanted) / len(words), abs(len(wanted) - len(words))
+
+    def distance(tried: list[str]) -> int:
+        shortest = Levenshtein.distance(tried, wanted)
+        # A path strays no further than it has insertions or deletions, and furthest where it makes an edit.
+        if (shortest + surplus) / 2 <= _SURELY_IN_BEAM or all(
+            abs(to - slope * at) <= _SURELY_IN_BEAM - slope
+            for _, at, to in Levenshtein.editops(tried, wanted).as_list()
+        ):
+            return shortest
+        return in_beam(tried)[0]
+
+    def distance_and_path(tried: list[str]) -> tuple[int, str]:
+        """The search reads the path only of the words that it starts from."""
+        return in_beam(tried) if tried is words else (distance(tried), "")
+
+    shifts = candidates = 0
+    while True:
+        gain, shifted, candidates = lib_ter._shift(words, wanted, distance_and_path, candidates)
+        if gain <= 0 or candidates >= lib_ter._MAX_SHIFT_CANDIDATES:
+            return shifts + distance(words)
+        shifts, words = shifts + 1, shifted

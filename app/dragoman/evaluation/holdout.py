@@ -1,0 +1,100 @@
+"""Part of a memory as a test set, and the rest as though that part had never been in it.
+
+Nothing is copied or changed: what is held out is dropped from the answers of each search.
+"""
+
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from dragoman.evaluation.results import LONGEST_SEGMENT
+from dragoman.formats.reading import naming
+from dragoman.library.database import Library
+from dragoman.memory import store
+from dragoman.memory.matches import Match
+from dragoman.memory.sampling import shuffled
+from dragoman.memory.score import comparable, fold, word_pattern
+from dragoman.pipeline.pieces import needs_translating
+from dragoman.pipeline.references import SeveralMemories
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError, UsageError
+from dragoman_models.languages import same_language
+from dragoman_models.progress import no_notice, no_progress
+
+_UNITS_ASKED_FOR_LANGUAGES = 2000
+
+
+class Holdout:
+    """Stands in for the memories in a pipeline."""
+
+    def __init__(self, memories: SeveralMemories, size: int, seed: int) -> None:
+        self._memories = memories
+        # At least as much stays as is held out, or there would be nothing to adapt to.
+        distinct = list(islice(_distinct(shuffled(memories.parts, seed)), 2 * size))
+        self.pairs = distinct[: len(distinct) // 2]
+        self._sources = {_gist(source) for source, _ in self.pairs}
+        self._targets = {_gist(target) for _, target in self.pairs}
+
+    def hides(self, source: Text, target: Text) -> bool:
+        """Another source with the same translation would give the answer away as well."""
+        return _gist(source) in self._sources or _gist(target) in self._targets
+
+    def search(self, source: Text, *, limit: int = 5, **options: Any) -> list[Match]:
+        asked = limit + 2
+        while True:
+            found = self._memories.search(source, limit=asked, **options)
+            kept = [match for match in found if not self.hides(match.source, match.stored_target)]
+            if len(kept) >= limit or len(found) < asked:
+                return kept[:limit]
+            asked *= 4
+
+
+def languages_of(memory: str, source: str | None, target: str | None) -> tuple[str, str]:
+    """Those that are not given are the memory's, if it leaves no choice."""
+    if source and target:
+        return source, target
+    pairs = _pairs_in_file(Path(memory), source, target) if Path(memory).is_file() else _pairs_in_library(memory)
+
+    def fits(pair: tuple[str, str]) -> bool:
+        return all(map(same_language, pair, (source or pair[0], target or pair[1])))
+
+    fitting = list(filter(fits, pairs)) or [pair[::-1] for pair in pairs if fits(pair[::-1])]
+    if not pairs:
+        raise DragomanError(f"{memory} has no translations to hold out")
+    if not fitting or not all(all(map(same_language, pair, fitting[0])) for pair in fitting):
+        held = ", ".join(">".join(pair) for pair in pairs)
+        raise UsageError(f"{memory} has {held}; name the languages with --from and --to")
+    return source or fitting[0][0], target or fitting[0][1]
+
+
+def _pairs_in_library(name: str) -> list[tuple[str, str]]:
+    with Library() as library:
+        if memory := store.find_memory(library, name):
+            return store.language_pairs(library, memory.id)
+    raise DragomanError(f"{name} is neither a file nor a memory. See: dragoman tm list")
+
+
+def _pairs_in_file(path: Path, source: str | None, target: str | None) -> list[tuple[str, str]]:
+    from dragoman.memory.importing import read_rows
+    from dragoman.memory.readers.reading import Reading
+
+    with naming(path), closing(read_rows(Reading(path, no_progress, no_notice, source, target))) as rows:
+        return list(dict.fromkeys(pair[:2] for pair, _ in islice(rows, _UNITS_ASKED_FOR_LANGUAGES)))
+
+
+def _distinct(pairs: Iterator[tuple[Text, Text]]) -> Iterator[tuple[Text, Text]]:
+    """Those that would test a model, each wording once."""
+    seen: set[str] = set()
+    for source, target in pairs:
+        gist = _gist(source)
+        is_usable = target.plain.strip() and max(len(source.plain), len(target.plain)) <= LONGEST_SEGMENT
+        if gist not in seen and is_usable and needs_translating(source.plain):
+            seen.add(gist)
+            yield source, target
+
+
+def _gist(text: Text) -> str:
+    """What duplicates share: the words, whatever the case, punctuation, tags, numbers and placeholders."""
+    return " ".join(map(fold, word_pattern().findall(comparable(text))))

@@ -1,0 +1,79 @@
+"""The measures that need more than the strings. Each gives a segment a sum and a weight, whose ratio is the score."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from dragoman.evaluation.overlap import Counts
+from dragoman.evaluation.results import Case, Metric, System
+from dragoman.text.tagged import Text
+from dragoman_engines.contract import Priority
+from dragoman_models.progress import Notify
+
+if TYPE_CHECKING:
+    from dragoman.alignment.aligner import Aligner
+    from dragoman.glossary.matching import Terminology
+    from dragoman.quality.scoring import Scorer
+
+_TEXTS_A_BATCH = 256  # few enough for the encoder to remember, so that it reads each once
+
+
+def term_counts(cases: Sequence[Case], systems: Sequence[System], terminology: "Terminology") -> Iterator[Counts]:
+    """A term counts as it does in the checks: once a segment, in any inflection, and only if it is enforced."""
+    for at, case in enumerate(cases):
+        hits = terminology.find(case.source)
+        due = len({hit.concept.id for hit in hits if hit.enforced})
+        missed = (len(terminology.find_missing(hits, system.outputs[at])) for system in systems)
+        yield {Metric.TERMS: [[due - count, due] for count in missed]}
+
+
+def encoder_counts(
+    cases: Sequence[Case],
+    systems: Sequence[System],
+    languages: tuple[str, str],
+    wanted: Sequence[Metric],
+    notify: Notify,
+) -> Iterator[Counts]:
+    from dragoman.alignment.aligner import Aligner
+    from dragoman.quality.scoring import Scorer
+
+    with ExitStack() as stack:
+        aligner = stack.enter_context(Aligner(notify=notify))
+        scorer = stack.enter_context(Scorer(languages, aligner, notify)) if Metric.RISK in wanted else None
+        step = 1 + _TEXTS_A_BATCH // (len(systems) + 2)
+        for start in range(0, len(cases), step):
+            batch = [
+                (case, [system.outputs[at] for system in systems])
+                for at, case in enumerate(cases[start : start + step], start)
+            ]
+            pairs = [(output, one) for case, outputs in batch for output in outputs for one in case.references]
+            likeness = _likenesses(pairs, aligner) if Metric.BERTSCORE in wanted else {}
+            risks = _risks([(case.source, one) for case, outputs in batch for one in outputs], scorer) if scorer else {}
+            for case, outputs in batch:
+                counts: Counts = {}
+                if likeness:
+                    best = (max(likeness[output, one] for one in case.references) for output in outputs)
+                    counts[Metric.BERTSCORE] = [[value, 1] for value in best]
+                if risks:
+                    counts[Metric.RISK] = [risks[case.source, output] for output in outputs]
+                yield counts
+
+
+def _likenesses(pairs: Sequence[tuple[str, str]], aligner: "Aligner") -> dict[tuple[str, str], float]:
+    """BERTScore's F1: each piece of either text is matched with the most similar piece of the other."""
+    found = dict.fromkeys(pairs, 0.0)
+    for pair, compared in zip(list(found), aligner.results("compare", list(found), Priority.BATCH), strict=True):
+        if compared.cosines.size:
+            precision, recall = (float(compared.cosines.max(axis).clip(0, 1).mean()) for axis in (1, 0))
+            found[pair] = 2 * precision * recall / (precision + recall or 1)
+    return found
+
+
+def _risks(pairs: Sequence[tuple[str, str]], scorer: "Scorer") -> dict[tuple[str, str], list[float]]:
+    """Without the engines' own probabilities, which only some have, so that all are judged alike."""
+    from dragoman.quality.scoring import Scored
+
+    found: dict[tuple[str, str], list[float]] = {pair: [1, 1] for pair in pairs}
+    written = [pair for pair in found if pair[1]]
+    scores = scorer.scores([Scored(Text(source), Text(output), True) for source, output in written])
+    return found | {pair: [one.risk or 0, one.risk is not None] for pair, one in zip(written, scores, strict=True)}

@@ -1,0 +1,60 @@
+"""An evaluation as JSON Lines, or as a page that needs no other file."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from dragoman.evaluation.results import Evaluation, Metric
+from dragoman.formats.saving import save_bytes
+
+
+def records(evaluation: Evaluation) -> Iterator[dict[str, object]]:
+    """The systems, the leader first; then the failures, the verdict and the segments."""
+    standings = evaluation.standings
+    for standing in standings:
+        system, estimates = standing.system, standing.estimates
+        run = {name: getattr(system, name) for name in ("models", "adapted", "words_per_second", "loading_seconds")}
+        yield {
+            "kind": "system",
+            "system": system.label,
+            **{metric: estimate.value for metric, estimate in estimates.items()},
+            "intervals": {metric: [estimate.low, estimate.high] for metric, estimate in estimates.items()},
+            "p": {metric: estimate.p for metric, estimate in estimates.items()},
+            **(run if system.models else {}),
+        }
+    for label, cause in evaluation.failures.items():
+        yield {"kind": "failure", "system": label, "message": cause}
+    yield {
+        "kind": "verdict",
+        "verdict": evaluation.verdict,
+        "winner": None if evaluation.winner is None else standings[evaluation.winner].system.label,
+        "segments": len(evaluation.cases),
+        "signatures": evaluation.signatures,
+    }
+    for at, case in enumerate(evaluation.cases):
+        yield {
+            "kind": "segment",
+            "id": case.number,
+            "source": case.source or None,
+            "references": case.references,
+            "outputs": {one.system.label: one.system.outputs[at] for one in standings},
+            evaluation.metrics[0]: {one.system.label: round(one.by_segment[at], 2) for one in standings},
+        }
+
+
+def save_report(evaluation: Evaluation, path: Path, replace: bool = False) -> None:
+    """In the form that the path's extension names."""
+    if path.suffix.lower() == ".jsonl":
+        text = "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records(evaluation))
+    else:
+        from jinja2 import Environment
+
+        template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+        scales = {metric: scale_of(evaluation, metric) for metric in evaluation.metrics}
+        text = Environment(autoescape=True, trim_blocks=True).from_string(template).render(it=evaluation, scales=scales)
+    save_bytes(path, text.encode(errors="replace"), replace=replace)
+
+
+def scale_of(evaluation: Evaluation, metric: Metric) -> float:
+    """The end of a chart's axis, which begins at 0 so that no difference looks larger than it is."""
+    return max(1, *(standing.estimates[metric].high for standing in evaluation.standings))

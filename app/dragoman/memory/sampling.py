@@ -1,0 +1,27 @@
+"""A memory's entries in a seeded random order, for taking a sample."""
+
+import random
+from collections.abc import Iterator, Sequence
+
+from dragoman.memory.entries import fetch_entries
+from dragoman.memory.search import Memories
+from dragoman.text.tagged import Text
+
+_IDS = """
+    SELECT e.id FROM memory_changes c JOIN memory_entries e ON e.change_id = c.id
+    WHERE c.pair_id = ? AND c.position IS NOT NULL ORDER BY e.id
+"""
+
+
+def shuffled(parts: Sequence[Memories], seed: int) -> Iterator[tuple[Text, Text]]:
+    """Sources and targets, the way round that they are searched. Only those that are asked for are read."""
+    shelves = [(part.library.connection, shelf) for part in parts for shelf, _ in part.shelves()]
+    places = [
+        (at, entry_id)
+        for at, (connection, shelf) in enumerate(shelves)
+        for (entry_id,) in connection.execute(_IDS, (shelf.pair_id,))
+    ]
+    random.Random(seed).shuffle(places)
+    for at, entry_id in places:
+        connection, shelf = shelves[at]
+        yield from map(shelf.sides, fetch_entries(connection, [entry_id]).values())
