@@ -107,7 +107,8 @@ class Pipeline:
             return ()
         before, after = (side.plain if side else "" for side in (segment.before, segment.after))
         least = _LEAST_SHOWN[self.job.preset] if self._may_use_models else _LEAST_MATCH
-        return self._memories.search(segment.source, before=before, after=after, key=segment.key, minimum=least)
+        found = self._memories.search(segment.source, before=before, after=after, key=segment.key, minimum=least)
+        return [match for match in found if not match.entry.is_doubtful]
 
     @property
     def _may_use_models(self) -> bool:
