@@ -5,7 +5,7 @@ import sys
 
 NAMES = [
     "translate", "tags", "formats", "memory", "glossary", "projects", "window", "adaptation", "llm", "checks", "risk",
-    "flags", "risk_speed", "repair", "comet",
+    "flags", "risk_speed", "repair", "comet", "aligning",
 ]  # fmt: skip
 
 failed = False

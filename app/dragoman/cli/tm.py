@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
+from dragoman.cli.tm_align import align
 from dragoman.library.database import Library
 from dragoman.memory import store
 from dragoman.text.tagged import Text
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from dragoman.memory.matches import Match
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, help="Import, search, edit and export memories.")
+app.command()(align)
 
 Name = Annotated[str, typer.Argument(help="The memory's name.")]
 Source = Annotated[str | None, typer.Option("--from", parser=language_option, metavar="LANG", help="Source language.")]

@@ -145,6 +145,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("show_glossaries", "Glossaries…", W, "", "book-open-outline"),
             Action("show_models", "Models…", W, "", "cube-outline"),
         ],
+        [Action("align_documents", "Align past translations…", W, "", "link-variant-plus")],
         [Action("show_backups", "Backups…", W, "", "backup-restore")],
     ],
     "&View": [

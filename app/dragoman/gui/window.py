@@ -95,6 +95,11 @@ class Window(QMainWindow):
 
         self._manage(Memories(self, self.desk))
 
+    def align_documents(self) -> None:
+        from dragoman.gui.bitext.choosing import NewAlignment
+
+        self._manage(NewAlignment(self, self.desk))
+
     def show_glossaries(self) -> None:
         from dragoman.gui.dialogs.glossaries import Glossaries
 

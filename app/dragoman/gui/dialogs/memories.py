@@ -13,7 +13,7 @@ from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.shelves import Shelves
 from dragoman.gui.dialogs.tables import Cells, Table
-from dragoman.gui.widgets import Choice, form, label, row, text_box, tick
+from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick
 from dragoman.library.database import Library
 from dragoman.library.settings import author
 from dragoman.memory import store
@@ -33,7 +33,7 @@ class Memories(Shelves):
     deleting, exporting = "dragoman.memory.store:delete_memory", "dragoman.memory.exporting:export_memory"
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        super().__init__(parent, desk, "Memories")
+        super().__init__(parent, desk, "Memories", button("Align documents…", self._align))
 
     def names(self) -> dict[int, str]:
         return dict(store.list_memories(self.library))
@@ -82,6 +82,13 @@ class Memories(Shelves):
 
     def take_file(self, path: Path) -> None:
         _Import(self, path).open()
+
+    def _align(self) -> None:
+        from dragoman.gui.bitext.choosing import NewAlignment
+
+        dialog = NewAlignment(self, self.desk, self.names().get(self.chosen, ""))
+        dialog.finished.connect(lambda: self.refresh())
+        dialog.open()
 
 
 class _Import(Dialog):

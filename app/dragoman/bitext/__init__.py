@@ -1,0 +1,1 @@
+"""Aligning a document with its past translation, sentence by sentence, to make memory entries."""

@@ -1,0 +1,91 @@
+"""From two files to their aligned sentences."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from dragoman.alignment.aligner import Aligner
+from dragoman.alignment.links import Floats
+from dragoman.bitext.documents import Document, read_documents
+from dragoman.bitext.doubts import doubts_of, is_convincing
+from dragoman.bitext.evidence import Side
+from dragoman.bitext.pairing import Found, find_pairs
+from dragoman.bitext.pairs import Bitext, Pair
+from dragoman.text.sentences import Rules
+from dragoman_engines.contract import Priority
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+# Unrelated documents share a heading or a stock phrase, but not so much of the shorter one, nor so many sentences.
+_LEAST_SHARE, _ENOUGH_PAIRS = 0.2, 50
+_MUCH_UNPAIRED = 0.3
+
+
+def align_files(
+    source: Path,
+    target: Path,
+    source_language: str | None = None,
+    target_language: str | None = None,
+    rules: Rules | None = None,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+) -> Bitext:
+    """Every sentence of both documents is in just one row."""
+    one, other = read_documents((source, target), (source_language, target_language), rules, notify)
+    with Aligner(progress, notify) as aligner:
+        sides = sides_of((one, other), aligner, progress)
+    languages = one.language, other.language
+    found = find_pairs(*sides, languages, progress)
+    shorter = min(len(one.sentences), len(other.sentences))
+    if sum(map(is_convincing, found)) < min(_LEAST_SHARE * shorter, _ENOUGH_PAIRS):
+        raise DragomanError(f"{target} does not look like a translation of {source}: hardly any sentences correspond")
+    for path, document, paired in (
+        (source, one, sum(len(each.sources) for each in found)),
+        (target, other, sum(len(each.targets) for each in found)),
+    ):
+        if (share := 1 - paired / len(document.sentences)) > _MUCH_UNPAIRED:
+            notify(f"{path}: {share:.0%} of its sentences have no counterpart")
+    wording = ascii([[each.text.plain for each in document.sentences] for document in (one, other)])
+    fingerprint = hashlib.blake2b(wording.encode(), digest_size=8).hexdigest()
+    return Bitext((source.name, target.name), languages, fingerprint, list(rows_of(found, one, other)))
+
+
+def sides_of(documents: Sequence[Document], aligner: Aligner, progress: Progress = no_progress) -> list[Side]:
+    wordings = [[each.text.spaced() for each in document.sentences] for document in documents]
+    distinct = list(dict.fromkeys(wording for side in wordings for wording in side))
+    meanings: dict[str, Floats] = {}
+    for wording, meaning in zip(distinct, aligner.results("meanings", distinct, Priority.BATCH), strict=True):
+        progress("Reading sentences", len(meanings), len(distinct))
+        meanings[wording] = meaning
+    return [
+        Side.of(document.sentences, np.array([meanings[wording] for wording in side]))
+        for document, side in zip(documents, wordings, strict=True)
+    ]
+
+
+def rows_of(found: Sequence[Found], source: Document, target: Document) -> Iterator[Pair]:
+    """In the order of the source. A target that has no pair follows the pair before it in its own document."""
+    starting = {each.sources[0]: each for each in found}
+    paired = {at for each in found for at in each.targets}
+
+    def lone_targets(at: int) -> Iterator[Pair]:
+        while at < len(target.sentences) and at not in paired:
+            yield Pair((), (target.sentences[at].text,))
+            at += 1
+
+    yield from lone_targets(0)
+    at = 0
+    while at < len(source.sentences):
+        if pair := starting.get(at):
+            sources, targets = (
+                [source.sentences[it] for it in pair.sources],
+                [target.sentences[it] for it in pair.targets],
+            )
+            doubts = tuple(doubts_of(pair, sources, targets, (source.language, target.language)))
+            yield Pair(tuple(it.text for it in sources), tuple(it.text for it in targets), doubts, chance=pair.chance)
+            yield from lone_targets(pair.targets[-1] + 1)
+        else:
+            yield Pair((source.sentences[at].text,), ())
+        at += len(pair.sources) if pair else 1

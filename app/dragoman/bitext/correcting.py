@@ -1,0 +1,143 @@
+"""Correcting an alignment by hand. No sentence is lost by any step but an edit, and each can be undone."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dragoman.bitext.pairs import Cell, Pair, State, numbered_through
+from dragoman.text.nesting import well_nested
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+
+SOURCE, TARGET = 0, 1
+_REARRANGED = ("Rearranged, and not yet confirmed",)
+_SHOWN_TAG = re.compile(r"(</?\d+/?>)")
+_LINE_END = "↵"  # stands for one inside a sentence, as each sentence is edited on a line of its own
+
+
+class Step(NamedTuple):
+    at: int
+    old: list[Pair]
+    new: list[Pair]
+
+
+class Corrections:
+    """Changes the list that it is given. Each step gives the row to go on from."""
+
+    def __init__(self, pairs: list[Pair]) -> None:
+        self.pairs = pairs
+        self._done: list[Step] = []
+        self._undone: list[Step] = []
+
+    @property
+    def latest(self) -> Step | None:
+        """The very same object whenever the rows are the same again."""
+        return self._done[-1] if self._done else None
+
+    def join(self, rows: Sequence[int]) -> int:
+        """One row is joined with the next. Several need not be neighbours, and take the place of the first."""
+        rows = sorted(rows) if len(rows) > 1 else [rows[0], rows[0] + 1]
+        if rows[-1] == len(self.pairs):
+            raise DragomanError("There is no row below to join it with")
+        sources, targets = (tuple(text for at in rows for text in self.pairs[at].cells[side]) for side in (0, 1))
+        between = [self.pairs[at] for at in sorted(set(range(rows[0], rows[-1])).difference(rows))]
+        return self._replace(rows[0], rows[-1] + 1, [*_rearranged((sources, targets)), *between])
+
+    def split(self, at: int) -> int:
+        """The first sentence of each side stays, and the others make a new row."""
+        sources, targets = self.pairs[at].cells
+        if max(len(sources), len(targets)) < 2:
+            raise DragomanError("Each side is one sentence. To cut a sentence in two, edit it and start a new line")
+        return self._replace(at, at + 1, _rearranged((sources[:1], targets[:1]), (sources[1:], targets[1:])))
+
+    def move_up(self, at: int, side: int) -> int:
+        """The cell's first sentence goes to the end of the cell above."""
+        cell, above = self._filled(at, side), self.pairs[at - 1] if at else Pair((), ())
+        new = _with(above, side, above.cells[side] + cell[:1]), _with(self.pairs[at], side, cell[1:])
+        return self._replace(max(at - 1, 0), at + 1, _rearranged(*new))
+
+    def move_down(self, at: int, side: int) -> int:
+        """The cell's last sentence goes to the start of the cell below."""
+        cell, below = self._filled(at, side), self.pairs[at + 1] if at + 1 < len(self.pairs) else Pair((), ())
+        new = _rearranged(_with(self.pairs[at], side, cell[:-1]), _with(below, side, cell[-1:] + below.cells[side]))
+        return self._replace(at, at + 2, new) + len(new) - 1
+
+    def unpair(self, rows: Sequence[int]) -> int:
+        chosen, first, end = set(rows), min(rows), max(rows) + 1
+        new: list[Pair] = []
+        for at, pair in enumerate(self.pairs[first:end], first):
+            new += _rearranged((pair.sources, ()), ((), pair.targets)) if at in chosen else [pair]
+        return self._replace(first, end, new)
+
+    def confirm(self, rows: Sequence[int]) -> int:
+        if not (chosen := {at for at in rows if self.pairs[at].state is not State.UNPAIRED}):
+            raise DragomanError("Only a row with both a source and a translation can be confirmed")
+        first, end = min(chosen), max(chosen) + 1
+        stretch = enumerate(self.pairs[first:end], first)
+        self._replace(first, end, [pair._replace(is_confirmed=True) if at in chosen else pair for at, pair in stretch])
+        return end - 1
+
+    def edit(self, at: int, typed: Sequence[str]) -> int:
+        """From each side's lines, as `as_lines` gives them. It confirms the pair."""
+        sources, targets = map(_from_lines, typed, self.pairs[at].cells)
+        if not (sources or targets):
+            raise DragomanError("Both sides are empty. To keep a pair out of the memory, unpair it")
+        return self._replace(at, at + 1, [Pair(sources, targets, is_confirmed=True)])
+
+    def undo(self) -> int:
+        if not self._done:
+            raise DragomanError("There is nothing to undo")
+        self._undone.append(step := self._done.pop())
+        self.pairs[step.at : step.at + len(step.new)] = step.old
+        return step.at
+
+    def redo(self) -> int:
+        if not self._undone:
+            raise DragomanError("There is nothing to redo")
+        self._done.append(step := self._undone.pop())
+        self.pairs[step.at : step.at + len(step.old)] = step.new
+        return step.at
+
+    def next_in(self, state: State, at: int, step: int = 1) -> int | None:
+        """Going round at the ends. A missing section counts once."""
+        for row in ((at + step * count) % len(self.pairs) for count in range(1, len(self.pairs) + 1)):
+            goes_on = state is State.UNPAIRED and row > 0 and self.pairs[row - 1].state is state
+            if self.pairs[row].state is state and not goes_on:
+                return row
+        return None
+
+    def _filled(self, at: int, side: int) -> Cell:
+        if not (cell := self.pairs[at].cells[side]):
+            raise DragomanError("This side has no sentence to move")
+        return cell
+
+    def _replace(self, first: int, end: int, new: list[Pair]) -> int:
+        if new != self.pairs[first:end]:
+            self._undone = [Step(first, self.pairs[first:end], new)]
+            self.redo()
+        return first
+
+
+def as_lines(cell: Cell) -> str:
+    return "\n".join(str(text).replace("\n", _LINE_END) for text in numbered_through(cell))
+
+
+def _from_lines(typed: str, cell: Cell) -> Cell:
+    if typed == as_lines(cell):
+        return cell
+    tags = {str(tag): tag for text in numbered_through(cell) for tag in text.tags}
+    lines = (line.strip().replace(_LINE_END, "\n") for line in typed.split("\n"))
+    texts = (Text.of(tags.get(piece, piece) for piece in _SHOWN_TAG.split(line)) for line in lines)
+    return tuple(well_nested(text, tags.values()) for text in texts if text.plain.strip())
+
+
+def _with(pair: Pair, side: int, cell: Cell) -> tuple[Cell, Cell]:
+    return (cell, pair.targets) if side == SOURCE else (pair.sources, cell)
+
+
+def _rearranged(*rows: tuple[Cell, Cell]) -> list[Pair]:
+    return [
+        Pair(sources, targets, _REARRANGED if sources and targets else ())
+        for sources, targets in rows
+        if sources or targets
+    ]

@@ -1,0 +1,104 @@
+"""Reading a document and its translation as sentences, and settling their languages."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from dragoman.formats.reading import read_file
+from dragoman.formats.segments import cut
+from dragoman.formats.units import Status, Unit
+from dragoman.text.detection import language_of
+from dragoman.text.sentences import Rules
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import language_name, same_language
+from dragoman_models.progress import Notify
+
+MOST_SENTENCES = 100_000
+
+
+class Sentence(NamedTuple):
+    text: Text
+    opens: bool  # its paragraph
+    key: str = ""
+    is_draft: bool = False  # as its bilingual file says
+
+
+class Document(NamedTuple):
+    language: str
+    sentences: list[Sentence]
+
+
+class _File(NamedTuple):
+    path: Path
+    units: list[Unit]
+    language: str | None  # as the text looks
+    stated: str | None
+
+
+def read_documents(
+    paths: tuple[Path, Path], stated: tuple[str | None, str | None], rules: Rules | None, notify: Notify
+) -> tuple[Document, Document]:
+    source, target = _read(paths[0], stated[0], is_target=False), _read(paths[1], stated[1], is_target=True)
+    _check_languages(source, target, notify)
+    target = target._replace(units=_in_order_of(source.units, target.units))
+    return _document(source, "--from", rules), _document(target, "--to", rules)
+
+
+def _read(path: Path, stated: str | None, *, is_target: bool) -> _File:
+    """Of a bilingual file, the sources serve as the source, and the translations as the translation."""
+    original = read_file(path)
+    units, declared = original.units, original.source_language
+    if is_target and any(unit.target and not unit.target.is_blank for unit in units):
+        declared = original.target_language
+        units = [replace(unit, source=unit.target or Text()) for unit in units]
+    if not (units := [unit for unit in units if unit.source.plain.strip()]):
+        raise DragomanError(f"{path}: it has no text to align")
+    return _File(path, units, language_of((unit.source.spaced() for unit in units), stated or declared), stated)
+
+
+def _check_languages(source: _File, target: _File, notify: Notify) -> None:
+    for file, other in (source, target), (target, source):
+        if file.stated and file.language and not same_language(file.stated, file.language):
+            looks = f"{file.path}: it looks like {language_name(file.language)}, not {language_name(file.stated)}"
+            if other.language and same_language(other.language, file.stated):
+                raise DragomanError(f"{looks}. The source comes first, and its translation second.")
+            notify(looks)
+    one, another = source.stated or source.language, target.stated or target.language
+    is_meant = source.stated and target.stated and source.stated != target.stated
+    if one and another and same_language(one, another) and not is_meant:
+        raise DragomanError(
+            f"{source.path} and {target.path} are both in {language_name(one)}; "
+            "if they are not, give their languages with --from and --to"
+        )
+
+
+def _in_order_of(sources: list[Unit], targets: list[Unit]) -> list[Unit]:
+    """Files of strings name them, and may list them in any order."""
+    counts = Counter(unit.key for unit in sources)
+    places = {unit.key: at for at, unit in enumerate(sources) if unit.key and counts[unit.key] == 1}
+    if sum(unit.key in places for unit in targets) < len(targets) / 2:
+        return targets
+    place = 0
+    wanted = [place := places.get(unit.key, place) for unit in targets]
+    return [targets[at] for at in sorted(range(len(targets)), key=wanted.__getitem__)]
+
+
+def _document(file: _File, option: str, rules: Rules | None) -> Document:
+    if not (language := file.stated or file.language):
+        raise DragomanError(f"{file.path}: there is too little text to tell its language; give it with {option}")
+    sentences = [
+        Sentence(text, at == 0, unit.key, _is_draft(unit))
+        for unit in file.units
+        for at, (_, text) in enumerate(cut(unit, language, rules))
+    ]
+    if not sentences:
+        raise DragomanError(f"{file.path}: it has no text to align")
+    if len(sentences) > MOST_SENTENCES:
+        raise DragomanError(f"{file.path}: it has more than {MOST_SENTENCES:,} sentences; align it in parts")
+    return Document(language, sentences)
+
+
+def _is_draft(unit: Unit) -> bool:
+    return bool(unit.target) and unit.status in (Status.NEW, Status.DRAFT) and not unit.unstated

@@ -1,0 +1,222 @@
+"""What speaks for sentences being translations of each other: meaning, length, shared names and numbers, paragraphs."""
+
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+import numpy as np
+import regex
+
+from dragoman.alignment.links import Floats, Integers
+from dragoman.bitext.documents import Sentence
+from dragoman.bitext.lattice import LONGEST, SHAPES, Bead, Strip
+from dragoman_engines.readings import unit
+
+_DENSE = regex.compile(r"[\p{Han}\p{Hangul}]")
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+# Numbers, the beginnings of names and of kindred words, and marks that translators keep.
+_CLUE = regex.compile(r"\d+|[?!%€$£@&]|(?<![\p{Latin}\p{Cyrillic}])[\p{Latin}\p{Cyrillic}]{3,5}")
+_MARKS = regex.compile(r"\p{M}")
+_CLUE_SLOTS = 512
+_SURE_MEANING = 0.6
+_SAMPLED = 1500  # source sentences that are looked for in the whole target
+_TIES = 8
+
+# The weights were chosen on the development languages of benchmarks/aligning.py.
+_MEANING_WEIGHT = 36.0
+_EVEN_ODDS = 0.52  # the share of the usual likeness at which meaning speaks neither for a pair nor against it
+_CLUE_SHARED, _CLUE_UNSHARED, _MOST_CLUES = 1.0, 0.4, 6.0
+_LENGTH_TAILS = 6  # degrees of freedom: free translations are commoner than a normal curve allows
+_RANDOM_SPREAD = 0.75
+_SHAPE_SHARES = np.array([0.86, 0.04, 0.04, 0.004, 0.004, 0.004, 0.0005, 0.0005, 0.0005, 0.0005])
+_GAP_SHARE = 0.025
+_PRIOR_BEADS = 20  # the usual values count for so many beads of the documents' own
+_MEANING_POWER = 1.0
+_CENTRE = 1.0
+
+
+class Side(NamedTuple):
+    """One document's sentences."""
+
+    meanings: Floats
+    lengths: Floats
+    opens: Integers  # 1 for the first sentence of a paragraph
+    clues: Sequence[frozenset[str]]
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence], meanings: Floats) -> Self:
+        # What all of a document's sentences share, its language and its subject, tells none of them apart.
+        centred = unit(meanings - _CENTRE * meanings.sum(axis=0) / (len(meanings) + _PRIOR_BEADS))
+        lengths = np.array([_length(each.text.plain) for each in sentences])
+        return cls(centred, lengths, np.array([each.opens for each in sentences], int), [*map(_clues, sentences)])
+
+    def only(self, places: Sequence[int]) -> "Side":
+        return Side(self.meanings[places], self.lengths[places], self.opens[places], [self.clues[at] for at in places])
+
+    def meaning(self, places: range) -> Floats:
+        return unit(self.lengths[places] ** _MEANING_POWER @ self.meanings[places])
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How this translation goes with its source. All but the likeness begin as what is usual."""
+
+    likeness: float  # in meaning, of a sentence and its translation
+    stretch: float = 0  # the logarithm of how much longer the translation is
+    spread: float = 0.2
+    shapes: Floats = field(default_factory=lambda: np.log(_SHAPE_SHARES))
+    gap: float = float(np.log(_GAP_SHARE))
+    # The score of a bead by whether its source and its target open a paragraph, and of one that opens inside it.
+    opening: Floats = field(default_factory=lambda: np.array([[0.2, -0.5], [-0.5, 0.2]]))
+    inside: tuple[float, float] = (-0.5, -0.5)
+
+
+class Evidence:
+    def __init__(self, source: Side, target: Side) -> None:
+        self.source, self.target = source, target
+        one, other = (Counter(clue for clues in side.clues for clue in clues) for side in (source, target))
+        size = len(source.clues) + len(target.clues) + _PRIOR_BEADS
+        # A clue counts as far as it is rare, and about as frequent in one document as in the other.
+        self._weights = {
+            clue: min(1.0, np.log(size / total) / 4) * (2 * min(one[clue], other[clue]) / total) ** 2
+            for clue in one.keys() & other.keys()
+            for total in [one[clue] + other[clue]]
+        }
+        self._unique = {clue for clue in self._weights if one[clue] == other[clue] == 1}
+
+    def anchors(self) -> Iterator[Bead]:
+        """Sentences that look like a pair wherever they stand. Many are wrong, but those form no long chain."""
+        source, target = self.source, self.target
+        places = {clue: at for at, clues in enumerate(target.clues) for clue in clues & self._unique}
+        for at, clues in enumerate(source.clues):
+            for there, shared in Counter(places[clue] for clue in clues & self._unique).items():
+                yield Bead(range(at, at + 1), range(there, there + 1), 0.1 * min(shared, 3))
+        sampled = np.arange(0, len(source.lengths), 1 + len(source.lengths) // _SAMPLED)
+        way = np.linspace(0, 1, len(target.lengths), dtype=np.float32)
+        for rows in np.array_split(sampled, 1 + len(sampled) // 100):
+            for at, likeness in zip(rows.tolist(), source.meanings[rows] @ target.meanings.T, strict=True):
+                alike = np.flatnonzero(likeness > max(_SURE_MEANING, likeness.max() - 0.05))
+                # Of a sentence's many repeats, those as far into their document as it is into its own.
+                for there in alike[np.argsort(abs(way[alike] - at / len(source.lengths)))[:_TIES]].tolist():
+                    yield Bead(range(at, at + 1), range(there, there + 1), float(likeness[there]))
+
+    def scores(self, habits: Habits, strip: Strip) -> Floats:
+        """For each shape, the log-odds of the bead that begins at each cell of the strip."""
+        sources, targets = self._runs(self.source, strip.rows), self._runs(self.target, strip.columns)
+        opening = habits.opening[sources[1].opens[:, None], targets[1].opens]
+        tables = []
+        for (tall, wide), prior in zip(SHAPES, habits.shapes, strict=True):
+            one, other = sources[tall], targets[wide]
+            likeness = one.meanings @ other.meanings.T
+            meaning = _MEANING_WEIGHT * habits.likeness * (likeness - _EVEN_ODDS * habits.likeness)
+            shared = one.clues @ other.clues.T
+            unshared = (one.clues**2).sum(axis=1)[:, None] + (other.clues**2).sum(axis=1) - 2 * shared
+            clues = _CLUE_SHARED * shared.clip(max=_MOST_CLUES) - _CLUE_UNSHARED * unshared.clip(max=_MOST_CLUES)
+            paragraphs = opening + habits.inside[0] * one.inside[:, None] + habits.inside[1] * other.inside
+            length = _length_odds(habits, one.lengths[:, None], other.lengths)
+            tables.append(prior + meaning + length + clues + paragraphs)
+        return np.array(tables, np.float32)
+
+    def likeness(self, bead: Bead) -> float:
+        return float(self.source.meaning(bead.sources) @ self.target.meaning(bead.targets))
+
+    def length_surprise(self, habits: Habits, bead: Bead) -> float:
+        """In standard deviations."""
+        one, other = self.source.lengths[bead.sources].sum(), self.target.lengths[bead.targets].sum()
+        return float(abs(np.log(other / one) - habits.stretch) / (habits.spread * _looseness(one, other)))
+
+    def habits(self, beads: Sequence[Bead], usual: Habits) -> Habits:
+        """As these beads show them. The fewer they are, the nearer to the usual."""
+        source, target = self.source, self.target
+        trust = len(beads) / (len(beads) + _PRIOR_BEADS)
+        one = np.array([source.lengths[bead.sources].sum() for bead in beads])
+        other = np.array([target.lengths[bead.targets].sum() for bead in beads])
+        stretch = float(np.median(np.log(other / one))) * len(beads) / (len(beads) + 2)
+        spread = 1.4 * np.median(abs(np.log(other / one) - stretch) / _looseness(one, other))
+        shapes = Counter((len(bead.sources), len(bead.targets)) for bead in beads)
+        shares = (np.array([shapes[shape] for shape in SHAPES]) + _PRIOR_BEADS * 2 * _SHAPE_SHARES) / (
+            len(beads) + _PRIOR_BEADS * 2
+        )
+        gaps = sum(
+            (later.sources.start > bead.sources.stop) + (later.targets.start > bead.targets.stop)
+            for bead, later in pairwise(beads)
+        )
+        opening = np.zeros((2, 2))
+        for bead in beads:
+            opening[source.opens[bead.sources.start], target.opens[bead.targets.start]] += 1
+        by_chance = np.outer(opening.sum(axis=1), opening.sum(axis=0)) / len(beads)
+        return Habits(
+            float(trust * np.median([*map(self.likeness, beads)]) + (1 - trust) * usual.likeness),
+            stretch,
+            float(max(trust * spread + (1 - trust) * usual.spread, 0.1)),
+            np.log(shares),
+            float(np.log((gaps / 2 + _PRIOR_BEADS * 2 * _GAP_SHARE) / (len(beads) + _PRIOR_BEADS * 2))),
+            np.log((opening + 2) / (by_chance + 2)),
+            (_inside(source, [bead.sources for bead in beads]), _inside(target, [bead.targets for bead in beads])),
+        )
+
+    def _runs(self, side: Side, starts: range) -> dict[int, "_Runs"]:
+        """By their number of sentences. What runs past the end is padding, which no path reaches."""
+        places = np.arange(starts.start, starts.stop + LONGEST).clip(max=len(side.lengths) - 1)
+        lengths, opens = side.lengths[places], side.opens[places]
+        meanings = side.meanings[places] * lengths[:, None].astype(np.float32) ** _MEANING_POWER
+        clues = np.zeros((len(places), _CLUE_SLOTS), np.float32)
+        for at, place in enumerate(places.tolist()):
+            for clue in side.clues[place]:
+                if weight := self._weights.get(clue):
+                    clues[at, zlib.crc32(clue.encode()) % _CLUE_SLOTS] = weight**0.5
+        runs = {}
+        for size in range(1, LONGEST + 1):
+            parts = [slice(skip, skip + len(starts)) for skip in range(size)]
+            runs[size] = _Runs(
+                unit(np.sum([meanings[part] for part in parts], axis=0)),
+                np.sum([lengths[part] for part in parts], axis=0),
+                np.max([clues[part] for part in parts], axis=0),
+                opens[parts[0]],
+                np.sum([opens[part] for part in parts], axis=0) - opens[parts[0]],
+            )
+        return runs
+
+
+class _Runs(NamedTuple):
+    meanings: Floats
+    lengths: Floats
+    clues: Floats
+    opens: Integers
+    inside: Integers  # paragraphs that open after its first sentence
+
+
+def _inside(side: Side, runs: Sequence[range]) -> float:
+    """How much rarer paragraphs open inside beads than anywhere."""
+    later = side.opens[[at for run in runs for at in run[1:]]]
+    return float(min(np.log((later.sum() + 1) / (len(later) * side.opens.mean() + 1.5)), 0))
+
+
+def _length_odds(habits: Habits, one: Floats, other: Floats) -> Floats:
+    excess = (np.log(other / one) - habits.stretch) ** 2
+    spread = habits.spread * _looseness(one, other)
+    as_pair = -np.log(spread) - (_LENGTH_TAILS + 1) / 2 * np.log1p(excess / spread**2 / _LENGTH_TAILS)
+    by_chance = -np.log(_RANDOM_SPREAD) - np.minimum(excess / _RANDOM_SPREAD**2, 1) / 2
+    return np.asarray(as_pair - by_chance)
+
+
+def _looseness(one: Floats, other: Floats) -> Floats:
+    """The lengths of short sentences say less."""
+    return np.asarray(np.sqrt(0.5 + 120 / (one + other)))
+
+
+def _length(sentence: str) -> float:
+    """In letters of an alphabet."""
+    dense = 0 if sentence.isascii() else 2 * len(_DENSE.findall(sentence)) + len(_KANA.findall(sentence)) / 2
+    return len(sentence) + dense + 4.0
+
+
+def _clues(sentence: Sentence) -> frozenset[str]:
+    bare = _MARKS.sub("", unicodedata.normalize("NFKD", sentence.text.spaced().casefold()))
+    clues = ("".join(str(unicodedata.decimal(it, it)) for it in clue) for clue in _CLUE.findall(bare))
+    # A string's name says as much as several shared words.
+    return frozenset([*clues, *(f"{count} {sentence.key}" for count in range(4) if sentence.key)])

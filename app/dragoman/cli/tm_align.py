@@ -1,0 +1,70 @@
+"""dragoman tm align."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dragoman.cli.options import FromOption, RulesOption, read_rules
+from dragoman.cli.terminal import language_option, notify, print_json_lines, progress_display
+from dragoman_models.errors import DragomanError
+
+
+def align(
+    source: Annotated[Path, typer.Argument(help="The original document.")],
+    target: Annotated[Path, typer.Argument(help="Its translation, in any format.")],
+    output: Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="A TMX file to write.")] = None,
+    memory: Annotated[
+        str | None, typer.Option("--tm", metavar="NAME", help="A memory to add to, which is made if need be.")
+    ] = None,
+    source_language: FromOption = None,
+    target_language: Annotated[
+        str | None, typer.Option("--to", parser=language_option, metavar="LANG", help="Likewise.")
+    ] = None,
+    sure_only: Annotated[bool, typer.Option("--sure-only", help="Save no doubtful pairs.")] = False,
+    rules: RulesOption = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every row as JSON Lines.")] = False,
+) -> None:
+    """Make memory entries from a document and its past translation.
+
+    Doubtful pairs are marked: Dragoman shows them as matches of 80% at most, and never drafts from them.
+    """
+    from dragoman.bitext.aligning import align_files
+    from dragoman.bitext.pairs import State
+    from dragoman.bitext.saving import entry_texts, save_tmx, save_to_memory
+    from dragoman.formats.saving import check_writable, free_name
+    from dragoman.library.backups import back_up_if_due
+    from dragoman.library.database import Library
+
+    if output is None and memory is None and not as_json:
+        output = free_name(target.parent / f"{target.stem}.tmx")
+    if output:
+        if output.suffix.lower() != ".tmx":
+            raise DragomanError(f"{output}: aligned pairs are written as TMX; give a name that ends in .tmx")
+        check_writable(output, replace=force)
+    # With --json, standard output holds nothing else.
+    tell = notify if as_json else print
+    with progress_display() as progress:
+        bitext = align_files(source, target, source_language, target_language, read_rules(rules), progress, notify)
+    tell(bitext.summary)
+    if output:
+        tell(f"{output}: {save_tmx(bitext, output, sure_only=sure_only, replace=force)} written")
+    if memory is not None:
+        with Library() as library:
+            back_up_if_due(library, notify)
+            added, duplicates, _ = save_to_memory(library, bitext, memory, sure_only=sure_only)
+        tell(f"{memory}: {added} added, {duplicates} already there")
+    if as_json:
+        print_json_lines(
+            {
+                "id": number,
+                "status": pair.state,
+                "source": str(texts[0]),
+                "target": str(texts[1]),
+                "sentences": [len(cell) for cell in pair.cells],
+                "confidence": None if pair.state is State.UNPAIRED else round(pair.chance, 3),
+                "doubts": pair.doubts,
+            }
+            for number, (pair, texts) in enumerate(zip(bitext.pairs, entry_texts(bitext), strict=True), 1)
+        )

@@ -1,0 +1,1 @@
+"""Aligning past translations in the window."""

@@ -1,0 +1,181 @@
+"""The rows of an alignment, with each sentence on its own line. A row is measured only when it comes near the view."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent, QTextDocument
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from dragoman.bitext.pairs import Bitext, Pair, State, as_one, numbered_through
+from dragoman.gui.badges import Sign, draw_sign
+from dragoman.gui.marks import Line
+from dragoman.gui.theme import theme
+from dragoman.gui.typesetting import draw, typeset
+from dragoman.gui.widgets import tooltip
+from dragoman.gui.wording import joined
+from dragoman_models.languages import language_name
+
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_STATE_COLUMN, _STATE_WIDTH = 2, 230
+_MARGIN_X, _MARGIN_Y = 10, 6
+_MEASURED_AROUND = 30
+_SIGNS = {
+    State.SURE: Sign("", "muted", "link-variant"),
+    State.DOUBTFUL: Sign("", "caution", "help-circle"),
+    State.CONFIRMED: Sign("Confirmed", "good", "check-bold"),
+    State.UNPAIRED: Sign("Unpaired, and not saved", "muted", "link-variant-off"),
+}
+
+
+def _remark(pair: Pair) -> str:
+    return ". ".join(pair.doubts) if pair.state is State.DOUBTFUL else _SIGNS[pair.state].name
+
+
+class _Rows(QAbstractTableModel):
+    """Its texts are for screen readers and tooltips."""
+
+    def __init__(self, parent: QTableView, bitext: Bitext) -> None:
+        super().__init__(parent)
+        self._pairs = bitext.pairs
+        self._headings = [*map(joined, map(language_name, bitext.languages), bitext.names), "State"]
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._pairs)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(self._headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        return self._headings[section] if orientation is Qt.Orientation.Horizontal else section + 1
+
+    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        pair, is_state = self._pairs[index.row()], index.column() == _STATE_COLUMN
+        if role == Qt.ItemDataRole.DisplayRole:
+            return (_remark(pair) or "Paired") if is_state else str(as_one(pair.cells[index.column()]))
+        return tooltip(_remark(pair)) if role == Qt.ItemDataRole.ToolTipRole and is_state and pair.doubts else None
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, view: QTableView, bitext: Bitext) -> None:
+        super().__init__(view)
+        self._view, self._bitext = view, bitext
+        self._typeset = lru_cache(600)(lambda line, width: typeset(line, theme.text_font, width))
+
+    def height(self, at: int) -> int:
+        cells = [self._documents(at, side) for side in (0, 1)]
+        texts = (sum(round(each.size().height()) + 2 * _MARGIN_Y for each in cell) for cell in cells)
+        return max(*texts, QFontMetrics(theme.text_font).height() + 2 * _MARGIN_Y) + 1
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        at, column, cell = index.row(), index.column(), option.rect
+        pair = self._bitext.pairs[at]
+        painter.save()
+        painter.setClipRect(cell)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(cell, theme.colour("current"))
+        elif pair.state is State.DOUBTFUL:
+            painter.fillRect(cell, theme.colour("caution", 0.09))
+        if column == _STATE_COLUMN:
+            self._draw_state(painter, cell, pair)
+        elif pair.cells[column]:
+            self._draw_sentences(painter, cell, at, column)
+        else:
+            painter.fillRect(cell, theme.colour("muted", 0.12))
+        painter.fillRect(cell.x(), cell.bottom(), cell.width(), 1, theme.colour("border"))
+        painter.fillRect(cell.x(), cell.y(), 1, cell.height(), theme.colour("line"))
+        if at == self._view.currentIndex().row() and column == min(self._view.currentIndex().column(), 1):
+            painter.setPen(theme.colour("accent"))
+            painter.drawRect(cell.adjusted(0, 0, -1, -1))
+        painter.restore()
+
+    def _draw_sentences(self, painter: QPainter, cell: QRect, at: int, side: int) -> None:
+        top, ink = cell.y(), "muted" if self._bitext.pairs[at].state is State.UNPAIRED else "text"
+        for document in self._documents(at, side):
+            if top > cell.y():
+                painter.fillRect(cell.x() + _MARGIN_X, top, 48, 1, theme.colour("muted"))
+            draw(painter, document, cell.x() + _MARGIN_X, top + _MARGIN_Y, ink)
+            top += round(document.size().height()) + 2 * _MARGIN_Y
+
+    def _draw_state(self, painter: QPainter, cell: QRect, pair: Pair) -> None:
+        sign, metrics = _SIGNS[pair.state], painter.fontMetrics()
+        middle = cell.y() + _MARGIN_Y + QFontMetrics(theme.text_font).height() // 2
+        draw_sign(painter, sign, cell.x() + _MARGIN_X, middle)
+        room = cell.adjusted(_MARGIN_X + 24, middle - cell.y() - metrics.height() // 2, -4, 0)
+        lines = max(room.height() // metrics.height(), 1)
+        remark = metrics.elidedText(_remark(pair), Qt.TextElideMode.ElideRight, room.width() * lines - 30 * (lines - 1))
+        painter.setPen(theme.colour(sign.ink))
+        painter.drawText(room, Qt.TextFlag.TextWordWrap, remark)
+
+    def _documents(self, at: int, side: int) -> list[QTextDocument]:
+        language, width = self._bitext.languages[side], self._view.columnWidth(side) - 2 * _MARGIN_X
+        texts = numbered_through(self._bitext.pairs[at].cells[side])
+        return [self._typeset(Line(text, language), width) for text in texts]
+
+
+class PairTable(QTableView):
+    def __init__(self, bitext: Bitext) -> None:
+        super().__init__(showGrid=False, tabKeyNavigation=False, cornerButtonEnabled=False)
+        self.setAccessibleName("Aligned sentences")
+        self._rows, self._painter = _Rows(self, bitext), _Painter(self, bitext)
+        self.setModel(self._rows)
+        self.setItemDelegate(self._painter)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+        header = self.horizontalHeader()
+        header.setSectionsClickable(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(_STATE_COLUMN, QHeaderView.ResizeMode.Fixed)
+        header.resizeSection(_STATE_COLUMN, _STATE_WIDTH)
+        header.sectionResized.connect(lambda: self._measure(self.verticalScrollBar().value()))
+        self.verticalScrollBar().valueChanged.connect(self._measure)
+        self.selectionModel().currentChanged.connect(lambda: self.viewport().update())
+        self.setCurrentIndex(self._rows.index(0, 1))
+
+    @property
+    def at(self) -> int:
+        return max(self.currentIndex().row(), 0)
+
+    @property
+    def side(self) -> int:
+        return int(self.currentIndex().column() > 0)
+
+    @property
+    def selected(self) -> list[int]:
+        ranges = self.selectionModel().selection().toList()
+        return sorted({at for each in ranges for at in range(each.top(), each.bottom() + 1)}) or [self.at]
+
+    def go(self, at: int) -> None:
+        """Show the rows as they are now, with this one current and its neighbours in view."""
+        side, top = self.side, self.verticalScrollBar().value()
+        self._rows.beginResetModel()
+        self._rows.endResetModel()
+        last = self._rows.rowCount() - 1
+        self._measure(at := min(at, last))
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(top)
+        self._measure(top)
+        for near in max(at - 1, 0), min(at + 1, last):
+            self.scrollTo(self._rows.index(near, side))
+        self.setCurrentIndex(self._rows.index(at, side))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._measure(self.verticalScrollBar().value())
+
+    def _measure(self, around: int) -> None:
+        below = max(_MEASURED_AROUND, self.height() // 24)
+        for at in range(max(around - _MEASURED_AROUND, 0), min(around + below, self._rows.rowCount())):
+            self.setRowHeight(at, self._painter.height(at))

@@ -1,0 +1,110 @@
+"""Aligning past translations: NTREX's documents, one after another, with a tenth of the sentences merged or dropped.
+
+A twentieth of the lines are dropped from one side, and a twentieth run into the next on one side, with a comma for the
+full stop so that no splitter parts them again. F1 is strict: a pair is right only with just the right sentences on
+both sides. "Given sentences" are NTREX's lines, with no paragraphs. "Files" are a Word document and a web page, with
+paragraphs of one to four lines, read and split by Dragoman. There a line may be several sentences, and its pairs are
+right if together they hold all of it and nothing else.
+
+The weights were chosen on German, Chinese and Hebrew with other seeds; the figures are for the other languages.
+"Unknown to the encoder" is French in a cipher, which leaves lengths, digits and punctuation.
+"""
+
+import html
+import os
+import random
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from statistics import harmonic_mean, mean
+from typing import NamedTuple
+
+import docx
+
+from benchmarks.figures import Figure, show
+from dragoman.alignment.aligner import Aligner
+from dragoman.bitext.aligning import align_files, rows_of, sides_of
+from dragoman.bitext.documents import Document, Sentence
+from dragoman.bitext.pairing import find_pairs
+from dragoman.bitext.pairs import Pair, State
+from dragoman.text.tagged import Text
+from tests.support import MODELS, shared_rows
+
+LANGUAGES = ("fr", "ro", "ru", "ja", "ar")
+TARGET = 0.97
+CIPHER = {ord(letter): 0x13A0 + at for at, letter in enumerate("abcdefghijklmnopqrstuvwxyzàâçèéêîôùû")}
+
+
+class Line(NamedTuple):
+    text: str
+    group: int  # lines of a group translate each other
+    paragraph: int
+
+
+class Score(NamedTuple):
+    f1: float
+    doubtful: float  # the share of the pairs
+    misleading: float  # the share of the sure pairs that have too much or too little on one side
+
+
+def damaged(rows: list[dict], seed: int, share: float = 0.1) -> tuple[list[Line], list[Line]]:
+    dice, sides, paragraph, at = random.Random(seed), ([], []), 0, 0
+    while at < len(rows):
+        follows_heading = rows[at - 1]["src"][-1].isalnum()
+        paragraph += dice.random() < 0.4 or follows_heading or rows[at]["doc"] != rows[at - 1]["doc"]
+        throw, side = dice.random() / share, dice.randrange(2)
+        taken = rows[at : at + 1 + (0.5 <= throw < 1)]
+        texts = [[row["src"] for row in taken], [row["ref"] for row in taken]]
+        if throw < 0.5:
+            texts[side] = []
+        elif len(taken) == 2:
+            texts[side] = [texts[side][0].rstrip('.。!?؟"”»“」 ') + ", " + texts[side][1]]
+        for lines, own in zip(sides, texts, strict=True):
+            lines += [Line(text, at, paragraph) for text in own]
+        at += len(taken)
+    return sides
+
+
+def scored(pairs: list[Pair], sides: tuple[list[Line], list[Line]]) -> Score:
+    rows = list(zip(pairs, *(groups_of(pairs, side, lines) for side, lines in enumerate(sides)), strict=True))
+    torn = {group for _, one, other in rows if one != other for group in one | other}
+    spoilt = torn | {group for _, one, _ in rows if len(one) > 1 for group in one}
+    true = {line.group for line in sides[0]} & {line.group for line in sides[1]}
+    paired = [(pair.state, one | other) for pair, one, other in rows if one and other]
+    precision, recall = mean(not groups & spoilt for _, groups in paired), len(true - spoilt) / len(true)
+    sure = [groups for state, groups in paired if state is State.SURE]
+    return Score(harmonic_mean([precision, recall]), 1 - len(sure) / len(paired), mean(bool(each & torn) for each in sure))
+
+
+def groups_of(pairs: list[Pair], side: int, lines: list[Line]) -> Iterator[set[int]]:
+    """For each row, those that its characters belong to."""
+    owners = [line.group for line in lines for _ in "".join(line.text.split())]
+    whole, start = "".join("".join(line.text.split()) for line in lines), 0
+    for pair in pairs:
+        letters = "".join("".join(text.plain.split()) for text in pair.cells[side])
+        start = start if whole.startswith(letters, start) else whole.index(letters)  # else it was found out of order
+        yield set(owners[start : start + len(letters)])
+        start += len(letters)
+
+
+def given(sides: tuple[list[Line], list[Line]], language: str, aligner: Aligner) -> list[Pair]:
+    documents = [
+        Document(tag, [Sentence(Text(line.text), False) for line in lines])
+        for tag, lines in zip(("en", language), sides, strict=True)
+    ]
+    return list(rows_of(find_pairs(*sides_of(documents, aligner), ("en", language)), *documents))
+
+
+def write_files(sides: tuple[list[Line], list[Line]], folder: Path) -> tuple[Path, Path]:
+    source, target = (
+        [" ".join(line.text for line in lines) for _, lines in groupby(side, lambda line: line.paragraph)]
+        for side in sides
+    )
+    document = docx.Document()
+    for paragraph in source:
+        document.add_paragraph(paragraph)
+    document.save(folder / "source.docx")
+    (folder / "target.html").write_text("".join(f"<p>{html.escape(each)}</p>\n" for each in target), "utf-8")
+    return folder / "source.docx", folder / "target.html"
