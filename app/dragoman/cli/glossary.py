@@ -1,28 +1,30 @@
 """dragoman glossary: import, export, look up and edit terms."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from dragoman.cli import glossary_extraction
+from dragoman.cli.glossary_options import Json, created, entries_counted, opened_library
 from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
 from dragoman.glossary import editing, store
 from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, flattened, with_field
-from dragoman.library.backups import back_up_if_due
 from dragoman.library.database import Library
 from dragoman_models.errors import DragomanError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="Import, edit and export glossaries.")
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, help="Import, edit and export glossaries, and extract terms."
+)
+app.add_typer(glossary_extraction.app)
 
 _FROM = typer.Option("--from", parser=language_option, metavar="LANG", help="The source language.")
 _TO = typer.Option("--to", parser=language_option, metavar="LANG", help="The target language.")
 _MAPPABLE = [status for status in Status if status != Status.UNKNOWN]
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The glossary.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Statuses = Annotated[
     list[str] | None,
     typer.Option(
@@ -56,7 +58,7 @@ def import_files(
         raise typer.BadParameter("it takes one file", param_hint="--replace")
     headings = [each.strip() or "-" for each in columns.split(",")] if columns else []
     choices = Choices(source, target, _status_map(statuses), sheet, header, headings=headings)
-    with _library(writing=True) as library, progress_display() as progress, _created(library, name) as glossary:
+    with opened_library(writing=True) as library, progress_display() as progress, created(library, name) as glossary:
         failed = False
         for path in files:
             try:
@@ -69,7 +71,7 @@ def import_files(
                 continue
             counts = {"updated": report.updated, "already there": report.known, "skipped": len(report.skipped)}
             others = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
-            print(f"{path}: {_entries(report.added)} added to {glossary.name}{others}")
+            print(f"{path}: {entries_counted(report.added)} added to {glossary.name}{others}")
         if failed:
             raise typer.Exit(1)
 
@@ -84,17 +86,16 @@ def export(
     """Write a glossary to a file."""
     from dragoman.glossary.exporting import export_glossary
 
-    with _library() as library:
+    with opened_library() as library:
         glossary = store.get_glossary(library, name)
-        print(
-            f"{file}: {_entries(export_glossary(library, glossary.id, file, tbx_version=tbx_version, replace=force))}"
-        )
+        count = export_glossary(library, glossary.id, file, tbx_version=tbx_version, replace=force)
+    print(f"{file}: {entries_counted(count)}")
 
 
 @app.command("list")
 def list_all(json: Json = False) -> None:
     """List the glossaries."""
-    with _library() as library:
+    with opened_library() as library:
         sizes = [(each.name, store.size_of(library, each.id)) for each in store.list_glossaries(library)]
     rows = [(name, size.concepts, size.terms.total(), sorted(size.terms)) for name, size in sizes]
     if json:
@@ -110,7 +111,7 @@ def show(
     name: Name, text: Annotated[str, typer.Argument(help="Only entries that contain this.")] = "", json: Json = False
 ) -> None:
     """Print a glossary's entries, with their numbers."""
-    with _library() as library:
+    with opened_library() as library:
         concepts = store.load_concepts(library, store.browse(library, store.get_glossary(library, name).id, text))
     if json:
         print_json_lines(map(_record, concepts))
@@ -131,7 +132,7 @@ def lookup(
     """Find a glossary's terms in a text, as translation does."""
     from dragoman.glossary.matching import Terminology
 
-    with _library() as library:
+    with opened_library() as library:
         hits = Terminology(library, [store.get_glossary(library, name).id], source, target, subject).find(text)
     for hit in hits:
         found = text[hit.span.start : hit.span.end]
@@ -164,7 +165,7 @@ def add(
     second = Term(translation, target, status, case) if translation and target else None
     first = Term(term, source, Status.PREFERRED if second else status, case)
     added = [Field(*pair) for pair in _pairs(fields, "--field")]
-    with _library(writing=True) as library, _created(library, name) as glossary:
+    with opened_library(writing=True) as library, created(library, name) as glossary:
         _print_concept(editing.add_term(library, glossary.id, first, second, *added))
 
 
@@ -182,7 +183,7 @@ def edit(
     if term is None and (text is not None or status or case):
         raise typer.BadParameter("say which term is to change", param_hint="--term")
     changes = _pairs(fields, "--field")
-    with _library(writing=True) as library, library.transaction():
+    with opened_library(writing=True) as library, library.transaction():
         concept = _entry(library, name, entry)
         if term is None:
             concept = replace(concept, fields=_with_fields(concept.fields, changes))
@@ -204,16 +205,16 @@ def remove(
     name: Name, entries: Annotated[list[int], typer.Argument(metavar="ENTRY...", help="Their numbers.")]
 ) -> None:
     """Delete entries from a glossary."""
-    with _library(writing=True) as library:
+    with opened_library(writing=True) as library:
         store.delete_concepts(library, [_entry(library, name, entry).id for entry in entries])
-    print(f"{_entries(len(set(entries)))} deleted")
+    print(f"{entries_counted(len(set(entries)))} deleted")
 
 
 @app.command("statuses")
 def map_statuses(name: Name, statuses: Statuses = None) -> None:
     """Say what an imported termbase's own statuses mean, and list those that are still unknown."""
     mapping = _status_map(statuses)
-    with _library(writing=bool(mapping)) as library:
+    with opened_library(writing=bool(mapping)) as library:
         glossary = store.get_glossary(library, name)
         if mapping:
             print(f"Terms mapped: {editing.map_statuses(library, glossary.id, mapping):,}")
@@ -226,41 +227,19 @@ def map_statuses(name: Name, statuses: Statuses = None) -> None:
 @app.command()
 def rename(name: Name, new_name: Annotated[str, typer.Argument(metavar="NEW_NAME")]) -> None:
     """Give a glossary another name."""
-    with _library(writing=True) as library:
+    with opened_library(writing=True) as library:
         store.rename_glossary(library, store.get_glossary(library, name).id, new_name)
 
 
 @app.command()
 def delete(name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
     """Delete a whole glossary."""
-    with _library(writing=True) as library:
+    with opened_library(writing=True) as library:
         glossary = store.get_glossary(library, name)
         if not yes:
-            size = _entries(store.size_of(library, glossary.id).concepts)
+            size = entries_counted(store.size_of(library, glossary.id).concepts)
             typer.confirm(f"Delete {glossary.name}, with {size}?", abort=True, err=True)
         store.delete_glossary(library, glossary.id)
-
-
-@contextmanager
-def _library(*, writing: bool = False) -> Iterator[Library]:
-    with Library() as library:
-        if writing:
-            back_up_if_due(library, notify)
-        yield library
-
-
-@contextmanager
-def _created(library: Library, name: str) -> Iterator[store.Glossary]:
-    """The glossary of that name. One that is made here does not outlast a failure to put anything in it."""
-    with library.transaction():
-        existing = store.find_glossary(library, name)
-        glossary = existing or store.create_glossary(library, name)
-    try:
-        yield glossary
-    except BaseException:
-        if not existing and not store.size_of(library, glossary.id).concepts:
-            store.delete_glossary(library, glossary.id)
-        raise
 
 
 def _entry(library: Library, name: str, number: int) -> Concept:
@@ -289,10 +268,6 @@ def _with_fields(fields: tuple[Field, ...], changes: list[tuple[str, str]]) -> t
     for name, value in changes:
         fields = with_field(fields, name, value)
     return fields
-
-
-def _entries(count: int) -> str:
-    return f"{count:,} {'entry' if count == 1 else 'entries'}"
 
 
 def _record(concept: Concept) -> dict[str, object]:

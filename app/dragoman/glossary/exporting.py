@@ -6,7 +6,7 @@ from dragoman.formats.saving import saving
 from dragoman.glossary import store
 from dragoman.glossary.multiterm import write_multiterm
 from dragoman.glossary.statuses import write_statuses
-from dragoman.glossary.table_export import table_rows, write_csv, write_xlsx
+from dragoman.glossary.table_export import table_rows, write_table
 from dragoman.glossary.tbx import write_tbx
 from dragoman.library.database import Library
 from dragoman_models.errors import DragomanError
@@ -30,8 +30,6 @@ def export_glossary(
             write_tbx(file, [*map(write_statuses, concepts)], frame, tbx_version)
         elif suffix == ".xml":
             write_multiterm(file, [*map(write_statuses, concepts)])
-        elif suffix == ".xlsx":
-            write_xlsx(file, table_rows(concepts))
         else:
-            write_csv(file, table_rows(concepts), "," if suffix == ".csv" else "\t")
+            write_table(file, suffix, table_rows(concepts))
     return len(concepts)

@@ -146,18 +146,24 @@ def save_concept(library: Library, glossary_id: int, concept: Concept) -> Concep
 
 def concepts_with(library: Library, glossary_id: int, term: Term) -> list[Concept]:
     """Those that have the term, whatever its case and region."""
-    refresh_keys(library, glossary_id)
     language = base_language(term.language)
-    query = "SELECT concept_id FROM term_keys WHERE (glossary_id, language, key) = (?, ?, ?)"
-    ids = {row[0] for key in term_keys(term) for row in library.connection.execute(query, (glossary_id, language, key))}
     return [
         concept
-        for concept in load_concepts(library, sorted(ids))
+        for concept in concepts_like(library, glossary_id, term)
         if any(
             base_language(each.language) == language and fold(each.text) == fold(tidy(term.text))
             for each in concept.terms
         )
     ]
+
+
+def concepts_like(library: Library, glossary_id: int, term: Term) -> list[Concept]:
+    """Those that have a term with the same stems."""
+    refresh_keys(library, glossary_id)
+    language = base_language(term.language)
+    query = "SELECT concept_id FROM term_keys WHERE (glossary_id, language, key) = (?, ?, ?)"
+    ids = {row[0] for key in term_keys(term) for row in library.connection.execute(query, (glossary_id, language, key))}
+    return load_concepts(library, sorted(ids))
 
 
 def delete_concepts(library: Library, concept_ids: Sequence[int]) -> None:

@@ -13,6 +13,7 @@ from dragoman.text.markup import xml_safe
 from dragoman.text.tables import as_text
 from dragoman_models.errors import DragomanError
 
+TABLE_SUFFIXES = (".xlsx", ".csv", ".tsv")
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1 << 20, 1 << 14, 32_767
 
 # A language and which of its terms (no language: the concept), then a heading and which field of that name.
@@ -26,6 +27,13 @@ def table_rows(concepts: Sequence[Concept]) -> list[list[str]]:
     order = {language: at for at, language in enumerate(dict.fromkeys([*(key[0] for key in keys if key[0]), ""]))}
     keys.sort(key=lambda key: (order[key[0]], key[1]))
     return [[key[2] for key in keys], *([row.get(key, "") for key in keys] for row in rows)]
+
+
+def write_table(file: BinaryIO, suffix: str, rows: Sequence[Sequence[str]]) -> None:
+    if suffix == ".xlsx":
+        write_xlsx(file, rows)
+    else:
+        write_csv(file, rows, "," if suffix == ".csv" else "\t")
 
 
 def write_csv(file: BinaryIO, rows: Iterable[Sequence[str]], separator: str) -> None:

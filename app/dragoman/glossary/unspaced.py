@@ -24,12 +24,20 @@ _KOREAN_PARTICLES = regex.compile(
     "[이가은는을를의에와과도만로나란랑서써]){0,3}"
 )
 _KOREAN_VERB_ENDING = regex.compile("[하해했한할함합되돼됐된될됨됩]")
+_KOREAN_NOUN = regex.compile(rf"(..+?|.(?=[을를은]$))(?:{_KOREAN_PARTICLES.pattern}|{_KOREAN_VERB_ENDING.pattern}.*)")
+_KOREAN_VERB = regex.compile("(?:[니는었았였있없]다|[세어아]요|시오|[려으]면|[있없않][는을고으]?)$")
 
 
 def uninflected(wording: str, language: str) -> str:
     """The part of a term that all its forms share."""
     ending = _DICTIONARY_ENDINGS.get(language)
     return ending.sub("", wording) if ending else wording
+
+
+def without_particles(korean_word: str) -> str:
+    """The noun that it begins with; empty for a verb."""
+    noun = found[1] if (found := _KOREAN_NOUN.fullmatch(korean_word)) else korean_word
+    return "" if _KOREAN_VERB.search(noun) else noun
 
 
 def word_edges(plain: str, start: int, end: int, term: Term, language: str) -> tuple[int, Closeness]:

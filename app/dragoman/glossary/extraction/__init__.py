@@ -1,0 +1,1 @@
+"""Term extraction: the terms of some texts, and how they were translated."""

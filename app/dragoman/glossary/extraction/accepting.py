@@ -1,0 +1,69 @@
+"""Between candidates and glossaries: which are there already, adding them, and a table to review them in."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from dragoman.formats.saving import saving
+from dragoman.glossary import store
+from dragoman.glossary.concepts import Concept, Status, Term
+from dragoman.glossary.editing import with_term
+from dragoman.glossary.extraction.candidates import Candidate
+from dragoman.glossary.extraction.corpus import Corpus
+from dragoman.glossary.inflection import Closeness, fold
+from dragoman.glossary.occurrences import find_term
+from dragoman.glossary.table_export import write_table
+from dragoman.library.database import Library
+from dragoman_models.languages import same_language
+
+
+def is_in_glossaries(library: Library, glossary_ids: Sequence[int], language: str, text: str) -> bool:
+    """In any inflection."""
+    return any(
+        found.span == (0, len(text)) and found.closeness >= Closeness.INFLECTED
+        for glossary_id in glossary_ids
+        for concept in store.concepts_like(library, glossary_id, Term(text, language))
+        for term in concept.terms
+        if same_language(term.language, language)
+        for found in find_term(term, text)
+    )
+
+
+def accept_terms(
+    library: Library,
+    glossary_id: int,
+    pairs: Iterable[tuple[str, str]],
+    source_language: str,
+    target_language: str | None,
+    status: Status = Status.PREFERRED,
+) -> int:
+    """Gives how many entries are new or changed. What the glossary says of a term already is never overruled.
+
+    Examples stay out, as a glossary may serve other clients and outlive the project.
+    """
+    count = 0
+    for text, translation in pairs:
+        with library.transaction(background=True):
+            source = Term(text, source_language, Status.PREFERRED if translation else status)
+            known = store.concepts_with(library, glossary_id, source)
+            concept = known[0] if known else Concept((source,))
+            if translation and target_language:
+                theirs = [t for each in known for t in each.terms if same_language(t.language, target_language)]
+                if all(fold(term.text) != fold(store.tidy(translation)) for term in theirs):
+                    rank = Status.ADMITTED if status is Status.PREFERRED and any(t.approved for t in theirs) else status
+                    concept = with_term(concept, Term(translation, target_language, rank))
+            if concept not in known:
+                store.save_concept(library, glossary_id, concept)
+                count += 1
+    return count
+
+
+def save_candidates(candidates: Sequence[Candidate], corpus: Corpus, path: Path, *, replace: bool = False) -> None:
+    """Under headings that an import reads. A target language has its column, even an empty one."""
+    sides = list(filter(None, [corpus.source_language, corpus.target_language]))
+    rows = [[*sides, "Context", "Note"]]
+    for each in candidates:
+        others = ", ".join(other.text for other in each.translations[1:])
+        note = f"Used {each.uses:,} times" + f". Also translated as {others}" * bool(others)
+        rows.append([*[each.term, each.translation][: len(sides)], each.examples[0].segment.source, note])
+    with saving(path, replace=replace) as file:
+        write_table(file, path.suffix.lower(), rows)

@@ -1,0 +1,84 @@
+"""The terms that some texts suggest, with their translations where the texts have any."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple
+
+from dragoman.alignment.aligner import Aligner
+from dragoman.glossary.extraction.corpus import Corpus
+from dragoman.glossary.extraction.ranking import Phrase, ranked_phrases
+from dragoman.glossary.extraction.translations import Example, Translation, translations_of
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+DEFAULT_LIMIT = 200
+_ROUNDS = (3, 3)
+_EXAMPLES, _TRANSLATIONS = 5, 3
+_SPARE = 1.3  # more are aligned than are shown, as those without a settled translation fall back
+_LEAST_SHARE = 0.1
+
+
+class Candidate(NamedTuple):
+    term: str
+    uses: int
+    score: float
+    translations: list[Translation]  # the usual one first
+    examples: list[Example]
+
+    @property
+    def translation(self) -> str:
+        return self.translations[0].text if self.translations else ""
+
+    def record(self) -> dict[str, object]:
+        """As --json shows it."""
+        return {
+            "source": self.term,
+            "target": self.translation,
+            "count": self.uses,
+            "score": round(self.score, 1),
+            "translations": [{"target": each.text, "count": each.uses} for each in self.translations],
+            "examples": [example.record() for example in self.examples],
+        }
+
+
+def find_candidates(
+    corpus: Corpus,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    *,
+    limit: int = DEFAULT_LIMIT,
+    least_count: int = 2,
+    is_known: Callable[[str], bool] = lambda term: False,
+) -> list[Candidate]:
+    """The likeliest first. Texts with no translations need no model."""
+    known: list[str] = []
+
+    def is_new(phrase: Phrase) -> bool:
+        known.extend([phrase.text] * (is_old := is_known(phrase.text)))
+        return not is_old
+
+    new = filter(is_new, ranked_phrases(corpus, least_count, progress))
+    phrases = list(islice(new, round(limit * (_SPARE if corpus.is_translated else 1))))
+    if known:
+        notify(f"Terms that are in the glossary already, and are left out: {len(known):,}")
+    with Aligner(progress, notify) as aligner:
+        translations = translations_of(phrases, corpus, aligner, _ROUNDS, progress)
+    candidates = [_candidate(*each, corpus) for each in zip(phrases, translations, strict=True)]
+    return sorted(candidates, key=lambda candidate: -candidate.score)[:limit]
+
+
+def _candidate(phrase: Phrase, translations: list[Translation], corpus: Corpus) -> Candidate:
+    translated = sum(bool(corpus.segments[place.segment].target) for place in phrase.places)
+    shown = [each for each in translations if each.uses >= _LEAST_SHARE * translations[0].uses][:_TRANSLATIONS]
+    # A term keeps its translation, and a general word changes it from one sentence to the next.
+    steadiness = (1 + sum(each.uses for each in shown[:1])) / (1 + translated)
+    examples = [
+        example for at, each in enumerate(shown) for example in each.examples[: 1 if at else _EXAMPLES + 1 - len(shown)]
+    ]
+    places = sorted(phrase.places, key=lambda place: abs(len(corpus.segments[place.segment].source) - 80))
+    others = (Example(corpus.segments[place.segment], place.span) for place in places[: 10 * _EXAMPLES])
+    by_source: dict[str, Example] = {}
+    for example in (*examples, *others):
+        by_source.setdefault(example.segment.source, example)
+    shown = [each._replace(examples=[]) for each in shown]
+    score = phrase.score * steadiness**0.7
+    return Candidate(phrase.text, len(phrase.places), score, shown, list(by_source.values())[:_EXAMPLES])

@@ -1,0 +1,67 @@
+"""Terms that are translated in more than one way."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from dragoman.alignment.aligner import Aligner
+from dragoman.glossary.concepts import Term
+from dragoman.glossary.extraction.corpus import Corpus
+from dragoman.glossary.extraction.ranking import ranked_phrases
+from dragoman.glossary.extraction.translations import Translation, translations_of
+from dragoman.glossary.inflection import fold
+from dragoman.glossary.occurrences import find_term
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+MOST_TERMS = 500
+_ROUNDS = (2, 3, 6)
+_LEAST_CONFIDENCE = 0.62
+_ROOT = 6  # letters that a noun shares with its verb or adjective
+
+
+class Inconsistency(NamedTuple):
+    term: str
+    translations: list[Translation]  # two or more, the commonest first, each with all its segments
+
+    def record(self) -> dict[str, object]:
+        """As --json shows it."""
+        translations = [
+            {"target": each.text, "count": each.uses, "segments": each.segment_ids} for each in self.translations
+        ]
+        return {"source": self.term, "translations": translations}
+
+
+def find_inconsistencies(
+    corpus: Corpus, progress: Progress = no_progress, notify: Notify = no_notice
+) -> list[Inconsistency]:
+    """The likeliest terms first. A use inside a longer term belongs to that one."""
+    if not corpus.target_language or not corpus.is_translated:
+        return []
+    phrases = [
+        phrase._replace(places=[place for place in phrase.places if not place.is_nested])
+        for phrase in islice(ranked_phrases(corpus, 2, progress), MOST_TERMS)
+    ]
+    with Aligner(progress, notify) as aligner:
+        translations = translations_of(phrases, corpus, aligner, _ROUNDS, progress)
+    rivals = (_rivals(each, corpus.target_language) for each in translations)
+    return [Inconsistency(phrase.text, each) for phrase, each in zip(phrases, rivals, strict=True) if len(each) > 1]
+
+
+def _rivals(translations: list[Translation], language: str) -> list[Translation]:
+    """Without other forms of a word, and without segments that have an earlier translation somewhere else."""
+    rivals: list[Translation] = []
+    for each in translations:
+        earlier = [Term(rival.text, language) for rival in rivals]
+        is_sure = each.confidence >= _LEAST_CONFIDENCE or each.uses > 2
+        if is_sure and not any(_are_akin(each.text, term) for term in earlier):
+            own = [one for one in each.examples if not any(find_term(term, one.segment.target) for term in earlier)]
+            rivals += [each._replace(examples=own, uses=len(own))] * bool(own)
+    return sorted(rivals, key=lambda each: -each.uses)
+
+
+def _are_akin(text: str, term: Term) -> bool:
+    """One is the other cut short, or another part of speech."""
+    one, other = fold(text), fold(term.text)
+    shares_root = (
+        " " not in one + other and one[:_ROOT] == other[:_ROOT] and text[0].isupper() != term.text[0].isupper()
+    )
+    return shares_root or bool(find_term(Term(text, term.language), term.text))

@@ -1,0 +1,116 @@
+"""The noun phrases of some texts, without a tagger: a word's neighbours in all of them show what it is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from dragoman.glossary.extraction.vocabulary import CONTENT, Entry, Kind, Vocabulary
+from dragoman.glossary.extraction.words import Word
+
+MOST_WORDS = 4  # not counting links
+_EDGE = Word(0, 0, "", Entry(Kind.MARK, "", "", 1))
+_LONGEST_LOANWORD = 11
+_OPENING = (Kind.DETERMINER, Kind.LINK)
+
+Key = tuple[str, ...]
+
+
+class Use(NamedTuple):
+    """A phrase in a segment, by the numbers of its words."""
+
+    segment: int
+    first: int
+    after: int
+    has_head: bool  # its main noun is that of the whole run of words that it is in
+    is_whole: bool
+
+
+def phrases_in(texts: Sequence[Sequence[Word]], vocabulary: Vocabulary) -> dict[Key, list[Use]]:
+    usage, head_first = _Usage(texts, vocabulary), vocabulary.head_first
+    phrases: dict[Key, list[Use]] = defaultdict(list)
+    for number, words in enumerate(texts):
+        for run in usage.runs(words):
+            for at, first in enumerate(run):
+                for last in run[at : at + MOST_WORDS]:
+                    if usage.may_be_head(words[first if head_first else last]):
+                        opens = first == run[0] or words[first - 1].entry.kind is Kind.LINK
+                        closes = last == run[-1] or words[last + 1].entry.kind is Kind.LINK
+                        use = Use(number, first, last + 1, opens if head_first else closes, opens and closes)
+                        phrases[key_of(words[first : last + 1])].append(use)
+    return phrases
+
+
+def key_of(words: Sequence[Word]) -> Key:
+    return tuple([word.entry.key for word in words if word.entry.kind is not Kind.LINK])
+
+
+class _Usage:
+    def __init__(self, texts: Sequence[Sequence[Word]], vocabulary: Vocabulary) -> None:
+        self._language, self._head_first = vocabulary.language, vocabulary.head_first
+        self._as_noun, self._as_verb, self._as_head = Counter[str](), Counter[str](), Counter[str]()
+        for words in texts:
+            for before, word, after in _with_neighbours(words):
+                if word.entry.kind not in CONTENT:
+                    continue
+                if before.entry.kind in _OPENING and after.entry.kind is not Kind.DETERMINER:
+                    self._as_noun[word.entry.key] += 1
+                    is_alone = self._head_first or after.entry.kind not in CONTENT
+                    self._as_head[word.entry.key] += is_alone and before.entry.kind is Kind.DETERMINER
+                elif before.entry.kind is Kind.BEFORE_VERB or after.entry.kind is Kind.DETERMINER:
+                    self._as_verb[word.entry.key] += 1
+
+    def runs(self, words: Sequence[Word]) -> Iterator[list[int]]:
+        """The numbers of words that follow each other with no more than a link between them."""
+        run: list[int] = []
+        for at, (before, word, after) in enumerate(_with_neighbours(words)):
+            if word.entry.kind in CONTENT and not self._is_verb(before, word, after):
+                if run and self._language == "de" and _parts_in_german(before, word):
+                    yield run
+                    run = []
+                run.append(at)
+            elif run and not (word.entry.kind is Kind.LINK and run[-1] == at - 1):
+                yield run
+                run = []
+        if run:
+            yield run
+
+    def may_be_head(self, word: Word) -> bool:
+        """A "terminal" ends like an adjective, but is seen to stand alone."""
+        if word.entry.kind is Kind.ADJECTIVE:
+            return self._as_head[word.entry.key] > self._as_noun[word.entry.key] / 8 or word.text.isupper()
+        return word.entry.kind is not Kind.PARTICIPLE
+
+    def _is_verb(self, before: Word, word: Word, after: Word) -> bool:
+        if self._language == "de":
+            return word.entry.kind is Kind.VERB or after.text == "Sie"
+        if self._language == "zh":
+            # A verb that follows a noun, or ends its phrase, is used as a noun.
+            return word.entry.kind is Kind.VERB and before.entry.kind is not Kind.NOUN and before.text != "的"
+        if before.entry.kind is Kind.DETERMINER:
+            return False
+        as_noun, as_verb = self._as_noun[word.entry.key], self._as_verb[word.entry.key]
+        if word.entry.kind is Kind.VERB:
+            if self._language != "en":
+                return self._as_head[word.entry.key] <= max(as_verb, as_noun / 4)
+            as_verb += 2
+        follows_noun = before.entry.kind is Kind.NOUN
+        if after.entry.kind is Kind.DETERMINER or before.entry.kind is Kind.BEFORE_VERB:
+            return as_noun < 3 * as_verb
+        # A verb would agree with the noun before it: "the price changes", but "a price change".
+        if follows_noun and self._language == "en" and _is_inflected(before) == _is_inflected(word):
+            return False
+        return as_verb > 2 * as_noun + follows_noun
+
+
+def _is_inflected(word: Word) -> bool:
+    return word.text != word.entry.base
+
+
+def _parts_in_german(before: Word, word: Word) -> bool:
+    """Its nouns join into one word. Only short foreign ones and names stand side by side: Data Lake."""
+    is_long = max(len(before.text), len(word.text)) > _LONGEST_LOANWORD
+    return before.entry.kind is Kind.NOUN and (word.entry.kind is not Kind.NOUN or is_long)
+
+
+def _with_neighbours(words: Sequence[Word]) -> Iterator[tuple[Word, Word, Word]]:
+    return zip([_EDGE, *words], words, [*words[1:], _EDGE], strict=False)

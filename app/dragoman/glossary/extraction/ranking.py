@@ -1,0 +1,122 @@
+"""Which phrases are terms: those that recur, stand on their own, and are rare in general text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import log2, log10
+from typing import NamedTuple
+
+from dragoman.glossary.extraction.corpus import Corpus
+from dragoman.glossary.extraction.forms import dictionary_form
+from dragoman.glossary.extraction.phrases import MOST_WORDS, Key, Use, phrases_in
+from dragoman.glossary.extraction.vocabulary import Kind, Vocabulary
+from dragoman.glossary.extraction.words import Word, words_of
+from dragoman.text.spans import Span
+from dragoman_models.progress import Progress
+
+# Keyness is by how many powers of ten a word is more frequent than in general text.
+_LEAST_KEYNESS, _MOST_KEYNESS = 0.7, 3.0
+# In a short text every word is frequent.
+_SHORTEST_TEXT = 5000
+_PHRASE_BONUS = 1.75
+_REPEATED_SEGMENT = 0.2  # what a use weighs in a footer, say, after the first
+_FORMS_SEEN = 200
+
+
+class Place(NamedTuple):
+    segment: int
+    span: Span
+    is_alone: bool  # it is not part of a longer phrase there
+    is_nested: bool  # in a longer term
+
+
+class Phrase(NamedTuple):
+    text: str
+    score: float
+    places: list[Place]
+
+
+def ranked_phrases(corpus: Corpus, least_count: int, progress: Progress) -> Iterator[Phrase]:
+    """The likeliest terms first."""
+    vocabulary = Vocabulary(corpus.source_language, (segment.source for segment in corpus.segments))
+    texts: list[list[Word]] = []
+    firsts: dict[str, int] = {}
+    for number, segment in enumerate(corpus.segments):
+        if number % 500 == 0:
+            progress("Counting words", number, len(corpus.segments))
+        first = firsts.setdefault(segment.source, number)
+        texts.append(texts[first] if first < number else words_of(segment.source, vocabulary))
+    phrases = phrases_in(texts, vocabulary)
+    for score, uses, free in sorted(_Judge(texts, set(firsts.values()), phrases, vocabulary).terms(least_count)):
+        seen = (texts[use.segment][use.first : use.after] for use in (free or uses)[:_FORMS_SEEN])
+        nested = set(uses).difference(free)
+        places = [
+            Place(use.segment, _span(texts[use.segment], use), use.is_whole and use not in nested, use in nested)
+            for use in uses
+        ]
+        yield Phrase(dictionary_form(seen, vocabulary), -score, places)
+
+
+class _Judge:
+    def __init__(
+        self, texts: Sequence[Sequence[Word]], distinct: set[int], phrases: dict[Key, list[Use]], vocabulary: Vocabulary
+    ) -> None:
+        self._texts, self._distinct, self._phrases, self._vocabulary = texts, distinct, phrases, vocabulary
+        self._size = max(sum(map(len, texts)), _SHORTEST_TEXT)
+        self._counts: dict[str, int] = defaultdict(int)
+        for words in texts:
+            for word in words:
+                self._counts[word.entry.key] += 1
+
+    def terms(self, least_count: int) -> Iterator[tuple[float, list[Use], list[Use]]]:
+        """Each with its score negated, its uses, and those that are not inside a longer term."""
+        taken: dict[int, list[Use]] = defaultdict(list)
+        recurring = [key for key, uses in self._phrases.items() if len(uses) >= least_count]
+        for key in sorted(recurring, key=len, reverse=True):
+            uses = self._phrases[key]
+            free = [use for use in uses if not any(_holds(other, use) for other in taken[use.segment])]
+            if any(use.has_head for use in free) and (score := self._score(key, uses, free, least_count)):
+                yield -score, uses, free
+                for use in free if len(key) > 1 else ():
+                    taken[use.segment].append(use)
+
+    def _score(self, key: Key, uses: list[Use], free: list[Use], least_count: int) -> float:
+        words = self._texts[free[0].segment][free[0].first : free[0].after]
+        keyness = [self._keyness(word) for word in words if word.entry.kind is not Kind.LINK]
+        weight = sum(
+            (1 if use.is_whole else 0.6 if use.has_head else 0.15)
+            * (1 if use.segment in self._distinct else _REPEATED_SEGMENT)
+            for use in free
+        )
+        if len(key) == 1:
+            is_term = keyness[0] > _LEAST_KEYNESS and len(words[0].text) > 1
+            # A word that many terms are made of is a term itself.
+            weight += (len(uses) - len(free)) / 10
+            return is_term * _worth(weight, keyness[0]) * (0.7 if key[0] in self._vocabulary.general else 1)
+        if len(free) < least_count or len(set(key)) < len(key) or max(keyness) < _LEAST_KEYNESS:
+            return 0
+        # How often the phrase's rarer part is found in it: "new" goes with any noun.
+        cohesion = len(uses) / min(self._count(key[1:]), self._count(key[:-1]))
+        is_loose = self._vocabulary.language == "en" and len(words) > len(key)
+        if (is_loose or len(key) == MOST_WORDS) and (cohesion < 0.5 or len(uses) <= least_count):
+            return 0
+        worth = _worth(weight, (max(keyness) + sum(keyness) / len(keyness)) / 2) * min(cohesion, 1) ** 0.2
+        return float(worth * (1 if is_loose else _PHRASE_BONUS) * 0.85 ** (len(key) - 2))
+
+    def _count(self, key: Key) -> int:
+        return self._counts[key[0]] if len(key) == 1 else max(len(self._phrases.get(key, ())), 1)
+
+    def _keyness(self, word: Word) -> float:
+        keyness = log10(self._counts[word.entry.key] / self._size / word.entry.frequency)
+        return min(max(keyness, 0), _MOST_KEYNESS)
+
+
+def _worth(weight: float, keyness: float) -> float:
+    return log2(1 + weight**2 / 2) * (keyness + 0.7)
+
+
+def _holds(longer: Use, use: Use) -> bool:
+    return longer.first <= use.first and use.after <= longer.after
+
+
+def _span(words: Sequence[Word], use: Use) -> Span:
+    return Span(words[use.first].start, words[use.after - 1].end)

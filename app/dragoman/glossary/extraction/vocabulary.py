@@ -1,0 +1,183 @@
+"""What a language's dictionary, stop list and word frequencies say of a word."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from enum import Enum, auto
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import regex
+import stopwordsiso
+import wordfreq
+
+from dragoman.glossary.compounds import has_compounds
+from dragoman.glossary.inflection import fold, inflection_of
+from dragoman_models.languages import base_language
+
+# Frequencies are shares of general text. The lists end at one in a million.
+UNLISTED = 4e-7
+_TOO_COMMON_FOR_AN_ACRONYM = 3e-4
+_PAST_OF_A_VERB = 0.45  # of the frequency of its present; "filtered" is far rarer than "filter"
+_FREQUENCY_CODES = {"bs": "sh", "hr": "sh", "nn": "nb", "no": "nb", "sr": "sh"}
+_STOP_LIST_CODES = {"bs": "hr", "fil": "tl", "nb": "no", "nn": "no"}
+_SHORTEST_HEAD = 4
+_RAREST_LEMMA = 12
+_PLURAL_IN_S = ("ca", "es", "fr", "pt")
+_WORDLIKE = regex.compile(r"[\p{L}\d].*\p{L}|\p{L}.|\p{Han}")
+_GENDERED = regex.compile(r"\b(?i:(das|den|einen)) (?:\p{Ll}+en? )?(\p{Lu}[\w-]+)")
+# Code, and contractions such as "user's" and "don't".
+_NO_TERM = regex.compile(r"[_.]|['’](?:s|t|re|ll|ve)?$|^\d+(?:-|\p{Ll}{1,3}$)")
+
+
+class Kind(Enum):
+    NOUN = auto()  # or anything else that nothing speaks against
+    ADJECTIVE = auto()
+    PARTICIPLE = auto()
+    VERB = auto()
+    DETERMINER = auto()
+    LINK = auto()
+    BEFORE_VERB = auto()
+    SMALL = auto()  # any other function word
+    MARK = auto()  # punctuation, a number, code
+
+
+CONTENT = (Kind.NOUN, Kind.ADJECTIVE, Kind.PARTICIPLE, Kind.VERB)
+
+
+class Entry(NamedTuple):
+    kind: Kind
+    base: str  # as a dictionary lists it, with the word's own capitals
+    key: str  # the same for all its forms
+    frequency: float
+
+
+class Vocabulary:
+    """Where a form could belong to several words, it belongs to one that the texts have."""
+
+    def __init__(self, language: str, texts: Iterable[str]) -> None:
+        self.language = language = base_language(language)
+        whole = "\n".join(texts)
+        self.seen = Counter(regex.findall(r"\w+(?:-\w+)*", whole))
+        self._articles = {noun: article for article, noun in _GENDERED.findall(whole if language == "de" else "")}
+        self._inflection = inflection_of(language)
+        grammar = _grammars().get(language, {})
+        self.head_first: bool = grammar.get("head_first", False)
+        self._conjugation: dict[str, str] = grammar.get("conjugation", {})
+        self._adjective, self._participle, self._adverb = (
+            regex.compile(grammar.get(name, "(?!)")) for name in ("adjectives", "participles", "adverbs")
+        )
+        self.plurals = grammar.get("plurals", "").split()
+        stop_words = set(map(fold, stopwordsiso.stopwords(_STOP_LIST_CODES.get(language, language))))
+        self.general = frozenset(fold(grammar.get("nouns", "")).split())
+        self._kinds = dict.fromkeys(stop_words - self.general, Kind.SMALL)
+        listed = {"small": Kind.SMALL, "before_verbs": Kind.BEFORE_VERB, "determiners": Kind.DETERMINER}
+        for name, kind in (listed | {"links": Kind.LINK}).items():
+            self._kinds |= dict.fromkeys(fold(grammar.get(name, "")).split(), kind)
+        code = _FREQUENCY_CODES.get(language, language)
+        is_counted = code in wordfreq.available_languages("small")
+        self._frequencies: dict[str, float] = wordfreq.get_frequency_dict(code, "small") if is_counted else {}
+        self.entry = lru_cache(1 << 17)(self._entry)
+
+    def frequency(self, word: str) -> float:
+        return self._frequencies.get(word.casefold(), UNLISTED)
+
+    def is_word(self, spelling: str) -> bool:
+        return self._inflection.entry(spelling) is not None
+
+    def adjective_ending(self, german_noun: str) -> str:
+        """Before the noun with no article, as far as its articles in the texts tell."""
+        article = self._articles.get(german_noun, "").lower()
+        return "e" if not article or german_noun.lower() in self.plurals else "es" if article == "das" else "er"
+
+    def _entry(self, word: str) -> Entry:
+        form, frequency = fold(word).replace("’", "'"), self.frequency(word)
+        is_acronym = len(word) > 1 and word.isupper() and len(word) < 4 and frequency < _TOO_COMMON_FOR_AN_ACRONYM
+        if form in self._kinds and not is_acronym:
+            return Entry(self._kinds[form], word, form, frequency)
+        if not _WORDLIKE.match(word) or _NO_TERM.search(word):
+            return Entry(Kind.MARK, word, form, frequency)
+        if self._adverb.search(word.lower()):
+            return Entry(Kind.SMALL, word, form, frequency)
+        base = self._base(word)
+        kind = self._kind(word, word.lower(), base.lower())
+        key = regex.sub("e[mnrs]?$", "", form) if kind is Kind.PARTICIPLE and self.language == "de" else fold(base)
+        return Entry(kind, base, key.replace("-", ""), max(frequency, self.frequency(base)))
+
+    def _kind(self, word: str, form: str, base: str) -> Kind:
+        if self.language == "de":
+            if not word.islower():
+                return Kind.NOUN
+            is_declined = regex.search("e[mnrs]?$", form) and not self._lemma(form).endswith(("en", "ern", "eln"))
+            return Kind.PARTICIPLE if is_declined or regex.search("(?:[^ie]t|nd)e[mnrs]?$", form) else Kind.VERB
+        if self._participle.search(form):
+            return Kind.PARTICIPLE
+        if form not in self.plurals and (self._adjective.search(form) or self._adjective.search(base)):
+            return Kind.ADJECTIVE
+        if self.language == "en":
+            past = max(
+                self.frequency(each) for each in (f"{base.rstrip('e')}ed", f"{base[:-1]}ied", f"{base}{base[-1]}ed")
+            )
+            return Kind.VERB if past > max(_PAST_OF_A_VERB * self.frequency(base), 10 * UNLISTED) else Kind.NOUN
+        return Kind.VERB if self._is_verb(self._lemma(word)) else Kind.NOUN
+
+    def _base(self, word: str) -> str:
+        """A noun's or an adjective's dictionary form. "Building" does not become "build", nor "Daten" "Datum"."""
+        before, hyphen, last = word.rpartition("-")
+        if hyphen and not self.head_first:
+            return before + hyphen + self._base(last)
+        if regex.fullmatch(r"\p{Lu}{2,}s?", word):
+            return word.removesuffix("s")
+        if word.lower() in self.plurals or (self.language == "en" and not word.endswith("s")):
+            return word
+        if not (lemma := self._lemma(word)):
+            return self._base_of_unknown(word)
+        if self.language == "de" and word[0].isupper():
+            # The dictionary has one lemma for each form: Type for Typen, and not Typ as well.
+            shorter = (word.removesuffix(ending) for ending in ("n", "en", "e", "s", "es"))
+            forms = [lemma, *(form for form in shorter if lemma != word and self._inflection.entry(form) == form)]
+            lemma = max(forms, key=lambda form: (form in self.seen, self.frequency(form) * (3 if form == lemma else 1)))
+            if lemma == word and word.endswith("s") and word[:-1] in self.seen and not self.is_word(f"{word}es"):
+                lemma = word[:-1]
+        elif self.language in _PLURAL_IN_S and not word.endswith(("s", "x")):
+            return word
+        elif self.language in _PLURAL_IN_S and self._lemma(word[:-1]) == lemma:
+            lemma = word[:-1]  # in its own gender
+        elif self._is_verb(lemma) or (self.language == "en" and word.endswith("ings")):
+            # A noun may look like a form of a verb.
+            lemma = word[:-1] if word.endswith("s") and self.is_word(word[:-1].lower()) else word
+        # The dictionary has its mistakes and old spellings, and for Arabic and Hebrew often gives a verb.
+        is_doubtful = self.frequency(lemma) * _RAREST_LEMMA < self.frequency(word) or self.language in ("ar", "he")
+        if fold(lemma) == fold(word) or (is_doubtful and lemma not in self.seen):
+            return word
+        return _cased_like(word, lemma)
+
+    def _base_of_unknown(self, word: str) -> str:
+        """A compound inflects as its last part does."""
+        if has_compounds(self.language):
+            for cut in range(3, len(word) - _SHORTEST_HEAD + 1):
+                head = word[cut:].capitalize() if word[0].isupper() and self.language == "de" else word[cut:]
+                if self.is_word(head):
+                    return word[:cut] + self._base(head).lower()
+        is_plural = word[:-1] in self.seen or (word.islower() and (self.language == "en" or self.head_first))
+        return word[:-1] if is_plural and regex.search("..[^siu]s$", word) else word
+
+    def _lemma(self, word: str) -> str:
+        spellings = (word, word.lower()) if self.language == "de" else (word.lower(),)
+        return next(filter(None, map(self._inflection.entry, spellings)), "")
+
+    def _is_verb(self, lemma: str) -> bool:
+        forms = (lemma[: -len(old)] + new for old, new in self._conjugation.items() if lemma.endswith(old))
+        return any(self._inflection.entry(form) == lemma for form in forms)
+
+
+def _cased_like(word: str, base: str) -> str:
+    if word.lower().startswith(base.lower()):
+        return word[: len(base)]
+    return base.upper() if word.isupper() else word[0] + base[1:] if fold(word[0]) == fold(base[0]) else base
+
+
+@cache
+def _grammars() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("grammar.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,132 @@
+"""Documents, bilingual files and memories as texts to take terms from."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from dragoman.formats.folders import documents_in
+from dragoman.formats.reading import naming, read_file
+from dragoman.glossary.extraction.corpus import MOST_SEGMENTS, Corpus, Segment, sampled
+from dragoman.library.database import Library
+from dragoman.memory import store
+from dragoman.pipeline.languages import source_language
+from dragoman.pipeline.sheet import rows_of
+from dragoman.text.detection import language_of
+from dragoman.text.storage import unpack_text
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import language_name, same_language
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+_MEMORY_SUFFIXES = (".tmx", ".sdltm", ".csv", ".tsv")
+
+_Stored = tuple[str, str, str, str, int]  # a source and its tags, a target and its tags, and a number
+
+
+def read_corpus(
+    library: Library,
+    texts: Sequence[Path | int],
+    source: str | None = None,
+    target: str | None = None,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+) -> Corpus:
+    """Of files, folders and memories' ids. A language that is not given is that of the first text to have one."""
+    reader = _Reader(library, source, target, progress, notify)
+    segments = [segment for text in texts for segment in reader.read(text)]
+    if not reader.source or not segments:
+        named = (text if isinstance(text, Path) else store.get_memory(library, text).name for text in texts)
+        pair = f" from {reader.source}" * bool(source) + f" into {reader.target}" * bool(target)
+        raise DragomanError(f"{', '.join(map(str, named))}: there is no text{pair} to take terms from")
+    segments, _ = sampled(segments)
+    if reader.total > len(segments):
+        notify(f"The counts are those of a random {len(segments):,} of the {reader.total:,} segments.")
+    return Corpus(reader.source, reader.target, segments)
+
+
+@dataclass
+class _Reader:
+    library: Library
+    source: str | None
+    target: str | None
+    progress: Progress
+    notify: Notify
+    total: int = 0
+
+    def __post_init__(self) -> None:
+        self._given = self.source, self.target
+        self._ways: dict[tuple[str, str], int] = {}
+
+    def read(self, text: Path | int) -> Iterable[Segment]:
+        if isinstance(text, int):
+            return self._memory(text)
+        if text.suffix.lower() in _MEMORY_SUFFIXES and not text.is_dir():
+            with naming(text):
+                return self._unpacked(*sampled(self._memory_file(text)))
+        return [segment for path, _ in documents_in([text], self.notify) for segment in self._document(path)]
+
+    def _document(self, path: Path) -> list[Segment]:
+        self.progress(f"Reading {path.name}", 0, 0)
+        original = read_file(path, self._given[1])
+        stated = original.source_language if original.bilingual else None
+        language = stated or self._given[0] or source_language(original) or self.source
+        if not original.units:
+            return []
+        if not language:
+            raise DragomanError(f"{path}: there is too little text to tell its language; give it with --from")
+        rows = rows_of(original, language)
+        segments = [Segment(row.source.spaced(), row.target.spaced() if row.target else "", row.number) for row in rows]
+        if targets := [segment.target for segment in segments if segment.target.strip()]:
+            if not (into := original.target_language or self._given[1] or language_of(targets)):
+                raise DragomanError(f"{path}: it does not name its target language; give one with --to")
+            way = self._way(language, into)
+        else:
+            self.source, self.target = self.source or language, self.target or original.target_language
+            if not (way := same_language(language, self.source)):
+                self.notify(f"{path} is left out, as it is in {language_name(language)}. If it is not, use --from.")
+        if way < 0:
+            segments = [Segment(each.target, each.source, each.id) for each in segments if each.target]
+        self.total += len(segments) * abs(way)
+        return segments if way else []
+
+    def _memory_file(self, path: Path) -> Iterator[_Stored]:
+        from dragoman.memory.importing import read_rows
+        from dragoman.memory.readers.reading import Reading
+
+        def progress(task: str, done: int, total: int) -> None:
+            self.progress(f"Reading {path.name}", done, total)
+
+        with closing(read_rows(Reading(path, progress, self.notify, *self._given))) as rows:
+            for number, (pair, row) in enumerate(rows, 1):
+                if way := self._way(pair.source_language, pair.target_language):
+                    yield (*row[:4], number) if way > 0 else (*row[2:4], *row[:2], number)
+
+    def _memory(self, memory_id: int) -> list[Segment]:
+        self.progress(f"Reading {store.get_memory(self.library, memory_id).name}", 0, 0)
+        sizes = store.contents(self.library, memory_id)
+        if not (total := sum(size for pair, size in sizes.items() if self._way(*pair))):
+            return []
+        ids, _ = sampled(store.browse(self.library, memory_id)[::-1], MOST_SEGMENTS * sum(sizes.values()) // total)
+        stored: list[_Stored] = []
+        for entry in store.read_entries(self.library, ids):
+            sides = (entry.plain_source, entry.source_tags), (entry.plain_target, entry.target_tags)
+            if way := self._way(entry.source_language, entry.target_language):
+                stored.append((*sides[way < 0], *sides[way > 0], entry.id))
+        return self._unpacked(stored, total)
+
+    def _unpacked(self, stored: list[_Stored], total: int) -> list[Segment]:
+        self.total += total
+        return [Segment(unpack_text(*row[:2]).spaced(), unpack_text(*row[2:4]).spaced(), row[4]) for row in stored]
+
+    def _way(self, one: str, other: str) -> int:
+        """1 where two languages are the source and the target, -1 where they are the other way round, else 0."""
+        if (one, other) not in self._ways:
+            for way, pair in ((1, (one, other)), (-1, (other, one))):
+                if all(map(same_language, pair, (self.source or pair[0], self.target or pair[1]))):
+                    self.source, self.target = self.source or pair[0], self.target or pair[1]
+                    self._ways[one, other] = way
+                    return way
+            self._ways[one, other] = 0
+            if not all(self._given):
+                self.notify(f"Translations from {one} into {other} are left out. --from and --to choose the languages.")
+        return self._ways[one, other]
