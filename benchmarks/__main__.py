@@ -5,7 +5,7 @@ import sys
 
 NAMES = [
     "translate", "tags", "formats", "memory", "glossary", "projects", "window", "adaptation", "llm", "checks", "risk",
-    "flags", "risk_speed", "repair", "comet", "aligning",
+    "flags", "risk_speed", "repair", "comet", "completion", "aligning",
 ]  # fmt: skip
 
 failed = False

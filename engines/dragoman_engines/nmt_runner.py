@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -10,18 +11,23 @@ import ctranslate2
 from dragoman_engines.contract import Candidate, Pair, Request
 from dragoman_engines.cuda import load_cublas
 from dragoman_engines.letters import UNKNOWN, can_fill, with_letters_filled
+from dragoman_engines.nmt_completing import Continuer, Task
+from dragoman_engines.nmt_steps import Steps, Tokens
 from dragoman_models import hardware
 from dragoman_models.installed import InstalledModel
+from dragoman_models.languages import is_unspaced
 from dragoman_models.progress import Notify
-from dragoman_models.tokenising import Tokeniser
+from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
 
-_MAX_TOKENS = 500  # Marian has 512 positions
 # A batch's tokens times its beams. On a CPU, more is hardly faster and only takes memory.
 _CPU_BUDGET = 3072
 _GPU_BUDGET = 65536
 _MODEL_BYTES_AT_FULL_BUDGET = 100 << 20
 # Beams that end early win too easily, and what they leave out is the worst fault that a draft can have.
 _LENGTH_PENALTY = 1.5
+# Added to log-probabilities while completing: enough to settle a doubt, and too little to force a word in.
+_FOR_A_WORD, _FOR_A_TERM = 2.0, 3.0
+_TOKENS_OF_AN_ALTERNATIVE = 9
 
 Answers = list[tuple[int, list[Candidate]]]
 
@@ -63,6 +69,14 @@ class NmtRunner:
     def score(self, model_id: str, requests: Sequence[Request]) -> list[float]:
         return self._models[model_id].score(requests)
 
+    def complete(
+        self, model_id: str, request: Request, words: Sequence[str], terms: Sequence[str]
+    ) -> Iterator[Candidate]:
+        return self._models[model_id].complete(request, words, terms)
+
+    def alternatives(self, model_id: str, request: Request) -> list[Candidate]:
+        return self._models[model_id].alternatives(request)
+
     def device(self, model_id: str) -> str:
         return str(self._models[model_id].translator.device)
 
@@ -99,6 +113,48 @@ class _Model:
         results = self.translator.score_batch(sources, targets, max_batch_size=512, batch_type="tokens")
         # The last is that of the end of the sentence, which a prefix is not.
         return [sum(result.log_probs[:-1]) for result in results]
+
+    def complete(self, request: Request, words: Sequence[str], terms: Sequence[str]) -> Iterator[Candidate]:
+        def spelt(texts: Sequence[str], bonus: float) -> dict[Tokens, float]:
+            spellings = (self._tokeniser.pieces(text) for text in texts)
+            if is_unspaced(request.target_language):
+                spellings = ([bare for token in tokens if (bare := token.lstrip("▁"))] for tokens in spellings)
+            return {tuple(tokens): bonus for tokens in spellings if tokens}
+
+        item = self._item(0, request)
+        opens_word = not request.prefix[-1:].strip()
+        task = Task(
+            tuple(item.source),
+            (*item.prefix, *"▁" * opens_word),
+            min(item.limit, MAX_TOKENS - 1),
+            spelt(words, _FOR_A_WORD),
+            spelt(request.forbidden, -_FOR_A_TERM) | spelt(terms, _FOR_A_TERM),
+            can_fill(request.target_language),
+        )
+        for overhang, tokens, finished in self._continuer.continued(task) if len(item.prefix) < task.limit else ():
+            yield Candidate(self._joined(request, request.prefix + overhang, tokens), finished=finished)
+
+    def alternatives(self, request: Request) -> list[Candidate]:
+        item = self._item(0, request)
+        (result,) = self.translator.translate_batch(
+            [item.source],
+            [item.prefix],
+            beam_size=1,
+            num_hypotheses=request.candidates,
+            return_alternatives=True,
+            disable_unk=not can_fill(request.target_language),
+            max_input_length=MAX_TOKENS,
+            max_decoding_length=min(MAX_TOKENS, len(item.prefix) + _TOKENS_OF_AN_ALTERNATIVE),
+            return_end_token=True,
+        )
+        return [
+            Candidate(self._joined(request, request.prefix.rstrip(), new), finished=new[-1:] == ["</s>"])
+            for new in (tokens[len(item.prefix) :] for tokens in result.hypotheses)
+        ]
+
+    @cached_property
+    def _continuer(self) -> Continuer:
+        return Continuer(Steps(lambda: self.translator, self._tokeniser, self._threads), self._tokeniser)
 
     def _item(self, position: int, request: Request) -> _Item:
         text, forced = _primed(request)
@@ -137,8 +193,8 @@ class _Model:
             repetition_penalty=1.2 if avoid_repeats else 1,
             no_repeat_ngram_size=4 if avoid_repeats else 0,
             disable_unk=not can_fill(target_language),
-            max_input_length=_MAX_TOKENS,
-            max_decoding_length=min(_MAX_TOKENS, max(item.limit for item in batch)),
+            max_input_length=MAX_TOKENS,
+            max_decoding_length=min(MAX_TOKENS, max(item.limit for item in batch)),
             return_scores=True,
             return_end_token=True,
         )
@@ -148,14 +204,16 @@ class _Model:
         ]
 
     def _candidate(self, item: _Item, tokens: list[str], score: float) -> Candidate:
-        new = [UNKNOWN if token == "<unk>" else token for token in tokens[len(item.prefix) :]]
-        # The prefix is given back as it came, since its tokens may not hold all its characters.
-        prefix = item.request.prefix.rstrip()
-        text = self._tokeniser.decode(new)
-        text = f"{prefix} {text}" if prefix and text and new[0].startswith("▁") else prefix + text
-        text = with_letters_filled(text, item.request.target_language, self._tokeniser)
-        finished = tokens[-1:] == ["</s>"] and len(item.source) <= _MAX_TOKENS
+        new = tokens[len(item.prefix) :]
+        text = self._joined(item.request, item.request.prefix.rstrip(), new)
+        finished = tokens[-1:] == ["</s>"] and len(item.source) <= MAX_TOKENS
         return Candidate(text, score * len(tokens) ** _LENGTH_PENALTY / max(1, len(new)), finished)
+
+    def _joined(self, request: Request, prefix: str, new: Sequence[str]) -> str:
+        """The prefix is given back as it came, since its tokens may not hold all its characters."""
+        text = self._tokeniser.decode([UNKNOWN if token == "<unk>" else token for token in new])
+        gap = " " if prefix[-1:].strip() and text and new[0].startswith("▁") else ""
+        return with_letters_filled(prefix + gap + text, request.target_language, self._tokeniser)
 
     def _on_cpu(self) -> Any:
         # Replicas with one thread each are fastest, but each has batches of its own in memory.

@@ -1,5 +1,7 @@
 """Text into an NMT model's tokens and back, by its family's conventions."""
 
+import json
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,9 +14,11 @@ from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import language_name
 from dragoman_models.layouts import read_vocabulary
 
+MAX_TOKENS = 500  # Marian has 512 positions
 _CONTROL_TOKENS = frozenset({"<s>", "</s>", "<pad>", "<unk>", "<blank>"})
 # SentencePiece folds these into plain letters and digits, so that m² becomes m2 and 1½ becomes 11⁄2.
 _MEANINGFUL_FORMS = ("<super>", "<sub>", "<fraction>", "<circle>", "<square>", "<font>")
+_NO_TEXT = re.compile(r"▁?<(?:0x\w\w|extra_id_\d+)>")
 
 
 class Tokeniser:
@@ -47,6 +51,21 @@ class Tokeniser:
         # A shared vocabulary has pieces that the target's SentencePiece model leaves as they are.
         return str(self._target.decode_pieces(kept)).replace("▁", " ").strip() if kept else ""
 
+    @cached_property
+    def targets(self) -> list[str]:
+        """The tokens that the model can write, in the order of its outputs."""
+        for path in self._model.folder.glob("target_vocabulary.*"):
+            text = path.read_text("utf-8", "replace")
+            return list(json.loads(text)) if path.suffix == ".json" else text.removesuffix("\n").split("\n")
+        return list(filter(None, read_vocabulary(self._model.folder)))
+
+    def number_of(self, token: str) -> int:
+        return self._numbers.get(token, self._numbers.get("<unk>", 0))
+
+    def is_text(self, token: str) -> bool:
+        """Whether it is a token that the model can write, and stands for the letters that it is made of."""
+        return token in self._numbers and token not in self._hidden and not _NO_TEXT.fullmatch(token)
+
     def missing(self, text: str) -> set[str]:
         """The characters of a source text that the model cannot read, or would change."""
         characters = set(unicodedata.normalize("NFC", text))
@@ -67,6 +86,10 @@ class Tokeniser:
     @cached_property
     def _vocabulary(self) -> frozenset[str]:
         return frozenset(read_vocabulary(self._model.folder)) | {"▁"}
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {token: number for number, token in enumerate(self.targets)}
 
     def _opening(self, source_language: str, target_language: str) -> list[str]:
         if self._model.family in ("m2m100", "nllb"):

@@ -121,6 +121,12 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("apply_machine", "Apply the machine's draft", S, "Ctrl+0"),
         ],
         [
+            Action("take_word", "Take the next word of the grey text", E, "Ctrl+Right"),
+            Action("take_rest", "Take all the grey text", E, "Ctrl+Shift+Right"),
+            Action("show_alternatives", "Other ways to go on from this word…", E, "Alt+Down"),
+            Action("toggle_completion", "Completion while typing on or off", E),
+        ],
+        [
             Action("insert_term", "Insert the next term", S, "Ctrl+Space"),
             *(Action(f"insert_term_{n}", f"Insert term {n}", S, f"Alt+{n}", number=n) for n in range(1, 10)),
             Action("add_term", "Add the selection as a term", S, "Ctrl+Shift+T", "book-plus-outline"),

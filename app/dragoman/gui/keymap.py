@@ -15,7 +15,8 @@ from dragoman.library.settings import setting
 _ALT_GR = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _SUBMENUS = {"apply": "Apply suggestion", "insert_term": "Insert term"}
 # Elsewhere in the window these keys have work of their own.
-_ONLY_IN_THE_GRID = ("Return", "Tab")
+_ONLY_IN_THE_GRID = ("Return", "Tab", "Ctrl+Right", "Ctrl+Shift+Right", "Alt+Down")
+_MIRRORED = {Qt.Key.Key_Left: Qt.Key.Key_Right, Qt.Key.Key_Right: Qt.Key.Key_Left}
 
 
 class Keymap:
@@ -53,11 +54,13 @@ class Keymap:
         for name, action in self.actions.items():
             action.setEnabled(has_project or ACTIONS[name].owner is Owner.WINDOW)
 
-    def action_for(self, event: QKeyEvent) -> QAction | None:
+    def action_for(self, event: QKeyEvent, *, mirrored: bool = False) -> QAction | None:
+        """`mirrored` is for right-to-left text, in which the left arrow goes forwards."""
         # A composed letter comes with no key at all.
         if is_typing(event) or not event.key():
             return None
         key = Qt.Key.Key_Return if event.key() == Qt.Key.Key_Enter else Qt.Key(event.key())
+        key = _MIRRORED.get(key, key) if mirrored else key
         pressed = QKeySequence(QKeyCombination(event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier, key))
         if pressed.toString() == "Ctrl+Shift+Z" and pressed not in self._keys.values():
             return self.actions["redo"]

@@ -20,6 +20,7 @@ class Look(Enum):
     STRONG = auto()
     MUTED = auto()
     CURRENT = auto()
+    LINKED = auto()
 
 
 class Mark(NamedTuple):

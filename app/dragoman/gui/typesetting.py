@@ -142,6 +142,7 @@ def _formats(colours: Colours) -> dict[Look, QTextCharFormat]:
         (Look.FOUND, "caution", 0.3),
         (Look.ERROR, "bad", 0.1),
         (Look.ADDED, "good", 0.14),
+        (Look.LINKED, "tag", 0.26),
         (Look.CURRENT, "selection", 1),
     ):
         formats[look].setBackground(theme.colour(ink, opacity))

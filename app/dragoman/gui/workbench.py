@@ -11,6 +11,8 @@ from dragoman.gui.actions import ACTIONS, Owner
 from dragoman.gui.background.lanes import Helper
 from dragoman.gui.desk import Desk
 from dragoman.gui.editor.commands import EditorCommands
+from dragoman.gui.editor.completing import Completing
+from dragoman.gui.editor.counterparts import Counterparts
 from dragoman.gui.editor.drafts import Drafts
 from dragoman.gui.editor.filter_bar import FilterBar
 from dragoman.gui.editor.grid import Grid
@@ -61,6 +63,7 @@ class Workbench(QMainWindow):
         self.project, self.editor = ProjectCommands(self), EditorCommands(self)
         self.status, self.panels = StatusLine(self), Panels(self)
         self.drafts, self.proofing = Drafts(self), Proofing(self)
+        self.completing, self.counterparts = Completing(self), Counterparts(self)
         self.owners = {Owner.PROJECT: self.project, Owner.EDITOR: self.editor, Owner.PANELS: self.panels}
         self.setCentralWidget(page(column(self.filter_bar, row(self.grid, self.heat, spacing=0), spacing=0)))
         self._add_tools()
@@ -95,7 +98,7 @@ class Workbench(QMainWindow):
                 set_setting("places", dict(list(places.items())[:_PLACES_KEPT]))
         for timer in (*self.findChildren(QTimer), *self.status.findChildren(QTimer)):
             timer.stop()
-        for helper in (self.lookups, self.drafts.helper, self.proofing.helper):
+        for helper in (self.lookups, self.drafts.helper, self.proofing.helper, self.completing.helper):
             helper.close()
         return True
 
@@ -138,6 +141,8 @@ class Workbench(QMainWindow):
         self.lookups = self._start_lookups()
         self.drafts.restart()
         self.proofing.restart()
+        self.completing.restart()
+        self.counterparts.forget()
         self.panels.look_up()
         self.status.show_settings()
 

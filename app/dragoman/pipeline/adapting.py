@@ -35,7 +35,7 @@ class Adapter:
         align: "Service[tuple[str, str], Alignment]",
     ) -> None:
         self._translator, self._plain_draft, self._align = judge, plain_draft, align
-        by_sentence = [self._sentence_pairs(match) for match in matches]
+        by_sentence = [sentence_pairs(match, judge.source_language, judge.target_language) for match in matches]
         # Where the translator joined or split the best match's sentences, it can only be followed whole.
         self.takes_whole = (
             not by_sentence[0]
@@ -46,11 +46,9 @@ class Adapter:
 
     def sentence(self, source: str) -> Work[Attempt]:
         translator = self._translator
-        examples = sorted(self._examples, key=lambda example: -_likeness(source, example.source))
-        likeness = _likeness(source, examples[0].source) if examples else 0
-        if likeness < _WORTH_SHOWING:
+        if not (examples := worth_showing(source, self._examples)):
             return (yield from self._plain_draft(source))
-        match = examples[0]
+        match, likeness = examples[0], _likeness(source, examples[0].source)
         if match.source.split() == source.split():
             return replace(translator.judged(source, match.target), adapted=True)
         tries: list[Attempt] = []
@@ -74,14 +72,6 @@ class Adapter:
             tries.append((yield from self._plain_draft(source)))
         return min(tries, key=lambda attempt: (*attempt.badness, len(attempt.notes)))
 
-    def _sentence_pairs(self, match: Pair) -> list[Pair]:
-        sources = pieces_of(match.source, self._translator.template.source_language)
-        targets = pieces_of(match.target, self._translator.template.target_language)
-        if len(sources) != len(targets):
-            return [match] if len(sources) == 1 else []
-        pairs = (Pair(source.text, target.text) for source, target in zip(sources, targets, strict=True))
-        return [pair for pair in pairs if all(pair)]
-
     def _repaired(self, source: str, match: Pair, draft: Attempt, likeness: float) -> Work[list[Attempt]]:
         """The match as repaired with the draft, and the draft itself."""
         if likeness < _WORTH_REPAIRING or not draft.text:
@@ -100,6 +90,21 @@ class Adapter:
         kept = [note for note in draft.notes if text == draft.text or note.check not in ("length", "placeholders")]
         repair = replace(draft, text=judged.text, findings=judged.findings, notes=(*kept, *notes), adapted=True)
         return [repair, replace(draft, notes=(*draft.notes, *notes))]
+
+
+def sentence_pairs(match: Pair, source_language: str, target_language: str) -> list[Pair]:
+    """None where the translator joined or split its sentences."""
+    sources, targets = pieces_of(match.source, source_language), pieces_of(match.target, target_language)
+    if len(sources) != len(targets):
+        return [match] if len(sources) == 1 else []
+    pairs = (Pair(source.text, target.text) for source, target in zip(sources, targets, strict=True))
+    return [pair for pair in pairs if all(pair)]
+
+
+def worth_showing(source: str, examples: Sequence[Pair]) -> list[Pair]:
+    """The likest first, or none if even that one is too unlike the source."""
+    ranked = sorted(examples, key=lambda example: -_likeness(source, example.source))
+    return ranked if ranked and _likeness(source, ranked[0].source) >= _WORTH_SHOWING else []
 
 
 def _likeness(one: str, other: str) -> float:

@@ -37,6 +37,10 @@ class Wording:
         text = self.text if target.count(GAP) == len(self._breaks) else with_breaks(self.text, self._breaks)
         return _with_tags(text, {name: tag for name, tag in self._contents.items() if name not in target})
 
+    def with_contents(self, plain: str) -> Text:
+        """Some words of a target, with the tags for their variables."""
+        return _with_tags(Text(plain), self._contents)
+
     def restored(self, target: Text) -> Text:
         if self._breaks and target.plain.count(GAP) == len(self._breaks):
             target = with_breaks(target, self._breaks)

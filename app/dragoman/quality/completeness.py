@@ -81,7 +81,7 @@ def check_length(comparison: Comparison) -> Iterator[Finding]:
         message = f"It has {length} characters, and {limit} fit"
         yield Finding("length", Severity.WARNING, message, (end - length + limit, end))
     # The constant allows for short texts, whose lengths vary far more.
-    source, target = _size(comparison.source), _size(comparison.target)
+    source, target = size_of(comparison.source), size_of(comparison.target)
     ratio = (target + 12) / (source + 12)
     if ratio < 0.6:
         severity = Severity.ERROR if ratio < 0.45 else Severity.WARNING
@@ -96,7 +96,7 @@ def _copied_run(source: Side, target: Side) -> regex.Match[str] | None:
     return next((run for run in _ORDINARY_RUN.finditer(target.prose, overlapped=True) if run[0] in source.prose), None)
 
 
-def _size(side: Side) -> float:
+def size_of(side: Side) -> float:
     """Length in Latin letters' worth."""
     prose = side.prose
     size = float(len(_LETTER.findall(prose)))

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -48,7 +49,7 @@ class Lane(QObject):
 
     def _ask(
         self, asker: QWidget, topic: Hashable, work: Callable[[], Answer], then: Callable[[Answer], object]
-    ) -> None:
+    ) -> object:
         def answer() -> None:
             if self._latest.get(topic) is not answer:
                 return
@@ -57,11 +58,12 @@ class Lane(QObject):
             except Exception as error:
                 outcome = partial(_fail, asker, error)
             if not self._is_closed:
-                self._answered.emit((asker, topic, answer, outcome))
+                self._answered.emit((asker, topic, answer, outcome, True))
 
         with self._turn:
             self._waiting[topic] = self._latest[topic] = answer
             self._turn.notify()
+        return answer
 
     def _serve(self) -> None:
         while True:
@@ -76,10 +78,11 @@ class Lane(QObject):
     def _finish(self) -> None:
         """On the lane's own thread."""
 
-    def _deliver(self, parcel: tuple[QWidget, Hashable, object, Callable[[], object]]) -> None:
-        asker, topic, question, outcome = parcel
+    def _deliver(self, parcel: tuple[QWidget, Hashable, object, Callable[[], object], bool]) -> None:
+        asker, topic, question, outcome, is_last = parcel
         if self._latest.get(topic) is question:
-            del self._latest[topic]
+            if is_last:
+                del self._latest[topic]
             if isValid(asker):
                 with telling_failures(asker):
                     outcome()
@@ -122,13 +125,26 @@ class Helper(Lane):
     def ask(
         self, asker: QWidget, method: str, *arguments: object, then: Callable[[Any], object], topic: Hashable = None
     ) -> None:
-        def call() -> object:
-            from dragoman_engines.worker import Worker
+        self._ask(asker, topic or method, lambda: self._started().call(method, *arguments), then)
 
-            self._worker = self._worker or Worker(self._target, *self._arguments)
-            return self._worker.call(method, *arguments)
+    def stream(self, asker: QWidget, method: str, *arguments: object, then: Callable[[Any], object]) -> None:
+        """For a method that answers bit by bit. The next question of its kind stops it."""
 
-        self._ask(asker, topic or method, call, then)
+        def call() -> None:
+            with closing(self._started().stream(method, *arguments)) as answers:
+                for answer in answers:
+                    if self._latest.get(method) is not question:
+                        break
+                    self._answered.emit((asker, method, question, partial(then, answer), False))
+
+        with self._turn:
+            question = self._ask(asker, method, call, id)
+
+    def _started(self) -> "Worker":
+        from dragoman_engines.worker import Worker
+
+        self._worker = self._worker or Worker(self._target, *self._arguments)
+        return self._worker
 
     def close(self) -> None:
         super().close()

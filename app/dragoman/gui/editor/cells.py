@@ -4,16 +4,27 @@ import json
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QTextCursor, QWheelEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCursor,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QTextEdit, QToolTip, QWidget
 
 from dragoman.gui import typesetting
+from dragoman.gui.editor.grey import Grey
 from dragoman.gui.keymap import Keymap, is_typing
 from dragoman.gui.marks import Line, Mark
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import tooltip
 from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Part, Tag, Text
+from dragoman_models.languages import is_right_to_left
 
 _TAGGED = "application/x-dragoman-text"
 _COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
@@ -22,6 +33,9 @@ _Move = QTextCursor.MoveOperation
 
 class Cell(QTextEdit):
     typed = Signal()
+    loaded = Signal()  # with a text that was not typed
+    state_changed = Signal()  # the focus, the input method's letters, or whether it can be edited
+    grew = Signal()  # by its grey text
     left = Signal(int)  # by the arrow keys, or with 2 and -2 by the page
     mistyped = Signal(str)  # letters for a cell that cannot take them
     menu_wanted = Signal(object)
@@ -30,9 +44,12 @@ class Cell(QTextEdit):
         super().__init__(parent, acceptRichText=False, tabChangesFocus=True)
         self.setObjectName("cell")
         self.setAccessibleName(name)
-        self._language, self._keymap = language, keymap
+        self._language, self._keymap, self._is_mirrored = language, keymap, is_right_to_left(language)
         self.allowed: Sequence[Tag] = ()  # a pasted tag that the segment does not have is left out
         self.takes_lines = False
+        self.grey = Text()  # a suggestion, shown after the text
+        self._set_grey: Grey | None = None
+        self._grey_height = 0.0
         self._is_loading = False
         self._marks: dict[str, list[QTextEdit.ExtraSelection]] = {}
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -59,6 +76,20 @@ class Cell(QTextEdit):
         """An input method has letters here that are not yet part of the text."""
         return bool(self.textCursor().block().layout().preeditAreaText())
 
+    @property
+    def text_height(self) -> float:
+        """The room that grey text has taken is kept, or the rows below would jump at every key."""
+        return max(self.document().size().height(), self._grey_height)
+
+    def suggest(self, grey: Text) -> None:
+        if grey.is_blank and self.grey.is_blank:
+            return
+        self.grey, self._set_grey = grey, None if grey.is_blank else Grey(grey, self._language, self.document())
+        self.viewport().update()
+        if self._set_grey and self._set_grey.bottom > self._grey_height:
+            self._grey_height = self._set_grey.bottom
+            self.grew.emit()
+
     def load(self, text: Text) -> None:
         self._is_loading = True
         self._marks.clear()
@@ -68,13 +99,15 @@ class Cell(QTextEdit):
         typesetting.insert(QTextCursor(self.document()), text.parts())
         self.document().clearUndoRedoStacks()
         self.moveCursor(_Move.Start)
-        self._is_loading = False
+        self._is_loading, self._grey_height = False, 0
+        self.loaded.emit()
 
     def set_editable(self, editable: bool) -> None:
         flags = Qt.TextInteractionFlag
         readable = flags.TextSelectableByMouse | flags.TextSelectableByKeyboard
         self.setReadOnly(not editable)
         self.setTextInteractionFlags(flags.TextEditorInteraction if editable else readable)
+        self.state_changed.emit()
 
     def mark(self, kind: str, marks: Iterable[Mark]) -> None:
         """Replace the marks of one kind. They move with the text as it is edited."""
@@ -118,14 +151,31 @@ class Cell(QTextEdit):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
-            action = self._keymap.action_for(event)
+            action = self._keymap.action_for(event, mirrored=self._is_mirrored)
             if event.type() is QEvent.Type.ShortcutOverride and (action or is_typing(event)):
                 event.accept()
                 return True
-            if event.type() is QEvent.Type.KeyPress and action:
+            # With nothing to take, those keys move the cursor as ever.
+            is_idle = self.grey.is_blank and action in map(self._keymap.actions.get, ("take_word", "take_rest"))
+            if event.type() is QEvent.Type.KeyPress and action and not is_idle:
                 action.trigger()
                 return True
-        return super().event(event)
+        is_handled = super().event(event)
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut, QEvent.Type.InputMethod):
+            self.state_changed.emit()
+        return is_handled
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._set_grey:
+            with QPainter(self.viewport()) as painter:
+                self._set_grey.draw(painter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._grey_height = 0
+            self.suggest(self.grey)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() is QEvent.Type.ToolTip and isinstance(event, QHelpEvent):

@@ -96,6 +96,18 @@ class EditorCommands:
     def correct_spelling(self) -> None:
         self._bench.proofing.correct()
 
+    def take_word(self) -> None:
+        self._bench.completing.take(whole=False)
+
+    def take_rest(self) -> None:
+        self._bench.completing.take(whole=True)
+
+    def toggle_completion(self) -> None:
+        self._bench.completing.toggle()
+
+    def show_alternatives(self) -> None:
+        self._bench.counterparts.offer_alternatives()
+
     def find(self) -> None:
         self._bar.search.setFocus()
         self._bar.search.selectAll()

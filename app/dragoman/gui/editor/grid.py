@@ -58,6 +58,7 @@ class Grid(QTableView):
         self.source.mistyped.connect(self._type_in_target)
         self.target.typed.connect(self._take_typing)
         self.target.document().documentLayout().documentSizeChanged.connect(self.fit)
+        self.target.grew.connect(self.fit)
         for cell in (self.source, self.target):
             cell.left.connect(self._step)
             cell.cursorPositionChanged.connect(lambda cell=cell: self._follow_cursor(cell))
@@ -203,7 +204,7 @@ class Grid(QTableView):
         if not (row := self.segments.row_at(at)):
             return self.rowHeight(at)
         if at == self.at:
-            text = round(max(cell.document().size().height() for cell in (self.source, self.target)))
+            text = round(max(cell.text_height for cell in (self.source, self.target)))
         else:
             text = self._painter.text_height(row)
         height = text + 2 * MARGIN_Y + 1 + self._painter.title_height(at)

@@ -1,0 +1,149 @@
+"""Completing a target as it is typed: the memory and the glossary, a model if there is one, and then the tags."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import regex
+
+from dragoman.assistance.continuing import Continuer, result_of
+from dragoman.assistance.places import place_of
+from dragoman.assistance.recalling import Recall
+from dragoman.assistance.suggestions import Completion, rest_of
+from dragoman.formats.units import Origin
+from dragoman.pipeline.adapting import sentence_pairs
+from dragoman.pipeline.attempts import Translator
+from dragoman.pipeline.lines import GAP
+from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.pieces import Piece, pieces_of
+from dragoman.pipeline.routing import route_of
+from dragoman.pipeline.wording import Wording
+from dragoman.text.tagged import Text
+from dragoman.text.typography import typeset
+from dragoman_engines.contract import Pair
+from dragoman_models.catalogue import ENCODER
+from dragoman_models.installed import find_installed
+from dragoman_models.languages import is_unspaced
+
+if TYPE_CHECKING:
+    from dragoman.memory.matches import Match
+
+LEAST_MATCH = 40
+_APOSTROPHE = regex.compile(r"(?<=\p{L})['’](?=\p{L})")
+
+
+def legs_for_typing(machines: Machines) -> list[Translator]:
+    """NMT wherever the job may use it, as an LLM is too slow to keep up with the keys."""
+    route = route_of(machines)
+    return machines.nmt if Origin.NMT in (route.first, route.second) else [machines.llm]
+
+
+class Completer:
+    """For one segment. `written` is the translator's own text nearby, whose words and habits may come again."""
+
+    def __init__(
+        self,
+        machines: Machines,
+        legs: Sequence[Translator],
+        source: Text,
+        matches: Sequence["Match"] = (),
+        written: Sequence[str] = (),
+    ) -> None:
+        self.machines, self.source, self.wording = machines, source, Wording(source)
+        self.languages = machines.job.source_language, machines.job.target_language
+        self.pieces = pieces_of(self.wording.plain, self.languages[0])
+        self._exact = [match.target for match in matches if match.reusable]
+        self._terminology = terminology = machines.checker.terminology
+        self.hits = terminology.find(self.wording.plain) if terminology else []
+        plain_of = self.wording.plain_of
+        pairs = [Pair(plain_of(match.fitted.source), plain_of(match.target)) for match in matches]
+        examples = [example for pair in pairs for example in sentence_pairs(pair, *self.languages) or [pair]]
+        self.continuer = Continuer(legs, machines.place, examples) if legs else None
+        self._recall = Recall([pair.target for pair in pairs], [*written, self.wording.plain])
+        self._habits = " ".join([*written, *(pair.target for pair in pairs)])
+        self._later: dict[str, str] = {}
+        self._has_encoder = bool(find_installed(ENCODER))
+
+    def complete(self, typed: Text) -> Iterator[Completion]:
+        """The first words as soon as there are any, then more and more; the last is whole, and has the tags."""
+        if exact := next((target for target in self._exact if rest_of(target, typed)), None):
+            yield Completion(self.with_tags(exact) if not exact.tags else exact)
+            return
+        said, rest = self.said(typed), ""
+        for rest in self.continued(said):
+            yield Completion(self.joined(typed, rest), is_whole=False)
+        yield Completion(self.finished(typed, rest) if rest else typed)
+
+    def said(self, typed: Text) -> str:
+        """As a model is to read it."""
+        words = self.wording.plain_of(typed)
+        ends_in_space = typed.plain[-1:].isspace() and not any(
+            tag.offset == len(typed.plain) and not tag.is_paired for tag in typed.tags
+        )
+        return words + " " * (ends_in_space and bool(words))
+
+    def continued(self, said: str, *, to_the_end: bool = True) -> Iterator[str]:
+        """What may follow, as it grows: to the end of the segment, or else only of the sentence."""
+        if not self.continuer:
+            synonyms = [term.wording for hit in self.hits for term in (*hit.accepted, *hit.offered)]
+            yield self._recall.continuation(said, synonyms)
+            return
+        start, piece, later = place_of(said, self.pieces, *self.languages)
+        rest = ""
+        for rest in self._sentence(piece, said[start:]):
+            yield rest
+        for following in later if to_the_end else ():
+            rest += self._ending(piece, said + rest) or " " * (not is_unspaced(self.languages[1]))
+            if following.text not in self._later:
+                more = ""
+                for more in self._sentence(following._replace(opening=""), ""):
+                    yield rest + following.opening + more
+                self._later[following.text] = more
+            piece, rest = following, rest + following.opening + self._later[following.text]
+        if to_the_end and (later or piece.ending):
+            yield rest + self._ending(piece, said + rest)
+
+    def joined(self, typed: Text, rest: str) -> Text:
+        """With only the tags that stand for words, which need no alignment."""
+        rest = self._typeset(self.said(typed), rest).replace(GAP, " ")
+        return Text.of([*typed.parts(), *self.wording.with_contents(rest).parts()])
+
+    def finished(self, typed: Text, rest: str) -> Text:
+        """With every tag, and with the markup, line ends and access key that the source has as text."""
+        said, joined, wording = self.said(typed), self.joined(typed, rest), self.wording
+        text = said + self._typeset(said, rest)
+        if wording.text.plain != self.source.plain and (self._has_encoder or not wording.text.tags):
+            whole = wording.restored(self._placed(wording.to_place(text), Text(text)))
+            if whole.plain != joined.plain and (more := rest_of(whole, typed)):
+                return Text.of([*typed.parts(), *more.parts()])
+        return self.with_tags(joined)
+
+    def with_tags(self, target: Text) -> Text:
+        """Those that it has stay where they are."""
+        return self._placed(self.source, target) if self._has_encoder else target
+
+    def _placed(self, source: Text, target: Text) -> Text:
+        return result_of(self.machines.place.ask((source, target)))[0] if source.tags else target
+
+    def _sentence(self, piece: Piece, typed: str) -> Iterator[str]:
+        """A bullet or a list's number is copied, unless the translator has begun without it."""
+        assert self.continuer
+        opening = piece.opening[len(typed) :] if piece.opening.startswith(typed) else ""
+        typed = (typed + opening).removeprefix(piece.opening)
+        terms: list[str] = []
+        if self.hits and self._terminology:
+            missing = self._terminology.find_missing(self._terminology.find(piece.text), typed)
+            terms = [hit.preferred.wording for hit in missing if hit.preferred]
+        words = [term.wording for hit in self.hits for term in hit.accepted] + self._recall.words(typed)
+        return (opening + rest for rest in self.continuer.continued(piece.text, typed, words, terms))
+
+    def _ending(self, piece: Piece, text: str) -> str:
+        ending = piece.ending.rstrip(" ") if is_unspaced(self.languages[1]) else piece.ending
+        return ending[max(size for size in range(len(ending) + 1) if text.endswith(ending[:size])) :]
+
+    def _typeset(self, said: str, rest: str) -> str:
+        """The language's quotation marks and spaces, and the apostrophe that this translator writes."""
+        whole = typeset(self.wording.plain, said + rest, self.languages[1])
+        rest = whole[len(said) :] if whole.startswith(said) else rest
+        if own := _APOSTROPHE.findall(said) or _APOSTROPHE.findall(self._habits):
+            rest = _APOSTROPHE.sub(max(own, key=own.count), said[-1:] + rest)[len(said[-1:]) :]
+        return rest

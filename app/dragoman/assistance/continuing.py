@@ -1,0 +1,101 @@
+"""One sentence continued by a model that is shown the match and the terms, with stand-ins as in a draft."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+from typing import TypeVar
+
+from rapidfuzz.distance import Prefix
+
+from dragoman.assistance.recalling import rest_of_begun
+from dragoman.pipeline import capitals, rounds
+from dragoman.pipeline.adapting import worth_showing
+from dragoman.pipeline.attempts import Translator
+from dragoman.pipeline.drafting import Drafter, Place
+from dragoman.pipeline.stand_ins import stretches_to_hide
+from dragoman.text.words import find_words
+from dragoman_engines.contract import Candidate, Pair, Request
+
+Result = TypeVar("Result")
+_WAYS = 12
+
+
+class Continuer:
+    """Each answer is only what comes after the typed text."""
+
+    def __init__(self, legs: Sequence[Translator], place: Place, examples: Sequence[Pair]) -> None:
+        self._first, self._translator, self._examples = Drafter(legs[0], place), legs[-1], examples
+        # Through English, the last model reads the first one's translation.
+        self._read: Callable[[str], str] = str
+        if len(legs) > 1:
+            self._read = cache(lambda source: result_of(self._first.sentence(source)).text)
+
+    def continued(self, source: str, typed: str, words: Sequence[str], terms: Sequence[str]) -> Iterator[str]:
+        """It grows word by word."""
+        if not self._first.can_translate(source):
+            yield source[len(typed) :] if source.startswith(typed) else ""
+            return
+        translator = self._translator
+        # The model knows these only as stand-ins, so it cannot go on from a part of one.
+        hidden = [source[start:end] for start, end in stretches_to_hide(source, translator.lacking)]
+        begun = rest_of_begun(typed, [text for text in hidden if source.count(text) > typed.count(text)], least=2)
+        if not translator.completing:
+            yield begun + self._by_whole_words(source, typed + begun)
+            return
+        request, rest_of = self._request(source, typed + begun)
+        with closing(translator.completing.complete(request, words, terms)) as candidates:
+            yield from (begun + rest_of(candidate) for candidate in candidates)
+
+    def alternatives(self, source: str, typed: str) -> list[str]:
+        """Each ends with a whole word."""
+        if not self._first.can_translate(source):
+            return []
+        translator = self._translator
+        request, rest_of = self._request(source, typed)
+        if translator.completing:
+            found = translator.completing.alternatives(replace(request, candidates=_WAYS))
+        else:
+            found = result_of(translator.service.ask(replace(request, candidates=2 * translator.most_candidates)))
+        return [rest_of(one) if one.finished else _without_last_word(rest_of(one)) for one in found]
+
+    def _by_whole_words(self, source: str, typed: str) -> str:
+        """An LLM writes a word well only from its start. If it chooses another, it must go on from the letters."""
+        for before in dict.fromkeys((_without_last_word(typed) if typed[-1:].isalnum() else typed, typed)):
+            request, rest_of = self._request(source, before)
+            whole = before + rest_of(result_of(self._translator.service.ask(request))[0])
+            if whole.startswith(typed):
+                return whole[len(typed) :]
+        return ""
+
+    def _request(self, source: str, typed: str) -> tuple[Request, Callable[[Candidate], str]]:
+        """And what makes a continuation of its answers."""
+        translator, is_shouted = self._translator, capitals.is_shouted(source)
+        shown = worth_showing(source, self._examples)[: translator.most_examples]
+        examples = tuple(Pair(self._read(example.source), example.target) for example in shown)
+        source = self._read(source)
+        if is_shouted:
+            source, typed = (
+                capitals.quietened(text, capitals.shouted_words(text), as_names=False) for text in (source, typed)
+            )
+        stand_ins, request = translator.hidden(replace(translator.request(source), examples=examples, prefix=typed))
+        given = stand_ins.restore(request.prefix)
+
+        def rest_of(candidate: Candidate) -> str:
+            if not candidate.text.startswith(request.prefix.rstrip()):
+                return ""
+            whole = stand_ins.restore(candidate.text)
+            rest = whole[Prefix.similarity(whole, given) :]
+            return capitals.shouted(rest, translator.target_language) if is_shouted else rest
+
+        return request, rest_of
+
+
+def result_of(work: rounds.Work[Result]) -> Result:
+    ((_, result),) = rounds.run([work])
+    return result
+
+
+def _without_last_word(text: str) -> str:
+    words = find_words(text)
+    return text[: words[-1].start] if words else text

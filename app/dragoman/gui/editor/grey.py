@@ -1,0 +1,36 @@
+"""Grey text after a cell's own. It is a document apart, so it cannot be saved, copied, searched or undone."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QTextCursor, QTextDocument
+
+from dragoman.gui import typesetting
+from dragoman.gui.marks import Line
+from dragoman.gui.theme import theme
+from dragoman.text.tagged import Text
+
+_MAY_WRAP = "\u200b"
+_OPACITY = 0.75
+
+
+class Grey:
+    def __init__(self, text: Text, language: str, after: QTextDocument) -> None:
+        """Its first line is indented by the other document's last, and shares its baseline."""
+        width, block = after.textWidth(), after.lastBlock()
+        top = after.documentLayout().blockBoundingRect(block).top()
+        last = block.layout().lineAt(block.layout().lineCount() - 1)
+        # Only the cursor's place shows a trailing space.
+        end, _ = last.cursorToX(block.length() - 1)  # type: ignore[misc]
+        is_mirrored = after.defaultTextOption().textDirection() is Qt.LayoutDirection.RightToLeft
+        line = Line(Text.of([_MAY_WRAP, *text.parts()]), language)
+        self._document = typesetting.typeset(line, theme.text_font, width)
+        cursor = QTextCursor(self._document)
+        indented = cursor.blockFormat()
+        indented.setTextIndent(min(max(last.naturalTextWidth(), width - end if is_mirrored else end), width - 1))
+        cursor.setBlockFormat(indented)
+        height = self._document.size().height()
+        self._top = top + last.y() + last.ascent() - self._document.firstBlock().layout().lineAt(0).ascent()
+        self.bottom = self._top + height
+
+    def draw(self, painter: QPainter) -> None:
+        painter.setOpacity(_OPACITY)
+        typesetting.draw(painter, self._document, 0, self._top, "muted")
