@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dragoman.cli import project_delivery, project_editing
+from dragoman.cli import project_delivery, project_editing, project_review
 from dragoman.cli.analyze import AsJson
 from dragoman.cli.options import RulesOption
 from dragoman.cli.project_options import Name, counted, opened
@@ -289,6 +289,7 @@ def purge(
 
 app.add_typer(project_delivery.app)
 app.add_typer(project_editing.app)
+app.add_typer(project_review.app)
 
 
 def _add(library: Library, project: Project, paths: Sequence[Path]) -> None:

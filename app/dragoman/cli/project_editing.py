@@ -17,6 +17,7 @@ from dragoman.projects.changes import Changed
 from dragoman.projects.filtering import Filter, Search, segment_ids
 from dragoman.projects.replacing import replace_all
 from dragoman.projects.segments import rows
+from dragoman.quality.mqm import Gravity
 from dragoman_models.errors import DragomanError
 
 app = typer.Typer(add_completion=False)
@@ -38,20 +39,25 @@ def segments(
     whole_words: WholeWords = False,
     is_pattern: IsPattern = False,
     flagged: Annotated[bool, typer.Option("--flagged")] = False,
+    marked: Annotated[bool, typer.Option("--marked", help="With a reviewer's marks.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List segments. Tags are shown as <1>, </1> and <2/>."""
     with opened(name, writing=False) as (library, project):
         search = Search(find, match_case, whole_words, is_pattern)
         wanted = Filter(
-            document_id(library, project, document), frozenset(status or ()), search=search, flagged=flagged
+            document_id(library, project, document),
+            frozenset(status or ()),
+            search=search,
+            flagged=flagged,
+            marked_as=frozenset(Gravity if marked else ()),
         )
         _show(library, segment_ids(library, project.id, wanted), as_json)
 
 
 @app.command()
 def show(name: Name, segment_id: SegmentId) -> None:
-    """Show one segment with its findings, comments, history and prompt."""
+    """Show one segment with its findings, marks, comments, history and prompt."""
     with opened(name, writing=False) as (library, project):
         segment = own_row(library, project, segment_id)
         for field, value in segment.record().items():
@@ -59,6 +65,8 @@ def show(name: Name, segment_id: SegmentId) -> None:
                 print(f"{field}: {value}")
         for number, finding in enumerate(segment.findings, 1):
             print(f"finding {number} ({finding.severity}): {finding.message}")
+        for mark in segment.marks:
+            print(f"mark {mark.id} ({mark.severity}, {mark.category.key}): '{mark.wording}' {mark.note}".rstrip())
         for note in segment.notes:
             print(f"note: {note}")
         for each in comments.comments_on(library, segment_id):

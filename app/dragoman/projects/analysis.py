@@ -53,6 +53,10 @@ _FLOORS = (
 _USEFUL = 75
 
 
+def band_of(score: int) -> Band:
+    return next(band for floor, band in _FLOORS if score >= floor)
+
+
 class Source(NamedTuple):
     text: Text
     key: str
@@ -187,7 +191,7 @@ def analyse(
                 # A higher minimum is much quicker, and in a run of similar segments the last score is mostly met again.
                 met = score >= _USEFUL and _score(memories, sources, at, min(score, 100))
                 score = met or _score(memories, sources, at, 50)
-                bands.append(next(band for floor, band in _FLOORS if score >= floor))
+                bands.append(band_of(score))
     for place, found in zip(first_places.values(), internal_matches(firsts, language, _USEFUL, progress), strict=True):
         if found and bands[place] in (Band.FUZZY_50, Band.NEW):
             bands[place] = Band.INTERNAL

@@ -6,6 +6,7 @@ from dragoman.projects.changes import Changed
 from dragoman.projects.counting import count_words
 from dragoman.projects.documents import stored_units
 from dragoman.projects.editing import editable
+from dragoman.projects.offers import merge_offers, offers_of, pack_offers, split_offers
 from dragoman.projects.segments import Row, neighbour, repeat_of, row
 from dragoman.projects.steps import Step, step
 from dragoman.text.spans import Span, Spans
@@ -25,15 +26,21 @@ def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
             raise DragomanError("it cannot be split there: each part needs words, and a link cannot be cut in two")
         first, second = (source_columns(segment.project_id, span, spans.segment(span), unit.key) for span in parts)
         target = _renumbered(segment.target, unit, segment.span, parts[0])
+        head, tail = map(pack_offers, split_offers(offers_of(segment), count_words(spans.segment(parts[0]))))
         with step(library, segment.project_id, "Split") as edit:
-            _reshape(edit, segment, first, target, Origin.PERSON)
+            _reshape(edit, segment, first | {"offered": head}, target, Origin.PERSON)
             place = {"document_id": segment.document_id, "unit": segment.unit}
-            edit.segments[edit.insert("segments", place | second)] = None
+            second_id = edit.insert("segments", place | second | {"offered": tail})
+            edit.segments[second_id] = None
+            second_start = len(segment.source.plain) - len(spans.segment(parts[1]).plain)
+            for mark in segment.marks:
+                if mark.in_source and (span := mark.span_in(segment.source.plain)) and span[0] >= second_start:
+                    edit.update("marks", mark.id, segment_id=second_id)
     return edit.changed
 
 
 def merge_with_next(library: Library, segment_id: int) -> Changed:
-    """Their targets are joined, and so are their comments and history."""
+    """Their targets are joined, and so are their comments, marks and history."""
     with library.transaction() as connection:
         first = editable(row(library, segment_id))
         second = neighbour(library, first, after=True)
@@ -46,9 +53,10 @@ def merge_with_next(library: Library, segment_id: int) -> Changed:
         with step(library, first.project_id, "Merge") as edit:
             origin = first.origin if first.origin is second.origin else Origin.PERSON
             columns = source_columns(first.project_id, span, spans.segment(span), unit.key)
+            columns["offered"] = pack_offers(merge_offers(offers_of(first), offers_of(second)))
             _reshape(edit, first, columns, _joined(unit, span, first, second), origin)
             edit.write(second, Text())
-            for table in ("comments", "history"):
+            for table in ("comments", "marks", "history"):
                 for (moved,) in connection.execute(
                     f"SELECT id FROM {table} WHERE segment_id = ?", (second.id,)
                 ).fetchall():

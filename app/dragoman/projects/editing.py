@@ -6,6 +6,7 @@ from enum import StrEnum
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
+from dragoman.projects.offers import offers_of
 from dragoman.projects.remembering import remember_segments
 from dragoman.projects.segments import Row, digest, row, rows
 from dragoman.projects.steps import Step, step, target_columns
@@ -29,10 +30,12 @@ def save_target(
     match: int | None = None,
     *,
     joining: bool = True,
+    revising: bool = False,
 ) -> Changed:
     """Typing, saved as a draft; or, with its origin and score, a suggestion that the translator chose.
 
-    Typing on in one segment stays one step; with `joining` off, a new one begins.
+    Typing on in one segment stays one step; with `joining` off, a new one begins. A suggestion that is
+    `revising` corrects the target, and so counts as an edit of it in the effort report.
     """
     typing = origin is Origin.PERSON
     with library.transaction():
@@ -40,7 +43,9 @@ def save_target(
         label = "Typing" if typing else "Apply suggestion"
         with step(library, segment.project_id, label, segment_id if typing else None, joining=joining) as edit:
             if target != segment.target:
-                edit.write(segment, target, origin, match=segment.match if typing else match)
+                is_edit = typing or revising or _was_confirmed(library, segment_id, target)
+                write = edit.write if is_edit else edit.offer
+                write(segment, target, origin, match=segment.match if typing else match)
     return edit.changed
 
 
@@ -89,7 +94,10 @@ def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagatio
         if propagation is Propagation.ALL:
             for other in list(rows(edit.library, differing_repeats(edit.library, segment))):
                 status_there = Status.CONFIRMED if other.is_finished else Status.DRAFT
-                edit.write(other, segment.target, Origin.REPEAT, status=status_there, match=100)
+                # Where the source was first translated, the work that went into it still counts.
+                is_own_work = other.is_finished and offers_of(other)[0].origin is not Origin.REPEAT
+                write = edit.write if is_own_work else edit.offer
+                write(other, segment.target, Origin.REPEAT, status=status_there, match=100)
                 confirmed += [other.id] * other.is_finished
     remember_segments(edit, confirmed)
 
@@ -169,6 +177,12 @@ def _each(
         for segment in own_rows(edit, ids):
             act(edit, segment)
     return edit.changed
+
+
+def _was_confirmed(library: Library, segment_id: int, target: Text) -> bool:
+    """The memory offers a segment its own earlier translation too."""
+    query = "SELECT 1 FROM history WHERE segment_id = ? AND target = ? AND status IN ('confirmed', 'reviewed')"
+    return library.connection.execute(query, (segment_id, target.plain)).fetchone() is not None
 
 
 def _propagate(edit: Step, segment: Row) -> None:

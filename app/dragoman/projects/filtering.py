@@ -10,6 +10,7 @@ import regex
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
+from dragoman.quality.mqm import Gravity
 from dragoman_models.errors import DragomanError
 
 _PATTERN_SECONDS = 1  # for one segment; a pattern such as (a+)+$ can take years
@@ -90,6 +91,7 @@ class Filter:
     with_errors: bool = False  # that are not dismissed
     with_findings: bool = False  # errors or warnings
     with_comments: bool = False
+    marked_as: frozenset[Gravity] = frozenset()  # by a reviewer
     empty: bool = False
     unchecked: bool = False  # it has a target whose findings are not known
     repeat: int | None = None  # those with the same source as a row
@@ -136,6 +138,9 @@ def _conditions(wanted: Filter) -> tuple[list[str], list[object]]:
     compared = {
         "status IN (SELECT value FROM json_each(?))": json.dumps(list(wanted.statuses)) if wanted.statuses else None,
         "origin IN (SELECT value FROM json_each(?))": json.dumps(list(wanted.origins)) if wanted.origins else None,
+        "+id IN (SELECT segment_id FROM marks WHERE severity IN (SELECT value FROM json_each(?)))": (
+            json.dumps(list(wanted.marked_as)) if wanted.marked_as else None
+        ),
         "repeat = ?": wanted.repeat,
     }
     used = {condition: value for condition, value in compared.items() if value is not None}

@@ -11,6 +11,7 @@ from dragoman.formats.units import Origin, Status, Unit
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Segment
 from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
 from dragoman.text.spans import Span
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
@@ -55,6 +56,8 @@ class Row:
     author: str
     edited: float | None
     revision: int
+    marks: tuple[ErrorMark, ...]  # a reviewer's
+    offered: str | None  # as projects/offers.py packs it
 
     @property
     def is_finished(self) -> bool:
@@ -85,7 +88,13 @@ SELECT s.id, d.project_id, s.document_id, s.unit, span_start, span_end, s.source
         SELECT 1 FROM segments AS other CROSS JOIN documents AS its ON its.id = other.document_id
         WHERE other.repeat = s.repeat AND other.id != s.id AND its.shown
     ),
-    exception, touched, author, edited, revision
+    exception, touched, author, edited, revision, offered,
+    (
+        SELECT json_group_array(json_array(
+            m.id, category, severity, note, m.source, m.target, in_source, m.span_start, m.span_end, m.author, created
+        ))
+        FROM marks AS m WHERE segment_id = s.id
+    )
 FROM json_each(?) AS wanted
 CROSS JOIN shown_segments AS s ON s.id = wanted.value
 CROSS JOIN documents AS d ON d.id = s.document_id AND d.shown
@@ -168,12 +177,17 @@ def _unpack_findings(packed: str) -> Iterator[Finding]:
         yield Finding(check, Severity(severity), message, target_span, source_span)
 
 
+def _unpack_marks(packed: str) -> Iterator[ErrorMark]:
+    for mark_id, category, severity, note, source, target, in_source, *rest in sorted(json.loads(packed)):
+        yield ErrorMark(mark_id, CATEGORIES[category], Gravity(severity), note, source, target, bool(in_source), *rest)
+
+
 def _row(columns: tuple[Any, ...]) -> Row:
     (
         segment_id, project_id, document_id, unit, start, end, source_plain, source_tags, target_plain, target_tags,
         status, unlocked_status, origin, match, reason, checked, risk, flagged, packed, dismissals, follows,
         comments, notes, key, max_length, paragraph, words, repeat, repeated, exception, touched, author, edited,
-        revision,
+        revision, offered, marks,
     ) = columns  # fmt: skip
     source, target = unpack_text(source_plain, source_tags), unpack_text(target_plain, target_tags)
     if follows and target.tags:
@@ -196,4 +210,5 @@ def _row(columns: tuple[Any, ...]) -> Row:
         risk if checked else None, bool(checked and flagged), tuple(findings), tuple(dismissed), comments,
         tuple(json.loads(notes)) if notes != "[]" else (), key, max_length, words, repeat, bool(repeated),
         bool(exception), bool(touched), author, edited, revision,
+        tuple(_unpack_marks(marks)) if marks != "[]" else (), offered,
     )  # fmt: skip

@@ -11,6 +11,7 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.settings import author
 from dragoman.projects.changes import Changed, log_change, revision_of
+from dragoman.projects.offers import Offered, offers_of, pack_offers
 from dragoman.projects.segments import Row, digest
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
@@ -73,8 +74,14 @@ class Step:
     def set(self, row: Row, **values: object) -> None:
         """Make what the row shows its own, beyond the reach of anything automatic, with these changes."""
         shown = {"status": row.status, "origin": row.origin, "match": row.match, "reason": row.reason}
+        shown["offered"] = row.offered or pack_offers(offers_of(row))
         stamp = {"touched": True, "revision": self._revision, "author": self.author, "edited": time.time()}
         self.update("segments", row.id, **target_columns(row.target) | shown | stamp | values)
+
+    def offer(self, row: Row, target: Text, origin: Origin, match: int | None, **values: object) -> None:
+        """Write a text that the work on the segment begins from anew, where any other writing edits what was there."""
+        offered = pack_offers([Offered(target.plain, origin, match, row.words)])
+        self.write(row, target, origin, match=match, offered=offered, **values)
 
     def write(self, row: Row, target: Text, origin: Origin = Origin.PERSON, **values: object) -> None:
         """Give the segment another target, as a draft. The old one goes into its history."""

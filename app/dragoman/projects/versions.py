@@ -27,7 +27,7 @@ _OF_THE_SOURCE = ("span_start", "span_end", "source", "source_tags", "repeat", "
 
 @dataclass(slots=True)
 class Carried:
-    """A segment to be stored, and the earlier one whose comments and history it takes over."""
+    """A segment to be stored, and the earlier one whose comments, marks and history it takes over."""
 
     columns: Columns
     earlier: int | None = None
@@ -39,7 +39,9 @@ class Carried:
         if self.earlier is None:
             return
         past = "target, target_tags, status, origin, author, edited"
+        marked = "category, severity, note, source, target, in_source, span_start, span_end, author, created"
         copies = [
+            ("marks", marked, "marks WHERE segment_id = ? ORDER BY id"),
             ("comments", "text, for_client, author, created", "comments WHERE segment_id = ? ORDER BY id"),
             ("history", past, "history WHERE segment_id = ? ORDER BY id"),
             ("history", past, "segments WHERE id = ? AND digest")

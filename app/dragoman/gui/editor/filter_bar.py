@@ -12,9 +12,11 @@ from dragoman.gui.editor.model import Sampled, Segments, ids_passing
 from dragoman.gui.widgets import Choice, button, column, field, label, page, row, timer, tool
 from dragoman.gui.wording import counted
 from dragoman.projects.filtering import Filter, Search, Side
+from dragoman.quality.mqm import Gravity
 
 UNCONFIRMED = Filter(statuses=frozenset({Status.NEW, Status.DRAFT}))
 RISKY = Filter(flagged=True)
+MARKED = Filter(marked_as=frozenset(Gravity))
 _KINDS = {
     Filter(): "All segments",
     UNCONFIRMED: "Unconfirmed",
@@ -24,6 +26,8 @@ _KINDS = {
     Filter(with_errors=True): "With errors",
     Filter(with_findings=True): "With errors or warnings",
     Filter(with_comments=True): "With comments",
+    MARKED: "With marks",
+    Filter(marked_as=frozenset({Gravity.MAJOR, Gravity.CRITICAL})): "With major or critical marks",
     Filter(origins=frozenset(origin for origin in Origin if origin.is_machine)): "From a machine",
     Filter(origins=frozenset({Origin.MEMORY})): "From the memory",
     Filter(statuses=frozenset({Status.CONFIRMED})): "Confirmed",
