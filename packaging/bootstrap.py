@@ -1,4 +1,7 @@
-"""What ./run does: set up the environment once, then run Dragoman or its tests. It needs only the standard library."""
+"""What ./run does: set up the environment once, then run Dragoman, its tests or its build.
+
+It needs only the standard library.
+"""
 
 import os
 import shutil
@@ -12,6 +15,9 @@ PINS = ROOT / "packaging" / "pins.txt"
 ENVIRONMENT = ROOT / ".venv"
 REFERENCE = ROOT / ".venv-reference"
 DRAGOMAN = ("-c", str(PINS), "-e", str(ROOT))
+TEST_TOOLS = ("--group", f"{ROOT / 'pyproject.toml'}:test")
+_LEAN = (ROOT / "packaging" / "llama-library-only.cmake").as_posix()
+LLAMA_OPTIONS = f'-DLLAVA_BUILD=OFF "-DCMAKE_PROJECT_llama.cpp_INCLUDE={_LEAN}"'
 
 # Debian's names. Qt needs the libraries, LibreOffice judges our files, and the compiler builds llama.cpp.
 TEST_PACKAGES = (
@@ -26,6 +32,10 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["extras"]:
         install_extras(arguments[1:])
         return 0
+    if arguments[:1] == ["bundle"]:
+        install(ENVIRONMENT, *DRAGOMAN, *TEST_TOOLS)
+        command = [str(program(ENVIRONMENT, "python")), "-m", "bundling", *arguments[1:]]
+        return subprocess.call(command, cwd=ROOT / "packaging")
     install(ENVIRONMENT, *DRAGOMAN)
     command = [str(program(ENVIRONMENT, "python")), "-P", "-m", "dragoman", *arguments]
     if os.name != "nt":
@@ -39,7 +49,7 @@ def test(pytest_arguments: list[str]) -> int:
     install_system_packages()
     with ThreadPoolExecutor() as beside:
         reference = beside.submit(install, REFERENCE, "--no-compile", "--group", f"{ROOT / 'pyproject.toml'}:reference")
-        install_extras(["llm"], "--group", f"{ROOT / 'pyproject.toml'}:test")
+        install_extras(["llm"], *TEST_TOOLS)
         reference.result()
     checks = [] if pytest_arguments else [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
     for name, *arguments in [*checks, ["pytest", *(pytest_arguments or ["-q", "-n", "2", "--dist", "worksteal"])]]:
@@ -50,9 +60,7 @@ def test(pytest_arguments: list[str]) -> int:
 
 
 def install_extras(names: list[str], *more: str) -> None:
-    lean = (ROOT / "packaging" / "llama-library-only.cmake").as_posix()
-    options = f'-DLLAVA_BUILD=OFF "-DCMAKE_PROJECT_llama.cpp_INCLUDE={lean}"'
-    os.environ["CMAKE_ARGS"] = f"{options} {os.environ.get('CMAKE_ARGS', '')}"
+    os.environ["CMAKE_ARGS"] = f"{LLAMA_OPTIONS} {os.environ.get('CMAKE_ARGS', '')}"
     os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count() or 1))
     install(ENVIRONMENT, *DRAGOMAN)
     install(ENVIRONMENT, "-c", str(PINS), "-e", f"{ROOT}[{','.join(names)}]", *more)

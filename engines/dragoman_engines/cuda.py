@@ -1,18 +1,43 @@
-"""NVIDIA's libraries, where pip put them."""
+"""NVIDIA's libraries: those of `dragoman gpu install`, or else of the extra `cuda`, or else the system's."""
 
 import ctypes
 import os
+import sys
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from dragoman_models.folders import gpu_folder
 
-def load_cublas() -> None:
-    """Load the copy from the extra `cuda`, if it is installed, so that a runtime finds it by name."""
+# Each comes after those that it needs.
+if sys.platform == "win32":
+    _CUBLAS = ("cudart64_12.dll", "cublasLt64_12.dll", "cublas64_12.dll")
+    _MORE_FOR_ONNX = ("cufft64_11.dll", "cudnn64_9.dll")
+else:
+    _CUBLAS = ("libcudart.so.12", "libcublasLt.so.12", "libcublas.so.12")
+    _MORE_FOR_ONNX = ("libcurand.so.10", "libcufft.so.11", "libcudnn.so.9")
+
+
+def load_cublas() -> list[str]:
+    """So that CTranslate2 and llama.cpp find it by name. Gives the libraries that could not be loaded."""
+    return _load(_CUBLAS)
+
+
+def load_for_onnx() -> list[str]:
+    return _load(_CUBLAS + _MORE_FOR_ONNX)
+
+
+def _load(names: Sequence[str]) -> list[str]:
     spec = find_spec("nvidia")
-    names = ("cudart64_12.dll", "cublasLt64_12.dll", "cublas64_12.dll")
-    if os.name != "nt":
-        names = ("libcudart.so.12", "libcublasLt.so.12", "libcublas.so.12")
-    for folder in (spec and spec.submodule_search_locations) or ():
-        for name in names:
-            for path in Path(folder).glob(f"*/*/{name}"):
-                ctypes.CDLL(str(path), ctypes.RTLD_GLOBAL)
+    folders = [gpu_folder() / "nvidia", *map(Path, (spec and spec.submodule_search_locations) or ())]
+    missing = []
+    for name in names:
+        path = next((path for folder in folders for path in folder.glob(f"*/*/{name}")), None)
+        if path and sys.platform == "win32":
+            # cuDNN loads its other parts from there.
+            os.environ["PATH"] = f"{path.parent}{os.pathsep}{os.environ['PATH']}"
+        try:
+            ctypes.CDLL(str(path or name), ctypes.RTLD_GLOBAL)
+        except OSError:
+            missing.append(name)
+    return missing

@@ -10,6 +10,7 @@ from typing import Any
 import onnxruntime
 from numpy.typing import NDArray
 
+from dragoman_engines.cuda import load_for_onnx
 from dragoman_models.hardware import gpus
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -46,7 +47,8 @@ def _open_on_gpu(path: Path) -> Any:
 def _has_cuda() -> bool:
     if _CUDA not in onnxruntime.get_available_providers() or not gpus():
         return False
-    onnxruntime.preload_dlls()
+    if load_for_onnx():
+        onnxruntime.preload_dlls()  # it knows of other places, and of other versions of CUDA
     return True
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dragoman_models import hardware, installing
-from dragoman_models.catalogue import Entry, Kind, Model, catalogue, nearest
+from dragoman_models.catalogue import Entry, Kind, Model, catalogue, find_entry, nearest
 from dragoman_models.errors import Cancelled, DragomanError
 from dragoman_models.installed import InstalledModel, find_installed, installed_models
 from dragoman_models.languages import base_language, language_name
@@ -66,6 +66,18 @@ def route(
     return [Leg(model.checked(), *stops[index : index + 2]) for index, model in enumerate(chosen)]
 
 
+def best_route(
+    source: str, target: str, memory: int, trial: Trial, progress: Progress, notify: Notify
+) -> list[InstalledModel]:
+    """The best NMT models that can be had for a machine with so much memory, even if lesser ones are installed."""
+    models = [
+        model for model in _known(Kind.NMT, memory) if not (entry := find_entry(model.id)) or _fits(entry, memory)
+    ]
+    if chosen := _install_first(_routes(source, target, models), trial, progress, notify, lambda entries: True):
+        return chosen
+    raise DragomanError(f"No model could be had for {_pair(source, target)}. Name one with --model")
+
+
 def downloads(source: str, target: str) -> list[Entry]:
     """What route would ask the Hub for first, with sizes and licences: nothing if installed models will do."""
     routes = _routes(source, target, _known(Kind.NMT))
@@ -102,19 +114,23 @@ def choose_llm(
 ) -> InstalledModel | None:
     """The LLM that was named, installed if need be, or else the best installed one for the pair."""
     if named := [name for name in wanted if kind_of(name) is Kind.LLM]:
-        return _obtain(named[0], (source, target), trial, progress, notify)
+        return obtain(named[0], (source, target), trial, progress, notify)
     usable = [model for model in _known(Kind.LLM) if isinstance(model, InstalledModel) and hardware.can_run_llms()]
     return next((model.checked() for model in usable if _speaks(model, source, target)), None)
 
 
 def suggested_llm(source: str = _PIVOT, target: str = _PIVOT) -> Entry:
     """The best LLM for paid work that runs well in this machine's memory."""
-    graphics = sum(gpu.memory for gpu in hardware.gpus())
+    return best_llm(source, target, hardware.memory(), sum(gpu.memory for gpu in hardware.gpus()))
+
+
+def best_llm(source: str, target: str, memory: int, graphics: int) -> Entry:
+    """For a machine with so many bytes of memory, and of GPU memory."""
     fitting = [
         entry
         for entry in catalogue()
         if entry.kind is Kind.LLM and entry.commercial and _speaks(entry, source, target)
-        if _fits(entry, graphics if entry.needs_gpu else hardware.memory())
+        if _fits(entry, graphics if entry.needs_gpu else memory)
     ]
     return fitting[0]
 
@@ -126,10 +142,10 @@ def kind_of(name: str) -> Kind:
     return (find_installed(name) or installing.entry_for(name)).kind
 
 
-def _known(kind: Kind) -> list[Model]:
+def _known(kind: Kind, memory: int = 0) -> list[Model]:
     """The models that may be chosen unasked: the user's own, then the catalogue's, installed or not."""
     installed = {model.id: model for model in installed_models(kind)}
-    memory = hardware.memory()
+    memory = memory or hardware.memory()
     entries = [entry for entry in catalogue() if entry.kind is kind]
     listed = [installed.pop(entry.id, entry) for entry in entries if entry.id in installed or _fits(entry, memory)]
     return [model for model in (*installed.values(), *listed) if model.commercial]
@@ -195,13 +211,14 @@ def _named_route(
     listed = [find_installed(name) or installing.entry_for(name) for name in names if not _path(name)]
     # A known mismatch is refused before anything is downloaded.
     if len(listed) < len(names) or not all(model.targets for model in listed) or _routes(source, target, listed):
-        models = [_obtain(name, (source, target), trial, progress, notify) for name in names]
+        models = [obtain(name, (source, target), trial, progress, notify) for name in names]
         if chosen := _installed_route(_routes(source, target, models)):
             return chosen
     raise DragomanError(f"{' and '.join(names)} cannot translate {_pair(source, target)}. See: dragoman models list")
 
 
-def _obtain(name: str, pair: tuple[str, str], trial: Trial, progress: Progress, notify: Notify) -> InstalledModel:
+def obtain(name: str, pair: tuple[str, str], trial: Trial, progress: Progress, notify: Notify) -> InstalledModel:
+    """The model of an ID or a path, installed if need be."""
     path = _path(name)
     if not path:
         model = installing.ensure(name, trial, progress, notify)

@@ -15,6 +15,10 @@ def models_folder() -> Path:
     return _folder("DRAGOMAN_MODELS", "models")
 
 
+def gpu_folder() -> Path:
+    return models_folder() / "gpu"
+
+
 def _folder(variable: str, name: str) -> Path:
     chosen = os.environ.get(variable)
     return Path(chosen).expanduser().absolute() if chosen else user_data_path("Dragoman", appauthor=False) / name

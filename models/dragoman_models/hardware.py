@@ -13,6 +13,7 @@ from typing import NamedTuple
 import psutil
 
 from dragoman_models.errors import DragomanError
+from dragoman_models.folders import gpu_folder
 
 _SYSTEM = Path("/")
 
@@ -61,7 +62,7 @@ def gpus() -> list[Gpu]:
 
 
 def can_run_llms() -> bool:
-    return find_spec("llama_cpp") is not None
+    return find_spec("llama_cpp") is not None or ((gpu_folder() / "llama_cpp").is_dir() and bool(gpus()))
 
 
 def require_llama() -> None:

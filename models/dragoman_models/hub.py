@@ -179,7 +179,7 @@ def _explaining(entry: Entry) -> Iterator[None]:
             cause = "HF_HUB_OFFLINE is set"
         raise DragomanError(
             f"{entry.id} could not be downloaded: {cause}. Check the network and try again, which resumes the "
-            "download; on a machine with no network, use: dragoman models add PATH"
+            "download; on a machine with no network, install a kit or use: dragoman models add PATH"
         ) from error
 
 

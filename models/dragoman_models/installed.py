@@ -31,6 +31,10 @@ class InstalledModel(Model):
     def gguf(self) -> Path:
         return self.folder / next(name for name in sorted(self.files) if name.lower().endswith(".gguf"))
 
+    @property
+    def description(self) -> bytes:
+        return json.dumps({name: value for name, value in asdict(self).items() if name != "folder"}, indent=1).encode()
+
     def damage(self, *, thorough: bool = False) -> str:
         """What is wrong with the files, if anything. A thorough look reads them all."""
         if not self.files:
@@ -43,9 +47,13 @@ class InstalledModel(Model):
                 return f"{name} has changed"
         return ""
 
+    @property
+    def remedy(self) -> str:
+        command = f'add "{self.origin}"' if self.origin else f"install {self.id}"
+        return f"Repair it with: dragoman models {command}"
+
     def damaged(self, cause: str) -> DragomanError:
-        remedy = f'add "{self.origin}"' if self.origin else f"install {self.id}"
-        return DragomanError(f"The model {self.id} is damaged: {cause}. Repair it with: dragoman models {remedy}")
+        return DragomanError(f"The model {self.id} is damaged: {cause}. {self.remedy}")
 
     def checked(self) -> "InstalledModel":
         if cause := self.damage():
@@ -70,6 +78,10 @@ def find_installed(name: str) -> InstalledModel | None:
 def short_names(model_id: str) -> set[str]:
     repository = model_id.partition(":")[0]
     return {name.casefold() for name in (repository, repository.partition("/")[2], model_id.partition("/")[2])}
+
+
+def folder_name(model_id: str) -> str:
+    return model_id.replace("/", "--").replace(":", "@")
 
 
 def read_description(folder: Path) -> InstalledModel:
@@ -107,8 +119,7 @@ class Workspace:
 
     def publish(self, model: InstalledModel) -> InstalledModel:
         model = replace(model, checksums={name: sha256(self.staging / name) for name in model.files})
-        fields = {name: value for name, value in asdict(model).items() if name != "folder"}
-        (self.staging / DESCRIPTION).write_text(json.dumps(fields, indent=1), encoding="utf-8")
+        (self.staging / DESCRIPTION).write_bytes(model.description)
         for name in (*model.files, DESCRIPTION):
             with suppress(PermissionError), (self.staging / name).open("r+b") as file:
                 os.fsync(file.fileno())
@@ -133,7 +144,7 @@ def workspace(model_id: str, progress: Progress = no_progress) -> Iterator[Works
     """Held by one process at a time."""
     from filelock import FileLock, Timeout
 
-    name, work = model_id.replace("/", "--").replace(":", "@"), models_folder() / ".work"
+    name, work = folder_name(model_id), models_folder() / ".work"
     work.mkdir(parents=True, exist_ok=True)
     lock = FileLock(work / f"{name}.lock")
     while not lock.is_locked:

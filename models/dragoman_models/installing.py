@@ -108,13 +108,30 @@ def _download(offer: "Offer", trial: Trial | None, progress: Progress, notify: N
             import_module("dragoman_models.encoder").ensure_encoder(progress)  # a checkpoint lacks its vocabulary
         source = hub.download(offer, space.downloads, progress)
         if entry.kind is Kind.LLM:
-            source = source / entry.files[0] if entry.files else next(source.glob("*.gguf"))
+            source = _gguf_in(source, entry)
         model = replace(located(entry, space.staging), revision=offer.revision)
         try:
             return _finish(_prepared(source, model, entry.id, progress), space, trial, progress, notify)
         except UnusableModelError:
             shutil.rmtree(space.downloads, ignore_errors=True)
             raise
+
+
+@contextmanager
+def fetched_llm(entry: Entry, progress: Progress) -> Iterator[InstalledModel]:
+    """Downloaded for another machine, and neither tried nor kept: this one may be far too small for it."""
+    from dragoman_models import hub
+
+    offer = hub.request(entry)
+    with workspace(entry.id, progress) as space:
+        path = _gguf_in(hub.download(offer, space.downloads, progress), entry)
+        files = {path.name: path.stat().st_size}
+        yield replace(located(entry, path.parent), revision=offer.revision, files=files, size=files[path.name])
+        shutil.rmtree(space.downloads, ignore_errors=True)
+
+
+def _gguf_in(download: Path, entry: Entry) -> Path:
+    return download / entry.files[0] if entry.files else next(download.glob("*.gguf"))
 
 
 def add(

@@ -25,6 +25,10 @@ COMMANDS = {
     "models": "List, install, add and remove models.",
     "server": "Turn a model server on or off.",
     "library": "Back up and restore the library.",
+    "doctor": "Say what runs where, and how to mend what does not work.",
+    "gpu": "Install the libraries that put models on an NVIDIA card.",
+    "kit": "Build or install one file for a machine with no network.",
+    "desktop": "Add Dragoman to a Linux desktop's menu, or take it out.",
 }
 
 _USAGE = """\
@@ -73,7 +77,11 @@ def _run(arguments: list[str]) -> int:
         notify(f"'{unknown[0]}' is neither a command nor a file. See dragoman --help.")
         return 2
     else:
-        from dragoman.gui.application import run_window
+        try:
+            from dragoman.gui.application import run_window
+        except ImportError as error:
+            from dragoman.installation.display import library_advice
 
+            raise DragomanError(library_advice() or f"The window cannot be opened: {error}") from error
         return run_window([Path(argument) for argument in arguments])
     return 0

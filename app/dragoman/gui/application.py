@@ -8,21 +8,35 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QTimer, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from dragoman.gui.messages import FAILURES, banner_of, tell_failure
 from dragoman.gui.theme import IMAGES, theme
 from dragoman.gui.window import Window
+from dragoman.installation.display import has_display, starting_advice
 from dragoman_models.errors import DragomanError
 
 
+class Application(QApplication):
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        # macOS hands a double-clicked file over in this way, and not as an argument.
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
 def run_window(paths: Sequence[Path]) -> int:
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(os.environ):
+    if not has_display():
         raise DragomanError("There is no display to open the window on. See dragoman --help for the commands.")
-    application = QApplication(["dragoman"])
+    qInstallMessageHandler(_explain_failure_to_start)
+    application = Application(["dragoman"])
+    qInstallMessageHandler(None)
     window = open_window(application)
+    application.file_opened.connect(lambda path: window.take_files([path]))
     sys.excepthook = lambda kind, error, trace: _apologise(window, error, trace)
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: window.leave())
@@ -39,6 +53,7 @@ def open_window(application: QApplication) -> Window:
     # Threads that wait on the library or on a pipe give the interpreter back to the window this much sooner.
     sys.setswitchinterval(0.001)
     application.setApplicationName("Dragoman")
+    application.setDesktopFileName("dragoman")  # by which Wayland finds the icon
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(IMAGES / "dragoman.svg")))
     application.styleHints().colorSchemeChanged.connect(theme.apply)
@@ -46,6 +61,13 @@ def open_window(application: QApplication) -> Window:
     window = Window()
     window.show()
     return window
+
+
+def _explain_failure_to_start(kind: QtMsgType, context: object, message: str) -> None:
+    """Qt would dump core, after blaming a library that is seldom the missing one."""
+    if kind is QtMsgType.QtFatalMsg:
+        print(f"The window cannot be opened. {starting_advice()}", file=sys.stderr, flush=True)
+        os._exit(1)
 
 
 def _apologise(window: Window, error: BaseException, trace: TracebackType | None) -> None:

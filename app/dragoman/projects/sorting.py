@@ -20,7 +20,7 @@ class Use(StrEnum):
 
 
 # A workbook or a text file may be a glossary too, but is far more often a document.
-_USES = dict.fromkeys((".tmx", ".sdltm"), Use.MEMORY) | dict.fromkeys((".tbx", ".csv", ".tsv"), Use.GLOSSARY)
+USES = dict.fromkeys((".tmx", ".sdltm"), Use.MEMORY) | dict.fromkeys((".tbx", ".csv", ".tsv"), Use.GLOSSARY)
 
 
 class Glance(NamedTuple):
@@ -31,7 +31,7 @@ class Glance(NamedTuple):
 
 
 def use_of(path: Path) -> Use:
-    return _USES.get(path.suffix.lower(), Use.DOCUMENT)
+    return USES.get(path.suffix.lower(), Use.DOCUMENT)
 
 
 def is_workbook(path: Path) -> bool:

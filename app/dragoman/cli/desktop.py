@@ -1,0 +1,22 @@
+"""dragoman desktop."""
+
+import typer
+
+from dragoman.cli.terminal import notify
+from dragoman.installation import desktop
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, help="Dragoman's place on a Linux desktop.")
+
+
+@app.command()
+def install() -> None:
+    """Add Dragoman to your menu, to Open With for its kinds of file, and to ~/.local/bin."""
+    desktop.install(notify)
+    print("Dragoman is in your menu. Run this again if you move its folder.")
+
+
+@app.command()
+def uninstall() -> None:
+    """Take it out again. Your library and models stay."""
+    desktop.uninstall()
+    print("Dragoman is out of your menu.")

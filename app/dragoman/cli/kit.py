@@ -1,0 +1,63 @@
+"""dragoman kit."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dragoman.cli.terminal import language_option, notify, progress_display
+from dragoman.installation.kit import SUFFIX, contents_of
+from dragoman_models.errors import DragomanError
+from dragoman_models.gpu_libraries import System
+from dragoman_models.installed import sha256
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, help="One file for a machine with no network.")
+
+Kit = Annotated[Path, typer.Argument(metavar="KIT", help=f"A {SUFFIX} file.")]
+
+
+@app.command()
+def build(
+    path: Kit,
+    sources: Annotated[list[str], typer.Option("--from", parser=language_option, metavar="LANG", help="Repeatable.")],
+    targets: Annotated[list[str], typer.Option("--to", parser=language_option, metavar="LANG", help="Repeatable.")],
+    memory: Annotated[int, typer.Option(min=2, metavar="GB", help="The other machine's memory.")] = 8,
+    gpu: Annotated[int, typer.Option(min=0, metavar="GB", help="Its NVIDIA card's memory. Adds the libraries.")] = 0,
+    system: Annotated[System | None, typer.Option(help="With --gpu: its system, if not this machine's.")] = None,
+    llm: Annotated[bool, typer.Option("--llm", help="Add the best LLM that it can run.")] = False,
+    models: Annotated[
+        list[str] | None, typer.Option("--model", metavar="ID|PATH", help="In place of the best. Repeatable.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+) -> None:
+    """Pack the models, the encoder, dictionaries and GPU libraries for these languages and that hardware."""
+    from dragoman.installation.packing import Order, build_kit
+
+    order = Order(sources, targets, memory << 30, gpu << 30, system, models or (), llm)
+    if not order.pairs:
+        raise typer.BadParameter("--from and --to name the same language")
+    path = path if path.suffix else path.with_suffix(SUFFIX)
+    with progress_display() as progress:
+        parts = build_kit(order, path, progress, notify, force=force)
+    print(*parts, f"Wrote {path}, with SHA-256 {sha256(path)}", sep="\n")
+
+
+@app.command("list")
+def list_(path: Kit) -> None:
+    """Show what a kit holds."""
+    print(*contents_of(path), sep="\n")
+
+
+@app.command()
+def install(
+    path: Kit,
+    checksum: Annotated[str, typer.Option("--sha256", metavar="HEX", help="As printed when it was built.")] = "",
+) -> None:
+    """Check every file of a kit, and install all of it or none."""
+    from dragoman.installation.unpacking import install_kit
+
+    if checksum and sha256(path) != checksum.lower():
+        raise DragomanError(f"{path}: it does not have that checksum, so it is another kit or has been changed")
+    with progress_display() as progress:
+        for part in install_kit(path, progress, notify):
+            print("Installed", part)

@@ -1,0 +1,22 @@
+"""One line of the doctor's report."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class State(StrEnum):
+    OK = "ok"
+    NOTE = "note"  # Dragoman works, but could do more
+    FAULT = "fault"
+
+
+class Diagnosis(NamedTuple):
+    subject: str
+    state: State
+    summary: str
+    remedy: str = ""
+    device: str | None = None  # cpu or gpu, for a runtime that ran
+
+    def __str__(self) -> str:
+        line = f"{self.state.upper():<7}{self.subject:<14}{self.summary}"
+        return f"{line}\n{'':<21}{self.remedy}" if self.remedy else line

@@ -1,0 +1,99 @@
+"""A kit: one file with all that a machine with no network needs. It is a ZIP file, with a list of checksums."""
+
+import hashlib
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from dragoman.formats.reading import naming
+from dragoman_models.catalogue import readable_size
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Progress
+
+SUFFIX = ".dragomankit"
+CONTENTS = "kit.json"
+FORMAT = 1
+
+_MAX_CONTENTS_BYTES = 4 << 20
+_CHUNK = 4 << 20
+_NAME = r"\w[\w.@-]*(?<!\.)"
+_FOLDER = re.compile(rf"gpu|dictionaries/{_NAME}|{_NAME}--{_NAME}", re.ASCII)
+# No step of it leads upwards or to another drive, on any system.
+_STEP = re.compile(r"[^\\/:\x00-\x1f]*[^\\/:\x00-\x1f. ]")
+
+
+class Part(NamedTuple):
+    """A model, a dictionary or the GPU's libraries."""
+
+    folder: str  # its place in the models folder, and in the kit
+    title: str
+    size: int
+    checksums: dict[str, str]  # SHA-256, by the file's path in the folder
+    system: str = ""  # the only one that it is of use on
+
+    def __str__(self) -> str:
+        return f"{self.title}, {readable_size(self.size)}"
+
+
+class Copier:
+    """Copies files and checksums them in one pass, as one task."""
+
+    def __init__(self, task: str, total: int, progress: Progress) -> None:
+        self._task, self._total, self._progress = task, total, progress
+        self._done = 0
+
+    def copy(self, source: IO[bytes], target: IO[bytes]) -> str:
+        checksum = hashlib.sha256()
+        while chunk := source.read(_CHUNK):
+            checksum.update(chunk)
+            target.write(chunk)
+            self._done += len(chunk)
+            self._progress(self._task, self._done, self._total)
+        return checksum.hexdigest()
+
+
+def contents_of(path: Path) -> list[Part]:
+    with opened(path) as (_, parts):
+        return parts
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, list[Part]]]:
+    """The parts' paths and sizes can be trusted. Their files are yet to be checked."""
+    with naming(path):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                yield archive, _parts(archive, path.stat().st_size)
+        except (zipfile.BadZipFile, EOFError, NotImplementedError, UnicodeError) as error:
+            raise DragomanError("it is damaged or incomplete, or no kit; copy it again") from error
+
+
+def _parts(archive: zipfile.ZipFile, size: int) -> list[Part]:
+    members = {member.filename: member for member in archive.infolist()}
+    # Nothing in a kit is compressed, so none can unpack to more than its own size.
+    is_plain = not any(member.compress_type or member.flag_bits & 1 for member in members.values())
+    if not is_plain or CONTENTS not in members or members[CONTENTS].file_size > _MAX_CONTENTS_BYTES:
+        raise DragomanError("it is not a kit made by Dragoman")
+    try:
+        contents = json.loads(archive.read(CONTENTS))
+        if contents["format"] > FORMAT:
+            raise DragomanError("it was made by a newer Dragoman; upgrade this one")
+        parts = [_checked(Part(**fields), members) for fields in contents["parts"]]
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise DragomanError("its list of contents is damaged") from error
+    if sum(part.size for part in parts) > size or len({part.folder.casefold() for part in parts}) < len(parts):
+        raise DragomanError("its list of contents is damaged")
+    return parts
+
+
+def _checked(part: Part, members: dict[str, zipfile.ZipInfo]) -> Part:
+    steps = [step for name in part.checksums for step in name.split("/")]
+    if not _FOLDER.fullmatch(part.folder) or not all(map(_STEP.fullmatch, steps)):
+        raise DragomanError("it names a place outside Dragoman's own folders, so it is not safe to install")
+    if not steps or not part.title.isprintable():
+        raise ValueError
+    return part._replace(size=sum(members[f"{part.folder}/{name}"].file_size for name in part.checksums))

@@ -1,0 +1,133 @@
+"""Building a kit, on a machine with a network, for another's languages and hardware."""
+
+import hashlib
+import json
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+from dragoman.formats.saving import check_writable, saving
+from dragoman.installation.kit import CONTENTS, FORMAT, Copier, Part
+from dragoman.quality.dictionaries import dictionary_for
+from dragoman.quality.dictionary_downloads import download_for, install_dictionary
+from dragoman_engines.trial import trial_translation
+from dragoman_models import choice, gpu_libraries, installing
+from dragoman_models.catalogue import ENCODER, Kind
+from dragoman_models.errors import DragomanError
+from dragoman_models.folders import gpu_folder
+from dragoman_models.gpu_libraries import System
+from dragoman_models.installed import DESCRIPTION, InstalledModel, find_installed, folder_name, workspace
+from dragoman_models.languages import language_name, same_language
+from dragoman_models.progress import Notify, Progress
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the other machine is, and is to do."""
+
+    sources: Sequence[str]
+    targets: Sequence[str]
+    memory: int  # bytes
+    gpu_memory: int = 0
+    system: System | None = None  # matters only with a GPU
+    models: Sequence[str] = ()  # IDs or paths; each kind that is named is not chosen
+    wants_llm: bool = False
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return [pair for pair in product(self.sources, self.targets) if not same_language(*pair)]
+
+
+@dataclass(frozen=True)
+class _Source:
+    part: Part
+    files: Mapping[str, Path]
+    model: InstalledModel | None = None
+
+
+def build_kit(order: Order, path: Path, progress: Progress, notify: Notify, *, force: bool = False) -> list[Part]:
+    """NMT models, the encoder and dictionaries are installed here on the way, so that they have been tried."""
+    check_writable(path, replace=force)
+    with ExitStack() as held:
+        sources = [*map(_model_source, _models(order, held, progress, notify)), *_dictionaries(order, progress, notify)]
+        if order.gpu_memory:
+            sources.append(_gpu_source(order, held, progress, notify))
+        copier = Copier("Writing the kit", sum(source.part.size for source in sources), progress)
+        with saving(path, replace=force) as file, zipfile.ZipFile(file, "w") as archive:
+            parts = [_pack(source, archive, copier) for source in sources]
+            archive.writestr(CONTENTS, json.dumps({"format": FORMAT, "parts": [part._asdict() for part in parts]}))
+    return parts
+
+
+def _models(order: Order, held: ExitStack, progress: Progress, notify: Notify) -> list[InstalledModel]:
+    named = {name: choice.kind_of(name) for name in order.models}
+    models = []
+    for pair in order.pairs:
+        if Kind.NMT in named.values():
+            models += [leg.model for leg in choice.route(*pair, order.models, trial_translation, progress, notify)]
+        else:
+            models += choice.best_route(*pair, order.memory, trial_translation, progress, notify)
+    if order.wants_llm and Kind.LLM not in named.values():
+        named |= {choice.best_llm(*pair, order.memory, order.gpu_memory).id: Kind.LLM for pair in order.pairs}
+    # The encoder goes first, as a COMET model takes its vocabulary.
+    for name, kind in ({ENCODER: Kind.ENCODER} | named).items():
+        if kind is Kind.LLM and not find_installed(name) and not Path(name).expanduser().exists():
+            notify(f"Downloading {(entry := installing.entry_for(name))}.")
+            models.append(held.enter_context(installing.fetched_llm(entry, progress)))
+        elif kind is not Kind.NMT:
+            models.append(choice.obtain(name, order.pairs[0], trial_translation, progress, notify))
+    return list({model.id: model for model in models}.values())
+
+
+def _model_source(model: InstalledModel) -> _Source:
+    part = Part(folder_name(model.id), f"{model.id} ({model.licence})", model.size, {})
+    return _Source(part, {name: model.folder / name for name in model.files}, model)
+
+
+def _dictionaries(order: Order, progress: Progress, notify: Notify) -> Iterator[_Source]:
+    found = []
+    for language in order.targets:
+        download = download_for(language)
+        if dictionary := dictionary_for(language) or (download and install_dictionary(download, progress)):
+            found.append(dictionary)
+        else:
+            notify(f"There is no dictionary for {language_name(language)}. Add one with: dragoman spelling add PATH")
+    for dictionary in dict.fromkeys(found):
+        tag = dictionary.language
+        files = {f"{tag}{suffix}": dictionary.path.with_suffix(suffix) for suffix in (".aff", ".dic")}
+        yield _Source(Part(f"dictionaries/{tag}", f"Dictionary for {language_name(tag)}", _size(files), {}), files)
+
+
+def _gpu_source(order: Order, held: ExitStack, progress: Progress, notify: Notify) -> _Source:
+    if not (system := order.system or gpu_libraries.this_system()):
+        raise DragomanError("Say which system the machine with the GPU has: --system linux or --system windows")
+    folder = gpu_folder()
+    if system != gpu_libraries.this_system() or not (folder / "llama_cpp").exists():
+        notify(f"Downloading the GPU's libraries: {gpu_libraries.TERMS}.")
+        folder = held.enter_context(workspace(folder.name, progress)).staging
+        gpu_libraries.download(system, folder, progress, notify)
+    paths = [path for path in sorted(folder.rglob("*")) if path.is_file() and path.suffix != ".pyc"]
+    files = {path.relative_to(folder).as_posix(): path for path in paths}
+    return _Source(Part(gpu_folder().name, f"GPU libraries for {system.title()}", _size(files), {}, system), files)
+
+
+def _size(files: Mapping[str, Path]) -> int:
+    return sum(path.stat().st_size for path in files.values())
+
+
+def _pack(source: _Source, archive: zipfile.ZipFile, copier: Copier) -> Part:
+    checksums = {}
+    for name, path in source.files.items():
+        with path.open("rb") as file, archive.open(f"{source.part.folder}/{name}", "w", force_zip64=True) as member:
+            checksums[name] = copier.copy(file, member)
+    if model := source.model:
+        if changed := [name for name, checksum in model.checksums.items() if checksums[name] != checksum]:
+            raise model.damaged(f"{changed[0]} has changed")
+        # The path that it was added from means nothing on the other machine.
+        description = replace(model, checksums=checksums, origin="", origin_stamp="").description
+        archive.writestr(f"{source.part.folder}/{DESCRIPTION}", description)
+        checksums[DESCRIPTION] = hashlib.sha256(description).hexdigest()
+    return source.part._replace(checksums=checksums)
