@@ -7,7 +7,7 @@ import typer
 
 from dragoman.cli.options import FromOption, ToOption
 from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
-from dragoman.evaluation.results import USUAL_SEED, USUAL_SIZE, Evaluation, Metric
+from dragoman.evaluation.results import USUAL_SEED, USUAL_SIZE, Contest, Metric
 from dragoman.pipeline.job import Job, Preset
 
 app = typer.Typer(add_completion=False)
@@ -67,7 +67,7 @@ def evaluate(
             given = source, target
             evaluation = score_files(outputs, reference, sources, given, glossary or (), metric or (), progress, notify)
         else:
-            from dragoman.evaluation.contest import Contest, compare_models
+            from dragoman.evaluation.contest import compare_models
             from dragoman.evaluation.entrants import installed_entrants
             from dragoman.evaluation.holdout import languages_of
 
@@ -79,16 +79,10 @@ def evaluate(
     if as_json:
         print_json_lines(records(evaluation))
     else:
-        _show(evaluation)
+        header, *rows = evaluation.table()
+        print_table(header, rows)
+        print(f"\n{evaluation.verdict}", flush=True)
+        notify(evaluation.legend)
     if report:
         save_report(evaluation, report, force)
     raise typer.Exit(1 if evaluation.failures else 0)
-
-
-def _show(evaluation: Evaluation) -> None:
-    header, *rows = evaluation.table()
-    print_table(header, rows)
-    print(f"\n{evaluation.verdict}", flush=True)
-    lower = " and ".join(metric.label for metric in evaluation.metrics if metric.sign < 0)
-    legend = f"On {len(evaluation.cases):,} segments, with 95% confidence intervals; p is against the first row."
-    notify(legend + f" Lower is better for {lower}." * bool(lower))

@@ -1,12 +1,11 @@
 """Which engine suits this client: each model translates a held-out part of the memory, plainly and adapted."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from dragoman.evaluation.holdout import Holdout
-from dragoman.evaluation.results import LONGEST_SEGMENT, Case, Evaluation, Metric, System
+from dragoman.evaluation.results import LONGEST_SEGMENT, Case, Contest, Evaluation, System
 from dragoman.evaluation.scoring import evaluate
 from dragoman.pipeline.job import Engine, Job, Policy, Segment
 from dragoman.pipeline.pipeline import Pipeline
@@ -22,17 +21,6 @@ if TYPE_CHECKING:
 
 # Any words make the models load, whatever language they expect.
 _WARM_UP = Segment(Text("Good morning"))
-
-
-@dataclass(frozen=True)
-class Contest:
-    job: Job  # its languages, preset and brief count
-    memories: Sequence[str]  # files or names
-    glossaries: Sequence[str]
-    entrants: Sequence[tuple[str, ...]]  # each a model, or two through English
-    size: int
-    seed: int
-    metrics: Sequence[Metric] = ()
 
 
 def compare_models(contest: Contest, progress: Progress = no_progress, notify: Notify = no_notice) -> Evaluation:

@@ -4,6 +4,7 @@ Nearly all its time goes on the edit distance of each shift that it tries, which
 around the diagonal. Where a shortest path stays inside that beam, RapidFuzz's distance is the same number.
 """
 
+import math
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
@@ -19,21 +20,28 @@ def count_edits(output: Sequence[str], reference: Sequence[str]) -> int:
     in_beam = lib_ter.BeamEditDistance(wanted)
     slope, surplus = len(wanted) / len(words), abs(len(wanted) - len(words))
 
-    def distance(tried: list[str]) -> int:
+    def distance(tried: list[str], of_interest: float = math.inf) -> int:
+        """Exact up to the distance that is of interest. Above it, a lower bound will do."""
         shortest = Levenshtein.distance(tried, wanted)
         # A path strays no further than it has insertions or deletions, and furthest where it makes an edit.
-        if (shortest + surplus) / 2 <= _SURELY_IN_BEAM or all(
-            abs(to - slope * at) <= _SURELY_IN_BEAM - slope
-            for _, at, to in Levenshtein.editops(tried, wanted).as_list()
-        ):
+        if shortest > of_interest or (shortest + surplus) / 2 <= _SURELY_IN_BEAM:
             return shortest
-        return in_beam(tried)[0]
+        path = Levenshtein.editops(tried, wanted).as_list()
+        is_inside = all(abs(to - slope * at) <= _SURELY_IN_BEAM - slope for _, at, to in path)
+        return shortest if is_inside else in_beam(tried)[0]
 
     def distance_and_path(tried: list[str]) -> tuple[int, str]:
-        """The search reads the path only of the words that it starts from."""
-        return in_beam(tried) if tried is words else (distance(tried), "")
+        """The search reads the path only of the words that it starts from, and keeps only its best shift."""
+        nonlocal best
+        if tried is words:
+            start, path = in_beam(tried)
+            best = start - 1
+            return start, path
+        found = distance(tried, best)
+        best = min(best, found)
+        return found, ""
 
-    shifts = candidates = 0
+    shifts = candidates = best = 0
     while True:
         gain, shifted, candidates = lib_ter._shift(words, wanted, distance_and_path, candidates)
         if gain <= 0 or candidates >= lib_ter._MAX_SHIFT_CANDIDATES:

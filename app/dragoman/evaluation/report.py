@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from dragoman.evaluation.results import Evaluation, Metric
+from dragoman.evaluation.results import Evaluation
 from dragoman.formats.saving import save_bytes
 
 
@@ -50,11 +50,8 @@ def save_report(evaluation: Evaluation, path: Path, replace: bool = False) -> No
         from jinja2 import Environment
 
         template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-        scales = {metric: scale_of(evaluation, metric) for metric in evaluation.metrics}
+        scales = {
+            name: max(1, *(one.estimates[name].high for one in evaluation.standings)) for name in evaluation.metrics
+        }
         text = Environment(autoescape=True, trim_blocks=True).from_string(template).render(it=evaluation, scales=scales)
     save_bytes(path, text.encode(errors="replace"), replace=replace)
-
-
-def scale_of(evaluation: Evaluation, metric: Metric) -> float:
-    """The end of a chart's axis, which begins at 0 so that no difference looks larger than it is."""
-    return max(1, *(standing.estimates[metric].high for standing in evaluation.standings))

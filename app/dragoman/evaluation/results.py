@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from dragoman.pipeline.job import Job
+
 USUAL_SIZE, USUAL_SEED = 200, 1  # of a held-out sample
 SIGNIFICANCE = 0.05
 LONGEST_SEGMENT = 5000  # characters; TER's time and memory grow with the square of it
@@ -41,6 +43,17 @@ _ABOUT = {
     Metric.TERMS: ("Term use", "per cent of the glossary's terms that are used"),
     Metric.RISK: ("Risk", "the risk model's mean estimate, in per cent"),
 }
+
+
+@dataclass(frozen=True)
+class Contest:
+    job: Job  # its languages, preset and brief count
+    memories: Sequence[str]  # files or names
+    glossaries: Sequence[str]
+    entrants: Sequence[tuple[str, ...]]  # each a model, or two through English
+    size: int
+    seed: int
+    metrics: Sequence[Metric] = ()
 
 
 class Case(NamedTuple):
@@ -103,14 +116,25 @@ class Evaluation:
     def is_timed(self) -> bool:
         return self.standings[0].system.words_per_second is not None
 
+    @property
+    def legend(self) -> str:
+        lower = " and ".join(metric.label for metric in self.metrics if metric.sign < 0)
+        return (
+            f"On {len(self.cases):,} segments; ± is a 95% confidence interval."
+            + f" Lower is better for {lower}." * bool(lower)
+            + f" From a p of {SIGNIFICANCE}, the gap to the first row may be chance." * (len(self.standings) > 1)
+        )
+
     def table(self) -> list[list[str]]:
         """With its header, as every front shows it."""
-        header = ["System", *(metric.label for metric in self.metrics), "p", *["Words/s", "Loading"] * self.is_timed]
-        rows = [header]
+        is_paired = len(self.standings) > 1
+        extras = ["p"] * is_paired + ["Words/s", "Loading"] * self.is_timed
+        rows = [["System", *(metric.label for metric in self.metrics), *extras]]
         for place, standing in enumerate(self.standings):
             system, p = standing.system, standing.estimates[self.metrics[0]].p
+            chance = [f"{p:.3f}" if place else ""] * is_paired
             timings = [f"{system.words_per_second:,.0f}", f"{system.loading_seconds:.1f} s"] if self.is_timed else []
-            rows.append([system.label, *map(str, standing.estimates.values()), f"{p:.3f}" * bool(place), *timings])
+            rows.append([system.label, *map(str, standing.estimates.values()), *chance, *timings])
         return rows
 
     def spread(self, at: int) -> float:

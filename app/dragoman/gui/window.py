@@ -110,6 +110,11 @@ class Window(QMainWindow):
 
         self._manage(Models(self, self.desk, self.workbench.session.project.job if self.workbench else None))
 
+    def compare_engines(self) -> None:
+        from dragoman.gui.dialogs.evaluation import EvaluationDialog
+
+        self._manage(EvaluationDialog(self, self.desk, self.workbench.session if self.workbench else None))
+
     def show_backups(self) -> None:
         from dragoman.gui.dialogs.backups import Backups
 

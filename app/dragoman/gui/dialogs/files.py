@@ -33,6 +33,11 @@ def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
     return _noted(QFileDialog.getOpenFileName(parent, title, str(last_folder()), kinds)[0])
 
 
+def choose_files(parent: QWidget, title: str) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(last_folder()), _ANY)
+    return [path for name in names if (path := _noted(name))]
+
+
 def choose_folder(parent: QWidget, title: str) -> Path | None:
     name = QFileDialog.getExistingDirectory(parent, title, str(last_folder()))
     return Path(name) if name else None
