@@ -12,6 +12,7 @@ from dragoman.glossary.editing import unknown_statuses
 from dragoman.gui.background import tasks
 from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.extraction import Extraction
 from dragoman.gui.dialogs.glossary_import import GlossaryImport, StatusWords, summarised
 from dragoman.gui.dialogs.shelves import Shelves
 from dragoman.gui.dialogs.tables import Cells
@@ -31,7 +32,7 @@ class Glossaries(Shelves):
 
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         tools = button("New entry…", lambda: self._add_entry()), button("Statuses…", lambda: self._map_statuses())
-        super().__init__(parent, desk, "Glossaries", *tools)
+        super().__init__(parent, desk, "Glossaries", *tools, button("Extract terms…", lambda: self._extract()))
 
     def names(self) -> dict[int, str]:
         return {each.id: each.name for each in store.list_glossaries(self.library)}
@@ -68,6 +69,11 @@ class Glossaries(Shelves):
             language for each in store.load_concepts(self.library, self.entries.ids[:1]) for language in each.languages
         ]
         EntryDialog(self, Concept(tuple(Term("", language) for language in [*known, "", ""][:2])), save).open()
+
+    def _extract(self) -> None:
+        dialog = Extraction(self, self.desk, glossary_id=self.chosen)
+        dialog.finished.connect(lambda: self.refresh())
+        dialog.open()
 
     def _map_statuses(self) -> None:
         if not (unknown := unknown_statuses(self.library, self.chosen)):

@@ -85,19 +85,19 @@ def add_selected_term(bench: "Workbench", *, asking: bool) -> None:
     target = Term(bench.grid.target.selection.spaced().strip(), project.job.target_language)
 
     def save(concept: Concept) -> None:
-        _take_up(bench, store.save_concept(library, written_glossary(library, project), concept))
+        take_up(bench, store.save_concept(library, written_glossary(library, project), concept))
 
     if asking or not (source.text and target.text):
         EntryDialog(bench, Concept((source, target)), save).open()
         return
     concept = add_term(library, written_glossary(library, project), source, target)
-    _take_up(bench, concept)
+    take_up(bench, concept)
     added = f"Added {source.text} → {target.text} to {store.get_glossary(library, concept.glossary_id).name}"
     bench.banner.say(added, Offer("Edit it", lambda: edit_found_term(bench, concept.id)), brief=True)
 
 
 def edit_found_term(bench: "Workbench", concept_id: int) -> None:
-    edit_entry(bench, bench.session.library, concept_id, lambda saved: _take_up(bench, saved))
+    edit_entry(bench, bench.session.library, concept_id, lambda saved: take_up(bench, saved))
 
 
 def edit_entry(parent: QWidget, library: Library, concept_id: int, then: Callable[[Concept], object]) -> None:
@@ -107,7 +107,7 @@ def edit_entry(parent: QWidget, library: Library, concept_id: int, then: Callabl
         ).open()
 
 
-def _take_up(bench: "Workbench", concept: Concept) -> None:
+def take_up(bench: "Workbench", concept: Concept) -> None:
     bench.session.catch_up()
     bench.panels.look_up()
     bench.proofing.check()
