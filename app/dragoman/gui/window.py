@@ -105,6 +105,11 @@ class Window(QMainWindow):
 
         self._manage(Glossaries(self, self.desk))
 
+    def extract_terms(self) -> None:
+        from dragoman.gui.dialogs.extraction import Extraction
+
+        self._manage(Extraction(self, self.desk, self.workbench.session.project if self.workbench else None))
+
     def show_models(self) -> None:
         from dragoman.gui.dialogs.models import Models
 
