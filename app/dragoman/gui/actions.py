@@ -83,6 +83,7 @@ MENUS: dict[str, list[list[Action]]] = {
         ],
         [
             Action("comment", "Comment…", S, "Ctrl+M", "comment-text-outline"),
+            Action("mark_error", "Mark an error…", S, "Ctrl+Shift+M", "marker"),
             Action("show_prompt", "Show the prompt that was used", S),
             Action("dismiss_finding", "Dismiss the first finding", S, "Ctrl+D"),
         ],
@@ -137,6 +138,8 @@ MENUS: dict[str, list[list[Action]]] = {
     "&Project": [
         [
             Action("analyse", "Analysis…", P, "", "chart-bar"),
+            Action("show_scorecard", "Scorecard…", P, "", "clipboard-text-outline"),
+            Action("show_effort", "Effort…", P, "", "pencil-ruler"),
             Action("check_all", "Check all segments", P, "Ctrl+F7", "clipboard-check-outline"),
             Action("choose_flags", "Risk flags…", P, "", "flag-outline"),
         ],
@@ -165,6 +168,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("show_terms", "Terms", S),
             Action("show_findings", "Findings", S),
             Action("show_comments", "Comments", S),
+            Action("show_marks", "Marks", S, "Alt+M"),
             Action("show_history", "History", S, "Ctrl+Shift+H"),
             Action("show_documents", "Documents and instructions", S),
             Action("toggle_reading", "Reading view", S, "Ctrl+R", "text-box-outline"),
@@ -200,7 +204,7 @@ PRESETS: dict[str, dict[str, str]] = {
         "copy_source": "Ctrl+Shift+R", "apply_best": "Ctrl+R", "apply_machine": "Ctrl+M", "insert_tag": "Ctrl+T",
         "concordance": "Ctrl+F", "find": "F3", "describe_term": "Ctrl+Shift+G", "replace": "Ctrl+K",
         "check_all": "Ctrl+Shift+V", "deliver": "Ctrl+D", "comment": "Ctrl+Shift+M", "split": "Alt+Shift+T",
-        "merge": "Alt+Shift+S",
+        "merge": "Alt+Shift+S", "mark_error": "Ctrl+Shift+N",
     },
 }  # fmt: skip
 

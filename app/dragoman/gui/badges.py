@@ -77,6 +77,7 @@ def described(row: Row) -> str:
         alarm and alarm.name.lower(),
         row.repeated and ("differs from its repeats" if row.exception else "repeated"),
         (row.comments or row.notes) and counted(row.comments + len(row.notes), "comment"),
+        row.marks and counted(len(row.marks), "mark"),
     )
 
 

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.mqm import ErrorMark
 from dragoman.text.tagged import Text
 
 
@@ -20,6 +21,7 @@ class Look(Enum):
     STRONG = auto()
     MUTED = auto()
     CURRENT = auto()
+    MARKED = auto()  # by a reviewer
     LINKED = auto()
 
 
@@ -48,6 +50,12 @@ def of_findings(findings: Iterable[Finding], *, in_target: bool) -> list[Mark]:
     ordered = sorted(findings, key=lambda finding: finding.is_error)
     spans = ((finding.target_span if in_target else finding.source_span, finding) for finding in ordered)
     return [Mark(*span, _look_of(finding)) for span, finding in spans if span]
+
+
+def of_errors(errors: Iterable[ErrorMark], text: Text, *, in_target: bool) -> list[Mark]:
+    """A reviewer's, where their words still stand."""
+    spans = (error.span_in(text.plain) for error in errors if error.in_source != in_target)
+    return [Mark(*span, Look.MARKED) for span in spans if span]
 
 
 def _look_of(finding: Finding) -> Look:

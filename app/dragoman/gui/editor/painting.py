@@ -11,7 +11,7 @@ from dragoman.formats.units import Origin, Status
 from dragoman.gui import badges
 from dragoman.gui.badges import BADGE_WIDTH, Sign, draw_badge, draw_sign
 from dragoman.gui.editor.model import Column, Index, Segments
-from dragoman.gui.marks import Line, Look, Mark, of_findings
+from dragoman.gui.marks import Line, Look, Mark, of_errors, of_findings
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
 from dragoman.projects.filtering import Side
@@ -21,6 +21,7 @@ MARGIN_X, MARGIN_Y = 10, 6
 STATE_WIDTH = 2 * BADGE_WIDTH + 68
 _TITLE_HEIGHT = 26
 _REPEATED, _COMMENTED = Sign("Repeated", "muted", "repeat"), Sign("Commented", "accent", "comment-text-outline")
+_MARKED = Sign("Marked", "bad", "marker")
 
 
 class Painter(QStyledItemDelegate):
@@ -39,6 +40,7 @@ class Painter(QStyledItemDelegate):
         session, wanted, in_target = self._segments.session, self._segments.filter, column == Column.TARGET
         text, job = session.target_of(row) if in_target else row.source, session.project.job
         marks = of_findings(row.findings, in_target=in_target) if row.id not in session.unsaved else []
+        marks += of_errors(row.marks, text, in_target=in_target)
         if wanted.search and wanted.side in (Side.BOTH, Side.TARGET if in_target else Side.SOURCE):
             marks += [Mark(*found.span(), Look.FOUND) for found in wanted.search.finder()(text.plain)]
         return Line(text, job.target_language if in_target else job.source_language, tuple(marks))
@@ -94,7 +96,9 @@ class Painter(QStyledItemDelegate):
     def _draw_number(self, painter: QPainter, cell: QRect, middle: int, row: Row) -> None:
         if row.id == self.current:
             painter.fillRect(cell.x(), cell.y(), 3, cell.height() - 1, theme.colour("accent"))
-        if row.comments or row.notes or row.repeated:
+        if row.marks:
+            draw_sign(painter, _MARKED, cell.x() + 7, middle)
+        elif row.comments or row.notes or row.repeated:
             draw_sign(painter, _COMMENTED if row.comments or row.notes else _REPEATED, cell.x() + 7, middle)
         painter.setPen(theme.colour("accent" if row.id == self.current else "muted"))
         place, align = QRect(cell.x(), middle - 12, cell.width() - 4, 24), Qt.AlignmentFlag

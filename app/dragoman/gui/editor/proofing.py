@@ -19,7 +19,10 @@ if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
 
 _PAUSE = 500  # milliseconds
-_IN_THE_MENU = (("concordance", "add_term", "filter_on_selection"), ("copy_source", "split", "merge", "comment"))
+_IN_THE_MENU = (
+    ("concordance", "add_term", "filter_on_selection"),
+    ("copy_source", "split", "merge", "comment", "mark_error"),
+)
 
 
 class Proofing:

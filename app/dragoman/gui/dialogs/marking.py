@@ -1,0 +1,70 @@
+"""Choosing an error's category and severity, in a few keys."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.widgets import Choice, field, form, label, yielding
+from dragoman.gui.wording import counted
+from dragoman.quality.mqm import Category, Gravity, categories_like
+from dragoman_models.errors import DragomanError
+
+_DIGITS = {str(digit): severity for digit, severity in enumerate(Gravity)}
+_MOVING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+class MarkDialog(Dialog):
+    """Letters narrow the categories, and a digit among them sets the severity."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        wording: str,
+        save: Callable[[Category, Gravity, str], object],
+        category: Category,
+        severity: Gravity = Gravity.MINOR,
+        note: str = "",
+    ) -> None:
+        super().__init__(parent, title, 560, 540)
+        self._save, self._found = save, categories_like("")
+        self.search = field("Category", hint="Type a category's first letters, and 0 to 3 for the severity")
+        self.table = Table("Categories", {"Category": 0, "Dimension": 200}, lambda _: self._button.click())
+        self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        levels = {it: f"{digit}  {it.capitalize()} ({counted(it.penalty, 'point')})" for digit, it in _DIGITS.items()}
+        self.severity = Choice("Severity", levels, severity)
+        self.note = field("Note", note, "Optional")
+        self._button = self.primary("Mark", self._finish)
+        quoted = yielding(label(f"“{' '.join(wording.split())}”", "strong"))
+        fields = form(("Note", self.note), ("Severity", self.severity))
+        self.lay_out(quoted, self.search, self.table, fields, buttons=[self._button])
+        self.search.textEdited.connect(self._narrow)
+        self.search.installEventFilter(self)
+        self._narrow("")
+        self.table.selectRow(self._found.index(category))
+        self.search.setFocus()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            if event.text() in _DIGITS:
+                self.severity.choose(_DIGITS[event.text()])
+                return True
+            if event.key() in _MOVING:
+                QApplication.sendEvent(self.table, event)
+                return True
+        return False
+
+    def _narrow(self, typed: str) -> None:
+        self._found = categories_like(typed)
+        self.table.fill_with([(each.name, each.dimension) for each in self._found], "No category begins like that.")
+        self.table.selectRow(0)
+
+    def _finish(self) -> None:
+        if not self._found:
+            raise DragomanError("Choose a category")
+        self._save(self._found[max(self.table.currentIndex().row(), 0)], self.severity.value, self.note.text())
