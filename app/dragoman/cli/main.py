@@ -3,12 +3,13 @@
 import gc
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
 
 from dragoman.cli.terminal import notify
-from dragoman_models.errors import Cancelled, DragomanError, UsageError
+from dragoman_models.errors import Cancelled, DragomanError, UsageError, failure_line
 
 # Each has a module of its name in this package, with a Typer called `app`.
 COMMANDS = {
@@ -56,7 +57,7 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except OSError as error:
-        notify(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        notify(failure_line(error))
         sys.exit(1)
     except (KeyboardInterrupt, Cancelled):
         notify("Stopped.")
@@ -66,6 +67,10 @@ def main() -> None:
 def _run(arguments: list[str]) -> int:
     first = arguments[0] if arguments else ""
     if first in COMMANDS:
+        # A shutdown or a closed terminal ends the work as Ctrl+C does, with its temporary files deleted.
+        for ending in (getattr(signal, name, signal.SIGTERM) for name in ("SIGTERM", "SIGHUP")):
+            if signal.getsignal(ending) is signal.SIG_DFL:
+                signal.signal(ending, signal.default_int_handler)
         app = import_module(f"dragoman.cli.{first}").app
         app.rich_markup_mode, app.pretty_exceptions_enable = None, False
         app(arguments[1:], prog_name=f"dragoman {first}", help_option_names=["-h", "--help"])

@@ -8,7 +8,7 @@ from pathlib import Path
 from dragoman.formats.document import Format
 from dragoman.formats.table import format_of
 from dragoman.formats.units import Unit
-from dragoman_models.errors import DragomanError
+from dragoman_models.errors import DragomanError, cause_of
 
 MAX_FILE_BYTES = 500 << 20
 
@@ -51,6 +51,6 @@ def naming(file: Path | str) -> Iterator[None]:
         error.args = (f"{file}: {error}",)
         raise
     except OSError as error:
-        raise DragomanError(f"{file}: {(error.strerror or str(error)).lower()}") from error
+        raise DragomanError(f"{file}: {cause_of(error)}") from error
     except RecursionError as error:
         raise DragomanError(f"{file}: it is nested too deeply") from error

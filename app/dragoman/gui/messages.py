@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from dragoman.gui.widgets import button, label, row, timer, tool
 from dragoman.gui.wording import sentence
-from dragoman_models.errors import DragomanError
+from dragoman_models.errors import DragomanError, failure_line
 
 FAILURES = (DragomanError, OSError, sqlite3.OperationalError)
 _LINES_SHOWN = 4
@@ -99,8 +99,7 @@ def banner_of(widget: QWidget) -> Banner:
 
 
 def tell_failure(widget: QWidget, error: BaseException) -> None:
-    named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
-    banner_of(widget).say(named or str(error), failure=True)
+    banner_of(widget).say(failure_line(error), failure=True)
 
 
 @contextmanager
