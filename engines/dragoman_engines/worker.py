@@ -6,8 +6,8 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 from typing import Any, Self
 
@@ -63,6 +63,22 @@ class Worker:
         finally:
             process.end(number)
 
+    def each(
+        self, method: str, items: Sequence[object], *arguments: object, priority: Priority = Priority.BATCH
+    ) -> Iterator[Any]:
+        """Each item's result, from a method that yields them in lists. If the process dies, one more does the rest."""
+        done = 0
+        for is_last_try in (False, True):
+            try:
+                with closing(self.stream(method, list(items[done:]), *arguments, priority=priority)) as batches:
+                    for batch in batches:
+                        done += len(batch)
+                        yield from batch
+                return
+            except WorkerDiedError:
+                if is_last_try:
+                    raise
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -111,9 +127,10 @@ class _Process:
             env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
         )
         self.ended = False
-        self._sending = threading.Lock()
+        self._unsent: SimpleQueue[bytes] = SimpleQueue()
         self._replies: dict[int, SimpleQueue[tuple[Reply, Any]]] = {}
         self._send(runner)
+        threading.Thread(target=self._speak, daemon=True).start()
         threading.Thread(target=self._listen, args=(notify,), daemon=True).start()
 
     def begin(self, call: Call) -> None:
@@ -143,9 +160,7 @@ class _Process:
     def stop(self) -> None:
         self.popen.kill()
         self.popen.wait()
-        assert self.popen.stdin
-        with self._sending, suppress(OSError):
-            self.popen.stdin.close()
+        self._unsent.put(b"")
 
     def _processor_seconds(self) -> float:
         import psutil
@@ -157,12 +172,15 @@ class _Process:
         return 0.0
 
     def _send(self, message: object) -> None:
+        self._unsent.put(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+
+    def _speak(self) -> None:
+        """On a thread of its own, as writing to a frozen process never ends. If it has died, the listener says so."""
         assert self.popen.stdin
-        data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-        # If the process has died, the listener says so.
-        with self._sending, suppress(OSError, ValueError):
-            self.popen.stdin.write(data)
-            self.popen.stdin.flush()
+        with suppress(OSError), self.popen.stdin as calls:
+            while data := self._unsent.get():
+                calls.write(data)
+                calls.flush()
 
     def _listen(self, notify: Notify) -> None:
         assert self.popen.stdout

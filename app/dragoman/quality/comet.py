@@ -43,8 +43,7 @@ class Comet:
         """For each source and target, in order, as each is ready. Numbers and symbols are for the rule checks."""
         sides = [(Side(source, "").spread(), Side(target, "").spread()) for source, target in pairs]
         read = [(_words(source), _words(target)) for source, target in sides if has_letters(source.text.plain)]
-        batches = self.start().stream("estimate", read, priority=priority) if read else ()
-        estimates = (estimate for batch in batches for estimate in batch)
+        estimates = self.start().each("estimate", read, priority=priority) if read else iter(())
         for source, target in sides:
             if not has_letters(source.text.plain):
                 yield CometRisk(0)
