@@ -10,7 +10,7 @@ from pathlib import Path
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import Original, naming, read_file
-from dragoman.formats.saving import save_bytes
+from dragoman.formats.saving import free_name, save_bytes
 from dragoman.pipeline.languages import job_languages
 from dragoman.pipeline.outputs import Outputs
 from dragoman.pipeline.pipeline import Pipeline
@@ -117,5 +117,9 @@ def _written(delivery: Delivery, order: Order) -> Delivery | DragomanError:
             data = translated_bytes(delivery.original, translations_of(delivery.rows), *delivery.languages)
         save_bytes(delivery.output, data, replace=order.replace)
     except DragomanError as error:
-        return error
+        if order.output or order.replace or not delivery.output.exists():
+            return error
+        # The name was ours to choose, and another program took it while the models worked.
+        delivery.output = free_name(delivery.output)
+        return _written(delivery, order)
     return delivery
