@@ -1,7 +1,6 @@
 """A Trados package as a project: each of its files is a document, and they go back together."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +12,7 @@ from dragoman.formats.archive import Archive
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import naming, read_bytes
 from dragoman.formats.table import format_of
+from dragoman.formats.unfinished import scratch_folder
 from dragoman.library.database import Library
 from dragoman.projects.adding import add_original, update_original
 from dragoman.projects.attaching import attach_glossary_file, attach_memory_file, attach_reference
@@ -130,8 +130,8 @@ def _take_the_rest(
     references = list(contents.references)
     for attach, files in importers:
         for file_name, data in files:
-            with tempfile.TemporaryDirectory(prefix="dragoman-") as folder:
-                path = Path(folder, safe_name(file_name))
+            with scratch_folder() as folder:
+                path = folder / safe_name(file_name)
                 path.write_bytes(data)
                 try:
                     attach(library, project, path, progress, lambda line: notify(line.replace(f"{folder}{os.sep}", "")))
