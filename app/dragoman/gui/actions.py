@@ -153,6 +153,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("show_memories", "Memories…", W, "", "database-outline"),
             Action("show_glossaries", "Glossaries…", W, "", "book-open-outline"),
             Action("show_models", "Models…", W, "", "cube-outline"),
+            Action("compare_engines", "Which engine suits this client?", W, "", "chart-bar"),
         ],
         [Action("align_documents", "Align past translations…", W, "", "link-variant-plus")],
         [Action("show_backups", "Backups…", W, "", "backup-restore")],
