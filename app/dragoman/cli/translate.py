@@ -35,6 +35,9 @@ def translate(
     formality: Annotated[Formality, typer.Option(help="Sie or du, vous or tu.")] = Formality.ANY,
     brief: Annotated[str, typer.Option(metavar="TEXT", help="Notes on audience and style, for an LLM.")] = "",
     policy: Annotated[Policy, typer.Option(help="server lets text go to a server on another machine.")] = Policy.LOCAL,
+    correct_source: Annotated[
+        bool, typer.Option("--correct-source", help="Have an LLM correct typos in what the models read.")
+    ] = False,
     rules: RulesOption = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html|FILE.jsonl", help="List every segment.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace existing files.")] = False,
@@ -58,7 +61,8 @@ def translate(
 
     @contextmanager
     def pipeline_for(source: str, target: str) -> Iterator[Pipeline]:
-        job = Job(source, target, engine, preset, tuple(model or ()), Brief(formality, style=brief), policy)
+        wishes = Brief(formality, style=brief)
+        job = Job(source, target, engine, preset, tuple(model or ()), wishes, policy, correct_source)
         with (
             references(tm or (), glossary or (), (source, target), progress, notify) as (memories, terminology),
             Pipeline(job, memories, terminology, progress, notify, scoring=scoring) as pipeline,

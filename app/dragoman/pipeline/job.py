@@ -60,6 +60,7 @@ class Job:
     models: tuple[str, ...] = ()  # IDs or paths; with none, the catalogue chooses
     brief: Brief = Brief()
     policy: Policy = Policy.LOCAL
+    correct_source: bool = False  # an LLM corrects typos in what the models read
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +84,7 @@ class Draft:
     risk: float | None = None
     flagged: bool = False
     prompt: str = ""
+    corrections: tuple[tuple[str, str], ...] = ()  # typos in the source, and what the models read instead
 
     @property
     def status(self) -> Status:

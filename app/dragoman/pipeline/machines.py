@@ -32,6 +32,10 @@ _BEAMS = {Preset.FAST: 2, Preset.BALANCED: 4, Preset.BEST: 5}
 _LLM_COST = 10
 
 
+class NoLlmError(DragomanError):
+    """The job needs an LLM, and has none that it may use."""
+
+
 @dataclass(eq=False)
 class Machines:
     job: Job
@@ -100,10 +104,10 @@ class Machines:
 
         job, chosen = self.job, self.chosen_llm
         if chosen is None and (server := stored_server()):
-            raise DragomanError(f"No LLM is installed, and the job's policy keeps its text from the server {server}.")
+            raise NoLlmError(f"No LLM is installed, and the job's policy keeps its text from the server {server}.")
         if chosen is None:
             entry = suggested_llm(job.source_language, job.target_language)
-            raise DragomanError(f"No LLM is installed. {entry} suits this machine: dragoman models install {entry.id}")
+            raise NoLlmError(f"No LLM is installed. {entry} suits this machine: dragoman models install {entry.id}")
         if isinstance(chosen, InstalledModel):
             return self._running.enter_context(LlmEngine(chosen, self.notify))
         from dragoman_engines.llm.server import ServerEngine
@@ -112,13 +116,10 @@ class Machines:
 
     @cached_property
     def llm(self) -> Translator:
-        from dragoman_models.installed import InstalledModel
-
-        job, engine, chosen = self.job, self.llm_engine, self.chosen_llm
-        name = chosen.id if isinstance(chosen, InstalledModel) else str(chosen)
+        job, engine = self.job, self.llm_engine
         template = Request("", job.source_language, job.target_language, brief=str(job.brief))
         return Translator(
-            Service(partial(self._by_llm, engine, name), _LLM_COST),
+            Service(partial(self._by_llm, engine, self._llm_name), _LLM_COST),
             template,
             engine.abilities,
             terminology=self.checker.terminology,
@@ -132,6 +133,11 @@ class Machines:
     def llm_tasks(self) -> Service[Request, list[Candidate]]:
         """The LLM for other work than drafts: its failures are raised, and its pace says nothing of its speed."""
         return Service(partial(self.llm_engine.translate, priority=self.priority), _LLM_COST)
+
+    @property
+    def cannot_follow_instructions(self) -> str:
+        """How to tell the user that the LLM lacks a task."""
+        return f"The LLM {self._llm_name} only translates and cannot follow instructions"
 
     @cached_property
     def aligner(self) -> "DraftAligner":
@@ -164,6 +170,12 @@ class Machines:
             return enumerate(scores_if_possible(None if failures else scorer, items, failed, self.priority))
 
         return Service(scores)
+
+    @property
+    def _llm_name(self) -> str:
+        from dragoman_models.installed import InstalledModel
+
+        return self.chosen_llm.id if isinstance(self.chosen_llm, InstalledModel) else str(self.chosen_llm)
 
     @property
     def _works_offline(self) -> bool:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
     from dragoman.memory.matches import Match
     from dragoman.memory.search import Memories
+    from dragoman.pipeline.correcting import Corrector
     from dragoman.pipeline.references import SeveralMemories
 
 # Segments are sorted by length among this many, which bounds memory and keeps roughly to the document's order.
@@ -64,10 +65,16 @@ class Pipeline:
         languages = job.source_language, job.target_language
         self.checker = Checker(*languages, terminology, job.brief.formality, self._clause_numbers)
         self.machines = Machines(job, self.checker, priority, progress, notify, scoring, alone)
+        self._corrector: Corrector | None = None
 
     def draft(self, segments: Sequence[Segment]) -> Iterator[tuple[int, Draft]]:
         """Each segment's index and draft, as each is ready. Repeats are translated once."""
         self._clause_numbers |= clause_numbers_of(segment.source.plain for segment in segments)
+        if self.job.correct_source and self._may_use_models and self.job.engine not in (Engine.COPY, Engine.PSEUDO):
+            from dragoman.pipeline import correcting
+
+            self._corrector = self._corrector or correcting.Corrector(self.machines)
+            self._corrector.prepare(segment.source.spaced() for segment in segments)
         done, total = 0, sum(len(segment.source.plain) for segment in segments)
         drafted: dict[object, Draft] = {}
         for start in range(0, len(segments), _WINDOW):
@@ -91,6 +98,8 @@ class Pipeline:
     def close(self) -> None:
         self.machines.close()
         self.checker.close()
+        if self._corrector:
+            self._corrector.close()
 
     def __enter__(self) -> Self:
         return self
@@ -131,18 +140,26 @@ class Pipeline:
 
         wording = Wording(source)
         examples = [_example(match, wording) for match in matches]
-        choice = yield from self._chooser.draft(wording.plain, examples, _context(segment))
+        read, corrections = wording.plain, tuple[Pair, ...]()
+        if self._corrector:
+            approved = " ".join(match.source.plain for match in matches)
+            read, corrections = yield from self._corrector.corrected(read, approved)
+        choice = yield from self._chooser.draft(read, examples, _context(segment))
         if not choice.attempt.text:
             nothing = Finding("empty", Severity.ERROR, "No model could translate it")
             return Draft(None, match=score, findings=(nothing,), flagged=True)
-        draft = yield from self._finished(source, wording, choice)
+        draft = yield from self._finished(source, wording, read, choice)
         if choice.attempt.adapted:
             origin = Origin.REPAIR if choice.origin is Origin.NMT and score else choice.origin
             reason = "; ".join(filter(None, [f"follows the {matches[0].score}% match", choice.reason]))
             draft = replace(draft, origin=origin, reason=reason)
+        if corrections:
+            typos = ", ".join(f"“{typo}” as “{right}”" for typo, right in corrections)
+            draft = replace(draft, reason=f"{draft.reason}; read {typos}", corrections=corrections)
         return self._checked(segment, replace(draft, match=score))
 
-    def _finished(self, source: Text, wording: Wording, choice: Choice) -> Work[Draft]:
+    def _finished(self, source: Text, wording: Wording, read: str, choice: Choice) -> Work[Draft]:
+        """`read` is the source as the model read it."""
         attempt, (risk, risky, doubts) = choice.attempt, choice.score
         # A repaired match keeps the client's own typography.
         text = attempt.text if attempt.adapted else typeset(source.plain, attempt.text, self.job.target_language)
@@ -151,8 +168,8 @@ class Pipeline:
         doubts = tuple(
             replace(
                 doubt,
-                source_span=_found_again(doubt.source_span, wording.plain, source.plain),
-                target_span=_found_again(doubt.target_span, attempt.text, target.plain),
+                source_span=found_again(doubt.source_span, read, source.plain),
+                target_span=found_again(doubt.target_span, attempt.text, target.plain),
             )
             for doubt in doubts
         )
@@ -207,7 +224,7 @@ def _context(segment: Segment) -> tuple[Pair, ...]:
     return (Pair(before.plain, before.plain_of(segment.before_target or Text())),)
 
 
-def _found_again(span: tuple[int, int] | None, old: str, new: str) -> tuple[int, int] | None:
+def found_again(span: tuple[int, int] | None, old: str, new: str) -> tuple[int, int] | None:
     """The same words in a text that differs only in variables, markup and spaces."""
     if span is None or old == new:
         return span

@@ -38,6 +38,7 @@ def summary(rows: Sequence[Row]) -> str:
     origins = Counter(row.draft.origin if row.draft and row.is_open else Origin.FILE for row in rows if row.target)
     counts = {
         **{words: origins[origin] for origin, words in ORIGINS.items()},
+        "with typos corrected for the model": sum(bool(row.draft and row.draft.corrections) for row in rows),
         "left empty": sum(map(is_empty, rows)),
         "flagged for review": sum(bool(row.draft and row.draft.flagged) for row in rows),
         "with errors": sum(map(has_errors, rows)),

@@ -1,6 +1,6 @@
 """What an LLM may be asked besides a plain translation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 
 from dragoman_engines.contract import Request
@@ -18,4 +18,9 @@ class TaskRequest(Request):
     """`expected` is the translation in question. Only an engine that lists the task can be given it."""
 
     task: Task
-    instruction: str = ""
+    instruction: str
+
+
+def as_task(request: Request, task: Task, instruction: str = "") -> TaskRequest:
+    parts = {field.name: getattr(request, field.name) for field in fields(Request)}
+    return TaskRequest(**parts, task=task, instruction=instruction)

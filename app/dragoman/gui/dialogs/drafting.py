@@ -62,18 +62,23 @@ class Pretranslation(Dialog):
         engines = _WITHOUT_MODELS if job.policy is Policy.NO_MACHINE else _WITH_MODELS | _WITHOUT_MODELS
         self.engine, self.preset = Choice("From", engines, job.engine), Choice("Preset", PRESETS, job.preset)
         self.redo, self.offer = tick("Also replace drafts that nobody has touched"), ModelOffer()
+        self.correcting = tick("Have the LLM correct typos in what the models read", job.correct_source)
         self.engine.currentIndexChanged.connect(lambda: self._consider())
-        fields = form(("Segments", self.scope), ("From", self.engine), ("Preset", self.preset), ("", self.redo))
+        fields = form(("Segments", self.scope), ("From", self.engine), ("Preset", self.preset))
+        fields.addRow("", self.redo)
+        fields.addRow("", self.correcting)
         advice = label("You can go on typing meanwhile. What you have typed is never replaced.", "muted", wrap=True)
         self.lay_out(fields, advice, self.offer, buttons=[self.primary("Pre-translate", self._start)])
         self._consider()
 
     @property
     def _job(self) -> Job:
-        return replace(self._bench.session.project.job, engine=self.engine.value, preset=self.preset.value)
+        job = replace(self._bench.session.project.job, correct_source=self.correcting.isChecked())
+        return replace(job, engine=self.engine.value, preset=self.preset.value)
 
     def _consider(self) -> None:
         self.preset.setEnabled(uses_models(self._job))
+        self.correcting.setEnabled(uses_models(self._job))
         self.offer.consider(self._bench.desk.reader, self._job)
 
     def _start(self) -> None:

@@ -11,7 +11,7 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import FORMALITIES, POLICIES, PRESETS, client_box
 from dragoman.gui.dialogs.resources import Resources
-from dragoman.gui.widgets import Choice, button, column, field, form, label, page, row, text_box
+from dragoman.gui.widgets import Choice, button, column, field, form, label, page, row, text_box, tick
 from dragoman.pipeline.job import Brief
 from dragoman.projects.documents import Document
 from dragoman.projects.files import Role, files_of
@@ -52,6 +52,7 @@ class ProjectSettings(Dialog):
         models: dict[tuple[str, ...], str] = {(): "The best that is installed"}
         models |= {(each.id,): each.id for each in installed_models() if each.kind in (Kind.NMT, Kind.LLM)}
         self.model = Choice("Model", {job.models: ", ".join(job.models)} | models, job.models)
+        self.correcting = tick("Have the LLM correct typos in what the models read", job.correct_source)
         fields = form(
             ("Address", self.formality),
             ("Audience", self.audience),
@@ -59,6 +60,7 @@ class ProjectSettings(Dialog):
             ("Machine translation", self.policy),
             ("Preset", self.preset),
             ("Model", self.model),
+            ("Noisy source", self.correcting),
         )
         return page(column(fields))
 
@@ -82,9 +84,8 @@ class ProjectSettings(Dialog):
     def _save(self) -> None:
         project = self._bench.session.project
         brief = Brief(self.formality.value, self.audience.text().strip(), self.notes.toPlainText().strip())
-        job = replace(
-            project.job, brief=brief, policy=self.policy.value, preset=self.preset.value, models=self.model.value
-        )
+        job = replace(project.job, brief=brief, policy=self.policy.value, preset=self.preset.value)
+        job = replace(job, models=self.model.value, correct_source=self.correcting.isChecked())
         named = replace(project, name=self.name.text(), client=self.client.currentText())
         self._bench.session.do(save_project, replace(named, job=job, instructions=self.instructions.toPlainText()))
 

@@ -2,12 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from dragoman.assistance.faults import gravest
 from dragoman.gui.badges import SEVERITIES, Sign
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.marks import Look, Mark, whole
-from dragoman.gui.widgets import button, column, label, row, yielding
+from dragoman.gui.panels.proposals import Proposals
+from dragoman.gui.widgets import button, column, label, page, row, yielding
 from dragoman.projects.checking import dismiss
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Finding
@@ -27,10 +29,15 @@ class FindingsPanel(QWidget):
         self.cards.currentRowChanged.connect(self._name_button)
         self._risk = yielding(label(role="muted"))
         self._dismiss = button("Dismiss", self.dismiss, "quiet")
-        foot = row(self._risk, self._dismiss)
+        self._fix = button("Explain and fix", self.fix, "quiet")
+        self.proposals = Proposals(bench)
+        self.proposals.changed.connect(lambda: self.show_row(bench.grid.current))
+        foot = row(self._risk, self._fix, self._dismiss, spacing=0)
         foot.setContentsMargins(10, 0, 4, 0)
         foot.setStretch(0, 1)
-        self.setLayout(column(self.cards, foot, spacing=0))
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(page(column(self.cards, foot, spacing=0)))
+        self._pages.addWidget(self.proposals)
         self.setFocusProxy(self.cards)
 
     def show_row(self, segment: Row | None) -> None:
@@ -49,6 +56,21 @@ class FindingsPanel(QWidget):
         risk = segment and segment.risk
         self._risk.setText("" if risk is None else f"Risk {risk:.0%}")
         self._name_button()
+        has_proposal = self.proposals.show_row(segment)
+        self._pages.setCurrentIndex(has_proposal)
+        self.setFocusProxy(self.proposals if has_proposal else self.cards)
+
+    def fix(self) -> None:
+        """The finding that is chosen, or else the gravest."""
+        self._bench.session.end_typing()
+        segment = self._bench.editable()
+        chosen = [self.cards.value] if self.cards.value and self.cards.currentRow() >= 0 else segment.findings
+        if fault := gravest([finding for finding in chosen if finding in segment.findings]):
+            self.proposals.fix(fault)
+        else:
+            self._bench.hint(
+                "There is no finding that an LLM could fix" if segment.checked else "It is not checked yet"
+            )
 
     def dismiss(self) -> None:
         """Or bring it back."""
@@ -56,6 +78,7 @@ class FindingsPanel(QWidget):
             self._bench.session.do(dismiss, self._row.id, finding, again=finding in self._row.dismissed)
 
     def _name_button(self) -> None:
+        self._fix.setEnabled(bool(self._row and gravest(self._row.findings)))
         self._dismiss.setEnabled(bool(self.cards.values))
         self._dismiss.setText("Restore" if self._row and self.cards.value in self._row.dismissed else "Dismiss")
 

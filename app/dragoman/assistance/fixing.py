@@ -1,0 +1,133 @@
+"""Looking for the smallest change that mends a finding.
+
+A model that follows instructions is told the fault. Any model translates again, from the flagged words on where it can
+be made to. Each of a reply's changes is then tried by itself too, as a small model mends one thing and spoils another.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import regex
+from rapidfuzz.distance import Indel
+
+from dragoman.alignment.counterparts import target_span
+from dragoman.assistance.grafting import Edit, Span, Stock
+from dragoman.assistance.vetting import Version, Vetter
+from dragoman.pipeline.attempts import Attempt, Translator
+from dragoman.pipeline.enforcing import Enforcer
+from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.rounds import Work, together
+from dragoman.quality.findings import Finding
+from dragoman.text.tagged import Text
+from dragoman_engines.contract import Ability
+from dragoman_engines.llm.tasks import Task, as_task
+
+_CANDIDATES = 3
+_MOST_PLACES = 2
+_MOST_STEPS = 4
+# Only the risk model can say that a doubt is mended, and among many candidates one will please it a little by chance.
+_SAFER_BY = 0.2
+
+
+class Step(NamedTuple):
+    fault: Finding
+    version: Version
+    as_told: bool = False  # it is the model's own first answer to the instruction, whole
+
+
+@dataclass(frozen=True)
+class Fixer:
+    machines: Machines
+    llm: Translator
+    follows_instructions: bool
+    vetter: Vetter
+
+    def steps(self, start: Version, fault: Finding) -> Work[list[Step]]:
+        """Mend this fault and then any errors that are left, for as long as that succeeds."""
+        steps: list[Step] = []
+        while len(steps) < _MOST_STEPS and (step := (yield from self._step(start, fault))):
+            steps.append(step)
+            start = step.version
+            if not start.errors:
+                break
+            fault = start.errors[0]
+        return steps
+
+    def _step(self, old: Version, fault: Finding) -> Work[Step | None]:
+        told, targets = yield from (self._tagged(old) if fault.check == "tags" else self._worded(old, fault))
+        is_doubt = not old.found_by(fault.check)
+        versions = yield from together(
+            self.vetter.scored(new)
+            for new in map(self.vetter.checked, dict.fromkeys(filter(None, [told, *targets])))
+            if new.is_as_clean_as(old) and (is_doubt or _mends(fault, old, new))
+        )
+        safe = [new for new in versions if new.is_as_safe_as(old, _SAFER_BY * is_doubt)]
+        if as_told := next((new for new in safe if new.target == told), None):
+            return Step(fault, as_told, as_told=True)
+
+        def demerit(new: Version) -> tuple[int, float]:
+            change = Indel.normalized_distance(old.target.plain, new.target.plain)
+            return len(new.errors), (new.score.risk or 0) + change
+
+        return Step(fault, min(safe, key=demerit)) if safe else None
+
+    def _tagged(self, old: Version) -> Work[tuple[None, list[Text | None]]]:
+        """Models never carry tags, so the encoder places them."""
+        target, doubtful = yield from self.machines.place.ask((self.vetter.subject.source, Text(old.target.plain)))
+        return None, [None if doubtful else target]
+
+    def _worded(self, old: Version, fault: Finding) -> Work[tuple[Text | None, list[Text | None]]]:
+        """What the model answered when told the fault, and all else that is worth checking."""
+        llm, place = self.llm, self.machines.place
+        stock = Stock(self.vetter.subject.source, old.target, llm.target_language)
+        # The risk model's general warning has its places in the notes that come with it.
+        is_general = fault.check == "risk" and not (fault.target_span or fault.source_span)
+        faults = (old.score.findings if is_general else ()) or (fault,)
+        spans = yield from self._places(stock, faults)
+        request = replace(llm.request(stock.source), expected=stock.target, candidates=_CANDIDATES)
+        starts = {_word_start(stock.target, start) for start, _ in spans if Ability.PREFIX in llm.abilities}
+        requests = [replace(request, prefix=stock.target[:start]) for start in sorted(starts or {0})]
+        if self.follows_instructions:
+            requests.insert(0, as_task(request, Task.FIX, " ".join(found.message for found in faults)))
+        works = [llm.attempt(stock.source, one) for one in requests]
+        if fault.check == "terms":
+            works.append(self._with_terms(stock))
+        replies = [
+            list(stock.edits(one.text)) if one.text else [] for some in (yield from together(works)) for one in some
+        ]
+        parts = dict.fromkeys(part for edits in replies for part in _parts(edits, spans))
+        told = (yield from stock.edited(replies[0], place)) if self.follows_instructions and replies[0] else None
+        return told, (yield from together(stock.edited(part, place) for part in parts))
+
+    def _places(self, stock: Stock, faults: Sequence[Finding]) -> Work[list[Span]]:
+        """Where in the translation to look. A fault that points into the source is followed across."""
+        spans = [stock.in_target(fault.target_span) for fault in faults]
+        for fault in faults:
+            if not fault.target_span and (span := stock.in_source(fault.source_span)):
+                across = target_span((yield from self.machines.align.ask((stock.source, stock.target))), *span)
+                spans.append(across and (across.start, across.end))
+        return list(filter(None, spans))[:_MOST_PLACES]
+
+    def _with_terms(self, stock: Stock) -> Work[list[Attempt]]:
+        llm = self.llm
+        assert llm.terminology
+        draft = replace(llm.judged(stock.source, stock.target), source=stock.source, request=llm.request(stock.source))
+        return [(yield from Enforcer(llm, llm.terminology, self.machines.align).enforced(stock.source, draft))]
+
+
+def _mends(fault: Finding, old: Version, new: Version) -> bool:
+    def alike(version: Version) -> int:
+        return sum((found.check, found.message) == (fault.check, fault.message) for found in version.findings)
+
+    return new.found_by(fault.check) < old.found_by(fault.check) and alike(new) < max(alike(old), 1)
+
+
+def _parts(edits: list[Edit], spans: Sequence[Span]) -> Iterator[tuple[Edit, ...]]:
+    """All of a reply's changes, those at the flagged places, and each of those alone."""
+    near = [edit for edit in edits if not spans or any(map(edit.touches, spans))]
+    yield from filter(None, [tuple(edits), tuple(near), *((edit,) for edit in near)])
+
+
+def _word_start(text: str, offset: int) -> int:
+    return len(regex.sub(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]+$", "", text[:offset]))

@@ -1,0 +1,69 @@
+"""Carrying a model's changes over to a translation, which otherwise keeps its own tags, spaces and words."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from dragoman.memory.score import differences
+from dragoman.pipeline.drafting import Place
+from dragoman.pipeline.pipeline import found_again
+from dragoman.pipeline.rounds import Work
+from dragoman.pipeline.wording import Wording
+from dragoman.text.tagged import Text
+from dragoman.text.typography import typeset
+
+Span = tuple[int, int]
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    new: str
+
+    def touches(self, span: Span) -> bool:
+        return self.start <= span[1] and span[0] <= self.end
+
+
+class Stock:
+    """A source and its translation as a model reads them. Edits and spans are offsets into that `target`."""
+
+    def __init__(self, source: Text, target: Text, language: str) -> None:
+        self._wording = Wording(target)
+        self._stored, self._language = (source.plain, target.plain), language
+        plain = self._wording.text.plain
+        self.source, self.target = self._wording.plain_of(source), plain.strip()
+        self._margin = len(plain) - len(plain.lstrip())
+
+    def in_source(self, span: Span | None) -> Span | None:
+        return found_again(span, self._stored[0], self.source)
+
+    def in_target(self, span: Span | None) -> Span | None:
+        return found_again(span, self._stored[1], self.target)
+
+    def edits(self, reply: str) -> Iterator[Edit]:
+        old = self.target
+        if typeset(self.source, old, self._language) == old:
+            reply = typeset(self.source, reply, self._language)
+        for start, end, first, last in differences(old, reply):
+            new = reply[first:last]
+            if start == end and new.endswith(" ") and old[start - 1 : start] == " ":
+                # Before the space, new words stay outside a tag that opens after it.
+                yield Edit(start - 1, start - 1, f" {new[:-1]}")
+            elif _bare(old[start:end]) != _bare(new):
+                yield Edit(start, end, new)
+
+    def edited(self, edits: Sequence[Edit], place: Place) -> Work[Text | None]:
+        """None if it is doubtful where a tag now belongs."""
+        text = old = self._wording.text
+        spans = [(self._margin + edit.start, self._margin + edit.end) for edit in edits]
+        for span, edit in reversed(list(zip(spans, edits, strict=True))):
+            text = text.replaced(*span, edit.new)
+        if any(start < tag.offset < end for tag in old.tags for start, end in spans):
+            text, doubtful = yield from place.ask((old, Text(text.plain)))
+            if doubtful:
+                return None
+        return self._wording.restored(text)
+
+
+def _bare(text: str) -> str:
+    """Models write the plain forms of these, which is no reason to change the translator's."""
+    return text.translate(str.maketrans("\u00a0\u202f’‑", "  '-", "\u00ad"))

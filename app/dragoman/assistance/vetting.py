@@ -1,0 +1,67 @@
+"""The gate that a changed translation must pass before it is offered: the checks, and the risk model."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from dragoman.pipeline.rounds import Service, Work
+from dragoman.quality.checker import Checker
+from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.scoring import Score, Scored
+from dragoman.text.tagged import Text
+
+
+class Subject(NamedTuple):
+    """A translation to be changed."""
+
+    source: Text
+    target: Text
+    max_length: int | None = None
+    key: str = ""
+    dismissed: tuple[Finding, ...] = ()  # the translator has overruled these
+
+
+class Version(NamedTuple):
+    target: Text
+    findings: tuple[Finding, ...]  # of the rule checks
+    score: Score = Score()
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.is_error]
+
+    def found_by(self, check: str) -> int:
+        return sum(finding.check == check for finding in self.findings)
+
+    def is_as_clean_as(self, other: "Version") -> bool:
+        return _tally(self.findings) <= _tally(other.findings)
+
+    def is_as_safe_as(self, other: "Version", margin: float = 0) -> bool:
+        """In the whole percentages that are shown. Where risk cannot be estimated, the checks alone decide."""
+        if self.score.risk is None or other.score.risk is None:
+            return not margin
+        return round(self.score.risk + margin, 2) <= round(other.score.risk, 2)
+
+    def may_replace(self, other: "Version") -> bool:
+        return not self.errors and self.is_as_clean_as(other) and self.is_as_safe_as(other)
+
+
+class Vetter(NamedTuple):
+    subject: Subject
+    checker: Checker
+    scorer: Service[Scored, Score] | None
+
+    def checked(self, target: Text) -> Version:
+        source, _, max_length, key, dismissed = self.subject
+        overruled = {(finding.check, finding.message) for finding in dismissed}
+        findings = self.checker.check(source, target, max_length, key, thorough=True)
+        return Version(target, tuple(found for found in findings if (found.check, found.message) not in overruled))
+
+    def scored(self, version: Version) -> Work[Version]:
+        if not self.scorer:
+            return version
+        return version._replace(score=(yield from self.scorer.ask(Scored(self.subject.source, version.target, True))))
+
+
+def _tally(findings: Iterable[Finding]) -> Counter[tuple[str, Severity]]:
+    return Counter((finding.check, finding.severity) for finding in findings)
