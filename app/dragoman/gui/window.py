@@ -76,8 +76,11 @@ class Window(QMainWindow):
     def take_files(self, paths: Sequence[Path]) -> None:
         """What was dropped, chosen or named on the command line."""
         from dragoman.gui.dialogs.new_project import NewProject
+        from dragoman.installation.kit import SUFFIX
 
-        if paths:
+        if paths and paths[0].suffix.lower() == SUFFIX:
+            self.install_kit(paths[0])
+        elif paths:
             NewProject(self, self.desk, paths).open()
 
     def open_files(self) -> None:
@@ -119,6 +122,16 @@ class Window(QMainWindow):
         from dragoman.gui.dialogs.evaluation import EvaluationDialog
 
         self._manage(EvaluationDialog(self, self.desk, self.workbench.session if self.workbench else None))
+
+    def install_kit(self, path: Path | None = None) -> None:
+        from dragoman.gui.dialogs.doctor import offer_kit
+
+        offer_kit(self, self.desk, path)
+
+    def show_doctor(self) -> None:
+        from dragoman.gui.dialogs.doctor import Doctor
+
+        Doctor(self, self.desk).open()
 
     def show_backups(self) -> None:
         from dragoman.gui.dialogs.backups import Backups
