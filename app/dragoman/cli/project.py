@@ -9,19 +9,18 @@ from typing import Annotated, Any
 
 import typer
 
-from dragoman.cli import project_delivery, project_editing, project_review
+from dragoman.cli import project_delivery, project_editing, project_examples, project_review
 from dragoman.cli.analyze import AsJson
 from dragoman.cli.options import RulesOption
 from dragoman.cli.project_options import Name, counted, opened
 from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
-from dragoman.formats.reading import naming
 from dragoman.formats.units import Status
 from dragoman.library.backups import back_up_if_due
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman.projects import resources
 from dragoman.projects.documents import Document, Tally, find_document, list_documents, remove_document, tally
-from dragoman.projects.files import Role, file_data, files_of
+from dragoman.projects.files import Role, files_of
 from dragoman.projects.project import Project, create_project, list_projects, save_project
 from dragoman_models.errors import DragomanError
 
@@ -143,21 +142,21 @@ def attach(
     penalty: Annotated[int, typer.Option(min=0, max=resources.MAX_PENALTY, help="Taken off --tm's scores.")] = 0,
     write_tm: WrittenMemory = None,
     glossary: Glossaries = None,
-    reference: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A file to keep with the job.")] = None,
+    reference: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="To keep; in the target language, also for examples.")
+    ] = None,
     share: Share = False,
 ) -> None:
     """Attach memories, glossaries and reference files. A file is imported for this project alone."""
     from dragoman.memory.store import get_memory
-    from dragoman.projects.attaching import attach_reference
+    from dragoman.projects.attaching import attach_reference_file
 
     with opened(name) as (library, project):
         if write_tm:
             resources.attach_memory(library, project, get_memory(library, write_tm).id, write=True, share=share)
         _attach(library, project, tm, glossary, penalty=penalty, share=share)
         for path in reference or ():
-            with naming(path):
-                data = file_data(path)
-            attach_reference(library, project, path.name, data)
+            attach_reference_file(library, project, path, notify)
         _show_resources(library, project)
 
 
@@ -166,12 +165,19 @@ def detach(
     name: Name,
     tm: Annotated[list[str] | None, typer.Option(metavar="NAME")] = None,
     glossary: Annotated[list[str] | None, typer.Option(metavar="NAME")] = None,
+    reference: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Its copy is deleted.")] = None,
 ) -> None:
-    """Stop using memories and glossaries. They stay in the library."""
+    """Stop using memories and glossaries, which stay in the library, and reference files."""
     from dragoman.glossary.store import get_glossary
     from dragoman.memory.store import get_memory
+    from dragoman.projects.attaching import remove_reference
 
     with opened(name) as (library, project):
+        for each in reference or ():
+            if not (named := [one for one in files_of(library, project.id, Role.REFERENCE) if one.name == each]):
+                raise DragomanError(f"the project has no reference file called '{each}'")
+            for stored in named:
+                remove_reference(library, project, stored.id)
         for each in tm or ():
             resources.detach_memory(library, project, get_memory(library, each).id)
         for each in glossary or ():
@@ -289,6 +295,7 @@ def purge(
 
 app.add_typer(project_delivery.app)
 app.add_typer(project_editing.app)
+app.add_typer(project_examples.app)
 app.add_typer(project_review.app)
 
 

@@ -8,16 +8,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dragoman.cli.meaning import example_record, examples_for, print_examples
 from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
 from dragoman.cli.tm_align import align
 from dragoman.library.database import Library
 from dragoman.memory import store
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Progress
 
 if TYPE_CHECKING:
     from dragoman.memory.entries import Entry
     from dragoman.memory.matches import Match
+    from dragoman.memory.meaning import Example
+    from dragoman.memory.search import Memories
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, help="Import, search, edit and export memories.")
 app.command()(align)
@@ -104,6 +108,7 @@ def search(
     source: Source = None,
     target: Target = None,
     minimum: Annotated[int, typer.Option("--min", min=0, max=101, help="The lowest score to show.")] = 70,
+    meaning: Annotated[bool, typer.Option("--meaning", help="With no match, show entries near in meaning.")] = False,
     limit: Limit = 5,
     as_json: AsJson = False,
 ) -> None:
@@ -118,10 +123,13 @@ def search(
         memories = Memories(library, [(memory.id, 0)], *_languages(library, memory, source, target))
         with progress_display() as progress:
             memories.prepare(progress)
+            unmatched = [each for each in queries if meaning and not memories.search(Text.parse(each), minimum=minimum)]
+            examples = _examples(memories, unmatched, limit, progress) if unmatched else {}
         for query in queries:
             matches = memories.search(Text.parse(query), minimum=minimum, limit=limit)
             if as_json:
-                print_json_lines([{"query": query, "matches": list(map(_match_record, matches))}])
+                near = {"examples": list(map(example_record, examples.get(query, ())))} if meaning else {}
+                print_json_lines([{"query": query, "matches": list(map(_match_record, matches)), **near}])
                 continue
             if file:
                 print(query)
@@ -129,6 +137,22 @@ def search(
                 _print_pair(f"{match.score}%", match.source, match.target, [*match.labels, *_credits(match.entry)])
             if not matches:
                 print(f"      No match of {minimum}% or more.")
+            if query in examples:
+                print_examples(examples[query])
+
+
+@app.command()
+def index(name: Name, source: Source = None, target: Target = None) -> None:
+    """Index a memory for search by meaning. It can be stopped, and goes on where it was."""
+    from dragoman.alignment.aligner import Aligner
+    from dragoman.memory.meaning import MeaningSearch
+    from dragoman.memory.search import Memories
+
+    with Library() as library, progress_display() as progress, Aligner(progress, notify) as encoder:
+        memory = store.get_memory(library, name)
+        memories = Memories(library, [(memory.id, 0)], *_languages(library, memory, source, target))
+        count = MeaningSearch(memories.by_meaning(), encoder.meanings).index_all(progress)
+    print(f"{memory.name}: {count} indexed")
 
 
 @app.command()
@@ -217,6 +241,16 @@ def delete(name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not a
             typer.confirm(f"Delete '{memory.name}' and its {size} entries?", abort=True, err=True)
         back_up_if_due(library, notify)
         store.delete_memory(library, memory.id)
+
+
+def _examples(memories: "Memories", queries: list[str], limit: int, progress: Progress) -> "dict[str, list[Example]]":
+    from dragoman.alignment.aligner import Aligner
+    from dragoman.memory.meaning import MeaningSearch
+
+    plains = [Text.parse(query).spaced() for query in queries]
+    with Aligner(progress, notify) as encoder:
+        found = examples_for(MeaningSearch(memories.by_meaning(), encoder.meanings), plains, limit, progress)
+    return dict(zip(queries, found, strict=True))
 
 
 def _lines(file: Path) -> list[str]:

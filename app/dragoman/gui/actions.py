@@ -40,6 +40,7 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("add_files", "Add files to the project…", P, "Ctrl+Shift+O"),
             Action("update_document", "New version of this document…", P, "", "file-replace-outline"),
             Action("remove_document", "Remove this document", P),
+            Action("add_reference", "Add a reference file…", P),
             Action("save_references", "Save reference files…", P),
         ],
         [

@@ -64,6 +64,11 @@ class ProjectCommands:
         self._session.do(remove_document, document)
         self._bench.banner.say(f"{document.name} is removed", Offer("Undo", self._bench.editor.undo), brief=True)
 
+    def add_reference(self) -> None:
+        from dragoman.gui.dialogs.reference_files import add_reference
+
+        add_reference(self._bench, self._bench)
+
     def save_references(self) -> None:
         from dragoman.gui.dialogs.delivery import export
 

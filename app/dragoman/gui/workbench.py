@@ -14,6 +14,7 @@ from dragoman.gui.editor.commands import EditorCommands
 from dragoman.gui.editor.completing import Completing
 from dragoman.gui.editor.counterparts import Counterparts
 from dragoman.gui.editor.drafts import Drafts
+from dragoman.gui.editor.examples import Examples
 from dragoman.gui.editor.filter_bar import FilterBar
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.heat import HeatStrip
@@ -64,6 +65,7 @@ class Workbench(QMainWindow):
         self.status, self.panels = StatusLine(self), Panels(self)
         self.drafts, self.proofing = Drafts(self), Proofing(self)
         self.completing, self.counterparts = Completing(self), Counterparts(self)
+        self.examples = Examples(self)
         self.owners = {Owner.PROJECT: self.project, Owner.EDITOR: self.editor, Owner.PANELS: self.panels}
         self.setCentralWidget(page(column(self.filter_bar, row(self.grid, self.heat, spacing=0), spacing=0)))
         self._add_tools()
@@ -98,7 +100,13 @@ class Workbench(QMainWindow):
                 set_setting("places", dict(list(places.items())[:_PLACES_KEPT]))
         for timer in (*self.findChildren(QTimer), *self.status.findChildren(QTimer)):
             timer.stop()
-        for helper in (self.lookups, self.drafts.helper, self.proofing.helper, self.completing.helper):
+        for helper in (
+            self.lookups,
+            self.examples.helper,
+            self.drafts.helper,
+            self.proofing.helper,
+            self.completing.helper,
+        ):
             helper.close()
         return True
 
@@ -141,6 +149,7 @@ class Workbench(QMainWindow):
         self.lookups = self._start_lookups()
         self.drafts.restart()
         self.proofing.restart()
+        self.examples.restart()
         self.completing.restart()
         self.counterparts.forget()
         self.panels.look_up()

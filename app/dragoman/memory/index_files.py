@@ -15,8 +15,17 @@ def index_files(library: Library, pair_id: int, side: str = "*") -> list[Path]:
 
 
 def new_index_file(library: Library, pair_id: int, side: str) -> Path:
-    library.index_folder.mkdir(exist_ok=True)
     return library.index_folder / f"memory-{pair_id}-{side}-{token_hex(6)}.index"
+
+
+def reference_stem(library: Library, project_uid: str, file_id: int) -> Path:
+    return library.index_folder / f"reference-{project_uid}-{file_id}"
+
+
+def discard_references(library: Library, project_uid: str, file_id: int | None = None) -> None:
+    """The indexes of one of a project's reference files, or of all."""
+    for path in library.index_folder.glob(f"reference-{project_uid}-{file_id or '*'}-*"):
+        discard(path)
 
 
 def discard(path: Path) -> None:

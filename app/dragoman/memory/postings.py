@@ -29,6 +29,7 @@ _PLANES = 4  # a signature is this many numbers of 64 bits
 _BITS = 64 * _PLANES
 _KEYS = 1 << 16
 _CHUNK = 1 << 19  # words that are sorted at a time
+_RARE = 5000  # a word that is in more texts than this leads to none in particular
 _GAP = 0xFFFF  # no word's code
 
 
@@ -161,6 +162,7 @@ class Postings:
         temporary = path.with_suffix(".part")
         header = np.array([_VERSION, *map(len, self.arrays)], "<u8")
         total = 0
+        path.parent.mkdir(exist_ok=True)
         try:
             with temporary.open("xb") as file:
                 file.seek(8)
@@ -235,6 +237,20 @@ class Postings:
                 yield from zip(
                     lengths.take(holders).tolist(), arrays.ids.take(ranks.take(holders)).tolist(), strict=True
                 )
+
+    def sharing_rare_words(self, query: str, count: int) -> list[tuple[float, int]]:
+        """A weight and the id of the texts that have most of these codes. Rare ones and short texts count most."""
+        keys = np.unique(_keys(_array(query))).astype(np.intp)
+        starts = self.arrays.list_starts[keys]
+        sizes = self.arrays.list_starts[keys + 1] - starts
+        weights, is_rare = np.log1p(self.size / np.maximum(sizes, 1)), (sizes > 0) & (sizes <= _RARE)
+        if not is_rare.any():
+            return []
+        ranks, owners = np.unique(self.arrays.lists[_places(starts[is_rare], sizes[is_rare])], return_inverse=True)
+        shares = np.bincount(owners, weights[is_rare].repeat(sizes[is_rare])) / weights.sum()
+        shares /= np.sqrt(self.arrays.lengths[ranks] + len(keys))
+        best = np.argsort(-shares, kind="stable")[:count]
+        return list(zip(shares[best].tolist(), self.arrays.ids[ranks[best]].tolist(), strict=True))
 
     def _list_size(self, key: int) -> int:
         return self._list_starts[key + 1] - self._list_starts[key]

@@ -1,7 +1,8 @@
 """Searching the memories that a job reads."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 import langcodes
 import numpy as np
@@ -19,6 +20,10 @@ from dragoman.text.tagged import Text
 from dragoman_models.languages import same_language
 from dragoman_models.progress import Progress, no_progress
 
+if TYPE_CHECKING:
+    from dragoman.memory.meaning import Collection
+
+_SHARING_WORDS = 50
 _MANY_REPEATS = 20
 _REPEATED_KEPT = 200
 _PAIRS = """
@@ -40,6 +45,7 @@ class Memories:
         self._languages = source_language, target_language
         self._pairs_query = _PAIRS.format(", ".join(map(str, self._penalties)))
         self._indexes: dict[tuple[int, Side], Index] = {}
+        self._meanings: dict[tuple[Shelf, int], Collection] = {}  # by shelf and epoch
         self._heads: list[tuple[Shelf, Head]] = []
         self._repeated: dict[tuple[str, int], tuple[Array, Repeats]] = {}  # by source and minimum, for these heads
 
@@ -102,6 +108,17 @@ class Memories:
                 return scan(self.library, [shelf for shelf, _ in self.shelves()], phrase, in_target, limit)
             return find_occurrences(self.library, self._current(in_target), phrase, in_target, limit)
 
+    def by_meaning(self) -> list["Collection"]:
+        """What a `MeaningSearch` is made of, as the memories are now."""
+        from dragoman.memory.meaning_index import MeaningIndex
+
+        self._meanings = {
+            (shelf, head.epoch): self._meanings.get((shelf, head.epoch))
+            or MeaningIndex(self.library, shelf, head.epoch, partial(self._sharing_words, shelf))
+            for shelf, head in self.shelves()
+        }
+        return list(self._meanings.values())
+
     def shelves(self) -> Iterator[tuple[Shelf, Head]]:
         """The stored pairs that fit the search's languages, in either direction."""
         for pair_id, memory_id, name, *row in self.library.connection.execute(self._pairs_query).fetchall():
@@ -123,6 +140,15 @@ class Memories:
         # Letting go of a deleted memory's files lets Windows remove them.
         self._indexes = {key: index for key, index in self._indexes.items() if key[0] in pair_ids}
         return current
+
+    def _sharing_words(self, wanted: Shelf, plain: str) -> list[int]:
+        found = (
+            each
+            for shelf, index in self._current(in_target=False)
+            for part in (index.parts if shelf == wanted else ())
+            for each in part.sharing_rare_words(index.coder.codes(plain), _SHARING_WORDS)
+        )
+        return list(dict.fromkeys(entry_id for _, entry_id in sorted(found, reverse=True)))
 
     def _queue(self, query: Wording, shelves: list[tuple[Shelf, Index]], minimum: int) -> tuple[Array, Repeats | None]:
         """The candidates. Where many have the query's very text, those are taken out, and both parts are kept."""

@@ -1,9 +1,9 @@
 """Spending effort where it pays: one draft for every segment, and more candidates for the faulty and the risky."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline.attempts import Attempt
@@ -14,7 +14,10 @@ from dragoman.pipeline.routing import route_of
 from dragoman.pipeline.steering import Steering
 from dragoman.quality.scoring import Score, Scored
 from dragoman.text.tagged import Text
-from dragoman_engines.contract import Pair
+from dragoman_engines.contract import Ability, Pair
+
+if TYPE_CHECKING:
+    from dragoman.memory.meaning import Collection
 
 # Findings that are not errors in a person's text, but that a machine's draft must not ship with unread.
 FLAGGING = frozenset({"formality", "match", "variant"})
@@ -33,14 +36,22 @@ class Choice(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, machines: Machines) -> None:
-        self._machines = machines
+    def __init__(self, machines: Machines, by_meaning: "Callable[[], Sequence[Collection]] | None" = None) -> None:
+        self._machines, self._exemplars = machines, None
+        if by_meaning and machines.job.preset is not Preset.FAST:
+            from dragoman.pipeline.exemplifying import Exemplars
+
+            self._exemplars = Exemplars(machines, by_meaning)
         self._route = route_of(machines)
 
     def draft(self, plain: str, matches: Sequence[Pair], context: tuple[Pair, ...]) -> Work[Choice]:
         route, count = self._route, _CANDIDATES[self._machines.job.preset]
         first = self._steering(route.first, context)
-        best = yield from self._choice(plain, first.draft(plain, matches), route.first, route.reason)
+        examples, reason = None, route.reason
+        can_be_shown = not matches and Ability.EXAMPLES in first.whole.abilities
+        if self._exemplars and can_be_shown and (examples := (yield from self._exemplars.service.ask(plain))):
+            reason = "; ".join(filter(None, [reason, "no useful match, but an example by meaning"]))
+        best = yield from self._choice(plain, first.draft(plain, matches, examples), route.first, reason)
         cause = f"the {route.first.upper()} draft {'had errors' if any(best.faults) else 'was risky'}"
         rivals = [best]
         if count and route.first is Origin.NMT and _wants_more(best):
@@ -50,7 +61,7 @@ class Chooser:
             )
             best = _best_of(rivals)
         if route.second and (any(best.faults) or (route.second_for_risk and _wants_more(best))):
-            other = self._steering(route.second, context, best.attempt.text).draft(plain, matches)
+            other = self._steering(route.second, context, best.attempt.text).draft(plain, matches, examples)
             best = _best_of([*rivals, (yield from self._choice(plain, other, route.second, cause))])
         return best
 

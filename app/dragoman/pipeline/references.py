@@ -1,6 +1,6 @@
-"""The memories and glossaries of work with no project: named ones from the library, and files."""
+"""The memories, glossaries and reference documents of work with no project: named ones from the library, and files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,19 +17,24 @@ from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
     from dragoman.memory.matches import Match
+    from dragoman.memory.meaning import Collection
     from dragoman.memory.search import Memories
 
 
 @dataclass(frozen=True)
 class SeveralMemories:
-    """Memories of more than one library, searched as one."""
+    """Memories of more than one library, searched as one. Reference documents join them in a search by meaning."""
 
     parts: Sequence["Memories"]
+    documents: Callable[[], Sequence["Collection"]] = tuple
 
     def search(self, source: Text, *, limit: int = 5, **options: Any) -> list["Match"]:
         from dragoman.memory.ranking import merged
 
         return merged([part.search(source, limit=limit, **options) for part in self.parts])[:limit]
+
+    def by_meaning(self) -> list["Collection"]:
+        return [*(collection for part in self.parts for collection in part.by_meaning()), *self.documents()]
 
 
 @contextmanager
@@ -39,11 +44,14 @@ def references(
     languages: tuple[str, str],
     progress: Progress = no_progress,
     notify: Notify = no_notice,
+    documents: Sequence[Path] = (),
 ) -> Iterator[tuple[SeveralMemories | None, "Terminology | None"]]:
     """Files are read into a library of their own that is deleted afterwards, so nothing of them stays behind."""
     with ExitStack() as stack:
         opened = _References(stack, languages, progress, notify)
-        yield opened.memories(memories) if memories else None, opened.terminology(glossaries) if glossaries else None
+        read = [opened.document(path, number) for number, path in enumerate(documents)]
+        several = replace(opened.memories(memories), documents=lambda: read) if memories or read else None
+        yield several, opened.terminology(glossaries) if glossaries else None
 
 
 def check_memory(library: Library, memory_id: int, name: str, languages: tuple[str, str], notify: Notify) -> None:
@@ -98,6 +106,17 @@ class _References:
                 raise DragomanError(f"{name} is neither a file nor a memory. See: dragoman tm list")
             chosen.setdefault(library, []).append((memory.id, 0))
         return SeveralMemories([Memories(library, ids, *self.languages) for library, ids in chosen.items()])
+
+    def document(self, path: Path, number: int) -> "Collection":
+        from dragoman.formats.reading import naming, read_file
+        from dragoman.memory.index_files import reference_stem
+        from dragoman.memory.reference_documents import ReferenceDocument, sentences_of
+
+        language = self.languages[1]
+        original = read_file(path, language)
+        with naming(path):
+            sentences = sentences_of(original, language)
+        return ReferenceDocument(self.scratch, reference_stem(self.scratch, "", number), path.name, sentences, language)
 
     def terminology(self, names: Sequence[str]) -> "Terminology":
         from dragoman.glossary.matching import Terminology

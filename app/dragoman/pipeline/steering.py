@@ -1,6 +1,6 @@
 """One segment's draft on one engine, steered by the memory, the brief and the glossary, in that order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from dragoman.pipeline.enforcing import Enforcer
 from dragoman.pipeline.pieces import pieces_of
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.quality.register import check_formality, register_example
-from dragoman_engines.contract import Pair
+from dragoman_engines.contract import Ability, Pair
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
@@ -35,7 +35,15 @@ class Steering:
         template = replace(last.template, source_language=first.template.source_language)
         return replace(last, template=template, abilities=frozenset())
 
-    def draft(self, plain: str, matches: Sequence[Pair] = ()) -> Work[Attempt]:
+    def draft(
+        self, plain: str, matches: Sequence[Pair] = (), examples: Mapping[str, Sequence[Pair]] | None = None
+    ) -> Work[Attempt]:
+        """`examples` are by meaning, for the sentences of a segment that has no match."""
+        if examples and Ability.EXAMPLES in self.whole.abilities:
+            from dragoman.pipeline.exemplifying import exemplified
+
+            shown = partial(exemplified, self.whole, examples, self._plain)
+            return self._in_pieces(plain, partial(self._steered, shown))
         if not matches:
             return self._in_pieces(plain, partial(self._steered, self._plain))
         from dragoman.pipeline.adapting import Adapter

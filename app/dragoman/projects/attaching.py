@@ -5,7 +5,8 @@ from pathlib import Path
 from dragoman.formats.reading import naming
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
-from dragoman.projects.changes import log_change
+from dragoman.memory.index_files import discard_references
+from dragoman.projects.changes import Changed, log_change
 from dragoman.projects.documents import Document, list_documents
 from dragoman.projects.files import Role, file_bytes, file_data, files_of, give_role, storable, store_file
 from dragoman.projects.project import Project
@@ -79,6 +80,23 @@ def attach_reference(library: Library, project: Project, name: str, data: bytes)
     with library.transaction():
         give_role(library, file_id, Role.REFERENCE)
         log_change(library, project.id, layout=True)
+
+
+def attach_reference_file(library: Library, project: Project, path: Path, notify: Notify = no_notice) -> None:
+    """It says so if the file can give no examples."""
+    from dragoman.projects.examples import searchable
+
+    with naming(path):
+        data = file_data(path)
+    attach_reference(library, project, path.name, data)
+    searchable(path.name, data, project.job.target_language, notify)
+
+
+def remove_reference(library: Library, project: Project, file_id: int) -> Changed:
+    with library.transaction() as connection:
+        connection.execute("DELETE FROM files WHERE id = ? AND role = ?", (file_id, Role.REFERENCE))
+        discard_references(library, project.uid, file_id)
+        return log_change(library, project.id, layout=True)
 
 
 def set_splitting_rules(

@@ -11,9 +11,10 @@ from dragoman.pipeline.job import Draft, Job
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.projects.changes import log_change, revision_of
 from dragoman.projects.checking import Verdict, verdict_columns
+from dragoman.projects.examples import open_sources
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
-from dragoman.projects.resources import open_memories, open_terminology
+from dragoman.projects.resources import open_terminology
 from dragoman.projects.segments import Row, in_contexts, rows
 from dragoman.projects.steps import target_columns, update
 from dragoman.text.storage import pack_tags
@@ -42,9 +43,9 @@ def open_pipeline(
     job: Job | None = None,
     priority: Priority = Priority.BATCH,
 ) -> Pipeline:
-    """With the project's memories and glossaries. Another job may choose another engine, but not another policy."""
-    memories = open_memories(library, project)
-    memories.prepare(progress)
+    """With the project's resources. Another job may choose another engine, but not another policy."""
+    memories = open_sources(library, project)
+    memories.parts[0].prepare(progress)
     job = replace(job or project.job, policy=project.job.policy)
     return Pipeline(job, memories, open_terminology(library, project), progress, notify, priority)
 

@@ -10,6 +10,7 @@ from dragoman.glossary.store import delete_glossary
 from dragoman.library.backups import Occasion, backup_folder, holding_backups, list_backups
 from dragoman.library.database import Library, explaining
 from dragoman.library.names import same_name
+from dragoman.memory.index_files import discard_references
 from dragoman.memory.store import delete_memory, forget_project
 from dragoman.projects.project import Project
 from dragoman_models.errors import DragomanError
@@ -39,6 +40,7 @@ def remove_project(library: Library, project: Project) -> None:
     """Its memories and glossaries stay, with what it confirmed into them."""
     with library.transaction():
         _remove(library, project.id)
+        discard_references(library, project.uid)
 
 
 def discard_project(library: Library, project: Project) -> None:
@@ -46,6 +48,7 @@ def discard_project(library: Library, project: Project) -> None:
     with library.transaction() as connection:
         plan = _plan(library, "", {project.uid: project.name})
         connection.execute("DELETE FROM projects WHERE id = ?", (project.id,))
+        discard_references(library, project.uid)
         _delete_resources(library, plan)
 
 
@@ -132,6 +135,7 @@ def _erase(library: Library, plan: Purge) -> None:
             if uid in plan.projects:
                 forget_project(library, project_id)
                 _remove(library, project_id)
+                discard_references(library, uid)
         _delete_resources(library, plan)
         # Any prompt may quote a memory that its project once read.
         connection.execute("UPDATE drafts SET prompt = '' WHERE prompt != ''")

@@ -1,10 +1,14 @@
 """What the helpers' processes send back. Reading it needs none of the heavy modules that made it."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.units import Origin
 from dragoman.gui.marks import Line, Mark
+from dragoman.gui.wording import joined
 from dragoman.text.tagged import Text
+
+if TYPE_CHECKING:
+    from dragoman.memory.entries import Entry
 
 
 class Suggestion(NamedTuple):
@@ -31,6 +35,14 @@ class Found(NamedTuple):
 
 
 class Example(NamedTuple):
-    source: Line
+    source: Line | None  # a reference file has none
     target: Line
     caption: str
+
+    @property
+    def lines(self) -> list[Line]:
+        return [self.source, self.target] if self.source else [self.target]
+
+
+def provenance(memory: str, entry: "Entry") -> str:
+    return joined(memory, entry.author, entry.date and f"{entry.date:%Y-%m-%d}")

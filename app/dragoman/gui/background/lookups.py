@@ -2,11 +2,10 @@
 
 from dragoman.formats.units import Origin
 from dragoman.glossary.hits import TermHit
-from dragoman.gui.background.answers import Example, Found, Suggestion, TermFound
+from dragoman.gui.background.answers import Example, Found, Suggestion, TermFound, provenance
 from dragoman.gui.marks import Line, Look, Mark, tracked
 from dragoman.gui.wording import joined
 from dragoman.library.database import Library
-from dragoman.memory.entries import Entry
 from dragoman.memory.matches import Match
 from dragoman.memory.score import Label
 from dragoman.projects.project import get_project
@@ -52,17 +51,13 @@ class Lookups:
             marks = tuple(Mark(*span, Look.FOUND) for span in found.spans())
             source = Line(found.source, self._languages[0], () if in_target else marks)
             target = Line(found.target, self._languages[1], marks if in_target else ())
-            examples.append(Example(source, target, _provenance(found.memory, found.entry)))
+            examples.append(Example(source, target, provenance(found.memory, found.entry)))
         return examples
 
     def _suggestion(self, match: Match) -> Suggestion:
-        caption = joined(*(_LABELS.get(label, label) for label in match.labels), _provenance(match.memory, match.entry))
+        caption = joined(*(_LABELS.get(label, label) for label in match.labels), provenance(match.memory, match.entry))
         source = tracked(match.source, match.query, self._languages[0])
         return Suggestion(match.target, Origin.MEMORY, match.score, caption, source)
-
-
-def _provenance(memory: str, entry: Entry) -> str:
-    return joined(memory, entry.author, entry.date and f"{entry.date:%Y-%m-%d}")
 
 
 def _term(hit: TermHit) -> TermFound:

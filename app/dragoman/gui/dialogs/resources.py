@@ -12,6 +12,7 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask, ask_text
 from dragoman.gui.dialogs.glossaries import Glossaries
 from dragoman.gui.dialogs.memories import Memories
+from dragoman.gui.dialogs.reference_files import ReferenceFiles
 from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.widgets import button, column, label, pop_up, row
 from dragoman.gui.wording import sentence
@@ -30,6 +31,7 @@ class Resources(QWidget):
         self._bench, self._session = bench, bench.session
         self.memories = Table("Memories", {"Memory": 0, "Use": 200, "Penalty": -80}, self._ask_penalty)
         self.glossaries = Table("Glossaries", {"Glossary": 0, "Use": 280})
+        self.reference_files = ReferenceFiles(bench)
         self._attach_memory = button("Attach…", self._offer_memories)
         self._attach_glossary = button("Attach…", self._offer_glossaries)
         for_memories = (
@@ -47,6 +49,7 @@ class Resources(QWidget):
             column(
                 row(self.memories, column(*for_memories, None, spacing=6)),
                 row(self.glossaries, column(*for_glossaries, None, spacing=6)),
+                self.reference_files,
                 label("Changes here take effect at once. A file that is attached is this project's alone.", "muted"),
                 spacing=14,
             )

@@ -48,12 +48,16 @@ class Settings(Dialog):
         self.minimum.setAccessibleName("Weakest match")
         self.minimum.setValue(setting("minimum match", 60))
         self.live = tick("Draft the current segment, and refresh drafts as I confirm", setting("live drafts", True))
+        self.by_meaning = tick(
+            "Show examples near in meaning, and index for them", setting("examples by meaning", True)
+        )
         fields = form(
             ("Your name", self.author),
             ("Theme", self.theme),
             ("Text size", self.text_size),
             ("Weakest match shown", self.minimum),
             ("Machine translation", self.live),
+            ("With no match", self.by_meaning),
         )
         return page(column(fields, None))
 
@@ -86,6 +90,7 @@ class Settings(Dialog):
             "text size": self.text_size.value(),
             "minimum match": self.minimum.value(),
             "live drafts": self.live.isChecked(),
+            "examples by meaning": self.by_meaning.isChecked(),
         }.items():
             set_setting(name, value)
         self.shortcuts.save()

@@ -32,12 +32,17 @@ class StatusLine(QWidget):
         self.spelling = button("Spelling not checked", lambda: bench.main.show_settings("Spelling"), "quiet")
         self.spelling.setToolTip("There is no dictionary for this language. Click to add one.")
         self.spelling.hide()
+        self.indexing = label(role="muted")
+        self.indexing.setToolTip("You need not wait: what is indexed so far already gives examples.")
+        self.indexing.hide()
         self.privacy, self.progress = label(), label(role="muted")
         self._bar = progress_bar("Share of the words that are confirmed", 90)
         self._overview = _Overview(Tally(), [], [])
         self._hinting = timer(self, 5000, self.describe)
         self._counting = timer(self, 500, self._count)
-        layout = row(self.segment, self.spelling, self.privacy, row(self.progress, self._bar), spacing=18)
+        layout = row(
+            self.segment, self.indexing, self.spelling, self.privacy, row(self.progress, self._bar), spacing=18
+        )
         layout.setContentsMargins(8, 0, 8, 0)
         layout.setStretch(0, 1)
         self.setLayout(layout)

@@ -1,5 +1,6 @@
 """How a word or a phrase was translated before."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
@@ -20,7 +21,7 @@ class ConcordancePanel(QWidget):
         self.phrase.returnPressed.connect(self.search)
         self.side = Choice("Side to search", {False: "In sources", True: "In targets"})
         self.side.activated.connect(lambda: self.search())
-        self.cards: Cards[Example] = Cards("Concordance", self._insert, gutter=0, side_by_side=True)
+        self.cards: Cards[Example] = Cards("Concordance", partial(insert, bench), gutter=0, side_by_side=True)
         self.cards.fill([], "Select some words in the source or the target, and look them up here.")
         self.setLayout(column(row(self.phrase, self.side, margin=6), self.cards, spacing=0))
         self.setFocusProxy(self.phrase)
@@ -31,10 +32,12 @@ class ConcordancePanel(QWidget):
             self._bench.lookups.ask(self, "concordance", phrase, self.side.value, then=self._show)
 
     def _show(self, examples: list[Example]) -> None:
-        cards = [(Card([each.source, each.target], each.caption), each) for each in examples]
+        cards = [(Card(each.lines, each.caption), each) for each in examples]
         self.cards.fill(cards, "The memories do not have it. Try fewer words, or * for the end of a word.")
 
-    def _insert(self, example: Example) -> None:
-        self._bench.editable()
-        self._bench.grid.target.put([example.target.text.spaced()])
-        self._bench.grid.setFocus()
+
+def insert(bench: "Workbench", example: Example) -> None:
+    """At the cursor, as though it had been typed."""
+    bench.editable()
+    bench.grid.target.put([example.target.text.spaced()])
+    bench.grid.setFocus()

@@ -80,14 +80,14 @@ class Panels:
                 dock.setWindowTitle(title)
 
     def apply(self, number: int) -> None:
-        if number <= len(self.matches.values):
-            self.matches.apply(self.matches.values[number - 1])
+        if number <= len(self.matches.suggestions):
+            self.matches.apply(self.matches.suggestions[number - 1])
 
     def apply_best(self) -> None:
         self.apply(max(self.matches.currentRow(), 0) + 1)
 
     def apply_machine(self) -> None:
-        if draft := next((each for each in self.matches.values if each.origin.is_machine), None):
+        if draft := next((each for each in self.matches.suggestions if each.origin.is_machine), None):
             self.matches.apply(draft)
         else:
             self._bench.hint("There is no machine draft for this segment")

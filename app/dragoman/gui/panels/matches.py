@@ -1,13 +1,16 @@
-"""Suggestions for the current segment: the memory's matches, and then the machine's draft."""
+"""Suggestions for the current segment: the memory's matches, the machine's draft, and then examples by meaning."""
 
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
+
 from dragoman.formats.units import Origin, Status
-from dragoman.gui.background.answers import Suggestion
-from dragoman.gui.badges import match_badge, origin_badge
+from dragoman.gui.background.answers import Example, Suggestion
+from dragoman.gui.badges import Badge, match_badge, origin_badge
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.marks import Line, Look, Mark, whole
+from dragoman.gui.panels.concordance import insert
 from dragoman.gui.wording import joined, sentence
 from dragoman.projects.editing import save_target
 from dragoman.text.tagged import Text
@@ -15,22 +18,42 @@ from dragoman.text.tagged import Text
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
 
+_REFERENCE = Badge("Ref")
 
-class MatchesPanel(Cards[Suggestion]):
+
+class MatchesPanel(Cards[Suggestion | Example]):
+    answered = Signal()  # the memories have
+
     def __init__(self, bench: "Workbench") -> None:
-        super().__init__("Matches", self.apply)
+        super().__init__("Matches", self._choose)
         self._bench = bench
         self._matches: list[Suggestion] | None = None
         self._has_answered = False
         self._draft: Suggestion | str = ""
+        self._examples: list[Example] = []
+
+    @property
+    def suggestions(self) -> list[Suggestion]:
+        """What a key can apply, which is never an example."""
+        return [each for each in self.values if isinstance(each, Suggestion)]
+
+    @property
+    def has_no_match(self) -> bool:
+        return self._matches == []
 
     def forget(self) -> None:
         """At once, so that a quick key never applies the last segment's match."""
-        self._matches, self._draft = None, ""
+        self._matches, self._draft, self._examples = None, "", []
         self.fill([], "Opening the memories…" * (not self._has_answered))
 
     def show_matches(self, matches: list[Suggestion]) -> None:
         self._matches, self._has_answered = matches, True
+        self._examples = []
+        self._show()
+        self.answered.emit()
+
+    def show_examples(self, examples: list[Example]) -> None:
+        self._examples = examples if self.has_no_match else []
         self._show()
 
     def show_draft(self, draft: Suggestion | str) -> None:
@@ -44,6 +67,12 @@ class MatchesPanel(Cards[Suggestion]):
         if row.source.tags and not suggestion.target.tags:
             then = partial(self._take_tags, row.id, suggestion)
             self._bench.drafts.helper.ask(self._bench, "with_tags", row.source, suggestion.target, then=then)
+
+    def _choose(self, chosen: Suggestion | Example) -> None:
+        if isinstance(chosen, Suggestion):
+            self.apply(chosen)
+        else:
+            insert(self._bench, chosen)
 
     def _take_tags(self, segment_id: int, applied: Suggestion, tagged: Text | None) -> None:
         """Unless the translator has begun on it meanwhile."""
@@ -59,7 +88,10 @@ class MatchesPanel(Cards[Suggestion]):
             suggestions = [*self._matches, *([] if isinstance(self._draft, str) else [self._draft])]
             why = sentence(self._draft) if isinstance(self._draft, str) and self._draft else ""
             cards = [(self._card(each, number), each) for number, each in enumerate(suggestions, 1)]
-            self.fill(cards, f"No match in the memories. {why}")
+            examples = [
+                (Card(each.lines, joined("Not a match", each.caption), _REFERENCE), each) for each in self._examples
+            ]
+            self.fill([*cards, *examples], f"No match in the memories. {why}")
 
     def _card(self, suggestion: Suggestion, number: int) -> Card:
         key = self._bench.desk.keymap.key(f"apply_{number}")

@@ -1,0 +1,65 @@
+"""Examples by meaning for a segment with no match, and the indexing that they need, in the translator's pauses."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dragoman.gui.background.answers import Example
+from dragoman.gui.background.lanes import Helper
+from dragoman.gui.widgets import timer
+from dragoman.library.settings import setting
+
+if TYPE_CHECKING:
+    from dragoman.gui.workbench import Workbench
+
+# Milliseconds.
+_AFTER_TYPING = 1500
+_WHEN_DONE = 5000  # another process may add to a memory
+_WORTH_TELLING = 200  # texts
+
+
+class Examples:
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench = bench
+        self.helper = self._start()
+        self._is_wanted = setting("examples by meaning", True)
+        self._has_grown = False
+        # Nothing is asked for a row that is only passed through.
+        pause = timer(bench, 150, self._ask)
+        bench.panels.matches.answered.connect(lambda: pause.start())
+        self._indexing = timer(bench, _AFTER_TYPING, self._index)
+        for signal in (bench.grid.typed, bench.grid.moved, bench.session.relaid):
+            signal.connect(lambda: self._indexing.start(_AFTER_TYPING))
+
+    def restart(self) -> None:
+        self.helper.close()
+        self.helper, self._is_wanted = self._start(), setting("examples by meaning", True)
+        self._bench.status.indexing.hide()
+        self._indexing.start(_AFTER_TYPING)
+
+    def _start(self) -> Helper:
+        return Helper("dragoman.gui.background.searcher:Searcher", self._bench.session.project.id)
+
+    def _ask(self) -> None:
+        if self._is_wanted and (row := self._bench.grid.current) and self._bench.panels.matches.has_no_match:
+            self.helper.ask(self._bench, "find", row.id, then=partial(self._show, row.id))
+
+    def _show(self, segment_id: int, examples: list[Example]) -> None:
+        if (row := self._bench.grid.current) and row.id == segment_id:
+            self._bench.panels.matches.show_examples(examples)
+
+    def _index(self) -> None:
+        if self._bench.desk.jobs.running:
+            self._indexing.start(_WHEN_DONE)
+        elif self._is_wanted:
+            self.helper.ask(self._bench, "index", then=self._go_on)
+
+    def _go_on(self, counts: tuple[int, int]) -> None:
+        done, left = counts
+        self._bench.status.indexing.setText(f"Indexing by meaning: {left:,} to go")
+        self._bench.status.indexing.setVisible(left >= _WORTH_TELLING)
+        self._has_grown |= bool(done)
+        if self._has_grown and not left:
+            self._has_grown = False
+            self._ask()
+        if not self._indexing.isActive():
+            self._indexing.start(0 if done and left else _WHEN_DONE)

@@ -1,0 +1,55 @@
+"""Search by meaning in a project: its memories, and those of its reference files that are in the target language."""
+
+from functools import partial
+
+from dragoman.formats.reading import read_bytes
+from dragoman.library.database import Library
+from dragoman.memory.index_files import reference_stem
+from dragoman.memory.reference_documents import ReferenceDocument, sentences_of
+from dragoman.pipeline.references import SeveralMemories
+from dragoman.projects.files import Role, StoredFile, file_bytes, files_of
+from dragoman.projects.project import Project
+from dragoman.projects.resources import open_memories
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, no_notice
+
+
+def open_sources(library: Library, project: Project, notify: Notify = no_notice) -> SeveralMemories:
+    """The reference files are read when they are first searched."""
+    return SeveralMemories([open_memories(library, project)], _ReferenceFiles(library, project, notify).documents)
+
+
+class _ReferenceFiles:
+    """It keeps their sentences, which are stored nowhere but in the files themselves."""
+
+    def __init__(self, library: Library, project: Project, notify: Notify) -> None:
+        self._library, self._project, self._notify = library, project, notify
+        self._documents: dict[StoredFile, ReferenceDocument | None] = {}
+
+    def documents(self) -> list[ReferenceDocument]:
+        """Those that the project has now."""
+        known = self._documents
+        self._documents = {each: known[each] if each in known else self._read(each) for each in self._files()}
+        return list(filter(None, self._documents.values()))
+
+    def _files(self) -> list[StoredFile]:
+        return files_of(self._library, self._project.id, Role.REFERENCE)
+
+    def _has(self, stored: StoredFile) -> bool:
+        return stored in self._files()
+
+    def _read(self, stored: StoredFile) -> ReferenceDocument | None:
+        library, language = self._library, self._project.job.target_language
+        if not (sentences := searchable(stored.name, file_bytes(library, stored.id), language, self._notify)):
+            return None
+        stem = reference_stem(library, self._project.uid, stored.id)
+        return ReferenceDocument(library, stem, stored.name, sentences, language, partial(self._has, stored))
+
+
+def searchable(name: str, data: bytes, language: str, notify: Notify) -> list[str]:
+    """A reference file's sentences. It may well have none, as a picture or a style guide in the source language."""
+    try:
+        return sentences_of(read_bytes(name, data, language), language)
+    except (DragomanError, RecursionError) as error:
+        notify(f"{name} is kept with the project, but not searched for examples: {error}")
+        return []
