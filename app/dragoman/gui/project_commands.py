@@ -152,6 +152,11 @@ class ProjectCommands:
         task = tasks.Call("dragoman.projects.checking:check_project", project=self._session.project)
         self._jobs.start(self._bench, "Checking", task, show)
 
+    def show_inconsistent_terms(self) -> None:
+        from dragoman.gui.dialogs.inconsistencies import Inconsistencies
+
+        Inconsistencies(self._bench).open()
+
     def choose_flags(self) -> None:
         from dragoman.gui.dialogs.flags import Flags
 
