@@ -145,6 +145,10 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("choose_flags", "Risk flags…", P, "", "flag-outline"),
         ],
         [
+            Action("extract_terms", "Extract terms…", W, "", "book-search-outline"),
+            Action("show_inconsistent_terms", "Terms translated in more than one way…", P, "", "call-split"),
+        ],
+        [
             Action("project_settings", "Project settings and brief…", P, "", "tune-variant"),
             Action("project_resources", "Project memories and glossaries…", P, "", "link-variant"),
         ],
