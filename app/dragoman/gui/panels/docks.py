@@ -12,6 +12,7 @@ from dragoman.gui.panels.findings import FindingsPanel
 from dragoman.gui.panels.matches import MatchesPanel
 from dragoman.gui.panels.notes import CommentsPanel, HistoryPanel
 from dragoman.gui.panels.reading import ReadingPanel
+from dragoman.gui.panels.review import MarksPanel
 from dragoman.gui.panels.terms import TermsPanel
 from dragoman.gui.widgets import timer
 from dragoman.library.settings import set_setting, setting
@@ -29,6 +30,7 @@ class Panels:
         self.matches, self.terms, self.findings = MatchesPanel(bench), TermsPanel(bench), FindingsPanel(bench)
         self.comments, self.history, self.documents = CommentsPanel(bench), HistoryPanel(bench), DocumentsPanel(bench)
         self.examples, self.reading = ConcordancePanel(bench), ReadingPanel(bench)
+        self.marks = MarksPanel(bench)
         self._docks: dict[QWidget, QDockWidget] = {}
         self._retitling = timer(bench, 0, self._retitle)
         for title, panel in (
@@ -36,6 +38,7 @@ class Panels:
             ("Terms", self.terms),
             ("Findings", self.findings),
             ("Comments", self.comments),
+            ("Marks", self.marks),
             ("History", self.history),
             ("Documents", self.documents),
             ("Concordance", self.examples),
@@ -72,8 +75,10 @@ class Panels:
         row = self._bench.grid.current
         self.findings.show_row(row)
         self.comments.show_row(row)
+        self.marks.show_row(row)
         self.history.show_row(row if not self.history.visibleRegion().isEmpty() else None)
         counts = {self.findings: row and len(row.findings), self.comments: row and row.comments + len(row.notes)}
+        counts[self.marks] = row and len(row.marks)
         for panel, count in counts.items():
             dock = self._docks[panel]
             if (title := dock.objectName() + f" ({count})" * bool(count)) != dock.windowTitle():
@@ -129,6 +134,9 @@ class Panels:
     def comment(self) -> None:
         self.show_comments()
 
+    def mark_error(self) -> None:
+        self.marks.add()
+
     def dismiss_finding(self) -> None:
         if self._bench.current().findings:
             self.findings.cards.setCurrentRow(0)
@@ -166,6 +174,9 @@ class Panels:
     def show_comments(self) -> None:
         self._raise(self.comments)
 
+    def show_marks(self, *, focus: bool = True) -> None:
+        self._raise(self.marks, focus=focus)
+
     def show_history(self) -> None:
         self._raise(self.history)
 
@@ -188,12 +199,12 @@ class Panels:
 
     def reset_panels(self) -> None:
         bench = self._bench
-        matches, terms, findings, comments, history, documents, examples, reading = self._docks.values()
+        matches, terms, findings, comments, marks, history, documents, examples, reading = self._docks.values()
         for dock in self._docks.values():
             dock.setFloating(False)
         for dock in (matches, terms, findings):
             bench.addDockWidget(_Area.RightDockWidgetArea, dock)
-        for before, dock in ((findings, comments), (comments, history), (history, documents)):
+        for before, dock in ((findings, comments), (comments, marks), (marks, history), (history, documents)):
             bench.tabifyDockWidget(before, dock)
         bench.addDockWidget(_Area.BottomDockWidgetArea, examples)
         bench.tabifyDockWidget(examples, reading)
