@@ -141,6 +141,16 @@ class ProjectCommands:
 
         AnalysisDialog(self._bench).open()
 
+    def show_scorecard(self) -> None:
+        from dragoman.gui.dialogs.reports import ScorecardDialog
+
+        ScorecardDialog(self._bench).open()
+
+    def show_effort(self) -> None:
+        from dragoman.gui.dialogs.reports import EffortDialog
+
+        EffortDialog(self._bench).open()
+
     def check_all(self) -> None:
         def show(_: None) -> None:
             self._session.catch_up()
