@@ -14,7 +14,9 @@ from dragoman.library.settings import set_setting
 from dragoman.pipeline.job import Brief, Engine, Formality, Job
 from dragoman.projects.attaching import attach_glossary_file, attach_memory_file
 from dragoman.projects.comments import add_comment
+from dragoman.projects.marking import add_mark
 from dragoman.projects.pretranslation import pretranslate
+from dragoman.quality.mqm import CATEGORIES, Gravity
 from tests.projects.jobs import Work
 
 FROZEN = Path(__file__).with_name("formats")
@@ -32,6 +34,7 @@ if __name__ == "__main__":
             attach_glossary_file(library, work.project, work.file("terms.csv", "en,de\nvalve,Ventil\n"))
             pretranslate(library, work.project)
             add_comment(library, work.ids[0], "Which one?", for_client=True)
+            add_mark(library, work.ids[0], CATEGORIES["untranslated"], Gravity.MAJOR, "Why?", wording="valve", start=9)
             work.confirm(0, "<1>Ventil</1> öffnen.")
             library.connection.execute("VACUUM")
         packed = gzip.compress(library.path.read_bytes(), mtime=0)

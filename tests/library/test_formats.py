@@ -1,13 +1,19 @@
 """A library of every format version opens whole. See freeze.py for where they come from."""
 
 import gzip
+import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from dragoman.library import backups
 from dragoman.library.database import FILE_NAME, Library
 from dragoman.library.migrations import newest_version
 from dragoman.projects.comments import comments_on, first_draft, history_of
+from dragoman.projects.effort import measure_effort
 from dragoman.projects.project import find_project
+from dragoman.projects.purging import plan_client_purge, purge
 from dragoman.projects.resources import open_memories, open_terminology
 from dragoman.projects.undoing import undo
 from dragoman.text.tagged import Text
@@ -15,14 +21,19 @@ from tests.library.freeze import FROZEN, JOB
 from tests.projects.jobs import Work
 
 
+def frozen(version):
+    return gzip.decompress((FROZEN / f"{version}.sqlite.gz").read_bytes())
+
+
 def layout(library):
-    query = "SELECT m.name, c.name, c.type FROM sqlite_master AS m LEFT JOIN pragma_table_info(m.name) AS c"
-    return set(library.connection.execute(query))
+    """Every statement of the schema, less its comments and spaces."""
+    found = library.connection.execute("SELECT name, coalesce(sql, '') FROM sqlite_master")
+    return {name: re.sub(r"--.*|\s", "", statement) for name, statement in found}
 
 
 @pytest.mark.parametrize("version", range(1, newest_version() + 1))
 def test_a_library_of_each_format_opens_whole(home, tmp_path, version):
-    (home / FILE_NAME).write_bytes(gzip.decompress((FROZEN / f"{version}.sqlite.gz").read_bytes()))
+    (home / FILE_NAME).write_bytes(frozen(version))
     with Library() as library, Library(tmp_path) as new:
         assert layout(library) == layout(new), "a changed schema needs a migration, or freeze.py if it is unreleased"
         work = Work(library, find_project(library, "job"), tmp_path)
@@ -31,6 +42,10 @@ def test_a_library_of_each_format_opens_whole(home, tmp_path, version):
         first = work.rows[0]
         assert comments_on(library, first.id)[0].text == "Which one?"
         assert history_of(library, first.id)[0].target == first_draft(library, first.id).target == first.source
+        marks = [(mark.category.key, mark.severity, mark.wording, mark.note) for mark in first.marks]
+        assert marks == [("untranslated", "major", "valve", "Why?")] * (version >= 2)
+        origins = measure_effort(library, work.project)[0].origins
+        assert {origin: edits.word_edits for origin, edits in origins.items()} == {"copy": 3}
         memories = open_memories(library, work.project)
         assert memories.search(first.source, before="", after="Wait here.")[0].score == 101
         assert memories.search(Text("Go home."))[0].score == 98
@@ -40,3 +55,30 @@ def test_a_library_of_each_format_opens_whole(home, tmp_path, version):
         # Stored digests must still be those that are computed now.
         work.confirm(2, "<1>Ventil</1> auf.")
         assert work.targets[0] == "<1>Ventil</1> auf."
+
+
+def test_an_upgrade_keeps_every_value_and_a_backup(home, tmp_path):
+    for folder in (home, tmp_path):
+        (folder / FILE_NAME).write_bytes(frozen(1))
+    with Library() as library, closing(sqlite3.connect(tmp_path / FILE_NAME)) as old:
+        for (table,) in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            before = old.execute(f"SELECT * FROM {table}")
+            columns = ", ".join(column[0] for column in before.description)
+            assert set(library.connection.execute(f"SELECT {columns} FROM {table}")) == set(before), table
+        assert library.connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    (backup,) = backups.list_backups(home)
+    with closing(sqlite3.connect(backup.path)) as kept:
+        assert (backup.occasion, kept.execute("PRAGMA user_version").fetchone()) == ("before-upgrade", (1,))
+
+
+@pytest.mark.parametrize("version", range(1, newest_version()))
+def test_a_backup_of_an_earlier_format_is_restored_and_purged(home, tmp_path, version):
+    Library().close()
+    backups.backup_folder(home).mkdir()
+    backup = backups.backup_folder(home) / "20260101-000000-000000-manual.sqlite"
+    backup.write_bytes(frozen(version))
+    backups.restore(home, backup)
+    with Library() as library:
+        assert Work(library, find_project(library, "job"), tmp_path).targets[0] == "<1>Ventil</1> öffnen."
+        assert purge(library, plan_client_purge(library, "Acme")) == []
+    assert not [path.name for path in home.rglob("*") if path.is_file() and b"Ventil" in path.read_bytes()]

@@ -106,7 +106,8 @@ def test_a_redraft_replaces_what_was_cleared(start):
 )
 def test_moving_text_after_a_split_is_no_edit(start, library, language, parts):
     work = start(["Open the valve, wait a minute and go home."], job=Job("en", language))
-    apply(work, 0, (" " * (language == "de")).join(parts))
+    space = " " * (language == "de")
+    apply(work, 0, space.join(parts))
     cutting.split_segment(library, work.ids[0], len("Open the valve, "))
     cutting.split_segment(library, work.ids[1], len("wait a minute "))
     for at, part in enumerate(parts):
@@ -116,7 +117,7 @@ def test_moving_text_after_a_split_is_no_edit(start, library, language, parts):
     assert measured(work) == {"nmt": (3, 9, 6, 1, 1)}
     for _ in range(2):
         cutting.merge_with_next(library, work.ids[0])
-    work.confirm(0)
+    work.confirm(0, work.targets[0].replace(" ", space))
     assert measured(work) == {"nmt": (1, 9, 0, 1, 1)}
 
 
