@@ -29,6 +29,9 @@ def translate(
     glossary: Annotated[
         list[str] | None, typer.Option(metavar="FILE|NAME", help="The first outranks the rest.")
     ] = None,
+    reference: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="An earlier document in the target language, for NMT.")
+    ] = None,
     engine: Annotated[Engine, typer.Option(help="none uses the memory alone.")] = Engine.AUTO,
     model: Annotated[list[str] | None, typer.Option(metavar="ID|PATH", help="Installed if need be.")] = None,
     preset: Annotated[Preset, typer.Option(help="How much time to spend on each segment.")] = Preset.BALANCED,
@@ -64,8 +67,8 @@ def translate(
         wishes = Brief(formality, style=brief)
         job = Job(source, target, engine, preset, tuple(model or ()), wishes, policy, correct_source)
         with (
-            references(tm or (), glossary or (), (source, target), progress, notify) as (memories, terminology),
-            Pipeline(job, memories, terminology, progress, notify, scoring=scoring) as pipeline,
+            references(tm or (), glossary or (), (source, target), progress, notify, reference or ()) as found,
+            Pipeline(job, *found, progress, notify, scoring=scoring) as pipeline,
         ):
             yield pipeline
 

@@ -109,7 +109,7 @@ class Pipeline:
 
     @cached_property
     def _chooser(self) -> Chooser:
-        return Chooser(self.machines)
+        return Chooser(self.machines, self._memories.by_meaning if self._memories else None)
 
     def _matches(self, segment: Segment) -> "Sequence[Match]":
         if not self._memories or self.job.engine in (Engine.COPY, Engine.PSEUDO):

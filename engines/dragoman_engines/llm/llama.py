@@ -5,19 +5,19 @@ import os
 import re
 from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dragoman_engines.llama_build import load_llama
 from dragoman_engines.llm.loading import UnreadableFileError
 from dragoman_models.errors import DragomanError
 
 # Left to spin for as long as they like, OpenMP's threads are many times slower when anything else wants a core.
 os.environ.setdefault("GOMP_SPINCOUNT", "10000")
-api = import_module("llama_cpp.llama_cpp")
+api = load_llama()
 
 Logits = NDArray[np.float32]
 

@@ -117,7 +117,8 @@ def _layers_that_fit(installed: InstalledModel, load: Load, notify: Notify) -> i
     gpus = hardware.gpus()
     if not llama.can_use_gpu():
         if gpus:
-            notify(f"The LLM runs on the CPU, as this build of llama-cpp-python cannot use the {gpus[0].name}.")
+            cause = f"this build of llama-cpp-python cannot use the {gpus[0].name}"
+            notify(f"The LLM runs on the CPU, as {cause}. See: dragoman doctor")
         return 0
     with closing(llama.Model(installed.gguf, weights=False)) as model:
         layers, heads = model.dimension("block_count"), model.dimension("attention.head_count")
