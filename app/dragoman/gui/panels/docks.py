@@ -142,6 +142,18 @@ class Panels:
             self.findings.cards.setCurrentRow(0)
             self.findings.dismiss()
 
+    def fix(self) -> None:
+        self.findings.fix()
+
+    def rewrite(self) -> None:
+        self.findings.proposals.choose_rewrite()
+
+    def accept_proposal(self) -> None:
+        self.findings.proposals.accept()
+
+    def reject_proposal(self) -> None:
+        self.findings.proposals.reject()
+
     def show_prompt(self) -> None:
         from dragoman.gui.dialogs.base import show_text
 
