@@ -129,6 +129,12 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("toggle_completion", "Completion while typing on or off", E),
         ],
         [
+            Action("fix", "Explain and fix", S, "F2", "bandage"),
+            Action("rewrite", "Rewrite…", S, "Shift+F2"),
+            Action("accept_proposal", "Accept the fix or rewrite", S, "Alt+Y"),
+            Action("reject_proposal", "Reject the fix or rewrite", S, "Alt+N"),
+        ],
+        [
             Action("insert_term", "Insert the next term", S, "Ctrl+Space"),
             *(Action(f"insert_term_{n}", f"Insert term {n}", S, f"Alt+{n}", number=n) for n in range(1, 10)),
             Action("add_term", "Add the selection as a term", S, "Ctrl+Shift+T", "book-plus-outline"),
