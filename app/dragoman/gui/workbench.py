@@ -108,6 +108,7 @@ class Workbench(QMainWindow):
             self.completing.helper,
         ):
             helper.close()
+        self.panels.findings.proposals.helper.close()
         return True
 
     def current(self) -> Row:
@@ -149,6 +150,7 @@ class Workbench(QMainWindow):
         self.lookups = self._start_lookups()
         self.drafts.restart()
         self.proofing.restart()
+        self.panels.findings.proposals.restart()
         self.examples.restart()
         self.completing.restart()
         self.counterparts.forget()
