@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dragoman.cli import project_delivery, project_editing, project_examples, project_review
+from dragoman.cli import project_delivery, project_editing, project_fixing, project_examples, project_review
 from dragoman.cli.analyze import AsJson
 from dragoman.cli.options import RulesOption
 from dragoman.cli.project_options import Name, counted, opened
@@ -119,6 +119,9 @@ def set_(
     formality: Formality | None = None,
     audience: str | None = None,
     style: Annotated[str | None, typer.Option(help="Notes on style, for an LLM.")] = None,
+    correct_source: Annotated[
+        bool | None, typer.Option(help="Have an LLM correct typos in what the models read.")
+    ] = None,
     rules: RulesOption = None,
     built_in_rules: Annotated[bool, typer.Option("--built-in-rules", help="Drop the client's rules.")] = False,
 ) -> None:
@@ -132,6 +135,7 @@ def set_(
         models = tuple(_lasting(each) for each in model if each != "auto") if model else None
         brief: Brief = replace(project.job.brief, **_given(formality=formality, audience=audience, style=style))
         job = replace(project.job, brief=brief, **_given(policy=policy, engine=engine, preset=preset, models=models))
+        job = replace(job, **_given(correct_source=correct_source))
         save_project(library, replace(project, job=job, **_given(name=new_name, client=client)))
 
 
@@ -222,6 +226,7 @@ def status(name: Name, as_json: AsJson = False) -> None:
         print(f"{project.name}: {job.source_language} to {job.target_language}")
         settings = {"client": project.client, "policy": job.policy, "engine": job.engine, "preset": job.preset}
         settings |= {"models": ", ".join(job.models), **asdict(job.brief)}
+        settings |= {"typos in the source": "corrected" * job.correct_source}
         print("; ".join(f"{setting}: {value}" for setting, value in settings.items() if value))
         _show_resources(library, project)
         if project.instructions:
@@ -295,6 +300,7 @@ def purge(
 
 app.add_typer(project_delivery.app)
 app.add_typer(project_editing.app)
+app.add_typer(project_fixing.app)
 app.add_typer(project_examples.app)
 app.add_typer(project_review.app)
 
