@@ -5,6 +5,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.scripted_llm import llm, no_dictionaries  # noqa: F401
 from tests.support import MODELS, T5_SMALL
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
