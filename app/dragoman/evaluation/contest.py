@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.evaluation.holdout import Holdout
@@ -41,7 +42,7 @@ def compare_models(contest: Contest, progress: Progress = no_progress, notify: N
         systems, failures = [], {}
         for models in dict.fromkeys(contest.entrants):
             for adapted in (False, True):
-                system = System(" + ".join(models), (), models, adapted)
+                system = System(_name(models, contest), (), models, adapted)
                 try:
                     systems.append(_run(system, contest.job, holdout, terminology, progress, notify))
                 except (DragomanError, OSError) as error:
@@ -60,7 +61,7 @@ def _run(
 ) -> System:
     """Each run has processes of its own, so that none gains from what another left in a cache."""
     job = replace(job, engine=Engine.AUTO, models=system.models, policy=Policy.LOCAL)
-    helps = (holdout, terminology) if system.adapted else (None, None)
+    memories, terminology = (holdout, terminology) if system.adapted else (None, None)
     segments = [Segment(source) for source, _ in holdout.pairs]
     stage = f"Loading {system.name}"
 
@@ -68,7 +69,7 @@ def _run(
         progress(stage if task == "Translating" else task, done, total)
 
     started = time.perf_counter()
-    with Pipeline(job, *helps, report, notify, alone=True) as pipeline:
+    with Pipeline(job, memories, terminology, report, notify, alone=True) as pipeline:
         list(pipeline.draft([_WARM_UP]))
         stage, loaded = f"Translating with {system.label}", time.perf_counter()
         drafts = {} if pipeline.machines.llm_failure else dict(pipeline.draft(segments))
@@ -80,6 +81,12 @@ def _run(
     return replace(
         system, outputs=outputs, words_per_second=words / (finished - loaded), loading_seconds=loaded - started
     )
+
+
+def _name(models: tuple[str, ...], contest: Contest) -> str:
+    """Without the publisher or the folder, where the rest tells a model from the others."""
+    names = [Path(name).name for name in {name for entrant in contest.entrants for name in entrant}]
+    return " + ".join(Path(name).name if names.count(Path(name).name) == 1 else name for name in models)
 
 
 def _words(text: Text) -> str:

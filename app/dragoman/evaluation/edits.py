@@ -19,6 +19,7 @@ def count_edits(output: Sequence[str], reference: Sequence[str]) -> int:
         return len(words) + len(wanted)
     in_beam = lib_ter.BeamEditDistance(wanted)
     slope, surplus = len(wanted) / len(words), abs(len(wanted) - len(words))
+    shifts = candidates = best = 0
 
     def distance(tried: list[str], of_interest: float = math.inf) -> int:
         """Exact up to the distance that is of interest. Above it, a lower bound will do."""
@@ -26,8 +27,8 @@ def count_edits(output: Sequence[str], reference: Sequence[str]) -> int:
         # A path strays no further than it has insertions or deletions, and furthest where it makes an edit.
         if shortest > of_interest or (shortest + surplus) / 2 <= _SURELY_IN_BEAM:
             return shortest
-        path = Levenshtein.editops(tried, wanted).as_list()
-        is_inside = all(abs(to - slope * at) <= _SURELY_IN_BEAM - slope for _, at, to in path)
+        path = Levenshtein.editops(tried, wanted)
+        is_inside = all(abs(edit.dest_pos - slope * edit.src_pos) <= _SURELY_IN_BEAM - slope for edit in path)
         return shortest if is_inside else in_beam(tried)[0]
 
     def distance_and_path(tried: list[str]) -> tuple[int, str]:
@@ -41,7 +42,6 @@ def count_edits(output: Sequence[str], reference: Sequence[str]) -> int:
         best = min(best, found)
         return found, ""
 
-    shifts = candidates = best = 0
     while True:
         gain, shifted, candidates = lib_ter._shift(words, wanted, distance_and_path, candidates)
         if gain <= 0 or candidates >= lib_ter._MAX_SHIFT_CANDIDATES:

@@ -52,11 +52,20 @@ def score_files(
 ) -> Evaluation:
     """The first reference says what the segments are. Those that no reference translates are left out."""
     outputs = list(dict.fromkeys(outputs))
-    columns = [read_column(path, languages, notify) for path in (*references, *outputs)]
+    read: dict[Path, Column] = {}
+    # A table does not say which of its languages is the source, so it follows the other files.
+    for path in sorted((*references, *outputs), key=lambda path: path.suffix.lower() in _MEMORY_SUFFIXES):
+        read[path] = _read_column(path, languages, notify)
+        languages = languages[0] or read[path].languages[0], languages[1] or read[path].languages[1]
+    columns = [read[path] for path in (*references, *outputs)]
     first = columns[0]
+    # Empty lines at its end are segments only if another file has something for them.
+    size = max(len(column.texts) for column in columns)
+    if len(first.texts) + first.empty_at_end == size:
+        first = columns[0] = first._replace(texts=first.texts + [""] * first.empty_at_end)
     lined_up = [_lined_up(column, first, notify) for column in columns]
     if sources:
-        column = read_column(sources, languages, notify)
+        column = _read_column(sources, languages, notify)
         originals = _lined_up(column._replace(texts=column.sources or column.texts), first, notify)
     else:
         known = (_lined_up(one._replace(texts=one.sources), first, no_notice) for one in columns if one.sources)
@@ -85,7 +94,7 @@ def score_files(
         return evaluate(cases, systems, pair, terminology, metrics, progress, notify)
 
 
-def read_column(path: Path, languages: Languages = (None, None), notify: Notify = no_notice) -> Column:
+def _read_column(path: Path, languages: Languages, notify: Notify) -> Column:
     with naming(path):
         if path.stat().st_size > MAX_FILE_BYTES:
             raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
@@ -131,7 +140,8 @@ def _from_memory(path: Path, languages: Languages, notify: Notify) -> Column:
     from dragoman.memory.readers.reading import Reading
     from dragoman.text.storage import unpack_text
 
-    sources, targets, pairs = [], [], {}
+    sources, targets = [], []
+    pairs: dict[tuple[str, str], None] = {}
     for pair, row in read_rows(Reading(path, no_progress, notify, *languages)):
         is_turned = any(asked and not same_language(asked, has) for asked, has in zip(languages, pair[:2], strict=True))
         source, target = (row[2:4], row[:2]) if is_turned else (row[:2], row[2:4])
@@ -194,10 +204,10 @@ def _names(paths: Sequence[Path]) -> list[str]:
 
 
 def _languages(columns: Sequence[Column], cases: Sequence[Case], given: Languages) -> tuple[str, str]:
-    """As given, or stated by a file, or else detected where anything depends on them."""
+    """Those that are not known are detected, where anything depends on them."""
     from dragoman.text.detection import language_of
 
-    source, target = (next(filter(None, each), "") for each in zip(given, *(c.languages for c in columns), strict=True))
+    source, target = given[0] or "", given[1] or ""
     for column in columns:
         if (stated := column.languages[1]) and not same_language(stated, target):
             raise DragomanError(f"{column.path}: it is in {language_name(stated)}, and not {language_name(target)}")

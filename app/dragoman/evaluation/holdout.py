@@ -14,6 +14,7 @@ from dragoman.formats.reading import naming
 from dragoman.library.database import Library
 from dragoman.memory import store
 from dragoman.memory.matches import Match
+from dragoman.memory.meaning import Collection, Screened
 from dragoman.memory.sampling import shuffled
 from dragoman.memory.score import comparable, fold, word_pattern
 from dragoman.pipeline.pieces import needs_translating
@@ -26,11 +27,11 @@ from dragoman_models.progress import no_notice, no_progress
 _UNITS_ASKED_FOR_LANGUAGES = 2000
 
 
-class Holdout:
-    """Stands in for the memories in a pipeline."""
+class Holdout(SeveralMemories):
+    """Every way of searching must be screened here."""
 
     def __init__(self, memories: SeveralMemories, size: int, seed: int) -> None:
-        self._memories = memories
+        super().__init__(memories.parts)
         # At least as much stays as is held out, or there would be nothing to adapt to.
         distinct = list(islice(_distinct(shuffled(memories.parts, seed)), 2 * size))
         self.pairs = distinct[: len(distinct) // 2]
@@ -44,11 +45,14 @@ class Holdout:
     def search(self, source: Text, *, limit: int = 5, **options: Any) -> list[Match]:
         asked = limit + 2
         while True:
-            found = self._memories.search(source, limit=asked, **options)
+            found = super().search(source, limit=asked, **options)
             kept = [match for match in found if not self.hides(match.source, match.stored_target)]
             if len(kept) >= limit or len(found) < asked:
                 return kept[:limit]
             asked *= 4
+
+    def by_meaning(self) -> list[Collection]:
+        return [Screened(collection, self.hides) for collection in super().by_meaning()]
 
 
 def languages_of(memory: str, source: str | None, target: str | None) -> tuple[str, str]:

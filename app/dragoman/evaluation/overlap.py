@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any
 
-from sacrebleu.metrics import BLEU, CHRF, TER
+from sacrebleu import BLEU, CHRF, TER
 
 from dragoman.evaluation.edits import count_edits
 from dragoman.evaluation.results import Metric
@@ -61,7 +61,7 @@ class Overlap:
         return [{name: self._counts(name, *texts) for name in self.metrics} for texts in segments]
 
     def score(self, name: Metric, sums: list[float]) -> float:
-        return float(self.metrics[name]._compute_score_from_stats(sums).score)  # type: ignore[arg-type]
+        return float(self.metrics[name]._compute_score_from_stats(sums).score)
 
     def signatures(self, references: int) -> dict[Metric, str]:
         for metric in self.metrics.values():

@@ -118,11 +118,15 @@ class Evaluation:
 
     @property
     def legend(self) -> str:
+        from dragoman_models.languages import language_name
+
+        pair = f", {' to '.join(map(language_name, self.languages))}" if all(self.languages) else ""
         lower = " and ".join(metric.label for metric in self.metrics if metric.sign < 0)
         return (
-            f"On {len(self.cases):,} segments; ± is a 95% confidence interval."
+            f"On {len(self.cases):,} segments{pair}; ± is a 95% confidence interval."
             + f" Lower is better for {lower}." * bool(lower)
-            + f" From a p of {SIGNIFICANCE}, the gap to the first row may be chance." * (len(self.standings) > 1)
+            + f" With a p of {SIGNIFICANCE} or more, the gap to the first row may be chance."
+            * (len(self.standings) > 1)
         )
 
     def table(self) -> list[list[str]]:

@@ -87,7 +87,7 @@ def _by_encoder(
     wanted: Sequence[Metric], cases: Sequence[Case], languages: tuple[str, str], notify: Notify
 ) -> list[Metric]:
     """Those of the metrics that the encoder can give. Scoring is no reason to download it."""
-    possible = [metric for metric in wanted if metric is Metric.BERTSCORE]
+    possible: list[Metric] = [metric for metric in wanted if metric is Metric.BERTSCORE]
     if Metric.RISK in wanted and all(languages) and all(case.source for case in cases):
         from dragoman.quality.risk import knows
 

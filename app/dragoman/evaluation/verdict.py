@@ -52,10 +52,11 @@ def _level(standings: Sequence[Standing], level: Sequence[int]) -> tuple[str, in
     )
     speeds = {place: standings[place].system.words_per_second or 0 for place in (0, *level)}
     quickest = max(speeds, key=speeds.__getitem__)
+    words += " More segments may tell them apart."
     if not speeds[0] or speeds[quickest] < _QUICKER * min(speeds.values()):
         return words, None
     times = speeds[quickest] / min(speeds.values())
-    return f"{words} {standings[quickest].system.name} is {times:.1f} times as fast, so choose that.", quickest
+    return f"{words} {standings[quickest].system.name} is {times:.1f} times as fast, which speaks for it.", quickest
 
 
 def _merits(leader: Standing, rival: Standing) -> str:

@@ -14,7 +14,7 @@ _IDS = """
 
 
 def shuffled(parts: Sequence[Memories], seed: int) -> Iterator[tuple[Text, Text]]:
-    """Sources and targets, the way round that they are searched. Only those that are asked for are read."""
+    """Sources and targets, the way round that they are searched. Doubtful alignments are left out."""
     shelves = [(part.library.connection, shelf) for part in parts for shelf, _ in part.shelves()]
     places = [
         (at, entry_id)
@@ -24,4 +24,4 @@ def shuffled(parts: Sequence[Memories], seed: int) -> Iterator[tuple[Text, Text]
     random.Random(seed).shuffle(places)
     for at, entry_id in places:
         connection, shelf = shelves[at]
-        yield from map(shelf.sides, fetch_entries(connection, [entry_id]).values())
+        yield from (shelf.sides(one) for one in fetch_entries(connection, [entry_id]).values() if not one.is_doubtful)

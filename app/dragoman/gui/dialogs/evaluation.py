@@ -59,8 +59,9 @@ class EvaluationDialog(Dialog):
         if project and (attached := tuple(each.name for each in attached_glossaries(library, project.id))):
             glossaries[attached] = "The project's glossaries"
         memories |= {(each.name,): each.name for each in list_memories(library)}
+        memories = memories or {(): "There is none yet"}
         glossaries |= {(): "None"} | {(each.name,): each.name for each in list_glossaries(library)}
-        self.memory = Choice("Memory", memories or {(): "There is none yet"})
+        self.memory = Choice("Memory", memories)
         self.glossary = Choice("Glossary", glossaries)
         self.languages: Choice[tuple[str, str]] = Choice("Languages", {})
         self.sample = Choice("Hold out", {size: counted(size, "segment") for size in _SIZES}, USUAL_SIZE)
@@ -95,7 +96,7 @@ class EvaluationDialog(Dialog):
         self.entrants = {}
         before: QWidget = self.sample
         for models in entrants if self.languages.count() else ():
-            box = self.entrants[models] = tick(" + ".join(model.rpartition("/")[2] for model in models), True)
+            box = self.entrants[models] = tick(_short(models), True)
             self._ticks.addWidget(box)
             self.setTabOrder(before, box)
             before = box
@@ -155,7 +156,7 @@ class EvaluationDialog(Dialog):
     def _enable(self) -> None:
         self._save.setEnabled(bool(self._evaluation))
         self.use.setVisible(bool(models := self._chosen))
-        self.use.setText(f"Use {' + '.join(models)} for this project".replace("&", "&&"))
+        self.use.setText(f"Use {_short(models)} for this project".replace("&", "&&"))
 
     def _use(self) -> None:
         assert self._session
@@ -172,6 +173,10 @@ class EvaluationDialog(Dialog):
             options = {"evaluation": self._evaluation, "path": path, "replace": True}
             task = tasks.Call("dragoman.evaluation.report:save_report", **options)
             self._desk.jobs.start(self, "Saving", task, lambda _: self.banner.say(f"Saved {path}", brief=True))
+
+
+def _short(models: Names) -> str:
+    return " + ".join(model.rpartition("/")[2] for model in models)
 
 
 def _entrants(languages: tuple[str, str], library: Library) -> list[Names]:

@@ -35,6 +35,7 @@ class Results(QWidget):
         self.chart, self._meaning, self._legend = Chart(), label(role="muted"), label(role="muted", wrap=True)
         self.table = Table("Figures", {"System": 0} | _FIGURES)
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.segments = Table("Segments", {"No.": -52, "Reference": 0, "Gap": -52})
         self.segments.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.segments.selectionModel().selectionChanged.connect(self._show_segment)
@@ -70,7 +71,7 @@ class Results(QWidget):
         self.table.selectRow(evaluation.winner or 0)
         self._legend.setText(evaluation.legend)
         measures: dict[Metric | None, str] = {metric: metric.label for metric in evaluation.metrics}
-        self.measure.offer(measures | ({None: "Speed"} if evaluation.is_timed else {}))
+        self.measure.offer(measures | ({None: "Speed"} if evaluation.is_timed else {}), evaluation.metrics[0])
         self._draw()
 
         def load(places: Sequence[int]) -> dict[int, Cells]:

@@ -1,0 +1,75 @@
+"""Scoring files of outputs: the published scores of WMT23, and the speed beside the sacrebleu command.
+
+Every system of every pair is scored whole by `dragoman evaluate`, with no language named, and compared with the
+organisers' chrF and BLEU. They scored Hebrew against refA alone.
+
+Speed is that of whole commands that give chrF, BLEU and TER with 95% intervals and a paired test from 1,000 resamples.
+sacrebleu runs with --paired-bs, its way to get them for several systems, and with all cores. The inputs are two
+systems' outputs for the last 80 paragraphs of en-de and the last 1,500 sentences of en-he; the code was tuned on the
+first rows of en-de and en-ru. One system on 50 sentences, with --confidence, shows the time to start.
+"""
+
+import json
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.figures import Figure, show
+from benchmarks.processes import dragoman, run
+from tests.support import json_lines, shared_rows
+
+TIMED = {"80 paragraphs": ("en-de", 80, 2), "1,500 sentences": ("en-he", 1500, 2), "50 sentences": ("en-he", 50, 1)}
+
+
+def written(folder: Path, rows: list[dict], systems: list[str]) -> list[Path]:
+    """The reference, and then the outputs."""
+    columns = {"reference": [row.get("ref2", row["ref"]) for row in rows]}
+    columns |= {system: [row["systems"][system] for row in rows] for system in systems}
+    for name, lines in columns.items():
+        (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return [folder / name for name in columns]
+
+
+def ours(reference: Path, outputs: list[Path], *metrics: str) -> tuple[float, dict[str, dict]]:
+    done = dragoman("evaluate", *outputs, "-r", reference, "--json", *(f"--metric={metric}" for metric in metrics))
+    return done.seconds, {one["system"]: one for one in json_lines(done.output) if one["kind"] == "system"}
+
+
+def published(folder: Path) -> Iterator[Figure]:
+    scores, gaps = shared_rows("wmt23/published-scores"), []
+    for pair in sorted({row["lp"] for row in scores}):
+        rows = shared_rows(f"wmt23/{pair}")
+        reference, *outputs = written(folder, rows, list(rows[0]["systems"]))
+        _, found = ours(reference, outputs, "chrf", "bleu")
+        gaps += [abs(found[row["system"]][row["metric"][:4]] - row["score"]) for row in scores if row["lp"] == pair]
+    yield Figure("Published WMT23 scores reproduced", sum(gap < 1e-6 for gap in gaps), at_least=len(scores))
+    yield Figure("The largest difference from one", max(gaps), "points")
+
+
+def speed(folder: Path) -> Iterator[Figure]:
+    for name, (pair, size, count) in TIMED.items():
+        systems = ["GPT4-5shot", "NLLB_Greedy"][:count]
+        reference, *outputs = written(folder, shared_rows(f"wmt23/{pair}")[-size:], systems)
+        seconds, found = ours(reference, outputs, "chrf", "bleu", "ter")
+        intervals = ["--paired-bs", "--paired-jobs", 0] if count > 1 else ["--confidence", "-w", 6]
+        peer = run(
+            [sys.executable, "-m", "sacrebleu", reference, "-i", *outputs, "-m", "chrf", "bleu", "ter", *intervals]
+        )
+        theirs = json.loads(peer.output)
+        rates = [one["TER"]["score"] for one in theirs] if count > 1 else [theirs[-1]["score"]]
+        gap = max(abs(found[system]["ter"] - rate) for system, rate in zip(systems, rates, strict=True))
+        yield Figure(f"{name}: dragoman evaluate", seconds, "s")
+        yield Figure(f"{name}: sacrebleu", peer.seconds, "s")
+        yield Figure(f"{name}: speed over sacrebleu's", peer.seconds / seconds, "x", at_least=2)
+        yield Figure(f"{name}: difference in TER", gap, "points", at_most=1e-5)
+
+
+def measure() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield from published(Path(folder))
+        yield from speed(Path(folder))
+
+
+if __name__ == "__main__":
+    show(measure())

@@ -1,0 +1,140 @@
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+from lxml import html
+
+from dragoman.evaluation.files import score_files
+from dragoman.evaluation.results import Metric
+from dragoman_models.errors import DragomanError
+from tests.support import json_lines
+
+SOURCES = ["Open the valve.", "Check the pressure.", "Close the door."]
+RIGHT = ["Öffnen Sie das Ventil.", "Prüfen Sie den Druck.", "Schließen Sie die Tür."]
+OUTPUT = ["Öffnen Sie die Klappe.", "Prüfen Sie den Druck.", "Tür schließen."]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def written(name, content):
+        (path := tmp_path / name).parent.mkdir(exist_ok=True)
+        content = "".join(f"{line}\n" for line in content) if isinstance(content, list) else content
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return written
+
+
+def xliff(pairs, language="de"):
+    units = "".join(
+        f'<trans-unit id="{at}"><source>{source}</source><target state="new">{target}</target></trans-unit>'
+        for at, (source, target) in enumerate(pairs)
+    )
+    return (
+        '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2"><file original="a" datatype="plaintext" '
+        f'source-language="en" target-language="{language}"><body>{units}</body></file></xliff>'
+    )
+
+
+def read(output, reference, **options):
+    evaluation = score_files([output], [reference], **{"metrics": [Metric.CHRF]} | options)
+    return list(evaluation.standings[0].system.outputs)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\n".join(OUTPUT),
+        "\r".join(OUTPUT),
+        "\r\n".join(OUTPUT).encode("utf-16"),
+        "\r\n".join(OUTPUT).encode("cp1252"),
+        "\ufeff" + " \t\r\n".join(OUTPUT) + "\r\n\r\n\r\n",
+        "\n" + "\n\n".join(OUTPUT),
+        unicodedata.normalize("NFD", "\n".join(OUTPUT)),
+        "\n".join(OUTPUT).replace("den Druck", "den\u2028Druck"),
+    ],
+)
+def test_lines_as_they_are_saved(content, write):
+    assert read(write("output.de", content), write("reference.txt", RIGHT)) == OUTPUT
+
+
+@pytest.mark.parametrize("at", range(3))
+def test_an_empty_line_is_an_empty_output(at, write):
+    lines = [*OUTPUT[:at], "", *OUTPUT[at + 1 :]]
+    assert read(write("output", lines), write("reference", RIGHT)) == lines
+
+
+def test_a_segment_without_a_reference_is_left_out(write):
+    notices = []
+    assert read(write("output", OUTPUT), write("ref", [RIGHT[0], "", RIGHT[2]]), notify=notices.append) == OUTPUT[::2]
+    assert "not scored" in notices[0]
+    assert read(write("output", OUTPUT), write("ref", [*RIGHT[:2], ""])) == OUTPUT[:2]
+
+
+def test_a_second_reference_fills_the_firsts_gaps(write):
+    references = [write("one", [*RIGHT[:2], ""]), write("two", ["", *RIGHT[1:]])]
+    evaluation = score_files([write("output", OUTPUT)], references, metrics=[Metric.CHRF])
+    assert [case.references for case in evaluation.cases] == [(RIGHT[0],), (RIGHT[1],) * 2, (RIGHT[2],)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (OUTPUT[:2], r"output has 2 lines, but .*reference has 3 lines"),
+        ([*OUTPUT, "Mehr."], "output has 4 lines"),
+        ("", "output: it is empty"),
+        (["a", "Wort " * 2000, "c"], "output: line 2 has over 5,000 characters"),
+        (bytes(range(256)), "output: it is not a text file"),
+    ],
+)
+def test_what_cannot_be_lined_up_is_refused(content, message, write):
+    with pytest.raises(DragomanError, match=message):
+        read(write("output", content), write("reference", RIGHT))
+
+
+def test_bilingual_files_are_matched_by_source_and_their_drafts_count(write):
+    pairs, notices = list(zip(SOURCES, OUTPUT, strict=True)), []
+    table = write("ref.csv", ["de;en", *map(";".join, zip(RIGHT, SOURCES, strict=True))])
+    assert read(write("out.xlf", xliff(pairs[::-1])), table) == OUTPUT
+    reference = write("ref.xlf", xliff(zip(SOURCES, RIGHT, strict=True)))
+    assert read(write("out.txt", OUTPUT), reference) == OUTPUT
+    assert read(write("out.xlf", xliff(pairs[1:])), reference, notify=notices.append) == ["", *OUTPUT[1:]]
+    assert "lacks 1 of the segments" in notices[0]
+    with pytest.raises(DragomanError, match="none of its sources"):
+        read(write("out.xlf", xliff([("Other.", "Anders.")])), reference)
+    with pytest.raises(DragomanError, match="it is in French, and not German"):
+        read(write("out.xlf", xliff(pairs, "fr")), reference)
+
+
+def test_term_use_is_counted_where_the_sources_are_known(write):
+    glossary = write("terms.csv", ["en,de", "valve,Ventil", "pressure,Druck", "door,Tür", "pump,Pumpe"])
+    files = [write("output", OUTPUT)], [write("reference", RIGHT)]
+    evaluation = score_files(*files, write("source", SOURCES), ("en", "de"), [str(glossary)], [Metric.TERMS])
+    assert evaluation.standings[0].estimates[Metric.TERMS].value == pytest.approx(100 * 2 / 3)
+    with pytest.raises(DragomanError, match="needs the sources"):
+        score_files(*files, glossaries=[str(glossary)])
+
+
+def test_the_command_scores_several_systems_and_its_report_keeps_text_as_text(dragoman, write, tmp_path):
+    markup = "<script>alert(1)</script> & Tür"
+    outputs = write("a/out.de", [*OUTPUT[:2], markup]), write("b/out.de", RIGHT)
+    report = tmp_path / "report.html"
+    arguments = "evaluate", *outputs, "-r", write("ref.de", RIGHT), "--metric", "chrF", "--report", report
+    records = json_lines(dragoman(*arguments, "--json").stdout)
+    assert [record["kind"] for record in records] == ["system"] * 2 + ["verdict"] + ["segment"] * 3
+    assert (records[0]["system"], records[0]["chrf"]) == ("b/out.de", 100)
+    assert records[-1]["outputs"] == {"a/out.de": markup, "b/out.de": RIGHT[2]}
+    page = html.fromstring(report.read_bytes())
+    assert markup in page.text_content()
+    assert not page.xpath("//script")
+    assert str(tmp_path) not in page.text_content()
+    assert "exists already" in dragoman(*arguments, expect=1).stderr
+    assert "give either --tm" in dragoman("evaluate", outputs[0], expect=2).stderr
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "dragoman", "evaluate", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "--reference" in done.stdout
+    assert not [name for name in ("numpy", "sacrebleu", "PySide6", "sqlite_utils") if name in done.stderr]
