@@ -19,6 +19,8 @@ from dragoman.projects.sorting import Use, is_workbook, use_of
 from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
+    from PySide6.QtWidgets import QWidget
+
     from dragoman.gui.workbench import Workbench
     from dragoman_models.catalogue import Entry
 
@@ -45,6 +47,8 @@ class ProjectCommands:
         others = [Offer("Start a new project", partial(self._bench.main.take_files, paths))]
         if all(map(is_workbook, documents)):
             others.append(Offer("Attach as a glossary", partial(self.add, paths, documents)))
+        if len(paths) == 1:
+            others.append(Offer("Keep as a reference", partial(self._attach_reference, paths[0], self._bench)))
         verb, act = "Add to this project", partial(self.add, paths)
         for document in self._session.documents.values() if len(paths) == 1 else ():
             if document.name == paths[0].name:
@@ -65,9 +69,11 @@ class ProjectCommands:
         self._bench.banner.say(f"{document.name} is removed", Offer("Undo", self._bench.editor.undo), brief=True)
 
     def add_reference(self) -> None:
-        from dragoman.gui.dialogs.reference_files import add_reference
+        self.choose_reference(self._bench)
 
-        add_reference(self._bench, self._bench)
+    def choose_reference(self, parent: "QWidget") -> None:
+        if path := files.choose_file(parent, "Add a reference file"):
+            self._attach_reference(path, parent)
 
     def save_references(self) -> None:
         from dragoman.gui.dialogs.delivery import export
@@ -179,6 +185,10 @@ class ProjectCommands:
 
     def project_resources(self) -> None:
         self.project_settings("Memories and glossaries")
+
+    def _attach_reference(self, path: Path, parent: "QWidget") -> None:
+        task = tasks.Call("dragoman.projects.attaching:attach_reference_file", project=self._session.project, path=path)
+        self._jobs.start(parent, "Adding the reference", task)
 
     def _document(self) -> Document:
         return self._session.documents[self._bench.current().document_id]

@@ -72,8 +72,8 @@ class MeaningSearch:
         return sum(collection.unindexed() for collection in self.collections)
 
     def index_some(self, count: int) -> int:
-        """A collection that is nearly done goes first, so that new confirmations never wait behind a large import."""
-        waiting = sorted(self.collections, key=lambda collection: collection.unindexed(16 * _BATCH))
+        """Documents go first, and then what is nearly done, so that nothing waits behind a large import."""
+        waiting = sorted(self.collections, key=lambda each: (each.answers_unindexed, each.unindexed(16 * _BATCH)))
         return next(filter(None, (collection.index(self.embed, count) for collection in waiting)), 0)
 
     def index_all(self, progress: Progress = no_progress, unless_over: float = inf) -> int:

@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.background import tasks
-from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask
 from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.widgets import button, column, row
@@ -22,9 +20,9 @@ _WHEN_EMPTY = "Documents in the target language, such as last year's manual, giv
 class ReferenceFiles(QWidget):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__()
-        self._bench, self._session = bench, bench.session
+        self._session = bench.session
         self.table = Table("Reference files", {"Reference file": 0})
-        buttons = button("Add…", partial(add_reference, bench, self)), button("Remove", self._remove)
+        buttons = button("Add…", partial(bench.project.choose_reference, self)), button("Remove", self._remove)
         for each in buttons:
             each.setMinimumWidth(110)
         self.setLayout(row(self.table, column(*buttons, None, spacing=6)))
@@ -42,9 +40,3 @@ class ReferenceFiles(QWidget):
         for stored in map(self._files.__getitem__, self.table.selected[:1]):
             remove = partial(self._session.do, remove_reference, self._session.project, stored.id)
             ask(self, f"Remove {stored.name}?", "The project's copy of it is deleted.", "Remove", remove)
-
-
-def add_reference(bench: "Workbench", parent: QWidget) -> None:
-    if path := files.choose_file(parent, "Add a reference file"):
-        task = tasks.Call("dragoman.projects.attaching:attach_reference_file", project=bench.session.project, path=path)
-        bench.desk.jobs.start(parent, "Adding the reference", task)

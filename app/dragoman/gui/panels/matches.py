@@ -48,8 +48,7 @@ class MatchesPanel(Cards[Suggestion | Example]):
 
     def show_matches(self, matches: list[Suggestion]) -> None:
         self._matches, self._has_answered = matches, True
-        self._examples = []
-        self._show()
+        self.show_examples(self._examples)
         self.answered.emit()
 
     def show_examples(self, examples: list[Example]) -> None:
