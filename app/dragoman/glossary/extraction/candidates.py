@@ -15,6 +15,7 @@ _ROUNDS = (3, 3)
 _EXAMPLES, _TRANSLATIONS = 5, 3
 _SPARE = 1.3  # more are aligned than are shown, as those without a settled translation fall back
 _LEAST_SHARE = 0.1
+_MANY_USES, _AGREEMENT = 10, 0.67
 
 
 class Candidate(NamedTuple):
@@ -62,8 +63,16 @@ def find_candidates(
         notify(f"Terms that are in the glossary already, and are left out: {len(known):,}")
     with Aligner(progress, notify) as aligner:
         translations = translations_of(phrases, corpus, aligner, _ROUNDS, progress)
-    candidates = [_candidate(*each, corpus) for each in zip(phrases, translations, strict=True)]
+    candidates = [
+        _candidate(*each, corpus) for each in zip(phrases, translations, strict=True) if not _is_general(*each)
+    ]
     return sorted(candidates, key=lambda candidate: -candidate.score)[:limit]
+
+
+def _is_general(phrase: Phrase, translations: list[Translation]) -> bool:
+    """A single word whose few uses do not agree on a translation has several senses, and no entry would be right."""
+    uses = sum(each.uses for each in translations)
+    return phrase.words == 1 and 0 < uses < _MANY_USES and translations[0].uses <= _AGREEMENT * uses
 
 
 def _candidate(phrase: Phrase, translations: list[Translation], corpus: Corpus) -> Candidate:
@@ -81,4 +90,4 @@ def _candidate(phrase: Phrase, translations: list[Translation], corpus: Corpus) 
         by_source.setdefault(example.segment.source, example)
     shown = [each._replace(examples=[]) for each in shown]
     score = phrase.score * steadiness**0.7
-    return Candidate(phrase.text, len(phrase.places), score, shown, list(by_source.values())[:_EXAMPLES])
+    return Candidate(phrase.text, phrase.uses, score, shown, list(by_source.values())[:_EXAMPLES])

@@ -31,7 +31,10 @@ def dictionary_form(seen: Iterable[Sequence[Word]], vocabulary: Vocabulary) -> s
 
     best = max(counts, key=merit)
     words = phrases[best]
-    texts = _uninflected(words, vocabulary)
+    is_name = (
+        vocabulary.language == "en" and best in inside and all(each[head].text.istitle() for each in phrases.values())
+    )
+    texts = [word.text for word in words] if is_name and len(words) > 1 else _uninflected(words, vocabulary)
     if vocabulary.language == "de":
         ending = vocabulary.adjective_ending(texts[-1])
         return _joined(words, [*(_declined(word, ending) for word in words[:-1]), texts[-1]])
@@ -60,8 +63,11 @@ def _nominative(words: Sequence[Word]) -> list[str]:
     adjectives = [word.text for word in takewhile(lambda word: word.entry.kind is Kind.ADJECTIVE, words[:-1])]
     noun, *rest = words[len(adjectives) :]
     base = noun.entry.base
-    if base != noun.text:
-        is_feminine = base.endswith(("а", "я")) or (base.endswith("ь") and noun.text.endswith(("и", "ью")))
+    is_accusative = any(text.endswith("ую") for text in adjectives)
+    if base != noun.text or is_accusative:
+        is_feminine = (
+            base.endswith(("а", "я")) or is_accusative or (base.endswith("ь") and noun.text.endswith(("и", "ью")))
+        )
         gender = 3 if base.endswith(("ые", "ения")) else 1 if is_feminine else 2 * base.endswith(("о", "е"))
         adjectives = [_RUSSIAN_ENDING.sub(partial(_russian_ending, gender), text) for text in adjectives]
     return [*adjectives, base, *(word.text for word in rest)]

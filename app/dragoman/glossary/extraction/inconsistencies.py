@@ -1,6 +1,7 @@
 """Terms that are translated in more than one way."""
 
 from itertools import islice
+from os.path import commonprefix
 from typing import NamedTuple
 
 from dragoman.alignment.aligner import Aligner
@@ -15,7 +16,7 @@ from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 MOST_TERMS = 500
 _ROUNDS = (2, 3, 6)
 _LEAST_CONFIDENCE = 0.62
-_ROOT = 6  # letters that a noun shares with its verb or adjective
+_ROOT, _ENDING = 6, 3  # letters that a noun shares with its verb or adjective, and that it has of its own
 
 
 class Inconsistency(NamedTuple):
@@ -37,7 +38,7 @@ def find_inconsistencies(
     if not corpus.target_language or not corpus.is_translated:
         return []
     phrases = [
-        phrase._replace(places=[place for place in phrase.places if not place.is_nested])
+        phrase._replace(places=[place for place in phrase.places if place.is_head])
         for phrase in islice(ranked_phrases(corpus, 2, progress), MOST_TERMS)
     ]
     with Aligner(progress, notify) as aligner:
@@ -60,8 +61,8 @@ def _rivals(translations: list[Translation], language: str) -> list[Translation]
 
 def _are_akin(text: str, term: Term) -> bool:
     """One is the other cut short, or another part of speech."""
-    one, other = fold(text), fold(term.text)
-    shares_root = (
-        " " not in one + other and one[:_ROOT] == other[:_ROOT] and text[0].isupper() != term.text[0].isupper()
+    root = len(commonprefix([fold(text), fold(term.text)]))  # noqa: RUF071
+    shorter, longer = sorted(len(each) - root for each in (text, term.text))
+    return (root >= _ROOT and (not shorter or longer <= _ENDING)) or bool(
+        find_term(Term(text, term.language), term.text)
     )
-    return shares_root or bool(find_term(Term(text, term.language), term.text))

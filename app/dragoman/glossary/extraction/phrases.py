@@ -94,11 +94,11 @@ class _Usage:
                 return self._as_head[word.entry.key] <= max(as_verb, as_noun / 4)
             as_verb += 2
         follows_noun = before.entry.kind is Kind.NOUN
-        if after.entry.kind is Kind.DETERMINER or before.entry.kind is Kind.BEFORE_VERB:
-            return as_noun < 3 * as_verb
         # A verb would agree with the noun before it: "the price changes", but "a price change".
         if follows_noun and self._language == "en" and _is_inflected(before) == _is_inflected(word):
             return False
+        if after.entry.kind is Kind.DETERMINER or before.entry.kind is Kind.BEFORE_VERB:
+            return as_noun < 3 * as_verb
         return as_verb > 2 * as_noun + follows_noun
 
 

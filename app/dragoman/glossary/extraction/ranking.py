@@ -16,7 +16,7 @@ from dragoman_models.progress import Progress
 # Keyness is by how many powers of ten a word is more frequent than in general text.
 _LEAST_KEYNESS, _MOST_KEYNESS = 0.7, 3.0
 # In a short text every word is frequent.
-_SHORTEST_TEXT = 5000
+_SHORTEST_TEXT = 2500
 _PHRASE_BONUS = 1.75
 _REPEATED_SEGMENT = 0.2  # what a use weighs in a footer, say, after the first
 _FORMS_SEEN = 200
@@ -26,13 +26,15 @@ class Place(NamedTuple):
     segment: int
     span: Span
     is_alone: bool  # it is not part of a longer phrase there
-    is_nested: bool  # in a longer term
+    is_head: bool  # it is the main noun of any such phrase
 
 
 class Phrase(NamedTuple):
     text: str
+    words: int
     score: float
-    places: list[Place]
+    uses: int
+    places: list[Place]  # without those inside a longer term
 
 
 def ranked_phrases(corpus: Corpus, least_count: int, progress: Progress) -> Iterator[Phrase]:
@@ -47,13 +49,9 @@ def ranked_phrases(corpus: Corpus, least_count: int, progress: Progress) -> Iter
         texts.append(texts[first] if first < number else words_of(segment.source, vocabulary))
     phrases = phrases_in(texts, vocabulary)
     for score, uses, free in sorted(_Judge(texts, set(firsts.values()), phrases, vocabulary).terms(least_count)):
-        seen = (texts[use.segment][use.first : use.after] for use in (free or uses)[:_FORMS_SEEN])
-        nested = set(uses).difference(free)
-        places = [
-            Place(use.segment, _span(texts[use.segment], use), use.is_whole and use not in nested, use in nested)
-            for use in uses
-        ]
-        yield Phrase(dictionary_form(seen, vocabulary), -score, places)
+        text = dictionary_form((texts[use.segment][use.first : use.after] for use in free[:_FORMS_SEEN]), vocabulary)
+        places = [Place(use.segment, _span(texts[use.segment], use), use.is_whole, use.has_head) for use in free]
+        yield Phrase(text, free[0].after - free[0].first, -score, len(uses), places)
 
 
 class _Judge:
@@ -92,11 +90,13 @@ class _Judge:
             # A word that many terms are made of is a term itself.
             weight += (len(uses) - len(free)) / 10
             return is_term * _worth(weight, keyness[0]) * (0.7 if key[0] in self._vocabulary.general else 1)
-        if len(free) < least_count or len(set(key)) < len(key) or max(keyness) < _LEAST_KEYNESS:
+        if len(free) < least_count or len(set(key)) < len(key):
             return 0
         # How often the phrase's rarer part is found in it: "new" goes with any noun.
         cohesion = len(uses) / min(self._count(key[1:]), self._count(key[:-1]))
         is_loose = self._vocabulary.language == "en" and len(words) > len(key)
+        if max(keyness) < _LEAST_KEYNESS and cohesion < 0.5:
+            return 0
         if (is_loose or len(key) == MOST_WORDS) and (cohesion < 0.5 or len(uses) <= least_count):
             return 0
         worth = _worth(weight, (max(keyness) + sum(keyness) / len(keyness)) / 2) * min(cohesion, 1) ** 0.2

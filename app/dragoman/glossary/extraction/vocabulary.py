@@ -132,8 +132,8 @@ class Vocabulary:
         if word.lower() in self.plurals or (self.language == "en" and not word.endswith("s")):
             return word
         if not (lemma := self._lemma(word)):
-            return self._base_of_unknown(word)
-        if self.language == "de" and word[0].isupper():
+            lemma = self._base_of_unknown(word)
+        elif self.language == "de" and word[0].isupper():
             # The dictionary has one lemma for each form: Type for Typen, and not Typ as well.
             shorter = (word.removesuffix(ending) for ending in ("n", "en", "e", "s", "es"))
             forms = [lemma, *(form for form in shorter if lemma != word and self._inflection.entry(form) == form)]
@@ -147,7 +147,7 @@ class Vocabulary:
         elif self._is_verb(lemma) or (self.language == "en" and word.endswith("ings")):
             # A noun may look like a form of a verb.
             lemma = word[:-1] if word.endswith("s") and self.is_word(word[:-1].lower()) else word
-        # The dictionary has its mistakes and old spellings, and for Arabic and Hebrew often gives a verb.
+        # The dictionary has gaps and old spellings, and for Arabic and Hebrew often gives a verb.
         is_doubtful = self.frequency(lemma) * _RAREST_LEMMA < self.frequency(word) or self.language in ("ar", "he")
         if fold(lemma) == fold(word) or (is_doubtful and lemma not in self.seen):
             return word

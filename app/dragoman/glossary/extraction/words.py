@@ -22,8 +22,10 @@ _JAPANESE = (
 _PATTERNS = {"ja": _JAPANESE} | dict.fromkeys(("ca", "fr", "it"), f"{_ELIDED}|{_SPACED}")
 _WORDS = {language: regex.compile(pattern, regex.VERSION1) for language, pattern in _PATTERNS.items()}
 _SPACED_WORD = regex.compile(_SPACED)
-# By the first letter of jieba's tags. Many nouns are tagged as verbs.
-_CHINESE_KINDS = dict.fromkeys("nejlgsz", Kind.NOUN) | dict.fromkeys("ab", Kind.ADJECTIVE) | {"v": Kind.VERB}
+# By the first letter of jieba's tags. What it tags as verbs, suffixes and measure words often ends a noun.
+_CHINESE_KINDS = (
+    dict.fromkeys("nejlgsz", Kind.NOUN) | dict.fromkeys("ab", Kind.ADJECTIVE) | dict.fromkeys("kqv", Kind.VERB)
+)
 _PARTICLE = Entry(Kind.SMALL, "", "", 1)
 
 
@@ -51,7 +53,7 @@ def _chinese(plain: str, vocabulary: Vocabulary) -> Iterator[Word]:
         start, end, entry = end, end + len(text), vocabulary.entry(text)
         if entry.kind is Kind.NOUN and tag != "vn" and not (tag == "x" and len(text) > 1):
             kind = _CHINESE_KINDS.get(tag[0], Kind.SMALL)
-            entry = entry._replace(kind=Kind.SMALL if len(text) == 1 and kind is not Kind.NOUN else kind)
+            entry = entry._replace(kind=Kind.SMALL if len(text) == 1 and kind is Kind.ADJECTIVE else kind)
         if not text.isspace():
             yield Word(start, end, text, entry)
 

@@ -77,6 +77,7 @@ class Extraction(Dialog):
         self._add = self.primary("Add the accepted terms", self._add_accepted, closes=False)
         self._add.setDefault(False)
         accept, reject = partial(self._choose, _ACCEPTED), partial(self._choose, _REJECTED)
+        keys: dict[str, Callable[[], object]]
         keys = {"A": accept, "Del": reject, "R": reject, "Backspace": reject, "F2": self._edit, "T": self._retranslate}
         for key, act in keys.items():
             QShortcut(QKeySequence(key), self.table, guarded(self, act), context=Qt.ShortcutContext.WidgetShortcut)
@@ -132,8 +133,8 @@ class Extraction(Dialog):
 
     def _choose_files(self) -> None:
         if paths := files.choose_documents(self):
-            job = self._project and self._project.job
-            texts = Texts(tuple(paths), job and job.source_language, job and job.target_language)
+            job = self._project.job if self._project else None
+            texts = Texts(tuple(paths), job.source_language, job.target_language) if job else Texts(tuple(paths))
             self._offered[texts] = paths[0].name if len(paths) == 1 else counted(len(paths), "file")
             self.texts.offer(self._offered, texts)
             self._find()

@@ -1,0 +1,91 @@
+"""The stretches of translated segments that may stand for a term."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import dropwhile, islice
+from typing import NamedTuple
+
+from dragoman.alignment.counterparts import Counterpart
+from dragoman.glossary.compounds import compound_parts, has_compounds
+from dragoman.glossary.extraction.corpus import Segment
+from dragoman.glossary.extraction.phrases import Key, key_of
+from dragoman.glossary.extraction.ranking import Place
+from dragoman.glossary.extraction.vocabulary import CONTENT, Kind, Vocabulary
+from dragoman.glossary.extraction.words import Word, words_of
+from dragoman.text.spans import Span
+
+_NOMINAL = (Kind.NOUN, Kind.ADJECTIVE, Kind.PARTICIPLE)
+
+
+class Rendering(NamedTuple):
+    key: Key
+    words: Sequence[Word]
+
+    @property
+    def span(self) -> Span:
+        return Span(self.words[0].start, self.words[-1].end)
+
+
+class Targets:
+    """The translations as words, each read when it is first needed."""
+
+    def __init__(self, segments: Sequence[Segment], language: str) -> None:
+        self.vocabulary = Vocabulary(language, (segment.target for segment in segments))
+        self.words = cache(lambda number: words_of(segments[number].target, self.vocabulary))
+
+    def at(self, place: Place, found: Counterpart) -> Rendering | None:
+        """The whole words there, without the verbs and small words that an alignment takes along."""
+        words = [word for word in self.words(place.segment) if word.start < found.end and found.start < word.end]
+        if len(words) > 2 and (words[0].entry.kind, words[1].entry.kind) == (Kind.VERB, Kind.DETERMINER):
+            del words[0]
+        words = list(dropwhile(lambda word: word.entry.kind not in CONTENT, words))
+        while len(words) > 1 and not self._may_end(words[-1]):
+            words.pop()
+        if len(words) == 1 and not place.is_alone:
+            # Where the term is part of a phrase, its translation may be part of a compound.
+            parts = [words[0], *self.parts(words[0])]
+            words = [min(parts, key=lambda part: abs(part.start - found.start) + abs(part.end - found.end))]
+        is_phrase = words and all(word.entry.kind is not Kind.MARK for word in words)
+        return Rendering(key_of(words), words) if is_phrase else None
+
+    def find(self, number: int, key: Key) -> Iterator[Rendering]:
+        words = self.words(number)
+        for first, word in enumerate(words):
+            if word.entry.key == key[0]:
+                stretches = (words[first:after] for after in range(first + len(key), first + 2 * len(key)))
+                yield from islice((Rendering(key, each) for each in stretches if key_of(each) == key), 1)
+            elif len(key) == 1 and key[0][:-1] in word.entry.key:
+                yield from (Rendering(key, [part]) for part in self.parts(word) if part.entry.key == key[0])
+
+    def longer(self, place: Place, found: Rendering) -> Iterator[Rendering]:
+        """With the next word on either side."""
+        words = self.words(place.segment)
+        if found.words[0] in words:
+            first = words.index(found.words[0])
+            after = first + len(found.words)
+            for way, others in ((-1, words[:first][::-1]), (1, words[after:])):
+                added = others[: 1 + (len(others) > 1 and others[0].entry.kind is Kind.LINK)]
+                if added and added[-1].entry.kind in (CONTENT if self.vocabulary.language == "zh" else _NOMINAL):
+                    stretch = [*added[::-1], *found.words] if way < 0 else [*found.words, *added]
+                    yield Rendering(key_of(stretch), stretch)
+
+    def parts(self, word: Word) -> Iterator[Word]:
+        """The words in a compound."""
+        vocabulary = self.vocabulary
+        for piece in re.finditer("[^-]+", word.text) if has_compounds(vocabulary.language) else ():
+            offset = word.start + piece.start()
+            if piece[0] != word.text:
+                yield Word(offset, offset + len(piece[0]), piece[0], vocabulary.entry(piece[0]))
+            for start, end in compound_parts(piece[0], vocabulary.language):
+                text = piece[0][start:end].capitalize() if word.text[0].isupper() else piece[0][start:end]
+                # Quell- is Quelle, and Zugriffs- is Zugriff.
+                spellings = (text,) if end == len(piece[0]) else (text.removesuffix("s"), text, f"{text}e")
+                if known := [each for each in spellings if each in vocabulary.seen or vocabulary.is_word(each)]:
+                    text = max(known, key=vocabulary.frequency)
+                    yield Word(offset + start, offset + end, text, vocabulary.entry(text))
+
+    def _may_end(self, word: Word) -> bool:
+        if self.vocabulary.head_first:
+            return word.entry.kind not in (Kind.LINK, Kind.MARK, Kind.BEFORE_VERB)
+        return word.entry.kind is Kind.NOUN if self.vocabulary.language == "de" else word.entry.kind in CONTENT

@@ -1,0 +1,95 @@
+"""With the real encoder and library."""
+
+import pytest
+
+from dragoman.glossary import store
+from dragoman.glossary.concepts import Status
+from dragoman.glossary.extraction.accepting import accept_terms, is_in_glossaries
+from dragoman.glossary.extraction.candidates import find_candidates
+from dragoman.glossary.extraction.corpus import Corpus, Segment
+from dragoman.memory.importing import import_memory
+from dragoman.memory.store import create_memory
+from dragoman.pipeline.corpora import read_corpus
+from dragoman_models.errors import DragomanError
+from tests.glossary.extraction.texts import PAIRS, SOURCES, po, tmx
+from tests.support import json_lines
+
+EXPECTED = {"brake fluid": "Bremsflüssigkeit", "spark plug": "Zündkerze", "gearbox": "Getriebe"}
+
+
+def entries(library, name):
+    concepts = store.all_concepts(library, store.get_glossary(library, name).id)
+    return [[(term.text, term.status) for term in concept.terms] for concept in concepts]
+
+
+def test_a_memory_gives_translations_which_a_glossary_takes_from_the_table(dragoman, library, write, tmp_path):
+    table = tmp_path / "terms.xlsx"
+    done = dragoman("glossary", "extract", write(tmx(), "car.tmx"), "--json", "-o", table, "--into", "Drafts")
+    found = {each["source"]: each for each in json_lines(done.stdout)}
+    assert {term: each["target"] for term, each in found.items()} == EXPECTED
+    assert found["brake fluid"]["translations"] == [
+        {"target": "Bremsflüssigkeit", "count": 3}, {"target": "Bremsöl", "count": 1},
+    ]  # fmt: skip
+    assert all(tuple(example.values()) in PAIRS for example in found["gearbox"]["examples"])
+    assert [("gearbox", Status.PREFERRED), ("Getriebe", Status.UNAPPROVED)] in entries(library, "Drafts")
+    dragoman("glossary", "import", "Car", table)
+    assert {source: target for (source, _), (target, _) in entries(library, "Car")} == EXPECTED
+    assert "--force" in dragoman("glossary", "extract", tmp_path / "car.tmx", "-o", table, expect=1).stderr
+
+
+def test_a_document_gives_a_table_without_a_glossarys_terms(dragoman, write):
+    document, known = write("\n".join(SOURCES), "car.txt"), write("en,de\nSpark plugs,Zündkerzen\nbrake fluid,Öl\n")
+    done = dragoman("glossary", "extract", document, "--glossary", write("en,de\nbrake fluid,Öl\n", "one.csv"))
+    assert [line.split("  ")[0] for line in done.stdout.splitlines()] == ["Term", "spark plug", "gearbox"]
+    assert "left out: 1" in done.stderr
+    done = dragoman("glossary", "extract", document, "--glossary", known, "--json")
+    assert [each["source"] for each in json_lines(done.stdout)] == ["gearbox"]
+
+
+def test_a_bilingual_file_shows_where_a_term_has_another_translation(dragoman, write):
+    [found] = json_lines(dragoman("glossary", "inconsistencies", write(po(), "car.po"), "--json").stdout)
+    assert found["source"] == "brake fluid"
+    assert [(each["target"], each["segments"]) for each in found["translations"]] == [
+        ("Bremsflüssigkeit", [1, 2, 3]), ("Bremsöl", [4]),
+    ]  # fmt: skip
+
+
+def test_a_translation_of_several_words_comes_whole():
+    pairs = [
+        ("Insert the sound card.", "Insérez la carte son."),
+        ("The sound cards are new.", "Les cartes son sont neuves."),
+        ("Open the databases.", "Ouvrez les bases de données."),
+        ("The databases are empty.", "Les bases de données sont vides."),
+    ]
+    found = find_candidates(Corpus("en", "fr", [Segment(*pair) for pair in pairs]))
+    assert {each.term: each.translation for each in found} == {"sound card": "carte son", "database": "base de données"}
+
+
+def test_a_memory_reads_the_same_by_file_and_by_name_and_in_either_direction(library, write):
+    path, memory = write(tmx(), "car.tmx"), create_memory(library, "Car")
+    import_memory(library, memory.id, path)
+    for text in (path, memory.id, write(po(), "car.po")):
+        assert [each[:2] for each in read_corpus(library, [text]).segments] == PAIRS
+    for text in (path, memory.id):
+        assert [each[1::-1] for each in read_corpus(library, [text], "de").segments] == PAIRS
+        with pytest.raises(DragomanError, match="no text into fr"):
+            read_corpus(library, [text], None, "fr")
+
+
+def test_a_document_in_another_language_is_left_out_with_a_notice(library, write):
+    notices, german = [], write("\n".join(target for _, target in PAIRS), "de.txt")
+    corpus = read_corpus(library, [write("\n".join(SOURCES), "en.txt"), german], notify=notices.append)
+    assert [each.source for each in corpus.segments] == SOURCES
+    assert "German" in notices[0]
+
+
+def test_accepting_never_overrules_the_glossary(library):
+    glossary = store.create_glossary(library, "Car").id
+    assert accept_terms(library, glossary, [("gearbox", "Getriebe"), ("clutch", "")], "en", "de") == 2
+    again = [("Gearbox", "Getriebe"), ("gearbox", "Schaltgetriebe"), ("clutch", "Kupplung")]
+    assert accept_terms(library, glossary, again, "en", "de") == 2
+    assert [terms[1:] for terms in entries(library, "Car")] == [
+        [("Getriebe", Status.PREFERRED), ("Schaltgetriebe", Status.ADMITTED)], [("Kupplung", Status.PREFERRED)],
+    ]  # fmt: skip
+    assert is_in_glossaries(library, [glossary], "en", "gearboxes")
+    assert not is_in_glossaries(library, [glossary], "en", "gearbox oil")
