@@ -5,6 +5,7 @@ from dragoman.gui.editor.filter_bar import MARKED
 from dragoman.gui.editor.model import Column
 from dragoman.gui.marks import Look
 from dragoman.projects.editing import save_target
+from dragoman.projects.scorecard import scorecard
 from dragoman.text.tagged import Text
 
 
@@ -53,6 +54,10 @@ def test_errors_are_marked_changed_and_scored_by_keys(me):
     me.command("scorecard")
     me.rest()
     assert me.dialog.summary.text().startswith("Fail for a critical error")
+    me.dialog.pass_mark.setValue(97.5)
+    me.rest()
+    assert me.dialog.summary.text().endswith("97.5")
+    assert scorecard(me.library, work.project).pass_mark == 97.5
     me.will_choose(me.folder / "card.html")
     me.click("Save")
     me.rest()

@@ -14,7 +14,7 @@ from dragoman.projects import marking
 from dragoman.projects.filtering import Search
 from dragoman.projects.project import Project
 from dragoman.projects.reports import Report, check_report_name, save_report
-from dragoman.projects.scorecard import COUNTS_HEADER, PASS_MARK, Error, Scope, errors_of, scorecard
+from dragoman.projects.scorecard import COUNTS_HEADER, Error, Scope, errors_of, scorecard
 from dragoman.quality.mqm import ErrorMark, Gravity, find_category
 from dragoman_models.errors import DragomanError
 
@@ -103,7 +103,7 @@ def scorecard_(
     name: Name,
     document: OneDocument = None,
     scope: Annotated[Scope | None, typer.Option(help="Which segments were evaluated, beside the marked ones.")] = None,
-    pass_mark: Annotated[float, typer.Option(min=0, max=100, help="The lowest score that passes.")] = PASS_MARK,
+    pass_mark: Annotated[float | None, typer.Option(min=0, max=100, help="By default 99, or the window's.")] = None,
     output: Output = None,
     as_json: AsJson = False,
     force: Force = False,

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.formats.saving import save_bytes, saving
-from dragoman.text.markup import xml_safe
 from dragoman_models.errors import DragomanError
 
 _PAGES, _WORKBOOK = (".html", ".htm"), ".xlsx"
@@ -65,6 +64,8 @@ def save_workbook(
     """One sheet: the lines, and then each table under its name."""
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font
+
+    from dragoman.text.markup import xml_safe
 
     book = Workbook()
     sheet = book.worksheets[0]

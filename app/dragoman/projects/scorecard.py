@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dragoman.library.database import Library
+from dragoman.library.settings import set_setting, setting
 from dragoman.projects.documents import list_documents
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
@@ -16,7 +17,7 @@ from dragoman.projects.segments import rows
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
 from dragoman_models.errors import DragomanError
 
-PASS_MARK = 99.0  # ten penalty points in a thousand words
+_PASS_MARK = 99.0  # ten penalty points in a thousand words
 COUNTS_HEADER = ("Category", *(each.capitalize() for each in Gravity), "Penalty")
 _ERRORS_HEADER = (
     "Document", "No.", "Category", "Severity", "Marked", "Note", "Source", "Target as marked", "Target now", "Reviewer",
@@ -103,7 +104,7 @@ class Scorecard:
 
     def counts(self) -> list[tuple[object, ...]]:
         """Rows under COUNTS_HEADER, in the typology's order, and their total."""
-        found = {str(category): Counter[Gravity]() for category in CATEGORIES.values()} | {"Total": Counter()}
+        found = {name: Counter[Gravity]() for name in (*map(str, CATEGORIES.values()), "Total")}
         for error in self.errors:
             for name in (str(error.mark.category), "Total"):
                 found[name][error.mark.severity] += 1
@@ -132,6 +133,14 @@ class Scorecard:
         return Report(f"Scorecard: {self.name}", [self.verdict, self.basis, method], tables)
 
 
+def pass_mark_of(project: Project) -> float:
+    return setting(f"pass mark.{project.uid}", _PASS_MARK)
+
+
+def keep_pass_mark(project: Project, pass_mark: float) -> None:
+    set_setting(f"pass mark.{project.uid}", pass_mark)
+
+
 def errors_of(library: Library, project: Project, document_id: int | None = None) -> Iterator[Error]:
     """In reading order."""
     marked = segment_ids(library, project.id, Filter(document_id, marked_as=frozenset(Gravity)))
@@ -147,9 +156,10 @@ def scorecard(
     project: Project,
     document_id: int | None = None,
     scope: Scope | None = None,
-    pass_mark: float = PASS_MARK,
+    pass_mark: float | None = None,
 ) -> Scorecard:
     """With no scope, a reviewer who has marked errors but no segment as reviewed is taken to have read everything."""
+    pass_mark = pass_mark_of(project) if pass_mark is None else pass_mark
     if not 0 <= pass_mark <= 100:
         raise DragomanError("the pass mark is a score from 0 to 100")
     # What came signed off in the client's file was not reviewed here.

@@ -124,7 +124,7 @@ class ErrorMark:
 
     def is_changed_in(self, target: str) -> bool:
         """Whether somebody has dealt with it, as far as the text can tell."""
-        return self.target not in target if self.in_source else self.span_in(target) is None
+        return self.target != target if self.in_source else self.span_in(target) is None
 
 
 def _shift(then: str, now: str, start: int, end: int) -> int | None:

@@ -39,7 +39,7 @@ class MarkDialog(Dialog):
         levels = {it: f"{digit}  {it.capitalize()} ({counted(it.penalty, 'point')})" for digit, it in _DIGITS.items()}
         self.severity = Choice("Severity", levels, severity)
         self.note = field("Note", note, "Optional")
-        self._button = self.primary("Mark", self._finish)
+        self._button = self.primary("Save", self._finish)
         quoted = yielding(label(f"“{' '.join(wording.split())}”", "strong"))
         fields = form(("Note", self.note), ("Severity", self.severity))
         self.lay_out(quoted, self.search, self.table, fields, buttons=[self._button])

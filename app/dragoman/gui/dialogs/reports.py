@@ -11,10 +11,9 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.widgets import Choice, label, row
-from dragoman.library.settings import set_setting, setting
 from dragoman.projects.effort import HEADER, METHOD, Effort, effort_report
 from dragoman.projects.reports import Report, figure
-from dragoman.projects.scorecard import COUNTS_HEADER, PASS_MARK, Scope, Scorecard, scorecard
+from dragoman.projects.scorecard import COUNTS_HEADER, Scope, Scorecard, keep_pass_mark, pass_mark_of, scorecard
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -47,12 +46,13 @@ class ScorecardDialog(_ReportDialog):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__(bench, "Scorecard", 1040, 660)
         self.card: Scorecard | None = None
-        names = {document.id: document.name for document in bench.session.documents.values()}
+        names: dict[int | None, str] = {document.id: document.name for document in bench.session.documents.values()}
         self.document: Choice[int | None] = Choice("Document", {None: "All documents", **names})
         self.scope = Choice("Evaluated", _SCOPES)
-        self.pass_mark = QDoubleSpinBox(maximum=100, singleStep=0.5, keyboardTracking=False)
+        self.pass_mark = QDoubleSpinBox(maximum=100, singleStep=0.5)
+        self.pass_mark.setKeyboardTracking(False)
         self.pass_mark.setAccessibleName("Pass mark")
-        self.pass_mark.setValue(setting("pass mark", PASS_MARK))
+        self.pass_mark.setValue(pass_mark_of(bench.session.project))
         self._basis = label(role="muted", wrap=True)
         self.counts = Table("Errors by category", dict(zip(COUNTS_HEADER, (0, *[-90] * 5), strict=True)))
         widths = {"No.": -56, "Category": 190, "Severity": 80, "Marked": 0, "Note": 0, "Target now": 0}
@@ -65,7 +65,7 @@ class ScorecardDialog(_ReportDialog):
         self.errors.setFocus()
         for changed in (self.document.currentIndexChanged, self.scope.activated, self.pass_mark.valueChanged):
             changed.connect(lambda: self._count(self.scope.value))
-        self.pass_mark.valueChanged.connect(partial(set_setting, "pass mark"))
+        self.pass_mark.valueChanged.connect(partial(keep_pass_mark, bench.session.project))
         self._count(None)
 
     def _count(self, scope: Scope | None) -> None:
@@ -101,7 +101,7 @@ class EffortDialog(_ReportDialog):
         self.document: Choice[int] = Choice("Document", {})
         self.document.currentIndexChanged.connect(lambda: self._show())
         headings = ["\n".join(heading.split(" ", 1)) for heading in HEADER]
-        self.table = Table("Effort by origin", dict(zip(headings, (0, *[-102] * 8), strict=True)))
+        self.table = Table("Effort by origin", dict(zip(headings, (0, *[-94] * 8), strict=True)))
         head = row(self.summary, self.document)
         head.setStretch(0, 1)
         self.lay_out(head, self.table, label(METHOD, "muted", wrap=True), buttons=[self._save], leave="Close")

@@ -14,7 +14,7 @@ from dragoman.gui.widgets import button, column, row
 from dragoman.gui.wording import joined, when
 from dragoman.projects import marking
 from dragoman.projects.segments import Row
-from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
+from dragoman.quality.mqm import CATEGORIES, Category, ErrorMark, Gravity
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -58,8 +58,11 @@ class MarksPanel(QWidget):
         in_source, selected = cell is grid.source, cell.selection.plain
         wording = selected.strip()
         start = cell.offset + selected.find(wording)
-        add = partial(marking.add_mark, in_source=in_source, wording=wording, start=start)
-        save = partial(bench.session.do, add, segment.id)
+
+        def save(category: Category, severity: Gravity, note: str) -> None:
+            add = partial(marking.add_mark, in_source=in_source, wording=wording, start=start)
+            bench.session.do(add, segment.id, category, severity, note)
+
         likeliest = CATEGORIES["omission" if in_source else "mistranslation"]
         dialog = MarkDialog(bench, "Mark an error", wording or cell.text.plain, save, likeliest)
         dialog.accepted.connect(lambda: bench.panels.show_marks(focus=False))
