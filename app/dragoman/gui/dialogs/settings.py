@@ -51,12 +51,16 @@ class Settings(Dialog):
         self.by_meaning = tick(
             "Show examples near in meaning, and index for them", setting("examples by meaning", True)
         )
+        self.completion = tick("Continue what I type, in grey", setting("completion", True))
+        self.aligned = tick("Light up what the word at the cursor stands for", setting("aligned words", True))
         fields = form(
             ("Your name", self.author),
             ("Theme", self.theme),
             ("Text size", self.text_size),
             ("Weakest match shown", self.minimum),
             ("Machine translation", self.live),
+            ("Completion", self.completion),
+            ("Aligned words", self.aligned),
             ("With no match", self.by_meaning),
         )
         return page(column(fields, None))
@@ -90,6 +94,8 @@ class Settings(Dialog):
             "text size": self.text_size.value(),
             "minimum match": self.minimum.value(),
             "live drafts": self.live.isChecked(),
+            "completion": self.completion.isChecked(),
+            "aligned words": self.aligned.isChecked(),
             "examples by meaning": self.by_meaning.isChecked(),
         }.items():
             set_setting(name, value)
