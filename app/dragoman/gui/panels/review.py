@@ -60,8 +60,8 @@ class MarksPanel(QWidget):
         start = cell.offset + selected.find(wording)
 
         def save(category: Category, severity: Gravity, note: str) -> None:
-            add = partial(marking.add_mark, in_source=in_source, wording=wording, start=start)
-            bench.session.do(add, segment.id, category, severity, note)
+            verdict = category, severity, note
+            bench.session.do(marking.add_mark, segment.id, *verdict, in_source=in_source, wording=wording, start=start)
 
         likeliest = CATEGORIES["omission" if in_source else "mistranslation"]
         dialog = MarkDialog(bench, "Mark an error", wording or cell.text.plain, save, likeliest)
