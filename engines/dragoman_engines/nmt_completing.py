@@ -11,6 +11,7 @@ from dragoman_engines.nmt_steps import Steps, Tokens
 from dragoman_models.tokenising import Tokeniser
 
 _OPEN_TOKENS = 4  # of the last word; without spaces, a word is the whole sentence
+_HURRIED_WORDS = 2
 _NEW_STEPS = 2  # that the search for the typed letters may ask of the model
 _TELLING_BYTES = 6  # a space and three letters, or two Chinese characters; less begins too many words
 _UNSPACED_FROM = "\u0e00"
@@ -48,13 +49,18 @@ class Continuer:
         try:
             written = self._covering(task, start)
             overhang, covered = "".join(written[start:])[len("".join(task.typed[start:])) :], len(written)
+            shown: list[Continuation] = []
             while len(written) < task.limit:
+                if len(shown) >= _HURRIED_WORDS:
+                    # Saying the same again lets the caller stop it.
+                    yield from (shown[-1] for _ in self._steps.catch_up(task.source, written))
                 token = self._next(task, written, start)
                 if token == "</s>":
                     yield Continuation(overhang, written[covered:], True)
                     return
                 if _opens_word(token) and (overhang or len(written) > covered):
-                    yield Continuation(overhang, written[covered:], False)
+                    shown.append(Continuation(overhang, written[covered:], False))
+                    yield shown[-1]
                 written += (token,)
         finally:
             self._steps.rest()

@@ -154,7 +154,8 @@ class _Model:
 
     @cached_property
     def _continuer(self) -> Continuer:
-        return Continuer(Steps(lambda: self.translator, self._tokeniser, self._threads), self._tokeniser)
+        steps = Steps(lambda: self.translator, self._tokeniser, self._threads, self._model.family in ("t5", "madlad"))
+        return Continuer(steps, self._tokeniser)
 
     def _item(self, position: int, request: Request) -> _Item:
         text, forced = _primed(request)

@@ -53,9 +53,9 @@ def test_a_sentence_is_completed_taken_and_reworded(me, t5_small):
     me.press("Alt+Down")
     me.until(QApplication.activePopupWidget)
     menu = QApplication.activePopupWidget()
-    menu.setActiveAction(next(each for each in menu.actions() if each.text().startswith("Dies")))
+    menu.setActiveAction(next(each for each in menu.actions() if each.text().startswith("Ein sehr")))
     me.press("Return")
-    me.until(lambda: me.shown == "Dieses <1>Haus</1> ist sehr klein.")
+    me.until(lambda: me.shown == "Ein sehr kleines <1>Haus</1>.")
     assert saved(me) == me.shown
     me.press("Ctrl+Z")
     assert me.shown == "Das Gebäude ist sehr klein."

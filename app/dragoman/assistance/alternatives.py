@@ -1,6 +1,5 @@
 """Other ways to go on from a word of a target, and the sentence rewritten in one of them."""
 
-from collections import deque
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -20,21 +19,21 @@ _MOST = 9
 def alternatives(completer: Completer, target: Text, word: Word, links: Sequence[Link]) -> list[Choice]:
     """The glossary's terms for the source words that it stands for, and then what the model would write there."""
     sources = [link.source for link in links if link.target.start == word.start]
-    terminology, said = completer.machines.checker.terminology, completer.said(_before(target, word.start))
+    terminology, before = completer.machines.checker.terminology, _before(target, word.start)
     hits = terminology.find(completer.source.plain) if terminology else []
     hits = [hit for hit in hits if any(hit.span.start < end and start < hit.span.end for start, end in sources)]
     terms = [term.wording for hit in hits for term in (*hit.accepted, *hit.offered)]
-    choices = [Choice(term if said else term[0].upper() + term[1:], is_term=True) for term in terms]
+    choices = [Choice(term if before.plain.strip() else term[0].upper() + term[1:], is_term=True) for term in terms]
     if completer.continuer:
-        start, piece, _ = place_of(said, completer.pieces, *completer.languages)
-        found = completer.continuer.alternatives(piece.text, said[start:].removeprefix(piece.opening))
+        found = completer.continuer.alternatives(*_sentence_at(completer, before))
         choices += [Choice(_first_words(rest, completer.languages[1])) for rest in found]
     forbidden = {term.wording.casefold() for hit in completer.hits for term in hit.forbidden}
-    seen, kept = {word.text.casefold(), *forbidden}, []
+    source, seen, kept = completer.wording.plain, {word.text.casefold(), *forbidden}, []
     for choice in choices:
         words = find_words(choice.words)
         opening = (choice.words if choice.is_term else words[0].text if words else word.text).casefold()
-        if opening not in seen:
+        is_copied = not choice.is_term and words[1:] and words[1].text.islower() and choice.words in source
+        if opening not in seen and not is_copied:
             seen.add(opening)
             kept.append(choice._replace(shown=completer.wording.with_contents(choice.words)))
     return kept[:_MOST]
@@ -50,15 +49,17 @@ def rewritten(completer: Completer, target: Text, word: Word, choice: Choice) ->
         if end > word.start:
             end -= len(piece.ending)
             break
-    chosen = completer.said(before) + choice.words
-    rest = choice.words + "".join(deque(completer.continued(chosen, to_the_end=False), 1))
-    later = Text(
-        target.plain[end:],
-        tuple(tag.at(tag.offset - end) for tag in target.tags if tag.offset > end),
-    )
-    if not later.plain.strip():
-        return completer.finished(before, rest + later.plain)
-    return completer.with_tags(Text.of([*completer.joined(before, rest).parts(), *later.parts()]))
+    source, begun = _sentence_at(completer, before)
+    rest = choice.words + completer.continuer.rest(source, begun + choice.words)
+    later = Text(target.plain[end:], tuple(tag.at(tag.offset - end) for tag in target.tags if tag.offset > end))
+    return completer.finished(before, rest, later)
+
+
+def _sentence_at(completer: Completer, before: Text) -> tuple[str, str]:
+    """Its source, and as much of its translation as stands before the word."""
+    said = completer.said(before)
+    start, piece, _ = place_of(said, completer.pieces, *completer.languages)
+    return piece.text, said[start:].removeprefix(piece.opening)
 
 
 def _before(target: Text, offset: int) -> Text:

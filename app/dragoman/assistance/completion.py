@@ -1,11 +1,13 @@
 """Completing a target as it is typed: the memory and the glossary, a model if there is one, and then the tags."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import regex
 
 from dragoman.assistance.continuing import Continuer, result_of
+from dragoman.assistance.linking import word_links
 from dragoman.assistance.places import place_of
 from dragoman.assistance.recalling import Recall
 from dragoman.assistance.suggestions import Completion, rest_of
@@ -19,6 +21,7 @@ from dragoman.pipeline.routing import route_of
 from dragoman.pipeline.wording import Wording
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
+from dragoman.text.words import find_words
 from dragoman_engines.contract import Pair
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.installed import find_installed
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
     from dragoman.memory.matches import Match
 
 LEAST_MATCH = 40
+_NOTHING = Text()
 _APOSTROPHE = regex.compile(r"(?<=\p{L})['’](?=\p{L})")
 
 
@@ -60,17 +64,18 @@ class Completer:
         self.continuer = Continuer(legs, machines.place, examples) if legs else None
         self._recall = Recall([pair.target for pair in pairs], [*written, self.wording.plain])
         self._habits = " ".join([*written, *(pair.target for pair in pairs)])
+        self._best = pairs[0] if pairs else None
         self._later: dict[str, str] = {}
         self._has_encoder = bool(find_installed(ENCODER))
 
     def complete(self, typed: Text) -> Iterator[Completion]:
         """The first words as soon as there are any, then more and more; the last is whole, and has the tags."""
         if exact := next((target for target in self._exact if rest_of(target, typed)), None):
-            yield Completion(self.with_tags(exact) if not exact.tags else exact)
+            yield Completion(exact if exact.tags else self._with_tags(exact))
             return
         said, rest = self.said(typed), ""
-        for rest in self.continued(said):
-            yield Completion(self.joined(typed, rest), is_whole=False)
+        for rest in self._continued(said):
+            yield Completion(self._joined(typed, rest), is_whole=False)
         yield Completion(self.finished(typed, rest) if rest else typed)
 
     def said(self, typed: Text) -> str:
@@ -81,8 +86,20 @@ class Completer:
         )
         return words + " " * (ends_in_space and bool(words))
 
-    def continued(self, said: str, *, to_the_end: bool = True) -> Iterator[str]:
-        """What may follow, as it grows: to the end of the segment, or else only of the sentence."""
+    def finished(self, typed: Text, rest: str, later: Text = _NOTHING) -> Text:
+        """With every tag, and with the markup, line ends and access key that the source has as text."""
+        said, wording = self.said(typed), self.wording
+        joined = Text.of([*self._joined(typed, rest).parts(), *later.parts()])
+        gap = later.plain[: len(later.plain) - len(later.plain.lstrip())]
+        text = said + self._typeset(said, rest) + gap + wording.plain_of(later)
+        if wording.text.plain != self.source.plain and (self._has_encoder or not wording.text.tags):
+            whole = wording.restored(self._placed(wording.to_place(text), Text(text)))
+            if whole.plain != joined.plain and (more := rest_of(whole, typed)):
+                return Text.of([*typed.parts(), *more.parts()])
+        return self._with_tags(joined)
+
+    def _continued(self, said: str) -> Iterator[str]:
+        """What may follow, as it grows."""
         if not self.continuer:
             synonyms = [term.wording for hit in self.hits for term in (*hit.accepted, *hit.offered)]
             yield self._recall.continuation(said, synonyms)
@@ -91,7 +108,7 @@ class Completer:
         rest = ""
         for rest in self._sentence(piece, said[start:]):
             yield rest
-        for following in later if to_the_end else ():
+        for following in later:
             rest += self._ending(piece, said + rest) or " " * (not is_unspaced(self.languages[1]))
             if following.text not in self._later:
                 more = ""
@@ -99,25 +116,15 @@ class Completer:
                     yield rest + following.opening + more
                 self._later[following.text] = more
             piece, rest = following, rest + following.opening + self._later[following.text]
-        if to_the_end and (later or piece.ending):
+        if later or piece.ending:
             yield rest + self._ending(piece, said + rest)
 
-    def joined(self, typed: Text, rest: str) -> Text:
+    def _joined(self, typed: Text, rest: str) -> Text:
         """With only the tags that stand for words, which need no alignment."""
         rest = self._typeset(self.said(typed), rest).replace(GAP, " ")
         return Text.of([*typed.parts(), *self.wording.with_contents(rest).parts()])
 
-    def finished(self, typed: Text, rest: str) -> Text:
-        """With every tag, and with the markup, line ends and access key that the source has as text."""
-        said, joined, wording = self.said(typed), self.joined(typed, rest), self.wording
-        text = said + self._typeset(said, rest)
-        if wording.text.plain != self.source.plain and (self._has_encoder or not wording.text.tags):
-            whole = wording.restored(self._placed(wording.to_place(text), Text(text)))
-            if whole.plain != joined.plain and (more := rest_of(whole, typed)):
-                return Text.of([*typed.parts(), *more.parts()])
-        return self.with_tags(joined)
-
-    def with_tags(self, target: Text) -> Text:
+    def _with_tags(self, target: Text) -> Text:
         """Those that it has stay where they are."""
         return self._placed(self.source, target) if self._has_encoder else target
 
@@ -133,8 +140,20 @@ class Completer:
         if self.hits and self._terminology:
             missing = self._terminology.find_missing(self._terminology.find(piece.text), typed)
             terms = [hit.preferred.wording for hit in missing if hit.preferred]
+        in_source = {word.text for word in find_words(piece.text.casefold())}
+        terms += [word for word, sources in self._match_words.items() if sources <= in_source and word not in typed]
         words = [term.wording for hit in self.hits for term in hit.accepted] + self._recall.words(typed)
         return (opening + rest for rest in self.continuer.continued(piece.text, typed, words, terms))
+
+    @cached_property
+    def _match_words(self) -> dict[str, set[str]]:
+        """The best match's longer words, with the source words that each stands for. Where those remain, it holds."""
+        words: dict[str, set[str]] = {}
+        if (best := self._best) and self._has_encoder:
+            for link in word_links(result_of(self.machines.align.ask(best))):
+                if len(word := best.target[slice(*link.target)]) > 4:
+                    words.setdefault(word, set()).add(best.source[slice(*link.source)].casefold())
+        return words
 
     def _ending(self, piece: Piece, text: str) -> str:
         ending = piece.ending.rstrip(" ") if is_unspaced(self.languages[1]) else piece.ending

@@ -47,6 +47,11 @@ class Continuer:
         with closing(translator.completing.complete(request, words, terms)) as candidates:
             yield from (begun + rest_of(candidate) for candidate in candidates)
 
+    def rest(self, source: str, typed: str) -> str:
+        """After a whole word, in one piece and with the care of a draft."""
+        request, rest_of = self._request(source, typed)
+        return rest_of(result_of(self._translator.service.ask(request))[0])
+
     def alternatives(self, source: str, typed: str) -> list[str]:
         """Each ends with a whole word."""
         if not self._first.can_translate(source):
@@ -62,9 +67,7 @@ class Continuer:
     def _by_whole_words(self, source: str, typed: str) -> str:
         """An LLM writes a word well only from its start. If it chooses another, it must go on from the letters."""
         for before in dict.fromkeys((_without_last_word(typed) if typed[-1:].isalnum() else typed, typed)):
-            request, rest_of = self._request(source, before)
-            whole = before + rest_of(result_of(self._translator.service.ask(request))[0])
-            if whole.startswith(typed):
+            if (whole := before + self.rest(source, before)).startswith(typed):
                 return whole[len(typed) :]
         return ""
 

@@ -34,8 +34,6 @@ class Recall:
                 found = regex.search(rf"(?<![\p{{Ll}}\p{{Lu}}]){regex.escape(tail)}(?=.)", match)
                 if found:
                     return match[found.end() :]
-        if not typed:
-            return self._matches[0] if self._matches else ""
         return next((word[len(_last_word(typed)) :] for word in self.words(typed)), "")
 
 

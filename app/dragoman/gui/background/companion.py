@@ -1,14 +1,12 @@
 """A process that helps with the words under the cursor. It has nothing else to do, so no answer waits for a draft."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from dragoman.assistance import alternatives
 from dragoman.assistance.completion import LEAST_MATCH, Completer, legs_for_typing
 from dragoman.assistance.linking import Link, word_links
 from dragoman.assistance.suggestions import Choice, Completion
 from dragoman.library.database import Library
-from dragoman.pipeline.attempts import Translator
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.projects.preparing import missing_models, uses_models
 from dragoman.projects.project import get_project
@@ -35,13 +33,14 @@ class Companion:
         self._terminology = open_terminology(self._library, project)
         self._machines = Pipeline(project.job, None, self._terminology, priority=Priority.CURRENT).machines
         self._in_hand: tuple[object, Completer] | None = None
+        self._has_failed = False
 
     def complete(self, segment_id: int, typed: Text) -> Iterator[Completion]:
         try:
             yield from self._completer(segment_id).complete(typed)
         except DragomanError:
             # A model that fails is reported once, and not at every key.
-            self._legs, self._in_hand = [], None
+            self._has_failed, self._in_hand = True, None
             raise
 
     def alternatives(self, segment_id: int, target: Text, word: Word) -> list[Choice]:
@@ -57,11 +56,6 @@ class Companion:
         (alignment,) = self._machines.aligner.align([(source, target)], Priority.CURRENT)
         return word_links(alignment)
 
-    @cached_property
-    def _legs(self) -> list[Translator]:
-        job = self._machines.job
-        return legs_for_typing(self._machines) if uses_models(job) and not missing_models(job) else []
-
     def _completer(self, segment_id: int) -> Completer:
         segment = row(self._library, segment_id)
         key = segment_id, segment.source, self._terminology.revision()
@@ -69,5 +63,8 @@ class Companion:
             nearby = rows(self._library, range(segment_id - _NEARBY, segment_id + _NEARBY))
             written = [one.target.plain for one in nearby if one.document_id == segment.document_id and one.is_finished]
             matches = self._memories.search(segment.source, minimum=LEAST_MATCH)
-            self._in_hand = key, Completer(self._machines, self._legs, segment.source, matches, written)
+            job = self._machines.job
+            has_models = uses_models(job) and not self._has_failed and not missing_models(job)
+            legs = legs_for_typing(self._machines) if has_models else []
+            self._in_hand = key, Completer(self._machines, legs, segment.source, matches, written)
         return self._in_hand[1]

@@ -7,6 +7,7 @@ from dragoman.assistance.linking import Link, linked_to
 from dragoman.assistance.suggestions import Choice
 from dragoman.gui.marks import Look, Mark
 from dragoman.gui.widgets import pop_up, timer
+from dragoman.gui.wording import counted
 from dragoman.library.settings import setting
 from dragoman.text.tagged import Text
 from dragoman.text.words import Word, word_at
@@ -67,7 +68,7 @@ class Counterparts:
         return bool(row and row.id == segment_id and target.text == text and not target.is_composing)
 
     def _show_choices(self, segment_id: int, text: Text, word: Word, choices: list[Choice]) -> None:
-        self._bench.hint("" if choices else f"No other way to go on from {word.text} was found")
+        self._bench.hint(f"{counted(len(choices), 'other way')} to go on from {word.text}")
         target = self._grid.target
         if choices and self._is_unchanged(segment_id, text) and target.hasFocus():
             target.select(Mark(word.start, word.start, Look.ADDED))
@@ -88,7 +89,7 @@ class Counterparts:
             self._bench.hint("The sentence was not rewritten, as you had gone on")
             return
         self._bench.editable()
-        self._bench.hint("")
+        self._bench.hint(f"Rewritten. {self._bench.desk.keymap.key('undo')} takes it back")
         target = self._grid.target
         target.selectAll()
         target.put(new.parts())

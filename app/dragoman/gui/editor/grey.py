@@ -19,7 +19,7 @@ class Grey:
         top = after.documentLayout().blockBoundingRect(block).top()
         last = block.layout().lineAt(block.layout().lineCount() - 1)
         # Only the cursor's place shows a trailing space.
-        end, _ = last.cursorToX(block.length() - 1)  # type: ignore[misc]
+        end: float = last.cursorToX(block.length() - 1)[0]  # type: ignore[index]
         is_mirrored = after.defaultTextOption().textDirection() is Qt.LayoutDirection.RightToLeft
         line = Line(Text.of([_MAY_WRAP, *text.parts()]), language)
         self._document = typesetting.typeset(line, theme.text_font, width)

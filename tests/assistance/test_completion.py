@@ -1,0 +1,118 @@
+"""Completion and alternatives with the real t5-small, encoder and Gemma."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from dragoman.assistance.alternatives import alternatives, rewritten
+from dragoman.assistance.completion import LEAST_MATCH, Completer, legs_for_typing
+from dragoman.assistance.linking import word_links
+from dragoman.pipeline.attempts import Translator
+from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.pipeline import Pipeline
+from dragoman.pipeline.references import references
+from dragoman.pipeline.rounds import Service
+from dragoman.text.tagged import Text
+from dragoman.text.words import word_at
+from dragoman_engines.contract import Candidate, Request
+from tests import llms
+from tests.support import MODELS
+
+MEMORY = "en\tde\nSwitch off the device before cleaning.\tSchalte das Gerät vor dem Putzen ab."
+GLOSSARY = "en\tde\ncover\tVerkleidung"
+
+
+@pytest.fixture(scope="module")
+def start(t5_small, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("completion")
+    for name, content in (("memory.tsv", MEMORY), ("glossary.tsv", GLOSSARY)):
+        (folder / name).write_text(content, encoding="utf-8")
+    with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DRAGOMAN_HOME", str(folder))
+        patch.setenv("DRAGOMAN_MODELS", str(MODELS))
+        files = [str(folder / "memory.tsv")], [str(folder / "glossary.tsv")]
+        memories, terminology = stack.enter_context(references(*files, ("en", "de")))
+        machines = stack.enter_context(Pipeline(Job("en", "de", models=(t5_small.id,)), None, terminology)).machines
+        machines.aligner.start()
+
+        def completer(source, written=(), first=()):
+            source = Text.parse(source)
+            matches = memories.search(source, minimum=LEAST_MATCH)
+            return Completer(machines, [*first, *legs_for_typing(machines)], source, matches, written)
+
+        yield completer
+
+
+def completed(completer, typed):
+    *_, last = completer.complete(Text.parse(typed, completer.source))
+    assert last.is_whole
+    return str(last.text)
+
+
+@pytest.mark.parametrize(
+    ("source", "typed", "expected"),
+    [
+        ("The house is small.", "Das Geb", "Das Gebäude ist klein."),
+        ("The house is small.", "Das Haus ist klein.", "Das Haus ist klein."),
+        ("Open the door.", "Öff", "Öffnen Sie die Tür."),
+        ("Switch off the device before cleaning.", "Sch", "Schalte das Gerät vor dem Putzen ab."),
+        ("Switch off the printer before cleaning.", "Schalte d", "Schalte den Drucker vor dem Putzen ab."),
+        ("Remove the cover.", "Entfernen Sie ", "Entfernen Sie die Verkleidung."),
+        ("The file %(name)s is too large.", "Die Datei %(n", "Die Datei %(name)s ist zu groß."),
+        ("The file <1/> is too large.", "Die Datei ", "Die Datei <1/> ist zu groß."),
+        ("The file <1/> is too large.", "Die Datei <1/>", "Die Datei <1/> ist zu groß."),
+        ("The <1>house</1> is small.", "Das <1>Geb", "Das <1>Gebäude</1> ist klein."),
+        ("The <b>house</b> is small.", "D", "Das <b>Haus</b> ist klein."),
+        ("Łukasz is here.", "Łu", "Łukasz ist hier."),
+        ("THE HOUSE IS SMALL.", "DAS HA", "DAS HAUS IST KLEIN."),
+        ("• The house is small. It is old.", "", "• Das Haus ist klein. Es ist alt."),
+        ("The house is small. It is old.", "Das Gebäude ist winzig. E", "Das Gebäude ist winzig. Es ist alt."),
+        ("The house is small.\nIt is old.", "Das H", "Das Haus ist klein.\nEs ist alt."),
+        ('He said "yes".', "Er s", "Er sagte „Ja“."),
+        ("12:30", "1", "12:30"),
+    ],
+)
+def test_the_typing_is_continued(start, source, typed, expected):
+    assert completed(start(source), typed) == expected
+
+
+def test_words_come_one_by_one_and_an_abandoned_answer_holds_nothing_up(start):
+    completer = start("The house is small and very old.")
+    for typed in ("Das H", "Ein H", "Unser H"):
+        answers = completer.complete(Text(typed))
+        assert next(answers) == (Text(f"{typed}aus"), False)
+        assert next(answers).text.plain.startswith(f"{typed}aus ")
+        answers.close()
+
+
+def test_a_word_that_the_translator_has_used_is_preferred(start):
+    assert "Häuschen" not in completed(start("The house is small."), "Das Hä")
+    assert completed(start("The house is small.", ["Das Häuschen ist alt."]), "Das Hä").startswith("Das Häuschen ")
+
+
+def test_through_english_the_last_model_continues(start):
+    english = Service(lambda requests: [(0, [Candidate("The house is small.")])])
+    first = Translator(english, Request("", "fr", "en"))
+    assert completed(start("La maison est petite.", first=[first]), "Das Geb") == "Das Gebäude ist klein."
+
+
+def test_an_llm_continues_where_there_is_no_nmt_model(monkeypatch):
+    monkeypatch.setattr("dragoman_models.hardware.cores", lambda: 1)
+    with Pipeline(Job("en", "es", Engine.LLM, models=(str(llms.gemma()),))) as pipeline:
+        completer = Completer(pipeline.machines, legs_for_typing(pipeline.machines), Text("The house is very big."))
+        assert completed(completer, "La ca") == "La casa es muy grande."
+
+
+def test_an_alternative_rewrites_its_own_sentence_only(start):
+    completer = start("Remove the <1>cover</1> now. Then <2>wait</2>.")
+    target = Text.parse("Entfernen Sie jetzt den <1>Deckel</1>. Danach heißt es <2>abwarten</2>.", completer.source)
+    (alignment,) = completer.machines.aligner.align([(completer.source.plain, target.plain)])
+    links, word = word_links(alignment), word_at(target.plain, target.plain.index("eckel"))
+    assert alternatives(completer, target, word, links)[0][:2] == ("Verkleidung", True)
+
+    word = word_at(target.plain, target.plain.index("den"))
+    choices = alternatives(completer, target, word, links)
+    assert len(choices) > 3
+    assert not [choice for choice in choices if choice.words.startswith("den ")]
+    new = rewritten(completer, target, word, choices[0])
+    assert str(new) == "Entfernen Sie jetzt die <1>Verkleidung</1>. Danach heißt es <2>abwarten</2>."
