@@ -1,6 +1,5 @@
 """A reviewer's marks on the current segment."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -71,11 +70,13 @@ class MarksPanel(QWidget):
     def _change(self) -> None:
         from dragoman.gui.dialogs.marking import MarkDialog
 
-        if mark := self.cards.value:
-            save = partial(self._bench.session.do, marking.change_mark, mark.id)
-            MarkDialog(
-                self._bench, "Change the mark", mark.wording, save, mark.category, mark.severity, mark.note
-            ).open()
+        if not (mark := self.cards.value):
+            return
+
+        def save(category: Category, severity: Gravity, note: str) -> None:
+            self._bench.session.do(marking.change_mark, mark.id, category, severity, note)
+
+        MarkDialog(self._bench, "Change the mark", mark.wording, save, mark.category, mark.severity, mark.note).open()
 
     def _remove(self) -> None:
         if mark := self.cards.value:
