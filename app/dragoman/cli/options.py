@@ -26,8 +26,8 @@ RulesOption = Annotated[
 def read_rules(path: Path | None) -> "Rules | None":
     if path is None:
         return None
-    from dragoman.formats.reading import naming
-    from dragoman.text.splitting_rules import parse_rules
+    from dragoman.formats.reading import file_data, naming
+    from dragoman.text.splitting_rules import MAX_BYTES, parse_rules
 
     with naming(path):
-        return parse_rules(path.read_bytes())
+        return parse_rules(file_data(path, MAX_BYTES))

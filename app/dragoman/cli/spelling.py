@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.terminal import language_option, notify, print_table, progress_display
-from dragoman.formats.reading import naming
+from dragoman.formats.reading import file_data, naming
 from dragoman.quality import dictionaries, spelling
 from dragoman.quality.dictionary_downloads import download_for, install_dictionary, list_downloads
 from dragoman_models.catalogue import readable_size
@@ -86,7 +86,7 @@ def learn(
     listed = []
     if file:
         with naming(file):
-            listed = decode(file.read_bytes()).text.splitlines()
+            listed = decode(file_data(file)).text.splitlines()
     # LibreOffice's lists begin with a header that ends in ---, and Word's may name their language after #.
     listed = listed[listed.index("---") + 1 :] if "---" in listed else listed
     lines = [*(new or ()), *(line for line in listed if not line.startswith("#"))]

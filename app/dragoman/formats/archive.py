@@ -31,6 +31,10 @@ class Archive:
         if any(member.flag_bits & 1 for member in members):
             raise DragomanError("it is encrypted; save a copy without the password")
         self.names = list(dict.fromkeys(self._zip.namelist()))
+        # At once, for those who leave the reading to another library.
+        for name in self.names:
+            if name.lower().endswith(".xml"):
+                self._check_size(name)
 
     def __contains__(self, name: str) -> bool:
         return name in self._zip.NameToInfo
@@ -38,8 +42,7 @@ class Archive:
     def read(self, name: str) -> bytes:
         if name not in self:
             raise DragomanError(f"it is damaged: its part {name} is missing")
-        if self._zip.getinfo(name).file_size > MAX_MEMBER_BYTES:
-            raise DragomanError(f"its part {name} unpacks to more than {MAX_MEMBER_BYTES >> 20} MB")
+        self._check_size(name)
         return self._unpack(name)
 
     def repacked(self, changed: Mapping[str, bytes | None]) -> bytes:
@@ -51,6 +54,10 @@ class Archive:
                 if data is not None:
                     packed.writestr(copy.copy(self._zip.getinfo(name)) if name in self else name, data)
         return output.getvalue()
+
+    def _check_size(self, name: str) -> None:
+        if self._zip.getinfo(name).file_size > MAX_MEMBER_BYTES:
+            raise DragomanError(f"its part {name} unpacks to more than {MAX_MEMBER_BYTES >> 20} MB")
 
     def _unpack(self, name: str) -> bytes:
         try:

@@ -29,9 +29,14 @@ class Original:
 
 def read_file(path: Path, target_language: str | None = None) -> Original:
     with naming(path):
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
-        return read_bytes(path.name, path.read_bytes(), target_language)
+        return read_bytes(path.name, file_data(path), target_language)
+
+
+def file_data(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
+    """For any file of the user's that is read whole."""
+    if path.stat().st_size > most_bytes:
+        raise DragomanError(f"it is larger than {most_bytes >> 20} MB")
+    return path.read_bytes()
 
 
 def read_bytes(name: str, data: bytes, target_language: str | None = None) -> Original:

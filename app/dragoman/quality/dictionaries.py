@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from dragoman.formats.archive import Archive
-from dragoman.formats.reading import naming
+from dragoman.formats.reading import file_data, naming
 from dragoman_engines.worker import Worker
 from dragoman_models.errors import DragomanError, UsageError
 from dragoman_models.folders import models_folder
@@ -148,11 +148,11 @@ def _beside(path: Path) -> tuple[str, tuple[bytes, bytes]]:
     for partner in (affixes, words):
         if not partner.is_file():
             raise DragomanError(f"{partner.name} must be beside it. A plain list goes in with: dragoman spelling learn")
-    return path.stem, (affixes.read_bytes(), words.read_bytes())
+    return path.stem, (file_data(affixes), file_data(words))
 
 
 def _in_extension(path: Path) -> Iterator[tuple[str, tuple[bytes, bytes]]]:
-    archive = Archive(path.read_bytes())
+    archive = Archive(file_data(path))
     for name in archive.names:
         if name.endswith(".aff") and (words := f"{name.removesuffix('.aff')}.dic") in archive:
             yield PurePosixPath(name).stem, (archive.read(name), archive.read(words))

@@ -26,8 +26,6 @@ _SPACE = regex.compile(r"\s*")
 
 def parse_rules(data: bytes) -> Rules:
     """The rules in a file. SRX patterns are compiled, and may be refused, when a language first needs them."""
-    if len(data) > MAX_BYTES:
-        raise DragomanError(f"it is larger than {MAX_BYTES >> 20} MB, too large for a file of splitting rules")
     text = decode(data).text if data else ""
     if text.lstrip().startswith("<"):
         return _Srx(parse_xml(data).getroot())

@@ -116,11 +116,15 @@ def _table(sheet: str, raw: Iterator[Row], header: bool | None, *, has_comments:
         overlong = tuple(row.number for row in rows if any(row.cells[len(names) :]))
         rows = [row for row in rows if not any(row.cells[len(names) :])]
     used = sorted({at for cells in (names, *(row.cells for row in rows)) for at, cell in enumerate(cells) if cell})
-    if len(used) * len(rows) > MAX_CELLS:
-        raise DragomanError(f"it has more than {MAX_CELLS:,} cells")
+    _check_size(len(used) * len(rows))
     names, *cells = ([each[at] if at < len(each) else "" for at in used] for each in (names, *(r.cells for r in rows)))
     rows = [Row(row.number, each) for row, each in zip(rows, cells, strict=True)]
     return Table(sheet, names if any(names) else [], rows, has_comments, overlong)
+
+
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise DragomanError(f"it has more than {MAX_CELLS:,} cells")
 
 
 def _header_row(rows: Sequence[Row]) -> int | None:
@@ -159,6 +163,7 @@ def _split(text: str) -> list[Row]:
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(text[:100_000], each))
+    _check_size(text.count(separator) + text.count("\n"))
     with suppress(DragomanError):
         return list(_parse(text, separator, strict=True))
     try:

@@ -143,8 +143,8 @@ def _kind(value: _Value) -> str:
 
 def _values(text: str) -> Iterator[_Value]:
     text = _EXTRAS.sub(lambda found: found[1] or re.sub(r"\S", " ", found[0]), text)
-    tokens = list(_TOKEN.finditer(text))
-    if max(accumulate((token[0] in "{[") - (token[0] in "}]") for token in tokens), default=0) > MAX_DEPTH:
+    depths = accumulate((token[0] in "{[") - (token[0] in "}]") for token in _TOKEN.finditer(text))
+    if any(depth > MAX_DEPTH for depth in depths):
         raise DragomanError(f"it is nested more than {MAX_DEPTH} levels deep")
     try:
         json.loads(text, strict=False, parse_int=str)
@@ -154,7 +154,7 @@ def _values(text: str) -> Iterator[_Value]:
         ) from error
     path: list[str | int] = []
     is_key = False
-    for token in tokens:
+    for token in _TOKEN.finditer(text):
         if token[0] in "{[":
             path.append("" if token[0] == "{" else 0)
             is_key = token[0] == "{"
