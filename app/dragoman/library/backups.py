@@ -133,6 +133,10 @@ def _back_up(connection: sqlite3.Connection, home: Path, occasion: Occasion) -> 
         with explaining(path), closing(sqlite3.connect(unfinished)) as copy:
             connection.backup(copy)
             copy.execute("PRAGMA journal_mode=DELETE")
+            # Damaged copies would take the place of the sound ones, one by one.
+            if occasion in (Occasion.AUTOMATIC, Occasion.MANUAL) and not _is_sound(copy):
+                remedy = "export what you did since the last backup, and bring that back with dragoman library restore"
+                raise DragomanError(f"{home / FILE_NAME} is damaged; {remedy}")
         with unfinished.open("r+b") as file:
             os.fsync(file.fileno())
         return unfinished.replace(path)
