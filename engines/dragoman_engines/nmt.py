@@ -41,7 +41,7 @@ class NmtEngine:
 
     def score(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> list[float]:
         """For each request, the log-probability that the output begins with its prefix."""
-        return list(self.worker.call("score", self.model.id, list(requests), priority=priority))
+        return list(self.worker.each("score", requests, self.model.id, priority=priority))
 
     def complete(self, request: Request, words: Sequence[str], terms: Sequence[str]) -> Generator[Candidate]:
         return self.worker.stream("complete", self.model.id, request, words, terms, priority=Priority.CURRENT)

@@ -1,5 +1,6 @@
 """CTranslate2, inside the worker process."""
 
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import cached_property
@@ -66,8 +67,8 @@ class NmtRunner:
         """`share` scales the size of the batches."""
         return self._models[model_id].translate(requests, share)
 
-    def score(self, model_id: str, requests: Sequence[Request]) -> list[float]:
-        return self._models[model_id].score(requests)
+    def score(self, requests: Sequence[Request], model_id: str) -> Iterator[list[float]]:
+        yield self._models[model_id].score(requests)
 
     def complete(
         self, model_id: str, request: Request, words: Sequence[str], terms: Sequence[str]
@@ -249,7 +250,7 @@ class _Model:
             self.translator = self._on_cpu()
 
     def _load(self, **options: object) -> Any:
-        return ctranslate2.Translator(str(self._model.folder), **options)
+        return ctranslate2.Translator(os.fsencode(self._model.folder), **options)
 
 
 def _primed(request: Request) -> tuple[str, str]:
@@ -273,5 +274,5 @@ def _primed(request: Request) -> tuple[str, str]:
 
 
 def _without_gpu(error: BaseException | None) -> str:
-    remedy = " Install Dragoman's extra 'cuda' to use it." if "cublas" in str(error).lower() else ""
+    remedy = " Turn it on with: dragoman gpu install" if "cublas" in str(error).lower() else ""
     return f"Translating on the CPU, as the GPU failed: {str(error).splitlines()[0].rstrip('.')}.{remedy}"

@@ -133,6 +133,7 @@ def _formats(colours: Colours) -> dict[Look, QTextCharFormat]:
         (Look.NOTE, "muted", _Underline.DotLine),
         (Look.MISSPELT, "bad", _Underline.DotLine),
         (Look.ADDED, "good", _Underline.SingleUnderline),
+        (Look.MARKED, "bad", _Underline.DashUnderline),
         (Look.TERM, "accent", _Underline.SingleUnderline),
     ):
         formats[look].setUnderlineStyle(style)
@@ -142,6 +143,7 @@ def _formats(colours: Colours) -> dict[Look, QTextCharFormat]:
         (Look.FOUND, "caution", 0.3),
         (Look.ERROR, "bad", 0.1),
         (Look.ADDED, "good", 0.14),
+        (Look.MARKED, "bad", 0.2),
         (Look.LINKED, "tag", 0.26),
         (Look.CURRENT, "selection", 1),
     ):

@@ -4,7 +4,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from dragoman.assistance.suggestions import Completion, Following, first_word
-from dragoman.gui.background.answers import Suggestion
 from dragoman.gui.background.lanes import Helper
 from dragoman.gui.widgets import timer
 from dragoman.library.settings import set_setting, setting
@@ -80,8 +79,7 @@ class Completing:
     def _ask(self) -> None:
         if not (row := self._bench.grid.current) or not self._is_wanted:
             return
-        following, typed = self._following, self._target.text
-        offered = [each for each in self._bench.panels.matches.values if isinstance(each, Suggestion)]
+        following, typed, offered = self._following, self._target.text, self._bench.panels.matches.suggestions
         following.drafts = [each.target for each in offered if each.origin.is_machine or (each.score or 0) >= 100]
         self._target.suggest(following.rest(typed))
         if following.asks(typed):

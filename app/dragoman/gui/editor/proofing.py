@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _PAUSE = 500  # milliseconds
 _IN_THE_MENU = (
-    ("concordance", "add_term", "filter_on_selection"),
+    ("show_alternatives", "concordance", "add_term", "filter_on_selection"),
     ("copy_source", "split", "merge", "comment", "mark_error"),
 )
 
