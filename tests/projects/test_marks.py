@@ -196,14 +196,14 @@ def test_a_saved_scorecard_keeps_text_as_text(start, library, tmp_path):
 
 
 def test_a_review_on_the_command_line(start, dragoman, tmp_path):
-    work = start(["Open the door and the valve."])
-    work.confirm(0, "Öffne die Tür und die Ventil.")
+    work = start("<p>Open the door and <b>the valve</b>.</p>", file="a.html")
+    work.confirm(0, "Öffne die Tür und <1>die Ventil</1>.")
 
     def run(command, *more, **options):
         return dragoman("project", command, "job", *more, **options)
 
     assert "--occurrence" in run("mark", work.ids[0], "grammar", "die", expect=1).stderr
-    run("mark", work.ids[0], "grammar", "die", "--occurrence", 2, "--note", "das")
+    run("mark", work.ids[0], "grammar", "<1>die", "--occurrence", 2, "--note", "das")
     run("change-mark", 1, "--severity", "major")
     card = json.loads(run("scorecard", "--json", "-o", tmp_path / "card.html").stdout)
     assert (card["words"], card["score"], card["passed"], card["categories"]) == (6, 16.66, False, {"grammar": 1})

@@ -29,7 +29,7 @@ def mark(
     name: Name,
     segment_id: SegmentId,
     category: Annotated[str, typer.Argument(help="Of MQM Core, such as mistranslation, omission or grammar.")],
-    words: Annotated[str, typer.Argument(help="Without tags. By default, the whole text.")] = "",
+    words: Annotated[str, typer.Argument(help="By default, the whole text.")] = "",
     severity: Gravity = Gravity.MINOR,
     note: str = "",
     in_source: Annotated[
@@ -43,7 +43,8 @@ def mark(
         plain, side = (segment.source.plain, "source") if in_source else (segment.target.plain, "target")
         wording, start = "", 0
         if words:
-            whole, partly = (Search(words, match_case=True, whole_words=it).finder()(plain) for it in (True, False))
+            sought = segment.parse(words).plain  # they may be copied with their tags
+            whole, partly = (Search(sought, match_case=True, whole_words=it).finder()(plain) for it in (True, False))
             found = whole or partly
             if not found:
                 raise DragomanError(f"'{words}' does not stand in the {side} of segment {segment_id}")
