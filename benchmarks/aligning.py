@@ -3,11 +3,13 @@
 A twentieth of the lines are dropped from one side, and a twentieth run into the next on one side, with a comma for the
 full stop so that no splitter parts them again. F1 is strict: a pair is right only with just the right sentences on
 both sides. "Given sentences" are NTREX's lines, with no paragraphs. "Files" are a Word document and a web page, with
-paragraphs of one to four lines, read and split by Dragoman. There a line may be several sentences, and its pairs are
-right if together they hold all of it and nothing else.
+paragraphs of about two lines, read and split by Dragoman, with the languages detected. A line with no stop, such as a
+heading, ends its paragraph. There a line may be several sentences, and its pairs are right if together they hold all of
+it and nothing else; two lines that the splitter leaves as one count as wrong.
 
 The weights were chosen on German, Chinese and Hebrew with other seeds; the figures are for the other languages.
 "Unknown to the encoder" is French in a cipher, which leaves lengths, digits and punctuation.
+Time is that of whole runs on files of PostgreSQL's messages, which are all different but much alike.
 """
 
 import html
@@ -25,15 +27,15 @@ import docx
 
 from benchmarks.figures import Figure, show
 from dragoman.alignment.aligner import Aligner
-from dragoman.bitext.aligning import align_files, rows_of, sides_of
+from dragoman.bitext.aligning import align_files, pairs_of, rows_of
 from dragoman.bitext.documents import Document, Sentence
-from dragoman.bitext.pairing import find_pairs
 from dragoman.bitext.pairs import Pair, State
 from dragoman.text.tagged import Text
 from tests.support import MODELS, shared_rows
 
 LANGUAGES = ("fr", "ro", "ru", "ja", "ar")
 TARGET = 0.97
+STOPS, QUOTES = ".。!?！？؟", '"”»“」 \u00a0'
 CIPHER = {ord(letter): 0x13A0 + at for at, letter in enumerate("abcdefghijklmnopqrstuvwxyzàâçèéêîôùû")}
 
 
@@ -52,15 +54,15 @@ class Score(NamedTuple):
 def damaged(rows: list[dict], seed: int, share: float = 0.1) -> tuple[list[Line], list[Line]]:
     dice, sides, paragraph, at = random.Random(seed), ([], []), 0, 0
     while at < len(rows):
-        follows_heading = rows[at - 1]["src"][-1].isalnum()
-        paragraph += dice.random() < 0.4 or follows_heading or rows[at]["doc"] != rows[at - 1]["doc"]
+        is_closed = all(rows[at - 1][side].rstrip(QUOTES).endswith(tuple(STOPS)) for side in ("src", "ref"))
+        paragraph += dice.random() < 0.4 or not is_closed or rows[at]["doc"] != rows[at - 1]["doc"]
         throw, side = dice.random() / share, dice.randrange(2)
         taken = rows[at : at + 1 + (0.5 <= throw < 1)]
         texts = [[row["src"] for row in taken], [row["ref"] for row in taken]]
         if throw < 0.5:
             texts[side] = []
         elif len(taken) == 2:
-            texts[side] = [texts[side][0].rstrip('.。!?؟"”»“」 ') + ", " + texts[side][1]]
+            texts[side] = [texts[side][0].rstrip(STOPS + QUOTES) + ", " + texts[side][1]]
         for lines, own in zip(sides, texts, strict=True):
             lines += [Line(text, at, paragraph) for text in own]
         at += len(taken)
@@ -75,7 +77,9 @@ def scored(pairs: list[Pair], sides: tuple[list[Line], list[Line]]) -> Score:
     paired = [(pair.state, one | other) for pair, one, other in rows if one and other]
     precision, recall = mean(not groups & spoilt for _, groups in paired), len(true - spoilt) / len(true)
     sure = [groups for state, groups in paired if state is State.SURE]
-    return Score(harmonic_mean([precision, recall]), 1 - len(sure) / len(paired), mean(bool(each & torn) for each in sure))
+    return Score(
+        harmonic_mean([precision, recall]), 1 - len(sure) / len(paired), mean(bool(each & torn) for each in sure)
+    )
 
 
 def groups_of(pairs: list[Pair], side: int, lines: list[Line]) -> Iterator[set[int]]:
@@ -94,7 +98,7 @@ def given(sides: tuple[list[Line], list[Line]], language: str, aligner: Aligner)
         Document(tag, [Sentence(Text(line.text), False) for line in lines])
         for tag, lines in zip(("en", language), sides, strict=True)
     ]
-    return list(rows_of(find_pairs(*sides_of(documents, aligner), ("en", language)), *documents))
+    return list(rows_of(pairs_of(*documents, aligner), *documents))
 
 
 def write_files(sides: tuple[list[Line], list[Line]], folder: Path) -> tuple[Path, Path]:
@@ -108,3 +112,48 @@ def write_files(sides: tuple[list[Line], list[Line]], folder: Path) -> tuple[Pat
     document.save(folder / "source.docx")
     (folder / "target.html").write_text("".join(f"<p>{html.escape(each)}</p>\n" for each in target), "utf-8")
     return folder / "source.docx", folder / "target.html"
+
+
+def accuracy(folder: Path) -> Iterator[Figure]:
+    cases = {language: shared_rows(f"ntrex/en-{language}.dev") for language in LANGUAGES}
+    scores = []
+    with Aligner() as aligner:
+        for seed, (language, rows) in enumerate(cases.items()):
+            sides = damaged(rows, seed)
+            yield Figure(
+                f"F1, en-{language}, given sentences", scored(given(sides, language, aligner), sides).f1, "", TARGET
+            )
+            scores.append(scored(align_files(*write_files(sides, folder)).pairs, sides))
+            yield Figure(f"F1, en-{language}, files", scores[-1].f1, "", TARGET)
+        yield Figure("Pairs marked doubtful, files", 100 * mean(score.doubtful for score in scores), "%")
+        yield Figure("Sure pairs with too much or too little, files", 100 * mean(it.misleading for it in scores), "%")
+        sides = damaged([row | {"ref": row["ref"].lower().translate(CIPHER)} for row in cases["fr"]], 0)
+        yield Figure("F1, unknown to the encoder, given sentences", scored(given(sides, "chr", aligner), sides).f1)
+
+
+def speed(folder: Path) -> Iterator[Figure]:
+    rows = shared_rows("tm-postgres/en-fr.train")
+    source, target = damaged(rows[:6000], 0)
+    seconds = []
+    for name, sides in {
+        "600 messages": damaged(random.Random(0).sample(rows[:6000], 600), 0),
+        "6,000 messages": (source, target),
+        "6,000 messages, 2,000 in a row untranslated": (source, target[:1500] + target[3500:]),
+    }.items():
+        paths, start = write_files(sides, folder), time.perf_counter()
+        pairs = align_files(*paths).pairs
+        seconds.append(time.perf_counter() - start)
+        yield Figure(f"Time, {name}", seconds[-1], "s")
+        yield Figure(f"F1, {name}", scored(pairs, sides).f1)
+    yield Figure("Time for ten times the length", seconds[1] / seconds[0], "times", at_most=12)
+
+
+def measure() -> Iterator[Figure]:
+    os.environ.setdefault("DRAGOMAN_MODELS", str(MODELS))
+    with tempfile.TemporaryDirectory() as folder:
+        yield from accuracy(Path(folder))
+        yield from speed(Path(folder))
+
+
+if __name__ == "__main__":
+    show(measure())

@@ -10,9 +10,9 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.links import Floats
 from dragoman.bitext.documents import Document, read_documents
 from dragoman.bitext.doubts import doubts_of, is_convincing
-from dragoman.bitext.evidence import Side
 from dragoman.bitext.pairing import Found, find_pairs
 from dragoman.bitext.pairs import Bitext, Pair
+from dragoman.bitext.sides import Side
 from dragoman.text.sentences import Rules
 from dragoman_engines.contract import Priority
 from dragoman_models.errors import DragomanError
@@ -35,9 +35,7 @@ def align_files(
     """Every sentence of both documents is in just one row."""
     one, other = read_documents((source, target), (source_language, target_language), rules, notify)
     with Aligner(progress, notify) as aligner:
-        sides = sides_of((one, other), aligner, progress)
-    languages = one.language, other.language
-    found = find_pairs(*sides, languages, progress)
+        found = pairs_of(one, other, aligner, progress)
     shorter = min(len(one.sentences), len(other.sentences))
     if sum(map(is_convincing, found)) < min(_LEAST_SHARE * shorter, _ENOUGH_PAIRS):
         raise DragomanError(f"{target} does not look like a translation of {source}: hardly any sentences correspond")
@@ -49,20 +47,25 @@ def align_files(
             notify(f"{path}: {share:.0%} of its sentences have no counterpart")
     wording = ascii([[each.text.plain for each in document.sentences] for document in (one, other)])
     fingerprint = hashlib.blake2b(wording.encode(), digest_size=8).hexdigest()
-    return Bitext((source.name, target.name), languages, fingerprint, list(rows_of(found, one, other)))
+    return Bitext(
+        (source.name, target.name), (one.language, other.language), fingerprint, list(rows_of(found, one, other))
+    )
 
 
-def sides_of(documents: Sequence[Document], aligner: Aligner, progress: Progress = no_progress) -> list[Side]:
-    wordings = [[each.text.spaced() for each in document.sentences] for document in documents]
-    distinct = list(dict.fromkeys(wording for side in wordings for wording in side))
-    meanings: dict[str, Floats] = {}
-    for wording, meaning in zip(distinct, aligner.results("meanings", distinct, Priority.BATCH), strict=True):
-        progress("Reading sentences", len(meanings), len(distinct))
-        meanings[wording] = meaning
-    return [
-        Side.of(document.sentences, np.array([meanings[wording] for wording in side]))
-        for document, side in zip(documents, wordings, strict=True)
-    ]
+def pairs_of(source: Document, target: Document, aligner: Aligner, progress: Progress = no_progress) -> list[Found]:
+    known: dict[str, Floats] = {}
+
+    def encode(texts: Sequence[str]) -> Floats:
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        for done, meaning in enumerate(aligner.results("meanings", new, Priority.BATCH)):
+            progress("Reading sentences", done + 1, len(new))
+            known[new[done]] = meaning
+        return np.array([known[text] for text in texts])
+
+    # Both at once, so that the time left is that of both.
+    encode([each.text.spaced() for each in source.sentences + target.sentences])
+    languages = source.language, target.language
+    return find_pairs(Side(source.sentences, encode), Side(target.sentences, encode), languages, progress)
 
 
 def rows_of(found: Sequence[Found], source: Document, target: Document) -> Iterator[Pair]:

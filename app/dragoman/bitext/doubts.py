@@ -11,24 +11,25 @@ from dragoman.quality.numbers import check_numbers
 from dragoman.text.tagged import TagKind, Text
 from dragoman.text.words import find_words
 
-_LEAST_CHANCE = 0.95
-_LEAST_LIKENESS = -0.3
+_MOST_UNLIKE = 0.35  # below the documents' usual likeness
 _MOST_SURPRISE = 3.5
 _MOST_WORDS_KEPT = 4  # a name may well stand untranslated
 
 
 def is_convincing(found: Found) -> bool:
-    return found.chance >= _LEAST_CHANCE and found.likeness >= _LEAST_LIKENESS
+    return found.is_likely and not _is_unlike(found)
 
 
 def doubts_of(
     found: Found, sources: Sequence[Sentence], targets: Sequence[Sentence], languages: tuple[str, str]
 ) -> Iterator[str]:
     source, target = (as_one([each.text for each in sentences]) for sentences in (sources, targets))
-    if found.chance < _LEAST_CHANCE:
+    if not found.is_likely or found.has_rival:
         yield "Could be paired another way"
-    if found.likeness < _LEAST_LIKENESS:
+    if _is_unlike(found):
         yield "The meanings seem to differ"
+    if found.may_be_luck:
+        yield "The meaning cannot be checked in this language"
     if found.length_surprise > _MOST_SURPRISE:
         yield "The lengths differ"
     if found.is_moved:
@@ -45,6 +46,10 @@ def doubts_of(
     # The translation may be of another version of the source.
     comparison = Comparison(Side(source, languages[0]).spread(), Side(target, languages[1]).spread())
     yield from (finding.message for finding in check_numbers(comparison) if finding.severity is Severity.ERROR)
+
+
+def _is_unlike(found: Found) -> bool:
+    return found.likeness < found.usual_likeness - _MOST_UNLIKE
 
 
 def _contents(text: Text) -> int:

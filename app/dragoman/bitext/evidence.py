@@ -1,26 +1,18 @@
 """What speaks for sentences being translations of each other: meaning, length, shared names and numbers, paragraphs."""
 
-import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from dragoman.alignment.links import Floats, Integers
-from dragoman.bitext.documents import Sentence
 from dragoman.bitext.lattice import LONGEST, SHAPES, Bead, Strip
-from dragoman_engines.readings import unit
+from dragoman.bitext.sides import Side
 
-_DENSE = regex.compile(r"[\p{Han}\p{Hangul}]")
-_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
-# Numbers, the beginnings of names and of kindred words, and marks that translators keep.
-_CLUE = regex.compile(r"\d+|[?!%€$£@&]|(?<![\p{Latin}\p{Cyrillic}])[\p{Latin}\p{Cyrillic}]{3,5}")
-_MARKS = regex.compile(r"\p{M}")
 _CLUE_SLOTS = 512
 _SURE_MEANING = 0.6
 _SAMPLED = 1500  # source sentences that are looked for in the whole target
@@ -28,37 +20,13 @@ _TIES = 8
 
 # The weights were chosen on the development languages of benchmarks/aligning.py.
 _MEANING_WEIGHT = 36.0
-_EVEN_ODDS = 0.52  # the share of the usual likeness at which meaning speaks neither for a pair nor against it
-_CLUE_SHARED, _CLUE_UNSHARED, _MOST_CLUES = 1.0, 0.4, 6.0
+_EVEN_ODDS = 0.45  # the share of the usual likeness at which meaning speaks neither for a pair nor against it
+_CLUE_SHARED, _CLUE_UNSHARED, _MOST_CLUES = 1.3, 0.8, 6.0
 _LENGTH_TAILS = 6  # degrees of freedom: free translations are commoner than a normal curve allows
 _RANDOM_SPREAD = 0.75
 _SHAPE_SHARES = np.array([0.86, 0.04, 0.04, 0.004, 0.004, 0.004, 0.0005, 0.0005, 0.0005, 0.0005])
 _GAP_SHARE = 0.025
 _PRIOR_BEADS = 20  # the usual values count for so many beads of the documents' own
-_MEANING_POWER = 1.0
-_CENTRE = 1.0
-
-
-class Side(NamedTuple):
-    """One document's sentences."""
-
-    meanings: Floats
-    lengths: Floats
-    opens: Integers  # 1 for the first sentence of a paragraph
-    clues: Sequence[frozenset[str]]
-
-    @classmethod
-    def of(cls, sentences: Sequence[Sentence], meanings: Floats) -> Self:
-        # What all of a document's sentences share, its language and its subject, tells none of them apart.
-        centred = unit(meanings - _CENTRE * meanings.sum(axis=0) / (len(meanings) + _PRIOR_BEADS))
-        lengths = np.array([_length(each.text.plain) for each in sentences])
-        return cls(centred, lengths, np.array([each.opens for each in sentences], int), [*map(_clues, sentences)])
-
-    def only(self, places: Sequence[int]) -> "Side":
-        return Side(self.meanings[places], self.lengths[places], self.opens[places], [self.clues[at] for at in places])
-
-    def meaning(self, places: range) -> Floats:
-        return unit(self.lengths[places] ** _MEANING_POWER @ self.meanings[places])
 
 
 @dataclass(frozen=True)
@@ -79,7 +47,7 @@ class Evidence:
     def __init__(self, source: Side, target: Side) -> None:
         self.source, self.target = source, target
         one, other = (Counter(clue for clues in side.clues for clue in clues) for side in (source, target))
-        size = len(source.clues) + len(target.clues) + _PRIOR_BEADS
+        size = len(source) + len(target) + _PRIOR_BEADS
         # A clue counts as far as it is rare, and about as frequent in one document as in the other.
         self._weights = {
             clue: min(1.0, np.log(size / total) / 4) * (2 * min(one[clue], other[clue]) / total) ** 2
@@ -95,13 +63,13 @@ class Evidence:
         for at, clues in enumerate(source.clues):
             for there, shared in Counter(places[clue] for clue in clues & self._unique).items():
                 yield Bead(range(at, at + 1), range(there, there + 1), 0.1 * min(shared, 3))
-        sampled = np.arange(0, len(source.lengths), 1 + len(source.lengths) // _SAMPLED)
-        way = np.linspace(0, 1, len(target.lengths), dtype=np.float32)
+        sampled = np.arange(0, len(source), 1 + len(source) // _SAMPLED)
+        way = np.linspace(0, 1, len(target), dtype=np.float32)
         for rows in np.array_split(sampled, 1 + len(sampled) // 100):
             for at, likeness in zip(rows.tolist(), source.meanings[rows] @ target.meanings.T, strict=True):
                 alike = np.flatnonzero(likeness > max(_SURE_MEANING, likeness.max() - 0.05))
                 # Of a sentence's many repeats, those as far into their document as it is into its own.
-                for there in alike[np.argsort(abs(way[alike] - at / len(source.lengths)))[:_TIES]].tolist():
+                for there in alike[np.argsort(abs(way[alike] - at / len(source)))[:_TIES]].tolist():
                     yield Bead(range(at, at + 1), range(there, there + 1), float(likeness[there]))
 
     def scores(self, habits: Habits, strip: Strip) -> Floats:
@@ -122,7 +90,10 @@ class Evidence:
         return np.array(tables, np.float32)
 
     def likeness(self, bead: Bead) -> float:
-        return float(self.source.meaning(bead.sources) @ self.target.meaning(bead.targets))
+        (one,), (other,) = (
+            side.meanings_from(run[:1], len(run)) for side, run in zip((self.source, self.target), bead, strict=False)
+        )
+        return float(one @ other)
 
     def length_surprise(self, habits: Habits, bead: Bead) -> float:
         """In standard deviations."""
@@ -161,9 +132,8 @@ class Evidence:
 
     def _runs(self, side: Side, starts: range) -> dict[int, "_Runs"]:
         """By their number of sentences. What runs past the end is padding, which no path reaches."""
-        places = np.arange(starts.start, starts.stop + LONGEST).clip(max=len(side.lengths) - 1)
+        places = np.arange(starts.start, starts.stop + LONGEST).clip(max=len(side) - 1)
         lengths, opens = side.lengths[places], side.opens[places]
-        meanings = side.meanings[places] * lengths[:, None].astype(np.float32) ** _MEANING_POWER
         clues = np.zeros((len(places), _CLUE_SLOTS), np.float32)
         for at, place in enumerate(places.tolist()):
             for clue in side.clues[place]:
@@ -173,7 +143,7 @@ class Evidence:
         for size in range(1, LONGEST + 1):
             parts = [slice(skip, skip + len(starts)) for skip in range(size)]
             runs[size] = _Runs(
-                unit(np.sum([meanings[part] for part in parts], axis=0)),
+                side.meanings_from(starts, size),
                 np.sum([lengths[part] for part in parts], axis=0),
                 np.max([clues[part] for part in parts], axis=0),
                 opens[parts[0]],
@@ -207,16 +177,3 @@ def _length_odds(habits: Habits, one: Floats, other: Floats) -> Floats:
 def _looseness(one: Floats, other: Floats) -> Floats:
     """The lengths of short sentences say less."""
     return np.asarray(np.sqrt(0.5 + 120 / (one + other)))
-
-
-def _length(sentence: str) -> float:
-    """In letters of an alphabet."""
-    dense = 0 if sentence.isascii() else 2 * len(_DENSE.findall(sentence)) + len(_KANA.findall(sentence)) / 2
-    return len(sentence) + dense + 4.0
-
-
-def _clues(sentence: Sentence) -> frozenset[str]:
-    bare = _MARKS.sub("", unicodedata.normalize("NFKD", sentence.text.spaced().casefold()))
-    clues = ("".join(str(unicodedata.decimal(it, it)) for it in clue) for clue in _CLUE.findall(bare))
-    # A string's name says as much as several shared words.
-    return frozenset([*clues, *(f"{count} {sentence.key}" for count in range(4) if sentence.key)])

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from dragoman.bitext.evidence import Evidence, Habits, Side
+from dragoman.bitext.evidence import Evidence, Habits
 from dragoman.bitext.lattice import Bead, band, heaviest_chain, likely_beads
+from dragoman.bitext.sides import Side
 from dragoman_models.languages import base_language
 from dragoman_models.progress import Progress, no_progress
 
@@ -13,35 +14,51 @@ from dragoman_models.progress import Progress, no_progress
 _TAUGHT = (
     "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nb nl no pl pt "
     "ro ru sk sl sq sr sv th tr uk ur vi zh"
-).split()
+)
 _TAUGHT_LIKENESS, _UNTAUGHT_LIKENESS = 0.8, 0.1
+_PLAIN_LIKENESS = 0.65  # unrelated sentences are hardly ever so alike, in any language
+_SOME_LIKENESS = 0.4  # differences below it are noise
 _LEAST_WORTH = 0.25  # a less likely pair is better left apart
-_ROUNDS_FOR_MOVED = 3
+_SURE_CHANCE = 0.95
+_TOO_MANY_FOR_LUCK = 40  # lengths alone may fit by luck for a few pairs, but not for so many
+_ROUNDS_FOR_MOVED, _MOVED_LIKENESS = 3, 0.55
 
 
 class Found(NamedTuple):
     sources: tuple[int, ...]
     targets: tuple[int, ...]
     chance: float
-    likeness: float  # in meaning, less what is usual for these documents
+    likeness: float  # in meaning
+    usual_likeness: float
     length_surprise: float
+    has_rival: bool = False  # with a sentence more or less, the two sides would be more alike
     is_moved: bool = False
+    may_be_luck: bool = False
+
+    @property
+    def is_likely(self) -> bool:
+        return self.chance >= _SURE_CHANCE
 
 
 def find_pairs(source: Side, target: Side, languages: tuple[str, str], progress: Progress = no_progress) -> list[Found]:
     """In the order of the source. A sentence that is in none has no counterpart."""
     evidence = Evidence(source, target)
-    is_taught = all(base_language(language) in _TAUGHT for language in languages)
+    is_taught = all(base_language(language) in _TAUGHT.split() for language in languages)
     habits = usual = Habits(_TAUGHT_LIKENESS if is_taught else _UNTAUGHT_LIKENESS)
     beads = heaviest_chain(evidence.anchors())
-    rounds = 2 if is_taught else 4
+    rounds = 2 if is_taught else 3
     for done in range(rounds):
         progress("Pairing sentences", done, rounds)
         if done:
+            close = [*beads, *(rival for rivals in _rivals(evidence, beads) for rival in rivals)]
+            source.read_together(bead.sources for bead in close)
+            target.read_together(bead.targets for bead in close)
             habits = evidence.habits(beads, usual)
         if not (beads := _best(evidence, habits, beads)):
             return []
-    found = [_found(evidence, habits, bead) for bead in beads]
+    found = list(_described(evidence, habits, beads))
+    if not is_taught and sum(each.is_likely for each in found) < _TOO_MANY_FOR_LUCK:
+        found = [each._replace(may_be_luck=each.likeness < _PLAIN_LIKENESS) for each in found]
     for _ in range(_ROUNDS_FOR_MOVED):
         if not (moved := list(_moved(source, target, habits, found))):
             break
@@ -51,26 +68,52 @@ def find_pairs(source: Side, target: Side, languages: tuple[str, str], progress:
 
 def _best(evidence: Evidence, habits: Habits, anchors: list[Bead]) -> list[Bead]:
     """The chain in which the most beads are expected to be right."""
-    strips = band(anchors, len(evidence.source.lengths), len(evidence.target.lengths))
+    strips = band(anchors, len(evidence.source), len(evidence.target))
     likely = likely_beads(strips, partial(evidence.scores, habits), habits.gap)
     return heaviest_chain(bead for bead in likely if bead.weight > _LEAST_WORTH)
 
 
-def _found(evidence: Evidence, habits: Habits, bead: Bead) -> Found:
-    likeness, surprise = evidence.likeness(bead) - habits.likeness, evidence.length_surprise(habits, bead)
-    return Found(tuple(bead.sources), tuple(bead.targets), min(bead.weight, 1), likeness, surprise)
+def _described(evidence: Evidence, habits: Habits, beads: list[Bead]) -> Iterator[Found]:
+    for bead, rivals in zip(beads, _rivals(evidence, beads), strict=True):
+        likeness = evidence.likeness(bead)
+        yield Found(
+            tuple(bead.sources),
+            tuple(bead.targets),
+            min(bead.weight, 1),
+            likeness,
+            habits.likeness,
+            evidence.length_surprise(habits, bead),
+            has_rival=any(evidence.likeness(rival) > max(likeness, _SOME_LIKENESS) for rival in rivals),
+        )
+
+
+def _rivals(evidence: Evidence, beads: list[Bead]) -> Iterator[list[Bead]]:
+    """For each bead, those with a sentence less, or with an unpaired neighbour more."""
+    free_sources = set(range(len(evidence.source))).difference(*(bead.sources for bead in beads))
+    free_targets = set(range(len(evidence.target))).difference(*(bead.targets for bead in beads))
+    for bead in beads:
+        rivals = [bead._replace(sources=run) for run in _nearly(bead.sources, free_sources)]
+        yield rivals + [bead._replace(targets=run) for run in _nearly(bead.targets, free_targets)]
+
+
+def _nearly(run: range, free: set[int]) -> Iterator[range]:
+    if len(run) > 1:
+        yield from (run[1:], run[:-1])
+    if run.start - 1 in free:
+        yield range(run.start - 1, run.stop)
+    if run.stop in free:
+        yield range(run.start, run.stop + 1)
 
 
 def _moved(source: Side, target: Side, habits: Habits, found: list[Found]) -> Iterator[Found]:
     """Pairs among what is left, as where sections, footnotes or a sorted list stand in another order."""
-    rows = sorted(set(range(len(source.lengths))).difference(*(each.sources for each in found)))
-    columns = sorted(set(range(len(target.lengths))).difference(*(each.targets for each in found)))
+    rows = sorted(set(range(len(source))).difference(*(each.sources for each in found)))
+    columns = sorted(set(range(len(target))).difference(*(each.targets for each in found)))
     if not rows or not columns:
         return
     evidence = Evidence(source.only(rows), target.only(columns))
-    for bead in _best(evidence, habits, heaviest_chain(evidence.anchors())):
-        pair = _found(evidence, habits, bead)
-        sources, targets = tuple(rows[at] for at in bead.sources), tuple(columns[at] for at in bead.targets)
+    for pair in _described(evidence, habits, _best(evidence, habits, heaviest_chain(evidence.anchors()))):
+        sources, targets = tuple(rows[at] for at in pair.sources), tuple(columns[at] for at in pair.targets)
         is_unbroken = all(places[-1] - places[0] < len(places) for places in (sources, targets))
-        if is_unbroken and pair.likeness + habits.likeness > 0.65:
+        if is_unbroken and pair.likeness > _MOVED_LIKENESS:
             yield pair._replace(sources=sources, targets=targets, is_moved=True)

@@ -123,7 +123,7 @@ class AlignmentView(Dialog):
 
         advice = label("Each line is a sentence. Start a new line to cut one in two.", "muted")
         confirm = dialog.primary("Confirm", save)
-        confirm.setShortcut(QKeySequence("Ctrl+Return"))
+        QShortcut(QKeySequence("Ctrl+Return"), dialog, confirm.click)
         dialog.lay_out(form(*zip(names, boxes, strict=True)), advice, buttons=[confirm])
         boxes[self.table.side].setFocus()
         dialog.open()
