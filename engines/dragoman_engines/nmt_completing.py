@@ -50,7 +50,7 @@ class Continuer:
             written = self._covering(task, start)
             overhang, covered = "".join(written[start:])[len("".join(task.typed[start:])) :], len(written)
             shown: list[Continuation] = []
-            while len(written) < task.limit:
+            while len(written) < task.limit and not _is_looping(written[covered:]):
                 if len(shown) >= _HURRIED_WORDS:
                     # Saying the same again lets the caller stop it.
                     yield from (shown[-1] for _ in self._steps.catch_up(task.source, written))
@@ -84,6 +84,8 @@ class Continuer:
             if new_steps > _NEW_STEPS and not self._steps.knows(task.source, written):
                 continue
             odds = self._steps.odds(task.source, written)
+            if letters == "▁" and self._tokeniser.targets[int(odds.argmax())] == "</s>":
+                return written  # a space after the last word
             options = {left[:end] for end in range(1, len(left)) if self._tokeniser.is_text(left[:end])}
             first, last = bisect_left(self._sorted, left), bisect_left(self._sorted, left + "\U0010ffff")
             if first < last:
@@ -114,6 +116,10 @@ class Continuer:
 
 def _opens_word(token: str) -> bool:
     return token.startswith("▁") or (token[0] >= _UNSPACED_FROM and token[0].isalpha())
+
+
+def _is_looping(tokens: Tokens) -> bool:
+    return any(len(tokens) >= 4 * size and tokens[-4 * size :] == 4 * tokens[-size:] for size in (1, 2, 3))
 
 
 def _holds(tokens: Tokens, part: Tokens) -> bool:

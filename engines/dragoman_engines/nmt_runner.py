@@ -151,6 +151,7 @@ class _Model:
         return [
             Candidate(self._joined(request, request.prefix.rstrip(), new), finished=new[-1:] == ["</s>"])
             for new in (tokens[len(item.prefix) :] for tokens in result.hypotheses)
+            if new and (new[0].startswith("▁") or request.prefix[-1:].strip())
         ]
 
     @cached_property

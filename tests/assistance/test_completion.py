@@ -69,6 +69,9 @@ def completed(completer, typed):
         ("The house is small. It is old.", "Das Gebäude ist winzig. E", "Das Gebäude ist winzig. Es ist alt."),
         ("The house is small.\nIt is old.", "Das H", "Das Haus ist klein.\nEs ist alt."),
         ('He said "yes".', "Er s", "Er sagte „Ja“."),
+        ("The house is small.", "Das Haus ist klein. ", "Das Haus ist klein. "),
+        ("The house is small. | It is old.", "Das Haus ist klein. ", "Das Haus ist klein. | Es ist alt."),
+        ("&Open the file", "Datei &ö", "Datei &öffnen"),
         ("12:30", "1", "12:30"),
     ],
 )

@@ -81,6 +81,8 @@ class Completer:
     def said(self, typed: Text) -> str:
         """As a model is to read it."""
         words = self.wording.plain_of(typed)
+        if key := self.wording.access_key:
+            words = words.replace(key.mark, "")
         ends_in_space = typed.plain[-1:].isspace() and not any(
             tag.offset == len(typed.plain) and not tag.is_paired for tag in typed.tags
         )
@@ -109,15 +111,15 @@ class Completer:
         for rest in self._sentence(piece, said[start:]):
             yield rest
         for following in later:
-            rest += self._ending(piece, said + rest) or " " * (not is_unspaced(self.languages[1]))
+            rest += self._between(said + rest, piece.ending + following.opening or " ")
             if following.text not in self._later:
                 more = ""
                 for more in self._sentence(following._replace(opening=""), ""):
-                    yield rest + following.opening + more
+                    yield rest + more
                 self._later[following.text] = more
-            piece, rest = following, rest + following.opening + self._later[following.text]
+            piece, rest = following, rest + self._later[following.text]
         if later or piece.ending:
-            yield rest + self._ending(piece, said + rest)
+            yield rest + self._between(said + rest, piece.ending)
 
     def _joined(self, typed: Text, rest: str) -> Text:
         """With only the tags that stand for words, which need no alignment."""
@@ -155,14 +157,15 @@ class Completer:
                     words.setdefault(word, set()).add(best.source[slice(*link.source)].casefold())
         return words
 
-    def _ending(self, piece: Piece, text: str) -> str:
-        ending = piece.ending.rstrip(" ") if is_unspaced(self.languages[1]) else piece.ending
-        return ending[max(size for size in range(len(ending) + 1) if text.endswith(ending[:size])) :]
+    def _between(self, text: str, signs: str) -> str:
+        """What the source has between two sentences, less as much of it as the text ends with."""
+        signs = "" if signs == " " and is_unspaced(self.languages[1]) else signs
+        return signs[max(size for size in range(len(signs) + 1) if text.endswith(signs[:size])) :]
 
     def _typeset(self, said: str, rest: str) -> str:
         """The language's quotation marks and spaces, and the apostrophe that this translator writes."""
         whole = typeset(self.wording.plain, said + rest, self.languages[1])
-        rest = whole[len(said) :] if whole.startswith(said) else rest
+        rest = whole[len(said) :] if whole[: len(said)].split() == said.split() else rest
         if own := _APOSTROPHE.findall(said) or _APOSTROPHE.findall(self._habits):
             rest = _APOSTROPHE.sub(max(own, key=own.count), said[-1:] + rest)[len(said[-1:]) :]
         return rest

@@ -100,5 +100,8 @@ def result_of(work: rounds.Work[Result]) -> Result:
 
 
 def _without_last_word(text: str) -> str:
+    """Cut at a space if it has one, so that no placeholder or hyphenated word is left in part."""
+    if " " in text.strip():
+        return text[: text.rstrip().rindex(" ") + 1]
     words = find_words(text)
     return text[: words[-1].start] if words else text

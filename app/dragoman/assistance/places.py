@@ -39,4 +39,7 @@ def place_of(typed: str, pieces: Sequence[Piece], source_language: str, target_l
         count += 1
     opening, ending = pieces[0].opening, pieces[count - 1].ending
     joined = "".join(part for piece in pieces[:count] for part in piece)
-    return Place(start, Piece(opening, joined[len(opening) : len(joined) - len(ending)], ending), pieces[count:])
+    text, start = joined[len(opening) : len(joined) - len(ending)], len(typed) - len(typed[start:].lstrip())
+    return Place(
+        start, Piece(opening.lstrip() if typed[:start][-1:].isspace() else opening, text, ending), pieces[count:]
+    )

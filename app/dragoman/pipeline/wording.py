@@ -20,7 +20,7 @@ class Wording:
     def __init__(self, source: Text) -> None:
         names = (name for number in itertools.count(1) if (name := f"{{{number}}}") not in source.plain)
         self._contents = {next(names): tag for tag in source.tags if tag.kind is TagKind.CONTENT}
-        source, self._access_key = without_access_key(source)
+        source, self.access_key = without_access_key(source)
         source, self._ordinals = without_raised_endings(source)
         self.text, self._markup, self._breaks = self._for_model(source)
 
@@ -48,7 +48,7 @@ class Wording:
         text = Text.of(self._markup.get(str(part), part) if isinstance(part, Tag) else part for part in parts)
         for ordinal in self._ordinals:
             text = ordinal.put_on(text)
-        return self._access_key.put_on(text) if self._access_key else text
+        return self.access_key.put_on(text) if self.access_key else text
 
     def _for_model(self, text: Text) -> tuple[Text, dict[str, str], list[Tag]]:
         """With tags for what a model is not to see; the wording of each such tag as it is shown; the gaps' breaks."""
