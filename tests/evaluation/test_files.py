@@ -97,6 +97,8 @@ def test_bilingual_files_are_matched_by_source_and_their_drafts_count(write):
     pairs, notices = list(zip(SOURCES, OUTPUT, strict=True)), []
     table = write("ref.csv", ["de;en", *map(";".join, zip(RIGHT, SOURCES, strict=True))])
     assert read(write("out.xlf", xliff(pairs[::-1])), table) == OUTPUT
+    assert read(write("out.txt", OUTPUT), table) == OUTPUT
+    assert score_files([table], [write("ref.txt", RIGHT)], metrics=[Metric.CHRF]).standings[0].by_segment == [100] * 3
     reference = write("ref.xlf", xliff(zip(SOURCES, RIGHT, strict=True)))
     assert read(write("out.txt", OUTPUT), reference) == OUTPUT
     assert read(write("out.xlf", xliff(pairs[1:])), reference, notify=notices.append) == ["", *OUTPUT[1:]]

@@ -13,7 +13,7 @@ from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words
-from dragoman_models.errors import DragomanError
+from dragoman_models.errors import Cancelled, DragomanError
 from dragoman_models.languages import language_name
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
@@ -45,9 +45,11 @@ def compare_models(contest: Contest, progress: Progress = no_progress, notify: N
                 system = System(_name(models, contest), (), models, adapted)
                 try:
                     systems.append(_run(system, contest.job, holdout, terminology, progress, notify))
-                except (DragomanError, OSError) as error:
-                    failures[system.label] = str(error)
-                    notify(f"{system.label} is left out: {error}")
+                except Cancelled:
+                    raise
+                except Exception as error:  # whatever it is, the others' work is worth keeping
+                    failures[system.label] = str(error) if isinstance(error, DragomanError) else repr(error)
+                    notify(f"{system.label} is left out: {failures[system.label]}")
                     break
         if not systems:
             raise DragomanError("None of the models could translate the sample.")

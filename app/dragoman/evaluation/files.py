@@ -15,6 +15,7 @@ from dragoman.evaluation.scoring import evaluate
 from dragoman.formats.reading import MAX_FILE_BYTES, naming, read_bytes
 from dragoman.formats.table import format_of
 from dragoman.text.decoding import decode
+from dragoman.text.detection import language_of
 from dragoman.text.words import UNSPACED
 from dragoman_models.errors import DragomanError, UsageError
 from dragoman_models.languages import language_name, same_language
@@ -52,12 +53,7 @@ def score_files(
 ) -> Evaluation:
     """The first reference says what the segments are. Those that no reference translates are left out."""
     outputs = list(dict.fromkeys(outputs))
-    read: dict[Path, Column] = {}
-    # A table does not say which of its languages is the source, so it follows the other files.
-    for path in sorted((*references, *outputs), key=lambda path: path.suffix.lower() in _MEMORY_SUFFIXES):
-        read[path] = _read_column(path, languages, notify)
-        languages = languages[0] or read[path].languages[0], languages[1] or read[path].languages[1]
-    columns = [read[path] for path in (*references, *outputs)]
+    columns, languages = _read_columns([*references, *outputs], languages, notify)
     first = columns[0]
     # Empty lines at its end are segments only if another file has something for them.
     size = max(len(column.texts) for column in columns)
@@ -94,11 +90,29 @@ def score_files(
         return evaluate(cases, systems, pair, terminology, metrics, progress, notify)
 
 
+def _read_columns(paths: Sequence[Path], languages: Languages, notify: Notify) -> tuple[list[Column], Languages]:
+    """Tables come last, as only the other files can tell which of a table's languages is the target."""
+    read: dict[Path, Column] = {}
+    for path in sorted(paths, key=_is_memory):
+        source, target = languages
+        if _is_memory(path) and read and not target:
+            target = language_of(text for column in read.values() for text in column.texts)
+            if not target:
+                raise UsageError(f"{path}: say with --to which of its languages is to be scored")
+        read[path] = _read_column(path, (source, target), notify)
+        languages = source or read[path].languages[0], target or read[path].languages[1]
+    return [read[path] for path in paths], languages
+
+
+def _is_memory(path: Path) -> bool:
+    return path.suffix.lower() in _MEMORY_SUFFIXES
+
+
 def _read_column(path: Path, languages: Languages, notify: Notify) -> Column:
     with naming(path):
         if path.stat().st_size > MAX_FILE_BYTES:
             raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
-        if path.suffix.lower() in _MEMORY_SUFFIXES:
+        if _is_memory(path):
             column = _from_memory(path, languages, notify)
         elif not (data := path.read_bytes()):
             raise DragomanError("it is empty")
@@ -149,7 +163,7 @@ def _from_memory(path: Path, languages: Languages, notify: Notify) -> Column:
         targets.append(unpack_text(*target).spaced())
         pairs[(pair[1], pair[0]) if is_turned else pair[:2]] = None
     if not pairs:
-        raise DragomanError("it has no translations in these languages")
+        raise DragomanError(f"it has no translations{f' into {language_name(languages[1])}' if languages[1] else ''}")
     first = next(iter(pairs))
     if not all(all(map(same_language, pair, first)) for pair in pairs):
         raise UsageError(f"it has {', '.join(map('>'.join, pairs))}; name the languages with --from and --to")
@@ -205,8 +219,6 @@ def _names(paths: Sequence[Path]) -> list[str]:
 
 def _languages(columns: Sequence[Column], cases: Sequence[Case], given: Languages) -> tuple[str, str]:
     """Those that are not known are detected, where anything depends on them."""
-    from dragoman.text.detection import language_of
-
     source, target = given[0] or "", given[1] or ""
     for column in columns:
         if (stated := column.languages[1]) and not same_language(stated, target):
