@@ -190,7 +190,9 @@ def test_a_saved_scorecard_keeps_text_as_text(start, library, tmp_path):
         save_report(scorecard(library, work.project).report(), tmp_path / name)
     page = html.fromstring((tmp_path / "card.html").read_bytes())
     assert (page.xpath("//mark/text()"), page.xpath("//script | //i")) == (["<script>"], [])
-    cells = [cell for line in load_workbook(tmp_path / "card.xlsx").active for cell in line if cell.value is not None]
+    book = load_workbook(tmp_path / "card.xlsx")
+    assert book.sheetnames == ["Scorecard", "Errors"]
+    cells = [cell for sheet in book for line in sheet for cell in line if cell.value is not None]
     assert {cell.data_type for cell in cells} == {"s", "n"}
     assert {"=SUM(1) <script>x</script>", "Linguistic conventions: Grammar", 5} <= {cell.value for cell in cells}
 
