@@ -27,7 +27,7 @@ def examples(
     with opened(name, writing=False) as (library, project), progress_display() as progress:
         source = own_row(library, project, segment_id).source
         with Aligner(progress, notify) as encoder:
-            search = MeaningSearch(open_sources(library, project, notify).by_meaning(), encoder.meanings)
+            search = MeaningSearch(open_sources(library, project).by_meaning(), encoder.meanings)
             (found,) = examples_for(search, [source.spaced()], limit, progress)
     if as_json:
         print_json_lines(map(example_record, found))

@@ -1,5 +1,6 @@
 """Search by meaning, in whatever texts a job can draw on."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
@@ -18,6 +19,7 @@ Embed = Callable[[Sequence[str]], Array]
 # Below this cosine, two texts have at most their field in common.
 LEAST_SIMILAR = 0.6
 _MOST_CHARACTERS = 500
+_NUMBER = re.compile(r"(?<![A-Za-z\d])\d+(?:[.,:/]\d+)*")
 _BATCH = 256
 
 
@@ -118,6 +120,6 @@ def distinct(examples: Iterable[Example], limit: int) -> list[Example]:
 
 
 def _prose(plain: str) -> str:
-    """Markup and variables would make texts alike that are not."""
-    words = without_placeholders(plain[: 4 * _MOST_CHARACTERS]).replace("\ufffc", " ").split()
-    return " ".join(words)[:_MOST_CHARACTERS]
+    """The encoder makes much of markup, variables and numbers, which say little of what a text is about."""
+    words = without_placeholders(plain[: 4 * _MOST_CHARACTERS]).replace("\ufffc", " ")
+    return " ".join(_NUMBER.sub("", words).split())[:_MOST_CHARACTERS]

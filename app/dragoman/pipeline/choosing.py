@@ -1,11 +1,11 @@
 """Spending effort where it pays: one draft for every segment, and more candidates for the faulty and the risky."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.units import Origin
+from dragoman.pipeline.agreement import chrf, grams
 from dragoman.pipeline.attempts import Attempt
 from dragoman.pipeline.job import Preset
 from dragoman.pipeline.machines import Machines
@@ -47,11 +47,12 @@ class Chooser:
     def draft(self, plain: str, matches: Sequence[Pair], context: tuple[Pair, ...]) -> Work[Choice]:
         route, count = self._route, _CANDIDATES[self._machines.job.preset]
         first = self._steering(route.first, context)
-        examples, reason = None, route.reason
-        can_be_shown = not matches and Ability.EXAMPLES in first.whole.abilities
-        if self._exemplars and can_be_shown and (examples := (yield from self._exemplars.service.ask(plain))):
-            reason = "; ".join(filter(None, [reason, "no useful match, but an example by meaning"]))
-        best = yield from self._choice(plain, first.draft(plain, matches, examples), route.first, reason)
+        examples = None
+        if self._exemplars and not matches and Ability.EXAMPLES in first.whole.abilities:
+            examples = yield from self._exemplars.service.ask(plain)
+        best = yield from self._choice(plain, first.draft(plain, matches, examples), route.first, route.reason)
+        if examples and examples.were_followed:
+            best = best._replace(reason="; ".join(filter(None, [route.reason, "after an example by meaning"])))
         cause = f"the {route.first.upper()} draft {'had errors' if any(best.faults) else 'was risky'}"
         rivals = [best]
         if count and route.first is Origin.NMT and _wants_more(best):
@@ -94,19 +95,10 @@ def _wants_more(choice: Choice) -> bool:
 
 def _best_of(choices: Sequence[Choice]) -> Choice:
     """By checks, then by risk and by agreement with the others: what many candidates share is seldom the error."""
-    grams = [_grams(choice.attempt.text) for choice in choices]
+    counted = [grams(choice.attempt.text) for choice in choices]
 
     def demerit(at: int) -> tuple[tuple[bool, int], float]:
-        agreement = sum(_chrf(grams[at], other) for other in grams) / len(grams)
+        agreement = sum(chrf(counted[at], other) for other in counted) / len(counted)
         return choices[at].faults, (choices[at].score.risk or 0) - _AGREEMENT_WEIGHT * agreement + _MARGIN * bool(at)
 
     return choices[min(range(len(choices)), key=demerit)]
-
-
-def _grams(text: str) -> Counter[str]:
-    return Counter(text[at : at + 4] for at in range(len(text)))
-
-
-def _chrf(candidate: Counter[str], reference: Counter[str]) -> float:
-    """Recall counts for more than precision, so that leaving something out does not pay."""
-    return 5 * (candidate & reference).total() / (4 * reference.total() + candidate.total() or 1)

@@ -4,12 +4,13 @@ They lend it the client's terms and style. Unlike a match, nothing of them is ke
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.pipeline.adapting import sentence_pairs
-from dragoman.pipeline.attempts import Attempt, Translator, least_bad
+from dragoman.pipeline.agreement import chrf, grams
+from dragoman.pipeline.attempts import Attempt, Translator
 from dragoman.pipeline.pieces import pieces_of
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.wording import Wording
@@ -22,17 +23,51 @@ if TYPE_CHECKING:
     from dragoman.memory.meaning import Collection, Example
     from dragoman.pipeline.machines import Machines
 
-Examples = Mapping[str, Sequence[Pair]]  # for each sentence that has any, the best first
-
 _LEAST_SIMILAR = 0.3
-_ENTRIES = 8
-# The cosine, plus the share of the sentence's longer words that the example has too.
+_FROM_EACH = 8
+# An entry's cosine, plus the share of the sentence's longer words that it has too.
 _WORTH_SHOWING = 0.8
-# A reference document helps only where it may have the sentence's very translation. Then it beats most entries.
-_LEAST_FOR_A_DOCUMENT, _DOCUMENT_BONUS = 0.8, 0.5
+# The cosine of a document's sentence, plus its chrF with the draft. It helps only if it may be the very translation.
+_WORTH_REDRAFTING = 1.1
 _MOST_WORDS = 50
 _AT_ONCE = 32
 _TASK = "Finding examples"
+
+
+class Near(NamedTuple):
+    """What is near one sentence."""
+
+    pairs: Sequence[Pair] = ()  # of the memories, the best first
+    passages: Sequence[tuple[float, str]] = ()  # of reference documents, with their cosines
+
+
+@dataclass
+class Examples:
+    """For the sentences of one segment."""
+
+    near: Mapping[str, Near]
+    were_followed: bool = False
+
+    def draft(self, translator: Translator, plain_draft: Callable[[str], Work[Attempt]], source: str) -> Work[Attempt]:
+        pairs, passages = self.near.get(source, Near())
+        shown = pairs[: translator.most_examples]
+        draft = (yield from _primed(translator, source, shown)) if shown else None
+        is_copied = draft and any(draft.text == pair.target and source != pair.source for pair in shown)
+        if draft is None or is_copied or draft.faults:
+            alone = yield from plain_draft(source)
+            if draft is None or is_copied or alone.badness <= draft.badness:
+                draft, shown = alone, ()
+        self.were_followed |= bool(shown)
+        worth, passage = max(
+            ((cosine + chrf(grams(one), grams(draft.text)), one) for cosine, one in passages), default=(0, "")
+        )
+        # Given as the translation of this sentence, it would be copied whatever it says. So it stands as its own
+        # source, which an NMT model bears and an LLM takes as an order to copy.
+        if worth >= _WORTH_REDRAFTING and translator.is_sound_alone and passage != draft.text:
+            again = yield from _primed(translator, source, [Pair(passage, passage)])
+            if again.badness <= draft.badness:
+                self.were_followed, draft = True, again
+        return draft
 
 
 class Exemplars:
@@ -48,30 +83,32 @@ class Exemplars:
         from dragoman_models.installed import find_installed
 
         sentences = [[piece.text for piece in pieces_of(plain, self._languages[0])] for plain in plains]
-        found: dict[str, list[Pair]] = {}
+        found: dict[str, Near] = {}
         try:
             if not self._has_failed and find_installed(ENCODER):
                 found.update(self._found(list(dict.fromkeys(text for texts in sentences for text in texts))))
         except (DragomanError, OSError) as error:
             self._has_failed = True
             self._machines.notify(f"Going on without examples by meaning: {error}")
-        return enumerate({text: found[text] for text in texts if found.get(text)} for texts in sentences)
+        return enumerate(Examples({text: found.get(text, Near()) for text in texts}) for texts in sentences)
 
-    def _found(self, sentences: list[str]) -> Iterator[tuple[str, list[Pair]]]:
+    def _found(self, sentences: list[str]) -> Iterator[tuple[str, Near]]:
         from dragoman.memory.meaning import MeaningSearch
 
         machines = self._machines
         search = MeaningSearch(self._collections(), partial(machines.aligner.meanings, priority=machines.priority))
         if machines.priority is Priority.BATCH:
             search.index_all(machines.progress, unless_over=0)
+        limit = _FROM_EACH * len(search.collections)
         for start in range(0, len(sentences), _AT_ONCE):
             machines.progress(_TASK, start, len(sentences))
             lot = sentences[start : start + _AT_ONCE]
-            for sentence, examples in zip(lot, search.find(lot, _LEAST_SIMILAR, _ENTRIES), strict=True):
-                yield sentence, self._worth_showing(sentence, examples)
+            for sentence, examples in zip(lot, search.find(lot, _LEAST_SIMILAR, limit), strict=True):
+                passages = [(each.similarity, Wording(each.target).plain) for each in examples if each.source is None]
+                yield sentence, Near(self._pairs(sentence, examples), [each for each in passages if _is_short(each[1])])
         machines.progress(_TASK, len(sentences), len(sentences))
 
-    def _worth_showing(self, sentence: str, examples: Sequence["Example"]) -> list[Pair]:
+    def _pairs(self, sentence: str, examples: Sequence["Example"]) -> list[Pair]:
         worth: dict[Pair, float] = {}
         wanted = _stems(sentence)
 
@@ -79,28 +116,21 @@ class Exemplars:
             return len(wanted & _stems(other)) / (len(wanted) or 1)
 
         for similarity, source, target, *_ in examples:
-            if source is None and similarity >= _LEAST_FOR_A_DOCUMENT:
-                # Given as the translation of this sentence, it would be copied whatever it says.
-                worth[Pair(*[Wording(target).plain] * 2)] = similarity + _DOCUMENT_BONUS
-            elif source is not None and similarity + shared(source.plain) >= _WORTH_SHOWING:
+            if source and similarity + shared(source.plain) >= _WORTH_SHOWING:
                 wording = Wording(source)
                 for pair in sentence_pairs(Pair(wording.plain, wording.plain_of(target)), *self._languages):
-                    if pair.source != pair.target:
+                    if pair.source != pair.target and _is_short(pair.source):
                         worth.setdefault(pair, similarity + shared(pair.source))
-        kept = (pair for pair in worth if worth[pair] >= _WORTH_SHOWING and len(find_words(pair.source)) <= _MOST_WORDS)
-        return sorted(kept, key=lambda pair: -worth[pair])
+        return sorted((pair for pair in worth if worth[pair] >= _WORTH_SHOWING), key=lambda pair: -worth[pair])
 
 
-def exemplified(
-    translator: Translator, examples: Examples, plain_draft: Callable[[str], Work[Attempt]], source: str
-) -> Work[Attempt]:
-    if not (shown := tuple(examples.get(source, ())[: translator.most_examples])):
-        return (yield from plain_draft(source))
-    request = replace(translator.request(source), examples=shown, beam=min(translator.template.beam, 2))
-    (primed,) = yield from translator.attempt(source, request)
-    if any(primed.text == example.target and example.source not in (source, example.target) for example in shown):
-        return (yield from plain_draft(source))
-    return least_bad([(yield from plain_draft(source)), primed]) if primed.faults else primed
+def _primed(translator: Translator, source: str, examples: Sequence[Pair]) -> Work[Attempt]:
+    request = replace(translator.request(source), examples=tuple(examples), beam=min(translator.template.beam, 2))
+    return (yield from translator.attempt(source, request))[0]
+
+
+def _is_short(plain: str) -> bool:
+    return len(find_words(plain)) <= _MOST_WORDS
 
 
 def _stems(plain: str) -> set[str]:

@@ -1,6 +1,6 @@
 """One segment's draft on one engine, steered by the memory, the brief and the glossary, in that order."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from dragoman_engines.contract import Ability, Pair
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
     from dragoman.glossary.matching import Terminology
+    from dragoman.pipeline.exemplifying import Examples
 
 
 @dataclass(frozen=True)
@@ -35,15 +36,10 @@ class Steering:
         template = replace(last.template, source_language=first.template.source_language)
         return replace(last, template=template, abilities=frozenset())
 
-    def draft(
-        self, plain: str, matches: Sequence[Pair] = (), examples: Mapping[str, Sequence[Pair]] | None = None
-    ) -> Work[Attempt]:
-        """`examples` are by meaning, for the sentences of a segment that has no match."""
+    def draft(self, plain: str, matches: Sequence[Pair] = (), examples: "Examples | None" = None) -> Work[Attempt]:
+        """`examples` are by meaning, for a segment that has no match."""
         if examples and Ability.EXAMPLES in self.whole.abilities:
-            from dragoman.pipeline.exemplifying import exemplified
-
-            shown = partial(exemplified, self.whole, examples, self._plain)
-            return self._in_pieces(plain, partial(self._steered, shown))
+            return self._in_pieces(plain, partial(self._steered, partial(examples.draft, self.whole, self._plain)))
         if not matches:
             return self._in_pieces(plain, partial(self._steered, self._plain))
         from dragoman.pipeline.adapting import Adapter

@@ -14,16 +14,16 @@ from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, no_notice
 
 
-def open_sources(library: Library, project: Project, notify: Notify = no_notice) -> SeveralMemories:
+def open_sources(library: Library, project: Project) -> SeveralMemories:
     """The reference files are read when they are first searched."""
-    return SeveralMemories([open_memories(library, project)], _ReferenceFiles(library, project, notify).documents)
+    return SeveralMemories([open_memories(library, project)], _ReferenceFiles(library, project).documents)
 
 
 class _ReferenceFiles:
     """It keeps their sentences, which are stored nowhere but in the files themselves."""
 
-    def __init__(self, library: Library, project: Project, notify: Notify) -> None:
-        self._library, self._project, self._notify = library, project, notify
+    def __init__(self, library: Library, project: Project) -> None:
+        self._library, self._project = library, project
         self._documents: dict[StoredFile, ReferenceDocument | None] = {}
 
     def documents(self) -> list[ReferenceDocument]:
@@ -40,13 +40,13 @@ class _ReferenceFiles:
 
     def _read(self, stored: StoredFile) -> ReferenceDocument | None:
         library, language = self._library, self._project.job.target_language
-        if not (sentences := searchable(stored.name, file_bytes(library, stored.id), language, self._notify)):
+        if not (sentences := searchable(stored.name, file_bytes(library, stored.id), language)):
             return None
         stem = reference_stem(library, self._project.uid, stored.id)
         return ReferenceDocument(library, stem, stored.name, sentences, language, partial(self._has, stored))
 
 
-def searchable(name: str, data: bytes, language: str, notify: Notify) -> list[str]:
+def searchable(name: str, data: bytes, language: str, notify: Notify = no_notice) -> list[str]:
     """A reference file's sentences. It may well have none, as a picture or a style guide in the source language."""
     try:
         return sentences_of(read_bytes(name, data, language), language)

@@ -1,0 +1,60 @@
+"""Drafts that are shown an example by meaning."""
+
+from dataclasses import replace
+
+import pytest
+
+from dragoman.formats.units import Origin
+from dragoman.pipeline import rounds
+from dragoman.pipeline.exemplifying import Examples, Near
+from dragoman.pipeline.job import Preset
+from dragoman.pipeline.steering import Steering
+from dragoman_engines.contract import Ability, Pair
+from tests.pipeline.test_retries import scripted
+from tests.support import T5_SMALL
+
+SOURCE = "The permissions you can set for a folder are different from those you can set for a file."
+MEMORY = [("Set file permissions", "Festlegen von Zugriffsrechten für Dateien"), ("It rains.", "Es regnet.")]
+
+
+def test_an_entry_that_is_no_match_lends_the_draft_its_terms(drafts):
+    (shown,), (hurried,) = (drafts(SOURCE, memory=MEMORY, preset=preset) for preset in (Preset.BALANCED, Preset.FAST))
+    assert "Zugriffsrechte" in shown.target.plain
+    assert "Ordner" in shown.target.plain
+    assert (shown.origin, shown.match) == (Origin.NMT, None)
+    assert "example by meaning" in shown.reason
+    assert "Zugriffsrechte" not in hurried.target.plain
+
+
+def test_an_earlier_edition_lends_its_wording_and_not_its_figures(dragoman, t5_small, tmp_path, home):
+    (source := tmp_path / "new.txt").write_text("The computer restarts after 12 minutes.", encoding="utf-8")
+    (earlier := tmp_path / "old.txt").write_text("Der Rechner startet nach 9 Minuten neu.", encoding="utf-8")
+    dragoman("translate", source, "--from", "en", "--to", "de", "--model", T5_SMALL, "--reference", earlier)
+    assert "Der Rechner startet nach 12 Minuten" in (tmp_path / "new.de.txt").read_text(encoding="utf-8")
+    assert not list(home.glob("indexes/*"))
+
+
+def test_a_reference_in_the_wrong_language_is_refused(dragoman, tmp_path):
+    (source := tmp_path / "new.txt").write_text(f"{SOURCE} Ask the owner of the folder for help.", encoding="utf-8")
+    done = dragoman("translate", source, "--from", "en", "--to", "de", "--reference", source, expect=1)
+    assert "new.txt: it is in English, not German" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("near", "primed", "is_sound_alone"),
+    [
+        (Near([Pair("Open the door.", "Öffnen Sie die Tür.")]), "Öffnen Sie die Tür.", True),
+        (Near([Pair("Shut door 7.", "Tür 7 schließen.")]), "Schließen Sie Tor 7.", True),
+        (Near(passages=[(0.99, "Schließen Sie bitte das Tor.")]), "Machen Sie das Tor zu.", False),
+        (Near(passages=[(0.9, "Die Pforte bleibt offen.")]), "Machen Sie die Pforte zu.", True),
+    ],
+    ids=["copied", "with the example's number", "a document's sentence, for an LLM", "one that is unlike the draft"],
+)
+def test_the_plain_draft_is_taken_where_the_example_misleads(near, primed, is_sound_alone):
+    model = scripted(lambda request: primed if request.examples else "Schließen Sie das Tor.")
+    model = replace(model, abilities=frozenset({Ability.EXAMPLES}), is_sound_alone=is_sound_alone)
+    examples = Examples({"Close the gate.": near})
+    work = Steering([model], None, None, None, "").draft("Close the gate.", (), examples)
+    ((_, attempt),) = rounds.run([work])
+    assert attempt.text == "Schließen Sie das Tor."
+    assert not examples.were_followed
