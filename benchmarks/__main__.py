@@ -6,7 +6,7 @@ import sys
 NAMES = [
     "translate", "tags", "formats", "memory", "glossary", "projects", "window", "adaptation", "llm", "checks", "risk",
     "flags", "risk_speed", "repair", "comet", "completion", "aligning",
-    "evaluation", "meaning", "examples",
+    "evaluation", "meaning", "examples", "review",
 ]  # fmt: skip
 
 failed = False
