@@ -106,6 +106,13 @@ def test_a_bilingual_file_gives_its_translations_and_its_drafts_are_doubted(tmp_
     assert [pair.targets[0].plain for pair in bitext.pairs if pair.doubts] == [GERMAN[2]]
 
 
+def test_list_marks_that_only_one_side_types_are_dropped_and_other_numbers_doubted(align):
+    marks = {1: "1. ", 2: "2. ", 3: "• ", 10: "9. "}
+    bitext = align(ENGLISH, [marks.get(at, "") + line for at, line in enumerate(GERMAN)])
+    assert [(pair.targets[0].plain, pair.doubts) for pair in bitext.pairs[1:4]] == [(line, ()) for line in GERMAN[1:4]]
+    assert bitext.pairs[10].doubts == ("The number 9 is not in the source",)
+
+
 def test_a_sentence_that_was_left_untranslated_is_doubted(align):
     bitext = align(ENGLISH, [*GERMAN[:2], ENGLISH[2], *GERMAN[3:]])
     assert bitext.pairs[2].doubts == ("Not translated",)

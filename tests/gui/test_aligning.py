@@ -26,7 +26,7 @@ def test_an_alignment_is_corrected_by_keys_and_closing_loses_nothing(me):
     me.press("Alt+Up", "Ctrl+Return", "Ctrl+Return", "Del")
     assert [pair.state for pair in pairs[:4]] == [State.CONFIRMED] * 2 + [State.UNPAIRED] * 2
     me.press("Ctrl+Z", "F8", "F2", "Ctrl+A")
-    me.type(GERMAN[7])
+    me.type(corrected := GERMAN[7].replace("25 ", "25\u00a0"))
     me.press("Ctrl+Return", "F8")
     assert "No row is doubtful" in me.message
     assert view.summary.text() == "English → German: 12 pairs, 0 doubtful, 3 confirmed"
@@ -37,7 +37,9 @@ def test_an_alignment_is_corrected_by_keys_and_closing_loses_nothing(me):
     me.press("Esc", "Return")
     me.until(lambda: not me.dialog)
     entries = store.read_entries(me.library, store.browse(me.library, store.get_memory(me.library, "manual").id))
-    assert {entry.plain_source: entry.plain_target for entry in entries} == dict(zip(ENGLISH, GERMAN, strict=True))
+    assert {entry.plain_source: entry.plain_target for entry in entries} == dict(
+        zip(ENGLISH, [*GERMAN[:7], corrected, *GERMAN[8:]], strict=True)
+    )
     assert not any(entry.is_doubtful for entry in entries)
 
 

@@ -10,6 +10,7 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.links import Floats
 from dragoman.bitext.documents import Document, read_documents
 from dragoman.bitext.doubts import doubts_of, is_convincing
+from dragoman.bitext.list_marks import ListMarks
 from dragoman.bitext.pairing import Found, find_pairs
 from dragoman.bitext.pairs import Bitext, Pair
 from dragoman.bitext.sides import Side
@@ -72,6 +73,7 @@ def rows_of(found: Sequence[Found], source: Document, target: Document) -> Itera
     """In the order of the source. A target that has no pair follows the pair before it in its own document."""
     starting = {each.sources[0]: each for each in found}
     paired = {at for each in found for at in each.targets}
+    source_marks, target_marks = ListMarks(source), ListMarks(target)
 
     def lone_targets(at: int) -> Iterator[Pair]:
         while at < len(target.sentences) and at not in paired:
@@ -82,10 +84,8 @@ def rows_of(found: Sequence[Found], source: Document, target: Document) -> Itera
     at = 0
     while at < len(source.sentences):
         if pair := starting.get(at):
-            sources, targets = (
-                [source.sentences[it] for it in pair.sources],
-                [target.sentences[it] for it in pair.targets],
-            )
+            one, other = [source.sentences[it] for it in pair.sources], [target.sentences[it] for it in pair.targets]
+            sources, targets = source_marks.unmarked(one, other), target_marks.unmarked(other, one)
             doubts = tuple(doubts_of(pair, sources, targets, (source.language, target.language)))
             yield Pair(tuple(it.text for it in sources), tuple(it.text for it in targets), doubts, chance=pair.chance)
             yield from lone_targets(pair.targets[-1] + 1)

@@ -9,7 +9,6 @@ from dragoman.text.nesting import well_nested
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 
-SOURCE, TARGET = 0, 1
 _REARRANGED = ("Rearranged, and not yet confirmed",)
 _SHOWN_TAG = re.compile(r"(</?\d+/?>)")
 _LINE_END = "↵"  # stands for one inside a sentence, as each sentence is edited on a line of its own
@@ -22,7 +21,7 @@ class Step(NamedTuple):
 
 
 class Corrections:
-    """Changes the list that it is given. Each step gives the row to go on from."""
+    """Changes the list that it is given. Each step gives the row to go on from. A side is 0 or 1."""
 
     def __init__(self, pairs: list[Pair]) -> None:
         self.pairs = pairs
@@ -132,7 +131,7 @@ def _from_lines(typed: str, cell: Cell) -> Cell:
 
 
 def _with(pair: Pair, side: int, cell: Cell) -> tuple[Cell, Cell]:
-    return (cell, pair.targets) if side == SOURCE else (pair.sources, cell)
+    return (pair.sources, cell) if side else (cell, pair.targets)
 
 
 def _rearranged(*rows: tuple[Cell, Cell]) -> list[Pair]:

@@ -11,7 +11,7 @@ from dragoman.quality.numbers import check_numbers
 from dragoman.text.tagged import TagKind, Text
 from dragoman.text.words import find_words
 
-_MOST_UNLIKE = 0.35  # below the documents' usual likeness
+_MOST_UNLIKE = 0.4  # below the documents' usual likeness
 _MOST_SURPRISE = 3.5
 _MOST_WORDS_KEPT = 4  # a name may well stand untranslated
 
@@ -45,7 +45,9 @@ def doubts_of(
         yield "The fields or pictures differ"
     # The translation may be of another version of the source.
     comparison = Comparison(Side(source, languages[0]).spread(), Side(target, languages[1]).spread())
-    yield from (finding.message for finding in check_numbers(comparison) if finding.severity is Severity.ERROR)
+    for finding in check_numbers(comparison):
+        if finding.severity is Severity.ERROR or not finding.source_span:
+            yield finding.message
 
 
 def _is_unlike(found: Found) -> bool:

@@ -90,9 +90,8 @@ class Evidence:
         return np.array(tables, np.float32)
 
     def likeness(self, bead: Bead) -> float:
-        (one,), (other,) = (
-            side.meanings_from(run[:1], len(run)) for side, run in zip((self.source, self.target), bead, strict=False)
-        )
+        (one,) = self.source.meanings_from(bead.sources[:1], len(bead.sources))
+        (other,) = self.target.meanings_from(bead.targets[:1], len(bead.targets))
         return float(one @ other)
 
     def length_surprise(self, habits: Habits, bead: Bead) -> float:

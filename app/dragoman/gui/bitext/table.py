@@ -31,7 +31,7 @@ _SIGNS = {
     State.SURE: Sign("", "muted", "link-variant"),
     State.DOUBTFUL: Sign("", "caution", "help-circle"),
     State.CONFIRMED: Sign("Confirmed", "good", "check-bold"),
-    State.UNPAIRED: Sign("Unpaired, and not saved", "muted", "link-variant-off"),
+    State.UNPAIRED: Sign("Unpaired", "muted", "link-variant-off"),
 }
 
 
@@ -124,7 +124,9 @@ class _Painter(QStyledItemDelegate):
 
 class PairTable(QTableView):
     def __init__(self, bitext: Bitext) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False, cornerButtonEnabled=False)
+        super().__init__(showGrid=False, cornerButtonEnabled=False)
+        self.setTabKeyNavigation(False)
+        self.setStyleSheet("QTableCornerButton::section { background: transparent; border: 0; }")
         self.setAccessibleName("Aligned sentences")
         self._rows, self._painter = _Rows(self, bitext), _Painter(self, bitext)
         self.setModel(self._rows)

@@ -1,6 +1,6 @@
 """Correcting an alignment, and saving it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,7 +19,6 @@ from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.messages import Offer, guarded
-from dragoman.gui.typesetting import set_up
 from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick, yielding
 from dragoman.gui.wording import counted
 from dragoman.memory import store
@@ -52,7 +51,7 @@ class AlignmentView(Dialog):
         foot.setStretch(0, 1)
         saving = button("Save as TMX…", self._save_tmx), button("Save to the memory", self._save, "primary")
         saving[1].setShortcut(QKeySequence.StandardKey.Save)
-        tools = row(*map(self._button, self._commands()), None, spacing=4)
+        tools = row(*self._tools(), None, spacing=4)
         self.lay_out(tools, self.table, foot, buttons=saving, leave="Close")
         self.table.setFocus()
 
@@ -81,18 +80,18 @@ class AlignmentView(Dialog):
             _Command("Redo", "redo", "redo", steps.redo),
         ]
 
-    def _button(self, command: _Command) -> QWidget:
-        key = QKeySequence(command.key)
-        if command.key in ACTIONS:
-            chosen = self._desk.keymap.actions[command.key].shortcut()
-            key = QKeySequence(ACTIONS[command.key].key) if chosen.isEmpty() else chosen
-        run = partial(self._run, command.run)
-        QShortcut(key, self, run)
-        made = button(command.title, run, icon=command.icon)
-        made.setToolTip(key.toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter"))
-        if not command.icon:
-            made.hide()
-        return made
+    def _tools(self) -> Iterator[QWidget]:
+        """Every command gets its key, and those with an icon a button."""
+        for command in self._commands():
+            key, run = QKeySequence(command.key), partial(self._run, command.run)
+            if command.key in ACTIONS:
+                chosen = self._desk.keymap.actions[command.key].shortcut()
+                key = QKeySequence(ACTIONS[command.key].key) if chosen.isEmpty() else chosen
+            QShortcut(key, self, run)
+            if command.icon:
+                made = button(command.title, run, icon=command.icon)
+                made.setToolTip(key.toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter"))
+                yield made
 
     def _run(self, step: Callable[[], int | None]) -> None:
         try:
@@ -114,11 +113,10 @@ class AlignmentView(Dialog):
         at, dialog = self.table.at, Dialog(self, "Edit the pair", 760, 440)
         names = [*map(language_name, self.bitext.languages)]
         boxes = [*map(text_box, names, map(as_lines, self.bitext.pairs[at].cells))]
-        for box, language in zip(boxes, self.bitext.languages, strict=True):
-            set_up(box.document(), language, box.font())
 
         def save() -> None:
-            self._corrections.edit(at, [box.toPlainText() for box in boxes])
+            # Qt's plain text would lose the no-break spaces.
+            self._corrections.edit(at, [box.document().toRawText().replace("\u2029", "\n") for box in boxes])
             self._run(lambda: at)
 
         advice = label("Each line is a sentence. Start a new line to cut one in two.", "muted")
