@@ -40,8 +40,7 @@ class Aligner:
     def results(self, method: str, items: Sequence[object], priority: Priority) -> Iterator[Any]:
         """What a method of dragoman_engines.encoder.Encoder gives for each item."""
         if items:
-            for batch in self.start().stream(method, list(items), priority=priority):
-                yield from batch
+            yield from self.start().each(method, items, priority=priority)
 
     def close(self) -> None:
         self._worker.close()

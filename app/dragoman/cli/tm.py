@@ -254,11 +254,11 @@ def _examples(memories: "Memories", queries: list[str], limit: int, progress: Pr
 
 
 def _lines(file: Path) -> list[str]:
-    from dragoman.formats.reading import naming
+    from dragoman.formats.reading import file_data, naming
     from dragoman.text.decoding import decode
 
     with naming(file):
-        data = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
+        data = sys.stdin.buffer.read() if str(file) == "-" else file_data(file)
         return [line for line in re.split(r"\r*\n|\r", decode(data).text if data else "") if line.strip()]
 
 
