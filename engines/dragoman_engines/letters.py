@@ -4,6 +4,7 @@ import re
 
 from dragoman_models.languages import base_language
 from dragoman_models.tokenising import Tokeniser
+from dragoman_models.unpacked import lemmas
 
 UNKNOWN = "\ufffd"
 
@@ -38,11 +39,11 @@ def with_letters_filled(text: str, language: str, tokeniser: Tokeniser) -> str:
         pieces = {one: len(tokeniser.pieces(word.lower().replace(UNKNOWN, letters[one]))) for one in options}
         best, *rivals = [letter for letter in options if pieces[letter] == min(pieces.values())]
         if rivals:
-            # Only now, as the dictionary takes most of a second to load.
-            from simplemma import is_known
-
-            known = (one for one in options if is_known(word.replace(UNKNOWN, one).lower(), base_language(language)))
-            best = next(known, best)
+            best = next((one for one in options if _is_word(word.replace(UNKNOWN, one), language)), best)
         return word.replace(UNKNOWN, best.upper() if word.isupper() else best)
 
     return _WORD.sub(filled, text)
+
+
+def _is_word(word: str, language: str) -> bool:
+    return any(form in lemmas(base_language(language)) for form in (word.lower(), word.capitalize()))

@@ -57,9 +57,12 @@ def _is_plainly_in(language: str, sample: str) -> bool:
 
 @cache
 def _identifier() -> Any:
+    import py3langid
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    from dragoman_models.unpacked import unpacked
+
+    identifier = unpacked("model", py3langid, lambda: LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True))
     # The dialects and creoles with longer codes would claim short texts in their big neighbours.
     identifier.set_languages([code for code in identifier.labels if len(code) == 2])
     return identifier

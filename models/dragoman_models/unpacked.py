@@ -1,0 +1,49 @@
+"""Tables that libraries ship packed and take a second to open, kept ready in the user's cache folder."""
+
+import pickle
+import sys
+import zlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache
+from types import ModuleType
+from typing import TypeVar, cast
+
+from platformdirs import user_cache_path
+
+Table = TypeVar("Table")
+
+
+def unpacked(name: str, library: ModuleType, unpack: Callable[[], Table]) -> Table:
+    """Never for users' text, as no purge comes here. Without the folder it is only slower."""
+    folder = user_cache_path("Dragoman", appauthor=False)
+    stem = f"{name}-{library.__name__}-{library.__version__}-{sys.implementation.cache_tag}"
+    for path in folder.glob(f"{stem}.*.pickle"):
+        with suppress(OSError, ImportError, AttributeError):
+            if path.name == _checked_name(stem, data := path.read_bytes()):
+                return cast(Table, pickle.loads(data))
+    table = unpack()
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for outdated in folder.glob(f"{name}-{library.__name__}-*"):
+            outdated.unlink()
+        data = pickle.dumps(table, pickle.HIGHEST_PROTOCOL)
+        (folder / _checked_name(stem, data)).write_bytes(data)
+    return table
+
+
+@cache
+def lemmas(language: str) -> Mapping[str, str]:
+    """The dictionary form of each word form. Empty for a language that simplemma lacks."""
+    import simplemma
+    from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
+
+    try:
+        return unpacked(language, simplemma, lambda: LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(language))
+    except ValueError:
+        return {}
+
+
+def _checked_name(stem: str, data: bytes) -> str:
+    """So a file that is half written or damaged is never read."""
+    return f"{stem}.{zlib.crc32(data):08x}.pickle"
