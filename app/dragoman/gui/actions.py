@@ -168,6 +168,10 @@ MENUS: dict[str, list[list[Action]]] = {
         ],
         [Action("align_documents", "Align past translations…", W, "", "link-variant-plus")],
         [Action("show_backups", "Backups…", W, "", "backup-restore")],
+        [
+            Action("install_kit", "Install a kit…", W, "", "package-down"),
+            Action("show_doctor", "Check this machine…", W, "", "stethoscope"),
+        ],
     ],
     "&View": [
         [
