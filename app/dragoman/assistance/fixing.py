@@ -28,12 +28,15 @@ _MOST_PLACES = 2
 _MOST_STEPS = 4
 # Only the risk model can say that a doubt is mended, and among many candidates one will please it a little by chance.
 _SAFER_BY = 0.2
+_ENDING = regex.compile(r"\W+$")
+_PART_OF_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]+$")
 
 
 class Step(NamedTuple):
     fault: Finding
     version: Version
-    as_told: bool = False  # it is the model's own first answer to the instruction, whole
+    # The model mended a doubt of the risk model's when told of it, and so can say more of it than that did.
+    is_understood: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Fixer:
         )
         safe = [new for new in versions if new.is_as_safe_as(old, _SAFER_BY * is_doubt)]
         if as_told := next((new for new in safe if new.target == told), None):
-            return Step(fault, as_told, as_told=True)
+            return Step(fault, as_told, is_understood=is_doubt)
 
         def demerit(new: Version) -> tuple[int, float]:
             change = Indel.normalized_distance(old.target.plain, new.target.plain)
@@ -86,8 +89,8 @@ class Fixer:
         faults = (old.score.findings if is_general else ()) or (fault,)
         spans = yield from self._places(stock, faults)
         request = replace(llm.request(stock.source), expected=stock.target, candidates=_CANDIDATES)
-        starts = {_word_start(stock.target, start) for start, _ in spans if Ability.PREFIX in llm.abilities}
-        requests = [replace(request, prefix=stock.target[:start]) for start in sorted(starts or {0})]
+        prefixes = _prefixes(stock.target, spans, faults) if Ability.PREFIX in llm.abilities else [""]
+        requests = [replace(request, prefix=prefix) for prefix in prefixes]
         if self.follows_instructions:
             requests.insert(0, as_task(request, Task.FIX, " ".join(found.message for found in faults)))
         works = [llm.attempt(stock.source, one) for one in requests]
@@ -129,5 +132,11 @@ def _parts(edits: list[Edit], spans: Sequence[Span]) -> Iterator[tuple[Edit, ...
     yield from filter(None, [tuple(edits), tuple(near), *((edit,) for edit in near)])
 
 
-def _word_start(text: str, offset: int) -> int:
-    return len(regex.sub(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]+$", "", text[:offset]))
+def _prefixes(target: str, spans: Sequence[Span], faults: Sequence[Finding]) -> list[str]:
+    """The stretches of the translation from which a model is to go on."""
+    starts = [start for start, _ in spans] or [0]
+    if faults[0].check == "repetition":
+        starts = [target.find(" ", start) + 1 for start in starts]  # the first time is right
+    elif not any(fault.target_span for fault in faults):
+        starts.append(len(_ENDING.sub("", target)))  # what is missing is often the end
+    return list(dict.fromkeys(_PART_OF_WORD.sub("", target[:start]) for start in starts))

@@ -90,7 +90,7 @@ class Reviser:
 
     def _remark(self, subject: Subject, steps: Sequence[Step], changes: str) -> Work[str]:
         """A model that did not find the fix when told the fault would only make its reasons up."""
-        if Task.EXPLAIN not in self._tasks or not all(step.as_told for step in steps):
+        if Task.EXPLAIN not in self._tasks or not steps[0].is_understood:
             return ""
         old, new = subject.target.spaced(), steps[-1].version.target.spaced()
         request = replace(self._llm.template, source=subject.source.spaced(), expected=old)

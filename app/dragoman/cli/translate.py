@@ -59,6 +59,9 @@ def translate(
         output.mkdir(parents=True, exist_ok=True)
     check_report_path(report, [*files, *filter(None, [output])], force)
 
+    if reference and (preset is Preset.FAST or engine not in (Engine.AUTO, Engine.NMT)):
+        notify("--reference guides only NMT drafts, with the balanced or best preset.")
+
     # With nowhere to show them, risks are not worth the time to someone in a hurry.
     scoring = preset is not Preset.FAST or report is not None
 

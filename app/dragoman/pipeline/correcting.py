@@ -1,7 +1,7 @@
 """Correcting a source's typos for the models' sake. The stored source stays as it is.
 
-An LLM writes the sentence again, and will also change its meaning. So all that is taken from it is a known word, a slip
-or two away from one that the dictionary lacks.
+An LLM that is left to write the sentence again also changes its meaning. So all that it may do is to choose a known
+word, a slip or two away from one that the dictionary lacks.
 """
 
 from collections import Counter
@@ -10,26 +10,32 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
+import regex
 from rapidfuzz.distance import OSA
 
 from dragoman.memory.score import differences
 from dragoman.pipeline.machines import Machines
-from dragoman.pipeline.rounds import Service, Work
+from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.quality.dictionary_downloads import download_for
 from dragoman.quality.spelling import open_speller
 from dragoman.text.number_words import find_number_words
 from dragoman.text.placeholders import find_codes
 from dragoman.text.words import Word, find_words
-from dragoman_engines.contract import Ability, Candidate, Pair, Request
+from dragoman_engines.contract import Candidate, Pair, Request
 from dragoman_engines.llm.tasks import Task, as_task
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name
 
-_CANDIDATES = 2
+_BEFORE = 200  # characters
+_AFTER = regex.compile(r"\S{0,30}(?: \S{1,30}){0,3}")
+# In log-probability: how unlikely a slip of the keys is, and by how much a word must lead the next best.
+_SLIP = 4.0
+_CLEARLY = 1.5
 _SHORTEST = 3
+_SUGGESTIONS = 8
 _LONG = 8  # letters, from which a word may have two slips
 _HABITUAL = 3  # a word that so many segments share is the trade's or the author's
-_COST = 5  # any but 0, as it is not quick
+_COST = 5  # between NMT and the LLM's drafts
 
 
 class Corrector:
@@ -40,7 +46,7 @@ class Corrector:
         self._speller = open_speller(self._language)
         self._segments_with: Counter[str] = Counter()
         self._seen: set[str] = set()
-        self._service = Service(self._answers, _COST)
+        self._dictionary, self._llm = Service(self._suggestions, _COST), Service(self._answers, _COST + 1)
         if not self._speller:
             way_on = f"install {self._language}" if download_for(self._language) else "add PATH"
             self._give_up(
@@ -59,16 +65,15 @@ class Corrector:
 
     def corrected(self, plain: str, approved: str) -> Work[tuple[str, tuple[Pair, ...]]]:
         """The text, and each typo with its correction. Words of the `approved` text, from the memory, are no typos."""
-        if not (typos := list(self._typos(plain, approved))) or not self._is_able:
+        if not (typos := list(self._typos(plain, approved))) or not self._tasks:
             return plain, ()
-        request = Request(plain, self._language, self._language, expected=plain, candidates=_CANDIDATES)
-        if Ability.PREFIX in self._machines.llm_engine.abilities:
-            request = replace(request, prefix=plain[: plain.rfind(" ", 0, typos[0].start) + 1])
-        replies = [candidate.text for candidate in (yield from self._service.ask(as_task(request, Task.SPELL)))]
+        if Task.READ in self._tasks:
+            rights = yield from together(self._likeliest(plain, typo) for typo in typos)
+        else:
+            rights = yield from self._as_written_again(plain, typos)
         corrected, corrections = plain, []
-        for typo in reversed(typos):
-            offered = (text for reply in replies for text in _in_place_of(typo, plain, reply))
-            if right := next((text for text in offered if self._may_correct(typo.text, text)), None):
+        for typo, right in reversed(list(zip(typos, rights, strict=True))):
+            if right:
                 corrected = corrected[: typo.start] + right + corrected[typo.end :]
                 corrections.append(Pair(typo.text, right))
         return corrected, tuple(reversed(corrections))
@@ -78,13 +83,45 @@ class Corrector:
             self._speller.close()
 
     @cached_property
-    def _is_able(self) -> bool:
+    def _tasks(self) -> frozenset[Task]:
+        """Those of the LLM's that are of use here."""
         try:
-            if Task.SPELL not in self._machines.llm_engine.tasks():
-                raise DragomanError(f"{self._machines.cannot_follow_instructions}.")
+            if tasks := self._machines.llm_engine.tasks() & {Task.READ, Task.SPELL}:
+                return tasks
+            self._give_up(f"{self._machines.cannot_follow_instructions}.")
         except DragomanError as error:
             self._give_up(str(error))
-        return bool(self._speller)
+        return frozenset()
+
+    def _likeliest(self, plain: str, typo: Word) -> Work[str]:
+        """Of the dictionary's suggestions, the one that reads clearly best in its place. Even a tiny model can tell."""
+        suggested = yield from self._dictionary.ask(typo.text)
+        if not (words := [word for word in suggested if self._may_correct(typo.text, word)]):
+            return ""
+        before = plain[max(typo.start - _BEFORE, 0) : typo.start]
+        gap, after = " " * before.endswith(" "), _AFTER.match(plain, typo.end)
+        assert after
+        request = Request(before.rstrip(), self._language, self._language)
+        readings = (
+            as_task(replace(request, expected=gap + word + after[0]), Task.READ) for word in (typo.text, *words)
+        )
+        answers = yield from together(map(self._llm.ask, readings))
+        if not all(answers):
+            return ""
+        as_typed, *scores = (answer[0].log_probability or 0 for answer in answers)
+        slips = (OSA.distance(typo.text, word) for word in words)
+        scores = [score - _SLIP * count for score, count in zip(scores, slips, strict=True)]
+        best, second = sorted([as_typed, *scores], reverse=True)[:2]
+        return words[scores.index(best)] if best > as_typed and best - second >= _CLEARLY else ""
+
+    def _as_written_again(self, plain: str, typos: Sequence[Word]) -> Work[list[str]]:
+        """For a server, which gives no probabilities."""
+        request = as_task(Request(plain, self._language, self._language), Task.SPELL)
+        reply = "".join(candidate.text for candidate in (yield from self._llm.ask(request)))
+        return [
+            next((text for text in _in_place_of(typo, plain, reply) if self._may_correct(typo.text, text)), "")
+            for typo in typos
+        ]
 
     def _typos(self, plain: str, approved: str) -> Iterator[Word]:
         """A word with a capital may be a name, and is never one of them."""
@@ -113,6 +150,11 @@ class Corrector:
             and bool(self._speller and not self._speller.misspelt(right))
             and all(character.isalpha() or character in " '’" for character in right)
         )
+
+    def _suggestions(self, words: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+        for index, word in enumerate(words):
+            yield index, self._speller.suggestions(word, _SUGGESTIONS) if self._speller else []
+            self._machines.progress("Looking up unknown words", index + 1, len(words))
 
     def _answers(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         left = set(range(len(requests)))

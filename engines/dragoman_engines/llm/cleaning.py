@@ -48,7 +48,7 @@ def candidate(request: Request, prompt: str, reply: str, *, finished: bool, log_
     text = "\n".join(_lines(request, reply)[: _line_count(request.source)])
     if not request.prefix:
         text = _unwrapped(request.source, text)
-    if isinstance(request, TaskRequest) and request.task in (Task.EXPLAIN, Task.SPELL):
+    if isinstance(request, TaskRequest) and request.task in (Task.EXPLAIN, Task.SPELL, Task.READ):
         return Candidate(text, log_probability, finished, prompt)  # no translation, so its caller judges it
     for afterword, excuse in ((_ASIDE, _OWN_ASIDE), (_FAREWELL, _SENTENCE_END)):
         if (found := afterword.search(text, pos=len(request.prefix))) and not excuse.search(request.source):

@@ -74,3 +74,23 @@ class Reply:
         written = self.tokens[self.prompt_length :]
         last = written[1 - _REPEAT :]
         return [written[end] for end in range(_REPEAT - 1, len(written)) if written[end + 1 - _REPEAT : end] == last]
+
+
+class Reading(Reply):
+    """Takes the given tokens whatever the model would choose, to learn how likely it finds them."""
+
+    def __init__(self, model: Model, request: Request, prompt: Sequence[int], given: Sequence[int]) -> None:
+        super().__init__(model, request, prompt, given, len(given))
+        self._given = given
+
+    @property
+    def log_probability(self) -> float:
+        return sum(self._log_probabilities)
+
+    def advance(self, logits: Logits) -> int:
+        token, best = self._given[len(self.tokens) - self.prompt_length], logits.max()
+        odds = np.exp(logits[logits >= best - _NEGLIGIBLE] - best, dtype=np.float64)
+        self._log_probabilities.append(float(logits[token] - best - np.log(odds.sum())))
+        self.tokens.append(token)
+        self.over = self.finished = len(self.tokens) >= self.limit
+        return token

@@ -46,7 +46,7 @@ class Model:
         _start()
         parameters = api.llama_model_default_params()
         parameters.n_gpu_layers, parameters.vocab_only = gpu_layers, not weights
-        self.handle = _made(api.llama_model_load_from_file(str(path).encode(), parameters))
+        self.handle = _made(api.llama_model_load_from_file(os.fsencode(path), parameters))
         self._vocabulary = api.llama_model_get_vocab(self.handle)
         self.vocabulary_size: int = api.llama_vocab_n_tokens(self._vocabulary)
         self.bos: int = api.llama_vocab_bos(self._vocabulary)

@@ -7,7 +7,7 @@ from dragoman_engines.contract import Candidate, Request
 from dragoman_engines.llm import llama
 from dragoman_engines.llm.batching import Batcher
 from dragoman_engines.llm.cleaning import best_first, candidate
-from dragoman_engines.llm.decoding import Reply
+from dragoman_engines.llm.decoding import Reading, Reply
 from dragoman_engines.llm.loading import Load, gpu_layers
 from dragoman_engines.llm.prompts import broken, defused, reply_limit, write_prompt
 from dragoman_engines.llm.steering import Steering
@@ -40,7 +40,7 @@ class LlmRunner:
         return self._device
 
     def tasks(self) -> frozenset[Task]:
-        return self._style.known_tasks
+        return self._style.known_tasks | {Task.READ}
 
     def translate(self, requests: Sequence[Request]) -> Iterator[Answers | None]:
         answers: Answers = []
@@ -71,6 +71,9 @@ class LlmRunner:
     def _start(self, request: Request) -> tuple[str, list[Reply]]:
         """The prompt, and a reply for each candidate; none for a segment that is too long for the model."""
         model = self._model
+        if isinstance(request, TaskRequest) and request.task is Task.READ:
+            before, given = (self._as_text(defused(text)) for text in (f"\n{request.source}", request.expected))
+            return before, [Reading(model, request, self._tokens(before), model.tokens(given))]
         length = len(model.tokens(request.source))
         room = self._room - len(model.tokens(self._frame + request.prefix)) - 2 * length - 32
         user = write_prompt(request, self._style, lambda text: len(model.tokens(text)), room)

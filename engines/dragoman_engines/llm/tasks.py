@@ -11,11 +11,12 @@ class Task(StrEnum):
     REWRITE = "rewrite"  # word the translation as the instruction asks
     EXPLAIN = "explain"  # say why the change that the instruction names was needed
     SPELL = "spell"  # write the source again without its typos
+    READ = "read"  # write nothing, and give the log-probability of all of `expected` as what follows the source
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TaskRequest(Request):
-    """`expected` is the translation in question. Only an engine that lists the task can be given it."""
+    """`expected` is the text in question. Only an engine that lists the task can be given it."""
 
     task: Task
     instruction: str

@@ -62,7 +62,7 @@ class Pretranslation(Dialog):
         engines = _WITHOUT_MODELS if job.policy is Policy.NO_MACHINE else _WITH_MODELS | _WITHOUT_MODELS
         self.engine, self.preset = Choice("From", engines, job.engine), Choice("Preset", PRESETS, job.preset)
         self.redo, self.offer = tick("Also replace drafts that nobody has touched"), ModelOffer()
-        self.correcting = tick("Have the LLM correct typos in what the models read", job.correct_source)
+        self.correcting = tick("Have the LLM correct typos before a source is translated", job.correct_source)
         self.engine.currentIndexChanged.connect(lambda: self._consider())
         fields = form(("Segments", self.scope), ("From", self.engine), ("Preset", self.preset))
         fields.addRow("", self.redo)

@@ -52,7 +52,7 @@ class ProjectSettings(Dialog):
         models: dict[tuple[str, ...], str] = {(): "The best that is installed"}
         models |= {(each.id,): each.id for each in installed_models() if each.kind in (Kind.NMT, Kind.LLM)}
         self.model = Choice("Model", {job.models: ", ".join(job.models)} | models, job.models)
-        self.correcting = tick("Have the LLM correct typos in what the models read", job.correct_source)
+        self.correcting = tick("Have the LLM correct typos before a source is translated", job.correct_source)
         fields = form(
             ("Address", self.formality),
             ("Audience", self.audience),
