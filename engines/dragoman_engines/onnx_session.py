@@ -60,6 +60,8 @@ def _open(path: Path, provider: str) -> Any:
     options.enable_mem_pattern = False
     # Without it, int8 sums overflow on processors that have AVX2 but not VNNI.
     options.add_session_config_entry("session.x64quantprecision", "1")
-    session = onnxruntime.InferenceSession(os.fspath(path), options, providers=[provider])
+    # A path that is given as text is taken for UTF-8, which it is not under a legacy code page.
+    options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.fsencode(path.parent))
+    session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=[provider])
     session.disable_fallback()
     return session

@@ -17,7 +17,7 @@ from dragoman_models.folders import gpu_folder
 from dragoman_models.installed import workspace
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
-TERMS = "about 2.5 GB, under NVIDIA's own licence"
+TERMS = "over 2 GB, under NVIDIA's own licence"
 
 # Its makers publish a CUDA build with most releases, and pip takes the newest that it finds.
 _LLAMA_RELEASES = [

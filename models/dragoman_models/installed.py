@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import shutil
 from collections.abc import Iterator, Mapping
@@ -36,15 +37,22 @@ class InstalledModel(Model):
         return json.dumps({name: value for name, value in asdict(self).items() if name != "folder"}, indent=1).encode()
 
     def damage(self, *, thorough: bool = False) -> str:
-        """What is wrong with the files, if anything. A thorough look reads them all."""
+        """What is wrong with the files, if anything. Only a thorough look reads those not written to of late."""
         if not self.files:
             return f"{DESCRIPTION} cannot be read"
+        description, was_read = self.folder / DESCRIPTION, False
+        last_look = description.stat().st_mtime_ns if self.checksums and description.exists() else math.inf
         for name, size in self.files.items():
             path = self.folder / name
-            if not path.is_file():
+            if ".." in Path(name).parts or Path(name).anchor or not path.is_file():
                 return f"{name} is missing"
-            if path.stat().st_size != size or (thorough and sha256(path) != self.checksums.get(name)):
+            is_newer = path.stat().st_mtime_ns > last_look
+            if path.stat().st_size != size or ((thorough or is_newer) and sha256(path) != self.checksums.get(name)):
                 return f"{name} has changed"
+            was_read |= is_newer
+        if was_read:
+            with suppress(OSError):
+                os.utime(description)
         return ""
 
     @property

@@ -257,7 +257,9 @@ def _unpacked(package: Path, folder: Path) -> Path:
 def _prepared(source: Path, model: InstalledModel, name: str, progress: Progress) -> InstalledModel:
     with _naming(name):
         if (source / DESCRIPTION).is_file():
-            shutil.copytree(source, model.folder, dirs_exist_ok=True)
+            for file in (*read_description(source).files, DESCRIPTION):
+                (model.folder / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source / file, model.folder / file)
             model = replace(read_description(model.folder), id=model.id)
         elif model.kind is Kind.NMT:
             model = layouts.prepare(source, model, progress)

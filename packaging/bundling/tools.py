@@ -32,10 +32,6 @@ def call(*command: str | Path, **variables: str) -> None:
         sys.exit(f"The build stopped, as this failed: {' '.join(map(str, command))}")
 
 
-def output(*command: str | Path) -> str:
-    return subprocess.check_output(command, encoding="utf-8").strip()
-
-
 def delete(*paths: Path) -> None:
     for path in paths:
         if path.is_dir() and not path.is_symlink():

@@ -72,9 +72,9 @@ def _places() -> tuple[Path, Path, Path]:
 
 def _command() -> Path:
     """The desktop build's launcher, or the script that pip wrote."""
-    launcher = Path(sys.executable).parents[2] / "dragoman"
+    launcher = Path(sys.executable).parent.parent.parent / "dragoman"
     places = (Path(sysconfig.get_path("scripts", scheme), "dragoman") for scheme in ("posix_prefix", "posix_user"))
-    return next((path for path in (*places, launcher) if path.is_file()), Path(sys.argv[0]).absolute())
+    return next((path for path in (launcher, *places) if path.is_file()), Path(sys.argv[0]).absolute())
 
 
 def _link() -> Path:

@@ -29,7 +29,8 @@ class Doctor(Dialog):
         super().__init__(parent, "Check this machine", 900, 620)
         self._desk = desk
         self.report: list[Diagnosis] = []
-        self.shown = QTextBrowser(tabChangesFocus=True, placeholderText="Trying each runtime…")
+        self.shown = QTextBrowser()
+        self.shown.setPlaceholderText("Trying each runtime…")
         self.shown.setAccessibleName("Report")
         gpu = button("Turn on the GPU…", self._offer_gpu)
         again, copy = button("Check again", self._examine), button("Copy the report", self._copy)
