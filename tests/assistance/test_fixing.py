@@ -113,7 +113,7 @@ def test_the_command_changes_nothing_unless_told_to(start, command, llm):
     command("rewrite", "job", work.ids[0], "--instruction", " ", expect=2)
 
 
-def test_a_fix_must_pass_the_checks_and_be_no_riskier(start, llm):
+def test_a_fix_must_pass_the_checks_and_stay_small(start, llm):
     source = "<p>The parcel weighs 12 kg and goes to room 7.</p>"
     work = start(source, "Das Paket wiegt 21 kg und geht in Raum 8.")
     with open_reviser(work.library, work.project) as reviser:
@@ -125,9 +125,10 @@ def test_a_fix_must_pass_the_checks_and_be_no_riskier(start, llm):
 
         assert fix("Das Paket wiegt 12 kg und geht in Raum 7.") == "Das Paket wiegt 12 kg und geht in Raum 7."
         assert fix("Das Paket wiegt 12 kg und geht in Raum 8.") is None
-        assert fix("Morgen kaufen wir 12 kg Äpfel für unsere 7 Kinder.") is None
         # What it spoils elsewhere is left out.
         assert fix("Das Paket (wiegt 12 kg und geht in Raum 7.") == "Das Paket wiegt 12 kg und geht in Raum 7."
+        # And so is a rewording that no finding calls for.
+        assert fix("Diese Sendung hat 12 Kilo und kommt ins Zimmer 7.") == "Das Paket wiegt 12 kg und geht in Raum 7."
         for finding in work.rows[0].findings:
             if finding.message.startswith(("The number 7", "The number 8")):
                 dismiss(work.library, work.ids[0], finding)
@@ -155,6 +156,8 @@ def test_a_rewrite_keeps_tags_and_variables_and_does_as_asked(start, llm):
         formal, informal = (f"{who} den Bericht für ZX1 in ZX2 öffnen." for who in ("Sie können", "Du kannst"))
         assert rewrite(WISHES[Manner.FORMAL], formal) == "Sie können <1>den Bericht</1> für <2/> in %s öffnen."
         assert rewrite(WISHES[Manner.FORMAL], informal) is None
+        # No rule objects to this one, but the risk model does.
+        assert rewrite(WISHES[Manner.FORMAL], "Sie dürfen den Bericht für ZX1 in ZX2 niemals verbrennen.") is None
         assert rewrite(WISHES[Manner.SHORTER], informal) == "Du kannst <1>den Bericht</1> für <2/> in %s öffnen."
         assert rewrite(WISHES[Manner.SHORTER], "Du kannst den Bericht für ZX1 öffnen.") is None
         assert rewrite(WISHES[Manner.SHORTER], informal.replace("kannst", "kannst dann aber auch")) is None

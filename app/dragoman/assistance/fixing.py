@@ -6,6 +6,7 @@ be made to. Each of a reply's changes is then tried by itself too, as a small mo
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -20,12 +21,17 @@ from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.rounds import Work, together
 from dragoman.quality.findings import Finding
 from dragoman.text.tagged import Text
+from dragoman.text.words import find_words
 from dragoman_engines.contract import Ability
 from dragoman_engines.llm.tasks import Task, as_task
 
 _CANDIDATES = 3
 _MOST_PLACES = 2
 _MOST_STEPS = 4
+# Characters that may change beside the flagged ones, as an article or an ending does.
+_BESIDE = 8
+_BESIDE_WHEN_TOLD = 24
+_COST_OF_CHANGE = 3  # against risk; both run from 0 to 1
 # Only the risk model can say that a doubt is mended, and among many candidates one will please it a little by chance.
 _SAFER_BY = 0.2
 _ENDING = regex.compile(r"\W+$")
@@ -71,7 +77,7 @@ class Fixer:
 
         def demerit(new: Version) -> tuple[int, float]:
             change = Indel.normalized_distance(old.target.plain, new.target.plain)
-            return len(new.errors), (new.score.risk or 0) + change
+            return len(new.errors), (new.score.risk or 0) + _COST_OF_CHANGE * change
 
         return Step(fault, min(safe, key=demerit)) if safe else None
 
@@ -99,9 +105,15 @@ class Fixer:
         replies = [
             list(stock.edits(one.text)) if one.text else [] for some in (yield from together(works)) for one in some
         ]
-        parts = dict.fromkeys(part for edits in replies for part in _parts(edits, spans))
-        told = (yield from stock.edited(replies[0], place)) if self.follows_instructions and replies[0] else None
-        return told, (yield from together(stock.edited(part, place) for part in parts))
+        parts = [part for edits in replies for part in _parts(edits, spans)]
+        first = replies[0] if self.follows_instructions else []
+        if spans and old.found_by(fault.check):
+            # A rule says just what is wrong, which gives no leave to reword what a person wrote around it.
+            parts += [(edit,) for edits in replies for edit in _narrowed(edits, spans[0])]
+            parts = [part for part in parts if _beyond(part, spans) <= _BESIDE]
+            first = first if _beyond(first, spans) <= _BESIDE_WHEN_TOLD else []
+        told = (yield from stock.edited(first, place)) if first else None
+        return told, (yield from together(stock.edited(part, place) for part in dict.fromkeys(parts)))
 
     def _places(self, stock: Stock, faults: Sequence[Finding]) -> Work[list[Span]]:
         """Where in the translation to look. A fault that points into the source is followed across."""
@@ -130,6 +142,20 @@ def _parts(edits: list[Edit], spans: Sequence[Span]) -> Iterator[tuple[Edit, ...
     """All of a reply's changes, those at the flagged places, and each of those alone."""
     near = [edit for edit in edits if not spans or any(map(edit.touches, spans))]
     yield from filter(None, [tuple(edits), tuple(near), *((edit,) for edit in near)])
+
+
+def _narrowed(edits: list[Edit], span: Span) -> Iterator[Edit]:
+    """Each word or two of a wider change, in place of the flagged words alone."""
+    for edit in edits:
+        if edit.start <= span[0] < span[1] <= edit.end:
+            words = find_words(edit.new)
+            for first, last in (*zip(words, words, strict=True), *pairwise(words)):
+                yield Edit(*span, edit.new[first.start : last.end])
+
+
+def _beyond(edits: Sequence[Edit], spans: Sequence[Span]) -> int:
+    """How many more characters are replaced than are flagged."""
+    return sum(edit.end - edit.start for edit in edits) - sum(end - start for start, end in spans)
 
 
 def _prefixes(target: str, spans: Sequence[Span], faults: Sequence[Finding]) -> list[str]:
