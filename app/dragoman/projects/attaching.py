@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from dragoman.formats.reading import naming
+from dragoman.formats.reading import file_data, naming
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
 from dragoman.memory.index_files import discard_references
 from dragoman.projects.changes import Changed, log_change
 from dragoman.projects.documents import Document, list_documents
-from dragoman.projects.files import Role, file_bytes, file_data, files_of, give_role, storable, store_file
+from dragoman.projects.files import Role, file_bytes, files_of, give_role, storable, store_file
 from dragoman.projects.project import Project
 from dragoman.projects.resources import (
     attach_glossary,
@@ -108,12 +108,12 @@ def set_splitting_rules(
     """
     from dragoman.projects.adding import update_original
     from dragoman.projects.delivery import original_of
-    from dragoman.text.splitting_rules import parse_rules
+    from dragoman.text.splitting_rules import MAX_BYTES, parse_rules
 
     file_id = None
     if path:
         with naming(path):
-            data = file_data(path)
+            data = file_data(path, MAX_BYTES)
             parse_rules(data).sentence_starts("", project.job.source_language)
         file_id = store_file(library, project.id, path.name, data)
     with library.transaction() as connection:

@@ -3,12 +3,9 @@
 import time
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 
-from dragoman.formats.reading import MAX_FILE_BYTES
 from dragoman.library.database import Library
 from dragoman.projects.steps import insert
-from dragoman_models.errors import DragomanError
 
 _PART_BYTES = 1 << 20  # each is written on its own, so that a large file never keeps the translator waiting
 
@@ -28,12 +25,6 @@ class Role(StrEnum):
 class StoredFile:
     id: int
     name: str
-
-
-def file_data(path: Path) -> bytes:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
-    return path.read_bytes()
 
 
 def storable(name: str) -> str:

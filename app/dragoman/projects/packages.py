@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.export import translated_bytes
-from dragoman.formats.reading import naming, read_bytes
+from dragoman.formats.reading import file_data, naming, read_bytes
 from dragoman.formats.table import format_of
 from dragoman.formats.unfinished import scratch_folder
 from dragoman.library.database import Library
@@ -18,7 +18,7 @@ from dragoman.projects.adding import add_original, update_original
 from dragoman.projects.attaching import attach_glossary_file, attach_memory_file, attach_reference
 from dragoman.projects.delivery import translated
 from dragoman.projects.documents import Document, PackageMember, list_documents
-from dragoman.projects.files import Role, file_bytes, file_data, give_role, safe_name, store_file
+from dragoman.projects.files import Role, file_bytes, give_role, safe_name, store_file
 from dragoman.projects.project import Project, get_project, save_project
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress

@@ -12,7 +12,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from dragoman.formats.reading import naming, read_file
+from dragoman.formats.reading import file_data, naming, read_file
 from dragoman.formats.table import format_of
 from dragoman.formats.units import Status, Translation, Unit
 from dragoman.library.database import Library
@@ -22,7 +22,6 @@ from dragoman.projects.comments import comments_on
 from dragoman.projects.delivery import client_comments, translation_of
 from dragoman.projects.documents import Document, list_documents
 from dragoman.projects.editing import confirm_rows
-from dragoman.projects.files import file_data
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.review_table import Line, read_shown, read_table, shown, write_table

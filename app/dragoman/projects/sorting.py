@@ -64,7 +64,7 @@ def glance_at(paths: Sequence[Path]) -> Glance:
 
 
 def _is_glossary(path: Path) -> bool:
-    from dragoman.projects.files import file_data
+    from dragoman.formats.reading import file_data
     from dragoman.text.tables import read_tables
 
     try:

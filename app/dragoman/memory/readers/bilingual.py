@@ -1,6 +1,6 @@
 """The finished segments of XLIFF, PO and other bilingual documents."""
 
-from dragoman.formats.reading import MAX_FILE_BYTES, read_bytes
+from dragoman.formats.reading import file_data, read_bytes
 from dragoman.formats.units import Status
 from dragoman.memory.entries import Context, row_of
 from dragoman.memory.readers.reading import Reading, Rows
@@ -8,9 +8,7 @@ from dragoman_models.errors import DragomanError
 
 
 def read(reading: Reading) -> Rows:
-    if reading.path.stat().st_size > MAX_FILE_BYTES:
-        raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
-    original = read_bytes(reading.path.name, reading.path.read_bytes(), reading.target_language)
+    original = read_bytes(reading.path.name, file_data(reading.path), reading.target_language)
     if not original.bilingual:
         raise DragomanError("it is in one language, and a memory needs two")
     source = original.source_language or reading.source_language

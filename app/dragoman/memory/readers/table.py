@@ -1,6 +1,7 @@
 """Tables with a column for each language."""
 
 from dragoman.formats.archive import Archive
+from dragoman.formats.reading import file_data
 from dragoman.memory.entries import row_of
 from dragoman.memory.readers.reading import UNTRANSLATED, Reading, Rows
 from dragoman.text.table_languages import language_columns
@@ -10,7 +11,7 @@ from dragoman_models.errors import DragomanError
 
 
 def read(reading: Reading) -> Rows:
-    data = reading.path.read_bytes()
+    data = file_data(reading.path)
     if data.startswith(b"PK"):
         Archive(data)
     usable: list[tuple[Table, dict[int, str]]] = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from dragoman.formats.reading import file_data
 from dragoman.memory.entries import read_date, row_of
 from dragoman.memory.readers.codes import Code, linked
 from dragoman.memory.readers.reading import Reading, Rows, language_of
@@ -20,7 +21,7 @@ _SPECIAL_TAGS = {
 
 
 def read(reading: Reading) -> Rows:
-    lines = re.split(r"\r*\n|\r", decode(reading.path.read_bytes()).text)
+    lines = re.split(r"\r*\n|\r", decode(file_data(reading.path)).text)
     header = ["", "", "", "", "", ""]
     for number, line in enumerate(lines, 1):
         if number % 1000 == 0:
