@@ -2,7 +2,7 @@
 
 The thresholds were chosen on tm-gnome-help en-de, tm-postgres en-fr and the medical set; the other six are measured.
 Each train split is a memory with no index by meaning, and a seeded sample of the dev segments of up to 40 words with no
-match of 40% is drafted with it and without: 30 a set by t5-small, and 4 a set by Gemma 3 270M with no NMT beside it.
+match of 40% is drafted with it and without: 30 a set by t5-small, and 3 a set by Gemma 3 270M with no NMT beside it.
 A word is copied if it is in a sentence's best example, and in neither the source nor the human translation.
 That is counted for the drafts made without the example too. Cost is the CPU time of all processes, after a warm-up.
 
@@ -137,7 +137,7 @@ def measure(scale: float = 1, parts=("nmt", "llm", "document")) -> Iterator[Figu
     if "nmt" in parts:
         yield from from_memories("t5-small", int(30 * scale), models=(T5_SMALL,))
     if "llm" in parts:
-        yield from from_memories("Gemma", int(4 * scale), engine=Engine.LLM, models=(str(llms.gemma()),))
+        yield from from_memories("Gemma", int(3 * scale), engine=Engine.LLM, models=(str(llms.gemma()),))
     if "document" in parts:
         yield from from_a_document(int(80 * scale))
 

@@ -18,7 +18,7 @@ from dragoman.memory.ranking import Shelf
 from dragoman.memory.vectors import Place, Vectors
 
 # Of the entries that are not indexed yet, a search reads so many that share rare words with the query.
-CANDIDATES = 8
+_CANDIDATES = 6
 _CANDIDATES_KEPT = 5000
 
 # In two halves, each of which SQLite reads in the order of an index.
@@ -98,7 +98,7 @@ class MeaningIndex:
                 Place(entry_id, stamp)
                 for entry_id, stamp, position in self._rows_of(ids)
                 if (position, entry_id) > (reached["position"], reached["id"])
-            ][:CANDIDATES]
+            ][:_CANDIDATES]
             if len(self._embedded) > _CANDIDATES_KEPT:
                 self._embedded.clear()
             new = [place for place in later if place not in self._embedded]

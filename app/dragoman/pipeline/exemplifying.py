@@ -29,7 +29,8 @@ _FROM_EACH = 8
 _WORTH_SHOWING = 0.8
 # The cosine of a document's sentence, plus its chrF with the draft. It helps only if it may be the very translation.
 _WORTH_REDRAFTING = 1.1
-_MOST_WORDS = 50
+# An example may be as long as the sentence, or have so many words. Longer ones cost time and add nothing.
+_SHORT = 20
 _AT_ONCE = 32
 _TASK = "Finding examples"
 
@@ -63,7 +64,12 @@ class Examples:
         )
         # Given as the translation of this sentence, it would be copied whatever it says. So it stands as its own
         # source, which an NMT model bears and an LLM takes as an order to copy.
-        if worth >= _WORTH_REDRAFTING and translator.is_sound_alone and passage != draft.text:
+        if (
+            worth >= _WORTH_REDRAFTING
+            and translator.is_sound_alone
+            and passage != draft.text
+            and len(passage) < 2 * len(draft.text)
+        ):
             again = yield from _primed(translator, source, [Pair(passage, passage)])
             if again.badness <= draft.badness:
                 self.were_followed, draft = True, again
@@ -105,12 +111,12 @@ class Exemplars:
             lot = sentences[start : start + _AT_ONCE]
             for sentence, examples in zip(lot, search.find(lot, _LEAST_SIMILAR, limit), strict=True):
                 passages = [(each.similarity, Wording(each.target).plain) for each in examples if each.source is None]
-                yield sentence, Near(self._pairs(sentence, examples), [each for each in passages if _is_short(each[1])])
+                yield sentence, Near(self._pairs(sentence, examples), passages)
         machines.progress(_TASK, len(sentences), len(sentences))
 
     def _pairs(self, sentence: str, examples: Sequence["Example"]) -> list[Pair]:
         worth: dict[Pair, float] = {}
-        wanted = _stems(sentence)
+        wanted, longest = _stems(sentence), max(_SHORT, len(find_words(sentence)))
 
         def shared(other: str) -> float:
             return len(wanted & _stems(other)) / (len(wanted) or 1)
@@ -119,7 +125,7 @@ class Exemplars:
             if source and similarity + shared(source.plain) >= _WORTH_SHOWING:
                 wording = Wording(source)
                 for pair in sentence_pairs(Pair(wording.plain, wording.plain_of(target)), *self._languages):
-                    if pair.source != pair.target and _is_short(pair.source):
+                    if pair.source != pair.target and len(find_words(pair.source)) <= longest:
                         worth.setdefault(pair, similarity + shared(pair.source))
         return sorted((pair for pair in worth if worth[pair] >= _WORTH_SHOWING), key=lambda pair: -worth[pair])
 
@@ -127,10 +133,6 @@ class Exemplars:
 def _primed(translator: Translator, source: str, examples: Sequence[Pair]) -> Work[Attempt]:
     request = replace(translator.request(source), examples=tuple(examples), beam=min(translator.template.beam, 2))
     return (yield from translator.attempt(source, request))[0]
-
-
-def _is_short(plain: str) -> bool:
-    return len(find_words(plain)) <= _MOST_WORDS
 
 
 def _stems(plain: str) -> set[str]:
