@@ -6,6 +6,7 @@ import pytest
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
+from dragoman.pipeline.drafting import Drafter
 from dragoman.pipeline.exemplifying import Examples, Near
 from dragoman.pipeline.job import Preset
 from dragoman.pipeline.steering import Steering
@@ -47,8 +48,15 @@ def test_a_reference_in_the_wrong_language_is_refused(dragoman, tmp_path):
         (Near([Pair("Shut door 7.", "Tür 7 schließen.")]), "Schließen Sie Tor 7.", True),
         (Near(passages=[(0.99, "Schließen Sie bitte das Tor.")]), "Machen Sie das Tor zu.", False),
         (Near(passages=[(0.9, "Die Pforte bleibt offen.")]), "Machen Sie die Pforte zu.", True),
+        (Near(passages=[(0.9, "Schließen Sie das Tor nicht.")]), "Schließen Sie das Tor nicht.", True),
     ],
-    ids=["copied", "with the example's number", "a document's sentence, for an LLM", "one that is unlike the draft"],
+    ids=[
+        "copied",
+        "with the example's number",
+        "a document's sentence, for an LLM",
+        "one that is unlike the draft",
+        "negated",
+    ],
 )
 def test_the_plain_draft_is_taken_where_the_example_misleads(near, primed, is_sound_alone):
     model = scripted(lambda request: primed if request.examples else "Schließen Sie das Tor.")
@@ -58,3 +66,11 @@ def test_the_plain_draft_is_taken_where_the_example_misleads(near, primed, is_so
     ((_, attempt),) = rounds.run([work])
     assert attempt.text == "Schließen Sie das Tor."
     assert not examples.were_followed
+
+
+def test_a_draft_that_repeats_a_document_is_doubted():
+    passage = "Schließen Sie die Pforte."
+    model = scripted(lambda request: passage if request.examples else "Schließen Sie das Tor.")
+    examples = Examples({"Close the gate.": Near(passages=[(0.9, passage)])})
+    ((_, attempt),) = rounds.run([examples.draft(model, Drafter(model, None).sentence, "Close the gate.")])
+    assert (attempt.text, [note.check for note in attempt.notes]) == (passage, ["match"])

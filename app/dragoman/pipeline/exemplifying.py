@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from dragoman.pipeline.adapting import sentence_pairs
 from dragoman.pipeline.agreement import chrf, grams
 from dragoman.pipeline.attempts import Attempt, Translator
+from dragoman.pipeline.merging import NEGATION
 from dragoman.pipeline.pieces import pieces_of
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.wording import Wording
+from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Pair, Priority
 from dragoman_models.catalogue import ENCODER
@@ -33,6 +35,7 @@ _WORTH_REDRAFTING = 1.1
 _SHORT = 20
 _AT_ONCE = 32
 _TASK = "Finding examples"
+_REPEATED = Finding("match", Severity.WARNING, "This repeats a reference document, which may say something else")
 
 
 class Near(NamedTuple):
@@ -59,20 +62,8 @@ class Examples:
             if draft is None or is_copied or alone.badness <= draft.badness:
                 draft, shown = alone, ()
         self.were_followed |= bool(shown)
-        worth, passage = max(
-            ((cosine + chrf(grams(one), grams(draft.text)), one) for cosine, one in passages), default=(0, "")
-        )
-        # Given as the translation of this sentence, it would be copied whatever it says. So it stands as its own
-        # source, which an NMT model bears and an LLM takes as an order to copy.
-        if (
-            worth >= _WORTH_REDRAFTING
-            and translator.is_sound_alone
-            and passage != draft.text
-            and len(passage) < 2 * len(draft.text)
-        ):
-            again = yield from _primed(translator, source, [Pair(passage, passage)])
-            if again.badness <= draft.badness:
-                self.were_followed, draft = True, again
+        if translator.is_sound_alone and (again := (yield from _redrafted(translator, source, draft, passages))):
+            self.were_followed, draft = True, again
         return draft
 
 
@@ -128,6 +119,26 @@ class Exemplars:
                     if pair.source != pair.target and len(find_words(pair.source)) <= longest:
                         worth.setdefault(pair, similarity + shared(pair.source))
         return sorted((pair for pair in worth if worth[pair] >= _WORTH_SHOWING), key=lambda pair: -worth[pair])
+
+
+def _redrafted(
+    translator: Translator, source: str, draft: Attempt, passages: Sequence[tuple[float, str]]
+) -> Work[Attempt | None]:
+    """After a document's sentence, unless that leads the model astray."""
+    rivals = ((cosine + chrf(grams(one), grams(draft.text)), one) for cosine, one in passages)
+    worth, passage = max(rivals, default=(0, ""))
+    if worth < _WORTH_REDRAFTING or passage == draft.text or len(passage) > 2 * len(draft.text):
+        return None
+    # Given as the translation of this sentence, it would be copied whatever it says. So it stands as its own source,
+    # which an LLM would take as a pattern to follow.
+    again = yield from _primed(translator, source, [Pair(passage, passage)])
+    if again.badness > draft.badness or _is_negated(again.text) != _is_negated(draft.text):
+        return None
+    return replace(again, notes=(*again.notes, _REPEATED)) if again.text.rstrip(".") == passage.rstrip(".") else again
+
+
+def _is_negated(plain: str) -> bool:
+    return any(NEGATION.fullmatch(word.text) for word in find_words(plain))
 
 
 def _primed(translator: Translator, source: str, examples: Sequence[Pair]) -> Work[Attempt]:

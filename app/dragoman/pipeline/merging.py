@@ -23,7 +23,7 @@ _SLIGHT = frozenset(
     "a an the this that these those of to be is are its hereby der die das den dem des ein eine einen einem einer "
     "le la les un une du de el los las il lo gli".split()
 )
-_NEGATION = regex.compile(
+NEGATION = regex.compile(
     r"(?i)not?|never|cannot|\w+n['’]t|nicht|kein\w*|nie|ne|n['’]\w+|pas|jamais|non|não|nu|niet|geen|не|нет"
 )
 _QUOTES = frozenset("\"'«»“”„‘’")
@@ -103,11 +103,11 @@ def merged(match: "Alignment", draft: "Alignment") -> Merged:
             quotes = written & _QUOTES and sources.changed_tokens & _QUOTES
             hunk.needed = bool(hunk.changes or quotes or written & sources.changed_tokens)
     _spread(hunks, old, new)
-    if not any(map(_NEGATION.fullmatch, sources.changed_tokens)):
+    if not any(map(NEGATION.fullmatch, sources.changed_tokens)):
         # Alignment ties a negation to little, and a model's slip there must not pass for an ending that agrees.
         for hunk in hunks:
             was_negated, is_negated = (
-                any(_NEGATION.fullmatch(side[at].text) for at in part)
+                any(NEGATION.fullmatch(side[at].text) for at in part)
                 for side, part in ((old, hunk.old), (new, hunk.new))
             )
             hunk.needed &= was_negated == is_negated or bool(hunk.changes)
