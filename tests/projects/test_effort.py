@@ -1,13 +1,14 @@
 """The effort report: what each segment is put down to, and how far it moved."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 from openpyxl import load_workbook
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline.job import Engine, Job
-from dragoman.projects import cutting, editing
+from dragoman.projects import cutting, editing, fixing
 from dragoman.projects.adding import add_file, update_file
 from dragoman.projects.attaching import attach_memory_file
 from dragoman.projects.effort import measure_effort
@@ -18,8 +19,8 @@ from tests.projects.jobs import xliff
 from tests.support import T5_SMALL
 
 
-def apply(work, at, target, origin=Origin.NMT, match=None, **options):
-    editing.save_target(work.library, work.ids[at], Text(target), origin, match, **options)
+def apply(work, at, target, origin=Origin.NMT, match=None):
+    editing.save_target(work.library, work.ids[at], Text(target), origin, match)
 
 
 def measured(work):
@@ -48,7 +49,8 @@ def test_each_segment_is_put_down_to_the_text_that_it_began_as(start, library):
     work.do(editing.clear_targets, 4)
     work.confirm(4, "Sechs.")
     apply(work, 5, "Siben.", Origin.REPAIR, 80)
-    apply(work, 5, "Sieben.", Origin.LLM, revising=True)
+    fix = SimpleNamespace(target=Text("Sieben."), reason="fixed")
+    fixing.accept(library, work.project.id, [(work.rows[5], fix)])
     work.confirm(5)
     apply(work, 6, "Acht.")
     apply(work, 6, "Achtzig.", Origin.MEMORY, 76)

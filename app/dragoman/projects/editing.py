@@ -30,12 +30,10 @@ def save_target(
     match: int | None = None,
     *,
     joining: bool = True,
-    revising: bool = False,
 ) -> Changed:
     """Typing, saved as a draft; or, with its origin and score, a suggestion that the translator chose.
 
-    Typing on in one segment stays one step; with `joining` off, a new one begins. A suggestion that is
-    `revising` corrects the target, and so counts as an edit of it in the effort report.
+    Typing on in one segment stays one step; with `joining` off, a new one begins.
     """
     typing = origin is Origin.PERSON
     with library.transaction():
@@ -43,7 +41,7 @@ def save_target(
         label = "Typing" if typing else "Apply suggestion"
         with step(library, segment.project_id, label, segment_id if typing else None, joining=joining) as edit:
             if target != segment.target:
-                is_edit = typing or revising or _was_confirmed(library, segment_id, target)
+                is_edit = typing or _was_confirmed(library, segment_id, target)
                 write = edit.write if is_edit else edit.offer
                 write(segment, target, origin, match=segment.match if typing else match)
     return edit.changed
