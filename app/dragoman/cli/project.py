@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dragoman.cli import project_delivery, project_editing, project_fixing, project_examples, project_review
+from dragoman.cli import project_delivery, project_editing, project_examples, project_fixing, project_review
 from dragoman.cli.analyze import AsJson
 from dragoman.cli.options import RulesOption
 from dragoman.cli.project_options import Name, counted, opened
