@@ -6,10 +6,16 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
+import hunspell
 import pytest
-import spylls
 
-from dragoman.quality.dictionaries import add_dictionaries, dictionary_for, nearest_spelling, remove_dictionary
+from dragoman.quality.dictionaries import (
+    add_dictionaries,
+    dictionary_for,
+    nearest_spelling,
+    remove_dictionary,
+    store_dictionary,
+)
 from dragoman.quality.dictionary_downloads import download_for, install_dictionary, list_downloads
 from dragoman.quality.spelling import forget_words, open_speller, personal_words
 from dragoman_models.errors import DragomanError
@@ -44,11 +50,18 @@ def test_suggestions_end_for_a_long_word_of_many_vowels(french):
 
 
 def test_a_real_dictionary():
-    add_dictionaries(Path(spylls.__file__).parent / "hunspell/data/en/en_US.dic")
+    add_dictionaries(Path(hunspell.__file__).with_name("dictionaries") / "en_US.dic")
     assert open_speller("en-GB") is None
     with open_speller("en") as speller:
         assert wrong(speller, "The translator’s well-known kettels don't definately boil.") == ["kettels", "definately"]
         assert "kettles" in speller.suggestions("kettels")
+
+
+def test_a_dictionary_in_a_code_page():
+    store_dictionary("bg", b"SET microsoft-cp1251\n", "1\nкотка\n".encode("cp1251"))
+    with open_speller("bg") as speller:
+        assert wrong(speller, "котка кодка кӧтка") == ["кодка", "кӧтка"]
+        assert (speller.suggestions("котак"), speller.suggestions("кӧтка")) == (["котка"], [])
 
 
 def test_the_personal_list_outlives_the_speller(french):

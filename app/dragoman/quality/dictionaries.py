@@ -42,7 +42,7 @@ class Dictionary:
         return self.path.is_relative_to(_folder())
 
     def start(self) -> Worker:
-        return Worker("dragoman_engines.hunspell:HunspellRunner", str(self.path.with_suffix("")))
+        return Worker("dragoman_engines.hunspell:HunspellRunner", self.path)
 
 
 def list_dictionaries() -> list[Dictionary]:
@@ -98,8 +98,7 @@ def store_dictionary(language: str, affixes: bytes, words: bytes) -> Dictionary:
         new.path.write_bytes(words)
         new.path.with_suffix(".aff").write_bytes(affixes)
         with new.start() as worker:
-            if not re.match(rb"\W*\d", words) or not worker.call("size"):
-                raise DragomanError("it is not a Hunspell dictionary, whose first line is its number of words")
+            worker.call("unknown", [])
         place = _folder() / language
         if place.exists():
             place.rename(Path(scratch, "replaced"))

@@ -87,7 +87,7 @@ class Speller:
         self._look_up(forms, Priority.BATCH)
 
     def suggestions(self, word: str, limit: int = 6) -> list[str]:
-        """The likeliest first. It takes up to about two seconds."""
+        """The likeliest first."""
         found = self._ask("suggestions", _tidy(word), limit, priority=Priority.CURRENT)
         return [text.replace("'", "’") if "’" in word else text for text in found]
 
