@@ -1,0 +1,102 @@
+"""Every command that works on a translator's text, on a small job and on one of ten times the usual size.
+
+The small job has 1,000 words, a memory of 2,000 and 50 terms; the large one 100,000, 200,000 and 5,000 (see
+client_job.py). The commands run one after another on one library, each as a process, timed by the clock. Drafts are
+pseudo-translations or come from the memory, so that what is measured is not the translation model's arithmetic.
+Commands marked * run the encoder. `python -m benchmarks.commands usual` takes other sizes.
+"""
+
+import shlex
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import chdir
+from pathlib import Path
+
+from benchmarks.client_job import LARGE, SMALL, USUAL, Size, client_files
+from benchmarks.figures import Figure, show
+from benchmarks.processes import run
+from tests.support import CACHE, MODELS
+
+PAIR = "--from en --to de"
+LINES = f"""
+--help
+extract manual.docx
+analyze manual.docx --to de
+analyze manual.docx --to de --tm memory.tmx
+translate manual.docx --to de --engine pseudo --report report.html
+* translate manual.docx --to de --engine none --tm memory.tmx --glossary terms.csv
+tm import old memory.tmx
+tm list
+tm search old 'The river flows through the town.' {PAIR}
+tm search old --file manual.txt {PAIR}
+tm concordance old 'during the war' {PAIR}
+tm concordance old Krieges {PAIR} --in-target
+tm show old --containing river
+tm edit old 5 --target Anders
+tm remove old 6
+tm export old out.tmx
+* tm align manual.docx handbuch.docx -o aligned.tmx
+glossary import terms terms.csv
+glossary list
+glossary show terms
+glossary lookup terms 'The church was destroyed during the battle.' {PAIR}
+glossary add terms valve Ventil {PAIR}
+glossary export terms out.tbx
+glossary export terms out.xlsx
+glossary extract manual.docx
+* glossary extract old {PAIR}
+project new job manual.docx --to de --client Acme --tm old --glossary terms
+project analyze job -o quote.xlsx
+* project translate job --engine none
+project translate job --engine pseudo
+project list
+project status job
+project segments job --find river
+project segments job --json
+project show job 3
+project edit job 3 Anders --confirm
+project split job 5 ' '
+project undo job
+project comment job 3 Warum
+project replace job ţĥé die
+project mark job 3 mistranslation Anders
+project export job --as review -o review.docx
+project review job review.docx
+project confirm job --all
+project check job
+project scorecard job
+project effort job
+project export job -o delivery
+project export job --as xliff -o job.xlf
+project export job --as tmx -o job.tmx
+project update job manual.docx
+check translated.xlf --glossary terms --no-risk
+project new theirs translated.xlf --client Acme --glossary terms
+* quality check theirs
+quality flags theirs
+evaluate handbuch.txt --ref manual.txt --metric chrf --metric bleu
+library backup
+library restore
+project purge --client Acme --yes
+tm delete old --yes
+models list
+"""
+
+
+def timed(size: Size) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory(dir=CACHE) as name, chdir(shutil.copytree(client_files(size), Path(name, "job"))):
+        for line in LINES.strip().splitlines():
+            command = [sys.executable, "-m", "dragoman", *shlex.split(line.removeprefix("* "))]
+            done = run(command, (0, 3), DRAGOMAN_HOME=str(Path(name, "home")), DRAGOMAN_MODELS=str(MODELS))
+            yield Figure(f"{size.name}: {line.replace(f' {PAIR}', '')}"[:77], done.seconds, "s")
+
+
+def measure(*names: str) -> Iterator[Figure]:
+    for size in [size for size in (SMALL, USUAL, LARGE) if size.name in names] or (SMALL, LARGE):
+        yield from timed(size)
+
+
+if __name__ == "__main__":
+    show(measure(*sys.argv[1:]))
