@@ -7,7 +7,7 @@ NAMES = [
     "translate", "tags", "formats", "memory", "glossary", "projects", "window", "adaptation", "llm", "checks", "risk",
     "flags", "risk_speed", "repair", "comet", "completion", "aligning",
     "evaluation", "meaning", "examples", "review",
-    "fixing",
+    "fixing", "commands",
 ]  # fmt: skip
 
 failed = False
