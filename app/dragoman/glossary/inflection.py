@@ -56,6 +56,10 @@ class Inflection:
         self.stems = lru_cache(_CACHED_WORDS)(self._stems)
         self.closeness = lru_cache(_CACHED_WORDS)(self._closeness)
 
+    @property
+    def has_dictionary(self) -> bool:
+        return bool(self._dictionary)
+
     def _closeness(self, word: str, term_word: str) -> Closeness:
         if self.stem(term_word) not in self.stems(word):
             return Closeness.NONE

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from os.path import getsize
 from pathlib import Path
 
 from dragoman.formats.folders import documents_in
@@ -63,7 +64,9 @@ class _Reader:
         if text.suffix.lower() in _MEMORY_SUFFIXES and not text.is_dir():
             with naming(text):
                 return self._unpacked(*sampled(self._memory_file(text)))
-        return [segment for path, _ in documents_in([text], self.notify) for segment in self._document(path)]
+        # In a folder, the largest file is the best guide to the language.
+        paths = sorted((path for path, _ in documents_in([text], self.notify)), key=getsize, reverse=True)
+        return [segment for path in paths for segment in self._document(path)]
 
     def _document(self, path: Path) -> list[Segment]:
         self.progress(f"Reading {path.name}", 0, 0)

@@ -51,6 +51,9 @@ def test_an_example_points_at_its_term():
         ),
         ("zh", "请重启数据库服务器。数据库服务器已经停止。", ["数据库服务器"]),
         ("ko", "데이터베이스 서버를 시작합니다. 데이터베이스 서버가 없습니다.", ["데이터베이스 서버"]),
+        ("en", "Mount the file system. Check the file systems. It is a filesystem.", ["file system"]),
+        ("be", "1 каталёг, каталёгу.", ["каталёг"]),
+        ("en", "See aGVsbG8gdGhlcmUx. See aGVsbG8gdGhlcmUx.", []),
         ("eu", "Balbula, eta balbula.", ["balbula"]),
     ],
 )

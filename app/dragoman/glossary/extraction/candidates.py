@@ -7,11 +7,10 @@ from typing import NamedTuple
 from dragoman.alignment.aligner import Aligner
 from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.extraction.ranking import Phrase, ranked_phrases
-from dragoman.glossary.extraction.translations import Example, Translation, translations_of
+from dragoman.glossary.extraction.translations import Effort, Example, Translation, translations_of
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
-DEFAULT_LIMIT = 200
-_ROUNDS = (3, 3)
+_EFFORT = Effort((3, 3), 60)
 _EXAMPLES, _TRANSLATIONS = 5, 3
 _SPARE = 1.3  # more are aligned than are shown, as those without a settled translation fall back
 _LEAST_SHARE = 0.1
@@ -46,7 +45,7 @@ def find_candidates(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
     *,
-    limit: int = DEFAULT_LIMIT,
+    limit: int = 200,
     least_count: int = 2,
     is_known: Callable[[str], bool] = lambda term: False,
 ) -> list[Candidate]:
@@ -54,7 +53,8 @@ def find_candidates(
     known: list[str] = []
 
     def is_new(phrase: Phrase) -> bool:
-        known.extend([phrase.text] * (is_old := is_known(phrase.text)))
+        if is_old := is_known(phrase.text):
+            known.append(phrase.text)
         return not is_old
 
     new = filter(is_new, ranked_phrases(corpus, least_count, progress))
@@ -62,7 +62,7 @@ def find_candidates(
     if known:
         notify(f"Terms that are in the glossary already, and are left out: {len(known):,}")
     with Aligner(progress, notify) as aligner:
-        translations = translations_of(phrases, corpus, aligner, _ROUNDS, progress)
+        translations = translations_of(phrases, corpus, aligner, _EFFORT, progress)
     candidates = [
         _candidate(*each, corpus) for each in zip(phrases, translations, strict=True) if not _is_general(*each)
     ]

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 Item = TypeVar("Item")
 
 # What matters in a larger memory is frequent in this much of it too.
-MOST_SEGMENTS = 30_000
+MOST_SEGMENTS = 20_000
 
 
 class Segment(NamedTuple):

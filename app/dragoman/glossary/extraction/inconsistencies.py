@@ -8,13 +8,13 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.glossary.concepts import Term
 from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.extraction.ranking import ranked_phrases
-from dragoman.glossary.extraction.translations import Translation, translations_of
+from dragoman.glossary.extraction.translations import Effort, Translation, translations_of
 from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import find_term
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
-MOST_TERMS = 500
-_ROUNDS = (2, 3, 6)
+_MOST_TERMS = 500
+_EFFORT = Effort((2, 3, 6), 5000)
 _LEAST_CONFIDENCE = 0.62
 _ROOT, _ENDING = 6, 3  # letters that a noun shares with its verb or adjective, and that it has of its own
 
@@ -39,10 +39,10 @@ def find_inconsistencies(
         return []
     phrases = [
         phrase._replace(places=[place for place in phrase.places if place.is_head])
-        for phrase in islice(ranked_phrases(corpus, 2, progress), MOST_TERMS)
+        for phrase in islice(ranked_phrases(corpus, 2, progress), _MOST_TERMS)
     ]
     with Aligner(progress, notify) as aligner:
-        translations = translations_of(phrases, corpus, aligner, _ROUNDS, progress)
+        translations = translations_of(phrases, corpus, aligner, _EFFORT, progress)
     rivals = (_rivals(each, corpus.target_language) for each in translations)
     return [Inconsistency(phrase.text, each) for phrase, each in zip(phrases, rivals, strict=True) if len(each) > 1]
 

@@ -37,6 +37,15 @@ def phrases_in(texts: Sequence[Sequence[Word]], vocabulary: Vocabulary) -> dict[
                         closes = last == run[-1] or words[last + 1].entry.kind is Kind.LINK
                         use = Use(number, first, last + 1, opens if head_first else closes, opens and closes)
                         phrases[key_of(words[first : last + 1])].append(use)
+    return _merged(phrases)
+
+
+def _merged(phrases: dict[Key, list[Use]]) -> dict[Key, list[Use]]:
+    """As one phrase where only the cuts between words differ: file system and filesystem."""
+    usual: dict[str, Key] = {}
+    for key in sorted(phrases, key=lambda key: -len(phrases[key])):
+        if (same := usual.setdefault("".join(key), key)) != key:
+            phrases[same] += phrases.pop(key)
     return phrases
 
 

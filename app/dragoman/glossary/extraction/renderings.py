@@ -44,19 +44,21 @@ class Targets:
             words.pop()
         if len(words) == 1 and not place.is_alone:
             # Where the term is part of a phrase, its translation may be part of a compound.
-            parts = [words[0], *self.parts(words[0])]
+            parts = [words[0], *self._parts(words[0])]
             words = [min(parts, key=lambda part: abs(part.start - found.start) + abs(part.end - found.end))]
         is_phrase = words and all(word.entry.kind is not Kind.MARK for word in words)
         return Rendering(key_of(words), words) if is_phrase else None
 
-    def find(self, number: int, key: Key) -> Iterator[Rendering]:
-        words = self.words(number)
+    def find(self, place: Place, key: Key) -> Iterator[Rendering]:
+        """Inside a compound only where the term is part of a phrase, and in the same part: Zeitplan is not Plan."""
+        words = self.words(place.segment)
         for first, word in enumerate(words):
             if word.entry.key == key[0]:
                 stretches = (words[first:after] for after in range(first + len(key), first + 2 * len(key)))
                 yield from islice((Rendering(key, each) for each in stretches if key_of(each) == key), 1)
-            elif len(key) == 1 and key[0][:-1] in word.entry.key:
-                yield from (Rendering(key, [part]) for part in self.parts(word) if part.entry.key == key[0])
+            elif not place.is_alone and len(key) == 1 and key[0][:-1] in word.entry.key:
+                parts = (part for part in self._parts(word) if part.end == word.end or not place.is_head)
+                yield from (Rendering(key, [part]) for part in parts if part.entry.key == key[0])
 
     def longer(self, place: Place, found: Rendering) -> Iterator[Rendering]:
         """With the next word on either side."""
@@ -70,7 +72,7 @@ class Targets:
                     stretch = [*added[::-1], *found.words] if way < 0 else [*found.words, *added]
                     yield Rendering(key_of(stretch), stretch)
 
-    def parts(self, word: Word) -> Iterator[Word]:
+    def _parts(self, word: Word) -> Iterator[Word]:
         """The words in a compound."""
         vocabulary = self.vocabulary
         for piece in re.finditer("[^-]+", word.text) if has_compounds(vocabulary.language) else ():

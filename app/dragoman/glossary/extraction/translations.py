@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.counterparts import Counterpart, target_span
 from dragoman.glossary.compounds import has_compounds
-from dragoman.glossary.extraction.corpus import Corpus, Segment
+from dragoman.glossary.extraction.corpus import Corpus, Segment, sampled
 from dragoman.glossary.extraction.forms import dictionary_form
 from dragoman.glossary.extraction.phrases import Key
 from dragoman.glossary.extraction.ranking import Phrase, Place
@@ -41,18 +41,23 @@ class Translation(NamedTuple):
         return sorted({example.segment.id for example in self.examples})
 
 
+class Effort(NamedTuple):
+    rounds: Sequence[int]  # each aligns so many of a phrase's uses that nothing yet accounts for
+    most_uses: int  # that are searched; the counts for more are estimates
+
+
 _Use = tuple[Place, Rendering]
 
 
 def translations_of(
-    phrases: Sequence[Phrase], corpus: Corpus, aligner: Aligner, rounds: Sequence[int], progress: Progress
+    phrases: Sequence[Phrase], corpus: Corpus, aligner: Aligner, effort: Effort, progress: Progress
 ) -> list[list[Translation]]:
-    """For each phrase, the usual one first. A round aligns so many of its uses that nothing yet accounts for."""
+    """For each phrase, the usual one first."""
     if not corpus.target_language or not corpus.is_translated:
         return [[] for _ in phrases]
     targets = Targets(corpus.segments, corpus.target_language)
-    searches = [_Search(phrase, corpus.segments, targets) for phrase in phrases]
-    for number, most in enumerate(rounds):
+    searches = [_Search(phrase, corpus.segments, targets, effort.most_uses) for phrase in phrases]
+    for number, most in enumerate(effort.rounds):
         waiting: dict[int, list[tuple[_Search, Place]]] = defaultdict(list)
         for search in searches:
             for place in search.unexplained(most):
@@ -68,10 +73,11 @@ def translations_of(
 class _Search:
     """For the translations of one phrase."""
 
-    def __init__(self, phrase: Phrase, segments: Sequence[Segment], targets: Targets) -> None:
+    def __init__(self, phrase: Phrase, segments: Sequence[Segment], targets: Targets, most_uses: int) -> None:
         self._words, self._segments, self._targets = phrase.words, segments, targets
+        places, total = sampled((place for place in phrase.places if segments[place.segment].target), most_uses)
+        self._scale = total / max(len(places), 1)
         # A short segment aligns quickly and well.
-        places = (place for place in phrase.places if segments[place.segment].target)
         self._places = sorted(places, key=lambda place: (not place.is_alone, len(segments[place.segment].source)))
         self._aligned: dict[Place, Rendering | None] = {}
         self._votes: dict[Key, float] = defaultdict(float)
@@ -128,14 +134,12 @@ class _Search:
         """A word that also translates other terms says less of this one."""
         seen = self._targets.vocabulary.seen
         spellings = {min((word.text for word in found.words), key=seen.__getitem__) for found in renderings}
-        return float((count / max(sum(seen[spelling] for spelling in spellings), count)) ** _FAITHFULNESS)
+        share = count * self._scale / max(sum(seen[spelling] for spelling in spellings), 1)
+        return float(min(share, 1) ** _FAITHFULNESS)
 
     def _rendering(self, place: Place) -> Rendering | None:
         """The likeliest that the segment has. Where it was aligned, only one at that spot."""
-        found = [each for key in self._votes for each in self._targets.find(place.segment, key)]
-        # Where the term stands alone, a compound says more than its part does: Zeitplan is not Plan.
-        starts = {word.start: word.end for word in self._targets.words(place.segment)}
-        found = [each for each in found if not place.is_alone or starts.get(each.span.start, -1) == each.words[0].end]
+        found = [each for key in self._votes for each in self._targets.find(place, key)]
         if aligned := self._aligned.get(place):
             start, end = aligned.span
             found = [aligned, *(each for each in found if each.span.start < end and start < each.span.end)]
@@ -144,7 +148,7 @@ class _Search:
     def _translation(self, uses: list[_Use], confidence: float) -> Translation:
         examples = [Example(self._segments[place.segment], place.span, found.span) for place, found in uses]
         text = dictionary_form((found.words for _, found in uses), self._targets.vocabulary)
-        return Translation(text, len(examples), examples, confidence)
+        return Translation(text, round(len(uses) * self._scale), examples, confidence)
 
 
 def _grouped(uses: Iterable[_Use]) -> dict[Key, list[_Use]]:

@@ -24,11 +24,12 @@ _FREQUENCY_CODES = {"bs": "sh", "hr": "sh", "nn": "nb", "no": "nb", "sr": "sh"}
 _STOP_LIST_CODES = {"bs": "hr", "fil": "tl", "nb": "no", "nn": "no"}
 _SHORTEST_HEAD = 4
 _RAREST_LEMMA = 12
+_UNINFLECTED = ("ja", "km", "ko", "lo", "my", "th", "vi", "zh")
 _PLURAL_IN_S = ("ca", "es", "fr", "pt")
 _WORDLIKE = regex.compile(r"[\p{L}\d].*\p{L}|\p{L}.|\p{Han}")
 _GENDERED = regex.compile(r"\b(?i:(das|den|einen)) (?:\p{Ll}+en? )?(\p{Lu}[\w-]+)")
-# Code, and contractions such as "user's" and "don't".
-_NO_TERM = regex.compile(r"[_.]|['’](?:s|t|re|ll|ve)?$|^\d+(?:-|\p{Ll}{1,3}$)")
+# Code, encoded data, and contractions such as "user's" and "don't".
+_NO_TERM = regex.compile(r"[_.]|['’](?:s|t|re|ll|ve)?$|^\d+(?:-|\p{Ll}{1,3}$)|(?:\p{Ll}\d*\p{Lu}.*?){3}|^.{64}")
 
 
 class Kind(Enum):
@@ -107,7 +108,7 @@ class Vocabulary:
 
     def _kind(self, word: str, form: str, base: str) -> Kind:
         if self.language == "de":
-            if not word.islower():
+            if not word.islower() and not regex.search("...ische[mnrs]?$", form):
                 return Kind.NOUN
             is_declined = regex.search("e[mnrs]?$", form) and not self._lemma(form).endswith(("en", "ern", "eln"))
             return Kind.PARTICIPLE if is_declined or regex.search("(?:[^ie]t|nd)e[mnrs]?$", form) else Kind.VERB
@@ -154,14 +155,17 @@ class Vocabulary:
         return _cased_like(word, lemma)
 
     def _base_of_unknown(self, word: str) -> str:
-        """A compound inflects as its last part does."""
+        """A compound inflects as its last part does. With no dictionary at all, the texts show what is an ending."""
         if has_compounds(self.language):
             for cut in range(3, len(word) - _SHORTEST_HEAD + 1):
                 head = word[cut:].capitalize() if word[0].isupper() and self.language == "de" else word[cut:]
                 if self.is_word(head):
                     return word[:cut] + self._base(head).lower()
+        if not self._inflection.has_dictionary and self.language not in _UNINFLECTED:
+            stems = (word[:-cut] for cut in (2, 1) if len(word) - cut >= _SHORTEST_HEAD)
+            return next((stem for stem in stems if stem in self.seen), word)
         is_plural = word[:-1] in self.seen or (word.islower() and (self.language == "en" or self.head_first))
-        return word[:-1] if is_plural and regex.search("..[^siu]s$", word) else word
+        return word[:-1] if is_plural and regex.search("[aeiouy].*[^siu]s$", word) else word
 
     def _lemma(self, word: str) -> str:
         spellings = (word, word.lower()) if self.language == "de" else (word.lower(),)

@@ -63,7 +63,7 @@ def _japanese(plain: str, vocabulary: Vocabulary) -> Iterator[Word]:
         entry = vocabulary.entry(found[0])
         if not found["noun"]:
             entry = entry._replace(kind=Kind.SMALL)
-        elif entry.kind is Kind.NOUN and plain.startswith(("し", "する", "され", "でき"), found.end()):
+        elif entry.kind is Kind.NOUN and plain.startswith(("し", "する", "され", "でき", "け", "え"), found.end()):
             entry = entry._replace(kind=Kind.VERB)
         # Style guides disagree about the long vowel of サーバー.
         yield Word(*found.span(), found[0], entry._replace(key=entry.key.removesuffix("ー")))

@@ -64,6 +64,7 @@ class Extraction(Dialog):
         self.glossary: Choice[int] = Choice("Glossary", self._glossaries(), glossary_id)
         for choice in (self.texts, self.limit):
             choice.activated.connect(guarded(self, self._find))
+        self.glossary.activated.connect(guarded(self, self._take_up_glossary))
         self.table = Table("Candidates", _COLUMNS, lambda _: self._choose(_ACCEPTED))
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_current())
         self.term, self.translation = field("Term", hint="Term"), field("Translation", hint="Translation")
@@ -153,6 +154,11 @@ class Extraction(Dialog):
             )
 
         self._after_asking(start)
+
+    def _take_up_glossary(self) -> None:
+        """Its terms are left out, unless the review has begun."""
+        if not self._project and not any(each.choice for each in self._proposals):
+            self._find()
 
     def _take(self, proposed: Proposed) -> None:
         self._language = proposed.source_language
