@@ -4,10 +4,9 @@ import subprocess
 import sys
 
 NAMES = [
-    "translate", "tags", "formats", "memory", "glossary", "projects", "window", "adaptation", "llm", "checks", "risk",
-    "flags", "risk_speed", "repair", "comet", "completion", "aligning",
-    "evaluation", "meaning", "examples", "review",
-    "fixing", "commands",
+    "translate", "tags", "formats", "memory", "glossary", "extraction", "projects", "window", "adaptation", "llm",
+    "checks", "risk", "flags", "risk_speed", "repair", "comet", "completion", "aligning", "evaluation", "meaning",
+    "examples", "review", "fixing", "commands",
 ]  # fmt: skip
 
 failed = False

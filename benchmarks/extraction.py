@@ -1,11 +1,13 @@
 """Term extraction: how many proposed terms get the translation that people annotated, and how long it takes.
 
-Each file of terms-sap is written as a table and given to `dragoman glossary extract`, whose list is compared with
-the annotations. Those mark the terms that a post-editor changed, so they leave out most terms of the text, and they
-include verbs and terms that occur once. A source term counts once, whatever its case. It gets the annotated translation
-if the first one proposed is, letter for letter but for case, one that is annotated for it anywhere in the file. Recall
-is the share of all annotated source terms that are proposed. English-German was used in development, with the other
-shared memories; English-French was measured only, and holds the target.
+Each file of terms-sap is written as a table and given to `dragoman glossary extract`, whose list is compared with the
+annotations. Those mark the terms that a post-editor changed, so they leave out most terms of the text, and they include
+verbs and terms that occur once. A source term counts once, whatever its case. It is right if the first translation
+proposed is, letter for letter but for case, one that is annotated for it anywhere in the file. An annotation may be a
+rare sense, as tabulation for one use of tab beside 13 of onglet, so another figure takes only the terms with a usual
+annotation: one that more than half of the term's segments have. Recall is the share of all annotated source terms that
+are proposed. English-German was used in development, with other shared memories. English-French holds the target, and
+nothing was fitted to its annotations.
 
 The document has 100,000 words of tm-python-docs. The memory is the million entries of the memory benchmark, read from
 its TMX file.
@@ -43,7 +45,16 @@ def agreement(folder: Path, language: str, target: float | None) -> Iterator[Fig
         title, goal = f"{name}, {which}", target if proposed is usual else None
         yield Figure(f"{title}: right of {len(known)} annotated", 100 * first / len(known), "%", at_least=goal)
         yield Figure(f"{title}: with the other translations shown", 100 * among / len(known), "%")
+        fair = [
+            each["target"].casefold() in wanted for each, wanted in known if _is_usual(each["source"], wanted, rows)
+        ]
+        yield Figure(f"{title}: right of {len(fair)} with a usual annotation", 100 * sum(fair) / len(fair), "%")
         yield Figure(f"{title}: recall of {len(annotated)}", 100 * len(known) / len(annotated), "%")
+
+
+def _is_usual(term: str, translations: set[str], rows: list[dict[str, str]]) -> bool:
+    references = [row["ref"].casefold() for row in rows if term.casefold() in row["src"].casefold()]
+    return any(2 * sum(each in reference for reference in references) > len(references) for each in translations)
 
 
 def speed(folder: Path) -> Iterator[Figure]:
