@@ -67,3 +67,13 @@ def test_an_inconsistent_term_leads_to_its_segment_and_back(me):
     me.press("Alt+Return", "Up")
     me.click("Make this")
     assert entries(me, *attached_glossaries(me.library, work.project.id)) == [["brake fluid", "Bremsflüssigkeit"]]
+
+
+def test_the_encoder_is_offered_and_not_downloaded_unasked(me, monkeypatch):
+    monkeypatch.setenv("DRAGOMAN_MODELS", str(models := me.folder / "models"))
+    me.window.desk.jobs.close()
+    me.open(SOURCES).type(0, PAIRS[0][1])
+    me.command("more than one way")
+    me.rest()
+    assert "downloaded once" in me.message
+    assert not list(models.rglob("*.onnx"))
