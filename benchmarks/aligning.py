@@ -7,9 +7,9 @@ paragraphs of about two lines, read and split by Dragoman, with the languages de
 heading, ends its paragraph. There a line may be several sentences, and its pairs are right if together they hold all of
 it and nothing else; two lines that the splitter leaves as one count as wrong.
 
-The weights were chosen on German, Chinese and Hebrew with other seeds; the figures are for the other languages.
+The weights were chosen on German, Chinese, Hebrew and ciphered German; the figures are for the other languages.
 "Unknown to the encoder" is French in a cipher, which leaves lengths, digits and punctuation.
-Time is that of whole runs on files of PostgreSQL's messages, which are all different but much alike.
+Time is that of whole runs on files of PostgreSQL's messages, a paragraph each, which are all different but much alike.
 """
 
 import html
@@ -132,7 +132,7 @@ def accuracy(folder: Path) -> Iterator[Figure]:
 
 
 def speed(folder: Path) -> Iterator[Figure]:
-    rows = shared_rows("tm-postgres/en-fr.train")
+    rows = [row | {"doc": at} for at, row in enumerate(shared_rows("tm-postgres/en-fr.train"))]
     source, target = damaged(rows[:6000], 0)
     seconds = []
     for name, sides in {
