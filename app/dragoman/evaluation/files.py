@@ -12,7 +12,7 @@ import regex
 
 from dragoman.evaluation.results import LONGEST_SEGMENT, Case, Evaluation, Metric, System
 from dragoman.evaluation.scoring import evaluate
-from dragoman.formats.reading import MAX_FILE_BYTES, naming, read_bytes
+from dragoman.formats.reading import file_data, naming, read_bytes
 from dragoman.formats.table import format_of
 from dragoman.text.decoding import decode
 from dragoman.text.detection import language_of
@@ -110,11 +110,9 @@ def _is_memory(path: Path) -> bool:
 
 def _read_column(path: Path, languages: Languages, notify: Notify) -> Column:
     with naming(path):
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
         if _is_memory(path):
             column = _from_memory(path, languages, notify)
-        elif not (data := path.read_bytes()):
+        elif not (data := file_data(path)):
             raise DragomanError("it is empty")
         elif _is_document(path, data):
             column = _from_document(path, data, languages[1])
