@@ -26,8 +26,9 @@ def resampled_scores(counts: Floats, score: Callable[[list[float]], float]) -> F
 
 def interval(scores: Floats) -> tuple[float, float]:
     """A resample with nothing to measure, such as one without a term, has no score and is left out."""
-    low, high = np.nanpercentile(scores[1:], [2.5, 97.5])
-    return float(low), float(high)
+    ordered = np.sort(scores[1:][~np.isnan(scores[1:])])
+    tail = len(ordered) // 40
+    return float(ordered[tail]), float(ordered[-1 - tail])
 
 
 def paired_p(one: Floats, other: Floats) -> float:

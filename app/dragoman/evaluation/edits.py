@@ -5,6 +5,7 @@ around the diagonal. Where a shortest path stays inside that beam, RapidFuzz's d
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
@@ -42,8 +43,11 @@ def count_edits(output: Sequence[str], reference: Sequence[str]) -> int:
         best = min(best, found)
         return found, ""
 
-    while True:
+    # No order of the words does better than this. A shift is an edit too, so within one of it there is nothing to gain.
+    least = max(len(words), len(wanted)) - (Counter(words) & Counter(wanted)).total()
+    while (left := distance(words)) > least + 1:
         gain, shifted, candidates = lib_ter._shift(words, wanted, distance_and_path, candidates)
         if gain <= 0 or candidates >= lib_ter._MAX_SHIFT_CANDIDATES:
-            return shifts + distance(words)
+            break
         shifts, words = shifts + 1, shifted
+    return shifts + left

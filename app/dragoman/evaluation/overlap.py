@@ -1,8 +1,10 @@
 """chrF, BLEU and TER by sacreBLEU, as counts for each segment, whose sums give the score of any sample."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
+from queue import SimpleQueue
 from typing import Any
 
 from sacrebleu import BLEU, CHRF, TER
@@ -17,8 +19,8 @@ from dragoman_models.progress import Notify, no_notice
 Texts = tuple[Sequence[str], Sequence[str]]  # a segment's references, and each system's output
 Counts = dict[Metric, list[list[float]]]  # of a segment, for each system
 
-_BATCH = 25
-_CHARACTERS_A_PROCESS = 60_000  # fewer are counted before one has started
+_BATCH = 16
+_CHARACTERS_A_PROCESS = 80_000  # fewer are counted before one has started
 
 
 class _Ter(TER):
@@ -44,17 +46,23 @@ class Overlap:
         """In order, on as many cores as pay."""
         batches = [segments[start : start + _BATCH] for start in range(0, len(segments), _BATCH)]
         characters = sum(len(output) for _, outputs in segments for output in outputs)
-        processes = min(cores(), characters // _CHARACTERS_A_PROCESS) if self.metrics else 0
+        helpers = min(cores() - 1, characters // _CHARACTERS_A_PROCESS) if self.metrics else 0
+        free: SimpleQueue[Callable[[Sequence[Texts]], list[Counts]]] = SimpleQueue()
+
+        def by_a_free_one(batch: Sequence[Texts]) -> list[Counts]:
+            count = free.get()
+            try:
+                return count(batch)
+            finally:
+                free.put(count)
+
         with ExitStack() as stack:
-            if processes > 1:
-                pool = stack.enter_context(ThreadPoolExecutor(2 * processes))
-                workers = [
-                    stack.enter_context(Worker(f"{__name__}:Overlap", *self._arguments)) for _ in range(processes)
-                ]
-                counted = pool.map(lambda at: workers[at % processes].call("count", batches[at]), range(len(batches)))
-            else:
-                counted = map(self.count, batches)
-            for batch in counted:
+            pool = ThreadPoolExecutor(1 + helpers)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            free.put(self.count)
+            for _ in range(helpers):
+                free.put(partial(stack.enter_context(Worker(f"{__name__}:Overlap", *self._arguments)).call, "count"))
+            for batch in pool.map(by_a_free_one, batches):
                 yield from batch
 
     def count(self, segments: Sequence[Texts]) -> list[Counts]:
