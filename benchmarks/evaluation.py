@@ -7,7 +7,8 @@ below what sacreBLEU gives for these texts, in their version too.
 Speed is that of whole commands that give chrF, BLEU and TER with 95% intervals and a paired test from 1,000 resamples.
 sacrebleu runs with --paired-bs, its way to get them for several systems, and with all cores. The inputs are two
 systems' outputs for the last 80 paragraphs of en-de and the last 1,500 sentences of en-he; the code was tuned on the
-first rows of en-de and en-ru. One system on 50 sentences, with --confidence, shows the time to start.
+first rows of en-de and en-ru. One system on 50 sentences, with --confidence, shows the time to start. The short runs
+take turns, and the best of three counts.
 """
 
 import sys
@@ -19,7 +20,12 @@ from benchmarks.figures import Figure, show
 from benchmarks.processes import dragoman, run
 from tests.support import json_lines, shared_rows
 
-TIMED = {"80 paragraphs": ("en-de", 80, 2), "1,500 sentences": ("en-he", 1500, 2), "50 sentences": ("en-he", 50, 1)}
+# The pair, and the numbers of segments, of systems and of runs.
+TIMED = {
+    "80 paragraphs": ("en-de", 80, 2, 1),
+    "1,500 sentences": ("en-he", 1500, 2, 3),
+    "50 sentences": ("en-he", 50, 1, 3),
+}
 
 
 def written(folder: Path, rows: list[dict], systems: list[str]) -> list[Path]:
@@ -49,13 +55,15 @@ def published(folder: Path) -> Iterator[Figure]:
 
 
 def speed(folder: Path) -> Iterator[Figure]:
-    for name, (pair, size, count) in TIMED.items():
+    for name, (pair, size, count, runs) in TIMED.items():
         systems = ["GPT4-5shot", "NLLB_Greedy"][:count]
         reference, *outputs = written(folder, shared_rows(f"wmt23/{pair}")[-size:], systems)
-        seconds, found = ours(reference, outputs, "chrf", "bleu", "ter")
         intervals = ["--paired-bs", "--paired-jobs", 0] if count > 1 else ["--confidence"]
         options = "-m", "chrf", "bleu", "ter", "--format", "text", "--width", 4, *intervals
-        peer = run([sys.executable, "-m", "sacrebleu", reference, "-i", *outputs, *options])
+        command = [sys.executable, "-m", "sacrebleu", reference, "-i", *outputs, *options]
+        turns = [(ours(reference, outputs, "chrf", "bleu", "ter"), run(command)) for _ in range(runs)]
+        seconds, found = min((one for one, _ in turns), key=lambda one: one[0])
+        peer = min(other for _, other in turns)
         same = sum(f"{found[system]['ter']:.4f}" in peer.output for system in systems)
         yield Figure(f"{name}: dragoman evaluate", seconds, "s")
         yield Figure(f"{name}: sacrebleu", peer.seconds, "s")
