@@ -1,7 +1,7 @@
 from pathlib import Path
 
+import hunspell
 import pytest
-import spylls
 
 from dragoman.pipeline import rounds
 from dragoman.pipeline.correcting import Corrector
@@ -17,7 +17,7 @@ from tests.support import json_lines
 
 @pytest.fixture(autouse=True)
 def english_dictionary(monkeypatch):
-    monkeypatch.setenv("DICPATH", str(Path(spylls.__file__).parent / "hunspell/data/en"))
+    monkeypatch.setenv("DICPATH", str(Path(hunspell.__file__).with_name("dictionaries")))
 
 
 def test_the_model_reads_the_corrected_source_and_the_stored_one_stays(dragoman, t5_small, tmp_path):
