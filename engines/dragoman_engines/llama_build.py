@@ -1,6 +1,7 @@
 """Loading the build of llama.cpp that suits this machine."""
 
 import ctypes
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -20,7 +21,7 @@ def load_llama() -> Any:
     # The desktop build has a library for each generation of processor. Left to itself, llama.cpp would look for them
     # beside Python and in the current folder, which may be a client's.
     if not ggml.libggml.ggml_backend_reg_count():
-        ggml.libggml.ggml_backend_load_all_from_path(str(ggml.libggml_base_path).encode(errors="surrogateescape"))
+        ggml.libggml.ggml_backend_load_all_from_path(os.fsencode(ggml.libggml_base_path))
     if not ggml.libggml.ggml_backend_reg_count():
         raise DragomanError(f"none of llama.cpp's libraries in {ggml.libggml_base_path} runs on this processor")
     return api

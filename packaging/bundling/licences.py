@@ -15,7 +15,8 @@ Dragoman's desktop build holds the software below. Each has a folder here with i
 
 Qt and PySide6 are used unchanged under the LGPL 3, as shared libraries in site-packages/PySide6 that you may replace
 with your own. Their source is at https://code.qt.io. CTranslate2 holds Intel's oneMKL and oneDNN, under Intel's
-Simplified Software Licence and Apache-2.0.
+Simplified Software Licence and Apache-2.0. The word frequencies of wordfreq are under CC BY-SA 4.0, and QtAwesome's
+icon fonts under the licences that its METADATA file names.
 
 """
 

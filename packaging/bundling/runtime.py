@@ -36,7 +36,8 @@ _UNUSED_FILES = (
     "bin/*", "Scripts", "compiler_compat", "conda-meta", "etc", "include", "libs", "Library", "share", "ssl",
     "*-conda-*", "Tools", "*.pdb", "lib/*.a", "lib/cmake", "lib/pkgconfig", "lib/python3.1", "lib/terminfo",
     *(f"lib/lib{name}.*" for name in ("atomic", "gcc_s*", "itm", "quadmath")),
-    *(f"{_STANDARD}/{name}" for name in ("config-*", "ensurepip", "idlelib", "lib2to3", "test", "tkinter", "turtle*")),
+    *(f"{_STANDARD}/{name}" for name in ("*.orig", "config-*", "distutils/tests", "ensurepip", "idlelib", "lib2to3")),
+    *(f"{_STANDARD}/{name}" for name in ("test", "tkinter", "turtle*")),
     *(f"{_EXTENSIONS}/{name}.*" for name in ("_crypt", "_curses*", "_test*", "_tkinter", "nis", "readline")),
     *(f"{SITE}/**/{name}" for name in ("__pycache__", "tests", "*.pyi", "*.h", "*.a", "*.lib", "direct_url.json")),
     # What ONNX Runtime offers to C programs and to TensorRT.

@@ -14,8 +14,9 @@ from pathlib import Path
 import docx
 import pytest
 
+from dragoman_models.gpu_libraries import this_system
 from tests import llms
-from tests.installation.isolation import without_network
+from tests.installation.isolation import INSTALL_GPU_LIBRARIES, without_network
 from tests.support import MODELS, ROOT, T5_SMALL, json_lines
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="this is for Linux")
@@ -90,7 +91,8 @@ def test_it_translates_a_document_with_nmt(machine):
     document = shutil.copy(ROOT / "examples/manual.docx", machine.home / "Handbuch für Zoë.docx")
     machine.dragoman("translate", document, "--to", "de", "--engine", "nmt", "--report", "report.jsonl")
     segments = json_lines((machine.home / "report.jsonl").read_text(encoding="utf-8"))
-    assert all(segment["target"] and "risk" in segment for segment in segments)
+    assert {segment["origin"] for segment in segments if "risk" in segment} == {"nmt"}
+    assert all(segment["target"] for segment in segments)
     assert " die " in " ".join(each.text for each in docx.Document(document.with_suffix(".de.docx")).paragraphs)
 
 
@@ -140,7 +142,14 @@ def test_it_takes_its_place_on_the_desktop(machine):
     assert not list((machine.home / ".local").rglob("dragoman*"))
 
 
-def test_licences_come_with_it_and_nothing_under_the_gpl(machine):
+@pytest.mark.skipif(not this_system(), reason="CUDA is not for this system")
+def test_its_own_pip_installs_the_gpus_libraries(machine, wheels, tmp_path):
+    settings = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels[0]), "DRAGOMAN_MODELS": str(tmp_path)}
+    machine.run(machine.python, "-c", INSTALL_GPU_LIBRARIES, wheels[1], **settings)
+    assert {"nvidia", "llama_cpp"} <= {path.name for path in tmp_path.glob("gpu/*")}
+
+
+def test_licences_come_with_it_and_unused_libraries_do_not(machine):
     licences = next(machine.build.rglob("licences/README.txt")).parent
     assert (licences / "pyside6_essentials/LGPL-3.0.txt").is_file()
     assert "MIT" in next((licences / "llama_cpp_python").rglob("LICENSE*")).read_text()

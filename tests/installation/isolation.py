@@ -4,6 +4,14 @@ import subprocess
 from contextlib import suppress
 from functools import cache
 
+# What `dragoman gpu install` does, with the folder that is given in place of GitHub.
+INSTALL_GPU_LIBRARIES = """
+import sys
+from dragoman_models import gpu_libraries
+gpu_libraries._LLAMA_RELEASES, gpu_libraries._ROOM = sys.argv[1:], 0
+gpu_libraries.install()
+"""
+
 
 @cache
 def without_network():

@@ -11,6 +11,8 @@ from pathlib import Path
 import docx
 import pytest
 
+from dragoman_models.gpu_libraries import this_system
+from tests.installation.isolation import INSTALL_GPU_LIBRARIES
 from tests.support import ROOT, T5_SMALL
 
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
@@ -33,14 +35,20 @@ def install_and_translate(requirement, folder):
     subprocess.run([*command, "--model", T5_SMALL], cwd=folder, check=True)
     runs = docx.Document(folder / "note.de.docx").paragraphs[0].runs
     assert [(run.text, bool(run.bold)) for run in runs][:2] == [("Das Haus ist ", False), ("klein", True)]
+    return python
 
 
-def test_a_wheel_holds_every_file_and_translates_from_elsewhere(t5_small, tmp_path):
+def test_a_wheel_holds_every_file_and_translates_from_elsewhere(t5_small, tmp_path, request):
     subprocess.run([*PIP, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT], check=True)
     (wheel,) = tmp_path.glob("*.whl")
     tracked = subprocess.check_output(["git", "ls-files", "app", "engines", "models"], cwd=ROOT, text=True).split()
     assert {name.partition("/")[2] for name in tracked} <= set(zipfile.ZipFile(wheel).namelist())
-    install_and_translate(wheel, tmp_path)
+    python = install_and_translate(wheel, tmp_path)
+    if this_system():
+        # Only now, as these hide the real index from pip.
+        (_, releases), models = map(request.getfixturevalue, ["wheels", "models"])
+        subprocess.run([python, "-c", INSTALL_GPU_LIBRARIES, releases], cwd=tmp_path, check=True)
+        assert {"nvidia", "llama_cpp"} <= {path.name for path in models.glob("gpu/*")}
 
 
 def test_an_install_from_a_git_address_translates_from_elsewhere(t5_small, tmp_path):

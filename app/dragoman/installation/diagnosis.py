@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+TURN_ON_GPU = "Turn the GPU on with: dragoman gpu install"
+
 
 class State(StrEnum):
     OK = "ok"

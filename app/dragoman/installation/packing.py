@@ -11,7 +11,7 @@ from pathlib import Path
 
 from dragoman.formats.saving import check_writable, saving
 from dragoman.installation.kit import CONTENTS, FORMAT, Copier, Part
-from dragoman.quality.dictionaries import dictionary_for
+from dragoman.quality.dictionaries import Dictionary, dictionary_for
 from dragoman.quality.dictionary_downloads import download_for, install_dictionary
 from dragoman_engines.trial import trial_translation
 from dragoman_models import choice, gpu_libraries, installing
@@ -90,15 +90,20 @@ def _model_source(model: InstalledModel) -> _Source:
 def _dictionaries(order: Order, progress: Progress, notify: Notify) -> Iterator[_Source]:
     found = []
     for language in order.targets:
-        download = download_for(language)
-        if dictionary := dictionary_for(language) or (download and install_dictionary(download, progress)):
-            found.append(dictionary)
-        else:
-            notify(f"There is no dictionary for {language_name(language)}. Add one with: dragoman spelling add PATH")
+        try:
+            found.append(dictionary_for(language) or _downloaded_dictionary(language, progress))
+        except DragomanError as error:
+            notify(f"The kit has no dictionary for {language_name(language)}. {error}")
     for dictionary in dict.fromkeys(found):
         tag = dictionary.language
         files = {f"{tag}{suffix}": dictionary.path.with_suffix(suffix) for suffix in (".aff", ".dic")}
         yield _Source(Part(f"dictionaries/{tag}", f"Dictionary for {language_name(tag)}", _size(files), {}), files)
+
+
+def _downloaded_dictionary(language: str, progress: Progress) -> Dictionary:
+    if not (download := download_for(language)):
+        raise DragomanError("There is none to download. Add one with: dragoman spelling add PATH")
+    return install_dictionary(download, progress)
 
 
 def _gpu_source(order: Order, held: ExitStack, progress: Progress, notify: Notify) -> _Source:

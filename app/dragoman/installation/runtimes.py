@@ -4,7 +4,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 
-from dragoman.installation.diagnosis import Diagnosis, State
+from dragoman.installation.diagnosis import TURN_ON_GPU, Diagnosis, State
 from dragoman_engines.contract import Request
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.nmt import NmtEngine, nmt_worker
@@ -19,7 +19,6 @@ from dragoman_models.progress import Notify
 
 _SENTENCE = "Maria: 25."  # of any language
 _REINSTALL = "Install Dragoman again. To see the runtime's own messages, set DRAGOMAN_DEBUG=1."
-_TURN_ON = "Turn the GPU on with: dragoman gpu install"
 
 
 def check_gpu(subject: str) -> Iterator[Diagnosis]:
@@ -53,7 +52,7 @@ def check_llm(subject: str) -> Iterator[Diagnosis]:
     if hardware.can_run_llms():
         yield _tried(subject, "LLMs", ("llama",), _smallest(Kind.LLM), translate)
     else:
-        remedy = _TURN_ON if hardware.gpus() else "Use the desktop build, or add the extra 'llm': ./run extras llm"
+        remedy = TURN_ON_GPU if hardware.gpus() else "Use the desktop build, or add the extra 'llm': ./run extras llm"
         yield Diagnosis(subject, State.NOTE, "not installed, so only NMT drafts", remedy)
 
 
@@ -91,7 +90,7 @@ def _tried(
     if on_gpu or not hardware.gpus():
         return Diagnosis(subject, State.OK, summary, " ".join(notices), "gpu" if on_gpu else "cpu")
     if account.lacks:
-        remedy = f"The GPU lacks {', '.join(account.lacks)}. {_TURN_ON}"
+        remedy = f"It lacks {', '.join(account.lacks)}. {TURN_ON_GPU}"
     else:
         remedy = " ".join([*notices, "CUDA 12 needs NVIDIA's driver 525 or later, and free memory on the card."])
     return Diagnosis(subject, State.NOTE, summary, remedy, "cpu")

@@ -14,8 +14,8 @@ from dragoman.gui.messages import banner_of
 from dragoman.gui.theme import Ink, theme
 from dragoman.gui.widgets import button, row
 from dragoman.installation import kit
-from dragoman.installation.diagnosis import Diagnosis, State
-from dragoman_models.gpu_libraries import TERMS, this_system
+from dragoman.installation.diagnosis import TURN_ON_GPU, Diagnosis, State
+from dragoman_models.gpu_libraries import TERMS
 
 _MARKS: dict[State, tuple[str, Ink]] = {
     State.OK: ("OK", "good"),
@@ -32,10 +32,9 @@ class Doctor(Dialog):
         self.shown = QTextBrowser()
         self.shown.setPlaceholderText("Trying each runtime…")
         self.shown.setAccessibleName("Report")
-        gpu = button("Turn on the GPU…", self._offer_gpu)
+        self.gpu = button("Turn on the GPU…", self._offer_gpu)
         again, copy = button("Check again", self._examine), button("Copy the report", self._copy)
-        self.lay_out(self.shown, row(gpu, None, again, copy), leave="Close")
-        gpu.setVisible(bool(this_system()))
+        self.lay_out(self.shown, row(self.gpu, None, again, copy), leave="Close")
         self._examine()
 
     def _examine(self) -> None:
@@ -44,7 +43,9 @@ class Doctor(Dialog):
 
     def _show(self, report: list[Diagnosis]) -> None:
         self.report = report
-        self.shown.setHtml(f'<table cellpadding="4">{"".join(map(_line, report))}</table>' if report else "")
+        lines = [_line(each) for state in reversed(State) for each in report if each.state is state]
+        self.shown.setHtml(f'<table cellpadding="4">{"".join(lines)}</table>' if report else "")
+        self.gpu.setVisible(any(TURN_ON_GPU in each.remedy for each in report))
 
     def _copy(self) -> None:
         QApplication.clipboard().setText("\n".join(map(str, self.report)))
