@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from dragoman.formats.archive import Archive
-from dragoman.formats.reading import MAX_FILE_BYTES, naming
+from dragoman.formats.reading import file_data, naming
 from dragoman.glossary import multiterm, tbx
 from dragoman.glossary.columns import Column, Role, guess_columns, with_languages
 from dragoman.glossary.concepts import Concept
@@ -91,9 +91,7 @@ class GlossaryFile:
             return []
         if self.path.suffix.lower() in (".tbx", ".xml"):
             raise DragomanError("it is not XML" if start else "it is empty")
-        if self.path.stat().st_size > MAX_FILE_BYTES:
-            raise DragomanError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
-        data = self.path.read_bytes()
+        data = file_data(self.path)
         if data.startswith(b"PK\3\4"):
             Archive(data)  # for its limits
         tables = read_tables(self.path.name, data, header=self.choices.header)

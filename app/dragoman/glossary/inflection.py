@@ -9,6 +9,8 @@ from os.path import commonprefix
 import regex
 import Stemmer
 
+from dragoman_models.unpacked import lemmas
+
 # Stored keys depend on the stemmers and on this package. Raise the number when a term's key changes.
 KEY_VERSION = f"1 {Stemmer.version()}"
 
@@ -129,13 +131,7 @@ class Inflection:
 
     @cached_property
     def _dictionary(self) -> Mapping[str, str]:
-        # This kind opens in half the time of the default, in a sixth of the memory.
-        from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
-
-        try:
-            return LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(_DICTIONARY_CODES.get(self.language, self.language))
-        except ValueError:
-            return {}
+        return lemmas(_DICTIONARY_CODES.get(self.language, self.language))
 
 
 @cache
