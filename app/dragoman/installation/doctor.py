@@ -68,7 +68,9 @@ def _folder(subject: str, folder: Path, variable: str) -> Iterator[Diagnosis]:
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
         remedy = f"Allow writing to it, or name another folder in {variable}."
-        yield Diagnosis(subject, State.FAULT, f"{nearest} cannot be written to: {error.strerror}", remedy)
+        # Models that are there work all the same, as in a folder that an office shares.
+        state = State.NOTE if folder == models_folder() and installed_models() else State.FAULT
+        yield Diagnosis(subject, state, f"{nearest} cannot be written to: {error.strerror}", remedy)
         return
     free = shutil.disk_usage(nearest).free
     if free >= _LITTLE_ROOM:
