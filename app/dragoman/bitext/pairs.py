@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from dragoman.formats.textual.spreading import seam
+from dragoman.text.spreading import seam
 from dragoman.text.tagged import Part, Text
 from dragoman_models.languages import language_name
 

@@ -1,13 +1,17 @@
 """The contract that every format fulfils."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from typing import Any
 
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
+
+Guesses = dict[str, Any]
 
 
 class SeveralLanguagesError(DragomanError):
@@ -35,6 +39,25 @@ class Slot:
     appearance: Callable[[Text], object] = by_labels
 
 
+class Skipped:
+    """What a traversal passed over that a user may miss."""
+
+    def __init__(self) -> None:
+        self._named: list[str] = []
+        self._counts: Counter[tuple[str, str]] = Counter()
+
+    def name(self, *things: str) -> None:
+        self._named += things
+
+    def count(self, number: int, one: str, several: str = "") -> None:
+        self._counts[one, several or f"{one}s"] += number
+
+    def __iter__(self) -> Iterator[str]:
+        """Each as a phrase: "the front matter", "2 embedded objects"."""
+        yield from self._named
+        yield from (f"{number} {names[number > 1]}" for names, number in self._counts.items() if number)
+
+
 class Document(ABC):
     """A file opened for reading and writing. It raises DragomanError with the cause; callers add the file's name."""
 
@@ -43,7 +66,9 @@ class Document(ABC):
     target_language: str | None = None
 
     def __init__(self, data: bytes) -> None:
-        self.skipped: list[str] = []  # what slots() passed over that a user may miss, such as "2 embedded objects"
+        self.skipped = Skipped()
+        # What was told from the wording. A translation is worded otherwise, so it is read back with the original's.
+        self.guesses: Guesses = {}
 
     @abstractmethod
     def slots(self, target_language: str | None) -> Iterator[Slot]:
@@ -55,10 +80,6 @@ class Document(ABC):
     @abstractmethod
     def save(self, source_language: str, target_language: str) -> bytes:
         """The file with what was written, its language and direction set, and all else as it was."""
-
-    def reopened(self, data: bytes) -> "Document":
-        """The result, opened to be proved. A format that guesses its units from the wording hands on its guesses."""
-        return type(self)(data)
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
-from dragoman.formats.document import Document, Slot
+from dragoman.formats.document import Document, Guesses
 from dragoman.formats.reading import Original
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.markup import xml_safe
@@ -12,26 +13,35 @@ from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 
 
+class _Result(NamedTuple):
+    data: bytes
+    appearances: dict[str, object]  # how each unit is meant to look, by its address
+    guesses: Guesses
+
+
 def translated_bytes(
     original: Original, translations: Mapping[str, Translation], source_language: str, target_language: str
 ) -> bytes:
     """The file with these translations, keyed by unit address. Other units stay as they are."""
-    document = original.format.open(original.data)
-    slots = list(document.slots(target_language))
-    meant: dict[str, tuple[Slot, object]] = {}
-    writes: list[tuple[Slot, Translation]] = []
-    for slot in slots:
+    # Nothing here holds the written document, so its memory is free again before the result is opened.
+    result = _written(original.format.open(original.data), translations, source_language, target_language)
+    _prove(original, result, target_language)
+    return result.data
+
+
+def _written(
+    document: Document, translations: Mapping[str, Translation], source_language: str, target_language: str
+) -> _Result:
+    appearances: dict[str, object] = {}
+    for slot in list(document.slots(target_language)):
         text = _shown(slot.unit, document.bilingual)
         if translation := translations.get(slot.unit.address):
             text = _writable(translation.text, slot.unit, document.bilingual)
-            writes.append((slot, replace(translation, text=text)))
         if text.plain.strip():
-            meant[slot.unit.address] = slot, slot.appearance(text)
-    for slot, translation in writes:
-        slot.write(translation)
-    data = document.save(source_language, target_language)
-    _prove(document, data, meant, target_language)
-    return data
+            appearances[slot.unit.address] = slot.appearance(text)
+        if translation:
+            slot.write(replace(translation, text=text))
+    return _Result(document.save(source_language, target_language), appearances, document.guesses)
 
 
 def _shown(unit: Unit, bilingual: bool) -> Text:
@@ -47,14 +57,18 @@ def _writable(target: Text, unit: Unit, bilingual: bool) -> Text:
     return target if bilingual else with_required_tags(target, unit.source, unit.divisible)
 
 
-def _prove(document: Document, data: bytes, meant: Mapping[str, tuple[Slot, object]], target_language: str) -> None:
+def _prove(original: Original, result: _Result, target_language: str) -> None:
+    unproved = dict(result.appearances)
     try:
-        written = document.reopened(data)
-        found = {slot.unit.address: slot for slot in written.slots(target_language)}
+        document = original.format.open(result.data)
+        document.guesses.update(result.guesses)
+        for slot in document.slots(target_language):
+            address = slot.unit.address
+            if address in unproved and slot.appearance(_shown(slot.unit, document.bilingual)) == unproved[address]:
+                del unproved[address]
     except DragomanError as error:
         raise DragomanError(f"the result was not saved, as it could not be read back: {error}") from error
-    for address, (slot, appearance) in meant.items():
-        reread = found.get(address)
-        if reread is None or reread.appearance(_shown(reread.unit, written.bilingual)) != appearance:
-            opening = " ".join(slot.unit.source.plain.split())[:40]
-            raise DragomanError(f"the result was not saved, as the text for '{opening}' did not read back as written")
+    if unproved:
+        source = next((unit.source.plain for unit in original.units if unit.address in unproved), "")
+        opening = " ".join(source.split())[:40]
+        raise DragomanError(f"the result was not saved, as the text for '{opening}' did not read back as written")

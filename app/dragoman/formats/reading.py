@@ -44,7 +44,7 @@ def read_bytes(name: str, data: bytes, target_language: str | None = None) -> Or
     document = row.open(data)
     units = [slot.unit for slot in document.slots(target_language)]
     languages = document.source_language, document.target_language
-    return Original(name, data, row, units, document.bilingual, *languages, document.skipped)
+    return Original(name, data, row, units, document.bilingual, *languages, list(document.skipped))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
-"""Reading XML from users' files, safely."""
+"""The XML of users' files: reading it safely, and the small edits that lxml lacks."""
 
 import re
+from functools import lru_cache
 
 from lxml import etree
 
@@ -27,6 +28,44 @@ def parse_xml(data: bytes, name: str = "it") -> Tree:
         return etree.fromstring(data, parser).getroottree()
     except etree.XMLSyntaxError as error:
         raise DragomanError(f"{name} is not well-formed XML: {' '.join(error.msg.split())}") from error
+
+
+def serialised(root: Element) -> bytes:
+    """The whole file, in UTF-8, which holds any translation."""
+    tree = root.getroottree()
+    standalone = ' standalone="yes"' if tree.docinfo.standalone else ""
+    declaration = f'<?xml version="1.0" encoding="UTF-8"{standalone}?>\n'
+    return declaration.encode() + etree.tostring(tree, encoding="UTF-8", xml_declaration=False)
+
+
+@lru_cache(maxsize=4096)
+def local(name: object) -> str:
+    """A tag or an attribute's name without its namespace. Comments and entities have the empty name."""
+    return name.rpartition("}")[2] if isinstance(name, str) else ""
+
+
+def namespace(element: Element) -> str:
+    """With its braces, ready for a local name to be added."""
+    return element.tag[: element.tag.find("}") + 1]
+
+
+def remove(element: Element | None) -> None:
+    if element is not None and (parent := element.getparent()) is not None:
+        parent.remove(element)
+
+
+def append_text(parent: Element, text: str) -> None:
+    if (last := next(parent.iterchildren(reversed=True), None)) is None:
+        parent.text = (parent.text or "") + text
+    else:
+        last.tail = (last.tail or "") + text
+
+
+def move_into(parent: Element, element: Element) -> Element:
+    """Without the text that followed it."""
+    element.tail = None
+    parent.append(element)
+    return element
 
 
 def text_of(element: Element | None) -> str:

@@ -10,12 +10,12 @@ import regex
 
 from dragoman.text.abbreviations import Abbreviations, is_listed
 from dragoman.text.measures import UNIT_SYMBOL
+from dragoman.text.words import HAN_AND_KANA
 
 CONTENT = "\ufffc"  # stands in the plain text for a field, a variable or a picture
 LIST_LABEL = r"(?:[•◦▪‣⁃*–—-]\s?)?\(?(?:\d{1,3}(?:\.\d{1,3}){0,5}|[\p{Lu}\p{Ll}]|[IVX]{2,5}|[ivx]{2,5})(?:\.\)|[.)])"
 
 _OWN_STOPS = {"el": ";\u037e", "hy": ":"}
-_CJK = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _CONSONANT = "[b-df-hj-np-tv-xzбвгджзклмнпрстфхцчшщ]"
 _LONGEST_ASIDE = 150
 _LONGEST_SPEECH = 50  # in Chinese or Japanese characters
@@ -36,7 +36,7 @@ _INITIALS = regex.compile(r"(?:\p{L}{1,3}\.-?)+\p{L}{1,2}|[\p{Lu}\p{Ll}\p{Arabic
 _CONTRACTION = regex.compile(rf"(?i:{_CONSONANT}){_CONSONANT}+|\p{{L}}+str")
 _REFERENCE = regex.compile(r"\p{N}|[IVX]+|\p{Lu}|" + CONTENT)
 _YEAR = regex.compile(r"\W*(?:19|20)\d\d")
-_UNSPACED = regex.compile(f"[{_CJK}]")
+_UNSPACED = regex.compile(f"[{HAN_AND_KANA}]")
 _PARTICLE = regex.compile(r"\p{Hiragana}")
 _SMALL = regex.compile(r"[\p{Ll}--\p{Georgian}]\P{Lu}*", regex.VERSION1)  # iPhone may begin a sentence
 

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import regex
 
 from dragoman.text.tagged import Part, Tag, TagKind, Text
+from dragoman.text.words import HAN_AND_KANA
 
 _FULL_WIDTH_ENDING = regex.compile(r"(?r)[。．！？：；」』）][”’\"']*")
-_UNSPACED_ENDING = regex.compile(r"(?r)[\p{Han}\p{Hiragana}\p{Katakana}ー。．！？：；」』）]\p{P}*")
+_UNSPACED_ENDING = regex.compile(rf"(?r)[{HAN_AND_KANA}。．！？：；」』）]\p{{P}}*")
 
 
 class Span(NamedTuple):

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import regex
 
+SOFT_HYPHEN = "\u00ad"
+HAN_AND_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 # Each character of these scripts counts as a word, as nothing marks where their words end.
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = HAN_AND_KANA + r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}_\u00ad\u200c\u200d]--[{UNSPACED}]]+"
 _WORD = regex.compile(

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.formats.textual.spreading import spread
 from dragoman.pipeline.pseudo import pseudo
+from dragoman.text.spreading import spread
 from tests.formats.contract import translated
 from tests.formats.in_place import opened, rewritten, sources, written
 from tests.support import shared_files

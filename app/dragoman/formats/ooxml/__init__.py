@@ -1,38 +1,30 @@
 """Word, PowerPoint and Excel files."""
 
-import re
-from functools import partial
-
-from dragoman.formats.archive import Archive
 from dragoman.formats.document import Format
-from dragoman_models.errors import DragomanError
+from dragoman.formats.recognising import Test, with_part
 
 
-def _has_main_part(programs: bytes, data: bytes) -> bool:
-    try:
-        types = Archive(data).read("[Content_Types].xml") if data.startswith(b"PK") else b""
-    except DragomanError:
-        return False
-    return re.search(rb"(?:%b)\.[\w.]{1,40}\.main\+xml" % programs, types) is not None
+def _made_by(programs: bytes) -> Test:
+    return with_part("[Content_Types].xml", rb"(?:%b)\.[\w.]{1,40}\.main\+xml" % programs)
 
 
 FORMATS: tuple[Format, ...] = (
     Format(
         "DOCX",
         (".docx", ".docm", ".dotx", ".dotm"),
-        "dragoman.formats.ooxml.word.document:WordDocument",
-        partial(_has_main_part, b"wordprocessingml|ms-word"),
+        f"{__name__}.word.document:WordDocument",
+        _made_by(b"wordprocessingml|ms-word"),
     ),
     Format(
         "PPTX",
         (".pptx", ".pptm", ".ppsx", ".ppsm", ".potx", ".potm"),
-        "dragoman.formats.ooxml.presentation:Presentation",
-        partial(_has_main_part, b"presentationml|ms-powerpoint"),
+        f"{__name__}.presentation:Presentation",
+        _made_by(b"presentationml|ms-powerpoint"),
     ),
     Format(
         "XLSX",
         (".xlsx", ".xlsm", ".xltx", ".xltm"),
-        "dragoman.formats.ooxml.excel.workbook:Workbook",
-        partial(_has_main_part, b"spreadsheetml|ms-excel"),
+        f"{__name__}.excel.workbook:Workbook",
+        _made_by(b"spreadsheetml|ms-excel"),
     ),
 )

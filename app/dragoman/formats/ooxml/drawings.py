@@ -6,11 +6,12 @@ from copy import deepcopy
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import child, frozen, local, namespace, remove
-from dragoman.formats.ooxml.formatting import Look, Properties, Style
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target
-from dragoman.formats.ooxml.passages import Mark, Piece, Unshown, Words
-from dragoman.text.markup import Element, text_of
+from dragoman.formats.ooxml.elements import child, frozen
+from dragoman.formats.runs.formatting import Look, Properties, Style
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.text.markup import Element, local, namespace, remove, text_of
 from dragoman.text.tagged import TagKind
 
 _PARAGRAPHS = {
@@ -106,7 +107,7 @@ class DrawingParagraph(Paragraph):
             elif name != "pPr":
                 yield Mark(Unshown.WALL, [each])
 
-    def rebuild(self, target: Target) -> None:
+    def rebuild(self, target: TargetLanguage) -> None:
         a = namespace(self.element)
         self.element[:] = self.element.findall(a + "pPr")
         for piece in self.pieces():
@@ -121,10 +122,10 @@ class DrawingParagraph(Paragraph):
                     _add_properties(run, piece.style.properties)
                     etree.SubElement(run, a + "t").text = line
 
-    def set_language(self, target: Target) -> None:
+    def set_language(self, target: TargetLanguage) -> None:
         runs = [child(run, "rPr") for run in self.element.iterchildren("{*}r", "{*}fld", "{*}br")]
         for properties in [*runs, *self.element.iterchildren("{*}endParaRPr")]:
-            properties.set("lang", target.language)
+            properties.set("lang", target.tag)
             etree.strip_attributes(properties, *_PROOFING)
             if target.turns:
                 remove(properties.find("{*}rtl"))

@@ -1,22 +1,10 @@
 """Office XML by local names, since the Strict and the Transitional flavour differ only in their namespaces."""
 
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
 
 from lxml import etree
 
-from dragoman.text.markup import Element
-
-
-@lru_cache(maxsize=4096)
-def local(tag: object) -> str:
-    """A tag or an attribute's name without its namespace. Comments have the empty name."""
-    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
-
-
-def namespace(element: Element) -> str:
-    """With its braces, ready for a local name to be added."""
-    return element.tag[: element.tag.find("}") + 1]
+from dragoman.text.markup import Element, local, namespace
 
 
 def attribute(element: Element | None, name: str) -> str:
@@ -44,8 +32,3 @@ def child(parent: Element, name: str, order: Sequence[str] = ()) -> Element:
         found = etree.SubElement(parent, tag)
         parent.insert(place, found)
     return found
-
-
-def remove(element: Element | None) -> None:
-    if element is not None and (parent := element.getparent()) is not None:
-        parent.remove(element)

@@ -3,15 +3,14 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator
-from typing import Self
 
 from dragoman.formats.document import Document, Slot
 from dragoman.formats.ooxml.drawings import DrawingParagraph, DrawingStyles, is_drawing_paragraph
-from dragoman.formats.ooxml.elements import local
 from dragoman.formats.ooxml.package import Package
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target, Value
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.units import Translation
-from dragoman.text.markup import Element
+from dragoman.text.markup import Element, local
 from dragoman.text.nesting import well_nested, with_required_tags
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
@@ -30,21 +29,17 @@ class OfficeDocument(Document):
         self.package = Package(data)
         self.paragraphs: list[Paragraph] = []
         self.languages: Counter[str] = Counter()  # how many characters are marked as each
-        self.passed_over: Counter[tuple[str, str]] = Counter()  # by what one and what several are called
-        self.offered: set[str] = set()  # in a result, the addresses that its original had
         self._counts: Counter[str] = Counter()
-        self._addresses: set[str] = set()
         self._visited: set[str] = set()
         self._drawing_styles = DrawingStyles(self.languages)
         self._chart_labels: list[Value] = []
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         yield from self.read()
-        self.skipped += [f"{count} {names[count > 1]}" for names, count in self.passed_over.items() if count]
         self.source_language = next(filter(None, (find_language(tag) for tag, _ in self.languages.most_common())), None)
 
     def save(self, source_language: str, target_language: str) -> bytes:
-        target = Target.of(source_language, target_language)
+        target = TargetLanguage.of(source_language, target_language)
         if any(paragraph.is_translated for paragraph in self.paragraphs):
             self.prepare(target)
             self._update_copies()
@@ -58,17 +53,12 @@ class OfficeDocument(Document):
         self.finish()
         return self.package.saved()
 
-    def reopened(self, data: bytes) -> Self:
-        result = type(self)(data)
-        result.offered = self._addresses
-        return result
-
     @abstractmethod
     def read(self) -> Iterator[Slot]:
         """Every unit, in reading order."""
 
     @abstractmethod
-    def prepare(self, target: Target) -> None:
+    def prepare(self, target: TargetLanguage) -> None:
         """Adapt the document to the target, before its paragraphs are rebuilt."""
 
     def finish(self) -> None:
@@ -80,9 +70,9 @@ class OfficeDocument(Document):
 
     def offer(self, paragraph: Paragraph, address: str, *, if_worded: bool = False) -> Iterator[Slot]:
         """Some places hold either words or data. Words stay a unit even if their translation is a mere sign."""
-        if paragraph.passages and (not if_worded or paragraph.has_letters or address in self.offered):
+        if paragraph.passages and (not if_worded or paragraph.has_letters or address in self.guesses):
             self.paragraphs.append(paragraph)
-            self._addresses.add(address)
+            self.guesses[address] = "offered"
             yield from paragraph.slots(address)
 
     def offer_attributes(self, part: str, element: Element, names: tuple[str, ...], within: str) -> Iterator[Slot]:
@@ -109,9 +99,7 @@ class OfficeDocument(Document):
 
     def read_graphics(self, owner: str) -> Iterator[Slot]:
         """The charts and the SmartArt that a part shows."""
-        self.passed_over["embedded object", "embedded objects"] += len(
-            self.package.related(owner, "oleObject", "package")
-        )
+        self.skipped.count(len(self.package.related(owner, "oleObject", "package")), "embedded object")
         yield from self._read_graphics(owner)
 
     def translations(self) -> dict[str, str]:

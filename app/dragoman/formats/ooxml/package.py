@@ -4,10 +4,8 @@ import posixpath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from lxml import etree
-
 from dragoman.formats.archive import Archive
-from dragoman.text.markup import Element, parse_xml
+from dragoman.text.markup import Element, local, parse_xml, serialised
 from dragoman_models.errors import DragomanError
 
 
@@ -27,7 +25,7 @@ class Package:
 
     def main_part(self, root_name: str, program: str) -> str:
         for part in self.related("", "officeDocument"):
-            if etree.QName(self.root(part)).localname == root_name:
+            if local(self.root(part).tag) == root_name:
                 return part
         raise DragomanError(f"it is damaged, or not a {program} file: its main part is missing")
 
@@ -58,11 +56,7 @@ class Package:
         return [each.part for kind in kinds for each in found if each.kind == kind]
 
     def saved(self) -> bytes:
-        trees = {
-            part: etree.tostring(self.root(part).getroottree(), encoding="UTF-8", xml_declaration=True, standalone=True)
-            for part in self.edited
-        }
-        return self.archive.repacked(trees | self.replaced)
+        return self.archive.repacked({part: serialised(self.root(part)) for part in self.edited} | self.replaced)
 
 
 def _comparable(name: str) -> str:

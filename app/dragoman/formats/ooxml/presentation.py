@@ -7,7 +7,8 @@ from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.drawings import DrawingParagraph
 from dragoman.formats.ooxml.elements import child, relationship_id
 from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.paragraphs import Target, Value
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Value
 from dragoman.text.markup import Element
 
 _TEMPLATES = ("slideLayout", "slideMaster", "notesMaster", "handoutMaster")
@@ -43,7 +44,7 @@ class Presentation(OfficeDocument):
             paragraph.inherited_alignment = partial(self._alignment, part)
         return paragraph
 
-    def prepare(self, target: Target) -> None:
+    def prepare(self, target: TargetLanguage) -> None:
         for slide in self._slides if target.turns else ():
             for table in self.package.root(slide).iter("{*}tbl"):
                 child(table, "tblPr").set("rtl", str(int(target.is_right_to_left)))

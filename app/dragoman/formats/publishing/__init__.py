@@ -1,26 +1,17 @@
 """OpenDocument, InDesign, EPUB, PDF and web pages."""
 
-from collections.abc import Callable
+import re
 
-from dragoman.formats.archive import Archive
 from dragoman.formats.document import Format
-from dragoman.formats.textual import opening_with
-from dragoman_models.errors import DragomanError
+from dragoman.formats.recognising import Test, opening_with, with_part
 
 _ODF = f"{__name__}.odf.document:OpenDocument"
 # A whole page only: a text file may well begin with a tag.
 _is_page = opening_with(rb"(?is)(?:<\?xml[^>]*>\s*)?(?>\s*<!--.*?-->)*\s*<(?:!doctype\s+html|html[\s>])")
 
 
-def _of_type(media_type: str) -> Callable[[bytes], bool]:
-    def recognises(data: bytes) -> bool:
-        try:
-            is_package = data.startswith(b"PK") and b"mimetype" in data
-            return is_package and Archive(data).read("mimetype").startswith(f"application/{media_type}".encode())
-        except DragomanError:
-            return False
-
-    return recognises
+def _of_type(media_type: str) -> Test:
+    return with_part("mimetype", b"^application/" + re.escape(media_type).encode())
 
 
 FORMATS: tuple[Format, ...] = (

@@ -5,9 +5,10 @@ from posixpath import dirname, join, normpath
 from urllib.parse import unquote
 
 from dragoman.formats.document import Slot
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target, Value
 from dragoman.formats.publishing.packages import Place, XmlPackage
 from dragoman.formats.publishing.web_page import Page
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.textual.html_reader import note_left_alone
 from dragoman.text.markup import XML_LANG, Element
 from dragoman_models.errors import DragomanError
@@ -49,7 +50,7 @@ class Book(XmlPackage):
             self._pages[name] = Page(self.archive.read(name), self.guesses, is_xml=True)
             yield from self._pages[name].reader.slots(f"{name}#")
         note_left_alone(self, [page.reader for page in self._pages.values()])
-        self.note_skipped(self._absent, "page that is listed but missing", "pages that are listed but missing")
+        self.skipped.count(self._absent, "page that is listed but missing", "pages that are listed but missing")
 
     def places(self, root: Element) -> Iterator[Place]:
         for element in root.iter("{*}title", "{*}description", "{*}subject", "{*}text", "{*}reference"):
@@ -60,7 +61,7 @@ class Book(XmlPackage):
         return Value(part, *place)
 
     def adapt(self, source_language: str, target_language: str) -> None:
-        package, target = self.root(self._package), Target.of(source_language, target_language)
+        package, target = self.root(self._package), TargetLanguage.of(source_language, target_language)
         if (language := package.find("{*}metadata/{*}language")) is not None:
             language.text = target_language
         for root in map(self.root, self._lists):

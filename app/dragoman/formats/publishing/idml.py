@@ -8,13 +8,13 @@ from itertools import groupby
 from lxml import etree
 
 from dragoman.formats.document import Slot
-from dragoman.formats.ooxml.elements import local
-from dragoman.formats.ooxml.formatting import Look, Properties, Style
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target, Value
-from dragoman.formats.ooxml.passages import Mark, Piece, Unshown, Words
 from dragoman.formats.publishing.idml_languages import language_of, name_of
-from dragoman.formats.publishing.packages import Place, XmlPackage, append_text, move_into
-from dragoman.text.markup import Element
+from dragoman.formats.publishing.packages import Place, XmlPackage
+from dragoman.formats.runs.formatting import Look, Properties, Style
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph, Value
+from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind
 from dragoman_models.errors import DragomanError
 
@@ -51,7 +51,7 @@ class Range(Paragraph):
             _part_at_paragraph_ends(change)
         super().__init__(part, list(_pieces(element, Style({}, _look))))
 
-    def rebuild(self, target: Target) -> None:
+    def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]
         run: tuple[Style, Element] | None = None
         for piece in self.pieces():
@@ -99,7 +99,7 @@ class InDesign(XmlPackage):
             ("Note", "editorial note"),
             ("Change[@ChangeType='DeletedText']", "tracked deletion"),
         ):
-            self.note_skipped(sum(len(self.root(part).findall(f".//{path}")) for part in self._stories), *names)
+            self.skipped.count(sum(len(self.root(part).findall(f".//{path}")) for part in self._stories), *names)
 
     def places(self, root: Element) -> Iterator[Place]:
         for element in root.iter(_PARAGRAPHS, "ObjectExportOption"):
@@ -114,7 +114,7 @@ class InDesign(XmlPackage):
         return Range(part, element)
 
     def adapt(self, source_language: str, target_language: str) -> None:
-        target, language = Target.of(source_language, target_language), name_of(target_language)
+        target, language = TargetLanguage.of(source_language, target_language), name_of(target_language)
         direction = "RightToLeftDirection" if target.is_right_to_left else "LeftToRightDirection"
         sides = {"LeftAlign": "RightAlign", "LeftJustified": "RightJustified"}
         sides |= {right: left for left, right in sides.items()}

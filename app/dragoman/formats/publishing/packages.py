@@ -3,18 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 
-from lxml import etree
-
 from dragoman.formats.archive import Archive
-from dragoman.formats.document import Slot
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target
-from dragoman.formats.textual.guessing import Guessing
-from dragoman.text.markup import Element, parse_xml
+from dragoman.formats.document import Document, Slot
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.text.markup import Element, parse_xml, serialised
 
 Place = tuple[Element, str | None]  # an element that holds text, and the attribute if that is where the text is
 
 
-class XmlPackage(Guessing):
+class XmlPackage(Document):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         self.archive = Archive(data)
@@ -53,7 +51,7 @@ class XmlPackage(Guessing):
         return self.archive.repacked(self.changed_parts(source_language, target_language))
 
     def changed_parts(self, source_language: str, target_language: str) -> dict[str, bytes]:
-        target = Target.of(source_language, target_language)
+        target = TargetLanguage.of(source_language, target_language)
         for paragraph in self._paragraphs:
             if paragraph.is_changed:
                 paragraph.rebuild(target)
@@ -62,24 +60,4 @@ class XmlPackage(Guessing):
             # A note or a frame keeps its address wherever in the sentence the translation puts it.
             self.guesses[part] = [self._addresses[part].get(place, "") for place in self.places(self.root(part))]
         self.adapt(source_language, target_language)
-        return {part: _serialised(self.root(part)) for part in self.edited}
-
-
-def _serialised(root: Element) -> bytes:
-    tree = root.getroottree()
-    standalone = ' standalone="yes"' if tree.docinfo.standalone else ""
-    return f'<?xml version="1.0" encoding="UTF-8"{standalone}?>\n{etree.tostring(tree, encoding="unicode")}'.encode()
-
-
-def append_text(parent: Element, text: str) -> None:
-    if (last := next(parent.iterchildren(reversed=True), None)) is None:
-        parent.text = (parent.text or "") + text
-    else:
-        last.tail = (last.tail or "") + text
-
-
-def move_into(parent: Element, element: Element) -> Element:
-    """Without the text that followed it."""
-    element.tail = None
-    parent.append(element)
-    return element
+        return {part: serialised(self.root(part)) for part in self.edited}

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dragoman.formats.document import Slot
-from dragoman.formats.textual.guessing import Guesses, Guessing
+from dragoman.formats.document import Document, Guesses, Slot
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.html_tokens import Token
 from dragoman.formats.textual.splicing import SplicedFile
@@ -94,7 +93,7 @@ class Page:
             self.file.replace(attribute.start, attribute.end, [f'{equals}"{value}"'])
 
 
-class WebPage(Guessing):
+class WebPage(Document):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         self._page = Page(data, self.guesses)

@@ -1,20 +1,9 @@
 """Plain text, Markdown, subtitles and software strings."""
 
 import json
-import re
-from collections.abc import Callable
 
 from dragoman.formats.document import Format
-
-
-def opening_with(pattern: bytes) -> Callable[[bytes], bool]:
-    """A test of how a text file begins, in whichever encoding it is."""
-
-    def recognises(data: bytes) -> bool:
-        return re.match(pattern, data[:16_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")) is not None
-
-    return recognises
-
+from dragoman.formats.recognising import opening_with
 
 _is_srt = opening_with(rb"(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *--> *\d+:\d\d:\d\d[,.]\d")
 _is_vtt = opening_with(rb"WEBVTT(?:[ \t][^\r\n]*)?[\r\n](?s:.*?)\d *--> *\d")

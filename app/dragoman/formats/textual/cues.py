@@ -8,8 +8,8 @@ from itertools import islice, pairwise, takewhile
 
 import regex
 
-from dragoman.formats.textual.guessing import Guesses
-from dragoman.formats.textual.spreading import seam
+from dragoman.formats.document import Guesses
+from dragoman.text.spreading import seam
 from dragoman_models.errors import DragomanError
 
 TAG = r"</?[a-zA-Z][^<>]*>|<\d[\d:.]+>|\{(?:\\|\w:)[^{}]*\}"

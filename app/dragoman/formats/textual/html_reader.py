@@ -7,8 +7,7 @@ from functools import partial
 from html.entities import html5
 from itertools import count
 
-from dragoman.formats.document import Slot
-from dragoman.formats.textual.guessing import Guesses, Guessing
+from dragoman.formats.document import Document, Guesses, Slot
 from dragoman.formats.textual.html_elements import (
     CODE,
     FORMATTING,
@@ -245,11 +244,11 @@ class HtmlReader:
         return escaped if self.is_xml else escaped.replace("\u00a0", "&nbsp;")
 
 
-def note_left_alone(document: Guessing, readers: Sequence[HtmlReader], code_blocks: int = 0) -> None:
+def note_left_alone(document: Document, readers: Sequence[HtmlReader], code_blocks: int = 0) -> None:
     code_blocks += sum(reader.code_blocks for reader in readers)
-    document.note_skipped(code_blocks, "block of code", "blocks of code")
+    document.skipped.count(code_blocks, "block of code", "blocks of code")
     marked = sum(reader.marked_no for reader in readers)
-    document.note_skipped(marked, "passage marked as not to be translated", "passages marked as not to be translated")
+    document.skipped.count(marked, "passage marked as not to be translated", "passages marked as not to be translated")
 
 
 def _is_blank(run: list[Item]) -> bool:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from dragoman.formats.document import Slot
-from dragoman.formats.textual.guessing import Guesses
+from dragoman.formats.document import Guesses, Slot
 from dragoman.formats.textual.inline import Inline, Mark
 from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.formats.units import Translation, Unit

@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from dragoman.formats.document import Slot
-from dragoman.formats.textual.guessing import Guesses
+from dragoman.formats.document import Guesses, Slot
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 

@@ -68,7 +68,7 @@ class JsonStrings(TextFile):
                 left += has_letters(value.string)
             else:
                 yield from self._slots(str(number), value, kind, target_language)
-        self.note_skipped(left, "identifier or address", "identifiers and addresses")
+        self.skipped.count(left, "identifier or address", "identifiers and addresses")
         note_left_alone(self, self._readers)
 
     def save(self, source_language: str, target_language: str) -> bytes:
@@ -89,7 +89,7 @@ class JsonStrings(TextFile):
             try:
                 yield from IcuReader(splicer, self.guesses, key, notes, target_language).slots(address)
             except ValueError as error:
-                self.skipped.append(f"the message '{key}', in which {error}")
+                self.skipped.name(f"the message '{key}', in which {error}")
         elif kind in ("blocks", "inline"):
             self._readers.append(reader := HtmlReader.whole(splicer, self.guesses))
             for slot in reader.slots(f"{address}:", preformatted=kind == "inline"):

@@ -26,7 +26,7 @@ class Markdown(TextFile):
         lines = re.split(r"\r*\n|\r", self.file.text)
         starts = [0, *(found.end() for found in re.finditer(r"\r*\n|\r", self.file.text)), len(text)]
         if front_matter := _FRONT_MATTER.match(text):
-            self.skipped.append("the front matter")
+            self.skipped.name("the front matter")
             count = front_matter[0].rstrip().count("\n") + 1
             lines[:count] = [""] * count
         source = Source(self.file, self.guesses)
@@ -54,7 +54,7 @@ class Markdown(TextFile):
                 yield from Paragraph(source, text, start, end, place).slots(str(number))
         note_left_alone(self, source.readers, sum(token.type in ("fence", "code_block") for token in tokens))
         links = len(re.findall(r"\]\(#[\w-]", text))
-        self.note_skipped(links, "link to a heading by its wording", "links to headings by their wording")
+        self.skipped.count(links, "link to a heading by its wording", "links to headings by their wording")
 
 
 def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterator[tuple[str, list[tuple[int, int]]]]:

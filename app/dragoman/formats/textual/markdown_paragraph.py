@@ -10,16 +10,15 @@ from typing import Any
 import regex
 from markdown_it.common.utils import unescapeAll
 
-from dragoman.formats.document import Slot
-from dragoman.formats.textual.guessing import Guesses
+from dragoman.formats.document import Guesses, Slot
 from dragoman.formats.textual.html_elements import FORMATTING
 from dragoman.formats.textual.html_reader import HtmlReader, Item
 from dragoman.formats.textual.html_tokens import tokenise
 from dragoman.formats.textual.inline import Inline, Mark, trimmed
 from dragoman.formats.textual.markdown_syntax import Located, parse_blocks, parse_inline
 from dragoman.formats.textual.splicing import Piece, Splicer
-from dragoman.formats.textual.spreading import seam, spread
 from dragoman.text.nesting import well_nested
+from dragoman.text.spreading import seam, spread
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
 _WHOLE = {

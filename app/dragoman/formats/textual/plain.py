@@ -9,8 +9,8 @@ import regex
 
 from dragoman.formats.document import Slot
 from dragoman.formats.textual.splicing import TextFile
-from dragoman.formats.textual.spreading import seam, spread
 from dragoman.formats.units import Translation, Unit
+from dragoman.text.spreading import seam, spread
 from dragoman.text.tagged import Text
 
 _WIDTHS = range(36, 133)  # at which people wrap; shorter lines are labels or verse, and longer ones whole paragraphs

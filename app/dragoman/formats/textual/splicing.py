@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from operator import itemgetter
 
-from dragoman.formats.textual.guessing import Guessing
+from dragoman.formats.document import Document
 from dragoman.text.decoding import decode
 
 Piece = str | slice  # new text, or a stretch of the original with the edits that lie inside it
@@ -74,7 +74,7 @@ class SplicedFile(Splicer):
         return self.mark + self.result().encode(self.encoding)
 
 
-class TextFile(Guessing):
+class TextFile(Document):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         self.file = SplicedFile(data)

@@ -15,7 +15,7 @@ from dragoman.formats.textual.cues import TAG, Turn, read_turns
 from dragoman.formats.textual.html_elements import FORMATTING
 from dragoman.formats.textual.inline import Inline, Mark, trimmed
 from dragoman.formats.textual.splicing import TextFile
-from dragoman.formats.textual.spreading import seam, spread
+from dragoman.text.spreading import seam, spread
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 from dragoman_models.languages import base_language, find_language
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from dragoman.formats.xliff.xml_file import FROM_TREE, TO_TREE, local_name, sibling_name
-from dragoman.text.markup import Element, text_of
+from dragoman.formats.xliff.xml_file import FROM_TREE, TO_TREE
+from dragoman.text.markup import Element, append_text, local, namespace, text_of
 from dragoman.text.tagged import TagKind
 
 OPEN, CLOSE, ALONE = TagKind.OPEN, TagKind.CLOSE, TagKind.CONTENT
@@ -46,7 +46,7 @@ def read_tokens(container: Element) -> list[Token]:
     tokens: list[Token] = [container.text] if container.text else []
     children = iter(container)
     for child in children:
-        if local_name(child) == "sm" and child.get("translate") == "no" and (run := _protected_run(child)):
+        if local(child.tag) == "sm" and child.get("translate") == "no" and (run := _protected_run(child)):
             words = "".join(text_of(node) + (node.tail or "") for node in run[:-1])
             tokens.append(Code(ALONE, "sm", child.get("id", ""), run, words, is_protected=True))
             child = next(node for node in children if node is run[-1])
@@ -58,7 +58,7 @@ def read_tokens(container: Element) -> list[Token]:
 
 
 def _tokens_of(node: Element) -> Iterator[Token]:
-    name, kind = local_name(node), node.get("mtype") or ""
+    name, kind = local(node.tag), node.get("mtype") or ""
     if not name:
         if isinstance(node, etree._Entity):
             yield Code(ALONE, "entity", node.name, (node,), node.text or "", is_protected=True)
@@ -90,7 +90,7 @@ def _protected_run(start: Element) -> tuple[Element, ...]:
         run.append(node)
         if node.get("translate"):
             break
-        if node.get("startRef") == start.get("id") and local_name(node) == "em":
+        if node.get("startRef") == start.get("id") and local(node.tag) == "em":
             return tuple(run)
     return ()
 
@@ -100,33 +100,23 @@ def write_tokens(container: Element, tokens: Iterable[Token], *, code_points: bo
     container.text = None
     del container[:]
     parents = [container]
-    last: Element | None = None
-
-    def add_text(text: str) -> None:
-        if last is None:
-            parents[-1].text = (parents[-1].text or "") + text
-        else:
-            last.tail = (last.tail or "") + text
-
     for token in tokens:
         if isinstance(token, str) and not code_points:
-            add_text(token.translate(TO_TREE))
+            append_text(parents[-1], token.translate(TO_TREE))
         elif isinstance(token, str):
             for index, piece in enumerate(_NOT_XML.split(token)):
                 if index % 2:
-                    last = etree.SubElement(parents[-1], sibling_name(container, "cp"), hex=f"{ord(piece):04X}")
+                    etree.SubElement(parents[-1], namespace(container) + "cp", hex=f"{ord(piece):04X}")
                 else:
-                    add_text(piece)
+                    append_text(parents[-1], piece)
         elif not token.nodes:
-            add_text(token.native)
+            append_text(parents[-1], token.native)
         elif not token.wraps:
             copies = [copy.deepcopy(node) for node in token.nodes]
-            last = copies[-1]
-            last.tail = None
+            copies[-1].tail = None
             parents[-1].extend(copies)
         elif token.edge is OPEN:
             parents.append(etree.SubElement(parents[-1], token.nodes[0].tag))
             parents[-1].attrib.update(token.nodes[0].items())
-            last = None
         else:
-            last = parents.pop()
+            parents.pop()

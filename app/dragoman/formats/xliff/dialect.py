@@ -9,8 +9,7 @@ from typing import ClassVar
 
 from dragoman.formats.units import Status, Translation
 from dragoman.formats.xliff.codes import Token, read_tokens
-from dragoman.formats.xliff.xml_file import local_name
-from dragoman.text.markup import XML_SPACE, Element, text_of
+from dragoman.text.markup import XML_SPACE, Element, local, text_of
 
 AUTHOR = "Dragoman"
 
@@ -88,7 +87,7 @@ class Dialect(ABC):
         own = Paragraph(element, outer.settings | _settings(element), outer.notes)
         if element is not self.file and len(element) > 1:
             own.notes += tuple(notes_in(element))
-        if local_name(element) == self.paragraph_name:
+        if local(element.tag) == self.paragraph_name:
             yield own
         else:
             for child in element.iterchildren("{*}body", "{*}group", f"{{*}}{self.paragraph_name}"):
@@ -97,7 +96,7 @@ class Dialect(ABC):
 
 def notes_in(element: Element) -> Iterator[str]:
     for child in element.iterchildren("{*}note", "{*}notes", "{*}header"):
-        yield from [text_of(child).strip()] if local_name(child) == "note" else notes_in(child)
+        yield from [text_of(child).strip()] if local(child.tag) == "note" else notes_in(child)
 
 
 def _settings(element: Element) -> dict[str, str]:

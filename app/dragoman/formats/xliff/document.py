@@ -16,8 +16,8 @@ from dragoman.formats.xliff.review_marks import has_tracked_changes
 from dragoman.formats.xliff.tagging import Tagging
 from dragoman.formats.xliff.version1 import Version1
 from dragoman.formats.xliff.version2 import Version2
-from dragoman.formats.xliff.xml_file import XmlFile, local_name
-from dragoman.text.markup import XML_SPACE, Element, text_of, xml_safe
+from dragoman.formats.xliff.xml_file import XmlFile
+from dragoman.text.markup import XML_SPACE, Element, local, text_of, xml_safe
 from dragoman.text.spans import needs_space_after
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
@@ -45,11 +45,10 @@ class Xliff(Document):
         super().__init__(data)
         self._xml = XmlFile(data, name)
         root = self._xml.root
-        if local_name(root) != "xliff":
+        if local(root.tag) != "xliff":
             raise DragomanError(f"{name} is not an XLIFF file")
         self._files = [_dialect(root, file) for file in root.iterchildren("{*}file")]
         self._chosen: list[Dialect] = []
-        self._may_hold_copies = True
         self._written: dict[Element, _Place] = {}
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
@@ -82,12 +81,6 @@ class Xliff(Document):
                     file.language_holder.set(file.language_attributes[side], language)
         return self._xml.to_bytes()
 
-    def reopened(self, data: bytes) -> Document:
-        result = Xliff(data)
-        # With the real translations given states, those that equal their sources would now look like copies.
-        result._may_hold_copies = False
-        return result
-
     def _places(self, number: int, file: Dialect) -> Iterator[_Place]:
         seen: Counter[str] = Counter()
         for paragraph in file.paragraphs():
@@ -113,13 +106,14 @@ class Xliff(Document):
         filled = [place.tagging for place in unstated if place.tagging.target.plain.strip()]
         source, target = self.source_language, self.target_language
         are_copies = (
-            self._may_hold_copies
-            and all(tagging.target.plain == tagging.source.plain for tagging in filled)
+            all(tagging.target.plain == tagging.source.plain for tagging in filled)
             and any(" " in tagging.source.plain for tagging in filled)
             and not (source and target and same_language(source, target))
         )
         for place in unstated:
-            place.segment.status = Status.NEW if are_copies else Status.DRAFT
+            # With the real translations given states, those that equal their sources would look like copies.
+            is_copy = self.guesses.setdefault(place.address, are_copies)
+            place.segment.status = Status.NEW if is_copy else Status.DRAFT
             place.segment.was_unstated = True
 
     def _write(self, place: _Place, unit: Unit, translation: Translation) -> None:
@@ -147,17 +141,13 @@ class Xliff(Document):
 
     def _note_skipped(self, other_files: int) -> None:
         files = [file.file for file in self._chosen]
-        counts = {
-            "file{} for other languages": other_files,
-            "embedded object{}": sum(1 for file in files for _ in file.iter("{*}bin-unit")),
-            "text{} inside a tag": sum(
-                bool(text_of(sub).strip())
-                for file in files
-                for sub in file.iter("{*}sub")
-                if not sub.get("xid") and next(sub.iterancestors("{*}source"), None) is not None
-            ),
-        }
-        self.skipped += [f"{count} {what.format('s' * (count > 1))}" for what, count in counts.items() if count]
+        inside_tags = (sub for file in files for sub in file.iter("{*}sub") if not sub.get("xid"))
+        in_sources = (sub for sub in inside_tags if next(sub.iterancestors("{*}source"), None) is not None)
+        self.skipped.count(other_files, "file for other languages", "files for other languages")
+        self.skipped.count(sum(1 for file in files for _ in file.iter("{*}bin-unit")), "embedded object")
+        self.skipped.count(
+            sum(bool(text_of(sub).strip()) for sub in in_sources), "text inside a tag", "texts inside a tag"
+        )
 
 
 def _dialect(root: Element, file: Element) -> Dialect:

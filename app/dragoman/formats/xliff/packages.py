@@ -31,7 +31,7 @@ class Package(Document):
                 yield Slot(replace(slot.unit, address=f"{name}:{slot.unit.address}"), slot.write, slot.appearance)
             self.source_language = self.source_language or file.source_language
             self.target_language = self.target_language or file.target_language
-            self.skipped += [f"{skipped} in {name}" for skipped in file.skipped]
+            self.skipped.name(*(f"{skipped} in {name}" for skipped in file.skipped))
 
     def save(self, source_language: str, target_language: str) -> bytes:
         return self.archive.repacked(self.changes(source_language, target_language))

@@ -10,8 +10,8 @@ from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.codes import Code, Token, read_tokens
 from dragoman.formats.xliff.dialect import AUTHOR, Paragraph, Segment, now, positive
 from dragoman.formats.xliff.version1 import Version1, child, markers_in
-from dragoman.formats.xliff.xml_file import add_after, set_attributes, sibling_name
-from dragoman.text.markup import Element, text_of
+from dragoman.formats.xliff.xml_file import add_after, set_attributes
+from dragoman.text.markup import Element, namespace, text_of
 
 NAMESPACE = "http://sdl.com/FileTypes/SdlXliff/1.0"
 _SDL = f"{{{NAMESPACE}}}"
@@ -70,9 +70,9 @@ class Trados(Version1):
         unit = paragraph.element
         if segment.source.getparent() is unit and child(unit, "seg-source") is None:
             # Studio shows nothing that is outside a segment, so a file that it has not yet segmented gets them here.
-            segmented = add_after(segment.source, sibling_name(unit, "seg-source"))
+            segmented = add_after(segment.source, namespace(unit) + "seg-source")
             marker = copy.deepcopy(segment.source)
-            marker.tag, marker.tail = sibling_name(unit, "mrk"), None
+            marker.tag, marker.tail = namespace(unit) + "mrk", None
             marker.attrib.clear()
             self._highest_segment += 1
             set_attributes(marker, {"mtype": "seg", "mid": str(self._highest_segment)})
@@ -137,7 +137,7 @@ class Trados(Version1):
         details = {"severity": "Low", "user": AUTHOR, "date": now().isoformat(), "version": "1.0"}
         for comment in comments:
             etree.SubElement(listed, f"{_SDL}Comment", details).text = comment
-        mark = target.makeelement(sibling_name(target, "mrk"), {"mtype": "x-sdl-comment", f"{_SDL}cid": name})
+        mark = target.makeelement(namespace(target) + "mrk", {"mtype": "x-sdl-comment", f"{_SDL}cid": name})
         mark.text, mark[:] = target.text, list(target)
         target.text = None
         target.append(mark)

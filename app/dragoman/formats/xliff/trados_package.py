@@ -9,7 +9,7 @@ from dragoman.formats.xliff.dialect import now
 from dragoman.formats.xliff.languages import choose_language
 from dragoman.formats.xliff.packages import Package
 from dragoman.formats.xliff.xml_file import XmlFile
-from dragoman.text.markup import Element, text_of
+from dragoman.text.markup import Element, remove, text_of
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import find_language
 
@@ -73,7 +73,7 @@ class TradosPackage(Package):
         self.target_language = choose_language(self._work, target_language)
         if not self.target_language:
             raise DragomanError("it holds no bilingual files to translate; ask for a package with prepared files")
-        self.skipped += [f"{name}, which has no bilingual file" for name in self._unprepared()]
+        self.skipped.name(*(f"{name}, which has no bilingual file" for name in self._unprepared()))
         return self._work[self.target_language]
 
     def changes(self, source_language: str, target_language: str) -> dict[str, bytes | None]:
@@ -178,8 +178,7 @@ class TradosPackage(Package):
         ]
         reports = {self._top / each.get("PhysicalPath", "") for each in gone}
         for element in gone:
-            if (parent := element.getparent()) is not None:
-                parent.remove(element)
+            remove(element)
         return dict.fromkeys(
             name for name in self.archive.names if self._language_of(name) in others or PureWindowsPath(name) in reports
         )

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.dialect import AUTHOR, Dialect, Paragraph, Segment, positive
-from dragoman.formats.xliff.xml_file import add_after, set_attributes, sibling_name
-from dragoman.text.markup import XML_SPACE, Element, text_of
+from dragoman.formats.xliff.xml_file import add_after, set_attributes
+from dragoman.text.markup import XML_SPACE, Element, namespace, text_of
 
 _STATUSES = {
     "new": Status.NEW,
@@ -54,7 +54,7 @@ class Version1(Dialect):
         source, segmented, target = (child(unit, name) for name in ("source", "seg-source", "target"))
         assert source is not None
         if target is None:
-            target = add_after(source if segmented is None else segmented, sibling_name(unit, "target"))
+            target = add_after(source if segmented is None else segmented, namespace(unit) + "target")
             set_attributes(target, {XML_SPACE: source.get(XML_SPACE)})
         if segment.source is source or segmented is None:
             return target
@@ -89,7 +89,7 @@ class Version1(Dialect):
 
 
 def child(element: Element, name: str) -> Element | None:
-    return next(element.iterchildren(sibling_name(element, name)), None)
+    return next(element.iterchildren(namespace(element) + name), None)
 
 
 def markers_in(container: Element | None) -> list[Element]:
@@ -120,8 +120,8 @@ def comments_of(paragraph: Paragraph) -> list[str]:
 def add_notes(unit: Element, comments: Sequence[str]) -> None:
     for comment in comments:
         # Before other vocabularies' elements, as the schema wants.
-        *_, last = unit.iterchildren(*(sibling_name(unit, name) for name in ("source", "target", "note")))
-        note = add_after(last, sibling_name(unit, "note"))
+        *_, last = unit.iterchildren(*(namespace(unit) + name for name in ("source", "target", "note")))
+        note = add_after(last, namespace(unit) + "note")
         note.set("from", AUTHOR)
         note.text = comment
 

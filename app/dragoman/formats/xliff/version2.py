@@ -6,8 +6,8 @@ from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.codes import OPEN, Code, Token, read_tokens
 from dragoman.formats.xliff.dialect import Dialect, Paragraph, Segment, positive
 from dragoman.formats.xliff.version1 import child, comments_of
-from dragoman.formats.xliff.xml_file import add_after, local_name, set_attributes, sibling_name
-from dragoman.text.markup import XML_SPACE, Element, text_of
+from dragoman.formats.xliff.xml_file import add_after, set_attributes
+from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
 
 _SIZE_MODULE = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"
 _OWN_STATE = "dragoman:"
@@ -50,7 +50,7 @@ class Version2(Dialect):
             if (source := child(part, "source")) is None:
                 continue
             is_open = _is_open(source, switches)
-            is_segment = local_name(part) == "segment"
+            is_segment = local(part.tag) == "segment"
             if previous:
                 previous.is_joined_to_next = is_segment
             previous = self._segment(part, source, is_open) if is_segment else None
@@ -64,7 +64,7 @@ class Version2(Dialect):
         return tokens
 
     def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
-        target = add_after(segment.source, sibling_name(segment.source, "target"))
+        target = add_after(segment.source, namespace(segment.source) + "target")
         set_attributes(target, {XML_SPACE: segment.source.get(XML_SPACE)})
         return target
 
@@ -81,10 +81,10 @@ class Version2(Dialect):
         if comments := comments_of(paragraph):
             unit = paragraph.element
             if (notes := child(unit, "notes")) is None:
-                notes = unit.makeelement(sibling_name(unit, "notes"))
+                notes = unit.makeelement(namespace(unit) + "notes")
                 next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable")).addprevious(notes)
             for comment in comments:
-                etree.SubElement(notes, sibling_name(unit, "note"), appliesTo="target").text = comment
+                etree.SubElement(notes, namespace(unit) + "note", appliesTo="target").text = comment
 
     def _segment(self, element: Element, source: Element, is_open: bool) -> Segment:
         segment = Segment(source, child(element, "target"), element, _STATUSES.get(element.get("state", "")))

@@ -3,10 +3,8 @@
 import codecs
 import re
 
-from lxml import etree
-
 from dragoman.text.decoding import decode
-from dragoman.text.markup import Element, parse_xml
+from dragoman.text.markup import Element, parse_xml, serialised
 from dragoman_models.errors import DragomanError
 
 # Trados and memoQ write control characters as references, which XML forbids. In the tree they are private characters.
@@ -38,14 +36,11 @@ class XmlFile:
             self.root = parse_xml(data, name).getroot()
 
     def to_bytes(self) -> bytes:
-        """In UTF-8, which holds any translation."""
-        tree = self.root.getroottree()
-        standalone = ' standalone="yes"' if tree.docinfo.standalone else ""
-        data = etree.tostring(tree, encoding="utf-8", xml_declaration=False)
+        data = serialised(self.root)
         if self._references:
             data = _STAND_IN.sub(lambda found: b"&#x%X;" % (found[1][0] - 0x80), data)
         data = _SET_ASIDE.sub(lambda found: self._embedded[int(found[1])], data) if self._embedded else data
-        return self._mark + f'<?xml version="1.0" encoding="utf-8"{standalone}?>\n'.encode() + data
+        return self._mark + data
 
     def _set_aside(self, found: re.Match[bytes]) -> bytes:
         self._embedded.append(found[0])
@@ -55,16 +50,6 @@ class XmlFile:
 def _hidden(reference: re.Match[bytes]) -> bytes:
     code = int(reference[1], 16) if reference[1] else int(reference[2])
     return b"&#x%X;" % TO_TREE[code] if code in TO_TREE else reference[0]
-
-
-def local_name(element: Element) -> str:
-    """Files come with any prefix and namespace, or none. A comment or an entity has no name."""
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-
-
-def sibling_name(element: Element, name: str) -> str:
-    """The name, in the element's namespace."""
-    return element.tag.removesuffix(local_name(element)) + name
 
 
 def add_after(previous: Element, name: str) -> Element:

@@ -6,11 +6,12 @@ from copy import deepcopy
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import frozen, local, namespace
-from dragoman.formats.ooxml.formatting import UNSTYLED, Look, Properties, Style
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target, Value, coded
-from dragoman.formats.ooxml.passages import Piece, Words
-from dragoman.text.markup import XML_SPACE, Element, text_of
+from dragoman.formats.ooxml.elements import frozen
+from dragoman.formats.runs.formatting import UNSTYLED, Look, Properties, Style
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph, Value, coded
+from dragoman.formats.runs.passages import Piece, Words
+from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
 
 _ESCAPE = re.compile(r"_x([0-9A-Ca-c][0-9A-Fa-f]{3})_")
 _NEEDS_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f]")
@@ -48,7 +49,7 @@ class RichString(Paragraph):
             pieces += [Words(unescaped(text_of(text)), style) for text in each.iter("{*}t") if text.text]
         super().__init__(part, pieces)
 
-    def rebuild(self, target: Target) -> None:
+    def rebuild(self, target: TargetLanguage) -> None:
         # Phonetic readings go with the characters that they spell out.
         x = namespace(self.element)
         self.element[:] = self.element.findall(x + "phoneticPr")

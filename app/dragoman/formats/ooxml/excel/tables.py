@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from dragoman.formats.ooxml.excel.strings import escaped, unescaped
-from dragoman.formats.ooxml.paragraphs import Paragraph
+from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.text.markup import Element
 from dragoman.text.tagged import Text
 

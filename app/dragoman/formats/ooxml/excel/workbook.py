@@ -5,19 +5,24 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from dragoman.formats.document import Slot
-from dragoman.formats.ooxml.elements import child, local, namespace, relationship_id
+from dragoman.formats.ooxml.elements import child, relationship_id
 from dragoman.formats.ooxml.excel.formulas import Keywords, formulas_in, has_words, with_columns_renamed
 from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped, unescaped
 from dragoman.formats.ooxml.excel.tables import Position, headings, make_distinct, position_of, rename
 from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target
-from dragoman.text.markup import Element
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.text.markup import Element, local, namespace
 
 # Attributes that people read, and the most that Excel accepts in each.
 _MESSAGES = {"promptTitle": 32, "prompt": 255, "errorTitle": 32, "error": 255, "tooltip": 255}
 # Elements whose children repeat the text of cells, and in which attribute.
 _COPIES = {"filters": "val", "tableColumns": "totalsRowLabel", "cacheFields": "name", "sharedItems": "v"}
 _WORKBOOK_ORDER = ("sheets", "functionGroups", "externalReferences", "definedNames", "calcPr")
+_DEPENDED_ON = (
+    "cell text that a formula or a list of choices depends on",
+    "cell texts that formulas or lists of choices depend on",
+)
 _NUMBERED_SHEET = re.compile(r"\w+ ?\d+|[\W\d]*")
 
 
@@ -47,9 +52,9 @@ class Workbook(OfficeDocument):
         parts = self.package.relationships(self._main)
         for entry in self.package.root(self._main).iterfind("{*}sheets/{*}sheet"):
             if entry.get("state", "visible") != "visible":
-                self.passed_over["hidden sheet", "hidden sheets"] += 1
+                self.skipped.count(1, "hidden sheet")
             elif (found := parts.get(relationship_id(entry))) and self.is_new(found.part):
-                self.passed_over["sheet name", "sheet names"] += not _NUMBERED_SHEET.fullmatch(entry.get("name", ""))
+                self.skipped.count(not _NUMBERED_SHEET.fullmatch(entry.get("name", "")), "sheet name")
                 self._shown.append(found.part)
                 yield from self._read_cells(found.part)
                 yield from self._read_around_cells(found.part)
@@ -60,7 +65,7 @@ class Workbook(OfficeDocument):
                     if columns and (string := self._shared.get(cell.findtext("{*}v", "").strip())):
                         self._headings += [(table, column, string) for table, column in columns]
 
-    def prepare(self, target: Target) -> None:
+    def prepare(self, target: TargetLanguage) -> None:
         make_distinct(cell for _, _, cell in self._headings)
         self._rename_columns()
         self._rename_copies()
@@ -97,7 +102,7 @@ class Workbook(OfficeDocument):
             if holder is None:
                 continue
             if (formula := cell.findtext("{*}f")) is not None:
-                self.passed_over["formula that holds text", "formulas that hold text"] += has_words(formula)
+                self.skipped.count(has_words(formula), "formula that holds text", "formulas that hold text")
                 self._results.append((sheet, cell))
                 continue
             if kind != "s":
@@ -113,11 +118,10 @@ class Workbook(OfficeDocument):
             self._headings += [(table, column, string) for table, column in columns]
 
     def _offer_cell(self, string: Paragraph, address: str) -> Iterator[Slot]:
-        if address in self.offered or string.source not in self._keywords:
+        if address in self.guesses or string.source not in self._keywords:
             yield from self.offer(string, address, if_worded=True)
         else:
-            what = "that a formula or a list of choices depends on", "that formulas or lists of choices depend on"
-            self.passed_over[f"cell text {what[0]}", f"cell texts {what[1]}"] += string.has_letters
+            self.skipped.count(string.has_letters, *_DEPENDED_ON)
 
     def _rich_string(self, part: str, element: Element, cell: Element) -> Paragraph:
         has_runs = element.find("{*}r") is not None

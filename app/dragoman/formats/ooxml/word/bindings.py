@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import attribute, local, namespace, remove
+from dragoman.formats.ooxml.elements import attribute
 from dragoman.formats.ooxml.package import Package
-from dragoman.formats.ooxml.paragraphs import Paragraph
-from dragoman.formats.ooxml.passages import Mark, Piece, Words
 from dragoman.formats.ooxml.word.fields import PROPERTY
-from dragoman.text.markup import Element, text_of
+from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.runs.passages import Mark, Piece, Words
+from dragoman.text.markup import Element, local, namespace, remove, text_of
 from dragoman.text.tagged import TagKind
 
 _PROPERTIES = {

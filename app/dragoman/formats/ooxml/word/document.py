@@ -6,10 +6,8 @@ from copy import deepcopy
 
 from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.drawings import is_drawing_paragraph
-from dragoman.formats.ooxml.elements import attribute, local, namespace
+from dragoman.formats.ooxml.elements import attribute
 from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.paragraphs import Target, Value, coded
-from dragoman.formats.ooxml.passages import Piece
 from dragoman.formats.ooxml.word.bindings import BoundControl, store_properties
 from dragoman.formats.ooxml.word.drop_caps import join_drop_caps
 from dragoman.formats.ooxml.word.fields import Field, InstructionText
@@ -17,7 +15,10 @@ from dragoman.formats.ooxml.word.language import adapt_settings, adapt_story, ad
 from dragoman.formats.ooxml.word.reading import ParagraphReader
 from dragoman.formats.ooxml.word.styles import WordStyles
 from dragoman.formats.ooxml.word.writing import ParagraphWriter, WordParagraph
-from dragoman.text.markup import Element
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Value, coded
+from dragoman.formats.runs.passages import Piece
+from dragoman.text.markup import Element, local, namespace
 
 _STORIES = ("footnotes", "endnotes", "header", "footer", "comments", "glossaryDocument")
 _WITHOUT_TEXT = {"", "tcPr", "trPr", "tblGrid", "sectPr", "rPr", "spPr", "del", "moveFrom", "docPartPr"}
@@ -58,7 +59,7 @@ class WordDocument(OfficeDocument):
             yield from self.read_graphics(part)
         yield from self._read_list_labels()
 
-    def prepare(self, target: Target) -> None:
+    def prepare(self, target: TargetLanguage) -> None:
         paragraphs = [each for each in self.paragraphs if isinstance(each, WordParagraph)]
         untranslated = {each.element for each in paragraphs if not each.is_translated and each.has_letters}
         for part in self._stories:
@@ -112,7 +113,7 @@ class WordDocument(OfficeDocument):
             table_style = attribute(element.find(f"{self._w}tblPr/{self._w}tblStyle"), "val")
         elif name in ("txbxContent", "footnote", "endnote", "comment", "docPartBody"):
             fields, table_style = [], ""
-        self.passed_over["embedded document", "embedded documents"] += name in ("altChunk", "subDoc")
+        self.skipped.count(name in ("altChunk", "subDoc"), "embedded document")
         if len(element) and name != "hyperlink":
             yield from self._read(part, element, within, fields, table_style)
 
@@ -132,7 +133,7 @@ class WordDocument(OfficeDocument):
         self, part: str, element: Element, address: str, fields: list[Field], table_style: str
     ) -> Iterator[Slot]:
         reader = ParagraphReader(element, self._styles, table_style, fields)
-        self.passed_over["paragraph with hidden text", "paragraphs with hidden text"] += reader.has_hidden_text
+        self.skipped.count(reader.has_hidden_text, "paragraph with hidden text", "paragraphs with hidden text")
         yield from self.offer(WordParagraph(part, element, reader.pieces, self._writer), address)
         for codes in reader.instructions:
             if text := InstructionText.within(part, codes):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import regex
 
-from dragoman.formats.ooxml.elements import attribute, namespace
-from dragoman.text.markup import XML_SPACE, Element
+from dragoman.formats.ooxml.elements import attribute
+from dragoman.text.markup import XML_SPACE, Element, namespace
 
 _INITIAL = regex.compile(r"\p{P}?\X|")
 

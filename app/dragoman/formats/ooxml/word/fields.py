@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, field
 from typing import Self
 
-from dragoman.formats.ooxml.formatting import UNSTYLED
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target
-from dragoman.formats.ooxml.passages import Unshown, Words
+from dragoman.formats.runs.formatting import UNSTYLED
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.runs.passages import Unshown, Words
 from dragoman.text.markup import XML_SPACE, Element, text_of
 from dragoman.text.tagged import TagKind
 
@@ -73,7 +74,7 @@ class InstructionText(Paragraph):
         found = _SHOWN_TEXT.match("".join(map(text_of, codes)))
         return cls(part, codes, found) if found else None
 
-    def rebuild(self, target: Target) -> None:
+    def rebuild(self, target: TargetLanguage) -> None:
         # A backslash before a colon is Word's own way of keeping the colon from starting a sub-entry.
         text = re.sub(r'"|\\(?!:)', r"\\\g<0>", self.target) if self.is_quoted else self.target
         for code in self._codes:

@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import child, namespace, remove
-from dragoman.formats.ooxml.paragraphs import Target
+from dragoman.formats.ooxml.elements import child
 from dragoman.formats.ooxml.word.styles import COMPLEX_TWINS
 from dragoman.formats.ooxml.word.writing import RUN_ORDER, language_attribute
-from dragoman.text.markup import Element
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.text.markup import Element, namespace, remove
 
 # The schema's order, as far as the element that is added.
 _PARAGRAPH_ORDER = (
@@ -23,12 +23,12 @@ _SECTION_ORDER = (
 )  # fmt: skip
 
 
-def adapt_story(root: Element, target: Target, untranslated: Collection[Element]) -> None:
+def adapt_story(root: Element, target: TargetLanguage, untranslated: Collection[Element]) -> None:
     """Empty paragraphs follow too, as someone will type in them. Word mirrors alignment and indents by itself."""
     w = namespace(root)
     for language in root.iter(w + "lang"):
         if next(language.iterancestors(w + "p"), None) not in untranslated:
-            language.set(w + language_attribute(target), target.language)
+            language.set(w + language_attribute(target), target.tag)
     if not target.turns:
         return
     for paragraph in root.iter(w + "p"):
@@ -42,11 +42,11 @@ def adapt_story(root: Element, target: Target, untranslated: Collection[Element]
         _turn(section, "bidi", _SECTION_ORDER, target)
 
 
-def adapt_styles(root: Element, target: Target) -> None:
+def adapt_styles(root: Element, target: TargetLanguage) -> None:
     w = namespace(root)
     child(child(child(child(root, "docDefaults"), "rPrDefault"), "rPr"), "lang", RUN_ORDER)
     for language in root.iter(w + "lang"):
-        language.set(w + language_attribute(target), target.language)
+        language.set(w + language_attribute(target), target.tag)
     if target.turns and not target.is_right_to_left:
         etree.strip_elements(root, w + "bidi", w + "rtl", w + "bidiVisual")
     # Without their twins, a heading in Arabic or Hindi would be neither bold nor large.
@@ -58,15 +58,15 @@ def adapt_styles(root: Element, target: Target) -> None:
                 copy.attrib.update(usual.attrib)
 
 
-def adapt_settings(root: Element, target: Target) -> None:
+def adapt_settings(root: Element, target: TargetLanguage) -> None:
     """The theme picks its fonts by this language, and Word checks no spelling that it believes checked."""
     w = namespace(root)
     for language in root.iterchildren(w + "themeFontLang"):
-        language.set(w + language_attribute(target), target.language)
+        language.set(w + language_attribute(target), target.tag)
     remove(root.find(w + "proofState"))
 
 
-def _turn(properties: Element, name: str, order: tuple[str, ...], target: Target) -> None:
+def _turn(properties: Element, name: str, order: tuple[str, ...], target: TargetLanguage) -> None:
     remove(properties.find(namespace(properties) + name))
     if target.is_right_to_left:
         child(properties, name, order)

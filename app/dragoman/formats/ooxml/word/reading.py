@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dragoman.formats.ooxml.elements import attribute, local, namespace
-from dragoman.formats.ooxml.formatting import Properties
-from dragoman.formats.ooxml.passages import SOFT_HYPHEN, Mark, Piece, Unshown, Words
+from dragoman.formats.ooxml.elements import attribute
 from dragoman.formats.ooxml.word.fields import Field, classify
 from dragoman.formats.ooxml.word.styles import REVISIONS, RunStyle, WordStyles
-from dragoman.text.markup import Element, text_of
+from dragoman.formats.runs.formatting import Properties
+from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.text.markup import Element, local, namespace, text_of
 from dragoman.text.tagged import TagKind
+from dragoman.text.words import SOFT_HYPHEN
 from dragoman_models.errors import DragomanError
 
 MAX_FIELD_DEPTH = 256

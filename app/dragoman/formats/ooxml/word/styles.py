@@ -7,9 +7,9 @@ from functools import partial
 
 import regex
 
-from dragoman.formats.ooxml.elements import attribute, frozen, local
-from dragoman.formats.ooxml.formatting import Look, Properties, Style
-from dragoman.text.markup import Element
+from dragoman.formats.ooxml.elements import attribute, frozen
+from dragoman.formats.runs.formatting import Look, Properties, Style
+from dragoman.text.markup import Element, local
 
 # Word keeps a second weight, slant and size for Arabic, Hebrew and the other complex scripts.
 COMPLEX_TWINS = {"b": "bCs", "i": "iCs", "sz": "szCs"}

@@ -9,13 +9,14 @@ from itertools import count
 import regex
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import local
-from dragoman.formats.ooxml.formatting import Properties, Style
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target
-from dragoman.formats.ooxml.passages import SOFT_HYPHEN, Mark, Piece, Words
 from dragoman.formats.ooxml.word.reading import NO_BREAK_HYPHEN, Entered, Kept
 from dragoman.formats.ooxml.word.styles import COMPLEX_TWINS, REVISIONS
-from dragoman.text.markup import XML_SPACE, Element
+from dragoman.formats.runs.formatting import Properties, Style
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.runs.passages import Mark, Piece, Words
+from dragoman.text.markup import XML_SPACE, Element, local
+from dragoman.text.words import SOFT_HYPHEN
 
 # Word refuses properties that are out of the schema's order. Those of later versions come before the last.
 RUN_ORDER = (
@@ -40,7 +41,7 @@ class _Script(Enum):
     RIGHT_TO_LEFT = auto()
 
 
-def language_attribute(target: Target) -> str:
+def language_attribute(target: TargetLanguage) -> str:
     return "bidi" if target.is_complex else "eastAsia" if target.is_east_asian else "val"
 
 
@@ -50,7 +51,7 @@ class WordParagraph(Paragraph):
         self.element = element
         self._writer = writer
 
-    def rebuild(self, target: Target) -> None:
+    def rebuild(self, target: TargetLanguage) -> None:
         # A paragraph that changed and still has no word of the target's script is a pseudo-translation.
         is_mock = (
             target.is_right_to_left and self.is_changed and self.has_letters and not _BACKWARDS.search(self.target)
@@ -79,7 +80,7 @@ class ParagraphWriter:
         for end in copy.iter(self._w + "bookmarkStart", self._w + "bookmarkEnd"):
             end.set(self._w + "id", bookmarks[end.get(self._w + "id")])
 
-    def write(self, paragraph: Element, pieces: Sequence[Piece], target: Target, *, is_mock: bool) -> None:
+    def write(self, paragraph: Element, pieces: Sequence[Piece], target: TargetLanguage, *, is_mock: bool) -> None:
         self._target, self._is_mock = target, is_mock
         self._parents = []
         self._enter(paragraph)
@@ -155,7 +156,7 @@ class ParagraphWriter:
                 elements["szCs"] = deepcopy(own["szCs"])
             elements["rtl" if script is _Script.RIGHT_TO_LEFT else "cs"] = etree.Element("flag")
         language = elements.setdefault("lang", etree.Element("lang"))
-        language.set(w + language_attribute(self._target), self._target.language)
+        language.set(w + language_attribute(self._target), self._target.tag)
         if "rFonts" in elements and not self._target.is_east_asian:
             # The hint would set the target's quotation marks in a Chinese or Japanese font.
             etree.strip_attributes(elements["rFonts"], w + "hint")

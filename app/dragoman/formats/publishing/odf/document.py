@@ -1,13 +1,11 @@
 """ODT, ODS and ODP files, with the charts and documents embedded in them."""
 
-from collections import Counter
 from collections.abc import Iterator
 from posixpath import basename, dirname, join
 
 import regex
 
 from dragoman.formats.document import Slot
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target, Value
 from dragoman.formats.publishing.odf.names import (
     DC,
     DRAW,
@@ -23,6 +21,8 @@ from dragoman.formats.publishing.odf.names import (
 from dragoman.formats.publishing.odf.paragraph import OdfParagraph
 from dragoman.formats.publishing.odf.styles import Styles, default_language, set_language, turn
 from dragoman.formats.publishing.packages import Place, XmlPackage
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.text.markup import Element
 from dragoman_models.errors import DragomanError
 
@@ -69,7 +69,6 @@ class OpenDocument(XmlPackage):
         self._parts = sorted(parts, key=lambda name: (dirname(name), name))
         self._parts += ["meta.xml"] * ("meta.xml" in self.archive)
         self._styles: dict[str, Styles] = {}
-        self._passed_over: Counter[tuple[str, str]] = Counter()
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         sample = ""
@@ -82,11 +81,9 @@ class OpenDocument(XmlPackage):
         # The default language is that of Western scripts alone.
         if "styles.xml" in self.archive and len(_OTHER_SCRIPTS.findall(sample)) < len(sample) / 5:
             self.source_language = default_language(self.root("styles.xml"))
-        for names, count in self._passed_over.items():
-            self.note_skipped(count, *names)
         content = self.root("content.xml")
-        self.note_skipped(len(content.findall(f".//{DRAW}object-ole")), "embedded object")
-        self.note_skipped(len(content.findall(f"*/{OFFICE}spreadsheet/{TABLE}table")), "sheet name")
+        self.skipped.count(len(content.findall(f".//{DRAW}object-ole")), "embedded object")
+        self.skipped.count(len(content.findall(f"*/{OFFICE}spreadsheet/{TABLE}table")), "sheet name")
 
     def places(self, root: Element) -> Iterator[Place]:
         for element in root.iter(*_PARAGRAPHS, *_STRINGS, *_ATTRIBUTES):
@@ -98,26 +95,29 @@ class OpenDocument(XmlPackage):
             return None
         if element.tag in _PARAGRAPHS:
             paragraph = OdfParagraph(part, element, self._styles[part])
-            self._passed_over[_HIDDEN] += paragraph.hidden
+            self.skipped.count(paragraph.hidden, *_HIDDEN)
             return paragraph
         # Any other cross-reference shows a number, or words that the program supplies.
         shows_copy = element.get(f"{TEXT}reference-format", "text") in ("text", "caption", "category-and-value")
         return Value(part, element, attribute) if shows_copy else None
 
     def adapt(self, source_language: str, target_language: str) -> None:
-        source, target = Target.of(target_language, source_language), Target.of(source_language, target_language)
+        source, target = (
+            TargetLanguage.of(target_language, source_language),
+            TargetLanguage.of(source_language, target_language),
+        )
         for part in self._parts:
             set_language(self.root(part), source, target)
             if target.turns:
                 turn(self.root(part), target)
             for language in self.root(part).iterfind(f"{OFFICE}meta/{DC}language"):
-                language.text = target.language
+                language.text = target.tag
         self.edited.update(self._parts)
 
     def _is_left_alone(self, element: Element, styles: Styles) -> bool:
         cell = element.getparent()
         if cell is not None and cell.get(f"{TABLE}formula"):
-            self._passed_over[_FORMULAS] += cell.get(f"{OFFICE}value-type") == "string"
+            self.skipped.count(cell.get(f"{OFFICE}value-type") == "string", *_FORMULAS)
             return True
         if cell is not None and cell.get(f"{OFFICE}value-type", "string") not in ("string", "void"):
             return True
@@ -129,6 +129,6 @@ class OpenDocument(XmlPackage):
             reason = _MARKED if holder.get(ITS_TRANSLATE) == "no" else reason
             if holder.tag == f"{TEXT}tracked-changes" or reason:
                 is_comment = cell is not None and cell.tag == f"{OFFICE}change-info"
-                self._passed_over[reason or _DELETED] += not is_comment
+                self.skipped.count(not is_comment, *(reason or _DELETED))
                 return True
         return False

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import local
-from dragoman.formats.ooxml.formatting import Style
-from dragoman.formats.ooxml.paragraphs import Paragraph, Target
-from dragoman.formats.ooxml.passages import Mark, Piece, Unshown, Words
 from dragoman.formats.publishing.odf.names import DRAW, ITS_TRANSLATE, OFFICE, TEXT
 from dragoman.formats.publishing.odf.styles import Styles
-from dragoman.formats.publishing.packages import append_text, move_into
-from dragoman.text.markup import Element
+from dragoman.formats.runs.formatting import Style
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind
 
 _MOST_SPACES = 1000  # that one text:s can stand for
@@ -31,7 +30,7 @@ class OdfParagraph(Paragraph):
         self.hidden = 0
         super().__init__(part, list(self._read(element, ())))
 
-    def rebuild(self, target: Target) -> None:
+    def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]
         last: tuple[Style, Element] | None = None  # the span that text of the same style can go on in
         self._after_space = True

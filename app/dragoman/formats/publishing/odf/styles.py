@@ -6,11 +6,10 @@ from itertools import count
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import local
-from dragoman.formats.ooxml.formatting import Look, Properties, Style
-from dragoman.formats.ooxml.paragraphs import Target
 from dragoman.formats.publishing.odf.names import FO, OFFICE, STYLE, TEXT
-from dragoman.text.markup import Element
+from dragoman.formats.runs.formatting import Look, Properties, Style
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.text.markup import Element, local
 from dragoman_models.languages import find_language
 
 # Runs are compared and labelled under Word's names for their properties.
@@ -89,9 +88,9 @@ def default_language(shared: Element) -> str | None:
     return None
 
 
-def set_language(root: Element, source: Target, target: Target) -> None:
+def set_language(root: Element, source: TargetLanguage, target: TargetLanguage) -> None:
     """OpenDocument keeps a language, size, weight and slant for each of three kinds of script."""
-    language, *_, country = target.language.split("-") * 2
+    language, *_, country = target.tag.split("-") * 2
     for style in root.iter(f"{STYLE}default-style"):
         if style.get(f"{STYLE}family") in ("paragraph", "graphic", "table-cell"):
             properties = _child(style, "text-properties")
@@ -108,7 +107,7 @@ def set_language(root: Element, source: Target, target: Target) -> None:
                 properties.set(_for_script(name, target), value)
 
 
-def turn(root: Element, target: Target) -> None:
+def turn(root: Element, target: TargetLanguage) -> None:
     """Make the text run the target's way. To LibreOffice "start" is the left, whichever way that is."""
     old, new = (_LEFT_TO_RIGHT, "rl-tb") if target.is_right_to_left else (_RIGHT_TO_LEFT, "lr-tb")
     sides = {"start": "end", "end": "start", "left": "right", "right": "left"}
@@ -127,7 +126,7 @@ def turn(root: Element, target: Target) -> None:
                 properties.set(f"{FO}text-align", properties.get(f"{FO}text-align", "end"))
 
 
-def _for_script(name: str, script: Target) -> str:
+def _for_script(name: str, script: TargetLanguage) -> str:
     suffix = "asian" if script.is_east_asian else "complex" if script.is_complex else ""
     return f"{STYLE}{name}-{suffix}" if suffix else FO + name
 

@@ -21,7 +21,7 @@ class Pdf(WordDocument):
         # Export opens the result with the same class.
         word_file, skipped = (data, ()) if data.startswith(b"PK") else _converted(data)
         super().__init__(word_file)
-        self.skipped += skipped
+        self.skipped.name(*skipped)
 
 
 # A file is opened once to be read, and again to be written.

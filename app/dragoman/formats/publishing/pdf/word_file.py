@@ -16,8 +16,9 @@ from docx.shared import Pt, RGBColor
 from dragoman.formats.publishing.pdf.layout import BULLET, Line, Table
 from dragoman.formats.publishing.pdf.paragraphs import CLOSED, Block
 from dragoman.formats.publishing.pdf.pictures import Pictures
-from dragoman.formats.publishing.pdf.words import RIGHT_TO_LEFT, SOFT_HYPHEN, Word
-from dragoman.formats.textual.spreading import seam
+from dragoman.formats.publishing.pdf.words import RIGHT_TO_LEFT, Word
+from dragoman.text.spreading import seam
+from dragoman.text.words import SOFT_HYPHEN
 
 _LONGEST_HEADING = 200  # characters
 _MARGIN = 64  # points

@@ -15,10 +15,10 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from dragoman.text.markup import xml_safe
+from dragoman.text.words import SOFT_HYPHEN
 from dragoman_models.errors import DragomanError
 
 MAX_PAGES = 5000
-SOFT_HYPHEN = "\u00ad"
 RIGHT_TO_LEFT = re.compile("[\u05d0-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 _STAMP_WORDS = 4  # a scanner adds about so many words to a page

@@ -4,38 +4,15 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from dragoman.formats.document import Slot
-from dragoman.formats.ooxml.formatting import UNSTYLED
-from dragoman.formats.ooxml.passages import Mark, Passage, Piece, Unshown, Words, between_walls, has_text
+from dragoman.formats.runs.formatting import UNSTYLED
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.passages import Mark, Passage, Piece, Unshown, Words, between_walls, has_text
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.markup import Element
 from dragoman.text.tagged import TagKind, Text
 from dragoman.text.words import has_letters
-from dragoman_models.languages import is_right_to_left, script_of, with_region
-
-_EAST_ASIAN = {"Hang", "Hani", "Hans", "Hant", "Jpan", "Kore"}
-_COMPLEX = {"Beng", "Deva", "Gujr", "Guru", "Khmr", "Knda", "Laoo", "Mlym", "Mymr", "Orya", "Sinh", "Taml", "Telu",
-            "Thai", "Tibt"}  # fmt: skip
-
-
-class Target(NamedTuple):
-    """The target language, as Office needs to know it."""
-
-    language: str  # with a region, without which Office finds no proofing tools
-    is_east_asian: bool
-    is_complex: bool  # Office keeps a second font, size and weight for these scripts
-    is_right_to_left: bool
-    turns: bool  # the source runs the other way
-
-    @classmethod
-    def of(cls, source: str, target: str) -> "Target":
-        script, backwards = script_of(target), is_right_to_left(target)
-        is_complex = backwards or script in _COMPLEX
-        return cls(
-            with_region(target), script in _EAST_ASIAN, is_complex, backwards, is_right_to_left(source) != backwards
-        )
 
 
 class Paragraph(ABC):
@@ -91,7 +68,7 @@ class Paragraph(ABC):
         return pieces
 
     @abstractmethod
-    def rebuild(self, target: Target) -> None:
+    def rebuild(self, target: TargetLanguage) -> None:
         """Put pieces() into the part."""
 
     def _translate(self, passage: Passage, translation: Translation) -> None:
@@ -114,7 +91,7 @@ class Value(Paragraph):
         self.element, self.name, self.max_length = element, name, max_length
         super().__init__(part, self._read((element.get(name) if name else element.text) or ""))
 
-    def rebuild(self, target: Target) -> None:
+    def rebuild(self, target: TargetLanguage) -> None:
         text = ""
         for piece in self.pieces():
             text += self._escaped(piece.text, text) if isinstance(piece, Words) else str(piece.markup)

@@ -9,10 +9,10 @@ from enum import Enum, auto
 from itertools import count
 from typing import Any, NamedTuple
 
-from dragoman.formats.ooxml.formatting import FONTS, UNSTYLED, Change, Style, baseline_of
+from dragoman.formats.runs.formatting import FONTS, UNSTYLED, Change, Style, baseline_of
 from dragoman.text.tagged import Tag, TagKind, Text
+from dragoman.text.words import SOFT_HYPHEN
 
-SOFT_HYPHEN = "\u00ad"
 BREAKS = re.compile(r"([\t\n])")
 
 _LINE_END = re.compile(r"\r\n?")

@@ -6,13 +6,13 @@ from itertools import accumulate
 
 import regex
 
-from dragoman.text.words import UNSPACED
+from dragoman.text.words import HAN_AND_KANA, UNSPACED
 
-_IDEOGRAPH = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _SEAMLESS = regex.compile(rf"[{UNSPACED}\u3001-\u303f\uff00-\uff60]{{2}}")
 # Chinese and Japanese lines may end between any two characters, but none begins with a closing mark or a small kana.
 _GAP = regex.compile(
-    rf"(?<=[^ ]) +(?![ !?:;»])(?<!« )(?=.)|(?<=[{_IDEOGRAPH}、。，！？])(?![ーっッゃゅょャュョ])(?=[{_IDEOGRAPH}「（])"
+    rf"(?<=[^ ]) +(?![ !?:;»])(?<!« )(?=.)"
+    rf"|(?<=[{HAN_AND_KANA}、。，！？])(?![ーっッゃゅょャュョ])(?=[{HAN_AND_KANA}「（])"
 )
 _PAUSES = ".!?…,;:。！？、，；：،؟।"
 
