@@ -11,6 +11,7 @@ of the sample. Changes: sources whose translation is in it get a negation, anton
 adaptation benchmark, and the draft must carry that.
 
 Arguments choose parts and scale the samples: python -m benchmarks.examples 3 nmt llm document
+The part fallback, which is not run by default, has t5-small replace Gemma's drafts that keep an error.
 """
 
 import os
@@ -74,7 +75,7 @@ def drafting(job, memories=(), documents=()):
 
     with (
         references(memories, [], ("en", job.target_language), documents=documents) as (found, _),
-        Pipeline(job, found, alone=True) as pipeline,
+        Pipeline(job, found, alone=len(job.models) == 1) as pipeline,
     ):
         list(pipeline.draft([Segment(Text("The models are now loaded."))]))
         yield draft
@@ -138,6 +139,9 @@ def measure(scale: float = 1, parts=("nmt", "llm", "document")) -> Iterator[Figu
         yield from from_memories("t5-small", int(30 * scale), models=(T5_SMALL,))
     if "llm" in parts:
         yield from from_memories("Gemma", int(3 * scale), engine=Engine.LLM, models=(str(llms.gemma()),))
+    if "fallback" in parts:
+        models = str(llms.gemma()), T5_SMALL
+        yield from from_memories("Gemma, then t5-small", int(3 * scale), engine=Engine.LLM, models=models)
     if "document" in parts:
         yield from from_a_document(int(80 * scale))
 

@@ -45,6 +45,7 @@ def test_a_reference_in_the_wrong_language_is_refused(dragoman, tmp_path):
     ("near", "primed", "is_sound_alone"),
     [
         (Near([Pair("Open the door.", "Öffnen Sie die Tür.")]), "Öffnen Sie die Tür.", True),
+        (Near([Pair("Open the door.", "Öffnen Sie langsam die Haustür.")]), "Schließen Sie langsam die Haustür.", True),
         (Near([Pair("Shut door 7.", "Tür 7 schließen.")]), "Schließen Sie Tor 7.", True),
         (Near(passages=[(0.99, "Schließen Sie bitte das Tor.")]), "Machen Sie das Tor zu.", False),
         (Near(passages=[(0.9, "Die Pforte bleibt offen.")]), "Machen Sie die Pforte zu.", True),
@@ -52,6 +53,7 @@ def test_a_reference_in_the_wrong_language_is_refused(dragoman, tmp_path):
     ],
     ids=[
         "copied",
+        "partly copied",
         "with the example's number",
         "a document's sentence, for an LLM",
         "one that is unlike the draft",

@@ -33,6 +33,7 @@ _WORTH_SHOWING = 0.8
 _WORTH_REDRAFTING = 1.1
 # An example may be as long as the sentence, or have so many words. Longer ones cost time and add nothing.
 _SHORT = 20
+_MOST_EXCESS = 0.25
 _AT_ONCE = 32
 _TASK = "Finding examples"
 _REPEATED = Finding("match", Severity.WARNING, "This repeats a reference document, which may say something else")
@@ -56,7 +57,7 @@ class Examples:
         pairs, passages = self.near.get(source, Near())
         shown = pairs[: translator.most_examples]
         draft = (yield from _primed(translator, source, shown)) if shown else None
-        is_copied = draft and any(draft.text == pair.target and source != pair.source for pair in shown)
+        is_copied = draft and any(_copies(source, draft.text, pair) for pair in shown)
         if draft is None or is_copied or draft.faults:
             alone = yield from plain_draft(source)
             if draft is None or is_copied or alone.badness <= draft.badness:
@@ -107,17 +108,13 @@ class Exemplars:
 
     def _pairs(self, sentence: str, examples: Sequence["Example"]) -> list[Pair]:
         worth: dict[Pair, float] = {}
-        wanted, longest = _stems(sentence), max(_SHORT, len(find_words(sentence)))
-
-        def shared(other: str) -> float:
-            return len(wanted & _stems(other)) / (len(wanted) or 1)
-
+        longest = max(_SHORT, len(find_words(sentence)))
         for similarity, source, target, *_ in examples:
-            if source and similarity + shared(source.plain) >= _WORTH_SHOWING:
+            if source and similarity + _shared(sentence, source.plain) >= _WORTH_SHOWING:
                 wording = Wording(source)
                 for pair in sentence_pairs(Pair(wording.plain, wording.plain_of(target)), *self._languages):
                     if pair.source != pair.target and len(find_words(pair.source)) <= longest:
-                        worth.setdefault(pair, similarity + shared(pair.source))
+                        worth.setdefault(pair, similarity + _shared(sentence, pair.source))
         return sorted((pair for pair in worth if worth[pair] >= _WORTH_SHOWING), key=lambda pair: -worth[pair])
 
 
@@ -137,6 +134,12 @@ def _redrafted(
     return replace(again, notes=(*again.notes, _REPEATED)) if again.text.rstrip(".") == passage.rstrip(".") else again
 
 
+def _copies(source: str, draft: str, example: Pair) -> bool:
+    """Whether the draft has more of the example than the two sources have in common."""
+    excess = _shared(draft, example.target) - _shared(source, example.source)
+    return excess > _MOST_EXCESS or (draft == example.target and source != example.source)
+
+
 def _is_negated(plain: str) -> bool:
     return any(NEGATION.fullmatch(word.text) for word in find_words(plain))
 
@@ -144,6 +147,12 @@ def _is_negated(plain: str) -> bool:
 def _primed(translator: Translator, source: str, examples: Sequence[Pair]) -> Work[Attempt]:
     request = replace(translator.request(source), examples=tuple(examples), beam=min(translator.template.beam, 2))
     return (yield from translator.attempt(source, request))[0]
+
+
+def _shared(plain: str, other: str) -> float:
+    """The share of a text's longer words that the other has too."""
+    stems = _stems(plain)
+    return len(stems & _stems(other)) / (len(stems) or 1)
 
 
 def _stems(plain: str) -> set[str]:
