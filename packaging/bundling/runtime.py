@@ -29,13 +29,13 @@ SITE = _STANDARD / "site-packages"
 _X11 = ["xcb-util", *(f"xcb-util-{name}" for name in ("cursor", "image", "keysyms", "renderutil", "wm"))]
 # Of conda-forge's packages that come with Python. Readline and the linker are under the GPL, too.
 _UNUSED_PACKAGES = (
-    "ca-certificates", "ld_impl", "libnsl", "libpython", "libxcrypt", "ncurses", "readline", "setuptools", "tk",
+    "ca-certificates", "ld_impl", "libnsl", "libxcrypt", "ncurses", "readline", "setuptools", "tk",
     "tzdata", "wheel", "zstd",
 )  # fmt: skip
 _UNUSED_FILES = (
     "bin/*", "Scripts", "compiler_compat", "conda-meta", "etc", "include", "libs", "Library", "share", "ssl",
     "*-conda-*", "Tools", "*.pdb", "lib/*.a", "lib/cmake", "lib/pkgconfig", "lib/python3.1", "lib/terminfo",
-    *(f"lib/lib{name}.*" for name in ("atomic", "gcc_s*", "itm", "quadmath")),
+    *(f"lib/lib{name}.*" for name in ("atomic", "gcc_s*", "itm", "python*", "quadmath")),
     *(f"{_STANDARD}/{name}" for name in ("*.orig", "config-*", "distutils/tests", "ensurepip", "idlelib", "lib2to3")),
     *(f"{_STANDARD}/{name}" for name in ("test", "tkinter", "turtle*")),
     *(f"{_EXTENSIONS}/{name}.*" for name in ("_crypt", "_curses*", "_test*", "_tkinter", "nis", "readline")),
