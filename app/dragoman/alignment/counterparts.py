@@ -65,11 +65,14 @@ class Search:
             return None
         won = target.running(self._links_from(source.shares(start, end)))
         lost = self._all_links - won
-        opening = np.where((rooms > 0) & np.r_[target.is_visible, False], self._openings(start) - won + lost, _NEVER)
-        closing = np.where((rooms > 0) & np.r_[False, target.is_visible], self._closings(end) + won - lost, _NEVER)
+        opening = np.where(
+            (rooms > 0) & np.append(target.is_visible, False), self._openings(start) - won + lost, _NEVER
+        )
+        closing = np.where((rooms > 0) & np.append(False, target.is_visible), self._closings(end) + won - lost, _NEVER)
 
         copies = self._copies(start, end)
-        starts, ends = np.r_[copies, _likely_spans(opening + target.cut_scores, closing + target.cut_scores)].T
+        likely = _likely_spans(opening + target.cut_scores, closing + target.cut_scores)
+        starts, ends = np.concatenate([copies, likely]).T
         cuts = target.cut_scores[starts] + target.cut_scores[ends]
         if source.cut_scores[[start, end]].min() <= AT_SEAM:
             # A copy may lie inside a word if the original does, as the first letter of a name.
@@ -121,12 +124,14 @@ class Search:
         shares = source.shares(word[0], word[-1] + 1)
         linked = np.diff(target.running(self._links_from(shares) / max(shares.sum(), 1e-6)))
         words = np.bincount(target.word_numbers, linked[target.is_visible])[target.word_numbers]
-        return np.asarray((np.r_[0, words] if ending else np.r_[words, 0])[target.seen])
+        return np.asarray((np.append(0, words) if ending else np.append(words, 0))[target.seen])
 
     def _copies(self, start: int, end: int) -> Integers:
-        pattern = r"\s*".join(map(re.escape, self.source.text[start:end].split()))
-        spans = [found.span() for found in re.finditer(pattern, self.target.text, re.IGNORECASE)]
-        return np.array(spans, int).reshape(-1, 2)
+        words, target = self.source.text[start:end].split(), self.target.text
+        # Few stretches are copied, and a pattern is slow to compile.
+        is_likely = all(map(target.casefold().__contains__, map(str.casefold, words)))
+        copies = re.finditer(r"\s*".join(map(re.escape, words)), target, re.IGNORECASE) if is_likely else ()
+        return np.array([found.span() for found in copies], int).reshape(-1, 2)
 
     def _openings(self, start: int) -> Floats:
         """How like the source's opening each gap is."""
@@ -181,5 +186,6 @@ def _likely_spans(opening: Floats, closing: Floats) -> Integers:
     """The spans worth a closer look, found in linear time."""
     best_from = opening[:-1] + np.maximum.accumulate(closing[:0:-1])[::-1]
     best_to = closing[1:] + np.maximum.accumulate(opening[:-1])
-    starts, ends = np.meshgrid(_best(best_from), _best(best_to) + 1)
-    return np.stack([starts[starts < ends], ends[starts < ends]], axis=1)
+    starts, ends = _best(best_from), _best(best_to) + 1
+    rows, columns = np.nonzero(starts < ends[:, None])
+    return np.array([starts[columns], ends[rows]]).T

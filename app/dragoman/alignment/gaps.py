@@ -38,8 +38,12 @@ def kinds_of(text: str) -> str:
     return _KINDS.sub(lambda found: str(found.lastgroup) * len(found[0]), text).translate(_ALIKE)
 
 
-def among(kinds: NDArray[np.str_], wanted: str) -> NDArray[np.bool_]:
-    return np.asarray(np.logical_or.reduce([kinds == kind for kind in wanted]))
+def characters_of(text: str) -> NDArray[np.str_]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1")
+
+
+def _among(kinds: NDArray[np.str_], wanted: str) -> NDArray[np.bool_]:
+    return np.asarray(np.strings.find(wanted, kinds) >= 0)
 
 
 class Gaps:
@@ -48,28 +52,30 @@ class Gaps:
     def __init__(self, text: str, pieces: Integers) -> None:
         self.text = text
         self._pieces = pieces[:, :2]
-        kinds = np.array(list(f"S{kinds_of(text)}E"))
+        kinds = characters_of(f"S{kinds_of(text)}E")
         self.left, self.right = kinds[:-1], kinds[1:]
         self.is_visible = kinds[1:-1] != "s"
         self.seen = _running_sum(self.is_visible)
+        self._first, self._last = self.seen[self._pieces].T
+        self._sizes = np.maximum(self._last - self._first, 1)
         self.progress = self.seen / max(self.seen[-1], 1)
-        edges = np.where(among(kinds, "wud"), "w", kinds)[kinds != "s"]
+        edges = np.where(_among(kinds, "wud"), "w", kinds)[kinds != "s"]
         # The kinds of the nearest characters that are not spaces, with every part of a word as "w".
         self.before, self.after = edges[self.seen], edges[self.seen + 1]
-        self.is_before_lower_case = np.array([*map(str.islower, text), False])
+        self.is_before_lower_case = np.strings.islower(characters_of(f"{text} "))
 
         # How many there are up to each gap.
-        self.open_brackets = np.cumsum((self.left == "o").astype(int) - (self.left == "c"))
-        self.quotes = np.cumsum(self.left == "q")
-        self.enclosers = np.cumsum(among(self.left, "qoc"), dtype=int)
-        self.stops = np.cumsum(among(self.left, ",.:;!?"), dtype=int)
+        self.open_brackets = (self.left == "o").cumsum() - (self.left == "c").cumsum()
+        self.quotes = (self.left == "q").cumsum()
+        self.enclosers = _among(self.left, "qoc").cumsum()
+        self.stops = _among(self.left, ",.:;!?").cumsum()
 
         self.cut_scores = self._cut_scores()
         # For each character that is not a space, the number of its word.
-        self.word_numbers = np.cumsum(self.cut_scores[:-1][self.is_visible] > INSIDE_WORD)
+        self.word_numbers = (self.cut_scores[:-1][self.is_visible] > INSIDE_WORD).cumsum()
 
         starts, ends, ranks = pieces.T
-        is_word = (self.cut_scores[starts] == 0) & (self.cut_scores[ends] == 0) & among(self.right[starts], "wu")
+        is_word = (self.cut_scores[starts] == 0) & (self.cut_scores[ends] == 0) & _among(self.right[starts], "wu")
         # From 0 to 1: how surely each piece, and the word on either side of each gap, is a small word.
         self.smallness = is_word * (np.log(SMALL_WORD_RANK / ranks) / 2).clip(0, 1)
         self.small_before, self.small_after = np.zeros((2, len(self.seen)))
@@ -80,7 +86,7 @@ class Gaps:
         scores = AT_JOINER * ((left == "j") | (right == "j"))
         scores[self._found(_ELISION)] = 0
         scores[self._found(_LOAN_WORD)] = INSIDE_WORD
-        spelt = among(left, "wd") & among(right, "wd")
+        spelt = _among(left, "wd") & _among(right, "wd")
         scores[spelt] = INSIDE_WORD
         within = spelt | (left == "u") & (right == "u")
         within[self._pieces.ravel()] = False
@@ -94,16 +100,15 @@ class Gaps:
 
     def shares(self, start: int, end: int) -> Floats:
         """How much of each piece lies in the stretch."""
-        inside, whole = (np.diff(self.seen[pieces])[:, 0] for pieces in (self._pieces.clip(start, end), self._pieces))
-        return np.asarray(inside / whole.clip(1))
+        inside = np.minimum(self._last, self.seen[end]) - np.maximum(self._first, self.seen[start])
+        return np.asarray(np.maximum(inside, 0) / self._sizes)
 
     def running(self, values: Floats) -> Floats:
         """For each gap, the sum of the pieces' values up to it. A piece's value is spread over its characters."""
-        first, last = self.seen[self._pieces].T
-        each, size = values / (last - first).clip(1), self.seen[-1] + 1
-        characters = np.cumsum(np.bincount(first, each, size) - np.bincount(last, each, size))
+        each, size = values / self._sizes, self.seen[-1] + 1
+        characters = (np.bincount(self._first, each, size) - np.bincount(self._last, each, size)).cumsum()
         return np.asarray(_running_sum(characters)[self.seen])
 
 
 def _running_sum(values: NDArray[Any]) -> NDArray[Any]:
-    return np.concatenate([[0], np.cumsum(values)])
+    return np.concatenate([[0], values.cumsum()])

@@ -70,6 +70,8 @@ class Layout:
 
     def aligned(self, alignment: Alignment) -> Alignment:
         """An alignment of `words`, moved onto these strings."""
+        if not self._marks and (self.source, self.target) == self.words:
+            return alignment
         source_marks, target_marks = np.array(self._marks, int).reshape(-1, 2).T
         links = np.pad(alignment.links, (0, len(self._marks)))
         np.fill_diagonal(links[len(alignment.source_pieces) :, len(alignment.target_pieces) :], _MARK_LINK)
@@ -98,16 +100,17 @@ class Layout:
                 at_gap[node.place[closes]] += self._written(node, closes)
                 if not closes and len(node.tags) == 2:
                     waiting += (node, True), *_latest_first(node.missing)
-        replaced = {self._space_at(node.place[0]) for node in self.root.walk() if node.has_space}
+        replaced = {at for node in self.root.walk() if node.has_space for at in self._spaces_at(node.place[0])[:1]}
+        standing = {mark: tag for node in self.root.walk() for mark, tag in zip(node.marks, node.tags, strict=False)}
         parts: list[Part] = []
-        for offset, part in enumerate(self._parts):
-            parts += at_gap.get(offset, ())
-            if offset not in replaced:
-                parts.append(part if isinstance(part, str) else part.tags[part.marks.index(offset)])
-        return Text.of([*parts, *at_gap[len(self._parts)]])
+        position = 0
+        for offset in sorted({*at_gap, *replaced, *standing}):
+            parts += self.target[position:offset], *at_gap[offset], standing.get(offset, "")
+            position = offset + (offset in replaced or offset in standing)
+        return Text.of([*parts, self.target[position:]])
 
-    def _space_at(self, gap: int) -> int | None:
-        return next((at for at in (gap, gap - 1) if at >= 0 and self.target[at : at + 1] == " "), None)
+    def _spaces_at(self, gap: int) -> list[int]:
+        return [at for at in (gap, gap - 1) if at >= 0 and self.target[at : at + 1] == " "]
 
     def _written(self, node: Node, closes: bool) -> list[Part]:
         """A field that the translation lost must not be glued to a word."""

@@ -13,7 +13,7 @@ SHARPNESS = 20.0
 _BALANCING_ROUNDS = 3
 # How likely the other text is to move by so many pieces as this one moves on by one: mostly by one, or not at all.
 _REACH = 8
-_MOVES = np.arange(-_REACH, _REACH + 1)
+_MOVES = np.arange(_REACH, -_REACH - 1, -1)
 _NEAR = np.exp(-abs(_MOVES) / 2) / 4 + (_MOVES == 1) + (_MOVES == 0) / 2
 _FAR = 0.3
 
@@ -52,17 +52,22 @@ def _in_context(weights: Floats) -> Floats:
 
     It is a hidden Markov model. Cosines alone cannot tell two occurrences of a word apart, and are vague about many.
     """
-    both = _arrivals(weights) * weights * _arrivals(weights[::-1, ::-1])[::-1, ::-1]
-    return np.asarray(both / both.sum(axis=1, keepdims=True))
+    rows, columns = weights.shape
+    # Calls to numpy are the cost, so both passes run side by side, with a margin that no move crosses.
+    passes = np.zeros((rows, 2, columns + _REACH))
+    passes[:, 0, :columns], passes[:, 1, :columns] = weights, weights[::-1, ::-1]
+    forwards, backwards = _arrivals(passes, _FAR / columns)[:, :, :columns].swapaxes(0, 1)
+    both = forwards * weights * backwards[::-1, ::-1]
+    return np.asarray(both / both.sum(axis=1, keepdims=True), weights.dtype)
 
 
-def _arrivals(weights: Floats) -> Floats:
-    """For each row, how likely each column is in the light of the rows before it."""
-    arrivals = np.empty_like(weights)
-    columns = weights.shape[1]
-    belief = np.eye(1, columns)[0]
-    for row, evidence in enumerate(weights):
-        arrivals[row] = np.convolve(belief, _NEAR)[_REACH:-_REACH] + _FAR / columns
-        belief = arrivals[row] * evidence
-        belief /= belief.sum()
+def _arrivals(passes: Floats, far: float) -> Floats:
+    """For each row of each pass, how likely each column is in the light of the rows before it."""
+    arrivals = np.empty_like(passes)
+    belief = np.zeros_like(passes[0])
+    belief[:, 0] = 1
+    for arrival, evidence in zip(arrivals, passes, strict=True):
+        np.add(np.correlate(belief.ravel(), _NEAR, "same"), far, out=arrival.ravel())
+        belief = arrival * evidence
+        belief /= np.add.reduce(belief, axis=1, keepdims=True)
     return arrivals

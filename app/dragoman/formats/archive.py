@@ -2,6 +2,7 @@
 
 import copy
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -12,7 +13,7 @@ MAX_MEMBERS = 50_000
 MAX_UNPACKED_BYTES = 4 << 30
 MAX_MEMBER_BYTES = 500 << 20  # of a member that is parsed; pictures and films are only copied
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, ValueError)
 
 
 class Archive:
@@ -51,8 +52,13 @@ class Archive:
         with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as packed:
             for name in dict.fromkeys([*self.names, *changed]):
                 data = changed[name] if name in changed else self._unpack(name)
-                if data is not None:
-                    packed.writestr(copy.copy(self._zip.getinfo(name)) if name in self else name, data)
+                if data is None:
+                    continue
+                member = copy.copy(self._zip.NameToInfo.get(name))
+                # Pictures and films do not shrink, and trying again would take a second for each 30 MB.
+                is_dense = member and name not in changed and member.compress_size > 0.95 * member.file_size
+                is_deflated = member and member.compress_type == zipfile.ZIP_DEFLATED
+                packed.writestr(member or name, data, compresslevel=0 if is_dense and is_deflated else None)
         return output.getvalue()
 
     def _check_size(self, name: str) -> None:

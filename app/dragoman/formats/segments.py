@@ -12,10 +12,8 @@ _LEAST_FINISHED_FIRST = list(Status)
 
 def cut(unit: Unit, language: str, rules: Rules | None = None) -> list[tuple[Span, Text]]:
     """The unit's segments, each with its source as the translator sees it."""
-    if unit.fixed:
-        return [(Span(0, len(unit.source.plain) + len(unit.source.tags)), unit.source)]
     spans = Spans(unit.source, unit.divisible)
-    return [(span, spans.segment(span)) for span in split(spans, language, rules)]
+    return [(span, spans.segment(span)) for span in ([spans.whole] if unit.fixed else split(spans, language, rules))]
 
 
 def max_length_of(unit: Unit, source: Text) -> int | None:

@@ -40,9 +40,7 @@ class Unit:
     address: str  # unique in the document, and the same once it is translated
     source: Text
     key: str = ""  # the name that the file gives it, if any; context for memory matches
-    divisible: frozenset[int] = (
-        frozenset()
-    )  # pairs that may be left out or written twice, as bold can and a link cannot
+    divisible: frozenset[int] = frozenset()  # pairs that may be left out or repeated: bold, but not a link
     fixed: bool = False  # one segment, as it is
     target: Text | None = None  # only in a fixed unit; it may hold tags that the source lacks
     status: Status = Status.NEW

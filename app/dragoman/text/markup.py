@@ -1,7 +1,7 @@
 """The XML of users' files: reading it safely, and the small edits that lxml lacks."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from lxml import etree
 
@@ -20,14 +20,19 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def parse_xml(data: bytes, name: str = "it") -> Tree:
     """Nothing outside the file is loaded. libxml2 refuses entities that explode and nesting beyond 256 levels."""
-    encoding = "utf-8" if _UTF_8_ANYWAY.match(data) else None
-    parser = etree.XMLParser(
-        encoding=encoding, resolve_entities=False, no_network=True, load_dtd=False, strip_cdata=False
-    )
+    parser = _parser("utf-8" if _UTF_8_ANYWAY.match(data) else None)
     try:
         return etree.fromstring(data, parser).getroottree()
     except etree.XMLSyntaxError as error:
         raise DragomanError(f"{name} is not well-formed XML: {' '.join(error.msg.split())}") from error
+
+
+@cache
+def _parser(encoding: str | None) -> etree.XMLParser:
+    """Each tree keeps its parser, which takes more memory than a slide does."""
+    return etree.XMLParser(
+        encoding=encoding, resolve_entities=False, no_network=True, load_dtd=False, strip_cdata=False
+    )
 
 
 def serialised(root: Element) -> bytes:

@@ -1,7 +1,7 @@
 """Splitting a unit's text into sentences."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from typing import Protocol
 
 from dragoman.text.abbreviations import abbreviations_of
@@ -39,14 +39,17 @@ def sentence_starts(plain: str, language: str, abbreviations: frozenset[str] = f
 
 def split(spans: Spans, language: str, rules: Rules | None = None) -> list[Span]:
     """The unit's segments. Formatting, anchors and the marks of notes have no say in where they end."""
-    shown = [atom if isinstance(atom, str) else _stand_in(atom) for atom in spans.atoms]
-    if spans.source.tags and (marks := note_mark_offsets(spans.source)):
-        characters = [at for at, atom in enumerate(spans.atoms) if isinstance(atom, str)]
-        for offset in marks:
-            shown[characters[offset]] = ""
+    source = spans.source
+    characters = list(source.plain)
+    for offset in note_mark_offsets(source) if source.tags else ():
+        characters[offset] = ""
+    shown: list[str] = []  # what the rules see of each character and tag
+    for index, tag in enumerate(source.tags):
+        shown += *characters[len(shown) - index : tag.offset], _stand_in(tag)
+    shown += characters[len(shown) - len(source.tags) :]
     starts = (rules.sentence_starts if rules else sentence_starts)("".join(shown), language)
-    places = [at for at, character in enumerate(shown) if character] if starts else []
-    return spans.between(places[start] for start in starts)
+    positions = list(compress(count(), shown)) if starts else []
+    return spans.between(positions[start] for start in starts)
 
 
 def _stand_in(tag: Tag) -> str:

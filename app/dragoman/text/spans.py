@@ -4,6 +4,7 @@ A span counts characters and tags alike, so that it says on which side of a cut 
 around a sentence belong to no segment: the translator never sees them, and they are written back as they were.
 """
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
@@ -27,24 +28,22 @@ class Spans:
 
     def __init__(self, source: Text, divisible: Collection[int] = ()) -> None:
         self.source, self.divisible = source, divisible
-        self.atoms: list[Part] = []
+        self.whole = Span(0, len(source.plain) + len(source.tags))
+        self._tags = {tag.offset + index: tag for index, tag in enumerate(source.tags)}  # by position
+        self._places = list(self._tags)
         self._partner: dict[int, int] = {}
         opened: dict[int, int] = {}
-        for part in source.parts():
-            if isinstance(part, str):
-                self.atoms += part
-                continue
-            here = len(self.atoms)
-            self.atoms.append(part)
-            if part.kind is TagKind.OPEN:
-                opened[part.number] = here
-            elif part.kind is TagKind.CLOSE and part.number in opened:
-                self._partner[here] = opened.pop(part.number)
+        for here, tag in self._tags.items():
+            if tag.kind is TagKind.OPEN:
+                opened[tag.number] = here
+            elif tag.kind is TagKind.CLOSE and tag.number in opened:
+                self._partner[here] = opened.pop(tag.number)
                 self._partner[self._partner[here]] = here
 
     @property
-    def whole(self) -> Span:
-        return Span(0, len(self.atoms))
+    def atoms(self) -> list[Part]:
+        """The character or the tag at each position."""
+        return [atom for part in self.source.parts() for atom in (part if isinstance(part, str) else [part])]
 
     def between(self, cuts: Iterable[int], within: Span | None = None) -> list[Span]:
         """The segments that cuts at these positions give, less any cut through a pair that cannot be divided.
@@ -65,10 +64,10 @@ class Spans:
     def segment(self, span: Span) -> Text:
         """The span as the translator sees it: every pair complete, and the tags numbered from 1."""
         if span == self.whole:
-            return Text.of(self.atoms)
+            return self.source
         parts = self._completed(span)
         numbers = _numbering(parts)
-        return Text.of(part._replace(number=numbers[part.number]) if isinstance(part, Tag) else part for part in parts)
+        return Text.of(part if isinstance(part, str) else part.numbered(numbers[part.number]) for part in parts)
 
     def assemble(self, targets: Mapping[Span, Text]) -> Text:
         """The unit with these spans replaced by their translations, whose tags are numbered as in segment()."""
@@ -78,59 +77,67 @@ class Spans:
         position = 0
         previous: Span | None = None
         for span in sorted(targets):
-            gap = self.atoms[position : span.start]
+            gap = self._parts(position, span.start)
             if previous:
-                gap = _respaced(gap, Text.of(self.atoms[previous.start : previous.end]), targets[previous])
-            loose = [self._tag(at) for at in self._loose_ends(span)]
+                gap = _respaced(gap, self._plain(*previous), targets[previous].plain)
+            loose = [self._tags[at] for at in self._loose_ends(span)]
             numbers = {shown: own for own, shown in _numbering(self._completed(span)).items()}
             parts += gap
             parts += [tag for tag in loose if tag.kind is TagKind.CLOSE]
             parts += [
-                part if isinstance(part, str) else part._replace(number=numbers[part.number])
+                part if isinstance(part, str) else part.numbered(numbers[part.number])
                 for part in targets[span].parts()
                 if isinstance(part, str) or part.number in numbers
             ]
             parts += [tag for tag in loose if tag.kind is TagKind.OPEN]
             position, previous = span.end, span
-        return Text.of(self._rejoined([*parts, *self.atoms[position:]]))
+        return Text.of(self._rejoined([*parts, *self._parts(position, self.whole.end)]))
 
     def position(self, span: Span, offset: int) -> int:
         """The position before the character at this offset of the span's plain text."""
-        characters = [at for at in range(*span) if isinstance(self.atoms[at], str)]
+        characters = [at for at in range(*span) if at not in self._tags]
         return characters[offset] if offset < len(characters) else span.end
 
-    def _tag(self, at: int) -> Tag:
-        tag = self.atoms[at]
-        assert isinstance(tag, Tag)
-        return tag
+    def _tags_in(self, start: int, end: int) -> list[int]:
+        return self._places[bisect_left(self._places, start) : bisect_left(self._places, end)]
+
+    def _plain(self, start: int, end: int) -> str:
+        return self.source.plain[start - bisect_left(self._places, start) : end - bisect_left(self._places, end)]
+
+    def _parts(self, start: int, end: int) -> list[Part]:
+        parts: list[Part] = []
+        for at in self._tags_in(start, end):
+            parts += self._plain(start, at), self._tags[at]
+            start = at + 1
+        return list(filter(None, [*parts, self._plain(start, end)]))
 
     def _is_blank(self, at: int) -> bool:
-        atom = self.atoms[at]
-        return atom.isspace() or atom in "\u200b\ufeff" if isinstance(atom, str) else atom.kind is not TagKind.CONTENT
+        if tag := self._tags.get(at):
+            return tag.kind is not TagKind.CONTENT
+        character = self._plain(at, at + 1)
+        return character.isspace() or character in "\u200b\ufeff"
 
     def _core(self, start: int, end: int) -> Span | None:
         while start < end and self._is_blank(start):
             start += 1
         while start < end and self._is_blank(end - 1):
             end -= 1
-        return Span(start, end) if any(isinstance(self.atoms[at], str) for at in range(start, end)) else None
+        return Span(start, end) if self._plain(start, end) else None
 
     def _loose_ends(self, span: Span) -> list[int]:
         """The positions of the span's tags whose partners lie outside it."""
-        if not self._partner:
-            return []
-        return [at for at in range(*span) if at in self._partner and not span.start <= self._partner[at] < span.end]
+        return [at for at in self._tags_in(*span) if not span.start <= self._partner.get(at, at) < span.end]
 
     def _with_partners(self, span: Span) -> Span:
         """Grown to take in the other ends of pairs that cannot be divided."""
-        partners = [self._partner[at] for at in self._loose_ends(span) if self._tag(at).number not in self.divisible]
+        partners = [self._partner[at] for at in self._loose_ends(span) if self._tags[at].number not in self.divisible]
         return Span(min([span.start, *partners]), max([span.end, *(at + 1 for at in partners)]))
 
     def _completed(self, span: Span) -> list[Part]:
-        others = [self._tag(self._partner[at]) for at in reversed(self._loose_ends(span))]
+        others = [self._tags[self._partner[at]] for at in reversed(self._loose_ends(span))]
         return [
             *(tag for tag in others if tag.kind is TagKind.OPEN),
-            *self.atoms[span.start : span.end],
+            *self._parts(*span),
             *(tag for tag in others if tag.kind is TagKind.CLOSE),
         ]
 
@@ -151,19 +158,19 @@ def _numbering(parts: Iterable[Part]) -> dict[int, int]:
     return {own: shown for shown, own in enumerate(numbers, 1)}
 
 
-def needs_space_after(source: Text, target: Text) -> bool:
+def needs_space_after(source: str, target: str) -> bool:
     """Whether the translation needs a space before the next sentence that its Chinese or Japanese source did not."""
-    is_spaced = _UNSPACED_ENDING.match(target.plain) is None and bool(target.plain[-1:].strip())
-    return is_spaced and _UNSPACED_ENDING.match(source.plain) is not None
+    is_spaced = _UNSPACED_ENDING.match(target) is None and bool(target[-1:].strip())
+    return is_spaced and _UNSPACED_ENDING.match(source) is not None
 
 
-def _respaced(gap: list[Part], source: Text, target: Text) -> list[Part]:
+def _respaced(gap: list[Part], source: str, target: str) -> list[Part]:
     """Chinese and Japanese put no space after a sentence, and the other languages do."""
     characters = "".join(part for part in gap if isinstance(part, str))
     tags: list[Part] = [part for part in gap if isinstance(part, Tag)]
     if characters.strip(" \u3000") or any(isinstance(tag, Tag) and tag.kind is TagKind.BREAK for tag in tags):
         return gap
-    if _FULL_WIDTH_ENDING.match(target.plain) and not _FULL_WIDTH_ENDING.match(source.plain):
+    if _FULL_WIDTH_ENDING.match(target) and not _FULL_WIDTH_ENDING.match(source):
         return tags
     if " " not in characters and needs_space_after(source, target):
         # After the marks and pairs that end the sentence, and before the pairs that begin the next.

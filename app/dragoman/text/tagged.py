@@ -30,6 +30,9 @@ class Tag(NamedTuple):
     def at(self, offset: int) -> "Tag":
         return Tag(self.kind, self.number, self.label, offset)
 
+    def numbered(self, number: int) -> "Tag":
+        return Tag(self.kind, number, self.label, self.offset)
+
     def as_kind(self, kind: TagKind) -> "Tag":
         return Tag(kind, self.number, self.label, self.offset)
 

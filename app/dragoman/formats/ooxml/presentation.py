@@ -7,13 +7,12 @@ from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.drawings import DrawingParagraph
 from dragoman.formats.ooxml.elements import child, relationship_id
 from dragoman.formats.ooxml.office import OfficeDocument
+from dragoman.formats.ooxml.slide_styles import MARGINAL, PLACEHOLDER, inherited_alignment
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Value
 from dragoman.text.markup import Element
 
 _TEMPLATES = ("slideLayout", "slideMaster", "notesMaster", "handoutMaster")
-_MARGINAL = ("ftr", "hdr", "dt", "sldNum")
-_PLACEHOLDER = "{*}nvSpPr/{*}nvPr/{*}ph"
 
 
 class Presentation(OfficeDocument):
@@ -41,7 +40,7 @@ class Presentation(OfficeDocument):
     def drawing_paragraph(self, part: str, element: Element) -> DrawingParagraph:
         paragraph = super().drawing_paragraph(part, element)
         if next(element.iterancestors("{*}cSld"), None) is not None:
-            paragraph.inherited_alignment = partial(self._alignment, part)
+            paragraph.inherited_alignment = partial(inherited_alignment, self.package, self._main, part)
         return paragraph
 
     def prepare(self, target: TargetLanguage) -> None:
@@ -58,43 +57,8 @@ class Presentation(OfficeDocument):
         """What masters and layouts put on slides, without PowerPoint's own prompts such as "Click to add title"."""
         for part in filter(self.is_new, self.package.related(owner, *_TEMPLATES)):
             for shape in self.package.root(part).iterfind("{*}cSld/{*}spTree/*"):
-                place = shape.find(_PLACEHOLDER)
-                if place is None or place.get("type") in _MARGINAL or place.get("hasCustomPrompt") in ("1", "true"):
+                place = shape.find(PLACEHOLDER)
+                if place is None or place.get("type") in MARGINAL or place.get("hasCustomPrompt") in ("1", "true"):
                     yield from self.read_drawing(part, shape)
             yield from self.read_graphics(part)
             yield from self._read_templates(part)
-
-    def _alignment(self, part: str, paragraph: Element) -> str:
-        own = paragraph.find("{*}pPr")
-        level = "0" if own is None else own.get("lvl", "0")
-        name = f"{{*}}lvl{int(level) + 1 if level.isdecimal() else 1}pPr"
-        levels = (found for styles in self._list_styles(part, paragraph) for found in styles.iterchildren(name))
-        return next(filter(None, (found.get("algn") for found in levels)), "l")
-
-    def _list_styles(self, part: str, paragraph: Element) -> Iterator[Element]:
-        """Nearest first: those of the shape, its placeholder in the layout and in the master, and the defaults."""
-        yield from paragraph.itersiblings("{*}lstStyle", preceding=True)
-        shape = next(paragraph.iterancestors("{*}sp"), None)
-        place = None if shape is None else shape.find(_PLACEHOLDER)
-        if place is None:
-            yield from self.package.root(self._main).iterchildren("{*}defaultTextStyle")
-            return
-        kind = _kind(place)
-        for relation in _TEMPLATES[:3]:
-            for part in self.package.related(part, relation)[:1]:  # noqa: B020
-                root = self.package.root(part)
-                for other in root.iter("{*}sp"):
-                    theirs = other.find(_PLACEHOLDER)
-                    by_index = relation == "slideLayout" and kind == "body"
-                    if theirs is not None and (
-                        theirs.get("idx") == place.get("idx") if by_index else _kind(theirs) == kind
-                    ):
-                        yield from other.iterfind("{*}txBody/{*}lstStyle")
-                yield from root.iterfind(f"{{*}}txStyles/{{*}}{'other' if kind in _MARGINAL else kind}Style")
-                yield from root.iterchildren("{*}notesStyle")
-
-
-def _kind(placeholder: Element) -> str:
-    """Which of the master's placeholders it takes after."""
-    kind = placeholder.get("type", "")
-    return "title" if kind in ("title", "ctrTitle") else kind if kind in _MARGINAL else "body"

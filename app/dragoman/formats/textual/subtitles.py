@@ -161,7 +161,7 @@ def _line_ends(plain: str, turn: Turn, limits: Limits) -> list[tuple[int, int]]:
 def _in_time_order(text: Text) -> tuple[Tag, ...]:
     """Times within a cue must rise, wherever the words have gone."""
     numbers = iter(sorted(tag.number for tag in text.tags if tag.label == "time"))
-    return tuple(tag._replace(number=next(numbers)) if tag.label == "time" else tag for tag in text.tags)
+    return tuple(tag.numbered(next(numbers)) if tag.label == "time" else tag for tag in text.tags)
 
 
 def _cut(text: Text, gaps: Sequence[tuple[int, int]], closes_pairs: bool = True) -> list[Text]:

@@ -133,7 +133,7 @@ class Xliff(Document):
             segment.target = dialect.add_target(paragraph, segment)
         if segment.is_edited:
             tokens = tagging.tokens(text)
-            if segment.is_joined_to_next and needs_space_after(unit.source, text):
+            if segment.is_joined_to_next and needs_space_after(unit.source.plain, text.plain):
                 tokens.append(" ")
             write_tokens(segment.target, tokens, code_points=dialect.has_code_points)
         segment.written = replace(translation, status=status, comments=comments)
