@@ -4,6 +4,21 @@ from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import read_bytes
 from dragoman.formats.segments import cut, joined
 from dragoman.formats.units import Origin, Status, Translation
+from dragoman.text.tagged import Text
+
+AWKWARD = [
+    "<b>", "</w:t>", "a<b", "&amp;", "R&D", "]]>", "<!--", "-->", '"quoted"', "it's", "back\\slash", "*star*", "&P",
+    "_x000D_", "[1](2)", "`", "#", "|", "{", "}", "100%", "<1/>", "😀", "👩\u200d👧", "שלום", "مرحبا", "日本語",
+    "e\u0301", "Größe",
+]  # fmt: skip
+OPENINGS = ["=SUM(A1)", "+1", "- item", "# one", "1. one", "> one", "@one", "'one", "Word"]
+
+
+def awkward(chance, text):
+    """Words that are markup in some format, with the text's tags anywhere among them."""
+    parts = [*text.tags, *(f" {word}" for word in chance.choices(AWKWARD, k=4 + len(text.plain) // 30))]
+    chance.shuffle(parts)
+    return Text.of([chance.choice(OPENINGS), *parts])
 
 
 def is_open(unit):

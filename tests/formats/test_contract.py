@@ -2,9 +2,10 @@
 
 import random
 import re
+import weakref
 from collections import Counter
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 from string import ascii_letters
@@ -21,7 +22,7 @@ from dragoman.text.placeholders import find_placeholders
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 from tests.formats import other_readers
-from tests.formats.contract import drafts, exported, is_open, translated
+from tests.formats.contract import awkward, drafts, exported, is_open, translated
 from tests.formats.other_readers import FLAT_ODF, needs_libreoffice
 from tests.support import ROOT, SHARED
 
@@ -38,13 +39,7 @@ SAMPLES = documents([ROOT / "examples/manual.docx", *Path(__file__).with_name("s
 FILES = SAMPLES + documents(SHARED.glob("files/*/*"))
 OFFICE_FILES = [path for path in FILES if path.suffix in FLAT_ODF]
 
-AWKWARD = [
-    "<b>", "</w:t>", "a<b", "&amp;", "R&D", "]]>", "<!--", "-->", '"quoted"', "it's", "back\\slash", "*star*", "&P",
-    "_x000D_", "[1](2)", "`", "#", "|", "{", "}", "100%", "<1/>", "😀", "👩\u200d👧", "שלום", "مرحبا", "日本語",
-    "e\u0301", "Größe",
-]  # fmt: skip
 UNPSEUDO = str.maketrans(pseudo(Text(ascii_letters)).plain, ascii_letters, "\u0323")
-OPENINGS = ["=SUM(A1)", "+1", "- item", "# one", "1. one", "> one", "@one", "'one", "Word"]
 
 
 def each(paths):
@@ -212,14 +207,16 @@ def test_reordered_tags_give_a_valid_file(path):
     ],
 )
 def test_awkward_text_with_tags_in_any_order_reads_back(path, seed):
-    chance = random.Random(seed)
+    assert_reads_back(opened(path), partial(awkward, random.Random(seed)))
 
-    def awkward(text):
-        parts = [*text.tags, *(f" {word}" for word in chance.choices(AWKWARD, k=4 + len(text.plain) // 30))]
-        chance.shuffle(parts)
-        return Text.of([chance.choice(OPENINGS), *parts])
 
-    assert_reads_back(opened(path), awkward)
+@each(SAMPLES)
+def test_a_document_is_freed_without_waiting_for_the_collector(path):
+    document = opened(path).format.open(opened(path).data)
+    assert list(document.slots("de"))
+    alive = weakref.ref(document)
+    del document
+    assert alive() is None
 
 
 def damaged(data, chance):

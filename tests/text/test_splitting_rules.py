@@ -91,3 +91,7 @@ def test_real_rule_files_work_in_the_main_languages(path):
     assert rules.sentence_starts("Das sagt Dr. Abel heute! Wir gehen.", "de")[-1] == 25
     for language in ("en", "fr", "es", "it", "nl", "pl", "ru", "sv", "fi", "cs", "ca", "ja", "zh", "th"):
         assert rules.sentence_starts("One", language) == []
+
+
+def test_a_line_of_no_break_spaces_in_a_list_is_blank():
+    assert parse_rules("Geräteabt.\n\u00a0\n".encode()).sentence_starts("Die Geräteabt. Nord. Gut.", "de") == [21]

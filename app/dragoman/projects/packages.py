@@ -24,7 +24,7 @@ from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
-    from dragoman.formats.xliff.trados_package import PackageContents
+    from dragoman.formats.xliff.trados_contents import PackageContents
 
 
 def is_package(path: Path) -> bool:
@@ -36,10 +36,11 @@ def is_package(path: Path) -> bool:
 
 def package_contents(path: Path) -> "PackageContents":
     """Its name, languages and instructions, to choose from before a project is made."""
-    from dragoman.formats.xliff.trados_package import describe_package
+    from dragoman.formats.xliff.trados_contents import contents_of
+    from dragoman.formats.xliff.trados_package import TradosPackage
 
     with naming(path):
-        return describe_package(file_data(path))
+        return contents_of(TradosPackage(file_data(path)))
 
 
 def package_languages(path: Path, source: str | None, target: str | None) -> tuple[str, str]:
@@ -67,13 +68,14 @@ def add_package(
 
     With `updating`, files that the project has already are taken as new versions.
     """
+    from dragoman.formats.xliff.trados_contents import contents_of
     from dragoman.formats.xliff.trados_package import TradosPackage
 
     language = project.job.target_language
     with naming(path):
         data = file_data(path)
         package = TradosPackage(data)
-        members, contents = package.members(language), package.contents(language)
+        members, contents = package.members(language), contents_of(package, language)
     package_id = store_file(library, project.id, path.name, data)
     with library.transaction():
         give_role(library, package_id, Role.PACKAGE)

@@ -1,14 +1,16 @@
 """What the heading of a table's column says: "German", "de_DE", "Term (de)", "Target", "English definition"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from dragoman_models.languages import base_language, find_language
 
 # In place of a language, where a heading only says which side it is.
 SOURCE, TARGET = "source", "target"
+MAX_TITLE_ROWS = 20
 
 _LONGEST_HEADING = 60
 _SIDES = {
@@ -31,8 +33,9 @@ _FILLER = re.compile(
 )
 _FIELD = re.compile(
     r"\b(?:id|key|nr|lang|language|locale|status|notes?|comments?|remarks?|def|definition|description|context|examples?"
-    r"|subject|domain|category|pos|speech|gender|approved|preferred|admitted|use|forbidden|deprecated|dnt|translate|case|client|project|author"
-    r"|date|created|modified|reference|usage|kommentar|anmerkung|fachgebiet|commentaire|définition|definición)\b",
+    r"|subject|domain|category|pos|speech|gender|approved|preferred|admitted|use|forbidden|deprecated|dnt|translate"
+    r"|case|client|project|author|date|created|modified|reference|usage|kommentar|anmerkung|fachgebiet"
+    r"|commentaire|définition|definición)\b",
     re.IGNORECASE,
 )
 
@@ -79,7 +82,18 @@ def parse_heading(cell: str) -> Heading:
     return Heading(SOURCE, "") if words and not label else Heading(None, cell)
 
 
-def is_header(cells: Sequence[str], *, strictly: bool = False) -> bool:
+def header_row(rows: Iterable[Sequence[str]]) -> int | None:
+    """Which of a table's first rows is its header, if any is."""
+    full_rows = 0
+    for at, cells in enumerate(islice(rows, MAX_TITLE_ROWS)):
+        # Far down a table without a header, "it, es" is an entry.
+        if _is_header(cells, strictly=full_rows > 0):
+            return at
+        full_rows += sum(map(bool, cells)) > 1 and not cells[0].endswith(":")
+    return None
+
+
+def _is_header(cells: Sequence[str], *, strictly: bool) -> bool:
     """Whether a row names two languages, or one and a usual field.
 
     Strictly, as below rows that may be entries, short words are no codes and "text, Text, a note" is an entry.

@@ -12,10 +12,10 @@ Tree = etree._ElementTree
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+NOT_XML = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff])")
 
 # A file that was saved again as UTF-8 keeps its old declaration, and .NET declares UTF-16 for any string.
 _UTF_8_ANYWAY = re.compile(rb"\xef\xbb\xbf|<\?xml[^>]*encoding=.utf-16", re.IGNORECASE)
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def parse_xml(data: bytes, name: str = "it") -> Tree:
@@ -82,4 +82,4 @@ def text_of(element: Element | None) -> str:
 
 def xml_safe(text: str) -> str:
     """Without the control characters that XML 1.0 cannot hold."""
-    return _FORBIDDEN.sub("", text)
+    return NOT_XML.sub("", text)

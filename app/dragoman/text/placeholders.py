@@ -71,6 +71,7 @@ _PLACEHOLDER = regex.compile(
     """,
     regex.VERBOSE,
 )
+_CODE = regex.compile(r"(?<![\w.,-])[A-Z0-9]++(?:[-/.][A-Z0-9]++){0,7}+(?!\w)")
 # Most sentences hold none of these, and this test is far quicker than the search.
 _SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=|]|--|[.:][a-zA-Z]")
 
@@ -94,9 +95,6 @@ def without_placeholders(plain: str, placeholders: Iterable[Placeholder] | None 
         pieces += plain[position:start], "\ufffc" * (end - start)
         position = end
     return "".join(pieces) + plain[position:]
-
-
-_CODE = regex.compile(r"(?<![\w.,-])[A-Z0-9]++(?:[-/.][A-Z0-9]++){0,7}+(?!\w)")
 
 
 def find_codes(plain: str) -> list[Placeholder]:

@@ -30,7 +30,7 @@ def parse_rules(data: bytes) -> Rules:
     if text.lstrip().startswith("<"):
         return _Srx(parse_xml(data).getroot())
     entries = [entry for line in text.splitlines() if line[:1] != "#" for entry in regex.split("[,;\t]", line)]
-    words = [entry.strip().strip('"').split() for entry in entries if entry.strip(' "')]
+    words = [found for entry in entries if (found := entry.strip().strip('"').split())]
     if not words:
         raise DragomanError("it holds no abbreviations; give an SRX file, or a list with one abbreviation on each line")
     # Each stop of "op. cit." is asked about, with or without the space.

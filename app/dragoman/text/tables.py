@@ -1,32 +1,24 @@
-"""The rows of a CSV, TSV or spreadsheet file as people save them."""
+"""Tables as people save them: with titles, repeated headers, stray spaces, and empty rows and columns."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
 from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
 
 from dragoman.text.decoding import decode
-from dragoman.text.headings import SOURCE, TARGET, Heading, is_header, parse_headings
+from dragoman.text.headings import MAX_TITLE_ROWS, SOURCE, TARGET, Heading, header_row, parse_headings
+from dragoman.text.rows import SAMPLE_ROWS, Numbered, check_size, text_rows, visible_sheets
 from dragoman.text.words import has_letters
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import find_language
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".utf8")
-MAX_CELLS = 20_000_000
 
-_SEPARATORS = "\t;,|"
 _INVISIBLE = "\0\x1a\ufeff\u200b "
-_SAMPLE_ROWS = 200
-_MAX_TITLE_ROWS = 20
 # Spreadsheets run a cell that begins like this as a formula, so programs write an apostrophe before it.
 _FORMULA = re.compile(r"'*[=+\-@]")
 # What Excel calls the columns of a table that it makes.
@@ -54,7 +46,7 @@ class Table:
 
     def sample(self, column: int) -> list[str]:
         """The column's first cells that are not empty."""
-        return list(islice(filter(None, (row.cells[column] for row in self.rows)), _SAMPLE_ROWS))
+        return list(islice(filter(None, (row.cells[column] for row in self.rows)), SAMPLE_ROWS))
 
     def holds_words(self, column: int) -> bool:
         """Rather than numbers, ids or nothing."""
@@ -83,10 +75,10 @@ def read_tables(name: str, data: bytes, *, header: bool | None = None) -> list[T
     """One for each visible sheet that has rows. `header` says whether there is a header, where that is known."""
     suffix = PurePath(name).suffix.lower()
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        tables = [_table(sheet, rows, header) for sheet, rows in _sheets(data)]
+        tables = [_table(sheet, rows, header) for sheet, rows in visible_sheets(data)]
     else:
         text = decode(data).text if data else ""
-        tables = [_table("", _text_rows(text), header, has_comments=suffix in (".tab", ".txt", ".utf8"))]
+        tables = [_table("", _unguarded(text_rows(text)), header, has_comments=suffix in (".tab", ".txt", ".utf8"))]
     if not (filled := [table for table in tables if table.rows]):
         raise DragomanError("it has no entries")
     return filled
@@ -97,15 +89,15 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def _table(sheet: str, raw: Iterator[Row], header: bool | None, *, has_comments: bool = False) -> Table:
+def _table(sheet: str, raw: Iterable[Numbered], header: bool | None, *, has_comments: bool = False) -> Table:
     rows = [row for number, cells in raw if any((row := Row(number, [_clean(cell) for cell in cells])).cells)]
     if rows and not header and _COLUMN_NUMBER.fullmatch("".join(rows[0].cells)):
         del rows[0]
-    if not header and _ends_in_codes(rows[:_SAMPLE_ROWS]):
+    if not header and _ends_in_codes(rows[:SAMPLE_ROWS]):
         names = ["Source", "Target", "Source language", "Target language"]
-    elif header is False or (at := _header_row(rows)) is None:
+    elif header is False or (at := header_row(row.cells for row in rows)) is None:
         # A title is a lone cell above rows of several.
-        first = next((at for at, row in enumerate(rows[:_MAX_TITLE_ROWS]) if _filled(row) > 1), 0)
+        first = next((at for at, row in enumerate(rows[:MAX_TITLE_ROWS]) if _filled(row) > 1), 0)
         names, rows = (rows[first].cells, rows[first + 1 :]) if header and rows else ([], rows[first:])
     else:
         names, rows = rows[at].cells, rows[at + 1 :]
@@ -116,25 +108,10 @@ def _table(sheet: str, raw: Iterator[Row], header: bool | None, *, has_comments:
         overlong = tuple(row.number for row in rows if any(row.cells[len(names) :]))
         rows = [row for row in rows if not any(row.cells[len(names) :])]
     used = sorted({at for cells in (names, *(row.cells for row in rows)) for at, cell in enumerate(cells) if cell})
-    _check_size(len(used) * len(rows))
+    check_size(len(used) * len(rows))
     names, *cells = ([each[at] if at < len(each) else "" for at in used] for each in (names, *(r.cells for r in rows)))
     rows = [Row(row.number, each) for row, each in zip(rows, cells, strict=True)]
     return Table(sheet, names if any(names) else [], rows, has_comments, overlong)
-
-
-def _check_size(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise DragomanError(f"it has more than {MAX_CELLS:,} cells")
-
-
-def _header_row(rows: Sequence[Row]) -> int | None:
-    full_rows = 0
-    for at, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-        # Far down a table without a header, "it, es" is an entry.
-        if is_header(row.cells, strictly=full_rows > 0):
-            return at
-        full_rows += _filled(row) > 1 and not row.cells[0].endswith(":")
-    return None
 
 
 def _ends_in_codes(rows: Sequence[Row]) -> bool:
@@ -153,77 +130,6 @@ def _clean(cell: str) -> str:
     return unicodedata.normalize("NFC", cell.replace("\r\n", "\n").strip().strip(_INVISIBLE))
 
 
-def _text_rows(text: str) -> Iterator[Row]:
-    for number, cells in _split(text):
-        yield Row(number, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells])
-
-
-def _split(text: str) -> list[Row]:
-    if declared := re.match(r'"?sep=(.)"?[^\S\r\n]*(?=[\r\n])', text):
-        text, separator = text[declared.end() :], declared[1]
-    else:
-        separator = max(_SEPARATORS, key=lambda each: _fit(text[:100_000], each))
-    _check_size(text.count(separator) + text.count("\n"))
-    with suppress(DragomanError):
-        return list(_parse(text, separator, strict=True))
-    try:
-        # The reader refuses spaces after a closing quotation mark.
-        return list(_parse(re.sub(rf'(?<!")" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text), separator, strict=True))
-    except DragomanError:
-        if separator != "\t":
-            raise
-        # Most programs that write tabs give quotation marks no meaning.
-        return [Row(number, line.split("\t")) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)]
-
-
-def _parse(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
-    number = 1
-    try:
-        for cells in reader:
-            yield Row(number, cells)
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise DragomanError(f"line {number}: a quotation mark is not closed, or text follows it in its cell") from error
-
-
-def _fit(text: str, separator: str) -> tuple[bool, float]:
-    """How well a separator explains the first rows: whether it gives a header, and how many have the usual width."""
-    rows = [row for row in islice(_parse(text, separator, strict=False), _SAMPLE_ROWS) if any(row.cells)]
-    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-    # Commas and semicolons may be part of the text; tabs hardly ever are.
-    regular = widths.total() if separator == "\t" else (widths.total() + max(widths.values(), default=0)) / 2
-    return _header_row(rows) is not None, regular
-
-
-def _sheets(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
-    import python_calamine as calamine
-
-    can_merge = b"application/vnd.oasis.opendocument" not in data[:100]
-    try:
-        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for about in workbook.sheets_metadata:
-            if about.visible != calamine.SheetVisibleEnum.Visible or about.typ != calamine.SheetTypeEnum.WorkSheet:
-                continue
-            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=can_merge)
-            if sheet.height * sheet.width > MAX_CELLS:
-                raise DragomanError(f"its sheet '{about.name}' spans more than {MAX_CELLS:,} cells")
-            rows, (top, left) = [[*map(_shown, row)] for row in sheet.to_python()], sheet.start or (0, 0)
-            # A cell that is merged downwards stands for each of its rows, as a term beside its translations does.
-            for (first, column), (last, _) in sheet.merged_cell_ranges if can_merge else ():
-                if first >= top and 0 <= column - left < sheet.width:
-                    for row in rows[first - top + 1 : last - top + 1]:
-                        row[column - left] = rows[first - top][column - left]
-            yield about.name, (Row(number, cells) for number, cells in enumerate(rows, top + 1))
-    except calamine.PasswordError as error:
-        raise DragomanError("it is encrypted; save a copy without the password") from error
-    except calamine.CalamineError as error:
-        raise DragomanError(f"it cannot be read as a spreadsheet: {error}") from error
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return str(value).upper() if isinstance(value, bool) else str(value)
+def _unguarded(rows: Iterable[Numbered]) -> Iterator[Numbered]:
+    for number, cells in rows:
+        yield number, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]

@@ -140,3 +140,9 @@ def test_excels_escapes_are_undone_and_made():
 
 def test_a_sheet_turns_for_a_right_to_left_target():
     assert prices_with("he", Total="סך הכול")[1].sheet_view.rightToLeft
+
+
+def test_an_escaped_emoji_is_one_character():
+    original = workbook(inline("Well done _xD83D__xDE00__x005F_x0041_"))
+    assert sources(original) == ["Well done 😀_x0041_"]
+    assert find(with_targets(original, "Gut 😀"), "//x:t/text()", "sheet") == ["Gut 😀"]

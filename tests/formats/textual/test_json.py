@@ -85,3 +85,8 @@ def test_any_text_reads_back_with_another_parser(target):
 def test_refusals(text, message):
     with pytest.raises(DragomanError, match=message):
         opened("a.json", text)
+
+
+def test_a_last_comma_may_have_a_comment_after_it():
+    layout = '{"a": ["%s", /* more to come */], // the menu\n}'
+    assert rewritten("a.json", layout % "Tea", {"Tea": "Tee"}) == layout % "Tee"

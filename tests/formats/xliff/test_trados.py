@@ -5,7 +5,8 @@ import pytest
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import read_bytes, read_file
 from dragoman.formats.units import Origin, Status
-from dragoman.formats.xliff.trados_package import describe_package
+from dragoman.formats.xliff.trados_contents import contents_of
+from dragoman.formats.xliff.trados_package import TradosPackage
 from dragoman_models.errors import DragomanError
 from tests.formats.xliff.support import SAMPLES, deliver, find, inner, sample, sides
 from tests.support import SHARED, needs_shared
@@ -125,7 +126,7 @@ def test_a_package_with_several_languages_needs_one_of_them_chosen(language, mes
 
 
 def test_a_package_describes_what_comes_with_the_job():
-    contents = describe_package(PACKAGE, "de")
+    contents = contents_of(TradosPackage(PACKAGE), "de")
     assert (contents.name, contents.source_language, contents.target_languages) == (
         "Kettle",
         "en-GB",
@@ -171,7 +172,7 @@ def test_the_command_delivers_a_return_package(dragoman, tmp_path):
 @needs_shared
 def test_a_real_package_gives_each_language_its_segments_once():
     path = SHARED / "files/sdlppx/okapi_ts2017-test01.sdlppx"
-    assert describe_package(path.read_bytes()).instructions == ["Comment for this package"]
+    assert contents_of(TradosPackage(path.read_bytes())).instructions == ["Comment for this package"]
     original = read_file(path, "pl")
     assert len(original.units) == 4
     assert [name for name in Archive(deliver(original, {0: "Tekst"})).names if "fr-CA" in name] == []

@@ -6,7 +6,7 @@ from copy import deepcopy
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import child, frozen
+from dragoman.formats.ooxml.elements import frozen, made_child
 from dragoman.formats.runs.formatting import Look, Properties, Style
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
@@ -19,21 +19,8 @@ _PARAGRAPHS = {
     "{http://purl.oclc.org/ooxml/drawingml/main}p",
 }
 _PROOFING = ("err", "dirty", "smtClean", "smtId", "noProof", "altLang")
-_NOISE = {
-    *_PROOFING,
-    "lang",
-    "bmk",
-    "kern",
-    "kumimoji",
-    "normalizeH",
-    "ea",
-    "cs",
-    "sym",
-    "rtl",
-    "extLst",
-    "uLnTx",
-    "uFillTx",
-}
+_NOISE = {*_PROOFING, "lang", "bmk", "kern", "kumimoji", "normalizeH", "ea", "cs", "sym", "rtl", "extLst", "uLnTx",
+          "uFillTx"}  # fmt: skip
 _DEFAULTS = {"baseline": "0", "strike": "noStrike", "u": "none", "i": "0", "cap": "none", "spc": "0"}
 _FILLS = ("noFill", "solidFill", "gradFill", "blipFill", "pattFill", "grpFill")
 _ORDER = ("ln", "solidFill", "effectLst", "effectDag", "highlight", "uLnTx", "uLn", "uFillTx", "uFill", "latin", "ea",
@@ -123,14 +110,14 @@ class DrawingParagraph(Paragraph):
                     etree.SubElement(run, a + "t").text = line
 
     def set_language(self, target: TargetLanguage) -> None:
-        runs = [child(run, "rPr") for run in self.element.iterchildren("{*}r", "{*}fld", "{*}br")]
+        runs = [made_child(run, "rPr") for run in self.element.iterchildren("{*}r", "{*}fld", "{*}br")]
         for properties in [*runs, *self.element.iterchildren("{*}endParaRPr")]:
             properties.set("lang", target.tag)
             etree.strip_attributes(properties, *_PROOFING)
             if target.turns:
                 remove(properties.find("{*}rtl"))
         if target.turns:
-            layout = child(self.element, "pPr")
+            layout = made_child(self.element, "pPr")
             layout.set("rtl", str(int(target.is_right_to_left)))
             # Unlike Word's, this left stays on the left whichever way the text runs.
             if mirrored := _MIRRORED.get(layout.get("algn") or self.inherited_alignment(self.element)):

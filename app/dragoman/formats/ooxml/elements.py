@@ -22,7 +22,7 @@ def frozen(element: Element) -> Hashable:
     return element.tag, tuple(element.items()), tuple(map(frozen, element)) if len(element) else ()
 
 
-def child(parent: Element, name: str, order: Sequence[str] = ()) -> Element:
+def made_child(parent: Element, name: str, order: Sequence[str] = ()) -> Element:
     """The child of this name, added if need be after those that precede it in the schema's order."""
     tag = namespace(parent) + name
     found = parent.find(tag)

@@ -17,7 +17,6 @@ from dragoman_models.errors import DragomanError
 from dragoman_models.languages import find_language
 
 _GRAPHICS = ("chart", "chartEx", "chartUserShapes", "diagramData")
-_DESCRIBED = {"docPr": ("title", "descr"), "cNvPr": ("title", "descr")}
 _CACHES = ("{*}strCache", "{*}multiLvlStrCache", "{*}strDim", "{*}txData")
 
 
@@ -75,10 +74,10 @@ class OfficeDocument(Document):
             self.guesses[address] = "offered"
             yield from paragraph.slots(address)
 
-    def offer_attributes(self, part: str, element: Element, names: tuple[str, ...], within: str) -> Iterator[Slot]:
+    def offer_attributes(self, part: str, element: Element, names: tuple[str, ...]) -> Iterator[Slot]:
         for name in element.keys():  # noqa: SIM118
             if local(name) in names:
-                yield from self.offer(Value(part, element, str(name)), self.next_address(within))
+                yield from self.offer(Value(part, element, str(name)), self.next_address(part))
 
     def is_new(self, part: str) -> bool:
         """True once for each part, however many relationships lead to it."""
@@ -94,8 +93,8 @@ class OfficeDocument(Document):
         for element in root.iter("{*}p", "{*}cNvPr"):
             if is_drawing_paragraph(element):
                 yield from self.offer(self.drawing_paragraph(part, element), self.next_address(part))
-            else:
-                yield from self.offer_attributes(part, element, _DESCRIBED.get(local(element.tag), ()), part)
+            elif local(element.tag) == "cNvPr":
+                yield from self.offer_attributes(part, element, ("title", "descr"))
 
     def read_graphics(self, owner: str) -> Iterator[Slot]:
         """The charts and the SmartArt that a part shows."""
@@ -112,9 +111,8 @@ class OfficeDocument(Document):
             yield from self.read_drawing(part, root)
             for element in root.iter("{*}v", "{*}pt"):
                 is_cached = next(element.iterancestors(*_CACHES), None) is not None
-                if len(element) or not (
-                    is_cached or next(element.iterancestors("{*}tx", "{*}strLit"), None) is not None
-                ):
+                is_typed = next(element.iterancestors("{*}tx", "{*}strLit"), None) is not None
+                if len(element) or not (is_cached or is_typed):
                     continue
                 label = Value(part, element)
                 if is_cached and self.has_chart_data:
@@ -134,9 +132,8 @@ class OfficeDocument(Document):
                 label.element.text = cells[label.source]
                 self.package.edited.add(label.part)
         for owner in sorted(self._visited):
-            if diagrams := [
-                each for part in self.package.related(owner, "diagramData") for each in changed.get(part, ())
-            ]:
+            parts = self.package.related(owner, "diagramData")
+            if diagrams := [each for part in parts for each in changed.get(part, ())]:
                 self._update_pictures_of(owner, diagrams)
             if owner in changed and local(self.package.root(owner).tag) == "chartSpace":
                 self._update_chart_data(owner, changed[owner])

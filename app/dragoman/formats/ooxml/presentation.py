@@ -5,7 +5,7 @@ from functools import partial
 
 from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.drawings import DrawingParagraph
-from dragoman.formats.ooxml.elements import child, relationship_id
+from dragoman.formats.ooxml.elements import made_child, relationship_id
 from dragoman.formats.ooxml.office import OfficeDocument
 from dragoman.formats.ooxml.slide_styles import MARGINAL, PLACEHOLDER, inherited_alignment
 from dragoman.formats.runs.languages import TargetLanguage
@@ -35,7 +35,7 @@ class Presentation(OfficeDocument):
                     yield from self.offer(Value(part, comment), self.next_address(part))
         yield from self._read_templates(self._main)
         for section in root.iter("{*}section"):
-            yield from self.offer_attributes(self._main, section, ("name",), self._main)
+            yield from self.offer_attributes(self._main, section, ("name",))
 
     def drawing_paragraph(self, part: str, element: Element) -> DrawingParagraph:
         paragraph = super().drawing_paragraph(part, element)
@@ -46,7 +46,7 @@ class Presentation(OfficeDocument):
     def prepare(self, target: TargetLanguage) -> None:
         for slide in self._slides if target.turns else ():
             for table in self.package.root(slide).iter("{*}tbl"):
-                child(table, "tblPr").set("rtl", str(int(target.is_right_to_left)))
+                made_child(table, "tblPr").set("rtl", str(int(target.is_right_to_left)))
                 self.package.edited.add(slide)
 
     def _read_page(self, part: str) -> Iterator[Slot]:

@@ -18,19 +18,9 @@ _LABELS = {
     "cap": "capitals", "smallCaps": "small capitals",
 }  # fmt: skip
 _MINOR_LABELS = {"color": "colour", "solidFill": "colour", "shd": "shading", "sz": "size", "spacing": "spacing"}
-_UNSEEN_ON_SPACES = FONTS | {
-    "b",
-    "i",
-    "color",
-    "solidFill",
-    "caps",
-    "cap",
-    "smallCaps",
-    "spacing",
-    "spc",
-    "w",
-    "rStyle",
-}
+_UNSEEN_ON_SPACES = {
+    *FONTS, "b", "i", "color", "solidFill", "caps", "cap", "smallCaps", "spacing", "spc", "w", "rStyle",
+}  # fmt: skip
 # Word processors change the Latin font around these characters on their own.
 _FONTLESS = regex.compile(r"[\s'\"‘’“”„«»‐-―…\-\u0590-\u06ff\u2e80-\ud7a3\uff00-\uffef]+")
 

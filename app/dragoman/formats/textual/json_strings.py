@@ -25,7 +25,9 @@ MAX_DEPTH = 200
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(rf"{_STRING}?|[{{}}\[\],:]", re.DOTALL)
 # Editors allow comments and a last comma in settings and string files, though the standard does not.
-_EXTRAS = re.compile(rf"({_STRING}?)|//[^\r\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[}}\]])", re.DOTALL)
+_EXTRAS = [
+    re.compile(rf"({_STRING}?)|{extra}", re.DOTALL) for extra in (r"//[^\r\n]*|/\*.*?(?:\*/|\Z)", r",(?=\s*+[}\]])")
+]
 _BLOCK_END = re.compile(r"</(?:p|div|li|h[1-6]|t[dh]|blockquote|section|body)>", re.IGNORECASE)
 _INLINE_END = re.compile(r"</(?:a|b|i|u|em|strong|span|code|sup|sub|small|kbd)>|<br ?/?>|<img ", re.IGNORECASE)
 _NOT_WORDS = regex.compile(
@@ -142,7 +144,8 @@ def _kind(value: _Value) -> str:
 
 
 def _values(text: str) -> Iterator[_Value]:
-    text = _EXTRAS.sub(lambda found: found[1] or re.sub(r"\S", " ", found[0]), text)
+    for extra in _EXTRAS:
+        text = extra.sub(lambda found: found[1] or re.sub(r"\S", " ", found[0]), text)
     depths = accumulate((token[0] in "{[") - (token[0] in "}]") for token in _TOKEN.finditer(text))
     if any(depth > MAX_DEPTH for depth in depths):
         raise DragomanError(f"it is nested more than {MAX_DEPTH} levels deep")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from dragoman.formats.xliff.xml_file import FROM_TREE, TO_TREE
-from dragoman.text.markup import Element, append_text, local, namespace, text_of
+from dragoman.text.markup import NOT_XML, Element, append_text, local, namespace, text_of
 from dragoman.text.tagged import TagKind
 
 OPEN, CLOSE, ALONE = TagKind.OPEN, TagKind.CLOSE, TagKind.CONTENT
@@ -18,7 +18,6 @@ _FAMILIES = {"ept": "bpt", "ex": "bx", "ec": "sc", "em": "sm"}
 _WRAPPERS = {"g", "pc", "mrk"}
 _HOLDING_MARKUP = {"bpt", "ept", "ph", "it"}
 _REVIEW_MARKS = ("x-sdl-added", "x-sdl-deleted", "x-sdl-comment", "x-sdl-feedback", "x-sdl-location", "x-mq-")
-_NOT_XML = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff])")
 _CODE_POINT = re.compile("0*(?![Dd][89A-Fa-f]..$)(?:10|[0-9A-Fa-f])?[0-9A-Fa-f]{1,4}")
 
 
@@ -104,7 +103,7 @@ def write_tokens(container: Element, tokens: Iterable[Token], *, code_points: bo
         if isinstance(token, str) and not code_points:
             append_text(parents[-1], token.translate(TO_TREE))
         elif isinstance(token, str):
-            for index, piece in enumerate(_NOT_XML.split(token)):
+            for index, piece in enumerate(NOT_XML.split(token)):
                 if index % 2:
                     etree.SubElement(parents[-1], namespace(container) + "cp", hex=f"{ord(piece):04X}")
                 else:

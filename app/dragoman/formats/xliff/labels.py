@@ -39,9 +39,8 @@ def describe(code: Code, before: str, after: str) -> tuple[TagKind, str]:
     """The code's label, and its kind unless it is paired. `before` and `after` are the characters beside it."""
     declared = code.get("ctype") or code.get("subType") or code.get("mtype") or code.get("type")
     if declared.startswith(OWN_TYPE) and declared.removeprefix(OWN_TYPE) in list(TagKind):
-        return TagKind(declared.removeprefix(OWN_TYPE)) if code.edge is ALONE else TagKind.ANCHOR, code.get(
-            "equiv-text"
-        )
+        own = TagKind(declared.removeprefix(OWN_TYPE))
+        return own if code.edge is ALONE else TagKind.ANCHOR, code.get("equiv-text")
     native = code.native or code.get("equiv-text") or code.get("disp") or code.get("dispStart") or code.get("equiv")
     if value := _MEMOQ_VALUE.match(native):
         native = value[2].replace("&lt;", "<").replace("&gt;", ">")

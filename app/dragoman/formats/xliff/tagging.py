@@ -5,6 +5,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, Code, Token
@@ -104,11 +105,7 @@ class Tagging:
         answers: dict[Code, Tag] = {}
         taken: set[Code] = set()
         for by_id, by_native in ((True, True), (False, True), (True, False)):
-
-            def name(code: Code, is_start: bool, by_id: bool = by_id, by_native: bool = by_native) -> object:
-                native = code.native + code.get("ctype") + (code.get("type") if code.family == "mrk" else "")
-                return code.family, code.edge, is_start, (by_id or not native) and code.id, by_native and native
-
+            name = partial(_name, by_id=by_id, by_native=by_native)
             free: defaultdict[object, deque[Code]] = defaultdict(deque)
             for code in source_codes:
                 if code not in taken:
@@ -130,6 +127,12 @@ class Tagging:
         if not self._is_indented or "\n" not in text:
             return text
         return _SPACES.sub(lambda run: " " if _INDENT.search(run[0]) else run[0], text)
+
+
+def _name(code: Code, is_start: bool, *, by_id: bool, by_native: bool) -> object:
+    """The same for a target's code and the source's that it answers to."""
+    native = code.native + code.get("ctype") + (code.get("type") if code.family == "mrk" else "")
+    return code.family, code.edge, is_start, (by_id or not native) and code.id, by_native and native
 
 
 def _shown(tokens: list[Token]) -> list[Token]:

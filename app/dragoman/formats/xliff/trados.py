@@ -9,8 +9,8 @@ from lxml import etree
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.codes import Code, Token, read_tokens
 from dragoman.formats.xliff.dialect import AUTHOR, Paragraph, Segment, now, positive
-from dragoman.formats.xliff.version1 import Version1, child, markers_in
-from dragoman.formats.xliff.xml_file import add_after, set_attributes
+from dragoman.formats.xliff.version1 import Version1, markers_in
+from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import Element, namespace, text_of
 
 NAMESPACE = "http://sdl.com/FileTypes/SdlXliff/1.0"

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.dialect import AUTHOR, Dialect, Paragraph, Segment, positive
-from dragoman.formats.xliff.xml_file import add_after, set_attributes
+from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import XML_SPACE, Element, namespace, text_of
 
 _STATUSES = {
@@ -86,10 +86,6 @@ class Version1(Dialect):
             keeps_draft = len(edits) < len(statuses) and target.get("state-qualifier") == "mt-suggestion"
             set_attributes(target, {"state-qualifier": "mt-suggestion" if keeps_draft else qualifier_of(edits)})
         add_notes(paragraph.element, comments_of(paragraph))
-
-
-def child(element: Element, name: str) -> Element | None:
-    return next(element.iterchildren(namespace(element) + name), None)
 
 
 def markers_in(container: Element | None) -> list[Element]:

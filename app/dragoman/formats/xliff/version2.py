@@ -5,8 +5,8 @@ from lxml import etree
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.codes import OPEN, Code, Token, read_tokens
 from dragoman.formats.xliff.dialect import Dialect, Paragraph, Segment, positive
-from dragoman.formats.xliff.version1 import child, comments_of
-from dragoman.formats.xliff.xml_file import add_after, set_attributes
+from dragoman.formats.xliff.version1 import comments_of
+from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
 
 _SIZE_MODULE = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"

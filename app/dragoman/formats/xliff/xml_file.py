@@ -4,7 +4,7 @@ import codecs
 import re
 
 from dragoman.text.decoding import decode
-from dragoman.text.markup import Element, parse_xml, serialised
+from dragoman.text.markup import Element, namespace, parse_xml, serialised
 from dragoman_models.errors import DragomanError
 
 # Trados and memoQ write control characters as references, which XML forbids. In the tree they are private characters.
@@ -50,6 +50,10 @@ class XmlFile:
 def _hidden(reference: re.Match[bytes]) -> bytes:
     code = int(reference[1], 16) if reference[1] else int(reference[2])
     return b"&#x%X;" % TO_TREE[code] if code in TO_TREE else reference[0]
+
+
+def child(element: Element, name: str) -> Element | None:
+    return next(element.iterchildren(namespace(element) + name), None)
 
 
 def add_after(previous: Element, name: str) -> Element:

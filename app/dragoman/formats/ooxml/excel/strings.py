@@ -13,8 +13,8 @@ from dragoman.formats.runs.paragraphs import Paragraph, Value, coded
 from dragoman.formats.runs.passages import Piece, Words
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
 
-_ESCAPE = re.compile(r"_x([0-9A-Ca-c][0-9A-Fa-f]{3})_")
-_NEEDS_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f]")
+_ESCAPE = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
+_NEEDS_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _ORDER = ("b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign", "sz", "color", "rFont",
           "family", "charset", "scheme")  # fmt: skip
 _NOISE = {"family", "charset", "scheme", "condense", "extend"}
@@ -26,9 +26,11 @@ _HEADER_CODES = re.compile(
 
 
 def unescaped(text: str) -> str:
-    """Excel writes control characters as _x000D_."""
+    """Excel writes control characters as _x000D_, and other programs an emoji as _xD83D__xDE00_."""
     if "_x" in text:
-        text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+        text = _ESCAPE.sub(
+            lambda found: bytes.fromhex(re.sub("[_x]", "", found[0])).decode("utf-16-be", "replace"), text
+        )
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

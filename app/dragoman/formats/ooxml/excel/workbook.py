@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from dragoman.formats.document import Slot
-from dragoman.formats.ooxml.elements import child, relationship_id
+from dragoman.formats.ooxml.elements import made_child, relationship_id
 from dragoman.formats.ooxml.excel.formulas import Keywords, formulas_in, has_words, with_columns_renamed
 from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped, unescaped
 from dragoman.formats.ooxml.excel.tables import Position, headings, make_distinct, position_of, rename
@@ -188,7 +188,7 @@ class Workbook(OfficeDocument):
                 result.text = escaped(text)
                 self.package.edited.add(sheet)
         if cells:
-            child(self.package.root(self._main), "calcPr", _WORKBOOK_ORDER).set("fullCalcOnLoad", "1")
+            made_child(self.package.root(self._main), "calcPr", _WORKBOOK_ORDER).set("fullCalcOnLoad", "1")
             self.package.edited.add(self._main)
 
 
@@ -199,7 +199,7 @@ def _number(text: str | None, default: int) -> int:
 def _views(sheet: Element) -> list[Element]:
     if local(sheet.tag) != "worksheet":
         return []
-    views = child(sheet, "sheetViews", ("sheetPr", "dimension", "sheetViews"))
+    views = made_child(sheet, "sheetViews", ("sheetPr", "dimension", "sheetViews"))
     if not len(views):
-        child(views, "sheetView").set("workbookViewId", "0")
+        made_child(views, "sheetView").set("workbookViewId", "0")
     return views.findall("{*}sheetView")

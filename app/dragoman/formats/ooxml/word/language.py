@@ -1,10 +1,11 @@
 """The proofing language and the direction of all that lies around the translated runs."""
 
 from collections.abc import Collection
+from functools import reduce
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import child
+from dragoman.formats.ooxml.elements import made_child
 from dragoman.formats.ooxml.word.styles import COMPLEX_TWINS
 from dragoman.formats.ooxml.word.writing import RUN_ORDER, language_attribute
 from dragoman.formats.runs.languages import TargetLanguage
@@ -34,7 +35,7 @@ def adapt_story(root: Element, target: TargetLanguage, untranslated: Collection[
     for paragraph in root.iter(w + "p"):
         if paragraph not in untranslated:
             if target.is_right_to_left or paragraph.find(w + "pPr") is not None:
-                _turn(child(paragraph, "pPr"), "bidi", _PARAGRAPH_ORDER, target)
+                _turn(made_child(paragraph, "pPr"), "bidi", _PARAGRAPH_ORDER, target)
             remove(paragraph.find(f"{w}pPr/{w}rPr/{w}rtl"))
     for table in root.iterfind(f".//{w}tbl/{w}tblPr"):
         _turn(table, "bidiVisual", _TABLE_ORDER, target)
@@ -44,7 +45,7 @@ def adapt_story(root: Element, target: TargetLanguage, untranslated: Collection[
 
 def adapt_styles(root: Element, target: TargetLanguage) -> None:
     w = namespace(root)
-    child(child(child(child(root, "docDefaults"), "rPrDefault"), "rPr"), "lang", RUN_ORDER)
+    made_child(reduce(made_child, ("docDefaults", "rPrDefault", "rPr"), root), "lang", RUN_ORDER)
     for language in root.iter(w + "lang"):
         language.set(w + language_attribute(target), target.tag)
     if target.turns and not target.is_right_to_left:
@@ -53,7 +54,7 @@ def adapt_styles(root: Element, target: TargetLanguage) -> None:
     for properties in root.iter(w + "rPr") if target.is_complex else ():
         for name, twin in COMPLEX_TWINS.items():
             if (usual := properties.find(w + name)) is not None and (target.turns or properties.find(w + twin) is None):
-                copy = child(properties, twin, RUN_ORDER)
+                copy = made_child(properties, twin, RUN_ORDER)
                 copy.attrib.clear()
                 copy.attrib.update(usual.attrib)
 
@@ -69,4 +70,4 @@ def adapt_settings(root: Element, target: TargetLanguage) -> None:
 def _turn(properties: Element, name: str, order: tuple[str, ...], target: TargetLanguage) -> None:
     remove(properties.find(namespace(properties) + name))
     if target.is_right_to_left:
-        child(properties, name, order)
+        made_child(properties, name, order)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, pairwise
+from operator import and_
 from xml.sax.saxutils import escape
 
 import docx
@@ -80,17 +81,15 @@ class WordFile:
         return is_short and (lines[0].size > self._size * 1.15 or (is_bold and len(lines) < 3))
 
     def _paragraph(self, lines: list[Line], in_cell: bool = False) -> str:
+        if not lines:
+            return "<w:p/>"
         style, words = "", list(self._words(lines))
-        if lines and not in_cell and self._is_heading(lines):
+        if not in_cell and self._is_heading(lines):
             style = f"Heading{min(self._heading_sizes.index(lines[0].size) + 1, 6)}"
         elif len(words) > 1 and BULLET.fullmatch(words[0][0]):
             style, words = "ListBullet", words[2:]
         is_heading = style.startswith("Heading")
-        size = (
-            f'<w:sz w:val="{lines[0].size * 2:.0f}"/>'
-            if lines and not is_heading and lines[0].size != self._size
-            else ""
-        )
+        size = f'<w:sz w:val="{lines[0].size * 2:.0f}"/>' * (not is_heading and lines[0].size != self._size)
         runs = "".join(
             _run(
                 "".join(text for text, _ in group),
@@ -98,9 +97,7 @@ class WordFile:
             )
             for (bold, italic, raised), group in groupby(words, lambda word: word[1])
         )
-        properties = f'<w:pStyle w:val="{style}"/>' * bool(style) + "<w:bidi/>" * (
-            bool(lines) and lines[0].is_backwards
-        )
+        properties = f'<w:pStyle w:val="{style}"/>' * bool(style) + "<w:bidi/>" * lines[0].is_backwards
         return f"<w:p><w:pPr>{properties}</w:pPr>{runs}</w:p>"
 
     def _words(self, lines: list[Line]) -> Iterator[tuple[str, tuple[bool, ...]]]:
@@ -112,8 +109,7 @@ class WordFile:
                 is_raised = word.font.size < line.size * 0.85 and word.bottom < line.bottom - line.size * 0.2
                 previous, look = look, (word.font.is_bold, word.font.is_italic, is_raised)
                 if before:
-                    shared = tuple(one and two for one, two in zip(previous, look, strict=True))
-                    yield self._between(before, word, line), shared
+                    yield self._between(before, word, line), tuple(map(and_, previous, look))
                 yield word.text.replace(SOFT_HYPHEN, ""), look
                 before = word
 
