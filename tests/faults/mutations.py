@@ -3,6 +3,7 @@
 import copy
 import re
 import sqlite3
+import zlib
 from contextlib import closing, suppress
 
 from lxml import etree
@@ -26,15 +27,18 @@ _PARSER = etree.XMLParser(resolve_entities=False)
 
 
 def mutated(data, chance):
-    if data.startswith(b"PK") and chance.random() < 0.97:
+    if data.startswith(b"PK") and chance.random() < 0.95:
         return _with_part_changed(data, chance)
     if data.startswith(b"SQLite format 3") and chance.random() < 0.9:
         return _with_cell_changed(data, chance)
+    if data.startswith(b"%PDF") and chance.random() < 0.9:
+        return _with_stream_changed(data, chance)
     if chance.random() < 0.8:
         with suppress(etree.XMLSyntaxError):
             return _with_elements_changed(etree.fromstring(data, _PARSER), chance)
-    if chance.random() < 0.05:
-        at = chance.randrange(len(data) + 1)
+    if chance.random() < 0.05 or data.startswith(b"PK"):
+        # A container's directory is at its end.
+        at = chance.randint(max(0, len(data) - chance.choice([len(data), 200])), len(data))
         return data[:at] + chance.choice([b"", chance.randbytes(2) + data[at + 2 :]])
     encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
     with suppress(UnicodeError):
@@ -49,6 +53,16 @@ def _with_part_changed(data, chance):
     weights = [len(re.findall(rb">[^<\s]", archive.read(name))) ** 0.5 + 1 for name in parts]
     (name,) = chance.choices(parts, weights)
     return archive.repacked({name: mutated(archive.read(name), chance) if chance.random() < 0.95 else None})
+
+
+def _with_stream_changed(data, chance):
+    """PDFium finds a stream's end, and the objects after it, although they have moved."""
+    stream = chance.choice(list(re.finditer(rb"(?s)(?<!end)stream\r?\n(.*?)endstream", data)))
+    try:
+        changed = zlib.compress(mutated(zlib.decompress(stream[1]), chance))
+    except zlib.error:
+        changed = mutated(stream[1], chance)
+    return data[: stream.start(1)] + changed + b"\n" + data[stream.end(1) :]
 
 
 def _with_cell_changed(data, chance):
