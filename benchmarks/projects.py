@@ -21,19 +21,19 @@ from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.memory.store import create_memory, remember
 from dragoman.pipeline.job import Engine, Job
-from dragoman.projects import editing
-from dragoman.projects.adding import add_file, update_file
 from dragoman.projects.changes import changes_since, revision_of
-from dragoman.projects.checking import problems
-from dragoman.projects.delivery import translated
+from dragoman.projects.checks.checking import problems
+from dragoman.projects.delivery.translations import translated
 from dragoman.projects.documents import tally
+from dragoman.projects.drafts.refreshing import drafts_with_better_match
+from dragoman.projects.edits import editing
+from dragoman.projects.edits.replacing import replace_all
+from dragoman.projects.edits.undoing import undo
 from dragoman.projects.filtering import Filter, Search, segment_ids
+from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.project import create_project
-from dragoman.projects.refreshing import drafts_with_better_match
-from dragoman.projects.replacing import replace_all
-from dragoman.projects.reviewing import review_table
+from dragoman.projects.review.reviewing import review_table
 from dragoman.projects.segments import row, rows
-from dragoman.projects.undoing import undo
 from dragoman.text.sentences import sentence_starts
 from dragoman.text.tagged import Text
 from tests.support import CACHE, SHARED, shared_rows

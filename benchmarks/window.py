@@ -31,9 +31,9 @@ from dragoman.gui.application import open_window
 from dragoman.gui.editor.filter_bar import UNCONFIRMED
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Engine, Job, Preset
-from dragoman.projects.adding import add_file
-from dragoman.projects.attaching import attach_glossary_file
-from dragoman.projects.pretranslation import pretranslate
+from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.intake.adding import add_file
+from dragoman.projects.intake.attaching import attach_glossary_file
 from dragoman.projects.project import create_project
 from tests.support import CACHE, MODELS, T5_SMALL
 

@@ -13,9 +13,9 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Job, Policy
 from dragoman.pipeline.server import store_server
-from dragoman.projects import undoing
-from dragoman.projects.checking import check_segments, checker_of, dismiss
-from dragoman.projects.fixing import accept, open_reviser, subject_of
+from dragoman.projects.checks.checking import check_segments, checker_of, dismiss
+from dragoman.projects.drafts.fixing import accept, open_reviser, subject_of
+from dragoman.projects.edits import undoing
 from dragoman.projects.project import save_project
 from dragoman_engines.llm.server import Server
 from dragoman_models.errors import DragomanError

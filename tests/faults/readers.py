@@ -25,12 +25,12 @@ from dragoman.memory.search import Memories
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.job import Engine, Job
 from dragoman.pipeline.pseudo import pseudo
-from dragoman.projects.exporting import Kind, export_project
-from dragoman.projects.pretranslation import pretranslate
+from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.intake.glancing import glance_at, use_of
+from dragoman.projects.intake.starting import add_paths
 from dragoman.projects.project import create_project, find_project
-from dragoman.projects.reviewing import accept, read_returned
-from dragoman.projects.sorting import glance_at, use_of
-from dragoman.projects.starting import add_paths
+from dragoman.projects.review.reviewing import accept, read_returned
 from dragoman.quality.checker import Checker
 from dragoman.text.decoding import decode
 from dragoman.text.sentences import sentence_starts

@@ -12,7 +12,7 @@ import pytest
 
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Job
-from dragoman.projects.pretranslation import pretranslate
+from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman_engines import worker
 from tests.faults.commands import DRAGOMAN, assert_kept, success
 from tests.projects.jobs import Work

@@ -9,11 +9,11 @@ from dragoman.library.database import Library
 from dragoman.memory.importing import import_memory
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.job import Engine, Job
-from dragoman.projects.adding import add_file
-from dragoman.projects.editing import confirm, save_target
-from dragoman.projects.exporting import Kind, export_project
+from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.edits.editing import confirm, save_target
 from dragoman.projects.filtering import segment_ids
-from dragoman.projects.pretranslation import pretranslate
+from dragoman.projects.intake.adding import add_file
 from dragoman.projects.project import create_project, find_project
 from dragoman.text.tagged import Text
 

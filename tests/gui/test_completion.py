@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from dragoman.library.settings import set_setting
 from dragoman.pipeline.job import Engine, Job
-from dragoman.projects import editing
+from dragoman.projects.edits import editing
 from dragoman.projects.segments import row
 from dragoman.text.tagged import Text
 

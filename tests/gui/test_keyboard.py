@@ -15,7 +15,7 @@ from dragoman.formats.units import Status
 from dragoman.gui.actions import ACTIONS, PRESETS, Owner, keys_of
 from dragoman.library.settings import set_setting
 from dragoman.pipeline.job import Job
-from dragoman.projects import editing
+from dragoman.projects.edits import editing
 from dragoman.text.tagged import Text
 from tests.support import ROOT
 

@@ -4,8 +4,8 @@ from dragoman.formats.units import Origin
 from dragoman.gui.editor.filter_bar import MARKED
 from dragoman.gui.editor.model import Column
 from dragoman.gui.marks import Look
-from dragoman.projects.editing import save_target
-from dragoman.projects.scorecard import scorecard
+from dragoman.projects.edits.editing import save_target
+from dragoman.projects.reports.scorecard import scorecard
 from dragoman.text.tagged import Text
 
 

@@ -4,7 +4,7 @@ import itertools
 import sys
 
 from dragoman.library.database import Library
-from dragoman.projects.editing import confirm
+from dragoman.projects.edits.editing import confirm
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.project import find_project
 from dragoman.text.tagged import Text

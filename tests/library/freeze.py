@@ -12,10 +12,10 @@ from dragoman.library.database import Library
 from dragoman.library.migrations import newest_version
 from dragoman.library.settings import set_setting
 from dragoman.pipeline.job import Brief, Engine, Formality, Job
-from dragoman.projects.attaching import attach_glossary_file, attach_memory_file
-from dragoman.projects.comments import add_comment
-from dragoman.projects.marking import add_mark
-from dragoman.projects.pretranslation import pretranslate
+from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.edits.comments import add_comment
+from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file
+from dragoman.projects.review.marking import add_mark
 from dragoman.quality.mqm import CATEGORIES, Gravity
 from tests.projects.jobs import Work
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from dragoman.library.database import Library
-from dragoman.projects.adding import add_file
 from dragoman.projects.documents import list_documents
+from dragoman.projects.intake.adding import add_file
 from dragoman.projects.purging import plan_project_purge, purge
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import Work

@@ -10,12 +10,12 @@ import pytest
 from dragoman.library import backups
 from dragoman.library.database import FILE_NAME, Library
 from dragoman.library.migrations import newest_version
-from dragoman.projects.comments import comments_on, first_draft, history_of
-from dragoman.projects.effort import measure_effort
+from dragoman.projects.edits.comments import comments_on, first_draft, history_of
+from dragoman.projects.edits.undoing import undo
 from dragoman.projects.project import find_project
 from dragoman.projects.purging import plan_client_purge, purge
+from dragoman.projects.reports.effort import measure_effort
 from dragoman.projects.resources import open_memories, open_terminology
-from dragoman.projects.undoing import undo
 from dragoman.text.tagged import Text
 from tests.library.freeze import FROZEN, JOB
 from tests.projects.jobs import Work

@@ -6,11 +6,11 @@ from pathlib import Path
 from dragoman.library.database import Library
 from dragoman.memory.store import browse, read_entries
 from dragoman.pipeline.job import Job
-from dragoman.projects import editing
-from dragoman.projects.adding import add_file
-from dragoman.projects.delivery import translated
+from dragoman.projects.delivery.translations import translated
 from dragoman.projects.documents import list_documents
+from dragoman.projects.edits import editing
 from dragoman.projects.filtering import segment_ids
+from dragoman.projects.intake.adding import add_file
 from dragoman.projects.project import Project, create_project
 from dragoman.projects.resources import attached_memories
 from dragoman.projects.segments import rows

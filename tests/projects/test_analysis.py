@@ -1,10 +1,10 @@
 import openpyxl
 import pytest
 
-from dragoman.projects import editing
-from dragoman.projects.analysis import DEFAULT_RATES, Band, analyse_project, combined
-from dragoman.projects.attaching import attach_memory_file
 from dragoman.projects.counting import count_words
+from dragoman.projects.edits import editing
+from dragoman.projects.intake.attaching import attach_memory_file
+from dragoman.projects.reports.analysis import DEFAULT_RATES, Band, analyse_project, combined
 from dragoman.text.tagged import Text
 from tests.support import json_lines
 

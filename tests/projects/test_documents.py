@@ -5,15 +5,15 @@ import pytest
 
 from dragoman.formats.reading import read_bytes
 from dragoman.formats.textual.plain import PlainText
-from dragoman.projects import comments, editing
-from dragoman.projects.adding import add_file, update_file
-from dragoman.projects.attaching import set_splitting_rules
-from dragoman.projects.cutting import merge_with_next
+from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.documents import list_documents, remove_document
-from dragoman.projects.exporting import export_project
+from dragoman.projects.edits import comments, editing
+from dragoman.projects.edits.cutting import merge_with_next
+from dragoman.projects.edits.undoing import undo
+from dragoman.projects.intake.adding import add_file, update_file
+from dragoman.projects.intake.attaching import set_splitting_rules
+from dragoman.projects.intake.starting import add_paths
 from dragoman.projects.project import save_project
-from dragoman.projects.starting import add_paths
-from dragoman.projects.undoing import undo
 from dragoman_models.errors import Cancelled, DragomanError
 from tests.projects.jobs import xliff
 

@@ -6,17 +6,19 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.memory.store import delete_memory
 from dragoman.pipeline.job import Job
-from dragoman.projects import checking, comments, editing, steps
-from dragoman.projects.adding import add_file
-from dragoman.projects.attaching import attach_glossary_file
+from dragoman.projects import steps
 from dragoman.projects.changes import changes_since, revision_of
-from dragoman.projects.cutting import merge_with_next, split_segment
+from dragoman.projects.checks import checking
 from dragoman.projects.documents import tally
-from dragoman.projects.editing import Propagation
+from dragoman.projects.edits import comments, editing
+from dragoman.projects.edits.cutting import merge_with_next, split_segment
+from dragoman.projects.edits.editing import Propagation
+from dragoman.projects.edits.replacing import replace_all
+from dragoman.projects.edits.undoing import next_steps, redo, undo
 from dragoman.projects.filtering import Filter, Search, Side, segment_ids
-from dragoman.projects.replacing import replace_all
+from dragoman.projects.intake.adding import add_file
+from dragoman.projects.intake.attaching import attach_glossary_file
 from dragoman.projects.resources import attached_memories, detach_glossary, open_memories
-from dragoman.projects.undoing import next_steps, redo, undo
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import Work, xliff

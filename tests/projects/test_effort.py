@@ -8,12 +8,13 @@ from openpyxl import load_workbook
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline.job import Engine, Job
-from dragoman.projects import cutting, editing, fixing
-from dragoman.projects.adding import add_file, update_file
-from dragoman.projects.attaching import attach_memory_file
-from dragoman.projects.effort import measure_effort
-from dragoman.projects.pretranslation import pretranslate
-from dragoman.projects.undoing import undo
+from dragoman.projects.drafts import fixing
+from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.edits import cutting, editing
+from dragoman.projects.edits.undoing import undo
+from dragoman.projects.intake.adding import add_file, update_file
+from dragoman.projects.intake.attaching import attach_memory_file
+from dragoman.projects.reports.effort import measure_effort
 from dragoman.text.tagged import Text
 from tests.projects.jobs import xliff
 from tests.support import T5_SMALL

@@ -5,9 +5,9 @@ import pytest
 from dragoman.alignment.aligner import Aligner
 from dragoman.memory.meaning import MeaningSearch
 from dragoman.projects import purging
-from dragoman.projects.attaching import attach_reference_file, remove_reference
 from dragoman.projects.examples import open_sources
 from dragoman.projects.files import Role, files_of
+from dragoman.projects.intake.attaching import attach_reference_file, remove_reference
 from tests.memory.helpers import tmx, unit
 from tests.memory.test_meaning import by_words
 from tests.projects.jobs import xliff

@@ -8,13 +8,14 @@ from openpyxl import load_workbook
 
 from dragoman.library import backups
 from dragoman.library.database import Library
-from dragoman.projects import cutting, editing, marking
-from dragoman.projects.adding import add_file, update_file
+from dragoman.projects.edits import cutting, editing
+from dragoman.projects.edits.undoing import redo, undo
 from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.purging import plan_client_purge, purge
-from dragoman.projects.reports import save_report
-from dragoman.projects.scorecard import Scope, scorecard
-from dragoman.projects.undoing import redo, undo
+from dragoman.projects.reports.scorecard import Scope, scorecard
+from dragoman.projects.reports.tables import save_report
+from dragoman.projects.review import marking
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity, categories_like, find_category
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import xliff

@@ -4,13 +4,13 @@ import pytest
 
 from dragoman.formats.reading import read_file
 from dragoman.pipeline.job import Engine, Job
+from dragoman.projects.delivery.exporting import Kind, export_project
 from dragoman.projects.documents import list_documents
-from dragoman.projects.exporting import Kind, export_project
-from dragoman.projects.packages import add_package
-from dragoman.projects.pretranslation import pretranslate
+from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.intake.packages import add_package
+from dragoman.projects.intake.starting import add_paths, languages_of
 from dragoman.projects.project import create_project, get_project
 from dragoman.projects.resources import attached_glossaries, attached_memories, open_terminology
-from dragoman.projects.starting import add_paths, languages_of
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import Work, xliff
 from tests.support import shared_files

@@ -1,6 +1,6 @@
 from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman.pipeline.server import store_server
-from dragoman.projects.preparing import missing_models
+from dragoman.projects.drafts.preparing import missing_models
 from dragoman_engines.llm.server import Server
 from dragoman_models.catalogue import Kind
 

@@ -7,10 +7,10 @@ from dragoman.glossary.concepts import Term
 from dragoman.glossary.editing import add_term
 from dragoman.glossary.store import create_glossary
 from dragoman.pipeline.job import Engine, Job, Policy
-from dragoman.projects import editing
-from dragoman.projects.comments import first_draft
-from dragoman.projects.pretranslation import open_pipeline, pretranslate, redraft
-from dragoman.projects.refreshing import drafts_against_term, drafts_with_better_match
+from dragoman.projects.drafts.pretranslation import open_pipeline, pretranslate, redraft
+from dragoman.projects.drafts.refreshing import drafts_against_term, drafts_with_better_match
+from dragoman.projects.edits import editing
+from dragoman.projects.edits.comments import first_draft
 from dragoman.projects.resources import attach_glossary, attach_memory, attached_memories, open_terminology
 from dragoman_models.errors import Cancelled
 from tests.projects.jobs import xliff

@@ -7,10 +7,11 @@ from dragoman.library import backups
 from dragoman.library.database import Library
 from dragoman.memory.store import create_memory, list_memories, remember, rename_memory
 from dragoman.pipeline.job import Engine, Job
-from dragoman.projects import comments, purging
-from dragoman.projects.adding import update_file
-from dragoman.projects.attaching import attach_glossary_file, attach_memory_file
-from dragoman.projects.pretranslation import pretranslate
+from dragoman.projects import purging
+from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.edits import comments
+from dragoman.projects.intake.adding import update_file
+from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file
 from dragoman.projects.project import create_project, list_projects, save_project
 from dragoman.projects.resources import attach_memory, attached_memories, open_memories
 from dragoman.text.tagged import Text

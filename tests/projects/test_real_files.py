@@ -5,12 +5,12 @@ from dragoman.formats.reading import read_bytes, read_file
 from dragoman.pipeline.job import Draft, Engine, Job
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.pipeline.sheet import open_segments, rows_of, translations_of
-from dragoman.projects.adding import add_file, update_file
-from dragoman.projects.delivery import translated
-from dragoman.projects.exporting import Kind, export_project
-from dragoman.projects.pretranslation import pretranslate
+from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.projects.delivery.translations import translated
+from dragoman.projects.drafts.pretranslation import pretranslate
+from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.project import create_project
-from dragoman.projects.reviewing import Returned, read_returned
+from dragoman.projects.review.reviewing import Returned, read_returned
 from tests.support import ROOT
 
 SAMPLES = [ROOT / "examples/manual.docx", *sorted((ROOT / "tests/formats/samples").glob("*.*"))]

@@ -6,12 +6,12 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from lxml import etree
 
-from dragoman.projects import comments, editing
-from dragoman.projects.adding import update_file
-from dragoman.projects.cutting import split_segment
-from dragoman.projects.exporting import Kind, export_project
-from dragoman.projects.reviewing import accept, read_returned
-from dragoman.projects.undoing import undo
+from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.projects.edits import comments, editing
+from dragoman.projects.edits.cutting import split_segment
+from dragoman.projects.edits.undoing import undo
+from dragoman.projects.intake.adding import update_file
+from dragoman.projects.review.reviewing import accept, read_returned
 from dragoman_models.errors import DragomanError
 
 PAGE = (

@@ -5,7 +5,9 @@ import pytest
 from dragoman.formats.units import Origin
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Draft, Job
-from dragoman.projects import checking, editing, pretranslation, sampling
+from dragoman.projects.checks import checking, sampling
+from dragoman.projects.drafts import pretranslation
+from dragoman.projects.edits import editing
 from dragoman.quality import flagging
 from dragoman.quality.patterns import Pattern, save_pattern
 from dragoman.text.tagged import Text

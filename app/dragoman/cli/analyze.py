@@ -10,7 +10,7 @@ from dragoman.cli.options import FromOption, MemoryOption, RulesOption, ToOption
 from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
 
 if TYPE_CHECKING:
-    from dragoman.projects.analysis import Analysis, Rates
+    from dragoman.projects.reports.analysis import Analysis, Rates
 
 app = typer.Typer(add_completion=False)
 
@@ -39,7 +39,7 @@ def analyze(
 ) -> None:
     """Count words and characters by match band, for a quote."""
     from dragoman.formats.folders import documents_in
-    from dragoman.projects.analysis import analyse_files
+    from dragoman.projects.reports.analysis import analyse_files
 
     rates = chosen_rates(rate, save_rates)
     check_sheet(output, force, files)
@@ -51,7 +51,7 @@ def analyze(
 
 def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
     from dragoman.library.settings import set_setting
-    from dragoman.projects.analysis import Band, saved_rates
+    from dragoman.projects.reports.analysis import Band, saved_rates
 
     rates = saved_rates()
     for pair in given or ():
@@ -83,7 +83,7 @@ def check_sheet(path: Path | None, force: bool, inputs: Sequence[Path] = ()) -> 
 def show_analyses(
     analyses: Sequence["Analysis"], rates: "Rates", output: Path | None, as_json: bool, force: bool
 ) -> None:
-    from dragoman.projects.analysis import TABLE_HEADER, combined
+    from dragoman.projects.reports.analysis import TABLE_HEADER, combined
 
     if as_json:
         print_json_lines(analysis.record(rates) for analysis in analyses)
@@ -92,7 +92,7 @@ def show_analyses(
             print(f"\n{analysis.name}" if at else analysis.name)
             print_table(TABLE_HEADER, analysis.table(rates))
     if output:
-        from dragoman.projects.analysis_sheet import save_analysis
+        from dragoman.projects.reports.analysis_sheet import save_analysis
 
         save_analysis(analyses, rates, output, replace=force)
         notify(f"Wrote {output}")

@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.check import print_findings
-from dragoman.cli.project_options import Name, counted, opened, some_ids
+from dragoman.cli.project.options import Name, counted, opened, some_ids
 from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
-from dragoman.projects import sampling
-from dragoman.projects.checking import check_project
+from dragoman.projects.checks import sampling
+from dragoman.projects.checks.checking import check_project
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.segments import rows
 from dragoman.quality import flagging, patterns

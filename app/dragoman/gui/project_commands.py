@@ -15,7 +15,7 @@ from dragoman.gui.wording import counted
 from dragoman.pipeline.job import Job
 from dragoman.projects.documents import Document, remove_document
 from dragoman.projects.filtering import Filter
-from dragoman.projects.sorting import Use, is_workbook, use_of
+from dragoman.projects.intake.glancing import Use, is_workbook, use_of
 from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
@@ -101,7 +101,9 @@ class ProjectCommands:
         if path := files.choose_file(
             self._bench, "The reviewed file", "Review tables and XLIFF (*.docx *.xlf *.xliff)"
         ):
-            task = tasks.Call("dragoman.projects.reviewing:read_returned", project=self._session.project, path=path)
+            task = tasks.Call(
+                "dragoman.projects.review.reviewing:read_returned", project=self._session.project, path=path
+            )
             # Keys that were meant for the grid would choose among the changes as they appear.
             self._bench.rewrite("Reading the review", task, lambda found: Review(self._bench, found).open())
 
@@ -112,7 +114,7 @@ class ProjectCommands:
         Pretranslation(self._bench).open()
 
     def draft_again(self) -> None:
-        from dragoman.projects.preparing import missing_models
+        from dragoman.projects.drafts.preparing import missing_models
 
         if missing_models(self._session.project.job):
             self.pretranslate()
@@ -165,7 +167,7 @@ class ProjectCommands:
             self._bench.panels.show_findings(focus=False)
 
         self._session.save()
-        task = tasks.Call("dragoman.projects.checking:check_project", project=self._session.project)
+        task = tasks.Call("dragoman.projects.checks.checking:check_project", project=self._session.project)
         self._jobs.start(self._bench, "Checking", task, show)
 
     def show_inconsistent_terms(self) -> None:
@@ -187,7 +189,9 @@ class ProjectCommands:
         self.project_settings("Memories and glossaries")
 
     def _attach_reference(self, path: Path, parent: "QWidget") -> None:
-        task = tasks.Call("dragoman.projects.attaching:attach_reference_file", project=self._session.project, path=path)
+        task = tasks.Call(
+            "dragoman.projects.intake.attaching:attach_reference_file", project=self._session.project, path=path
+        )
         self._jobs.start(parent, "Adding the reference", task)
 
     def _document(self) -> Document:

@@ -27,7 +27,7 @@ from dragoman.gui.panels.docks import Panels
 from dragoman.gui.project_commands import ProjectCommands
 from dragoman.gui.widgets import column, page, row
 from dragoman.library.settings import set_setting, setting
-from dragoman.projects.editing import editable
+from dragoman.projects.edits.editing import editable
 from dragoman.projects.resources import attached_glossaries, attached_memories
 from dragoman.projects.segments import Row
 from dragoman_models.errors import DragomanError

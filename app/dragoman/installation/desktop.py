@@ -13,7 +13,7 @@ from platformdirs import site_data_dir, user_data_path
 
 from dragoman.formats.table import FORMATS
 from dragoman.installation import kit
-from dragoman.projects.sorting import USES
+from dragoman.projects.intake.glancing import USES
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify
 

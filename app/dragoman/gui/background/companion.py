@@ -8,7 +8,7 @@ from dragoman.assistance.linking import Link, word_links
 from dragoman.assistance.suggestions import Choice, Completion
 from dragoman.library.database import Library
 from dragoman.pipeline.pipeline import Pipeline
-from dragoman.projects.preparing import missing_models, uses_models
+from dragoman.projects.drafts.preparing import missing_models, uses_models
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_memories, open_terminology
 from dragoman.projects.segments import row, rows

@@ -9,9 +9,9 @@ from dragoman.gui.background.answers import Suggestion
 from dragoman.gui.background.errands import give_way
 from dragoman.library.database import Library
 from dragoman.pipeline.pipeline import Pipeline
-from dragoman.projects import refreshing
-from dragoman.projects.preparing import missing_models
-from dragoman.projects.pretranslation import open_pipeline, redraft
+from dragoman.projects.drafts import refreshing
+from dragoman.projects.drafts.preparing import missing_models
+from dragoman.projects.drafts.pretranslation import open_pipeline, redraft
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_terminology
 from dragoman.projects.segments import in_contexts, rows

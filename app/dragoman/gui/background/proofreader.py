@@ -4,10 +4,10 @@ from dragoman.formats.units import Status
 from dragoman.gui.background.errands import give_way
 from dragoman.gui.marks import Look, Mark
 from dragoman.library.database import Library
-from dragoman.projects.checking import check_consistency, check_segments, checker_of
+from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of
+from dragoman.projects.checks.sampling import adapt_flags, sampled_ids
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import get_project
-from dragoman.projects.sampling import adapt_flags, sampled_ids
 from dragoman.text.tagged import Text
 from dragoman_models.progress import Notify
 

@@ -11,8 +11,8 @@ from dragoman.gui.wording import sentence
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Engine
 from dragoman.pipeline.machines import NoLlmError
-from dragoman.projects.fixing import open_reviser, subject_of
-from dragoman.projects.preparing import missing_models
+from dragoman.projects.drafts.fixing import open_reviser, subject_of
+from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.project import get_project
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Finding

@@ -72,9 +72,9 @@ def start_project(start: Start, errand: "Errand") -> tuple[int, list[str]]:
 
 def take_files(project: "Project", paths: Sequence[Path], glossaries: Sequence[Path], errand: "Errand") -> list[str]:
     """Documents, memories and glossaries alike. Gives what could not be used."""
-    from dragoman.projects.attaching import attach_glossary_file, attach_memory_file
-    from dragoman.projects.sorting import Use, use_of
-    from dragoman.projects.starting import add_paths
+    from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file
+    from dragoman.projects.intake.glancing import Use, use_of
+    from dragoman.projects.intake.starting import add_paths
 
     failures = []
     for path in paths:
@@ -91,8 +91,8 @@ def take_files(project: "Project", paths: Sequence[Path], glossaries: Sequence[P
 
 
 def update_document(project: "Project", document: "Document", path: Path, errand: "Errand") -> str:
-    from dragoman.projects.adding import update_file
-    from dragoman.projects.packages import add_package, is_package
+    from dragoman.projects.intake.adding import update_file
+    from dragoman.projects.intake.packages import add_package, is_package
 
     if is_package(path):
         outcomes = add_package(errand.library, project, path, errand.progress, errand.notify, updating=True)
@@ -107,8 +107,8 @@ def pretranslate(
 ) -> "tuple[int, int, int] | list[Entry]":
     """How many segments were drafted, flagged and left empty; or else the models that must be offered first."""
     from dragoman.formats.units import Origin
-    from dragoman.projects import pretranslation
-    from dragoman.projects.preparing import install_offered
+    from dragoman.projects.drafts import pretranslation
+    from dragoman.projects.drafts.preparing import install_offered
 
     if unoffered := install_offered(project.job, offered, errand.progress, errand.notify):
         return unoffered
@@ -119,7 +119,7 @@ def pretranslate(
 
 def export(kinds: Sequence[str], options: dict[str, Any], errand: "Errand") -> tuple[list[Path], list[str]]:
     """What was written, and what failed."""
-    from dragoman.projects.exporting import Kind, export_project
+    from dragoman.projects.delivery.exporting import Kind, export_project
 
     outcomes: list[Path | DragomanError] = []
     for kind in kinds:

@@ -14,7 +14,7 @@ from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import Choice, label, row
 from dragoman.library.settings import set_setting
-from dragoman.projects.analysis import TABLE_HEADER, Analysis, Band, combined, saved_rates
+from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, Band, combined, saved_rates
 from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class AnalysisDialog(Dialog):
             row(self.summary, None, self.file), body, label(advice, "muted"), buttons=[self._save], leave="Close"
         )
         self.file.hide()
-        task = tasks.Call("dragoman.projects.analysis:analyse_project", project=bench.session.project)
+        task = tasks.Call("dragoman.projects.reports.analysis:analyse_project", project=bench.session.project)
         self.rejected.connect(bench.desk.jobs.start(self, "Analysis", task, self._take).stop)
 
     def _take(self, analyses: list[Analysis]) -> None:
@@ -81,7 +81,7 @@ class AnalysisDialog(Dialog):
         name = f"{self._bench.session.project.name} analysis.xlsx"
         if path := files.choose_new_file(self, "Save the analysis", name, "Excel workbooks (*.xlsx)"):
             options = {"analyses": self._analyses, "rates": self._rates, "path": path, "replace": True}
-            task = tasks.Call("dragoman.projects.analysis_sheet:save_analysis", **options)
+            task = tasks.Call("dragoman.projects.reports.analysis_sheet:save_analysis", **options)
             self._bench.desk.jobs.start(self, "Saving", task, lambda _: self.banner.say(f"Saved {path}", brief=True))
 
 

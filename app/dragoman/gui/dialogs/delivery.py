@@ -15,7 +15,7 @@ from dragoman.gui.dialogs.tables import Cells, Table
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import Choice, button, field, form, label, row, tick
 from dragoman.gui.wording import counted, joined
-from dragoman.projects.checking import Problems
+from dragoman.projects.checks.checking import Problems
 from dragoman.projects.documents import Document
 from dragoman.projects.segments import rows
 from dragoman_models.errors import DragomanError
@@ -54,7 +54,7 @@ class Delivery(Dialog):
         self.go.setEnabled(False)
         document = self.document.value
         task = tasks.Call(
-            "dragoman.projects.checking:problems",
+            "dragoman.projects.checks.checking:problems",
             project=self._bench.session.project,
             document_id=document and document.id,
         )

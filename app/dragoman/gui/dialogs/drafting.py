@@ -12,8 +12,8 @@ from dragoman.gui.dialogs.choices import PRESETS
 from dragoman.gui.widgets import Choice, form, label, tick
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.projects.drafts.preparing import missing_models, uses_models
 from dragoman.projects.filtering import Filter, segment_ids
-from dragoman.projects.preparing import missing_models, uses_models
 from dragoman.projects.project import save_project
 from dragoman_models.catalogue import ENCODER, Entry, readable_size
 

@@ -9,8 +9,8 @@ from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.editor.model import Sampled
 from dragoman.gui.widgets import Choice, button, form, label, row
 from dragoman.library.database import Library
+from dragoman.projects.checks.sampling import Cost, calibration_of, reading_costs
 from dragoman.projects.project import Project
-from dragoman.projects.sampling import Cost, calibration_of, reading_costs
 from dragoman.quality import flagging
 from dragoman_models.catalogue import Kind
 from dragoman_models.installed import installed_models
@@ -60,10 +60,10 @@ class Flags(Dialog):
     def _save(self) -> None:
         for at in self.table.selected:
             flagging.set_missed_share(self._shares[at])
-        task = tasks.Call("dragoman.projects.sampling:adapt_flags", project=self._project)
+        task = tasks.Call("dragoman.projects.checks.sampling:adapt_flags", project=self._project)
         if self.scorer.value != flagging.scorer_name():
             flagging.choose_scorer(self.scorer.value)
-            task = tasks.Call("dragoman.projects.checking:check_project", project=self._project, rescore=True)
+            task = tasks.Call("dragoman.projects.checks.checking:check_project", project=self._project, rescore=True)
         self._bench.desk.jobs.start(self._bench, "Flagging", task)
         self._bench.take_up_settings()
 
@@ -78,7 +78,7 @@ class Flags(Dialog):
             bench.banner.say(f"Read these {len(unread):,} drafts closely, correct them, and confirm them")
 
         bench.desk.jobs.start(
-            self, "Drawing", tasks.Call("dragoman.projects.sampling:draw_sample", project=self._project), show
+            self, "Drawing", tasks.Call("dragoman.projects.checks.sampling:draw_sample", project=self._project), show
         )
 
 

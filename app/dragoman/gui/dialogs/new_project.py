@@ -19,8 +19,8 @@ from dragoman.library.names import same_name
 from dragoman.library.settings import set_setting, setting
 from dragoman.memory.store import list_memories
 from dragoman.pipeline.job import Job
+from dragoman.projects.intake.glancing import Glance, Use, use_of
 from dragoman.projects.project import list_projects
-from dragoman.projects.sorting import Glance, Use, use_of
 from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class NewProject(Dialog):
         self.pretranslate.toggled.connect(lambda: self._consider())
         self.target.setFocus()
         self._running = self._run(
-            "Reading", tasks.Call("dragoman.projects.sorting:glance_at", paths=documents), self._fill
+            "Reading", tasks.Call("dragoman.projects.intake.glancing:glance_at", paths=documents), self._fill
         )
         self.rejected.connect(lambda: self._running.stop())
 

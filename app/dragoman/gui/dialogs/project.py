@@ -100,7 +100,9 @@ class ProjectSettings(Dialog):
             for document in begun:
                 bench.banner.say(f"{document.name} has been worked on, and keeps its segments")
 
-        task = tasks.Call("dragoman.projects.attaching:set_splitting_rules", project=bench.session.project, path=path)
+        task = tasks.Call(
+            "dragoman.projects.intake.attaching:set_splitting_rules", project=bench.session.project, path=path
+        )
         bench.rewrite("Splitting", task, tell)
         bench.session.relaid.connect(self._name_rules)
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from dragoman.gui.dialogs.base import ask
 from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.widgets import button, column, row
-from dragoman.projects.attaching import remove_reference
 from dragoman.projects.files import Role, files_of
+from dragoman.projects.intake.attaching import remove_reference
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench

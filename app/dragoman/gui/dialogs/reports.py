@@ -11,9 +11,9 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.widgets import Choice, label, row
-from dragoman.projects.effort import HEADER, METHOD, Effort, effort_report
-from dragoman.projects.reports import Report, figure
-from dragoman.projects.scorecard import COUNTS_HEADER, Scope, Scorecard, keep_pass_mark, pass_mark_of, scorecard
+from dragoman.projects.reports.effort import HEADER, METHOD, Effort, effort_report
+from dragoman.projects.reports.scorecard import COUNTS_HEADER, Scope, Scorecard, keep_pass_mark, pass_mark_of, scorecard
+from dragoman.projects.reports.tables import Report, figure
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -38,7 +38,9 @@ class _ReportDialog(Dialog):
     def _save_report(self) -> None:
         name = f"{self._bench.session.project.name} {self.windowTitle().lower()}.html"
         if path := files.choose_new_file(self, "Save the report", name, "Web pages (*.html);;Excel workbooks (*.xlsx)"):
-            task = tasks.Call("dragoman.projects.reports:save_report", report=self._report, path=path, replace=True)
+            task = tasks.Call(
+                "dragoman.projects.reports.tables:save_report", report=self._report, path=path, replace=True
+            )
             self._bench.desk.jobs.start(self, "Saving", task, lambda _: self.banner.say(f"Saved {path}", brief=True))
 
 
@@ -106,7 +108,7 @@ class EffortDialog(_ReportDialog):
         head.setStretch(0, 1)
         self.lay_out(head, self.table, label(METHOD, "muted", wrap=True), buttons=[self._save], leave="Close")
         self.document.hide()
-        task = tasks.Call("dragoman.projects.effort:measure_effort", project=bench.session.project)
+        task = tasks.Call("dragoman.projects.reports.effort:measure_effort", project=bench.session.project)
         self.rejected.connect(bench.desk.jobs.start(self, "Effort", task, self._take).stop)
 
     def _take(self, efforts: list[Effort]) -> None:

@@ -112,7 +112,7 @@ class Resources(QWidget):
         def attach_file() -> None:
             if path := files.choose_file(self, f"Attach a {noun}", kinds):
                 task = tasks.Call(
-                    f"dragoman.projects.attaching:attach_{noun}_file", project=self._session.project, path=path
+                    f"dragoman.projects.intake.attaching:attach_{noun}_file", project=self._session.project, path=path
                 )
                 self._bench.desk.jobs.start(self, "Importing", task)
 

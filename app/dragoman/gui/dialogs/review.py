@@ -19,7 +19,7 @@ from dragoman.gui.wording import counted, joined
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
-    from dragoman.projects.reviewing import Change, Returned
+    from dragoman.projects.review.reviewing import Change, Returned
 
 _TAKEN, _LEFT = Sign("Accepted", "accent", "checkbox-marked"), Sign("Not accepted", "muted", "checkbox-blank-outline")
 
@@ -95,6 +95,8 @@ class Review(Dialog):
 
     def _accept(self) -> None:
         bench, changes = self._bench, [self._changes[at] for at in sorted(self._taken)]
-        task = tasks.Call("dragoman.projects.reviewing:accept", project_id=bench.session.project.id, changes=changes)
+        task = tasks.Call(
+            "dragoman.projects.review.reviewing:accept", project_id=bench.session.project.id, changes=changes
+        )
         told = f"Accepted {counted(len(changes), 'change')}"
         bench.rewrite("Accepting", task, lambda _: bench.banner.say(told, Offer("Undo", bench.editor.undo), brief=True))

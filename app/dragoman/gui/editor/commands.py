@@ -14,9 +14,9 @@ from dragoman.gui.editor.model import ids_passing
 from dragoman.gui.marks import Look, Mark
 from dragoman.gui.messages import Offer
 from dragoman.gui.wording import counted
-from dragoman.projects import cutting, editing, replacing, undoing
 from dragoman.projects.changes import Changed
-from dragoman.projects.editing import Propagation
+from dragoman.projects.edits import cutting, editing, replacing, undoing
+from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.filtering import Filter, Search, Side, segment_ids
 from dragoman.projects.segments import Row
 from dragoman.text.tagged import Part, TagKind

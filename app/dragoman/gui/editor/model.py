@@ -33,7 +33,7 @@ class Sampled(Filter):
 def ids_passing(wanted: Filter, project: Project, library: Library) -> list[int]:
     ids = segment_ids(library, project.id, wanted)
     if isinstance(wanted, Sampled):
-        from dragoman.projects.sampling import sampled_ids
+        from dragoman.projects.checks.sampling import sampled_ids
 
         return list(filter(sampled_ids(project).__contains__, ids))
     return ids

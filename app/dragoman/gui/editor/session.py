@@ -14,10 +14,10 @@ from dragoman.gui.widgets import timer
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed, changes_since, revision_of
 from dragoman.projects.documents import list_documents
-from dragoman.projects.editing import save_target
+from dragoman.projects.edits.editing import save_target
+from dragoman.projects.edits.undoing import latest_step, undo
 from dragoman.projects.project import get_project
 from dragoman.projects.segments import Row, rows
-from dragoman.projects.undoing import latest_step, undo
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 

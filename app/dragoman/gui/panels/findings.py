@@ -10,7 +10,7 @@ from dragoman.gui.cards import Card, Cards
 from dragoman.gui.marks import Look, Mark, whole
 from dragoman.gui.panels.proposals import Proposals
 from dragoman.gui.widgets import button, column, label, page, row, yielding
-from dragoman.projects.checking import dismiss
+from dragoman.projects.checks.checking import dismiss
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Finding
 

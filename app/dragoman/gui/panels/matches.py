@@ -12,7 +12,7 @@ from dragoman.gui.cards import Card, Cards
 from dragoman.gui.marks import Line, Look, Mark, whole
 from dragoman.gui.panels.concordance import insert
 from dragoman.gui.wording import joined, sentence
-from dragoman.projects.editing import save_target
+from dragoman.projects.edits.editing import save_target
 from dragoman.text.tagged import Text
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from dragoman.gui.cards import Card, Cards
 from dragoman.gui.marks import Look, tracked, whole
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, column, label, pop_up, row, timer, yielding
-from dragoman.projects.fixing import accept, is_as_it_was, subject_of
+from dragoman.projects.drafts.fixing import accept, is_as_it_was, subject_of
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Finding
 

@@ -11,7 +11,7 @@ from dragoman.gui.cards import Card, Cards
 from dragoman.gui.marks import Look, whole
 from dragoman.gui.widgets import button, column, row
 from dragoman.gui.wording import joined, when
-from dragoman.projects import marking
+from dragoman.projects.review import marking
 from dragoman.projects.segments import Row
 from dragoman.quality.mqm import CATEGORIES, Category, ErrorMark, Gravity
 

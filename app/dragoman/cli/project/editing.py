@@ -1,0 +1,221 @@
+"""dragoman project: the commands that show and edit segments. Each edit can be undone."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from dragoman.cli.analyze import AsJson
+from dragoman.cli.project.options import Name, OneDocument, SegmentId, counted, document_id, one_line, opened, own_row
+from dragoman.cli.terminal import notify, print_json_lines
+from dragoman.formats.units import Status
+from dragoman.library.database import Library
+from dragoman.projects.changes import Changed
+from dragoman.projects.checks import checking
+from dragoman.projects.edits import comments, cutting, editing, undoing
+from dragoman.projects.edits.replacing import replace_all
+from dragoman.projects.filtering import Filter, Search, segment_ids
+from dragoman.projects.segments import rows
+from dragoman.quality.mqm import Gravity
+from dragoman_models.errors import DragomanError
+
+app = typer.Typer(add_completion=False)
+
+Ids = Annotated[list[int] | None, typer.Argument(metavar="[ID]...", min=1, max=1 << 62)]
+All = Annotated[bool, typer.Option("--all", help="Every segment of the project.")]
+MatchCase = Annotated[bool, typer.Option("--match-case")]
+WholeWords = Annotated[bool, typer.Option("--whole-words")]
+IsPattern = Annotated[bool, typer.Option("--regex", help="The text is a regular expression.")]
+
+
+@app.command()
+def segments(
+    name: Name,
+    document: OneDocument = None,
+    status: list[Status] | None = None,
+    find: Annotated[str, typer.Option(metavar="TEXT", help="In the source or the target.")] = "",
+    match_case: MatchCase = False,
+    whole_words: WholeWords = False,
+    is_pattern: IsPattern = False,
+    flagged: Annotated[bool, typer.Option("--flagged")] = False,
+    marked: Annotated[bool, typer.Option("--marked", help="With a reviewer's marks.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List segments. Tags are shown as <1>, </1> and <2/>."""
+    with opened(name, writing=False) as (library, project):
+        search = Search(find, match_case, whole_words, is_pattern)
+        wanted = Filter(
+            document_id(library, project, document),
+            frozenset(status or ()),
+            search=search,
+            flagged=flagged,
+            marked_as=frozenset(Gravity if marked else ()),
+        )
+        _show(library, segment_ids(library, project.id, wanted), as_json)
+
+
+@app.command()
+def show(name: Name, segment_id: SegmentId) -> None:
+    """Show one segment with its findings, marks, comments, history and prompt."""
+    with opened(name, writing=False) as (library, project):
+        segment = own_row(library, project, segment_id)
+        for field, value in segment.record().items():
+            if field != "findings":
+                print(f"{field}: {value}")
+        for number, finding in enumerate(segment.findings, 1):
+            print(f"finding {number} ({finding.severity}): {finding.message}")
+        for mark in segment.marks:
+            print(f"mark {mark.id} ({mark.severity}, {mark.category.key}): '{mark.wording}' {mark.note}".rstrip())
+        for note in segment.notes:
+            print(f"note: {note}")
+        for each in comments.comments_on(library, segment_id):
+            print(f"comment by {each.author}{', for the client' * each.for_client}: {each.text}")
+        for earlier in comments.history_of(library, segment_id):
+            when = f", {datetime.fromtimestamp(earlier.edited):%Y-%m-%d %H:%M}" if earlier.edited else ""
+            print(f"earlier ({earlier.status}, {earlier.author or earlier.origin}{when}): {earlier.target}")
+        if (draft := comments.first_draft(library, segment_id)) and draft.prompt:
+            print(f"prompt: {draft.prompt}")
+
+
+@app.command()
+def edit(
+    name: Name,
+    segment_id: SegmentId,
+    target: Annotated[str, typer.Argument(help="With tags written as <1>, </1> and <2/>.")],
+    confirm: Annotated[bool, typer.Option("--confirm")] = False,
+    repeats: Annotated[
+        editing.Propagation | None, typer.Option(help="Which repeats take it, with --confirm; none makes an exception.")
+    ] = None,
+) -> None:
+    """Set a segment's target, as a draft or confirmed."""
+    with opened(name) as (library, project):
+        segment = own_row(library, project, segment_id)
+        text = segment.parse(target)
+        if confirm:
+            changed = editing.confirm(library, segment_id, text, propagation=repeats)
+        else:
+            changed = editing.save_target(library, segment_id, text, joining=False)
+        checking.check_segments(library, project, [segment_id])
+        _show(library, changed.segments or [segment_id])
+        segment = own_row(library, project, segment_id)
+        for finding in segment.findings:
+            notify(f"{finding.severity}: {finding.message}")
+        if confirm and not segment.exception and (others := editing.differing_repeats(library, segment)):
+            notify(f"It differs from {counted(len(others), 'repeat')}; --repeats all changes those too.")
+
+
+@app.command("confirm")
+def confirm_(
+    name: Name, ids: Ids = None, every: All = False, reviewed: Annotated[bool, typer.Option("--reviewed")] = False
+) -> None:
+    """Confirm segments as they stand: they enter the memory, and fill their repeats."""
+    _apply(name, ids, every, partial(editing.confirm_segments, reviewed=reviewed))
+
+
+def _bulk_command(name: str, summary: str, action: Callable[[Library, int, Sequence[int]], Changed]) -> None:
+    @app.command(name, help=summary)
+    def command(name: Name, ids: Ids = None, every: All = False) -> None:
+        _apply(name, ids, every, action)
+
+
+_bulk_command("unconfirm", "Make segments drafts again.", editing.unconfirm)
+_bulk_command("copy-source", "Copy the source into the target.", editing.copy_source)
+_bulk_command("clear", "Empty targets.", editing.clear_targets)
+_bulk_command("lock", "Keep segments from being changed.", editing.lock)
+_bulk_command("unlock", "Unlock segments, but for those that the client's file locks.", editing.unlock)
+
+
+@app.command()
+def split(name: Name, segment_id: SegmentId, before: Annotated[str, typer.Argument(metavar="WORDS")]) -> None:
+    """Split a segment before these words of its source."""
+    with opened(name) as (library, project):
+        offset = own_row(library, project, segment_id).source.plain.find(before, 1)
+        if offset < 0:
+            raise DragomanError(f"'{before}' does not stand inside the source of segment {segment_id}")
+        _show(library, cutting.split_segment(library, segment_id, offset).segments)
+
+
+@app.command()
+def merge(name: Name, segment_id: SegmentId) -> None:
+    """Merge a segment with the next one of its paragraph."""
+    with opened(name) as (library, project):
+        _show(library, cutting.merge_with_next(library, own_row(library, project, segment_id).id).segments)
+
+
+@app.command()
+def replace(
+    name: Name,
+    old: str,
+    new: str,
+    document: OneDocument = None,
+    match_case: MatchCase = False,
+    whole_words: WholeWords = False,
+    is_pattern: IsPattern = False,
+) -> None:
+    """Replace text in the targets. What changes becomes a draft."""
+    with opened(name) as (library, project):
+        within = segment_ids(library, project.id, Filter(document_id(library, project, document)))
+        changed = replace_all(library, project.id, Search(old, match_case, whole_words, is_pattern), new, within)
+        _show(library, changed.segments)
+    notify(f"{counted(len(changed.segments), 'segment')} changed")
+
+
+@app.command()
+def comment(
+    name: Name,
+    segment_id: SegmentId,
+    text: str,
+    for_client: Annotated[bool, typer.Option("--for-client", help="Deliver it in bilingual files.")] = False,
+) -> None:
+    """Comment on a segment. It stays private unless it is for the client."""
+    with opened(name) as (library, project):
+        comments.add_comment(library, own_row(library, project, segment_id).id, text, for_client=for_client)
+
+
+@app.command()
+def dismiss(name: Name, segment_id: SegmentId, number: Annotated[int, typer.Argument(min=1)] = 1) -> None:
+    """Dismiss a finding for good, by its number in project show."""
+    with opened(name) as (library, project):
+        findings = own_row(library, project, segment_id).findings
+        if number > len(findings):
+            raise DragomanError(f"segment {segment_id} has {counted(len(findings), 'finding')}")
+        checking.dismiss(library, segment_id, findings[number - 1])
+
+
+@app.command()
+def undo(name: Name) -> None:
+    """Take back the latest edit, whether it was made here or in the window."""
+    with opened(name) as (library, project):
+        label = undoing.next_steps(library, project.id)[0]
+        undoing.undo(library, project.id)
+    print(f"Undone: {label}")
+
+
+@app.command()
+def redo(name: Name) -> None:
+    """Make again the edit that was last undone."""
+    with opened(name) as (library, project):
+        label = undoing.next_steps(library, project.id)[1]
+        undoing.redo(library, project.id)
+    print(f"Redone: {label}")
+
+
+def _apply(
+    name: str, ids: list[int] | None, every: bool, action: Callable[[Library, int, Sequence[int]], Changed]
+) -> None:
+    if bool(ids) == every:
+        raise typer.BadParameter("give either ids or --all")
+    with opened(name) as (library, project):
+        chosen = [own_row(library, project, each).id for each in ids] if ids else segment_ids(library, project.id)
+        changed = action(library, project.id, chosen)
+    print(f"{counted(len(changed.segments), 'segment')} changed")
+
+
+def _show(library: Library, ids: Sequence[int], as_json: bool = False) -> None:
+    if as_json:
+        print_json_lines(segment.record() for segment in rows(library, ids))
+    else:
+        for segment in rows(library, ids):
+            print(segment.id, segment.status, one_line(segment.source), one_line(segment.target), sep="\t")

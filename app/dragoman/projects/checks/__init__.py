@@ -1,0 +1,1 @@
+"""Findings, risks and flags on a project's segments."""

@@ -1,0 +1,141 @@
+"""Flags with a meaning: a random sample of drafts to read closely, and the threshold that its edits set."""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dragoman.formats.units import Origin, Status
+from dragoman.library.database import Library
+from dragoman.library.settings import set_setting, setting
+from dragoman.projects.changes import Changed
+from dragoman.projects.checks.checking import Verdict, record_verdicts
+from dragoman.projects.edits.comments import first_draft
+from dragoman.projects.project import Project
+from dragoman.projects.segments import rows
+from dragoman.quality import flagging
+from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, Review, edit_rate, sample_to_review
+from dragoman.quality.findings import Finding, Severity
+from dragoman_models.errors import DragomanError
+
+_ABOVE_THRESHOLD = Finding("risk", Severity.WARNING, "Its risk is high enough to be worth a close reading.")
+
+
+class Cost(NamedTuple):
+    """What a share that may be missed means for a project's unconfirmed drafts."""
+
+    missed: float | None  # None for the default threshold
+    flagged: int  # for risk or for an error
+    share: float
+    words: int
+
+
+@dataclass(frozen=True)
+class Calibration:
+    unread: list[int]  # segments of the sample that are still to be confirmed
+    read: int  # in this pair of languages, in all projects
+    serious: int  # of those, how many were edited by 30% or more
+    is_usable: bool  # whether a chosen share has any effect yet
+
+    def __str__(self) -> str:
+        if not self.is_usable:
+            basis = f"With COMET, the default threshold holds until there are {ENOUGH_SERIOUS} of those."
+        elif self.serious < ENOUGH_SERIOUS:
+            basis = f"Shipped figures make up the number to {ENOUGH_SERIOUS}."
+        else:
+            basis = "The threshold rests on your edits alone."
+        return f"You have read {self.read:,} sampled drafts, and {self.serious:,} were seriously wrong. {basis}"
+
+
+class _Draft(NamedTuple):
+    id: int
+    risk: float
+    words: int
+    errors: int
+    is_risky: bool
+
+
+def draw_sample(library: Library, project: Project, size: int = 50) -> list[int]:
+    """The unread segments of the project's sample, after it has been made up to this size from untouched drafts."""
+    sample = _sample(project)
+    others = [draft for draft in _drafts(library, project) if draft.id not in sample]
+    if not others and not sample:
+        raise DragomanError(f"the project '{project.name}' has no machine drafts with a risk to draw from")
+    seed = zlib.crc32(f"{project.uid} {len(sample)}".encode())
+    sample |= {draft.id: draft.risk for draft in sample_to_review(others, max(size - len(sample), 0), seed)}
+    set_setting(_sample_name(project), sample)
+    return calibration_of(library, project).unread
+
+
+def sampled_ids(project: Project) -> set[int]:
+    """Read or not. It is quick enough to be asked after each confirmation."""
+    return set(_sample(project))
+
+
+def calibration_of(library: Library, project: Project) -> Calibration:
+    """It first takes in the sample's segments that were confirmed, or unconfirmed, since the last call."""
+    sample, languages, scorer = _sample(project), _languages(project), flagging.scorer_name()
+    changes: dict[str, Review | None] = {}
+    unread = []
+    for row in rows(library, sorted(sample)):
+        # A segment that was split or merged has no draft any more.
+        if row.status is Status.LOCKED or not (draft := first_draft(library, row.id)):
+            continue
+        edited = round(edit_rate(draft.target.spaced(), row.target.spaced()), 3)
+        changes[f"{project.uid[:8]} {row.id}"] = Review(sample[row.id], edited) if row.is_finished else None
+        unread += [] if row.is_finished else [row.id]
+    flagging.record_reviews(languages, scorer, changes)
+    known = flagging.reviews(languages, scorer).values()
+    serious = sum(review.edited >= SERIOUS_FROM for review in known)
+    return Calibration(unread, len(known), serious, flagging.is_calibrated(languages, scorer))
+
+
+def reading_costs(library: Library, project: Project, shares: Iterable[float | None]) -> list[Cost]:
+    drafts, costs = _drafts(library, project), []
+    for share in shares:
+        threshold = flagging.draft_threshold(_languages(project), share, flagging.scorer_name())
+        flagged = [draft for draft in drafts if draft.errors or draft.risk >= threshold]
+        costs.append(Cost(share, len(flagged), len(flagged) / max(len(drafts), 1), sum(it.words for it in flagged)))
+    return costs
+
+
+def adapt_flags(library: Library, project: Project) -> Changed:
+    """Flag the untouched drafts by the threshold as it is now, after a new choice of share or more of the sample."""
+    calibration_of(library, project)
+    threshold = flagging.draft_threshold(_languages(project), flagging.missed_share(), flagging.scorer_name())
+    due = {it.id: it.risk >= threshold for it in _drafts(library, project) if it.is_risky != (it.risk >= threshold)}
+    verdicts = []
+    for row in rows(library, list(due)):
+        stored = (*row.findings, *row.dismissed)
+        others = tuple(finding for finding in stored if finding.check != "risk")
+        # A flag with no word of risk has another cause, and a dismissed word of risk stays dismissed.
+        if due[row.id] == (len(others) == len(stored)):
+            findings = (*others, _ABOVE_THRESHOLD) if due[row.id] else others
+            verdicts.append(Verdict(row.id, row.target, findings, row.risk, due[row.id]))
+    return record_verdicts(library, project.id, verdicts)
+
+
+def _drafts(library: Library, project: Project) -> list[_Draft]:
+    machines = [origin for origin in Origin if origin.is_machine]
+    query = f"""
+        SELECT s.id, risk, words, errors, risky
+        FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
+        WHERE d.project_id = ? AND d.shown AND status = ? AND is_checked AND risk IS NOT NULL AND NOT touched
+            AND origin IN ({", ".join("?" * len(machines))})
+        ORDER BY s.id
+    """
+    return [_Draft(*found) for found in library.connection.execute(query, (project.id, Status.DRAFT, *machines))]
+
+
+def _sample(project: Project) -> dict[int, float]:
+    """Each segment's risk as it was drawn."""
+    stored: dict[str, Any] = setting(_sample_name(project), {})
+    return {int(segment_id): risk for segment_id, risk in stored.items()}
+
+
+def _sample_name(project: Project) -> str:
+    return f"sample.{flagging.scorer_name()}.{project.uid}"
+
+
+def _languages(project: Project) -> tuple[str, str]:
+    return project.job.source_language, project.job.target_language

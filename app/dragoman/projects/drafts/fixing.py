@@ -1,0 +1,65 @@
+"""Fixes and rewrites for a project's segments: proposing them, and taking them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from dragoman.formats.units import Origin
+from dragoman.library.database import Library
+from dragoman.pipeline.job import Policy
+from dragoman.projects.changes import Changed
+from dragoman.projects.checks.checking import checker_of
+from dragoman.projects.edits.editing import editable
+from dragoman.projects.project import Project
+from dragoman.projects.segments import Row, row
+from dragoman.projects.steps import step
+from dragoman_engines.contract import Priority
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+if TYPE_CHECKING:
+    from dragoman.assistance.revising import Proposal, Reviser
+    from dragoman.assistance.vetting import Subject
+
+
+@contextmanager
+def open_reviser(
+    library: Library,
+    project: Project,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    priority: Priority = Priority.BATCH,
+) -> Iterator["Reviser"]:
+    from dragoman.assistance.revising import Reviser
+    from dragoman.pipeline.machines import Machines
+
+    if project.job.policy is Policy.NO_MACHINE:
+        raise DragomanError("the project's policy allows no machine translation, so no LLM is asked")
+    with checker_of(library, project, notify) as checker:
+        machines = Machines(project.job, checker, priority, progress, notify)
+        try:
+            yield Reviser(machines)
+        finally:
+            machines.close()
+
+
+def subject_of(segment: Row) -> "Subject":
+    from dragoman.assistance.vetting import Subject
+
+    if not editable(segment).target.plain.strip():
+        raise DragomanError("the segment has no translation yet")
+    return Subject(segment.source, segment.target, segment.max_length, segment.key, segment.dismissed)
+
+
+def is_as_it_was(then: Row, now: Row) -> bool:
+    return (then.source, then.target, then.status) == (now.source, now.target, now.status)
+
+
+def accept(library: Library, project_id: int, proposals: Sequence[tuple[Row, "Proposal"]]) -> Changed:
+    """Each with its segment as it was when it was asked for. All are one step to undo, or none is taken."""
+    with step(library, project_id, "Accept the LLM's change") as edit:
+        for then, proposal in proposals:
+            if not is_as_it_was(then, now := row(library, then.id)):
+                raise DragomanError("the segment has changed since this was proposed, so it is left as it is")
+            edit.write(now, proposal.target, Origin.LLM, reason=proposal.reason)
+    return edit.changed

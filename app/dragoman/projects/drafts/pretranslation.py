@@ -1,0 +1,165 @@
+"""Drafting a project's segments while the translator goes on working."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from dragoman.formats.units import Origin, Status
+from dragoman.library.database import Library
+from dragoman.pipeline.job import Draft, Job
+from dragoman.pipeline.pipeline import Pipeline
+from dragoman.projects.changes import log_change, revision_of
+from dragoman.projects.checks.checking import Verdict, verdict_columns
+from dragoman.projects.examples import open_sources
+from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.project import Project
+from dragoman.projects.resources import open_terminology
+from dragoman.projects.segments import Row, in_contexts, rows
+from dragoman.projects.steps import target_columns, update
+from dragoman.text.storage import pack_tags
+from dragoman.text.tagged import Text
+from dragoman_engines.contract import Priority
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+_SOURCES_AT_ONCE = 1000  # each lot sees the edits and confirmations made before it starts
+_SAVED_AT_ONCE = 100
+_SHARE_FOR_SAVING = 0.1  # of the time; so a model's drafts are saved one by one, and a memory's in batches
+_TASK = "Translating"
+
+
+@dataclass
+class Drafted:
+    origins: Counter[Origin] = field(default_factory=Counter)  # Origin.NONE counts those that nothing could fill
+    flagged: int = 0
+
+
+def open_pipeline(
+    library: Library,
+    project: Project,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    *,
+    job: Job | None = None,
+    priority: Priority = Priority.BATCH,
+) -> Pipeline:
+    """With the project's resources. Another job may choose another engine, but not another policy."""
+    memories = open_sources(library, project)
+    memories.parts[0].prepare(progress)
+    job = replace(job or project.job, policy=project.job.policy)
+    return Pipeline(job, memories, open_terminology(library, project), progress, notify, priority)
+
+
+def pretranslate(
+    library: Library,
+    project: Project,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    *,
+    ids: Sequence[int] | None = None,
+    job: Job | None = None,
+    redo: bool = False,
+) -> Drafted:
+    """Fill the empty segments, of these or of all, and with `redo` also replace drafts that no person has touched.
+
+    Drafts are saved as they come, so after a stop it goes on where it was.
+    """
+    if ids is None:
+        ids = segment_ids(library, project.id, Filter(statuses=frozenset({Status.NEW, Status.DRAFT}), empty=not redo))
+    lots = list(_lots(row for row in rows(library, ids) if _is_open(row, redo)))
+    total = sum(size for _, size in lots)
+    drafted, done, size = Drafted(), 0, 0
+
+    def overall(task: str, part: int, whole: int) -> None:
+        progress(*((task, done + size * part // max(whole, 1), total) if task == _TASK else (task, part, whole)))
+
+    if lots:
+        with open_pipeline(library, project, overall, notify, job=job) as pipeline:
+            for lot, size in lots:
+                progress(_TASK, done, total)
+                _draft(library, project, pipeline, lot, drafted, redo)
+                done += size
+    return drafted
+
+
+def redraft(library: Library, project: Project, pipeline: Pipeline, ids: Sequence[int]) -> Drafted:
+    """Draft these again with a pipeline that stays open, unless a person has touched them by now."""
+    drafted = Drafted()
+    _draft(library, project, pipeline, [row.id for row in rows(library, ids) if not row.touched], drafted, redo=True)
+    return drafted
+
+
+def _is_open(row: Row, redo: bool) -> bool:
+    if row.is_finished:
+        return False
+    return row.target.is_blank or (redo and not row.touched and row.origin is not Origin.REPEAT)
+
+
+def _lots(segments: Iterable[Row]) -> Iterator[tuple[list[int], int]]:
+    """Ids, and their characters. Repeats go with their first occurrence, so that they are translated once."""
+    repeats: dict[int, tuple[list[int], int]] = {}
+    for row in segments:
+        repeats.setdefault(row.repeat, ([], len(row.source.plain)))[0].append(row.id)
+    groups = list(repeats.values())
+    for start in range(0, len(groups), _SOURCES_AT_ONCE):
+        lot = groups[start : start + _SOURCES_AT_ONCE]
+        yield [segment_id for ids, _ in lot for segment_id in ids], sum(size for _, size in lot)
+
+
+def _draft(
+    library: Library, project: Project, pipeline: Pipeline, ids: Sequence[int], drafted: Drafted, redo: bool
+) -> None:
+    segments = [row for row in rows(library, ids) if _is_open(row, redo)]
+    unsaved: list[tuple[Row, Draft]] = []
+    began, spent_saving = time.monotonic(), 0.0
+    try:
+        for index, draft in pipeline.draft(in_contexts(library, segments)):
+            unsaved.append((segments[index], draft))
+            now = time.monotonic()
+            if len(unsaved) >= _SAVED_AT_ONCE or spent_saving <= _SHARE_FOR_SAVING * (now - began):
+                batch, unsaved = unsaved, []
+                _save(library, project, batch, drafted)
+                spent_saving += time.monotonic() - now
+    finally:
+        _save(library, project, unsaved, drafted)
+
+
+def _save(library: Library, project: Project, drafts: Sequence[tuple[Row, Draft]], drafted: Drafted) -> None:
+    saved = []
+    with library.transaction(background=True) as connection:
+        revision = revision_of(library, project.id) + 1
+        for row, draft in drafts:
+            query = "SELECT dismissed FROM segments WHERE id = ? AND revision = ?"
+            unchanged = connection.execute(query, (row.id, row.revision)).fetchone()
+            if not unchanged:
+                continue
+            if draft.target is None or draft.target.is_blank:
+                drafted.origins[Origin.NONE] += row.target.is_blank
+                continue
+            _store(library, row.id, draft, draft.target, revision, dismissed=unchanged[0])
+            saved.append(row.id)
+            drafted.origins[draft.origin] += 1
+            drafted.flagged += draft.flagged
+        if saved:
+            log_change(library, project.id, saved)
+
+
+def _store(library: Library, segment_id: int, draft: Draft, target: Text, revision: int, dismissed: str) -> None:
+    verdict = Verdict(segment_id, target, draft.findings, draft.risk, draft.flagged)
+    columns = target_columns(target) | verdict_columns(verdict, dismissed)
+    columns |= {"status": draft.status, "origin": draft.origin, "match": draft.match, "reason": draft.reason}
+    columns |= {"touched": False, "revision": revision, "author": "", "edited": time.time()}
+    update(library, "segments", segment_id, columns)
+    library.connection.execute(
+        "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            segment_id,
+            target.plain,
+            pack_tags(target),
+            draft.origin,
+            draft.match,
+            draft.risk,
+            draft.flagged,
+            draft.prompt,
+        ),
+    )

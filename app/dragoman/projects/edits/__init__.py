@@ -1,0 +1,1 @@
+"""What a person does to segments, and taking it back."""

@@ -1,0 +1,120 @@
+"""Splitting and merging segments, within their paragraph."""
+
+from dragoman.formats.units import Origin, Unit
+from dragoman.library.database import Library
+from dragoman.projects.changes import Changed
+from dragoman.projects.counting import count_words
+from dragoman.projects.documents import stored_units
+from dragoman.projects.edits.editing import editable
+from dragoman.projects.offers import merge_offers, offers_of, pack_offers, split_offers
+from dragoman.projects.segments import Row, neighbour, repeat_of, row
+from dragoman.projects.steps import Step, step
+from dragoman.text.spans import Span, Spans
+from dragoman.text.storage import pack_tags
+from dragoman.text.tagged import Tag, TagKind, Text
+from dragoman_models.errors import DragomanError
+
+
+def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
+    """Cut before the character at this offset of the source's plain text. The target stays with the first part."""
+    with library.transaction():
+        segment = editable(row(library, segment_id))
+        unit = _unit(library, segment)
+        spans = Spans(unit.source, unit.divisible)
+        parts = spans.between([spans.position(segment.span, max(offset, 0))], segment.span)
+        if len(parts) != 2:
+            raise DragomanError("it cannot be split there: each part needs words, and a link cannot be cut in two")
+        first, second = (source_columns(segment.project_id, span, spans.segment(span), unit.key) for span in parts)
+        target = _renumbered(segment.target, unit, segment.span, parts[0])
+        head, tail = map(pack_offers, split_offers(offers_of(segment), count_words(spans.segment(parts[0]))))
+        with step(library, segment.project_id, "Split") as edit:
+            _reshape(edit, segment, first | {"offered": head}, target, Origin.PERSON)
+            place = {"document_id": segment.document_id, "unit": segment.unit}
+            second_id = edit.insert("segments", place | second | {"offered": tail})
+            edit.segments[second_id] = None
+            second_start = len(segment.source.plain) - len(spans.segment(parts[1]).plain)
+            for mark in segment.marks:
+                if mark.in_source and (span := mark.span_in(segment.source.plain)) and span[0] >= second_start:
+                    edit.update("marks", mark.id, segment_id=second_id)
+    return edit.changed
+
+
+def merge_with_next(library: Library, segment_id: int) -> Changed:
+    """Their targets are joined, and so are their comments, marks and history."""
+    with library.transaction() as connection:
+        first = editable(row(library, segment_id))
+        second = neighbour(library, first, after=True)
+        if second is None or second.unit != first.unit:
+            raise DragomanError("only segments of one paragraph can be merged")
+        editable(second)
+        unit = _unit(library, first)
+        spans = Spans(unit.source, unit.divisible)
+        (span,) = spans.between([], Span(first.span.start, second.span.end))
+        with step(library, first.project_id, "Merge") as edit:
+            origin = first.origin if first.origin is second.origin else Origin.PERSON
+            columns = source_columns(first.project_id, span, spans.segment(span), unit.key)
+            columns["offered"] = pack_offers(merge_offers(offers_of(first), offers_of(second)))
+            _reshape(edit, first, columns, _joined(unit, span, first, second), origin)
+            edit.write(second, Text())
+            for table in ("comments", "marks", "history"):
+                for (moved,) in connection.execute(
+                    f"SELECT id FROM {table} WHERE segment_id = ?", (second.id,)
+                ).fetchall():
+                    edit.update(table, moved, segment_id=first.id)
+            edit.delete("drafts", second.id)
+            edit.delete("segments", second.id)
+    return edit.changed
+
+
+def source_columns(project_id: int, span: Span, source: Text, key: str) -> dict[str, object]:
+    return {
+        "span_start": span.start,
+        "span_end": span.end,
+        "source": source.plain,
+        "source_tags": pack_tags(source),
+        "repeat": repeat_of(project_id, source, key),
+        "words": count_words(source),
+    }
+
+
+def _unit(library: Library, segment: Row) -> Unit:
+    unit = stored_units(library, segment.document_id, segment.unit)[segment.unit]
+    if unit.fixed:
+        raise DragomanError("the file sets this segment's bounds, so it cannot be split or merged")
+    return unit
+
+
+def _reshape(edit: Step, segment: Row, columns: dict[str, object], target: Text, origin: Origin) -> None:
+    fresh = {"match": None, "checked": None, "exception": False, "touched": not target.is_blank}
+    edit.write(segment, target, Origin.NONE if target.is_blank else origin, **columns | fresh)
+    edit.delete("drafts", segment.id)
+    edit.layout = True
+
+
+def _joined(unit: Unit, merged: Span, first: Row, second: Row) -> Text:
+    if first.target.is_blank or second.target.is_blank:
+        only = second if first.target.is_blank else first
+        return _renumbered(only.target, unit, only.span, merged)
+    # With the merged source taken for a paragraph, the spaces and tags between the two come back as at export.
+    spans = Spans(unit.source, unit.divisible)
+    divisible = {shown for own, shown in _numbers(unit, merged).items() if own in unit.divisible}
+    inside = [atom for atom in spans.atoms[merged.start : merged.end] if isinstance(atom, Tag)]
+    closed, opened = ({tag.number for tag in inside if tag.kind is kind} for kind in (TagKind.CLOSE, TagKind.OPEN))
+    shift = len(closed - opened) - merged.start
+    targets = {Span(part.span.start + shift, part.span.end + shift): part.target for part in (first, second)}
+    return Spans(spans.segment(merged), divisible).assemble(targets)
+
+
+def _renumbered(target: Text, unit: Unit, old: Span, new: Span) -> Text:
+    """With the numbers that its tags have in the new span. Those that the new span lacks go."""
+    now = _numbers(unit, new)
+    numbers = {shown: now[own] for own, shown in _numbers(unit, old).items() if own in now}
+    return Text(
+        target.plain, tuple(tag._replace(number=numbers[tag.number]) for tag in target.tags if tag.number in numbers)
+    )
+
+
+def _numbers(unit: Unit, span: Span) -> dict[int, int]:
+    """For each of the unit's tags in the span, the number that the translator sees."""
+    marked = Text(unit.source.plain, tuple(tag._replace(label=str(tag.number)) for tag in unit.source.tags))
+    return {int(tag.label): tag.number for tag in Spans(marked, unit.divisible).segment(span).tags}

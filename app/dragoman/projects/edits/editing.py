@@ -1,0 +1,195 @@
+"""What a translator does to targets. Each function is one transaction and one step to undo."""
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+
+from dragoman.formats.units import Origin, Status
+from dragoman.library.database import Library
+from dragoman.projects.changes import Changed
+from dragoman.projects.edits.remembering import remember_segments
+from dragoman.projects.offers import offers_of
+from dragoman.projects.segments import Row, digest, row, rows
+from dragoman.projects.steps import Step, step, target_columns
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+
+
+class Propagation(StrEnum):
+    """Which repeats take a confirmed translation. Locked and reviewed ones never do."""
+
+    NONE = "none"  # this segment is an exception, now and when it is confirmed again
+    UNTOUCHED = "untouched"  # those that no person has edited or confirmed
+    ALL = "all"  # the others too, but for exceptions
+
+
+def save_target(
+    library: Library,
+    segment_id: int,
+    target: Text,
+    origin: Origin = Origin.PERSON,
+    match: int | None = None,
+    *,
+    joining: bool = True,
+) -> Changed:
+    """Typing, saved as a draft; or, with its origin and score, a suggestion that the translator chose.
+
+    Typing on in one segment stays one step; with `joining` off, a new one begins.
+    """
+    typing = origin is Origin.PERSON
+    with library.transaction():
+        segment = editable(row(library, segment_id))
+        label = "Typing" if typing else "Apply suggestion"
+        with step(library, segment.project_id, label, segment_id if typing else None, joining=joining) as edit:
+            if target != segment.target:
+                is_edit = typing or _was_confirmed(library, segment_id, target)
+                write = edit.write if is_edit else edit.offer
+                write(segment, target, origin, match=segment.match if typing else match)
+    return edit.changed
+
+
+def confirm(
+    library: Library,
+    segment_id: int,
+    target: Text | None = None,
+    *,
+    propagation: Propagation | None = None,
+    reviewed: bool = False,
+) -> Changed:
+    """Confirm the segment, with this target if one is given: it enters the memory and goes to its repeats."""
+    with library.transaction():
+        segment = editable(row(library, segment_id))
+        if (segment.target if target is None else target).is_blank:
+            raise DragomanError("an empty translation cannot be confirmed")
+        with step(library, segment.project_id, "Confirm") as edit:
+            if target is not None and target != segment.target:
+                edit.write(segment, target)
+                segment = row(library, segment_id)
+            confirm_rows(edit, [segment], Status.REVIEWED if reviewed else Status.CONFIRMED, propagation)
+    return edit.changed
+
+
+def confirm_segments(library: Library, project_id: int, ids: Sequence[int], *, reviewed: bool = False) -> Changed:
+    """Empty and locked segments are passed over."""
+    status = Status.REVIEWED if reviewed else Status.CONFIRMED
+    with step(library, project_id, "Mark as reviewed" if reviewed else "Confirm") as edit:
+        chosen = [found for found in own_rows(edit, ids) if found.status is not Status.LOCKED]
+        confirm_rows(edit, [found for found in chosen if not found.target.is_blank], status)
+    return edit.changed
+
+
+def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagation: Propagation | None = None) -> None:
+    confirmed = []
+    for segment in segments:
+        exception = segment.exception if propagation is None else propagation is Propagation.NONE
+        # A reviewer's approval is not undone by the translator passing through.
+        kept = Status.REVIEWED if segment.status is Status.REVIEWED else status
+        edit.set(segment, status=kept, exception=exception)
+        confirmed.append(segment.id)
+        # What suits one context, by the memory's word, says nothing of the others.
+        by_context = segment.origin is Origin.MEMORY and (segment.match or 0) > 100 and propagation is None
+        if segment.repeated and not exception and not by_context:
+            _propagate(edit, segment)
+        if propagation is Propagation.ALL:
+            for other in list(rows(edit.library, differing_repeats(edit.library, segment))):
+                status_there = Status.CONFIRMED if other.is_finished else Status.DRAFT
+                # Where the source was first translated, the work that went into it still counts.
+                is_own_work = other.is_finished and offers_of(other)[0].origin is not Origin.REPEAT
+                write = edit.write if is_own_work else edit.offer
+                write(other, segment.target, Origin.REPEAT, status=status_there, match=100)
+                confirmed += [other.id] * other.is_finished
+    remember_segments(edit, confirmed)
+
+
+def differing_repeats(library: Library, segment: Row) -> list[int]:
+    """Repeats with another translation of their own, which only Propagation.ALL would change."""
+    found = library.connection.execute(
+        "SELECT s.id FROM segments AS s CROSS JOIN documents AS d ON d.id = s.document_id "
+        "WHERE repeat = ? AND (touched OR match > 100) AND digest != ? AND NOT exception AND d.shown "
+        "AND status NOT IN ('reviewed', 'locked')",
+        (segment.repeat, digest(segment.target)),
+    )
+    return [segment_id for (segment_id,) in found if segment_id != segment.id]
+
+
+def unconfirm(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
+    def act(edit: Step, segment: Row) -> None:
+        if segment.status in (Status.CONFIRMED, Status.REVIEWED):
+            edit.set(segment, status=Status.DRAFT)
+
+    return _each(library, project_id, ids, "Mark as draft", act)
+
+
+def copy_source(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
+    def act(edit: Step, segment: Row) -> None:
+        if segment.status is not Status.LOCKED and segment.target != segment.source:
+            edit.write(segment, segment.source, Origin.COPY, match=None)
+
+    return _each(library, project_id, ids, "Copy source", act)
+
+
+def clear_targets(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
+    """They stay empty until a person or a new pre-translation fills them."""
+
+    def act(edit: Step, segment: Row) -> None:
+        if segment.status is not Status.LOCKED and not segment.target.is_blank:
+            edit.write(segment, Text(), Origin.NONE, match=None)
+
+    return _each(library, project_id, ids, "Clear", act)
+
+
+def lock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
+    def act(edit: Step, segment: Row) -> None:
+        if segment.status is not Status.LOCKED:
+            edit.set(segment, status=Status.LOCKED, unlocked_status=segment.status)
+
+    return _each(library, project_id, ids, "Lock", act)
+
+
+def unlock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
+    """What the client's file locks stays locked."""
+
+    def act(edit: Step, segment: Row) -> None:
+        if segment.unlocked_status:
+            edit.set(segment, status=segment.unlocked_status, unlocked_status=None)
+
+    return _each(library, project_id, ids, "Unlock", act)
+
+
+def editable(segment: Row) -> Row:
+    if segment.status is Status.LOCKED:
+        raise DragomanError("the segment is locked" + ("" if segment.unlocked_status else " in the client's file"))
+    return segment
+
+
+def own_rows(edit: Step, ids: Sequence[int]) -> list[Row]:
+    found = list(rows(edit.library, list(dict.fromkeys(ids))))
+    if stray := next((segment for segment in found if segment.project_id != edit.project_id), None):
+        raise DragomanError(f"segment {stray.id} belongs to another project")
+    return found
+
+
+def _each(
+    library: Library, project_id: int, ids: Sequence[int], label: str, act: Callable[[Step, Row], None]
+) -> Changed:
+    with step(library, project_id, label) as edit:
+        for segment in own_rows(edit, ids):
+            act(edit, segment)
+    return edit.changed
+
+
+def _was_confirmed(library: Library, segment_id: int, target: Text) -> bool:
+    """The memory offers a segment its own earlier translation too."""
+    query = "SELECT 1 FROM history WHERE segment_id = ? AND target = ? AND status IN ('confirmed', 'reviewed')"
+    return library.connection.execute(query, (segment_id, target.plain)).fetchone() is not None
+
+
+def _propagate(edit: Step, segment: Row) -> None:
+    execute = edit.library.connection.execute
+    columns = target_columns(segment.target)
+    if execute("SELECT digest FROM propagated WHERE repeat = ?", (segment.repeat,)).fetchone() != (columns["digest"],):
+        edit.keep("propagated", segment.repeat)
+        execute(
+            "INSERT OR REPLACE INTO propagated VALUES (:repeat, :project, :digest, :target, :target_tags)",
+            {"repeat": segment.repeat, "project": edit.project_id, **columns},
+        )
+        edit.repeats.add(segment.repeat)

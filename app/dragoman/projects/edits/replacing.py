@@ -1,0 +1,42 @@
+"""Find and replace in targets."""
+
+from collections.abc import Sequence
+
+import regex
+
+from dragoman.formats.units import Status
+from dragoman.library.database import Library
+from dragoman.projects.changes import Changed
+from dragoman.projects.edits.editing import own_rows
+from dragoman.projects.filtering import Filter, Search, Side, segment_ids
+from dragoman.projects.steps import step
+from dragoman.text.tagged import Text
+from dragoman_models.errors import DragomanError
+
+
+def replace_all(
+    library: Library, project_id: int, search: Search, new: str, within: Sequence[int] | None = None
+) -> Changed:
+    """In the whole project, or in these segments. What changes becomes a draft; locked segments stay as they are."""
+    found = segment_ids(library, project_id, Filter(search=search, side=Side.TARGET)) if search.text else []
+    chosen = set(found if within is None else within)
+    with step(library, project_id, "Replace") as edit:
+        for segment in own_rows(edit, [segment_id for segment_id in found if segment_id in chosen]):
+            target = replaced(segment.target, search, new)
+            if segment.status is not Status.LOCKED and target != segment.target:
+                edit.write(segment, target)
+    return edit.changed
+
+
+def replaced(target: Text, search: Search, new: str) -> Text:
+    r"""Tags stay where they are. Only for a pattern does \1 in the new text stand for a group."""
+    for found in reversed(search.finder()(target.plain)):
+        target = target.replaced(*found.span(), replacement(found, search, new))
+    return target
+
+
+def replacement(found: regex.Match[str], search: Search, new: str) -> str:
+    try:
+        return found.expand(new) if search.is_pattern else new
+    except (regex.error, IndexError) as error:
+        raise DragomanError(f"'{new}' is not a valid replacement for that pattern: {error}") from error

@@ -1,0 +1,86 @@
+"""Undo and redo."""
+
+import json
+from typing import Any
+
+from dragoman.library.database import Library
+from dragoman.projects.changes import Changed, log_change
+from dragoman.projects.edits.remembering import bring_memory_in_line
+from dragoman.projects.steps import insert, pack_row, read_row, update
+from dragoman_models.errors import DragomanError
+
+
+def next_steps(library: Library, project_id: int) -> tuple[str | None, str | None]:
+    """The labels of what undo and redo would take."""
+    undoable, redoable = (_next(library, project_id, undone) for undone in (False, True))
+    return undoable[1] if undoable else None, redoable[1] if redoable else None
+
+
+def latest_step(library: Library, project_id: int) -> int | None:
+    """The id of what undo would take."""
+    found = _next(library, project_id, undone=False)
+    return found[0] if found else None
+
+
+def next_size(library: Library, project_id: int, *, undone: bool) -> int:
+    """How many segments undo would change or, with `undone`, redo."""
+    found = _next(library, project_id, undone)
+    return len(json.loads(found[2])) if found else 0
+
+
+def undo(library: Library, project_id: int) -> Changed:
+    """Take back the latest step, with what it gave to the memory and to repeats."""
+    return _swap(library, project_id, undone=False)
+
+
+def redo(library: Library, project_id: int) -> Changed:
+    return _swap(library, project_id, undone=True)
+
+
+def _next(library: Library, project_id: int, undone: bool) -> tuple[Any, ...] | None:
+    found: tuple[Any, ...] | None = library.connection.execute(
+        "SELECT id, label, segments, repeats, layout FROM steps WHERE project_id = ? AND state = ? "
+        f"ORDER BY id {'ASC' if undone else 'DESC'} LIMIT 1",
+        (project_id, "undone" if undone else "done"),
+    ).fetchone()
+    return found
+
+
+def _swap(library: Library, project_id: int, *, undone: bool) -> Changed:
+    with library.transaction() as connection:
+        found = _next(library, project_id, undone)
+        if not found:
+            raise DragomanError(f"there is nothing to {'redo' if undone else 'undo'}")
+        step_id, _, segments, repeats, layout = found
+        connection.execute("PRAGMA defer_foreign_keys=ON")
+        kept = connection.execute(
+            "SELECT rowid, table_name, row_id, content FROM step_rows WHERE step_id = ? "
+            # Deletions come last, as they cascade. The rest retrace the step, forwards or backwards.
+            f"ORDER BY content IS NULL, rowid {'ASC' if undone else 'DESC'}",
+            (step_id,),
+        ).fetchall()
+        present = [read_row(library, table, row_id) for _, table, row_id, _ in kept]
+        reconfirmed = []
+        for (place, table, row_id, content), now in zip(kept, present, strict=True):
+            then = json.loads(content) if content else None
+            _put(library, table, row_id, now, then)
+            update(library, "step_rows", place, {"content": pack_row(now)})
+            if table == "segments" and now and then and now["remembered"] != then["remembered"]:
+                reconfirmed.append(row_id)
+        if reconfirmed:
+            bring_memory_in_line(library, project_id, reconfirmed)
+        update(library, "steps", step_id, {"state": "done" if undone else "undone", "typed_in": None})
+        return log_change(library, project_id, json.loads(segments), json.loads(repeats), layout=bool(layout))
+
+
+def _put(library: Library, table: str, row_id: int, now: dict[str, Any] | None, then: dict[str, Any] | None) -> None:
+    if table == "documents" and then and then["shown"]:
+        query = "SELECT 1 FROM documents WHERE project_id = :project_id AND name = :name AND shown"
+        if library.connection.execute(query, then).fetchone():
+            raise DragomanError(f"the project has another document called {then['name']} by now; remove that first")
+    if then is None:
+        library.connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (row_id,))
+    elif now is None:
+        insert(library, table, then)
+    else:
+        update(library, table, row_id, {name: value for name, value in then.items() if value != now[name]} or then)

@@ -1,0 +1,133 @@
+"""Memories, glossaries, references and splitting rules that come with a job as files."""
+
+from pathlib import Path
+
+from dragoman.formats.reading import file_data, naming
+from dragoman.library.database import Library
+from dragoman.library.names import same_name
+from dragoman.memory.index_files import discard_references
+from dragoman.projects.changes import Changed, log_change
+from dragoman.projects.documents import Document, list_documents
+from dragoman.projects.files import Role, file_bytes, files_of, give_role, storable, store_file
+from dragoman.projects.project import Project
+from dragoman.projects.resources import (
+    attach_glossary,
+    attach_memory,
+    attached_glossaries,
+    attached_memories,
+    own_glossary,
+    own_memory,
+)
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+
+def attach_memory_file(
+    library: Library,
+    project: Project,
+    path: Path,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    *,
+    penalty: int = 0,
+) -> int:
+    """Import it as a memory that the project reads, and that is purged with it. A new version joins the old one."""
+    from dragoman.memory.importing import import_memory
+    from dragoman.memory.store import delete_memory
+
+    name = f"{project.name}: {storable(path.stem)}"
+    read = (each for each in attached_memories(library, project.id) if each.penalty == penalty and not each.written)
+    earlier = next((each.id for each in read if same_name(each.name, name)), None)
+    memory_id = earlier or own_memory(library, project, name)
+    try:
+        source, target = project.job.source_language, project.job.target_language
+        import_memory(library, memory_id, path, progress, notify, source_language=source, target_language=target)
+        attach_memory(library, project, memory_id, penalty=penalty)
+    except BaseException:
+        if not earlier:
+            delete_memory(library, memory_id)
+        raise
+    return memory_id
+
+
+def attach_glossary_file(
+    library: Library, project: Project, path: Path, progress: Progress = no_progress, notify: Notify = no_notice
+) -> int:
+    """Import it as a glossary that is purged with the project. A new version updates the old one."""
+    from dragoman.glossary.importing import import_glossary
+    from dragoman.glossary.store import delete_glossary
+
+    name = f"{project.name}: {storable(path.stem)}"
+    earlier = next((each.id for each in attached_glossaries(library, project.id) if same_name(each.name, name)), None)
+    glossary_id = earlier or own_glossary(library, project, name)
+    try:
+        source, target = project.job.source_language, project.job.target_language
+        import_glossary(library, glossary_id, path, progress, notify, source=source, target=target)
+        if not earlier:
+            attach_glossary(library, project, glossary_id)
+    except BaseException:
+        if not earlier:
+            delete_glossary(library, glossary_id)
+        raise
+    return glossary_id
+
+
+def attach_reference(library: Library, project: Project, name: str, data: bytes) -> None:
+    """A file to look at, such as a style guide."""
+    namesakes = (each for each in files_of(library, project.id, Role.REFERENCE) if each.name == storable(name))
+    if any(file_bytes(library, each.id) == data for each in namesakes):
+        return
+    file_id = store_file(library, project.id, name, data)
+    with library.transaction():
+        give_role(library, file_id, Role.REFERENCE)
+        log_change(library, project.id, layout=True)
+
+
+def attach_reference_file(library: Library, project: Project, path: Path, notify: Notify = no_notice) -> None:
+    """It says so if the file can give no examples."""
+    from dragoman.projects.examples import searchable
+
+    with naming(path):
+        data = file_data(path)
+    attach_reference(library, project, path.name, data)
+    searchable(path.name, data, project.job.target_language, notify)
+
+
+def remove_reference(library: Library, project: Project, file_id: int) -> Changed:
+    with library.transaction() as connection:
+        connection.execute("DELETE FROM files WHERE id = ? AND role = ?", (file_id, Role.REFERENCE))
+        discard_references(library, project.uid, file_id)
+        return log_change(library, project.id, layout=True)
+
+
+def set_splitting_rules(
+    library: Library, project: Project, path: Path | None, progress: Progress = no_progress
+) -> list[Document]:
+    """An SRX file or a list of abbreviations, or None for the built-in rules.
+
+    Documents that nobody has worked on are split again. Gives the others, which keep their segments.
+    """
+    from dragoman.projects.delivery.translations import original_of
+    from dragoman.projects.intake.adding import update_original
+    from dragoman.text.splitting_rules import MAX_BYTES, parse_rules
+
+    file_id = None
+    if path:
+        with naming(path):
+            data = file_data(path, MAX_BYTES)
+            parse_rules(data).sentence_starts("", project.job.source_language)
+        file_id = store_file(library, project.id, path.name, data)
+    with library.transaction() as connection:
+        connection.execute("DELETE FROM files WHERE project_id = ? AND role = ?", (project.id, Role.RULES))
+        if file_id:
+            give_role(library, file_id, Role.RULES)
+        log_change(library, project.id, layout=True)
+    begun = []
+    for document in list_documents(library, project.id):
+        query = "SELECT 1 FROM segments WHERE document_id = ? AND revision AND author != ''"
+        if library.connection.execute(query, (document.id,)).fetchone():
+            begun.append(document)
+            continue
+        original = original_of(library, project, document)
+        if not all(unit.fixed for unit in original.units):
+            update_original(library, project, document, original, progress, keep_bounds=False)
+    return begun

@@ -1,0 +1,80 @@
+"""A first look at what a client sent: which files are to be translated, and from and into which languages."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from dragoman_models.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.text.tables import Table
+
+_WORDS_IN_A_TERM = 5
+
+
+class Use(StrEnum):
+    DOCUMENT = "document"
+    MEMORY = "memory"
+    GLOSSARY = "glossary"
+
+
+# A workbook or a text file may be a glossary too, but is far more often a document.
+USES = dict.fromkeys((".tmx", ".sdltm"), Use.MEMORY) | dict.fromkeys((".tbx", ".csv", ".tsv"), Use.GLOSSARY)
+
+
+class Glance(NamedTuple):
+    source_language: str | None
+    target_languages: list[str]  # those that the file allows, if it names any
+    name: str = ""  # that a package gives the job
+    glossaries: Sequence[Path] = ()  # workbooks of terms that came beside a document
+
+
+def use_of(path: Path) -> Use:
+    return USES.get(path.suffix.lower(), Use.DOCUMENT)
+
+
+def is_workbook(path: Path) -> bool:
+    from dragoman.text.tables import WORKBOOK_SUFFIXES
+
+    return path.suffix.lower() in WORKBOOK_SUFFIXES
+
+
+def glance_at(paths: Sequence[Path]) -> Glance:
+    """At the first document that can be read."""
+    from dragoman.formats.folders import documents_in
+    from dragoman.formats.reading import read_file
+    from dragoman.pipeline.languages import source_language
+    from dragoman.projects.intake.packages import is_package, package_contents
+
+    documents = [path for path in paths if use_of(path) is Use.DOCUMENT]
+    glossaries = list(filter(_is_glossary, documents)) if len(documents) > 1 else []
+    glossaries = glossaries if glossaries != documents else []
+    failures = []
+    for path, _ in documents_in([path for path in documents if path not in glossaries]):
+        try:
+            if is_package(path):
+                contents = package_contents(path)
+                return Glance(contents.source_language, contents.target_languages, contents.name, glossaries)
+            original = read_file(path, None)
+            return Glance(source_language(original), list(filter(None, [original.target_language])), "", glossaries)
+        except DragomanError as error:
+            failures.append(error)
+    raise failures[0] if failures else DragomanError("none of these files is a document to translate")
+
+
+def _is_glossary(path: Path) -> bool:
+    from dragoman.formats.reading import file_data
+    from dragoman.text.tables import read_tables
+
+    try:
+        return is_workbook(path) and all(map(_holds_terms, read_tables(path.name, file_data(path))))
+    except (DragomanError, OSError):
+        return False
+
+
+def _holds_terms(table: "Table") -> bool:
+    """Whether nearly every row has a few words under each of two languages. A sheet to translate has gaps there."""
+    columns = [at for at, heading in enumerate(table.headings()) if heading.language and not heading.label]
+    terms = (sum(0 < len(row.cells[at].split()) <= _WORDS_IN_A_TERM for at in columns) for row in table.rows)
+    return sum(count > 1 for count in terms) >= 0.9 * len(table.rows)

@@ -1,0 +1,1 @@
+"""A project in figures: the quote's analysis, the effort and the scorecard."""

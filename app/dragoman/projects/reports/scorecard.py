@@ -1,0 +1,191 @@
+"""The MQM scorecard of a project or a document, by the raw scoring model: penalty points per evaluated word."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from dragoman.library.database import Library
+from dragoman.library.settings import set_setting, setting
+from dragoman.projects.documents import list_documents
+from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.project import Project
+from dragoman.projects.reports.tables import Quoted, Report, Table
+from dragoman.projects.segments import rows
+from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
+from dragoman_models.errors import DragomanError
+
+_PASS_MARK = 99.0  # ten penalty points in a thousand words
+COUNTS_HEADER = ("Category", *(each.capitalize() for each in Gravity), "Penalty")
+_ERRORS_HEADER = (
+    "Document", "No.", "Category", "Severity", "Marked", "Note", "Source", "Target as marked", "Target now", "Reviewer",
+)  # fmt: skip
+
+
+class Scope(StrEnum):
+    """Which segments count as evaluated, beside those with a mark."""
+
+    REVIEWED = "reviewed"
+    ALL = "all"
+
+    @property
+    def label(self) -> str:
+        return "reviewed or marked segments" if self is Scope.REVIEWED else "all translated segments"
+
+
+class Error(NamedTuple):
+    mark: ErrorMark
+    document: str
+    segment_id: int
+    number: int  # as the window's grid shows it
+    target: str  # as it is now
+
+    def record(self) -> dict[str, object]:
+        """As --json shows it."""
+        mark = self.mark
+        return {
+            "id": mark.id, "document": self.document, "segment": self.segment_id, "category": mark.category.key,
+            "dimension": mark.category.dimension, "severity": mark.severity, "penalty": mark.severity.penalty,
+            "side": "source" if mark.in_source else "target", "start": mark.start, "end": mark.end,
+            "marked": mark.wording, "note": mark.note, "source": mark.source, "target": mark.target,
+            "target_now": self.target, "changed": mark.is_changed_in(self.target), "author": mark.author,
+        }  # fmt: skip
+
+    def cells(self) -> tuple[object, ...]:
+        mark, span = self.mark, (self.mark.start, self.mark.end)
+        source = Quoted(mark.source, *span) if mark.in_source else mark.source
+        target = mark.target if mark.in_source else Quoted(mark.target, *span)
+        verdict = str(mark.category), mark.severity.capitalize(), mark.wording, mark.note
+        now = "(the same)" if self.target == mark.target else self.target
+        return self.document, self.number, *verdict, source, target, now, mark.author
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    name: str
+    scope: Scope
+    segments: int  # evaluated
+    words: int  # of their sources
+    pass_mark: float
+    errors: list[Error]
+
+    @property
+    def penalty(self) -> int:
+        return sum(error.mark.severity.penalty for error in self.errors)
+
+    @property
+    def score(self) -> float | None:
+        """Rounded down, so that a score which fails never reads as the pass mark. It can be below 0."""
+        return math.floor(10_000 * (self.words - self.penalty) / self.words) / 100 if self.words else None
+
+    @property
+    def is_critical(self) -> bool:
+        return any(error.mark.severity is Gravity.CRITICAL for error in self.errors)
+
+    @property
+    def passed(self) -> bool | None:
+        """None where there is nothing to judge by."""
+        return False if self.is_critical else None if self.score is None else self.score >= self.pass_mark
+
+    @property
+    def verdict(self) -> str:
+        if self.score is None:
+            return "Fail: there is a critical error" if self.is_critical else "No score: nothing has been reviewed yet"
+        outcome = "Pass" if self.passed else "Fail for a critical error" if self.is_critical else "Fail"
+        return f"{outcome}: the score is {self.score:.2f}, and the pass mark {self.pass_mark:g}"
+
+    @property
+    def basis(self) -> str:
+        rate = f", or {1000 * self.penalty / self.words:,.1f} per 1,000 words" if self.words else ""
+        evaluated = f"Source words evaluated: {self.words:,}, in {self.scope.label} ({self.segments:,})."
+        return f"{evaluated} Penalty points: {self.penalty:,}{rate}."
+
+    def counts(self) -> list[tuple[object, ...]]:
+        """Rows under COUNTS_HEADER, in the typology's order, and their total."""
+        found = {name: Counter[Gravity]() for name in (*map(str, CATEGORIES.values()), "Total")}
+        for error in self.errors:
+            for name in (str(error.mark.category), "Total"):
+                found[name][error.mark.severity] += 1
+        return [
+            (name, *(count[each] for each in Gravity), sum(count[each] * each.penalty for each in Gravity))
+            for name, count in found.items()
+            if count or name == "Total"
+        ]
+
+    def record(self) -> dict[str, object]:
+        """As --json shows it."""
+        marks = [error.mark for error in self.errors]
+        return {
+            "name": self.name, "scope": self.scope, "segments": self.segments, "words": self.words,
+            "penalty": self.penalty, "score": self.score, "pass_mark": self.pass_mark, "passed": self.passed,
+            "severities": {each: sum(mark.severity is each for mark in marks) for each in Gravity},
+            "categories": Counter(mark.category.key for mark in marks),
+            "errors": [error.record() for error in self.errors],
+        }  # fmt: skip
+
+    def report(self) -> Report:
+        points = ", ".join(f"{each} {each.penalty}" for each in Gravity)
+        method = f"MQM Core, raw score: 100 less the penalty points per 100 words ({points}). A critical error fails."
+        tables = [Table("Errors by category", COUNTS_HEADER, self.counts(), has_total=True)]
+        tables += [Table("Errors", _ERRORS_HEADER, [error.cells() for error in self.errors])] * bool(self.errors)
+        return Report(f"Scorecard: {self.name}", [self.verdict, self.basis, method], tables)
+
+
+def pass_mark_of(project: Project) -> float:
+    return setting(f"pass mark.{project.uid}", _PASS_MARK)
+
+
+def keep_pass_mark(project: Project, pass_mark: float) -> None:
+    set_setting(f"pass mark.{project.uid}", pass_mark)
+
+
+def errors_of(library: Library, project: Project, document_id: int | None = None) -> Iterator[Error]:
+    """In reading order."""
+    marked = segment_ids(library, project.id, Filter(document_id, marked_as=frozenset(Gravity)))
+    names = {document.id: document.name for document in list_documents(library, project.id)}
+    numbers = {segment_id: at for at, segment_id in enumerate(segment_ids(library, project.id) if marked else (), 1)}
+    for row in rows(library, marked):
+        for mark in row.marks:
+            yield Error(mark, names[row.document_id], row.id, numbers[row.id], row.target.plain)
+
+
+def scorecard(
+    library: Library,
+    project: Project,
+    document_id: int | None = None,
+    scope: Scope | None = None,
+    pass_mark: float | None = None,
+) -> Scorecard:
+    """With no scope, a reviewer who has marked errors but no segment as reviewed is taken to have read everything."""
+    pass_mark = pass_mark_of(project) if pass_mark is None else pass_mark
+    if not 0 <= pass_mark <= 100:
+        raise DragomanError("the pass mark is a score from 0 to 100")
+    # What came signed off in the client's file was not reviewed here.
+    query = """
+        SELECT d.id, d.name, s.id IN (SELECT segment_id FROM marks),
+            coalesce(unlocked_status, status) = 'reviewed' AND edited IS NOT NULL,
+            digest != 0 AND coalesce(unlocked_status, status) != 'locked', count(*), sum(words)
+        FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
+        WHERE project_id = ? AND shown GROUP BY 1, 3, 4, 5
+    """
+    with library.snapshot():
+        groups = [_Group(*found) for found in library.connection.execute(query, (project.id,))]
+        errors = list(errors_of(library, project, document_id))
+    chosen = [group for group in groups if document_id in (None, group.document_id)]
+    if scope is None:
+        scope = Scope.ALL if errors and not any(group.is_reviewed for group in groups) else Scope.REVIEWED
+    read = [it for it in chosen if it.is_marked or (it.is_translated if scope is Scope.ALL else it.is_reviewed)]
+    name = f"{project.name}, {chosen[0].document}" if document_id and chosen else project.name
+    return Scorecard(name, scope, sum(it.segments for it in read), sum(it.words for it in read), pass_mark, errors)
+
+
+class _Group(NamedTuple):
+    document_id: int
+    document: str
+    is_marked: bool
+    is_reviewed: bool
+    is_translated: bool
+    segments: int
+    words: int

@@ -1,0 +1,1 @@
+"""A second pair of eyes: marks, and files that go out and come back."""
