@@ -1,8 +1,9 @@
 """Where a term stands in a text, in whatever form."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -67,7 +68,7 @@ def concept_keys(concept: Concept) -> list[tuple[str, str]]:
 def find_term(term: Term, plain: str, language: str | None = None) -> list[Occurrence]:
     """Each place where the text has the term, in any inflection or inside a compound."""
     passage = passage_of(plain, base_language(language or term.language))
-    return [found for at in range(len(passage.readings)) for found in passage.occurrences(term, at)]
+    return [found for at in passage.beginnings(term) for found in passage.occurrences(term, at)]
 
 
 class Passage:
@@ -80,6 +81,16 @@ class Passage:
         self.readings = [[token] for token in tokens]
         for reading, at in (*self._closed_up(tokens), *self._rejoined_verbs(tokens), *self._without_proclitics(tokens)):
             self.readings[at].append(reading)
+
+    def beginnings(self, term: Term) -> list[int]:
+        """The only tokens in which the term can begin."""
+        found: set[int] = set()
+        for first, *others in spellings(term.text, self.language):
+            found.update(self._by_stem.get(self.inflection.stem(first), ()))
+            if not others and has_compounds(self.language):
+                root = _root(first)
+                found.update(at for at, word in enumerate(self._bare_words) if root in word)
+        return sorted(found)
 
     def parts(self, at: int) -> list[Reading]:
         """The words inside the token, if it is a compound."""
@@ -105,6 +116,19 @@ class Passage:
                     found[start] = occurrence
         return list(found.values())
 
+    @cached_property
+    def _by_stem(self) -> dict[str, list[int]]:
+        tokens = defaultdict(list)
+        for at, readings in enumerate(self.readings):
+            for reading in readings:
+                for stem in self.inflection.stems(reading.word):
+                    tokens[stem].append(at)
+        return tokens
+
+    @cached_property
+    def _bare_words(self) -> list[str]:
+        return [_bare(readings[0].word) for readings in self.readings]
+
     def _follow(self, term: Term, words: Sequence[str], at: int) -> Iterator[tuple[int, int, Closeness]]:
         paths = {(-1, -1, at): Closeness.SAME}
         for word in words:
@@ -121,8 +145,7 @@ class Passage:
         if at >= len(self.readings):
             return []
         matches = [(each, self._closeness(term, word, each)) for each in self.readings[at]]
-        # Splitting is slow, so first see whether the term's letters are there at all.
-        if alone and not matches[0][1] and _bare(word)[: max(3, len(word) - 2)] in _bare(matches[0][0].word):
+        if alone and not matches[0][1] and _root(word) in _bare(matches[0][0].word):
             parts = ((each, self._closeness(term, word, each)) for each in self.parts(at))
             matches += [(each, closeness) for each, closeness in parts if closeness == Closeness.PART]
         return [match for match in matches if match[1]]
@@ -194,6 +217,11 @@ def _case_agrees(term: Term, term_word: str, word: str) -> bool:
     if is_acronym or term.status == Status.DO_NOT_TRANSLATE:
         return not any(wanted.isupper() and found.islower() for wanted, found in letters)
     return True
+
+
+def _root(word: str) -> str:
+    """The letters that a compound with this word has. Splitting is slow, so they are looked for first."""
+    return _bare(word)[: max(3, len(word) - 2)]
 
 
 @lru_cache(maxsize=1 << 14)
