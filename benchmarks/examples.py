@@ -11,7 +11,7 @@ of the sample. Changes: sources whose translation is in it get a negation, anton
 adaptation benchmark, and the draft must carry that.
 
 Arguments choose parts and scale the samples: python -m benchmarks.examples 3 nmt llm document
-The part fallback, which is not run by default, has t5-small replace Gemma's drafts that keep an error.
+The parts llm and fallback, where t5-small replaces Gemma's drafts with errors, are slow and run only if they are named.
 """
 
 import os
@@ -133,7 +133,7 @@ def from_a_document(count):
         yield Figure(title, 100 * sum(carried) / len(carried), "%")
 
 
-def measure(scale: float = 1, parts=("nmt", "llm", "document")) -> Iterator[Figure]:
+def measure(scale: float = 1, parts=("nmt", "document")) -> Iterator[Figure]:
     os.environ |= {"DRAGOMAN_HOME": str(CACHE / "adaptation"), "DRAGOMAN_MODELS": str(MODELS)}
     if "nmt" in parts:
         yield from from_memories("t5-small", int(30 * scale), models=(T5_SMALL,))
