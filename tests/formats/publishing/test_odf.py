@@ -99,3 +99,15 @@ def test_a_new_style_takes_no_name_that_the_text_uses_without_defining_it():
     assert [unit.source for unit in opened("a.odt", result).units][1:] == [
         unit.source for unit in opened("a.odt", data).units
     ][1:]
+
+
+@pytest.mark.parametrize(("source", "target", "size"), [("en", "ja", "9pt"), ("en", "ar", "9pt"), ("ja", "en", "12pt")])
+def test_a_size_that_differs_by_script_follows_the_source_script(source, target, size):
+    sizes = 'fo:font-size="9pt" style:font-size-asian="12pt" style:font-size-complex="14pt"'
+    style = f'<style:style style:name="S" style:family="text"><style:text-properties {sizes}/></style:style>'
+    data = with_body('<text:p>Mind the <text:span text:style-name="S">small</text:span> print</text:p>')
+    content = part(data).replace("</office:automatic-styles>", f"{style}</office:automatic-styles>")
+    data = Archive(data).repacked({"content.xml": content.encode()})
+    result = part(written("a.odt", data, {"Mind the <1>small</1> print": "A <1>b</1>"}, source, target))
+    name = {"en": "fo:font-size", "ja": "style:font-size-asian", "ar": "style:font-size-complex"}[target]
+    assert re.findall(f'{name}="([^"]*)"', result)[-1] == size

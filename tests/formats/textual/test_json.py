@@ -90,3 +90,12 @@ def test_refusals(text, message):
 def test_a_last_comma_may_have_a_comment_after_it():
     layout = '{"a": ["%s", /* more to come */], // the menu\n}'
     assert rewritten("a.json", layout % "Tea", {"Tea": "Tee"}) == layout % "Tee"
+
+
+def test_an_added_plural_form_may_be_left_untranslated():
+    original = opened("a.json", '{"n": "{n, plural, one {# file} other {# files}}"}', "ru")
+    general = original.units[-1]
+    result = translated_bytes(
+        original, {general.address: Translation(Text.parse("<1/> шт.", general.source))}, "en", "ru"
+    )
+    assert json.loads(result) == {"n": "{n, plural, one {# file} other {# шт.}}"}

@@ -233,3 +233,13 @@ def test_the_command_drafts_only_what_is_open_and_marks_it_for_review(dragoman, 
     rows = json_lines(dragoman("extract", tmp_path / "out.xlf", "--json").stdout)
     assert [row["status"] for row in rows] == ["draft", "draft", "reviewed", "locked", *["draft"] * 4]
     assert len(find((tmp_path / "out.xlf").read_bytes(), "//x:target[@state-qualifier='mt-suggestion']")) == 4
+
+
+def test_an_element_of_the_original_document_may_be_left_empty():
+    original = version1('<trans-unit id="1"><source>Press <b>the</b> key</source></trans-unit>')
+    assert inner(deliver(original, {0: "Taste<1></1> drücken"}), "//x:target") == "Taste<b/> drücken"
+
+
+def test_text_inside_the_start_of_a_pair_is_its_markup():
+    original = version1('<trans-unit id="1"><source>Press <bx id="1">b</bx>it<ex id="1"/></source></trans-unit>')
+    assert inner(deliver(original, {0: "<1>Los</1>!"}), "//x:target") == '<bx id="1">b</bx>Los<ex id="1"/>!'

@@ -114,8 +114,14 @@ class IcuReader:
             pieces = _spelled(translation.text, inline, True)
             self._splicer.replace(position, position, [f"{form} {{", *pieces, "} "])
 
+        # A form that is left untranslated is not written, and would read back as the translation of the general one.
+        untranslated = self._guesses.setdefault(address, inline.appearance(inline.source))
+
+        def appearance(text: Text) -> object:
+            return untranslated if text == inline.source else inline.appearance(text)
+
         if inline.source.plain.strip():
-            yield Slot(Unit(address, inline.source, self._key, notes=(*self._notes, note)), write, inline.appearance)
+            yield Slot(Unit(address, inline.source, self._key, notes=(*self._notes, note)), write, appearance)
 
 
 def _spelled(text: Text, inline: Inline[slice], in_plural: bool) -> list[Piece]:

@@ -15,8 +15,8 @@ OPEN, CLOSE, ALONE = TagKind.OPEN, TagKind.CLOSE, TagKind.CONTENT
 
 _EDGES = {"bpt": OPEN, "bx": OPEN, "sc": OPEN, "sm": OPEN, "ept": CLOSE, "ex": CLOSE, "ec": CLOSE, "em": CLOSE}
 _FAMILIES = {"ept": "bpt", "ex": "bx", "ec": "sc", "em": "sm"}
-_WRAPPERS = {"g", "pc", "mrk"}
-_HOLDING_MARKUP = {"bpt", "ept", "ph", "it"}
+WRAPPERS = {"g", "pc", "mrk"}
+_HOLDING_MARKUP = {*_EDGES, "ph", "it"}
 _REVIEW_MARKS = ("x-sdl-added", "x-sdl-deleted", "x-sdl-comment", "x-sdl-feedback", "x-sdl-location", "x-mq-")
 _CODE_POINT = re.compile("0*(?![Dd][89A-Fa-f]..$)(?:10|[0-9A-Fa-f])?[0-9A-Fa-f]{1,4}")
 
@@ -71,7 +71,7 @@ def _tokens_of(node: Element) -> Iterator[Token]:
         is_deleted = kind.endswith("-deleted") or node.get("{MQXliff}tctype") == "del"
         is_point = code.is_review_mark and (is_deleted or not (node.text or len(node)))
         # Some exporters leave the document's own elements in the text, such as HTML's b.
-        holds_text = name in _WRAPPERS or (name not in _HOLDING_MARKUP and bool(text_of(node)))
+        holds_text = name in WRAPPERS or (name not in _HOLDING_MARKUP and bool(text_of(node)))
         if holds_text and not code.is_protected and not is_point:
             code.edge, code.wraps = OPEN, True
             yield code

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, Code, Token
+from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, WRAPPERS, Code, Token
 from dragoman.formats.xliff.labels import OWN_TYPE, describe
 from dragoman.formats.xliff.pairs import find_partners, nested_pairs, untangled
 from dragoman.formats.xliff.review_marks import with_review_marks
@@ -48,7 +48,9 @@ class Tagging:
             if isinstance(token, str):
                 plain += self._unindented(token)
             elif token.nodes:
-                codes.append((len(plain), token.family, token.id.partition(_COPY)[0]))
+                code = len(plain), token.family, token.id.partition(_COPY)[0]
+                # A document's own element, such as HTML's b, reads back as one code if it was left empty.
+                codes += [] if token.wraps and token.family not in WRAPPERS and codes[-1:] == [code] else [code]
             else:
                 plain += token.native
         plain = plain.rstrip()

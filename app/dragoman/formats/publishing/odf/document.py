@@ -74,7 +74,8 @@ class OpenDocument(XmlPackage):
         sample = ""
         for part in self._parts:
             shared = join(dirname(part), "styles.xml")
-            self._styles[part] = Styles(self.root(part), self.root(shared) if shared in self.archive else None)
+            direct = self.guesses.setdefault(f"{part} styles", {})
+            self._styles[part] = Styles(self.root(part), self.root(shared) if shared in self.archive else None, direct)
             for slot in self.read(part):
                 sample += slot.unit.source.plain if len(sample) < 5000 else ""
                 yield slot

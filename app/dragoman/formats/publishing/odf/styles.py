@@ -27,8 +27,9 @@ _RIGHT_TO_LEFT = ("rl-tb", "rl")
 class Styles:
     """Those of one part, and the named ones that it shares."""
 
-    def __init__(self, root: Element, shared: Element | None) -> None:
-        self._root = root
+    def __init__(self, root: Element, shared: Element | None, direct: dict[str, dict[str, str]]) -> None:
+        """`direct` collects the automatic styles' text properties, as they are before set_language() changes them."""
+        self._root, self._direct = root, direct
         self._automatic = _by_name(root.find(f"{OFFICE}automatic-styles"))
         self._named = _by_name(None if shared is None else shared.find(f"{OFFICE}styles"))
         self._spans: dict[tuple[str, ...], Style] = {}
@@ -46,7 +47,7 @@ class Styles:
             for name in names:
                 style = self._automatic.get(("text", name))
                 named += filter(None, [name if style is None else style.get(f"{STYLE}parent-style-name")])
-                for attribute, value in _text_properties(style).items():
+                for attribute, value in self._direct.setdefault(name, _text_properties(style)).items():
                     if not _UNSEEN.fullmatch(own := local(attribute)):
                         group = next((word for start, word in _WORD_NAMES.items() if own.startswith(start)), own)
                         groups.setdefault(group, {})[attribute] = value
@@ -63,6 +64,7 @@ class Styles:
             return named
         if (key := (frozenset(own.items()), *named[-1:])) not in self._added:
             self._added[key] = next(self._free_names)
+            self._direct[self._added[key]] = own
             attributes = {f"{STYLE}name": self._added[key], f"{STYLE}family": "text"}
             attributes |= {f"{STYLE}parent-style-name": parent for parent in named[-1:]}
             added = etree.SubElement(next(self._root.iter(f"{OFFICE}automatic-styles")), f"{STYLE}style", attributes)
