@@ -8,6 +8,7 @@ from lxml import html
 from dragoman.evaluation.files import score_files
 from dragoman.evaluation.results import Metric
 from dragoman_models.errors import DragomanError
+from tests.glossary.extraction.texts import PAIRS, workbook
 from tests.support import json_lines
 
 SOURCES = ["Open the valve.", "Check the pressure.", "Close the door."]
@@ -86,11 +87,30 @@ def test_a_second_reference_fills_the_firsts_gaps(write):
         ("", "output: it is empty"),
         (["a", "Wort " * 2000, "c"], "output: line 2 has over 5,000 characters"),
         (bytes(range(256)), "output: it is not a text file"),
+        ([f'{{"target": "{line}"}}' for line in OUTPUT], "output: it has markup"),
+        (["{\\rtf1 Eins", "Zwei", "Drei}"], "output: it has markup"),
     ],
 )
 def test_what_cannot_be_lined_up_is_refused(content, message, write):
     with pytest.raises(DragomanError, match=message):
         read(write("output", content), write("reference", RIGHT))
+
+
+def test_lines_that_are_out_of_step_do_not_pass_unseen(write):
+    lines, notices = [target for _, target in PAIRS], []
+    without_second = [lines[0], *lines[2:]]
+    with pytest.raises(DragomanError, match=r"output: from about line 2 it is out of step"):
+        read(write("output", without_second), write("reference", [*lines[:-2], "", lines[-1]]))
+    read(write("output", [*without_second, "Ende."]), write("reference", lines), notify=notices.append)
+    assert "out of step" in notices.pop()
+    read(write("output", lines), write("reference", lines), notify=notices.append)
+    assert not notices
+
+
+def test_a_workbook_is_a_memory_only_if_it_has_two_languages(write):
+    reference = write("reference", RIGHT)
+    for rows in ([("en", "de"), *zip(SOURCES, OUTPUT, strict=True)], [OUTPUT[:2], OUTPUT[2:]]):
+        assert read(write("output.xlsx", workbook(rows)), reference) == OUTPUT
 
 
 def test_bilingual_files_are_matched_by_source_and_their_drafts_count(write):

@@ -123,7 +123,7 @@ class Evaluation:
         pair = f", {' to '.join(map(language_name, self.languages))}" if all(self.languages) else ""
         lower = " and ".join(metric.label for metric in self.metrics if metric.sign < 0)
         return (
-            f"On {len(self.cases):,} segments{pair}; ± is a 95% confidence interval."
+            f"On {len(self.cases):,} segment{'s' * (len(self.cases) > 1)}{pair}; ± is a 95% confidence interval."
             + f" Lower is better for {lower}." * bool(lower)
             + f" With a p of {SIGNIFICANCE} or more, the gap to the first row may be chance."
             * (len(self.standings) > 1)

@@ -11,6 +11,7 @@ from dragoman.formats.reading import naming, read_file
 from dragoman.glossary.extraction.corpus import MOST_SEGMENTS, Corpus, Segment, sampled
 from dragoman.library.database import Library
 from dragoman.memory import store
+from dragoman.memory.recognising import is_memory_file
 from dragoman.pipeline.languages import source_language
 from dragoman.pipeline.sheet import rows_of
 from dragoman.text.detection import language_of
@@ -18,8 +19,6 @@ from dragoman.text.storage import unpack_text
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name, same_language
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
-
-_MEMORY_SUFFIXES = (".tmx", ".sdltm", ".csv", ".tsv")
 
 _Stored = tuple[str, str, str, str, int]  # a source and its tags, a target and its tags, and a number
 
@@ -61,7 +60,7 @@ class _Reader:
     def read(self, text: Path | int) -> Iterable[Segment]:
         if isinstance(text, int):
             return self._memory(text)
-        if text.suffix.lower() in _MEMORY_SUFFIXES and not text.is_dir():
+        if is_memory_file(text):
             with naming(text):
                 return self._unpacked(*sampled(self._memory_file(text)))
         # In a folder, the largest file is the best guide to the language.

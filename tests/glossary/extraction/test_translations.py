@@ -11,7 +11,7 @@ from dragoman.memory.importing import import_memory
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.corpora import read_corpus
 from dragoman_models.errors import DragomanError
-from tests.glossary.extraction.texts import PAIRS, SOURCES, po, tmx
+from tests.glossary.extraction.texts import PAIRS, SOURCES, po, tmx, workbook
 from tests.support import json_lines
 
 EXPECTED = {"brake fluid": "Bremsflüssigkeit", "spark plug": "Zündkerze", "gearbox": "Getriebe"}
@@ -68,12 +68,18 @@ def test_a_translation_of_several_words_comes_whole():
 def test_a_memory_reads_the_same_by_file_and_by_name_and_in_either_direction(library, write):
     path, memory = write(tmx(), "car.tmx"), create_memory(library, "Car")
     import_memory(library, memory.id, path)
-    for text in (path, memory.id, write(po(), "car.po")):
+    tables = write(workbook([("English", "German"), *PAIRS]), "car.xlsx"), write(workbook(PAIRS), "bare.xlsx")
+    for text in (path, memory.id, write(po(), "car.po"), *tables):
         assert [each[:2] for each in read_corpus(library, [text]).segments] == PAIRS
     for text in (path, memory.id):
         assert [each[1::-1] for each in read_corpus(library, [text], "de").segments] == PAIRS
         with pytest.raises(DragomanError, match="no text into fr"):
             read_corpus(library, [text], None, "fr")
+
+
+def test_a_sheet_that_is_yet_to_be_translated_is_a_document(library, write):
+    sheet = write(workbook([("English", "German"), *zip(SOURCES, strict=True)]), "car.xlsx")
+    assert [each.source for each in read_corpus(library, [sheet]).segments][2:] == SOURCES
 
 
 def test_a_document_in_another_language_is_left_out_with_a_notice(library, write):

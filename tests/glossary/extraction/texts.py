@@ -1,5 +1,9 @@
 """A small manual and its translation, in which "brake fluid" has two German names."""
 
+import io
+
+import openpyxl
+
 PAIRS = [
     ("Check the brake fluid every month.", "Prüfen Sie die Bremsflüssigkeit jeden Monat."),
     ("The brake fluid is toxic.", "Die Bremsflüssigkeit ist giftig."),
@@ -26,3 +30,11 @@ def tmx(pairs=PAIRS):
 def po():
     header = 'msgid ""\nmsgstr "Language: de\\nContent-Type: text/plain; charset=UTF-8\\n"\n\n'
     return header + "".join(f'msgid "{one}"\nmsgstr "{other}"\n\n' for one, other in PAIRS)
+
+
+def workbook(rows):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(file)
+    return file.getvalue()

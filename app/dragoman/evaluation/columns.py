@@ -1,0 +1,119 @@
+"""What a file of outputs, references or sources says for each segment: plain lines, a document or a memory."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from dragoman.evaluation.results import LONGEST_SEGMENT
+from dragoman.formats.reading import file_data, naming, read_bytes
+from dragoman.formats.table import format_of
+from dragoman.memory.recognising import is_memory_file
+from dragoman.text.decoding import decode
+from dragoman.text.detection import language_of
+from dragoman_models.errors import DragomanError, UsageError
+from dragoman_models.languages import language_name, same_language
+from dragoman_models.progress import Notify, no_progress
+
+Languages = tuple[str | None, str | None]
+
+# How JSON Lines, RTF, XML and WMT's SGML begin.
+_MARKUP = re.compile(r'\s*(?:\{\s*"[^"\n]*"\s*:|\{\\rtf|<\?xml|<(?:src|ref|tst)set\b)')
+
+
+class Column(NamedTuple):
+    path: Path
+    texts: list[str]
+    sources: list[str] | None = None  # of a bilingual file
+    languages: Languages = (None, None)
+    empty_at_end: int = 0  # lines, which are not among the texts
+
+    @property
+    def unit(self) -> str:
+        return "line" if self.sources is None else "segment"
+
+
+def read_columns(paths: Sequence[Path], languages: Languages, notify: Notify) -> tuple[list[Column], Languages]:
+    """Tables come last, as only the other files can tell which of a table's languages is the target."""
+    read: dict[Path, Column] = {}
+    for is_memory, path in sorted(((is_memory_file(path), path) for path in paths), key=lambda each: each[0]):
+        source, target = languages
+        if is_memory and read and not target:
+            target = language_of(text for column in read.values() for text in column.texts)
+            if not target:
+                raise UsageError(f"{path}: say with --to which of its languages is to be scored")
+        read[path] = read_column(path, (source, target), notify)
+        languages = source or read[path].languages[0], target or read[path].languages[1]
+    return [read[path] for path in paths], languages
+
+
+def read_column(path: Path, languages: Languages, notify: Notify) -> Column:
+    with naming(path):
+        if is_memory_file(path):
+            column = _from_memory(path, languages, notify)
+        elif not (data := file_data(path)):
+            raise DragomanError("it is empty")
+        elif _is_document(path, data):
+            column = _from_document(path, data, languages[1])
+        else:
+            column = Column(path, _lines(decode(data).text))
+        texts = list(map(_tidy, column.texts))
+        if long := next((at for at, text in enumerate(texts, 1) if len(text) > LONGEST_SEGMENT), None):
+            raise DragomanError(
+                f"{column.unit} {long:,} has over {LONGEST_SEGMENT:,} characters, too many for a segment"
+            )
+    while column.sources is None and texts and not texts[-1]:
+        texts.pop()
+    sources = column.sources and list(map(_tidy, column.sources))
+    return Column(path, texts, sources, column.languages, len(column.texts) - len(texts))
+
+
+def _is_document(path: Path, data: bytes) -> bool:
+    """Files of lines go by any name: ref.de, output.hyp, newstest."""
+    with suppress(DragomanError):
+        return format_of(path.name, data).name not in ("TXT", "Markdown")
+    return False
+
+
+def _lines(text: str) -> list[str]:
+    if _MARKUP.match(text):
+        raise DragomanError("it has markup that would be scored as words; save it as plain text, a segment a line")
+    # Not splitlines, which also splits at characters that may stand inside a sentence.
+    return re.split(r"\r*\n|\r", re.sub(r"\r?\n\Z|\r\Z", "", text))
+
+
+def _from_document(path: Path, data: bytes, target_language: str | None) -> Column:
+    """Drafts count, as they are what is to be scored. A document in one language gives its paragraphs."""
+    original = read_bytes(path.name, data, target_language)
+    sources = [unit.source.spaced() for unit in original.units]
+    if not original.bilingual:
+        return Column(path, sources)
+    targets = [unit.target.spaced() if unit.target else "" for unit in original.units]
+    return Column(path, targets, sources, (original.source_language, original.target_language))
+
+
+def _from_memory(path: Path, languages: Languages, notify: Notify) -> Column:
+    from dragoman.memory.importing import read_rows
+    from dragoman.memory.readers.reading import Reading
+    from dragoman.text.storage import unpack_text
+
+    sources, targets = [], []
+    pairs: dict[tuple[str, str], None] = {}
+    for pair, row in read_rows(Reading(path, no_progress, notify, *languages)):
+        is_turned = any(asked and not same_language(asked, has) for asked, has in zip(languages, pair[:2], strict=True))
+        source, target = (row[2:4], row[:2]) if is_turned else (row[:2], row[2:4])
+        sources.append(unpack_text(*source).spaced())
+        targets.append(unpack_text(*target).spaced())
+        pairs[(pair[1], pair[0]) if is_turned else pair[:2]] = None
+    if not pairs:
+        raise DragomanError(f"it has no translations{f' into {language_name(languages[1])}' if languages[1] else ''}")
+    first = next(iter(pairs))
+    if not all(all(map(same_language, pair, first)) for pair in pairs):
+        raise UsageError(f"it has {', '.join(map('>'.join, pairs))}; name the languages with --from and --to")
+    return Column(path, targets, sources, first)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
