@@ -1,9 +1,12 @@
 import sys
+from importlib import import_module
 
 import docx
 import pytest
+from typer.main import get_group
 
 from dragoman.cli.main import main
+from dragoman.cli.project import MODULES
 from tests.support import ROOT, json_lines
 
 
@@ -97,3 +100,8 @@ def test_a_start_that_fails_leaves_nothing_and_destruction_needs_a_yes(project):
     project("remove", "job", "--yes")
     assert "Memories to purge: job" in project("purge", "job", "--yes").out
     assert project("list", "--json").out == ""
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_the_help_lists_each_modules_commands(module):
+    assert tuple(get_group(import_module(f"dragoman.cli.project.{module}").app).commands) == MODULES[module]

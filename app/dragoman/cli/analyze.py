@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.cli.options import FromOption, MemoryOption, RulesOption, ToOption, read_rules
+from dragoman.cli.options import (
+    AsJson,
+    Force,
+    FromOption,
+    MemoryOption,
+    RulesOption,
+    ToOption,
+    check_output,
+    read_rules,
+)
 from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
 
 if TYPE_CHECKING:
@@ -20,8 +29,6 @@ Rate = Annotated[
 ]
 SaveRates = Annotated[bool, typer.Option("--save-rates", help="Use these rates from now on.")]
 Sheet = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE.xlsx", help="Also write a spreadsheet.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace existing files.")]
 
 
 @app.command()
@@ -42,7 +49,7 @@ def analyze(
     from dragoman.projects.reports.analysis import analyse_files
 
     rates = chosen_rates(rate, save_rates)
-    check_sheet(output, force, files)
+    check_output(output, [".xlsx"], force, files)
     paths = [path for path, _ in documents_in(files, notify)]
     with progress_display() as progress:
         analyses = analyse_files(paths, source, target, tm or (), progress, notify, read_rules(rules))
@@ -66,18 +73,6 @@ def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
     if save:
         set_setting("rates", rates)
     return rates
-
-
-def check_sheet(path: Path | None, force: bool, inputs: Sequence[Path] = ()) -> None:
-    from dragoman.formats.saving import check_writable
-
-    if path is None:
-        return
-    if path.suffix.lower() != ".xlsx":
-        raise typer.BadParameter("a spreadsheet's name ends in .xlsx", param_hint="--output")
-    if path.resolve() in (named.resolve() for named in inputs):
-        raise typer.BadParameter("it would replace a file of the job", param_hint="--output")
-    check_writable(path, replace=force)
 
 
 def show_analyses(

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.cli.terminal import language_option, notify, print_json_lines, progress_display
+from dragoman.cli.options import (
+    FORMALITY,
+    Force,
+    FromOption,
+    GlossaryOption,
+    ReportOption,
+    ToOption,
+)
+from dragoman.cli.terminal import notify, one_line, print_json_lines, progress_display
 from dragoman.pipeline.job import Formality
 from dragoman_models.errors import DragomanError
 
@@ -20,20 +28,14 @@ app = typer.Typer(add_completion=False)
 @app.command()
 def check(
     file: Annotated[Path, typer.Argument(help="XLIFF, SDLXLIFF, PO or another bilingual file.")],
-    glossary: Annotated[
-        list[str] | None, typer.Option(metavar="FILE|NAME", help="The first outranks the rest.")
-    ] = None,
-    source: Annotated[
-        str | None, typer.Option("--from", parser=language_option, metavar="LANG", help="By default, the file's.")
-    ] = None,
-    target: Annotated[
-        str | None, typer.Option("--to", parser=language_option, metavar="LANG", help="By default, the file's.")
-    ] = None,
-    formality: Annotated[Formality, typer.Option(help="Sie or du, vous or tu.")] = Formality.ANY,
-    risk: Annotated[bool, typer.Option(help="Without it, only the rule checks run, and need no model.")] = True,
+    glossary: GlossaryOption = None,
+    source: FromOption = None,
+    target: ToOption = None,
+    formality: Annotated[Formality, FORMALITY] = Formality.ANY,
+    risk: Annotated[bool, typer.Option(help="With --no-risk only the rule checks run, and need no model.")] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Print every segment, as JSON Lines.")] = False,
-    report: Annotated[Path | None, typer.Option(metavar="FILE.html|FILE.jsonl", help="List every segment.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing report.")] = False,
+    report: ReportOption = None,
+    force: Force = False,
 ) -> None:
     """Check the translations in a bilingual file, and estimate their risk. The file is not changed.
 
@@ -86,6 +88,6 @@ def check(
 
 def print_findings(number: int, source: "Text", target: "Text | None", findings: Sequence["Finding"]) -> None:
     if findings:
-        print(number, *(" ".join(str(side or "").splitlines()) for side in (source, target)), sep="\t")
+        print(number, *(one_line(side or "") for side in (source, target)), sep="\t")
     for finding in findings:
-        print(f"\t{finding.severity}: {' '.join(finding.message.splitlines())} [{finding.check}]")
+        print(f"\t{finding.severity}: {one_line(finding.message)} [{finding.check}]")

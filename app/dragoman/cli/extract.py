@@ -5,24 +5,28 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import RulesOption, read_rules
-from dragoman.cli.terminal import language_option, notify, print_json_lines
+from dragoman.cli.options import (
+    AsJson,
+    FromOption,
+    RulesOption,
+    language,
+    read_rules,
+)
+from dragoman.cli.terminal import notify, one_line, print_json_lines
 
 app = typer.Typer(add_completion=False)
 
 
 @app.command()
 def extract(
-    file: Path,
-    source: Annotated[
-        str | None, typer.Option("--from", parser=language_option, metavar="LANG", help="The file's language.")
-    ] = None,
+    file: Annotated[Path, typer.Argument(help="A document or a bilingual file.")],
+    source: FromOption = None,
     target: Annotated[
         str | None,
-        typer.Option("--to", parser=language_option, metavar="LANG", help="For a file with several target languages."),
+        language("--to", "For a file with several target languages."),
     ] = None,
     rules: RulesOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """List a file's segments. Tags are shown as <1>, </1> and <2/>."""
     from dragoman.formats.document import SeveralLanguagesError
@@ -43,6 +47,6 @@ def extract(
     else:
         for row in rows:
             sides = [row.source] if row.target is None else [row.source, row.target]
-            print(row.number, *(" ".join(str(side).splitlines()) for side in sides), sep="\t")
+            print(row.number, *map(one_line, sides), sep="\t")
     if original.skipped:
         notify(f"{file}: skipped {', '.join(original.skipped)}")

@@ -113,7 +113,7 @@ def inconsistencies(
     json: Json = False,
 ) -> None:
     """List the terms that are translated in more than one way, with their segments."""
-    from dragoman.cli.project.options import some_ids
+    from dragoman.cli.terminal import some_ids
     from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
     from dragoman.library.names import same_name
     from dragoman.pipeline.corpora import read_corpus

@@ -5,19 +5,22 @@ from typing import Annotated
 
 import typer
 
+from dragoman.cli.options import (
+    Force,
+)
 from dragoman.cli.terminal import notify, print_table
 from dragoman.library import backups
 from dragoman.library.database import FILE_NAME, Library
 from dragoman_models.errors import DragomanError
 from dragoman_models.folders import home_folder
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="Back up and restore the library.")
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 
 @app.command()
 def backup(
     file: Annotated[Path | None, typer.Argument(help="Put it here instead, where no purge will reach it.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    force: Force = False,
 ) -> None:
     """Make a backup now. It is kept until you delete it."""
     with Library() as library:

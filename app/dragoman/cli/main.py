@@ -72,7 +72,7 @@ def _run(arguments: list[str]) -> int:
             if signal.getsignal(ending) is signal.SIG_DFL:
                 signal.signal(ending, signal.default_int_handler)
         app = import_module(f"dragoman.cli.{first}").app
-        app.rich_markup_mode, app.pretty_exceptions_enable = None, False
+        app.info.help, app.rich_markup_mode, app.pretty_exceptions_enable = COMMANDS[first], None, False
         app(arguments[1:], prog_name=f"dragoman {first}", help_option_names=["-h", "--help"])
     elif first in ("-h", "--help"):
         print(_USAGE, *(f"  {name:<11}{summary}" for name, summary in COMMANDS.items()), sep="\n")

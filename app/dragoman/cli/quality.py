@@ -5,8 +5,11 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.check import print_findings
-from dragoman.cli.project.options import Name, counted, opened, some_ids
-from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
+from dragoman.cli.options import (
+    language,
+)
+from dragoman.cli.project.options import Name, opened
+from dragoman.cli.terminal import counted, notify, print_json_lines, print_table, progress_display, some_ids
 from dragoman.projects.checks import sampling
 from dragoman.projects.checks.checking import check_project
 from dragoman.projects.filtering import segment_ids
@@ -15,9 +18,7 @@ from dragoman.quality import flagging, patterns
 from dragoman.quality.checks import CHECKS
 from dragoman.quality.findings import Severity
 
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, help="Your own patterns, the scorer, and what a flag means."
-)
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 _SHARES_SHOWN = (None, 0.05, 0.1, 0.2, 0.3, 0.5)
 
@@ -65,17 +66,15 @@ def add_pattern(
         str, typer.Option(metavar="PATTERN", help="Only where this matches; $1 is its first group.")
     ] = "",
     required: Annotated[bool, typer.Option("--required", help="The target must match.")] = False,
-    severity: Severity = Severity.WARNING,
-    target: Annotated[
-        str | None, typer.Option("--to", parser=language_option, metavar="LANG", help="Only in this language.")
-    ] = None,
+    severity: Annotated[Severity, typer.Option(help="An error flags the segment.")] = Severity.WARNING,
+    target: Annotated[str | None, language("--to", "Only in this language.")] = None,
 ) -> None:
     """Add a check of your own."""
     patterns.save_pattern(patterns.Pattern(message, pattern, source, required, severity, target or ""))
 
 
 @app.command()
-def remove_pattern(message: str) -> None:
+def remove_pattern(message: Annotated[str, typer.Argument(help="As quality patterns lists it.")]) -> None:
     """Remove a check of your own."""
     patterns.remove_pattern(message)
 

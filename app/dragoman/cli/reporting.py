@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import typer
-
+from dragoman.cli.options import (
+    check_output,
+)
 from dragoman.cli.terminal import notify
-from dragoman.formats.saving import check_writable, save_bytes
+from dragoman.formats.saving import save_bytes
 from dragoman.pipeline.report import SUFFIXES, has_errors, is_empty, report, summary
 from dragoman.pipeline.sheet import Row
 
@@ -14,13 +15,7 @@ _ERRORS_SHOWN = 5
 
 
 def check_report_path(path: Path | None, others: Sequence[Path], force: bool) -> None:
-    if path is None:
-        return
-    if path.suffix.lower() not in SUFFIXES:
-        raise typer.BadParameter("a report's name ends in .html or .jsonl", param_hint="--report")
-    if path.resolve() in (other.resolve() for other in others):
-        raise typer.BadParameter("the report would replace a file of the job", param_hint="--report")
-    check_writable(path, replace=force)
+    check_output(path, SUFFIXES, force, others, "--report")
 
 
 def tell_of(name: str, rows: Sequence[Row]) -> None:

@@ -7,7 +7,7 @@ import typer
 from dragoman.cli.terminal import notify
 from dragoman.pipeline.server import store_server, stored_server
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="Use an LLM on an OpenAI-compatible server.")
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 
 @app.command("set")

@@ -13,14 +13,16 @@ from dragoman_models.catalogue import readable_size
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="Spelling dictionaries and your own word list.")
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 Language = Annotated[str, typer.Argument(parser=language_option, metavar="LANG")]
 Words = Annotated[list[str], typer.Argument(metavar="WORD...")]
 
 
 @app.command("list")
-def list_(available: Annotated[bool, typer.Option("--available", help="Those to download.")] = False) -> None:
+def list_(
+    available: Annotated[bool, typer.Option("--available", help="List those to download instead.")] = False,
+) -> None:
     """List the dictionaries on this machine."""
     if available:
         rows = [

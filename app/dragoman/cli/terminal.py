@@ -34,6 +34,29 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         print("  ".join(f"{pad}{cell}" if right else f"{cell}{pad}" for cell, pad, right in cells).rstrip())
 
 
+def one_line(text: object) -> str:
+    return " ".join(str(text).replace("\t", " ").splitlines())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def some_ids(ids: Sequence[int], most: int = 15) -> str:
+    return ", ".join(map(str, ids[:most])) + (f" and {len(ids) - most:,} more" if len(ids) > most else "")
+
+
+def make_sure(question: str, yes: bool) -> None:
+    """Before what cannot be undone. `yes` is the option that answers beforehand."""
+    import typer
+
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise DragomanError("nothing was changed; this cannot be undone, so say --yes to go ahead")
+    typer.confirm(question, abort=True, err=True)
+
+
 def language_option(spelling: str) -> str:
     """Typer's parser for --from and --to."""
     import typer

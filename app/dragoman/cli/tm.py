@@ -9,7 +9,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dragoman.cli.meaning import example_record, examples_for, print_examples
-from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
+from dragoman.cli.opening import opened_library
+from dragoman.cli.options import (
+    AsJson,
+    Force,
+    Yes,
+    language,
+)
+from dragoman.cli.terminal import (
+    make_sure,
+    notify,
+    print_json_lines,
+    print_table,
+    progress_display,
+)
 from dragoman.cli.tm_align import align
 from dragoman.library.database import Library
 from dragoman.memory import store
@@ -23,13 +36,12 @@ if TYPE_CHECKING:
     from dragoman.memory.meaning import Example
     from dragoman.memory.search import Memories
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="Import, search, edit and export memories.")
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 app.command()(align)
 
 Name = Annotated[str, typer.Argument(help="The memory's name.")]
-Source = Annotated[str | None, typer.Option("--from", parser=language_option, metavar="LANG", help="Source language.")]
-Target = Annotated[str | None, typer.Option("--to", parser=language_option, metavar="LANG", help="Target language.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Source = Annotated[str | None, language("--from", "Source language.")]
+Target = Annotated[str | None, language("--to", "Target language.")]
 Limit = Annotated[int, typer.Option(min=1, help="The most to show.")]
 
 
@@ -45,12 +57,10 @@ def import_files(
 
     --from and --to name the languages of a file that does not, and choose a pair from a file that has several.
     """
-    from dragoman.library.backups import back_up_if_due
     from dragoman.memory.importing import import_memory
 
     failures = 0
-    with Library() as library, progress_display() as progress:
-        back_up_if_due(library, notify)
+    with opened_library(writing=True) as library, progress_display() as progress:
         with library.transaction():
             existing = store.find_memory(library, name)
             memory = existing or store.create_memory(library, name)
@@ -71,15 +81,13 @@ def import_files(
 
 
 @app.command()
-def export(
-    name: Name, file: Path, force: Annotated[bool, typer.Option("--force", help="Replace the file.")] = False
-) -> None:
+def export(name: Name, file: Path, force: Force = False) -> None:
     """Write a memory as TMX 1.4b."""
     from dragoman.memory.exporting import export_memory
 
     if file.suffix.lower() not in (".tmx", ".xml", ""):
         raise DragomanError(f"{file}: a memory is exported as TMX; give a name that ends in .tmx")
-    with Library() as library, progress_display() as progress:
+    with opened_library() as library, progress_display() as progress:
         count = export_memory(library, store.get_memory(library, name).id, file, progress, replace=force)
     print(f"{file}: {count} exported")
 
@@ -87,7 +95,7 @@ def export(
 @app.command("list")
 def list_memories(as_json: AsJson = False) -> None:
     """List the memories, with their sizes and languages."""
-    with Library() as library:
+    with opened_library() as library:
         found = [(memory.name, store.contents(library, memory.id)) for memory in store.list_memories(library)]
     rows = [(name, sum(pairs.values()), [">".join(pair) for pair in pairs]) for name, pairs in found]
     if as_json:
@@ -113,14 +121,11 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find the best matches. The languages can be left out if the memory has one pair."""
-    from dragoman.memory.search import Memories
-
     if (text is None) == (file is None):
         raise typer.BadParameter("give either a TEXT or --file")
     queries = _lines(file) if file else [text or ""]
-    with Library() as library:
-        memory = store.get_memory(library, name)
-        memories = Memories(library, [(memory.id, 0)], *_languages(library, memory, source, target))
+    with opened_library() as library:
+        memories = _opened(library, name, source, target)
         with progress_display() as progress:
             memories.prepare(progress)
             unmatched = [each for each in queries if meaning and not memories.search(Text.parse(each), minimum=minimum)]
@@ -146,13 +151,11 @@ def index(name: Name, source: Source = None, target: Target = None) -> None:
     """Index a memory for search by meaning. It can be stopped, and goes on where it was."""
     from dragoman.alignment.aligner import Aligner
     from dragoman.memory.meaning import MeaningSearch
-    from dragoman.memory.search import Memories
 
-    with Library() as library, progress_display() as progress, Aligner(progress, notify) as encoder:
-        memory = store.get_memory(library, name)
-        memories = Memories(library, [(memory.id, 0)], *_languages(library, memory, source, target))
+    with opened_library() as library, progress_display() as progress, Aligner(progress, notify) as encoder:
+        memories = _opened(library, name, source, target)
         count = MeaningSearch(memories.by_meaning(), encoder.meanings).index_all(progress)
-    print(f"{memory.name}: {count} indexed")
+    print(f"{name}: {count} indexed")
 
 
 @app.command()
@@ -166,11 +169,8 @@ def concordance(
     as_json: AsJson = False,
 ) -> None:
     """Show how a word or phrase was translated."""
-    from dragoman.memory.search import Memories
-
-    with Library() as library, progress_display() as progress:
-        memory = store.get_memory(library, name)
-        memories = Memories(library, [(memory.id, 0)], *_languages(library, memory, source, target))
+    with opened_library() as library, progress_display() as progress:
+        memories = _opened(library, name, source, target)
         memories.prepare(progress, targets_too=in_target)
         found = memories.concordance(phrase, in_target=in_target, limit=limit)
     _print_entries(((each.source, each.target, each.entry) for each in found), as_json)
@@ -186,7 +186,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """List a memory's entries with their ids, the newest first."""
-    with Library() as library:
+    with opened_library() as library:
         ids = store.browse(library, store.get_memory(library, name).id, containing)
         entries = store.read_entries(library, ids[:limit])
     _print_entries(((entry.source, entry.target, entry) for entry in entries), as_json)
@@ -206,7 +206,7 @@ def edit(
 
     if source is None and target is None:
         raise typer.BadParameter("give --source, --target or both")
-    with Library() as library, library.transaction():
+    with opened_library(writing=True) as library, library.transaction():
         (entry,) = store.get_entries(library, store.get_memory(library, name), [entry_id])
         known = Text("", entry.source.tags + entry.target.tags)
         new_source = entry.source if source is None else Text.parse(source, known)
@@ -217,7 +217,7 @@ def edit(
 @app.command()
 def remove(name: Name, ids: Annotated[list[int], typer.Argument(metavar="ID...")]) -> None:
     """Delete entries."""
-    with Library() as library, library.transaction():
+    with opened_library(writing=True) as library, library.transaction():
         store.get_entries(library, store.get_memory(library, name), ids)
         store.delete_entries(library, ids)
 
@@ -225,21 +225,17 @@ def remove(name: Name, ids: Annotated[list[int], typer.Argument(metavar="ID...")
 @app.command()
 def rename(name: Name, new_name: str) -> None:
     """Give a memory another name."""
-    with Library() as library:
+    with opened_library(writing=True) as library:
         store.rename_memory(library, store.get_memory(library, name).id, new_name)
 
 
 @app.command()
-def delete(name: Name, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
+def delete(name: Name, yes: Yes = False) -> None:
     """Delete a whole memory. Backups keep it until they are rotated out."""
-    from dragoman.library.backups import back_up_if_due
-
-    with Library() as library:
+    with opened_library(writing=True) as library:
         memory = store.get_memory(library, name)
-        if not yes:
-            size = sum(store.contents(library, memory.id).values())
-            typer.confirm(f"Delete '{memory.name}' and its {size} entries?", abort=True, err=True)
-        back_up_if_due(library, notify)
+        size = sum(store.contents(library, memory.id).values())
+        make_sure(f"Delete '{memory.name}' and its {size} entries?", yes)
         store.delete_memory(library, memory.id)
 
 
@@ -260,6 +256,13 @@ def _lines(file: Path) -> list[str]:
     with naming(file):
         data = sys.stdin.buffer.read() if str(file) == "-" else file_data(file)
         return [line for line in re.split(r"\r*\n|\r", decode(data).text if data else "") if line.strip()]
+
+
+def _opened(library: Library, name: str, source: str | None, target: str | None) -> "Memories":
+    from dragoman.memory.search import Memories
+
+    memory = store.get_memory(library, name)
+    return Memories(library, [(memory.id, 0)], *_languages(library, memory, source, target))
 
 
 def _languages(library: Library, memory: store.Memory, source: str | None, target: str | None) -> tuple[str, str]:

@@ -8,7 +8,21 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import FromOption, MemoryOption, RulesOption, ToOption, read_rules
+from dragoman.cli.options import (
+    ENGINE,
+    FORMALITY,
+    POLICY,
+    PRESET,
+    Force,
+    FromOption,
+    GlossaryOption,
+    MemoryOption,
+    ModelOption,
+    ReportOption,
+    RulesOption,
+    ToOption,
+    read_rules,
+)
 from dragoman.cli.terminal import notify, progress_display
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman_models.errors import DragomanError, UsageError
@@ -26,24 +40,22 @@ def translate(
         typer.Option("-o", "--output", metavar="PATH", help="A file for one input, and a folder for several."),
     ] = None,
     tm: MemoryOption = None,
-    glossary: Annotated[
-        list[str] | None, typer.Option(metavar="FILE|NAME", help="The first outranks the rest.")
-    ] = None,
+    glossary: GlossaryOption = None,
     reference: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="An earlier document in the target language, for NMT.")
     ] = None,
-    engine: Annotated[Engine, typer.Option(help="none uses the memory alone.")] = Engine.AUTO,
-    model: Annotated[list[str] | None, typer.Option(metavar="ID|PATH", help="Installed if need be.")] = None,
-    preset: Annotated[Preset, typer.Option(help="How much time to spend on each segment.")] = Preset.BALANCED,
-    formality: Annotated[Formality, typer.Option(help="Sie or du, vous or tu.")] = Formality.ANY,
+    engine: Annotated[Engine, ENGINE] = Engine.AUTO,
+    model: ModelOption = None,
+    preset: Annotated[Preset, PRESET] = Preset.BALANCED,
+    formality: Annotated[Formality, FORMALITY] = Formality.ANY,
     brief: Annotated[str, typer.Option(metavar="TEXT", help="Notes on audience and style, for an LLM.")] = "",
-    policy: Annotated[Policy, typer.Option(help="server lets text go to a server on another machine.")] = Policy.LOCAL,
+    policy: Annotated[Policy, POLICY] = Policy.LOCAL,
     correct_source: Annotated[
         bool, typer.Option("--correct-source", help="Have an LLM correct typos in what the models read.")
     ] = False,
     rules: RulesOption = None,
-    report: Annotated[Path | None, typer.Option(metavar="FILE.html|FILE.jsonl", help="List every segment.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace existing files.")] = False,
+    report: ReportOption = None,
+    force: Force = False,
 ) -> None:
     """Translate documents, keeping their formatting.
 

@@ -1,14 +1,20 @@
-"""dragoman project: the commands that draft, count, check and deliver."""
+"""dragoman project: the commands that draft, check and deliver."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from dragoman.cli.analyze import AsJson, Force, Rate, SaveRates, Sheet, check_sheet, chosen_rates, show_analyses
-from dragoman.cli.project.options import Name, OneDocument, counted, document_id, one_line, opened, some_ids
-from dragoman.cli.terminal import notify, print_json_lines, progress_display
+from dragoman.cli.options import (
+    ENGINE,
+    PRESET,
+    AsJson,
+    Force,
+    ModelOption,
+)
+from dragoman.cli.project.options import Name, OneDocument, document_id, opened
+from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, progress_display, some_ids
 from dragoman.formats.units import Origin
 from dragoman.pipeline.job import Engine, Policy, Preset
 from dragoman.projects.checks.checking import Problems, problems
@@ -18,19 +24,21 @@ from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.segments import rows
 from dragoman_models.errors import DragomanError
 
-if TYPE_CHECKING:
-    from dragoman.projects.review.reviewing import Change
+app = typer.Typer()
 
-app = typer.Typer(add_completion=False)
+_KINDS = (
+    "delivery is what the client gets; review is a Word table; tmx holds this job alone; "
+    "documents gives a package's files one by one."
+)
 
 
 @app.command()
 def translate(
     name: Name,
     document: OneDocument = None,
-    engine: Annotated[Engine | None, typer.Option(help="none uses the memories alone.")] = None,
-    model: Annotated[list[str] | None, typer.Option(metavar="ID|PATH", help="Installed if need be.")] = None,
-    preset: Preset | None = None,
+    engine: Annotated[Engine | None, ENGINE] = None,
+    model: ModelOption = None,
+    preset: Annotated[Preset | None, PRESET] = None,
     redo: Annotated[bool, typer.Option("--redo", help="Also replace drafts that no person has touched.")] = False,
 ) -> None:
     """Pre-translate the empty segments. Drafts are saved as they come, and a second run goes on from a stop.
@@ -57,25 +65,6 @@ def translate(
 
 
 @app.command()
-def analyze(
-    name: Name,
-    rate: Rate = None,
-    save_rates: SaveRates = False,
-    output: Sheet = None,
-    as_json: AsJson = False,
-    force: Force = False,
-) -> None:
-    """Count the project's words by match band, against its memories as they are now."""
-    from dragoman.projects.reports.analysis import analyse_project
-
-    rates = chosen_rates(rate, save_rates)
-    check_sheet(output, force)
-    with opened(name, writing=False) as (library, project), progress_display() as progress:
-        analyses = analyse_project(library, project, progress)
-    show_analyses(analyses, rates, output, as_json, force)
-
-
-@app.command()
 def check(name: Name, document: OneDocument = None, as_json: AsJson = False) -> None:
     """List the empty, unconfirmed and faulty segments. Exits 3 if any are empty or faulty."""
     with opened(name) as (library, project):
@@ -99,9 +88,7 @@ def export(
     output: Annotated[
         Path | None, typer.Option("-o", "--output", help="A folder or, for a single result, a file's name.")
     ] = None,
-    kind: Annotated[
-        Kind, typer.Option("--as", help="review is a two-column Word table; tmx holds this job alone.")
-    ] = Kind.DELIVERY,
+    kind: Annotated[Kind, typer.Option("--as", help=_KINDS)] = Kind.DELIVERY,
     document: OneDocument = None,
     force: Force = False,
 ) -> None:
@@ -115,53 +102,6 @@ def export(
     for outcome in outcomes:
         (notify if isinstance(outcome, DragomanError) else print)(str(outcome))
     raise typer.Exit(any(isinstance(outcome, DragomanError) for outcome in outcomes))
-
-
-@app.command()
-def review(
-    name: Name,
-    file: Annotated[Path, typer.Argument(help="A review table or an XLIFF file that the project sent out.")],
-    accept: Annotated[
-        list[int] | None, typer.Option(metavar="ID", help="Accept this segment's change, even in a conflict.")
-    ] = None,
-    accept_all: Annotated[bool, typer.Option("--accept-all", help="Accept all changes but the conflicts.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """List the changes in a file that has come back, tracked or not, and accept them."""
-    from dragoman.projects.review import reviewing
-
-    with opened(name) as (library, project):
-        returned = reviewing.read_returned(library, project, file)
-        if unknown := sorted(set(accept or ()) - {change.segment.id for change in returned.changes}):
-            raise DragomanError(f"{file}: it has no change to segment {some_ids(unknown)}")
-        chosen = {
-            change.segment.id: change
-            for change in returned.changes
-            if change.segment.id in (accept or ()) or (accept_all and not change.conflict)
-        }
-        reviewing.accept(library, project.id, chosen.values())
-    if as_json:
-        print_json_lines(change.record() | {"accepted": change.segment.id in chosen} for change in returned.changes)
-    else:
-        for change in returned.changes:
-            _show_change(change)
-    for line in returned.unusable:
-        notify(f"{file}: not used, as {one_line(line)}")
-    advice = "; take the others with --accept ID or --accept-all" * (len(chosen) < len(returned.changes))
-    notify(f"{counted(len(returned.changes), 'change')}, {len(chosen):,} accepted{advice}")
-
-
-def _show_change(change: "Change") -> None:
-    segment = change.segment
-    print(f"{segment.id}\t{one_line(segment.source)}")
-    if change.target is not None:
-        print(f"\t- {one_line(segment.target)}\n\t+ {one_line(change.target)}")
-    elif change.finished:
-        print(f"\tconfirmed: {one_line(segment.target)}")
-    if change.conflict:
-        print("\tconflict: you too have changed it since it was sent")
-    for text, author in change.comments:
-        print(f"\t{author or 'comment'}: {one_line(text)}")
 
 
 def _tell_of(found: Problems) -> None:

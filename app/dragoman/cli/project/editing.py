@@ -7,9 +7,11 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.analyze import AsJson
-from dragoman.cli.project.options import Name, OneDocument, SegmentId, counted, document_id, one_line, opened, own_row
-from dragoman.cli.terminal import notify, print_json_lines
+from dragoman.cli.options import (
+    AsJson,
+)
+from dragoman.cli.project.options import Ids, Name, OneDocument, SegmentId, document_id, opened, own_row
+from dragoman.cli.terminal import counted, notify, one_line, print_json_lines
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
@@ -21,12 +23,11 @@ from dragoman.projects.segments import rows
 from dragoman.quality.mqm import Gravity
 from dragoman_models.errors import DragomanError
 
-app = typer.Typer(add_completion=False)
+app = typer.Typer()
 
-Ids = Annotated[list[int] | None, typer.Argument(metavar="[ID]...", min=1, max=1 << 62)]
 All = Annotated[bool, typer.Option("--all", help="Every segment of the project.")]
-MatchCase = Annotated[bool, typer.Option("--match-case")]
-WholeWords = Annotated[bool, typer.Option("--whole-words")]
+MatchCase = Annotated[bool, typer.Option("--match-case", help="Capitals count.")]
+WholeWords = Annotated[bool, typer.Option("--whole-words", help="Not inside a longer word.")]
 IsPattern = Annotated[bool, typer.Option("--regex", help="The text is a regular expression.")]
 
 
@@ -34,12 +35,12 @@ IsPattern = Annotated[bool, typer.Option("--regex", help="The text is a regular 
 def segments(
     name: Name,
     document: OneDocument = None,
-    status: list[Status] | None = None,
+    status: Annotated[list[Status] | None, typer.Option(help="Only these. Repeatable.")] = None,
     find: Annotated[str, typer.Option(metavar="TEXT", help="In the source or the target.")] = "",
     match_case: MatchCase = False,
     whole_words: WholeWords = False,
     is_pattern: IsPattern = False,
-    flagged: Annotated[bool, typer.Option("--flagged")] = False,
+    flagged: Annotated[bool, typer.Option("--flagged", help="Only those to read closely.")] = False,
     marked: Annotated[bool, typer.Option("--marked", help="With a reviewer's marks.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -84,7 +85,7 @@ def edit(
     name: Name,
     segment_id: SegmentId,
     target: Annotated[str, typer.Argument(help="With tags written as <1>, </1> and <2/>.")],
-    confirm: Annotated[bool, typer.Option("--confirm")] = False,
+    confirm: Annotated[bool, typer.Option("--confirm", help="Confirm it too.")] = False,
     repeats: Annotated[
         editing.Propagation | None, typer.Option(help="Which repeats take it, with --confirm; none makes an exception.")
     ] = None,
@@ -108,7 +109,10 @@ def edit(
 
 @app.command("confirm")
 def confirm_(
-    name: Name, ids: Ids = None, every: All = False, reviewed: Annotated[bool, typer.Option("--reviewed")] = False
+    name: Name,
+    ids: Ids = None,
+    every: All = False,
+    reviewed: Annotated[bool, typer.Option("--reviewed", help="Mark them as reviewed.")] = False,
 ) -> None:
     """Confirm segments as they stand: they enter the memory, and fill their repeats."""
     _apply(name, ids, every, partial(editing.confirm_segments, reviewed=reviewed))
@@ -128,7 +132,11 @@ _bulk_command("unlock", "Unlock segments, but for those that the client's file l
 
 
 @app.command()
-def split(name: Name, segment_id: SegmentId, before: Annotated[str, typer.Argument(metavar="WORDS")]) -> None:
+def split(
+    name: Name,
+    segment_id: SegmentId,
+    before: Annotated[str, typer.Argument(metavar="WORDS", help="The first words of the second part.")],
+) -> None:
     """Split a segment before these words of its source."""
     with opened(name) as (library, project):
         offset = own_row(library, project, segment_id).source.plain.find(before, 1)
@@ -175,7 +183,9 @@ def comment(
 
 
 @app.command()
-def dismiss(name: Name, segment_id: SegmentId, number: Annotated[int, typer.Argument(min=1)] = 1) -> None:
+def dismiss(
+    name: Name, segment_id: SegmentId, number: Annotated[int, typer.Argument(min=1, help="The finding's number.")] = 1
+) -> None:
     """Dismiss a finding for good, by its number in project show."""
     with opened(name) as (library, project):
         findings = own_row(library, project, segment_id).findings

@@ -1,6 +1,6 @@
 """dragoman project: the commands that ask an LLM for fixes and rewrites."""
 
-import json
+import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,10 +8,11 @@ import typer
 
 from dragoman.assistance.faults import gravest
 from dragoman.assistance.wishes import WISHES, Manner, own_wish
-from dragoman.cli.analyze import AsJson
-from dragoman.cli.project.editing import Ids
-from dragoman.cli.project.options import Name, OneDocument, counted, document_id, one_line, opened, own_row
-from dragoman.cli.terminal import notify, progress_display
+from dragoman.cli.options import (
+    AsJson,
+)
+from dragoman.cli.project.options import Ids, Name, OneDocument, document_id, opened, own_row
+from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, progress_display
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.projects.checks import checking
@@ -25,7 +26,7 @@ from dragoman_models.progress import Progress
 if TYPE_CHECKING:
     from dragoman.assistance.revising import Outcome
 
-app = typer.Typer(add_completion=False)
+app = typer.Typer()
 
 Accept = Annotated[bool, typer.Option("--accept", help="Take every proposal, as one step to undo.")]
 Ask = Annotated[bool, typer.Option("--ask", help="Ask about each proposal.")]
@@ -112,10 +113,11 @@ def _offer(
 ) -> None:
     taken, proposed = [], 0
     for segment, outcome in outcomes:
-        print(
-            json.dumps(_record(segment, outcome), ensure_ascii=False) if as_json else _shown(segment, outcome),
-            flush=True,
-        )
+        if as_json:
+            print_json_lines([_record(segment, outcome)])
+        else:
+            print(_shown(segment, outcome))
+        sys.stdout.flush()
         if not isinstance(outcome, str):
             proposed += 1
             if typer.confirm("Accept it?", err=True) if ask else accept:

@@ -1,27 +1,64 @@
-"""dragoman project: a reviewer's marks, the scorecard, and the effort report."""
+"""dragoman project: a reviewer's changes and marks."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.cli.analyze import AsJson, Force
-from dragoman.cli.project.options import Name, OneDocument, SegmentId, document_id, one_line, opened, own_row
-from dragoman.cli.terminal import notify, print_json_lines, print_table
-from dragoman.formats.saving import check_writable
+from dragoman.cli.options import (
+    AsJson,
+)
+from dragoman.cli.project.options import Name, OneDocument, SegmentId, document_id, opened, own_row
+from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, print_table, some_ids
 from dragoman.library.database import Library
 from dragoman.projects.filtering import Search
 from dragoman.projects.project import Project
-from dragoman.projects.reports.scorecard import COUNTS_HEADER, Error, Scope, errors_of, scorecard
-from dragoman.projects.reports.tables import Report, check_report_name, save_report
+from dragoman.projects.reports.scorecard import Error, errors_of
 from dragoman.projects.review import marking
 from dragoman.quality.mqm import ErrorMark, Gravity, find_category
 from dragoman_models.errors import DragomanError
 
-app = typer.Typer(add_completion=False)
+if TYPE_CHECKING:
+    from dragoman.projects.review.reviewing import Change
+
+app = typer.Typer()
+
 
 MarkId = Annotated[int, typer.Argument(metavar="MARK", min=1, max=1 << 62, help="As project marks shows it.")]
-Output = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE.html|FILE.xlsx", help="Also save it.")]
+
+
+@app.command()
+def review(
+    name: Name,
+    file: Annotated[Path, typer.Argument(help="A review table or an XLIFF file that the project sent out.")],
+    accept: Annotated[
+        list[int] | None, typer.Option(metavar="ID", help="Accept this segment's change, even in a conflict.")
+    ] = None,
+    accept_all: Annotated[bool, typer.Option("--accept-all", help="Accept all changes but the conflicts.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the changes in a file that has come back, tracked or not, and accept them."""
+    from dragoman.projects.review import reviewing
+
+    with opened(name) as (library, project):
+        returned = reviewing.read_returned(library, project, file)
+        if unknown := sorted(set(accept or ()) - {change.segment.id for change in returned.changes}):
+            raise DragomanError(f"{file}: it has no change to segment {some_ids(unknown)}")
+        chosen = {
+            change.segment.id: change
+            for change in returned.changes
+            if change.segment.id in (accept or ()) or (accept_all and not change.conflict)
+        }
+        reviewing.accept(library, project.id, chosen.values())
+    if as_json:
+        print_json_lines(change.record() | {"accepted": change.segment.id in chosen} for change in returned.changes)
+    else:
+        for change in returned.changes:
+            _show_change(change)
+    for line in returned.unusable:
+        notify(f"{file}: not used, as {one_line(line)}")
+    advice = "; take the others with --accept ID or --accept-all" * (len(chosen) < len(returned.changes))
+    notify(f"{counted(len(returned.changes), 'change')}, {len(chosen):,} accepted{advice}")
 
 
 @app.command()
@@ -30,8 +67,8 @@ def mark(
     segment_id: SegmentId,
     category: Annotated[str, typer.Argument(help="Of MQM Core, such as mistranslation, omission or grammar.")],
     words: Annotated[str, typer.Argument(help="By default, the whole text.")] = "",
-    severity: Gravity = Gravity.MINOR,
-    note: str = "",
+    severity: Annotated[Gravity, typer.Option(help="Worth 0, 1, 5 and 25 penalty points.")] = Gravity.MINOR,
+    note: Annotated[str, typer.Option(help="What is wrong, or how to mend it.")] = "",
     in_source: Annotated[
         bool, typer.Option("--source", help="The words are the source's, as for an omission.")
     ] = False,
@@ -59,7 +96,11 @@ def mark(
 
 @app.command()
 def change_mark(
-    name: Name, mark_id: MarkId, category: str | None = None, severity: Gravity | None = None, note: str | None = None
+    name: Name,
+    mark_id: MarkId,
+    category: Annotated[str | None, typer.Option(help="The new category.")] = None,
+    severity: Annotated[Gravity | None, typer.Option(help="The new severity.")] = None,
+    note: Annotated[str | None, typer.Option(help="The new note.")] = None,
 ) -> None:
     """Change a mark's category, severity or note."""
     with opened(name) as (library, project):
@@ -81,7 +122,7 @@ def marks(
     name: Name,
     document: OneDocument = None,
     category: Annotated[str | None, typer.Option(help="A dimension, such as accuracy, takes in its types.")] = None,
-    severity: list[Gravity] | None = None,
+    severity: Annotated[list[Gravity] | None, typer.Option(help="Only these. Repeatable.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List a reviewer's marks."""
@@ -96,54 +137,7 @@ def marks(
     if as_json:
         print_json_lines(error.record() for error in errors)
     else:
-        _list(errors)
-
-
-@app.command("scorecard")
-def scorecard_(
-    name: Name,
-    document: OneDocument = None,
-    scope: Annotated[Scope | None, typer.Option(help="Which segments were evaluated, beside the marked ones.")] = None,
-    pass_mark: Annotated[float | None, typer.Option(min=0, max=100, help="By default 99, or the window's.")] = None,
-    output: Output = None,
-    as_json: AsJson = False,
-    force: Force = False,
-) -> None:
-    """Score the marked errors by MQM."""
-    _check(output, force)
-    with opened(name, writing=False) as (library, project):
-        card = scorecard(library, project, document_id(library, project, document), scope, pass_mark)
-    if as_json:
-        print_json_lines([card.record()])
-    else:
-        print(card.verdict, card.basis, sep="\n")
-        if card.errors:
-            print()
-            print_table(COUNTS_HEADER, card.counts())
-            print()
-            _list(card.errors)
-    _save(card.report(), output, force)
-
-
-@app.command()
-def effort(
-    name: Name, document: OneDocument = None, output: Output = None, as_json: AsJson = False, force: Force = False
-) -> None:
-    """Show, by origin, how much of the confirmed text was edited."""
-    from dragoman.projects.reports.effort import effort_report, measure_effort
-
-    _check(output, force)
-    with opened(name, writing=False) as (library, project):
-        efforts = measure_effort(library, project, document_id=document_id(library, project, document))
-    report = effort_report(project, efforts)
-    if as_json:
-        print_json_lines(each.record() for each in efforts)
-    else:
-        print(report.lines[0])
-        for table in report.tables if efforts[0].origins else ():
-            print(f"\n{table.name}")
-            print_table(table.header, table.rows)
-    _save(report, output, force)
+        print_errors(errors)
 
 
 def _own_mark(library: Library, project: Project, mark_id: int) -> ErrorMark:
@@ -155,7 +149,7 @@ def _tell(made: ErrorMark) -> None:
     print(f"Mark {made.id}: {made.category}, {made.severity}: '{one_line(made.wording)}'")
 
 
-def _list(errors: list[Error]) -> None:
+def print_errors(errors: list[Error]) -> None:
     lines = [
         (it.id, error.segment_id, it.severity, it.category.key, one_line(it.wording), one_line(it.note))
         for error in errors
@@ -165,16 +159,14 @@ def _list(errors: list[Error]) -> None:
         print_table(("Mark", "Segment", "Severity", "Category", "Marked", "Note"), lines)
 
 
-def _check(output: Path | None, force: bool) -> None:
-    if output:
-        try:
-            check_report_name(output)
-        except DragomanError as error:
-            raise typer.BadParameter(str(error), param_hint="--output") from None
-        check_writable(output, replace=force)
-
-
-def _save(report: Report, output: Path | None, force: bool) -> None:
-    if output:
-        save_report(report, output, replace=force)
-        notify(f"Wrote {output}")
+def _show_change(change: "Change") -> None:
+    segment = change.segment
+    print(f"{segment.id}\t{one_line(segment.source)}")
+    if change.target is not None:
+        print(f"\t- {one_line(segment.target)}\n\t+ {one_line(change.target)}")
+    elif change.finished:
+        print(f"\tconfirmed: {one_line(segment.target)}")
+    if change.conflict:
+        print("\tconflict: you too have changed it since it was sent")
+    for text, author in change.comments:
+        print(f"\t{author or 'comment'}: {one_line(text)}")

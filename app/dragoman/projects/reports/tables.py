@@ -11,7 +11,7 @@ from dragoman_models.errors import DragomanError
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
 
-_PAGES, _WORKBOOK = (".html", ".htm"), ".xlsx"
+SUFFIXES = (".html", ".htm", ".xlsx")
 _WIDEST = 50  # characters in a workbook's column
 
 
@@ -44,15 +44,11 @@ def figure(cell: object) -> str:
     return f"{cell:,.1f}" if isinstance(cell, float) else f"{cell:,}" if isinstance(cell, int) else str(cell)
 
 
-def check_report_name(path: Path) -> None:
-    if path.suffix.lower() not in (*_PAGES, _WORKBOOK):
-        raise DragomanError(f"{path}: a report's name ends in .html or .xlsx")
-
-
 def save_report(report: Report, path: Path, *, replace: bool = False) -> None:
     """In the form that the path's extension names."""
-    check_report_name(path)
-    if path.suffix.lower() in _PAGES:
+    if path.suffix.lower() not in SUFFIXES:
+        raise DragomanError(f"{path}: a report's name ends in .html or .xlsx")
+    if path.suffix.lower() != ".xlsx":
         from jinja2 import Environment
 
         template = Path(__file__).with_name("tables.html").read_text(encoding="utf-8")

@@ -1,0 +1,90 @@
+"""dragoman project: how far the projects have come."""
+
+from dataclasses import asdict
+from datetime import datetime
+
+import typer
+
+from dragoman.cli.opening import opened_library
+from dragoman.cli.options import (
+    AsJson,
+)
+from dragoman.cli.project.options import Name, opened
+from dragoman.cli.project.resources import show_resources
+from dragoman.cli.terminal import (
+    notify,
+    print_json_lines,
+    print_table,
+)
+from dragoman.formats.units import Status
+from dragoman.projects.documents import Tally, list_documents, tally
+from dragoman.projects.project import Project, list_projects
+
+app = typer.Typer()
+
+
+@app.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List the projects, the latest first."""
+    with opened_library() as library:
+        tallies = [(project, tally(library, project.id)) for project in list_projects(library)]
+    if as_json:
+        print_json_lines(_described(project) | _figures(counts) for project, counts in tallies)
+    elif not tallies:
+        notify("There are no projects yet. Start one with dragoman project new.")
+    else:
+        print_table(
+            ("Project", "Client", "From", "To", "Words", "Done %", "Changed"),
+            [
+                (
+                    *(project.name, project.client, project.job.source_language, project.job.target_language),
+                    *(counts.words.total(), int(100 * counts.share_finished)),
+                    f"{datetime.fromtimestamp(project.changed):%Y-%m-%d %H:%M}",
+                )
+                for project, counts in tallies
+            ],
+        )
+
+
+@app.command()
+def status(name: Name, as_json: AsJson = False) -> None:
+    """Show a project's settings, and how far each document has come."""
+    with opened(name, writing=False) as (library, project):
+        tallies = [(each, tally(library, project.id, each.id)) for each in list_documents(library, project.id)]
+        if as_json:
+            print_json_lines(
+                {"document": each.name, **_figures(counts), "warnings": each.warnings} for each, counts in tallies
+            )
+            return
+        job = project.job
+        print(f"{project.name}: {job.source_language} to {job.target_language}")
+        settings = {"client": project.client, "policy": job.policy, "engine": job.engine, "preset": job.preset}
+        settings |= {"models": ", ".join(job.models), **asdict(job.brief)}
+        settings |= {"typos in the source": "corrected" * job.correct_source}
+        print("; ".join(f"{setting}: {value}" for setting, value in settings.items() if value))
+        show_resources(library, project)
+        if project.instructions:
+            print(f"Instructions: {project.instructions}")
+    print()
+    print_table(
+        ("Document", "Segments", *map(str.capitalize, Status), "Flagged", "Words", "Done %"),
+        [
+            (
+                *(each.name, counts.segments.total(), *(counts.segments[status] for status in Status)),
+                *(counts.flagged, counts.words.total(), int(100 * counts.share_finished)),
+            )
+            for each, counts in tallies
+        ],
+    )
+    for each, _ in tallies:
+        for warning in each.warnings:
+            notify(f"{each.name}: {warning}")
+
+
+def _described(project: Project) -> dict[str, object]:
+    return {"name": project.name, "client": project.client, **asdict(project.job)}
+
+
+def _figures(counts: Tally) -> dict[str, object]:
+    totals = {"segments": counts.segments.total(), "words": counts.words.total(), "flagged": counts.flagged}
+    return {**totals, **{status: counts.segments[status] for status in Status}}
