@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+MISSED = "MISSED"
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -15,9 +17,9 @@ class Figure:
     def __str__(self) -> str:
         line = f"{self.name:<78}{self.value:>10{'.4g' if abs(self.value) < 1000 else ',.0f'}} {self.unit:<9}"
         if self.at_least is not None:
-            return f"{line}target >= {self.at_least:g}: {'met' if self.value >= self.at_least else 'MISSED'}"
+            return f"{line}target >= {self.at_least:g}: {'met' if self.value >= self.at_least else MISSED}"
         if self.at_most is not None:
-            return f"{line}target <= {self.at_most:g}: {'met' if self.value <= self.at_most else 'MISSED'}"
+            return f"{line}target <= {self.at_most:g}: {'met' if self.value <= self.at_most else MISSED}"
         return line.rstrip()
 
 
