@@ -48,6 +48,16 @@ def test_a_translation_may_be_a_mere_dash():
     assert rewritten("a.txt", "None\tTea", {"None": "-", "Tea": "Tee"}) == "-\tTee"
 
 
+def test_messages_of_one_length_without_stops_are_not_taken_for_a_paragraph():
+    lines = [
+        "could not open the file that holds the settings",
+        "the name of a table must not begin with a digit",
+        "permission to change this column has been denied",
+        "the server closed the connection without a reply",
+    ]
+    assert sources("a.txt", "\n".join(lines)) == lines
+
+
 def test_wrapped_japanese_is_joined_without_spaces():
     lines = ["水道の工事のため、月曜日の午前中は建物の全体で", "水が使えなくなりますのでご注意ください。"]
     assert sources("a.txt", "\n".join(lines)) == ["".join(lines)]

@@ -15,6 +15,7 @@ from dragoman.text.tagged import Text
 
 _WIDTHS = range(36, 133)  # at which people wrap; shorter lines are labels or verse, and longer ones whole paragraphs
 _FULL = 0.85  # of the width; people and programs that balance lines stop short of it
+_LONGEST_UNSTOPPED = 3  # lines, as of a title
 
 _LINE_ENDS = "\r\n\v\f\x85\u2028\u2029"
 _LINE = regex.compile(rf"([^{_LINE_ENDS}]*)(?:\r*\n|.|$)", regex.DOTALL)
@@ -23,6 +24,7 @@ _MARGIN = regex.compile(r"[\s>]*(?P<bullet>[-*+•◦▪·#]+\s+)?")
 _CELL = regex.compile(r"\S+(?:[^\S\t]{1,3}\S+)*")
 _NUMBERED = regex.compile(r"\(?(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]+)[.)]\s|\[\d+\]\s|[^\p{L}\d]+$")
 _CLOSED = regex.compile(r"(?r)[.!?:。！？।؟][\p{Pe}\p{Pf}\"']*$")
+_STOP = regex.compile(r"[.!?।؟][\p{Pe}\p{Pf}\"']*(?!\S)|[。！？]|[:;,]$")
 _GOES_ON = regex.compile(r"[(\"“']?[\p{Ll}\p{Lo}]")
 _WIDE = regex.compile(r"[\u2e80-\ud7a3\uff00-\uff60]")
 
@@ -89,9 +91,10 @@ def _cells(text: str) -> Iterator[_Cell]:
 
 def _paragraph_sizes(cells: Sequence[_Cell]) -> Iterator[int]:
     blocks = [list(block) for _, block in groupby(cells, lambda cell: cell.block)]
-    file_width = _wrapping_width([pair for block in blocks for pair in pairwise(block)])
-    for block in blocks:
-        width = _wrapping_width(list(pairwise(block))) or file_width
+    prose = [[] if _is_list(block) else list(pairwise(block)) for block in blocks]
+    file_width = _wrapping_width([pair for pairs in prose for pair in pairs])
+    for block, pairs in zip(blocks, prose, strict=True):
+        width = _wrapping_width(pairs) or file_width
         size = 1
         for above, below in pairwise(block):
             # Only a first line may be indented otherwise than the next.
@@ -102,6 +105,11 @@ def _paragraph_sizes(cells: Sequence[_Cell]) -> Iterator[int]:
                 yield size
                 size = 1
         yield size
+
+
+def _is_list(block: Sequence[_Cell]) -> bool:
+    """Messages may be of one length and begin in lower case, but so much prose would end a sentence somewhere."""
+    return len(block) > _LONGEST_UNSTOPPED and not any(_STOP.search(cell.text) for cell in block)
 
 
 def _wrapping_width(pairs: Sequence[tuple[_Cell, _Cell]]) -> int | None:
