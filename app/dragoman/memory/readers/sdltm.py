@@ -49,12 +49,13 @@ def _rows(database: sqlite3.Connection, reading: Reading) -> Rows:
     fields = defaultdict(list)
     for unit_id, name, value in database.execute(_FIELDS):
         fields[unit_id].append((f"x-{name}", str(value)))
-    for done, (unit_id, *row) in enumerate(database.execute(_UNITS)):
+    for done, (unit_id, *cells) in enumerate(database.execute(_UNITS)):
+        row = [cell if isinstance(cell, str) else "" for cell in cells]  # SQLite lets any column hold anything
         if done % 500 == 0:
             reading.advance(done, total)
-        codes, segments, (created_by, created, changed_by, changed) = row[:2], row[2:4], (c or "" for c in row[4:])
+        codes, segments, (created_by, created, changed_by, changed) = row[:2], row[2:4], row[4:]
         try:
-            texts = linked(*(list(_codes(segment or "")) for segment in segments))
+            texts = linked(*(list(_codes(segment)) for segment in segments))
             languages = [language for code in codes if (language := language_of(code))]
             if len(languages) < 2 or any(text.is_blank for text in texts):
                 raise DragomanError(UNTRANSLATED)
