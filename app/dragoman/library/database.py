@@ -14,6 +14,7 @@ from dragoman_models.folders import home_folder
 
 FILE_NAME = "library.sqlite"
 PATIENCE_SECONDS = 120  # a purge rewrites the whole file, and other writers wait for it
+GAP_SECONDS = 0.002  # between the batches of long work: enough for a waiting writer to get in
 
 _DAMAGED = "is damaged; bring back a backup with dragoman library restore"
 _CAUSES = {
@@ -78,7 +79,7 @@ class Library:
                 self.connection.rollback()
                 if background:
                     self.connection.execute("PRAGMA synchronous=FULL")
-                    self._next_turn = time.monotonic() + 0.002
+                    self._next_turn = time.monotonic() + GAP_SECONDS
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dragoman.formats.units import Origin
+from dragoman.memory.entries import to_json
 from dragoman.projects.segments import Row
 
 
@@ -38,7 +39,7 @@ def read_offers(
 
 
 def pack_offers(offers: Sequence[Offered]) -> str:
-    return json.dumps(offers, ensure_ascii=False)
+    return to_json(offers)
 
 
 def split_offers(offers: Sequence[Offered], words: int) -> tuple[list[Offered], list[Offered]]:

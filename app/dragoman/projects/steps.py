@@ -10,6 +10,7 @@ from typing import Any
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.settings import author
+from dragoman.memory.entries import to_json
 from dragoman.projects.changes import Changed, log_change, revision_of
 from dragoman.projects.offers import Offered, offers_of, pack_offers
 from dragoman.projects.segments import Row, digest
@@ -17,8 +18,6 @@ from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
 
 STEPS_KEPT = 200
-
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Step:
@@ -33,6 +32,7 @@ class Step:
         self.layout = False
         self._typed_in = typed_in
         self._revision = revision_of(library, project_id) + 1
+        self._earlier: tuple[list[int], list[int]] = [], []  # the segments and repeats of its earlier lots
         self._joins = None
         if typed_in and joining:
             last = library.connection.execute(
@@ -51,6 +51,12 @@ class Step:
             return int(self._joins)
         values = {"project_id": self.project_id, "label": self.label, "typed_in": self._typed_in}
         return insert(self.library, "steps", values)
+
+    def go_on_from(self, earlier: "Step") -> None:
+        """Be one step with the lot before, unless something was done or undone in between."""
+        query = "SELECT id, state FROM steps WHERE project_id = ? ORDER BY id DESC LIMIT 1"
+        if self.library.connection.execute(query, (self.project_id,)).fetchone() == (earlier._id, "done"):
+            self._id, self._earlier = earlier._id, earlier._all_touched()
 
     def keep(self, table: str, row_id: int) -> None:
         """To be called before a row is changed, deleted, or made under a known id."""
@@ -100,11 +106,14 @@ class Step:
         if not (self.segments or self.repeats or self.layout):
             self.changed = Changed(self._revision - 1)
             return
-        touched = {"segments": json.dumps(list(self.segments)), "repeats": json.dumps(list(self.repeats))}
-        update(self.library, "steps", self._id, {**touched, "layout": self.layout})
+        segments, repeats = map(json.dumps, self._all_touched())
+        update(self.library, "steps", self._id, {"segments": segments, "repeats": repeats, "layout": self.layout})
         self.changed = log_change(self.library, self.project_id, self.segments, self.repeats, layout=self.layout)
         if not self._joins:
             self._make_room()
+
+    def _all_touched(self) -> tuple[list[int], list[int]]:
+        return [*self._earlier[0], *self.segments], [*self._earlier[1], *self.repeats]
 
     def _make_room(self) -> None:
         """A bulk step is deleted a little at a time, so that its ageing out never holds up a keystroke."""
@@ -149,7 +158,7 @@ def read_row(library: Library, table: str, row_id: int) -> dict[str, Any] | None
 
 
 def pack_row(content: Mapping[str, object] | None) -> str | None:
-    return _to_json(content) if content else None
+    return to_json(content) if content else None
 
 
 def insert(library: Library, table: str, values: Mapping[str, object]) -> int:

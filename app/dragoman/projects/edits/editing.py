@@ -1,4 +1,4 @@
-"""What a translator does to targets. Each function is one transaction and one step to undo."""
+"""What a translator does to targets. Each function is one step to undo."""
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
@@ -6,6 +6,7 @@ from enum import StrEnum
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
+from dragoman.projects.edits.bulk import edit_in_lots
 from dragoman.projects.edits.remembering import remember_segments
 from dragoman.projects.offers import offers_of
 from dragoman.projects.segments import Row, digest, row, rows
@@ -71,10 +72,11 @@ def confirm(
 def confirm_segments(library: Library, project_id: int, ids: Sequence[int], *, reviewed: bool = False) -> Changed:
     """Empty and locked segments are passed over."""
     status = Status.REVIEWED if reviewed else Status.CONFIRMED
-    with step(library, project_id, "Mark as reviewed" if reviewed else "Confirm") as edit:
-        chosen = [found for found in own_rows(edit, ids) if found.status is not Status.LOCKED]
-        confirm_rows(edit, [found for found in chosen if not found.target.is_blank], status)
-    return edit.changed
+
+    def act(edit: Step, lot: list[Row]) -> None:
+        confirm_rows(edit, [it for it in lot if it.status is not Status.LOCKED and not it.target.is_blank], status)
+
+    return edit_in_lots(library, project_id, ids, "Mark as reviewed" if reviewed else "Confirm", act)
 
 
 def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagation: Propagation | None = None) -> None:
@@ -116,7 +118,7 @@ def unconfirm(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
         if segment.status in (Status.CONFIRMED, Status.REVIEWED):
             edit.set(segment, status=Status.DRAFT)
 
-    return _each(library, project_id, ids, "Mark as draft", act)
+    return edit_each(library, project_id, ids, "Mark as draft", act)
 
 
 def copy_source(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
@@ -124,7 +126,7 @@ def copy_source(library: Library, project_id: int, ids: Sequence[int]) -> Change
         if segment.status is not Status.LOCKED and segment.target != segment.source:
             edit.write(segment, segment.source, Origin.COPY, match=None)
 
-    return _each(library, project_id, ids, "Copy source", act)
+    return edit_each(library, project_id, ids, "Copy source", act)
 
 
 def clear_targets(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
@@ -134,7 +136,7 @@ def clear_targets(library: Library, project_id: int, ids: Sequence[int]) -> Chan
         if segment.status is not Status.LOCKED and not segment.target.is_blank:
             edit.write(segment, Text(), Origin.NONE, match=None)
 
-    return _each(library, project_id, ids, "Clear", act)
+    return edit_each(library, project_id, ids, "Clear", act)
 
 
 def lock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
@@ -142,7 +144,7 @@ def lock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
         if segment.status is not Status.LOCKED:
             edit.set(segment, status=Status.LOCKED, unlocked_status=segment.status)
 
-    return _each(library, project_id, ids, "Lock", act)
+    return edit_each(library, project_id, ids, "Lock", act)
 
 
 def unlock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
@@ -152,7 +154,7 @@ def unlock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
         if segment.unlocked_status:
             edit.set(segment, status=segment.unlocked_status, unlocked_status=None)
 
-    return _each(library, project_id, ids, "Unlock", act)
+    return edit_each(library, project_id, ids, "Unlock", act)
 
 
 def editable(segment: Row) -> Row:
@@ -161,20 +163,14 @@ def editable(segment: Row) -> Row:
     return segment
 
 
-def own_rows(edit: Step, ids: Sequence[int]) -> list[Row]:
-    found = list(rows(edit.library, list(dict.fromkeys(ids))))
-    if stray := next((segment for segment in found if segment.project_id != edit.project_id), None):
-        raise DragomanError(f"segment {stray.id} belongs to another project")
-    return found
-
-
-def _each(
+def edit_each(
     library: Library, project_id: int, ids: Sequence[int], label: str, act: Callable[[Step, Row], None]
 ) -> Changed:
-    with step(library, project_id, label) as edit:
-        for segment in own_rows(edit, ids):
+    def act_on_all(edit: Step, lot: list[Row]) -> None:
+        for segment in lot:
             act(edit, segment)
-    return edit.changed
+
+    return edit_in_lots(library, project_id, ids, label, act_on_all)
 
 
 def _was_confirmed(library: Library, segment_id: int, target: Text) -> bool:

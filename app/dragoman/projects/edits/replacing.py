@@ -7,9 +7,10 @@ import regex
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
-from dragoman.projects.edits.editing import own_rows
+from dragoman.projects.edits.editing import edit_each
 from dragoman.projects.filtering import Filter, Search, Side, segment_ids
-from dragoman.projects.steps import step
+from dragoman.projects.segments import Row
+from dragoman.projects.steps import Step
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 
@@ -20,12 +21,13 @@ def replace_all(
     """In the whole project, or in these segments. What changes becomes a draft; locked segments stay as they are."""
     found = segment_ids(library, project_id, Filter(search=search, side=Side.TARGET)) if search.text else []
     chosen = set(found if within is None else within)
-    with step(library, project_id, "Replace") as edit:
-        for segment in own_rows(edit, [segment_id for segment_id in found if segment_id in chosen]):
-            target = replaced(segment.target, search, new)
-            if segment.status is not Status.LOCKED and target != segment.target:
-                edit.write(segment, target)
-    return edit.changed
+
+    def act(edit: Step, segment: Row) -> None:
+        target = replaced(segment.target, search, new)
+        if segment.status is not Status.LOCKED and target != segment.target:
+            edit.write(segment, target)
+
+    return edit_each(library, project_id, [each for each in found if each in chosen], "Replace", act)
 
 
 def replaced(target: Text, search: Search, new: str) -> Text:
