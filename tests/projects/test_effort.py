@@ -15,6 +15,7 @@ from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.intake.attaching import attach_memory_file
 from dragoman.projects.reports.effort import measure_effort
+from dragoman.projects.resources import written_memory
 from dragoman.text.tagged import Text
 from tests.projects.jobs import xliff
 from tests.support import T5_SMALL
@@ -159,3 +160,13 @@ def test_real_drafts_are_reported_by_project_and_document(start, library, dragom
     assert (list(first["origins"]), list(second["origins"])) == (["nmt"], ["100"])
     lines = [line[:6] for line in load_workbook(tmp_path / "effort.xlsx").active.values]
     assert ("NMT", 2, 9, 1, 4, 3) in lines
+
+
+def test_a_context_match_that_fills_a_cleared_segment_is_what_it_began_as(start, library):
+    earlier = start(["One.", "Two."], name="earlier")
+    earlier.confirm(0, "Eins.")
+    work = start(["One.", "Two."], memory_id=written_memory(library, earlier.project), job=Job("en", "de", Engine.NONE))
+    work.type(0, "Verworfen.")
+    work.do(editing.clear_targets, 0)
+    pretranslate(library, work.project)
+    assert measured(work) == {"context": (1, 1, 1, 0, 0)}

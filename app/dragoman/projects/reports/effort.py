@@ -130,7 +130,7 @@ def effort_report(project: Project, efforts: Sequence[Effort]) -> Report:
 
 def _effort(library: Library, document_id: int, name: str, words_of: Callable[[str], list[str]]) -> Effort:
     query = """SELECT coalesce(unlocked_status, status), offered, target, origin, match, words, edited IS NULL
-        FROM segments WHERE document_id = ?"""
+        FROM shown_segments WHERE document_id = ?"""
     origins: defaultdict[str, Edits] = defaultdict(Edits)
     unconfirmed = 0
     for status, packed, target, *began in library.connection.execute(query, (document_id,)):
