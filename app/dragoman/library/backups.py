@@ -131,6 +131,8 @@ def _back_up(connection: sqlite3.Connection, home: Path, occasion: Occasion) -> 
     unfinished = path.with_suffix(".part")
     try:
         with explaining(path), closing(sqlite3.connect(unfinished)) as copy:
+            # A copy that is cut short is thrown away, so it needs no journal.
+            copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
             connection.backup(copy)
             copy.execute("PRAGMA journal_mode=DELETE")
             # Damaged copies would take the place of the sound ones, one by one.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 
 import regex
 
@@ -52,13 +53,10 @@ class Search:
         if word == self.text.lower() and not self.match_case and not self.whole_words:
             return [row[0] for row in rows]
         search = self._compiled().search
-        limit = _PATTERN_SECONDS if self.is_pattern and _MAY_BE_SLOW.search(self.text) else None
+        if self.is_pattern and _MAY_BE_SLOW.search(self.text):
+            search = partial(search, timeout=_PATTERN_SECONDS)
         with self._patience():
-            return [
-                segment_id
-                for segment_id, one, other in rows
-                if (one and search(one, timeout=limit)) or (other and search(other, timeout=limit))
-            ]
+            return [segment_id for segment_id, one, other in rows if (one and search(one)) or (other and search(other))]
 
     def _compiled(self) -> regex.Pattern[str]:
         written = self.text if self.is_pattern else regex.escape(self.text).replace("\\ ", f"[{_SPACES}]")
