@@ -113,8 +113,8 @@ def _pip(system: System, folder: Path, arguments: list[str], progress: Progress)
                     progress(task, int(share[1]), int(share[2]))
                 elif line.startswith("Installing"):
                     progress("Unpacking the GPU's libraries", 0, 0)
-                elif line.startswith("ERROR: "):
-                    cause = line.removeprefix("ERROR: ").strip()
+                elif line.strip():
+                    cause = line.removeprefix("ERROR: ").strip().rstrip(".")
         except BaseException:
             pip.kill()
             raise

@@ -5,7 +5,7 @@ import typer
 from dragoman.cli.terminal import notify
 from dragoman.installation import desktop
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="Dragoman's place on a Linux desktop.")
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 
 @app.command()
@@ -17,6 +17,6 @@ def install() -> None:
 
 @app.command()
 def uninstall() -> None:
-    """Take it out again. Your library and models stay."""
+    """Take Dragoman out of your menu. Your library and models stay."""
     desktop.uninstall()
     print("Dragoman is out of your menu.")

@@ -1,16 +1,15 @@
 """dragoman doctor."""
 
-from typing import Annotated
-
 import typer
 
+from dragoman.cli.options import AsJson
 from dragoman.cli.terminal import print_json_lines, progress_display
 
 app = typer.Typer(add_completion=False)
 
 
 @app.command()
-def doctor(as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False) -> None:
+def doctor(as_json: AsJson = False) -> None:
     """Try each runtime, check the library, folders and models, and say how to mend what does not work."""
     from dragoman.installation.diagnosis import State
     from dragoman.installation.doctor import examine

@@ -6,7 +6,7 @@ from dragoman.cli.terminal import notify, progress_display
 from dragoman_models import gpu_libraries, hardware
 from dragoman_models.folders import gpu_folder
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="The libraries that put models on an NVIDIA card.")
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 
 @app.command()
@@ -22,5 +22,5 @@ def install() -> None:
 
 @app.command()
 def remove() -> None:
-    """Delete them."""
+    """Delete the GPU's libraries."""
     gpu_libraries.remove()

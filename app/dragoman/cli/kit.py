@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.terminal import language_option, notify, progress_display
+from dragoman.cli.options import Force, ModelOption, language
+from dragoman.cli.terminal import notify, progress_display
 from dragoman.installation.kit import SUFFIX, contents_of
 from dragoman_models.errors import DragomanError
 from dragoman_models.gpu_libraries import System
 from dragoman_models.installed import sha256
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="One file for a machine with no network.")
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 Kit = Annotated[Path, typer.Argument(metavar="KIT", help=f"A {SUFFIX} file.")]
 
@@ -19,16 +20,14 @@ Kit = Annotated[Path, typer.Argument(metavar="KIT", help=f"A {SUFFIX} file.")]
 @app.command()
 def build(
     path: Kit,
-    sources: Annotated[list[str], typer.Option("--from", parser=language_option, metavar="LANG", help="Repeatable.")],
-    targets: Annotated[list[str], typer.Option("--to", parser=language_option, metavar="LANG", help="Repeatable.")],
+    sources: Annotated[list[str], language("--from", "A source language. Repeatable.")],
+    targets: Annotated[list[str], language("--to", "A target language. Repeatable.")],
     memory: Annotated[int, typer.Option(min=2, metavar="GB", help="The other machine's memory.")] = 8,
     gpu: Annotated[int, typer.Option(min=0, metavar="GB", help="Its NVIDIA card's memory. Adds the libraries.")] = 0,
     system: Annotated[System | None, typer.Option(help="With --gpu: its system, if not this machine's.")] = None,
     llm: Annotated[bool, typer.Option("--llm", help="Add the best LLM that it can run.")] = False,
-    models: Annotated[
-        list[str] | None, typer.Option("--model", metavar="ID|PATH", help="In place of the best. Repeatable.")
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    models: ModelOption = None,
+    force: Force = False,
 ) -> None:
     """Pack the models, the encoder, dictionaries and GPU libraries for these languages and that hardware."""
     from dragoman.installation.packing import Order, build_kit

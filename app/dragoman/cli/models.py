@@ -5,15 +5,16 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.terminal import language_option, notify, print_json_lines, print_table, progress_display
+from dragoman.cli.options import AsJson, language
+from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
 from dragoman_models import choice, installed, installing
 from dragoman_models.catalogue import Kind, Model, readable_size
 from dragoman_models.installed import InstalledModel
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="List, install, add and remove models.")
+app = typer.Typer(add_completion=False, no_args_is_help=True)
 
-Source = Annotated[str | None, typer.Option("--from", parser=language_option, metavar="LANG", help="Source language.")]
-Target = Annotated[str | None, typer.Option("--to", parser=language_option, metavar="LANG", help="Target language.")]
+Source = Annotated[str | None, language("--from", "Source language.")]
+Target = Annotated[str | None, language("--to", "Target language.")]
 Names = Annotated[list[str], typer.Argument(metavar="ID...", help="As shown by: dragoman models list")]
 
 
@@ -22,7 +23,7 @@ def list_models(
     source: Source = None,
     target: Target = None,
     only_installed: Annotated[bool, typer.Option("--installed", help="Leave out those not installed.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show the installed models and the catalogue; with --from or --to, those for the pair, the best first."""
     pair = (source or "en", target or "en")
