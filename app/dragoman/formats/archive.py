@@ -13,7 +13,7 @@ MAX_MEMBERS = 50_000
 MAX_UNPACKED_BYTES = 4 << 30
 MAX_MEMBER_BYTES = 500 << 20  # of a member that is parsed; pictures and films are only copied
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, ValueError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, NotImplementedError, ValueError)
 
 
 class Archive:

@@ -35,8 +35,27 @@ class RunStyle:
 
 class WordStyles:
     def __init__(self, root: Element | None, w: str, languages: Counter[str]) -> None:
-        self._w = w
+        self._sheet = _StyleSheet(root, w)
         self._languages = languages
+        self._runs: dict[Hashable, RunStyle] = {}
+
+    def of_run(self, native: Element | None, revisions: Properties, paragraph_style: str, table_style: str) -> RunStyle:
+        tracked = tuple(map(_signature, revisions.values())) if revisions else ()
+        key = paragraph_style, table_style, tracked, None if native is None else frozen(native)
+        if key not in self._runs:
+            self._runs[key] = self._sheet.run_style(native, revisions, paragraph_style, table_style)
+        return self._runs[key]
+
+    def count_language(self, style: RunStyle, text: str) -> None:
+        is_east_asian = not text.isascii() and _EAST_ASIAN.search(text)
+        self._languages[style.east_asian_language if is_east_asian else style.language] += len(text)
+
+
+class _StyleSheet:
+    """The document's styles. It must not refer to the runs that refer to it, or their tree would outlive them."""
+
+    def __init__(self, root: Element | None, w: str) -> None:
+        self._w = w
         styles = [] if root is None else root.findall(w + "style")
         self._by_id = {style.get(w + "styleId"): style for style in styles}
         self._defaults = [] if root is None else root.findall(f"{w}docDefaults/{w}rPrDefault/{w}rPr")
@@ -44,27 +63,15 @@ class WordStyles:
             each for each in styles if each.get(w + "type") == "paragraph" and each.get(w + "default") in ("1", "true")
         )
         self._usual = next((each.get(w + "styleId", "") for each in usual), "")
-        self._runs: dict[Hashable, RunStyle] = {}
         self._table_settings: dict[str, frozenset[str]] = {}
 
-    def of_run(self, native: Element | None, revisions: Properties, paragraph_style: str, table_style: str) -> RunStyle:
-        tracked = tuple(map(_signature, revisions.values())) if revisions else ()
-        key = paragraph_style, table_style, tracked, None if native is None else frozen(native)
-        if key not in self._runs:
-            own = {} if native is None else self._by_name(native)
-            # Other programs leave marks of revisions here, where only a paragraph's own properties may have them.
-            own = {name: each for name, each in own.items() if name not in REVISIONS}
-            self._runs[key] = self._run_style(own | dict(revisions), paragraph_style or self._usual, table_style)
-        return self._runs[key]
-
-    def count_language(self, style: RunStyle, text: str) -> None:
-        is_east_asian = not text.isascii() and _EAST_ASIAN.search(text)
-        self._languages[style.east_asian_language if is_east_asian else style.language] += len(text)
-
-    def _name(self, element: Element) -> str:
-        return local(element.tag) if element.tag.startswith(self._w) else element.tag
-
-    def _run_style(self, own: dict[str, Element], paragraph_style: str, table_style: str) -> RunStyle:
+    def run_style(
+        self, native: Element | None, revisions: Properties, paragraph_style: str, table_style: str
+    ) -> RunStyle:
+        own = {} if native is None else self._by_name(native)
+        # Other programs leave marks of revisions here, where only a paragraph's own properties may have them.
+        own = {name: each for name, each in own.items() if name not in REVISIONS} | dict(revisions)
+        paragraph_style = paragraph_style or self._usual
         character_style = attribute(own.get("rStyle"), "val")
         layers = [*self._layers(paragraph_style, self._defaults), *self._layers(character_style), own]
         effective = _merged(layers)
@@ -101,6 +108,9 @@ class WordStyles:
         """A style's properties, each layer overruling those before it."""
         natives = (each for style in self._ancestry(style_id) for each in style.iterchildren(self._w + "rPr"))
         return [self._by_name(native) for native in (*defaults, *natives)]
+
+    def _name(self, element: Element) -> str:
+        return local(element.tag) if element.tag.startswith(self._w) else element.tag
 
     def _by_name(self, native: Element) -> dict[str, Element]:
         return {self._name(each): each for each in native.iterchildren("{*}*")}

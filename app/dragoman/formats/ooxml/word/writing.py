@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from enum import Enum, auto
-from itertools import count
+from itertools import count, filterfalse
 
 import regex
 from lxml import etree
@@ -63,7 +63,7 @@ class ParagraphWriter:
     def __init__(self, w: str) -> None:
         self._w = w
         self._taken_ids: set[str] = set()
-        self._free_ids = (str(number) for number in count(1) if str(number) not in self._taken_ids)
+        self._free_ids = filterfalse(self._taken_ids.__contains__, map(str, count(1)))
         self._properties: dict[tuple[Style, _Script], Element] = {}
         self._parents: list[Element] = []
         self._wrapper: tuple[Properties, Element, Element] | None = None  # the last revisions, outermost, innermost
