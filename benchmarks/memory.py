@@ -24,9 +24,11 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.figures import Figure, show
 from dragoman.library.database import Library
+from dragoman.memory.confirmations import Confirmation, remember
+from dragoman.memory.entries import Context, Pair
 from dragoman.memory.score import Wording
 from dragoman.memory.search import Memories
-from dragoman.memory.store import browse, get_memory, read_entries, remember
+from dragoman.memory.store import browse, get_memory, read_entries
 from dragoman.text.markup import xml_safe
 from dragoman.text.tagged import Text
 from tests.support import CACHE, SHARED, shared_rows
@@ -180,7 +182,8 @@ def searches(library: Library, asked: list[str]) -> Iterator[Figure]:
     waits = []
     for confirmed, following in pairwise(asked):
         started = time.perf_counter()
-        remember(library, memory_id, Text(confirmed), Text(confirmed.upper()), "en-US", "de-DE")
+        confirmation = Confirmation(Text(confirmed), Text(confirmed.upper()), Context(), "", None)
+        remember(library, memory_id, Pair("en-US", "de-DE"), None, [confirmation])
         for match in memories.search(Text(following)):
             match.target, match.labels, match.differences()
         waits.append(1000 * (time.perf_counter() - started))

@@ -8,7 +8,9 @@ process does that work.
 
 import itertools
 import os
+import random
 import statistics
+import string
 import subprocess
 import sys
 import tempfile
@@ -19,7 +21,9 @@ from pathlib import Path
 from benchmarks.figures import Figure, show
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
-from dragoman.memory.store import create_memory, remember
+from dragoman.memory.confirmations import Confirmation, remember
+from dragoman.memory.entries import Context, Pair
+from dragoman.memory.store import create_memory
 from dragoman.pipeline.job import Engine, Job
 from dragoman.projects.changes import changes_since, revision_of
 from dragoman.projects.checks.checking import problems
@@ -120,17 +124,41 @@ def operations(library, path, size):
     yield figure("check every target", lambda _: problems(library, project))
     yield figure("replace a common word", lambda _: replace_all(library, project.id, Search("ţĥé"), "die"))
     yield figure("confirm every segment", lambda _: editing.confirm_segments(library, project.id, ids))
+    slowest = slowest_edit_beside(
+        run(library.folder, "project", "confirm", "job", "--all", "--reviewed"), library, ids[1]
+    )
+    yield Figure(f"{size:,} segments: slowest edit beside confirming all", slowest, "ms")
     yield figure("export", lambda _: translated(library, project, added[0]))
     yield figure("write a review table", lambda _: review_table(library, project))
     yield figure("take a new version", lambda _: update_file(library, project, added[0], path))
     yield figure("project status, as a command", lambda _: finish(run(library.folder, "project", "status", "job")), 3)
 
 
+def fill(library, name, pairs):
+    confirmed = [Confirmation(Text(source), Text(target), Context(), "", None) for source, target in pairs]
+    remember(library, create_memory(library, name).id, Pair("en", "de"), None, confirmed)
+
+
+def templated(pairs, size, chance):
+    """Twelve real sentences in turn, each time with another number, and half of the time another word."""
+    templates = [source.split() for source, _ in pairs if 12 < len(source.split()) < 25][:12]
+    for words in itertools.islice(itertools.cycle(templates), size):
+        name = "".join(chance.choices(string.ascii_lowercase, k=7)) if chance.random() < 0.5 else words[4]
+        yield " ".join([*words[:4], name, str(chance.randrange(10**6)), *words[5:]])
+
+
+def catalogue(library, pairs, size):
+    chance, path = random.Random(size), library.folder / "catalogue.txt"
+    fill(library, f"catalogue {size}", [(source, source.upper()) for source in templated(pairs, size, chance)])
+    path.write_text("\n\n".join(templated(pairs, size, chance)) + "\n", encoding="utf-8")
+    for name, options in (("no memory", ()), ("as many entries of the same kind", ("--tm", f"catalogue {size}"))):
+        command = "analyze", path, "--from", "en", "--to", "de", *options
+        taken = milliseconds(lambda _, command=command: finish(run(library.folder, *command)))
+        yield Figure(f"analyze, {size:,} templated segments, {name}", taken / 1000, "s")
+
+
 def analysis(library, pairs):
-    memory = create_memory(library, "client")
-    with library.transaction():
-        for source, target in pairs[::2]:
-            remember(library, memory.id, Text(source), Text(target), "en", "de")
+    fill(library, "client", pairs[::2])
     for size in (500, 10_000):
         path = write_document(library.folder / "quote.txt", pairs[1::2], size)
         words = len(path.read_text(encoding="utf-8").split())
@@ -150,6 +178,8 @@ def measure() -> Iterator[Figure]:
             yield from operations(library, write_document(library.folder / "a.txt", pairs, size), size)
     with tempfile.TemporaryDirectory(dir=CACHE) as folder, Library(Path(folder)) as library:
         yield from analysis(library, pairs)
+        for size in (2_000, 20_000):
+            yield from catalogue(library, pairs, size)
 
 
 if __name__ == "__main__":

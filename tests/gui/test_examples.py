@@ -2,10 +2,10 @@
 
 from dragoman.gui.background.answers import Example
 from dragoman.library.settings import set_setting
-from dragoman.memory.store import remember
 from dragoman.projects.resources import written_memory
 from dragoman.text.tagged import Text
 from dragoman_models.encoder import ensure_encoder
+from tests.memory.helpers import remember
 from tests.projects.test_examples import MANUAL, NEAR, SEGMENT
 
 

@@ -1,9 +1,17 @@
 from xml.sax.saxutils import escape
 
-from dragoman.memory import store
+from dragoman.memory import confirmations, store
+from dragoman.memory.entries import Context, Pair
 from dragoman.memory.importing import import_memory
 from dragoman.memory.search import Memories
 from dragoman.text.tagged import Text
+
+
+def remember(library, memory_id, source, target, *languages, author="", project_id=None, segment_id=None, **context):
+    """One confirmation. Gives its entry's id."""
+    confirmation = confirmations.Confirmation(source, target, Context(**context), author, segment_id)
+    confirmations.remember(library, memory_id, Pair(*languages), project_id, [confirmation])
+    return library.connection.execute("SELECT max(id) FROM memory_entries").fetchone()[0]
 
 
 class Bench:
@@ -15,7 +23,7 @@ class Bench:
         self.notices = []
 
     def add(self, source, target, languages=("en", "de"), **options):
-        return store.remember(self.library, self.id, Text.parse(source), Text.parse(target), *languages, **options)
+        return remember(self.library, self.id, Text.parse(source), Text.parse(target), *languages, **options)
 
     def load(self, data, name="memory.tmx", **options):
         path = self.folder / name

@@ -14,7 +14,7 @@ from dragoman.memory.entries import Context
 from dragoman.memory.exporting import export_memory
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman_models.errors import DragomanError
-from tests.memory.helpers import Bench, many, shown, tmx, unit
+from tests.memory.helpers import Bench, many, remember, shown, tmx, unit
 from tests.support import SHARED, needs_shared, shared_files
 
 SIZE = unit("Change the size", "Größe ändern")
@@ -210,7 +210,7 @@ def test_confirmed_entries_round_trip(tmp_path_factory, one, other, kind, label,
     target = Text.of([Tag(kind, 2, label), other, pair[0], "y", pair[1]])
     with Library(folder) as library:
         bench = Bench(library, folder)
-        store.remember(library, bench.id, source, target, "en", "de", before=before, key=key, author="A & B")
+        remember(library, bench.id, source, target, "en", "de", before=before, key=key, author="A & B")
         (entry,) = exported_and_imported(bench).entries()
     assert (entry.source, entry.target, entry.context) == (source, target, Context(before, None, key))
 

@@ -11,12 +11,13 @@ import pytest
 
 from dragoman.library.database import Library
 from dragoman.memory import importing, store
+from dragoman.memory.confirmations import forget_project, forget_segments
 from dragoman.memory.importing import import_memory
 from dragoman.memory.index_files import sweep
 from dragoman.memory.postings import Builder
 from dragoman.text.tagged import Text
 from dragoman_models.errors import Cancelled, DragomanError
-from tests.memory.helpers import Bench, many, shown
+from tests.memory.helpers import Bench, many, remember, shown
 
 QUERY = "Check the pump p7 and valve v7 now"
 FOUND = (100, "Pumpe p7 prüfen")
@@ -39,7 +40,7 @@ def test_the_next_search_finds_a_confirmation_without_a_rebuild(bench):
     files, memories = index_files(bench), bench.memories()
     assert best(memories) == FOUND
     with Library() as elsewhere:
-        store.remember(elsewhere, bench.id, Text("Brand new"), Text("Ganz neu"), "en", "de")
+        remember(elsewhere, bench.id, Text("Brand new"), Text("Ganz neu"), "en", "de")
     assert best(memories, "Brand new") == (100, "Ganz neu")
     assert index_files(bench) == files
 
@@ -49,7 +50,7 @@ def test_confirming_again_replaces_the_segments_entry(bench):
     bench.add("Stop", "Stopp", before="b", project_id=1, segment_id=4)
     bench.add("Stop", "Anhalten", before="b", project_id=1, segment_id=9)
     assert bench.pairs() == [("Stop", "Anhalten")]
-    store.forget_segment(bench.library, 1, 9)
+    forget_segments(bench.library, 1, [9])
     assert bench.search("Stop") == []
 
 
@@ -114,7 +115,7 @@ def test_index_files_hold_no_text_and_go_with_a_purge(bench):
     assert best(memories, "Secret merger s7")
     (path,) = index_files(bench)
     assert b"merger" not in path.read_bytes().replace(b"\0", b"")
-    store.forget_project(bench.library, 3)
+    forget_project(bench.library, 3)
     assert best(memories, "Secret merger s7") is None
     assert (index_files(bench), bench.pairs()) == ([], [("Public words", "Offen")])
 

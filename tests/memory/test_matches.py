@@ -2,12 +2,11 @@ import unicodedata
 
 import pytest
 
-from dragoman.memory import store
 from dragoman.memory.internal import internal_matches
 from dragoman.memory.score import differences, similarity
 from dragoman.memory.search import Memories
 from dragoman.text.tagged import Tag, TagKind, Text
-from tests.memory.helpers import Bench, shown
+from tests.memory.helpers import Bench, remember, shown
 
 
 @pytest.mark.parametrize(
@@ -209,7 +208,7 @@ def test_tags_that_the_entry_cannot_place_are_left_to_alignment(bench, source, t
 def test_a_dropped_break_leaves_a_space(bench):
     like = Text("", (Tag(TagKind.BREAK, 1),))
     source, target = Text.parse("Main<1/>switch", like), Text.parse("Der<1/>Schalter", like)
-    store.remember(bench.library, bench.id, source, target, "en", "de")
+    remember(bench.library, bench.id, source, target, "en", "de")
     assert shown(bench.search("Main switch")) == [(99, "Der Schalter", "tags")]
 
 

@@ -9,11 +9,12 @@ import pytest
 
 from dragoman.library.database import Library
 from dragoman.memory import store
+from dragoman.memory.confirmations import forget_project
 from dragoman.memory.meaning import MeaningSearch
 from dragoman.memory.search import Memories
 from dragoman.memory.vectors import WIDTH, Place, Vectors
 from dragoman.text.tagged import Text
-from tests.memory.helpers import Bench, many, tmx, unit
+from tests.memory.helpers import Bench, many, remember, tmx, unit
 
 
 def by_words(texts):
@@ -125,14 +126,14 @@ def test_an_index_of_a_later_state_of_the_library_is_not_believed(bench, tmp_pat
         bench.add("Drain the tank", "Tank leeren")
         searching(bench).index_all()
         shutil.copytree(bench.library.index_folder, earlier.index_folder)
-        store.remember(earlier, bench.id, Text("Lock a door"), Text("Tür abschließen"), "en", "de")
+        remember(earlier, bench.id, Text("Lock a door"), Text("Tür abschließen"), "en", "de")
         search = MeaningSearch(Memories(earlier, [(bench.id, 0)], "en", "de").by_meaning(), by_words)
         assert nearest(search, "Drain the tank") == []
         assert search.index_all() == 2
 
 
 @pytest.mark.parametrize(
-    "erase", [lambda bench: store.forget_project(bench.library, 7), lambda bench: store.delete_memory(bench.library, 1)]
+    "erase", [lambda bench: forget_project(bench.library, 7), lambda bench: store.delete_memory(bench.library, 1)]
 )
 def test_nothing_outlives_a_purge_that_comes_in_the_middle_of_indexing(bench, erase):
     bench.add("Oil the hinge", "Scharnier ölen")

@@ -1,11 +1,17 @@
+import random
+from collections import Counter
+
 import openpyxl
 import pytest
 
+from dragoman.memory.score import similarity
 from dragoman.projects.counting import count_words
 from dragoman.projects.edits import editing
 from dragoman.projects.intake.attaching import attach_memory_file
-from dragoman.projects.reports.analysis import DEFAULT_RATES, Band, analyse_project, combined
+from dragoman.projects.reports.analysis import analyse, analyse_project, combined
+from dragoman.projects.reports.bands import DEFAULT_RATES, Band, Source, band_of
 from dragoman.text.tagged import Text
+from tests.memory.helpers import Bench
 from tests.support import json_lines
 
 
@@ -70,3 +76,28 @@ def test_the_command_counts_across_files_and_writes_a_sheet(dragoman, tmp_path, 
     assert {cell.data_type for cell in sheet["A"] if cell.value} == {"s"}
     assert not (home / "library.sqlite").exists()
     assert "the bands are" in dragoman("analyze", "b.txt", "--rate", "fuzzy=1", cwd=tmp_path, expect=2).stderr
+
+
+@pytest.mark.parametrize("penalty", [0, 3])
+def test_templated_text_has_the_bands_of_a_plain_search_for_each_segment(library, tmp_path, penalty):
+    chance = random.Random(penalty)
+
+    def templated():
+        words = sentence(chance.choice("abc")).split()[: chance.choice((8, 20))]
+        for _ in range(chance.randrange(5)):
+            words[chance.randrange(6)] = chance.choice(("red", "Red", "blue,", "7", "12"))
+        return " ".join(words)
+
+    bench = Bench(library, tmp_path)
+    for _ in range(60):
+        source = templated()
+        bench.add(source, chance.choice((source, "Ziel")), key=str(chance.random()))
+    memories, expected = bench.memories(penalty=penalty), Counter()
+    texts = [Text(plain) for plain in dict.fromkeys(templated() for _ in range(200))]
+    for at, text in enumerate(texts):
+        score = max((match.score for match in memories.search(text, minimum=50)), default=0)
+        is_internal = score < 75 and any(similarity(text, earlier, "en") >= 75 for earlier in texts[:at])
+        expected[Band.INTERNAL if is_internal else band_of(score)] += 1
+    (analysis,) = analyse([("a", [Source(text, "", False) for text in texts])], "en", memories)
+    assert Counter({band: count.segments for band, count in analysis.bands.items()}) == expected
+    assert len(expected) > 4

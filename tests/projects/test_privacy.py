@@ -5,7 +5,7 @@ import pytest
 from dragoman.glossary.store import list_glossaries
 from dragoman.library import backups
 from dragoman.library.database import Library
-from dragoman.memory.store import create_memory, list_memories, remember, rename_memory
+from dragoman.memory.store import create_memory, list_memories, rename_memory
 from dragoman.pipeline.job import Engine, Job
 from dragoman.projects import purging
 from dragoman.projects.drafts.pretranslation import pretranslate
@@ -16,6 +16,7 @@ from dragoman.projects.project import create_project, list_projects, save_projec
 from dragoman.projects.resources import attach_memory, attached_memories, open_memories
 from dragoman.text.tagged import Text
 from dragoman_models.errors import Cancelled, DragomanError
+from tests.memory.helpers import remember
 
 SECRET = "zyxquor"
 JOB = Job("en", "de", Engine.COPY)

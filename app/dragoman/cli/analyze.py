@@ -19,7 +19,8 @@ from dragoman.cli.options import (
 from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
 
 if TYPE_CHECKING:
-    from dragoman.projects.reports.analysis import Analysis, Rates
+    from dragoman.projects.reports.analysis import Analysis
+    from dragoman.projects.reports.bands import Rates
 
 app = typer.Typer(add_completion=False)
 
@@ -58,7 +59,7 @@ def analyze(
 
 def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
     from dragoman.library.settings import set_setting
-    from dragoman.projects.reports.analysis import Band, saved_rates
+    from dragoman.projects.reports.bands import Band, saved_rates
 
     rates = saved_rates()
     for pair in given or ():
@@ -78,7 +79,7 @@ def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
 def show_analyses(
     analyses: Sequence["Analysis"], rates: "Rates", output: Path | None, as_json: bool, force: bool
 ) -> None:
-    from dragoman.projects.reports.analysis import TABLE_HEADER, combined
+    from dragoman.projects.reports.analysis import TABLE_HEADER, combined, save_analysis
 
     if as_json:
         print_json_lines(analysis.record(rates) for analysis in analyses)
@@ -87,7 +88,5 @@ def show_analyses(
             print(f"\n{analysis.name}" if at else analysis.name)
             print_table(TABLE_HEADER, analysis.table(rates))
     if output:
-        from dragoman.projects.reports.analysis_sheet import save_analysis
-
         save_analysis(analyses, rates, output, replace=force)
         notify(f"Wrote {output}")

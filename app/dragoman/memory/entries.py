@@ -40,6 +40,7 @@ class Pair(NamedTuple):
 # An entry's columns, from source to details. A plain tuple, as an import makes millions.
 Row = tuple[str, str, str, str, str, str, str, str, str, str]
 COLUMNS = "source, source_tags, target, target_tags, context, created_by, created, changed_by, changed, details"
+MARKS = ", ".join("?" for _ in COLUMNS.split(", "))
 
 
 def row_of(
@@ -104,7 +105,7 @@ class Entry(NamedTuple):
 
     @property
     def context(self) -> Context:
-        return Context(*json.loads(self.packed_context or "[]"))
+        return Context(*json.loads(self.packed_context)) if self.packed_context else Context()
 
     @property
     def author(self) -> str:
@@ -122,7 +123,7 @@ class Entry(NamedTuple):
     @property
     def details(self) -> dict[str, Any]:
         """Any of: fields as [name, value] and notes; from a TMX file also attributes, and each side's own markup."""
-        details: dict[str, Any] = json.loads(self.packed_details or "{}")
+        details: dict[str, Any] = json.loads(self.packed_details) if self.packed_details else {}
         return details
 
 

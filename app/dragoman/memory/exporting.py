@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from dragoman.formats.saving import saving
 from dragoman.library.database import Library
-from dragoman.memory.entries import SELECT_ENTRIES, Entry, Pair, Row
+from dragoman.memory.entries import SELECT_ENTRIES, Context, Entry, Pair, Row
 from dragoman.memory.readers.tmx_segments import attribute, escaped, segment_markup
 from dragoman.memory.store import contents
+from dragoman.text.storage import unpack_text
 from dragoman_models.progress import Progress, no_progress
 
 _ANY_LANGUAGE = "*all*"
@@ -53,25 +55,35 @@ def _save(entries: Iterable[Entry], source_language: str, path: Path, replace: b
 def _unit(entry: Entry, header_language: str) -> str:
     details = entry.details
     language = _ANY_LANGUAGE if entry.both_ways else entry.source_language
-    attributes = {name: value for name, value in details.get("attributes", {}).items() if "{" not in name} | {
+    attributes = details.get("attributes", {}) | {
         "srclang": "" if language == header_language else language,
         "creationdate": entry.created,
         "creationid": entry.created_by,
         "changedate": entry.changed,
         "changeid": entry.changed_by,
     }
-    before, after, key = entry.context
-    annotations = [f"  <note>{escaped(note)}</note>\n" for note in details.get("notes", ())]
-    annotations += [f"  {_field(*field)}\n" for field in [*details.get("fields", ()), *([("id", key)] if key else [])]]
-    # Neighbours go as memoQ writes them.
-    neighbours = {"x-context-pre": before, "x-context-post": after}.items()
-    context = "".join(_field(name, f"<seg>{escaped(text)}</seg>") for name, text in neighbours if text is not None)
+    opening = "".join([attribute(name, value) for name, value in attributes.items() if value and "{" not in name])
+    annotations, context = _annotations(details, entry.context) if details or entry.packed_context else ("", "")
     source, target = details.get("markup", ("", ""))
+    source = source or _segment(entry.plain_source, entry.source_tags)
+    target = target or _segment(entry.plain_target, entry.target_tags)
     return (
-        f"<tu{''.join(attribute(*each) for each in attributes.items())}>\n{''.join(annotations)}"
-        f'  <tuv xml:lang="{entry.source_language}">{context}{source or segment_markup(entry.source)}</tuv>\n'
-        f'  <tuv xml:lang="{entry.target_language}">{target or segment_markup(entry.target)}</tuv>\n</tu>\n'
+        f'<tu{opening}>\n{annotations}  <tuv xml:lang="{entry.source_language}">{context}{source}</tuv>\n'
+        f'  <tuv xml:lang="{entry.target_language}">{target}</tuv>\n</tu>\n'
     )
+
+
+def _annotations(details: dict[str, Any], context: Context) -> tuple[str, str]:
+    """The unit's notes and fields, and its source's neighbours as memoQ writes them."""
+    fields = [*details.get("fields", ()), *([("id", context.key)] if context.key else [])]
+    lines = [f"  <note>{escaped(note)}</note>\n" for note in details.get("notes", ())]
+    lines += [f"  {_field(*field)}\n" for field in fields]
+    neighbours = ("x-context-pre", context.before), ("x-context-post", context.after)
+    return "".join(lines), "".join(_field(name, _segment(text, "")) for name, text in neighbours if text is not None)
+
+
+def _segment(plain: str, tags: str) -> str:
+    return segment_markup(unpack_text(plain, tags)) if tags else f"<seg>{escaped(plain)}</seg>"
 
 
 def _field(name: str, value: str) -> str:

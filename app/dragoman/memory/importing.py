@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from dragoman.formats.reading import naming
 from dragoman.library.database import Library
 from dragoman.memory.changes import begin_change, pair_id_of, publish_change, remove_hidden
-from dragoman.memory.entries import COLUMNS, Pair, Row
+from dragoman.memory.entries import COLUMNS, MARKS, Pair, Row
 from dragoman.memory.index import MAX_RECENT, Index, indexed_form
 from dragoman.memory.index_files import discard, new_index_file, sweep
 from dragoman.memory.postings import Builder
@@ -150,7 +150,7 @@ class _Intake:
         if new:
             with self._library.transaction(background=True) as connection:
                 self._check_still_there(connection)
-                values = f"{self._change_id}{', ?' * len(new[0])}"
+                values = f"{self._change_id}, {MARKS}"
                 connection.executemany(f"INSERT INTO memory_entries (change_id, {COLUMNS}) VALUES ({values})", new)
                 (last,) = connection.execute("SELECT last_insert_rowid()").fetchone()
             self._builder.add(range(last + 1 - len(new), last + 1), [indexed_form(row[0], row[1]) for row in new])

@@ -1,20 +1,23 @@
 """Internal fuzzy matches: how much a job's segments resemble those before them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
+from dragoman.memory.lookalikes import Lookalikes
 from dragoman.memory.postings import Builder
 from dragoman.memory.score import Coder, Wording, checksum, score_of
 from dragoman.text.tagged import Text
 from dragoman_models.progress import Progress, no_progress
 
-_NEIGHBOURS = 3
-
 
 def internal_matches(
-    sources: Sequence[Text], language: str, minimum: int, progress: Progress = no_progress
+    sources: Sequence[Text],
+    language: str,
+    minimum: int,
+    progress: Progress = no_progress,
+    asked: Container[Text] | None = None,
 ) -> list[bool]:
-    """For each source, whether an earlier one scores the minimum against it."""
+    """For each source, whether an earlier one scores the minimum against it. `asked` names those that matter."""
     wordings = [Wording(source, language) for source in dict.fromkeys(sources)]
     if not wordings:
         return []
@@ -25,19 +28,22 @@ def internal_matches(
     builder.add(firsts, [wordings[at].plain for at in firsts])
     postings = builder.build()
     with_same_values: defaultdict[tuple[str, ...], list[Wording]] = defaultdict(list)
+    lookalikes = Lookalikes[Wording]()
     matched: dict[Text, bool] = {}
     for at, query in enumerate(wordings):
         if at % 500 == 0:
             progress("Comparing the segments", at, len(wordings))
         twins = with_same_values[*query.folded, *query.values()]
-        # In a catalogue all resemble each other, and the neighbours save searching through them all.
-        likely = [*wordings[max(0, at - _NEIGHBOURS) : at], *twins]
-        twins.append(query)
-        is_matched = any(score_of(query, other) >= minimum for other in likely)
-        if not is_matched:
+        if asked is not None and query.text not in asked:
+            matched[query.text] = False
+        elif any(score_of(query, other) >= minimum for other in filter(None, [lookalikes.of(query.plain), *twins])):
+            matched[query.text] = True
+        else:
             bounds, places = postings.near(coder.codes(query.plain), checksum(query.plain), minimum)
             earlier = places[places < at][(-bounds[places < at]).argsort()]
-            is_matched = any(score_of(query, wordings[place]) >= minimum for place in earlier)
-        matched[query.text] = is_matched
+            matched[query.text] = any(score_of(query, wordings[place]) >= minimum for place in earlier)
+            if matched[query.text]:
+                lookalikes.add(query.plain, query)
+        twins.append(query)
     # Only a source's first occurrence is still there; the later ones repeat it.
     return [matched.pop(source, True) for source in sources]

@@ -3,11 +3,14 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.memory.entries import Entry
 from dragoman.memory.score import Difference, Label, comparable, differences, tags_correspond
 from dragoman.text.tagged import Part, Tag, Text
+
+if TYPE_CHECKING:
+    from dragoman.memory.ranking import Shelf
 
 _LINE_BREAK = re.compile(r" ?\r?\n ?")
 
@@ -27,8 +30,12 @@ class Match:
     source: Text  # as stored, and turned round in a reverse match
     stored_target: Text
     entry: Entry
-    memory: str
+    shelf: "Shelf"
     languages: tuple[str, str]  # those of the search
+
+    @property
+    def memory(self) -> str:
+        return self.shelf.memory
 
     @property
     def labels(self) -> tuple[Label, ...]:

@@ -202,7 +202,14 @@ class Postings:
         `query` is a string of codes, and `exact` the checksum of its text.
         """
         codes = _array(query)
-        ranks = self._sharing_enough(_keys(codes).tolist(), minimum)
+        keys = _keys(codes).tolist()
+        if minimum == 100:
+            rarest = self._rarest(keys, query)
+            ranks = self.arrays.lists[self._list_starts[rarest] : self._list_starts[rarest + 1]]
+            # A text is in a value's list as often as it has the value.
+            ranks = np.unique(ranks.compress(self.arrays.checksums.take(ranks) == exact))
+        else:
+            ranks = self._sharing_enough(keys, minimum)
         if not len(ranks):
             return np.empty((2, 0), np.int64)
         strings = [_string(np.maximum(codes, VALUE_CODE))], self._strings(ranks)
@@ -216,7 +223,7 @@ class Postings:
         """The length and id of each text that has these codes in a row, the shortest first."""
         codes, arrays = list(map(ord, phrase)), self.arrays
         keys = _keys(_array(phrase)).tolist()
-        rarest = min(keys + [code for code in codes if code < VALUE_CODE], key=self._list_size)
+        rarest = self._rarest(keys, phrase)
         start, end, step = self._list_starts[rarest], self._list_starts[rarest + 1], 512
         masks = np.bitwise_or.reduce(_neighbour_bits(_array(phrase))), *_masks(key for key in keys if key != rarest)
         planes = [(plane, mask) for plane, mask in zip((arrays.neighbours, *self._planes), masks, strict=True) if mask]
@@ -251,6 +258,10 @@ class Postings:
         shares /= np.sqrt(self.arrays.lengths[ranks] + len(keys))
         best = np.argsort(-shares, kind="stable")[:count]
         return list(zip(shares[best].tolist(), self.arrays.ids[ranks[best]].tolist(), strict=True))
+
+    def _rarest(self, keys: list[int], codes: str) -> int:
+        """The shortest list that has every text with all of these codes."""
+        return min(keys + [code for code in map(ord, codes) if code < VALUE_CODE], key=self._list_size)
 
     def _list_size(self, key: int) -> int:
         return self._list_starts[key + 1] - self._list_starts[key]

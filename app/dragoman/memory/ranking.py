@@ -8,7 +8,15 @@ from rapidfuzz.distance import Levenshtein
 
 from dragoman.memory.entries import Context, Entry
 from dragoman.memory.matches import Match
-from dragoman.memory.score import CONTEXT_SCORE, DOUBTFUL_PENALTY, UNSUBSTITUTED_PENALTY, Label, Wording, compare
+from dragoman.memory.score import (
+    CONTEXT_SCORE,
+    DOUBTFUL_PENALTY,
+    UNSUBSTITUTED_PENALTY,
+    Label,
+    Wording,
+    comparable,
+    compare,
+)
 from dragoman.text.tagged import Text
 
 _NOT_DIGITS = re.compile(r"\D+")
@@ -65,7 +73,7 @@ class Ranking:
             score, labels = min(score, 100) - DOUBTFUL_PENALTY, (*labels, Label.DOUBTFUL)
         if not identical and not self.admits(score, entry.id):
             return
-        match = Match(score, labels, self._query.text, source, target, entry, shelf.memory, self._languages)
+        match = Match(score, labels, self._query.text, source, target, entry, shelf, self._languages)
         if identical:
             self._identical.append((match, shelf.closeness))
             return
@@ -109,6 +117,16 @@ class Ranking:
             del self._best[min(self._best, key=lambda kept: self._best[kept][0])]
         if len(self._best) == self._limit:
             self._floor = min(rank for rank, _ in self._best.values())
+
+
+def score_against(source: Text, other: Match) -> int:
+    """What another source's match would score for this one. 0 if it has the very words, as it may then conflict."""
+    query = Wording(source, other.languages[0])
+    if query.plain == comparable(other.source):
+        return 0
+    ranking = Ranking(query, Context(), other.languages, 1, 1)
+    ranking.add(other.entry, other.shelf)
+    return next((match.score for match in ranking.matches()), 0)
 
 
 def merged(rankings: Sequence[list[Match]]) -> list[Match]:

@@ -1,6 +1,5 @@
-"""Memories in the library: making, filling, browsing, editing and deleting them."""
+"""Memories in the library: making, browsing, editing and deleting them."""
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,19 +8,15 @@ from typing import NamedTuple
 
 from dragoman.library.database import Library
 from dragoman.library.names import same_name, tidy_name, unused_name
-from dragoman.memory.changes import log_change, pair_id_of, remove_entries, remove_hidden
+from dragoman.memory.changes import log_change, remove_entries, remove_hidden
 from dragoman.memory.entries import (
-    COLUMNS,
     DOUBTFUL,
-    Context,
     Entry,
-    Pair,
     fetch_entries,
     pack_date,
     pack_details,
-    row_of,
 )
-from dragoman.memory.index_files import discard, index_files
+from dragoman.memory.index_files import discard_indexes
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
@@ -78,7 +73,7 @@ def delete_memory(library: Library, memory_id: int) -> None:
         connection.execute(f"UPDATE memory_changes SET position = NULL WHERE pair_id IN ({pairs})", (memory_id,))
     remove_hidden(library, memory_id)
     with library.transaction() as connection:
-        _delete_indexes(library, pairs, memory_id)
+        discard_indexes(library, pairs, memory_id)
         connection.execute("DELETE FROM memories WHERE id = ?", (memory_id,))
 
 
@@ -106,55 +101,6 @@ def contents(library: Library, memory_id: int) -> dict[tuple[str, str], int]:
     for source_language, target_language, count in library.connection.execute(query, {"memory": memory_id}):
         counts[source_language, target_language] += count
     return dict(counts.most_common())
-
-
-def remember(
-    library: Library,
-    memory_id: int,
-    source: Text,
-    target: Text,
-    source_language: str,
-    target_language: str,
-    *,
-    before: str | None = None,
-    after: str | None = None,
-    key: str = "",
-    author: str = "",
-    project_id: int | None = None,
-    segment_id: int | None = None,
-) -> int:
-    """Add a confirmed translation, and give its id.
-
-    It replaces what was confirmed earlier for that segment, or for the same source in the same context. Imported
-    entries stay, so that purging a project leaves the client's memory as it came.
-    """
-    row = row_of(source, target, Context(before, after, key), created=(author, datetime.now(UTC)))
-    place = int.from_bytes(hashlib.blake2b(ascii((row[:2], row[4])).encode(), digest_size=7).digest())
-    with library.transaction() as connection:
-        pair_id = pair_id_of(connection, memory_id, Pair(source_language, target_language))
-        earlier = "(e.place = ? OR e.segment_id = ? AND c.project_id IS ?) AND c.pair_id = ?"
-        remove_entries(connection, earlier, place, segment_id, project_id, pair_id)
-        added = connection.execute(
-            f"INSERT INTO memory_entries (change_id, place, segment_id, {COLUMNS}) VALUES (?, ?, ?{', ?' * len(row)})",
-            (log_change(connection, pair_id, project_id), place, segment_id, *row),
-        )
-        assert added.lastrowid
-        return added.lastrowid
-
-
-def forget_segment(library: Library, project_id: int, segment_id: int) -> None:
-    """Take back what a segment's confirmation wrote."""
-    with library.transaction() as connection:
-        remove_entries(connection, "e.segment_id = ? AND c.project_id = ?", segment_id, project_id)
-
-
-def forget_project(library: Library, project_id: int) -> None:
-    """Delete what a project wrote to any memory, and the indexes that know of it."""
-    pairs = "SELECT DISTINCT pair_id FROM memory_changes WHERE project_id = ?"
-    with library.transaction() as connection:
-        connection.execute(f"UPDATE memory_pairs SET epoch = random() WHERE id IN ({pairs})", (project_id,))
-        _delete_indexes(library, pairs, project_id)
-        connection.execute("DELETE FROM memory_changes WHERE project_id = ?", (project_id,))
 
 
 def browse(library: Library, memory_id: int, containing: str = "") -> list[int]:
@@ -228,9 +174,3 @@ def _checked_name(library: Library, name: str, memory_id: int | None = None) -> 
     if (other := find_memory(library, name)) and other.id != memory_id:
         raise DragomanError(f"There is already a memory called '{other.name}'.")
     return tidy_name(name)
-
-
-def _delete_indexes(library: Library, pairs_query: str, *values: object) -> None:
-    for (pair_id,) in library.connection.execute(pairs_query, values).fetchall():
-        for path in index_files(library, pair_id):
-            discard(path)

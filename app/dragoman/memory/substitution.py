@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,7 +35,8 @@ class Substituted(NamedTuple):
 
 def substitute(query: Text, source: Text, target: Text, source_language: str, target_language: str) -> Substituted:
     """The stored source and target with the query's values. A value whose place in the target is in doubt stays."""
-    old_values, new_values = _values(source, source_language), _values(query, source_language)
+    new_values = _query_values(query, source_language)
+    old_values = _values(source, source_language) if new_values else []
     successors = _successors(source.plain, old_values, query.plain, new_values)
     if all(new.text == old_values[at].text for at, new in successors.items()):
         return Substituted(source, target, True)
@@ -89,6 +91,9 @@ def _values(text: Text, language: str) -> list[Value]:
                 taken[value.start : value.end] = b"\1" * (value.end - value.start)
                 values.append(_moved(value, start))
     return sorted(values, key=lambda value: value.start)
+
+
+_query_values = lru_cache(maxsize=1)(_values)  # a search fits several matches to one query
 
 
 def _moved(value: Value, distance: int) -> Value:

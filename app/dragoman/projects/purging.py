@@ -10,8 +10,9 @@ from dragoman.glossary.store import delete_glossary
 from dragoman.library.backups import Occasion, backup_folder, holding_backups, list_backups
 from dragoman.library.database import Library, explaining
 from dragoman.library.names import same_name
+from dragoman.memory.confirmations import forget_project
 from dragoman.memory.index_files import discard_references
-from dragoman.memory.store import delete_memory, forget_project
+from dragoman.memory.store import delete_memory
 from dragoman.projects.project import Project
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Progress, no_progress

@@ -14,7 +14,8 @@ from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import Choice, label, row
 from dragoman.library.settings import set_setting
-from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, Band, combined, saved_rates
+from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined
+from dragoman.projects.reports.bands import Band, saved_rates
 from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ class AnalysisDialog(Dialog):
         name = f"{self._bench.session.project.name} analysis.xlsx"
         if path := files.choose_new_file(self, "Save the analysis", name, "Excel workbooks (*.xlsx)"):
             options = {"analyses": self._analyses, "rates": self._rates, "path": path, "replace": True}
-            task = tasks.Call("dragoman.projects.reports.analysis_sheet:save_analysis", **options)
+            task = tasks.Call("dragoman.projects.reports.analysis:save_analysis", **options)
             self._bench.desk.jobs.start(self, "Saving", task, lambda _: self.banner.say(f"Saved {path}", brief=True))
 
 

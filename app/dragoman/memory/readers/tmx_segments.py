@@ -14,6 +14,7 @@ _OWN_TYPE = re.compile(r"x-(break|anchor):(.*)")
 _BREAK = re.compile(
     r"""(?i)\s*(?:<br\b[^<>]*>|<(?:w:|text:)?tab\b[^<>]*>|\\(?:[nrt]|line|tab|par)|.*"(?:br|tab)".*)\s*"""
 )
+_NEEDS_ESCAPING = re.compile("[&<>\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _SHORTCUT = re.compile(r"<(/?)([a-z]+\d+)(/?)>")
 
 
@@ -56,7 +57,7 @@ def without_shortcuts(plain: str) -> str:
 
 
 def escaped(plain: str) -> str:
-    return escape(xml_safe(plain), {"\r": "&#13;"})
+    return escape(xml_safe(plain), {"\r": "&#13;"}) if _NEEDS_ESCAPING.search(plain) else plain
 
 
 def attribute(name: str, value: str) -> str:

@@ -1,19 +1,19 @@
 """Words by match band, for a quote."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from dragoman.formats.reading import naming, read_file
 from dragoman.formats.units import Status
-from dragoman.library.settings import setting
 from dragoman.pipeline import sheet
 from dragoman.pipeline.languages import job_languages
 from dragoman.pipeline.references import SeveralMemories, references
 from dragoman.projects.counting import count_characters, count_words
+from dragoman.projects.reports.bands import Band, Rates, Source
+from dragoman.projects.reports.tables import Table, save_workbook
 from dragoman.text.tagged import Text
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
@@ -22,45 +22,6 @@ if TYPE_CHECKING:
     from dragoman.memory.search import Memories
     from dragoman.projects.project import Project
     from dragoman.text.sentences import Rules
-
-
-class Band(StrEnum):
-    CONTEXT = "context"
-    REPETITIONS = "repetitions"
-    EXACT = "100"
-    FUZZY_95 = "95-99"
-    FUZZY_85 = "85-94"
-    FUZZY_75 = "75-84"
-    INTERNAL = "internal"  # no match of 75 in a memory, but one with an earlier segment of the job
-    FUZZY_50 = "50-74"
-    NEW = "new"
-    LOCKED = "locked"
-
-    @property
-    def label(self) -> str:
-        names = {Band.CONTEXT: "Context matches", Band.INTERNAL: "Internal fuzzies"}
-        return names.get(self) or (f"{self}%" if self[0].isdigit() else self.capitalize())
-
-
-Rates = Mapping[Band, float]  # per cent of the price of a new word
-
-DEFAULT_RATES: Rates = dict(zip(Band, (10, 25, 25, 50, 60, 75, 75, 100, 100, 0), strict=True))
-
-_FLOORS = (
-    (101, Band.CONTEXT), (100, Band.EXACT), (95, Band.FUZZY_95), (85, Band.FUZZY_85), (75, Band.FUZZY_75),
-    (50, Band.FUZZY_50), (0, Band.NEW),
-)  # fmt: skip
-_USEFUL = 75
-
-
-def band_of(score: int) -> Band:
-    return next(band for floor, band in _FLOORS if score >= floor)
-
-
-class Source(NamedTuple):
-    text: Text
-    key: str
-    locked: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,15 +64,6 @@ class Analysis:
 
 
 TABLE_HEADER = ("Band", "Segments", "Words", "Characters", "Rate %", "Weighted words")
-
-
-def saved_rates() -> dict[Band, float]:
-    """The user's grid, which is the setting 'rates'."""
-    saved: dict[str, object] = setting("rates", {})
-    return {
-        band: rate if isinstance(rate := saved.get(band), int | float) else default
-        for band, default in DEFAULT_RATES.items()
-    }
 
 
 def analyse_files(
@@ -166,37 +118,9 @@ def analyse(
     progress: Progress = no_progress,
 ) -> list[Analysis]:
     """One for each document. Repetitions and internal fuzzies count across them, in this order."""
-    from dragoman.memory.internal import internal_matches
+    from dragoman.projects.reports.banding import bands_of
 
-    total = sum(len(sources) for _, sources in documents)
-    bands: list[Band] = []
-    first_places: dict[object, int] = {}
-    firsts: list[Text] = []
-    score = 0
-    for _, sources in documents:
-        for at, source in enumerate(sources):
-            if len(bands) % 100 == 0:
-                progress("Analysing", len(bands), total)
-            shape = _shape(source.text)
-            if source.locked:
-                bands.append(Band.LOCKED)
-            elif shape in first_places:
-                # A repeat can still be a context match, but only if its first place had an exact one.
-                exact = bands[first_places[shape]] in (Band.CONTEXT, Band.EXACT)
-                in_context = exact and _score(memories, sources, at, 100) > 100
-                bands.append(Band.CONTEXT if in_context else Band.REPETITIONS)
-            else:
-                first_places[shape] = len(bands)
-                firsts.append(source.text)
-                # A higher minimum is much quicker, and in a run of similar segments the last score is mostly met again.
-                met = score >= _USEFUL and _score(memories, sources, at, min(score, 100))
-                score = met or _score(memories, sources, at, 50)
-                bands.append(band_of(score))
-    for place, found in zip(first_places.values(), internal_matches(firsts, language, _USEFUL, progress), strict=True):
-        if found and bands[place] in (Band.FUZZY_50, Band.NEW):
-            bands[place] = Band.INTERNAL
-    progress("Analysing", total, total)
-    remaining = iter(bands)
+    remaining = iter(bands_of([sources for _, sources in documents], language, memories, progress))
     return [Analysis(name, _counted(zip(sources, remaining, strict=False))) for name, sources in documents]
 
 
@@ -204,16 +128,11 @@ def combined(analyses: Sequence[Analysis]) -> Analysis:
     return Analysis("All files", {band: sum((each.bands[band] for each in analyses), Count()) for band in Band})
 
 
-def _shape(text: Text) -> object:
-    return (text.plain, tuple((tag.kind, tag.offset) for tag in text.tags)) if text.tags else text.plain
-
-
-def _score(memories: "Memories | SeveralMemories | None", sources: Sequence[Source], at: int, minimum: int) -> int:
-    if memories is None:
-        return 0
-    before, after = (sources[near].text.plain if 0 <= near < len(sources) else "" for near in (at - 1, at + 1))
-    found = memories.search(sources[at].text, before=before, after=after, key=sources[at].key, minimum=minimum, limit=1)
-    return found[0].score if found else 0
+def save_analysis(analyses: Sequence[Analysis], rates: Rates, path: Path, *, replace: bool = False) -> None:
+    """One sheet: all files together, if there are several, and then each file."""
+    shown = [combined(analyses), *analyses] if len(analyses) > 1 else analyses
+    tables = [Table(analysis.name, TABLE_HEADER, analysis.table(rates), has_total=True) for analysis in shown]
+    save_workbook("Analysis", tables, path, replace=replace)
 
 
 def _counted(banded: Iterable[tuple[Source, Band]]) -> dict[Band, Count]:

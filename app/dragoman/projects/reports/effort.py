@@ -13,7 +13,7 @@ from dragoman.library.database import Library
 from dragoman.projects.documents import list_documents
 from dragoman.projects.offers import Offered, read_offers
 from dragoman.projects.project import Project
-from dragoman.projects.reports.analysis import Band, band_of
+from dragoman.projects.reports.bands import Band, band_of
 from dragoman.projects.reports.tables import Report, Table
 from dragoman.text.words import UNSPACED
 from dragoman_models.languages import is_unspaced

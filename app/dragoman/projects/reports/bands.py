@@ -1,0 +1,55 @@
+"""The bands of a quote, and what share of the price each has."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from dragoman.library.settings import setting
+from dragoman.text.tagged import Text
+
+
+class Band(StrEnum):
+    CONTEXT = "context"
+    REPETITIONS = "repetitions"
+    EXACT = "100"
+    FUZZY_95 = "95-99"
+    FUZZY_85 = "85-94"
+    FUZZY_75 = "75-84"
+    INTERNAL = "internal"  # no match of 75 in a memory, but one with an earlier segment of the job
+    FUZZY_50 = "50-74"
+    NEW = "new"
+    LOCKED = "locked"
+
+    @property
+    def label(self) -> str:
+        names = {Band.CONTEXT: "Context matches", Band.INTERNAL: "Internal fuzzies"}
+        return names.get(self) or (f"{self}%" if self[0].isdigit() else self.capitalize())
+
+
+Rates = Mapping[Band, float]  # per cent of the price of a new word
+
+DEFAULT_RATES: Rates = dict(zip(Band, (10, 25, 25, 50, 60, 75, 75, 100, 100, 0), strict=True))
+
+FLOORS = (
+    (101, Band.CONTEXT), (100, Band.EXACT), (95, Band.FUZZY_95), (85, Band.FUZZY_85), (75, Band.FUZZY_75),
+    (50, Band.FUZZY_50), (0, Band.NEW),
+)  # fmt: skip
+
+
+def band_of(score: int) -> Band:
+    return next(band for floor, band in FLOORS if score >= floor)
+
+
+def saved_rates() -> dict[Band, float]:
+    """The user's grid, which is the setting 'rates'."""
+    saved: dict[str, object] = setting("rates", {})
+    return {
+        band: rate if isinstance(rate := saved.get(band), int | float) else default
+        for band, default in DEFAULT_RATES.items()
+    }
+
+
+class Source(NamedTuple):
+    text: Text
+    key: str
+    locked: bool
