@@ -1,1 +1,1 @@
-"""Rebuilds the trained part of the risk model, and its calibration. See docs/risk.md."""
+"""Rebuilds the trained part of the risk model, and its calibration. See README.md here."""
