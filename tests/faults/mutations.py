@@ -31,7 +31,7 @@ def mutated(data, chance):
         return _with_part_changed(data, chance)
     if data.startswith(b"SQLite format 3") and chance.random() < 0.9:
         return _with_cell_changed(data, chance)
-    if data.startswith(b"%PDF") and chance.random() < 0.9:
+    if data.startswith(b"%PDF") and b"endstream" in data and chance.random() < 0.9:
         return _with_stream_changed(data, chance)
     if chance.random() < 0.8:
         with suppress(etree.XMLSyntaxError):
