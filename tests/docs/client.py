@@ -127,8 +127,8 @@ def _termbase(path):
 
 _MAKERS = {
     "examples/manual.docx": lambda path: shutil.copytree(ROOT / "examples", path.parent),
-    "manual.docx a.docx leaflet.docx": _short_manual,
-    "letter.docx": _letter,
+    "manual.docx leaflet.docx": _short_manual,
+    "letter.docx a.docx": _letter,
     "corrected.docx": _corrected,
     "b.pptx": _sample("training.pptx"),
     "job.sdlxliff": _sample("kettle.sdlxliff"),

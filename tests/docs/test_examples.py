@@ -13,6 +13,7 @@ import pytest
 from dragoman.cli.main import main
 from dragoman.pipeline.server import store_server
 from dragoman_models.encoder import ensure_encoder
+from tests import llms
 from tests.docs.client import FILES, GIVEN
 from tests.docs.pages import PAGES, SCRIPT_COMMANDS, arguments_of, command_of, commands
 from tests.models.conftest import hub, models  # noqa: F401
@@ -50,6 +51,8 @@ class Consenting(io.StringIO):
 
 @pytest.fixture
 def real_models(t5_small):
+    """Fetched while the network and the user's folders are still the real ones."""
+    llms.gemma()
     return [t5_small.folder, ensure_encoder()]
 
 

@@ -31,8 +31,8 @@ def meanings(page, words):
 
 @each_page
 def test_its_commands_and_options_exist(page):
-    remarks = [example.partition(" # ")[2] for example in page.examples]
-    for span in [*page.spans, *(remark[remark.index("-") :] for remark in remarks if " --" in remark)]:
+    in_remarks = re.findall(r" # .*?((?:dragoman |--).*)", "\n".join(page.examples))
+    for span in [*page.spans, *in_remarks]:
         words = span.split()
         if span.startswith("-"):
             found = subjects(page)
@@ -41,7 +41,7 @@ def test_its_commands_and_options_exist(page):
             assert not is_command or (words[0] == "./run" and words[1] in SCRIPT_COMMANDS), span
             continue
         elif all(map(is_group, found)):
-            assert not (words[-1] not in COMMANDS and WORD.fullmatch(words[words.index(found[0][0]) + 1])), span
+            assert words[-1] in COMMANDS or not WORD.fullmatch(words[words.index(found[0][0]) + 1]), span
         assert options_in(span) <= {"--version"}.union(*map(options_of, found)), span
 
 

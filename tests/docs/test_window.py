@@ -8,7 +8,7 @@ from tests.docs.pages import PAGES, each_page
 KEY = re.compile(r"\b(?:(?:Ctrl|Alt|Shift)\+)+(?:\w+|[.,=-])|\bF\d\d?\b")
 # Keys of the terminal, of text fields and of dialogs, which are no actions.
 OTHER_KEYS = {"Ctrl+C", "Ctrl+Alt", "Shift+Enter", "Shift+Tab"}
-KEYS_OF_PAGES = {"aligning": {"Alt+Up", "Ctrl+S"}, "evaluation": {"F1"}}
+KEYS_OF_PAGES = {"aligning": {"Alt+Up", "Ctrl+S"}}
 ACTION_KEYS = {action.key.replace("Return", "Enter") for action in ACTIONS.values() if KEY.fullmatch(action.key)}
 
 
