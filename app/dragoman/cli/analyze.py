@@ -17,10 +17,12 @@ from dragoman.cli.options import (
     read_rules,
 )
 from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
+from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.projects.reports.analysis import Analysis
     from dragoman.projects.reports.bands import Rates
+    from dragoman.projects.reports.price import Price
 
 app = typer.Typer(add_completion=False)
 
@@ -29,6 +31,9 @@ Rate = Annotated[
     typer.Option(metavar="BAND=PERCENT", help="Of the price of a new word, as in 95-99=30 or repetitions=10."),
 ]
 SaveRates = Annotated[bool, typer.Option("--save-rates", help="Use these rates from now on.")]
+PriceOption = Annotated[
+    str | None, typer.Option("--price", metavar="PRICE", help="Of a new word, as in '0.12 EUR', for a quote.")
+]
 Sheet = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE.xlsx", help="Also write a spreadsheet.")]
 
 
@@ -41,6 +46,7 @@ def analyze(
     rules: RulesOption = None,
     rate: Rate = None,
     save_rates: SaveRates = False,
+    price: PriceOption = None,
     output: Sheet = None,
     as_json: AsJson = False,
     force: Force = False,
@@ -49,12 +55,12 @@ def analyze(
     from dragoman.formats.folders import documents_in
     from dragoman.projects.reports.analysis import analyse_files
 
-    rates = chosen_rates(rate, save_rates)
+    rates, quoted = chosen_rates(rate, save_rates), chosen_price(price)
     check_output(output, [".xlsx"], force, files)
     paths = [path for path, _ in documents_in(files, notify)]
     with progress_display() as progress:
         analyses = analyse_files(paths, source, target, tm or (), progress, notify, read_rules(rules))
-    show_analyses(analyses, rates, output, as_json, force)
+    show_analyses(analyses, rates, quoted, output, as_json, force)
 
 
 def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
@@ -76,8 +82,22 @@ def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
     return rates
 
 
+def chosen_price(typed: str | None) -> "Price | None":
+    from dragoman.projects.reports.price import parse_price
+
+    try:
+        return None if typed is None else parse_price(typed)
+    except DragomanError as error:
+        raise typer.BadParameter(str(error), param_hint="--price") from None
+
+
 def show_analyses(
-    analyses: Sequence["Analysis"], rates: "Rates", output: Path | None, as_json: bool, force: bool
+    analyses: Sequence["Analysis"],
+    rates: "Rates",
+    price: "Price | None",
+    output: Path | None,
+    as_json: bool,
+    force: bool,
 ) -> None:
     from dragoman.projects.reports.analysis import TABLE_HEADER, combined, save_analysis
 
@@ -87,6 +107,8 @@ def show_analyses(
         for at, analysis in enumerate([*analyses, combined(analyses)] if len(analyses) > 1 else analyses):
             print(f"\n{analysis.name}" if at else analysis.name)
             print_table(TABLE_HEADER, analysis.table(rates))
+        if price:
+            print(f"\n{price.quote(combined(analyses).weighted(rates))}")
     if output:
-        save_analysis(analyses, rates, output, replace=force)
+        save_analysis(analyses, rates, output, price=price, replace=force)
         notify(f"Wrote {output}")

@@ -144,19 +144,21 @@ MENUS: dict[str, list[list[Action]]] = {
     ],
     "&Project": [
         [
-            Action("analyse", "Analysis…", P, "", "chart-bar"),
-            Action("show_scorecard", "Scorecard…", P, "", "clipboard-text-outline"),
-            Action("show_effort", "Effort…", P, "", "pencil-ruler"),
+            Action("project_settings", "Project settings and brief…", P, "", "tune-variant"),
+            Action("project_resources", "Project memories and glossaries…", P, "", "link-variant"),
+        ],
+        [
+            Action("analyse", "Analysis and quote…", P, "", "chart-bar"),
+            Action("extract_terms", "Extract terms…", W, "", "book-search-outline"),
+        ],
+        [
             Action("check_all", "Check all segments", P, "Ctrl+F7", "clipboard-check-outline"),
+            Action("show_inconsistent_terms", "Terms translated in more than one way…", P, "", "call-split"),
             Action("choose_flags", "Risk flags…", P, "", "flag-outline"),
         ],
         [
-            Action("extract_terms", "Extract terms…", W, "", "book-search-outline"),
-            Action("show_inconsistent_terms", "Terms translated in more than one way…", P, "", "call-split"),
-        ],
-        [
-            Action("project_settings", "Project settings and brief…", P, "", "tune-variant"),
-            Action("project_resources", "Project memories and glossaries…", P, "", "link-variant"),
+            Action("show_scorecard", "Scorecard…", P, "", "clipboard-text-outline"),
+            Action("show_effort", "Effort…", P, "", "pencil-ruler"),
         ],
     ],
     "&Library": [
@@ -164,9 +166,11 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("show_memories", "Memories…", W, "", "database-outline"),
             Action("show_glossaries", "Glossaries…", W, "", "book-open-outline"),
             Action("show_models", "Models…", W, "", "cube-outline"),
-            Action("compare_engines", "Which engine suits this client?", W, "", "chart-bar"),
         ],
-        [Action("align_documents", "Align past translations…", W, "", "link-variant-plus")],
+        [
+            Action("align_documents", "Align past translations…", W, "", "link-variant-plus"),
+            Action("compare_engines", "Which engine suits this client?", W, "", "scale-balance"),
+        ],
         [Action("show_backups", "Backups…", W, "", "backup-restore")],
         [
             Action("install_kit", "Install a kit…", W, "", "package-down"),
@@ -175,8 +179,7 @@ MENUS: dict[str, list[list[Action]]] = {
     ],
     "&View": [
         [
-            Action("show_palette", "Command palette…", W, "Ctrl+Shift+P", "console-line"),
-            Action("take_offer", "Take the message's offer", W, "Alt+Return"),
+            Action("take_offer", "Press the message's button", W, "Alt+Return"),
             Action("stop_jobs", "Stop background work", W, "Ctrl+."),
         ],
         [
@@ -195,6 +198,12 @@ MENUS: dict[str, list[list[Action]]] = {
             Action("larger_text", "Larger text", W, "Ctrl+="),
             Action("smaller_text", "Smaller text", W, "Ctrl+-"),
             Action("switch_theme", "Light or dark", W, "", "theme-light-dark"),
+        ],
+    ],
+    "&Help": [
+        [
+            Action("show_about", "About Dragoman, and the steps of a job", W, "", "information-outline"),
+            Action("show_palette", "Command palette…", W, "Ctrl+Shift+P", "console-line"),
             Action("show_shortcuts", "Shortcuts…", W, "F1", "keyboard-outline"),
         ],
     ],

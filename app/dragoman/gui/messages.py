@@ -30,6 +30,10 @@ class _Message(NamedTuple):
     is_failure: bool
     is_brief: bool
 
+    def gives_way_to(self, new: "_Message") -> bool:
+        """There is one button, and it must not seem to belong to an older line."""
+        return self.is_brief or self.line == new.line or bool(self.offer and new.offer and not self.is_failure)
+
 
 class Banner(QFrame):
     """A strip for the latest messages. One that is brief goes by itself; the others stay until they are closed."""
@@ -56,7 +60,7 @@ class Banner(QFrame):
 
     def say(self, message: str, offer: Offer | None = None, *, failure: bool = False, brief: bool = False) -> None:
         new = _Message(sentence(message), offer, failure, brief)
-        self._show([*(each for each in self._messages if each.line != new.line and not each.is_brief), new])
+        self._show([*(each for each in self._messages if not each.gives_way_to(new)), new])
         self._fading.start()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, new.line))
 

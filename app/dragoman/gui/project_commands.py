@@ -13,8 +13,8 @@ from dragoman.gui.editor.filter_bar import UNCONFIRMED
 from dragoman.gui.messages import Offer
 from dragoman.gui.wording import counted
 from dragoman.pipeline.job import Job
+from dragoman.projects.checks.failures import failures_by_check
 from dragoman.projects.documents import Document, remove_document
-from dragoman.projects.filtering import Filter
 from dragoman.projects.intake.glancing import Use, is_workbook, use_of
 from dragoman_models.errors import DragomanError
 
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
     from dragoman.gui.workbench import Workbench
     from dragoman_models.catalogue import Entry
+
+_LONG_JOB = 20  # segments
 
 
 class ProjectCommands:
@@ -135,9 +137,12 @@ class ProjectCommands:
         self._check_not_drafting()
         self._session.save()
         project = replace(self._session.project, job=job or self._session.project.job)
-        task = partial(tasks.pretranslate, project, offered, ids, redo)
+        current = self._bench.grid.current
+        task = partial(tasks.pretranslate, project, offered, ids=ids, redo=redo, first=current and current.id)
         running = self._jobs.start(self._bench, "Pre-translation", task, tell, always=self._end_drafting)
         running.subject = self._subject
+        self._bench.panels.matches.show_draft("")
+        self._bench.drafts.offer()
 
     def stop_drafting(self) -> None:
         for job in self._jobs.running:
@@ -162,9 +167,8 @@ class ProjectCommands:
     def check_all(self) -> None:
         def show(_: None) -> None:
             self._session.catch_up()
-            self._bench.filter_bar.kind.choose(Filter(with_findings=True))
-            self._bench.filter_bar.apply()
-            self._bench.panels.show_findings(focus=False)
+            failures = partial(failures_by_check, project_id=self._session.project.id)
+            self._bench.desk.reader.ask(self._bench, "failures", failures, self._tell_of_checks)
 
         self._session.save()
         task = tasks.Call("dragoman.projects.checks.checking:check_project", project=self._session.project)
@@ -221,6 +225,19 @@ class ProjectCommands:
         self._session.catch_up()
         self._bench.drafts.offer()
 
+    def _tell_of_checks(self, failures: dict[str, list[int]]) -> None:
+        bench, counts = self._bench, {check: len(ids) for check, ids in failures.items()}
+        bench.filter_bar.offer_checks(counts)
+        if failures:
+            bench.panels.show_findings(focus=False)
+            segments = counted(len(set().union(*failures.values())), "segment")
+            kinds = ", ".join(f"{check} {count:,}" for check, count in counts.items())
+            bench.banner.say(
+                f"Errors or warnings in {segments}: {kinds}", Offer("By kind…", bench.filter_bar.show_kinds)
+            )
+        else:
+            bench.banner.say("The checks found no error and no warning", brief=True)
+
     def _tell_of_drafts(self, counts: tuple[int, int, int]) -> None:
         drafted, flagged, empty = counts
         parts = [
@@ -229,4 +246,5 @@ class ProjectCommands:
             empty and f"{empty:,} left",
         ]
         offer = Offer("Show the risky ones", self._bench.editor.filter_risky) if flagged else None
-        self._bench.banner.say(", ".join(str(part) for part in parts if part), offer, brief=True)
+        # The translator may have been away while a long job ran.
+        self._bench.banner.say(", ".join(str(part) for part in parts if part), offer, brief=drafted < _LONG_JOB)

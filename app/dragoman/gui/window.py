@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
 
 _HOUR = 3_600_000
+_ROOMY = QSize(1440, 900)
 # Imported while the translator looks at the start screen, so that nothing waits for them later.
 _NEEDED_SOON = ("workbench", "dialogs.new_project", "dialogs.drafting", "dialogs.delivery", "dialogs.terms")
 
@@ -53,7 +54,10 @@ class Window(QMainWindow):
         self.statusBar().setMinimumHeight(33)
         self.desk.keymap.enable(has_project=False)
         if not self.restoreGeometry(QByteArray.fromBase64(setting("window", "").encode())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+            room = self.screen().availableSize()
+            self.resize((room * 0.9).boundedTo(_ROOMY))
+            if room.boundedTo(_ROOMY) != _ROOMY:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def open_project(self, project_id: int) -> "Workbench | None":
         from dragoman.gui.workbench import Workbench
@@ -154,6 +158,11 @@ class Window(QMainWindow):
 
         Palette(self, self.desk.keymap).show()
 
+    def show_about(self) -> None:
+        from dragoman.gui.dialogs.about import show_about
+
+        show_about(self)
+
     def take_offer(self) -> None:
         self.banner.take_offer()
 
@@ -177,6 +186,11 @@ class Window(QMainWindow):
         """Close without asking about running jobs."""
         self._is_leaving = True
         QTimer.singleShot(0, self, self.close)
+
+    def changeEvent(self, event: QEvent) -> None:
+        # Another window, or a command, may have made or changed a project.
+        if event.type() is QEvent.Type.ActivationChange and self.isActiveWindow() and self.start.isVisible():
+            self.start.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

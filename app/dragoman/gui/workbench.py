@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow
 
-from dragoman.gui.actions import ACTIONS, Owner
+from dragoman.gui.actions import Owner
 from dragoman.gui.background.lanes import Helper
 from dragoman.gui.desk import Desk
+from dragoman.gui.dialogs.files import note_folder
 from dragoman.gui.editor.commands import EditorCommands
 from dragoman.gui.editor.completing import Completing
 from dragoman.gui.editor.counterparts import Counterparts
@@ -25,9 +26,11 @@ from dragoman.gui.editor.status import StatusLine
 from dragoman.gui.messages import Offer, guarded, telling_failures
 from dragoman.gui.panels.docks import Panels
 from dragoman.gui.project_commands import ProjectCommands
+from dragoman.gui.tool_bar import ToolBar
 from dragoman.gui.widgets import column, page, row
 from dragoman.library.settings import set_setting, setting
 from dragoman.projects.edits.editing import editable
+from dragoman.projects.folders import folder_of
 from dragoman.projects.resources import attached_glossaries, attached_memories
 from dragoman.projects.segments import Row
 from dragoman_models.errors import DragomanError
@@ -37,15 +40,6 @@ if TYPE_CHECKING:
     from dragoman.gui.window import Window
 
 Result = TypeVar("Result")
-# Groups of actions; those with a caption show it beside their icon.
-_TOOLS: list[dict[str, str]] = [
-    {"close_project": "Projects"},
-    {"confirm": "Confirm", "undo": "", "redo": ""},
-    dict.fromkeys(("copy_source", "insert_tag", "split", "merge", "toggle_lock", "comment"), ""),
-    dict.fromkeys(("add_term", "concordance", "replace", "next_risky", "toggle_reading"), ""),
-    {"project_resources": "Resources", "project_settings": "Brief", "analyse": "Analysis"},
-    {"pretranslate": "Pre-translate", "deliver": "Deliver"},
-]
 _PLACES_KEPT = 50
 
 
@@ -68,13 +62,16 @@ class Workbench(QMainWindow):
         self.examples = Examples(self)
         self.owners = {Owner.PROJECT: self.project, Owner.EDITOR: self.editor, Owner.PANELS: self.panels}
         self.setCentralWidget(page(column(self.filter_bar, row(self.grid, self.heat, spacing=0), spacing=0)))
-        self._add_tools()
+        self.addToolBar(ToolBar(desk.keymap))
         self.session.relaid.connect(self._take_up_layout)
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self.guarded(self._escape))
 
     def begin(self) -> None:
         """Where the translator left off."""
         self.panels.restore()
+        if folder := folder_of(self.session.project):
+            with telling_failures(self):
+                note_folder(folder)
         self._take_up_layout()
         left_at = setting("places", dict[str, int]()).get(self.session.project.uid, 0)
         self.grid.segments.show_only(self.grid.segments.filter, None)
@@ -192,24 +189,3 @@ class Workbench(QMainWindow):
     def _give_up(self) -> None:
         self.session.unsaved.clear()
         self.main.close_project()
-
-    def _add_tools(self) -> None:
-        bar = self.addToolBar("Tools")
-        bar.setObjectName("Tools")
-        bar.setMovable(False)
-        bar.setIconSize(QSize(20, 20))
-        for more in bar.findChildren(QToolButton):
-            more.setAccessibleName("More tools")
-        for at, group in enumerate(_TOOLS):
-            if at == len(_TOOLS) - 2:
-                gap = QWidget()
-                gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-                bar.addWidget(gap)
-            elif at:
-                bar.addSeparator()
-            for name, caption in group.items():
-                action = self.desk.keymap.actions[name]
-                action.setIconText(f" {caption}" if caption else ACTIONS[name].title)
-                bar.addAction(action)
-                if caption and isinstance(button := bar.widgetForAction(action), QToolButton):
-                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -13,6 +13,7 @@ from dragoman.library.names import same_name
 from dragoman.memory.confirmations import forget_project
 from dragoman.memory.index_files import discard_references
 from dragoman.memory.store import delete_memory
+from dragoman.projects.folders import forget_folders
 from dragoman.projects.project import Project
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Progress, no_progress
@@ -85,6 +86,7 @@ def purge(library: Library, plan: Purge, progress: Progress = no_progress) -> li
             except DragomanError:
                 unclean.append(backup.path)
         progress("Purging", len(backups), len(backups) + 1)
+        forget_folders(plan.projects)
         _erase(library, plan)
     return unclean
 

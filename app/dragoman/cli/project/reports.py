@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.analyze import Rate, SaveRates, Sheet, chosen_rates, show_analyses
+from dragoman.cli.analyze import PriceOption, Rate, SaveRates, Sheet, chosen_price, chosen_rates, show_analyses
 from dragoman.cli.options import (
     AsJson,
     Force,
@@ -27,6 +27,7 @@ def analyze(
     name: Name,
     rate: Rate = None,
     save_rates: SaveRates = False,
+    price: PriceOption = None,
     output: Sheet = None,
     as_json: AsJson = False,
     force: Force = False,
@@ -34,11 +35,11 @@ def analyze(
     """Count the project's words by match band, against its memories as they are now."""
     from dragoman.projects.reports.analysis import analyse_project
 
-    rates = chosen_rates(rate, save_rates)
+    rates, quoted = chosen_rates(rate, save_rates), chosen_price(price)
     check_output(output, [".xlsx"], force)
     with opened(name, writing=False) as (library, project), progress_display() as progress:
         analyses = analyse_project(library, project, progress)
-    show_analyses(analyses, rates, output, as_json, force)
+    show_analyses(analyses, rates, quoted, output, as_json, force)
 
 
 @app.command("scorecard")

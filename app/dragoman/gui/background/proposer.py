@@ -10,7 +10,6 @@ from dragoman.gui.background.errands import give_way
 from dragoman.gui.wording import sentence
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Engine
-from dragoman.pipeline.machines import NoLlmError
 from dragoman.projects.drafts.fixing import open_reviser, subject_of
 from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.project import get_project
@@ -48,5 +47,5 @@ class Proposer:
             # The next try starts afresh, and so finds a model that was installed meanwhile.
             self._reviser = None
             self._opened.close()
-            return sentence(str(error)) + " Library > Models offers one." * isinstance(error, NoLlmError)
+            return sentence(str(error))
         return outcome

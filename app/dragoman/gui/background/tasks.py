@@ -103,7 +103,7 @@ def update_document(project: "Project", document: "Document", path: Path, errand
 
 
 def pretranslate(
-    project: "Project", offered: "list[Entry]", ids: Sequence[int] | None, redo: bool, errand: "Errand"
+    project: "Project", offered: "list[Entry]", errand: "Errand", **which: Any
 ) -> "tuple[int, int, int] | list[Entry]":
     """How many segments were drafted, flagged and left empty; or else the models that must be offered first."""
     from dragoman.formats.units import Origin
@@ -113,7 +113,7 @@ def pretranslate(
     if unoffered := install_offered(project.job, offered, errand.progress, errand.notify):
         return unoffered
     errand.progress("Preparing to translate", 0, 0)
-    drafted = pretranslation.pretranslate(errand.library, project, errand.progress, errand.notify, ids=ids, redo=redo)
+    drafted = pretranslation.pretranslate(errand.library, project, errand.progress, errand.notify, **which)
     return drafted.origins.total() - drafted.origins[Origin.NONE], drafted.flagged, drafted.origins[Origin.NONE]
 
 

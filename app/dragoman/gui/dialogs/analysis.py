@@ -1,5 +1,6 @@
 """Words by match band, as a table and a chart, with the translator's own rates."""
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,13 @@ from dragoman.gui.background import tasks
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask_text
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
-from dragoman.gui.widgets import Choice, label, row
-from dragoman.library.settings import set_setting
+from dragoman.gui.widgets import Choice, field, label, row, yielding
+from dragoman.library.settings import set_setting, setting
 from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined
 from dragoman.projects.reports.bands import Band, saved_rates
+from dragoman.projects.reports.price import Price, parse_price
 from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 
 class AnalysisDialog(Dialog):
     def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench, "Analysis", 980, 550)
+        super().__init__(bench, "Analysis and quote", 980, 630)
         self._bench, self._rates = bench, saved_rates()
         self._analyses: list[Analysis] = []
         self._shown: list[Analysis] = []
@@ -35,14 +38,19 @@ class AnalysisDialog(Dialog):
         self.file: Choice[int] = Choice("Document", {})
         self.file.currentIndexChanged.connect(lambda: self._show())
         self.summary = label("Counting…", "strong")
+        self.price = field("Price of a new word", setting("price", ""), "Such as 0.12 EUR")
+        self.price.setMaximumWidth(150)
+        self.price.textChanged.connect(lambda: self._show_quote())
+        self.quote = yielding(label(role="strong"))
+        pricing = row(label("Price of a new word"), self.price, self.quote, spacing=12)
+        pricing.setStretch(2, 1)
         self._save = self.primary("Save as a spreadsheet…", self._save_sheet, closes=False)
         self._save.setEnabled(False)
         body = row(self.table, self._chart, spacing=16)
         body.setStretch(0, 1)
         advice = "Against the memories as they are now. Enter or a double click changes a band's rate."
-        self.lay_out(
-            row(self.summary, None, self.file), body, label(advice, "muted"), buttons=[self._save], leave="Close"
-        )
+        heading = row(self.summary, None, self.file)
+        self.lay_out(heading, body, label(advice, "muted"), pricing, buttons=[self._save], leave="Close")
         self.file.hide()
         task = tasks.Call("dragoman.projects.reports.analysis:analyse_project", project=bench.session.project)
         self.rejected.connect(bench.desk.jobs.start(self, "Analysis", task, self._take).stop)
@@ -64,6 +72,24 @@ class AnalysisDialog(Dialog):
             (count.words, analysis.weighted(self._rates, band)) for band, count in analysis.bands.items()
         ]
         self._chart.update()
+        self._show_quote()
+
+    @property
+    def _price(self) -> Price | None:
+        return parse_price(self.price.text()) if self.price.text().strip() else None
+
+    def _show_quote(self) -> None:
+        self.quote.clear()
+        # A price that is half typed is no mistake yet.
+        with suppress(DragomanError):
+            if (price := self._price) and self._shown:
+                self.quote.setText(price.quote(self._shown[self.file.value].weighted(self._rates)))
+
+    def done(self, result: int) -> None:
+        if self.price.isModified():
+            with telling_failures(self):
+                set_setting("price", self.price.text())
+        super().done(result)
 
     def _ask(self, at: int) -> None:
         for band in list(Band)[at : at + 1]:
@@ -79,9 +105,9 @@ class AnalysisDialog(Dialog):
         self._show()
 
     def _save_sheet(self) -> None:
-        name = f"{self._bench.session.project.name} analysis.xlsx"
+        name, price = f"{self._bench.session.project.name} analysis.xlsx", self._price
         if path := files.choose_new_file(self, "Save the analysis", name, "Excel workbooks (*.xlsx)"):
-            options = {"analyses": self._analyses, "rates": self._rates, "path": path, "replace": True}
+            options = {"analyses": self._analyses, "rates": self._rates, "path": path, "price": price, "replace": True}
             task = tasks.Call("dragoman.projects.reports.analysis:save_analysis", **options)
             self._bench.desk.jobs.start(self, "Saving", task, lambda _: self.banner.say(f"Saved {path}", brief=True))
 

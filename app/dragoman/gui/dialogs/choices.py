@@ -47,6 +47,7 @@ class LanguageBox(QComboBox):
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         if typed := self.lineEdit():
             typed.setPlaceholderText(name)
+            typed.editingFinished.connect(self._complete)
         self.choose(tag)
 
     def allow_only(self, tags: Iterable[str]) -> None:
@@ -70,7 +71,15 @@ class LanguageBox(QComboBox):
         if not self.currentText().strip():
             self.setFocus()
             raise DragomanError(f"Choose the {self.accessibleName().lower()}")
+        self._complete()
         return self.known or parse_language(self.currentText())
+
+    def _complete(self) -> None:
+        """The first letters of a name will do, if they are those of one language."""
+        typed = self.currentText().strip().casefold()
+        names = sorted(name for name in self._tags if name.casefold().startswith(typed))
+        if names and not self.known and all(name.startswith(names[0]) for name in names):
+            self.choose(self._tags[names[0]])
 
 
 def client_box(library: Library, client: str = "") -> QComboBox:

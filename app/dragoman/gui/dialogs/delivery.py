@@ -17,6 +17,7 @@ from dragoman.gui.widgets import Choice, button, field, form, label, row, tick
 from dragoman.gui.wording import counted, joined
 from dragoman.projects.checks.checking import Problems
 from dragoman.projects.documents import Document
+from dragoman.projects.folders import folder_of, keep_folder
 from dragoman.projects.segments import rows
 from dragoman_models.errors import DragomanError
 
@@ -33,7 +34,7 @@ class Delivery(Dialog):
         everything: dict[Document | None, str] = {None: "All documents"}
         self.document = Choice("Documents", everything | {each: each.name for each in documents if len(documents) > 1})
         self.document.currentIndexChanged.connect(lambda: self._check())
-        self.folder = field("Folder", str(files.last_folder()))
+        self.folder = field("Folder", str(folder_of(bench.session.project) or ""), "Choose a folder")
         self.with_tmx = tick("A TMX of this job's confirmed segments")
         self.unpacked = tick("The files alone, not as a return package")
         self.replace = tick("Replace files of the same name")
@@ -45,7 +46,7 @@ class Delivery(Dialog):
         note = label(
             "Enter or a double click goes to a segment. Only comments for the client leave with the file.", "muted"
         )
-        self.go = self.primary("Export", self._export)
+        self.go = self.primary("Deliver", self._export)
         self.lay_out(self.summary, self.problems, note, fields, buttons=[self.go])
         self.unpacked.setVisible(any(each.package for each in documents))
         self._check()
@@ -62,14 +63,14 @@ class Delivery(Dialog):
 
     def _show(self, found: Problems) -> None:
         counts = joined(
-            found.faulty and f"{len(found.faulty):,} with errors",
-            found.empty and f"{len(found.empty):,} empty, which keep their source",
+            found.faulty and f"{counted(len(found.faulty), 'segment')} with errors",
+            found.empty and f"{len(found.empty):,} empty, left in the source language",
             found.unconfirmed and f"{len(found.unconfirmed):,} unconfirmed",
         )
         self.summary.setText(counts or "Every segment is confirmed, and none has an error.")
         ids = list(dict.fromkeys([*found.faulty, *found.empty, *found.unconfirmed]))
         self.problems.fill(ids, self._load, "Nothing is left to do.")
-        self.go.setText("Export anyway" if ids else "Export")
+        self.go.setText("Deliver anyway" if ids else "Deliver")
         self.go.setFocus()
 
     def _load(self, ids: Sequence[int]) -> dict[int, Cells]:
@@ -95,12 +96,15 @@ class Delivery(Dialog):
             self.folder.setText(str(folder))
 
     def _export(self) -> None:
+        if not self.folder.text().strip():
+            self._browse()
         folder = Path(self.folder.text().strip()).expanduser()
         if not folder.is_absolute():
             raise DragomanError("Choose the folder to save in")
         kinds = ["documents" if self.unpacked.isChecked() else "delivery", *["tmx"] * self.with_tmx.isChecked()]
         documents = [self.document.value] if self.document.value else None
         export(self._bench, kinds, folder, documents, replace=self.replace.isChecked())
+        keep_folder(self._bench.session.project, folder)
 
 
 def export(

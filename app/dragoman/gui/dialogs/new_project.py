@@ -12,16 +12,17 @@ from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import POLICIES, LanguageBox, client_box
 from dragoman.gui.dialogs.drafting import ModelOffer
-from dragoman.gui.dialogs.files import note_folder
 from dragoman.gui.widgets import Choice, field, form, label, row, tick
 from dragoman.gui.wording import counted
 from dragoman.library.names import same_name
 from dragoman.library.settings import set_setting, setting
 from dragoman.memory.store import list_memories
 from dragoman.pipeline.job import Job
+from dragoman.projects.folders import keep_folder
 from dragoman.projects.intake.glancing import Glance, Use, use_of
-from dragoman.projects.project import list_projects
+from dragoman.projects.project import get_project, list_projects
 from dragoman_models.errors import DragomanError
+from dragoman_models.languages import base_language
 
 if TYPE_CHECKING:
     from dragoman.gui.background.errands import Errand
@@ -39,7 +40,7 @@ class NewProject(Dialog):
         self.name, self.client = field("Name", self._free_name(documents[0].stem)), client_box(library)
         self.source = LanguageBox("Source language")
         self.target = LanguageBox("Target language", setting("target language", ""))
-        memories: dict[int | None, str] = {None: "A new one, for this project alone"}
+        memories: dict[int | None, str] = {None: "A new memory, for this project alone"}
         self.memory = Choice("Memory", memories | {each.id: each.name for each in list_memories(library)})
         glossaries: dict[int | None, str] = {None: "None"}
         self.glossary = Choice("Glossary", glossaries | {each.id: each.name for each in list_glossaries(library)})
@@ -52,7 +53,7 @@ class NewProject(Dialog):
             ("Languages", languages),
             ("Name", self.name),
             ("Client", self.client),
-            ("Memory", self.memory),
+            ("Confirm into", self.memory),
             ("Glossary", self.glossary),
             ("Machine translation", self.policy),
             ("", self.pretranslate),
@@ -61,6 +62,9 @@ class NewProject(Dialog):
         self._documents, self._glossaries = documents, list[Path]()
         self.as_glossaries = tick("", checked=True)
         self.as_glossaries.hide()
+        self.as_glossaries.toggled.connect(lambda: self._name_glossaries())
+        self._name_glossaries()
+        self._usual_target = self.target.currentText()
         listing = label(_listed(self._paths), "muted", wrap=True)
         self.lay_out(listing, self.as_glossaries, fields, self.offer, buttons=[self.begin])
         for signal in (self.source.currentTextChanged, self.target.currentTextChanged, self.policy.currentTextChanged):
@@ -89,6 +93,7 @@ class NewProject(Dialog):
             named = self._glossaries[0].name if len(self._glossaries) == 1 else f"{len(self._glossaries)} workbooks"
             self.as_glossaries.setText(f"Take the terms of {named} as a glossary".replace("&", "&&"))
             self.as_glossaries.show()
+            self._name_glossaries()
         if not self.name.isModified():
             first = next(path for path in self._documents if path not in self._glossaries)
             self.name.setText(self._free_name(glance.name or first.stem))
@@ -96,7 +101,21 @@ class NewProject(Dialog):
             chosen = self.target.known
             self.target.allow_only(glance.target_languages)
             self.target.choose(chosen if chosen in glance.target_languages else glance.target_languages[0])
+        elif glance.likely_target and self.target.currentText() == self._usual_target:
+            # A heading that says German does not overrule the translator's usual Swiss German.
+            if base_language(self.target.known or "und") != glance.likely_target:
+                self.target.choose(glance.likely_target)
+            if typed := self.target.lineEdit():
+                typed.selectAll()
         self._consider()
+
+    @property
+    def _taken_as_glossaries(self) -> list[Path]:
+        return self._glossaries if self.as_glossaries.isChecked() else []
+
+    def _name_glossaries(self) -> None:
+        names = [path.name for path in self._paths if use_of(path) is Use.GLOSSARY or path in self._taken_as_glossaries]
+        self.glossary.setItemText(0, f"Only {', '.join(names)}" if names else "None")
 
     def _consider(self) -> None:
         source, target = self.source.known, self.target.known
@@ -109,7 +128,7 @@ class NewProject(Dialog):
         if job.source_language == job.target_language:
             raise DragomanError("The two languages are the same")
         name, client = self.name.text(), self.client.currentText()
-        glossaries = self._glossaries if self.as_glossaries.isChecked() else []
+        glossaries = self._taken_as_glossaries
         start = tasks.Start(name, client, job, self._paths, glossaries, self.memory.value, self.glossary.value)
         self._running = self._run("Importing", partial(tasks.start_project, start), self._open)
 
@@ -117,7 +136,7 @@ class NewProject(Dialog):
         project_id, failures = started
         set_setting("target language", self.target.tag)
         set_setting("pre-translate", self.pretranslate.isChecked())
-        note_folder(self._paths[0].parent)
+        keep_folder(get_project(self._desk.library, project_id), self._paths[0].parent)
         notices = self.banner.lines
         self.accept()
         if bench := self._window.open_project(project_id):

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from dragoman.glossary.store import list_glossaries
+from dragoman.glossary.store import list_glossaries, size_of
 from dragoman.gui.background import tasks
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask, ask_text
@@ -16,7 +16,8 @@ from dragoman.gui.dialogs.reference_files import ReferenceFiles
 from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.widgets import button, column, label, pop_up, row
 from dragoman.gui.wording import sentence
-from dragoman.memory.store import list_memories
+from dragoman.library.database import Library
+from dragoman.memory.store import contents, list_memories
 from dragoman.projects import resources
 from dragoman.projects.changes import Changed
 from dragoman_models.errors import DragomanError
@@ -24,13 +25,20 @@ from dragoman_models.errors import DragomanError
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
 
+_FIRST = "Outranks the others; takes new terms"
+
+
+class _Sizes(NamedTuple):
+    memories: dict[int, str]
+    glossaries: dict[int, str]
+
 
 class Resources(QWidget):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__()
         self._bench, self._session = bench, bench.session
-        self.memories = Table("Memories", {"Memory": 0, "Use": 200, "Penalty": -80}, self._ask_penalty)
-        self.glossaries = Table("Glossaries", {"Glossary": 0, "Use": 280})
+        self.memories = Table("Memories", {"Memory": 0, "Entries": -90, "Use": 190, "Penalty": -80}, self._ask_penalty)
+        self.glossaries = Table("Glossaries", {"Glossary": 0, "Entries": -90, "Use": 270})
         self.reference_files = ReferenceFiles(bench)
         self._attach_memory = button("Attach…", self._offer_memories)
         self._attach_glossary = button("Attach…", self._offer_glossaries)
@@ -63,13 +71,19 @@ class Resources(QWidget):
         return made
 
     def _read(self) -> None:
+        self._show(_Sizes({}, {}))
+        # A large memory takes a while to count.
+        self._bench.desk.reader.ask(self, "sizes", partial(_sizes, self._session.project.id), self._show)
+
+    def _show(self, sizes: _Sizes) -> None:
         library, project_id = self._session.library, self._session.project.id
+        uses = {True: "Read, and confirmed into", False: "Read only"}
         memories = {
-            each.id: (each.name, "Read, and confirmed into" if each.written else "Read only", each.penalty)
+            each.id: (each.name, sizes.memories.get(each.id, ""), uses[each.written], each.penalty)
             for each in resources.attached_memories(library, project_id)
         }
         glossaries = {
-            each.id: (each.name, "" if at else "Outranks the others; takes new terms")
+            each.id: (each.name, sizes.glossaries.get(each.id, ""), _FIRST * (at == 0))
             for at, each in enumerate(resources.attached_glossaries(library, project_id))
         }
         self.memories.fill(list(memories), lambda _: memories)
@@ -118,3 +132,12 @@ class Resources(QWidget):
 
         known = [(name, partial(self._attach, operation, resource_id)) for resource_id, name in names.items()]
         pop_up(self, under.mapToGlobal(under.rect().bottomLeft()), [("A file…", attach_file)], known)
+
+
+def _sizes(project_id: int, library: Library) -> _Sizes:
+    memories = resources.attached_memories(library, project_id)
+    glossaries = resources.attached_glossaries(library, project_id)
+    return _Sizes(
+        {each.id: f"{sum(contents(library, each.id).values()):,}" for each in memories},
+        {each.id: f"{size_of(library, each.id).concepts:,}" for each in glossaries},
+    )

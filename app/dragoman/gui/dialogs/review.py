@@ -1,5 +1,6 @@
 """Sending a project to a reviewer, and accepting their changes."""
 
+from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,10 +13,12 @@ from dragoman.gui.cards import Card, Cards
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.dialogs.delivery import export
+from dragoman.gui.editor.filter_bar import COMMENTED
 from dragoman.gui.marks import Look, tracked, whole
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, label, row
 from dragoman.gui.wording import counted, joined
+from dragoman.text.tagged import Text
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -86,7 +89,7 @@ class Review(Dialog):
             f"Segment {self._bench.grid.segments.number_of(segment.id)}",
             change.conflict and "conflict: you too have changed it since it was sent",
             change.target is None and change.finished and "confirmed as it is",
-            change.target is not None and target.plain == segment.target.plain and "its tags were changed",
+            change.target is not None and _change_of_tags(segment.target, target),
         )
         source = whole(segment.source, Look.MUTED, job.source_language)
         comments = "\n".join(f"{author or 'Comment'}: {text}" for text, author in change.comments)
@@ -99,4 +102,22 @@ class Review(Dialog):
             "dragoman.projects.review.reviewing:accept", project_id=bench.session.project.id, changes=changes
         )
         told = f"Accepted {counted(len(changes), 'change')}"
-        bench.rewrite("Accepting", task, lambda _: bench.banner.say(told, Offer("Undo", bench.editor.undo), brief=True))
+        if commented := sum(bool(change.comments) for change in changes):
+            show = Offer("Show the comments", partial(_show_comments, bench))
+            tell = partial(bench.banner.say, f"{told}, {commented:,} of them with a comment", show)
+        else:
+            tell = partial(bench.banner.say, told, Offer("Undo", bench.editor.undo), brief=True)
+        bench.rewrite("Accepting", task, lambda _: tell())
+
+
+def _change_of_tags(old: Text, new: Text) -> str:
+    """The tracked difference shows only words."""
+    before, after = (Counter((tag.kind, tag.number) for tag in text.tags) for text in (old, new))
+    if lost := before - after:
+        return f"{counted(lost.total(), 'tag')} lost, to put back before delivery"
+    return "its tags were changed" * (old.plain == new.plain)
+
+
+def _show_comments(bench: "Workbench") -> None:
+    bench.filter_bar.kind.choose(COMMENTED)
+    bench.panels.show_comments()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from dragoman.gui.messages import telling_failures
@@ -15,6 +15,7 @@ Load = Callable[[Sequence[int]], Mapping[int, Cells]]
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _PAGE = 100
+_LEAST_SHARED = 220  # pixels
 
 
 class _Rows(QAbstractTableModel):
@@ -72,7 +73,7 @@ class Table(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
-        self.when_empty, self._take = "", take
+        self.when_empty, self._take, self._widths = "", take, list(widths.values())
         self._rows = _Rows(self, list(widths), [at for at, width in enumerate(widths.values()) if width < 0])
         self.setModel(self._rows)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -115,6 +116,16 @@ class Table(QTableView):
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._take is not id:
             event.accept()  # or the dialog's own button would be pressed too
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The columns that share the spare room matter most, so where there is little the other texts give way."""
+        super().resizeEvent(event)
+        texts, figures = (sum(max(sign * width, 0) for width in self._widths) for sign in (1, -1))
+        if (shared := _LEAST_SHARED * self._widths.count(0)) and event.size().width() != event.oldSize().width():
+            scale = min(max(event.size().width() - figures, 0) / (texts + shared), 1)
+            for at, width in enumerate(self._widths):
+                if width > 0:
+                    self.setColumnWidth(at, max(round(width * scale), min(width, 80)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

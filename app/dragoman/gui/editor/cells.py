@@ -35,6 +35,7 @@ class Cell(QTextEdit):
     typed = Signal()
     loaded = Signal()  # with a text that was not typed
     state_changed = Signal()  # the focus, the input method's letters, or whether it can be edited
+    suggested = Signal()  # grey text has come, changed or gone
     grew = Signal()  # by its grey text
     left = Signal(int)  # by the arrow keys, or with 2 and -2 by the page
     mistyped = Signal(str)  # letters for a cell that cannot take them
@@ -86,6 +87,7 @@ class Cell(QTextEdit):
             return
         self.grey, self._set_grey = grey, None if grey.is_blank else Grey(grey, self._language, self.document())
         self.viewport().update()
+        self.suggested.emit()
         if self._set_grey and self._set_grey.bottom > self._grey_height:
             self._grey_height = self._set_grey.bottom
             self.grew.emit()

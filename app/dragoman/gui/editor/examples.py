@@ -49,6 +49,7 @@ class Examples:
 
     def _index(self) -> None:
         if self._bench.desk.jobs.running:
+            self._bench.status.indexing.hide()
             self._indexing.start(_WHEN_DONE)
         elif self._is_wanted:
             self.helper.ask(self._bench, "index", then=self._go_on)

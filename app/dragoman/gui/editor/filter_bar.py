@@ -1,14 +1,16 @@
 """Choosing which segments the grid shows, and the fields for replacing in them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.background.lanes import Reader
-from dragoman.gui.editor.model import Sampled, Segments, ids_passing
+from dragoman.gui.editor.model import Failing, Sampled, Segments, ids_passing
 from dragoman.gui.widgets import Choice, button, column, field, label, page, row, timer, tool
 from dragoman.gui.wording import counted
 from dragoman.projects.filtering import Filter, Search, Side
@@ -16,6 +18,8 @@ from dragoman.quality.mqm import Gravity
 
 UNCONFIRMED = Filter(statuses=frozenset({Status.NEW, Status.DRAFT}))
 RISKY = Filter(flagged=True)
+COMMENTED = Filter(with_comments=True)
+_FAULTY = Filter(with_findings=True)
 MARKED = Filter(marked_as=frozenset(Gravity))
 _KINDS = {
     Filter(): "All segments",
@@ -24,8 +28,8 @@ _KINDS = {
     RISKY: "Risky",
     Sampled(): "Sample to read closely",
     Filter(with_errors=True): "With errors",
-    Filter(with_findings=True): "With errors or warnings",
-    Filter(with_comments=True): "With comments",
+    _FAULTY: "With errors or warnings",
+    COMMENTED: "With comments",
     MARKED: "With marks",
     Filter(marked_as=frozenset({Gravity.MAJOR, Gravity.CRITICAL})): "With major or critical marks",
     Filter(origins=frozenset(origin for origin in Origin if origin.is_machine)): "From a machine",
@@ -35,6 +39,7 @@ _KINDS = {
     Filter(statuses=frozenset({Status.LOCKED})): "Locked",
 }
 _SIDES = {Side.BOTH: "Both sides", Side.SOURCE: "Source", Side.TARGET: "Target"}
+_ROOMY = 700  # pixels
 
 
 class FilterBar(QWidget):
@@ -49,10 +54,13 @@ class FilterBar(QWidget):
         self.search = field("Find", hint="Find and filter")
         self.search.setClearButtonEnabled(True)
         self.search.textEdited.connect(lambda: self._pause.start())
+        self.search.textChanged.connect(lambda: self._show_options())
         self.search.returnPressed.connect(self._enter)
         self.side, self.kind = Choice("Side to search", _SIDES), Choice("Segments to show", _KINDS)
         self.document: Choice[int | None] = Choice("Document", {None: ""})
         self.document.setMaximumWidth(170)
+        self.kind.setMinimumWidth(120)
+        self.search.setMinimumWidth(120)
         for choice in (self.side, self.kind, self.document):
             choice.currentIndexChanged.connect(lambda: self.apply())
         self._options = [
@@ -109,9 +117,30 @@ class FilterBar(QWidget):
     def clear(self) -> None:
         self.search.clear()
         self.replacing.hide()
-        self.kind.offer(_KINDS)
+        self.kind.blockSignals(True)
+        self.kind.choose(Filter())
+        self.kind.blockSignals(False)
         self.document.choose(None)
         self.apply()
+
+    def offer_checks(self, counts: Mapping[str, int]) -> None:
+        """Show what the checks found, and put each check that objected on the list."""
+        checks = {Failing(check=check): f"Check: {check} ({count:,})" for check, count in counts.items()}
+        self.kind.offer(_KINDS | checks, _FAULTY if counts else None)
+        self.apply()
+
+    def show_kinds(self) -> None:
+        self.kind.showPopup()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_options()
+
+    def _show_options(self) -> None:
+        """Where room is short, they come with the text that they bear on."""
+        is_roomy, is_searching = self.width() >= _ROOMY, bool(self.search.text())
+        for option in (*self._options, self.side):
+            option.setVisible(is_roomy or is_searching)
+        self._count.setVisible(is_roomy or not is_searching)
 
     def _enter(self) -> None:
         if self.wanted == self._segments.filter:

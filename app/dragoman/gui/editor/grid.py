@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 from dragoman.formats.units import Status
 from dragoman.gui.editor.cells import Cell
 from dragoman.gui.editor.model import Column, Segments
-from dragoman.gui.editor.painting import MARGIN_X, MARGIN_Y, STATE_WIDTH, Painter
+from dragoman.gui.editor.painting import MARGIN_X, MARGIN_Y, SIGNS_WIDTH, STATE_WIDTH, Painter
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.theme import theme
 from dragoman.projects.filtering import Filter
 from dragoman.projects.segments import Row
 
 _MEASURED_ABOVE = 4  # so that scrolling up meets rows of their true height
+_ROOMY = 700  # pixels; with fewer, the badges make room for the texts
 _Select = QItemSelectionModel.SelectionFlag
 
 
@@ -224,8 +225,9 @@ class Grid(QTableView):
 
     def _set_widths(self) -> None:
         number = self.fontMetrics().horizontalAdvance("0" * max(len(str(len(self.segments.all.ids))), 2)) + 32
-        text = max(self.viewport().width() - number - STATE_WIDTH, 160)
-        for column, width in zip(Column, (number, text // 2, text - text // 2, STATE_WIDTH), strict=True):
+        state = STATE_WIDTH if self.viewport().width() >= _ROOMY else SIGNS_WIDTH
+        text = max(self.viewport().width() - number - state, 160)
+        for column, width in zip(Column, (number, text // 2, text - text // 2, state), strict=True):
             self.setColumnWidth(column, width)
         self._place_cells()
         self.fit()

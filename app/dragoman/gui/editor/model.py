@@ -1,5 +1,6 @@
 """The segments that the filter lets through, as a table. Only their ids are held; rows are read when they show."""
 
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from dragoman.gui.badges import described
 from dragoman.gui.editor.session import Session
 from dragoman.gui.widgets import tooltip
 from dragoman.library.database import Library
+from dragoman.projects.checks.failures import failures_by_check
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.segments import Row
@@ -30,12 +32,19 @@ class Sampled(Filter):
     """Only among the drafts that were drawn for a close reading."""
 
 
+@dataclass(frozen=True)
+class Failing(Filter):
+    check: str = ""
+
+
 def ids_passing(wanted: Filter, project: Project, library: Library) -> list[int]:
     ids = segment_ids(library, project.id, wanted)
     if isinstance(wanted, Sampled):
         from dragoman.projects.checks.sampling import sampled_ids
 
         return list(filter(sampled_ids(project).__contains__, ids))
+    if isinstance(wanted, Failing):
+        return list(filter(set(failures_by_check(library, project.id).get(wanted.check, ())).__contains__, ids))
     return ids
 
 

@@ -18,6 +18,7 @@ from dragoman.projects.filtering import Side
 from dragoman.projects.segments import Row
 
 MARGIN_X, MARGIN_Y = 10, 6
+SIGNS_WIDTH = 60
 STATE_WIDTH = 2 * BADGE_WIDTH + 68
 _TITLE_HEIGHT = 26
 _REPEATED, _COMMENTED = Sign("Repeated", "muted", "repeat"), Sign("Commented", "accent", "comment-text-outline")
@@ -72,7 +73,7 @@ class Painter(QStyledItemDelegate):
         if column == Column.NUMBER:
             self._draw_number(painter, cell, middle, row)
         elif column == Column.STATE:
-            _draw_state(painter, cell.x() + MARGIN_X - 2, middle, row)
+            _draw_state(painter, cell.x() + MARGIN_X - 2, middle, row, with_badges=cell.width() >= STATE_WIDTH)
         elif is_current and column == Column.TARGET and row.status is not Status.LOCKED:
             painter.setPen(theme.colour("accent"))
             painter.fillRect(cell.adjusted(0, 0, 0, -1), theme.colour("paper"))
@@ -105,7 +106,7 @@ class Painter(QStyledItemDelegate):
         painter.drawText(place, align.AlignRight | align.AlignVCenter, str(self._segments.number_of(row.id)))
 
 
-def _draw_state(painter: QPainter, x: int, middle: int, row: Row) -> None:
+def _draw_state(painter: QPainter, x: int, middle: int, row: Row, *, with_badges: bool) -> None:
     draw_sign(painter, badges.STATUSES[row.status], x, middle)
     shown = (
         []
@@ -114,7 +115,7 @@ def _draw_state(painter: QPainter, x: int, middle: int, row: Row) -> None:
     )
     if row.match and not row.target.is_blank and row.origin not in (Origin.REPEAT, Origin.COPY):
         shown.append(badges.match_badge(row.match))
-    for at, badge in enumerate(shown):
+    for at, badge in enumerate(shown if with_badges else ()):
         draw_badge(painter, badge, x + 44 + at * (BADGE_WIDTH + 4), middle)
     if alarm := badges.alarm_of(row):
         draw_sign(painter, alarm, x + 21, middle)

@@ -47,7 +47,7 @@ class StatusLine(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         bench.grid.moved.connect(self._hinting.stop)
-        for signal in (bench.grid.moved, bench.grid.typed, bench.session.changed):
+        for signal in (bench.grid.moved, bench.grid.typed, bench.grid.target.suggested, bench.session.changed):
             signal.connect(self.describe)
         bench.session.changed.connect(self._count_soon)
         bench.grid.target.mistyped.connect(
@@ -66,6 +66,9 @@ class StatusLine(QWidget):
         if current := self._bench.grid.current:
             length = len(self._bench.session.target_of(current).plain)
             text = joined(described(current), current.max_length and f"{length} of {current.max_length} characters")
+        if not self._bench.grid.target.grey.is_blank:
+            key = self._bench.desk.keymap.key
+            text = joined(f"Grey text: {key('take_word')} takes a word, and {key('take_rest')} all", text)
         self.segment.setText(text)
 
     def show_settings(self) -> None:

@@ -23,6 +23,7 @@ from dragoman_engines.contract import Priority
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 _SOURCES_AT_ONCE = 1000  # each lot sees the edits and confirmations made before it starts
+_SOURCES_AT_FIRST = 16  # about a screenful
 _SAVED_AT_ONCE = 100
 _SHARE_FOR_SAVING = 0.1  # of the time; so a model's drafts are saved one by one, and a memory's in batches
 _TASK = "Translating"
@@ -59,19 +60,28 @@ def pretranslate(
     ids: Sequence[int] | None = None,
     job: Job | None = None,
     redo: bool = False,
+    first: int | None = None,
 ) -> Drafted:
     """Fill the empty segments, of these or of all, and with `redo` also replace drafts that no person has touched.
 
-    Drafts are saved as they come, so after a stop it goes on where it was.
+    Drafts are saved as they come, so after a stop it goes on where it was. `first` is the segment at which a
+    translator is waiting: work begins there, in small lots, as a model finishes a lot in no useful order.
     """
     if ids is None:
         ids = segment_ids(library, project.id, Filter(statuses=frozenset({Status.NEW, Status.DRAFT}), empty=not redo))
-    lots = list(_lots(row for row in rows(library, ids) if _is_open(row, redo)))
+    if first is not None:
+        ids = _from(first, ids, segment_ids(library, project.id))
+    wanted = (row for row in rows(library, ids) if _is_open(row, redo))
+    lots = list(_lots(wanted, _SOURCES_AT_ONCE if first is None else _SOURCES_AT_FIRST))
     total = sum(size for _, size in lots)
     drafted, done, size = Drafted(), 0, 0
 
     def overall(task: str, part: int, whole: int) -> None:
-        progress(*((task, done + size * part // max(whole, 1), total) if task == _TASK else (task, part, whole)))
+        if task == _TASK:
+            progress(task, done + size * part // max(whole, 1), total)
+        else:
+            # Each lot prepares again, which would start the estimate of the time left afresh.
+            progress(*((_TASK, done, total) if done else (task, part, whole)))
 
     if lots:
         with open_pipeline(library, project, overall, notify, job=job) as pipeline:
@@ -95,14 +105,20 @@ def _is_open(row: Row, redo: bool) -> bool:
     return row.target.is_blank or (redo and not row.touched and row.origin is not Origin.REPEAT)
 
 
-def _lots(segments: Iterable[Row]) -> Iterator[tuple[list[int], int]]:
+def _from(first: int, ids: Sequence[int], order: list[int]) -> list[int]:
+    """In reading order, round the end."""
+    at, wanted = order.index(first) if first in order else 0, set(ids)
+    return [segment_id for segment_id in order[at:] + order[:at] if segment_id in wanted]
+
+
+def _lots(segments: Iterable[Row], count: int) -> Iterator[tuple[list[int], int]]:
     """Ids, and their characters. Repeats go with their first occurrence, so that they are translated once."""
     repeats: dict[int, tuple[list[int], int]] = {}
     for row in segments:
         repeats.setdefault(row.repeat, ([], len(row.source.plain)))[0].append(row.id)
     groups = list(repeats.values())
-    for start in range(0, len(groups), _SOURCES_AT_ONCE):
-        lot = groups[start : start + _SOURCES_AT_ONCE]
+    while lot := groups[:count]:
+        groups, count = groups[count:], min(6 * count, _SOURCES_AT_ONCE)
         yield [segment_id for ids, _ in lot for segment_id in ids], sum(size for _, size in lot)
 
 

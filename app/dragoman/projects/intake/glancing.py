@@ -28,6 +28,7 @@ class Glance(NamedTuple):
     target_languages: list[str]  # those that the file allows, if it names any
     name: str = ""  # that a package gives the job
     glossaries: Sequence[Path] = ()  # workbooks of terms that came beside a document
+    likely_target: str | None = None  # the other language of the memories and glossaries that came with it
 
 
 def use_of(path: Path) -> Use:
@@ -57,10 +58,36 @@ def glance_at(paths: Sequence[Path]) -> Glance:
                 contents = package_contents(path)
                 return Glance(contents.source_language, contents.target_languages, contents.name, glossaries)
             original = read_file(path, None)
-            return Glance(source_language(original), list(filter(None, [original.target_language])), "", glossaries)
+            source = source_language(original)
+            beside = [path for path in paths if path not in documents or path in glossaries]
+            targets = list(filter(None, [original.target_language]))
+            return Glance(source, targets, "", glossaries, source and _other_language(beside, source))
         except DragomanError as error:
             failures.append(error)
     raise failures[0] if failures else DragomanError("none of these files is a document to translate")
+
+
+def _other_language(paths: Sequence[Path], source: str) -> str | None:
+    """If they agree on one. A memory knows the region better than a table's heading does."""
+    from dragoman_models.languages import base_language
+
+    found = [tag for path in paths for tag in _languages_in(path) if base_language(tag) != base_language(source)]
+    variants = {tag for tag in found if tag != base_language(tag)} or set(found)
+    return variants.pop() if len(variants) == len(set(map(base_language, found))) == 1 else None
+
+
+def _languages_in(path: Path) -> set[str]:
+    from dragoman.formats.reading import file_data
+    from dragoman.memory.importing import preview_memory
+    from dragoman.text.tables import read_tables
+
+    try:
+        if use_of(path) is Use.MEMORY:
+            return {tag for *_, pair in preview_memory(path) for tag in pair.split(" → ")}
+        tables = read_tables(path.name, file_data(path)) if path.suffix.lower() != ".tbx" else ()
+        return {heading.language for table in tables for heading in table.headings() if heading.language}
+    except (DragomanError, OSError):
+        return set()  # the import will say what is wrong with it
 
 
 def _is_glossary(path: Path) -> bool:

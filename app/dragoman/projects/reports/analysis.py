@@ -13,6 +13,7 @@ from dragoman.pipeline.languages import job_languages
 from dragoman.pipeline.references import SeveralMemories, references
 from dragoman.projects.counting import count_characters, count_words
 from dragoman.projects.reports.bands import Band, Rates, Source
+from dragoman.projects.reports.price import Price
 from dragoman.projects.reports.tables import Table, save_workbook
 from dragoman.text.tagged import Text
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
@@ -128,11 +129,14 @@ def combined(analyses: Sequence[Analysis]) -> Analysis:
     return Analysis("All files", {band: sum((each.bands[band] for each in analyses), Count()) for band in Band})
 
 
-def save_analysis(analyses: Sequence[Analysis], rates: Rates, path: Path, *, replace: bool = False) -> None:
+def save_analysis(
+    analyses: Sequence[Analysis], rates: Rates, path: Path, *, price: Price | None = None, replace: bool = False
+) -> None:
     """One sheet: all files together, if there are several, and then each file."""
     shown = [combined(analyses), *analyses] if len(analyses) > 1 else analyses
     tables = [Table(analysis.name, TABLE_HEADER, analysis.table(rates), has_total=True) for analysis in shown]
-    save_workbook("Analysis", tables, path, replace=replace)
+    quote = ["Quote", price.quote(shown[0].weighted(rates))] if price else []
+    save_workbook("Analysis", tables, path, quote, replace=replace)
 
 
 def _counted(banded: Iterable[tuple[Source, Band]]) -> dict[Band, Count]:

@@ -1,0 +1,61 @@
+"""The editor's tool bar. In a narrow window the steps of the job stay, and the editing tools make room."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
+
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.widgets import page, row
+
+# Groups of actions; those with a caption show it beside their icon.
+_FIRST = [{"close_project": "Projects"}, {"confirm": "Confirm"}]
+_EDITING = [
+    ("undo", "redo"),
+    ("copy_source", "insert_tag", "split", "merge", "toggle_lock", "comment"),
+    ("add_term", "concordance", "replace", "next_risky", "toggle_reading"),
+]
+_JOB = [
+    {"project_resources": "Resources", "project_settings": "Brief"},
+    {"analyse": "Analysis", "pretranslate": "Pre-translate", "check_all": "Check", "deliver": "Deliver"},
+]
+
+
+class ToolBar(QToolBar):
+    def __init__(self, keymap: Keymap) -> None:
+        super().__init__("Tools", movable=False, iconSize=QSize(20, 20))
+        self.setObjectName("Tools")
+        self._keymap = keymap
+        for more in self.findChildren(QToolButton):
+            more.setAccessibleName("More tools")
+        self._add_steps(_FIRST)
+        self._editing = [self._add_tools(names) for names in _EDITING]
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        self._add_steps(_JOB)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for group in self._editing:
+            group.setVisible(True)
+        for group in reversed(self._editing):
+            group.setVisible(self.sizeHint().width() <= self.width())
+
+    def _add_steps(self, groups: list[dict[str, str]]) -> None:
+        for at, group in enumerate(groups):
+            if at:
+                self.addSeparator()
+            for name, caption in group.items():
+                action = self._keymap.actions[name]
+                action.setIconText(f" {caption}")
+                self.addAction(action)
+                if isinstance(button := self.widgetForAction(action), QToolButton):
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+    def _add_tools(self, names: tuple[str, ...]) -> QAction:
+        """In a widget of their own, as to hide an action would also turn its key off."""
+        buttons = [QToolButton(iconSize=self.iconSize(), focusPolicy=Qt.FocusPolicy.NoFocus) for _ in names]
+        for name, button in zip(names, buttons, strict=True):
+            button.setDefaultAction(self._keymap.actions[name])
+        layout = row(*buttons, spacing=2)
+        layout.setContentsMargins(6, 0, 6, 0)
+        return self.addWidget(page(layout))

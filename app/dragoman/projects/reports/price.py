@@ -1,0 +1,27 @@
+"""What a job costs, from the price of a new word."""
+
+import re
+from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
+
+from dragoman_models.errors import DragomanError
+
+_WRITTEN = re.compile(r"([^\d.,\-−]{0,8}?)\s*(\d{0,6}[.,]?\d{1,5})\s*([^\d.,\-−]{0,8})")
+
+
+class Price(NamedTuple):
+    per_word: Decimal
+    currency: str
+
+    def quote(self, weighted_words: float) -> str:
+        total = (self.per_word * Decimal(str(weighted_words))).quantize(Decimal("0.01"), ROUND_HALF_UP)
+        words = f"{weighted_words:,.2f}".rstrip("0").removesuffix(".")
+        unit = f" {self.currency}".rstrip()
+        return f"{total:,}{unit} for {words} weighted words at {self.per_word}{unit}"
+
+
+def parse_price(typed: str) -> Price:
+    """Such as 0.12, 0,12 € or USD 0.145. A comma is always the decimal one."""
+    if not (found := _WRITTEN.fullmatch(typed.strip())) or (found[1] and found[3]):
+        raise DragomanError(f"'{typed}' is not a price; write one such as 0.12 EUR")
+    return Price(Decimal(found[2].replace(",", ".")), found[1] or found[3])
