@@ -16,13 +16,14 @@ from benchmarks.figures import Figure, show
 from benchmarks.projects import COMMAND, milliseconds, real_pairs, write_document
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
+from dragoman.library.rows import update
 from dragoman.pipeline.job import Job
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.offers import Offered, pack_offers
 from dragoman.projects.project import create_project
 from dragoman.projects.review.marking import add_mark
-from dragoman.projects.steps import target_columns, update
+from dragoman.projects.steps import target_columns
 from dragoman.quality.mqm import CATEGORIES, Gravity
 from dragoman.text.tagged import Text
 

@@ -13,8 +13,9 @@ from dragoman.library.backups import back_up
 from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import editing
-from dragoman.projects.edits.comments import comments_on, history_of
+from dragoman.projects.edits.comments import comments_on
 from dragoman.projects.edits.cutting import merge_with_next
+from dragoman.projects.history import history_of
 from dragoman.projects.project import save_project
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import Work, xliff

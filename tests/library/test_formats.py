@@ -10,8 +10,9 @@ import pytest
 from dragoman.library import backups
 from dragoman.library.database import FILE_NAME, Library
 from dragoman.library.migrations import newest_version
-from dragoman.projects.edits.comments import comments_on, first_draft, history_of
+from dragoman.projects.edits.comments import comments_on
 from dragoman.projects.edits.undoing import undo
+from dragoman.projects.history import first_draft, history_of
 from dragoman.projects.project import find_project
 from dragoman.projects.purging import plan_client_purge, purge
 from dragoman.projects.reports.effort import measure_effort

@@ -10,6 +10,7 @@ from dragoman.projects.documents import list_documents, remove_document
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.cutting import merge_with_next
 from dragoman.projects.edits.undoing import undo
+from dragoman.projects.history import history_of
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.intake.attaching import set_splitting_rules
 from dragoman.projects.intake.starting import add_paths
@@ -37,7 +38,7 @@ def test_a_new_version_keeps_the_work_on_what_has_not_changed(start, library):
     assert (done.kept, done.changed, done.added, done.removed) == (4, 1, 1, 1)
     assert work.targets == ["Eins, zwei.", "", "Tür auf.", "", "Hier warten.", ""]
     assert work.statuses == ["confirmed", "new", "confirmed", "new", "draft", "new"]
-    assert comments.history_of(library, work.ids[5])[0].target.plain == "Die vier Schrauben anziehen."
+    assert history_of(library, work.ids[5])[0].target.plain == "Die vier Schrauben anziehen."
     assert work.rows[5].comments == 1
     assert work.delivered.startswith("Eins, zwei.\n\nIntro\n\nTür auf. Look up. Hier warten.")
     work.confirm(2, "Tür öffnen.")

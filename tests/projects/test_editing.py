@@ -16,6 +16,7 @@ from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.edits.undoing import next_steps, redo, undo
 from dragoman.projects.filtering import Filter, Search, Side, segment_ids
+from dragoman.projects.history import history_of
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.intake.attaching import attach_glossary_file
 from dragoman.projects.resources import attached_memories, detach_glossary, open_memories
@@ -134,7 +135,7 @@ def test_typing_on_is_one_step_and_history_keeps_what_was_thrown_away(start, lib
     work = start(["Open the door."])
     for typed in ("Ö", "Öffnen", "Öffnen Sie die Tür.", "T", "Tür auf."):
         work.type(0, typed)
-    assert [each.target.plain for each in comments.history_of(library, work.ids[0])] == ["Öffnen Sie die Tür."]
+    assert [each.target.plain for each in history_of(library, work.ids[0])] == ["Öffnen Sie die Tür."]
     undo(library, work.project.id)
     assert (work.targets, next_steps(library, work.project.id)) == ([""], (None, "Typing"))
     work.type(0, "Neu")

@@ -10,7 +10,7 @@ from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman.projects.drafts.pretranslation import open_pipeline, pretranslate, redraft
 from dragoman.projects.drafts.refreshing import drafts_against_term, drafts_with_better_match
 from dragoman.projects.edits import editing
-from dragoman.projects.edits.comments import first_draft
+from dragoman.projects.history import first_draft
 from dragoman.projects.resources import attach_glossary, attach_memory, attached_memories, open_terminology
 from dragoman_models.errors import Cancelled
 from tests.projects.jobs import xliff

@@ -71,9 +71,10 @@ def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
     for pair in given or ():
         band, _, percent = pair.lower().replace("%", "").partition("=")
         try:
-            rates[Band(band.strip())] = number = float(percent.replace(",", "."))
+            number = float(percent.replace(",", "."))
             if not 0 <= number <= 1000:
                 raise ValueError(number)
+            rates[Band(band.strip())] = int(number) if number.is_integer() else number
         except ValueError:
             advice = f"'{pair}' is not a band and a percentage; the bands are {', '.join(Band)}"
             raise typer.BadParameter(advice, param_hint="--rate") from None

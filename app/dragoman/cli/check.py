@@ -6,14 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.cli.options import (
-    FORMALITY,
-    Force,
-    FromOption,
-    GlossaryOption,
-    ReportOption,
-    ToOption,
-)
+from dragoman.cli.options import FORMALITY, Force, FromOption, GlossaryOption, ReportOption, ToOption
 from dragoman.cli.terminal import notify, one_line, print_json_lines, progress_display
 from dragoman.pipeline.job import Formality
 from dragoman_models.errors import DragomanError

@@ -5,13 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import (
-    AsJson,
-    FromOption,
-    RulesOption,
-    language,
-    read_rules,
-)
+from dragoman.cli.options import AsJson, FromOption, RulesOption, language, read_rules
 from dragoman.cli.terminal import notify, one_line, print_json_lines
 
 app = typer.Typer(add_completion=False)

@@ -5,9 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import (
-    Force,
-)
+from dragoman.cli.options import Force
 from dragoman.cli.terminal import notify, print_table
 from dragoman.library import backups
 from dragoman.library.database import FILE_NAME, Library

@@ -5,9 +5,7 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.check import print_findings
-from dragoman.cli.options import (
-    language,
-)
+from dragoman.cli.options import language
 from dragoman.cli.project.options import Name, opened
 from dragoman.cli.terminal import counted, notify, print_json_lines, print_table, progress_display, some_ids
 from dragoman.projects.checks import sampling
@@ -45,6 +43,8 @@ def check(
     else:
         for segment in segments:
             print_findings(segment.id, segment.source, segment.target, segment.findings)
+    with_findings = sum(bool(segment.findings) for segment in segments)
+    notify(f"{counted(len(segments), 'segment')} checked, {with_findings or 'none'} with findings")
     raise typer.Exit(3 if any(finding.is_error for segment in segments for finding in segment.findings) else 0)
 
 

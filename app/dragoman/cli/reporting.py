@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dragoman.cli.options import (
-    check_output,
-)
+from dragoman.cli.options import check_output
 from dragoman.cli.terminal import notify
 from dragoman.formats.saving import save_bytes
 from dragoman.pipeline.report import SUFFIXES, has_errors, is_empty, report, summary

@@ -10,19 +10,8 @@ import typer
 
 from dragoman.cli.meaning import example_record, examples_for, print_examples
 from dragoman.cli.opening import opened_library
-from dragoman.cli.options import (
-    AsJson,
-    Force,
-    Yes,
-    language,
-)
-from dragoman.cli.terminal import (
-    make_sure,
-    notify,
-    print_json_lines,
-    print_table,
-    progress_display,
-)
+from dragoman.cli.options import AsJson, Force, Yes, language
+from dragoman.cli.terminal import make_sure, notify, print_json_lines, print_table, progress_display
 from dragoman.cli.tm_align import align
 from dragoman.library.database import Library
 from dragoman.memory import store

@@ -8,14 +8,7 @@ from typing import NamedTuple
 
 from dragoman.library.database import Library
 from dragoman.memory.changes import log_change, pair_id_of, remove_entries
-from dragoman.memory.entries import (
-    COLUMNS,
-    MARKS,
-    Context,
-    Pair,
-    Row,
-    row_of,
-)
+from dragoman.memory.entries import COLUMNS, MARKS, Context, Pair, Row, row_of
 from dragoman.memory.index_files import discard_indexes
 from dragoman.text.tagged import Text
 

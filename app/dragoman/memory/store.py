@@ -9,13 +9,7 @@ from typing import NamedTuple
 from dragoman.library.database import Library
 from dragoman.library.names import same_name, tidy_name, unused_name
 from dragoman.memory.changes import log_change, remove_entries, remove_hidden
-from dragoman.memory.entries import (
-    DOUBTFUL,
-    Entry,
-    fetch_entries,
-    pack_date,
-    pack_details,
-)
+from dragoman.memory.entries import DOUBTFUL, Entry, fetch_entries, pack_date, pack_details
 from dragoman.memory.index_files import discard_indexes
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text

@@ -14,9 +14,7 @@ _REVISIONS_KEPT = 2000
 @dataclass(frozen=True, slots=True)
 class Changed:
     revision: int  # the project's change counter afterwards
-    segments: tuple[
-        int, ...
-    ] = ()  # to read again; the edited ones first, then repeats, some perhaps of hidden documents
+    segments: tuple[int, ...] = ()  # to read again: the edited ones, then repeats, some perhaps of hidden documents
     layout: bool = False  # segments, documents or the project's settings came, went or changed: read all again
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from dragoman.library.database import Library
-from dragoman.projects.steps import insert
+from dragoman.library.rows import insert
 
 _PART_BYTES = 1 << 20  # each is written on its own, so that a large file never keeps the translator waiting
 

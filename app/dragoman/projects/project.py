@@ -8,9 +8,9 @@ from typing import Any
 
 from dragoman.library.database import Library
 from dragoman.library.names import same_name, tidy_name
+from dragoman.library.rows import insert, update
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman.projects.changes import Changed, log_change
-from dragoman.projects.steps import insert, update
 from dragoman_models.errors import DragomanError
 
 

@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
+from dragoman.library.rows import insert, read_row, update
 from dragoman.library.settings import author
 from dragoman.memory.entries import to_json
 from dragoman.projects.changes import Changed, log_change, revision_of
@@ -151,21 +151,5 @@ def record_history(library: Library, row: Row) -> None:
         )
 
 
-def read_row(library: Library, table: str, row_id: int) -> dict[str, Any] | None:
-    cursor = library.connection.execute(f"SELECT * FROM {table} WHERE rowid = ?", (row_id,))
-    found = cursor.fetchone()
-    return dict(zip([column[0] for column in cursor.description], found, strict=True)) if found else None
-
-
 def pack_row(content: Mapping[str, object] | None) -> str | None:
     return to_json(content) if content else None
-
-
-def insert(library: Library, table: str, values: Mapping[str, object]) -> int:
-    statement = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
-    return library.connection.execute(statement, list(values.values())).lastrowid or 0
-
-
-def update(library: Library, table: str, row_id: int, values: Mapping[str, object]) -> None:
-    statement = f"UPDATE {table} SET {' = ?, '.join(values)} = ? WHERE rowid = ?"
-    library.connection.execute(statement, [*values.values(), row_id])

@@ -6,13 +6,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import (
-    ENGINE,
-    PRESET,
-    AsJson,
-    Force,
-    ModelOption,
-)
+from dragoman.cli.options import ENGINE, PRESET, AsJson, Force, ModelOption
 from dragoman.cli.project.options import Name, OneDocument, document_id, opened
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, progress_display, some_ids
 from dragoman.formats.units import Origin

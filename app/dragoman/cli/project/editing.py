@@ -7,9 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import (
-    AsJson,
-)
+from dragoman.cli.options import AsJson
 from dragoman.cli.project.options import Ids, Name, OneDocument, SegmentId, document_id, opened, own_row
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines
 from dragoman.formats.units import Status
@@ -19,6 +17,7 @@ from dragoman.projects.checks import checking
 from dragoman.projects.edits import comments, cutting, editing, undoing
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.filtering import Filter, Search, segment_ids
+from dragoman.projects.history import first_draft, history_of
 from dragoman.projects.segments import rows
 from dragoman.quality.mqm import Gravity
 from dragoman_models.errors import DragomanError
@@ -73,10 +72,10 @@ def show(name: Name, segment_id: SegmentId) -> None:
             print(f"note: {note}")
         for each in comments.comments_on(library, segment_id):
             print(f"comment by {each.author}{', for the client' * each.for_client}: {each.text}")
-        for earlier in comments.history_of(library, segment_id):
+        for earlier in history_of(library, segment_id):
             when = f", {datetime.fromtimestamp(earlier.edited):%Y-%m-%d %H:%M}" if earlier.edited else ""
             print(f"earlier ({earlier.status}, {earlier.author or earlier.origin}{when}): {earlier.target}")
-        if (draft := comments.first_draft(library, segment_id)) and draft.prompt:
+        if (draft := first_draft(library, segment_id)) and draft.prompt:
             print(f"prompt: {draft.prompt}")
 
 

@@ -5,9 +5,7 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.meaning import example_record, examples_for, print_examples
-from dragoman.cli.options import (
-    AsJson,
-)
+from dragoman.cli.options import AsJson
 from dragoman.cli.project.options import Name, SegmentId, opened, own_row
 from dragoman.cli.terminal import notify, print_json_lines, progress_display
 

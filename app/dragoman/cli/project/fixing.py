@@ -8,9 +8,7 @@ import typer
 
 from dragoman.assistance.faults import gravest
 from dragoman.assistance.wishes import WISHES, Manner, own_wish
-from dragoman.cli.options import (
-    AsJson,
-)
+from dragoman.cli.options import AsJson
 from dragoman.cli.project.options import Ids, Name, OneDocument, document_id, opened, own_row
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, progress_display
 from dragoman.formats.units import Status

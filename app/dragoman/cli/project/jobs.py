@@ -22,12 +22,7 @@ from dragoman.cli.options import (
 )
 from dragoman.cli.project.options import Name, opened
 from dragoman.cli.project.resources import Share, WrittenMemory, attach_named
-from dragoman.cli.terminal import (
-    counted,
-    make_sure,
-    notify,
-    progress_display,
-)
+from dragoman.cli.terminal import counted, make_sure, notify, progress_display
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman.projects.documents import Document, find_document, list_documents, remove_document, tally

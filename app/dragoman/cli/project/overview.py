@@ -6,16 +6,10 @@ from datetime import datetime
 import typer
 
 from dragoman.cli.opening import opened_library
-from dragoman.cli.options import (
-    AsJson,
-)
+from dragoman.cli.options import AsJson
 from dragoman.cli.project.options import Name, opened
 from dragoman.cli.project.resources import show_resources
-from dragoman.cli.terminal import (
-    notify,
-    print_json_lines,
-    print_table,
-)
+from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.formats.units import Status
 from dragoman.projects.documents import Tally, list_documents, tally
 from dragoman.projects.project import Project, list_projects

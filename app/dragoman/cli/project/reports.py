@@ -6,11 +6,7 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.analyze import PriceOption, Rate, SaveRates, Sheet, chosen_price, chosen_rates, show_analyses
-from dragoman.cli.options import (
-    AsJson,
-    Force,
-    check_output,
-)
+from dragoman.cli.options import AsJson, Force, check_output
 from dragoman.cli.project.options import Name, OneDocument, document_id, opened
 from dragoman.cli.project.review import print_errors
 from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display

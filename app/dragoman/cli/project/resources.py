@@ -6,10 +6,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import (
-    GlossaryOption,
-    MemoryOption,
-)
+from dragoman.cli.options import GlossaryOption, MemoryOption
 from dragoman.cli.project.options import Name, opened
 from dragoman.cli.terminal import notify, progress_display
 from dragoman.library.database import Library

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.cli.options import (
-    AsJson,
-)
+from dragoman.cli.options import AsJson
 from dragoman.cli.project.options import Name, OneDocument, SegmentId, document_id, opened, own_row
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, print_table, some_ids
 from dragoman.library.database import Library

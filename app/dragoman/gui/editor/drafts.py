@@ -9,7 +9,7 @@ from dragoman.gui.widgets import timer
 from dragoman.library.settings import setting
 from dragoman.pipeline.job import Policy
 from dragoman.projects.drafts.preparing import uses_models
-from dragoman.projects.edits.comments import first_draft
+from dragoman.projects.history import first_draft
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench

@@ -16,7 +16,7 @@ from dragoman.gui.panels.review import MarksPanel
 from dragoman.gui.panels.terms import TermsPanel
 from dragoman.gui.widgets import timer
 from dragoman.library.settings import set_setting, setting
-from dragoman.projects.edits.comments import first_draft
+from dragoman.projects.history import first_draft
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench

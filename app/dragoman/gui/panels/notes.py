@@ -12,8 +12,9 @@ from dragoman.gui.marks import tracked, whole
 from dragoman.gui.messages import FAILURES
 from dragoman.gui.widgets import column, field, row, tick
 from dragoman.gui.wording import joined, when
-from dragoman.projects.edits.comments import Comment, add_comment, change_comment, comments_on, history_of
+from dragoman.projects.edits.comments import Comment, add_comment, change_comment, comments_on
 from dragoman.projects.edits.editing import save_target
+from dragoman.projects.history import history_of
 from dragoman.projects.segments import Row
 from dragoman.text.tagged import Text
 

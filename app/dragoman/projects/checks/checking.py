@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
+from dragoman.library.rows import update
 from dragoman.library.settings import setting
 from dragoman.pipeline.job import Formality
 from dragoman.projects.changes import Changed, log_change, revision_of
@@ -14,7 +15,7 @@ from dragoman.projects.filtering import Filter, document_ids, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, open_terminology
 from dragoman.projects.segments import Row, digest, pack_findings, row, rows
-from dragoman.projects.steps import step, update
+from dragoman.projects.steps import step
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.tagged import Text
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress

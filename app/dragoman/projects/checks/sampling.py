@@ -10,7 +10,7 @@ from dragoman.library.database import Library
 from dragoman.library.settings import set_setting, setting
 from dragoman.projects.changes import Changed
 from dragoman.projects.checks.checking import Verdict, record_verdicts
-from dragoman.projects.edits.comments import first_draft
+from dragoman.projects.history import first_draft
 from dragoman.projects.project import Project
 from dragoman.projects.segments import rows
 from dragoman.quality import flagging

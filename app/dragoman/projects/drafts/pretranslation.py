@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
+from dragoman.library.rows import update
 from dragoman.pipeline.job import Draft, Job
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.projects.changes import log_change, revision_of
@@ -16,7 +17,7 @@ from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.resources import open_terminology
 from dragoman.projects.segments import Row, in_contexts, rows
-from dragoman.projects.steps import target_columns, update
+from dragoman.projects.steps import target_columns
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority

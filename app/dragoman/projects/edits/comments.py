@@ -1,15 +1,12 @@
-"""What is kept beside a segment: comments, its earlier targets, and the draft that it began as."""
+"""Comments on a segment, private or for the client."""
 
 import time
 from dataclasses import dataclass
 
-from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
 from dragoman.projects.segments import row
 from dragoman.projects.steps import step
-from dragoman.text.storage import unpack_text
-from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 
 
@@ -20,27 +17,6 @@ class Comment:
     for_client: bool  # only these ever leave the library
     author: str
     created: float
-
-
-@dataclass(frozen=True, slots=True)
-class EarlierTarget:
-    target: Text
-    status: Status
-    origin: Origin
-    author: str  # empty for the pipeline's and the file's
-    edited: float | None
-
-
-@dataclass(frozen=True, slots=True)
-class FirstDraft:
-    """What the pipeline offered before a person changed it."""
-
-    target: Text
-    origin: Origin
-    match: int | None
-    risk: float | None
-    flagged: bool
-    prompt: str
 
 
 def comments_on(library: Library, segment_id: int) -> list[Comment]:
@@ -73,26 +49,3 @@ def change_comment(library: Library, comment_id: int, text: str, *, for_client: 
                 edit.delete("comments", comment_id)
             edit.segments[found[0]] = None
     return edit.changed
-
-
-def history_of(library: Library, segment_id: int) -> list[EarlierTarget]:
-    """The latest first."""
-    found = library.connection.execute(
-        "SELECT target, target_tags, status, origin, author, edited FROM history WHERE segment_id = ? ORDER BY id DESC",
-        (segment_id,),
-    )
-    return [
-        EarlierTarget(unpack_text(plain, tags), Status(status), Origin(origin), author, edited)
-        for plain, tags, status, origin, author, edited in found
-    ]
-
-
-def first_draft(library: Library, segment_id: int) -> FirstDraft | None:
-    found = library.connection.execute(
-        "SELECT target, target_tags, origin, match, risk, flagged, prompt FROM drafts WHERE segment_id = ?",
-        (segment_id,),
-    ).fetchone()
-    if not found:
-        return None
-    plain, tags, origin, match, risk, flagged, prompt = found
-    return FirstDraft(unpack_text(plain, tags), Origin(origin), match, risk, bool(flagged), prompt)

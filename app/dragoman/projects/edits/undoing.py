@@ -4,9 +4,10 @@ import json
 from typing import Any
 
 from dragoman.library.database import Library
+from dragoman.library.rows import insert, read_row, update
 from dragoman.projects.changes import Changed, log_change
 from dragoman.projects.edits.remembering import bring_memory_in_line
-from dragoman.projects.steps import insert, pack_row, read_row, update
+from dragoman.projects.steps import pack_row
 from dragoman_models.errors import DragomanError
 
 

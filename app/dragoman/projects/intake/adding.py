@@ -12,6 +12,7 @@ from dragoman.formats.reading import Original, naming, read_file
 from dragoman.formats.units import Origin, Status, Translation, Unit
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
+from dragoman.library.rows import insert, update
 from dragoman.pipeline import sheet
 from dragoman.pipeline.languages import job_languages
 from dragoman.pipeline.pseudo import pseudo
@@ -22,7 +23,7 @@ from dragoman.projects.files import Role, give_role, storable, store_file
 from dragoman.projects.intake.splitting import rows_of, rules_of
 from dragoman.projects.intake.versions import Carried, EarlierVersion, last_edit
 from dragoman.projects.project import Project
-from dragoman.projects.steps import insert, step, target_columns, update
+from dragoman.projects.steps import step, target_columns
 from dragoman.text.storage import pack_tags
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name, same_language

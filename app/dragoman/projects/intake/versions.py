@@ -11,10 +11,10 @@ from rapidfuzz import fuzz
 
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
+from dragoman.library.rows import insert
 from dragoman.pipeline import sheet
 from dragoman.projects.documents import Document, stored_units
 from dragoman.projects.segments import digest
-from dragoman.projects.steps import insert
 from dragoman.text.spans import Span
 from dragoman_models.errors import DragomanError
 
