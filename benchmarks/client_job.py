@@ -43,7 +43,7 @@ def grown(pairs, chance):
 
 
 def client_files(size: Size) -> Path:
-    """A folder with manual.docx, its translation handbuch.docx, both as lines and as translated.xlf, memory.tmx and terms.csv."""
+    """A folder: manual and handbuch as .docx and .txt, the two as translated.xlf, memory.tmx and terms.csv."""
     folder = CACHE / "client-job" / size.name
     if (folder / "terms.csv").exists():
         return folder
@@ -80,13 +80,19 @@ def _paragraphs(sentences):
 
 
 def _terms(pairs, count):
-    """Long words, each with the noun that most often stands across from it."""
-    together, nouns = {}, Counter()
+    """Long words, each with the noun that most surely stands across from it, by Dice. The surest pairs come first."""
+    together, words, nouns = {}, Counter(), Counter()
     for source, target in pairs:
-        found = {word for word in target.split()[1:] if word.istitle() and word.isalpha()}
+        found = sorted({word for word in target.split()[1:] if word.istitle() and word.isalpha()})
         nouns.update(found)
-        for word in source.split():
-            if len(word) > 5 and word.isalpha() and word.islower() and found:
-                together.setdefault(word, Counter()).update(sorted(found))
-    for word in sorted(together, key=lambda word: -together[word].total())[:count]:
-        yield word, max(together[word], key=lambda noun: together[word][noun] ** 2 / nouns[noun])
+        for word in dict.fromkeys(source.split()):
+            if len(word) > 5 and word.isalpha() and word.islower():
+                words[word] += 1
+                together.setdefault(word, Counter()).update(found)
+
+    def sureness(pair):
+        word, noun = pair
+        return together[word][noun] > 1, 2 * together[word][noun] / (words[word] + nouns[noun]), together[word][noun]
+
+    best = (max(((word, noun) for noun in seen), key=sureness) for word, seen in together.items() if seen)
+    return sorted(best, key=sureness, reverse=True)[:count]

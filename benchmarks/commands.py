@@ -3,7 +3,9 @@
 The small job has 1,000 words, a memory of 2,000 and 50 terms; the large one 100,000, 200,000 and 5,000 (see
 client_job.py). The commands run one after another on one library, each as a process, timed by the clock. Drafts are
 pseudo-translations or come from the memory, so that what is measured is not the translation model's arithmetic.
-Commands marked * run the encoder. `python -m benchmarks.commands usual` takes other sizes.
+Commands marked * run a model: the encoder or, for doctor, each runtime. Left out are those that need the network, an
+LLM's or NMT model's drafts, a dictionary or a finding, and those that install something.
+`python -m benchmarks.commands usual` takes other sizes.
 """
 
 import shlex
@@ -37,18 +39,34 @@ tm show old --containing river
 tm edit old 5 --target Anders
 tm remove old 6
 tm export old out.tmx
+tm rename old older
+tm rename older old
 * tm align manual.docx handbuch.docx -o aligned.tmx
+tm import aligned aligned.tmx
+* tm index aligned
+* tm search aligned 'Soldiers crossed a stream at dawn.' --meaning
 glossary import terms terms.csv
 glossary list
 glossary show terms
 glossary lookup terms 'The church was destroyed during the battle.' {PAIR}
 glossary add terms valve Ventil {PAIR}
+glossary edit terms 1 --field note=Checked
+glossary remove terms 2
+glossary statuses terms
+glossary rename terms words
+glossary rename words terms
 glossary export terms out.tbx
 glossary export terms out.xlsx
 glossary extract manual.docx
 * glossary extract old {PAIR}
 project new job manual.docx --to de --client Acme --tm old --glossary terms
 project analyze job -o quote.xlsx
+project set job --formality formal
+project add job manual.txt
+project remove job --document manual.txt
+project attach job --reference handbuch.txt
+* project examples job 3
+project detach job --reference handbuch.txt
 * project translate job --engine none
 project translate job --engine pseudo
 project list
@@ -59,29 +77,56 @@ project show job 3
 project edit job 3 Anders --confirm
 project split job 5 ' '
 project undo job
+project redo job
+project merge job 5
 project comment job 3 Warum
 project replace job ţĥé die
 project mark job 3 mistranslation Anders
+project change-mark job 1 --severity major
+project marks job
 project export job --as review -o review.docx
 project review job review.docx
 project confirm job --all
 project check job
 project scorecard job
+project unmark job 1
 project effort job
 project export job -o delivery
 project export job --as xliff -o job.xlf
 project export job --as tmx -o job.tmx
 project update job manual.docx
+project lock job --all
+project unlock job --all
+project unconfirm job --all
+project copy-source job --all
+project clear job --all
+project undo job
 check translated.xlf --glossary terms --no-risk
 project new theirs translated.xlf --client Acme --glossary terms
 * quality check theirs
 quality flags theirs
+* glossary inconsistencies theirs
+quality checks
+quality add-pattern 'No ampersands' '&'
+quality patterns
+quality remove-pattern 'No ampersands'
+quality scorer
+quality missed 20
+spelling list
+spelling learn de --file handbuch.txt
+spelling words de
+spelling forget de Krieges
 evaluate handbuch.txt --ref manual.txt --metric chrf --metric bleu
 library backup
+library list
 library restore
+project remove theirs --yes
 project purge --client Acme --yes
 tm delete old --yes
+glossary delete terms --yes
 models list
+server show
+* doctor
 """
 
 

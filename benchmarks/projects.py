@@ -178,7 +178,7 @@ def measure() -> Iterator[Figure]:
             yield from operations(library, write_document(library.folder / "a.txt", pairs, size), size)
     with tempfile.TemporaryDirectory(dir=CACHE) as folder, Library(Path(folder)) as library:
         yield from analysis(library, pairs)
-        for size in (2_000, 20_000):
+        for size in (500, 5_000):
             yield from catalogue(library, pairs, size)
 
 
