@@ -108,7 +108,7 @@ def read_rows(reading: Reading) -> Rows:
         # Without its zero bytes, the start of a UTF-16 file reads as ASCII.
         head = file.read(8192).replace(b"\0", b"")
     suffix = reading.path.suffix.lower()
-    if not head:
+    if not reading.path.stat().st_size:
         raise DragomanError("it is empty")
     if head.startswith(b"SQLite format 3") or suffix == ".sdltm":
         reader = "sdltm"
