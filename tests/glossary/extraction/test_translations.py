@@ -65,6 +65,27 @@ def test_a_translation_of_several_words_comes_whole():
     assert {each.term: each.translation for each in found} == {"sound card": "carte son", "database": "base de données"}
 
 
+@pytest.mark.parametrize(
+    ("language", "term", "translation", "seen"),
+    [
+        ("de", "unlisted group", "nicht aufgelistete Gruppe", "nicht aufgelistete Gruppe"),
+        ("fr", "wireless mouse", "souris sans fil", "souris sans fil"),
+        ("fr", "expenditure", "dépenses", "dépenses"),
+        ("de", "insurer tariff", "Tarif des Versicherers", "Tarife des Versicherers"),
+        ("de", "Analytics", "Analytics", "Analytics"),
+    ],
+)
+def test_a_translation_has_the_form_that_a_glossary_would_list(language, term, translation, seen):
+    frames = {
+        "de": [("The {} is new.", "Die {} ist neu."), ("I check the {}.", "Ich prüfe die {}.")],
+        "fr": [("We check the {}.", "Nous vérifions les {}."), ("He likes the {}.", "Il aime les {}.")],
+    }[language]
+    segments = [Segment(one.format(term), other.format(seen)) for one, other in frames * 2]
+    assert {each.term: each.translation for each in find_candidates(Corpus("en", language, segments))}[
+        term
+    ] == translation
+
+
 def test_a_memory_reads_the_same_by_file_and_by_name_and_in_either_direction(library, write):
     path, memory = write(tmx(), "car.tmx"), create_memory(library, "Car")
     import_memory(library, memory.id, path)

@@ -57,11 +57,13 @@ def find_candidates(
             known.append(phrase.text)
         return not is_old
 
-    new = filter(is_new, ranked_phrases(corpus, least_count, progress))
-    phrases = list(islice(new, round(limit * (_SPARE if corpus.is_translated else 1))))
-    if known:
-        notify(f"Terms that are in the glossary already, and are left out: {len(known):,}")
     with Aligner(progress, notify) as aligner:
+        if corpus.is_translated:
+            aligner.start()
+        new = filter(is_new, ranked_phrases(corpus, least_count, progress))
+        phrases = list(islice(new, round(limit * (_SPARE if corpus.is_translated else 1))))
+        if known:
+            notify(f"Terms that are in the glossary already, and are left out: {len(known):,}")
         translations = translations_of(phrases, corpus, aligner, _EFFORT, progress)
     candidates = [
         _candidate(*each, corpus) for each in zip(phrases, translations, strict=True) if not _is_general(*each)

@@ -6,14 +6,15 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import pairwise, takewhile
 
-from dragoman.glossary.extraction.vocabulary import CONTENT, UNLISTED, Kind, Vocabulary
+from dragoman.glossary.extraction.vocabulary import CONTENT, UNLISTED, Kind, Vocabulary, negations
 from dragoman.glossary.extraction.words import Word
 
 _RUSSIAN_ENDING = re.compile("(.)(?:[ое]го|[ое]му|[иы]ми|[еиоы][ейм]|[иы]х|ая|ую)(?=ся$|$)")
 _LOWER_CASE_SHARE = 0.2  # headings and labels have capitals that the term has not
 
 
-def dictionary_form(seen: Iterable[Sequence[Word]], vocabulary: Vocabulary) -> str:
+def dictionary_form(seen: Iterable[Sequence[Word]], vocabulary: Vocabulary, *, as_seen: bool = False) -> str:
+    """`as_seen` takes the best of the forms and leaves its endings alone."""
     counts, phrases = Counter[str](), dict[str, Sequence[Word]]()
     inside = set[str]()  # seen away from the start of a segment, where a capital says nothing
     for words in seen:
@@ -22,22 +23,22 @@ def dictionary_form(seen: Iterable[Sequence[Word]], vocabulary: Vocabulary) -> s
         phrases[text] = words
         if words[0].start:
             inside.add(text)
-    head = 0 if vocabulary.head_first else -1
 
     def merit(text: str) -> tuple[bool, bool, bool, int]:
         words = phrases[text]
-        is_oblique = vocabulary.language == "de" and len(words) > 1 and words[0].text.endswith(("en", "em"))
-        return words[head].text == words[head].entry.base, not is_oblique, text in inside, counts[text]
+        head = words[_head(words, vocabulary)]
+        is_oblique = vocabulary.language == "de" and words[0] != head and words[0].text.endswith(("en", "em"))
+        return head.text == head.entry.base, not is_oblique, text in inside, counts[text]
 
     best = max(counts, key=merit)
     words = phrases[best]
-    is_name = (
-        vocabulary.language == "en" and best in inside and all(each[head].text.istitle() for each in phrases.values())
-    )
-    texts = [word.text for word in words] if is_name and len(words) > 1 else _uninflected(words, vocabulary)
+    is_name = vocabulary.language == "en" and best in inside and all(it[-1].text.istitle() for it in phrases.values())
+    is_name &= len(words) > 1 or words[0].entry.base not in vocabulary.seen
+    texts = [word.text for word in words] if as_seen or is_name else _uninflected(words, vocabulary)
     if vocabulary.language == "de":
-        ending = vocabulary.adjective_ending(texts[-1])
-        return _joined(words, [*(_declined(word, ending) for word in words[:-1]), texts[-1]])
+        if words[0].entry.kind is Kind.PARTICIPLE and any(text[0].islower() for text in counts):
+            texts[0] = texts[0][0].lower() + texts[0][1:]
+        return _joined(words, texts)
     in_lower_case = sum(count for text, count in counts.items() if text.islower())
     if in_lower_case >= _LOWER_CASE_SHARE * counts.total():
         texts = [text.lower() if text[1:] == text[1:].lower() or len(text) > 5 else text for text in texts]
@@ -46,14 +47,33 @@ def dictionary_form(seen: Iterable[Sequence[Word]], vocabulary: Vocabulary) -> s
     return _joined(words, texts)
 
 
+def _head(words: Sequence[Word], vocabulary: Vocabulary) -> int:
+    """The place of the main noun. In German, it is the one before any article or preposition."""
+    if vocabulary.language != "de":
+        return 0 if vocabulary.head_first else len(words) - 1
+    pairs = enumerate(pairwise(word.entry.kind for word in words))
+    return next((at for at, (kind, after) in pairs if kind is Kind.NOUN and after is not Kind.NOUN), len(words) - 1)
+
+
 def _uninflected(words: Sequence[Word], vocabulary: Vocabulary) -> list[str]:
     texts = [word.text for word in words]
-    if len(words) == 1 or (vocabulary.language in ("de", "en", "nl") and words[-2].entry.kind in CONTENT):
+    if vocabulary.language == "de":
+        head = _head(words, vocabulary)
+        noun = words[head].entry.base
+        ending = "e" if noun.lower() in vocabulary.plurals else vocabulary.genders.adjective_ending(noun)
+        return [*(_declined(word, ending) for word in words[:head]), noun, *texts[head + 1 :]]
+    if len(words) == 1 or (vocabulary.language in ("en", "nl") and words[-2].entry.kind in CONTENT):
         return [*texts[:-1], words[-1].entry.base]
     if vocabulary.language == "ru":
         return _nominative(words)
     # Adjectives agree with their noun. Where a plural is an s, they lose it together.
-    plurals = takewhile(lambda word: word.entry.kind in CONTENT and word.text.endswith(("s", "x")), words)
+    plurals = takewhile(
+        lambda word: (
+            (word.entry.kind in CONTENT and word.text.endswith(("s", "x")))
+            or word.text in negations(vocabulary.language)
+        ),
+        words,
+    )
     singulars = [word.entry.base for word in plurals] if vocabulary.head_first else []
     return [*singulars, *texts[len(singulars) :]] if texts[0].lower() not in vocabulary.plurals else texts
 
@@ -78,9 +98,11 @@ def _russian_ending(gender: int, found: re.Match[str]) -> str:
     return found[1] + endings.split()[gender]
 
 
-def _declined(word: Word, ending: str) -> str:
-    """A German adjective in the nominative."""
-    return re.sub("e[mn]?$", ending, word.text) if word.entry.kind is Kind.PARTICIPLE else word.text
+def _declined(word: Word, ending: str | None) -> str:
+    """A German adjective in the nominative. Where the gender is not known, an -er or an -es may be right."""
+    if word.entry.kind is not Kind.PARTICIPLE:
+        return word.text
+    return re.sub("e[mnrs]?$", ending, word.text) if ending else re.sub("e[mn]$", "e", word.text)
 
 
 def _is_common(word: str, vocabulary: Vocabulary) -> bool:

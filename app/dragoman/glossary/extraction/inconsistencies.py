@@ -37,11 +37,12 @@ def find_inconsistencies(
     """The likeliest terms first. A use inside a longer term belongs to that one."""
     if not corpus.target_language or not corpus.is_translated:
         return []
-    phrases = [
-        phrase._replace(places=[place for place in phrase.places if place.is_head])
-        for phrase in islice(ranked_phrases(corpus, 2, progress), _MOST_TERMS)
-    ]
     with Aligner(progress, notify) as aligner:
+        aligner.start()
+        phrases = [
+            phrase._replace(places=[place for place in phrase.places if place.is_head])
+            for phrase in islice(ranked_phrases(corpus, 2, progress), _MOST_TERMS)
+        ]
         translations = translations_of(phrases, corpus, aligner, _EFFORT, progress)
     rivals = (_rivals(each, corpus.target_language) for each in translations)
     return [Inconsistency(phrase.text, each) for phrase, each in zip(phrases, rivals, strict=True) if len(each) > 1]

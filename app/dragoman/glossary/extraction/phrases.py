@@ -50,7 +50,7 @@ def _merged(phrases: dict[Key, list[Use]]) -> dict[Key, list[Use]]:
 
 
 def key_of(words: Sequence[Word]) -> Key:
-    return tuple([word.entry.key for word in words if word.entry.kind is not Kind.LINK])
+    return tuple([word.entry.key for word in words if word.entry.kind not in _OPENING])
 
 
 class _Usage:

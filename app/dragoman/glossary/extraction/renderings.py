@@ -11,11 +11,12 @@ from dragoman.glossary.compounds import compound_parts, has_compounds
 from dragoman.glossary.extraction.corpus import Segment
 from dragoman.glossary.extraction.phrases import Key, key_of
 from dragoman.glossary.extraction.ranking import Place
-from dragoman.glossary.extraction.vocabulary import CONTENT, Kind, Vocabulary
+from dragoman.glossary.extraction.vocabulary import CONTENT, Kind, Vocabulary, negations
 from dragoman.glossary.extraction.words import Word, words_of
 from dragoman.text.spans import Span
 
 _NOMINAL = (Kind.NOUN, Kind.ADJECTIVE, Kind.PARTICIPLE)
+_NEGATION_REACH = 4  # words
 
 
 class Rendering(NamedTuple):
@@ -30,7 +31,8 @@ class Rendering(NamedTuple):
 class Targets:
     """The translations as words, each read when it is first needed."""
 
-    def __init__(self, segments: Sequence[Segment], language: str) -> None:
+    def __init__(self, segments: Sequence[Segment], source_language: str, language: str) -> None:
+        self._segments, self._source_language = segments, source_language
         self.vocabulary = Vocabulary(language, (segment.target for segment in segments))
         self.words = cache(lambda number: words_of(segments[number].target, self.vocabulary))
 
@@ -39,7 +41,7 @@ class Targets:
         words = [word for word in self.words(place.segment) if word.start < found.end and found.start < word.end]
         if len(words) > 2 and (words[0].entry.kind, words[1].entry.kind) == (Kind.VERB, Kind.DETERMINER):
             del words[0]
-        words = list(dropwhile(lambda word: word.entry.kind not in CONTENT, words))
+        words = list(dropwhile(lambda word: word.entry.kind not in CONTENT and not self._negates(word, place), words))
         while len(words) > 1 and not self._may_end(words[-1]):
             words.pop()
         if len(words) == 1 and not place.is_alone:
@@ -54,7 +56,7 @@ class Targets:
         words = self.words(place.segment)
         for first, word in enumerate(words):
             if word.entry.key == key[0]:
-                stretches = (words[first:after] for after in range(first + len(key), first + 2 * len(key)))
+                stretches = (words[first:after] for after in range(first + len(key), first + 3 * len(key) - 1))
                 yield from islice((Rendering(key, each) for each in stretches if key_of(each) == key), 1)
             elif not place.is_alone and len(key) == 1 and key[0][:-1] in word.entry.key:
                 parts = (part for part in self._parts(word) if part.end == word.end or not place.is_head)
@@ -63,12 +65,13 @@ class Targets:
     def longer(self, place: Place, found: Rendering) -> Iterator[Rendering]:
         """With the next word on either side."""
         words = self.words(place.segment)
+        kinds = CONTENT if self.vocabulary.language == "zh" else _NOMINAL
         if found.words[0] in words:
             first = words.index(found.words[0])
             after = first + len(found.words)
             for way, others in ((-1, words[:first][::-1]), (1, words[after:])):
                 added = others[: 1 + (len(others) > 1 and others[0].entry.kind is Kind.LINK)]
-                if added and added[-1].entry.kind in (CONTENT if self.vocabulary.language == "zh" else _NOMINAL):
+                if added and (added[-1].entry.kind in kinds or (way < 0 and self._negates(added[-1], place))):
                     stretch = [*added[::-1], *found.words] if way < 0 else [*found.words, *added]
                     yield Rendering(key_of(stretch), stretch)
 
@@ -86,6 +89,13 @@ class Targets:
                 if known := [each for each in spellings if each in vocabulary.seen or vocabulary.is_word(each)]:
                     text = max(known, key=vocabulary.frequency)
                     yield Word(offset + start, offset + end, text, vocabulary.entry(text))
+
+    def _negates(self, word: Word, place: Place) -> bool:
+        """As part of the term: sans fil for wireless, but not sans délai for the delay of "without delay"."""
+        if word.text.lower() not in negations(self.vocabulary.language) or not negations(self._source_language):
+            return False
+        before = re.findall(r"\w+", self._segments[place.segment].source[: place.span.start].lower())
+        return negations(self._source_language).isdisjoint(before[-_NEGATION_REACH:])
 
     def _may_end(self, word: Word) -> bool:
         if self.vocabulary.head_first:

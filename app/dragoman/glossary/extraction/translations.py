@@ -1,7 +1,8 @@
 """How phrases were translated. A few segments of each are aligned, and the rest are searched for what that found."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
+from itertools import islice
 from typing import NamedTuple
 
 from dragoman.alignment.aligner import Aligner
@@ -12,13 +13,16 @@ from dragoman.glossary.extraction.forms import dictionary_form
 from dragoman.glossary.extraction.phrases import Key
 from dragoman.glossary.extraction.ranking import Phrase, Place
 from dragoman.glossary.extraction.renderings import Rendering, Targets
+from dragoman.glossary.extraction.vocabulary import WITHOUT_CASES, negations
 from dragoman.text.spans import Span
 from dragoman_models.progress import Progress
 
 _PART_OF_A_PHRASE = 0.3  # what a use weighs where the term is part of a longer phrase
 _LEAST_CONFIDENCE = 0.3
 _FAITHFULNESS = 0.3
+_READ_MEANWHILE = 12  # segments for each that is aligned
 _NEARLY_ALWAYS = 0.7
+_ALWAYS_PLURAL = 4  # uses, with no singular among them
 
 
 class Example(NamedTuple):
@@ -55,7 +59,7 @@ def translations_of(
     """For each phrase, the usual one first."""
     if not corpus.target_language or not corpus.is_translated:
         return [[] for _ in phrases]
-    targets = Targets(corpus.segments, corpus.target_language)
+    targets = Targets(corpus.segments, corpus.source_language, corpus.target_language)
     searches = [_Search(phrase, corpus.segments, targets, effort.most_uses) for phrase in phrases]
     for number, most in enumerate(effort.rounds):
         waiting: dict[int, list[tuple[_Search, Place]]] = defaultdict(list)
@@ -63,10 +67,14 @@ def translations_of(
             for place in search.unexplained(most):
                 waiting[place.segment].append((search, place))
         alignments = aligner.align([corpus.segments[at][:2] for at in waiting])
+        unread = (place.segment for search in searches for place in search.places)
         for done, (alignment, asked) in enumerate(zip(alignments, waiting.values(), strict=True)):
             progress("Looking for other translations" if number else "Aligning terms", done, len(waiting))
             for search, place in asked:
                 search.learn(place, target_span(alignment, *place.span))
+            # All will be searched, and reading them now costs nothing while the encoder works.
+            for segment in islice(unread, _READ_MEANWHILE):
+                targets.words(segment)
     return [search.translations() for search in searches]
 
 
@@ -74,18 +82,18 @@ class _Search:
     """For the translations of one phrase."""
 
     def __init__(self, phrase: Phrase, segments: Sequence[Segment], targets: Targets, most_uses: int) -> None:
-        self._words, self._segments, self._targets = phrase.words, segments, targets
+        self._phrase, self._segments, self._targets = phrase, segments, targets
         places, total = sampled((place for place in phrase.places if segments[place.segment].target), most_uses)
         self._scale = total / max(len(places), 1)
         # A short segment aligns quickly and well.
-        self._places = sorted(places, key=lambda place: (not place.is_alone, len(segments[place.segment].source)))
+        self.places = sorted(places, key=lambda place: (not place.is_alone, len(segments[place.segment].source)))
         self._aligned: dict[Place, Rendering | None] = {}
         self._votes: dict[Key, float] = defaultdict(float)
         self._confidence: dict[Key, float] = defaultdict(float)
 
     def unexplained(self, most: int) -> list[Place]:
         chosen: dict[tuple[str, str], Place] = {}
-        for place in self._places:
+        for place in self.places:
             if len(chosen) == most:
                 break
             if place not in self._aligned and not self._rendering(place):
@@ -97,11 +105,11 @@ class _Search:
         self._aligned[place] = rendering = self._targets.at(place, found) if found and is_usable else None
         if found and rendering:
             weight = found.confidence * (1 if place.is_alone else _PART_OF_A_PHRASE)
-            self._votes[rendering.key] += weight * self._faithfulness(len(self._places), [rendering])
+            self._votes[rendering.key] += weight * self._faithfulness(len(self.places), [rendering])
             self._confidence[rendering.key] = max(self._confidence[rendering.key], found.confidence)
 
     def translations(self) -> list[Translation]:
-        uses = _grouped((place, found) for place in self._places if (found := self._rendering(place)))
+        uses = _grouped((place, found) for place in self.places if (found := self._rendering(place)))
         uses = _grouped(use for each in uses.values() for use in self._completed(each))
         best_first = sorted(uses, key=lambda key: self._merit(uses[key]) * self._confidence[key], reverse=True)
         return [self._translation(uses[key], self._confidence[key]) for key in best_first]
@@ -111,14 +119,27 @@ class _Search:
         heads = [use for use in uses if use[0].is_head]
         longer = _grouped((place, each) for place, found in heads for each in self._targets.longer(place, found))
         key = max(longer, key=lambda key: len(longer[key]), default=())
-        is_short = len(uses[0][1].words) < self._words and not has_compounds(self._targets.vocabulary.language)
+        is_short = self._is_short(uses[0][1].words)
         if not key or len(longer[key]) < max(2, (0.5 if is_short else _NEARLY_ALWAYS) * len(heads)):
             return uses
-        if not is_short and key not in self._votes and self._are_alike([place for place, _ in longer[key]]):
+        is_negated = key[0] in negations(self._targets.vocabulary.language)
+        if (
+            not is_short
+            and not is_negated
+            and key not in self._votes
+            and self._are_alike([place for place, _ in longer[key]])
+        ):
             return uses
         self._confidence[key] = max(self._confidence[key], self._confidence[uses[0][1].key])
         completed = dict(longer[key])
         return [(place, completed.get(place, found)) for place, found in uses]
+
+    def _is_short(self, words: Sized) -> bool:
+        return len(words) < self._phrase.words and not has_compounds(self._targets.vocabulary.language)
+
+    def _is_cut_short(self, key: Key) -> bool:
+        """It has fewer words than the term, and elsewhere an alignment found it with the rest."""
+        return self._is_short(key) and any(set(key) < set(other) for other in self._votes)
 
     def _are_alike(self, places: list[Place]) -> bool:
         """Where the source has much the same words beside the term, so has the translation."""
@@ -128,13 +149,16 @@ class _Search:
 
     def _merit(self, uses: list[_Use]) -> float:
         weight = sum(1 if place.is_alone else _PART_OF_A_PHRASE for place, _ in uses)
+        weight *= _PART_OF_A_PHRASE if self._is_cut_short(uses[0][1].key) else 1
         return weight * self._faithfulness(len(uses), [found for _, found in uses])
 
     def _faithfulness(self, count: int, renderings: list[Rendering]) -> float:
         """A word that also translates other terms says less of this one."""
         seen = self._targets.vocabulary.seen
         spellings = {min((word.text for word in found.words), key=seen.__getitem__) for found in renderings}
-        share = count * self._scale / max(sum(seen[spelling] for spelling in spellings), 1)
+        # The term's uses inside longer terms account for the word too.
+        expected = count * self._scale * self._phrase.uses / len(self._phrase.places)
+        share = expected / max(sum(seen[spelling] for spelling in spellings), 1)
         return float(min(share, 1) ** _FAITHFULNESS)
 
     def _rendering(self, place: Place) -> Rendering | None:
@@ -143,12 +167,27 @@ class _Search:
         if aligned := self._aligned.get(place):
             start, end = aligned.span
             found = [aligned, *(each for each in found if each.span.start < end and start < each.span.end)]
-        return max(found, key=lambda each: (self._votes[each.key], len(each.key)), default=None)
+        return max(found, key=self._rank, default=None)
+
+    def _rank(self, rendering: Rendering) -> tuple[bool, float, int]:
+        return not self._is_cut_short(rendering.key), self._votes[rendering.key], len(rendering.key)
 
     def _translation(self, uses: list[_Use], confidence: float) -> Translation:
         examples = [Example(self._segments[place.segment], place.span, found.span) for place, found in uses]
-        text = dictionary_form((found.words for _, found in uses), self._targets.vocabulary)
-        return Translation(text, round(len(uses) * self._scale), examples, confidence)
+        return Translation(self._form(uses), round(len(uses) * self._scale), examples, confidence)
+
+    def _form(self, uses: list[_Use]) -> str:
+        """A foreign word keeps its ending. So does a plural that always stands for the very term."""
+        term, vocabulary = self._phrase.text, self._targets.vocabulary
+        last, *others = {found.words[-1].text for _, found in uses}
+        is_kept = not others and last.casefold() == term.split()[-1].casefold() and not vocabulary.is_word(last)
+        as_listed = sum(
+            place.is_alone and self._segments[place.segment].source[slice(*place.span)].casefold() == term.casefold()
+            for place, _ in uses
+        )
+        is_plural_name = term.istitle() and term.endswith("s")
+        is_settled = vocabulary.language in WITHOUT_CASES and (as_listed >= _ALWAYS_PLURAL or is_plural_name)
+        return dictionary_form((found.words for _, found in uses), vocabulary, as_seen=is_kept or is_settled)
 
 
 def _grouped(uses: Iterable[_Use]) -> dict[Key, list[_Use]]:

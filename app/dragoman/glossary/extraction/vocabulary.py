@@ -13,6 +13,7 @@ import stopwordsiso
 import wordfreq
 
 from dragoman.glossary.compounds import has_compounds
+from dragoman.glossary.extraction.genders import Genders
 from dragoman.glossary.inflection import fold, inflection_of
 from dragoman_models.languages import base_language
 
@@ -26,8 +27,8 @@ _SHORTEST_HEAD = 4
 _RAREST_LEMMA = 12
 _UNINFLECTED = ("ja", "km", "ko", "lo", "my", "th", "vi", "zh")
 _PLURAL_IN_S = ("ca", "es", "fr", "pt")
+WITHOUT_CASES = (*_PLURAL_IN_S, "en", "it", "nl")
 _WORDLIKE = regex.compile(r"[\p{L}\d].*\p{L}|\p{L}.|\p{Han}")
-_GENDERED = regex.compile(r"\b(?i:(das|den|einen)) (?:\p{Ll}+en? )?(\p{Lu}[\w-]+)")
 # Code, encoded data, and contractions such as "user's" and "don't".
 _NO_TERM = regex.compile(r"[_.]|['’](?:s|t|re|ll|ve)?$|^\d+(?:-|\p{Ll}{1,3}$)|(?:\p{Ll}\d*\p{Lu}.*?){3}|^.{64}")
 
@@ -61,7 +62,7 @@ class Vocabulary:
         self.language = language = base_language(language)
         whole = "\n".join(texts)
         self.seen = Counter(regex.findall(r"\w+(?:-\w+)*", whole))
-        self._articles = {noun: article for article, noun in _GENDERED.findall(whole if language == "de" else "")}
+        self.genders = Genders(whole if language == "de" else "")
         self._inflection = inflection_of(language)
         grammar = _grammars().get(language, {})
         self.head_first: bool = grammar.get("head_first", False)
@@ -87,11 +88,6 @@ class Vocabulary:
     def is_word(self, spelling: str) -> bool:
         return self._inflection.entry(spelling) is not None
 
-    def adjective_ending(self, german_noun: str) -> str:
-        """Before the noun with no article, as far as its articles in the texts tell."""
-        article = self._articles.get(german_noun, "").lower()
-        return "e" if not article or german_noun.lower() in self.plurals else "es" if article == "das" else "er"
-
     def _entry(self, word: str) -> Entry:
         form, frequency = fold(word).replace("’", "'"), self.frequency(word)
         is_acronym = len(word) > 1 and word.isupper() and len(word) < 4 and frequency < _TOO_COMMON_FOR_AN_ACRONYM
@@ -103,15 +99,13 @@ class Vocabulary:
             return Entry(Kind.SMALL, word, form, frequency)
         base = self._base(word)
         kind = self._kind(word, word.lower(), base.lower())
-        key = regex.sub("e[mnrs]?$", "", form) if kind is Kind.PARTICIPLE and self.language == "de" else fold(base)
-        return Entry(kind, base, key.replace("-", ""), max(frequency, self.frequency(base)))
+        if kind is Kind.PARTICIPLE and self.language == "de":
+            base = regex.sub("e[mnrs]?$", "", word)
+        return Entry(kind, base, fold(base).replace("-", ""), max(frequency, self.frequency(base)))
 
     def _kind(self, word: str, form: str, base: str) -> Kind:
         if self.language == "de":
-            if not word.islower() and not regex.search("...ische[mnrs]?$", form):
-                return Kind.NOUN
-            is_declined = regex.search("e[mnrs]?$", form) and not self._lemma(form).endswith(("en", "ern", "eln"))
-            return Kind.PARTICIPLE if is_declined or regex.search("(?:[^ie]t|nd)e[mnrs]?$", form) else Kind.VERB
+            return self._german_kind(word, form)
         if self._participle.search(form):
             return Kind.PARTICIPLE
         if form not in self.plurals and (self._adjective.search(form) or self._adjective.search(base)):
@@ -122,6 +116,17 @@ class Vocabulary:
             )
             return Kind.VERB if past > max(_PAST_OF_A_VERB * self.frequency(base), 10 * UNLISTED) else Kind.NOUN
         return Kind.VERB if self._is_verb(self._lemma(word)) else Kind.NOUN
+
+    def _german_kind(self, word: str, form: str) -> Kind:
+        """Every declined adjective counts as a participle, as neither is ever a phrase's main noun."""
+        lemma = self._lemma(form)
+        is_verb = lemma.endswith(("en", "ern", "eln")) and self._inflection.entry(f"{lemma}es") != lemma
+        is_declined = regex.search("(?:[^ie]t|nd)e[mnrs]?$", form) or (regex.search("e[mnrs]?$", form) and not is_verb)
+        if word.islower():
+            return Kind.PARTICIPLE if is_declined else Kind.VERB
+        # A label or a sentence may begin with an adjective.
+        is_adjective = is_declined and lemma and word.istitle() and not self.is_word(word) and form in self.seen
+        return Kind.PARTICIPLE if is_adjective or regex.search("...ische[mnrs]?$", form) else Kind.NOUN
 
     def _base(self, word: str) -> str:
         """A noun's or an adjective's dictionary form. "Building" does not become "build", nor "Daten" "Datum"."""
@@ -143,8 +148,10 @@ class Vocabulary:
                 lemma = word[:-1]
         elif self.language in _PLURAL_IN_S and not word.endswith(("s", "x")):
             return word
-        elif self.language in _PLURAL_IN_S and self._lemma(word[:-1]) == lemma:
+        elif self.language in _PLURAL_IN_S and self._is_plural_in_s(word.lower(), lemma):
             lemma = word[:-1]  # in its own gender
+        elif self.language in _PLURAL_IN_S and len(lemma) > len(word):
+            return word  # encours is not encourir
         elif self._is_verb(lemma) or (self.language == "en" and word.endswith("ings")):
             # A noun may look like a form of a verb.
             lemma = word[:-1] if word.endswith("s") and self.is_word(word[:-1].lower()) else word
@@ -154,17 +161,27 @@ class Vocabulary:
             return word
         return _cased_like(word, lemma)
 
+    def _is_plural_in_s(self, form: str, lemma: str) -> bool:
+        """The dictionary may give jointe to a verb, and jointes to an adjective. But funciones is not funcione."""
+        singular = self._lemma(form[:-1])
+        is_regular = form.endswith("s" if self.language == "fr" else ("as", "os"))
+        return singular == lemma or (is_regular and lemma != form and bool(singular))
+
     def _base_of_unknown(self, word: str) -> str:
         """A compound inflects as its last part does. With no dictionary at all, the texts show what is an ending."""
+        if word.endswith("ies") and f"{word[:-3]}y" in self.seen:  # a loan from English
+            return f"{word[:-3]}y"
         if has_compounds(self.language):
             for cut in range(3, len(word) - _SHORTEST_HEAD + 1):
                 head = word[cut:].capitalize() if word[0].isupper() and self.language == "de" else word[cut:]
-                if self.is_word(head):
+                if self.is_word(head) and (cut > _SHORTEST_HEAD or self._lemma(word[:cut])):
                     return word[:cut] + self._base(head).lower()
         if not self._inflection.has_dictionary and self.language not in _UNINFLECTED:
             stems = (word[:-cut] for cut in (2, 1) if len(word) - cut >= _SHORTEST_HEAD)
             return next((stem for stem in stems if stem in self.seen), word)
-        is_plural = word[:-1] in self.seen or (word.islower() and (self.language == "en" or self.head_first))
+        is_plural = not self.seen.keys().isdisjoint((word[:-1], word[:-1].lower())) or (
+            word.islower() and (self.language == "en" or self.head_first)
+        )
         return word[:-1] if is_plural and regex.search("[aeiouy].*[^siu]s$", word) else word
 
     def _lemma(self, word: str) -> str:
@@ -174,6 +191,11 @@ class Vocabulary:
     def _is_verb(self, lemma: str) -> bool:
         forms = (lemma[: -len(old)] + new for old, new in self._conjugation.items() if lemma.endswith(old))
         return any(self._inflection.entry(form) == lemma for form in forms)
+
+
+@cache
+def negations(language: str) -> frozenset[str]:
+    return frozenset(_grammars().get(base_language(language), {}).get("negations", "").split())
 
 
 def _cased_like(word: str, base: str) -> str:
