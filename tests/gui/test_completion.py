@@ -29,6 +29,7 @@ def test_a_sentence_is_completed_taken_and_reworded(me, t5_small):
     helper = me.bench.completing.helper
     me.until(lambda: grey(me) == "Das <1>Haus</1> ist sehr klein." and helper.is_idle)
     assert me.shown == saved(me) == ""
+    assert "Ctrl+Right takes a word" in me.bench.status.segment.text()
 
     me.type("Da")
     assert grey(me) == "s <1>Haus</1> ist sehr klein."

@@ -34,6 +34,21 @@ def test_it_saves_as_it_goes_and_goes_on_after_a_stop(start, library):
     assert pretranslate(library, work.project).origins == {}
 
 
+def test_it_begins_where_the_translator_waits_and_leaves_nothing_out(start, library):
+    work = start([f"Line number {number}" for number in range(40)], job=PSEUDO)
+
+    def stop(task, done, total):
+        if done > total / 4:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        pretranslate(library, work.project, stop, first=work.ids[20])
+    assert all(work.targets[20:30])
+    assert not any(work.targets[:20])
+    pretranslate(library, work.project, first=work.ids[35])
+    assert all(work.targets)
+
+
 def test_it_never_writes_over_a_person_or_the_file(start, library):
     units = [("", source, "") for source in ("One", "Two", "Three", "Four")] + [("", "Five", "<target>Fünf</target>")]
     work = start(xliff(*units), file="a.xlf", job=PSEUDO)

@@ -4,10 +4,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from dragoman.library.database import Library
+from dragoman.library.names import same_name
 from dragoman.memory import store as memory_store
+from dragoman.pipeline.job import Job
 from dragoman.projects.changes import Changed, log_change
-from dragoman.projects.project import Project
+from dragoman.projects.project import Project, list_projects
 from dragoman_models.errors import DragomanError
+from dragoman_models.languages import base_language
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
@@ -52,6 +55,18 @@ def attached_glossaries(library: Library, project_id: int) -> list[AttachedGloss
         (project_id,),
     )
     return [AttachedGlossary(*columns) for columns in found]
+
+
+def clients_resources(library: Library, client: str, job: Job) -> tuple[dict[int, int], list[int]]:
+    """The memories, with their penalties, and the glossaries of a client's projects in a job's languages."""
+
+    def languages(job: Job) -> tuple[str, str]:
+        return base_language(job.source_language), base_language(job.target_language)
+
+    theirs = [each for each in list_projects(library) if each.client and same_name(each.client, client)]
+    ids = [each.id for each in theirs if languages(each.job) == languages(job)]
+    memories = {memory.id: memory.penalty for each in reversed(ids) for memory in attached_memories(library, each)}
+    return memories, list({glossary.id: None for each in ids for glossary in attached_glossaries(library, each)})
 
 
 def open_memories(library: Library, project: Project) -> "Memories":

@@ -43,6 +43,7 @@ class Start(NamedTuple):
     glossaries: Sequence[Path]  # those of the paths that are such, whatever their names say
     memory_id: int | None
     glossary_id: int | None
+    with_clients: bool  # the memories and glossaries of the client's earlier projects
 
 
 def on_library(operation: Callable[["Library"], Result], errand: "Errand") -> Result:
@@ -54,9 +55,10 @@ def start_project(start: Start, errand: "Errand") -> tuple[int, list[str]]:
     from dragoman.projects.documents import list_documents
     from dragoman.projects.project import create_project
     from dragoman.projects.purging import discard_project
-    from dragoman.projects.resources import attach_glossary
+    from dragoman.projects.resources import attach_glossary, attach_memory, clients_resources
 
     library = errand.library
+    memories, glossaries = clients_resources(library, start.client, start.job) if start.with_clients else ({}, [])
     project = create_project(library, start.name, start.job, client=start.client, memory_id=start.memory_id)
     try:
         if start.glossary_id:
@@ -64,6 +66,11 @@ def start_project(start: Start, errand: "Errand") -> tuple[int, list[str]]:
         failures = take_files(project, start.paths, start.glossaries, errand)
         if not list_documents(library, project.id):
             raise DragomanError(failures[0] if failures else "none of these files is a document to translate")
+        # After the files, so that a glossary that came with this job outranks the older ones.
+        for memory_id in sorted(memories.keys() - {start.memory_id}):
+            attach_memory(library, project, memory_id, penalty=memories[memory_id])
+        for glossary_id in (each for each in glossaries if each != start.glossary_id):
+            attach_glossary(library, project, glossary_id)
     finally:
         if not list_documents(library, project.id):
             discard_project(library, project)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 class AnalysisDialog(Dialog):
     def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench, "Analysis and quote", 980, 630)
+        super().__init__(bench, "Analysis and quote", 980, 610)
         self._bench, self._rates = bench, saved_rates()
         self._analyses: list[Analysis] = []
         self._shown: list[Analysis] = []

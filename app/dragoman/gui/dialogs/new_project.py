@@ -21,6 +21,7 @@ from dragoman.pipeline.job import Job
 from dragoman.projects.folders import keep_folder
 from dragoman.projects.intake.glancing import Glance, Use, use_of
 from dragoman.projects.project import get_project, list_projects
+from dragoman.projects.resources import clients_resources
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import base_language
 
@@ -44,15 +45,17 @@ class NewProject(Dialog):
         self.memory = Choice("Memory", memories | {each.id: each.name for each in list_memories(library)})
         glossaries: dict[int | None, str] = {None: "None"}
         self.glossary = Choice("Glossary", glossaries | {each.id: each.name for each in list_glossaries(library)})
+        self.with_clients = tick("", checked=True)
         self.policy = Choice("Machine translation", POLICIES)
         self.pretranslate, self.offer = tick("Pre-translate now", setting("pre-translate", True)), ModelOffer()
         languages = row(self.source, label("→", "muted"), self.target)
         languages.setStretch(0, 1)
         languages.setStretch(2, 1)
-        fields = form(
+        self._fields = fields = form(
             ("Languages", languages),
             ("Name", self.name),
             ("Client", self.client),
+            ("", self.with_clients),
             ("Confirm into", self.memory),
             ("Glossary", self.glossary),
             ("Machine translation", self.policy),
@@ -69,10 +72,14 @@ class NewProject(Dialog):
         self.lay_out(listing, self.as_glossaries, fields, self.offer, buttons=[self.begin])
         for signal in (self.source.currentTextChanged, self.target.currentTextChanged, self.policy.currentTextChanged):
             signal.connect(lambda: self._consider())
+        for box in (self.source, self.target, self.client):
+            box.currentTextChanged.connect(lambda: self._offer_clients())
+            box.currentTextChanged.connect(lambda: self.banner.clear())
+        self._offer_clients()
         self.pretranslate.toggled.connect(lambda: self._consider())
         self.target.setFocus()
         self._running = self._run(
-            "Reading", tasks.Call("dragoman.projects.intake.glancing:glance_at", paths=documents), self._fill
+            "Reading", tasks.Call("dragoman.projects.intake.glancing:glance_at", paths=self._paths), self._fill
         )
         self.rejected.connect(lambda: self._running.stop())
 
@@ -117,6 +124,14 @@ class NewProject(Dialog):
         names = [path.name for path in self._paths if use_of(path) is Use.GLOSSARY or path in self._taken_as_glossaries]
         self.glossary.setItemText(0, f"Only {', '.join(names)}" if names else "None")
 
+    def _offer_clients(self) -> None:
+        source, target, client = self.source.known, self.target.known, self.client.currentText()
+        job = source and target and client and Job(source, target)
+        memories, glossaries = clients_resources(self._desk.library, client, job) if job else ({}, [])
+        counts = counted(len(memories), "memory", "memories"), counted(len(glossaries), "glossary", "glossaries")
+        self.with_clients.setText(f"Also read this client's {' and '.join(counts[: 1 + bool(glossaries)])}")
+        self._fields.setRowVisible(self.with_clients, bool(memories or glossaries))
+
     def _consider(self) -> None:
         source, target = self.source.known, self.target.known
         is_wanted = self.pretranslate.isChecked()
@@ -129,7 +144,8 @@ class NewProject(Dialog):
             raise DragomanError("The two languages are the same")
         name, client = self.name.text(), self.client.currentText()
         glossaries = self._taken_as_glossaries
-        start = tasks.Start(name, client, job, self._paths, glossaries, self.memory.value, self.glossary.value)
+        chosen = self.memory.value, self.glossary.value, self.with_clients.isChecked()
+        start = tasks.Start(name, client, job, self._paths, glossaries, *chosen)
         self._running = self._run("Importing", partial(tasks.start_project, start), self._open)
 
     def _open(self, started: tuple[int, list[str]]) -> None:

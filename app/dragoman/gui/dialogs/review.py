@@ -120,4 +120,4 @@ def _change_of_tags(old: Text, new: Text) -> str:
 
 def _show_comments(bench: "Workbench") -> None:
     bench.filter_bar.kind.choose(COMMENTED)
-    bench.panels.show_comments()
+    bench.panels.show_comments(focus=False)

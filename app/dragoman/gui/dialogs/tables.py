@@ -15,7 +15,7 @@ Load = Callable[[Sequence[int]], Mapping[int, Cells]]
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _PAGE = 100
-_LEAST_SHARED = 220  # pixels
+_LEAST_SHARED = 320  # pixels
 
 
 class _Rows(QAbstractTableModel):

@@ -18,7 +18,7 @@ from dragoman.text.tagged import Text
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
 
-_PAUSE = 500  # milliseconds
+_PAUSE, _THINKING = 500, 20_000  # milliseconds
 _IN_THE_MENU = (
     ("show_alternatives", "concordance", "add_term", "filter_on_selection"),
     ("copy_source", "split", "merge", "comment", "mark_error"),
@@ -35,8 +35,7 @@ class Proofing:
         self._comparing = timer(bench, 3000, self._compare)
         self._misspelt: tuple[Text, list[Mark]] = Text(), []
         self._checking, self._spelling = timer(bench, _PAUSE, self.check), timer(bench, 200, self._spell)
-        # Half a sentence has many faults, so checks wait for the typing to stop.
-        bench.grid.typed.connect(lambda: self._checking.start(2 * _PAUSE))
+        bench.grid.typed.connect(self._put_off)
         for signal in (bench.grid.moved, bench.session.relaid):
             signal.connect(lambda: self._checking.start(_PAUSE))
         for signal in (bench.grid.typed, bench.grid.moved, bench.grid.rewritten):
@@ -69,6 +68,11 @@ class Proofing:
 
     def _start(self) -> Helper:
         return Helper("dragoman.gui.background.proofreader:Proofreader", self._bench.session.project.id)
+
+    def _put_off(self) -> None:
+        """Half a sentence has many faults, and one who stops after a space is thinking of the next word."""
+        is_halfway = self._target.textCursor().atEnd() and self._target.text.plain.endswith(" ")
+        self._checking.start(_THINKING if is_halfway else 2 * _PAUSE)
 
     def _check_soon(self, ids: set[int]) -> None:
         self._has_changed = True

@@ -183,8 +183,8 @@ class Panels:
     def show_findings(self, *, focus: bool = True) -> None:
         self._raise(self.findings, focus=focus)
 
-    def show_comments(self) -> None:
-        self._raise(self.comments)
+    def show_comments(self, *, focus: bool = True) -> None:
+        self._raise(self.comments, focus=focus)
 
     def show_marks(self, *, focus: bool = True) -> None:
         self._raise(self.marks, focus=focus)
@@ -216,15 +216,16 @@ class Panels:
             dock.setFloating(False)
         for dock in (matches, terms, findings):
             bench.addDockWidget(_Area.RightDockWidgetArea, dock)
-        for before, dock in ((findings, comments), (comments, marks), (marks, history), (history, documents)):
+        for before, dock in ((findings, comments), (comments, marks), (terms, history), (history, documents)):
             bench.tabifyDockWidget(before, dock)
         bench.addDockWidget(_Area.BottomDockWidgetArea, examples)
         bench.tabifyDockWidget(examples, reading)
         for dock in self._docks.values():
             dock.setVisible(dock not in (examples, reading))
+        terms.raise_()
         findings.raise_()
-        bench.resizeDocks([matches], [min(max(bench.window().width() * 3 // 11, 350), 520)], Qt.Orientation.Horizontal)
-        bench.resizeDocks([matches, terms, findings], [490, 250, 260], Qt.Orientation.Vertical)
+        bench.resizeDocks([matches], [min(max(bench.window().width() * 3 // 11, 270), 520)], Qt.Orientation.Horizontal)
+        bench.resizeDocks([matches, terms, findings], [470, 220, 310], Qt.Orientation.Vertical)
 
     def _raise(self, panel: QWidget, *, focus: bool = True) -> None:
         dock = self._docks[panel]

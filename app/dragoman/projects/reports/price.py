@@ -21,7 +21,9 @@ class Price(NamedTuple):
 
 
 def parse_price(typed: str) -> Price:
-    """Such as 0.12, 0,12 € or USD 0.145. A comma is always the decimal one."""
+    """Such as 0.12, 0,12 € or USD 0.145."""
     if not (found := _WRITTEN.fullmatch(typed.strip())) or (found[1] and found[3]):
         raise DragomanError(f"'{typed}' is not a price; write one such as 0.12 EUR")
+    if re.fullmatch(r"[1-9]\d*[.,]\d{3}", found[2]):
+        raise DragomanError(f"'{typed}' is not a price that reads one way; leave out a separator of thousands")
     return Price(Decimal(found[2].replace(",", ".")), found[1] or found[3])
