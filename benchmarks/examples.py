@@ -28,11 +28,11 @@ import psutil
 
 from benchmarks.adaptation import MEMORIES, changed, chrf, memory_name
 from benchmarks.figures import Figure, show
-from dragoman.pipeline.exemplifying import Exemplars
+from dragoman.pipeline.drafts.exemplifying import Exemplars
 from dragoman.pipeline.job import Engine, Job, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
-from dragoman.pipeline.wording import Wording
+from dragoman.pipeline.sentences.wording import Wording
 from dragoman.text.tagged import Text
 from tests import llms
 from tests.support import CACHE, MODELS, T5_SMALL, shared_rows

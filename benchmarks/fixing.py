@@ -30,7 +30,7 @@ from dragoman.assistance.revising import Proposal, Reviser
 from dragoman.assistance.vetting import Subject, Vetter
 from dragoman.assistance.wishes import WISHES, Manner
 from dragoman.pipeline import rounds
-from dragoman.pipeline.correcting import Corrector
+from dragoman.pipeline.drafts.correcting import Corrector
 from dragoman.pipeline.job import Engine, Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.text.tagged import Text

@@ -1,8 +1,8 @@
 """The trial translation of an install, on whichever engine runs the model."""
 
-from dragoman_engines import nmt
 from dragoman_engines.contract import Request
 from dragoman_engines.llm.engine import LlmEngine
+from dragoman_engines.nmt import engine as nmt
 from dragoman_models.catalogue import Kind
 from dragoman_models.installed import InstalledModel
 

@@ -7,7 +7,7 @@ import pytest
 from dragoman.assistance.alternatives import alternatives, rewritten
 from dragoman.assistance.completion import LEAST_MATCH, Completer, legs_for_typing
 from dragoman.assistance.linking import word_links
-from dragoman.pipeline.attempts import Translator
+from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.job import Engine, Job
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from dragoman.assistance.places import place_of
 from dragoman.assistance.recalling import Recall
 from dragoman.assistance.suggestions import Completion, Following, atoms_of, first_word, rest_of
-from dragoman.pipeline.pieces import pieces_of
+from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.text.tagged import Text
 
 T = Text.parse

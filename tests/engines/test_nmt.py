@@ -1,9 +1,9 @@
 import psutil
 import pytest
 
-from dragoman_engines import nmt_runner
 from dragoman_engines.contract import Pair, Request
-from dragoman_engines.nmt import NmtEngine, nmt_worker
+from dragoman_engines.nmt import runner as nmt_runner
+from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
 
 
 @pytest.fixture(scope="module")

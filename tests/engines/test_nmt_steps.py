@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import ctranslate2
 import pytest
 
-from dragoman_engines.nmt_steps import Steps
+from dragoman_engines.nmt.steps import Steps
 from dragoman_models.tokenising import Tokeniser
 from tests.models.test_conversion import converted, references
 

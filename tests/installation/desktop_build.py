@@ -161,7 +161,7 @@ RUNNERS = """if True:
     import numpy, llama_cpp
     from dragoman_engines.contract import Request
     from dragoman_engines.llm import llama
-    from dragoman_engines.nmt_runner import NmtRunner
+    from dragoman_engines.nmt.runner import NmtRunner
     from dragoman_engines.probes import Probes
     from dragoman_models.catalogue import Kind
     from dragoman_models.installed import installed_models

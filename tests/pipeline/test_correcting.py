@@ -4,7 +4,7 @@ import hunspell
 import pytest
 
 from dragoman.pipeline import rounds
-from dragoman.pipeline.correcting import Corrector
+from dragoman.pipeline.drafts.correcting import Corrector
 from dragoman.pipeline.job import Engine, Job
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references

@@ -6,10 +6,10 @@ import pytest
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
-from dragoman.pipeline.drafting import Drafter
-from dragoman.pipeline.exemplifying import Examples, Near
+from dragoman.pipeline.drafts.drafting import Drafter
+from dragoman.pipeline.drafts.exemplifying import Examples, Near
+from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
-from dragoman.pipeline.steering import Steering
 from dragoman_engines.contract import Ability, Pair
 from tests.pipeline.test_retries import scripted
 from tests.support import T5_SMALL

@@ -1,12 +1,12 @@
 """More candidates for a risky draft, with the real t5-small and risk model."""
 
 from dragoman.formats.units import Origin
-from dragoman.pipeline.attempts import Attempt
-from dragoman.pipeline.choosing import Choice, _best_of
+from dragoman.pipeline.drafts.attempts import Attempt
+from dragoman.pipeline.drafts.choosing import Choice, _best_of
 from dragoman.pipeline.job import Preset
 from dragoman.quality.scoring import Score
 from dragoman_engines.contract import Candidate
-from dragoman_engines.nmt import NmtEngine
+from dragoman_engines.nmt.engine import NmtEngine
 
 SOURCE = "The children are playing in the garden behind the old house."
 DETACHED = "Die Regierung hat gestern einen neuen Haushalt für das Jahr beschlossen."

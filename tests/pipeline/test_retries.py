@@ -6,8 +6,8 @@ import pytest
 
 from dragoman.alignment.links import Alignment
 from dragoman.pipeline import rounds
-from dragoman.pipeline.attempts import Attempt, Translator
-from dragoman.pipeline.steering import Steering
+from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.steering import Steering
 from dragoman.quality.findings import Finding, Severity
 from dragoman_engines.contract import Ability, Candidate, Pair, Request
 

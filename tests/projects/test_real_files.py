@@ -2,9 +2,9 @@ import pytest
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import read_bytes, read_file
+from dragoman.pipeline.files.sheet import open_segments, rows_of, translations_of
 from dragoman.pipeline.job import Draft, Engine, Job
 from dragoman.pipeline.pseudo import pseudo
-from dragoman.pipeline.sheet import open_segments, rows_of, translations_of
 from dragoman.projects.delivery.exporting import Kind, export_project
 from dragoman.projects.delivery.translations import translated
 from dragoman.projects.drafts.pretranslation import pretranslate

@@ -7,7 +7,7 @@ from dragoman.assistance.completion import Completer
 from dragoman.assistance.linking import Link
 from dragoman.assistance.places import place_of
 from dragoman.assistance.suggestions import Choice
-from dragoman.pipeline.pieces import pieces_of
+from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import Word, find_words
 from dragoman_models.languages import is_unspaced

@@ -12,13 +12,13 @@ from dragoman.assistance.places import place_of
 from dragoman.assistance.recalling import Recall
 from dragoman.assistance.suggestions import Completion, rest_of
 from dragoman.formats.units import Origin
-from dragoman.pipeline.adapting import sentence_pairs
-from dragoman.pipeline.attempts import Translator
-from dragoman.pipeline.lines import GAP
+from dragoman.pipeline.drafts.adapting import sentence_pairs
+from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.machines import Machines
-from dragoman.pipeline.pieces import Piece, pieces_of
 from dragoman.pipeline.routing import route_of
-from dragoman.pipeline.wording import Wording
+from dragoman.pipeline.sentences.lines import GAP
+from dragoman.pipeline.sentences.pieces import Piece, pieces_of
+from dragoman.pipeline.sentences.wording import Wording
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 from dragoman.text.words import find_words

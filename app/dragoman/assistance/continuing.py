@@ -9,11 +9,12 @@ from typing import TypeVar
 from rapidfuzz.distance import Prefix
 
 from dragoman.assistance.recalling import rest_of_begun
-from dragoman.pipeline import capitals, rounds
-from dragoman.pipeline.adapting import worth_showing
-from dragoman.pipeline.attempts import Translator
-from dragoman.pipeline.drafting import Drafter, Place
-from dragoman.pipeline.stand_ins import stretches_to_hide
+from dragoman.pipeline import rounds
+from dragoman.pipeline.drafts.adapting import worth_showing
+from dragoman.pipeline.drafts.attempts import Translator
+from dragoman.pipeline.drafts.drafting import Drafter, Place
+from dragoman.pipeline.sentences import capitals
+from dragoman.pipeline.sentences.stand_ins import stretches_to_hide
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Candidate, Pair, Request
 

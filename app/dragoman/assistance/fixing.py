@@ -15,8 +15,8 @@ from rapidfuzz.distance import Indel
 from dragoman.alignment.counterparts import target_span
 from dragoman.assistance.grafting import Edit, Span, Stock
 from dragoman.assistance.vetting import Version, Vetter
-from dragoman.pipeline.attempts import Attempt, Translator
-from dragoman.pipeline.enforcing import Enforcer
+from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.enforcing import Enforcer
 from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.rounds import Work, together
 from dragoman.quality.findings import Finding

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dragoman.memory.score import differences
-from dragoman.pipeline.drafting import Place
+from dragoman.pipeline.drafts.drafting import Place
 from dragoman.pipeline.pipeline import found_again
 from dragoman.pipeline.rounds import Work
-from dragoman.pipeline.wording import Wording
+from dragoman.pipeline.sentences.wording import Wording
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dragoman.pipeline.pieces import Piece, pieces_of
+from dragoman.pipeline.sentences.pieces import Piece, pieces_of
 from dragoman.quality.comparison import Side
 from dragoman.quality.completeness import size_of
 from dragoman.text.tagged import Text

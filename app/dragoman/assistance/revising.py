@@ -13,7 +13,7 @@ from dragoman.assistance.vetting import Subject, Vetter
 from dragoman.assistance.wishes import Wish
 from dragoman.memory.score import differences
 from dragoman.pipeline import rounds
-from dragoman.pipeline.attempts import Translator
+from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.rounds import Work, together
 from dragoman.quality.findings import Finding

@@ -37,12 +37,12 @@ def check(
     from dragoman.alignment.aligner import Aligner
     from dragoman.cli.reporting import check_report_path, finish
     from dragoman.formats.reading import naming, read_file
-    from dragoman.pipeline.checking import check_rows
-    from dragoman.pipeline.languages import job_languages
+    from dragoman.pipeline.files.checking import check_rows
+    from dragoman.pipeline.files.languages import job_languages
+    from dragoman.pipeline.files.report import summary
+    from dragoman.pipeline.files.sheet import rows_of
     from dragoman.pipeline.references import references
-    from dragoman.pipeline.report import summary
-    from dragoman.pipeline.sheet import rows_of
-    from dragoman.pipeline.tidying import clause_numbers_of
+    from dragoman.pipeline.sentences.tidying import clause_numbers_of
     from dragoman.quality.checker import Checker
     from dragoman.quality.scoring import Scorer
     from dragoman.text.detection import language_of

@@ -25,8 +25,8 @@ def extract(
     """List a file's segments. Tags are shown as <1>, </1> and <2/>."""
     from dragoman.formats.document import SeveralLanguagesError
     from dragoman.formats.reading import read_file
-    from dragoman.pipeline.languages import source_language
-    from dragoman.pipeline.sheet import rows_of
+    from dragoman.pipeline.files.languages import source_language
+    from dragoman.pipeline.files.sheet import rows_of
 
     try:
         original = read_file(file, target)

@@ -6,8 +6,8 @@ from pathlib import Path
 from dragoman.cli.options import check_output
 from dragoman.cli.terminal import notify
 from dragoman.formats.saving import save_bytes
-from dragoman.pipeline.report import SUFFIXES, has_errors, is_empty, report, summary
-from dragoman.pipeline.sheet import Row
+from dragoman.pipeline.files.report import SUFFIXES, has_errors, is_empty, report, summary
+from dragoman.pipeline.files.sheet import Row
 
 _ERRORS_SHOWN = 5
 

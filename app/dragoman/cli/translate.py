@@ -62,7 +62,7 @@ def translate(
     Exits 1 if a file failed, and 3 if segments are left empty or with errors.
     """
     from dragoman.cli.reporting import check_report_path, finish, tell_of
-    from dragoman.pipeline.files import Order, translate_files
+    from dragoman.pipeline.files.translating import Order, translate_files
     from dragoman.pipeline.pipeline import Pipeline
     from dragoman.pipeline.references import references
 

@@ -17,8 +17,8 @@ from dragoman.memory.matches import Match
 from dragoman.memory.meaning import Collection, Screened
 from dragoman.memory.sampling import shuffled
 from dragoman.memory.score import comparable, fold, word_pattern
-from dragoman.pipeline.pieces import needs_translating
 from dragoman.pipeline.references import SeveralMemories
+from dragoman.pipeline.sentences.pieces import needs_translating
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError, UsageError
 from dragoman_models.languages import same_language

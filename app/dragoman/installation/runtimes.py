@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dragoman.installation.diagnosis import TURN_ON_GPU, Diagnosis, State
 from dragoman_engines.contract import Request
 from dragoman_engines.llm.engine import LlmEngine
-from dragoman_engines.nmt import NmtEngine, nmt_worker
+from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
 from dragoman_engines.probes import Account
 from dragoman_engines.worker import Worker, WorkerDiedError
 from dragoman_models import hardware

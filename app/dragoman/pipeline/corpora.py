@@ -12,8 +12,8 @@ from dragoman.glossary.extraction.corpus import MOST_SEGMENTS, Corpus, Segment, 
 from dragoman.library.database import Library
 from dragoman.memory import store
 from dragoman.memory.recognising import is_memory_file
-from dragoman.pipeline.languages import source_language
-from dragoman.pipeline.sheet import rows_of
+from dragoman.pipeline.files.languages import source_language
+from dragoman.pipeline.files.sheet import rows_of
 from dragoman.text.detection import language_of
 from dragoman.text.storage import unpack_text
 from dragoman_models.errors import DragomanError

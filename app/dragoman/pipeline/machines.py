@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.pipeline import speeds
-from dragoman.pipeline.attempts import Translator
+from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.job import Job, Preset
 from dragoman.pipeline.rounds import Service
 from dragoman.pipeline.server import allowed_server, stored_server
@@ -56,7 +56,7 @@ class Machines:
     @cached_property
     def nmt(self) -> list[Translator]:
         """One, or two through English."""
-        from dragoman_engines.nmt import NmtEngine, nmt_worker
+        from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
         from dragoman_engines.trial import trial_translation
         from dragoman_models.choice import route
         from dragoman_models.tokenising import Tokeniser

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Self
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
-from dragoman.pipeline.choosing import FLAGGING, Choice, Chooser
+from dragoman.pipeline.drafts.choosing import FLAGGING, Choice, Chooser
 from dragoman.pipeline.job import Draft, Engine, Job, Policy, Preset, Segment
 from dragoman.pipeline.machines import Machines
-from dragoman.pipeline.pieces import needs_translating
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.pipeline.rounds import Work
-from dragoman.pipeline.tidying import clause_numbers_of, localised, with_margins
-from dragoman.pipeline.wording import Wording
+from dragoman.pipeline.sentences.pieces import needs_translating
+from dragoman.pipeline.sentences.tidying import clause_numbers_of, localised, with_margins
+from dragoman.pipeline.sentences.wording import Wording
 from dragoman.quality.checker import Checker
 from dragoman.quality.comparison import Side
 from dragoman.quality.findings import Finding, Severity
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
     from dragoman.memory.matches import Match
     from dragoman.memory.search import Memories
-    from dragoman.pipeline.correcting import Corrector
+    from dragoman.pipeline.drafts.correcting import Corrector
     from dragoman.pipeline.references import SeveralMemories
 
 # Segments are sorted by length among this many, which bounds memory and keeps roughly to the document's order.
@@ -71,7 +71,7 @@ class Pipeline:
         """Each segment's index and draft, as each is ready. Repeats are translated once."""
         self._clause_numbers |= clause_numbers_of(segment.source.plain for segment in segments)
         if self.job.correct_source and self._may_use_models and self.job.engine not in (Engine.COPY, Engine.PSEUDO):
-            from dragoman.pipeline import correcting
+            from dragoman.pipeline.drafts import correcting
 
             self._corrector = self._corrector or correcting.Corrector(self.machines)
             self._corrector.prepare(segment.source.spaced() for segment in segments)

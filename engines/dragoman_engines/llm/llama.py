@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dragoman_engines.llama_build import load_llama
+from dragoman_engines.llm.build import load_llama
 from dragoman_engines.llm.loading import UnreadableFileError
 from dragoman_models.errors import DragomanError
 

@@ -161,7 +161,7 @@ def install_model(name: str | Path, languages: tuple[str, str] | None, errand: "
 def _device_of(model: "InstalledModel", errand: "Errand") -> str:
     """Only loading it tells, as a card may lack the libraries or the memory."""
     from dragoman_engines.llm.engine import LlmEngine
-    from dragoman_engines.nmt import nmt_worker
+    from dragoman_engines.nmt.engine import nmt_worker
     from dragoman_models.catalogue import Kind
     from dragoman_models.hardware import can_run_llms
 

@@ -153,7 +153,7 @@ def check_project(
 
 def checker_of(library: Library, project: Project, notify: Notify = no_notice) -> "ProjectChecker":
     """Keep it for many calls, and close it. It starts no process until one is needed."""
-    from dragoman.pipeline.tidying import clause_numbers_of
+    from dragoman.pipeline.sentences.tidying import clause_numbers_of
     from dragoman.projects.checks.checker import ProjectChecker
 
     query = "SELECT source FROM segments WHERE document_id = ? AND source GLOB '[0-9]*' ORDER BY unit, span_start"

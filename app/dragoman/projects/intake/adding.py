@@ -13,8 +13,8 @@ from dragoman.formats.units import Origin, Status, Translation, Unit
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
 from dragoman.library.rows import insert, update
-from dragoman.pipeline import sheet
-from dragoman.pipeline.languages import job_languages
+from dragoman.pipeline.files import sheet
+from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.changes import log_change
 from dragoman.projects.documents import Document, PackageMember, find_document, list_documents

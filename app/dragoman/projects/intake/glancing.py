@@ -45,7 +45,7 @@ def glance_at(paths: Sequence[Path]) -> Glance:
     """At the first document that can be read."""
     from dragoman.formats.folders import documents_in
     from dragoman.formats.reading import read_file
-    from dragoman.pipeline.languages import source_language
+    from dragoman.pipeline.files.languages import source_language
     from dragoman.projects.intake.packages import is_package, package_contents
 
     documents = [path for path in paths if use_of(path) is Use.DOCUMENT]

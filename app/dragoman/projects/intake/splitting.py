@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dragoman.formats.segments import cut
 from dragoman.formats.units import Unit
 from dragoman.library.database import Library
-from dragoman.pipeline import sheet
+from dragoman.pipeline.files import sheet
 from dragoman.projects.files import Role, file_bytes, files_of
 from dragoman.text.sentences import Rules
 from dragoman.text.spans import Span, Spans

@@ -6,7 +6,7 @@ from pathlib import Path
 from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import naming, read_file
 from dragoman.library.database import Library
-from dragoman.pipeline.languages import job_languages
+from dragoman.pipeline.files.languages import job_languages
 from dragoman.projects.documents import Document
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.intake.packages import add_package, is_package, package_languages

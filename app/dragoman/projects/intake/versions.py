@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.library.rows import insert
-from dragoman.pipeline import sheet
+from dragoman.pipeline.files import sheet
 from dragoman.projects.documents import Document, stored_units
 from dragoman.projects.segments import digest
 from dragoman.text.spans import Span

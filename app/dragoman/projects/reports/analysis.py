@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from dragoman.formats.reading import naming, read_file
 from dragoman.formats.units import Status
-from dragoman.pipeline import sheet
-from dragoman.pipeline.languages import job_languages
+from dragoman.pipeline.files import sheet
+from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.references import SeveralMemories, references
 from dragoman.projects.counting import count_characters, count_words
 from dragoman.projects.reports.bands import Band, Rates, Source

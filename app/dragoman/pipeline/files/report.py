@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from dragoman.formats.units import Origin
-from dragoman.pipeline.sheet import Row
+from dragoman.pipeline.files.sheet import Row
 from dragoman.text.tagged import Text
 
 SUFFIXES = (".html", ".htm", ".jsonl")

@@ -11,9 +11,9 @@ import ctranslate2
 
 from dragoman_engines.contract import Candidate, Pair, Request
 from dragoman_engines.cuda import load_cublas
-from dragoman_engines.letters import UNKNOWN, can_fill, with_letters_filled
-from dragoman_engines.nmt_completing import Continuer, Task
-from dragoman_engines.nmt_steps import Steps, Tokens
+from dragoman_engines.nmt.completing import Continuer, Task
+from dragoman_engines.nmt.letters import UNKNOWN, can_fill, with_letters_filled
+from dragoman_engines.nmt.steps import Steps, Tokens
 from dragoman_models import hardware
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import is_unspaced

@@ -7,12 +7,12 @@ from statistics import fmean
 
 import regex
 
-from dragoman.pipeline import capitals
-from dragoman.pipeline.attempts import Attempt, Translator, least_bad
-from dragoman.pipeline.pieces import Piece, halves, needs_translating
+from dragoman.pipeline.drafts.attempts import Attempt, Translator, least_bad
 from dragoman.pipeline.rounds import Service, Work, together
-from dragoman.pipeline.stand_ins import Stretch, stretches_to_hide
-from dragoman.pipeline.tidying import localised
+from dragoman.pipeline.sentences import capitals
+from dragoman.pipeline.sentences.pieces import Piece, halves, needs_translating
+from dragoman.pipeline.sentences.stand_ins import Stretch, stretches_to_hide
+from dragoman.pipeline.sentences.tidying import localised
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.numbers import find_numbers
 from dragoman.text.placeholders import find_codes

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from dragoman.pipeline.attempts import Attempt, Translator, term_pairs
+from dragoman.pipeline.drafts.attempts import Attempt, Translator, term_pairs
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman_engines.contract import Ability, Pair, Request
 from dragoman_models.languages import base_language

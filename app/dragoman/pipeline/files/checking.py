@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from dragoman.formats.units import Status
+from dragoman.pipeline.files.sheet import Row
 from dragoman.pipeline.job import Draft
-from dragoman.pipeline.sheet import Row
 from dragoman.quality.checker import Checker
 from dragoman.quality.consistency import Pair, inconsistencies
 from dragoman.quality.findings import Finding, Severity

@@ -12,7 +12,7 @@ from dragoman_models.progress import Notify, no_notice
 
 def nmt_worker(models: Sequence[InstalledModel], notify: Notify = no_notice) -> Worker:
     """One process for all of a job's NMT models, which begin to load at once."""
-    return Worker("dragoman_engines.nmt_runner:NmtRunner", tuple(models), notify=notify)
+    return Worker("dragoman_engines.nmt.runner:NmtRunner", tuple(models), notify=notify)
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from dragoman.pipeline.adapting import sentence_pairs
-from dragoman.pipeline.agreement import chrf, grams
-from dragoman.pipeline.attempts import Attempt, Translator
-from dragoman.pipeline.merging import NEGATION
-from dragoman.pipeline.pieces import pieces_of
+from dragoman.pipeline.drafts.adapting import sentence_pairs
+from dragoman.pipeline.drafts.agreement import chrf, grams
+from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.merging import NEGATION
 from dragoman.pipeline.rounds import Service, Work
-from dragoman.pipeline.wording import Wording
+from dragoman.pipeline.sentences.pieces import pieces_of
+from dragoman.pipeline.sentences.wording import Wording
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Pair, Priority

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from dragoman.pipeline.attempts import Attempt, Translator
-from dragoman.pipeline.drafting import Drafter, Place
-from dragoman.pipeline.enforcing import Enforcer
-from dragoman.pipeline.pieces import pieces_of
+from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.drafting import Drafter, Place
+from dragoman.pipeline.drafts.enforcing import Enforcer
 from dragoman.pipeline.rounds import Service, Work
+from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.quality.register import check_formality, register_example
 from dragoman_engines.contract import Ability, Pair
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
     from dragoman.glossary.matching import Terminology
-    from dragoman.pipeline.exemplifying import Examples
+    from dragoman.pipeline.drafts.exemplifying import Examples
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Steering:
             return self._in_pieces(plain, partial(self._steered, partial(examples.draft, self.whole, self._plain)))
         if not matches:
             return self._in_pieces(plain, partial(self._steered, self._plain))
-        from dragoman.pipeline.adapting import Adapter
+        from dragoman.pipeline.drafts.adapting import Adapter
 
         adapter = Adapter(self.whole, plain, matches, partial(self._in_pieces, draft=self._plain), self.align)
         steered = partial(self._steered, adapter.sentence)

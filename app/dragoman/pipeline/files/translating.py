@@ -11,10 +11,10 @@ from dragoman.formats.export import translated_bytes
 from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import Original, naming, read_file
 from dragoman.formats.saving import free_name, save_bytes
-from dragoman.pipeline.languages import job_languages
-from dragoman.pipeline.outputs import Outputs
+from dragoman.pipeline.files.languages import job_languages
+from dragoman.pipeline.files.outputs import Outputs
+from dragoman.pipeline.files.sheet import Row, open_segments, rows_of, translations_of
 from dragoman.pipeline.pipeline import Pipeline
-from dragoman.pipeline.sheet import Row, open_segments, rows_of, translations_of
 from dragoman.text.detection import language_of
 from dragoman.text.sentences import Rules
 from dragoman_models.errors import DragomanError

@@ -3,10 +3,10 @@
 import itertools
 import re
 
-from dragoman.pipeline.access_keys import without_access_key
-from dragoman.pipeline.lines import GAP, line_ends_as_tags, with_breaks, with_gaps
-from dragoman.pipeline.ordinals import without_raised_endings
-from dragoman.pipeline.typed_markup import markup_as_tags, note_marks_as_tags
+from dragoman.pipeline.sentences.access_keys import without_access_key
+from dragoman.pipeline.sentences.lines import GAP, line_ends_as_tags, with_breaks, with_gaps
+from dragoman.pipeline.sentences.ordinals import without_raised_endings
+from dragoman.pipeline.sentences.typed_markup import markup_as_tags, note_marks_as_tags
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
 _VARIABLE = re.compile(r"(\{\d+\})")

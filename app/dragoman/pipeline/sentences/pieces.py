@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from dragoman.pipeline.typed_markup import block_markup
+from dragoman.pipeline.sentences.typed_markup import block_markup
 from dragoman.text.choices import choice_syntax
 from dragoman.text.measures import without_unit_symbols
 from dragoman.text.placeholders import find_codes, find_placeholders, without_placeholders

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from rapidfuzz.distance import Levenshtein
 
-from dragoman.pipeline import merging
-from dragoman.pipeline.attempts import Attempt, Translator
-from dragoman.pipeline.pieces import MAX_WORDS, pieces_of
+from dragoman.pipeline.drafts import merging
+from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.rounds import Service, Work, together
+from dragoman.pipeline.sentences.pieces import MAX_WORDS, pieces_of
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Ability, Pair

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman_engines.nmt_steps import Steps, Tokens
+from dragoman_engines.nmt.steps import Steps, Tokens
 from dragoman_models.tokenising import Tokeniser
 
 _OPEN_TOKENS = 4  # of the last word; without spaces, a word is the whole sentence

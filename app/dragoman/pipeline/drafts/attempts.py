@@ -6,8 +6,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from dragoman.pipeline.rounds import Service, Work
-from dragoman.pipeline.stand_ins import StandIns, Stretch
-from dragoman.pipeline.tidying import tidied
+from dragoman.pipeline.sentences.stand_ins import StandIns, Stretch
+from dragoman.pipeline.sentences.tidying import tidied
 from dragoman.quality.checks import check
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity

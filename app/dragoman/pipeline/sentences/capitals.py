@@ -2,7 +2,7 @@
 
 import regex
 
-from dragoman.pipeline.stand_ins import Stretch
+from dragoman.pipeline.sentences.stand_ins import Stretch
 from dragoman.text.placeholders import find_codes, find_placeholders
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.units import Origin
-from dragoman.pipeline.agreement import chrf, grams
-from dragoman.pipeline.attempts import Attempt
+from dragoman.pipeline.drafts.agreement import chrf, grams
+from dragoman.pipeline.drafts.attempts import Attempt
+from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
 from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.rounds import Work, together
 from dragoman.pipeline.routing import route_of
-from dragoman.pipeline.steering import Steering
 from dragoman.quality.scoring import Score, Scored
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Ability, Pair
@@ -39,7 +39,7 @@ class Chooser:
     def __init__(self, machines: Machines, by_meaning: "Callable[[], Sequence[Collection]] | None" = None) -> None:
         self._machines, self._exemplars = machines, None
         if by_meaning and machines.job.preset is not Preset.FAST:
-            from dragoman.pipeline.exemplifying import Exemplars
+            from dragoman.pipeline.drafts.exemplifying import Exemplars
 
             self._exemplars = Exemplars(machines, by_meaning)
         self._route = route_of(machines)

@@ -1,0 +1,1 @@
+"""A segment as the sentences that a model can read, and its output as a segment again."""

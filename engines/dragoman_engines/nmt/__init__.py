@@ -1,0 +1,1 @@
+"""Translation by an NMT model, in CTranslate2."""
