@@ -9,33 +9,29 @@ window; confirming is timed from the key until the next segment's matches and te
 gap in a 5 ms timer while ten letters a second are typed. `python -m benchmarks.window 100000` takes a smaller memory.
 """
 
-import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.driving import pause, until, window_and_library
 from benchmarks.figures import Figure, show
 from benchmarks.memory import grown_tmx, queries
 from benchmarks.projects import real_pairs, write_document
-from dragoman.gui.application import open_window
 from dragoman.gui.editor.filter_bar import UNCONFIRMED
-from dragoman.library.database import Library
 from dragoman.pipeline.job import Engine, Job, Preset
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.intake.attaching import attach_glossary_file
 from dragoman.projects.project import create_project
-from tests.support import CACHE, MODELS, T5_SMALL
+from tests.support import T5_SMALL
 
 _EMPTY = """
 import os
@@ -55,17 +51,6 @@ from dragoman.gui import start
 start._Line.paint = lambda *_: os._exit(0)
 main()
 """
-
-
-def until(condition):
-    while not condition():
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-
-
-def pause(seconds):
-    loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
-    loop.exec()
 
 
 def milliseconds(action, *arguments):
@@ -141,11 +126,11 @@ def longest_stall(window, start):
 def confirming(bench):
     def confirm():
         QTest.keyClick(bench.grid.target, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
-        until(lambda: bench.lookups.is_idle)
+        until(lambda: bench.helpers.lookups.is_idle)
         QApplication.processEvents()
 
     bench.grid.go(1)
-    until(lambda: bench.lookups.is_idle)
+    until(lambda: bench.helpers.lookups.is_idle)
     waits, with_matches = [], 0
     for turn in range(100):
         bench.grid.target.selectAll()
@@ -195,21 +180,11 @@ def long_work(window, library, pairs, size):
 
 
 def measure(size: int = 1_000_000) -> Iterator[Figure]:
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
     grown_tmx(size)
-    with tempfile.TemporaryDirectory(dir=CACHE) as home:
-        os.environ |= {"DRAGOMAN_HOME": home, "DRAGOMAN_MODELS": str(MODELS)}
-        window = open_window(QApplication.instance() or QApplication([]))
-        window.resize(1366, 768)
-        try:
-            with Library(Path(home)) as library:
-                pairs = real_pairs()
-                yield from large_documents(window, library, pairs)
-                yield from long_work(window, library, pairs, size)
-        finally:
-            window.leave()
-            pause(0.2)
+    with window_and_library() as (window, library):
+        pairs = real_pairs()
+        yield from large_documents(window, library, pairs)
+        yield from long_work(window, library, pairs, size)
 
 
 if __name__ == "__main__":

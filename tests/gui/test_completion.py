@@ -26,7 +26,7 @@ def test_a_sentence_is_completed_taken_and_reworded(me, t5_small):
     set_setting("completion", True)
     set_setting("aligned words", True)
     me.open(["The **house** is very small.", "Thank you."], file="a.md", job=Job("en", "de", models=(t5_small.id,)))
-    helper = me.bench.completing.helper
+    helper = me.bench.helpers.companion
     me.until(lambda: grey(me) == "Das <1>Haus</1> ist sehr klein." and helper.is_idle)
     assert me.shown == saved(me) == ""
     assert "Ctrl+Right takes a word" in me.bench.status.segment.text()

@@ -31,5 +31,5 @@ def test_a_reference_file_gives_an_example_that_no_key_applies(me):
     assert me.shown == NEAR
 
     me.grid.go(1)
-    me.until(lambda: matches.suggestions and me.bench.examples.helper.is_idle)
+    me.until(lambda: matches.suggestions and me.bench.helpers.clerk.is_idle)
     assert not any(isinstance(each, Example) for each in matches.values)

@@ -60,7 +60,7 @@ def test_from_a_dropped_docx_to_the_exported_file_with_a_real_model(me, t5_small
     me.rest()
     assert "unconfirmed" in me.dialog.summary.text()
     me.click("A TMX")
-    me.click("Export")
+    me.click("Deliver")
     me.rest()
     units = read_file(me.folder / "manual.de.docx", None).units
     assert units[0].source.plain == "Gartenpumpe WP-200"
@@ -86,7 +86,7 @@ def test_the_current_segment_is_drafted_and_a_confirmation_refreshes_later_draft
     me.dialog.policy.choose(Policy.NO_MACHINE)
     me.click("Save")
     me.press("Ctrl+End")
-    me.until(lambda: me.bench.lookups.is_idle)
+    me.until(lambda: me.bench.helpers.lookups.is_idle)
     assert {suggestion.origin for suggestion in me.panels.matches.values} == {Origin.MEMORY}
 
 
@@ -176,7 +176,7 @@ def test_a_fault_is_marked_after_the_edit_found_by_key_and_dismissed(me):
     assert me.grid.at == 1
     me.press("Ctrl+Up", "Ctrl+E")
     me.rest()
-    assert "1 with errors" in me.dialog.summary.text()
+    assert "1 segment with errors" in me.dialog.summary.text()
     me.dialog.problems.setFocus()
     me.press("Return")
     assert (me.dialog, me.grid.at) == (None, 1)
@@ -234,7 +234,7 @@ def test_a_dropped_namesake_becomes_the_new_version_and_an_export_replaces_nothi
     me.press("Ctrl+E")
     me.rest()
     me.dialog.folder.setText(str(me.folder))
-    me.click("Export")
+    me.click("Deliver")
     me.rest()
     assert earlier.read_text() == "earlier"
     me.click("Replace it")
@@ -264,7 +264,7 @@ def test_a_trados_package_gives_its_languages_and_instructions_and_goes_back(me,
     me.type("Un essai.")
     me.press("Ctrl+Return", "Ctrl+E")
     me.rest()
-    me.click("Export anyway")
+    me.click("Deliver anyway")
     me.rest()
     (returned,) = me.folder.glob("*.sdlrpx")
     assert "Un essai." in [unit.target.plain for unit in read_file(returned, None).units if unit.target]

@@ -143,6 +143,7 @@ class ProjectCommands:
         running.subject = self._subject
         self._bench.panels.matches.show_draft("")
         self._bench.drafts.offer()
+        self._bench.helpers.make_room()
 
     def stop_drafting(self) -> None:
         for job in self._jobs.running:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow
 
 from dragoman.gui.actions import Owner
-from dragoman.gui.background.lanes import Helper
+from dragoman.gui.background.helpers import Helpers
 from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs.files import note_folder
 from dragoman.gui.editor.commands import EditorCommands
@@ -51,7 +51,7 @@ class Workbench(QMainWindow):
         self.session = Session(self, desk.library, project_id)
         self._is_held = False
         self._served, self._policy = self._resources(), self.session.project.job.policy
-        self.lookups = self._start_lookups()
+        self.helpers = Helpers(project_id)
         segments = Segments(self.session)
         self.grid = Grid(segments, desk.keymap)
         self.filter_bar, self.heat = FilterBar(segments, desk.reader), HeatStrip(self.grid)
@@ -97,15 +97,7 @@ class Workbench(QMainWindow):
                 set_setting("places", dict(list(places.items())[:_PLACES_KEPT]))
         for timer in (*self.findChildren(QTimer), *self.status.findChildren(QTimer)):
             timer.stop()
-        for helper in (
-            self.lookups,
-            self.examples.helper,
-            self.drafts.helper,
-            self.proofing.helper,
-            self.completing.helper,
-        ):
-            helper.close()
-        self.panels.findings.proposals.helper.close()
+        self.helpers.close()
         return True
 
     def current(self) -> Row:
@@ -143,13 +135,12 @@ class Workbench(QMainWindow):
     def take_up_settings(self) -> None:
         """The helpers start afresh with the project's and the user's settings as they are now."""
         self._served = self._resources()
-        self.lookups.close()
-        self.lookups = self._start_lookups()
+        self.helpers.restart()
         self.drafts.restart()
         self.proofing.restart()
         self.panels.findings.proposals.restart()
         self.examples.restart()
-        self.completing.restart()
+        self.completing.begin()
         self.counterparts.forget()
         self.panels.look_up()
         self.status.show_settings()
@@ -159,9 +150,6 @@ class Workbench(QMainWindow):
         self.desk.keymap.enable(has_project=not is_held)
         self.grid.hold(is_held)
         self.session.catch_up()
-
-    def _start_lookups(self) -> Helper:
-        return Helper("dragoman.gui.background.lookups:Lookups", self.session.project.id)
 
     def _resources(self) -> object:
         library, project = self.session.library, self.session.project

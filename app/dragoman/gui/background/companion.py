@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from dragoman.alignment.tags import place_tags
 from dragoman.assistance import alternatives
 from dragoman.assistance.completion import LEAST_MATCH, Completer, legs_for_typing
 from dragoman.assistance.linking import Link, word_links
@@ -55,6 +56,13 @@ class Companion:
             return []
         (alignment,) = self._machines.aligner.align([(source, target)], Priority.CURRENT)
         return word_links(alignment)
+
+    def with_tags(self, source: Text, target: Text) -> Text | None:
+        """For a match that was stored without them."""
+        if not find_installed(ENCODER):
+            return None
+        ((tagged, _),) = place_tags([(source, target)], self._machines.aligner, Priority.CURRENT)
+        return tagged
 
     def _completer(self, segment_id: int) -> Completer:
         segment = row(self._library, segment_id)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 
-from dragoman.alignment.tags import place_tags
 from dragoman.gui.background.answers import Suggestion
 from dragoman.gui.background.errands import give_way
 from dragoman.library.database import Library
@@ -15,11 +14,8 @@ from dragoman.projects.drafts.pretranslation import open_pipeline, redraft
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_terminology
 from dragoman.projects.segments import in_contexts, rows
-from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
-from dragoman_models.catalogue import ENCODER
 from dragoman_models.errors import DragomanError
-from dragoman_models.installed import find_installed
 from dragoman_models.progress import Notify
 
 _REFRESHED_AT_ONCE = 4  # the current segment waits for one such lot at most
@@ -50,13 +46,6 @@ class Drafter:
         return next(
             (Suggestion(each.target, each.origin, each.match, each.reason) for each in drafts if each.target), ""
         )
-
-    def with_tags(self, source: Text, target: Text) -> Text | None:
-        """For a match that was stored without them."""
-        if not find_installed(ENCODER):
-            return None
-        ((tagged, _),) = place_tags([(source, target)], self._pipeline.machines.aligner, Priority.CURRENT)
-        return tagged
 
     def refresh(self, confirmed: Sequence[int], terms: Sequence[str], current: int | None) -> bool:
         """Whether any are left. The draft that the translator is reading is never changed under their eyes."""

@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from dragoman.gui.background.lanes import MILLISECONDS_KEPT_IDLE
 from dragoman.gui.messages import banner_of, telling_failures
-from dragoman.gui.widgets import label, progress_bar, row, tool
+from dragoman.gui.widgets import label, progress_bar, row, timer, tool
 from dragoman.gui.wording import joined, time_left
 from dragoman_models.errors import DragomanError
 
@@ -80,6 +81,7 @@ class Jobs(QObject):
         self.running: list[Job] = []
         self._window = window
         self._spare: Worker | None = None
+        self._resting = timer(window, MILLISECONDS_KEPT_IDLE, self._end_spare)
 
     def start(
         self,
@@ -113,6 +115,7 @@ class Jobs(QObject):
                 worker.close()
             else:
                 self._spare = worker
+                self._resting.start()
             with telling_failures(listener()):
                 if isValid(asker):
                     always()
@@ -130,9 +133,15 @@ class Jobs(QObject):
         return job
 
     def close(self) -> None:
-        for worker in filter(None, [self._spare, *(job.worker for job in self.running)]):
-            worker.close()
-        self.running, self._spare = [], None
+        for job in self.running:
+            job.worker.close()
+        self.running = []
+        self._end_spare()
+
+    def _end_spare(self) -> None:
+        if self._spare:
+            self._spare.close()
+        self._spare = None
 
 
 class JobBar(QWidget):

@@ -1,10 +1,9 @@
-"""Questions that are answered off the window's thread: by the library, or by a process."""
+"""Questions that are answered off the window's thread."""
 
 import threading
 from collections.abc import Callable, Hashable
-from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -14,9 +13,9 @@ from dragoman.gui.messages import FAILURES, tell_failure, telling_failures
 
 if TYPE_CHECKING:
     from dragoman.library.database import Library
-    from dragoman_engines.worker import Worker
 
 Answer = TypeVar("Answer")
+MILLISECONDS_KEPT_IDLE = 5 * 60_000  # then a process ends; starting it again takes a second or two
 
 
 class Lane(QObject):
@@ -112,47 +111,6 @@ class Reader(Lane):
     def _finish(self) -> None:
         if self._library:
             self._library.close()
-
-
-class Helper(Lane):
-    """A class in a process of its own, which starts at the first question and again if it dies."""
-
-    def __init__(self, target: str, *arguments: object) -> None:
-        self._target, self._arguments = target, arguments
-        self._worker: Worker | None = None
-        super().__init__()
-
-    def ask(
-        self, asker: QWidget, method: str, *arguments: object, then: Callable[[Any], object], topic: Hashable = None
-    ) -> None:
-        self._ask(asker, topic or method, lambda: self._started().call(method, *arguments), then)
-
-    def stream(self, asker: QWidget, method: str, *arguments: object, then: Callable[[Any], object]) -> None:
-        """For a method that answers bit by bit. The next question of its kind stops it."""
-
-        def call() -> None:
-            with closing(self._started().stream(method, *arguments)) as answers:
-                for answer in answers:
-                    if self._latest.get(method) is not question:
-                        break
-                    self._answered.emit((asker, method, question, partial(then, answer), False))
-
-        with self._turn:
-            question = self._ask(asker, method, call, id)
-
-    def _started(self) -> "Worker":
-        from dragoman_engines.worker import Worker
-
-        self._worker = self._worker or Worker(self._target, *self._arguments)
-        return self._worker
-
-    def close(self) -> None:
-        super().close()
-        self._finish()
-
-    def _finish(self) -> None:
-        if self._worker:
-            self._worker.close()
 
 
 def _fail(asker: QWidget, error: Exception) -> None:

@@ -1,15 +1,14 @@
-"""A process that checks a project's targets as they change."""
+"""Checking a project's targets as they change."""
 
 from dragoman.formats.units import Status
-from dragoman.gui.background.errands import give_way
 from dragoman.gui.marks import Look, Mark
 from dragoman.library.database import Library
-from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of
+from dragoman.projects.checks.checker import ProjectChecker
+from dragoman.projects.checks.checking import check_consistency, check_segments
 from dragoman.projects.checks.sampling import adapt_flags, sampled_ids
 from dragoman.projects.filtering import Filter, segment_ids
-from dragoman.projects.project import get_project
+from dragoman.projects.project import Project
 from dragoman.text.tagged import Text
-from dragoman_models.progress import Notify
 
 _CHECKED_AT_ONCE = 10  # the segment that is being typed waits for one such lot at most
 _CHIP = "\ufffc"
@@ -17,11 +16,8 @@ _UNCHECKED = Filter(statuses=frozenset(Status) - {Status.LOCKED}, unchecked=True
 
 
 class Proofreader:
-    def __init__(self, project_id: int, notify: Notify) -> None:
-        give_way()
-        self._library = Library()
-        self._project = get_project(self._library, project_id)
-        self._checker = checker_of(self._library, self._project)
+    def __init__(self, library: Library, project: Project, checker: ProjectChecker) -> None:
+        self._library, self._project, self._checker = library, project, checker
         self._waiting: list[int] = []
 
     def check(self, first: list[int], afresh: bool) -> bool:

@@ -1,33 +1,30 @@
-"""A process that indexes a project's memories and reference files by meaning, and finds examples in them."""
+"""Indexing a project's memories and reference files by meaning, and finding examples in them."""
 
 from contextlib import suppress
+from functools import cache
 
 from dragoman.alignment.aligner import Aligner
 from dragoman.gui.background.answers import Example, provenance
-from dragoman.gui.background.errands import give_way
 from dragoman.gui.marks import Look, whole
 from dragoman.library.database import Library
 from dragoman.memory.meaning import MeaningSearch
 from dragoman.projects.examples import open_sources
-from dragoman.projects.project import get_project
+from dragoman.projects.project import Project
 from dragoman.projects.segments import rows
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.errors import DragomanError
 from dragoman_models.installed import find_installed
-from dragoman_models.progress import Notify
 
-_INDEXED_AT_ONCE = 48  # the current segment waits for one such lot at most
+_INDEXED_AT_ONCE = 24  # the segment that is being typed waits for one such lot at most
 
 
 class Searcher:
     """It never downloads: without the encoder it does nothing."""
 
-    def __init__(self, project_id: int, notify: Notify) -> None:
-        give_way()
-        self._library = Library()
-        project = get_project(self._library, project_id)
+    def __init__(self, library: Library, project: Project, encoder: Aligner) -> None:
+        self._library, self._encoder = library, encoder
         self._languages = project.job.source_language, project.job.target_language
-        self._sources, self._encoder = open_sources(self._library, project), Aligner()
+        self._sources = cache(lambda: open_sources(library, project))
         self._left = 0
         self._has_failed = False
 
@@ -60,4 +57,4 @@ class Searcher:
         return done, self._left
 
     def _search(self) -> MeaningSearch:
-        return MeaningSearch(self._sources.by_meaning(), self._encoder.meanings)
+        return MeaningSearch(self._sources().by_meaning(), self._encoder.meanings)

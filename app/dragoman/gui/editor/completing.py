@@ -4,7 +4,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from dragoman.assistance.suggestions import Completion, Following, first_word
-from dragoman.gui.background.lanes import Helper
 from dragoman.gui.widgets import timer
 from dragoman.library.settings import set_setting, setting
 from dragoman.text.tagged import Text
@@ -18,22 +17,22 @@ _PASSING_THROUGH = 150  # milliseconds in an empty row before a model is asked
 class Completing:
     def __init__(self, bench: "Workbench") -> None:
         self._bench, self._target = bench, bench.grid.target
-        self.helper = self._start()
+        self._companion = bench.helpers.companion
         self._following = Following()
         self._is_on = self._is_typing = False
         self._asking = timer(bench, 0, self._ask)
-        bench.grid.moved.connect(self._begin)
-        bench.session.relaid.connect(self._begin)  # the source may have been split or merged
+        bench.grid.moved.connect(self.begin)
+        bench.session.relaid.connect(self.begin)  # the source may have been split or merged
         bench.grid.typed.connect(self._go_on)
         self._target.loaded.connect(self._stop)
         for signal in (self._target.cursorPositionChanged, self._target.selectionChanged, self._target.state_changed):
             signal.connect(self._show)
         bench.panels.matches.model().rowsInserted.connect(lambda: self._asking.start(_PASSING_THROUGH))
 
-    def restart(self) -> None:
-        self.helper.close()
-        self.helper = self._start()
-        self._begin()
+    def begin(self) -> None:
+        self._companion.forget("complete")
+        self._following, self._is_on = Following(), setting("completion", True)
+        self._stop()
 
     def take(self, *, whole: bool) -> None:
         if not (grey := self._target.grey).is_blank:
@@ -41,7 +40,7 @@ class Completing:
 
     def toggle(self) -> None:
         set_setting("completion", not self._is_on)
-        self._begin()
+        self.begin()
         self._bench.hint(f"Completion while typing is {'on' if self._is_on else 'off'}")
 
     @property
@@ -51,14 +50,6 @@ class Completing:
         is_at_end = cursor.atEnd() and not cursor.hasSelection()
         is_free = self._is_on and target.hasFocus() and not target.isReadOnly() and not target.is_composing
         return is_free and is_at_end and (self._is_typing or target.document().isEmpty())
-
-    def _start(self) -> Helper:
-        return Helper("dragoman.gui.background.companion:Companion", self._bench.session.project.id)
-
-    def _begin(self) -> None:
-        self.helper.forget("complete")
-        self._following, self._is_on = Following(), setting("completion", True)
-        self._stop()
 
     def _stop(self) -> None:
         self._is_typing = False
@@ -83,7 +74,7 @@ class Completing:
         following.drafts = [each.target for each in offered if each.origin.is_machine or (each.score or 0) >= 100]
         self._target.suggest(following.rest(typed))
         if following.asks(typed):
-            self.helper.stream(self._bench, "complete", row.id, typed, then=partial(self._take_answer, following))
+            self._companion.stream(self._bench, "complete", row.id, typed, then=partial(self._take_answer, following))
 
     def _take_answer(self, following: Following, completion: Completion) -> None:
         following.take(completion)

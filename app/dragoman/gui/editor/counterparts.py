@@ -21,6 +21,7 @@ _PAUSE = 300  # milliseconds
 class Counterparts:
     def __init__(self, bench: "Workbench") -> None:
         self._bench, self._grid = bench, bench.grid
+        self._companion = bench.helpers.companion
         self._links: list[Link] = []
         self._aligning = timer(bench, _PAUSE, self._align)
         for signal in (self._grid.typed, self._grid.moved, self._grid.source.loaded, self._grid.target.loaded):
@@ -30,7 +31,7 @@ class Counterparts:
             cell.state_changed.connect(self._light)
 
     def forget(self) -> None:
-        self._bench.completing.helper.forget("links")
+        self._companion.forget("links")
         self._take_links([])
         self._aligning.start()
 
@@ -41,14 +42,14 @@ class Counterparts:
             return
         self._bench.hint(f"Looking for other ways to go on from {word.text}…")
         then = partial(self._show_choices, row.id, target.text, word)
-        self._bench.completing.helper.ask(self._bench, "alternatives", row.id, target.text, word, then=then)
+        self._companion.ask(self._bench, "alternatives", row.id, target.text, word, then=then)
 
     def _align(self) -> None:
         target = self._grid.target
         if (row := self._grid.current) and target.text.plain.strip() and setting("aligned words", True):
             # Half a sentence aligns badly, so the grey text stands in for the rest.
             whole = target.text.plain + target.grey.plain
-            self._bench.completing.helper.ask(self._bench, "links", row.source.plain, whole, then=self._take_links)
+            self._companion.ask(self._bench, "links", row.source.plain, whole, then=self._take_links)
 
     def _take_links(self, links: list[Link]) -> None:
         had_any, self._links = bool(self._links), links
@@ -81,7 +82,7 @@ class Counterparts:
     def _choose(self, segment_id: int, text: Text, word: Word, choice: Choice) -> None:
         then = partial(self._rewrite, segment_id, text, word)
         self._bench.hint("Rewriting the rest of the sentence…")
-        self._bench.completing.helper.ask(self._bench, "rewritten", segment_id, text, word, choice, then=then)
+        self._companion.ask(self._bench, "rewritten", segment_id, text, word, choice, then=then)
 
     def _rewrite(self, segment_id: int, text: Text, word: Word, new: Text) -> None:
         """As one edit, so that undoing it leaves the typing before it."""

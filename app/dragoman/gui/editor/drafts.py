@@ -4,7 +4,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from dragoman.gui.background.answers import Suggestion
-from dragoman.gui.background.lanes import Helper
 from dragoman.gui.widgets import timer
 from dragoman.library.settings import setting
 from dragoman.pipeline.job import Policy
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 class Drafts:
     def __init__(self, bench: "Workbench") -> None:
         self._bench = bench
-        self.helper = self._start()
+        self._drafter = bench.helpers.drafter
         self._confirmed: list[int] = []
         self._terms: list[str] = []
         self._is_refreshing = False
@@ -30,12 +29,11 @@ class Drafts:
         bench.grid.rewritten.connect(self._offer_stored)
 
     def restart(self) -> None:
-        self.helper.close()
-        self.helper, self._is_refreshing = self._start(), False
+        self._is_refreshing = False
         self.offer()
 
     def offer(self) -> None:
-        self.helper.forget("draft")
+        self._drafter.forget("draft")
         if self._offer_stored():
             self._pause.stop()
         else:
@@ -53,9 +51,6 @@ class Drafts:
     def _is_wanted(self) -> bool:
         return uses_models(self._bench.session.project.job) and setting("live drafts", True)
 
-    def _start(self) -> Helper:
-        return Helper("dragoman.gui.background.drafter:Drafter", self._bench.session.project.id)
-
     def _offer_stored(self) -> bool:
         row = self._bench.grid.current
         draft = first_draft(self._bench.session.library, row.id) if row else None
@@ -68,19 +63,23 @@ class Drafts:
     def _ask(self) -> None:
         row = self._bench.grid.current
         if row and not row.is_finished and self._is_wanted and not self._bench.project.is_pretranslating:
-            self.helper.ask(self._bench, "draft", row.id, then=partial(self._show, row.id))
+            self._drafter.ask(self._bench, "draft", row.id, then=partial(self._show, row.id))
 
     def _show(self, segment_id: int, draft: Suggestion | str) -> None:
         if (row := self._bench.grid.current) and row.id == segment_id:
             self._bench.panels.matches.show_draft(draft)
 
     def _refresh(self) -> None:
-        if self._is_refreshing and not self.helper.is_idle:
+        if self._is_refreshing and not self._drafter.is_idle:
+            return
+        if self._bench.project.is_pretranslating:
+            # That job has the models loaded, and a second copy may not fit.
+            self._refreshing.start()
             return
         confirmed, terms, self._confirmed, self._terms = self._confirmed, self._terms, [], []
         if self._is_wanted:
             self._is_refreshing, row = True, self._bench.grid.current
-            self.helper.ask(self._bench, "refresh", confirmed, terms, row and row.id, then=self._go_on)
+            self._drafter.ask(self._bench, "refresh", confirmed, terms, row and row.id, then=self._go_on)
 
     def _go_on(self, are_left: bool) -> None:
         self._is_refreshing = False

@@ -4,7 +4,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from dragoman.gui.background.answers import Example
-from dragoman.gui.background.lanes import Helper
 from dragoman.gui.widgets import timer
 from dragoman.library.settings import setting
 
@@ -13,14 +12,14 @@ if TYPE_CHECKING:
 
 # Milliseconds.
 _AFTER_TYPING = 1500
-_WHEN_DONE = 5000  # another process may add to a memory
+_DURING_A_JOB = 5000
 _WORTH_TELLING = 200  # texts
 
 
 class Examples:
     def __init__(self, bench: "Workbench") -> None:
         self._bench = bench
-        self.helper = self._start()
+        self._clerk = bench.helpers.clerk
         self._is_wanted = setting("examples by meaning", True)
         self._has_grown = False
         # Nothing is asked for a row that is only passed through.
@@ -31,17 +30,13 @@ class Examples:
             signal.connect(lambda: self._indexing.start(_AFTER_TYPING))
 
     def restart(self) -> None:
-        self.helper.close()
-        self.helper, self._is_wanted = self._start(), setting("examples by meaning", True)
+        self._is_wanted = setting("examples by meaning", True)
         self._bench.status.indexing.hide()
         self._indexing.start(_AFTER_TYPING)
 
-    def _start(self) -> Helper:
-        return Helper("dragoman.gui.background.searcher:Searcher", self._bench.session.project.id)
-
     def _ask(self) -> None:
         if self._is_wanted and (row := self._bench.grid.current) and self._bench.panels.matches.has_no_match:
-            self.helper.ask(self._bench, "find", row.id, then=partial(self._show, row.id))
+            self._clerk.ask(self._bench, "find", row.id, then=partial(self._show, row.id))
 
     def _show(self, segment_id: int, examples: list[Example]) -> None:
         if (row := self._bench.grid.current) and row.id == segment_id:
@@ -50,9 +45,9 @@ class Examples:
     def _index(self) -> None:
         if self._bench.desk.jobs.running:
             self._bench.status.indexing.hide()
-            self._indexing.start(_WHEN_DONE)
+            self._indexing.start(_DURING_A_JOB)
         elif self._is_wanted:
-            self.helper.ask(self._bench, "index", then=self._go_on)
+            self._clerk.ask(self._bench, "index", then=self._go_on)
 
     def _go_on(self, counts: tuple[int, int]) -> None:
         done, left = counts
@@ -62,5 +57,5 @@ class Examples:
         if self._has_grown and not left:
             self._has_grown = False
             self._ask()
-        if not self._indexing.isActive():
-            self._indexing.start(0 if done and left else _WHEN_DONE)
+        if done and left and not self._indexing.isActive():
+            self._indexing.start(0)

@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 from shiboken6 import isValid
 
-from dragoman.gui.background.lanes import Helper
 from dragoman.gui.editor.cells import Cell
 from dragoman.gui.marks import Mark
 from dragoman.gui.widgets import Entry, pop_up, timer
@@ -28,7 +27,7 @@ _IN_THE_MENU = (
 class Proofing:
     def __init__(self, bench: "Workbench") -> None:
         self._bench, self._target = bench, bench.grid.target
-        self.helper = self._start()
+        self._clerk = bench.helpers.clerk
         self.has_dictionary: bool | None = None
         self._seen: set[int] = set()
         self._has_changed = True
@@ -43,13 +42,12 @@ class Proofing:
         bench.session.changed.connect(self._check_soon)
         for cell in (bench.grid.source, self._target):
             cell.menu_wanted.connect(partial(self._show_menu, cell))
-        self._checking.start()
+        self._checking.start(_PAUSE)
 
     def restart(self) -> None:
-        self.helper.close()
-        self.helper, self.has_dictionary = self._start(), None
+        self.has_dictionary = None
         self._seen.clear()
-        self._checking.start()
+        self._checking.start(_PAUSE)
         self._spelling.start()
 
     def check(self, afresh: bool = True) -> None:
@@ -57,7 +55,7 @@ class Proofing:
         row = self._bench.grid.current
         ids = [*([row.id] if row else []), *(each for each in self._bench.grid.in_view if each not in self._seen)]
         self._comparing.stop()
-        self.helper.ask(self._bench, "check", list(dict.fromkeys(ids)), afresh, then=partial(self._go_on, ids))
+        self._clerk.ask(self._bench, "check", list(dict.fromkeys(ids)), afresh, then=partial(self._go_on, ids))
 
     def correct(self) -> None:
         """The next misspelt word from the cursor, with its suggestions."""
@@ -65,9 +63,6 @@ class Proofing:
             self._bench.main.show_settings("Spelling")
         else:
             self._spell(correcting=True)
-
-    def _start(self) -> Helper:
-        return Helper("dragoman.gui.background.proofreader:Proofreader", self._bench.session.project.id)
 
     def _put_off(self) -> None:
         """Half a sentence has many faults, and one who stops after a space is thinking of the next word."""
@@ -91,13 +86,13 @@ class Proofing:
 
     def _compare(self) -> None:
         self._has_changed = False
-        self.helper.ask(self._bench, "compare", then=id)
+        self._clerk.ask(self._bench, "compare", then=id)
 
     def _spell(self, *, correcting: bool = False) -> None:
         if (row := self._bench.grid.current) and self.has_dictionary is not False:
             self._spelling.stop()
             then = partial(self._mark, text := self._target.text, correcting)
-            self.helper.ask(self._bench, "misspelt", text, row.source.plain, then=then, topic=("misspelt", correcting))
+            self._clerk.ask(self._bench, "misspelt", text, row.source.plain, then=then, topic=("misspelt", correcting))
 
     def _mark(self, text: Text, correcting: bool, marks: list[Mark] | None) -> None:
         self.has_dictionary = marks is not None
@@ -128,7 +123,7 @@ class Proofing:
         waiting = QAction("Looking for suggestions…", cell, enabled=False)
         menu = pop_up(cell, place, [waiting], [(f"Add {word} to my words", partial(self._learn, word))], *usual)
         waiting.setParent(menu)
-        self.helper.ask(self._bench, "suggestions", word, then=partial(self._suggest, menu, waiting, wrong))
+        self._clerk.ask(self._bench, "suggestions", word, then=partial(self._suggest, menu, waiting, wrong))
 
     def _suggest(self, menu: QMenu, waiting: QAction, wrong: Mark, words: list[str]) -> None:
         if isValid(menu):
@@ -150,4 +145,4 @@ class Proofing:
             self._spell()
             self.check()
 
-        self.helper.ask(self._bench, "learn", word, then=spell_again, topic=("learn", word))
+        self._clerk.ask(self._bench, "learn", word, then=spell_again, topic=("learn", word))

@@ -29,7 +29,7 @@ class ConcordancePanel(QWidget):
     def search(self) -> None:
         if phrase := self.phrase.text().strip():
             self.cards.fill([], "Searching…")
-            self._bench.lookups.ask(self, "concordance", phrase, self.side.value, then=self._show)
+            self._bench.helpers.lookups.ask(self, "concordance", phrase, self.side.value, then=self._show)
 
     def _show(self, examples: list[Example]) -> None:
         cards = [(Card(each.lines, each.caption), each) for each in examples]

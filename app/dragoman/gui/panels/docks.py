@@ -69,7 +69,7 @@ class Panels:
     def look_up(self) -> None:
         if row := self._bench.grid.current:
             minimum = setting("minimum match", 60)
-            self._bench.lookups.ask(self._bench, "look_up", row.id, minimum, then=self._show_found)
+            self._bench.helpers.lookups.ask(self._bench, "look_up", row.id, minimum, then=self._show_found)
 
     def show_row(self) -> None:
         row = self._bench.grid.current

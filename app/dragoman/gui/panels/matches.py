@@ -65,7 +65,7 @@ class MatchesPanel(Cards[Suggestion | Example]):
         self._bench.grid.setFocus()
         if row.source.tags and not suggestion.target.tags:
             then = partial(self._take_tags, row.id, suggestion)
-            self._bench.drafts.helper.ask(self._bench, "with_tags", row.source, suggestion.target, then=then)
+            self._bench.helpers.companion.ask(self._bench, "with_tags", row.source, suggestion.target, then=then)
 
     def _choose(self, chosen: Suggestion | Example) -> None:
         if isinstance(chosen, Suggestion):

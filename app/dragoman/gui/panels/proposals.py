@@ -7,11 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from dragoman.assistance.wishes import WISHES, Wish, own_wish
-from dragoman.gui.background.lanes import Helper
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.marks import Look, tracked, whole
 from dragoman.gui.messages import Offer
-from dragoman.gui.widgets import button, column, label, pop_up, row, timer, yielding
+from dragoman.gui.widgets import button, column, label, pop_up, row, yielding
 from dragoman.projects.drafts.fixing import accept, is_as_it_was, subject_of
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Finding
@@ -19,8 +18,6 @@ from dragoman.quality.findings import Finding
 if TYPE_CHECKING:
     from dragoman.assistance.revising import Outcome, Proposal
     from dragoman.gui.workbench import Workbench
-
-_MILLISECONDS_LOADED = 10 * 60_000  # after the last answer; an LLM holds gigabytes
 
 
 class _Asked(NamedTuple):
@@ -38,8 +35,7 @@ class Proposals(QWidget):
         self._bench = bench
         self._asked: dict[int, _Asked] = {}
         self._own_words = ""
-        self.helper = self._start()
-        self._unloading = timer(bench, _MILLISECONDS_LOADED, self._unload)
+        self._proposer = bench.helpers.proposer
         self.cards: Cards[None] = Cards("Proposal", lambda _: self.accept(), gutter=0)
         self._risk = yielding(label(role="muted"))
         self._rejecting, self._accepting = button("", self.reject, "quiet"), button("Accept", self.accept, "primary")
@@ -98,25 +94,16 @@ class Proposals(QWidget):
 
     def reject(self) -> None:
         segment_id = self._bench.current().id
-        self.helper.forget(segment_id)
-        if (asked := self._asked.pop(segment_id, None)) and asked.outcome is None and self.helper.is_idle:
-            self.restart()  # nobody waits for what it is working on
+        self._proposer.forget(segment_id)
+        if (asked := self._asked.pop(segment_id, None)) and asked.outcome is None:
+            self._proposer.rest()  # nobody waits for what it is working on
         self.changed.emit()
         self._bench.grid.setFocus()
 
     def restart(self) -> None:
         """What is under way is dropped, as the policy or the server may have changed."""
-        self.helper.close()
-        self.helper = self._start()
         self._asked = {segment_id: asked for segment_id, asked in self._asked.items() if asked.outcome}
         self.changed.emit()
-
-    def _start(self) -> Helper:
-        return Helper("dragoman.gui.background.proposer:Proposer", self._bench.session.project.id)
-
-    def _unload(self) -> None:
-        if self.helper.is_idle:
-            self.restart()
 
     def _saved_row(self) -> Row:
         """With all its typing, and with a translation to work on."""
@@ -127,13 +114,12 @@ class Proposals(QWidget):
     def _ask(self, method: str, what: Finding | Wish) -> None:
         segment = self._saved_row()
         self._asked[segment.id] = _Asked(segment)
-        self.helper.ask(self, method, segment, what, then=partial(self._take, segment), topic=segment.id)
+        self._proposer.ask(self, method, segment, what, then=partial(self._take, segment), topic=segment.id)
         self.changed.emit()
         self._bench.panels.show_findings(focus=False)
 
     def _take(self, segment: Row, outcome: "Outcome") -> None:
         self._asked[segment.id] = _Asked(segment, outcome)
-        self._unloading.start()
         self.changed.emit()
         current, key = self._bench.grid.current, self._bench.desk.keymap.key
         if not current or current.id != segment.id:

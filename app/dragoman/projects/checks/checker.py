@@ -11,6 +11,7 @@ from dragoman.quality.checker import Checker
 from dragoman_models.progress import Notify, no_notice
 
 if TYPE_CHECKING:
+    from dragoman.alignment.aligner import Aligner
     from dragoman.quality.scoring import Score, Scorer
 
 
@@ -35,9 +36,14 @@ class ProjectChecker(Checker):
         self._opened.close()
 
     @cached_property
-    def _scorer(self) -> "Scorer":
+    def aligner(self) -> "Aligner":
         from dragoman.alignment.aligner import Aligner
+
+        return self._opened.enter_context(Aligner(notify=self.notify))
+
+    @cached_property
+    def _scorer(self) -> "Scorer":
         from dragoman.quality.scoring import Scorer
 
-        aligner = self._opened.enter_context(Aligner(notify=self.notify))
-        return self._opened.enter_context(Scorer((self.source_language, self.target_language), aligner, self.notify))
+        languages = self.source_language, self.target_language
+        return self._opened.enter_context(Scorer(languages, self.aligner, self.notify))

@@ -1,0 +1,88 @@
+"""The processes that serve an open project. Each starts at its first question, and again if it has ended or died."""
+
+from collections.abc import Callable, Hashable
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from dragoman.gui.background.lanes import MILLISECONDS_KEPT_IDLE, Lane
+from dragoman_engines.worker import LazyWorker, Worker
+
+
+class Helper(Lane):
+    """A class of this package in a process of its own."""
+
+    def __init__(self, target: str, project_id: int, *, rests: bool = True) -> None:
+        self._worker = LazyWorker(partial(Worker, f"{__package__}.{target}", project_id))
+        super().__init__()
+        self._resting = QTimer(self, interval=MILLISECONDS_KEPT_IDLE)
+        if rests:
+            self._resting.timeout.connect(self.rest)
+        else:
+            self._worker.start()  # beside the building of the window
+
+    def ask(
+        self, asker: QWidget, method: str, *arguments: object, then: Callable[[Any], object], topic: Hashable = None
+    ) -> None:
+        self._resting.start()
+        self._ask(asker, topic or method, lambda: self._worker.start().call(method, *arguments), then)
+
+    def stream(self, asker: QWidget, method: str, *arguments: object, then: Callable[[Any], object]) -> None:
+        """For a method that answers bit by bit. The next question of its kind stops it."""
+
+        def call() -> None:
+            with closing(self._worker.start().stream(method, *arguments)) as answers:
+                for answer in answers:
+                    if self._latest.get(method) is not question:
+                        break
+                    self._answered.emit((asker, method, question, partial(then, answer), False))
+
+        self._resting.start()
+        with self._turn:
+            question = self._ask(asker, method, call, id)
+
+    def rest(self) -> None:
+        """Give its models' memory back, unless somebody waits for an answer."""
+        if self.is_idle:
+            self.restart()
+
+    def restart(self) -> None:
+        """What is under way is dropped."""
+        self._resting.stop()
+        self._latest.clear()
+        self._worker.close()
+
+    def close(self) -> None:
+        super().close()
+        self.restart()
+
+    def _finish(self) -> None:
+        self._worker.close()
+
+
+class Helpers:
+    """They are apart so that no quick answer waits for a slow one."""
+
+    def __init__(self, project_id: int) -> None:
+        self.lookups = Helper("lookups:Lookups", project_id, rests=False)  # it holds no model
+        self.companion = Helper("companion:Companion", project_id)
+        self.clerk = Helper("clerk:Clerk", project_id)
+        self.drafter = Helper("drafter:Drafter", project_id)
+        self.proposer = Helper("proposer:Proposer", project_id)
+        self.all = self.lookups, self.companion, self.clerk, self.drafter, self.proposer
+
+    def make_room(self) -> None:
+        """For a job that loads the same models."""
+        self.drafter.rest()
+        self.proposer.rest()
+
+    def restart(self) -> None:
+        for helper in self.all:
+            helper.restart()
+
+    def close(self) -> None:
+        for helper in self.all:
+            helper.close()
