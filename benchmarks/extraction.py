@@ -6,8 +6,8 @@ verbs and terms that occur once. A source term counts once, whatever its case. I
 proposed is, letter for letter but for case, one that is annotated for it anywhere in the file. An annotation may be a
 rare sense, as tabulation for one use of tab beside 13 of onglet, so another figure takes only the terms with a usual
 annotation: one that more than half of the term's segments have. Recall is the share of all annotated source terms that
-are proposed. English-German was used in development, with other shared memories. English-French holds the target, and
-nothing was fitted to its annotations.
+are proposed. English-German was used in development, with the other sets that have terms. English-French holds the
+target. Its misses have been read, but nothing was fitted to its annotations.
 
 The document has 100,000 words of tm-python-docs. The memory is the million entries of the memory benchmark, read from
 its TMX file.

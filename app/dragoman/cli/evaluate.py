@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import FromOption, ToOption
+from dragoman.cli.options import PRESET, AsJson, Force, FromOption, ReportOption, ToOption, check_output
 from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
 from dragoman.evaluation.results import USUAL_SEED, USUAL_SIZE, Contest, Metric
 from dragoman.pipeline.job import Job, Preset
@@ -36,15 +36,13 @@ def evaluate(
     ] = None,
     size: Annotated[int, typer.Option(min=1, metavar="N", help="How many segments to hold out.")] = USUAL_SIZE,
     seed: Annotated[int, typer.Option(metavar="N", help="Another holds out other segments.")] = USUAL_SEED,
-    preset: Annotated[Preset, typer.Option(help="How much time to spend on each segment.")] = Preset.BALANCED,
+    preset: Annotated[Preset, PRESET] = Preset.BALANCED,
     metric: Annotated[
         list[Metric] | None, typer.Option(case_sensitive=False, help="By default, all that can be had.")
     ] = None,
-    report: Annotated[
-        Path | None, typer.Option(metavar="FILE.html|FILE.jsonl", help="With the segments side by side.")
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing report.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="JSON Lines, with the segments.")] = False,
+    report: ReportOption = None,
+    force: Force = False,
+    as_json: AsJson = False,
 ) -> None:
     """Compare models on a held-out part of a memory (--tm), or score files of outputs (OUTPUT... --reference FILE).
 
@@ -55,11 +53,8 @@ def evaluate(
         raise typer.BadParameter("give either --tm FILE|NAME, to compare models, or OUTPUT... --reference FILE")
     from dragoman.evaluation.report import records, save_report
 
-    if report:
-        from dragoman.cli.reporting import check_report_path
-
-        named = (*(outputs or ()), *(reference or ()), sources, *(tm or ()), *(glossary or ()))
-        check_report_path(report, [Path(name) for name in named if name], force)
+    named = (*(outputs or ()), *(reference or ()), sources, *(tm or ()), *(glossary or ()))
+    check_output(report, (".html", ".htm", ".jsonl"), force, [Path(name) for name in named if name], "--report")
     with progress_display() as progress:
         if outputs and reference:
             from dragoman.evaluation.files import score_files

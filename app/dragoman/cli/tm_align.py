@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.options import FromOption, RulesOption, read_rules
-from dragoman.cli.terminal import language_option, notify, print_json_lines, progress_display
-from dragoman_models.errors import DragomanError
+from dragoman.cli.opening import opened_library
+from dragoman.cli.options import AsJson, Force, FromOption, RulesOption, check_output, language, read_rules
+from dragoman.cli.terminal import notify, print_json_lines, progress_display
 
 
 def align(
@@ -18,13 +18,11 @@ def align(
         str | None, typer.Option("--tm", metavar="NAME", help="A memory to add to, which is made if need be.")
     ] = None,
     source_language: FromOption = None,
-    target_language: Annotated[
-        str | None, typer.Option("--to", parser=language_option, metavar="LANG", help="Likewise.")
-    ] = None,
+    target_language: Annotated[str | None, language("--to", "By default, detected.")] = None,
     sure_only: Annotated[bool, typer.Option("--sure-only", help="Save no doubtful pairs.")] = False,
     rules: RulesOption = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the file.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print every row as JSON Lines.")] = False,
+    force: Force = False,
+    as_json: AsJson = False,
 ) -> None:
     """Make memory entries from a document and its past translation.
 
@@ -33,16 +31,11 @@ def align(
     from dragoman.bitext.aligning import align_files
     from dragoman.bitext.pairs import State
     from dragoman.bitext.saving import entry_texts, save_tmx, save_to_memory
-    from dragoman.formats.saving import check_writable, free_name
-    from dragoman.library.backups import back_up_if_due
-    from dragoman.library.database import Library
+    from dragoman.formats.saving import free_name
 
     if output is None and memory is None and not as_json:
         output = free_name(target.parent / f"{target.stem}.tmx")
-    if output:
-        if output.suffix.lower() != ".tmx":
-            raise DragomanError(f"{output}: aligned pairs are written as TMX; give a name that ends in .tmx")
-        check_writable(output, replace=force)
+    check_output(output, [".tmx"], force)
     # With --json, standard output holds nothing else.
     tell = notify if as_json else print
     with progress_display() as progress:
@@ -51,8 +44,7 @@ def align(
     if output:
         tell(f"{output}: {save_tmx(bitext, output, sure_only=sure_only, replace=force)} written")
     if memory is not None:
-        with Library() as library:
-            back_up_if_due(library, notify)
+        with opened_library(writing=True) as library:
             added, duplicates, _ = save_to_memory(library, bitext, memory, sure_only=sure_only)
         tell(f"{memory}: {added} added, {duplicates} already there")
     if as_json:

@@ -7,6 +7,7 @@ from dragoman.glossary.concepts import Status
 from dragoman.glossary.extraction.accepting import accept_terms, is_in_glossaries
 from dragoman.glossary.extraction.candidates import find_candidates
 from dragoman.glossary.extraction.corpus import Corpus, Segment
+from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
 from dragoman.memory.importing import import_memory
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.corpora import read_corpus
@@ -35,6 +36,7 @@ def test_a_memory_gives_translations_which_a_glossary_takes_from_the_table(drago
     dragoman("glossary", "import", "Car", table)
     assert {source: target for (source, _), (target, _) in entries(library, "Car")} == EXPECTED
     assert "--force" in dragoman("glossary", "extract", tmp_path / "car.tmx", "-o", table, expect=1).stderr
+    assert "would replace" in dragoman("glossary", "extract", table, "-o", table, "--force", expect=2).stderr
 
 
 def test_a_document_gives_a_table_without_a_glossarys_terms(dragoman, write):
@@ -52,6 +54,17 @@ def test_a_bilingual_file_shows_where_a_term_has_another_translation(dragoman, w
     assert [(each["target"], each["segments"]) for each in found["translations"]] == [
         ("Bremsflüssigkeit", [1, 2, 3]), ("Bremsöl", [4]),
     ]  # fmt: skip
+
+
+def test_a_noun_that_became_a_verb_is_no_other_translation():
+    pairs = [
+        ("The backup is running.", "Die Datensicherung läuft."),
+        ("The backup has failed.", "Die Datensicherung ist fehlgeschlagen."),
+        *((f"Make a backup of {count} files.", f"Bitte {count} Dateien sichern.") for count in (2, 3)),
+        *((f"The backup takes {count} hours.", f"Die Datensicherung dauert {count} Stunden.") for count in (2, 3)),
+        ("Do a backup now.", "Jetzt sichern."),
+    ]
+    assert find_inconsistencies(Corpus("en", "de", [Segment(*pair) for pair in pairs])) == []
 
 
 def test_a_translation_of_several_words_comes_whole():

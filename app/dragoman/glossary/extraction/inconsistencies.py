@@ -11,6 +11,7 @@ from dragoman.glossary.extraction.ranking import ranked_phrases
 from dragoman.glossary.extraction.translations import Effort, Translation, translations_of
 from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import find_term
+from dragoman_models.languages import base_language
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 _MOST_TERMS = 500
@@ -50,6 +51,9 @@ def find_inconsistencies(
 
 def _rivals(translations: list[Translation], language: str) -> list[Translation]:
     """Without other forms of a word, and without segments that have an earlier translation somewhere else."""
+    if base_language(language) == "de":
+        # What has no capital is no noun: the sentence was recast, and no other term chosen.
+        translations = [each for each in translations if not each.text.islower()] or translations
     rivals: list[Translation] = []
     for each in translations:
         earlier = [Term(rival.text, language) for rival in rivals]

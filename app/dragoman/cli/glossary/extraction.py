@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.cli.glossary_options import Json, created, entries_counted, opened_library
-from dragoman.cli.options import FromOption, ToOption
+from dragoman.cli.glossary.options import created, entries_counted
+from dragoman.cli.opening import opened_library
+from dragoman.cli.options import AsJson, Force, FromOption, ToOption, check_output
 from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
 from dragoman.glossary import store
 from dragoman.glossary.concepts import Status
@@ -39,21 +40,21 @@ def extract(
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="FILE", help="A table to review: .xlsx, .csv or .tsv.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    force: Force = False,
     into: Annotated[str | None, typer.Option(metavar="NAME", help="Add them to this glossary, unapproved.")] = None,
     approve: Annotated[bool, typer.Option("--approve", help="With --into: as terms to enforce.")] = False,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Propose the terms of some texts, with their translations where the texts have any."""
     from dragoman.glossary.extraction.accepting import accept_terms, is_in_glossaries, save_candidates
     from dragoman.glossary.extraction.candidates import find_candidates
+    from dragoman.glossary.table_export import TABLE_SUFFIXES
 
     if bool(texts) == bool(project):
         raise typer.BadParameter("give either files or --project", param_hint="FILE...")
     if approve and not into:
         raise typer.BadParameter("it goes with --into", param_hint="--approve")
-    if output:
-        _check_output(output, force)
+    check_output(output, TABLE_SUFFIXES, force, map(Path, [*(texts or ()), *(glossary or ())]))
     with ExitStack() as stack:
         library = stack.enter_context(opened_library(writing=bool(into)))
         progress = stack.enter_context(progress_display())
@@ -110,7 +111,7 @@ def inconsistencies(
     text: Annotated[str, typer.Argument(metavar="PROJECT|FILE", help="A project, a bilingual file or a memory.")],
     source: FromOption = None,
     target: ToOption = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """List the terms that are translated in more than one way, with their segments."""
     from dragoman.cli.terminal import some_ids
@@ -149,16 +150,6 @@ def _text(library: Library, name: str, also: str = "") -> Path | int:
     if memory := find_memory(library, name):
         return memory.id
     raise DragomanError(f"{name}: it is not {also}a file or a memory")
-
-
-def _check_output(path: Path, force: bool) -> None:
-    """Before the long work."""
-    from dragoman.formats.saving import check_writable
-    from dragoman.glossary.table_export import TABLE_SUFFIXES
-
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        raise typer.BadParameter(f"its name must end in one of {', '.join(TABLE_SUFFIXES)}", param_hint="--output")
-    check_writable(path, replace=force)
 
 
 def _print_candidates(candidates: Sequence["Candidate"]) -> None:
