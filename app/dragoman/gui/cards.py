@@ -50,6 +50,7 @@ class Cards(QListWidget, Generic[Value]):
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.verticalScrollBar().setSingleStep(20)
         self.setMinimumHeight(48)
+        self.setBatchSize(30)
         self.activated.connect(self._activate)
         theme.changed.connect(self._restyle)
 

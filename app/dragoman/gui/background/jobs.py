@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 from shiboken6 import isValid
 
 from dragoman.gui.background.lanes import MILLISECONDS_KEPT_IDLE
@@ -33,6 +33,7 @@ class Job(QObject):
         super().__init__()
         self.title, self.worker, self.is_stopping = title, worker, False
         self.subject: object = None  # by which whoever started it finds it again
+        self.is_wanted = True  # its outcome
         self._has_ended = False
         self._heard.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
         self._patience = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_STOP)
@@ -80,6 +81,7 @@ class Jobs(QObject):
         super().__init__(window)
         self.running: list[Job] = []
         self._window = window
+        self._asked: dict[QDialog, Job] = {}
         self._spare: Worker | None = None
         self._resting = timer(window, MILLISECONDS_KEPT_IDLE, self._end_spare)
 
@@ -116,6 +118,8 @@ class Jobs(QObject):
             else:
                 self._spare = worker
                 self._resting.start()
+            if not job.is_wanted:
+                return
             with telling_failures(listener()):
                 if isValid(asker):
                     always()
@@ -131,6 +135,25 @@ class Jobs(QObject):
             if isinstance(bar := getattr(window, "job_bar", None), JobBar):
                 bar.follow(job)
         return job
+
+    def ask(
+        self,
+        asker: QDialog,
+        title: str,
+        task: Callable[["Errand"], Result],
+        then: Callable[[Result], object],
+        *,
+        always: Callable[[], object] = lambda: None,
+    ) -> None:
+        """A job that only finds something out. It ends with its dialog, or when the dialog asks another."""
+        self.forget(asker)
+        self._asked[asker] = self.start(asker, title, task, then, always=always)
+        asker.finished.connect(lambda: self.forget(asker))
+
+    def forget(self, asker: QDialog) -> None:
+        if job := self._asked.pop(asker, None):
+            job.is_wanted = False
+            job.stop()
 
     def close(self) -> None:
         for job in self.running:

@@ -24,6 +24,9 @@ class Call:
     def __init__(self, name: str, /, **arguments: object) -> None:
         self._name, self._arguments = name, arguments
 
+    def given(self, **more: object) -> "Call":
+        return Call(self._name, **self._arguments, **more)
+
     def __call__(self, errand: "Errand") -> Any:
         from inspect import signature
         from pkgutil import resolve_name

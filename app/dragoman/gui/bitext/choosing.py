@@ -49,8 +49,7 @@ class NewAlignment(Dialog):
         options = {"source": source, "target": target, "source_language": one, "target_language": other}
         task = tasks.Call("dragoman.bitext.aligning:align_files", **options)
         self._aligning.setEnabled(False)
-        job = self._desk.jobs.start(self, "Aligning", task, self._show, always=partial(self._aligning.setEnabled, True))
-        self.rejected.connect(job.stop)
+        self._desk.jobs.ask(self, "Aligning", task, self._show, always=partial(self._aligning.setEnabled, True))
 
     def _show(self, bitext: Bitext) -> None:
         view = AlignmentView(self.parentWidget() or self, self._desk, bitext, self._memory)

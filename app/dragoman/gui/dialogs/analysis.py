@@ -53,7 +53,7 @@ class AnalysisDialog(Dialog):
         self.lay_out(heading, body, label(advice, "muted"), pricing, buttons=[self._save], leave="Close")
         self.file.hide()
         task = tasks.Call("dragoman.projects.reports.analysis:analyse_project", project=bench.session.project)
-        self.rejected.connect(bench.desk.jobs.start(self, "Analysis", task, self._take).stop)
+        bench.desk.jobs.ask(self, "Analysis", task, self._take)
 
     def _take(self, analyses: list[Analysis]) -> None:
         self._analyses = analyses
@@ -105,11 +105,10 @@ class AnalysisDialog(Dialog):
         self._show()
 
     def _save_sheet(self) -> None:
-        name, price = f"{self._bench.session.project.name} analysis.xlsx", self._price
-        if path := files.choose_new_file(self, "Save the analysis", name, "Excel workbooks (*.xlsx)"):
-            options = {"analyses": self._analyses, "rates": self._rates, "path": path, "price": price, "replace": True}
-            task = tasks.Call("dragoman.projects.reports.analysis:save_analysis", **options)
-            self._bench.desk.jobs.start(self, "Saving", task, lambda _: self.banner.say(f"Saved {path}", brief=True))
+        name = f"{self._bench.session.project.name} analysis.xlsx"
+        options = {"analyses": self._analyses, "rates": self._rates, "price": self._price}
+        task = tasks.Call("dragoman.projects.reports.analysis:save_analysis", **options)
+        files.save_as(self, self._bench.desk.jobs, "Save the analysis", name, "Excel workbooks (*.xlsx)", task)
 
 
 class _Chart(QWidget):

@@ -55,9 +55,8 @@ class Backups(Dialog):
         self._desk.jobs.start(self, "Backing up", tasks.Call("dragoman.library.backups:back_up"), always=self._read)
 
     def _copy(self) -> None:
-        if path := files.choose_new_file(self, "Save a copy of the library", "Dragoman library.sqlite", _KINDS):
-            task = tasks.Call("dragoman.library.backups:copy_library", path=path, replace=True)
-            self._desk.jobs.start(self, "Copying", task, lambda _: self.banner.say(f"Saved {path}", brief=True))
+        task = tasks.Call("dragoman.library.backups:copy_library")
+        files.save_as(self, self._desk.jobs, "Save a copy of the library", "Dragoman library.sqlite", _KINDS, task)
 
     def _restore(self, backup: Path | None) -> None:
         if backup:

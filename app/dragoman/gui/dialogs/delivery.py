@@ -59,7 +59,7 @@ class Delivery(Dialog):
             project=self._bench.session.project,
             document_id=document and document.id,
         )
-        self._bench.desk.jobs.start(self, "Checking", task, self._show, always=lambda: self.go.setEnabled(True))
+        self._bench.desk.jobs.ask(self, "Checking", task, self._show, always=lambda: self.go.setEnabled(True))
 
     def _show(self, found: Problems) -> None:
         counts = joined(

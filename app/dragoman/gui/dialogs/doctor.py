@@ -39,7 +39,7 @@ class Doctor(Dialog):
 
     def _examine(self) -> None:
         self._show([])
-        self._desk.jobs.start(self, "Checking", tasks.Call("dragoman.installation.doctor:examine"), self._show)
+        self._desk.jobs.ask(self, "Checking", tasks.Call("dragoman.installation.doctor:examine"), self._show)
 
     def _show(self, report: list[Diagnosis]) -> None:
         self.report = report

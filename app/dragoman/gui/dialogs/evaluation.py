@@ -132,8 +132,7 @@ class EvaluationDialog(Dialog):
 
     def _start(self, task: tasks.Call) -> None:
         self._allow_starting(False)
-        job = self._desk.jobs.start(self, "Comparing", task, self._take, always=partial(self._allow_starting, True))
-        self.rejected.connect(job.stop)
+        self._desk.jobs.ask(self, "Comparing", task, self._take, always=partial(self._allow_starting, True))
 
     def _allow_starting(self, allowed: bool) -> None:
         self.compare.setEnabled(allowed)
@@ -169,10 +168,8 @@ class EvaluationDialog(Dialog):
 
     def _save_report(self) -> None:
         kinds = "Web pages (*.html);;JSON Lines (*.jsonl)"
-        if path := files.choose_new_file(self, "Save the report", "Comparison.html", kinds):
-            options = {"evaluation": self._evaluation, "path": path, "replace": True}
-            task = tasks.Call("dragoman.evaluation.report:save_report", **options)
-            self._desk.jobs.start(self, "Saving", task, lambda _: self.banner.say(f"Saved {path}", brief=True))
+        task = tasks.Call("dragoman.evaluation.report:save_report", evaluation=self._evaluation)
+        files.save_as(self, self._desk.jobs, "Save the report", "Comparison.html", kinds, task)
 
 
 def _short(models: Names) -> str:

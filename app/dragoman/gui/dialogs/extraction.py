@@ -18,7 +18,7 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask, ask_text
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.tables import Cells, Table
-from dragoman.gui.dialogs.term_examples import TermSearch, example_card
+from dragoman.gui.dialogs.term_examples import example_card, search_terms
 from dragoman.gui.messages import Offer, guarded
 from dragoman.gui.widgets import Choice, button, column, field, label, row, yielding
 from dragoman.gui.wording import counted
@@ -57,7 +57,6 @@ class Extraction(Dialog):
         self._desk, self._library, self._project = desk, desk.library, project
         self._proposals: list[_Proposal] = []
         self._language = ""
-        self._search = TermSearch(self, desk.jobs, lambda: self._fill("No terms are shown."))
         self._offered = self._texts_on_offer()
         self.texts: Choice[Texts | None] = Choice("Take terms from", self._offered)
         self.limit = Choice("How many", _LIMITS, 200)
@@ -143,12 +142,11 @@ class Extraction(Dialog):
     def _find(self) -> None:
         def start() -> None:
             self._proposals = []
-            self._search.stop()
+            self._desk.jobs.forget(self)
             if texts := self.texts.value:
                 known = list(self._glossaries()) if self._project else [self.glossary.value]
-                self._search.start(
-                    partial(propose_terms, texts, list(filter(None, known)), self.limit.value), self._take
-                )
+                task = partial(propose_terms, texts, list(filter(None, known)), self.limit.value)
+                search_terms(self, self._desk.jobs, task, self._take, partial(self._fill, "No terms are shown."))
             self._fill(
                 "Looking for terms…" if texts else "Terms come from documents, and with translations from memories."
             )

@@ -5,6 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QDir
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from dragoman.gui.background.jobs import Jobs
+from dragoman.gui.background.tasks import Call
+from dragoman.gui.messages import banner_of
 from dragoman.library.settings import set_setting, setting
 
 _ANY = "All files (*)"
@@ -51,6 +54,13 @@ def choose_new_file(parent: QWidget, title: str, name: str, kinds: str) -> Path 
     chosen, kind = QFileDialog.getSaveFileName(parent, title, str(last_folder() / safe_name(name)), kinds)
     path = _noted(chosen)
     return path if not path or path.suffix else free_name(path.with_suffix(kind.rpartition("*")[2].rstrip(")")))
+
+
+def save_as(parent: QWidget, jobs: Jobs, title: str, name: str, kinds: str, task: Call) -> None:
+    """For an operation that takes `path` and `replace`."""
+    if path := choose_new_file(parent, title, name, kinds):
+        saving = task.given(path=path, replace=True)
+        jobs.start(parent, "Saving", saving, lambda _: banner_of(parent).say(f"Saved {path}", brief=True))
 
 
 def _noted(name: str) -> Path | None:

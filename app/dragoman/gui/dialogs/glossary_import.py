@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -97,13 +96,10 @@ class GlossaryImport(Dialog):
 
     def _preview(self, **changes: object) -> None:
         self._choices = replace(self._choices, **changes)  # type: ignore[arg-type]
-        choices = self._settled
-        task = tasks.Call("dragoman.glossary.files:preview_glossary", path=self._path, choices=choices)
-        self._manager.desk.jobs.start(self, "Reading", task, partial(self._show, self._choices))
+        task = tasks.Call("dragoman.glossary.files:preview_glossary", path=self._path, choices=self._settled)
+        self._manager.desk.jobs.ask(self, "Reading", task, self._show)
 
-    def _show(self, asked: Choices, preview: Preview) -> None:
-        if asked is not self._choices:
-            return
+    def _show(self, preview: Preview) -> None:
         if len(preview.sheets) > 1:
             self.sheet.offer({None: "Every sheet"} | {table.sheet: table.sheet for table, _ in preview.sheets})
         self.sheet.setVisible(self.sheet.count() > 1)

@@ -9,7 +9,7 @@ from dragoman.gui.background.term_tasks import inconsistent_terms
 from dragoman.gui.cards import Cards
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.tables import Table
-from dragoman.gui.dialogs.term_examples import TermSearch, example_card
+from dragoman.gui.dialogs.term_examples import example_card, search_terms
 from dragoman.gui.dialogs.terms import take_up
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, column, label
@@ -33,7 +33,6 @@ class Inconsistencies(Dialog):
         self.table = Table("Terms", {"Term": 0, "Translation": 0, "Uses": -64}, lambda _: self._enter_segments())
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_segments())
         self.segments: Cards[int] = Cards("Segments", self._jump, gutter=0, side_by_side=True)
-        self._search = TermSearch(self, bench.desk.jobs, lambda: self._fill([], "No terms are shown."))
         self._settling = button("Make this the glossary's translation", self._settle)
         self._advice = label(role="muted")
         body = column(self.table, self.segments)
@@ -50,7 +49,8 @@ class Inconsistencies(Dialog):
     def _find(self) -> None:
         self._bench.session.end_typing()
         self._fill([], "Looking for terms…")
-        self._search.start(partial(inconsistent_terms, self._bench.session.project), self._fill)
+        task = partial(inconsistent_terms, self._bench.session.project)
+        search_terms(self, self._bench.desk.jobs, task, self._fill, partial(self._fill, [], "No terms are shown."))
 
     def _fill(self, found: "list[Inconsistency]", when_empty: str = "No term is translated in several ways.") -> None:
         self._found = found

@@ -117,7 +117,7 @@ class _Import(Dialog):
         self.banner.clear()
         self.sample.fill_with([])
         show = partial(self.sample.fill_with, when_empty="It has no translations in these languages.")
-        self._manager.desk.jobs.start(
+        self._manager.desk.jobs.ask(
             self, "Reading", tasks.Call("dragoman.memory.importing:preview_memory", **self._options), show
         )
 

@@ -37,11 +37,9 @@ class _ReportDialog(Dialog):
 
     def _save_report(self) -> None:
         name = f"{self._bench.session.project.name} {self.windowTitle().lower()}.html"
-        if path := files.choose_new_file(self, "Save the report", name, "Web pages (*.html);;Excel workbooks (*.xlsx)"):
-            task = tasks.Call(
-                "dragoman.projects.reports.tables:save_report", report=self._report, path=path, replace=True
-            )
-            self._bench.desk.jobs.start(self, "Saving", task, lambda _: self.banner.say(f"Saved {path}", brief=True))
+        kinds = "Web pages (*.html);;Excel workbooks (*.xlsx)"
+        task = tasks.Call("dragoman.projects.reports.tables:save_report", report=self._report)
+        files.save_as(self, self._bench.desk.jobs, "Save the report", name, kinds, task)
 
 
 class ScorecardDialog(_ReportDialog):
@@ -109,7 +107,7 @@ class EffortDialog(_ReportDialog):
         self.lay_out(head, self.table, label(METHOD, "muted", wrap=True), buttons=[self._save], leave="Close")
         self.document.hide()
         task = tasks.Call("dragoman.projects.reports.effort:measure_effort", project=bench.session.project)
-        self.rejected.connect(bench.desk.jobs.start(self, "Effort", task, self._take).stop)
+        bench.desk.jobs.ask(self, "Effort", task, self._take)
 
     def _take(self, efforts: list[Effort]) -> None:
         self._efforts = efforts

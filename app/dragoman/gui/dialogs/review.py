@@ -49,7 +49,7 @@ class Review(Dialog):
         super().__init__(bench, "The reviewer's changes", 1000, 620)
         self._bench, self._changes = bench, returned.changes
         self._has_comments = any(change.comments for change in returned.changes)
-        self._cards = [self._card(change) for change in returned.changes]
+        self._cards: list[Card] = []
         self._taken = {at for at, change in enumerate(returned.changes) if not change.conflict}
         self.cards: Cards[int] = Cards("Changes", id, gutter=16, side_by_side=True)
         self.cards.clicked.connect(lambda index: self._switch(index.row()))
@@ -59,7 +59,9 @@ class Review(Dialog):
         choosing = button("All", lambda: self._take(set(everything))), button("None", lambda: self._take(set()))
         advice = label("Click a change, or press Space, to accept it or not. Accepted targets are confirmed.", "muted")
         self.lay_out(row(advice, None, *choosing), self.cards, buttons=[self.go])
-        self._take(self._taken)
+        self.go.setEnabled(False)
+        # Thousands of differences take a while to find.
+        bench.desk.reader.ask(self, "changes", lambda _: list(map(self._card, returned.changes)), self._show)
         self.cards.setFocus()
         for line in returned.unusable:
             self.banner.say(f"Not used, as {line}")
@@ -68,9 +70,14 @@ class Review(Dialog):
         is_space = (
             event.type() is QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
         )
-        if is_space and self._changes:
+        if is_space and self._cards:
             self._switch(max(self.cards.currentRow(), 0))
         return is_space
+
+    def _show(self, cards: list[Card]) -> None:
+        self._cards = cards
+        self._take(self._taken)
+        self.cards.setCurrentRow(0)
 
     def _switch(self, at: int) -> None:
         self._take(self._taken ^ {at})

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from dragoman.gui.background.jobs import Job, Jobs
+from dragoman.gui.background.jobs import Jobs
 from dragoman.gui.cards import Card
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.marks import Line, Look, Mark
@@ -17,39 +17,27 @@ if TYPE_CHECKING:
     from dragoman.glossary.extraction.translations import Example
 
 
-class TermSearch:
-    """One job at a time, which ends with its dialog and downloads nothing unasked."""
+def search_terms(
+    dialog: Dialog,
+    jobs: Jobs,
+    task: Callable[..., Any],
+    then: Callable[[Any], object],
+    always: Callable[[], object],
+    *,
+    offered: bool = False,
+) -> None:
+    """It downloads nothing unasked."""
 
-    def __init__(self, dialog: Dialog, jobs: Jobs, ended: Callable[[], object]) -> None:
-        self._dialog, self._jobs, self._ended = dialog, jobs, ended
-        self._job: Job | None = None
-        dialog.finished.connect(lambda: self.stop())
+    def take(found: object) -> None:
+        if isinstance(found, Entry):
+            needs = f"Translations are found by a model of {readable_size(found.size)}, licence {found.licence}"
+            download = Offer("Download", partial(search_terms, dialog, jobs, task, then, always, offered=True))
+            dialog.banner.say(f"{needs}. It is downloaded once, and no text of yours is sent", download)
+        else:
+            then(found)
 
-    def start(self, task: Callable[..., Any], then: Callable[[Any], object], *, offered: bool = False) -> None:
-        def take(found: object) -> None:
-            if job is not self._job:
-                return
-            if isinstance(found, Entry):
-                needs = f"Translations are found by a model of {readable_size(found.size)}, licence {found.licence}"
-                download = Offer("Download", partial(self.start, task, then, offered=True))
-                self._dialog.banner.say(f"{needs}. It is downloaded once, and no text of yours is sent", download)
-            else:
-                then(found)
-
-        def end() -> None:
-            if job is self._job:
-                self._ended()
-
-        self.stop()
-        self._dialog.banner.clear()
-        job = self._job = self._jobs.start(
-            self._dialog, "Looking for terms", partial(task, offered=offered), take, always=end
-        )
-
-    def stop(self) -> None:
-        if self._job:
-            self._job.stop()
-        self._job = None
+    dialog.banner.clear()
+    jobs.ask(dialog, "Looking for terms", partial(task, offered=offered), take, always=always)
 
 
 def example_card(example: "Example", source_language: str, target_language: str | None, caption: str = "") -> Card:
