@@ -1,6 +1,7 @@
 from dragoman.bitext.pairs import State
 from dragoman.gui.bitext.view import AlignmentView
 from dragoman.memory import store
+from dragoman.projects.resources import attached_memories
 from tests.bitext.texts import ENGLISH, GERMAN, OUTDATED, RECIPE, written
 
 
@@ -41,6 +42,20 @@ def test_an_alignment_is_corrected_by_keys_and_closing_loses_nothing(me):
         zip(ENGLISH, [*GERMAN[:7], corrected, *GERMAN[8:]], strict=True)
     )
     assert not any(entry.is_doubtful for entry in entries)
+
+
+def test_rows_fit_their_text_and_the_open_project_is_offered_the_new_memory(me):
+    work = me.open(ENGLISH)
+    me.command("align past")
+    choose(me, OUTDATED)
+    me.dialog.resize(800, 600)
+    me.until(lambda: me.dialog.width() == 800 and me.dialog.table.rowHeight(0) < 80)
+    me.press("Ctrl+S")
+    me.until(lambda: "Saved in manual" in me.message)
+    me.press("Esc")
+    me.until(lambda: not me.dialog)
+    me.click("Attach it")
+    assert [each.name for each in attached_memories(me.library, work.project.id)] == ["job", "manual"]
 
 
 def test_from_the_memories_into_the_chosen_one_and_into_tmx(me):

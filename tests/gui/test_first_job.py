@@ -182,6 +182,17 @@ def test_a_narrow_window_keeps_the_jobs_steps_the_keys_and_room_for_the_text(me)
     me.dialog.resize(760, 500)
     me.until(lambda: me.dialog.table.viewport().width() < 760)
     assert me.dialog.table.columnWidth(0) > 180
+    me.window.resize(1366, 768)
+    me.until(lambda: me.panels.matches.width() > 350)
+
+
+def test_a_panel_that_opens_does_not_cover_the_current_row(me):
+    me.open([f"Line {number}" for number in range(40)])
+    me.click_row(len(me.grid.in_view) - 2)
+    height = me.grid.height()
+    me.press("Ctrl+R")
+    me.until(lambda: me.grid.height() < height)
+    assert me.grid.viewport().rect().contains(me.grid.target.geometry())
 
 
 def test_two_windows_on_one_project_see_each_others_work_and_lose_none(me):

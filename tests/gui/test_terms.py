@@ -21,6 +21,7 @@ def test_a_projects_terms_are_reviewed_by_keys_and_none_is_lost_on_closing(me):
     me.rest()
     review = me.dialog
     assert shown(review.table, 1) == ["brake fluid", "spark plug", "gearbox"]
+    assert "Translations come from confirmed segments" in me.message
     assert "brake fluid" in str(review.examples.cards[0])
     me.press("F2")
     me.type("Bremsflüssigkeit")

@@ -12,10 +12,12 @@ from dragoman.gui.dialogs.base import ask
 from dragoman.gui.editor.filter_bar import UNCONFIRMED
 from dragoman.gui.messages import Offer
 from dragoman.gui.wording import counted
+from dragoman.memory.store import get_memory
 from dragoman.pipeline.job import Job
 from dragoman.projects.checks.failures import failures_by_check
 from dragoman.projects.documents import Document, remove_document
 from dragoman.projects.intake.glancing import Use, is_workbook, use_of
+from dragoman.projects.resources import attach_memory, attached_memories
 from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
@@ -192,6 +194,14 @@ class ProjectCommands:
 
     def project_resources(self) -> None:
         self.project_settings("Memories and glossaries")
+
+    def offer_memory(self, name: str) -> None:
+        """What was aligned may be another client's, so it never joins the project unasked."""
+        session = self._session
+        memory = get_memory(session.library, name)
+        if all(each.id != memory.id for each in attached_memories(session.library, session.project.id)):
+            attach = Offer("Attach it", partial(session.do, attach_memory, session.project, memory.id))
+            self._bench.banner.say(f"This project does not read the memory {name} yet", attach)
 
     def _attach_reference(self, path: Path, parent: "QWidget") -> None:
         task = tasks.Call(

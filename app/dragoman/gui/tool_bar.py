@@ -53,8 +53,10 @@ class ToolBar(QToolBar):
 
     def _add_tools(self, names: tuple[str, ...]) -> QAction:
         """In a widget of their own, as to hide an action would also turn its key off."""
-        buttons = [QToolButton(iconSize=self.iconSize(), focusPolicy=Qt.FocusPolicy.NoFocus) for _ in names]
+        buttons = [QToolButton() for _ in names]
         for name, button in zip(names, buttons, strict=True):
+            button.setIconSize(self.iconSize())
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.setDefaultAction(self._keymap.actions[name])
         layout = row(*buttons, spacing=2)
         layout.setContentsMargins(6, 0, 6, 0)

@@ -105,7 +105,10 @@ class Window(QMainWindow):
     def align_documents(self) -> None:
         from dragoman.gui.bitext.choosing import NewAlignment
 
-        self._manage(NewAlignment(self, self.desk))
+        dialog = NewAlignment(self, self.desk)
+        if self.workbench:
+            dialog.saved.connect(self.workbench.project.offer_memory)
+        self._manage(dialog)
 
     def show_glossaries(self) -> None:
         from dragoman.gui.dialogs.glossaries import Glossaries

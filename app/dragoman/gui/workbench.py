@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QMainWindow
 
 from dragoman.gui.actions import Owner
@@ -144,6 +144,10 @@ class Workbench(QMainWindow):
         self.counterparts.forget()
         self.panels.look_up()
         self.status.show_settings()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.oldSize().isValid():
+            self.panels.follow_width(event.oldSize().width(), event.size().width())
 
     def _hold(self, is_held: bool) -> None:
         self._is_held = is_held

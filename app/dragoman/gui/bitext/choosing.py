@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from dragoman.bitext.pairs import Bitext
@@ -19,6 +20,8 @@ from dragoman_models.installing import companions
 
 
 class NewAlignment(Dialog):
+    saved = Signal(str)  # in the memory of that name
+
     def __init__(self, parent: QWidget, desk: Desk, memory: str = "") -> None:
         super().__init__(parent, "Align past translations", 720)
         self._desk, self._memory = desk, memory
@@ -56,6 +59,7 @@ class NewAlignment(Dialog):
         for notice in self.banner.lines:
             view.banner.say(notice)
         # Whoever opened this waits for the end of the whole task.
+        view.saved.connect(self.saved)
         view.finished.connect(self.done)
         self.hide()
         view.open()

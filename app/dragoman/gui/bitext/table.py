@@ -18,7 +18,7 @@ from dragoman.gui.badges import Sign, draw_sign
 from dragoman.gui.marks import Line
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
-from dragoman.gui.widgets import tooltip
+from dragoman.gui.widgets import timer, tooltip
 from dragoman.gui.wording import joined
 from dragoman_models.languages import language_name
 
@@ -141,7 +141,9 @@ class PairTable(QTableView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(_STATE_COLUMN, QHeaderView.ResizeMode.Fixed)
         header.resizeSection(_STATE_COLUMN, _STATE_WIDTH)
-        header.sectionResized.connect(lambda: self._measure(self.verticalScrollBar().value()))
+        # A column is said to be resized before it has its new width.
+        measuring = timer(self, 0, lambda: self._measure(self.verticalScrollBar().value()))
+        header.sectionResized.connect(lambda: measuring.start())
         self.verticalScrollBar().valueChanged.connect(self._measure)
         self.selectionModel().currentChanged.connect(lambda: self.viewport().update())
         self.setCurrentIndex(self._rows.index(0, 1))
@@ -175,6 +177,7 @@ class PairTable(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self.horizontalHeader().resizeSection(_STATE_COLUMN, min(_STATE_WIDTH, self.width() // 5))
         self._measure(self.verticalScrollBar().value())
 
     def _measure(self, around: int) -> None:

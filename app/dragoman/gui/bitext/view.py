@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -19,7 +19,7 @@ from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.messages import Offer, guarded
-from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick, yielding
+from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick, tool, yielding
 from dragoman.gui.wording import counted
 from dragoman.memory import store
 from dragoman_models.errors import DragomanError
@@ -27,6 +27,8 @@ from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
     from dragoman.memory.importing import Imported
+
+_ICON_ALONE = ("Move up", "Move down", "Edit…", "Undo", "Redo")
 
 
 class _Command(NamedTuple):
@@ -37,6 +39,8 @@ class _Command(NamedTuple):
 
 
 class AlignmentView(Dialog):
+    saved = Signal(str)  # in the memory of that name
+
     def __init__(self, parent: QWidget, desk: Desk, bitext: Bitext, memory: str = "") -> None:
         super().__init__(parent, "Check the alignment", 1280, 780)
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
@@ -89,8 +93,10 @@ class AlignmentView(Dialog):
                 key = QKeySequence(ACTIONS[command.key].key) if chosen.isEmpty() else chosen
             QShortcut(key, self, run)
             if command.icon:
-                made = button(command.title, run, icon=command.icon)
-                made.setToolTip(key.toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter"))
+                title, icon = command.title, command.icon
+                made = tool(icon, title, run) if title in _ICON_ALONE else button(title, run, icon=icon)
+                named = key.toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+                made.setToolTip(f"{title} ({named})")
                 yield made
 
     def _run(self, step: Callable[[], int | None]) -> None:
@@ -138,6 +144,7 @@ class AlignmentView(Dialog):
         def tell(done: "Imported") -> None:
             self._offer_memories(name)
             self.banner.say(f"Saved in {name}: {done.added:,} added, {done.duplicates:,} already there", brief=True)
+            self.saved.emit(name)
             if closing:
                 self.reject()
 

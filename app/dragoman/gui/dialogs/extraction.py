@@ -87,9 +87,9 @@ class Extraction(Dialog):
         body = column(self.table, editing, self.examples)
         body.setStretch(0, 5)
         body.setStretch(2, 3)
-        foot = row(yielding(label(_KEYS, "muted")), self._tally)
+        foot = row(yielding(label(_KEYS, "muted")), self._tally, label("Glossary"), self.glossary)
         foot.setStretch(0, 1)
-        self.lay_out(choosing, body, foot, buttons=[label("Glossary"), self.glossary, self._add], leave="Close")
+        self.lay_out(choosing, body, foot, buttons=[self._add], leave="Close")
         self._find()
 
     def reject(self) -> None:
@@ -165,6 +165,14 @@ class Extraction(Dialog):
         self._proposals = [_Proposal(each, each.term, each.translation) for each in proposed.candidates]
         self._fill("No new term occurs more than once.")
         self.table.setFocus()
+        is_of_documents = self._project and not self.texts.currentIndex()
+        if is_of_documents and self._proposals and not any(each.translation for each in self._proposals):
+            memories = Offer("Search the memories", self._search_memories)
+            self.banner.say("Translations come from confirmed segments, or from the project's memories", memories)
+
+    def _search_memories(self) -> None:
+        self.texts.setCurrentIndex(1)
+        self._find()
 
     def _fill(self, when_empty: str = "") -> None:
         self.table.fill_with([each.cells() for each in self._proposals], when_empty)

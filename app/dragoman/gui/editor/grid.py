@@ -157,8 +157,12 @@ class Grid(QTableView):
         self.fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        # A message or a panel that opens must not cover the row that is being edited.
+        was_in_view = 0 <= self.rowViewportPosition(self.at) < event.oldSize().height()
         super().resizeEvent(event)
         self._set_widths()
+        if was_in_view and self.rowViewportPosition(self.at) + self.rowHeight(self.at) > event.size().height():
+            self.reveal()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -224,8 +224,14 @@ class Panels:
             dock.setVisible(dock not in (examples, reading))
         terms.raise_()
         findings.raise_()
-        bench.resizeDocks([matches], [min(max(bench.window().width() * 3 // 11, 270), 520)], Qt.Orientation.Horizontal)
+        bench.resizeDocks([matches], [_usual_width(bench.window().width())], Qt.Orientation.Horizontal)
         bench.resizeDocks([matches, terms, findings], [470, 220, 310], Qt.Orientation.Vertical)
+
+    def follow_width(self, old: int, new: int) -> None:
+        """Qt would let the grid take all of a change, and never give back what it has squeezed out of the panels."""
+        dock, usual = self._docks[self.matches], _usual_width(new)
+        if (new > old and dock.width() < usual) or (new < old and dock.width() > max(usual, new // 3)):
+            self._bench.resizeDocks([dock], [usual], Qt.Orientation.Horizontal)
 
     def _raise(self, panel: QWidget, *, focus: bool = True) -> None:
         dock = self._docks[panel]
@@ -257,3 +263,7 @@ class Panels:
         if (row := self._bench.grid.current) and row.id == found.segment_id:
             self.matches.show_matches(found.matches)
             self.terms.show_terms(found.terms)
+
+
+def _usual_width(window: int) -> int:
+    return min(max(window * 3 // 11, 270), 520)
