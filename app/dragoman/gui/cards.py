@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QTextDocument
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -13,10 +13,10 @@ from dragoman.gui.marks import Line
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
+from dragoman.gui.views import Index
 from dragoman.gui.widgets import tooltip
 
 Value = TypeVar("Value")
-_Index = QModelIndex | QPersistentModelIndex
 _MARGIN, _GAP = 9, 2
 
 
@@ -99,14 +99,14 @@ class _Painter(QStyledItemDelegate):
         self._left = _MARGIN + (gutter + _MARGIN if gutter else 2)
         self.typeset = lru_cache(200)(lambda line, width: typeset(line, _font(1), width))
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         card = self._view.cards[index.row()]
         bottom = max((y + round(document.size().height()) for document, _, y in self._placed(card)), default=0)
         caption = QFontMetrics(_font(2.5)).height()
         bottom = max(bottom + caption * bool(card.caption), (20 + caption) * bool(card.key and card.badge))
         return QSize(self._view.viewport().width(), bottom + 2 * _MARGIN - 3)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         card, box = self._view.cards[index.row()], option.rect
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:

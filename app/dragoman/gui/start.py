@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from dragoman.gui.desk import Desk
 from dragoman.gui.theme import IMAGES, theme
+from dragoman.gui.views import Index, draw_advice
 from dragoman.gui.widgets import button, column, field, label, page, pop_up, row
 from dragoman.gui.wording import counted, joined, when
 
@@ -157,10 +158,7 @@ class _Projects(QListWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.is_known and not self.count():
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(theme.colour("muted"))
-                advice = "No projects yet.\nDrop a file anywhere on this window to start one."
-                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, advice)
+            draw_advice(self, "No projects yet.\nDrop a file anywhere on this window to start one.")
 
 
 class _Line(QStyledItemDelegate):
@@ -168,12 +166,10 @@ class _Line(QStyledItemDelegate):
         super().__init__(screen)
         self._screen = screen
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(200, 2 * option.fontMetrics.height() + 26)
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, align = self._screen.entries[index.row()], Qt.AlignmentFlag
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

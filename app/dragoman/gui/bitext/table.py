@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -18,12 +18,11 @@ from dragoman.gui.badges import Sign, draw_sign
 from dragoman.gui.marks import Line
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
+from dragoman.gui.views import Index, Rows, selected_rows
 from dragoman.gui.widgets import timer, tooltip
 from dragoman.gui.wording import joined
 from dragoman_models.languages import language_name
 
-_Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _STATE_COLUMN, _STATE_WIDTH = 2, 230
 _MARGIN_X, _MARGIN_Y = 10, 6
 _MEASURED_AROUND = 30
@@ -39,26 +38,17 @@ def _remark(pair: Pair) -> str:
     return ". ".join(pair.doubts) if pair.state is State.DOUBTFUL else _SIGNS[pair.state].name
 
 
-class _Rows(QAbstractTableModel):
+class _Rows(Rows):
     """Its texts are for screen readers and tooltips."""
 
     def __init__(self, parent: QTableView, bitext: Bitext) -> None:
-        super().__init__(parent)
+        super().__init__(parent, [*map(joined, map(language_name, bitext.languages), bitext.names), "State"])
         self._pairs = bitext.pairs
-        self._headings = [*map(joined, map(language_name, bitext.languages), bitext.names), "State"]
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self._pairs)
+    def count(self) -> int:
+        return len(self._pairs)
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
-        return len(self._headings)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if role != Qt.ItemDataRole.DisplayRole:
-            return None
-        return self._headings[section] if orientation is Qt.Orientation.Horizontal else section + 1
-
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         pair, is_state = self._pairs[index.row()], index.column() == _STATE_COLUMN
         if role == Qt.ItemDataRole.DisplayRole:
             return (_remark(pair) or "Paired") if is_state else str(as_one(pair.cells[index.column()]))
@@ -76,7 +66,7 @@ class _Painter(QStyledItemDelegate):
         texts = (sum(round(each.size().height()) + 2 * _MARGIN_Y for each in cell) for cell in cells)
         return max(*texts, QFontMetrics(theme.text_font).height() + 2 * _MARGIN_Y) + 1
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         at, column, cell = index.row(), index.column(), option.rect
         pair = self._bitext.pairs[at]
         painter.save()
@@ -158,8 +148,7 @@ class PairTable(QTableView):
 
     @property
     def selected(self) -> list[int]:
-        ranges = self.selectionModel().selection().toList()
-        return sorted({at for each in ranges for at in range(each.top(), each.bottom() + 1)}) or [self.at]
+        return selected_rows(self) or [self.at]
 
     def go(self, at: int) -> None:
         """Show the rows as they are now, with this one current and its neighbours in view."""

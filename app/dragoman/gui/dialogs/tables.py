@@ -2,26 +2,24 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from dragoman.gui.messages import telling_failures
-from dragoman.gui.theme import theme
+from dragoman.gui.views import Index, Rows, draw_advice, selected_rows
 from dragoman.gui.widgets import tooltip
 
 Cells = Sequence[object]
 Load = Callable[[Sequence[int]], Mapping[int, Cells]]
-_Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _PAGE = 100
 _LEAST_SHARED = 320  # pixels
 
 
-class _Rows(QAbstractTableModel):
+class _Rows(Rows):
     def __init__(self, parent: QTableView, headings: Sequence[str], numeric: Sequence[int]) -> None:
-        super().__init__(parent)
-        self.headings, self._numeric = headings, numeric
+        super().__init__(parent, headings)
+        self._numeric = numeric
         self.ids: Sequence[int] = []
         self._load: Load = lambda ids: {}
         self._loaded: dict[int, Cells] = {}
@@ -31,18 +29,14 @@ class _Rows(QAbstractTableModel):
         self.ids, self._load, self._loaded = ids, load, {}
         self.endResetModel()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.ids)
-
-    def columnCount(self, parent: _Index = _ROOT) -> int:
-        return len(self.headings)
+    def count(self) -> int:
+        return len(self.ids)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if orientation is Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole:
-            return self.headings[section]
-        return self._alignment(section) if role == Qt.ItemDataRole.TextAlignmentRole else None
+        is_alignment = role == Qt.ItemDataRole.TextAlignmentRole
+        return self._alignment(section) if is_alignment else super().headerData(section, orientation, role)
 
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return self._alignment(index.column())
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
@@ -95,11 +89,7 @@ class Table(QTableView):
 
     @property
     def selected(self) -> list[int]:
-        return [
-            key
-            for each in self.selectionModel().selection().toList()
-            for key in self.ids[each.top() : each.bottom() + 1]
-        ]
+        return [self.ids[at] for at in selected_rows(self)]
 
     def fill(self, ids: Sequence[int], load: Load, when_empty: str = "") -> None:
         """The chosen row keeps its place."""
@@ -130,10 +120,7 @@ class Table(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.ids:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(theme.colour("muted"))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(20, 0, -20, 0), flags, self.when_empty)
+            draw_advice(self, self.when_empty)
 
     def _activate(self, index: QModelIndex) -> None:
         with telling_failures(self):

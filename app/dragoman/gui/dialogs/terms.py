@@ -16,6 +16,7 @@ from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import Choice, button, field, form, label, row
 from dragoman.library.database import Library
 from dragoman.projects.resources import written_glossary
+from dragoman_models.languages import same_language
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -112,5 +113,5 @@ def take_up(bench: "Workbench", concept: Concept) -> None:
     bench.panels.look_up()
     bench.proofing.check()
     for term in concept.terms:
-        if term.language.partition("-")[0] == bench.session.project.job.source_language.partition("-")[0]:
+        if same_language(term.language, bench.session.project.job.source_language):
             bench.drafts.after_adding(term.text)

@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextCursor
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QMouseEvent, QPaintEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from dragoman.formats.units import Status
@@ -12,6 +12,7 @@ from dragoman.gui.editor.model import Column, Segments
 from dragoman.gui.editor.painting import MARGIN_X, MARGIN_Y, SIGNS_WIDTH, STATE_WIDTH, Painter
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.theme import theme
+from dragoman.gui.views import Index, draw_advice, selected_rows
 from dragoman.projects.filtering import Filter
 from dragoman.projects.segments import Row
 
@@ -80,8 +81,7 @@ class Grid(QTableView):
 
     @property
     def selected(self) -> list[int]:
-        ranges = sorted((each.top(), each.bottom()) for each in self.selectionModel().selection().toList())
-        return [segment_id for top, bottom in ranges for segment_id in self.segments.shown.ids[top : bottom + 1]]
+        return [self.segments.shown.ids[at] for at in selected_rows(self)]
 
     @property
     def in_view(self) -> list[int]:
@@ -168,10 +168,8 @@ class Grid(QTableView):
         super().paintEvent(event)
         if not self.segments.shown.ids:
             advice = "No segment passes the filter.\nPress Esc to show them all."
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(theme.colour("muted"))
-                advice = advice if self.segments.filter != Filter() else "Drop a file here to add it to the project."
-                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, advice)
+            is_filtered = self.segments.filter != Filter()
+            draw_advice(self, advice if is_filtered else "Drop a file here to add it to the project.")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index, held = self.indexAt(event.position().toPoint()), event.modifiers()
@@ -198,9 +196,7 @@ class Grid(QTableView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
-    def currentChanged(
-        self, current: QModelIndex | QPersistentModelIndex, previous: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid() and current.row() != self.at:
             self.go(current.row())  # a screen reader has moved it

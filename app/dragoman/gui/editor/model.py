@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import Qt
 
 from dragoman.gui.badges import described
 from dragoman.gui.editor.session import Session
+from dragoman.gui.views import Index, Rows
 from dragoman.gui.widgets import tooltip
 from dragoman.library.database import Library
 from dragoman.projects.checks.failures import failures_by_check
@@ -16,8 +17,6 @@ from dragoman.projects.project import Project
 from dragoman.projects.segments import Row
 from dragoman_models.languages import language_name
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _READ_AHEAD = 24
 
 
@@ -59,13 +58,12 @@ class Order:
         return dict(zip(self.ids, range(len(self.ids)), strict=True))
 
 
-class Segments(QAbstractTableModel):
+class Segments(Rows):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        job = session.project.job
+        super().__init__(session, ["No.", *map(language_name, (job.source_language, job.target_language)), "Status"])
         self.session, self.filter = session, Filter()
         self.all = self.shown = Order(segment_ids(session.library, session.project.id))
-        job = session.project.job
-        self._headings = "No.", language_name(job.source_language), language_name(job.target_language), "Status"
 
     def row_at(self, at: int) -> Row | None:
         ids = self.shown.ids
@@ -90,15 +88,8 @@ class Segments(QAbstractTableModel):
             ids = [segment_id for segment_id in self.all.ids if segment_id in wanted]
         self.show_only(self.filter, ids)
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.shown.ids)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(Column)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        is_wanted = role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal
-        return self._headings[section] if is_wanted else None
+    def count(self) -> int:
+        return len(self.shown.ids)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         is_tip = role == Qt.ItemDataRole.ToolTipRole

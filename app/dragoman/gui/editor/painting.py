@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from dragoman.formats.units import Origin, Status
 from dragoman.gui import badges
 from dragoman.gui.badges import BADGE_WIDTH, Sign, draw_badge, draw_sign
-from dragoman.gui.editor.model import Column, Index, Segments
+from dragoman.gui.editor.model import Column, Segments
 from dragoman.gui.marks import Line, Look, Mark, of_errors, of_findings
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
+from dragoman.gui.views import Index
 from dragoman.projects.filtering import Side
 from dragoman.projects.segments import Row
 
