@@ -144,8 +144,8 @@ class ProjectCommands:
         running = self._jobs.start(self._bench, "Pre-translation", task, tell, always=self._end_drafting)
         running.subject = self._subject
         self._bench.panels.matches.show_draft("")
-        self._bench.drafts.offer()
         self._bench.helpers.make_room()
+        self._bench.drafts.restart()
 
     def stop_drafting(self) -> None:
         for job in self._jobs.running:

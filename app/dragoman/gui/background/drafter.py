@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain
 
 from dragoman.gui.background.answers import Suggestion
 from dragoman.gui.background.errands import give_way
@@ -18,8 +18,6 @@ from dragoman_engines.contract import Priority
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify
 
-_REFRESHED_AT_ONCE = 4  # the current segment waits for one such lot at most
-
 
 class Drafter:
     """It never downloads: without its models it does nothing."""
@@ -28,7 +26,6 @@ class Drafter:
         give_way()
         self._library = Library()
         self._project = get_project(self._library, project_id)
-        self._outdated: dict[int, None] = {}
 
     @cached_property
     def _pipeline(self) -> Pipeline:
@@ -47,19 +44,16 @@ class Drafter:
             (Suggestion(each.target, each.origin, each.match, each.reason) for each in drafts if each.target), ""
         )
 
-    def refresh(self, confirmed: Sequence[int], terms: Sequence[str], current: int | None) -> bool:
-        """Whether any are left. The draft that the translator is reading is never changed under their eyes."""
+    def outdated(self, confirmed: Sequence[int], terms: Sequence[str]) -> list[int]:
+        """The drafts that these segments now match better, the latest first, and those that go against these terms."""
         library, project = self._library, self._project
         if missing_models(project.job):
-            return False
-        for row in rows(library, confirmed):
-            self._outdated = dict.fromkeys(refreshing.drafts_with_better_match(library, project, row)) | self._outdated
+            return []
+        found = [refreshing.drafts_with_better_match(library, project, row) for row in rows(library, confirmed[::-1])]
         for term in terms:
-            ids = refreshing.drafts_against_term(library, project, open_terminology(library, project), term)
-            self._outdated |= dict.fromkeys(ids)
-        lot = list(islice(self._outdated, _REFRESHED_AT_ONCE))
-        for segment_id in lot:
-            del self._outdated[segment_id]
-        if ids := [segment_id for segment_id in lot if segment_id != current]:
-            redraft(library, project, self._pipeline, ids)
-        return bool(self._outdated)
+            found.append(refreshing.drafts_against_term(library, project, open_terminology(library, project), term))
+        return list(chain.from_iterable(found))
+
+    def redraft(self, ids: Sequence[int]) -> None:
+        if ids and not missing_models(self._project.job):
+            redraft(self._library, self._project, self._pipeline, ids)

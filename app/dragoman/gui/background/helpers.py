@@ -75,8 +75,8 @@ class Helpers:
         self.all = self.lookups, self.companion, self.clerk, self.drafter, self.proposer
 
     def make_room(self) -> None:
-        """For a job that loads the same models."""
-        self.drafter.rest()
+        """For a job that loads the same models, as a second copy may not fit."""
+        self.drafter.restart()
         self.proposer.rest()
 
     def restart(self) -> None:

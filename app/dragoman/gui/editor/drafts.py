@@ -1,6 +1,7 @@
 """The machine's draft for the current segment, and keeping the drafts further down up to date."""
 
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from dragoman.gui.background.answers import Suggestion
@@ -13,6 +14,8 @@ from dragoman.projects.history import first_draft
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
 
+_REFRESHED_AT_ONCE = 4  # the current segment waits for one such lot at most
+
 
 class Drafts:
     def __init__(self, bench: "Workbench") -> None:
@@ -20,7 +23,7 @@ class Drafts:
         self._drafter = bench.helpers.drafter
         self._confirmed: list[int] = []
         self._terms: list[str] = []
-        self._is_refreshing = False
+        self._outdated: dict[int, None] = {}
         # No model is asked for a row that is only passed through, nor before the next row's matches have shown.
         self._pause = timer(bench, 250, self._ask)
         self._refreshing = timer(bench, 400, self._refresh)
@@ -29,7 +32,7 @@ class Drafts:
         bench.grid.rewritten.connect(self._offer_stored)
 
     def restart(self) -> None:
-        self._is_refreshing = False
+        self._refreshing.start()
         self.offer()
 
     def offer(self) -> None:
@@ -70,18 +73,19 @@ class Drafts:
             self._bench.panels.matches.show_draft(draft)
 
     def _refresh(self) -> None:
-        if self._is_refreshing and not self._drafter.is_idle:
-            return
-        if self._bench.project.is_pretranslating:
-            # That job has the models loaded, and a second copy may not fit.
+        if not self._is_wanted:
+            self._confirmed, self._terms, self._outdated = [], [], {}
+        elif self._bench.project.is_pretranslating or not self._drafter.is_idle:
             self._refreshing.start()
-            return
-        confirmed, terms, self._confirmed, self._terms = self._confirmed, self._terms, [], []
-        if self._is_wanted:
-            self._is_refreshing, row = True, self._bench.grid.current
-            self._drafter.ask(self._bench, "refresh", confirmed, terms, row and row.id, then=self._go_on)
+        elif self._confirmed or self._terms:
+            self._drafter.ask(self._bench, "outdated", self._confirmed, self._terms, then=self._go_on)
+            self._confirmed, self._terms = [], []
+        elif lot := list(islice(self._outdated, _REFRESHED_AT_ONCE)):
+            self._outdated = dict.fromkeys(islice(self._outdated, len(lot), None))
+            # The draft that the translator is reading is never changed under their eyes.
+            ids = [each for each in lot if not (row := self._bench.grid.current) or each != row.id]
+            self._drafter.ask(self._bench, "redraft", ids, then=lambda _: self._refresh())
 
-    def _go_on(self, are_left: bool) -> None:
-        self._is_refreshing = False
-        if are_left or self._confirmed or self._terms:
-            self._refresh()
+    def _go_on(self, outdated: list[int]) -> None:
+        self._outdated = dict.fromkeys(outdated) | self._outdated
+        self._refresh()
