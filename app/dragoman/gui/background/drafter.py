@@ -50,8 +50,9 @@ class Drafter:
         if missing_models(project.job):
             return []
         found = [refreshing.drafts_with_better_match(library, project, row) for row in rows(library, confirmed[::-1])]
-        for term in terms:
-            found.append(refreshing.drafts_against_term(library, project, open_terminology(library, project), term))
+        found += (
+            refreshing.drafts_against_term(library, project, open_terminology(library, project), term) for term in terms
+        )
         return list(chain.from_iterable(found))
 
     def redraft(self, ids: Sequence[int]) -> None:
