@@ -184,7 +184,8 @@ class _Process:
 
     def _listen(self, notify: Notify) -> None:
         assert self.popen.stdout
-        with self.popen.stdout as replies, suppress(EOFError, OSError, pickle.UnpicklingError):
+        # Whatever ends the listening, those who wait must hear of it.
+        with self.popen.stdout as replies, suppress(Exception):
             while True:
                 number, kind, value = pickle.load(replies)
                 if kind is Reply.NOTICE:

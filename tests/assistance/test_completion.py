@@ -7,14 +7,16 @@ import pytest
 from dragoman.assistance.alternatives import alternatives, rewritten
 from dragoman.assistance.completion import LEAST_MATCH, Completer, legs_for_typing
 from dragoman.assistance.linking import word_links
+from dragoman.assistance.suggestions import Choice
 from dragoman.pipeline.drafts.attempts import Translator
-from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.pipeline.rounds import Service
 from dragoman.text.tagged import Text
 from dragoman.text.words import word_at
 from dragoman_engines.contract import Candidate, Request
+from dragoman_models.errors import DragomanError
 from tests import llms
 from tests.support import MODELS
 
@@ -119,3 +121,45 @@ def test_an_alternative_rewrites_its_own_sentence_only(start):
     assert not [choice for choice in choices if choice.words.startswith("den ")]
     new = rewritten(completer, target, word, choices[0])
     assert str(new) == "Entfernen Sie jetzt die <1>Verkleidung</1>. Danach heißt es <2>abwarten</2>."
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [
+        ("Das Haus ist klein, und der Garten ist sehr groß.", "Das Gebäude ist klein. Der Garten ist sehr groß."),
+        ("Das Haus ist klein.", "Das Gebäude ist klein."),
+    ],
+)
+def test_an_alternative_rewrites_as_many_source_sentences_as_its_own_stood_for(start, target, expected):
+    completer = start("The house is small. The garden is very big.")
+    assert rewritten(completer, Text(target), word_at(target, 5), Choice("Gebäude")).plain == expected
+
+
+def test_a_model_that_does_not_go_on_from_an_alternative_cuts_nothing_off(llm):
+    target = Text("Das Haus ist sehr klein.")
+    llm.says, word = lambda prompt: target.plain, word_at(target.plain, 5)
+    with Pipeline(Job("en", "de", Engine.LLM), alone=True) as pipeline:
+        completer = Completer(pipeline.machines, legs_for_typing(pipeline.machines), Text("The house is very small."))
+        term = Choice("Gebäude", is_term=True)
+        assert rewritten(completer, target, word, term).plain == "Das Gebäude ist sehr klein."
+        with pytest.raises(DragomanError, match="left as it is"):
+            rewritten(completer, target, word, Choice("ist ein sehr"))
+
+
+@pytest.mark.parametrize("engine", [Engine.AUTO, Engine.NMT, Engine.LLM])
+def test_no_model_is_had_under_a_policy_of_no_machine_translation(t5_small, engine):
+    job = Job("en", "de", engine, models=(t5_small.id, str(llms.gemma())), policy=Policy.NO_MACHINE)
+    with Pipeline(job) as pipeline, pytest.raises(DragomanError, match="policy"):
+        legs_for_typing(pipeline.machines)
+
+
+def test_a_doubtful_pair_of_an_alignment_is_not_completed_from(tmp_path):
+    source = Text("Switch off the device before cleaning.")
+    (path := tmp_path / "aligned.tmx").write_text(
+        '<tmx version="1.4"><header srclang="en"/><body><tu><prop type="x-alignment">doubtful</prop>'
+        f'<tuv xml:lang="en"><seg>{source}</seg></tuv><tuv xml:lang="de"><seg>Schalte es vorher ein.</seg></tuv>'
+        "</tu></body></tmx>"
+    )
+    with references([str(path)], [], ("en", "de")) as (memories, _), Pipeline(Job("en", "de")) as pipeline:
+        (match,) = memories.search(source, minimum=LEAST_MATCH)
+        assert completed(Completer(pipeline.machines, [], source, [match]), "Schalte e") == "Schalte e"

@@ -4,6 +4,8 @@ import itertools
 import os
 import time
 
+from dragoman_models.errors import DragomanError
+
 
 class Runner:
     def __init__(self, greeting, notify):
@@ -30,3 +32,11 @@ class Runner:
 
     def fail(self):
         raise ValueError("two\nlines")
+
+    def fail_oddly(self):
+        raise OddError(cause="it cannot be unpickled")
+
+
+class OddError(DragomanError):
+    def __init__(self, *, cause):
+        super().__init__(cause)

@@ -60,3 +60,9 @@ def test_a_worker_ends_with_a_parent_that_is_killed(monkeypatch):
         if child.status() == psutil.STATUS_ZOMBIE:
             break
     assert not child.is_running() or child.status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_reply_that_cannot_be_read_leaves_nobody_waiting(worker):
+    with pytest.raises(WorkerDiedError):
+        worker.call("fail_oddly")
+    assert worker.call("double", 2) == 4

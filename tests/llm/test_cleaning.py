@@ -1,7 +1,7 @@
 import pytest
 
-from dragoman_engines.contract import Pair, Request
-from dragoman_engines.llm.cleaning import candidate, is_complete
+from dragoman_engines.contract import Candidate, Pair, Request
+from dragoman_engines.llm.cleaning import best_first, candidate, is_complete
 from dragoman_engines.llm.styles import styles
 from tests.support import needs_shared, shared_rows
 
@@ -121,3 +121,7 @@ def test_people_s_translations_pass_unchanged(name):
     rows = shared_rows(name)[:250]
     changed = [row["ref"] for row in rows if cleaned(row["ref"], row["src"], name[-6:-4]) != row["ref"].strip()]
     assert len(changed) <= len(rows) / 100, changed
+
+
+def test_the_first_reply_stays_first_when_a_later_one_agrees_with_it():
+    assert [one.text for one in best_first([*map(Candidate, ["Haus", "Maus", "", "Haus"])])] == ["Haus", "Maus"]

@@ -123,3 +123,10 @@ def test_another_try_keeps_the_doubts_and_the_capitals_of_the_first():
     model = scripted(lambda request: "neuer Text")
     ((_, (attempt,)),) = rounds.run([model.again(earlier, model.request("New text"))])
     assert (attempt.text, attempt.notes, attempt.adapted) == ("NEUER TEXT", (doubt,), True)
+
+
+def test_one_sentence_left_untranslated_among_others_is_an_error():
+    german = {"The house is very small.": "Das Haus ist sehr klein.", "It has a red roof.": "Es hat ein rotes Dach."}
+    model = scripted(lambda request: german.get(request.source, request.source))
+    (attempt,) = drafted([model], " ".join([*german, "Never open the door at night."]))
+    assert [fault.check for fault in attempt.faults if fault.is_error] == ["untranslated"]

@@ -5,11 +5,12 @@ from itertools import takewhile
 
 from dragoman.assistance.completion import Completer
 from dragoman.assistance.linking import Link
-from dragoman.assistance.places import place_of
+from dragoman.assistance.places import pieces_translated, place_of
 from dragoman.assistance.suggestions import Choice
-from dragoman.pipeline.sentences.pieces import pieces_of
+from dragoman.pipeline.sentences.pieces import Piece, pieces_of
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import Word, find_words
+from dragoman_models.errors import DragomanError
 from dragoman_models.languages import is_unspaced
 
 _WORDS_SHOWN, _CHARACTERS_SHOWN = 3, 6
@@ -25,7 +26,8 @@ def alternatives(completer: Completer, target: Text, word: Word, links: Sequence
     terms = [term.wording for hit in hits for term in (*hit.accepted, *hit.offered)]
     choices = [Choice(term if before.plain.strip() else term[0].upper() + term[1:], is_term=True) for term in terms]
     if completer.continuer:
-        found = completer.continuer.alternatives(*_sentence_at(completer, before))
+        piece, begun, _ = _sentence_at(completer, before)
+        found = completer.continuer.alternatives(piece.text, begun)
         choices += [Choice(_first_words(rest, completer.languages[1])) for rest in found]
     forbidden = {term.wording.casefold() for hit in completer.hits for term in hit.forbidden}
     source, seen, kept = completer.wording.plain, {word.text.casefold(), *forbidden}, []
@@ -40,26 +42,39 @@ def alternatives(completer: Completer, target: Text, word: Word, links: Sequence
 
 
 def rewritten(completer: Completer, target: Text, word: Word, choice: Choice) -> Text:
-    """What stands before the word stays, and so do the later sentences. Without a model, only the word changes."""
-    if not completer.continuer:
-        return target.replaced(word.start, word.end, choice.words)
+    """What stands before the word stays, and so do the later sentences. Without a model's help, only a term goes in."""
     before, end = _before(target, word.start), 0
-    for piece in pieces_of(target.plain, completer.languages[1]):
-        end += len("".join(piece))
-        if end > word.start:
-            end -= len(piece.ending)
-            break
-    source, begun = _sentence_at(completer, before)
-    rest = choice.words + completer.continuer.rest(source, begun + choice.words)
+    sentences = pieces_of(target.plain, completer.languages[1])
+    while end <= word.start:
+        end += len("".join(sentence := sentences.pop(0)))
+    end -= len(sentence.ending)
+    rest = _rest(completer, before, choice, sentence.text, len(sentences))
+    if rest is None and choice.is_term:
+        return target.replaced(word.start, word.end, choice.words)
+    if rest is None:
+        raise DragomanError("the model did not go on from those words, so the sentence is left as it is")
     later = Text(target.plain[end:], tuple(tag.at(tag.offset - end) for tag in target.tags if tag.offset > end))
-    return completer.finished(before, rest, later)
+    return completer.finished(before, choice.words + rest, later)
 
 
-def _sentence_at(completer: Completer, before: Text) -> tuple[str, str]:
-    """Its source, and as much of its translation as stands before the word."""
+def _rest(completer: Completer, before: Text, choice: Choice, sentence: str, following: int) -> str | None:
+    """The old sentence may have stood for several of the source's, and the new words must say them all."""
+    if not completer.continuer:
+        return None
+    source, begun, later = _sentence_at(completer, before)
+    spare = later[: max(len(later) - following, 0)]
+    joined = spare[: max(pieces_translated(sentence, [source, *spare], *completer.languages) - 1, 0)]
+    rests = [completer.continuer.rest(source.text, begun + choice.words)]
+    rests += [completer.continuer.rest(piece.text, "") for piece in joined]
+    gap = "" if is_unspaced(completer.languages[1]) else " "
+    return None if None in rests else gap.join(map(str, rests))
+
+
+def _sentence_at(completer: Completer, before: Text) -> tuple[Piece, str, Sequence[Piece]]:
+    """Its source, as much of its translation as stands before the word, and the source's later sentences."""
     said = completer.said(before)
-    start, piece, _ = place_of(said, completer.pieces, *completer.languages)
-    return piece.text, said[start:].removeprefix(piece.opening)
+    start, piece, later = place_of(said, completer.pieces, *completer.languages)
+    return piece, said[start:].removeprefix(piece.opening), later
 
 
 def _before(target: Text, offset: int) -> Text:

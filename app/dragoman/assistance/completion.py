@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from dragoman.assistance.continuing import Continuer, result_of
+from dragoman.assistance.continuing import Continuer
 from dragoman.assistance.linking import word_links
 from dragoman.assistance.places import place_of
 from dragoman.assistance.recalling import Recall
@@ -15,6 +15,7 @@ from dragoman.formats.units import Origin
 from dragoman.pipeline.drafts.adapting import sentence_pairs
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.rounds import result_of
 from dragoman.pipeline.routing import route_of
 from dragoman.pipeline.sentences.lines import GAP
 from dragoman.pipeline.sentences.pieces import Piece, pieces_of
@@ -55,6 +56,7 @@ class Completer:
         self.machines, self.source, self.wording = machines, source, Wording(source)
         self.languages = machines.job.source_language, machines.job.target_language
         self.pieces = pieces_of(self.wording.plain, self.languages[0])
+        matches = [match for match in matches if not match.entry.is_doubtful]
         self._exact = [match.target for match in matches if match.reusable]
         self._terminology = terminology = machines.checker.terminology
         self.hits = terminology.find(self.wording.plain) if terminology else []

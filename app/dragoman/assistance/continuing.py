@@ -4,21 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
-from typing import TypeVar
 
 from rapidfuzz.distance import Prefix
 
 from dragoman.assistance.recalling import rest_of_begun
-from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.adapting import worth_showing
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.drafts.drafting import Drafter, Place
+from dragoman.pipeline.rounds import result_of
 from dragoman.pipeline.sentences import capitals
 from dragoman.pipeline.sentences.stand_ins import stretches_to_hide
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Candidate, Pair, Request
 
-Result = TypeVar("Result")
 _WAYS = 12
 
 
@@ -35,7 +33,7 @@ class Continuer:
     def continued(self, source: str, typed: str, words: Sequence[str], terms: Sequence[str]) -> Iterator[str]:
         """It grows word by word."""
         if not self._first.can_translate(source):
-            yield source[len(typed) :] if source.startswith(typed) else ""
+            yield self.rest(source, typed) or ""
             return
         translator = self._translator
         # The model knows these only as stand-ins, so it cannot go on from a part of one.
@@ -48,10 +46,13 @@ class Continuer:
         with closing(translator.completing.complete(request, words, terms)) as candidates:
             yield from (begun + rest_of(candidate) for candidate in candidates)
 
-    def rest(self, source: str, typed: str) -> str:
-        """After a whole word, in one piece and with the care of a draft."""
+    def rest(self, source: str, typed: str) -> str | None:
+        """After a whole word, in one piece and with the care of a draft. None if the model did not go on from it."""
+        if not self._first.can_translate(source):
+            return source[len(typed) :] if source.startswith(typed) else None
         request, rest_of = self._request(source, typed)
-        return rest_of(result_of(self._translator.service.ask(request))[0])
+        best = result_of(self._translator.service.ask(request))[0]
+        return rest_of(best) if best.finished and _goes_on(request, best) else None
 
     def alternatives(self, source: str, typed: str) -> list[str]:
         """Each ends with a whole word."""
@@ -68,7 +69,7 @@ class Continuer:
     def _by_whole_words(self, source: str, typed: str) -> str:
         """An LLM writes a word well only from its start. If it chooses another, it must go on from the letters."""
         for before in dict.fromkeys((_without_last_word(typed) if typed[-1:].isalnum() else typed, typed)):
-            if (whole := before + self.rest(source, before)).startswith(typed):
+            if (whole := before + (self.rest(source, before) or "")).startswith(typed):
                 return whole[len(typed) :]
         return ""
 
@@ -86,7 +87,7 @@ class Continuer:
         given = stand_ins.restore(request.prefix)
 
         def rest_of(candidate: Candidate) -> str:
-            if not candidate.text.startswith(request.prefix.rstrip()):
+            if not _goes_on(request, candidate):
                 return ""
             whole = stand_ins.restore(candidate.text)
             rest = whole[Prefix.similarity(whole, given) :]
@@ -95,9 +96,9 @@ class Continuer:
         return request, rest_of
 
 
-def result_of(work: rounds.Work[Result]) -> Result:
-    ((_, result),) = rounds.run([work])
-    return result
+def _goes_on(request: Request, candidate: Candidate) -> bool:
+    """A server cannot be made to."""
+    return candidate.text.startswith(request.prefix.rstrip())
 
 
 def _without_last_word(text: str) -> str:

@@ -5,19 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dragoman.pipeline import speeds
+from dragoman.pipeline import llms, speeds
 from dragoman.pipeline.drafts.attempts import Translator
-from dragoman.pipeline.job import Job, Preset
-from dragoman.pipeline.rounds import Service
-from dragoman.pipeline.server import allowed_server, stored_server
+from dragoman.pipeline.job import Job, Policy, Preset
+from dragoman.pipeline.risks import risk_service
+from dragoman.pipeline.rounds import Service, despite_failure
 from dragoman.quality.checker import Checker
-from dragoman.quality.scoring import Score, Scored, Scorer, scores_if_possible
+from dragoman.quality.scoring import Score, Scored
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Candidate, Engine, Priority, Request
-from dragoman_models.catalogue import ENCODER, Kind
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, Progress
 
@@ -30,10 +28,6 @@ if TYPE_CHECKING:
 
 _BEAMS = {Preset.FAST: 2, Preset.BALANCED: 4, Preset.BEST: 5}
 _LLM_COST = 10
-
-
-class NoLlmError(DragomanError):
-    """The job needs an LLM, and has none that it may use."""
 
 
 @dataclass(eq=False)
@@ -61,6 +55,7 @@ class Machines:
         from dragoman_models.choice import route
         from dragoman_models.tokenising import Tokeniser
 
+        self._check_policy()
         job = self.job
         legs = route(
             job.source_language, job.target_language, job.models, trial_translation, self.progress, self.notify
@@ -85,41 +80,19 @@ class Machines:
 
     @cached_property
     def chosen_llm(self) -> "InstalledModel | Server | None":
-        """One that the job names, else the server where it is allowed, else the best that is installed."""
-        from dragoman_engines.trial import trial_translation
-        from dragoman_models.choice import choose_llm, kind_of
-
-        job = self.job
-        if Kind.LLM not in map(kind_of, job.models) and (server := allowed_server(job.policy)):
-            return server
-        return choose_llm(
-            job.source_language, job.target_language, job.models, trial_translation, self.progress, self.notify
-        )
+        self._check_policy()
+        return llms.choose(self.job, self.progress, self.notify)
 
     @cached_property
     def llm_engine(self) -> "LlmEngine | ServerEngine":
-        from dragoman_engines.llm.engine import LlmEngine
-        from dragoman_models.choice import suggested_llm
-        from dragoman_models.installed import InstalledModel
-
-        job, chosen = self.job, self.chosen_llm
-        if chosen is None and (server := stored_server()):
-            raise NoLlmError(f"No LLM is installed, and the job's policy keeps its text from the server {server}.")
-        if chosen is None:
-            entry = suggested_llm(job.source_language, job.target_language)
-            raise NoLlmError(f"No LLM is installed. {entry} suits this machine: dragoman models install {entry.id}")
-        if isinstance(chosen, InstalledModel):
-            return self._running.enter_context(LlmEngine(chosen, self.notify))
-        from dragoman_engines.llm.server import ServerEngine
-
-        return self._running.enter_context(ServerEngine(chosen, self.notify))
+        return self._running.enter_context(llms.start(self.chosen_llm, self.job, self.notify))
 
     @cached_property
     def llm(self) -> Translator:
         job, engine = self.job, self.llm_engine
         template = Request("", job.source_language, job.target_language, brief=str(job.brief))
         return Translator(
-            Service(partial(self._by_llm, engine, self._llm_name), _LLM_COST),
+            Service(partial(self._by_llm, engine, llms.name_of(self.chosen_llm)), _LLM_COST),
             template,
             engine.abilities,
             terminology=self.checker.terminology,
@@ -137,7 +110,7 @@ class Machines:
     @property
     def cannot_follow_instructions(self) -> str:
         """How to tell the user that the LLM lacks a task."""
-        return f"The LLM {self._llm_name} only translates and cannot follow instructions"
+        return f"The LLM {llms.name_of(self.chosen_llm)} only translates and cannot follow instructions"
 
     @cached_property
     def aligner(self) -> "DraftAligner":
@@ -147,47 +120,18 @@ class Machines:
 
     @cached_property
     def scorer(self) -> Service[Scored, Score] | None:
-        """Drafts are worth having without risks, on a machine that cannot get the model for them."""
         if not self.scoring:
             return None
-        languages = self.job.source_language, self.job.target_language
-        scorer = Scorer(languages, self.aligner, self.notify)
-        self._running.callback(scorer.close)
-        try:
-            if not scorer.is_installed and self._works_offline:
-                raise DragomanError(f"Get its encoder with: dragoman models install {ENCODER}")
-            scorer.start()
-        except DragomanError as error:
-            self.notify(f"The risk model is not in use. {error}")
-            return None
-        failures: list[str] = []
-
-        def scores(items: Sequence[Scored]) -> Iterator[tuple[int, Score]]:
-            def failed(notice: str) -> None:
-                failures.append(notice)
-                self.notify(notice)
-
-            return enumerate(scores_if_possible(None if failures else scorer, items, failed, self.priority))
-
-        return Service(scores)
-
-    @property
-    def _llm_name(self) -> str:
-        from dragoman_models.installed import InstalledModel
-
-        return self.chosen_llm.id if isinstance(self.chosen_llm, InstalledModel) else str(self.chosen_llm)
-
-    @property
-    def _works_offline(self) -> bool:
-        """Whether every model was brought here by hand, so that no download is wanted."""
-        from dragoman_models.installed import installed_models
-
-        named_by_path = any(Path(name).exists() for name in self.job.models)
-        return not named_by_path and {bool(model.origin) for model in installed_models()} == {True}
+        return self._running.enter_context(risk_service(self.job, self.aligner, self.priority, self.notify))
 
     def close(self) -> None:
         self._running.close()
         self._stopwatch.save()
+
+    def _check_policy(self) -> None:
+        """Every way to a translation model leads past here, whatever its caller has checked."""
+        if self.job.policy is Policy.NO_MACHINE:
+            raise DragomanError("the job's policy allows no machine translation")
 
     def _timed(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         started = time.monotonic()
@@ -196,15 +140,13 @@ class Machines:
 
     def _by_llm(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         """An LLM that fails answers with nothing from then on, which sends its segments to NMT."""
-        left = set(range(len(requests)))
-        try:
-            for index, candidates in () if self.llm_failure else self._timed(engine, name, requests):
-                left.remove(index)
-                yield index, candidates
-        except DragomanError as error:
+
+        def failed(error: DragomanError) -> None:
             self.llm_failure = str(error)
             self.notify(f"Going on without the LLM: {error}")
-        yield from ((index, [Candidate("", finished=False)]) for index in sorted(left))
+
+        answers = () if self.llm_failure else self._timed(engine, name, requests)
+        return despite_failure(answers, len(requests), [Candidate("", finished=False)], failed)
 
     def _align(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, "Alignment"]]:
         return enumerate(self.aligner.align(pairs, self.priority))

@@ -11,6 +11,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from dragoman_models.errors import DragomanError
+
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 Result = TypeVar("Result")
@@ -41,6 +43,20 @@ class Service(Generic[Question, Answer]):
         return answer  # type: ignore[no-any-return]
 
 
+def despite_failure(
+    answers: Iterable[tuple[int, Answer]], count: int, blank: Answer, failed: Callable[[DragomanError], None]
+) -> Iterator[tuple[int, Answer]]:
+    """A model's answers to so many questions, with a blank for each that it leaves open."""
+    left = set(range(count))
+    try:
+        for index, answer in answers:
+            left.remove(index)
+            yield index, answer
+    except DragomanError as error:
+        failed(error)
+    yield from ((index, blank) for index in sorted(left))
+
+
 def together(works: Iterable[Work[Result]]) -> Work[list[Result]]:
     """Several works side by side, sharing their rounds."""
     started = dict(enumerate(works))
@@ -61,6 +77,11 @@ def together(works: Iterable[Work[Result]]) -> Work[list[Result]]:
 def run(works: Sequence[Work[Result]]) -> Iterator[tuple[int, Result]]:
     """Each work's index and result, as each is ready."""
     return _Rounds(works).run()
+
+
+def result_of(work: Work[Result]) -> Result:
+    ((_, result),) = run([work])
+    return result
 
 
 class _Rounds(Generic[Result]):

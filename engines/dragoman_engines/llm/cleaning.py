@@ -59,8 +59,10 @@ def candidate(request: Request, prompt: str, reply: str, *, finished: bool, log_
 
 
 def best_first(candidates: Sequence[Candidate]) -> list[Candidate]:
-    usable = sorted((one for one in candidates if one.text), key=lambda one: -(one.log_probability or 0))
-    return list({one.text: one for one in usable[::-1]}.values())[::-1] or list(candidates[:1])
+    distinct: dict[str, Candidate] = {}
+    for one in sorted((one for one in candidates if one.text), key=lambda one: -(one.log_probability or 0)):
+        distinct.setdefault(one.text, one)
+    return list(distinct.values() or candidates[:1])
 
 
 def is_complete(request: Request, reply: str) -> bool:

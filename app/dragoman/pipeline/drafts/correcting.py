@@ -9,13 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from typing import TypeVar
 
 import regex
 from rapidfuzz.distance import OSA
 
 from dragoman.memory.score import differences
 from dragoman.pipeline.machines import Machines
-from dragoman.pipeline.rounds import Service, Work, together
+from dragoman.pipeline.rounds import Service, Work, despite_failure, together
 from dragoman.quality.dictionary_downloads import download_for
 from dragoman.quality.spelling import open_speller
 from dragoman.text.number_words import find_number_words
@@ -25,6 +26,8 @@ from dragoman_engines.contract import Candidate, Pair, Request
 from dragoman_engines.llm.tasks import Task, as_task
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name
+
+Item = TypeVar("Item")
 
 _BEFORE = 200  # characters
 _AFTER = regex.compile(r"\S{0,30}(?: \S{1,30}){0,3}")
@@ -61,7 +64,7 @@ class Corrector:
             if self._speller:
                 self._speller.prepare(new)
         except DragomanError as error:
-            self._give_up(str(error))
+            self._give_up(error)
 
     def corrected(self, plain: str, approved: str) -> Work[tuple[str, tuple[Pair, ...]]]:
         """The text, and each typo with its correction. Words of the `approved` text, from the memory, are no typos."""
@@ -90,7 +93,7 @@ class Corrector:
                 return tasks
             self._give_up(f"{self._machines.cannot_follow_instructions}.")
         except DragomanError as error:
-            self._give_up(str(error))
+            self._give_up(error)
         return frozenset()
 
     def _likeliest(self, plain: str, typo: Word) -> Work[str]:
@@ -152,22 +155,22 @@ class Corrector:
         )
 
     def _suggestions(self, words: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-        for index, word in enumerate(words):
-            yield index, self._speller.suggestions(word, _SUGGESTIONS) if self._speller else []
-            self._machines.progress("Looking up unknown words", index + 1, len(words))
+        speller = self._speller
+        found = enumerate(speller.suggestions(word, _SUGGESTIONS) for word in words) if speller else ()
+        return self._reported("Looking up unknown words", found, len(words))
 
     def _answers(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
-        left = set(range(len(requests)))
-        try:
-            for index, candidates in self._machines.llm_tasks.answer(requests) if self._speller else ():
-                left.remove(index)
-                self._machines.progress("Correcting typos", len(requests) - len(left), len(requests))
-                yield index, candidates
-        except DragomanError as error:
-            self._give_up(str(error))
-        yield from ((index, []) for index in sorted(left))
+        answers = self._machines.llm_tasks.answer(requests) if self._speller else ()
+        return self._reported("Correcting typos", answers, len(requests))
 
-    def _give_up(self, why: str) -> None:
+    def _reported(
+        self, task: str, answers: Iterable[tuple[int, list[Item]]], count: int
+    ) -> Iterator[tuple[int, list[Item]]]:
+        for done, answer in enumerate(despite_failure(answers, count, [], self._give_up), 1):
+            self._machines.progress(task, done, count)
+            yield answer
+
+    def _give_up(self, why: str | DragomanError) -> None:
         self._machines.notify(f"Typos in the source are not corrected. {why}")
         self.close()
         self._speller = None

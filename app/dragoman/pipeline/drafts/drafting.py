@@ -40,7 +40,7 @@ class Drafter:
         scores = [attempt.log_probability for attempt in attempts if attempt.log_probability is not None]
         whole = self.translator.judged(plain, text, fmean(scores) if scores else None)
         # One bad sentence among many good ones would not show in a check of the whole.
-        seen = {finding.check for finding in whole.findings}
+        seen = {finding.check for finding in whole.findings if finding.is_error}
         hidden = [found for one in attempts for found in one.findings if found.is_error and found.check not in seen]
         notes = [*(note for attempt in attempts for note in attempt.notes), *hidden]
         return replace(

@@ -1,0 +1,48 @@
+"""Which LLM a job has: one that it names, the server where that is allowed, or the best that is installed."""
+
+from typing import TYPE_CHECKING
+
+from dragoman.pipeline.job import Job
+from dragoman.pipeline.server import allowed_server, stored_server
+from dragoman_models.catalogue import Kind
+from dragoman_models.errors import DragomanError
+from dragoman_models.installed import InstalledModel
+from dragoman_models.progress import Notify, Progress
+
+if TYPE_CHECKING:
+    from dragoman_engines.llm.engine import LlmEngine
+    from dragoman_engines.llm.server import Server, ServerEngine
+
+
+def choose(job: Job, progress: Progress, notify: Notify) -> "InstalledModel | Server | None":
+    from dragoman_engines.trial import trial_translation
+    from dragoman_models.choice import choose_llm, kind_of
+
+    if Kind.LLM not in map(kind_of, job.models) and (server := allowed_server(job.policy)):
+        return server
+    return choose_llm(job.source_language, job.target_language, job.models, trial_translation, progress, notify)
+
+
+def start(llm: "InstalledModel | Server | None", job: Job, notify: Notify) -> "LlmEngine | ServerEngine":
+    if llm is None:
+        raise DragomanError(_why_none(job))
+    if isinstance(llm, InstalledModel):
+        from dragoman_engines.llm.engine import LlmEngine
+
+        return LlmEngine(llm, notify)
+    from dragoman_engines.llm.server import ServerEngine
+
+    return ServerEngine(llm, notify)
+
+
+def name_of(llm: "InstalledModel | Server | None") -> str:
+    return llm.id if isinstance(llm, InstalledModel) else str(llm)
+
+
+def _why_none(job: Job) -> str:
+    from dragoman_models.choice import suggested_llm
+
+    if server := stored_server():
+        return f"No LLM is installed, and the job's policy keeps its text from the server {server}."
+    entry = suggested_llm(job.source_language, job.target_language)
+    return f"No LLM is installed. {entry} suits this machine: dragoman models install {entry.id}"

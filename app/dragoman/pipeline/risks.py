@@ -1,0 +1,49 @@
+"""Risks for drafts, which are worth having without them on a machine that cannot get or run the model."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dragoman.pipeline.job import Job
+from dragoman.pipeline.rounds import Service
+from dragoman.quality.scoring import Score, Scored, Scorer, scores_if_possible
+from dragoman_engines.contract import Priority
+from dragoman_models.catalogue import ENCODER
+from dragoman_models.errors import DragomanError
+from dragoman_models.installed import installed_models
+from dragoman_models.progress import Notify
+
+if TYPE_CHECKING:
+    from dragoman.alignment.aligner import Aligner
+
+
+@contextmanager
+def risk_service(
+    job: Job, aligner: "Aligner", priority: Priority, notify: Notify
+) -> Iterator[Service[Scored, Score] | None]:
+    """A model that fails is reported once, and not asked again."""
+    has_failed = False
+
+    def failed(notice: str) -> None:
+        nonlocal has_failed
+        has_failed = True
+        notify(notice)
+
+    def scores(items: Sequence[Scored]) -> Iterator[tuple[int, Score]]:
+        return enumerate(scores_if_possible(None if has_failed else scorer, items, failed, priority))
+
+    with Scorer((job.source_language, job.target_language), aligner, notify) as scorer:
+        try:
+            if not scorer.is_installed and _works_offline(job):
+                raise DragomanError(f"Get its encoder with: dragoman models install {ENCODER}")
+            scorer.start()
+        except DragomanError as error:
+            failed(f"The risk model is not in use. {error}")
+        yield None if has_failed else Service(scores)
+
+
+def _works_offline(job: Job) -> bool:
+    """Whether every model was brought here by hand, so that risks alone are no reason for a download."""
+    named_by_path = any(Path(name).exists() for name in job.models)
+    return not named_by_path and {bool(model.origin) for model in installed_models()} == {True}
