@@ -113,7 +113,7 @@ def test_a_delivery_never_goes_to_another_clients_folder_and_a_purge_forgets_it(
     assert "acme" not in (home / "settings.json").read_text(encoding="utf-8")
 
 
-def test_checking_sums_up_by_kind_and_filters_on_one(me):
+def test_checking_sums_up_by_kind_and_filters_on_one(me, no_dictionaries):
     work = me.open(["Wait 15 minutes.", "Stop.", "Wait 20 minutes.", "Open the tap."])
     for at, target in enumerate(["Warten Sie 5 Minuten.", "Halt.", "Warten Sie 2 Minuten.", "Öffnen Sie  den Hahn."]):
         work.type(at, target)
@@ -124,6 +124,18 @@ def test_checking_sums_up_by_kind_and_filters_on_one(me):
     me.until(lambda: me.grid.segments.shown.ids == work.ids[3:])
     me.press("Ctrl+Shift+X")
     assert me.grid.segments.shown.ids == work.ids
+
+
+def test_checking_shows_a_misspelling_although_it_is_only_a_note(me):
+    me.monkeypatch.setenv("DICPATH", str(me.folder))
+    (me.folder / "de_DE.aff").write_text("SET UTF-8\n")
+    (me.folder / "de_DE.dic").write_text("4\nÖffnen\nSie\nden\nHahn\n", encoding="utf-8")
+    work = me.open(["Open the tap.", "Close the tap."])
+    work.type(0, "Öffnen Sie den Hahn.")
+    work.type(1, "Schlißen Sie den Hahn.")
+    me.click("Check")
+    me.until(lambda: "in 1 segment: spelling 1" in me.message)
+    me.until(lambda: me.grid.segments.shown.ids == work.ids[1:])
 
 
 def test_a_reviewers_comment_and_a_tag_that_they_lost_are_pointed_out(me):

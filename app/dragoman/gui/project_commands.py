@@ -243,11 +243,9 @@ class ProjectCommands:
             bench.panels.show_findings(focus=False)
             segments = counted(len(set().union(*failures.values())), "segment")
             kinds = ", ".join(f"{check} {count:,}" for check, count in counts.items())
-            bench.banner.say(
-                f"Errors or warnings in {segments}: {kinds}", Offer("By kind…", bench.filter_bar.show_kinds)
-            )
+            bench.banner.say(f"Findings in {segments}: {kinds}", Offer("By kind…", bench.filter_bar.show_kinds))
         else:
-            bench.banner.say("The checks found no error and no warning", brief=True)
+            bench.banner.say("The checks found nothing to look at", brief=True)
 
     def _tell_of_drafts(self, counts: tuple[int, int, int]) -> None:
         drafted, flagged, empty = counts

@@ -140,4 +140,4 @@ class _Chart(QWidget):
 
 
 def _figure(cell: object) -> str:
-    return f"{cell:,.1f}".removesuffix(".0") if isinstance(cell, int | float) else str(cell)
+    return f"{cell:,.2f}".rstrip("0").removesuffix(".") if isinstance(cell, int | float) else str(cell)

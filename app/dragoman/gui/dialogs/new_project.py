@@ -41,7 +41,7 @@ class NewProject(Dialog):
         self.name, self.client = field("Name", self._free_name(documents[0].stem)), client_box(library)
         self.source = LanguageBox("Source language")
         self.target = LanguageBox("Target language", setting("target language", ""))
-        memories: dict[int | None, str] = {None: "A new memory, for this project alone"}
+        memories: dict[int | None, str] = {None: "A new memory for this project"}
         self.memory = Choice("Memory", memories | {each.id: each.name for each in list_memories(library)})
         glossaries: dict[int | None, str] = {None: "None"}
         self.glossary = Choice("Glossary", glossaries | {each.id: each.name for each in list_glossaries(library)})

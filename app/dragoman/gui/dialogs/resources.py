@@ -58,7 +58,7 @@ class Resources(QWidget):
                 row(self.memories, column(*for_memories, None, spacing=6)),
                 row(self.glossaries, column(*for_glossaries, None, spacing=6)),
                 self.reference_files,
-                label("Changes here take effect at once. A file that is attached is this project's alone.", "muted"),
+                label("Changes here take effect at once.", "muted"),
                 spacing=14,
             )
         )

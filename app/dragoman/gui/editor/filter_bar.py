@@ -13,6 +13,7 @@ from dragoman.gui.background.lanes import Reader
 from dragoman.gui.editor.model import Failing, Sampled, Segments, ids_passing
 from dragoman.gui.widgets import Choice, button, column, field, label, page, row, timer, tool
 from dragoman.gui.wording import counted
+from dragoman.projects.checks.failures import SPELLING
 from dragoman.projects.filtering import Filter, Search, Side
 from dragoman.quality.mqm import Gravity
 
@@ -126,7 +127,7 @@ class FilterBar(QWidget):
     def offer_checks(self, counts: Mapping[str, int]) -> None:
         """Show what the checks found, and put each check that objected on the list."""
         checks = {Failing(check=check): f"Check: {check} ({count:,})" for check, count in counts.items()}
-        self.kind.offer(_KINDS | checks, _FAULTY if counts else None)
+        self.kind.offer(_KINDS | checks, _FAULTY if counts.keys() - {SPELLING} else next(iter(checks), None))
         self.apply()
 
     def show_kinds(self) -> None:

@@ -3,15 +3,23 @@
 from collections import defaultdict
 
 from dragoman.library.database import Library
-from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.segments import rows
 from dragoman.quality.findings import Severity
 
+SPELLING = "spelling"  # its findings are only notes, as names fail it too, but nobody would deliver without a look
+
 
 def failures_by_check(library: Library, project_id: int) -> dict[str, list[int]]:
-    """The segments with an error or a warning that is not dismissed. The commonest check comes first."""
+    """The segments with an error, a warning or a misspelling that is not dismissed. The commonest check comes first."""
+    query = """
+        SELECT s.id FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
+        WHERE d.project_id = ? AND d.shown AND is_checked AND (errors OR s.warnings OR instr(findings, ?))
+    """
+    ids = [segment_id for (segment_id,) in library.connection.execute(query, (project_id, f'["{SPELLING}"'))]
     failures = defaultdict(list)
-    for row in rows(library, segment_ids(library, project_id, Filter(with_findings=True))):
-        for check in {finding.check for finding in row.findings if finding.severity is not Severity.NOTE}:
+    for row in rows(library, ids):
+        for check in {
+            each.check for each in row.findings if each.severity is not Severity.NOTE or each.check == SPELLING
+        }:
             failures[check].append(row.id)
     return dict(sorted(failures.items(), key=lambda failure: (-len(failure[1]), failure[0])))
