@@ -79,6 +79,13 @@ def test_terms_that_occur_once_are_found_on_request():
     assert "wrench" in set(terms("en", SOURCES, least_count=1)) - set(terms("en", SOURCES))
 
 
+def test_a_huge_segment_gives_short_examples_and_is_not_aligned():
+    corpus = Corpus("en", "de", [Segment("the valve spring and " * 1000, "die Ventilfeder und " * 1000)])
+    first = find_candidates(corpus)[0]
+    assert (first.term, first.translation) == ("valve spring", "")
+    assert all(len(example.segment.source) <= 3000 for example in first.examples)
+
+
 def test_a_sample_is_even_ordered_and_the_same_each_time():
     chosen, total = sampled(iter(range(10_000)), 100)
     assert (len(chosen), total) == (100, 10_000)

@@ -1,6 +1,7 @@
 """The texts that terms are taken from."""
 
 import heapq
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -10,6 +11,7 @@ Item = TypeVar("Item")
 
 # What matters in a larger memory is frequent in this much of it too.
 MOST_SEGMENTS = 20_000
+_LONGEST_SEGMENT = 3000  # characters
 
 
 class Segment(NamedTuple):
@@ -18,15 +20,25 @@ class Segment(NamedTuple):
     id: int = 0  # in its project, if it has one
 
 
-@dataclass(frozen=True)
+@dataclass
 class Corpus:
     source_language: str
     target_language: str | None
     segments: Sequence[Segment]
 
+    def __post_init__(self) -> None:
+        self.segments = [piece for segment in self.segments for piece in _pieces(segment)]
+
     @property
     def is_translated(self) -> bool:
         return any(segment.target for segment in self.segments)
+
+
+def _pieces(segment: Segment) -> list[Segment]:
+    """One that is too long to align, or to show as an example, counts without its translation."""
+    if max(len(segment.source), len(segment.target)) <= _LONGEST_SEGMENT:
+        return [segment]
+    return [Segment(piece, "", segment.id) for piece in textwrap.wrap(segment.source, _LONGEST_SEGMENT)]
 
 
 def sampled(items: Iterable[Item], most: int = MOST_SEGMENTS) -> tuple[list[Item], int]:

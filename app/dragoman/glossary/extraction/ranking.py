@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from math import log2, log10
 from typing import NamedTuple
 
@@ -67,15 +68,15 @@ class _Judge:
 
     def terms(self, least_count: int) -> Iterator[tuple[float, list[Use], list[Use]]]:
         """Each with its score negated, its uses, and those that are not inside a longer term."""
-        taken: dict[int, list[Use]] = defaultdict(list)
+        taken: set[tuple[int, int, int]] = set()  # every stretch inside a term, by segment, first word and end
         recurring = [key for key, uses in self._phrases.items() if len(uses) >= least_count]
         for key in sorted(recurring, key=len, reverse=True):
             uses = self._phrases[key]
-            free = [use for use in uses if not any(_holds(other, use) for other in taken[use.segment])]
+            free = [use for use in uses if use[:3] not in taken]
             if any(use.has_head for use in free) and (score := self._score(key, uses, free, least_count)):
                 yield -score, uses, free
                 for use in free if len(key) > 1 else ():
-                    taken[use.segment].append(use)
+                    taken.update((use.segment, *ends) for ends in combinations(range(use.first, use.after + 1), 2))
 
     def _score(self, key: Key, uses: list[Use], free: list[Use], least_count: int) -> float:
         words = self._texts[free[0].segment][free[0].first : free[0].after]
@@ -112,10 +113,6 @@ class _Judge:
 
 def _worth(weight: float, keyness: float) -> float:
     return log2(1 + weight**2 / 2) * (keyness + 0.7)
-
-
-def _holds(longer: Use, use: Use) -> bool:
-    return longer.first <= use.first and use.after <= longer.after
 
 
 def _span(words: Sequence[Word], use: Use) -> Span:
