@@ -22,7 +22,8 @@ from dragoman.quality import calibration
 from dragoman.quality.risk import assess
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Request
-from dragoman_engines.nmt.engine import NmtEngine, nmt_worker, trial_translation
+from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
+from dragoman_engines.trial import trial_translation
 from dragoman_models.installing import ensure
 from tests.support import CACHE, MODELS, T5_BASE, shared_rows
 

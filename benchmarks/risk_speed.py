@@ -12,7 +12,8 @@ from benchmarks.figures import Figure, show
 from benchmarks.flags import risks, sample
 from dragoman.alignment.aligner import Aligner
 from dragoman_engines.contract import Request
-from dragoman_engines.nmt.engine import NmtEngine, nmt_worker, trial_translation
+from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
+from dragoman_engines.trial import trial_translation
 from dragoman_models.encoder import ensure_encoder
 from dragoman_models.installing import ensure
 from tests.support import MODELS, T5_BASE

@@ -9,10 +9,11 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
-from typing import Any, Self
+from typing import Any
 
 from dragoman_engines.contract import Priority
 from dragoman_engines.host import Call, Reply
+from dragoman_models.closing import Closing
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, no_notice
 
@@ -23,7 +24,7 @@ class WorkerDiedError(DragomanError):
     """The process crashed, hung or was killed. The worker's next call starts a new one."""
 
 
-class Worker:
+class Worker(Closing):
     """Runs `Class(*arguments, notify=...)` for the target "module:Class". It starts loading at once.
 
     Any thread may call it. Arguments and results are pickled.
@@ -83,12 +84,6 @@ class Worker:
         with self._lock:
             self._closed = True
             self._process.stop()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
 
 class LazyWorker:

@@ -14,9 +14,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dragoman_models.errors import DragomanError
-from dragoman_models.layouts import read_json
-
-__all__ = ["Checkpoint", "Weights", "read_json"]
 
 Weights = NDArray[np.float32]
 

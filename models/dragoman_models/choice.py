@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dragoman_models import hardware, installing
+from dragoman_models import hardware, identifying, installing
 from dragoman_models.catalogue import Entry, Kind, Model, catalogue, find_entry, nearest
 from dragoman_models.errors import Cancelled, DragomanError
 from dragoman_models.installed import InstalledModel, find_installed, installed_models
@@ -138,8 +138,8 @@ def best_llm(source: str, target: str, memory: int, graphics: int) -> Entry:
 def kind_of(name: str) -> Kind:
     """The kind of model that an ID or a path stands for."""
     if path := _path(name):
-        return installing.identify(path).kind
-    return (find_installed(name) or installing.entry_for(name)).kind
+        return identifying.identify(path).kind
+    return (find_installed(name) or identifying.entry_for(name)).kind
 
 
 def _known(kind: Kind, memory: int = 0) -> list[Model]:
@@ -208,7 +208,7 @@ def _install_first(
 def _named_route(
     source: str, target: str, names: Sequence[str], trial: Trial, progress: Progress, notify: Notify
 ) -> list[InstalledModel]:
-    listed = [find_installed(name) or installing.entry_for(name) for name in names if not _path(name)]
+    listed = [find_installed(name) or identifying.entry_for(name) for name in names if not _path(name)]
     # A known mismatch is refused before anything is downloaded.
     if len(listed) < len(names) or not all(model.targets for model in listed) or _routes(source, target, listed):
         models = [obtain(name, (source, target), trial, progress, notify) for name in names]
@@ -222,10 +222,10 @@ def obtain(name: str, pair: tuple[str, str], trial: Trial, progress: Progress, n
     path = _path(name)
     if not path:
         model = installing.ensure(name, trial, progress, notify)
-    elif installing.is_gguf(path):
-        model = installing.in_place(path)
+    elif identifying.is_gguf(path):
+        model = identifying.in_place(path)
     else:
-        origin = (str(path), installing.stamp(path))
+        origin = (str(path), identifying.stamp(path))
         added = [old for old in installed_models() if (old.origin, old.origin_stamp) == origin or old.folder == path]
         model = added[0].checked() if added else installing.add(path, trial, progress, notify, pair)
     if not model.commercial:
@@ -234,7 +234,7 @@ def obtain(name: str, pair: tuple[str, str], trial: Trial, progress: Progress, n
 
 
 def _path(name: str) -> Path | None:
-    path = installing.absolute(Path(name))
+    path = identifying.absolute(Path(name))
     return path if name and path.exists() else None
 
 

@@ -28,7 +28,8 @@ def convert(source: Path, target: Path, progress: Progress) -> None:
     import numpy as np
 
     from dragoman_models.bert import Bert
-    from dragoman_models.checkpoints import Checkpoint, read_json
+    from dragoman_models.checkpoints import Checkpoint
+    from dragoman_models.layouts import read_json
     from dragoman_models.onnx_graph import Graph
 
     config, task = read_json(source / CONFIG), "Converting the encoder"

@@ -1,4 +1,4 @@
-"""Downloads from the Hugging Face Hub, and the only code here that uses the network. Imported only to download."""
+"""Downloads from the Hugging Face Hub. Imported only to download, as its libraries are slow to load."""
 
 import os
 import re

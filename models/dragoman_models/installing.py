@@ -1,11 +1,6 @@
 """Installing a model from the Hub or from disk: prepared aside, tried, and only then put among the others."""
 
-import itertools
-import os
-import re
 import shutil
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,18 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman_models import layouts
-from dragoman_models.catalogue import ENCODER, Entry, Kind, Model, catalogue, find_entry
+from dragoman_models.catalogue import ENCODER, Entry, Kind, find_entry
 from dragoman_models.errors import DragomanError
 from dragoman_models.hardware import require_llama
+from dragoman_models.identifying import LOCAL, absolute, entry_for, identify, naming, stamp
 from dragoman_models.installed import (
     DESCRIPTION,
     InstalledModel,
     Workspace,
     find_installed,
-    installed_models,
     located,
     read_description,
-    short_names,
     with_files,
     workspace,
 )
@@ -35,23 +29,6 @@ from dragoman_models.trial import Trial, nonsense
 
 if TYPE_CHECKING:
     from dragoman_models.hub import Offer
-
-_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:\w[\w.-]*)?", re.ASCII)
-_LOCAL = "local/"
-_NOT_ON_THE_HUB = re.compile(rf"^{_LOCAL}|--|\.\.|[.-](/|:|$)|\.(git|gguf|argosmodel)$|[^/:]{{97}}")
-_MAX_PACKAGE_BYTES = 16 << 30
-_NOT_A_MODEL = (
-    "it is not a model: give a Hugging Face, CTranslate2 or COMET folder, an .argosmodel, .gguf or .ckpt file"
-)
-
-
-def entry_for(name: str) -> Entry:
-    """The catalogue's entry, or a bare one for any other repository on the Hub."""
-    if entry := find_entry(name) or _entry_called(name):
-        return entry
-    if not _ID.fullmatch(name) or _NOT_ON_THE_HUB.search(name):
-        raise DragomanError(f"{name} is neither a model's ID nor a file or folder. See: dragoman models list")
-    return Entry(id=name, kind=Kind.LLM if ":" in name or name.upper().endswith("GGUF") else Kind.NMT)
 
 
 def ensure(
@@ -70,7 +47,7 @@ def install(
     cause = model.damage(thorough=True) if model else ""
     if model and not cause:
         return model
-    if model and model.id.startswith(_LOCAL):
+    if model and model.id.startswith(LOCAL):
         raise model.damaged(cause)
     entry = entry_for(model.id if model else name)
     if entry.kind is Kind.LLM:
@@ -105,7 +82,7 @@ def _download(offer: "Offer", trial: Trial | None, progress: Progress, notify: N
             return model  # another process was at it meanwhile
         notify(f"Installing {entry}{'' if entry.commercial else '; its licence forbids paid work'}.")
         if entry.kind is Kind.COMET:
-            import_module("dragoman_models.encoder").ensure_encoder(progress)  # a checkpoint lacks its vocabulary
+            ensure(ENCODER, progress=progress)  # a checkpoint lacks its vocabulary
         source = hub.download(offer, space.downloads, progress)
         if entry.kind is Kind.LLM:
             source = _gguf_in(source, entry)
@@ -145,8 +122,10 @@ def add(
     path = absolute(path)
     identity = identify(path)
     with workspace(identity.id, progress) as space:
-        with _naming(str(path)):
-            source = _unpacked(path, space.downloads) if path.is_file() and identity.kind is Kind.NMT else path
+        with naming(str(path)):
+            source = (
+                layouts.unpack_argos(path, space.downloads) if path.is_file() and identity.kind is Kind.NMT else path
+            )
         try:
             model = _prepared(source, located(identity, space.staging), str(path), progress)
         finally:
@@ -159,103 +138,8 @@ def add(
         return _finish(model, space, trial, progress, notify)
 
 
-def absolute(path: Path) -> Path:
-    """Links are not followed: in the Hub's cache, a link has the file's name and its target only a checksum."""
-    return Path(os.path.normpath(path.expanduser().absolute()))
-
-
-def stamp(path: Path) -> str:
-    """Changes when the file or folder does."""
-    states = [file.stat() for file in ([path] if path.is_file() else path.iterdir()) if file.exists()]
-    return f"{sum(state.st_size for state in states)}-{max((state.st_mtime_ns for state in states), default=0)}"
-
-
-def in_place(path: Path) -> InstalledModel:
-    """A GGUF file, to be used where it lies."""
-    identity = identify(path)
-    files = {path.name: path.stat().st_size}
-    return replace(located(identity, path.parent), files=files, size=files[path.name], origin=str(path))
-
-
-def is_gguf(path: Path) -> bool:
-    return path.suffix.lower() == ".gguf"
-
-
-def identify(path: Path) -> Model:
-    """What the files are, under an ID that replaces no other model."""
-    with _naming(str(path)):
-        return _identity(path)
-
-
-def _identity(path: Path) -> Model:
-    known = _recognised(path)
-    if known and known.kind is Kind.ENCODER:
-        return known  # there is only one
-    taken = {model.id.casefold() for model in installed_models() if model.origin != str(path) and not model.damage()}
-    local = _LOCAL + (re.sub(r"[^A-Za-z0-9_.]+", "-", _name_of(path)).strip("-.")[:80] or "model")
-    names = itertools.chain([known.id] if known else [], [local], (f"{local}-{n}" for n in itertools.count(2)))
-    model_id = next(name for name in names if name.casefold() not in taken)
-    kind = Kind.LLM if is_gguf(path) else Kind.COMET if layouts.comet_checkpoint(path) else Kind.NMT
-    return replace(known, id=model_id) if known else Model(id=model_id, kind=kind)
-
-
-def _recognised(path: Path) -> Model | None:
-    """The description that the files carry, or the catalogue's entry for them. Refuses what is no model."""
-    if not path.exists():
-        raise DragomanError("there is no such file or folder")
-    if (path / DESCRIPTION).is_file():
-        model = read_description(path)
-        if cause := model.damage(thorough=True) or ("" if _ID.fullmatch(model.id) else f"{DESCRIPTION} has changed"):
-            raise DragomanError(f"it is damaged: {cause}")
-        return model
-    if is_gguf(path):
-        with path.open("rb") as file:
-            if file.read(4) != b"GGUF":
-                raise DragomanError("it is not a GGUF file")
-        entry = next((entry for entry in catalogue() if entry.files[:1] == (path.name,)), None)
-    elif layouts.comet_checkpoint(path):
-        entry = _entry_called(_name_of(path))
-        entry = entry if entry and entry.kind is Kind.COMET else None
-    elif path.is_dir() and not any((path / name).is_file() for name in ("config.json", "model.bin", "metadata.json")):
-        raise DragomanError(_NOT_A_MODEL)
-    elif layouts.read_settings(path / "config.json").get("model_type") in ("bert", "xlm-roberta"):
-        entry = find_entry(ENCODER)
-    else:
-        entry = _entry_called(_name_of(path))
-    return entry and replace(entry, revision="")
-
-
-def _name_of(path: Path) -> str:
-    if path.match(layouts.COMET_WEIGHTS):
-        path = path.parents[1]
-    in_hub_cache = re.search(r"models--.+?--(.+?)[/\\]snapshots[/\\]", str(path))
-    return path.stem if path.is_file() else in_hub_cache[1] if in_hub_cache else path.name
-
-
-def _entry_called(name: str) -> Entry | None:
-    return next((entry for entry in catalogue() if name.casefold() in short_names(entry.id)), None)
-
-
-def _unpacked(package: Path, folder: Path) -> Path:
-    if not zipfile.is_zipfile(package):
-        raise DragomanError("it is damaged or incomplete" if package.suffix == ".argosmodel" else _NOT_A_MODEL)
-    shutil.rmtree(folder, ignore_errors=True)
-    try:
-        with zipfile.ZipFile(package) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MAX_PACKAGE_BYTES:
-                raise DragomanError(f"it unpacks to more than {_MAX_PACKAGE_BYTES >> 30} GB")
-            described = [name for name in archive.namelist() if re.fullmatch(r"([\w][^/]*/)?metadata\.json", name)]
-            if not described:
-                raise DragomanError(_NOT_A_MODEL)
-            archive.extractall(folder)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise DragomanError("it is damaged or incomplete") from error
-    return (folder / described[0]).parent
-
-
 def _prepared(source: Path, model: InstalledModel, name: str, progress: Progress) -> InstalledModel:
-    with _naming(name):
+    with naming(name):
         if (source / DESCRIPTION).is_file():
             for file in (*read_description(source).files, DESCRIPTION):
                 (model.folder / file).parent.mkdir(parents=True, exist_ok=True)
@@ -296,13 +180,3 @@ def _finish(
         elif fault:
             raise UnusableModelError(f"{name} was not installed, as it writes nonsense: {fault}")
     return space.publish(model)
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except DragomanError as error:
-        raise UnusableModelError(f"{name}: {error}") from error
-    except FileNotFoundError as error:
-        raise UnusableModelError(f"{name}: it has no {Path(error.filename).name}") from error

@@ -11,6 +11,7 @@ from dragoman_models.errors import DragomanError
 
 _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 _UNSPACED_SCRIPTS = {"Hani", "Hans", "Hant", "Jpan", "Khmr", "Laoo", "Mymr", "Thai", "Tibt"}
+_IN_UNICODE = {"Hans": "Han", "Hant": "Han", "Jpan": "Han Hiragana Katakana", "Kore": "Hangul Han", "Aran": "Arabic"}
 # Spellings that other translation tools and everyday speech use, and the standards do not.
 _ALIASES = {
     "brazilian": "pt-BR", "farsi": "fa", "jp": "ja", "mandarin": "zh", "pb": "pt-BR", "slovene": "sl",
@@ -52,6 +53,11 @@ def base_language(tag: str) -> str:
 def script_of(tag: str) -> str:
     """The ISO 15924 script in which the language is written there: Hant for zh-TW."""
     return langcodes.get(tag).maximize().script or "Latn"
+
+
+def unicode_scripts(tag: str) -> list[str]:
+    """As a regular expression names them."""
+    return _IN_UNICODE.get(script_of(tag), script_of(tag)).split()
 
 
 def same_language(one: str, other: str) -> bool:

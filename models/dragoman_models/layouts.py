@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import zipfile
+import zlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,7 @@ from dragoman_models.progress import Progress
 
 WEIGHTS = ("model.safetensors", "model.bin", "pytorch_model.bin")
 COMET_WEIGHTS, COMET_SETTINGS = "checkpoints/model.ckpt", "hparams.yaml"
+NOT_A_MODEL = "it is not a model: give a Hugging Face, CTranslate2 or COMET folder, an .argosmodel, .gguf or .ckpt file"
 _SOURCE_PIECES = (
     "source.spm", "spiece.model", "sentencepiece.bpe.model", "sentencepiece.model", "src.spm.model", "joint.spm.model",
 )  # fmt: skip
@@ -36,6 +39,7 @@ _LANGUAGE_TOKENS = {
     "nllb": re.compile(r"([a-z]{3}_[A-Z][a-z]{3})"),
     "marian": re.compile(r">>(\w+)<<"),
 }
+_MAX_PACKAGE_BYTES = 16 << 30
 _OWN_CODES = {"pob": "pt-BR", "ns": "nso"}
 _T5_TASKS = {"de": "German", "fr": "French", "ro": "Romanian"}
 
@@ -74,6 +78,24 @@ def read_vocabulary(folder: Path) -> list[str]:
         raise DragomanError("it has no vocabulary file")
     tokens: list[str] = read_json(path) if path.suffix == ".json" else path.read_text("utf-8", "replace").split("\n")
     return tokens
+
+
+def unpack_argos(package: Path, folder: Path) -> Path:
+    if not zipfile.is_zipfile(package):
+        raise DragomanError("it is damaged or incomplete" if package.suffix == ".argosmodel" else NOT_A_MODEL)
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        with zipfile.ZipFile(package) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _MAX_PACKAGE_BYTES:
+                raise DragomanError(f"it unpacks to more than {_MAX_PACKAGE_BYTES >> 30} GB")
+            described = [name for name in archive.namelist() if re.fullmatch(r"([\w][^/]*/)?metadata\.json", name)]
+            if not described:
+                raise DragomanError(NOT_A_MODEL)
+            archive.extractall(folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise DragomanError("it is damaged or incomplete") from error
+    return (folder / described[0]).parent
 
 
 def prepare(source: Path, model: InstalledModel, progress: Progress) -> InstalledModel:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
+
+from dragoman_models.closing import Closing
 
 Array = NDArray[Any]
 
@@ -18,7 +20,7 @@ _PAGE = 4096
 _ROWS_AT_ONCE = 8192
 
 
-class Graph:
+class Graph(Closing):
     """Values are named by strings. `finish` writes `path`; `int8` quantises the tables and the linear layers.
 
     A graph reads one text a run. That is within a tenth of a padded batch's speed on a CPU, and since activations are
@@ -103,10 +105,7 @@ class Graph:
             yield helper.make_node("MatMul", [values, f"{result}.scaled"], [f"{result}.product"])
             yield helper.make_node("Add", [f"{result}.product", bias], [result])
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         self._weights.close()
 
 

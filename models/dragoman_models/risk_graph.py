@@ -9,8 +9,8 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from dragoman_models.bert import Bert
-from dragoman_models.checkpoints import read_json
 from dragoman_models.encoder import CONFIG, MEANING, WORD_LAYERS
+from dragoman_models.layouts import read_json
 from dragoman_models.onnx_graph import Array, Graph, stored_weights
 
 

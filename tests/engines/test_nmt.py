@@ -1,9 +1,10 @@
+import ctranslate2
 import psutil
 import pytest
 
 from dragoman_engines.contract import Pair, Request
-from dragoman_engines.nmt import runner as nmt_runner
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
+from dragoman_engines.nmt.runner import NmtRunner
 
 
 @pytest.fixture(scope="module")
@@ -61,9 +62,9 @@ def test_a_batch_survives_the_death_of_its_process(engine):
 
 
 def test_a_gpu_that_fails_costs_a_notice(t5_small, monkeypatch):
-    if nmt_runner.ctranslate2.get_cuda_device_count():
+    if ctranslate2.get_cuda_device_count():
         pytest.skip("this machine has a GPU")
-    monkeypatch.setattr(nmt_runner.ctranslate2, "get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
     notices = []
-    assert nmt_runner.NmtRunner([t5_small], notices.append).device(t5_small.id) == "cpu"
+    assert NmtRunner([t5_small], notices.append).device(t5_small.id) == "cpu"
     assert notices[0].startswith("Translating on the CPU")

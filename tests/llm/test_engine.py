@@ -10,7 +10,7 @@ from dragoman_engines.contract import Pair, Priority, Request
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.llm.loading import Load
 from dragoman_models.errors import DragomanError
-from dragoman_models.installing import in_place
+from dragoman_models.identifying import in_place
 from tests import llms
 from tests.support import json_lines
 

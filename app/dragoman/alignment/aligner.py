@@ -1,18 +1,19 @@
 """The application's side of the multilingual encoder."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from dragoman.alignment.links import Alignment, Floats
 from dragoman_engines.contract import Priority
 from dragoman_engines.worker import LazyWorker, Worker
+from dragoman_models.closing import Closing
 from dragoman_models.encoder import ensure_encoder
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 
-class Aligner:
+class Aligner(Closing):
     """Installs and starts the encoder when it is first needed. Any thread may call it.
 
     The encoder remembers its latest texts, so aligning and scoring the same few hundred pairs reads each text once.
@@ -44,9 +45,3 @@ class Aligner:
 
     def close(self) -> None:
         self._worker.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()

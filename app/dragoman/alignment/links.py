@@ -1,10 +1,13 @@
 """Word alignment: how strongly each piece of a source is linked to each piece of its translation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from dragoman.text.words import Word
 
 Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
@@ -45,6 +48,18 @@ class Alignment:
             weights /= weights.sum(axis=1, keepdims=True)
             weights /= weights.sum(axis=0)
         return cls(source, target, source_pieces, target_pieces, (_in_context(weights) + _in_context(weights.T).T) / 2)
+
+    def between(self, sources: Sequence[Word], targets: Sequence[Word]) -> Floats:
+        """How strongly these words are linked, with a row for each of the source's. The one of fewer pieces counts."""
+        rows, columns = _holding(sources, self.source_pieces), _holding(targets, self.target_pieces)
+        fewest = np.minimum.outer(rows.sum(axis=1), columns.sum(axis=1)).clip(1)
+        return np.asarray(rows @ self.links @ columns.T / fewest)
+
+
+def _holding(words: Sequence[Word], pieces: Integers) -> Floats:
+    """A row for each word, with 1 for each piece that has some of it."""
+    spans = np.array([word[:2] for word in words]).reshape(-1, 2)
+    return np.asarray((pieces[:, 0] < spans[:, 1:]) & (pieces[:, 1] > spans[:, :1]), float)
 
 
 def _in_context(weights: Floats) -> Floats:

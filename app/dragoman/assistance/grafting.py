@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from dragoman.memory.score import differences
 from dragoman.pipeline.drafts.drafting import Place
-from dragoman.pipeline.pipeline import found_again
 from dragoman.pipeline.rounds import Work
-from dragoman.pipeline.sentences.wording import Wording
+from dragoman.pipeline.sentences.wording import Wording, found_again
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 

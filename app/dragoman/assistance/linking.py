@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.text.spans import Span
-from dragoman.text.words import Word, find_words
+from dragoman.text.words import find_words
 
 if TYPE_CHECKING:
-    from dragoman.alignment.links import Alignment, Floats, Integers
+    from dragoman.alignment.links import Alignment
 
 _LEAST_STRENGTH = 0.3
 
@@ -21,9 +21,7 @@ def word_links(alignment: "Alignment") -> list[Link]:
     sources, targets = find_words(alignment.source), find_words(alignment.target)
     if not (alignment.links.size and sources and targets):
         return []
-    rows, columns = _holding(sources, alignment.source_pieces), _holding(targets, alignment.target_pieces)
-    fewest = rows.sum(axis=1)[:, None].clip(1, columns.sum(axis=1).clip(1))
-    strengths = rows @ alignment.links @ columns.T / fewest
+    strengths = alignment.between(sources, targets)
     is_best = (strengths == strengths.max(axis=0)) | (strengths == strengths.max(axis=1, keepdims=True))
     pairs = zip(*(is_best & (strengths >= _LEAST_STRENGTH)).nonzero(), strict=True)
     return [Link(Span(*sources[row][:2]), Span(*targets[column][:2])) for row, column in pairs]
@@ -36,11 +34,3 @@ def linked_to(links: list[Link], start: int, end: int, *, in_target: bool) -> li
         link for link, span in zip(links, spans, strict=True) if span.start < max(end, start + 1) and start < span.end
     ]
     return inside or [link for link, span in zip(links, spans, strict=True) if span.end == end]
-
-
-def _holding(words: list[Word], pieces: "Integers") -> "Floats":
-    """A row for each word, with 1 for each piece that has some of it."""
-    import numpy as np
-
-    spans = np.array([word[:2] for word in words])
-    return np.asarray((pieces[:, 0] < spans[:, 1:]) & (pieces[:, 1] > spans[:, :1]), float)

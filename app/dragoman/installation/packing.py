@@ -19,6 +19,7 @@ from dragoman_models.catalogue import ENCODER, Kind
 from dragoman_models.errors import DragomanError
 from dragoman_models.folders import gpu_folder
 from dragoman_models.gpu_libraries import System
+from dragoman_models.identifying import entry_for
 from dragoman_models.installed import DESCRIPTION, InstalledModel, find_installed, folder_name, workspace
 from dragoman_models.languages import language_name, same_language
 from dragoman_models.progress import Notify, Progress
@@ -75,7 +76,7 @@ def _models(order: Order, held: ExitStack, progress: Progress, notify: Notify) -
     # The encoder goes first, as a COMET model takes its vocabulary.
     for name, kind in ({ENCODER: Kind.ENCODER} | named).items():
         if kind is Kind.LLM and not find_installed(name) and not Path(name).expanduser().exists():
-            notify(f"Downloading {(entry := installing.entry_for(name))}.")
+            notify(f"Downloading {(entry := entry_for(name))}.")
             models.append(held.enter_context(installing.fetched_llm(entry, progress)))
         elif kind is not Kind.NMT:
             models.append(choice.obtain(name, order.pairs[0], trial_translation, progress, notify))

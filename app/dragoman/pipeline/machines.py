@@ -85,7 +85,9 @@ class Machines:
 
     @cached_property
     def llm_engine(self) -> "LlmEngine | ServerEngine":
-        return self._running.enter_context(llms.start(self.chosen_llm, self.job, self.notify))
+        engine = llms.start(self.chosen_llm, self.job, self.notify)
+        self._running.push(engine)
+        return engine
 
     @cached_property
     def llm(self) -> Translator:

@@ -1,11 +1,10 @@
 """The way of a segment: the memory, then a model, then tags and checks."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
@@ -16,13 +15,14 @@ from dragoman.pipeline.pseudo import pseudo
 from dragoman.pipeline.rounds import Work
 from dragoman.pipeline.sentences.pieces import needs_translating
 from dragoman.pipeline.sentences.tidying import clause_numbers_of, localised, with_margins
-from dragoman.pipeline.sentences.wording import Wording
+from dragoman.pipeline.sentences.wording import Wording, found_again
 from dragoman.quality.checker import Checker
 from dragoman.quality.comparison import Side
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 from dragoman_engines.contract import Pair, Priority
+from dragoman_models.closing import Closing
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ _DOUBTS = {
 }
 
 
-class Pipeline:
+class Pipeline(Closing):
     """For one thread. Its models stay loaded until it is closed."""
 
     def __init__(
@@ -100,12 +100,6 @@ class Pipeline:
         self.checker.close()
         if self._corrector:
             self._corrector.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     @cached_property
     def _chooser(self) -> Chooser:
@@ -222,14 +216,6 @@ def _context(segment: Segment) -> tuple[Pair, ...]:
         return ()
     before = Wording(segment.before)
     return (Pair(before.plain, before.plain_of(segment.before_target or Text())),)
-
-
-def found_again(span: tuple[int, int] | None, old: str, new: str) -> tuple[int, int] | None:
-    """The same words in a text that differs only in variables, markup and spaces."""
-    if span is None or old == new:
-        return span
-    found = (one.span() for one in re.finditer(re.escape(old[slice(*span)]), new))
-    return min(found, key=lambda other: abs(other[0] - span[0]), default=None)
 
 
 def _known(draft: Draft) -> Work[Draft]:

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from dragoman.quality.checks import check
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Finding
 from dragoman.quality.patterns import Pattern, saved_patterns
 from dragoman.text.tagged import Text
+from dragoman_models.closing import Closing
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, no_notice
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Checker:
+class Checker(Closing):
     """Close it after a thorough check, which starts the dictionary's process."""
 
     source_language: str
@@ -67,9 +68,3 @@ class Checker:
     def close(self) -> None:
         if speller := self.__dict__.get("speller"):
             speller.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()

@@ -9,9 +9,8 @@ from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.abbreviations import has_own_lists
 from dragoman.text.detection import language_of
-from dragoman_models.languages import base_language, language_name, script_of
+from dragoman_models.languages import base_language, language_name, script_of, unicode_scripts
 
-_SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Han Hiragana Katakana", "Kore": "Hangul Han", "Aran": "Arabic"}
 _LETTER = regex.compile(r"\p{L}")
 _LATIN_NAMES = regex.compile(r"(?:\P{L}*+[A-Z]\S*+)*+\P{L}*")
 _HAN = regex.compile(r"\p{Han}")
@@ -111,7 +110,7 @@ def _own_words(comparison: Comparison) -> str:
 
 @cache
 def letters_of(language: str) -> regex.Pattern[str]:
-    names = _SCRIPTS.get(script_of(language), script_of(language)).split()
+    names = unicode_scripts(language)
     # Serbian and its like are written in either alphabet, whatever a bare code's likeliest one is.
     names += ["Latin", "Cyrillic"] * (language in ("bs", "kk", "sr", "uz"))
     try:

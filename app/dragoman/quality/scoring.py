@@ -1,12 +1,13 @@
 """Risks and flags for one pair of languages, from the scorer that the user has chosen."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.quality import flagging
 from dragoman.quality.findings import Finding
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
+from dragoman_models.closing import Closing
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, no_notice
 
@@ -29,7 +30,7 @@ class Score(NamedTuple):
     findings: tuple[Finding, ...] = ()  # why, and where to look, if it is flagged
 
 
-class Scorer:
+class Scorer(Closing):
     """The aligner stays its owner's to close."""
 
     def __init__(self, languages: tuple[str, str], aligner: "Aligner", notify: Notify = no_notice) -> None:
@@ -69,12 +70,6 @@ class Scorer:
     def close(self) -> None:
         if self._comet:
             self._comet.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     def _risks(self, items: Sequence[Scored], priority: Priority) -> "Iterator[Risk | CometRisk]":
         from dragoman.quality.risk import assess

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import Self
 
 import regex
 
@@ -14,6 +13,7 @@ from dragoman.text.placeholders import without_placeholders
 from dragoman.text.words import UNSPACED, Word
 from dragoman_engines.contract import Priority
 from dragoman_engines.worker import LazyWorker
+from dragoman_models.closing import Closing
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import base_language, language_name
 
@@ -50,7 +50,7 @@ def not_checked(language: str) -> str:
     return f"Spelling is not checked: there is no dictionary for {language_name(language)}. Use: {way_on}"
 
 
-class Speller:
+class Speller(Closing):
     """The dictionary is in a process of its own, which starts with the first new word. Any thread may call."""
 
     def __init__(self, language: str, dictionary: Dictionary) -> None:
@@ -93,12 +93,6 @@ class Speller:
 
     def close(self) -> None:
         self._worker.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     def _words(self, plain: str) -> Iterator[Word]:
         for found in _WORD.finditer(without_placeholders(plain)):

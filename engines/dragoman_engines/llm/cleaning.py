@@ -9,7 +9,7 @@ import regex
 from dragoman_engines.contract import Candidate, Request
 from dragoman_engines.llm.prompts import JOINER
 from dragoman_engines.llm.tasks import Task, TaskRequest
-from dragoman_models.languages import base_language, language_name, same_language, script_of
+from dragoman_models.languages import base_language, language_name, same_language, unicode_scripts
 
 _THINKING = regex.compile(r"^\s*<think>.*?(?:</think>|\Z)", regex.DOTALL)
 _TRANSLATION = r"(?:translat|übersetz|tradu[cçzk]|vertal|перевод|tłumacz|翻译|译文|翻訳|번역)"
@@ -38,7 +38,6 @@ _PROSE_WORD = regex.compile(r"(?<!\S)\p{L}[\p{Ll}\p{Lo}\p{M}]*(?=[.,;:!?。]?(?!
 _LOOP = regex.compile(r"(.{1,80}?)\1{3,}", regex.DOTALL)
 _DOUBLING = regex.compile(r"(\S.{19,200}?)\s*\1", regex.DOTALL)
 _OWN_DOUBLING = regex.compile(r"(\S.{3,200}?)\W*\1", regex.DOTALL | regex.IGNORECASE)
-_SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Han Hiragana Katakana", "Kore": "Hangul Han", "Aran": "Arabic"}
 _LETTERS_TO_TELL_LANGUAGE = 20
 _CLEARLY_LIKELIER = 0.35  # in log-probability a letter, more than close relatives such as Czech and Slovak differ by
 
@@ -187,8 +186,7 @@ def _is_in_another_language(request: Request, text: str) -> bool:
     approved = _approved_words(request)
     copied = approved.union(_WORD.findall(request.source))
     own = " ".join(word for word in _WORD.findall(text) if word not in copied)
-    script = script_of(request.target_language)
-    letters = "".join(rf"\p{{Script_Extensions={name}}}" for name in _SCRIPTS.get(script, script).split())
+    letters = "".join(rf"\p{{Script_Extensions={name}}}" for name in unicode_scripts(request.target_language))
     if own and len(regex.findall(f"[{letters}]", text)) < len(regex.findall(rf"[^{letters}\P{{L}}]", own)):
         return True
     # A reply that rewords the source has few words of its own, but plenty in lower case.

@@ -3,20 +3,21 @@
 import threading
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Any, Self
+from typing import Any
 
 from dragoman_engines.contract import Ability, Priority, Request
 from dragoman_engines.llm.loading import LOADS, UnreadableFileError
 from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.llm.tasks import Task
 from dragoman_engines.worker import Worker
+from dragoman_models.closing import Closing
 from dragoman_models.errors import DragomanError
 from dragoman_models.hardware import require_llama
 from dragoman_models.installed import InstalledModel
 from dragoman_models.progress import Notify, no_notice
 
 
-class LlmEngine:
+class LlmEngine(Closing):
     """Begins to load the model at once. A reply that is no translation comes as an empty, unfinished candidate."""
 
     abilities = frozenset(Ability)
@@ -45,12 +46,6 @@ class LlmEngine:
         with self._lock:
             self._loads.clear()
             self.worker.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     def _once_loaded(self, method: str) -> Any:
         while True:

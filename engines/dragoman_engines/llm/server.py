@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import httpx2
 
@@ -18,6 +18,7 @@ from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.llm.prompts import reply_limit, write_prompt
 from dragoman_engines.llm.styles import Style, choose_style
 from dragoman_engines.llm.tasks import Task
+from dragoman_models.closing import Closing
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, no_notice
 
@@ -55,7 +56,7 @@ class Server:
         return f"{self.url.scheme}://{self.url.netloc.decode()}"
 
 
-class ServerEngine:
+class ServerEngine(Closing):
     """Sends nothing until it is asked to translate. A reply that is no translation comes as an empty candidate."""
 
     abilities = frozenset(Ability) - {Ability.PREFIX, Ability.EXPECTED}
@@ -92,12 +93,6 @@ class ServerEngine:
 
     def close(self) -> None:
         self._client.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     @property
     def _style(self) -> Style:

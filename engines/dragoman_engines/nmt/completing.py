@@ -2,14 +2,20 @@
 
 import heapq
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from dragoman_engines.contract import Candidate, Request
+from dragoman_engines.nmt.items import Item
+from dragoman_engines.nmt.letters import can_fill
 from dragoman_engines.nmt.steps import Steps, Tokens
-from dragoman_models.tokenising import Tokeniser
+from dragoman_models.languages import is_unspaced
+from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
 
+# Added to log-probabilities: enough to settle a doubt, and too little to force a word in.
+_FOR_A_WORD, _FOR_A_TERM = 2.0, 3.0
 _OPEN_TOKENS = 4  # of the last word; without spaces, a word is the whole sentence
 _HURRIED_WORDS = 2
 _NEW_STEPS = 2  # that the search for the typed letters may ask of the model
@@ -17,7 +23,7 @@ _TELLING_BYTES = 6  # a space and three letters, or two Chinese characters; less
 _UNSPACED_FROM = "\u0e00"
 
 
-class Task(NamedTuple):
+class _Typing(NamedTuple):
     source: Tokens
     typed: Tokens  # the last is a bare ▁ where a word has yet to begin
     limit: int
@@ -27,63 +33,83 @@ class Task(NamedTuple):
     writes_unknown: bool
 
 
-class Continuation(NamedTuple):
+class _Continuation(NamedTuple):
     overhang: str  # of the token that holds the last typed letter
     tokens: Tokens
     finished: bool
 
 
-class Continuer:
+class TokenSearch:
     def __init__(self, steps: Steps, tokeniser: Tokeniser) -> None:
         self._steps, self._tokeniser = steps, tokeniser
         self._sorted = sorted(filter(tokeniser.is_text, tokeniser.targets))
         self._numbers = np.array([tokeniser.number_of(token) for token in self._sorted])
 
-    def continued(self, task: Task) -> Iterator[Continuation]:
+    def complete(self, request: Request, words: Sequence[str], terms: Sequence[str]) -> Iterator[Candidate]:
+        def spelt(texts: Sequence[str], bonus: float) -> dict[Tokens, float]:
+            spellings = (self._tokeniser.pieces(text) for text in texts)
+            if is_unspaced(request.target_language):
+                spellings = ([bare for token in tokens if (bare := token.lstrip("▁"))] for tokens in spellings)
+            return {tuple(tokens): bonus for tokens in spellings if tokens}
+
+        item = Item.of(request, self._tokeniser)
+        opens_word = not request.prefix[-1:].strip()
+        typing = _Typing(
+            tuple(item.source),
+            (*item.prefix, *"▁" * opens_word),
+            min(item.limit, MAX_TOKENS - 1),
+            spelt(words, _FOR_A_WORD),
+            spelt(request.forbidden, -_FOR_A_TERM) | spelt(terms, _FOR_A_TERM),
+            can_fill(request.target_language),
+        )
+        for overhang, tokens, finished in self._continued(typing) if len(item.prefix) < typing.limit else ():
+            yield Candidate(item.joined(request.prefix + overhang, tokens), finished=finished)
+
+    def _continued(self, typing: _Typing) -> Iterator[_Continuation]:
         """Each time that a word is whole."""
-        start = len(task.typed)
-        while start and len(task.typed) - start < _OPEN_TOKENS and self._tokeniser.is_text(task.typed[start - 1]):
+        start = len(typing.typed)
+        while start and len(typing.typed) - start < _OPEN_TOKENS and self._tokeniser.is_text(typing.typed[start - 1]):
             start -= 1
-            if task.typed[start].startswith("▁"):
+            if typing.typed[start].startswith("▁"):
                 break
         try:
-            written = self._covering(task, start)
-            overhang, covered = "".join(written[start:])[len("".join(task.typed[start:])) :], len(written)
-            shown: list[Continuation] = []
-            while len(written) < task.limit and not _is_looping(written[covered:]):
+            written = self._covering(typing, start)
+            overhang, covered = "".join(written[start:])[len("".join(typing.typed[start:])) :], len(written)
+            shown: list[_Continuation] = []
+            while len(written) < typing.limit and not _is_looping(written[covered:]):
                 if len(shown) >= _HURRIED_WORDS:
                     # Saying the same again lets the caller stop it.
-                    yield from (shown[-1] for _ in self._steps.catch_up(task.source, written))
-                token = self._next(task, written, start)
+                    yield from (shown[-1] for _ in self._steps.catch_up(typing.source, written))
+                token = self._next(typing, written, start)
                 if token == "</s>":
-                    yield Continuation(overhang, written[covered:], True)
+                    yield _Continuation(overhang, written[covered:], True)
                     return
                 if _opens_word(token) and (overhang or len(written) > covered):
-                    shown.append(Continuation(overhang, written[covered:], False))
+                    shown.append(_Continuation(overhang, written[covered:], False))
                     yield shown[-1]
                 written += (token,)
         finally:
             self._steps.rest()
 
-    def _covering(self, task: Task, start: int) -> Tokens:
+    def _covering(self, typing: _Typing, start: int) -> Tokens:
         """The likeliest tokens that spell the last word as far as it is typed, and perhaps further."""
-        letters, new_steps = "".join(task.typed[start:]), 0
-        leanings = {**task.words, **task.terms}
+        letters, new_steps = "".join(typing.typed[start:]), 0
+        leanings = {**typing.words, **typing.terms}
 
         def way(tokens: Tokens, cost: float) -> tuple[float, float, Tokens]:
             fitting = (bonus for word, bonus in leanings.items() if word[: len(tokens)] == tokens)
             return cost - (max(fitting, default=0) if letters != "▁" else 0), cost, tokens
 
-        ways = [way((), 0), (np.inf, np.inf, task.typed[start:])]
+        ways = [way((), 0), (np.inf, np.inf, typing.typed[start:])]
         while True:
             _, cost, tokens = heapq.heappop(ways)
-            written, left = task.typed[:start] + tokens, letters[len("".join(tokens)) :]
+            written, left = typing.typed[:start] + tokens, letters[len("".join(tokens)) :]
             if not left:
                 return written
-            new_steps += not self._steps.knows(task.source, written)
-            if new_steps > _NEW_STEPS and not self._steps.knows(task.source, written):
+            new_steps += not self._steps.knows(typing.source, written)
+            if new_steps > _NEW_STEPS and not self._steps.knows(typing.source, written):
                 continue
-            odds = self._steps.odds(task.source, written)
+            odds = self._steps.odds(typing.source, written)
             if letters == "▁" and self._tokeniser.targets[int(odds.argmax())] == "</s>":
                 return written  # a space after the last word
             options = {left[:end] for end in range(1, len(left)) if self._tokeniser.is_text(left[:end])}
@@ -95,21 +121,21 @@ class Continuer:
             for token in options:
                 heapq.heappush(ways, way((*tokens, token), cost - float(odds[self._tokeniser.number_of(token)])))
 
-    def _next(self, task: Task, written: Tokens, start: int) -> str:
+    def _next(self, typing: _Typing, written: Tokens, start: int) -> str:
         number_of = self._tokeniser.number_of
-        odds = self._steps.odds(task.source, written).copy()
+        odds = self._steps.odds(typing.source, written).copy()
         bonuses: dict[str, float] = {}
-        for word, bonus in task.words.items():
+        for word, bonus in typing.words.items():
             if word[:-1][: len(written) - start] == written[start:]:
                 bonuses[word[len(written) - start]] = bonus
-        for term, bonus in task.terms.items():
+        for term, bonus in typing.terms.items():
             if bonus < 0 or not _holds(written[start:], term):
                 done = max(count for count in range(len(term)) if written[len(written) - count :] == term[:count])
                 if len("".join(term[: done + 1]).encode()) >= _TELLING_BYTES:
                     bonuses[term[done]] = bonus
         for token, bonus in bonuses.items():
             odds[number_of(token)] += bonus
-        if not task.writes_unknown:
+        if not typing.writes_unknown:
             odds[number_of("<unk>")] = -np.inf
         return self._tokeniser.targets[int(odds.argmax())]
 

@@ -48,9 +48,3 @@ class NmtEngine:
 
     def alternatives(self, request: Request) -> list[Candidate]:
         return list(self.worker.call("alternatives", self.model.id, request, priority=Priority.CURRENT))
-
-
-def trial_translation(model: InstalledModel, sentence: str, source_language: str, target_language: str) -> str:
-    with nmt_worker([model]) as worker:
-        ((_, candidates),) = NmtEngine(worker, model).translate([Request(sentence, source_language, target_language)])
-    return candidates[0].text

@@ -53,13 +53,7 @@ class Adapter:
             return replace(translator.judged(source, match.target), adapted=True)
         tries: list[Attempt] = []
         if Ability.EXAMPLES in translator.abilities:
-            request = replace(
-                translator.request(source),
-                examples=tuple(examples[: translator.most_examples]),
-                # The example leaves little for a wider beam to find, and makes it twice as dear.
-                beam=min(translator.template.beam, 2),
-            )
-            (primed,) = yield from translator.attempt(source, request)
+            primed = yield from translator.primed(source, examples)
             tries += yield from self._repaired(source, match, replace(primed, adapted=True), likeness)
             if any(primed.text == other.target != match.target for other in examples):
                 tries = [replace(one, notes=(*one.notes, _UNMET)) for one in tries]

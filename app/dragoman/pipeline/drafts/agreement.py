@@ -1,4 +1,4 @@
-"""How far two translations agree in their wording."""
+"""How far two translations agree in their wording. Every candidate meets every other, so each is counted just once."""
 
 from collections import Counter
 
@@ -7,6 +7,6 @@ def grams(text: str) -> Counter[str]:
     return Counter(text[at : at + 4] for at in range(len(text)))
 
 
-def chrf(candidate: Counter[str], reference: Counter[str]) -> float:
-    """Recall counts for more than precision, so that leaving something out does not pay."""
-    return 5 * (candidate & reference).total() / (4 * reference.total() + candidate.total() or 1)
+def agreement(candidate: Counter[str], other: Counter[str]) -> float:
+    """From 0 to 1. Recall counts for more than precision, so that leaving something out does not pay."""
+    return 5 * (candidate & other).total() / (4 * other.total() + candidate.total() or 1)

@@ -1,6 +1,6 @@
 """One try at translating a sentence: hide what the model would damage, decode, restore, mend and check."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -117,6 +117,11 @@ class Translator:
             made = replace(judged, source=source, request=plain_request, finish=finish)
             attempts.append(replace(made, notes=tuple(notes), prompt=candidate.prompt))
         return attempts
+
+    def primed(self, source: str, examples: Sequence[Pair]) -> Work[Attempt]:
+        """Examples leave little for a wider beam to find, and make it twice as dear."""
+        shown, beam = tuple(examples[: self.most_examples]), min(self.template.beam, 2)
+        return (yield from self.attempt(source, replace(self.request(source), examples=shown, beam=beam)))[0]
 
     def again(self, earlier: Attempt, request: Request, hide: Iterable[Stretch] = ()) -> Work[list[Attempt]]:
         """Another try at the same sentence. What was doubtful about the earlier one's match and source still is."""

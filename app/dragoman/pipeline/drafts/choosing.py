@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.units import Origin
-from dragoman.pipeline.drafts.agreement import chrf, grams
+from dragoman.pipeline.drafts.agreement import agreement, grams
 from dragoman.pipeline.drafts.attempts import Attempt
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
@@ -98,7 +98,7 @@ def _best_of(choices: Sequence[Choice]) -> Choice:
     counted = [grams(choice.attempt.text) for choice in choices]
 
     def demerit(at: int) -> tuple[tuple[bool, int], float]:
-        agreement = sum(chrf(counted[at], other) for other in counted) / len(counted)
-        return choices[at].faults, (choices[at].score.risk or 0) - _AGREEMENT_WEIGHT * agreement + _MARGIN * bool(at)
+        shared = sum(agreement(counted[at], other) for other in counted) / len(counted)
+        return choices[at].faults, (choices[at].score.risk or 0) - _AGREEMENT_WEIGHT * shared + _MARGIN * bool(at)
 
     return choices[min(range(len(choices)), key=demerit)]

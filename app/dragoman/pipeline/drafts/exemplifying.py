@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.pipeline.drafts.adapting import sentence_pairs
-from dragoman.pipeline.drafts.agreement import chrf, grams
+from dragoman.pipeline.drafts.agreement import agreement, grams
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.drafts.merging import NEGATION
 from dragoman.pipeline.rounds import Service, Work
@@ -20,6 +20,7 @@ from dragoman.text.words import find_words
 from dragoman_engines.contract import Pair, Priority
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.errors import DragomanError
+from dragoman_models.installed import find_installed
 
 if TYPE_CHECKING:
     from dragoman.memory.meaning import Collection, Example
@@ -29,7 +30,7 @@ _LEAST_SIMILAR = 0.3
 _FROM_EACH = 8
 # An entry's cosine, plus the share of the sentence's longer words that it has too.
 _WORTH_SHOWING = 0.8
-# The cosine of a document's sentence, plus its chrF with the draft. It helps only if it may be the very translation.
+# The cosine of a document's sentence, plus its agreement with the draft. Only the very translation helps.
 _WORTH_REDRAFTING = 1.1
 # An example may be as long as the sentence, or have so many words. Longer ones cost time and add nothing.
 _SHORT = 20
@@ -56,7 +57,7 @@ class Examples:
     def draft(self, translator: Translator, plain_draft: Callable[[str], Work[Attempt]], source: str) -> Work[Attempt]:
         pairs, passages = self.near.get(source, Near())
         shown = pairs[: translator.most_examples]
-        draft = (yield from _primed(translator, source, shown)) if shown else None
+        draft = (yield from translator.primed(source, shown)) if shown else None
         is_copied = draft and any(_copies(source, draft.text, pair) for pair in shown)
         if draft is None or is_copied or draft.faults:
             alone = yield from plain_draft(source)
@@ -78,7 +79,6 @@ class Exemplars:
         self.service: Service[str, Examples] = Service(self._answer)
 
     def _answer(self, plains: Sequence[str]) -> Iterator[tuple[int, Examples]]:
-        from dragoman_models.installed import find_installed
 
         sentences = [[piece.text for piece in pieces_of(plain, self._languages[0])] for plain in plains]
         found: dict[str, Near] = {}
@@ -122,13 +122,13 @@ def _redrafted(
     translator: Translator, source: str, draft: Attempt, passages: Sequence[tuple[float, str]]
 ) -> Work[Attempt | None]:
     """After a document's sentence, unless that leads the model astray."""
-    rivals = ((cosine + chrf(grams(one), grams(draft.text)), one) for cosine, one in passages)
+    rivals = ((cosine + agreement(grams(one), grams(draft.text)), one) for cosine, one in passages)
     worth, passage = max(rivals, default=(0, ""))
     if worth < _WORTH_REDRAFTING or passage == draft.text or len(passage) > 2 * len(draft.text):
         return None
     # Given as the translation of this sentence, it would be copied whatever it says. So it stands as its own source,
     # which an LLM would take as a pattern to follow.
-    again = yield from _primed(translator, source, [Pair(passage, passage)])
+    again = yield from translator.primed(source, [Pair(passage, passage)])
     if again.badness > draft.badness or _is_negated(again.text) != _is_negated(draft.text):
         return None
     return replace(again, notes=(*again.notes, _REPEATED)) if again.text.rstrip(".") == passage.rstrip(".") else again
@@ -142,11 +142,6 @@ def _copies(source: str, draft: str, example: Pair) -> bool:
 
 def _is_negated(plain: str) -> bool:
     return any(NEGATION.fullmatch(word.text) for word in find_words(plain))
-
-
-def _primed(translator: Translator, source: str, examples: Sequence[Pair]) -> Work[Attempt]:
-    request = replace(translator.request(source), examples=tuple(examples), beam=min(translator.template.beam, 2))
-    return (yield from translator.attempt(source, request))[0]
 
 
 def _shared(plain: str, other: str) -> float:

@@ -206,22 +206,11 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[bool, range, rang
 
 def _links(alignment: "Alignment", sources: Sequence[Word], targets: Sequence[Word]) -> list[set[int]]:
     """For each target token, the source tokens that it translates."""
-    import numpy as np
-
-    def overlap(tokens: Sequence[Word], pieces: np.ndarray) -> np.ndarray:
-        starts, ends = (np.array([token[side] for token in tokens])[:, None] for side in (0, 1))
-        return np.asarray((pieces[:, 0] < ends) & (pieces[:, 1] > starts), float)
-
-    if not alignment.links.size:
-        return [set() for _ in targets]
-    source_pieces, target_pieces = overlap(sources, alignment.source_pieces), overlap(targets, alignment.target_pieces)
-    mass = source_pieces @ alignment.links @ target_pieces.T
-    strength = mass / np.maximum(1, np.minimum.outer(source_pieces.sum(1), target_pieces.sum(1)))
     return [
         {
             at
-            for at in np.flatnonzero(column >= _LINKED).tolist()
+            for at in (column >= _LINKED).nonzero()[0].tolist()
             if target.text[0].isalnum() == sources[at].text[0].isalnum()
         }
-        for target, column in zip(targets, strength.T, strict=True)
+        for target, column in zip(targets, alignment.between(sources, targets).T, strict=True)
     ]

@@ -67,6 +67,14 @@ class Wording:
         return Text.of(names.get(part.number, part) if isinstance(part, Tag) else part for part in text.parts())
 
 
+def found_again(span: tuple[int, int] | None, old: str, new: str) -> tuple[int, int] | None:
+    """The same words in a text that differs only in variables, markup and spaces."""
+    if span is None or old == new:
+        return span
+    found = (one.span() for one in re.finditer(re.escape(old[slice(*span)]), new))
+    return min(found, key=lambda other: abs(other[0] - span[0]), default=None)
+
+
 def _with_tags(text: Text, contents: dict[str, Tag]) -> Text:
     unused = dict(contents)
     parts: list[Part] = []

@@ -8,8 +8,9 @@ from dragoman_engines.trial import trial_translation
 from dragoman_models.catalogue import ENCODER, Entry, Kind
 from dragoman_models.choice import choose_llm, downloads, kind_of, route
 from dragoman_models.errors import Cancelled
+from dragoman_models.identifying import entry_for
 from dragoman_models.installed import find_installed
-from dragoman_models.installing import companions, entry_for
+from dragoman_models.installing import companions
 from dragoman_models.progress import Notify, Progress
 
 

@@ -1,0 +1,68 @@
+"""A request as an NMT model's tokens, and the model's tokens as text again."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from dragoman_engines.contract import Pair, Request
+from dragoman_engines.nmt.letters import UNKNOWN, with_letters_filled
+from dragoman_models.tokenising import Tokeniser
+
+
+class Item(NamedTuple):
+    position: int
+    request: Request
+    source: list[str]
+    prefix: list[str]
+    tokeniser: Tokeniser
+
+    @classmethod
+    def of(cls, request: Request, tokeniser: Tokeniser, position: int = 0) -> Self:
+        text, forced = _primed(request)
+        source = tokeniser.source(text, request.source_language, request.target_language)
+        prefix = [*tokeniser.prefix(request.target_language), *tokeniser.pieces(forced)]
+        return cls(position, request, source, prefix, tokeniser)
+
+    @property
+    def limit(self) -> int:
+        """The most tokens that a sound output can have."""
+        share = len(self.request.source) / len(_primed(self.request)[0] or " ")
+        return len(self.prefix) + int(2.5 * share * len(self.source)) + 12
+
+    @property
+    def options(self) -> tuple[int, int, bool, bool, str]:
+        """What the items of one batch must have in common."""
+        request = self.request
+        beam = max(request.beam, request.candidates)
+        return (
+            beam,
+            request.candidates,
+            request.avoid_repeats,
+            bool(request.prefix or request.examples or request.terms),
+            request.target_language,
+        )
+
+    def joined(self, prefix: str, new: Sequence[str]) -> str:
+        """The prefix is given back as it came, since its tokens may not hold all its characters."""
+        text = self.tokeniser.decode([UNKNOWN if token == "<unk>" else token for token in new])
+        gap = " " if prefix[-1:].strip() and text and new[0].startswith("▁") else ""
+        return with_letters_filled(prefix + gap + text, self.request.target_language, self.tokeniser)
+
+
+def _primed(request: Request) -> tuple[str, str]:
+    """The text to encode, and the output's forced beginning.
+
+    Examples and terms come first in a numbered list, with their translations forced. The model then words the last
+    item as they are worded, and the item's number keeps it from stopping short.
+    """
+    examples = list(reversed(request.examples))
+    if request.terms:
+        examples.append(Pair(*(", ".join(side) for side in zip(*request.terms, strict=True))))
+    if not examples:
+        return request.source, request.prefix
+
+    def listed(texts: list[str]) -> str:
+        stopped = [text if text.endswith(tuple(".!?:。！？")) else f"{text}." for text in texts[:-1]]
+        return " ".join(f"({number}) {text}" for number, text in enumerate([*stopped, texts[-1]], 1)).strip()
+
+    sources, targets = zip(*examples, strict=True)
+    return listed([*sources, request.source]), listed([*targets, request.prefix])

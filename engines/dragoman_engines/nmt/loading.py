@@ -1,0 +1,49 @@
+"""Loading a model into CTranslate2, on the GPU where that works."""
+
+import os
+from typing import Any
+
+import ctranslate2
+
+from dragoman_engines.cuda import load_cublas
+from dragoman_models import hardware
+from dragoman_models.installed import InstalledModel
+from dragoman_models.progress import Notify
+
+
+def on_cpu(model: InstalledModel) -> Any:
+    # Replicas with one thread each are fastest, but each has batches of its own in memory.
+    cores = hardware.cores()
+    replicas = max(1, min(cores, 8) if model.size < 1 << 30 else cores // 4)
+    try:
+        return _load(model, device="cpu", compute_type="int8", inter_threads=replicas, intra_threads=cores // replicas)
+    except (RuntimeError, ValueError) as error:
+        raise model.damaged("model.bin cannot be read") from error
+
+
+def on_gpu(model: InstalledModel, notify: Notify) -> Any:
+    """None where there is none, or it fails."""
+    if not ctranslate2.get_cuda_device_count():
+        return None
+    try:
+        load_cublas()
+        # T5 overflows in float16.
+        wanted = ["int8_bfloat16" if model.family in ("t5", "madlad") else "int8_float16", "int8_float32"]
+        usable = ctranslate2.get_supported_compute_types("cuda")
+        translator = _load(model, device="cuda", compute_type=next((t for t in wanted if t in usable), "float32"))
+        # A missing library shows only at the first multiplication.
+        translator.translate_batch([["▁a", "</s>"]], max_decoding_length=2)
+    except (RuntimeError, ValueError, OSError) as error:
+        notify(without_gpu(error))
+        return None
+    return translator
+
+
+def without_gpu(error: BaseException | None) -> str:
+    cause = str(error).partition("\n")[0].rstrip(".")
+    remedy = " Turn it on with: dragoman gpu install" if "cublas" in str(error).lower() else ""
+    return f"Translating on the CPU, as the GPU failed: {cause}.{remedy}"
+
+
+def _load(model: InstalledModel, **options: object) -> Any:
+    return ctranslate2.Translator(os.fsencode(model.folder), **options)

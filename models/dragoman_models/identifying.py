@@ -1,0 +1,122 @@
+"""Which model a name, a file or a folder stands for."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from dragoman_models import layouts
+from dragoman_models.catalogue import ENCODER, Entry, Kind, Model, catalogue, find_entry
+from dragoman_models.errors import DragomanError
+from dragoman_models.installed import (
+    DESCRIPTION,
+    InstalledModel,
+    installed_models,
+    located,
+    read_description,
+    short_names,
+)
+from dragoman_models.layouts import UnusableModelError
+
+_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:\w[\w.-]*)?", re.ASCII)
+LOCAL = "local/"
+_NOT_ON_THE_HUB = re.compile(rf"^{LOCAL}|--|\.\.|[.-](/|:|$)|\.(git|gguf|argosmodel)$|[^/:]{{97}}")
+
+
+def entry_for(name: str) -> Entry:
+    """The catalogue's entry, or a bare one for any other repository on the Hub."""
+    if entry := find_entry(name) or _entry_called(name):
+        return entry
+    if not _ID.fullmatch(name) or _NOT_ON_THE_HUB.search(name):
+        raise DragomanError(f"{name} is neither a model's ID nor a file or folder. See: dragoman models list")
+    return Entry(id=name, kind=Kind.LLM if ":" in name or name.upper().endswith("GGUF") else Kind.NMT)
+
+
+def absolute(path: Path) -> Path:
+    """Links are not followed: in the Hub's cache, a link has the file's name and its target only a checksum."""
+    return Path(os.path.normpath(path.expanduser().absolute()))
+
+
+def stamp(path: Path) -> str:
+    """Changes when the file or folder does."""
+    states = [file.stat() for file in ([path] if path.is_file() else path.iterdir()) if file.exists()]
+    return f"{sum(state.st_size for state in states)}-{max((state.st_mtime_ns for state in states), default=0)}"
+
+
+def in_place(path: Path) -> InstalledModel:
+    """A GGUF file, to be used where it lies."""
+    identity = identify(path)
+    files = {path.name: path.stat().st_size}
+    return replace(located(identity, path.parent), files=files, size=files[path.name], origin=str(path))
+
+
+def is_gguf(path: Path) -> bool:
+    return path.suffix.lower() == ".gguf"
+
+
+def identify(path: Path) -> Model:
+    """What the files are, under an ID that replaces no other model."""
+    with naming(str(path)):
+        return _identity(path)
+
+
+def _identity(path: Path) -> Model:
+    known = _recognised(path)
+    if known and known.kind is Kind.ENCODER:
+        return known  # there is only one
+    taken = {model.id.casefold() for model in installed_models() if model.origin != str(path) and not model.damage()}
+    local = LOCAL + (re.sub(r"[^A-Za-z0-9_.]+", "-", _name_of(path)).strip("-.")[:80] or "model")
+    names = itertools.chain([known.id] if known else [], [local], (f"{local}-{n}" for n in itertools.count(2)))
+    model_id = next(name for name in names if name.casefold() not in taken)
+    kind = Kind.LLM if is_gguf(path) else Kind.COMET if layouts.comet_checkpoint(path) else Kind.NMT
+    return replace(known, id=model_id) if known else Model(id=model_id, kind=kind)
+
+
+def _recognised(path: Path) -> Model | None:
+    """The description that the files carry, or the catalogue's entry for them. Refuses what is no model."""
+    if not path.exists():
+        raise DragomanError("there is no such file or folder")
+    if (path / DESCRIPTION).is_file():
+        model = read_description(path)
+        if cause := model.damage(thorough=True) or ("" if _ID.fullmatch(model.id) else f"{DESCRIPTION} has changed"):
+            raise DragomanError(f"it is damaged: {cause}")
+        return model
+    if is_gguf(path):
+        with path.open("rb") as file:
+            if file.read(4) != b"GGUF":
+                raise DragomanError("it is not a GGUF file")
+        entry = next((entry for entry in catalogue() if entry.files[:1] == (path.name,)), None)
+    elif layouts.comet_checkpoint(path):
+        entry = _entry_called(_name_of(path))
+        entry = entry if entry and entry.kind is Kind.COMET else None
+    elif path.is_dir() and not any((path / name).is_file() for name in ("config.json", "model.bin", "metadata.json")):
+        raise DragomanError(layouts.NOT_A_MODEL)
+    elif layouts.read_settings(path / "config.json").get("model_type") in ("bert", "xlm-roberta"):
+        entry = find_entry(ENCODER)
+    else:
+        entry = _entry_called(_name_of(path))
+    return entry and replace(entry, revision="")
+
+
+def _name_of(path: Path) -> str:
+    if path.match(layouts.COMET_WEIGHTS):
+        path = path.parents[1]
+    in_hub_cache = re.search(r"models--.+?--(.+?)[/\\]snapshots[/\\]", str(path))
+    return path.stem if path.is_file() else in_hub_cache[1] if in_hub_cache else path.name
+
+
+def _entry_called(name: str) -> Entry | None:
+    return next((entry for entry in catalogue() if name.casefold() in short_names(entry.id)), None)
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DragomanError as error:
+        raise UnusableModelError(f"{name}: {error}") from error
+    except FileNotFoundError as error:
+        raise UnusableModelError(f"{name}: it has no {Path(error.filename).name}") from error
