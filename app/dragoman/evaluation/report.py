@@ -1,10 +1,10 @@
 """An evaluation as JSON Lines, or as a page that needs no other file."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
 from dragoman.evaluation.results import Evaluation
+from dragoman.formats.reports import as_json_lines, as_page
 from dragoman.formats.saving import save_bytes
 
 
@@ -45,13 +45,10 @@ def records(evaluation: Evaluation) -> Iterator[dict[str, object]]:
 def save_report(evaluation: Evaluation, path: Path, replace: bool = False) -> None:
     """In the form that the path's extension names."""
     if path.suffix.lower() == ".jsonl":
-        text = "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records(evaluation))
+        data = as_json_lines(records(evaluation))
     else:
-        from jinja2 import Environment
-
-        template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
         scales = {
             name: max(1, *(one.estimates[name].high for one in evaluation.standings)) for name in evaluation.metrics
         }
-        text = Environment(autoescape=True, trim_blocks=True).from_string(template).render(it=evaluation, scales=scales)
-    save_bytes(path, text.encode(errors="replace"), replace=replace)
+        data = as_page(Path(__file__).with_suffix(".html"), "Comparison of translations", it=evaluation, scales=scales)
+    save_bytes(path, data, replace=replace)

@@ -62,6 +62,10 @@ class Job:
     policy: Policy = Policy.LOCAL
     correct_source: bool = False  # an LLM corrects typos in what the models read
 
+    @property
+    def uses_models(self) -> bool:
+        return self.engine in (Engine.AUTO, Engine.NMT, Engine.LLM) and self.policy is not Policy.NO_MACHINE
+
 
 @dataclass(frozen=True, slots=True)
 class Segment:

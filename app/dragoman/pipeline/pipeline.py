@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.choosing import FLAGGING, Choice, Chooser
-from dragoman.pipeline.job import Draft, Engine, Job, Policy, Preset, Segment
+from dragoman.pipeline.job import Draft, Engine, Job, Preset, Segment
 from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.pipeline.rounds import Work
@@ -70,7 +70,7 @@ class Pipeline(Closing):
     def draft(self, segments: Sequence[Segment]) -> Iterator[tuple[int, Draft]]:
         """Each segment's index and draft, as each is ready. Repeats are translated once."""
         self._clause_numbers |= clause_numbers_of(segment.source.plain for segment in segments)
-        if self.job.correct_source and self._may_use_models and self.job.engine not in (Engine.COPY, Engine.PSEUDO):
+        if self.job.correct_source and self.job.uses_models:
             from dragoman.pipeline.drafts import correcting
 
             self._corrector = self._corrector or correcting.Corrector(self.machines)
@@ -109,13 +109,9 @@ class Pipeline(Closing):
         if not self._memories or self.job.engine in (Engine.COPY, Engine.PSEUDO):
             return ()
         before, after = (side.plain if side else "" for side in (segment.before, segment.after))
-        least = _LEAST_SHOWN[self.job.preset] if self._may_use_models else _LEAST_MATCH
+        least = _LEAST_SHOWN[self.job.preset] if self.job.uses_models else _LEAST_MATCH
         found = self._memories.search(segment.source, before=before, after=after, key=segment.key, minimum=least)
         return [match for match in found if not match.entry.is_doubtful]
-
-    @property
-    def _may_use_models(self) -> bool:
-        return self.job.engine is not Engine.NONE and self.job.policy is not Policy.NO_MACHINE
 
     def _work(self, segment: Segment, matches: "Sequence[Match]") -> Work[Draft]:
         job, source = self.job, segment.source
@@ -129,7 +125,7 @@ class Pipeline(Closing):
         if not needs_translating(source.plain):
             target = localised(Side(source, job.source_language), job.target_language, self._clause_numbers)
             return Draft(target, Origin.COPY, "nothing to translate")
-        if not self._may_use_models:
+        if not self.job.uses_models:
             return Draft(None, match=score)
 
         wording = Wording(source)

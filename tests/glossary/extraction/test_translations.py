@@ -10,7 +10,7 @@ from dragoman.glossary.extraction.corpus import Corpus, Segment
 from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
 from dragoman.memory.importing import import_memory
 from dragoman.memory.store import create_memory
-from dragoman.pipeline.corpora import read_corpus
+from dragoman.pipeline.files.corpora import read_corpus
 from dragoman_models.errors import DragomanError
 from tests.glossary.extraction.texts import PAIRS, SOURCES, po, tmx, workbook
 from tests.support import json_lines

@@ -68,7 +68,7 @@ def extract(
             corpus = project_corpus(library, chosen)
             known += [each.id for each in attached_glossaries(library, chosen.id)]
         else:
-            from dragoman.pipeline.corpora import read_corpus
+            from dragoman.pipeline.files.corpora import read_corpus
 
             corpus = read_corpus(
                 library, [_text(library, name) for name in texts or ()], source, target, progress, notify
@@ -117,7 +117,7 @@ def inconsistencies(
     from dragoman.cli.terminal import some_ids
     from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
     from dragoman.library.names import same_name
-    from dragoman.pipeline.corpora import read_corpus
+    from dragoman.pipeline.files.corpora import read_corpus
     from dragoman.projects.project import list_projects
     from dragoman.projects.terms import project_corpus
 

@@ -9,7 +9,7 @@ from dragoman.assistance.linking import Link, word_links
 from dragoman.assistance.suggestions import Choice, Completion
 from dragoman.library.database import Library
 from dragoman.pipeline.pipeline import Pipeline
-from dragoman.projects.drafts.preparing import missing_models, uses_models
+from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_memories, open_terminology
 from dragoman.projects.segments import row, rows
@@ -72,7 +72,7 @@ class Companion:
             written = [one.target.plain for one in nearby if one.document_id == segment.document_id and one.is_finished]
             matches = self._memories.search(segment.source, minimum=LEAST_MATCH)
             job = self._machines.job
-            has_models = uses_models(job) and not self._has_failed and not missing_models(job)
+            has_models = job.uses_models and not self._has_failed and not missing_models(job)
             legs = legs_for_typing(self._machines) if has_models else []
             self._in_hand = key, Completer(self._machines, legs, segment.source, matches, written)
         return self._in_hand[1]

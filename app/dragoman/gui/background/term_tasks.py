@@ -34,7 +34,7 @@ def propose_terms(
 ) -> "Proposed | Entry":
     from dragoman.glossary.extraction.accepting import is_in_glossaries
     from dragoman.glossary.extraction.candidates import find_candidates
-    from dragoman.pipeline.corpora import read_corpus
+    from dragoman.pipeline.files.corpora import read_corpus
     from dragoman.projects.terms import project_corpus
 
     if texts.project:

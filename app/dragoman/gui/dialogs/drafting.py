@@ -12,7 +12,7 @@ from dragoman.gui.dialogs.choices import PRESETS
 from dragoman.gui.widgets import Choice, form, label, tick
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Engine, Job, Policy
-from dragoman.projects.drafts.preparing import missing_models, uses_models
+from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import save_project
 from dragoman_models.catalogue import ENCODER, Entry, readable_size
@@ -77,8 +77,8 @@ class Pretranslation(Dialog):
         return replace(job, engine=self.engine.value, preset=self.preset.value)
 
     def _consider(self) -> None:
-        self.preset.setEnabled(uses_models(self._job))
-        self.correcting.setEnabled(uses_models(self._job))
+        self.preset.setEnabled(self._job.uses_models)
+        self.correcting.setEnabled(self._job.uses_models)
         self.offer.consider(self._bench.desk.reader, self._job)
 
     def _start(self) -> None:
@@ -87,7 +87,7 @@ class Pretranslation(Dialog):
         if self.scope.value == "document":
             ids = segment_ids(bench.session.library, project.id, Filter(bench.current().document_id))
         # A trial with copies or pseudo-text is no choice of engine for the project.
-        if uses_models(self._job) and self._job != project.job:
+        if self._job.uses_models and self._job != project.job:
             bench.session.do(save_project, replace(project, job=self._job))
         bench.project.start_drafting(self.offer.entries, ids, redo=self.redo.isChecked(), job=self._job)
 

@@ -8,7 +8,6 @@ from dragoman.gui.background.answers import Suggestion
 from dragoman.gui.widgets import timer
 from dragoman.library.settings import setting
 from dragoman.pipeline.job import Policy
-from dragoman.projects.drafts.preparing import uses_models
 from dragoman.projects.history import first_draft
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ class Drafts:
 
     @property
     def _is_wanted(self) -> bool:
-        return uses_models(self._bench.session.project.job) and setting("live drafts", True)
+        return self._bench.session.project.job.uses_models and setting("live drafts", True)
 
     def _offer_stored(self) -> bool:
         row = self._bench.grid.current

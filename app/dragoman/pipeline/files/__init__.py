@@ -1,1 +1,1 @@
-"""Work on files with no project: translating, checking and reporting."""
+"""Work on files with no project: translating, checking, reporting, and reading them for their terms."""

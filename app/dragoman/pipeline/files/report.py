@@ -3,15 +3,16 @@
 A report holds the document's own text and nothing else: no memory's name or text, no prompt and no path.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from dragoman.formats.reports import as_json_lines, as_page
 from dragoman.formats.units import Origin
 from dragoman.pipeline.files.sheet import Row
 from dragoman.text.tagged import Text
+from dragoman_models.languages import language_name
 
 SUFFIXES = (".html", ".htm", ".jsonl")
 
@@ -50,20 +51,9 @@ def summary(rows: Sequence[Row]) -> str:
 def report(path: Path, files: Sequence[tuple[str, tuple[str, str], Sequence[Row]]]) -> bytes:
     """For each file's name, languages and rows, in the form that the path's extension names."""
     if path.suffix.lower() == ".jsonl":
-        records = (row.record() | {"file": name} for name, _, rows in files for row in rows)
-        return "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records).encode(errors="replace")
-    from jinja2 import Environment
-
-    from dragoman_models.languages import language_name
-
-    template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+        return as_json_lines(row.record() | {"file": name} for name, _, rows in files for row in rows)
     names = {"summary": summary, "marked": _marked, "language_name": language_name, "origins": ORIGINS}
-    return (
-        Environment(autoescape=True, trim_blocks=True)
-        .from_string(template)
-        .render(files=files, **names)
-        .encode(errors="replace")
-    )
+    return as_page(Path(__file__).with_suffix(".html"), "Translation report", files=files, **names)
 
 
 def _marked(text: Text | None, row: Row, side: str) -> Iterator[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.pipeline.job import Engine, Job
 from dragoman.pipeline.server import allowed_server
 from dragoman_engines.trial import trial_translation
 from dragoman_models.catalogue import ENCODER, Entry, Kind
@@ -14,15 +14,11 @@ from dragoman_models.installing import companions
 from dragoman_models.progress import Notify, Progress
 
 
-def uses_models(job: Job) -> bool:
-    return job.engine in (Engine.AUTO, Engine.NMT, Engine.LLM) and job.policy is not Policy.NO_MACHINE
-
-
 def missing_models(job: Job) -> list[Entry]:
     """The encoder is among them even for the memory alone, as it places the tags of matches."""
     if job.engine in (Engine.COPY, Engine.PSEUDO):
         return []
-    named = job.models if uses_models(job) else ()
+    named = job.models if job.uses_models else ()
     missing = [entry_for(name) for name in named if not (Path(name).exists() or find_installed(name))]
     if _leaves_nmt_open(job):
         missing += downloads(job.source_language, job.target_language)
@@ -49,8 +45,8 @@ def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: 
 def _leaves_nmt_open(job: Job) -> bool:
     """Whether the job may need an NMT model and names none."""
     if job.engine is Engine.NMT:
-        return uses_models(job) and Kind.NMT not in map(kind_of, job.models)
-    if job.engine is Engine.LLM or job.models or not uses_models(job):
+        return job.uses_models and Kind.NMT not in map(kind_of, job.models)
+    if job.engine is Engine.LLM or job.models or not job.uses_models:
         return False
     # With an LLM at hand, the pipeline does without an NMT model that is not installed.
     llm = allowed_server(job.policy) or choose_llm(job.source_language, job.target_language, (), trial_translation)

@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from dragoman.formats.reports import as_page
 from dragoman.formats.saving import save_bytes, saving
 from dragoman_models.errors import DragomanError
 
@@ -49,11 +50,8 @@ def save_report(report: Report, path: Path, *, replace: bool = False) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise DragomanError(f"{path}: a report's name ends in .html or .xlsx")
     if path.suffix.lower() != ".xlsx":
-        from jinja2 import Environment
-
-        template = Path(__file__).with_name("tables.html").read_text(encoding="utf-8")
-        page = Environment(autoescape=True, trim_blocks=True).from_string(template).render(report=report, figure=figure)
-        save_bytes(path, page.encode(), replace=replace)
+        page = as_page(Path(__file__).with_suffix(".html"), report.title, report=report, figure=figure)
+        save_bytes(path, page, replace=replace)
     else:
         save_workbook(
             report.title.partition(":")[0], report.tables, path, [report.title, *report.lines], replace=replace
