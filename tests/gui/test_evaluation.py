@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 from dragoman.memory.importing import import_memory
-from dragoman.projects.project import get_project
+from dragoman.pipeline.job import Policy
+from dragoman.projects.project import get_project, save_project
 from dragoman.projects.resources import attached_memories
 from tests.evaluation.test_holdout import PAIRS, table
 from tests.support import T5_SMALL
@@ -28,6 +31,21 @@ def test_the_winner_of_a_comparison_becomes_the_projects_model(me, t5_small):
     assert "t5-small, adapted" in (me.folder / "report.html").read_text(encoding="utf-8")
     me.click("Use t5-small")
     assert get_project(me.library, project.id).job.models == (T5_SMALL,)
+
+
+def test_no_model_is_compared_on_the_memory_of_a_client_who_allows_none(me, t5_small, dragoman):
+    project = me.open(["One."]).project
+    (memory,) = attached_memories(me.library, project.id)
+    import_memory(me.library, memory.id, table(me.folder / "m.csv", PAIRS[:8]))
+    save_project(me.library, replace(project, job=replace(project.job, policy=Policy.NO_MACHINE)))
+    me.command("which engine")
+    me.rest()
+    for models, box in me.dialog.entrants.items():
+        box.setChecked(models == (T5_SMALL,))
+    me.click("Compare")
+    me.rest()
+    assert "allows no machine translation" in me.message
+    assert project.name in dragoman("evaluate", "--tm", memory.name.upper(), "--model", T5_SMALL, expect=1).stderr
 
 
 def test_files_are_scored_with_no_project_and_no_memory(me, monkeypatch):

@@ -65,8 +65,13 @@ def evaluate(
             from dragoman.evaluation.contest import compare_models
             from dragoman.evaluation.entrants import installed_entrants
             from dragoman.evaluation.holdout import languages_of
+            from dragoman.library.database import Library
+            from dragoman.projects.resources import check_open_to_models
 
             assert tm
+            if stored := [name for name in tm if not Path(name).is_file()]:
+                with Library() as library:
+                    check_open_to_models(library, stored)
             languages = languages_of(tm[0], source, target)
             entrants = [(name,) for name in model] if model else installed_entrants(*languages)
             contest = Contest(Job(*languages, preset=preset), tm, glossary or (), entrants, size, seed, metric or ())

@@ -1,12 +1,13 @@
 """A project's memories and glossaries, and keeping one client's apart from another's."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
 from dragoman.memory import store as memory_store
-from dragoman.pipeline.job import Job
+from dragoman.pipeline.job import Job, Policy
 from dragoman.projects.changes import Changed, log_change
 from dragoman.projects.project import Project, list_projects
 from dragoman_models.errors import DragomanError
@@ -67,6 +68,19 @@ def clients_resources(library: Library, client: str, job: Job) -> tuple[dict[int
     ids = [each.id for each in theirs if languages(each.job) == languages(job)]
     memories = {memory.id: memory.penalty for each in reversed(ids) for memory in attached_memories(library, each)}
     return memories, list({glossary.id: None for each in ids for glossary in attached_glossaries(library, each)})
+
+
+def check_open_to_models(library: Library, memories: Iterable[str]) -> None:
+    """Refuse a memory that serves only projects whose policy keeps their text from every model."""
+    served = [
+        (project, each.name) for project in list_projects(library) for each in attached_memories(library, project.id)
+    ]
+    for memory in memories:
+        projects = [project for project, name in served if same_name(name, memory)]
+        if projects and all(project.job.policy is Policy.NO_MACHINE for project in projects):
+            raise DragomanError(
+                f"the memory '{memory}' serves '{projects[0].name}', whose policy allows no machine translation"
+            )
 
 
 def open_memories(library: Library, project: Project) -> "Memories":

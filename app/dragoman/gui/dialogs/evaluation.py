@@ -19,7 +19,7 @@ from dragoman.library.database import Library
 from dragoman.memory.store import get_memory, language_pairs, list_memories
 from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman.projects.project import save_project
-from dragoman.projects.resources import attached_glossaries, attached_memories
+from dragoman.projects.resources import attached_glossaries, attached_memories, check_open_to_models
 from dragoman_models.catalogue import readable_size
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name, same_language
@@ -108,6 +108,7 @@ class EvaluationDialog(Dialog):
 
         if not (entrants := [models for models, box in self.entrants.items() if box.isChecked()]):
             raise DragomanError("Tick at least one model" if self.entrants else self._no_models.text())
+        check_open_to_models(self._desk.library, self.memory.value)
         source, target = self.languages.value
         job = self._session.project.job if self._session else Job(source, target)
         job = replace(job, source_language=source, target_language=target)
