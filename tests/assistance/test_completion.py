@@ -135,6 +135,18 @@ def test_an_alternative_rewrites_as_many_source_sentences_as_its_own_stood_for(s
     assert rewritten(completer, Text(target), word_at(target, 5), Choice("Gebäude")).plain == expected
 
 
+@pytest.mark.parametrize("between", ["\n", "\n\n", "\r\n"])
+def test_an_alternative_keeps_the_line_ends_after_it(start, between):
+    completer, target = start(f"The house is small.{between}It is old."), f"Das Haus ist klein.{between}Es ist alt."
+    new = rewritten(completer, Text(target), word_at(target, 5), Choice("Gebäude"))
+    assert new.plain == target.replace("Haus", "Gebäude")
+
+
+def test_the_number_of_a_list_has_no_alternatives(start):
+    target = "1. Öffnen Sie die Tür."
+    assert alternatives(start("1. Open the door."), Text(target), word_at(target, 0), []) == []
+
+
 def test_a_model_that_does_not_go_on_from_an_alternative_cuts_nothing_off(llm):
     target = Text("Das Haus ist sehr klein.")
     llm.says, word = lambda prompt: target.plain, word_at(target.plain, 5)

@@ -25,8 +25,8 @@ def alternatives(completer: Completer, target: Text, word: Word, links: Sequence
     hits = [hit for hit in hits if any(hit.span.start < end and start < hit.span.end for start, end in sources)]
     terms = [term.wording for hit in hits for term in (*hit.accepted, *hit.offered)]
     choices = [Choice(term if before.plain.strip() else term[0].upper() + term[1:], is_term=True) for term in terms]
-    if completer.continuer:
-        piece, begun, _ = _sentence_at(completer, before)
+    piece, begun, _ = _sentence_at(completer, before)
+    if completer.continuer and (begun or word.text not in piece.opening):
         found = completer.continuer.alternatives(piece.text, begun)
         choices += [Choice(_first_words(rest, completer.languages[1])) for rest in found]
     forbidden = {term.wording.casefold() for hit in completer.hits for term in hit.forbidden}

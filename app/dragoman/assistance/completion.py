@@ -94,8 +94,8 @@ class Completer:
         """With every tag, and with the markup, line ends and access key that the source has as text."""
         said, wording = self.said(typed), self.wording
         joined = Text.of([*self._joined(typed, rest).parts(), *later.parts()])
-        gap = later.plain[: len(later.plain) - len(later.plain.lstrip())]
-        text = said + self._typeset(said, rest) + gap + wording.plain_of(later)
+        # Only after a sentence do the line ends before the later ones read as they do in the source.
+        text = said + self._typeset(said, rest) + wording.plain_of(Text.of(["X.", *later.parts()]))[2:]
         if wording.text.plain != self.source.plain and (self._has_encoder or not wording.text.tags):
             whole = wording.restored(self._placed(wording.to_place(text), Text(text)))
             if whole.plain != joined.plain and (more := rest_of(whole, typed)):

@@ -10,6 +10,7 @@ from dragoman_engines.contract import Candidate, Request
 from dragoman_engines.llm.prompts import JOINER
 from dragoman_engines.llm.tasks import Task, TaskRequest
 from dragoman_models.languages import base_language, language_name, same_language, unicode_scripts
+from dragoman_models.unpacked import unpacked
 
 _THINKING = regex.compile(r"^\s*<think>.*?(?:</think>|\Z)", regex.DOTALL)
 _TRANSLATION = r"(?:translat|übersetz|tradu[cçzk]|vertal|перевод|tłumacz|翻译|译文|翻訳|번역)"
@@ -204,6 +205,7 @@ def _reads_as_another(text: str, language: str) -> bool:
 
 @cache
 def _identifier() -> Any:
+    import py3langid
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    return unpacked("raw", py3langid, lambda: LanguageIdentifier.from_model_file(MODEL_FILE))
