@@ -21,8 +21,6 @@ class Helper(Lane):
         self._resting = QTimer(self, interval=MILLISECONDS_KEPT_IDLE)
         if rests:
             self._resting.timeout.connect(self.rest)
-        else:
-            self._worker.start()  # beside the building of the window
 
     def ask(
         self, asker: QWidget, method: str, *arguments: object, then: Callable[[Any], object], topic: Hashable = None
