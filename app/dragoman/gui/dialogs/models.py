@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background import tasks
@@ -41,9 +42,10 @@ class Models(Dialog):
         self.search.textChanged.connect(self._show)
         self.for_pair = tick(f"For {' → '.join(map(language_name, self._pair or ()))}, the best first", bool(job))
         self.for_pair.toggled.connect(lambda: self._read())
-        widths = {"Model": 0, "Kind": 80, "State": 100, "Size": -84, "Licence": 210, "Languages": 200}
+        widths = {"Model": 0, "Kind": 70, "State": 96, "Size": -76, "Licence": 190, "Languages": 170}
         self.table = Table("Models", widths, lambda _: self._install())
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # models differ at the end of their names
         self.device = label(role="muted", wrap=True)
         self.install, self.remove = button("Install", self._install, "primary"), button("Remove", self._remove)
         adding = button("Add a file…", self._add_file), button("Add a folder…", self._add_folder)
