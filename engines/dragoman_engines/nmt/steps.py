@@ -100,10 +100,12 @@ class Steps:
     def _running(self, source: Tokens, options: dict[str, object], is_blurred: bool) -> Generator[_Step]:
         steps: SimpleQueue[Odds | None] = SimpleQueue()
         stops: SimpleQueue[bool] = SimpleQueue()
+        size = len(self._tokeniser.targets)
 
+        # It must not hold `self`: the model's own thread lets go of it, and aborts if the model goes with it.
         def pause(step: Any) -> bool:
             logits = step.logits.to_device(ctranslate2.Device.cpu).to(ctranslate2.DataType.float32)
-            steps.put(_normalised(np.array(logits).ravel()[: len(self._tokeniser.targets)]))
+            steps.put(_normalised(np.array(logits).ravel()[:size]))
             return stops.get()
 
         running = self._threads.submit(
