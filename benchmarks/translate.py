@@ -3,7 +3,7 @@
 The document has 10,000 words of NTREX en-de, three sentences a paragraph. Every side is a new process, so loading
 counts. Argos runs at whichever of its default threads and one thread is faster on 300 words. Bare CTranslate2 gets
 ready sentences, beam 4, a replica for each core, and the best of three batch sizes. chrF is sacreBLEU's, on paragraphs.
-Growth is measured on MLQE-PE's English sentences, as NTREX has too few.
+Growth is measured on MLQE-PE's English sentences, as NTREX has too few. The client's job is client_job.py's usual.
 """
 
 import json
@@ -16,6 +16,7 @@ from pathlib import Path
 import docx
 import sacrebleu
 
+from benchmarks.client_job import USUAL, client_files
 from benchmarks.figures import Figure, show
 from benchmarks.processes import dragoman, run
 from dragoman_models.hardware import cores
@@ -76,9 +77,9 @@ def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         source, output, listed = (Path(scratch, name) for name in ("in.docx", "out.docx", "sentences.json"))
 
-        def ours(name, preset):
-            options = "--from", "en", "--to", "de", "--model", name, "--preset", preset
-            return dragoman("translate", source, *options, "-o", output, "--force")
+        def ours(name, preset, *resources, document=source):
+            options = "--from", "en", "--to", "de", "--model", name, "--preset", preset, *resources
+            return dragoman("translate", document, *options, "-o", output, "--force")
 
         news = shared_rows("ntrex/en-de.dev")
         argos = [argos_python(), Path(__file__).with_name("peers_argos.py"), model, source, output]
@@ -108,6 +109,12 @@ def measure() -> Iterator[Figure]:
             yield Figure(f"Dragoman with t5-base, {preset}", words / base.seconds, "words/s")
             yield Figure("  peak memory of all its processes", base.megabytes, "MB", at_most=1500)
             yield Figure("  chrF", chrf(output, rows))
+
+        job = client_files(USUAL)
+        resources = "--tm", job / "memory.tmx", "--glossary", job / "terms.csv"
+        for name, given in ("alone", ()), ("with its memory and glossary", resources):
+            seconds = ours(T5_SMALL, "balanced", *given, document=job / "manual.docx").seconds
+            yield Figure(f"A client's job, balanced, {name}", USUAL.words / seconds, "words/s")
 
         rates = []
         for size in (10_000, 100_000):
