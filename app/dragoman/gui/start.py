@@ -58,7 +58,8 @@ class StartScreen(QWidget):
             signal.connect(self._choose)
         self._search = field("Find a project", hint="Find a project or client")
         self._search.textChanged.connect(self._filter)
-        self._search.setFixedWidth(240)
+        self._search.setMinimumWidth(180)
+        self._search.setMaximumWidth(240)
 
         recent = column(row(label("Recent projects", "heading"), None, self._search), self.projects, spacing=10)
         body = row(self._side(), recent, spacing=32)

@@ -37,8 +37,10 @@ class ToolBar(QToolBar):
     def resizeEvent(self, event: QResizeEvent) -> None:
         for group in self._editing:
             group.setVisible(True)
+        self._show_captions(_FIRST, shown=True)
         for group in reversed(self._editing):
             group.setVisible(self.sizeHint().width() <= self.width())
+        self._show_captions(_FIRST, shown=self.sizeHint().width() <= self.width())
 
     def _add_steps(self, groups: list[dict[str, str]]) -> None:
         for at, group in enumerate(groups):
@@ -48,8 +50,13 @@ class ToolBar(QToolBar):
                 action = self._keymap.actions[name]
                 action.setIconText(f" {caption}")
                 self.addAction(action)
-                if isinstance(button := self.widgetForAction(action), QToolButton):
-                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._show_captions(groups, shown=True)
+
+    def _show_captions(self, groups: list[dict[str, str]], *, shown: bool) -> None:
+        style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon if shown else Qt.ToolButtonStyle.ToolButtonIconOnly
+        for name in (name for group in groups for name in group):
+            if isinstance(button := self.widgetForAction(self._keymap.actions[name]), QToolButton):
+                button.setToolButtonStyle(style)
 
     def _add_tools(self, names: tuple[str, ...]) -> QAction:
         """In a widget of their own, as to hide an action would also turn its key off."""
