@@ -13,7 +13,7 @@ from dragoman.bitext.documents import read_documents
 from dragoman.evaluation.files import score_files
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import naming, read_file
-from dragoman.formats.units import Origin, Status
+from dragoman.formats.units import Origin, Remark, Status
 from dragoman.glossary.exporting import export_glossary
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.matching import Terminology
@@ -64,7 +64,7 @@ def as_document(library, path):
             status=chance.choice([Status.DRAFT, Status.CONFIRMED, Status.REVIEWED]),
             origin=chance.choice(list(Origin)),
             match=chance.choice([None, 85, 101]),
-            comments=("Why?",) * (chance.random() < 0.2),
+            comments=(Remark("Why?"),) * (chance.random() < 0.2),
         )
         for address, draft in drafts(original, chance.choice([pseudo, partial(awkward, chance)]), source).items()
         if chance.random() < 0.9

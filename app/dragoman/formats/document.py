@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.tagged import Text
@@ -20,6 +20,26 @@ class SeveralLanguagesError(DragomanError):
     def __init__(self, message: str, choices: Sequence[str] = ()) -> None:
         super().__init__(message)
         self.choices = choices
+
+
+class UnfitError(Exception):
+    """Raised by a slot's `write`, before it changes anything, for a translation that would break the file.
+
+    The unit then stays as it was, and its translation is reported as an error that the translator must mend.
+    """
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Fault(NamedTuple):
+    """What is wrong with a translation in its place in the file. It becomes a finding of the check `file`."""
+
+    address: str  # of the unit
+    code: str  # stays the same when the message is reworded: "too-long", "line-too-long"
+    message: str  # a sentence without its full stop, as the translator sees it beside the segment
+    is_error: bool = True
 
 
 def by_labels(text: Text) -> object:
@@ -62,11 +82,14 @@ class Document(ABC):
     """A file opened for reading and writing. It raises DragomanError with the cause; callers add the file's name."""
 
     bilingual = False  # it keeps the source, and holds the target beside it
+    holds_comments = False  # a translation's comments are written into the file
     source_language: str | None = None
     target_language: str | None = None
 
     def __init__(self, data: bytes) -> None:
         self.skipped = Skipped()
+        # What writing and saving found wrong with translations that were written all the same.
+        self.faults: list[Fault] = []
         # What was told from the wording. A translation is worded otherwise, so it is read back with the original's.
         self.guesses: Guesses = {}
 

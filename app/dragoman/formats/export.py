@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from dragoman.formats.document import Document, Guesses
+from dragoman.formats.document import Document, Fault, Guesses, UnfitError
 from dragoman.formats.reading import Original
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.markup import xml_safe
@@ -13,20 +13,32 @@ from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 
 
+class Written(NamedTuple):
+    data: bytes
+    faults: list[Fault]
+
+
 class _Result(NamedTuple):
     data: bytes
     appearances: dict[str, object]  # how each unit is meant to look, by its address
     guesses: Guesses
+    faults: list[Fault]
 
 
 def translated_bytes(
     original: Original, translations: Mapping[str, Translation], source_language: str, target_language: str
 ) -> bytes:
+    return translated_file(original, translations, source_language, target_language).data
+
+
+def translated_file(
+    original: Original, translations: Mapping[str, Translation], source_language: str, target_language: str
+) -> Written:
     """The file with these translations, keyed by unit address. Other units stay as they are."""
     # Nothing here holds the written document, so its memory is free again before the result is opened.
     result = _written(original.format.open(original.data), translations, source_language, target_language)
     _prove(original, result, target_language)
-    return result.data
+    return Written(result.data, result.faults)
 
 
 def _written(
@@ -37,11 +49,17 @@ def _written(
         text = _shown(slot.unit, document.bilingual)
         if translation := translations.get(slot.unit.address):
             text = _writable(translation.text, slot.unit, document.bilingual)
+        appearance = slot.appearance(text) if text.plain.strip() else None
+        try:
+            if translation:
+                slot.write(replace(translation, text=text))
+        except UnfitError as error:
+            document.faults.append(Fault(slot.unit.address, error.code, str(error)))
+            text = _shown(slot.unit, document.bilingual)
+            appearance = slot.appearance(text)
         if text.plain.strip():
-            appearances[slot.unit.address] = slot.appearance(text)
-        if translation:
-            slot.write(replace(translation, text=text))
-    return _Result(document.save(source_language, target_language), appearances, document.guesses)
+            appearances[slot.unit.address] = appearance
+    return _Result(document.save(source_language, target_language), appearances, document.guesses, document.faults)
 
 
 def _shown(unit: Unit, bilingual: bool) -> Text:

@@ -33,4 +33,6 @@ def joined(unit: Unit, segments: Sequence[tuple[Span, Translation | None]]) -> T
     worst = min(done.values(), key=lambda translation: (not translation.origin.is_machine, translation.match or 0))
     statuses = [translation.status if translation else Status.DRAFT for _, translation in segments]
     comments = tuple(comment for translation in done.values() for comment in translation.comments)
-    return Translation(text, min(statuses, key=_LEAST_FINISHED_FIRST.index), worst.origin, worst.match, comments)
+    author = next((translation.author for translation in done.values() if translation.author), "")
+    status = min(statuses, key=_LEAST_FINISHED_FIRST.index)
+    return Translation(text, status, worst.origin, worst.match, comments, author)

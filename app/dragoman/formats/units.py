@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from dragoman.text.tagged import Text
 
@@ -51,6 +52,14 @@ class Unit:
     max_length: int | None = None  # in characters
 
 
+class Remark(NamedTuple):
+    """A comment that is meant for the client."""
+
+    text: str
+    author: str = ""
+    created: float | None = None  # seconds since 1970
+
+
 @dataclass(frozen=True, slots=True)
 class Translation:
     """A unit's target. The rest matters only to formats that can record it."""
@@ -59,4 +68,5 @@ class Translation:
     status: Status = Status.DRAFT
     origin: Origin = Origin.NONE
     match: int | None = None
-    comments: tuple[str, ...] = ()  # only those meant for the client
+    comments: tuple[Remark, ...] = ()
+    author: str = ""  # who last changed or confirmed it; empty where no person has

@@ -21,8 +21,13 @@ def _to_format_2(database: "Database") -> None:
         database.execute(statement)
 
 
+def _to_format_3(database: "Database") -> None:
+    for statement in _statements(sorted((_HERE / "upgrades" / "3").glob("*.sql"))):
+        database.execute(statement)
+
+
 # schema/*.sql is always the newest format. The first function here turns format 1 into format 2, and so on.
-MIGRATIONS: list[Callable[["Database"], None]] = [_to_format_2]
+MIGRATIONS: list[Callable[["Database"], None]] = [_to_format_2, _to_format_3]
 
 
 def newest_version() -> int:

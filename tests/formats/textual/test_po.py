@@ -2,7 +2,7 @@ import polib
 import pytest
 
 from dragoman.formats.export import translated_bytes
-from dragoman.formats.units import Origin, Status, Translation
+from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 from tests.formats.in_place import opened, rewritten, sources
@@ -27,7 +27,7 @@ def test_a_confirmed_translation_is_no_longer_fuzzy():
     original = opened("a.po", HEADER + '#, fuzzy\n#| msgid "Old"\nmsgid "New"\nmsgstr "Alt"\n')
     (unit,) = original.units
     assert (unit.status, unit.origin, unit.target) == (Status.DRAFT, Origin.FILE, Text("Alt"))
-    confirmed = {unit.address: Translation(Text("Neu"), Status.CONFIRMED, comments=("Checked",))}
+    confirmed = {unit.address: Translation(Text("Neu"), Status.CONFIRMED, comments=(Remark("Checked"),))}
     assert (
         translated_bytes(original, confirmed, "en", "de").decode() == HEADER + '# Checked\nmsgid "New"\nmsgstr "Neu"\n'
     )

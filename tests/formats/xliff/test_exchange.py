@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import read_bytes
-from dragoman.formats.units import Origin, Status, Translation
+from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.formats.xliff.exchange import Row, new_xliff
 from dragoman.text.tagged import Text
 from tests.formats.xliff.support import find
@@ -16,7 +16,7 @@ def sent(*rows):
 
 def test_ids_states_comments_and_limits_come_back():
     original = sent(
-        Row("7-a", Text("Tea"), Translation(Text("Chá"), origin=Origin.NMT, comments=("Green?",)), 12),
+        Row("7-a", Text("Tea"), Translation(Text("Chá"), origin=Origin.NMT, comments=(Remark("Green?"),)), 12),
         Row("8-b", Text("Taxi rank"), Translation(Text("Taxi rank"), Status.CONFIRMED)),
         Row("9-c", Text("Aqua"), Translation(Text("Aqua"), Status.LOCKED)),
         Row("10", Text(" Two\n\t\tlines"), Translation(Text(), Status.NEW)),

@@ -4,7 +4,7 @@ import pytest
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import read_bytes, read_file
-from dragoman.formats.units import Origin, Status
+from dragoman.formats.units import Origin, Remark, Status
 from tests.formats.xliff.support import SAMPLES, deliver, find, inner, sample, sides
 from tests.support import SHARED, needs_shared
 
@@ -53,7 +53,7 @@ def test_memoq_records_status_and_origin(details, status, percent):
 
 
 def test_a_memoq_archive_keeps_its_skeleton_and_takes_comments():
-    data = deliver(sample("kettle.mqxlz"), {3: "Karton aufheben."}, comments=("Which box?",))
+    data = deliver(sample("kettle.mqxlz"), {3: "Karton aufheben."}, comments=(Remark("Which box?"),))
     assert Archive(data).read("skeleton.xml") == Archive((SAMPLES / "kettle.mqxlz").read_bytes()).read("skeleton.xml")
     assert find(Archive(data).read("document.mqxliff"), "//mq:comment/text()")[-1] == "Which box?"
     assert read_bytes("renamed.zip", data).units[3].notes == ("Which box?",)
@@ -67,7 +67,7 @@ def test_phrases_notation_is_read_as_tags_and_written_back():
         ("Aqua Boil 300", None, Status.LOCKED),
     ]
     assert (original.units[0].key, original.units[1].match) == ("start", 101)
-    data = deliver(original, {0: "<3>Etwa</3> <2/> Minuten nach <1>Start</1>."}, comments=("Vague.",))
+    data = deliver(original, {0: "<3>Etwa</3> <2/> Minuten nach <1>Start</1>."}, comments=(Remark("Vague."),))
     row = "//*[@id='job:0']"
     assert find(data, f"{row}/x:target/text()") == ["{2>Etwa<2} {1} Minuten nach {b>Start<b}."]
     assert find(data, f"concat({row}/@m:confirmed, {row}/@m:trans-origin, {row}/m:comment)") == "0mtVague."

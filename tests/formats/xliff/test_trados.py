@@ -4,7 +4,7 @@ import pytest
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import read_bytes, read_file
-from dragoman.formats.units import Origin, Status
+from dragoman.formats.units import Origin, Remark, Status
 from dragoman.formats.xliff.trados_contents import contents_of
 from dragoman.formats.xliff.trados_package import TradosPackage
 from dragoman_models.errors import DragomanError
@@ -78,7 +78,9 @@ def test_an_edit_leaves_tracked_changes_and_comments_on_their_words():
 
 
 def test_comments_outlive_their_words_and_new_ones_join_them():
-    data = deliver(sample("kettle.sdlxliff"), {2: "Putzen"}, comments=("Shorter.", "The client prefers this word."))
+    data = deliver(
+        sample("kettle.sdlxliff"), {2: "Putzen"}, comments=(Remark("Shorter."), Remark("The client prefers this word."))
+    )
     assert read_bytes("a.sdlxliff", data).units[2].notes[:2] == ("Shorter.", "The client prefers this word.")
     assert len(find(data, "//sdl:cmt-def")) == 2
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import read_bytes
-from dragoman.formats.units import Origin, Status, Translation
+from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.text.tagged import TagKind, Text
 from dragoman_models.errors import DragomanError
 from tests.formats.xliff.support import SAMPLES, deliver, find, inner, sample, sides, version1
@@ -55,7 +55,7 @@ def test_status_and_origin_are_recorded_truthfully(details, state, qualifier):
 
 def test_a_new_target_and_its_comment_stand_where_the_schema_wants_them():
     original = version1(unit("Tea", '<alt-trans><target>Tee</target></alt-trans><y:z xmlns:y="y"/>'))
-    data = deliver(original, {0: "Tee"}, comments=("Which <tea>?",))
+    data = deliver(original, {0: "Tee"}, comments=(Remark("Which <tea>?"),))
     assert [each.tag.split("}")[1] for each in find(data, "//x:trans-unit/*")] == [
         "source", "target", "note", "alt-trans", "z",
     ]  # fmt: skip

@@ -1,7 +1,7 @@
 import pytest
 
 from dragoman.formats.reading import read_bytes
-from dragoman.formats.units import Origin, Status
+from dragoman.formats.units import Origin, Remark, Status
 from tests.formats.xliff.support import deliver, find, inner, sample, sides, version2
 
 
@@ -37,7 +37,7 @@ def test_status_and_origin_are_recorded_and_the_target_language_is_declared(deta
 
 
 def test_comments_go_before_the_original_data():
-    data = deliver(sample("kettle-2.xlf"), {1: "Los"}, comments=("How long?",))
+    data = deliver(sample("kettle-2.xlf"), {1: "Los"}, comments=(Remark("How long?"),))
     assert [each.tag.split("}")[1] for each in find(data, "//*[@id='u2']/*")][:2] == ["notes", "originalData"]
 
 

@@ -23,6 +23,7 @@ _MAX_LENGTH = re.compile(r"max-length:(\d{1,9})")
 
 class Catalogue(TextFile):
     bilingual = True
+    holds_comments = True
 
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
@@ -96,7 +97,7 @@ class Catalogue(TextFile):
         # A plural entry with a form missing would show an empty message.
         is_fuzzy |= any(values.values()) and not all(values.values())
         remarks = (
-            line for translation in written.values() for each in translation.comments for line in each.splitlines()
+            line for translation in written.values() for each in translation.comments for line in each.text.splitlines()
         )
         self._rewrite_comments(entry, is_fuzzy, [f"# {line}" for line in remarks])
 

@@ -40,6 +40,7 @@ class _Place(NamedTuple):
 
 class Xliff(Document):
     bilingual = True
+    holds_comments = True
 
     def __init__(self, data: bytes, name: str = "it") -> None:
         super().__init__(data)
@@ -122,7 +123,8 @@ class Xliff(Document):
         segment.is_edited = text != (unit.target or Text())
         if unit.status is Status.LOCKED and segment.is_edited:
             raise DragomanError(f"'{unit.source.plain[:40]}' is locked in the file, so its translation cannot change")
-        comments = tuple(xml_safe(comment) for comment in translation.comments if comment.strip() not in unit.notes)
+        new = (comment for comment in translation.comments if comment.text.strip() not in unit.notes)
+        comments = tuple(comment._replace(text=xml_safe(comment.text)) for comment in new)
         status = translation.status
         if status in (Status.LOCKED, Status.NEW) or unit.status is Status.LOCKED:
             # A lock set in Dragoman says nothing of how finished the translation is.

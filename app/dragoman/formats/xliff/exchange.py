@@ -52,7 +52,7 @@ def _add_unit(body: Element, row: Row) -> None:
     if not translation.text.is_blank:
         target = _add_text(unit, "target", translation.text)
         set_attributes(target, {"state": state_of(translation.status), "state-qualifier": qualifier_of([translation])})
-    add_notes(unit, [xml_safe(comment) for comment in translation.comments])
+    add_notes(unit, [xml_safe(comment.text) for comment in translation.comments])
 
 
 def _add_text(unit: Element, name: str, text: Text) -> Element:

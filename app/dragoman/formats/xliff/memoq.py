@@ -51,12 +51,12 @@ class Memoq(Version1):
                 match = str(written.match) if written.origin is Origin.MEMORY and written.match else None
                 set_attributes(unit, {f"{_MQ}percent": match})
             # memoQ writes each comment twice, as its own and as a note for other tools.
-            add_notes(unit, written.comments)
+            add_notes(unit, [comment.text for comment in written.comments])
             for comment in written.comments:
                 if (comments := unit.find(f"{_MQ}comments")) is None:
                     comments = etree.SubElement(unit, f"{_MQ}comments")
                 details = {"id": str(uuid4()), "creatoruser": AUTHOR, "time": time, "deleted": "false"}
-                etree.SubElement(comments, f"{_MQ}comment", details, category="0", appliesto="Row").text = comment
+                etree.SubElement(comments, f"{_MQ}comment", details, category="0", appliesto="Row").text = comment.text
 
 
 def _state_of(written: Translation) -> str:

@@ -14,6 +14,7 @@ class Package(Document):
     """A unit's address is that in its file, after the file's name."""
 
     bilingual = True
+    holds_comments = True
 
     def __init__(self, data: bytes) -> None:
         super().__init__(data)

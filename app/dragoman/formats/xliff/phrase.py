@@ -71,7 +71,7 @@ class Phrase(Version1):
                     if (marks := unit.find(f"{_M}tunit-metadata")) is not None:
                         marks.addprevious(comment)
                 set_attributes(comment, {"modified-at": time, "resolved": "false"})
-                comment.text = "\n".join(filter(None, (comment.text, *written.comments)))
+                comment.text = "\n".join(filter(None, (comment.text, *(each.text for each in written.comments))))
 
 
 def _code(notation: str) -> Code:

@@ -91,7 +91,7 @@ class Trados(Version1):
             if segment.is_edited:
                 _record_origin(record, written)
             if written.comments:
-                self._add_comments(segment.target, written.comments)
+                self._add_comments(segment.target, tuple(comment.text for comment in written.comments))
         self._copy_locked_texts(paragraph.element)
 
     @cached_property

@@ -110,7 +110,7 @@ def qualifier_of(translations: Sequence[Translation]) -> str | None:
 
 
 def comments_of(paragraph: Paragraph) -> list[str]:
-    return [comment for segment in paragraph.segments if segment.written for comment in segment.written.comments]
+    return [each.text for segment in paragraph.segments if segment.written for each in segment.written.comments]
 
 
 def add_notes(unit: Element, comments: Sequence[str]) -> None:

@@ -6,7 +6,7 @@ from itertools import groupby
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import Original, read_bytes
 from dragoman.formats.segments import cut, joined
-from dragoman.formats.units import Origin, Status, Translation, Unit
+from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.library.database import Library
 from dragoman.projects.documents import Document, stored_units
 from dragoman.projects.files import file_bytes
@@ -43,24 +43,24 @@ def original_of(library: Library, project: Project, document: Document) -> Origi
     return read_bytes(document.name, file_bytes(library, document.id), project.job.target_language)
 
 
-def client_comments(library: Library, document_id: int) -> dict[int, tuple[str, ...]]:
+def client_comments(library: Library, document_id: int) -> dict[int, tuple[Remark, ...]]:
     found = library.connection.execute(
-        "SELECT segment_id, text FROM comments CROSS JOIN segments AS s ON s.id = segment_id "
+        "SELECT segment_id, text, comments.author, created FROM comments CROSS JOIN segments AS s ON s.id = segment_id "
         "WHERE document_id = ? AND for_client ORDER BY segment_id, comments.id",
         (document_id,),
     )
-    return {segment_id: tuple(text for _, text in group) for segment_id, group in groupby(found, lambda row: row[0])}
+    groups = groupby(found, lambda columns: columns[0])
+    return {segment_id: tuple(Remark(*columns[1:]) for columns in group) for segment_id, group in groups}
 
 
-def translation_of(segment: Row, comments: Sequence[str]) -> Translation:
+def translation_of(segment: Row, comments: Sequence[Remark]) -> Translation:
     """The translator's own lock is a working aid, and is not passed on."""
     match = None if segment.origin is Origin.PERSON or segment.origin.is_machine else segment.match
-    return Translation(
-        segment.target, segment.unlocked_status or segment.status, segment.origin, match, tuple(comments)
-    )
+    status, author = segment.unlocked_status or segment.status, segment.author if segment.touched else ""
+    return Translation(segment.target, status, segment.origin, match, tuple(comments), author)
 
 
-def _change(unit: Unit, segment: Row, comments: Sequence[str], bilingual: bool) -> Translation | None:
+def _change(unit: Unit, segment: Row, comments: Sequence[Remark], bilingual: bool) -> Translation | None:
     """None where the file is to stay as it is."""
     translation = translation_of(segment, comments)
     supplied = unit.target or Text()

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from dragoman.formats.reading import file_data, naming, read_file
 from dragoman.formats.table import format_of
-from dragoman.formats.units import Status, Translation, Unit
+from dragoman.formats.units import Remark, Status, Translation, Unit
 from dragoman.library.database import Library
 from dragoman.library.settings import author
 from dragoman.projects.changes import Changed
@@ -67,7 +67,14 @@ def review_table(library: Library, project: Project, documents: Sequence[Documen
         (
             document.name,
             [
-                Line(number, reference, segment.source, segment.target, segment.status is Status.LOCKED, comments)
+                Line(
+                    number,
+                    reference,
+                    segment.source,
+                    segment.target,
+                    segment.status is Status.LOCKED,
+                    tuple(each.text for each in comments),
+                )
                 for number, (reference, segment, comments) in enumerate(_sent(library, project, document), 1)
             ],
         )
@@ -138,16 +145,16 @@ def accept(library: Library, project_id: int, changes: Iterable[Change]) -> Chan
     return edit.changed
 
 
-def _sent(library: Library, project: Project, document: Document) -> Iterator[tuple[str, Row, tuple[str, ...]]]:
+def _sent(library: Library, project: Project, document: Document) -> Iterator[tuple[str, Row, tuple[Remark, ...]]]:
     known_as, comments = _known_as(library, project.id), client_comments(library, document.id)
     for segment in rows(library, segment_ids(library, project.id, Filter(document.id))):
         reference = f"{known_as[segment.id]}-{_source_code(project, segment)}{_code(shown(segment.target))}"
         yield reference, segment, comments.get(segment.id, ())
 
 
-def _for_xliff(segment: Row, comments: Sequence[str]) -> Translation:
+def _for_xliff(segment: Row, comments: Sequence[Remark]) -> Translation:
     """Locked segments go out locked, as changes to them would not be taken back."""
-    return replace(translation_of(segment, (*segment.notes, *comments)), status=segment.status)
+    return replace(translation_of(segment, (*map(Remark, segment.notes), *comments)), status=segment.status)
 
 
 def _known_as(library: Library, project_id: int) -> dict[int, int]:
