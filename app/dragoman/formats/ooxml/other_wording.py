@@ -1,0 +1,37 @@
+"""Wording of slides, drawings and charts that lies outside their paragraphs."""
+
+import re
+from collections.abc import Iterator
+
+from dragoman.formats.document import Skipped
+from dragoman.text.markup import Element, local, text_of
+from dragoman.text.words import has_letters
+
+_FORMAT_LITERAL = re.compile(r'\[[^\]]*\]|[_*].|"([^"]*)"|((?:\\.)+)')
+_WORD = re.compile(r"[^\W\d_]{4}")
+NUMBER_FORMATS = "number format that holds wording", "number formats that hold wording"
+
+
+def other_wording(root: Element) -> Iterator[tuple[Element, str | None]]:
+    """The places to translate, each as an element and the attribute if that holds the text.
+
+    They are the tips of links on shapes, the names of trend lines, and data labels that were taken from cells.
+    """
+    for element in root.iter("{*}cNvPr", "{*}trendline", "{*}dlblRangeCache"):
+        if local(element.tag) == "cNvPr":
+            yield from ((link, "tooltip") for link in element if link.get("tooltip"))
+        elif local(element.tag) == "trendline":
+            yield from ((name, None) for name in element.iterchildren("{*}name"))
+
+
+def count_unoffered(root: Element, skipped: Skipped) -> None:
+    """Report the wording that is left as it is."""
+    codes = {each.get("formatCode") or each.text or "" for each in root.iter("{*}numFmt", "{*}formatCode")}
+    skipped.count(sum(map(format_has_words, codes)), *NUMBER_FORMATS)
+    equations = sum(bool(_WORD.search(text_of(each))) for each in root.iter("{*}oMath"))
+    skipped.count(equations, "equation that holds words", "equations that hold words")
+
+
+def format_has_words(code: str) -> bool:
+    """Whether a number format shows letters of its own, as 0 "pieces" does."""
+    return any(has_letters(quoted or escaped) for quoted, escaped in _FORMAT_LITERAL.findall(code))
