@@ -13,7 +13,7 @@ from dragoman.projects.edits import comments
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file
 from dragoman.projects.project import create_project, list_projects, save_project
-from dragoman.projects.resources import attach_memory, attached_memories, open_memories
+from dragoman.projects.resources import attach_memory, attached_memories, clients_resources, open_memories
 from dragoman.text.tagged import Text
 from dragoman_models.errors import Cancelled, DragomanError
 from tests.memory.helpers import remember
@@ -142,3 +142,18 @@ def test_a_memory_that_another_client_reads_is_not_written_to_unasked(start, lib
     attach_memory(library, start(["One"], client="Globex").project, general)
     with pytest.raises(DragomanError, match="client Globex"):
         create_project(library, "secret", JOB, client="Acme", memory_id=general)
+
+
+@pytest.mark.parametrize("removed", [False, True])
+def test_a_clients_resources_are_offered_in_all_their_languages(start, library, removed):
+    work = start(["One"], client="Acme")
+    trilingual = attach_glossary_file(library, work.project, work.file("terms.csv", "en,de,fr\nvalve,Ventil,vanne\n"))
+    german = attach_glossary_file(library, work.project, work.file("german.csv", "en,de\npump,Pumpe\n"))
+    memory = attached_memories(library, work.project.id)[0].id
+    remember(library, memory, Text("One"), Text("Un"), "en", "fr")
+    if removed:
+        purging.remove_project(library, work.project)
+    for languages in (("en", "fr"), ("fr-CA", "en")):
+        assert clients_resources(library, "ACME", Job(*languages)) == ({memory: 0}, [trilingual])
+    assert set(clients_resources(library, "Acme", Job("de", "en"))[1]) == {trilingual, german}
+    assert clients_resources(library, "Acme", Job("en", "it")) == clients_resources(library, "Acme 2", JOB) == ({}, [])

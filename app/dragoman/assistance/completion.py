@@ -58,6 +58,7 @@ class Completer:
         self.pieces = pieces_of(self.wording.plain, self.languages[0])
         matches = [match for match in matches if not match.entry.is_doubtful]
         self._exact = [match.target for match in matches if match.reusable]
+        matches = [match for match in matches if not legs or machines.may_see(match.entry)]
         self._terminology = terminology = machines.checker.terminology
         self.hits = terminology.find(self.wording.plain) if terminology else []
         plain_of = self.wording.plain_of

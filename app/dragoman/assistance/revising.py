@@ -26,6 +26,7 @@ _REWRITES = 5
 _CHANGES_NAMED = 3
 _LONGEST_NAMED = 40
 _LONGEST_REMARK = 240
+_WITHHELD = "{} comes from a project whose policy keeps its text from this LLM."
 
 
 class Proposal(NamedTuple):
@@ -75,8 +76,12 @@ class Reviser:
         return Vetter(subject, machines.checker, scorer)
 
     def _fix(self, vetter: Vetter, fault: Finding) -> Work[Outcome]:
+        if self._machines.withholds(vetter.subject.source, vetter.subject.target):
+            return _WITHHELD.format("The translation")
         obeys = Task.FIX in self._tasks
         old = yield from vetter.scored(vetter.checked(vetter.subject.target))
+        if self._machines.withholds_terms and fault.check == "terms" and fault not in old.findings:
+            return _WITHHELD.format("The term")
         steps = yield from Fixer(self._machines, self._llm, obeys, vetter).steps(old, fault)
         if not steps or not (new := steps[-1].version).may_replace(old):
             limit = "" if obeys else f" {self._machines.cannot_follow_instructions}, so it could only translate again."
@@ -102,6 +107,8 @@ class Reviser:
 
     def _rewrite(self, vetter: Vetter, wish: Wish) -> Work[Outcome]:
         llm, (source, target, *_) = self._llm, vetter.subject
+        if self._machines.withholds(source, target):
+            return _WITHHELD.format("The translation")
         stock = Stock(source, target, llm.target_language)
         request = replace(llm.request(stock.source), expected=stock.target, candidates=_REWRITES)
         attempts = yield from llm.attempt(stock.source, as_task(request, Task.REWRITE, wish.instruction))

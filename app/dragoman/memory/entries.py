@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from dragoman.library.policies import Policy
 from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Text
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 DOUBTFUL = ["x-alignment", "doubtful"]  # the field of an aligned pair that nobody has confirmed
+_POLICY_FIELD = "x-dragoman-policy"  # carries an entry's policy through a TMX file
 
 
 class Context(NamedTuple):
@@ -59,6 +61,12 @@ def row_of(
     return *texts, created[0], pack_date(created[1]), changed[0], pack_date(changed[1]), details
 
 
+def with_policy(fields: Iterable[tuple[str, str]], policy: Policy) -> list[tuple[str, str]]:
+    """Return the fields for a TMX file, with one that keeps the entry from models that its policy forbids."""
+    others = [(name, value) for name, value in fields if name != _POLICY_FIELD]
+    return others if policy is Policy.SERVER else [*others, (_POLICY_FIELD, policy.value)]
+
+
 def pack_details(details: dict[str, Any]) -> str:
     filled = {name: value for name, value in details.items() if value}
     return to_json(filled) if filled else ""
@@ -94,6 +102,7 @@ class Entry(NamedTuple):
     changed_by: str
     changed: str
     packed_details: str
+    project_policy: str | None = None  # of the project that confirmed it, or that its memory was made for
 
     @property
     def source(self) -> Text:
@@ -121,13 +130,24 @@ class Entry(NamedTuple):
         return DOUBTFUL[0] in self.packed_details and DOUBTFUL in self.details.get("fields", ())
 
     @property
+    def policy(self) -> Policy:
+        """Which models may see it: the stricter of its project's policy and that which its TMX file stated."""
+        fields = self.details.get("fields", ()) if _POLICY_FIELD in self.packed_details else ()
+        stated = {self.project_policy, *(value for name, value in fields if name == _POLICY_FIELD)}
+        return next((policy for policy in Policy if policy in stated), Policy.SERVER)
+
+    @property
     def details(self) -> dict[str, Any]:
         """Any of: fields as [name, value] and notes; from a TMX file also attributes, and each side's own markup."""
         details: dict[str, Any] = json.loads(self.packed_details) if self.packed_details else {}
         return details
 
 
-_FIELDS = f"e.id, p.source_language, p.target_language, p.both_ways, {COLUMNS}"
+_POLICY = """(
+    SELECT policy FROM project_policies
+    WHERE project_id = coalesce(c.project_id, (SELECT project_id FROM origins WHERE memory_id = p.memory_id))
+)"""
+_FIELDS = f"e.id, p.source_language, p.target_language, p.both_ways, {COLUMNS}, {_POLICY}"
 _LINKS = "c.pair_id = p.id AND e.change_id = c.id AND c.position IS NOT NULL"
 # CROSS JOIN fixes the order in which SQLite reads the tables.
 SELECT_ENTRIES = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from dragoman.formats.saving import saving
 from dragoman.library.database import Library
-from dragoman.memory.entries import SELECT_ENTRIES, Context, Entry, Pair, Row
+from dragoman.memory.entries import SELECT_ENTRIES, Context, Entry, Pair, Row, with_policy
 from dragoman.memory.readers.tmx_segments import attribute, escaped, segment_markup
 from dragoman.memory.store import contents
 from dragoman.text.storage import unpack_text
@@ -54,6 +54,8 @@ def _save(entries: Iterable[Entry], source_language: str, path: Path, replace: b
 
 def _unit(entry: Entry, header_language: str) -> str:
     details = entry.details
+    if fields := with_policy(details.get("fields", ()), entry.policy):
+        details["fields"] = fields
     language = _ANY_LANGUAGE if entry.both_ways else entry.source_language
     attributes = details.get("attributes", {}) | {
         "srclang": "" if language == header_language else language,

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 
+from dragoman.library.policies import Policy
 from dragoman.memory.entries import fetch_entries
 from dragoman.memory.search import Memories
 from dragoman.text.tagged import Text
@@ -14,7 +15,10 @@ _IDS = """
 
 
 def shuffled(parts: Sequence[Memories], seed: int) -> Iterator[tuple[Text, Text]]:
-    """Sources and targets, the way round that they are searched. Doubtful alignments are left out."""
+    """Yield sources and targets for local models to translate, the way round that they are searched.
+
+    Doubtful alignments are left out, and so are entries whose policy allows no machine translation.
+    """
     shelves = [(part.library.connection, shelf) for part in parts for shelf, _ in part.shelves()]
     places = [
         (at, entry_id)
@@ -24,4 +28,6 @@ def shuffled(parts: Sequence[Memories], seed: int) -> Iterator[tuple[Text, Text]
     random.Random(seed).shuffle(places)
     for at, entry_id in places:
         connection, shelf = shelves[at]
-        yield from (shelf.sides(one) for one in fetch_entries(connection, [entry_id]).values() if not one.is_doubtful)
+        for entry in fetch_entries(connection, [entry_id]).values():
+            if not entry.is_doubtful and entry.policy.allows(Policy.LOCAL):
+                yield shelf.sides(entry)

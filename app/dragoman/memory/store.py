@@ -14,6 +14,7 @@ from dragoman.memory.index_files import discard_indexes
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
+from dragoman_models.languages import same_language
 
 _ENTRIES_OF_MEMORY = """
     FROM memory_pairs p JOIN memory_changes c ON c.pair_id = p.id JOIN memory_entries e ON e.change_id = c.id
@@ -86,6 +87,12 @@ def language_pairs(library: Library, memory_id: int) -> list[tuple[str, str]]:
         )
     """
     return library.connection.execute(query, (memory_id,)).fetchall()
+
+
+def has_languages(library: Library, memory_id: int, languages: tuple[str, str]) -> bool:
+    """Whether it holds entries between these languages, in either direction."""
+    pairs = language_pairs(library, memory_id)
+    return any(all(map(same_language, way, languages)) for pair in pairs for way in (pair, pair[::-1]))
 
 
 def contents(library: Library, memory_id: int) -> dict[tuple[str, str], int]:

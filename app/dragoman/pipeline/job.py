@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from dragoman.formats.units import Origin, Status
+from dragoman.library.policies import Policy as Policy
 from dragoman.quality.findings import Finding
 from dragoman.text.tagged import Text
 
@@ -21,14 +22,6 @@ class Preset(StrEnum):
     FAST = "fast"
     BALANCED = "balanced"
     BEST = "best"
-
-
-class Policy(StrEnum):
-    """What the client allows. It outranks the choice of engine."""
-
-    NO_MACHINE = "no-machine"
-    LOCAL = "local"
-    SERVER = "server"
 
 
 class Formality(StrEnum):

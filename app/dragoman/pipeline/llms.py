@@ -16,11 +16,18 @@ if TYPE_CHECKING:
 
 def choose(job: Job, progress: Progress, notify: Notify) -> "InstalledModel | Server | None":
     from dragoman_engines.trial import trial_translation
-    from dragoman_models.choice import choose_llm, kind_of
+    from dragoman_models.choice import choose_llm
 
-    if Kind.LLM not in map(kind_of, job.models) and (server := allowed_server(job.policy)):
+    if server := server_for(job):
         return server
     return choose_llm(job.source_language, job.target_language, job.models, trial_translation, progress, notify)
+
+
+def server_for(job: Job) -> "Server | None":
+    """Return the server that is the job's LLM, if any."""
+    from dragoman_models.choice import kind_of
+
+    return None if Kind.LLM in map(kind_of, job.models) else allowed_server(job.policy)
 
 
 def start(llm: "InstalledModel | Server | None", job: Job, notify: Notify) -> "LlmEngine | ServerEngine":

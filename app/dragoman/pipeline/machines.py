@@ -3,10 +3,11 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from dragoman.library.policies import glossary_policy
 from dragoman.pipeline import llms, speeds
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.job import Job, Policy, Preset
@@ -21,24 +22,29 @@ from dragoman_models.progress import Notify, Progress
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
+    from dragoman.memory.entries import Entry
+    from dragoman.memory.search import Memories
     from dragoman.pipeline.aligning import DraftAligner
+    from dragoman.pipeline.references import SeveralMemories
     from dragoman_engines.llm.engine import LlmEngine
     from dragoman_engines.llm.server import Server, ServerEngine
     from dragoman_models.installed import InstalledModel
 
 _BEAMS = {Preset.FAST: 2, Preset.BALANCED: 4, Preset.BEST: 5}
 _LLM_COST = 10
+_LEAST_MATCH = 50  # of those that a translation may have been taken from
 
 
 @dataclass(eq=False)
 class Machines:
     job: Job
-    checker: Checker
+    checker: Checker  # it is replaced by one without the glossaries that the models may not see
     priority: Priority
     progress: Progress
     notify: Notify
     scoring: bool = True
     alone: bool = False  # no other engine steps in for the LLM, as when engines are compared
+    memories: "Memories | SeveralMemories | None" = None  # for `withholds`
 
     def __post_init__(self) -> None:
         self._running = ExitStack()
@@ -46,6 +52,21 @@ class Machines:
         self.llm_failure = ""
         self.place = Service(self._place)
         self.align = Service(self._align)
+        self._needed = self._permission_needed()
+        self.withholds_terms = False
+        self._screen_glossaries()
+
+    def may_see(self, entry: "Entry") -> bool:
+        """Whether a memory entry's own policy lets it be shown to this job's models."""
+        return entry.policy.allows(self._needed)
+
+    def withholds(self, source: Text, target: Text) -> bool:
+        """Whether a segment's translation is that of a memory entry which this job's models may not see."""
+        matches = self.memories.search(source, minimum=_LEAST_MATCH) if self.memories else []
+        closed = (
+            text for match in matches if not self.may_see(match.entry) for text in (match.target, match.stored_target)
+        )
+        return any(text.plain.split() == target.plain.split() for text in closed)
 
     @cached_property
     def nmt(self) -> list[Translator]:
@@ -129,6 +150,25 @@ class Machines:
     def close(self) -> None:
         self._running.close()
         self._stopwatch.save()
+
+    def _permission_needed(self) -> Policy:
+        """Return the strictest policy whose text may still go to this job's models."""
+        if self.job.policy is not Policy.SERVER:
+            return self.job.policy
+        server = llms.server_for(self.job)
+        return Policy.SERVER if server and not server.is_on_this_machine else Policy.LOCAL
+
+    def _screen_glossaries(self) -> None:
+        """Terms reach the models through the checker, in prompts, constraints and findings."""
+        if not (terms := self.checker.terminology):
+            return
+        ids = [each for each in terms.glossary_ids if glossary_policy(terms.library, each).allows(self._needed)]
+        if ids != terms.glossary_ids:
+            from dragoman.glossary.matching import Terminology
+
+            allowed = Terminology(terms.library, ids, terms.source_language, terms.target_language, terms.subject)
+            self.checker = self._running.enter_context(replace(self.checker, terminology=allowed))
+            self.withholds_terms = True
 
     def _check_policy(self) -> None:
         """Every way to a translation model leads past here, whatever its caller has checked."""

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from dragoman.formats.unfinished import scratch_folder
 from dragoman.library.database import Library
+from dragoman.library.policies import glossary_policy, restrict_copied_glossary
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
-from dragoman_models.languages import language_name, same_language
+from dragoman_models.languages import language_name
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
@@ -56,10 +57,10 @@ def references(
 
 def check_memory(library: Library, memory_id: int, name: str, languages: tuple[str, str], notify: Notify) -> None:
     """Say so if it is for other languages, as a quote or a delivery would otherwise quietly go without it."""
-    from dragoman.memory.store import language_pairs
+    from dragoman.memory.store import has_languages, language_pairs
 
     pairs = language_pairs(library, memory_id)
-    if pairs and not any(all(map(same_language, way, languages)) for pair in pairs for way in (pair, pair[::-1])):
+    if pairs and not has_languages(library, memory_id, languages):
         held = ", ".join(">".join(pair) for pair in pairs)
         notify(f"'{name}' has {held}, and nothing from {languages[0]} into {languages[1]}.")
 
@@ -147,7 +148,9 @@ class _References:
             )
             check_glossary(self.scratch, glossary_id, name, self.languages, self.notify)
         else:
+            original = self._glossary(name)
             with self.scratch.transaction():
-                for concept in store.all_concepts(self.library, self._glossary(name)):
+                restrict_copied_glossary(self.scratch, glossary_id, glossary_policy(self.library, original))
+                for concept in store.all_concepts(self.library, original):
                     store.save_concept(self.scratch, glossary_id, replace(concept, id=0))
         return glossary_id

@@ -8,6 +8,7 @@ from typing import Any
 
 from dragoman.library.database import Library
 from dragoman.library.names import same_name, tidy_name
+from dragoman.library.policies import record_policy
 from dragoman.library.rows import insert, update
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman.projects.changes import Changed, log_change
@@ -43,6 +44,7 @@ def create_project(
         now = time.time()
         values = {"uid": token_hex(8), "name": _free(library, name), "client": known_client(library, client)}
         project_id = insert(library, "projects", {**values, "job": _pack(job), "created": now, "changed": now})
+        record_policy(library, project_id, job.policy)
         project = get_project(library, project_id)
         if memory_id is None:
             memory_id = own_memory(library, project, project.name)
@@ -83,6 +85,7 @@ def save_project(library: Library, project: Project) -> Changed:
             hand_over(library, stored, client)
         values = {"name": _free(library, project.name, project.id), "client": client, "job": _pack(project.job)}
         update(library, "projects", project.id, {**values, "instructions": project.instructions})
+        record_policy(library, project.id, project.job.policy)
         return log_change(library, project.id, layout=True)
 
 

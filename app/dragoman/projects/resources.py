@@ -11,7 +11,7 @@ from dragoman.pipeline.job import Job, Policy
 from dragoman.projects.changes import Changed, log_change
 from dragoman.projects.project import Project, list_projects
 from dragoman_models.errors import DragomanError
-from dragoman_models.languages import base_language
+from dragoman_models.languages import same_language
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
@@ -59,15 +59,45 @@ def attached_glossaries(library: Library, project_id: int) -> list[AttachedGloss
 
 
 def clients_resources(library: Library, client: str, job: Job) -> tuple[dict[int, int], list[int]]:
-    """The memories, with their penalties, and the glossaries of a client's projects in a job's languages."""
+    """Return the client's memories, with their penalties, and glossaries that are of use in a job's languages.
 
-    def languages(job: Job) -> tuple[str, str]:
-        return base_language(job.source_language), base_language(job.target_language)
+    Those of the client's projects in the same languages come first. The others, also those left by removed projects,
+    count if they hold both languages, in either direction.
+    """
+    from dragoman.glossary.store import has_language
+
+    languages = job.source_language, job.target_language
+
+    def is_alike(project: Project) -> bool:
+        return all(map(same_language, (project.job.source_language, project.job.target_language), languages))
+
+    memories: dict[int, int] = {}
+    glossaries: list[int] = []
+
+    def offer_memory(memory_id: int, penalty: int, always: bool = False) -> None:
+        if always or memory_store.has_languages(library, memory_id, languages):
+            memories.setdefault(memory_id, penalty)
+
+    def offer_glossary(glossary_id: int, always: bool = False) -> None:
+        if always or all(has_language(library, glossary_id, language) for language in languages):
+            glossaries.append(glossary_id)
 
     theirs = [each for each in list_projects(library) if each.client and same_name(each.client, client)]
-    ids = [each.id for each in theirs if languages(each.job) == languages(job)]
-    memories = {memory.id: memory.penalty for each in reversed(ids) for memory in attached_memories(library, each)}
-    return memories, list({glossary.id: None for each in ids for glossary in attached_glossaries(library, each)})
+    for project in sorted(theirs, key=is_alike, reverse=True):
+        for memory in attached_memories(library, project.id):
+            offer_memory(memory.id, memory.penalty, is_alike(project))
+        for glossary in attached_glossaries(library, project.id):
+            offer_glossary(glossary.id, is_alike(project))
+    left_behind = library.connection.execute(
+        "SELECT memory_id, glossary_id, client FROM owners "
+        "WHERE client != '' AND project_uid IN (SELECT uid FROM former_projects) ORDER BY rowid DESC"
+    )
+    for memory_id, glossary_id, owner in left_behind.fetchall():
+        if memory_id and same_name(owner, client):
+            offer_memory(memory_id, 0)
+        elif same_name(owner, client):
+            offer_glossary(glossary_id)
+    return memories, list(dict.fromkeys(glossaries))
 
 
 def check_open_to_models(library: Library, memories: Iterable[str]) -> None:
@@ -169,10 +199,11 @@ def written_glossary(library: Library, project: Project) -> int:
 
 
 def own_memory(library: Library, project: Project, name: str) -> int:
-    """A new memory that is purged with the project."""
+    """A new memory that is purged with the project, and that has the project's policy."""
     with library.transaction() as connection:
         memory_id = memory_store.create_memory(library, memory_store.free_name(library, name)).id
         connection.execute("INSERT INTO owners VALUES (?, NULL, ?, ?)", (memory_id, project.client, project.uid))
+        connection.execute("UPDATE origins SET project_id = ? WHERE memory_id = ?", (project.id, memory_id))
     return memory_id
 
 
@@ -182,6 +213,7 @@ def own_glossary(library: Library, project: Project, name: str) -> int:
     with library.transaction() as connection:
         glossary_id = create_glossary(library, free_name(library, name)).id
         connection.execute("INSERT INTO owners VALUES (NULL, ?, ?, ?)", (glossary_id, project.client, project.uid))
+        connection.execute("UPDATE origins SET project_id = ? WHERE glossary_id = ?", (project.id, glossary_id))
     return glossary_id
 
 

@@ -101,7 +101,8 @@ class Exemplars:
         for start in range(0, len(sentences), _AT_ONCE):
             machines.progress(_TASK, start, len(sentences))
             lot = sentences[start : start + _AT_ONCE]
-            for sentence, examples in zip(lot, search.find(lot, _LEAST_SIMILAR, limit), strict=True):
+            for sentence, near in zip(lot, search.find(lot, _LEAST_SIMILAR, limit), strict=True):
+                examples = [each for each in near if each.entry is None or machines.may_see(each.entry)]
                 passages = [(each.similarity, Wording(each.target).plain) for each in examples if each.source is None]
                 yield sentence, Near(self._pairs(sentence, examples), passages)
         machines.progress(_TASK, len(sentences), len(sentences))

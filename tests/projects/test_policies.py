@@ -1,0 +1,135 @@
+"""Text keeps its project's policy wherever it goes. The LLM is a scripted server that records its prompts."""
+
+from dataclasses import replace
+
+import pytest
+
+from dragoman.assistance.completion import Completer
+from dragoman.assistance.wishes import own_wish
+from dragoman.library.policies import Policy
+from dragoman.memory.exporting import export_memory
+from dragoman.memory.importing import import_memory
+from dragoman.memory.sampling import shuffled
+from dragoman.memory.store import create_memory
+from dragoman.pipeline.job import Engine, Job, Preset, Segment
+from dragoman.pipeline.pipeline import Pipeline
+from dragoman.pipeline.references import references
+from dragoman.projects.drafts import fixing
+from dragoman.projects.drafts.pretranslation import open_pipeline, pretranslate
+from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file
+from dragoman.projects.project import save_project
+from dragoman.projects.purging import remove_project
+from dragoman.projects.resources import attach_glossary, attach_memory, attached_memories, open_memories
+from dragoman.text.tagged import Text
+from dragoman_engines.llm.server import Server
+
+SECRET = "Zyxquor"
+SOURCE, TARGET = "Open the main valve of the boiler slowly.", f"Das {SECRET} des Kessels langsam öffnen."
+LIKE_IT = "Close the main valve of the boiler slowly."
+BY_LLM = Job("en", "de", Engine.LLM, Preset.FAST)
+
+
+@pytest.fixture
+def prompts(llm, no_dictionaries, tmp_path, monkeypatch):
+    monkeypatch.setenv("DRAGOMAN_MODELS", str(tmp_path / "no models"))
+    llm.says = lambda _: "Das Ventil des Kessels langsam schließen."
+    return llm.prompts
+
+
+@pytest.fixture
+def confirmed(start):
+    def make(policy=Policy.NO_MACHINE, **options):
+        work = start([SOURCE], client="Acme", job=Job("en", "de", policy=policy), **options)
+        work.confirm(0, TARGET)
+        return work
+
+    return make
+
+
+def set_policy(work, policy):
+    save_project(work.library, replace(work.project, job=replace(work.project.job, policy=policy)))
+
+
+def drafts(sources, memories=(), glossaries=(), policy=Policy.LOCAL):
+    job = replace(BY_LLM, policy=policy)
+    with references(memories, glossaries, ("en", "de")) as found, Pipeline(job, *found, scoring=False) as pipeline:
+        return [draft for _, draft in sorted(pipeline.draft([Segment(Text(source)) for source in sources]))]
+
+
+def is_shown(prompts):
+    assert prompts
+    return any(SECRET in prompt for prompt in prompts)
+
+
+@pytest.mark.parametrize("since", ["nothing", "removed", "tightened", "exported", "exported and imported"])
+def test_text_under_no_machine_is_a_match_but_no_example(confirmed, library, prompts, tmp_path, since):
+    work, memory = confirmed(Policy.LOCAL if since == "tightened" else Policy.NO_MACHINE), "job"
+    if since == "removed":
+        remove_project(library, work.project)
+    elif since == "tightened":
+        set_policy(work, Policy.NO_MACHINE)
+    elif since.startswith("exported"):
+        export_memory(library, attached_memories(library, work.project.id)[0].id, tmx := tmp_path / "job.tmx")
+        import_memory(library, create_memory(library, "Again").id, tmx)
+        memory = str(tmx) if since == "exported" else "Again"
+    exact, fuzzy = drafts([SOURCE, LIKE_IT], [memory])
+    assert (exact.target.plain, fuzzy.match > 80, is_shown(prompts)) == (TARGET, True, False)
+
+
+def test_the_rest_of_a_shared_memory_is_still_shown(confirmed, library, prompts, tmp_path):
+    general = create_memory(library, "General").id
+    (table := tmp_path / "old.csv").write_text("en,de\nClose the main valve of the boiler.,Hauptventil zudrehen.\n")
+    import_memory(library, general, table)
+    work = confirmed(memory_id=general)
+    drafts([LIKE_IT], ["General"])
+    assert ("zudrehen" in prompts[0], is_shown(prompts)) == (True, False)
+    assert [target.plain for _, target in shuffled([open_memories(library, work.project)], 0)] == [
+        "Hauptventil zudrehen."
+    ]
+    set_policy(work, Policy.LOCAL)
+    drafts([LIKE_IT], ["General"])
+    assert is_shown(prompts)
+
+
+@pytest.mark.parametrize(
+    ("policy", "is_remote", "shown"),
+    [(Policy.LOCAL, True, False), (Policy.LOCAL, False, True), (Policy.SERVER, True, True)],
+)
+def test_local_text_stays_off_another_machine(confirmed, prompts, monkeypatch, policy, is_remote, shown):
+    monkeypatch.setattr(Server, "is_on_this_machine", not is_remote)
+    confirmed(policy)
+    drafts([LIKE_IT], ["job"], policy=Policy.SERVER)
+    assert is_shown(prompts) == shown
+
+
+def test_the_next_project_shows_it_neither_as_example_nor_context_nor_for_rewriting(confirmed, start, library, prompts):
+    memory = attached_memories(library, confirmed().project.id)[0].id
+    work = start([f"{SOURCE} {LIKE_IT}"], name="next", job=BY_LLM, memory_id=memory)
+    pretranslate(library, work.project)
+    pretranslate(library, work.project, redo=True)
+    assert work.targets[0] == TARGET
+    with fixing.open_reviser(library, work.project) as reviser:
+        ((_, outcome),) = reviser.rewrites([fixing.subject_of(work.rows[0])], own_wish("shorter"))
+    assert "policy" in outcome
+    with open_pipeline(library, work.project) as pipeline:
+        source = Text(LIKE_IT)
+        matches = open_memories(library, work.project).search(source)
+        assert list(Completer(pipeline.machines, [pipeline.machines.llm], source, matches).complete(Text("Das ")))
+    assert not is_shown(prompts)
+
+
+def test_what_came_with_a_project_has_its_policy(confirmed, start, library, prompts):
+    first = confirmed()
+    glossary = attach_glossary_file(library, first.project, first.file("terms.csv", f"en,de\nvalve,{SECRET}\n"))
+    memory = attach_memory_file(library, first.project, first.file("old.csv", f"en,de\n{SOURCE},{TARGET}\n"))
+    work = start([LIKE_IT], name="next", client="Acme", job=BY_LLM)
+    attach_glossary(library, work.project, glossary)
+    attach_memory(library, work.project, memory)
+    remove_project(library, first.project)
+    pretranslate(library, work.project)
+    (fault,) = [finding for finding in work.rows[0].findings if finding.check == "terms"]
+    with fixing.open_reviser(library, work.project) as reviser:
+        ((_, outcome),) = reviser.fixes([(fixing.subject_of(work.rows[0]), fault)])
+    assert "policy" in outcome
+    drafts([LIKE_IT], glossaries=["job: terms", str(work.file("more.csv", "en,de\nboiler,Heizkessel\n"))])
+    assert ("Heizkessel" in prompts[-1], is_shown(prompts)) == (True, False)
