@@ -51,6 +51,8 @@ def test_confirming_again_replaces_the_segments_entry(bench):
     bench.add("Stop", "Anhalten", before="b", project_id=1, segment_id=9)
     assert bench.pairs() == [("Stop", "Anhalten")]
     forget_segments(bench.library, 1, [9])
+    assert bench.pairs() == [("Stop", "Stopp")]
+    forget_segments(bench.library, 1, [4])
     assert bench.search("Stop") == []
 
 

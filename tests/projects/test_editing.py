@@ -42,11 +42,13 @@ def test_a_correction_replaces_the_entry_and_undo_brings_the_old_one_back(start,
     work = start(["Open the door."])
     work.confirm(0, "Tür auf.")
     work.type(0, "Tür öffnen.")
-    assert (work.statuses, work.remembered) == (["draft"], [("Open the door.", "Tür auf.")])
+    assert (work.statuses, work.remembered) == (["draft"], [])
     work.confirm(0)
     assert work.remembered == [("Open the door.", "Tür öffnen.")]
     undo(library, work.project.id)
-    assert (work.targets, work.remembered) == (["Tür öffnen."], [("Open the door.", "Tür auf.")])
+    assert (work.targets, work.remembered) == (["Tür öffnen."], [])
+    undo(library, work.project.id)
+    assert (work.targets, work.remembered) == (["Tür auf."], [("Open the door.", "Tür auf.")])
 
 
 def test_undo_gives_back_the_entry_that_another_project_had_confirmed(start, library):

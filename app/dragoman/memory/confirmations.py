@@ -2,17 +2,21 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from dragoman.library.database import Library
-from dragoman.memory.changes import log_change, pair_id_of, remove_entries
-from dragoman.memory.entries import COLUMNS, MARKS, Context, Pair, Row, row_of
+from dragoman.library.rows import insert, read_row
+from dragoman.memory.changes import log_change, pair_id_of, publish_change, remove_entries
+from dragoman.memory.entries import COLUMNS, MARKS, Context, Pair, row_of
 from dragoman.memory.index_files import discard_indexes
 from dragoman.text.tagged import Text
 
 _LISTED = "IN (SELECT value FROM json_each(?))"
+_STORED = f"place, segment_id, {COLUMNS}"
+_WITH_CHANGE = "AS e CROSS JOIN memory_changes AS c ON c.id = e.change_id"
 
 
 class Confirmation(NamedTuple):
@@ -26,33 +30,49 @@ class Confirmation(NamedTuple):
 def remember(
     library: Library, memory_id: int, pair: Pair, project_id: int | None, confirmations: Sequence[Confirmation]
 ) -> None:
-    """Each replaces what was confirmed earlier for its segment, or for the same source in the same context.
+    """Add the confirmations. Each replaces its segment's earlier one, and any for the same source in the same context.
 
     Imported entries stay, so that purging a project leaves the client's memory as it came.
     """
     now = datetime.now(UTC)
-    by_place: dict[int, tuple[int | None, Row]] = {}
+    entries = []
     for source, target, context, author, segment_id in confirmations:
         row = row_of(source, target, context, created=(author, now))
         place = int.from_bytes(hashlib.blake2b(ascii((row[:2], row[4])).encode(), digest_size=7).digest())
-        by_place.pop(place, None)  # so that the latest also gets the highest id
-        by_place[place] = segment_id, row
-    places, segments = json.dumps(list(by_place)), json.dumps([each.segment_id for each in confirmations])
+        entries.append((place, segment_id, *row))
+    latest = {entry[0]: entry for entry in entries}
     with library.transaction() as connection:
         pair_id = pair_id_of(connection, memory_id, pair)
-        earlier = f"(e.place {_LISTED} OR e.segment_id {_LISTED} AND c.project_id IS ?) AND c.pair_id = ?"
-        remove_entries(connection, earlier, places, segments, project_id, pair_id)
-        change_id = log_change(connection, pair_id, project_id)
-        connection.executemany(
-            f"INSERT INTO memory_entries (change_id, place, segment_id, {COLUMNS}) VALUES (?, ?, ?, {MARKS})",
-            [(change_id, place, segment_id, *row) for place, (segment_id, row) in by_place.items()],
+        segments = json.dumps([each.segment_id for each in confirmations])
+        withdraw_entries(library, f"e.segment_id {_LISTED} AND c.project_id IS ?", segments, project_id)
+        in_the_way, values = f"e.place {_LISTED} AND +c.pair_id = ?", (json.dumps(list(latest)), pair_id)
+        connection.execute(
+            f"INSERT INTO superseded_entries (change_id, {_STORED}) "
+            f"SELECT change_id, {_STORED} FROM memory_entries {_WITH_CHANGE} WHERE {in_the_way}",
+            values,
         )
+        remove_entries(connection, in_the_way, *values)
+        change_id = log_change(connection, pair_id, project_id)
+        for table, is_latest in (("superseded_entries", False), ("memory_entries", True)):
+            connection.executemany(
+                f"INSERT INTO {table} (change_id, {_STORED}) VALUES (?, ?, ?, {MARKS})",
+                [(change_id, *entry) for entry in entries if (latest[entry[0]] is entry) == is_latest],
+            )
 
 
 def forget_segments(library: Library, project_id: int, ids: Sequence[int]) -> None:
-    """Take back what their confirmations wrote."""
-    with library.transaction() as connection:
-        remove_entries(connection, f"e.segment_id {_LISTED} AND c.project_id = ?", json.dumps(list(ids)), project_id)
+    """Take back what the confirmations of these segments wrote."""
+    withdraw_entries(library, f"e.segment_id {_LISTED} AND +c.project_id = ?", json.dumps(list(ids)), project_id)
+
+
+def segments_with_wording(library: Library, project_id: int, source: str, target: str) -> list[int]:
+    """Return the segments for which a memory holds this translation, whether or not the project still has them."""
+    condition = "e.source = ?1 AND e.segment_id IS NOT NULL AND e.target = ?2 AND +c.project_id = ?3"
+    query = " UNION ".join(
+        f"SELECT e.segment_id FROM {table} {_WITH_CHANGE} WHERE {condition}"
+        for table in ("memory_entries", "superseded_entries")
+    )
+    return [segment_id for (segment_id,) in library.connection.execute(query, (source, target, project_id))]
 
 
 def forget_project(library: Library, project_id: int) -> None:
@@ -61,4 +81,38 @@ def forget_project(library: Library, project_id: int) -> None:
     with library.transaction() as connection:
         connection.execute(f"UPDATE memory_pairs SET epoch = random() WHERE id IN ({pairs})", (project_id,))
         discard_indexes(library, pairs, project_id)
+        withdraw_entries(library, "e.change_id IN (SELECT id FROM memory_changes WHERE project_id = ?)", project_id)
         connection.execute("DELETE FROM memory_changes WHERE project_id = ?", (project_id,))
+
+
+def withdraw_entries(library: Library, condition: str, *values: object) -> None:
+    """Delete the entries `e`, of changes `c`, that meet an SQL condition, and bring back those that they replaced."""
+    with library.transaction() as connection:
+        superseded = f"SELECT e.id FROM superseded_entries {_WITH_CHANGE} WHERE {condition}"
+        connection.execute(f"DELETE FROM superseded_entries WHERE id IN ({superseded})", values)
+        query = f"SELECT e.place, c.pair_id FROM memory_entries {_WITH_CHANGE} WHERE {condition}"
+        vacated = connection.execute(query, values).fetchall()
+        remove_entries(connection, condition, *values)
+        query = f"""
+            SELECT e.id, change_id FROM superseded_entries {_WITH_CHANGE}
+            WHERE place = ? AND +pair_id = ? ORDER BY e.id DESC LIMIT 1
+        """
+        by_change = defaultdict(list)
+        for entry_id, change_id in filter(None, (connection.execute(query, place).fetchone() for place in vacated)):
+            by_change[change_id].append(entry_id)
+        for change_id, entry_ids in by_change.items():
+            _bring_back(library, change_id, entry_ids)
+
+
+def _bring_back(library: Library, change_id: int, entry_ids: Sequence[int]) -> None:
+    """Restore superseded entries in a new change with the old one's owner, as search indexes read only new changes."""
+    change = read_row(library, "memory_changes", change_id) or {}
+    owner = {name: value for name, value in change.items() if name not in ("id", "position", "stamp")}
+    new_id, listed = insert(library, "memory_changes", owner), json.dumps(entry_ids)
+    publish_change(library.connection, new_id)
+    library.connection.execute(
+        f"INSERT INTO memory_entries (change_id, {_STORED}) "
+        f"SELECT ?, {_STORED} FROM superseded_entries WHERE id {_LISTED}",
+        (new_id, listed),
+    )
+    library.connection.execute(f"DELETE FROM superseded_entries WHERE id {_LISTED}", (listed,))

@@ -19,6 +19,7 @@ from dragoman_models.errors import DragomanError
 
 SHOWN_TAG = re.compile(r"(</?\d+/?>)")
 
+CONFIRMED_SQL = "coalesce(unlocked_status, status) IN ('confirmed', 'reviewed')"
 _ROWS_AT_ONCE = 500
 _PLURAL_FORM = re.compile(r"(?:\[[1-5]\]|[._](?:zero|two|few|many))$")  # at the end of a key, in PO and in JSON
 

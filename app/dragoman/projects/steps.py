@@ -2,15 +2,18 @@
 
 import json
 import time
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from typing import Any
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.rows import insert, read_row, update
 from dragoman.library.settings import author
 from dragoman.memory.entries import to_json
+from dragoman.projects import remembering, repeats
 from dragoman.projects.changes import Changed, log_change, revision_of
 from dragoman.projects.offers import Offered, offers_of, pack_offers
 from dragoman.projects.segments import Row, digest
@@ -21,7 +24,10 @@ STEPS_KEPT = 200
 
 
 class Step:
-    """Changes rows and keeps what they were. `changed` is there once the step has ended."""
+    """Changes rows and keeps what they were. At its end, the memory and the repeats are brought in line with them.
+
+    `changed` is there once the step has ended.
+    """
 
     changed: Changed
 
@@ -30,6 +36,8 @@ class Step:
         self.segments: dict[int, None] = {}
         self.repeats: set[int] = set()
         self.layout = False
+        self._confirmed: list[int] = []
+        self._before: dict[str, dict[int, dict[str, Any] | None]] = defaultdict(dict)  # by table and row id
         self._typed_in = typed_in
         self._revision = revision_of(library, project_id) + 1
         self._earlier: tuple[list[int], list[int]] = [], []  # the segments and repeats of its earlier lots
@@ -97,7 +105,14 @@ class Step:
         status = Status.NEW if target.is_blank else Status.DRAFT
         self.set(row, **target_columns(target) | {"status": status, "origin": origin, "reason": ""} | values)
 
-    def _keep(self, table: str, row_id: int, content: Mapping[str, object] | None) -> None:
+    def remember(self, ids: Sequence[int]) -> None:
+        """Have the memory take these segments, which the step has just confirmed."""
+        statement = "UPDATE segments SET remembered = json_array(target, target_tags) WHERE id = ?"
+        self.library.connection.executemany(statement, [(each,) for each in ids])
+        self._confirmed += ids
+
+    def _keep(self, table: str, row_id: int, content: dict[str, Any] | None) -> None:
+        self._before[table].setdefault(row_id, content)
         self.library.connection.execute(
             "INSERT OR IGNORE INTO step_rows VALUES (?, ?, ?, ?)", (self._id, table, row_id, pack_row(content))
         )
@@ -106,11 +121,52 @@ class Step:
         if not (self.segments or self.repeats or self.layout):
             self.changed = Changed(self._revision - 1)
             return
-        segments, repeats = map(json.dumps, self._all_touched())
-        update(self.library, "steps", self._id, {"segments": segments, "repeats": repeats, "layout": self.layout})
+        self._update_memory()
+        self._update_repeats()
+        segments, sources = map(json.dumps, self._all_touched())
+        update(self.library, "steps", self._id, {"segments": segments, "repeats": sources, "layout": self.layout})
         self.changed = log_change(self.library, self.project_id, self.segments, self.repeats, layout=self.layout)
         if not self._joins:
             self._make_room()
+
+    def _update_memory(self) -> None:
+        library, before = self.library, self._before["segments"]
+        withdraw = f"UPDATE segments SET remembered = NULL WHERE {remembering.OUTDATED_SQL}"
+        listed = json.dumps(list(before))
+        library.connection.execute(f"{withdraw} AND id IN (SELECT value FROM json_each(?))", (listed,))
+        had_given = {segment_id: old for segment_id, old in before.items() if old and old["remembered"]}
+        now = {segment_id: read_row(library, "segments", segment_id) for segment_id in had_given}
+        withdrawn = [old for each, old in had_given.items() if (now[each] or {}).get("remembered") != old["remembered"]]
+        remembering.withdraw_from_memory(library, self.project_id, withdrawn)
+        remembering.give_to_memory(library, self.project_id, self._confirmed)
+        # A match that was merely confirmed is still in the memory that it came from.
+        for repeat, wording in {(old["repeat"], old["digest"]) for old in withdrawn if old["origin"] != Origin.MEMORY}:
+            for copy in repeats.copies_from_memory(library, repeat, wording):
+                empty = {"status": Status.NEW, "origin": Origin.NONE, "match": None, "reason": ""}
+                self.update("segments", copy, **target_columns(Text()), **empty, revision=self._revision)
+        if documents := self._before["documents"]:
+            hidden = [each for each, old in documents.items() if old and old["shown"]]
+            shown = [each for each in documents if (read_row(library, "documents", each) or {}).get("shown")]
+            library.connection.executemany(f"{withdraw} AND document_id = ?", [(each,) for each in shown])
+            remembering.follow_versions(library, self.project_id, hidden, shown)
+
+    def _update_repeats(self) -> None:
+        before = [old for old in self._before["segments"].values() if old]
+        sources = {old["repeat"] for old in before}
+        if self._before["documents"]:
+            sources.update(repeats.propagated_repeats(self.library, self.project_id))
+        leaders = {old["repeat"]: old["id"] for old in before if old["remembered"] and not old["exception"]}
+        for repeat, suspended_by, successor in repeats.outdated_translations(self.library, sources):
+            leader = read_row(self.library, "segments", suspended_by or leaders.get(repeat, 0))
+            if successor:
+                self.update("propagated", repeat, **successor, suspended_by=None)
+            elif leader and leader["repeat"] == repeat and (leader["status"] == Status.DRAFT or self._typed_in):
+                if suspended_by:
+                    continue
+                self.update("propagated", repeat, suspended_by=leader["id"])
+            else:
+                self.delete("propagated", repeat)
+            self.repeats.add(repeat)
 
     def _all_touched(self) -> tuple[list[int], list[int]]:
         return [*self._earlier[0], *self.segments], [*self._earlier[1], *self.repeats]

@@ -228,10 +228,10 @@ class EditorCommands:
         from dragoman.gui.dialogs.base import ask_text
 
         def go(typed: str) -> None:
-            ids, digits = self._grid.segments.all.ids, "".join(filter(str.isdecimal, typed))
-            if not 1 <= int(digits or 0) <= len(ids):
-                raise DragomanError(f"Give a number from 1 to {len(ids):,}")
-            self._bench.jump(ids[int(digits) - 1])
+            numbering = self._grid.segments.numbering
+            if not (segment_id := numbering.find("".join(filter(str.isalnum, typed)))):
+                raise DragomanError(f"Give a number from 1 to {numbering.last:,}")
+            self._bench.jump(segment_id)
 
         ask_text(self._bench, "Go to segment", "Number", "Go", go)
 

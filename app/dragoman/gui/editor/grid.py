@@ -224,7 +224,7 @@ class Grid(QTableView):
             cell.verticalScrollBar().setValue(0)
 
     def _set_widths(self) -> None:
-        number = self.fontMetrics().horizontalAdvance("0" * max(len(str(len(self.segments.all.ids))), 2)) + 32
+        number = self.fontMetrics().horizontalAdvance("0" * max(len(str(len(self.segments.all.ids))) + 1, 2)) + 28
         state = STATE_WIDTH if self.viewport().width() >= _ROOMY else SIGNS_WIDTH
         text = max(self.viewport().width() - number - state, 160)
         for column, width in zip(Column, (number, text // 2, text - text // 2, state), strict=True):

@@ -13,6 +13,7 @@ from dragoman.gui.widgets import tooltip
 from dragoman.library.database import Library
 from dragoman.projects.checks.failures import failures_by_check
 from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
 from dragoman.projects.segments import Row
 from dragoman_models.languages import language_name
@@ -64,6 +65,7 @@ class Segments(Rows):
         super().__init__(session, ["No.", *map(language_name, (job.source_language, job.target_language)), "Status"])
         self.session, self.filter = session, Filter()
         self.all = self.shown = Order(segment_ids(session.library, session.project.id))
+        self.numbering = Numbering(session.library, session.project.id, self.all.ids)
 
     def row_at(self, at: int) -> Row | None:
         ids = self.shown.ids
@@ -71,8 +73,8 @@ class Segments(Rows):
             return None
         return self.session.row(ids[at], ids[max(0, at - _READ_AHEAD) : at + _READ_AHEAD])
 
-    def number_of(self, segment_id: int) -> int:
-        return self.all.places.get(segment_id, -1) + 1
+    def number_of(self, segment_id: int) -> str:
+        return self.numbering.number_of(segment_id)
 
     def show_only(self, wanted: Filter, ids: list[int] | None) -> None:
         self.beginResetModel()
@@ -83,6 +85,7 @@ class Segments(Rows):
         """What is shown stays so, even if it has been edited out of the filter."""
         library, project_id = self.session.library, self.session.project.id
         self.all, ids = Order(segment_ids(library, project_id)), None
+        self.numbering = Numbering(library, project_id, self.all.ids)
         if self.filter != Filter():
             wanted = {*self.shown.ids, *ids_passing(self.filter, self.session.project, library)}
             ids = [segment_id for segment_id in self.all.ids if segment_id in wanted]

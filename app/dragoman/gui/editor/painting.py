@@ -104,7 +104,7 @@ class Painter(QStyledItemDelegate):
             draw_sign(painter, _COMMENTED if row.comments or row.notes else _REPEATED, cell.x() + 7, middle)
         painter.setPen(theme.colour("accent" if row.id == self.current else "muted"))
         place, align = QRect(cell.x(), middle - 12, cell.width() - 4, 24), Qt.AlignmentFlag
-        painter.drawText(place, align.AlignRight | align.AlignVCenter, str(self._segments.number_of(row.id)))
+        painter.drawText(place, align.AlignRight | align.AlignVCenter, self._segments.number_of(row.id))
 
 
 def _draw_state(painter: QPainter, x: int, middle: int, row: Row, *, with_badges: bool) -> None:

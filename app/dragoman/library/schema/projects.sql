@@ -119,12 +119,15 @@ CREATE TABLE segments (
     reason TEXT NOT NULL DEFAULT '',
     findings TEXT NOT NULL DEFAULT '[]',  -- JSON list of [check, severity, message, target span, source span]
     dismissed TEXT NOT NULL DEFAULT '[]',  -- JSON list of [check, message]
-    remembered TEXT,  -- JSON [target, tags]: what it last gave to the memory
+    remembered TEXT,  -- JSON [target, tags]: what it has given to the memory
     first_id INTEGER,  -- its id in the document's first version, by which the memory knows it
-    offered TEXT  -- JSON list of [plain text, origin, match, source words, cut at its start, cut at its end]
+    offered TEXT,  -- JSON list of [plain text, origin, match, source words, cut at its start, cut at its end]
+    numbers INTEGER NOT NULL DEFAULT 1  -- how many segment numbers it takes: 0 for a part split off, more once merged
 );
 CREATE INDEX segments_in_order ON segments (document_id, unit, span_start);
 CREATE INDEX segments_by_repeat ON segments (repeat, touched);
+CREATE INDEX segments_by_first_id ON segments (first_id) WHERE first_id IS NOT NULL;
+CREATE INDEX segments_recut ON segments (document_id) WHERE numbers != 1;
 
 -- The translation last confirmed for a repeated source. Untouched repeats show it without being written to, so
 -- confirming costs the same for two repeats as for ten thousand.
@@ -133,7 +136,9 @@ CREATE TABLE propagated (
     project_id INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
     digest INTEGER NOT NULL,
     target TEXT NOT NULL,
-    target_tags TEXT NOT NULL
+    target_tags TEXT NOT NULL,
+    -- The segment that gave it, while that is being reworded. If it is confirmed as an exception, the repeats keep this.
+    suspended_by INTEGER
 );
 
 -- Segments as the translator sees them. A context match is better evidence than a repeat, and keeps its own text.
@@ -153,7 +158,7 @@ SELECT
     s.risk, s.risky, s.errors, s.warnings, s.findings,
     iif(s.touched OR NOT coalesce(p.digest, s.digest), s.offered, NULL) AS offered
 FROM segments AS s
-LEFT JOIN propagated AS p ON p.repeat = iif(s.touched OR s.match > 100, NULL, s.repeat);
+LEFT JOIN propagated AS p ON p.repeat = iif(s.touched OR s.match > 100, NULL, s.repeat) AND p.suspended_by IS NULL;
 
 -- What the pipeline offered, before a person changed it.
 CREATE TABLE drafts (

@@ -28,9 +28,11 @@ def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
         target = _renumbered(segment.target, unit, segment.span, parts[0])
         head, tail = map(pack_offers, split_offers(offers_of(segment), count_words(spans.segment(parts[0]))))
         with step(library, segment.project_id, "Split") as edit:
-            _reshape(edit, segment, first | {"offered": head}, target, Origin.PERSON)
+            # The second part gets a letter, or else the numbers that an earlier merge took in.
+            numbers = _numbers_taken(library, segment)
+            _reshape(edit, segment, first | {"offered": head, "numbers": min(numbers, 1)}, target, Origin.PERSON)
             place = {"document_id": segment.document_id, "unit": segment.unit}
-            second_id = edit.insert("segments", place | second | {"offered": tail})
+            second_id = edit.insert("segments", place | second | {"offered": tail, "numbers": max(numbers - 1, 0)})
             edit.segments[second_id] = None
             second_start = len(segment.source.plain) - len(spans.segment(parts[1]).plain)
             for mark in segment.marks:
@@ -44,16 +46,17 @@ def merge_with_next(library: Library, segment_id: int) -> Changed:
     with library.transaction() as connection:
         first = editable(row(library, segment_id))
         second = neighbour(library, first, after=True)
+        unit = _unit(library, first)
         if second is None or second.unit != first.unit:
             raise DragomanError("only segments of one paragraph can be merged")
         editable(second)
-        unit = _unit(library, first)
         spans = Spans(unit.source, unit.divisible)
         (span,) = spans.between([], Span(first.span.start, second.span.end))
         with step(library, first.project_id, "Merge") as edit:
             origin = first.origin if first.origin is second.origin else Origin.PERSON
             columns = source_columns(first.project_id, span, spans.segment(span), unit.key)
             columns["offered"] = pack_offers(merge_offers(offers_of(first), offers_of(second)))
+            columns["numbers"] = _numbers_taken(library, first) + _numbers_taken(library, second)
             _reshape(edit, first, columns, _joined(unit, span, first, second), origin)
             edit.write(second, Text())
             for table in ("comments", "marks", "history"):
@@ -82,6 +85,10 @@ def _unit(library: Library, segment: Row) -> Unit:
     if unit.fixed:
         raise DragomanError("the file sets this segment's bounds, so it cannot be split or merged")
     return unit
+
+
+def _numbers_taken(library: Library, segment: Row) -> int:
+    return int(library.connection.execute("SELECT numbers FROM segments WHERE id = ?", (segment.id,)).fetchone()[0])
 
 
 def _reshape(edit: Step, segment: Row, columns: dict[str, object], target: Text, origin: Origin) -> None:

@@ -5,10 +5,11 @@ from enum import StrEnum
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
+from dragoman.library.rows import read_row
 from dragoman.projects.changes import Changed
 from dragoman.projects.edits.bulk import edit_in_lots
-from dragoman.projects.edits.remembering import remember_segments
 from dragoman.projects.offers import offers_of
+from dragoman.projects.repeats import followers, outdated_translations
 from dragoman.projects.segments import Row, digest, row, rows
 from dragoman.projects.steps import Step, step, target_columns
 from dragoman.text.tagged import Text
@@ -89,7 +90,9 @@ def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagatio
         confirmed.append(segment.id)
         # What suits one context, by the memory's word, says nothing of the others.
         by_context = segment.origin is Origin.MEMORY and (segment.match or 0) > 100 and propagation is None
-        if segment.repeated and not exception and not by_context:
+        if exception and not segment.exception:
+            _leave_repeats_as_they_were(edit, segment)
+        elif segment.repeated and not exception and not by_context:
             _propagate(edit, segment)
         if propagation is Propagation.ALL:
             for other in list(rows(edit.library, differing_repeats(edit.library, segment))):
@@ -98,8 +101,9 @@ def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagatio
                 is_own_work = other.is_finished and offers_of(other)[0].origin is not Origin.REPEAT
                 write = edit.write if is_own_work else edit.offer
                 write(other, segment.target, Origin.REPEAT, status=status_there, match=100)
-                confirmed += [other.id] * other.is_finished
-    remember_segments(edit, confirmed)
+                if other.is_finished:
+                    confirmed.append(other.id)
+    edit.remember(confirmed)
 
 
 def differing_repeats(library: Library, segment: Row) -> list[int]:
@@ -182,10 +186,21 @@ def _was_confirmed(library: Library, segment_id: int, target: Text) -> bool:
 def _propagate(edit: Step, segment: Row) -> None:
     execute = edit.library.connection.execute
     columns = target_columns(segment.target)
-    if execute("SELECT digest FROM propagated WHERE repeat = ?", (segment.repeat,)).fetchone() != (columns["digest"],):
+    query = "SELECT digest FROM propagated WHERE repeat = ? AND suspended_by IS NULL"
+    if execute(query, (segment.repeat,)).fetchone() != (columns["digest"],):
         edit.keep("propagated", segment.repeat)
         execute(
-            "INSERT OR REPLACE INTO propagated VALUES (:repeat, :project, :digest, :target, :target_tags)",
+            "INSERT OR REPLACE INTO propagated VALUES (:repeat, :project, :digest, :target, :target_tags, NULL)",
             {"repeat": segment.repeat, "project": edit.project_id, **columns},
         )
         edit.repeats.add(segment.repeat)
+
+
+def _leave_repeats_as_they_were(edit: Step, segment: Row) -> None:
+    """The segment becomes an exception. Repeats that had their translation from it alone keep that as their own."""
+    outdated = outdated_translations(edit.library, [segment.repeat])
+    if outdated and not outdated[0].successor and outdated[0].suspended_by in (None, segment.id):
+        given = read_row(edit.library, "propagated", segment.repeat) or {}
+        own = {name: given[name] for name in ("target", "target_tags", "digest")}
+        for follower in followers(edit.library, segment.repeat):
+            edit.update("segments", follower, **own, status=Status.DRAFT, origin=Origin.REPEAT, match=100, reason="")

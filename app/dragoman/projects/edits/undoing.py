@@ -6,7 +6,7 @@ from typing import Any
 from dragoman.library.database import Library
 from dragoman.library.rows import insert, read_row, update
 from dragoman.projects.changes import Changed, log_change
-from dragoman.projects.edits.remembering import bring_memory_in_line
+from dragoman.projects.remembering import follow_versions, give_to_memory, withdraw_from_memory
 from dragoman.projects.steps import pack_row
 from dragoman_models.errors import DragomanError
 
@@ -61,15 +61,21 @@ def _swap(library: Library, project_id: int, *, undone: bool) -> Changed:
             (step_id,),
         ).fetchall()
         present = [read_row(library, table, row_id) for _, table, row_id, _ in kept]
-        reconfirmed = []
+        withdrawn: list[dict[str, Any]] = []
+        restored, hidden, shown = list[int](), list[int](), list[int]()
         for (place, table, row_id, content), now in zip(kept, present, strict=True):
             then = json.loads(content) if content else None
             _put(library, table, row_id, now, then)
             update(library, "step_rows", place, {"content": pack_row(now)})
-            if table == "segments" and now and then and now["remembered"] != then["remembered"]:
-                reconfirmed.append(row_id)
-        if reconfirmed:
-            bring_memory_in_line(library, project_id, reconfirmed)
+            if table == "segments" and (now or {}).get("remembered") != (then or {}).get("remembered"):
+                restored.append(row_id)
+                if now and now["remembered"]:
+                    withdrawn.append(now)
+            elif table == "documents" and now and then and now["shown"] != then["shown"]:
+                (shown if then["shown"] else hidden).append(row_id)
+        withdraw_from_memory(library, project_id, withdrawn)
+        give_to_memory(library, project_id, restored)
+        follow_versions(library, project_id, hidden, shown)
         update(library, "steps", step_id, {"state": "done" if undone else "undone", "typed_in": None})
         return log_change(library, project_id, json.loads(segments), json.loads(repeats), layout=bool(layout))
 

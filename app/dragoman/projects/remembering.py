@@ -1,0 +1,92 @@
+"""Keeping the memory in line with a project: it holds what a person has confirmed, for as long as that stands.
+
+A segment's column `remembered` has the target that it gave to the memory. Steps and undo change that column, and this
+module then changes the memory to match. A sentence that leaves the project with its document stays in the memory.
+"""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from dragoman.library.database import Library
+from dragoman.library.settings import author
+from dragoman.memory.confirmations import Confirmation, forget_segments, remember, segments_with_wording
+from dragoman.memory.entries import Context, Pair
+from dragoman.projects.project import get_project
+from dragoman.projects.resources import written_memory
+from dragoman.projects.segments import CONFIRMED_SQL, neighbours_sql
+from dragoman.text.storage import unpack_text
+
+Columns = Mapping[str, Any]
+
+# The segment has been edited, emptied, recut or unconfirmed since it gave its target to the memory.
+OUTDATED_SQL = f"remembered IS NOT NULL AND NOT ({CONFIRMED_SQL} AND remembered = json_array(target, target_tags))"
+_CONFIRMATIONS = f"""
+SELECT coalesce(first_id, s.id), remembered, author, s.source, s.source_tags,
+    coalesce({neighbours_sql("source", after=False)}, ''), coalesce({neighbours_sql("source", after=True)}, ''), u.key
+FROM json_each(?) AS wanted CROSS JOIN segments AS s ON s.id = wanted.value
+CROSS JOIN documents AS d ON d.id = s.document_id AND d.shown
+CROSS JOIN units AS u ON u.document_id = s.document_id AND u.number = s.unit
+WHERE remembered IS NOT NULL
+"""
+
+
+def give_to_memory(library: Library, project_id: int, ids: Collection[int]) -> None:
+    """Write what these segments have as `remembered` into the project's memory."""
+    confirmations = [
+        Confirmation(
+            unpack_text(plain, tags), unpack_text(*json.loads(target)), Context(*rest), name or author(), first
+        )
+        for first, target, name, plain, tags, *rest in library.connection.execute(
+            _CONFIRMATIONS, (json.dumps(list(ids)),)
+        )
+    ]
+    if confirmations:
+        project = get_project(library, project_id)
+        pair = Pair(project.job.source_language, project.job.target_language)
+        remember(library, written_memory(library, project), pair, project_id, confirmations)
+
+
+def withdraw_from_memory(library: Library, project_id: int, segments: Collection[Columns]) -> None:
+    """Take back what these segments gave. They are given as they were then.
+
+    The same wording goes too where it came from a twin of the segment that a new version of the document has dropped.
+    """
+    withdrawn = {_first_id(segment) for segment in segments}
+    for source, target in {(each["source"], json.loads(each["remembered"])[0]) for each in segments}:
+        if twins := set(segments_with_wording(library, project_id, source, target)) - withdrawn:
+            withdrawn |= twins - _standing(library, project_id, twins)
+    if withdrawn:
+        forget_segments(library, project_id, list(withdrawn))
+
+
+def follow_versions(library: Library, project_id: int, hidden: Iterable[int], shown: Iterable[int]) -> None:
+    """Update the memory after these documents were replaced by those, as by a new version or by undoing that."""
+    before, after = (_remembering(library, documents) for documents in (hidden, shown))
+    gone = [old for first, old in before.items() if old["remembered"] and not after.get(first, old)["remembered"]]
+    withdraw_from_memory(library, project_id, gone)
+    back = [new for first, new in after.items() if new["remembered"] != before.get(first, {}).get("remembered")]
+    give_to_memory(library, project_id, [segment["id"] for segment in back])
+
+
+def _first_id(segment: Columns) -> int:
+    """Return the id by which the memory knows a segment through all versions of its document."""
+    return int(segment["first_id"] or segment["id"])
+
+
+def _standing(library: Library, project_id: int, first_ids: Collection[int]) -> set[int]:
+    """Return those of the segments that the project still has."""
+    query = """
+        SELECT wanted.value FROM json_each(?) AS wanted
+        CROSS JOIN segments AS s ON s.id = wanted.value OR s.first_id = wanted.value
+        CROSS JOIN documents AS d ON d.id = s.document_id AND d.shown AND d.project_id = ?
+    """
+    return {first for (first,) in library.connection.execute(query, (json.dumps(list(first_ids)), project_id))}
+
+
+def _remembering(library: Library, document_ids: Iterable[int]) -> dict[int, Columns]:
+    names = "id", "first_id", "source", "remembered"
+    query = f"SELECT {', '.join(names)} FROM segments WHERE document_id IN (SELECT value FROM json_each(?))"
+    found = library.connection.execute(query, (json.dumps(list(document_ids)),))
+    segments = (dict(zip(names, values, strict=True)) for values in found)
+    return {_first_id(segment): segment for segment in segments}

@@ -1,0 +1,59 @@
+"""Keeping repeats in line with a project: they show a translation only while a confirmed segment has it."""
+
+import json
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from dragoman.library.database import Library
+from dragoman.projects.segments import CONFIRMED_SQL
+
+# What suits one context, by the memory's word, says nothing of the others.
+_LEADERS = f"""
+SELECT s.digest, s.target, s.target_tags FROM segments AS s CROSS JOIN documents AS d ON d.id = s.document_id
+WHERE repeat = ?1 AND touched = 1 AND d.shown AND {CONFIRMED_SQL} AND NOT exception AND digest
+    AND (digest = ?2 OR remembered IS NOT NULL AND NOT (origin = 'memory' AND coalesce(match, 0) > 100))
+"""
+
+
+class Outdated(NamedTuple):
+    """A row of the table `propagated` whose translation no confirmed segment has any more."""
+
+    repeat: int
+    suspended_by: int | None
+    successor: dict[str, Any] | None  # the target that was last confirmed elsewhere for the same source
+
+
+def outdated_translations(library: Library, repeats: Collection[int]) -> list[Outdated]:
+    execute = library.connection.execute
+    query = "SELECT repeat, digest, suspended_by FROM propagated WHERE repeat IN (SELECT value FROM json_each(?))"
+    outdated = []
+    for repeat, digest, suspended_by in execute(query, (json.dumps(list(repeats)),)).fetchall():
+        if suspended_by or not execute(f"{_LEADERS} AND digest = ?2 LIMIT 1", (repeat, digest)).fetchone():
+            latest = execute(f"{_LEADERS} ORDER BY edited DESC LIMIT 1", (repeat, digest)).fetchone()
+            successor = latest and dict(zip(("digest", "target", "target_tags"), latest, strict=True))
+            outdated.append(Outdated(repeat, suspended_by, successor))
+    return outdated
+
+
+def propagated_repeats(library: Library, project_id: int) -> list[int]:
+    query = "SELECT repeat FROM propagated WHERE project_id = ?"
+    return [repeat for (repeat,) in library.connection.execute(query, (project_id,))]
+
+
+def copies_from_memory(library: Library, repeat: int, digest: int) -> list[int]:
+    """Return the untouched segments that got this translation as a match, unless a confirmed segment still has it."""
+    execute = library.connection.execute
+    shown = "FROM segments AS s CROSS JOIN documents AS d ON d.id = s.document_id WHERE repeat = ? AND d.shown"
+    query = f"SELECT s.id {shown} AND touched = 0 AND origin = 'memory' AND digest = ?"
+    copies = [segment_id for (segment_id,) in execute(query, (repeat, digest))]
+    query = f"SELECT 1 {shown} AND touched = 1 AND {CONFIRMED_SQL} AND digest = ?"
+    return [] if copies and execute(query, (repeat, digest)).fetchone() else copies
+
+
+def followers(library: Library, repeat: int) -> list[int]:
+    """Return the segments that show whatever is propagated for this source."""
+    query = """
+        SELECT s.id FROM segments AS s CROSS JOIN documents AS d ON d.id = s.document_id
+        WHERE repeat = ? AND touched = 0 AND coalesce(match, 0) <= 100 AND d.shown
+    """
+    return [segment_id for (segment_id,) in library.connection.execute(query, (repeat,))]
