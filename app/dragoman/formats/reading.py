@@ -8,6 +8,7 @@ from pathlib import Path
 from dragoman.formats.document import Format
 from dragoman.formats.table import format_of
 from dragoman.formats.units import Unit
+from dragoman.text.decoding import UnclearEncodingError
 from dragoman_models.errors import DragomanError, cause_of
 
 MAX_FILE_BYTES = 500 << 20
@@ -45,6 +46,16 @@ def read_bytes(name: str, data: bytes, target_language: str | None = None) -> Or
     units = [slot.unit for slot in document.slots(target_language)]
     languages = document.source_language, document.target_language
     return Original(name, data, row, units, document.bilingual, *languages, list(document.skipped))
+
+
+def read_stored(name: str, data: bytes, target_language: str | None = None) -> Original:
+    """Read a file that the library holds. An earlier release took it in, so doubt of its encoding cannot refuse it."""
+    try:
+        return read_bytes(name, data, target_language)
+    except UnclearEncodingError as error:
+        if data.startswith(b"PK"):
+            raise
+        return read_bytes(name, error.likeliest.encode(), target_language)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from dragoman.formats.reading import read_bytes
+from dragoman.formats.reading import read_stored
 from dragoman.library.database import Library
 from dragoman.memory.index_files import reference_stem
 from dragoman.memory.reference_documents import ReferenceDocument, sentences_of
@@ -49,7 +49,7 @@ class _ReferenceFiles:
 def searchable(name: str, data: bytes, language: str, notify: Notify = no_notice) -> list[str]:
     """A reference file's sentences. It may well have none, as a picture or a style guide in the source language."""
     try:
-        return sentences_of(read_bytes(name, data, language), language)
+        return sentences_of(read_stored(name, data, language), language)
     except (DragomanError, RecursionError) as error:
         notify(f"{name} is kept with the project, but not searched for examples: {error}")
         return []

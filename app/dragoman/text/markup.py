@@ -1,10 +1,11 @@
 """The XML of users' files: reading it safely, and the small edits that lxml lacks."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from lxml import etree
 
+from dragoman.text.decoding import as_utf8
 from dragoman_models.errors import DragomanError
 
 Element = etree._Element
@@ -14,25 +15,17 @@ XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 NOT_XML = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff])")
 
-# A file that was saved again as UTF-8 keeps its old declaration, and .NET declares UTF-16 for any string.
-_UTF_8_ANYWAY = re.compile(rb"\xef\xbb\xbf|<\?xml[^>]*encoding=.utf-16", re.IGNORECASE)
+# One for all, as each tree keeps its parser, which takes more memory than a slide does. A declaration is not trusted:
+# a file that was saved again as UTF-8 keeps its old one, and .NET declares UTF-16 for any string.
+_PARSER = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, load_dtd=False, strip_cdata=False)
 
 
 def parse_xml(data: bytes, name: str = "it") -> Tree:
     """Nothing outside the file is loaded. libxml2 refuses entities that explode and nesting beyond 256 levels."""
-    parser = _parser("utf-8" if _UTF_8_ANYWAY.match(data) else None)
     try:
-        return etree.fromstring(data, parser).getroottree()
+        return etree.fromstring(as_utf8(data), _PARSER).getroottree()
     except etree.XMLSyntaxError as error:
         raise DragomanError(f"{name} is not well-formed XML: {' '.join(error.msg.split())}") from error
-
-
-@cache
-def _parser(encoding: str | None) -> etree.XMLParser:
-    """Each tree keeps its parser, which takes more memory than a slide does."""
-    return etree.XMLParser(
-        encoding=encoding, resolve_entities=False, no_network=True, load_dtd=False, strip_cdata=False
-    )
 
 
 def serialised(root: Element) -> bytes:

@@ -19,13 +19,6 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
-# In a page's meta element or a PO file's header. Not Latin-1 or UTF-8, which templates declare whatever they hold.
-_CODE_PAGE = re.compile(
-    rb"(?:<meta\s[^>]{0,200}?|Content-Type: [\w/]+; ?)charset=[\"']?"
-    rb"(iso-8859-(?:[2-9]|1[013-6])|(?:windows-|cp)125[013-8]|koi8-[ru])\b",
-    re.IGNORECASE,
-)
-_HEADER_BYTES = 20_000
 
 
 class Splicer:
@@ -65,8 +58,7 @@ class SplicedFile(Splicer):
     """A file with a byte-order mark keeps its encoding. Any other is written as UTF-8, which holds every language."""
 
     def __init__(self, data: bytes) -> None:
-        declared = _CODE_PAGE.search(data, 0, _HEADER_BYTES)
-        super().__init__(decode(data, declared and declared[1].decode()).text)
+        super().__init__(decode(data).text)
         self.mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
         self.encoding = _MARKS.get(self.mark, "utf-8")
 

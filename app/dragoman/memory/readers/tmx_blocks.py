@@ -6,17 +6,16 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO, cast
 
-import chardet
 from lxml import etree
 
 from dragoman.memory.readers.reading import Reading
+from dragoman.text.decoding import mend_stray_mark, stream_encoding
 from dragoman.text.markup import Element
 from dragoman_models.errors import DragomanError
 
 MAX_UNIT_CHARACTERS = 20_000_000
 _BLOCK = 1 << 17
 _UNDECODABLE = "\uffff"  # XML forbids it, so its unit is refused
-codecs.register_error("dragoman-tmx", lambda error: (_UNDECODABLE, getattr(error, "end", 0)))
 
 _BODY = re.compile(r"<!--.*?-->|(<body(?:\s[^<>]*)?/?>)", re.DOTALL)
 _UNIT_OR_COMMENT = re.compile(r"<!--.*?-->|<!\[CDATA\[.*?\]\]>|(<tu[\s/>])", re.DOTALL)
@@ -24,17 +23,21 @@ _END_OF_UNIT = re.compile(r"(?s:.*)</tu\s*>")
 _PREFIX = re.compile(r"""xmlns:[\w.-]+\s*=\s*(?:"[^"]*"|'[^']*')""")
 
 
-def encoding_of(head: bytes) -> str:
-    """What the mark, the declaration or the bytes make plain. A guess would garble a file with one damaged byte."""
-    found = chardet.detect(head)
-    return found["encoding"] if found["encoding"] not in (None, "ascii") and found["confidence"] > 0.5 else "utf-8"
+def _undecodable(error: UnicodeError) -> tuple[str, int]:
+    try:
+        return mend_stray_mark(error)
+    except UnicodeDecodeError as damage:
+        return _UNDECODABLE, damage.end
+
+
+codecs.register_error("dragoman-tmx", _undecodable)
 
 
 class Blocks:
     def __init__(self, file: BinaryIO, reading: Reading) -> None:
         self._file, self._reading = file, reading
         self._size = reading.path.stat().st_size
-        self._stream = io.TextIOWrapper(file, encoding_of(file.read(1 << 14)), errors="dragoman-tmx")
+        self._stream = io.TextIOWrapper(file, stream_encoding(file.read(_BLOCK)), errors="dragoman-tmx")
         self._stream.seek(0)
         self._parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
         self._text = ""
