@@ -100,7 +100,7 @@ def test_entities_are_not_fetched(bench):
     [
         ("a.tmx", "", "it is empty"),
         ("a.tmx", "<html><body><p>Sign in</p></body></html>", "not a TMX file"),
-        ("a.tmx", b"\x89PNG\x00\x01\x02", "not a TMX file"),
+        ("a.tmx", b"\x89PNG\x00\x01\x02", "not a text file"),
         ("a.tmx", tmx(unit("R&D", "F&E")), "none of its units"),
         ("a.sdltm", "not a database", "not a Trados memory"),
         ("a.csv", "Open the door,Tür öffnen\nClose it,Schließen\n", "--from and --to"),
