@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dragoman.formats.units import Status, Translation, Unit
+from dragoman.formats.units import SegmentText, Status, Translation, Unit
 from dragoman.text.sentences import Rules, split
 from dragoman.text.spans import Span, Spans
 from dragoman.text.tagged import Text
@@ -17,10 +17,8 @@ def cut(unit: Unit, language: str, rules: Rules | None = None) -> list[tuple[Spa
 
 
 def max_length_of(unit: Unit, source: Text) -> int | None:
-    """A segment's share of its unit's limit."""
-    if unit.max_length is None or source.plain == unit.source.plain.strip():
-        return unit.max_length
-    return unit.max_length * len(source.plain) // max(1, len(unit.source.plain))
+    """Any one segment may take up all of its unit's room. Whether they fit together is seen when they are written."""
+    return unit.max_length
 
 
 def joined(unit: Unit, segments: Sequence[tuple[Span, Translation | None]]) -> Translation | None:
@@ -28,11 +26,14 @@ def joined(unit: Unit, segments: Sequence[tuple[Span, Translation | None]]) -> T
     done = {span: translation for span, translation in segments if translation}
     if unit.fixed or not done:
         return next(iter(done.values()), None)
-    text = Spans(unit.source, unit.divisible).assemble({span: translation.text for span, translation in done.items()})
+    spans = Spans(unit.source, unit.divisible)
+    text = spans.assemble({span: translation.text for span, translation in done.items()})
+    sources = {span: spans.segment(span).plain for span, _ in segments} if len(segments) > 1 else {}
+    parts = tuple(SegmentText(source, done[at].text.plain if at in done else source) for at, source in sources.items())
     # The unit is as far from finished as its worst segment, and machine-made if any of it is.
     worst = min(done.values(), key=lambda translation: (not translation.origin.is_machine, translation.match or 0))
     statuses = [translation.status if translation else Status.DRAFT for _, translation in segments]
     comments = tuple(comment for translation in done.values() for comment in translation.comments)
     author = next((translation.author for translation in done.values() if translation.author), "")
     status = min(statuses, key=_LEAST_FINISHED_FIRST.index)
-    return Translation(text, status, worst.origin, worst.match, comments, author)
+    return Translation(text, status, worst.origin, worst.match, comments, author, segments=parts)

@@ -60,6 +60,13 @@ class Remark(NamedTuple):
     created: float | None = None  # seconds since 1970
 
 
+class SegmentText(NamedTuple):
+    """A segment's two sides, without their tags."""
+
+    source: str
+    target: str
+
+
 @dataclass(frozen=True, slots=True)
 class Translation:
     """A unit's target. The rest matters only to formats that can record it."""
@@ -70,3 +77,4 @@ class Translation:
     match: int | None = None
     comments: tuple[Remark, ...] = ()
     author: str = ""  # who last changed or confirmed it; empty where no person has
+    segments: tuple[SegmentText, ...] = ()  # what the text was joined from, if from several

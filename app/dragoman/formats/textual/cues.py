@@ -20,6 +20,12 @@ _LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|$)")
 _MARGIN = re.compile(r"\s*(?:\{\\[^{}]*\})*(?P<voice><v[ .][^<>]*>)?(?P<dash>[-–—](?!\d|(?:\s|<[^<>]*>)*$))?\s*")
 _CLOSED = regex.compile(r"(?r)[\p{Sentence_Terminal}…♪♫\])][\p{Pe}\p{Pf}\"']*")
 _OPENS_TURN = regex.compile(r"(?:<[^<>]*>)*(?:[-–—]\s*[^\d\s]|<v[ .]|>>|&gt;&gt;|[\[♪♫]|\p{Lu}[\p{Lu} .]+:)")
+_SIGN = regex.compile(r"(?=.*\p{Lu}{2})(?:[^\p{Ll}\p{Lo}]|ß)*(?<![,:])")
+_ENCLOSED = re.compile(r"((?:<[a-zA-Z][^<>]*>)++).*</[^<>]*>")
+# In SRT by the tags of SubStation Alpha; in WebVTT by the cue's settings.
+_RAISED = re.compile(
+    r"\\an[4-9]|\\a(?:[5-9]|1[01])\b|\\pos\(|\sline:(?:[0-4]?\d(?:\.\d+)?%|[0-7](?![\d.%]))|\svertical:"
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Turn:
     lines: list[str]  # with their tags, but without the dash or voice that begins the first
     voice: str
     has_dash: bool
+    is_raised: bool  # placed away from the foot of the picture, as signs are
 
     @cached_property
     def lengths(self) -> list[int]:
@@ -52,8 +59,18 @@ class Turn:
 
     @property
     def seconds(self) -> float:
-        """Its share of the time for which the cue shows."""
-        return (self.ends - self.begins) / (1 if self.is_alone else 2)
+        return self.ends - self.begins
+
+    @cached_property
+    def style(self) -> frozenset[str]:
+        """The tags that enclose all of its words."""
+        found = _ENCLOSED.fullmatch(self.lines[0] if len(self.lines) == 1 else self.lines[0] + self.lines[-1])
+        return frozenset(re.findall(TAG, found[1].lower()) if found else ())
+
+    @property
+    def colours(self) -> frozenset[str]:
+        """Its style but for italics and the like. Subtitles for the deaf give each speaker a colour."""
+        return self.style - {"<i>", "<b>", "<u>"}
 
     @property
     def is_closed(self) -> bool:
@@ -75,6 +92,7 @@ def read_turns(text: str, guesses: Guesses) -> Iterator[Turn]:
     for cue, ((at, timing), (following, _)) in enumerate(pairwise([*timings, (len(lines), None)]), 1):
         shown = _shown(lines[at + 1 : following], is_vtt, following == len(lines))
         sizes: list[int] = guesses.setdefault(f"cue {cue}", list(_turn_sizes([line[1] for line in shown])))
+        is_raised = any(_RAISED.search(line[1]) for line in (lines[at], *shown[:1]))
         remaining = iter(shown)
         for place, size in enumerate(sizes):
             if timing and (own := list(islice(remaining, size))) and (margin := _MARGIN.match(own[0][1])):
@@ -84,7 +102,12 @@ def read_turns(text: str, guesses: Guesses) -> Iterator[Turn]:
                 texts = [line.strip() for line in (*texts[:-1], kept)]
                 times = timing[1], timing[2]
                 voice, has_dash = margin["voice"] or "", bool(margin["dash"])
-                yield Turn(cue, place, len(sizes) == 1, times, start, end, texts, voice, has_dash)
+                yield Turn(cue, place, len(sizes) == 1, times, start, end, texts, voice, has_dash, is_raised)
+
+
+def is_sign(words: str) -> bool:
+    """Tell whether this is writing in the picture, which subtitlers give in capitals and without a stop."""
+    return _SIGN.fullmatch(words) is not None and not _CLOSED.match(words)
 
 
 def _shown(lines: list[re.Match[str]], is_vtt: bool, is_last: bool) -> list[re.Match[str]]:
@@ -99,7 +122,8 @@ def _shown(lines: list[re.Match[str]], is_vtt: bool, is_last: bool) -> list[re.M
 def _turn_sizes(lines: list[str]) -> Iterator[int]:
     size = 1
     for above, below in pairwise(lines):
-        if _OPENS_TURN.match(below.strip()) or (_CLOSED.match(_words(above)) and not _words(below)[:1].islower()):
+        is_over = _CLOSED.match(_words(above)) or (is_sign(_words(above)) and not _words(below).isupper())
+        if _OPENS_TURN.match(below.strip()) or (is_over and not _words(below)[:1].islower()):
             yield size
             size = 0
         size += 1
