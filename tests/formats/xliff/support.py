@@ -2,7 +2,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from dragoman.formats.export import translated_bytes
+from dragoman.formats.export import translated_bytes, translated_file
 from dragoman.formats.reading import read_bytes
 from dragoman.formats.units import Origin, Translation
 from dragoman.text.tagged import Text
@@ -38,12 +38,16 @@ def sides(original):
 
 def deliver(original, targets, **details):
     """The file with these targets, typed with their tags and keyed by the unit's place in the file."""
+    return translated_bytes(original, typed_into(original, targets, **details), "en", original.target_language or "de")
+
+
+def typed_into(original, targets, **details):
     translations = {}
     for index, typed in targets.items():
         unit = original.units[index]
         known = Text("", (*unit.source.tags, *(unit.target.tags if unit.target else ())))
         translations[unit.address] = Translation(Text.parse(typed, known), **{"origin": Origin.NMT, **details})
-    return translated_bytes(original, translations, "en", original.target_language or "de")
+    return translations
 
 
 def find(data, path):
@@ -55,3 +59,17 @@ def inner(data, path):
     (element,) = find(data, path)
     markup = etree.tostring(element, encoding="unicode", with_tail=False)
     return markup.partition(">")[2].rpartition("</")[0]
+
+
+def vendor(name, body, head=""):
+    """A file of one vendor's dialect, by its prefix in NAMESPACES. `head` stands before the file's body."""
+    root = f'xmlns="{NAMESPACES["x"]}" xmlns:{name}="{NAMESPACES[name]}"' + ' sdl:version="1.0"' * (name == "sdl")
+    file = f'<file original="a" datatype="html" source-language="en" target-language="de">{head}<body>{body}</body>'
+    return read_bytes("a.xlf", f'<xliff version="1.2" {root}>{file}</file></xliff>'.encode())
+
+
+def faults(original, targets=None, **details):
+    """The code and the unit's place of each fault that delivering these targets gives."""
+    found = translated_file(original, typed_into(original, targets or {}, **details), "en", "de").faults
+    places = {unit.address: at for at, unit in enumerate(original.units)}
+    return [(places[fault.address], fault.code) for fault in found]

@@ -81,7 +81,7 @@ def test_phrase_confirms_at_the_files_step_of_the_workflow():
 def test_wordfast_drops_the_match_value_of_a_translation_that_a_machine_replaced():
     original = sample("kettle.txlf")
     assert (str(original.units[0].source), original.units[1].match) == ("Press <1>Start</1> and wait.", 78)
-    assert find(deliver(original, {1: "Beleg aufheben."}), "//x:target/@*") == [
+    assert find(deliver(original, {1: "Beleg aufheben."}), "//x:target/@*[local-name() != 'seginfo']") == [
         "mt-suggestion",
         "needs-review-translation",
     ]

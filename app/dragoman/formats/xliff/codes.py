@@ -16,7 +16,7 @@ OPEN, CLOSE, ALONE = TagKind.OPEN, TagKind.CLOSE, TagKind.CONTENT
 _EDGES = {"bpt": OPEN, "bx": OPEN, "sc": OPEN, "sm": OPEN, "ept": CLOSE, "ex": CLOSE, "ec": CLOSE, "em": CLOSE}
 _FAMILIES = {"ept": "bpt", "ex": "bx", "ec": "sc", "em": "sm"}
 WRAPPERS = {"g", "pc", "mrk"}
-_HOLDING_MARKUP = {*_EDGES, "ph", "it"}
+HOLDING_MARKUP = {*_EDGES, "ph", "it"}
 _REVIEW_MARKS = ("x-sdl-added", "x-sdl-deleted", "x-sdl-comment", "x-sdl-feedback", "x-sdl-location", "x-mq-")
 _CODE_POINT = re.compile("0*(?![Dd][89A-Fa-f]..$)(?:10|[0-9A-Fa-f])?[0-9A-Fa-f]{1,4}")
 
@@ -30,9 +30,15 @@ class Code:
     id: str
     nodes: tuple[Element, ...] = ()  # none where the dialect writes its codes as text
     native: str = ""  # the original document's own markup, where the file shows it
+    described_as: str = ""  # that markup, where the code is written as text and described elsewhere
     wraps: bool = False  # the element holds the text between the pair's ends
     is_review_mark: bool = False  # a comment's range or a tracked change: no tag, and not the translator's to place
     is_protected: bool = False  # text that is not to be translated
+
+    @property
+    def is_deleted(self) -> bool:
+        """Whether it holds the text of a tracked deletion."""
+        return self.get("mtype").endswith("-deleted") or self.get("{MQXliff}tctype") == "del"
 
     def get(self, attribute: str) -> str:
         return (self.nodes[0].get(attribute) or "") if self.nodes else ""
@@ -68,10 +74,9 @@ def _tokens_of(node: Element) -> Iterator[Token]:
         code = Code(_EDGES.get(name, ALONE), _FAMILIES.get(name, name), identifier, (node,))
         code.is_review_mark = kind.startswith(_REVIEW_MARKS)
         code.is_protected = kind == "protected" or (name == "mrk" and node.get("translate") == "no")
-        is_deleted = kind.endswith("-deleted") or node.get("{MQXliff}tctype") == "del"
-        is_point = code.is_review_mark and (is_deleted or not (node.text or len(node)))
+        is_point = code.is_review_mark and (code.is_deleted or not (node.text or len(node)))
         # Some exporters leave the document's own elements in the text, such as HTML's b.
-        holds_text = name in WRAPPERS or (name not in _HOLDING_MARKUP and bool(text_of(node)))
+        holds_text = name in WRAPPERS or (name not in HOLDING_MARKUP and bool(text_of(node)))
         if holds_text and not code.is_protected and not is_point:
             code.edge, code.wraps = OPEN, True
             yield code

@@ -7,13 +7,25 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import ClassVar
 
-from dragoman.formats.units import Status, Translation
+from dragoman.formats.units import Remark, Status, Translation
 from dragoman.formats.xliff.codes import Token, read_tokens
-from dragoman.text.markup import XML_SPACE, Element, local, text_of
+from dragoman.formats.xliff.restrictions import Limit, Rule
+from dragoman.text.markup import XML_SPACE, Element, local, text_of, xml_safe
 
-AUTHOR = "Dragoman"
+AUTHOR = "Dragoman"  # signs what no person wrote
+REJECTED = "The file marks this translation as rejected"
 
-_INHERITED = ("translate", XML_SPACE, "maxwidth", "size-unit")
+_INHERITED = {
+    "translate",
+    XML_SPACE,
+    "size-unit",
+    "minwidth",
+    "maxwidth",
+    "minheight",
+    "maxheight",
+    "minbytes",
+    "maxbytes",
+}
 
 
 @dataclass(slots=True, eq=False)
@@ -23,11 +35,21 @@ class Segment:
     record: Element | None  # the element whose attributes hold its state
     status: Status | None = None  # None where the file does not say
     was_unstated: bool = False
+    needs_translation: bool = False  # by the file's word, so a target that it has is outdated
+    outdated: str = ""  # the wording of such a target
+    objection: str = ""  # why the file's target may not go back as it is
     match: int | None = None
     notes: list[str] = field(default_factory=list)
     is_joined_to_next: bool = False  # no space lies between them
     written: Translation | None = None
     is_edited: bool = False  # what was written differs from the target that the file had
+
+    @property
+    def signature(self) -> str | None:
+        """Who changed its target or its status. None if nobody did, as where it only got a comment."""
+        if self.written and (self.is_edited or self.written.status is not self.status):
+            return xml_safe(self.written.author) or AUTHOR
+        return None
 
 
 @dataclass(slots=True)
@@ -39,7 +61,8 @@ class Paragraph:
     notes: tuple[str, ...]
     segments: list[Segment] = field(default_factory=list)
     key: str = ""
-    max_length: int | None = None
+    max_length: int | None = None  # in characters, of all its segments together
+    restrictions: list[Limit | Rule] = field(default_factory=list)
 
     @property
     def is_translatable(self) -> bool:
@@ -53,6 +76,8 @@ class Dialect(ABC):
     language_attributes: ClassVar[tuple[str, str]]
     has_code_points: ClassVar[bool] = False
     may_be_indented: ClassVar[bool] = True
+    has_unique_ids: ClassVar[bool] = False  # two different codes of a target cannot share an id
+    comments_on_target: ClassVar[bool] = False  # a comment is a mark in the target, so it needs one
 
     def __init__(self, root: Element, file: Element) -> None:
         self.root = root
@@ -71,9 +96,13 @@ class Dialect(ABC):
     def tokens(self, paragraph: Paragraph, container: Element) -> list[Token]:
         return read_tokens(container)
 
+    def take_codes(self, paragraph: Paragraph, segment: Segment, tokens: list[Token]) -> str | None:
+        """Make ready for a new target with these tokens. Gives what is wrong with its codes, if anything."""
+        return None
+
     @abstractmethod
     def read(self, paragraph: Paragraph) -> None:
-        """Fill in its segments, key and length limit."""
+        """Fill in its segments, key and restrictions."""
 
     @abstractmethod
     def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
@@ -111,3 +140,15 @@ def positive(value: str | None, scale: int = 1) -> int | None:
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def time_of(comment: Remark) -> datetime:
+    return now() if comment.created is None else datetime.fromtimestamp(comment.created, UTC)
+
+
+def iso_time(time: datetime) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def is_true(value: str | None) -> bool:
+    return (value or "").lower() in ("true", "yes", "1", "locked")

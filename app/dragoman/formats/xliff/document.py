@@ -1,17 +1,18 @@
 """An XLIFF file of any version or dialect, as a document."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from dragoman.formats.document import Document, Slot
-from dragoman.formats.units import Origin, Status, Translation, Unit
+from dragoman.formats.document import Document, Fault, Slot, UnfitError
+from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.formats.xliff import memoq, phrase, trados, wordfast
 from dragoman.formats.xliff.codes import write_tokens
-from dragoman.formats.xliff.dialect import Dialect, Paragraph, Segment, notes_in
+from dragoman.formats.xliff.dialect import AUTHOR, Dialect, Paragraph, Segment, notes_in
 from dragoman.formats.xliff.languages import choose_language
+from dragoman.formats.xliff.restrictions import CHARACTERS, Limit, Rule
 from dragoman.formats.xliff.review_marks import has_tracked_changes
 from dragoman.formats.xliff.tagging import Tagging
 from dragoman.formats.xliff.version1 import Version1
@@ -50,6 +51,7 @@ class Xliff(Document):
             raise DragomanError(f"{name} is not an XLIFF file")
         self._files = [_dialect(root, file) for file in root.iterchildren("{*}file")]
         self._chosen: list[Dialect] = []
+        self._restricted: list[_Place] = []  # those whose targets the file makes demands on
         self._written: dict[Element, _Place] = {}
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
@@ -67,10 +69,13 @@ class Xliff(Document):
                 notes = tuple(notes_in(file.file))
                 for place in places:
                     unit = _unit(place, notes)
+                    if unit.status is not Status.LOCKED and (place.segment.objection or _restrictions(place.paragraph)):
+                        self._restricted.append(place)
                     yield Slot(unit, partial(self._write, place, unit), place.tagging.appearance)
                     notes = ()
 
     def save(self, source_language: str, target_language: str) -> bytes:
+        self.faults += self._breaches()
         for place in self._written.values():
             place.dialect.record(place.paragraph)
         for file in self._chosen:
@@ -91,11 +96,15 @@ class Xliff(Document):
                 source = file.tokens(paragraph, segment.source)
                 target = [] if segment.target is None else file.tokens(paragraph, segment.target)
                 space = segment.source.get(XML_SPACE) or paragraph.settings.get(XML_SPACE)
-                tagging = Tagging(source, target, is_indented=file.may_be_indented and space != "preserve")
+                is_indented = file.may_be_indented and space != "preserve"
+                tagging = Tagging(source, target, is_indented=is_indented)
                 if has_tracked_changes(source + target):
                     segment.notes.append("It has tracked changes, which are shown as accepted.")
                 if not paragraph.is_translatable:
                     segment.status = Status.LOCKED
+                if _is_outdated(segment, tagging):
+                    segment.outdated = f"Outdated translation: {tagging.target.spaced().strip()}"
+                    tagging = Tagging(source, [], is_indented=is_indented)
                 if tagging.source.plain.strip() or (tagging.source.tags and segment.status is not Status.LOCKED):
                     yield _Place(f"{number}/{name}/{seen[name]}", file, paragraph, segment, tagging)
                 else:
@@ -118,28 +127,49 @@ class Xliff(Document):
             place.segment.was_unstated = True
 
     def _write(self, place: _Place, unit: Unit, translation: Translation) -> None:
-        _, dialect, paragraph, segment, tagging = place
+        address, dialect, paragraph, segment, tagging = place
         text = translation.text
-        segment.is_edited = text != (unit.target or Text())
-        if unit.status is Status.LOCKED and segment.is_edited:
+        is_edited = text != (unit.target or Text())
+        if unit.status is Status.LOCKED and is_edited:
             raise DragomanError(f"'{unit.source.plain[:40]}' is locked in the file, so its translation cannot change")
-        new = (comment for comment in translation.comments if comment.text.strip() not in unit.notes)
-        comments = tuple(comment._replace(text=xml_safe(comment.text)) for comment in new)
         status = translation.status
         if status in (Status.LOCKED, Status.NEW) or unit.status is Status.LOCKED:
             # A lock set in Dragoman says nothing of how finished the translation is.
-            status = Status.DRAFT if segment.is_edited else unit.status
-        if not segment.is_edited and not comments and (status is unit.status or unit.target is None):
+            status = Status.DRAFT if is_edited else unit.status
+        comments = _new_comments(translation, unit)
+        if not is_edited and not comments and (status is unit.status or unit.target is None):
             return
-        if segment.target is None:
+        tokens = tagging.tokens(text) if is_edited else []
+        if dialect.has_unique_ids and tagging.reuses_an_id(tokens):
+            raise UnfitError("same-id", "An old tag and a tag of the source share an id; delete the old one")
+        if segment.target is None and (is_edited or dialect.comments_on_target):
             segment.target = dialect.add_target(paragraph, segment)
-        if segment.is_edited:
-            tokens = tagging.tokens(text)
+        if is_edited and segment.target is not None:
+            if wrong := dialect.take_codes(paragraph, segment, tokens):
+                self.faults.append(Fault(address, "tag-order", wrong))
             if segment.is_joined_to_next and needs_space_after(unit.source.plain, text.plain):
                 tokens.append(" ")
             write_tokens(segment.target, tokens, code_points=dialect.has_code_points)
-        segment.written = replace(translation, status=status, comments=comments)
+            if segment.outdated and status is Status.DRAFT:
+                # Whoever finishes the draft should still have the old wording.
+                comments += (Remark(segment.outdated, AUTHOR),)
+        segment.is_edited, segment.written = is_edited, replace(translation, status=status, comments=comments)
         self._written[paragraph.element] = place
+
+    def _breaches(self) -> Iterator[Fault]:
+        """Targets that the file objects to and nobody has seen to, and those that break its limits or rules."""
+        bound: defaultdict[Limit | Rule, list[_Place]] = defaultdict(list)
+        for place in self._restricted:
+            segment = place.segment
+            if segment.objection and segment.status is Status.DRAFT and not segment.signature:
+                yield Fault(place.address, "unfinished", f"{segment.objection}; correct it or confirm it")
+            for restriction in _restrictions(place.paragraph):
+                bound[restriction].append(place)
+        for restriction, places in bound.items():
+            targets = [_delivered(place) for place in places]
+            sources = [place.tagging.source.plain for place in places]
+            if all(targets) and (breach := restriction.breach(_joined(places, sources), _joined(places, targets))):
+                yield Fault(places[targets.index(max(targets, key=len))].address, *breach)
 
     def _note_skipped(self, other_files: int) -> None:
         files = [file.file for file in self._chosen]
@@ -171,6 +201,39 @@ def _language(file: Dialect, side: int) -> str | None:
     return find_language(file.language_holder.get(file.language_attributes[side], ""))
 
 
+def _is_outdated(segment: Segment, tagging: Tagging) -> bool:
+    is_open = segment.needs_translation and segment.status is Status.NEW
+    return is_open and tagging.target.plain.strip() not in ("", tagging.source.plain.strip())
+
+
+def _new_comments(translation: Translation, unit: Unit) -> tuple[Remark, ...]:
+    """Those that the file does not have yet, with or without their author's name before them."""
+    return tuple(
+        Remark(xml_safe(text), xml_safe(author) or AUTHOR, created)
+        for text, author, created in translation.comments
+        if text.strip() not in unit.notes and f"{author}: {text.strip()}" not in unit.notes
+    )
+
+
+def _restrictions(paragraph: Paragraph) -> list[Limit | Rule]:
+    """The length limit of a single segment is left out, as the unit carries it."""
+    if paragraph.max_length and len(paragraph.segments) > 1:
+        return [Limit(paragraph.element, CHARACTERS, None, paragraph.max_length), *paragraph.restrictions]
+    return paragraph.restrictions
+
+
+def _delivered(place: _Place) -> str:
+    if written := place.segment.written:
+        return written.text.plain
+    return "" if place.segment.status is Status.NEW else place.tagging.target.plain
+
+
+def _joined(places: list[_Place], texts: list[str]) -> str:
+    """With a space where the file has something between two segments of a paragraph."""
+    spaced = (not (it.segment.is_joined_to_next or it.segment is it.paragraph.segments[-1]) for it in places)
+    return "".join(text + " " * has_space for text, has_space in zip(texts, spaced, strict=True))
+
+
 def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
     address, _, paragraph, segment, tagging = place
     source, status = tagging.source, segment.status or Status.NEW
@@ -181,6 +244,8 @@ def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
     elif status is Status.NEW:
         status = Status.DRAFT
     segment.status = status
+    objection = f"{segment.objection}." if segment.objection and status is Status.DRAFT else ""
+    notes = *file_notes, *paragraph.notes, *segment.notes, segment.outdated, objection
     is_whole = len(paragraph.segments) == 1
     return Unit(
         address,
@@ -193,6 +258,6 @@ def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
         unstated=segment.was_unstated,
         origin=Origin.FILE if target else Origin.NONE,
         match=segment.match if target else None,
-        notes=tuple(dict.fromkeys(filter(None, (*file_notes, *paragraph.notes, *segment.notes)))),
+        notes=tuple(dict.fromkeys(filter(None, notes))),
         max_length=paragraph.max_length if is_whole else None,
     )

@@ -8,7 +8,7 @@ from lxml import etree
 from dragoman.formats.units import Status, Translation
 from dragoman.formats.xliff.codes import ALONE, Code, Token, write_tokens
 from dragoman.formats.xliff.labels import OWN_TYPE
-from dragoman.formats.xliff.version1 import add_notes, qualifier_of, state_of
+from dragoman.formats.xliff.version1 import OWN_DATATYPE, add_notes, qualifier_of, state_of
 from dragoman.formats.xliff.xml_file import set_attributes
 from dragoman.text.markup import XML_SPACE, Element, xml_safe
 from dragoman.text.nesting import well_nested
@@ -32,7 +32,7 @@ def new_xliff(files: Mapping[str, Iterable[Row]], source_language: str, target_l
     root = etree.Element(f"{_XLIFF}xliff", version="1.2", nsmap={None: _NAMESPACE})  # type: ignore[dict-item]
     for name, rows in files.items():
         languages = {"source-language": source_language, "target-language": target_language}
-        file = etree.SubElement(root, f"{_XLIFF}file", languages, original=xml_safe(name), datatype="x-dragoman")
+        file = etree.SubElement(root, f"{_XLIFF}file", languages, original=xml_safe(name), datatype=OWN_DATATYPE)
         body = etree.SubElement(file, f"{_XLIFF}body")
         root.text = file.tail = body.text = "\n"
         for row in rows:
@@ -52,7 +52,7 @@ def _add_unit(body: Element, row: Row) -> None:
     if not translation.text.is_blank:
         target = _add_text(unit, "target", translation.text)
         set_attributes(target, {"state": state_of(translation.status), "state-qualifier": qualifier_of([translation])})
-    add_notes(unit, [xml_safe(comment.text) for comment in translation.comments])
+    add_notes(unit, translation.comments)
 
 
 def _add_text(unit: Element, name: str, text: Text) -> Element:

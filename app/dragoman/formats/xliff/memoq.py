@@ -5,10 +5,10 @@ from uuid import uuid4
 from lxml import etree
 
 from dragoman.formats.units import Origin, Status, Translation
-from dragoman.formats.xliff.dialect import AUTHOR, Paragraph, now, positive
+from dragoman.formats.xliff.dialect import REJECTED, Paragraph, is_true, iso_time, now, positive, time_of
 from dragoman.formats.xliff.version1 import Version1, add_notes
 from dragoman.formats.xliff.xml_file import set_attributes
-from dragoman.text.markup import text_of
+from dragoman.text.markup import Element, text_of
 
 NAMESPACE = "MQXliff"
 _MQ = f"{{{NAMESPACE}}}"
@@ -20,6 +20,8 @@ _STATUSES = {
     "Proofread": Status.REVIEWED,
 }
 _STATES = {Status.CONFIRMED: "ManuallyConfirmed", Status.REVIEWED: "Reviewer1Confirmed"}
+_COMMITS = {Status.CONFIRMED: "translator", Status.REVIEWED: "reviewer1"}
+_TRANSLATOR_ROLE = "1000"
 
 
 class Memoq(Version1):
@@ -31,32 +33,50 @@ class Memoq(Version1):
         comments = [each for each in unit.iterfind(f"{_MQ}comments/{_MQ}comment") if each.get("deleted") != "true"]
         for segment in paragraph.segments:
             segment.status = _STATUSES.get(unit.get(f"{_MQ}status", "NotStarted"), Status.DRAFT)
-            if unit.get(f"{_MQ}locked") in ("locked", "true"):
+            if unit.get(f"{_MQ}status") == "Rejected":
+                segment.objection = REJECTED
+            if is_true(unit.get(f"{_MQ}locked")):
                 segment.status = Status.LOCKED
             segment.match = positive(unit.get(f"{_MQ}percent"))
             segment.notes = [text_of(comment).strip() for comment in comments]
 
     def record(self, paragraph: Paragraph) -> None:
         unit = paragraph.element
-        time = now().strftime("%Y-%m-%dT%H:%M:%SZ")
         for segment in paragraph.segments:
             if not (written := segment.written):
                 continue
-            if segment.is_edited or written.status is not segment.status:
+            if segment.signature:
                 unit.set(f"{_MQ}status", _state_of(written))
-                unit.set(f"{_MQ}lastchangedtimestamp", time)
+                _sign(unit, written, segment.signature)
                 if written.status is not Status.REVIEWED:
                     set_attributes(unit, {f"{_MQ}segmentproofread": None})
             if segment.is_edited and written.origin is not Origin.PERSON:
                 match = str(written.match) if written.origin is Origin.MEMORY and written.match else None
                 set_attributes(unit, {f"{_MQ}percent": match})
             # memoQ writes each comment twice, as its own and as a note for other tools.
-            add_notes(unit, [comment.text for comment in written.comments])
+            add_notes(unit, written.comments)
             for comment in written.comments:
                 if (comments := unit.find(f"{_MQ}comments")) is None:
                     comments = etree.SubElement(unit, f"{_MQ}comments")
-                details = {"id": str(uuid4()), "creatoruser": AUTHOR, "time": time, "deleted": "false"}
+                time = iso_time(time_of(comment))
+                details = {"id": str(uuid4()), "creatoruser": comment.author, "time": time, "deleted": "false"}
                 etree.SubElement(comments, f"{_MQ}comment", details, category="0", appliesto="Row").text = comment.text
+
+
+def _sign(unit: Element, written: Translation, name: str) -> None:
+    """Older versions of memoQ record a confirmation in attributes, and newer ones in a list."""
+    time = iso_time(now())
+    set_attributes(unit, {f"{_MQ}lastchanginguser": name, f"{_MQ}lastchangedtimestamp": time})
+    if not written.author:
+        roles = "translator", "reviewer1", "reviewer2"
+        set_attributes(unit, dict.fromkeys(f"{_MQ}{role}commitusername" for role in roles))
+    if not (role := _COMMITS.get(written.status)):
+        return
+    if unit.get(f"{_MQ}{role}committimestamp") or unit.get(f"{_MQ}{role}commitusername"):
+        set_attributes(unit, {f"{_MQ}{role}commitusername": name, f"{_MQ}{role}committimestamp": time})
+    if (commits := unit.find(f"{_MQ}commitinfos")) is not None and written.status is Status.CONFIRMED:
+        details = {"matchrate": "0", "role": _TRANSLATOR_ROLE, "timestamp": time, "username": name, "editingtime": "0"}
+        etree.SubElement(commits, f"{_MQ}commitinfo", details)
 
 
 def _state_of(written: Translation) -> str:

@@ -1,25 +1,29 @@
 """MXLIFF: Phrase writes its codes as text, {1} and {2>like this<2}, and its state in attributes."""
 
+import copy
 import re
+from datetime import datetime
 
 from lxml import etree
 
-from dragoman.formats.units import Origin, Status
+from dragoman.formats.units import Origin, Remark, Status
 from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, Code, Token, read_tokens
-from dragoman.formats.xliff.dialect import Paragraph, now, positive
+from dragoman.formats.xliff.dialect import Paragraph, Segment, is_true, now, positive, time_of
 from dragoman.formats.xliff.version1 import Version1
 from dragoman.formats.xliff.xml_file import set_attributes
-from dragoman.text.markup import Element, text_of
+from dragoman.text.markup import Element, local, text_of
 
 NAMESPACE = "http://www.memsource.com/mxlf/2.0"
 _M = f"{{{NAMESPACE}}}"
 
 _NAME = r"(?:[0-9]+|[biuBIU_^]{1,5})"
 _CODE = re.compile(rf"(\{{{_NAME}>|<{_NAME}\}}|\{{(?:[0-9]+|j)\}})")
+_OWN_USERS = 2_000_000_000  # the ids of users added here begin above any that Phrase has given out
 
 
 class Phrase(Version1):
     may_be_indented = False
+    has_unique_ids = True
 
     def read_states(self, paragraph: Paragraph) -> None:
         unit = paragraph.element
@@ -32,48 +36,112 @@ class Phrase(Version1):
         step = positive(unit.get(f"{_M}confirmed")) or 0
         for segment in paragraph.segments:
             segment.status = Status.REVIEWED if step > 1 else Status.CONFIRMED if step else Status.NEW
-            if not step and unit.get(f"{_M}level-edited") == "true":
+            if 0 < step < self._step:
+                # It is still to be confirmed in this step. A memory takes it all the same, as a person did so before.
+                segment.status, segment.was_unstated = Status.DRAFT, True
+            if not step and is_true(unit.get(f"{_M}level-edited")):
                 segment.status = Status.DRAFT
-            if unit.get(f"{_M}locked") == "true":
+            if is_true(unit.get(f"{_M}locked")):
                 segment.status = Status.LOCKED
             if unit.get(f"{_M}trans-origin") == "tm":
                 segment.match = positive(unit.get(f"{_M}score"), scale=100)
             segment.notes = [line for each in unit.iterchildren(f"{_M}comment") for line in text_of(each).split("\n")]
 
     def tokens(self, paragraph: Paragraph, container: Element) -> list[Token]:
+        marks = _marks(paragraph.element, "tunit-metadata")
+        if local(container.tag) == "target":
+            marks |= _marks(paragraph.element, "tunit-target-metadata")
         tokens: list[Token] = []
         for token in read_tokens(container):
             if isinstance(token, Code):
                 tokens.append(token)
             else:
-                tokens += [_code(piece) if at % 2 else piece for at, piece in enumerate(_CODE.split(token)) if piece]
+                pieces = enumerate(_CODE.split(token))
+                tokens += [_code(piece, marks) if at % 2 else piece for at, piece in pieces if piece]
         return tokens
+
+    def take_codes(self, paragraph: Paragraph, segment: Segment, tokens: list[Token]) -> None:
+        """The target has its own list of what its codes stand for, which must follow those taken from the source."""
+        unit = paragraph.element
+        if (listed := unit.find(f"{_M}tunit-target-metadata")) is None:
+            return
+        written = {code.id: code.described_as for code in tokens if isinstance(code, Code)}
+        old = _marks(unit, "tunit-target-metadata")
+        for name, mark in _marks(unit, "tunit-metadata").items():
+            if written.get(name) != _content(mark):
+                continue
+            if name in old:
+                listed.replace(old[name], copy.deepcopy(mark))
+            else:
+                listed.append(copy.deepcopy(mark))
 
     def record(self, paragraph: Paragraph) -> None:
         unit = paragraph.element
-        time = str(int(now().timestamp() * 1000))
         for segment in paragraph.segments:
             if not (written := segment.written):
                 continue
-            if segment.is_edited or written.status is not segment.status:
+            if segment.signature:
                 is_confirmed = written.status in (Status.CONFIRMED, Status.REVIEWED)
-                unit.set(f"{_M}confirmed", self.root.get(f"{_M}level", "1") if is_confirmed else "0")
+                unit.set(f"{_M}confirmed", str(self._step) if is_confirmed else "0")
+                set_attributes(unit, self._signature(f"{_M}modified", segment.signature, now()))
+                if segment.is_edited and (segment.status is Status.NEW or written.origin.is_machine):
+                    set_attributes(unit, self._signature(f"{_M}created", segment.signature, now()))
             if segment.is_edited:
-                set_attributes(unit, {f"{_M}level-edited": "true", f"{_M}modified-at": time})
+                unit.set(f"{_M}level-edited", "true")
             # Phrase keeps the origin of a suggestion that a person went on to edit.
             if segment.is_edited and (written.origin.is_machine or written.origin is Origin.MEMORY):
                 origin, score = ("mt", 0) if written.origin.is_machine else ("tm", (written.match or 0) / 100)
                 scores = dict.fromkeys((f"{_M}score", f"{_M}gross-score"), str(float(score)))
                 set_attributes(unit, {**scores, f"{_M}trans-origin": origin, f"{_M}trans-origin-detail": None})
-            if written.comments:
-                if (comment := unit.find(f"{_M}comment")) is None:
-                    comment = etree.SubElement(unit, f"{_M}comment", {"created-at": time})
-                    if (marks := unit.find(f"{_M}tunit-metadata")) is not None:
-                        marks.addprevious(comment)
-                set_attributes(comment, {"modified-at": time, "resolved": "false"})
-                comment.text = "\n".join(filter(None, (comment.text, *(each.text for each in written.comments))))
+            for comment in written.comments:
+                self._add_comment(unit, comment)
+
+    @property
+    def _step(self) -> int:
+        """The step of the workflow that this file is for."""
+        return positive(self.root.get(f"{_M}level")) or 1
+
+    def _add_comment(self, unit: Element, comment: Remark) -> None:
+        """A segment has one comment, so a line that is not its creator's begins with a name."""
+        time = time_of(comment)
+        if (element := unit.find(f"{_M}comment")) is None:
+            element = etree.SubElement(unit, f"{_M}comment")
+            set_attributes(element, self._signature("created", comment.author, time))
+            if (marks := unit.find(f"{_M}tunit-metadata")) is not None:
+                marks.addprevious(element)
+        set_attributes(element, {**self._signature("modified", comment.author, time), "resolved": "false"})
+        is_creator = element.get("created-by") == element.get("modified-by")
+        line = comment.text if is_creator else f"{comment.author}: {comment.text}"
+        element.text = "\n".join(filter(None, (element.text, line)))
+
+    def _signature(self, event: str, name: str, time: datetime) -> dict[str, str | None]:
+        return {f"{event}-by": self._user_id(name), f"{event}-at": str(int(time.timestamp() * 1000))}
+
+    def _user_id(self, name: str) -> str:
+        """The id under which the file lists the person, who is added to the list if need be."""
+        if (extra := self.root.find(f"{_M}extra")) is None:
+            extra = etree.Element(f"{_M}extra")
+            self.root.insert(0, extra)  # the standard's schema allows nothing after the last file
+        if (users := extra.find(f"{_M}users")) is None:
+            users = etree.SubElement(extra, f"{_M}users")
+        for user in users:
+            if name.casefold() in (user.get("username", "").casefold(), user.get("fullname", "").casefold()):
+                return user.get("id", "")
+        number = str(_OWN_USERS + len(users))
+        etree.SubElement(users, f"{_M}user", id=number, username=name, fullname=name)
+        return number
 
 
-def _code(notation: str) -> Code:
+def _marks(unit: Element, side: str) -> dict[str, Element]:
+    """The descriptions of one side's codes, by their ids."""
+    return {mark.get("id", ""): mark for mark in unit.iterfind(f"{_M}{side}/{_M}mark")}
+
+
+def _content(mark: Element | None) -> str:
+    return "" if mark is None else text_of(mark.find(f"{_M}content"))
+
+
+def _code(notation: str, marks: dict[str, Element]) -> Code:
     edge = OPEN if notation.endswith(">") else CLOSE if notation.startswith("<") else ALONE
-    return Code(edge, "phrase", notation[1:-1], native=notation)
+    name = notation[1:-1]
+    return Code(edge, "phrase", name, native=notation, described_as=_content(marks.get(name)))

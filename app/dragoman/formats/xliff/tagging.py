@@ -2,17 +2,16 @@
 
 import copy
 import re
-from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 
 from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, WRAPPERS, Code, Token
+from dragoman.formats.xliff.counterparts import find_counterparts
 from dragoman.formats.xliff.labels import OWN_TYPE, describe
 from dragoman.formats.xliff.pairs import find_partners, nested_pairs, untangled
 from dragoman.formats.xliff.review_marks import with_review_marks
-from dragoman.text.tagged import Part, Tag, TagKind, Text
+from dragoman.text.tagged import Tag, TagKind, Text
 
 _SPACES = re.compile(r"[ \t\n]{2,}")
 _INDENT = re.compile(r"\n(?: ?\t|  )")
@@ -28,17 +27,20 @@ class Tagging:
         self._codes: dict[tuple[int, bool], Code] = {}  # by number, and whether it is the pair's end
         self._overlapping: dict[Code, Code] = {}
         self._tags: dict[Code, Tag] = {}
+        self._source_codes: dict[Code, Code | None] = {}  # each with its end, if it begins a pair
+        self._conflicting: dict[Code, Code] = {}
         self._highest = 0
-        self.source = self._text(source, [])
-        self.target = self._text(target, list(self._tags))
+        self.source = self._text(source, is_source=True)
+        self.target = self._text(target, is_source=False)
         self.divisible = _repeated_pairs(self.source) | _repeated_pairs(self.target)
 
     def tokens(self, text: Text) -> list[Token]:
         """What to write for this translation."""
-        source, target = self._tokens
-        # A copy keeps even the source's indentation.
-        tokens = _shown(source) if text == self.source else self._translated(text)
-        return with_review_marks(target, tokens)
+        return with_review_marks(self._tokens[1], self._translated(text))
+
+    def reuses_an_id(self, tokens: list[Token]) -> bool:
+        """Whether they hold both a code of the source and the old target's other code of the same id."""
+        return any(code in tokens and other in tokens for code, other in self._conflicting.items())
 
     def appearance(self, text: Text) -> object:
         """The text with the file's own name for each code, so that export proves the very codes."""
@@ -57,6 +59,8 @@ class Tagging:
         return plain, sorted((min(offset, len(plain)), *names) for offset, *names in codes)
 
     def _translated(self, text: Text) -> list[Token]:
+        if text == self.source:
+            return _shown(self._tokens[0])  # a copy keeps even the source's indentation
         tokens: list[Token] = []
         places: dict[Code, int] = {}
         for part in text.parts():
@@ -72,7 +76,7 @@ class Tagging:
                 tokens[places[end]], tokens[places[start]] = start, end
         return tokens
 
-    def _text(self, all_tokens: list[Token], source_codes: list[Code]) -> Text:
+    def _text(self, all_tokens: list[Token], *, is_source: bool) -> Text:
         tokens = _shown(all_tokens)
         if all(isinstance(token, str) for token in tokens):
             return Text(self._unindented("".join(map(str, tokens))))
@@ -82,41 +86,37 @@ class Tagging:
         pairs = nested_pairs(tokens, partners)
         pairs = {end: start for end, start in pairs.items() if start.wraps or (start.family, start.id) not in apart}
         self._overlapping |= {end: start for end, start in partners.items() if end not in pairs}
-        starts = set(pairs.values())
-        codes = [token for token in tokens if isinstance(token, Code) and token not in pairs]
-        answers = self._answers(codes, starts, source_codes) if source_codes else {}
-
-        parts: list[Part] = []
-        for code, before, after in _with_neighbours(tokens):
-            if isinstance(code, str):
-                parts.append(code)
-                continue
-            if code in pairs:
-                tag = self._tags[pairs[code]].as_kind(CLOSE)
-            else:
-                tag = self._tags[code] = answers.get(code) or self._new_tag(code, code in starts, before, after)
-            self._codes[tag.number, tag.kind is CLOSE] = code
-            parts.append(tag)
-        text = Text.of(parts)
+        ends = {start: end for end, start in pairs.items()}
+        codes = {token: ends.get(token) for token in tokens if isinstance(token, Code) and token not in pairs}
+        if is_source:
+            self._source_codes = codes
+        self._number(tokens, codes, {} if is_source else self._counterparts(codes))
+        self._tags |= {end: self._tags[start].as_kind(CLOSE) for end, start in pairs.items()}
+        text = Text.of(token if isinstance(token, str) else self._tags[token] for token in tokens)
         if "\n" not in text.plain:
             return text
         return Text.of(self._unindented(part) if isinstance(part, str) else part for part in text.parts())
 
-    def _answers(self, codes: list[Code], starts: set[Code], source_codes: list[Code]) -> dict[Code, Tag]:
-        """Native markup outranks the id, as memoQ numbers each side's codes afresh."""
-        answers: dict[Code, Tag] = {}
-        taken: set[Code] = set()
-        for by_id, by_native in ((True, True), (False, True), (True, False)):
-            name = partial(_name, by_id=by_id, by_native=by_native)
-            free: defaultdict[object, deque[Code]] = defaultdict(deque)
-            for code in source_codes:
-                if code not in taken:
-                    free[name(code, self._tags[code].kind is OPEN)].append(code)
-            for code in codes:
-                if code not in answers and _own_number(code) is None and (found := free[name(code, code in starts)]):
-                    taken.add(found[0])
-                    answers[code] = self._tags[found.popleft()]
-        return answers
+    def _counterparts(self, codes: dict[Code, Code | None]) -> dict[Code, Code]:
+        unnumbered = {code: end for code, end in codes.items() if _own_number(code) is None}
+        same, self._conflicting = find_counterparts(self._source_codes, unnumbered)
+        return same
+
+    def _number(self, tokens: list[Token], codes: dict[Code, Code | None], counterparts: dict[Code, Code]) -> None:
+        """Give each code its tag, and settle which code is written for that tag."""
+        found = [
+            (code, *sides) for code, *sides in _with_neighbours(tokens) if isinstance(code, Code) and code in codes
+        ]
+        # Conflicting codes come last, so that the others have the numbers that stored projects know them by.
+        for code, before, after in sorted(found, key=lambda each: each[0] in self._conflicting):
+            end, other = codes[code], counterparts.get(code)
+            tag = self._tags[code] = self._tags[other] if other else self._new_tag(code, bool(end), before, after)
+            # The target's own code is kept for what was translated in it. Its id is no reason to keep it.
+            if other and other.id != code.id and _holds_the_same(code, other):
+                continue
+            self._codes[tag.number, False] = code
+            if end:
+                self._codes[tag.number, True] = end
 
     def _new_tag(self, code: Code, is_start: bool, before: str, after: str) -> Tag:
         kind, label = describe(code, before, after)
@@ -131,10 +131,8 @@ class Tagging:
         return _SPACES.sub(lambda run: " " if _INDENT.search(run[0]) else run[0], text)
 
 
-def _name(code: Code, is_start: bool, *, by_id: bool, by_native: bool) -> object:
-    """The same for a target's code and the source's that it answers to."""
-    native = code.native + code.get("ctype") + (code.get("type") if code.family == "mrk" else "")
-    return code.family, code.edge, is_start, (by_id or not native) and code.id, by_native and native
+def _holds_the_same(code: Code, other: Code) -> bool:
+    return not code.is_protected and (code.native == other.native or not code.nodes)
 
 
 def _shown(tokens: list[Token]) -> list[Token]:

@@ -6,9 +6,10 @@ from uuid import uuid4
 
 from lxml import etree
 
-from dragoman.formats.units import Origin, Status, Translation
+from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.formats.xliff.codes import Code, Token, read_tokens
-from dragoman.formats.xliff.dialect import AUTHOR, Paragraph, Segment, now, positive
+from dragoman.formats.xliff.dialect import AUTHOR, REJECTED, Paragraph, Segment, is_true, now, positive, time_of
+from dragoman.formats.xliff.restrictions import CHARACTERS, Limit
 from dragoman.formats.xliff.version1 import Version1, markers_in
 from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import Element, namespace, text_of
@@ -32,12 +33,14 @@ _LOCKED_TEXT = "lockTU_"  # begins the id of a trans-unit that holds words locke
 
 class Trados(Version1):
     may_be_indented = False
+    comments_on_target = True
 
     def read(self, paragraph: Paragraph) -> None:
         # Most trans-units hold only the document's structure.
         if paragraph.is_translatable or child(paragraph.element, "seg-source") is not None:
             super().read(paragraph)
             paragraph.key = ""
+            self._read_length_limit(paragraph)
 
     def read_states(self, paragraph: Paragraph) -> None:
         unit = paragraph.element
@@ -49,7 +52,8 @@ class Trados(Version1):
             segment.record = record = records.get(_record_id(segment.source))
             if record is not None:
                 status = _STATUSES.get(record.get("conf", ""), Status.NEW)
-                segment.status = Status.LOCKED if record.get("locked") == "true" else status
+                segment.status = Status.LOCKED if is_true(record.get("locked")) else status
+                segment.objection = REJECTED if record.get("conf", "").startswith("Rejected") else ""
                 segment.match = positive(record.get("percent"))
                 if segment.match == 100 and record.get("text-match") == "SourceAndTarget":
                     segment.match = 101
@@ -85,14 +89,37 @@ class Trados(Version1):
             if not (written := segment.written) or segment.target is None:
                 continue
             record = _add_record(paragraph.element, segment) if segment.record is None else segment.record
-            if segment.is_edited or written.status is not segment.status:
+            if segment.signature:
                 level = None if written.text.is_blank else _LEVELS.get(written.status, "Draft")
                 set_attributes(record, {"conf": level})
             if segment.is_edited:
                 _record_origin(record, written)
+            if segment.signature:
+                is_new = segment.is_edited and (segment.status is Status.NEW or written.origin.is_machine)
+                _sign(record, segment.signature, is_new=is_new)
             if written.comments:
-                self._add_comments(segment.target, tuple(comment.text for comment in written.comments))
+                self._add_comments(segment.target, written.comments)
         self._copy_locked_texts(paragraph.element)
+
+    def _read_length_limit(self, paragraph: Paragraph) -> None:
+        """It is among the properties of a context, which the paragraph's group refers to."""
+        group = paragraph.element.getparent()
+        if not self._length_contexts or group is None or (contexts := group.find(f"{_SDL}cxts")) is None:
+            return
+        for values in filter(
+            None, (self._length_contexts.get(context.get("id")) for context in contexts.iter(f"{_SDL}cxt"))
+        ):
+            least, most = positive(values.get("length_min_value")), positive(values.get("length_max_value"))
+            measure = "utf-8" if values.get("length_type") == "bytes" else CHARACTERS
+            if measure == CHARACTERS:
+                paragraph.max_length, most = most, None
+            if least or most:
+                paragraph.restrictions.append(Limit(paragraph.element, measure, least, most))
+
+    @cached_property
+    def _length_contexts(self) -> dict[str | None, dict[str | None, str]]:
+        found = self.file.iterfind(f"{{*}}header/{_SDL}cxt-defs/{_SDL}cxt-def[@type='x-tm-length-info']")
+        return {it.get("id"): {value.get("key"): text_of(value) for value in it.iter("{*}value")} for it in found}
 
     @cached_property
     def _markup(self) -> dict[str | None, str]:
@@ -126,17 +153,24 @@ class Trados(Version1):
                 self._locked_texts[name].addnext(locked)
             seen.add(name)
 
-    def _add_comments(self, target: Element, comments: tuple[str, ...]) -> None:
+    def _add_comments(self, target: Element, comments: tuple[Remark, ...]) -> None:
         if (information := self.root.find(f"{_SDL}doc-info")) is None:
             information = etree.Element(f"{_SDL}doc-info")
             self.root.insert(0, information)
         if (definitions := information.find(f"{_SDL}cmt-defs")) is None:
             definitions = etree.SubElement(information, f"{_SDL}cmt-defs")
+            if (later := next(information.iterchildren(f"{_SDL}cmt-meta-defs", f"{_SDL}rev-defs"), None)) is not None:
+                later.addprevious(definitions)
         name = str(uuid4())
         listed = etree.SubElement(etree.SubElement(definitions, f"{_SDL}cmt-def", id=name), f"{_SDL}Comments")
-        details = {"severity": "Low", "user": AUTHOR, "date": now().isoformat(), "version": "1.0"}
         for comment in comments:
-            etree.SubElement(listed, f"{_SDL}Comment", details).text = comment
+            details = {
+                "severity": "Low",
+                "user": comment.author,
+                "date": time_of(comment).isoformat(),
+                "version": "1.0",
+            }
+            etree.SubElement(listed, f"{_SDL}Comment", details).text = comment.text
         mark = target.makeelement(namespace(target) + "mrk", {"mtype": "x-sdl-comment", f"{_SDL}cid": name})
         mark.text, mark[:] = target.text, list(target)
         target.text = None
@@ -154,11 +188,20 @@ def _add_record(unit: Element, segment: Segment) -> Element:
     return etree.SubElement(records, f"{_SDL}seg", id=_record_id(segment.source))
 
 
+def _sign(record: Element, name: str, *, is_new: bool) -> None:
+    time = now().strftime("%m/%d/%Y %H:%M:%S")
+    values = {"created_by": name, "created_on": time} if is_new else {}
+    for key, text in (values | {"last_modified_by": name, "modified_on": time}).items():
+        value = record.find(f"{_SDL}value[@key='{key}']")
+        (etree.SubElement(record, f"{_SDL}value", key=key) if value is None else value).text = text
+
+
 def _record_origin(record: Element, written: Translation) -> None:
     if record.get("origin") not in (None, "not-translated"):
         earlier = {name: value for name in _ORIGIN_ATTRIBUTES if (value := record.get(name))}
         history = record.makeelement(f"{_SDL}prev-origin", earlier)
         history.extend(record.findall(f"{_SDL}prev-origin"))
+        history.extend(map(copy.deepcopy, record.findall(f"{_SDL}value")))
         record.insert(len(record.findall(f"{_SDL}rep")), history)
     values: dict[str, str | None] = dict.fromkeys(_ORIGIN_ATTRIBUTES)
     values["origin"] = "mt" if written.origin.is_machine else _ORIGINS.get(written.origin, "interactive")

@@ -2,16 +2,23 @@
 
 import copy
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 
-from dragoman.formats.units import Origin, Status, Translation
-from dragoman.formats.xliff.dialect import AUTHOR, Dialect, Paragraph, Segment, positive
+from lxml import etree
+
+from dragoman.formats.units import Origin, Remark, Status, Translation
+from dragoman.formats.xliff.dialect import AUTHOR, REJECTED, Dialect, Paragraph, Segment, iso_time, now, positive
+from dragoman.formats.xliff.restrictions import CHARACTERS, LINES, Limit
 from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
-from dragoman.text.markup import XML_SPACE, Element, namespace, text_of
+from dragoman.text.markup import XML_SPACE, Element, namespace, text_of, xml_safe
 
+OWN_DATATYPE = "x-dragoman"
+
+_UNTRANSLATED = {"new", "needs-translation"}
+_UNADAPTED = {"needs-adaptation", "needs-l10n"}
+_MEASURES = {"char": CHARACTERS, "glyph": CHARACTERS, "col": CHARACTERS, "byte": "utf-8"}
 _STATUSES = {
-    "new": Status.NEW,
-    "needs-translation": Status.NEW,
+    **dict.fromkeys(_UNTRANSLATED | _UNADAPTED, Status.NEW),
     "translated": Status.CONFIRMED,
     "signed-off": Status.REVIEWED,
     "final": Status.REVIEWED,
@@ -22,6 +29,10 @@ _STATES = {Status.CONFIRMED: "translated", Status.REVIEWED: "signed-off"}
 class Version1(Dialect):
     paragraph_name = "trans-unit"
     language_attributes = "source-language", "target-language"
+
+    def __init__(self, root: Element, file: Element) -> None:
+        super().__init__(root, file)
+        self._phases: dict[tuple[str, str], str] = {}  # the names of those added, by person and process
 
     def read(self, paragraph: Paragraph) -> None:
         unit = paragraph.element
@@ -38,16 +49,24 @@ class Version1(Dialect):
             paragraph.segments = [Segment(source, target, target)]
         identifier = unit.get("id", "")
         paragraph.key = unit.get("resname") or ("" if identifier.isdigit() else identifier)
-        if paragraph.settings.get("size-unit") == "char":
-            paragraph.max_length = positive(paragraph.settings.get("maxwidth"))
+        _read_limits(paragraph)
         self.read_states(paragraph)
 
     def read_states(self, paragraph: Paragraph) -> None:
         for segment in paragraph.segments:
-            if paragraph.element.get("approved") == "yes":
-                segment.status = Status.REVIEWED
-            elif segment.record is not None and (state := segment.record.get("state")):
-                segment.status = _STATUSES.get(state, Status.DRAFT)
+            stated = {} if segment.record is None else dict(segment.record.items())
+            state, qualifier = stated.get("state", ""), stated.get("state-qualifier", "")
+            segment.status = _STATUSES.get(state, Status.DRAFT) if state else None
+            # A reviewer who sends a file of ours back has written what its targets say, whatever their states.
+            segment.needs_translation = state in _UNTRANSLATED and self.file.get("datatype") != OWN_DATATYPE
+            if qualifier.startswith("rejected-"):
+                segment.status = Status.NEW
+                segment.objection = f"{REJECTED} ({qualifier.removeprefix('rejected-')})"
+            elif state in _UNADAPTED:
+                segment.objection = "The file says that this translation needs adapting"
+            # An approval is older than a state that asks for work.
+            if paragraph.element.get("approved") == "yes" and segment.status is not Status.NEW:
+                segment.status = Status.DRAFT if state.startswith("needs-") else Status.REVIEWED
 
     def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
         unit = paragraph.element
@@ -71,21 +90,76 @@ class Version1(Dialect):
         return segment.target
 
     def record(self, paragraph: Paragraph) -> None:
-        """The standard has one state for all the segments of a trans-unit: that of the least finished."""
         target = child(paragraph.element, "target")
-        assert target is not None
-        statuses = [segment.written.status if segment.written else segment.status for segment in paragraph.segments]
-        status = min(filter(None, statuses), key=list(Status).index)
-        edits = [segment.written for segment in paragraph.segments if segment.written and segment.is_edited]
-        if edits or any(segment.status is not status for segment in paragraph.segments if segment.written):
-            target.set("state", state_of(status) if text_of(target) or len(target) else "needs-translation")
-            if status is not Status.REVIEWED and paragraph.element.get("approved") == "yes":
-                paragraph.element.set("approved", "no")
-        if edits:
-            # The machine's draft of another segment may still be in this target.
-            keeps_draft = len(edits) < len(statuses) and target.get("state-qualifier") == "mt-suggestion"
-            set_attributes(target, {"state-qualifier": "mt-suggestion" if keeps_draft else qualifier_of(edits)})
+        if target is not None and any(segment.signature for segment in paragraph.segments):
+            _record_state(paragraph, target)
+            self.sign(paragraph, target)
         add_notes(paragraph.element, comments_of(paragraph))
+
+    def sign(self, paragraph: Paragraph, target: Element) -> None:
+        """The standard names a target's author in the phase that the target refers to."""
+        *_, segment = (segment for segment in paragraph.segments if segment.signature)
+        assert segment.written
+        assert segment.signature
+        if segment.written.author or target.get("phase-name") or paragraph.element.get("phase-name"):
+            phase = segment.signature, "review" if segment.written.status is Status.REVIEWED else "translation"
+            if phase not in self._phases:
+                self._phases[phase] = _add_phase(self.file, *phase)
+            target.set("phase-name", self._phases[phase])
+
+
+def _read_limits(paragraph: Paragraph) -> None:
+    settings, unit = paragraph.settings, paragraph.element
+    size_unit = settings.get("size-unit", "pixel")
+    measures = {"bytes": "utf-8", "width": _MEASURES.get(size_unit), "height": LINES if size_unit == "row" else None}
+    for name, measure in measures.items():
+        least, most = positive(settings.get(f"min{name}")), positive(settings.get(f"max{name}"))
+        if measure == CHARACTERS:
+            paragraph.max_length, most = most, None
+        if measure and (least or most):
+            paragraph.restrictions.append(Limit(unit, measure, least, most))
+        elif most:
+            paragraph.notes += (f"The file limits its {name} to {most} (unit: {size_unit}).",)
+
+
+def _record_state(paragraph: Paragraph, target: Element) -> None:
+    """The standard has one state for all the segments of a trans-unit: that of the least finished."""
+    unit, segments = paragraph.element, paragraph.segments
+    statuses = [segment.written.status if segment.written else segment.status for segment in segments]
+    status = min(filter(None, statuses), key=list(Status).index)
+    edits = [segment.written for segment in segments if segment.written and segment.is_edited]
+    if not edits and all(segment.status is status for segment in segments if segment.written):
+        return
+    for segment in segments:
+        # Under the new state, an outdated target or a copy of the source would pass for a translation.
+        old = segment.target
+        if segment.status is Status.NEW and not segment.is_edited and old is not None and text_of(old).strip():
+            old.text, old[:] = None, []
+            add_notes(unit, [Remark(segment.outdated)] if segment.outdated else [])
+    target.set("state", state_of(status) if text_of(target) or len(target) else "needs-translation")
+    if unit.get("approved"):
+        unit.set("approved", "yes" if status is Status.REVIEWED else "no")
+    qualifier = target.get("state-qualifier", "")
+    # The machine's draft of another segment may still be in this target.
+    if edits and not (len(edits) < len(statuses) and qualifier == "mt-suggestion"):
+        set_attributes(target, {"state-qualifier": qualifier_of(edits)})
+    elif qualifier.startswith("rejected-"):
+        set_attributes(target, {"state-qualifier": None})
+
+
+def _add_phase(file: Element, person: str, process: str) -> str:
+    """Gives its name."""
+    if (header := child(file, "header")) is None:
+        header = file.makeelement(namespace(file) + "header")
+        file.insert(0, header)
+    if (phases := child(header, "phase-group")) is None:
+        phases, skeleton = file.makeelement(namespace(file) + "phase-group"), child(header, "skl")
+        header.insert(0 if skeleton is None else header.index(skeleton) + 1, phases)
+    taken = {phase.get("phase-name") for phase in phases}
+    name = next(name for number in count(1) if (name := f"{process}-{number}") not in taken)
+    details = {"phase-name": name, "process-name": process, "contact-name": person, "date": iso_time(now())}
+    etree.SubElement(phases, namespace(file) + "phase", details)
+    return name
 
 
 def markers_in(container: Element | None) -> list[Element]:
@@ -109,17 +183,17 @@ def qualifier_of(translations: Sequence[Translation]) -> str | None:
     return "leveraged-inherited" if all(each.origin is Origin.REPEAT for each in translations) else None
 
 
-def comments_of(paragraph: Paragraph) -> list[str]:
-    return [each.text for segment in paragraph.segments if segment.written for each in segment.written.comments]
+def comments_of(paragraph: Paragraph) -> list[Remark]:
+    return [each for segment in paragraph.segments if segment.written for each in segment.written.comments]
 
 
-def add_notes(unit: Element, comments: Sequence[str]) -> None:
+def add_notes(unit: Element, comments: Sequence[Remark]) -> None:
     for comment in comments:
         # Before other vocabularies' elements, as the schema wants.
-        *_, last = unit.iterchildren(*(namespace(unit) + name for name in ("source", "target", "note")))
+        *_, last = unit.iterchildren(*(namespace(unit) + name for name in ("source", "seg-source", "target", "note")))
         note = add_after(last, namespace(unit) + "note")
-        note.set("from", AUTHOR)
-        note.text = comment
+        note.set("from", xml_safe(comment.author) or AUTHOR)
+        note.text = xml_safe(comment.text)
 
 
 def _add_marker(target: Element, segment: Segment, segments: list[Segment]) -> Element:

@@ -1,15 +1,27 @@
 """XLIFF 2.0 to 2.2."""
 
+from itertools import pairwise
+
 from lxml import etree
 
 from dragoman.formats.units import Origin, Status, Translation
-from dragoman.formats.xliff.codes import OPEN, Code, Token, read_tokens
-from dragoman.formats.xliff.dialect import Dialect, Paragraph, Segment, positive
+from dragoman.formats.xliff.codes import CLOSE, OPEN, Code, Token, read_tokens
+from dragoman.formats.xliff.dialect import REJECTED, Dialect, Paragraph, Segment, iso_time, positive, time_of
+from dragoman.formats.xliff.restrictions import CHARACTERS, Limit, Rule, rules_in
 from dragoman.formats.xliff.version1 import comments_of
 from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
 
 _SIZE_MODULE = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"
+_MEASURES = {
+    "xliff:codepoints": CHARACTERS,
+    "xliff:utf8": "utf-8",
+    "xliff:utf16": "utf-16-le",
+    "xliff:utf32": "utf-32-le",
+}
+# The core has no place for a name or a date, so these come from two other standards.
+_ITS, _DUBLIN_CORE = "http://www.w3.org/2005/11/its", "http://purl.org/dc/elements/1.1/"
+etree.register_namespace("its", _ITS)
 _OWN_STATE = "dragoman:"
 _STATUSES = {
     "initial": Status.NEW,
@@ -24,11 +36,18 @@ class Version2(Dialect):
     paragraph_name = "unit"
     language_attributes = "srcLang", "trgLang"
     has_code_points = True
+    has_unique_ids = True
 
     def __init__(self, root: Element, file: Element) -> None:
         super().__init__(root, file)
         profiles = file.find(f"{_SIZE_MODULE}profiles")
-        self._counts_characters = profiles is not None and profiles.get("generalProfile") == "xliff:codepoints"
+        profile = {} if profiles is None else dict(profiles.items())
+        self._measures = {
+            f"{_SIZE_MODULE}{restriction}": _MEASURES[profile[kind]]
+            for restriction, kind in (("sizeRestriction", "generalProfile"), ("storageRestriction", "storageProfile"))
+            if profile.get(kind) in _MEASURES
+        }
+        self._with_rules = {element.getparent() for element in file.iter("{*}validation")}
         self._data: dict[str | None, str] = {}
 
     @property
@@ -39,8 +58,7 @@ class Version2(Dialect):
         unit = paragraph.element
         identifier = unit.get("id", "")
         paragraph.key = unit.get("name") or ("" if identifier.isdigit() else identifier)
-        if self._counts_characters:
-            paragraph.max_length = positive(unit.get(f"{_SIZE_MODULE}sizeRestriction", "").rpartition(",")[2])
+        self._read_restrictions(paragraph)
         self._data = {data.get("id"): text_of(data) for data in unit.iterfind("{*}originalData/{*}data")}
         # Markers turn translation on and off, from one segment into the next.
         switches = {"": paragraph.is_translatable}
@@ -60,8 +78,29 @@ class Version2(Dialect):
         tokens = read_tokens(container)
         for code in tokens:
             if isinstance(code, Code):
-                code.native = code.native or self._data.get(code.get("dataRef") or code.get("dataRefStart"), "")
+                reference = code.get("dataRef") or code.get("dataRefEnd" if code.edge is CLOSE else "dataRefStart")
+                code.native = code.native or self._data.get(reference, "")
         return tokens
+
+    def take_codes(self, paragraph: Paragraph, segment: Segment, tokens: list[Token]) -> str | None:
+        """A code that cannot be reordered must follow the code that it follows in the source."""
+        source, target = (
+            [
+                code
+                for code in side
+                if isinstance(code, Code) and not (code.wraps and code.edge is CLOSE) and code.family != "mrk"
+            ]
+            for side in (read_tokens(segment.source), tokens)
+        )
+        fixed = {
+            code.id: before.id
+            for before, code in pairwise(source)
+            if code.edge is not CLOSE and code.get("canReorder") == "no"
+        }
+        for before, code in pairwise([None, *target]):
+            if code and code.edge is not CLOSE and code.id in fixed and (before and before.id) != fixed[code.id]:
+                return "The file does not allow these tags to change their order"
+        return None
 
     def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
         target = add_after(segment.source, namespace(segment.source) + "target")
@@ -71,7 +110,8 @@ class Version2(Dialect):
     def record(self, paragraph: Paragraph) -> None:
         for segment in paragraph.segments:
             written, element = segment.written, segment.record
-            if written and element is not None and (segment.is_edited or written.status is not segment.status):
+            if written and element is not None and segment.signature:
+                _sign(paragraph.element, written, segment.signature, is_edited=segment.is_edited)
                 kept = element.get("subState", "")
                 if segment.is_edited or not kept.startswith(_OWN_STATE):
                     kept = _OWN_STATE + _origin_of(written)
@@ -84,7 +124,25 @@ class Version2(Dialect):
                 notes = unit.makeelement(namespace(unit) + "notes")
                 next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable")).addprevious(notes)
             for comment in comments:
-                etree.SubElement(notes, namespace(unit) + "note", appliesTo="target").text = comment
+                note = etree.SubElement(notes, namespace(unit) + "note", appliesTo="target")
+                note.set(f"{{{_DUBLIN_CORE}}}creator", comment.author)
+                note.set(f"{{{_DUBLIN_CORE}}}date", iso_time(time_of(comment)))
+                note.text = comment.text
+
+    def _read_restrictions(self, paragraph: Paragraph) -> None:
+        """A size limit is for all that its element holds together. A rule is for each unit in it."""
+        unit = paragraph.element
+        rules: dict[Rule, bool] = {}
+        for holder in (*reversed(list(unit.iterancestors())), unit):
+            rules.update(rules_in(holder, unit) if holder in self._with_rules else ())
+            for attribute, measure in self._measures.items():
+                first, _, last = holder.get(attribute, "").rpartition(",")
+                least, most = positive(first), positive(last)
+                if holder is unit and measure == CHARACTERS:
+                    paragraph.max_length, most = most, None
+                if least or most:
+                    paragraph.restrictions.append(Limit(holder, measure, least, most))
+        paragraph.restrictions += [rule for rule, is_on in rules.items() if is_on]
 
     def _segment(self, element: Element, source: Element, is_open: bool) -> Segment:
         segment = Segment(source, child(element, "target"), element, _STATUSES.get(element.get("state", "")))
@@ -92,6 +150,10 @@ class Version2(Dialect):
             segment.status = Status.LOCKED
         elif segment.status is Status.NEW and element.get("subState", "").startswith(_OWN_STATE):
             segment.status = Status.DRAFT
+        # A tool that keeps its drafts in the initial state says so in the substate.
+        segment.needs_translation = not element.get("subState")
+        if "rejected" in element.get("subState", "").lower() and is_open:
+            segment.status, segment.objection = Status.NEW, REJECTED
         markers = element.iter("{*}mrk", "{*}sm")
         segment.notes = [marker.get("value", "") for marker in markers if marker.get("type") == "comment"]
         return segment
@@ -110,6 +172,16 @@ def _is_open(source: Element, switches: dict[str, bool]) -> bool:
         elif token.family in ("sm", "mrk"):
             switches.pop(f"#{token.id}", None)
     return any(states) if states else next(reversed(switches.values()))
+
+
+def _sign(unit: Element, written: Translation, name: str, *, is_edited: bool) -> None:
+    """Name the translator or the reviewer. A new wording is no longer that of those whom the unit named."""
+    person, reviewer = f"{{{_ITS}}}person", f"{{{_ITS}}}revPerson"
+    is_review = written.status is Status.REVIEWED
+    if is_edited and not is_review:
+        set_attributes(unit, dict.fromkeys((person, reviewer, f"{person}Ref", f"{reviewer}Ref")))
+    if written.author:
+        unit.set(reviewer if is_review else person, name)
 
 
 def _origin_of(translation: Translation) -> str:

@@ -1,9 +1,12 @@
-"""TXLF: Wordfast uses the standard's states, and adds the match value and the engine."""
+"""TXLF: Wordfast uses the standard's states, and adds the match value, the engine and the author."""
 
-from dragoman.formats.units import Origin
-from dragoman.formats.xliff.dialect import Paragraph, positive
+from xml.sax.saxutils import quoteattr
+
+from dragoman.formats.units import Origin, Status
+from dragoman.formats.xliff.dialect import Paragraph, is_true, now, positive
 from dragoman.formats.xliff.version1 import Version1
 from dragoman.formats.xliff.xml_file import set_attributes
+from dragoman.text.markup import Element
 
 NAMESPACE = "http://www.gs4tr.org/schema/xliff-ext"
 _GS4TR = f"{{{NAMESPACE}}}"
@@ -17,6 +20,14 @@ class Wordfast(Version1):
         paragraph.key = paragraph.element.get("resname", "")
         for segment in paragraph.segments:
             segment.match = None if segment.record is None else positive(segment.record.get(f"{_GS4TR}score"))
+            holders = paragraph.element, segment.record
+            if any(holder is not None and is_true(holder.get(f"{_GS4TR}locked")) for holder in holders):
+                segment.status = Status.LOCKED
+
+    def sign(self, paragraph: Paragraph, target: Element) -> None:
+        *_, name = filter(None, (segment.signature for segment in paragraph.segments))
+        time = now().strftime("%Y%m%dT%H%M%SZ")
+        target.set(f"{_GS4TR}seginfo", f'<root username={quoteattr(name)} timestamp="{time}"/>')
 
     def record(self, paragraph: Paragraph) -> None:
         super().record(paragraph)

@@ -1,0 +1,69 @@
+"""What a file demands of its targets beyond one segment's number of characters: sizes, and XLIFF 2's rules."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+from unicodedata import normalize
+
+from dragoman.text.markup import Element
+
+CHARACTERS, LINES = "characters", "lines"
+
+_VALIDATION = "{urn:oasis:names:tc:xliff:validation:2.0}"
+_TESTS: dict[str, tuple[str, Callable[[str, str], bool]]] = {
+    "isPresent": ("contain", str.__contains__),
+    "isNotPresent": ("do without", lambda text, wording: wording not in text),
+    "startsWith": ("begin with", str.startswith),
+    "endsWith": ("end with", str.endswith),
+}
+
+
+class Limit(NamedTuple):
+    owner: Element  # all the segments in it count together
+    measure: str  # CHARACTERS, LINES, or the encoding whose bytes are counted
+    least: int | None
+    most: int | None
+
+    def breach(self, source: str, target: str) -> tuple[str, str] | None:
+        """The fault's code and message, if the target breaks it."""
+        if self.measure in (CHARACTERS, LINES):
+            size, noun = len(target if self.measure == CHARACTERS else target.splitlines()), self.measure
+        else:
+            size, noun = len(target.encode(self.measure, "replace")), "bytes"
+        if self.most and size > self.most:
+            return "too-long", f"The file allows {self.most} {noun} for the whole text, which has {size}"
+        if self.least and size < self.least:
+            return "too-short", f"The file asks for at least {self.least} {noun} for the whole text, which has {size}"
+        return None
+
+
+class Rule(NamedTuple):
+    """One of XLIFF 2's validation module."""
+
+    owner: Element
+    test: str
+    wording: str
+    occurs: int | None
+    minds_case: bool
+    needs_source: bool  # it holds only where the source meets it
+
+    def breach(self, source: str, target: str) -> tuple[str, str] | None:
+        """The fault's code and message, if the target breaks it."""
+        if self._is_met_by(target) or (self.needs_source and not self._is_met_by(source)):
+            return None
+        times = f" {self.occurs} time{'s' * (self.occurs != 1)}" if self.occurs else ""
+        return "rule", f"The file asks the translation to {_TESTS[self.test][0]} “{self.wording}”{times}"
+
+    def _is_met_by(self, text: str) -> bool:
+        text, wording = (normalize("NFC", it if self.minds_case else it.casefold()) for it in (text, self.wording))
+        return text.count(wording) == self.occurs if self.occurs else _TESTS[self.test][1](text, wording)
+
+
+def rules_in(holder: Element, unit: Element) -> Iterator[tuple[Rule, bool]]:
+    """The rules that a file, a group or the unit itself sets for the unit, each with whether it is switched on."""
+    for element in holder.iterfind(f"{_VALIDATION}validation/{_VALIDATION}rule"):
+        count = element.get("occurs", "")
+        occurs = int(count) if count.isdecimal() and len(count) < 9 else None
+        flags = element.get("caseSensitive") != "no", element.get("existsInSource") == "yes"
+        for test in _TESTS:
+            if wording := element.get(test):
+                yield Rule(unit, test, wording, occurs, *flags), element.get("disabled") != "yes"
