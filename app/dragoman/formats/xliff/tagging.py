@@ -104,13 +104,11 @@ class Tagging:
 
     def _number(self, tokens: list[Token], codes: dict[Code, Code | None], counterparts: dict[Code, Code]) -> None:
         """Give each code its tag, and settle which code is written for that tag."""
-        found = [
-            (code, *sides) for code, *sides in _with_neighbours(tokens) if isinstance(code, Code) and code in codes
-        ]
+        neighbours = {token: (before, after) for token, before, after in _with_neighbours(tokens)}
         # Conflicting codes come last, so that the others have the numbers that stored projects know them by.
-        for code, before, after in sorted(found, key=lambda each: each[0] in self._conflicting):
+        for code in sorted(codes, key=self._conflicting.__contains__):
             end, other = codes[code], counterparts.get(code)
-            tag = self._tags[code] = self._tags[other] if other else self._new_tag(code, bool(end), before, after)
+            tag = self._tags[code] = self._tags[other] if other else self._new_tag(code, bool(end), *neighbours[code])
             # The target's own code is kept for what was translated in it. Its id is no reason to keep it.
             if other and other.id != code.id and _holds_the_same(code, other):
                 continue

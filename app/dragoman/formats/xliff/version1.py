@@ -54,8 +54,8 @@ class Version1(Dialect):
 
     def read_states(self, paragraph: Paragraph) -> None:
         for segment in paragraph.segments:
-            stated = {} if segment.record is None else dict(segment.record.items())
-            state, qualifier = stated.get("state", ""), stated.get("state-qualifier", "")
+            target = segment.record
+            state, qualifier = ("" if target is None else target.get(name, "") for name in ("state", "state-qualifier"))
             segment.status = _STATUSES.get(state, Status.DRAFT) if state else None
             # A reviewer who sends a file of ours back has written what its targets say, whatever their states.
             segment.needs_translation = state in _UNTRANSLATED and self.file.get("datatype") != OWN_DATATYPE

@@ -41,11 +41,10 @@ class Version2(Dialect):
     def __init__(self, root: Element, file: Element) -> None:
         super().__init__(root, file)
         profiles = file.find(f"{_SIZE_MODULE}profiles")
-        profile = {} if profiles is None else dict(profiles.items())
         self._measures = {
-            f"{_SIZE_MODULE}{restriction}": _MEASURES[profile[kind]]
+            f"{_SIZE_MODULE}{restriction}": measure
             for restriction, kind in (("sizeRestriction", "generalProfile"), ("storageRestriction", "storageProfile"))
-            if profile.get(kind) in _MEASURES
+            if profiles is not None and (measure := _MEASURES.get(profiles.get(kind, "")))
         }
         self._with_rules = {element.getparent() for element in file.iter("{*}validation")}
         self._data: dict[str | None, str] = {}

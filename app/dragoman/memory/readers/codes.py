@@ -1,6 +1,6 @@
 """Other tools' inline codes as tags, numbered so that a target's tags are those of its source."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dragoman.text.tagged import Part, Tag, TagKind, Text
@@ -16,28 +16,33 @@ class Code(NamedTuple):
 
 Segment = Sequence[str | Code]
 
+_CLUES: tuple[Callable[[Code], object], ...] = (
+    lambda code: (code.link, code.label, code.native),
+    lambda code: (code.label, code.native) if code.native else code,
+    lambda code: code.link,
+)
+
 
 def linked(source: Segment, target: Segment) -> tuple[Text, Text]:
-    """Codes without a link are matched by their native markup, and then in their order."""
+    """Codes are matched by their native markup, then by their links, and then in their order.
+
+    Markup outranks a link, as some tools number each side's codes afresh.
+    """
     source, target = _with_lone_ends_unpaired(source), _with_lone_ends_unpaired(target)
     free, wanted = _starts(source), _starts(target)
     source_numbers = {at: number for number, at in enumerate(free, 1)}
     target_numbers: dict[int, int] = {}
-    for by_markup in (True, False):
+    for clues in _CLUES:
         offered: dict[object, list[int]] = {}
         for at, code in reversed(free.items()):
-            offered.setdefault(_clues(code, by_markup), []).append(at)
+            offered.setdefault((code.kind is TagKind.OPEN, clues(code)), []).append(at)
         for at, code in wanted.items():
-            if at not in target_numbers and (places := offered.get(_clues(code, by_markup))):
+            if at not in target_numbers and (places := offered.get((code.kind is TagKind.OPEN, clues(code)))):
                 del free[places[-1]]
                 target_numbers[at] = source_numbers[places.pop()]
     own = [at for at in wanted if at not in target_numbers]
     target_numbers |= {at: number for number, at in enumerate(own, len(source_numbers) + 1)}
     return _text(source, source_numbers), _text(target, target_numbers)
-
-
-def _clues(code: Code, by_markup: bool) -> object:
-    return code.kind is TagKind.OPEN, code.link or (by_markup and (code.label, code.native))
 
 
 def _starts(segment: Segment) -> dict[int, Code]:
