@@ -41,8 +41,10 @@ def one_encoder(aligner, monkeypatch):
 
 @pytest.fixture
 def align(tmp_path):
-    def run(source, target, *languages, names=("en.md", "de.html")):
-        return align_files(written(tmp_path / names[0], source), written(tmp_path / names[1], target), *languages)
+    def run(source, target, *languages, names=("en.md", "de.html"), **options):
+        return align_files(
+            written(tmp_path / names[0], source), written(tmp_path / names[1], target), *languages, **options
+        )
 
     return run
 
@@ -120,7 +122,7 @@ def test_a_sentence_that_was_left_untranslated_is_doubted(align):
 
 def test_a_short_text_whose_meaning_cannot_be_checked_is_not_trusted(align):
     cipher = {letter: 0x13A0 + letter - ord("a") for letter in range(ord("a"), ord("z") + 1)}
-    bitext = align(ENGLISH, [line.lower().translate(cipher) for line in GERMAN], "en", "chr")
+    bitext = align(ENGLISH, [line.lower().translate(cipher) for line in GERMAN], "en", "chr", trust_languages=True)
     assert [pair.sources[0].plain for pair in bitext.pairs] == ENGLISH
     assert {pair.state for pair in bitext.pairs} == {State.DOUBTFUL}
 
@@ -131,6 +133,8 @@ def test_a_short_text_whose_meaning_cannot_be_checked_is_not_trusted(align):
         (ENGLISH, RECIPE, (), "de.html does not look like a translation of"),
         (GERMAN, ENGLISH, ("en", "de"), "looks like German, not English. The source comes first"),
         (GERMAN, ENGLISH, (None, "de"), "looks like English, not German. The source comes first"),
+        (ENGLISH, GERMAN, ("en", "fr"), "de.html: it looks like German, not French. Name the right language"),
+        (ENGLISH, GERMAN, ("it", None), "en.md: it looks like English, not Italian. Name the right language"),
         (ENGLISH, ENGLISH, (), "are both in English"),
         (ENGLISH, [" "], (), "de.html: it has no text"),
         (ENGLISH, ["12"], (), "too little text to tell its language; give it with --to"),
@@ -162,9 +166,14 @@ def test_tags_are_shared_across_formats_even_where_they_change_places(tmp_path):
 
 
 def test_a_doubtful_pair_is_no_exact_match_even_by_way_of_tmx_until_it_is_edited(align, library, tmp_path):
-    assert save_tmx(bitext := align(ENGLISH, OUTDATED), tmp_path / "all.tmx") == len(ENGLISH)
-    assert save_tmx(bitext, tmp_path / "sure.tmx", sure_only=True) == len(ENGLISH) - 1
-    import_memory(library, store.create_memory(library, "ACME").id, tmp_path / "all.tmx")
+    bitext, path = align(ENGLISH, OUTDATED), tmp_path / "all.tmx"
+    assert save_tmx(bitext, path, sure_only=True) == (path, len(ENGLISH) - 1, None, 0)
+    assert save_tmx(bitext, path, replace=True) == (path, len(ENGLISH) - 1, tmp_path / "all.doubtful.tmx", 1)
+    assert ENGLISH[7] not in path.read_text("utf-8")
+    assert save_tmx(bitext, path, replace=True).doubtful_path == tmp_path / "all.doubtful (2).tmx"
+    memory = store.create_memory(library, "ACME")
+    for name in "all.tmx", "all.doubtful.tmx":
+        import_memory(library, memory.id, tmp_path / name)
     [sure], [doubtful] = matches(library, ENGLISH[1]), matches(library, ENGLISH[7])
     assert (sure.score, sure.reusable, doubtful.score, doubtful.reusable) == (100, True, 80, False)
     assert "The number 25 is missing" in doubtful.entry.details["notes"]
@@ -191,6 +200,8 @@ def test_the_command_writes_a_file_a_memory_and_json_and_no_draft_uses_a_doubtfu
     source, target = written(tmp_path / "en.txt", ENGLISH), written(tmp_path / "de.html", OUTDATED[:-1])
     done = dragoman("tm", "align", source, target, "-o", tmp_path / "out.tmx", "--tm", "ACME", "--json")
     assert "English → German: 11 pairs, 1 doubtful, 1 sentence unpaired" in done.stderr
+    assert "out.doubtful.tmx: 1 doubtful" in done.stderr
+    assert (tmp_path / "out.tmx").read_text("utf-8").count("<tu ") == 10
     records = json_lines(done.stdout)
     assert [record["status"] for record in records] == ["sure"] * 7 + ["doubtful"] + ["sure"] * 3 + ["unpaired"]
     assert (records[1]["source"], records[1]["target"]) == (ENGLISH[1], GERMAN[1])

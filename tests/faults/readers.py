@@ -38,7 +38,6 @@ from dragoman.text.splitting_rules import parse_rules
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 from dragoman_models.errors import DragomanError
-from dragoman_models.progress import no_notice
 from tests.formats.contract import awkward, drafts
 from tests.formats.test_contract import FILES, SAMPLES
 from tests.glossary.test_termbases import FILES as TERMBASES
@@ -117,7 +116,7 @@ def as_references(library, path):
 
 
 def as_bitext(library, path):
-    read_documents((SAMPLES[0], path), ("en", "de"), None, no_notice)
+    read_documents((SAMPLES[0], path), ("en", "de"), None, trust_languages=True)
 
 
 def as_kit(library, path):

@@ -64,11 +64,12 @@ def test_from_the_memories_into_the_chosen_one_and_into_tmx(me):
     manager = me.dialog
     me.click("Align documents")
     choose(me, OUTDATED)
-    me.dialog.sure_only.setChecked(True)
     me.will_choose(me.folder / "out.tmx")
     me.click("Save as TMX")
     me.rest()
     assert (me.folder / "out.tmx").read_text(encoding="utf-8").count("<tu ") == 11
+    assert "1 doubtful pair apart in out.doubtful.tmx" in me.message
+    me.dialog.sure_only.setChecked(True)
     me.press("Ctrl+S")
     me.until(lambda: "Saved in ACME: 11 added" in me.message)
     me.press("Del", "Esc")

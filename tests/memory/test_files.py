@@ -148,6 +148,11 @@ def test_languages_choose_a_pair(bench):
             '<bpt i="1">{}</bpt>Siehe <ph>&lt;img alt="<sub>Los</sub>"></ph>',
             ("<1/>See <2/> <3>now</3>", "<1/>Siehe <2/>"),
         ),
+        (
+            '<ph x="1">{count}</ph> of <ph x="2">{total}</ph>',
+            'Von <ph x="1">{total}</ph> <ph x="2">{count}</ph>',
+            ("<1/> of <2/>", "Von <2/> <1/>"),
+        ),
         ("Hit", '<bpt i="1" type="Bold"/>Los<ept i="1"/>', ("Hit", "<1>Los</1>")),
         ("Type <![CDATA[<g0>]]>", "Tippe &lt;g0>", ("Type <g0>", "Tippe <g0>")),
     ],

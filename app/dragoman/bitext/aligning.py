@@ -32,9 +32,12 @@ def align_files(
     rules: Rules | None = None,
     progress: Progress = no_progress,
     notify: Notify = no_notice,
+    *,
+    trust_languages: bool = False,
 ) -> Bitext:
     """Every sentence of both documents is in just one row."""
-    one, other = read_documents((source, target), (source_language, target_language), rules, notify)
+    languages = source_language, target_language
+    one, other = read_documents((source, target), languages, rules, trust_languages=trust_languages)
     with Aligner(progress, notify) as aligner:
         found = pairs_of(one, other, aligner, progress)
     shorter = min(len(one.sentences), len(other.sentences))

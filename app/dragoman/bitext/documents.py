@@ -13,7 +13,6 @@ from dragoman.text.sentences import Rules
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name, same_language
-from dragoman_models.progress import Notify
 
 MOST_SENTENCES = 100_000
 
@@ -38,10 +37,17 @@ class _File(NamedTuple):
 
 
 def read_documents(
-    paths: tuple[Path, Path], stated: tuple[str | None, str | None], rules: Rules | None, notify: Notify
+    paths: tuple[Path, Path],
+    stated: tuple[str | None, str | None],
+    rules: Rules | None,
+    *,
+    trust_languages: bool = False,
 ) -> tuple[Document, Document]:
+    """Stated languages that the texts are plainly not in are refused, unless they are to be trusted."""
     source, target = _read(paths[0], stated[0], is_target=False), _read(paths[1], stated[1], is_target=True)
-    _check_languages(source, target, notify)
+    if not trust_languages:
+        _check_stated(source, target)
+    _check_different(source, target)
     target = target._replace(units=_in_order_of(source.units, target.units))
     return _document(source, "--from", rules), _document(target, "--to", rules)
 
@@ -58,13 +64,16 @@ def _read(path: Path, stated: str | None, *, is_target: bool) -> _File:
     return _File(path, units, language_of((unit.source.spaced() for unit in units), stated or declared), stated)
 
 
-def _check_languages(source: _File, target: _File, notify: Notify) -> None:
+def _check_stated(source: _File, target: _File) -> None:
     for file, other in (source, target), (target, source):
         if file.stated and file.language and not same_language(file.stated, file.language):
             looks = f"{file.path}: it looks like {language_name(file.language)}, not {language_name(file.stated)}"
             if other.language and same_language(other.language, file.stated):
                 raise DragomanError(f"{looks}. The source comes first, and its translation second.")
-            notify(looks)
+            raise DragomanError(f"{looks}. Name the right language or, if it is right, use --trust-languages.")
+
+
+def _check_different(source: _File, target: _File) -> None:
     one, another = source.stated or source.language, target.stated or target.language
     is_meant = source.stated and target.stated and source.stated != target.stated
     if one and another and same_language(one, another) and not is_meant:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from dragoman.alignment.aligner import Aligner
 from dragoman.bitext.pairs import Bitext, Pair, State, as_one
 from dragoman.bitext.tags import with_shared_tags
+from dragoman.formats.saving import free_name
 from dragoman.library.database import Library
 from dragoman.library.settings import author
 from dragoman.memory import entries, store
@@ -21,11 +23,25 @@ def entry_texts(bitext: Bitext) -> list[tuple[Text, Text]]:
         return with_shared_tags([(as_one(pair.sources), as_one(pair.targets)) for pair in bitext.pairs], aligner)
 
 
-def save_tmx(bitext: Bitext, path: Path, *, sure_only: bool = False, replace: bool = False) -> int:
-    """Gives the number of entries."""
-    rows = [row for _, row in _rows(bitext, sure_only)]
-    export_rows(rows, bitext.languages, path, replace=replace)
-    return len(rows)
+class SavedFiles(NamedTuple):
+    """The numbers of pairs in a TMX file, and in the file of doubtful ones beside it."""
+
+    path: Path
+    sound: int
+    doubtful_path: Path | None
+    doubtful: int
+
+
+def save_tmx(bitext: Bitext, path: Path, *, sure_only: bool = False, replace: bool = False) -> SavedFiles:
+    """Other tools take every pair for sound, so the doubtful ones go in a file of their own, which replaces none."""
+    rows = list(_rows(bitext, sure_only))
+    sound = [row for pair, row in rows if pair.state is not State.DOUBTFUL]
+    doubtful = [row for pair, row in rows if pair.state is State.DOUBTFUL]
+    export_rows(sound, bitext.languages, path, replace=replace)
+    beside = free_name(path.with_name(f"{path.stem}.doubtful.tmx")) if doubtful else None
+    if beside:
+        export_rows(doubtful, bitext.languages, beside)
+    return SavedFiles(path, len(sound), beside, len(doubtful))
 
 
 def save_to_memory(

@@ -19,6 +19,9 @@ def align(
     ] = None,
     source_language: FromOption = None,
     target_language: Annotated[str | None, language("--to", "By default, detected.")] = None,
+    trust_languages: Annotated[
+        bool, typer.Option("--trust-languages", help="Take --from and --to as given, whatever the texts look like.")
+    ] = False,
     sure_only: Annotated[bool, typer.Option("--sure-only", help="Save no doubtful pairs.")] = False,
     rules: RulesOption = None,
     force: Force = False,
@@ -26,7 +29,7 @@ def align(
 ) -> None:
     """Make memory entries from a document and its past translation.
 
-    Doubtful pairs are marked: Dragoman shows them as matches of 80% at most, and never drafts from them.
+    Doubtful pairs go in a TMX file of their own. In a memory they are matches of 80% at most, and never give a draft.
     """
     from dragoman.bitext.aligning import align_files
     from dragoman.bitext.pairs import State
@@ -39,10 +42,22 @@ def align(
     # With --json, standard output holds nothing else.
     tell = notify if as_json else print
     with progress_display() as progress:
-        bitext = align_files(source, target, source_language, target_language, read_rules(rules), progress, notify)
+        bitext = align_files(
+            source,
+            target,
+            source_language,
+            target_language,
+            read_rules(rules),
+            progress,
+            notify,
+            trust_languages=trust_languages,
+        )
     tell(bitext.summary)
     if output:
-        tell(f"{output}: {save_tmx(bitext, output, sure_only=sure_only, replace=force)} written")
+        saved = save_tmx(bitext, output, sure_only=sure_only, replace=force)
+        tell(f"{output}: {saved.sound} written")
+        if saved.doubtful_path:
+            tell(f"{saved.doubtful_path}: {saved.doubtful} doubtful, to be checked before use")
     if memory is not None:
         with opened_library(writing=True) as library:
             added, duplicates, _ = save_to_memory(library, bitext, memory, sure_only=sure_only)

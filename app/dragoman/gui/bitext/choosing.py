@@ -13,7 +13,7 @@ from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.widgets import button, field, form, label, row
+from dragoman.gui.widgets import button, field, form, label, row, tick
 from dragoman_models.catalogue import readable_size
 from dragoman_models.errors import DragomanError
 from dragoman_models.installing import companions
@@ -29,13 +29,14 @@ class NewAlignment(Dialog):
         self.languages = LanguageBox("Source language"), LanguageBox("Target language")
         lines = [(box.accessibleName(), row(box, button("Choose…", partial(self._choose, box)))) for box in self.files]
         languages = row(self.languages[0], label("→", "muted"), self.languages[1], label("or detected", "muted"), None)
+        self.trusting = tick("Trust these languages, whatever the texts look like")
         downloads = [
             label(f"This needs a model of {readable_size(each.size)}, licence {each.licence}. It will be downloaded "
                   "once, and no text of yours is sent.", "muted", wrap=True)
             for each in companions()
         ]  # fmt: skip
         self._aligning = self.primary("Align", self._align, closes=False)
-        self.lay_out(form(*lines, ("Languages", languages)), *downloads, buttons=[self._aligning])
+        self.lay_out(form(*lines, ("Languages", languages), ("", self.trusting)), *downloads, buttons=[self._aligning])
         self.files[0].setFocus()
 
     def _choose(self, box: QLineEdit) -> None:
@@ -50,7 +51,7 @@ class NewAlignment(Dialog):
         source, target = (Path(box.text().strip().strip('"')).expanduser() for box in self.files)
         one, other = (box.tag if box.currentText().strip() else None for box in self.languages)
         options = {"source": source, "target": target, "source_language": one, "target_language": other}
-        task = tasks.Call("dragoman.bitext.aligning:align_files", **options)
+        task = tasks.Call("dragoman.bitext.aligning:align_files", **options, trust_languages=self.trusting.isChecked())
         self._aligning.setEnabled(False)
         self._desk.jobs.ask(self, "Aligning", task, self._show, always=partial(self._aligning.setEnabled, True))
 

@@ -26,6 +26,7 @@ from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
+    from dragoman.bitext.saving import SavedFiles
     from dragoman.memory.importing import Imported
 
 _ICON_ALONE = ("Move up", "Move down", "Edit…", "Undo", "Redo")
@@ -151,8 +152,11 @@ class AlignmentView(Dialog):
         self._start_saving("save_to_memory", tell, name=name)
 
     def _save_tmx(self) -> None:
-        def tell(count: int) -> None:
-            self.banner.say(f"Saved {counted(count, 'pair')} in {path}", brief=True)
+        def tell(saved: "SavedFiles") -> None:
+            message = f"Saved {counted(saved.sound, 'pair')} in {saved.path}"
+            if saved.doubtful_path:
+                message += f", and {counted(saved.doubtful, 'doubtful pair')} apart in {saved.doubtful_path.name}"
+            self.banner.say(message, brief=not saved.doubtful_path)
 
         if path := files.choose_new_file(
             self, "Save the pairs", f"{Path(self.bitext.names[1]).stem}.tmx", "TMX (*.tmx)"

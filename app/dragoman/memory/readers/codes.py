@@ -18,7 +18,7 @@ Segment = Sequence[str | Code]
 
 _CLUES: tuple[Callable[[Code], object], ...] = (
     lambda code: (code.link, code.label, code.native),
-    lambda code: (code.label, code.native) if code.native else code,
+    lambda code: (code.label, code.native) if _is_markup(code.native) else id(code),
     lambda code: code.link,
 )
 
@@ -43,6 +43,11 @@ def linked(source: Segment, target: Segment) -> tuple[Text, Text]:
     own = [at for at in wanted if at not in target_numbers]
     target_numbers |= {at: number for number, at in enumerate(own, len(source_numbers) + 1)}
     return _text(source, source_numbers), _text(target, target_numbers)
+
+
+def _is_markup(native: str) -> bool:
+    """Not a mere name or number, such as pt5 or {1}, which each side may give out in its own order."""
+    return not native.isalnum() and any(map(str.isalpha, native))
 
 
 def _starts(segment: Segment) -> dict[int, Code]:
