@@ -6,6 +6,7 @@ from dragoman.glossary.columns import Column, Role
 from dragoman.memory import store as memories
 from dragoman.pipeline.job import Job, Policy
 from dragoman.projects.project import create_project, list_projects
+from dragoman.projects.purging import remove_project
 from dragoman.projects.resources import attached_memories
 from dragoman.quality.spelling import personal_words
 from tests.projects.jobs import Work
@@ -128,7 +129,9 @@ def test_a_backup_brings_back_a_removed_project_and_a_purge_erases_it(me):
         me.window.start.refresh()
         me.rest()
         me.window.start.projects.customContextMenuRequested.emit(me.window.start.projects.rect().center())
-        me.press(*["Down"] * steps, "Return", "Return")
+        me.press(*["Down"] * steps, "Return")
+        me.rest()
+        me.press("Return")
         me.rest()
         assert not me.window.start.entries
 
@@ -145,6 +148,24 @@ def test_a_backup_brings_back_a_removed_project_and_a_purge_erases_it(me):
     me.press("Esc")
     end_project(2)
     assert not memories.list_memories(me.window.desk.library)
+
+
+def test_a_removed_project_is_purged_from_the_list_of_former_ones_and_its_namesake_stays(me):
+    for client in ("Acme", "Bolt"):
+        work = Work.start(me.library, me.folder, ["One."], name="Manual", client=client)
+        work.confirm(0, f"Eins von {client}.")
+        remove_project(me.library, work.project)
+    me.command("backups")
+    me.click("Former projects…")
+    me.rest()
+    assert cells(me.dialog.table) == [["Manual", "Acme", "removed"], ["Manual", "Bolt", "removed"]]
+    me.dialog.table.selectRow(1)
+    me.click("Purge the project…")
+    me.rest()
+    me.click("Purge")
+    me.rest()
+    assert cells(me.dialog.table) == [["Manual", "Acme", "removed"]]
+    assert [memory.name for memory in memories.list_memories(me.library)] == ["Manual"]
 
 
 def test_spelling_is_not_checked_until_a_dictionary_is_added_and_then_as_one_types(me):

@@ -111,6 +111,7 @@ def test_the_next_project_shows_it_neither_as_example_nor_context_nor_for_rewrit
     with fixing.open_reviser(library, work.project) as reviser:
         ((_, outcome),) = reviser.rewrites([fixing.subject_of(work.rows[0])], own_wish("shorter"))
     assert "policy" in outcome
+    work.confirm(0)
     with open_pipeline(library, work.project) as pipeline:
         source = Text(LIKE_IT)
         matches = open_memories(library, work.project).search(source)

@@ -86,7 +86,7 @@ def test_a_purged_client_takes_its_memories_and_glossaries_along(secret_job, lib
     work, _ = secret_job(memory_id=theirs)
     attach_memory(library, work.project, general)
     plan = purging.plan_client_purge(library, "ACME")
-    assert list(plan.other_memories.values()) == ["General"]
+    assert [each.name for each in plan.attached] == ["General"]
     purging.purge(library, plan)
     assert leaks(home) == []
     assert [project.name for project in list_projects(library)] == ["other"]
@@ -131,10 +131,10 @@ def test_a_client_named_later_still_gets_its_memory(start, library):
     first = start(["One"])
     memory = attached_memories(library, first.project.id)[0].id
     second = create_project(library, "second", JOB, memory_id=memory)
-    assert purging.plan_project_purge(library, "job").memories == {}
+    assert purging.plan_project_purge(library, "job").resources == ()
     for project in (first.project, second):
         save_project(library, replace(project, client="Acme"))
-    assert list(purging.plan_client_purge(library, "Acme").memories) == [memory]
+    assert [each.id for each in purging.plan_client_purge(library, "Acme").resources] == [memory]
 
 
 def test_a_memory_that_another_client_reads_is_not_written_to_unasked(start, library):

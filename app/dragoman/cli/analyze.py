@@ -64,7 +64,7 @@ def analyze(
 
 
 def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
-    from dragoman.library.settings import set_setting
+    from dragoman.library.user_data import store
     from dragoman.projects.reports.bands import Band, saved_rates
 
     rates = saved_rates()
@@ -79,7 +79,7 @@ def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
             advice = f"'{pair}' is not a band and a percentage; the bands are {', '.join(Band)}"
             raise typer.BadParameter(advice, param_hint="--rate") from None
     if save:
-        set_setting("rates", rates)
+        store("rates", rates)
     return rates
 
 

@@ -9,7 +9,6 @@ from dragoman.cli.options import Force
 from dragoman.cli.terminal import notify, print_table
 from dragoman.library import backups
 from dragoman.library.database import FILE_NAME, Library
-from dragoman_models.errors import DragomanError
 from dragoman_models.folders import home_folder
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
@@ -46,19 +45,23 @@ def list_backups() -> None:
 
 
 @app.command()
-def restore(file: Annotated[Path | None, typer.Argument(help="By default, the newest backup.")] = None) -> None:
+def restore(
+    file: Annotated[Path | None, typer.Argument(help="By default, the newest backup.")] = None,
+    release: Annotated[
+        str | None, typer.Option(metavar="VERSION", help="Take the newest backup that this earlier release can open.")
+    ] = None,
+) -> None:
     """Replace the library by a backup. What it holds now is backed up first."""
     home = home_folder()
+    if file and release:
+        raise typer.BadParameter("name either a file or a --release")
     if file is None:
-        made = [
-            each.path for each in backups.list_backups(home) if each.occasion is not backups.Occasion.BEFORE_RESTORE
-        ]
-        if not made:
-            raise DragomanError(f"there is no backup in {backups.backup_folder(home)}")
-        file = made[0]
+        file = backups.latest_backup(home, release)
     elif not file.exists() and (backups.backup_folder(home) / file).exists():
         file = backups.backup_folder(home) / file
     aside = backups.restore(home, file)
     print(f"Restored {file}")
     if aside:
         notify(f"What the library held until now is in {aside}")
+    if release:
+        notify(f"Go on with Dragoman {release}. This release would upgrade the library again.")

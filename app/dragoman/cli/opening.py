@@ -9,10 +9,10 @@ from dragoman.library.database import Library
 
 @contextmanager
 def opened_library(*, writing: bool = False) -> Iterator[Library]:
-    """For writing, it is first backed up if that is due."""
+    """For writing, it is first cleared out, and backed up if that is due."""
     with Library() as library:
         if writing:
-            from dragoman.library.backups import back_up_if_due
+            from dragoman.projects.upkeep import keep_up
 
-            back_up_if_due(library, notify)
+            keep_up(library, notify)
         yield library

@@ -261,7 +261,7 @@ class Window(QMainWindow):
         from dragoman.gui.background import tasks
 
         self._backing_up.start(_HOUR)
-        self.desk.jobs.start(self, "", tasks.Call("dragoman.library.backups:back_up_if_due"), shown=False)
+        self.desk.jobs.start(self, "", tasks.Call("dragoman.projects.upkeep:keep_up"), shown=False)
 
 
 def _import_ahead() -> None:

@@ -28,7 +28,7 @@ from dragoman.gui.panels.docks import Panels
 from dragoman.gui.project_commands import ProjectCommands
 from dragoman.gui.tool_bar import ToolBar
 from dragoman.gui.widgets import column, page, row
-from dragoman.library.settings import set_setting, setting
+from dragoman.library.user_data import store, stored
 from dragoman.projects.edits.editing import editable
 from dragoman.projects.folders import folder_of
 from dragoman.projects.resources import attached_glossaries, attached_memories
@@ -40,7 +40,6 @@ if TYPE_CHECKING:
     from dragoman.gui.window import Window
 
 Result = TypeVar("Result")
-_PLACES_KEPT = 50
 
 
 class Workbench(QMainWindow):
@@ -73,7 +72,7 @@ class Workbench(QMainWindow):
             with telling_failures(self):
                 note_folder(folder)
         self._take_up_layout()
-        left_at = setting("places", dict[str, int]()).get(self.session.project.uid, 0)
+        left_at = stored("places", 0, self.session.project.uid)
         self.grid.segments.show_only(self.grid.segments.filter, None)
         self.grid.go(self.grid.segments.all.places.get(left_at, 0))
         self.grid.setFocus()
@@ -92,9 +91,7 @@ class Workbench(QMainWindow):
         with telling_failures(self):
             self.panels.remember()
             if current := self.grid.current:
-                places = {self.session.project.uid: current.id}
-                places = places | setting("places", dict[str, int]()) | places
-                set_setting("places", dict(list(places.items())[:_PLACES_KEPT]))
+                store("places", current.id, self.session.project.uid)
         for timer in (*self.findChildren(QTimer), *self.status.findChildren(QTimer)):
             timer.stop()
         self.helpers.close()

@@ -5,14 +5,16 @@ import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
 from dragoman.library.database import FILE_NAME, Library, explaining
-from dragoman.library.migrations import version_of
+from dragoman.library.migrations import RELEASED_FORMATS, version_of
+from dragoman.library.space import has_spare_room
+from dragoman.library.user_data import return_to_settings
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, no_notice
 
@@ -21,6 +23,7 @@ KEPT_LATEST = 3
 KEPT_DAYS = 5  # beside the latest, the last one of each of so many working days
 
 _FOLDER = "backups"
+_ORDER = "order.txt"  # the backups' names, the oldest first, as the clock may be set back
 _TIME = "%Y%m%d-%H%M%S-%f"
 _NAME = re.compile(r"(\d{8}-\d{6}-\d{6})-([a-z-]+)\.sqlite")
 
@@ -43,18 +46,50 @@ def backup_folder(home: Path) -> Path:
     return home / _FOLDER
 
 
-def is_backup(library: Library) -> bool:
-    return _NAME.fullmatch(library.path.name) is not None
-
-
 def list_backups(home: Path) -> list[Backup]:
-    """The newest first."""
-    found = ((path, _NAME.fullmatch(path.name)) for path in sorted(backup_folder(home).glob("*.sqlite"), reverse=True))
-    return [
-        Backup(path, datetime.strptime(name[1], _TIME).replace(tzinfo=UTC), Occasion(name[2]))
-        for path, name in found
-        if name and name[2] in tuple(Occasion)
-    ]
+    """Return the backups, the one that was made last first, whatever the clock said at the time."""
+    found = {path.name: _NAME.fullmatch(path.name) for path in sorted(backup_folder(home).glob("*.sqlite"))}
+    backups = {
+        name: Backup(backup_folder(home) / name, datetime.strptime(at[1], _TIME).replace(tzinfo=UTC), Occasion(at[2]))
+        for name, at in found.items()
+        if at and at[2] in tuple(Occasion)
+    }
+    order = [name for name in _recorded_order(home) if name in backups]
+    # Those that an earlier release made, or that were copied here, have only their dates to go by.
+    others, last = [name for name in backups if name not in order], order[-1] if order else ""
+    order = [*(name for name in others if name < last), *order, *(name for name in others if name > last)]
+    return [backups[name] for name in reversed(order)]
+
+
+def backup_files(home: Path) -> list[Path]:
+    """Return the backups' files, the newest first, and then those in their folder that the user has renamed."""
+    listed = [backup.path for backup in list_backups(home)]
+    return listed + sorted(set(backup_folder(home).glob("*.sqlite")) - set(listed))
+
+
+def open_backup(path: Path) -> Library:
+    """Open a backup in its own format."""
+    backup = Library(path.parent, path.name, as_it_is=True)
+    if not backup.version:
+        backup.close()
+        raise DragomanError(f"{path} is not a backup of a library")
+    return backup
+
+
+def latest_backup(home: Path, release: str | None = None) -> Path:
+    """Return the backup to restore by default: the newest, or the newest that an earlier release can open."""
+    if release and release not in RELEASED_FORMATS:
+        raise DragomanError(f"there is no earlier release {release}; there are {' and '.join(RELEASED_FORMATS)}")
+    for backup in list_backups(home):
+        if backup.occasion is Occasion.BEFORE_RESTORE:
+            continue
+        if not release:
+            return backup.path
+        with suppress(DragomanError), open_backup(backup.path) as opened:
+            if opened.version <= RELEASED_FORMATS[release]:
+                return backup.path
+    wanted = f"backup that {release} can open" if release else "backup"
+    raise DragomanError(f"there is no {wanted} in {backup_folder(home)}")
 
 
 def back_up(library: Library, occasion: Occasion = Occasion.MANUAL) -> Path:
@@ -92,7 +127,10 @@ def back_up_if_due(library: Library, notify: Notify = no_notice) -> None:
 
 
 def restore(home: Path, backup: Path) -> Path | None:
-    """Replace the library, which nobody may have open. Gives the place where what it held was put aside."""
+    """Replace the library, which nobody may have open, and return the place where what it held was put aside.
+
+    The library takes the backup's format, so the release that made the backup can open it again.
+    """
     if not backup.is_file():
         raise DragomanError(f"{backup}: no such file")
     path = home / FILE_NAME
@@ -100,14 +138,16 @@ def restore(home: Path, backup: Path) -> Path | None:
         raise DragomanError(f"{backup} is the library itself")
     with holding_backups(home), closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
         with explaining(backup):
-            is_usable = _is_sound(source) and version_of(source, backup)
-        if not is_usable:
+            version = version_of(source, backup) if _is_sound(source) else 0
+        if not version:
             raise DragomanError(f"{backup} is damaged or is not a backup of a library; nothing was changed")
         with explaining(path):
             aside = _put_aside_if_damaged(path)
             with closing(_alone(path)) as live:
-                if version_of(live, path):
+                if present_version := version_of(live, path, or_newer=True):
                     aside = _back_up(live, home, Occasion.BEFORE_RESTORE)
+                if version < 3 <= present_version:
+                    return_to_settings(live)
                 # The restored change logs would count up to the indexes' stamps again, with other entries.
                 shutil.rmtree(home / "indexes", ignore_errors=True)
                 source.backup(live)
@@ -139,26 +179,45 @@ def _back_up(connection: sqlite3.Connection, home: Path, occasion: Occasion) -> 
             if occasion in (Occasion.AUTOMATIC, Occasion.MANUAL) and not _is_sound(copy):
                 remedy = "export what you did since the last backup, and bring that back with dragoman library restore"
                 raise DragomanError(f"{home / FILE_NAME} is damaged; {remedy}")
+            if occasion in (Occasion.AUTOMATIC, Occasion.MANUAL) and has_spare_room(copy):
+                copy.execute("VACUUM")
         with unfinished.open("r+b") as file:
             os.fsync(file.fileno())
+        _record_order(home, path)
         return unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
 
 
+def _recorded_order(home: Path) -> list[str]:
+    try:
+        return list(dict.fromkeys((backup_folder(home) / _ORDER).read_text("ascii", errors="replace").split()))
+    except FileNotFoundError:
+        return []
+
+
+def _record_order(home: Path, newest: Path) -> None:
+    from dragoman.formats.saving import save_bytes
+
+    names = [*(backup.path.name for backup in reversed(list_backups(home))), newest.name]
+    save_bytes(backup_folder(home) / _ORDER, "\n".join(names).encode(), replace=True)
+
+
 def _is_due(library: Library) -> bool:
     now = datetime.now(UTC)
-    if any(timedelta() <= now - backup.made < INTERVAL for backup in list_backups(library.folder)):
+    if any(timedelta() <= now - newest.made < INTERVAL for newest in list_backups(library.folder)[:1]):
         return False
     # A copy of an empty library would put off the first useful one.
-    tables = ("projects", "memories", "glossaries")
+    tables = ("projects", "memories", "glossaries", "user_data")
     return any(library.connection.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() for table in tables)
 
 
 def _rotate(home: Path) -> None:
     automatic = [backup for backup in list_backups(home) if backup.occasion is Occasion.AUTOMATIC]
-    last_of_day = {backup.made.astimezone().date(): backup for backup in reversed(automatic)}
-    kept = {*automatic[:KEPT_LATEST], *list(last_of_day.values())[-KEPT_DAYS:]}
+    last_of_day: dict[date, Backup] = {}
+    for backup in automatic:
+        last_of_day.setdefault(backup.made.astimezone().date(), backup)
+    kept = {*automatic[:KEPT_LATEST], *list(last_of_day.values())[:KEPT_DAYS]}
     for backup in set(automatic) - kept:
         # A purge that was killed may have left its journal.
         for part in backup.path.parent.glob(f"{backup.path.name}*"):

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from dragoman.library.migrations import bring_up_to_date, version_of
+from dragoman.library.migrations import bring_up_to_date, newest_version, version_of
 from dragoman_models.errors import DragomanError
 from dragoman_models.folders import home_folder
 
@@ -31,22 +31,24 @@ _CAUSES = {
 class Library:
     """One connection, for one thread. Other threads and processes open their own."""
 
-    def __init__(self, folder: Path | None = None, file_name: str = FILE_NAME) -> None:
+    def __init__(self, folder: Path | None = None, file_name: str = FILE_NAME, *, as_it_is: bool = False) -> None:
+        """`as_it_is` is for a backup: the file is neither made nor upgraded, and reading leaves it unchanged."""
         self.patience: float = PATIENCE_SECONDS  # how long a transaction waits for another writer
         self.folder = folder or home_folder()
         self.path = self.folder / file_name
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._next_turn = 0.0
         with explaining(self.path):
-            self.connection = sqlite3.connect(self.path, isolation_level=None, timeout=PATIENCE_SECONDS)
+            address = f"{self.path.absolute().as_uri()}?mode=rw" if as_it_is else self.path
+            self.connection = sqlite3.connect(address, isolation_level=None, timeout=PATIENCE_SECONDS, uri=as_it_is)
             try:
-                version = version_of(self.connection, self.path)
-                self._execute_when_free("PRAGMA journal_mode=WAL")
+                self.version = version_of(self.connection, self.path)
                 self.connection.executescript(
                     "PRAGMA synchronous=FULL; PRAGMA checkpoint_fullfsync=ON; PRAGMA secure_delete=ON;"
                     "PRAGMA journal_size_limit=33554432; PRAGMA cache_size=-32768"
                 )
-                bring_up_to_date(self, version)
+                if not as_it_is:
+                    self._prepare()
                 self.connection.execute("PRAGMA foreign_keys=ON")
             except BaseException:
                 self.connection.close()
@@ -104,6 +106,17 @@ class Library:
         if isinstance(error, sqlite3.Error | UnicodeEncodeError):
             with explaining(self.path):
                 raise error
+
+    def _prepare(self) -> None:
+        from dragoman.library.user_data import take_from_settings
+
+        if not self.version:
+            self._execute_when_free("PRAGMA auto_vacuum=INCREMENTAL")
+        self._execute_when_free("PRAGMA journal_mode=WAL")
+        bring_up_to_date(self, self.version)
+        self.version = newest_version()
+        if self.path == home_folder() / FILE_NAME:
+            take_from_settings(self)
 
     def _execute_when_free(self, statement: str) -> None:
         # SQLite's own waiting naps for up to 100 ms at a time, and would miss the gaps between background batches.

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from dragoman.library.database import Library
 
 APPLICATION_ID = int.from_bytes(b"Drgm")
+# The format that each earlier release writes, for going back to it.
+RELEASED_FORMATS = {"0.1.0": 1, "0.2.0": 2}
 _HERE = Path(__file__).parent
 
 
@@ -34,14 +37,14 @@ def newest_version() -> int:
     return len(MIGRATIONS) + 1
 
 
-def version_of(connection: sqlite3.Connection, path: Path) -> int:
+def version_of(connection: sqlite3.Connection, path: Path, *, or_newer: bool = False) -> int:
     """0 for an empty file. It only reads, so a file that is refused stays untouched."""
     version, application, tables = connection.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
     ).fetchone()
     if tables and application != APPLICATION_ID:
         raise DragomanError(f"{path} is not a Dragoman library")
-    if version > newest_version():
+    if version > newest_version() and not or_newer:
         raise DragomanError(f"{path} was saved by a newer Dragoman (format {version}); upgrade Dragoman to open it")
     return int(version)
 
@@ -51,14 +54,15 @@ def bring_up_to_date(library: "Library", version: int) -> None:
     if version == newest_version():
         return
     if version:
-        from dragoman.library.backups import Occasion, back_up, is_backup
+        from dragoman.library.backups import Occasion, back_up
 
-        if not is_backup(library):
-            back_up(library, Occasion.BEFORE_UPGRADE)
+        back_up(library, Occasion.BEFORE_UPGRADE)
     with library.transaction() as connection:
         # Another process may have done it meanwhile.
         if version := version_of(connection, library.path):
             _migrate(connection, version, library.path)
+            if version < 3:
+                _recall_policies(library)
         else:
             for statement in _statements(sorted((_HERE / "schema").glob("*.sql"))):
                 connection.execute(statement)
@@ -75,6 +79,20 @@ def _migrate(connection: sqlite3.Connection, version: int, path: Path) -> None:
             migration(database)
         if connection.execute("PRAGMA foreign_key_check").fetchone():
             raise DragomanError(f"{path} could not be upgraded, and was left as it was")
+
+
+def _recall_policies(library: "Library") -> None:
+    """Before format 3, the policy of a removed project is known only to the backups that still hold the project."""
+    from dragoman.library.backups import backup_files, open_backup
+
+    removed = "SELECT id FROM former_projects WHERE uid = ?"
+    for path in reversed(backup_files(library.folder)):
+        policies = []
+        with suppress(DragomanError), open_backup(path) as backup:
+            policies = backup.connection.execute("SELECT json_extract(job, '$.policy'), uid FROM projects").fetchall()
+        library.connection.executemany(
+            f"UPDATE project_policies SET policy = ? WHERE project_id IN ({removed})", policies
+        )
 
 
 def _statements(scripts: list[Path]) -> Iterator[str]:

@@ -1,8 +1,9 @@
-"""The user's own settings: a JSON object in a file beside the library."""
+"""The user's preferences: a JSON object in a file beside the library. Data belongs in user_data.py."""
 
 import getpass
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,20 +15,29 @@ Value = TypeVar("Value")
 
 def setting(name: str, default: Value) -> Value:
     """What is stored under the name, if it is of the default's type."""
-    value = _read().get(name)
+    value = read_settings().get(name)
     return value if isinstance(value, type(default)) else default
 
 
 def set_setting(name: str, value: object) -> None:
     """Any value that JSON can hold. None brings back the default."""
+    with changing_settings() as settings:
+        settings[name] = value
+
+
+@contextmanager
+def changing_settings() -> Iterator[dict[str, object]]:
+    """Give all settings to be changed in place, and save them afterwards. Other writers wait meanwhile."""
     from filelock import FileLock
 
     from dragoman.formats.saving import save_bytes
 
     home_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(_path().with_suffix(".lock")):
-        settings = {key: stored for key, stored in (_read() | {name: value}).items() if stored is not None}
-        save_bytes(_path(), json.dumps(settings, ensure_ascii=False, indent=2).encode(), replace=True)
+        settings = read_settings()
+        yield settings
+        kept = {name: value for name, value in settings.items() if value is not None}
+        save_bytes(_path(), json.dumps(kept, ensure_ascii=False, indent=2).encode(), replace=True)
 
 
 def author() -> str:
@@ -43,7 +53,7 @@ def _path() -> Path:
     return home_folder() / "settings.json"
 
 
-def _read() -> dict[str, object]:
+def read_settings() -> dict[str, object]:
     try:
         return dict(json.loads(_path().read_bytes()))
     except FileNotFoundError:

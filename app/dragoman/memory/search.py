@@ -8,8 +8,10 @@ import langcodes
 import numpy as np
 
 from dragoman.library.database import Library
+from dragoman.library.policies import Policy
 from dragoman.memory.concordance import Occurrence, find_occurrences, scan
-from dragoman.memory.entries import Context, Pair, fetch_entries
+from dragoman.memory.confirmations import confirmed_under
+from dragoman.memory.entries import Context, Entry, Pair, fetch_entries
 from dragoman.memory.index import Head, Index, Side
 from dragoman.memory.matches import Match
 from dragoman.memory.postings import Array
@@ -118,6 +120,10 @@ class Memories:
             for shelf, head in self.shelves()
         }
         return list(self._meanings.values())
+
+    def policies_of(self, entry: Entry) -> set[Policy]:
+        """Return the policies of the projects that confirmed an entry's wording, which a later one may have reused."""
+        return confirmed_under(self.library, list(self._penalties), entry.plain_source, entry.plain_target)
 
     def shelves(self) -> Iterator[tuple[Shelf, Head]]:
         """The stored pairs that fit the search's languages, in either direction."""

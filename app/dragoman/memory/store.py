@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from dragoman.library.database import Library
 from dragoman.library.names import same_name, tidy_name, unused_name
+from dragoman.library.space import release_space
 from dragoman.memory.changes import log_change, remove_entries, remove_hidden
 from dragoman.memory.entries import DOUBTFUL, Entry, fetch_entries, pack_date, pack_details
 from dragoman.memory.index_files import discard_indexes
@@ -70,6 +71,7 @@ def delete_memory(library: Library, memory_id: int) -> None:
     with library.transaction() as connection:
         discard_indexes(library, pairs, memory_id)
         connection.execute("DELETE FROM memories WHERE id = ?", (memory_id,))
+    release_space(library)
 
 
 def delete_if_unused(library: Library, memory_id: int) -> None:

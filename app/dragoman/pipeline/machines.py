@@ -44,7 +44,7 @@ class Machines:
     notify: Notify
     scoring: bool = True
     alone: bool = False  # no other engine steps in for the LLM, as when engines are compared
-    memories: "Memories | SeveralMemories | None" = None  # for `withholds`
+    memories: "Memories | SeveralMemories | None" = None  # which know where a wording came from
 
     def __post_init__(self) -> None:
         self._running = ExitStack()
@@ -57,8 +57,9 @@ class Machines:
         self._screen_glossaries()
 
     def may_see(self, entry: "Entry") -> bool:
-        """Whether a memory entry's own policy lets it be shown to this job's models."""
-        return entry.policy.allows(self._needed)
+        """Whether the policy of a memory entry's text lets it be shown to this job's models."""
+        policies = {entry.policy, *(self.memories.policies_of(entry) if self.memories else ())}
+        return all(policy.allows(self._needed) for policy in policies)
 
     def withholds(self, source: Text, target: Text) -> bool:
         """Whether a segment's translation is that of a memory entry which this job's models may not see."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from dragoman.formats.unfinished import scratch_folder
 from dragoman.library.database import Library
-from dragoman.library.policies import glossary_policy, restrict_copied_glossary
+from dragoman.library.policies import Policy, glossary_policy, restrict_copied_glossary
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name
@@ -17,6 +17,7 @@ from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
+    from dragoman.memory.entries import Entry
     from dragoman.memory.matches import Match
     from dragoman.memory.meaning import Collection
     from dragoman.memory.search import Memories
@@ -33,6 +34,9 @@ class SeveralMemories:
         from dragoman.memory.ranking import merged
 
         return merged([part.search(source, limit=limit, **options) for part in self.parts])[:limit]
+
+    def policies_of(self, entry: "Entry") -> set[Policy]:
+        return {policy for part in self.parts for policy in part.policies_of(entry)}
 
     def by_meaning(self) -> list["Collection"]:
         return [*(collection for part in self.parts for collection in part.by_meaning()), *self.documents()]

@@ -1,24 +1,27 @@
 """Removing a project, and purging a project or a client from the library, its indexes and its backups."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dragoman.formats.unfinished import clear_abandoned
 from dragoman.glossary.store import delete_glossary
-from dragoman.library.backups import Occasion, backup_folder, holding_backups, list_backups
+from dragoman.library.backups import backup_files, backup_folder, holding_backups, open_backup
 from dragoman.library.database import Library, explaining
 from dragoman.library.names import same_name
+from dragoman.library.settings import set_setting
+from dragoman.library.space import release_space
+from dragoman.library.user_data import forget_reviews
 from dragoman.memory.confirmations import forget_project
-from dragoman.memory.index_files import discard_references
+from dragoman.memory.index_files import discard_indexes, discard_references
 from dragoman.memory.store import delete_memory
-from dragoman.projects.folders import forget_folders
+from dragoman.projects.holdings import Holdings, KnownProject, Presence, Resource, all_holdings, holdings_of
 from dragoman.projects.project import Project
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Progress, no_progress
 
-Named = dict[int, str]
+_LISTED = "IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True)
@@ -26,143 +29,173 @@ class Purge:
     """What is to go, to be shown before it does."""
 
     client: str  # empty when it is one project
-    projects: dict[str, str]  # names by uid
-    memories: Named
-    glossaries: Named
-    # Attached, and used by no other project, but not known to be the client's.
-    other_memories: Named
-    other_glossaries: Named
+    projects: tuple[KnownProject, ...]
+    resources: tuple[Resource, ...]
+    attached: tuple[Resource, ...]  # used by no other project, but not known to be theirs; they stay
+    namesakes: tuple[KnownProject, ...]  # other projects of the same name, which stay
+    known: Holdings
 
     def with_attached(self) -> "Purge":
-        memories, glossaries = self.memories | self.other_memories, self.glossaries | self.other_glossaries
-        return replace(self, memories=memories, glossaries=glossaries, other_memories={}, other_glossaries={})
+        return replace(self, resources=self.resources + self.attached, attached=())
+
+    def names(self, table: str) -> list[str]:
+        """Return the names of the "memories" or the "glossaries" that go."""
+        return [resource.name for resource in self.resources if resource.table == table]
+
+    def summary(self, title_of_attached: str) -> list[str]:
+        """Return a line for each kind of thing that goes or stays."""
+        named: dict[str, Collection[object]] = {
+            "Projects to purge": self.projects,
+            "Memories to purge": self.names("memories"),
+            "Glossaries to purge": self.names("glossaries"),
+            title_of_attached: self.attached,
+            "Other projects of that name, which are kept": [f"{each} with ID {each.uid}" for each in self.namesakes],
+        }
+        return [f"{title}: {', '.join(map(str, things))}" for title, things in named.items() if things]
+
+    @property
+    def uids(self) -> set[str]:
+        return {project.uid for project in self.projects}
+
+    def owns(self, resource: Resource) -> bool:
+        """Whether its owner is one that is purged. What was made for a project goes with it to another client."""
+        if not resource.owner:
+            return False
+        client, made_for = resource.owner
+        if any(project.uid == made_for for project in self.known.projects):
+            return made_for in self.uids
+        return bool(client and same_name(client, self.client))
+
+    def takes(self, resource: Resource) -> bool:
+        """Whether a memory or glossary of some file goes, which the file may know by another name or owner."""
+        if any(map(resource.is_same_as, self.resources)):
+            # After a restore, a backup may know of other projects that had come to use it.
+            serves_others = resource.owner and not (resource.readers | resource.writers) <= self.uids
+            return self.owns(resource) or not serves_others
+        # A restore may also have taken back that it became theirs.
+        now = next(filter(resource.is_same_as, self.known.resources), None)
+        return self.owns(resource) and not (now and now.owner)
 
 
 def remove_project(library: Library, project: Project) -> None:
-    """Its memories and glossaries stay, with what it confirmed into them."""
+    """Delete a project. Its memories and glossaries stay, with what it confirmed into them."""
     with library.transaction():
-        _remove(library, project.id)
+        _remove(library, [project.id])
         discard_references(library, project.uid)
+    release_space(library)
 
 
 def discard_project(library: Library, project: Project) -> None:
     """Take back a project that could not be started, with what was made for it."""
     with library.transaction() as connection:
-        plan = _plan(library, "", {project.uid: project.name})
         connection.execute("DELETE FROM projects WHERE id = ?", (project.id,))
         discard_references(library, project.uid)
-        _delete_resources(library, plan)
+        made = connection.execute("SELECT memory_id, glossary_id FROM owners WHERE project_uid = ?", (project.uid,))
+        for memory_id, glossary_id in made.fetchall():
+            if memory_id:
+                delete_memory(library, memory_id)
+            else:
+                delete_glossary(library, glossary_id)
 
 
-def plan_project_purge(library: Library, name: str) -> Purge:
-    """Of the project with that name, and of any removed ones that had it."""
-    if projects := {uid: called for _, uid, called, _ in _all_projects(library) if same_name(called, name)}:
-        return _plan(library, "", projects)
-    raise DragomanError(f"there is no project called '{name}'; dragoman project list shows them")
+def plan_project_purge(library: Library, name: str, client: str | None = None) -> Purge:
+    """Plan the purge of one project, given by its uid or by its latest name and, if need be, its client.
+
+    As in every other command, a name means the present project if there is one.
+    """
+    known = all_holdings(library)
+    named = [each for each in known.projects if each.uid == name]
+    named = named or [each for each in known.projects if same_name(each.name, name)]
+    fitting = [each for each in named if client is None or same_name(each.client, client)]
+    chosen = [each for each in fitting if each.presence is Presence.PRESENT] or fitting
+    if not chosen:
+        whose = f"'{client}' has" if client else "there is"
+        raise DragomanError(f"{whose} no project called '{name}'; dragoman project list shows them")
+    if len(chosen) > 1:
+        choices = "".join(f"\n  {project.uid}  {project}" for project in chosen)
+        raise DragomanError(f"several projects were called '{name}'; add --client, or give its ID instead:{choices}")
+    namesakes = (each for each in known.projects if same_name(each.name, chosen[0].name) and each not in chosen)
+    return replace(_plan(known, "", chosen), namesakes=tuple(namesakes))
 
 
 def plan_client_purge(library: Library, client: str) -> Purge:
-    purge = _plan(library, client, {})
-    if not (purge.projects or purge.memories or purge.glossaries):
+    """Plan the purge of all that is a client's now, or was theirs when the library last knew of it."""
+    known = all_holdings(library)
+    plan = _plan(known, client, [each for each in known.projects if each.client and same_name(each.client, client)])
+    if not (plan.projects or plan.resources):
         raise DragomanError(f"there is no client called '{client}'; dragoman project list shows them")
-    return purge
+    return plan
 
 
 def purge(library: Library, plan: Purge, progress: Progress = no_progress) -> list[Path]:
-    """It cannot be undone. Cut short, it can be run again. Gives the backups that could not be opened and cleaned."""
+    """Erase for good, and return the backups that could not be opened and cleaned. Cut short, it can be run again."""
     clear_abandoned()
     with holding_backups(library.folder):
-        backups = list_backups(library.folder)
+        backups = backup_files(library.folder)
         unclean = sorted(backup_folder(library.folder).glob("*.damaged*"))
-        same_ids = True
-        for done, backup in enumerate(backups):
+        # The newest files go last, so that a second run still learns from them what is whose.
+        for done, path in enumerate(reversed(backups)):
             progress("Purging", done, len(backups) + 1)
-            # After a restore, ids are given out again.
-            same_ids = same_ids and backup.occasion is not Occasion.BEFORE_RESTORE
             try:
-                with Library(backup.path.parent, backup.path.name) as copy:
-                    _erase(copy, _as_it_was(copy, plan, same_ids))
-                    copy.connection.execute("PRAGMA journal_mode=DELETE")
+                with open_backup(path) as backup:
+                    _erase(backup, plan)
             except DragomanError:
-                unclean.append(backup.path)
+                unclean.append(path)
         progress("Purging", len(backups), len(backups) + 1)
-        forget_folders(plan.projects)
+        # The folder in which file dialogs open may have the client's name.
+        set_setting("folder", None)
         _erase(library, plan)
     return unclean
 
 
-def _all_projects(library: Library) -> list[tuple[int, str, str, str]]:
-    query = "SELECT id, uid, name, client FROM projects UNION ALL SELECT * FROM former_projects"
-    return library.connection.execute(query).fetchall()
-
-
-def _plan(library: Library, client: str, known: dict[str, str]) -> Purge:
-    def is_theirs(owner: str | None, uid: str | None) -> bool:
-        return uid in known or bool(owner and same_name(owner, client))
-
-    theirs = [found for found in _all_projects(library) if is_theirs(found[3], found[1])]
-    ids = json.dumps([project_id for project_id, *_ in theirs])
-    owned: list[Named] = []
-    attached: list[Named] = []
-    for table, column in (("memories", "memory_id"), ("glossaries", "glossary_id")):
-        found = library.connection.execute(
-            f"SELECT id, name, client, project_uid FROM {table} JOIN owners ON id = {column}"
-        )
-        owned.append({number: name for number, name, owner, uid in found if is_theirs(owner, uid)})
-        only_theirs = library.connection.execute(
-            f"SELECT id, name FROM {table} JOIN project_{table} ON id = {column} "
-            "GROUP BY id HAVING min(project_id IN (SELECT value FROM json_each(?)))",
-            (ids,),
-        )
-        attached.append({number: name for number, name in only_theirs if number not in owned[-1]})
-    return Purge(client, {uid: name for _, uid, name, _ in theirs}, owned[0], owned[1], attached[0], attached[1])
-
-
-def _as_it_was(backup: Library, plan: Purge, same_ids: bool) -> Purge:
-    """A backup may know a memory by another name, or not yet as the client's."""
-
-    def same(table: str, wanted: Named) -> Named:
-        found: Iterable[tuple[int, str]] = backup.connection.execute(f"SELECT id, name FROM {table}")
-        return {number: name for number, name in found if name in wanted.values() or (same_ids and number in wanted)}
-
-    then = _plan(backup, plan.client, plan.projects)
-    memories, glossaries = same("memories", plan.memories), same("glossaries", plan.glossaries)
-    return replace(then, memories=then.memories | memories, glossaries=then.glossaries | glossaries)
+def _plan(known: Holdings, client: str, projects: Collection[KnownProject]) -> Purge:
+    plan = Purge(client, tuple(projects), (), (), (), known)
+    others = (each for each in known.resources if each.readers and not plan.owns(each))
+    attached = (each for each in others if each.readers | each.writers <= plan.uids)
+    return replace(plan, resources=tuple(filter(plan.owns, known.resources)), attached=tuple(attached))
 
 
 def _erase(library: Library, plan: Purge) -> None:
-    if not (plan.projects or plan.memories or plan.glossaries):
+    """Erase from the library or a backup, in any format. A file that holds nothing of it is not written to."""
+    held = holdings_of(library)
+    ids = [project.id for project in held.projects if project.uid in plan.uids]
+    resources = list(filter(plan.takes, held.resources))
+    if not (ids or resources):
         return
     with library.transaction() as connection:
-        for project_id, uid, _, _ in _all_projects(library):
-            if uid in plan.projects:
-                forget_project(library, project_id)
-                _remove(library, project_id)
-                discard_references(library, uid)
-        _delete_resources(library, plan)
-        # Any prompt may quote a memory that its project once read.
-        connection.execute("UPDATE drafts SET prompt = '' WHERE prompt != ''")
-        connection.execute(
-            "UPDATE step_rows SET content = json_replace(content, '$.prompt', '') WHERE table_name = 'drafts'"
-        )
+        for project_id in ids:
+            forget_project(library, project_id)
+        for resource in resources:
+            if resource.table == "memories":
+                discard_indexes(library, "SELECT id FROM memory_pairs WHERE memory_id = ?", resource.id)
+            connection.execute(f"DELETE FROM {resource.table} WHERE id = ?", (resource.id,))
+        _remove(library, ids)
+        for uid in plan.uids:
+            discard_references(library, uid)
+            if library.version >= 3:
+                forget_reviews(connection, uid)
+        exposed = [each for each in held.resources if each in resources or each.writers & plan.uids]
+        if not all(each.owner and each.owner.project_uid in plan.uids for each in exposed):
+            _erase_prompts(library)
     # Moving rows between pages leaves copies that even secure deletion does not reach.
     with explaining(library.path):
         library.connection.execute("VACUUM")
+    # Until now, a purge that was cut short could find the projects again.
     with library.transaction() as connection:
-        connection.executemany("DELETE FROM former_projects WHERE uid = ?", [(uid,) for uid in plan.projects])
+        connection.execute(f"DELETE FROM former_projects WHERE id {_LISTED}", (json.dumps(ids),))
     with explaining(library.path):
         if library.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             raise DragomanError("the purge will be complete once every Dragoman window and command has been closed")
 
 
-def _delete_resources(library: Library, plan: Purge) -> None:
-    for memory_id in plan.memories:
-        delete_memory(library, memory_id)
-    for glossary_id in plan.glossaries:
-        delete_glossary(library, glossary_id)
-
-
-def _remove(library: Library, project_id: int) -> None:
+def _erase_prompts(library: Library) -> None:
+    """Where other projects could read the text, any stored prompt may quote it."""
     execute = library.connection.execute
-    execute("INSERT INTO former_projects SELECT id, uid, name, client FROM projects WHERE id = ?", (project_id,))
-    execute("DELETE FROM projects WHERE id = ?", (project_id,))
+    execute("UPDATE drafts SET prompt = '' WHERE prompt != ''")
+    execute("UPDATE step_rows SET content = json_replace(content, '$.prompt', '') WHERE table_name = 'drafts'")
+
+
+def _remove(library: Library, project_ids: list[int]) -> None:
+    execute, listed = library.connection.execute, (json.dumps(project_ids),)
+    execute(f"INSERT INTO former_projects SELECT id, uid, name, client FROM projects WHERE id {_LISTED}", listed)
+    execute(f"DELETE FROM projects WHERE id {_LISTED}", listed)

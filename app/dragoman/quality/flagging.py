@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from dragoman.library.settings import set_setting, setting
+from dragoman.library.user_data import store, stored
 from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, Review, default_threshold, threshold_for
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import base_language
@@ -71,11 +72,12 @@ def is_calibrated(languages: Languages, scorer: str) -> bool:
 
 def reviews(languages: Languages, scorer: str) -> dict[str, Review]:
     """By a name for the segment. They hold two numbers each, and no text."""
-    stored: dict[str, Any] = setting(_reviews_name(languages, scorer), {})
+    saved: dict[str, Any] = stored(_reviews_name(languages, scorer), {})
     try:
-        return {name: Review(*map(float, numbers)) for name, numbers in stored.items()}
+        return {name: Review(*map(float, numbers)) for name, numbers in saved.items()}
     except (TypeError, ValueError) as error:
-        raise DragomanError("The reviews in settings.json are damaged; delete them") from error
+        remedy = f'To drop them, put "{_reviews_name(languages, scorer)}": {{}} into settings.json'
+        raise DragomanError(f"The saved reviews are damaged. {remedy}") from error
 
 
 def record_reviews(languages: Languages, scorer: str, changes: Mapping[str, Review | None]) -> None:
@@ -83,7 +85,7 @@ def record_reviews(languages: Languages, scorer: str, changes: Mapping[str, Revi
     known = reviews(languages, scorer)
     now = {name: review for name, review in {**known, **changes}.items() if review}
     if now != known:
-        set_setting(_reviews_name(languages, scorer), dict(list(now.items())[-_REVIEWS_KEPT:]))
+        store(_reviews_name(languages, scorer), dict(list(now.items())[-_REVIEWS_KEPT:]))
 
 
 def _reviews_name(languages: Languages, scorer: str) -> str:

@@ -1,4 +1,4 @@
-"""The user's own checks: regular expressions, kept in the settings."""
+"""The user's own checks: regular expressions."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -7,7 +7,7 @@ from typing import Any
 
 import regex
 
-from dragoman.library.settings import set_setting, setting
+from dragoman.library.user_data import store, stored
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
 from dragoman_models.errors import DragomanError
@@ -48,7 +48,7 @@ class Pattern:
         except TimeoutError:
             self._timeouts.append(None)
             yield self._too_slow
-        except DragomanError as error:  # the settings were edited by hand
+        except DragomanError as error:  # it was typed into settings.json
             yield Finding("patterns", Severity.NOTE, f"The pattern '{self.message}' was not checked: {error}")
 
     def _findings(self, source: str, target: str) -> Iterator[Finding]:
@@ -69,14 +69,14 @@ class Pattern:
 
 
 def saved_patterns() -> list[Pattern]:
-    stored: list[Any] = setting("patterns", [])
+    saved: list[Any] = stored("patterns", [])
     try:
-        patterns = [Pattern(**{**fields, "severity": Severity(fields.get("severity", "warning"))}) for fields in stored]
+        patterns = [Pattern(**{**fields, "severity": Severity(fields.get("severity", "warning"))}) for fields in saved]
         if all(isinstance(text, str) for it in patterns for text in (it.message, it.target, it.source, it.language)):
             return patterns
     except (AttributeError, TypeError, ValueError):
         pass
-    raise DragomanError("The patterns in settings.json are damaged; correct them or delete them")
+    raise DragomanError('The saved patterns are damaged. To drop them, put "patterns": [] into settings.json')
 
 
 def save_pattern(pattern: Pattern) -> None:
@@ -100,7 +100,7 @@ def check_patterns(comparison: Comparison) -> Iterator[Finding]:
 
 
 def _store(patterns: list[Pattern]) -> None:
-    set_setting("patterns", [asdict(pattern) for pattern in patterns] or None)
+    store("patterns", [asdict(pattern) for pattern in patterns] or None)
 
 
 def _filled_in(written: str, groups: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from dragoman.library.settings import set_setting, setting
+from dragoman.library.user_data import store, stored
 from dragoman.quality.dictionaries import Dictionary, dictionary_for
 from dragoman.quality.dictionary_downloads import download_for
 from dragoman.quality.language import letters_of
@@ -27,16 +27,16 @@ _ENDINGS = {"in", "innen", "ll", "re", "ve"}
 
 
 def personal_words(language: str) -> list[str]:
-    return [word for word in setting(_list_name(language), list[object]()) if isinstance(word, str)]
+    return [word for word in stored(_list_name(language), list[object]()) if isinstance(word, str)]
 
 
 def learn_words(language: str, words: Iterable[str]) -> None:
     """A word in lower case is then right with capitals too."""
-    set_setting(_list_name(language), sorted({*personal_words(language), *map(_tidy, words)} - {""}))
+    store(_list_name(language), sorted({*personal_words(language), *map(_tidy, words)} - {""}))
 
 
 def forget_words(language: str, words: Iterable[str]) -> None:
-    set_setting(_list_name(language), sorted(set(personal_words(language)) - set(map(_tidy, words))) or None)
+    store(_list_name(language), sorted(set(personal_words(language)) - set(map(_tidy, words))) or None)
 
 
 def open_speller(language: str) -> "Speller | None":

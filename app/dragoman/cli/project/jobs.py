@@ -160,8 +160,12 @@ def remove(
 
 @app.command()
 def purge(
-    name: Annotated[str | None, typer.Argument(metavar="[PROJECT]")] = None,
-    client: Annotated[str | None, typer.Option(help="All of this client's projects, memories and glossaries.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(metavar="[PROJECT]", help="Its name, or the ID that a purge shows.")
+    ] = None,
+    client: Annotated[
+        str | None, typer.Option(help="Alone, all that is this client's. With PROJECT, whose it is.")
+    ] = None,
     with_attached: Annotated[
         bool, typer.Option("--with-attached", help="Also the memories and glossaries that nothing else uses.")
     ] = False,
@@ -170,19 +174,17 @@ def purge(
     """Erase a project or a client from the library, its indexes and its backups."""
     from dragoman.projects import purging
 
-    if bool(name) == bool(client):
-        raise typer.BadParameter("name either a project or a --client")
+    if not (name or client):
+        raise typer.BadParameter("name a project or a --client")
     with opened_library() as library:
-        plan = purging.plan_project_purge(library, name) if name else purging.plan_client_purge(library, client or "")
+        plan = (
+            purging.plan_project_purge(library, name, client)
+            if name
+            else purging.plan_client_purge(library, client or "")
+        )
         plan = plan.with_attached() if with_attached else plan
-        for title, names in (
-            ("Projects to purge", plan.projects.values()),
-            ("Memories to purge", plan.memories.values()),
-            ("Glossaries to purge", plan.glossaries.values()),
-            ("Kept, but for --with-attached", [*plan.other_memories.values(), *plan.other_glossaries.values()]),
-        ):
-            if names:
-                print(f"{title}: {', '.join(names)}", flush=True)
+        for line in plan.summary("Kept, but for --with-attached"):
+            print(line, flush=True)
         make_sure("Erase them for good, from the backups too?", yes)
         with progress_display() as progress:
             unclean = purging.purge(library, plan, progress)

@@ -32,7 +32,7 @@ class Companion:
         project = get_project(self._library, project_id)
         self._memories = open_memories(self._library, project)
         self._terminology = open_terminology(self._library, project)
-        self._machines = Pipeline(project.job, None, self._terminology, priority=Priority.CURRENT).machines
+        self._machines = Pipeline(project.job, self._memories, self._terminology, priority=Priority.CURRENT).machines
         self._in_hand: tuple[object, Completer] | None = None
         self._has_failed = False
 

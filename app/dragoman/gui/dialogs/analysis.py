@@ -15,7 +15,7 @@ from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import Choice, field, label, row, yielding
-from dragoman.library.settings import set_setting, setting
+from dragoman.library.user_data import store, stored
 from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined
 from dragoman.projects.reports.bands import Band, saved_rates
 from dragoman.projects.reports.price import Price, parse_price
@@ -38,7 +38,7 @@ class AnalysisDialog(Dialog):
         self.file: Choice[int] = Choice("Document", {})
         self.file.currentIndexChanged.connect(lambda: self._show())
         self.summary = label("Counting…", "strong")
-        self.price = field("Price of a new word", setting("price", ""), "Such as 0.12 EUR")
+        self.price = field("Price of a new word", stored("price", ""), "Such as 0.12 EUR")
         self.price.setMaximumWidth(150)
         self.price.textChanged.connect(lambda: self._show_quote())
         self.quote = yielding(label(role="strong"))
@@ -88,7 +88,7 @@ class AnalysisDialog(Dialog):
     def done(self, result: int) -> None:
         if self.price.isModified():
             with telling_failures(self):
-                set_setting("price", self.price.text())
+                store("price", self.price.text())
         super().done(result)
 
     def _ask(self, at: int) -> None:
@@ -101,7 +101,7 @@ class AnalysisDialog(Dialog):
         if not written.replace(".", "", 1).isdecimal():
             raise DragomanError("Give a percentage, such as 60")
         self._rates[band] = float(written)
-        set_setting("rates", self._rates)
+        store("rates", self._rates)
         self._show()
 
     def _save_sheet(self) -> None:

@@ -8,6 +8,7 @@ from dragoman.gui.background import tasks
 from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
+from dragoman.gui.dialogs.removing import FormerProjects
 from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.widgets import button, label, row
 from dragoman.gui.wording import when
@@ -32,14 +33,17 @@ class Backups(Dialog):
         )
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         where = label(
-            f"Projects, memories and glossaries are backed up every four hours in {home_folder()}.", "muted", wrap=True
+            f"Projects, memories, glossaries and word lists are backed up every four hours in {home_folder()}.",
+            "muted",
+            wrap=True,
         )
         making = button("Back up now", self._back_up), button("Save a copy elsewhere…", self._copy)
         restoring = (
             button("Restore a copy…", lambda: self._restore(files.choose_file(self, "Restore a copy", _KINDS))),
             button("Restore…", lambda: self._restore(next((self._paths[at] for at in self.table.selected), None))),
         )
-        self.lay_out(where, self.table, row(*making, None, *restoring), leave="Close")
+        former = button("Former projects…", self._show_former)
+        self.lay_out(where, self.table, row(*making, None, *restoring), buttons=[former], leave="Close")
         self._read()
 
     def _read(self) -> None:
@@ -51,6 +55,12 @@ class Backups(Dialog):
         ]
         self.table.fill_with(lines, "There is no backup yet.")
 
+    def _show_former(self) -> None:
+        dialog = FormerProjects(self, self._desk)
+        # Purging a client takes their present projects too.
+        dialog.finished.connect(lambda _: self._window.start.refresh())
+        dialog.open()
+
     def _back_up(self) -> None:
         self._desk.jobs.start(self, "Backing up", tasks.Call("dragoman.library.backups:back_up"), always=self._read)
 
@@ -60,9 +70,7 @@ class Backups(Dialog):
 
     def _restore(self, backup: Path | None) -> None:
         if backup:
-            question = (
-                "All projects, memories and glossaries go back to that state. The present one is backed up first."
-            )
+            question = "The whole library goes back to that state. The present one is backed up first."
             ask(self, "Restore this backup?", question, "Restore", partial(self._replace_library, backup))
 
     def _replace_library(self, backup: Path) -> None:

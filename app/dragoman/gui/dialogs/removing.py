@@ -8,14 +8,54 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background import tasks
 from dragoman.gui.desk import Desk
-from dragoman.gui.dialogs.base import ask
+from dragoman.gui.dialogs.base import Dialog, ask
+from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.messages import Offer
+from dragoman.gui.widgets import button, label, row
 from dragoman.projects import purging
+from dragoman.projects.holdings import Holdings, KnownProject, Presence, all_holdings
 from dragoman.projects.project import Project
 from dragoman_models.errors import DragomanError
 
+Then = Callable[[], object]
 
-def remove(parent: QWidget, desk: Desk, project: Project, then: Callable[[], object]) -> None:
+
+class FormerProjects(Dialog):
+    """Lists the projects whose text is only in memories or backups, so that they can be purged too."""
+
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        super().__init__(parent, "Former projects", 640, 420)
+        self._desk = desk
+        self._projects: list[KnownProject] = []
+        self.table = Table("Former projects", {"Project": 0, "Client": 180, "State": 140}, lambda _: self._purge())
+        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        about = label("These are no longer in the library, but their text may be in memories and backups.", "muted")
+        purges = button("Purge the project…", self._purge), button("Purge all of its client…", self._purge_client)
+        self.lay_out(about, self.table, row(*purges, None), leave="Close")
+        self._read()
+
+    def _read(self) -> None:
+        self._desk.reader.ask(self, "former projects", all_holdings, self._show)
+
+    def _show(self, known: Holdings) -> None:
+        self._projects = [project for project in known.projects if project.presence is not Presence.PRESENT]
+        self.table.fill_with([(each.name, each.client, each.presence) for each in self._projects], "There are none.")
+
+    def _chosen(self) -> KnownProject:
+        if not self.table.selected:
+            raise DragomanError("Choose a project")
+        return self._projects[self.table.selected[0]]
+
+    def _purge(self) -> None:
+        purge_project(self, self._desk, self._chosen(), self._read)
+
+    def _purge_client(self) -> None:
+        if not self._chosen().client:
+            raise DragomanError("That project names no client")
+        purge_client(self, self._desk, self._chosen(), self._read)
+
+
+def remove(parent: QWidget, desk: Desk, project: Project, then: Then) -> None:
     task = tasks.Call("dragoman.projects.purging:remove_project", project=project)
     question = "Its documents and their translations go. Its memories and glossaries stay."
     ask(
@@ -27,30 +67,25 @@ def remove(parent: QWidget, desk: Desk, project: Project, then: Callable[[], obj
     )
 
 
-def purge_project(parent: QWidget, desk: Desk, project: Project, then: Callable[[], object]) -> None:
-    _purge(parent, desk, purging.plan_project_purge(desk.library, project.name), then)
+def purge_project(parent: QWidget, desk: Desk, project: Project | KnownProject, then: Then) -> None:
+    planning = partial(purging.plan_project_purge, name=project.uid)
+    desk.reader.ask(parent, "purge", planning, partial(_ask, parent, desk, then))
 
 
-def purge_client(parent: QWidget, desk: Desk, project: Project, then: Callable[[], object]) -> None:
-    _purge(parent, desk, purging.plan_client_purge(desk.library, project.client), then)
+def purge_client(parent: QWidget, desk: Desk, project: Project | KnownProject, then: Then) -> None:
+    planning = partial(purging.plan_client_purge, client=project.client)
+    desk.reader.ask(parent, "purge", planning, partial(_ask, parent, desk, then))
 
 
-def _purge(parent: QWidget, desk: Desk, plan: purging.Purge, then: Callable[[], object]) -> None:
+def _ask(parent: QWidget, desk: Desk, then: Then, plan: purging.Purge) -> None:
     def start(chosen: purging.Purge) -> None:
         desk.jobs.start(
             parent, "Purging", tasks.Call("dragoman.projects.purging:purge", plan=chosen), _tell, always=then
         )
 
-    attached = [*plan.other_memories.values(), *plan.other_glossaries.values()]
-    named = {
-        "Projects": [*plan.projects.values()],
-        "Memories": [*plan.memories.values()],
-        "Glossaries": [*plan.glossaries.values()],
-        "Attached, and kept unless you say so": attached,
-    }
-    lines = [f"{title}: {', '.join(names)}" for title, names in named.items() if names]
+    lines = plan.summary("Attached, and kept unless you say so")
     question = "\n".join(["These are erased from the library and its backups. It cannot be undone.", "", *lines])
-    others = [Offer("Purge the attached too", partial(start, plan.with_attached()))] if attached else []
+    others = [Offer("Purge the attached too", partial(start, plan.with_attached()))] if plan.attached else []
     ask(parent, "Purge for good?", question, "Purge", partial(start, plan), others)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
-from dragoman.library.settings import set_setting, setting
+from dragoman.library.user_data import store, stored
 from dragoman.projects.changes import Changed
 from dragoman.projects.checks.checking import Verdict, record_verdicts
 from dragoman.projects.history import first_draft
@@ -63,7 +63,7 @@ def draw_sample(library: Library, project: Project, size: int = 50) -> list[int]
         raise DragomanError(f"the project '{project.name}' has no machine drafts with a risk to draw from")
     seed = zlib.crc32(f"{project.uid} {len(sample)}".encode())
     sample |= {draft.id: draft.risk for draft in sample_to_review(others, max(size - len(sample), 0), seed)}
-    set_setting(_sample_name(project), sample)
+    store(_sample_name(), sample, project.uid)
     return calibration_of(library, project).unread
 
 
@@ -106,12 +106,12 @@ def adapt_flags(library: Library, project: Project) -> Changed:
     due = {it.id: it.risk >= threshold for it in _drafts(library, project) if it.is_risky != (it.risk >= threshold)}
     verdicts = []
     for row in rows(library, list(due)):
-        stored = (*row.findings, *row.dismissed)
-        others = tuple(finding for finding in stored if finding.check != "risk")
+        findings = (*row.findings, *row.dismissed)
+        others = tuple(finding for finding in findings if finding.check != "risk")
         # A flag with no word of risk has another cause, and a dismissed word of risk stays dismissed.
-        if due[row.id] == (len(others) == len(stored)):
-            findings = (*others, _ABOVE_THRESHOLD) if due[row.id] else others
-            verdicts.append(Verdict(row.id, row.target, findings, row.risk, due[row.id]))
+        if due[row.id] == (len(others) == len(findings)):
+            now = (*others, _ABOVE_THRESHOLD) if due[row.id] else others
+            verdicts.append(Verdict(row.id, row.target, now, row.risk, due[row.id]))
     return record_verdicts(library, project.id, verdicts)
 
 
@@ -129,12 +129,12 @@ def _drafts(library: Library, project: Project) -> list[_Draft]:
 
 def _sample(project: Project) -> dict[int, float]:
     """Each segment's risk as it was drawn."""
-    stored: dict[str, Any] = setting(_sample_name(project), {})
-    return {int(segment_id): risk for segment_id, risk in stored.items()}
+    drawn: dict[str, Any] = stored(_sample_name(), {}, project.uid)
+    return {int(segment_id): risk for segment_id, risk in drawn.items()}
 
 
-def _sample_name(project: Project) -> str:
-    return f"sample.{flagging.scorer_name()}.{project.uid}"
+def _sample_name() -> str:
+    return f"sample.{flagging.scorer_name()}"
 
 
 def _languages(project: Project) -> tuple[str, str]:

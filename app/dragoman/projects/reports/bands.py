@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from dragoman.library.settings import setting
+from dragoman.library.user_data import stored
 from dragoman.text.tagged import Text
 
 
@@ -41,8 +41,8 @@ def band_of(score: int) -> Band:
 
 
 def saved_rates() -> dict[Band, float]:
-    """The user's grid, which is the setting 'rates'."""
-    saved: dict[str, object] = setting("rates", {})
+    """Return the user's grid of rates."""
+    saved: dict[str, object] = stored("rates", {})
     return {
         band: rate if isinstance(rate := saved.get(band), int | float) else default
         for band, default in DEFAULT_RATES.items()

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dragoman.library.database import Library
-from dragoman.library.settings import set_setting, setting
+from dragoman.library.user_data import store, stored
 from dragoman.projects.documents import list_documents
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
@@ -134,11 +134,11 @@ class Scorecard:
 
 
 def pass_mark_of(project: Project) -> float:
-    return setting(f"pass mark.{project.uid}", _PASS_MARK)
+    return stored("pass mark", _PASS_MARK, project.uid)
 
 
 def keep_pass_mark(project: Project, pass_mark: float) -> None:
-    set_setting(f"pass mark.{project.uid}", pass_mark)
+    store("pass mark", pass_mark, project.uid)
 
 
 def errors_of(library: Library, project: Project, document_id: int | None = None) -> Iterator[Error]:

@@ -1,0 +1,136 @@
+"""Which projects, memories and glossaries the library and its backups hold, and whose they are.
+
+Names and row ids say nothing across files: things are renamed and handed to other clients, and ids are given out again
+after a restore. The queries here must read every released format.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from dragoman.library.backups import backup_files, open_backup
+from dragoman.library.database import Library
+from dragoman.library.names import same_name
+from dragoman_models.errors import DragomanError
+
+Table = Literal["memories", "glossaries"]
+
+_COLUMNS: dict[Table, str] = {"memories": "memory_id", "glossaries": "glossary_id"}
+_MARKS: dict[Table, str] = {
+    "memories": "SELECT stamp FROM memory_pairs p JOIN memory_changes ON pair_id = p.id WHERE memory_id = ? "
+    "ORDER BY p.id, position LIMIT 20",
+    "glossaries": "SELECT id, identity FROM concepts WHERE glossary_id = ? ORDER BY id LIMIT 20",
+}
+_WRITERS = """
+    SELECT DISTINCT memory_id, project_id FROM memory_changes JOIN memory_pairs p ON p.id = pair_id
+    WHERE project_id IS NOT NULL
+"""
+
+
+class Presence(StrEnum):
+    PRESENT = "present"
+    REMOVED = "removed"
+    IN_BACKUPS = "only in backups"
+
+
+class KnownProject(NamedTuple):
+    id: int  # in the file that it was read from
+    uid: str
+    name: str
+    client: str
+    presence: Presence
+
+    def __str__(self) -> str:
+        facts = [self.client or "no client", *([] if self.presence is Presence.PRESENT else [self.presence])]
+        return f"{self.name} ({', '.join(facts)})"
+
+
+class Owner(NamedTuple):
+    client: str | None  # None when it is shared, and empty while its projects name no client
+    project_uid: str | None  # the project that it was made for, while no other has used it
+
+
+@dataclass(frozen=True)
+class Resource:
+    """A memory or a glossary, as one file has it."""
+
+    table: Table
+    id: int
+    name: str
+    uid: str | None  # None for one that was made before format 3
+    marks: frozenset[object]  # of its earliest contents, which stand in for a missing uid
+    owner: Owner | None
+    readers: frozenset[str]  # the uids of the projects that it is attached to
+    writers: frozenset[str]  # and of those that have confirmed into it
+
+    def __str__(self) -> str:
+        return self.name
+
+    def is_same_as(self, other: "Resource") -> bool:
+        """Whether it is the same memory or glossary as one in another file."""
+        if self.table != other.table or self.uid != other.uid or self.id != other.id:
+            return False
+        if self.uid or (self.table == "memories" and self.marks & other.marks):
+            return True
+        mine, theirs = (each.owner or Owner("", None) for each in (self, other))
+        if mine.project_uid and theirs.project_uid:
+            return mine.project_uid == theirs.project_uid
+        may_be_handed_over = mine.project_uid or theirs.project_uid
+        if mine.client and theirs.client and mine.client != theirs.client and not may_be_handed_over:
+            return False
+        # Two clients may import the same terms, but a memory's stamps are random.
+        have_other_stamps = self.table == "memories" and self.marks and other.marks
+        return bool(self.marks & other.marks) or (same_name(self.name, other.name) and not have_other_stamps)
+
+
+class Holdings(NamedTuple):
+    projects: list[KnownProject]
+    resources: list[Resource]
+
+
+def holdings_of(library: Library) -> Holdings:
+    """Read what one file holds."""
+    with library.snapshot():
+        found = library.connection.execute(
+            "SELECT id, uid, name, client, ? FROM projects "
+            "UNION ALL SELECT id, uid, name, client, ? FROM former_projects",
+            (Presence.PRESENT, Presence.REMOVED),
+        )
+        projects = [KnownProject(number, uid, name, client, Presence(at)) for number, uid, name, client, at in found]
+        uids = {project.id: project.uid for project in projects}
+        return Holdings(projects, [each for table in _COLUMNS for each in _resources(library, table, uids)])
+
+
+def all_holdings(library: Library) -> Holdings:
+    """Read all that the library and its backups hold, each thing as the newest file that has it knows it."""
+    projects, resources = holdings_of(library)
+    for path in backup_files(library.folder):
+        # A purge names the backups that cannot be read.
+        with suppress(DragomanError), open_backup(path) as backup:
+            then, known = holdings_of(backup), {project.uid for project in projects}
+            projects += [each._replace(presence=Presence.IN_BACKUPS) for each in then.projects if each.uid not in known]
+            resources += [each for each in then.resources if not any(map(each.is_same_as, resources))]
+    return Holdings(projects, resources)
+
+
+def _resources(library: Library, table: Table, project_uids: dict[int, str]) -> Iterator[Resource]:
+    execute, column = library.connection.execute, _COLUMNS[table]
+
+    def projects_by_resource(query: str) -> defaultdict[int, frozenset[str]]:
+        users = defaultdict[int, frozenset[str]](frozenset)
+        for resource_id, project_id in execute(query):
+            users[resource_id] |= {project_uids[project_id]} if project_id in project_uids else set()
+        return users
+
+    readers = projects_by_resource(f"SELECT {column}, project_id FROM project_{table}")
+    writers = projects_by_resource(_WRITERS) if table == "memories" else defaultdict(frozenset)
+    owners = {row[0]: Owner(*row[1:]) for row in execute(f"SELECT {column}, client, project_uid FROM owners")}
+    uids = dict(execute(f"SELECT {column}, uid FROM origins")) if library.version >= 3 else {}
+    for number, name in execute(f"SELECT id, name FROM {table}").fetchall():
+        marks = frozenset(() if uids.get(number) else execute(_MARKS[table], (number,)))
+        yield Resource(
+            table, number, name, uids.get(number), marks, owners.get(number), readers[number], writers[number]
+        )

@@ -1,0 +1,54 @@
+"""What is done to the library before work that writes: clearing out what nothing can bring back, and backing up."""
+
+import time
+
+from dragoman.library.backups import back_up_if_due
+from dragoman.library.database import Library, explaining
+from dragoman.library.space import release_space
+from dragoman.projects.files import Role
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, no_notice
+
+_IMPORT_SECONDS = 3600  # a package is stored before its documents are
+_BEYOND_UNDO = """
+    SELECT id FROM documents JOIN files USING (id) WHERE NOT shown AND role = ? AND id NOT IN (
+        SELECT row_id FROM steps CROSS JOIN step_rows ON step_id = steps.id AND table_name = 'documents'
+        WHERE state != 'expired'
+    )
+"""
+_UNUSED_PACKAGES = """
+    SELECT id FROM files WHERE role = ? AND created < ?
+    AND id NOT IN (SELECT package_id FROM documents WHERE package_id IS NOT NULL)
+"""
+
+
+def keep_up(library: Library, notify: Notify = no_notice) -> None:
+    """Clear out and back up. A failure is only a notice: it must not stop the work."""
+    try:
+        _delete_unreachable_files(library)
+        release_space(library)
+    except DragomanError as error:
+        notify(f"The library was not cleared out: {error}")
+    back_up_if_due(library, notify)
+
+
+def _delete_unreachable_files(library: Library) -> None:
+    """Delete removed and replaced documents that undo no longer reaches, and packages that have no document left."""
+    execute = library.connection.execute
+    with explaining(library.path):
+        for (file_id,) in execute(_BEYOND_UNDO, (Role.ORIGINAL,)).fetchall():
+            _delete_file(library, file_id)
+        for (file_id,) in execute(_UNUSED_PACKAGES, (Role.PACKAGE, time.time() - _IMPORT_SECONDS)).fetchall():
+            _delete_file(library, file_id)
+
+
+def _delete_file(library: Library, file_id: int) -> None:
+    """A little at a time, so that other writers hardly wait."""
+    for table, column, count in (("segments", "document_id", 500), ("file_parts", "file_id", 4)):
+        some = f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {column} = ? LIMIT {count})"
+        deleted = True
+        while deleted:
+            with library.transaction(background=True) as connection:
+                deleted = connection.execute(some, (file_id,)).rowcount > 0
+    with library.transaction(background=True) as connection:
+        connection.execute("DELETE FROM files WHERE id = ?", (file_id,))
