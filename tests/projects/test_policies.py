@@ -22,6 +22,7 @@ from dragoman.projects.purging import remove_project
 from dragoman.projects.resources import attach_glossary, attach_memory, attached_memories, open_memories
 from dragoman.text.tagged import Text
 from dragoman_engines.llm.server import Server
+from dragoman_models.encoder import ensure_encoder
 
 SECRET = "Zyxquor"
 SOURCE, TARGET = "Open the main valve of the boiler slowly.", f"Das {SECRET} des Kessels langsam öffnen."
@@ -30,8 +31,7 @@ BY_LLM = Job("en", "de", Engine.LLM, Preset.FAST)
 
 
 @pytest.fixture
-def prompts(llm, no_dictionaries, tmp_path, monkeypatch):
-    monkeypatch.setenv("DRAGOMAN_MODELS", str(tmp_path / "no models"))
+def prompts(llm, no_dictionaries):
     llm.says = lambda _: "Das Ventil des Kessels langsam schließen."
     return llm.prompts
 
@@ -50,8 +50,8 @@ def set_policy(work, policy):
     save_project(work.library, replace(work.project, job=replace(work.project.job, policy=policy)))
 
 
-def drafts(sources, memories=(), glossaries=(), policy=Policy.LOCAL):
-    job = replace(BY_LLM, policy=policy)
+def drafts(sources, memories=(), glossaries=(), **choices):
+    job = replace(BY_LLM, **choices)
     with references(memories, glossaries, ("en", "de")) as found, Pipeline(job, *found, scoring=False) as pipeline:
         return [draft for _, draft in sorted(pipeline.draft([Segment(Text(source)) for source in sources]))]
 
@@ -117,6 +117,14 @@ def test_the_next_project_shows_it_neither_as_example_nor_context_nor_for_rewrit
         matches = open_memories(library, work.project).search(source)
         assert list(Completer(pipeline.machines, [pipeline.machines.llm], source, matches).complete(Text("Das ")))
     assert not is_shown(prompts)
+
+
+@pytest.mark.parametrize("policy", [Policy.NO_MACHINE, Policy.LOCAL])
+def test_examples_by_meaning_keep_to_the_policy(confirmed, prompts, policy):
+    ensure_encoder()
+    confirmed(policy)
+    (draft,) = drafts(["Slowly, the boiler's main valve must be opened by you."], ["job"], preset=Preset.BALANCED)
+    assert (draft.match, is_shown(prompts)) == (None, policy is Policy.LOCAL)
 
 
 def test_what_came_with_a_project_has_its_policy(confirmed, start, library, prompts):
