@@ -1,18 +1,21 @@
 """Suggestions for the current segment: the memory's matches, the machine's draft, and then examples by meaning."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
+from rapidfuzz import fuzz
 
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.background.answers import Example, Suggestion
 from dragoman.gui.badges import Badge, match_badge, origin_badge
 from dragoman.gui.cards import Card, Cards
-from dragoman.gui.marks import Line, Look, Mark, whole
+from dragoman.gui.marks import Line, Look, Mark, tracked, whole
 from dragoman.gui.panels.concordance import insert
 from dragoman.gui.wording import joined, sentence
 from dragoman.projects.edits.editing import save_target
+from dragoman.projects.intake.predecessors import translated_predecessors
 from dragoman.text.tagged import Text
 
 if TYPE_CHECKING:
@@ -47,7 +50,8 @@ class MatchesPanel(Cards[Suggestion | Example]):
         self.fill([], "Opening the memories…" * (not self._has_answered))
 
     def show_matches(self, matches: list[Suggestion]) -> None:
-        self._matches, self._has_answered = matches, True
+        earlier = [each for each in self._before_the_update() if all(it.target != each.target for it in matches)]
+        self._matches, self._has_answered = [*earlier, *matches], True
         self.show_examples(self._examples)
         self.answered.emit()
 
@@ -66,6 +70,15 @@ class MatchesPanel(Cards[Suggestion | Example]):
         if row.source.tags and not suggestion.target.tags:
             then = partial(self._take_tags, row.id, suggestion)
             self._bench.helpers.companion.ask(self._bench, "with_tags", row.source, suggestion.target, then=then)
+
+    def _before_the_update(self) -> Iterator[Suggestion]:
+        """What the segment said before its source changed, however unlike the two sources are."""
+        row, session = self._bench.grid.current, self._bench.session
+        for earlier in translated_predecessors(session.library, row.id)[:2] if row and not row.is_finished else ():
+            assert row
+            source = tracked(earlier.source, row.source, session.project.job.source_language)
+            score = min(int(fuzz.ratio(earlier.source.plain, row.source.plain)), 99)
+            yield Suggestion(earlier.target, Origin.MEMORY, score, "Its translation before the source changed", source)
 
     def _choose(self, chosen: Suggestion | Example) -> None:
         if isinstance(chosen, Suggestion):

@@ -1,14 +1,35 @@
 """Where a project's segments end: by the client's own rules, if it has any."""
 
-from collections.abc import Callable, Iterable
+from bisect import bisect_left
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from dragoman.formats.segments import cut
 from dragoman.formats.units import Unit
 from dragoman.library.database import Library
 from dragoman.pipeline.files import sheet
 from dragoman.projects.files import Role, file_bytes, files_of
+from dragoman.projects.project import Project
 from dragoman.text.sentences import Rules
 from dragoman.text.spans import Span, Spans
+from dragoman.text.tagged import TagKind, Text
+
+
+class Cutter(NamedTuple):
+    language: str
+    rules: Rules | None
+
+    def spans(self, unit: Unit) -> list[Span]:
+        return [span for span, _ in cut(unit, self.language, self.rules)]
+
+    @staticmethod
+    def rows(unit: Unit, spans: Iterable[Span], first_number: int) -> list[sheet.Row]:
+        source = Spans(unit.source, unit.divisible)
+        return [sheet.Row(number, unit, span, source.segment(span)) for number, span in enumerate(spans, first_number)]
+
+
+def cutter_of(library: Library, project: Project) -> Cutter:
+    return Cutter(project.job.source_language, rules_of(library, project.id))
 
 
 def rules_of(library: Library, project_id: int) -> Rules | None:
@@ -19,17 +40,18 @@ def rules_of(library: Library, project_id: int) -> Rules | None:
     return None
 
 
-def rows_of(
-    units: Iterable[Unit], language: str, rules: Rules | None, bounds: Callable[[Unit], list[Span] | None] | None = None
-) -> list[sheet.Row]:
-    """`bounds` gives the segments of a unit for which they are settled already."""
-    rows: list[sheet.Row] = []
-    for unit in units:
-        settled = bounds(unit) if bounds else None
-        if settled and not unit.fixed:
-            spans = Spans(unit.source, unit.divisible)
-            segments = [(span, spans.segment(span)) for span in settled]
-        else:
-            segments = cut(unit, language, rules)
-        rows += [sheet.Row(number, unit, *segment) for number, segment in enumerate(segments, len(rows) + 1)]
-    return rows
+def offset_of(text: Text, position: int) -> int:
+    """In the plain text, for a span's position, which counts tags too."""
+    return position - bisect_left(range(len(text.tags)), position, key=lambda index: text.tags[index].offset + index)
+
+
+def position_of(text: Text, offset: int) -> int:
+    """Where to cut before this character: after the pairs and marks that end there, and before any other tag."""
+    index = bisect_left(text.tags, offset, key=lambda tag: tag.offset)
+    while (
+        index < len(text.tags)
+        and text.tags[index].offset == offset
+        and text.tags[index].kind in (TagKind.CLOSE, TagKind.ANCHOR)
+    ):
+        index += 1
+    return offset + index

@@ -1,56 +1,139 @@
-"""Matching the work on a document with the segments of its next version."""
+"""A document as it is stored, and handing the work on it over to the segments that replace its own."""
 
 import json
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
-
-from rapidfuzz import fuzz
+from typing import Any, NamedTuple
 
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.library.rows import insert
 from dragoman.pipeline.files import sheet
 from dragoman.projects.documents import Document, stored_units
+from dragoman.projects.intake.retagging import relabelled
+from dragoman.projects.numbering import Numbering
 from dragoman.projects.segments import digest
+from dragoman.projects.steps import target_columns
 from dragoman.text.spans import Span
+from dragoman.text.storage import pack_tags, unpack_text
+from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 
 Columns = dict[str, Any]
 
-_LOOK_AHEAD = 20  # old segments among which an edited one is sought
-_STILL_ALIKE = 60
 _OF_THE_SOURCE = ("span_start", "span_end", "source", "source_tags", "repeat", "words")
+_OF_THE_WORK = ("status", "unlocked_status", "origin", "match", "touched", "exception", "author", "edited", "revision")
+_PAST = "target, target_tags, status, origin, author, edited"
+_HANDED_OVER = {
+    "marks": "category, severity, note, source, target, in_source, span_start, span_end, author, created",
+    "comments": "text, for_client, author, created",
+    "history": _PAST,
+    "predecessors": "known_as, source, source_tags, target, target_tags",
+}
+
+
+@dataclass(slots=True)
+class OldSegment:
+    columns: Columns
+    number: str  # as people see it
+    comments: list[str]
+    marks: list[str]
+    repeated_target: Text | None  # what it shows in place of a target of its own
+
+    @property
+    def id(self) -> int:
+        return int(self.columns["id"])
+
+    @property
+    def known_as(self) -> int:
+        return self.columns["first_id"] or self.id
+
+    @property
+    def span(self) -> Span:
+        return Span(self.columns["span_start"], self.columns["span_end"])
+
+    @property
+    def numbering(self) -> Columns:
+        """It holds only while the whole paragraph is cut as it was."""
+        return {"numbers": self.columns["numbers"]}
+
+    @property
+    def source(self) -> Text:
+        return unpack_text(self.columns["source"], self.columns["source_tags"])
+
+    @property
+    def target(self) -> Text:
+        return self.repeated_target or unpack_text(self.columns["target"], self.columns["target_tags"])
+
+    @property
+    def is_worked_on(self) -> bool:
+        """By a person here; a bilingual file's own targets have no revision."""
+        return bool(self.columns["touched"] and self.columns["revision"])
+
+    @property
+    def has_own_text(self) -> bool:
+        return self.is_worked_on and bool(self.columns["digest"])
+
+    @property
+    def worth(self) -> int:
+        """How much would be lost with it."""
+        is_finished = self.columns["status"] in (Status.CONFIRMED, Status.REVIEWED)
+        return (
+            4 * (self.has_own_text + len(self.comments) + len(self.marks))
+            + 2 * is_finished
+            + bool(self.columns["digest"])
+        )
+
+
+class OldParagraph(NamedTuple):
+    unit: Unit
+    places: range  # of its segments
 
 
 @dataclass(slots=True)
 class Carried:
-    """A segment to be stored, and the earlier one whose comments, marks and history it takes over."""
+    """A segment to be stored, and the earlier ones whose comments, marks and history it takes over."""
 
     columns: Columns
-    earlier: int | None = None
-    changed: bool = False  # its source was edited
-    displaced: bool = False  # the earlier target is now only history
+    earlier: Sequence[OldSegment] = ()
+    changed: bool = False  # its source is another
+    displaced: bool = False  # the earlier targets are now only history
+    shared: Sequence[OldSegment] = ()  # of whose text it has a later part, while another segment takes them over
 
     def store(self, library: Library, document_id: int, unit: int) -> None:
         segment_id = insert(library, "segments", {**self.columns, "document_id": document_id, "unit": unit})
-        if self.earlier is None:
-            return
-        past = "target, target_tags, status, origin, author, edited"
-        marked = "category, severity, note, source, target, in_source, span_start, span_end, author, created"
-        copies = [
-            ("marks", marked, "marks WHERE segment_id = ? ORDER BY id"),
-            ("comments", "text, for_client, author, created", "comments WHERE segment_id = ? ORDER BY id"),
-            ("history", past, "history WHERE segment_id = ? ORDER BY id"),
-            ("history", past, "segments WHERE id = ? AND digest")
-            if self.displaced
-            else ("drafts", "target, target_tags, origin, match, risk, flagged, prompt", "drafts WHERE segment_id = ?"),
-        ]
-        for table, columns, found in copies:
-            statement = f"INSERT INTO {table} (segment_id, {columns}) SELECT ?, {columns} FROM {found}"
-            library.connection.execute(statement, (segment_id, self.earlier))
+        if self.changed and self.columns.get("remembered"):
+            statement = "UPDATE segments SET remembered = json_array(target, target_tags) WHERE id = ?"
+            library.connection.execute(statement, (segment_id,))
+        for old in self.earlier:
+            copies = [
+                (table, columns, f"{table} WHERE segment_id = ? ORDER BY id") for table, columns in _HANDED_OVER.items()
+            ]
+            copies.append(
+                ("history", _PAST, "segments WHERE id = ? AND digest")
+                if self.displaced
+                else (
+                    "drafts",
+                    "target, target_tags, origin, match, risk, flagged, prompt",
+                    "drafts WHERE segment_id = ?",
+                )
+            )
+            for table, columns, found in copies:
+                statement = f"INSERT INTO {table} (segment_id, {columns}) SELECT ?, {columns} FROM {found}"
+                library.connection.execute(statement, (segment_id, old.id))
+        for old in (*self.earlier, *self.shared) if self.changed else ():
+            target = Text() if self.columns.get("revision") else old.target
+            source = {"source": old.columns["source"], "source_tags": old.columns["source_tags"]}
+            was = {"known_as": old.known_as, "target": target.plain, "target_tags": pack_tags(target)}
+            insert(library, "predecessors", {"segment_id": segment_id} | source | was)
+
+
+class Matched(NamedTuple):
+    """A new version's segments, and what each is stored with."""
+
+    segments: Sequence[sheet.Row]
+    carried: Sequence[Carried]
 
 
 class EarlierVersion:
@@ -61,41 +144,25 @@ class EarlierVersion:
             raise DragomanError(f"{document.name} has been removed or replaced meanwhile")
         self.position = shown[0]
         self.last_edit = last_edit(library, document)
-        self._units = stored_units(library, document.id)
+        comments = _said(library, document, "comments", "text")
+        marks = _said(library, document, "marks", "trim(category || ' ' || note)")
+        query = "SELECT id, target, target_tags FROM shown_segments WHERE document_id = ? AND follows"
+        repeated = {segment_id: unpack_text(*target) for segment_id, *target in execute(query, (document.id,))}
         found = execute("SELECT * FROM segments WHERE document_id = ? ORDER BY unit, span_start", (document.id,))
         names = [column[0] for column in found.description]
-        self.segments: list[Columns] = [dict(zip(names, values, strict=True)) for values in found]
-
-    def bounds(self) -> Callable[[Unit], list[Span] | None]:
-        """How an unchanged paragraph was cut, so that splits and merges are kept."""
-        known: defaultdict[Hashable, deque[list[Span]]] = defaultdict(deque)
-        for number, segments in groupby(self.segments, lambda segment: segment["unit"]):
-            known[_shape(self._units[number])].append([Span(old["span_start"], old["span_end"]) for old in segments])
-        return lambda unit: waiting.popleft() if (waiting := known.get(_shape(unit))) else None
-
-    def carry_to(self, segments: Sequence[sheet.Row], fresh: Sequence[Columns]) -> list[Carried]:
-        old = _contexts(self.segments, [self._units[segment["unit"]].key for segment in self.segments])
-        same = _paired(old, _contexts(fresh, [segment.unit.key for segment in segments]))
-        gone = set(range(len(old))) - set(same.values())
-        carried: list[Carried] = []
-        cursor = 0
-        for at, columns in enumerate(fresh):
-            if at in same:
-                cursor = same[at] + 1
-                carried.append(_kept(self.segments[same[at]], columns))
-            elif (alike := self._most_alike(columns["source"], cursor, gone)) is not None:
-                gone.remove(alike)
-                cursor = alike + 1
-                reason = {"reason": "the source has changed"}
-                carried.append(Carried(columns | reason, self.segments[alike]["id"], changed=True, displaced=True))
-            else:
-                carried.append(Carried(columns))
-        return carried
-
-    def _most_alike(self, source: str, cursor: int, gone: set[int]) -> int | None:
-        near = [at for at in range(cursor, cursor + _LOOK_AHEAD) if at in gone]
-        scores = {at: fuzz.ratio(source, self.segments[at]["source"], score_cutoff=_STILL_ALIKE) for at in near}
-        return max((at for at in near if scores[at]), key=scores.__getitem__, default=None)
+        self.segments: list[OldSegment] = []
+        numbering = Numbering(library, document.project_id)
+        for values in found:
+            columns = dict(zip(names, values, strict=True))
+            number, its = numbering.number_of(columns["id"]), columns["id"]
+            self.segments.append(
+                OldSegment(columns, number, comments.get(its, []), marks.get(its, []), repeated.get(its))
+            )
+        units = stored_units(library, document.id)
+        self.paragraphs: list[OldParagraph] = []
+        for unit, group in groupby(range(len(self.segments)), lambda at: self.segments[at].columns["unit"]):
+            places = list(group)
+            self.paragraphs.append(OldParagraph(units[unit], range(places[0], places[-1] + 1)))
 
 
 def last_edit(library: Library, document: Document) -> str:
@@ -108,38 +175,49 @@ def last_edit(library: Library, document: Document) -> str:
     return json.dumps(found.fetchone())
 
 
-def _shape(unit: Unit) -> Hashable:
+def shape_of(unit: Unit) -> Hashable:
+    """Equal for paragraphs that can be cut at the same places, into the same segments."""
     return digest(unit.source), unit.divisible, unit.fixed
 
 
-def _contexts(segments: Sequence[Columns], keys: Sequence[str]) -> list[tuple[object, ...]]:
-    sources = [None, *(segment["repeat"] for segment in segments), None]
-    return list(zip(sources[1:-1], keys, sources, sources[2:], strict=False))
+def gives_way(old: OldSegment, fresh: Columns, imposed: Sequence[Status]) -> bool:
+    """Whether the file's target is taken. The translator's work yields only to a segment with one of these statuses."""
+    return fresh.get("status") in imposed or (
+        not old.is_worked_on and bool(old.columns["touched"] or fresh.get("touched"))
+    )
 
 
-def _paired(old: Sequence[tuple[object, ...]], new: Sequence[tuple[object, ...]]) -> dict[int, int]:
-    """New place to old place, for equal sources. Of several, the one with the same key and neighbours is taken."""
-    same: dict[int, int] = {}
-    for aspects in ((0, 1, 2, 3), (0, 1, 2), (0, 1, 3), (0, 1), (0, 2, 3), (0,)):
-        if len(same) == min(len(old), len(new)):
-            break
-        taken = set(same.values())
-        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
-        for at, context in enumerate(old):
-            if at not in taken:
-                waiting[tuple(context[aspect] for aspect in aspects)].append(at)
-        for at, context in enumerate(new):
-            if at not in same and (found := waiting.get(tuple(context[aspect] for aspect in aspects))):
-                same[at] = found.popleft()
-    return same
+def unchanged(old: OldSegment, fresh: Columns, imposed: Sequence[Status]) -> Carried:
+    """For a segment with the same source as before."""
+    known_as = {"first_id": old.known_as, "remembered": old.columns["remembered"]}
+    if gives_way(old, fresh, imposed):
+        return Carried(fresh | known_as, [old], displaced=old.columns["digest"] != fresh.get("digest", 0))
+    columns = {name: value for name, value in old.columns.items() if name != "id"} | {
+        "numbers": fresh.get("numbers", 1)
+    }
+    if columns["target_tags"] and fresh["source_tags"] != columns["source_tags"]:
+        target = unpack_text(columns["target"], columns["target_tags"])
+        columns["target_tags"] = pack_tags(relabelled(target, unpack_text(fresh["source"], fresh["source_tags"])))
+    return Carried(columns | {name: fresh[name] for name in _OF_THE_SOURCE} | known_as, [old])
 
 
-def _kept(old: Mapping[str, Any], fresh: Columns) -> Carried:
-    known_as = {"first_id": old["first_id"] or old["id"], "remembered": old["remembered"]}
-    worked_on = old["touched"] and old["revision"]
-    # The client's own lock or review outranks the translator's work; anything else in the file does not.
-    imposed = fresh.get("status") in (Status.LOCKED, Status.REVIEWED)
-    if imposed or (not worked_on and (old["touched"] or fresh.get("touched"))):
-        return Carried(fresh | known_as, old["id"], displaced=old["digest"] != fresh.get("digest", 0))
-    columns = {name: value for name, value in old.items() if name != "id"}
-    return Carried(columns | {name: fresh[name] for name in _OF_THE_SOURCE} | known_as, old["id"])
+def refitted(old: OldSegment, fresh: Columns, target: Text, doubt: str) -> Columns:
+    """The columns of a segment whose target was made from this one's. With a doubt, it is a draft again."""
+    if target.is_blank:
+        return fresh
+    columns = fresh | {name: old.columns[name] for name in _OF_THE_WORK} | target_columns(target)
+    columns["revision"] = columns["revision"] or 1
+    if old.repeated_target:
+        columns |= {"status": Status.DRAFT, "origin": "repeat", "match": 100}
+    if doubt:
+        return columns | {"status": Status.DRAFT, "unlocked_status": None, "match": None, "reason": doubt}
+    return columns | {"reason": old.columns["reason"], "offered": old.columns["offered"]}
+
+
+def _said(library: Library, document: Document, table: str, what: str) -> Mapping[int, list[str]]:
+    found = library.connection.execute(
+        f"SELECT segment_id, {what} FROM {table} AS t JOIN segments AS s ON s.id = segment_id "
+        "WHERE document_id = ? ORDER BY segment_id, t.id",
+        (document.id,),
+    )
+    return {segment_id: [text for _, text in group] for segment_id, group in groupby(found, lambda row: row[0])}

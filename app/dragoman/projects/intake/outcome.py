@@ -1,0 +1,71 @@
+"""What an update did to a document, and to the work on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dragoman.projects.documents import Document
+from dragoman.projects.intake.versions import Carried, EarlierVersion, OldSegment
+from dragoman.text.tagged import Text
+
+
+@dataclass(frozen=True, slots=True)
+class LostWork:
+    """A person's work that the new version has no place for. Undo brings it back."""
+
+    segment_id: int  # in the old version, like its number
+    number: str
+    source: Text
+    target: Text
+    comments: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()
+    overruled: bool = False  # the segment is still there, and the file locks it or has reviewed another target
+
+    def __str__(self) -> str:
+        if self.overruled:
+            return f"segment {self.number} '{self.source}' is settled in the file; '{self.target}' is in its history"
+        work = [] if self.target.is_blank else [f"the translation '{self.target}'"]
+        work += [*(f"the comment '{text}'" for text in self.comments), *(f"the mark '{text}'" for text in self.marks)]
+        return f"segment {self.number} '{self.source}' has gone, and with it {', '.join(work)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Updated:
+    """How a new version's segments compare with the old one's."""
+
+    document: Document
+    kept: int
+    changed: int
+    added: int
+    removed: int
+    lost: tuple[LostWork, ...]
+
+    @property
+    def counts(self) -> str:
+        return f"{self.kept} kept, {self.changed} changed, {self.added} new, {self.removed} removed"
+
+
+def outcome(document: Document, earlier: EarlierVersion, carried: Sequence[Carried]) -> Updated:
+    changed = sum(each.changed for each in carried)
+    kept = sum(bool(each.earlier) and not each.changed for each in carried)
+    staying = {old.id for each in carried for old in each.earlier}
+    overruled = {
+        old.id
+        for each in carried
+        if each.displaced and each.columns.get("touched") and not each.columns.get("revision")
+        for old in each.earlier
+        if old.has_own_text
+    }
+    gone = [old for old in earlier.segments if old.id not in staying]
+    lost = [
+        *(_lost(old) for old in gone if old.has_own_text or old.comments or old.marks),
+        *(
+            LostWork(old.id, old.number, old.source, old.target, overruled=True)
+            for old in earlier.segments
+            if old.id in overruled
+        ),
+    ]
+    return Updated(document, kept, changed, len(carried) - kept - changed, len(gone), tuple(lost))
+
+
+def _lost(old: OldSegment) -> LostWork:
+    return LostWork(old.id, old.number, old.source, old.target, tuple(old.comments), tuple(old.marks))

@@ -1,0 +1,40 @@
+"""Telling a new version of a document from a file that was given in its place by mistake."""
+
+from dragoman.formats.reading import Original
+from dragoman.library.database import Library
+from dragoman.projects.documents import Document, stored_units
+from dragoman.projects.intake.versions import EarlierVersion, Matched
+from dragoman.projects.review.references import REFERENCE
+from dragoman_models.errors import DragomanError
+
+_LEAST_IN_COMMON = 0.2  # of the shorter version's characters
+
+
+class NotAVersionError(DragomanError):
+    """The user may know better, so each front adds its way to insist."""
+
+
+def refuse_review_file(library: Library, document: Document, original: Original) -> None:
+    """Unless the document is one too: another translator's project may be this one's job."""
+    new, old = (
+        any(REFERENCE.search(f"{unit.key} {unit.source.spaced()}") for unit in units)
+        for units in (original.units, stored_units(library, document.id).values())
+    )
+    if new and not old:
+        raise NotAVersionError(f"it is a file for review, not a version of {document.name}; take it back as a review")
+
+
+def refuse_other_text(document: Document, earlier: EarlierVersion, matched: Matched) -> None:
+    sources = {old.columns["source"] for old in earlier.segments}
+    targets = {old.target.plain for old in earlier.segments} - sources - {""}
+    # A translation may have more sentences than its source, or fewer.
+    texts = {text.plain.strip() for row in matched.segments for text in (row.source, row.unit.source)}
+    openings = {text[:30] for text in texts - sources}
+    if targets and 2 * sum(target[:30] in openings for target in targets) > len(targets):
+        raise NotAVersionError(f"it is a translation of {document.name}, not a version of its source")
+    common = sum(len(each.columns["source"]) for each in matched.carried if each.earlier)
+    old_size = sum(len(old.columns["source"]) for old in earlier.segments)
+    if common < _LEAST_IN_COMMON * min(old_size, sum(len(row.source.plain) for row in matched.segments)):
+        raise NotAVersionError(
+            f"it has next to no text in common with {document.name}, so it seems to be another document"
+        )

@@ -1,0 +1,229 @@
+"""Matching the work on a document with its next version: paragraphs first, then the segments within them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from dragoman.formats.units import Status, Unit
+from dragoman.pipeline.files import sheet
+from dragoman.projects.intake.alignment import Alignment
+from dragoman.projects.intake.retagging import retagged
+from dragoman.projects.intake.splitting import Cutter, offset_of, position_of
+from dragoman.projects.intake.versions import (
+    Carried,
+    Columns,
+    EarlierVersion,
+    Matched,
+    OldSegment,
+    gives_way,
+    refitted,
+    shape_of,
+    unchanged,
+)
+from dragoman.projects.segments import digest
+from dragoman.text.spans import Span, Spans
+
+# The client's own lock or review outranks the translator's work; anything else in the file does not.
+_IMPOSED = (Status.LOCKED, Status.REVIEWED)
+_STILL_IN_IT = 85  # how alike a segment is to a stretch of the one that it was joined into
+
+
+class _Recut(NamedTuple):
+    """Sentences that the translator split or merged."""
+
+    paragraph: int
+    sentences: list[str]  # as the rules cut them
+    text: str  # all of them, with what stands between
+    cuts: list[int]  # offsets in the text
+
+
+def match_new_version(
+    earlier: EarlierVersion,
+    units: Sequence[Unit],
+    cutter: Cutter,
+    fresh: Callable[[sheet.Row], Columns],
+    *,
+    keep_bounds: bool = True,
+) -> Matched:
+    old_shapes = {shape_of(paragraph.unit) for paragraph in earlier.paragraphs}
+    by_rules = [None if keep_bounds and shape_of(unit) in old_shapes else cutter.spans(unit) for unit in units]
+    units, by_rules = (
+        [unit for unit, spans in zip(units, by_rules, strict=True) if spans != []],
+        [spans for spans in by_rules if spans != []],
+    )
+    paragraphs = _paired_paragraphs(earlier, units)
+    recuts = _recuts(earlier, paragraphs, cutter) if keep_bounds else {}
+    segments: list[sheet.Row] = []
+    places: list[range] = []
+    numberings: list[Columns] = []
+    for at, (unit, spans) in enumerate(zip(units, by_rules, strict=True)):
+        if keep_bounds and _is_same(paragraphs, at):
+            olds = [earlier.segments[old] for old in earlier.paragraphs[paragraphs.old_of[at]].places]
+            spans = [old.span for old in olds]
+            numberings += [old.numbering for old in olds]
+        else:
+            spans = _cut_as_before(unit, spans or cutter.spans(unit), recuts, earlier, paragraphs.old_of.get(at))
+            numberings += [{}] * len(spans)
+        places.append(range(len(segments), len(segments) + len(spans)))
+        segments += cutter.rows(unit, spans, len(segments) + 1)
+    columns = [fresh(segment) | numbering for segment, numbering in zip(segments, numberings, strict=True)]
+    alignment = _paired_segments(earlier, paragraphs, places, columns)
+    carried = [
+        _carried([earlier.segments[old] for old in olds], segment, its)
+        for olds, segment, its in zip(_with_joined(alignment, earlier, columns), segments, columns, strict=True)
+    ]
+    return Matched(segments, carried)
+
+
+def _is_same(alignment: Alignment, new: int) -> bool:
+    return new in alignment.old_of and alignment.old[alignment.old_of[new]] == alignment.new[new]
+
+
+def _paired_paragraphs(earlier: EarlierVersion, units: Sequence[Unit]) -> Alignment:
+    old_units = [paragraph.unit for paragraph in earlier.paragraphs]
+    alignment = Alignment(list(map(shape_of, old_units)), list(map(shape_of, units)))
+    texts = [[unit.source.plain for unit in side] for side in (old_units, units)]
+    keys = [[unit.key for unit in side] for side in (old_units, units)]
+    if alignment.are_renumbered(*keys):
+        keys = [["" if any(map(str.isdigit, key)) else key for key in side] for side in keys]
+    alignment.pair_named(*keys)
+    alignment.pair_unique(alignment.old, alignment.new)
+    # A string that was rewritten under its name is still that string. A bare number says too little.
+    alignment.pair_unique(*([key if any(map(str.isalpha, key)) else "" for key in side] for side in keys))
+    _pair_the_rest(alignment, *texts)
+    alignment.prefer([sum(earlier.segments[at].worth for at in paragraph.places) for paragraph in earlier.paragraphs])
+    return alignment
+
+
+def _pair_the_rest(alignment: Alignment, old_texts: Sequence[str], new_texts: Sequence[str]) -> None:
+    """An edited heading still tells the repeats under it apart, so edited texts come both before them and after."""
+    alignment.pair_similar(old_texts, new_texts)
+    paired = len(alignment.old_of)
+    alignment.pair_equal()
+    if len(alignment.old_of) > paired:
+        alignment.pair_similar(old_texts, new_texts)
+
+
+def _paired_segments(
+    earlier: EarlierVersion, paragraphs: Alignment, places: Sequence[range], fresh: Sequence[Columns]
+) -> Alignment:
+    old = [segment.columns for segment in earlier.segments]
+    alignment = Alignment([columns["repeat"] for columns in old], [columns["repeat"] for columns in fresh])
+    texts = [[columns["source"] for columns in side] for side in (old, fresh)]
+    edited = []
+    for new_paragraph, old_paragraph in paragraphs.old_of.items():
+        olds, news = earlier.paragraphs[old_paragraph].places, places[new_paragraph]
+        if [alignment.old[at] for at in olds] == [alignment.new[at] for at in news]:
+            for pair in zip(olds, news, strict=True):
+                alignment.pair(*pair)
+        else:
+            edited.append((olds, news))
+    # A paragraph that was split or joined is like several, so its neighbours say more of a repeat than its partner.
+    alignment.pair_unique(alignment.old, alignment.new)
+    for gap in alignment.gaps():
+        if gap.is_closed and len(gap.new) == len(gap.following):
+            for at, other in zip(gap.following, gap.new, strict=True):
+                if alignment.old[at] == alignment.new[other]:
+                    alignment.pair(at, other)
+    for olds, news in edited:
+        alignment.pair_in_order(olds, news)
+    unplaced = {alignment.old[at] for at in alignment.old_left} & {alignment.new[at] for at in alignment.new_left}
+    for olds, news in edited:
+        is_free = olds[0] not in alignment.new_of and news[0] not in alignment.old_of
+        if (
+            len(olds) == len(news) == 1
+            and is_free
+            and unplaced.isdisjoint([alignment.old[olds[0]], alignment.new[news[0]]])
+        ):
+            alignment.pair(olds[0], news[0])
+    _pair_the_rest(alignment, *texts)
+    return alignment
+
+
+def _with_joined(alignment: Alignment, earlier: EarlierVersion, fresh: Sequence[Columns]) -> Iterator[range]:
+    """The old places of each new segment: its partner's, and those of its neighbours that were joined to it."""
+    left = set(alignment.old_left)
+    for new, columns in enumerate(fresh):
+        if (partner := alignment.old_of.get(new)) is None:
+            yield range(0)
+            continue
+        ends, text = {-1: partner, 1: partner}, columns["source"]
+        room = len(text) - len(earlier.segments[partner].columns["source"])
+        for step in ends:
+            while (at := ends[step] + step) in left:
+                other = earlier.segments[at].columns["source"]
+                if len(other) / 2 > room or fuzz.partial_ratio(other, text) < _STILL_IN_IT:
+                    break
+                left.remove(at)
+                ends[step], room = at, room - len(other)
+        yield range(ends[-1], ends[1] + 1)
+
+
+def _carried(olds: Sequence[OldSegment], segment: sheet.Row, fresh: Columns) -> Carried:
+    if not olds:
+        return Carried(fresh)
+    old = olds[0]
+    if len(olds) == 1 and old.columns["source"] == fresh["source"]:
+        if old.columns["repeat"] == fresh["repeat"]:
+            return unchanged(old, fresh, _IMPOSED)
+        is_about_tags = digest(old.source) != digest(segment.source) and not old.target.is_blank
+        if is_about_tags and not gives_way(old, fresh, _IMPOSED):
+            target, _ = retagged(old.target, old.source, segment.source)
+            return Carried(
+                refitted(old, fresh, target, "the source's tags have changed"), olds, changed=True, displaced=True
+            )
+    # The earlier translation may say the opposite now. It is offered, and never delivered unseen.
+    return Carried(fresh | {"reason": "the source has changed"}, olds, changed=True, displaced=True)
+
+
+def _recuts(earlier: EarlierVersion, paragraphs: Alignment, cutter: Cutter) -> dict[str, list[_Recut]]:
+    """In the paragraphs that are not there as they were, by their first sentence."""
+    recuts = defaultdict(list)
+    for at, (unit, places) in enumerate(earlier.paragraphs):
+        if at in paragraphs.new_of and _is_same(paragraphs, paragraphs.new_of[at]):
+            continue
+        own, by_rules = [earlier.segments[place].span for place in places], cutter.spans(unit)
+        if own == by_rules:
+            continue
+        ends = sorted({span.end for span in own} & {span.end for span in by_rules})
+        for start, end in zip([0, *ends], ends, strict=False):
+            sentences, segments = ([span for span in side if start < span.end <= end] for side in (by_rules, own))
+            if sentences != segments:
+                first = offset_of(unit.source, sentences[0].start)
+                cuts = [offset_of(unit.source, span.start) - first for span in segments[1:]]
+                texts = [_plain(unit, span) for span in sentences]
+                recuts[texts[0]].append(_Recut(at, texts, _plain(unit, Span(sentences[0].start, end)), cuts))
+    return recuts
+
+
+def _cut_as_before(
+    unit: Unit, by_rules: list[Span], recuts: dict[str, list[_Recut]], earlier: EarlierVersion, partner: int | None
+) -> list[Span]:
+    """Sentences keep their splits and merges while their paragraph is edited, split or joined to another."""
+    if not recuts or unit.fixed:
+        return by_rules
+    texts = [_plain(unit, span) for span in by_rules]
+    partner_text = "" if partner is None else earlier.paragraphs[partner].unit.source.plain
+    cuts, at = [], 0
+    while at < len(by_rules):
+        cuts.append(by_rules[at].start)
+        fitting = [
+            recut
+            for recut in recuts.get(texts[at], ())
+            if recut.sentences == texts[at : at + len(recut.sentences)]
+            and (recut.paragraph == partner or recut.text not in partner_text)
+        ]
+        if recut := min(fitting, key=lambda recut: recut.paragraph != partner, default=None):
+            recuts[texts[at]].remove(recut)
+            first = offset_of(unit.source, by_rules[at].start)
+            cuts += [position_of(unit.source, first + offset) for offset in recut.cuts]
+        at += len(recut.sentences) if recut else 1
+    return (
+        by_rules if cuts == [span.start for span in by_rules] else Spans(unit.source, unit.divisible).between(cuts[1:])
+    )
+
+
+def _plain(unit: Unit, span: Span) -> str:
+    return unit.source.plain[offset_of(unit.source, span.start) : offset_of(unit.source, span.end)]

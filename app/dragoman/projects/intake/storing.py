@@ -1,0 +1,87 @@
+"""Storing a document's units and segments, out of sight until they are whole."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from dragoman.formats.reading import Original
+from dragoman.formats.units import Origin, Status, Unit
+from dragoman.library.database import Library
+from dragoman.library.rows import insert
+from dragoman.pipeline.files import sheet
+from dragoman.projects.documents import PackageMember
+from dragoman.projects.edits.cutting import source_columns
+from dragoman.projects.files import Role, store_file
+from dragoman.projects.intake.versions import Carried
+from dragoman.projects.project import Project
+from dragoman.projects.steps import target_columns
+from dragoman.text.storage import pack_tags
+from dragoman_models.progress import Progress
+
+_STORED_AT_ONCE = 250
+
+
+@contextmanager
+def hidden_document(
+    library: Library,
+    project: Project,
+    original: Original,
+    name: str,
+    warnings: list[str],
+    package: PackageMember | None,
+) -> Iterator[int]:
+    """It goes again unless its file has been given a role by the end."""
+    file_id = store_file(library, project.id, original.name, original.data)
+    try:
+        described = {"name": name, "format": original.format.name, "warnings": json.dumps(warnings)}
+        place: dict[str, object] = {"id": file_id, "project_id": project.id, "position": 0, "shown": False}
+        if package:
+            place |= {"package_id": package.file_id, "package_member": package.name}
+        with library.transaction(background=True):
+            insert(library, "documents", described | place)
+        yield file_id
+    finally:
+        with library.transaction(background=True) as connection:
+            connection.execute("DELETE FROM files WHERE id = ? AND role = ?", (file_id, Role.UNFINISHED))
+
+
+def fresh_columns(project: Project, segment: sheet.Row) -> dict[str, Any]:
+    """Those of a segment that nobody has worked on here."""
+    columns = source_columns(project.id, segment.span, segment.source, segment.unit.key)
+    unit = segment.unit
+    if not segment.is_open:
+        status = Status.DRAFT if unit.status is Status.NEW else unit.status
+        columns |= {"touched": True, "status": status}
+        if unit.target and not unit.target.is_blank:
+            columns |= target_columns(unit.target) | {"origin": unit.origin or Origin.FILE, "match": unit.match}
+    return columns
+
+
+def store_segments(
+    library: Library, document_id: int, segments: Sequence[sheet.Row], carried: Sequence[Carried], progress: Progress
+) -> None:
+    numbered = list(_unit_numbers(segments))
+    for start in range(0, len(segments), _STORED_AT_ONCE):
+        progress("Importing", start, len(segments))
+        batch = range(start, min(start + _STORED_AT_ONCE, len(segments)))
+        firsts = (at for at in batch if at == 0 or numbered[at] != numbered[at - 1])
+        units = [(document_id, numbered[at], *_unit_columns(segments[at].unit)) for at in firsts]
+        with library.transaction(background=True) as connection:
+            connection.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", units)
+            for at in batch:
+                carried[at].store(library, document_id, numbered[at])
+    progress("Importing", len(segments), len(segments))
+
+
+def _unit_numbers(segments: Sequence[sheet.Row]) -> Iterator[int]:
+    numbers: dict[str, int] = {}
+    for segment in segments:
+        yield numbers.setdefault(segment.unit.address, len(numbers))
+
+
+def _unit_columns(unit: Unit) -> tuple[object, ...]:
+    divisible = json.dumps(sorted(unit.divisible)) if unit.divisible else "[]"
+    notes = json.dumps(unit.notes, ensure_ascii=False) if unit.notes else "[]"
+    source = unit.source
+    return unit.address, source.plain, pack_tags(source), unit.key, divisible, unit.fixed, notes, unit.max_length
