@@ -67,10 +67,12 @@ def _compared(old: Text, new: Text) -> tuple[dict[int, Tag], list[_Difference]]:
             was.number: now for was, now in zip(old.tags, new.tags, strict=True) if now.kind is not TagKind.CLOSE
         }, []
     before, after = _tokens(old), _tokens(new)
-    keys = ([each if isinstance(each, str) else (each.kind, each.label) for each in side] for side in (before, after))
+    old_keys, new_keys = (
+        [each if isinstance(each, str) else (each.kind, each.label) for each in side] for side in (before, after)
+    )
     counterparts: dict[int, Tag] = {}
     stretches = []
-    for action, *bounds in SequenceMatcher(None, *keys, autojunk=len(after) > 2000).get_opcodes():
+    for action, *bounds in SequenceMatcher(None, old_keys, new_keys, autojunk=len(after) > 2000).get_opcodes():
         was, now = before[bounds[0] : bounds[1]], after[bounds[2] : bounds[3]]
         was_by_kind, now_by_kind = _by_kind(was), _by_kind(now)
         for kind, tags in was_by_kind.items():
