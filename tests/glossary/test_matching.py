@@ -48,12 +48,12 @@ def test_unapproved_terms_are_only_offered(job):
     assert (hit.enforced, hit.preferred, texts(hit.offered)) == (False, None, ["Anzeige"])
 
 
-def test_one_term_on_three_rows_is_one_hit_and_raises_no_alarm(job):
+def test_one_term_on_three_rows_is_one_hit_that_needs_any_of_them(job):
     terms = job([entry("run", "Lauf"), entry("run", "Ausführung"), entry("run", "Durchlauf")])
     [hit] = terms.find("the run")
-    assert (hit.doubt, len(hit.senses)) == ("several senses", 3)
+    assert (hit.enforced, len(hit.senses), texts(hit.rivals)) == (True, 3, ["Ausführung", "Durchlauf"])
     assert terms.find_used(hit, "die Ausführungen") == (4, 16)
-    assert terms.find_missing([hit], "etwas anderes") == []
+    assert terms.find_missing([hit], "etwas anderes") == [hit]
 
 
 def test_rows_that_rate_the_terms_of_one_source_are_one_sense(job):

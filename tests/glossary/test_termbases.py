@@ -11,6 +11,7 @@ from dragoman.glossary.concepts import Case, Concept, Field, Status, Term
 from dragoman.glossary.exporting import SUFFIXES, export_glossary
 from dragoman.glossary.importing import import_glossary
 from dragoman_models.errors import DragomanError
+from tests.glossary.tbx_grammar import assert_valid
 from tests.support import shared_files
 
 TBX_2 = """<?xml version="1.0"?><!DOCTYPE martif SYSTEM "absent.dtd">
@@ -104,6 +105,9 @@ def test_real_files(library, imported, tmp_path, path):
             # One file repeats entries, which are stored once.
             lost = contents(path) - contents(out) if path.stem != "rws_Glossary1" else {}
             assert not lost
+    for version in (2, 3):
+        export_glossary(library, glossary_id, tmp_path / f"{version}.tbx", tbx_version=version)
+        assert_valid(tmp_path / f"{version}.tbx")
 
 
 def test_edits_reach_the_file_in_the_termbases_own_fields(library, imported, write, tmp_path):
@@ -121,9 +125,8 @@ def test_two_files_with_the_same_ids_export_as_valid_tbx(library, glossary, writ
         import_glossary(library, glossary_id, write(text, "terms.tbx"))
     export_glossary(library, glossary_id, tmp_path / "out.tbx", tbx_version=3)
     tree = etree.parse(tmp_path / "out.tbx")
-    ids = tree.xpath("//@id")
-    assert len(ids) == len(set(ids))
-    assert {"p1", "p2"} <= set(ids)
+    assert_valid(tmp_path / "out.tbx")
+    assert {"p1", "p2"} <= set(tree.xpath("//@id"))
     assert len(tree.findall(".//{urn:iso:std:iso:30042:ed-2}conceptEntry")) == 2
 
 
@@ -153,18 +156,27 @@ def test_a_bad_file_is_named_with_the_cause(imported, write, content, name, caus
         imported(write(content, name))
 
 
+STATEMENTS = (
+    "Status=deprecated|Status=gold|forbidden=yes|Translation needed=No|note=Do not translate|note=Do not use"
+    "|Usage=obsolete|administrativeStatus=doNotTranslate|administrativeStatus=preferredTerm-admn-sts"
+    "|processStatus=unprocessed|Case sensitive=yes|Term_Info=CaseInsense;NonTerm|Synonym=other"
+)
+FIELDS = st.lists(st.sampled_from([Field(*each.split("=")) for each in STATEMENTS.split("|")]), max_size=2).map(tuple)
 TERMS = st.builds(
     Term,
     st.text("aÄ=|'\"<&,;語\\", min_size=1, max_size=5),
     st.sampled_from(["en", "de-CH"]),
     st.sampled_from([status for status in Status if status != Status.UNKNOWN]),
     st.sampled_from(Case),
-    st.sampled_from([(), (Field("Status", "deprecated"),), (Field("Status", "gold"),), (Field("forbidden", "yes"),)]),
+    FIELDS,
 )
 
 
-@given(terms=st.lists(TERMS, min_size=1, max_size=4), suffix=st.sampled_from(list(SUFFIXES)))
-def test_terms_statuses_and_case_rules_survive_every_format(library, glossary, imported, tmp_path, terms, suffix):
-    concept = Concept((Term("one", "fr"), *(replace(term, text=f"{term.text}{at}") for at, term in enumerate(terms))))
+@given(terms=st.lists(TERMS, min_size=1, max_size=4), fields=FIELDS, suffix=st.sampled_from(list(SUFFIXES)))
+def test_statuses_and_case_rules_survive_every_format(library, glossary, imported, tmp_path, terms, fields, suffix):
+    terms = (Term("one", "fr"), *(replace(term, text=f"{term.text}{at}") for at, term in enumerate(terms)))
+    concept = Concept(terms, fields)
     export_glossary(library, glossary(concept), tmp_path / f"out{suffix}", replace=True)
     assert ratings(imported(tmp_path / f"out{suffix}")) == ratings([concept])
+    if suffix == ".tbx":
+        assert_valid(tmp_path / "out.tbx")

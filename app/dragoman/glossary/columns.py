@@ -1,15 +1,24 @@
 """What each column of a glossary table holds."""
 
-from collections import Counter
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from dragoman.glossary.concepts import Field, Status, field_key
-from dragoman.glossary.statuses import answer_in, forbids, is_status_field, status_named
+from dragoman.glossary.sides import language_by_words, nearest, source_by_job, source_by_rows
+from dragoman.glossary.statuses import (
+    StatusMap,
+    answer_in,
+    is_about_translating,
+    is_status_field,
+    status_named,
+    statuses_in,
+)
 from dragoman.text.headings import SOURCE, TARGET, Heading
 from dragoman.text.table_languages import code_columns, side_languages, text_columns
 from dragoman.text.tables import Table
+from dragoman_models.languages import language_name
 from dragoman_models.progress import Notify
 
 _MORE_TERMS = ("synonym", "synonyms", "synonyme", "abb", "abbr", "abbreviation", "acronym", "variant", "alternative")
@@ -30,27 +39,28 @@ class Column:
     language: str = ""
     name: str = ""  # of a field
     status: Status | None = None  # of all the terms in the column
+    # Of a field with statuses and no language of its own: its statuses are about the terms in every language but this.
+    source_language: str = ""
+    is_guess: bool = False  # nothing but the order of the columns showed that language
 
 
-def guess_columns(table: Table) -> list[Column]:
+def guess_columns(table: Table, target: str | None = None) -> list[Column]:
     """Raises DragomanError where the table leaves it open which columns hold the terms."""
     headings = table.headings()
-    repeats = Counter(table.header)
-    columns: list[Column] = []
-    for at, heading in enumerate(headings):
-        left = next((each.language for each in reversed(columns) if each.role == Role.TERM), "")
-        is_repeated = bool(table.header and table.header[at]) and repeats[table.header[at]] > 1
-        columns.append(_column(heading, table.sample(at), left, is_repeated=is_repeated))
+    columns = [_column(heading, table.sample(at)) for at, heading in enumerate(headings)]
     sides = code_columns(table)
     for side, at in sides.items():
         columns[at] = Column(Role.LANGUAGE, side)
+    for at, column in enumerate(columns):
+        if column.role == Role.TERM and not column.language:
+            columns[at] = replace(column, language=_language_of_more_terms(table, columns, at, target))
     terms = [each for each in columns if each.role == Role.TERM]
     if list(sides) == [SOURCE] and {each.language for each in terms} == {SOURCE}:
         return [_for_one_term_a_row(each) for each in columns]
     if len({each.language for each in terms}) < 2 and not (terms and _is_monolingual(columns, headings)):
         for at, language in text_columns(table).items():
             columns[at] = Column(Role.TERM, language)
-    return [_for_the_side_that_varies(table, columns, at) for at in range(len(columns))]
+    return _with_repeats_shared_out(table, columns)
 
 
 def with_languages(
@@ -63,7 +73,55 @@ def with_languages(
     return [replace(each, language=sides.get(each.language, each.language)) for each in columns]
 
 
-def _column(heading: Heading, sample: Sequence[str], left: str, *, is_repeated: bool) -> Column:
+def with_status_sides(
+    table: Table, columns: Sequence[Column], job: tuple[str | None, str | None], mapping: StatusMap, notify: Notify
+) -> list[Column]:
+    """With the side settled of each field that names no language, and so rates a row's translation.
+
+    The rows show which side is the translation, or else the job's direction does, or else the order of the columns.
+    """
+    terms = _main_columns(columns)
+    by_job = SOURCE if SOURCE in terms else source_by_job(list(terms), *job)
+    settled = list(columns)
+    for at, column in enumerate(columns):
+        if column.role != Role.FIELD or column.language not in ("", SOURCE, TARGET) or column.language in terms:
+            continue
+        cells = {row.cells[at] for row in table.rows}
+        said = {status for cell in cells for status in statuses_in(Field(column.name, cell), mapping)}
+        if not terms or not (said or column.language):
+            continue
+        by_rows = None if column.language == SOURCE else source_by_rows(table, terms, at, column.name, mapping)
+        source = by_rows or by_job or _source_by_order(terms, at if column.language != SOURCE else 0)
+        is_guess = not (by_rows or by_job) and len(terms) > 1
+        if column.language == SOURCE:
+            settled[at] = replace(column, language=source)
+            continue
+        settled[at] = replace(column, source_language=source, is_guess=is_guess)
+        if is_guess and Status.FORBIDDEN in said:
+            names = " or the ".join(map(language_name, terms))
+            notify(
+                f"its column '{column.name}' does not say whether the {names} term is forbidden, so the pair is "
+                "forbidden in either direction. To settle it, import it again with --from and --to."
+            )
+    return settled
+
+
+def _main_columns(columns: Sequence[Column]) -> dict[str, int]:
+    """Each language's first column of terms that are not all forbidden."""
+    main: dict[str, int] = {}
+    for at, column in enumerate(columns):
+        if column.role == Role.TERM and column.language and column.status != Status.FORBIDDEN:
+            main.setdefault(column.language, at)
+    return main
+
+
+def _source_by_order(terms: dict[str, int], status: int) -> str:
+    """The first language, unless the status stands between two, where it follows the term that it is about."""
+    (first, start), (last, end) = next(iter(terms.items())), [*terms.items()][-1]
+    return last if len(terms) == 2 and start < status < end else first
+
+
+def _column(heading: Heading, sample: Sequence[str]) -> Column:
     language, label, key = heading.language or "", heading.label, field_key(heading.label)
     if label == "-":
         return Column(Role.SKIP)
@@ -71,32 +129,52 @@ def _column(heading: Heading, sample: Sequence[str], left: str, *, is_repeated: 
         return Column(Role.TERM, language)
     # Under "Forbidden" may stand the terms themselves, or a yes or no.
     holds_terms = any(answer_in(cell) is None and not _are_statuses(cell) for cell in sample)
-    status = status_named(label)
-    if holds_terms and (status or key in _MORE_TERMS or (language and key == "approved")):
-        return Column(Role.TERM, language or left or SOURCE, status=status)
-    if not language and is_repeated:
-        language = left
-    elif not language and is_status_field(key) and status != Status.DO_NOT_TRANSLATE:
-        language = TARGET
+    if holds_terms and (may_head_terms(label) or (language and key == "approved")):
+        return Column(Role.TERM, language, status=status_named(label))
+    # In "Translation needed", the first word names no side.
+    if language == TARGET and is_about_translating(f"translation{key}"):
+        return Column(Role.FIELD, name=f"Translation {label}")
     return Column(Role.FIELD, language, label or "note")
 
 
-def _for_the_side_that_varies(table: Table, columns: Sequence[Column], at: int) -> Column:
-    """A row's one status is about its later terms, unless the rows show otherwise.
+def may_head_terms(label: str) -> bool:
+    """Whether a column under this heading may hold more terms, such as synonyms or forbidden ones."""
+    return bool(status_named(label)) or field_key(label) in _MORE_TERMS
 
-    Where one row forbids Schirm for screen and another allows Bildschirm, it is not screen that is forbidden.
-    """
-    column, terms = columns[at], [each for each, other in enumerate(columns) if other.role == Role.TERM]
-    if column.role != Role.FIELD or column.language != TARGET or len(terms) != 2:
-        return column
-    forbidding = {cell for cell in {row.cells[at] for row in table.rows} if forbids(Field(column.name, cell))}
 
-    def recurring(term: int) -> int:
-        allowed = {row.cells[term] for row in table.rows if row.cells[at] not in forbidding} - {""}
-        return sum(row.cells[term] in allowed for row in table.rows if row.cells[at] in forbidding)
+def _language_of_more_terms(table: Table, columns: Sequence[Column], at: int, target: str | None) -> str:
+    """A column between two languages belongs to the first. Before or after them all, its words must show."""
+    terms = _main_columns(columns)
+    left = next((each.language for each in reversed(columns[:at]) if each.role == Role.TERM), "")
+    is_between = left and any(other > at for other in terms.values())
+    is_repeated = table.header.count(table.header[at]) > 1
+    if len(terms) < 2 or is_between or is_repeated or {SOURCE, TARGET} & set(terms):
+        return left or next(iter(terms), SOURCE)
+    by_job = target and columns[at].status == Status.FORBIDDEN and nearest(list(terms), target)
+    return language_by_words(table.sample(at), list(terms)) or by_job or left or [*terms][-1]
 
-    is_reversed = forbidding and recurring(terms[1]) > recurring(terms[0])
-    return replace(column, language=columns[terms[0]].language) if is_reversed else column
+
+def _with_repeats_shared_out(table: Table, columns: Sequence[Column]) -> list[Column]:
+    """Where a heading stands once for each language, each of its columns is about the terms beside it."""
+    terms = {at: each.language for at, each in enumerate(columns) if each.role == Role.TERM}
+    repeats: dict[str, list[int]] = {}
+    for at, column in enumerate(columns):
+        if column.role == Role.FIELD and not column.language and table.header and table.header[at]:
+            # Spreadsheets number a repeated heading: Status, Status2.
+            key = field_key(column.name)
+            repeats.setdefault(re.sub(r"\d+$", "", key) if "status" in key else column.name, []).append(at)
+    shared, languages = list(columns), list(dict.fromkeys(terms.values()))
+    for places in (places for places in repeats.values() if len(places) > 1 and terms):
+        is_apart = min(places) > max(terms) or max(places) < min(terms)
+        is_before_terms = min(places) < min(terms) and max(places) < max(terms)
+        for number, at in enumerate(places):
+            before, after = [terms[each] for each in terms if each < at], [terms[each] for each in terms if each > at]
+            if is_apart:
+                language = languages[number] if len(places) == len(languages) else ""
+            else:
+                language = after[0] if is_before_terms else before[-1] if before else ""
+            shared[at] = replace(columns[at], language=language)
+    return shared
 
 
 def _are_statuses(cell: str) -> bool:
@@ -106,7 +184,10 @@ def _are_statuses(cell: str) -> bool:
 def _is_monolingual(columns: Sequence[Column], headings: Sequence[Heading]) -> bool:
     """As a list of forbidden terms is. A column with an unknown heading could be the other language."""
     pairs = zip(columns, headings, strict=True)
-    return all(column.role != Role.FIELD or column.language or heading.is_field for column, heading in pairs)
+    return all(
+        column.role != Role.FIELD or column.language or heading.is_field or is_status_field(field_key(column.name))
+        for column, heading in pairs
+    )
 
 
 def _for_one_term_a_row(column: Column) -> Column:

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 # A remark or an optional plural in brackets: "mouse (device)", "file(s)". Not the brackets of "401(k)".
 _REMARK = re.compile(r"\s+\([^()]*\)$|（[^（）]*）|(?<=[^\W\d]{3})\((?:e?[ns]|e)\)")
+_LONGEST_ACRONYM = 4
 _FIELD_SYNONYMS = {
     "subject": "subjectfield subject1 subjectarea domain domains field topic fachgebiet sachgebiet domaine dominio",
     "definition": "def definitions description meaning définition definición definizione definitie beschreibung",
@@ -28,6 +29,7 @@ class Status(StrEnum):
     ADMITTED = "admitted"
     FORBIDDEN = "forbidden"
     DO_NOT_TRANSLATE = "do-not-translate"
+    REPLACED = "replaced"  # preferred until an import brought another; offered, and its use is a warning
     UNAPPROVED = "unapproved"  # offered, never enforced
     UNKNOWN = "unknown"  # the termbase's own word, which the user has yet to map; treated as unapproved
 
@@ -66,8 +68,24 @@ class Term:
         return _REMARK.sub("", self.text).strip() or self.text
 
     @property
+    def minds_case(self) -> bool:
+        """IT is not it, and Word is not word. But many glossaries give every entry a capital, or are all capitals."""
+        if self.case != Case.AUTO:
+            return self.case == Case.EXACT
+        is_acronym = len(self.text) <= _LONGEST_ACRONYM and self.text[1:] != self.text[1:].lower()
+        return is_acronym or self.status == Status.DO_NOT_TRANSLATE
+
+    @property
     def approved(self) -> bool:
         return self.status in (Status.PREFERRED, Status.ADMITTED, Status.DO_NOT_TRANSLATE)
+
+
+class Place(NamedTuple):
+    """Where a field stands: on the entry, on one of its languages, or on one of its terms."""
+
+    language: str = ""
+    term: int | None = None  # an index into the entry's terms
+    at: int = 0  # an index into the fields there
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,16 +109,39 @@ class Concept:
     def definition(self) -> str:
         return self.value_of("definition")
 
-    def value_of(self, name: str, language: str = "") -> str:
-        """A field's value on one line, from the concept, or else that language and its terms, or else any other."""
+    def value_of(self, name: str) -> str:
+        """The first such field's value, on one line."""
+        return next((" ".join(each.value.split()) for each in self.fields_named(name).values()), "")
+
+    def fields_named(self, name: str) -> dict[Place, Field]:
+        """Those of the entry, then those of its languages, then those of its terms."""
         key = field_key(name)
-        levels = [*self.language_fields.items(), *((term.language, term.fields) for term in self.terms)]
-        levels.sort(key=lambda level: level[0] != language)
-        fields = (*self.fields, *(each for _, fields in levels for each in fields))
-        return next((" ".join(each.value.split()) for each in fields if each.key == key), "")
+        levels = [
+            ("", None, self.fields),
+            *((language, None, fields) for language, fields in self.language_fields.items()),
+            *((term.language, at, term.fields) for at, term in enumerate(self.terms)),
+        ]
+        return {
+            Place(language, term, at): each
+            for language, term, fields in levels
+            for at, each in enumerate(fields)
+            if each.key == key
+        }
 
     def with_field(self, name: str, value: str) -> Self:
-        return replace(self, fields=with_field(self.fields, name, value))
+        """With the field that value_of reads changed where it stands, or else with a new one on the entry."""
+        return self.with_field_at(next(iter(self.fields_named(name)), Place(at=len(self.fields))), name, value)
+
+    def with_field_at(self, place: Place, name: str, value: str) -> Self:
+        """With the field at that place changed, or added after the last. An empty value removes it."""
+        language, term, at = place
+        if term is not None:
+            changed = replace(self.terms[term], fields=_set(self.terms[term].fields, at, name, value))
+            return replace(self, terms=(*self.terms[:term], changed, *self.terms[term + 1 :]))
+        if language:
+            fields = _set(self.language_fields[language], at, name, value)
+            return replace(self, language_fields={**self.language_fields, language: fields})
+        return replace(self, fields=_set(self.fields, at, name, value))
 
     def all_fields(self) -> Iterator[Field]:
         for fields in (self.fields, *self.language_fields.values(), *(term.fields for term in self.terms)):
@@ -117,6 +158,10 @@ def field_key(name: str) -> str:
 def with_field(fields: tuple[Field, ...], name: str, value: str) -> tuple[Field, ...]:
     """The fields with the first of that name set, or added; an empty value removes it."""
     at = next((at for at, each in enumerate(fields) if each.key == field_key(name)), len(fields))
+    return _set(fields, at, name, value)
+
+
+def _set(fields: tuple[Field, ...], at: int, name: str, value: str) -> tuple[Field, ...]:
     changed = replace(fields[at], value=value) if at < len(fields) else Field(name, value)
     return (*fields[:at], *([changed] if value else []), *fields[at + 1 :])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Concept, Field, Status, Term, from_json
+from dragoman.glossary.concepts import Concept, Field, Place, Status, Term, field_key, from_json
 from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
 from dragoman.library.database import Library
 
@@ -17,7 +17,7 @@ def add_term(library: Library, glossary_id: int, source: Term, target: Term | No
         known = [each for each in store.concepts_with(library, glossary_id, source) if subject in ("", each.subject)]
         concept = known[0] if len(known) == 1 else Concept((source,))
         for field in fields:
-            concept = concept.with_field(field.name, field.value)
+            concept = with_edited_field(concept, field.name, field.value)
         if source != Term(source.text, source.language):
             concept = with_term(concept, source)
         return store.save_concept(library, glossary_id, with_term(concept, target) if target else concept)
@@ -34,6 +34,33 @@ def with_term(concept: Concept, new: Term) -> Concept:
         return replace(term, status=Status.ADMITTED) if is_displaced else term
 
     return replace(concept, terms=(*map(changed, concept.terms), *([] if same else [new])))
+
+
+def with_edited_field(concept: Concept, name: str, value: str, term: int | None = None) -> Concept:
+    """With a field of the entry, or of the term at that index, changed where it stands, or else added.
+
+    A termbase may keep an entry's definition on a language or a term. A note there is not the entry's note.
+    """
+    places, is_note = concept.fields_named(name), field_key(name) == "note"
+    if term is None:
+        own = Place(at=len(concept.fields))
+        fitting = [place for place in places if not (is_note and place.language)]
+    else:
+        own = Place(concept.terms[term].language, term, len(concept.terms[term].fields))
+        fitting = [place for place in places if place.term == term]
+        fitting += [place for place in places if place[:2] == (own.language, None) and not is_note]
+    edited = concept.with_field_at(next(iter(fitting), own), name, value)
+    # A field such as status or "Translation needed" takes effect as it would in an import.
+    readings = zip(edited.terms, read_statuses(concept, {}).terms, read_statuses(edited, {}).terms, strict=True)
+    terms = (
+        replace(
+            each,
+            status=each.status if before.status == after.status else after.status,
+            case=each.case if before.case == after.case else after.case,
+        )
+        for each, before, after in readings
+    )
+    return replace(edited, terms=tuple(terms))
 
 
 def same_term(concept: Concept, wanted: Term) -> Term | None:

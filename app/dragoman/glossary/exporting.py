@@ -5,7 +5,7 @@ from pathlib import Path
 from dragoman.formats.saving import saving
 from dragoman.glossary import store
 from dragoman.glossary.multiterm import write_multiterm
-from dragoman.glossary.statuses import write_statuses
+from dragoman.glossary.status_fields import write_statuses
 from dragoman.glossary.table_export import table_rows, write_table
 from dragoman.glossary.tbx import write_tbx
 from dragoman.library.database import Library
@@ -27,7 +27,9 @@ def export_glossary(
             frame = store.tbx_frame(library, glossary_id)
             concepts = list(store.all_concepts(library, glossary_id))
         if suffix == ".tbx":
-            write_tbx(file, [*map(write_statuses, concepts)], frame, tbx_version)
+            if not concepts:
+                raise DragomanError("The glossary is empty, and TBX needs at least one entry.")
+            write_tbx(file, [write_statuses(each, standard=True) for each in concepts], frame, tbx_version)
         elif suffix == ".xml":
             write_multiterm(file, [*map(write_statuses, concepts)])
         else:

@@ -9,7 +9,7 @@ from pathlib import Path
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import file_data, naming
 from dragoman.glossary import multiterm, tbx
-from dragoman.glossary.columns import Column, Role, guess_columns, with_languages
+from dragoman.glossary.columns import Column, Role, guess_columns, with_languages, with_status_sides
 from dragoman.glossary.concepts import Concept
 from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
 from dragoman.glossary.store import check_concept
@@ -78,9 +78,8 @@ class GlossaryFile:
         given = self.choices.columns or self.choices.headings
         if given and len(given) != table.width:
             raise DragomanError(f"it has {table.width} columns that are not empty, and --columns names {len(given)}")
-        return list(self.choices.columns) or guess_columns(
-            replace(table, header=[*self.choices.headings] or table.header)
-        )
+        headed = replace(table, header=[*self.choices.headings] or table.header)
+        return list(self.choices.columns) or guess_columns(headed, self.choices.target)
 
     def _tables(self) -> list[Table]:
         if tool := _DATABASES.get(self.path.suffix.lower()):
@@ -108,7 +107,8 @@ class GlossaryFile:
                 if not table.header and any(each.header for each in self.tables):
                     raise DragomanError("it has no header; to import it all the same, name it with --sheet")
                 columns = with_languages(table, self.columns(table), *languages, self.notices.append)
-                readers.append((table, TableReader(columns)))
+                columns = with_status_sides(table, columns, languages, self.choices.statuses, self.notices.append)
+                readers.append((table, TableReader(columns, self.choices.statuses)))
             except DragomanError as error:
                 failures.append(f"sheet '{table.sheet}': {error}" if len(self.tables) > 1 else str(error))
         if not readers:

@@ -9,9 +9,11 @@ import regex
 
 from dragoman.glossary.concepts import Concept, Status, Term
 from dragoman.glossary.inflection import Closeness, fold
+from dragoman.glossary.statuses import is_either_way, only_forbids, states_status
 from dragoman.text.spans import Span
 from dragoman_models.languages import base_language, same_language, with_region
 
+_UNAPPROVED = "not approved"
 _SUBJECT_SEPARATOR = regex.compile(r"\s*[,;|/>]\s*")
 _BETWEEN_CHOICES = regex.compile(r"(?:;| /) (?![^(]*\))")
 
@@ -24,10 +26,11 @@ class TermHit:
     preferred: Term | None  # the approved term to write; for do-not-translate, the source term
     admitted: tuple[Term, ...]
     forbidden: tuple[Term, ...]
-    offered: tuple[Term, ...]  # unapproved terms, and those of senses that lost on priority or subject
+    offered: tuple[Term, ...]  # replaced and unapproved terms, and those of senses that lost on priority or subject
     do_not_translate: bool
     doubt: str  # why it is not enforced, in a few words; empty if it is
     senses: tuple[Concept, ...]  # every concept that has the term, likeliest first
+    rivals: tuple[Term, ...] = ()  # those of the admitted that entries of equal rank prefer; only the text can choose
 
     @property
     def enforced(self) -> bool:
@@ -37,6 +40,13 @@ class TermHit:
     def accepted(self) -> tuple[Term, ...]:
         """Any of these satisfies the glossary, best first."""
         return (self.preferred, *self.admitted) if self.preferred else ()
+
+    def with_rival(self, at: int) -> "TermHit":
+        """With that rival as the term to write, if it has so many."""
+        if at >= len(self.rivals):
+            return self
+        rival = self.rivals[at]
+        return replace(self, preferred=rival, admitted=_distinct(self.accepted, without=[rival]), rivals=())
 
 
 class Sense(NamedTuple):
@@ -65,30 +75,39 @@ def target_terms(concept: Concept, source: Term, language: str) -> tuple[Term, .
         terms.sort(key=lambda term: term.language != nearest)
     if source.status == Status.DO_NOT_TRANSLATE:
         return (replace(source, language=language), *(term for term in terms if term.status == Status.FORBIDDEN))
+    if _is_ban_reversed(concept, source):
+        # A table may have meant the other term, so that one is never enforced unless the entry approves it.
+        status = Status.FORBIDDEN if is_either_way(concept) else Status.UNAPPROVED
+        terms = [replace(t, status=status) if t.approved and not states_status(concept, t) else t for t in terms]
     if ";" not in source.text and "/" not in source.text:
         terms = [choice for term in terms for choice in _choices(term)]
     return tuple(sorted(terms, key=lambda term: term.status not in (Status.PREFERRED, Status.DO_NOT_TRANSLATE)))
 
 
 def decide(span: Span, senses: Sequence[Sense], language: str, subject: str) -> TermHit:
-    """Weigh the senses of one term: by how well they fit the text, then by glossary priority, then by subject."""
+    """Weigh the senses of one term: by how well they fit the text and the job, then by priority, then by subject.
 
-    def rank(sense: Sense) -> tuple[bool, bool, int, bool, int]:
-        is_usable = any(term.approved for term in sense.targets)
+    Where several weigh the same, a translation needs a term from any one of them.
+    """
+
+    def rank(sense: Sense) -> tuple[bool | int, ...]:
         is_on_subject = bool(subject and _subjects(subject) & _subjects(sense.concept.subject))
-        return not is_usable, sense.closeness < Closeness.INFLECTED, sense.priority, not is_on_subject, -sense.closeness
+        doubt = _doubt(sense, language)
+        # Inside a sentence, the capital of Word shows that it is the name.
+        is_by_case = sense.source.minds_case and span.start > 0
+        return doubt == _UNAPPROVED, bool(doubt), sense.priority, not is_on_subject, -sense.closeness, not is_by_case
 
     ranked = leading = senses
     if len(senses) > 1:
-        ranked = sorted(senses, key=lambda sense: (rank(sense), sense.targets[0].status == Status.ADMITTED))
+        senses = [_overruled(sense, senses) for sense in senses]
+        contested = {term.text for sense in senses for term in sense.targets if term.status == Status.FORBIDDEN}
+        ranked = sorted(senses, key=lambda s: (rank(s), s.targets[0].text in contested, not _prefers_one(s)))
         leading = next(list(equals) for _, equals in groupby(ranked, rank))
     best = ranked[0]
+    accepted = _distinct(term for sense in leading for term in sense.targets if term.approved)
     # A table often forbids a term in a row of its own, which is no rival sense.
-    bans = [each for each in ranked if each.priority <= best.priority and not any(t.approved for t in each.targets)]
-    forbidden = _distinct(t for sense in (*leading, *bans) for t in sense.targets if t.status == Status.FORBIDDEN)
-    overruled = {t.text for each in bans if each.priority < best.priority for t in each.targets if t in forbidden}
-    accepted = _distinct(t for sense in leading for t in sense.targets if t.approved and t.text not in overruled)
-    forbidden = _distinct(forbidden, without=accepted)
+    bans = (term for sense in (*leading, *filter(_is_ban, ranked)) for term in sense.targets)
+    forbidden = _distinct((term for term in bans if term.status == Status.FORBIDDEN), without=accepted)
     others = (term for sense in ranked for term in sense.targets if term.status != Status.FORBIDDEN)
     preferred = accepted[0] if accepted else None
     return TermHit(
@@ -100,9 +119,39 @@ def decide(span: Span, senses: Sequence[Sense], language: str, subject: str) -> 
         forbidden,
         _distinct(others, without=(*accepted, *forbidden)),
         preferred is not None and preferred.status == Status.DO_NOT_TRANSLATE,
-        _doubt(leading, preferred, language),
+        _doubt(best, language),
         tuple({sense.concept.id: sense.concept for sense in ranked}.values()),
+        _distinct((sense.targets[0] for sense in leading if _prefers_one(sense)), without=accepted[:1]),
     )
+
+
+def _prefers_one(sense: Sense) -> bool:
+    return sense.targets[0].status in (Status.PREFERRED, Status.DO_NOT_TRANSLATE)
+
+
+def _is_ban(sense: Sense) -> bool:
+    return not any(term.approved for term in sense.targets)
+
+
+def _is_ban_reversed(concept: Concept, source: Term) -> bool:
+    return source.status == Status.FORBIDDEN and only_forbids(concept, source.language)
+
+
+def _overruled(sense: Sense, senses: Sequence[Sense]) -> Sense:
+    """The sense with those terms forbidden that a higher glossary forbids, or its own does in the same subject."""
+
+    def binds(ban: Sense) -> bool:
+        if ban.closeness < min(sense.closeness, Closeness.INFLECTED) or not _is_ban(ban):
+            return False
+        if ban.priority != sense.priority:
+            return ban.priority < sense.priority
+        # A row that forbids its terms in several languages may repeat a good one in this language.
+        is_plain = sum(only_forbids(ban.concept, language) for language in ban.concept.languages) < 2
+        return is_plain and ban.concept.subject == sense.concept.subject
+
+    banned = {term.text for ban in filter(binds, senses) for term in ban.targets if term.status == Status.FORBIDDEN}
+    targets = (replace(term, status=Status.FORBIDDEN) if term.text in banned else term for term in sense.targets)
+    return sense._replace(targets=tuple(sorted(targets, key=lambda term: not term.approved)))
 
 
 def _choices(term: Term) -> list[Term]:
@@ -114,18 +163,14 @@ def _choices(term: Term) -> list[Term]:
     return [replace(term, text=first), *(replace(term, text=text, status=status) for text in others)]
 
 
-def _doubt(leading: Sequence[Sense], preferred: Term | None, language: str) -> str:
-    best = leading[0]
-    if preferred is None or best.source.status in (Status.UNAPPROVED, Status.UNKNOWN):
-        return "not approved"
-    if best.closeness < Closeness.INFLECTED:
-        return "part of a compound" if best.closeness == Closeness.PART else "perhaps another word"
-    rivals = [sense for sense in leading if sense.targets[0].status != Status.ADMITTED] or leading
-    if len(rivals) > 1 and any(
-        all(fold(term.text) != fold(preferred.text) for term in sense.targets if term.approved) for sense in rivals
-    ):
-        return "several senses"
-    if "-" in language and "-" in preferred.language and with_region(preferred.language) != with_region(language):
+def _doubt(sense: Sense, language: str) -> str:
+    """Why the sense cannot be enforced, or nothing."""
+    term = next((term for term in sense.targets if term.approved), None)
+    if term is None or sense.source.status in (Status.UNAPPROVED, Status.UNKNOWN):
+        return _UNAPPROVED
+    if sense.closeness < Closeness.INFLECTED:
+        return "part of a compound" if sense.closeness == Closeness.PART else "perhaps another word"
+    if "-" in language and "-" in term.language and with_region(term.language) != with_region(language):
         return "another regional variant"
     return ""
 

@@ -11,12 +11,14 @@ from typing import NamedTuple, TypeVar
 from filelock import FileLock, Timeout
 
 from dragoman.formats.reading import naming
-from dragoman.glossary import store
-from dragoman.glossary.concepts import Concept
+from dragoman.glossary import rivals, store
+from dragoman.glossary.concepts import Concept, Term, from_json
 from dragoman.glossary.files import Choices, GlossaryFile
+from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import concept_keys
+from dragoman.glossary.rivals import headword
 from dragoman.glossary.tbx import joined_frames
-from dragoman.glossary.updating import updated
+from dragoman.glossary.updating import differences, updated
 from dragoman.library.database import Library
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
@@ -32,8 +34,27 @@ class ImportReport:
     added: int = 0
     updated: int = 0
     known: int = 0  # entries that the glossary had already
+    dropped: int = 0  # earlier entries, where the file takes the place of them all
     skipped: list[str] = field(default_factory=list)
     unknown_statuses: Counter[str] = field(default_factory=Counter)
+    changes: list[str] = field(default_factory=list)  # what became of each updated entry
+    conflicts: list[str] = field(default_factory=list)  # terms whose entries now disagree
+
+    @property
+    def other_counts(self) -> str:
+        """Those beside the added entries that are not nought, each after a comma."""
+        counts = {
+            "updated": self.updated,
+            "already there": self.known,
+            "earlier ones dropped": self.dropped,
+            "skipped": len(self.skipped),
+            "in conflict": len(self.conflicts),
+        }
+        return "".join(f", {count:,} {what}" for what, count in counts.items() if count)
+
+    @property
+    def details(self) -> list[str]:
+        return [*(f"Conflict: {line}" for line in self.conflicts), *(f"Changed: {line}" for line in self.changes)]
 
 
 def import_glossary(
@@ -47,22 +68,29 @@ def import_glossary(
     target: str | None = None,
     choices: Choices | None = None,
     replacing: bool = False,
+    tell_details: bool = True,
 ) -> ImportReport:
-    """`source` and `target` settle a table that does not name its languages. `replacing` drops all earlier entries."""
+    """`source` and `target` settle what a table leaves open. `replacing` drops all earlier entries.
+
+    A caller that shows the report's details itself turns `tell_details` off.
+    """
     choices = choices or Choices()
     choices = replace(choices, source=choices.source or source, target=choices.target or target)
     store.get_glossary(library, glossary_id)
     with naming(path), _one_at_a_time(library, progress):
         file = GlossaryFile(path, choices, progress)
         try:
-            work = _Import(library, glossary_id, replacing=replacing)
+            work = _Import(library, glossary_id, choices.source, replacing=replacing)
             work.add(file.concepts())
             work.finish(file, progress)
         finally:
             _sweep(library)
     report = replace(work.report, skipped=file.skipped, unknown_statuses=file.unknown_statuses)
+    report.conflicts = list(dict.fromkeys(report.conflicts))
     for notice in dict.fromkeys(file.notices):
         notify(f"{path}: {notice}")
+    if tell_details:
+        _tell_some(report.details, path, notify)
     _tell(report, path, notify)
     return report
 
@@ -74,12 +102,15 @@ class _Entry(NamedTuple):
 
 
 class _Import:
-    def __init__(self, library: Library, glossary_id: int, *, replacing: bool) -> None:
-        self.library, self.glossary_id, self.replacing = library, glossary_id, replacing
+    def __init__(self, library: Library, glossary_id: int, source: str | None, *, replacing: bool) -> None:
+        self.library, self.glossary_id, self.source, self.replacing = library, glossary_id, source, replacing
         self.report = ImportReport()
         self._keys: list[tuple[int, str, str, int]] = []
         self._seen: set[bytes] = set()
         self._replaced: set[int] = set()
+        self._listed: dict[tuple[str, str], tuple[Term, list[int]]] = {}  # the file's entries, by their headwords
+        self._written: set[int] = set()  # those of them that are new or updated
+        self._added: dict[int, bytes] = {}  # those that are new, with their digests
         self._by_digest: dict[bytes, int] = {}
         self._by_identity: dict[bytes, list[int]] = defaultdict(list)
         _sweep(library)
@@ -99,6 +130,7 @@ class _Import:
             earlier = self._by_digest.get(digest, 0)
             if digest in self._seen or (earlier and earlier not in self._replaced):
                 self.report.known += 1
+                self._list(concept, earlier)
                 if earlier in self._by_identity.get(row.identity, ()):
                     self._by_identity[row.identity].remove(earlier)
                 continue
@@ -111,7 +143,8 @@ class _Import:
         self._write(batch)
 
     def finish(self, file: GlossaryFile, progress: Progress) -> None:
-        self._keys.sort()
+        self._reconcile(progress)
+        self._keys = sorted(key for key in self._keys if key[-1] in self._written)
         for done, keys in enumerate(_batches(self._keys, _BATCH_KEYS)):
             progress(f"Indexing {file.path.name}", done * _BATCH_KEYS, len(self._keys))
             with self._step() as connection:
@@ -120,6 +153,7 @@ class _Import:
             for ids in _batches(store.browse(self.library, self.glossary_id), _BATCH_CHANGES):
                 with self._step() as connection:
                     self._mark_replaced(connection, ids)
+                self.report.dropped += len(ids)
         with self.library.transaction() as connection:
             frame = "" if self.replacing else store.tbx_frame(self.library, self.glossary_id)
             frame = frame if file.tbx_root is None else joined_frames(frame, file.tbx_root)
@@ -135,29 +169,97 @@ class _Import:
 
     def _write(self, batch: Sequence[_Entry]) -> None:
         with self._step() as connection:
-            rows = [(entry, self._row_for(connection, entry)) for entry in batch]
-            added = [
-                (entry.concept, store.insert_row(connection, self.glossary_id, row, self.id, entry.digest))
-                for entry, row in rows
-                if row
-            ]
-        self._keys += [(self.glossary_id, *key, at) for concept, at in added for key in concept_keys(concept)]
+            written = [each for entry in batch if (each := self._take(connection, entry))]
+        for concept_id, concept in written:
+            self._index(concept, concept_id)
 
-    def _row_for(self, connection: sqlite3.Connection, entry: _Entry) -> store.ConceptRow | None:
-        """The entry, or its earlier form brought up to date, or nothing if it says nothing new."""
+    def _take(self, connection: sqlite3.Connection, entry: _Entry) -> tuple[int, Concept] | None:
+        """Store the entry, or its earlier form brought up to date, or nothing if it says nothing new."""
         ids = self._by_identity.get(entry.row.identity, [])
-        changes = {old.id: updated(old, entry.concept) for old in store.load_concepts(self.library, ids)}
-        if not changes:
+        earlier = [(old, updated(old, entry.concept)) for old in store.load_concepts(self.library, ids)]
+        if not earlier:
+            concept_id = store.insert_row(connection, self.glossary_id, entry.row, self.id, entry.digest)
             self.report.added += 1
-            return entry.row
-        old_id = min(changes, key=lambda each: changes[each] is not None)
-        ids.remove(old_id)
-        if (concept := changes[old_id]) is None:
-            self.report.known += 1
-            return None
+            self._added[concept_id] = entry.digest
+            self._list(entry.concept, concept_id)
+            return concept_id, entry.concept
+        old, new = min(earlier, key=lambda pair: pair[1] is not None)
+        ids.remove(old.id)
+        self.report.conflicts += rivals.still_forbidden(headword(old, self.source), entry.concept, new or old)
+        concept_id = self._supersede(connection, old, new, entry.digest) if new else old.id
+        self.report.known += new is None
+        self._list(entry.concept, concept_id)
+        return (concept_id, new) if new else None
+
+    def _reconcile(self, progress: Progress) -> None:
+        """Compare the entries that the file brought with the others that have their terms."""
+        mentioned = {each for _, ids in self._listed.values() for each in ids}
+        groups = [(term, ids) for term, ids in self._listed.values() if not self._written.isdisjoint(ids)]
+        for done, (term, ids) in enumerate(groups):
+            if done % 1000 == 0:
+                progress("Comparing with the earlier entries", done, len(groups))
+            found = store.concepts_with(self.library, self.glossary_id, term) if self._by_identity else []
+            others = [each for each in found if each.id not in mentioned and each.id not in self._replaced]
+            if (others or len(ids) > 1) and (listed := self._load(ids)):
+                self._reconcile_term(headword(listed[0], term.language), listed, others)
+
+    def _reconcile_term(self, head: Term, listed: list[Concept], others: list[Concept]) -> None:
+        """`listed` are the file's entries for one term, and `others` the earlier ones that the file does not have."""
+        listed, others = (
+            [each for each in some if any(rivals.is_same_term(head, term) for term in each.terms)]
+            for some in (listed, others)
+        )
+        is_headword = head == headword(listed[0], self.source)
+        earlier = rivals.earlier_forms(head, listed, others) if is_headword else []
+        for old in earlier:
+            concept, digest = rivals.with_replaced(old, listed, head), None
+            is_one_for_one = len(earlier) == len(listed) == 1 and listed[0].id in self._added
+            with self._step() as connection:
+                if store.load_concepts(self.library, [old.id]) != [old]:
+                    continue  # it has been edited meanwhile
+                if is_one_for_one and (joined := rivals.joined(concept, listed[0], head)):
+                    new = listed.pop()
+                    concept, digest = joined, self._added[new.id]
+                    self._take_back(connection, new.id)
+                    self.report.known += concept == old
+                    self.report.conflicts += rivals.still_forbidden(head, new, concept)
+                if concept != old:
+                    self._index(concept, self._supersede(connection, old, concept, digest))
+                    others[others.index(old)] = concept
+        if is_headword or others:
+            self.report.conflicts += rivals.conflicts(head, [*others, *listed])
+
+    def _take_back(self, connection: sqlite3.Connection, concept_id: int) -> None:
+        connection.execute("DELETE FROM concepts WHERE id = ?", (concept_id,))
+        self._written.remove(concept_id)
+        self.report.added -= 1
+
+    def _supersede(self, connection: sqlite3.Connection, old: Concept, new: Concept, digest: bytes | None) -> int:
         self.report.updated += 1
-        self._mark_replaced(connection, [old_id])
-        return store.row_of(concept)
+        what = "; ".join(differences(old, new)) or "its fields"
+        self.report.changes.append(f"{headword(old, self.source).text}: {what}")
+        self._mark_replaced(connection, [old.id])
+        return store.insert_row(connection, self.glossary_id, store.row_of(new), self.id, digest)
+
+    def _list(self, concept: Concept, concept_id: int) -> None:
+        head = headword(concept, self.source)
+        heads = [head]
+        # Without a direction, a pair's second term may be the source. Its rivals are reported, and none is replaced.
+        if self._by_identity and not self.source and len(concept.languages) == 2:
+            heads.append(headword(concept, concept.languages[1]))
+        for term in heads if concept_id else ():
+            self._listed.setdefault((term.language, fold(term.text)), (term, []))[1].append(concept_id)
+
+    def _index(self, concept: Concept, concept_id: int) -> None:
+        self._written.add(concept_id)
+        self._keys += [(self.glossary_id, *key, concept_id) for key in concept_keys(concept)]
+
+    def _load(self, ids: Iterable[int]) -> list[Concept]:
+        """Also those that nobody else can see yet."""
+        query = "SELECT content, id, glossary_id FROM concepts WHERE id = ?"
+        return [
+            from_json(*row) for each in dict.fromkeys(ids) for row in self.library.connection.execute(query, (each,))
+        ]
 
     def _mark_replaced(self, connection: sqlite3.Connection, ids: Sequence[int]) -> None:
         connection.executemany("UPDATE concepts SET replaced_by = ? WHERE id = ?", ((self.id, each) for each in ids))
@@ -199,11 +301,15 @@ def _batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
+def _tell_some(lines: Sequence[str], path: Path, notify: Notify) -> None:
+    for line in lines[:_NOTICES]:
+        notify(f"{path}: {line}")
+    if len(lines) > _NOTICES:
+        notify(f"{path}: and {len(lines) - _NOTICES:,} more")
+
+
 def _tell(report: ImportReport, path: Path, notify: Notify) -> None:
-    for line in report.skipped[:_NOTICES]:
-        notify(f"{path}: skipped {line}")
-    if len(report.skipped) > _NOTICES:
-        notify(f"{path}: skipped {len(report.skipped) - _NOTICES:,} more")
+    _tell_some([f"skipped {line}" for line in report.skipped], path, notify)
     if words := [f"'{word}'" for word, _ in report.unknown_statuses.most_common()]:
         listed = ", ".join(words[:_NOTICES]) + (" and more" if len(words) > _NOTICES else "")
         notify(

@@ -78,6 +78,11 @@ class Terminology:
                 return found.span
         return None
 
+    def find_replaced(self, hit: TermHit, translation: str) -> tuple[Term, Span] | None:
+        """A term of the hit that was the preferred one before an import, and where the translation has it."""
+        replaced = self._occurrences((term for term in hit.offered if term.status == Status.REPLACED), translation)
+        return next(((term, found.span) for term, found in replaced), None)
+
     def find_missing(self, hits: Iterable[TermHit], translation: str) -> list[TermHit]:
         """The enforced hits whose terms the translation lacks, each concept once."""
         missing = {

@@ -28,7 +28,6 @@ _HYPHEN_IN_WORD = regex.compile(rf"(?<=\w)[{_HYPHENS}](?=\w)")
 _PROCLITICS = {"ar": regex.compile("[وف]?(?:[بك]?ال|لل|[بكل])?"), "he": regex.compile("ו?ש?[בכלמ]?ה?")}
 _CLAUSE_ENDS = frozenset([*".,;:!?()", "und", "oder", "en", "of"])
 _LONGEST_CLAUSE = 40
-_LONGEST_ACRONYM = 4
 
 
 class Occurrence(NamedTuple):
@@ -212,11 +211,7 @@ def _case_agrees(term: Term, term_word: str, word: str) -> bool:
     letters = zip(term_word, word, strict=False)
     if term.case == Case.EXACT:
         return all(wanted.isupper() == found.isupper() for wanted, found in letters)
-    # IT is not it, and Word is not word. But many glossaries give every entry a capital, or are all capitals.
-    is_acronym = len(term.text) <= _LONGEST_ACRONYM and term.text[1:] != term.text[1:].lower()
-    if is_acronym or term.status == Status.DO_NOT_TRANSLATE:
-        return not any(wanted.isupper() and found.islower() for wanted, found in letters)
-    return True
+    return not term.minds_case or not any(wanted.isupper() and found.islower() for wanted, found in letters)
 
 
 def _root(word: str) -> str:

@@ -1,46 +1,65 @@
-"""Between the fields of a termbase and a term's status and case rule. A word that is not listed here is not guessed."""
+"""Reading a term's status and case rule from the fields of a termbase. A word not listed here is not guessed."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, with_field
+from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, field_key
 from dragoman.glossary.inflection import fold
 
 # From a termbase's own word to what the user says it means.
 StatusMap = Mapping[str, Status]
 
 STANDARD_FIELD = "administrativeStatus"
-_CASE_FIELD = "caseRule"
+# Written only where the usual fields cannot give a term's status, as against a note that says otherwise.
+OWN_FIELD = "dragomanStatus"
+# Marks an entry from a table that did not show which of its terms is the forbidden one.
+EITHER_DIRECTION = Field("direction", "either")
+
+# Unlike "obsolete", these cannot describe the thing that a term names, so they count in a note too.
+_ORDERS = (
+    "donotuse dontuse nottobeused neveruse avoid nichtverwenden nichtbenutzen nepasutiliser àéviter nousar noutilizar "
+    "nonusare nietgebruiken nãousar неиспользовать 使用禁止 forbidden verboten interdit prohibido"
+)
 # None stands for approved, without a word on whether the term is the preferred one.
 _WORDS: dict[Status | None, str] = {
-    None: "approved standardized standardised legal regulated finalized finalised validated consolidatedelement "
-    "freigegeben validé",
-    Status.PREFERRED: "preferred recommended bevorzugt vorzugsbenennung privilégié préféré preferido",
+    None: "approved standardized standardised legal regulated finalized finalised validated valid consolidatedelement "
+    "freigegeben validé approuvé aprobado approvato goedgekeurd",
+    Status.PREFERRED: "preferred recommended bevorzugt vorzugsbenennung privilégié préféré preferido preferito",
     Status.ADMITTED: "admitted allowed permitted accepted acceptable erlaubt zulässig zugelassen admis admitido",
-    Status.FORBIDDEN: "forbidden deprecated superseded obsolete notrecommended prohibited banned rejected donotuse "
-    "dontuse nonterm blacklisted verboten veraltet abgelehnt interdit déconseillé prohibido",
-    Status.DO_NOT_TRANSLATE: "donottranslate donttranslate dnt nontranslatable nottranslatable untranslatable "
-    "nichtübersetzen nepastraduire notraducir",
+    Status.FORBIDDEN: f"{_ORDERS} deprecated superseded obsolete notrecommended notallowed notpermitted disallowed "
+    "prohibited banned rejected blocked nonterm blacklisted blacklist blocklist veraltet abgelehnt gesperrt unzulässig "
+    "nichterlaubt nichtempfohlen negativbenennung unwort déconseillé proscrit obsolète obsoleto vietato proibido "
+    "verboden запрещено 禁止 禁用",
+    Status.DO_NOT_TRANSLATE: "donottranslate donttranslate dnt notranslate nontranslatable nottranslatable "
+    "untranslatable nottobetranslated nevertranslate donotlocalize donotlocalise keepinenglish leaveinenglish "
+    "nichtübersetzen nichtübersetzbar nepastraduire notraducir nontradurre nietvertalen nãotraduzir непереводить "
+    "翻訳不要 翻訳しない 不翻译",
+    Status.REPLACED: "replaced",
     Status.UNAPPROVED: "unapproved notapproved proposed draft pending candidate unprocessed provisionallyprocessed "
     "starterelement workingelement",
 }
-_MEANINGS = {word: status for status, words in _WORDS.items() for word in words.split()}
-_STANDARD_VALUES = {
-    Status.PREFERRED: "preferredTerm-admn-sts",
-    Status.ADMITTED: "admittedTerm-admn-sts",
-    Status.FORBIDDEN: "deprecatedTerm-admn-sts",
-    Status.UNAPPROVED: "proposedTerm-admn-sts",
-    Status.DO_NOT_TRANSLATE: "doNotTranslate",
-}
+_MEANINGS = {word: status for status, words in _WORDS.items() for word in fold(words).split()}
 _MOST_CAUTIOUS_FIRST = (
-    Status.FORBIDDEN, Status.UNKNOWN, Status.UNAPPROVED, Status.DO_NOT_TRANSLATE, Status.ADMITTED, Status.PREFERRED,
+    Status.FORBIDDEN, Status.UNKNOWN, Status.UNAPPROVED, Status.REPLACED, Status.DO_NOT_TRANSLATE, Status.ADMITTED,
+    Status.PREFERRED,
 )  # fmt: skip
-_ANSWERS = dict.fromkeys("yes y true 1 x ✓ ✔ ja oui sí si wahr vrai".split(), True)
-_ANSWERS |= dict.fromkeys("no n false 0 nein non falsch faux".split(), False)
-_CASES = {"exact": Case.EXACT, "sensitive": Case.EXACT, "any": Case.ANY, "insensitive": Case.ANY, "auto": Case.AUTO}
-_CASE_KEYS = ("caserule", "case", "casesensitive", "casesensitivity", "matchcase")
+_ANSWERS = dict.fromkeys("yes y true 1 x ✓ ✔ ja j oui sí si sì sim wahr vrai verdadero vero waar да".split(), True)
+_ANSWERS |= dict.fromkeys("no n false 0 nein non nee não falsch faux falso onwaar нет".split(), False)
+# Fields that mean do-not-translate when they say no.
+_TRANSLATE_KEYS = (
+    "translate translatable translationneeded translationrequired needstranslation tobetranslated localize localise "
+    "localizable localisable übersetzen übersetzbar traduire traduisible traducir traducible"
+).split()
+# Fields that hold a status among other things. memoQ writes CaseSense;HalfPrefix;NonTerm.
+_MIXED_KEYS = "usage use terminfo flag flags type termtype usagelabel verwendung gebrauch acceptability".split()
+_CASE_KEYS = (
+    "caserule case casesensitive casesensitivity casesense matchcase exactcase großkleinschreibung "
+    "grosskleinschreibung sensibleàlacasse"
+).split()
+_CASES = dict.fromkeys(("exact", "sensitive", "casesensitive", "casesense"), Case.EXACT)
+_CASES |= dict.fromkeys(("any", "insensitive", "caseinsensitive", "caseinsense"), Case.ANY)
 
 
 def status_named(words: str) -> Status | None:
@@ -55,32 +74,61 @@ def answer_in(value: str) -> bool | None:
 @lru_cache(maxsize=4096)
 def is_status_field(key: str) -> bool:
     """Whether a field of this key holds a status, or says yes or no to one."""
-    return "status" in key or key in ("statut", "estado", "normativeauthorization") or _plain(key) in _MEANINGS
+    names = ("statut", "estado", "stato", "normativeauthorization", *_TRANSLATE_KEYS)
+    return "status" in key or _bare(key) in names or _plain(_bare(key)) in _MEANINGS
+
+
+def is_about_translating(key: str) -> bool:
+    """Whether a field of this key says yes or no to translating, which holds for all the terms of an entry."""
+    return _bare(key) in _TRANSLATE_KEYS or status_named(_bare(key)) == Status.DO_NOT_TRANSLATE
 
 
 def is_case_field(key: str) -> bool:
-    return key in _CASE_KEYS
+    return _bare(key) in _CASE_KEYS
 
 
-def forbids(field: Field) -> bool:
-    return any(status == Status.FORBIDDEN for _, status in _meanings(field, {}))
+def statuses_in(field: Field, mapping: StatusMap) -> set[Status | None]:
+    """What one field says. None stands for approved."""
+    return {status for _, status in _meanings(field.name, field.value, mapping)}
 
 
 def states_status(concept: Concept, term: Term) -> bool:
-    return any(True for each in _fields_over(concept, term) for _ in _meanings(each, {}))
+    return any(statuses_in(each, {}) for each in fields_over(concept, term))
+
+
+def denies_status(concept: Concept, term: Term) -> bool:
+    """Whether a field says no to the status that the term has, as "Forbidden: no" and "Translate: yes" do."""
+    opposites = (
+        replace(each, value="no" if answer else "yes")
+        for each in fields_over(concept, term)
+        if (answer := answer_in(each.value)) is not None
+    )
+    return any(term.status in statuses_in(each, {}) for each in opposites)
+
+
+def only_forbids(concept: Concept, language: str) -> bool:
+    """Whether the entry has terms in that language, and all of them are forbidden."""
+    return {term.status for term in concept.terms if term.language == language} == {Status.FORBIDDEN}
+
+
+def is_either_way(concept: Concept) -> bool:
+    """Whether the entry forbids its terms as translations of each other, whichever is the source."""
+    return concept.value_of(EITHER_DIRECTION.name) == EITHER_DIRECTION.value
 
 
 def unknown_words(concept: Concept, term: Term) -> set[str]:
-    fields = _fields_over(concept, term) if term.status == Status.UNKNOWN else ()
-    return {word for each in fields for word, status in _meanings(each, {}) if status == Status.UNKNOWN}
+    fields = fields_over(concept, term) if term.status == Status.UNKNOWN else ()
+    return {
+        word for each in fields for word, status in _meanings(each.name, each.value, {}) if status == Status.UNKNOWN
+    }
 
 
 def read_statuses(concept: Concept, mapping: StatusMap) -> Concept:
     """Set each term's status and case rule from the fields. Without a status, a language's first is preferred."""
     stated = []
     for term in concept.terms:
-        fields = _fields_over(concept, term)
-        stated.append((term, _status(term, fields, mapping), _case(fields)) if fields else (term, None, Case.AUTO))
+        fields = fields_over(concept, term)
+        stated.append((term, status_of(term, fields, mapping), case_of(fields)) if fields else (term, None, Case.AUTO))
     has_preferred = {term.language for term, status, _ in stated if status == Status.PREFERRED}
     terms = []
     for term, status, case in stated:
@@ -91,73 +139,73 @@ def read_statuses(concept: Concept, mapping: StatusMap) -> Concept:
     return concept if tuple(terms) == concept.terms else replace(concept, terms=tuple(terms))
 
 
-def write_statuses(concept: Concept) -> Concept:
-    """The concept with fields that say what its terms' statuses and case rules now are."""
-    for _ in concept.terms:
-        # Stating one term's status can change what goes without saying for the next.
-        pairs = list(zip(concept.terms, read_statuses(concept, {}).terms, strict=True))
-        terms = tuple(term if term == read else _stated(concept, term, read) for term, read in pairs)
-        if terms == concept.terms:
-            break
-        concept = replace(concept, terms=terms)
-    return concept
-
-
-def _stated(concept: Concept, term: Term, read: Term) -> Term:
-    fields = term.fields if term.case == read.case else with_field(term.fields, _CASE_FIELD, term.case)
-    if term.status not in (read.status, Status.UNKNOWN):
-        fields = tuple(filter(None, (_agreeing(each, term.status) for each in fields)))
-        term = replace(term, fields=fields)
-        if _status(term, _fields_over(concept, term), {}) != term.status:
-            fields = with_field(fields, STANDARD_FIELD, _STANDARD_VALUES[term.status])
-    return replace(term, fields=fields)
-
-
-def _agreeing(field: Field, status: Status) -> Field | None:
-    """A field that contradicts the status is corrected, so that it misleads nobody who reads the file."""
-    if all(meaning in (status, Status.UNKNOWN, None) for _, meaning in _meanings(field, {})):
-        return field
-    if "status" not in field.key or field.key in ("processstatus", "elementworkingstatus"):
-        return field if field.key == "note" else None
-    return replace(field, value=_STANDARD_VALUES[status] if field.name == STANDARD_FIELD else status.value)
-
-
-def _fields_over(concept: Concept, term: Term) -> tuple[Field, ...]:
+def fields_over(concept: Concept, term: Term) -> tuple[Field, ...]:
+    """The term's own fields, then its language's, then its entry's."""
     return (*term.fields, *concept.language_fields.get(term.language, ()), *concept.fields)
 
 
-def _status(term: Term, fields: Iterable[Field], mapping: StatusMap) -> Status | None:
-    standard = {status for each in term.fields if each.name == STANDARD_FIELD for _, status in _meanings(each, mapping)}
-    found = standard or {status for each in fields for _, status in _meanings(each, mapping)}
+def status_of(term: Term, fields: Iterable[Field], mapping: StatusMap) -> Status | None:
+    """The status that the fields over a term give it, if any."""
+
+    def said_by(name: str) -> set[Status | None]:
+        return {status for each in term.fields if each.name == name for status in statuses_in(each, mapping)}
+
+    found = {status for each in fields for status in statuses_in(each, mapping)}
+    if len(found) > 1:
+        standard = said_by(STANDARD_FIELD)
+        if Status.FORBIDDEN not in standard and (own := said_by(OWN_FIELD)):
+            found = own
+        elif standard:
+            # The standard field has no word for these two, so it does not contradict them.
+            found = standard | (found & {Status.DO_NOT_TRANSLATE, Status.REPLACED})
     return next((status for status in _MOST_CAUTIOUS_FIRST if status in found), None)
 
 
-def _meanings(field: Field, mapping: StatusMap) -> Iterator[tuple[str, Status | None]]:
-    key, answer = field.key, answer_in(field.value)
-    if key in ("translate", "translatable") and answer is False:
-        yield field.value, Status.DO_NOT_TRANSLATE
+def case_of(fields: Iterable[Field]) -> Case:
+    """The case rule that the first field to speak of one gives."""
+    for each in fields:
+        if is_case_field(each.key):
+            return Case.EXACT if answer_in(each.value) else _CASES.get(_plain(each.value), Case.AUTO)
+        if each.key in _MIXED_KEYS or (each.key == "note" and len(each.value) < 20):
+            words = [word for word in map(_plain, re.split("[;,|]", each.value)) if word.startswith("case")]
+            if rule := next(filter(None, map(_CASES.get, words)), None):
+                return rule
+    return Case.AUTO
+
+
+def _meanings(name: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, Status | None]]:
+    """Each word of a field that says something of a status, with what it says."""
+    key = field_key(name)
+    if is_status_field(key):
+        yield from _meanings_of_status(_bare(key), value, mapping)
+    elif key in _MIXED_KEYS:
+        yield from ((word, status) for word in re.split("[;,|]", value) if (status := status_named(word)))
+    elif key.endswith(("note", "notes", "comment", "comments")):
+        # "Do not use. Write Ordner" is about this term, and "Do not use: Mappe" about another.
+        opening = re.split(r"[.;!(]|\s[-–—]\s", value[:40])[0]
+        if status_named(opening) == Status.DO_NOT_TRANSLATE or _plain(opening) in fold(_ORDERS).split():
+            yield opening, status_named(opening)
+
+
+def _meanings_of_status(key: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, Status | None]]:
+    answer = answer_in(value)
+    if key in _TRANSLATE_KEYS:
+        if answer is False or status_named(value) == Status.DO_NOT_TRANSLATE:
+            yield value, Status.DO_NOT_TRANSLATE
     elif answer is not None and _plain(key) in _MEANINGS:
         meaning = _MEANINGS[_plain(key)]
         if answer or meaning is None:
-            yield field.value, meaning if answer else Status.UNAPPROVED
-    elif is_status_field(key):
+            yield value, meaning if answer else Status.UNAPPROVED
+    else:
         mapped = {_plain(word) or word: status for word, status in mapping.items()}
-        for word in filter(None, map(str.strip, field.value.split("|"))):
+        for word in filter(None, map(str.strip, value.split("|"))):
             yield word, mapped.get(_plain(word) or word) or _MEANINGS.get(_plain(word), Status.UNKNOWN)
-    elif key in ("usage", "terminfo"):
-        # These hold other things too. memoQ writes CaseSense;HalfPrefix;NonTerm.
-        yield from ((word, status) for word in field.value.split(";") if (status := status_named(word)))
-    elif key == "note" and len(field.value) < 30 and status_named(field.value) == Status.DO_NOT_TRANSLATE:
-        yield field.value, Status.DO_NOT_TRANSLATE
 
 
-def _case(fields: Iterable[Field]) -> Case:
-    for each in fields:
-        if is_case_field(each.key) and (answer_in(each.value) or each.value.casefold() in _CASES):
-            return _CASES.get(each.value.casefold(), Case.EXACT)
-        if each.key == "terminfo" and (rule := re.search(r"\bCase(Sense|Insense)\b", each.value)):
-            return Case.EXACT if rule[1] == "Sense" else Case.ANY
-    return Case.AUTO
+@lru_cache(maxsize=4096)
+def _bare(key: str) -> str:
+    """Without the prefixes of is_forbidden and x-translatable."""
+    return re.sub(r"^(?:is|x)(?=.{3})", "", key)
 
 
 @lru_cache(maxsize=4096)

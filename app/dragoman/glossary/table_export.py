@@ -6,8 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
+from dragoman.glossary.columns import may_head_terms
 from dragoman.glossary.concepts import Case, Concept, Field, Status, flattened
-from dragoman.glossary.statuses import is_case_field, is_status_field, unknown_words
+from dragoman.glossary.statuses import (
+    OWN_FIELD,
+    case_of,
+    is_case_field,
+    is_status_field,
+    only_forbids,
+    states_status,
+    statuses_in,
+    unknown_words,
+)
 from dragoman.text.headings import parse_heading
 from dragoman.text.markup import xml_safe
 from dragoman.text.tables import as_text
@@ -68,14 +78,21 @@ def write_xlsx(file: BinaryIO, rows: Sequence[Sequence[str]]) -> None:
 
 
 def _cells(concept: Concept) -> Iterator[tuple[_Key, str]]:
+    # A note such as "Do not use" is written too, and must not overrule the status that a term has now.
+    remarks = [each for each in concept.all_fields() if not is_status_field(each.key) and not is_case_field(each.key)]
+    has_rival = any(statuses_in(each, {}) for each in remarks)
+    # In an entry that only forbids, a status on the other term would turn it into one to enforce.
+    is_ban = any(only_forbids(concept, language) for language in concept.languages)
     for language in concept.languages:
         terms = [term for term in concept.terms if term.language == language]
         for at, term in enumerate(terms):
             yield (language, at, language, 0), term.text.replace("|", "\\|")
-            if len(terms) > 1 or term.status != Status.PREFERRED:
+            is_needed = states_status(concept, term) if is_ban else len(terms) > 1 or has_rival
+            # A table with one column would not show that it has a header.
+            if is_needed or term.status != Status.PREFERRED or at or len(concept.terms) == 1:
                 status = "|".join(sorted(unknown_words(concept, term))) or term.status
-                yield (language, at, f"{language}: status", 0), status
-            if term.case != Case.AUTO:
+                yield (language, at, f"{language}: {OWN_FIELD if has_rival else 'status'}", 0), status
+            if term.case != Case.AUTO or case_of(remarks) != Case.AUTO:
                 yield (language, at, f"{language}: case", 0), term.case
             shared = () if at else concept.language_fields.get(language, ())
             yield from _field_cells(language, at, (*term.fields, *shared))
@@ -91,6 +108,7 @@ def _field_cells(language: str, term: int, fields: Iterable[Field]) -> Iterator[
 
 
 def _heading(language: str, name: str) -> str:
+    name = f"{name} field" if may_head_terms(name) else name
     if language:
         return f"{language}: {name}"
     # A concept's "Source" or "German note" must not read as a column of that language.

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from dragoman.glossary.columns import Column, Role
 from dragoman.glossary.concepts import Concept, Field, Status, Term, field_key
-from dragoman.glossary.statuses import is_status_field, status_named
-from dragoman.text.headings import SOURCE, TARGET
+from dragoman.glossary.statuses import EITHER_DIRECTION, StatusMap, is_status_field, status_named, statuses_in
 from dragoman.text.tables import Row, Table
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import parse_language
@@ -21,8 +20,8 @@ _Draft = tuple[str, str, list[Field]]
 
 
 class TableReader:
-    def __init__(self, columns: Sequence[Column]) -> None:
-        self._columns = columns
+    def __init__(self, columns: Sequence[Column], statuses: StatusMap) -> None:
+        self._columns, self._statuses = columns, statuses
         self._by_role = {role: [at for at, each in enumerate(columns) if each.role == role] for role in Role}
         if not self._by_role[Role.TERM]:
             raise DragomanError("none of its columns holds terms; name the languages with --columns")
@@ -74,8 +73,16 @@ class TableReader:
         for at, owners in self._owners.items():
             if not (cell := cells[at]):
                 continue
-            name = self._columns[at].name
+            column = self._columns[at]
+            name = column.name
+            said = statuses_in(Field(name, cell), self._statuses) if column.source_language else set()
+            # Other notes in the column are the entry's, and what is not translated stays in every language.
+            if column.source_language and not column.language and said <= {Status.DO_NOT_TRANSLATE}:
+                yield Field(name, cell)
+                continue
             terms = [draft for owner in owners for draft in drafts.get(owner, ())]
+            if terms and column.is_guess and said == {Status.FORBIDDEN}:
+                yield EITHER_DIRECTION
             if not terms:
                 # The status of a missing term says nothing of the others, unless it is the row's only status.
                 if len(owners) != 1 or not is_status_field(field_key(name)) or self._is_only_status(at):
@@ -90,14 +97,13 @@ class TableReader:
 
     def _owners_of(self, column: int) -> list[int]:
         """The columns whose terms a field is about."""
-        language = self._columns[column].language
-        terms = {at: self._columns[at].language for at in self._by_role[Role.TERM]}
-        same = [at for at in terms if terms[at] == language]
-        if same:
-            return [max((at for at in same if at < column), default=same[0])]
-        first = next(iter(terms.values()))
-        others = [at for at in terms if terms[at] != first and not self._columns[at].status]
-        return {SOURCE: list(terms)[:1], TARGET: others or list(terms)}.get(language, [])
+        field = self._columns[column]
+        terms = {at: self._columns[at] for at in self._by_role[Role.TERM]}
+        if field.source_language:
+            rated = [at for at, each in terms.items() if each.status != Status.FORBIDDEN]
+            return [at for at in rated if terms[at].language != field.source_language] or rated
+        same = [at for at, each in terms.items() if each.language == field.language]
+        return [max((at for at in same if at < column), default=same[0])] if same else []
 
 
 def _unmarked(cells: Sequence[str], columns: Sequence[int]) -> list[str]:

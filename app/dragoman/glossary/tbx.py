@@ -7,6 +7,7 @@ from typing import BinaryIO
 from lxml import etree
 
 from dragoman.glossary.concepts import Concept, Field, Term
+from dragoman.glossary.tbx_rules import PUBLIC_DIALECTS, TYPED, as_id, conform, fits
 from dragoman.glossary.termbase_xml import (
     add_text,
     attributes_of,
@@ -30,14 +31,14 @@ _NAMES_IN_3 = {
 _NAMES_IN_2 = {new: old for old, new in _NAMES_IN_3.items()}
 _LANGUAGES, _TERMS = ("langSet", "langSec"), ("tig", "ntig", "termSec")
 _UNTYPED = ("note", "date", "termComp")
-_TYPED = ("descrip", "descripNote", "admin", "adminNote", "termNote", "transac", "transacNote", "ref", "xref")
 _GROUPED = ("descrip", "admin", "termNote", "transac", "termComp")
 _LISTS = ("termCompList", "termCompSec")
 # The element of each standard field, for those that DCT or another format gives by name alone.
 _STANDARD = {
     "descrip": "subjectField definition context",
     "admin": "source customerSubset projectSubset",
-    "termNote": "administrativeStatus caseRule geographicalUsage grammaticalGender partOfSpeech termLocation termType",
+    "termNote": "administrativeStatus caseRule dragomanStatus geographicalUsage grammaticalGender partOfSpeech "
+    "processStatus termLocation termType usageStatus",
     "transac": "transactionType",
     "transacNote": "responsibility",
     "ref": "crossReference",
@@ -84,20 +85,36 @@ def write_tbx(file: BinaryIO, concepts: Sequence[Concept], frame: str, version: 
     """In the DCA style, and in the version that the glossary came in unless one is given."""
     root = _root(frame, version, concepts[0].terms[0].language if concepts else "en")
     version = 3 if root.tag == "tbx" else 2
+    dialect = root.get("type", "")
+    ids = {each.get("id", "") for each in root.iterfind(".//*[@id]")}
+    entries = [_entry(concept, version) for concept in concepts]
+    _settle_ids(entries, ids)
+    if dialect in PUBLIC_DIALECTS and not all(fits(entry, dialect) for entry in entries):
+        # A file with other fields than its dialect's is refused by the tools that check.
+        is_basic = all(fits(entry, "TBX-Basic") for entry in entries)
+        root.set("type", "TBX-Basic" if is_basic else "TBX" if version == 2 else "TBX-Dragoman")
     _child(_child(root, "text"), "body").text = "\n\ufdd0"
     head, _, tail = serialised(root).rpartition("\ufdd0".encode())
     doctype = b'<!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd">\n' if version == 2 else b""
     file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n' + doctype + head)
-    ids = {each.get("id") for each in root.iterfind(".//*[@id]")}
-    for concept in concepts:
-        entry = _in_version(_entry(concept, version), version)
-        # Entries from several files may share their ids.
-        for each in (entry, *entry.iterfind(".//*[@id]")):
-            while each.get("id") in ids:
-                each.set("id", f"{each.get('id')}-{concept.id}")
-            ids.add(each.get("id"))
-        file.write(serialised(entry))
+    file.writelines(serialised(_in_version(entry, version)) for entry in entries)
     file.write(tail)
+
+
+def _settle_ids(entries: Sequence[Element], ids: set[str]) -> None:
+    """Entries from several files may share their ids, and a link may lead to an entry that has been deleted."""
+    for number, entry in enumerate(entries, 1):
+        for each in (entry, *entry.iterfind(".//*[@id]")):
+            name = as_id(each.get("id", ""))
+            while name in ids:
+                name = f"{name}-{number}"
+            each.set("id", name)
+            ids.add(name)
+    for each in (each for entry in entries for each in entry.iterfind(".//*[@target]") if each.tag != "xref"):
+        if (target := as_id(each.get("target", ""))) in ids:
+            each.set("target", target)
+        else:
+            del each.attrib["target"]
 
 
 def _fields(elements: Iterable[Element], *, of_term: bool = False) -> tuple[Field, ...]:
@@ -114,7 +131,7 @@ def _field(element: Element, *, of_term: bool, group: Element | None = None) -> 
     value, native = text_of(element), native_of("tbx", element, group=group)
     if not value and not native and group is None:
         return None
-    if name in _TYPED or name in _UNTYPED:
+    if name in TYPED or name in _UNTYPED:
         return Field(element.get("type", name), value, (), name, native)
     return Field(name, value, (), _ELEMENT_OF.get(name, "termNote" if of_term else "descrip"), native)
 
@@ -127,7 +144,7 @@ def _root(frame: str, version: int | None, language: str) -> Element:
         root.insert(0, parse_xml(_EMPTY_FRAME.encode()).getroot()[0])
     root.tag = "martif"
     dialect = root.get("type") if version == imported else None
-    attributes = {"type": dialect or ("TBX" if version == 2 else "TBX-Core"), XML_LANG: root.get(XML_LANG, language)}
+    attributes = {"type": dialect or ("TBX" if version == 2 else "TBX-Basic"), XML_LANG: root.get(XML_LANG, language)}
     root.attrib.clear()
     for name, value in (attributes | ({"style": "dca", "xmlns": _NAMESPACE_3} if version == 3 else {})).items():
         root.set(name, value)
@@ -138,27 +155,25 @@ def _root(frame: str, version: int | None, language: str) -> Element:
 def _entry(concept: Concept, version: int) -> Element:
     entry = etree.Element("termEntry", {"id": f"c{concept.id}", **concept.native.get("tbx", {})})
     _add_fields(entry, concept.fields)
-    for language in concept.languages:
-        terms = [term for term in concept.terms if term.language == language]
-        attributes = terms[0].native.get("tbx language", {}) if terms else {}
-        section = etree.SubElement(entry, "langSet", {XML_LANG: language, **attributes})
-        _add_fields(section, concept.language_fields.get(language, ()))
-        for term in terms:
-            _add_term(section, term, version)
+    by_language = {tag: [term for term in concept.terms if term.language == tag] for tag in concept.languages}
+    # A language's section needs a term, so the fields of one that has none go on the entry.
+    for language in (language for language, terms in by_language.items() if not terms):
+        start = len(entry)
+        _add_fields(entry, concept.language_fields[language])
+        for each in entry[start:]:
+            (each[0] if each.tag.endswith("Grp") else each).set(XML_LANG, language)
+    for language, terms in by_language.items():
+        if terms:
+            section = etree.SubElement(
+                entry, "langSet", {XML_LANG: language, **terms[0].native.get("tbx language", {})}
+            )
+            _add_fields(section, concept.language_fields.get(language, ()))
+            for term in terms:
+                group = etree.SubElement(section, "tig", dict(term.native.get("tbx group", {})))
+                add_text(group, "term", "", term.text, "tbx", term.native)
+                _add_fields(group, term.fields, of_term=True)
+    conform(entry, version)
     return entry
-
-
-def _add_term(section: Element, term: Term, version: int) -> None:
-    group = etree.SubElement(section, "tig", dict(term.native.get("tbx group", {})))
-    add_text(group, "term", "", term.text, "tbx", term.native)
-    _add_fields(group, term.fields, of_term=True)
-    about_term = [each for each in group if each.tag.startswith("term")]
-    # These must come first, and in TBX 2 some may stand only in the longer form of a term's group.
-    group[:] = [*about_term, *(each for each in group if not each.tag.startswith("term"))]
-    if version == 2 and any(each.tag not in ("term", "termNote") for each in about_term):
-        group.tag = "ntig"
-        group.insert(0, inner := etree.Element("termGrp"))
-        inner.extend(about_term)
 
 
 def _add_fields(parent: Element, fields: Iterable[Field], *, of_term: bool = False) -> None:
@@ -175,7 +190,7 @@ def _add_fields(parent: Element, fields: Iterable[Field], *, of_term: bool = Fal
 
 
 def _element_for(field: Field, parent: Element, *, of_term: bool) -> tuple[str, str]:
-    if field.element in (*_TYPED, *_UNTYPED, *_LISTS):
+    if field.element in (*TYPED, *_UNTYPED, *_LISTS):
         return field.element, field.name
     if field.key == "note" and not field.fields:
         return "note", "note"

@@ -1,52 +1,95 @@
 """An entry that a glossary has already, arriving again with something new to say."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from dragoman.glossary.concepts import Case, Concept, Field, Status, Term
-from dragoman.glossary.statuses import is_case_field, is_status_field, states_status
+from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, with_field
+from dragoman.glossary.statuses import (
+    EITHER_DIRECTION,
+    denies_status,
+    fields_over,
+    is_case_field,
+    is_either_way,
+    is_status_field,
+    states_status,
+)
 
 
 def updated(old: Concept, new: Concept) -> Concept | None:
-    """The old concept with what the new one states; None if that is nothing. Both have the same terms."""
-    pairs = [(term, _counterpart(term, old, new)) for term in old.terms]
-    terms = tuple(replace(term, status=_status(term, other, new), case=_case(term, other)) for term, other in pairs)
-    if terms == old.terms and _statements(new) <= _statements(old):
-        return None
+    """The old concept with the terms, statuses and fields that the new one states; None if that is nothing new."""
+    if is_either_way(new) and not is_either_way(old) and any(term.status == Status.FORBIDDEN for term in old.terms):
+        new = _without_statuses(new)
+    elif is_either_way(old) and not is_either_way(new) and any(states_status(new, term) for term in new.terms):
+        return _joined(_without_statuses(old), new)
+    joined = _joined(old, new)
+    return None if _ratings(joined) == _ratings(old) and _statements(new) <= _statements(old) else joined
+
+
+def differences(old: Concept, new: Concept) -> Iterator[str]:
+    """What became of an entry, in words. The new one begins with the old one's terms."""
+    for at, term in enumerate(new.terms):
+        before = old.terms[at] if at < len(old.terms) else None
+        if before is None:
+            yield f"'{term.text}' is new, and {term.status}"
+        elif before.status != term.status:
+            yield f"'{term.text}' was {before.status}, and is {term.status}"
+        elif before.case != term.case:
+            yield f"'{term.text}' has the case rule {term.case}"
+    lost, gained = _statements(old) - _statements(new), _statements(new) - _statements(old)
+    for key, name in {each.key: each.name for each in new.all_fields()}.items():
+        if any(each == key for each, _ in gained):
+            earlier = [f"'{value}'" for each, value in sorted(lost) if each == key]
+            yield f"its {name} was {' and '.join(earlier)}" if earlier else f"its {name} is new"
+
+
+def _joined(old: Concept, new: Concept) -> Concept:
+    unmatched, terms = list(new.terms), []
+    for term in old.terms:
+        # A concept may list one spelling twice, as a noun and as a verb.
+        other = next((each for each in unmatched if (each.language, each.text) == (term.language, term.text)), None)
+        if other:
+            unmatched.remove(other)
+            is_case_stated = other.case != Case.AUTO or any(is_case_field(each.key) for each in fields_over(new, other))
+            case = other.case if is_case_stated else term.case
+            term = replace(term, status=_status(term, other, new), case=case, fields=_fields(term.fields, other.fields))
+        terms.append(term)
     return replace(
         old,
-        terms=tuple(
-            replace(t, fields=_joined(t.fields, other.fields)) for t, (_, other) in zip(terms, pairs, strict=True)
-        ),
-        fields=_joined(old.fields, new.fields),
+        terms=(*terms, *unmatched),
+        fields=_fields(old.fields, new.fields),
         language_fields={
-            language: _joined(old.language_fields.get(language, ()), new.language_fields.get(language, ()))
+            language: _fields(old.language_fields.get(language, ()), new.language_fields.get(language, ()))
             for language in {**old.language_fields, **new.language_fields}
         },
         native={**new.native, **old.native},
     )
 
 
-def _counterpart(term: Term, old: Concept, new: Concept) -> Term:
-    # A concept may list one spelling twice, as a noun and as a verb.
-    twins, others = (
-        [t for t in each.terms if (t.language, t.text) == (term.language, term.text)] for each in (old, new)
-    )
-    return next(other for twin, other in zip(twins, others, strict=True) if twin is term)
-
-
 def _status(term: Term, other: Term, new: Concept) -> Status:
-    return other.status if other.status != Status.UNKNOWN and states_status(new, other) else term.status
+    if other.status == Status.UNKNOWN:
+        return term.status
+    is_lifted = term.status == Status.REPLACED or denies_status(new, replace(other, status=term.status))
+    return other.status if is_lifted or states_status(new, other) else term.status
 
 
-def _case(term: Term, other: Term) -> Case:
-    return term.case if other.case == Case.AUTO else other.case
+def _without_statuses(concept: Concept) -> Concept:
+    """Without what a table said of a forbidden term while it was not known which."""
+    terms = (
+        Term(term.text, term.language, case=term.case) if term.status == Status.FORBIDDEN else term
+        for term in concept.terms
+    )
+    return replace(concept, terms=tuple(terms), fields=with_field(concept.fields, EITHER_DIRECTION.name, ""))
 
 
-def _statements(concept: Concept) -> set[tuple[str, ...]]:
+def _ratings(concept: Concept) -> list[tuple[Status, Case]]:
+    return [(term.status, term.case) for term in concept.terms]
+
+
+def _statements(concept: Concept) -> set[tuple[str, str]]:
     fields = (each for each in concept.all_fields() if not is_status_field(each.key) and not is_case_field(each.key))
-    return {(each.key, *each.value.split()) for each in fields if each.value}
+    return {(each.key, " ".join(each.value.split())) for each in fields if each.value}
 
 
-def _joined(old: tuple[Field, ...], new: tuple[Field, ...]) -> tuple[Field, ...]:
+def _fields(old: tuple[Field, ...], new: tuple[Field, ...]) -> tuple[Field, ...]:
     restated = {each.key for each in new}
     return (*(each for each in old if each.key not in restated), *new)

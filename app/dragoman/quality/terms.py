@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from dragoman.glossary.concepts import Status
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
 
@@ -20,9 +21,16 @@ def check_terms(comparison: Comparison) -> Iterator[Finding]:
     missing = terminology.find_missing(hits, target)
     for hit in missing:
         assert hit.preferred
-        right = "left as it is" if hit.do_not_translate else f"'{hit.preferred.wording}'"
-        message = f"The term '{hit.source.wording}' should be {right}"
-        yield Finding("terms", Severity.ERROR, message, source_span=(hit.span.start, hit.span.end))
+        choices = (hit.preferred, *hit.rivals)
+        right = " or ".join(
+            "left as it is" if term.status == Status.DO_NOT_TRANSLATE else f"'{term.wording}'" for term in choices
+        )
+        message, place = f"The term '{hit.source.wording}' should be {right}", (hit.span.start, hit.span.end)
+        if replaced := terminology.find_replaced(hit, target):
+            message += f"; '{replaced[0].wording}' has been replaced"
+            yield Finding("terms", Severity.WARNING, message, (replaced[1].start, replaced[1].end), place)
+        else:
+            yield Finding("terms", Severity.ERROR, message, source_span=place)
     lacking = {hit.concept.id for hit in missing}
     yield from _used_too_seldom(
         terminology, [hit for hit in hits if hit.enforced and hit.concept.id not in lacking], target

@@ -11,7 +11,7 @@ from dragoman.cli.opening import opened_library
 from dragoman.cli.options import AsJson
 from dragoman.cli.terminal import language_option, print_json_lines
 from dragoman.glossary import editing, store
-from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, flattened, with_field
+from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, flattened
 from dragoman.library.database import Library
 from dragoman_models.errors import DragomanError
 
@@ -101,17 +101,18 @@ def edit(
     changes = assignments(fields, "--field")
     with opened_library(writing=True) as library, library.transaction():
         concept = _entry(library, name, entry)
-        if term is None:
-            concept = replace(concept, fields=_with_fields(concept.fields, changes))
-        else:
+        at = None
+        if term is not None:
             [(language, old_text)] = assignments([term], "--term")
             wanted = Term(old_text, language_option(language), Status.ADMITTED)
             old = editing.same_term(concept, wanted) or wanted
             new = replace(old, status=status or old.status, case=case or old.case)
             concept = editing.with_term(concept, new)
-            new = replace(new, text=old.text if text is None else text, fields=_with_fields(old.fields, changes))
-            changed = editing.same_term(concept, wanted)
-            concept = replace(concept, terms=tuple(new if each is changed else each for each in concept.terms))
+            at = concept.terms.index(new)
+            new = replace(new, text=old.text if text is None else text)
+            concept = replace(concept, terms=(*concept.terms[:at], new, *concept.terms[at + 1 :]))
+        for field_name, value in changes:
+            concept = editing.with_edited_field(concept, field_name, value, at)
         concept = store.save_concept(library, concept.glossary_id, concept)
     _print_concept(concept)
 
@@ -132,12 +133,6 @@ def _entry(library: Library, name: str, number: int) -> Concept:
         if concept.glossary_id == glossary.id:
             return concept
     raise DragomanError(f"{glossary.name} has no entry {number}. See dragoman glossary show.")
-
-
-def _with_fields(fields: tuple[Field, ...], changes: list[tuple[str, str]]) -> tuple[Field, ...]:
-    for name, value in changes:
-        fields = with_field(fields, name, value)
-    return fields
 
 
 def _record(concept: Concept) -> dict[str, object]:

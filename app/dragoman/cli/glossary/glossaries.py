@@ -42,15 +42,22 @@ def import_files(
         for path in files:
             try:
                 report = import_glossary(
-                    library, glossary.id, path, progress, notify, choices=choices, replacing=replacing
+                    library,
+                    glossary.id,
+                    path,
+                    progress,
+                    notify,
+                    choices=choices,
+                    replacing=replacing,
+                    tell_details=False,
                 )
             except DragomanError as error:
                 notify(str(error))
                 failed = True
                 continue
-            counts = {"updated": report.updated, "already there": report.known, "skipped": len(report.skipped)}
-            others = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
-            print(f"{path}: {entries_counted(report.added)} added to {glossary.name}{others}")
+            print(f"{path}: {entries_counted(report.added)} added to {glossary.name}{report.other_counts}")
+            for line in report.details:
+                print(f"  {line}")
         if failed:
             raise typer.Exit(1)
 

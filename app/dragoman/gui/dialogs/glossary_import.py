@@ -12,11 +12,12 @@ from dragoman.glossary.columns import Column, Role
 from dragoman.glossary.concepts import Concept, Status, Term
 from dragoman.glossary.files import Choices, Preview
 from dragoman.gui.background import tasks
-from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.base import Dialog, show_text
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.shelves import Shelves
 from dragoman.gui.dialogs.tables import Cells, Table
 from dragoman.gui.dialogs.terms import STATUSES
+from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import Choice, form, label, row, tick
 from dragoman.gui.wording import counted, joined, sentence
 from dragoman.text.headings import SOURCE, TARGET
@@ -30,8 +31,7 @@ _USUAL = (
     Column(Role.TERM, SOURCE),
     Column(Role.TERM, TARGET),
     Column(Role.TERM, TARGET, status=Status.FORBIDDEN),
-    Column(Role.FIELD, TARGET, "status"),
-    *(Column(Role.FIELD, name=name) for name in ("definition", "subject", "note")),
+    *(Column(Role.FIELD, name=name) for name in ("status", "definition", "subject", "note")),
     Column(Role.SKIP),
 )
 
@@ -123,6 +123,7 @@ class GlossaryImport(Dialog):
         self.columns.setColumnCount(len(columns))
         self.columns.setHorizontalHeaderLabels(header or [f"Column {at + 1}" for at in range(len(columns))])
         named = [column for column in columns if column.role is Role.TERM]
+        named += [Column(Role.FIELD, column.language, "status") for column in named]
         self.roles = [
             Choice(f"Column {at + 1}", {each: _role_name(each) for each in (column, *named, *_USUAL)})
             for at, column in enumerate(columns)
@@ -139,12 +140,13 @@ class GlossaryImport(Dialog):
         glossary_id = self.into.value or manager.add(store.free_name(manager.library, self._path.stem))
 
         def tell(done: "ImportReport") -> None:
-            counts = f"{done.added:,} added, {done.updated:,} updated, {done.known:,} already there"
-            manager.banner.say(f"{counts}, {len(done.skipped):,} skipped")
+            details = "\n".join(done.details)
+            offer = Offer("Show the changes", lambda: show_text(manager, "What the import changed", details))
+            manager.banner.say(f"{done.added:,} added{done.other_counts}", offer if details else None)
 
         manager.refresh(glossary_id)
         options = {"glossary_id": glossary_id, "path": self._path, "choices": self._settled}
-        task = tasks.Call("dragoman.glossary.importing:import_glossary", **options)
+        task = tasks.Call("dragoman.glossary.importing:import_glossary", tell_details=False, **options)
         manager.desk.jobs.start(manager, "Importing", task, tell, always=manager.refresh)
 
 
@@ -168,6 +170,8 @@ def _role_name(column: Column) -> str:
     )
     if column.role is Role.TERM:
         return f"{language} terms" + f", {column.status}" * bool(column.status)
+    if column.role is Role.FIELD and column.language:
+        return f"{language} {column.name.lower()}"
     return {Role.SKIP: "Leave out", Role.ENTRY: "Entry number", Role.LANGUAGE: "Language"}.get(
         column.role
     ) or column.name.capitalize()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Concept, Status, Term
+from dragoman.glossary.concepts import Concept, Field, Place, Status, Term
 from dragoman.glossary.editing import add_term
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
@@ -16,13 +16,14 @@ from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import Choice, button, field, form, label, row
 from dragoman.library.database import Library
 from dragoman.projects.resources import written_glossary
-from dragoman_models.languages import same_language
+from dragoman_models.languages import language_name, same_language
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
 
 STATUSES = {status: status.replace("-", " ").capitalize() for status in Status}
 _FIELDS = ("Definition", "Subject", "Note")
+_MOST_LINES = 4  # for each of those, so that the dialog fits a small screen
 
 
 class EntryDialog(Dialog):
@@ -37,12 +38,16 @@ class EntryDialog(Dialog):
         self._grid.setColumnStretch(1, 1)
         for term in concept.terms:
             self._add_line(term)
-        self.fields = {name: field(name, concept.value_of(name)) for name in _FIELDS}
+        self.fields: dict[str, QLineEdit] = {}
+        self._boxes: list[tuple[Place, Field, QLineEdit]] = []
+        self._form = form()
+        for name in _FIELDS:
+            self._add_fields(name)
         more = button("Another term", self._add_synonym, "quiet", "plus")
         self.lay_out(
             self._grid,
             row(more, None, label("Empty a term to delete it.", "muted")),
-            form(*self.fields.items()),
+            self._form,
             None,
             buttons=[self.primary("Save", lambda: save(self._edited()))],
         )
@@ -59,6 +64,19 @@ class EntryDialog(Dialog):
             self._grid.addWidget(box, len(self.lines), at)
         self.lines.append((term, *boxes))
 
+    def _add_fields(self, name: str) -> None:
+        """A line for each field of that name, wherever in the entry it stands, or one for a new field."""
+        concept = self._concept
+        found = concept.fields_named(name) or {Place(at=len(concept.fields)): Field(name, "")}
+        for place, each in list(found.items())[:_MOST_LINES]:
+            owner = concept.terms[place.term].text[:24] if place.term is not None else ""
+            title = f"{name} ({owner or language_name(place.language)})" if place.language else name
+            box = field(title, " ".join(each.value.split()))
+            box.setCursorPosition(0)
+            self._form.addRow(label(title), box)
+            self._boxes.append((place, Field(name.lower(), box.text()), box))
+            self.fields.setdefault(name, box)
+
     def _add_synonym(self) -> None:
         self._add_line(Term("", self.lines[-1][1].known or "", Status.ADMITTED))
         for before, box in pairwise([self.lines[-2][-1], *self.lines[-1][1:]]):
@@ -67,16 +85,19 @@ class EntryDialog(Dialog):
         self.lines[-1][2].setFocus()
 
     def _edited(self) -> Concept:
+        concept = self._concept
+        changed = [(place, shown, box.text().strip()) for place, shown, box in self._boxes if box.text() != shown.value]
+        # From the last to the first, as removing a field moves those after it. New ones come after them all.
+        for place, shown, value in sorted(changed, key=lambda each: (not each[1].value, -each[0].at)):
+            at = place if shown.value else Place(at=len(concept.fields))
+            concept = concept.with_field_at(at, shown.name, value)
+        known = [*concept.terms, *(term for term, *_ in self.lines[len(concept.terms) :])]
         terms = tuple(
             replace(term, text=text.text(), language=language.tag, status=status.value)
-            for term, language, text, status in self.lines
+            for term, (_, language, text, status) in zip(known, self.lines, strict=True)
             if text.text().strip()
         )
-        concept = replace(self._concept, terms=terms)
-        for name, typed in self.fields.items():
-            if typed.text() != self._concept.value_of(name):
-                concept = concept.with_field(name.lower(), typed.text().strip())
-        return concept
+        return replace(concept, terms=terms)
 
 
 def add_selected_term(bench: "Workbench", *, asking: bool) -> None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from dragoman.glossary.hits import TermHit
     from dragoman.glossary.matching import Terminology
 
-_MOST_FORCED = 3
+_MOST_FORCED, _MOST_RIVALS = 3, 2
 _VOWEL = regex.compile("(?i)[aeiouhàâéèêîôœ]")
 # Words that agree with the noun after them. When the noun changes, the model chooses among them again.
 _AGREEING = {
@@ -58,7 +58,7 @@ class Enforcer:
             useless, errors, faults = one.badness
             return useless, errors, len(self._wrong(hits, one.text)), faults
 
-        def forcing(best: Attempt, request: Request) -> Work[Attempt]:
+        def forcing(hits: Sequence["TermHit"], best: Attempt, request: Request) -> Work[Attempt]:
             tried: list[TermHit] = []
             while Ability.PREFIX in translator.abilities and len(tried) < _MOST_FORCED:
                 if not (left := [hit for hit in self._wrong(hits, best.text) if hit not in tried]):
@@ -67,7 +67,7 @@ class Enforcer:
                 best = min([best, *(yield from self._forced(source, best, request, left[0]))], key=demerit)
             return best
 
-        def switching() -> Work[Attempt]:
+        def switching(hits: Sequence["TermHit"]) -> Work[Attempt]:
             """Models copy a word of the target language that they meet in the source, and inflect it as needed."""
             wrong = self._wrong(hits, draft.text)
             request, same = self._switched(plain, wrong)
@@ -75,13 +75,17 @@ class Enforcer:
             best = min([draft, *(yield from translator.again(draft, unprimed, same))], key=demerit)
             if self._wrong(hits, best.text):
                 best = min([best, *(yield from translator.again(draft, request))], key=demerit)
-            return (yield from forcing(best, request))
+            return (yield from forcing(hits, best, request))
 
         # Through English, the last model does not see the source in which the terms stand.
         direct = plain.source_language == self._terminology.source_language
-        ways = [switching()] if direct else []
+        # Where entries of equal rank prefer different terms, each is tried, and the model chooses the sense too.
+        wrong = self._wrong(hits, draft.text)
+        rivals = min(max(len(hit.rivals) for hit in wrong), _MOST_RIVALS) if translator.score else 0
+        senses = [hits, *([hit.with_rival(at) if hit in wrong else hit for hit in hits] for at in range(rivals))]
+        ways = [switching(each) for each in senses] if direct else []
         if translator.score or not direct:
-            ways.append(forcing(draft, plain))
+            ways += [forcing(each, draft, plain) for each in senses]
         found = yield from together(ways)
         best = [one for one in found if demerit(one) == min(map(demerit, found))]
         if len({one.text for one in best}) == 1 or not translator.score:

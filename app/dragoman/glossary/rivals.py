@@ -1,0 +1,112 @@
+"""Several entries for one term: which of them a newer list replaces, and where they disagree."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from dragoman.glossary.concepts import Concept, Status, Term
+from dragoman.glossary.inflection import fold
+from dragoman.glossary.statuses import is_either_way, only_forbids, states_status
+from dragoman.glossary.updating import updated
+from dragoman_models.languages import language_name, same_language
+
+_LEADING = (Status.PREFERRED, Status.DO_NOT_TRANSLATE)
+
+
+def headword(concept: Concept, source: str | None) -> Term:
+    """The term that an entry is listed under: its best one in the source language, or else in its first."""
+    terms = [term for term in concept.terms if source and same_language(term.language, source)]
+    terms = terms or [term for term in concept.terms if term.language == concept.terms[0].language]
+    return min(terms, key=lambda term: term.status not in _LEADING)
+
+
+def is_same_term(one: Term, other: Term) -> bool:
+    """Screen is screen, but IT is not it."""
+    if not same_language(one.language, other.language):
+        return False
+    return one.text == other.text or (fold(one.text) == fold(other.text) and not (one.minds_case or other.minds_case))
+
+
+def _is_same_sense(one: Concept, other: Concept) -> bool:
+    """Whether they came with the same id, or nothing that both state tells them apart."""
+    if (own_id := one.native.get("tbx", {}).get("id")) and own_id == other.native.get("tbx", {}).get("id"):
+        return True
+    pairs = ((one.value_of(name), other.value_of(name)) for name in ("subject", "definition", "partOfSpeech"))
+    return not any(first and second and fold(first) != fold(second) for first, second in pairs)
+
+
+def earlier_forms(head: Term, listed: Sequence[Concept], others: Sequence[Concept]) -> list[Concept]:
+    """Those of a glossary's other entries that have the headword and the sense of a newer list's entries."""
+    same = [
+        old
+        for old in others
+        if is_same_term(head, headword(old, head.language)) and any(_is_same_sense(old, new) for new in listed)
+    ]
+    # Where the glossary has several senses and the list does not say which it means, it means none of them.
+    return same if all(_is_same_sense(same[0], each) for each in same[1:]) else []
+
+
+def with_replaced(old: Concept, listed: Sequence[Concept], head: Term) -> Concept:
+    """The old entry, in which a preferred translation has given way to the one that the newer list prefers."""
+    statuses = {(term.language, term.text): term.status for concept in listed for term in concept.terms}
+    # What the glossary has admitted or forbidden already takes no term's place, unless the list says so outright.
+    rated = {term.text for term in old.terms if term.status in (Status.ADMITTED, Status.FORBIDDEN)}
+    leading = [
+        term.language
+        for concept in listed
+        for term in concept.terms
+        if term.status in _LEADING and (term.text not in rated or states_status(concept, term))
+    ]
+
+    def rated_anew(term: Term) -> Term:
+        status = statuses.get((term.language, term.text))
+        if term.status not in _LEADING or status in _LEADING or term.language == head.language:
+            return term
+        if term.language in leading or (head.status == Status.DO_NOT_TRANSLATE and term.status == Status.PREFERRED):
+            return replace(term, status=Status.ADMITTED if status else Status.REPLACED)
+        return term
+
+    return replace(old, terms=tuple(map(rated_anew, old.terms)))
+
+
+def joined(old: Concept, new: Concept, head: Term) -> Concept | None:
+    """The old entry with all that the new one says. None where they share no translation's language."""
+    if len(set(old.languages) & set(new.languages)) < 2 or is_either_way(old) or is_either_way(new):
+        return None
+    known = headword(old, head.language)
+    terms = (replace(term, text=known.text, language=known.language) if term == head else term for term in new.terms)
+    return updated(old, replace(new, terms=tuple(terms))) or old
+
+
+def conflicts(head: Term, concepts: Sequence[Concept]) -> Iterator[str]:
+    """Where entries that have the term disagree. Those of different subjects are different senses, and do not."""
+    concepts = [each for each in concepts if not only_forbids(each, head.language)]
+    stays = any(term.status == Status.DO_NOT_TRANSLATE for each in concepts for term in each.terms)
+    for language in dict.fromkeys(tag for each in concepts for tag in each.languages if tag != head.language):
+        rated = [(each, term) for each in concepts for term in each.terms if term.language == language]
+        preferred = {term.text: each.subject for each, term in rated if term.status == Status.PREFERRED}
+        bans = {(term.text, each.subject) for each, term in rated if _languages_banned(each) == [language]}
+        for text, _ in sorted(bans & preferred.items()):
+            del preferred[text]
+            yield _both_ways(head, text)
+        listed, subjects = ", ".join(f"'{text}'" for text in preferred), list(preferred.values())
+        if stays and set(preferred) - {head.text}:
+            yield f"'{head.text}' is marked do-not-translate, and also has a translation: {listed}"
+        elif len(set(map(fold, preferred))) > 1 and ("" in subjects or len(set(subjects)) < len(subjects)):
+            yield f"'{head.text}' has several translations in {language_name(language)}, and any one passes: {listed}"
+
+
+def still_forbidden(head: Term, listed: Concept, stored: Concept) -> Iterator[str]:
+    """Where a list has a term without a status, and the entry that it updates forbids that term."""
+    allowed = {(term.language, term.text) for term in listed.terms if term.approved}
+    allowed -= {(term.language, term.text) for term in stored.terms if term.approved}
+    for term in stored.terms:
+        if term.status == Status.FORBIDDEN and (term.language, term.text) in allowed and term.text != head.text:
+            yield _both_ways(head, term.text)
+
+
+def _both_ways(head: Term, text: str) -> str:
+    return f"'{text}' is both listed and forbidden for '{head.text}', and counts as forbidden"
+
+
+def _languages_banned(concept: Concept) -> list[str]:
+    return [tag for tag in concept.languages if only_forbids(concept, tag)]
