@@ -65,6 +65,11 @@ def test_terms_are_used_and_forbidden_ones_are_not(drafts):
     assert not any(finding.check == "terms" for draft in found for finding in draft.findings)
 
 
+def test_a_term_with_two_rows_is_drafted_with_one_of_them(drafts):
+    (draft,) = drafts("The computer is old.", glossary=[("computer", "Rechenanlage"), ("computer", "Rechenmaschine")])
+    assert any(term in draft.target.plain for term in ("Rechenanlage", "Rechenmaschine"))
+
+
 def test_a_remembered_translation_that_breaks_the_glossary_is_flagged(drafts):
     (draft,) = drafts(MEMORY[1][0], memory=MEMORY, glossary=[("tank", "Zisterne")])
     assert (draft.origin, draft.flagged) == (Origin.MEMORY, True)

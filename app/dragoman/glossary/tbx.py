@@ -160,7 +160,7 @@ def _entry(concept: Concept, version: int) -> Element:
     for language in (language for language, terms in by_language.items() if not terms):
         start = len(entry)
         _add_fields(entry, concept.language_fields[language])
-        for each in entry[start:]:
+        for each in list(entry)[start:]:
             (each[0] if each.tag.endswith("Grp") else each).set(XML_LANG, language)
     for language, terms in by_language.items():
         if terms:
