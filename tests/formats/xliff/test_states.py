@@ -2,9 +2,10 @@
 
 import pytest
 
+from dragoman.formats.archive import Archive
 from dragoman.formats.reading import read_bytes
 from dragoman.formats.units import Origin, Remark, Status
-from tests.formats.xliff.support import deliver, faults, find, sides, vendor, version1, version2
+from tests.formats.xliff.support import deliver, faults, find, sample, sides, vendor, version1, version2
 
 CONFIRMED = {"origin": Origin.PERSON, "status": Status.CONFIRMED, "author": "Ida"}
 OLD = "Outdated translation: Alt"
@@ -100,6 +101,12 @@ def test_a_lock_outranks_the_state(original):
     assert (sides(original)[0][1:], faults(original)) == (("Alt", Status.LOCKED), [])
 
 
+def test_a_package_reports_the_faults_of_its_files():
+    rejected = vendor("mq", unit("", 'mq:status="Rejected"')).data
+    package = Archive(sample("kettle.mqxlz").data).repacked({"document.mqxliff": rejected})
+    assert faults(read_bytes("a.mqxlz", package)) == [(0, "unfinished")]
+
+
 def test_approval_follows_the_review():
     original = version1(unit("", 'approved="no"'))
     assert find(deliver(original, {0: "Alt"}, status=Status.REVIEWED), "//@approved") == ["yes"]
@@ -169,3 +176,12 @@ def test_codes_that_cannot_be_reordered_must_keep_their_order():
     original = version2(f'<unit id="1"><segment><source>Page {codes}</source></segment></unit>')
     assert faults(original, {0: "Seite <1/> von <2/>"}) == []
     assert faults(original, {0: "Von <2/> Seite <1/>"}) == [(0, "tag-order")]
+
+
+def test_words_that_are_protected_across_a_segments_edge_must_stay():
+    first = '<segment><source>Sing <sm id="m" translate="no"/>Oh no.</source></segment>'
+    original = version2(
+        f'<unit id="1">{first}<segment><source>Oh yes<em startRef="m"/> twice.</source></segment></unit>'
+    )
+    assert faults(original, {0: "Sing <1/>Oh no.", 1: "Oh yes<1/> zweimal."}) == []
+    assert faults(original, {0: "Sing <1/>Oh no.", 1: "O ja<1/> zweimal."}) == [(1, "rule")]

@@ -39,7 +39,11 @@ class Package(Document):
 
     def changes(self, source_language: str, target_language: str) -> dict[str, bytes | None]:
         language = self.target_language or target_language
-        return {name: file.save(source_language, language) for name, file in self._files.items()}
+        saved: dict[str, bytes | None] = {}
+        for name, file in self._files.items():
+            saved[name] = file.save(source_language, language)
+            self.faults += (fault._replace(address=f"{name}:{fault.address}") for fault in file.faults)
+        return saved
 
 
 class MemoqArchive(Package):

@@ -37,14 +37,14 @@ class Limit(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """One of XLIFF 2's validation module."""
+    """Wording that a target must have or lack, as XLIFF 2's validation module states it."""
 
     owner: Element
     test: str
     wording: str
-    occurs: int | None
-    minds_case: bool
-    needs_source: bool  # it holds only where the source meets it
+    occurs: int | None = None
+    minds_case: bool = True
+    needs_source: bool = False  # it holds only where the source meets it
 
     def breach(self, source: str, target: str) -> tuple[str, str] | None:
         """The fault's code and message, if the target breaks it."""

@@ -66,7 +66,8 @@ class Version2(Dialect):
         for part in unit.iterchildren("{*}segment", "{*}ignorable"):
             if (source := child(part, "source")) is None:
                 continue
-            is_open = _is_open(source, switches)
+            is_open, kept = _openness(source, switches)
+            paragraph.restrictions += [Rule(unit, "isPresent", words) for words in kept if is_open]
             is_segment = local(part.tag) == "segment"
             if previous:
                 previous.is_joined_to_next = is_segment
@@ -158,19 +159,25 @@ class Version2(Dialect):
         return segment
 
 
-def _is_open(source: Element, switches: dict[str, bool]) -> bool:
-    """Whether any of its text is to be translated. The latest switch decides."""
+def _openness(source: Element, switches: dict[str, bool]) -> tuple[bool, list[str]]:
+    """Whether any of its text is to be translated, and the words that are not, though no tag protects them.
+
+    The latest switch decides.
+    """
     states: list[bool] = []
+    kept: list[str] = []
     for token in read_tokens(source) if len(source) else [source.text or ""]:
         if isinstance(token, str):
-            states += [next(reversed(switches.values()))] if token.strip() else []
+            if token.strip():
+                states.append(next(reversed(switches.values())))
+                kept += [] if states[-1] else filter(None, map(str.strip, token.splitlines()))
         elif token.is_protected:
             states.append(False)
         elif token.edge is OPEN and token.get("translate"):
             switches[f"#{token.id}"] = token.get("translate") == "yes"
         elif token.family in ("sm", "mrk"):
             switches.pop(f"#{token.id}", None)
-    return any(states) if states else next(reversed(switches.values()))
+    return any(states) if states else next(reversed(switches.values())), kept
 
 
 def _sign(unit: Element, written: Translation, name: str, *, is_edited: bool) -> None:
