@@ -13,6 +13,7 @@ from dragoman.bitext.pairs import State
 from dragoman.bitext.saving import entry_texts, save_tmx, save_to_memory
 from dragoman.library.database import Library
 from dragoman.memory import store
+from dragoman.memory.exporting import export_memory
 from dragoman.memory.importing import import_memory
 from dragoman.memory.search import Memories
 from dragoman.text.tagged import Text
@@ -220,3 +221,9 @@ def test_news_with_a_missing_section(align):
     assert len(inside) >= 80
     assert set(inside) == {State.UNPAIRED}
     assert sum(pair.state is State.SURE for pair in bitext.pairs) >= 72
+
+
+def test_a_memorys_export_keeps_its_doubtful_pairs_apart_too(align, library, tmp_path):
+    save_to_memory(library, align(ENGLISH, OUTDATED), "ACME")
+    assert export_memory(library, store.get_memory(library, "ACME").id, tmp_path / "a.tmx") == len(ENGLISH) - 1
+    assert [ENGLISH[7] in (tmp_path / name).read_text("utf-8") for name in ("a.tmx", "a.doubtful.tmx")] == [False, True]

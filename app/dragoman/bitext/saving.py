@@ -7,11 +7,10 @@ from typing import NamedTuple
 from dragoman.alignment.aligner import Aligner
 from dragoman.bitext.pairs import Bitext, Pair, State, as_one
 from dragoman.bitext.tags import with_shared_tags
-from dragoman.formats.saving import free_name
 from dragoman.library.database import Library
 from dragoman.library.settings import author
 from dragoman.memory import entries, store
-from dragoman.memory.exporting import export_rows
+from dragoman.memory.exporting import doubtful_path, export_rows
 from dragoman.memory.importing import Imported, import_rows
 from dragoman.text.tagged import Text
 from dragoman_models.progress import Progress, no_progress
@@ -33,12 +32,12 @@ class SavedFiles(NamedTuple):
 
 
 def save_tmx(bitext: Bitext, path: Path, *, sure_only: bool = False, replace: bool = False) -> SavedFiles:
-    """Other tools take every pair for sound, so the doubtful ones go in a file of their own, which replaces none."""
+    """The doubtful pairs go in a file of their own, which replaces none."""
     rows = list(_rows(bitext, sure_only))
     sound = [row for pair, row in rows if pair.state is not State.DOUBTFUL]
     doubtful = [row for pair, row in rows if pair.state is State.DOUBTFUL]
     export_rows(sound, bitext.languages, path, replace=replace)
-    beside = free_name(path.with_name(f"{path.stem}.doubtful.tmx")) if doubtful else None
+    beside = doubtful_path(path) if doubtful else None
     if beside:
         export_rows(doubtful, bitext.languages, beside)
     return SavedFiles(path, len(sound), beside, len(doubtful))

@@ -77,7 +77,7 @@ def export(name: Name, file: Path, force: Force = False) -> None:
     if file.suffix.lower() not in (".tmx", ".xml", ""):
         raise DragomanError(f"{file}: a memory is exported as TMX; give a name that ends in .tmx")
     with opened_library() as library, progress_display() as progress:
-        count = export_memory(library, store.get_memory(library, name).id, file, progress, replace=force)
+        count = export_memory(library, store.get_memory(library, name).id, file, progress, notify, replace=force)
     print(f"{file}: {count} exported")
 
 

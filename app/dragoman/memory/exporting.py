@@ -6,21 +6,28 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from dragoman.formats.saving import saving
+from dragoman.formats.saving import free_name, saving
 from dragoman.library.database import Library
 from dragoman.memory.entries import SELECT_ENTRIES, Context, Entry, Pair, Row, with_policy
 from dragoman.memory.readers.tmx_segments import attribute, escaped, segment_markup
 from dragoman.memory.store import contents
 from dragoman.text.storage import unpack_text
-from dragoman_models.progress import Progress, no_progress
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 _ANY_LANGUAGE = "*all*"
 
 
 def export_memory(
-    library: Library, memory_id: int, path: Path, progress: Progress = no_progress, *, replace: bool = False
+    library: Library,
+    memory_id: int,
+    path: Path,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    *,
+    replace: bool = False,
 ) -> int:
-    """Gives the number of entries."""
+    """Gives the number of entries in the file. Doubtful alignments go in a file of their own."""
+    doubtful: list[Entry] = []
     query = f"{SELECT_ENTRIES} AND p.memory_id = ? ORDER BY p.id, c.position, e.id"
     with library.snapshot(), closing(library.connection.execute(query, (memory_id,))) as rows:
         counts = contents(library, memory_id)
@@ -30,10 +37,21 @@ def export_memory(
             for done, row in enumerate(rows):
                 if done % 2000 == 0:
                     progress(f"Exporting {path.name}", done, total)
-                yield Entry._make(row)
+                if (entry := Entry._make(row)).is_doubtful:
+                    doubtful.append(entry)
+                else:
+                    yield entry
 
         _save(entries(), next(iter(counts), (_ANY_LANGUAGE,))[0], path, replace)
-    return total
+    if doubtful:
+        _save(doubtful, doubtful[0].source_language, beside := doubtful_path(path), replace=False)
+        notify(f"{beside}: {len(doubtful):,} doubtful, to be checked before use")
+    return total - len(doubtful)
+
+
+def doubtful_path(path: Path) -> Path:
+    """A free name beside a TMX file for its doubtful pairs, which other tools would take for sound ones."""
+    return free_name(path.with_name(f"{path.stem}.doubtful.tmx"))
 
 
 def export_rows(rows: Iterable[Row], languages: tuple[str, str], path: Path, *, replace: bool = False) -> None:

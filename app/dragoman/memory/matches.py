@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.memory.entries import Entry
-from dragoman.memory.score import Difference, Label, comparable, differences, tags_correspond
+from dragoman.memory.score import Difference, Label, comparable, differences, tags_correspond, variable_of
 from dragoman.text.tagged import Part, Tag, Text
 
 if TYPE_CHECKING:
@@ -71,7 +71,9 @@ class Match:
             source, target, agrees = substitute(self.query, source, target, *self.languages)
         reusable = agrees and comparable(source).split() == wanted
         if self.query.tags and target.tags and tags_correspond(self.query, source):
-            target = _retagged(target, dict(zip(map(str, source.tags), self.query.tags, strict=True)))
+            target = _retagged(
+                target, _counterparts(source, self.query, is_reworded=comparable(source).split() != wanted)
+            )
         else:
             target = Text(target.spaced())
         if "\n" in source.plain.strip() and "\n" not in self.query.plain:
@@ -81,6 +83,15 @@ class Match:
         if _edges(source.plain) != _edges(self.query.plain):
             target = _with_edges(target, *_edges(self.query.plain))
         return Fitted(target, bool(self.query.tags and not target.tags), reusable, source)
+
+
+def _counterparts(source: Text, query: Text, *, is_reworded: bool) -> dict[str, Tag]:
+    """For each stored tag, the query's in the same place. In a reworded sentence, variables may have changed places."""
+    found = dict(zip(map(str, source.tags), query.tags, strict=True))
+    old, new = (sorted(filter(variable_of, text.tags), key=variable_of) for text in (source, query))
+    if is_reworded and list(map(variable_of, old)) == list(map(variable_of, new)):
+        found |= zip(map(str, old), new, strict=True)
+    return found
 
 
 def _retagged(target: Text, counterparts: dict[str, Tag]) -> Text:

@@ -13,7 +13,7 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from dragoman.memory.dates import month_numbers
-from dragoman.text.tagged import Text
+from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import UNSPACED
 
 CONTEXT_SCORE = 101
@@ -30,6 +30,7 @@ _VALUE = r"""
   | https?://[!\#-;=?-~]*[A-Za-z0-9/]
 """
 _is_value = re.compile(_VALUE, re.VERBOSE).fullmatch
+_SIGNS_OF_A_VARIABLE = frozenset("{%$[")
 _ANY_VALUE = "0"
 
 
@@ -150,7 +151,9 @@ def compare(query: Wording, stored: Wording) -> tuple[int, list[Label]]:
             labels.append(Label.PUNCTUATION)
         if not distance and query.values() != stored.values():
             labels.append(Label.SUBSTITUTED)
-    if (query.text.tags or stored.text.tags) and not tags_correspond(query.text, stored.text):
+    if (query.text.tags or stored.text.tags) and (
+        not tags_correspond(query.text, stored.text) or _variables_differ(query.text, stored.text)
+    ):
         labels.append(Label.TAGS)
     return score, labels
 
@@ -176,6 +179,17 @@ def tags_correspond(one: Text, other: Text) -> bool:
     first, second = (list(_words_and_tags(text)) for text in (one, other))
     plain_distance = Levenshtein.distance(*([word for word in words if word] for words in (first, second)))
     return Levenshtein.distance(first, second) <= plain_distance
+
+
+def variable_of(tag: Tag) -> str:
+    """What the tag stands for, where its label is the variable itself, such as {total} or %s."""
+    return tag.label if tag.kind is TagKind.CONTENT and not _SIGNS_OF_A_VARIABLE.isdisjoint(tag.label) else ""
+
+
+def _variables_differ(one: Text, other: Text) -> bool:
+    """Another variable may need other words around it, so such a match is not confirmed unseen."""
+    pairs = zip(map(variable_of, one.tags), map(variable_of, other.tags), strict=True)
+    return any(first and second and first != second for first, second in pairs)
 
 
 def _tag_pattern(text: Text) -> list[tuple[str, int]]:
