@@ -6,7 +6,8 @@ import pytest
 
 from dragoman.assistance.completion import Completer
 from dragoman.assistance.wishes import own_wish
-from dragoman.library.policies import Policy
+from dragoman.glossary.store import create_glossary
+from dragoman.library.policies import Policy, glossary_policy, inherit_policy
 from dragoman.memory.exporting import export_memory
 from dragoman.memory.importing import import_memory
 from dragoman.memory.sampling import shuffled
@@ -125,6 +126,15 @@ def test_examples_by_meaning_keep_to_the_policy(confirmed, prompts, policy):
     confirmed(policy)
     (draft,) = drafts(["Slowly, the boiler's main valve must be opened by you."], ["job"], preset=Preset.BALANCED)
     assert (draft.match, is_shown(prompts)) == (None, policy is Policy.LOCAL)
+
+
+def test_a_glossary_of_extracted_terms_has_the_strictest_policy_of_its_sources(confirmed, library):
+    shared, unused = (create_memory(library, name).id for name in ("Shared", "Unused"))
+    for policy in (Policy.SERVER, Policy.NO_MACHINE, Policy.LOCAL):
+        confirmed(policy, name=policy.value, memory_id=shared)
+    for memory, policy in ((shared, Policy.NO_MACHINE), (unused, Policy.SERVER)):
+        inherit_policy(library, glossary := create_glossary(library, f"From {memory}").id, memory_ids=[memory])
+        assert glossary_policy(library, glossary) is policy
 
 
 def test_what_came_with_a_project_has_its_policy(confirmed, start, library, prompts):

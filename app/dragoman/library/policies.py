@@ -3,6 +3,8 @@
 A project's policy is recorded apart from the project, so that it stays with the project's text once that is removed.
 """
 
+import json
+from collections.abc import Iterable
 from enum import StrEnum
 
 from dragoman.library.database import Library
@@ -33,6 +35,23 @@ def glossary_policy(library: Library, glossary_id: int) -> Policy:
     query = "SELECT policy FROM origins JOIN project_policies USING (project_id) WHERE glossary_id = ?"
     found = library.connection.execute(query, (glossary_id,)).fetchone()
     return Policy(found[0]) if found else Policy.SERVER
+
+
+def inherit_policy(
+    library: Library, glossary_id: int, *, project_id: int | None = None, memory_ids: Iterable[int] = ()
+) -> None:
+    """Give a new glossary the strictest policy of the project and the memories that its terms are taken from."""
+    found = library.connection.execute(
+        """SELECT project_id, policy FROM project_policies WHERE project_id IN (
+            SELECT ?1 UNION SELECT project_id FROM origins WHERE memory_id IN (SELECT value FROM json_each(?2))
+            UNION SELECT project_id FROM memory_pairs p JOIN memory_changes ON pair_id = p.id
+            WHERE memory_id IN (SELECT value FROM json_each(?2))
+        )""",
+        (project_id, json.dumps(list(memory_ids))),
+    )
+    strictest, _ = min(found, key=lambda row: _STRICTEST_FIRST.index(row[1]), default=(None, None))
+    with library.transaction() as connection:
+        connection.execute("UPDATE origins SET project_id = ? WHERE glossary_id = ?", (strictest, glossary_id))
 
 
 def restrict_copied_glossary(scratch: Library, glossary_id: int, policy: Policy) -> None:

@@ -49,7 +49,7 @@ class Purge:
             "Memories to purge": self.names("memories"),
             "Glossaries to purge": self.names("glossaries"),
             title_of_attached: self.attached,
-            "Other projects of that name, which are kept": [f"{each} with ID {each.uid}" for each in self.namesakes],
+            "Other projects of that name, which are kept": self.namesakes,
         }
         return [f"{title}: {', '.join(map(str, things))}" for title, things in named.items() if things]
 

@@ -22,6 +22,7 @@ from dragoman.gui.dialogs.term_examples import example_card, search_terms
 from dragoman.gui.messages import Offer, guarded
 from dragoman.gui.widgets import Choice, button, column, field, label, row, yielding
 from dragoman.gui.wording import counted
+from dragoman.library.policies import inherit_policy
 from dragoman.memory.store import language_pairs, list_memories
 from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, attached_memories, written_glossary
@@ -246,7 +247,14 @@ class Extraction(Dialog):
         elif self._project:
             add(written_glossary(library, self._project))
         else:
-            ask_text(self, "New glossary", "Name", "Create", lambda name: add(store.create_glossary(library, name).id))
+            ask_text(self, "New glossary", "Name", "Create", lambda name: add(self._new_glossary(name)))
+
+    def _new_glossary(self, name: str) -> int:
+        texts = self.texts.value.named if self.texts.value else ()
+        with self._library.transaction():
+            glossary_id = store.create_glossary(self._library, name).id
+            inherit_policy(self._library, glossary_id, memory_ids=[each for each in texts if isinstance(each, int)])
+        return glossary_id
 
     def _after_asking(self, then: Callable[[], object]) -> None:
         """The translator's choices are never dropped unasked."""
