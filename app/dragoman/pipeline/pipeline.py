@@ -64,7 +64,7 @@ class Pipeline(Closing):
         self._clause_numbers: set[str] = set()
         languages = job.source_language, job.target_language
         self.checker = Checker(*languages, terminology, job.brief.formality, self._clause_numbers)
-        self.machines = Machines(job, self.checker, priority, progress, notify, scoring, alone)
+        self.machines = Machines(job, self.checker, priority, progress, notify, scoring, alone, memories)
         self._corrector: Corrector | None = None
 
     def draft(self, segments: Sequence[Segment]) -> Iterator[tuple[int, Draft]]:
@@ -129,11 +129,14 @@ class Pipeline(Closing):
             return Draft(None, match=score)
 
         wording = Wording(source)
+        matches = [match for match in matches if self.machines.may_see(match.entry)]
         examples = [_example(match, wording) for match in matches]
         read, corrections = wording.plain, tuple[Pair, ...]()
         if self._corrector:
             approved = " ".join(match.source.plain for match in matches)
             read, corrections = yield from self._corrector.corrected(read, approved)
+        if segment.before and segment.before_target and self.machines.withholds(segment.before, segment.before_target):
+            segment = replace(segment, before_target=None)
         choice = yield from self._chooser.draft(read, examples, _context(segment))
         if not choice.attempt.text:
             nothing = Finding("empty", Severity.ERROR, "No model could translate it")

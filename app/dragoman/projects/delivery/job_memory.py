@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
-from dragoman.memory.entries import Context, row_of
+from dragoman.memory.entries import Context, row_of, with_policy
 from dragoman.memory.exporting import export_rows
 from dragoman.projects.documents import Document
 from dragoman.projects.filtering import Filter, segment_ids
@@ -29,7 +29,7 @@ def save_job_tmx(library: Library, project: Project, documents: Sequence[Documen
         when = datetime.fromtimestamp(row.edited, UTC) if row.edited else None
         if not row.target.is_blank:
             entries[row.source, row.target, context] = row_of(
-                row.source, row.target, context, created=(row.author, when)
+                row.source, row.target, context, created=(row.author, when), fields=with_policy((), project.job.policy)
             )
     if not entries:
         raise DragomanError(f"the project '{project.name}' has no confirmed segments, and drafts never enter a memory")

@@ -11,6 +11,7 @@ from dragoman.projects.changes import Changed
 from dragoman.projects.checks.checking import checker_of
 from dragoman.projects.edits.editing import editable
 from dragoman.projects.project import Project
+from dragoman.projects.resources import open_memories
 from dragoman.projects.segments import Row, row
 from dragoman.projects.steps import step
 from dragoman_engines.contract import Priority
@@ -36,7 +37,7 @@ def open_reviser(
     if project.job.policy is Policy.NO_MACHINE:
         raise DragomanError("the project's policy allows no machine translation, so no LLM is asked")
     with checker_of(library, project, notify) as checker:
-        machines = Machines(project.job, checker, priority, progress, notify)
+        machines = Machines(project.job, checker, priority, progress, notify, memories=open_memories(library, project))
         try:
             yield Reviser(machines)
         finally:
