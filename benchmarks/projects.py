@@ -26,7 +26,7 @@ from dragoman.memory.entries import Context, Pair
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.job import Engine, Job
 from dragoman.projects.changes import changes_since, revision_of
-from dragoman.projects.checks.checking import problems
+from dragoman.projects.delivery.problems import problems
 from dragoman.projects.delivery.translations import translated
 from dragoman.projects.documents import tally
 from dragoman.projects.drafts.refreshing import drafts_with_better_match

@@ -87,7 +87,7 @@ def as_project(library, path):
     project = create_project(library, f"job {next(_numbers)}", Job("en", "de", Engine.PSEUDO))
     _raise_any(add_paths(library, project, [path]))
     pretranslate(library, project)
-    _raise_any(export_project(library, project, library.folder / "out", replace=True))
+    _raise_any(export_project(library, project, library.folder / "out", replace=True).outcomes)
 
 
 def as_memory(library, path):
@@ -133,7 +133,9 @@ def samples(library, *, shared=False):
     project = create_project(library, "sent", Job("en", "de", Engine.COPY))
     add_paths(library, project, [SAMPLES[0]])
     pretranslate(library, project)
-    sent = [export_project(library, project, library.folder, kind=kind)[0] for kind in (Kind.REVIEW, Kind.XLIFF)]
+    sent = [
+        export_project(library, project, library.folder, kind=kind).outcomes[0] for kind in (Kind.REVIEW, Kind.XLIFF)
+    ]
     named = {path.name: path for path in SAMPLES}
     for name, data in (TERMBASES | {"kit.zip": _kit()}).items():
         named[name] = library.folder / name

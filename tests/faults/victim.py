@@ -36,7 +36,7 @@ def draft(library, project, folder, name):
 
 def export(library, project, folder, name):
     for kind in (Kind.DELIVERY, Kind.XLIFF):
-        (outcome,) = export_project(library, project, folder / "out", kind=kind, replace=True)
+        (outcome,) = export_project(library, project, folder / "out", kind=kind, replace=True).outcomes
         assert outcome.is_file()
 
 

@@ -175,10 +175,10 @@ def test_a_folder_keeps_its_tree_and_export_replaces_nothing_unasked(start, libr
     outcomes = add_paths(library, work.project, [tmp_path / "site"])
     assert [isinstance(outcome, DragomanError) for outcome in outcomes] == [True, False]
     out = tmp_path / "out"
-    assert export_project(library, work.project, out) == [out / "a.de.txt", out / "site.de/help/a.txt"]
-    assert all("exists already" in str(outcome) for outcome in export_project(library, work.project, out))
+    assert export_project(library, work.project, out).outcomes == [out / "a.de.txt", out / "site.de/help/a.txt"]
+    assert all("exists already" in str(outcome) for outcome in export_project(library, work.project, out).outcomes)
     monkeypatch.chdir(out)
-    assert export_project(library, work.project)[0].name == "a.de (2).txt"
+    assert export_project(library, work.project).outcomes[0].name == "a.de (2).txt"
 
 
 def test_a_clients_rules_split_anew_what_nobody_has_begun(start, library):

@@ -9,6 +9,7 @@ from dragoman.pipeline.job import Job
 from dragoman.projects import steps
 from dragoman.projects.changes import changes_since, revision_of
 from dragoman.projects.checks import checking
+from dragoman.projects.delivery.problems import Problems, problems
 from dragoman.projects.documents import tally
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.cutting import merge_with_next, split_segment
@@ -20,6 +21,8 @@ from dragoman.projects.history import history_of
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.intake.attaching import attach_glossary_file
 from dragoman.projects.resources import attached_memories, detach_glossary, open_memories
+from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import Work, xliff
@@ -223,11 +226,11 @@ def test_a_dismissed_finding_stays_dismissed_and_a_new_one_shows(start, library)
     work.confirm(0, "Ziehen Sie die Schrauben am Deckel fest.")
     work.type(1, "Zwei")
     ids = work.ids
-    assert checking.problems(library, work.project) == checking.Problems(ids[2:], ids[1:2], ids[:1])
+    assert problems(library, work.project) == Problems(ids[2:], ids[1:2], ids[:1])
     checking.dismiss(library, ids[0], work.rows[0].findings[0])
     assert not work.rows[0].flagged
     work.type(0, "Ziehen Sie nun die Schrauben am Deckel fest.")
-    assert checking.problems(library, work.project).faulty == []
+    assert problems(library, work.project).faulty == []
     work.type(0, "Ziehen Sie die 7 Schrauben am Deckel fest.")
     checking.check_segments(library, work.project, ids)
     assert [finding.message for finding in work.rows[0].findings] == ["The number 7 is not in the source"]
@@ -236,11 +239,11 @@ def test_a_dismissed_finding_stays_dismissed_and_a_new_one_shows(start, library)
 def test_a_term_added_later_is_checked_in_finished_work(start, library):
     work = start(["Open the valve."])
     work.confirm(0, "Öffnen Sie den Hahn.")
-    assert checking.problems(library, work.project).faulty == []
+    assert problems(library, work.project).faulty == []
     glossary = attach_glossary_file(library, work.project, work.file("terms.csv", "en,de\nvalve,Ventil\n"))
-    assert checking.problems(library, work.project).faulty == work.ids
+    assert problems(library, work.project).faulty == work.ids
     detach_glossary(library, work.project, glossary)
-    assert checking.problems(library, work.project).faulty == []
+    assert problems(library, work.project).faulty == []
 
 
 def test_old_steps_expire(start, library, monkeypatch):
@@ -258,10 +261,12 @@ def test_old_steps_expire(start, library, monkeypatch):
 
 def test_a_verdict_on_an_older_target_is_dropped(start, library):
     work = start(["Open"])
+    work.type(0, "Alt")
+    older, verdict = work.rows[0], Verdict((Finding("risk.high", Severity.WARNING, "Risky"),), 0.9)
     work.type(0, "Neu")
-    checking.record_verdicts(library, work.project.id, [checking.Verdict(work.ids[0], Text("Alt"), (), 0.9, True)])
+    checking.record_verdicts(library, work.project.id, [(older, verdict)])
     assert (work.rows[0].risk, work.rows[0].flagged) == (None, False)
-    checking.record_verdicts(library, work.project.id, [checking.Verdict(work.ids[0], Text("Neu"), (), 0.9, True)])
+    checking.record_verdicts(library, work.project.id, [(work.rows[0], verdict)])
     assert segment_ids(library, work.project.id, Filter(flagged=True)) == work.ids
 
 

@@ -38,7 +38,7 @@ def package(path, second="Wait here."):
 
 
 def delivered(work):
-    (path,) = export_project(work.library, work.project, work.folder / "out", replace=True)
+    (path,) = export_project(work.library, work.project, work.folder / "out", replace=True).outcomes
     assert path.suffix == ".sdlrpx"
     return [str(unit.target or "") for unit in read_file(path).units]
 
@@ -54,7 +54,7 @@ def test_a_package_becomes_a_project_and_goes_back(library, tmp_path):
     assert instructions.startswith("Use Sie.\nNot used: old.sdltb")
     assert len(attached_glossaries(library, project.id)) == 1
     assert open_terminology(library, project).find("Open the valve.")[0].preferred.text == "Ventil"
-    references = export_project(library, project, tmp_path / "a/b", kind=Kind.REFERENCES)
+    references = export_project(library, project, tmp_path / "a/b", kind=Kind.REFERENCES).outcomes
     assert references == [tmp_path / "a/b/guide.txt", tmp_path / "a/b/old.sdltb"]
 
     work = Work(library, project, tmp_path)
@@ -67,7 +67,7 @@ def test_a_package_becomes_a_project_and_goes_back(library, tmp_path):
     assert delivered(work) == ["Ventil öffnen.", ""]
     assert get_project(library, project.id).instructions == instructions
     assert (len(attached_memories(library, project.id)), len(attached_glossaries(library, project.id))) == (2, 1)
-    assert len(export_project(library, project, tmp_path / "again", kind=Kind.REFERENCES)) == 2
+    assert len(export_project(library, project, tmp_path / "again", kind=Kind.REFERENCES).outcomes) == 2
 
 
 @pytest.mark.parametrize("path", shared_files("sdlppx/*"))

@@ -27,7 +27,7 @@ def assert_goes_through_a_project(library, folder, path):
     document = add_file(library, project, path)
     assert not any("trial delivery" in warning for warning in document.warnings)
     pretranslate(library, project)
-    sent = [export_project(library, project, folder, kind=kind)[0] for kind in (Kind.XLIFF, Kind.REVIEW)]
+    sent = [export_project(library, project, folder, kind=kind).outcomes[0] for kind in (Kind.XLIFF, Kind.REVIEW)]
     updated = update_file(library, project, document, path)
     assert (updated.changed, updated.added, updated.removed) == (0, 0, 0)
     assert [read_returned(library, project, each) for each in sent] == [Returned(), Returned()]

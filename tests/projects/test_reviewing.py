@@ -32,7 +32,7 @@ def work(start, library):
 
 
 def sent(work, kind):
-    (path,) = export_project(work.library, work.project, work.folder, kind=kind)
+    (path,) = export_project(work.library, work.project, work.folder, kind=kind).outcomes
     return path
 
 

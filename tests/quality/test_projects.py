@@ -6,10 +6,12 @@ from dragoman.formats.units import Origin
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Draft, Job
 from dragoman.projects.checks import checking, sampling
+from dragoman.projects.delivery.problems import problems
 from dragoman.projects.drafts import pretranslation
 from dragoman.projects.edits import editing
 from dragoman.quality import flagging
 from dragoman.quality.patterns import Pattern, save_pattern
+from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import Work
@@ -63,9 +65,9 @@ def test_inconsistency_comes_and_goes_on_both_segments(start, library):
 def test_a_new_pattern_is_held_against_finished_work(start, library, dragoman):
     work = start(["Send an email."])
     work.confirm(0, "Eine email senden.")
-    assert checking.problems(library, work.project).faulty == []
+    assert problems(library, work.project).faulty == []
     save_pattern(Pattern("Write E-Mail", "email", severity="error"))
-    assert checking.problems(library, work.project).faulty == work.ids
+    assert problems(library, work.project).faulty == work.ids
     (row,) = json_lines(dragoman("quality", "check", "job", "--json", expect=3).stdout)
     assert row["findings"][0]["message"] == "Write E-Mail"
 
@@ -75,7 +77,7 @@ class Drafter:
 
     def draft(self, segments):
         for at in range(len(segments)):
-            yield at, Draft(Text("eins zwei drei"), Origin.NMT, risk=at / len(segments))
+            yield at, Draft(Text("eins zwei drei"), Origin.NMT, verdict=Verdict(risk=at / len(segments)))
 
 
 @pytest.fixture

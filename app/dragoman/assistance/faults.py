@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from dragoman.quality.findings import Finding, Severity
 
-# These are about other segments, the memory or a missing translation, which no change of wording mends.
-_BEYOND_A_FIX = {"consistency", "empty", "memory"}
+# No change of wording mends these, or only one that looks beyond the segment.
+_BEYOND_A_FIX = {"consistency", "empty", "file", "memory", "pseudo", "source"}
 
 
 def gravest(findings: Iterable[Finding]) -> Finding | None:

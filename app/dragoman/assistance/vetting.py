@@ -53,9 +53,9 @@ class Vetter(NamedTuple):
 
     def checked(self, target: Text) -> Version:
         source, _, max_length, key, dismissed = self.subject
-        overruled = {(finding.check, finding.message) for finding in dismissed}
+        overruled = [finding.key for finding in dismissed]
         findings = self.checker.check(source, target, max_length, key, thorough=True)
-        return Version(target, tuple(found for found in findings if (found.check, found.message) not in overruled))
+        return Version(target, tuple(found for found in findings if found.key not in overruled))
 
     def scored(self, version: Version) -> Work[Version]:
         if not self.scorer:

@@ -37,7 +37,7 @@ def check(
     from dragoman.alignment.aligner import Aligner
     from dragoman.cli.reporting import check_report_path, finish
     from dragoman.formats.reading import naming, read_file
-    from dragoman.pipeline.files.checking import check_rows
+    from dragoman.pipeline.files.checking import check_rows, judge_with
     from dragoman.pipeline.files.languages import job_languages
     from dragoman.pipeline.files.report import summary
     from dragoman.pipeline.files.sheet import rows_of
@@ -68,7 +68,8 @@ def check(
     ):
         if risk and scorer.is_installed:
             scorer.start()
-        check_rows(rows, checker, scorer if risk else None, progress, notify)
+        checker.tell_if_spelling_is_unchecked(notify)
+        check_rows(rows, judge_with(checker, scorer if risk else None, notify), progress)
     status = finish([(file.name, languages, rows)], report, force)
     if as_json:
         print_json_lines(row.record() for row in rows)

@@ -9,7 +9,7 @@ from dragoman.cli.options import language
 from dragoman.cli.project.options import Name, opened
 from dragoman.cli.terminal import counted, notify, print_json_lines, print_table, progress_display, some_ids
 from dragoman.projects.checks import sampling
-from dragoman.projects.checks.checking import check_project
+from dragoman.projects.delivery.problems import problems
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.segments import rows
 from dragoman.quality import flagging, patterns
@@ -33,11 +33,13 @@ def check(
     rescore: Annotated[bool, typer.Option("--rescore", help="Estimate every risk anew.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print every segment, as JSON Lines.")] = False,
 ) -> None:
-    """Run every check on a project, and list what is found. Exits 3 if segments have errors."""
+    """Run every check on a project, and list what is found. Exits 3 if segments are empty or have errors."""
     with opened(name) as (library, project):
         with progress_display() as progress:
-            check_project(library, project, progress, notify, rescore=rescore)
-        segments = list(rows(library, segment_ids(library, project.id)))
+            found = problems(library, project, None, progress, notify, rescore=rescore)
+        segments = [segment.as_checked() for segment in rows(library, segment_ids(library, project.id))]
+    for cause in found.unwritable:
+        notify(cause)
     if as_json:
         print_json_lines(segment.record() for segment in segments)
     else:
@@ -45,7 +47,7 @@ def check(
             print_findings(segment.id, segment.source, segment.target, segment.findings)
     with_findings = sum(bool(segment.findings) for segment in segments)
     notify(f"{counted(len(segments), 'segment')} checked, {with_findings or 'none'} with findings")
-    raise typer.Exit(3 if any(finding.is_error for segment in segments for finding in segment.findings) else 0)
+    raise typer.Exit(0 if found.is_fit_to_deliver else 3)
 
 
 @app.command("patterns")

@@ -6,7 +6,7 @@ from pathlib import Path
 from dragoman.cli.options import check_output
 from dragoman.cli.terminal import notify
 from dragoman.formats.saving import save_bytes
-from dragoman.pipeline.files.report import SUFFIXES, has_errors, is_empty, report, summary
+from dragoman.pipeline.files.report import SUFFIXES, has_errors, report, summary
 from dragoman.pipeline.files.sheet import Row
 
 _ERRORS_SHOWN = 5
@@ -18,7 +18,8 @@ def check_report_path(path: Path | None, others: Sequence[Path], force: bool) ->
 
 def tell_of(name: str, rows: Sequence[Row]) -> None:
     notify(f"{name}: {summary(rows)}")
-    errors = [(row, found) for row in rows if row.draft for found in row.draft.findings if found.is_error]
+    drafts = [(row, row.draft) for row in rows if row.draft and not row.is_empty]
+    errors = [(row, found) for row, draft in drafts for found in draft.findings if found.is_error]
     for row, finding in errors[:_ERRORS_SHOWN]:
         notify(f"  segment {row.number}: {finding.message}")
     if len(errors) > _ERRORS_SHOWN:
@@ -28,4 +29,4 @@ def tell_of(name: str, rows: Sequence[Row]) -> None:
 def finish(files: Sequence[tuple[str, tuple[str, str], Sequence[Row]]], path: Path | None, force: bool) -> int:
     if path and files:
         save_bytes(path, report(path, files), replace=force)
-    return 3 if any(is_empty(row) or has_errors(row) for _, _, rows in files for row in rows) else 0
+    return 3 if any(row.is_empty or has_errors(row) for _, _, rows in files for row in rows) else 0

@@ -87,7 +87,7 @@ def translate(
         ):
             yield pipeline
 
-    order = Order(files, source, target, output, force, engine not in (Engine.COPY, Engine.PSEUDO), read_rules(rules))
+    order = Order(files, source, target, output, force, not engine.is_trial, read_rules(rules))
     delivered, failure = [], 0
     with progress_display() as progress:
         for result in translate_files(order, pipeline_for, notify):

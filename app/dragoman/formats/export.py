@@ -12,6 +12,8 @@ from dragoman.text.nesting import well_nested, with_required_tags
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 
+UNWRITTEN = "unwritten"  # the code of a fault that kept a translation out of the file
+
 
 class Written(NamedTuple):
     data: bytes
@@ -54,7 +56,7 @@ def _written(
             if translation:
                 slot.write(replace(translation, text=text))
         except UnfitError as error:
-            document.faults.append(Fault(slot.unit.address, error.code, str(error)))
+            document.faults.append(Fault(slot.unit.address, UNWRITTEN, str(error)))
             text = _shown(slot.unit, document.bilingual)
             appearance = slot.appearance(text)
         if text.plain.strip():

@@ -26,6 +26,7 @@ class Original:
     source_language: str | None
     target_language: str | None
     skipped: list[str]
+    holds_comments: bool = False
 
 
 def read_file(path: Path, target_language: str | None = None) -> Original:
@@ -45,7 +46,9 @@ def read_bytes(name: str, data: bytes, target_language: str | None = None) -> Or
     document = row.open(data)
     units = [slot.unit for slot in document.slots(target_language)]
     languages = document.source_language, document.target_language
-    return Original(name, data, row, units, document.bilingual, *languages, list(document.skipped))
+    return Original(
+        name, data, row, units, document.bilingual, *languages, list(document.skipped), document.holds_comments
+    )
 
 
 def read_stored(name: str, data: bytes, target_language: str | None = None) -> Original:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
     from dragoman.gui.workbench import Workbench
+    from dragoman.projects.delivery.problems import Problems
     from dragoman_models.catalogue import Entry
 
 _LONG_JOB = 20  # segments
@@ -168,13 +169,15 @@ class ProjectCommands:
         EffortDialog(self._bench).open()
 
     def check_all(self) -> None:
-        def show(_: None) -> None:
+        def show(found: "Problems") -> None:
+            for cause in found.unwritable:
+                self._bench.banner.say(cause, failure=True)
             self._session.catch_up()
             failures = partial(failures_by_check, project_id=self._session.project.id)
             self._bench.desk.reader.ask(self._bench, "failures", failures, self._tell_of_checks)
 
         self._session.save()
-        task = tasks.Call("dragoman.projects.checks.checking:check_project", project=self._session.project)
+        task = tasks.Call("dragoman.projects.delivery.problems:problems", project=self._session.project)
         self._jobs.start(self._bench, "Checking", task, show)
 
     def show_inconsistent_terms(self) -> None:

@@ -1,11 +1,12 @@
 """What the pipeline is asked for, and what it gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.policies import Policy as Policy
 from dragoman.quality.findings import Finding
+from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
 
 
@@ -16,6 +17,11 @@ class Engine(StrEnum):
     NONE = "none"  # the memory alone
     COPY = "copy"
     PSEUDO = "pseudo"
+
+    @property
+    def is_trial(self) -> bool:
+        """Whether it only tries the way through a file, and translates nothing."""
+        return self in (Engine.COPY, Engine.PSEUDO)
 
 
 class Preset(StrEnum):
@@ -77,11 +83,21 @@ class Draft:
     origin: Origin = Origin.NONE
     reason: str = ""  # a few words on why it came from there
     match: int | None = None  # the best memory match's score
-    findings: tuple[Finding, ...] = ()
-    risk: float | None = None
-    flagged: bool = False
+    verdict: Verdict = field(default_factory=Verdict)
     prompt: str = ""
     corrections: tuple[tuple[str, str], ...] = ()  # typos in the source, and what the models read instead
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.verdict.findings
+
+    @property
+    def risk(self) -> float | None:
+        return self.verdict.risk
+
+    @property
+    def flagged(self) -> bool:
+        return self.verdict.flagged
 
     @property
     def status(self) -> Status:

@@ -1,28 +1,32 @@
 """The way of a segment: the memory, then a model, then tags and checks."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
-from dragoman.pipeline.drafts.choosing import FLAGGING, Choice, Chooser
+from dragoman.pipeline.drafts.choosing import Choice, Chooser
 from dragoman.pipeline.job import Draft, Engine, Job, Preset, Segment
 from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.pseudo import pseudo
-from dragoman.pipeline.rounds import Work
+from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.sentences.pieces import needs_translating
 from dragoman.pipeline.sentences.tidying import clause_numbers_of, localised, with_margins
-from dragoman.pipeline.sentences.wording import Wording, found_again
+from dragoman.pipeline.sentences.wording import Wording
 from dragoman.quality.checker import Checker
-from dragoman.quality.comparison import Side
+from dragoman.quality.comparison import Side, is_plural_form
 from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.language import foreign_language
+from dragoman.quality.scoring import Score, Scored, has_risk_model
+from dragoman.quality.verdict import EMPTY, Subject, Verdict, has_risk, verdicts_on
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 from dragoman_engines.contract import Pair, Priority
 from dragoman_models.closing import Closing
+from dragoman_models.languages import base_language, language_name, same_language
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
@@ -37,6 +41,7 @@ _WINDOW = 3000
 # Weaker matches still help a model a little, but showing one doubles the work.
 _LEAST_SHOWN = {Preset.FAST: 50, Preset.BALANCED: 40, Preset.BEST: 30}
 _LEAST_MATCH = 50
+_UNADAPTED = Finding("variant.unadapted", Severity.WARNING, "It is copied, and not yet adapted to the regional variant")
 _DOUBTS = {
     "conflict": "The memory has more than one translation for this",
     "variant": "The match is from another regional variant",
@@ -60,12 +65,17 @@ class Pipeline(Closing):
         alone: bool = False,
     ) -> None:
         self.job = job
-        self._memories, self._progress = memories, progress
+        self._memories, self._progress, self._notify = memories, progress, notify
+        self._judge = Service(self._verdicts)
         self._clause_numbers: set[str] = set()
         languages = job.source_language, job.target_language
         self.checker = Checker(*languages, terminology, job.brief.formality, self._clause_numbers)
         self.machines = Machines(job, self.checker, priority, progress, notify, scoring, alone, memories)
         self._corrector: Corrector | None = None
+
+    def know_clauses(self, numbers: Iterable[str]) -> None:
+        """Take the clause numbers of the whole job, which the segments to be drafted may not show."""
+        self._clause_numbers.update(numbers)
 
     def draft(self, segments: Sequence[Segment]) -> Iterator[tuple[int, Draft]]:
         """Each segment's index and draft, as each is ready. Repeats are translated once."""
@@ -82,7 +92,8 @@ class Pipeline(Closing):
             works: list[Work[Draft]] = []
             for index, segment in enumerate(segments[start : start + _WINDOW], start):
                 matches = self._matches(segment)
-                key = segment.source, segment.max_length, *((match.score, match.stored_target) for match in matches[:1])
+                best = [(match.score, match.stored_target) for match in matches[:1]]
+                key = segment.source, segment.max_length, is_plural_form(segment.key), *best
                 if key not in repeats:
                     works.append(_known(drafted[key]) if key in drafted else self._work(segment, matches))
                 repeats[key].append(index)
@@ -95,6 +106,12 @@ class Pipeline(Closing):
                     done += len(segments[index].source.plain)
                 self._progress("Translating", done, total)
 
+    def verdicts(self, items: Sequence[tuple[Subject, bool]]) -> Iterator[Verdict]:
+        """Judge translations that it did not make. Each comes with whether a machine made it."""
+        works = [self._verdict(subject, by_machine, may_download=False) for subject, by_machine in items]
+        found = dict(rounds.run(works))
+        return (found[at] for at in range(len(items)))
+
     def close(self) -> None:
         self.machines.close()
         self.checker.close()
@@ -106,7 +123,7 @@ class Pipeline(Closing):
         return Chooser(self.machines, self._memories.by_meaning if self._memories else None)
 
     def _matches(self, segment: Segment) -> "Sequence[Match]":
-        if not self._memories or self.job.engine in (Engine.COPY, Engine.PSEUDO):
+        if not self._memories or self.job.engine.is_trial:
             return ()
         before, after = (side.plain if side else "" for side in (segment.before, segment.after))
         least = _LEAST_SHOWN[self.job.preset] if self.job.uses_models else _LEAST_MATCH
@@ -124,9 +141,16 @@ class Pipeline(Closing):
             return (yield from self._reused(segment, reusable))
         if not needs_translating(source.plain):
             target = localised(Side(source, job.source_language), job.target_language, self._clause_numbers)
-            return Draft(target, Origin.COPY, "nothing to translate")
+            return (yield from self._judged(segment, Draft(target, Origin.COPY, "nothing to translate")))
         if not self.job.uses_models:
             return Draft(None, match=score)
+
+        if self._is_in_the_target_language(source):
+            reason = f"it is in {language_name(base_language(job.target_language))} already"
+            notes: tuple[Finding, ...] = (
+                (_UNADAPTED,) if same_language(job.source_language, job.target_language) else ()
+            )
+            return (yield from self._judged(segment, Draft(source, Origin.COPY, reason, score), notes))
 
         wording = Wording(source)
         matches = [match for match in matches if self.machines.may_see(match.entry)]
@@ -139,9 +163,8 @@ class Pipeline(Closing):
             segment = replace(segment, before_target=None)
         choice = yield from self._chooser.draft(read, examples, _context(segment))
         if not choice.attempt.text:
-            nothing = Finding("empty", Severity.ERROR, "No model could translate it")
-            return Draft(None, match=score, findings=(nothing,), flagged=True)
-        draft = yield from self._finished(source, wording, read, choice)
+            return Draft(None, reason="no model could translate it", match=score, verdict=Verdict((EMPTY,)))
+        draft, notes = yield from self._finished(source, wording, choice)
         if choice.attempt.adapted:
             origin = Origin.REPAIR if choice.origin is Origin.NMT and score else choice.origin
             reason = "; ".join(filter(None, [f"follows the {matches[0].score}% match", choice.reason]))
@@ -149,36 +172,34 @@ class Pipeline(Closing):
         if corrections:
             typos = ", ".join(f"“{typo}” as “{right}”" for typo, right in corrections)
             draft = replace(draft, reason=f"{draft.reason}; read {typos}", corrections=corrections)
-        return self._checked(segment, replace(draft, match=score))
+        return (yield from self._judged(segment, replace(draft, match=score), notes))
 
-    def _finished(self, source: Text, wording: Wording, read: str, choice: Choice) -> Work[Draft]:
-        """`read` is the source as the model read it."""
-        attempt, (risk, risky, doubts) = choice.attempt, choice.score
+    def _is_in_the_target_language(self, source: Text) -> bool:
+        """Whether NMT would only reword it. An LLM that was asked for may adapt it to another regional variant."""
+        job = self.job
+        if same_language(job.source_language, job.target_language):
+            return job.engine is not Engine.LLM and not job.models
+        found = foreign_language(Side(source, job.source_language).spread(), job.target_language)
+        return found == base_language(job.target_language)
+
+    def _finished(self, source: Text, wording: Wording, choice: Choice) -> Work[tuple[Draft, tuple[Finding, ...]]]:
+        """Return the chosen draft with its typography and tags, and what its making has seen."""
+        attempt = choice.attempt
         # A repaired match keeps the client's own typography.
         text = attempt.text if attempt.adapted else typeset(source.plain, attempt.text, self.job.target_language)
         target, notes = yield from self._with_tags(wording.to_place(text), Text(text))
         target = with_margins(source, wording.restored(target))
-        doubts = tuple(
-            replace(
-                doubt,
-                source_span=found_again(doubt.source_span, read, source.plain),
-                target_span=found_again(doubt.target_span, attempt.text, target.plain),
-            )
-            for doubt in doubts
-        )
-        findings = (*attempt.notes, *notes, *doubts)
-        return Draft(
-            target, choice.origin, choice.reason or "no useful match", None, findings, risk, risky, attempt.prompt
-        )
+        draft = Draft(target, choice.origin, choice.reason or "no useful match", prompt=attempt.prompt)
+        return draft, (*attempt.notes, *notes)
 
     def _reused(self, segment: Segment, match: "Match") -> Work[Draft]:
-        target = match.target
-        notes = tuple(Finding("memory", Severity.WARNING, _DOUBTS[label]) for label in match.labels if label in _DOUBTS)
+        target, labels = match.target, [label for label in match.labels if label in _DOUBTS]
+        notes = tuple(Finding(f"memory.{label}", Severity.WARNING, _DOUBTS[label]) for label in labels)
         if match.needs_tags:
             target, doubts = yield from self._with_tags(segment.source, target)
             notes += doubts
         kind = {101: "context match", 100: "exact match"}.get(match.score, f"{match.score}% match")
-        return self._checked(segment, Draft(target, Origin.MEMORY, kind, match.score, notes))
+        return (yield from self._judged(segment, Draft(target, Origin.MEMORY, kind, match.score), notes))
 
     def _with_tags(self, source: Text, target: Text) -> Work[tuple[Text, tuple[Finding, ...]]]:
         if not source.tags:
@@ -187,18 +208,33 @@ class Pipeline(Closing):
         # With no encoder, every place is a guess.
         severity = Severity.ERROR if self.machines.aligner.is_missing else Severity.WARNING
         first = {tag.number: tag for tag in reversed(placed.tags)}
+        places = [(first[number].label or "formatting", first[number].offset) for number in doubtful]
         return placed, tuple(
-            Finding("tags", severity, f"Check the place of the tag for {tag.label or 'formatting'}", (tag.offset,) * 2)
-            for tag in map(first.__getitem__, doubtful)
+            Finding("tags.place", severity, f"Check the place of the tag for {label}", (at, at), about=label)
+            for label, at in places
         )
 
-    def _checked(self, segment: Segment, draft: Draft) -> Draft:
+    def _judged(self, segment: Segment, draft: Draft, notes: tuple[Finding, ...] = ()) -> Work[Draft]:
+        """Give the draft its verdict, on the text as it will be delivered."""
         assert draft.target is not None
-        findings = self.checker.check(segment.source, draft.target, segment.max_length)
-        erring = {finding.check for finding in findings if finding.is_error}
-        findings += [note for note in dict.fromkeys(draft.findings) if not (note.is_error and note.check in erring)]
-        flagged = draft.flagged or any(finding.is_error or finding.check in FLAGGING for finding in findings)
-        return replace(draft, findings=tuple(findings), flagged=flagged)
+        subject = Subject(segment.source, draft.target, segment.max_length, segment.key, notes)
+        # Only a machine's drafts are a reason to download the risk model.
+        by_machine = draft.origin.is_machine
+        return replace(draft, verdict=(yield from self._verdict(subject, by_machine, may_download=by_machine)))
+
+    def _verdict(self, subject: Subject, by_machine: bool, *, may_download: bool) -> Work[Verdict]:
+        score, (source, target, *_) = Score(), subject
+        if has_risk(source, target) and (may_download or self._has_risk_model) and self.machines.scorer:
+            score = yield from self.machines.scorer.ask(Scored(source, target, by_machine))
+        return (yield from self._judge.ask((subject, score)))
+
+    @cached_property
+    def _has_risk_model(self) -> bool:
+        return has_risk_model()
+
+    def _verdicts(self, asked: Sequence[tuple[Subject, Score]]) -> Iterator[tuple[int, Verdict]]:
+        subjects, scores = zip(*asked, strict=True)
+        return enumerate(verdicts_on(subjects, scores, self.checker, self._notify))
 
 
 def _example(match: "Match", wording: Wording) -> Pair:

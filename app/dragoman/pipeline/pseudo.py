@@ -1,19 +1,9 @@
 """Pseudo-translation, which shows at a glance what a real translation would leave untouched."""
 
-import regex
-
 from dragoman.text.choices import choice_syntax
 from dragoman.text.placeholders import PlaceholderKind, find_placeholders
+from dragoman.text.pseudo_letters import accented
 from dragoman.text.tagged import Part, Text
-
-_LOOK_ALIKES = dict(
-    zip(
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
-        "áƀçďéƒğĥíĵķĺḿñóṕɋŕšţúṽŵẋýžÁƁÇĎÉƑĞĤÍĴĶĹḾÑÓṔɊŔŠŢÚṼŴẊÝŽ",
-        strict=True,
-    )
-)
-_OTHER_LETTER = regex.compile(r"\p{L}")
 
 
 def pseudo(source: Text) -> Text:
@@ -21,14 +11,10 @@ def pseudo(source: Text) -> Text:
     placeholders = find_placeholders(source.plain)
     read = [found[:2] for found in placeholders if found.kind in (PlaceholderKind.VARIABLE, PlaceholderKind.MARKUP)]
     kept = {offset for start, end in (*read, *choice_syntax(source.plain)) for offset in range(start, end)}
-    letters = [letter if offset in kept else _accented(letter) for offset, letter in enumerate(source.plain)]
+    letters = [letter if offset in kept else accented(letter) for offset, letter in enumerate(source.plain)]
     parts: list[Part] = []
     position = 0
     for tag in source.tags:
         parts += ["".join(letters[position : tag.offset]), tag]
         position = tag.offset
     return Text.of([*parts, "".join(letters[position:])])
-
-
-def _accented(character: str) -> str:
-    return _LOOK_ALIKES.get(character) or (f"{character}\u0323" if _OTHER_LETTER.match(character) else character)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dragoman.formats.units import Origin, Status, Unit
@@ -12,6 +12,7 @@ from dragoman.library.database import Library
 from dragoman.pipeline.job import Segment
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
+from dragoman.quality.verdict import EMPTY, Verdict
 from dragoman.text.spans import Span
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
@@ -63,6 +64,20 @@ class Row:
     @property
     def is_finished(self) -> bool:
         return self.status not in (Status.NEW, Status.DRAFT)
+
+    @property
+    def is_checkable(self) -> bool:
+        return not self.target.is_blank and self.status is not Status.LOCKED
+
+    @property
+    def verdict(self) -> Verdict:
+        """What is stored of this target, with the findings that are dismissed."""
+        return Verdict((*self.findings, *self.dismissed), self.risk)
+
+    def as_checked(self) -> "Row":
+        """Return it as a check lists it: an empty segment, for which nothing is stored, has that finding."""
+        is_empty = self.target.is_blank and self.status is not Status.LOCKED
+        return replace(self, checked=True, flagged=True, findings=(EMPTY,)) if is_empty else self
 
     def parse(self, typed: str) -> Text:
         """A target typed with <1> for its tags. What only looks like a tag, as the segment has none such, is text."""
@@ -168,14 +183,17 @@ def repeat_of(project_id: int, source: Text, key: str) -> int:
 
 
 def pack_findings(findings: Iterable[Finding]) -> str:
-    fields = [(found.check, found.severity, found.message, found.target_span, found.source_span) for found in findings]
+    fields = [
+        (it.code, it.severity, it.message, it.target_span, it.source_span, it.about, it.from_drafting)
+        for it in findings
+    ]
     return json.dumps(fields, ensure_ascii=False)
 
 
 def _unpack_findings(packed: str) -> Iterator[Finding]:
-    for check, severity, message, *spans in json.loads(packed):
+    for code, severity, message, *spans, about, from_drafting in json.loads(packed):
         target_span, source_span = ((span[0], span[1]) if span else None for span in spans)
-        yield Finding(check, Severity(severity), message, target_span, source_span)
+        yield Finding(code, Severity(severity), message, target_span, source_span, about, from_drafting)
 
 
 def _unpack_marks(packed: str) -> Iterator[ErrorMark]:
@@ -204,7 +222,7 @@ def _row(columns: tuple[Any, ...]) -> Row:
     if checked and packed != "[]":
         keys = json.loads(dismissals)
         for finding in _unpack_findings(packed):
-            (dismissed if [finding.check, finding.message] in keys else findings).append(finding)
+            (dismissed if finding.key in keys else findings).append(finding)
     return Row(
         segment_id, project_id, document_id, unit, Span(start, end), source, target, Status(status),
         Status(unlocked_status) if unlocked_status else None, Origin(origin), match, reason, bool(checked),

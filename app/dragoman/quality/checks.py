@@ -12,7 +12,7 @@ from dragoman.quality.findings import Finding
 class Check(NamedTuple):
     name: str
     summary: str
-    run: Callable[[Comparison], Iterable[Finding]] | None  # None for the one that needs all segments
+    run: Callable[[Comparison], Iterable[Finding]] | None  # None for those that need the whole job
     is_slow: bool = False  # it loads a model or a dictionary, so it is not run on each candidate of a draft
     silenced_by: tuple[str, ...] = ()  # an error of these, which this would only say again
 
@@ -21,6 +21,8 @@ _FOREIGN = ("untranslated", "script", "language")
 
 CHECKS = (
     Check("empty", "There is no translation.", completeness.check_empty),
+    Check("pseudo", "It is pseudo-text from a trial.", completeness.check_pseudo),
+    Check("source", "The source is in another language than the job's.", language.check_source, True),
     Check("untranslated", "The source's words are still there.", completeness.check_untranslated),
     Check("script", "It is in another script.", language.check_script, silenced_by=_FOREIGN),
     Check("language", "It is in another language.", language.check_language, True, _FOREIGN),
@@ -42,6 +44,7 @@ CHECKS = (
     Check("doubled", "A word is there twice.", language.check_doubled, silenced_by=("repetition",)),
     Check("spelling", "A word is not in the dictionary.", language.check_spelling, True, _FOREIGN),
     Check("consistency", "One source has two translations, or two sources have one.", None),
+    Check("file", "It does not fit its place in the file, or would break the file.", None),
 )
 
 
@@ -58,8 +61,10 @@ def check(comparison: Comparison, *, thorough: bool = False) -> list[Finding]:
                 findings.append(finding)
                 if finding.is_error:
                     erring.add(finding.check)
-        if "empty" in erring:
+        if "empty" in erring or "pseudo" in erring:
             break  # every other check would only say so again
+    if any(finding.code == "source.translated" for finding in findings):
+        findings = [finding for finding in findings if finding.check != "untranslated"]
     if not is_spread:
         return findings
     return [

@@ -20,13 +20,12 @@ class CometRisk:
 
     def findings(self, source: Text, target: Text) -> list[Finding]:
         """Why a flagged segment is flagged, and where to look."""
-        return [
-            Finding("risk", Severity.WARNING, "COMET rates the translation low."),
-            *(
-                Finding("risk", Severity.NOTE, f"“{target.plain[slice(*span)]}” may be a {gravity} error.", span)
-                for span, gravity in self.errors
-            ),
-        ]
+        found = [Finding("risk.high", Severity.WARNING, "COMET rates the translation low.")]
+        for span, gravity in self.errors:
+            words = target.plain[slice(*span)]
+            message = f"“{words}” may be a {gravity} error."
+            found.append(Finding("risk.doubtful", Severity.NOTE, message, span, about=words))
+        return found
 
 
 class Comet:

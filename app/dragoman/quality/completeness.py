@@ -7,7 +7,9 @@ import regex
 
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.verdict import EMPTY
 from dragoman.text.measures import without_unit_symbols
+from dragoman.text.pseudo_letters import pseudo_word
 from dragoman.text.words import find_words, has_letters
 from dragoman_models.languages import base_language
 
@@ -24,7 +26,12 @@ _STUTTER = regex.compile(r"(\S.{0,11}?)\1{5,}")
 def check_empty(comparison: Comparison) -> Iterator[Finding]:
     source, target = comparison.source, comparison.target
     if (target.text.is_blank and not source.text.is_blank) or (source.words and not _LETTER.search(target.text.plain)):
-        yield Finding("empty", Severity.ERROR, "There is no translation")
+        yield EMPTY
+
+
+def check_pseudo(comparison: Comparison) -> Iterator[Finding]:
+    if span := pseudo_word(comparison.source.text.plain, comparison.target.text.plain):
+        yield Finding("pseudo.text", Severity.ERROR, "It is pseudo-text from a trial", span)
 
 
 def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
@@ -42,11 +49,13 @@ def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
     copied = sum(word in present for word in ordinary)
     whole = (0, len(target.text.plain))
     if len(ordinary) >= 3 and copied >= 0.9 * len(ordinary):
-        yield Finding("untranslated", Severity.ERROR, "The source's words are left untranslated", whole)
+        yield Finding("untranslated.all", Severity.ERROR, "The source's words are left untranslated", whole)
     elif source.words == target.words and any(len(word) > 2 for word in ordinary) and len(source.words) > 1:
-        yield Finding("untranslated", Severity.WARNING, "The target is the same as the source", whole)
+        yield Finding("untranslated.same", Severity.WARNING, "The target is the same as the source", whole)
     elif run := _copied_run(source, target):
-        yield Finding("untranslated", Severity.WARNING, f"'{run[0]}' is left untranslated", run.span())
+        yield Finding(
+            "untranslated.part", Severity.WARNING, f"'{run[0]}' is left untranslated", run.span(), about=run[0]
+        )
 
 
 def check_repetition(comparison: Comparison) -> Iterator[Finding]:
@@ -66,29 +75,34 @@ def check_repetition(comparison: Comparison) -> Iterator[Finding]:
             and has_letters(phrase := target.prose[last.start : final.end])
         ):
             message = f"'{phrase}' is repeated {run} times in a row"
-            yield Finding("repetition", Severity.ERROR, message, (first.start, final.end))
+            yield Finding("repetition.phrase", Severity.ERROR, message, (first.start, final.end), about=phrase)
             return
     if (stutter := _STUTTER.search(target.prose)) and not _STUTTER.search(source.prose) and not stutter[1].isdigit():
         if stutter[1].strip("\ufffc\n "):
-            yield Finding("repetition", Severity.ERROR, f"'{stutter[1].strip()}' repeats itself", stutter.span())
+            piece = stutter[1].strip()
+            yield Finding(
+                "repetition.stutter", Severity.ERROR, f"'{piece}' repeats itself", stutter.span(), about=piece
+            )
     elif len(target.words) >= 20 and _variety(target.words) < 0.6 * _variety(source.words):
-        yield Finding("repetition", Severity.ERROR, "The translation goes round in circles", (0, len(target.prose)))
+        yield Finding(
+            "repetition.circles", Severity.ERROR, "The translation goes round in circles", (0, len(target.prose))
+        )
 
 
 def check_length(comparison: Comparison) -> Iterator[Finding]:
     length, limit, end = comparison.target.length, comparison.max_length, len(comparison.target.prose)
     if limit is not None and length > limit:
         message = f"It has {length} characters, and {limit} fit"
-        yield Finding("length", Severity.WARNING, message, (end - length + limit, end))
+        yield Finding("length.limit", Severity.WARNING, message, (end - length + limit, end), about=str(length))
     # The constant allows for short texts, whose lengths vary far more.
     source, target = size_of(comparison.source), size_of(comparison.target)
     ratio = (target + 12) / (source + 12)
     if ratio < 0.6:
         severity = Severity.ERROR if ratio < 0.45 else Severity.WARNING
-        yield Finding("length", severity, "It is much shorter than the source; part may be missing")
+        yield Finding("length.short", severity, "It is much shorter than the source; part may be missing")
     elif ratio > 1.9:
         severity = Severity.ERROR if ratio > 2.5 else Severity.WARNING
-        yield Finding("length", severity, "It is much longer than the source; something may be added")
+        yield Finding("length.long", severity, "It is much longer than the source; something may be added")
 
 
 def _copied_run(source: Side, target: Side) -> regex.Match[str] | None:

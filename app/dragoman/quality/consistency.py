@@ -31,12 +31,12 @@ def inconsistencies(pairs: Iterable[Pair]) -> dict[int, list[Finding]]:
     found: dict[int, list[Finding]] = defaultdict(list)
     for pair, other in _rivals(compared, lambda pair: pair.source, lambda pair: pair.target):
         message = f"The same source is also translated as '{_shortened(other.target)}'"
-        found[pair.id].append(Finding("consistency", Severity.WARNING, message))
+        found[pair.id].append(Finding("consistency.targets", Severity.WARNING, message, about=_shortened(other.target)))
     for pair, other in _rivals(compared, lambda pair: pair.target, lambda pair: _MARKS.sub("", pair.source.casefold())):
         # Two short synonyms often rightly share a translation.
         severity = Severity.WARNING if pair.source.count(" ") > 1 else Severity.NOTE
         message = f"The same translation also stands for '{_shortened(other.source)}'"
-        found[pair.id].append(Finding("consistency", severity, message))
+        found[pair.id].append(Finding("consistency.sources", severity, message, about=_shortened(other.source)))
     return found
 
 

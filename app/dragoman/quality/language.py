@@ -5,10 +5,10 @@ from functools import cache
 
 import regex
 
-from dragoman.quality.comparison import Comparison
+from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.abbreviations import has_own_lists
-from dragoman.text.detection import language_of
+from dragoman.text.detection import language_of, language_shares
 from dragoman_models.languages import base_language, language_name, script_of, unicode_scripts
 
 _LETTER = regex.compile(r"\p{L}")
@@ -27,7 +27,7 @@ _ALIKE = (
     "hi mr ne sa",
     "zh ja",
 )
-_LETTERS_TO_WARN, _LETTERS_TO_BE_SURE = 30, 60
+_LETTERS_OF_A_SOURCE, _LETTERS_TO_WARN, _LETTERS_TO_BE_SURE = 12, 30, 60
 # Words that grammar puts twice in a row: die die Regel kennen, nous nous levons.
 _RIGHTLY_DOUBLED = {
     "da": "det for de om", "de": "der die das den dem sie ihr", "en": "had that", "fr": "nous vous faire",
@@ -47,13 +47,14 @@ def check_script(comparison: Comparison) -> Iterator[Finding]:
     if letters >= 8 and len(letters_of(target.language).findall(own)) < 0.1 * letters:
         if not _LATIN_NAMES.fullmatch(own):
             message = f"It is not in the script of {language_name(target.language)}"
-            yield Finding("script", Severity.ERROR, message, (0, len(target.prose)))
+            yield Finding("script.other", Severity.ERROR, message, (0, len(target.prose)))
     elif is_chinese:
         right, wrong = ("gb2312", "big5") if script_of(target.language) == "Hans" else ("big5hkscs", "gb2312")
         strays = [han for han in _HAN.finditer(target.prose) if _is_in(han[0], wrong) and not _is_in(han[0], right)]
         if len(strays) > 1:
             kind = "Traditional" if right == "gb2312" else "Simplified"
-            yield Finding("script", Severity.WARNING, f"'{strays[0][0]}' is {kind} Chinese", strays[0].span())
+            stray, span = strays[0][0], strays[0].span()
+            yield Finding("script.chinese", Severity.WARNING, f"'{stray}' is {kind} Chinese", span, about=stray)
 
 
 def check_language(comparison: Comparison) -> Iterator[Finding]:
@@ -62,11 +63,38 @@ def check_language(comparison: Comparison) -> Iterator[Finding]:
         return
     wanted = base_language(target.language)
     found = language_of([own], wanted) or wanted
-    if found != wanted and not any({found, wanted} <= set(group.split()) for group in _ALIKE):
+    if not _are_alike(found, wanted):
         # A small language may be one that the identifier does not know.
         severity = Severity.ERROR if letters >= _LETTERS_TO_BE_SURE and has_own_lists(wanted) else Severity.WARNING
         message = f"It looks like {language_name(found)}, not {language_name(wanted)}"
-        yield Finding("language", severity, message, (0, len(target.prose)))
+        yield Finding("language.other", severity, message, (0, len(target.prose)))
+
+
+def check_source(comparison: Comparison) -> Iterator[Finding]:
+    source, target = comparison.source, comparison.target
+    if found := foreign_language(source, target.language):
+        whole, name = (0, len(source.prose)), language_name(found)
+        if found == base_language(target.language):
+            yield Finding("source.translated", Severity.WARNING, f"The source is in {name} already", source_span=whole)
+        else:
+            message = f"The source looks like {name}, not {language_name(base_language(source.language))}"
+            yield Finding("source.foreign", Severity.WARNING, message, source_span=whole)
+
+
+def foreign_language(source: Side, target_language: str) -> str | None:
+    """Return the language of a source that is plainly not in the job's. It takes less to be the target language."""
+    prose, expected = source.prose.replace("\ufffc", " "), base_language(source.language)
+    letters = len(_LETTER.findall(prose))
+    if letters < _LETTERS_OF_A_SOURCE or _LATIN_NAMES.fullmatch(prose):
+        return None
+    shares = language_shares(prose)
+    found = max(shares, key=shares.__getitem__)
+    if expected not in shares or _are_alike(found, expected):
+        return None
+    if found == base_language(target_language):
+        return found if shares[found] >= 0.3 and shares[found] > 50 * shares[expected] else None
+    is_sure = letters >= _LETTERS_TO_WARN and shares[found] >= 0.9 and shares[found] > 1000 * shares[expected]
+    return found if is_sure else None
 
 
 def check_doubled(comparison: Comparison) -> Iterator[Finding]:
@@ -79,7 +107,8 @@ def check_doubled(comparison: Comparison) -> Iterator[Finding]:
         is_apart = one.end < two.start and target.prose[one.start - 1 : one.start] != "-"
         if is_apart and two.text not in _RIGHTLY_DOUBLED.get(language, "").split() and not _HAN.match(two.text):
             if not regex.search(r"(?i)\b(\p{L}+)[ ,]+\1\b", comparison.source.prose):
-                yield Finding("doubled", Severity.WARNING, f"'{two.text}' is there twice", (one.start, two.end))
+                message = f"'{two.text}' is there twice"
+                yield Finding("doubled.word", Severity.WARNING, message, (one.start, two.end), about=two.text)
             return
 
 
@@ -94,7 +123,13 @@ def check_spelling(comparison: Comparison) -> Iterator[Finding]:
         terms = [span for hit in hits if (span := comparison.terminology.find_used(hit, comparison.target.text.plain))]
         words = [word for word in words if not any(term.start < word.end and word.start < term.end for term in terms)]
     for word in words:
-        yield Finding("spelling", Severity.NOTE, f"'{word.text}' is not in the dictionary", word[:2])
+        yield Finding(
+            "spelling.word", Severity.NOTE, f"'{word.text}' is not in the dictionary", word[:2], about=word.text
+        )
+
+
+def _are_alike(one: str, other: str) -> bool:
+    return one == other or any({one, other} <= set(group.split()) for group in _ALIKE)
 
 
 def _own_words(comparison: Comparison) -> str:

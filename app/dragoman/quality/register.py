@@ -24,16 +24,15 @@ def check_formality(comparison: Comparison) -> Iterator[Finding]:
     pattern = unwanted and _table().get(base_language(comparison.target.language), {}).get(unwanted)
     if pattern and (found := regex.search(pattern, comparison.target.prose)):
         message = f"'{found[0].strip()}' is {unwanted}, and the brief asks for {comparison.formality} address"
-        yield Finding("formality", Severity.WARNING, message, found.span())
+        yield Finding("formality.address", Severity.WARNING, message, found.span(), about=found[0].strip())
 
 
 def check_variant(comparison: Comparison) -> Iterator[Finding]:
     language = comparison.target.language
     if "-" in language and (pattern := _table()["variants"].get(_LIKE.get(language, language))):
         for found in regex.finditer(rf"\b(?:{pattern})\b", comparison.target.prose):
-            yield Finding(
-                "variant", Severity.WARNING, f"'{found[0]}' is not usual in {language_name(language)}", found.span()
-            )
+            message = f"'{found[0]}' is not usual in {language_name(language)}"
+            yield Finding("variant.word", Severity.WARNING, message, found.span(), about=found[0])
 
 
 def register_example(language: str, formality: str) -> str | None:

@@ -63,16 +63,15 @@ class Risk:
 
     def findings(self, source: Text, target: Text) -> list[Finding]:
         """Why a flagged segment is flagged, and where to look."""
-        found = [Finding("risk", Severity.WARNING, f"{_MESSAGES[self.fault]}.")]
-        if self.fault is not Fault.DETACHED:
-            found += [
-                Finding("risk", Severity.NOTE, f"“{target.plain[slice(*span)]}” is doubtful.", target_span=span)
-                for span in self.doubtful[:_MOST_SPANS_SHOWN]
-            ]
-            found += [
-                Finding("risk", Severity.NOTE, f"“{source.plain[slice(*span)]}” may be left out.", source_span=span)
-                for span in self.omitted[:_MOST_SPANS_SHOWN]
-            ]
+        found = [Finding("risk.high", Severity.WARNING, f"{_MESSAGES[self.fault]}.")]
+        if self.fault is Fault.DETACHED:
+            return found
+        for span in self.doubtful[:_MOST_SPANS_SHOWN]:
+            words = target.plain[slice(*span)]
+            found.append(Finding("risk.doubtful", Severity.NOTE, f"“{words}” is doubtful.", span, about=words))
+        for span in self.omitted[:_MOST_SPANS_SHOWN]:
+            words = source.plain[slice(*span)]
+            found.append(Finding("risk.omitted", Severity.NOTE, f"“{words}” may be left out.", None, span, words))
         return found
 
 

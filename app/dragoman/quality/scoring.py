@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.quality import flagging
 from dragoman.quality.findings import Finding
+from dragoman.quality.verdict import has_risk
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
 from dragoman_models.closing import Closing
@@ -17,11 +18,14 @@ if TYPE_CHECKING:
     from dragoman.quality.risk import Risk
 
 
+_RISKS_KEPT = 20_000
+
+
 class Scored(NamedTuple):
     source: Text
     target: Text
     by_machine: bool = False  # text of unknown origin counts as a person's
-    log_probability: float | None = None
+    log_probability: float | None = None  # it helps to choose among drafts, and has no part in a verdict
 
 
 class Score(NamedTuple):
@@ -39,6 +43,7 @@ class Scorer(Closing):
         self._aligner = aligner
         self._comet = _chosen_comet(notify)
         self._languages = languages
+        self._known: dict[tuple[str, ...], Risk | CometRisk] = {}
         self._unknown = "" if self._comet else unknown_languages(*languages)
         if self._unknown:
             notify(self._unknown)
@@ -46,38 +51,64 @@ class Scorer(Closing):
     @property
     def is_installed(self) -> bool:
         """Whether it can score without a download."""
-        from dragoman_models.catalogue import ENCODER
-        from dragoman_models.installed import find_installed
-
-        return bool(self._comet or self._unknown or find_installed(ENCODER))
+        return bool(self._unknown) or has_risk_model()
 
     def start(self) -> None:
         """Have the model load beside other work."""
         if not self._unknown:
             (self._comet or self._aligner).start()
 
+    def thresholds(self) -> dict[bool, float]:
+        """Return the risk from which a translation is flagged, by whether a machine made it."""
+        name = self._comet.model.id if self._comet else flagging.BUILT_IN
+        for_drafts = flagging.draft_threshold(self._languages, flagging.missed_share(), name)
+        return {True: for_drafts, False: flagging.usual_threshold(False, name)}
+
     def scores(self, items: Sequence[Scored], priority: Priority = Priority.BATCH) -> Iterator[Score]:
         """In order, as each is ready."""
+        from dragoman.quality.risk import with_log_probability
+
         if self._unknown:
             yield from (Score() for _ in items)
             return
-        name = self._comet.model.id if self._comet else flagging.BUILT_IN
-        for_drafts = flagging.draft_threshold(self._languages, flagging.missed_share(), name)
+        thresholds = self.thresholds()
         for item, risk in zip(items, self._risks(items, priority), strict=True):
-            flagged = risk.value >= (for_drafts if item.by_machine else flagging.usual_threshold(False, name))
-            yield Score(risk.value, flagged, tuple(risk.findings(item.source, item.target)) if flagged else ())
+            if risk is None:
+                yield Score()
+                continue
+            is_weighed = item.log_probability is not None and not self._comet
+            value = with_log_probability(risk.value, item.log_probability or 0) if is_weighed else risk.value
+            flagged = value >= thresholds[item.by_machine]
+            yield Score(value, flagged, tuple(risk.findings(item.source, item.target)) if flagged else ())
 
     def close(self) -> None:
         if self._comet:
             self._comet.close()
 
-    def _risks(self, items: Sequence[Scored], priority: Priority) -> "Iterator[Risk | CometRisk]":
+    def _risks(self, items: Sequence[Scored], priority: Priority) -> "Iterator[Risk | CometRisk | None]":
+        """Ask the model about each pair once, as a draft that was chosen by its risk comes again for its verdict."""
         from dragoman.quality.risk import assess
 
-        pairs = [item[:2] for item in items]
-        if self._comet:
-            return self._comet.assess(pairs, priority)
-        return assess(pairs, self._aligner, [item.log_probability for item in items], priority)
+        if len(self._known) > _RISKS_KEPT:
+            self._known = {}
+        known = self._known
+        keys = [(it.source.plain, it.source.spaced(), it.target.plain, it.target.spaced()) for it in items]
+        new = {key: it[:2] for key, it in zip(keys, items, strict=True) if key not in known and has_risk(*it[:2])}
+        pairs = list(new.values())
+        risks: Iterator[Risk | CometRisk]
+        risks = self._comet.assess(pairs, priority) if self._comet else assess(pairs, self._aligner, None, priority)
+        for key in keys:
+            if new.pop(key, None):
+                known[key] = next(risks)
+            yield known.get(key)
+
+
+def has_risk_model() -> bool:
+    """Whether the encoder, or the COMET model that the user has chosen, is installed."""
+    from dragoman_models.catalogue import ENCODER
+    from dragoman_models.installed import find_installed
+
+    return bool(find_installed(ENCODER) or find_installed(flagging.scorer_name()))
 
 
 def _chosen_comet(notify: Notify) -> "Comet | None":

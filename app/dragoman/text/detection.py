@@ -27,7 +27,7 @@ def language_of(texts: Iterable[str], declared: str | None = None) -> str | None
     expected = base_language(declared or "en")
     if _is_plainly_in(expected, sample):
         return declared or expected
-    shares: dict[str, float] = dict(_identifier().rank(sample))
+    shares = language_shares(sample)
     scores = {language: share * _ODDS.get(language, 1) for language, share in shares.items()}
     best, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
     if not declared:
@@ -35,6 +35,11 @@ def language_of(texts: Iterable[str], declared: str | None = None) -> str | None
     # A language that the identifier does not know keeps some chance, as it would be taken for a relative.
     is_wrong = shares[best] >= _SURE and scores[best] > _ODDS_OF_DECLARED * shares.get(expected, 0.02)
     return best if is_wrong else declared
+
+
+def language_shares(text: str) -> dict[str, float]:
+    """Return how likely each language is that the identifier knows."""
+    return dict(_identifier().rank(text))
 
 
 def _sample(texts: Iterable[str]) -> str:

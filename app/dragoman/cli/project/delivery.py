@@ -11,8 +11,9 @@ from dragoman.cli.project.options import Name, OneDocument, document_id, opened
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, progress_display, some_ids
 from dragoman.formats.units import Origin
 from dragoman.pipeline.job import Engine, Policy, Preset
-from dragoman.projects.checks.checking import Problems, problems
+from dragoman.projects.checks.failures import to_look_at
 from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.projects.delivery.problems import Problems, problems
 from dragoman.projects.documents import find_document
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.segments import rows
@@ -49,31 +50,38 @@ def translate(
         chosen = document_id(library, project, document)
         ids = segment_ids(library, project.id, Filter(chosen)) if chosen else None
         drafted = pretranslate(library, project, progress, notify, ids=ids, job=job, redo=redo)
-        found = problems(library, project, chosen, progress)
+        # A trial's text is no translation, which the checks would only say of every segment.
+        found = Problems([], [], []) if job.engine.is_trial else problems(library, project, chosen, progress)
     filled = {origin: number for origin, number in drafted.origins.most_common() if origin is not Origin.NONE}
     details = ", ".join(f"{number:,} {origin}" for origin, number in filled.items())
     details = f" ({details}), {drafted.flagged:,} flagged" if filled else ""
     print(f"{counted(sum(filled.values()), 'segment')} drafted{details}")
-    _tell_of(replace(found, unconfirmed=[]))
-    raise typer.Exit(3 if found.empty or found.faulty else 0)
+    _tell_of(replace(found, unconfirmed=[], warned=[]))
+    raise typer.Exit(0 if found.is_fit_to_deliver else 3)
 
 
 @app.command()
 def check(name: Name, document: OneDocument = None, as_json: AsJson = False) -> None:
-    """List the empty, unconfirmed and faulty segments. Exits 3 if any are empty or faulty."""
+    """Run every check, and list the segments that are left to look at.
+
+    Exits 3 if any are empty, pseudo-text or in error.
+    """
     with opened(name) as (library, project):
         with progress_display() as progress:
-            found = problems(library, project, document_id(library, project, document), progress)
-        listed = rows(library, sorted({*found.empty, *found.unconfirmed, *found.faulty}))
+            found = problems(library, project, document_id(library, project, document), progress, notify)
+        left = set(found.ids)
+        listed = (
+            it.as_checked() for it in rows(library, [it for it in segment_ids(library, project.id) if it in left])
+        )
         if as_json:
             print_json_lines(segment.record() for segment in listed)
         else:
             for segment in listed:
                 state = "empty" if segment.target.is_blank else segment.status
-                errors = (finding.message for finding in segment.findings if finding.is_error)
-                print(segment.id, state, one_line(segment.source), *errors, sep="\t")
+                messages = () if state == "empty" else (one_line(each.message) for each in to_look_at(segment))
+                print(segment.id, state, one_line(segment.source), *messages, sep="\t")
     _tell_of(found)
-    raise typer.Exit(3 if found.empty or found.faulty else 0)
+    raise typer.Exit(0 if found.is_fit_to_deliver else 3)
 
 
 @app.command()
@@ -86,19 +94,34 @@ def export(
     document: OneDocument = None,
     force: Force = False,
 ) -> None:
-    """Write the translated documents, or the project as XLIFF, a review table or TMX."""
+    """Write the translated documents, or the project as XLIFF, a review table or TMX.
+
+    What goes to the client is checked first. Exits 3 if it has segments that are empty, pseudo-text or in error.
+    """
     with opened(name) as (library, project), progress_display() as progress:
         chosen = find_document(library, project.id, document) if document else None
-        if kind in (Kind.DELIVERY, Kind.DOCUMENTS):
-            _tell_of(problems(library, project, chosen.id if chosen else None, progress))
         documents = [chosen] if chosen else None
-        outcomes = export_project(library, project, output, progress, kind=kind, documents=documents, replace=force)
+        outcomes, found = export_project(
+            library, project, output, progress, notify, kind=kind, documents=documents, replace=force
+        )
+    if found:
+        _tell_of(replace(found, unwritable=[]))
     for outcome in outcomes:
         (notify if isinstance(outcome, DragomanError) else print)(str(outcome))
-    raise typer.Exit(any(isinstance(outcome, DragomanError) for outcome in outcomes))
+    if any(isinstance(outcome, DragomanError) for outcome in outcomes):
+        raise typer.Exit(1)
+    raise typer.Exit(3 if found and not found.is_fit_to_deliver else 0)
 
 
 def _tell_of(found: Problems) -> None:
-    for ids, state in ((found.empty, "empty"), (found.unconfirmed, "unconfirmed"), (found.faulty, "with errors")):
+    for cause in found.unwritable:
+        notify(cause)
+    for ids, state in (
+        (found.empty, "empty"),
+        (found.pseudo, "in pseudo-text"),
+        (found.unconfirmed, "unconfirmed"),
+        (found.warned, "with warnings"),
+        (found.faulty, "with errors"),
+    ):
         if ids:
             notify(f"{counted(len(ids), 'segment')} {state}: {some_ids(ids)}")

@@ -174,7 +174,7 @@ def comment(
     name: Name,
     segment_id: SegmentId,
     text: str,
-    for_client: Annotated[bool, typer.Option("--for-client", help="Deliver it in bilingual files.")] = False,
+    for_client: Annotated[bool, typer.Option("--for-client", help="It goes out with the delivery.")] = False,
 ) -> None:
     """Comment on a segment. It stays private unless it is for the client."""
     with opened(name) as (library, project):

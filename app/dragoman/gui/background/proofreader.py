@@ -6,8 +6,10 @@ from dragoman.library.database import Library
 from dragoman.projects.checks.checker import ProjectChecker
 from dragoman.projects.checks.checking import check_consistency, check_segments
 from dragoman.projects.checks.sampling import adapt_flags, sampled_ids
+from dragoman.projects.delivery.problems import check_small_files
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
+from dragoman.projects.segments import rows
 from dragoman.text.tagged import Text
 
 _CHECKED_AT_ONCE = 10  # the segment that is being typed waits for one such lot at most
@@ -19,10 +21,12 @@ class Proofreader:
     def __init__(self, library: Library, project: Project, checker: ProjectChecker) -> None:
         self._library, self._project, self._checker = library, project, checker
         self._waiting: list[int] = []
+        self._documents: set[int] = set()  # those that were worked in since they were last checked as files
 
     def check(self, first: list[int], afresh: bool) -> bool:
         """These, and some of the others that are unchecked. Gives whether any are left."""
         check_segments(self._library, self._project, first, checker=self._checker)
+        self._documents.update(segment.document_id for segment in rows(self._library, first))
         if afresh:
             self._waiting = segment_ids(self._library, self._project.id, _UNCHECKED)
         lot, self._waiting = self._waiting[:_CHECKED_AT_ONCE], self._waiting[_CHECKED_AT_ONCE:]
@@ -32,6 +36,8 @@ class Proofreader:
     def compare(self) -> None:
         """What looks at the whole project, and so waits for a pause."""
         check_consistency(self._library, self._project)
+        check_small_files(self._library, self._project, self._documents)
+        self._documents.clear()
         if sampled_ids(self._project):
             adapt_flags(self._library, self._project)
 

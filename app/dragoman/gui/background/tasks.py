@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from dragoman.gui.background.errands import Errand
     from dragoman.library.database import Library
     from dragoman.pipeline.job import Job
+    from dragoman.projects.delivery.problems import Problems
     from dragoman.projects.documents import Document
     from dragoman.projects.project import Project
     from dragoman_models.catalogue import Entry
@@ -127,15 +128,16 @@ def pretranslate(
     return drafted.origins.total() - drafted.origins[Origin.NONE], drafted.flagged, drafted.origins[Origin.NONE]
 
 
-def export(kinds: Sequence[str], options: dict[str, Any], errand: "Errand") -> tuple[list[Path], list[str]]:
-    """What was written, and what failed."""
+def export(
+    kinds: Sequence[str], options: dict[str, Any], errand: "Errand"
+) -> "tuple[list[Path], list[str], Problems | None]":
+    """Return what was written, what failed, and the problems of the first kind."""
     from dragoman.projects.delivery.exporting import Kind, export_project
 
-    outcomes: list[Path | DragomanError] = []
-    for kind in kinds:
-        outcomes += export_project(errand.library, progress=errand.progress, kind=Kind(kind), **options)
+    exports = [export_project(errand.library, progress=errand.progress, kind=Kind(kind), **options) for kind in kinds]
+    outcomes = [outcome for each in exports for outcome in each.outcomes]
     written = [outcome for outcome in outcomes if isinstance(outcome, Path)]
-    return written, [str(outcome) for outcome in outcomes if not isinstance(outcome, Path)]
+    return written, [str(outcome) for outcome in outcomes if not isinstance(outcome, Path)], exports[0].problems
 
 
 def device_in_use(errand: "Errand") -> str:

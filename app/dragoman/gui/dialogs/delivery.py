@@ -15,7 +15,8 @@ from dragoman.gui.dialogs.tables import Cells, Table
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import Choice, button, field, form, label, row, tick
 from dragoman.gui.wording import counted, joined
-from dragoman.projects.checks.checking import Problems
+from dragoman.projects.checks.failures import to_look_at
+from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import Document
 from dragoman.projects.folders import folder_of, keep_folder
 from dragoman.projects.segments import rows
@@ -55,29 +56,30 @@ class Delivery(Dialog):
         self.go.setEnabled(False)
         document = self.document.value
         task = tasks.Call(
-            "dragoman.projects.checks.checking:problems",
+            "dragoman.projects.delivery.problems:problems",
             project=self._bench.session.project,
             document_id=document and document.id,
         )
         self._bench.desk.jobs.ask(self, "Checking", task, self._show, always=lambda: self.go.setEnabled(True))
 
     def _show(self, found: Problems) -> None:
+        self._bench.session.catch_up()
         counts = joined(
-            found.faulty and f"{counted(len(found.faulty), 'segment')} with errors",
-            found.empty and f"{len(found.empty):,} empty, left in the source language",
+            _unfit(found),
+            found.warned and f"{len(found.warned):,} with warnings",
             found.unconfirmed and f"{len(found.unconfirmed):,} unconfirmed",
         )
-        self.summary.setText(counts or "Every segment is confirmed, and none has an error.")
-        ids = list(dict.fromkeys([*found.faulty, *found.empty, *found.unconfirmed]))
-        self.problems.fill(ids, self._load, "Nothing is left to do.")
-        self.go.setText("Deliver anyway" if ids else "Deliver")
+        lines = list(filter(None, [*found.unwritable, counts]))
+        self.summary.setText("\n".join(lines) or "Every segment is confirmed, and no check objects.")
+        self.problems.fill(found.ids, self._load, "No segment is at fault." if lines else "Nothing is left to do.")
+        self.go.setText("Deliver anyway" if lines else "Deliver")
         self.go.setFocus()
 
     def _load(self, ids: Sequence[int]) -> dict[int, Cells]:
         loaded: dict[int, Cells] = {}
         for segment in rows(self._bench.session.library, ids):
-            errors = "; ".join(finding.message for finding in segment.findings if finding.is_error)
-            problem = "Empty" if segment.target.is_blank else errors or "Unconfirmed" + ", and risky" * segment.flagged
+            messages = "; ".join(finding.message for finding in to_look_at(segment))
+            problem = "Empty" if segment.target.is_blank else messages or "Unconfirmed"
             loaded[segment.id] = (
                 self._bench.grid.segments.number_of(segment.id),
                 problem,
@@ -124,12 +126,13 @@ def export(
         window.banner.clear()
         window.desk.jobs.start(window, "Exporting", partial(tasks.export, kinds, {**options, "replace": replace}), tell)
 
-    def tell(outcome: tuple[list[Path], list[str]]) -> None:
-        written, failures = outcome
+    def tell(outcome: tuple[list[Path], list[str], Problems | None]) -> None:
+        written, failures, found = outcome
         if written:
             names = ", ".join(path.name for path in written) if len(written) < 4 else counted(len(written), "file")
             show = Offer("Show the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
-            window.banner.say(f"Saved {names} in {folder}", show)
+            unfit = f". Still to do: {_unfit(found)}" if found and _unfit(found) else ""
+            window.banner.say(f"Saved {names} in {folder}{unfit}", show)
         for failure in failures:
             again = Offer("Replace it", partial(start, True)) if "exists already" in failure else None
             window.banner.say(failure, again, failure=True)
@@ -137,3 +140,11 @@ def export(
     folder.mkdir(parents=True, exist_ok=True)
     files.note_folder(folder)
     start(replace)
+
+
+def _unfit(found: Problems) -> str:
+    return joined(
+        found.faulty and f"{counted(len(found.faulty), 'segment')} with errors",
+        found.pseudo and f"{len(found.pseudo):,} in pseudo-text",
+        found.empty and f"{len(found.empty):,} empty, left in the source language",
+    )

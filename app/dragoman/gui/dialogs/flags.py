@@ -63,7 +63,7 @@ class Flags(Dialog):
         task = tasks.Call("dragoman.projects.checks.sampling:adapt_flags", project=self._project)
         if self.scorer.value != flagging.scorer_name():
             flagging.choose_scorer(self.scorer.value)
-            task = tasks.Call("dragoman.projects.checks.checking:check_project", project=self._project, rescore=True)
+            task = tasks.Call("dragoman.projects.delivery.problems:problems", project=self._project, rescore=True)
         self._bench.desk.jobs.start(self._bench, "Flagging", task)
         self._bench.take_up_settings()
 

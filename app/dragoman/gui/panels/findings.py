@@ -49,7 +49,7 @@ class FindingsPanel(QWidget):
         if not segment or segment.target.is_blank:
             verdict = "A translation is checked as you type it."
         elif segment.checked:
-            verdict = "No check objects, but read it closely." if segment.flagged else "The checks found nothing."
+            verdict = "The checks found nothing."
         else:
             verdict = "Checking…"
         self.cards.fill(cards, verdict)

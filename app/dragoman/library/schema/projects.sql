@@ -7,7 +7,6 @@ CREATE TABLE projects (
     client TEXT NOT NULL,
     job TEXT NOT NULL,  -- JSON: languages, engine, preset, models, brief and policy
     instructions TEXT NOT NULL DEFAULT '',
-    checked_against TEXT,  -- the state of the glossaries and the brief when all targets were last checked
     created REAL NOT NULL,
     changed REAL NOT NULL,
     revision INTEGER NOT NULL DEFAULT 0
@@ -107,7 +106,7 @@ CREATE TABLE segments (
     digest INTEGER NOT NULL DEFAULT 0,  -- of the target; 0 for none
     checked INTEGER,  -- the digest of the target that risk and findings speak of
     risk REAL,
-    risky INTEGER NOT NULL DEFAULT 0,
+    risky INTEGER NOT NULL DEFAULT 0,  -- a warning that is not dismissed flags it
     errors INTEGER NOT NULL DEFAULT 0,  -- findings that are not dismissed
     warnings INTEGER NOT NULL DEFAULT 0,
     author TEXT NOT NULL DEFAULT '',
@@ -117,8 +116,8 @@ CREATE TABLE segments (
     target TEXT NOT NULL DEFAULT '',
     target_tags TEXT NOT NULL DEFAULT '',
     reason TEXT NOT NULL DEFAULT '',
-    findings TEXT NOT NULL DEFAULT '[]',  -- JSON list of [check, severity, message, target span, source span]
-    dismissed TEXT NOT NULL DEFAULT '[]',  -- JSON list of [check, message]
+    findings TEXT NOT NULL DEFAULT '[]',  -- JSON list of [code, severity, message, target span, source span, about, from drafting]
+    dismissed TEXT NOT NULL DEFAULT '[]',  -- JSON list of [code, about]
     remembered TEXT,  -- JSON [target, tags]: what it has given to the memory
     first_id INTEGER,  -- its id in the document's first version, by which the memory knows it
     offered TEXT,  -- JSON list of [plain text, origin, match, source words, cut at its start, cut at its end]

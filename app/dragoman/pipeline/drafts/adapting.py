@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 # Shares of words in common with the match.
 _WORTH_SHOWING = 0.3
 _WORTH_REPAIRING = 0.5
-_UNMET = Finding("match", Severity.WARNING, "The source differs from the memory's, and the translation may not show it")
+_UNMET = Finding(
+    "match.unmet", Severity.WARNING, "The source differs from the memory's, and the translation may not show it"
+)
 
 
 class Adapter:

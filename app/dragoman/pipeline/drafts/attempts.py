@@ -107,10 +107,12 @@ class Translator:
         attempts: list[Attempt] = []
         for candidate in (yield from self.service.ask(hidden)):
             notes = (
-                [] if candidate.finished else [Finding("length", Severity.ERROR, "The model did not come to an end")]
+                []
+                if candidate.finished
+                else [Finding("length.unfinished", Severity.ERROR, "The model did not come to an end")]
             )
             notes += [
-                Finding("placeholders", Severity.ERROR, f"The model dropped or doubled {text}")
+                Finding("placeholders.dropped", Severity.ERROR, f"The model dropped or doubled {text}", about=text)
                 for text in stand_ins.lost(hidden.source, candidate.text)
             ]
             judged = self.judged(source, stand_ins.restore(finish(candidate.text)), candidate.log_probability)

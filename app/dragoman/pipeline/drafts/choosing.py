@@ -19,9 +19,6 @@ from dragoman_engines.contract import Ability, Pair
 if TYPE_CHECKING:
     from dragoman.memory.meaning import Collection
 
-# Findings that are not errors in a person's text, but that a machine's draft must not ship with unread.
-FLAGGING = frozenset({"formality", "match", "variant"})
-
 _CANDIDATES = {Preset.FAST: 0, Preset.BALANCED: 5, Preset.BEST: 8}
 _AGREEMENT_WEIGHT = 1.0  # against risk; both run from 0 to 1
 _MARGIN = 0.05  # by which a rival must be better than the first draft
@@ -81,7 +78,7 @@ class Chooser:
         attempt = yield from work
         source, target = Text(plain), Text(attempt.text)
         findings = (*self._machines.checker.check(source, target), *attempt.notes)
-        errors = sum(finding.is_error or finding.check in FLAGGING for finding in findings)
+        errors = sum(finding.flags for finding in findings)
         # The risk model is calibrated on NMT's log-probabilities, and those of an output that was not steered.
         known = attempt.log_probability if origin is Origin.NMT and not attempt.adapted else None
         score = (yield from scorer.ask(Scored(source, target, True, known))) if scorer else Score()

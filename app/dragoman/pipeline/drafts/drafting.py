@@ -22,7 +22,9 @@ from dragoman_models.languages import base_language, is_unspaced
 # Puts a source's tags on a target, and says which of them are doubtful.
 Place = Service[tuple[Text, Text], tuple[Text, Sequence[int]]]
 
-_IN_PARTS = Finding("drafting", Severity.ERROR, "The model kept losing something, so it was translated in scraps")
+_IN_PARTS = Finding(
+    "drafting.scraps", Severity.ERROR, "The model kept losing something, so it was translated in scraps"
+)
 
 
 class Drafter:
@@ -115,7 +117,7 @@ class Drafter:
         translator = self.translator
         side = translator.comparison(source, source).source
         text = localised(side, translator.target_language, translator.clause_numbers).plain
-        unread = Finding("untranslated", Severity.WARNING, "The model cannot read this, so it is left as it is")
+        unread = Finding("untranslated.unread", Severity.WARNING, "The model cannot read this, so it is left as it is")
         return Attempt(text, notes=(unread,) if needs_translating(source) else ())
 
     def _with_capitals_restored(self, source: str, words: list[Stretch]) -> Work[Attempt]:

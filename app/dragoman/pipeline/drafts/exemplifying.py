@@ -37,7 +37,9 @@ _SHORT = 20
 _MOST_EXCESS = 0.25
 _AT_ONCE = 32
 _TASK = "Finding examples"
-_REPEATED = Finding("match", Severity.WARNING, "This repeats a reference document, which may say something else")
+_REPEATED = Finding(
+    "match.reference", Severity.WARNING, "This repeats a reference document, which may say something else"
+)
 
 
 class Near(NamedTuple):

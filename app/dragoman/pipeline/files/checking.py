@@ -1,43 +1,58 @@
-"""Checks and risk for the translations that a bilingual file already has."""
+"""Checks and risk for a file's segments, whether the file had their translations or they were just drafted."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
+from dragoman.formats.document import Fault
+from dragoman.formats.segments import max_length_of
 from dragoman.formats.units import Status
 from dragoman.pipeline.files.sheet import Row
 from dragoman.pipeline.job import Draft
 from dragoman.quality.checker import Checker
 from dragoman.quality.consistency import Pair, inconsistencies
-from dragoman.quality.findings import Finding, Severity
-from dragoman.quality.scoring import Score, Scored, Scorer, scores_if_possible
+from dragoman.quality.findings import Finding
+from dragoman.quality.scoring import Scored, Scorer, scores_if_possible
+from dragoman.quality.verdict import EMPTY, Subject, Verdict, finding_of, verdicts_on
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
-_EMPTY = Finding("empty", Severity.ERROR, "There is no translation")
+# Gives the verdicts on translations, each of which comes with whether a machine made it.
+Judge = Callable[[Sequence[tuple[Subject, bool]]], Iterable[Verdict]]
 
 
-def check_rows(
-    rows: Sequence[Row],
-    checker: Checker,
-    scorer: Scorer | None,
-    progress: Progress = no_progress,
-    notify: Notify = no_notice,
-) -> None:
-    """Give each row a draft that holds its own target and what was found. Locked rows serve only for comparison."""
-    for row in rows:
-        row.draft = Draft(None, findings=(_EMPTY,), flagged=True) if row.is_open else Draft(None)
-    translated = [(row, row.target) for row in rows if row.target and not row.is_open]
-    across = inconsistencies(Pair(row.number, row.source.plain, it.plain, row.unit.key) for row, it in translated)
-    due = [(row, target) for row, target in translated if row.status is not Status.LOCKED]
-    items = list(dict.fromkeys(Scored(row.source, target, row.unit.origin.is_machine) for row, target in due))
-    scores, known = scores_if_possible(scorer, items, notify), dict[Scored, Score]()
-    checker.tell_if_spelling_is_unchecked(notify)
-    checker.prepare((target for _, target in due), notify)
-    for done, (row, target) in enumerate(due):
+def judge_with(checker: Checker, scorer: Scorer | None, notify: Notify = no_notice) -> Judge:
+    def judge(items: Sequence[tuple[Subject, bool]]) -> Iterable[Verdict]:
+        scored = [Scored(subject.source, subject.target, by_machine) for subject, by_machine in items]
+        return verdicts_on([each for each, _ in items], scores_if_possible(scorer, scored, notify), checker, notify)
+
+    return judge
+
+
+def check_rows(rows: Sequence[Row], judge: Judge, progress: Progress = no_progress) -> None:
+    """Complete every row's verdict, in its draft. Locked rows serve only for comparison."""
+    due = [(row, row.unit.target) for row in rows if row.unit.target and row.is_supplied]
+    items = [
+        (Subject(row.source, target, max_length_of(row.unit, row.source), row.unit.key), row.unit.origin.is_machine)
+        for row, target in due
+    ]
+    for done, ((row, _), verdict) in enumerate(zip(due, judge(items) if due else (), strict=True), 1):
+        row.draft = Draft(None, verdict=verdict)
         progress("Checking", done, len(due))
-        findings = checker.check(row.source, target, row.unit.max_length, row.unit.key, thorough=True)
-        if (item := Scored(row.source, target, row.unit.origin.is_machine)) not in known:
-            known[item] = next(scores)
-        risk, is_risky, reasons = known[item]
-        flagged = is_risky or any(finding.is_error for finding in findings)
-        findings += [*across.get(row.number, ()), *reasons]
-        row.draft = Draft(target, findings=tuple(findings), risk=risk, flagged=flagged)
-    progress("Checking", len(due), len(due))
+    pairs = (Pair(row.number, row.source.plain, row.target.plain, row.unit.key) for row in rows if row.target)
+    across = inconsistencies(pairs)
+    for row in rows:
+        row.draft = row.draft or Draft(None)
+        if row.is_empty and not row.draft.findings:
+            row.draft = replace(row.draft, verdict=Verdict((EMPTY,)))
+        elif row.number in across and row.unit.status is not Status.LOCKED:
+            row.draft = replace(row.draft, verdict=row.draft.verdict.renewed("consistency", across[row.number]))
+
+
+def add_faults(rows: Sequence[Row], faults: Iterable[Fault]) -> None:
+    """Give each segment of a unit what writing the file found wrong with that unit."""
+    found: dict[str, list[Finding]] = defaultdict(list)
+    for fault in dict.fromkeys(faults):
+        found[fault.address].append(finding_of(fault))
+    for row in rows:
+        if row.draft and row.unit.address in found:
+            row.draft = replace(row.draft, verdict=row.draft.verdict.renewed("file", found[row.unit.address]))

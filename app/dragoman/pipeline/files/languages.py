@@ -1,6 +1,6 @@
 """Settling the two languages of a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from dragoman.formats.reading import Original
 from dragoman.text.detection import language_of
@@ -32,10 +32,17 @@ def job_languages(
             raise DragomanError("there is too little text to tell its language; give it with --from")
         if source != original.source_language:
             notify(f"{original.name}: the text looks like {language_name(source)}. If it is not, use --from.")
+    elif notify is not no_notice and (found := language_of(_sources(original), source)) not in (None, source):
+        looks, said = language_name(found or ""), language_name(source)
+        notify(f"{original.name}: it is taken for {said}, as you said, but the text looks like {looks}.")
     return source, target
 
 
 def source_language(original: Original) -> str | None:
     if original.source_language and original.bilingual:
         return original.source_language
-    return language_of((unit.source.spaced() for unit in original.units), original.source_language)
+    return language_of(_sources(original), original.source_language)
+
+
+def _sources(original: Original) -> Iterator[str]:
+    return (unit.source.spaced() for unit in original.units)

@@ -27,12 +27,8 @@ ORIGINS = {
 }
 
 
-def is_empty(row: Row) -> bool:
-    return row.is_open and (row.draft is None or row.draft.target is None)
-
-
 def has_errors(row: Row) -> bool:
-    return bool(row.draft and any(finding.is_error for finding in row.draft.findings))
+    return bool(row.draft and not row.is_empty and any(finding.is_error for finding in row.draft.findings))
 
 
 def summary(rows: Sequence[Row]) -> str:
@@ -40,8 +36,8 @@ def summary(rows: Sequence[Row]) -> str:
     counts = {
         **{words: origins[origin] for origin, words in ORIGINS.items()},
         "with typos corrected for the model": sum(bool(row.draft and row.draft.corrections) for row in rows),
-        "left empty": sum(map(is_empty, rows)),
-        "flagged for review": sum(bool(row.draft and row.draft.flagged) for row in rows),
+        "left empty": sum(row.is_empty for row in rows),
+        "flagged for review": sum(bool(row.draft and row.draft.flagged) for row in rows if not row.is_empty),
         "with errors": sum(map(has_errors, rows)),
     }
     details = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)

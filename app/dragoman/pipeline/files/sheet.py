@@ -38,6 +38,15 @@ class Row:
         target = self.unit.target
         return (target is None or target.is_blank) and self.unit.status is not Status.LOCKED
 
+    @property
+    def is_supplied(self) -> bool:
+        """Whether it has a translation from the file that is not locked."""
+        return not self.is_open and self.unit.status is not Status.LOCKED
+
+    @property
+    def is_empty(self) -> bool:
+        return self.is_open and (self.draft is None or self.draft.target is None)
+
     def record(self) -> dict[str, object]:
         """The segment as --json and reports show it."""
         record: dict[str, object] = {

@@ -7,17 +7,19 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from dragoman.formats.export import translated_bytes
+from dragoman.formats.export import translated_file
 from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import Original, naming, read_file
 from dragoman.formats.saving import free_name, save_bytes
+from dragoman.pipeline.files.checking import add_faults, check_rows
 from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.files.outputs import Outputs
 from dragoman.pipeline.files.sheet import Row, open_segments, rows_of, translations_of
 from dragoman.pipeline.pipeline import Pipeline
+from dragoman.pipeline.sentences.tidying import clause_numbers_of
 from dragoman.text.detection import language_of
 from dragoman.text.sentences import Rules
-from dragoman_models.errors import DragomanError
+from dragoman_models.errors import DragomanError, UsageError
 from dragoman_models.languages import base_language, language_name
 from dragoman_models.progress import Notify
 
@@ -60,8 +62,13 @@ def translate_files(
             segments.append(segment)
         try:
             with pipeline_for(*languages) as pipeline:
+                for delivery in deliveries:
+                    pipeline.know_clauses(clause_numbers_of(row.source.plain for row in delivery.rows))
                 for index, draft in pipeline.draft(segments):
                     rows[index].draft = draft
+                if not pipeline.job.engine.is_trial:
+                    for delivery in deliveries:
+                        check_rows(delivery.rows, pipeline.verdicts)
         except DragomanError as error:
             yield DragomanError(f"{', '.join(str(delivery.path) for delivery in deliveries)}: {error}")
         else:
@@ -93,9 +100,14 @@ def _prepared(order: Order, notify: Notify) -> Iterator[Delivery | DragomanError
 
 
 def _languages(original: Original, order: Order, usual: Callable[[], str | None], notify: Notify) -> tuple[str, str]:
-    if order.source_language or not order.needs_source_language:
+    if not order.needs_source_language:
         stated = order.source_language or original.source_language or "en"
-        return job_languages(original, stated, order.target_language, notify)
+        return job_languages(original, stated, order.target_language)
+    if order.source_language:
+        source, target = job_languages(original, order.source_language, order.target_language, notify)
+        if source == target:
+            raise UsageError(f"its source and target languages are both {language_name(target)}")
+        return source, target
     source, target = job_languages(original, None, order.target_language, notify, usual)
     if original.units and not original.bilingual and target in (source, base_language(source)):
         raise DragomanError(f"it is in {language_name(target)} already; if it is not, give its language with --from")
@@ -114,7 +126,8 @@ def _tell_of(path: Path, original: Original, output: Path, notify: Notify) -> No
 def _written(delivery: Delivery, order: Order) -> Delivery | DragomanError:
     try:
         with naming(delivery.path):
-            data = translated_bytes(delivery.original, translations_of(delivery.rows), *delivery.languages)
+            data, faults = translated_file(delivery.original, translations_of(delivery.rows), *delivery.languages)
+        add_faults(delivery.rows, faults)
         save_bytes(delivery.output, data, replace=order.replace)
     except DragomanError as error:
         if order.output or order.replace or not delivery.output.exists():

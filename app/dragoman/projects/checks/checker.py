@@ -8,28 +8,36 @@ from typing import TYPE_CHECKING
 
 from dragoman.projects.segments import Row
 from dragoman.quality.checker import Checker
+from dragoman.quality.scoring import Score, Scored, Scorer, scores_if_possible
+from dragoman.quality.verdict import JOB_CHECKS, Subject, Verdict, has_risk, verdicts_on
 from dragoman_models.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman.alignment.aligner import Aligner
-    from dragoman.quality.scoring import Score, Scorer
 
 
 @dataclass
 class ProjectChecker(Checker):
     notify: Notify = no_notice
+    scoring: bool = True  # without it, a risk that is not known stays so
     rescores: bool = False  # whether a risk that is known is estimated again
     _opened: ExitStack = field(default_factory=ExitStack)
 
-    def scores(self, segments: Sequence[Row]) -> dict[int, "Score"]:
-        """By id. There are none until the model is installed, as an edit must not start a download."""
-        if not segments or not self._scorer.is_installed:
-            return {}
-        from dragoman.quality.scoring import Scored, scores_if_possible
-
-        items = [Scored(segment.source, segment.target, segment.origin.is_machine) for segment in segments]
-        scores = zip(segments, scores_if_possible(self._scorer, items, self.notify), strict=True)
-        return {segment.id: score for segment, score in scores if score.risk is not None}
+    def verdicts(self, segments: Sequence[Row]) -> list[Verdict]:
+        """Judge the segments anew. What the checks of the whole job said of an unchanged target still stands."""
+        subjects = [
+            Subject(
+                it.source, it.target, it.max_length, it.key, tuple(f for f in it.verdict.findings if f.from_drafting)
+            )
+            for it in segments
+        ]
+        verdicts = []
+        for segment, new in zip(
+            segments, verdicts_on(subjects, self._scores(segments), self, self.notify), strict=True
+        ):
+            standing = (finding for finding in segment.verdict.findings if finding.check in JOB_CHECKS)
+            verdicts.append(Verdict((*new.findings, *standing), new.risk))
+        return verdicts
 
     def close(self) -> None:
         super().close()
@@ -42,8 +50,29 @@ class ProjectChecker(Checker):
         return self._opened.enter_context(Aligner(notify=self.notify))
 
     @cached_property
-    def _scorer(self) -> "Scorer":
-        from dragoman.quality.scoring import Scorer
-
+    def _scorer(self) -> Scorer:
         languages = self.source_language, self.target_language
         return self._opened.enter_context(Scorer(languages, self.aligner, self.notify))
+
+    def _scores(self, segments: Sequence[Row]) -> list[Score]:
+        """Return the stored scores where they still hold. No model is downloaded for the others."""
+        scores = {segment.id: _stored_score(segment) for segment in segments}
+        due = [segment for segment in segments if self.scoring and has_risk(segment.source, segment.target)]
+        if due and self._scorer.is_installed:
+            thresholds = self._scorer.thresholds()
+            due = [
+                each
+                for each in due
+                if self.rescores
+                or each.risk is None
+                or scores[each.id].flagged != (each.risk >= thresholds[each.origin.is_machine])
+            ]
+            items = [Scored(segment.source, segment.target, segment.origin.is_machine) for segment in due]
+            fresh = zip(due, scores_if_possible(self._scorer, items, self.notify), strict=True)
+            scores |= {segment.id: score for segment, score in fresh if score.risk is not None}
+        return [scores[segment.id] for segment in segments]
+
+
+def _stored_score(segment: Row) -> Score:
+    findings = tuple(finding for finding in segment.verdict.findings if finding.check == "risk")
+    return Score(segment.risk, bool(findings), findings)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from dragoman.library.database import Library
-from dragoman.projects.segments import rows
-from dragoman.quality.findings import Severity
+from dragoman.projects.segments import Row, rows
+from dragoman.quality.findings import Finding, Severity
 
 SPELLING = "spelling"  # its findings are only notes, as names fail it too, but nobody would deliver without a look
 
@@ -15,11 +15,15 @@ def failures_by_check(library: Library, project_id: int) -> dict[str, list[int]]
         SELECT s.id FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
         WHERE d.project_id = ? AND d.shown AND is_checked AND (errors OR s.warnings OR instr(findings, ?))
     """
-    ids = [segment_id for (segment_id,) in library.connection.execute(query, (project_id, f'["{SPELLING}"'))]
+    ids = [segment_id for (segment_id,) in library.connection.execute(query, (project_id, f'["{SPELLING}.'))]
     failures = defaultdict(list)
     for row in rows(library, ids):
-        for check in {
-            each.check for each in row.findings if each.severity is not Severity.NOTE or each.check == SPELLING
-        }:
+        for check in {each.check for each in to_look_at(row)}:
             failures[check].append(row.id)
     return dict(sorted(failures.items(), key=lambda failure: (-len(failure[1]), failure[0])))
+
+
+def to_look_at(segment: Row) -> list[Finding]:
+    """Return its errors, warnings and misspellings, the gravest first."""
+    due = (each for each in segment.findings if each.severity is not Severity.NOTE or each.check == SPELLING)
+    return sorted(due, key=lambda finding: list(Severity).index(finding.severity))

@@ -9,7 +9,7 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.user_data import store, stored
 from dragoman.projects.changes import Changed
-from dragoman.projects.checks.checking import Verdict, record_verdicts
+from dragoman.projects.checks.checking import record_verdicts
 from dragoman.projects.history import first_draft
 from dragoman.projects.project import Project
 from dragoman.projects.segments import rows
@@ -18,7 +18,7 @@ from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, Review, e
 from dragoman.quality.findings import Finding, Severity
 from dragoman_models.errors import DragomanError
 
-_ABOVE_THRESHOLD = Finding("risk", Severity.WARNING, "Its risk is high enough to be worth a close reading.")
+_ABOVE_THRESHOLD = Finding("risk.high", Severity.WARNING, "Its risk is high enough to be worth a close reading.")
 
 
 class Cost(NamedTuple):
@@ -104,21 +104,17 @@ def adapt_flags(library: Library, project: Project) -> Changed:
     calibration_of(library, project)
     threshold = flagging.draft_threshold(_languages(project), flagging.missed_share(), flagging.scorer_name())
     due = {it.id: it.risk >= threshold for it in _drafts(library, project) if it.is_risky != (it.risk >= threshold)}
-    verdicts = []
-    for row in rows(library, list(due)):
-        findings = (*row.findings, *row.dismissed)
-        others = tuple(finding for finding in findings if finding.check != "risk")
-        # A flag with no word of risk has another cause, and a dismissed word of risk stays dismissed.
-        if due[row.id] == (len(others) == len(findings)):
-            now = (*others, _ABOVE_THRESHOLD) if due[row.id] else others
-            verdicts.append(Verdict(row.id, row.target, now, row.risk, due[row.id]))
+    verdicts = (
+        (row, row.verdict.renewed("risk", [_ABOVE_THRESHOLD] if due[row.id] else []))
+        for row in rows(library, list(due))
+    )
     return record_verdicts(library, project.id, verdicts)
 
 
 def _drafts(library: Library, project: Project) -> list[_Draft]:
     machines = [origin for origin in Origin if origin.is_machine]
     query = f"""
-        SELECT s.id, risk, words, errors, risky
+        SELECT s.id, risk, words, errors, instr(findings, '[\"risk.high\"') > 0
         FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
         WHERE d.project_id = ? AND d.shown AND status = ? AND is_checked AND risk IS NOT NULL AND NOT touched
             AND origin IN ({", ".join("?" * len(machines))})

@@ -1,6 +1,6 @@
 """Putting a project's results on disk."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -10,12 +10,14 @@ from dragoman.formats.reading import naming
 from dragoman.formats.saving import check_writable, free_name, save_bytes
 from dragoman.formats.table import FORMATS
 from dragoman.library.database import Library
-from dragoman.projects.delivery.translations import translated
+from dragoman.projects.delivery.comments import comments_file
+from dragoman.projects.delivery.problems import Problems, check_documents
+from dragoman.projects.delivery.translations import Rendered, render
 from dragoman.projects.documents import Document, list_documents
 from dragoman.projects.files import Role, file_bytes, files_of, safe_name
 from dragoman.projects.project import Project
 from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Progress, no_progress
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 
 class Kind(StrEnum):
@@ -25,6 +27,11 @@ class Kind(StrEnum):
     REVIEW = "review"  # a two-column Word table
     TMX = "tmx"  # the confirmed segments of this job alone
     REFERENCES = "references"
+
+
+class Exported(NamedTuple):
+    outcomes: list[Path | DragomanError]  # each file that was written, or what kept it from being so
+    problems: Problems | None = None  # of the text that was written, where it goes to the client
 
 
 class _Result(NamedTuple):
@@ -37,28 +44,42 @@ def export_project(
     project: Project,
     output: Path | None = None,
     progress: Progress = no_progress,
+    notify: Notify = no_notice,
     *,
     kind: Kind = Kind.DELIVERY,
     documents: Sequence[Document] | None = None,
     replace: bool = False,
-) -> list[Path | DragomanError]:
-    """Each file that was written, or what kept it from being so. One's failure never stops the others.
+) -> Exported:
+    """Check what goes to the client, and write it. One file's failure never stops the others.
 
     `output` is a folder or, for a single result, a name with an extension. Without it, the results take free names in
     the current folder.
     """
     documents = documents or list_documents(library, project.id)
-    results = list(_results(library, project, kind, documents))
+    problems, files = None, dict[str, Rendered]()
+    if kind not in (Kind.REVIEW, Kind.REFERENCES) and documents:
+        problems, files = check_documents(library, project, documents, progress, notify)
+        names = {document.name for document in documents}
+        documents = [document for document in list_documents(library, project.id) if document.name in names]
+    if problems and kind is Kind.TMX:
+        problems = problems.of_confirmed(library)
+    results = list(_results(library, project, kind, documents, files))
     if not results:
         raise DragomanError(f"the project has no {'reference files' if kind is Kind.REFERENCES else 'documents'}")
+    is_named = bool(output and output.suffix and len(results) == 1 and len(results[0].name.parts) == 1)
+    named = output if output and is_named and not output.is_dir() else None
+    folder = named.parent if named else output or Path()
+    if kind in (Kind.DELIVERY, Kind.DOCUMENTS) and (comments := comments_file(library, project, files)):
+        stem = named.stem if named else f"{safe_name(project.name)}.{project.job.target_language}"
+        results.append(_of_bytes(f"{stem}.comments.txt", project.name, lambda: comments))
     outcomes: list[Path | DragomanError] = []
     taken: set[Path] = set()
     for done, result in enumerate(results):
         progress("Exporting", done, len(results))
-        if output and output.suffix and len(results) == 1 and len(result.name.parts) == 1 and not output.is_dir():
-            path = output
+        if named and not done:
+            path = named
         else:
-            path = (output or Path()).joinpath(*map(safe_name, result.name.parts))
+            path = folder.joinpath(*map(safe_name, result.name.parts))
             path = path if (output or replace) and path not in taken else free_name(path, taken)
         taken.add(path)
         try:
@@ -69,10 +90,16 @@ def export_project(
         else:
             outcomes.append(path)
     progress("Exporting", len(results), len(results))
-    return outcomes
+    return Exported(outcomes, problems)
 
 
-def _results(library: Library, project: Project, kind: Kind, documents: Sequence[Document]) -> Iterator[_Result]:
+def _results(
+    library: Library, project: Project, kind: Kind, documents: Sequence[Document], files: Mapping[str, Rendered]
+) -> Iterator[_Result]:
+    def checked(document: Document) -> bytes:
+        # One that could not be written for the checks fails again here, and gives its cause.
+        return (files.get(document.name) or render(library, project, document)).data
+
     language = project.job.target_language
     stem = f"{safe_name(project.name)}.{language}"
     if kind is Kind.REFERENCES:
@@ -88,8 +115,7 @@ def _results(library: Library, project: Project, kind: Kind, documents: Sequence
                 yield _of_bytes(name, stored.name, partial(return_package, library, project, stored.id))
         for document in documents:
             if document.package is None or kind is Kind.DOCUMENTS:
-                make = partial(translated, library, project, document)
-                yield _of_bytes(_delivered_name(document, language), document.name, make)
+                yield _of_bytes(_delivered_name(document, language), document.name, partial(checked, document))
     elif documents and kind is Kind.TMX:
         from dragoman.projects.delivery.job_memory import save_job_tmx
 

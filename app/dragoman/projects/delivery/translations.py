@@ -1,10 +1,12 @@
 """Writing a project's translations into the client's files."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from dragoman.formats.export import translated_bytes
-from dragoman.formats.reading import Original, read_bytes
+from dragoman.formats.export import UNWRITTEN, translated_file
+from dragoman.formats.reading import Original, read_stored
 from dragoman.formats.segments import cut, joined
 from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.library.database import Library
@@ -13,34 +15,62 @@ from dragoman.projects.files import file_bytes
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.segments import Row, rows
+from dragoman.quality.findings import Finding
+from dragoman.quality.verdict import finding_of
 from dragoman.text.tagged import Text
 
 
+class Rendered(NamedTuple):
+    """A document as it is to be delivered. The rest is by the segments' ids."""
+
+    data: bytes
+    findings: dict[int, list[Finding]]  # what writing it found
+    comments_left_out: dict[int, tuple[Remark, ...]]  # for the client, with no place in the file
+
+
 def translated(library: Library, project: Project, document: Document) -> bytes:
-    """The document as it is to be delivered. An empty segment keeps its source."""
-    source, target = project.job.source_language, project.job.target_language
+    return render(library, project, document).data
+
+
+def render(library: Library, project: Project, document: Document) -> Rendered:
+    """Read the original again, and write the translations into it. An empty segment keeps its source."""
     original = original_of(library, project, document)
-    stored = stored_units(library, document.id)
-    if not _reads_as_before(original, stored, source):
+    if not reads_as_stored(library, project, document, original):
         from dragoman.projects.intake.adding import update_original
 
         document = update_original(library, project, document, original).document
-        stored = stored_units(library, document.id)
+    return written_into(library, project, document, original)
+
+
+def written_into(library: Library, project: Project, document: Document, original: Original) -> Rendered:
+    """The original must read as it did when the document's units were stored."""
     with library.snapshot():
+        stored = stored_units(library, document.id)
         segments = list(rows(library, segment_ids(library, project.id, Filter(document.id))))
         comments = client_comments(library, document.id)
     units = {unit.address: unit for unit in original.units}
-    translations = {}
-    for number, group in groupby(segments, lambda segment: segment.unit):
-        unit = units[stored[number].address]
-        parts = [(each.span, _change(unit, each, comments.get(each.id, ()), original.bilingual)) for each in group]
+    translations: dict[str, Translation] = {}
+    ids: dict[str, list[int]] = {}
+    for number, grouped in groupby(segments, lambda segment: segment.unit):
+        unit, group = units[stored[number].address], list(grouped)
+        remarks = comments if original.holds_comments else {}
+        parts = [(each.span, _change(unit, each, remarks.get(each.id, ()), original.bilingual)) for each in group]
         if translation := joined(unit, parts):
             translations[unit.address] = translation
-    return translated_bytes(original, translations, source, target)
+        ids[unit.address] = [each.id for each in group]
+    data, faults = translated_file(original, translations, project.job.source_language, project.job.target_language)
+    findings: dict[int, list[Finding]] = defaultdict(list)
+    for fault in dict.fromkeys(faults):
+        for segment_id in ids.get(fault.address, ()):
+            findings[segment_id].append(finding_of(fault))
+    written = translations.keys() - {fault.address for fault in faults if fault.code == UNWRITTEN}
+    placed = {each for address in written for each in ids[address]} if original.holds_comments else set()
+    left_out = {each.id: comments[each.id] for each in segments if each.id in comments and each.id not in placed}
+    return Rendered(data, dict(findings), left_out)
 
 
 def original_of(library: Library, project: Project, document: Document) -> Original:
-    return read_bytes(document.name, file_bytes(library, document.id), project.job.target_language)
+    return read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
 
 
 def client_comments(library: Library, document_id: int) -> dict[int, tuple[Remark, ...]]:
@@ -69,15 +99,15 @@ def _change(unit: Unit, segment: Row, comments: Sequence[Remark], bilingual: boo
     if segment.target.is_blank:
         # A translation that came with the file and was deleted must not come back.
         cleared = segment.touched and not supplied.is_blank
-        return (
-            Translation(Text(), Status.NEW, comments=tuple(comments)) if bilingual and (cleared or comments) else None
-        )
+        empty = Translation(Text() if bilingual else segment.source, Status.NEW, comments=tuple(comments))
+        return empty if comments or (bilingual and cleared) else None
     as_supplied = Status.DRAFT if unit.status is Status.NEW else unit.status
     return None if (segment.target, translation.status, comments) == (supplied, as_supplied, ()) else translation
 
 
-def _reads_as_before(original: Original, stored: Mapping[int, Unit], language: str) -> bool:
+def reads_as_stored(library: Library, project: Project, document: Document, original: Original) -> bool:
     """A later release may read the same file differently."""
+    stored, language = stored_units(library, document.id), project.job.source_language
     known = {unit.address: (unit.source, unit.divisible) for unit in stored.values()}
     now = {
         unit.address: (unit.source, unit.divisible)

@@ -11,12 +11,13 @@ from dragoman_models.errors import Cancelled
 from dragoman_models.identifying import entry_for
 from dragoman_models.installed import find_installed
 from dragoman_models.installing import companions
+from dragoman_models.languages import same_language
 from dragoman_models.progress import Notify, Progress
 
 
 def missing_models(job: Job) -> list[Entry]:
     """The encoder is among them even for the memory alone, as it places the tags of matches."""
-    if job.engine in (Engine.COPY, Engine.PSEUDO):
+    if job.engine.is_trial:
         return []
     named = job.models if job.uses_models else ()
     missing = [entry_for(name) for name in named if not (Path(name).exists() or find_installed(name))]
@@ -44,6 +45,8 @@ def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: 
 
 def _leaves_nmt_open(job: Job) -> bool:
     """Whether the job may need an NMT model and names none."""
+    if same_language(job.source_language, job.target_language):
+        return False
     if job.engine is Engine.NMT:
         return job.uses_models and Kind.NMT not in map(kind_of, job.models)
     if job.engine is Engine.LLM or job.models or not job.uses_models:

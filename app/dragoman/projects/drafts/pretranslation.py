@@ -11,7 +11,7 @@ from dragoman.library.rows import update
 from dragoman.pipeline.job import Draft, Job
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.projects.changes import log_change, revision_of
-from dragoman.projects.checks.checking import Verdict, verdict_columns
+from dragoman.projects.checks.checking import clause_numbers, verdict_columns
 from dragoman.projects.examples import open_sources
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
@@ -49,7 +49,9 @@ def open_pipeline(
     memories = open_sources(library, project)
     memories.parts[0].prepare(progress)
     job = replace(job or project.job, policy=project.job.policy)
-    return Pipeline(job, memories, open_terminology(library, project), progress, notify, priority)
+    pipeline = Pipeline(job, memories, open_terminology(library, project), progress, notify, priority)
+    pipeline.know_clauses(clause_numbers(library, project.id))
+    return pipeline
 
 
 def pretranslate(
@@ -63,13 +65,13 @@ def pretranslate(
     redo: bool = False,
     first: int | None = None,
 ) -> Drafted:
-    """Fill the empty segments, of these or of all, and with `redo` also replace drafts that no person has touched.
+    """Fill the segments, of these or of all, that are empty or hold a trial's text. `redo` adds the untouched drafts.
 
     Drafts are saved as they come, so after a stop it goes on where it was. `first` is the segment at which a
     translator is waiting: work begins there, in small lots, as a model finishes a lot in no useful order.
     """
     if ids is None:
-        ids = segment_ids(library, project.id, Filter(statuses=frozenset({Status.NEW, Status.DRAFT}), empty=not redo))
+        ids = segment_ids(library, project.id, Filter(statuses=frozenset({Status.NEW, Status.DRAFT})))
     if first is not None:
         ids = _from(first, ids, segment_ids(library, project.id))
     wanted = (row for row in rows(library, ids) if _is_open(row, redo))
@@ -103,7 +105,14 @@ def redraft(library: Library, project: Project, pipeline: Pipeline, ids: Sequenc
 def _is_open(row: Row, redo: bool) -> bool:
     if row.is_finished:
         return False
-    return row.target.is_blank or (redo and not row.touched and row.origin is not Origin.REPEAT)
+    if row.target.is_blank or row.origin is Origin.PSEUDO:
+        return True
+    return not row.touched and row.origin is not Origin.REPEAT and (redo or _is_trial(row.origin, row.reason))
+
+
+def _is_trial(origin: Origin, reason: str) -> bool:
+    """Whether a draft is a trial's stand-in. A copy that is meant as the translation has a reason."""
+    return origin is Origin.PSEUDO or (origin is Origin.COPY and not reason)
 
 
 def _from(first: int, ids: Sequence[int], order: list[int]) -> list[int]:
@@ -151,7 +160,11 @@ def _save(library: Library, project: Project, drafts: Sequence[tuple[Row, Draft]
             if not unchanged:
                 continue
             if draft.target is None or draft.target.is_blank:
-                drafted.origins[Origin.NONE] += row.target.is_blank
+                if _is_trial(row.origin, row.reason):
+                    empty = {"status": Status.NEW, "origin": Origin.NONE, "touched": False, "revision": revision}
+                    update(library, "segments", row.id, target_columns(Text()) | empty)
+                    saved.append(row.id)
+                drafted.origins[Origin.NONE] += row.target.is_blank or _is_trial(row.origin, row.reason)
                 continue
             _store(library, row.id, draft, draft.target, revision, dismissed=unchanged[0])
             saved.append(row.id)
@@ -162,8 +175,9 @@ def _save(library: Library, project: Project, drafts: Sequence[tuple[Row, Draft]
 
 
 def _store(library: Library, segment_id: int, draft: Draft, target: Text, revision: int, dismissed: str) -> None:
-    verdict = Verdict(segment_id, target, draft.findings, draft.risk, draft.flagged)
-    columns = target_columns(target) | verdict_columns(verdict, dismissed)
+    columns = target_columns(target) | verdict_columns(target, draft.verdict, dismissed)
+    if _is_trial(draft.origin, draft.reason):
+        columns["checked"] = None
     columns |= {"status": draft.status, "origin": draft.origin, "match": draft.match, "reason": draft.reason}
     columns |= {"touched": False, "revision": revision, "author": "", "edited": time.time()}
     update(library, "segments", segment_id, columns)

@@ -4,6 +4,7 @@ ALTER TABLE segments ADD COLUMN numbers INTEGER NOT NULL DEFAULT 1;
 CREATE INDEX segments_by_first_id ON segments (first_id) WHERE first_id IS NOT NULL;
 CREATE INDEX segments_recut ON segments (document_id) WHERE numbers != 1;
 
+ALTER TABLE projects DROP COLUMN checked_against;
 ALTER TABLE propagated ADD COLUMN suspended_by INTEGER;
 
 DROP VIEW shown_segments;

@@ -1,0 +1,155 @@
+"""Checking a project as it would be delivered, and saying what is left to do."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from dragoman.formats.reading import naming
+from dragoman.formats.units import Origin, Status
+from dragoman.library.database import Library
+from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of, record_job_findings
+from dragoman.projects.checks.failures import failures_by_check
+from dragoman.projects.delivery.translations import Rendered, original_of, reads_as_stored, render, written_into
+from dragoman.projects.documents import Document, list_documents, tally
+from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.project import Project
+from dragoman.projects.segments import rows
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+
+_UNLOCKED = frozenset(Status) - {Status.LOCKED}
+_SMALL_DOCUMENT = 1000  # segments
+_TRIES = 3  # for a translator who goes on typing while it is checked
+
+
+@dataclass(frozen=True, slots=True)
+class Problems:
+    """Segments' ids, in reading order. A locked segment is among them only for pseudo-text."""
+
+    empty: list[int]
+    unconfirmed: list[int]
+    faulty: list[int]  # with an error that is not dismissed
+    pseudo: list[int] = field(default_factory=list)  # these are in no other list
+    warned: list[int] = field(
+        default_factory=list
+    )  # with a warning or a misspelling that is not dismissed, and no error
+    unwritable: list[str] = field(default_factory=list)  # why a document cannot be written at all
+
+    @property
+    def is_fit_to_deliver(self) -> bool:
+        return not (self.empty or self.pseudo or self.faulty or self.unwritable)
+
+    @property
+    def ids(self) -> list[int]:
+        """Every segment that is left to look at, the gravest first."""
+        return list(dict.fromkeys([*self.faulty, *self.pseudo, *self.empty, *self.warned, *self.unconfirmed]))
+
+    def of_confirmed(self, library: Library) -> "Problems":
+        """Return only the problems of confirmed segments, which are all that a memory takes."""
+        faulty, pseudo, warned = (
+            [each.id for each in rows(library, ids) if each.is_finished]
+            for ids in (self.faulty, self.pseudo, self.warned)
+        )
+        return Problems([], [], faulty, pseudo, warned)
+
+
+def problems(
+    library: Library,
+    project: Project,
+    document_id: int | None = None,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    *,
+    rescore: bool = False,
+) -> Problems:
+    """Run every check on the project, or on one document. `rescore` also replaces the risks that are known."""
+    documents = [each for each in list_documents(library, project.id) if document_id in (None, each.id)]
+    return check_documents(library, project, documents, progress, notify, rescore=rescore)[0]
+
+
+def check_documents(
+    library: Library,
+    project: Project,
+    documents: Sequence[Document],
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    *,
+    rescore: bool = False,
+) -> tuple[Problems, dict[str, Rendered]]:
+    """Write the documents in memory and run every check. Return the problems, and by name the files that have them."""
+    names = {document.name for document in documents}
+    with checker_of(library, project, notify) as checker:
+        checker.rescores = rescore
+        checker.tell_if_spelling_is_unchecked(notify)
+        for _ in range(_TRIES):
+            last_edit = _last_edit(library, project.id)
+            files, unwritable = _rendered(library, project, names, progress)
+            # Writing reads the original again, and that may have replaced a document.
+            ids = [each.id for each in list_documents(library, project.id) if each.name in names]
+            check_segments(library, project, _having(library, project, ids, statuses=_UNLOCKED), progress, checker)
+            if _last_edit(library, project.id) == last_edit:
+                break
+    check_consistency(library, project)
+    faults = {segment_id: found for file in files.values() for segment_id, found in file.findings.items()}
+    record_job_findings(library, project.id, ids, "file", faults)
+    return _listed(library, project, ids, unwritable), files
+
+
+def check_small_files(library: Library, project: Project, document_ids: Collection[int]) -> None:
+    """Check these documents as they would be written, if that is quick enough for a pause in the typing."""
+    for document in list_documents(library, project.id):
+        if document.id in document_ids and tally(library, project.id, document.id).segments.total() <= _SMALL_DOCUMENT:
+            # A failure is told by the full check, which also brings a document that reads otherwise up to date.
+            with suppress(DragomanError):
+                original = original_of(library, project, document)
+                if reads_as_stored(library, project, document, original):
+                    found = written_into(library, project, document, original).findings
+                    record_job_findings(library, project.id, [document.id], "file", found)
+
+
+def _rendered(
+    library: Library, project: Project, names: set[str], progress: Progress
+) -> tuple[dict[str, Rendered], list[str]]:
+    files, unwritable = {}, []
+    for done, document in enumerate(each for each in list_documents(library, project.id) if each.name in names):
+        progress("Writing", done, len(names))
+        try:
+            with naming(document.name):
+                files[document.name] = render(library, project, document)
+        except DragomanError as error:
+            unwritable.append(str(error))
+    progress("Writing", len(names), len(names))
+    return files, unwritable
+
+
+def _listed(library: Library, project: Project, documents: Sequence[int], unwritable: list[str]) -> Problems:
+    empty = _having(library, project, documents, statuses=_UNLOCKED, empty=True)
+    erring = _having(library, project, documents, statuses=_UNLOCKED, with_errors=True)
+    trial = {each.id for each in rows(library, erring) if any(found.check == "pseudo" for found in each.findings)}
+    trial.update(_having(library, project, documents, origins=frozenset({Origin.PSEUDO})))
+    failing = set[int]().union(*failures_by_check(library, project.id).values())
+    warned = [each for each in _having(library, project, documents, statuses=_UNLOCKED) if each in failing]
+    unfinished = _having(library, project, documents, statuses=frozenset({Status.NEW, Status.DRAFT}))
+    listed, with_errors = {*empty, *trial}, {*erring, *trial}
+    return Problems(
+        empty,
+        [each for each in unfinished if each not in listed],
+        [each for each in erring if each not in trial],
+        [each for each in _having(library, project, documents) if each in trial] if trial else [],
+        [each for each in warned if each not in with_errors],
+        unwritable,
+    )
+
+
+def _having(library: Library, project: Project, documents: Sequence[int], **conditions: Any) -> list[int]:
+    return [each for it in documents for each in segment_ids(library, project.id, Filter(it, **conditions))]
+
+
+def _last_edit(library: Library, project_id: int) -> tuple[object, ...]:
+    """Return something that differs after any change of a target, and not after a check."""
+    query = """
+        SELECT max(s.revision), sum(s.revision) FROM documents AS d CROSS JOIN segments AS s ON s.document_id = d.id
+        WHERE d.project_id = ? AND d.shown
+    """
+    return tuple(library.connection.execute(query, (project_id,)).fetchone())

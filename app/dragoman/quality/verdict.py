@@ -1,0 +1,71 @@
+"""The one verdict on a translation. Drafting, checking a file or a project, the editor and delivery all ask here."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from dragoman.formats.document import Fault
+from dragoman.quality.findings import Finding, Severity
+from dragoman.text.pseudo_letters import pseudo_word
+from dragoman.text.tagged import Text
+from dragoman_models.progress import Notify, no_notice
+
+if TYPE_CHECKING:
+    from dragoman.quality.checker import Checker
+    from dragoman.quality.scoring import Score
+
+EMPTY = Finding("empty.target", Severity.ERROR, "There is no translation")
+# Dismissing these would not put a translation into the delivered file.
+UNDISMISSABLE = frozenset({"empty.target", "pseudo.text", "file.unwritten"})
+# These need all of a job's segments, or its file. They run after the others, and come last among the findings.
+JOB_CHECKS = ("consistency", "file")
+
+
+class Subject(NamedTuple):
+    """A translation to be judged."""
+
+    source: Text
+    target: Text
+    max_length: int | None = None
+    key: str = ""
+    notes: tuple[Finding, ...] = ()  # what the making of a draft has seen
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    findings: tuple[Finding, ...] = ()
+    risk: float | None = None
+
+    @property
+    def flagged(self) -> bool:
+        return any(finding.flags for finding in self.findings)
+
+    def renewed(self, check: str, found: Iterable[Finding]) -> "Verdict":
+        """Return it with these findings in place of what that check said before."""
+        kept = [finding for finding in self.findings if finding.check != check]
+        return replace(self, findings=tuple(sorted([*kept, *found], key=_order)))
+
+
+def verdicts_on(
+    subjects: Sequence[Subject], scores: Iterable["Score"], checker: "Checker", notify: Notify = no_notice
+) -> Iterator[Verdict]:
+    """Run every check that a single pair allows on each subject, and add its score."""
+    checker.prepare((subject.target for subject in subjects), notify)
+    for subject, score in zip(subjects, scores, strict=True):
+        findings = checker.check(subject.source, subject.target, subject.max_length, subject.key, thorough=True)
+        erring = {finding.check for finding in findings if finding.is_error}
+        notes = (note for note in dict.fromkeys(subject.notes) if not (note.is_error and note.check in erring))
+        yield Verdict((*findings, *(replace(note, from_drafting=True) for note in notes), *score.findings), score.risk)
+
+
+def has_risk(source: Text, target: Text) -> bool:
+    """Whether a risk is estimated. The model would find a copy or pseudo-text faithful, so those are left to rules."""
+    return bool(target.plain.strip()) and target.plain != source.plain and not pseudo_word(source.plain, target.plain)
+
+
+def finding_of(fault: Fault) -> Finding:
+    return Finding(f"file.{fault.code}", Severity.ERROR if fault.is_error else Severity.WARNING, fault.message)
+
+
+def _order(finding: Finding) -> int:
+    return JOB_CHECKS.index(finding.check) if finding.check in JOB_CHECKS else -1
