@@ -33,8 +33,8 @@ def test_a_job_from_the_clients_file_to_the_delivery(dragoman, tmp_path):
     dragoman("project", "translate", "manual", "--engine", "pseudo")
     (status,) = json_lines(dragoman("project", "status", "manual", "--json").stdout)
     assert status["draft"] == status["segments"] > 10
-    done = dragoman("project", "export", "manual", "-o", tmp_path / "out")
-    assert "unconfirmed" in done.stderr
+    done = dragoman("project", "export", "manual", "-o", tmp_path / "out", expect=3)
+    assert "in pseudo-text" in done.stderr
     text = "".join(paragraph.text for paragraph in docx.Document(done.stdout.strip()).paragraphs)
     assert "ţĥé" in text
     assert "the " not in text
@@ -58,7 +58,7 @@ def test_editing_checking_and_undoing(project, tmp_path):
     project("split", "job", 1, "Tighten")
     project("lock", "job", 3)
     assert "locked" in project("edit", "job", 3, "x", expect=1).err
-    assert "1 segment empty" in project("export", "job", "-o", "done.txt").err
+    assert "1 segment empty" in project("export", "job", "-o", "done.txt", expect=3).err
     assert (tmp_path / "done.txt").read_text("utf-8").startswith("Tür auf. Ziehen Sie nun")
     assert "exists already" in project("export", "job", "-o", "done.txt", expect=1).err
 

@@ -103,7 +103,7 @@ def test_a_confirmation_refreshes_the_untouched_drafts_further_down(start, libra
     before = work.targets
     with open_pipeline(library, work.project, job=Job("en", "de", Engine.NONE)) as pipeline:
         redraft(library, work.project, pipeline, work.ids[2:])
-    assert work.targets == [*before[:2], "Die 6 Schrauben am Deckel anziehen.", *before[3:]]
+    assert work.targets == [*before[:2], "Die 6 Schrauben am Deckel anziehen.", before[3], ""]
 
 
 def test_a_new_term_finds_the_drafts_that_lack_it(start, library):

@@ -36,8 +36,9 @@ def check(
     """
     from dragoman.alignment.aligner import Aligner
     from dragoman.cli.reporting import check_report_path, finish
+    from dragoman.formats.export import translated_file
     from dragoman.formats.reading import naming, read_file
-    from dragoman.pipeline.files.checking import check_rows, judge_with
+    from dragoman.pipeline.files.checking import add_faults, check_rows, judge_with
     from dragoman.pipeline.files.languages import job_languages
     from dragoman.pipeline.files.report import summary
     from dragoman.pipeline.files.sheet import rows_of
@@ -70,6 +71,8 @@ def check(
             scorer.start()
         checker.tell_if_spelling_is_unchecked(notify)
         check_rows(rows, judge_with(checker, scorer if risk else None, notify), progress)
+    with naming(file):
+        add_faults(rows, translated_file(original, {}, *languages).faults)
     status = finish([(file.name, languages, rows)], report, force)
     if as_json:
         print_json_lines(row.record() for row in rows)

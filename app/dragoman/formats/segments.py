@@ -16,11 +16,6 @@ def cut(unit: Unit, language: str, rules: Rules | None = None) -> list[tuple[Spa
     return [(span, spans.segment(span)) for span in ([spans.whole] if unit.fixed else split(spans, language, rules))]
 
 
-def max_length_of(unit: Unit, source: Text) -> int | None:
-    """Any one segment may take up all of its unit's room. Whether they fit together is seen when they are written."""
-    return unit.max_length
-
-
 def joined(unit: Unit, segments: Sequence[tuple[Span, Translation | None]]) -> Translation | None:
     """None when no segment is translated. A segment that is not keeps its source."""
     done = {span: translation for span, translation in segments if translation}

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dragoman.formats.units import Origin, Status, Unit
+from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Segment
 from dragoman.quality.findings import Finding, Severity
@@ -99,7 +99,7 @@ _ROWS = """
 SELECT s.id, d.project_id, s.document_id, s.unit, span_start, span_end, s.source, s.source_tags, target, target_tags,
     status, unlocked_status, origin, match, reason, is_checked, risk, risky OR errors, findings, dismissed, follows,
     (SELECT count(*) FROM comments WHERE segment_id = s.id), notes, u.key, max_length,
-    iif(max_length IS NULL, '', u.source), words, repeat,
+    words, repeat,
     EXISTS (
         SELECT 1 FROM segments AS other CROSS JOIN documents AS its ON its.id = other.document_id
         WHERE other.repeat = s.repeat AND other.id != s.id AND its.shown
@@ -205,7 +205,7 @@ def _row(columns: tuple[Any, ...]) -> Row:
     (
         segment_id, project_id, document_id, unit, start, end, source_plain, source_tags, target_plain, target_tags,
         status, unlocked_status, origin, match, reason, checked, risk, flagged, packed, dismissals, follows,
-        comments, notes, key, max_length, paragraph, words, repeat, repeated, exception, touched, author, edited,
+        comments, notes, key, max_length, words, repeat, repeated, exception, touched, author, edited,
         revision, offered, marks,
     ) = columns  # fmt: skip
     source, target = unpack_text(source_plain, source_tags), unpack_text(target_plain, target_tags)
@@ -213,10 +213,6 @@ def _row(columns: tuple[Any, ...]) -> Row:
         # What was bold where it was confirmed may be a link here.
         labels = {tag.number: tag.label for tag in source.tags}
         target = Text(target.plain, tuple(tag._replace(label=labels.get(tag.number, tag.label)) for tag in target.tags))
-    if max_length is not None:
-        from dragoman.formats.segments import max_length_of
-
-        max_length = max_length_of(Unit("", Text(paragraph), max_length=max_length), source)
     findings: list[Finding] = []
     dismissed: list[Finding] = []
     if checked and packed != "[]":

@@ -95,8 +95,9 @@ class Scorer(Closing):
         keys = [(it.source.plain, it.source.spaced(), it.target.plain, it.target.spaced()) for it in items]
         new = {key: it[:2] for key, it in zip(keys, items, strict=True) if key not in known and has_risk(*it[:2])}
         pairs = list(new.values())
-        risks: Iterator[Risk | CometRisk]
-        risks = self._comet.assess(pairs, priority) if self._comet else assess(pairs, self._aligner, None, priority)
+        risks: Iterator[Risk | CometRisk] = (
+            self._comet.assess(pairs, priority) if self._comet else assess(pairs, self._aligner, None, priority)
+        )
         for key in keys:
             if new.pop(key, None):
                 known[key] = next(risks)

@@ -18,6 +18,7 @@ from dragoman.projects.edits import comments, cutting, editing, undoing
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.filtering import Filter, Search, segment_ids
 from dragoman.projects.history import first_draft, history_of
+from dragoman.projects.intake.predecessors import translated_predecessors
 from dragoman.projects.segments import rows
 from dragoman.quality.mqm import Gravity
 from dragoman_models.errors import DragomanError
@@ -72,6 +73,8 @@ def show(name: Name, segment_id: SegmentId) -> None:
             print(f"note: {note}")
         for each in comments.comments_on(library, segment_id):
             print(f"comment by {each.author}{', for the client' * each.for_client}: {each.text}")
+        for source, target in translated_predecessors(library, segment_id):
+            print(f"before the update: {source} -> {target}")
         for earlier in history_of(library, segment_id):
             when = f", {datetime.fromtimestamp(earlier.edited):%Y-%m-%d %H:%M}" if earlier.edited else ""
             print(f"earlier ({earlier.status}, {earlier.author or earlier.origin}{when}): {earlier.target}")

@@ -16,7 +16,6 @@ from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import Choice, button, field, form, label, row, tick
 from dragoman.gui.wording import counted, joined
 from dragoman.projects.checks.failures import to_look_at
-from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import Document
 from dragoman.projects.folders import folder_of, keep_folder
 from dragoman.projects.segments import rows
@@ -24,6 +23,7 @@ from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
+    from dragoman.projects.delivery.problems import Problems
 
 
 class Delivery(Dialog):
@@ -62,7 +62,7 @@ class Delivery(Dialog):
         )
         self._bench.desk.jobs.ask(self, "Checking", task, self._show, always=lambda: self.go.setEnabled(True))
 
-    def _show(self, found: Problems) -> None:
+    def _show(self, found: "Problems") -> None:
         self._bench.session.catch_up()
         counts = joined(
             _unfit(found),
@@ -126,7 +126,7 @@ def export(
         window.banner.clear()
         window.desk.jobs.start(window, "Exporting", partial(tasks.export, kinds, {**options, "replace": replace}), tell)
 
-    def tell(outcome: tuple[list[Path], list[str], Problems | None]) -> None:
+    def tell(outcome: "tuple[list[Path], list[str], Problems | None]") -> None:
         written, failures, found = outcome
         if written:
             names = ", ".join(path.name for path in written) if len(written) < 4 else counted(len(written), "file")
@@ -142,7 +142,7 @@ def export(
     start(replace)
 
 
-def _unfit(found: Problems) -> str:
+def _unfit(found: "Problems") -> str:
     return joined(
         found.faulty and f"{counted(len(found.faulty), 'segment')} with errors",
         found.pseudo and f"{len(found.pseudo):,} in pseudo-text",

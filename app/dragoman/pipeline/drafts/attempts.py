@@ -47,7 +47,11 @@ class Attempt:
 
 
 def term_pairs(hits: Iterable["TermHit"]) -> tuple[Pair, ...]:
-    pairs = (Pair(hit.source.wording, hit.preferred.wording) for hit in hits if hit.enforced and hit.preferred)
+    pairs = (
+        Pair(hit.source.wording, hit.preferred.wording)
+        for hit in hits
+        if hit.enforced and hit.preferred and not hit.rivals
+    )
     return tuple(dict.fromkeys(pairs))
 
 

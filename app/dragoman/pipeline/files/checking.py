@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from dragoman.formats.document import Fault
-from dragoman.formats.segments import max_length_of
 from dragoman.formats.units import Status
 from dragoman.pipeline.files.sheet import Row
 from dragoman.pipeline.job import Draft
@@ -32,7 +31,7 @@ def check_rows(rows: Sequence[Row], judge: Judge, progress: Progress = no_progre
     """Complete every row's verdict, in its draft. Locked rows serve only for comparison."""
     due = [(row, row.unit.target) for row in rows if row.unit.target and row.is_supplied]
     items = [
-        (Subject(row.source, target, max_length_of(row.unit, row.source), row.unit.key), row.unit.origin.is_machine)
+        (Subject(row.source, target, row.unit.max_length, row.unit.key), row.unit.origin.is_machine)
         for row, target in due
     ]
     for done, ((row, _), verdict) in enumerate(zip(due, judge(items) if due else (), strict=True), 1):

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from dragoman.formats.reading import Original
-from dragoman.formats.segments import cut, joined, max_length_of
+from dragoman.formats.segments import cut, joined
 from dragoman.formats.units import Origin, Status, Translation, Unit
 from dragoman.pipeline.job import Draft, Segment
 from dragoman.text.spans import Span
@@ -83,8 +83,7 @@ def open_segments(rows: Sequence[Row]) -> Iterator[tuple[Row, Segment]]:
             after = rows[at + 1].source if at + 1 < len(rows) else None
             before_source, before_target = (before.source, before.target) if before else (None, None)
             unit, continues = row.unit, before is not None and before.unit is row.unit
-            limit = max_length_of(unit, row.source)
-            yield row, Segment(row.source, before_source, after, unit.key, before_target, limit, continues)
+            yield row, Segment(row.source, before_source, after, unit.key, before_target, unit.max_length, continues)
 
 
 def translations_of(rows: Sequence[Row]) -> dict[str, Translation]:

@@ -10,9 +10,10 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of, record_job_findings
 from dragoman.projects.checks.failures import failures_by_check
-from dragoman.projects.delivery.translations import Rendered, original_of, reads_as_stored, render, written_into
+from dragoman.projects.delivery.translations import Rendered, original_of, render, written_into
 from dragoman.projects.documents import Document, list_documents, tally
 from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.intake.rereading import reads_as_stored
 from dragoman.projects.project import Project
 from dragoman.projects.segments import rows
 from dragoman_models.errors import DragomanError
@@ -84,7 +85,7 @@ def check_documents(
         checker.tell_if_spelling_is_unchecked(notify)
         for _ in range(_TRIES):
             last_edit = _last_edit(library, project.id)
-            files, unwritable = _rendered(library, project, names, progress)
+            files, unwritable = _rendered(library, project, names, progress, notify)
             # Writing reads the original again, and that may have replaced a document.
             ids = [each.id for each in list_documents(library, project.id) if each.name in names]
             check_segments(library, project, _having(library, project, ids, statuses=_UNLOCKED), progress, checker)
@@ -109,14 +110,14 @@ def check_small_files(library: Library, project: Project, document_ids: Collecti
 
 
 def _rendered(
-    library: Library, project: Project, names: set[str], progress: Progress
+    library: Library, project: Project, names: set[str], progress: Progress, notify: Notify
 ) -> tuple[dict[str, Rendered], list[str]]:
     files, unwritable = {}, []
     for done, document in enumerate(each for each in list_documents(library, project.id) if each.name in names):
         progress("Writing", done, len(names))
         try:
             with naming(document.name):
-                files[document.name] = render(library, project, document)
+                files[document.name] = render(library, project, document, progress, notify)
         except DragomanError as error:
             unwritable.append(str(error))
     progress("Writing", len(names), len(names))

@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 from dragoman.formats.export import UNWRITTEN, translated_file
 from dragoman.formats.reading import Original, read_stored
-from dragoman.formats.segments import cut, joined
+from dragoman.formats.segments import joined
 from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.library.database import Library
 from dragoman.projects.documents import Document, stored_units
 from dragoman.projects.files import file_bytes
 from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.intake.adding import read_again
 from dragoman.projects.project import Project
 from dragoman.projects.segments import Row, rows
 from dragoman.quality.findings import Finding
 from dragoman.quality.verdict import finding_of
 from dragoman.text.tagged import Text
+from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 
 class Rendered(NamedTuple):
@@ -32,14 +34,11 @@ def translated(library: Library, project: Project, document: Document) -> bytes:
     return render(library, project, document).data
 
 
-def render(library: Library, project: Project, document: Document) -> Rendered:
+def render(
+    library: Library, project: Project, document: Document, progress: Progress = no_progress, notify: Notify = no_notice
+) -> Rendered:
     """Read the original again, and write the translations into it. An empty segment keeps its source."""
-    original = original_of(library, project, document)
-    if not reads_as_stored(library, project, document, original):
-        from dragoman.projects.intake.adding import update_original
-
-        document = update_original(library, project, document, original).document
-    return written_into(library, project, document, original)
+    return written_into(library, project, *read_again(library, project, document, progress, notify))
 
 
 def written_into(library: Library, project: Project, document: Document, original: Original) -> Rendered:
@@ -103,15 +102,3 @@ def _change(unit: Unit, segment: Row, comments: Sequence[Remark], bilingual: boo
         return empty if comments or (bilingual and cleared) else None
     as_supplied = Status.DRAFT if unit.status is Status.NEW else unit.status
     return None if (segment.target, translation.status, comments) == (supplied, as_supplied, ()) else translation
-
-
-def reads_as_stored(library: Library, project: Project, document: Document, original: Original) -> bool:
-    """A later release may read the same file differently."""
-    stored, language = stored_units(library, document.id), project.job.source_language
-    known = {unit.address: (unit.source, unit.divisible) for unit in stored.values()}
-    now = {
-        unit.address: (unit.source, unit.divisible)
-        for unit in original.units
-        if unit.address in known or cut(unit, language)
-    }
-    return known == now

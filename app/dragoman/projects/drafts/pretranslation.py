@@ -74,7 +74,8 @@ def pretranslate(
         ids = segment_ids(library, project.id, Filter(statuses=frozenset({Status.NEW, Status.DRAFT})))
     if first is not None:
         ids = _from(first, ids, segment_ids(library, project.id))
-    wanted = (row for row in rows(library, ids) if _is_open(row, redo))
+    job = job or project.job
+    wanted = (row for row in rows(library, ids) if _is_open(row, job, redo))
     lots = list(_lots(wanted, _SOURCES_AT_ONCE if first is None else _SOURCES_AT_FIRST))
     total = sum(size for _, size in lots)
     drafted, done, size = Drafted(), 0, 0
@@ -102,12 +103,15 @@ def redraft(library: Library, project: Project, pipeline: Pipeline, ids: Sequenc
     return drafted
 
 
-def _is_open(row: Row, redo: bool) -> bool:
+def _is_open(row: Row, job: Job, redo: bool) -> bool:
     if row.is_finished:
         return False
-    if row.target.is_blank or row.origin is Origin.PSEUDO:
+    if row.target.is_blank:
         return True
-    return not row.touched and row.origin is not Origin.REPEAT and (redo or _is_trial(row.origin, row.reason))
+    is_stand_in = _is_trial(row.origin, row.reason) and row.origin.value != job.engine.value
+    if row.origin is Origin.PSEUDO and is_stand_in:
+        return True
+    return not row.touched and row.origin is not Origin.REPEAT and (redo or is_stand_in)
 
 
 def _is_trial(origin: Origin, reason: str) -> bool:
@@ -135,7 +139,7 @@ def _lots(segments: Iterable[Row], count: int) -> Iterator[tuple[list[int], int]
 def _draft(
     library: Library, project: Project, pipeline: Pipeline, ids: Sequence[int], drafted: Drafted, redo: bool
 ) -> None:
-    segments = [row for row in rows(library, ids) if _is_open(row, redo)]
+    segments = [row for row in rows(library, ids) if _is_open(row, pipeline.job, redo)]
     unsaved: list[tuple[Row, Draft]] = []
     began, spent_saving = time.monotonic(), 0.0
     try:
