@@ -6,8 +6,10 @@ A project's policy is recorded apart from the project, so that it stays with the
 import json
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from dragoman.library.database import Library
+if TYPE_CHECKING:
+    from dragoman.library.database import Library
 
 
 class Policy(StrEnum):
@@ -25,12 +27,12 @@ class Policy(StrEnum):
 _STRICTEST_FIRST = list(Policy)
 
 
-def record_policy(library: Library, project_id: int, policy: Policy) -> None:
+def record_policy(library: "Library", project_id: int, policy: Policy) -> None:
     """Make this the policy of all that the project has confirmed, and of the memories and glossaries made for it."""
     library.connection.execute("INSERT OR REPLACE INTO project_policies VALUES (?, ?)", (project_id, policy))
 
 
-def glossary_policy(library: Library, glossary_id: int) -> Policy:
+def glossary_policy(library: "Library", glossary_id: int) -> Policy:
     """Return the policy of the project that a glossary was made for. Any other glossary is open to every model."""
     query = "SELECT policy FROM origins JOIN project_policies USING (project_id) WHERE glossary_id = ?"
     found = library.connection.execute(query, (glossary_id,)).fetchone()
@@ -38,7 +40,7 @@ def glossary_policy(library: Library, glossary_id: int) -> Policy:
 
 
 def inherit_policy(
-    library: Library, glossary_id: int, *, project_id: int | None = None, memory_ids: Iterable[int] = ()
+    library: "Library", glossary_id: int, *, project_id: int | None = None, memory_ids: Iterable[int] = ()
 ) -> None:
     """Give a new glossary the strictest policy of the project and the memories that its terms are taken from."""
     found = library.connection.execute(
@@ -54,7 +56,7 @@ def inherit_policy(
         connection.execute("UPDATE origins SET project_id = ? WHERE glossary_id = ?", (strictest, glossary_id))
 
 
-def restrict_copied_glossary(scratch: Library, glossary_id: int, policy: Policy) -> None:
+def restrict_copied_glossary(scratch: "Library", glossary_id: int, policy: Policy) -> None:
     """Give a glossary in a job's scratch library, which has no projects, the policy of its original."""
     record_policy(scratch, glossary_id, policy)
     scratch.connection.execute("UPDATE origins SET project_id = ?1 WHERE glossary_id = ?1", (glossary_id,))

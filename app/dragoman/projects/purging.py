@@ -42,14 +42,15 @@ class Purge:
         """Return the names of the "memories" or the "glossaries" that go."""
         return [resource.name for resource in self.resources if resource.table == table]
 
-    def summary(self, title_of_attached: str) -> list[str]:
+    def summary(self, title_of_attached: str, *, with_ids: bool = True) -> list[str]:
         """Return a line for each kind of thing that goes or stays."""
+        namesakes = [f"{each} with ID {each.uid}" if with_ids else each for each in self.namesakes]
         named: dict[str, Collection[object]] = {
             "Projects to purge": self.projects,
             "Memories to purge": self.names("memories"),
             "Glossaries to purge": self.names("glossaries"),
             title_of_attached: self.attached,
-            "Other projects of that name, which are kept": self.namesakes,
+            "Other projects of that name, which are kept": namesakes,
         }
         return [f"{title}: {', '.join(map(str, things))}" for title, things in named.items() if things]
 

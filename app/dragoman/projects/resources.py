@@ -91,7 +91,7 @@ def clients_resources(library: Library, client: str, job: Job) -> tuple[dict[int
             offer_glossary(glossary.id, is_alike(project))
     left_behind = library.connection.execute(
         "SELECT memory_id, glossary_id, client FROM owners "
-        "WHERE client != '' AND project_uid IN (SELECT uid FROM former_projects) ORDER BY rowid DESC"
+        "WHERE client != '' AND coalesce(project_uid, '') NOT IN (SELECT uid FROM projects) ORDER BY rowid DESC"
     )
     for memory_id, glossary_id, owner in left_behind.fetchall():
         if memory_id and same_name(owner, client):

@@ -83,7 +83,7 @@ def _ask(parent: QWidget, desk: Desk, then: Then, plan: purging.Purge) -> None:
             parent, "Purging", tasks.Call("dragoman.projects.purging:purge", plan=chosen), _tell, always=then
         )
 
-    lines = plan.summary("Attached, and kept unless you say so")
+    lines = plan.summary("Attached, and kept unless you say so", with_ids=False)
     question = "\n".join(["These are erased from the library and its backups. It cannot be undone.", "", *lines])
     others = [Offer("Purge the attached too", partial(start, plan.with_attached()))] if plan.attached else []
     ask(parent, "Purge for good?", question, "Purge", partial(start, plan), others)
