@@ -25,6 +25,7 @@ class Reading:
     source_language: str | None = None
     target_language: str | None = None
     drafts: bool = False  # take a bilingual file's unconfirmed translations too
+    other_targets: bool = False  # take the source's translations into every other language too
     skipped: int = 0
     faulty: bool = False  # something was skipped that was not merely untranslated
     _plans: dict[tuple[str | None, ...], list[tuple[int, int, Pair]]] = field(default_factory=dict)
@@ -64,9 +65,8 @@ class Reading:
                 yield at, other_at, Pair(one, other, both_ways=one != source)
 
     def _is_wanted(self, source: str, target: str) -> bool:
-        return all(
-            map(same_language, (source, target), (self.source_language or source, self.target_language or target))
-        )
+        wanted_target = None if self.other_targets else self.target_language
+        return all(map(same_language, (source, target), (self.source_language or source, wanted_target or target)))
 
 
 @cache
