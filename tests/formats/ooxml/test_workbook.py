@@ -3,7 +3,11 @@ import io
 import openpyxl
 import pytest
 
+from dragoman.formats.export import translated_file
+from dragoman.formats.ooxml.excel.formulas import with_columns_renamed
 from dragoman.formats.reading import read_bytes, read_file
+from dragoman.formats.units import Translation
+from dragoman.text.tagged import Text
 from tests.formats.ooxml.building import SAMPLES, find, package, sources, with_targets, xml
 
 
@@ -69,7 +73,7 @@ def test_formatting_within_a_cell_follows_its_tags():
 
 @pytest.mark.parametrize(
     "formula",
-    ['IF(A1="open",1,0)', 'COUNTIF(A:A,"Open")', 'SUMIFS(B:B,A:A,"&lt;&gt;Open")', 'MATCH("Op*",A:A,0)', '"Open,Shut"'],
+    ['IF(A1="open",1,0)', 'COUNTIF(A:A,"Open")', 'SUMIFS(B:B,A:A,"&lt;&gt;Open")', 'MATCH("Op*",A:A,0)'],
 )
 def test_text_that_a_formula_tests_for_is_left_and_reported(formula):
     original = workbook(f'{inline("Open")}{inline("Sum")}<c><f>{formula}</f></c><c><f>IF(B1,"Sum","")</f></c>')
@@ -106,7 +110,8 @@ def test_a_pivot_table_keeps_finding_its_columns():
 
 
 def test_a_filter_keeps_selecting_its_rows():
-    original = workbook(inline("Red"), after='<autoFilter><filters><filter val="Red"/></filters></autoFilter>')
+    chosen = '<autoFilter><filterColumn colId="0"><filters><filter val="Red"/></filters></filterColumn></autoFilter>'
+    original = workbook(inline("Red"), after=chosen)
     assert find(with_targets(original, "Rot"), "//x:filter/@val", "sheet") == ["Rot"]
 
 
@@ -118,12 +123,6 @@ def test_the_codes_of_a_page_header_are_kept_apart_from_its_text():
 def test_a_digit_does_not_run_into_the_font_size_of_a_page_header():
     original = workbook("", after="<headerFooter><oddFooter>&amp;9Year &amp;P</oddFooter></headerFooter>")
     assert find(with_targets(original, "2. Jahr <1/>3"), "//x:oddFooter/text()", "sheet") == ["&9 2. Jahr &P3"]
-
-
-def test_a_title_is_cut_to_the_length_that_excel_accepts():
-    result, _ = prices_with(How="Wie viele Teile möchten Sie heute bestellen?")
-    assert [unit.max_length for unit in result.units if unit.max_length] == [32, 255]
-    assert find(result, "//@promptTitle", "xl/worksheets/.*") == ["Wie viele Teile möchten Sie heu…"]
 
 
 def test_furigana_are_no_part_of_the_text():
@@ -146,3 +145,135 @@ def test_an_escaped_emoji_is_one_character():
     original = workbook(inline("Well done _xD83D__xDE00__x005F_x0041_"))
     assert sources(original) == ["Well done 😀_x0041_"]
     assert find(with_targets(original, "Gut 😀"), "//x:t/text()", "sheet") == ["Gut 😀"]
+
+
+def faults_of(original, *targets):
+    """The result, and the code of each fault with the source of its unit."""
+    pairs = [(unit, text) for unit, text in zip(original.units, targets, strict=False) if text]
+    translations = {unit.address: Translation(Text.parse(text, unit.source)) for unit, text in pairs}
+    data, faults = translated_file(original, translations, "en", "de")
+    units = {unit.address: unit.source.plain for unit in original.units}
+    return read_bytes(original.name, data), [(units[fault.address], fault.code) for fault in faults]
+
+
+@pytest.mark.parametrize(
+    ("source", "limit"), [("Unit price", 255), ("How many?", 32), ("Enter a whole number.", 255), ("Total", 32_767)]
+)
+def test_a_translation_beyond_a_limit_of_excel_is_refused_and_not_cut(source, limit):
+    original = read_file(SAMPLES / "prices.xlsx")
+    at = sources(original).index(source)
+    assert original.units[at].max_length == (limit if limit < 1000 else None)
+    result, faults = faults_of(original, *[None] * at, "x" * limit)
+    assert (sources(result)[at], faults) == ("x" * limit, [])
+    result, faults = faults_of(original, *[None] * at, "x" * (limit - 1) + "😀")
+    assert (sources(result)[at], faults) == (source, [(source, "too-long")])
+
+
+def test_the_sections_and_codes_of_a_page_header_share_its_limit():
+    original = workbook("", after="<headerFooter><oddFooter>&amp;LLeft&amp;RRight &amp;P</oddFooter></headerFooter>")
+    assert [unit.max_length for unit in original.units] == [243, 245]
+    assert faults_of(original, "l" * 100, "r" * 148 + " <1/>")[1] == []
+    assert faults_of(original, "l" * 100, "r" * 147 + "& <1/>")[1] == [("Right ", "too-long")]
+
+
+def test_a_rule_for_length_is_a_limit_and_keeps_nothing_from_being_translated():
+    rule = '<dataValidation type="textLength" operator="lessThan" sqref="A1"><formula1>9</formula1></dataValidation>'
+    warning = '<conditionalFormatting sqref="B1"><cfRule><formula>LEN(B1)>9</formula></cfRule></conditionalFormatting>'
+    original = workbook(inline("Save") + inline("Quit"), after=rule + warning)
+    assert [unit.max_length for unit in original.units] == [8, None]
+    assert faults_of(original, "Speichern", "Beenden")[1] == [("Save", "too-long")]
+
+
+def test_a_label_is_translated_although_a_cell_that_must_stay_shares_its_string():
+    cells = '<c t="s"><v>0</v></c>' * 2 + "<c><f>LEN(A1)</f></c>"
+    result = with_targets(workbook(cells, "<si><t>Open</t></si>"), "Offen")
+    assert (find(result, "//x:v/text()", "sheet"), find(result, "//x:t/text()", "strings")) == (
+        ["1", "0"],
+        ["Offen", "Open"],
+    )
+
+
+def test_a_shared_formula_is_followed_from_each_of_its_cells():
+    formulas = '<c><f t="shared" si="0" ref="D1:E1">LEN(A1)</f></c><c><f t="shared" si="0"/></c>'
+    assert sources(workbook(inline("One") + inline("Two") + inline("Three") + formulas)) == ["Three"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "last", "shown"),
+    [('A1&amp;" (1)"', "Red (1)", ["Rot (1)"]), ("UPPER(A1)", "RED", []), ('IF(1,"Red",A1)', "Red", [])],
+)
+def test_a_last_result_never_shows_what_is_outdated(formula, last, shown):
+    result = with_targets(workbook(inline("Red") + f'<c t="str"><f>{formula}</f><v>{last}</v></c>'), "Rot")
+    assert find(result, "//x:v/text()", "sheet") == shown
+
+
+@pytest.mark.parametrize(
+    ("formula", "renamed"),
+    [("[@Net]*2", "[@[Netto (€)]]*2"), ("T[@[Net]]", "T[@[Netto (€)]]"), ('U[Net]&"[Net]"&[1]S!A1', None)],
+)
+def test_the_short_forms_of_a_column_are_renamed(formula, renamed):
+    columns = {"net": "Netto (€)", "1": "Eins"}
+    assert with_columns_renamed(formula, {"t": columns, "": columns}) == (renamed or formula)
+
+
+def with_parts(cells, after="", **parts):
+    """Further parts of the sheet, named by their relationship to it."""
+    main = xml("workbook", '<sheets><sheet name="Sheet1" r:id="sheet"/></sheets>')
+    sheet = xml("worksheet", f"<sheetData>{cells}</sheetData>{after}")
+    links = {"": [("officeDocument", "main")], "main": [("worksheet", "sheet")], "sheet": [(at, at) for at in parts]}
+    links["pivotTable"] = [("pivotCacheDefinition", "pivotCacheDefinition")]
+    return read_bytes("test.xlsx", package({"main": main, "sheet": sheet, **parts}, links))
+
+
+def with_pivot(order="manual", formula="1"):
+    rows = [("Region", "Sales", "Region", "Sum of Sales"), ("East", "", "East"), ("North", "", "North")]
+    cells = "".join(f"<row>{''.join(map(inline, row))}</row>" for row in rows) + f"<row><c><f>{formula}</f></c></row>"
+    cache = (
+        '<cacheSource><worksheetSource ref="A1:B3" sheet="Sheet1"/></cacheSource><cacheFields>'
+        '<cacheField name="Region">'
+        '<sharedItems><s v="East"/><s v="North"/></sharedItems></cacheField><cacheField name="Sales"/></cacheFields>'
+    )
+    table = (
+        f'<location ref="C1:D3"/><pivotFields><pivotField axis="axisRow" sortType="{order}"/><pivotField/>'
+        '</pivotFields><dataFields><dataField name="Sum of Sales"/></dataFields>'
+    )
+    return with_parts(
+        cells, pivotTable=xml("pivotTableDefinition", table), pivotCacheDefinition=xml("pivotCacheDefinition", cache)
+    )
+
+
+def test_a_pivot_table_follows_its_cells_and_keeps_its_items_apart():
+    result, faults = faults_of(with_pivot(), "Gebiet", "Umsatz", "Summe", "Ost", "ost")
+    assert faults == [("North", "changes-formula")]
+    assert find(result, "//@name|//@v", "pivot.*") == ["Summe", "Gebiet", "Ost", "North", "Umsatz"]
+    assert find(result, "//x:row[2]//x:t/text()", "sheet") == ["Ost", "Ost"]
+
+
+def test_what_a_pivot_table_sorts_or_a_formula_fetches_from_it_stays():
+    assert sources(with_pivot("ascending")) == ["Region", "Sales", "Sum of Sales"]
+    assert sources(with_pivot(formula='GETPIVOTDATA("Sales",C1,"Region","East")')) == ["Sum of Sales", "North"]
+
+
+def test_a_thread_keeps_its_mentions_and_its_copy_for_older_programs():
+    mention = '<mentions><mention startIndex="4" length="4"/></mentions>'
+    thread = xml("ThreadedComments", f'<threadedComment ref="A1"><text>Ask @Kim</text>{mention}</threadedComment>')
+    note = xml("comments", '<comment ref="A1"><text><t>[Threaded comment]\n\nComment:\n Ask @Kim</t></text></comment>')
+    result = with_targets(with_parts("", comments=note, threadedComment=thread), "Frage @Kim")
+    assert find(result, "//@startIndex", "threadedComment") == ["6"]
+    assert find(result, "//x:t/text()", "comments") == ["[Threaded comment]\n\nComment:\n Frage @Kim"]
+
+
+def test_captions_of_slicers_and_controls_are_offered_once_and_typed_lists_are_reported():
+    shapes = "".join(
+        f"<v:shape><v:textbox><div><font>{text}</font></div></v:textbox></v:shape>" for text in ("Go", "Up")
+    )
+    original = with_parts(
+        "",
+        '<dataValidation type="list" sqref="A1 B2"><formula1>"Low,High"</formula1></dataValidation>',
+        slicer=xml("slicers", '<slicer name="Inner" caption="Region"/>'),
+        drawing=xml("wsDr", "<a:p><a:r><a:t>Go</a:t></a:r></a:p>"),
+        vmlDrawing=xml("xml", shapes),
+    )
+    assert sources(original) == ["Go", "Region", "Up"]
+    assert original.skipped == ["1 list of choices that is typed into its rule"]
+    assert find(with_targets(original, "Los", "Gebiet", "Auf"), "//x:font/text()", "vmlDrawing") == ["Los", "Auf"]

@@ -111,3 +111,96 @@ def test_a_size_that_differs_by_script_follows_the_source_script(source, target,
     result = part(written("a.odt", data, {"Mind the <1>small</1> print": "A <1>b</1>"}, source, target))
     name = {"en": "fo:font-size", "ja": "style:font-size-asian", "ar": "style:font-size-complex"}[target]
     assert re.findall(f'{name}="([^"]*)"', result)[-1] == size
+
+
+def bookmark(name, words, kind="bookmark"):
+    return f'<text:{kind}-start text:name="{name}"/>{words}<text:{kind}-end text:name="{name}"/>'
+
+
+def reference(name, kind="bookmark"):
+    return f'<text:p>1 <text:{kind}-ref text:reference-format="text" text:ref-name="{name}"/></text:p>'
+
+
+@pytest.mark.parametrize(("mark", "kind"), [("bookmark", "bookmark"), ("reference-mark", "reference")])
+def test_a_mark_that_a_reference_shows_goes_around_the_right_words(mark, kind):
+    words = f"Send the {bookmark('a', 'inventory', mark)} within {bookmark('b', 'ten days')}."
+    data = with_body(f"<text:p>{words}</text:p>{reference('a', kind)}")
+    target = "Innerhalb von zehn Tagen ist das <1>Inventar</1> fällig."
+    result = written("a.odt", data, {"Send the <1>inventory</1> within ten days.": target})
+    assert f"ist das {bookmark('a', 'Inventar', mark)} fällig." in re.sub('<[^>]*name="b"/>', "", part(result))
+
+
+def test_a_mark_around_all_needs_no_tags_and_one_that_goes_on_has_a_tag_for_each_end():
+    long = bookmark("b", "two</text:p><text:p>three")
+    data = with_body(
+        f"<text:p>{bookmark('a', 'All')}</text:p><text:p>One {long} four</text:p>{reference('a')}{reference('b')}"
+    )
+    assert sources("a.odt", data)[:3] == ["All", "One <1/>two", "three<1/> four"]
+    result = written("a.odt", data, {"One <1/>two": "Eins und <1/>zwei"})
+    assert 'Eins und <text:bookmark-start text:name="b"/>zwei' in part(result)
+
+
+def test_an_index_entry_stays_on_its_words():
+    entry = '<text:alphabetical-index-mark-start text:id="i"/>{}<text:alphabetical-index-mark-end text:id="i"/>'
+    data = with_body(f"<text:p>Clean the {entry.format('filter')} daily.</text:p>")
+    result = written("a.odt", data, {"Clean the <1>filter</1> daily.": "Den <1>Filter</1> täglich reinigen."})
+    assert f"Den {entry.format('Filter')} täglich" in part(result)
+
+
+def test_the_wording_of_fields_is_offered_unless_a_condition_tests_it():
+    declared = '<text:user-field-decl office:value-type="string" office:string-value="{}" text:name="{}"/>'
+    data = with_body(
+        f"{declared.format('Draft', 'state')}{declared.format('female', 'sex')}<text:p>"
+        '<text:conditional-text text:condition="ooow:sex == &quot;female&quot;" text:string-value-if-true="Madam" '
+        'text:string-value-if-false="Sir">Madam</text:conditional-text>'
+        '<text:hidden-text text:string-value="Overdue">Overdue</text:hidden-text>'
+        '<text:user-field-get text:name="state">Draft</text:user-field-get>'
+        '<text:drop-down><text:label text:value="Small"/><text:label text:value="Large"/>Small</text:drop-down>'
+        '<text:variable-set office:value-type="string">Kettle</text:variable-set></text:p>'
+    )
+    targets = {
+        "Draft": "Entwurf",
+        "Madam": "Frau",
+        "Sir": "Herr",
+        "Overdue": "Fällig",
+        "Small": "Klein",
+        "Large": "Groß",
+    }
+    assert not re.search("|".join(targets), part(written("a.odt", data, targets)))
+    assert opened("a.odt", data).skipped == ["1 field that a condition tests", "1 field that shows stored text"]
+
+
+def test_a_list_label_is_translated_in_both_of_its_forms():
+    level = (
+        '<text:list-level-style-number style:num-prefix="Article " style:num-suffix="." style:num-list-format="{}"/>'
+    )
+    result = part(written("a.odt", with_body(level.format("Article %1%.")), {"Article ": "Artikel "}))
+    assert level.format("Article %1%.").replace("Article", "Artikel") in result
+
+
+def test_text_in_a_style_that_forbids_translation_is_left_and_reported():
+    styles = (
+        '<style:style style:name="Do_20_Not_20_Translate" style:family="text"/>'
+        '<style:style style:name="tw4winExternal" style:family="paragraph"/>'
+        '<style:style style:name="Code" style:family="paragraph" style:parent-style-name="tw4winExternal"/>'
+    )
+    data = with_body(
+        '<text:p>Press <text:span text:style-name="Do_20_Not_20_Translate">Start</text:span> now</text:p>'
+        '<text:p text:style-name="Code">reset all</text:p>'
+    )
+    named = part(data, "styles.xml").replace("</office:styles>", f"{styles}</office:styles>")
+    data = Archive(data).repacked({"styles.xml": named.encode()})
+    assert opened("a.odt", data).skipped == ["2 passages marked as not to be translated"]
+    result = part(written("a.odt", data, {"Press <1/> now": "Jetzt <1/> drücken"}))
+    assert re.search("Jetzt <text:span[^>]*>Start</text:span>.*drücken.*reset all", result)
+
+
+@needs_libreoffice
+@pytest.mark.parametrize(("formula", "shown"), [("[.A1]", "Ersatzteil"), ("UPPER([.A1])", "ERSATZTEIL")])
+def test_a_formula_that_shows_a_cell_shows_its_translation(formula, shown):
+    last = "Spare part" if shown.istitle() else "SPARE PART"
+    cell = f'table:formula="of:={formula}" office:value-type="string" office:string-value="{last}"><text:p>{last}'
+    content = re.sub('table:formula="of:=.*?<text:p>8', cell, part(PRICES))
+    result = written("a.ods", Archive(PRICES).repacked({"content.xml": content.encode()}), {"Spare part": "Ersatzteil"})
+    assert last not in part(result)
+    assert flat_odf(".ods", result).xpath("string(//*[@*[local-name()='formula']]/*)") == shown

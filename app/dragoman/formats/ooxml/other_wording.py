@@ -9,19 +9,22 @@ from dragoman.text.words import has_letters
 
 _FORMAT_LITERAL = re.compile(r'\[[^\]]*\]|[_*].|"([^"]*)"|((?:\\.)+)')
 _WORD = re.compile(r"[^\W\d_]{4}")
+EQUATIONS = "equation that holds words", "equations that hold words"
 NUMBER_FORMATS = "number format that holds wording", "number formats that hold wording"
 
 
 def other_wording(root: Element) -> Iterator[tuple[Element, str | None]]:
     """The places to translate, each as an element and the attribute if that holds the text.
 
-    They are the tips of links on shapes, the names of trend lines, and data labels that were taken from cells.
+    They are the tips of links on shapes, the titles of zooms, and the names of trend lines.
     """
-    for element in root.iter("{*}cNvPr", "{*}trendline", "{*}dlblRangeCache"):
+    for element in root.iter("{*}cNvPr", "{*}trendline", "{*}summaryZmObj"):
         if local(element.tag) == "cNvPr":
             yield from ((link, "tooltip") for link in element if link.get("tooltip"))
         elif local(element.tag) == "trendline":
             yield from ((name, None) for name in element.iterchildren("{*}name"))
+        else:
+            yield from ((element, name) for name in ("title", "descr") if element.get(name))
 
 
 def count_unoffered(root: Element, skipped: Skipped) -> None:
@@ -29,7 +32,7 @@ def count_unoffered(root: Element, skipped: Skipped) -> None:
     codes = {each.get("formatCode") or each.text or "" for each in root.iter("{*}numFmt", "{*}formatCode")}
     skipped.count(sum(map(format_has_words, codes)), *NUMBER_FORMATS)
     equations = sum(bool(_WORD.search(text_of(each))) for each in root.iter("{*}oMath"))
-    skipped.count(equations, "equation that holds words", "equations that hold words")
+    skipped.count(equations, *EQUATIONS)
 
 
 def format_has_words(code: str) -> bool:

@@ -36,6 +36,10 @@ class Presentation(OfficeDocument):
         yield from self._read_templates(self._main)
         for section in root.iter("{*}section"):
             yield from self.offer_attributes(self._main, section, ("name",))
+        for show in root.iter("{*}custShow"):
+            yield from self.offer_attributes(self._main, show, ("name",))
+        if self.package.related(self._main, "vbaProject"):
+            self.skipped.name("the macros")
 
     def drawing_paragraph(self, part: str, element: Element) -> DrawingParagraph:
         paragraph = super().drawing_paragraph(part, element)
@@ -52,6 +56,10 @@ class Presentation(OfficeDocument):
     def _read_page(self, part: str) -> Iterator[Slot]:
         yield from self.read_drawing(part, self.package.root(part))
         yield from self.read_graphics(part)
+        self.skipped.count(len(self.package.related(part, "control")), "ActiveX control")
+        self.skipped.count(
+            len(self.package.related(part, "track")), "file of a film's captions", "files of films' captions"
+        )
 
     def _read_templates(self, owner: str) -> Iterator[Slot]:
         """What masters and layouts put on slides, without PowerPoint's own prompts such as "Click to add title"."""

@@ -38,6 +38,14 @@ def escaped(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
+def text_in(string: Element) -> str:
+    """The text of a shared or an inline string, without its phonetic reading."""
+    if len(string) == 1 and local(string[0].tag) == "t":
+        return unescaped(text_of(string[0]))
+    runs = string.iterchildren("{*}t", "{*}r")
+    return "".join(unescaped(text_of(text)) for run in runs for text in run.iter("{*}t"))
+
+
 class RichString(Paragraph):
     def __init__(self, part: str, element: Element, font: Element | None = None) -> None:
         """The font is the cell's, which a run without properties has."""
@@ -74,6 +82,13 @@ class PlainString(Value):
 
 class PageHeader(Value):
     """Such as &LPage &P of &N."""
+
+    def written(self) -> str:
+        """With its translations and its codes."""
+        text = ""
+        for piece in self.pieces():
+            text += self._escaped(piece.text, text) if isinstance(piece, Words) else str(piece.markup)
+        return unescaped(text)
 
     def _read(self, text: str) -> list[Piece]:
         return coded(unescaped(text), _HEADER_CODES, lambda words: words.replace("&&", "&"))

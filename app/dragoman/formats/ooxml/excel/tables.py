@@ -1,53 +1,49 @@
-"""Tables, filters and pivot tables, which repeat the text of cells and must stay in step with it."""
+"""Tables, whose columns are named by the text of their heading cells."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from dragoman.formats.ooxml.excel.strings import escaped, unescaped
-from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.ooxml.package import Package
+from dragoman.formats.spreadsheets.areas import Area, area_of
+from dragoman.formats.spreadsheets.book import Table
 from dragoman.text.markup import Element
-from dragoman.text.tagged import Text
-
-Position = tuple[int, int]  # row and column, from 1
-
-_REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,7})")
 
 
-def position_of(reference: str) -> Position | None:
-    """Of a cell such as B7, or of a range's first cell."""
-    if not (found := _REFERENCE.match(reference.upper())):
-        return None
-    return int(found[2]), sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(found[1])))
+class SheetTable(NamedTuple):
+    part: str
+    name: str  # case-folded
+    layout: Table
+    columns: list[Element]
+
+    def headings(self) -> Iterator[tuple[Element, Area]]:
+        """Each column, and where its heading is on the sheet."""
+        for index, column in enumerate(self.columns if self.layout.heading_rows else ()):
+            yield column, self.layout.area.row(0).column(index)
 
 
-def headings(table: Element) -> Iterator[tuple[Element, Position]]:
-    """Each column, and where its heading is on the sheet."""
-    corner = position_of(table.get("ref", ""))
-    if corner and table.get("headerRowCount") != "0":
-        for index, column in enumerate(table.iter("{*}tableColumn")):
-            yield column, (corner[0], corner[1] + index)
+def tables_of(package: Package, part: str, sheet: str) -> Iterator[SheetTable]:
+    for table in package.related(part, "table"):
+        root = package.root(table)
+        if area := area_of(root.get("ref", ""), sheet):
+            columns = list(root.iter("{*}tableColumn"))
+            names = [unescaped(column.get("name", "")).casefold() for column in columns]
+            layout = Table(area, names, root.get("headerRowCount") != "0", root.get("totalsRowCount", "0") != "0")
+            yield SheetTable(table, root.get("displayName", "").casefold(), layout, columns)
 
 
-def make_distinct(cells: Iterable[Paragraph]) -> None:
-    """Excel calls a table corrupt if two headings are alike, so the later one gets a space that nobody sees."""
-    sources = {"": ""}
-    for cell in sorted(cells, key=lambda cell: cell.is_changed):
-        for passage in cell.passages.values():
-            while sources.setdefault(cell.target.casefold(), cell.source.casefold()) != cell.source.casefold():
-                if passage.target is None:
-                    break
-                passage.target = Text.of([*passage.target.parts(), " "])
+def rename(elements: Iterable[Element], name: str, translations: Mapping[str, str], others: Iterable[str] = ()) -> bool:
+    """Give this attribute of each the translation that cells with its text have.
 
-
-def rename(elements: Iterable[Element], name: str, translations: Mapping[str, str]) -> bool:
-    """Give this attribute of each the translation that cells with its text have, keeping them distinct."""
+    Excel calls a file corrupt if two are alike, or like one of the others, so the later gets a space that nobody sees.
+    """
     values = {element: unescaped(value) for element in elements if (value := element.get(name)) is not None}
-    taken = {value.casefold() for value in values.values() if value not in translations}
+    taken = {value.casefold() for value in (*values.values(), *others) if value not in translations}
     for element, value in values.items():
         if value in translations:
             text = translations[value]
             while text.casefold() in taken:
                 text += " "
             taken.add(text.casefold())
-            element.set(name, escaped(text))
+            element.set(name, escaped(text).replace("\n", "_x000a_"))
     return not translations.keys().isdisjoint(values.values())

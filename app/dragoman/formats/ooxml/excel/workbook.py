@@ -1,29 +1,31 @@
 """Excel workbooks. Text is translated; numbers, formulas and what formulas depend on are not."""
 
-import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Hashable, Iterator
+from copy import deepcopy
+from functools import cached_property, partial
 
 from dragoman.formats.document import Slot
-from dragoman.formats.ooxml.elements import made_child, relationship_id
-from dragoman.formats.ooxml.excel.formulas import Keywords, formulas_in, has_words, with_columns_renamed
-from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped, unescaped
-from dragoman.formats.ooxml.excel.tables import Position, headings, make_distinct, position_of, rename
+from dragoman.formats.ooxml.elements import made_child
+from dragoman.formats.ooxml.excel.calculation import Calculation, Sheet
+from dragoman.formats.ooxml.excel.headings import Headings
+from dragoman.formats.ooxml.excel.limits import CAPTIONS, LONGEST_HEADER, LONGEST_TEXT, MESSAGES, limited
+from dragoman.formats.ooxml.excel.notes import THREAD_NOTICE, control_captions, follow_thread, move_mentions
+from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped
+from dragoman.formats.ooxml.excel.tables import rename
 from dragoman.formats.ooxml.office import OfficeDocument
+from dragoman.formats.ooxml.other_wording import NUMBER_FORMATS, format_has_words
 from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph
-from dragoman.text.markup import Element, local, namespace
+from dragoman.formats.runs.paragraphs import Paragraph, Value
+from dragoman.formats.spreadsheets.areas import Area, Site, area_of
+from dragoman.formats.spreadsheets.book import TYPED_LISTS, Formula, is_worded_sheet_name
+from dragoman.formats.spreadsheets.cells import Cell, Flow
+from dragoman.formats.spreadsheets.dependencies import DEPENDED_ON
+from dragoman.formats.spreadsheets.slots import checked, copy_translation
+from dragoman.text.markup import Element, local, remove
+from dragoman.text.words import has_letters
+from dragoman_models.errors import DragomanError
 
-# Attributes that people read, and the most that Excel accepts in each.
-_MESSAGES = {"promptTitle": 32, "prompt": 255, "errorTitle": 32, "error": 255, "tooltip": 255}
-# Elements whose children repeat the text of cells, and in which attribute.
-_COPIES = {"filters": "val", "tableColumns": "totalsRowLabel", "cacheFields": "name", "sharedItems": "v"}
 _WORKBOOK_ORDER = ("sheets", "functionGroups", "externalReferences", "definedNames", "calcPr")
-_DEPENDED_ON = (
-    "cell text that a formula or a list of choices depends on",
-    "cell texts that formulas or lists of choices depend on",
-)
-_NUMBERED_SHEET = re.compile(r"\w+ ?\d+|[\W\d]*")
 
 
 class Workbook(OfficeDocument):
@@ -31,101 +33,91 @@ class Workbook(OfficeDocument):
 
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
-        package = self.package
-        self._main = package.main_part("workbook", "Excel")
-        self._sheets = package.related(self._main, "worksheet", "chartsheet")
-        self._tables = [table for sheet in self._sheets for table in package.related(sheet, "table")]
-        self._keywords = Keywords(map(package.root, [self._main, *self._sheets, *self._tables]))
-        for part in package.related(self._main, "pivotCacheDefinition", "slicerCache", "timelineCache"):
-            self._keywords.add_pivot_fields(package.root(part))
-        self._strings = {
-            str(index): (part, string)
-            for part in package.related(self._main, "sharedStrings")[:1]
-            for index, string in enumerate(package.root(part).iterchildren("{*}si"))
-        }
-        self._shared: dict[str, Paragraph] = {}
-        self._headings: list[tuple[str, Element, Paragraph]] = []  # a table, its column, and the cell that names it
-        self._shown: list[str] = []
-        self._results: list[tuple[str, Element]] = []  # cells whose formula gives text, each with its sheet
+        self._main = self.package.main_part("workbook", "Excel")
+        self._calculation = Calculation(self.package, self._main)
+        self._dependencies = self._calculation.dependencies
+        self._headings = Headings(self.package, self._main, self._calculation)
+        self._offered: dict[Cell, Paragraph] = {}  # by the first of the cells that get its translation
+        self._holders: dict[Hashable, Paragraph] = {}
+        self._labels: list[tuple[Value, Flow]] = []  # of charts, each with the cells that it repeats
+        self._threads: dict[tuple[str, str], list[Value]] = {}  # by their sheet's part and their cell
+        self._thread_notes: list[tuple[str, Element, list[Value]]] = []
+        self._caption_copies: list[tuple[Value, Paragraph]] = []
 
     def read(self) -> Iterator[Slot]:
-        parts = self.package.relationships(self._main)
-        for entry in self.package.root(self._main).iterfind("{*}sheets/{*}sheet"):
-            if entry.get("state", "visible") != "visible":
+        staying: set[Hashable] = set()
+        for sheet in self._calculation.sheets:
+            if not sheet.is_shown:
                 self.skipped.count(1, "hidden sheet")
-            elif (found := parts.get(relationship_id(entry))) and self.is_new(found.part):
-                self.skipped.count(not _NUMBERED_SHEET.fullmatch(entry.get("name", "")), "sheet name")
-                self._shown.append(found.part)
-                yield from self._read_cells(found.part)
-                yield from self._read_around_cells(found.part)
-        # A hidden sheet's table may share its headings with a visible one.
-        for sheet in self._sheets:
-            if sheet not in self._shown and self.package.related(sheet, "table"):
-                for cell, columns in self._cells(sheet):
-                    if columns and (string := self._shared.get(cell.findtext("{*}v", "").strip())):
-                        self._headings += [(table, column, string) for table, column in columns]
+            elif self.is_new(sheet.part):
+                self.skipped.count(is_worded_sheet_name(sheet.title), "sheet name")
+                yield from self._read_cells(sheet, staying)
+                yield from self._read_around_cells(sheet.part)
+                yield from self._read_captions(sheet.part)
+                self._count_unoffered(sheet.part)
+        self.skipped.count(len(staying), *DEPENDED_ON)
+        for styles in map(self.package.root, self.package.related(self._main, "styles")):
+            used = {each.get("numFmtId") for each in styles.iterfind("{*}cellXfs/{*}xf")}
+            formats = [each for each in styles.iterfind("{*}numFmts/*") if each.get("numFmtId") in used]
+            codes = {each.get("formatCode", "") for each in (*formats, *styles.iterfind("{*}dxfs/*/{*}numFmt"))}
+            self.skipped.count(sum(map(format_has_words, codes)), *NUMBER_FORMATS)
+        if self.package.related(self._main, "vbaProject", "xlMacrosheet"):
+            self.skipped.name("the macros, which may look for wording that is translated")
+        if self.package.related(self._main, "rdRichValue"):
+            self.skipped.name("the pictures and linked data within cells")
+
+    def follows_cells(self, label: Value) -> bool:
+        caches = label.element.iterancestors("{*}strRef", "{*}multiLvlStrRef", "{*}strDim", "{*}txData", "{*}ext")
+        address = next((found for cache in caches if (found := cache.findtext(".//{*}f"))), "")
+        flow = self._dependencies.tracer.trace(Formula(address, Site.of(Area(""))))
+        if is_copy := any(isinstance(leaf, Area) for leaf in flow):
+            self._labels.append((label, flow))
+        return is_copy
 
     def prepare(self, target: TargetLanguage) -> None:
-        make_distinct(cell for _, _, cell in self._headings)
-        self._rename_columns()
-        self._rename_copies()
+        self._headings.make_distinct(self._offered)
+        self._write_twins()
         self._refresh_results()
-        for sheet in self._shown if target.turns else ():
-            for view in _views(self.package.root(sheet)):
+        self._headings.rename_columns()
+        self._rename_copies()
+        self._follow_comments_and_captions()
+        for sheet in self._calculation.sheets if target.turns else ():
+            for view in _views(self.package.root(sheet.part)) if sheet.is_shown else ():
                 view.set("rightToLeft", str(int(target.is_right_to_left)))
-                self.package.edited.add(sheet)
+                self.package.edited.add(sheet.part)
 
-    def _cells(self, sheet: str) -> Iterator[tuple[Element, list[tuple[str, Element]]]]:
-        """The cells that hold text, each with the table columns that it is the heading of."""
-        root = self.package.root(sheet)
-        x = namespace(root)
-        columns: dict[Position | None, list[tuple[str, Element]]] = {}
-        for table in self.package.related(sheet, "table"):
-            for column, position in headings(self.package.root(table)):
-                columns.setdefault(position, []).append((table, column))
-        heading_rows = {position[0] for position in columns if position}
-        row_number = 0
-        for row in root.iterfind(f"{x}sheetData/{x}row"):
-            row_number = _number(row.get("r"), row_number + 1)
-            position = row_number, 0
-            for cell in row.iterchildren(x + "c"):
-                if row_number in heading_rows:
-                    position = position_of(cell.get("r", "")) or (row_number, position[1] + 1)
-                kind = cell.get("t")
-                if kind in ("s", "inlineStr", "str"):
-                    yield cell, columns.get(position, [])
+    def _read_cells(self, sheet: Sheet, staying: set[Hashable]) -> Iterator[Slot]:
+        for cell in self._calculation.typed[sheet.part]:
+            is_shared = isinstance(cell.holder, str)
+            address = f"{self._calculation.strings_part}#{cell.holder}" if is_shared else self.next_address(sheet.part)
+            if cell.stays and has_letters(cell.text):
+                staying.add(cell.holder)
+            if cell.flow is not None or cell.holder in self._holders:
+                continue
+            twins = self._dependencies.twins(cell)
+            # What the original offered is offered again when the translation is read back, whatever it says now.
+            if address not in self.guesses and (cell.stays or twins[0] in self._offered):
+                continue
+            string = self._holders[cell.holder] = self._offered[twins[0]] = self._string(cell)
+            limit = min((each.max_length for each in twins if each.max_length), default=LONGEST_TEXT)
+            slots = limited(self.offer(string, address, if_worded=True), string, limit)
+            yield from checked(slots, string, partial(self._check_cell, cell, string))
 
-    def _read_cells(self, sheet: str) -> Iterator[Slot]:
-        for cell, columns in self._cells(sheet):
-            kind = cell.get("t")
-            holder = next(cell.iterchildren("{*}is" if kind == "inlineStr" else "{*}v"), None)
-            if holder is None:
-                continue
-            if (formula := cell.findtext("{*}f")) is not None:
-                self.skipped.count(has_words(formula), "formula that holds text", "formulas that hold text")
-                self._results.append((sheet, cell))
-                continue
-            if kind != "s":
-                string = PlainString(sheet, holder) if kind == "str" else self._rich_string(sheet, holder, cell)
-                yield from self._offer_cell(string, self.next_address(sheet))
-            elif (index := (holder.text or "").strip()) in self._shared:
-                string = self._shared[index]
-            elif index in self._strings:
-                string = self._shared[index] = self._rich_string(*self._strings[index], cell)
-                yield from self._offer_cell(string, f"{string.part}#{index}")
-            else:
-                continue
-            self._headings += [(table, column, string) for table, column in columns]
-
-    def _offer_cell(self, string: Paragraph, address: str) -> Iterator[Slot]:
-        if address in self.guesses or string.source not in self._keywords:
-            yield from self.offer(string, address, if_worded=True)
+    def _string(self, cell: Cell) -> Paragraph:
+        part, element = self._calculation.elements[cell]
+        if isinstance(cell.holder, str):
+            part, holder = self._calculation.strings_part, self._calculation.strings[cell.holder]
         else:
-            self.skipped.count(string.has_letters, *_DEPENDED_ON)
+            holder = next(each for each in element if each is cell.holder)
+        if local(holder.tag) == "v":
+            return PlainString(part, holder)
+        has_runs = holder.find("{*}r") is not None
+        return RichString(part, holder, self._fonts.get(element.get("s", "0")) if has_runs else None)
 
-    def _rich_string(self, part: str, element: Element, cell: Element) -> Paragraph:
-        has_runs = element.find("{*}r") is not None
-        return RichString(part, element, self._fonts.get(cell.get("s", "0")) if has_runs else None)
+    def _check_cell(self, cell: Cell, string: Paragraph) -> None:
+        text = string.target
+        self._headings.check(self._dependencies.twins(cell), text)
+        self._dependencies.translate(cell, text)
 
     @cached_property
     def _fonts(self) -> dict[str, Element | None]:
@@ -137,63 +129,138 @@ class Workbook(OfficeDocument):
             found |= {str(index): fonts.get(each.get("fontId", "0")) for index, each in formats}
         return found
 
+    def _offer(self, string: Paragraph, within: str, limit: int, *, if_worded: bool = False) -> Iterator[Slot]:
+        return limited(self.offer(string, self.next_address(within), if_worded=if_worded), string, limit)
+
     def _read_around_cells(self, sheet: str) -> Iterator[Slot]:
         root = self.package.root(sheet)
         for element in root.iter("{*}dataValidation", "{*}hyperlink"):
-            for name in filter(element.attrib.__contains__, _MESSAGES):
-                yield from self.offer(PlainString(sheet, element, name, _MESSAGES[name]), self.next_address(sheet))
-        for header in root.iterfind("{*}headerFooter/{*}*"):
-            yield from self.offer(PageHeader(sheet, header), self.next_address(sheet), if_worded=True)
+            for name in filter(element.attrib.__contains__, MESSAGES):
+                yield from self._offer(PlainString(sheet, element, name), sheet, MESSAGES[name])
+        for header in (*root.iterfind("{*}headerFooter/*"), *root.iterfind("{*}customSheetViews/*/{*}headerFooter/*")):
+            yield from self._offer(PageHeader(sheet, header), sheet, LONGEST_HEADER, if_worded=True)
         for part in filter(self.is_new, self.package.related(sheet, "comments", "threadedComment")):
-            for text in self.package.root(part).iter("{*}text"):
-                comment = RichString(part, text) if len(text) else PlainString(part, text)
-                # Beside a thread of comments lies a note for older versions, which Excel writes anew from the thread.
-                if not comment.source.startswith("[Threaded comment]"):
-                    yield from self.offer(comment, self.next_address(part))
+            yield from self._read_comments(sheet, part)
         yield from self.read_graphics(sheet)
         for part in filter(self.is_new, self.package.related(sheet, "drawing")):
             yield from self.read_drawing(part, self.package.root(part))
             yield from self.read_graphics(part)
 
-    def _rename_columns(self) -> None:
-        tables: dict[str, dict[str, str]] = {}
-        for table, column, cell in self._headings:
-            if cell.is_changed:
-                old = unescaped(column.get("name", ""))
-                rename([column], "name", {old: cell.target})
-                name = self.package.root(table).get("displayName", "")
-                tables.setdefault(name.casefold(), {})[old.casefold()] = cell.target
-                self.package.edited.add(table)
-        for part in [self._main, *self._sheets, *self._tables] if tables else ():
-            for formula in formulas_in(self.package.root(part)):
-                if (renamed := with_columns_renamed(formula.text or "", tables)) != formula.text:
-                    formula.text = renamed
-                    self.package.edited.add(part)
+    def _read_comments(self, sheet: str, part: str) -> Iterator[Slot]:
+        for text in self.package.root(part).iter("{*}text"):
+            holder = next(text.iterancestors(), text)
+            comment = RichString(part, text) if len(text) else PlainString(part, text)
+            thread = self._threads.setdefault((sheet, holder.get("ref", "")), [])
+            if comment.source.startswith(THREAD_NOTICE):
+                self._thread_notes.append((part, text, thread))
+                continue
+            if isinstance(comment, Value):
+                thread.append(comment)
+            yield from self._offer(comment, part, LONGEST_TEXT)
 
-    def _rename_copies(self) -> None:
-        cells = self.translations()
-        caches = self.package.related(self._main, "pivotCacheDefinition")
-        own_caches = [part for part in caches if self.package.root(part).find("*/{*}worksheetSource") is not None]
-        for part in [*self._sheets, *self._tables, *own_caches]:
-            for group in self.package.root(part).iter(*(f"{{*}}{name}" for name in _COPIES)):
-                if rename(group, _COPIES[local(group.tag)], cells):
-                    self.package.edited.add(part)
+    def _read_captions(self, sheet: str) -> Iterator[Slot]:
+        """Those of tables, slicers and controls."""
+        for part in (sheet, *self.package.related(sheet, "table", "pivotTable", "slicer", "timeline")):
+            for element in self.package.root(part).iter(*(f"{{*}}{name}" for name in CAPTIONS)):
+                for name, limit in CAPTIONS[local(element.tag)].items():
+                    if name in element.attrib:
+                        yield from self._offer(PlainString(part, element, name), f"{part}/other", limit, if_worded=True)
+        drawings = self.package.related(sheet, "drawing")
+        for part in filter(self.is_new, self.package.related(sheet, "vmlDrawing")):
+            try:
+                captions = [Value(part, each) for each in control_captions(self.package.root(part))]
+            except DragomanError:
+                # Old versions of Excel wrote this part as HTML.
+                fonts = self.package.archive.read(part).count(b"</font>")
+                self.skipped.count(fonts, "caption of a control", "captions of controls")
+                continue
+            shapes = {each.source: each for each in self.paragraphs if each.part in drawings} if captions else {}
+            for caption in captions:
+                # Newer versions keep a caption in the sheet's drawing as well.
+                if shape := shapes.get(" ".join(caption.source.split())):
+                    self._caption_copies.append((caption, shape))
+                else:
+                    yield from self.offer(caption, self.next_address(part), if_worded=True)
+
+    def _count_unoffered(self, sheet: str) -> None:
+        count, related = self.skipped.count, partial(self.package.related, sheet)
+        count(self._calculation.worded_formulas[sheet], "formula that holds text", "formulas that hold text")
+        lists = sum(self.package.root(part).find("{*}itemLst/*") is not None for part in related("ctrlProp"))
+        count(lists + self._calculation.worded_lists.get(sheet, 0), *TYPED_LISTS)
+        count(len(related("control")), "ActiveX control")
+        count(len(self.package.root(sheet).findall("{*}scenarios/*")), "scenario's name", "scenarios' names")
+
+    def _write_twins(self) -> None:
+        """Equal cells that formulas compare get one translation. One that must stay gets a shared string of its own."""
+        strings, part = self._calculation.strings, self._calculation.strings_part
+        for first, string in self._offered.items():
+            for cell in self._dependencies.twins(first) if string.is_changed else ():
+                if cell.holder not in self._holders:
+                    twin = self._holders[cell.holder] = self._string(cell)
+                    copy_translation(string, twin)
+                    self.paragraphs.append(twin)
+        copies: dict[str, str] = {}
+        for cell, (sheet, element) in self._calculation.elements.items():
+            index = cell.holder
+            if cell.stays and isinstance(index, str) and index in self._holders and self._holders[index].is_changed:
+                if index not in copies:
+                    copies[index] = str(len(strings) + len(copies))
+                    root = self.package.root(part)
+                    root.append(deepcopy(strings[index]))
+                    root.extend(root.findall("{*}extLst"))
+                    root.set("uniqueCount", str(len(strings) + len(copies)))
+                next(element.iterchildren("{*}v")).text = copies[index]
+                self.package.edited.add(sheet)
 
     def _refresh_results(self) -> None:
-        """Formulas keep their last results, which viewers show as they are and Excel is asked to work out again."""
-        cells = self.translations() if self._results else {}
-        for sheet, cell in self._results:
-            result = cell.find("{*}v") if cell.get("t") == "str" and not has_words(cell.findtext("{*}f", "")) else None
-            if result is not None and (text := cells.get(unescaped(result.text or ""))) is not None:
-                result.text = escaped(text)
-                self.package.edited.add(sheet)
-        if cells:
+        """Viewers show a formula's last result as it is. One that is no longer known is removed, to be worked out."""
+        for cell, text in self._dependencies.stale_results():
+            sheet, element = self._calculation.elements[cell]
+            for result in element.findall("{*}v") if element.get("t") == "str" else ():
+                if text is None and element.find("{*}f") is not None:
+                    remove(result)
+                elif text is not None:
+                    result.text = escaped(text)
+            self.package.edited.add(sheet)
+        if self._dependencies.has_formulas and any(cell.target is not None for cell in self._offered):
             made_child(self.package.root(self._main), "calcPr", _WORKBOOK_ORDER).set("fullCalcOnLoad", "1")
             self.package.edited.add(self._main)
 
+    def _rename_copies(self) -> None:
+        """Filters, totals, links, pivot tables and charts repeat the text of cells."""
+        translations_in, edited = self._dependencies.translations_in, self.package.edited
+        for part, chosen, column in self._calculation.filters:
+            if rename(chosen, "val", translations_in(frozenset({column}))):
+                edited.add(part)
+        for table in self._calculation.tables:
+            totals = translations_in(frozenset({table.layout.area._replace(top=table.layout.area.bottom)}))
+            edited.update(table.part for column in table.columns if rename([column], "totalsRowLabel", totals))
+        for sheet in self._calculation.sheets:
+            for link in self.package.root(sheet.part).iterfind("{*}hyperlinks/*[@display]"):
+                area = area_of(link.get("ref", ""), sheet.name)
+                if area and rename([link], "display", translations_in(frozenset({area}))):
+                    edited.add(sheet.part)
+        for cache in self._calculation.pivots:
+            cache.follow(self._dependencies)
+        translations = {flow: translations_in(flow) for flow in {flow for _, flow in self._labels}}
+        for label, flow in self._labels:
+            if label.source in translations[flow]:
+                label.element.text = translations[flow][label.source]
+                edited.add(label.part)
 
-def _number(text: str | None, default: int) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 10 else default
+    def _follow_comments_and_captions(self) -> None:
+        for thread in self._threads.values():
+            for comment in thread:
+                if comment.is_changed:
+                    move_mentions(comment)
+        for part, note, thread in self._thread_notes:
+            if any(comment.is_changed for comment in thread):
+                follow_thread(note, thread)
+                self.package.edited.add(part)
+        for caption, shape in self._caption_copies:
+            if shape.is_changed:
+                caption.element.text = shape.target
+                self.package.edited.add(caption.part)
 
 
 def _views(sheet: Element) -> list[Element]:

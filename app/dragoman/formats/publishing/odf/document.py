@@ -1,11 +1,13 @@
 """ODT, ODS and ODP files, with the charts and documents embedded in them."""
 
 from collections.abc import Iterator
+from functools import cached_property, partial
 from posixpath import basename, dirname, join
 
 import regex
 
-from dragoman.formats.document import Slot
+from dragoman.formats.document import Slot, UnfitError
+from dragoman.formats.ooxml.other_wording import EQUATIONS
 from dragoman.formats.publishing.odf.names import (
     DC,
     DRAW,
@@ -18,12 +20,25 @@ from dragoman.formats.publishing.odf.names import (
     TABLE,
     TEXT,
 )  # fmt: skip
+from dragoman.formats.publishing.odf.other_wording import (
+    OTHER_PLACES,
+    count_unoffered,
+    names_in_conditions,
+    other_places,
+    update_copies,
+)
 from dragoman.formats.publishing.odf.paragraph import OdfParagraph
+from dragoman.formats.publishing.odf.spreadsheet import Spreadsheet
 from dragoman.formats.publishing.odf.styles import Styles, default_language, set_language, turn
 from dragoman.formats.publishing.packages import Place, XmlPackage
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
-from dragoman.text.markup import Element
+from dragoman.formats.spreadsheets.book import is_worded_sheet_name
+from dragoman.formats.spreadsheets.cells import Cell
+from dragoman.formats.spreadsheets.dependencies import DEPENDED_ON, Dependencies
+from dragoman.formats.spreadsheets.slots import checked, copy_translation
+from dragoman.text.markup import Element, text_of
+from dragoman.text.words import has_letters
 from dragoman_models.errors import DragomanError
 
 _PARAGRAPHS = {f"{TEXT}p", f"{TEXT}h"}
@@ -48,6 +63,7 @@ _ATTRIBUTES = {
     f"{TEXT}alphabetical-index-mark-start": (f"{TEXT}key1", f"{TEXT}key2"),
     f"{TEXT}toc-mark": (f"{TEXT}string-value",),
 }
+_REFERENCES = f"{TEXT}bookmark-ref", f"{TEXT}reference-ref"
 _OTHER_SCRIPTS = regex.compile(r"[\p{L}--[\p{Latin}\p{Greek}\p{Cyrillic}]]", regex.VERSION1)
 _HIDDEN = "passage of hidden text", "passages of hidden text"
 _DELETED = "deleted paragraph", "deleted paragraphs"
@@ -69,6 +85,13 @@ class OpenDocument(XmlPackage):
         self._parts = sorted(parts, key=lambda name: (dirname(name), name))
         self._parts += ["meta.xml"] * ("meta.xml" in self.archive)
         self._styles: dict[str, Styles] = {}
+        self._spreadsheets: dict[str, Spreadsheet] = {}
+        self._cells: dict[Cell, list[OdfParagraph]] = {}  # those that are offered
+        self._first_twins: dict[Cell, Cell] = {}  # the offered one, by the first of cells that get one translation
+        self._staying: set[Cell] = set()
+        self._values: list[Value] = []  # from the other places
+        references = (each for part in self._parts for each in self.root(part).iter(*_REFERENCES))
+        self._quoted = {each.get(f"{TEXT}ref-name", "") for each in references if _shows_copy(each)}
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         sample = ""
@@ -76,31 +99,60 @@ class OpenDocument(XmlPackage):
             shared = join(dirname(part), "styles.xml")
             direct = self.guesses.setdefault(f"{part} styles", {})
             self._styles[part] = Styles(self.root(part), self.root(shared) if shared in self.archive else None, direct)
+            self._read_spreadsheet(part)
             for slot in self.read(part):
                 sample += slot.unit.source.plain if len(sample) < 5000 else ""
-                yield slot
+                yield from self._checked(slot, self._paragraphs[-1])
+            count_unoffered(self.root(part), self.skipped)
         # The default language is that of Western scripts alone.
         if "styles.xml" in self.archive and len(_OTHER_SCRIPTS.findall(sample)) < len(sample) / 5:
             self.source_language = default_language(self.root("styles.xml"))
         content = self.root("content.xml")
         self.skipped.count(len(content.findall(f".//{DRAW}object-ole")), "embedded object")
-        self.skipped.count(len(content.findall(f"*/{OFFICE}spreadsheet/{TABLE}table")), "sheet name")
+        self.skipped.count(len({cell.text for cell in self._staying if has_letters(cell.text)}), *DEPENDED_ON)
+        equations = (self.root(name) for name in self.archive.names if basename(name) == "content.xml")
+        worded = sum(any(has_letters(text_of(text)) for text in each.iter("{*}mtext")) for each in equations)
+        self.skipped.count(worded, *EQUATIONS)
 
     def places(self, root: Element) -> Iterator[Place]:
         for element in root.iter(*_PARAGRAPHS, *_STRINGS, *_ATTRIBUTES):
             yield from ((element, name) for name in _ATTRIBUTES.get(element.tag, (None,)))
+        yield from other_places(root)
 
     def paragraph(self, part: str, place: Place) -> Paragraph | None:
         element, attribute = place
+        # What the original offered is offered again when the translation is read back, whatever it says now.
+        offered, address = self.guesses.setdefault("offered", set()), self._addresses[part][place]
+        is_other = attribute in OTHER_PLACES.get(element.tag, ())
+        if is_other and address not in offered and not has_letters(_string_at(place)):
+            return None
         if not (attribute or element.text or len(element)) or self._is_left_alone(element, self._styles[part]):
             return None
         if element.tag in _PARAGRAPHS:
-            paragraph = OdfParagraph(part, element, self._styles[part])
-            self.skipped.count(paragraph.hidden, *_HIDDEN)
-            return paragraph
-        # Any other cross-reference shows a number, or words that the program supplies.
-        shows_copy = element.get(f"{TEXT}reference-format", "text") in ("text", "caption", "category-and-value")
-        return Value(part, element, attribute) if shows_copy else None
+            paragraph: Paragraph | None = self._paragraph(part, element, is_offered=address in offered)
+        elif element.tag == f"{TEXT}user-field-decl" and element.get(f"{TEXT}name", "").casefold() in self._tested:
+            self.skipped.count(1, "field that a condition tests", "fields that conditions test")
+            return None
+        elif not _shows_copy(element) or _is_chart_address(element):
+            return None
+        else:
+            paragraph = value = Value(part, element, attribute)
+            self._values += [value] if is_other else []
+        if paragraph:
+            offered.add(address)
+        return paragraph
+
+    def changed_parts(self, source_language: str, target_language: str) -> dict[str, bytes]:
+        for first, cell in self._first_twins.items():
+            leader, *_ = self._cells[cell]
+            for twin in self._spreadsheets[leader.part].dependencies.twins(first) if leader.is_changed else ():
+                for element in _paragraphs_of(twin) if twin not in self._cells else ():
+                    self._paragraphs.append(copy := OdfParagraph(leader.part, element, self._styles[leader.part]))
+                    copy_translation(leader, copy)
+        for spreadsheet in self._spreadsheets.values():
+            spreadsheet.refresh_results()
+        update_copies([value for value in self._values if value.is_changed], [*map(self.root, self._parts)])
+        return super().changed_parts(source_language, target_language)
 
     def adapt(self, source_language: str, target_language: str) -> None:
         source, target = (
@@ -115,6 +167,49 @@ class OpenDocument(XmlPackage):
                 language.text = target.tag
         self.edited.update(self._parts)
 
+    @cached_property
+    def _tested(self) -> set[str]:
+        return {name for part in self._parts for name in names_in_conditions(self.root(part))}
+
+    def _read_spreadsheet(self, part: str) -> None:
+        for body in self.root(part).iterfind(f"{OFFICE}body/{OFFICE}spreadsheet"):
+            self._spreadsheets[part] = Spreadsheet(self.root(part), body, partial(self._is_marked, part))
+            self.skipped.count(sum(map(is_worded_sheet_name, self._spreadsheets[part].names)), "sheet name")
+
+    def _is_marked(self, part: str, cell: Element) -> bool:
+        """Whether the file keeps a cell's text from being translated."""
+        reasons = (_reason_to_leave(each, self._styles[part]) for each in (cell, *cell.iterchildren(*_PARAGRAPHS)))
+        return any(reasons) or any(each.get(ITS_TRANSLATE) == "no" for each in cell.iterancestors())
+
+    def _paragraph(self, part: str, element: Element, *, is_offered: bool) -> OdfParagraph | None:
+        """None in a cell that must stay, or that gets the translation of an equal one."""
+        spreadsheet = self._spreadsheets.get(part)
+        cell = spreadsheet.cells.get(next(element.iterancestors())) if spreadsheet else None
+        if spreadsheet and cell:
+            if cell.flow is not None:
+                self.skipped.count(1, *_FORMULAS)
+                return None
+            if cell.stays and not is_offered:
+                self._staying.add(cell)
+                return None
+            first = spreadsheet.dependencies.twins(cell)[0]
+            if self._first_twins.setdefault(first, cell) is not cell and not is_offered:
+                return None
+        paragraph = OdfParagraph(part, element, self._styles[part], self._quoted)
+        self.skipped.count(paragraph.hidden, *_HIDDEN)
+        self.skipped.count(paragraph.marked, *_MARKED)
+        if cell:
+            self._cells.setdefault(cell, []).append(paragraph)
+        return paragraph
+
+    def _checked(self, slot: Slot, paragraph: Paragraph) -> Iterator[Slot]:
+        """A spreadsheet's cell refuses a translation that would change a result."""
+        cell = next(reversed(self._cells), None)
+        if cell is None or self._cells[cell][-1] is not paragraph:
+            return iter([slot])
+        check = partial(_check_cell, self._spreadsheets[paragraph.part].dependencies, cell, self._cells[cell])
+        return checked([slot], paragraph, check, cell.max_length and cell.max_length - len(cell.text))
+
     def _is_left_alone(self, element: Element, styles: Styles) -> bool:
         cell = element.getparent()
         if cell is not None and cell.get(f"{TABLE}formula"):
@@ -125,11 +220,44 @@ class OpenDocument(XmlPackage):
         for holder in (element, *element.iterancestors()):
             if holder.get(f"{PRESENTATION}placeholder") == "true":
                 return True
-            is_hidden = holder.tag in _PARAGRAPHS and styles.hides(holder)
-            reason = _HIDDEN if is_hidden or holder.get(f"{TEXT}display") == "none" else None
-            reason = _MARKED if holder.get(ITS_TRANSLATE) == "no" else reason
+            reason = _reason_to_leave(holder, styles)
             if holder.tag == f"{TEXT}tracked-changes" or reason:
                 is_comment = cell is not None and cell.tag == f"{OFFICE}change-info"
                 self.skipped.count(not is_comment, *(reason or _DELETED))
                 return True
         return False
+
+
+def _reason_to_leave(holder: Element, styles: Styles) -> tuple[str, str] | None:
+    is_styled = holder.tag in _PARAGRAPHS or holder.tag == f"{TABLE}table-cell"
+    if holder.get(ITS_TRANSLATE) == "no" or (is_styled and styles.forbids_translation(holder)):
+        return _MARKED
+    is_hidden = holder.tag in _PARAGRAPHS and styles.hides(holder)
+    return _HIDDEN if is_hidden or holder.get(f"{TEXT}display") == "none" else None
+
+
+def _string_at(place: Place) -> str:
+    element, attribute = place
+    return (element.get(attribute) if attribute else element.text) or ""
+
+
+def _shows_copy(reference: Element) -> bool:
+    """Any other cross-reference shows a number, or words that the program supplies."""
+    return reference.get(f"{TEXT}reference-format", "text") in ("text", "caption", "category-and-value")
+
+
+def _is_chart_address(element: Element) -> bool:
+    """A chart's own table notes where its data came from, in the form of an empty drawing's description."""
+    group = next(element.iterancestors(), element)
+    return group.tag == f"{DRAW}g" and len(group) == 1 and next(group.iterancestors()).tag == f"{TABLE}table-cell"
+
+
+def _paragraphs_of(cell: Cell) -> list[Element]:
+    return cell.holder.findall(f"{TEXT}p") if isinstance(cell.holder, Element) else []
+
+
+def _check_cell(dependencies: Dependencies, cell: Cell, paragraphs: list[OdfParagraph]) -> None:
+    text = "\n".join(paragraph.target for paragraph in paragraphs)
+    if cell.max_length and len(text) > cell.max_length:
+        raise UnfitError("too-long", f"it has {len(text):,} characters, and the cell allows {cell.max_length:,}")
+    dependencies.translate(cell, text if any(paragraph.is_changed for paragraph in paragraphs) else cell.text)

@@ -1,7 +1,8 @@
 """An OpenDocument paragraph as runs and marks, and back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import accumulate
 
 from lxml import etree
 
@@ -10,7 +11,7 @@ from dragoman.formats.publishing.odf.styles import Styles
 from dragoman.formats.runs.formatting import Style
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
-from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words, has_text
 from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind
 
@@ -19,16 +20,22 @@ _PAIRS = {"a": "link", "meta": "metadata", "meta-field": "field", "ruby": "readi
 _ANCHORS = {"note": "footnote", "annotation": "comment"}
 _INSERTION = {"change-start": TagKind.OPEN, "change-end": TagKind.CLOSE}
 _UNSHOWN = re.compile(r"|bookmark|change|number|soft-page-break|event-listeners|hidden-paragraph|.*-(?:mark|start|end)")
+_RANGE = re.compile(r"(bookmark|reference-mark|toc-mark|(?:alphabetical|user)-index-mark)-(start|end)")
+_RANGE_LABELS = {"bookmark": "bookmark", "reference-mark": "bookmark", "toc-mark": "contents entry"}
+_ENDS = TagKind.OPEN, TagKind.CLOSE
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _SPACING = re.compile(r"(\t|\n|^ +|(?<=[ \t\n]) +)")
 
 
 class OdfParagraph(Paragraph):
-    def __init__(self, part: str, element: Element, styles: Styles) -> None:
+    def __init__(self, part: str, element: Element, styles: Styles, quoted: Container[str] = ()) -> None:
+        """`quoted` are the names of the bookmarks and reference marks whose words cross-references show."""
         self._element, self._styles = element, styles
         self._after_space = True  # where a space in the XML does not count
-        self.hidden = 0
-        super().__init__(part, list(self._read(element, ())))
+        self.hidden = self.marked = 0  # passages that are hidden, and that are marked as not to be translated
+        pieces = list(self._read(element, ()))
+        _show_ranges(pieces, quoted)
+        super().__init__(part, pieces)
 
     def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]
@@ -41,7 +48,7 @@ class OdfParagraph(Paragraph):
                 self._write_text(last[1], piece.text)
                 continue
             element, style = piece.markup
-            if local(element.tag) in _INSERTION:
+            if local(element.tag) in _INSERTION or (piece.kind in _ENDS and _RANGE.fullmatch(local(element.tag))):
                 move_into(parents[-1], element)
             elif piece.kind is TagKind.CLOSE:
                 parents.pop()
@@ -72,6 +79,10 @@ class OdfParagraph(Paragraph):
         elif name == "span" and self._styles.hides(element):
             self.hidden += 1
             yield Mark(Unshown.SILENT, markup)
+        elif name == "span" and (element.get(ITS_TRANSLATE) == "no" or self._styles.forbids_translation(element)):
+            self.marked += 1
+            yield _whole(element, markup)
+            self._after_space = False
         elif name == "span" and set(element.keys()) <= {f"{TEXT}style-name"}:
             yield from self._read(element, (*spans, element.get(f"{TEXT}style-name", "")))
         elif is_text and name in _PAIRS and element.get(ITS_TRANSLATE) != "no":
@@ -107,6 +118,36 @@ class OdfParagraph(Paragraph):
             elif each:
                 append_text(parent, each)
             self._after_space = each[-1] in " \t\n" if each else self._after_space
+
+
+def _show_ranges(pieces: list[Piece], quoted: Container[str]) -> None:
+    """Give tags to the ends of ranges whose words are shown elsewhere, so that they stay around the right words."""
+    ranges: dict[tuple[str, str], list[int]] = {}
+    for at, piece in enumerate(pieces):
+        if isinstance(piece, Mark) and (found := _RANGE.fullmatch(local(piece.markup[0].tag))):
+            name = piece.markup[0].get(f"{TEXT}name")
+            if name is None or name in quoted:
+                ranges.setdefault((found[1], name or piece.markup[0].get(f"{TEXT}id", "")), []).append(at)
+    worded = [at for at, piece in enumerate(pieces) if has_text(piece)] if ranges else []
+    for (kind, _), ends in ranges.items():
+        marks = [piece for at in ends if isinstance(piece := pieces[at], Mark)]
+        inner = [mark for at, mark in zip(ends, marks, strict=True) if worded and worded[0] < at < worded[-1]]
+        label = _RANGE_LABELS.get(kind, "index entry")
+        if inner and len(ends) == 2 and _is_balanced(pieces[ends[0] : ends[1]]):
+            for mark, end in zip(marks, _ENDS, strict=True):
+                mark.kind, mark.label = end, label
+        else:
+            # The range crosses another, or goes on in the next paragraph.
+            for mark in inner:
+                mark.kind, mark.label = TagKind.ANCHOR, f"{local(mark.markup[0].tag).rpartition('-')[2]} of {label}"
+
+
+def _is_balanced(pieces: list[Piece]) -> bool:
+    steps = (
+        (piece.kind is TagKind.OPEN) - (piece.kind is TagKind.CLOSE) for piece in pieces if isinstance(piece, Mark)
+    )
+    depths = list(accumulate(steps, initial=0))
+    return min(depths) == depths[-1] == 0
 
 
 def _whole(element: Element, markup: tuple[Element, Style]) -> Mark:

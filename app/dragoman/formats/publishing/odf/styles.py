@@ -6,7 +6,7 @@ from itertools import count
 
 from lxml import etree
 
-from dragoman.formats.publishing.odf.names import FO, OFFICE, STYLE, TEXT
+from dragoman.formats.publishing.odf.names import FO, OFFICE, STYLE, TABLE, TEXT
 from dragoman.formats.runs.formatting import Look, Properties, Style
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.text.markup import Element, local
@@ -19,6 +19,8 @@ _WORD_NAMES = {
     "text-transform": "caps", "text-position": "vertAlign", "letter-spacing": "spacing",
 }  # fmt: skip
 _UNSEEN = re.compile(r".*rsid|(?:rfc-)?language.*|country.*|script.*")
+_FAMILIES = {f"{TEXT}span": "text", f"{TABLE}table-cell": "table-cell"}
+_NOT_TO_TRANSLATE = re.compile(r"donottranslate|notranslate|nontranslatable|tw4win(?:external|internal)", re.IGNORECASE)
 _OFF = {"normal", "none", "transparent"}
 _LEFT_TO_RIGHT = ("lr-tb", "lr")
 _RIGHT_TO_LEFT = ("rl-tb", "rl")
@@ -33,6 +35,7 @@ class Styles:
         self._automatic = _by_name(root.find(f"{OFFICE}automatic-styles"))
         self._named = _by_name(None if shared is None else shared.find(f"{OFFICE}styles"))
         self._spans: dict[tuple[str, ...], Style] = {}
+        self._lineages: dict[tuple[str, str], list[Element]] = {}
         self._added: dict[Hashable, str] = {}
         # Generated files may use a name that they do not define.
         taken = {name for _, name in (*self._automatic, *self._named)}
@@ -72,14 +75,26 @@ class Styles:
         return [*named[:-1], self._added[key]]
 
     def hides(self, element: Element) -> bool:
-        family = "text" if element.tag == f"{TEXT}span" else "paragraph"
-        style = self._automatic.get((family, name := element.get(f"{TEXT}style-name", "")))
-        style = self._named.get((family, name)) if style is None else style
-        for _ in range(20):  # a damaged file's styles may inherit in a circle
-            if style is None or (display := _text_properties(style).get(f"{TEXT}display")):
-                return style is not None and display == "none"
-            style = self._named.get((family, style.get(f"{STYLE}parent-style-name", "")))
-        return False
+        displays = (_text_properties(style).get(f"{TEXT}display") for style in self._lineage(element))
+        return next(filter(None, displays), None) == "none"
+
+    def forbids_translation(self, element: Element) -> bool:
+        """Whether a span, a paragraph or a cell has one of the styles by which clients mark text to be left."""
+        names = (style.get(f"{STYLE}display-name") or style.get(f"{STYLE}name", "") for style in self._lineage(element))
+        return any(_NOT_TO_TRANSLATE.fullmatch(re.sub(r"_20_|_5f_|[\W_]", "", name)) for name in names)
+
+    def _lineage(self, element: Element) -> list[Element]:
+        """Its style, and those that this inherits from."""
+        family = _FAMILIES.get(element.tag, "paragraph")
+        key = family, element.get(f"{TABLE if family == 'table-cell' else TEXT}style-name", "")
+        if key not in self._lineages:
+            lineage = self._lineages[key] = []
+            style = self._automatic.get(key, self._named.get(key))
+            # A damaged file's styles may inherit in a circle.
+            while style is not None and len(lineage) < 20:
+                lineage.append(style)
+                style = self._named.get((family, style.get(f"{STYLE}parent-style-name", "")))
+        return self._lineages[key]
 
 
 def default_language(shared: Element) -> str | None:

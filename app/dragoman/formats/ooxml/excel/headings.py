@@ -1,0 +1,101 @@
+"""The headings of tables. Columns, and the formulas that name them, follow their translations."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from dragoman.formats.document import UnfitError
+from dragoman.formats.ooxml.excel.calculation import Calculation
+from dragoman.formats.ooxml.excel.formulas import formulas_in, with_columns_renamed
+from dragoman.formats.ooxml.excel.limits import LONGEST_FORMULA
+from dragoman.formats.ooxml.excel.strings import unescaped
+from dragoman.formats.ooxml.excel.tables import rename
+from dragoman.formats.ooxml.package import Package
+from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.spreadsheets.areas import area_of
+from dragoman.formats.spreadsheets.cells import Cell
+from dragoman.formats.spreadsheets.dependencies import LONGEST_KEY
+from dragoman.text.markup import Element
+from dragoman.text.tagged import Text
+
+
+class Headings:
+    def __init__(self, package: Package, main: str, calculation: Calculation) -> None:
+        self._package, self._calculation = package, calculation
+        self._parts = [main, *calculation.typed, *(table.part for table in calculation.tables)]
+        self._headings = [
+            (table, column, cell)
+            for table in calculation.tables
+            for column, area in table.headings()
+            for cell in calculation.dependencies.cells.within(area)
+            if cell.flow is None
+        ]
+        self._cells = {cell for _, _, cell in self._headings}
+
+    def check(self, twins: list[Cell], text: str) -> None:
+        """Raise UnfitError if one of these cells is a heading that cannot have this text."""
+        if self._cells.isdisjoint(twins):
+            return
+        others = self._cells.difference(twins)
+        alike = sum((other.target or other.text).strip().casefold() == text.strip().casefold() for other in others)
+        if not text.strip() or (alike and len(text) + alike > LONGEST_KEY):
+            raise UnfitError("same-heading", "Excel needs each heading of a table to be worded differently")
+        names = self._new_names(dict.fromkeys(twins, text))
+        if any(len(with_columns_renamed(formula, names)) > LONGEST_FORMULA for formula in self._long_formulas):
+            raise UnfitError(
+                "too-long", f"a formula that names this heading would have more than {LONGEST_FORMULA:,} characters"
+            )
+
+    def make_distinct(self, strings: Mapping[Cell, Paragraph]) -> None:
+        """Excel calls a table corrupt if two headings are alike, so the later one gets a space that nobody sees.
+
+        The strings are the offered ones, each by the first of the cells that get its translation.
+        """
+        sources: dict[str, str] = {}
+        for _, _, cell in sorted(self._headings, key=lambda heading: heading[2].target is not None):
+            source = cell.text.casefold()
+            while sources.setdefault((cell.target or cell.text).casefold(), source) != source and cell.target:
+                twins = self._calculation.dependencies.twins(cell)
+                string = strings[twins[0]]
+                for passage in string.passages.values():
+                    passage.target = Text.of([*(passage.target or passage.source).parts(), " "])
+                for twin in twins:
+                    twin.target = string.target
+
+    def rename_columns(self) -> None:
+        names = self._new_names({})
+        for part, formula in self._formulas() if names else ():
+            own = names.get(self._table_around(part, formula), {})
+            if (renamed := with_columns_renamed(formula.text or "", names | {"": own})) != formula.text:
+                formula.text = renamed
+                self._package.edited.add(part)
+        for table, column, cell in self._headings:
+            if cell.target is not None:
+                rename([column], "name", {unescaped(column.get("name", "")): cell.target})
+                self._package.edited.add(table.part)
+
+    def _formulas(self) -> Iterator[tuple[str, Element]]:
+        """Those that may name a column, each with its part."""
+        for part in self._parts:
+            yield from ((part, each) for each in formulas_in(self._package.root(part)) if "[" in (each.text or ""))
+
+    @cached_property
+    def _long_formulas(self) -> set[str]:
+        """Those that longer names could take past the limit."""
+        formulas = (formula.text or "" for _, formula in self._formulas())
+        return {text for text in formulas if len(text) + 2 * LONGEST_KEY * text.count("[") > LONGEST_FORMULA}
+
+    def _new_names(self, planned: Mapping[Cell, str]) -> dict[str, dict[str, str]]:
+        """By their table and their old name."""
+        tables: dict[str, dict[str, str]] = {}
+        for table, column, cell in self._headings:
+            if text := planned.get(cell, cell.target):
+                tables.setdefault(table.name, {})[unescaped(column.get("name", "")).casefold()] = text
+        return tables
+
+    def _table_around(self, part: str, formula: Element) -> str:
+        sheet = next((sheet.name for sheet in self._calculation.sheets if sheet.part == part), "")
+        cell = area_of(next(formula.iterancestors()).get("r", ""), sheet)
+        tables = self._calculation.tables
+        return next(
+            (each.name for each in tables if each.part == part or (cell and each.layout.area.overlaps(cell))), ""
+        )
