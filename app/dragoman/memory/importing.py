@@ -45,12 +45,14 @@ def import_memory(
     source_language: str | None = None,
     target_language: str | None = None,
     drafts: bool = False,
+    other_targets: bool = False,
 ) -> Imported:
     """Bad units are reported and left out. If it fails or is cancelled, the memory is as it was.
 
-    The languages are those of a file that names none, and the only ones to take from a file that does.
+    The languages are those of a file that names none, and the only ones to take from a file that does, unless
+    `other_targets` asks for the translations into other languages too.
     """
-    reading = Reading(path, progress, notify, source_language, target_language, drafts)
+    reading = Reading(path, progress, notify, source_language, target_language, drafts, other_targets)
     with naming(path), closing(read_rows(reading)) as rows:
         added, duplicates, _ = import_rows(library, memory_id, rows, progress)
         if reading.faulty and not added + duplicates:
