@@ -9,13 +9,14 @@ import os
 import pickle
 import threading
 from collections.abc import Generator, Iterator
-from contextlib import suppress
 from enum import Enum, auto
 from importlib import import_module
 from queue import SimpleQueue
 from typing import Any, BinaryIO, NamedTuple
 
-from dragoman_models.errors import DragomanError
+from dragoman_models.errors import DragomanError, is_out_of_memory
+
+STATUS_OUT_OF_MEMORY = 12
 
 
 class Call(NamedTuple):
@@ -84,14 +85,18 @@ def _steps(runner: object, call: Call) -> Generator[object]:
 
 
 def _listen(requests: BinaryIO, calls: SimpleQueue[Any]) -> None:
-    with suppress(EOFError, OSError, pickle.UnpicklingError):
+    try:
         while True:
             calls.put(pickle.load(requests))
-    # The parent has gone, however it ended, and nobody wants what is being computed.
-    os._exit(0)
+    except Exception as error:
+        # Most often the parent has gone, and nobody wants what is being computed.
+        os._exit(STATUS_OUT_OF_MEMORY if is_out_of_memory(error) else 0)
 
 
 def _reportable(error: Exception) -> DragomanError:
+    # A runtime is not to be trusted after that, and callers answer a death with a new process and smaller batches.
+    if is_out_of_memory(error):
+        os._exit(STATUS_OUT_OF_MEMORY)
     if isinstance(error, DragomanError):
         return error
     return DragomanError(f"the model failed: {type(error).__name__}: {' '.join(str(error).split())[:300]}")

@@ -12,12 +12,15 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from dragoman_engines.contract import Priority
-from dragoman_engines.host import Call, Reply
+from dragoman_engines.host import STATUS_OUT_OF_MEMORY, Call, Reply
 from dragoman_models.closing import Closing
-from dragoman_models.errors import DragomanError
+from dragoman_models.errors import OUT_OF_MEMORY, DragomanError, is_out_of_memory
 from dragoman_models.progress import Notify, no_notice
 
 SECONDS_IDLE_WHEN_HUNG = 60.0
+# Of computing without an answer. Time spent waiting for a busy machine hardly counts, and a larger model gets longer.
+SECONDS_BUSY_WHEN_HUNG = 120.0
+SECONDS_BUSY_FOR_A_GIGABYTE = 300.0
 
 
 class WorkerDiedError(DragomanError):
@@ -27,16 +30,17 @@ class WorkerDiedError(DragomanError):
 class Worker(Closing):
     """Runs `Class(*arguments, notify=...)` for the target "module:Class". It starts loading at once.
 
-    Any thread may call it. Arguments and results are pickled.
+    Any thread may call it. Arguments and results are pickled. `patience` multiplies the time for which it may compute
+    without answering, for a runner whose steps grow with the user's data.
     """
 
-    def __init__(self, target: str, *arguments: object, notify: Notify = no_notice) -> None:
+    def __init__(self, target: str, *arguments: object, notify: Notify = no_notice, patience: float = 1) -> None:
         self._runner = target, arguments
         self._notify = notify
         self._numbers = itertools.count(1)
         self._lock = threading.Lock()
         self._closed = False
-        self._process = _Process(self._runner, notify)
+        self._process = _Process(self._runner, notify, patience)
 
     @property
     def pid(self) -> int:
@@ -53,7 +57,7 @@ class Worker(Closing):
                 raise DragomanError("the model was closed")
             if self._process.ended:
                 self._process.stop()
-                self._process = _Process(self._runner, self._notify)
+                self._process = _Process(self._runner, self._notify, self._process.patience)
             process, number = self._process, next(self._numbers)
         process.begin(Call(number, method, arguments, priority))
         try:
@@ -108,7 +112,7 @@ class LazyWorker:
 
 
 class _Process:
-    def __init__(self, runner: object, notify: Notify) -> None:
+    def __init__(self, runner: object, notify: Notify, patience: float) -> None:
         self.popen = subprocess.Popen(
             [sys.executable, "-P", "-m", "dragoman_engines.host"],
             stdin=subprocess.PIPE,
@@ -122,6 +126,9 @@ class _Process:
             env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
         )
         self.ended = False
+        self.patience = patience
+        self._heard = 0  # replies so far, to any call
+        self._cause = "the model's process stopped unexpectedly, perhaps for lack of memory"
         self._unsent: SimpleQueue[bytes] = SimpleQueue()
         self._replies: dict[int, SimpleQueue[tuple[Reply, Any]]] = {}
         self._send(runner)
@@ -131,7 +138,7 @@ class _Process:
     def begin(self, call: Call) -> None:
         self._replies[call.number] = SimpleQueue()
         if self.ended:
-            self._replies[call.number].put(_death())
+            self._replies[call.number].put(self._death())
         self._send(call)
 
     def end(self, number: int) -> None:
@@ -139,32 +146,43 @@ class _Process:
         self._send(Call(number, ""))
 
     def next_reply(self, number: int) -> tuple[Reply, Any]:
-        # Short waits, as Windows delivers Ctrl+C only between them.
-        waits_for_check = max(1, round(SECONDS_IDLE_WHEN_HUNG / 2 / 0.25))
-        worked = idle_checks = 0.0
-        for waits in itertools.count(1):
-            with suppress(Empty):
-                return self._replies[number].get(timeout=0.25)
-            if waits % waits_for_check == 0:
-                before, worked = worked, self._processor_seconds()
-                idle_checks = idle_checks + 1 if worked == before else 0
-                if idle_checks == 2:
-                    self.popen.kill()
-        raise AssertionError
+        """Wait for it, and end the process if that stands still, or computes for too long without answering anyone."""
+        period = SECONDS_IDLE_WHEN_HUNG / 2
+        used = idle = busy = 0.0
+        heard = self._heard
+        while True:
+            # Short waits, as Windows delivers Ctrl+C only between them. They are counted, as the machine may sleep.
+            for _ in range(max(1, round(period / 0.25))):
+                with suppress(Empty):
+                    return self._replies[number].get(timeout=0.25)
+            before, (used, gigabytes) = used, self._usage()
+            idle = idle + period if used == before else 0
+            # A process that only polls a stuck thread is never quite idle, so waiting counts a little too.
+            busy = busy + min(period, max(period / 10, used - before)) if heard == self._heard else 0
+            heard = self._heard
+            allowed = self.patience * (SECONDS_BUSY_WHEN_HUNG + SECONDS_BUSY_FOR_A_GIGABYTE * gigabytes)
+            if idle >= SECONDS_IDLE_WHEN_HUNG or busy >= allowed:
+                self._cause = "the model's process stopped answering, and was ended"
+                # In case the machine is only very slow, the next process gets longer.
+                self.patience *= 3 if busy >= allowed else 1
+                self.popen.kill()
 
     def stop(self) -> None:
         self.popen.kill()
         self.popen.wait()
         self._unsent.put(b"")
 
-    def _processor_seconds(self) -> float:
+    def _usage(self) -> tuple[float, float]:
+        """Return the processor's seconds so far, and the gigabytes of memory now."""
         import psutil
 
         with suppress(psutil.Error):
             # On Windows, a virtual environment's python.exe is a launcher, and its child does the work.
             process = psutil.Process(self.popen.pid)
-            return sum(sum(member.cpu_times()[:2]) for member in (process, *process.children()))
-        return 0.0
+            members = process, *process.children()
+            seconds = sum(sum(member.cpu_times()[:2]) for member in members)
+            return seconds, sum(member.memory_info().rss for member in members) / 1e9
+        return 0.0, 0.0
 
     def _send(self, message: object) -> None:
         self._unsent.put(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
@@ -179,18 +197,26 @@ class _Process:
 
     def _listen(self, notify: Notify) -> None:
         assert self.popen.stdout
-        # Whatever ends the listening, those who wait must hear of it.
-        with self.popen.stdout as replies, suppress(Exception):
-            while True:
-                number, kind, value = pickle.load(replies)
-                if kind is Reply.NOTICE:
-                    notify(value)
-                elif waiting := self._replies.get(number):
-                    waiting.put((kind, value))
+        is_short_of_memory = False
+        try:
+            with self.popen.stdout as replies:
+                while True:
+                    number, kind, value = pickle.load(replies)
+                    self._heard += 1
+                    if kind is Reply.NOTICE:
+                        notify(value)
+                    elif waiting := self._replies.get(number):
+                        waiting.put((kind, value))
+        except EOFError:
+            with suppress(subprocess.TimeoutExpired):
+                is_short_of_memory = self.popen.wait(1) == STATUS_OUT_OF_MEMORY
+        except Exception as error:  # whatever ends the listening, those who wait must hear of it
+            is_short_of_memory = is_out_of_memory(error)
+        if is_short_of_memory:
+            self._cause = OUT_OF_MEMORY
         self.ended = True
         for waiting in list(self._replies.values()):
-            waiting.put(_death())
+            waiting.put(self._death())
 
-
-def _death() -> tuple[Reply, Any]:
-    return Reply.FAILURE, WorkerDiedError("the model's process stopped unexpectedly, perhaps for lack of memory")
+    def _death(self) -> tuple[Reply, Any]:
+        return Reply.FAILURE, WorkerDiedError(self._cause)

@@ -30,6 +30,25 @@ class Runner:
     def hang(self):
         time.sleep(1000)
 
+    def spin(self):
+        while True:
+            pass
+
+    def poll(self):
+        while True:
+            time.sleep(0.001)
+            yield None
+
+    def work(self, seconds, steps):
+        for _ in range(steps):
+            end = time.process_time() + seconds
+            while time.process_time() < end:
+                pass
+            yield []
+
+    def exhaust(self):
+        raise RuntimeError("std::bad_alloc")
+
     def fail(self):
         raise ValueError("two\nlines")
 

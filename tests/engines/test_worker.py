@@ -50,6 +50,38 @@ def test_a_worker_that_dies_or_hangs_is_replaced(worker, mishap, monkeypatch):
     assert worker.call("double", 2) == 4
 
 
+@pytest.fixture
+def impatient(worker, monkeypatch):
+    assert worker.call("double", 1) == 2
+    monkeypatch.setattr(worker_module, "SECONDS_IDLE_WHEN_HUNG", 1)
+    monkeypatch.setattr(worker_module, "SECONDS_BUSY_WHEN_HUNG", 0.4)
+    monkeypatch.setattr(worker_module, "SECONDS_BUSY_FOR_A_GIGABYTE", 0)
+    return worker
+
+
+@pytest.mark.parametrize("mishap", ["spin", "poll"])
+def test_a_worker_that_computes_without_answering_is_ended(impatient, mishap):
+    with pytest.raises(WorkerDiedError, match="stopped answering"):
+        impatient.call(mishap)
+
+
+def test_long_work_that_gets_on_is_left_alone(impatient):
+    assert len(list(impatient.stream("work", 0.01, 100))) == 100
+
+
+def test_a_step_that_was_only_slow_gets_longer_the_next_time(impatient):
+    with pytest.raises(WorkerDiedError):
+        impatient.call("spin")
+    assert impatient.call("double", 1) == 2
+    assert impatient.call("work", 0.8, 1) == []
+
+
+def test_a_worker_without_memory_says_so_and_is_replaced(worker):
+    with pytest.raises(WorkerDiedError, match="not enough memory"):
+        worker.call("exhaust")
+    assert worker.call("double", 2) == 4
+
+
 def test_a_worker_ends_with_a_parent_that_is_killed(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     script = f"from dragoman_engines.worker import Worker; w = Worker('{RUNNER}', ''); print(w.pid); w.call('hang')"

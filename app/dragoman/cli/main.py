@@ -1,15 +1,14 @@
 """The dragoman command. A command's module is imported only when it runs, so that starting is quick."""
 
 import gc
-import io
-import os
 import signal
 import sys
+import traceback
 from importlib import import_module
 from pathlib import Path
 
-from dragoman.cli.terminal import notify
-from dragoman_models.errors import Cancelled, DragomanError, UsageError, failure_line
+from dragoman.cli.terminal import notify, prepare_streams
+from dragoman_models.errors import Cancelled, DragomanError, UsageError, failure_line, is_out_of_memory
 
 # Each has a module of its name in this package, with a Typer called `app`.
 COMMANDS = {
@@ -44,24 +43,22 @@ Commands:"""
 def main() -> None:
     # A large document is a great many small objects, and looking them over for cycles would take a third of the time.
     gc.set_threshold(100_000)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_streams()
     try:
-        sys.exit(_run(sys.argv[1:]))
-    except DragomanError as error:
-        notify(str(error))
-        sys.exit(2 if isinstance(error, UsageError) else 1)
-    except BrokenPipeError:
-        # The reader has gone, as head does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
-    except OSError as error:
-        notify(failure_line(error))
-        sys.exit(1)
+        try:
+            sys.exit(_run(sys.argv[1:]))
+        finally:
+            sys.stdout.flush()
     except (KeyboardInterrupt, Cancelled):
         notify("Stopped.")
         sys.exit(130)
+    except Exception as error:
+        if not isinstance(error, DragomanError | OSError) and not is_out_of_memory(error):
+            raise
+        # The failed calls still hold what filled the memory.
+        traceback.clear_frames(error.__traceback__)
+        notify(failure_line(error))
+        sys.exit(2 if isinstance(error, UsageError) else 1)
 
 
 def _run(arguments: list[str]) -> int:

@@ -1,15 +1,49 @@
 """Results go to standard output; progress and notices go to standard error."""
 
+import errno
+import io
 import json
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 5
+
+
+def prepare_streams() -> None:
+    """Make the standard streams UTF-8, and harmless if they are closed, or if their reader leaves as head does."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        stream = getattr(sys, name)
+        if stream is None:
+            # It takes the closed stream's number, which would otherwise go to the next file, such as the library.
+            os.set_inheritable(descriptor := os.open(os.devnull, os.O_RDWR), True)
+            setattr(sys, name, os.fdopen(descriptor, "w" if number else "r", encoding="utf-8", errors="replace"))
+        elif number and isinstance(stream, io.TextIOWrapper):
+            if stream is getattr(sys, f"__{name}__") and not stream.isatty():
+                buffer = io.BufferedWriter(_Output(number, "w", closefd=False))
+                stream = io.TextIOWrapper(buffer, "utf-8", line_buffering=stream.line_buffering or stream.write_through)
+                setattr(sys, name, stream)
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+class _Output(io.FileIO):
+    """Drops what nobody reads. Results that are lost for another cause, such as a full disk, are a failure."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
+            # Windows calls a broken pipe invalid.
+            if self.fileno() == 1 and error.errno not in (errno.EPIPE, errno.EBADF, errno.EINVAL, errno.ECONNRESET):
+                raise
+            return len(data)
 
 
 def notify(message: str) -> None:

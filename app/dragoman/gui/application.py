@@ -16,7 +16,7 @@ from dragoman.gui.messages import FAILURES, banner_of, tell_failure
 from dragoman.gui.theme import IMAGES, theme
 from dragoman.gui.window import Window
 from dragoman.installation.display import has_display, starting_advice
-from dragoman_models.errors import DragomanError
+from dragoman_models.errors import DragomanError, is_out_of_memory
 
 
 class Application(QApplication):
@@ -72,7 +72,7 @@ def _explain_failure_to_start(kind: QtMsgType, context: object, message: str) ->
 
 def _apologise(window: Window, error: BaseException, trace: TracebackType | None) -> None:
     active = QApplication.activeModalWidget() or window
-    if isinstance(error, FAILURES):
+    if isinstance(error, FAILURES) or is_out_of_memory(error):
         tell_failure(active, error)
         return
     # Only the places are printed, as an exception's own text may quote the document.

@@ -13,7 +13,7 @@ from dragoman.gui.widgets import button, label, row, timer, tool
 from dragoman.gui.wording import sentence
 from dragoman_models.errors import DragomanError, failure_line
 
-FAILURES = (DragomanError, OSError, sqlite3.OperationalError)
+FAILURES = (DragomanError, OSError, MemoryError, sqlite3.OperationalError)
 _LINES_SHOWN = 4
 
 

@@ -25,6 +25,8 @@ def parse_xml(data: bytes, name: str = "it") -> Tree:
     try:
         return etree.fromstring(as_utf8(data), _PARSER).getroottree()
     except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from error
         raise DragomanError(f"{name} is not well-formed XML: {' '.join(error.msg.split())}") from error
 
 

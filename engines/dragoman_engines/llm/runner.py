@@ -64,7 +64,8 @@ class LlmRunner:
                     found.setdefault(index, []).append(one)
                     if len(found[index]) == request.candidates:
                         answers.append((index, best_first(found.pop(index))))
-                yield answers.copy() or None
+                # Also when it is empty, as a sign that the process has not hung.
+                yield answers.copy()
                 answers.clear()
         yield answers or None
 

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from dragoman.library.database import Library
-from dragoman_models.errors import Cancelled, DragomanError, failure_line
+from dragoman_models.errors import Cancelled, DragomanError, failure_line, is_out_of_memory
 from dragoman_models.progress import Notify
 
 _SECONDS_BETWEEN_REPORTS = 0.15
@@ -90,7 +90,7 @@ def _attempt(task: Callable[[Errand], object], errand: Errand) -> Outcome:
             return Outcome(task(errand))
     except Cancelled:
         return Outcome(stopped=True)
-    except (DragomanError, OSError) as error:
-        return Outcome(failure=failure_line(error))
     except Exception as error:
+        if isinstance(error, DragomanError | OSError) or is_out_of_memory(error):
+            return Outcome(failure=failure_line(error))
         return Outcome(failure=f"it failed unexpectedly ({type(error).__name__}: {error}); earlier work is safe")

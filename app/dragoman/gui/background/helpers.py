@@ -16,7 +16,8 @@ class Helper(Lane):
     """A class of this package in a process of its own."""
 
     def __init__(self, target: str, project_id: int, *, rests: bool = True) -> None:
-        self._worker = LazyWorker(partial(Worker, f"{__package__}.{target}", project_id))
+        # One answer may take indexing a whole memory.
+        self._worker = LazyWorker(partial(Worker, f"{__package__}.{target}", project_id, patience=10))
         super().__init__()
         self._resting = QTimer(self, interval=MILLISECONDS_KEPT_IDLE)
         if rests:
