@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -36,7 +37,7 @@ def test_a_command_does_its_work_when_nobody_listens(tmp_path, redirections):
     assert (tmp_path / "a.de.txt").read_text(encoding="utf-8") == "Öffnen."
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="It needs a full device")
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="It needs a full device")
 def test_results_that_cannot_be_written_are_a_failure(tmp_path):
     result = run(tmp_path, "--help", ">/dev/full", stderr=subprocess.PIPE)
     assert (result.returncode, result.stderr) == (1, b"the disk is full\n")

@@ -4,8 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dragoman.formats.export import translated_file
+from dragoman.formats.units import Origin, Translation
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.text.spreading import spread
+from dragoman.text.tagged import Text
 from tests.formats.contract import translated
 from tests.formats.in_place import opened, rewritten, sources, written
 from tests.support import shared_files
@@ -111,3 +114,9 @@ def test_spreading_cuts_in_order_and_only_at_spaces(plain, lengths, pull):
     assert len(cuts) < len(lengths)
     assert cuts == sorted(set(cuts))
     assert not any(plain[start:end].strip() for start, end in cuts)
+
+
+def test_a_line_break_that_the_translator_typed_stays():
+    original = opened("a.txt", "Yours, Ann.\r\n\r\nEnd.\r\n")
+    typed = {"1": Translation(Text("Herzlich\nAnn."), origin=Origin.PERSON)}
+    assert translated_file(original, typed, "en", "de").data == b"Herzlich\r\nAnn.\r\n\r\nEnd.\r\n"

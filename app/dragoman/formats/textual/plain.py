@@ -51,13 +51,19 @@ class PlainText(TextFile):
             yield Slot(Unit(str(index + 1), Text(source)), write, _letters)
 
     def _write(self, index: int, start: int, pieces: list[str], source: str, translation: Translation) -> None:
-        """A paragraph keeps its number of lines, so the file lines up with its original."""
+        """A paragraph keeps its number of lines, unless the translator has typed line breaks of their own."""
         if translation.text.plain == source:
             return
-        plain = regex.sub(rf"[\t{_LINE_ENDS}]", " ", translation.text.plain.strip())
-        cuts = spread(plain, [len(line) for line in pieces[::2]])
-        lines = [plain[first:last] for (_, first), (last, _) in pairwise([(0, 0), *cuts, (len(plain), 0)])]
-        new = lines[0] + "".join(wrap + line for wrap, line in zip(pieces[1::2], lines[1:], strict=False))
+        plain = translation.text.plain.strip().replace("\t", " ")
+        if not translation.origin.is_machine and "\n" in plain:
+            lines = [line.strip() for line in plain.splitlines()]
+            wraps = [pieces[-2] if len(pieces) > 1 else self.file.line_end] * len(lines)
+        else:
+            plain = regex.sub(f"[{_LINE_ENDS}]", " ", plain)
+            cuts = spread(plain, [len(line) for line in pieces[::2]])
+            lines = [plain[first:last] for (_, first), (last, _) in pairwise([(0, 0), *cuts, (len(plain), 0)])]
+            wraps = pieces[1::2]
+        new = lines[0] + "".join(wrap + line for wrap, line in zip(wraps, lines[1:], strict=False))
         distance, length = self.guesses["layout"][index]
         self.file.replace(start, start + length, [new])
         self.guesses["layout"][index] = distance, len(new)
