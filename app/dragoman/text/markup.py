@@ -15,6 +15,8 @@ XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 NOT_XML = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff])")
 
+_NO_MEMORY = 2  # libxml2 reports it as a fault of the file
+
 # One for all, as each tree keeps its parser, which takes more memory than a slide does. A declaration is not trusted:
 # a file that was saved again as UTF-8 keeps its old one, and .NET declares UTF-16 for any string.
 _PARSER = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, load_dtd=False, strip_cdata=False)
@@ -25,7 +27,7 @@ def parse_xml(data: bytes, name: str = "it") -> Tree:
     try:
         return etree.fromstring(as_utf8(data), _PARSER).getroottree()
     except etree.XMLSyntaxError as error:
-        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+        if getattr(error, "code", None) == _NO_MEMORY:
             raise MemoryError from error
         raise DragomanError(f"{name} is not well-formed XML: {' '.join(error.msg.split())}") from error
 
