@@ -36,11 +36,13 @@ def route(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
     consent: Callable[[list[Entry]], bool] = lambda entries: True,
+    advise: Notify | None = None,
 ) -> list[Leg]:
     """The NMT model for the pair, or two through English, installed if need be.
 
     Wanted models, given by ID or path, are the only ones considered; LLMs among them are left to choose_llm.
-    Consent is asked before each download that the user did not name, as a refusal leads on to another.
+    Consent is asked before the Hub hears of any model that the user did not name, as a refusal leads on to another.
+    `advise` hears of a better model than the one in use; without it, `notify` does.
     """
     named = [name for name in wanted if kind_of(name) is Kind.NMT]
     if named:
@@ -53,7 +55,7 @@ def route(
                 f"No model could be had for {_pair(source, target)}. Add one with: dragoman models add PATH"
             )
         if _ids(routes[0]) != _ids(chosen) and (better := _missing(routes[0])):
-            notify(
+            (advise or notify)(
                 f"Using {' and '.join(_ids(chosen))}. Better for {_pair(source, target)}: "
                 f"{' and '.join(map(str, better))}. Get it with: dragoman models install {' '.join(_ids(better))}"
             )
@@ -188,13 +190,13 @@ def _install_first(
         entries = [entry for entry in _missing(candidate) if not find_installed(entry.id)]
         if unusable.intersection(_ids(entries)):
             continue
+        if not consent(entries + installing.companions()):
+            raise Cancelled
         offers = []
         try:
             # Both legs are asked for before either is downloaded.
             for entry in entries:
                 offers.append(hub.request(entry))  # noqa: PERF401  (the handler needs the entry)
-            if not consent(entries + installing.companions()):
-                raise Cancelled
             for entry, offer in zip(entries, offers, strict=True):  # noqa: B007
                 installing.install_offer(offer, trial, progress, notify)
         except UnusableModelError as error:

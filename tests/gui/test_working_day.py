@@ -11,6 +11,7 @@ from dragoman.formats.units import Origin, Status
 from dragoman.gui.dialogs.review import Review
 from dragoman.library.settings import set_setting
 from dragoman.pipeline.job import Job, Policy
+from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.project import list_projects
 from dragoman.projects.resources import attached_glossaries
 from dragoman.quality.flagging import missed_share
@@ -100,7 +101,35 @@ def test_a_projects_own_model_that_has_been_removed_is_offered_and_not_fetched(m
     me.bench.project.start_drafting([])
     me.rest()
     assert f"can go on with {T5_SMALL}" in me.message
+    me.work.confirm(0, "Eins.")
+    me.window.banner.clear()
+    me.bench.project.start_drafting(missing_models(me.work.project.job))
+    me.rest()
+    assert me.message == "0 segments drafted.", "with nothing to draft, not even what was offered is downloaded"
     assert not (me.folder / "none").exists()
+
+
+def test_tab_leads_from_what_is_found_to_what_replaces_it(me):
+    work = me.open(["Open the cover."])
+    me.type("Den Deckel öffnen.")
+    me.press("Ctrl+H")
+    me.type("Deckel")
+    me.press("Tab")
+    me.type("Schrank")
+    me.click("Replace all")
+    me.until(lambda: work.targets == ["Den Schrank öffnen."])
+
+
+def test_deliver_says_that_nothing_is_left_only_when_that_is_so(me):
+    work = me.open(["Close the lid now.", "Close the lid now."])
+    work.confirm(0, "Deckel jetzt schließen.")
+    work.confirm(1, "Klappe jetzt schließen.")
+    for summary, button in (("2 with warnings", "Deliver anyway"), ("Every segment is confirmed", "Deliver")):
+        me.press("Ctrl+E")
+        me.rest()
+        assert (me.dialog.summary.text().startswith(summary), me.dialog.go.text()) == (True, button)
+        me.press("Esc")
+        work.confirm(1, "Deckel jetzt schließen.")
 
 
 def workbook(path, *lines):

@@ -136,13 +136,13 @@ def test_two_legs_go_through_english_and_none_is_fetched_in_vain(hub):
     assert [(leg.source_language, leg.target_language) for leg in legs] == [("ja", "en"), ("en", "it")]
 
 
-def test_consent_is_asked_for_the_model_that_is_really_fetched(hub):
+def test_consent_is_asked_for_each_model_before_the_hub_hears_of_it(hub):
     hub.repositories[f"{OPUS}en-fr"] = files()
     asked = []
     with pytest.raises(Cancelled):
-        route("en", "fr", consent=lambda entries: asked.extend(map(str, entries)))
-    assert asked == [f"{OPUS}en-fr (300 MB, CC-BY-4.0 or Apache-2.0)", f"{ENCODER} (476 MB, Apache-2.0)"]
-    assert hub.sent == 0
+        route("en", "fr", consent=lambda entries: asked.append(list(map(str, entries))) or len(asked) == 1)
+    assert asked[1] == [f"{OPUS}en-fr (300 MB, CC-BY-4.0 or Apache-2.0)", f"{ENCODER} (476 MB, Apache-2.0)"]
+    assert not any("/opus-mt-en-fr/" in path for _, path, _ in hub.requests)
 
 
 @pytest.mark.parametrize(

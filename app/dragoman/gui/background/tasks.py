@@ -121,6 +121,8 @@ def pretranslate(
     from dragoman.projects.drafts import pretranslation
     from dragoman.projects.drafts.preparing import install_offered
 
+    if not pretranslation.open_segments(errand.library, project, which["ids"], redo=which["redo"]):
+        return 0, 0, 0
     if unoffered := install_offered(project.job, offered, errand.progress, errand.notify):
         return unoffered
     errand.progress("Preparing to translate", 0, 0)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
@@ -86,6 +87,9 @@ class FilterBar(QWidget):
         finding.addWidget(self._count)
         finding.setStretch(0, 1)
         self.setLayout(column(finding, self.replacing, margin=6, spacing=6))
+        # Tab goes from what is found to what replaces it, past the options between them.
+        for before, after in pairwise([self.search, self.replacement, *buttons, *self._options]):
+            self.setTabOrder(before, after)
         segments.modelReset.connect(self._describe)
         self._describe()
 

@@ -70,12 +70,10 @@ def pretranslate(
     Drafts are saved as they come, so after a stop it goes on where it was. `first` is the segment at which a
     translator is waiting: work begins there, in small lots, as a model finishes a lot in no useful order.
     """
-    if ids is None:
-        ids = segment_ids(library, project.id, Filter(statuses=frozenset({Status.NEW, Status.DRAFT})))
     if first is not None:
-        ids = _from(first, ids, segment_ids(library, project.id))
-    job = job or project.job
-    wanted = (row for row in rows(library, ids) if _is_open(row, job, redo))
+        order = segment_ids(library, project.id)
+        ids = _from(first, order if ids is None else ids, order)
+    wanted = open_segments(library, replace(project, job=job or project.job), ids, redo=redo)
     lots = list(_lots(wanted, _SOURCES_AT_ONCE if first is None else _SOURCES_AT_FIRST))
     total = sum(size for _, size in lots)
     drafted, done, size = Drafted(), 0, 0
@@ -94,6 +92,13 @@ def pretranslate(
                 _draft(library, project, pipeline, lot, drafted, redo)
                 done += size
     return drafted
+
+
+def open_segments(library: Library, project: Project, ids: Sequence[int] | None, *, redo: bool = False) -> list[Row]:
+    """Return the segments, of these or of all, that a pre-translation would draft."""
+    if ids is None:
+        ids = segment_ids(library, project.id, Filter(statuses=frozenset({Status.NEW, Status.DRAFT})))
+    return [row for row in rows(library, ids) if _is_open(row, project.job, redo)]
 
 
 def redraft(library: Library, project: Project, pipeline: Pipeline, ids: Sequence[int]) -> Drafted:
