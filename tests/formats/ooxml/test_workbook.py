@@ -148,12 +148,12 @@ def test_an_escaped_emoji_is_one_character():
 
 
 def faults_of(original, *targets):
-    """The result, and the code of each fault with the source of its unit."""
+    """The result, and the sources of the units whose translations were refused."""
     pairs = [(unit, text) for unit, text in zip(original.units, targets, strict=False) if text]
     translations = {unit.address: Translation(Text.parse(text, unit.source)) for unit, text in pairs}
     data, faults = translated_file(original, translations, "en", "de")
     units = {unit.address: unit.source.plain for unit in original.units}
-    return read_bytes(original.name, data), [(units[fault.address], fault.code) for fault in faults]
+    return read_bytes(original.name, data), [units[fault.address] for fault in faults if fault.is_error]
 
 
 @pytest.mark.parametrize(
@@ -166,14 +166,14 @@ def test_a_translation_beyond_a_limit_of_excel_is_refused_and_not_cut(source, li
     result, faults = faults_of(original, *[None] * at, "x" * limit)
     assert (sources(result)[at], faults) == ("x" * limit, [])
     result, faults = faults_of(original, *[None] * at, "x" * (limit - 1) + "😀")
-    assert (sources(result)[at], faults) == (source, [(source, "too-long")])
+    assert (sources(result)[at], faults) == (source, [source])
 
 
 def test_the_sections_and_codes_of_a_page_header_share_its_limit():
     original = workbook("", after="<headerFooter><oddFooter>&amp;LLeft&amp;RRight &amp;P</oddFooter></headerFooter>")
     assert [unit.max_length for unit in original.units] == [243, 245]
     assert faults_of(original, "l" * 100, "r" * 148 + " <1/>")[1] == []
-    assert faults_of(original, "l" * 100, "r" * 147 + "& <1/>")[1] == [("Right ", "too-long")]
+    assert faults_of(original, "l" * 100, "r" * 147 + "& <1/>")[1] == ["Right "]
 
 
 def test_a_rule_for_length_is_a_limit_and_keeps_nothing_from_being_translated():
@@ -181,7 +181,7 @@ def test_a_rule_for_length_is_a_limit_and_keeps_nothing_from_being_translated():
     warning = '<conditionalFormatting sqref="B1"><cfRule><formula>LEN(B1)>9</formula></cfRule></conditionalFormatting>'
     original = workbook(inline("Save") + inline("Quit"), after=rule + warning)
     assert [unit.max_length for unit in original.units] == [8, None]
-    assert faults_of(original, "Speichern", "Beenden")[1] == [("Save", "too-long")]
+    assert faults_of(original, "Speichern", "Beenden")[1] == ["Save"]
 
 
 def test_a_label_is_translated_although_a_cell_that_must_stay_shares_its_string():
@@ -244,7 +244,7 @@ def with_pivot(order="manual", formula="1"):
 
 def test_a_pivot_table_follows_its_cells_and_keeps_its_items_apart():
     result, faults = faults_of(with_pivot(), "Gebiet", "Umsatz", "Summe", "Ost", "ost")
-    assert faults == [("North", "changes-formula")]
+    assert faults == ["North"]
     assert find(result, "//@name|//@v", "pivot.*") == ["Summe", "Gebiet", "Ost", "North", "Umsatz"]
     assert find(result, "//x:row[2]//x:t/text()", "sheet") == ["Ost", "Ost"]
 

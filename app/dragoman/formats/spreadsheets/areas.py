@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 LAST_ROW = 1 << 20
 LAST_COLUMN = 1 << 14
 
+_CELL = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
 _CORNER = re.compile(r"(?:(\$?)([A-Za-z]{1,3}))?(?:(\$?)([0-9]{1,7}))?")
 
 
@@ -57,9 +58,24 @@ class Site(NamedTuple):
     def of(cls, cells: Area) -> Self:
         return cls(cells, cells)
 
+    @property
+    def is_single(self) -> bool:
+        """Whether the formula is in one cell, so that each reference means just what it says."""
+        return self.cells == self.anchor and self.cells[1:3] == self.cells[3:]
+
+    @property
+    def corner(self) -> "Site":
+        """Its first cell alone."""
+        first = self.cells.row(0).column(0)
+        return Site(first, self.anchor or first)
+
 
 def area_of(address: str, sheet: str, site: Site | None = None) -> Area | None:
     """Parse B7, $A$1:C9, A:A or 3:4. With a site, the result is all that the address means in any of its cells."""
+    # Most addresses are of one cell, in the formula of one cell.
+    if (site is None or site.is_single) and (cell := _CELL.fullmatch(address)):
+        row, column = int(cell[2]), _column_number(cell[1])
+        return Area(sheet, row, column, row, column) if column <= LAST_COLUMN else None
     corners = [_CORNER.fullmatch(corner) for corner in address.split(":")]
     rows: list[int] = []
     columns: list[int] = []

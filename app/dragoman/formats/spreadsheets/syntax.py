@@ -115,6 +115,8 @@ def _is_among(operators: set[str], item: Node | str) -> bool:
 
 
 def _expression(items: list[Node | str]) -> Node:
+    if len(items) == 1 and not isinstance(items[0], str):
+        return items[0]
     if len(items) == 2 and items[0] == "-" and isinstance(items[1], Number) and items[1].value:
         return Number(-items[1].value)
     if signs := {item for item in items if isinstance(item, str)}:

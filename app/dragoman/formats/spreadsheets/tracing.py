@@ -137,9 +137,8 @@ class Tracer:
         formulas = self._book.names.get(node.text.casefold()) or [Formula(node.text, self._site)]
         for text, site, _ in formulas:
             areas = self._book.areas(text, site)
-            corner = site.cells.row(0).column(0)
             # A relative reference in a rule for many cells is traced to all that it means in any of them.
-            if areas is None or areas != self._book.areas(text, Site(corner, site.anchor or corner)):
+            if areas is None or not (site.is_single or areas == self._book.areas(text, site.corner)):
                 return False
         return True
 
