@@ -91,7 +91,7 @@ def test_xliff_2_compares_the_original_data_and_never_gets_two_codes_with_one_id
     original = version2(f'<unit id="u"><originalData>{data}</originalData>{segment}</unit>')
     assert str(original.units[0].target) == "Zahle <3/> x <2/>"
     assert find(deliver(original, {0: "Gib <1/> x <2/>"}), "//x2:target/*/@dataRef") == ["a", "d"]
-    assert faults(original, {0: "Gib <1/> <3/>"}) == [(0, "same-id")]
+    assert faults(original, {0: "Gib <1/> <3/>"}) == [(0, "unwritten")]
 
 
 def test_phrase_compares_the_descriptions_of_its_codes_and_brings_the_targets_up_to_date():
@@ -103,7 +103,7 @@ def test_phrase_compares_the_descriptions_of_its_codes_and_brings_the_targets_up
     data = deliver(original, {0: "Zahle <1/> jetzt."})
     assert find(data, "//m:tunit-target-metadata//m:content/text()") == ["%sum%"]
     assert sides(read_bytes("a.mxliff", data))[0][1] == "Zahle <1/> jetzt."
-    assert faults(original, {0: "<1/> <2/>"}) == [(0, "same-id")]
+    assert faults(original, {0: "<1/> <2/>"}) == [(0, "unwritten")]
 
 
 def test_trados_compares_locked_words():

@@ -107,6 +107,14 @@ def test_a_package_reports_the_faults_of_its_files():
     assert faults(read_bytes("a.mqxlz", package)) == [(0, "unfinished")]
 
 
+@pytest.mark.parametrize("suffix", [".xlf", "-2.xlf", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf"])
+def test_a_machines_draft_is_read_back_as_one_until_it_is_confirmed(suffix):
+    drafted = read_bytes(f"a{suffix}", deliver(sample(f"kettle{suffix}"), {0: "Los"}))
+    confirmed = read_bytes(f"a{suffix}", deliver(drafted, {0: "Los"}, **CONFIRMED))
+    assert drafted.units[0].origin is Origin.NMT
+    assert (confirmed.units[0].origin is Origin.FILE) == (confirmed.units[0].status is Status.CONFIRMED)
+
+
 def test_approval_follows_the_review():
     original = version1(unit("", 'approved="no"'))
     assert find(deliver(original, {0: "Alt"}, status=Status.REVIEWED), "//@approved") == ["yes"]

@@ -35,6 +35,7 @@ class Segment:
     record: Element | None  # the element whose attributes hold its state
     status: Status | None = None  # None where the file does not say
     was_unstated: bool = False
+    is_machine_made: bool = False  # by the file's word, its target began as a machine translation
     needs_translation: bool = False  # by the file's word, so a target that it has is outdated
     outdated: str = ""  # the wording of such a target
     objection: str = ""  # why the file's target may not go back as it is

@@ -246,6 +246,7 @@ def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
     segment.status = status
     objection = f"{segment.objection}." if segment.objection and status is Status.DRAFT else ""
     notes = *file_notes, *paragraph.notes, *segment.notes, segment.outdated, objection
+    origin = Origin.NMT if segment.is_machine_made and status is Status.DRAFT else Origin.FILE
     is_whole = len(paragraph.segments) == 1
     return Unit(
         address,
@@ -256,7 +257,7 @@ def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
         target=target,
         status=status,
         unstated=segment.was_unstated,
-        origin=Origin.FILE if target else Origin.NONE,
+        origin=origin if target else Origin.NONE,
         match=segment.match if target else None,
         notes=tuple(dict.fromkeys(filter(None, notes))),
         max_length=paragraph.max_length if is_whole else None,

@@ -37,6 +37,7 @@ class Memoq(Version1):
                 segment.objection = REJECTED
             if is_true(unit.get(f"{_MQ}locked")):
                 segment.status = Status.LOCKED
+            segment.is_machine_made = unit.get(f"{_MQ}status") == "MachineTranslated"
             segment.match = positive(unit.get(f"{_MQ}percent"))
             segment.notes = [text_of(comment).strip() for comment in comments]
 

@@ -43,6 +43,7 @@ class Phrase(Version1):
                 segment.status = Status.DRAFT
             if is_true(unit.get(f"{_M}locked")):
                 segment.status = Status.LOCKED
+            segment.is_machine_made = not step and unit.get(f"{_M}trans-origin") == "mt"
             if unit.get(f"{_M}trans-origin") == "tm":
                 segment.match = positive(unit.get(f"{_M}score"), scale=100)
             segment.notes = [line for each in unit.iterchildren(f"{_M}comment") for line in text_of(each).split("\n")]

@@ -54,6 +54,7 @@ class Trados(Version1):
                 status = _STATUSES.get(record.get("conf", ""), Status.NEW)
                 segment.status = Status.LOCKED if is_true(record.get("locked")) else status
                 segment.objection = REJECTED if record.get("conf", "").startswith("Rejected") else ""
+                segment.is_machine_made = record.get("origin") in ("mt", "nmt", "amt")
                 segment.match = positive(record.get("percent"))
                 if segment.match == 100 and record.get("text-match") == "SourceAndTarget":
                     segment.match = 101

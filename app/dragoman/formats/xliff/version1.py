@@ -57,6 +57,7 @@ class Version1(Dialect):
             target = segment.record
             state, qualifier = ("" if target is None else target.get(name, "") for name in ("state", "state-qualifier"))
             segment.status = _STATUSES.get(state, Status.DRAFT) if state else None
+            segment.is_machine_made = qualifier in ("mt-suggestion", "leveraged-mt")
             # A reviewer who sends a file of ours back has written what its targets say, whatever their states.
             segment.needs_translation = state in _UNTRANSLATED and self.file.get("datatype") != OWN_DATATYPE
             if qualifier.startswith("rejected-"):

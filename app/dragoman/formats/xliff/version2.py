@@ -152,6 +152,7 @@ class Version2(Dialect):
             segment.status = Status.DRAFT
         # A tool that keeps its drafts in the initial state says so in the substate.
         segment.needs_translation = not element.get("subState")
+        segment.is_machine_made = element.get("subState", "").endswith((":mt-suggestion", ":mt"))
         if "rejected" in element.get("subState", "").lower() and is_open:
             segment.status, segment.objection = Status.NEW, REJECTED
         markers = element.iter("{*}mrk", "{*}sm")
