@@ -10,6 +10,7 @@ from dragoman.formats.spreadsheets.slots import checked
 
 LONGEST_TEXT = 32_767  # of a cell or a comment
 LONGEST_HEADER = 255
+LONGEST_LABEL = 255  # typed into a chart, where it is a string in the series' formula
 LONGEST_FORMULA = 8192
 # Attributes of validation rules and links.
 MESSAGES = {"promptTitle": 32, "prompt": 255, "errorTitle": 32, "error": 255, "tooltip": 255}

@@ -8,7 +8,7 @@ from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.elements import made_child
 from dragoman.formats.ooxml.excel.calculation import Calculation, Sheet
 from dragoman.formats.ooxml.excel.headings import Headings
-from dragoman.formats.ooxml.excel.limits import CAPTIONS, LONGEST_HEADER, LONGEST_TEXT, MESSAGES, limited
+from dragoman.formats.ooxml.excel.limits import CAPTIONS, LONGEST_HEADER, LONGEST_LABEL, LONGEST_TEXT, MESSAGES, limited
 from dragoman.formats.ooxml.excel.notes import THREAD_NOTICE, control_captions, follow_thread, move_mentions
 from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped
 from dragoman.formats.ooxml.excel.tables import rename
@@ -21,7 +21,7 @@ from dragoman.formats.spreadsheets.book import TYPED_LISTS, Formula, is_worded_s
 from dragoman.formats.spreadsheets.cells import Cell, Flow
 from dragoman.formats.spreadsheets.dependencies import DEPENDED_ON
 from dragoman.formats.spreadsheets.slots import checked, copy_translation
-from dragoman.text.markup import Element, local, remove
+from dragoman.text.markup import Element, local, namespace, remove
 from dragoman.text.words import has_letters
 from dragoman_models.errors import DragomanError
 
@@ -65,6 +65,11 @@ class Workbook(OfficeDocument):
             self.skipped.name("the macros, which may look for wording that is translated")
         if self.package.related(self._main, "rdRichValue"):
             self.skipped.name("the pictures and linked data within cells")
+
+    def offer(self, paragraph: Paragraph, address: str, *, if_worded: bool = False) -> Iterator[Slot]:
+        slots = super().offer(paragraph, address, if_worded=if_worded)
+        is_label = isinstance(paragraph, Value) and "chart" in namespace(paragraph.element) and not paragraph.name
+        return limited(slots, paragraph, LONGEST_LABEL) if is_label else slots
 
     def follows_cells(self, label: Value) -> bool:
         caches = label.element.iterancestors("{*}strRef", "{*}multiLvlStrRef", "{*}strDim", "{*}txData", "{*}ext")
