@@ -78,6 +78,8 @@ def _with_affix(label: str, affix: Value) -> str:
 def count_unoffered(root: Element, skipped: Skipped) -> None:
     """Report the wording that is left as it is."""
     fields = [each for each in root.iter(*_STORED_FIELDS) if each.get(f"{OFFICE}value-type", "string") == "string"]
+    # A condition that came from Word shows a text that is none of its own values.
+    fields += [each for each in root.iter(f"{TEXT}conditional-text") if each.text not in each.values()]
     stored = sum(has_letters(text_of(each)) for each in fields)
     skipped.count(stored, "field that shows stored text", "fields that show stored text")
     # A date's format is the language's own affair.
