@@ -1,5 +1,6 @@
 """Reading the concepts of a termbase or a glossary table, and a look at a file before it is imported."""
 
+import io
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,7 @@ from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
 from dragoman.glossary.store import check_concept
 from dragoman.glossary.table_import import TableReader
 from dragoman.glossary.termbase_xml import name_of, stream
+from dragoman.text.decoding import as_utf8
 from dragoman.text.markup import Element
 from dragoman.text.tables import Table, read_tables
 from dragoman_models.errors import DragomanError
@@ -123,14 +125,14 @@ class GlossaryFile:
                 yield f"{where} {rows[0].number}", partial(reader.read_entry, rows)
 
     def _termbase_entries(self) -> Iterator[tuple[str, Callable[[], Concept]]]:
-        size = self.path.stat().st_size
-        with self.path.open("rb") as file:
+        data = as_utf8(file_data(self.path))
+        with io.BytesIO(data) as file:
             for done, element in enumerate(stream(file, (*tbx.ENTRIES, *multiterm.ENTRIES))):
                 root = name_of(element.getroottree().getroot())
                 if root not in (*tbx.ROOTS, *multiterm.ROOTS):
                     raise DragomanError(f"it is XML with the root '{root}'; a glossary is {_KINDS}")
                 if done % 100 == 0:
-                    self._progress(file.tell(), size)
+                    self._progress(file.tell(), len(data))
                 if element.getparent() is not None:
                     read_entry = tbx.read_entry if root in tbx.ROOTS else multiterm.read_entry
                     yield f"line {element.sourceline}", partial(read_entry, element)

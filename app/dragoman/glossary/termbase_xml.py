@@ -13,9 +13,11 @@ from dragoman_models.languages import find_language
 
 
 def stream(file: BinaryIO, entries: Collection[str]) -> Iterator[Element]:
-    """Each entry, which is freed afterwards, and last the root with what remains."""
+    """Each entry of a file in UTF-8, which is freed afterwards, and last the root with what remains."""
     tags = [f"{{*}}{name}" for name in entries]
-    parser = etree.iterparse(file, tag=tags, resolve_entities="internal", remove_comments=True, remove_pis=True)
+    parser = etree.iterparse(
+        file, tag=tags, encoding="utf-8", resolve_entities="internal", remove_comments=True, remove_pis=True
+    )
     previous = None
     try:
         for _, entry in parser:

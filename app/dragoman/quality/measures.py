@@ -12,7 +12,7 @@ from dragoman_models.languages import base_language
 _SCALES = {
     12: r"tril+[ihjy]|tri?n\b|兆|조|万亿|萬億|трлн|три?лл?[иь]|تريل|טריליון",
     9: r"bill?i|bill[oó]n|bilh|bilj|mil+[ijy]*[aá]r|mil\smil+[ho]|mrd|mds?\b|mld|mia\b|bn\b|b\b"
-    r"|млрд|м[иі]лл?[иь]?[ая]рд|مليار|ملايير|מיליארד|十[亿億憶]",
+    r"|млрд|м[иі]лл?[иь]?[ая]рд|مليار|بليون|ملايير|מיליארד|十[亿億憶]",
     8: r"[亿億憶억]",
     7: r"千[万萬]|천만|crore",
     6: r"mil+[ih]?[jy]?[oóõãu]|mill?\.\s?(?=\p{Ll}|\p{Sc}|Kč|\p{Lu}{3})|mio|mln|mn\b|m\b"
@@ -22,7 +22,8 @@ _SCALES = {
     3: r"thousand|tausend|tsd\b|mil(?:le|a)?\b|mii\b|k\b|тыс|тис|[أآا]لا?ف|אלף|אלפי|[千천]",
 }
 _SCALE = regex.compile(
-    rf"\s?-?(?:de\s)?(?:{'|'.join(f'(?P<e{power}>{words})' for power, words in _SCALES.items())})", regex.IGNORECASE
+    rf"\s?-?(?:de\s|[多余餘])?(?:{'|'.join(f'(?P<e{power}>{words})' for power, words in _SCALES.items())})",
+    regex.IGNORECASE,
 )
 # Where a billion is a million millions.
 _LONG_SCALE = {"cs", "da", "de", "es", "fi", "fr", "hu", "it", "nb", "nl", "no", "pl", "sk", "sv"}

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from dragoman.quality.comparison import Comparison, Side
+from dragoman.quality.entities import reading_entities
+from dragoman.quality.expressions import without_equivalents, without_idioms
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.measures import has_lost_its_minus, in_metric, lacks_scale, power_after, unit_of
 from dragoman.quality.rewording import Leftovers
+from dragoman.text.fractions import VULGAR, find_digit_fractions
 from dragoman.text.numbers import Number, NumberKind, find_numbers, written_in
 
 _MOST_TRIED = 50
@@ -69,9 +72,22 @@ def is_kept(source: Number, target: Number, target_language: str) -> bool:
     return source.value == target.value and not target.foreign
 
 
+@reading_entities
 def check_numbers(comparison: Comparison) -> Iterator[Finding]:
-    source, target = comparison.source, comparison.target
     matching = match_numbers(comparison)
+    if matching.missing or matching.added or VULGAR.search(comparison.source.prose):
+        comparison = without_equivalents(comparison)
+        matching = match_numbers(comparison)
+        # An idiom is a loose excuse, which does not hold where the translation has a stray number.
+        plainer = without_idioms(comparison)
+        if not (without := match_numbers(plainer)).added:
+            comparison, matching = plainer, without
+    source, target = comparison.source, comparison.target
+    for sign in {each[0]: each for each in VULGAR.finditer(source.prose)}.values():
+        if sign[0] not in target.prose:
+            # Without another fraction in its place, it may be there in words that we do not know.
+            severity = Severity.ERROR if find_digit_fractions(target.prose) else Severity.WARNING
+            yield Finding("numbers", severity, f"The number {sign[0]} is missing", source_span=sign.span())
     for number, found in matching.pairs:
         if fault := _fault_of_pair(number, source, found, target):
             yield Finding("numbers", *fault, found[:2], number[:2])

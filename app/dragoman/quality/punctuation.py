@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from dragoman.quality.comparison import Comparison, Side
+from dragoman.quality.entities import reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.typography import allows_straight_quotes, marks_spaced_in, quotation_marks
 from dragoman_models.languages import base_language, language_name, script_of
@@ -43,6 +44,7 @@ _FRENCH_MARK = regex.compile(r"(?<=[\p{L})»]|\d(?!:\d)) ?([:;!?])(?=\s|$)|(?<=\
 _NARROW_MARK = regex.compile(r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}])(?:[,;]|[.?!](?![.\w])|[.?!](?=\p{Han}))")
 
 
+@reading_entities
 def check_brackets(comparison: Comparison) -> Iterator[Finding]:
     wanted, loose_there = _brackets(comparison.source.prose)
     _, loose = _brackets(comparison.target.prose)
@@ -58,6 +60,7 @@ def check_brackets(comparison: Comparison) -> Iterator[Finding]:
         yield Finding("brackets", Severity.WARNING, "The source's brackets are missing", source_span=wanted[0])
 
 
+@reading_entities
 def check_quotes(comparison: Comparison) -> Iterator[Finding]:
     target = comparison.target
     if not (marks := _quotes(target)):
@@ -73,6 +76,7 @@ def check_quotes(comparison: Comparison) -> Iterator[Finding]:
             yield Finding("quotes", Severity.NOTE, message, foreign.span())
 
 
+@reading_entities
 def check_spacing(comparison: Comparison) -> Iterator[Finding]:
     source, target = comparison.source, comparison.target
     for pattern, message in _SPACING_RULES:
@@ -87,6 +91,7 @@ def check_spacing(comparison: Comparison) -> Iterator[Finding]:
             yield Finding("spacing", Severity.WARNING, message, found.span())
 
 
+@reading_entities
 def check_punctuation(comparison: Comparison) -> Iterator[Finding]:
     source, target = comparison.source, comparison.target
     yield from _ends(source, target)

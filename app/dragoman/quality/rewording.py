@@ -15,7 +15,7 @@ _CLOCK = regex.compile(r"\d\s?(?:[ap]\.?\s?m\b|o['’]clock|uhr\b|uur\b|h\b|heur
 _TIME_FOLLOWS = regex.compile(r"\s?(?:[ap]\.?\s?m\b|uhr\b|uur\b)", regex.IGNORECASE)
 _WORD_FOLLOWS = regex.compile(r"[\s.%-]{0,2}\p{L}")
 _ON_THE_HOUR = regex.compile(r"(?<=\d\s?[:.h]\s?)00\b")
-_AND_A_HALF = regex.compile(r"hal[fbv]|demi|medi[oa]|mezz|mei[oa]|полтор|полови|jumătate|نصف|חצי|半", regex.IGNORECASE)
+_MORNING = regex.compile(r"(?:[:.]\d\d)?\s?a\.?\s?m\b", regex.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Leftovers:
             if any(is_about(amount, Decimal(word.value)) for amount in in_metric(number, self.side)):
                 return True
         if self._is_fraction(number):
-            return number.fraction.rstrip("0") == "5" and _AND_A_HALF.search(there.prose) is not None
+            return False
         # The 1 of 'Article 2(1)' or '1.3' is no article.
         is_label = len(_parts(number)) == 2 or (
             number.value == 1 and not _WORD_FOLLOWS.match(self.side.prose, number.end)
@@ -106,7 +106,8 @@ class Leftovers:
             powers = {power, power_after(found.end, other.side)}
             is_comparable = not self._is_fraction(number) and not other._is_fraction(found)
             is_shuffled = len(parts) == len(_parts(found)) > 1 and not self._is_same_date(number, found, other)
-            if is_comparable and not is_shuffled and len(powers) == 1:
+            is_other_time = self._is_morning_of(number, found) or other._is_morning_of(found, number)
+            if is_comparable and not is_shuffled and not is_other_time and len(powers) == 1:
                 there.update(_parts(found))
         return [part for part in parts if not (self._readings(part, other) & there or (len(parts) > 1 and part == 0))]
 
@@ -120,6 +121,11 @@ class Leftovers:
         # The 1980s are the 80s, and in Chinese the 80s of the 20th century.
         years = (year for number in other.numbers for year in _parts(number) if 1800 <= year < 2100)
         return readings | {year for year in years if part == year % 100 or (not year % 10 and part == year // 100 + 1)}
+
+    def _is_morning_of(self, number: Number, evening: Number) -> bool:
+        """Whether the one is 5 a.m. and the other 17."""
+        hour = _parts(number)[0]
+        return 0 < hour < 12 and _parts(evening)[0] == hour + 12 and bool(_MORNING.match(self.side.prose, number.end))
 
     def _is_same_date(self, number: Number, found: Number, other: "Leftovers") -> bool:
         """Or the same time. A clause or a version keeps its order."""

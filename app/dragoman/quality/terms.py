@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.glossary.concepts import Status
 from dragoman.quality.comparison import Comparison
+from dragoman.quality.entities import reading_entities
 from dragoman.quality.findings import Finding, Severity
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
 
 
+@reading_entities
 def check_terms(comparison: Comparison) -> Iterator[Finding]:
     if not (terminology := comparison.terminology):
         return

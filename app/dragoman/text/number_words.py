@@ -28,15 +28,20 @@ class _Meaning(NamedTuple):
 # What CLDR's spelling rules lack. These excuse a missing number, and are never held against a translation.
 _ALSO = {
     "ar": "أحد=1 إحدى=1 اثنا=2 اثنتا=2 اثنين=2 ثلاث=3 أربع=4 خمس=5 ست=6 سبع=7 ثماني=8 تسع=9 عشر=10 مئة=100 آلاف=1000",
-    "de": "beide=2 doppelt=2 zwo=2 hälfte=50 dutzend=12 hundert=100 tausend=1000 mittag=12 mitternacht=12",
+    "de": "beide=2 doppelt=2 zwo=2 hälfte=50 dutzend=12 hundert=100 tausend=1000 mittag=12 mitternacht=12"
+    " einmal=1 kein=0",
     "en": "a=1 an=1 once=1 single=1 both=2 twice=2 double=2 couple=2 decade=10 dozen=12 noon=12 midnight=12"
-    " fortnight=14 half=50",
-    "es": "ambos=2 ambas=2 doble=2 docena=12 mitad=50 mediodía=12 medianoche=12",
-    "fr": "seul=1 double=2 second=2 moitié=50 midi=12 minuit=12",
+    " fortnight=14 half=50 no=0 none=0",
+    "es": "ambos=2 ambas=2 doble=2 docena=12 mitad=50 mediodía=12 medianoche=12 centenar=100 millar=1000"
+    " ningún=0 ninguna=0",
+    "fr": "seul=1 double=2 second=2 moitié=50 midi=12 minuit=12 aucun=0 dizaine=10 douzaine=12 quinzaine=15"
+    " centaine=100 millier=1000",
     "he": "שני=2 שתי=2 אלפים=1000 מאות=100",
-    "it": "entrambi=2 entrambe=2 doppio=2 dozzina=12 metà=50 mezzogiorno=12 mezzanotte=12",
+    "it": "entrambi=2 entrambe=2 doppio=2 dozzina=12 metà=50 mezzogiorno=12 mezzanotte=12"
+    " nessun=0 centinaio=100 migliaio=1000",
     "nl": "beide=2 dubbel=2 dozijn=12 helft=50",
     "pt": "ambos=2 ambas=2 dobro=2 dúzia=12 metade=50",
+    "ro": "primul=1 prima=1 ambii=2 ambele=2 dublu=2 duzină=12 jumătate=50",
     "ru": "оба=2 обе=2 дважды=2 двое=2 трое=3 четверо=4 половин=50 полдень=12 полноч=12",
 }
 _TOKEN = regex.compile(r"\p{L}[\p{L}\p{M}\u00ad]*")

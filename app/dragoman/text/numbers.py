@@ -43,6 +43,7 @@ _SPACES = " \u00a0\u202f\u2009"
 _NUMBER = regex.compile(
     rf"""
     (?<![\d.,])[1-9]\d{{0,2}}(?:[{_SPACES}'’]\d{{3}})+(?:[.,]\d+)?(?![\d.,]?\d)
+  | [０-９]{{1,3}}(?:，[０-９]{{3}})+(?![０-９])
   | \d+(?:[.,٫٬]\d+)*
   | (?<=^|[\s(<>=≤≥±\p{{Sc}}])\.\d+(?![.,]?\d)
     """,
@@ -97,6 +98,7 @@ def separators(language: str) -> tuple[str, str]:
 
 def _read(found: regex.Match[str], language: str, codes: Collection[str]) -> Number:
     written = found[0] if found[0].isascii() else "".join(str(unicodedata.decimal(it, it)) for it in found[0])
+    written = written.replace("，", ",")
     if written.isdecimal():
         return Number(*found.span(), found[0], NumberKind.WHOLE, written)
     decimal = separators(language)[0]

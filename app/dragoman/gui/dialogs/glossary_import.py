@@ -157,10 +157,8 @@ def summarised(concept: Concept) -> Cells:
         status = "" if term.status in (Status.PREFERRED, Status.ADMITTED) else f" ({STATUSES[term.status].lower()})"
         return f"{term.language}: " * (len(concept.languages) > 2) + term.text + status
 
-    first = concept.terms[0].language
-    sides = (
-        ", ".join(named(term) for term in concept.terms if (term.language == first) == own) for own in (True, False)
-    )
+    first, terms = concept.terms[0].language, sorted(concept.terms, key=lambda term: not term.approved)
+    sides = (", ".join(named(term) for term in terms if (term.language == first) == own) for own in (True, False))
     return *sides, concept.subject, concept.definition
 
 
