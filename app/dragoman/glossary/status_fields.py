@@ -89,6 +89,10 @@ def _stated(concept: Concept, term: Term, standard: bool) -> Term:
     term = replace(term, fields=fields)
     if not standard and status_of(term, fields_over(concept, term), {}) == term.status:
         return term
+    if term.status in (Status.PREFERRED, Status.ADMITTED, Status.FORBIDDEN):
+        # The standard field takes the place of a table's plain Status.
+        plain = [each for each in fields if each.key == "status" and not (each.element or each.fields)]
+        fields = tuple(each for each in fields if each not in plain or statuses_in(each, {}) != {term.status})
     if not any(each.name == STANDARD_FIELD and _is_standard(each, term.status) for each in fields):
         fields = with_field(fields, STANDARD_FIELD, _STANDARD_VALUES.get(term.status, ""))
     term = replace(term, fields=fields)

@@ -41,6 +41,7 @@ _WORDS: dict[Status | None, str] = {
     "starterelement workingelement",
 }
 _MEANINGS = {word: status for status, words in _WORDS.items() for word in fold(words).split()}
+_ORDER_WORDS = frozenset(fold(_ORDERS).split())
 _MOST_CAUTIOUS_FIRST = (
     Status.FORBIDDEN, Status.UNKNOWN, Status.UNAPPROVED, Status.REPLACED, Status.DO_NOT_TRANSLATE, Status.ADMITTED,
     Status.PREFERRED,
@@ -87,9 +88,11 @@ def is_case_field(key: str) -> bool:
     return _bare(key) in _CASE_KEYS
 
 
-def statuses_in(field: Field, mapping: StatusMap) -> set[Status | None]:
+def statuses_in(field: Field, mapping: StatusMap) -> frozenset[Status | None]:
     """What one field says. None stands for approved."""
-    return {status for _, status in _meanings(field.name, field.value, mapping)}
+    if mapping:
+        return frozenset(status for _, status in _meanings(field.name, field.value, mapping))
+    return _usual_statuses(field.name, field.value)
 
 
 def states_status(concept: Concept, term: Term) -> bool:
@@ -173,6 +176,11 @@ def case_of(fields: Iterable[Field]) -> Case:
     return Case.AUTO
 
 
+@lru_cache(maxsize=4096)
+def _usual_statuses(name: str, value: str) -> frozenset[Status | None]:
+    return frozenset(status for _, status in _meanings(name, value, {}))
+
+
 def _meanings(name: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, Status | None]]:
     """Each word of a field that says something of a status, with what it says."""
     key = field_key(name)
@@ -183,7 +191,7 @@ def _meanings(name: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, 
     elif key.endswith(("note", "notes", "comment", "comments")):
         # "Do not use. Write Ordner" is about this term, and "Do not use: Mappe" about another.
         opening = re.split(r"[.;!(]|\s[-–—]\s", value[:40])[0]
-        if status_named(opening) == Status.DO_NOT_TRANSLATE or _plain(opening) in fold(_ORDERS).split():
+        if status_named(opening) == Status.DO_NOT_TRANSLATE or _plain(opening) in _ORDER_WORDS:
             yield opening, status_named(opening)
 
 

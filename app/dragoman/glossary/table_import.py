@@ -75,7 +75,7 @@ class TableReader:
                 continue
             column = self._columns[at]
             name = column.name
-            said = statuses_in(Field(name, cell), self._statuses) if column.source_language else set()
+            said = statuses_in(Field(name, cell), self._statuses) if column.source_language else frozenset()
             # Other notes in the column are the entry's, and what is not translated stays in every language.
             if column.source_language and not column.language and said <= {Status.DO_NOT_TRANSLATE}:
                 yield Field(name, cell)
