@@ -44,7 +44,7 @@ def through_every_format(library, imported, tmp_path):
     return again
 
 
-@pytest.mark.parametrize("order", itertools.permutations(range(3)))
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
 @pytest.mark.parametrize("said", ["Status,forbidden", "Forbidden,yes", "Usage,deprecated", "Note,Do not use"])
 def test_a_status_is_about_the_jobs_target_in_any_order_of_columns(library, imported, write, order, said):
     columns = [("English", "plug"), ("German", "Stöpsel"), said.split(",")]

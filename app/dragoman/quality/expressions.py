@@ -137,7 +137,8 @@ def _expressions(side: Side) -> Iterator[_Expression]:
     covered = {at for part in fractions for at in range(part.start, part.end)}
     numbers, words = [n for n in numbers if n.start not in covered], [w for w in words if w.start not in covered]
     for start, end, value in fractions:
-        number = Number(start, end, prose[start:end], NumberKind.QUANTITY, *f"{float(value):.4f}".split("."))
+        whole, decimals = f"{float(value):.4f}".split(".")
+        number = Number(start, end, prose[start:end], NumberKind.QUANTITY, whole, decimals)
         ending = _AFTER_PART.match(prose, end)
         scale = 10 ** power_after(ending.end() if ending else end, side)
         fraction = _expression(
@@ -148,7 +149,8 @@ def _expressions(side: Side) -> Iterator[_Expression]:
         value, unit = Fraction(number.value) * 10 ** power_after(number.end, side), unit_of(number, side)
         plain = _expression(side, number.start, number.end, round(value / 100, 2) if unit == "%" else value)
         yield plain._replace(unit=unit, is_plain=True, number=number)
-    amounts = [*fractions, *(Amount(each.start, each.end, Fraction(each.value)) for each in (*numbers, *words))]
+    amounts = fractions + [Amount(each.start, each.end, Fraction(each.value)) for each in numbers]
+    amounts += [Amount(each.start, each.end, Fraction(each.value)) for each in words]
     for start, end, value in amounts:
         if unit_word := _duration_words(side.language).match(prose, end):
             kind, size = _DURATIONS[unit_word.lastgroup or ""]

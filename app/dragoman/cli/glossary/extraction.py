@@ -49,6 +49,7 @@ def extract(
     from dragoman.glossary.extraction.accepting import accept_terms, is_in_glossaries, save_candidates
     from dragoman.glossary.extraction.candidates import find_candidates
     from dragoman.glossary.table_export import TABLE_SUFFIXES
+    from dragoman.library.policies import inherit_policy
 
     if bool(texts) == bool(project):
         raise typer.BadParameter("give either files or --project", param_hint="FILE...")
@@ -59,20 +60,20 @@ def extract(
         library = stack.enter_context(opened_library(writing=bool(into)))
         progress = stack.enter_context(progress_display())
         known = [each.id for each in [store.find_glossary(library, into or "")] if each]
+        is_new, project_id = not known, None
+        sources = [_text(library, name) for name in texts or ()]
         if project:
             from dragoman.projects.project import find_project
             from dragoman.projects.resources import attached_glossaries
             from dragoman.projects.terms import project_corpus
 
             chosen = find_project(library, project)
-            corpus = project_corpus(library, chosen)
+            corpus, project_id = project_corpus(library, chosen), chosen.id
             known += [each.id for each in attached_glossaries(library, chosen.id)]
         else:
             from dragoman.pipeline.files.corpora import read_corpus
 
-            corpus = read_corpus(
-                library, [_text(library, name) for name in texts or ()], source, target, progress, notify
-            )
+            corpus = read_corpus(library, sources, source, target, progress, notify)
         languages = corpus.source_language, corpus.target_language
         tests = [partial(is_in_glossaries, library, known, languages[0])]
         if glossary:
@@ -92,6 +93,9 @@ def extract(
         if into and candidates:
             pairs = [(each.term, each.translation) for each in candidates]
             with created(library, into) as made:
+                if is_new:
+                    memory_ids = [each for each in sources if isinstance(each, int)]
+                    inherit_policy(library, made.id, project_id=project_id, memory_ids=memory_ids)
                 added = accept_terms(
                     library, made.id, pairs, *languages, Status.PREFERRED if approve else Status.UNAPPROVED
                 )
