@@ -30,7 +30,8 @@ from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.intake.glancing import glance_at, use_of
 from dragoman.projects.intake.starting import add_paths
 from dragoman.projects.project import create_project, find_project
-from dragoman.projects.review.reviewing import accept, read_returned
+from dragoman.projects.review.accepting import accept
+from dragoman.projects.review.reviewing import read_returned
 from dragoman.quality.checker import Checker
 from dragoman.text.decoding import decode
 from dragoman.text.sentences import sentence_starts
@@ -125,7 +126,7 @@ def as_kit(library, path):
 
 def as_review(library, path):
     project = find_project(library, "sent")
-    accept(library, project.id, read_returned(library, project, path).changes)
+    accept(library, project.id, [change for change in read_returned(library, project, path).changes if change.is_clear])
 
 
 def samples(library, *, shared=False):

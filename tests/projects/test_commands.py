@@ -85,7 +85,11 @@ def test_a_review_is_listed_before_it_is_accepted(project):
     word.save(path)
     assert "+ Tür auf." in project("review", "job", path).out
     assert project("segments", "job", "--find", "tür").out == ""
-    project("review", "job", path, "--accept-all")
+    told = project("review", "job", path, "--accept-all").err
+    assert ("1 change, 1 accepted" in told, "repeats that now differ" in told) == (True, True)
+    assert project("segments", "job", "--find", "tür").out.count("\n") == 1
+    project("undo", "job")
+    assert "1 repeat changed" in project("review", "job", path, "--accept-all", "--repeats").err
     assert project("segments", "job", "--find", "tür").out.count("\n") == 2
 
 

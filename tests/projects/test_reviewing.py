@@ -11,7 +11,8 @@ from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.cutting import split_segment
 from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import update_file
-from dragoman.projects.review.reviewing import accept, read_returned
+from dragoman.projects.review.accepting import accept
+from dragoman.projects.review.reviewing import read_returned
 from dragoman_models.errors import DragomanError
 
 PAGE = (
@@ -38,7 +39,7 @@ def sent(work, kind):
 
 def changes(work, path):
     returned = read_returned(work.library, work.project, path)
-    return {work.ids.index(change.segment.id): change for change in returned.changes}, returned.unusable
+    return {work.ids.index(change.segment.id): change for change in returned.changes}, returned.absent
 
 
 @pytest.mark.parametrize("kind", [Kind.REVIEW, Kind.XLIFF])
@@ -93,8 +94,9 @@ def test_changes_that_have_no_place_any_more_are_named(work, library):
     word.save(path)
     work.do(editing.lock, 2)
     split_segment(library, work.ids[3], 3)
-    found, unusable = changes(work, path)
-    assert (found, ["locked" in unusable[0], "split" in unusable[1]]) == ({}, [True, True])
+    found, _ = changes(work, path)
+    assert (found[2].target, found[2].comments[0].text, "locked" in found[2].doubts[0]) == (None, "Anders", True)
+    assert (str(found[3].target), found[3].number, "split" in found[3].doubts[0]) == ("Anders", "4", True)
 
 
 def test_xliff_comes_back_with_translations_and_states(work, library):

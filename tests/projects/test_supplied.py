@@ -5,8 +5,8 @@ import pytest
 from dragoman.formats.units import Status
 from dragoman.projects.delivery.translations import original_of
 from dragoman.projects.edits import editing
+from dragoman.projects.intake.rereading import reads_as_stored
 from dragoman.projects.steps import target_columns
-from dragoman.projects.supplied import supplies_as_stored
 from dragoman.text.tagged import Text
 
 FILE = """<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
@@ -24,7 +24,8 @@ def work(start):
 
 
 def is_current(work):
-    return supplies_as_stored(work.library, work.document.id, original_of(work.library, work.project, work.document))
+    about = work.library, work.project, work.document
+    return reads_as_stored(*about, original_of(*about))
 
 
 def store_as_before(work, at, target, status):

@@ -139,7 +139,9 @@ def test_a_file_that_is_no_version_is_refused_unless_the_user_insists(start, lib
     work = start(["Open the valve.", "Close the lid.", "Nobody has translated this long sentence yet."])
     work.confirm(0, "Ventil öffnen.")
     work.confirm(1, "Deckel schließen.")
-    path = export_project(library, work.project, work.folder, kind=kind)[0] if kind else work.file("b.txt", "Dear Sir")
+    path = (
+        export_project(library, work.project, work.folder, kind=kind)[0][0] if kind else work.file("b.txt", "Dear Sir")
+    )
     with pytest.raises(NotAVersionError, match=cause):
         update_file(library, work.project, work.document, path)
     assert work.document.name == "a.txt"
@@ -149,7 +151,7 @@ def test_a_file_that_is_no_version_is_refused_unless_the_user_insists(start, lib
 def test_a_new_version_is_delivered_under_its_own_name(start, library):
     work = start(["One"], file="guide.txt")
     update(work, ["One", "Two"], "guide_rev2.txt")
-    assert export_project(library, work.project, work.folder)[0].name == "guide_rev2.de.txt"
+    assert export_project(library, work.project, work.folder)[0][0].name == "guide_rev2.de.txt"
     undo(library, work.project.id)
     assert work.document.name == "guide.txt"
 

@@ -76,7 +76,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def some_ids(ids: Sequence[int], most: int = 15) -> str:
+def some_ids(ids: Sequence[int | str], most: int = 15) -> str:
     return ", ".join(map(str, ids[:most])) + (f" and {len(ids) - most:,} more" if len(ids) > most else "")
 
 

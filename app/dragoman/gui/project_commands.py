@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.gui.background import tasks
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import ask
+from dragoman.gui.dialogs.base import ask, show_text
 from dragoman.gui.editor.filter_bar import UNCONFIRMED
 from dragoman.gui.messages import Offer
 from dragoman.gui.wording import counted
@@ -226,10 +226,23 @@ class ProjectCommands:
             task = partial(tasks.take_files, self._session.project, paths, glossaries)
             self._jobs.start(self._bench.main, "Importing", task, tell)
 
-    def _update(self, document: Document, path: Path) -> None:
-        show = Offer("Show what is left to do", lambda: self._bench.filter_bar.kind.choose(UNCONFIRMED))
-        task = partial(tasks.update_document, self._session.project, document, path)
-        self._bench.rewrite("Updating", task, lambda summary: self._bench.banner.say(summary, show))
+    def _update(self, document: Document, path: Path, *, force: bool = False) -> None:
+        bench = self._bench
+
+        def tell(outcome: tuple[str, list[str] | None]) -> None:
+            summary, lost = outcome
+            if lost is None:
+                insist = Offer("Take it all the same", partial(self._update, document, path, force=True))
+                bench.banner.say(summary, insist, failure=True)
+            elif lost:
+                show = Offer("Show that work", partial(show_text, bench, "Work that has no place", "\n".join(lost)))
+                told = f"The work on {counted(len(lost), 'segment')} has no place in it, and Undo brings that back"
+                bench.banner.say(f"{summary}. {told}", show)
+            else:
+                show = Offer("Show what is left to do", lambda: bench.filter_bar.kind.choose(UNCONFIRMED))
+                bench.banner.say(summary, show)
+
+        bench.rewrite("Updating", partial(tasks.update_document, self._session.project, document, path, force), tell)
 
     def _check_not_drafting(self) -> None:
         if self.is_pretranslating:

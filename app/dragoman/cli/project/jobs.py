@@ -22,7 +22,7 @@ from dragoman.cli.options import (
 )
 from dragoman.cli.project.options import Name, opened
 from dragoman.cli.project.resources import Share, WrittenMemory, attach_named
-from dragoman.cli.terminal import counted, make_sure, notify, progress_display
+from dragoman.cli.terminal import counted, make_sure, notify, one_line, progress_display
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman.projects.documents import Document, find_document, list_documents, remove_document, tally
@@ -91,10 +91,12 @@ def update(
     name: Name,
     file: Annotated[Path, typer.Argument(help="The new version.")],
     document: Annotated[str | None, typer.Option(metavar="NAME", help="If the file's name has changed.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Even if it seems to be no version of the document.")] = False,
 ) -> None:
     """Replace a document by its new version, keeping the work on what has not changed."""
     from dragoman.projects.intake.adding import update_file
     from dragoman.projects.intake.packages import add_package, is_package
+    from dragoman.projects.intake.refusing import NotAVersionError
 
     with opened(name) as (library, project), progress_display() as progress:
         if is_package(file):
@@ -103,8 +105,15 @@ def update(
         documents = list_documents(library, project.id)
         is_plain = len(documents) == 1 and not document
         old = documents[0] if is_plain else find_document(library, project.id, document or file.name)
-        done = update_file(library, project, old, file, progress, notify)
-    print(f"{done.document.name}: {done.kept} kept, {done.changed} changed, {done.added} new, {done.removed} removed")
+        try:
+            done = update_file(library, project, old, file, progress, notify, force=force)
+        except NotAVersionError as error:
+            raise DragomanError(f"{error}. To replace the document by it all the same, add --force") from error
+    print(f"{done.document.name}: {done.counts}")
+    for lost in done.lost:
+        notify(one_line(str(lost)))
+    if done.lost:
+        notify("project undo brings the earlier version back, with this work")
 
 
 @app.command("set")

@@ -17,7 +17,7 @@ from dragoman.quality.mqm import ErrorMark, Gravity, find_category
 from dragoman_models.errors import DragomanError
 
 if TYPE_CHECKING:
-    from dragoman.projects.review.reviewing import Change
+    from dragoman.projects.review.changes import Change
 
 app = typer.Typer()
 
@@ -30,33 +30,45 @@ def review(
     name: Name,
     file: Annotated[Path, typer.Argument(help="A review table or an XLIFF file that the project sent out.")],
     accept: Annotated[
-        list[int] | None, typer.Option(metavar="ID", help="Accept this segment's change, even in a conflict.")
+        list[str] | None, typer.Option(metavar="ID", help="Accept this change, even one that needs a decision.")
     ] = None,
-    accept_all: Annotated[bool, typer.Option("--accept-all", help="Accept all changes but the conflicts.")] = False,
+    as_comment: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Keep this change's text as a comment, and not as the target."),
+    ] = None,
+    accept_all: Annotated[bool, typer.Option("--accept-all", help="Accept all that need no decision.")] = False,
+    repeats: Annotated[bool, typer.Option("--repeats", help="Give accepted targets to their repeats too.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List the changes in a file that has come back, tracked or not, and accept them."""
-    from dragoman.projects.review import reviewing
+    from dragoman.projects.review import accepting, reviewing
 
     with opened(name) as (library, project):
         returned = reviewing.read_returned(library, project, file)
-        if unknown := sorted(set(accept or ()) - {change.segment.id for change in returned.changes}):
-            raise DragomanError(f"{file}: it has no change to segment {some_ids(unknown)}")
+        by_key = {change.key: change for change in returned.changes if change.key}
+        if unknown := sorted({*(accept or ()), *(as_comment or ())} - set(by_key)):
+            raise DragomanError(f"{file}: it has no change with the id {some_ids(unknown)}")
         chosen = {
-            change.segment.id: change
-            for change in returned.changes
-            if change.segment.id in (accept or ()) or (accept_all and not change.conflict)
+            key: change for key, change in by_key.items() if key in (accept or ()) or (accept_all and change.is_clear)
         }
-        reviewing.accept(library, project.id, chosen.values())
+        chosen |= {key: by_key[key].as_comment() for key in as_comment or ()}
+        done = accepting.accept(library, project.id, chosen.values(), repeats=repeats)
     if as_json:
-        print_json_lines(change.record() | {"accepted": change.segment.id in chosen} for change in returned.changes)
+        print_json_lines(change.record() | {"accepted": change.key in chosen} for change in returned.changes)
     else:
         for change in returned.changes:
             _show_change(change)
-    for line in returned.unusable:
-        notify(f"{file}: not used, as {one_line(line)}")
-    advice = "; take the others with --accept ID or --accept-all" * (len(chosen) < len(returned.changes))
-    notify(f"{counted(len(returned.changes), 'change')}, {len(chosen):,} accepted{advice}")
+    if returned.absent:
+        notify(f"{file}: it has no row for segment {some_ids(returned.absent)}")
+    left = [change for change in returned.changes if change.key not in chosen]
+    undecided = sum(not change.is_clear for change in left)
+    summary = f"{counted(len(returned.changes), 'change')}, {done.changes:,} accepted"
+    summary += f", and {counted(done.repeats_changed, 'repeat')} changed with them" * bool(done.repeats_changed)
+    summary += f"; {len(left) - undecided:,} to take with --accept-all" * (len(left) > undecided)
+    notify(summary + f"; {undecided:,} to decide on, with --accept ID or --as-comment ID" * bool(undecided))
+    if done.differing:
+        advice = "; to change them too, undo and accept with --repeats" * bool(done.leaders)
+        notify(f"repeats that now differ: segment {some_ids(done.differing)}{advice}")
 
 
 @app.command()
@@ -159,12 +171,16 @@ def print_errors(errors: list[Error]) -> None:
 
 def _show_change(change: "Change") -> None:
     segment = change.segment
-    print(f"{segment.id}\t{one_line(segment.source)}")
+    print(f"{change.key or '-'}\t{f'No. {change.number}: ' * bool(change.number)}{one_line(change.source)}")
+    if segment and change.target is not None:
+        print(f"\t- {one_line(segment.target)}")
     if change.target is not None:
-        print(f"\t- {one_line(segment.target)}\n\t+ {one_line(change.target)}")
-    elif change.finished:
+        print(f"\t+ {one_line(change.target)}")
+    elif segment and change.finished:
         print(f"\tconfirmed: {one_line(segment.target)}")
-    if change.conflict:
-        print("\tconflict: you too have changed it since it was sent")
-    for text, author in change.comments:
-        print(f"\t{author or 'comment'}: {one_line(text)}")
+    for comment in change.comments:
+        print(f"\t{comment.author or 'comment'}: {one_line(comment.text)}")
+    for doubt in change.doubts:
+        print(f"\tto decide: {one_line(doubt)}")
+    if change.repeats:
+        print(f"\trepeated with another translation in segment {some_ids(change.repeats)}")

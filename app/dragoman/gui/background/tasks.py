@@ -101,16 +101,24 @@ def take_files(project: "Project", paths: Sequence[Path], glossaries: Sequence[P
     return failures
 
 
-def update_document(project: "Project", document: "Document", path: Path, errand: "Errand") -> str:
+def update_document(
+    project: "Project", document: "Document", path: Path, force: bool, errand: "Errand"
+) -> tuple[str, list[str] | None]:
+    """What was done, and a line for each piece of work that has no place now. None for a file that seems no version."""
     from dragoman.projects.intake.adding import update_file
     from dragoman.projects.intake.packages import add_package, is_package
+    from dragoman.projects.intake.refusing import NotAVersionError
 
     if is_package(path):
         outcomes = add_package(errand.library, project, path, errand.progress, errand.notify, updating=True)
-        return ". ".join(str(each) for each in outcomes if isinstance(each, DragomanError)) or "The package is updated"
-    done = update_file(errand.library, project, document, path, errand.progress, errand.notify)
+        failures = ". ".join(str(each) for each in outcomes if isinstance(each, DragomanError))
+        return failures or "The package is updated", []
+    try:
+        done = update_file(errand.library, project, document, path, errand.progress, errand.notify, force=force)
+    except NotAVersionError as error:
+        return str(error), None
     counts = f"{done.kept:,} segments kept, {done.changed:,} changed, {done.added:,} new, {done.removed:,} removed"
-    return f"{done.document.name}: {counts}"
+    return f"{done.document.name}: {counts}", list(map(str, done.lost))
 
 
 def pretranslate(

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from dragoman.formats.export import translated_bytes
-from dragoman.formats.reading import Original, naming, read_bytes, read_file
+from dragoman.formats.reading import Original, naming, read_file, read_stored
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
@@ -143,7 +143,7 @@ def read_again(
     Where this release reads the file otherwise than the one that stored it, the work is moved to the new units, as a
     step that can be undone, and the document has a new id. Work that has no place any more is named in notices.
     """
-    original = read_bytes(document.name, file_bytes(library, document.id), project.job.target_language)
+    original = read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
     if reads_as_stored(library, project, document, original):
         return document, original
     cutter = cutter_of(library, project)

@@ -88,7 +88,10 @@ def add_package(
                 place = PackageMember(package_id, member)
                 if name in earlier:
                     document = replace(earlier[name], package=place)
-                    outcomes.append(update_original(library, project, document, original, progress, notify).document)
+                    done = update_original(library, project, document, original, progress, notify)
+                    outcomes.append(done.document)
+                    for lost in done.lost:
+                        notify(f"{name}: {lost}")
                 else:
                     outcomes.append(add_original(library, project, original, progress, notify, package=place))
         except DragomanError as error:

@@ -17,7 +17,11 @@ class NotAVersionError(DragomanError):
 def refuse_review_file(library: Library, document: Document, original: Original) -> None:
     """Unless the document is one too: another translator's project may be this one's job."""
     new, old = (
-        any(REFERENCE.search(f"{unit.key} {unit.source.spaced()}") for unit in units)
+        any(
+            REFERENCE.fullmatch(word)
+            for unit in units
+            for word in (unit.key.partition(".")[0], *unit.source.spaced().split()[1:2])
+        )
         for units in (original.units, stored_units(library, document.id).values())
     )
     if new and not old:

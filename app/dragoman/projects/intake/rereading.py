@@ -38,7 +38,6 @@ from dragoman.text.spans import Span, Spans
 from dragoman.text.spreading import seam, spread
 from dragoman.text.tagged import Part, Tag, Text
 
-_IMPOSED = (Status.LOCKED,)  # the file's reviews were there before the translator changed them
 _TELLING_LENGTH = 30  # characters; a shorter paragraph may equal a piece of another by chance
 _DOUBT = "this release reads the file otherwise, and the translation was fitted to it"
 
@@ -71,29 +70,35 @@ class _Piece:
 
 
 def reads_as_stored(library: Library, project: Project, document: Document, original: Original) -> bool:
-    """Whether the file gives the stored units, with the same locks, limits and targets of its own."""
-    execute, cutter = library.connection.execute, cutter_of(library, project)
-    limits = dict(execute("SELECT number, max_length FROM units WHERE document_id = ?", (document.id,)))
-    query = "SELECT unit, status = 'locked', digest FROM segments WHERE document_id = ? AND touched AND NOT revision"
-    supplied = {number: (bool(is_locked), code) for number, is_locked, code in execute(query, (document.id,))}
+    """Whether the file gives the stored units, with the same limits, locks and targets of its own."""
+    cutter = cutter_of(library, project)
     stored = {unit.address: (number, unit) for number, unit in stored_units(library, document.id).items()}
+    units = {}
     for unit in original.units:
-        if unit.address not in stored:
-            if cutter.spans(unit):
+        if unit.address in stored:
+            number, old = stored.pop(unit.address)
+            if (old.source, old.divisible, old.fixed) != (unit.source, unit.divisible, unit.fixed):
                 return False
-            continue
-        number, old = stored.pop(unit.address)
-        if (old.source, old.divisible, old.fixed, limits[number]) != (
-            unit.source,
-            unit.divisible,
-            unit.fixed,
-            unit.max_length,
-        ):
+            units[number] = unit
+        elif cutter.spans(unit):
             return False
-        is_locked = unit.status is Status.LOCKED
-        if (is_locked or number in supplied) and supplied.get(number) != (is_locked, digest(unit.target or Text())):
-            return False
-    return not stored
+    found = library.connection.execute(
+        "SELECT unit, max_length, revision, digest, status FROM segments AS s "
+        "CROSS JOIN units AS u ON u.document_id = s.document_id AND u.number = s.unit WHERE s.document_id = ?",
+        (document.id,),
+    )
+    return not stored and all(_supplies_as_stored(units[number], *columns) for number, *columns in found.fetchall())
+
+
+def _supplies_as_stored(unit: Unit, max_length: int | None, revision: int, stored_digest: int, status: str) -> bool:
+    """A segment that was changed here no longer shows what the file gave it, and only a lock would overrule that."""
+    if max_length != unit.max_length:
+        return False
+    if revision:
+        return unit.status is not Status.LOCKED
+    if not (target := digest(unit.target or Text())) and unit.status is not Status.LOCKED:
+        return not stored_digest and status == Status.NEW
+    return (stored_digest, status) == (target, Status.DRAFT if unit.status is Status.NEW else unit.status)
 
 
 def match_new_reading(
@@ -116,7 +121,8 @@ def match_new_reading(
         if at in same:
             its = cutter.rows(unit, [old.span for old in same[at]], len(rows) + 1)
             carried += [
-                unchanged(old, fresh(row) | old.numbering, _IMPOSED) for old, row in zip(same[at], its, strict=True)
+                unchanged(old, fresh(row) | old.numbering, is_same_file=True)
+                for old, row in zip(same[at], its, strict=True)
             ]
         else:
             its = cutter.rows(unit, _spans(unit, by_rules[at], pieces[at]), len(rows) + 1)
@@ -286,8 +292,8 @@ def _carried(pieces: Sequence[_Piece], row: sheet.Row, fresh: Columns) -> Carrie
     is_one = len(pieces) == 1 and pieces[0].is_whole
     main = max((piece.old for piece in pieces), key=lambda old: (old.has_own_text, not old.target.is_blank))
     if is_one and main.columns["repeat"] == fresh["repeat"]:
-        return unchanged(main, fresh, _IMPOSED)
-    if any(not piece.target.is_blank for piece in pieces) and not gives_way(main, fresh, _IMPOSED):
+        return unchanged(main, fresh, is_same_file=True)
+    if any(not piece.target.is_blank for piece in pieces) and not gives_way(main, fresh, is_same_file=True):
         # An empty segment is delivered as its source, and so is an empty part of one.
         targets = [piece.source if piece.target.is_blank else piece.target for piece in pieces]
         target, is_sure = retagged(_joined(targets), _joined([piece.source for piece in pieces]), row.source)

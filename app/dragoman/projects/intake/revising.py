@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from dragoman.formats.units import Status, Unit
+from dragoman.formats.units import Unit
 from dragoman.pipeline.files import sheet
 from dragoman.projects.intake.alignment import Alignment
 from dragoman.projects.intake.retagging import retagged
@@ -25,8 +25,6 @@ from dragoman.projects.intake.versions import (
 from dragoman.projects.segments import digest
 from dragoman.text.spans import Span, Spans
 
-# The client's own lock or review outranks the translator's work; anything else in the file does not.
-_IMPOSED = (Status.LOCKED, Status.REVIEWED)
 _STILL_IN_IT = 85  # how alike a segment is to a stretch of the one that it was joined into
 
 
@@ -167,9 +165,9 @@ def _carried(olds: Sequence[OldSegment], segment: sheet.Row, fresh: Columns) -> 
     old = olds[0]
     if len(olds) == 1 and old.columns["source"] == fresh["source"]:
         if old.columns["repeat"] == fresh["repeat"]:
-            return unchanged(old, fresh, _IMPOSED)
+            return unchanged(old, fresh)
         is_about_tags = digest(old.source) != digest(segment.source) and not old.target.is_blank
-        if is_about_tags and not gives_way(old, fresh, _IMPOSED):
+        if is_about_tags and not gives_way(old, fresh):
             target, _ = retagged(old.target, old.source, segment.source)
             return Carried(
                 refitted(old, fresh, target, "the source's tags have changed"), olds, changed=True, displaced=True

@@ -180,17 +180,18 @@ def shape_of(unit: Unit) -> Hashable:
     return digest(unit.source), unit.divisible, unit.fixed
 
 
-def gives_way(old: OldSegment, fresh: Columns, imposed: Sequence[Status]) -> bool:
-    """Whether the file's target is taken. The translator's work yields only to a segment with one of these statuses."""
-    return fresh.get("status") in imposed or (
-        not old.is_worked_on and bool(old.columns["touched"] or fresh.get("touched"))
-    )
+def gives_way(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) -> bool:
+    """Whether the file's target is taken. Only the client's lock, or a new review, outranks the translator's work."""
+    if fresh.get("status") is Status.LOCKED or (fresh.get("status") is Status.REVIEWED and not is_same_file):
+        return True
+    is_own = old.columns["revision"] if is_same_file else old.is_worked_on
+    return not is_own and bool(old.columns["touched"] or fresh.get("touched"))
 
 
-def unchanged(old: OldSegment, fresh: Columns, imposed: Sequence[Status]) -> Carried:
+def unchanged(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) -> Carried:
     """For a segment with the same source as before."""
     known_as = {"first_id": old.known_as, "remembered": old.columns["remembered"]}
-    if gives_way(old, fresh, imposed):
+    if gives_way(old, fresh, is_same_file=is_same_file):
         return Carried(fresh | known_as, [old], displaced=old.columns["digest"] != fresh.get("digest", 0))
     columns = {name: value for name, value in old.columns.items() if name != "id"} | {
         "numbers": fresh.get("numbers", 1)

@@ -1,0 +1,85 @@
+"""What a file that has come back says of each segment, before it is compared with the project."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from dragoman.formats.units import Remark, Status, Unit
+from dragoman.projects.review.references import Reference, references_in, shown, squeezed
+from dragoman.projects.review.tracing import Tracer
+from dragoman.text.tagged import Text
+from dragoman_models.languages import is_unspaced
+
+SENT_FINISHED = ".done"  # after the reference in XLIFF, so that a state that was left alone is not taken for news
+NO_REFERENCE = "its row has lost its reference, and was recognised by its source"
+
+
+class Aside(NamedTuple):
+    """Something that was typed, or done, where no change was expected."""
+
+    text: str
+    doubt: str
+    may_be_target: bool = False
+
+
+@dataclass
+class Answer:
+    reference: Reference | None  # none for text that belongs to no segment
+    number: str = ""  # as the file has it
+    source: str = ""  # as it was sent, where that is known, and otherwise as the file has it
+    target: str | None = None  # as references.shown gives it; none where the file does not say
+    finished: bool | None = None  # a Word table does not say
+    was_finished: bool = False
+    comments: Sequence[Remark] = ()
+    doubts: list[str] = field(default_factory=list)  # why its target may not be the reviewer's correction
+    asides: list[Aside] = field(default_factory=list)
+
+    def compare_source(self, returned: str) -> None:
+        if not self.source:
+            self.source = returned
+        elif squeezed(returned) != squeezed(self.source):
+            self.doubts.append("its source was changed in the file too")
+            self.asides.append(Aside(returned or "(no source)", "the source was changed to this in the file"))
+
+
+def xliff_answers(units: Sequence[Unit], tracer: Tracer) -> Iterator[Answer]:
+    tracer.expect(reference for unit in units for reference in references_in(unit.key))
+    for key, group in groupby(units, lambda unit: unit.key):
+        parts = list(group)
+        if references := references_in(key):
+            # Another tool may have split a unit into sentences. Copies of a unit each have its whole source.
+            sent = tracer.sent_source(references[0], [shown(parts[0].source)])
+            are_copies = any(squeezed(shown(part.source)) == squeezed(sent or "") for part in parts)
+            for each in [[part] for part in parts] if are_copies else [parts]:
+                answer = _of_parts(Answer(references[0], source=sent or ""), each, tracer)
+                answer.was_finished = key.endswith(SENT_FINISHED)
+                yield answer
+            continue
+        for unit in parts:
+            if reference := tracer.by_source(shown(unit.source)):
+                yield _of_parts(Answer(reference, doubts=[NO_REFERENCE]), [unit], tracer)
+            else:
+                text = " | ".join(filter(None, [shown(unit.source), shown(unit.target or Text()), *unit.notes]))
+                yield Answer(None, asides=[Aside(text, "this unit was added to the file")])
+
+
+def _of_parts(answer: Answer, parts: Sequence[Unit], tracer: Tracer) -> Answer:
+    space = "" if is_unspaced(tracer.project.job.target_language) else " "
+    answer.target = space.join(filter(None, map(shown, _numbered_on(parts))))
+    answer.finished = all(unit.status in (Status.CONFIRMED, Status.REVIEWED, Status.LOCKED) for unit in parts)
+    answer.comments = list(dict.fromkeys(Remark(note) for unit in parts for note in unit.notes))
+    source = " ".join(shown(unit.source) for unit in parts)
+    # The sentences of a split unit have other tags than the whole.
+    if squeezed("".join(unit.source.plain for unit in parts)) != squeezed(Text.parse(answer.source).plain):
+        answer.compare_source(source)
+    return answer
+
+
+def _numbered_on(parts: Sequence[Unit]) -> Iterator[Text]:
+    """Each sentence of a split unit numbers its tags from 1."""
+    earlier = 0
+    for unit in parts:
+        target = unit.target or Text()
+        yield Text(target.plain, tuple(tag._replace(number=tag.number + earlier) for tag in target.tags))
+        earlier += len({tag.number for tag in unit.source.tags})

@@ -1,0 +1,216 @@
+"""What a reviewer's answers would change in the project, and which of that the translator has to decide."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from rapidfuzz import fuzz
+
+from dragoman.formats.units import Remark, Status
+from dragoman.projects.edits.comments import comments_on
+from dragoman.projects.history import history_of
+from dragoman.projects.numbering import Numbering
+from dragoman.projects.review.answers import Answer, Aside
+from dragoman.projects.review.references import read_shown, shown, squeezed, target_code
+from dragoman.projects.review.tracing import Trace, Tracer
+from dragoman.projects.segments import Row
+from dragoman.text.tagged import Text
+
+_CONFLICT = "conflict: you too have changed it since it was sent"
+_PART_OF_TARGET = 80  # how alike text in another column is to a stretch of the target, if it is more than a remark
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    segment: Row | None  # as it is in the project; none where nothing there can take the change
+    number: str  # the segment's, as people see it, or else the one in the file
+    source: Text
+    target: Text | None = None  # none where only its status or comments are new
+    finished: bool = False  # accepting it confirms the segment
+    comments: tuple[Remark, ...] = ()
+    doubts: tuple[str, ...] = ()  # with any, it is taken only if the translator chooses it
+    key: str = ""  # to choose it by: the segment's id, and for a second change to that segment, id.2
+    repeats: tuple[str, ...] = ()  # the numbers of segments with the same source, which would then differ from it
+
+    @property
+    def conflict(self) -> bool:
+        return _CONFLICT in self.doubts
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether it can be accepted along with all others."""
+        return self.segment is not None and not self.doubts
+
+    def as_comment(self) -> "Change":
+        """Accepting this keeps the reviewer's wording as a comment, and leaves the target alone."""
+        said = () if self.target is None or self.target.is_blank else (Remark(str(self.target)),)
+        return replace(self, target=None, finished=False, comments=(*said, *self.comments), repeats=())
+
+    def record(self) -> dict[str, object]:
+        """As --json shows it."""
+        segment = self.segment.record() if self.segment else {"id": None, "source": str(self.source)}
+        return segment | {
+            "number": self.number,
+            "change": self.key,
+            "proposed": None if self.target is None else str(self.target),
+            "conflict": self.conflict,
+            "doubts": self.doubts,
+            "repeats": self.repeats,
+            "comments": [{"text": comment.text, "author": comment.author} for comment in self.comments],
+        }
+
+
+class Comparison:
+    def __init__(self, answers: Sequence[Answer], tracer: Tracer) -> None:
+        self._answers, self._tracer = answers, tracer
+        self._numbering = Numbering(tracer.library, tracer.project.id)
+        self._traces = [tracer.trace(it.reference, it.source) if it.reference else Trace(None) for it in answers]
+        self._sent_with: defaultdict[str, set[str]] = defaultdict(set)  # the codes of the sources of each target
+        for answer in answers:
+            if answer.reference:
+                self._sent_with[answer.reference.target_code].add(answer.reference.source_code)
+        self._is_out_of_step = sum(map(self._is_displaced, answers)) > 1
+
+    def absent(self) -> list[str]:
+        """The numbers of the segments that have no row, in the documents that the file speaks of."""
+        found = [trace.segment for trace in self._traces if trace.segment]
+        ids, documents = {segment.id for segment in found}, {segment.document_id for segment in found}
+        missing = (it for it in self._tracer.present.values() if it.document_id in documents and it.id not in ids)
+        return [self._numbering.number_of(segment.id) for segment in missing]
+
+    def changes(self) -> list[Change]:
+        """In the project's order, and then those that belong to no segment."""
+        by_segment: defaultdict[int | None, list[Change]] = defaultdict(list)
+        rows = Counter(answer.reference for answer in self._answers if answer.target is not None)
+        for answer, trace in zip(self._answers, self._traces, strict=True):
+            for change in self._changes_of(answer, trace, has_twin=rows[answer.reference] > 1):
+                others = by_segment[change.segment and change.segment.id]
+                if change.segment is None or change not in others:
+                    others.append(change)
+        proposed = {its: next((it.target for it in found if it.is_clear), None) for its, found in by_segment.items()}
+        repeats = defaultdict(list)
+        for segment in self._tracer.present.values():
+            if segment.repeated:
+                repeats[segment.repeat].append((segment.id, proposed.get(segment.id) or segment.target))
+        changes = []
+        differing: dict[tuple[int, Text], list[int]] = {}
+        for segment in self._tracer.present.values():
+            for count, change in enumerate(by_segment.get(segment.id, ()), 1):
+                if change.target and (segment.repeat, change.target) not in differing:
+                    others_ids = [its for its, target in repeats[segment.repeat] if target != change.target]
+                    differing[segment.repeat, change.target] = others_ids
+                ids = differing[segment.repeat, change.target] if change.target else []
+                numbers = tuple(self._numbering.number_of(its) for its in ids if its != segment.id)
+                changes.append(replace(change, key=f"{segment.id}" + f".{count}" * (count > 1), repeats=numbers))
+        return [*changes, *by_segment[None]]
+
+    def _changes_of(self, answer: Answer, trace: Trace, *, has_twin: bool) -> Iterator[Change]:
+        segment = trace.segment
+        is_edited = bool(
+            answer.reference
+            and answer.target is not None
+            and target_code(answer.target) != answer.reference.target_code
+        )
+        is_confirmed = bool(answer.finished and not answer.was_finished and answer.target)
+        asides = list(answer.asides)
+        if answer.was_finished and not answer.finished and not is_edited and segment and segment.is_finished:
+            asides.append(Aside("The reviewer marked this as unfinished.", "its state was set back"))
+        if not (is_edited or is_confirmed or answer.comments or asides):
+            return
+        number = self._numbering.number_of(segment.id) if segment else answer.number
+        about = Change(segment, number, segment.source if segment else Text(answer.source))
+        known = self._known_comments(answer, segment)
+        comments = tuple(comment for comment in answer.comments if squeezed(comment.text) not in known)
+        change = replace(about, comments=comments, doubts=(trace.doubt,) if trace.doubt else ())
+        if segment and _is_there(answer.target, segment):
+            change = replace(change, finished=is_confirmed and not segment.is_finished)
+        elif is_edited and squeezed(answer.target or "") not in known:
+            doubts = [*self._doubts(answer, trace), *["its row stands in the file more than once"] * has_twin]
+            change = _proposing(
+                change, answer.target or "", doubts, finished=answer.finished is not False and not trace.doubt
+            )
+        if change.target is not None or change.finished or change.comments:
+            yield change if change.segment or change.doubts else replace(change, doubts=("it is on no segment's row",))
+        for aside in asides:
+            doubted = replace(about, doubts=tuple(filter(None, [aside.doubt, trace.doubt])))
+            if squeezed(aside.text) in known or (aside.may_be_target and _is_there(aside.text, segment)):
+                continue
+            if aside.may_be_target:
+                yield _proposing(doubted, aside.text, [], finished=not trace.doubt)
+            else:
+                yield replace(doubted, comments=(Remark(aside.text),))
+
+    def _doubts(self, answer: Answer, trace: Trace) -> Iterator[str]:
+        """Why an edited target is not to be accepted unseen."""
+        yield from answer.doubts
+        segment, target = trace.segment, answer.target
+        if not segment or trace.doubt or not answer.reference:
+            return
+        now = shown(segment.target)
+        past = history_of(self._tracer.library, segment.id)
+        if any(shown(it.target) == target and it.status in (Status.CONFIRMED, Status.REVIEWED) for it in past):
+            yield "this wording was confirmed before and then replaced, so the file may be an old copy"
+        if target_code(now) != answer.reference.target_code:
+            yield _CONFLICT
+        if not target:
+            yield "the translation was deleted"
+        elif squeezed(target) == squeezed(answer.source):
+            yield "it is the source's text"
+        elif self._is_displaced(answer):
+            yield "it is the translation that was sent in another row"
+        elif self._is_out_of_step:
+            yield "other translations in the file have slipped into the wrong rows"
+        elif target.count("\n") > max(now.count("\n"), answer.source.count("\n")):
+            yield "a line was added, which may be a remark"
+        if now and any(
+            it.may_be_target and fuzz.partial_ratio(it.text, now) >= _PART_OF_TARGET for it in answer.asides
+        ):
+            yield "more of the translation may stand in another column"
+
+    def _is_displaced(self, answer: Answer) -> bool:
+        sources = self._sent_with.get(target_code(answer.target)) if answer.target else None
+        return bool(sources and answer.reference and answer.reference.source_code not in sources)
+
+    def _known_comments(self, answer: Answer, segment: Row | None) -> set[str]:
+        """Those that went out with the file, and what was kept from it before."""
+        library = self._tracer.library
+        if not answer.reference:
+            return self._sent_comments
+        ids = [segment.id] if segment else self._tracer.versions_of(answer.reference.known_as)
+        said = [comment.text for its in ids for comment in comments_on(library, its)]
+        return set(map(squeezed, [*said, *(segment.notes if segment else ())]))
+
+    @cached_property
+    def _sent_comments(self) -> set[str]:
+        """One comes loose when the words that it was on are typed over."""
+        commented = (segment.id for segment in self._tracer.present.values() if segment.comments)
+        return {
+            squeezed(it.text) for its in commented for it in comments_on(self._tracer.library, its) if it.for_client
+        }
+
+
+def _is_there(cell: str | None, segment: Row | None) -> bool:
+    """Whether the segment says this already."""
+    return cell is not None and segment is not None and shown(read_shown(cell, segment)) == shown(segment.target)
+
+
+def _proposing(change: Change, cell: str, doubts: Sequence[str], *, finished: bool) -> Change:
+    segment = change.segment
+    change = replace(change, doubts=(*change.doubts, *doubts))
+    if not segment:
+        return replace(change, target=Text(cell))
+    target = _with_margins(read_shown(cell, segment), segment.source if segment.target.is_blank else segment.target)
+    change = replace(change, target=target, finished=finished and not target.is_blank)
+    if segment.status is Status.LOCKED:
+        return replace(
+            change, doubts=(*change.doubts, "it is locked, so this can only be kept as a comment")
+        ).as_comment()
+    return change
+
+
+def _with_margins(target: Text, like: Text) -> Text:
+    """A cell shows no spaces at its ends, but a software string may need them."""
+    written = str(like)
+    opening, ending = written[: len(written) - len(written.lstrip())], written[len(written.rstrip()) :]
+    return target if target.is_blank else Text.of([opening, *target.parts(), ending])

@@ -1,0 +1,113 @@
+"""Finding the segments that a review file speaks of, whatever has become of them since it was sent."""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from dragoman.library.database import Library
+from dragoman.projects.project import Project
+from dragoman.projects.review.references import Reference, shown, source_code, squeezed, target_code
+from dragoman.projects.segments import Row, rows
+from dragoman.text.storage import unpack_text
+from dragoman.text.tagged import Text
+
+
+class Trace(NamedTuple):
+    segment: Row | None
+    doubt: str = ""  # why a change cannot simply be applied to it
+
+
+def known_as(library: Library, project_id: int) -> dict[int, int]:
+    """For each segment's id, in reading order, the one that it keeps through new versions of its document."""
+    query = """SELECT s.id, coalesce(first_id, s.id) FROM documents AS d JOIN segments AS s ON document_id = d.id
+        WHERE project_id = ? AND shown ORDER BY position, unit, span_start"""
+    return dict(library.connection.execute(query, (project_id,)))
+
+
+def reference_to(project: Project, segment: Row, first_id: int) -> Reference:
+    return Reference(first_id, source_code(project, segment.source), target_code(shown(segment.target)))
+
+
+class Tracer:
+    def __init__(self, library: Library, project: Project) -> None:
+        self.library, self.project = library, project
+        first_ids = known_as(library, project.id)
+        by_id = {segment.id: segment for segment in rows(library, list(first_ids))}
+        self.present = {first_ids[segment_id]: segment for segment_id, segment in by_id.items()}
+        self._successors: defaultdict[int, list[tuple[Row, Text]]] = defaultdict(list)
+        query = """SELECT segment_id, known_as, p.source, p.source_tags FROM predecessors AS p
+            CROSS JOIN segments AS s ON s.id = segment_id CROSS JOIN documents AS d ON d.id = document_id
+            WHERE project_id = ? AND shown ORDER BY p.id"""
+        for segment_id, first_id, *source in library.connection.execute(query, (project.id,)):
+            self._successors[first_id].append((by_id[segment_id], unpack_text(*source)))
+        self._mentioned: Collection[int] = ()
+
+    def expect(self, references: Iterable[Reference]) -> None:
+        """The segments that have a row of their own are not taken for another row's, whatever their source."""
+        self._mentioned = {reference.known_as for reference in references}
+
+    def sent_source(self, reference: Reference, cells: Iterable[str] = ()) -> str | None:
+        """As its cell showed it, if the project or one of these cells still has it."""
+        sources = self._sources(reference.known_as, cells)
+        return next((shown(it) for it in sources if source_code(self.project, it) == reference.source_code), None)
+
+    def by_source(self, source: str) -> Reference | None:
+        """For a row that has lost its reference: that of the next segment with this source, as it would go out now."""
+        waiting = self._unmentioned.get(squeezed(source))
+        first_id = waiting.popleft() if waiting else None
+        return None if first_id is None else reference_to(self.project, self.present[first_id], first_id)
+
+    def trace(self, reference: Reference, source: str) -> Trace:
+        segment = self.present.get(reference.known_as)
+        successors = [successor for successor, _ in self._successors.get(reference.known_as, ())]
+        for each in filter(None, [segment, *successors]):
+            if source_code(self.project, each.source) == reference.source_code:
+                return Trace(each)
+        sent = _words(Text.parse(source))
+        if segment and not successors and sent:
+            now = _words(segment.source)
+            if now != sent and (now in sent or sent in now):
+                return Trace(
+                    segment, f"it has been {'split' if now in sent else 'merged with the next'} since it was sent"
+                )
+        if segment := segment or next(iter(successors), None):
+            return Trace(segment, "its source has changed since it was sent" + f"; it was '{source}'" * bool(source))
+        if sent and not self.versions_of(reference.known_as):
+            # Only a merge, or undoing a split, deletes a segment.
+            holders = (first_id for first_id, words in self._wordings if sent in words)
+            if nearest := min(holders, key=lambda first_id: abs(first_id - reference.known_as), default=None):
+                return Trace(self.present[nearest], "its row has been merged into this segment since it was sent")
+        if same := self.by_source(source):
+            return Trace(self.present[same.known_as], "its segment has gone, and this one has the same source")
+        return Trace(None, "its segment has been removed from the project since it was sent")
+
+    def versions_of(self, first_id: int) -> dict[int, Text]:
+        """The ids and sources that the segment has had in the versions of its document."""
+        query = """SELECT s.id, source, source_tags FROM segments AS s CROSS JOIN documents AS d ON d.id = document_id
+            WHERE (s.id = ?1 OR first_id = ?1) AND project_id = ?2"""
+        found = self.library.connection.execute(query, (first_id, self.project.id))
+        return {segment_id: unpack_text(*source) for segment_id, *source in found}
+
+    def _sources(self, first_id: int, cells: Iterable[str]) -> Iterator[Text]:
+        if segment := self.present.get(first_id):
+            yield segment.source
+        yield from (source for _, source in self._successors.get(first_id, ()))
+        yield from self.versions_of(first_id).values()
+        yield from (Text.parse(cell, segment.source if segment else None) for cell in cells)
+
+    @cached_property
+    def _unmentioned(self) -> dict[str, deque[int]]:
+        waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+        for first_id, segment in self.present.items():
+            if first_id not in self._mentioned:
+                waiting[squeezed(shown(segment.source))].append(first_id)
+        return waiting
+
+    @cached_property
+    def _wordings(self) -> list[tuple[int, str]]:
+        return [(first_id, _words(segment.source)) for first_id, segment in self.present.items()]
+
+
+def _words(text: Text) -> str:
+    return squeezed(text.plain)

@@ -1,0 +1,248 @@
+"""Making sense of a review table, whatever shape the reviewer has given it.
+
+No column is trusted for its place. The check codes tell which cells still hold what was sent, and so which columns hold
+the sources and the targets. Text anywhere else is handed on as an aside, for the translator to decide on.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dragoman.projects.review.answers import NO_REFERENCE, Answer, Aside
+from dragoman.projects.review.references import REFERENCE, Reference, references_in, shown, squeezed, target_code
+from dragoman.projects.review.tracing import Tracer
+from dragoman.projects.review.word_contents import Cell, Contents, TableRow
+from dragoman.projects.review.word_table import ADVICE, titles
+
+_Column = tuple[int, int]
+
+_NUMBER = re.compile(r"^\d+[a-z]?(?!\w)", re.MULTILINE)
+_LONGEST_TITLE = 4  # words
+_NOTHING = target_code("")
+
+
+class _Line(NamedTuple):
+    row: TableRow
+    answers: list[Answer]  # one for each reference that it holds
+
+
+@dataclass(frozen=True)
+class _Columns:
+    layout: tuple[_Column, ...]
+    titles: dict[_Column, str]
+    number: _Column | None
+    source: _Column | None
+    target: _Column | None
+
+
+def word_answers(contents: Contents, tracer: Tracer, document_names: Collection[str]) -> Iterator[Answer]:
+    job = tracer.project.job
+    expected = titles((job.source_language, job.target_language))
+    tracer.expect(each for table in contents.tables for row in table for each in _references(row))
+    header = None
+    for table in contents.tables:
+        lines = [_Line(row, _started(row, tracer)) for row in table]
+        own_header = _header(lines, expected)
+        if own_header:
+            lines = [line for line in lines if line.row is not own_header]
+            long = [cell.text for cell in own_header.cells if len(cell.text.split()) > _LONGEST_TITLE]
+            asides = [Aside(text, "typed in a column's heading") for text in long if text not in expected]
+            yield Answer(None, comments=own_header.comments, asides=asides)
+        # The second half of a table that was split has no heading of its own.
+        header = own_header or header
+        yield from _table_answers(lines, _columns(lines, header, expected), tracer)
+    typed = (paragraph.replace(ADVICE, "").strip() for paragraph in contents.paragraphs)
+    asides = [Aside(text, "typed outside the table") for text in typed if text and text not in document_names]
+    yield Answer(None, comments=contents.comments, asides=asides)
+
+
+def _references(row: TableRow) -> list[Reference]:
+    """A reference that was deleted as a tracked change still holds. A client's text may look like one."""
+    found = (references_in(cell.text) or references_in(cell.before) for cell in row.cells if _is_label(cell))
+    return next(filter(None, found), [])
+
+
+def _is_label(cell: Cell) -> bool:
+    return any(REFERENCE.match(word) for word in f"{cell.text} {cell.before}".split())
+
+
+def _started(row: TableRow, tracer: Tracer) -> list[Answer]:
+    texts = [text for cell in row.cells for text in dict.fromkeys((cell.text, cell.before)) if text]
+    if references := _references(row):
+        lines = [line for text in texts for line in dict.fromkeys((text, *text.splitlines()))]
+        return [Answer(each, source=tracer.sent_source(each, lines) or "") for each in references]
+    found = None if row.is_header else next(filter(None, map(tracer.by_source, texts)), None)
+    return [Answer(found, source=tracer.sent_source(found) or "", doubts=[NO_REFERENCE])] if found else []
+
+
+def _header(lines: Sequence[_Line], expected: Collection[str]) -> TableRow | None:
+    """Sorting may have put it anywhere."""
+    others = [line.row for line in lines if not line.answers]
+    titled = (row for row in others if any(cell.text in expected for cell in row.cells))
+    return next(titled, None) or next((row for row in others if row.is_header), None)
+
+
+def _columns(lines: Sequence[_Line], header: TableRow | None, expected: tuple[str, str, str]) -> _Columns:
+    whole = [line for line in lines if len(line.answers) == 1]
+    layouts = Counter(row.layout for row in (*filter(None, [header]), *(line.row for line in whole)))
+    layout = layouts.most_common(1)[0][0] if layouts else ()
+    named = {cell.columns: cell.text for cell in header.cells} if header and header.layout == layout else {}
+    labels, sources, targets, both = (Counter[_Column]() for _ in range(4))
+    for row, (answer,) in whole:
+        assert answer.reference
+        for cell in row.cells if row.layout == layout else ():
+            texts = {cell.text, cell.before} - {""}
+            is_source = squeezed(answer.source) in map(squeezed, texts)
+            is_target = answer.reference.target_code in map(target_code, texts)
+            if is_source or is_target:
+                (both if is_source and is_target else sources if is_source else targets)[cell.columns] += 1
+            elif str(answer.reference) in cell.text + cell.before:
+                labels[cell.columns] += 1
+
+    def best(scores: dict[_Column, tuple[int, ...]]) -> _Column | None:
+        return max((column for column in scores if any(scores[column])), key=scores.__getitem__, default=None)
+
+    number = best({it: (labels[it], named.get(it) == expected[0]) for it in layout})
+    free = [it for it in layout if it != number]
+    source = best(
+        {
+            it: (
+                sources[it],
+                named.get(it) == expected[1] and not targets[it],
+                both[it] * (named.get(it) != expected[2]),
+            )
+            for it in free
+        }
+    )
+    free = [it for it in free if it != source]
+    titled = [it for it in free if named.get(it) == expected[2]]
+    # Where every target was changed, the heading has to do, unless the targets that were sent stand under another.
+    is_title_enough = len(titled) == 1 and not any(targets[it] for it in free)
+    target = best({it: (targets[it] + both[it], is_title_enough) for it in titled}) or best(
+        {it: (targets[it],) for it in free}
+    )
+    return _Columns(layout, named, number, source, target)
+
+
+def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: Tracer) -> Iterator[Answer]:
+    above = Answer(None)
+    for block in _merged_rows(lines, columns):
+        answers = [answer for line in block for answer in line.answers]
+        row = block[0].row
+        if not answers:
+            text = " | ".join(cell.text for line in block for cell in line.row.cells if cell.text)
+            where = "typed in a row that was added" + " below it" * bool(above.reference)
+            comments = [comment for line in block for comment in line.row.comments]
+            asides = [Aside(text, where)] if text and not row.is_deleted else []
+            yield Answer(above.reference, above.number, above.source, comments=comments, asides=asides)
+            continue
+        answers[0].comments = [comment for line in block for comment in line.row.comments]
+        if (
+            len(block) == len(answers) == 1
+            and row.layout == columns.layout
+            and not _is_shifted(row, answers[0], columns)
+        ):
+            _read_row(row, answers[0], columns)
+        else:
+            _read_reshaped([cell for line in block for cell in line.row.cells], answers, tracer)
+        if row.is_deleted:
+            answers[0].doubts.append("its row was deleted")
+            answers[0].asides = [Aside("The reviewer deleted this row.", "its row was deleted")]
+            answers[0].target = answers[0].target or None
+        above = answers[-1]
+        yield from answers
+
+
+def _merged_rows(lines: Sequence[_Line], columns: _Columns) -> Iterator[list[_Line]]:
+    """Rows that share a cell belong together, unless that is in a column of the reviewer's own."""
+    added = set(columns.layout) - {columns.number, columns.source, columns.target}
+    block: list[_Line] = []
+    for line in lines:
+        if block and not any(cell.continues and cell.columns not in added for cell in line.row.cells):
+            yield block
+            block = []
+        block.append(line)
+    if block:
+        yield block
+
+
+def _is_shifted(row: TableRow, answer: Answer, columns: _Columns) -> bool:
+    holders = {cell.columns for cell in row.cells if cell.text and squeezed(cell.text) == squeezed(answer.source)}
+    labels = {cell.columns for cell in row.cells if str(answer.reference) in cell.text}
+    return bool(holders and columns.source and columns.source not in holders) or bool(labels - {columns.number})
+
+
+def _read_row(row: TableRow, answer: Answer, columns: _Columns) -> None:
+    assert answer.reference
+    sent = answer.reference.target_code
+    has_copy = False
+    for cell in sorted(row.cells, key=lambda cell: cell.columns != columns.source):
+        if cell.columns == columns.number:
+            answer.number, typed = _without_label(cell.text)
+            answer.asides += [Aside(typed, "typed in the number's cell")] if typed else []
+        elif cell.columns == columns.source:
+            if not row.is_deleted:
+                answer.compare_source(cell.unstruck)
+        elif cell.columns == columns.target:
+            answer.target = cell.unstruck
+            if cell.unstruck != cell.text:
+                answer.doubts.append("words that were struck through or hidden are taken as deleted")
+            if cell.has_table:
+                answer.doubts.append("a table was put into its cell")
+        elif cell.text and target_code(cell.text) == sent:
+            has_copy = True
+        elif cell.text and squeezed(cell.text) != squeezed(answer.source):
+            title = columns.titles.get(cell.columns)
+            where = f"the column '{title}'" if title else f"column {columns.layout.index(cell.columns) + 1}"
+            answer.asides.append(Aside(cell.text, f"typed in {where}, which may not be the translation's", True))
+    if has_copy and not answer.target:
+        answer.target = None
+
+
+def _read_reshaped(cells: Sequence[Cell], answers: Sequence[Answer], tracer: Tracer) -> None:
+    """Cells were merged, split or moved. What was sent is taken out of their text, and the rest is the reviewer's."""
+    pieces = []
+    for cell in cells:
+        number, text = _without_label(cell.unstruck) if _is_label(cell) else ("", cell.unstruck)
+        answers[0].number = answers[0].number or number
+        pieces.append(text)
+    rest = "\n".join(filter(None, pieces))
+    for answer in answers:
+        rest = _without(rest, answer.source) or ("" if squeezed(rest) == squeezed(answer.source) else rest)
+    changed = []
+    for answer in answers:
+        assert answer.reference
+        segment = tracer.present.get(answer.reference.known_as)
+        texts = [
+            rest,
+            rest.replace("\n", " "),
+            rest.replace("\n", ""),
+            *rest.splitlines(),
+            shown(segment.target) if segment else "",
+        ]
+        sent = next((text for text in texts if target_code(text) == answer.reference.target_code), None)
+        if sent is not None and (squeezed(sent) == squeezed(rest) or _without(rest, sent)):
+            rest = _without(rest, sent)
+        elif answer.reference.target_code != _NOTHING:
+            changed.append(answer)
+    doubt = "cells of its row were merged, split or moved"
+    for answer in changed:
+        answer.target = rest if "\n" in answer.source else rest.replace("\n", " ")
+        answer.doubts.append(doubt)
+    if rest and not changed:
+        answers[0].asides.append(Aside(rest, doubt, may_be_target=True))
+
+
+def _without(text: str, part: str) -> str:
+    """What is left of the text once the part is taken out, however it is spaced; nothing if it is not in there."""
+    pattern = r"\s*".join(map(re.escape, part.split()))
+    rest, found = re.subn(rf"(?m)^{pattern}$\n?", "", text, count=1) if pattern else (text, 0)
+    return rest.strip() if found else ""
+
+
+def _without_label(text: str) -> tuple[str, str]:
+    """The number in a cell that holds one, and what else was typed there."""
+    number = _NUMBER.search(rest := REFERENCE.sub("\n", text))
+    return number[0] if number else "", _NUMBER.sub("", rest, count=len(references_in(text)) or 1).strip()

@@ -1,0 +1,47 @@
+from dragoman.gui.dialogs.review import Review
+from dragoman.projects.edits.comments import comments_on
+from dragoman.projects.review.reviewing import review_table
+from tests.projects.mangling import Table
+
+
+def test_only_clear_changes_are_chosen_and_the_repeats_are_offered(me):
+    work = me.open(["Wait.", "Go home.", "Wait."])
+    work.confirm(0, "Warten.")
+    work.confirm(1, "Geh heim.")
+    (path := me.folder / "back.docx").write_bytes(review_table(work.library, work.project))
+    table = Table(path)
+    table.type(0, "Bitte warten.")
+    table.add_column(1, "Notes", {1: "Too informal"})
+    table.type_below("Good work on the whole.")
+    me.will_choose(table.save())
+    me.command("take back")
+    me.until(lambda: isinstance(me.dialog, Review) and me.dialog.cards.count())
+    assert [card.badge.name for card in me.dialog.cards.cards] == ["Not accepted", "Belongs to no segment", "Accepted"]
+    me.press("Space", "Space")
+    me.click("Accept 2 changes")
+    me.rest()
+    assert work.targets == ["Bitte warten.", "Geh heim.", "Warten."]
+    assert [comment.text for comment in comments_on(work.library, work.ids[1])] == ["Too informal"]
+    assert "Repeats that now differ: segment 3" in me.bench.banner.lines[-1]
+    me.bench.banner.take_offer()
+    me.rest()
+    assert work.targets[2] == "Bitte warten."
+
+
+def test_an_update_shows_the_earlier_translation_and_the_work_that_has_gone(me):
+    work = me.open(["Tighten the nut to 12 Nm.", "Wear gloves.", "End"])
+    work.type(0, "Mutter mit 12 Nm anziehen.")
+    work.type(1, "Handschuhe tragen.")
+    me.will_choose(work.file("b.txt", ["Tighten the nut to 18 Nm.", "End"]))
+    me.command("new version")
+    me.until(lambda: me.bench.panels.matches.suggestions)
+    assert me.bench.panels.matches.suggestions[0].target.plain == "Mutter mit 12 Nm anziehen."
+    me.until(lambda: "work on 1 segment has no place" in " ".join(me.bench.banner.lines))
+    me.rest()
+    me.will_choose(work.file("letter.txt", ["Dear Sir"]))
+    me.command("new version")
+    me.until(lambda: "another document" in " ".join(me.bench.banner.lines))
+    assert work.document.name == "b.txt"
+    me.bench.banner.take_offer()
+    me.rest()
+    assert work.sources == ["Dear Sir"]
