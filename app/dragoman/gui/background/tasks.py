@@ -117,8 +117,7 @@ def update_document(
         done = update_file(errand.library, project, document, path, errand.progress, errand.notify, force=force)
     except NotAVersionError as error:
         return str(error), None
-    counts = f"{done.kept:,} segments kept, {done.changed:,} changed, {done.added:,} new, {done.removed:,} removed"
-    return f"{done.document.name}: {counts}", list(map(str, done.lost))
+    return f"{done.document.name}: {done.counts}", list(map(str, done.lost))
 
 
 def pretranslate(

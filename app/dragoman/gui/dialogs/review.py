@@ -103,6 +103,7 @@ class Review(Dialog):
         elif was is _TAKEN and change.doubts and change.target and not change.target.is_blank:
             chosen[at] = _AS_COMMENT
         self._choose(chosen)
+        self.cards.setCurrentRow(at)
 
     def _choose_all(self) -> None:
         """All that need no decision. The decisions stay as they are."""
@@ -114,6 +115,9 @@ class Review(Dialog):
             (card._replace(badge=chosen.get(at, _LEFT if change.segment else _TO_READ)), at)
             for at, (card, change) in enumerate(zip(self._cards, self._changes, strict=False))
         ]
+        for at, sign in chosen.items():
+            if sign is _AS_COMMENT:
+                cards[at] = self._card(self._changes[at].as_comment())._replace(badge=sign), at
         self.cards.fill(cards, "The reviewer changed nothing.")
         self.go.setText(f"Accept {counted(len(chosen), 'change')}")
         self.go.setEnabled(bool(chosen))

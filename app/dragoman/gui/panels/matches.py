@@ -78,7 +78,7 @@ class MatchesPanel(Cards[Suggestion | Example]):
             assert row
             source = tracked(earlier.source, row.source, session.project.job.source_language)
             score = min(int(fuzz.ratio(earlier.source.plain, row.source.plain)), 99)
-            yield Suggestion(earlier.target, Origin.MEMORY, score, "Its translation before the source changed", source)
+            yield Suggestion(earlier.target, Origin.MEMORY, score, "Before the source changed", source)
 
     def _choose(self, chosen: Suggestion | Example) -> None:
         if isinstance(chosen, Suggestion):

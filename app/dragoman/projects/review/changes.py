@@ -85,7 +85,7 @@ class Comparison:
         rows = Counter(answer.reference for answer in self._answers if answer.target is not None)
         for answer, trace in zip(self._answers, self._traces, strict=True):
             for change in self._changes_of(answer, trace, has_twin=rows[answer.reference] > 1):
-                others = by_segment[change.segment and change.segment.id]
+                others = by_segment[change.segment.id if change.segment else None]
                 if change.segment is None or change not in others:
                     others.append(change)
         proposed = {its: next((it.target for it in found if it.is_clear), None) for its, found in by_segment.items()}
