@@ -149,8 +149,7 @@ def test_a_clients_resources_are_offered_in_all_their_languages(start, library, 
     work = start(["One"], client="Acme")
     trilingual = attach_glossary_file(library, work.project, work.file("terms.csv", "en,de,fr\nvalve,Ventil,vanne\n"))
     german = attach_glossary_file(library, work.project, work.file("german.csv", "en,de\npump,Pumpe\n"))
-    memory = attached_memories(library, work.project.id)[0].id
-    remember(library, memory, Text("One"), Text("Un"), "en", "fr")
+    memory = attach_memory_file(library, work.project, work.file("old.csv", "en,de,fr\nOne,Eins,Un\n"))
     if removed:
         purging.remove_project(library, work.project)
     for languages in (("en", "fr"), ("fr-CA", "en")):

@@ -33,6 +33,7 @@ def attach_memory_file(
     """Import it as a memory that the project reads, and that is purged with it. A new version joins the old one."""
     from dragoman.memory.importing import import_memory
     from dragoman.memory.store import delete_memory
+    from dragoman.pipeline.references import check_memory
 
     name = f"{project.name}: {storable(path.stem)}"
     read = (each for each in attached_memories(library, project.id) if each.penalty == penalty and not each.written)
@@ -40,7 +41,12 @@ def attach_memory_file(
     memory_id = earlier or own_memory(library, project, name)
     try:
         source, target = project.job.source_language, project.job.target_language
-        import_memory(library, memory_id, path, progress, notify, source_language=source, target_language=target)
+        # A client's next job may be into another of the file's languages.
+        import_memory(
+            library, memory_id, path, progress, notify, source_language=source, target_language=target,
+            other_targets=bool(project.client),
+        )  # fmt: skip
+        check_memory(library, memory_id, path.name, (source, target), notify)
         attach_memory(library, project, memory_id, penalty=penalty)
     except BaseException:
         if not earlier:
