@@ -258,7 +258,7 @@ def test_a_dropped_namesake_becomes_the_new_version_and_an_export_replaces_nothi
     me.click("Take as its new version")
     me.rest()
     assert work.targets == ["", "Eins.", ""]
-    assert "2 segments kept" in me.message
+    assert "2 kept" in me.message
     earlier = work.file("a.de.txt", "earlier")
     me.press("Ctrl+E")
     me.rest()
