@@ -7,8 +7,9 @@ so wherever it turns up, in the grid, a memory, a delivery or a backup, the test
 import copy
 import itertools
 import os
+import random
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -34,9 +35,13 @@ from dragoman.projects.intake.adding import update_file
 from dragoman.projects.project import list_projects
 from dragoman.projects.purging import plan_client_purge, plan_project_purge, purge, remove_project
 from dragoman.projects.resources import attached_memories
+from dragoman.projects.review.accepting import accept
+from dragoman.projects.review.reviewing import read_returned, review_table
+from dragoman.projects.review.tracing import known_as
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 from tests.projects.jobs import Work
+from tests.projects.mangling import mangle
 
 CLIENTS = ("Acme", "Acme Ltd")
 NAMES = ("Manual", "manual 2", "Manual ")
@@ -129,7 +134,7 @@ class Office(RuleBasedStateMachine):
         self.notes: dict[str, Notes] = {}
         self.typed: dict[str, Typed] = {}
         self.purged: set[str] = set()
-        self.backups = []
+        self.backups, self.reviews = [], []
         self.fresh = ("zq" + "".join(letters) for letters in itertools.product(ascii_lowercase, repeat=3))
 
     def teardown(self):
@@ -149,8 +154,8 @@ class Office(RuleBasedStateMachine):
         rows = work.rows
         return work, rows[at % len(rows)]
 
-    def new_word(self, work, *rows):
-        word, project = next(self.fresh), work.project
+    def new_word(self, work, *rows, word=None):
+        word, project = word or next(self.fresh), work.project
         sources = set().union(*(words_of(row.source) for row in rows))
         self.typed[word] = Typed(project.uid, project.client, project.job.policy, sources)
         return word
@@ -245,7 +250,7 @@ class Office(RuleBasedStateMachine):
 
     @precondition(lambda self: self.works)
     @rule(at=places)
-    def replace(self, at):
+    def replace_a_word(self, at):
         work, row = self.pick(at)
         if not row.target.is_blank:
             old = min(words_of(row.target))
@@ -318,6 +323,45 @@ class Office(RuleBasedStateMachine):
             (redo if again else undo)(self.library, work.project.id)
             given.append(taken.pop())
             assert by_paragraph(work) == given[-1][again]
+
+    @precondition(lambda self: self.works)
+    @rule(at=places, seed=st.integers(0, 1000))
+    def send_for_review(self, at, seed):
+        """The reviewer mangles the table and types all over it. It comes back at any later time, or twice."""
+        work, _ = self.pick(at)
+        path = self.folder / f"review {len(self.reviews)}.docx"
+        path.write_bytes(review_table(self.library, work.project))
+        first_ids = known_as(self.library, work.project.id)
+        sent = {first_ids[row.id]: row for row in work.rows}
+        done = mangle(path, random.Random(seed), word=next(self.fresh))
+        for first_id, text in done.corrections.items():
+            self.new_word(work, sent[first_id], word=text.rstrip("."))
+        self.reviews.append((work.project.uid, path, done))
+
+    @precondition(lambda self: self.reviews)
+    @rule(which=places)
+    def take_review(self, which):
+        uid, path, done = self.reviews[which % len(self.reviews)]
+        if not (work := next((each for each in self.works if each.project.uid == uid), None)):
+            return
+        try:
+            changes = read_returned(self.library, work.project, path).changes
+        except DragomanError:
+            return  # none of its segments is left, as after a restore
+        listed = " ".join(f"{each.target} {[remark.text for remark in each.comments]}" for each in changes)
+        known = self.findable(work)
+        assert [text for text in done.typed if text not in listed and text.rstrip(".") not in known] == []
+        clear = [replace(each, comments=()) for each in changes if each.is_clear and each.target]
+        corrected = {each.segment.id: each.target for each in clear}
+        shown = {row.id: row.target for row in work.rows if row.touched or row.origin is Origin.REPEAT}
+        repeats = {each.segment.repeat for each in clear}
+        self.step(
+            work,
+            lambda: accept(self.library, work.project.id, clear),
+            changes=lambda row: row.id in corrected or (row.repeat in repeats and not row.touched),
+        )
+        now = {row.id: row.target for row in work.rows}
+        assert {each: now[each] for each in shown | corrected} == shown | corrected
 
     @rule()
     def back_up(self):

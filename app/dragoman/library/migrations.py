@@ -25,8 +25,11 @@ def _to_format_2(database: "Database") -> None:
 
 
 def _to_format_3(database: "Database") -> None:
+    from dragoman.library.upgrades.finding_codes import give_codes
+
     for statement in _statements(sorted((_HERE / "upgrades" / "3").glob("*.sql"))):
         database.execute(statement)
+    give_codes(database.conn)
 
 
 # schema/*.sql is always the newest format. The first function here turns format 1 into format 2, and so on.

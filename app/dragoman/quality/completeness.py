@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import regex
 
 from dragoman.quality.comparison import Comparison, Side
+from dragoman.quality.entities import reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.verdict import EMPTY
 from dragoman.text.measures import without_unit_symbols
@@ -34,6 +35,7 @@ def check_pseudo(comparison: Comparison) -> Iterator[Finding]:
         yield Finding("pseudo.text", Severity.ERROR, "It is pseudo-text from a trial", span)
 
 
+@reading_entities
 def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
     source, target = comparison.source, comparison.target
     if base_language(source.language) == base_language(target.language):

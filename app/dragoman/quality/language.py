@@ -6,6 +6,7 @@ from functools import cache
 import regex
 
 from dragoman.quality.comparison import Comparison, Side
+from dragoman.quality.entities import reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.abbreviations import has_own_lists
 from dragoman.text.detection import language_of, language_shares
@@ -37,6 +38,7 @@ _RIGHTLY_DOUBLED = {
 _REDUPLICATING = {"bn", "hi", "id", "ko", "ms", "sw", "tl", "tr", "ur", "vi"}
 
 
+@reading_entities
 def check_script(comparison: Comparison) -> Iterator[Finding]:
     target = comparison.target
     is_chinese = script_of(target.language) in ("Hans", "Hant")
@@ -97,6 +99,7 @@ def foreign_language(source: Side, target_language: str) -> str | None:
     return found if is_sure else None
 
 
+@reading_entities
 def check_doubled(comparison: Comparison) -> Iterator[Finding]:
     target, language = comparison.target, base_language(comparison.target.language)
     if language in _REDUPLICATING:
@@ -112,6 +115,7 @@ def check_doubled(comparison: Comparison) -> Iterator[Finding]:
             return
 
 
+@reading_entities
 def check_spelling(comparison: Comparison) -> Iterator[Finding]:
     if not comparison.speller:
         return

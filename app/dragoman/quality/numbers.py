@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from dragoman.quality.comparison import Comparison, Side
@@ -87,10 +87,10 @@ def check_numbers(comparison: Comparison) -> Iterator[Finding]:
         if sign[0] not in target.prose:
             # Without another fraction in its place, it may be there in words that we do not know.
             severity = Severity.ERROR if find_digit_fractions(target.prose) else Severity.WARNING
-            yield Finding("numbers", severity, f"The number {sign[0]} is missing", source_span=sign.span())
+            yield Finding("numbers.missing", severity, f"The number {sign[0]} is missing", None, sign.span(), sign[0])
     for number, found in matching.pairs:
         if fault := _fault_of_pair(number, source, found, target):
-            yield Finding("numbers", *fault, found[:2], number[:2])
+            yield replace(fault, target_span=found[:2], source_span=number[:2])
     here, there = Leftovers(source, matching.missing), Leftovers(target, matching.added)
     missing, added = matching.missing, matching.added
     if 0 < len(missing) + len(added) <= _MOST_REWORDED:
@@ -101,34 +101,43 @@ def check_numbers(comparison: Comparison) -> Iterator[Finding]:
         is_excused = not added and (number.digits in kept or (bool(kept) and bool(in_metric(number, source))))
         severity = Severity.WARNING if is_excused else Severity.ERROR
         instead = added[0][:2] if len(missing) == len(added) == 1 else None
-        yield Finding("numbers", severity, f"The number {number.text} is missing", instead, number[:2])
+        yield Finding(
+            "numbers.missing", severity, f"The number {number.text} is missing", instead, number[:2], number.text
+        )
     for number in added:
-        yield Finding("numbers", Severity.WARNING, f"The number {number.text} is not in the source", number[:2])
+        message = f"The number {number.text} is not in the source"
+        yield Finding("numbers.added", Severity.WARNING, message, number[:2], about=number.text)
     if not missing and not added and (changed := here.changed_word(there)):
         said, written = (
             side.prose[word.start : word.end] for side, word in zip((source, target), changed, strict=True)
         )
-        yield Finding("numbers", Severity.WARNING, f"'{said}' has become '{written}'", changed[1][:2], changed[0][:2])
+        message, about = f"'{said}' has become '{written}'", f"{said} {written}"
+        yield Finding("numbers.word", Severity.WARNING, message, changed[1][:2], changed[0][:2], about)
 
 
-def _fault_of_pair(number: Number, source: Side, found: Number, target: Side) -> tuple[Severity, str] | None:
+def _fault_of_pair(number: Number, source: Side, found: Number, target: Side) -> Finding | None:
+    def fault(kind: str, severity: Severity, message: str, about: str = number.text) -> Finding:
+        return Finding(f"numbers.{kind}", severity, message, about=about)
+
     if not is_kept(number, found, target.language):
         advice = f"{number.text} should be written {written_in(number, target.language)}"
         if number.kind is NumberKind.CODE:
-            return Severity.WARNING, f"{number.text} should stay as it is"
+            return fault("code", Severity.WARNING, f"{number.text} should stay as it is")
         if found.kind is NumberKind.CODE or found.foreign:
-            return Severity.WARNING, advice
-        return Severity.ERROR, f"{advice}: {found.text} is another value"
+            return fault("format", Severity.WARNING, advice)
+        return fault("value", Severity.ERROR, f"{advice}: {found.text} is another value", f"{number.text} {found.text}")
     if lacks_scale(number, source, target):
-        return Severity.ERROR, f"{number.text} has lost its millions or billions"
+        return fault("scale-lost", Severity.ERROR, f"{number.text} has lost its millions or billions")
     if lacks_scale(found, target, source):
-        return Severity.ERROR, f"{found.text} is in millions or billions, and the source's is not"
+        message = f"{found.text} is in millions or billions, and the source's is not"
+        return fault("scale-added", Severity.ERROR, message, found.text)
     if has_lost_its_minus(number, source, found, target):
-        return Severity.ERROR, f"{number.text} has lost its minus sign"
+        return fault("minus", Severity.ERROR, f"{number.text} has lost its minus sign")
     if (unit := unit_of(number, source)) and (other := unit_of(found, target)) and unit != other:
         # An m may be millions.
         severity = Severity.WARNING if "m" in (unit, other) else Severity.ERROR
-        return severity, f"{number.text} is in {unit} in the source, and in {other} here"
+        message = f"{number.text} is in {unit} in the source, and in {other} here"
+        return fault("unit", severity, message, f"{number.text} {unit} {other}")
     return None
 
 

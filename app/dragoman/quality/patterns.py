@@ -49,7 +49,8 @@ class Pattern:
             self._timeouts.append(None)
             yield self._too_slow
         except DragomanError as error:  # it was typed into settings.json
-            yield Finding("patterns", Severity.NOTE, f"The pattern '{self.message}' was not checked: {error}")
+            message = f"The pattern '{self.message}' was not checked: {error}"
+            yield Finding("patterns.unchecked", Severity.NOTE, message, about=self.message)
 
     def _findings(self, source: str, target: str) -> Iterator[Finding]:
         causes = list(_compiled(self.source).finditer(source, timeout=_SECONDS)) if self.source else [None]
@@ -57,7 +58,9 @@ class Pattern:
             wanted = _compiled(_filled_in(self.target, cause.groups("") if cause else ()))
             spans = [found.span() for found in wanted.finditer(target, timeout=_SECONDS)]
             for span in ([] if spans else [None]) if self.required else spans:
-                yield Finding("patterns", self.severity, self.message, span, cause.span() if cause else None)
+                yield Finding(
+                    "patterns.own", self.severity, self.message, span, cause.span() if cause else None, self.message
+                )
 
     @cached_property
     def _timeouts(self) -> list[None]:
@@ -65,7 +68,8 @@ class Pattern:
 
     @property
     def _too_slow(self) -> Finding:
-        return Finding("patterns", Severity.NOTE, f"The pattern '{self.message}' takes too long, and was not checked")
+        message = f"The pattern '{self.message}' takes too long, and was not checked"
+        return Finding("patterns.unchecked", Severity.NOTE, message, about=self.message)
 
 
 def saved_patterns() -> list[Pattern]:

@@ -34,11 +34,17 @@ _ABBREVIATION = regex.compile(r"(?r)(?:\b\p{L}{1,4}|\b\d{1,2}|\p{L}\.\s?\p{L})\.
 _SURE_ABBREVIATION = regex.compile(r"(?r)(?:\b\p{Lu}\p{Ll}{0,3}|\betc|\p{L}\.\p{L})\.")
 
 _SPACING = {
-    r"(?<=\S)[ \u00a0]{2,}(?=\S)": "There are two spaces in a row",
-    r"(?<=[\w)])[ \u00a0]+(?=[,.](?:\s|$))|(?<=\()[ \u00a0]+(?=\w)|(?<=\w)[ \u00a0]+(?=\))": "This space is too many",
-    r"(?<=\p{Ll}{2})[,;](?=\p{L}{2})|(?<=\p{Ll}{3})[.?!](?=\p{Lu}\p{Ll})": "A space is missing after this mark",
+    "double": (r"(?<=\S)[ \u00a0]{2,}(?=\S)", "There are two spaces in a row"),
+    "surplus": (
+        r"(?<=[\w)])[ \u00a0]+(?=[,.](?:\s|$))|(?<=\()[ \u00a0]+(?=\w)|(?<=\w)[ \u00a0]+(?=\))",
+        "This space is too many",
+    ),
+    "missing": (
+        r"(?<=\p{Ll}{2})[,;](?=\p{L}{2})|(?<=\p{Ll}{3})[.?!](?=\p{Lu}\p{Ll})",
+        "A space is missing after this mark",
+    ),
 }
-_SPACING_RULES = [(regex.compile(pattern), message) for pattern, message in _SPACING.items()]
+_SPACING_RULES = [(f"spacing.{kind}", regex.compile(pattern), message) for kind, (pattern, message) in _SPACING.items()]
 _SPACE_BEFORE_MARK = regex.compile(r"(?<=\w)[ \u00a0\u202f]+([:;!?])(?=\s|$)")
 _FRENCH_MARK = regex.compile(r"(?<=[\p{L})»]|\d(?!:\d)) ?([:;!?])(?=\s|$)|(?<=\S) ?(»)|(«)(?![\u00a0\u202f])")
 _NARROW_MARK = regex.compile(r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}])(?:[,;]|[.?!](?![.\w])|[.?!](?=\p{Han}))")
@@ -52,12 +58,11 @@ def check_brackets(comparison: Comparison) -> Iterator[Finding]:
     wanted = [(start, end) for start, end in wanted if end - start > 4]
     # A bracket may well open in one segment and close in the next.
     if len(loose) > len(loose_there):
-        at = loose[-1]
-        yield Finding(
-            "brackets", Severity.WARNING, f"The bracket {comparison.target.prose[at]} has no partner", (at, at + 1)
-        )
+        at, bracket = loose[-1], comparison.target.prose[loose[-1]]
+        message = f"The bracket {bracket} has no partner"
+        yield Finding("brackets.unpaired", Severity.WARNING, message, (at, at + 1), about=bracket)
     elif wanted and not _BRACKET.search(comparison.target.prose):
-        yield Finding("brackets", Severity.WARNING, "The source's brackets are missing", source_span=wanted[0])
+        yield Finding("brackets.missing", Severity.WARNING, "The source's brackets are missing", source_span=wanted[0])
 
 
 @reading_entities
@@ -68,27 +73,27 @@ def check_quotes(comparison: Comparison) -> Iterator[Finding]:
     # A quotation may well open in one segment and close in the next.
     source = comparison.source
     if len(marks) % 2 and not len(_quotes(source)) % 2 and not len(_SINGLE_QUOTE.findall(source.prose)) % 2:
-        yield Finding("quotes", Severity.WARNING, "A quotation mark has no partner", marks[-1].span())
+        yield Finding("quotes.unpaired", Severity.WARNING, "A quotation mark has no partner", marks[-1].span())
     elif pairs := quotation_marks(target.language):
         allowed = "".join(pairs) + '"' * allows_straight_quotes(target.language)
         if foreign := next((mark for mark in marks if mark[0] not in allowed), None):
             message = f"{language_name(target.language)} writes quotation marks as {'…'.join(pairs[0])}"
-            yield Finding("quotes", Severity.NOTE, message, foreign.span())
+            yield Finding("quotes.style", Severity.NOTE, message, foreign.span())
 
 
 @reading_entities
 def check_spacing(comparison: Comparison) -> Iterator[Finding]:
     source, target = comparison.source, comparison.target
-    for pattern, message in _SPACING_RULES:
+    for code, pattern, message in _SPACING_RULES:
         if (found := pattern.search(target.prose)) and not pattern.search(source.prose):
-            yield Finding("spacing", Severity.WARNING, message, found.span())
+            yield Finding(code, Severity.WARNING, message, found.span())
     yield from _margins(source, target)
     if marks := marks_spaced_in(target.language):
         yield from _french_spaces(target, marks)
     elif (found := _SPACE_BEFORE_MARK.search(target.prose)) and target.language != "br":
         message = f"{language_name(target.language)} has no space before '{found[1]}'"
         if base_language(source.language) == "fr" or not _SPACE_BEFORE_MARK.search(source.prose):
-            yield Finding("spacing", Severity.WARNING, message, found.span())
+            yield Finding("spacing.before-mark", Severity.WARNING, message, found.span(), about=found[1])
 
 
 @reading_entities
@@ -100,9 +105,10 @@ def check_punctuation(comparison: Comparison) -> Iterator[Finding]:
         for opening, closing in ("¿?", "¡!"):
             if opening not in target.prose and (found := regex.search(rf"(?<=\w)\{closing}", target.prose)):
                 message = f"'{closing}' needs an opening '{opening}'"
-                yield Finding("punctuation", Severity.WARNING, message, found.span())
+                yield Finding("punctuation.opening", Severity.WARNING, message, found.span(), about=closing)
     elif language in ("ja", "zh") and (found := _NARROW_MARK.search(target.prose)):
-        yield Finding("punctuation", Severity.NOTE, f"'{found[0]}' should be a full-width mark", found.span())
+        message = f"'{found[0]}' should be a full-width mark"
+        yield Finding("punctuation.width", Severity.NOTE, message, found.span(), about=found[0])
 
 
 def _brackets(prose: str) -> tuple[list[tuple[int, int]], list[int]]:
@@ -128,9 +134,10 @@ def _margins(source: Side, target: Side) -> Iterator[Finding]:
     for name, there, here, at in (("start", source.prose[:1], target.prose[:1], 0),
                                   ("end", source.prose[-1:], target.prose[-1:], last)):  # fmt: skip
         if here == " " and not there.isspace():
-            yield Finding("spacing", Severity.WARNING, f"There is a space at the {name}", (at, at + 1))
+            yield Finding(f"spacing.at-{name}", Severity.WARNING, f"There is a space at the {name}", (at, at + 1))
         elif there == " " and not here.isspace() and script_of(target.language) not in ("Hans", "Hant", "Jpan"):
-            yield Finding("spacing", Severity.WARNING, f"The source's space at the {name} is missing", (at, at + 1))
+            message = f"The source's space at the {name} is missing"
+            yield Finding(f"spacing.missing-at-{name}", Severity.WARNING, message, (at, at + 1))
 
 
 def _french_spaces(target: Side, marks: str) -> Iterator[Finding]:
@@ -139,7 +146,7 @@ def _french_spaces(target: Side, marks: str) -> Iterator[Finding]:
         if (mark := found[found.lastindex or 0]) in marks and mark not in seen:
             seen |= {"«", "»"} if mark in "«»" else {mark}
             message = f"French has a no-break space {'after' if mark == '«' else 'before'} '{mark}'"
-            yield Finding("spacing", Severity.NOTE, message, found.span())
+            yield Finding("spacing.french", Severity.NOTE, message, found.span(), about=mark)
 
 
 def _ends(source: Side, target: Side) -> Iterator[Finding]:
@@ -155,7 +162,8 @@ def _ends(source: Side, target: Side) -> Iterator[Finding]:
     # Languages differ in which of these they use for an order or before a list.
     is_slight = wanted and found and "a question mark" not in (wanted, found)
     message = f"The source ends with {wanted or 'no mark'}, and the translation with {found or 'none'}"
-    yield Finding("punctuation", Severity.NOTE if is_slight else Severity.WARNING, message, (max(end - 1, 0), end))
+    severity = Severity.NOTE if is_slight else Severity.WARNING
+    yield Finding("punctuation.end", severity, message, (max(end - 1, 0), end))
 
 
 def _end(side: Side) -> tuple[str, int]:

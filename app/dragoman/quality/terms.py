@@ -30,18 +30,22 @@ def check_terms(comparison: Comparison) -> Iterator[Finding]:
         message, place = f"The term '{hit.source.wording}' should be {right}", (hit.span.start, hit.span.end)
         if replaced := terminology.find_replaced(hit, target):
             message += f"; '{replaced[0].wording}' has been replaced"
-            yield Finding("terms", Severity.WARNING, message, (replaced[1].start, replaced[1].end), place)
+            used = replaced[1].start, replaced[1].end
+            yield Finding("terms.replaced", Severity.WARNING, message, used, place, replaced[0].wording)
         else:
-            yield Finding("terms", Severity.ERROR, message, source_span=place)
+            # A dismissal does not hold for another translation that the glossary asks for later.
+            about = " ".join(
+                [hit.source.wording, *(it.wording for it in choices if it.status != Status.DO_NOT_TRANSLATE)]
+            )
+            yield Finding("terms.missing", Severity.ERROR, message, None, place, about)
     lacking = {hit.concept.id for hit in missing}
     yield from _used_too_seldom(
         terminology, [hit for hit in hits if hit.enforced and hit.concept.id not in lacking], target
     )
     for span, term, source_hit in terminology.find_forbidden(hits, target):
         instead = f"; write '{source_hit.preferred.wording}'" if source_hit and source_hit.preferred else ""
-        yield Finding(
-            "terms", Severity.ERROR, f"The term '{term.wording}' is forbidden{instead}", (span.start, span.end)
-        )
+        message = f"The term '{term.wording}' is forbidden{instead}"
+        yield Finding("terms.forbidden", Severity.ERROR, message, (span.start, span.end), about=term.wording)
 
 
 def _used_too_seldom(terminology: "Terminology", hits: list["TermHit"], target: str) -> Iterator[Finding]:
@@ -51,6 +55,8 @@ def _used_too_seldom(terminology: "Terminology", hits: list["TermHit"], target: 
         for hit in (hit for hit in hits if count > 1 and hit.concept.id == concept_id):
             if not (used := terminology.find_used(hit, rest)):
                 message = f"The term '{hit.source.wording}' is {count} times in the source, and less often here"
-                yield Finding("terms", Severity.NOTE, message, source_span=(hit.span.start, hit.span.end))
+                yield Finding(
+                    "terms.seldom", Severity.NOTE, message, None, (hit.span.start, hit.span.end), hit.source.wording
+                )
                 break
             rest = f"{rest[: used.start]} {rest[used.end :]}"

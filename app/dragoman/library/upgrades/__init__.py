@@ -1,0 +1,1 @@
+"""What turns a library of one format into the next. None of it changes once it is released."""
