@@ -3,9 +3,11 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
-from dragoman.formats.document import Document, Slot
+from dragoman.formats.document import Document, Slot, UnfitError
 from dragoman.formats.ooxml.drawings import DrawingParagraph, DrawingStyles, is_drawing_paragraph
+from dragoman.formats.ooxml.other_wording import count_unoffered, other_wording
 from dragoman.formats.ooxml.package import Package
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
@@ -17,12 +19,11 @@ from dragoman_models.errors import DragomanError
 from dragoman_models.languages import find_language
 
 _GRAPHICS = ("chart", "chartEx", "chartUserShapes", "diagramData")
-_CACHES = ("{*}strCache", "{*}multiLvlStrCache", "{*}strDim", "{*}txData")
+_LABEL_CACHES = ("{*}dlblRangeCache", "{*}dlblFieldTableCache")
+_CACHES = ("{*}strCache", "{*}multiLvlStrCache", "{*}strDim", "{*}txData", *_LABEL_CACHES)
 
 
 class OfficeDocument(Document):
-    has_chart_data = False  # whether charts show the document's own cells
-
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         self.package = Package(data)
@@ -31,7 +32,6 @@ class OfficeDocument(Document):
         self._counts: Counter[str] = Counter()
         self._visited: set[str] = set()
         self._drawing_styles = DrawingStyles(self.languages)
-        self._chart_labels: list[Value] = []
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         yield from self.read()
@@ -62,6 +62,10 @@ class OfficeDocument(Document):
 
     def finish(self) -> None:
         """Bring up to date what repeats the rebuilt paragraphs."""
+
+    def follows_cells(self, label: Value) -> bool:
+        """Whether a chart's label repeats cells of this document, which then keeps it up to date."""
+        return False
 
     def next_address(self, within: str) -> str:
         self._counts[within] += 1
@@ -95,15 +99,14 @@ class OfficeDocument(Document):
                 yield from self.offer(self.drawing_paragraph(part, element), self.next_address(part))
             elif local(element.tag) == "cNvPr":
                 yield from self.offer_attributes(part, element, ("title", "descr"))
+        for element, name in other_wording(root):
+            yield from self.offer(Value(part, element, name), self.next_address(f"{part}/other"), if_worded=True)
+        count_unoffered(root, self.skipped)
 
     def read_graphics(self, owner: str) -> Iterator[Slot]:
         """The charts and the SmartArt that a part shows."""
         self.skipped.count(len(self.package.related(owner, "oleObject", "package")), "embedded object")
         yield from self._read_graphics(owner)
-
-    def translations(self) -> dict[str, str]:
-        """Plain targets by their sources, for the places where Office keeps a copy of a text."""
-        return {each.source: each.target for each in reversed(self.paragraphs) if each.is_changed}
 
     def _read_graphics(self, owner: str) -> Iterator[Slot]:
         for part in filter(self.is_new, self.package.related(owner, *_GRAPHICS)):
@@ -115,10 +118,10 @@ class OfficeDocument(Document):
                 if len(element) or not (is_cached or is_typed):
                     continue
                 label = Value(part, element)
-                if is_cached and self.has_chart_data:
-                    self._chart_labels.append(label)
-                else:
-                    yield from self.offer(label, self.next_address(part), if_worded=True)
+                if not (is_cached and self.follows_cells(label)):
+                    is_data_label = next(element.iterancestors(*_LABEL_CACHES), None) is not None
+                    address = self.next_address(f"{part}/other" if is_data_label else part)
+                    yield from self.offer(label, address, if_worded=True)
             yield from self._read_graphics(part)
 
     def _update_copies(self) -> None:
@@ -126,11 +129,6 @@ class OfficeDocument(Document):
         for paragraph in self.paragraphs:
             if paragraph.is_changed:
                 changed.setdefault(paragraph.part, []).append(paragraph)
-        cells = self.translations() if self._chart_labels else {}
-        for label in self._chart_labels:
-            if label.source in cells:
-                label.element.text = cells[label.source]
-                self.package.edited.add(label.part)
         for owner in sorted(self._visited):
             parts = self.package.related(owner, "diagramData")
             if diagrams := [each for part in parts for each in changed.get(part, ())]:
@@ -160,7 +158,8 @@ class OfficeDocument(Document):
                 workbook = Workbook(self.package.replaced.get(part) or self.package.archive.read(part))
                 for slot in list(workbook.slots(None)):
                     if slot.unit.source.plain in labels:
-                        slot.write(Translation(Text(labels[slot.unit.source.plain])))
+                        with suppress(UnfitError):
+                            slot.write(Translation(Text(labels[slot.unit.source.plain])))
                 self.package.replaced[part] = workbook.save("en", "en")
             except DragomanError:
                 # A binary or damaged workbook stays as it is, and the chart still shows the translation.

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from dragoman.formats.document import Slot
+from dragoman.formats.document import Slot, UnfitError
 from dragoman.formats.runs.formatting import UNSTYLED
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.passages import Mark, Passage, Piece, Unshown, Words, between_walls, has_text
@@ -72,16 +72,19 @@ class Paragraph(ABC):
         """Put pieces() into the part."""
 
     def _translate(self, passage: Passage, translation: Translation) -> None:
-        passage.target = self._fitted(translation.text)
+        text = self._fitted(translation.text)
+        length = len(self.source) - len(passage.source.plain) + len(text.plain)
+        if self.max_length is not None and length > max(self.max_length, len(self.source)):
+            message = f"It has {length} characters, and Office accepts no more than {self.max_length} here"
+            raise UnfitError("too-long", message)
+        passage.target = text
 
     def _appearance(self, passage: Passage, text: Text) -> object:
         return passage.appearance(self._fitted(text))
 
     def _fitted(self, text: Text) -> Text:
-        """Office calls a file corrupt for a title that is too long. The unit's limit has warned the translator."""
-        if self.max_length is None or len(text.plain) <= self.max_length:
-            return text
-        return text.replaced(self.max_length - 1, len(text.plain), "…")
+        """The text as this place can hold it."""
+        return text
 
 
 class Value(Paragraph):

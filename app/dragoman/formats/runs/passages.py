@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from dragoman.formats.runs.formatting import FONTS, UNSTYLED, Change, Style, baseline_of
+from dragoman.formats.runs.ranges import Extent, Place, enclose
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import SOFT_HYPHEN
 
@@ -23,6 +24,9 @@ _LONG_WORD = 30
 class Unshown(Enum):
     SILENT = auto()  # a bookmark, hidden or deleted text: it is put back at about its place
     WALL = auto()  # a page break, one end of a long field: no text moves across it
+    # The ends of a range that something reads. They share a group, and stay around the words that are between them.
+    RANGE_START = auto()
+    RANGE_END = auto()
 
 
 @dataclass(slots=True, eq=False)
@@ -33,6 +37,7 @@ class Mark:
     markup: Sequence[Any]  # whatever the format needs to write it again
     label: str = ""
     group: str = ""  # silent marks of one group keep their order, as the two ends of a bookmark must
+    text: str = ""  # the words that it stands for, where a style keeps them from being translated
 
 
 class Words(NamedTuple):
@@ -68,12 +73,14 @@ class Passage:
         self._changes: dict[int, Change] = {}
         self._marks: dict[tuple[int, TagKind], Mark] = {}
         self._silent: list[tuple[int, int, Mark]] = []  # each after so many characters and so many tags
+        self._extents: dict[str, Extent] = {}  # of the ranges, by group
         self._head, body, self._tail = _peeled(pieces)
         self._baseline = _outer_style(body) or UNSTYLED
         strings: list[str] = []
         tags: list[Tag] = []
         offset = 0
-        for part in self._tagged(body, self._baseline, count(1)):
+        numbers = count(1)
+        for part in self._with_range_tags(list(self._tagged(body, self._baseline, numbers)), numbers):
             if isinstance(part, str):
                 strings.append(part)
                 offset += len(part)
@@ -105,6 +112,9 @@ class Passage:
                 if size and (not changes or changes[-1][1] != look):
                     changes.append((position, look))
                 position += size
+            elif isinstance(piece.kind, TagKind) and piece.text:
+                # Two of these that a translation puts side by side read back as one.
+                marks += [(position, piece.kind, letter) for letter in "".join(piece.text.split())]
             elif isinstance(piece.kind, TagKind):
                 marks.append((position, piece.kind, piece.label))
         return "".join(strings).strip(), changes, marks
@@ -164,6 +174,29 @@ class Passage:
                 yield mark
         waiting.clear()
 
+    def _with_range_tags(self, parts: list[str | Tag | Mark], numbers: Iterator[int]) -> list[str | Tag | Mark]:
+        """A range that begins or ends in another passage holds the rest of this one."""
+        ranges: dict[str, dict[object, Mark]] = defaultdict(dict)
+        for part in parts:
+            if isinstance(part, Mark) and part.kind in (Unshown.RANGE_START, Unshown.RANGE_END):
+                ranges[part.group][part.kind] = part
+        if not ranges:
+            return parts
+        for group, ends in ranges.items():
+            start = parts.index(ends[Unshown.RANGE_START]) + 1 if Unshown.RANGE_START in ends else 0
+            end = parts.index(ends[Unshown.RANGE_END]) if Unshown.RANGE_END in ends else len(parts)
+            if start <= end:
+                self._extents[group] = enclose(parts, start, end, next(iter(ends.values())).label, numbers)
+        tags = {part.number: part for part in parts if isinstance(part, Tag)}
+        self.divisible |= {number for number, tag in tags.items() if tag.is_paired and number not in self._changes}
+        in_order = {old: new for new, old in enumerate(tags, 1)}
+        self.divisible = {in_order[number] for number in self.divisible}
+        self._changes = {in_order[number]: change for number, change in self._changes.items()}
+        self._marks = {(in_order[number], kind): mark for (number, kind), mark in self._marks.items()}
+        for extent in self._extents.values():
+            extent.renumber(in_order)
+        return [part.numbered(in_order[part.number]) if isinstance(part, Tag) else part for part in parts]
+
     def _pieces(self, parts: Sequence[str | Tag | Mark]) -> list[Piece]:
         pieces = [*self._head]
         styles = [self._baseline]
@@ -178,14 +211,18 @@ class Passage:
                 if mark := self._marks.get((part.number, part.kind)):
                     pieces.append(mark)
                 if part.kind is TagKind.OPEN:
-                    styles.append(styles[-1].changed(self._changes[part.number]))
+                    change = self._changes.get(part.number)
+                    styles.append(styles[-1].changed(change) if change else styles[-1])
                 elif part.kind is TagKind.CLOSE:
                     styles.pop()
         return pieces + self._tail
 
     def _with_silent_marks(self, text: Text) -> list[str | Tag | Mark]:
-        groups: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        groups: dict[str, list[Place]] = defaultdict(list)
         for (_, _, mark), place in zip(self._silent, self._places(text), strict=True):
+            if (extent := self._extents.get(mark.group)) and (reached := extent.places(text)):
+                reached += [place] * extent.is_whole
+                place = min(reached) if mark.kind is Unshown.RANGE_START else max(reached)
             groups[mark.group].append(place)
         places = {group: iter(sorted(found)) for group, found in groups.items()}
         # A mark that comes after so many tags goes before the tag of that index.
@@ -198,7 +235,7 @@ class Passage:
             position = offset
         return [part for part in (*parts, text.plain[position:]) if part != ""]
 
-    def _places(self, text: Text) -> Iterator[tuple[int, int]]:
+    def _places(self, text: Text) -> Iterator[Place]:
         """For each silent mark: the same end of the text, or beside the same tag, or else as far into the text."""
         source = self.source
         indexes = {tag.at(0): index for index, tag in enumerate(text.tags)}
