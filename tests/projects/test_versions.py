@@ -1,5 +1,5 @@
 import random
-from itertools import chain
+from itertools import chain, pairwise
 
 import pytest
 
@@ -165,3 +165,33 @@ def test_repeats_follow_their_headings_when_sections_move_and_go(seed):
     alignment = Alignment([text for text, _ in old], [text for text, _ in new])
     alignment.pair_equal()
     assert [old[alignment.old_of[at]] for at in range(len(new))] == new
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_comment_stays_with_its_sentence_through_any_revision(start, library, seed):
+    chance = random.Random(seed)
+    words = ["pump", "valve", "filter", "seal", "motor", "cable", "switch", "cover", "screw", "spring", "hose", "tank"]
+    sentences = [f"Check the {' and '.join(chance.sample(words, 3))} for {at} hours." for at in range(10, 40)]
+    cuts = sorted(chance.sample(range(1, 30), 14))
+    paragraphs = [list(range(start, end)) for start, end in pairwise([0, *cuts, 30])]
+    work = start([" ".join(sentences[at] for at in paragraph) for paragraph in paragraphs])
+    for at, segment_id in enumerate(work.ids):
+        comments.add_comment(library, segment_id, str(at))
+    for _ in range(6):
+        here, there = chance.sample(range(len(paragraphs)), 2)
+        match chance.choice(["move", "delete", "edit", "join", "split"]):
+            case "move":
+                paragraphs.insert(there, paragraphs.pop(here))
+            case "delete":
+                del paragraphs[here]
+            case "edit":
+                edited = chance.choice(paragraphs[here])
+                sentences[edited] = sentences[edited].replace("hours", "days")
+            case "join":
+                paragraphs[here : here + 2] = [list(chain(*paragraphs[here : here + 2]))]
+            case "split":
+                paragraphs[here : here + 1] = filter(None, [paragraphs[here][:1], paragraphs[here][1:]])
+    done = update(work, [" ".join(sentences[at] for at in paragraph) for paragraph in paragraphs])
+    staying = set(chain(*paragraphs))
+    assert commented(work) == {sentences[at]: [str(at)] for at in staying}
+    assert {int(lost.comments[0]) for lost in done.lost} == set(range(30)) - staying

@@ -54,6 +54,12 @@ class Alignment:
     def pair(self, old: int, new: int) -> None:
         self.old_of[new], self.new_of[old] = old, new
 
+    def pair_free(self, pairs: Iterable[tuple[int, int]]) -> None:
+        """Those of them of which neither place has a partner yet."""
+        for old, new in pairs:
+            if old not in self.new_of and new not in self.old_of:
+                self.pair(old, new)
+
     def gaps(self) -> list[Gap]:
         old_runs = list(_runs(self.old_left))
         starting, ending = {run.start: run for run in old_runs}, {run.stop: run for run in old_runs}

@@ -67,7 +67,7 @@ def match_new_version(
         places.append(range(len(segments), len(segments) + len(spans)))
         segments += cutter.rows(unit, spans, len(segments) + 1)
     columns = [fresh(segment) | numbering for segment, numbering in zip(segments, numberings, strict=True)]
-    alignment = _paired_segments(earlier, paragraphs, places, columns)
+    alignment = _paired_segments(earlier, paragraphs, places, segments, columns)
     carried = [
         _carried([earlier.segments[old] for old in olds], segment, its)
         for olds, segment, its in zip(_with_joined(alignment, earlier, columns), segments, columns, strict=True)
@@ -105,7 +105,11 @@ def _pair_the_rest(alignment: Alignment, old_texts: Sequence[str], new_texts: Se
 
 
 def _paired_segments(
-    earlier: EarlierVersion, paragraphs: Alignment, places: Sequence[range], fresh: Sequence[Columns]
+    earlier: EarlierVersion,
+    paragraphs: Alignment,
+    places: Sequence[range],
+    segments: Sequence[sheet.Row],
+    fresh: Sequence[Columns],
 ) -> Alignment:
     old = [segment.columns for segment in earlier.segments]
     alignment = Alignment([columns["repeat"] for columns in old], [columns["repeat"] for columns in fresh])
@@ -114,29 +118,22 @@ def _paired_segments(
     for new_paragraph, old_paragraph in paragraphs.old_of.items():
         olds, news = earlier.paragraphs[old_paragraph].places, places[new_paragraph]
         if [alignment.old[at] for at in olds] == [alignment.new[at] for at in news]:
-            for pair in zip(olds, news, strict=True):
-                alignment.pair(*pair)
+            alignment.pair_free(zip(olds, news, strict=True))
         else:
             edited.append((olds, news))
     # A paragraph that was split or joined is like several, so its neighbours say more of a repeat than its partner.
     alignment.pair_unique(alignment.old, alignment.new)
     for gap in alignment.gaps():
         if gap.is_closed and len(gap.new) == len(gap.following):
-            for at, other in zip(gap.following, gap.new, strict=True):
-                if alignment.old[at] == alignment.new[other]:
-                    alignment.pair(at, other)
+            in_place = zip(gap.following, gap.new, strict=True)
+            alignment.pair_free((at, other) for at, other in in_place if alignment.old[at] == alignment.new[other])
     for olds, news in edited:
         alignment.pair_in_order(olds, news)
-    unplaced = {alignment.old[at] for at in alignment.old_left} & {alignment.new[at] for at in alignment.new_left}
-    for olds, news in edited:
-        is_free = olds[0] not in alignment.new_of and news[0] not in alignment.old_of
-        if (
-            len(olds) == len(news) == 1
-            and is_free
-            and unplaced.isdisjoint([alignment.old[olds[0]], alignment.new[news[0]]])
-        ):
-            alignment.pair(olds[0], news[0])
+    # Paragraphs of one segment may be paired by a key. Any other may be more like a sentence of a longer paragraph.
+    single = [(olds[0], news[0]) for olds, news in edited if len(olds) == len(news) == 1]
+    alignment.pair_free(pair for pair in single if segments[pair[1]].unit.key)
     _pair_the_rest(alignment, *texts)
+    alignment.pair_free(single)
     return alignment
 
 

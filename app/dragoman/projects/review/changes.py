@@ -1,9 +1,9 @@
 """What a reviewer's answers would change in the project, and which of that the translator has to decide."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from rapidfuzz import fuzz
 
@@ -88,22 +88,27 @@ class Comparison:
                 others = by_segment[change.segment.id if change.segment else None]
                 if change.segment is None or change not in others:
                     others.append(change)
-        proposed = {its: next((it.target for it in found if it.is_clear), None) for its, found in by_segment.items()}
-        repeats = defaultdict(list)
+        return [*self._with_keys_and_repeats(by_segment), *by_segment[None]]
+
+    def _with_keys_and_repeats(self, by_segment: Mapping[int | None, Sequence[Change]]) -> Iterator[Change]:
+        afterwards = defaultdict(list)  # the number and the target of each repeat, once all clear changes are accepted
         for segment in self._tracer.present.values():
             if segment.repeated:
-                repeats[segment.repeat].append((segment.id, proposed.get(segment.id) or segment.target))
-        changes = []
-        differing: dict[tuple[int, Text], list[int]] = {}
+                proposed = (it.target for it in by_segment.get(segment.id, ()) if it.is_clear and it.target)
+                afterwards[segment.repeat].append(
+                    (self._numbering.number_of(segment.id), next(proposed, segment.target))
+                )
+
+        @cache
+        def differing(repeat: int, target: Text) -> tuple[str, ...]:
+            return tuple(number for number, other in afterwards[repeat] if other != target)
+
         for segment in self._tracer.present.values():
             for count, change in enumerate(by_segment.get(segment.id, ()), 1):
-                if change.target and (segment.repeat, change.target) not in differing:
-                    others_ids = [its for its, target in repeats[segment.repeat] if target != change.target]
-                    differing[segment.repeat, change.target] = others_ids
-                ids = differing[segment.repeat, change.target] if change.target else []
-                numbers = tuple(self._numbering.number_of(its) for its in ids if its != segment.id)
-                changes.append(replace(change, key=f"{segment.id}" + f".{count}" * (count > 1), repeats=numbers))
-        return [*changes, *by_segment[None]]
+                numbers = differing(segment.repeat, change.target) if change.target else ()
+                if not change.is_clear:
+                    numbers = tuple(number for number in numbers if number != change.number)
+                yield replace(change, key=f"{segment.id}" + f".{count}" * (count > 1), repeats=numbers)
 
     def _changes_of(self, answer: Answer, trace: Trace, *, has_twin: bool) -> Iterator[Change]:
         segment = trace.segment
@@ -174,12 +179,12 @@ class Comparison:
 
     def _known_comments(self, answer: Answer, segment: Row | None) -> set[str]:
         """Those that went out with the file, and what was kept from it before."""
-        library = self._tracer.library
         if not answer.reference:
             return self._sent_comments
-        ids = [segment.id] if segment else self._tracer.versions_of(answer.reference.known_as)
-        said = [comment.text for its in ids for comment in comments_on(library, its)]
-        return set(map(squeezed, [*said, *(segment.notes if segment else ())]))
+        said = self._tracer.sent_remarks(answer.reference.known_as)
+        if segment:
+            said += [*segment.notes, *(comment.text for comment in comments_on(self._tracer.library, segment.id))]
+        return set(map(squeezed, said))
 
     @cached_property
     def _sent_comments(self) -> set[str]:

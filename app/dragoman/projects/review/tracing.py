@@ -1,5 +1,6 @@
 """Finding the segments that a review file speaks of, whatever has become of them since it was sent."""
 
+import json
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
@@ -88,6 +89,14 @@ class Tracer:
             WHERE (s.id = ?1 OR first_id = ?1) AND project_id = ?2"""
         found = self.library.connection.execute(query, (first_id, self.project.id))
         return {segment_id: unpack_text(*source) for segment_id, *source in found}
+
+    def sent_remarks(self, first_id: int) -> list[str]:
+        """The comments and the file's notes that may have gone out with the segment, in any version."""
+        query = """SELECT notes, (SELECT json_group_array(text) FROM comments WHERE segment_id = s.id)
+            FROM segments AS s CROSS JOIN units AS u ON u.document_id = s.document_id AND u.number = s.unit
+            WHERE s.id = ?"""
+        found = (self.library.connection.execute(query, (its,)).fetchone() for its in self.versions_of(first_id))
+        return [text for lists in found for packed in lists for text in json.loads(packed)]
 
     def _sources(self, first_id: int, cells: Iterable[str]) -> Iterator[Text]:
         if segment := self.present.get(first_id):
