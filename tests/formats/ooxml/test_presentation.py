@@ -1,10 +1,11 @@
 import io
+import re
 
 import openpyxl
 import pytest
 
 from dragoman.formats.archive import Archive
-from dragoman.formats.reading import read_file
+from dragoman.formats.reading import read_bytes, read_file
 from dragoman.text.tagged import Text
 from tests.formats.contract import translated
 from tests.formats.ooxml.building import SAMPLES, find, sources, with_targets
@@ -61,3 +62,30 @@ def test_into_arabic_and_back(training):
     english = translated(arabic, capitals, source="ar", target="en")
     assert layout(english, "IT IS") == ("0", "l")
     assert find(english, "//a:tblPr/@rtl", SLIDES) == ["0"]
+
+
+def changed(original, part, old, new):
+    archive = Archive(original.data)
+    (name,) = (name for name in archive.names if re.fullmatch(part, name))
+    markup, times = re.subn(old, new, archive.read(name).decode(), count=1)
+    assert times
+    return read_bytes(original.name, archive.repacked({name: markup.encode()}))
+
+
+def test_wording_outside_paragraphs_is_offered_or_reported(training):
+    tip = r'<p:cNvPr \1><a:hlinkClick r:id="" tooltip="Next slide"/></p:cNvPr>'
+    trend = '<c:trendline><c:name>Growth</c:name><c:numFmt formatCode="0 &quot;pumps&quot;"/></c:trendline><c:cat>'
+    show = '<p:custShowLst><p:custShow name="Short tour" id="0"/></p:custShowLst></p:presentation>'
+    deck = changed(training, "ppt/slides/slide1.xml", r'<p:cNvPr (id="2"[^>]*)/>', tip)
+    deck = changed(deck, r"ppt/charts/chart\d+.xml", "<c:cat>", trend)
+    deck = changed(deck, "ppt/presentation.xml", "</p:presentation>", show)
+    assert [unit for unit in deck.units if unit in training.units] == training.units
+    assert set(deck.skipped) - set(training.skipped) == {"1 number format that holds wording"}
+    shown = "//@tooltip|//c:name/text()|//p:custShow/@name"
+    assert sorted(find(translated(deck, capitals), shown, r"ppt/.*\.xml")) == ["GROWTH", "NEXT SLIDE", "SHORT TOUR"]
+
+
+def test_a_chart_in_a_workbook_offers_only_the_labels_that_no_cell_gives():
+    prices = read_file(SAMPLES / "prices.xlsx")
+    foreign = changed(prices, r"xl/charts/chart\d+.xml", r"<((?:c:)?f)>", r"<\1>[1]")
+    assert [unit.source.plain for unit in foreign.units if unit not in prices.units] == ["Unit price"]
