@@ -130,13 +130,13 @@ def test_a_mark_that_a_reference_shows_goes_around_the_right_words(mark, kind):
     assert f"ist das {bookmark('a', 'Inventar', mark)} fällig." in re.sub('<[^>]*name="b"/>', "", part(result))
 
 
-def test_a_mark_around_all_needs_no_tags_and_one_that_goes_on_has_a_tag_for_each_end():
+def test_a_mark_around_all_needs_no_tags_and_one_that_goes_on_has_a_pair_in_each_paragraph():
     long = bookmark("b", "two</text:p><text:p>three")
     data = with_body(
         f"<text:p>{bookmark('a', 'All')}</text:p><text:p>One {long} four</text:p>{reference('a')}{reference('b')}"
     )
-    assert sources("a.odt", data)[:3] == ["All", "One <1/>two", "three<1/> four"]
-    result = written("a.odt", data, {"One <1/>two": "Eins und <1/>zwei"})
+    assert sources("a.odt", data)[:3] == ["All", "One <1>two</1>", "<1>three</1> four"]
+    result = written("a.odt", data, {"One <1>two</1>": "Eins und <1>zwei</1>"})
     assert 'Eins und <text:bookmark-start text:name="b"/>zwei' in part(result)
 
 

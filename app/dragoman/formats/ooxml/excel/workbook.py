@@ -29,8 +29,6 @@ _WORKBOOK_ORDER = ("sheets", "functionGroups", "externalReferences", "definedNam
 
 
 class Workbook(OfficeDocument):
-    has_chart_data = True
-
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         self._main = self.package.main_part("workbook", "Excel")

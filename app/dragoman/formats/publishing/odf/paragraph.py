@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterator
-from itertools import accumulate
 
 from lxml import etree
 
@@ -11,7 +10,7 @@ from dragoman.formats.publishing.odf.styles import Styles
 from dragoman.formats.runs.formatting import Style
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
-from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words, has_text
+from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
 from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind
 
@@ -22,7 +21,6 @@ _INSERTION = {"change-start": TagKind.OPEN, "change-end": TagKind.CLOSE}
 _UNSHOWN = re.compile(r"|bookmark|change|number|soft-page-break|event-listeners|hidden-paragraph|.*-(?:mark|start|end)")
 _RANGE = re.compile(r"(bookmark|reference-mark|toc-mark|(?:alphabetical|user)-index-mark)-(start|end)")
 _RANGE_LABELS = {"bookmark": "bookmark", "reference-mark": "bookmark", "toc-mark": "contents entry"}
-_ENDS = TagKind.OPEN, TagKind.CLOSE
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _SPACING = re.compile(r"(\t|\n|^ +|(?<=[ \t\n]) +)")
 
@@ -30,12 +28,10 @@ _SPACING = re.compile(r"(\t|\n|^ +|(?<=[ \t\n]) +)")
 class OdfParagraph(Paragraph):
     def __init__(self, part: str, element: Element, styles: Styles, quoted: Container[str] = ()) -> None:
         """`quoted` are the names of the bookmarks and reference marks whose words cross-references show."""
-        self._element, self._styles = element, styles
+        self._element, self._styles, self._quoted = element, styles, quoted
         self._after_space = True  # where a space in the XML does not count
         self.hidden = self.marked = 0  # passages that are hidden, and that are marked as not to be translated
-        pieces = list(self._read(element, ()))
-        _show_ranges(pieces, quoted)
-        super().__init__(part, pieces)
+        super().__init__(part, list(self._read(element, ())))
 
     def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]
@@ -48,7 +44,7 @@ class OdfParagraph(Paragraph):
                 self._write_text(last[1], piece.text)
                 continue
             element, style = piece.markup
-            if local(element.tag) in _INSERTION or (piece.kind in _ENDS and _RANGE.fullmatch(local(element.tag))):
+            if local(element.tag) in _INSERTION:
                 move_into(parents[-1], element)
             elif piece.kind is TagKind.CLOSE:
                 parents.pop()
@@ -91,11 +87,20 @@ class OdfParagraph(Paragraph):
             yield Mark(TagKind.CLOSE, markup)
         elif name in _INSERTION and _has_its_other_end(element):
             yield Mark(_INSERTION[name], markup, "inserted")
+        elif (found := _RANGE.fullmatch(name)) and self._is_shown_elsewhere(element):
+            end = Unshown.RANGE_START if found[2] == "start" else Unshown.RANGE_END
+            group = f"{found[1]} {element.get(f'{TEXT}name') or element.get(f'{TEXT}id')}"
+            yield Mark(end, markup, _RANGE_LABELS.get(found[1], "index entry"), group)
         elif element.tag is not etree.Entity and _UNSHOWN.fullmatch(name):
             yield Mark(Unshown.SILENT, markup)
         else:
             yield _whole(element, markup)
             self._after_space = False
+
+    def _is_shown_elsewhere(self, end: Element) -> bool:
+        """Whether a cross-reference shows the words of this range. An index mark has no name, and is always listed."""
+        name = end.get(f"{TEXT}name")
+        return name is None or name in self._quoted
 
     def _words(self, text: str | None, style: Style) -> Iterator[Piece]:
         text = _WHITE_SPACE.sub(" ", text or "")
@@ -118,36 +123,6 @@ class OdfParagraph(Paragraph):
             elif each:
                 append_text(parent, each)
             self._after_space = each[-1] in " \t\n" if each else self._after_space
-
-
-def _show_ranges(pieces: list[Piece], quoted: Container[str]) -> None:
-    """Give tags to the ends of ranges whose words are shown elsewhere, so that they stay around the right words."""
-    ranges: dict[tuple[str, str], list[int]] = {}
-    for at, piece in enumerate(pieces):
-        if isinstance(piece, Mark) and (found := _RANGE.fullmatch(local(piece.markup[0].tag))):
-            name = piece.markup[0].get(f"{TEXT}name")
-            if name is None or name in quoted:
-                ranges.setdefault((found[1], name or piece.markup[0].get(f"{TEXT}id", "")), []).append(at)
-    worded = [at for at, piece in enumerate(pieces) if has_text(piece)] if ranges else []
-    for (kind, _), ends in ranges.items():
-        marks = [piece for at in ends if isinstance(piece := pieces[at], Mark)]
-        inner = [mark for at, mark in zip(ends, marks, strict=True) if worded and worded[0] < at < worded[-1]]
-        label = _RANGE_LABELS.get(kind, "index entry")
-        if inner and len(ends) == 2 and _is_balanced(pieces[ends[0] : ends[1]]):
-            for mark, end in zip(marks, _ENDS, strict=True):
-                mark.kind, mark.label = end, label
-        else:
-            # The range crosses another, or goes on in the next paragraph.
-            for mark in inner:
-                mark.kind, mark.label = TagKind.ANCHOR, f"{local(mark.markup[0].tag).rpartition('-')[2]} of {label}"
-
-
-def _is_balanced(pieces: list[Piece]) -> bool:
-    steps = (
-        (piece.kind is TagKind.OPEN) - (piece.kind is TagKind.CLOSE) for piece in pieces if isinstance(piece, Mark)
-    )
-    depths = list(accumulate(steps, initial=0))
-    return min(depths) == depths[-1] == 0
 
 
 def _whole(element: Element, markup: tuple[Element, Style]) -> Mark:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from functools import lru_cache
 from itertools import count
 
 from lxml import etree
@@ -9,6 +10,7 @@ from lxml import etree
 from dragoman.formats.publishing.odf.names import FO, OFFICE, STYLE, TABLE, TEXT
 from dragoman.formats.runs.formatting import Look, Properties, Style
 from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.protected import protection_of
 from dragoman.text.markup import Element, local
 from dragoman_models.languages import find_language
 
@@ -20,7 +22,6 @@ _WORD_NAMES = {
 }  # fmt: skip
 _UNSEEN = re.compile(r".*rsid|(?:rfc-)?language.*|country.*|script.*")
 _FAMILIES = {f"{TEXT}span": "text", f"{TABLE}table-cell": "table-cell"}
-_NOT_TO_TRANSLATE = re.compile(r"donottranslate|notranslate|nontranslatable|tw4win(?:external|internal)", re.IGNORECASE)
 _OFF = {"normal", "none", "transparent"}
 _LEFT_TO_RIGHT = ("lr-tb", "lr")
 _RIGHT_TO_LEFT = ("rl-tb", "rl")
@@ -80,8 +81,7 @@ class Styles:
 
     def forbids_translation(self, element: Element) -> bool:
         """Whether a span, a paragraph or a cell has one of the styles by which clients mark text to be left."""
-        names = (style.get(f"{STYLE}display-name") or style.get(f"{STYLE}name", "") for style in self._lineage(element))
-        return any(_NOT_TO_TRANSLATE.fullmatch(re.sub(r"_20_|_5f_|[\W_]", "", name)) for name in names)
+        return any(map(_is_protecting, (style.get(f"{STYLE}name", "") for style in self._lineage(element))))
 
     def _lineage(self, element: Element) -> list[Element]:
         """Its style, and those that this inherits from."""
@@ -141,6 +141,12 @@ def turn(root: Element, target: TargetLanguage) -> None:
             # A cell is aligned by the kind of its value.
             if target.is_right_to_left and style.get(f"{STYLE}family") != "table-cell":
                 properties.set(f"{FO}text-align", properties.get(f"{FO}text-align", "end"))
+
+
+@lru_cache(maxsize=1024)
+def _is_protecting(name: str) -> bool:
+    """A style's name holds a space as _20_, and likewise other signs."""
+    return bool(protection_of([re.sub("_([0-9a-f]{2})_", lambda code: chr(int(code[1], 16)), name)]))
 
 
 def _for_script(name: str, script: TargetLanguage) -> str:
