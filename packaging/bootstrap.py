@@ -23,6 +23,7 @@ LLAMA_OPTIONS = f'-DLLAVA_BUILD=OFF "-DCMAKE_PROJECT_llama.cpp_INCLUDE={_LEAN}"'
 TEST_PACKAGES = (
     "libegl1", "libgl1", "libglib2.0-0", "libdbus-1-3", "libfontconfig1", "libxkbcommon0", "fonts-dejavu-core",
     "libreoffice-writer", "libreoffice-calc", "libreoffice-impress", "hunspell-de-de", "hunspell-en-us", "g++",
+    "gettext", "python3-icu",
     "php-symfony-translation",  # for the XLIFF schemas that it holds
 )  # fmt: skip
 

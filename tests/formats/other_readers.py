@@ -191,6 +191,8 @@ def target_text(extension, data):
     if extension in (".po", ".pot"):
         entries = polib.pofile(re.sub(r"(?m)^#(?=\w)", "# ", decode(data).text))
         return "\n".join(text for entry in entries for text in (entry.msgstr, *entry.msgstr_plural.values()))
+    if extension == ".xcstrings":
+        return _strings(json.loads(data))
     files = _members(data, r".*\.\w*(xlf|xliff)") if zipfile.is_zipfile(io.BytesIO(data)) else [data]
     roots = [etree.fromstring(file, etree.XMLParser(huge_tree=True)) for file in files]
     return "\n".join("".join(target.itertext()) for root in roots for target in root.iter("{*}target"))

@@ -61,7 +61,8 @@ def shown(original):
 
 
 def letters(texts):
-    return Counter(filter(str.isalpha, "".join(text.plain for text in texts)))
+    """But for those of the entities that a message with markup gains."""
+    return Counter(filter(str.isalpha, re.sub("&amp;|&lt;", "", "".join(text.plain for text in texts))))
 
 
 @pytest.fixture(scope="module")

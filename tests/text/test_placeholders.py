@@ -1,6 +1,6 @@
 import pytest
 
-from dragoman.text.placeholders import find_codes, find_placeholders
+from dragoman.text.placeholders import find_codes, find_placeholders, find_variables
 
 
 @pytest.mark.parametrize(
@@ -8,7 +8,7 @@ from dragoman.text.placeholders import find_codes, find_placeholders
     [
         ("See https://example.com/a_(b)?x=1&y=2.", ["https://example.com/a_(b)?x=1&y=2"]),
         ("(www.example.org) or first.last@mail.example.com,", ["www.example.org", "first.last@mail.example.com"]),
-        ("%s of %1$d, %(name)s and %.2f%%", ["%s", "%1$d", "%(name)s", "%.2f"]),
+        ("%s of %1$d, %(name)s and %.2f%%", ["%s", "%1$d", "%(name)s", "%.2f", "%%"]),
         ("{0}, {name}, {{user}}, ${HOME} and $PATH", ["{0}", "{name}", "{{user}}", "${HOME}", "$PATH"]),
         (r"Open C:\Program Files\App\run.exe.", [r"C:\Program Files\App\run.exe"]),
         ("Edit /etc/hosts or notes.txt with --force.", ["/etc/hosts", "notes.txt", "--force"]),
@@ -31,3 +31,52 @@ def test_placeholders(text, found):
 def test_codes():
     text = "Order XR-200B, AB-1234/X or 4711-0815-02 by the 3rd, for 5kg in 2020-2024, from NASA, under 76/756/EEC."
     assert [code.text for code in find_codes(text)] == ["XR-200B", "AB-1234/X", "4711-0815-02"]
+
+
+VARIABLES = r"""
+    %address% ; %first_name% ; %ProgramFiles(x86)% ; %%name%% ; %#@books@ ; %1$#@books@ ; %arg ; %1$(name)@ ; %lld
+    %+v ; %[2]q ; %T ; %,d ; %1$tY ; %n ; %<name>s ; %<sum>.2f ; %{name} ; %<PRIu64> ; %I64d ; %1!s! ; %1%
+    %0:s ; %qs ; %Y ; %-d ; %Ey ; %B ; % d ; {} ; {0:N2} ; {0,-10:C} ; {0:dd MMM yyyy} ; {x!r:>{width}} ; {:?}
+    {n, number, ::currency/EUR} ; {{ a | date: "%d" }} ; {{{raw}}} ; {{- name}} ; {{#if a}} ; {{.Name}} ; {# note #}
+    {% set a = {"b": 1} %} ; {!! $a !!} ; {$name|escape} ; {if $a} ; {/if} ; { $user } ; { -brand } ; { NUMBER($n) }
+    {'@'} ; {!Contact.Name} ; ${a:-b c} ; ${user.name} ; #{user.name} ; $NAME$ ; $(HOME) ; $user->name ; $user.name ; $x
+    $t(a.b) ; \(name) ; <%= user.name %> ; <?php echo $a ?> ; <#if a> ; [% name %] ; [[First name]]
+    *|FNAME|* ; *|IF:A=b|* ; «Name» ; «First_Name» ; «AddressBlock» ; <<First Name>> ; ##name## ; @VERSION@ ; __NAME__
+    :attribute ; :Attribute ; :firstName ; @Model.Name ; ~A ; ~10,2F ; %v ; %|1$+5| ; %L1 ; [_1] ; [node:title] ; {a.b[0]}
+"""
+
+
+@pytest.mark.parametrize(
+    "variable", [each.strip() for line in VARIABLES.strip().splitlines() for each in line.split(";")]
+)
+def test_a_variable_is_found_whole(variable):
+    assert [found.text for found in find_variables(f"Send {variable} now.")] == [variable]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("%dx%d, %ld%% of %sSettings%s", ["%d", "%d", "%ld", "%s", "%s"]),
+        ("{0} none|[1,19] some|[20,*] :count", ["{0}", "[1,19]", "[20,*]", ":count"]),
+        ("{n, plural, one {# cup} other {# cups}} #1", ["#", "#"]),
+        ("{1,choice,0#none|1<{1} cups}", ["{1}"]),
+        ("{ $n ->\n [one] a cup\n *[other] { $n } cups\n}", ["{ $n }"]),
+        ("{{PLURAL:$1|cup|cups}}", []),
+    ],
+)
+def test_variables_among_others(text, found):
+    assert [each.text for each in find_variables(text)] == found
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "50% off, a 20% discount, 10%-20% or 5 % a year, 3%and4%",
+        "$5, US$10, $1,000 or 5$ and 6$, A$AP",
+        "It [sic] is [1], [see note] in [0,1] {and so on} at ~5 km, #1 of #tags",
+        "eine 5 %ige Lösung, der %-Satz, 20 %-Punkte, 50%-os, %50 ve %5'lik",
+        "Il dit «Bonjour» et « Nom ». Remarque :Lorsque a << b >> c",
+    ],
+)
+def test_prose_has_no_variables(prose):
+    assert find_variables(prose) == []

@@ -1,21 +1,20 @@
 """Checks on what must be carried over as it is: tags, placeholders, codes and symbols."""
 
+import html
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
 import regex
 
-from dragoman.quality.comparison import Comparison, is_plural_form
+from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.variables import check_variables
 from dragoman.text.nesting import is_well_nested
 from dragoman.text.note_marks import is_raised
 from dragoman.text.placeholders import Placeholder, PlaceholderKind, find_codes
 from dragoman.text.tagged import Tag, TagKind, Text
 
-_ARGUMENT_POSITION = regex.compile(r"(?<=^%)\d+\$")
-_COUNT = regex.compile(r"%(?:\d\$|\(\w+\))?'?[lz]*[diu]|%?\{+\s?(?:count|num|n)\s?\}+|%\((?:count|num|n)\)s")
-_UNNUMBERED = regex.compile(r"%(?!\d+\$|\(|\{|L?\d$|\w+%)")
 _SYMBOL = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}±≤≥≠]")
 _LEFTOVER = regex.compile("[▁⁇\ufffd]|@@ |<unk>|</s>|<pad>|<extra_id_")
 
@@ -46,38 +45,18 @@ def check_tags(comparison: Comparison) -> Iterator[Finding]:
 
 
 def check_placeholders(comparison: Comparison) -> Iterator[Finding]:
+    yield from check_variables(comparison)
     source, target = comparison.source, comparison.target
-
-    def is_the_count(placeholder: Placeholder) -> bool:
-        """'One file' may be '%d Datei', and '%d files' in the dual may need no number."""
-        return is_plural_form(comparison.key) and _COUNT.fullmatch(placeholder.text) is not None
-
-    # A translation may reorder printf arguments by numbering them.
-    left = Counter(_ARGUMENT_POSITION.sub("", found.text) for found in target.placeholders)
+    left = Counter(found.text for found in target.placeholders)
     for wanted in source.placeholders:
-        name = _ARGUMENT_POSITION.sub("", wanted.text)
-        if left[name]:
-            left[name] -= 1
-        elif wanted.kind is PlaceholderKind.VARIABLE or not _stands_in(wanted, target.text.plain):
-            severity = (
-                Severity.ERROR
-                if _is_vital(wanted, source.text.plain) and not is_the_count(wanted)
-                else Severity.WARNING
-            )
+        if left[wanted.text]:
+            left[wanted.text] -= 1
+        elif wanted.kind is not PlaceholderKind.VARIABLE and not _stands_in(wanted, target.text.plain):
+            severity = Severity.ERROR if _is_vital(wanted, source.text.plain) else Severity.WARNING
             yield Finding("placeholders", severity, f"{wanted.text} is missing or changed", source_span=wanted[:2])
     for found in target.placeholders:
-        name = _ARGUMENT_POSITION.sub("", found.text)
-        if left[name] and found.kind is PlaceholderKind.VARIABLE:
-            left[name] -= 1
-            severity = Severity.WARNING if is_the_count(found) else Severity.ERROR
-            yield Finding("placeholders", severity, f"{found.text} is not in the source", found[:2])
-        elif left[name] and found.kind is PlaceholderKind.ADDRESS and not _stands_in(found, source.text.plain):
+        if left[found.text] and found.kind is PlaceholderKind.ADDRESS and not _stands_in(found, source.text.plain):
             yield Finding("placeholders", Severity.WARNING, f"{found.text} is not in the source", found[:2])
-    here, there = ([it for it in side.placeholders if _UNNUMBERED.match(it.text)] for side in (source, target))
-    names, others = ([it.text for it in side] for side in (here, there))
-    if names != others and sorted(names) == sorted(others):
-        message = "The variables are filled in order; to reorder them, number them as %2$s"
-        yield Finding("placeholders", Severity.ERROR, message, there[0][:2], here[0][:2])
 
 
 def check_codes(comparison: Comparison) -> Iterator[Finding]:
@@ -106,6 +85,8 @@ def _around_nothing(text: Text) -> Iterator[Tag]:
 
 def _stands_in(placeholder: Placeholder, plain: str) -> bool:
     """As in Japanese, where words follow an address without a space, but not as the start of a longer one."""
+    if placeholder.text.startswith("&") and (character := html.unescape(placeholder.text)) not in '&<>"':
+        return character in html.unescape(plain)  # &copy; is ©
     is_open = placeholder.text[-1].isalnum()
     return regex.search(regex.escape(placeholder.text) + r"(?![/.]?[A-Za-z0-9])" * is_open, plain) is not None
 
@@ -115,7 +96,7 @@ def _is_vital(placeholder: Placeholder, source: str) -> bool:
     if placeholder.kind is PlaceholderKind.MARKUP:
         name = regex.match(r"[<\[]/?([\w:.-]+)", placeholder.text)
         return bool(name and (f"/{name[1]}" in source or regex.search("[=/]", placeholder.text)))
-    return placeholder.kind is PlaceholderKind.VARIABLE or regex.search("://|@", placeholder.text) is not None
+    return regex.search("://|@", placeholder.text) is not None
 
 
 def _run_together(text: str) -> str:

@@ -1,15 +1,107 @@
-"""The syntax of ICU's plural and select, as in {count, plural, one {# file} other {# files}}."""
+"""Messages that choose between wordings, as ICU's {count, plural, one {# file} other {# files}} does.
+
+Java's choice, Fluent's selectors and MediaWiki's PLURAL and GENDER do the same.
+"""
 
 import re
+from dataclasses import dataclass, field
+from functools import cache
+
+from dragoman_models.languages import locale_of
 
 CHOICE = re.compile(r"\{\s*(\w+)\s*,\s*(plural|selectordinal|select)\s*,\s*(?:offset:\s*\d+\s*)?")
 BRANCH = re.compile(r"([^\s{}]+)\s*\{")
-# Arguments are matched too, so that a brace which is left over can only end a branch.
-_SYNTAX = re.compile(rf"{CHOICE.pattern}{BRANCH.pattern}|(?P<argument>\{{[^{{}}]*\}})|\}}\s*(?:=?[\w-]+\s*\{{|\}})")
+PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
+
+_LIMIT = r"\s*-?[\d.∞]+\s*[#<≤]"
+_VARIANT = r"\s*\*?\[[\w.-]+\] ?"
+# For each syntax: what begins a choice and its first branch, what lies between two branches, and what ends it.
+_SYNTAXES = {
+    "icu": (CHOICE.pattern + BRANCH.pattern, r"\}\s*(=?[\w-]+)\s*\{", r"\}\s*\}"),
+    "java": (rf"\{{\d+\s*,\s*choice\s*,{_LIMIT}", rf"\|{_LIMIT}", r"\}"),
+    "fluent": (rf"\{{\s*[$\w(-][^{{}}\n]{{0,80}}?->{_VARIANT}", _VARIANT, r"\s*\}"),
+    "wiki": (r"\{\{(?i:plural|gender):[^{}|]{0,40}\|(?:\d+=)?", r"\|(?:\d+=)?", r"\}\}"),
+}
+_OPENING = re.compile("|".join(f"(?P<{name}>{opening})" for name, (opening, _, _) in _SYNTAXES.items()))
+_BETWEEN = {name: re.compile(between) for name, (_, between, _) in _SYNTAXES.items()}
+_ENDING = {name: re.compile(ending) for name, (_, _, ending) in _SYNTAXES.items()}
+_SIGN = re.compile(r"[{}|#]|\*?\[")
+
+
+@dataclass
+class Choice:
+    start: int
+    syntax: str
+    argument: str = ""  # this and the rest are known for ICU alone
+    kind: str = ""
+    branches: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Choices:
+    """The choices of one message."""
+
+    found: list[Choice] = field(default_factory=list)
+    syntax: list[tuple[int, int]] = field(default_factory=list)  # the stretches around and between the branches
+    counts: list[int] = field(default_factory=list)  # where a # stands for the number
+    is_well_formed: bool = True
+
+
+def read_choices(plain: str) -> Choices:
+    choices = Choices()
+    if "{" not in plain or not _OPENING.search(plain):
+        return choices
+    stack: list[Choice | None] = []  # None for the braces of a variable
+    position = 0
+    while sign := _SIGN.search(plain, position):
+        at, position = sign.span()
+        current = stack[-1] if stack else None
+        if plain[at - 1 : at + 2] in ("'{'", "'}'", "'#'"):
+            continue
+        if syntax := _OPENING.match(plain, at):
+            stack.append(choice := Choice(at, syntax.lastgroup or ""))
+            choices.found.append(choice)
+            if choice.syntax == "icu":
+                choice.argument, choice.kind, choice.branches = syntax[2], syntax[3], [syntax[4]]
+        elif current and (syntax := _BETWEEN[current.syntax].match(plain, at)):
+            current.branches += syntax.groups()
+        elif current and (syntax := _ENDING[current.syntax].match(plain, at)):
+            stack.pop()
+        elif sign[0] == "{":
+            stack.append(None)
+        elif sign[0] == "}":
+            choices.is_well_formed &= bool(stack) and stack.pop() is None
+        elif sign[0] == "#" and current and any(each and each.kind not in ("", "select") for each in stack[-20:]):
+            choices.counts.append(at)
+        if syntax:
+            choices.syntax.append(syntax.span())
+            position = syntax.end()
+    choices.is_well_formed &= not stack
+    return choices
 
 
 def choice_syntax(plain: str) -> list[tuple[int, int]]:
     """The stretches around and between the branches."""
-    if not CHOICE.search(plain):
-        return []
-    return [found.span() for found in _SYNTAX.finditer(plain) if not found["argument"]]
+    return read_choices(plain).syntax if "{" in plain else []
+
+
+@cache
+def counts_by_form(language: str, ordinal: bool = False) -> dict[str, list[int]]:
+    """The plural forms that whole numbers of everyday size take in a language, each with those numbers."""
+    locale = locale_of(language)
+    counts: dict[str, list[int]] = {}
+    for count in range(200):
+        counts.setdefault((locale.ordinal_form if ordinal else locale.plural_form)(count), []).append(count)
+    return counts
+
+
+def all_plural_forms(language: str, ordinal: bool = False) -> list[str]:
+    """With those for fractions and millions, which a library that has a key for each form looks for too."""
+    locale = locale_of(language)
+    tags = (locale.ordinal_form if ordinal else locale.plural_form).tags
+    return [form for form in PLURAL_FORMS if form in tags or form == "other"]
+
+
+def one_is_for_more(language: str) -> bool:
+    """Russian takes the form for 1 for 21 too, so that there "One file" will not do in place of "# files"."""
+    return max(counts_by_form(language).get("one", [1])) > 1

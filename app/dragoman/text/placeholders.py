@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import regex
 
-from dragoman.text.choices import choice_syntax
+from dragoman.text.choices import read_choices
+from dragoman.text.variables import VARIABLE
 
 
 class PlaceholderKind(StrEnum):
     VARIABLE = "variable"  # %s, {name}, $HOME
     ADDRESS = "address"  # a URL or an e-mail address
-    MARKUP = "markup"  # <b>, &amp;, \n
+    MARKUP = "markup"  # <b>, &amp;, \n, %%
     CODE = "code"  # a path, a file name, an option, snake_case, `quoted code`
 
 
@@ -40,22 +41,14 @@ _PLACEHOLDER = regex.compile(
             (?:/{_URL_CHARACTER}*(?<![.,;:!?'’]))?
     )
   | (?P<variable>
-        (?<!\d)%(?:\d+\$|\(\w+\))?[-+\#0']?(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[zjtL])?[sdiufFgGeExXocpm@r]
-      | (?<!\d)%(?:[A-Z_]{{2,}}%|L?[1-9](?!\d))
-      | \{{\{{[^{{}}\n]{{1,80}}\}}\}}
-      | [$%\#]?\{{(?:[\w.:!,\#<>^+$\[\]-]{{0,60}}|\w+,\ ?\w+(?:,\ ?[^{{}}\n]{{1,30}})?)\}}
-      | \$t\([\w.:-]{{1,80}}(?:,\ ?\{{[^()\n]{{0,120}}\}})?\)
-      | (?<!\w)\$[A-Za-z_]\w+
-      | \{{%[^{{}}\n]{{1,120}}%\}}
-      | (?<!\w)@(?:\.[a-z]+)?:\w+(?:[.-]\w+)*
-      | (?<=^|[\s("“„«]):[a-z][a-z0-9_+]+:?(?!\w)
+        {VARIABLE}
     )
   | (?P<markup>
         </?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+=(?:"[^"<>]*"|'[^'<>]*'))*\s*/?>
       | &(?:[a-zA-Z]{{2,8}}|\#\d+|\#x[0-9a-fA-F]+);
       | </?(?:\d{{1,2}}|_:[\w-]+)/?>
       | <!--.{{0,300}}?-->
-      | \\[nrt]
+      | \\[nrt] | %%
       | \[(?:/[a-z][\w-]*|[a-z]+_[\w-]+|[a-z][\w-]*(?:\s+[\w-]+=(?:"[^"\[\]]*"|'[^'\[\]]*'|[\w.-]+))+\s*/?)\]
       | \[(?P<shortcode>[a-z][\w-]*)\](?=.{{0,500}}\[/(?P=shortcode)\])
     )
@@ -73,19 +66,29 @@ _PLACEHOLDER = regex.compile(
 )
 _CODE = regex.compile(r"(?<![\w.,-])[A-Z0-9]++(?:[-/.][A-Z0-9]++){0,7}+(?!\w)")
 # Most sentences hold none of these, and this test is far quicker than the search.
-_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=|]|--|[.:][a-zA-Z]")
+_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=|#~«]|--|\[\[|[.:][a-zA-Z]")
 
 
 def find_placeholders(plain: str) -> list[Placeholder]:
     if not _SIGN_OF_ONE.search(plain):
         return []
+    if "{" not in plain or not (choices := read_choices(plain)).found:
+        return _search(plain)
     # In a choice such as {gender, select, male {he}}, {he} is a branch.
-    if "{" in plain and (branches := {end - 1 for _, end in choice_syntax(plain) if plain[end - 1] == "{"}):
-        plain = "".join("\n" if at in branches else character for at, character in enumerate(plain))
+    syntax = {at for start, end in choices.syntax for at in range(start, end)} | set(choices.counts)
+    found = _search("".join("\n" if at in syntax else character for at, character in enumerate(plain)))
+    return sorted([*found, *(Placeholder(at, at + 1, "#", PlaceholderKind.VARIABLE) for at in choices.counts)])
+
+
+def _search(plain: str) -> list[Placeholder]:
     return [
         Placeholder(*found.span(), found[0], PlaceholderKind(found.lastgroup or ""))
         for found in _PLACEHOLDER.finditer(plain)
     ]
+
+
+def find_variables(plain: str) -> list[Placeholder]:
+    return [found for found in find_placeholders(plain) if found.kind is PlaceholderKind.VARIABLE]
 
 
 def without_placeholders(plain: str, placeholders: Iterable[Placeholder] | None = None) -> str:

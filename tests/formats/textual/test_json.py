@@ -99,3 +99,54 @@ def test_an_added_plural_form_may_be_left_untranslated():
         original, {general.address: Translation(Text.parse("<1/> шт.", general.source))}, "en", "ru"
     )
     assert json.loads(result) == {"n": "{n, plural, one {# file} other {# шт.}}"}
+
+
+@pytest.mark.parametrize(
+    ("content", "offered"),
+    [
+        ({"name": "kettle", "version": "1.0.0", "description": "Boils", "scripts": {"a": "run it"}}, ["Boils"]),
+        ({"manifest_version": 3, "name": "Kettle", "permissions": ["tabs"]}, ["Kettle"]),
+        ({"name": "Kettle", "start_url": "/", "display": "standalone", "icons": [{"purpose": "any"}]}, ["Kettle"]),
+        ({"compilerOptions": {"module": "commonjs"}}, []),
+        (
+            {"openapi": "3.0.0", "a": {"summary": "Boil", "in": "query", "example": {"title": "Tea"}, "enum": ["Hot"]}},
+            ["Boil"],
+        ),
+        ({"@context": "https://schema.org", "@type": "Product", "name": "Kettle"}, ["Kettle"]),
+        ({"type": "Feature", "geometry": {"type": "Point"}, "properties": {"name": "Well"}}, ["Well"]),
+        ([{"id": "Tea time", "defaultMessage": "Tea", "description": "A drink", "file": "A b"}], ["Tea"]),
+        ({"a": {"string": "Tea", "developer_comment": "A drink", "character_limit": 9}}, ["Tea"]),
+        ({"a": "Tea", "_a.comment": "A drink", "b": '{"inner": "Tea"}', "kind": {"type": "TextBlock"}}, ["Tea"]),
+        (
+            {"options": [{"value": "Red", "label": "Red wine"}], "value": "Value", "label": "Label"},
+            ["Red wine", "Value", "Label"],
+        ),
+        # These only look like a dialect.
+        ({"name": "Name", "version": "Version", "scripts": {"a": "Run it"}}, ["Name", "Version", "Run it"]),
+        ({"a": {"title": "Oops", "message": "Try again"}}, ["Oops", "Try again"]),
+        ({"menu": {"en": "English", "fr": "Français"}, "no": "No", "it": "It"}, ["English", "Français", "No", "It"]),
+        ({"places": {"de": "Germany", "fr": "France"}}, ["Germany", "France"]),
+        (
+            {"languages": [{"locale": "en", "name": "English"}, {"locale": "fr", "name": "French"}]},
+            ["English", "French"],
+        ),
+    ],
+)
+def test_a_dialect_offers_only_what_people_read(content, offered):
+    assert sources("a.json", json.dumps(content)) == offered
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ({"en": {"a": "Tea"}, "fr": {"a": "Thé"}}, r"several languages side by side \(en, fr\)"),
+        ({"a": {"en-US": "Tea", "pt_BR": "Chá"}}, "several languages"),
+        ([{"title_en": "Tea", "title_de": "Tee"}], "several languages"),
+        ({"a": [{"lang": "de", "text": "Tee"}, {"lang": "fr", "text": "Thé"}]}, "several languages"),
+        ({"cells": [{"cell_type": "code", "source": ["print(tea)"]}], "nbformat": 4}, "Jupyter notebook"),
+        ({"a": [{"type": 0, "value": "Hello "}, {"type": 1, "value": "name"}]}, "compiled by FormatJS"),
+    ],
+)
+def test_a_dialect_that_cannot_be_translated_in_place_is_refused(content, cause):
+    with pytest.raises(DragomanError, match=cause):
+        opened("a.json", json.dumps(content))

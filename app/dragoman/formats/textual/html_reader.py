@@ -46,6 +46,7 @@ class HtmlReader:
         self._pinned: tuple[int, ...] = ()  # tokens that count as block tags, whatever they are
         self.code_blocks = 0
         self.marked_no = 0
+        self.shows_entities = False  # what reads the text takes its tags, but shows &amp; as it is written
         self._depth = 0
         self._end_tags: dict[int, str] = {}  # that the source lacks, without which an element would swallow words
         find_elements(tokens)
@@ -240,6 +241,8 @@ class HtmlReader:
         self.splicer.replace(attribute.start, attribute.end, [f"{quote}{value}{quote}"])
 
     def _escaped(self, plain: str) -> str:
+        if self.shows_entities:
+            return re.sub(r"&(?=[#\w])|<(?=\S)", lambda found: html.escape(found[0]), _SPACE.sub(" ", plain))
         escaped = html.escape(_SPACE.sub(" ", plain), quote=False).replace("{%", "&#123;%").replace("{#", "&#123;#")
         return escaped if self.is_xml else escaped.replace("\u00a0", "&nbsp;")
 

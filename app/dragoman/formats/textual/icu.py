@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from dragoman.formats.document import Guesses, Slot
 from dragoman.formats.textual.inline import Inline, Mark
 from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.formats.units import Translation, Unit
-from dragoman.text.choices import BRANCH, CHOICE
+from dragoman.text.choices import BRANCH, CHOICE, counts_by_form, one_is_for_more
 from dragoman.text.tagged import TagKind, Text
 from dragoman_models.errors import DragomanError
-from dragoman_models.languages import locale_of
 
 MAX_DEPTH = 20
 
@@ -87,15 +86,34 @@ class IcuReader:
         if not branches or not self._text.startswith("}", position):
             raise ValueError("a choice is never closed")
 
-        def branch_slots(address: str) -> Iterator[Slot]:
-            for name, (start, message) in branches.items():
-                # Polish needs forms that English lacks; they start from the general one.
-                if name == "other" and choice[2] == "plural" and self._language:
-                    for form in (form for form in _plural_forms(self._language) if form not in branches):
-                        yield from self._new_branch(form, start, message, f"{address}={form}", f"{choice[1]}: {form}")
-                yield from self._slots(message, f"{address}={name}", (f"{choice[1]}: {name}",))
-
+        branch_slots = partial(self._branch_slots, choice[1], choice[2], branches)
         return Mark(TagKind.CONTENT, choice[1], slice(choice.start(), position + 1), choice[1], None, branch_slots)
+
+    def _branch_slots(
+        self, argument: str, kind: str, branches: dict[str, tuple[int, _Message]], address: str
+    ) -> Iterator[Slot]:
+        # A result is read back under the addresses that its branches had before.
+        names = {"=1": "one", "one": "one+"} if self._guesses.get(f"{address} exact") else {}
+        for name, (start, message) in branches.items():
+            if name == "other" and kind != "select" and self._language:
+                # Polish needs forms that English lacks; they start from the general one.
+                for form in counts_by_form(self._language, kind == "selectordinal"):
+                    if form not in branches:
+                        yield from self._new_branch(form, start, message, f"{address}={form}", f"{argument}: {form}")
+                if kind == "plural" and one_is_for_more(self._language) and _says_one(branches, argument):
+                    yield from self._counting_one(branches, address, f"{argument}: one")
+            yield from self._slots(message, f"{address}={names.get(name, name)}", (f"{argument}: {name}",))
+
+    def _counting_one(self, branches: dict[str, tuple[int, _Message]], address: str, note: str) -> Iterator[Slot]:
+        """In Russian, "one file" would be shown for 21 too. So it is kept for 1 alone, and the form is added anew."""
+        for slot in self._new_branch("one", *branches["other"], f"{address}=one+", f"{note}, as for 21"):
+
+            def write(translation: Translation, slot: Slot = slot) -> None:
+                slot.write(translation)
+                self._splicer.replace(branches["one"][0], branches["one"][0] + len("one"), ["=1"])
+                self._guesses[f"{address} exact"] = True
+
+            yield replace(slot, write=write)
 
     def _slots(self, message: _Message, address: str, notes: tuple[str, ...]) -> Iterator[Slot]:
         inline = Inline(message.items)
@@ -106,8 +124,6 @@ class IcuReader:
         return inline.slots(address, self._guesses, write, key=self._key, notes=(*self._notes, *notes))
 
     def _new_branch(self, form: str, position: int, other: _Message, address: str, note: str) -> Iterator[Slot]:
-        if any(isinstance(item, Mark) and item.inner for item in other.items):
-            return
         inline = Inline(other.items)
 
         def write(translation: Translation) -> None:
@@ -124,6 +140,16 @@ class IcuReader:
             yield Slot(Unit(address, inline.source, self._key, notes=(*self._notes, note)), write, appearance)
 
 
+def _says_one(branches: dict[str, tuple[int, _Message]], argument: str) -> bool:
+    """Whether the branch for one has a word where the general one shows the number."""
+    showing = {
+        name
+        for name, (_, message) in branches.items()
+        if any(isinstance(item, Mark) and item.label in ("number", argument) for item in message.items)
+    }
+    return "one" in branches and "=1" not in branches and "other" in showing and "one" not in showing
+
+
 def _spelled(text: Text, inline: Inline[slice], in_plural: bool) -> list[Piece]:
     special = "{}#" if in_plural else "{}"
     # An apostrophe is doubled only where it would begin a quotation, as in l'{name}.
@@ -134,9 +160,3 @@ def _spelled(text: Text, inline: Inline[slice], in_plural: bool) -> list[Piece]:
         return f"'{doubled}'" if found["quoted"] else doubled
 
     return [syntax.sub(escaped, part) if isinstance(part, str) else inline.mark(part).native for part in text.parts()]
-
-
-@cache
-def _plural_forms(language: str) -> list[str]:
-    """Those that whole numbers of everyday size take."""
-    return list(dict.fromkeys(map(locale_of(language).plural_form, range(200))))

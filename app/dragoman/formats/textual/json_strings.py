@@ -4,122 +4,134 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, partial
-from itertools import accumulate
-from typing import NamedTuple
-
-import regex
+from functools import partial
 
 from dragoman.formats.document import Slot
+from dragoman.formats.escaping import Syntax, escaping, judged
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.icu import IcuReader, has_choices
+from dragoman.formats.textual.json_dialects import Dialect
+from dragoman.formats.textual.json_members import Member, Path, parse
+from dragoman.formats.textual.json_plurals import counts_of, general_form, keys_to_add
 from dragoman.formats.textual.splicing import Splicer, TextFile
-from dragoman.formats.textual.strings import native_string, tagged_string
+from dragoman.formats.textual.strings import count_faults, native_string, tagged_string
 from dragoman.formats.units import Translation, Unit
+from dragoman.text.tagged import Text
 from dragoman.text.words import has_letters
-from dragoman_models.errors import DragomanError
-from dragoman_models.languages import find_language
+from dragoman_models.languages import base_language, find_language
 
-MAX_DEPTH = 200
-
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_TOKEN = re.compile(rf"{_STRING}?|[{{}}\[\],:]", re.DOTALL)
-# Editors allow comments and a last comma in settings and string files, though the standard does not.
-_EXTRAS = [
-    re.compile(rf"({_STRING}?)|{extra}", re.DOTALL) for extra in (r"//[^\r\n]*|/\*.*?(?:\*/|\Z)", r",(?=\s*+[}\]])")
-]
 _BLOCK_END = re.compile(r"</(?:p|div|li|h[1-6]|t[dh]|blockquote|section|body)>", re.IGNORECASE)
 _INLINE_END = re.compile(r"</(?:a|b|i|u|em|strong|span|code|sup|sub|small|kbd)>|<br ?/?>|<img ", re.IGNORECASE)
-_NOT_WORDS = regex.compile(
-    r"""
-    [a-z][a-z+]*://\S+ | (?:mailto|tel|data|urn):\S+ | [\w.+-]+@[\w.-]+ | \#\p{AHex}{3,8} | [.~]*/[\w./-]+
-  | \p{AHex}{8}(?:-?\p{AHex}{4}){2}[\p{AHex}-]* | \d{4}-\d\d-\d\dT[\d:.+Z-]+
-  | (?a:[a-zA-Z]\w+(?:[._]\w\w+)+ | [a-z]+(?:[A-Z][a-z]+){2,})
-    """,
-    regex.VERBOSE,
-)
-_NAMES_OF_DATA = re.compile(
-    r"(?:^|[_.-]|(?<=[a-z])(?=[A-Z]))(?i:id|uuid|guid|slug|url|uri|href|src|path|icon|class|type|locale|lang)$"
-)
-_CODE_WORD = re.compile(r"[a-z0-9][\w./:-]*", re.ASCII)
-
-
-class _Value(NamedTuple):
-    path: tuple[str, ...]
-    start: int
-    end: int
-    string: str
+_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z]{2,4}){0,2}")
+_DECLARATIONS = (("@@locale",), ("locale",), ("lang",), ("language",), ("culture",))
 
 
 class JsonStrings(TextFile):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
-        self._values = list(_values(self.file.text))
-        self._strings = {value.path: value.string for value in self._values}
-        self._splicers: list[tuple[_Value, Splicer]] = []
+        parsed = parse(self.file.text)
+        self._members, self._dialect = parsed.strings, Dialect(parsed)
+        # Rails and its like put all strings under the code of their language.
+        tops = [each for each in (*parsed.containers, *parsed.strings) if len(each.path) == 1]
+        self._root = tops[0] if len(tops) == 1 and not tops[0].string else None
+        self._splicers: list[tuple[Member, Splicer]] = []
+        self._added: dict[Path, tuple[Member, Splicer]] = {}  # plural forms, each to go before the general one
+        self._written: set[Path] = set()
         self._readers: list[HtmlReader] = []
-        self.source_language = find_language(self._strings.get(("@@locale",), ""))
+        self.source_language = find_language(self._dialect.strings.get(("@@locale",), ""))
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
-        left = 0
-        for number, value in enumerate(self._values, 1):
-            if self._is_metadata(value.path) or not value.string.strip():
+        if "added" not in self.guesses:
+            self._dialect.refuse_if_unsafe()
+        # A result is read back under the original's addresses, which the keys that it gained must not move.
+        gained = self.guesses.setdefault("added", set())
+        strings, left = self._dialect.strings, 0
+        for number, member in enumerate((each for each in self._members if each.path not in gained), 1):
+            if self._dialect.is_metadata(member.path) or not member.string.strip():
                 continue
-            kind = self.guesses.setdefault(str(number), _kind(value))
+            kind = self.guesses.setdefault(
+                str(number), "data" if self._dialect.is_data(member) else _kind(member.string)
+            )
             if kind == "data":
-                left += has_letters(value.string)
-            else:
-                yield from self._slots(str(number), value, kind, target_language)
+                left += has_letters(member.string)
+                continue
+            for path in keys_to_add(member.path, strings, target_language) if target_language else ():
+                if path in gained or path not in strings:
+                    yield from self._new_form(f"{number}={path[-1]}", path, member, kind, target_language)
+            self._splicers.append((member, splicer := Splicer(member.string)))
+            yield from self._slots(str(number), member.path, splicer, kind, target_language)
         self.skipped.count(left, "identifier or address", "identifiers and addresses")
         note_left_alone(self, self._readers)
 
     def save(self, source_language: str, target_language: str) -> bytes:
-        for value, splicer in self._splicers:
+        def is_the_source(tag: str) -> bool:
+            return bool(_LANGUAGE_TAG.fullmatch(tag)) and re.split("[-_]", tag)[0] == base_language(source_language)
+
+        for member, splicer in self._splicers:
             if splicer.edits:
-                self._replace(value, splicer.result())
-        for value in self._values:
-            if value.path == ("@@locale",):
-                self._replace(value, target_language.replace("-", "_"))
+                self.file.replace(member.start, member.end, [self._spelled(member, splicer.result())])
+        for member in self._members:
+            if member.path == ("@@locale",):
+                self.file.replace(member.start, member.end, [json.dumps(target_language.replace("-", "_"))])
+            elif member.path in _DECLARATIONS and is_the_source(member.string):
+                self.file.replace(member.start, member.end, [json.dumps(target_language)])
+        renamed: Path = ()
+        if self._root and is_the_source(self._root.path[0]):
+            self.file.replace(self._root.key.start, self._root.key.stop, [json.dumps(target_language)])
+            renamed = (target_language,)
+        for path, (general, splicer) in self._added.items():
+            if path in self._written:
+                self._insert(path[-1], self._spelled(general, splicer.result()), general)
+                self.guesses["added"].add(renamed + path[len(renamed) :])
         return super().save(source_language, target_language)
 
-    def _slots(self, address: str, value: _Value, kind: str, target_language: str | None) -> Iterator[Slot]:
-        key, splicer = ".".join(value.path), Splicer(value.string)
-        self._splicers.append((value, splicer))
-        described = [(f"@{key}", "description"), *[(*value.path[:-1], "description")] * self._is_message(value.path)]
-        notes = tuple(self._strings[path] for path in described if path in self._strings)
+    def _new_form(self, address: str, path: Path, general: Member, kind: str, language: str | None) -> Iterator[Slot]:
+        """It starts from the general form, and is added once it is translated."""
+        string = self._dialect.strings.get(path) or self.guesses.setdefault(address, general.string)
+        self._added[path] = general, (splicer := Splicer(string))
+        for slot in self._slots(address, path, splicer, kind, language):
+
+            def write(translation: Translation, slot: Slot = slot) -> None:
+                slot.write(translation)
+                self._written.add(path)
+
+            yield replace(slot, write=write)
+
+    def _slots(self, address: str, path: Path, splicer: Splicer, kind: str, language: str | None) -> Iterator[Slot]:
+        dialect = self._dialect
+        key, notes, syntaxes = ".".join(path), dialect.notes(path), dialect.syntaxes
+        counts = counts_of(path, dialect.strings, language) if language else []
         if kind == "choices":
             try:
-                yield from IcuReader(splicer, self.guesses, key, notes, target_language).slots(address)
+                for slot in IcuReader(splicer, self.guesses, key, notes, language).slots(address):
+                    yield escaping(self, slot, (syntaxes & {Syntax.PERHAPS_ICU}) | {Syntax.VERBATIM})
             except ValueError as error:
                 self.skipped.name(f"the message '{key}', in which {error}")
         elif kind in ("blocks", "inline"):
             self._readers.append(reader := HtmlReader.whole(splicer, self.guesses))
+            # The components of FormatJS, i18next and Vue take such tags, but show an entity as it is written.
+            is_message = bool(syntaxes - {Syntax.CHROME}) or "{{" in splicer.text
+            reader.shows_entities = kind == "inline" and is_message and not re.search(r"&#?\w+;", splicer.text)
             for slot in reader.slots(f"{address}:", preformatted=kind == "inline"):
-                yield replace(slot, unit=replace(slot.unit, key=key, notes=notes))
+                yield escaping(self, replace(slot, unit=replace(slot.unit, key=key, notes=notes)), syntaxes)
         else:
-            unit = Unit(address, tagged_string(value.string), key, notes=notes)
-            yield Slot(unit, partial(_write, splicer), native_string)
+            source = tagged_string(splicer.text, self.guesses.setdefault("dollars", dialect.has_dollar_arguments))
+            unit = Unit(address, source, key, notes=notes, max_length=dialect.max_length(path))
+            slot = escaping(self, Slot(unit, partial(_write, splicer), native_string), syntaxes)
+            if counts:
+                general = Text(dialect.strings[general_form(path)])
+                slot = judged(self, slot, partial(count_faults, address, general, counts))
+            yield slot
 
-    def _is_message(self, path: tuple[str, ...]) -> bool:
-        """Browser extensions and FormatJS keep a description for the translator beside each message."""
-        return len(path) == 2 and path[1] in ("message", "defaultMessage") and self._has_messages
-
-    def _is_metadata(self, path: tuple[str, ...]) -> bool:
-        if path and (path[0] == "$schema" or path[0].startswith("@@") or (path[0][:1] == "@" and len(path) > 1)):
-            return True
-        return len(path) > 1 and self._has_messages and not self._is_message(path)
-
-    @cached_property
-    def _has_messages(self) -> bool:
-        known = ("message", "defaultMessage", "description", "placeholders")
-        names = {path[0] for path in self._strings if path[1:] in (("message",), ("defaultMessage",))}
-        return all(len(path) > 1 and path[0] in names and path[1] in known for path in self._strings)
-
-    def _replace(self, value: _Value, string: str) -> None:
+    def _spelled(self, member: Member, string: str) -> str:
         written = json.dumps(string, ensure_ascii=False)
-        if "<\\/" in self.file.text[value.start : value.end]:
-            written = written.replace("</", "<\\/")
-        self.file.replace(value.start, value.end, [written])
+        return written.replace("</", "<\\/") if "<\\/" in self.file.text[member.start : member.end] else written
+
+    def _insert(self, key: str, value: str, before: Member) -> None:
+        text, at = self.file.text, before.key.start
+        ahead = text[max(0, at - 400) : at]
+        member = f"{json.dumps(key, ensure_ascii=False)}{text[before.key.stop : before.start]}{value}"
+        self.file.insert(at, f"{member},{ahead[len(ahead.rstrip()) :]}")
 
 
 def _write(splicer: Splicer, translation: Translation) -> None:
@@ -127,48 +139,7 @@ def _write(splicer: Splicer, translation: Translation) -> None:
         splicer.replace(0, len(splicer.text), [string])
 
 
-def _kind(value: _Value) -> str:
-    string = value.string
-    is_named_as_data = bool(value.path) and _NAMES_OF_DATA.search(value.path[-1]) and _CODE_WORD.fullmatch(string)
-    is_broken = re.search("[\ud800-\udfff]", string)  # half a surrogate pair can be escaped, but not stored
-    if (
-        is_named_as_data
-        or is_broken
-        or not has_letters(string)
-        or (len(string) < 2000 and _NOT_WORDS.fullmatch(string))
-    ):
-        return "data"
+def _kind(string: str) -> str:
     if has_choices(string):
         return "choices"
     return "blocks" if _BLOCK_END.search(string) else "inline" if _INLINE_END.search(string) else "plain"
-
-
-def _values(text: str) -> Iterator[_Value]:
-    for extra in _EXTRAS:
-        text = extra.sub(lambda found: found[1] or re.sub(r"\S", " ", found[0]), text)
-    depths = accumulate((token[0] in "{[") - (token[0] in "}]") for token in _TOKEN.finditer(text))
-    if any(depth > MAX_DEPTH for depth in depths):
-        raise DragomanError(f"it is nested more than {MAX_DEPTH} levels deep")
-    try:
-        json.loads(text, strict=False, parse_int=str)
-    except json.JSONDecodeError as error:
-        raise DragomanError(
-            f"it is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}"
-        ) from error
-    path: list[str | int] = []
-    is_key = False
-    for token in _TOKEN.finditer(text):
-        if token[0] in "{[":
-            path.append("" if token[0] == "{" else 0)
-            is_key = token[0] == "{"
-        elif token[0] in "}]":
-            path.pop()
-        elif token[0] == ",":
-            is_key = isinstance(path[-1], str)
-            path[-1] = path[-1] + 1 if isinstance(path[-1], int) else ""
-        elif token[0] == ":":
-            is_key = False
-        elif is_key:
-            path[-1] = json.loads(token[0], strict=False)
-        else:
-            yield _Value(tuple(map(str, path)), *token.span(), json.loads(token[0], strict=False))

@@ -9,11 +9,12 @@ from gettext import c2py
 from babel.messages.plurals import get_plural
 
 from dragoman.formats.document import Slot
+from dragoman.formats.escaping import escaping, judged
 from dragoman.formats.textual.po_entries import Entry, read_entries, string_lines
+from dragoman.formats.textual.po_flags import declared_syntaxes, format_faults
 from dragoman.formats.textual.splicing import TextFile
-from dragoman.formats.textual.strings import native_string, tagged_string
+from dragoman.formats.textual.strings import native_string, plural_source, tagged_string
 from dragoman.formats.units import Origin, Status, Translation, Unit
-from dragoman.text.placeholders import find_placeholders
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import find_language, locale_of, same_language
 
@@ -39,12 +40,12 @@ class Catalogue(TextFile):
         counts = _counts_of_each_form(self._plural_forms(target_language))
         for index, entry in enumerate(entry for entry in self._entries if not entry.is_header):
             if "msgid_plural" not in entry.strings:
-                yield from self._slot(str(index + 1), entry, "msgstr", entry.strings["msgid"], ())
+                yield from self._slot(str(index + 1), entry, "msgstr", entry.strings["msgid"], [])
                 continue
             for form, numbers in enumerate(counts):
-                note = f"Plural form for {', '.join(map(str, numbers[:5]))}{' and so on' * (len(numbers) > 5)}"
-                source = _plural_source(entry, numbers, len(counts))
-                yield from self._slot(f"{index + 1}[{form}]", entry, f"msgstr[{form}]", source, (note,) * bool(numbers))
+                singular, plural = entry.strings["msgid"], entry.strings["msgid_plural"]
+                source = plural_source(singular, plural, numbers) if len(counts) > 1 else plural
+                yield from self._slot(f"{index + 1}[{form}]", entry, f"msgstr[{form}]", source, numbers)
 
     def save(self, source_language: str, target_language: str) -> bytes:
         plural_forms = self._plural_forms(target_language)
@@ -58,7 +59,8 @@ class Catalogue(TextFile):
                 self._rewrite(entry, keywords, written)
         return super().save(source_language, target_language)
 
-    def _slot(self, address: str, entry: Entry, keyword: str, source: str, notes: tuple[str, ...]) -> Iterator[Slot]:
+    def _slot(self, address: str, entry: Entry, keyword: str, source: str, counts: list[int]) -> Iterator[Slot]:
+        note = counts and f"Plural form for {', '.join(map(str, counts[:5]))}{' and so on' * (len(counts) > 5)}"
         target = entry.strings.get(keyword, "")
         status = Status.NEW if not target else Status.DRAFT if "fuzzy" in entry.flags else Status.CONFIRMED
         context = entry.strings.get("msgctxt", "")
@@ -72,11 +74,13 @@ class Catalogue(TextFile):
             target=tagged_string(target.strip("\n")) if target else None,
             status=Status.LOCKED if "read-only" in entry.flags else status,
             origin=Origin.FILE if target else Origin.NONE,
-            notes=(*filter(None, [context and f"Context: {context}", *comments]), *notes),
+            notes=tuple(filter(None, [context and f"Context: {context}", *comments, note or ""])),
             max_length=int(limit[1]) if limit else None,
         )
         if source.strip():
-            yield Slot(unit, partial(self._write, entry, keyword, unit), lambda text: native_string(text).strip("\n"))
+            slot = Slot(unit, partial(self._write, entry, keyword, unit), lambda text: native_string(text).strip("\n"))
+            slot = escaping(self, slot, declared_syntaxes(flags := entry.flags))
+            yield judged(self, slot, partial(format_faults, unit, flags, counts)) if flags or counts else slot
 
     def _write(self, entry: Entry, keyword: str, unit: Unit, translation: Translation) -> None:
         if (translation.text, translation.status, translation.comments) != (unit.target, unit.status, ()):
@@ -163,10 +167,3 @@ def _counts_of_each_form(plural_forms: str) -> list[list[int]]:
             forms = list(map(c2py(found[2].strip()), range(200)))
             return [[count for count, form in enumerate(forms) if form == wanted] for wanted in range(int(found[1]))]
     raise DragomanError(f"the rule in its Plural-Forms header cannot be read: {plural_forms[:80]}")
-
-
-def _plural_source(entry: Entry, counts: list[int], forms: int) -> str:
-    """Russian uses its form for 1 for 21 too, so there "One file" will not do in place of "%d files"."""
-    singular, plural = entry.strings["msgid"], entry.strings["msgid_plural"]
-    shows_count = len(find_placeholders(singular)) >= len(find_placeholders(plural))
-    return singular if forms > 1 and 1 in counts and (max(counts) == 1 or shows_count) else plural

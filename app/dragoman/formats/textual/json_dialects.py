@@ -1,0 +1,222 @@
+"""What kind of JSON a file is, and so which of its strings people read and which formatter reads them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import regex
+
+from dragoman.formats.escaping import Syntax
+from dragoman.formats.textual.json_members import Member, Parsed, Path
+from dragoman.text.words import has_letters
+from dragoman_models.errors import DragomanError
+from dragoman_models.languages import find_language
+
+_NOT_WORDS = regex.compile(
+    r"""
+    [a-z][a-z+]*://\S+ | (?:mailto|tel|data|urn):\S+ | [\w.+-]+@[\w.-]+ | \#\p{AHex}{3,8} | [.~\#]*/[\w./-]+
+  | \p{AHex}{8}(?:-?\p{AHex}{4}){2}[\p{AHex}-]* | \d{4}-\d\d-\d\dT[\d:.+Z-]+
+  | (?a:[a-zA-Z]\w+(?:[._]\w\w+)+ | [a-z]+(?:[A-Z][a-z]+){2,})
+  | (?:application|text|image|audio|video)/[a-z0-9.+-]+ | (?:rgb|hsl)a?\([^()]+\)
+    """,
+    regex.VERBOSE,
+)
+_INNER_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:.*[}\]]\s*', re.DOTALL)
+_NAMES_OF_DATA = re.compile(
+    r"(?:^|[_.-]|(?<=[a-z])(?=[A-Z]))(?i:id|uuid|guid|slug|url|uri|href|src|path|icon|class|type|locale|lang)$"
+)
+_CODE_WORD = re.compile(r"[a-z0-9][\w./:-]*|[A-Z][a-z]+(?:[A-Z][a-z]+)+", re.ASCII)
+_COMMENT_KEY = re.compile(r"//.*|[_$#]+comments?_*\d*|_.+\.comment")
+
+# The key of a message, and what may stand beside it: in FormatJS, browser extensions, Crowdin, Transifex and Lokalise.
+_MESSAGE_KEYS = ("defaultMessage", "message", "string", "translation")
+_NOTE_KEYS = ("description", "developer_comment", "notes", "context", "comment", "meaning")
+_BESIDE_MESSAGES = {*_NOTE_KEYS, "placeholders", "character_limit", "maxLength", "limit", "tags"}
+_EXTENSION_KEY = re.compile(r"(?:app|ext|extension)_?(?:name|desc|description)", re.IGNORECASE)
+
+_TITLES = "title|description|summary"
+_PACKAGE_NAME = re.compile(r"@?[a-z][a-z\d._/-]*")
+_PACKAGE_KEYS = ("version", "main", "license", "private", "scripts", "dependencies", "require", "lockfileVersion")
+_READ_IN_PACKAGES = re.compile(r"description|displayName|contributes/.*/(?:title|description|markdownDescription)")
+# Files that are mostly for programs: the member that gives one away, and the paths of what people read in it.
+_FOR_PROGRAMS = [
+    (re.compile(sign), re.compile(read))
+    for sign, read in (
+        (r"manifest_version=\d", r"name|short_name|(?:.*/)?(?:description|default_title)"),
+        (r"start_url=\S*[./]\S*", r"(?:(?:shortcuts|screenshots)/\d+/)?(?:name|short_name|description|label)"),
+        ("devDependencies|peerDependencies|require-dev|autoload", _READ_IN_PACKAGES.pattern),
+        ("compilerOptions|mappings=[A-Za-z0-9+/]*[,;][A-Za-z0-9+/,;]*", "(?!)"),
+        (r"(?:openapi|swagger|asyncapi)=\d.*|\$schema=.*json-schema\.org.*", f"(?:.*/)?(?:{_TITLES})"),
+        ("type=AdaptiveCard", "(?:.*/)?(?:text|title|label|placeholder|altText|errorMessage|fallbackText|speak)"),
+        ("type=Feature(?:Collection)?", f"(?:.*/)?properties/(?:name|label|{_TITLES})"),
+    )
+]
+_IN_SCHEMA_DATA = re.compile(r"(?<!properties)(?<!responses)/(?:enum|const|default|examples?)/")
+_REFUSED = {
+    "nbformat": "it is a Jupyter notebook, whose code would be translated with its text; export it as Markdown",
+    "locale_data": "it was compiled from a PO file for Jed; ask for the PO file",
+}
+# Those whose codes are seldom anything else in a file of strings, unlike id, no and to.
+_LANGUAGE = re.compile(
+    r"(?:(.+)[_.-])??(ar|bg|ca|cs|da|de|el|en|es|et|fa|fi|fr|he|hi|hr|hu|it|ja|ko|lt|lv|nb|nl|pl|pt|ro|ru|sk|sl|sr|sv|th"
+    r"|tr|uk|vi|zh)((?:[-_][A-Z][A-Za-z]{1,3}|-[a-z]{2})?)"
+)
+_NAMES_A_LANGUAGE = re.compile(r"\d+/(?:lang|language|locale)")
+_ABOUT_LANGUAGES = re.compile(r"lang|locale|lng|countr|region|flag", re.IGNORECASE)
+
+
+class Dialect:
+    def __init__(self, parsed: Parsed) -> None:
+        self._parsed = parsed
+        self._top: dict[str, Any] = parsed.content if isinstance(parsed.content, dict) else {}
+        self.strings = {member.path: member.string for member in parsed.strings}
+
+    def refuse_if_unsafe(self) -> None:
+        """For files that no translation of their strings in place can leave right."""
+        for key, message in _REFUSED.items():
+            if isinstance(self._top.get(key), dict | int):
+                raise DragomanError(message)
+        if self._top and all(map(_is_compiled_message, self._top.values())):
+            raise DragomanError("its messages were compiled by FormatJS; ask for the file that they were extracted to")
+        if languages := next(self._languages_side_by_side(), None):
+            raise DragomanError(
+                f"it holds several languages side by side ({', '.join(languages[:5])}), and translating it would "
+                "overwrite them; ask for a file with the source language alone"
+            )
+
+    def is_metadata(self, path: Path) -> bool:
+        """Not so much as an identifier, but a word to the translator or to a tool."""
+        if not path:
+            return False
+        if path[0] in ("$schema", "smartling") or path[0].startswith("@@") or (path[0][:1] == "@" and len(path) > 1):
+            return not self._is_linked_data
+        if _COMMENT_KEY.fullmatch(path[-1]):
+            return True
+        for length in range(len(path)) if self._message_keys else ():
+            if key := self._message_keys.get(path[:length]):
+                return path[length:] != (key,)
+        return path[-1] in ("description", "hash") and (*path[:-1], "other") in self.strings and self._is_go_i18n
+
+    def is_data(self, member: Member) -> bool:
+        path, string = member.path, member.string
+        name = path[-1] if path else ""
+        if self._read_paths:
+            joined = "/".join(path)
+            if not self._read_paths.fullmatch(joined) or _IN_SCHEMA_DATA.search(joined):
+                return True
+        # The value of an option is what a form sends, and its label is what people read.
+        is_sent = name in ("value", "key", "name") and (*path[:-1], "label") in self.strings and _is_in_a_list(path)
+        return bool(
+            (is_sent and (name == "value" or _CODE_WORD.fullmatch(string)) and len(string.split()) < 3)
+            or (self._is_linked_data and ("@context" in path or (name.startswith("@") and name != "@value")))
+            or (_NAMES_OF_DATA.search(name) and _CODE_WORD.fullmatch(string))
+            or re.search("[\ud800-\udfff]", string)  # half a surrogate pair can be escaped, but not stored
+            or not has_letters(string)
+            or (len(string) < 2000 and _NOT_WORDS.fullmatch(string))
+            or _INNER_JSON.fullmatch(string)
+        )
+
+    def notes(self, path: Path) -> tuple[str, ...]:
+        key = ".".join(path)
+        paths: list[Path] = [(f"@{key}", "description"), (f"_{key}.comment",)]
+        if path[:-1] in self._message_keys or self._is_go_i18n:
+            paths += [(*path[:-1], name) for name in _NOTE_KEYS]
+        return tuple(self.strings[each] for each in paths if each in self.strings)
+
+    def max_length(self, path: Path) -> int | None:
+        entry = self._top[path[0]] if self._top and len(path) == 2 and path[:1] in self._message_keys else {}
+        limits = (entry.get(name) for name in ("character_limit", "maxLength", "limit") if isinstance(entry, dict))
+        return next((limit for limit in limits if isinstance(limit, int) and limit > 0), None)
+
+    @cached_property
+    def is_arb(self) -> bool:
+        return "@@locale" in self._top or any(key[:1] == "@" and key[1:] in self._top for key in self._top)
+
+    @cached_property
+    def has_dollar_arguments(self) -> bool:
+        """As in browser extensions and MediaWiki."""
+        return Syntax.CHROME in self.syntaxes or "@metadata" in self._top
+
+    @cached_property
+    def syntaxes(self) -> set[Syntax]:
+        """One message that shows its formatter speaks for all in the file."""
+        strings, keys = "\n".join(self.strings.values()), set(self._message_keys.values())
+        if self.is_arb:
+            # Flutter reads apostrophes as ICU does only where a project asks for it, and then reads all of them so.
+            return {Syntax.JAVA if "''" in strings else Syntax.PERHAPS_ICU}
+        if "defaultMessage" in keys or re.search(r"\{\s*\w+\s*,\s*(?:plural|select|number|date|time)", strings):
+            return {Syntax.ICU}
+        if "message" in keys and (re.search(r"\$\w+\$|\$[$1]", strings) or any(map(_EXTENSION_KEY.match, self._top))):
+            return {Syntax.CHROME}
+        is_vue = re.search(
+            r"(?<!\w)@(?:\.[a-z]+)?:[\w({]|\{'[@|{}$]'\}| \| [^|\n]{0,80}(?<![{%])\{(?:count|n)\}", strings
+        )
+        return {Syntax.VUE} if is_vue else set()
+
+    @cached_property
+    def _message_keys(self) -> dict[Path, str]:
+        """For each object that holds one message and what is said about it, the key of the message."""
+        found = {path[:-1]: path[-1] for path in self.strings if path[-1:] == ("defaultMessage",) and len(path) > 1}
+        entries = {name: entry for name, entry in self._top.items() if name not in ("$schema", "smartling")}
+        for key in _MESSAGE_KEYS:
+            if all(
+                isinstance(entry, dict) and (name, key) in self.strings and entry.keys() - {key} <= _BESIDE_MESSAGES
+                for name, entry in entries.items()
+            ):
+                return found | {(name,): key for name in entries}
+        return found
+
+    @cached_property
+    def _is_go_i18n(self) -> bool:
+        entries = [entry for entry in self._top.values() if isinstance(entry, dict)]
+        known = {"description", "hash", "zero", "one", "two", "few", "many", "other"}
+        return bool(entries) and all("other" in entry and entry.keys() <= known for entry in entries)
+
+    @cached_property
+    def _is_linked_data(self) -> bool:
+        return any("@context" in path[:2] for path in self.strings)
+
+    @cached_property
+    def _read_paths(self) -> re.Pattern[str] | None:
+        top = self._top
+        if _PACKAGE_NAME.fullmatch(str(top.get("name", ""))) and not top.keys().isdisjoint(_PACKAGE_KEYS):
+            return _READ_IN_PACKAGES
+        signs = [f"{key}={value}" if isinstance(value, str | int | float) else key for key, value in top.items()]
+        return next((read for sign, read in _FOR_PROGRAMS if any(map(sign.fullmatch, signs))), None)
+
+    def _languages_side_by_side(self) -> Iterator[list[str]]:
+        """As {"en": …, "fr": …}, as title_en and title_fr, or as a list of objects that each name their language."""
+        groups: defaultdict[tuple[Path, str], dict[str, str]] = defaultdict(dict)
+        for member in (*self._parsed.containers, *self._parsed.strings):
+            path = member.path
+            if path and (code := _LANGUAGE.fullmatch(path[-1])):
+                groups[path[:-1], code[1] or ""][code[2] + code[3]] = member.string
+            elif _NAMES_A_LANGUAGE.fullmatch("/".join(path[-2:])) and (code := _LANGUAGE.fullmatch(member.string)):
+                groups[path[:-2], ""][code[2] + code[3]] = ""
+        for (path, stem), group in groups.items():
+            codes = {code[:2] for code in group}
+            is_of_objects = not stem and not any(group.values())
+            is_menu = _ABOUT_LANGUAGES.search(path[-1] if path and not stem else stem) and not (
+                is_of_objects and len(path) == 1 and self._is_deep(path)
+            )
+            names_them = any(len(name) > 3 and find_language(name[:40]) for name in group.values())
+            if len(codes) > 1 and ("en" in codes or is_of_objects) and not is_menu and not names_them:
+                yield list(group)
+
+    def _is_deep(self, path: Path) -> bool:
+        """A menu of languages has a name and a flag for each, and a catalogue has more."""
+        inside = [each[-1] for each in self.strings if each[: len(path)] == path]
+        return not any(re.search("name|label|flag|dir|code|title", key, re.IGNORECASE) for key in inside)
+
+
+def _is_in_a_list(path: Path) -> bool:
+    return len(path) > 1 and path[-2].isdigit()
+
+
+def _is_compiled_message(value: Any) -> bool:
+    parts = value if isinstance(value, list) else []
+    return bool(parts) and all(
+        isinstance(part, dict) and isinstance(part.get("type"), int) and "value" in part for part in parts
+    )

@@ -1,0 +1,58 @@
+"""What a PO entry's flags, such as c-format, say about the formatter that will read its translation."""
+
+import re
+from collections.abc import Iterator
+
+from dragoman.formats.document import Fault
+from dragoman.formats.escaping import Syntax
+from dragoman.formats.textual.strings import count_faults
+from dragoman.formats.units import Unit
+from dragoman.text.placeholders import find_variables
+from dragoman.text.tagged import Text
+
+_SYNTAXES = {
+    f"{name}-format": syntax
+    for syntax, names in {
+        Syntax.PRINTF: "c objc python java-printf javascript php perl ruby awk lua tcl go d modula2 ocaml boost "
+        "object-pascal elisp librep smalltalk ycp gcc-internal gfc-internal",
+        Syntax.BRACES: "python-brace csharp c++ rust",
+        Syntax.JAVA: "java",
+        Syntax.ICU: "icu icu-message",
+        Syntax.LISP: "lisp scheme",
+        Syntax.VERBATIM: "perl-brace no-c no-python no-php",
+    }.items()
+    for name in names.split()
+}
+# What msgfmt refuses in these formats, and no escape can mend.
+_REFUSED = {
+    flag: (re.compile(pattern), message)
+    for flags, pattern, message in (
+        (
+            ("python-format", "lua-format"),
+            r"%\d+\$",
+            "This program cannot number its variables; keep them in the source's order",
+        ),
+        (("sh-format",), r"\$(?![A-Za-z_{])", "A shell script cannot show a $ here; write the currency's name"),
+    )
+    for flag in flags
+}
+
+
+def declared_syntaxes(flags: list[str]) -> set[Syntax]:
+    found = {_SYNTAXES[flag] for flag in flags if flag in _SYNTAXES}
+    return found - {Syntax.VERBATIM} or found
+
+
+def format_faults(unit: Unit, flags: list[str], counts: list[int], target: Text) -> Iterator[Fault]:
+    """`counts` are the numbers that take this plural form."""
+    for pattern, message in (_REFUSED[flag] for flag in flags if flag in _REFUSED):
+        if pattern.search(target.plain) and not pattern.search(unit.source.plain):
+            yield Fault(unit.address, "not-formattable", message)
+    yield from count_faults(unit.address, unit.source, counts, target)
+    if counts and "python-format" in flags:
+        wanted, found = (
+            [each.text for each in find_variables(text.plain) if each.text[:2] != "%("]
+            for text in (unit.source, target)
+        )
+        if len(found) < len(wanted):
+            yield Fault(unit.address, "not-formattable", f"Python needs all of {' '.join(wanted)} in every plural form")

@@ -1,0 +1,54 @@
+import pytest
+
+from dragoman.quality.carried import check_placeholders
+from dragoman.quality.comparison import Comparison
+
+CUPS = "{n, plural, one {# cup for {who}} other {# cups for {who}}}"
+
+
+def severities(source, target, language):
+    return {str(each.severity) for each in check_placeholders(Comparison.of_strings(source, target, "en", language))}
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "language"),
+    [
+        ("To %address%", "À %adresse%", "fr"),
+        ("Holds %#@books@", "Contient %#@livres@", "fr"),
+        ("Dear [[First name]]", "Cher [[Prénom]]", "fr"),
+        ("Dear *|FNAME|* «Last_Name»", "Cher *|FNAME|* « Nom »", "fr"),
+        ("%s of %d", "%1$d von %2$s", "de"),
+        ("%1$s of %2$s", "%1$s von %1$s", "de"),
+        ("%s of %s", "%2$s von %s", "de"),
+        ("{} of {:d}", "{:d} von {}", "de"),
+        ("%B %d, %Y", "%d. %B %J", "de"),
+        (CUPS, "{n, plural, one {# kubek {who}} other {# kubka {who}}}", "pl"),
+        (CUPS, "{n, plural, eins {# Tasse {who}} other {# Tassen {who}}}", "de"),
+        (CUPS, "{n, Mehrzahl, one {# Tasse {who}} other {# Tassen {who}}}", "de"),
+        (CUPS, "{n, plural, one {# Tasse {who}} other {# Tassen {who}}", "de"),
+        ("{g, select, male {he} other {they}}", "{g, select, Mann {er} other {sie}}", "de"),
+    ],
+)
+def test_what_breaks_a_message_is_an_error(source, target, language):
+    assert "error" in severities(source, target, language)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "language"),
+    [
+        ("%s of %d", "%2$d von %1$s", "de"),
+        ("%s of %d", "%[2]d von %[1]s", "de"),
+        ("{} of {}", "{1} von {0}", "de"),
+        ("%B %d, %Y at %I:%M %p", "%-d. %m. %Y um %H:%M", "de"),
+        ("The :attribute of {{ user }}", ":Attribute von {{user}}", "de"),
+        ("5% off", "%5 indirim", "tr"),
+        (
+            CUPS,
+            "{n, plural, one {# kubek {who}} few {# kubki {who}} many {# kubków {who}} other {# kubka {who}}}",
+            "pl",
+        ),
+        (CUPS, "{n, plural, other {{who}に#杯}}", "ja"),
+    ],
+)
+def test_what_a_language_needs_is_no_fault(source, target, language):
+    assert severities(source, target, language) == set()
