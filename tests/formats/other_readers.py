@@ -138,7 +138,7 @@ def _html_text(markup):
     """LibreOffice would fetch a page's pictures, and does not tell code or translate="no" from prose."""
     page = html.document_fromstring(re.sub(r"^\s*<\?xml.*?\?>", "", markup) or "<p/>")
     unread = "script style code pre kbd samp var tt math svg template".split()
-    marked = page.xpath("//comment()|//*[@translate='no' or contains(@class, 'notranslate')]")
+    marked = page.xpath("//comment()|//*[@translate='no' or contains(@class, 'notranslate')]|//textarea[@name]")
     for element in [*marked, *page.iter(*unread)]:
         if element.getparent() is not None:
             element.tail = f" {element.tail or ''}"

@@ -135,10 +135,10 @@ def test_pseudo_leaves_no_visible_text_as_it_was(path, libreoffice):
 
 # Words that another reader shows, and that are rightly not offered for translation.
 NOT_TEXT = {
-    # The keywords of an ICU message, and formulas in Markdown.
+    # The keywords of an ICU message, and formulas and LaTeX in Markdown.
     "strings.json": "count one other plural",
     "okapi_example1.md": "int omega phi",
-    "pandoc_testsuite.md": "alpha frac imes lim longnote omega wedge",
+    "pandoc_testsuite.md": "alpha frac imes lim longnote omega wedge begin cite end hline Animal Cat Dog Number",
     # Names of Java classes and paths, and an advertisement's markup.
     "okapi_test05.json": "AdminServlet CDSServlet CofaxToolsServlet EmailServlet FileServlet FilesTemplateLoader "
     "SQLServerDriver SqlDataStore SqlRedirection WysiwygTemplate articleTemplate cds cms cofax com dataStoreTestQuery "

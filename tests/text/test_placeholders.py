@@ -42,7 +42,8 @@ VARIABLES = r"""
     {'@'} ; {!Contact.Name} ; ${a:-b c} ; ${user.name} ; #{user.name} ; $NAME$ ; $(HOME) ; $user->name ; $user.name ; $x
     $t(a.b) ; \(name) ; <%= user.name %> ; <?php echo $a ?> ; <#if a> ; [% name %] ; [[First name]]
     *|FNAME|* ; *|IF:A=b|* ; «Name» ; «First_Name» ; «AddressBlock» ; <<First Name>> ; ##name## ; @VERSION@ ; __NAME__
-    :attribute ; :Attribute ; :firstName ; @Model.Name ; ~A ; ~10,2F ; %v ; %|1$+5| ; %L1 ; [_1] ; [node:title] ; {a.b[0]}
+    :attribute ; :Attribute ; :firstName ; @Model.Name ; ~A ; ~10,2F ; %v ; %|1$+5| ; %L1 ; [_1]
+    [node:title] ; {a.b[0]}
 """
 
 

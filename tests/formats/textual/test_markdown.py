@@ -92,7 +92,7 @@ def test_any_text_stays_text_for_another_reader(data, layout):
 
 def test_what_a_user_may_miss_is_reported():
     skipped = opened("a.md", "---\na: b\n---\n[Up](#top)\n\n    code\n").skipped
-    assert skipped == ["the front matter", "1 block of code", "1 link to a heading by its wording"]
+    assert skipped == ["the front matter", "1 block of code"]
 
 
 def test_nesting_has_a_limit():

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from dragoman.formats.document import Document, Guesses, Slot
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
+from dragoman.formats.textual.html_templates import has_code, template_code
 from dragoman.formats.textual.html_tokens import Token
 from dragoman.formats.textual.splicing import SplicedFile
 from dragoman_models.languages import base_language, find_language, is_right_to_left
 
 _DECLARATION = re.compile(r"""\s*<\?xml(?:[^>]*?encoding=["']([^"']*))?""")
 _CHARSET = re.compile(r"""charset\s*=\s*([\w.:-]*)""", re.IGNORECASE)
+_EXAMPLE = re.compile(r"<(pre|code|script|style|textarea)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
 _LANGUAGE_ATTRIBUTES = ("lang", "xml:lang")
 
 
@@ -18,10 +20,20 @@ class Page:
     def __init__(self, data: bytes, guesses: Guesses, is_xml: bool = False) -> None:
         self.file = SplicedFile(data)
         self._is_xml = is_xml or bool(_DECLARATION.match(self.file.text))
-        self.reader = HtmlReader.whole(self.file, guesses, self._is_xml or "/1999/xhtml" in self.file.text[:2000])
+        # What a book or a page shows as an example of code says nothing about the page.
+        code = "" if is_xml else template_code(_EXAMPLE.sub("", self.file.text))
+        self.reader = HtmlReader.whole(self.file, guesses, self._is_xml or "/1999/xhtml" in self.file.text[:2000], code)
         tags = [token for token in self.reader.tokens if token.name and not token.closes]
         self._root, self._head, self._body = (
             next((token for token in tags if token.name == name), None) for name in ("html", "head", "body")
+        )
+        # Nothing may be put before a template's code, and the page that includes a part has the declarations.
+        self._is_part = not self._root and any(
+            token.name in ("#code", "#value")
+            or (token.name != "#cdata" and has_code(text) and text[:5] != "<?xml")
+            or text.startswith("---")
+            for token in self.reader.tokens
+            if (text := self.file.text[token.start : token.end])
         )
         self._metas = [token for token in tags if token.name == "meta"]
         declared = [tag.get(name) for tag in (self._body, self._root) if tag for name in _LANGUAGE_ATTRIBUTES]
@@ -51,7 +63,7 @@ class Page:
                 self._set(self._root, name, target_language)
             if (self._root.get("dir") or "ltr") != new:
                 self._set(self._root, "dir", new)
-        elif not self._is_xml and (self._head or self._body or self._top() or new == "rtl"):
+        elif not (self._is_xml or self._is_part) and (self._head or self._body or self._top() or new == "rtl"):
             direction = ' dir="rtl"' * (new == "rtl")
             self.file.insert(self._top(), f'<html lang="{target_language}"{direction}>')
 
@@ -65,10 +77,11 @@ class Page:
             elif meta.get("http-equiv") and (found := _CHARSET.search(self.file.text, meta.start, meta.end)):
                 spans.append(found.span(1))
         for start, end in spans:
-            if self.file.text[start:end].lower() != name:
+            if self.file.text[start:end].lower() != name and not has_code(self.file.text[start : end + 2]):
                 self.file.replace(start, end, [name])
-        if not (spans or self.file.mark or self._is_xml or self.file.result().isascii()):
-            parent = self._head or self._root
+        parent = self._head or self._root
+        is_declared = spans or self.file.mark or self._is_xml or (self._is_part and not parent)
+        if not is_declared and not self.file.result().isascii():
             self.file.insert(
                 parent.end if parent else self._top(), f'<meta charset="{name}"{"/" * self.reader.is_xml}>'
             )
@@ -85,6 +98,8 @@ class Page:
             self.file.insert(
                 token.end - 1 - token.is_empty * (self.file.text[token.end - 2] == "/"), f' {name}="{value}"'
             )
+        elif has_code(attribute.raw):
+            return
         elif attribute.raw:
             start = self.file.text.index(attribute.raw, attribute.start)
             self.file.replace(start, start + len(attribute.raw), [value])

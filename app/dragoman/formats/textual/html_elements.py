@@ -13,6 +13,7 @@ FORMATTING = {
 LABELS = FORMATTING | {
     "a": "link", "img": "picture", "input": "field", "svg": "picture", "math": "formula", "abbr": "abbreviation",
     "q": "quotation", "kbd": "key", "br": "line break", "rt": "reading", "#other": "comment",
+    "#code": "code", "#branch": "code", "#value": "variable",
 }  # fmt: skip
 CODE = names("code kbd samp var tt math svg")
 UNSEEN = names("script style rp")
@@ -24,7 +25,10 @@ _READ_ATTRIBUTES = names("""
 _READ_META = re.compile(r"(?:og:|twitter:|dc\.)?(?:description|keywords|title|image:alt)")
 # An icon font draws a word such as "home" as a picture, and its translation as letters.
 _ICONS = names("mat-icon md-icon")
-_KEEPING_CLASS = re.compile(r"(?<!\S)(?:notranslate|material-(?:icons|symbols)[\w-]*)(?!\S)")
+_KEEPING_CLASS = re.compile(r"(?<!\S)(?:notranslate|no-translate|skiptranslate|material-(?:icons|symbols)[\w-]*)(?!\S)")
+_KEEPING_ATTRIBUTES = names("notranslate data-notranslate data-no-translate data-no-translation data-wg-notranslate")
+# The value of an option, or a framework's way of setting it.
+_VALUE_ATTRIBUTE = re.compile(r"(?:.*[:-])?value|\[(?:attr\.|ng)?value\]")
 _SIGNS_OF_CODE = re.compile(r"[{}=$\\|_]|;$|\w\(", re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{2,} ){2}[^\W\d]{2,}[.!?](?:\s|$)|[。！？]")
 
@@ -32,7 +36,8 @@ _SENTENCE_END = re.compile(r"(?:[^\W\d]{2,} ){2}[^\W\d]{2,}[.!?](?:\s|$)|[。！
 def is_marked_no(token: Token) -> bool:
     if not token.attributes or token.get("translate") == "yes":
         return token.name in _ICONS
-    is_told = "no" in (token.get("translate"), token.get("its:translate"))
+    is_told = any(token.get(name) in ("no", "false") for name in ("translate", "its:translate", "data-translate"))
+    is_told = is_told or any(name in token.attributes and token.get(name) != "false" for name in _KEEPING_ATTRIBUTES)
     return is_told or token.name in _ICONS or _KEEPING_CLASS.search(token.get("class")) is not None
 
 
@@ -43,12 +48,23 @@ def is_block(token: Token) -> bool:
     return token.name in BLOCKS or is_custom
 
 
+def sends_its_wording(token: Token) -> bool:
+    """Whether a form sends the very words that this field shows, with no other place to keep them."""
+    is_field = token.name == "textarea" or (token.name == "input" and token.get("type") == "submit")
+    return is_field and bool(token.get("name"))
+
+
+def lacks_value(token: Token) -> bool:
+    """Whether it is an option that a form sends by its wording."""
+    return token.name == "option" and not token.closes and not any(map(_VALUE_ATTRIBUTE.fullmatch, token.attributes))
+
+
 def read_attributes(token: Token) -> Sequence[str]:
     """The names of the attributes that people read."""
     if not token.attributes or token.name in ("link", "style"):
         return ()
     found = [name for name in token.attributes if name in _READ_ATTRIBUTES]
-    if token.name == "input" and token.get("type") in ("button", "reset", "submit"):
+    if token.name == "input" and token.get("type") in ("button", "reset", "submit") and not sends_its_wording(token):
         found.append("value")
     if token.name == "meta" and _READ_META.fullmatch(token.get("name") or token.get("property")):
         found.append("content")

@@ -2,12 +2,12 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from html.entities import html5
-from itertools import count
+from itertools import count, pairwise
 
-from dragoman.formats.document import Document, Guesses, Slot
+from dragoman.formats.document import Document, Fault, Guesses, Slot
 from dragoman.formats.textual.html_elements import (
     CODE,
     FORMATTING,
@@ -17,12 +17,16 @@ from dragoman.formats.textual.html_elements import (
     is_block,
     is_marked_no,
     is_prose,
+    lacks_value,
     read_attributes,
+    sends_its_wording,
 )
+from dragoman.formats.textual.html_templates import compiled, has_code, name_of_code, template_code
 from dragoman.formats.textual.html_tokens import BLOCKS, Attribute, Token, find_elements, tokenise
 from dragoman.formats.textual.inline import Inline, Inner, Mark, partners, trimmed
 from dragoman.formats.textual.splicing import Piece, Splicer
-from dragoman.text.tagged import TagKind, Text
+from dragoman.text.placeholders import find_variables
+from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import has_letters
 from dragoman_models.errors import DragomanError
 
@@ -30,6 +34,7 @@ MAX_DEPTH = 50  # of translate="yes" inside translate="no"; other elements may n
 
 Item = str | Mark[slice]
 
+_STATEMENTS = ("#code", "#branch")
 _SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _LAYOUT = re.compile(r"[ \t]*+[\r\n][ \t\r\n]*|\t[ \t]*| {3,}")
 _REFERENCE = re.compile(r"&(\w+;)")
@@ -46,14 +51,17 @@ class HtmlReader:
         self._pinned: tuple[int, ...] = ()  # tokens that count as block tags, whatever they are
         self.code_blocks = 0
         self.marked_no = 0
+        self.sent = 0  # wordings that a form sends
+        self.faults: list[Fault] = []  # the document's own, after note_left_alone
         self.shows_entities = False  # what reads the text takes its tags, but shows &amp; as it is written
         self._depth = 0
         self._end_tags: dict[int, str] = {}  # that the source lacks, without which an element would swallow words
         find_elements(tokens)
 
     @classmethod
-    def whole(cls, splicer: Splicer, guesses: Guesses, is_xml: bool = False) -> "HtmlReader":
-        return cls(splicer, guesses, splicer.text, list(tokenise(splicer.text, 0, len(splicer.text))), is_xml)
+    def whole(cls, splicer: Splicer, guesses: Guesses, is_xml: bool = False, code: str = "") -> "HtmlReader":
+        text = splicer.text
+        return cls(splicer, guesses, text, list(tokenise(text, 0, len(text), code)), is_xml)
 
     def slots(
         self, address: str, first: int = 0, last: int | None = None, preformatted: bool = False
@@ -79,6 +87,11 @@ class HtmlReader:
                 at = token.last
             elif not token.closes:
                 yield from self.attribute_slots(token, here)
+                if sends_its_wording(token):
+                    inside = self.tokens[at + 1 : token.last]
+                    words = "".join(self.text[each.start : each.end] for each in inside) or token.get("value")
+                    self.sent += has_letters(words) and not has_code(words)
+                    at += len(inside)
                 keep_layout_until = max(keep_layout_until, token.last if token.name in PREFORMATTED else -1)
             run = []
             at = start = at + 1
@@ -101,7 +114,9 @@ class HtmlReader:
             run.append(Mark(TagKind.CLOSE, label, slice(token.start, token.end), name))
             return at + 1
         is_note = "noteref" in token.get("epub:type") + token.get("role")
-        if name in CODE or name in UNSEEN or name == "rt" or is_note or is_marked_no(token):
+        is_code = name in CODE and token.get("translate") != "yes"
+        self.code_blocks += name == "script" and re.search("template|html", token.get("type")) is not None
+        if is_code or name in UNSEEN or name == "rt" or is_note or is_marked_no(token):
             last = token.last if self._is_closed(token) else self._before_block(at)
             if not self._is_closed(token):
                 self._end_tags[token.start] = f"</{name}>"
@@ -115,7 +130,7 @@ class HtmlReader:
             return last + 1
         kind = TagKind.OPEN
         if token.is_empty:
-            is_content = name in ("img", "input", "embed") and token.get("type") != "hidden"
+            is_content = name in ("img", "input", "embed", "#value", "#branch") and token.get("type") != "hidden"
             kind = TagKind.BREAK if name == "br" else TagKind.CONTENT if is_content else TagKind.ANCHOR
         is_read = bool(read_attributes(token)) and name != "br"
         self.translated += [token] if token.attributes and not is_read else []
@@ -129,8 +144,14 @@ class HtmlReader:
         self.translated += [token] if token.attributes else []
         for name in read_attributes(token):
             attribute = token.attributes[name]
+            if self.text[attribute.start] == "{":  # an expression, in JSX or Svelte
+                continue
             inline: Inline[slice] = Inline([_SPACE.sub(" ", html.unescape(attribute.raw)).strip(" ")])
-            yield from inline.slots(f"{address}@{name}", self.guesses, partial(self._write_attribute, attribute))
+            if has_code(attribute.raw):
+                start = self.text.index(attribute.raw, attribute.start)
+                inline = Inline(trimmed(list(self._text_items(Token(start, start + len(attribute.raw)), False))))
+            here = f"{address}@{name}"
+            yield from inline.slots(here, self.guesses, partial(self._write_attribute, here, inline, attribute))
 
     def _run_slots(self, address: str, run: list[Item], first: int, last: int, preformatted: bool) -> Iterator[Slot]:
         if _is_blank(run):
@@ -144,7 +165,10 @@ class HtmlReader:
             here = f"{address}.{number}" if cuts else address
             inline = Inline(run[previous:at] if preformatted else trimmed(run[previous:at]))
             stop = cut.native.start if isinstance(cut, Mark) else end
-            yield from inline.slots(here, self.guesses, partial(self._write, inline, start, stop, preformatted))
+            write = partial(self._write, here, inline, start, stop, preformatted)
+            if first and not number and lacks_value(self.tokens[first - 1]):
+                write = partial(self._write_option, first, last, write)
+            yield from inline.slots(here, self.guesses, write)
             if isinstance(cut, Mark):
                 yield from cut.inner(f"{here}+") if cut.inner else ()
                 previous, start = at + 1, cut.native.stop
@@ -172,11 +196,17 @@ class HtmlReader:
         if self.is_xml:
             references = _REFERENCE.finditer(self.text, token.start, token.end)
             kept += [(TagKind.CONTENT, "entity", *found.span()) for found in references if found[1] not in html5]
+        # In a title or an attribute, where there are no tags, a template's code is still to be found.
+        has_any = has_code(self.text[token.start : token.end])
+        for found in compiled(template_code()).finditer(self.text, token.start, token.end) if has_any else ():
+            name = name_of_code(found[0])
+            kept.append((TagKind.CONTENT if name in ("#value", "#branch") else TagKind.ANCHOR, name, *found.span()))
         position = token.start
-        for kind, label, start, end in sorted(kept, key=lambda each: each[2]):
-            yield html.unescape(_SPACE.sub(" ", self.text[position:start]))
-            yield Mark(kind, label, slice(start, end), label)
-            position = end
+        for kind, name, start, end in sorted(kept, key=lambda each: each[2]):
+            if start >= position:
+                yield html.unescape(_SPACE.sub(" ", self.text[position:start]))
+                yield Mark(kind, LABELS.get(name, name), slice(start, end), name)
+                position = end
         yield html.unescape(_SPACE.sub(" ", self.text[position : token.end]))
 
     def _is_closed(self, token: Token) -> bool:
@@ -219,7 +249,8 @@ class HtmlReader:
             yield from self.slots(f"{address}:", at + 1, token.last - self._is_closed(token))
         self._depth -= 1
 
-    def _write(self, inline: Inline[slice], start: int, end: int, preformatted: bool, text: Text) -> None:
+    def _write(self, address: str, inline: Inline[slice], start: int, end: int, preformatted: bool, text: Text) -> None:
+        text = self._with_code_in_order(address, inline, text)
         if not preformatted:
             raw = self.text[start:end]
             start, end = end - len(raw.lstrip(" \t\r\n\f")), start + len(raw.rstrip(" \t\r\n\f"))
@@ -229,28 +260,75 @@ class HtmlReader:
                 pieces.append(self._escaped(part))
                 continue
             native = inline.mark(part).native
-            pieces += native, self._end_tags.get(native.start, "")
+            # A statement such as @else must not run into a word.
+            is_word = self.text[native.start] in "@#"
+            before = " " * (is_word and text.plain[part.offset - 1 : part.offset].isalnum())
+            after = " " * (is_word and self.text[native.stop - 1].isalpha() and text.plain[part.offset :][:1].isalnum())
+            pieces += before, native, after, self._end_tags.get(native.start, "")
             # The line ends after <br> keep the source readable.
             if part.kind is TagKind.BREAK and (layout := _LAYOUT.match(self.text, native.stop, end)):
                 pieces.append(slice(*layout.span()))
         self.splicer.replace(start, end, pieces)
 
-    def _write_attribute(self, attribute: Attribute, text: Text) -> None:
-        quote = "'" if self.text[attribute.start] == "'" else '"'
-        value = self._escaped(text.plain).replace(quote, "&#39;" if quote == "'" else "&quot;")
-        self.splicer.replace(attribute.start, attribute.end, [f"{quote}{value}{quote}"])
+    def _write_option(self, first: int, last: int, write: Callable[[Text], None], text: Text) -> None:
+        """Its wording becomes its value, so that the form sends what it did."""
+        words = "".join(
+            self.text[token.start : token.end] if token.name else self._kept(self.text[token.start : token.end], '"')
+            for token in self.tokens[first : last + 1]
+            if token.name in ("", "#value", "#code", "#branch")
+        )
+        self.splicer.insert(self.tokens[first - 1].end - 1, f' value="{_SPACE.sub(" ", words).strip(" ")}"')
+        write(text)
 
-    def _escaped(self, plain: str) -> str:
-        if self.shows_entities:
-            return re.sub(r"&(?=[#\w])|<(?=\S)", lambda found: html.escape(found[0]), _SPACE.sub(" ", plain))
-        escaped = html.escape(_SPACE.sub(" ", plain), quote=False).replace("{%", "&#123;%").replace("{#", "&#123;#")
-        return escaped if self.is_xml else escaped.replace("\u00a0", "&nbsp;")
+    def _write_attribute(self, address: str, inline: Inline[slice], attribute: Attribute, text: Text) -> None:
+        quote = "'" if self.text[attribute.start] == "'" else '"'
+        pieces = [
+            self._escaped(part, quote) if isinstance(part, str) else inline.mark(part).native
+            for part in self._with_code_in_order(address, inline, text).parts()
+        ]
+        self.splicer.replace(attribute.start, attribute.end, [quote, *pieces, quote])
+
+    def _with_code_in_order(self, address: str, inline: Inline[slice], text: Text) -> Text:
+        """A template whose endif came before its if would not run at all."""
+        found = [tag for tag in text.tags if inline.mark(tag).name in _STATEMENTS]
+        ordered = sorted(found, key=lambda tag: tag.number)
+        if found == ordered:
+            return text
+        self.faults.append(Fault(address, "code-order", "The tags for the template's code must keep their order"))
+        places = dict(zip(found, ordered, strict=True))
+        return Text.of(places.get(part, part) if isinstance(part, Tag) else part for part in text.parts())
+
+    def _escaped(self, plain: str, quote: str = "") -> str:
+        def escape(words: str) -> str:
+            if self.shows_entities:
+                return re.sub(r"&(?=[#\w])|<(?=\S)", lambda found: html.escape(found[0]), words)
+            words = html.escape(words, quote=False).replace("{%", "&#123;%").replace("{#", "&#123;#")
+            return words if self.is_xml else words.replace("\u00a0", "&nbsp;")
+
+        return self._kept(_SPACE.sub(" ", plain), quote, escape)
+
+    def _kept(self, plain: str, quote: str, escape: Callable[[str], str] = str) -> str:
+        """Escaped, but for the variables that the file has unescaped: {$user->name}."""
+        variables = find_variables(plain) if re.search("[<>&\"']", plain) else []
+        edges = [edge for each in variables if each.text in self.text for edge in each[:2]]
+        entity = "&#39;" if quote == "'" else "&quot;"
+        return "".join(
+            plain[start:end] if at % 2 else escape(plain[start:end]).replace(quote or entity, entity)
+            for at, (start, end) in enumerate(pairwise([0, *edges, len(plain)]))
+        )
 
 
 def note_left_alone(document: Document, readers: Sequence[HtmlReader], code_blocks: int = 0) -> None:
+    """Called as a traversal ends. From then on, the readers report what they write wrongly to the document too."""
+    for reader in readers:
+        reader.faults = document.faults
     code_blocks += sum(reader.code_blocks for reader in readers)
     document.skipped.count(code_blocks, "block of code", "blocks of code")
     marked = sum(reader.marked_no for reader in readers)
+    sent = sum(reader.sent for reader in readers)
+    document.skipped.count(
+        sent, "button or field whose text a form sends", "buttons and fields whose text a form sends"
+    )
     document.skipped.count(marked, "passage marked as not to be translated", "passages marked as not to be translated")
 
 

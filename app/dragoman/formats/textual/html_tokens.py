@@ -4,7 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
+
+from dragoman.formats.textual.html_templates import compiled, name_of_code, template_code
 
 
 def names(words: str) -> frozenset[str]:
@@ -29,17 +32,16 @@ _ENDS = {
     "rp": names("rt rp"),
 }  # fmt: skip
 
-_VALUE = r"""(?:"[^"]*+"|'[^']*+')"""
-_MARKUP = re.compile(
-    rf"""
-    <(?P<slash>/)?(?P<name>[a-zA-Z][^\s/<>]*+)(?P<attributes>(?:[^<>=]++|=\s*+{_VALUE}|=|<[?%][^<>]*+>)*+)>
-  | <!\[CDATA\[(?P<literal>.*?)(?:\]\]>|\Z)
-  | <!--.*?(?:-->|\Z) | <\?(?:php|=).*?(?:\?>|\Z) | <%.*?(?:%>|\Z) | \{{%[^{{}}]*%\}} | \{{\#[^{{}}]*\#\}}
-  | <!DOCTYPE[^\[<>]*+\[[^\[\]]*+\]\s*> | <[!?][^<>]*+>
-    """,
-    re.VERBOSE | re.DOTALL,
-)
-_ATTRIBUTE = re.compile(rf"""([^\s/=]+)(?:\s*=\s*({_VALUE}|\S*))?""")
+# A template's code may stand in a tag, and have quotation marks and angle brackets of its own.
+_CODE = r"<\?(?:(?!\?>|<\?).)*+\?>|<%(?:(?!%>|<%).)*+%>|\{[{%][^{}\n]*+[%}]?\}(?<=[%}]\})|\{%[^{}]*+\}"
+_BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
+_VALUE = rf"""(?:"(?:[^"<{{]++|{_CODE}|[<{{])*+"|'(?:[^'<{{]++|{_CODE}|[<{{])*+'|{_BRACES})"""
+_TAG = rf"""
+    <(?P<slash>/)?(?P<name>[a-zA-Z][^\s/<>{{]*+)(?P<attributes>(?:[^<>={{]++|=\s*+{_VALUE}|{_CODE}|[={{])*+)>
+  | <!\[CDATA\[(?P<literal>.*?)(?:\]\]>|\Z) | <!--.*?(?:-->|\Z)
+"""
+_DECLARATION = r"<!DOCTYPE[^\[<>]*+\[[^\[\]]*+\]\s*> | <[!?][^<>]*+>"
+_ATTRIBUTE = re.compile(rf"{_CODE}|([^\s/=<{{]+)(?:\s*=\s*({_VALUE}|(?:{_CODE}|\S)*))?", re.DOTALL)
 
 
 class Attribute(NamedTuple):
@@ -52,7 +54,7 @@ class Attribute(NamedTuple):
 class Token:
     start: int
     end: int
-    name: str = ""  # an element's in lower case; "" for text, "#cdata", or "#other" for comments and the like
+    name: str = ""  # an element's; "" for text, "#cdata", "#other" for a comment, or see name_of_code
     closes: bool = False
     is_empty: bool = False  # a start tag that needs no end tag
     attributes: dict[str, Attribute] = field(default_factory=dict)
@@ -62,16 +64,26 @@ class Token:
         return self.attributes[attribute].raw.strip().lower() if attribute in self.attributes else ""
 
 
-def tokenise(text: str, start: int, end: int) -> Iterator[Token]:
-    while found := _MARKUP.search(text, start, end):
+def tokenise(text: str, start: int, end: int, code: str = "") -> Iterator[Token]:
+    """`code` is the pattern for the file's template language."""
+    markup = compiled(rf"(?=[<{{}}@\#-])(?:{_TAG}|(?P<code>{code or template_code()})|{_DECLARATION})")
+    braces: list[bool] = []  # for each that is open, whether it begins a block of Angular's
+    position = start
+    while found := markup.search(text, max(start, position), end):
+        position = found.end()
+        if "brace" in markup.groupindex and (found["brace"] or found["opening"]):
+            braces += [bool(found["opening"])] if found[0] != "}" else []
+            if found[0] == "{" or (found[0] == "}" and not (braces and braces.pop())):
+                continue
         if found.start() > start:
             yield Token(start, found.start())
         start = found.end()
         name = (found["name"] or ("#other" if found["literal"] is None else "#cdata")).lower()
+        name = name_of_code(found[0]) if found["code"] else name
         token = Token(*found.span(), name, bool(found["slash"]), name in VOID or not found["name"])
         if found["attributes"]:
             token.is_empty |= re.search(r"""(?:^|[\s"'])/$""", found["attributes"][-2:]) is not None
-            for each in _ATTRIBUTE.finditer(text, *found.span("attributes")):
+            for each in filter(itemgetter(1), _ATTRIBUTE.finditer(text, *found.span("attributes"))):
                 value = each[2] or ""
                 span = each.span(2) if each[2] is not None else (each.end(), each.end())
                 is_quoted = len(value) > 1 and value[0] == value[-1] in "\"'"

@@ -12,6 +12,8 @@ from dragoman.text.tagged import Part, Tag, TagKind, Text
 Native = TypeVar("Native")
 Inner = Callable[[str], Iterator[Slot]]
 
+_EMPTY_PAIR = (TagKind.OPEN, TagKind.CLOSE)
+
 
 class Mark(NamedTuple, Generic[Native]):
     """A piece of markup inside a paragraph."""
@@ -111,7 +113,8 @@ class Inline(Generic[Native]):
                 if mark.kind in (TagKind.OPEN, TagKind.CLOSE):
                     depths[mark.name] += 1 if mark.kind is TagKind.OPEN else -1
                 elif mark.kind is not TagKind.BREAK:
-                    events.append((length, mark.name))
+                    # A template's statements are written in the source's order, whatever the translation's.
+                    events.append((length, "#code" if mark.name == "#branch" else mark.name))
             elif letters := "".join(part.split()):
                 if (formatting := frozenset(pair for pair in depths.items() if pair[1])) != current:
                     events.append((length, current := formatting))
@@ -142,7 +145,8 @@ def trimmed(items: Sequence[str | Mark[Native]]) -> list[str | Mark[Native]]:
             if trailing is not None:
                 result[trailing] = str(result[trailing]).rstrip(" ")
             trailing, after_space = None, True
-        elif item.kind is TagKind.CONTENT or (item.kind is TagKind.CLOSE and before is TagKind.OPEN):  # an icon
+        # An empty pair may be an icon, and of the spaces beside a template's statement either may be the one shown.
+        elif item.kind is TagKind.CONTENT or (before, item.kind) == _EMPTY_PAIR or item.name == "#code":
             trailing, after_space = None, False
         if item is not None:
             result.append(item)

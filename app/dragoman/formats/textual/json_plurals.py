@@ -18,10 +18,10 @@ def general_form(path: Path) -> Path:
 
 def keys_to_add(path: Path, strings: Mapping[Path, str], language: str) -> list[Path]:
     """For a general form, the others that the language has. A library that lacks one shows another language."""
-    if path and path[-1].endswith("_plural") and (*path[:-1], stem := path[-1].removesuffix("_plural")) in strings:
+    if path and path[-1].endswith("_plural") and (*path[:-1], name := path[-1].removesuffix("_plural")) in strings:
         # Before version 21, i18next numbers the forms of a language that has more or fewer than two.
         forms = len(counts_by_form(language))
-        return [(*path[:-1], f"{stem}_{number}") for number in range(forms if forms != 2 else 0)]
+        return [(*path[:-1], f"{name}_{number}") for number in range(forms if forms != 2 else 0)]
     if (stem := _stem(path, strings)) is None or general_form(path) != path:
         return []
     ordinal = stem.endswith("_ordinal_")

@@ -1,6 +1,7 @@
 """Markdown. Code, link addresses and front matter stay as they are."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,13 +11,18 @@ from dragoman.formats.document import Slot
 from dragoman.formats.textual.html_elements import is_marked_no
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.html_tokens import tokenise
+from dragoman.formats.textual.markdown_anchors import HeadingAnchors
+from dragoman.formats.textual.markdown_dialects import (
+    CODE_BLOCK,
+    CODE_PARAGRAPH,
+    FRONT_MATTER,
+    NOTICE_TITLE,
+    PREFIX,
+    SUFFIX,
+)
 from dragoman.formats.textual.markdown_paragraph import Paragraph, Source, title_slots
 from dragoman.formats.textual.markdown_syntax import parse_blocks
 from dragoman.formats.textual.splicing import TextFile
-
-_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n *(?=[\w\"'][^\n]*?[:=]|#|\[)(?:[^\n]*\n)*? ?(?:\1|\.\.\.) *(?:\n|\Z)")
-_TASK = re.compile(r"\[[ xX]\] +")
-_HEADING_ATTRIBUTES = re.compile(r" \{[#.:][^{}]*\}$")
 
 
 class Markdown(TextFile):
@@ -25,7 +31,7 @@ class Markdown(TextFile):
         text = re.sub(r"\r*\n|\r", lambda end: "\n".ljust(len(end[0])), self.file.text)
         lines = re.split(r"\r*\n|\r", self.file.text)
         starts = [0, *(found.end() for found in re.finditer(r"\r*\n|\r", self.file.text)), len(text)]
-        if front_matter := _FRONT_MATTER.match(text):
+        if front_matter := FRONT_MATTER.match(text):
             self.skipped.name("the front matter")
             count = front_matter[0].rstrip().count("\n") + 1
             lines[:count] = [""] * count
@@ -34,9 +40,16 @@ class Markdown(TextFile):
         leaves = list(_leaves(tokens, lines, starts))
         text = _without_quotation_marks(text, leaves)
         left_alone, depth = "", 0  # an element marked translate="no", which may hold whole Markdown blocks
+        fenced = [token.map for token in tokens if token.type in ("fence", "code_block") and token.map]
+        shortcodes = [edge for found in CODE_BLOCK.finditer(text) for edge in found.span()]
+        anchors, code_blocks = HeadingAnchors(text), len(fenced) + len(shortcodes) // 2
         for number, (place, spans) in enumerate(leaves, 1):
             start, end = spans[0][0], spans[-1][1]
-            if place == "html_block":
+            if bisect(shortcodes, start) % 2:
+                continue
+            if place == "paragraph" and self.guesses.setdefault(f"{number} code", _is_code(text[start:end])):
+                code_blocks += 1
+            elif place == "html_block":
                 reader = HtmlReader(self.file, self.guesses, text, list(tokenise(text, start, end)))
                 reader.pin_opening()
                 source.readers.append(reader)
@@ -47,14 +60,33 @@ class Markdown(TextFile):
             elif place == "definition" and not depth:
                 yield from title_slots(source, text, start, end, str(number))
             elif not depth:
-                if place == "paragraph" and (task := _TASK.match(text, start, end)):
-                    start = task.end()
-                if place == "heading" and (attributes := _HEADING_ATTRIBUTES.search(text, start, end)):
-                    end = attributes.start()
-                yield from Paragraph(source, text, start, end, place).slots(str(number))
-        note_left_alone(self, source.readers, sum(token.type in ("fence", "code_block") for token in tokens))
-        links = len(re.findall(r"\]\(#[\w-]", text))
-        self.skipped.count(links, "link to a heading by its wording", "links to headings by their wording")
+                yield from self._paragraph(source, text, (start, end), place, str(number), anchors)
+        for number, line in enumerate((token.map[0] for token in tokens if token.type == "directive" and token.map), 1):
+            if title := NOTICE_TITLE.match(text, starts[line], starts[line] + len(lines[line])):
+                yield from Paragraph(source, text, *title.span(1), "heading").slots(f"title {number}")
+        note_left_alone(self, source.readers, code_blocks)
+
+    def _paragraph(
+        self, source: Source, text: str, span: tuple[int, int], place: str, address: str, anchors: HeadingAnchors
+    ) -> Iterator[Slot]:
+        """A translation is read back as its source was, whatever it begins or ends with."""
+        start, end = span
+        if place == "paragraph":
+            prefix = PREFIX.match(text, start, end)
+            if self.guesses.setdefault(f"{address} prefix", bool(prefix)) and prefix:
+                start, end = prefix.end(), end - (prefix[0].endswith('"') and text[end - 1] == '"')
+        suffix = SUFFIX.search(text, start, end)
+        if self.guesses.setdefault(f"{address} suffix", bool(suffix)) and suffix:
+            end = suffix.start()
+        added = ""
+        if place in ("heading", "underlined"):
+            added = self.guesses.setdefault(f"{address} anchors", anchors.markup_for(text[start:end]))
+            start += len(added) if text.startswith(added, start) else 0
+        return Paragraph(source, text, start, end, place, added).slots(address)
+
+
+def _is_code(paragraph: str) -> bool:
+    return CODE_PARAGRAPH.match(paragraph) is not None
 
 
 def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterator[tuple[str, list[tuple[int, int]]]]:

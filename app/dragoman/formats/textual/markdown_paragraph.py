@@ -29,9 +29,10 @@ _WHOLE = {
     "page": (TagKind.CONTENT, "link"),
     "footnote": (TagKind.ANCHOR, "footnote"),
     "hardbreak": (TagKind.BREAK, "line break"),
+    "attributes": (TagKind.CONTENT, "attributes"),
 }
-_SIGN_OF_MARKUP = re.compile(r"[\n\\`*_\[<&~${]")
-_SPECIAL = re.compile(r"[\\`*\[\]<$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~|$)|^~|\{(?=[{%])|!$|^\(")
+_SIGN_OF_MARKUP = re.compile(r"[\n\\`*_\[<&~${^]")
+_SPECIAL = re.compile(r"[\\`*\[\]<$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~|$)|^~|\{|!$|^\(")
 # These could pair with a character in a title or description that is yet to be translated.
 _FAR_REACHING = re.compile(r"`|<(?=[a-zA-Z/!?])|\{(?=[{%])")
 _OPENS_BLOCK = re.compile(
@@ -57,11 +58,13 @@ class Paragraph:
     `place` is paragraph, heading, underlined, dt, td, th, first cell (of a row without an opening bar) or picture.
     """
 
-    def __init__(self, source: Source, text: str, start: int, end: int, place: str) -> None:
+    def __init__(self, source: Source, text: str, start: int, end: int, place: str, anchors: str = "") -> None:
+        self._anchors = anchors  # to go before a heading once its wording changes
         self._source, self._text, self._start, self._end, self._place = source, text, start, end, place
         self._wraps: list[slice] = []
         self._lengths = [0]  # of the lines
         self._spelled_out: dict[int, str] = {}  # the end of [text], which must name its definition once translated
+        self._attributes: dict[int, slice] = {}  # by where the markup that they follow begins
         self.reader: HtmlReader | None = None
         self.inline = Inline(trimmed(self._items()))
 
@@ -84,7 +87,7 @@ class Paragraph:
             reread = Paragraph(self._source, written, 0, len(written), self._place).inline
             if reread.appearance(reread.source) == meant:
                 break
-        self._source.splicer.replace(self._start, self._end, pieces)
+        self._source.splicer.replace(self._start, self._end, [self._anchors, *pieces])
 
     def _items(self) -> list[Item]:
         text, position = self._text, self._start
@@ -107,6 +110,9 @@ class Paragraph:
                 self._lengths.append(0)
             elif token.type == "text_special":
                 items.append(token.content)
+            elif token.type == "attributes" and not before and isinstance(owner := items[-2:][0], Mark):
+                # They belong to what they follow without a space, wherever that goes.
+                self._attributes[owner.native.start] = slice(start, end)
             elif token.type == "html_inline" and self.reader:
                 end = tags[self.reader.add(items, places[start]) - 1].end
             else:
@@ -121,6 +127,8 @@ class Paragraph:
         kind = TagKind.OPEN if token.nesting > 0 else TagKind.CLOSE
         if token.type in _WHOLE:
             return Mark(*_WHOLE[token.type], native, token.type)
+        if token.type in ("span", "span_end"):
+            return Mark(TagKind.OPEN if token.type == "span" else TagKind.CLOSE, "link", native, "span")
         if token.type == "link_close":
             return Mark(kind, "link", native, "link")
         if token.type not in ("link_open", "image"):
@@ -185,6 +193,7 @@ class Paragraph:
                 lines.append([])
             else:
                 lines[-1] += self._markup(part, care)
+                lines[-1] += filter(None, [self._attributes.get(part.native.start)])
         pieces: list[Piece] = []
         waiting: list[tuple[slice, bool]] = []
         for line, line_end in zip_longest(lines, line_ends):
@@ -199,6 +208,8 @@ class Paragraph:
 
     def _escaped(self, words: str, care: int) -> str:
         words = (_SPECIAL if care else _FAR_REACHING).sub(r"\\\g<0>", words)
+        if care > 1:  # or an escaped pair would read as a formula
+            words = words.replace(r"\]", "&#93;").replace(r"\\)", r"\\&#41;")
         if self._place == "underlined":
             return words.replace("|", "&#124;")  # or its underline would make it a table
         return words.replace("|", r"\|") if self._place in ("td", "th", "first cell", "picture") else words

@@ -1,6 +1,5 @@
 """CommonMark with its usual extensions, parsed by markdown-it, which is made to say where each piece of markup is."""
 
-import re
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -14,20 +13,11 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from dragoman.formats.textual.markdown_dialects import DIRECTIVE, INLINE, SPAN_END
 from dragoman_models.errors import DragomanError
 
 MAX_DEPTH = 100  # a quotation counts one level, and a list two
 
-_TEMPLATE = r"\{\{[^{}\n]*\}\}|\{%[^{}\n]*%\}"
-_INLINE_EXTENSION = re.compile(
-    rf"""
-    (?P<footnote>\[\^[^\s\[\]]+\]) | (?P<variable>{_TEMPLATE}) | (?P<page>\[\[[^\[\]\n|]+\]\](?![(\[]))
-  | (?P<formula>\$\$[^$]{{1,2000}}\$\$ | (?<!\w)\$(?![\s\d])[^$\n`]{{1,200}}(?<![\s\\])\$(?!\w))
-    """,
-    re.VERBOSE,
-)
-# Lines that are instructions to a site generator: ::: warning, [!NOTE], {% endraw %}, {: .class}, [TOC].
-_DIRECTIVE = re.compile(r":{3,}.*|\[![A-Z]+\]|\{%[^{}]*%\}|\{\{[<%][^{}]*\}\}|\{:[^{}]*\}|\[TOC\]|\[\[_TOC_\]\]")
 _RULES: dict[str, Callable[[StateInline, bool], bool]] = {
     "newline": rules_inline.newline,
     "escape": rules_inline.escape,
@@ -80,27 +70,31 @@ def _parser() -> MarkdownIt:
     parser.block.ruler.before("reference", "directive", _directive, {"alt": ["paragraph", "reference"]})
     for name, rule in _RULES.items():
         parser.inline.ruler.at(name, partial(_locating, name, rule))
-    parser.inline.ruler.before("link", "extension", partial(_locating, "extension", _extension))
+    parser.inline.ruler.before("escape", "extension", partial(_locating, "extension", _extension))
     return parser
 
 
 def _directive(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
     text = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
-    if state.is_code_block(line) or not _DIRECTIVE.fullmatch(text):
+    if state.is_code_block(line) or not DIRECTIVE.fullmatch(text):
         return False
     if not silent:
         state.line = line + 1
+        state.push("directive", "", 0).map = [line, line + 1]
     return True
 
 
 def _extension(state: StateInline, silent: bool) -> bool:
-    if not (found := _INLINE_EXTENSION.match(state.src, state.pos, state.posMax)):
+    found = SPAN_END.match(state.src, state.pos, state.posMax) if state.env.get("is_in_span") else None
+    if not (found := found or INLINE.match(state.src, state.pos, state.posMax)):
         return False
     # While it looks for a link's end, the parser takes any bracket that a rule accepts for a link inside the link.
-    if silent and found[0].startswith("["):
+    if silent and (found[0][0] in "[]" or found.lastgroup == "span"):
         return False
     if not silent:
-        state.push(found.lastgroup or "", "", 0)
+        state.push(found.lastgroup or "span_end", "", 0)
+        if found.lastgroup in ("span", None):
+            state.env["is_in_span"] = found.lastgroup == "span"
     state.pos = found.end()
     return True
 
