@@ -59,7 +59,7 @@ def review(
         for change in returned.changes:
             _show_change(change)
     if returned.absent:
-        notify(f"{file}: it has no row for segment {some_ids(returned.absent)}")
+        notify(f"{file}: it has no row for No. {some_ids(returned.absent)}")
     left = [change for change in returned.changes if change.key not in chosen]
     undecided = sum(not change.is_clear for change in left)
     summary = f"{counted(len(returned.changes), 'change')}, {done.changes:,} accepted"
@@ -68,7 +68,7 @@ def review(
     notify(summary + f"; {undecided:,} to decide on, with --accept ID or --as-comment ID" * bool(undecided))
     if done.differing:
         advice = "; to change them too, undo and accept with --repeats" * bool(done.leaders)
-        notify(f"repeats that now differ: segment {some_ids(done.differing)}{advice}")
+        notify(f"repeats that now differ: No. {some_ids(done.differing)}{advice}")
 
 
 @app.command()
@@ -183,4 +183,4 @@ def _show_change(change: "Change") -> None:
     for doubt in change.doubts:
         print(f"\tto decide: {one_line(doubt)}")
     if change.repeats:
-        print(f"\trepeated with another translation in segment {some_ids(change.repeats)}")
+        print(f"\trepeated with another translation in No. {some_ids(change.repeats)}")
