@@ -206,7 +206,7 @@ def test_srx_rules_replace_the_built_in_ones(start, library):
     assert work.sources == ["One; two.", "Three"]
 
 
-def test_sentences_share_their_units_length_limit(start):
+def test_each_sentence_may_take_all_of_its_units_room(start):
     work = start(["Open it. Shut it."])
     work.library.connection.execute("UPDATE units SET max_length = 34")
-    assert [row.max_length for row in work.rows] == [16, 16]
+    assert [row.max_length for row in work.rows] == [34, 34]

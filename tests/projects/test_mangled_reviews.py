@@ -117,6 +117,13 @@ def test_whatever_is_typed_is_listed_and_only_corrections_are_clear(work, seed):
     assert clear.items() <= done.corrections.items()
 
 
+def test_what_is_typed_in_a_row_that_is_marked_as_deleted_is_listed(work):
+    table = sent(work)
+    table.delete_row(0, tracked=True)
+    table.add_column(1, "Notes", {0: "Not needed here"})
+    assert "Not needed here" in " ".join(text for change in read(work, table.save()) for text in texts(change))
+
+
 def test_a_deleted_row_is_named(work):
     table = sent(work)
     table.delete_row(2)

@@ -149,7 +149,7 @@ def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: Tracer) ->
             _read_reshaped([cell for line in block for cell in line.row.cells], answers, tracer)
         if row.is_deleted:
             answers[0].doubts.append("its row was deleted")
-            answers[0].asides = [Aside("The reviewer deleted this row.", "its row was deleted")]
+            answers[0].asides.insert(0, Aside("The reviewer deleted this row.", "its row was deleted"))
             answers[0].target = answers[0].target or None
         above = answers[-1]
         yield from answers
