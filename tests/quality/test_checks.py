@@ -156,7 +156,7 @@ def test_the_brief_and_the_files_limit():
 
 
 def test_a_plural_form_may_do_without_its_count():
-    texts = Text("%d file in %s"), Text("Eine Datei in %s")
+    texts = Text("%s has %d file"), Text("%s hat eine Datei")
     severities = [[it.severity for it in Checker("en", "de").check(*texts, key=key)] for key in ("", "files[0]")]
     assert severities == [["error"], ["warning"]]
 

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.quality.carried import check_placeholders
 from dragoman.quality.comparison import Comparison
 
@@ -26,6 +29,7 @@ def severities(source, target, language):
         (CUPS, "{n, plural, eins {# Tasse {who}} other {# Tassen {who}}}", "de"),
         (CUPS, "{n, Mehrzahl, one {# Tasse {who}} other {# Tassen {who}}}", "de"),
         (CUPS, "{n, plural, one {# Tasse {who}} other {# Tassen {who}}", "de"),
+        ("{0,choice,0#no cup|1<{0} cups}", "{0,choice,0#keine|1 Tassen<{0}}", "de"),
         ("{g, select, male {he} other {they}}", "{g, select, Mann {er} other {sie}}", "de"),
     ],
 )
@@ -41,6 +45,7 @@ def test_what_breaks_a_message_is_an_error(source, target, language):
         ("{} of {}", "{1} von {0}", "de"),
         ("%B %d, %Y at %I:%M %p", "%-d. %m. %Y um %H:%M", "de"),
         ("The :attribute of {{ user }}", ":Attribute von {{user}}", "de"),
+        ("&copy; Tea&nbsp;Ltd", "© Tea&#160;Ltd", "de"),
         ("5% off", "%5 indirim", "tr"),
         (
             CUPS,
@@ -52,3 +57,18 @@ def test_what_breaks_a_message_is_an_error(source, target, language):
 )
 def test_what_a_language_needs_is_no_fault(source, target, language):
     assert severities(source, target, language) == set()
+
+
+def test_a_count_that_is_left_out_must_not_shift_the_other_arguments():
+    pair = Comparison.of_strings("%d cup for %s", "Eine Tasse für %s", "en", "de")
+    assert "placeholders.order" in [each.code for each in check_placeholders(replace(pair, key="cups[0]"))]
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["{0,choice,0#no cup|1#one cup|1<many cups}", "{ $n ->\n [one] one cup\n *[other] many cups\n}"],
+)
+def test_a_model_sees_only_the_branches_of_a_choice(message):
+    pieces = pieces_of(message, "en")
+    assert "".join(map("".join, pieces)) == message
+    assert [piece.text for piece in pieces][-2:] == ["one cup", "many cups"]

@@ -13,7 +13,7 @@ from dragoman.formats.document import Document, Fault, Slot
 from dragoman.formats.units import Status, Translation
 from dragoman.text.choices import read_choices
 from dragoman.text.placeholders import PlaceholderKind, find_placeholders, find_variables, without_placeholders
-from dragoman.text.tagged import Part, Tag, Text
+from dragoman.text.tagged import Part, Tag, TagKind, Text
 from dragoman.text.variables import is_date_format, is_printf
 
 
@@ -39,7 +39,7 @@ class _Edit(NamedTuple):
 
 
 _SIGN_OF_SYNTAX = re.compile(r"[%{]|</")
-_TYPED_ARGUMENT = re.compile(r"\{\s*(\w+)\s*,\s*(?:plural|select|selectordinal|choice|number|date|time)\s*[,}]")
+_TYPED_ARGUMENT = re.compile(r"(?<!\{)\{\s*(\w+)\s*,\s*(?:plural|select|selectordinal|choice|number|date|time)\s*[,}]")
 _ARGUMENT = re.compile(r"(?<![{$%#])\{\s*(\w+)\s*[,}]")
 _CLOSED_ELEMENT = re.compile(r"</(?:a|b|big|i|u|s|em|strong|span|code|tt|sup|sub|small|p|div|li|h[1-6]|font)>")
 _BARE_MARKUP = re.compile(r"&(?!#?\w+;)|<(?![/!]?[A-Za-z])")
@@ -107,7 +107,10 @@ def escaping(document: Document, slot: Slot, declared: Collection[Syntax] = ()) 
     def write(translation: Translation) -> None:
         text = translation.text
         if text != (unit.target if document.bilingual else unit.source):
-            text = escaped(text, unit.source, syntaxes_of(unit.source, declared))
+            syntaxes = syntaxes_of(unit.source, declared)
+            if translation.origin.is_machine and _may_be_java(unit.source, syntaxes):
+                text = Text(re.sub(r"(?<=\w)'(?=\w)", "’", text.plain), text.tags)
+            text = escaped(text, unit.source, syntaxes)
         slot.write(replace(translation, text=text))
 
     def appearance(text: Text) -> object:
@@ -132,10 +135,17 @@ def judged(document: Document, slot: Slot, judge: Callable[[Text], Iterable[Faul
     return replace(slot, write=write)
 
 
+def _may_be_java(source: Text, syntaxes: Collection[Syntax]) -> bool:
+    """Java would drop every straight apostrophe, and .NET, whose {0} looks the same, would show a doubled one."""
+    return Syntax.PERHAPS_ICU in syntaxes and "{0}" in (plain := _spelled(source)) and "'" not in plain
+
+
 def _spelling(part: Part) -> str:
     """A tag of a bilingual file may stand for a variable, which its label then shows."""
     if isinstance(part, str):
         return part
+    if part.kind is TagKind.BREAK:
+        return "\n"
     return part.label if part.label[:1] in ("{", "%") and find_variables(part.label) else "\ufffc"
 
 
@@ -223,7 +233,7 @@ def _quoting(lone_apostrophe: str) -> Callable[[str, str], Iterator[_Edit]]:
 
 def _curly_apostrophes(target: str, source: str) -> Iterator[_Edit]:
     """These are syntax to no formatter, whereas a doubled one would be shown doubled by all but ICU."""
-    for found in re.finditer(r"(?<![\w'])'(\{[^{}]*\})'(?!')|(?<!')'(?=\{\w|\ufffc)", target):
+    for found in re.finditer(r"(?<![\w'])'(\{[^{}]*\}|\ufffc)'(?!')|(?<!')'(?=\{\w|\ufffc)", target):
         if found[1]:
             yield _Edit(found.start(), found.start() + 1, "‘")
         yield _Edit(found.end() - 1, found.end(), "’")

@@ -8,6 +8,7 @@ from itertools import pairwise
 import regex
 
 from dragoman.quality.comparison import Comparison
+from dragoman.quality.entities import reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.variables import check_variables
 from dragoman.text.nesting import is_well_nested
@@ -59,6 +60,7 @@ def check_placeholders(comparison: Comparison) -> Iterator[Finding]:
             yield Finding("placeholders", Severity.WARNING, f"{found.text} is not in the source", found[:2])
 
 
+@reading_entities
 def check_codes(comparison: Comparison) -> Iterator[Finding]:
     codes = find_codes(comparison.source.prose)
     target = _run_together(comparison.target.prose) if codes else ""
@@ -67,6 +69,7 @@ def check_codes(comparison: Comparison) -> Iterator[Finding]:
             yield Finding("codes", Severity.WARNING, f"{code.text} is missing or changed", source_span=code[:2])
 
 
+@reading_entities
 def check_symbols(comparison: Comparison) -> Iterator[Finding]:
     for symbol in _SYMBOL.finditer(comparison.source.prose):
         if symbol[0] not in comparison.target.prose:

@@ -115,7 +115,7 @@ def _check_date(wanted: list[Placeholder], found: list[Placeholder]) -> Iterator
 def _check_choices(comparison: Comparison, wanted: Choices) -> Iterator[Finding]:
     found = read_choices(comparison.target.text.plain)
     if wanted.is_well_formed and not found.is_well_formed:
-        yield Finding("placeholders.brace", Severity.ERROR, "A brace of the message's choice has no partner")
+        yield Finding("placeholders.syntax", Severity.ERROR, "The syntax of the message's choice is broken")
         return
     for choice in {(each.syntax, each.argument, each.kind): each for each in wanted.found}.values():
         partners = [

@@ -71,6 +71,8 @@ def read_choices(plain: str) -> Choices:
             stack.append(None)
         elif sign[0] == "}":
             choices.is_well_formed &= bool(stack) and stack.pop() is None
+        elif sign[0] == "|" and current and current.syntax == "java":
+            choices.is_well_formed = False
         elif sign[0] == "#" and current and any(each and each.kind not in ("", "select") for each in stack[-20:]):
             choices.counts.append(at)
         if syntax:

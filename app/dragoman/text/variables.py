@@ -34,7 +34,8 @@ _BRACES = r"""
     \{\{\{?(?:[^{}\n]|\{[^{}\n]{0,100}\}){1,300}+\}\}\}?  # Mustache, Jinja, Liquid, Angular, Vue, Go, i18next
   | \{%(?:(?!%\}|\{%).){1,300}+%\} | \{\#[^{}\#\n]{1,200}\#\} | \{\*[^{}*\n]{1,200}\*\} | \{!![^{}!\n]{1,200}!!\}
   | [$%\#*@]?\$?\{[\w.:!,\#<>^+$\[\]-]{0,60}+\}
-  | (?:\$!?|[%\#*@])\{(?:[^{}\n]|\{[^{}\n]{0,60}\}){1,200}+\}  # shells, JavaScript, JSP, Ruby, Velocity, Thymeleaf
+    # Shells, JavaScript, JSP, Ruby, Velocity and Thymeleaf, but not a manual's description of their syntax.
+  | (?:\$!?|[%\#*@])\{(?![%>]|\ and\ |[^{}]{0,20}[BI]<)(?:[^{}\n]|\{[^{}\n]{0,60}\}){1,200}+\}
   | \{\w+,\ ?-?\w+(?:[,:]\ ?[^{}\n]{1,60})?\}  # ICU, Java and .NET
   | \{[\w.\[\]]{0,60}+(?:![rsa])?[:|]  # with a format, in Python, .NET and Rust, but not with words
       (?!\ \p{L}|[^{}]{0,60}?[aeiou][a-z]{0,20}+\ \p{L})(?:[^{}\n]|\{\w*\}){1,60}+\}
@@ -65,7 +66,8 @@ _OTHERS = r"""
   | (?<!\w)@(?:\.[a-z]+)?:(?:\w+(?:[.-]\w+)*|\([\w.-]+\)|\{[^{}\n]{1,60}\})  # vue-i18n's links
   | (?<![\w@.])@(?:Model|ViewBag)(?:\.\w+)+  # Razor
     # Laravel, and emoji by name. In French, a colon after a space may well run into a word with a capital.
-  | (?<=^|[\s("'“„«‘>\#]):(?:[a-z][a-zA-Z0-9_+]+:?|[A-Z_]{3,}|(?<=^:)[A-Z]\w+|Attribute|Name|Other|Value|User)(?!\w)
+  | (?<=^|[\s("'“„«‘>\#]):[a-z][a-zA-Z0-9_+]+:?(?!\w)
+  | (?<=^|\s):(?:[A-Z_]{3,}|(?<=^:)[A-Z]\w+|Attribute|Name|Other|Value|User)(?!\w)
   | (?<=^|\|\ ?)[\[\]](?:-?\d+|-Inf),\ ?(?:\d+|\*|\+?Inf)[\[\]](?=.{0,300}\||(?<=\|.{5,12}))  # its ranges of counts
   | (?<![\w~/])~(?:\d{0,2}(?:,\d{0,2}){1,3})?[:@]{0,2}(?:[AaSsDd%]|(?<=[\d,:@])[FfRr$])(?![\w/]) | (?<=\p{L})~:P  # Lisp
 """

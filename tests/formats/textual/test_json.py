@@ -125,6 +125,7 @@ def test_an_added_plural_form_may_be_left_untranslated():
         ({"name": "Name", "version": "Version", "scripts": {"a": "Run it"}}, ["Name", "Version", "Run it"]),
         ({"a": {"title": "Oops", "message": "Try again"}}, ["Oops", "Try again"]),
         ({"menu": {"en": "English", "fr": "Français"}, "no": "No", "it": "It"}, ["English", "Français", "No", "It"]),
+        ({"sourceLanguage": "Source", "strings": {"a": {"b": "Tea"}}}, ["Source", "Tea"]),
         ({"places": {"de": "Germany", "fr": "France"}}, ["Germany", "France"]),
         (
             {"languages": [{"locale": "en", "name": "English"}, {"locale": "fr", "name": "French"}]},

@@ -146,7 +146,7 @@ class Dialect:
         if self.is_arb:
             # Flutter reads apostrophes as ICU does only where a project asks for it, and then reads all of them so.
             return {Syntax.JAVA if "''" in strings else Syntax.PERHAPS_ICU}
-        if "defaultMessage" in keys or re.search(r"\{\s*\w+\s*,\s*(?:plural|select|number|date|time)", strings):
+        if "defaultMessage" in keys or re.search(r"(?<!\{)\{\s*\w+\s*,\s*(?:plural|select|number|date|time)", strings):
             return {Syntax.ICU}
         if "message" in keys and (re.search(r"\$\w+\$|\$[$1]", strings) or any(map(_EXTENSION_KEY.match, self._top))):
             return {Syntax.CHROME}

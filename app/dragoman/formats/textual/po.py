@@ -55,7 +55,7 @@ class Catalogue(TextFile):
             keywords = forms if "msgid_plural" in entry.strings else ["msgstr"]
             written = self._written.get(entry.start, {})
             has_its_forms = keywords == [keyword for keyword in entry.strings if keyword.startswith("msgstr")]
-            if written or not (has_its_forms or _is_translated(entry)):
+            if written or not (has_its_forms or _is_translated(entry)) or (has_its_forms and _is_badly_framed(entry)):
                 self._rewrite(entry, keywords, written)
         return super().save(source_language, target_language)
 
@@ -91,9 +91,8 @@ class Catalogue(TextFile):
         # Gettext refuses a translation that does not begin and end with a line feed where its source does.
         before, after = source.removesuffix(source.lstrip("\n")), source.removeprefix(source.rstrip("\n"))
         values = {keyword: entry.strings.get(keyword, "") for keyword in keywords}
-        for keyword, translation in written.items():
-            target = native_string(translation.text).strip("\n")
-            values[keyword] = target and before + target + after
+        values |= {keyword: native_string(translation.text) for keyword, translation in written.items()}
+        values = {keyword: (words := value.strip("\n")) and before + words + after for keyword, value in values.items()}
         lines = [line for keyword, value in values.items() for line in string_lines(keyword, value)]
         self.file.replace(entry.targets, entry.end, [self.file.line_end.join(lines)])
         is_fuzzy = any(translation.status in (Status.NEW, Status.DRAFT) for translation in written.values())
@@ -159,6 +158,13 @@ def _usual_plural_forms(language: str) -> str:
 
 def _is_translated(entry: Entry) -> bool:
     return any(value for keyword, value in entry.strings.items() if keyword.startswith("msgstr"))
+
+
+def _is_badly_framed(entry: Entry) -> bool:
+    """Whether a translation differs from its source in having a line feed at its beginning or its end."""
+    strings = (value for keyword, value in entry.strings.items() if value and keyword.startswith("msgstr"))
+    frames = {(each[:1] == "\n", each[-1:] == "\n") for each in (entry.strings["msgid"], *strings)}
+    return len(frames) > 1 and not entry.is_header
 
 
 def _counts_of_each_form(plural_forms: str) -> list[list[int]]:

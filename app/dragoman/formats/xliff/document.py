@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dragoman.formats.document import Document, Fault, Slot, UnfitError
+from dragoman.formats.escaping import declared_by_origin, escaping
 from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.formats.xliff import memoq, phrase, trados, wordfast
 from dragoman.formats.xliff.codes import write_tokens
@@ -71,7 +72,9 @@ class Xliff(Document):
                     unit = _unit(place, notes)
                     if unit.status is not Status.LOCKED and (place.segment.objection or _restrictions(place.paragraph)):
                         self._restricted.append(place)
-                    yield Slot(unit, partial(self._write, place, unit), place.tagging.appearance)
+                    slot = Slot(unit, partial(self._write, place, unit), place.tagging.appearance)
+                    origin = file.file.get("datatype", ""), file.file.get("original", "")
+                    yield escaping(self, slot, declared_by_origin(*origin, unit.source))
                     notes = ()
 
     def save(self, source_language: str, target_language: str) -> bytes:

@@ -52,12 +52,12 @@ def pieces_of(plain: str, language: str) -> list[Piece]:
     dividers = _DIVIDER.finditer(without_placeholders(plain)) if _DIVIDER.search(plain) else ()
     walls = sorted([*choice_syntax(plain), *block_markup(plain), *(found.span() for found in dividers)])
     for start, end in [*walls, (len(plain), len(plain))]:
-        if start >= position:
-            if plain[position:start].strip():
-                first, *rest = _sentences(plain[position:start], language)
-                pieces += first._replace(opening=opening + first.opening), *rest
-                opening, position = "", start
-            opening, position = opening + plain[position:end], end
+        if start >= position and plain[position:start].strip():
+            first, *rest = _sentences(plain[position:start], language)
+            pieces += first._replace(opening=opening + first.opening), *rest
+            opening, position = "", start
+        # Walls may overlap, as the bar does with what follows it in Java's {0,choice,0#none|1#one}.
+        opening, position = opening + plain[position:end], max(position, end)
     last = pieces.pop() if pieces else Piece("", "", "")
     return [*pieces, last._replace(ending=last.ending + opening)]
 
