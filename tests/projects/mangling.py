@@ -157,7 +157,7 @@ def mangle(path, chance, word="Rev"):
     to_a_row = [
         lambda at: table.type(at, correction(at)),
         lambda at: table.track(at, correction(at)),
-        lambda at: table.strike(at, text()),
+        lambda at: table.strike(at, text() if table.text(at) else correction(at)),
         lambda at: table.comment(at, text()),
         lambda at: table.type_after(at, text(), NUMBER),
         lambda at: table.type_after(at, text(), SOURCE),
