@@ -92,6 +92,14 @@ def test_a_source_in_the_target_language_is_kept_and_flagged(tmp_path, dragoman,
     assert [found["code"] for found in second["findings"]] == ["source.translated"]
 
 
+def test_a_short_target_in_another_language_is_an_error():
+    with Checker("en", "de") as checker:
+        source, target = Text("Close the door before you leave."), Text("Fermez la porte avant de partir.")
+        assert [found.code for found in checker.check(source, target, thorough=True) if found.flags] == [
+            "language.other"
+        ]
+
+
 def test_languages_that_cannot_be_meant_are_named(tmp_path, dragoman):
     path = tmp_path / "a.txt"
     path.write_text("Die Pumpe muss vor dem Start entlüftet werden, sonst läuft sie trocken.\n", encoding="utf-8")

@@ -1,6 +1,6 @@
 """Checks that a translation is in the right language, and spelt as it should be."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 import regex
@@ -28,7 +28,7 @@ _ALIKE = (
     "hi mr ne sa",
     "zh ja",
 )
-_LETTERS_OF_A_SOURCE, _LETTERS_TO_WARN, _LETTERS_TO_BE_SURE = 12, 30, 60
+_FEWEST_LETTERS, _LETTERS_TO_WARN, _LETTERS_TO_BE_SURE = 15, 30, 60
 # Words that grammar puts twice in a row: die die Regel kennen, nous nous levons.
 _RIGHTLY_DOUBLED = {
     "da": "det for de om", "de": "der die das den dem sie ihr", "en": "had that", "fr": "nous vous faire",
@@ -61,15 +61,21 @@ def check_script(comparison: Comparison) -> Iterator[Finding]:
 
 def check_language(comparison: Comparison) -> Iterator[Finding]:
     target, own = comparison.target, _own_words(comparison)
-    if (letters := len(_LETTER.findall(own))) < _LETTERS_TO_WARN:
+    if (letters := len(_LETTER.findall(own))) < _FEWEST_LETTERS:
         return
-    wanted = base_language(target.language)
-    found = language_of([own], wanted) or wanted
+    wanted, shares = base_language(target.language), language_shares(own)
+    likeliest = max(shares, key=shares.__getitem__)
+    if _are_alike(likeliest, wanted):
+        return
+    is_plain = _is_plainly(likeliest, wanted, shares) and not _LATIN_NAMES.fullmatch(own)
+    found = likeliest if is_plain else (letters >= _LETTERS_TO_WARN and language_of([own], wanted)) or wanted
     if not _are_alike(found, wanted):
         # A small language may be one that the identifier does not know.
-        severity = Severity.ERROR if letters >= _LETTERS_TO_BE_SURE and has_own_lists(wanted) else Severity.WARNING
+        is_sure = (is_plain or letters >= _LETTERS_TO_BE_SURE) and has_own_lists(wanted)
         message = f"It looks like {language_name(found)}, not {language_name(wanted)}"
-        yield Finding("language.other", severity, message, (0, len(target.prose)))
+        yield Finding(
+            "language.other", Severity.ERROR if is_sure else Severity.WARNING, message, (0, len(target.prose))
+        )
 
 
 def check_source(comparison: Comparison) -> Iterator[Finding]:
@@ -87,7 +93,7 @@ def foreign_language(source: Side, target_language: str) -> str | None:
     """Return the language of a source that is plainly not in the job's. It takes less to be the target language."""
     prose, expected = source.prose.replace("\ufffc", " "), base_language(source.language)
     letters = len(_LETTER.findall(prose))
-    if letters < _LETTERS_OF_A_SOURCE or _LATIN_NAMES.fullmatch(prose):
+    if letters < _FEWEST_LETTERS or _LATIN_NAMES.fullmatch(prose):
         return None
     shares = language_shares(prose)
     found = max(shares, key=shares.__getitem__)
@@ -95,8 +101,7 @@ def foreign_language(source: Side, target_language: str) -> str | None:
         return None
     if found == base_language(target_language):
         return found if shares[found] >= 0.3 and shares[found] > 50 * shares[expected] else None
-    is_sure = letters >= _LETTERS_TO_WARN and shares[found] >= 0.9 and shares[found] > 1000 * shares[expected]
-    return found if is_sure else None
+    return found if letters >= _LETTERS_TO_WARN and _is_plainly(found, expected, shares) else None
 
 
 @reading_entities
@@ -130,6 +135,10 @@ def check_spelling(comparison: Comparison) -> Iterator[Finding]:
         yield Finding(
             "spelling.word", Severity.NOTE, f"'{word.text}' is not in the dictionary", word[:2], about=word.text
         )
+
+
+def _is_plainly(found: str, expected: str, shares: Mapping[str, float]) -> bool:
+    return expected in shares and shares[found] >= 0.9 and shares[found] > 1000 * shares[expected]
 
 
 def _are_alike(one: str, other: str) -> bool:
