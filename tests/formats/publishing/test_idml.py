@@ -44,3 +44,52 @@ def test_language_names_go_both_ways(language):
 @pytest.mark.parametrize("path", shared_files("idml/*tracked-changes.idml"))
 def test_an_insertion_that_ends_its_paragraph_does_not_cut_the_sentence(path):
     assert "New text." in [unit.source.plain for unit in opened(path.name, path.read_bytes()).units]
+
+
+def leaflet_with(story, design="", styles=""):
+    archive = Archive(LEAFLET)
+    additions = {
+        "Stories/Story_u1.xml": ("</Story>", story),
+        "designmap.xml": ("</Document>", design),
+        "Resources/Styles.xml": ("</idPkg:Styles>", styles),
+    }
+    return archive.repacked(
+        {part: archive.read(part).decode().replace(end, new + end).encode() for part, (end, new) in additions.items()}
+    )
+
+
+def characters(text, style="$ID/[No character style]"):
+    applied = f'AppliedCharacterStyle="CharacterStyle/{style}"'
+    return f"<CharacterStyleRange {applied}><Content>{text}</Content></CharacterStyleRange>"
+
+
+def test_text_in_a_protecting_style_is_not_translated():
+    data = leaflet_with(
+        f"<ParagraphStyleRange>{characters('Press ')}{characters('Keep Warm', 'Key')}{characters(' once.')}"
+        '</ParagraphStyleRange><ParagraphStyleRange AppliedParagraphStyle="ParagraphStyle/Legal%3aDo not translate">'
+        f"{characters('Made in Wales')}</ParagraphStyleRange>",
+        styles='<CharacterStyle Self="CharacterStyle/Key"><Properties><BasedOn>CharacterStyle/DNT</BasedOn>'
+        "</Properties></CharacterStyle>",
+    )
+    assert set(sources("a.idml", data)) - set(sources("a.idml", LEAFLET)) == {"Press <1/> once."}
+    assert "2 passages in a do-not-translate style" in opened("a.idml", data).skipped
+    story = Archive(written("a.idml", data, {"Press <1/> once.": "Einmal <1/> drücken."})).read("Stories/Story_u1.xml")
+    root = etree.fromstring(story)
+    assert root.xpath("//Content/text()")[-4:] == ["Einmal ", "Keep Warm", " drücken.", "Made in Wales"]
+    assert root.xpath("//*[@AppliedCharacterStyle='CharacterStyle/Key']/Content/text()") == ["Keep Warm"]
+
+
+def test_wording_that_indesign_puts_in_is_offered_where_it_is_used():
+    variable = '<TextVariable Self="{}"><CustomTextVariablePreference><Properties><Contents>{}</Contents></Properties>'
+    variable += "</CustomTextVariablePreference></TextVariable>"
+    data = leaflet_with(
+        '<ParagraphStyleRange AppliedParagraphStyle="ParagraphStyle/Step">'
+        '<TextVariableInstance AssociatedTextVariable="a"/></ParagraphStyleRange>',
+        variable.format("a", "Edition") + variable.format("b", "Unused") + '<Index><Topic Name="Scale"/></Index>',
+        '<ParagraphStyle Self="ParagraphStyle/Step" NumberingExpression="Step ^#.^t"/>',
+    )
+    targets = {"Edition": "Ausgabe", "Scale": "Kalk", "Step <1/>.": "<1/>. Schritt^"}
+    assert set(sources("a.idml", data)) - set(sources("a.idml", LEAFLET)) == targets.keys()
+    result = Archive(written("a.idml", data, targets))
+    assert b'NumberingExpression="^#. Schritt^^^t"' in result.read("Resources/Styles.xml")
+    assert b"<Contents>Ausgabe</Contents>" in result.read("designmap.xml")

@@ -3,19 +3,22 @@
 import copy
 import re
 from collections.abc import Callable, Hashable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from lxml import etree
 
 from dragoman.formats.document import Slot
 from dragoman.formats.publishing.idml_languages import language_of, name_of
+from dragoman.formats.publishing.idml_styles import USES, GeneratedText, StyleSheet, generated_wording
 from dragoman.formats.publishing.packages import Place, XmlPackage
 from dragoman.formats.runs.formatting import Look, Properties, Style
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.runs.protected import SKIPPED_NAMES, Protection, count_protected, with_protected_marks
 from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind
+from dragoman.text.words import has_letters
 from dragoman_models.errors import DragomanError
 
 _PARAGRAPHS, _RUN = "ParagraphStyleRange", "CharacterStyleRange"
@@ -26,6 +29,7 @@ _PAIRS = {
     "Change": "inserted",
 }
 _OF_THE_PARENT = ("Properties", "XMLAttribute")
+_USERS = (_PARAGRAPHS, "TextVariableInstance", "CrossReferenceSource")
 _FRAMES = ("TextFrame", "Rectangle", "Oval", "Polygon", "GraphicLine", "Group", "Button", "EPSText")
 # Special characters are processing instructions with these codes. The rest only steer the layout.
 _CHARACTERS = {
@@ -41,20 +45,26 @@ _WORD_NAMES = {
     "PointSize": "sz", "FillColor": "color", "Position": "vertAlign", "Capitalization": "caps", "Tracking": "spacing",
     "FontStyle": "baseline",  # Word has no such property; this is one whose value serves as the label
 }  # fmt: skip
-_STYLES = "Resources/Styles.xml"
+_DESIGN, _STYLES = "designmap.xml", "Resources/Styles.xml"
 
 
 class Range(Paragraph):
-    def __init__(self, part: str, element: Element) -> None:
+    def __init__(self, part: str, element: Element, styles: StyleSheet) -> None:
         self._element = element
         for change in element.findall(f"{_RUN}/Change[Br][Content]"):
             _part_at_paragraph_ends(change)
-        super().__init__(part, list(_pieces(element, Style({}, _look))))
+        whole = styles.protection(element.get("AppliedParagraphStyle", ""))
+
+        def protection(style: Style) -> Protection:
+            return max(whole, styles.protection(style.properties.get("rStyle", ("", ""))[1]))
+
+        super().__init__(part, list(with_protected_marks(_pieces(element, Style({}, _look)), protection)))
 
     def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]
         run: tuple[Style, Element] | None = None
-        for piece in self.pieces():
+        unfolded = (each.markup if isinstance(each, Mark) and each.text else [each] for each in self.pieces())
+        for piece in chain.from_iterable(unfolded):
             if isinstance(piece, Mark) and piece.kind in (TagKind.OPEN, TagKind.CLOSE):
                 if piece.kind is TagKind.OPEN:
                     parents.append(_emptied(move_into(parents[-1], piece.markup[0])))
@@ -78,7 +88,7 @@ class Range(Paragraph):
 class InDesign(XmlPackage):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
-        design = self.root("designmap.xml")
+        design = self.root(_DESIGN)
         if design.tag != "Document":
             raise DragomanError("it is damaged: its part designmap.xml is not InDesign's")
         parts = {
@@ -87,13 +97,20 @@ class InDesign(XmlPackage):
         }
         self._spreads = list(dict.fromkeys(parts["Spread"] + parts["MasterSpread"]))
         self._stories = sorted(set(parts["Story"]), key=self._reading_order(parts["Story"]))
+        self._styles = StyleSheet(self.root(_STYLES) if _STYLES in self.archive else None)
+        found = (each for part in self._stories for each in self.root(part).iter(*_USERS))
+        used = {each.get(name, "") for each in found for name in USES}
+        self._used = {ancestor for each in used for ancestor in self._styles.ancestry(each)}
         if _STYLES in self.archive:
             base = self.root(_STYLES).find(".//ParagraphStyle[@AppliedLanguage]")
             self.source_language = None if base is None else language_of(base.get("AppliedLanguage", ""))
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
-        for part in (*self._stories, *self._spreads):
+        for part in (*self._stories, *self._spreads, _DESIGN, *filter(self.archive.__contains__, [_STYLES])):
             yield from self.read(part)
+        ranges = (each for part in self._stories for each in self.root(part).iter(_PARAGRAPHS))
+        labels = {re.sub(r"\^.", "", each.get("NumberingExpression", "")) for each in ranges}
+        self.skipped.count(sum(map(has_letters, labels)), "list label outside a style", "list labels outside a style")
         for path, *names in (
             ("HiddenText", "passage of hidden text", "passages of hidden text"),
             ("Note", "editorial note"),
@@ -102,6 +119,9 @@ class InDesign(XmlPackage):
             self.skipped.count(sum(len(self.root(part).findall(f".//{path}")) for part in self._stories), *names)
 
     def places(self, root: Element) -> Iterator[Place]:
+        if local(root.tag) in ("Document", "Styles"):
+            yield from generated_wording(root, self._used)
+            return
         for element in root.iter(_PARAGRAPHS, "ObjectExportOption"):
             yield element, None if element.tag == _PARAGRAPHS else "CustomAltText"
 
@@ -109,9 +129,16 @@ class InDesign(XmlPackage):
         element, attribute = place
         if any(map(_is_unshown, element.iterancestors())):
             return None
+        if attribute and element.get(attribute, "").startswith("$ID/"):
+            return None
+        if part in (_DESIGN, _STYLES):
+            value = Value(part, *place) if element.tag in ("Topic", "Section") else GeneratedText(part, *place)
+            return value if value.has_letters or part in self.guesses else None
         if attribute:
-            return None if element.get(attribute, "").startswith("$ID/") else Value(part, element, attribute)
-        return Range(part, element)
+            return Value(part, element, attribute)
+        paragraphs = Range(part, element, self._styles)
+        self.skipped.count(count_protected(paragraphs.original), *SKIPPED_NAMES)
+        return paragraphs
 
     def adapt(self, source_language: str, target_language: str) -> None:
         target, language = TargetLanguage.of(source_language, target_language), name_of(target_language)

@@ -47,6 +47,9 @@ class Style:
         """Whether it keeps all that sets the outer style apart, as bold italic does with bold."""
         return self.differences(outer).isdisjoint(outer.differences(baseline))
 
+    def without(self, name: str) -> "Style":
+        return Style({key: value for key, value in self.properties.items() if key != name}, self._judge)
+
     def changed(self, change: "Change") -> "Style":
         if self.key == change.before.key:
             return change.after

@@ -73,11 +73,15 @@ class Paragraph(ABC):
 
     def _translate(self, passage: Passage, translation: Translation) -> None:
         text = self._fitted(translation.text)
-        length = len(self.source) - len(passage.source.plain) + len(text.plain)
-        if self.max_length is not None and length > max(self.max_length, len(self.source)):
-            message = f"It has {length} characters, and Office accepts no more than {self.max_length} here"
-            raise UnfitError("too-long", message)
+        if text != passage.source:
+            self._check(text)
         passage.target = text
+
+    def _check(self, text: Text) -> None:
+        """Refuse a translation that would break the file."""
+        if self.max_length is not None and len(text.plain) > self.max_length:
+            message = f"It has {len(text.plain)} characters, and Office accepts no more than {self.max_length} here"
+            raise UnfitError("too-long", message)
 
     def _appearance(self, passage: Passage, text: Text) -> object:
         return passage.appearance(self._fitted(text))

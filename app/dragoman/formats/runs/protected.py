@@ -41,12 +41,10 @@ def protection_of(names: Iterable[str]) -> Protection:
     return next((protection for protection, pattern in _PATTERNS.items() if pattern.search(words)), Protection.NONE)
 
 
-def with_protected_marks(
-    pieces: Iterable[Piece], protection: Callable[[Style], Protection], unprotected: Callable[[Style], Style]
-) -> Iterator[Piece]:
+def with_protected_marks(pieces: Iterable[Piece], protection: Callable[[Style], Protection]) -> Iterator[Piece]:
     """Each stretch of protected words becomes one mark, whose markup is those words.
 
-    The spaces at its ends belong to the sentence, and go on in the style that `unprotected` gives.
+    The spaces at its ends belong to the sentence, and go on without their character style.
     """
     for kind, group in groupby(pieces, lambda piece: isinstance(piece, Words) and protection(piece.style)):
         if not kind:
@@ -60,12 +58,12 @@ def with_protected_marks(
         end = len(text.rstrip())
         start = end - len(text.strip())
         if start:
-            yield Words(text[:start], unprotected(runs[0].style))
+            yield Words(text[:start], runs[0].style.without("rStyle"))
         if start < end:
             label = f"not to be translated: {' '.join(text.split())}"
             yield Mark(TagKind.CONTENT, list(_cut(runs, start, end)), label, text=text[start:end])
         if end < len(text):
-            yield Words(text[end:], unprotected(runs[-1].style))
+            yield Words(text[end:], runs[-1].style.without("rStyle"))
 
 
 def count_protected(pieces: Iterable[Piece]) -> int:

@@ -3,8 +3,10 @@
 from collections import Counter
 from functools import lru_cache
 
+import pypdfium2.raw as pdfium
 import regex
 
+from dragoman.formats.document import Skipped
 from dragoman.formats.ooxml.word.document import WordDocument
 from dragoman.formats.publishing.pdf.layout import Flow, Table, find_bands, find_lines, in_reading_order
 from dragoman.formats.publishing.pdf.paragraphs import body_size, find_paragraphs, take_running_lines
@@ -49,7 +51,17 @@ def _converted(data: bytes) -> tuple[bytes, tuple[str, ...]]:
     if scanned:
         listed = ", ".join(map(str, scanned[:12])) + " and more" * (len(scanned) > 12)
         skipped.append(f"scanned page{'s' * (len(scanned) > 1)} {listed}")
+    skipped += _annotations(pages)
     return WordFile(blocks, size, pictures).saved(pages[0].width, pages[0].height, header, footer), tuple(skipped)
+
+
+def _annotations(pages: list[Page]) -> Skipped:
+    """They lie over a page, and are not part of its text."""
+    skipped = Skipped()
+    for subtype, number in sum((page.annotations for page in pages), Counter[int]()).items():
+        if subtype not in (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP):
+            skipped.count(number, "form field" if subtype == pdfium.FPDF_ANNOT_WIDGET else "comment")
+    return skipped
 
 
 def _scanned(pages: list[Page]) -> list[int]:

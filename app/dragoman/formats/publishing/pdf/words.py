@@ -5,6 +5,7 @@ import math
 import re
 import threading
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -56,6 +57,7 @@ class Page(NamedTuple):
     words: list[Word]  # as they are drawn
     pictures: int
     is_picture: bool  # they cover most of it
+    annotations: Counter[int]  # how many there are of each of PDFium's subtypes
 
     @property
     def is_scan(self) -> bool:
@@ -71,9 +73,18 @@ def read_pages(data: bytes) -> Iterator[Page]:
             width, height = page.get_size()
             pictures = _picture_boxes(page)
             covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
-            yield Page(width, height, words, len(pictures), covered > width * height * 0.7)
+            yield Page(width, height, words, len(pictures), covered > width * height * 0.7, _annotations(page))
             text_page.close()
             page.close()
+
+
+def _annotations(page: Any) -> Counter[int]:
+    subtypes: Counter[int] = Counter()
+    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.FPDFPage_GetAnnot(page, index)
+        subtypes[pdfium.FPDFAnnot_GetSubtype(annotation)] += 1
+        pdfium.FPDFPage_CloseAnnot(annotation)
+    return subtypes
 
 
 @contextmanager

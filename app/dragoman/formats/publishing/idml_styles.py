@@ -1,0 +1,59 @@
+"""What an InDesign file keeps outside its stories: styles that protect text, and wording that InDesign puts in."""
+
+import re
+from collections.abc import Collection, Iterator
+from urllib.parse import unquote
+
+from dragoman.formats.publishing.packages import Place
+from dragoman.formats.runs.paragraphs import Value, coded
+from dragoman.formats.runs.passages import Piece
+from dragoman.formats.runs.protected import Protection, protection_of
+from dragoman.text.markup import Element
+
+# The attributes by which a story or a style uses what is defined elsewhere.
+USES = ("AppliedParagraphStyle", "AssociatedTextVariable", "AppliedFormat")
+
+_CODE = re.compile(r"(?P<number>\^[#1-9H])|\^.")
+
+
+class StyleSheet:
+    def __init__(self, root: Element | None) -> None:
+        styles = () if root is None else root.iter("ParagraphStyle", "CharacterStyle")
+        self._by_id = {style.get("Self", ""): style for style in styles}
+        self._protections: dict[str, Protection] = {}
+
+    def protection(self, style_id: str) -> Protection:
+        if style_id not in self._protections:
+            ids = self.ancestry(style_id)
+            names = [self._by_id[each].get("Name", "") for each in ids if each in self._by_id]
+            self._protections[style_id] = protection_of([*map(unquote, ids), *names])
+        return self._protections[style_id]
+
+    def ancestry(self, style_id: str) -> list[str]:
+        """The style's id, and those of the styles that it is based on."""
+        ids = [style_id]
+        while ids[-1] in self._by_id and (parent := self._by_id[ids[-1]].findtext("Properties/BasedOn", "")) not in ids:
+            ids.append(parent)
+        return ids
+
+
+class GeneratedText(Value):
+    """Wording with InDesign's codes in it, such as "Step ^#.^t"."""
+
+    def _read(self, text: str) -> list[Piece]:
+        return coded(text.replace("^^", "\0"), _CODE, lambda words: words.replace("\0", "^"))
+
+    def _escaped(self, text: str, before: str) -> str:
+        return text.replace("^", "^^")
+
+
+def generated_wording(root: Element, used: Collection[str]) -> Iterator[Place]:
+    """In the design map or the styles: list labels, variables, the words of cross-references, the index, markers."""
+    for element in root.iter("ParagraphStyle", "TextVariable", "CrossReferenceFormat", "Topic", "Section"):
+        if element.tag in ("Topic", "Section"):
+            yield element, "Name" if element.tag == "Topic" else "Marker"
+        elif element.get("Self") in used:
+            yield from ((element, name) for name in ["NumberingExpression"] if name in element.attrib)
+            yield from ((contents, None) for contents in element.iterfind("*/Properties/Contents"))
+            names = ("TextBefore", "TextAfter", "CustomText")
+            yield from ((child, name) for child in element for name in names if name in child.attrib)
