@@ -1,72 +1,101 @@
 """Word documents and templates."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from operator import attrgetter
+from typing import TypeVar
 
-from dragoman.formats.document import Slot
+from dragoman.formats.document import Fault, Slot
 from dragoman.formats.ooxml.drawings import is_drawing_paragraph
 from dragoman.formats.ooxml.elements import attribute
 from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.word.bindings import BoundControl, store_properties
+from dragoman.formats.ooxml.word.attributes import VML, ListLabel, list_labels, repeat_description, values_of
+from dragoman.formats.ooxml.word.bindings import Bindings
+from dragoman.formats.ooxml.word.comments import Commented, CommentWriter
 from dragoman.formats.ooxml.word.drop_caps import join_drop_caps
-from dragoman.formats.ooxml.word.fields import Field, InstructionText
+from dragoman.formats.ooxml.word.fields import Field
 from dragoman.formats.ooxml.word.language import adapt_settings, adapt_story, adapt_styles
-from dragoman.formats.ooxml.word.reading import ParagraphReader
+from dragoman.formats.ooxml.word.outline import Outline
+from dragoman.formats.ooxml.word.reading import ParagraphReader, Surroundings
+from dragoman.formats.ooxml.word.references import FieldUpdater, read_ranges
+from dragoman.formats.ooxml.word.skipped import count_skipped
 from dragoman.formats.ooxml.word.styles import WordStyles
 from dragoman.formats.ooxml.word.writing import ParagraphWriter, WordParagraph
 from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Value, coded
-from dragoman.formats.runs.passages import Piece
+from dragoman.formats.runs.paragraphs import Paragraph, Value
+from dragoman.formats.runs.protected import SKIPPED_NAMES, count_protected
+from dragoman.formats.units import Translation
 from dragoman.text.markup import Element, local, namespace
 
 _STORIES = ("footnotes", "endnotes", "header", "footer", "comments", "glossaryDocument")
-_WITHOUT_TEXT = {"", "tcPr", "trPr", "tblGrid", "sectPr", "rPr", "spPr", "del", "moveFrom", "docPartPr"}
-_VML = "{urn:schemas-microsoft-com:vml}"
-# Attributes that people read, and for some the most that Word accepts.
-_ATTRIBUTES = {
-    "docPr": ("title", "descr"), "hyperlink": ("tooltip",), "tblCaption": ("val",), "tblDescription": ("val",),
-    "listItem": ("displayText",), "listEntry": ("val",), "statusText": ("val",), "helpText": ("val",),
-}  # fmt: skip
-_LIMITS = {"hyperlink": 255, "listEntry": 50, "statusText": 138, "helpText": 255}
+_WITHOUT_TEXT = {"", "tcPr", "trPr", "tblGrid", "sectPr", "rPr", "spPr", "del", "moveFrom"}
 
-
-class _ListLabel(Value):
-    """Such as "Article %1"."""
-
-    _LEVELS = re.compile(r"(?P<number>%[1-9])")
-
-    def _read(self, text: str) -> list[Piece]:
-        return coded(text, self._LEVELS)
+T = TypeVar("T")
 
 
 class WordDocument(OfficeDocument):
+    holds_comments = True
+
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
-        self._main = self.package.main_part("document", "Word")
-        self._w = namespace(self.package.root(self._main))
-        self._stories = list(dict.fromkeys([self._main, *self.package.related(self._main, *_STORIES)]))
-        styles = next(map(self.package.root, self.package.related(self._main, "styles")), None)
-        self._styles = WordStyles(styles, self._w, self.languages)
+        package = self.package
+        self._main = package.main_part("document", "Word")
+        self._w = namespace(package.root(self._main))
+        # Building blocks have notes, headers and lists of their own.
+        self._owners = [self._main, *package.related(self._main, "glossaryDocument")]
+        stories = (part for owner in self._owners for part in package.related(owner, *_STORIES))
+        self._stories = list(dict.fromkeys([self._main, *stories]))
+        self._roots = [package.root(part) for part in self._stories]
+        self._drop_caps = [cap for root in self._roots for cap in join_drop_caps(root)]
+        self._outline = outline = Outline(self._roots, self._w)
+        self._bindings = Bindings(package, self._main, self._roots, outline)
+        self._surroundings = Surroundings(
+            WordStyles(next(map(package.root, package.related(self._main, "styles")), None), self._w, self.languages),
+            read_ranges(outline, self._roots, has_macros=bool(package.related(self._main, "vbaProject"))),
+            outline.bookmarks,
+            {field.source[1] for field in outline.fields.values() if field.is_shown},
+        )
         self._writer = ParagraphWriter(self._w)
+        self._updater: FieldUpdater | None = None
         self._text_boxes: list[tuple[Element, Element]] = []  # each with its copy for older programs
-        self._controls: list[BoundControl] = []
-        self._drop_caps = [cap for part in self._stories for cap in join_drop_caps(self.package.root(part))]
+        self._protected: set[Element] = set()  # paragraphs whose only words are not to be translated
+        self._in_instruction: set[Element] = set()  # paragraphs that begin or end there
+        self._addresses: dict[Element, str] = {}  # of each paragraph's first unit
+        self._movable: dict[str, tuple[Element, Sequence[Element]]] = {}  # what a translation may reorder
+        self._commented: list[Commented] = []
 
     def read(self) -> Iterator[Slot]:
+        count_skipped(self._roots, self._outline, self.skipped)
         for part in filter(self.is_new, self._stories):
             yield from self._read(part, self.package.root(part), part, [], "")
             yield from self.read_graphics(part)
-        yield from self._read_list_labels()
+        for owner in self._owners:
+            yield from self._read_list_labels(owner)
+        for part in self.package.related(self._main, "settings"):
+            for subject in self.package.root(part).iter(self._w + "mailSubject"):
+                yield from self._read_attributes(part, subject, part)
+        for stored, path, is_unshown in self._bindings.places():
+            if is_unshown or stored.part + path in self.guesses:
+                yield from self.offer(Value(*stored), stored.part + path)
+
+    def offer(
+        self, paragraph: Paragraph, address: str, *, if_worded: bool = False, element: Element | None = None
+    ) -> Iterator[Slot]:
+        """The element is where comments on the text belong, if the paragraph has none of its own."""
+        element = getattr(paragraph, "element", element)
+        assert element is not None
+        for slot in super().offer(paragraph, address, if_worded=if_worded):
+            self._addresses.setdefault(element, slot.unit.address)
+            yield replace(slot, write=partial(_write, slot.write, self._commented, paragraph.part, element))
 
     def prepare(self, target: TargetLanguage) -> None:
         paragraphs = [each for each in self.paragraphs if isinstance(each, WordParagraph)]
         untranslated = {each.element for each in paragraphs if not each.is_translated and each.has_letters}
-        for part in self._stories:
-            root = self.package.root(part)
+        for root in self._roots:
             self._writer.note_ids(root)
-            adapt_story(root, target, untranslated)
-            self._controls += map(BoundControl, root.iter("{*}dataBinding"))
+            adapt_story(root, target, untranslated | self._protected)
         self.package.edited.update(self._stories)
         for kinds, adapt in ((("styles", "stylesWithEffects"), adapt_styles), (("settings",), adapt_settings)):
             for part in self.package.related(self._main, *kinds):
@@ -74,16 +103,21 @@ class WordDocument(OfficeDocument):
                 self.package.edited.add(part)
         for value in self.paragraphs:
             if isinstance(value, Value) and value.name == "descr" and value.is_changed:
-                _repeat_description(value)
+                repeat_description(value)
+        self._updater = FieldUpdater(self._outline, self._bindings.named)
 
     def finish(self) -> None:
+        changed = [each for each in self.paragraphs if isinstance(each, WordParagraph) and each.is_translated]
+        if self._updater:
+            self._update_fields(self._updater, changed)
         for cap in self._drop_caps:
             cap.restore()
-        for control in self._controls:
-            control.store(self.package, self._main)
-        changed = [each for each in self.paragraphs if isinstance(each, WordParagraph) and each.is_translated]
-        store_properties(changed, self.package)
-        boxes = {box for paragraph in changed for box in paragraph.element.iterancestors("{*}txbxContent")}
+        for key, (paragraph, places) in self._movable.items():
+            positions = {element: at for at, element in enumerate(paragraph.iter())}
+            self.guesses[key] = sorted(range(len(places)), key=lambda at: positions.get(places[at], -1))
+        values = [each.element for each in self.paragraphs if isinstance(each, Value) and each.is_changed]
+        elements = [*values, *(paragraph.element for paragraph in changed)]
+        boxes = {box for element in elements for box in element.iterancestors("{*}txbxContent")}
         for box, copy in self._text_boxes:
             if box in boxes:
                 picture_ids = [each.get("id", "") for each in copy.iter("{*}docPr")]
@@ -91,6 +125,23 @@ class WordDocument(OfficeDocument):
                 for picture, number in zip(copy.iter("{*}docPr"), picture_ids, strict=False):
                     picture.set("id", number)
                 self._writer.renumber(copy)
+        comments = CommentWriter(self.package, self._main, self._in_instruction, self._writer.next_id)
+        for commented in self._commented:
+            comments.write(commented)
+
+    def _update_fields(self, updater: FieldUpdater, changed: list[WordParagraph]) -> None:
+        outline = Outline(self._roots, self._w)
+        differing = list(self._bindings.store(outline))
+        labels = [each for each in self.paragraphs if isinstance(each, ListLabel) and each.is_changed]
+        differing += updater.update(outline, changed, labels)
+        for element, text in differing:
+            around = [
+                *element.iterancestors(self._w + "p"),
+                *element.iterfind(f"../../{self._w}sdtContent//{self._w}p"),
+            ]
+            if address := next(filter(None, map(self._addresses.get, around)), None):
+                message = f"Word will show “{' '.join(text.split())}” here, as it repeats a text that you worded so"
+                self.faults.append(Fault(address, "reference-differs", message, is_error=False))
 
     def _read(self, part: str, parent: Element, within: str, fields: list[Field], table_style: str) -> Iterator[Slot]:
         for element in parent:
@@ -113,39 +164,55 @@ class WordDocument(OfficeDocument):
             table_style = attribute(element.find(f"{self._w}tblPr/{self._w}tblStyle"), "val")
         elif name in ("txbxContent", "footnote", "endnote", "comment", "docPartBody"):
             fields, table_style = [], ""
-        self.skipped.count(name in ("altChunk", "subDoc"), "embedded document")
         if len(element) and name != "hyperlink":
             yield from self._read(part, element, within, fields, table_style)
 
     def _read_attributes(self, part: str, element: Element, within: str) -> Iterator[Slot]:
-        name = local(element.tag)
-        names = _ATTRIBUTES.get(name, ())
-        if element.tag.startswith(_VML):
-            names = ("alt", "string")
-        elif name == "cNvPr" and next(element.iterancestors("{*}wgp", "{*}wpc"), None) is not None:
-            names = _ATTRIBUTES["docPr"]
-        for key in element.keys() if names else ():
-            if local(key) in names:
-                value = Value(part, element, str(key), _LIMITS.get(name))
-                yield from self.offer(value, self.next_address(within), if_worded=True)
+        for value, is_numbered in values_of(part, element):
+            yield from self.offer(
+                value, self.next_address(within if is_numbered else f"{within}/other"), if_worded=True
+            )
 
     def _read_paragraph(
         self, part: str, element: Element, address: str, fields: list[Field], table_style: str
     ) -> Iterator[Slot]:
-        reader = ParagraphReader(element, self._styles, table_style, fields)
+        begins_in_instruction = any(field.result is None for field in fields)
+        reader = ParagraphReader(part, element, self._surroundings, table_style, fields)
+        if begins_in_instruction or any(field.result is None for field in fields):
+            self._in_instruction.add(element)
+        paragraph = WordParagraph(part, element, reader, self._writer)
         self.skipped.count(reader.has_hidden_text, "paragraph with hidden text", "paragraphs with hidden text")
-        yield from self.offer(WordParagraph(part, element, reader.pieces, self._writer), address)
-        for codes in reader.instructions:
-            if text := InstructionText.within(part, codes):
-                yield from self.offer(text, self.next_address(f"{address}/{'entry' if text.is_quoted else 'prompt'}"))
-        for nested in reader.nested:
+        if protected := count_protected(reader.pieces):
+            self.skipped.count(protected, *SKIPPED_NAMES)
+            self._protected |= set() if paragraph.has_letters else {element}
+        yield from self.offer(paragraph, address)
+        if reader.instructions and not paragraph.passages:
+            self.paragraphs.append(paragraph)
+        for instruction in self._in_first_order(
+            f"{address}/fields", element, reader.instructions, attrgetter("element")
+        ):
+            for wording in instruction.wordings:
+                own = self.next_address(f"{address}/{wording.kind}")
+                yield from self.offer(wording, own, if_worded=wording.kind == "field", element=instruction.element)
+        for nested in self._in_first_order(f"{address}/nested", element, reader.nested, lambda each: each):
             yield from self._read_element(part, nested, f"{address}/{self._identity(nested)}", [], "")
+
+    def _in_first_order(self, key: str, paragraph: Element, things: list[T], place: Callable[[T], Element]) -> list[T]:
+        """A paragraph's fields or pictures as the original has them, so that their addresses hold in a translation."""
+        if len(things) < 2:
+            return things
+        positions = {element: at for at, element in enumerate(paragraph.iter())}
+        things = sorted(things, key=lambda thing: positions.get(place(thing), -1))
+        if len(order := self.guesses.get(key, ())) == len(things):
+            things = [thing for _, thing in sorted(zip(order, things, strict=True), key=lambda pair: pair[0])]
+        self._movable[key] = paragraph, list(map(place, things))
+        return things
 
     def _identity(self, nested: Element) -> str:
         """A name for a picture, box or link that holds however a translation orders those of its paragraph."""
         if local(nested.tag) == "hyperlink":
             return attribute(nested, "id") + attribute(nested, "anchor")
-        named = nested.iter("{*}docPr", self._w + "id", self._w + "name", _VML + "*")
+        named = nested.iter("{*}docPr", self._w + "id", self._w + "name", VML + "*")
         names = (each.get("id") or attribute(each, "val") for each in named if local(each.tag) != "shapetype")
         picture = nested.find("./*/{*}graphic/*/*/{*}blipFill/{*}blip")
         return next(filter(None, names), local(nested.tag)) + attribute(picture, "embed")
@@ -161,25 +228,18 @@ class WordDocument(OfficeDocument):
         self._text_boxes += zip(boxes, copies, strict=True)
         return True
 
-    def _read_list_labels(self) -> Iterator[Slot]:
-        w = self._w
-        for part in self.package.related(self._main, "numbering"):
-            root = self.package.root(part)
-            users = [*self._stories, *self.package.related(self._main, "styles")]
-            used = {each.get(w + "val") for user in users for each in self.package.root(user).iter(w + "numId")}
-            lists = [each for each in root.iterchildren(w + "num") if each.get(w + "numId") in used]
-            kinds = {attribute(each.find(w + "abstractNumId"), "val") for each in lists}
-            lists += [each for each in root.iterchildren(w + "abstractNum") if each.get(w + "abstractNumId") in kinds]
-            for level in (level for each in lists for level in each.iter(w + "lvl")):
-                label = level.find(w + "lvlText")
-                if label is not None and attribute(level.find(w + "numFmt"), "val") != "bullet":
-                    yield from self.offer(_ListLabel(part, label, w + "val"), self.next_address(part), if_worded=True)
+    def _read_list_labels(self, owner: str) -> Iterator[Slot]:
+        users = [owner, *self.package.related(owner, *_STORIES, "styles")]
+        for part in filter(self.is_new, self.package.related(owner, "numbering")):
+            for label, is_bullet in list_labels(part, self.package.root(part), map(self.package.root, users)):
+                yield from self.offer(
+                    label, self.next_address(f"{part}/bullets" if is_bullet else part), if_worded=True
+                )
 
 
-def _repeat_description(value: Value) -> None:
-    """Word stores a picture's alternative text up to three times."""
-    run = next(value.element.iterancestors("{*}r"), value.element)
-    for element in run.iter("{*}cNvPr", _VML + "*"):
-        for name in ("descr", "alt"):
-            if element.get(name) == value.source:
-                element.set(name, value.target)
+def _write(
+    write: Callable[[Translation], None], commented: list[Commented], part: str, element: Element, text: Translation
+) -> None:
+    if text.comments:
+        commented.append(Commented(part, element, text.text.plain, text.comments))
+    write(text)

@@ -1,20 +1,23 @@
 """Taking a Word paragraph apart into words and marks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from dragoman.formats.ooxml.elements import attribute
 from dragoman.formats.ooxml.word.fields import Field, classify
+from dragoman.formats.ooxml.word.instructions import NESTED, Stretch, argument, ends_in_wording, name_of, wording_in
+from dragoman.formats.ooxml.word.outline import MAX_FIELD_DEPTH
 from dragoman.formats.ooxml.word.styles import REVISIONS, RunStyle, WordStyles
-from dragoman.formats.runs.formatting import Properties
+from dragoman.formats.ooxml.word.wording import Instruction
+from dragoman.formats.runs.formatting import UNSTYLED, Properties, Style
 from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.runs.protected import Protection, with_protected_marks
 from dragoman.text.markup import Element, local, namespace, text_of
 from dragoman.text.tagged import TagKind
 from dragoman.text.words import SOFT_HYPHEN
 from dragoman_models.errors import DragomanError
 
-MAX_FIELD_DEPTH = 256
 NO_BREAK_HYPHEN = "\u2011"
 
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": NO_BREAK_HYPHEN}
@@ -47,20 +50,38 @@ class Entered(NamedTuple):
 LEFT = object()  # the end of the container that was entered last
 
 
+class Surroundings(NamedTuple):
+    """What the rest of the document says about a paragraph's content."""
+
+    styles: WordStyles
+    ranges: Mapping[str, str]  # the labels of those that must stay around their words, by group
+    bookmarks: Collection[str]  # their names, in lower case
+    shown: Collection[str]  # those of them, and of the names that fields set, whose text a field shows
+
+
 class ParagraphReader:
-    def __init__(self, paragraph: Element, styles: WordStyles, table_style: str, fields: list[Field]) -> None:
+    def __init__(
+        self, part: str, paragraph: Element, surroundings: Surroundings, table_style: str, fields: list[Field]
+    ) -> None:
         """The fields are those still open in the story, and are kept up to date."""
         self.pieces: list[Piece] = []
         self.nested: list[Element] = []  # what may hold text of its own: drawings, forms, links with a tip
-        self.instructions: list[list[Element]] = []
+        self.instructions: list[Instruction] = []  # those with wording
         self.has_hidden_text = False
         self._w = w = namespace(paragraph)
-        self._styles, self._fields = styles, fields
+        self._part, self._surroundings, self._fields = part, surroundings, fields
+        self._styles = surroundings.styles
+        self._protections: dict[Style, Protection] = {}
         self._context = attribute(paragraph.find(f"{w}pPr/{w}pStyle"), "val"), table_style
         self._in_instruction = any(field.result is None for field in fields)
         self._read(paragraph, {})
-        for field in fields:
+        for field in reversed(fields):
+            if field.result is None:
+                self._take_wording(field)
+                field.instruction += "\n"
+                field.earlier = len(field.instruction)
             field.start = None
+        self.pieces = self._protected(self.pieces)
 
     def _read(self, parent: Element, revisions: Properties) -> None:
         for element in parent:
@@ -82,7 +103,7 @@ class ParagraphReader:
         elif name == "customXml":
             kind, label = TagKind.OPEN, "control"
         elif name == "fldSimple":
-            kind, label = classify(attribute(element, "instr"))
+            kind, label = self._read_simple_field(element)
         elif name == "sdt" and (found := element.find(self._w + "sdtContent")) is not None:
             labels = (_WORDLESS_CONTROLS.get(local(each.tag)) for each in element.iterfind(self._w + "sdtPr/*"))
             label = next(filter(None, labels), "control")
@@ -99,13 +120,22 @@ class ParagraphReader:
             self.pieces.append(Mark(kind, [Entered(element, content)], label))
             self._read(content, revisions)
             self.pieces.append(Mark(TagKind.CLOSE, [LEFT], label))
-        else:
-            self.pieces.append(Mark(kind, [Kept(element, revisions)], label, _group(name, element)))
+            return
+        group = _group(name, element)
+        if group in self._surroundings.ranges and name.endswith(("Start", "End")):
+            kind = Unshown.RANGE_START if name.endswith("Start") else Unshown.RANGE_END
+            label = self._surroundings.ranges[group]
+        self.pieces.append(mark := Mark(kind, [Kept(element, revisions)], label, group))
+        if name == "fldSimple" and (outer := self._spelt_field()):
+            outer.instruction += NESTED
+            outer.nested.add(mark)
 
     def _read_run(self, run: Element, revisions: Properties) -> None:
         children = list(run)
         native = next((each for each in children if local(each.tag) == "rPr"), None)
         style = self._styles.of_run(native, revisions, *self._context)
+        if style.protection:
+            self._protections[style.style] = style.protection
         is_alone = len(children) == 1 + (native is not None)
         for element in children:
             name = local(element.tag)
@@ -156,21 +186,80 @@ class ParagraphReader:
             kind, label = TagKind.ANCHOR, _NOTES[name]
         elif name in _GRAPHICS:
             kind, label = _graphic(name, element)
-        self.pieces.append(Mark(kind, [kept], label, _group(name, element)))
+        if name == "fldChar" and attribute(element, "fldCharType") != "begin" and (ending := self._spelt_field()):
+            self._take_wording(ending)
+        self.pieces.append(mark := Mark(kind, [kept], label, _group(name, element)))
         if (name in _GRAPHICS or name == "fldChar") and len(element) and not style.is_hidden:
             self.nested.append(element)
         if name == "fldChar":
-            self._read_field_character(attribute(element, "fldCharType"), style.is_hidden)
-        elif name == "instrText" and self._fields:
-            self._fields[-1].codes.append(element)
+            self._read_field_character(element, mark, style.is_hidden)
+        elif field := self._spelt_field():
+            code = text_of(element) if name == "instrText" else self._text(name, element)
+            # Some programs write the texts of a condition as ordinary text.
+            if code and (name != "t" or name_of(field.instruction) == "IF"):
+                field.instruction += code
+                field.codes[mark] = Words(code, style.style)
 
-    def _read_field_character(self, role: str, is_hidden: bool) -> None:
+    def _spelt_field(self) -> Field | None:
+        """The field whose instruction is being read."""
+        return self._fields[-1] if self._fields and self._fields[-1].result is None else None
+
+    def _is_shown(self) -> bool:
+        """Whether readers see a field that begins here."""
+        outer = self._spelt_field()
+        return outer.is_shown and ends_in_wording(outer.instruction) if outer else not self._in_instruction
+
+    def _read_simple_field(self, element: Element) -> tuple[TagKind | Unshown, str]:
+        field = Field(element, None, is_shown=self._is_shown(), instruction=attribute(element, "instr"))
+        if stretches := self._wording_of(field):
+            words = [Words(field.instruction, UNSTYLED)]
+            self.instructions.append(Instruction(self._part, field, words, stretches, self._protected))
+        return self._classified(field)
+
+    def _classified(self, field: Field) -> tuple[TagKind | Unshown, str]:
+        """Inside an instruction a field is one tag, as Word makes its result anew."""
+        kind, label = classify(field.instruction)
+        is_nested = any(outer.result is None for outer in self._fields)
+        return TagKind.CONTENT if is_nested and kind is TagKind.OPEN else kind, label
+
+    def _wording_of(self, field: Field) -> list[Stretch]:
+        """The stretches of its instruction that are to be translated, and that reach into this paragraph."""
+        instruction, (_, _, bookmarks, shown) = field.instruction, self._surroundings
+        name = name_of(instruction)
+        if not field.is_shown or (field.is_hidden and classify(instruction)[0] is not Unshown.SILENT):
+            return []
+        if name == "SET" and argument(instruction, "1").casefold() not in shown:
+            return []
+        reads_bookmarks = name in ("IF", "SET", "QUOTE")
+        return [
+            each
+            for each in wording_in(instruction)
+            if each.end >= field.earlier
+            and not (reads_bookmarks and each.missing_quote and instruction[slice(*each[:2])].casefold() in bookmarks)
+        ]
+
+    def _take_wording(self, field: Field) -> None:
+        """Where the instruction that was just read has wording, its marks become one, which writes the translation."""
+        first = 0 if field.start is None else field.start + 1
+        if (stretches := self._wording_of(field)) and _is_balanced(marks := self.pieces[first:]):
+            self.instructions.append(Instruction(self._part, field, marks, stretches, self._protected))
+            self.pieces[first:] = [Mark(Unshown.WALL, self.instructions[-1:])]
+
+    def _protected(self, pieces: list[Piece]) -> list[Piece]:
+        if not self._protections:
+            return pieces
+        return list(with_protected_marks(pieces, lambda style: self._protections.get(style, Protection.NONE)))
+
+    def _read_field_character(self, element: Element, mark: Mark, is_hidden: bool) -> None:
+        role = attribute(element, "fldCharType")
         if role == "begin":
             if len(self._fields) >= MAX_FIELD_DEPTH:
                 raise DragomanError(f"its fields are nested more than {MAX_FIELD_DEPTH} deep")
-            if self._fields:
-                self._fields[-1].holds_fields = True
-            self._fields.append(Field(len(self.pieces) - 1, is_hidden))
+            field = Field(element, len(self.pieces) - 1, is_hidden, self._is_shown())
+            if outer := self._spelt_field():
+                outer.instruction += NESTED
+                outer.nested.add(mark)
+            self._fields.append(field)
         elif role == "separate" and self._fields:
             self._fields[-1].result = len(self.pieces)
         elif role == "end" and self._fields:
@@ -187,14 +276,14 @@ class ParagraphReader:
         """Turn the walls of a field that lies within the paragraph into a tag or a pair."""
         if field.start is None or not _is_balanced(self.pieces[field.start :]):
             return
-        kind, label = classify(field.instruction)
-        if not field.holds_fields and field.codes and (kind is Unshown.SILENT or not field.is_hidden):
-            self.instructions.append(field.codes)
+        kind, label = self._classified(field)
         if field.is_hidden and not any(isinstance(piece, Words) for piece in self.pieces[field.start :]):
             kind = Unshown.SILENT
         if kind is not TagKind.OPEN or field.result is None:
             kind = TagKind.CONTENT if kind is TagKind.OPEN else kind
             self.pieces[field.start :] = [Mark(kind, self.pieces[field.start :], label)]
+            if (outer := self._spelt_field()) and isinstance(folded := self.pieces[-1], Mark):
+                outer.nested.add(folded)
         elif _is_balanced(head := self.pieces[field.start : field.result]):
             self.pieces[-1] = Mark(TagKind.CLOSE, self.pieces[-1:], label)
             self.pieces[field.start : field.result] = [Mark(kind, head, label)]

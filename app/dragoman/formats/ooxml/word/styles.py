@@ -1,14 +1,16 @@
 """Word's run formatting: what a run inherits, and what of its own makes a difference."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import regex
 
 from dragoman.formats.ooxml.elements import attribute, frozen
 from dragoman.formats.runs.formatting import Look, Properties, Style
+from dragoman.formats.runs.protected import Protection, protection_of
 from dragoman.text.markup import Element, local
 
 # Word keeps a second weight, slant and size for Arabic, Hebrew and the other complex scripts.
@@ -31,6 +33,7 @@ class RunStyle:
     is_hidden: bool
     language: str
     east_asian_language: str
+    protection: Protection
 
 
 class WordStyles:
@@ -87,7 +90,13 @@ class _StyleSheet:
             "vanish" in effective and bool(_value("vanish", effective["vanish"])),
             languages.get("bidi" if is_complex else "val", ""),
             languages.get("eastAsia", ""),
+            protection_of(chain.from_iterable(map(self._names, (paragraph_style, character_style, table_style)))),
         )
+
+    def _names(self, style_id: str) -> Iterator[str]:
+        yield style_id
+        for style in self._ancestry(style_id):
+            yield from (attribute(each, "val") for each in style.iterchildren("{*}name", "{*}aliases", "{*}basedOn"))
 
     def _look(self, paragraph_style: str, table_style: str, own: Properties) -> Look:
         """What sets a run apart in its paragraph. A table's style depends on the cell, so it proves nothing."""

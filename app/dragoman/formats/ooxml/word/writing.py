@@ -9,13 +9,14 @@ from itertools import count, filterfalse
 import regex
 from lxml import etree
 
-from dragoman.formats.ooxml.word.reading import NO_BREAK_HYPHEN, Entered, Kept
+from dragoman.formats.ooxml.word.reading import NO_BREAK_HYPHEN, Entered, Kept, ParagraphReader
 from dragoman.formats.ooxml.word.styles import COMPLEX_TWINS, REVISIONS
+from dragoman.formats.ooxml.word.wording import Code, Instruction
 from dragoman.formats.runs.formatting import Properties, Style
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.formats.runs.passages import Mark, Piece, Words
-from dragoman.text.markup import XML_SPACE, Element, local
+from dragoman.text.markup import XML_SPACE, Element, local, namespace
 from dragoman.text.words import SOFT_HYPHEN
 
 # Word refuses properties that are out of the schema's order. Those of later versions come before the last.
@@ -46,10 +47,19 @@ def language_attribute(target: TargetLanguage) -> str:
 
 
 class WordParagraph(Paragraph):
-    def __init__(self, part: str, element: Element, pieces: Sequence[Piece], writer: "ParagraphWriter") -> None:
-        super().__init__(part, pieces)
+    def __init__(self, part: str, element: Element, reader: ParagraphReader, writer: "ParagraphWriter") -> None:
+        super().__init__(part, reader.pieces)
         self.element = element
+        self.instructions = reader.instructions
         self._writer = writer
+
+    @property
+    def is_translated(self) -> bool:
+        return super().is_translated or any(instruction.is_changed for instruction in self.instructions)
+
+    @property
+    def is_changed(self) -> bool:
+        return super().is_changed or any(instruction.is_changed for instruction in self.instructions)
 
     def rebuild(self, target: TargetLanguage) -> None:
         # A paragraph that changed and still has no word of the target's script is a pseudo-translation.
@@ -57,6 +67,10 @@ class WordParagraph(Paragraph):
             target.is_right_to_left and self.is_changed and self.has_letters and not _BACKWARDS.search(self.target)
         )
         self._writer.write(self.element, self.pieces(), target, is_mock=is_mock)
+        for instruction in self.instructions:
+            if instruction.is_changed and local(instruction.element.tag) == "fldSimple":
+                text = "".join(item.words.text for item in instruction.written() if isinstance(item, Code))
+                instruction.element.set(namespace(instruction.element) + "instr", text)
 
 
 class ParagraphWriter:
@@ -72,6 +86,9 @@ class ParagraphWriter:
         """Every tracked change that is written needs an id which no other annotation has."""
         found = etree.XPath("//@w:id", namespaces={"w": self._w.strip("{}")}, smart_strings=False)(story)
         self._taken_ids.update(map(str, found if isinstance(found, list) else ()))
+
+    def next_id(self) -> str:
+        return next(self._free_ids)
 
     def renumber(self, copy: Element) -> None:
         for change in copy.iter(*(self._w + name for name in _CHANGES)):
@@ -92,6 +109,10 @@ class ParagraphWriter:
                 self._write_words(item)
             elif isinstance(item, Mark):
                 self._write(item.markup)
+            elif isinstance(item, Instruction):
+                self._write(item.written())
+            elif isinstance(item, Code):
+                self._write_words(item.words, "instrText")
             elif isinstance(item, Kept):
                 self._write_kept(item)
             elif isinstance(item, Entered):
@@ -117,10 +138,10 @@ class ParagraphWriter:
             for properties in run.iterchildren(self._w + "rPr"):
                 etree.strip_elements(properties, self._w + "rtl")
 
-    def _write_words(self, words: Words) -> None:
+    def _write_words(self, words: Words, name: str = "t") -> None:
         w, own = self._w, words.style.properties
-        revisions = {name: own[name] for name in REVISIONS if name in own}
-        for stretch, script in self._by_script(words.text):
+        revisions = {kind: own[kind] for kind in REVISIONS if kind in own}
+        for stretch, script in self._by_script(words.text) if words.text else ():
             if (words.style, script) not in self._properties:
                 self._properties[words.style, script] = self._run_properties(own, script)
             run = etree.SubElement(self._parent(revisions), w + "r")
@@ -130,7 +151,7 @@ class ParagraphWriter:
                 if text in _ELEMENTS:
                     etree.SubElement(run, w + _ELEMENTS[text])
                 else:
-                    etree.SubElement(run, w + "t", {XML_SPACE: "preserve"}).text = text
+                    etree.SubElement(run, w + name, {XML_SPACE: "preserve"}).text = text
 
     def _by_script(self, text: str) -> list[tuple[str, _Script]]:
         """Word orders words by the direction of their runs, so a name in the other script needs a run of its own."""

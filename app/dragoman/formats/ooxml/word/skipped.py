@@ -1,0 +1,54 @@
+"""Wording of a Word document that is left as it is, and that a translator should know of."""
+
+import re
+from collections.abc import Iterable
+
+from dragoman.formats.document import Skipped
+from dragoman.formats.ooxml.other_wording import count_unoffered
+from dragoman.formats.ooxml.word.fields import classify
+from dragoman.formats.ooxml.word.outline import FieldSpan, Outline
+from dragoman.text.markup import Element, local, text_of
+from dragoman.text.tagged import TagKind
+from dragoman.text.words import has_letters
+
+_FROM_OUTSIDE = {"INCLUDETEXT", "INCLUDE", "LINK", "DDE", "DDEAUTO", "DATABASE", "RD", "AUTOTEXT", "GLOSSARY"}
+# Their results show data, or follow wording that is offered.
+_FOLLOWING = {"MERGEFIELD", "GREETINGLINE", "ADDRESSBLOCK", "REF", "STYLEREF", "SEQ", "PAGE", "INFO"}
+_WORD = re.compile(r"[^\W\d_]{3}")
+_ELEMENTS = {
+    "del": ("tracked deletion",), "rt": ("ruby reading",), "control": ("ActiveX control",),
+    "altChunk": ("embedded document",), "subDoc": ("embedded document",),
+    "contentPart": ("piece of handwriting", "pieces of handwriting"),
+}  # fmt: skip
+
+
+def count_skipped(stories: Iterable[Element], outline: Outline, skipped: Skipped) -> None:
+    for story in stories:
+        count_unoffered(story, skipped)
+        for element in story.iter(*(f"{{*}}{name}" for name in _ELEMENTS)):
+            name = local(element.tag)
+            if not _is_copy(element) and (name != "del" or has_letters(text_of(element))):
+                skipped.count(1, *_ELEMENTS[name])
+    for field in outline.fields.values():
+        if field.is_shown and (names := _names(field, outline)) and not _is_copy(field.element):
+            skipped.count(1, *names)
+
+
+def _names(field: FieldSpan, outline: Outline) -> tuple[str, str] | None:
+    kind, label = classify(field.instruction)
+    if field.name in _FROM_OUTSIDE:
+        return "field that an update fills from another file", "fields that an update fills from other files"
+    if label == "citation" or field.name == "BIBLIOGRAPHY":
+        return "citation", "citations"
+    if label in ("date", "time") or r"\@" in field.instruction:
+        return "date field's format", "date fields' formats"
+    is_following = field.name in _FOLLOWING or field.source[1] in outline.bookmarks
+    is_spelt_out = re.search(r"(?i)\\p\b|(?:card|ord|dollar)text", field.instruction)
+    text = field.instruction[field.instruction.find("\\") :] if field.name == "EQ" else field.text
+    if kind is TagKind.CONTENT and (is_spelt_out or not is_following) and _WORD.search(text):
+        return "field whose words Word fills in", "fields whose words Word fills in"
+    return None
+
+
+def _is_copy(element: Element) -> bool:
+    return next(element.iterancestors("{*}Fallback"), None) is not None

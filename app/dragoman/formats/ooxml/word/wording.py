@@ -1,0 +1,146 @@
+"""Offering the wording inside a field's instruction, and writing its translation there."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from dragoman.formats.document import UnfitError
+from dragoman.formats.ooxml.word.fields import Field
+from dragoman.formats.ooxml.word.instructions import ESCAPE, NESTED, Stretch, Syntax, escaped, name_of
+from dragoman.formats.runs.languages import TargetLanguage
+from dragoman.formats.runs.paragraphs import Paragraph
+from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.text.markup import Element
+from dragoman.text.tagged import TagKind, Text
+
+_SUB_ENTRY = re.compile(r"(?<!\\)[:;]")
+
+
+class Code(NamedTuple):
+    """Words that are written as part of an instruction."""
+
+    words: Words
+
+
+class Wording(Paragraph):
+    """One text of an instruction, with the fields inside it as tags."""
+
+    def __init__(self, part: str, pieces: Sequence[Piece], stretch: Stretch, name: str) -> None:
+        super().__init__(part, pieces)
+        self.stretch = stretch
+        self.max_length = 255 if name == "HYPERLINK" else None
+        self.kind = "prompt" if name == "MACROBUTTON" else "field"
+        if name in ("XE", "TC") and stretch.role == "1":
+            self.kind = "entry"
+
+    def rebuild(self, target: TargetLanguage) -> None:
+        """The paragraph that holds the field writes it."""
+
+    def written(self) -> Iterator[Code | Mark]:
+        for piece in self.pieces():
+            if isinstance(piece, Words):
+                yield Code(piece._replace(text=self._escaped(piece.text)))
+            elif piece.text:
+                yield from (Code(words._replace(text=self._escaped(words.text))) for words in piece.markup)
+            else:
+                yield piece
+
+    def _escaped(self, text: str) -> str:
+        if self.stretch.syntax is Syntax.ENTRY:
+            # A backslash before a colon is Word's own way of keeping the colon from starting a sub-entry.
+            return re.sub(r"\\(\\[:;])", r"\1", escaped(text))
+        return text if self.stretch.syntax is Syntax.BUTTON else escaped(text)
+
+    def _fitted(self, text: Text) -> Text:
+        if self.stretch.syntax is Syntax.ENTRY and not _SUB_ENTRY.search(self.source):
+            for colon in reversed(list(_SUB_ENTRY.finditer(text.plain))):
+                text = text.replaced(*colon.span(), f"\\{colon[0]}")
+        return fitted_to_picture(text) if self.stretch.syntax is Syntax.PICTURE else text
+
+    def _check(self, text: Text) -> None:
+        super()._check(text)
+        if self.stretch.syntax is Syntax.TEMPLATE and re.search(r"<<|>>|_[A-Z\d]+_|^>|<$", text.plain):
+            raise UnfitError("field-code", "Word would take << or >> or a name between underscores for a code here")
+
+
+def fitted_to_picture(text: Text) -> Text:
+    """A straight apostrophe would end the wording in the format of a date or a number, and it has no escape."""
+    return Text(text.plain.replace("'", "’"), text.tags)
+
+
+class Instruction:
+    """As much of an instruction as lies in one paragraph."""
+
+    def __init__(
+        self,
+        part: str,
+        field: Field,
+        marks: Sequence[Piece],
+        stretches: Collection[Stretch],
+        protect: Callable[[list[Piece]], list[Piece]],
+    ) -> None:
+        self.element: Element = field.element
+        self._marks = marks
+        self._placed: list[tuple[int, int, Piece]] = []  # each piece, with where it starts and ends in the instruction
+        position = field.earlier
+        for mark in marks:
+            piece = field.codes.get(mark, mark) if isinstance(mark, Mark) else mark
+            size = len(piece.text) if isinstance(piece, Words) else len(NESTED) * (piece in field.nested)
+            self._placed.append((position, position + size, piece))
+            position += size
+        self._end = position
+        self.wordings = [self._wording(part, field.instruction, stretch, protect) for stretch in stretches]
+
+    @property
+    def is_changed(self) -> bool:
+        return any(wording.is_changed for wording in self.wordings)
+
+    def written(self) -> Iterator[object]:
+        """With as few runs as the formatting allows, since some programs read an argument from one run only."""
+        if not self.is_changed:
+            yield from self._marks
+            return
+        for _, group in groupby(self._parts(), lambda part: part.words.style.key if isinstance(part, Code) else part):
+            parts = list(group)
+            if codes := [part.words for part in parts if isinstance(part, Code)]:
+                yield Code(Words("".join(words.text for words in codes), codes[0].style))
+            else:
+                yield from parts
+
+    def _parts(self) -> Iterator[Code | Mark]:
+        position = 0
+        for wording in self.wordings:
+            if wording.is_changed:
+                start, end, _, _, quote = wording.stretch
+                style = next(piece.style for piece in wording.original if isinstance(piece, Words))
+                yield from self._as_codes(position, start)
+                yield from (Code(Words(quote, style)), *wording.written(), Code(Words(quote, style)))
+                position = end
+        yield from self._as_codes(position, self._end + 1)
+
+    def _wording(
+        self, part: str, instruction: str, stretch: Stretch, protect: Callable[[list[Piece]], list[Piece]]
+    ) -> Wording:
+        start, end, syntax, _, _ = stretch
+        escapes = () if syntax is Syntax.BUTTON else ESCAPE.finditer(instruction, start, end)
+        pieces = [
+            # A link or a control in an instruction may not lie wholly within the wording.
+            Mark(Unshown.WALL, [piece])
+            if isinstance(piece, Mark) and piece.kind in (TagKind.OPEN, TagKind.CLOSE)
+            else piece
+            for piece in self._between(start, end, {found.start() for found in escapes})
+        ]
+        return Wording(part, protect(pieces), stretch, name_of(instruction))
+
+    def _as_codes(self, start: int, end: int) -> Iterator[Code | Mark]:
+        return (Code(piece) if isinstance(piece, Words) else piece for piece in self._between(start, end))
+
+    def _between(self, start: int, end: int, left_out: Collection[int] = ()) -> Iterator[Piece]:
+        for first, last, piece in self._placed:
+            if isinstance(piece, Words):
+                kept = (at for at in range(max(first, start), min(last, end)) if at not in left_out)
+                if text := "".join(piece.text[at - first] for at in kept):
+                    yield Words(text, piece.style)
+            elif start <= first < end:
+                yield piece
