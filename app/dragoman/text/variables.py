@@ -66,7 +66,7 @@ _OTHERS = r"""
   | (?<!\w)@(?:\.[a-z]+)?:(?:\w+(?:[.-]\w+)*|\([\w.-]+\)|\{[^{}\n]{1,60}\})  # vue-i18n's links
   | (?<![\w@.])@(?:Model|ViewBag)(?:\.\w+)+  # Razor
     # Laravel, and emoji by name. In French, a colon after a space may well run into a word with a capital.
-  | (?<=^|[\s("'“„«‘>\#]):[a-z][a-zA-Z0-9_+]+:?(?!\w)
+  | (?<=^|[\s("'“„«‘>\#]):(?:[a-z][a-z0-9_+-]{1,60}:|[a-z][a-zA-Z0-9_+]+)(?!\w)
   | (?<=^|\s):(?:[A-Z_]{3,}|(?<=^:)[A-Z]\w+|Attribute|Name|Other|Value|User)(?!\w)
   | (?<=^|\|\ ?)[\[\]](?:-?\d+|-Inf),\ ?(?:\d+|\*|\+?Inf)[\[\]](?=.{0,300}\||(?<=\|.{5,12}))  # its ranges of counts
   | (?<![\w~/])~(?:\d{0,2}(?:,\d{0,2}){1,3})?[:@]{0,2}(?:[AaSsDd%]|(?<=[\d,:@])[FfRr$])(?![\w/]) | (?<=\p{L})~:P  # Lisp

@@ -90,3 +90,8 @@ def test_text_that_only_looks_like_code_is_translated():
 def test_razor_is_refused():
     with pytest.raises(DragomanError, match="Razor template"):
         opened("a.html", "@model Shop.Cup\n<p>Tea for @Model.Name</p>")
+
+
+def test_a_branch_of_angulars_plural_may_begin_with_a_variable():
+    message = "{n, plural, one {{{n}}} other {{{n}} cups}}"
+    assert sources("a.html", f"<p>{message}</p>") == [message]

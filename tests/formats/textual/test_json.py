@@ -107,6 +107,7 @@ def test_an_added_plural_form_may_be_left_untranslated():
         ({"name": "kettle", "version": "1.0.0", "description": "Boils", "scripts": {"a": "run it"}}, ["Boils"]),
         ({"manifest_version": 3, "name": "Kettle", "permissions": ["tabs"]}, ["Kettle"]),
         ({"name": "Kettle", "start_url": "/", "display": "standalone", "icons": [{"purpose": "any"}]}, ["Kettle"]),
+        ({"type": "object", "properties": {"a": {"title": "Size", "enum": ["Big"], "default": "Big"}}}, ["Size"]),
         ({"compilerOptions": {"module": "commonjs"}}, []),
         (
             {"openapi": "3.0.0", "a": {"summary": "Boil", "in": "query", "example": {"title": "Tea"}, "enum": ["Hot"]}},
@@ -144,6 +145,7 @@ def test_a_dialect_offers_only_what_people_read(content, offered):
         ({"a": {"en-US": "Tea", "pt_BR": "Chá"}}, "several languages"),
         ([{"title_en": "Tea", "title_de": "Tee"}], "several languages"),
         ({"a": [{"lang": "de", "text": "Tee"}, {"lang": "fr", "text": "Thé"}]}, "several languages"),
+        ({"a": {"message": "Tea", "translation": "", "origin": [["a.js", 3]]}}, "Lingui"),
         ({"cells": [{"cell_type": "code", "source": ["print(tea)"]}], "nbformat": 4}, "Jupyter notebook"),
         ({"a": [{"type": 0, "value": "Hello "}, {"type": 1, "value": "name"}]}, "compiled by FormatJS"),
     ],

@@ -36,6 +36,7 @@ Item = str | Mark[slice]
 
 _STATEMENTS = ("#code", "#branch")
 _SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
+_SPECIAL = re.compile("[<>&\"']")
 _LAYOUT = re.compile(r"[ \t]*+[\r\n][ \t\r\n]*|\t[ \t]*| {3,}")
 _REFERENCE = re.compile(r"&(\w+;)")
 
@@ -309,13 +310,16 @@ class HtmlReader:
 
     def _kept(self, plain: str, quote: str, escape: Callable[[str], str] = str) -> str:
         """Escaped, but for the variables that the file has unescaped: {$user->name}."""
-        variables = find_variables(plain) if re.search("[<>&\"']", plain) else []
-        edges = [edge for each in variables if each.text in self.text for edge in each[:2]]
+        variables = find_variables(plain) if _SPECIAL.search(plain) else []
+        edges = [edge for each in variables if self._is_unescaped(each.text) for edge in each[:2]]
         entity = "&#39;" if quote == "'" else "&quot;"
         return "".join(
             plain[start:end] if at % 2 else escape(plain[start:end]).replace(quote or entity, entity)
             for at, (start, end) in enumerate(pairwise([0, *edges, len(plain)]))
         )
+
+    def _is_unescaped(self, variable: str) -> bool:
+        return _SPECIAL.search(variable) is not None and variable in self.text
 
 
 def note_left_alone(document: Document, readers: Sequence[HtmlReader], code_blocks: int = 0) -> None:

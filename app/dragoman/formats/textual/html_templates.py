@@ -12,7 +12,7 @@ _KEYWORDS = (
     "|spaceless|autoescape|trans(?=\\s*-?%)|blocktrans[a-z]*|plural|empty|form|paginate|layout|function"
 )
 # Of PHP, ERB, JSP, Jinja, Liquid, Handlebars, Go, Blade and FreeMarker. Their signs are in no ordinary text. A short
-# {{ name }} is not among them: it stays in its sentence as a placeholder.
+# {{ name }} is not among them: it stays in its sentence as a placeholder, even as a branch of ICU's, {{{ name }}}.
 _USUAL = rf"""
     <\?(?:php|=|\s).*?(?:\?>|\Z) | <%.*?(?:%>|\Z) | </?[\#@][a-z](?:[^<>()]|{_BRACKETS})*+>
   | \{{%-?\s*(?P<block>comment|schema|javascript|stylesheet|style|highlight)\b.*?(?:end(?P=block)\s*-?%\}}|\Z)
@@ -20,7 +20,7 @@ _USUAL = rf"""
   | \{{!!(?:(?!!!\}}|\{{!!).)*+!!\}}
   | \{{\{{(?:(?=[-~\s]*(?:[\#/^>!]|--|(?:if|else|end|range|with|block|define|template)\b))
       |(?![^<>&\n{{}}]{{1,80}}\}}\}}))
-      \{{?(?:[^{{}}]|\{{[^{{}}]*+\}})++\}}\}}\}}?
+      (?:(?!\{{)(?:[^{{}}]|\{{[^{{}}]*+\}})++ | \{{[^{{}}]++\}}(?!\}}\}}\s*(?:\}}|[=\w]+\s*\{{)))\}}\}}
   | \A---[ \t]*\r?\n.*?^---[ \t]*$
 """
 # The signs of these are also in ordinary text, so they count only in a file that shows them beyond doubt.

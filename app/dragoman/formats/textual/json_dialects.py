@@ -48,7 +48,8 @@ _FOR_PROGRAMS = [
         (r"start_url=\S*[./]\S*", r"(?:(?:shortcuts|screenshots)/\d+/)?(?:name|short_name|description|label)"),
         ("devDependencies|peerDependencies|require-dev|autoload", _READ_IN_PACKAGES.pattern),
         ("compilerOptions|mappings=[A-Za-z0-9+/]*[,;][A-Za-z0-9+/,;]*", "(?!)"),
-        (r"(?:openapi|swagger|asyncapi)=\d.*|\$schema=.*json-schema\.org.*", f"(?:.*/)?(?:{_TITLES})"),
+        (r"(?:openapi|swagger|asyncapi)=\d.*|type=object|\$schema=.*json-schema\.org.*", f"(?:.*/)?(?:{_TITLES})"),
+        (r"ip=[\d.]+", r".*/t/d/k/\d+/s/t"),  # a Lottie animation
         ("type=AdaptiveCard", "(?:.*/)?(?:text|title|label|placeholder|altText|errorMessage|fallbackText|speak)"),
         ("type=Feature(?:Collection)?", f"(?:.*/)?properties/(?:name|label|{_TITLES})"),
     )
@@ -80,6 +81,10 @@ class Dialect:
                 raise DragomanError(message)
         if self._top and all(map(_is_compiled_message, self._top.values())):
             raise DragomanError("its messages were compiled by FormatJS; ask for the file that they were extracted to")
+        if ("info", "_postman_id") in self.strings:
+            raise DragomanError("it is a Postman collection, whose requests would be translated with its text")
+        if any(isinstance(entry, dict) and entry.keys() >= {"translation", "origin"} for entry in self._top.values()):
+            raise DragomanError("it is a Lingui catalogue with sources beside translations; ask for it as a PO file")
         if languages := next(self._languages_side_by_side(), None):
             raise DragomanError(
                 f"it holds several languages side by side ({', '.join(languages[:5])}), and translating it would "

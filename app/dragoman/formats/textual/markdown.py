@@ -24,12 +24,15 @@ from dragoman.formats.textual.markdown_paragraph import Paragraph, Source, title
 from dragoman.formats.textual.markdown_syntax import parse_blocks
 from dragoman.formats.textual.splicing import TextFile
 
+_TEMPLATE_TAG = re.compile(r"\{[{%][^{}\n]*+\}")
+
 
 class Markdown(TextFile):
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         # The parser knows only line feeds, and offsets must not move.
         text = re.sub(r"\r*\n|\r", lambda end: "\n".ljust(len(end[0])), self.file.text)
-        lines = re.split(r"\r*\n|\r", self.file.text)
+        # A template is filled in before its Markdown is read, so the bar of a filter ends no cell of a table.
+        lines = re.split(r"\r*\n|\r", _TEMPLATE_TAG.sub(lambda tag: tag[0].replace("|", "¦"), self.file.text))
         starts = [0, *(found.end() for found in re.finditer(r"\r*\n|\r", self.file.text)), len(text)]
         if front_matter := FRONT_MATTER.match(text):
             self.skipped.name("the front matter")
@@ -113,7 +116,7 @@ def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterato
                     spans.append((starts[number] + at, starts[number] + at + len(line.strip(" \t"))))
             if place == "admonition_title":
                 # Without quotation marks, the title is the keyword.
-                spans, place = [span for span in spans if f'"{token.content}"' in lines[first]], "heading"
+                spans = [span for span in spans if f'"{token.content}"' in lines[first]]
             if spans:
                 yield "underlined" if parent.markup in ("=", "-") else place, spans
 

@@ -7,6 +7,9 @@ _ATTRIBUTE = r"""(?:[\#.][\w:-]+|[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}]+))"""
 # Of kramdown, Pandoc and MkDocs: {: .note}, {#id}, {width=50%}.
 ATTRIBUTES = rf"\{{(?::[^{{}}\n]*+|\ *(?:{_ATTRIBUTE}\ *)++|-)\}}"
 
+# A link's destination with a template's tag in it. Its spaces keep a parser from seeing the link.
+_DESTINATION = r"\([^()\n{]*+\{[{%][^\s{}]*+\ [^{}\n]*+\}[^()\n]*+\)"
+
 # Each is left whole, but for a span, which is the opening of [[Page|words]] or [words]{.class}.
 INLINE = re.compile(
     rf"""
@@ -24,17 +27,17 @@ INLINE = re.compile(
         # MDX's comments, expressions and components
       | \{{/\*(?:(?!\*/|\{{/\*).)*+\*/\}} | (?=\{{[^{{}}]{{0,80}}?(?:\w\(|=>|&&|\w\.\w+\ ?[?+*])){_BRACES}
       | <[A-Za-z][\w.]*+(?=[^<>{{]*=\{{)(?:[^<>{{}}"]|"[^"]*+"|{_BRACES})*+>
-        # MyST's roles, Pandoc's citations, and LaTeX
+        # MyST's roles, Pandoc's citations, LaTeX, and the keys of MkDocs
       | \{{[\w:-]+\}}`[^`]+` | \[-?@[\w:.-]*[\d,;][^\[\]]*+\](?![(\[])
-      | \\[a-z]{{3,}}(?:\[[^\[\]\n]*\])?(?:{_BRACES})+
+      | \\[a-z]{{3,}}(?:\[[^\[\]\n]*\])?(?:{_BRACES})+ | (?<!\w)\+\+[a-z0-9-]+(?:\+[a-z0-9-]+)*\+\+
     )
   | (?P<page>!?\[\[[^\[\]\n|]+\]\](?![(\[]) | !\[\[[^\[\]\n]+\]\])
   | (?P<attributes>{ATTRIBUTES})
-  | (?P<span>\[\[[^\[\]\n|]+\|(?=[^\[\]]+\]\]) | (?::[\w-]+)?\[(?=[^\[\]]+\]{ATTRIBUTES}))
+  | (?P<span>\[\[[^\[\]\n|]+\|(?=[^\[\]]+\]\]) | (?::{{1,2}}[\w-]+|!)?\[(?=[^\[\]]*\](?:{ATTRIBUTES}|{_DESTINATION})))
     """,
     re.VERBOSE | re.DOTALL,
 )
-SPAN_END = re.compile(rf"\]\]|\]{ATTRIBUTES}", re.VERBOSE)
+SPAN_END = re.compile(rf"\]\]|\](?:{ATTRIBUTES}|{_DESTINATION})", re.VERBOSE)
 
 # Lines that are instructions to a site generator: ::: warning, [!NOTE], {% endraw %}, {: .class}, [TOC].
 DIRECTIVE = re.compile(r":{3,}.*|\[![A-Z]+\]|\{%[^{}]*%\}|\{\{[<%][^{}]*\}\}|\{:[^{}]*\}|\[TOC\]|\[\[_TOC_\]\]")

@@ -31,7 +31,7 @@ _WHOLE = {
     "hardbreak": (TagKind.BREAK, "line break"),
     "attributes": (TagKind.CONTENT, "attributes"),
 }
-_SIGN_OF_MARKUP = re.compile(r"[\n\\`*_\[<&~${^]")
+_SIGN_OF_MARKUP = re.compile(r"[\n\\`*_\[<&~${]|\+\+")
 _SPECIAL = re.compile(r"[\\`*\[\]<$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|~(?=~|$)|^~|\{|!$|^\(")
 # These could pair with a character in a title or description that is yet to be translated.
 _FAR_REACHING = re.compile(r"`|<(?=[a-zA-Z/!?])|\{(?=[{%])")
@@ -55,7 +55,8 @@ class Source:
 class Paragraph:
     """`text` has the file's offsets, with spaces for the marks of quotations on a paragraph's later lines.
 
-    `place` is paragraph, heading, underlined, dt, td, th, first cell (of a row without an opening bar) or picture.
+    `place` is paragraph, heading, underlined, admonition_title, dt, td, th, first cell (of a row without an opening
+    bar) or picture.
     """
 
     def __init__(self, source: Source, text: str, start: int, end: int, place: str, anchors: str = "") -> None:
