@@ -1,5 +1,6 @@
 """Text that a client has kept out of the translation by giving it a style."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from itertools import groupby
@@ -30,7 +31,7 @@ class Protection(IntEnum):
 
 
 _PATTERNS = {
-    protection: regex.compile(rf"\b({'|'.join(names).replace(' ', ' ?')})(char)?\b")
+    protection: re.compile(rf"\b({'|'.join(names).replace(' ', ' ?')})(char)?\b")
     for protection, names in ((Protection.BETWEEN, ["tw 4 win external"]), (Protection.INSIDE, _PROTECTING))
 }
 
