@@ -92,12 +92,22 @@ def test_a_source_in_the_target_language_is_kept_and_flagged(tmp_path, dragoman,
     assert [found["code"] for found in second["findings"]] == ["source.translated"]
 
 
-def test_a_short_target_in_another_language_is_an_error():
+@pytest.mark.parametrize(
+    ("source", "target", "codes"),
+    [
+        ("Close the door before you leave.", "Fermez la porte avant de partir.", ["language.other"]),
+        ("The filter is dirty.", "Le filtre est sale.", ["language.other"]),
+        ("Order à la carte today.", "Heute à la carte bestellen.", []),
+        ("Der Druck ist niedrig.", "Der Druck ist niedrig.", ["source.translated"]),
+        ("4.1 Start der Pumpe", "4.1 Start der Pumpe", ["source.translated"]),
+        ('It says "Die Pumpe muss entlüftet werden" there.', "Dort steht „Die Pumpe muss entlüftet werden“.", []),
+        ("Read Die Leiden des jungen Werthers at home.", "Lies daheim Die Leiden des jungen Werthers.", []),
+    ],
+)
+def test_the_language_of_short_texts_is_told_by_their_words(source, target, codes):
     with Checker("en", "de") as checker:
-        source, target = Text("Close the door before you leave."), Text("Fermez la porte avant de partir.")
-        assert [found.code for found in checker.check(source, target, thorough=True) if found.flags] == [
-            "language.other"
-        ]
+        findings = checker.check(Text(source), Text(target), thorough=True)
+    assert [finding.code for finding in findings if finding.flags] == codes
 
 
 def test_languages_that_cannot_be_meant_are_named(tmp_path, dragoman):

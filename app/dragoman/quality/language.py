@@ -9,11 +9,13 @@ from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.entities import reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.abbreviations import has_own_lists
-from dragoman.text.detection import language_of, language_shares
+from dragoman.text.detection import language_of, language_shares, leads_of
+from dragoman.text.words import find_words
 from dragoman_models.languages import base_language, language_name, script_of, unicode_scripts
 
 _LETTER = regex.compile(r"\p{L}")
 _LATIN_NAMES = regex.compile(r"(?:\P{L}*+[A-Z]\S*+)*+\P{L}*")
+_QUOTATION = regex.compile(r"""[„“”"«»「『‚‘][^„“”"«»「」『』]{1,500}?[“”"«»」』‘’](?!\w)|(?<!\w)'[^']{1,500}'(?!\w)""")
 _HAN = regex.compile(r"\p{Han}")
 # The identifier cannot tell these apart in one sentence.
 _ALIKE = (
@@ -28,7 +30,7 @@ _ALIKE = (
     "hi mr ne sa",
     "zh ja",
 )
-_FEWEST_LETTERS, _LETTERS_TO_WARN, _LETTERS_TO_BE_SURE = 15, 30, 60
+_FEWEST_LETTERS, _LETTERS_TO_WARN, _LETTERS_TO_BE_SURE = 10, 30, 60
 # Words that grammar puts twice in a row: die die Regel kennen, nous nous levons.
 _RIGHTLY_DOUBLED = {
     "da": "det for de om", "de": "der die das den dem sie ihr", "en": "had that", "fr": "nous vous faire",
@@ -67,7 +69,10 @@ def check_language(comparison: Comparison) -> Iterator[Finding]:
     likeliest = max(shares, key=shares.__getitem__)
     if _are_alike(likeliest, wanted):
         return
-    is_plain = _is_plainly(likeliest, wanted, shares) and not _LATIN_NAMES.fullmatch(own)
+    is_plain = not _LATIN_NAMES.fullmatch(own) and (
+        _is_plainly(likeliest, wanted, shares)
+        or (_is_unlikely(wanted, shares) and _has_words_of(own, likeliest, wanted))
+    )
     found = likeliest if is_plain else (letters >= _LETTERS_TO_WARN and language_of([own], wanted)) or wanted
     if not _are_alike(found, wanted):
         # A small language may be one that the identifier does not know.
@@ -92,16 +97,22 @@ def check_source(comparison: Comparison) -> Iterator[Finding]:
 def foreign_language(source: Side, target_language: str) -> str | None:
     """Return the language of a source that is plainly not in the job's. It takes less to be the target language."""
     prose, expected = source.prose.replace("\ufffc", " "), base_language(source.language)
+    # A sentence that quotes another language is still to be translated.
+    if (outside := _QUOTATION.sub(" ", prose)) != prose and len(find_words(outside)) > 1:
+        prose = outside
     letters = len(_LETTER.findall(prose))
     if letters < _FEWEST_LETTERS or _LATIN_NAMES.fullmatch(prose):
         return None
-    shares = language_shares(prose)
+    shares, wanted = language_shares(prose), base_language(target_language)
     found = max(shares, key=shares.__getitem__)
     if expected not in shares or _are_alike(found, expected):
         return None
-    if found == base_language(target_language):
-        return found if shares[found] >= 0.3 and shares[found] > 50 * shares[expected] else None
-    return found if letters >= _LETTERS_TO_WARN and _is_plainly(found, expected, shares) else None
+    if not _are_alike(wanted, expected) and shares.get(wanted, 0) > shares[expected]:
+        is_sure = found == wanted and _is_plainly(found, expected, shares)
+        if _has_words_of(prose, wanted, expected) or (is_sure and not _has_grammar_of(prose, expected, wanted)):
+            return wanted
+    is_third = found != wanted and letters >= _LETTERS_TO_WARN and _is_plainly(found, expected, shares)
+    return found if is_third else None
 
 
 @reading_entities
@@ -139,6 +150,25 @@ def check_spelling(comparison: Comparison) -> Iterator[Finding]:
 
 def _is_plainly(found: str, expected: str, shares: Mapping[str, float]) -> bool:
     return expected in shares and shares[found] >= 0.9 and shares[found] > 1000 * shares[expected]
+
+
+def _is_unlikely(language: str, shares: Mapping[str, float]) -> bool:
+    return shares.get(language, 1) < max(shares.values()) / 10
+
+
+def _has_words_of(prose: str, language: str, rather_than: str) -> bool:
+    """Whether its words are of the one language, a small word of its grammar among them, and none is of the other."""
+    leads = leads_of((word.text for word in find_words(prose) if word.text.isalpha()), language, rather_than)
+    own = [lead for lead in leads if lead.powers >= 1]
+    return 2 * len(own) > len(leads) > 1 and any(it.is_common for it in own) and all(it.powers > -1.2 for it in leads)
+
+
+def _has_grammar_of(prose: str, language: str, rather_than: str) -> bool:
+    """Whether it has a small word of the language, or any word in a script that only that language is written in."""
+    words = [word.text for word in find_words(prose) if word.text.isalpha()]
+    if script_of(language) not in (script_of(rather_than), "Latn"):
+        return any(letters_of(language).search(word) and not letters_of(rather_than).search(word) for word in words)
+    return any(lead.is_common and lead.powers >= 1.5 for lead in leads_of(words, language, rather_than))
 
 
 def _are_alike(one: str, other: str) -> bool:

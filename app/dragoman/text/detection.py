@@ -1,8 +1,9 @@
 """Which language a text is in."""
 
+import math
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from dragoman.text.abbreviations import abbreviations_of, has_own_lists
 from dragoman.text.words import find_words, has_letters
@@ -15,6 +16,13 @@ _ODDS = {"en": 30} | dict.fromkeys(_COMMON, 10)
 _ODDS_OF_DECLARED = 300
 _CLEAR_LEAD = 1.25
 _SURE = 0.8
+# Shares of general text. The word lists end at one in a million.
+_UNLISTED, _COMMON_WORD = 4e-7, 3e-4
+
+
+class Lead(NamedTuple):
+    powers: float  # of ten; negative for a word of the other language
+    is_common: bool  # as articles and prepositions are, in either language
 
 
 def language_of(texts: Iterable[str], declared: str | None = None) -> str | None:
@@ -40,6 +48,23 @@ def language_of(texts: Iterable[str], declared: str | None = None) -> str | None
 def language_shares(text: str) -> dict[str, float]:
     """Return how likely each language is that the identifier knows."""
     return dict(_identifier().rank(text))
+
+
+def leads_of(words: Iterable[str], language: str, other: str) -> list[Lead]:
+    """Say for each word how much likelier it is in the language than in the other. Empty if either has no word list.
+
+    The identifier goes by letters, and needs a long sentence. Whole words tell from two or three on.
+    """
+    here, there = _frequencies(language), _frequencies(other)
+    pairs = ((here.get(word, _UNLISTED), there.get(word, _UNLISTED)) for word in map(str.casefold, words))
+    return [Lead(math.log10(one / two), max(one, two) >= _COMMON_WORD) for one, two in pairs] if here and there else []
+
+
+@cache
+def _frequencies(language: str) -> dict[str, float]:
+    import wordfreq
+
+    return wordfreq.get_frequency_dict(language, "small") if language in wordfreq.available_languages("small") else {}
 
 
 def _sample(texts: Iterable[str]) -> str:

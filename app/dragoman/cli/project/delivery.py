@@ -120,7 +120,7 @@ def _tell_of(found: Problems) -> None:
         (found.empty, "empty"),
         (found.pseudo, "in pseudo-text"),
         (found.unconfirmed, "unconfirmed"),
-        (found.warned, "with warnings"),
+        (found.warned, "with warnings or misspellings"),
         (found.faulty, "with errors"),
     ):
         if ids:

@@ -100,7 +100,8 @@ def edit(
             changed = editing.confirm(library, segment_id, text, propagation=repeats)
         else:
             changed = editing.save_target(library, segment_id, text, joining=False)
-        checking.check_segments(library, project, [segment_id])
+        with checking.checker_of(library, project) as checker:
+            checking.check_segments(library, project, [segment_id], checker=checker)
         _show(library, changed.segments or [segment_id])
         segment = own_row(library, project, segment_id)
         for finding in segment.findings:

@@ -66,7 +66,7 @@ class Delivery(Dialog):
         self._bench.session.catch_up()
         counts = joined(
             _unfit(found),
-            found.warned and f"{len(found.warned):,} with warnings",
+            found.warned and f"{len(found.warned):,} with warnings or misspellings",
             found.unconfirmed and f"{len(found.unconfirmed):,} unconfirmed",
         )
         lines = list(filter(None, [*found.unwritable, counts]))
