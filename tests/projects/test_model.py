@@ -76,7 +76,9 @@ class Notes:
     departed: set = field(
         default_factory=set
     )  # confirmed pairs whose segments left with a version, or with the project
-    kept_by_repeats: set = field(default_factory=set)  # wordings that an exception left to its repeats
+    kept_by_repeats: set = field(
+        default_factory=set
+    )  # wordings that an exception, or a dropped paragraph, left to repeats
     done: list = field(default_factory=list)  # for each step, the work before it and after it
     undone: list = field(default_factory=list)
 
@@ -302,7 +304,9 @@ class Office(RuleBasedStateMachine):
             changes=lambda row: True,
             lost=lambda updated: [each.target for each in updated.lost],
         )
-        self.notes[work.project.uid].departed |= pairs - confirmed(work)
+        notes = self.notes[work.project.uid]
+        notes.departed |= pairs - confirmed(work)
+        notes.kept_by_repeats |= {target for _, target in pairs - confirmed(work)}
 
         def is_as_expected(expected, paragraph):
             if isinstance(expected, str):

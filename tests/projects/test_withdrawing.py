@@ -88,12 +88,18 @@ def test_a_twin_that_a_new_version_dropped_does_not_bring_the_old_wording_back(s
     assert (work.targets[4], work.remembered) == ("Tor auf.", [(OPEN, "Tor auf.")])
 
 
-def test_a_removed_document_stays_in_the_memory_and_leaves_the_repeats(start, library):
-    work = start([OPEN])
+@pytest.mark.parametrize("way", ["remove", "update"])
+def test_repeats_keep_a_translation_that_leaves_with_its_document_until_it_is_corrected(start, library, way):
+    work = start(["Go on.", OPEN])
     add_file(library, work.project, work.file("b.txt", [WAIT, OPEN]))
-    work.confirm(0, AUF)
-    remove_document(library, work.document)
-    assert (work.targets, work.remembered) == (["", ""], [(OPEN, AUF)])
+    work.confirm(1, AUF)
+    if way == "remove":
+        remove_document(library, work.document)
+    else:
+        update_file(library, work.project, work.document, work.file("a.txt", ["Go on."]))
+    assert (work.targets[-1], work.remembered) == (AUF, [(OPEN, AUF)])
+    work.confirm(-1, "Tor auf.")
+    assert work.remembered == [(OPEN, "Tor auf.")]
 
 
 def test_the_entry_of_a_finished_job_comes_back_when_its_replacement_is_withdrawn(start, library):
@@ -107,3 +113,6 @@ def test_the_entry_of_a_finished_job_comes_back_when_its_replacement_is_withdraw
     second.do(editing.clear_targets)
     pretranslate(library, second.project)
     assert second.targets == [AUF]
+    second.do(editing.clear_targets)
+    pretranslate(library, second.project)
+    assert second.statuses == ["draft"], "a context match that a person has cleared is not confirmed for them"

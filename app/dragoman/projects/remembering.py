@@ -52,8 +52,26 @@ def withdraw_from_memory(library: Library, project_id: int, segments: Collection
 
     The same wording goes too where it came from a twin of the segment that a new version of the document has dropped.
     """
-    withdrawn = {_first_id(segment) for segment in segments}
-    for source, target in {(each["source"], json.loads(each["remembered"])[0]) for each in segments}:
+    wordings = {(each["source"], json.loads(each["remembered"])[0]) for each in segments}
+    _withdraw(library, project_id, {_first_id(segment) for segment in segments}, wordings)
+
+
+def withdraw_overruled(library: Library, project_id: int, ids: Collection[int]) -> None:
+    """These segments were confirmed with another text than a repeat or a match had offered.
+
+    Where that wording came from a twin which the project no longer has, nobody can correct it there, so it goes.
+    """
+    query = """
+        SELECT DISTINCT s.source, h.target FROM json_each(?) AS wanted CROSS JOIN segments AS s ON s.id = wanted.value
+        CROSS JOIN history AS h ON h.segment_id = s.id
+        WHERE h.origin IN ('repeat', 'memory') AND h.target != s.target AND NOT s.exception
+    """
+    if ids:
+        _withdraw(library, project_id, set(), library.connection.execute(query, (json.dumps(list(ids)),)).fetchall())
+
+
+def _withdraw(library: Library, project_id: int, withdrawn: set[int], wordings: Iterable[tuple[str, str]]) -> None:
+    for source, target in wordings:
         if twins := set(segments_with_wording(library, project_id, source, target)) - withdrawn:
             withdrawn |= twins - _standing(library, project_id, twins)
     if withdrawn:

@@ -111,6 +111,13 @@ class Step:
         self.library.connection.executemany(statement, [(each,) for each in ids])
         self._confirmed += ids
 
+    def leave_to_repeats(self, repeat: int) -> None:
+        """Make what is propagated for a source the own draft of each repeat that shows it."""
+        given = read_row(self.library, "propagated", repeat) or {}
+        own = {name: given[name] for name in ("target", "target_tags", "digest")}
+        for follower in repeats.followers(self.library, repeat):
+            self.update("segments", follower, **own, status=Status.DRAFT, origin=Origin.REPEAT, match=100, reason="")
+
     def _keep(self, table: str, row_id: int, content: dict[str, Any] | None) -> None:
         self._before[table].setdefault(row_id, content)
         self.library.connection.execute(
@@ -138,6 +145,7 @@ class Step:
         now = {segment_id: read_row(library, "segments", segment_id) for segment_id in had_given}
         withdrawn = [old for each, old in had_given.items() if (now[each] or {}).get("remembered") != old["remembered"]]
         remembering.withdraw_from_memory(library, self.project_id, withdrawn)
+        remembering.withdraw_overruled(library, self.project_id, self._confirmed)
         remembering.give_to_memory(library, self.project_id, self._confirmed)
         # A match that was merely confirmed is still in the memory that it came from.
         for repeat, wording in {(old["repeat"], old["digest"]) for old in withdrawn if old["origin"] != Origin.MEMORY}:
@@ -165,6 +173,9 @@ class Step:
                     continue
                 self.update("propagated", repeat, suspended_by=leader["id"])
             else:
+                # A translation that left with its document was not withdrawn.
+                if self._before["documents"] and not suspended_by:
+                    self.leave_to_repeats(repeat)
                 self.delete("propagated", repeat)
             self.repeats.add(repeat)
 

@@ -29,20 +29,21 @@ def check_tags(comparison: Comparison) -> Iterator[Finding]:
         if not found[str(tag)] and not (tag.kind is TagKind.CLOSE and not found[str(tag.as_kind(TagKind.OPEN))]):
             severity = Severity.WARNING if tag.kind is TagKind.BREAK else Severity.ERROR
             label = f" ({tag.label})" if tag.label else ""
-            yield Finding("tags", severity, f"The tag {tag}{label} is missing", source_span=(tag.offset, tag.offset))
+            message, place = f"The tag {tag}{label} is missing", (tag.offset, tag.offset)
+            yield Finding("tags.missing", severity, message, source_span=place, about=str(tag))
     for tag in {str(tag): tag for tag in target.tags if tag.kind is not TagKind.CLOSE}.values():
         if not wanted[str(tag)]:
-            yield Finding("tags", Severity.ERROR, f"The tag {tag} is not in the source", (tag.offset, tag.offset))
+            yield _of_tag("surplus", Severity.ERROR, tag, "is not in the source")
         elif found[str(tag)] > wanted[str(tag)]:
             severity = Severity.WARNING if tag.kind in (TagKind.OPEN, TagKind.BREAK) else Severity.ERROR
-            yield Finding("tags", severity, f"The tag {tag} is there more than once", (tag.offset, tag.offset))
+            yield _of_tag("doubled", severity, tag, "is there more than once")
     if not is_well_nested(target) and is_well_nested(source):
-        yield Finding("tags", Severity.ERROR, "Tags overlap, or close before they open")
+        yield Finding("tags.nesting", Severity.ERROR, "Tags overlap, or close before they open")
     hollow = {tag.number for tag in _around_nothing(source)}
     for tag in _around_nothing(target):
         # The raised ending of 21st has no counterpart in most languages.
         if tag.number not in hollow and found[str(tag)] == 1 and not is_raised(tag):
-            yield Finding("tags", Severity.WARNING, f"The tag {tag} encloses no text", (tag.offset, tag.offset))
+            yield _of_tag("hollow", Severity.WARNING, tag, "encloses no text")
 
 
 def check_placeholders(comparison: Comparison) -> Iterator[Finding]:
@@ -54,10 +55,12 @@ def check_placeholders(comparison: Comparison) -> Iterator[Finding]:
             left[wanted.text] -= 1
         elif wanted.kind is not PlaceholderKind.VARIABLE and not _stands_in(wanted, target.text.plain):
             severity = Severity.ERROR if _is_vital(wanted, source.text.plain) else Severity.WARNING
-            yield Finding("placeholders", severity, f"{wanted.text} is missing or changed", source_span=wanted[:2])
+            message = f"{wanted.text} is missing or changed"
+            yield Finding("placeholders.missing", severity, message, None, wanted[:2], wanted.text)
     for found in target.placeholders:
         if left[found.text] and found.kind is PlaceholderKind.ADDRESS and not _stands_in(found, source.text.plain):
-            yield Finding("placeholders", Severity.WARNING, f"{found.text} is not in the source", found[:2])
+            message = f"{found.text} is not in the source"
+            yield Finding("placeholders.added", Severity.WARNING, message, found[:2], None, found.text)
 
 
 @reading_entities
@@ -66,17 +69,24 @@ def check_codes(comparison: Comparison) -> Iterator[Finding]:
     target = _run_together(comparison.target.prose) if codes else ""
     for code in codes:
         if _run_together(code.text) not in target:
-            yield Finding("codes", Severity.WARNING, f"{code.text} is missing or changed", source_span=code[:2])
+            message = f"{code.text} is missing or changed"
+            yield Finding("codes.missing", Severity.WARNING, message, None, code[:2], code.text)
 
 
 @reading_entities
 def check_symbols(comparison: Comparison) -> Iterator[Finding]:
     for symbol in _SYMBOL.finditer(comparison.source.prose):
         if symbol[0] not in comparison.target.prose:
-            yield Finding("symbols", Severity.WARNING, f"The symbol {symbol[0]} is missing", source_span=symbol.span())
+            message = f"The symbol {symbol[0]} is missing"
+            yield Finding("symbols.missing", Severity.WARNING, message, None, symbol.span(), symbol[0])
     for stray in _LEFTOVER.finditer(comparison.target.text.plain):
         if stray[0] not in comparison.source.text.plain:
-            yield Finding("symbols", Severity.ERROR, f"{stray[0].strip()} is a leftover of the model", stray.span())
+            message = f"{stray[0].strip()} is a leftover of the model"
+            yield Finding("symbols.leftover", Severity.ERROR, message, stray.span(), None, stray[0].strip())
+
+
+def _of_tag(kind: str, severity: Severity, tag: Tag, fault: str) -> Finding:
+    return Finding(f"tags.{kind}", severity, f"The tag {tag} {fault}", (tag.offset, tag.offset), about=str(tag))
 
 
 def _around_nothing(text: Text) -> Iterator[Tag]:

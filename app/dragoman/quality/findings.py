@@ -30,7 +30,7 @@ class Finding:
     @property
     def key(self) -> list[str]:
         """What a dismissal stores. It stays the same when the message is reworded or the words move."""
-        return [self.code, self.about if "." in self.code else self.message]
+        return [self.code, self.about]
 
     @property
     def is_error(self) -> bool:

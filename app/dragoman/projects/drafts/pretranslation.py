@@ -188,6 +188,10 @@ def _store(library: Library, segment_id: int, draft: Draft, target: Text, revisi
     if _is_trial(draft.origin, draft.reason):
         columns["checked"] = None
     columns |= {"status": draft.status, "origin": draft.origin, "match": draft.match, "reason": draft.reason}
+    query = "SELECT 1 FROM history WHERE segment_id = ? AND target = ?"
+    if library.connection.execute(query, (segment_id, target.plain)).fetchone():
+        # A person has cleared this very text, so only a person may confirm it again.
+        columns["status"] = Status.DRAFT
     columns |= {"touched": False, "revision": revision, "author": "", "edited": time.time()}
     update(library, "segments", segment_id, columns)
     library.connection.execute(

@@ -5,11 +5,10 @@ from enum import StrEnum
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
-from dragoman.library.rows import read_row
 from dragoman.projects.changes import Changed
 from dragoman.projects.edits.bulk import edit_in_lots
 from dragoman.projects.offers import offers_of
-from dragoman.projects.repeats import followers, outdated_translations
+from dragoman.projects.repeats import outdated_translations
 from dragoman.projects.segments import Row, digest, row, rows
 from dragoman.projects.steps import Step, step, target_columns
 from dragoman.text.tagged import Text
@@ -200,7 +199,4 @@ def _leave_repeats_as_they_were(edit: Step, segment: Row) -> None:
     """The segment becomes an exception. Repeats that had their translation from it alone keep that as their own."""
     outdated = outdated_translations(edit.library, [segment.repeat])
     if outdated and not outdated[0].successor and outdated[0].suspended_by in (None, segment.id):
-        given = read_row(edit.library, "propagated", segment.repeat) or {}
-        own = {name: given[name] for name in ("target", "target_tags", "digest")}
-        for follower in followers(edit.library, segment.repeat):
-            edit.update("segments", follower, **own, status=Status.DRAFT, origin=Origin.REPEAT, match=100, reason="")
+        edit.leave_to_repeats(segment.repeat)
