@@ -116,6 +116,13 @@ def test_list_marks_that_only_one_side_types_are_dropped_and_other_numbers_doubt
     assert bitext.pairs[10].doubts == ("The number 9 is not in the source",)
 
 
+def test_a_pair_that_differs_by_a_negation_is_doubted(align):
+    english = ["The lid must not be opened.", "The jug is not suitable for milk.", "Do not drop the jug."]
+    german = ["Der Deckel muss geöffnet werden.", "Der Krug ist für Milch ungeeignet.", "Den Krug nicht fallen lassen."]
+    bitext = align([*ENGLISH, *english], [*GERMAN, *german])
+    assert [pair.doubts for pair in bitext.pairs[-3:]] == [("Only one side is negated",), (), ()]
+
+
 def test_a_sentence_that_was_left_untranslated_is_doubted(align):
     bitext = align(ENGLISH, [*GERMAN[:2], ENGLISH[2], *GERMAN[3:]])
     assert bitext.pairs[2].doubts == ("Not translated",)

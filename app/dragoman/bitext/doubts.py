@@ -8,6 +8,7 @@ from dragoman.bitext.pairs import as_one
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Severity
 from dragoman.quality.numbers import check_numbers
+from dragoman.text.negation import differ_in_negation
 from dragoman.text.tagged import TagKind, Text
 from dragoman.text.words import find_words
 
@@ -44,9 +45,11 @@ def doubts_of(
     if _contents(source) != _contents(target):
         yield "The fields or pictures differ"
     # The translation may be of another version of the source.
+    if source.plain != target.plain and differ_in_negation(source.plain, target.plain, languages):
+        yield "Only one side is negated"
     comparison = Comparison(Side(source, languages[0]).spread(), Side(target, languages[1]).spread())
     for finding in check_numbers(comparison):
-        if finding.severity is Severity.ERROR or not finding.source_span:
+        if finding.severity is Severity.ERROR or not finding.source_span or finding.code == "numbers.swapped":
             yield finding.message
 
 

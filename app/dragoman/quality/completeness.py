@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from statistics import geometric_mean
 
 import regex
 
@@ -9,6 +10,7 @@ from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.entities import reading_entities
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.verdict import EMPTY
+from dragoman.text.frequencies import RAREST_LISTED, word_frequencies
 from dragoman.text.measures import without_unit_symbols
 from dragoman.text.pseudo_letters import pseudo_word
 from dragoman.text.words import find_words, has_letters
@@ -21,6 +23,9 @@ _LETTER = regex.compile(r"[\p{L}\p{M}\p{N}]")
 _ORDINARY_RUN = regex.compile(r"\b\p{Ll}{2,}(?:[ ,\p{So}\p{Sk}]+\p{Ll}{2,}){2}\b")
 # How many words a phrase has, and how often it may come in a row.
 _RUNS = ((1, 2), (2, 2), (3, 2), (4, 2), (5, 2), (6, 1))
+# How much commoner a title's words are in their own language than in another. A name is about as common in both.
+_OF_ONE_LANGUAGE = 10
+_NAME_OR_CODE = regex.compile(r"\p{Ll}\p{Lu}|[®™©_]|\p{L}\.\p{L}|\b(?:Inc|Ltd|LLC|Corp|GmbH|AG)\b")
 _STUTTER = regex.compile(r"(\S.{0,11}?)\1{5,}")
 
 
@@ -52,7 +57,9 @@ def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
     whole = (0, len(target.text.plain))
     if len(ordinary) >= 3 and copied >= 0.9 * len(ordinary):
         yield Finding("untranslated.all", Severity.ERROR, "The source's words are left untranslated", whole)
-    elif source.words == target.words and any(len(word) > 2 for word in ordinary) and len(source.words) > 1:
+    elif source.words == target.words and (
+        (any(len(word) > 2 for word in ordinary) and len(source.words) > 1) or _is_title(words, comparison)
+    ):
         yield Finding("untranslated.same", Severity.WARNING, "The target is the same as the source", whole)
     elif run := _copied_run(source, target):
         yield Finding(
@@ -105,6 +112,21 @@ def check_length(comparison: Comparison) -> Iterator[Finding]:
     elif ratio > 1.9:
         severity = Severity.ERROR if ratio > 2.5 else Severity.WARNING
         yield Finding("length.long", severity, "It is much longer than the source; something may be added")
+
+
+def _is_title(words: list[str], comparison: Comparison) -> bool:
+    """Whether a text's words are the source language's own, although their capitals make them look like a name."""
+    source, target, terminology = comparison.source, comparison.target, comparison.terminology
+    # Short words in capitals are acronyms or the names of keys.
+    words = [word.casefold() for word in words if word.isalpha() and len(word) > (3 if word.isupper() else 1)]
+    if not words or _NAME_OR_CODE.search(source.prose):
+        return False
+    here, there = word_frequencies(source.language), word_frequencies(target.language)
+    ratios = (here.get(word, RAREST_LISTED) / there.get(word, RAREST_LISTED) for word in words)
+    if not (here and there) or geometric_mean(ratios) < _OF_ONE_LANGUAGE:
+        return False
+    # Where the glossary has a term for it, the check of terms is the judge.
+    return not (terminology and any(hit.enforced for hit in terminology.find(source.text.plain)))
 
 
 def _copied_run(source: Side, target: Side) -> regex.Match[str] | None:

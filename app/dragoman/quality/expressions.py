@@ -111,6 +111,12 @@ def without_idioms(comparison: Comparison) -> Comparison:
     return replace(comparison, source=_blanked(sides[0], blanks[0]), target=_blanked(sides[1], blanks[1]))
 
 
+def duration_after(end: int, side: Side) -> str:
+    """Return the English name of the unit of time that follows a number, if one does."""
+    unit = _duration_words(side.language).match(side.prose, end)
+    return (unit and unit.lastgroup) or ""
+
+
 def _is_equivalent(one: _Expression, other: _Expression) -> bool:
     if one.is_plain and other.is_plain:
         return False
@@ -152,8 +158,8 @@ def _expressions(side: Side) -> Iterator[_Expression]:
     amounts = fractions + [Amount(each.start, each.end, Fraction(each.value)) for each in numbers]
     amounts += [Amount(each.start, each.end, Fraction(each.value)) for each in words]
     for start, end, value in amounts:
-        if unit_word := _duration_words(side.language).match(prose, end):
-            kind, size = _DURATIONS[unit_word.lastgroup or ""]
+        if duration := duration_after(end, side):
+            kind, size = _DURATIONS[duration]
             yield _expression(side, start, end, (kind, value * size))
     for time in _TIME.finditer(prose):
         yield _expression(side, *time.span(), (int(time[1]) % 12, int(time[2])))._replace(is_plain=True)

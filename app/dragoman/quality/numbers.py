@@ -10,6 +10,7 @@ from dragoman.quality.entities import reading_entities
 from dragoman.quality.expressions import without_equivalents, without_idioms
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.measures import has_lost_its_minus, in_metric, lacks_scale, power_after, unit_of
+from dragoman.quality.number_order import changed_places
 from dragoman.quality.rewording import Leftovers
 from dragoman.text.fractions import VULGAR, find_digit_fractions
 from dragoman.text.numbers import Number, NumberKind, find_numbers, written_in
@@ -88,9 +89,13 @@ def check_numbers(comparison: Comparison) -> Iterator[Finding]:
             # Without another fraction in its place, it may be there in words that we do not know.
             severity = Severity.ERROR if find_digit_fractions(target.prose) else Severity.WARNING
             yield Finding("numbers.missing", severity, f"The number {sign[0]} is missing", None, sign.span(), sign[0])
+    sound = []
     for number, found in matching.pairs:
         if fault := _fault_of_pair(number, source, found, target):
             yield replace(fault, target_span=found[:2], source_span=number[:2])
+        else:
+            sound.append((number, found))
+    yield from changed_places(sound, source, target)
     here, there = Leftovers(source, matching.missing), Leftovers(target, matching.added)
     missing, added = matching.missing, matching.added
     if 0 < len(missing) + len(added) <= _MOST_REWORDED:

@@ -10,18 +10,17 @@ from typing import Any, NamedTuple
 
 import regex
 import stopwordsiso
-import wordfreq
 
 from dragoman.glossary.compounds import has_compounds
 from dragoman.glossary.extraction.genders import Genders
 from dragoman.glossary.inflection import fold, inflection_of
+from dragoman.text.frequencies import word_frequencies
 from dragoman_models.languages import base_language
 
 # Frequencies are shares of general text. The lists end at one in a million.
 UNLISTED = 4e-7
 _TOO_COMMON_FOR_AN_ACRONYM = 3e-4
 _PAST_OF_A_VERB = 0.45  # of the frequency of its present; "filtered" is far rarer than "filter"
-_FREQUENCY_CODES = {"bs": "sh", "hr": "sh", "nn": "nb", "no": "nb", "sr": "sh"}
 _STOP_LIST_CODES = {"bs": "hr", "fil": "tl", "nb": "no", "nn": "no"}
 _SHORTEST_HEAD = 4
 _RAREST_LEMMA = 12
@@ -77,9 +76,7 @@ class Vocabulary:
         listed = {"small": Kind.SMALL, "before_verbs": Kind.BEFORE_VERB, "determiners": Kind.DETERMINER}
         for name, kind in (listed | {"links": Kind.LINK}).items():
             self._kinds |= dict.fromkeys(fold(grammar.get(name, "")).split(), kind)
-        code = _FREQUENCY_CODES.get(language, language)
-        is_counted = code in wordfreq.available_languages("small")
-        self._frequencies: dict[str, float] = wordfreq.get_frequency_dict(code, "small") if is_counted else {}
+        self._frequencies = word_frequencies(language)
         self.entry = lru_cache(1 << 17)(self._entry)
 
     def frequency(self, word: str) -> float:

@@ -37,7 +37,8 @@ class Attempt:
 
     @property
     def faults(self) -> list[Finding]:
-        return [found for found in (*self.findings, *self.notes) if found.is_error or found.check in _FAULTS_IN_A_DRAFT]
+        weighty = (found for found in (*self.findings, *self.notes) if found.code != "numbers.order")
+        return [found for found in weighty if found.is_error or found.check in _FAULTS_IN_A_DRAFT]
 
     @property
     def badness(self) -> tuple[bool, int, int]:
