@@ -6,12 +6,17 @@ import pytest
 
 from dragoman.assistance.completion import Completer
 from dragoman.assistance.wishes import own_wish
+from dragoman.glossary.concepts import Term
+from dragoman.glossary.editing import add_term
+from dragoman.glossary.extraction.accepting import accept_terms
+from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.store import create_glossary
-from dragoman.library.policies import Policy, glossary_policy, inherit_policy
+from dragoman.library.policies import Policy
 from dragoman.memory.exporting import export_memory
 from dragoman.memory.importing import import_memory
 from dragoman.memory.sampling import shuffled
 from dragoman.memory.store import create_memory
+from dragoman.pipeline.files.corpora import read_corpus
 from dragoman.pipeline.job import Engine, Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
@@ -21,6 +26,7 @@ from dragoman.projects.intake.attaching import attach_glossary_file, attach_memo
 from dragoman.projects.project import save_project
 from dragoman.projects.purging import remove_project
 from dragoman.projects.resources import attach_glossary, attach_memory, attached_memories, open_memories
+from dragoman.projects.terms import add_project_term, project_corpus
 from dragoman.text.tagged import Text
 from dragoman_engines.llm.server import Server
 from dragoman_models.encoder import ensure_encoder
@@ -128,13 +134,30 @@ def test_examples_by_meaning_keep_to_the_policy(confirmed, prompts, policy):
     assert (draft.match, is_shown(prompts)) == (None, policy is Policy.LOCAL)
 
 
-def test_a_glossary_of_extracted_terms_has_the_strictest_policy_of_its_sources(confirmed, library):
-    shared, unused = (create_memory(library, name).id for name in ("Shared", "Unused"))
-    for policy in (Policy.SERVER, Policy.NO_MACHINE, Policy.LOCAL):
-        confirmed(policy, name=policy.value, memory_id=shared)
-    for memory, policy in ((shared, Policy.NO_MACHINE), (unused, Policy.SERVER)):
-        inherit_policy(library, glossary := create_glossary(library, f"From {memory}").id, memory_ids=[memory])
-        assert glossary_policy(library, glossary) is policy
+@pytest.mark.parametrize("way", ["added", "project", "memory", "tmx file", "imported tmx"])
+@pytest.mark.parametrize("policy", [Policy.NO_MACHINE, Policy.LOCAL])
+def test_a_term_keeps_its_policy_in_a_shared_glossary(confirmed, library, llm, prompts, tmp_path, way, policy):
+    llm.says = lambda prompt: f"Das {SECRET if SECRET in prompt else 'Ventil'} am Heizkessel langsam schließen."
+    work, shared = confirmed(policy), create_glossary(library, "Shared").id
+    add_term(library, shared, Term("boiler", "en"), Term("Heizkessel", "de"))
+    attach_glossary(library, work.project, shared)
+    memory, again = attached_memories(library, work.project.id)[0].id, create_memory(library, "Again").id
+    export_memory(library, memory, tmx := tmp_path / "job.tmx")
+    import_memory(library, again, tmx)
+    if way == "added":
+        add_project_term(library, work.project, "valve", SECRET)
+    else:
+        texts = {"memory": memory, "tmx file": tmx, "imported tmx": again}
+        corpus = read_corpus(library, [texts[way]]) if way in texts else project_corpus(library, work.project)
+        accept_terms(library, shared, [("valve", SECRET, corpus.segments[0].provenance)], "en", "de")
+    # An import writes the entry anew.
+    import_glossary(library, shared, work.file("noted.csv", f"en,de,note\nvalve,{SECRET},Not a tap\n"))
+    remove_project(library, work.project)
+    for glossaries in (["Shared"], ["Shared", str(work.file("more.csv", "en,de\npipe,Rohr\n"))]):
+        prompts.clear()
+        (draft,) = drafts([LIKE_IT], glossaries=glossaries)
+        assert ("Heizkessel" in prompts[0], is_shown(prompts)) == (True, policy is Policy.LOCAL)
+        assert SECRET in draft.target.plain or any(SECRET in finding.message for finding in draft.findings)
 
 
 def test_what_came_with_a_project_has_its_policy(confirmed, start, library, prompts):

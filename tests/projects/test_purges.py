@@ -6,17 +6,22 @@ from dataclasses import replace
 
 import pytest
 
+from dragoman.glossary import store as glossaries
+from dragoman.glossary.concepts import Term
+from dragoman.glossary.editing import add_term
 from dragoman.glossary.store import list_glossaries
 from dragoman.library import backups
 from dragoman.library.database import Library
+from dragoman.library.policies import Policy
 from dragoman.library.user_data import store
 from dragoman.memory.store import create_memory, delete_memory, list_memories, rename_memory
 from dragoman.projects.folders import keep_folder
 from dragoman.projects.holdings import Owner, Resource
 from dragoman.projects.intake.attaching import attach_glossary_file
-from dragoman.projects.project import list_projects, save_project
+from dragoman.projects.project import get_project, list_projects, save_project
 from dragoman.projects.purging import plan_client_purge, plan_project_purge, purge, remove_project
-from dragoman.projects.resources import attach_memory, attached_memories
+from dragoman.projects.resources import attach_glossary, attach_memory, attached_memories
+from dragoman.projects.terms import add_project_term
 from dragoman.quality.flagging import BUILT_IN, reviews
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
@@ -187,3 +192,46 @@ def test_an_old_backup_keeps_its_format_or_every_byte(office, version):
 def test_resources_of_earlier_formats_are_told_apart_without_a_uid(table, change, is_same):
     one = Resource(table, 1, "Main", None, frozenset({1}), Owner("Acme", None), frozenset(), frozenset())
     assert one.is_same_as(replace(one, **change)) == is_same
+
+
+def test_a_purge_takes_the_projects_terms_out_of_a_shared_glossary(office, dragoman):
+    library, shared = office.library, glossaries.create_glossary(office.library, "Shared").id
+    add_term(library, shared, Term("pump", "en"), Term("Pumpe", "de"))
+    first, second = office.job("aardvark", "One", "Acme"), office.job("bandicoot", "Two", "Bolt")
+    for work in (first, second):
+        attach_glossary(library, work.project, shared, first=True)
+    add_project_term(library, first.project, "quokka valve", "quokkaventil")
+    add_project_term(library, first.project, "pump", "quokkapumpe")
+    add_project_term(library, second.project, "hose", "Schlauch")
+    Work.start(
+        library, office.folder, ["Open the quokka hatch.", "Close the quokka hatch."], name="Three", client="Acme"
+    )
+    assert "1 entry added" in dragoman("glossary", "extract", "--project", "Three", "--into", "Shared").stdout
+    backups.back_up(library)
+    summary = plan_client_purge(library, "Acme").summary("Attached")
+    assert "Glossaries that lose the terms taken from them: Shared" in summary
+    office.purge(client="Acme")
+    assert not office.holding("quokka")
+    left = [[term.text for term in concept.terms] for concept in glossaries.all_concepts(library, shared)]
+    assert left == [["pump", "Pumpe"], ["hose", "Schlauch"]]
+
+
+@pytest.mark.parametrize("since", ["nothing", "removed", "an older restore"])
+def test_a_restore_loosens_no_policy(office, since):
+    def set_policy(work, policy):
+        save_project(office.library, replace(work.project, job=replace(work.project.job, policy=policy)))
+
+    empty = backups.back_up(office.library)
+    tightened, loosened = office.job("aardvark", "One", "Acme"), office.job("bandicoot", "Two", "Bolt")
+    backup = backups.back_up(office.library)
+    set_policy(tightened, Policy.NO_MACHINE)
+    set_policy(loosened, Policy.SERVER)
+    if since == "removed":
+        remove_project(office.library, tightened.project)
+    elif since == "an older restore":
+        office.restore(empty)
+    office.restore(backup)
+    projects = [get_project(office.library, work.project.id) for work in (tightened, loosened)]
+    assert [project.job.policy for project in projects] == [Policy.NO_MACHINE, Policy.LOCAL]
+    recorded = office.library.connection.execute("SELECT policy FROM project_policies ORDER BY project_id")
+    assert recorded.fetchall() == [("no-machine",), ("local",)]

@@ -8,6 +8,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
+from dragoman.library.policies import NO_PROVENANCE, Policy, Provenance
+
 # A remark or an optional plural in brackets: "mouse (device)", "file(s)". Not the brackets of "401(k)".
 _REMARK = re.compile(r"\s+\([^()]*\)$|（[^（）]*）|(?<=[^\W\d]{3})\((?:e?[ns]|e)\)")
 _LONGEST_ACRONYM = 4
@@ -19,6 +21,8 @@ _FIELD_SYNONYMS = {
     "partofspeech": "pos wordclass wortart",
 }
 _FIELD_KEYS = {synonym: key for key, synonyms in _FIELD_SYNONYMS.items() for synonym in synonyms.split()}
+
+PROVENANCE_MARK = '{"provenance":['  # in the JSON of each entry that has a term with one
 
 # What only the termbase's own format can say, by the element that had it: ids, links and inline markup.
 Native = Mapping[str, Mapping[str, str]]
@@ -61,6 +65,7 @@ class Term:
     case: Case = Case.AUTO
     fields: tuple[Field, ...] = ()
     native: Native = field(default_factory=dict, hash=False)
+    provenance: Provenance = field(default=NO_PROVENANCE, compare=False)
 
     @property
     def wording(self) -> str:
@@ -176,6 +181,9 @@ def flattened(fields: Iterable[Field]) -> Iterator[Field]:
 
 def to_json(concept: Concept) -> str:
     terms = [[t.text, t.language, t.status, t.case, _packed(t.fields), t.native] for t in concept.terms]
+    for packed, term in zip(terms, concept.terms, strict=True):
+        if term.provenance != NO_PROVENANCE:
+            packed.append({"provenance": term.provenance})
     languages = {language: _packed(fields) for language, fields in concept.language_fields.items()}
     return _encode([terms, _packed(concept.fields), languages, concept.native])
 
@@ -183,14 +191,19 @@ def to_json(concept: Concept) -> str:
 def from_json(content: str, concept_id: int = 0, glossary_id: int = 0) -> Concept:
     packed_terms, concept_fields, languages, concept_native = json.loads(content)
     terms = tuple(
-        Term(text, language, Status(status), Case(case), _unpacked(fields), native)
-        for text, language, status, case, fields, native in packed_terms
+        Term(text, language, Status(status), Case(case), _unpacked(fields), native, *map(_provenance, more))
+        for text, language, status, case, fields, native, *more in packed_terms
     )
     language_fields = {language: _unpacked(fields) for language, fields in languages.items()}
     return Concept(terms, _unpacked(concept_fields), language_fields, concept_native, concept_id, glossary_id)
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+def _provenance(packed: dict[str, Any]) -> Provenance:
+    project_id, stated = packed["provenance"]
+    return Provenance(project_id, Policy(stated))
 
 
 def _packed(fields: tuple[Field, ...]) -> list[Any]:

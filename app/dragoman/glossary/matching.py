@@ -12,6 +12,7 @@ from dragoman.glossary.inflection import Closeness
 from dragoman.glossary.occurrences import Occurrence, Passage, find_term, passage_of
 from dragoman.glossary.store import load_concepts, refresh_keys
 from dragoman.library.database import Library
+from dragoman.library.policies import Policy
 from dragoman.text.placeholders import find_placeholders
 from dragoman.text.spans import Span
 from dragoman_models.languages import base_language, same_language
@@ -40,7 +41,10 @@ class Terminology:
         source_language: str,
         target_language: str,
         subject: str = "",
+        needed: Policy = Policy.NO_MACHINE,
     ) -> None:
+        """Terms that were taken from text with a stricter policy than `needed` are left out."""
+        self._needed, self.has_left_out_terms = needed, False
         self.library, self.glossary_ids = library, list(dict.fromkeys(glossary_ids))
         self.source_language, self.target_language, self.subject = source_language, target_language, subject
         self._in_glossaries = f"IN ({', '.join(f'{each:d}' for each in self.glossary_ids)})"
@@ -152,7 +156,14 @@ class Terminology:
         return _Node(tuple(filter(None, ids)), 0 in ids)
 
     def _read_concept(self, concept_id: int) -> Concept | None:
-        return next(iter(load_concepts(self.library, [concept_id])), None)
+        if not (concept := next(iter(load_concepts(self.library, [concept_id])), None)):
+            return None
+        terms = tuple(term for term in concept.terms if term.provenance.allows(self.library, self._needed))
+        if len(terms) == len(concept.terms):
+            return concept
+        self.has_left_out_terms = True
+        # With no source term left, what the entry forbids would be forbidden everywhere.
+        return replace(concept, terms=terms) if any(_is_in(term, self.source_language) for term in terms) else None
 
     def _read_pairs(self, concept_id: int) -> list[tuple[Concept, Term, int, tuple[Term, ...]]]:
         """Each source term of a concept that has anything to say about the target language."""

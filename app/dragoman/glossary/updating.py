@@ -75,7 +75,9 @@ def _status(term: Term, other: Term, new: Concept) -> Status:
 def _without_statuses(concept: Concept) -> Concept:
     """Without what a table said of a forbidden term while it was not known which."""
     terms = (
-        Term(term.text, term.language, case=term.case) if term.status == Status.FORBIDDEN else term
+        Term(term.text, term.language, case=term.case, provenance=term.provenance)
+        if term.status == Status.FORBIDDEN
+        else term
         for term in concept.terms
     )
     return replace(concept, terms=tuple(terms), fields=with_field(concept.fields, EITHER_DIRECTION.name, ""))

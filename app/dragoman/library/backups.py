@@ -13,6 +13,7 @@ from pathlib import Path
 
 from dragoman.library.database import FILE_NAME, Library, explaining
 from dragoman.library.migrations import RELEASED_FORMATS, version_of
+from dragoman.library.policies import Policy, policies_by_uid, tighten_policies
 from dragoman.library.space import has_spare_room
 from dragoman.library.user_data import return_to_settings
 from dragoman_models.errors import DragomanError
@@ -129,7 +130,8 @@ def back_up_if_due(library: Library, notify: Notify = no_notice) -> None:
 def restore(home: Path, backup: Path) -> Path | None:
     """Replace the library, which nobody may have open, and return the place where what it held was put aside.
 
-    The library takes the backup's format, so the release that made the backup can open it again.
+    The library takes the backup's format, so the release that made the backup can open it again. A policy that
+    has been tightened since the backup stays so: going back to earlier work is no permission from the client.
     """
     if not backup.is_file():
         raise DragomanError(f"{backup}: no such file")
@@ -150,8 +152,21 @@ def restore(home: Path, backup: Path) -> Path | None:
                     return_to_settings(live)
                 # The restored change logs would count up to the indexes' stamps again, with other entries.
                 shutil.rmtree(home / "indexes", ignore_errors=True)
+                policies = latest_policies(home)
                 source.backup(live)
+                live.execute("BEGIN")
+                tighten_policies(live, version, policies)
+                live.commit()
     return aside
+
+
+def latest_policies(home: Path) -> dict[str, Policy]:
+    """Return each project's policy, by its uid, as the newest backup that knows the project has it."""
+    policies: dict[str, Policy] = {}
+    for path in reversed(backup_files(home)):
+        with suppress(DragomanError), open_backup(path) as backup:
+            policies |= policies_by_uid(backup.connection, backup.version)
+    return policies
 
 
 @contextmanager

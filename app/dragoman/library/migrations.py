@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -86,16 +85,12 @@ def _migrate(connection: sqlite3.Connection, version: int, path: Path) -> None:
 
 def _recall_policies(library: "Library") -> None:
     """Before format 3, the policy of a removed project is known only to the backups that still hold the project."""
-    from dragoman.library.backups import backup_files, open_backup
+    from dragoman.library.backups import latest_policies
 
-    removed = "SELECT id FROM former_projects WHERE uid = ?"
-    for path in reversed(backup_files(library.folder)):
-        policies = []
-        with suppress(DragomanError), open_backup(path) as backup:
-            policies = backup.connection.execute("SELECT json_extract(job, '$.policy'), uid FROM projects").fetchall()
-        library.connection.executemany(
-            f"UPDATE project_policies SET policy = ? WHERE project_id IN ({removed})", policies
-        )
+    library.connection.executemany(
+        "UPDATE project_policies SET policy = ?2 WHERE project_id IN (SELECT id FROM former_projects WHERE uid = ?1)",
+        latest_policies(library.folder).items(),
+    )
 
 
 def _statements(scripts: list[Path]) -> Iterator[str]:

@@ -3,10 +3,10 @@
 A project's policy is recorded apart from the project, so that it stays with the project's text once that is removed.
 """
 
-import json
-from collections.abc import Iterable
+import sqlite3
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from dragoman.library.database import Library
@@ -27,6 +27,21 @@ class Policy(StrEnum):
 _STRICTEST_FIRST = list(Policy)
 
 
+class Provenance(NamedTuple):
+    """The text that a term was taken from. The term keeps that text's policy, and is purged with its project."""
+
+    project_id: int = 0
+    stated: Policy = Policy.SERVER  # by a TMX file
+
+    def allows(self, library: "Library", needed: Policy) -> bool:
+        query = "SELECT policy FROM project_policies WHERE project_id = ?"
+        found = library.connection.execute(query, (self.project_id,)) if self.project_id else ()
+        return self.stated.allows(needed) and all(Policy(policy).allows(needed) for (policy,) in found)
+
+
+NO_PROVENANCE = Provenance()
+
+
 def record_policy(library: "Library", project_id: int, policy: Policy) -> None:
     """Make this the policy of all that the project has confirmed, and of the memories and glossaries made for it."""
     library.connection.execute("INSERT OR REPLACE INTO project_policies VALUES (?, ?)", (project_id, policy))
@@ -39,24 +54,29 @@ def glossary_policy(library: "Library", glossary_id: int) -> Policy:
     return Policy(found[0]) if found else Policy.SERVER
 
 
-def inherit_policy(
-    library: "Library", glossary_id: int, *, project_id: int | None = None, memory_ids: Iterable[int] = ()
-) -> None:
-    """Give a new glossary the strictest policy of the project and the memories that its terms are taken from."""
-    found = library.connection.execute(
-        """SELECT project_id, policy FROM project_policies WHERE project_id IN (
-            SELECT ?1 UNION SELECT project_id FROM origins WHERE memory_id IN (SELECT value FROM json_each(?2))
-            UNION SELECT project_id FROM memory_pairs p JOIN memory_changes ON pair_id = p.id
-            WHERE memory_id IN (SELECT value FROM json_each(?2))
-        )""",
-        (project_id, json.dumps(list(memory_ids))),
-    )
-    strictest, _ = min(found, key=lambda row: _STRICTEST_FIRST.index(row[1]), default=(None, None))
-    with library.transaction() as connection:
-        connection.execute("UPDATE origins SET project_id = ? WHERE glossary_id = ?", (strictest, glossary_id))
+def copy_policies(library: "Library", glossary_id: int, scratch: "Library", copy_id: int) -> None:
+    """Give a glossary's copy in a job's scratch library, and the terms in it, the policies of the original."""
+    policies = library.connection.execute("SELECT project_id, policy FROM project_policies")
+    scratch.connection.executemany("INSERT OR REPLACE INTO project_policies VALUES (?, ?)", policies)
+    query = "SELECT project_id FROM origins WHERE glossary_id = ?"
+    (made_for,) = library.connection.execute(query, (glossary_id,)).fetchone()
+    scratch.connection.execute("UPDATE origins SET project_id = ? WHERE glossary_id = ?", (made_for, copy_id))
 
 
-def restrict_copied_glossary(scratch: "Library", glossary_id: int, policy: Policy) -> None:
-    """Give a glossary in a job's scratch library, which has no projects, the policy of its original."""
-    record_policy(scratch, glossary_id, policy)
-    scratch.connection.execute("UPDATE origins SET project_id = ?1 WHERE glossary_id = ?1", (glossary_id,))
+def policies_by_uid(connection: sqlite3.Connection, version: int) -> dict[str, Policy]:
+    """Read the projects' policies from a library or a backup of any format."""
+    query = "SELECT uid, json_extract(job, '$.policy') FROM projects"
+    if version >= 3:
+        query += " UNION ALL SELECT uid, policy FROM former_projects JOIN project_policies ON project_id = id"
+    return {uid: Policy(policy) for uid, policy in connection.execute(query)}
+
+
+def tighten_policies(connection: sqlite3.Connection, version: int, policies: Mapping[str, Policy]) -> None:
+    """Give each project in a library of any format its policy among these, if that is stricter than its own."""
+    for uid, own in policies_by_uid(connection, version).items():
+        if (policy := policies.get(uid, own)).allows(own):
+            continue
+        connection.execute("UPDATE projects SET job = json_set(job, '$.policy', ?) WHERE uid = ?", (policy, uid))
+        if version >= 3:
+            ids = "SELECT id FROM projects WHERE uid = ?2 UNION ALL SELECT id FROM former_projects WHERE uid = ?2"
+            connection.execute(f"UPDATE project_policies SET policy = ?1 WHERE project_id IN ({ids})", (policy, uid))

@@ -67,6 +67,13 @@ def with_policy(fields: Iterable[tuple[str, str]], policy: Policy) -> list[tuple
     return others if policy is Policy.SERVER else [*others, (_POLICY_FIELD, policy.value)]
 
 
+def stated_policy(packed_details: str) -> Policy:
+    """Return the policy that an entry's TMX file stated."""
+    fields = json.loads(packed_details).get("fields", ()) if _POLICY_FIELD in packed_details else ()
+    stated = {value for name, value in fields if name == _POLICY_FIELD}
+    return next((policy for policy in Policy if policy in stated), Policy.SERVER)
+
+
 def pack_details(details: dict[str, Any]) -> str:
     filled = {name: value for name, value in details.items() if value}
     return to_json(filled) if filled else ""
@@ -103,6 +110,7 @@ class Entry(NamedTuple):
     changed: str
     packed_details: str
     project_policy: str | None = None  # of the project that confirmed it, or that its memory was made for
+    project_id: int | None = None  # that project
 
     @property
     def source(self) -> Text:
@@ -132,9 +140,8 @@ class Entry(NamedTuple):
     @property
     def policy(self) -> Policy:
         """Which models may see it: the stricter of its project's policy and that which its TMX file stated."""
-        fields = self.details.get("fields", ()) if _POLICY_FIELD in self.packed_details else ()
-        stated = {self.project_policy, *(value for name, value in fields if name == _POLICY_FIELD)}
-        return next((policy for policy in Policy if policy in stated), Policy.SERVER)
+        own, stated = Policy(self.project_policy or Policy.SERVER), stated_policy(self.packed_details)
+        return own if stated.allows(own) else stated
 
     @property
     def details(self) -> dict[str, Any]:
@@ -143,11 +150,9 @@ class Entry(NamedTuple):
         return details
 
 
-_POLICY = """(
-    SELECT policy FROM project_policies
-    WHERE project_id = coalesce(c.project_id, (SELECT project_id FROM origins WHERE memory_id = p.memory_id))
-)"""
-_FIELDS = f"e.id, p.source_language, p.target_language, p.both_ways, {COLUMNS}, {_POLICY}"
+_PROJECT = "coalesce(c.project_id, (SELECT project_id FROM origins WHERE memory_id = p.memory_id))"
+_POLICY = f"(SELECT policy FROM project_policies WHERE project_id = {_PROJECT})"
+_FIELDS = f"e.id, p.source_language, p.target_language, p.both_ways, {COLUMNS}, {_POLICY}, {_PROJECT}"
 _LINKS = "c.pair_id = p.id AND e.change_id = c.id AND c.position IS NOT NULL"
 # CROSS JOIN fixes the order in which SQLite reads the tables.
 SELECT_ENTRIES = (

@@ -39,7 +39,7 @@ _LEAST_MATCH = 50  # of those that a translation may have been taken from
 @dataclass(eq=False)
 class Machines:
     job: Job
-    checker: Checker  # it is replaced by one without the glossaries that the models may not see
+    checker: Checker  # it is replaced by one without the terms that the models may not see
     priority: Priority
     progress: Progress
     notify: Notify
@@ -54,8 +54,14 @@ class Machines:
         self.place = Service(self._place)
         self.align = Service(self._align)
         self._needed = self._permission_needed()
-        self.withholds_terms = False
+        self._withholds_glossaries = False
         self._screen_glossaries()
+
+    @property
+    def withholds_terms(self) -> bool:
+        """Whether a glossary, or a term of the texts checked so far, is kept from this job's models."""
+        terms = self.checker.terminology
+        return self._withholds_glossaries or bool(terms and terms.has_left_out_terms)
 
     def may_see(self, entry: "Entry") -> bool:
         """Whether the policy of a memory entry's text lets it be shown to this job's models."""
@@ -161,15 +167,15 @@ class Machines:
 
     def _screen_glossaries(self) -> None:
         """Terms reach the models through the checker, in prompts, constraints and findings."""
-        if not (terms := self.checker.terminology):
+        if not (terms := self.checker.terminology) or self._needed is Policy.NO_MACHINE:
             return
-        ids = [each for each in terms.glossary_ids if glossary_policy(terms.library, each).allows(self._needed)]
-        if ids != terms.glossary_ids:
-            from dragoman.glossary.matching import Terminology
+        from dragoman.glossary.matching import Terminology
 
-            allowed = Terminology(terms.library, ids, terms.source_language, terms.target_language, terms.subject)
-            self.checker = self._running.enter_context(replace(self.checker, terminology=allowed))
-            self.withholds_terms = True
+        ids = [each for each in terms.glossary_ids if glossary_policy(terms.library, each).allows(self._needed)]
+        languages = terms.source_language, terms.target_language
+        allowed = Terminology(terms.library, ids, *languages, terms.subject, self._needed)
+        self.checker = self._running.enter_context(replace(self.checker, terminology=allowed))
+        self._withholds_glossaries = ids != terms.glossary_ids
 
     def _check_policy(self) -> None:
         """Every way to a translation model leads past here, whatever its caller has checked."""

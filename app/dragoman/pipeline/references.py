@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from dragoman.formats.unfinished import scratch_folder
 from dragoman.library.database import Library
-from dragoman.library.policies import Policy, glossary_policy, restrict_copied_glossary
+from dragoman.library.policies import Policy, copy_policies
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name
@@ -154,7 +154,7 @@ class _References:
         else:
             original = self._glossary(name)
             with self.scratch.transaction():
-                restrict_copied_glossary(self.scratch, glossary_id, glossary_policy(self.library, original))
+                copy_policies(self.library, original, self.scratch, glossary_id)
                 for concept in store.all_concepts(self.library, original):
                     store.save_concept(self.scratch, glossary_id, replace(concept, id=0))
         return glossary_id

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dragoman.formats.unfinished import clear_abandoned
+from dragoman.glossary.purging import concepts_from, forget_terms
 from dragoman.glossary.store import delete_glossary
 from dragoman.library.backups import backup_files, backup_folder, holding_backups, open_backup
 from dragoman.library.database import Library, explaining
@@ -34,6 +35,7 @@ class Purge:
     attached: tuple[Resource, ...]  # used by no other project, but not known to be theirs; they stay
     namesakes: tuple[KnownProject, ...]  # other projects of the same name, which stay
     known: Holdings
+    with_terms: tuple[Resource, ...] = ()  # the glossaries that have terms from these projects
 
     def with_attached(self) -> "Purge":
         return replace(self, resources=self.resources + self.attached, attached=())
@@ -49,6 +51,9 @@ class Purge:
             "Projects to purge": self.projects,
             "Memories to purge": self.names("memories"),
             "Glossaries to purge": self.names("glossaries"),
+            "Glossaries that lose the terms taken from them": [
+                each for each in self.with_terms if each not in self.resources
+            ],
             title_of_attached: self.attached,
             "Other projects of that name, which are kept": namesakes,
         }
@@ -116,13 +121,15 @@ def plan_project_purge(library: Library, name: str, client: str | None = None) -
         choices = "".join(f"\n  {project.uid}  {project}" for project in chosen)
         raise DragomanError(f"several projects were called '{name}'; add --client, or give its ID instead:{choices}")
     namesakes = (each for each in known.projects if same_name(each.name, chosen[0].name) and each not in chosen)
-    return replace(_plan(known, "", chosen), namesakes=tuple(namesakes))
+    return replace(_plan(library, known, "", chosen), namesakes=tuple(namesakes))
 
 
 def plan_client_purge(library: Library, client: str) -> Purge:
     """Plan the purge of all that is a client's now, or was theirs when the library last knew of it."""
     known = all_holdings(library)
-    plan = _plan(known, client, [each for each in known.projects if each.client and same_name(each.client, client)])
+    plan = _plan(
+        library, known, client, [each for each in known.projects if each.client and same_name(each.client, client)]
+    )
     if not (plan.projects or plan.resources):
         raise DragomanError(f"there is no client called '{client}'; dragoman project list shows them")
     return plan
@@ -149,11 +156,19 @@ def purge(library: Library, plan: Purge, progress: Progress = no_progress) -> li
     return unclean
 
 
-def _plan(known: Holdings, client: str, projects: Collection[KnownProject]) -> Purge:
+def _plan(library: Library, known: Holdings, client: str, projects: Collection[KnownProject]) -> Purge:
     plan = Purge(client, tuple(projects), (), (), (), known)
     others = (each for each in known.resources if each.readers and not plan.owns(each))
     attached = (each for each in others if each.readers | each.writers <= plan.uids)
-    return replace(plan, resources=tuple(filter(plan.owns, known.resources)), attached=tuple(attached))
+    here = holdings_of(library)
+    ids = {
+        each.glossary_id
+        for each in concepts_from(library, [each.id for each in here.projects if each.uid in plan.uids])
+    }
+    with_terms = tuple(each for each in here.resources if each.table == "glossaries" and each.id in ids)
+    return replace(
+        plan, resources=tuple(filter(plan.owns, known.resources)), attached=tuple(attached), with_terms=with_terms
+    )
 
 
 def _erase(library: Library, plan: Purge) -> None:
@@ -170,13 +185,14 @@ def _erase(library: Library, plan: Purge) -> None:
             if resource.table == "memories":
                 discard_indexes(library, "SELECT id FROM memory_pairs WHERE memory_id = ?", resource.id)
             connection.execute(f"DELETE FROM {resource.table} WHERE id = ?", (resource.id,))
+        had_terms = forget_terms(library, ids)
         _remove(library, ids)
         for uid in plan.uids:
             discard_references(library, uid)
             if library.version >= 3:
                 forget_reviews(connection, uid)
         exposed = [each for each in held.resources if each in resources or each.writers & plan.uids]
-        if not all(each.owner and each.owner.project_uid in plan.uids for each in exposed):
+        if had_terms or not all(each.owner and each.owner.project_uid in plan.uids for each in exposed):
             _erase_prompts(library)
     # Moving rows between pages leaves copies that even secure deletion does not reach.
     with explaining(library.path):

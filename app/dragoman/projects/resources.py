@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
-from dragoman.library.policies import inherit_policy
 from dragoman.memory import store as memory_store
 from dragoman.pipeline.job import Job, Policy
 from dragoman.projects.changes import Changed, log_change
@@ -214,7 +213,7 @@ def own_glossary(library: Library, project: Project, name: str) -> int:
     with library.transaction() as connection:
         glossary_id = create_glossary(library, free_name(library, name)).id
         connection.execute("INSERT INTO owners VALUES (NULL, ?, ?, ?)", (glossary_id, project.client, project.uid))
-        inherit_policy(library, glossary_id, project_id=project.id)
+        connection.execute("UPDATE origins SET project_id = ? WHERE glossary_id = ?", (project.id, glossary_id))
     return glossary_id
 
 

@@ -1,16 +1,34 @@
-"""A project's segments as texts to take terms from."""
+"""Taking terms from a project's segments."""
 
+from dragoman.glossary.concepts import Concept, Term
+from dragoman.glossary.editing import add_term
 from dragoman.glossary.extraction.corpus import Corpus, Segment
 from dragoman.library.database import Library
+from dragoman.library.policies import Provenance
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.project import Project
+from dragoman.projects.resources import written_glossary
 from dragoman.projects.segments import rows
 
 
 def project_corpus(library: Library, project: Project, *, drafts: bool = False) -> Corpus:
     """A draft's wording is nobody's choice of term yet, so it counts only with `drafts`."""
+    provenance = Provenance(project.id)
     segments = [
-        Segment(row.source.spaced(), row.target.spaced() if drafts or row.is_finished else "", row.id)
+        Segment(row.source.spaced(), row.target.spaced() if drafts or row.is_finished else "", row.id, provenance)
         for row in rows(library, segment_ids(library, project.id))
     ]
     return Corpus(project.job.source_language, project.job.target_language, segments)
+
+
+def project_terms(project: Project, source: str, target: str) -> tuple[Term, Term]:
+    """Return words of the project's text as terms, which keep its policy and are purged with it."""
+    job, provenance = project.job, Provenance(project.id)
+    return Term(source, job.source_language, provenance=provenance), Term(
+        target, job.target_language, provenance=provenance
+    )
+
+
+def add_project_term(library: Library, project: Project, source: str, target: str) -> Concept:
+    """Add words of the project's text to the glossary that takes its new terms."""
+    return add_term(library, written_glossary(library, project), *project_terms(project, source, target))

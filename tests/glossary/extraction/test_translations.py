@@ -8,6 +8,7 @@ from dragoman.glossary.extraction.accepting import accept_terms, is_in_glossarie
 from dragoman.glossary.extraction.candidates import find_candidates
 from dragoman.glossary.extraction.corpus import Corpus, Segment
 from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
+from dragoman.library.policies import Provenance
 from dragoman.memory.importing import import_memory
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.files.corpora import read_corpus
@@ -125,9 +126,13 @@ def test_a_document_in_another_language_is_left_out_with_a_notice(library, write
 
 def test_accepting_never_overrules_the_glossary(library):
     glossary = store.create_glossary(library, "Car").id
-    assert accept_terms(library, glossary, [("gearbox", "Getriebe"), ("clutch", "")], "en", "de") == 2
+
+    def accept(pairs):
+        return accept_terms(library, glossary, [(*pair, Provenance()) for pair in pairs], "en", "de")
+
+    assert accept([("gearbox", "Getriebe"), ("clutch", "")]) == 2
     again = [("Gearbox", "Getriebe"), ("gearbox", "Schaltgetriebe"), ("clutch", "Kupplung")]
-    assert accept_terms(library, glossary, again, "en", "de") == 2
+    assert accept(again) == 2
     assert [terms[1:] for terms in entries(library, "Car")] == [
         [("Getriebe", Status.PREFERRED), ("Schaltgetriebe", Status.ADMITTED)], [("Kupplung", Status.PREFERRED)],
     ]  # fmt: skip

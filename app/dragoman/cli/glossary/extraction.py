@@ -49,7 +49,6 @@ def extract(
     from dragoman.glossary.extraction.accepting import accept_terms, is_in_glossaries, save_candidates
     from dragoman.glossary.extraction.candidates import find_candidates
     from dragoman.glossary.table_export import TABLE_SUFFIXES
-    from dragoman.library.policies import inherit_policy
 
     if bool(texts) == bool(project):
         raise typer.BadParameter("give either files or --project", param_hint="FILE...")
@@ -60,7 +59,6 @@ def extract(
         library = stack.enter_context(opened_library(writing=bool(into)))
         progress = stack.enter_context(progress_display())
         known = [each.id for each in [store.find_glossary(library, into or "")] if each]
-        is_new, project_id = not known, None
         sources = [_text(library, name) for name in texts or ()]
         if project:
             from dragoman.projects.project import find_project
@@ -68,7 +66,7 @@ def extract(
             from dragoman.projects.terms import project_corpus
 
             chosen = find_project(library, project)
-            corpus, project_id = project_corpus(library, chosen), chosen.id
+            corpus = project_corpus(library, chosen)
             known += [each.id for each in attached_glossaries(library, chosen.id)]
         else:
             from dragoman.pipeline.files.corpora import read_corpus
@@ -91,11 +89,8 @@ def extract(
             save_candidates(candidates, corpus, output, replace=force)
             done.append(f"{output}: {entries_counted(len(candidates))}")
         if into and candidates:
-            pairs = [(each.term, each.translation) for each in candidates]
+            pairs = [(each.term, each.translation, each.provenance) for each in candidates]
             with created(library, into) as made:
-                if is_new:
-                    memory_ids = [each for each in sources if isinstance(each, int)]
-                    inherit_policy(library, made.id, project_id=project_id, memory_ids=memory_ids)
                 added = accept_terms(
                     library, made.id, pairs, *languages, Status.PREFERRED if approve else Status.UNAPPROVED
                 )
@@ -168,6 +163,6 @@ def _print_candidates(candidates: Sequence["Candidate"]) -> None:
 
 
 def _excerpt(candidate: "Candidate") -> str:
-    (text, _, _), (start, end), _ = candidate.examples[0]
+    (text, *_), (start, end), _ = candidate.examples[0]
     start, end = max(start - _AROUND, 0), end + _AROUND
     return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))

@@ -13,6 +13,7 @@ from dragoman.glossary.inflection import Closeness, fold
 from dragoman.glossary.occurrences import find_term
 from dragoman.glossary.table_export import write_table
 from dragoman.library.database import Library
+from dragoman.library.policies import Provenance
 from dragoman_models.languages import same_language
 
 
@@ -31,7 +32,7 @@ def is_in_glossaries(library: Library, glossary_ids: Sequence[int], language: st
 def accept_terms(
     library: Library,
     glossary_id: int,
-    pairs: Iterable[tuple[str, str]],
+    pairs: Iterable[tuple[str, str, Provenance]],
     source_language: str,
     target_language: str | None,
     status: Status = Status.PREFERRED,
@@ -41,16 +42,16 @@ def accept_terms(
     Examples stay out, as a glossary may serve other clients and outlive the project.
     """
     count = 0
-    for text, translation in pairs:
+    for text, translation, provenance in pairs:
         with library.transaction(background=True):
-            source = Term(text, source_language, Status.PREFERRED if translation else status)
+            source = Term(text, source_language, Status.PREFERRED if translation else status, provenance=provenance)
             known = store.concepts_with(library, glossary_id, source)
             concept = known[0] if known else Concept((source,))
             if translation and target_language:
                 theirs = [t for each in known for t in each.terms if same_language(t.language, target_language)]
                 if all(fold(term.text) != fold(store.tidy(translation)) for term in theirs):
                     rank = Status.ADMITTED if status is Status.PREFERRED and any(t.approved for t in theirs) else status
-                    concept = with_term(concept, Term(translation, target_language, rank))
+                    concept = with_term(concept, Term(translation, target_language, rank, provenance=provenance))
             if concept not in known:
                 store.save_concept(library, glossary_id, concept)
                 count += 1

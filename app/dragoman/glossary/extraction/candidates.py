@@ -8,6 +8,7 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.extraction.ranking import Phrase, ranked_phrases
 from dragoman.glossary.extraction.translations import Effort, Example, Translation, translations_of
+from dragoman.library.policies import Provenance
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 _EFFORT = Effort((3, 3), 60)
@@ -27,6 +28,11 @@ class Candidate(NamedTuple):
     @property
     def translation(self) -> str:
         return self.translations[0].text if self.translations else ""
+
+    @property
+    def provenance(self) -> Provenance:
+        """That of a segment which has the term, and its usual translation if it has any."""
+        return self.examples[0].segment.provenance
 
     def record(self) -> dict[str, object]:
         """As --json shows it."""

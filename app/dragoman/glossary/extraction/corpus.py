@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from dragoman.library.policies import NO_PROVENANCE, Provenance
+
 Item = TypeVar("Item")
 
 # What matters in a larger memory is frequent in this much of it too.
@@ -18,6 +20,7 @@ class Segment(NamedTuple):
     source: str
     target: str = ""
     id: int = 0  # in its project, if it has one
+    provenance: Provenance = NO_PROVENANCE
 
 
 @dataclass
@@ -38,7 +41,7 @@ def _pieces(segment: Segment) -> list[Segment]:
     """One that is too long to align, or to show as an example, counts without its translation."""
     if max(len(segment.source), len(segment.target)) <= _LONGEST_SEGMENT:
         return [segment]
-    return [Segment(piece, "", segment.id) for piece in textwrap.wrap(segment.source, _LONGEST_SEGMENT)]
+    return [segment._replace(source=piece, target="") for piece in textwrap.wrap(segment.source, _LONGEST_SEGMENT)]
 
 
 def sampled(items: Iterable[Item], most: int = MOST_SEGMENTS) -> tuple[list[Item], int]:

@@ -22,7 +22,6 @@ from dragoman.gui.dialogs.term_examples import example_card, search_terms
 from dragoman.gui.messages import Offer, guarded
 from dragoman.gui.widgets import Choice, button, column, field, label, row, yielding
 from dragoman.gui.wording import counted
-from dragoman.library.policies import inherit_policy
 from dragoman.memory.store import language_pairs, list_memories
 from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, attached_memories, written_glossary
@@ -236,7 +235,7 @@ class Extraction(Dialog):
             task = tasks.Call(
                 "dragoman.glossary.extraction.accepting:accept_terms",
                 glossary_id=glossary_id,
-                pairs=[(each.term, each.translation.strip()) for each in accepted],
+                pairs=[(each.term, each.translation.strip(), each.candidate.provenance) for each in accepted],
                 source_language=self._language,
                 target_language=self.target.known,
             )
@@ -247,14 +246,7 @@ class Extraction(Dialog):
         elif self._project:
             add(written_glossary(library, self._project))
         else:
-            ask_text(self, "New glossary", "Name", "Create", lambda name: add(self._new_glossary(name)))
-
-    def _new_glossary(self, name: str) -> int:
-        texts = self.texts.value.named if self.texts.value else ()
-        with self._library.transaction():
-            glossary_id = store.create_glossary(self._library, name).id
-            inherit_policy(self._library, glossary_id, memory_ids=[each for each in texts if isinstance(each, int)])
-        return glossary_id
+            ask_text(self, "New glossary", "Name", "Create", lambda name: add(store.create_glossary(library, name).id))
 
     def _after_asking(self, then: Callable[[], object]) -> None:
         """The translator's choices are never dropped unasked."""

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from dragoman.glossary.concepts import Term
-from dragoman.glossary.editing import add_term
 from dragoman.gui.background.term_tasks import inconsistent_terms
 from dragoman.gui.cards import Cards
 from dragoman.gui.dialogs.base import Dialog
@@ -14,7 +12,7 @@ from dragoman.gui.dialogs.terms import take_up
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, column, label
 from dragoman.gui.wording import counted
-from dragoman.projects.resources import written_glossary
+from dragoman.projects.terms import add_project_term
 
 if TYPE_CHECKING:
     from dragoman.glossary.extraction.inconsistencies import Inconsistency
@@ -95,8 +93,7 @@ class Inconsistencies(Dialog):
         """The check of terms then reports the segments that differ."""
         inconsistency, translation = self._rows[self.table.currentIndex().row()]
         library, project = self._bench.session.library, self._bench.session.project
-        terms = Term(inconsistency.term, self._job.source_language), Term(translation.text, self._job.target_language)
-        take_up(self._bench, add_term(library, written_glossary(library, project), *terms))
+        take_up(self._bench, add_project_term(library, project, inconsistency.term, translation.text))
         self.banner.say(f"Added {inconsistency.term} → {translation.text} to the glossary", brief=True)
 
 

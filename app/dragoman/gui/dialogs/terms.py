@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from dragoman.glossary import store
 from dragoman.glossary.concepts import Concept, Field, Place, Status, Term
-from dragoman.glossary.editing import add_term
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import Choice, button, field, form, label, row
 from dragoman.library.database import Library
+from dragoman.library.policies import NO_PROVENANCE, Provenance
 from dragoman.projects.resources import written_glossary
+from dragoman.projects.terms import add_project_term, project_terms
 from dragoman_models.languages import language_name, same_language
 
 if TYPE_CHECKING:
@@ -29,9 +30,16 @@ _MOST_LINES = 4  # for each of those, so that the dialog fits a small screen
 class EntryDialog(Dialog):
     """Whatever else the entry holds, from a termbase say, stays as it is."""
 
-    def __init__(self, parent: QWidget, concept: Concept, save: Callable[[Concept], object]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        concept: Concept,
+        save: Callable[[Concept], object],
+        provenance: Provenance = NO_PROVENANCE,
+    ) -> None:
+        """`provenance` is for the terms that are added here."""
         super().__init__(parent, "Glossary entry" if concept.id else "New glossary entry", 640)
-        self._concept = concept
+        self._concept, self._provenance = concept, provenance
         self.lines: list[tuple[Term, LanguageBox, QLineEdit, Choice[Status]]] = []
         self._grid = QGridLayout()
         self._grid.setSpacing(8)
@@ -78,7 +86,7 @@ class EntryDialog(Dialog):
             self.fields.setdefault(name, box)
 
     def _add_synonym(self) -> None:
-        self._add_line(Term("", self.lines[-1][1].known or "", Status.ADMITTED))
+        self._add_line(Term("", self.lines[-1][1].known or "", Status.ADMITTED, provenance=self._provenance))
         for before, box in pairwise([self.lines[-2][-1], *self.lines[-1][1:]]):
             self.setTabOrder(before, box)
             box.show()
@@ -103,29 +111,35 @@ class EntryDialog(Dialog):
 def add_selected_term(bench: "Workbench", *, asking: bool) -> None:
     """With both sides selected it takes no dialog."""
     library, project = bench.session.library, bench.session.project
-    source = Term(bench.grid.source.selection.spaced().strip(), project.job.source_language)
-    target = Term(bench.grid.target.selection.spaced().strip(), project.job.target_language)
+    source, target = (side.selection.spaced().strip() for side in (bench.grid.source, bench.grid.target))
 
     def save(concept: Concept) -> None:
         take_up(bench, store.save_concept(library, written_glossary(library, project), concept))
 
-    if asking or not (source.text and target.text):
-        EntryDialog(bench, Concept((source, target)), save).open()
+    if asking or not (source and target):
+        EntryDialog(bench, Concept(project_terms(project, source, target)), save, Provenance(project.id)).open()
         return
-    concept = add_term(library, written_glossary(library, project), source, target)
+    concept = add_project_term(library, project, source, target)
     take_up(bench, concept)
-    added = f"Added {source.text} → {target.text} to {store.get_glossary(library, concept.glossary_id).name}"
+    added = f"Added {source} → {target} to {store.get_glossary(library, concept.glossary_id).name}"
     bench.banner.say(added, Offer("Edit it", lambda: edit_found_term(bench, concept.id)), brief=True)
 
 
 def edit_found_term(bench: "Workbench", concept_id: int) -> None:
-    edit_entry(bench, bench.session.library, concept_id, lambda saved: take_up(bench, saved))
+    session = bench.session
+    edit_entry(bench, session.library, concept_id, lambda saved: take_up(bench, saved), Provenance(session.project.id))
 
 
-def edit_entry(parent: QWidget, library: Library, concept_id: int, then: Callable[[Concept], object]) -> None:
+def edit_entry(
+    parent: QWidget,
+    library: Library,
+    concept_id: int,
+    then: Callable[[Concept], object],
+    provenance: Provenance = NO_PROVENANCE,
+) -> None:
     for concept in store.load_concepts(library, [concept_id]):
         EntryDialog(
-            parent, concept, lambda edited: then(store.save_concept(library, edited.glossary_id, edited))
+            parent, concept, lambda edited: then(store.save_concept(library, edited.glossary_id, edited)), provenance
         ).open()
 
 

@@ -10,7 +10,9 @@ from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import naming, read_file
 from dragoman.glossary.extraction.corpus import MOST_SEGMENTS, Corpus, Segment, sampled
 from dragoman.library.database import Library
+from dragoman.library.policies import Provenance
 from dragoman.memory import store
+from dragoman.memory.entries import stated_policy
 from dragoman.memory.recognising import is_memory_file
 from dragoman.pipeline.files.languages import source_language
 from dragoman.pipeline.files.sheet import rows_of
@@ -20,7 +22,7 @@ from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name, same_language
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
-_Stored = tuple[str, str, str, str, int]  # a source and its tags, a target and its tags, and a number
+_Stored = tuple[str, str, str, str, int, Provenance]  # a source and its tags, a target and its tags, and a number
 
 
 def read_corpus(
@@ -101,7 +103,8 @@ class _Reader:
         with closing(read_rows(Reading(path, progress, self.notify, *self._given))) as rows:
             for number, (pair, row) in enumerate(rows, 1):
                 if way := self._way(pair.source_language, pair.target_language):
-                    yield (*row[:4], number) if way > 0 else (*row[2:4], *row[:2], number)
+                    sides = row[:4] if way > 0 else (*row[2:4], *row[:2])
+                    yield *sides, number, Provenance(stated=stated_policy(row[-1]))
 
     def _memory(self, memory_id: int) -> list[Segment]:
         self.progress(f"Reading {store.get_memory(self.library, memory_id).name}", 0, 0)
@@ -113,12 +116,13 @@ class _Reader:
         for entry in store.read_entries(self.library, ids):
             sides = (entry.plain_source, entry.source_tags), (entry.plain_target, entry.target_tags)
             if way := self._way(entry.source_language, entry.target_language):
-                stored.append((*sides[way < 0], *sides[way > 0], entry.id))
+                provenance = Provenance(entry.project_id or 0, stated_policy(entry.packed_details))
+                stored.append((*sides[way < 0], *sides[way > 0], entry.id, provenance))
         return self._unpacked(stored, total)
 
     def _unpacked(self, stored: list[_Stored], total: int) -> list[Segment]:
         self.total += total
-        return [Segment(unpack_text(*row[:2]).spaced(), unpack_text(*row[2:4]).spaced(), row[4]) for row in stored]
+        return [Segment(unpack_text(*row[:2]).spaced(), unpack_text(*row[2:4]).spaced(), *row[4:]) for row in stored]
 
     def _way(self, one: str, other: str) -> int:
         """1 where two languages are the source and the target, -1 where they are the other way round, else 0."""
