@@ -1,6 +1,8 @@
 """Bookmarks, comments and other ranges stay around their words, and what reads them says the translation."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dragoman.formats.segments import cut
 from tests.formats.ooxml.building import find, paragraph, run, sources, word_file, xml
@@ -106,6 +108,13 @@ def test_a_reference_that_an_update_would_reword_is_reported():
     assert "“Schlüssel”" in fault.message
 
 
+def test_a_bookmark_without_its_tags_goes_around_the_words_of_its_reference():
+    original = word_file(MARKED + paragraph("Keep the ", field("REF Thing", result="key")))
+    plain = "Geben Sie mittags dem Pförtner den Schlüssel."
+    result, faults = delivered(original, {SENTENCE: plain, "Keep the <1>key</1>": "<1>Schlüssel</1> behalten"})
+    assert (spelt(result).partition("¶")[0], faults) == ("Geben Sie mittags dem Pförtner den [Schlüssel].", [])
+
+
 def test_results_that_are_tags_follow_what_they_repeat():
     levels = '<w:abstractNum w:abstractNumId="0"><w:lvl><w:lvlText w:val="Clause %1."/></w:lvl></w:abstractNum>'
     numbering = xml("w:numbering", f'{levels}<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>')
@@ -170,3 +179,19 @@ def test_a_bound_control_that_is_out_of_date_does_not_overwrite_its_store():
     )
     result, _ = delivered(original, {"Old": "Alt", "New": "Neu", "Typed": "Getippt"})
     assert find(result, "//text()", "customXml") == ["Neu", "Getippt"]
+
+
+OVERLAPPING = word_file(
+    paragraph(
+        "A ", '<w:bookmarkStart w:id="1" w:name="a"/>', bold("b "), '<w:permStart w:id="2"/>', bold("c"),
+        f"<w:hyperlink>{run(' d')}", '<w:bookmarkEnd w:id="1"/>', run(" e") + "</w:hyperlink>",
+        field("REF a", result="f"),
+        '<w:permEnd w:id="2"/>', run("g", '<w:rStyle w:val="DNT"/>'), " h",
+    )
+)  # fmt: skip
+
+
+@given(st.permutations([*map(str, OVERLAPPING.units[0].source.tags), "x", " y", "z "]), st.integers(0, 4))
+def test_ranges_start_before_they_end_whatever_becomes_of_their_tags(parts, left_out):
+    result, _ = delivered(OVERLAPPING, {sources(OVERLAPPING)[0]: "".join(["w", *parts[left_out:]])})
+    assert len(find(result, "//w:bookmarkStart/following::w:bookmarkEnd|//w:permStart/following::w:permEnd")) == 2

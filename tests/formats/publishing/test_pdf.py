@@ -101,6 +101,15 @@ def test_scanned_pages_among_others_are_named():
     assert "scanned page 2" in opened("a.pdf", pdf("".join(lines(LEFT)), PICTURE.format(700, 0, 0))).skipped
 
 
+def test_comments_are_reported():
+    document = pypdfium2.PdfDocument(pdf("".join(lines(LEFT))))
+    for subtype in (pypdfium2.raw.FPDF_ANNOT_TEXT, pypdfium2.raw.FPDF_ANNOT_LINK):
+        pypdfium2.raw.FPDFPage_CloseAnnot(pypdfium2.raw.FPDFPage_CreateAnnot(page := document[0], subtype))
+        page.close()
+    document.save(output := io.BytesIO())
+    assert opened("a.pdf", output.getvalue()).skipped == ["1 comment"]
+
+
 def test_a_damaged_file_is_refused():
     with pytest.raises(DragomanError, match="damaged"):
         opened("a.pdf", NEWSLETTER[:300])

@@ -19,7 +19,7 @@ from dragoman.formats.ooxml.word.fields import Field
 from dragoman.formats.ooxml.word.language import adapt_settings, adapt_story, adapt_styles
 from dragoman.formats.ooxml.word.outline import Outline
 from dragoman.formats.ooxml.word.reading import ParagraphReader, Surroundings
-from dragoman.formats.ooxml.word.references import FieldUpdater, read_ranges
+from dragoman.formats.ooxml.word.references import FieldUpdater, find_lost_bookmarks, read_ranges
 from dragoman.formats.ooxml.word.skipped import count_skipped
 from dragoman.formats.ooxml.word.styles import WordStyles
 from dragoman.formats.ooxml.word.writing import ParagraphWriter, WordParagraph
@@ -104,6 +104,8 @@ class WordDocument(OfficeDocument):
         for value in self.paragraphs:
             if isinstance(value, Value) and value.name == "descr" and value.is_changed:
                 repeat_description(value)
+        if self._surroundings.ranges:
+            find_lost_bookmarks([passage for each in paragraphs for passage in each.passages.values()])
         self._updater = FieldUpdater(self._outline, self._bindings.named)
 
     def finish(self) -> None:

@@ -13,8 +13,10 @@ from dragoman.formats.ooxml.word.fields import classify
 from dragoman.formats.ooxml.word.instructions import COMPARING, NESTED, Argument, argument, arguments, escaped
 from dragoman.formats.ooxml.word.outline import FieldSpan, Outline, Source, replace_text
 from dragoman.formats.ooxml.word.writing import WordParagraph
+from dragoman.formats.runs.passages import Passage
 from dragoman.text.markup import Element, local, namespace, text_of
-from dragoman.text.tagged import TagKind
+from dragoman.text.nesting import is_well_nested
+from dragoman.text.tagged import Tag, TagKind, Text
 
 _POINTING = ("REF", "PAGEREF", "NOTEREF", "FTNREF", "GOTOBUTTON", "HYPERLINK", "TOC", "TOA", "INDEX", "XE", "TA", "SEQ")
 _COMPUTING = ("=", "SET", "QUOTE", *COMPARING)
@@ -41,6 +43,29 @@ def read_ranges(outline: Outline, stories: Sequence[Element], *, has_macros: boo
         kind, label = ("comment", "comment") if local(element.tag) == "comment" else ("perm", "editable text")
         labels[f"{kind} {attribute(element, 'id')}"] = label
     return labels
+
+
+def find_lost_bookmarks(passages: Sequence[Passage]) -> None:
+    """A bookmark whose tags a translation lacks goes around the words that a cross-reference to it was given."""
+    given: dict[str, str] = {}
+    for passage in passages:
+        targets = _paired_words(passage.target or Text(), "cross-reference")
+        sources = _paired_words(passage.source, "cross-reference")
+        given |= {words: targets[number] for number, words in sources.items() if targets.get(number)}
+    for passage in passages if given else ():
+        for number, words in _paired_words(passage.source, "bookmark").items():
+            target, found = passage.target, given.get(words)
+            if target and found and target.plain.count(found) == 1 and all(tag.number != number for tag in target.tags):
+                start = target.plain.index(found)
+                opening = Tag(TagKind.OPEN, number, "bookmark", start)
+                closing = opening.as_kind(TagKind.CLOSE).at(start + len(found))
+                tags = sorted((closing, *target.tags, opening), key=lambda tag: tag.offset)
+                if is_well_nested(tagged := Text(target.plain, tuple(tags))):
+                    passage.target = tagged
+
+
+def _paired_words(text: Text, label: str) -> dict[int, str]:
+    return {start.number: text.plain[start.offset : end.offset] for start, end in text.pairs() if start.label == label}
 
 
 class FieldUpdater:
