@@ -78,3 +78,12 @@ def test_a_real_package(library, tmp_path, path):
     work = Work(library, project, tmp_path)
     assert all(work.targets)
     assert delivered(work) == work.targets
+
+
+def test_all_that_goes_into_a_return_package_is_checked(library, tmp_path):
+    work = Work(library, create_project(library, "job", Job("en-US", "de-DE")), tmp_path)
+    add_paths(library, work.project, [package(tmp_path / "job.sdlppx")])
+    work.confirm(0, "Ventil öffnen.")
+    for kind, empty in ((Kind.DOCUMENTS, []), (Kind.DELIVERY, work.ids[1:])):
+        exported = export_project(library, work.project, tmp_path / kind, kind=kind, documents=[work.document])
+        assert exported.problems.empty == empty

@@ -126,3 +126,13 @@ def test_the_jobs_tmx_holds_its_confirmed_segments_alone(work, start, library):
     start(["Another job"], name="other", memory_id=memory).confirm(0, "Ein anderer")
     targets = etree.parse(sent(work, Kind.TMX)).findall(".//tuv[2]/seg")
     assert [target.text for target in targets] == ["Jetzt ", "Hier warten.", "Geh\theim."]
+
+
+def test_an_xliff_that_was_translated_into_another_language_is_refused(work, library):
+    (path,) = export_project(library, work.project, work.folder / "sent.xlf", kind=Kind.XLIFF).outcomes
+    sent = path.read_text(encoding="utf-8").replace("Hier warten.", "Attendez ici.")
+    path.write_text(sent.replace('target-language="de"', 'target-language="de-DE"'), encoding="utf-8")
+    assert len(read_returned(library, work.project, path).changes) == 1
+    path.write_text(sent.replace('target-language="de"', 'target-language="fr"'), encoding="utf-8")
+    with pytest.raises(DragomanError, match="into French, not German"):
+        read_returned(library, work.project, path)

@@ -7,10 +7,13 @@ import pytest
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Engine, Job
 from dragoman.projects.checks import checking
+from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.delivery.problems import problems
+from dragoman.projects.documents import list_documents
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import editing
 from dragoman.projects.edits.comments import add_comment
+from dragoman.projects.intake.adding import add_file
 from dragoman.quality.checker import Checker
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
@@ -204,3 +207,28 @@ def test_comments_that_a_file_cannot_hold_go_beside_it(library, tmp_path, dragom
     queries = (tmp_path / "out" / "final.comments.txt").read_text(encoding="utf-8-sig")
     assert queries.startswith("a.txt, segment 2\nSource: Go on.\n")
     assert ("Go on to where?" in queries, "Only for me" in queries) == (True, False)
+
+
+def test_documents_that_are_delivered_one_by_one_keep_their_own_comments(library, tmp_path):
+    work = Work.start(library, tmp_path, ["Wait here."])
+    add_file(library, work.project, work.file("b.txt", ["Go on."]))
+    for segment_id, query in zip(work.ids, ["Where?", "How far?"], strict=True):
+        add_comment(library, segment_id, query, for_client=True)
+    for document in list_documents(library, work.project.id):
+        export_project(library, work.project, tmp_path / "out", documents=[document], replace=True)
+    files = sorted((tmp_path / "out").glob("*.comments.txt"))
+    assert [path.read_text(encoding="utf-8").split(": ")[-1] for path in files] == ["Where?\n", "How far?\n"]
+
+
+def test_only_the_files_own_locks_excuse_a_translation(library, tmp_path):
+    wrong = "<target>Die 5 Schrauben anziehen.</target>"
+    content = xliff(
+        ('translate="no"', "Tighten the 4 screws.", wrong),
+        ("", "Tighten the 6 screws.", wrong),
+        ('maxbytes="4"', "Wait.", "<target>Warten.</target>"),
+        ("", "Leave this as it is.", ""),
+    )
+    work = Work.start(library, tmp_path, content, file="a.xlf")
+    work.do(editing.lock)
+    found = problems(library, work.project)
+    assert (found.faulty, found.empty) == (work.ids[-3:-1], [])

@@ -91,6 +91,7 @@ class Filter:
     with_comments: bool = False
     marked_as: frozenset[Gravity] = frozenset()  # by a reviewer
     empty: bool = False
+    checkable: bool = False  # as a row is
     unchecked: bool = False  # it has a target whose findings are not known
     repeat: int | None = None  # those with the same source as a row
 
@@ -131,6 +132,7 @@ def _conditions(wanted: Filter) -> tuple[list[str], list[object]]:
         "is_checked AND (errors OR warnings)": wanted.with_findings,
         "+id IN (SELECT segment_id FROM comments)": wanted.with_comments,
         "NOT digest": wanted.empty,
+        "digest AND coalesce(unlocked_status, status) != 'locked'": wanted.checkable,
         "digest AND NOT is_checked": wanted.unchecked,
     }
     compared = {

@@ -67,7 +67,8 @@ class Row:
 
     @property
     def is_checkable(self) -> bool:
-        return not self.target.is_blank and self.status is not Status.LOCKED
+        """A translator's own lock does not excuse a translation, as it is delivered all the same."""
+        return not self.target.is_blank and (self.unlocked_status or self.status) is not Status.LOCKED
 
     @property
     def verdict(self) -> Verdict:

@@ -1,6 +1,5 @@
 """Checking a project's targets as they change."""
 
-from dragoman.formats.units import Status
 from dragoman.gui.marks import Look, Mark
 from dragoman.library.database import Library
 from dragoman.projects.checks.checker import ProjectChecker
@@ -14,7 +13,7 @@ from dragoman.text.tagged import Text
 
 _CHECKED_AT_ONCE = 10  # the segment that is being typed waits for one such lot at most
 _CHIP = "\ufffc"
-_UNCHECKED = Filter(statuses=frozenset(Status) - {Status.LOCKED}, unchecked=True)
+_UNCHECKED = Filter(checkable=True, unchecked=True)
 
 
 class Proofreader:

@@ -55,7 +55,10 @@ def export_project(
     `output` is a folder or, for a single result, a name with an extension. Without it, the results take free names in
     the current folder.
     """
-    documents = documents or list_documents(library, project.id)
+    everything = list_documents(library, project.id)
+    documents = documents or everything
+    if kind is Kind.DELIVERY:
+        documents = _with_packed(documents, everything)
     problems, files = None, dict[str, Rendered]()
     if kind not in (Kind.REVIEW, Kind.REFERENCES) and documents:
         problems, files = check_documents(library, project, documents, progress, notify)
@@ -70,7 +73,9 @@ def export_project(
     named = output if output and is_named and not output.is_dir() else None
     folder = named.parent if named else output or Path()
     if kind in (Kind.DELIVERY, Kind.DOCUMENTS) and (comments := comments_file(library, project, files)):
-        stem = named.stem if named else f"{safe_name(project.name)}.{project.job.target_language}"
+        # Documents that are delivered one by one must not replace each other's comments.
+        title = project.name if len(documents) == len(everything) else documents[0].name
+        stem = named.stem if named else f"{safe_name(title)}.{project.job.target_language}"
         results.append(_of_bytes(f"{stem}.comments.txt", project.name, lambda: comments))
     outcomes: list[Path | DragomanError] = []
     taken: set[Path] = set()
@@ -91,6 +96,13 @@ def export_project(
             outcomes.append(path)
     progress("Exporting", len(results), len(results))
     return Exported(outcomes, problems)
+
+
+def _with_packed(chosen: Sequence[Document], everything: Sequence[Document]) -> list[Document]:
+    """Add the documents that share a package with the chosen ones, as a return package holds them all."""
+    names = {each.name for each in chosen}
+    packages = {each.package.file_id for each in chosen if each.package}
+    return [each for each in everything if each.name in names or (each.package and each.package.file_id in packages)]
 
 
 def _results(

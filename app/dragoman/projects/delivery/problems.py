@@ -20,13 +20,14 @@ from dragoman_models.errors import DragomanError
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 _UNLOCKED = frozenset(Status) - {Status.LOCKED}
+_UNFINISHED = frozenset({Status.NEW, Status.DRAFT})
 _SMALL_DOCUMENT = 1000  # segments
 _TRIES = 3  # for a translator who goes on typing while it is checked
 
 
 @dataclass(frozen=True, slots=True)
 class Problems:
-    """Segments' ids, in reading order. A locked segment is among them only for pseudo-text."""
+    """Segments' ids, in reading order. One that the file locks, or that is locked empty, is not at fault."""
 
     empty: list[int]
     unconfirmed: list[int]
@@ -49,7 +50,7 @@ class Problems:
     def of_confirmed(self, library: Library) -> "Problems":
         """Return only the problems of confirmed segments, which are all that a memory takes."""
         faulty, pseudo, warned = (
-            [each.id for each in rows(library, ids) if each.is_finished]
+            [each.id for each in rows(library, ids) if (each.unlocked_status or each.status) not in _UNFINISHED]
             for ids in (self.faulty, self.pseudo, self.warned)
         )
         return Problems([], [], faulty, pseudo, warned)
@@ -88,7 +89,7 @@ def check_documents(
             files, unwritable = _rendered(library, project, names, progress, notify)
             # Writing reads the original again, and that may have replaced a document.
             ids = [each.id for each in list_documents(library, project.id) if each.name in names]
-            check_segments(library, project, _having(library, project, ids, statuses=_UNLOCKED), progress, checker)
+            check_segments(library, project, _having(library, project, ids, checkable=True), progress, checker)
             if _last_edit(library, project.id) == last_edit:
                 break
     check_consistency(library, project)
@@ -126,12 +127,12 @@ def _rendered(
 
 def _listed(library: Library, project: Project, documents: Sequence[int], unwritable: list[str]) -> Problems:
     empty = _having(library, project, documents, statuses=_UNLOCKED, empty=True)
-    erring = _having(library, project, documents, statuses=_UNLOCKED, with_errors=True)
+    erring = _having(library, project, documents, checkable=True, with_errors=True)
     trial = {each.id for each in rows(library, erring) if any(found.check == "pseudo" for found in each.findings)}
     trial.update(_having(library, project, documents, origins=frozenset({Origin.PSEUDO})))
     failing = set[int]().union(*failures_by_check(library, project.id).values())
-    warned = [each for each in _having(library, project, documents, statuses=_UNLOCKED) if each in failing]
-    unfinished = _having(library, project, documents, statuses=frozenset({Status.NEW, Status.DRAFT}))
+    warned = [each for each in _having(library, project, documents, checkable=True) if each in failing]
+    unfinished = _having(library, project, documents, statuses=_UNFINISHED)
     listed, with_errors = {*empty, *trial}, {*erring, *trial}
     return Problems(
         empty,

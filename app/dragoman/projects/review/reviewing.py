@@ -23,6 +23,7 @@ from dragoman.projects.review.word_contents import read_contents
 from dragoman.projects.review.word_table import Line, write_table
 from dragoman.projects.segments import Row, rows
 from dragoman_models.errors import DragomanError
+from dragoman_models.languages import language_name, same_language
 
 _LEAST_RECOGNISED = 0.1  # of the rows; a check code is short, so in another project's long table a few fit by chance
 
@@ -91,4 +92,6 @@ def _answers(path: Path, tracer: Tracer) -> list[Answer]:
         names = {name for (name,) in tracer.library.connection.execute(query, (project.id,))}
         return list(word_answers(read_contents(data), tracer, names))
     original = read_bytes(path.name, data, project.job.target_language)
+    if (found := original.target_language) and not same_language(found, wanted := project.job.target_language):
+        raise DragomanError(f"it is a translation into {language_name(found)}, not {language_name(wanted)}")
     return list(xliff_answers(original.units, tracer)) if original.bilingual else []
