@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QPushButton
+
 from dragoman.glossary import store
 from dragoman.glossary.importing import import_glossary
 from tests.glossary.test_termbases import TBX_2
@@ -43,3 +45,12 @@ def test_an_import_says_what_it_changed(me):
     assert "1 updated" in me.message
     me.click("Show the changes")
     assert me.dialog.windowTitle() == "What the import changed"
+
+
+def test_no_button_is_clipped_in_the_narrowest_window(me):
+    opened(me, "terms.csv", "en,de\nplug,Stecker\n")
+    me.dialog.resize(1, 500)
+    me.rest()
+    buttons = [each for each in me.dialog.findChildren(QPushButton) if each.isVisible()]
+    assert "Extract terms…" in [each.text() for each in buttons]
+    assert [each.text() for each in buttons if each.width() < each.sizeHint().width()] == []

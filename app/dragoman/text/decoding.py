@@ -1,7 +1,7 @@
 """Bytes into text. Every reader of users' files comes here, so that all treat encodings alike.
 
-chardet names the encoding. No library that we tried knows UTF-8 with a stray byte, or says when it is only guessing,
-so those two things are added here. docs/formats.md has the comparison.
+chardet names the encoding. No library that we tried knows UTF-8 with a stray byte, tells a code page by a sign or two,
+or says when it is only guessing, so those things are added here. docs/formats.md has the comparison.
 """
 
 import codecs
@@ -37,12 +37,22 @@ _STRAY_MARKS = {bytes([byte]): bytes([byte]).decode("cp1252") for byte in "‘�
 # Other encodings form valid UTF-8 by accident, but seldom these: accented letters, punctuation, or a word.
 _LIKELY_UTF_8 = regex.compile(r"[\xa0-\u017f\u0218-\u021b\u2010-\u2122]|[^\0-\x7f\udc80-\udcff]{2,}")
 _UTF_8_MISREAD = re.compile("Ã[\xa0-\xbf][a-z]|â€")
-# A capital or a symbol inside a word, or two alphabets in one: "cafŽ", "na•ve", "Acmeи".
+# A capital or a symbol inside a word, two alphabets in one, or a word of accents alone:
+# "cafŽ", "na•ve", "Acmeи", "Íáé".
 _MISREAD = regex.compile(
     r"[a-z][\p{Lu}--A-Z]|[A-Z][\p{Lu}--A-Z][a-z]|[\p{Lu}--A-Z][A-Z][a-z]|[a-z][ˆ˜‰¡¿√∞∂∑∫≈]"
     r"|\p{Latin}[•†‡›‹‚„“”ƒ¸¨¯¬¶§¹³]\p{Latin}|\p{Co}"
-    r"|[A-Za-z][\p{Cyrillic}\p{Greek}]|[\p{Cyrillic}\p{Greek}][a-z]|\p{L}\p{InBoxDrawing}",
+    r"|[A-Za-z][\p{Cyrillic}\p{Greek}]|[\p{Cyrillic}\p{Greek}][a-z]|\p{L}\p{InBoxDrawing}"
+    r"|(?<!\w)(?=(?:[\p{Common}--\p{ASCII}]*[\p{Latin}--\p{ASCII}]){2})[[\p{Latin}\p{Common}]--[\0-\xa0]]{3,}(?!\w)",
     regex.VERSION1,
+)
+# Signs where people type them. A text with no other special characters shows its code page by these alone.
+_SIGN_IN_PLACE = regex.compile(
+    r"(?<=\d)[°ºª]|(?<=\d )°(?=[CF]?\b)|(?<=\b(?:M|Dr|Sr|Prof|N|n)\.?)[ºª]"
+    r"|(?<!\w)(?:[£€±≤≥§] ?(?=\d)|© |µ(?=[a-zFA]\b))"
+    r"|(?<=\d ?)[€¢](?!\w)|(?<=\d ?)[×÷–](?= ?\d)|(?<= )[–—](?= )"
+    r"|(?<=[a-z]{2})(?:[™®](?!\w)|[—’](?=[a-z]))|(?<=^ *)• ",
+    regex.MULTILINE,
 )
 _CONTROLS = re.compile("[\x80-\x9f]")
 _WESTERN = "Windows-1252"
@@ -120,6 +130,8 @@ def _detect(data: bytes) -> tuple[str, str]:
         return "utf-8", ""
     if declared := _declared(data):
         return declared, ""
+    if by_signs := _encoding_of_signs(data):
+        return by_signs, ""
     import chardet  # takes 30 ms, and most files are UTF-8
 
     ranked = chardet.detect_all(data, ignore_threshold=True, max_bytes=len(data) + 1, include_encodings=_IN_USE)
@@ -138,7 +150,8 @@ def _detect(data: bytes) -> tuple[str, str]:
     if best.encoding == _WESTERN:
         return best.encoding, ""
     rivals = [name for name, score in scores.items() if score >= _CLOSE * scores[best.encoding]]
-    if scores[best.encoding] < _WEAK and len(data) - len(data.decode("ascii", "ignore")) <= 2:
+    is_unlikely = scores[best.encoding] < _WEAK or best.encoding.lower().startswith(("mac", "cp850"))
+    if is_unlikely and len(data) - len(data.decode("ascii", "ignore")) <= 2:
         rivals.insert(0, _WESTERN)
     rival = next((each for each in _readings(data, rivals) if each.text != best.text), None)
     return best.encoding, _ambiguity(best, rival) if rival else ""
@@ -169,6 +182,16 @@ def _declared(data: bytes) -> str | None:
             # Windows programs declare the standard, and write their own larger set.
             name = {"iso8859-1": "cp1252", "shift_jis": "cp932", "gb2312": "gb18030", "euc_kr": "cp949"}.get(name, name)
             return name if "<".encode(name) == b"<" else None
+    return None
+
+
+def _encoding_of_signs(data: bytes) -> str | None:
+    """Name the Western code page in which every byte beyond ASCII is a sign in its usual place, if there is one."""
+    for encoding in (_WESTERN, "mac-roman", "cp850") if b"\0" not in data and b"\x1b" not in data else ():
+        text = data.decode(encoding, "replace")
+        special = (found.start() for found in regex.finditer(r"\P{ASCII}", text))
+        if all(_SIGN_IN_PLACE.match(text, at) for at in special):
+            return encoding
     return None
 
 

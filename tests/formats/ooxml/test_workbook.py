@@ -3,6 +3,7 @@ import io
 import openpyxl
 import pytest
 
+from dragoman.formats.archive import Archive
 from dragoman.formats.export import translated_file
 from dragoman.formats.ooxml.excel.formulas import with_columns_renamed
 from dragoman.formats.reading import read_bytes, read_file
@@ -277,3 +278,22 @@ def test_captions_of_slicers_and_controls_are_offered_once_and_typed_lists_are_r
     assert sources(original) == ["Go", "Region", "Up"]
     assert original.skipped == ["1 list of choices that is typed into its rule"]
     assert find(with_targets(original, "Los", "Gebiet", "Auf"), "//x:font/text()", "vmlDrawing") == ["Los", "Auf"]
+
+
+def test_two_headings_that_are_translated_alike_get_a_warning():
+    original = read_file(SAMPLES / "prices.xlsx")
+    units = {unit.source.plain: unit.address for unit in original.units}
+    alike = {units[source]: Translation(Text("Menge")) for source in ("Quantity", "Cost")}
+    faults = translated_file(original, alike, "en", "de").faults
+    assert [(fault.address, fault.code, fault.is_error) for fault in faults] == [(units["Cost"], "same-heading", False)]
+
+
+@pytest.mark.parametrize(
+    ("title", "reported"),
+    [("Prices of spare parts", ["the file's properties (title)"]), ("2024", []), ("PowerPoint-Präsentation", [])],
+)
+def test_properties_that_hold_wording_are_reported(title, reported):
+    core = f'<coreProperties xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{title}</dc:title></coreProperties>'
+    for sample in (SAMPLES / "prices.xlsx", next(SAMPLES.glob("*.pptx"))):
+        data = Archive(sample.read_bytes()).repacked({"docProps/core.xml": core.encode()})
+        assert [each for each in read_bytes(sample.name, data).skipped if "properties" in each] == reported

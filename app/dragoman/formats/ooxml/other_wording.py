@@ -1,14 +1,24 @@
 """Wording of slides, drawings and charts that lies outside their paragraphs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from dragoman.formats.document import Skipped
+from dragoman.formats.ooxml.package import Package
 from dragoman.text.markup import Element, local, text_of
 from dragoman.text.words import has_letters
 
 _FORMAT_LITERAL = re.compile(r'\[[^\]]*\]|[_*].|"([^"]*)"|((?:\\.)+)')
 _WORD = re.compile(r"[^\W\d_]{4}")
+_PROPERTIES = {
+    "title": "title",
+    "subject": "subject",
+    "description": "comments",
+    "keywords": "keywords",
+    "category": "category",
+}
+# PowerPoint gives this title to every file whose first slide has none.
+_DEFAULT_TITLE = re.compile(r"(?:\w+ )?PowerPoint(?:[ -]\w+)?|Slide 1")
 EQUATIONS = "equation that holds words", "equations that hold words"
 NUMBER_FORMATS = "number format that holds wording", "number formats that hold wording"
 
@@ -33,6 +43,19 @@ def count_unoffered(root: Element, skipped: Skipped) -> None:
     skipped.count(sum(map(format_has_words, codes)), *NUMBER_FORMATS)
     equations = sum(bool(_WORD.search(text_of(each))) for each in root.iter("{*}oMath"))
     skipped.count(equations, *EQUATIONS)
+
+
+def name_properties(package: Package, skipped: Skipped, shown: Collection[Element] = ()) -> None:
+    """Report the file's properties that hold wording, but for those that are translated where its text shows them."""
+    worded = [
+        _PROPERTIES[local(element.tag)]
+        for part in package.related("", "core-properties")
+        for element in package.root(part)
+        if local(element.tag) in _PROPERTIES and element not in shown
+        if has_letters(element.text or "") and not _DEFAULT_TITLE.fullmatch(element.text or "")
+    ]
+    if worded:
+        skipped.name(f"the file's properties ({', '.join(worded)})")
 
 
 def format_has_words(code: str) -> bool:

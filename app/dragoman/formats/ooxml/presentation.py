@@ -7,6 +7,7 @@ from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.drawings import DrawingParagraph
 from dragoman.formats.ooxml.elements import made_child, relationship_id
 from dragoman.formats.ooxml.office import OfficeDocument
+from dragoman.formats.ooxml.other_wording import name_properties
 from dragoman.formats.ooxml.slide_styles import MARGINAL, PLACEHOLDER, inherited_alignment
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Value
@@ -38,6 +39,7 @@ class Presentation(OfficeDocument):
             yield from self.offer_attributes(self._main, section, ("name",))
         for show in root.iter("{*}custShow"):
             yield from self.offer_attributes(self._main, show, ("name",))
+        name_properties(self.package, self.skipped)
         if self.package.related(self._main, "vbaProject"):
             self.skipped.name("the macros")
 

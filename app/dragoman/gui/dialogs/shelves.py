@@ -48,10 +48,8 @@ class Shelves(Dialog):
         rename, delete, export, *editing = self._needing_one
         left = page(column(self.list, row(button("New…", self._create), None, rename, delete, spacing=2)))
         left.setFixedWidth(240)
-        foot = row(self._size, *editing)
-        foot.setStretch(0, 1)
-        right = column(row(self.search, button("Import…", self._choose_import), export), self.entries, foot)
-        self.lay_out(row(left, right, spacing=14), leave="Close")
+        right = column(row(self.search, button("Import…", self._choose_import), export), self.entries, self._size)
+        self.lay_out(row(left, right, spacing=14), row(None, *editing), leave="Close")
         self.refresh()
 
     @property

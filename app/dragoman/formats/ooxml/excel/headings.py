@@ -45,21 +45,24 @@ class Headings:
                 "too-long", f"a formula that names this heading would have more than {LONGEST_FORMULA:,} characters"
             )
 
-    def make_distinct(self, strings: Mapping[Cell, Paragraph]) -> None:
+    def make_distinct(self, strings: Mapping[Cell, Paragraph]) -> set[Paragraph]:
         """Excel calls a table corrupt if two headings are alike, so the later one gets a space that nobody sees.
 
-        The strings are the offered ones, each by the first of the cells that get its translation.
+        The strings are the offered ones, each by the first of the cells that get its translation. Returns those
+        that got a space.
         """
         sources: dict[str, str] = {}
+        padded = set()
         for _, _, cell in sorted(self._headings, key=lambda heading: heading[2].target is not None):
             source = cell.text.casefold()
             while sources.setdefault((cell.target or cell.text).casefold(), source) != source and cell.target:
                 twins = self._calculation.dependencies.twins(cell)
-                string = strings[twins[0]]
+                padded.add(string := strings[twins[0]])
                 for passage in string.passages.values():
                     passage.target = Text.of([*(passage.target or passage.source).parts(), " "])
                 for twin in twins:
                     twin.target = string.target
+        return padded
 
     def rename_columns(self) -> None:
         names = self._new_names({})

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from copy import deepcopy
 from functools import cached_property, partial
 
-from dragoman.formats.document import Slot
+from dragoman.formats.document import Fault, Slot
 from dragoman.formats.ooxml.elements import made_child
 from dragoman.formats.ooxml.excel.calculation import Calculation, Sheet
 from dragoman.formats.ooxml.excel.headings import Headings
@@ -13,7 +13,7 @@ from dragoman.formats.ooxml.excel.notes import THREAD_NOTICE, control_captions, 
 from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped
 from dragoman.formats.ooxml.excel.tables import rename
 from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.other_wording import NUMBER_FORMATS, format_has_words
+from dragoman.formats.ooxml.other_wording import NUMBER_FORMATS, format_has_words, name_properties
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
@@ -36,6 +36,7 @@ class Workbook(OfficeDocument):
         self._dependencies = self._calculation.dependencies
         self._headings = Headings(self.package, self._main, self._calculation)
         self._offered: dict[Cell, Paragraph] = {}  # by the first of the cells that get its translation
+        self._addresses: dict[Paragraph, str] = {}  # of those
         self._holders: dict[Hashable, Paragraph] = {}
         self._labels: list[tuple[Value, Flow]] = []  # of charts, each with the cells that it repeats
         self._threads: dict[tuple[str, str], list[Value]] = {}  # by their sheet's part and their cell
@@ -59,6 +60,7 @@ class Workbook(OfficeDocument):
             formats = [each for each in styles.iterfind("{*}numFmts/*") if each.get("numFmtId") in used]
             codes = {each.get("formatCode", "") for each in (*formats, *styles.iterfind("{*}dxfs/*/{*}numFmt"))}
             self.skipped.count(sum(map(format_has_words, codes)), *NUMBER_FORMATS)
+        name_properties(self.package, self.skipped)
         if self.package.related(self._main, "vbaProject", "xlMacrosheet"):
             self.skipped.name("the macros, which may look for wording that is translated")
         if self.package.related(self._main, "rdRichValue"):
@@ -78,7 +80,11 @@ class Workbook(OfficeDocument):
         return is_copy
 
     def prepare(self, target: TargetLanguage) -> None:
-        self._headings.make_distinct(self._offered)
+        for string in self._headings.make_distinct(self._offered):
+            message = (
+                "Another heading of its table has this wording, which Excel forbids; a space was added to this one"
+            )
+            self.faults.append(Fault(self._addresses[string], "same-heading", message, is_error=False))
         self._write_twins()
         self._refresh_results()
         self._headings.rename_columns()
@@ -102,6 +108,7 @@ class Workbook(OfficeDocument):
             if address not in self.guesses and (cell.stays or twins[0] in self._offered):
                 continue
             string = self._holders[cell.holder] = self._offered[twins[0]] = self._string(cell)
+            self._addresses[string] = address
             limit = min((each.max_length for each in twins if each.max_length), default=LONGEST_TEXT)
             slots = limited(self.offer(string, address, if_worded=True), string, limit)
             yield from checked(slots, string, partial(self._check_cell, cell, string))
