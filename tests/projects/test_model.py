@@ -470,7 +470,9 @@ class Office(RuleBasedStateMachine):
         for work in self.works:
             groups = itertools.groupby(work.rows, lambda row: row.unit)
             shown = [" ".join(row.target.plain or row.source.plain for row in group) for _, group in groups]
+            ids = work.ids
             assert work.delivered == "\n\n".join(shown) + "\n"
+            assert work.ids == ids
 
 
 def same(row):

@@ -121,3 +121,12 @@ def test_an_update_tells_the_clients_changes_from_those_of_the_reading(stored):
 def test_a_translation_takes_the_new_tags(old, new, target, fitted, is_sure):
     result, sure = retagged(Text.parse(target), Text.parse(old), Text.parse(new))
     assert (str(result), sure) == (fitted, is_sure)
+
+
+def test_a_draft_that_a_repeat_has_kept_is_no_other_reading(start, library):
+    work = start(["Wait.", "Go.", "Wait."])
+    work.confirm(0, "Warten.")
+    work.confirm(0, "Moment.", propagation=Propagation.NONE)
+    ids = work.ids
+    assert work.delivered == "Moment.\n\nGo.\n\nWarten.\n"
+    assert work.ids == ids

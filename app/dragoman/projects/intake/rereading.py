@@ -83,18 +83,18 @@ def reads_as_stored(library: Library, project: Project, document: Document, orig
         elif cutter.spans(unit):
             return False
     found = library.connection.execute(
-        "SELECT unit, max_length, revision, digest, status FROM segments AS s "
+        "SELECT unit, max_length, revision OR origin = 'repeat', digest, status FROM segments AS s "
         "CROSS JOIN units AS u ON u.document_id = s.document_id AND u.number = s.unit WHERE s.document_id = ?",
         (document.id,),
     )
     return not stored and all(_supplies_as_stored(units[number], *columns) for number, *columns in found.fetchall())
 
 
-def _supplies_as_stored(unit: Unit, max_length: int | None, revision: int, stored_digest: int, status: str) -> bool:
+def _supplies_as_stored(unit: Unit, max_length: int | None, is_changed: bool, stored_digest: int, status: str) -> bool:
     """A segment that was changed here no longer shows what the file gave it, and only a lock would overrule that."""
     if max_length != unit.max_length:
         return False
-    if revision:
+    if is_changed:
         return unit.status is not Status.LOCKED
     if not (target := digest(unit.target or Text())) and unit.status is not Status.LOCKED:
         return not stored_digest and status == Status.NEW
