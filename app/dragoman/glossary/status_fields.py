@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
 from dragoman.glossary.concepts import Concept, Field, Status, Term, with_field
 from dragoman.glossary.statuses import (
@@ -38,16 +39,15 @@ def write_statuses(concept: Concept, *, standard: bool = False) -> Concept:
     With `standard`, a status that only the termbase's own fields give is also put into the field that TBX has for it.
     """
     concept = _with_shared_fields_corrected(concept)
-    if standard:
-        terms = (
-            _stated(concept, term, standard) if _is_unusually_stated(concept, term) else term for term in concept.terms
-        )
+    if standard and any(unusual := [_is_unusually_stated(concept, term) for term in concept.terms]):
+        rated = zip(concept.terms, unusual, strict=True)
+        terms = (_stated(concept, term, standard) if is_unusual else term for term, is_unusual in rated)
         concept = replace(concept, terms=tuple(terms))
     for _ in concept.terms:
         # Stating one term's status can change what goes without saying for the next.
-        pairs = list(zip(concept.terms, read_statuses(concept, {}).terms, strict=True))
-        if all(term == read for term, read in pairs):
+        if (as_read := read_statuses(concept, {}).terms) == concept.terms:
             break
+        pairs = zip(concept.terms, as_read, strict=True)
         concept = replace(
             concept, terms=tuple(term if term == read else _stated(concept, term, standard) for term, read in pairs)
         )
@@ -62,6 +62,10 @@ def _is_unusually_stated(concept: Concept, term: Term) -> bool:
 
 def _with_shared_fields_corrected(concept: Concept) -> Concept:
     """Without the entry's and languages' status fields that hold for none of their terms any more."""
+    shared = chain(concept.fields, *concept.language_fields.values())
+    is_untranslatable = {term.status for term in concept.terms} == {Status.DO_NOT_TRANSLATE}
+    if not is_untranslatable and not any(is_status_field(each.key) for each in shared):
+        return concept
 
     def still_true(fields: tuple[Field, ...], terms: Iterable[Term]) -> tuple[Field, ...]:
         statuses = {term.status for term in terms}
@@ -73,7 +77,7 @@ def _with_shared_fields_corrected(concept: Concept) -> Concept:
     }
     fields, flag = still_true(concept.fields, concept.terms), _SECOND_FIELDS[Status.DO_NOT_TRANSLATE]
     # Other tools look for this flag on the entry.
-    if {term.status for term in concept.terms} == {Status.DO_NOT_TRANSLATE}:
+    if is_untranslatable:
         fields = with_field(fields, flag.name, flag.value)
     return replace(concept, fields=fields, language_fields=languages)
 

@@ -59,6 +59,7 @@ _CASE_KEYS = (
     "caserule case casesensitive casesensitivity casesense matchcase exactcase großkleinschreibung "
     "grosskleinschreibung sensibleàlacasse"
 ).split()
+_NOTE_KEYS = ("note", "notes", "comment", "comments")
 _CASES = dict.fromkeys(("exact", "sensitive", "casesensitive", "casesense"), Case.EXACT)
 _CASES |= dict.fromkeys(("any", "insensitive", "caseinsensitive", "caseinsense"), Case.ANY)
 
@@ -90,6 +91,8 @@ def is_case_field(key: str) -> bool:
 
 def statuses_in(field: Field, mapping: StatusMap) -> frozenset[Status | None]:
     """What one field says. None stands for approved."""
+    if not _may_hold_status(field.name):
+        return frozenset()
     if mapping:
         return frozenset(status for _, status in _meanings(field.name, field.value, mapping))
     return _usual_statuses(field.name, field.value)
@@ -177,6 +180,12 @@ def case_of(fields: Iterable[Field]) -> Case:
 
 
 @lru_cache(maxsize=4096)
+def _may_hold_status(name: str) -> bool:
+    key = field_key(name)
+    return is_status_field(key) or key in _MIXED_KEYS or key.endswith(_NOTE_KEYS)
+
+
+@lru_cache(maxsize=4096)
 def _usual_statuses(name: str, value: str) -> frozenset[Status | None]:
     return frozenset(status for _, status in _meanings(name, value, {}))
 
@@ -188,7 +197,7 @@ def _meanings(name: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, 
         yield from _meanings_of_status(_bare(key), value, mapping)
     elif key in _MIXED_KEYS:
         yield from ((word, status) for word in re.split("[;,|]", value) if (status := status_named(word)))
-    elif key.endswith(("note", "notes", "comment", "comments")):
+    elif key.endswith(_NOTE_KEYS):
         # "Do not use. Write Ordner" is about this term, and "Do not use: Mappe" about another.
         opening = re.split(r"[.;!(]|\s[-–—]\s", value[:40])[0]
         if status_named(opening) == Status.DO_NOT_TRANSLATE or _plain(opening) in _ORDER_WORDS:

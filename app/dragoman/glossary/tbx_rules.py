@@ -66,18 +66,20 @@ def conform(entry: Element, version: int) -> None:
             each.text = re.sub(r"^(\d{4})-?(\d\d)-?(\d\d)(?:[T ].*)?$", r"\1-\2-\3", each.text or "")
     _arrange(entry, version)
     for each in list(entry.iter("*")):
-        if each.tag not in _MEMBERS:
-            inline = ("hi", "foreign", *_CODES[version]) if each.tag in _RICH else ("hi",) * (each.tag == "term")
+        tag = each.tag
+        if len(each) and tag not in _MEMBERS:
+            inline = ("hi", "foreign", *_CODES[version]) if tag in _RICH else ("hi",) * (tag == "term")
             if others := {child.tag for child in each if child.tag not in inline}:
                 etree.strip_tags(each, *others)
-        if each.tag not in _CODES[version]:
-            allowed = {XML_LANG} if (each.tag, version) == ("langSet", 3) else _ATTRIBUTES.get(each.tag, {"id"})
-            for name in set(each.keys()) - allowed:
+        if (names := each.keys()) and tag not in _CODES[version]:
+            allowed = {XML_LANG} if (tag, version) == ("langSet", 3) else _ATTRIBUTES.get(tag, {"id"})
+            for name in set(names) - allowed:
                 del each.attrib[name]
     for group in list(entry.iter("tig")):
         about_term = [each for each in group if each.tag in _OF_TERM]
         # These must come first, and in TBX 2 some may stand only in the longer form of a term's group.
-        group[:] = [*about_term, *(each for each in group if each.tag not in _OF_TERM)]
+        if len(about_term) < len(group):
+            group[:] = [*about_term, *(each for each in group if each.tag not in _OF_TERM)]
         if version == 2 and any(each.tag not in ("term", "termNote") for each in about_term):
             group.tag = "ntig"
             group.insert(0, inner := etree.Element("termGrp"))

@@ -1,7 +1,7 @@
 """Rectangles of cells, and the addresses that name them."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, Self
 
 LAST_ROW = 1 << 20
@@ -61,7 +61,8 @@ class Site(NamedTuple):
     @property
     def is_single(self) -> bool:
         """Whether the formula is in one cell, so that each reference means just what it says."""
-        return self.cells == self.anchor and self.cells[1:3] == self.cells[3:]
+        cells, anchor = self
+        return cells.top == cells.bottom and cells.left == cells.right and cells == anchor
 
     @property
     def corner(self) -> "Site":
@@ -72,10 +73,17 @@ class Site(NamedTuple):
 
 def area_of(address: str, sheet: str, site: Site | None = None) -> Area | None:
     """Parse B7, $A$1:C9, A:A or 3:4. With a site, the result is all that the address means in any of its cells."""
+    if site is not None and not site.is_single:
+        return _area_in(address, sheet, site)
     # Most addresses are of one cell, in the formula of one cell.
-    if (site is None or site.is_single) and (cell := _CELL.fullmatch(address)):
+    if cell := _CELL.fullmatch(address):
         row, column = int(cell[2]), _column_number(cell[1])
         return Area(sheet, row, column, row, column) if column <= LAST_COLUMN else None
+    return _area_in(address, sheet, None)
+
+
+@lru_cache(maxsize=1024)  # each formula of a column names the same ranges
+def _area_in(address: str, sheet: str, site: Site | None) -> Area | None:
     corners = [_CORNER.fullmatch(corner) for corner in address.split(":")]
     rows: list[int] = []
     columns: list[int] = []

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
 from dragoman.formats.spreadsheets.areas import Area
@@ -62,13 +63,15 @@ class Index:
         places: dict[tuple[str, int], list[tuple[int, Cell]]] = {}
         for cell in cells:
             sheet, top, left, bottom, right = cell.area
-            if cell.area.size > _MOST_LISTED:
+            if top == bottom and left == right:
+                places.setdefault((sheet, left), []).append((top, cell))
+            elif cell.area.size > _MOST_LISTED:
                 self._large.setdefault(sheet, []).append(cell)
-                continue
-            for column in range(left, right + 1):
-                places.setdefault((sheet, column), []).extend((row, cell) for row in range(top, bottom + 1))
+            else:
+                for column in range(left, right + 1):
+                    places.setdefault((sheet, column), []).extend((row, cell) for row in range(top, bottom + 1))
         self._keys = sorted(places)
-        columns = [sorted(places[key], key=lambda place: place[0]) for key in self._keys]
+        columns = [sorted(places[key], key=itemgetter(0)) for key in self._keys]
         self._rows = [[row for row, _ in column] for column in columns]
         self._cells = [[cell for _, cell in column] for column in columns]
 
@@ -98,4 +101,4 @@ class Index:
         yield from (cell for cell in self._large.get(sheet, ()) if cell.area.overlaps(area))
 
     def has_any(self, area: Area) -> bool:
-        return next(self.within(area), None) is not None
+        return bool(self._keys or self._large) and next(self.within(area), None) is not None

@@ -45,6 +45,7 @@ _OPERATORS = (
     (ARITHMETIC, set("+-*/^%")),
     (RANGE, {":"}),
 )
+_OPERATOR_NAMES = {sign: name for name, signs in _OPERATORS for sign in signs}
 _QUOTED = r"'(?:[^']|'')*+'"
 _CELL = r"\$?[A-Z]{1,3}\$?\d+"
 _EXCEL_REFERENCE = rf"""
@@ -119,6 +120,11 @@ def _expression(items: list[Node | str]) -> Node:
         return items[0]
     if len(items) == 2 and items[0] == "-" and isinstance(items[1], Number) and items[1].value:
         return Number(-items[1].value)
+    if len(items) == 3 and isinstance(sign := items[1], str) and sign in _OPERATOR_NAMES:
+        # The commonest case, two operands, needs no sorting out.
+        left, right = items[0], items[2]
+        if not isinstance(left, str) and not isinstance(right, str):
+            return Call(_OPERATOR_NAMES[sign], (left, right))
     if signs := {item for item in items if isinstance(item, str)}:
         for name, operators in _OPERATORS:
             if not operators.isdisjoint(signs):
