@@ -8,7 +8,10 @@ from dragoman.assistance.completion import Completer
 from dragoman.assistance.wishes import own_wish
 from dragoman.glossary.concepts import Term
 from dragoman.glossary.editing import add_term
-from dragoman.glossary.extraction.accepting import accept_terms
+from dragoman.glossary.exporting import export_glossary
+from dragoman.glossary.extraction.accepting import accept_terms, save_candidates
+from dragoman.glossary.extraction.candidates import Candidate
+from dragoman.glossary.extraction.translations import Example, Translation
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.store import create_glossary
 from dragoman.library.policies import Policy
@@ -175,3 +178,23 @@ def test_what_came_with_a_project_has_its_policy(confirmed, start, library, prom
     assert "policy" in outcome
     drafts([LIKE_IT], glossaries=["job: terms", str(work.file("more.csv", "en,de\nboiler,Heizkessel\n"))])
     assert ("Heizkessel" in prompts[-1], is_shown(prompts)) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["terms.tbx", "terms.xml", "terms.csv", "extracted.csv"])
+def test_terms_under_no_machine_keep_that_through_a_file(confirmed, library, prompts, tmp_path, name):
+    work, path = confirmed(), tmp_path / name
+    if name == "extracted.csv":
+        corpus = project_corpus(library, work.project)
+        candidate = Candidate(
+            "valve",
+            1,
+            1,
+            [Translation(SECRET, uses=1, examples=[], confidence=1)],
+            [Example(corpus.segments[0], (14, 19))],
+        )
+        save_candidates(library, [candidate], corpus, path)
+    else:
+        export_glossary(library, add_project_term(library, work.project, "valve", SECRET).glossary_id, path)
+    (draft,) = drafts([LIKE_IT], glossaries=[str(path)])
+    assert not is_shown(prompts)
+    assert any(SECRET in finding.message for finding in draft.findings)

@@ -5,10 +5,12 @@ from pathlib import Path
 from dragoman.formats.saving import saving
 from dragoman.glossary import store
 from dragoman.glossary.multiterm import write_multiterm
+from dragoman.glossary.policies import with_policy_field
 from dragoman.glossary.status_fields import write_statuses
 from dragoman.glossary.table_export import table_rows, write_table
 from dragoman.glossary.tbx import write_tbx
 from dragoman.library.database import Library
+from dragoman.library.policies import glossary_policy
 from dragoman_models.errors import DragomanError
 
 SUFFIXES = {".tbx": "TBX", ".xml": "MultiTerm XML", ".csv": "CSV", ".tsv": "TSV", ".xlsx": "XLSX"}
@@ -25,7 +27,8 @@ def export_glossary(
     with saving(path, replace=replace) as file:
         with library.snapshot():
             frame = store.tbx_frame(library, glossary_id)
-            concepts = list(store.all_concepts(library, glossary_id))
+            policy = glossary_policy(library, glossary_id)
+            concepts = [with_policy_field(library, each, policy) for each in store.all_concepts(library, glossary_id)]
         if suffix == ".tbx":
             if not concepts:
                 raise DragomanError("The glossary is empty, and TBX needs at least one entry.")

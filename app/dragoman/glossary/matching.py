@@ -10,6 +10,7 @@ from dragoman.glossary.concepts import Concept, Status, Term
 from dragoman.glossary.hits import Sense, TermHit, decide, target_terms
 from dragoman.glossary.inflection import Closeness
 from dragoman.glossary.occurrences import Occurrence, Passage, find_term, passage_of
+from dragoman.glossary.policies import open_part
 from dragoman.glossary.store import load_concepts, refresh_keys
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy
@@ -158,12 +159,11 @@ class Terminology:
     def _read_concept(self, concept_id: int) -> Concept | None:
         if not (concept := next(iter(load_concepts(self.library, [concept_id])), None)):
             return None
-        terms = tuple(term for term in concept.terms if term.provenance.allows(self.library, self._needed))
-        if len(terms) == len(concept.terms):
+        if (part := open_part(self.library, concept, self._needed)) is concept:
             return concept
         self.has_left_out_terms = True
         # With no source term left, what the entry forbids would be forbidden everywhere.
-        return replace(concept, terms=terms) if any(_is_in(term, self.source_language) for term in terms) else None
+        return part if any(_is_in(term, self.source_language) for term in part.terms) else None
 
     def _read_pairs(self, concept_id: int) -> list[tuple[Concept, Term, int, tuple[Term, ...]]]:
         """Each source term of a concept that has anything to say about the target language."""

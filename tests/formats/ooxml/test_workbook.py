@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -294,6 +295,10 @@ def test_two_headings_that_are_translated_alike_get_a_warning():
 )
 def test_properties_that_hold_wording_are_reported(title, reported):
     core = f'<coreProperties xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{title}</dc:title></coreProperties>'
-    for sample in (SAMPLES / "prices.xlsx", next(SAMPLES.glob("*.pptx"))):
+    for sample in (
+        SAMPLES / "prices.xlsx",
+        next(SAMPLES.glob("*.pptx")),
+        Path(__file__).parents[3] / "examples" / "manual.docx",
+    ):
         data = Archive(sample.read_bytes()).repacked({"docProps/core.xml": core.encode()})
         assert [each for each in read_bytes(sample.name, data).skipped if "properties" in each] == reported

@@ -11,9 +11,10 @@ from dragoman.glossary.extraction.candidates import Candidate
 from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.inflection import Closeness, fold
 from dragoman.glossary.occurrences import find_term
+from dragoman.glossary.policies import POLICY_FIELD
 from dragoman.glossary.table_export import write_table
 from dragoman.library.database import Library
-from dragoman.library.policies import Provenance
+from dragoman.library.policies import Policy, Provenance
 from dragoman_models.languages import same_language
 
 
@@ -58,7 +59,9 @@ def accept_terms(
     return count
 
 
-def save_candidates(candidates: Sequence[Candidate], corpus: Corpus, path: Path, *, replace: bool = False) -> None:
+def save_candidates(
+    library: Library, candidates: Sequence[Candidate], corpus: Corpus, path: Path, *, replace: bool = False
+) -> None:
     """Under headings that an import reads. A target language has its column, even an empty one."""
     sides = list(filter(None, [corpus.source_language, corpus.target_language]))
     rows = [[*sides, "Context", "Note"]]
@@ -66,5 +69,8 @@ def save_candidates(candidates: Sequence[Candidate], corpus: Corpus, path: Path,
         others = ", ".join(other.text for other in each.translations[1:])
         note = f"Used {each.uses:,} times" + f". Also translated as {others}" * bool(others)
         rows.append([*[each.term, each.translation][: len(sides)], each.examples[0].segment.source, note])
+    if any(closed := [not each.provenance.allows(library, Policy.LOCAL) for each in candidates]):
+        marks = [POLICY_FIELD, *(Policy.NO_MACHINE.value if is_closed else "" for is_closed in closed)]
+        rows = [[*row, mark] for row, mark in zip(rows, marks, strict=True)]
     with saving(path, replace=replace) as file:
         write_table(file, path.suffix.lower(), rows)

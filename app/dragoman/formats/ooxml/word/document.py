@@ -11,6 +11,7 @@ from dragoman.formats.document import Fault, Slot
 from dragoman.formats.ooxml.drawings import is_drawing_paragraph
 from dragoman.formats.ooxml.elements import attribute
 from dragoman.formats.ooxml.office import OfficeDocument
+from dragoman.formats.ooxml.other_wording import name_properties
 from dragoman.formats.ooxml.word.attributes import VML, ListLabel, list_labels, repeat_description, values_of
 from dragoman.formats.ooxml.word.bindings import Bindings
 from dragoman.formats.ooxml.word.comments import Commented, CommentWriter
@@ -79,6 +80,7 @@ class WordDocument(OfficeDocument):
         for stored, path, is_unshown in self._bindings.places():
             if is_unshown or stored.part + path in self.guesses:
                 yield from self.offer(Value(*stored), stored.part + path)
+        name_properties(self.package, self.skipped, {stored.element for stored, _, _ in self._bindings.places()})
 
     def offer(
         self, paragraph: Paragraph, address: str, *, if_worded: bool = False, element: Element | None = None
