@@ -77,6 +77,7 @@ class Translator:
     # A small LLM with no example writes fluent nonsense, which is worse than a match that is flagged as unrepaired.
     is_sound_alone: bool = True
     completing: Completing | None = None
+    styles: tuple[str, ...] = ("code", "number")  # of stand-in, the one that the model copies best first
 
     @property
     def source_language(self) -> str:
@@ -140,9 +141,8 @@ class Translator:
         ]
 
     def hidden(self, request: Request, hide: Iterable[Stretch] = (), numeric: bool = False) -> tuple[StandIns, Request]:
-        stand_ins = StandIns(
-            self.lacking, " ".join(chain([request.source, request.prefix], *request.examples)), numeric
-        )
+        context = " ".join(chain([request.source, request.prefix], *request.examples, *request.terms))
+        stand_ins = StandIns(self.lacking, context, self.styles[numeric:])
         source = stand_ins.hide(request.source, hide)
         examples, terms = (
             tuple(Pair(stand_ins.hide(pair.source), stand_ins.hide_again(pair.target)) for pair in pairs)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import regex
@@ -26,6 +26,23 @@ _BLANK = regex.compile(r"_{3,}|\.{5,}")  # to fill in; a model would change its 
 _JOINS = regex.compile(_LETTER, regex.VERSION1)
 
 
+class Style(NamedTuple):
+    """A stand-in is a stem, a serial number and an ending. A later stem serves where the text has the earlier ones."""
+
+    stems: tuple[str, ...]
+    ending: str = ""
+
+
+# The likeliest to be copied come first. Numbers pass into any script.
+STYLES = {
+    "code": Style(("ZX", "QY", "XQZ", "ZQJX")),
+    "number": Style(("73", "86", "59", "947", "6281")),
+    "letter": Style(("X", "Y", "K", "NK", "KPN")),
+    "brackets": Style(("[", "[A", "[K"), "]"),
+    "hash": Style(("#", "#A", "#K")),
+}
+
+
 class _Hidden(NamedTuple):
     text: str
     padded_before: bool
@@ -35,12 +52,15 @@ class _Hidden(NamedTuple):
 class StandIns:
     """The stand-ins of one request. The same stretch gets the same one wherever it occurs."""
 
-    def __init__(self, lacking: Callable[[str], set[str]], context: str, numeric: bool = False) -> None:
+    def __init__(self, lacking: Callable[[str], set[str]], context: str, styles: Sequence[str] = ()) -> None:
+        """`styles` names those to use, the best first. `context` is all the text among which stand-ins will stand."""
         self._lacking = lacking
-        # Codes are copied nearly always. Numbers are the second try, and pass into any script.
-        stems = ("73", "86", "59", "947", "6281") if numeric else ("ZX", "QY", "XQZ", "ZQJX")
-        self._stem = next((stem for stem in stems if stem not in context.upper()), stems[-1])
-        self._name = regex.compile(rf"( ?)(?<!\d){self._stem}[ -]?(\d{{1,3}})(?!\d)( ?)", regex.IGNORECASE)
+        forms = [(stem, STYLES[name].ending) for name in (*styles, *STYLES) for stem in STYLES[name].stems]
+        context = unicodedata.normalize("NFKC", context).upper()
+        usable = (form for form in forms if form[0] not in context and not lacking("".join(form)))
+        self._stem, self._ending = next(usable, forms[-1])
+        stem, ending = regex.escape(self._stem), self._ending and f" ?{regex.escape(self._ending)}"
+        self._name = regex.compile(rf"( ?)(?<!\d){stem}[ -]?(\d{{1,3}})(?!\d){ending}( ?)", regex.IGNORECASE)
         self._hidden: list[_Hidden] = []
 
     def hide(self, source: str, also: Iterable[Stretch] = ()) -> str:
@@ -80,7 +100,8 @@ class StandIns:
             hidden = _Hidden(plain[start:end], before, after)
             if hidden not in self._hidden:
                 self._hidden.append(hidden)
-            pieces += plain[position:start], " " * before, f"{self._stem}{self._hidden.index(hidden) + 1}", " " * after
+            name = f"{self._stem}{self._hidden.index(hidden) + 1}{self._ending}"
+            pieces += plain[position:start], " " * before, name, " " * after
             position = end
         return "".join([*pieces, plain[position:]])
 
