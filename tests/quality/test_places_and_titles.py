@@ -25,14 +25,16 @@ numbers.order | de | Plug cable 3 into socket 5. | Kabel 5 in Buchse 3 stecken.
 - | zh | It opens on 5 March 2024. | 它于2024年3月5日开放。
 """
 TITLES = """
-untranslated.same | de | Safety Instructions
-untranslated.same | de | Overview
-untranslated.same | de | GETTING STARTED
-untranslated.same | fr | 2.1 Settings
-untranslated.same | de en | Allgemeine Hinweise
+untranslated.title | de | Safety Instructions
+untranslated.title | de | Overview
+untranslated.title | de | GETTING STARTED
+untranslated.title | fr | 2.1 Settings
+untranslated.title | de en | Allgemeine Hinweise
 - | fr | Instructions
 - | de | Microsoft Word
 - | de | New York
+- | de | Bank of America
+untranslated.title | de | Table of Contents
 - | de | John Smith
 - | de | PowerShell
 - | de | Status
@@ -60,5 +62,5 @@ def test_a_name_that_the_glossary_keeps_is_no_untranslated_title():
     with Library() as library:
         glossary = create_glossary(library, "Names").id
         add_term(library, glossary, Term("Safety Guard", "en", Status.DO_NOT_TRANSLATE), None)
-        assert codes("Safety Guard", "Safety Guard") == "untranslated.same"
+        assert codes("Safety Guard", "Safety Guard") == "untranslated.title"
         assert codes("Safety Guard", "Safety Guard", terminology=Terminology(library, [glossary], "en", "de")) == "-"

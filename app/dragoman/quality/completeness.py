@@ -25,6 +25,7 @@ _ORDINARY_RUN = regex.compile(r"\b\p{Ll}{2,}(?:[ ,\p{So}\p{Sk}]+\p{Ll}{2,}){2}\b
 _RUNS = ((1, 2), (2, 2), (3, 2), (4, 2), (5, 2), (6, 1))
 # How much commoner a title's words are in their own language than in another. A name is about as common in both.
 _OF_ONE_LANGUAGE = 10
+_SMALL_WORD = 0.005  # as a share of general text; names have "of" and "the" too
 _NAME_OR_CODE = regex.compile(r"\p{Ll}\p{Lu}|[®™©_]|\p{L}\.\p{L}|\b(?:Inc|Ltd|LLC|Corp|GmbH|AG)\b")
 _STUTTER = regex.compile(r"(\S.{0,11}?)\1{5,}")
 
@@ -57,10 +58,10 @@ def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
     whole = (0, len(target.text.plain))
     if len(ordinary) >= 3 and copied >= 0.9 * len(ordinary):
         yield Finding("untranslated.all", Severity.ERROR, "The source's words are left untranslated", whole)
-    elif source.words == target.words and (
-        (any(len(word) > 2 for word in ordinary) and len(source.words) > 1) or _is_title(words, comparison)
-    ):
+    elif source.words == target.words and any(len(word) > 2 for word in ordinary) and len(source.words) > 1:
         yield Finding("untranslated.same", Severity.WARNING, "The target is the same as the source", whole)
+    elif source.words == target.words and _is_title(words, comparison):
+        yield Finding("untranslated.title", Severity.WARNING, "It is left untranslated, and seems to be no name", whole)
     elif run := _copied_run(source, target):
         yield Finding(
             "untranslated.part", Severity.WARNING, f"'{run[0]}' is left untranslated", run.span(), about=run[0]
@@ -122,8 +123,9 @@ def _is_title(words: list[str], comparison: Comparison) -> bool:
     if not words or _NAME_OR_CODE.search(source.prose):
         return False
     here, there = word_frequencies(source.language), word_frequencies(target.language)
-    ratios = (here.get(word, RAREST_LISTED) / there.get(word, RAREST_LISTED) for word in words)
-    if not (here and there) or geometric_mean(ratios) < _OF_ONE_LANGUAGE:
+    own = {word: here.get(word, RAREST_LISTED) for word in words}
+    ratios = [share / there.get(word, RAREST_LISTED) for word, share in own.items() if share < _SMALL_WORD]
+    if not (here and there and ratios) or geometric_mean(ratios) < _OF_ONE_LANGUAGE:
         return False
     # Where the glossary has a term for it, the check of terms is the judge.
     return not (terminology and any(hit.enforced for hit in terminology.find(source.text.plain)))

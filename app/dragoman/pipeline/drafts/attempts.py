@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # Warnings that a person may have meant, and a model has not.
 _FAULTS_IN_A_DRAFT = {"brackets", "codes", "length", "numbers", "placeholders", "symbols", "untranslated"}
+# These are for a person to judge. Another try would get a name translated, or spoil a good word order.
+_MAY_BE_RIGHT = {"numbers.order", "untranslated.title"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Attempt:
 
     @property
     def faults(self) -> list[Finding]:
-        weighty = (found for found in (*self.findings, *self.notes) if found.code != "numbers.order")
+        weighty = (found for found in (*self.findings, *self.notes) if found.code not in _MAY_BE_RIGHT)
         return [found for found in weighty if found.is_error or found.check in _FAULTS_IN_A_DRAFT]
 
     @property
