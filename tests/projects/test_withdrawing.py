@@ -116,3 +116,16 @@ def test_the_entry_of_a_finished_job_comes_back_when_its_replacement_is_withdraw
     second.do(editing.clear_targets)
     pretranslate(library, second.project)
     assert second.statuses == ["draft"], "a context match that a person has cleared is not confirmed for them"
+
+
+def test_a_draft_that_repeats_had_kept_stays_away_once_it_is_overruled(start, library):
+    work = start([OPEN])
+    add_file(library, work.project, work.file("b.txt", [OPEN, WAIT, OPEN]))
+    work.confirm(0, AUF)
+    remove_document(library, work.document)
+    work.confirm(0, "Tor jetzt öffnen.")
+    work.do(editing.clear_targets, 0)
+    assert work.targets == ["", "", ""]
+    undo(library, work.project.id)
+    undo(library, work.project.id)
+    assert work.targets == [AUF, "", AUF]

@@ -50,6 +50,15 @@ def copies_from_memory(library: Library, repeat: int, digest: int) -> list[int]:
     return [] if copies and execute(query, (repeat, digest)).fetchone() else copies
 
 
+def kept_drafts(library: Library, repeat: int) -> list[int]:
+    """Return the untouched repeats that have an earlier translation as their own draft."""
+    query = """
+        SELECT s.id FROM segments AS s CROSS JOIN documents AS d ON d.id = s.document_id
+        WHERE repeat = ? AND touched = 0 AND origin = 'repeat' AND d.shown
+    """
+    return [segment_id for (segment_id,) in library.connection.execute(query, (repeat,))]
+
+
 def followers(library: Library, repeat: int) -> list[int]:
     """Return the segments that show whatever is propagated for this source."""
     query = """

@@ -111,6 +111,11 @@ class Step:
         self.library.connection.executemany(statement, [(each,) for each in ids])
         self._confirmed += ids
 
+    def drop_draft(self, segment_id: int) -> None:
+        """Empty a segment that nobody has touched, and leave it so."""
+        empty = {"status": Status.NEW, "origin": Origin.NONE, "match": None, "reason": ""}
+        self.update("segments", segment_id, **target_columns(Text()), **empty, revision=self._revision)
+
     def leave_to_repeats(self, repeat: int) -> None:
         """Make what is propagated for a source the own draft of each repeat that shows it."""
         given = read_row(self.library, "propagated", repeat) or {}
@@ -150,8 +155,7 @@ class Step:
         # A match that was merely confirmed is still in the memory that it came from.
         for repeat, wording in {(old["repeat"], old["digest"]) for old in withdrawn if old["origin"] != Origin.MEMORY}:
             for copy in repeats.copies_from_memory(library, repeat, wording):
-                empty = {"status": Status.NEW, "origin": Origin.NONE, "match": None, "reason": ""}
-                self.update("segments", copy, **target_columns(Text()), **empty, revision=self._revision)
+                self.drop_draft(copy)
         if documents := self._before["documents"]:
             hidden = [each for each, old in documents.items() if old and old["shown"]]
             shown = [each for each in documents if (read_row(library, "documents", each) or {}).get("shown")]

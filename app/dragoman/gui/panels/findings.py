@@ -48,6 +48,8 @@ class FindingsPanel(QWidget):
         cards += [(Card([whole(each.message, Look.MUTED)], badge=_DISMISSED), each) for each in dismissed]
         if not segment or segment.target.is_blank:
             verdict = "A translation is checked as you type it."
+        elif not segment.is_checkable:
+            verdict = "What the file locks is not checked."
         elif segment.checked:
             verdict = "The checks found nothing."
         else:

@@ -8,7 +8,7 @@ from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
 from dragoman.projects.edits.bulk import edit_in_lots
 from dragoman.projects.offers import offers_of
-from dragoman.projects.repeats import outdated_translations
+from dragoman.projects.repeats import kept_drafts, outdated_translations
 from dragoman.projects.segments import Row, digest, row, rows
 from dragoman.projects.steps import Step, step, target_columns
 from dragoman.text.tagged import Text
@@ -193,6 +193,9 @@ def _propagate(edit: Step, segment: Row) -> None:
             {"repeat": segment.repeat, "project": edit.project_id, **columns},
         )
         edit.repeats.add(segment.repeat)
+        # They would show again if this translation were taken back.
+        for overruled in kept_drafts(edit.library, segment.repeat):
+            edit.drop_draft(overruled)
 
 
 def _leave_repeats_as_they_were(edit: Step, segment: Row) -> None:
