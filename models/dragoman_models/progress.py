@@ -8,6 +8,10 @@ Progress = Callable[[str, int, int], None]
 Notify = Callable[[str], None]
 
 
+class Advice(str):
+    """A notice that is the same at every job, such as that there is a better model. The window shows it only once."""
+
+
 def no_progress(task: str, done: int, total: int) -> None:
     pass
 

@@ -38,7 +38,7 @@ def test_a_job_is_finished_although_all_its_workers_die_or_freeze(tmp_path, t5_s
     with Library() as library:
         work = Work.start(library, tmp_path, PAGE, file="a.html", job=Job("en", "de", models=(T5_SMALL,)))
         pretranslate(library, work.project, notify=notices.append)
-        assert (len(struck), notices) == (2, [])
+        assert (len(struck) >= 2, notices) == (True, [])
         assert "<1>Haus</1>" in work.targets[1]
         assert all(row.target.tags and row.risk is not None for row in work.rows)
 

@@ -10,7 +10,7 @@ from dragoman.formats.reading import read_file
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.dialogs.review import Review
 from dragoman.library.settings import set_setting
-from dragoman.pipeline.job import Job, Policy
+from dragoman.pipeline.job import Engine, Job, Policy, Preset
 from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.project import list_projects
 from dragoman.projects.resources import attached_glossaries
@@ -107,6 +107,17 @@ def test_a_projects_own_model_that_has_been_removed_is_offered_and_not_fetched(m
     me.rest()
     assert me.message == "0 segments drafted.", "with nothing to draft, not even what was offered is downloaded"
     assert not (me.folder / "none").exists()
+
+
+def test_a_better_model_is_named_at_the_first_pre_translation_only(me, t5_small):
+    me.open(["Good morning."], job=Job("en", "de", Engine.NMT, Preset.FAST))
+    told = []
+    for _ in range(2):
+        me.window.banner.clear()
+        me.bench.project.start_drafting([], redo=True)
+        me.rest()
+        told.append("Better for" in me.message)
+    assert told == [True, False]
 
 
 def test_tab_leads_from_what_is_found_to_what_replaces_it(me):

@@ -95,9 +95,12 @@ class Translator:
         self.press("Return")
 
     def click(self, title):
-        top = self.dialog or self.window
-        buttons = [each for each in top.findChildren(QAbstractButton) if each.isVisible()]
-        button = next(each for each in buttons if each.text().strip().startswith(title))
+        def found():
+            buttons = (self.dialog or self.window).findChildren(QAbstractButton)
+            return [each for each in buttons if each.isVisible() and each.text().strip().startswith(title)]
+
+        self.until(found)
+        button = found()[0]
         assert button.isEnabled(), title
         QTest.mouseClick(button, Qt.MouseButton.LeftButton, pos=QPoint(8, button.height() // 2))
 

@@ -79,12 +79,6 @@ def test_a_draft_keeps_its_verdict_when_its_file_is_checked(tmp_path, dragoman, 
     assert said(json_lines(dragoman("check", tmp_path / "a.de.xlf", "--json", expect=None).stdout)) == said(drafted)
 
 
-def test_a_better_model_is_named_once(tmp_path, dragoman, t5_small):
-    (tmp_path / "a.txt").write_text("Good morning.\n", encoding="utf-8")
-    command = "translate", tmp_path / "a.txt", "--from", "en", "--to", "de", "--engine", "nmt", "--preset", "fast"
-    assert ["Better for" in dragoman(*command).stderr for _ in range(2)] == [True, False]
-
-
 def test_a_source_in_the_target_language_is_kept_and_flagged(tmp_path, dragoman, t5_small):
     german = "Die Pumpe muss vor dem Start entlüftet werden."
     (tmp_path / "a.txt").write_text(f"The kettle is on the table.\n\n{german}\n", encoding="utf-8")

@@ -90,7 +90,7 @@ def _from_document(path: Path, data: bytes, target_language: str | None) -> Colu
     sources = [unit.source.spaced() for unit in original.units]
     if not original.bilingual:
         return Column(path, sources)
-    targets = [unit.target.spaced() if unit.target else "" for unit in original.units]
+    targets = [unit.target.spaced() if unit.target else unit.outdated for unit in original.units]
     return Column(path, targets, sources, (original.source_language, original.target_language))
 
 

@@ -50,6 +50,7 @@ class Unit:
     match: int | None = None
     notes: tuple[str, ...] = ()
     max_length: int | None = None  # in characters
+    outdated: str = ""  # the wording of a target that the file says is still to be translated
 
 
 class Remark(NamedTuple):

@@ -5,9 +5,10 @@ settings.json. Whatever of it is found there moves into the library, and back wh
 """
 
 import json
+import os
 import re
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, TypeVar
 
 from dragoman.library.database import FILE_NAME, Library
@@ -21,6 +22,7 @@ _PATIENCE_SECONDS = 5  # the window stores on its own thread, and must not freez
 # The names in settings.json: of general data, of one project's, and of maps that have an item for each project.
 _GENERAL = re.compile(r"patterns|rates|price|(words|reviews)\..+")
 _OF_PROJECT = re.compile(r"(pass mark|sample\..+)\.([^.]+)")
+_VALUE = "SELECT value FROM user_data WHERE name = ? AND project_uid IS ?"
 _BY_PROJECT = ("project folders", "places")
 
 
@@ -28,10 +30,12 @@ def stored(name: str, default: Value, project_uid: str | None = None) -> Value:
     """Return what is stored under the name, if it is of the default's type."""
     if not (home_folder() / FILE_NAME).exists() and not any(map(_is_user_data, read_settings())):
         return default  # work with no project makes no library
-    with Library() as library:
-        query = "SELECT value FROM user_data WHERE name = ? AND project_uid IS ?"
-        found = library.connection.execute(query, (name, project_uid)).fetchone()
-    value = json.loads(found[0]) if found else None
+    if os.access(home_folder(), os.W_OK):
+        with Library() as library:
+            found = library.connection.execute(_VALUE, (name, project_uid)).fetchone()
+        value = found and json.loads(found[0])
+    else:
+        value = _from_read_only_folder(name, project_uid)
     return value if isinstance(value, type(default)) else default
 
 
@@ -79,6 +83,16 @@ def return_to_settings(connection: sqlite3.Connection) -> None:
     if returned:
         with changing_settings() as settings:
             settings.update(returned)
+
+
+def _from_read_only_folder(name: str, project_uid: str | None) -> object:
+    """Files can be translated without writing to the library, so its patterns and word lists must be readable too."""
+    address = f"{(home_folder() / FILE_NAME).absolute().as_uri()}?immutable=1"
+    # A library of an earlier format has no such table, and its data is still in the settings.
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(address, uri=True)) as connection:
+        found = connection.execute(_VALUE, (name, project_uid)).fetchone()
+        return found and json.loads(found[0])
+    return read_settings().get(name)
 
 
 def _is_user_data(name: str) -> bool:

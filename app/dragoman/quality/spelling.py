@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import regex
 
@@ -12,7 +13,7 @@ from dragoman.quality.language import letters_of
 from dragoman.text.placeholders import without_placeholders
 from dragoman.text.words import UNSPACED, Word
 from dragoman_engines.contract import Priority
-from dragoman_engines.worker import LazyWorker
+from dragoman_engines.worker import LazyWorker, WorkerDiedError
 from dragoman_models.closing import Closing
 from dragoman_models.errors import DragomanError
 from dragoman_models.languages import base_language, language_name
@@ -122,6 +123,9 @@ class Speller(Closing):
     def _ask(self, method: str, *arguments: object, priority: Priority) -> list[str]:
         worker = self._worker.start()
         try:
+            # A process that has died is started again by the next call.
+            with suppress(WorkerDiedError):
+                return list(worker.stream(method, *arguments, priority=priority))
             return list(worker.stream(method, *arguments, priority=priority))
         except DragomanError as error:
             raise DragomanError(f"{self.dictionary.path}: {error}") from error

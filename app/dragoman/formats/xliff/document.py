@@ -106,7 +106,7 @@ class Xliff(Document):
                 if not paragraph.is_translatable:
                     segment.status = Status.LOCKED
                 if _is_outdated(segment, tagging):
-                    segment.outdated = f"Outdated translation: {tagging.target.spaced().strip()}"
+                    segment.outdated = tagging.target.spaced().strip()
                     tagging = Tagging(source, [], is_indented=is_indented)
                 if tagging.source.plain.strip() or (tagging.source.tags and segment.status is not Status.LOCKED):
                     yield _Place(f"{number}/{name}/{seen[name]}", file, paragraph, segment, tagging)
@@ -155,7 +155,7 @@ class Xliff(Document):
             write_tokens(segment.target, tokens, code_points=dialect.has_code_points)
             if segment.outdated and status is Status.DRAFT:
                 # Whoever finishes the draft should still have the old wording.
-                comments += (Remark(segment.outdated, AUTHOR),)
+                comments += (Remark(_outdated_note(segment), AUTHOR),)
         segment.is_edited, segment.written = is_edited, replace(translation, status=status, comments=comments)
         self._written[paragraph.element] = place
 
@@ -209,6 +209,10 @@ def _is_outdated(segment: Segment, tagging: Tagging) -> bool:
     return is_open and tagging.target.plain.strip() not in ("", tagging.source.plain.strip())
 
 
+def _outdated_note(segment: Segment) -> str:
+    return segment.outdated and f"Outdated translation: {segment.outdated}"
+
+
 def _new_comments(translation: Translation, unit: Unit) -> tuple[Remark, ...]:
     """Those that the file does not have yet, with or without their author's name before them."""
     return tuple(
@@ -248,7 +252,7 @@ def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
         status = Status.DRAFT
     segment.status = status
     objection = f"{segment.objection}." if segment.objection and status is Status.DRAFT else ""
-    notes = *file_notes, *paragraph.notes, *segment.notes, segment.outdated, objection
+    notes = *file_notes, *paragraph.notes, *segment.notes, _outdated_note(segment), objection
     origin = Origin.NMT if segment.is_machine_made and status is Status.DRAFT else Origin.FILE
     is_whole = len(paragraph.segments) == 1
     return Unit(
@@ -264,4 +268,5 @@ def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
         match=segment.match if target else None,
         notes=tuple(dict.fromkeys(filter(None, notes))),
         max_length=paragraph.max_length if is_whole else None,
+        outdated=segment.outdated,
     )

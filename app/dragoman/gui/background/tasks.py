@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from dragoman.library.settings import set_setting, setting
 from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Advice
 
 if TYPE_CHECKING:
     from dragoman.gui.background.errands import Errand
@@ -128,12 +130,19 @@ def pretranslate(
     from dragoman.projects.drafts import pretranslation
     from dragoman.projects.drafts.preparing import install_offered
 
+    def notify(notice: str) -> None:
+        given = setting("advice given", list[str]())
+        if notice not in given:
+            errand.notify(notice)
+            if isinstance(notice, Advice):
+                set_setting("advice given", [*given, notice])
+
     if not pretranslation.open_segments(errand.library, project, which["ids"], redo=which["redo"]):
         return 0, 0, 0
-    if unoffered := install_offered(project.job, offered, errand.progress, errand.notify):
+    if unoffered := install_offered(project.job, offered, errand.progress, notify):
         return unoffered
     errand.progress("Preparing to translate", 0, 0)
-    drafted = pretranslation.pretranslate(errand.library, project, errand.progress, errand.notify, **which)
+    drafted = pretranslation.pretranslate(errand.library, project, errand.progress, notify, **which)
     return drafted.origins.total() - drafted.origins[Origin.NONE], drafted.flagged, drafted.origins[Origin.NONE]
 
 
