@@ -196,7 +196,7 @@ def _install_first(
         try:
             # Both legs are asked for before either is downloaded.
             for entry in entries:
-                offers.append(hub.request(entry))  # noqa: PERF401  (the handler needs the entry)
+                offers.append(hub.request(entry, progress))  # noqa: PERF401  (the handler needs the entry)
             for entry, offer in zip(entries, offers, strict=True):  # noqa: B007
                 installing.install_offer(offer, trial, progress, notify)
         except UnusableModelError as error:

@@ -20,6 +20,9 @@ class MockHub(ThreadingHTTPServer):
         self.honours_ranges = True
         self.corrupts = False
         self.only_main = False
+        self.tokens = {}  # each token that is accepted: the gated repositories that it opens
+        self.gated = set()
+        self.failures = {"HEAD": [], "GET": []}  # the status and headers of the next answers
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def asked_for(self):
@@ -32,15 +35,23 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub = self.server
         hub.requests.append((self.command, self.path, dict(self.headers)))
+        token = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        if hub.failures[self.command]:
+            status, headers = hub.failures[self.command].pop(0)
+            return self._answer(status, headers=headers)
+        if token and token not in hub.tokens:
+            return self._answer(401, headers={"X-Error-Message": "Invalid credentials in Authorization header"})
         if self.path.startswith("/api/models/"):
-            files = hub.repositories[self.path.removeprefix("/api/models/").partition("/tree/")[0]]
-            listing = [{"type": "file", "path": name, "size": len(data), "oid": COMMIT} for name, data in files.items()]
+            repository = self.path.removeprefix("/api/models/").partition("?")[0]
+            listing = {"id": repository, "siblings": [{"rfilename": name} for name in hub.repositories[repository]]}
             return self._answer(200, json.dumps(listing).encode())
         repository, _, rest = self.path.removeprefix("/cdn")[1:].partition("/resolve/")
         revision, _, name = rest.partition("/")
         files = hub.repositories.get(repository, hub.default_status)
         if isinstance(files, int):
             return self._answer(files)
+        if repository in hub.gated and not self.path.startswith("/cdn") and repository not in hub.tokens.get(token, ()):
+            return self._answer(403 if token else 401, headers={"X-Error-Code": "GatedRepo"})
         if name not in files or (hub.only_main and revision not in ("main", COMMIT)):
             return self._answer(404)
         data = files[name]

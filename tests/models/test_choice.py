@@ -41,6 +41,7 @@ def test_the_catalogue_is_well_formed():
         assert entry.size > 1e8
         assert entry.licence != "unknown"
         assert len(entry.revision) in (0, 40)
+        assert entry.revision or not entry.sha256, entry.id
         assert all(find_language(tag) for tag in entry.sources + entry.targets), entry.id
         assert entry.commercial == (entry.family != "tower") or entry.kind is Kind.COMET
 
@@ -303,6 +304,7 @@ def test_a_gguf_must_match_the_catalogues_checksum(hub):
     hub.repositories["tencent/Hy-MT3-1.8B-GGUF"] = {"Hy-MT3-1.8B-Q4_K_M.gguf": b"GGUF of someone else"}
     with pytest.raises(DragomanError, match="checksum"):
         installing.install("tencent/Hy-MT3-1.8B-GGUF:Q4_K_M", sound)
+    assert hub.sent == 0
 
 
 def test_added_folders_of_one_name_do_not_replace_each_other(models, tmp_path):

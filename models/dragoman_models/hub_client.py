@@ -1,0 +1,116 @@
+"""Asking the Hugging Face Hub: with the user's token while that is good, and again while the Hub is busy."""
+
+import math
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from email.utils import mktime_tz, parsedate_tz
+from typing import TypeVar
+
+import httpx2
+from huggingface_hub import constants, get_token, hf_hub_url
+from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
+from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
+
+from dragoman_models.catalogue import Entry
+from dragoman_models.errors import DragomanError
+from dragoman_models.layouts import UnusableModelError
+from dragoman_models.progress import Progress
+
+Answer = TypeVar("Answer")
+
+_REFUSALS = {401, 403, 404, 410, 451}
+_RETRIES = 5
+_PAUSE = 1.0  # seconds before the first retry, doubled for each further one
+_MOST_WAITING = 330  # seconds for one question; the Hub counts requests over five minutes
+_TICK = 0.2  # seconds between two chances to stop
+
+
+class HubClient:
+    """The questions about one model. The Hub's library can retry too, but cannot be stopped while it waits."""
+
+    def __init__(self, entry: Entry, progress: Progress) -> None:
+        self.entry = entry
+        self.endpoint = os.environ.get("HF_ENDPOINT", constants.ENDPOINT).rstrip("/")
+        # As the library takes it: None is the user's token, if there is one, and False is no token.
+        self.token: bool | None = None
+        self._progress = progress
+
+    def address(self, name: str, revision: str) -> str:
+        return hf_hub_url(self.entry.repository, name, revision=revision, endpoint=self.endpoint)
+
+    def ask(self, question: Callable[[], Answer]) -> Answer:
+        """Put a question, which must send `token`, until it is answered or there is no point in going on."""
+        retries, waited = 0, 0.0
+        while True:
+            try:
+                return question()
+            except (HfHubHTTPError, httpx2.HTTPStatusError) as error:
+                if error.response.status_code == 401 and self.token is None and get_token():
+                    # The Hub turns an expired token away even from a public model.
+                    self.token = False
+                    continue
+                pause = max(_asked_pause(error.response), _PAUSE * 2**retries)
+                retries, waited = retries + 1, waited + pause
+                if not _is_busy(error.response) or retries > _RETRIES or waited > _MOST_WAITING:
+                    raise
+            self.wait(pause)
+
+    def wait(self, seconds: float) -> None:
+        """Pause, reporting all the while so that the user can stop."""
+        task, end = f"Waiting {math.ceil(seconds)} s for the Hub", time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            self._progress(task, 0, 0)
+            time.sleep(min(left, _TICK))
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turn a failure into a line for the user. A refusal becomes UnusableModelError."""
+        try:
+            yield
+        except (HfHubHTTPError, httpx2.HTTPStatusError) as error:
+            raise self._explained(error.response) from error
+        except OfflineModeIsEnabled as error:
+            raise self._unreachable("HF_HUB_OFFLINE is set") from error
+        except httpx2.HTTPError as error:
+            raise self._unreachable(str(error).partition("\n")[0] or type(error).__name__) from error
+
+    def _explained(self, response: httpx2.Response) -> DragomanError:
+        status, name = response.status_code, self.entry.id
+        stale = ". The Hub does not accept your present token" if self.token is False else ""
+        if response.headers.get("X-Error-Code") == "GatedRepo":
+            return UnusableModelError(
+                f"{name} is gated. Sign in at {self.endpoint}/{self.entry.repository} and ask for access. Once you "
+                f"have it, set HF_TOKEN to a read token from {self.endpoint}/settings/tokens{stale}"
+            )
+        if status in _REFUSALS:
+            return UnusableModelError(f"The Hub refused {name} ({status}){stale}")
+        if not _is_busy(response):
+            return self._unreachable(f"the Hub answered {status}")
+        minutes = math.ceil(_asked_pause(response) / 60)
+        return DragomanError(
+            f"{name} could not be downloaded: the Hub answered {status}, as it is busy or out of order. Try again "
+            f"{f'in {minutes} minutes' if minutes > 1 else 'later'}, which resumes the download."
+        )
+
+    def _unreachable(self, cause: str) -> DragomanError:
+        return DragomanError(
+            f"{self.entry.id} could not be downloaded: {cause}. Check the network and try again, which resumes the "
+            "download; on a machine with no network, install a kit or use: dragoman models add PATH"
+        )
+
+
+def _is_busy(response: httpx2.Response) -> bool:
+    return response.status_code in (408, 429) or response.is_server_error
+
+
+def _asked_pause(response: httpx2.Response) -> float:
+    """The seconds that the answer asks to wait, by the Hub's own header or by the standard one."""
+    limit = parse_ratelimit_headers(response.headers)
+    if limit and not limit.remaining:
+        return limit.reset_in_seconds + 1
+    after = response.headers.get("Retry-After", "").strip()
+    if after.isdecimal():
+        return int(after)
+    return mktime_tz(date) - time.time() if (date := parsedate_tz(after)) else 0
