@@ -9,6 +9,7 @@ import regex
 
 from dragoman.text.placeholders import find_placeholders
 from dragoman.text.words import UNSPACED
+from dragoman_engines.stand_ins import STYLES
 
 Stretch = tuple[int, int]
 
@@ -24,23 +25,6 @@ _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}™®℠]--[{UNSPACED}]]"
 _WORD_OR_SIGN = regex.compile(rf"{_LETTER}+|\X", regex.VERSION1)
 _BLANK = regex.compile(r"_{3,}|\.{5,}")  # to fill in; a model would change its length
 _JOINS = regex.compile(_LETTER, regex.VERSION1)
-
-
-class Style(NamedTuple):
-    """A stand-in is a stem, a serial number and an ending. A later stem serves where the text has the earlier ones."""
-
-    stems: tuple[str, ...]
-    ending: str = ""
-
-
-# The likeliest to be copied come first. Numbers pass into any script.
-STYLES = {
-    "code": Style(("ZX", "QY", "XQZ", "ZQJX")),
-    "number": Style(("73", "86", "59", "947", "6281")),
-    "letter": Style(("X", "Y", "K", "NK", "KPN")),
-    "brackets": Style(("[", "[A", "[K"), "]"),
-    "hash": Style(("#", "#A", "#K")),
-}
 
 
 class _Hidden(NamedTuple):
