@@ -54,7 +54,7 @@ def install(
         require_llama()  # before gigabytes are downloaded
     from dragoman_models import hub
 
-    return install_offer(hub.request(entry), trial, progress, notify)
+    return install_offer(hub.request(entry, progress), trial, progress, notify)
 
 
 def companions() -> list[Entry]:
@@ -99,7 +99,7 @@ def fetched_llm(entry: Entry, progress: Progress) -> Iterator[InstalledModel]:
     """Downloaded for another machine, and neither tried nor kept: this one may be far too small for it."""
     from dragoman_models import hub
 
-    offer = hub.request(entry)
+    offer = hub.request(entry, progress)
     with workspace(entry.id, progress) as space:
         path = _gguf_in(hub.download(offer, space.downloads, progress), entry)
         files = {path.name: path.stat().st_size}

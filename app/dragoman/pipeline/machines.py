@@ -2,13 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from dragoman.library.policies import glossary_policy
-from dragoman.library.settings import set_setting, setting
 from dragoman.pipeline import llms, speeds
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.job import Job, Policy, Preset
@@ -19,7 +18,7 @@ from dragoman.quality.scoring import Score, Scored
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Candidate, Engine, Priority, Request
 from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, Progress, no_notice
+from dragoman_models.progress import Notify, Progress
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
@@ -86,8 +85,8 @@ class Machines:
 
         self._check_policy()
         job = self.job
-        languages, advise = (job.source_language, job.target_language), partial(_advise_once, self.notify)
-        legs = route(*languages, job.models, trial_translation, self.progress, self.notify, advise=advise)
+        languages = job.source_language, job.target_language
+        legs = route(*languages, job.models, trial_translation, self.progress, self.notify)
         worker = self._running.enter_context(nmt_worker([leg.model for leg in legs], self.notify))
         translators: list[Translator] = []
         for cost, leg in enumerate(legs, 1):
@@ -204,15 +203,6 @@ class Machines:
         from dragoman.alignment.tags import place_tags
 
         return enumerate(place_tags(pairs, self.aligner, self.priority))
-
-
-def _advise_once(notify: Notify, advice: str) -> None:
-    """A user who has heard of a better model, and goes on without it, is not told again at every job."""
-    given = setting("advice given", list[str]())
-    if notify is not no_notice and advice not in given:
-        notify(advice)
-        with suppress(DragomanError, OSError):
-            set_setting("advice given", [*given, advice])
 
 
 def _prefix_scores(
