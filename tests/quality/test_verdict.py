@@ -226,3 +226,12 @@ def test_only_the_files_own_locks_excuse_a_translation(library, tmp_path):
     work.do(editing.lock)
     found = problems(library, work.project)
     assert (found.faulty, found.empty) == (work.ids[-3:-1], [])
+
+
+def test_an_export_replaces_neither_the_original_nor_the_library(library, tmp_path, dragoman):
+    work = Work.start(library, tmp_path, ["Wait here."])
+    work.confirm(0, "Hier warten.")
+    for path in (tmp_path / "a.txt", library.path):
+        assert "never replaced" in dragoman("project", "export", "job", "-o", path, "--force", expect=1).stderr
+    assert (work.targets, (tmp_path / "a.txt").read_text()) == (["Hier warten."], "Wait here.\n")
+    assert "will be a .txt file" in dragoman("project", "export", "job", "-o", tmp_path / "a.xlf").stderr

@@ -10,6 +10,7 @@ from typing import BinaryIO
 from dragoman.formats.reading import naming
 from dragoman.formats.unfinished import unfinished_path
 from dragoman_models.errors import DragomanError
+from dragoman_models.folders import home_folder
 
 _OPEN_ELSEWHERE = "it is open in another program or read-only; close it, or choose another name"
 
@@ -28,6 +29,8 @@ def check_writable(path: Path, *, replace: bool) -> None:
             raise DragomanError("it is a folder")
         if path.exists() and not path.is_file():
             raise DragomanError("it is a device or a pipe, and not a file")
+        if path.name.startswith("library.sqlite") and path.parent.resolve() == home_folder().resolve():
+            raise DragomanError("it is Dragoman's library, which is never replaced; choose another name")
         if os.path.lexists(path) and not replace:
             raise DragomanError("it exists already; choose another name, or replace it with --force")
         if path.exists() and (_is_held_by_office(path) or not path.stat().st_mode & 0o200):

@@ -14,7 +14,7 @@ from dragoman.library.database import Library
 from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.filtering import Filter, segment_ids
-from dragoman.projects.project import save_project
+from dragoman.projects.project import Project, save_project
 from dragoman_models.catalogue import ENCODER, Entry, readable_size
 
 if TYPE_CHECKING:
@@ -35,11 +35,12 @@ class ModelOffer(QLabel):
         self.setWordWrap(True)
         self.setProperty("role", "muted")
 
-    def consider(self, reader: Reader, job: Job | None) -> None:
+    def consider(self, reader: Reader, job: Job | None, project: Project | None = None) -> None:
+        """Given a project, it offers nothing unless that has segments to draft."""
         self._show([])
         reader.forget("models")
         if job:
-            reader.ask(self, "models", partial(_missing, job), self._show)
+            reader.ask(self, "models", partial(_missing, job, project), self._show)
 
     def _show(self, entries: list[Entry]) -> None:
         self.entries = entries
@@ -64,6 +65,7 @@ class Pretranslation(Dialog):
         self.redo, self.offer = tick("Also replace drafts that nobody has touched"), ModelOffer()
         self.correcting = tick("Have the LLM correct typos before a source is translated", job.correct_source)
         self.engine.currentIndexChanged.connect(lambda: self._consider())
+        self.redo.toggled.connect(lambda: self._consider())
         fields = form(("Segments", self.scope), ("From", self.engine), ("Preset", self.preset))
         fields.addRow("", self.redo)
         fields.addRow("", self.correcting)
@@ -79,7 +81,8 @@ class Pretranslation(Dialog):
     def _consider(self) -> None:
         self.preset.setEnabled(self._job.uses_models)
         self.correcting.setEnabled(self._job.uses_models)
-        self.offer.consider(self._bench.desk.reader, self._job)
+        project = replace(self._bench.session.project, job=self._job)
+        self.offer.consider(self._bench.desk.reader, self._job, None if self.redo.isChecked() else project)
 
     def _start(self) -> None:
         bench, project = self._bench, self._bench.session.project
@@ -92,5 +95,9 @@ class Pretranslation(Dialog):
         bench.project.start_drafting(self.offer.entries, ids, redo=self.redo.isChecked(), job=self._job)
 
 
-def _missing(job: Job, library: Library) -> list[Entry]:
-    return missing_models(job)
+def _missing(job: Job, project: Project | None, library: Library) -> list[Entry]:
+    if not (missing := missing_models(job)) or not project:
+        return missing
+    from dragoman.projects.drafts.pretranslation import open_segments
+
+    return missing if open_segments(library, project, None) else []

@@ -34,7 +34,7 @@ def job_languages(
             notify(f"{original.name}: the text looks like {language_name(source)}. If it is not, use --from.")
     elif notify is not no_notice and (found := language_of(_sources(original), source)) not in (None, source):
         looks, said = language_name(found or ""), language_name(source)
-        notify(f"{original.name}: it is taken for {said}, as you said, but the text looks like {looks}.")
+        notify(f"{original.name}: it is taken for {said}, but the text looks like {looks}.")
     return source, target
 
 

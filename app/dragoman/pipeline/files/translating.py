@@ -119,7 +119,10 @@ def _tell_of(path: Path, original: Original, output: Path, notify: Notify) -> No
         notify(f"{path}: skipped {', '.join(original.skipped)}")
     if original.format.name == "SDLPPX":
         notify(f"{path}: to read its instructions and use its memories and termbases, open it as a project")
-    if (suffix := original.format.delivered_as) and output.suffix.lower() != suffix:
+    suffix = original.format.delivered_as or path.suffix.lower()
+    if output.suffix.lower() != suffix and (
+        original.format.delivered_as or output.suffix.lower() not in original.format.extensions
+    ):
         notify(f"{output}: this will be a {suffix} file, whatever its name says")
 
 

@@ -71,6 +71,8 @@ def export_project(
         raise DragomanError(f"the project has no {'reference files' if kind is Kind.REFERENCES else 'documents'}")
     is_named = bool(output and output.suffix and len(results) == 1 and len(results[0].name.parts) == 1)
     named = output if output and is_named and not output.is_dir() else None
+    if named and (suffix := results[0].name.suffix.lower()) != named.suffix.lower():
+        notify(f"{named}: this will be a {suffix} file, whatever its name says")
     folder = named.parent if named else output or Path()
     if kind in (Kind.DELIVERY, Kind.DOCUMENTS) and (comments := comments_file(library, project, files)):
         # Documents that are delivered one by one must not replace each other's comments.
@@ -89,6 +91,8 @@ def export_project(
         taken.add(path)
         try:
             check_writable(path, replace=replace)
+            if replace and path == named and _is_an_original(library, documents, path):
+                raise DragomanError(f"{path}: it is the client's original, which is never replaced")
             result.save(path, replace)
         except DragomanError as error:
             outcomes.append(error)
@@ -96,6 +100,15 @@ def export_project(
             outcomes.append(path)
     progress("Exporting", len(results), len(results))
     return Exported(outcomes, problems)
+
+
+def _is_an_original(library: Library, documents: Sequence[Document], path: Path) -> bool:
+    namesakes = [each for each in documents if PurePosixPath(each.name).name == path.name]
+    if not namesakes or not path.exists():
+        return False
+    with naming(path):
+        data = path.read_bytes()
+    return any(file_bytes(library, each.id) == data for each in namesakes)
 
 
 def _with_packed(chosen: Sequence[Document], everything: Sequence[Document]) -> list[Document]:

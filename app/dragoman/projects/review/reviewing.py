@@ -91,6 +91,8 @@ def _answers(path: Path, tracer: Tracer) -> list[Answer]:
         query = "SELECT name FROM documents WHERE project_id = ?"
         names = {name for (name,) in tracer.library.connection.execute(query, (project.id,))}
         return list(word_answers(read_contents(data), tracer, names))
+    if format_of(path.name, data).extensions[0] == ".odt":
+        raise DragomanError("a review table must come back as DOCX; open it and save it as that")
     original = read_bytes(path.name, data, project.job.target_language)
     if (found := original.target_language) and not same_language(found, wanted := project.job.target_language):
         raise DragomanError(f"it is a translation into {language_name(found)}, not {language_name(wanted)}")
