@@ -13,6 +13,7 @@ import langcodes
 
 from dragoman_models.catalogue import nearest
 from dragoman_models.errors import DragomanError
+from dragoman_models.families import FAMILIES, unmarked_family
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import find_language
 from dragoman_models.progress import Progress
@@ -32,16 +33,8 @@ SIDE_FILES = (
     "README.md",
 )  # fmt: skip
 
-# A family is known by the form of the tokens that name its languages.
-_LANGUAGE_TOKENS = {
-    "madlad": re.compile(r"<2([a-z]{2,3}(?:_\w+)?)>"),
-    "m2m100": re.compile(r"__([a-z]{2,3})__"),
-    "nllb": re.compile(r"([a-z]{3}_[A-Z][a-z]{3})"),
-    "marian": re.compile(r">>(\w+)<<"),
-}
 _MAX_PACKAGE_BYTES = 16 << 30
 _OWN_CODES = {"pob": "pt-BR", "ns": "nso"}
-_T5_TASKS = {"de": "German", "fr": "French", "ro": "Romanian"}
 
 
 class UnusableModelError(DragomanError):
@@ -71,13 +64,14 @@ def comet_checkpoint(path: Path) -> Path | None:
     return next((place for place in places if place.suffix == ".ckpt" and place.is_file()), None)
 
 
-def read_vocabulary(folder: Path) -> list[str]:
-    """The source tokens of a CTranslate2 model."""
-    path = _first(folder, _VOCABULARIES)
+def read_vocabulary(folder: Path, side: str = "source") -> list[str]:
+    """The source or the target tokens of a CTranslate2 model."""
+    path = _first(folder, tuple(name for name in _VOCABULARIES if name.startswith(("shared", side))))
     if not path:
         raise DragomanError("it has no vocabulary file")
-    tokens: list[str] = read_json(path) if path.suffix == ".json" else path.read_text("utf-8", "replace").split("\n")
-    return tokens
+    if path.suffix == ".json":
+        return list(read_json(path))
+    return re.split(r"\r?\n", path.read_bytes().decode(errors="replace").rstrip("\r\n"))
 
 
 def unpack_argos(package: Path, folder: Path) -> Path:
@@ -119,28 +113,23 @@ def prepare(source: Path, model: InstalledModel, progress: Progress) -> Installe
 
 def _described(source: Path, model: InstalledModel) -> InstalledModel:
     argos = read_settings(source / "metadata.json")
-    family, tokens = _family(read_vocabulary(model.folder))
-    if family == "marian" and "from_code" in argos:
-        family = "argos"
-        if argos.get("target_prefix"):
-            tokens = dict.fromkeys(_languages(argos.get("to_code")), argos["target_prefix"])
+    name, tokens = _family(read_vocabulary(model.folder), is_argos="from_code" in argos)
+    family = FAMILIES[name]
+    if argos.get("target_prefix") and not tokens:
+        tokens = dict.fromkeys(_languages(argos.get("to_code")), argos["target_prefix"])
     sources, targets = _stated_languages(source, argos, model.id)
-    if family == "t5":
-        sources = ("en",)
-    elif family in ("madlad", "m2m100", "nllb"):
-        sources = sources or tuple(tokens)
+    sources = family.sources or sources or (tuple(tokens) if family.is_many_to_many else ())
     # The vocabulary has the last word on which languages and variants can be asked for.
     targets = tuple(tag for tag in model.targets or targets or tokens if not tokens or _can_ask(tag, tokens))
-    # Argos's models either add the end themselves or were trained without it.
-    ends_itself = family == "argos" or read_settings(model.folder / "config.json").get("add_source_eos")
+    ends_itself = read_settings(model.folder / "config.json").get("add_source_eos")
     return replace(
         model,
-        family=family,
-        licence=_licence(source, family) if model.licence == "unknown" else model.licence,
+        family=name,
+        licence=(family.licence or _licence(source)) if model.licence == "unknown" else model.licence,
         sources=model.sources or sources,
         targets=targets or tuple(tokens),
         language_tokens=tokens,
-        ends_source=not ends_itself,
+        ends_source=family.ends_source and not ends_itself,
     )
 
 
@@ -149,16 +138,17 @@ def _can_ask(tag: str, tokens: dict[str, str]) -> bool:
     return tag in tokens or ("pt-BR" in tokens if tag == "pt-PT" else "-" not in tag and bool(nearest(tag, tokens)))
 
 
-def _family(vocabulary: list[str]) -> tuple[str, dict[str, str]]:
-    """The family, and the token that asks for each language."""
-    for family, pattern in _LANGUAGE_TOKENS.items():
-        found = sorted(filter(None, map(pattern.fullmatch, vocabulary)), key=lambda token: _precision(token[1]))
-        tokens = {tag: token[0] for token in found for tag in _languages(token[1])}
-        if tokens and (family == "marian" or {"en", "de"} <= tokens.keys()):
-            return family, tokens
-    if "<extra_id_0>" in vocabulary:
-        return "t5", {tag: f"translate English to {name}:" for tag, name in _T5_TASKS.items()}
-    return "marian", {}
+def _family(vocabulary: list[str], *, is_argos: bool) -> tuple[str, dict[str, str]]:
+    """The family's name, and the token that asks for each language."""
+    for name, family in FAMILIES.items():
+        if family.language_token and (family.is_many_to_many or not is_argos):
+            found = filter(None, map(family.language_token.fullmatch, vocabulary))
+            ordered = sorted(found, key=lambda token: _precision(token[1]))
+            tokens = {tag: token[0] for token in ordered for tag in _languages(token[1])}
+            if tokens and (not family.is_many_to_many or {"en", "de"} <= tokens.keys()):
+                return name, tokens
+    name = unmarked_family(vocabulary, is_argos=is_argos)
+    return name, dict(FAMILIES[name].tasks)
 
 
 def _precision(code: str) -> tuple[int, bool]:
@@ -185,9 +175,7 @@ def _languages(codes: object) -> tuple[str, ...]:
     return tuple(str(tag).replace(f"-{script}", "") for tag, script in zip(tags, usual, strict=True))
 
 
-def _licence(source: Path, family: str) -> str:
-    if family == "nllb":
-        return "CC-BY-NC-4.0"
+def _licence(source: Path) -> str:
     card = source / "README.md"
     stated = card.is_file() and re.search(
         r"^license: *['\"]?([\w.-]+)", card.read_text("utf-8", "replace"), re.MULTILINE

@@ -1,100 +1,105 @@
 """Text into an NMT model's tokens and back, by its family's conventions."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 
+import regex
 from sentencepiece import SentencePieceProcessor
 
 from dragoman_models.catalogue import nearest
 from dragoman_models.errors import DragomanError
+from dragoman_models.families import END, UNKNOWN, Opening, family_of
 from dragoman_models.installed import InstalledModel
-from dragoman_models.languages import language_name
+from dragoman_models.languages import base_language, language_name
 from dragoman_models.layouts import read_vocabulary
+from dragoman_models.unpacked import lemmas
+from dragoman_models.vocabularies import CONTROL_TOKENS, Vocabulary
 
 MAX_TOKENS = 500  # Marian has 512 positions
-_CONTROL_TOKENS = frozenset({"<s>", "</s>", "<pad>", "<unk>", "<blank>"})
-# SentencePiece folds these into plain letters and digits, so that m² becomes m2 and 1½ becomes 11⁄2.
-_MEANINGFUL_FORMS = ("<super>", "<sub>", "<fraction>", "<circle>", "<square>", "<font>")
-_NO_TEXT = re.compile(r"▁?<(?:0x\w\w|extra_id_\d+)>")
+SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?:…]\W*\s|[«“„]|\s\")[^\p{L}\p{N}]*)")
+_BYTE = re.compile(r"<0x\w\w>")
 
 
 class Tokeniser:
     def __init__(self, model: InstalledModel) -> None:
-        self._model = model
-        self._source = self._load("source.spm")
-        self._target = self._load("target.spm") if (model.folder / "target.spm").exists() else self._source
-        self._hidden = _CONTROL_TOKENS | set(model.language_tokens.values())
-        self._lacks: dict[str, bool] = {}
+        self._model, self.family = model, family_of(model.family)
+        self._hidden = CONTROL_TOKENS | set(model.language_tokens.values())
 
-    def source(self, text: str, source_language: str, target_language: str) -> list[str]:
-        """Everything that the encoder reads."""
-        if self._model.family in ("t5", "madlad"):
-            tokens = self._source.encode(f"{self._token(target_language)} {text}", out_type=str)
-        else:
-            tokens = [*self._opening(source_language, target_language), *self._source.encode(text, out_type=str)]
-        return [*tokens, "</s>"] if self._model.ends_source else list(tokens)
+    @cached_property
+    def reads(self) -> Vocabulary:
+        return Vocabulary(self._load("source.spm"), read_vocabulary(self._model.folder))
 
-    def prefix(self, target_language: str) -> list[str]:
-        """The tokens that every output must be made to begin with."""
-        forced = self._model.family in ("m2m100", "nllb", "argos") and self._model.language_tokens
-        return [self._token(target_language)] if forced else []
-
-    def pieces(self, text: str) -> list[str]:
-        """The tokens of some target text, without the prefix or an end."""
-        return list(self._target.encode(text, out_type=str))
-
-    def decode(self, tokens: Sequence[str]) -> str:
-        kept = [token for token in tokens if token not in self._hidden and not token.startswith("<extra_id_")]
-        # A shared vocabulary has pieces that the target's SentencePiece model leaves as they are.
-        return str(self._target.decode_pieces(kept)).replace("▁", " ").strip() if kept else ""
+    @cached_property
+    def writes(self) -> Vocabulary:
+        has_own_pieces = (self._model.folder / "target.spm").exists()
+        if not has_own_pieces and not any(self._model.folder.glob("target_vocabulary.*")):
+            return self.reads
+        return Vocabulary(self._load("target.spm" if has_own_pieces else "source.spm"), self.targets)
 
     @cached_property
     def targets(self) -> list[str]:
         """The tokens that the model can write, in the order of its outputs."""
-        for path in self._model.folder.glob("target_vocabulary.*"):
-            text = path.read_text("utf-8", "replace")
-            return list(json.loads(text)) if path.suffix == ".json" else text.removesuffix("\n").split("\n")
-        return list(filter(None, read_vocabulary(self._model.folder)))
+        return read_vocabulary(self._model.folder, "target")
+
+    def source(self, text: str, source_language: str, target_language: str) -> list[str]:
+        """Everything that the encoder reads."""
+        text = self.reads.with_plain_letters(text)
+        opening = self.family.opening if self._model.language_tokens else Opening.NOTHING
+        if opening is Opening.TARGET_AS_TEXT:
+            text = f"{self._token(target_language)} {text}"
+        tokens = self.reads.split(text)
+        if opening in (Opening.SOURCE_TOKEN, Opening.TARGET_TOKEN):
+            tokens.insert(0, self._token(source_language if opening is Opening.SOURCE_TOKEN else target_language))
+        return [*tokens, END] if self._model.ends_source else tokens
+
+    def prefix(self, target_language: str) -> list[str]:
+        """The tokens that every output must be made to begin with."""
+        is_forced = self.family.forces_target_token and self._model.language_tokens
+        return [self._token(target_language)] if is_forced else []
+
+    def pieces(self, text: str) -> list[str]:
+        """The tokens of some target text, without the prefix or an end."""
+        return self.writes.split(text)
+
+    def decode(self, tokens: Sequence[str]) -> str:
+        return self.writes.join([token for token in tokens if not self._is_silent(token)])
 
     def number_of(self, token: str) -> int:
-        return self._numbers.get(token, self._numbers.get("<unk>", 0))
+        return self._numbers.get(token, self._numbers.get(UNKNOWN, 0))
 
     def is_text(self, token: str) -> bool:
         """Whether it is a token that the model can write, and stands for the letters that it is made of."""
-        return token in self._numbers and token not in self._hidden and not _NO_TEXT.fullmatch(token)
+        return token in self._numbers and not self._is_silent(token) and not _BYTE.fullmatch(token)
 
-    def missing(self, text: str) -> set[str]:
-        """The characters of a source text that the model cannot read, or would change."""
-        characters = set(unicodedata.normalize("NFC", text))
-        self._lacks.update({new: self._is_lacking(new) for new in characters - self._lacks.keys()})
-        return {character for character in characters if self._lacks[character]}
+    def missing(self, text: str, language: str = "") -> set[str]:
+        """The characters of a source text that the model cannot read, and the symbols that it cannot carry over.
 
-    def _is_lacking(self, character: str) -> bool:
-        if character.isspace():
-            return False
-        pieces = self._source.encode(character, out_type=str)
-        if any(self._source.is_unknown(self._source.piece_to_id(piece)) for piece in pieces):
-            return True
-        if not self._vocabulary.issuperset(pieces):
-            return True
-        meaningful = unicodedata.decomposition(character).startswith(_MEANINGFUL_FORMS) and not character.isalpha()
-        return meaningful and self._source.decode_pieces(pieces) != character
+        An ordinary word of the language counts as read if it can be respelt. A name must stay as it is.
+        """
 
-    @cached_property
-    def _vocabulary(self) -> frozenset[str]:
-        return frozenset(read_vocabulary(self._model.folder)) | {"▁"}
+        def is_ordinary(word: regex.Match[str]) -> bool:
+            is_common = word[0].islower() or SENTENCE_START.match(word.string, word.start())
+            if not (known := lemmas(base_language(language)) if language else {}):
+                return bool(is_common) and not self.reads.lacking(word[0].lower())
+            return word[0] in known or (bool(is_common) and word[0].lower() in known)
+
+        symbols = {one for one in set(text) if unicodedata.category(one).startswith("S") and not self.writes.holds(one)}
+        lost = symbols & self.unwritable(text) if symbols else set()
+        return self.reads.lacking(self.reads.with_plain_letters(text, is_ordinary)) | lost
+
+    def unwritable(self, text: str) -> set[str]:
+        """The characters of a target text that the model cannot write."""
+        return self.writes.lacking(text)
+
+    def _is_silent(self, token: str) -> bool:
+        fillers = self.family.fillers
+        return token in self._hidden or bool(fillers and token.lstrip("▁").startswith(fillers))
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
         return {token: number for number, token in enumerate(self.targets)}
-
-    def _opening(self, source_language: str, target_language: str) -> list[str]:
-        if self._model.family in ("m2m100", "nllb"):
-            return [self._token(source_language)]
-        return [self._token(target_language)] if self._model.family == "marian" and self._model.language_tokens else []
 
     def _token(self, language: str) -> str:
         if tag := nearest(language, self._model.language_tokens):

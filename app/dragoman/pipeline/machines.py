@@ -90,6 +90,7 @@ class Machines:
         worker = self._running.enter_context(nmt_worker([leg.model for leg in legs], self.notify))
         translators: list[Translator] = []
         for cost, leg in enumerate(legs, 1):
+            tokeniser = Tokeniser(leg.model)
             engine = NmtEngine(worker, leg.model)
             translators.append(
                 Translator(
@@ -97,10 +98,11 @@ class Machines:
                     Request("", leg.source_language, leg.target_language, beam=_BEAMS[job.preset]),
                     engine.abilities,
                     Service(partial(_prefix_scores, engine.score, self.priority), cost),
-                    Tokeniser(leg.model).missing,
+                    partial(tokeniser.missing, language=leg.source_language),
                     self.checker.terminology if len(legs) == 1 else None,
                     self.checker.clause_numbers,
                     completing=engine,
+                    unwritable=tokeniser.unwritable,
                 )
             )
         return translators

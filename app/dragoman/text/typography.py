@@ -1,4 +1,4 @@
-"""Each language's quotation marks, and French spacing."""
+"""Each language's quotation marks, French spacing, and the full-width marks of Chinese and Japanese."""
 
 import regex
 
@@ -24,6 +24,11 @@ _QUOTED = regex.compile(r'(?<![\p{Latin}\p{Cyrillic}\d])(["“„«]\s?)[^"“�
 _QUOTED_CODE = regex.compile(r'[=\\{]\s?"|\w\("|"\s?[=}]|":\s?["\d\[{]')
 _FRENCH_GAP = regex.compile(r"(?<=[\p{L}\d)»%\ufffc])( ?)(?=[:;!?]+(?:\s|$))|(?<=«)( ?)(?=\S)|(?<=\S)( ?)(?=»)")
 
+_WIDE_TEXT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー。、，；：！？（）《》「」『』【】]")
+_WIDE_MARKS = dict(zip(",;:!?.()", "，；：！？。（）", strict=True))
+_BRACKETED = regex.compile(r" ?\(([^()]*)\) ?")
+_NARROW_MARK = regex.compile(r" ?(\.{3,}|[!?]+|[,;:.]) ?")
+
 
 def quotation_marks(language: str) -> list[str]:
     """Its pairs of double marks, the usual pair first. None are listed for some languages."""
@@ -41,8 +46,44 @@ def marks_spaced_in(language: str) -> str:
     return ":«»" if language in ("fr-CA", "fr-CH") else ":;!?«»"
 
 
+def widened(target: str, language: str) -> str:
+    """Give Chinese and Japanese their full-width marks, which a model's tokeniser folds into ASCII.
+
+    Marks inside numbers, code and runs of Latin words stay narrow.
+    """
+    if base_language(language) not in ("zh", "yue", "ja") or not _WIDE_TEXT.search(target):
+        return target
+    wide = _WIDE_MARKS | ({",": "、"} if base_language(language) == "ja" else {})
+    for found in reversed(list(_BRACKETED.finditer(prose := without_placeholders(target)))):
+        before, after = prose[: found.start()][-1:], prose[found.end() :][:1]
+        is_call = before.isascii() and before.isalnum() and found[0][0] == "(" and found[1].isascii()
+        is_access_key = regex.fullmatch(r"[&_]\w", found[1])
+        if _WIDE_TEXT.search(before + found[1] + after) and not (is_call or is_access_key):
+            target = f"{target[: found.start()]}（{target[slice(*found.span(1))]}）{target[found.end() :]}"
+    for found in reversed(list(_NARROW_MARK.finditer(prose := without_placeholders(target)))):
+        mark, before, after = (
+            found[1],
+            prose[: found.start()].rstrip("”’\"'")[-1:],
+            prose[found.end() :].lstrip("“‘\"'")[:1],
+        )
+        if _is_wide_mark(mark, before, after):
+            # Three dots end the name of a command in Chinese too.
+            widest = "……" if mark == "......" else mark if ".." in mark else "".join(map(wide.__getitem__, mark))
+            target = target[: found.start()] + (found[0] if widest == mark else widest) + target[found.end() :]
+    return target
+
+
+def _is_wide_mark(mark: str, before: str, after: str) -> bool:
+    """Whether a mark between these characters belongs to the Chinese or Japanese sentence around it."""
+    follows_wide, precedes_wide = (bool(_WIDE_TEXT.match(side)) for side in (before, after))
+    if mark == ".":  # not that of .txt, Inc. or a list's number
+        return follows_wide and (precedes_wide or not after)
+    return follows_wide or precedes_wide or not after
+
+
 def typeset(source: str, target: str, language: str) -> str:
     """A model's draft with the language's own quotation marks and no-break spaces. Code is left as it is."""
+    target = widened(target, language)
     keeps_straight = '"' in source and (allows_straight_quotes(language) or _QUOTED_CODE.search(source))
     if (pairs := quotation_marks(language)) and not keeps_straight:
         for found in reversed(list(_QUOTED.finditer(without_placeholders(target)))):

@@ -9,8 +9,9 @@ import numpy as np
 
 from dragoman_engines.contract import Candidate, Request
 from dragoman_engines.nmt.items import Item
-from dragoman_engines.nmt.letters import can_fill
+from dragoman_engines.nmt.restoring import GAP
 from dragoman_engines.nmt.steps import Steps, Tokens
+from dragoman_models.families import END
 from dragoman_models.languages import is_unspaced
 from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
 
@@ -30,7 +31,6 @@ class _Typing(NamedTuple):
     # What is added to the log-probabilities of these spellings: in the word in hand, and anywhere.
     words: Mapping[Tokens, float]
     terms: Mapping[Tokens, float]
-    writes_unknown: bool
 
 
 class _Continuation(NamedTuple):
@@ -60,10 +60,12 @@ class TokenSearch:
             min(item.limit, MAX_TOKENS - 1),
             spelt(words, _FOR_A_WORD),
             spelt(request.forbidden, -_FOR_A_TERM) | spelt(terms, _FOR_A_TERM),
-            can_fill(request.target_language),
         )
         for overhang, tokens, finished in self._continued(typing) if len(item.prefix) < typing.limit else ():
-            yield Candidate(item.joined(request.prefix + overhang, tokens), finished=finished)
+            text = item.joined(request.prefix + overhang, tokens)
+            if GAP in text[len(request.prefix) :]:
+                return  # the translator writes the word that the model cannot
+            yield Candidate(text, finished=finished)
 
     def _continued(self, typing: _Typing) -> Iterator[_Continuation]:
         """Each time that a word is whole."""
@@ -81,7 +83,7 @@ class TokenSearch:
                     # Saying the same again lets the caller stop it.
                     yield from (shown[-1] for _ in self._steps.catch_up(typing.source, written))
                 token = self._next(typing, written, start)
-                if token == "</s>":
+                if token == END:
                     yield _Continuation(overhang, written[covered:], True)
                     return
                 if _opens_word(token) and (overhang or len(written) > covered):
@@ -110,7 +112,7 @@ class TokenSearch:
             if new_steps > _NEW_STEPS and not self._steps.knows(typing.source, written):
                 continue
             odds = self._steps.odds(typing.source, written)
-            if letters == "▁" and self._tokeniser.targets[int(odds.argmax())] == "</s>":
+            if letters == "▁" and self._tokeniser.targets[int(odds.argmax())] == END:
                 return written  # a space after the last word
             options = {left[:end] for end in range(1, len(left)) if self._tokeniser.is_text(left[:end])}
             first, last = bisect_left(self._sorted, left), bisect_left(self._sorted, left + "\U0010ffff")
@@ -135,8 +137,6 @@ class TokenSearch:
                     bonuses[term[done]] = bonus
         for token, bonus in bonuses.items():
             odds[number_of(token)] += bonus
-        if not typing.writes_unknown:
-            odds[number_of("<unk>")] = -np.inf
         return self._tokeniser.targets[int(odds.argmax())]
 
 

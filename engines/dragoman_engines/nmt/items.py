@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from dragoman_engines.contract import Pair, Request
-from dragoman_engines.nmt.letters import UNKNOWN, with_letters_filled
+from dragoman_engines.nmt.restoring import GAP, Restorer
+from dragoman_models.families import UNKNOWN
 from dragoman_models.tokenising import Tokeniser
 
 
@@ -29,7 +30,7 @@ class Item(NamedTuple):
         return len(self.prefix) + int(2.5 * share * len(self.source)) + 12
 
     @property
-    def options(self) -> tuple[int, int, bool, bool, str]:
+    def options(self) -> tuple[int, int, bool, bool]:
         """What the items of one batch must have in common."""
         request = self.request
         beam = max(request.beam, request.candidates)
@@ -38,14 +39,13 @@ class Item(NamedTuple):
             request.candidates,
             request.avoid_repeats,
             bool(request.prefix or request.examples or request.terms),
-            request.target_language,
         )
 
     def joined(self, prefix: str, new: Sequence[str]) -> str:
         """The prefix is given back as it came, since its tokens may not hold all its characters."""
-        text = self.tokeniser.decode([UNKNOWN if token == "<unk>" else token for token in new])
-        gap = " " if prefix[-1:].strip() and text and new[0].startswith("▁") else ""
-        return with_letters_filled(prefix + gap + text, self.request.target_language, self.tokeniser)
+        text = self.tokeniser.decode([GAP if token == UNKNOWN else token for token in new])
+        space = " " if prefix[-1:].strip() and text and new[0].startswith("▁") else ""
+        return Restorer(self.request, self.tokeniser.writes).restored(prefix + space + text, len(prefix))
 
 
 def _primed(request: Request) -> tuple[str, str]:

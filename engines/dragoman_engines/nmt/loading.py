@@ -7,6 +7,7 @@ import ctranslate2
 
 from dragoman_engines.cuda import load_cublas
 from dragoman_models import hardware
+from dragoman_models.families import END, family_of
 from dragoman_models.installed import InstalledModel
 from dragoman_models.progress import Notify
 
@@ -27,12 +28,11 @@ def on_gpu(model: InstalledModel, notify: Notify) -> Any:
         return None
     try:
         load_cublas()
-        # T5 overflows in float16.
-        wanted = ["int8_bfloat16" if model.family in ("t5", "madlad") else "int8_float16", "int8_float32"]
+        wanted = ["int8_bfloat16" if family_of(model.family).overflows_float16 else "int8_float16", "int8_float32"]
         usable = ctranslate2.get_supported_compute_types("cuda")
         translator = _load(model, device="cuda", compute_type=next((t for t in wanted if t in usable), "float32"))
         # A missing library shows only at the first multiplication.
-        translator.translate_batch([["▁a", "</s>"]], max_decoding_length=2)
+        translator.translate_batch([["▁a", END]], max_decoding_length=2)
     except (RuntimeError, ValueError, OSError) as error:
         notify(without_gpu(error))
         return None

@@ -10,9 +10,10 @@ from dragoman_engines.contract import Candidate, Request
 from dragoman_engines.nmt import loading
 from dragoman_engines.nmt.completing import TokenSearch
 from dragoman_engines.nmt.items import Item
-from dragoman_engines.nmt.letters import can_fill
+from dragoman_engines.nmt.restoring import GAP
 from dragoman_engines.nmt.steps import Steps
 from dragoman_models import hardware
+from dragoman_models.families import END
 from dragoman_models.installed import InstalledModel
 from dragoman_models.progress import Notify
 from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
@@ -21,8 +22,6 @@ from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
 _CPU_BUDGET = 3072
 _GPU_BUDGET = 65536
 _MODEL_BYTES_AT_FULL_BUDGET = 100 << 20
-# Beams that end early win too easily, and what they leave out is the worst fault that a draft can have.
-_LENGTH_PENALTY = 1.5
 _TOKENS_OF_AN_ALTERNATIVE = 9
 
 Answers = list[tuple[int, list[Candidate]]]
@@ -55,6 +54,7 @@ class _Model:
     def __init__(self, model: InstalledModel, notify: Notify) -> None:
         self._model, self._notify = model, notify
         self._tokeniser = Tokeniser(model)
+        self._length_penalty = self._tokeniser.family.length_penalty
         self.translator = loading.on_gpu(model, notify) or loading.on_cpu(model)
         self._threads = ThreadPoolExecutor(2 * hardware.cores())
 
@@ -92,20 +92,22 @@ class _Model:
             beam_size=1,
             num_hypotheses=request.candidates,
             return_alternatives=True,
-            disable_unk=not can_fill(request.target_language),
             max_input_length=MAX_TOKENS,
             max_decoding_length=min(MAX_TOKENS, len(item.prefix) + _TOKENS_OF_AN_ALTERNATIVE),
             return_end_token=True,
         )
-        return [
-            Candidate(item.joined(request.prefix.rstrip(), new), finished=new[-1:] == ["</s>"])
+        found = (
+            Candidate(item.joined(request.prefix.rstrip(), new), finished=new[-1:] == [END])
             for new in (tokens[len(item.prefix) :] for tokens in result.hypotheses)
             if new and (new[0].startswith("▁") or request.prefix[-1:].strip())
-        ]
+        )
+        return [one for one in found if GAP not in one.text[len(request.prefix.rstrip()) :]]
 
     @cached_property
     def search(self) -> TokenSearch:
-        steps = Steps(lambda: self.translator, self._tokeniser, self._threads, self._model.family in ("t5", "madlad"))
+        steps = Steps(
+            lambda: self.translator, self._tokeniser, self._threads, self._tokeniser.family.has_relative_positions
+        )
         return TokenSearch(steps, self._tokeniser)
 
     def _items(self, requests: Sequence[Request]) -> list[Item]:
@@ -129,16 +131,15 @@ class _Model:
         return sorted(batches, key=lambda batch: len(batch[0].source))
 
     def _decode(self, translator: Any, batch: list[Item]) -> Answers:
-        beam, candidates, avoid_repeats, _, target_language = batch[0].options
+        beam, candidates, avoid_repeats, _ = batch[0].options
         results = translator.translate_batch(
             [item.source for item in batch],
             [item.prefix for item in batch] if any(item.prefix for item in batch) else None,
             beam_size=beam,
             num_hypotheses=candidates,
-            length_penalty=_LENGTH_PENALTY,
+            length_penalty=self._length_penalty,
             repetition_penalty=1.2 if avoid_repeats else 1,
             no_repeat_ngram_size=4 if avoid_repeats else 0,
-            disable_unk=not can_fill(target_language),
             max_input_length=MAX_TOKENS,
             max_decoding_length=min(MAX_TOKENS, max(item.limit for item in batch)),
             return_scores=True,
@@ -152,8 +153,8 @@ class _Model:
     def _candidate(self, item: Item, tokens: list[str], score: float) -> Candidate:
         new = tokens[len(item.prefix) :]
         text = item.joined(item.request.prefix.rstrip(), new)
-        finished = tokens[-1:] == ["</s>"] and len(item.source) <= MAX_TOKENS
-        return Candidate(text, score * len(tokens) ** _LENGTH_PENALTY / max(1, len(new)), finished)
+        finished = tokens[-1:] == [END] and len(item.source) <= MAX_TOKENS
+        return Candidate(text, score * len(tokens) ** self._length_penalty / max(1, len(new)), finished)
 
     def _leave_gpu(self, error: BaseException | None) -> None:
         if self.translator.device == "cuda":

@@ -4,8 +4,8 @@ CTranslate2 has no such call, and reads a forced beginning token by token, as sl
 for alternatives does it read one in a single pass. It then picks the next token unseen, and after that shows the odds
 of every step. That first pick is never a token that ends the output, so naming its rivals as such forces it.
 
-That pass gives T5 the wrong distances between tokens, which blurs its odds. They do for a word or two; `catch_up` then
-reads the beginning the slow way.
+That pass gives a model with relative positions the wrong distances between tokens, which blurs its odds. They do for a
+word or two; `catch_up` then reads the beginning the slow way.
 """
 
 from collections import OrderedDict
@@ -19,6 +19,7 @@ import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
 
+from dragoman_models.families import END
 from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
 
 Tokens = tuple[str, ...]
@@ -133,7 +134,7 @@ class Steps:
         last, rivals = self._tokeniser.number_of(written[-1]), np.ones(len(self._tokeniser.targets), bool)
         if before := self._known.get((source, written[:-1])):
             rivals = before.odds >= before.odds[last] - (_BLURRED_MARGIN if self._blurs else _MARGIN)
-        rivals[self._tokeniser.number_of("</s>")], rivals[last] = True, False
+        rivals[self._tokeniser.number_of(END)], rivals[last] = True, False
         ends = np.flatnonzero(rivals).tolist()
         return {"target_prefix": [list(written[:-1])], "return_alternatives": True, "end_token": ends}
 

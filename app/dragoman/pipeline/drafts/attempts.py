@@ -6,11 +6,12 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from dragoman.pipeline.rounds import Service, Work
-from dragoman.pipeline.sentences.stand_ins import StandIns, Stretch
+from dragoman.pipeline.sentences.stand_ins import Lacking, StandIns, Stretch, nothing_lacking
 from dragoman.pipeline.sentences.tidying import tidied
 from dragoman.quality.checks import check
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
+from dragoman.text.typography import widened
 from dragoman_engines.contract import Ability, Candidate, Completing, Pair, Request
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class Translator:
     template: Request  # what every request has: the languages, the beam and, for an LLM, the brief and context
     abilities: frozenset[Ability] = frozenset()
     score: Service[Request, float] | None = None  # of a request's prefix
-    lacking: Callable[[str], set[str]] = lambda text: set()
+    lacking: Lacking = nothing_lacking  # asked of source text
     terminology: "Terminology | None" = None
     clause_numbers: Collection[str] = ()
     most_examples: int = 1
@@ -80,6 +81,7 @@ class Translator:
     is_sound_alone: bool = True
     completing: Completing | None = None
     styles: tuple[str, ...] = ("code", "number")  # of stand-in, the one that the model copies best first
+    unwritable: Lacking = nothing_lacking  # asked of target text
 
     @property
     def source_language(self) -> str:
@@ -123,7 +125,8 @@ class Translator:
                 Finding("placeholders.dropped", Severity.ERROR, f"The model dropped or doubled {text}", about=text)
                 for text in stand_ins.lost(hidden.source, candidate.text)
             ]
-            judged = self.judged(source, stand_ins.restore(finish(candidate.text)), candidate.log_probability)
+            text = stand_ins.restore(widened(finish(candidate.text), self.target_language))
+            judged = self.judged(source, text, candidate.log_probability)
             made = replace(judged, source=source, request=plain_request, finish=finish)
             attempts.append(replace(made, notes=tuple(notes), prompt=candidate.prompt))
         return attempts
@@ -144,7 +147,7 @@ class Translator:
 
     def hidden(self, request: Request, hide: Iterable[Stretch] = (), numeric: bool = False) -> tuple[StandIns, Request]:
         context = " ".join(chain([request.source, request.prefix], *request.examples, *request.terms))
-        stand_ins = StandIns(self.lacking, context, self.styles[numeric:])
+        stand_ins = StandIns(self.lacking, context, self.styles[numeric:], self.unwritable)
         source = stand_ins.hide(request.source, hide)
         examples, terms = (
             tuple(Pair(stand_ins.hide(pair.source), stand_ins.hide_again(pair.target)) for pair in pairs)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -12,14 +13,8 @@ from dragoman.text.words import UNSPACED
 from dragoman_engines.stand_ins import STYLES
 
 Stretch = tuple[int, int]
+Lacking = Callable[[str], set[str]]  # the characters of a text that a model cannot read, or cannot write
 
-# Where a model lacks one of these, its plain form says the same.
-_PLAIN_FORMS = (
-    dict.fromkeys("“”„«»‟", '"')
-    | dict.fromkeys("‘’‚‹›ʼ", "'")
-    | dict.fromkeys("‐‑‒–—―", "-")
-    | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
-)
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}™®℠]--[{UNSPACED}]]"
 # An emoji may be several characters, some of which the model knows.
 _WORD_OR_SIGN = regex.compile(rf"{_LETTER}+|\X", regex.VERSION1)
@@ -29,34 +24,41 @@ _JOINS = regex.compile(_LETTER, regex.VERSION1)
 
 class _Hidden(NamedTuple):
     text: str
-    padded_before: bool
-    padded_after: bool
+    # What it touched on each side, from which a space now parts its stand-in: 0 for a digit, or a for a letter.
+    before: str
+    after: str
+
+
+def nothing_lacking(text: str) -> set[str]:
+    return set()
 
 
 class StandIns:
     """The stand-ins of one request. The same stretch gets the same one wherever it occurs."""
 
-    def __init__(self, lacking: Callable[[str], set[str]], context: str, styles: Sequence[str] = ()) -> None:
+    def __init__(
+        self, lacking: Lacking, context: str, styles: Sequence[str] = (), unwritable: Lacking = nothing_lacking
+    ) -> None:
         """`styles` names those to use, the best first. `context` is all the text among which stand-ins will stand."""
-        self._lacking = lacking
+        self._lacking, self._unwritable = lacking, unwritable
         forms = [(stem, STYLES[name].ending) for name in (*styles, *STYLES) for stem in STYLES[name].stems]
-        context = unicodedata.normalize("NFKC", context).upper()
-        usable = (form for form in forms if form[0] not in context and not lacking("".join(form)))
-        self._stem, self._ending = next(usable, forms[-1])
-        stem, ending = regex.escape(self._stem), self._ending and f" ?{regex.escape(self._ending)}"
-        self._name = regex.compile(rf"( ?)(?<!\d){stem}[ -]?(\d{{1,3}})(?!\d){ending}( ?)", regex.IGNORECASE)
+        context = unicodedata.normalize("NFKC", context)
+        self._stem, self._ending = next((form for form in forms if self._is_usable(*form, context)), forms[0])
+        self._name = _name_pattern(self._stem, self._ending)
         self._hidden: list[_Hidden] = []
+        self._of_sources: set[str] = set()
 
     def hide(self, source: str, also: Iterable[Stretch] = ()) -> str:
-        hidden = unicodedata.normalize("NFC", self._replaced(source, stretches_to_hide(source, self._lacking, also)))
-        return hidden.translate({ord(lacking): _PLAIN_FORMS.get(lacking, "") for lacking in self._lacking(hidden)})
+        stretches = stretches_to_hide(source, self._lacking, also)
+        self._of_sources.update(source[start:end] for start, end in stretches)
+        return unicodedata.normalize("NFC", self._replaced(source, stretches))
 
     def hide_again(self, target: str) -> str:
-        """Some target text, with what was hidden in the sources hidden likewise. Its own words stay."""
+        """Hide in some target text what was hidden in the sources, and the signs that the model cannot write."""
         found = regex.finditer(r"\L<texts>", target, texts=[hidden.text for hidden in self._hidden])
 
         def signs(text: str) -> set[str]:
-            return {character for character in self._lacking(text) if not character.isalpha()}
+            return {one for one in self._unwritable(text) if unicodedata.category(one)[0] not in "LM"}
 
         return self._replaced(target, stretches_to_hide(target, signs, (one.span() for one in found if one[0])))
 
@@ -64,37 +66,60 @@ class StandIns:
         def original(found: regex.Match[str]) -> str:
             if not 0 < (number := int(found[2])) <= len(self._hidden):
                 return ""
-            text, padded_before, padded_after = self._hidden[number - 1]
-            return f"{'' if padded_before else found[1]}{text}{'' if padded_after else found[3]}"
+            text, before, after = self._hidden[number - 1]
+            left = "" if _is_alike(before, output[: found.start()][-1:]) else found[1]
+            right = "" if _is_alike(after, output[found.end() :][:1]) else found[3]
+            return left + text + right
 
         return self._name.sub(original, output) if self._hidden else output
 
     def lost(self, hidden_source: str, output: str) -> list[str]:
-        """What the output has more or less often than the source."""
+        """What the output has more or less often than the source. A sign of the target's own may come and go."""
         wanted, found = (
             Counter(int(name[2]) for name in self._name.finditer(text)) for text in (hidden_source, output)
         )
-        return [hidden.text for number, hidden in enumerate(self._hidden, 1) if wanted[number] != found[number]]
+        changed = (hidden.text for number, hidden in enumerate(self._hidden, 1) if wanted[number] != found[number])
+        return [text for text in changed if text in self._of_sources]
+
+    def _is_usable(self, stem: str, ending: str, context: str) -> bool:
+        """Whether the model can read and write such stand-ins, and nothing in the text could be taken for one."""
+        is_taken = _name_pattern(stem, ending).search(context) or (len(stem) > 1 and stem in context.upper())
+        example = f"{stem}1{ending}"
+        return not (is_taken or self._lacking(example) or self._unwritable(example))
 
     def _replaced(self, plain: str, stretches: Iterable[Stretch]) -> str:
         pieces: list[str] = []
         position = 0
         for start, end in stretches:
-            before, after = bool(start and _JOINS.match(plain, start - 1)), bool(_JOINS.match(plain, end))
-            hidden = _Hidden(plain[start:end], before, after)
+            before, after = (one if _JOINS.match(one) else "" for one in (plain[:start][-1:], plain[end : end + 1]))
+            hidden = _Hidden(plain[start:end], *("0" if one.isdigit() else "a" * len(one) for one in (before, after)))
             if hidden not in self._hidden:
                 self._hidden.append(hidden)
             name = f"{self._stem}{self._hidden.index(hidden) + 1}{self._ending}"
-            pieces += plain[position:start], " " * before, name, " " * after
+            pieces += plain[position:start], " " * len(before), name, " " * len(after)
             position = end
         return "".join([*pieces, plain[position:]])
 
 
-def stretches_to_hide(plain: str, lacking: Callable[[str], set[str]], also: Iterable[Stretch] = ()) -> list[Stretch]:
+@cache
+def _name_pattern(stem: str, ending: str) -> regex.Pattern[str]:
+    """Its groups are the space before a stand-in, its serial number and the space after it."""
+    # A stem of one letter may be the end of a word.
+    opening = r"(?<![\p{Latin}\d])" if len(stem) == 1 and stem.isalpha() else r"(?<!\d)" * stem[0].isalnum()
+    closing = f" ?{regex.escape(ending)}" if ending else r"(?!\d)"
+    return regex.compile(rf"( ?){opening}{regex.escape(stem)}[ -]?(\d{{1,3}}){closing}( ?)", regex.IGNORECASE)
+
+
+def _is_alike(touched: str, neighbour: str) -> bool:
+    """Whether a stand-in is still beside what it touched. The € of €25 may have moved to after the number."""
+    return bool(touched) and (touched != "0" or neighbour.isdigit())
+
+
+def stretches_to_hide(plain: str, lacking: Lacking, also: Iterable[Stretch] = ()) -> list[Stretch]:
     """Placeholders, blanks, and words with characters that the model lacks. Those that touch travel as one."""
     found = [*also, *(placeholder[:2] for placeholder in find_placeholders(plain))]
     found += [blank.span() for blank in _BLANK.finditer(plain)]
-    if unreadable := lacking(plain) - _PLAIN_FORMS.keys():
+    if unreadable := lacking(plain):
         words = _WORD_OR_SIGN.finditer(plain)
         found += [word.span() for word in words if unreadable.intersection(unicodedata.normalize("NFC", word[0]))]
     merged: list[Stretch] = []
