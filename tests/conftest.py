@@ -5,10 +5,13 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.file_keyring import ring  # noqa: F401
 from tests.scripted_llm import llm, no_dictionaries  # noqa: F401
 from tests.support import MODELS, T5_SMALL
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# No test, and no process that one starts, reaches the developer's own keyring.
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )

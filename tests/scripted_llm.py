@@ -17,6 +17,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         prompt = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][0]["content"]
         self.server.prompts.append(prompt)
+        self.server.keys.append(self.headers.get("Authorization"))
         choice = {"delta": {"content": self.server.says(prompt)}, "finish_reason": "stop"}
         self._answer(f"data: {json.dumps({'choices': [choice]})}\n\n")
 
@@ -33,7 +34,7 @@ class _Handler(BaseHTTPRequestHandler):
 def llm():
     """The model server in use, on loopback. Set `says` to a function from a prompt to its reply."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.address, server.prompts = f"http://127.0.0.1:{server.server_port}", []
+        server.address, server.prompts, server.keys = f"http://127.0.0.1:{server.server_port}", [], []
         store_server(Server(server.address))
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server

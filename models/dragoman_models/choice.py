@@ -10,7 +10,7 @@ from dragoman_models.errors import Cancelled, DragomanError
 from dragoman_models.installed import InstalledModel, find_installed, installed_models
 from dragoman_models.languages import base_language, language_name
 from dragoman_models.layouts import UnusableModelError
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_models.progress import Advice, Notify, Progress, no_notice, no_progress
 from dragoman_models.trial import Trial
 
 _PIVOT = "en"
@@ -55,10 +55,11 @@ def route(
                 f"No model could be had for {_pair(source, target)}. Add one with: dragoman models add PATH"
             )
         if _ids(routes[0]) != _ids(chosen) and (better := _missing(routes[0])):
-            (advise or notify)(
+            advice = Advice(
                 f"Using {' and '.join(_ids(chosen))}. Better for {_pair(source, target)}: "
                 f"{' and '.join(map(str, better))}. Get it with: dragoman models install {' '.join(_ids(better))}"
             )
+            (advise or notify)(advice)
     if not chosen[-1].honours(target):
         written = language_name(nearest(target, chosen[-1].targets) or base_language(target))
         notify(f"{chosen[-1].id} cannot be asked for {language_name(target)} ({target}) and writes general {written}.")
@@ -123,7 +124,7 @@ def choose_llm(
 
 def suggested_llm(source: str = _PIVOT, target: str = _PIVOT) -> Entry:
     """The best LLM for paid work that runs well in this machine's memory."""
-    return best_llm(source, target, hardware.memory(), sum(gpu.memory for gpu in hardware.gpus()))
+    return best_llm(source, target, hardware.memory(), hardware.graphics_memory())
 
 
 def best_llm(source: str, target: str, memory: int, graphics: int) -> Entry:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import platform
 import shutil
 import subprocess
 from contextlib import suppress
@@ -59,6 +60,20 @@ def gpus() -> list[Gpu]:
         names = [name.strip() for name in visible.split(",") if name.strip()]
         rows = [row for name in names for row in rows if row[0] == name or row[1].startswith(name)]
     return [Gpu(name, int(total) << 20, int(free) << 20) for _, _, name, total, free in rows]
+
+
+def metal_memory() -> int:
+    """The bytes that an LLM may take on Apple silicon's GPU, and 0 on any other machine.
+
+    That GPU shares the main memory, of which macOS grants it two thirds or more. It is not among gpus(), as only
+    llama.cpp can use it.
+    """
+    return memory() * 2 // 3 if (platform.system(), platform.machine()) == ("Darwin", "arm64") else 0
+
+
+def graphics_memory(*, free: bool = False) -> int:
+    """The bytes for an LLM on the GPUs of either kind: in all, or free just now."""
+    return metal_memory() + sum(gpu.free if free else gpu.memory for gpu in gpus())
 
 
 def can_run_llms() -> bool:

@@ -5,10 +5,12 @@ from dragoman.glossary import store as glossaries
 from dragoman.glossary.columns import Column, Role
 from dragoman.memory import store as memories
 from dragoman.pipeline.job import Job, Policy
+from dragoman.pipeline.server import stored_server, with_key
 from dragoman.projects.project import create_project, list_projects
 from dragoman.projects.purging import remove_project
 from dragoman.projects.resources import attached_memories
 from dragoman.quality.spelling import personal_words
+from dragoman_engines.llm.server import Server
 from tests.projects.jobs import Work
 
 
@@ -99,6 +101,25 @@ def test_a_model_server_is_named_while_text_may_go_to_it(me):
     me.dialog.policy.choose(Policy.LOCAL)
     me.click("Save")
     me.until(lambda: me.bench.status.privacy.text() == "On this machine only")
+
+
+def test_a_servers_key_is_kept_unread_until_it_is_changed(me, ring):
+    def save(**fields):
+        me.command("settings")
+        for name, text in fields.items():
+            getattr(me.dialog, name).setText(text)
+        me.click("Save")
+
+    save(address="gpu-box.invalid", key="sk-one")
+    ring.lock()
+    save(model="big")
+    ring.lock(False)
+    assert with_key(stored_server()) == Server("gpu-box.invalid", "big", "sk-one")
+    save(key="")
+    assert ring.secrets == {}
+    ring.lock()
+    save(key="sk-two")
+    assert "kept unencrypted" in me.message
 
 
 def test_models_are_found_by_language_and_added_and_removed(me, t5_small):

@@ -175,3 +175,18 @@ def test_a_gguf_is_added_from_disk(dragoman, tmp_path, monkeypatch):
     assert (model["id"], model["kind"]) == ("local/gemma-3-270m-q4_k_m", "llm")
     dragoman("models", "remove", model["id"])
     assert llms.gemma().exists()
+
+
+def test_on_apple_silicon_every_layer_is_sent_to_metal(monkeypatch):
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    monkeypatch.setattr("platform.machine", lambda: "arm64")
+    monkeypatch.setattr("dragoman_models.hardware.gpus", list)
+    asked, load, notices = [], llama.api.llama_model_load_from_file, []
+    monkeypatch.setattr(
+        llama.api, "llama_model_load_from_file", lambda path, how: asked.append(how.n_gpu_layers) or load(path, how)
+    )
+    for has_metal in (False, True):
+        monkeypatch.setattr(llama, "can_use_gpu", lambda answer=has_metal: answer)
+        LlmRunner(in_place(llms.smollm()), Load(1024, 1, 1.0), notices.append)
+    assert (asked[0], asked[-1]) == (0, 31)  # SmolLM2 has 30 layers and an output layer
+    assert ["cannot use the GPU" in notice for notice in notices] == [True]

@@ -50,6 +50,15 @@ def test_a_plain_request_gets_the_prompt_that_the_model_was_trained_on(style, ta
     assert prompt(Request("Hello.", "en", target), style) == expected
 
 
+def test_hy_gets_its_makers_prompt_for_context():
+    request = Request("Open it.", "en", "de", context=(Pair("A door.", "Eine Tür."),))
+    assert prompt(request, "hy-7b") == (
+        "[Background Information]\nA door.\nEine Tür.\n\nPlease translate the following text into German, taking the "
+        "provided background information into consideration.\n\n[Source Text]\nOpen it."
+    )
+    assert prompt(FULL, "hy-7b").endswith(f"].\n\n[Source Text]\n{FULL.source}")
+
+
 def test_what_matters_least_goes_first_when_room_is_short():
     parts = ["Pare a bomba.", "Abra a válvula.", "registro", FULL.brief, FULL.source]
     kept = {tuple(part for part in parts if part in prompt(FULL, room=room)) for room in range(100)}

@@ -70,12 +70,18 @@ def mock():
             self.answer(json.dumps({"data": [{"id": name} for name in server.models]}))
 
         def do_POST(self):
-            server.asked.append((self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
-            events = ({"choices": [{"delta": {"content": text}, "finish_reason": end}]} for text, end in server.reply)
-            self.answer("".join(f"data: {json.dumps(event)}\n\n" for event in events))
+            question = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            server.asked.append((self.path, question))
+            if rejected := next((name for name in server.rejects if name in question), None):
+                return self.answer(f"Unsupported value of {rejected}", server.rejects[rejected])
+            deltas = [({"content": text}, end) for text, end in server.reply]
+            if thought := server.thought(question):
+                deltas = [(thought, None), *(deltas if question["max_tokens"] > 1000 else [({}, "length")])]
+            events = ({"choices": [{"delta": delta, "finish_reason": end}]} for delta, end in deltas)
+            return self.answer("".join(f"data: {json.dumps(event)}\n\n" for event in events))
 
-        def answer(self, body):
-            self.send_response(server.status)
+        def answer(self, body, status=None):
+            self.send_response(status or server.status)
             self.send_header("Location", f"{server.address}/elsewhere")
             self.end_headers()
             self.wfile.write((server.body or body).encode())
@@ -86,6 +92,7 @@ def mock():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.address = f"http://127.0.0.1:{server.server_port}"
         server.models, server.asked, server.status, server.body = ["Hy-MT3-7B"], [], 200, ""
+        server.rejects, server.thought = {}, lambda question: None
         server.reply = [("Here is the translation:\n", None), ("Das Haus ist klein.", "stop")]
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -117,6 +124,50 @@ def test_a_failing_server_gets_one_clear_line(mock, setting, value, message):
     setattr(mock, setting, value)
     with pytest.raises(DragomanError, match=message):
         translate(Server(mock.address), HOUSE)
+
+
+def test_ollama_is_told_not_to_think(mock):
+    mock.thought = lambda question: question.get("reasoning_effort") != "none" and {"reasoning": "Let me see."}
+    assert translate(Server(mock.address), HOUSE)[0].text == "Das Haus ist klein."
+    [(_, question)] = mock.asked
+    assert question["chat_template_kwargs"] == {"enable_thinking": False}
+
+
+@pytest.mark.parametrize(
+    "rejects",
+    [
+        {"reasoning_effort": 400},
+        {"reasoning_effort": 500},
+        {"chat_template_kwargs": 422},
+        {"reasoning_effort": 400, "chat_template_kwargs": 400},
+    ],
+)
+def test_a_field_that_a_server_rejects_is_left_out_from_then_on(mock, rejects):
+    mock.rejects = rejects
+    with ServerEngine(Server(mock.address)) as engine:
+        for _ in range(2):
+            mock.asked.clear()
+            assert [found[0].text for _, found in engine.translate([HOUSE])] == ["Das Haus ist klein."]
+    [(_, question)] = mock.asked
+    fields = {"reasoning_effort", "chat_template_kwargs"}
+    assert fields & question.keys() == fields - rejects.keys()
+
+
+def test_a_question_that_is_always_rejected_fails(mock):
+    mock.rejects = {"messages": 400}
+    with pytest.raises(DragomanError, match="answered 400"):
+        translate(Server(mock.address), HOUSE)
+
+
+@pytest.mark.parametrize(
+    "thought", [{"reasoning": "Hm."}, {"reasoning_content": "Hm."}, {"content": "<think>Hm.</think>"}]
+)
+def test_a_model_that_thinks_whatever_it_is_told_gets_room_for_it(mock, thought):
+    mock.thought = lambda question: thought
+    with ServerEngine(Server(mock.address)) as engine:
+        for _ in range(2):
+            assert [found[0].text for _, found in engine.translate([HOUSE])] == ["Das Haus ist klein."]
+    assert len(mock.asked) == 3
 
 
 def test_a_reply_that_was_cut_off_is_not_used(mock):

@@ -81,7 +81,27 @@ def test_a_small_machine_is_not_given_a_large_model(hub, monkeypatch):
 def test_the_suggested_llm_fits_the_machine(monkeypatch, memory, graphics, model):
     monkeypatch.setattr(hardware, "memory", lambda: memory * 2**30)
     monkeypatch.setattr(hardware, "gpus", lambda: [hardware.Gpu("card", graphics << 30, 0)])
+    monkeypatch.setattr("platform.system", lambda: "Linux")
     assert choice.suggested_llm("en", "de").id == f"tencent/Hy-MT3-{model}"
+
+
+@pytest.mark.parametrize(
+    ("processor", "memory", "model"),
+    [
+        ("arm64", 8, "1.8B-GGUF:Q4_K_M"),
+        ("arm64", 16, "7B-GGUF:Q4_K_M"),
+        ("arm64", 24, "7B-GGUF:Q4_K_M"),
+        ("arm64", 64, "30B-A3B-GGUF:Q4_K_M"),
+        ("x86_64", 64, "1.8B-GGUF:Q8_0"),
+    ],
+)
+def test_apple_silicon_counts_as_a_gpu_for_llms_alone(monkeypatch, processor, memory, model):
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    monkeypatch.setattr("platform.machine", lambda: processor)
+    monkeypatch.setattr("shutil.which", lambda program: None)
+    monkeypatch.setattr(hardware, "memory", lambda: memory << 30)
+    assert choice.suggested_llm("en", "de").id == f"tencent/Hy-MT3-{model}"
+    assert hardware.gpus() == []  # which CUDA is tried on
 
 
 @pytest.mark.parametrize("status", [401, 403, 404])

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.terminal import notify
-from dragoman.pipeline.server import store_server, stored_server
+from dragoman.pipeline.server import KEY_VARIABLE, secure_key, store_server, stored_server
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 
@@ -14,7 +14,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True)
 def set_server(
     address: Annotated[str, typer.Argument(help="Such as http://localhost:8080.")],
     model: Annotated[str, typer.Option(help="Needed only where the server has several.")] = "",
-    key: Annotated[str, typer.Option(envvar="DRAGOMAN_SERVER_KEY", help="Its API key, if it wants one.")] = "",
+    key: Annotated[str, typer.Option(envvar=KEY_VARIABLE, help="Its API key, if it wants one.")] = "",
     style: Annotated[str, typer.Option(help="A prompt style. By default it follows from the model's name.")] = "",
 ) -> None:
     """Turn the server on. One on another machine gets text only from jobs whose policy is 'server'."""
@@ -23,21 +23,26 @@ def set_server(
     server = Server(address, model, key, style)
     with ServerEngine(server) as engine:
         notify(f"It answers, with the model {engine.model}.")
-    store_server(server)
-    show()
+    store_server(server, notify)
+    _print_state()
 
 
 @app.command()
 def show() -> None:
     """Say which server is on, and for which jobs."""
-    if server := stored_server():
-        print(f"{server} is on, for {'all jobs' if server.is_on_this_machine else 'jobs whose policy is server'}.")
-    else:
-        print("No server is on.")
+    secure_key(notify)
+    _print_state()
 
 
 @app.command()
 def clear() -> None:
     """Turn the server off, and forget its key."""
-    store_server(None)
-    show()
+    store_server(None, notify)
+    _print_state()
+
+
+def _print_state() -> None:
+    if server := stored_server():
+        print(f"{server} is on, for {'all jobs' if server.is_on_this_machine else 'jobs whose policy is server'}.")
+    else:
+        print("No server is on.")

@@ -29,6 +29,8 @@ def check_gpu(subject: str) -> Iterator[Diagnosis]:
     if not cards and shutil.which("nvidia-smi"):
         remedy = "Check CUDA_VISIBLE_DEVICES, and run nvidia-smi: after an update, the driver needs a restart."
         yield Diagnosis(subject, State.NOTE, "NVIDIA's driver is installed, but shows no card", remedy)
+    elif metal := hardware.metal_memory():
+        yield Diagnosis(subject, State.OK, f"Apple silicon, with {metal / 2**30:.0f} GB for an LLM; NMT uses the CPU")
     elif not cards:
         yield Diagnosis(
             subject, State.OK, "no NVIDIA card or driver" + ", and none is needed" * (sys.platform != "darwin")

@@ -38,6 +38,7 @@ def changing_settings() -> Iterator[dict[str, object]]:
         yield settings
         kept = {name: value for name, value in settings.items() if value is not None}
         save_bytes(_path(), json.dumps(kept, ensure_ascii=False, indent=2).encode(), replace=True)
+        _path().chmod(0o600)  # on a system with no keyring, it holds a server's key
 
 
 def author() -> str:

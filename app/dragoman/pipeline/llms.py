@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from dragoman.pipeline.job import Job
-from dragoman.pipeline.server import allowed_server, stored_server
+from dragoman.pipeline.server import allowed_server, stored_server, with_key
 from dragoman_models.catalogue import Kind
 from dragoman_models.errors import DragomanError
 from dragoman_models.installed import InstalledModel
@@ -39,7 +39,7 @@ def start(llm: "InstalledModel | Server | None", job: Job, notify: Notify) -> "L
         return LlmEngine(llm, notify)
     from dragoman_engines.llm.server import ServerEngine
 
-    return ServerEngine(llm, notify)
+    return ServerEngine(with_key(llm), notify)
 
 
 def name_of(llm: "InstalledModel | Server | None") -> str:

@@ -46,7 +46,7 @@ def route_of(machines: Machines) -> Route:
         return Route(Origin.LLM, fallback, "the best preset")
     llm = machines.chosen_llm
     if isinstance(llm, InstalledModel):
-        speed, likely_quick = speed_of(llm.id), 1.2 * llm.size < sum(gpu.free for gpu in hardware.gpus())
+        speed, likely_quick = speed_of(llm.id), 1.2 * llm.size < hardware.graphics_memory(free=True)
     else:
         speed, likely_quick = speed_of(str(llm)), True
     # Beside a large NMT model, an LLM on the CPU may cost little more.

@@ -1,29 +1,98 @@
-"""The model server that the user has set up, if any, and when it may be used."""
+"""The model server that the user has set up, if any, its key, and when it may be used."""
 
-from dataclasses import asdict
+import os
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
-from dragoman.library.settings import set_setting, setting
+from dragoman.library.settings import changing_settings, setting
+from dragoman.library.system_keyring import forget_secret, keep_secret, read_secret
 from dragoman.pipeline.job import Policy
+from dragoman_models.errors import DragomanError
+from dragoman_models.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman_engines.llm.server import Server
 
+KEY_VARIABLE = "DRAGOMAN_SERVER_KEY"
+_UNENCRYPTED = "The key is kept unencrypted in settings.json, as the system has no keyring or it is locked."
+_PURPOSE = "server key"
+
 
 def stored_server() -> "Server | None":
-    fields: dict[str, str] = setting("server", {})
-    if not fields:
-        return None
-    from dragoman_engines.llm.server import Server
-
-    return Server(**fields)
+    """The server without its key, which may take a prompt to read. See with_key."""
+    return _server(_stored_fields())
 
 
-def store_server(server: "Server | None") -> None:
-    set_setting("server", server and asdict(server))
+def has_key() -> bool:
+    return bool(_key_fields(_stored_fields()))
+
+
+def store_server(server: "Server | None", notify: Notify = no_notice, *, keep_key: bool = False) -> None:
+    """Set the server, or turn it off. Its key takes the place of the stored one, unless that is to be kept."""
+    before = _stored_fields()
+    key: dict[str, str] = {}
+    if server and keep_key:
+        key = _key_fields(before)
+    elif server and server.key:
+        key = {"keyring": name} if (name := keep_secret(server.key, _PURPOSE)) else {"key": server.key}
+    with changing_settings() as settings:
+        settings["server"] = server and asdict(replace(server, key="")) | key
+    old_name = before.get("keyring")
+    if old_name and old_name != key.get("keyring") and not forget_secret(old_name):
+        notify(f"The system's keyring is locked, so the old key is still in it, as Dragoman's '{old_name}'.")
+    if "key" in key and not keep_key:
+        notify(_UNENCRYPTED)
+
+
+def secure_key(notify: Notify = no_notice) -> None:
+    """Move a key that is in the settings file into the system's keyring, if one can be opened."""
+    fields = _stored_fields()
+    if not fields.get("key"):
+        return
+    name = keep_secret(fields["key"], _PURPOSE)
+    with changing_settings() as settings:
+        # The server may have been changed while the keyring waited to be unlocked.
+        is_moved = bool(name) and settings.get("server") == fields
+        if is_moved:
+            settings["server"] = fields | {"key": "", "keyring": name}
+    if not name:
+        notify(_UNENCRYPTED)
+    elif not is_moved:
+        forget_secret(name)
+
+
+def with_key(server: "Server") -> "Server":
+    """The stored server, ready to be called. No other server is given its key."""
+    secure_key()
+    fields = _stored_fields()
+    if server != _server(fields) or not _key_fields(fields):
+        return server
+    if key := fields.get("key") or read_secret(fields["keyring"]) or os.environ.get(KEY_VARIABLE):
+        return replace(server, key=key)
+    raise DragomanError(
+        f"The key of the server {server} cannot be read from the system's keyring. Unlock that, give the key in "
+        f"{KEY_VARIABLE}, or set the server up again."
+    )
 
 
 def allowed_server(policy: Policy) -> "Server | None":
     """A server on another machine gets a job's text only if the job's policy says so."""
     server = stored_server() if policy is not Policy.NO_MACHINE else None
     return server if server and (policy is Policy.SERVER or server.is_on_this_machine) else None
+
+
+def _stored_fields() -> dict[str, str]:
+    return setting("server", {})
+
+
+def _key_fields(fields: dict[str, str]) -> dict[str, str]:
+    """The key itself, or its name in the keyring, or neither."""
+    return {name: fields[name] for name in ("key", "keyring") if fields.get(name)}
+
+
+def _server(fields: dict[str, str]) -> "Server | None":
+    if not fields:
+        return None
+    from dragoman_engines.llm.server import Server
+
+    return Server(fields.get("address", ""), fields.get("model", ""), style=fields.get("style", ""))

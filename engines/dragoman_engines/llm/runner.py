@@ -120,8 +120,8 @@ def _batch_order(requests: Sequence[Request]) -> list[int]:
 def _layers_that_fit(installed: InstalledModel, load: Load, notify: Notify) -> int:
     gpus = hardware.gpus()
     if not llama.can_use_gpu():
-        if gpus:
-            cause = f"this build of llama-cpp-python cannot use the {gpus[0].name}"
+        if gpus or hardware.metal_memory():
+            cause = f"this build of llama-cpp-python cannot use the {gpus[0].name if gpus else 'GPU'}"
             notify(f"The LLM runs on the CPU, as {cause}. See: dragoman doctor")
         return 0
     with closing(llama.Model(installed.gguf, weights=False)) as model:

@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -26,6 +27,21 @@ _AT_ONCE = 8
 _ROOM = 4096  # tokens; the smallest context that these servers give by default
 _TEMPERATURE = 0.7  # for further candidates
 _TIMEOUT = httpx2.Timeout(300, connect=10)  # a busy server queues requests, and Ollama first loads the model
+# Ollama and llama-server heed the first, and vLLM the second.
+_NO_EFFORT = {"reasoning_effort": "none"}
+_NO_TEMPLATE_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
+# Tried in this order until a server takes one, as some reject a field or a value that they do not know.
+_WAYS_TO_STOP_THINKING: Sequence[dict[str, Any]] = (
+    _NO_EFFORT | _NO_TEMPLATE_THINKING,
+    _NO_TEMPLATE_THINKING,
+    _NO_EFFORT,
+    {},
+)
+_THOUGHT = re.compile(r"\s*<think>\s*[^<\s]")
+
+
+class _RejectedError(DragomanError):
+    """The server found fault with the question itself."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +80,8 @@ class ServerEngine(Closing):
     def __init__(self, server: Server, notify: Notify = no_notice) -> None:
         self.server = server
         self._notify = notify
+        self._ways_to_stop_thinking = _WAYS_TO_STOP_THINKING
+        self._thinks = False  # seen to, whatever it is told
         # The text goes to this address and nowhere else: through no proxy of the environment's, and after no redirect.
         self._client = httpx2.Client(
             base_url=server.url,
@@ -115,19 +133,38 @@ class ServerEngine(Closing):
         if not prompt or not request.source.strip():
             return [Candidate("", finished=False)]
         question: dict[str, object] = {"model": self.model, "stream": True}
-        question["max_tokens"] = min(reply_limit(length), _ROOM - _likely_tokens(prompt))
         question["frequency_penalty"] = 0.5 if request.avoid_repeats else 0
         if style.base:
             question["prompt"] = prompt
         else:
             question["messages"] = [{"role": "user", "content": prompt}]
-            question["chat_template_kwargs"] = {"enable_thinking": False}
+        room = _ROOM - _likely_tokens(prompt)
         candidates = []
         for seed in range(request.candidates):
             question |= {"seed": seed, "temperature": _TEMPERATURE if seed else 0}
-            reply, finished = self._reply(request, question, cancelled)
+            question["max_tokens"] = allowance = room if self._thinks else min(reply_limit(length), room)
+            reply, finished = self._reply_without_thinking(request, question, cancelled)
+            if self._thinks and allowance < room and not finished and not cancelled.is_set():
+                # Its thoughts used up what was meant for the translation.
+                reply, finished = self._reply_without_thinking(request, question | {"max_tokens": room}, cancelled)
             candidates.append(candidate(request, prompt, reply, finished=finished, log_probability=None))
         return best_first(candidates)
+
+    def _reply_without_thinking(
+        self, request: Request, question: dict[str, object], cancelled: threading.Event
+    ) -> tuple[str, bool]:
+        """Ask a chat model not to think, in the first way that the server accepts. That way is used from then on."""
+        ways = list(self._ways_to_stop_thinking) if "messages" in question else [{}]
+        while True:
+            way = ways.pop(0)
+            try:
+                reply = self._reply(request, question | way, cancelled)
+            except _RejectedError:
+                if not ways:
+                    raise
+            else:
+                self._ways_to_stop_thinking = [way]
+                return reply
 
     def _reply(self, request: Request, question: dict[str, object], cancelled: threading.Event) -> tuple[str, bool]:
         """The text, and whether it ended of itself. Hanging up early spares the server its commentary and loops."""
@@ -136,8 +173,11 @@ class ServerEngine(Closing):
             for line in answer.iter_lines():
                 event = json.loads(line[5:]) if line.startswith("data:") and line[5:].strip() != "[DONE]" else None
                 for choice in event["choices"] if event else ():
-                    new = choice.get("text") or choice.get("delta", {}).get("content") or ""
+                    delta = choice.get("delta", {})
+                    new = choice.get("text") or delta.get("content") or ""
                     reply += new
+                    if delta.get("reasoning") or delta.get("reasoning_content") or _THOUGHT.match(reply):
+                        self._thinks = True
                     if choice.get("finish_reason") == "stop" or ("\n" in new and is_complete(request, reply)):
                         return reply, True
                     if choice.get("finish_reason") or cancelled.is_set() or is_looping(request.source, reply[-400:]):
@@ -152,9 +192,8 @@ class ServerEngine(Closing):
                     raise DragomanError(f"The server {self.server} wants a key, or refused the one given.")
                 if not answer.is_success:
                     # Its own explanation may quote the document, and this line may be logged.
-                    raise DragomanError(
-                        f"The server {self.server} answered {answer.status_code} {answer.reason_phrase}."
-                    )
+                    failure = _RejectedError if _is_rejection(answer) else DragomanError
+                    raise failure(f"The server {self.server} answered {answer.status_code} {answer.reason_phrase}.")
                 yield answer
         except httpx2.HTTPError as error:
             raise DragomanError(f"The server {self.server} cannot be reached: {error}") from error
@@ -162,6 +201,13 @@ class ServerEngine(Closing):
             raise DragomanError(
                 f"The server {self.server} does not answer as an OpenAI-compatible one does."
             ) from error
+
+
+def _is_rejection(answer: httpx2.Response) -> bool:
+    # llama-server gives 500 when the model's chat template objects to a value.
+    return answer.status_code in (400, 422) or (
+        answer.status_code == 500 and bool(re.search(rb"(?i)reasoning|think", answer.read()))
+    )
 
 
 def _likely_tokens(text: str) -> int:

@@ -7,16 +7,19 @@ from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.patterns import Patterns
 from dragoman.gui.dialogs.shortcuts import Shortcuts
 from dragoman.gui.dialogs.spelling import Spelling
+from dragoman.gui.messages import banner_of
 from dragoman.gui.theme import TEXT_SIZES, theme
 from dragoman.gui.widgets import Choice, column, field, form, label, page, tick
 from dragoman.library.settings import author, set_setting, setting
-from dragoman.pipeline.server import store_server, stored_server
+from dragoman.pipeline.server import has_key, store_server, stored_server
 
 _THEMES = {"": "As the system", "light": "Light", "dark": "Dark"}
 _SERVER = (
     "An LLM on a llama-server, vLLM or Ollama of your own. It is off while the address is empty. A server on another "
     "machine gets a project's text only if that project's settings allow it, and the status line then says so."
 )
+# Stands in the field for the stored key, so that opening the settings never asks to unlock the keyring.
+_STORED_KEY = "•" * 12
 
 
 class Settings(Dialog):
@@ -69,25 +72,13 @@ class Settings(Dialog):
         self._stored = stored = stored_server()
         self.address = field("Address", stored.address if stored else "", "http://localhost:8080")
         self.model = field("Model", stored.model if stored else "", "Needed only where the server has several")
-        self.key = field("Key", stored.key if stored else "", "Optional")
+        self.key = field("Key", _STORED_KEY if has_key() else "", "Optional")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         fields = form(("Address", self.address), ("Model", self.model), ("Key", self.key))
         return page(column(label(_SERVER, "muted", wrap=True), fields, None, spacing=14))
 
     def _save(self) -> None:
-        server = None
-        if address := self.address.text().strip():
-            from dragoman_engines.llm.server import Server
-
-            server = Server(
-                address, self.model.text().strip(), self.key.text(), self._stored.style if self._stored else ""
-            )
-            str(server)  # refuses what is no address
-        store_server(server)
-        # A running pre-translation would go on sending text to a server that the status line no longer names.
-        for job in self._desk.jobs.running if server != self._stored else ():
-            if job.subject:
-                job.stop()
+        self._save_server()
         for name, value in {
             "author": self.author.text().strip(),
             "theme": self.theme.value,
@@ -103,3 +94,17 @@ class Settings(Dialog):
         self.spelling.save()
         self._desk.keymap.bind()
         theme.apply()
+
+    def _save_server(self) -> None:
+        server, keep_key = None, self.key.text() == _STORED_KEY
+        if address := self.address.text().strip():
+            from dragoman_engines.llm.server import Server
+
+            key = "" if keep_key else self.key.text().replace(_STORED_KEY[0], "").strip()
+            server = Server(address, self.model.text().strip(), key, self._stored.style if self._stored else "")
+            str(server)  # refuses what is no address
+        store_server(server, banner_of(self.parentWidget() or self).say, keep_key=keep_key)
+        # A running pre-translation would go on sending text to a server that the status line no longer names.
+        for job in self._desk.jobs.running if server != self._stored else ():
+            if job.subject:
+                job.stop()
