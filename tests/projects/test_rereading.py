@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 
 from dragoman.formats.reading import read_bytes
+from dragoman.formats.textual.json_dialects import Dialect
 from dragoman.formats.units import Unit
 from dragoman.pipeline.job import Job
+from dragoman.projects.delivery.exporting import Kind, export_project
 from dragoman.projects.edits import comments
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.intake import adding
@@ -130,3 +132,15 @@ def test_a_draft_that_a_repeat_has_kept_is_no_other_reading(start, library):
     ids = work.ids
     assert work.delivered == "Moment.\n\nGo.\n\nWarten.\n"
     assert work.ids == ids
+
+
+def test_a_file_that_is_now_refused_still_gives_up_its_translations(library, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Dialect, "refuse_if_unsafe", lambda _: None)
+        both = '{"en": {"a": "Open the tin"}, "fr": {"a": "Ouvrir la boîte"}}'
+        work = Work.start(library, tmp_path, both, file="a.json")
+    work.confirm(0, "Dose öffnen")
+    (refusal,) = export_project(library, work.project, tmp_path / "out").outcomes
+    assert "export the project as XLIFF" in str(refusal)
+    (path,) = export_project(library, work.project, tmp_path / "out", kind=Kind.XLIFF).outcomes
+    assert "Dose öffnen" in path.read_text(encoding="utf-8")

@@ -46,6 +46,7 @@ def test_what_breaks_a_message_is_an_error(source, target, language):
         ("%B %d, %Y at %I:%M %p", "%-d. %m. %Y um %H:%M", "de"),
         ("The :attribute of {{ user }}", ":Attribute von {{user}}", "de"),
         ("&copy; Tea&nbsp;Ltd", "© Tea&#160;Ltd", "de"),
+        ("Tea from [[South Africa]]", "Tee aus [[South Africa|Südafrika]]", "de"),
         ("5% off", "%5 indirim", "tr"),
         (
             CUPS,
@@ -57,6 +58,20 @@ def test_what_breaks_a_message_is_an_error(source, target, language):
 )
 def test_what_a_language_needs_is_no_fault(source, target, language):
     assert severities(source, target, language) == set()
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "severity"),
+    [
+        ("From [[New Zealand]]", "Aus [[Neu Seeland]]", "warning"),
+        ("Type {on|off}", "Geben Sie {an|aus} ein", "warning"),
+        ("The set {tea, milk}", "Die Menge {tee, milch}", "warning"),
+        ("Dear [[Customer Name]]", "Hallo", "error"),
+        ("{sum, number} due", "{sum, zahl} fällig", "error"),
+    ],
+)
+def test_what_may_be_wording_is_only_a_warning(source, target, severity):
+    assert max(severities(source, target, "de"), key=["warning", "error"].index) == severity
 
 
 def test_a_count_that_is_left_out_must_not_shift_the_other_arguments():

@@ -28,6 +28,12 @@ def test_placeholders(text, found):
     assert [placeholder.text for placeholder in find_placeholders(text)] == found
 
 
+def test_a_link_of_markdown_keeps_its_destination():
+    assert [each.text for each in find_placeholders("See [the guide](help/first-steps#tea).")] == [
+        "help/first-steps#tea"
+    ]
+
+
 def test_codes():
     text = "Order XR-200B, AB-1234/X or 4711-0815-02 by the 3rd, for 5kg in 2020-2024, from NASA, under 76/756/EEC."
     assert [code.text for code in find_codes(text)] == ["XR-200B", "AB-1234/X", "4711-0815-02"]
@@ -43,6 +49,7 @@ VARIABLES = r"""
     $t(a.b) ; \(name) ; <%= user.name %> ; <?php echo $a ?> ; <#if a> ; [% name %] ; [[First name]]
     *|FNAME|* ; *|IF:A=b|* ; «Name» ; «First_Name» ; «AddressBlock» ; <<First Name>> ; ##name## ; @VERSION@ ; __NAME__
     :attribute ; :Attribute ; :firstName ; @Model.Name ; ~A ; ~10,2F ; %v ; %|1$+5| ; %L1 ; [_1]
+    @count ; @user_name ; !link ; %site ; %PRODUCTNAME ; __count__ ; [ProductName]
     [node:title] ; {a.b[0]}
 """
 
@@ -63,6 +70,7 @@ def test_a_variable_is_found_whole(variable):
         ("{1,choice,0#none|1<{1} cups}", ["{1}"]),
         ("{ $n ->\n [one] a cup\n *[other] { $n } cups\n}", ["{ $n }"]),
         ("{{PLURAL:$1|cup|cups}}", []),
+        ("&appShortName; has ^[%lld cup](inflect: true) &amp; tea", ["&appShortName;", "%lld", "(inflect: true)"]),
     ],
 )
 def test_variables_among_others(text, found):
@@ -77,6 +85,7 @@ def test_variables_among_others(text, found):
         "It [sic] is [1], [see note] in [0,1] {and so on} at ~5 km, #1 of #tags",
         "eine 5 %ige Lösung, der %-Satz, 20 %-Punkte, 50%-os, %50 ve %5'lik",
         "Il dit «Bonjour» et « Nom ». Remarque :Lorsque a << b >> c",
+        r"See [[the guide]], <<The Tempest>>, [[yes, really]], [GitHub], __very__ well @home, (say \(aqhi\(aq)",
     ],
 )
 def test_prose_has_no_variables(prose):

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -85,6 +85,7 @@ class Document(ABC):
     holds_comments = False  # a translation's comments are written into the file
     source_language: str | None = None
     target_language: str | None = None
+    linked_anchors: Collection[str] = ()  # that the job's other files link to in this one
 
     def __init__(self, data: bytes) -> None:
         self.skipped = Skipped()

@@ -1,6 +1,6 @@
 """Writing translations into a copy of the original, and proving that the copy holds them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -34,11 +34,17 @@ def translated_bytes(
 
 
 def translated_file(
-    original: Original, translations: Mapping[str, Translation], source_language: str, target_language: str
+    original: Original,
+    translations: Mapping[str, Translation],
+    source_language: str,
+    target_language: str,
+    linked_anchors: Collection[str] = (),
 ) -> Written:
     """The file with these translations, keyed by unit address. Other units stay as they are."""
-    # Nothing here holds the written document, so its memory is free again before the result is opened.
-    result = _written(original.format.open(original.data), translations, source_language, target_language)
+    document = original.format.open(original.data)
+    document.linked_anchors = linked_anchors
+    result = _written(document, translations, source_language, target_language)
+    del document  # so that its memory is free again before the result is opened
     _prove(original, result, target_language)
     return Written(result.data, result.faults)
 

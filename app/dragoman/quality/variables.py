@@ -9,7 +9,15 @@ from dragoman.quality.comparison import Comparison, Side, is_plural_form
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.choices import PLURAL_FORMS, Choice, Choices, counts_by_form, read_choices
 from dragoman.text.placeholders import Placeholder, PlaceholderKind
-from dragoman.text.variables import COUNT, date_parts, is_date_format, is_printf, numbered, takes_next_argument
+from dragoman.text.variables import (
+    COUNT,
+    date_parts,
+    is_date_format,
+    is_printf,
+    may_be_wording,
+    numbered,
+    takes_next_argument,
+)
 from dragoman_models.languages import language_name
 
 _PERCENTAGE = regex.compile(r"(?<![\d.,])(\d{1,2})\s?(?:%|per ?cent)")
@@ -33,8 +41,10 @@ def check_variables(comparison: Comparison) -> Iterator[Finding]:
     def severity(variable: Placeholder) -> Severity:
         """'One file' may be '%d Datei', and '%d files' in the dual may need no number."""
         is_count = variable.text == "#" or (is_plural_form(comparison.key) and COUNT.fullmatch(variable.text))
-        return Severity.WARNING if is_count else Severity.ERROR
+        return Severity.WARNING if is_count or may_be_wording(variable.text) else Severity.ERROR
 
+    # A wiki's link keeps its page, and shows other words after a bar.
+    missing = [each for each in missing if not (each.text[:2] == "[[" and f"{each.text[:-2]}|" in target)]
     for variable in missing:
         yield _missing(variable, severity(variable))
     for variable in surplus:

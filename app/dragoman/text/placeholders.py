@@ -57,6 +57,7 @@ _PLACEHOLDER = regex.compile(
       | (?<!\w)(?:[A-Za-z]:|\\\\[\w.$-]+)(?:\\(?:[\w.$()-]+(?:\ [\w()]+){{1,2}}(?=\\)|[\w.$-]*))+(?<!\.)
       | (?<![\w/.~)])(?:~|\.\.?)?(?:/[A-Za-z_.][\w.*-]*)+/?(?:\?\w[\w=&%.+-]*)?(?<!\.)
       | [\[(][a-z0-9_-]++(?:\|\s*+[a-z0-9_-]++)++[\])]
+      | (?<=\]\()[\w./\#?=&-]{{2,300}}(?=\))  # where a link of Markdown's leads
       | (?<![\w-])--[a-z][a-z0-9-]+(?:=[\w.-]*\w)?
       | (?<![\w.-])[a-zA-Z0-9_][a-zA-Z0-9_.-]{{0,60}}\.(?:{_EXTENSIONS})(?!\w)
       | (?<![a-zA-Z0-9_])_*+[a-zA-Z0-9]++(?:_++[a-zA-Z0-9]++)++_*+(?:\(\))?
@@ -66,7 +67,7 @@ _PLACEHOLDER = regex.compile(
 )
 _CODE = regex.compile(r"(?<![\w.,-])[A-Z0-9]++(?:[-/.][A-Z0-9]++){0,7}+(?!\w)")
 # Most sentences hold none of these, and this test is far quicker than the search.
-_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=|#~«]|--|\[\[|[.:][a-zA-Z]")
+_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=|#~«]|--|\[[\[A-Z]|\]\(|[.:!][a-zA-Z]")
 
 
 def find_placeholders(plain: str) -> list[Placeholder]:

@@ -18,6 +18,12 @@ PRINTF = rf"""
   | (?<!\d\s)%\ \d{{0,2}}(?:\.\d)?l?[df](?![\w'’.])
 """
 _DATE_FIELD = r"%[-_0^\#:]?[EO]?[A-Za-z](?![a-z]{2})"
+# What messages and letters are commonly filled with. These tell a variable from a word where its signs do not.
+_FIELD_WORD = (
+    r"(?i:(?:first|last|full|sur|user|file|site)?name|user|site|count|number|title|date|time|type|label|path|url|link"
+    r"|file|field|value|message|e?mail|address|amount|total|company|customer|city|phone|code|id)"
+)
+_FIELD_NAME = rf"{_FIELD_WORD}(?:[_A-Z-]\w{{1,40}})?(?!\w)"
 _NAME = r"[A-Za-z_][\w.:-]{0,60}(?<=[^\W_])"
 _PERCENT = rf"""
     %%{_NAME}%% | %%=[^%\n]{{1,200}}=%%
@@ -26,6 +32,7 @@ _PERCENT = rf"""
   | (?<!(?<!%)\d)(?!(?<=\d\s)%(?:ig|-\p{{L}}{{2}}))
     (?: %[0-9A-F]{{2}}(?:%[0-9A-F]{{2}})+  # a character in an address, which only looks like them
       | %\d{{1,2}}![\w.*\#-]{{1,8}}! | %\d{{1,2}}%(?![\w%]) | %\|[\w$+\#.-]{{1,12}}\|  # Windows and Boost
+      | %(?!id|PRI){_FIELD_NAME} | %[A-Z]{{5}}[A-Z_]{{0,40}}(?![\w%])  # Drupal and LibreOffice
       | %L[1-9n] | %E[xXcCyY](?!\w) | {PRINTF} | {_DATE_FIELD} | %<\w+>
       | %[1-9](?!\d|[.,]\d|['’]\p{{L}}{{2}}) | (?<=%9\D{{0,80}})%1\d(?!\d)  # Qt, but not Turkish's %5'lik
     )
@@ -49,11 +56,14 @@ _DOLLAR = r"""
   | (?<!\w)\$!?(?:[A-Za-z_]\w+|[a-z](?!\w))(?:(?:->|\.(?=[a-z]))\w+|\[[\w'"$]{1,40}\])*+(?:\(\))?
 """
 _MERGE_FIELDS = r"""
-    \[\[\ ?[\p{L}_$][^\[\]\n|]{0,60}\]\] | \[%[^\[\]\n]{1,120}%\] | \[\(\$\{[^{}\n]{1,80}\}\)\] | \[\$[\w.-]{1,60}\$?\]
+    # Wikis and typists put words between these signs too, so a name does not begin or go on as a sentence does.
+    \[\[\ ?(?!(?i:the|an?)\ )[\p{L}_$][^\[\]\n|,;!?]{0,60}\]\]
+  | (?<![\w\]])\[(?:[A-Z][a-z]{2,20}){1,3}(?:Name|Version|Folder|Dir|Path|Code)\](?![(\[])  # Windows Installer
+  | \[%[^\[\]\n]{1,120}%\] | \[\(\$\{[^{}\n]{1,80}\}\)\] | \[\$[\w.-]{1,60}\$?\]
   | \[_\d\] | \[[a-z][\w-]{0,40}(?::[a-z][\w-]{0,40}){1,5}\]  # Maketext; Drupal's tokens
   | \*\|[^|\n]{1,80}\|\* | \#\#\w[\w.-]{0,60}\#\# | (?<![\w\#])\#[A-Z][A-Z\d_]{1,40}\#
   | @@\w[\w.-]{0,60}@@ | (?<![\w@])@[A-Z][A-Z\d_]{1,40}@ | (?<!\w)__[A-Z][A-Z\d_]{0,40}__(?!\w)
-  | <<(?!<)[A-Za-z][\w .:-]{0,40}(?<!\ )>>
+  | <<(?!<|(?i:the|an?)\ )[A-Za-z][\w .:-]{0,40}(?<!\ )>>
     # Word's fields. Guillemets are also quotation marks, so the name must look like a field's.
   | «(?:[A-Za-z]\w{0,40}?(?:_|[a-z][A-Z]|[a-z]\d|:[A-Z])\w{0,40}+
       | (?i:(?:first|last|full|sur|company|customer|client)\ ?name|name|title|salutation|company|address|street|city
@@ -62,7 +72,9 @@ _MERGE_FIELDS = r"""
 _OTHERS = r"""
     <%(?:(?!%>|<%).){1,300}+%> | <\?(?:php\s|=)(?:(?!\?>|<\?).){1,300}+\?>  # ERB, EJS, JSP, ASP; PHP
   | </?[\#@][a-z][^<>\n]{0,200}>  # FreeMarker
-  | \\\([A-Za-z_][\w.]{0,60}(?:\([^()\n]{0,40}\))?\)  # Swift
+  | \\\((?![adlrco]q\))[A-Za-z_][\w.]{0,60}(?:\([^()\n]{0,40}\))?\)  # Swift, but not a manual page's quotation mark
+  | (?<=\])\(inflect:\ true\)  # Apple's agreement of words
+  | &[a-z]{3,20}(?:[A-Z.][a-z]{2,20}){1,5};  # an entity of the program's own
   | (?<!\w)@(?:\.[a-z]+)?:(?:\w+(?:[.-]\w+)*|\([\w.-]+\)|\{[^{}\n]{1,60}\})  # vue-i18n's links
   | (?<![\w@.])@(?:Model|ViewBag)(?:\.\w+)+  # Razor
     # Laravel, and emoji by name. In French, a colon after a space may well run into a word with a capital.
@@ -71,8 +83,12 @@ _OTHERS = r"""
   | (?<=^|\|\ ?)[\[\]](?:-?\d+|-Inf),\ ?(?:\d+|\*|\+?Inf)[\[\]](?=.{0,300}\||(?<=\|.{5,12}))  # its ranges of counts
   | (?<![\w~/])~(?:\d{0,2}(?:,\d{0,2}){1,3})?[:@]{0,2}(?:[AaSsDd%]|(?<=[\d,:@])[FfRr$])(?![\w/]) | (?<=\p{L})~:P  # Lisp
 """
+# Drupal's @count and !link, and the __count__ of early i18next.
+_BY_NAME = rf"""
+    (?<=^|[\s("'“„«‘>])[@!](?=[a-z]){_FIELD_NAME}(?!\.\w) | (?<!\w)__(?=[a-z]){_FIELD_WORD}(?:[A-Z][a-z]+)*__(?!\w)
+"""
 VARIABLE = rf"""
-    (?=[%{{$\#*@\[\]_<«\\:~]) (?: {_PERCENT} | {_BRACES} | {_DOLLAR} | {_MERGE_FIELDS} | {_OTHERS}
+    (?=[%{{$\#*@\[\]_<«\\:~!&(]) (?: {_PERCENT} | {_BRACES} | {_DOLLAR} | {_MERGE_FIELDS} | {_OTHERS} | {_BY_NAME}
     )
 """
 
@@ -84,10 +100,20 @@ _POSITION = regex.compile(r"(?<=^%)(?:(\d+)\$|\[(\d)\]|(\d):)")
 _NAMED = regex.compile(r"%(?:\([^()]+\)|<\w+>|<|m$|arg)")
 _FIELD = regex.compile(_DATE_FIELD, regex.VERBOSE)
 _ONLY_IN_DATES = regex.compile(r"%[-_0^#:]?[EO]?[YyHIMBZ]")
+_WORDS_IN_SIGNS = regex.compile(
+    r"(?:\[\[|<<)\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+(?:\]\]|>>)"
+    r"|\{\p{Ll}+(?:(?:\|\p{Ll}+)+|, (?!number|spellout|ordinal|duration)\p{Ll}+)\}"
+)
+_NAMES_A_FIELD = regex.compile(rf"\b{_FIELD_WORD}\b")
 _PARTS_OF_DATES = {
     "year": "YyGgCxcFD", "month": "mbBhxcFD", "day": "dejxcFD", "weekday": "aAuw", "week": "UVW", "hour": "HIklXcTRr",
     "minute": "MXcTRr", "second": "SsXcTr", "time zone": "zZ", "": "pPfLNnt",
 }  # fmt: skip
+
+
+def may_be_wording(variable: str) -> bool:
+    """Whether people write it as text too: a wiki's [[New Zealand]], a manual's {yes|no}, the set {red, green}."""
+    return _WORDS_IN_SIGNS.fullmatch(variable) is not None and not _NAMES_A_FIELD.search(variable)
 
 
 def is_printf(variable: str) -> bool:

@@ -90,7 +90,8 @@ def test_a_merge_field_shows_its_new_words_before_it_is_updated():
 @pytest.mark.parametrize(
     ("instruction", "target", "expected"),
     [
-        ('IF 1 = 1 "word"', 'Ein "A", „B“, C:\\', r'IF 1 = 1 "Ein \"A\", \„B\“, C:\\"'),
+        ('IF 1 = 1 "word"', 'Ein "A", „B“, C:\\', r'IF 1 = 1 "Ein \"A\", ‚‚B‘‘, C:\\"'),
+        ('XE "word"', "Taste „B“", r'XE "Taste \„B\“"'),
         ('XE "word"', "Maßstab 1:2", r'XE "Maßstab 1\:2"'),
         ('XE "word:part"', "Wort:Teil", 'XE "Wort:Teil"'),
         ("DATE \\@ \"'word' d\"", "l'an", "DATE \\@ \"'l’an' d\""),

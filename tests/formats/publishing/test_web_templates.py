@@ -1,5 +1,7 @@
 """What a page computes or sends is the same once it is translated."""
 
+import json
+
 import pytest
 from lxml import html
 
@@ -35,7 +37,7 @@ def test_a_form_sends_what_it_did():
     assert [each.text.strip() for each in after.iter("option")] == ['GREEN "TEA" & MILK', "BLACK", "MINT", "CHAI"]
     assert after.form_values()[1:] == before.form_values()[1:]
     assert after.xpath("//@value[../@type='submit']|//@title|//@placeholder") == ["SIZE", "NOTE", "Order", "GO"]
-    assert opened("a.html", form).skipped == ["2 buttons and fields whose text a form sends"]
+    assert opened("a.html", form).skipped[0] == "2 buttons and fields whose text a form sends"
 
 
 @pytest.mark.parametrize(
@@ -95,3 +97,19 @@ def test_razor_is_refused():
 def test_a_branch_of_angulars_plural_may_begin_with_a_variable():
     message = "{n, plural, one {{{n}}} other {{{n}} cups}}"
     assert sources("a.html", f"<p>{message}</p>") == [message]
+
+
+def test_wording_that_only_a_script_or_a_field_shows_is_reported():
+    page = """<p><a data-bs-title="Hot tea" data-id="cup">Tea</a><input name=a value="Your town"><input value=12>
+    <button onclick="return confirm('Pour it?')">Pour</button><a onclick="pour('cup')">Go</a>"""
+    assert opened("a.html", page).skipped == ["3 texts that scripts show or fields start with"]
+
+
+def test_signs_that_only_begin_like_a_template_swallow_no_text():
+    assert sources("a.html", "<p>Oran <%5 ise</p><p>Tea</p>") == ["Oran <%5 ise", "Tea"]
+
+
+def test_code_of_other_languages_in_json_is_not_offered():
+    code = ["^[a-z]+ cup$", "color: red; font-size: 2em", "SELECT name FROM cups", "/cups/*", "/cups?size=big"]
+    wording = ["Color: red; size: large", "SELECT A CUP FROM THE LIST", "Select tea from the list"]
+    assert sources("a.json", json.dumps([*code, *wording])) == wording

@@ -163,6 +163,7 @@ def test_the_translators_splits_and_line_breaks_are_delivered(cues, splits, targ
         ("I only wanted--", "I know."),
         ("I only wanted", "Mary: Be quiet."),
         ('<font color="yellow">I only wanted</font>', '<font color="cyan">to help.</font>'),
+        ("Two weeks later", "Nobody had called."),
     ],
 )
 def test_signs_sounds_songs_and_speakers_stay_apart(cues):

@@ -20,6 +20,7 @@ _NEW_SPEAKER = regex.compile(r"[-–—\[(（【*♪♫♬♩#¶>]|\p{Lu}[\p{Lu}
 _SOUND = regex.compile(r"\*.*\*|（.*）|【.*】")
 # Every word begins with a capital or a digit: "Berlin, 1945", "Chapter One".
 _TITLE = regex.compile(r"(?:[\p{Lu}\d][\w'’.]*[,:]? [-–] ?|[\p{Lu}\d][\w'’.]*[,:]? )*[\p{Lu}\d]\w+")
+_LAPSE_OF_TIME = regex.compile(r"\p{Lu}[\w ]{1,25} (?:later|earlier|später|zuvor|plus tard|plus tôt|después|dopo)")
 _WORD = regex.compile(r"\p{L}+")
 
 
@@ -51,6 +52,10 @@ def _is_one_voice(before: Turn, after: Turn) -> bool:
     )
 
 
+def _is_caption(words: str) -> bool:
+    return bool(_TITLE.fullmatch(words) or _LAPSE_OF_TIME.fullmatch(words))
+
+
 class _Wording:
     """What capitals and punctuation say in this file."""
 
@@ -74,7 +79,7 @@ class _Wording:
             return False
         if before.plain.endswith(","):
             return True
-        if is_first and not before.plain.isupper() and _TITLE.fullmatch(before.plain):
+        if is_first and not before.plain.isupper() and _is_caption(before.plain):
             return False
         if not (word := _WORD.search(opening)) or not word[0][0].isupper() or opening[0].isdigit():
             return True

@@ -29,6 +29,9 @@ _KEEPING_CLASS = re.compile(r"(?<!\S)(?:notranslate|no-translate|skiptranslate|m
 _KEEPING_ATTRIBUTES = names("notranslate data-notranslate data-no-translate data-no-translation data-wg-notranslate")
 # The value of an option, or a framework's way of setting it.
 _VALUE_ATTRIBUTE = re.compile(r"(?:.*[:-])?value|\[(?:attr\.|ng)?value\]")
+_SHOWN_BY_SCRIPTS = re.compile(r"data-(?:[\w-]+-)?(?:tooltip|tip|title|content|confirm|placeholder|caption|text)")
+_MESSAGE_BOX = re.compile(r"\b(?:alert|confirm|prompt)\(\s*(?:['\"]|&quot;)")
+_WORDING = re.compile(r"[^\W\d]{2}[^{}<>=@/]*")
 _SIGNS_OF_CODE = re.compile(r"[{}=$\\|_]|;$|\w\(", re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{2,} ){2}[^\W\d]{2,}[.!?](?:\s|$)|[。！？]")
 
@@ -52,6 +55,21 @@ def sends_its_wording(token: Token) -> bool:
     """Whether a form sends the very words that this field shows, with no other place to keep them."""
     is_field = token.name == "textarea" or (token.name == "input" and token.get("type") == "submit")
     return is_field and bool(token.get("name"))
+
+
+def shows_unoffered_wording(token: Token) -> bool:
+    """Whether an attribute holds words that people may get to see, and that a script or a server may depend on too."""
+    for name, attribute in token.attributes.items():
+        if name == "value":
+            is_typed = token.name == "input" and token.get("type") in ("", "text", "search")
+            is_shown = is_typed and _WORDING.fullmatch(attribute.raw)
+        elif name.startswith("on"):
+            is_shown = _MESSAGE_BOX.search(attribute.raw)
+        else:
+            is_shown = name == "srcdoc" or (_SHOWN_BY_SCRIPTS.fullmatch(name) and _WORDING.fullmatch(attribute.raw))
+        if is_shown:
+            return True
+    return False
 
 
 def lacks_value(token: Token) -> bool:

@@ -20,6 +20,7 @@ from dragoman.formats.textual.html_elements import (
     lacks_value,
     read_attributes,
     sends_its_wording,
+    shows_unoffered_wording,
 )
 from dragoman.formats.textual.html_templates import compiled, has_code, name_of_code, template_code
 from dragoman.formats.textual.html_tokens import BLOCKS, Attribute, Token, find_elements, tokenise
@@ -35,6 +36,7 @@ MAX_DEPTH = 50  # of translate="yes" inside translate="no"; other elements may n
 Item = str | Mark[slice]
 
 _STATEMENTS = ("#code", "#branch")
+_UNOFFERED = "texts that scripts show or fields start with"
 _SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _SPECIAL = re.compile("[<>&\"']")
 _LAYOUT = re.compile(r"[ \t]*+[\r\n][ \t\r\n]*|\t[ \t]*| {3,}")
@@ -333,6 +335,8 @@ def note_left_alone(document: Document, readers: Sequence[HtmlReader], code_bloc
     document.skipped.count(
         sent, "button or field whose text a form sends", "buttons and fields whose text a form sends"
     )
+    unoffered = sum(shows_unoffered_wording(each) for reader in readers for each in reader.tokens if each.attributes)
+    document.skipped.count(unoffered, "text that a script shows or a field starts with", _UNOFFERED)
     document.skipped.count(marked, "passage marked as not to be translated", "passages marked as not to be translated")
 
 

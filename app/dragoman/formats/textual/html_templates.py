@@ -14,7 +14,8 @@ _KEYWORDS = (
 # Of PHP, ERB, JSP, Jinja, Liquid, Handlebars, Go, Blade and FreeMarker. Their signs are in no ordinary text. A short
 # {{ name }} is not among them: it stays in its sentence as a placeholder, even as a branch of ICU's, {{{ name }}}.
 _USUAL = rf"""
-    <\?(?:php|=|\s).*?(?:\?>|\Z) | <%.*?(?:%>|\Z) | </?[\#@][a-z](?:[^<>()]|{_BRACKETS})*+>
+    <\?(?:php|=|\s).*?(?:\?>|\Z) | <%--.*?(?:--%>|\Z) | <%(?:"<%"|(?!%>|<%).)*+%>
+  | </?[\#@][a-z](?:[^<>()]|{_BRACKETS})*+>
   | \{{%-?\s*(?P<block>comment|schema|javascript|stylesheet|style|highlight)\b.*?(?:end(?P=block)\s*-?%\}}|\Z)
   | \{{%(?:(?!%\}}|\{{%).)*+%\}} | \{{\#[^{{}}]*\#\}} | \{{\{{~?!--.*?(?:--~?\}}\}}|\Z)
   | \{{!!(?:(?!!!\}}|\{{!!).)*+!!\}}

@@ -20,6 +20,10 @@ _NOT_WORDS = regex.compile(
   | \p{AHex}{8}(?:-?\p{AHex}{4}){2}[\p{AHex}-]* | \d{4}-\d\d-\d\dT[\d:.+Z-]+
   | (?a:[a-zA-Z]\w+(?:[._]\w\w+)+ | [a-z]+(?:[A-Z][a-z]+){2,})
   | (?:application|text|image|audio|video)/[a-z0-9.+-]+ | (?:rgb|hsl)a?\([^()]+\)
+  | [.~]*/[\w./*-]++(?:\?[\w=&%.+-]*)? | jdbc:\S+ | \^(?=.*[\[\\|*+]).+\$  # a path with a query, a regular expression
+  | (?:\s*(?:colou?r|(?:background|font|margin|padding|border|text|line|max|min)-[a-z-]+|margin|padding|display)
+      :\s?[\w\#%(),.\ -]++(?:;|$)){2,}\s*  # a style
+  | (?:SELECT\ (?=.*[a-z*]).+\ FROM|INSERT\ INTO|DELETE\ FROM|UPDATE\ [a-z_]+\ SET)\ [a-z_].*
     """,
     regex.VERBOSE,
 )

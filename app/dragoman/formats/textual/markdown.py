@@ -45,7 +45,7 @@ class Markdown(TextFile):
         left_alone, depth = "", 0  # an element marked translate="no", which may hold whole Markdown blocks
         fenced = [token.map for token in tokens if token.type in ("fence", "code_block") and token.map]
         shortcodes = [edge for found in CODE_BLOCK.finditer(text) for edge in found.span()]
-        anchors, code_blocks = HeadingAnchors(text), len(fenced) + len(shortcodes) // 2
+        anchors, code_blocks = HeadingAnchors(text, self.linked_anchors), len(fenced) + len(shortcodes) // 2
         for number, (place, spans) in enumerate(leaves, 1):
             start, end = spans[0][0], spans[-1][1]
             if bisect(shortcodes, start) % 2:

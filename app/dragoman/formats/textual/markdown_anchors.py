@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from urllib.parse import unquote
 
 # Of a link or a definition, within the file or to a Markdown file, which may be this one.
@@ -17,11 +18,11 @@ _NUMBERED = re.compile(r"(.+)[-_](\d{1,3})")
 class HeadingAnchors:
     """Sites differ in what they make of spaces, signs and accents, so only letters and digits are compared."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, linked_from_elsewhere: Collection[str] = ()) -> None:
         explicit = {name for found in _EXPLICIT.findall(text) for name in found}
         self._wanted: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
         self._seen: Counter[str] = Counter()
-        for fragment in dict.fromkeys(map(unquote, _FRAGMENT.findall(text))):
+        for fragment in dict.fromkeys(map(unquote, [*_FRAGMENT.findall(text), *linked_from_elsewhere])):
             if fragment not in explicit and not re.search(r'["<>&\s]', fragment):
                 self._wanted[_letters(fragment), 0].append(fragment)
                 # The second heading of one wording is usage-1.

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dragoman.formats.export import translated_file
 from dragoman.formats.folders import documents_in
+from dragoman.formats.heading_links import LINKING_FORMATS, HeadingLinks
 from dragoman.formats.reading import Original, naming, read_file
 from dragoman.formats.saving import free_name, save_bytes
 from dragoman.pipeline.files.checking import add_faults, check_rows
@@ -42,6 +43,7 @@ class Delivery:
     languages: tuple[str, str]
     output: Path
     rows: list[Row] = field(default_factory=list)
+    linked_anchors: frozenset[str] = frozenset()
 
 
 def translate_files(
@@ -86,6 +88,7 @@ def _prepared(order: Order, notify: Notify) -> Iterator[Delivery | DragomanError
             yield error
     # A file too short to tell is most likely in the language of those that it came with.
     usual = cache(lambda: language_of(unit.source.plain for one in originals.values() for unit in one.units))
+    links = HeadingLinks(lambda: (one.data for one in originals.values() if one.format.name in LINKING_FORMATS))
     for path, original in originals.items():
         try:
             with naming(path):
@@ -96,7 +99,8 @@ def _prepared(order: Order, notify: Notify) -> Iterator[Delivery | DragomanError
             yield error
         else:
             _tell_of(path, original, output, notify)
-            yield Delivery(path, original, languages, output, rows_of(original, languages[0], order.rules))
+            rows = rows_of(original, languages[0], order.rules)
+            yield Delivery(path, original, languages, output, rows, links.into(path.as_posix(), original.format.name))
 
 
 def _languages(original: Original, order: Order, usual: Callable[[], str | None], notify: Notify) -> tuple[str, str]:
@@ -129,7 +133,9 @@ def _tell_of(path: Path, original: Original, output: Path, notify: Notify) -> No
 def _written(delivery: Delivery, order: Order) -> Delivery | DragomanError:
     try:
         with naming(delivery.path):
-            data, faults = translated_file(delivery.original, translations_of(delivery.rows), *delivery.languages)
+            data, faults = translated_file(
+                delivery.original, translations_of(delivery.rows), *delivery.languages, delivery.linked_anchors
+            )
         add_faults(delivery.rows, faults)
         save_bytes(delivery.output, data, replace=order.replace)
     except DragomanError as error:

@@ -10,7 +10,7 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of, record_job_findings
 from dragoman.projects.checks.failures import failures_by_check
-from dragoman.projects.delivery.translations import Rendered, original_of, render, written_into
+from dragoman.projects.delivery.translations import Rendered, heading_links, original_of, render, written_into
 from dragoman.projects.documents import Document, list_documents, tally
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.rereading import reads_as_stored
@@ -113,12 +113,12 @@ def check_small_files(library: Library, project: Project, document_ids: Collecti
 def _rendered(
     library: Library, project: Project, names: set[str], progress: Progress, notify: Notify
 ) -> tuple[dict[str, Rendered], list[str]]:
-    files, unwritable = {}, []
+    files, unwritable, links = {}, [], heading_links(library, project)
     for done, document in enumerate(each for each in list_documents(library, project.id) if each.name in names):
         progress("Writing", done, len(names))
         try:
             with naming(document.name):
-                files[document.name] = render(library, project, document, progress, notify)
+                files[document.name] = render(library, project, document, progress, notify, links)
         except DragomanError as error:
             unwritable.append(str(error))
     progress("Writing", len(names), len(names))

@@ -1,16 +1,17 @@
 """Writing a project's translations into the client's files."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from dragoman.formats.export import UNWRITTEN, translated_file
+from dragoman.formats.heading_links import LINKING_FORMATS, HeadingLinks
 from dragoman.formats.reading import Original, read_stored
 from dragoman.formats.segments import joined
 from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.library.database import Library
-from dragoman.projects.documents import Document, stored_units
+from dragoman.projects.documents import Document, list_documents, stored_units
 from dragoman.projects.files import file_bytes
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.adding import read_again
@@ -35,13 +36,29 @@ def translated(library: Library, project: Project, document: Document) -> bytes:
 
 
 def render(
-    library: Library, project: Project, document: Document, progress: Progress = no_progress, notify: Notify = no_notice
+    library: Library,
+    project: Project,
+    document: Document,
+    progress: Progress = no_progress,
+    notify: Notify = no_notice,
+    links: HeadingLinks | None = None,
 ) -> Rendered:
     """Read the original again, and write the translations into it. An empty segment keeps its source."""
-    return written_into(library, project, *read_again(library, project, document, progress, notify))
+    anchors = (links or heading_links(library, project)).into(document.name, document.format)
+    return written_into(library, project, *read_again(library, project, document, progress, notify), anchors)
 
 
-def written_into(library: Library, project: Project, document: Document, original: Original) -> Rendered:
+def heading_links(library: Library, project: Project) -> HeadingLinks:
+    def pages() -> Iterator[bytes]:
+        documents = list_documents(library, project.id)
+        return (file_bytes(library, each.id) for each in documents if each.format in LINKING_FORMATS)
+
+    return HeadingLinks(pages)
+
+
+def written_into(
+    library: Library, project: Project, document: Document, original: Original, linked_anchors: Collection[str] = ()
+) -> Rendered:
     """The original must read as it did when the document's units were stored."""
     with library.snapshot():
         stored = stored_units(library, document.id)
@@ -57,7 +74,8 @@ def written_into(library: Library, project: Project, document: Document, origina
         if translation := joined(unit, parts):
             translations[unit.address] = translation
         ids[unit.address] = [each.id for each in group]
-    data, faults = translated_file(original, translations, project.job.source_language, project.job.target_language)
+    languages = project.job.source_language, project.job.target_language
+    data, faults = translated_file(original, translations, *languages, linked_anchors)
     findings: dict[int, list[Finding]] = defaultdict(list)
     for fault in dict.fromkeys(faults):
         for segment_id in ids.get(fault.address, ()):

@@ -143,7 +143,11 @@ def read_again(
     Where this release reads the file otherwise than the one that stored it, the work is moved to the new units, as a
     step that can be undone, and the document has a new id. Work that has no place any more is named in notices.
     """
-    original = read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
+    try:
+        original = read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
+    except DragomanError as error:
+        way_out = "Your translations are safe: export the project as XLIFF to get them, or update this document"
+        raise DragomanError(f"{error}. {way_out}") from error
     if reads_as_stored(library, project, document, original):
         return document, original
     cutter = cutter_of(library, project)

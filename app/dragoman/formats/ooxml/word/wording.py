@@ -15,6 +15,10 @@ from dragoman.text.markup import Element
 from dragoman.text.tagged import TagKind, Text
 
 _SUB_ENTRY = re.compile(r"(?<!\\)[:;]")
+# Word may end an argument at a typographic quotation mark unless it is escaped. LibreOffice shows that backslash, or
+# ends the text there, in all but index entries. Two single marks look the same, and mean nothing to either.
+_LOOK_ALIKES = {"„": "‚‚", "“": "‘‘", "”": "’’"}
+_CURLY = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 
 
 class Code(NamedTuple):
@@ -56,6 +60,9 @@ class Wording(Paragraph):
         if self.stretch.syntax is Syntax.ENTRY and not _SUB_ENTRY.search(self.source):
             for colon in reversed(list(_SUB_ENTRY.finditer(text.plain))):
                 text = text.replaced(*colon.span(), f"\\{colon[0]}")
+        if self.stretch.syntax not in (Syntax.ENTRY, Syntax.BUTTON) and text.plain != self.source:
+            for mark in reversed(list(_CURLY.finditer(text.plain))):
+                text = text.replaced(*mark.span(), _LOOK_ALIKES[mark[0]])
         return fitted_to_picture(text) if self.stretch.syntax is Syntax.PICTURE else text
 
     def _check(self, text: Text) -> None:
