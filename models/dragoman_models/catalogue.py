@@ -39,6 +39,9 @@ class Model:
     def translates(self, source: str, target: str) -> bool:
         return bool(nearest(source, self.sources) and nearest(target, self.targets))
 
+    def reads_script(self, source: str) -> bool:
+        return same_language(source, nearest(source, self.sources) or source)
+
     def writes_script(self, target: str) -> bool:
         return same_language(target, nearest(target, self.targets) or target)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from dragoman_models import hardware, identifying, installing
 from dragoman_models.catalogue import Entry, Kind, Model, catalogue, find_entry, nearest
 from dragoman_models.errors import Cancelled, DragomanError
+from dragoman_models.families import family_of
 from dragoman_models.installed import InstalledModel, find_installed, installed_models
 from dragoman_models.languages import base_language, language_name
 from dragoman_models.layouts import UnusableModelError
@@ -14,8 +15,6 @@ from dragoman_models.progress import Advice, Notify, Progress, no_notice, no_pro
 from dragoman_models.trial import Trial
 
 _PIVOT = "en"
-# Models made for the pair, even two of them through English, beat those that are spread over a hundred languages.
-_FAMILY_RANKS = {"madlad": 1, "nllb": 2, "m2m100": 3, "t5": 4}
 _USABLE_SHARE = 0.9  # of the memory that a machine or a card is sold with
 
 _Route = tuple[Model, ...]
@@ -36,13 +35,11 @@ def route(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
     consent: Callable[[list[Entry]], bool] = lambda entries: True,
-    advise: Notify | None = None,
 ) -> list[Leg]:
     """The NMT model for the pair, or two through English, installed if need be.
 
     Wanted models, given by ID or path, are the only ones considered; LLMs among them are left to choose_llm.
     Consent is asked before the Hub hears of any model that the user did not name, as a refusal leads on to another.
-    `advise` hears of a better model than the one in use; without it, `notify` does.
     """
     named = [name for name in wanted if kind_of(name) is Kind.NMT]
     if named:
@@ -59,7 +56,7 @@ def route(
                 f"Using {' and '.join(_ids(chosen))}. Better for {_pair(source, target)}: "
                 f"{' and '.join(map(str, better))}. Get it with: dragoman models install {' '.join(_ids(better))}"
             )
-            (advise or notify)(advice)
+            notify(advice)
     if not chosen[-1].honours(target):
         written = language_name(nearest(target, chosen[-1].targets) or base_language(target))
         notify(f"{chosen[-1].id} cannot be asked for {language_name(target)} ({target}) and writes general {written}.")
@@ -169,9 +166,10 @@ def _routes(source: str, target: str, models: Sequence[Model]) -> list[_Route]:
         onward = [model for model in models if model.translates(_PIVOT, target)]
         routes += [(one, other) for one in models if one.translates(source, _PIVOT) for other in onward]
 
-    def demerit(route: _Route) -> tuple[bool, int, int, int]:
-        ranks = [_FAMILY_RANKS.get(model.family, 0) for model in route]
-        return not route[-1].writes_script(target), max(ranks), len(route), sum(ranks)
+    def demerit(route: _Route) -> tuple[bool, int, int, int, bool]:
+        ranks = [family_of(model.family).rank for model in route]
+        reads, writes = route[0].reads_script(source), route[-1].writes_script(target)
+        return not writes, max(ranks), len(route), sum(ranks), not reads
 
     return sorted(routes, key=demerit)
 

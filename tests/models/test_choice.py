@@ -15,6 +15,7 @@ from dragoman_models.languages import base_language, find_language
 from tests.support import ROOT, T5_BASE, T5_SMALL
 
 OPUS = "Helsinki-NLP/opus-mt-"
+QUICKMT = "quickmt/quickmt-"
 MADLAD = "Nextcloud-AI/madlad400-3b-mt-ct2-int8"
 SENTENCES = tomllib.loads((ROOT / "models/dragoman_models/trial.toml").read_text(encoding="utf-8"))
 WEIGHTS = random.Random(0).randbytes(400_000)
@@ -53,10 +54,14 @@ def test_the_catalogue_is_well_formed():
         ("en", "fr", [f"{OPUS}tc-big-en-fr"]),
         ("en", "no", [f"{OPUS}tc-big-en-gmq"]),
         ("de", "fr", [f"{OPUS}de-fr"]),
-        ("ja", "it", [f"{OPUS}ja-en", f"{OPUS}tc-big-en-it"]),
+        ("ja", "it", [f"{QUICKMT}ja-en", f"{OPUS}tc-big-en-it"]),
         ("zh-TW", "en", [f"{OPUS}zh-en"]),
-        ("en", "ja", [MADLAD]),
-        ("de", "ko", [MADLAD]),
+        ("zh-CN", "en", [f"{QUICKMT}zh-en"]),
+        ("en", "zh-CN", [f"{QUICKMT}en-zh"]),
+        ("en", "zh-TW", [f"{OPUS}en-zh"]),
+        ("en", "ja", [f"{QUICKMT}en-ja"]),
+        ("de", "ko", [f"{OPUS}de-en", f"{QUICKMT}en-ko"]),
+        ("en", "sw", [MADLAD]),
     ],
 )
 def test_what_would_be_downloaded_is_known_without_the_network(hub, source, target, first):
@@ -66,7 +71,7 @@ def test_what_would_be_downloaded_is_known_without_the_network(hub, source, targ
 
 def test_a_small_machine_is_not_given_a_large_model(hub, monkeypatch):
     monkeypatch.setattr(hardware, "memory", lambda: 4 << 30)
-    assert [entry.id for entry in choice.downloads("en", "ja")] == ["facebook/m2m100_418M", ENCODER]
+    assert [entry.id for entry in choice.downloads("en", "sw")] == ["facebook/m2m100_418M", ENCODER]
 
 
 @pytest.mark.parametrize(

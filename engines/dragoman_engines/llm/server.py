@@ -27,7 +27,7 @@ _AT_ONCE = 8
 _ROOM = 4096  # tokens; the smallest context that these servers give by default
 _TEMPERATURE = 0.7  # for further candidates
 _TIMEOUT = httpx2.Timeout(300, connect=10)  # a busy server queues requests, and Ollama first loads the model
-# Ollama and llama-server heed the first, and vLLM the second.
+# Ollama heeds only the first; vLLM and some versions of llama-server need the second.
 _NO_EFFORT = {"reasoning_effort": "none"}
 _NO_TEMPLATE_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 # Tried in this order until a server takes one, as some reject a field or a value that they do not know.

@@ -162,6 +162,8 @@ def device_in_use(errand: "Errand") -> str:
     from dragoman_models import hardware
 
     processor = f"{hardware.cores()} processor cores and {hardware.memory() / 2**30:.0f} GB of memory"
+    if hardware.metal_memory():
+        return f"Models run on {processor}; LLMs try the GPU first"
     cards = ", ".join(f"{gpu.name} ({gpu.memory >> 30} GB)" for gpu in hardware.gpus())
     return f"{cards} is tried first; checking a model says where it runs" if cards else f"Models run on {processor}"
 
