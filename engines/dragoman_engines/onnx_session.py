@@ -11,6 +11,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from dragoman_engines.cuda import load_for_onnx
+from dragoman_engines.saturation import sums_saturate, with_unsigned_weights
 from dragoman_models.hardware import gpus
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -58,10 +59,11 @@ def _open(path: Path, provider: str) -> Any:
     options.intra_op_num_threads = 1
     # Every text has its own length, so a plan of memory for each shape would only pile up.
     options.enable_mem_pattern = False
-    # Without it, int8 sums overflow on processors that have AVX2 but not VNNI.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     # A path that is given as text is taken for UTF-8, which it is not under a legacy code page.
     options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.fsencode(path.parent))
-    session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=[provider])
+    graph = path.read_bytes()
+    if provider == _CPU and sums_saturate():
+        graph = with_unsigned_weights(graph, options)
+    session = onnxruntime.InferenceSession(graph, options, providers=[provider])
     session.disable_fallback()
     return session

@@ -15,9 +15,10 @@ from dragoman.memory.index_files import discard, index_files
 from dragoman.memory.meaning import Embed, Example, distinct, vectors_of
 from dragoman.memory.postings import Array
 from dragoman.memory.ranking import Shelf
-from dragoman.memory.vectors import Place, Vectors
+from dragoman.memory.vectors import EDITION, Place, Vectors
 
-# Of the entries that are not indexed yet, a search reads so many that share rare words with the query.
+# Of the entries that are not indexed yet, a search reads so many that share rare words with the query, and so
+# many that the first edition's index has near it.
 _CANDIDATES = 6
 _CANDIDATES_KEPT = 5000
 
@@ -49,7 +50,10 @@ class MeaningIndex:
         self._library, self._shelf, self._epoch, self._sharing_words = library, shelf, epoch, sharing_words
         self._side: Side = "target" if shelf.turned else "source"
         self._kind = f"meaning.{self._side}"
-        self._vectors = Vectors(library.index_folder / f"memory-{shelf.pair_id}-{self._kind}-{epoch % 2**64:x}")
+        name = f"memory-{shelf.pair_id}-{self._kind}-{epoch % 2**64:x}"
+        self._vectors = Vectors(library.index_folder / f"{name}.{EDITION}")
+        # A large memory takes long to index. Until that is done, inexact vectors still tell which entries to read.
+        self._first_edition = Vectors(library.index_folder / name)
         self._embedded: dict[Place, Array] = {}
 
     def unindexed(self, at_most: int = -1) -> int:
@@ -68,14 +72,15 @@ class MeaningIndex:
         with self._library.transaction(background=True):
             if self._reached() == reached and not self._is_void():
                 self._vectors.add(places, vectors)
-                for path in set(index_files(self._library, self._shelf.pair_id, self._kind)) - {*self._vectors.paths}:
+                in_use = {*self._vectors.paths, *(self._first_edition.paths if self.unindexed(1) else ())}
+                for path in set(index_files(self._library, self._shelf.pair_id, self._kind)) - in_use:
                     discard(path)
         return len(rows)
 
     def near(self, plain: str, vector: Array, embed: Embed, least: float, limit: int) -> list[Example]:
         found = self._vectors.nearest(vector)
         if self.unindexed(1):
-            found += [(float(other @ vector), place) for place, other in self._candidates(plain, embed)]
+            found += [(float(other @ vector), place) for place, other in self._candidates(plain, vector, embed)]
         return distinct(self._examples(sorted((each for each in found if each[0] >= least), reverse=True)), limit)
 
     def _examples(self, found: list[tuple[float, Place]]) -> Iterator[Example]:
@@ -90,15 +95,19 @@ class MeaningIndex:
                     if target.plain.strip():
                         yield Example(min(similarity, 1), source, target, self._shelf.memory, entry)
 
-    def _candidates(self, plain: str, embed: Embed) -> list[tuple[Place, Array]]:
+    def _candidates(self, plain: str, vector: Array, embed: Embed) -> list[tuple[Place, Array]]:
         reached = self._reached()
-        with self._library.snapshot():
-            ids = self._sharing_words(plain)
-            later = [
+
+        def first_unindexed(ids: list[int]) -> list[Place]:
+            return [
                 Place(entry_id, stamp)
                 for entry_id, stamp, position in self._rows_of(ids)
                 if (position, entry_id) > (reached["position"], reached["id"])
             ][:_CANDIDATES]
+
+        roughly_near = [place.id for _, place in self._first_edition.nearest(vector)]
+        with self._library.snapshot():
+            later = list(dict.fromkeys(first_unindexed(self._sharing_words(plain)) + first_unindexed(roughly_near)))
             if len(self._embedded) > _CANDIDATES_KEPT:
                 self._embedded.clear()
             new = [place for place in later if place not in self._embedded]

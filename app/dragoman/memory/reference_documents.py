@@ -12,7 +12,7 @@ from dragoman.formats.segments import cut
 from dragoman.library.database import Library
 from dragoman.memory.meaning import Embed, Example, distinct, vectors_of
 from dragoman.memory.postings import Array
-from dragoman.memory.vectors import Place, Vectors
+from dragoman.memory.vectors import EDITION, Place, Vectors
 from dragoman.text.detection import language_of
 from dragoman.text.tagged import Text
 from dragoman.text.words import has_letters
@@ -73,8 +73,8 @@ class ReferenceDocument:
 
     @cached_property
     def _stamp(self) -> int:
-        """Another release may split the document differently."""
-        return int.from_bytes(hashlib.blake2b(ascii(self.sentences).encode(), digest_size=7).digest())
+        """Another release may split the document differently, or give it other vectors."""
+        return int.from_bytes(hashlib.blake2b(ascii([EDITION, self.sentences]).encode(), digest_size=7).digest())
 
     def _reached(self) -> int:
         self._vectors.refresh()

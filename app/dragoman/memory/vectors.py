@@ -15,6 +15,8 @@ from dragoman.memory.index_files import discard
 from dragoman.memory.postings import Array
 
 WIDTH = 384  # the encoder's
+# Indexes of another edition are made anew. Those of the first are inexact if the processor lacked VNNI.
+EDITION = 2
 
 _SIGNS = WIDTH // 64
 _ID, _STAMP, _CHECKSUM, _ROW = range(_SIGNS, _SIGNS + 4)
