@@ -12,7 +12,7 @@ from dragoman.memory import store
 from dragoman.memory.confirmations import forget_project
 from dragoman.memory.meaning import MeaningSearch
 from dragoman.memory.search import Memories
-from dragoman.memory.vectors import WIDTH, Place, Vectors
+from dragoman.memory.vectors import EDITION, WIDTH, Place, Vectors
 from dragoman.text.tagged import Text
 from tests.memory.helpers import Bench, many, remember, tmx, unit
 
@@ -165,3 +165,23 @@ def test_two_indexers_at_once_write_each_entry_once(bench):
         list(map(step, threads))
     assert searching(bench).unindexed() == 0
     assert files(bench)[1].stat().st_size == 400 * WIDTH
+
+
+def test_an_inexact_index_of_the_first_edition_is_replaced_and_only_suggests_entries_meanwhile(bench):
+    def inexactly(texts):
+        return 0.9 * by_words(texts) + 0.4 * by_words(["noise"])
+
+    def in_other_words(texts):
+        return by_words([text.replace("Lubricate a joint", "Oil the hinge") for text in texts])
+
+    bench.load(many(20))
+    bench.add("Oil the hinge", "Scharnier ölen")
+    searching(bench, inexactly).index_all()
+    inexact = [path.rename(path.with_name(path.name.replace(f".{EDITION}-", "-"))) for path in files(bench)]
+    search = searching(bench, in_other_words)
+    for unindexed, count in (21, 10), (11, 11), (0, 1):
+        assert (search.unindexed(), set(inexact) <= set(files(bench))) == (unindexed, unindexed > 0)
+        [[example]] = search.find(["Lubricate a joint"])
+        assert (example.target.plain, example.similarity) == ("Scharnier ölen", pytest.approx(1, abs=0.001))
+        search.index_some(count)
+    assert len(files(bench)) == 2

@@ -80,6 +80,17 @@ def test_the_index_goes_with_the_file_even_while_it_is_being_built(start, librar
     assert not list(library.index_folder.iterdir())
 
 
+def test_a_reference_files_index_of_an_earlier_edition_is_made_anew(start, monkeypatch):
+    work = start([SEGMENT])
+    referring(work)
+    with monkeypatch.context() as patch:
+        patch.setattr("dragoman.memory.reference_documents.EDITION", 1)
+        assert searching(work, lambda texts: -by_words(texts)).index_all() == 4
+    search = searching(work, by_words)
+    assert search.index_all() == 4
+    assert search.find([NEAR])[0][0].similarity == pytest.approx(1, abs=0.001)
+
+
 def test_on_the_command_line(dragoman, start):
     work = start([SEGMENT])
     stored = "Always disconnect the appliance from the mains prior to cleaning."
