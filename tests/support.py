@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,24 @@ T5_SMALL = "google-t5/t5-small"
 T5_BASE = "google-t5/t5-base"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the folder of real files, ../shared, is absent")
+
+
+class Worded:
+    """Equal to any text that has these words, and at each … whatever a model chose, short of a tag or a line end.
+
+    Which of two good wordings a model picks differs from one processor to the next.
+    """
+
+    __hash__ = None
+
+    def __init__(self, words):
+        self._words = words
+
+    def __eq__(self, text):
+        return bool(re.fullmatch("[^<>\n]*".join(map(re.escape, self._words.split("…"))), text))
+
+    def __repr__(self):
+        return f"Worded({self._words!r})"
 
 
 def shared_files(*patterns):

@@ -51,6 +51,5 @@ def with_unsigned_weights(serialised: bytes, options: Any) -> bytes:
 @cache
 def _model_class() -> Any:
     """onnx.ModelProto, without the rest of its package, which takes half a second to import."""
-    package = find_spec("onnx")
-    assert package and package.origin
+    package: Any = find_spec("onnx")
     return runpy.run_path(str(Path(package.origin).with_name("onnx_ml_pb2.py")))["ModelProto"]

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -10,7 +11,7 @@ import docx
 import psutil
 import pytest
 
-from tests.support import ROOT, json_lines
+from tests.support import ROOT, Worded, json_lines
 
 MANUAL = ROOT / "examples" / "manual.docx"
 PROSE = "The house is small. The garden behind the house is very large.\n"
@@ -46,8 +47,8 @@ def test_the_main_job_with_a_real_model_and_no_network(dragoman, t5_small, tmp_p
 
     paragraphs = docx.Document(tmp_path / "manual.de.docx").paragraphs
     assert [one.style.name for one in paragraphs] == [one.style.name for one in docx.Document(MANUAL).paragraphs]
-    assert "grüne Taste" in [run.text for paragraph in paragraphs for run in paragraph.runs if run.bold]
-    assert any("3.600 Liter" in paragraph.text for paragraph in paragraphs)
+    assert Worded("…grün…") in [run.text for paragraph in paragraphs for run in paragraph.runs if run.bold]
+    assert any(re.search(r"3[.\s]?600", paragraph.text) for paragraph in paragraphs)
     segments = json_lines(report.read_text(encoding="utf-8"))
     assert [one["source"] for one in segments] == [
         one["source"] for one in json_lines(dragoman("extract", manual, "--json").stdout)

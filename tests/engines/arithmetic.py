@@ -13,7 +13,7 @@ from dragoman_engines.encoder import Encoder
 from dragoman_engines.judging import judged
 from dragoman_engines.onnx_session import Session
 
-TEXTS = ["Unplug the device before you clean it.", "Ziehen Sie den Stecker.", "请再次输入您的密码。"]
+TEXTS = ["Always disconnect the appliance from the mains prior to cleaning.", "Ziehen Sie den Stecker.", "请输入密码。"]
 PIECES = ["▁translate", "▁English", "▁to", "▁German", ":", "▁The", "▁house", "▁is", "▁small", ".", "</s>"]
 WIDTH = 128
 

@@ -39,7 +39,6 @@ def disagreeing(found, folders, monkeypatch):
     exact = arithmetic.computed(*folders, "float32")
     exact["comet_layer"] = exact["layer"]  # its graph for CUDA is in eight bits too
     cosines = {name: float((unit(found[name]) * unit(rows)).sum(axis=1).mean()) for name, rows in exact.items()}
-    print(cosines)
     return {name: cosine for name, cosine in cosines.items() if not cosine >= 0.99}
 
 

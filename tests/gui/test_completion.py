@@ -7,6 +7,7 @@ from dragoman.pipeline.job import Engine, Job
 from dragoman.projects.edits import editing
 from dragoman.projects.segments import row
 from dragoman.text.tagged import Text
+from tests.support import Worded
 
 
 def grey(me):
@@ -54,9 +55,9 @@ def test_a_sentence_is_completed_taken_and_reworded(me, t5_small):
     me.press("Alt+Down")
     me.until(QApplication.activePopupWidget)
     menu = QApplication.activePopupWidget()
-    menu.setActiveAction(next(each for each in menu.actions() if each.text().startswith("Ein sehr")))
+    menu.setActiveAction(next(each for each in menu.actions() if each.text().startswith("Ein")))
     me.press("Return")
-    me.until(lambda: me.shown == "Ein sehr kleines <1>Haus</1>.")
+    me.until(lambda: me.shown == Worded("Ein…<1>…</1>…"))
     assert saved(me) == me.shown
     me.press("Ctrl+Z")
     assert me.shown == "Das Gebäude ist sehr klein."

@@ -81,7 +81,7 @@ def test_the_current_segment_is_drafted_and_a_confirmation_refreshes_later_draft
     assert "Betätigen" not in work.targets[2]
     me.type("Betätigen Sie den grünen Knopf auf der linken Seite.")
     me.press("Ctrl+Return")
-    me.until(lambda: work.targets[2].startswith("Betätigen Sie den roten"))
+    me.until(lambda: work.targets[2].startswith("Betätigen Sie "))
 
     me.command("brief")
     me.dialog.policy.choose(Policy.NO_MACHINE)

@@ -93,7 +93,7 @@ def test_a_reference_files_index_of_an_earlier_edition_is_made_anew(start, monke
 
 def test_on_the_command_line(dragoman, start):
     work = start([SEGMENT])
-    stored = "Always disconnect the appliance from the mains prior to cleaning."
+    stored = "Prior to cleaning, the device must be disconnected."
     memory = work.file("old.tmx", tmx(unit(stored, "Gerät vor dem Reinigen vom Netz trennen."), unit("Hello", "Hallo")))
     dragoman("tm", "import", "old", memory)
     assert dragoman("tm", "index", "old").stdout == "old: 2 indexed\n"
