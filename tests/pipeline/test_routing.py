@@ -32,6 +32,7 @@ def route(models, **options):
 def test_the_preset_and_the_machine_decide_which_engine_drafts(t5_small, gemma, monkeypatch):
     both = t5_small.id, gemma
     monkeypatch.setattr(hardware, "gpus", list)
+    monkeypatch.setattr(hardware, "metal_memory", int)
     assert route(both, preset=Preset.FAST) == (Origin.NMT, None)
     assert route(both) == (Origin.NMT, Origin.LLM)
     assert route(both, preset=Preset.BEST) == (Origin.LLM, Origin.NMT)
