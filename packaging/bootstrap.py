@@ -50,15 +50,24 @@ def test(pytest_arguments: list[str]) -> int:
 
     install_system_packages()
     with ThreadPoolExecutor() as beside:
-        reference = beside.submit(install, REFERENCE, "--no-compile", "--group", f"{ROOT / 'pyproject.toml'}:reference")
+        reference = beside.submit(install_reference)
         install_extras(["llm"], *TEST_TOOLS)
         reference.result()
+    if os.name == "nt":
+        # Tests read and write their own files as UTF-8.
+        os.environ["PYTHONUTF8"] = "1"
     checks = [] if pytest_arguments else [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
     for name, *arguments in [*checks, ["pytest", *(pytest_arguments or ["-q", "-n", "2", "--dist", "worksteal"])]]:
         say(" ".join([name, *arguments]))
         if failure := subprocess.call([program(ENVIRONMENT, name), *arguments], cwd=ROOT):
             return failure
     return 0
+
+
+def install_reference() -> None:
+    # COMET needs NumPy 1, which is not built for later Pythons. The tests that compare with it are skipped there.
+    if sys.version_info < (3, 13):
+        install(REFERENCE, "--no-compile", "--group", f"{ROOT / 'pyproject.toml'}:reference")
 
 
 def install_extras(names: list[str], *more: str) -> None:
@@ -79,7 +88,7 @@ def install(environment: Path, *requirements: str) -> None:
     say(f"Setting up {environment.name}. This happens once, and takes a few minutes.")
     for outdated in set(environment.glob("ready-*")) - set(environment.glob(f"{current}-*")):
         outdated.unlink()
-    if not python.exists() or not program(environment, "pip").exists():
+    if not python.exists() or not program(environment, "pip").exists() or is_of_another_python(environment):
         base = getattr(sys, "_base_executable", sys.executable)
         run([base, "-m", "venv", "--clear", str(environment)], "On Debian and Ubuntu, install python3-venv first.")
     pip = [str(python), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary"]
@@ -91,6 +100,13 @@ def install(environment: Path, *requirements: str) -> None:
         # pip compiles the other packages. Ours would be compiled at every start where Python may not write its cache.
         subprocess.call([python, "-m", "compileall", "-q", *(ROOT / name for name in ("app", "engines", "models"))])
     stamp.touch()
+
+
+def is_of_another_python(environment: Path) -> bool:
+    """As after a first try with a Python that Dragoman does not run on."""
+    return f"= {sys.version_info.major}.{sys.version_info.minor}." not in (environment / "pyvenv.cfg").read_text(
+        "utf-8"
+    )
 
 
 def install_system_packages() -> None:
