@@ -1,6 +1,7 @@
 """What the three runtimes need on an NVIDIA card, all for CUDA 12.
 
 It lies among the models and not in Python's environment, so that one step serves every kind of install, and a kit too.
+These are programs, so a download or a kit is trusted only as far as it matches the checksums in gpu_libraries.toml.
 """
 
 import os
@@ -8,23 +9,27 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
+import zipfile
+import zlib
+from dataclasses import replace
 from enum import StrEnum
 from importlib import metadata
 from pathlib import Path
 
 from dragoman_models.errors import DragomanError
 from dragoman_models.folders import gpu_folder
-from dragoman_models.installed import workspace
+from dragoman_models.installed import Workspace, sha256, workspace
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
-TERMS = "over 2 GB, under NVIDIA's own licence"
+TERMS = "1.7 GB, under NVIDIA's own licence"
+ADD_LLAMA = (
+    "For LLMs, download the cu124 wheel for this system from https://github.com/abetlen/llama-cpp-python/releases "
+    "and run: dragoman gpu add WHEEL"
+)
+ROOM = 5_000_000_000  # the wheels, and what they unpack to
 
-# Its makers publish a CUDA build with most releases, and pip takes the newest that it finds.
-_LLAMA_RELEASES = [
-    f"https://github.com/abetlen/llama-cpp-python/releases/expanded_assets/v{version}-cu124"
-    for version in ("0.3.38", "0.3.36")
-]
-_ROOM = 8_000_000_000  # the downloads, and what they unpack to
+_CHECKSUMS = Path(__file__).with_suffix(".toml")
 
 
 class System(StrEnum):
@@ -34,10 +39,7 @@ class System(StrEnum):
     WINDOWS = "windows"
 
 
-_PLATFORMS = {
-    System.LINUX: ["linux_x86_64", "manylinux2014_x86_64", *(f"manylinux_2_{glibc}_x86_64" for glibc in range(17, 36))],
-    System.WINDOWS: ["win_amd64"],
-}
+_LLAMA_LIBRARY = {System.LINUX: "llama_cpp/lib/libggml-cuda.so", System.WINDOWS: "llama_cpp/lib/ggml-cuda.dll"}
 
 
 def this_system() -> System | None:
@@ -47,16 +49,41 @@ def this_system() -> System | None:
     return System(name) if name in tuple(System) and platform.machine().lower() in ("x86_64", "amd64") else None
 
 
+def trusted_wheels(system: System) -> dict[str, str]:
+    """The SHA-256 of each of NVIDIA's wheels, by its file's name."""
+    return dict(tomllib.loads(_CHECKSUMS.read_text(encoding="utf-8"))[system])
+
+
 def install(progress: Progress = no_progress, notify: Notify = no_notice) -> None:
-    """They replace those of an earlier install only when all are there."""
-    if not (system := this_system()):
-        raise DragomanError(
-            "NVIDIA's libraries are for Linux and Windows on x86-64. On a Mac, LLMs use Metal as it is."
-        )
+    """Download NVIDIA's libraries. They replace those of an earlier install only when all are there."""
+    system = _cuda_system()
     with workspace(gpu_folder().name, progress) as space:
-        download(system, space.staging, progress, notify)
-        space.clear()
-        space.staging.rename(space.destination)
+        (folder := space.staging / "nvidia").mkdir()
+        download(system, folder, progress)
+        unpack(folder, progress)
+        _publish(space)
+    if not (gpu_folder() / "llama_cpp").exists():
+        notify(ADD_LLAMA)
+
+
+def add_llama(path: Path, progress: Progress = no_progress) -> None:
+    """Install a CUDA build of llama-cpp-python. Dragoman has no checksum for one, so the user chooses the file."""
+    from packaging.requirements import Requirement
+
+    system = _cuda_system()
+    (wanted,) = (Requirement(line) for line in metadata.requires("dragoman") or () if line.startswith("llama"))
+    try:
+        with zipfile.ZipFile(path) as wheel, workspace(gpu_folder().name, progress) as space:
+            names = [name for name in wheel.namelist() if re.match(r"llama_cpp(_python\.libs)?/", name)]
+            versions = re.findall(r"llama_cpp_python-(\S+)\.dist-info/METADATA", " ".join(wheel.namelist()))
+            if _LLAMA_LIBRARY[system] not in names or not any(wanted.specifier.filter(versions)):
+                build = f"{wanted.name}{wanted.specifier} for {system.title()}"
+                raise DragomanError(f"{path}: it is no CUDA build of {build}")
+            progress(f"Unpacking {path.name}", 0, 0)
+            wheel.extractall(space.staging, names)
+            _publish(space)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise DragomanError(f"{path}: it is damaged or incomplete, or no wheel; download it again") from error
 
 
 def remove() -> None:
@@ -66,33 +93,56 @@ def remove() -> None:
         space.clear()
 
 
-def download(system: System, folder: Path, progress: Progress, notify: Notify) -> None:
-    """Into an empty folder. Without llama.cpp's CUDA build, the other two runtimes still gain."""
-    if shutil.disk_usage(folder).free < _ROOM:
-        raise DragomanError(f"The disk of {folder.parents[1]} lacks the 8 GB that setting up the GPU takes.")
-    # llama-cpp-python imports diskcache, which is there only if the extra llm is.
-    if cause := _pip(system, folder, [*_extra("cuda"), "diskcache"], progress):
+def download(system: System, folder: Path, progress: Progress) -> None:
+    """Put NVIDIA's wheels into an empty folder, and check them."""
+    if shutil.disk_usage(folder).free < ROOM:
+        raise DragomanError(f"The disk of {gpu_folder().parent} lacks the 5 GB that setting up the GPU takes.")
+    wheels, arguments = trusted_wheels(system), []
+    for name in wheels:
+        package, version, *_, platforms = name.removesuffix(".whl").split("-")
+        arguments += [f"{package}=={version}", *(f"--platform={tag}" for tag in platforms.split("."))]
+    if cause := _pip_download(folder, arguments, progress):
         raise DragomanError(f"NVIDIA's libraries could not be downloaded: {cause}. With no network, install a kit.")
-    links = [f"--find-links={address}" for address in _LLAMA_RELEASES]
-    _pip(system, folder, ["--no-deps", "--no-index", *links, *_extra("llm")], progress)
-    if not any(folder.glob("llama_cpp/lib/*ggml-cuda*")):
-        shutil.rmtree(folder / "llama_cpp", ignore_errors=True)
-        notify("No CUDA 12 build of llama-cpp-python could be downloaded from GitHub, so LLMs stay on the CPU.")
-    # What only a compiler needs.
-    for unused in [*folder.glob("nvidia/*/include"), *folder.glob("include"), *folder.glob("lib"), *folder.glob("bin")]:
-        shutil.rmtree(unused)
+    for done, (name, checksum) in enumerate(wheels.items()):
+        progress("Checking the GPU's libraries", done, len(wheels))
+        if not (folder / name).exists() or sha256(folder / name) != checksum:
+            raise DragomanError(
+                f"What came for {name} is not the file that NVIDIA published, so nothing was installed. "
+                "Check which mirror or proxy pip is set to use."
+            )
 
 
-def _extra(name: str) -> list[str]:
-    requirements = [line.partition(";") for line in metadata.requires("dragoman") or ()]
-    return [wanted for wanted, _, marker in requirements if re.search(f"extra == .{name}.", marker)]
+def unpack(folder: Path, progress: Progress) -> None:
+    """Replace the checked wheels in a folder named nvidia with their libraries and licences."""
+    for done, path in enumerate(paths := sorted(folder.glob("*.whl"))):
+        progress("Unpacking the GPU's libraries", done, len(paths))
+        with zipfile.ZipFile(path) as wheel:
+            for name in wheel.namelist():
+                if re.search(r"dist-info/.*licen[cs]e(\.txt)?$", name, re.IGNORECASE):
+                    (folder / f"{path.name.partition('-')[0]}-licence.txt").write_bytes(wheel.read(name))
+                elif name.startswith("nvidia/") and "/include/" not in name:
+                    wheel.extract(name, folder.parent)
+        path.unlink()
 
 
-def _pip(system: System, folder: Path, arguments: list[str], progress: Progress) -> str:
+def _cuda_system() -> System:
+    if system := this_system():
+        return system
+    raise DragomanError("NVIDIA's libraries are for Linux and Windows on x86-64. On a Mac, LLMs use Metal as it is.")
+
+
+def _publish(space: Workspace) -> None:
+    """Move each staged folder in among the GPU's others, in place of its earlier self."""
+    space.destination.mkdir(exist_ok=True)
+    for folder in list(space.staging.iterdir()):
+        replace(space, destination=space.destination / folder.name).clear()
+        folder.rename(space.destination / folder.name)
+
+
+def _pip_download(folder: Path, arguments: list[str], progress: Progress) -> str:
     """Why it failed, if it did."""
-    command = [sys.executable, "-P", "-m", "pip", "install", "--target", str(folder), "--only-binary=:all:"]
-    command += ["--disable-pip-version-check", "--no-input", "--no-compile", "--retries=2", "--progress-bar=raw"]
-    command += [f"--platform={platform}" for platform in _PLATFORMS[system]]
+    command = [sys.executable, "-P", "-m", "pip", "download", "--dest", str(folder), "--no-deps", "--only-binary=:all:"]
+    command += ["--disable-pip-version-check", "--no-input", "--retries=2", "--progress-bar=raw"]
     # The usual temporary folder may be in memory, and too small.
     (temporary := folder / ".temporary").mkdir()
     task, cause = "Looking for the GPU's libraries", "pip gave no reason"
@@ -111,8 +161,6 @@ def _pip(system: System, folder: Path, arguments: list[str], progress: Progress)
                     task = f"Downloading {wheel[1]}"
                 elif share := re.match(r"Progress (\d+) of (\d+)", line):
                     progress(task, int(share[1]), int(share[2]))
-                elif line.startswith("Installing"):
-                    progress("Unpacking the GPU's libraries", 0, 0)
                 elif line.strip():
                     cause = line.removeprefix("ERROR: ").strip().rstrip(".")
         except BaseException:

@@ -24,6 +24,7 @@ NOT_RUN = {
     "test": "it is what runs this",
     "bundle": "it compiles llama.cpp, and tests its own result",
     "gpu install": "it needs a card, and downloads 2 GB",
+    "gpu add": "it needs a CUDA build of llama-cpp-python",
     "kit build office": "it downloads an LLM and the GPU's libraries",
     "models install tencent/": "it downloads over 1 GB; a small LLM is added in its place",
     "models install Unbabel/": "it downloads over 2 GB",

@@ -1,8 +1,10 @@
+import os
 import zipfile
 
 import pytest
 
 from dragoman_models import gpu_libraries
+from dragoman_models.installed import sha256
 from tests.models.conftest import hub, models  # noqa: F401
 
 NVIDIA = {
@@ -17,6 +19,8 @@ NVIDIA = {
 @pytest.fixture
 def card(tmp_path, monkeypatch):
     """NVIDIA's tool, telling of a card that is not there."""
+    if os.name == "nt":
+        pytest.skip("the stand-in for nvidia-smi is a shell script")
     (tool := tmp_path / "driver/nvidia-smi").parent.mkdir()
     tool.write_text("#!/bin/sh\necho '0, GPU-a1, Test card, 8192, 4096'")
     tool.chmod(0o755)
@@ -26,27 +30,30 @@ def card(tmp_path, monkeypatch):
 
 @pytest.fixture
 def wheels(tmp_path, monkeypatch):
-    """Small stand-ins for the GPU's wheels, in folders that are all that pip can see."""
-    index, releases = tmp_path / "index", tmp_path / "releases"
-    for platform in ("manylinux_2_27_x86_64", "win_amd64"):
+    """Small stand-ins for NVIDIA's wheels, in a folder that is all that pip can see, and a list of their checksums."""
+    index, lines = tmp_path / "index", []
+    for system, platform in ("linux", "manylinux_2_27_x86_64"), ("windows", "win_amd64"):
+        lines.append(f"[{system}]")
         for name, libraries in NVIDIA.items():
             files = [*(f"nvidia/{name}/lib/{library}" for library in libraries), f"nvidia/{name}/include/{name}.h"]
-            _wheel(index, f"nvidia_{name}_cu12", "9.1", platform, files)
-        _wheel(releases, "llama_cpp_python", "0.3.36", platform, ["llama_cpp/lib/libggml-cuda.so"])
-    _wheel(index, "diskcache", "5.6", "any", ["diskcache/__init__.py"])
+            path = write_wheel(index, f"nvidia_{name}_cu12", "9.1", platform, files)
+            lines.append(f'"{path.name}" = "{sha256(path)}"')
+    (checksums := tmp_path / "checksums.toml").write_text("\n".join(lines))
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(index))
-    monkeypatch.setattr(gpu_libraries, "_LLAMA_RELEASES", [str(releases)])
-    monkeypatch.setattr(gpu_libraries, "_ROOM", 0)
-    return index, releases
+    monkeypatch.setattr(gpu_libraries, "_CHECKSUMS", checksums)
+    monkeypatch.setattr(gpu_libraries, "ROOM", 0)
+    return index, checksums
 
 
-def _wheel(folder, name, version, platform, files):
+def write_wheel(folder, name, version, platform, files):
     folder.mkdir(exist_ok=True)
-    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-{platform}.whl", "w") as wheel:
+    with zipfile.ZipFile(path := folder / f"{name}-{version}-py3-none-{platform}.whl", "w") as wheel:
         for file in files:
             wheel.writestr(file, platform)
         about = f"{name}-{version}.dist-info"
         wheel.writestr(f"{about}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")
         wheel.writestr(f"{about}/WHEEL", f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: py3-none-{platform}\n")
         wheel.writestr(f"{about}/RECORD", "")
+        wheel.writestr(f"{about}/licenses/License.txt", "Terms")
+    return path

@@ -4,11 +4,12 @@ import subprocess
 from contextlib import suppress
 from functools import cache
 
-# What `dragoman gpu install` does, with the folder that is given in place of GitHub.
+# What `dragoman gpu install` does, with the list of checksums that is given in place of its own.
 INSTALL_GPU_LIBRARIES = """
-import sys
+import pathlib, sys
 from dragoman_models import gpu_libraries
-gpu_libraries._LLAMA_RELEASES, gpu_libraries._ROOM = sys.argv[1:], 0
+assert gpu_libraries.trusted_wheels("linux")
+gpu_libraries._CHECKSUMS, gpu_libraries.ROOM = pathlib.Path(sys.argv[1]), 0
 gpu_libraries.install()
 """
 

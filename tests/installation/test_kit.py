@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 from dragoman.installation import packing
-from dragoman.installation.kit import contents_of
+from dragoman.installation.kit import FORMAT, contents_of
 from dragoman.installation.packing import Order, build_kit
 from dragoman.installation.unpacking import install_kit
 from dragoman_models import choice
 from dragoman_models.errors import Cancelled, DragomanError
-from dragoman_models.gpu_libraries import System, this_system
+from dragoman_models.gpu_libraries import System, this_system, trusted_wheels
 from dragoman_models.installed import installed_models
 from dragoman_models.progress import no_notice, no_progress
 from tests.installation.isolation import without_network
@@ -62,10 +62,10 @@ def test_the_other_machines_hardware_decides_what_is_packed(hub, wheels, models,
     order, notices = Order(["en"], ["ja"], 4 << 30, 24 << 30, System.WINDOWS, wants_llm=True), []
     parts = build_kit(order, tmp_path / "big.dragomankit", no_progress, notices.append)
     assert [part.folder.partition("--")[2] or part.folder for part in parts] == [
-        "m2m100_418M", "paraphrase-multilingual-MiniLM-L12-v2", "Hy-MT3-30B-A3B-GGUF@Q4_K_M", "gpu",
+        "m2m100_418M", "paraphrase-multilingual-MiniLM-L12-v2", "Hy-MT3-30B-A3B-GGUF@Q4_K_M", "gpu/nvidia",
     ]  # fmt: skip
     assert any("no dictionary for Japanese" in notice for notice in notices)
-    assert zipfile.ZipFile(tmp_path / "big.dragomankit").read("gpu/llama_cpp/lib/libggml-cuda.so") == b"win_amd64"
+    assert parts[-1].checksums == trusted_wheels(System.WINDOWS)
     assert len(installed_models()) == 3
     assert choice.best_route("en", "ja", 6 << 30, None, no_progress, no_notice)[0].id == "facebook/m2m100_1.2B"
     install_kit(tmp_path / "big.dragomankit")
@@ -96,11 +96,11 @@ def changed(folder, files, **fields):
             (changed("gpu", {name: b""}), "not safe")
             for name in ("../../../../x", "/x", "..\\x", "C:x", "a/./b", "a/.. ")
         ),
-        (changed("gpu", {"x": b"changed"}, checksums={"x": hashlib.sha256(b"original").hexdigest()}), "checksum"),
+        (changed("c--d", {"x": b"changed"}, checksums={"x": hashlib.sha256(b"original").hexdigest()}), "checksum"),
         (changed("gpu", {}, checksums={"absent": ""}), "contents is damaged"),
         (changed("gpu", {"x": b""}, title="\x1b[2J"), "contents is damaged"),
         (changed("gpu", {"x": b""}, checksums=7), "contents is damaged"),
-        (changed("gpu", {"x": b"", "x/y": b""}), "exists"),
+        (changed("c--d", {"x": b"", "x/y": b""}), "exists"),
         (model("a/b"), "contents is damaged"),
         (changed("c--d", {"model.bin": b""}), "not as it is described"),
         (changed("c--d", model("e/f")[1]), "not as it is described"),
@@ -115,6 +115,41 @@ def test_a_bad_kit_changes_nothing(models, tmp_path, part, cause):
     with pytest.raises(DragomanError, match=f"test.dragomankit: .*{cause}"):
         install_kit(kit)
     assert files_in(tmp_path) == before
+
+
+@pytest.fixture
+def nvidias(wheels):
+    if not this_system():
+        pytest.skip("CUDA is not for this system")
+    return {name: (wheels[0] / name).read_bytes() for name in trusted_wheels(this_system())}
+
+
+def test_a_kits_gpu_libraries_replace_only_nvidias(models, nvidias, tmp_path):
+    for name in "gpu/nvidia/old/lib/old.so", "gpu/llama_cpp/__init__.py":
+        (models / name).parent.mkdir(parents=True)
+        (models / name).touch()
+    install_kit(write_kit(tmp_path, changed("gpu/nvidia", nvidias)))
+    found = {path.name for path in models.glob("gpu/**/*")}
+    assert found & {"libcudnn.so.9", "llama_cpp", "old.so", *nvidias} == {"libcudnn.so.9", "llama_cpp"}
+
+
+@pytest.mark.parametrize("lists_nvidias_checksums", [False, True])
+def test_a_kit_with_a_changed_gpu_library_is_refused(models, nvidias, tmp_path, lists_nvidias_checksums):
+    listed = {"checksums": trusted_wheels(this_system())} if lists_nvidias_checksums else {}
+    part = changed("gpu/nvidia", nvidias | {min(nvidias): b"another program"}, **listed)
+    with pytest.raises(DragomanError, match="checksum" if listed else "not safe to install"):
+        install_kit(write_kit(tmp_path, model("a/b"), part))
+    assert not files_in(models)
+
+
+def test_gpu_libraries_that_cannot_be_checked_are_left_out_and_the_models_installed(models, nvidias, tmp_path):
+    unpacked_as_in_format_1 = changed("gpu", {"nvidia/cublas/lib/libcublas.so.12": b"", "llama_cpp/__init__.py": b""})
+    for part in unpacked_as_in_format_1, changed("gpu", nvidias), changed("gpu/nvidia", nvidias | {"more.whl": b""}):
+        notices = []
+        installed = install_kit(write_kit(tmp_path, model("a/b"), part), notify=notices.append)
+        assert [each.folder for each in installed] == ["a--b"]
+        assert "build the kit again" in notices[0]
+        assert not (models / "gpu").exists()
 
 
 def test_any_cut_or_changed_byte_gives_an_error_or_the_same_install(models, tmp_path):
@@ -136,7 +171,7 @@ def test_any_cut_or_changed_byte_gives_an_error_or_the_same_install(models, tmp_
 def test_kits_that_are_compressed_or_too_new_are_refused(tmp_path):
     for compression, cause in (zipfile.ZIP_DEFLATED, "not a kit"), (zipfile.ZIP_STORED, "newer Dragoman"):
         with zipfile.ZipFile(tmp_path / "kit", "w", compression) as archive:
-            archive.writestr("kit.json", json.dumps({"format": 2}))
+            archive.writestr("kit.json", json.dumps({"format": FORMAT + 1}))
         with pytest.raises(DragomanError, match=cause):
             contents_of(tmp_path / "kit")
 

@@ -46,9 +46,9 @@ def test_a_wheel_holds_every_file_and_translates_from_elsewhere(t5_small, tmp_pa
     python = install_and_translate(wheel, tmp_path)
     if this_system():
         # Only now, as these hide the real index from pip.
-        (_, releases), models = map(request.getfixturevalue, ["wheels", "models"])
-        subprocess.run([python, "-c", INSTALL_GPU_LIBRARIES, releases], cwd=tmp_path, check=True)
-        assert {"nvidia", "llama_cpp"} <= {path.name for path in models.glob("gpu/*")}
+        (_, checksums), models = map(request.getfixturevalue, ["wheels", "models"])
+        subprocess.run([python, "-c", INSTALL_GPU_LIBRARIES, checksums], cwd=tmp_path, check=True)
+        assert (models / "gpu/nvidia/cublas").is_dir()
 
 
 def test_an_install_from_a_git_address_translates_from_elsewhere(t5_small, tmp_path):

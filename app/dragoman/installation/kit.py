@@ -16,12 +16,13 @@ from dragoman_models.progress import Progress
 
 SUFFIX = ".dragomankit"
 CONTENTS = "kit.json"
-FORMAT = 1
+FORMAT = 2  # 1 held the GPU's libraries unpacked, in the folder gpu
+GPU_WHEELS = "gpu/nvidia"
 
 _MAX_CONTENTS_BYTES = 4 << 20
 _CHUNK = 4 << 20
 _NAME = r"\w[\w.@-]*(?<!\.)"
-_FOLDER = re.compile(rf"gpu|dictionaries/{_NAME}|{_NAME}--{_NAME}", re.ASCII)
+_FOLDER = re.compile(rf"gpu|{GPU_WHEELS}|dictionaries/{_NAME}|{_NAME}--{_NAME}", re.ASCII)
 # No step of it leads upwards or to another drive, on any system.
 _STEP = re.compile(r"[^\\/:\x00-\x1f]*[^\\/:\x00-\x1f. ]")
 

@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 from dragoman.formats.saving import check_writable, saving
-from dragoman.installation.kit import CONTENTS, FORMAT, Copier, Part
+from dragoman.installation.kit import CONTENTS, FORMAT, GPU_WHEELS, Copier, Part
 from dragoman.quality.dictionaries import Dictionary, dictionary_for
 from dragoman.quality.dictionary_downloads import download_for, install_dictionary
 from dragoman_engines.trial import trial_translation
@@ -110,14 +110,11 @@ def _downloaded_dictionary(language: str, progress: Progress) -> Dictionary:
 def _gpu_source(order: Order, held: ExitStack, progress: Progress, notify: Notify) -> _Source:
     if not (system := order.system or gpu_libraries.this_system()):
         raise DragomanError("Say which system the machine with the GPU has: --system linux or --system windows")
-    folder = gpu_folder()
-    if system != gpu_libraries.this_system() or not (folder / "llama_cpp").exists():
-        notify(f"Downloading the GPU's libraries: {gpu_libraries.TERMS}.")
-        folder = held.enter_context(workspace(folder.name, progress)).staging
-        gpu_libraries.download(system, folder, progress, notify)
-    paths = [path for path in sorted(folder.rglob("*")) if path.is_file() and path.suffix != ".pyc"]
-    files = {path.relative_to(folder).as_posix(): path for path in paths}
-    return _Source(Part(gpu_folder().name, f"GPU libraries for {system.title()}", _size(files), {}, system), files)
+    notify(f"Downloading the GPU's libraries: {gpu_libraries.TERMS}.")
+    folder = held.enter_context(workspace(gpu_folder().name, progress)).staging
+    gpu_libraries.download(system, folder, progress)
+    files = {name: folder / name for name in gpu_libraries.trusted_wheels(system)}
+    return _Source(Part(GPU_WHEELS, f"GPU libraries for {system.title()}", _size(files), {}, system), files)
 
 
 def _size(files: Mapping[str, Path]) -> int:

@@ -14,6 +14,7 @@ from dragoman_models import hardware
 from dragoman_models.catalogue import ENCODER, Kind
 from dragoman_models.encoder import WORDS
 from dragoman_models.errors import DragomanError
+from dragoman_models.gpu_libraries import ADD_LLAMA
 from dragoman_models.installed import InstalledModel, installed_models
 from dragoman_models.progress import Notify
 
@@ -55,7 +56,7 @@ def check_llm(subject: str) -> Iterator[Diagnosis]:
     if hardware.can_run_llms():
         yield _tried(subject, "LLMs", ("llama",), _smallest(Kind.LLM), translate)
     else:
-        remedy = TURN_ON_GPU if hardware.gpus() else _ADD_LLM
+        remedy = ADD_LLAMA if hardware.gpus() else _ADD_LLM
         yield Diagnosis(subject, State.NOTE, "not installed, so only NMT drafts", remedy)
 
 
@@ -93,7 +94,7 @@ def _tried(
     if on_gpu or not hardware.gpus():
         return Diagnosis(subject, State.OK, summary, " ".join(notices), "gpu" if on_gpu else "cpu")
     if account.lacks:
-        remedy = f"It lacks {', '.join(account.lacks)}. {TURN_ON_GPU}"
+        remedy = f"It lacks {', '.join(account.lacks)}. {ADD_LLAMA if probe == ('llama',) else TURN_ON_GPU}"
     else:
         remedy = " ".join([*notices, "CUDA 12 needs NVIDIA's driver 525 or later, and free memory on the card."])
     return Diagnosis(subject, State.NOTE, summary, remedy, "cpu")

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from dragoman.installation.kit import Copier, Part, opened
+from dragoman.installation.kit import GPU_WHEELS, Copier, Part, opened
+from dragoman_models import gpu_libraries
 from dragoman_models.catalogue import readable_size
 from dragoman_models.errors import DragomanError
-from dragoman_models.folders import gpu_folder, models_folder
-from dragoman_models.gpu_libraries import this_system
+from dragoman_models.folders import models_folder
 from dragoman_models.installed import DESCRIPTION, folder_name, read_description, workspace
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
@@ -20,13 +20,14 @@ def install_kit(path: Path, progress: Progress = no_progress, notify: Notify = n
     """Gives what was installed."""
     with opened(path) as (archive, parts), workspace("kit", progress) as space, ExitStack() as locks:
         parts = [part for part in parts if _is_wanted(part, notify)]
-        size = sum(part.size for part in parts)
-        if size > shutil.disk_usage(space.staging).free:
-            raise DragomanError(f"the disk of {models_folder()} lacks the {readable_size(size)} that it needs")
-        copier = Copier("Checking the kit", size, progress)
+        room = sum(gpu_libraries.ROOM if _is_for_gpu(part) else part.size for part in parts)
+        if room > shutil.disk_usage(space.staging).free:
+            raise DragomanError(f"the disk of {models_folder()} lacks the {readable_size(room)} that it needs")
+        copier = Copier("Checking the kit", sum(part.size for part in parts), progress)
         for part in parts:
             _unpack(part, archive, space.staging / "new" / part.folder, copier)
-        for name in sorted(part.folder for part in parts if not _is_dictionary(part)):
+        gpu_libraries.unpack(space.staging / "new" / GPU_WHEELS, progress)
+        for name in sorted(part.folder.partition("/")[0] for part in parts if not _is_dictionary(part)):
             locks.enter_context(workspace(name, progress))
         _put_in_place(parts, space.staging / "new", space.staging / "old")
     return parts
@@ -36,11 +37,28 @@ def _is_dictionary(part: Part) -> bool:
     return part.folder.startswith("dictionaries/")
 
 
+def _is_for_gpu(part: Part) -> bool:
+    return part.folder in ("gpu", GPU_WHEELS)
+
+
+def _is_trusted(part: Part) -> bool:
+    """Whether a kit lists NVIDIA's own files and no others. Unpacking then holds the files to that list."""
+    system = gpu_libraries.this_system()
+    trusted = gpu_libraries.trusted_wheels(system) if system else {}
+    if any(part.checksums.get(name, checksum) != checksum for name, checksum in trusted.items()):
+        raise DragomanError("its GPU libraries are not the files that NVIDIA published, so it is not safe to install")
+    return part.folder == GPU_WHEELS and part.checksums == trusted
+
+
 def _is_wanted(part: Part, notify: Notify) -> bool:
     """What the user brought here themselves may be their only copy, so a kit never replaces it."""
     place = models_folder() / part.folder
-    if part.system and part.system != this_system():
+    if part.system and part.system != gpu_libraries.this_system():
         notify(f"Left out, as this machine has another system: {part.title}.")
+    elif _is_for_gpu(part):
+        if _is_trusted(part):
+            return True
+        notify(f"Left out, as they cannot be checked; build the kit again with this version of Dragoman: {part.title}.")
     elif place.exists() and (_is_dictionary(part) or _is_own_model(place)):
         notify(f"Left out, as this machine has its own, which you can remove first: {part.title}.")
     else:
@@ -61,7 +79,7 @@ def _unpack(part: Part, archive: zipfile.ZipFile, folder: Path, copier: Copier) 
                 raise DragomanError(f"its file {name} does not match its checksum; copy the kit again")
             file.flush()
             os.fsync(file.fileno())
-    if not _is_dictionary(part) and part.folder != gpu_folder().name:
+    if not _is_dictionary(part) and not _is_for_gpu(part):
         model = read_description(folder)
         # A description names files too, and those must be the ones that were checked.
         described = {*model.files, DESCRIPTION} if isinstance(model.files, dict) else set()

@@ -67,7 +67,7 @@ def offer_kit(parent: QWidget, desk: Desk, path: Path | None = None) -> None:
 
         task = tasks.Call("dragoman.installation.unpacking:install_kit", path=path)
         install = partial(desk.jobs.start, parent, "Installing the kit", task, tell)
-        warning = "A kit can hold programs, so install only one that you or someone you trust has built."
+        warning = "Its models will write your drafts, so install only a kit that you or someone you trust has built."
         ask(
             parent,
             f"Install {path.name}?",
