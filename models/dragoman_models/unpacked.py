@@ -13,6 +13,9 @@ from platformdirs import user_cache_path
 
 Table = TypeVar("Table")
 
+# simplemma's makers allow its Latin and Ancient Greek only for work that is not paid.
+NON_COMMERCIAL_LEMMAS = ("grc", "la")
+
 
 def unpacked(name: str, library: ModuleType, unpack: Callable[[], Table]) -> Table:
     """Never for users' text, as no purge comes here. Without the folder it is only slower."""
@@ -35,6 +38,8 @@ def unpacked(name: str, library: ModuleType, unpack: Callable[[], Table]) -> Tab
 @cache
 def lemmas(language: str) -> Mapping[str, str]:
     """The dictionary form of each word form. Empty for a language that simplemma lacks."""
+    if language in NON_COMMERCIAL_LEMMAS:
+        return {}
     import simplemma
     from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
 

@@ -9,16 +9,16 @@ from typing import Any
 
 from bundling.tools import cached, call
 
+NOTICES = Path(__file__).with_name("notices.txt")
+
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|\.spdx$", re.IGNORECASE)
-_PREFACE = """\
-Dragoman's desktop build holds the software below. Each has a folder here with its licence and notices.
-
-Qt and PySide6 are used unchanged under the LGPL 3, as shared libraries in site-packages/PySide6 that you may replace
-with your own. Their source is at https://code.qt.io. CTranslate2 holds Intel's oneMKL and oneDNN, under Intel's
-Simplified Software Licence and Apache-2.0. The word frequencies of wordfreq are under CC BY-SA 4.0, and QtAwesome's
-icon fonts under the licences that its METADATA file names.
-
-"""
+# Terms that a wheel's contents are under, and that it holds no text of. The notices say which parts they cover.
+_UNSTATED = {
+    "chardet": "LGPL-2.1",
+    "chunspell": "MPL-1.1",
+    "simplemma": "ODbL-1.0 CC-BY-4.0 CC-BY-SA-3.0 CC-BY-SA-4.0 BSD-2-Clause LGPLLR GPL-3.0 AGPL-3.0 CC-BY-NC-SA-3.0",
+    "wordfreq": "CC-BY-SA-4.0",
+}
 
 
 def write_licences(folder: Path, conda_records: list[dict[str, Any]], site: Path) -> None:
@@ -31,7 +31,8 @@ def write_licences(folder: Path, conda_records: list[dict[str, Any]], site: Path
                 shutil.copytree(texts, target, dirs_exist_ok=True)
             _add_standard_texts(record["license"], target)
             lines.append(f"{record['name']} {record['version']}: {record['license']}")
-    (folder / "README.txt").write_text(_PREFACE + "\n".join(sorted(lines, key=str.lower)) + "\n", encoding="utf-8")
+    text = "\n".join([NOTICES.read_text(encoding="utf-8"), *sorted(lines, key=str.lower), ""])
+    (folder / "README.txt").write_text(text, encoding="utf-8")
 
 
 def _copy_from_wheel(wheel: Distribution, folder: Path) -> str:
@@ -44,6 +45,8 @@ def _copy_from_wheel(wheel: Distribution, folder: Path) -> str:
     stated = str(fields.get("license_expression") or fields.get("license", "")).strip()
     licence = stated if 0 < len(stated) < 100 else ", ".join(classified) or "see its folder"
     _add_standard_texts(licence, folder)
+    if unstated := _UNSTATED.get(folder.name):
+        _add_standard_texts(unstated, folder / "other terms")
     return f"{wheel.name} {wheel.version}: {licence}"
 
 

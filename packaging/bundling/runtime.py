@@ -10,9 +10,10 @@ from typing import Any
 from bootstrap import PINS, ROOT
 
 from bundling import qt
-from bundling.licences import write_licences
+from bundling.licences import NOTICES, write_licences
 from bundling.llama import llama_wheel
 from bundling.tools import cached, call, delete
+from dragoman_models.unpacked import NON_COMMERCIAL_LEMMAS
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 
@@ -42,7 +43,8 @@ _UNUSED_FILES = (
     *(f"{SITE}/**/{name}" for name in ("__pycache__", "tests", "*.pyi", "*.h", "*.a", "*.lib", "direct_url.json")),
     # What ONNX Runtime offers to C programs and to TensorRT.
     f"{SITE}/onnxruntime/capi/libonnxruntime.so*", f"{SITE}/onnxruntime/capi/*tensorrt*",
-    f"{SITE}/wordfreq/data/large_*", f"{SITE}/wordfreq/data/jieba_*",
+    f"{SITE}/wordfreq/data/large_*", f"{SITE}/wordfreq/data/jieba_*", f"{SITE}/hunspell/dictionaries",
+    *(f"{SITE}/simplemma/strategies/dictionaries/data/{language}.*" for language in NON_COMMERCIAL_LEMMAS),
     f"{SITE}/llama_cpp/include", f"{SITE}/llama_cpp/lib/cmake", f"{SITE}/llama_cpp/lib/pkgconfig",
 )  # fmt: skip
 
@@ -51,7 +53,7 @@ def runtime() -> Path:
     # Python would look for time zones where it was installed, so they come as a package.
     requirements = [*PROJECT["dependencies"], "tzdata", str(llama_wheel())]
     steps = [Path(__file__).with_name(f"{name}.py").read_bytes() for name in ("runtime", "qt", "licences")]
-    inputs = requirements, PINS.read_bytes(), qt.used_modules(), steps
+    inputs = requirements, PINS.read_bytes(), NOTICES.read_bytes(), qt.used_modules(), steps
     return cached("runtime", inputs, lambda folder: _make(folder, requirements))
 
 

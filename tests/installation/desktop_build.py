@@ -146,12 +146,14 @@ def test_it_takes_its_place_on_the_desktop(machine):
 def test_its_own_pip_installs_the_gpus_libraries(machine, wheels, tmp_path):
     settings = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels[0]), "DRAGOMAN_MODELS": str(tmp_path)}
     machine.run(machine.python, "-c", INSTALL_GPU_LIBRARIES, wheels[1], **settings)
-    assert {"nvidia", "llama_cpp"} <= {path.name for path in tmp_path.glob("gpu/*")}
+    assert (tmp_path / "gpu/nvidia/cublas").is_dir()
 
 
 def test_licences_come_with_it_and_unused_libraries_do_not(machine):
     licences = next(machine.build.rglob("licences/README.txt")).parent
     assert (licences / "pyside6_essentials/LGPL-3.0.txt").is_file()
+    assert (licences / "simplemma/other terms/ODbL-1.0.txt").is_file()
+    assert not list(machine.build.rglob("la.plzma"))
     assert "MIT" in next((licences / "llama_cpp_python").rglob("LICENSE*")).read_text()
     assert not [path for path in machine.build.rglob("*") if "libreadline" in path.name or "Qt6Quick" in path.name]
 

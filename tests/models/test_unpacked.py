@@ -33,3 +33,7 @@ def test_a_damaged_or_missing_cache_changes_nothing(library, tmp_path):
 
 def test_lemmas():
     assert (lemmas("de")["Häuser"], lemmas("zz")) == ("Haus", {})
+
+
+def test_lemmas_that_are_not_for_paid_work_are_not_used():
+    assert (lemmas("la"), lemmas("grc")) == ({}, {})
