@@ -24,6 +24,7 @@ TEST_PACKAGES = (
     "libegl1", "libgl1", "libglib2.0-0", "libdbus-1-3", "libfontconfig1", "libxkbcommon0", "fonts-dejavu-core",
     "libreoffice-writer", "libreoffice-calc", "libreoffice-impress", "hunspell-de-de", "hunspell-en-us", "g++",
     "gettext", "python3-icu",
+    "qemu-user",  # to compute as an older processor does
     "php-symfony-translation",  # for the XLIFF schemas that it holds
 )  # fmt: skip
 

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from tests.file_keyring import ring  # noqa: F401
 from tests.scripted_llm import llm, no_dictionaries  # noqa: F401
 from tests.support import MODELS, T5_SMALL
+from tests.windows import same_inputs_on_windows  # noqa: F401
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # No test, and no process that one starts, reaches the developer's own keyring.

@@ -38,6 +38,13 @@ class Worded:
         return f"Worded({self._words!r})"
 
 
+def reference_python():
+    """The Python that has PyTorch, Transformers and COMET. The test is skipped without it."""
+    if not REFERENCE_PYTHON.exists():
+        pytest.skip("the reference environment is absent; ./run test makes it with Python 3.11 or 3.12")
+    return REFERENCE_PYTHON
+
+
 def shared_files(*patterns):
     """Test parameters for the real files that match, or one skipped test where there are none."""
     paths = sorted(path for pattern in patterns for path in (SHARED / "files").glob(pattern))

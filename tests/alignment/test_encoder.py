@@ -18,7 +18,7 @@ from dragoman_models.errors import DragomanError
 from dragoman_models.layouts import read_json
 from dragoman_models.onnx_graph import Graph
 from dragoman_models.progress import no_progress
-from tests.support import REFERENCE_PYTHON
+from tests.support import reference_python
 
 TEXTS = [
     "The ﬁrst pump costs 1,500 € (net).",
@@ -38,7 +38,7 @@ def encoder(aligner):
 def reference(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reference")
     script = Path(__file__).with_name("encoder_reference.py")
-    subprocess.run([REFERENCE_PYTHON, script, folder, ENCODER, json.dumps(TEXTS)], check=True)
+    subprocess.run([reference_python(), script, folder, ENCODER, json.dumps(TEXTS)], check=True)
     return folder, np.load(folder / "results.npz")
 
 

@@ -3,6 +3,7 @@
 import io
 import os
 import struct
+import sys
 import zipfile
 
 import pypdfium2
@@ -14,7 +15,8 @@ from tests.formats.test_contract import SAMPLES
 from tests.memory.helpers import tmx, unit
 from tests.projects.jobs import xliff
 
-resource = pytest.importorskip("resource")
+resource = pytest.importorskip("resource", reason="Windows has no such limits on a process")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on a process's memory")
 
 MEGABYTES, PROCESSOR_SECONDS = 400, 10
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"

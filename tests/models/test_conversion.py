@@ -18,7 +18,7 @@ from dragoman_models.installed import InstalledModel
 from dragoman_models.layouts import prepare
 from dragoman_models.progress import no_progress
 from dragoman_models.tokenising import Tokeniser
-from tests.support import CACHE, REFERENCE_PYTHON, ROOT
+from tests.support import CACHE, ROOT, reference_python
 
 MODELS = "marian marian-half marian-zip marian-legacy marian-unshared m2m100 m2m100-zip t5 t5-gated"
 
@@ -39,7 +39,7 @@ def references():
                 )  # fmt: skip
             pieces = sentencepiece.SentencePieceProcessor(str(folder / "spiece.model")).id_to_piece(list(range(3, 55)))
             (folder / "pieces.json").write_text(json.dumps(pieces))
-            subprocess.run([REFERENCE_PYTHON, script, folder], check=True)
+            subprocess.run([reference_python(), script, folder], check=True)
     return folder
 
 

@@ -17,7 +17,7 @@ from dragoman_models.errors import DragomanError
 from dragoman_models.progress import no_progress
 from tests.models.mock_hub import MockHub
 from tests.projects.jobs import xliff
-from tests.support import REFERENCE_PYTHON, json_lines
+from tests.support import json_lines, reference_python
 
 PAIRS = [
     ("Fill the kettle with fresh water.", "Füllen Sie den Wasserkocher mit frischem Wasser."),
@@ -50,13 +50,12 @@ MODELS = {
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    if not REFERENCE_PYTHON.exists():
-        pytest.skip("the reference environment is absent")
+    python = reference_python()
     order = tmp_path_factory.mktemp("comet") / "order.json"
     models = {name: {"encoder": TINY | {"model_type": "xlm-roberta"}} | recipe for name, recipe in MODELS.items()}
     order.write_text(json.dumps({"pairs": PAIRS, "models": models}))
     script = Path(__file__).with_name("comet_reference.py")
-    done = subprocess.run([REFERENCE_PYTHON, script, order], capture_output=True, text=True, check=False)
+    done = subprocess.run([python, script, order], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return order.parent
 
