@@ -15,6 +15,11 @@ RUSSIAN = "Проверьте уровень масла.\nЗакройте дв�
         (GERMAN, "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp850"),
         ("English;French\rladder;échelle\rwindow;fenêtre\rkey;clé à molette\r", "cp1252 mac-roman"),
         ("Open the lid.\nWe meet at the café.\nBring the key with you.\n", "cp1252 mac-roman"),
+        ("English;Spanish\nyear;año\nvalve;válvula\n", "cp1252 mac-roman cp850"),
+        ("English;Spanish\ncircle;círculo\noption;opción\n", "cp1252 mac-roman"),
+        ("English;Turkish\nreturn;dönüş\nflag;bayrağı\n", "cp1254"),
+        ("English;Polish\nvalve;zawór\nlight;światło\nbed;łóżko\n", "cp1250 iso8859-2 cp852"),
+        ("Ask for pa’s hat, as’ they say.\n", "cp1252"),
         ("Heat the oven to 80 °C before you begin.\n", "cp1252 mac-roman cp850"),
         ("See § 5 for the tolerance of ±2 mm.\n", "cp1252 mac-roman cp850"),
         ("Pages 3–5 are missing.\n", "cp1252 mac-roman"),
@@ -54,7 +59,7 @@ def test_stray_punctuation_in_utf8_spoils_nothing(text, encoding):
         (GERMAN.encode() + b"It\x80\x99s", "UTF-8 text, but line 3 is damaged"),
         (GERMAN.encode("utf-16")[:-5], "UTF-16 text, but line 2 is damaged"),
         (GERMAN.encode("cp1252") * 9 + "Gebäude".encode(), "Windows-1252 text, but line 19 is in UTF-8"),
-        ("English;German\r\nhouse;Haus\r\nseñor;x\r\n".encode("cp1252"), "line 3 has .* 'señor;x' as Windows-1252"),
+        ("English;German\r\nhouse;Haus\r\nseñox;x\r\n".encode("cp1252"), "line 3 has .* 'señox;x' as Windows-1252"),
     ],
 )
 def test_damage_and_doubt_name_the_encoding_and_the_line(data, message):

@@ -83,6 +83,7 @@ class Document(ABC):
 
     bilingual = False  # it keeps the source, and holds the target beside it
     holds_comments = False  # a translation's comments are written into the file
+    states_lengths = False  # its units' limits are the client's own, so a longer translation is an error
     source_language: str | None = None
     target_language: str | None = None
     linked_anchors: Collection[str] = ()  # that the job's other files link to in this one

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dragoman.formats.document import Document, Fault, Guesses, UnfitError
 from dragoman.formats.reading import Original
-from dragoman.formats.units import Translation, Unit
+from dragoman.formats.units import Status, Translation, Unit
 from dragoman.text.markup import xml_safe
 from dragoman.text.nesting import well_nested, with_required_tags
 from dragoman.text.tagged import Text
@@ -67,7 +67,17 @@ def _written(
             appearance = slot.appearance(text)
         if text.plain.strip():
             appearances[slot.unit.address] = appearance
+        if document.states_lengths and (translation or document.bilingual):
+            document.faults += _too_long(slot.unit, text)
     return _Result(document.save(source_language, target_language), appearances, document.guesses, document.faults)
+
+
+def _too_long(unit: Unit, text: Text) -> list[Fault]:
+    if unit.max_length is None or len(text.plain) <= unit.max_length or unit.status is Status.LOCKED:
+        return []
+    return [
+        Fault(unit.address, "too-long", f"The file allows {unit.max_length} characters, and it has {len(text.plain)}")
+    ]
 
 
 def _shown(unit: Unit, bilingual: bool) -> Text:

@@ -1,7 +1,7 @@
 """Bytes into text. Every reader of users' files comes here, so that all treat encodings alike.
 
-chardet names the encoding. No library that we tried knows UTF-8 with a stray byte, tells a code page by a sign or two,
-or says when it is only guessing, so those things are added here. docs/formats.md has the comparison.
+chardet names the encoding. No library that we tried knows UTF-8 with a stray byte, tells a code page by a few signs or
+words, or says when it is only guessing, so those things are added. docs/formats.md has the comparison.
 """
 
 import codecs
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import regex
 
+from dragoman.text.code_pages import code_page_by_words
 from dragoman_models.errors import DragomanError
 
 # What people's programs save. With all that chardet knows, "80 °C" in a short file is taken for Urdu.
@@ -130,7 +131,8 @@ def _detect(data: bytes) -> tuple[str, str]:
         return "utf-8", ""
     if declared := _declared(data):
         return declared, ""
-    if by_signs := _encoding_of_signs(data):
+    by_words = code_page_by_words(data)
+    if not by_words and (by_signs := _encoding_of_signs(data)):
         return by_signs, ""
     import chardet  # takes 30 ms, and most files are UTF-8
 
@@ -142,12 +144,12 @@ def _detect(data: bytes) -> tuple[str, str]:
         return codecs.lookup(first).name.replace("ascii", "utf-8"), ""
     scores = {name: score * _WEIGHTS.get(name, 1) for name, score in scores.items()}
     readings = _readings(data, sorted(scores, key=scores.__getitem__, reverse=True))
-    if not (best := next(readings, None)):
+    if not (best := Decoded(data.decode(by_words), by_words) if by_words else next(readings, None)):
         return first, f"its encoding is not clear: it does not read well even as {first}; {_ADVICE}"
     if misread := _UTF_8_MISREAD.search(best.text):
         line = _line_number(best.text[: misread.start()])
         return best.encoding, f"it is {best.encoding} text, but line {line} is in UTF-8; mend it, and {_ADVICE}"
-    if best.encoding == _WESTERN:
+    if by_words or best.encoding == _WESTERN:
         return best.encoding, ""
     rivals = [name for name, score in scores.items() if score >= _CLOSE * scores[best.encoding]]
     is_unlikely = scores[best.encoding] < _WEAK or best.encoding.lower().startswith(("mac", "cp850"))

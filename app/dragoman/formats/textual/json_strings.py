@@ -27,6 +27,8 @@ _DECLARATIONS = (("@@locale",), ("locale",), ("lang",), ("language",), ("culture
 
 
 class JsonStrings(TextFile):
+    states_lengths = True
+
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         parsed = parse(self.file.text)

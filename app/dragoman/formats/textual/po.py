@@ -25,6 +25,7 @@ _MAX_LENGTH = re.compile(r"max-length:(\d{1,9})")
 class Catalogue(TextFile):
     bilingual = True
     holds_comments = True
+    states_lengths = True
 
     def __init__(self, data: bytes) -> None:
         super().__init__(data)

@@ -43,6 +43,7 @@ class _Place(NamedTuple):
 class Xliff(Document):
     bilingual = True
     holds_comments = True
+    states_lengths = True
 
     def __init__(self, data: bytes, name: str = "it") -> None:
         super().__init__(data)

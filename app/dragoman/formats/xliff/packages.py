@@ -15,6 +15,7 @@ class Package(Document):
 
     bilingual = True
     holds_comments = True
+    states_lengths = True
 
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
