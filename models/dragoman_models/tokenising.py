@@ -15,7 +15,7 @@ from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import base_language, language_name
 from dragoman_models.layouts import read_vocabulary
 from dragoman_models.unpacked import lemmas
-from dragoman_models.vocabularies import CONTROL_TOKENS, Vocabulary
+from dragoman_models.vocabularies import CONTROL_TOKENS, Vocabulary, respellings
 
 MAX_TOKENS = 500  # Marian has 512 positions
 SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?:…]\W*\s|[«“„]|\s\")[^\p{L}\p{N}]*)")
@@ -79,11 +79,12 @@ class Tokeniser:
         An ordinary word of the language counts as read if it can be respelt. A name must stay as it is.
         """
 
-        def is_ordinary(word: regex.Match[str]) -> bool:
-            is_common = word[0].islower() or SENTENCE_START.match(word.string, word.start())
-            if not (known := lemmas(base_language(language)) if language else {}):
-                return bool(is_common) and not self.reads.lacking(word[0].lower())
-            return word[0] in known or (bool(is_common) and word[0].lower() in known)
+        def is_ordinary(found: regex.Match[str]) -> bool:
+            word, known = found[0], lemmas(base_language(language)) if language else {}
+            is_common = word.islower() or bool(SENTENCE_START.match(found.string, found.start()))
+            if not self.reads.lacking(word.lower()):
+                return word.lower() in known or word in known if known else is_common
+            return is_common and any(one.lower() in known for one in (word, *respellings(word, set(word))))
 
         symbols = {one for one in set(text) if unicodedata.category(one).startswith("S") and not self.writes.holds(one)}
         lost = symbols & self.unwritable(text) if symbols else set()

@@ -52,8 +52,9 @@ class Vocabulary:
     def holds(self, character: str) -> bool:
         """Whether the character comes back as it is, wherever it stands."""
         if character not in self._held:
-            pieces = self._split(character)
-            self._held[character] = self._tokens.issuperset(pieces) and self.join(pieces) == character.strip()
+            # Twice, as some are held only at the start of a word.
+            pieces = self._split(twice := character * 2)
+            self._held[character] = self._tokens.issuperset(pieces) and self.join(pieces) == twice.strip()
         return self._held[character]
 
     def lacking(self, text: str) -> set[str]:

@@ -23,6 +23,7 @@ _QUOTES_OF |= {"de-CH": ["«»"], "de-LI": ["«»"], "pt-BR": ["“”"]}
 _QUOTED = regex.compile(r'(?<![\p{Latin}\p{Cyrillic}\d])(["“„«]\s?)[^"“”„«»]+?(\s?["”“»])(?![\p{Latin}\p{Cyrillic}\d])')
 _QUOTED_CODE = regex.compile(r'[=\\{]\s?"|\w\("|"\s?[=}]|":\s?["\d\[{]')
 _FRENCH_GAP = regex.compile(r"(?<=[\p{L}\d)»%\ufffc])( ?)(?=[:;!?]+(?:\s|$))|(?<=«)( ?)(?=\S)|(?<=\S)( ?)(?=»)")
+_FRENCH_SIGN_GAP = regex.compile(r"(?<=\d) (?=[%\p{Sc}](?![\w{(]))")
 
 _WIDE_TEXT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー。、，；：！？（）《》「」『』【】]")
 _WIDE_MARKS = dict(zip(",;:!?.()", "，；：！？。（）", strict=True))
@@ -46,7 +47,7 @@ def marks_spaced_in(language: str) -> str:
     return ":«»" if language in ("fr-CA", "fr-CH") else ":;!?«»"
 
 
-def widened(target: str, language: str) -> str:
+def widened(source: str, target: str, language: str) -> str:
     """Give Chinese and Japanese their full-width marks, which a model's tokeniser folds into ASCII.
 
     Marks inside numbers, code and runs of Latin words stay narrow.
@@ -66,7 +67,10 @@ def widened(target: str, language: str) -> str:
             prose[: found.start()].rstrip("”’\"'")[-1:],
             prose[found.end() :].lstrip("“‘\"'")[:1],
         )
-        if _is_wide_mark(mark, before, after):
+        around = prose[max(found.start() - 1, 0) : found.end() + 1]
+        # Latin text has a space after a comma, and code comes from the source.
+        is_listing = found[0] in ",;" and not (before + after).isdigit() and around not in source
+        if is_listing or _is_wide_mark(mark, before, after):
             # Three dots end the name of a command in Chinese too.
             widest = "……" if mark == "......" else mark if ".." in mark else "".join(map(wide.__getitem__, mark))
             target = target[: found.start()] + (found[0] if widest == mark else widest) + target[found.end() :]
@@ -83,7 +87,7 @@ def _is_wide_mark(mark: str, before: str, after: str) -> bool:
 
 def typeset(source: str, target: str, language: str) -> str:
     """A model's draft with the language's own quotation marks and no-break spaces. Code is left as it is."""
-    target = widened(target, language)
+    target = widened(source, target, language)
     keeps_straight = '"' in source and (allows_straight_quotes(language) or _QUOTED_CODE.search(source))
     if (pairs := quotation_marks(language)) and not keeps_straight:
         for found in reversed(list(_QUOTED.finditer(without_placeholders(target)))):
@@ -91,6 +95,7 @@ def typeset(source: str, target: str, language: str) -> str:
                 quoted = target[found.end(1) : found.start(2)].join(pairs[0])
                 target = target[: found.start()] + quoted + target[found.end() :]
     if spaced := marks_spaced_in(language):
+        target = _FRENCH_SIGN_GAP.sub("\u00a0", target)
         for found in reversed(list(_FRENCH_GAP.finditer(without_placeholders(target)))):
             if found[0] or found[1] is None or target[found.end()] in spaced:
                 target = f"{target[: found.start()]}\u00a0{target[found.end() :]}"

@@ -7,6 +7,7 @@ no Ö. Other characters were folded when it was trained, so that it writes 1o fo
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from itertools import product
 
 import regex
 
@@ -70,14 +71,16 @@ class Restorer:
         originals: dict[str, set[str]] = {}
         for word in WORD.findall(unicodedata.normalize("NFC", given)):
             if lacking.intersection(word) and not lacking.issuperset(word):
-                # The Age of an English output is no copy of the source's Âge.
-                copies = (one for one in respellings(word, lacking) if one.lower() not in lemmas(self._language))
-                gapped = regex.sub(rf"[{''.join(lacking)}]+", GAP, word)
-                for form in (gapped, *(respellings(word, lacking) if word in terms.split() else copies)):
+                forms = [regex.sub(rf"[{''.join(lacking)}]+", GAP, word)]
+                if word in WORD.findall(terms):
+                    forms += respellings(word, lacking)
+                elif word.lower() not in lemmas(self._language):
+                    forms.append(word.lower())
+                for form in forms:
                     originals.setdefault(form, set()).add(word)
         certain = {form: words.pop() for form, words in originals.items() if len(words) == 1}
-        forms = regex.compile(rf"(?<![\p{{LC}}{GAP}])\L<forms>(?![\p{{LC}}{GAP}])", forms=list(certain))
-        return forms.sub(lambda found: certain[found[0]], text, pos=start) if certain else text
+        pattern = regex.compile(rf"(?<![\p{{LC}}{GAP}])\L<forms>(?![\p{{LC}}{GAP}])", forms=list(certain))
+        return pattern.sub(lambda found: certain[found[0]], text, pos=start) if certain else text
 
     def _with_gaps_filled(self, text: str, start: int) -> str:
         source, holds = self._request.source, self._vocabulary.holds
@@ -110,6 +113,8 @@ class Restorer:
             for letter in _small_letters(self._request.target_language)
             if not holds(letter) or (may_be_capital and not holds(letter.upper()))
         ]
+        if is_shouted:  # one gap may be two capitals, as in AÇÃO
+            letters += map("".join, product([letter for letter in letters if holds(letter)], repeat=2))
         if not (letter := self._best(word.lower(), letters)):
             return word
         small = word.replace(GAP, letter)
@@ -158,4 +163,4 @@ def _small_letters(language: str) -> list[str]:
     """Those of the language's script, if it has capitals."""
     scripts = "".join(rf"\p{{{script}}}" for script in unicode_scripts(language))
     letters = "".join(map(chr, (*range(0x61, 0x250), *range(0x370, 0x590), *range(0x1EA0, 0x1F00))))
-    return [one for one in regex.findall(f"[{scripts}]", letters) if one.islower() and len(one.upper()) == 1]
+    return [one for one in regex.findall(f"[{scripts}]", letters) if one != one.upper() and one.upper().lower() == one]

@@ -125,7 +125,7 @@ class Translator:
                 Finding("placeholders.dropped", Severity.ERROR, f"The model dropped or doubled {text}", about=text)
                 for text in stand_ins.lost(hidden.source, candidate.text)
             ]
-            text = stand_ins.restore(widened(finish(candidate.text), self.target_language))
+            text = stand_ins.restore(widened(hidden.source, finish(candidate.text), self.target_language))
             judged = self.judged(source, text, candidate.log_probability)
             made = replace(judged, source=source, request=plain_request, finish=finish)
             attempts.append(replace(made, notes=tuple(notes), prompt=candidate.prompt))
