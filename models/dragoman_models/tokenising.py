@@ -18,7 +18,7 @@ from dragoman_models.unpacked import lemmas
 from dragoman_models.vocabularies import CONTROL_TOKENS, Vocabulary, respellings
 
 MAX_TOKENS = 500  # Marian has 512 positions
-SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?:…]\W*\s|[«“„]|\s\")[^\p{L}\p{N}]*)")
+SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?…]\W*\s|[«“„]|\s\")[^\p{L}\p{N}]*)")
 _BYTE = re.compile(r"<0x\w\w>")
 
 

@@ -80,7 +80,12 @@ def check_symbols(comparison: Comparison) -> Iterator[Finding]:
             message = f"The symbol {symbol[0]} is missing"
             yield Finding("symbols.missing", Severity.WARNING, message, None, symbol.span(), symbol[0])
     for stray in _LEFTOVER.finditer(comparison.target.text.plain):
-        if stray[0] not in comparison.source.text.plain:
+        if stray[0] in comparison.source.text.plain:
+            continue
+        if stray[0] == "\ufffd":
+            message = "A character is missing at \ufffd, as the model cannot write it"
+            yield Finding("symbols.unwritten", Severity.ERROR, message, stray.span(), None, stray[0])
+        else:
             message = f"{stray[0].strip()} is a leftover of the model"
             yield Finding("symbols.leftover", Severity.ERROR, message, stray.span(), None, stray[0].strip())
 

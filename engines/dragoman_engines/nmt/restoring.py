@@ -115,24 +115,26 @@ class Restorer:
         ]
         if is_shouted:  # one gap may be two capitals, as in AÇÃO
             letters += map("".join, product([letter for letter in letters if holds(letter)], repeat=2))
-        if not (letter := self._best(word.lower(), letters)):
+        letter, stem = self._best(word.lower(), letters)
+        if not letter:
             return word
         small = word.replace(GAP, letter)
         if is_shouted:
             return small.upper()
-        is_noun = small not in lemmas(self._language) and small.capitalize() in lemmas(self._language)
+        is_noun = stem not in lemmas(self._language)  # it is known only with a capital
         is_capital = is_first and (holds(letter) or is_noun or SENTENCE_START.match(found.string, found.start()))
         return small[0].upper() + small[1:] if is_capital else small
 
-    def _best(self, word: str, letters: list[str]) -> str:
-        """Return the letter that the dictionary speaks for, or else nothing. The vocabulary settles a tie."""
+    def _best(self, word: str, letters: list[str]) -> tuple[str, str]:
+        """Return the letter that the dictionary speaks for, if any, and the word found. The vocabulary settles a tie."""
         known, vocabulary = lemmas(self._language), self._vocabulary
         stems = range(len(word) - 1, max(_SHORTEST_STEM, word.rindex(GAP) + 2) - 1, -1)
         for length in (len(word), *stems):
             spellings = {letter: word[:length].replace(GAP, letter) for letter in letters}
             if fitting := [letter for letter, one in spellings.items() if one in known or one.capitalize() in known]:
-                return _only_least(fitting, lambda letter: len(vocabulary.split(word.replace(GAP, letter))))
-        return ""
+                best = _only_least(fitting, lambda letter: len(vocabulary.split(word.replace(GAP, letter))))
+                return best, spellings.get(best, "")
+        return "", ""
 
     def _unfolded(self, text: str, start: int, folded: str, character: str) -> str:
         def original(found: regex.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any
@@ -101,7 +102,10 @@ class _Model:
             for new in (tokens[len(item.prefix) :] for tokens in result.hypotheses)
             if new and (new[0].startswith("▁") or request.prefix[-1:].strip())
         )
-        return [one for one in found if GAP not in one.text[len(request.prefix.rstrip()) :]]
+        cut = (
+            replace(one, text=one.text.partition(GAP)[0], finished=False) if GAP in one.text else one for one in found
+        )
+        return [one for one in cut if len(one.text.rstrip()) > len(request.prefix.rstrip()) or one.finished]
 
     @cached_property
     def search(self) -> TokenSearch:
