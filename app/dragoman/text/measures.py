@@ -6,7 +6,7 @@ _SYMBOL = (
     r"(?:[kMGTmµμcdnh]?(?:[gmlLsVAWJNΩ]|Hz|Pa|Wh|Ah|VA|Nm|bar|bit|bps|mol)|[kKMGT]i?B|°\s?[CF]"
     r"|[Kht]|min|dB|ppm|psi|mph|ft|lbs?|oz)[²³23]?"
 )
-UNIT_SYMBOL = regex.compile(rf"{_SYMBOL}(?:[/·]{_SYMBOL}){{0,2}}(?![\w/'’])")
+UNIT_SYMBOL = regex.compile(rf"{_SYMBOL}(?:[/·]{_SYMBOL}){{0,2}}(?![\w²³/'’])")
 _AFTER_NUMBER = regex.compile(rf"(?<=\d\s?){UNIT_SYMBOL.pattern}")
 
 
