@@ -29,6 +29,7 @@ _ROMANIAN_TWINS = dict(zip("șțȘȚşţŞŢ", "şţŞŢșțȘȚ", strict=True))
 # SentencePiece folds these into plain letters and digits, so that m² becomes m2 and 1½ becomes 11⁄2.
 _MEANINGFUL_FORMS = ("<super>", "<sub>", "<fraction>", "<circle>", "<square>", "<font>")
 _LONGEST_TOKEN = 16  # SentencePiece's own limit
+_RAREST = 20.0
 
 
 class Vocabulary:
@@ -48,6 +49,11 @@ class Vocabulary:
     def join(self, tokens: list[str]) -> str:
         # A shared vocabulary has pieces that this side's SentencePiece model leaves as they are.
         return str(self._pieces.decode_pieces(tokens)).replace("▁", " ").strip() if tokens else ""
+
+    def rarity(self, text: str) -> float:
+        """Return how unlikely SentencePiece finds the text, as a negative log-probability."""
+        numbers = self._pieces.piece_to_id(self.split(text))
+        return sum(_RAREST if self._pieces.is_unknown(one) else -self._pieces.get_score(one) for one in numbers)
 
     def holds(self, character: str) -> bool:
         """Whether the character comes back as it is, wherever it stands."""

@@ -17,7 +17,7 @@ from tests.models.tokenisers import through, trained_pieces
 
 ASCII = "a b c d e f g h i j k l m n o p q r s t u v w x y z"
 ASCII += f" {ASCII.upper()} 0 1 2 3 4 5 6 7 8 9 . , ; : ! ? - ( ) ' \" %"
-LATIN = f"{ASCII} à â ã ç é ê í î ó ú û É"
+LATIN = f"{ASCII} à â ã ç é ê í î ó ú û ș ț É"
 
 
 def tokeniser_of(folder, source, target=None, *, added=(), shared=True, **options):
@@ -48,7 +48,7 @@ def latin(request, tmp_path_factory):
         "quickmt": ["<blank>"],
     }[family]
     marks = [f"<2{language}>" for language in ("en", "de", "fr", "pt")] if family == "madlad" else []
-    words = [*marks, "▁êtes"]
+    words = [*marks, "▁êtes", "▁și"]
     target = LATIN if family in ("marian", "quickmt") else None
     tokeniser = tokeniser_of(folder, LATIN, target, added=added, shared=family != "quickmt", user_defined_symbols=words)
     assert tokeniser.family is FAMILIES[family]
@@ -91,6 +91,7 @@ def test_words_are_respelt_and_only_names_and_signs_are_hidden(latin, source, re
         ("pt", "See line 2a now.", "Veja a linha 2a agora.", None),
         ("pt", "It has 20 square metres.", "Tem 20 m² de área.", None),
         ("de", "Open the oil filter cover.", "Öffnen Sie den Ölfilterdeckel.", None),
+        ("ro", "And he left.", "Și a plecat.", None),
     ],
 )
 def test_what_the_model_cannot_write_is_restored(latin, language, source, written, draft):

@@ -5,7 +5,6 @@ no Ö. Other characters were folded when it was trained, so that it writes 1o fo
 """
 
 import unicodedata
-from collections.abc import Callable
 from functools import cache
 from itertools import product
 
@@ -34,6 +33,8 @@ _ELISIONS = {
 # Each character with the way in which it is folded, and the languages in which that can mean nothing else.
 _FOLDED = (
     ("º", r"(?<=\d\.?|\b[Nn]\.)o\b", "es gl it pt"),
+    ("º", r"(?<=\d ?)o(?= ?C\b)", ""),
+    ("＝", r"(?<=[\p{Katakana}ー])=(?=\p{Katakana})", "ja"),
     ("ª", r"(?<=\d\.?)a\b", "es gl it pt"),
     ("²", r"(?<=\d ?[kcm]?[mм])2\b", ""),
     ("³", r"(?<=\d ?[kcm]?[mм])3\b", ""),
@@ -41,6 +42,7 @@ _FOLDED = (
     ("\u0e33", "\u0e4d\u0e32", "th"),
     ("\u0eb3", "\u0ecd\u0eb2", "lo"),
 )
+_CLEARLY = 3.0  # in log-probability: twenty times as likely
 _SHORTEST_STEM = 5  # letters of a known word with which an unknown compound begins
 
 
@@ -126,14 +128,16 @@ class Restorer:
         return small[0].upper() + small[1:] if is_capital else small
 
     def _best(self, word: str, letters: list[str]) -> tuple[str, str]:
-        """Return the letter that the dictionary speaks for, if any, and the word found. The vocabulary settles a tie."""
+        """Return the letter that makes a known word, if one is far likelier than any other, and that word."""
         known, vocabulary = lemmas(self._language), self._vocabulary
         stems = range(len(word) - 1, max(_SHORTEST_STEM, word.rindex(GAP) + 2) - 1, -1)
         for length in (len(word), *stems):
             spellings = {letter: word[:length].replace(GAP, letter) for letter in letters}
             if fitting := [letter for letter, one in spellings.items() if one in known or one.capitalize() in known]:
-                best = _only_least(fitting, lambda letter: len(vocabulary.split(word.replace(GAP, letter))))
-                return best, spellings.get(best, "")
+                rarity = {letter: vocabulary.rarity(word.replace(GAP, letter)) for letter in fitting}
+                best, *rivals = sorted(fitting, key=rarity.__getitem__)
+                is_clear = not rivals or rarity[rivals[0]] - rarity[best] >= _CLEARLY
+                return (best, spellings[best]) if is_clear else ("", "")
         return "", ""
 
     def _unfolded(self, text: str, start: int, folded: str, character: str) -> str:
@@ -154,15 +158,11 @@ class Restorer:
         return text[: found.start()] + found[0].capitalize() + text[found.end() :]
 
 
-def _only_least(letters: list[str], cost: Callable[[str], int]) -> str:
-    least = min(map(cost, letters))
-    best = [letter for letter in letters if cost(letter) == least]
-    return best[0] if len(best) == 1 else ""
-
-
 @cache
 def _small_letters(language: str) -> list[str]:
     """Those of the language's script, if it has capitals."""
     scripts = "".join(rf"\p{{{script}}}" for script in unicode_scripts(language))
     letters = "".join(map(chr, (*range(0x61, 0x250), *range(0x370, 0x590), *range(0x1EA0, 0x1F00))))
+    if base_language(language) == "ro":  # whose dictionary has the old forms with a cedilla too
+        letters = regex.sub("[şţ]", "", letters)
     return [one for one in regex.findall(f"[{scripts}]", letters) if one != one.upper() and one.upper().lower() == one]
