@@ -43,11 +43,11 @@ def latin(request, tmp_path_factory):
     folder, family = tmp_path_factory.mktemp("latin"), request.param
     added = {
         "marian": ["<pad>"],
-        "m2m100": [f"__{language}__" for language in ("en", "de", "fr", "pt")],
+        "m2m100": [f"__{language}__" for language in ("en", "de", "fr", "pt", "ro")],
         "madlad": [],
         "quickmt": ["<blank>"],
     }[family]
-    marks = [f"<2{language}>" for language in ("en", "de", "fr", "pt")] if family == "madlad" else []
+    marks = [f"<2{language}>" for language in ("en", "de", "fr", "pt", "ro")] if family == "madlad" else []
     words = [*marks, "▁êtes", "▁și"]
     target = LATIN if family in ("marian", "quickmt") else None
     tokeniser = tokeniser_of(folder, LATIN, target, added=added, shared=family != "quickmt", user_defined_symbols=words)
