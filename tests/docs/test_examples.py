@@ -111,6 +111,7 @@ def is_run(example):
     return not shlex.join(arguments_of(example)).startswith(tuple(NOT_RUN))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the examples use Linux's paths, links and desktop")
 @pytest.mark.parametrize("name", [name for name, page in PAGES.items() if page.examples])
 def test_the_examples_run(name, terminal):
     for line in GIVEN.get(name, ()):

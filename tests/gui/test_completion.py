@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtGui import QInputMethodEvent, QTextCursor
+from PySide6.QtGui import QInputMethodEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QApplication
 
 from dragoman.library.settings import set_setting
@@ -30,7 +30,8 @@ def test_a_sentence_is_completed_taken_and_reworded(me, t5_small):
     helper = me.bench.helpers.companion
     me.until(lambda: grey(me) == "Das <1>Haus</1> ist sehr klein." and helper.is_idle)
     assert me.shown == saved(me) == ""
-    assert "Ctrl+Right takes a word" in me.bench.status.segment.text()
+    key = QKeySequence("Ctrl+Right").toString(QKeySequence.SequenceFormat.NativeText)
+    assert f"{key} takes a word" in me.bench.status.segment.text()
 
     me.type("Da")
     assert grey(me) == "s <1>Haus</1> ist sehr klein."

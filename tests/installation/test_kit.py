@@ -39,6 +39,10 @@ def test_a_kit_makes_an_empty_machine_with_no_network_translate_and_check_spelli
 
     def offline(*arguments):
         variables = {"HOME": str(house), "PATH": os.environ["PATH"], "DICPATH": "", "HF_HUB_OFFLINE": "1"}
+        if os.name == "nt":
+            # There the user's folders do not follow HOME, and Python needs the system's own variables.
+            variables |= {"DRAGOMAN_HOME": str(house / "home"), "DRAGOMAN_MODELS": str(house / "models")}
+            variables = os.environ | variables
         command = [*without_network(), sys.executable, "-m", "dragoman", *arguments]
         return subprocess.check_output(command, cwd=house, env=variables, encoding="utf-8")
 

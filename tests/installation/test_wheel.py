@@ -22,7 +22,7 @@ PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 def install_and_translate(requirement, folder):
     venv.create(folder / "environment", symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", {"base": folder / "environment", "platbase": folder / "environment"})
-    python = Path(paths["scripts"], "python")
+    python = Path(paths["scripts"], "python.exe" if os.name == "nt" else "python")
     subprocess.run([*PIP, "--python", python, "install", "--no-deps", "--no-compile", requirement], check=True)
     # A folder that is named in this way has its own .pth files ignored, and so the checkout stays out of reach.
     Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
