@@ -52,6 +52,10 @@ class Segment:
             return xml_safe(self.written.author) or AUTHOR
         return None
 
+    @property
+    def outdated_note(self) -> str:
+        return self.outdated and f"Outdated translation: {self.outdated}"
+
 
 @dataclass(slots=True)
 class Paragraph:

@@ -156,7 +156,7 @@ class Xliff(Document):
             write_tokens(segment.target, tokens, code_points=dialect.has_code_points)
             if segment.outdated and status is Status.DRAFT:
                 # Whoever finishes the draft should still have the old wording.
-                comments += (Remark(_outdated_note(segment), AUTHOR),)
+                comments += (Remark(segment.outdated_note, AUTHOR),)
         segment.is_edited, segment.written = is_edited, replace(translation, status=status, comments=comments)
         self._written[paragraph.element] = place
 
@@ -210,10 +210,6 @@ def _is_outdated(segment: Segment, tagging: Tagging) -> bool:
     return is_open and tagging.target.plain.strip() not in ("", tagging.source.plain.strip())
 
 
-def _outdated_note(segment: Segment) -> str:
-    return segment.outdated and f"Outdated translation: {segment.outdated}"
-
-
 def _new_comments(translation: Translation, unit: Unit) -> tuple[Remark, ...]:
     """Those that the file does not have yet, with or without their author's name before them."""
     return tuple(
@@ -253,7 +249,7 @@ def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:
         status = Status.DRAFT
     segment.status = status
     objection = f"{segment.objection}." if segment.objection and status is Status.DRAFT else ""
-    notes = *file_notes, *paragraph.notes, *segment.notes, _outdated_note(segment), objection
+    notes = *file_notes, *paragraph.notes, *segment.notes, segment.outdated_note, objection
     origin = Origin.NMT if segment.is_machine_made and status is Status.DRAFT else Origin.FILE
     is_whole = len(paragraph.segments) == 1
     return Unit(

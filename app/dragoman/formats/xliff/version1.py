@@ -136,7 +136,7 @@ def _record_state(paragraph: Paragraph, target: Element) -> None:
         old = segment.target
         if segment.status is Status.NEW and not segment.is_edited and old is not None and text_of(old).strip():
             old.text, old[:] = None, []
-            add_notes(unit, [Remark(segment.outdated)] if segment.outdated else [])
+            add_notes(unit, [Remark(segment.outdated_note)] if segment.outdated else [])
     target.set("state", state_of(status) if text_of(target) or len(target) else "needs-translation")
     if unit.get("approved"):
         unit.set("approved", "yes" if status is Status.REVIEWED else "no")
