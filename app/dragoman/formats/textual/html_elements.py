@@ -62,7 +62,7 @@ def shows_unoffered_wording(token: Token) -> bool:
     for name, attribute in token.attributes.items():
         if name == "value":
             is_typed = token.name == "input" and token.get("type") in ("", "text", "search")
-            is_shown = is_typed and _WORDING.fullmatch(attribute.raw)
+            is_shown: object = is_typed and _WORDING.fullmatch(attribute.raw)
         elif name.startswith("on"):
             is_shown = _MESSAGE_BOX.search(attribute.raw)
         else:
