@@ -1,12 +1,18 @@
 """What a model can read and write, with tiny tokenisers that have the gaps of real ones."""
 
 import json
+from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman_engines.contract import Candidate, Pair, Request
+from dragoman_engines.nmt import loading
+from dragoman_engines.nmt.completing import TokenSearch
+from dragoman_engines.nmt.runner import NmtRunner
 from dragoman_models.catalogue import Kind
 from dragoman_models.families import FAMILIES
 from dragoman_models.installed import InstalledModel
@@ -115,6 +121,37 @@ def test_a_sign_that_only_the_forced_beginning_has_is_no_fault(latin):
     request = Request("Heat it to 20 degrees now.", "en", "fr", prefix="Chauffez à 20°")
     attempt = through(latin, request, "maintenant.").attempt
     assert (attempt.text, attempt.notes) == ("Chauffez à 20° maintenant.", ())
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"), [("Il voit Île et mer", "Il voit Île et mer"), ("Il voit Øy et mer", "Il voit")]
+)
+def test_completion_fills_a_gap_or_stops_before_it(latin, written, shown):
+    tokens = (*latin.prefix("fr"), *latin.pieces(written), "</s>")
+
+    def odds(source, before):
+        likeliest = np.arange(len(latin.targets)) == latin.number_of(tokens[min(len(before), len(tokens) - 1)])
+        return np.where(likeliest, 0, -20.0)
+
+    steps = SimpleNamespace(odds=odds, knows=lambda *key: True, catch_up=lambda *key: (), rest=lambda: None)
+    *_, last = TokenSearch(steps, latin).complete(Request("He sees land and sea", "en", "fr", prefix="Il"), [], [])
+    assert last.text == shown
+
+
+def test_decoding_follows_the_family_and_offers_no_gap(latin, monkeypatch):
+    asked = []
+
+    def translate_batch(sources, prefixes, **options):
+        asked.append(options)
+        ways = [[*(prefixes or [[]])[0], *latin.pieces(text), "</s>"] for text in ("voit Øy ici", "Øy", "voit Île")]
+        return [SimpleNamespace(hypotheses=ways, scores=[-1.0] * 3)]
+
+    translator = SimpleNamespace(translate_batch=translate_batch, device="cpu", num_translators=1)
+    monkeypatch.setattr(loading, "on_gpu", lambda *given: translator)
+    runner, request = NmtRunner([replace(latin._model, size=1)], print), Request("He sees", "en", "fr", prefix="Il ")
+    assert any(list(runner.translate("local/tiny", [request], 1)))
+    assert asked[0]["length_penalty"] == 1
+    assert [one.text for one in runner.alternatives("local/tiny", request)] == ["Il voit ", "Il voit Île"]
 
 
 def test_the_vocabulary_counts_and_not_sentencepiece(tmp_path):

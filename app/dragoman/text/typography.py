@@ -27,8 +27,8 @@ _FRENCH_SIGN_GAP = regex.compile(r"(?<=\d) (?=[%\p{Sc}](?![\w{(]))")
 
 _WIDE_TEXT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー。、，；：！？（）《》「」『』【】]")
 _WIDE_MARKS = dict(zip(",;:!?.()", "，；：！？。（）", strict=True))
-_BRACKETED = regex.compile(r" ?\(([^()]*)\) ?")
-_NARROW_MARK = regex.compile(r" ?(\.{3,}|[!?]+|[,;:.]) ?")
+_BRACKETED = regex.compile(r" ?(?<!\])\(([^()]*)\) ?")  # not those of a link in Markdown
+_NARROW_MARK = regex.compile(r" ?(\.{3,}|[!?]+(?!\[)|[,;:.]) ?")
 
 
 def quotation_marks(language: str) -> list[str]:
@@ -70,7 +70,7 @@ def widened(source: str, target: str, language: str) -> str:
         around = prose[max(found.start() - 1, 0) : found.end() + 1]
         # Latin text has a space after a comma, and code comes from the source.
         is_listing = found[0] in ",;" and not (before + after).isdigit() and around not in source
-        if is_listing or _is_wide_mark(mark, before, after):
+        if is_listing or _is_wide_mark(found[0], before, after):
             # Three dots end the name of a command in Chinese too.
             widest = "……" if mark == "......" else mark if ".." in mark else "".join(map(wide.__getitem__, mark))
             target = target[: found.start()] + (found[0] if widest == mark else widest) + target[found.end() :]
@@ -78,10 +78,10 @@ def widened(source: str, target: str, language: str) -> str:
 
 
 def _is_wide_mark(mark: str, before: str, after: str) -> bool:
-    """Whether a mark between these characters belongs to the Chinese or Japanese sentence around it."""
+    """Whether a mark, with its spaces, between these characters belongs to a Chinese or Japanese sentence."""
     follows_wide, precedes_wide = (bool(_WIDE_TEXT.match(side)) for side in (before, after))
-    if mark == ".":  # not that of .txt, Inc. or a list's number
-        return follows_wide and (precedes_wide or not after)
+    if mark.strip() == ".":  # not that of .txt, Inc. or a list's number
+        return (precedes_wide or mark.endswith(" ")) and follows_wide if after else follows_wide or not before.isalpha()
     return follows_wide or precedes_wide or not after
 
 
