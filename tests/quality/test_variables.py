@@ -47,6 +47,7 @@ def test_what_breaks_a_message_is_an_error(source, target, language):
         ("The :attribute of {{ user }}", ":Attribute von {{user}}", "de"),
         ("&copy; Tea&nbsp;Ltd", "© Tea&#160;Ltd", "de"),
         ("Tea from [[South Africa]]", "Tee aus [[South Africa|Südafrika]]", "de"),
+        ("See [[the guide]] and <<The Tempest>>", "Siehe [[Anleitung]] und <<Der Sturm>>", "de"),
         ("5% off", "%5 indirim", "tr"),
         (
             CUPS,
@@ -63,7 +64,7 @@ def test_what_a_language_needs_is_no_fault(source, target, language):
 @pytest.mark.parametrize(
     ("source", "target", "severity"),
     [
-        ("From [[New Zealand]]", "Aus [[Neu Seeland]]", "warning"),
+        ("From [[New Zealand]]", "Aus [[Neuseeland]]", "warning"),
         ("Type {on|off}", "Geben Sie {an|aus} ein", "warning"),
         ("The set {tea, milk}", "Die Menge {tee, milch}", "warning"),
         ("Dear [[Customer Name]]", "Hallo", "error"),

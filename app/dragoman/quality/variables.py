@@ -45,12 +45,20 @@ def check_variables(comparison: Comparison) -> Iterator[Finding]:
 
     # A wiki's link keeps its page, and shows other words after a bar.
     missing = [each for each in missing if not (each.text[:2] == "[[" and f"{each.text[:-2]}|" in target)]
+    # Words between such signs may be translated into what looks like a name.
+    worded = {signs for signs in ("[[", "<<") if _has_words_in(signs, source, wanted)}
+    surplus = [each for each in surplus if each.text[:2] not in worded or each.text in source]
     for variable in missing:
         yield _missing(variable, severity(variable))
     for variable in surplus:
         yield _surplus(variable, severity(variable))
     if not surplus and all(severity(variable) is Severity.WARNING for variable in missing):
         yield from _check_order(wanted, found, is_whole=not missing)
+
+
+def _has_words_in(signs: str, source: str, variables: list[Placeholder]) -> bool:
+    names = sum(each.text.startswith(signs) and not may_be_wording(each.text) for each in variables)
+    return source.count(signs) > names
 
 
 def _missing(variable: Placeholder, severity: Severity) -> Finding:
