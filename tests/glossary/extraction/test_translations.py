@@ -70,13 +70,16 @@ def test_a_noun_that_became_a_verb_is_no_other_translation():
 
 def test_a_translation_of_several_words_comes_whole():
     pairs = [
-        ("Insert the sound card.", "Insérez la carte son."),
-        ("The sound cards are new.", "Les cartes son sont neuves."),
+        ("Insert the memory card.", "Insérez la carte mémoire."),
+        ("The memory cards are new.", "Les cartes mémoire sont neuves."),
+        ("I have lost my memory card.", "J’ai perdu ma carte mémoire."),
         ("Open the databases.", "Ouvrez les bases de données."),
         ("The databases are empty.", "Les bases de données sont vides."),
+        ("We use a database.", "Nous utilisons une base de données."),
     ]
     found = find_candidates(Corpus("en", "fr", [Segment(*pair) for pair in pairs]))
-    assert {each.term: each.translation for each in found} == {"sound card": "carte son", "database": "base de données"}
+    expected = {"memory card": "carte mémoire", "database": "base de données"}
+    assert {each.term: each.translation for each in found} == expected
 
 
 @pytest.mark.parametrize(
