@@ -28,7 +28,7 @@ def risk_of(aligner, source, target, log_probability=None):
         ("SAFETY INSTRUCTIONS", "SICHERHEITSHINWEISE"),
         ("Microsoft Windows", "Microsoft Windows"),
         ("4.2", "4.2"),
-        ("Cancel", "Annuler"),
+        ("Print", "Imprimer"),
         ("OK", "OK"),
     ],
 )
@@ -40,8 +40,11 @@ def test_a_right_draft_is_not_flagged(aligner, source, target):
     ("target", "fault"),
     [
         ("Der Lieferant muss die Waren liefern.", Fault.OMISSION),
-        (RIGHT[:-1] + " und dem Kunden eine schriftliche Rechnung schicken.", Fault.ADDITION),
-        (RIGHT.replace("Lager", "Krankenhaus").replace("Waren", "Pferde"), Fault.MISTRANSLATION),
+        (
+            RIGHT[:-1] + " und dem Kunden am selben Tag eine schriftliche Rechnung mit allen Steuern schicken.",
+            Fault.ADDITION,
+        ),
+        ("Der Lehrer muss die Pferde vor Beginn des Winters an das Krankenhaus liefern.", Fault.MISTRANSLATION),
         ("Wir freuen uns auf Ihren Besuch in unserem schönen Hotel am See.", Fault.DETACHED),
         (" ", Fault.OMISSION),
     ],
