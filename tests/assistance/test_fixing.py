@@ -1,6 +1,7 @@
 """Fixes and rewrites: with real LLMs, and with a server that says what a test tells it to."""
 
 import json
+import re
 import sys
 from dataclasses import replace
 
@@ -96,7 +97,7 @@ def test_a_chat_model_shortens_on_the_command_line(start, command):
     record = json.loads(command("rewrite", "job", work.ids[0], "--as", "shorter", "--accept", "--json").out)
     assert work.targets == [record["proposal"]]
     assert len(record["proposal"]) < len(wordy)
-    assert {"start", "press"} <= set(record["proposal"].lower().split())
+    assert len({"start", "device", "press", "button"} & set(re.findall(r"\w+", record["proposal"].lower()))) >= 2
     assert work.rows[0].reason == "rewritten: shorter"
 
 

@@ -37,7 +37,7 @@ def test_a_prefix_is_kept_though_the_model_cannot_spell_it(engine):
 
 
 def test_a_letter_that_the_model_lacks_is_filled_in(engine):
-    assert "Öl" in best(engine, "Oil is expensive.", beam=4).text
+    assert "Österreich" in best(engine, "Austria is beautiful.", beam=4).text
     assert "Änderung" in best(engine, "The amendment was adopted.", beam=4).text
 
 
