@@ -14,6 +14,10 @@ ja | Our shops are open 24/7. | 当店は24時間年中無休です。
 de en | Wir helfen rund um die Uhr. | We help you 24/7.
 fr en | Ouvert 24 h/24, 7 j/7. | It is open around the clock.
 de | Open 24 hours a day, 7 days a week. | Rund um die Uhr geöffnet.
+de | It is made of 100% cotton. | Es besteht aus reiner Baumwolle.
+de | We are open 365 days a year. | Wir haben ganzjährig geöffnet.
+fr | Lunch is served at 12 noon. | Le déjeuner est servi à midi.
+de | We are No. 1 in Europe. | Wir sind führend in Europa.
 de | We split it 50/50. | Wir teilen es zu gleichen Teilen.
 de | Book a 1:1 session. | Buchen Sie eine Einzelsitzung.
 de | I am 100% sure of it. | Ich bin völlig sicher.
@@ -83,6 +87,7 @@ de | We help you 24/7. | Wir helfen Ihnen 24/5.
 de | Call 555 at 24/7 Help. | Rufen Sie rund um die Uhr 556 an.
 de | Reply within 48 hours. | Antworten Sie jederzeit binnen 24 Stunden.
 de | It is 100% wool. | Es ist völlig aus 10 % Wolle.
+de | We are No. 12 in Europe. | Wir sind führend in Europa.
 de | It is 90% wool. | Es ist vollständig aus Wolle.
 de | Add 1/2 cup of water. | Eine Tasse Wasser zugeben.
 de | Add 1/2 cup of water. | Eine Vierteltasse Wasser zugeben.

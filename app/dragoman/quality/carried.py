@@ -113,7 +113,7 @@ def _is_vital(placeholder: Placeholder, source: str) -> bool:
     """Translators rightly localise some file names and sites, and keys such as <Enter>."""
     if placeholder.kind is PlaceholderKind.MARKUP:
         name = regex.match(r"[<\[]/?([\w:.-]+)", placeholder.text)
-        return bool(name and (f"/{name[1]}" in source or regex.search("[=/]", placeholder.text)))
+        return bool(name and (f"/{name[1]}" in source or regex.search("[=/_]", placeholder.text)))
     return regex.search("://|@", placeholder.text) is not None
 
 

@@ -47,7 +47,29 @@ _IDIOMS = (
     (
         r"100\s?(?:%|per\s?cent|prozent)",
         r"\b(?:completely|entirely|fully|totally|absolutely|völlig|vollständig|vollkommen|komplett|absolut|entièrement"
-        r"|totale?mente?|complètement|absolument|completamente|volledig|полностью|абсолютно)\b|完全|绝对|絶対",
+        r"|totale?mente?|complètement|absolument|completamente|volledig|полностью|абсолютно"
+        r"|pure?s?|pur[oa]s?|rein(?:e[mnrs]?)?|zuivere?|чист\w{2,3})\b|完全|绝对|絶対|纯|純",
+    ),
+    (
+        r"365\s(?:days|Tage|jours|d[ií]as|giorni|dagen)",
+        r"all year|year[\s-]round|ganzjährig|ganze jahr|toute l['’]année|todo el año|tutto l['’]anno|todo o ano"
+        r"|hele jaar|кругл\w+ год|全年|年中",
+    ),
+    (
+        r"12(?::00)?\s(?:noon|midday|Uhr mittags)",
+        r"\b(?:noon|midday|mittags?|midi|mediodía|mezzogiorno|meio-dia|полдень)\b|中午|正午",
+    ),
+    (
+        r"12(?::00)?\s(?:midnight|Uhr nachts)",
+        r"midnight|mitternacht|minuit|medianoche|mezzanotte|meia-noite|middernacht|полночь|午夜|真夜中",
+    ),
+    (
+        r"(?:no\.|nr\.|number|nummer|\#|n[°º])\s?1",
+        r"\b(?:leading|leader|führend|marktführer|líder|toonaangevend|ведущ|лидер)",
+    ),
+    (
+        r"B2[BC]",
+        r"(?:geschäfts|firmen|privat|end)kund|entreprises|professionnels|particuliers|empresas|aziend|zakelijk",
     ),
     (r"360(?:\s?°|[\s-]degree)", r"all[\s-]a?round|rundum|panoram|всесторон|全方位"),
     (r"3rd[\s-]part(?:y|ies)", r"dritt|fremd|tier[sc]|tercer|terz|terceir|derde|сторонн|サードパーティ|第三"),
