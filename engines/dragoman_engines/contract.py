@@ -21,6 +21,7 @@ class Ability(StrEnum):
     PREFIX = "prefix"
     EXPECTED = "expected"
     CANDIDATES = "candidates"
+    SENTENCES = "sentences"  # those of the source after the first
 
 
 class Pair(NamedTuple):

@@ -16,6 +16,7 @@ from dragoman_models.folders import models_folder
 from dragoman_models.progress import Progress, no_progress
 
 DESCRIPTION = "dragoman-model.json"
+PROBES = "dragoman-probes"  # a folder, for what the model has shown that it can do
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,6 +114,7 @@ def located(model: Model, folder: Path) -> InstalledModel:
 
 def with_files(model: InstalledModel) -> InstalledModel:
     paths = [path for path in model.folder.rglob("*") if path.is_file() and path.name != DESCRIPTION]
+    paths = [path for path in paths if path.parent.name != PROBES]
     files = {path.relative_to(model.folder).as_posix(): path.stat().st_size for path in sorted(paths)}
     return replace(model, files=files, size=sum(files.values()))
 

@@ -18,15 +18,26 @@ from dragoman.library.database import FILE_NAME, explaining
 from dragoman.library.migrations import newest_version, version_of
 from dragoman.library.settings import setting
 from dragoman.quality.dictionaries import list_dictionaries
+from dragoman_engines.contract import Ability
+from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
+from dragoman_engines.nmt.probed import stored_probes
+from dragoman_engines.nmt.probing import probe
+from dragoman_engines.stand_ins import STYLES
 from dragoman_models import hardware
-from dragoman_models.catalogue import ENCODER, readable_size
+from dragoman_models.catalogue import ENCODER, Kind, readable_size
 from dragoman_models.errors import DragomanError
 from dragoman_models.folders import home_folder, models_folder
-from dragoman_models.installed import find_installed, installed_models
+from dragoman_models.installed import InstalledModel, find_installed, installed_models
 from dragoman_models.progress import Progress, no_progress
+from dragoman_models.trial import trial_languages
 
 _LITTLE_ROOM = 2_000_000_000  # less than a first model and the encoder take to install
 _NO_ROOM = 50_000_000
+_HABITS = {
+    Ability.EXAMPLES: ("goes on after an example", "does not go on after an example"),
+    Ability.TERMS: ("follows terms", "does not follow terms"),
+    Ability.SENTENCES: ("keeps a second sentence", "drops a second sentence"),
+}
 
 
 def examine(progress: Progress = no_progress) -> list[Diagnosis]:
@@ -113,9 +124,28 @@ def _models(subject: str) -> Iterator[Diagnosis]:
             yield Diagnosis(subject, State.FAULT, f"{model.id} is damaged: {cause}", model.remedy)
         else:
             yield Diagnosis(subject, State.OK, f"{model.id} is whole ({readable_size(model.size)}, {model.licence})")
+            if model.kind is Kind.NMT:
+                yield from _probes(model)
     if not find_installed(ENCODER):
         remedy = f"It comes with the first translation model, or in a kit, or with: dragoman models install {ENCODER}"
         yield Diagnosis(subject, State.NOTE, "the encoder, for formatting and risk, is not installed", remedy)
+
+
+def _probes(model: InstalledModel) -> Iterator[Diagnosis]:
+    """For each direction that the model was probed in. One that never was is probed now, and nothing is stored."""
+    probes = stored_probes(model)
+    if not probes:
+        pair = trial_languages(model)
+        try:
+            with nmt_worker([model]) as worker:
+                probes = {pair: probe(NmtEngine(worker, model), *pair)}
+        except DragomanError as error:
+            yield Diagnosis("Probe", State.NOTE, f"{model.id} could not be probed: {error}")
+    for (source, target), (abilities, styles) in probes.items():
+        habits = [words[ability not in abilities] for ability, words in _HABITS.items()]
+        examples = " ".join(f"{STYLES[name].stems[0]}1{STYLES[name].ending}" for name in styles)
+        habits.append(f"copies the stand-ins {examples}" if styles else "copies no stand-ins")
+        yield Diagnosis("Probe", State.OK, f"{model.id}, {source} to {target}: {', '.join(habits)}")
 
 
 def _spelling(subject: str) -> Iterator[Diagnosis]:

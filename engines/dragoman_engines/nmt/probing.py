@@ -1,0 +1,133 @@
+"""Finding out what an NMT model can do besides translating one sentence.
+
+Each answer is compared with the model's own plain translation, so no wording is expected in any language.
+"""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import NamedTuple
+
+from rapidfuzz.fuzz import ratio
+
+from dragoman_engines.contract import Ability, Pair, Request
+from dragoman_engines.nmt.engine import NmtEngine
+from dragoman_engines.nmt.probed import Probe
+from dragoman_engines.stand_ins import STYLES
+from dragoman_models.catalogue import nearest
+from dragoman_models.languages import base_language
+
+_NAME, _OTHER_NAME, _FILE_NAME = "Anna", "Maria", "Delta"
+_LEAST_LIKENESS = 55  # out of 100. Unrelated sentences of one language score about 40.
+_SHORTEST, _LONGEST = 0.75, 1.5  # as shares of the plain translation's length
+# In log-probability: how much likelier a word must become when it is shown as a term. T5's gain 4 to 15.
+_LEAST_GAIN = 1.0
+# Each character of Thai, Chinese and Japanese is taken for a word.
+_WORD_OR_SPACE = re.compile(r"[^\s\u0e00-\u0e7f\u3000-\u9fff]+|.")
+
+
+class _Renaming(NamedTuple):
+    """Where the translations of two sentences that differ in a name part."""
+
+    before: str
+    name: str
+    other_name: str
+
+
+def probe(engine: NmtEngine, source_language: str, target_language: str) -> Probe:
+    """It takes two batches of about ten short sentences."""
+    language, (short, long) = _sentences(engine.model.sources, source_language, target_language)
+    # Two beams, as in drafts: a search may stop early where a single beam would have gone on.
+    template = Request("", language, target_language, beam=2)
+    sources = short.format(_NAME), long.format(_FILE_NAME, _NAME), short.format(_OTHER_NAME)
+    fillings = [(name, text, _stand_ins(name, text.count("{}"))) for name in STYLES for text in (short, long)]
+    requests = [replace(template, source=source) for source in sources]
+    requests += [replace(template, source=text.format(*stand_ins), beam=1) for _, text, stand_ins in fillings]
+    written = _translations(engine, requests)
+
+    copied = dict.fromkeys(STYLES, 0)
+    for (name, _, stand_ins), text in zip(fillings, written[len(sources) :], strict=True):
+        copied[name] += all(text.replace(" ", "").upper().count(stand_in) == 1 for stand_in in stand_ins)
+    # Those that came through both sentences or, if none did, through one.
+    styles = tuple(name for name in STYLES if copied[name] == max(1, *copied.values()))
+    return Probe(_abilities(engine, template, *map(Pair, sources, written)), styles)
+
+
+def _abilities(engine: NmtEngine, template: Request, short: Pair, long: Pair, renamed: Pair) -> frozenset[Ability]:
+    def asking(pair: Pair, *examples: Pair, terms: tuple[Pair, ...] = ()) -> tuple[Request, str]:
+        return replace(template, source=pair.source, examples=examples, terms=terms), pair.target
+
+    both = Pair(f"{long.source} {short.source}", f"{long.target} {short.target}")
+    renaming = _renaming(short.target, renamed.target)
+    trials = [
+        asking(short, long),
+        asking(long, short),
+        asking(short, terms=(Pair(_NAME, renaming.other_name),)),
+        asking(both),
+        asking(both, renamed),
+    ]
+    written = _translations(engine, [request for request, _ in trials])
+    after_long, after_short, after_term, both_alone, both_after_example = (
+        _says_the_same(text, plain) for text, (_, plain) in zip(written, trials, strict=True)
+    )
+    goes_on = after_long and after_short
+    shown = {
+        Ability.EXAMPLES: goes_on,
+        Ability.TERMS: after_term and _gain(engine, trials[2][0], renaming) >= _LEAST_GAIN,
+        Ability.SENTENCES: both_alone and (both_after_example or not goes_on),
+    }
+    return frozenset(ability for ability in {*engine.abilities, *shown} if shown.get(ability, True))
+
+
+def _translations(engine: NmtEngine, requests: Sequence[Request]) -> list[str]:
+    """One that does not come to an end counts as empty."""
+    answers = dict(engine.translate(requests))
+    return [answers[at][0].text if answers[at][0].finished else "" for at in range(len(requests))]
+
+
+def _stand_ins(style: str, count: int) -> list[str]:
+    return [f"{STYLES[style].stems[0]}{number}{STYLES[style].ending}" for number in range(1, count + 1)]
+
+
+def _sentences(offered: Sequence[str], source_language: str, target_language: str) -> tuple[str, list[str]]:
+    """The language to probe in, and its sentences.
+
+    For a language that has none, another of the model's serves. Failing that it reads English, and mostly copies it.
+    """
+    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    others = (tag for tag in offered if base_language(tag) != base_language(target_language))
+    for language in (source_language, *sorted(others, key=lambda tag: tag != "en")):
+        if known := nearest(language, table):
+            return language, table[known]
+    return source_language, table["en"]
+
+
+def _renaming(translation: str, renamed: str) -> _Renaming:
+    """The names may be in another script, and are then taken to be the first difference."""
+    if _NAME in translation:
+        return _Renaming(translation.partition(_NAME)[0], _NAME, _OTHER_NAME)
+    old, new = _WORD_OR_SPACE.findall(translation), _WORD_OR_SPACE.findall(renamed)
+    for kind, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
+        if kind == "replace":
+            return _Renaming("".join(old[:start]), "".join(old[start:end]), "".join(new[first:last]))
+    return _Renaming("", _NAME, _OTHER_NAME)
+
+
+def _gain(engine: NmtEngine, primed: Request, renaming: _Renaming) -> float:
+    """How much the other name gains on the sentence's own by being shown as its term.
+
+    Whether it is then written depends on how sure the model was of its own word, which would be a matter of luck.
+    """
+    before, *names = renaming
+    requests = (primed, replace(primed, terms=()))
+    own, other, own_alone, other_alone = engine.score(
+        [replace(request, prefix=before + name) for request in requests for name in names]
+    )
+    return (other - own) - (other_alone - own_alone)
+
+
+def _says_the_same(text: str, plain: str) -> bool:
+    return bool(plain) and _SHORTEST <= len(text) / len(plain) <= _LONGEST and ratio(text, plain) >= _LEAST_LIKENESS
