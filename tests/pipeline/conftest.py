@@ -1,14 +1,50 @@
 import pytest
 
+from dragoman.pipeline import aligning
 from dragoman.pipeline.job import Engine, Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.text.tagged import Text
+from tests.pipeline.doubles import DOUBLES, Double, HasOpusVocabulary, put_in_place
+from tests.support import needs_shared
+
+_MODELS = [pytest.param(kind, marks=[needs_shared] * (kind is HasOpusVocabulary)) for kind in (Double, *DOUBLES)]
+
+
+class _LastingAligner(aligning.DraftAligner):
+    def close(self):
+        pass
+
+
+@pytest.fixture(scope="package")
+def lasting_aligner():
+    """Starting the encoder would take most of each test's time."""
+    aligner = _LastingAligner()
+    yield aligner
+    super(_LastingAligner, aligner).close()
+
+
+@pytest.fixture(scope="package")
+def double_of(t5_small, tmp_path_factory):
+    made = {}
+
+    def of(kind):
+        return made.get(kind) or made.setdefault(kind, kind(t5_small, tmp_path_factory.mktemp("double") / "model"))
+
+    return of
+
+
+@pytest.fixture(params=_MODELS, ids=lambda kind: "T5" if kind is Double else kind.__name__)
+def drafts(request, t5_drafts, double_of, lasting_aligner, monkeypatch):
+    """Drafts from t5-small, and then from each double."""
+    put_in_place(double_of(request.param), monkeypatch)
+    monkeypatch.setattr(aligning, "DraftAligner", lambda *_: lasting_aligner)
+    return t5_drafts
 
 
 @pytest.fixture
-def drafts(t5_small, tmp_path):
-    """Drafts from the real t5-small, with a memory and a glossary given as rows of a table."""
+def t5_drafts(t5_small, tmp_path):
+    """Drafts from the real t5-small in its own process, with a memory and a glossary given as rows of a table."""
 
     def run(*sources, memory=(), glossary=(), target="de", **options):
         files = []

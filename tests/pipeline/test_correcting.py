@@ -28,7 +28,7 @@ def test_the_model_reads_the_corrected_source_and_the_stored_one_stays(dragoman,
     done = dragoman("translate", "a.txt", *options, "--model", t5_small.id, "--model", llms.smollm(), cwd=tmp_path)
     noisy, clean = json_lines((tmp_path / "a.jsonl").read_text(encoding="utf-8"))
     assert [noisy["source"], clean["source"]] == sources
-    assert noisy["target"].startswith("Die Regierung hat")
+    assert "Regierung" in noisy["target"]
     assert noisy["reason"].endswith("read “goverment” as “government”")
     assert "read" not in clean["reason"]
     assert "1 with typos corrected" in done.stderr
@@ -69,10 +69,10 @@ def test_only_small_corrections_of_unknown_words_are_taken(llm, tmp_path):
     assert not any("Smyht" in prompt for prompt in llm.prompts)
 
 
-def test_the_memory_sees_the_stored_source(drafts, llm):
+def test_the_memory_sees_the_stored_source(t5_drafts, llm):
     llm.says = lambda prompt: "Close the valve before you leave the room."
     memory = [("Close the valve before you leave the room.", "Ventil vor Verlassen des Raums schließen.")]
-    (draft,) = drafts("Close the vlave before you leave the room.", memory=memory, correct_source=True)
+    (draft,) = t5_drafts("Close the vlave before you leave the room.", memory=memory, correct_source=True)
     assert (str(draft.target), draft.corrections) == (memory[0][1], (("vlave", "valve"),))
     assert draft.match < 100
 

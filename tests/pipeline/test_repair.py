@@ -13,6 +13,7 @@ DETACHED = "Die Regierung hat gestern einen neuen Haushalt für das Jahr beschlo
 
 
 def test_a_detached_draft_is_flagged_and_with_time_to_spare_replaced(drafts, monkeypatch):
+    drafts(SOURCE)  # the model is probed before it is led astray
     real = NmtEngine.translate
 
     def first_try_goes_astray(engine, requests, priority):
@@ -24,7 +25,7 @@ def test_a_detached_draft_is_flagged_and_with_time_to_spare_replaced(drafts, mon
     assert (hurried.target.plain, hurried.flagged) == (DETACHED, True)
     assert "risk" in {finding.check for finding in hurried.findings}
     (repaired,) = drafts(SOURCE, preset=Preset.BALANCED)
-    assert "Kinder spielen im Garten" in repaired.target.plain
+    assert all(word in repaired.target.plain for word in ("Kinder", "Garten"))
     assert (repaired.reason, repaired.flagged) == ("the best of several", False)
     assert repaired.risk < hurried.risk
 

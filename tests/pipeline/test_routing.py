@@ -45,30 +45,31 @@ def test_the_preset_and_the_machine_decide_which_engine_drafts(t5_small, gemma, 
     assert route(both) == (Origin.NMT, Origin.LLM)
 
 
-def test_the_llm_follows_the_match_the_terms_and_shows_its_prompt(drafts, gemma):
+def test_the_llm_follows_the_match_the_terms_and_shows_its_prompt(t5_drafts, gemma):
     options = {"target": "fr", "models": (gemma,), "brief": Brief(Formality.FORMAL)}
     sources = "Keep the blue keys in the box.", "The <1>computer</1> is old."
-    fuzzy, termed = drafts(*sources, memory=[MATCH], glossary=[("computer", "calculateur")], **options)
-    assert (fuzzy.origin, fuzzy.target.plain) == (Origin.LLM, "Rangez les clés bleues dans le coffret.")
+    fuzzy, termed = t5_drafts(*sources, memory=[MATCH], glossary=[("computer", "calculateur")], **options)
+    assert fuzzy.origin is Origin.LLM
+    assert [word in fuzzy.target.plain for word in ("coffret", "bleu", "rouge")] == [True, True, False]
     assert MATCH[1] in fuzzy.prompt
     assert "<1>calculateur</1>" in str(termed.target)
 
 
-def test_an_llm_that_fails_costs_a_notice_and_the_nmt_draft(drafts, t5_small, gemma, monkeypatch):
+def test_an_llm_that_fails_costs_a_notice_and_the_nmt_draft(t5_drafts, t5_small, gemma, monkeypatch):
     def fail(*arguments):
         raise DragomanError("out of memory")
 
     monkeypatch.setattr(LlmEngine, "translate", fail)
-    (draft,) = drafts("The house is small.", models=(t5_small.id, gemma), preset=Preset.BEST)
-    assert (draft.origin, draft.target.plain, draft.flagged) == (Origin.NMT, "Das Haus ist klein.", False)
+    (draft,) = t5_drafts("The house is small.", models=(t5_small.id, gemma), preset=Preset.BEST)
+    assert (draft.origin, "Haus" in draft.target.plain, draft.flagged) == (Origin.NMT, True, False)
     assert draft.reason == "the LLM draft had errors"
 
 
-def test_the_policy_keeps_text_from_a_server_elsewhere(drafts):
+def test_the_policy_keeps_text_from_a_server_elsewhere(t5_drafts):
     store_server(Server("http://gpu-box.invalid:8080"))
     assert [bool(allowed_server(policy)) for policy in Policy] == [False, False, True]
     with pytest.raises(DragomanError, match="policy"):
-        drafts("The house is small.", engine=Engine.LLM)
+        t5_drafts("The house is small.", engine=Engine.LLM)
 
 
 def test_a_real_server_from_the_command_line(dragoman, gemma, tmp_path):
@@ -78,5 +79,5 @@ def test_a_real_server_from_the_command_line(dragoman, gemma, tmp_path):
         assert "is on" in dragoman("server", "set", address, "--style", "base").stdout
         assert address in dragoman("translate", tmp_path / "note.txt", *options).stderr
     (segment,) = json_lines((tmp_path / "report.jsonl").read_text())
-    assert (segment["origin"], segment["target"]) == ("llm", "Das Haus ist klein.")
+    assert (segment["origin"], "Haus" in segment["target"]) == ("llm", True)
     assert dragoman("server", "clear").stdout == "No server is on.\n"

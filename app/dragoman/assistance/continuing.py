@@ -11,11 +11,12 @@ from dragoman.assistance.recalling import rest_of_begun
 from dragoman.pipeline.drafts.adapting import worth_showing
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.drafts.drafting import Drafter, Place
+from dragoman.pipeline.drafts.falling_back import is_cut_short
 from dragoman.pipeline.rounds import result_of
 from dragoman.pipeline.sentences import capitals
 from dragoman.pipeline.sentences.stand_ins import stretches_to_hide
 from dragoman.text.words import find_words
-from dragoman_engines.contract import Candidate, Pair, Request
+from dragoman_engines.contract import Ability, Candidate, Pair, Request
 
 _WAYS = 12
 
@@ -43,8 +44,14 @@ class Continuer:
             yield begun + self._by_whole_words(source, typed + begun)
             return
         request, rest_of = self._request(source, typed + begun)
+        last = Candidate(request.prefix)
         with closing(translator.completing.complete(request, words, terms)) as candidates:
-            yield from (begun + rest_of(candidate) for candidate in candidates)
+            for last in candidates:
+                yield begun + rest_of(last)
+        if _is_primed(request) and _stops_early(request, last.text):
+            onward = replace(_unprimed(request), prefix=max(request.prefix, last.text, key=len))
+            with closing(translator.completing.complete(onward, words, terms)) as candidates:
+                yield from (begun + rest_of(candidate) for candidate in candidates)
 
     def rest(self, source: str, typed: str) -> str | None:
         """After a whole word, in one piece and with the care of a draft. None if the model did not go on from it."""
@@ -52,6 +59,8 @@ class Continuer:
             return source[len(typed) :] if source.startswith(typed) else None
         request, rest_of = self._request(source, typed)
         best = result_of(self._translator.service.ask(request))[0]
+        if self._translator.is_sound_alone and _is_primed(request) and _stops_early(request, best.text):
+            best = result_of(self._translator.service.ask(_unprimed(request)))[0]
         return rest_of(best) if best.finished and _goes_on(request, best) else None
 
     def alternatives(self, source: str, typed: str) -> list[str]:
@@ -61,7 +70,10 @@ class Continuer:
         translator = self._translator
         request, rest_of = self._request(source, typed)
         if translator.completing:
-            found = translator.completing.alternatives(replace(request, candidates=_WAYS))
+            request = replace(request, candidates=_WAYS)
+            found = translator.completing.alternatives(request)
+            if _is_primed(request) and not any(map(rest_of, found[:1])) and _stops_early(request, request.prefix):
+                found = translator.completing.alternatives(_unprimed(request))
         else:
             found = result_of(translator.service.ask(replace(request, candidates=2 * translator.most_candidates)))
         return [rest_of(one) if one.finished else _without_last_word(rest_of(one)) for one in found]
@@ -76,7 +88,8 @@ class Continuer:
     def _request(self, source: str, typed: str) -> tuple[Request, Callable[[Candidate], str]]:
         """And what makes a continuation of its answers."""
         translator, is_shouted = self._translator, capitals.is_shouted(source)
-        shown = worth_showing(source, self._examples)[: translator.most_examples]
+        offered = self._examples if Ability.EXAMPLES in translator.abilities else ()
+        shown = worth_showing(source, offered)[: translator.most_examples]
         examples = tuple(Pair(self._read(example.source), example.target) for example in shown)
         source = self._read(source)
         if is_shouted:
@@ -94,6 +107,19 @@ class Continuer:
             return capitals.shouted(rest, translator.target_language) if is_shouted else rest
 
         return request, rest_of
+
+
+def _is_primed(request: Request) -> bool:
+    return bool(request.examples or request.terms)
+
+
+def _unprimed(request: Request) -> Request:
+    return replace(request, examples=(), terms=())
+
+
+def _stops_early(request: Request, text: str) -> bool:
+    """The source is a rough measure, but going on without priming costs little and takes nothing away."""
+    return not text.strip() or is_cut_short(text, request.source)
 
 
 def _goes_on(request: Request, candidate: Candidate) -> bool:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from dragoman.library.policies import glossary_policy
 from dragoman.pipeline import llms, speeds
 from dragoman.pipeline.drafts.attempts import Translator
+from dragoman.pipeline.drafts.repeats import said_once
 from dragoman.pipeline.job import Job, Policy, Preset
 from dragoman.pipeline.risks import risk_service
 from dragoman.pipeline.rounds import Service, despite_failure
@@ -79,6 +80,7 @@ class Machines:
     def nmt(self) -> list[Translator]:
         """One, or two through English."""
         from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
+        from dragoman_engines.nmt.probed import probed
         from dragoman_engines.trial import trial_translation
         from dragoman_models.choice import route
         from dragoman_models.tokenising import Tokeniser
@@ -92,17 +94,19 @@ class Machines:
         for cost, leg in enumerate(legs, 1):
             tokeniser = Tokeniser(leg.model)
             engine = NmtEngine(worker, leg.model)
+            probe = probed(engine, leg.source_language, leg.target_language, self.progress)
             translators.append(
                 Translator(
-                    Service(partial(self._timed, engine, leg.model.id), cost),
+                    Service(partial(self._by_nmt, engine, leg.model.id), cost),
                     Request("", leg.source_language, leg.target_language, beam=_BEAMS[job.preset]),
-                    engine.abilities,
+                    probe.abilities,
                     Service(partial(_prefix_scores, engine.score, self.priority), cost),
                     partial(tokeniser.missing, language=leg.source_language),
                     self.checker.terminology if len(legs) == 1 else None,
                     self.checker.clause_numbers,
                     completing=engine,
                     unwritable=tokeniser.unwritable,
+                    styles=probe.styles,
                 )
             )
         return translators
@@ -187,6 +191,10 @@ class Machines:
         started = time.monotonic()
         yield from engine.translate(requests, self.priority)
         self._stopwatch.add(name, sum(len(request.source) for request in requests), time.monotonic() - started)
+
+    def _by_nmt(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
+        for index, candidates in self._timed(engine, name, requests):
+            yield index, [said_once(requests[index], candidate) for candidate in candidates]
 
     def _by_llm(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         """An LLM that fails answers with nothing from then on, which sends its segments to NMT."""

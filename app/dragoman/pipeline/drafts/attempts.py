@@ -95,8 +95,9 @@ class Translator:
         hits = self.terminology.find(source) if self.terminology else []
         forbidden = tuple(dict.fromkeys(term.wording for hit in hits for term in hit.forbidden))
         # Terms make the request longer, and settle some of what a wider beam would have searched for.
-        beam = min(self.template.beam, 3) if hits else self.template.beam
-        return replace(self.template, source=source, terms=term_pairs(hits), forbidden=forbidden, beam=beam)
+        shown = hits if Ability.TERMS in self.abilities else []
+        beam = min(self.template.beam, 3) if shown else self.template.beam
+        return replace(self.template, source=source, terms=term_pairs(shown), forbidden=forbidden, beam=beam)
 
     def attempt(
         self,
@@ -104,7 +105,6 @@ class Translator:
         request: Request | None = None,
         *,
         hide: Iterable[Stretch] = (),
-        numeric: bool = False,
         finish: Callable[[str], str] = str,
     ) -> Work[list[Attempt]]:
         """The candidates for a request, whose text may be a variation of the source, judged against the source.
@@ -112,7 +112,7 @@ class Translator:
         `hide` names more of the request's text to hide, and `finish` works on the output while that is hidden.
         """
         request = request or self.request(source)
-        stand_ins, hidden = self.hidden(request, hide, numeric)
+        stand_ins, hidden = self.hidden(request, hide)
         plain_request = replace(request, prefix="", candidates=1)
         attempts: list[Attempt] = []
         for candidate in (yield from self.service.ask(hidden)):
@@ -145,9 +145,9 @@ class Translator:
             for one in attempts
         ]
 
-    def hidden(self, request: Request, hide: Iterable[Stretch] = (), numeric: bool = False) -> tuple[StandIns, Request]:
+    def hidden(self, request: Request, hide: Iterable[Stretch] = ()) -> tuple[StandIns, Request]:
         context = " ".join(chain([request.source, request.prefix], *request.examples, *request.terms))
-        stand_ins = StandIns(self.lacking, context, self.styles[numeric:], self.unwritable)
+        stand_ins = StandIns(self.lacking, context, self.styles, self.unwritable)
         source = stand_ins.hide(request.source, hide)
         examples, terms = (
             tuple(Pair(stand_ins.hide(pair.source), stand_ins.hide_again(pair.target)) for pair in pairs)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline.drafts.agreement import agreement, grams
-from dragoman.pipeline.drafts.attempts import Attempt
+from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.falling_back import is_misshapen, is_suspect
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
 from dragoman.pipeline.machines import Machines
@@ -54,9 +55,10 @@ class Chooser:
         rivals = [best]
         if count and route.first is Origin.NMT and _wants_more(best):
             others = first.alternatives(plain, count)
-            rivals += yield from together(
+            found = yield from together(
                 self._choice(plain, other, route.first, "the best of several") for other in others
             )
+            rivals += (one for one in found if not _went_astray(first.whole, plain, one.attempt, best.attempt))
             best = _best_of(rivals)
         if route.second and (any(best.faults) or (route.second_for_risk and _wants_more(best))):
             other = self._steering(route.second, context, best.attempt.text).draft(plain, matches, examples)
@@ -83,6 +85,12 @@ class Chooser:
         known = attempt.log_probability if origin is Origin.NMT and not attempt.adapted else None
         score = (yield from scorer.ask(Scored(source, target, True, known))) if scorer else Score()
         return Choice(attempt, origin, reason, (attempt.badness[0], errors), score)
+
+
+def _went_astray(translator: Translator, plain: str, rival: Attempt, first: Attempt) -> bool:
+    """Beams that all stop early after the terms agree with each other, and would outvote the whole draft."""
+    is_doubtful = is_suspect(translator, plain, rival) and is_misshapen(plain, rival, first)
+    return is_doubtful and bool(translator.request(plain).terms)
 
 
 def _wants_more(choice: Choice) -> bool:

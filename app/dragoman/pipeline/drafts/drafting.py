@@ -8,6 +8,7 @@ from statistics import fmean
 import regex
 
 from dragoman.pipeline.drafts.attempts import Attempt, Translator, least_bad
+from dragoman.pipeline.drafts.falling_back import is_suspect, is_worse
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.sentences import capitals
 from dragoman.pipeline.sentences.pieces import Piece, halves, needs_translating
@@ -53,6 +54,19 @@ class Drafter:
         )
 
     def sentence(self, source: str, may_halve: bool = True) -> Work[Attempt]:
+        """The model is shown the sentence's terms, unless it does worse for that."""
+        translator = self.translator
+        draft = yield from self._retried(source, may_halve)
+        if not (draft.faults or is_suspect(translator, source, draft)) or not self._is_primed(source):
+            return draft
+        alone = yield from Drafter(replace(translator, terminology=None), self._place).sentence(source, may_halve)
+        return alone if is_worse(source, draft, alone) else draft
+
+    def _is_primed(self, source: str) -> bool:
+        """With terms that it could do without."""
+        return self.translator.is_sound_alone and bool(self.translator.request(source).terms)
+
+    def _retried(self, source: str, may_halve: bool) -> Work[Attempt]:
         translator = self.translator
         if not self.can_translate(source):
             return self._as_it_is(source)
@@ -60,7 +74,8 @@ class Drafter:
         (best,) = yield from translator.attempt(source, translator.request(shown), finish=finish)
         if shown == source and (words := capitals.words_in_capitals(source, best.text)):
             best = least_bad([(yield from self._with_capitals_restored(source, words)), best])
-        if not best.faults:
+        # A model that stops after the terms would do so at every try.
+        if not best.faults or (not best.text and self._is_primed(source)):
             return best
 
         faults = {finding.check for finding in best.faults}
@@ -71,10 +86,10 @@ class Drafter:
             avoid_repeats="repetition" in faults,
         )
         tries = [translator.attempt(source, wider, finish=finish)]
-        if fragile := self._fragile(source, best):
+        if (fragile := self._fragile(source, best)) and translator.styles:
             tries.append(translator.attempt(source, wider, hide=fragile, finish=finish))
-        if "placeholders" in faults:
-            tries.append(translator.attempt(source, wider, hide=fragile, numeric=True, finish=finish))
+        if "placeholders" in faults and (other_styles := translator.styles[1:]):
+            tries.append(replace(translator, styles=other_styles).attempt(source, wider, hide=fragile, finish=finish))
         if faults & {"untranslated", "repetition", "empty"}:
             quiet = regex.sub(r"(?<=\s)\p{Lu}(?=\p{Ll})", lambda letter: letter[0].lower(), shown)
             # A full stop tells the model that this is a sentence to translate, and not a name to copy.

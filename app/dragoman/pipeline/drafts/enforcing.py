@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from dragoman.pipeline.drafts.attempts import Attempt, Translator, term_pairs
+from dragoman.pipeline.drafts.falling_back import is_cut_short
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman_engines.contract import Ability, Pair, Request
 from dragoman_models.languages import base_language
@@ -54,9 +55,17 @@ class Enforcer:
         assert draft.request
         translator, plain = self._translator, replace(draft.request, beam=min(draft.request.beam, 2))
 
+        # A term may be far shorter than the words that it replaces, as an abbreviation is.
+        wrong = self._wrong(hits, draft.text)
+        spared = 1.5 * sum(max(0, len(hit.source.wording) - len(_wording(hit))) for hit in wrong)
+
+        def is_broken(one: Attempt) -> bool:
+            return one.badness[0] or (not draft.faults and is_cut_short(one.text, draft.text, spared))
+
         def demerit(one: Attempt) -> tuple[bool, int, int, int]:
             useless, errors, faults = one.badness
-            return useless, errors, len(self._wrong(hits, one.text)), faults
+            # A sentence that lacks its term is flagged. One that lacks its end might not be.
+            return useless, errors + is_broken(one), len(self._wrong(hits, one.text)), faults
 
         def forcing(hits: Sequence["TermHit"], best: Attempt, request: Request) -> Work[Attempt]:
             tried: list[TermHit] = []
@@ -64,23 +73,28 @@ class Enforcer:
                 if not (left := [hit for hit in self._wrong(hits, best.text) if hit not in tried]):
                     break
                 tried.append(left[0])
-                best = min([best, *(yield from self._forced(source, best, request, left[0]))], key=demerit)
+                forced = yield from self._forced(source, best, request, left[0])
+                if (bare := replace(request, examples=(), terms=())) != request and any(map(is_broken, forced)):
+                    forced += yield from self._forced(source, best, bare, left[0])
+                best = min([best, *forced], key=demerit)
             return best
 
         def switching(hits: Sequence["TermHit"]) -> Work[Attempt]:
             """Models copy a word of the target language that they meet in the source, and inflect it as needed."""
             wrong = self._wrong(hits, draft.text)
             request, same = self._switched(plain, wrong)
-            unprimed = replace(request, terms=term_pairs([hit for hit in hits if hit not in wrong]))
-            best = min([draft, *(yield from translator.again(draft, unprimed, same))], key=demerit)
-            if self._wrong(hits, best.text):
+            if Ability.TERMS in translator.abilities:
+                first = replace(request, terms=term_pairs([hit for hit in hits if hit not in wrong]))
+            else:
+                first = request = replace(request, terms=())
+            best = min([draft, *(yield from translator.again(draft, first, same))], key=demerit)
+            if self._wrong(hits, best.text) and (same or request != first):
                 best = min([best, *(yield from translator.again(draft, request))], key=demerit)
             return (yield from forcing(hits, best, request))
 
         # Through English, the last model does not see the source in which the terms stand.
         direct = plain.source_language == self._terminology.source_language
         # Where entries of equal rank prefer different terms, each is tried, and the model chooses the sense too.
-        wrong = self._wrong(hits, draft.text)
         rivals = min(max(len(hit.rivals) for hit in wrong), _MOST_RIVALS) if translator.score else 0
         senses = [hits, *([hit.with_rival(at) if hit in wrong else hit for hit in hits] for at in range(rivals))]
         ways = [switching(each) for each in senses] if direct else []

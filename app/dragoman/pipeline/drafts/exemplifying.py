@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from dragoman.pipeline.drafts.adapting import sentence_pairs
 from dragoman.pipeline.drafts.agreement import agreement, grams
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.falling_back import is_suspect, is_worse
 from dragoman.pipeline.drafts.merging import NEGATION
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.sentences.pieces import pieces_of
@@ -61,9 +62,9 @@ class Examples:
         shown = pairs[: translator.most_examples]
         draft = (yield from translator.primed(source, shown)) if shown else None
         is_copied = draft and any(_copies(source, draft.text, pair) for pair in shown)
-        if draft is None or is_copied or draft.faults:
+        if draft is None or is_copied or draft.faults or is_suspect(translator, source, draft):
             alone = yield from plain_draft(source)
-            if draft is None or is_copied or alone.badness <= draft.badness:
+            if draft is None or is_copied or _is_no_better(source, draft, alone):
                 draft, shown = alone, ()
         self.were_followed |= bool(shown)
         if translator.is_sound_alone and (again := (yield from _redrafted(translator, source, draft, passages))):
@@ -121,6 +122,10 @@ class Exemplars:
         return sorted((pair for pair in worth if worth[pair] >= _WORTH_SHOWING), key=lambda pair: -worth[pair])
 
 
+def _is_no_better(source: str, draft: Attempt, alone: Attempt) -> bool:
+    return alone.badness <= draft.badness if draft.faults else is_worse(source, draft, alone)
+
+
 def _redrafted(
     translator: Translator, source: str, draft: Attempt, passages: Sequence[tuple[float, str]]
 ) -> Work[Attempt | None]:
@@ -132,7 +137,7 @@ def _redrafted(
     # Given as the translation of this sentence, it would be copied whatever it says. So it stands as its own source,
     # which an LLM would take as a pattern to follow.
     again = yield from translator.primed(source, [Pair(passage, passage)])
-    if again.badness > draft.badness or _is_negated(again.text) != _is_negated(draft.text):
+    if is_worse(source, again, draft) or _is_negated(again.text) != _is_negated(draft.text):
         return None
     return replace(again, notes=(*again.notes, _REPEATED)) if again.text.rstrip(".") == passage.rstrip(".") else again
 

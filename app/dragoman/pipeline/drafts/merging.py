@@ -156,7 +156,7 @@ def _spread(hunks: list[_Hunk], old: Sequence[Word], new: Sequence[Word]) -> Non
     needed = [hunk for hunk in hunks if hunk.needed]
     for hunk in hunks:
         before, after = [old[at].text for at in hunk.old], [new[at].text for at in hunk.new]
-        inflected = len(before) == len(after) and all(a[:4] == b[:4] for a, b in zip(before, after, strict=True))
+        inflected = len(before) == len(after) and all(map(_differ_in_ending, before, after))
         near = any(
             min(abs(hunk.new.start - other.new.stop), abs(other.new.start - hunk.new.stop)) <= _AGREEMENT_REACH
             for other in needed
@@ -170,6 +170,12 @@ def _spread(hunks: list[_Hunk], old: Sequence[Word], new: Sequence[Word]) -> Non
     ]:
         for hunk in spread:
             hunk.needed = True
+
+
+def _differ_in_ending(word: str, other: str) -> bool:
+    """Not so Netzdrucker and Netzwerkdrucker, which only begin alike."""
+    stem = max(4, min(len(word), len(other)) - 3)
+    return word[:stem] == other[:stem]
 
 
 def _assembled(old_text: str, old: Sequence[Word], new_text: str, new: Sequence[Word], hunks: list[_Hunk]) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.drafts.drafting import Drafter, Place
 from dragoman.pipeline.drafts.enforcing import Enforcer
+from dragoman.pipeline.drafts.falling_back import is_worse
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.quality.register import check_formality, register_example
@@ -44,7 +45,7 @@ class Steering:
             return self._in_pieces(plain, partial(self._steered, self._plain))
         from dragoman.pipeline.drafts.adapting import Adapter
 
-        adapter = Adapter(self.whole, plain, matches, partial(self._in_pieces, draft=self._plain), self.align)
+        adapter = Adapter(self.whole, plain, matches, self._unmatched, self.align)
         steered = partial(self._steered, adapter.sentence)
         return steered(plain) if adapter.takes_whole else self._in_pieces(plain, steered)
 
@@ -57,6 +58,11 @@ class Steering:
 
         ways = (partial(self._plain, last=partial(ranked, rank)) for rank in range(count))
         return [self._in_pieces(plain, partial(self._steered, way)) for way in ways]
+
+    def _unmatched(self, plain: str) -> Work[Attempt]:
+        """Several sentences must get their terms here, as they cannot be decoded again once they are joined."""
+        is_single = len(pieces_of(plain, self.whole.source_language)) == 1
+        return self._in_pieces(plain, self._plain if is_single else partial(self._steered, self._plain))
 
     def _in_pieces(self, plain: str, draft: Callable[[str], Work[Attempt]]) -> Work[Attempt]:
         return Drafter(self.whole, self.place).in_pieces(plain, pieces_of(plain, self.whole.source_language), draft)
@@ -89,6 +95,8 @@ class Steering:
         if not is_wrong(attempt) or not (shown := register_example(request.target_language, self.formality)):
             return attempt
         example = Pair(register_example(request.source_language, self.formality) or shown, shown)
-        request = replace(request, examples=(example,), expected="", beam=4, candidates=translator.most_candidates)
+        # Without an example, a wider search may still hold the other register.
+        examples = (example,) if Ability.EXAMPLES in translator.abilities else ()
+        request = replace(request, examples=examples, expected="", beam=4, candidates=translator.most_candidates)
         others = yield from translator.again(replace(attempt, adapted=False), request)
-        return next((one for one in others if not is_wrong(one) and one.badness <= attempt.badness), attempt)
+        return next((one for one in others if not is_wrong(one) and not is_worse(source, one, attempt)), attempt)

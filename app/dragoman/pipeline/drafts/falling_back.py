@@ -1,0 +1,67 @@
+"""Telling when an example, a term or a forced beginning has led a model astray.
+
+A model that has passed its probe may still stop early after any of these. Making the plain draft of every sentence as
+well would double the work, so it is made only where the steered one gives cause.
+"""
+
+import regex
+
+from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.quality.comparison import Side
+from dragoman.quality.completeness import size_of
+from dragoman.text.tagged import Text
+from dragoman_engines.contract import Pair
+
+# Shares of the expected length, between which a draft gives no cause for a second look.
+_USUAL = 0.85, 1.5
+# Shares of the plain draft's length, between which another wording may say the same.
+_SHORTEST, _LONGEST = 0.83, 1.45
+_ALLOWANCE = 12  # letters that are added to both lengths, as those of short texts vary far more
+_JOINT = regex.compile(r"[,;:،؛]\s|[，；：、]|\s[-–—]\s|—")
+_ENDS_A_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}:：…][\s\p{Pe}\p{Pf}\p{Pi}\"']*$")
+
+
+def is_suspect(translator: Translator, source: str, draft: Attempt, match: Pair | None = None) -> bool:
+    """Whether it is worth comparing with the plain draft. A match shows how long this client's wording is."""
+    if not translator.is_sound_alone:
+        return False
+    if draft.badness[0]:
+        return True
+    share = _size(draft.text) / _expected_size(source, match)
+    pattern = match.target if match else source
+    lacks_a_clause = share < 1 and len(_JOINT.findall(draft.text)) < len(_JOINT.findall(pattern))
+    return not _USUAL[0] <= share <= _USUAL[1] or lacks_a_clause or _breaks_off(draft.text, pattern)
+
+
+def is_cut_short(text: str, plain: str, spared: float = 0) -> bool:
+    """Whether it lacks part of what the plain draft says. `spared` letters may be missing for a good reason."""
+    size, whole = _size(text), _size(plain)
+    return size + spared < _SHORTEST * whole or (size < whole and _breaks_off(text, plain))
+
+
+def is_misshapen(source: str, draft: Attempt, plain: Attempt, match: Pair | None = None) -> bool:
+    """Whether it is useless, cut short or padded, beside a plain draft that is none of these."""
+    if draft.badness[0] or plain.badness[0]:
+        return draft.badness[0] > plain.badness[0]
+    size, own, expected = _size(draft.text), _size(plain.text), _expected_size(source, match)
+    if size > own:
+        return size > _LONGEST * own and size > _USUAL[1] * expected
+    # It is rightly shorter where the client words things more briefly, or the plain draft is padded.
+    is_as_brief = match and size >= _USUAL[0] * expected and not _breaks_off(draft.text, match.target)
+    return is_cut_short(draft.text, plain.text) and not is_as_brief and own <= _USUAL[1] * _size(source)
+
+
+def is_worse(source: str, draft: Attempt, plain: Attempt) -> bool:
+    return draft.badness > plain.badness or (draft.badness == plain.badness and is_misshapen(source, draft, plain))
+
+
+def _breaks_off(text: str, pattern: str) -> bool:
+    return bool(_ENDS_A_SENTENCE.search(pattern)) and not _ENDS_A_SENTENCE.search(text)
+
+
+def _expected_size(source: str, match: Pair | None) -> float:
+    return _size(source) * (_size(match.target) / _size(match.source) if match else 1)
+
+
+def _size(plain: str) -> float:
+    return size_of(Side(Text(plain), "")) + _ALLOWANCE
