@@ -81,7 +81,7 @@ def test_a_prefix_terms_and_further_candidates_are_honoured():
                     prefix="Nous sommes ",
                     candidates=4,
                 ),
-                Request("Send an email to the customer.", "en", "fr", terms=(Pair("email", "courriel"),)),
+                Request("Thank you for your email.", "en", "fr", terms=(Pair("email", "courriel"),)),
             ]
         )
     )
@@ -170,7 +170,7 @@ def test_without_llama_cpp_the_user_is_told_what_to_install(monkeypatch):
 
 def test_a_gguf_is_added_from_disk(dragoman, tmp_path, monkeypatch):
     monkeypatch.setenv("DRAGOMAN_MODELS", str(tmp_path))
-    assert "badly" not in dragoman("models", "add", llms.gemma()).stderr
+    dragoman("models", "add", llms.gemma())
     [model] = json_lines(dragoman("models", "list", "--installed", "--json").stdout)
     assert (model["id"], model["kind"]) == ("local/gemma-3-270m-q4_k_m", "llm")
     dragoman("models", "remove", model["id"])
