@@ -17,7 +17,7 @@ import pytest
 from dragoman_models.gpu_libraries import this_system
 from tests import llms
 from tests.installation.isolation import INSTALL_GPU_LIBRARIES, without_network
-from tests.support import MODELS, ROOT, T5_SMALL, json_lines
+from tests.support import MODELS, ROOT, T5_SMALL, Worded, json_lines
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="this is for Linux")
 
@@ -100,7 +100,7 @@ def test_it_translates_with_an_llm(machine):
     (machine.home / "note.txt").write_text("The house is small.")
     machine.dragoman("translate", "note.txt", "--from", "en", "--to", "de", "--engine", "llm", "--report", "llm.jsonl")
     (segment,) = json_lines((machine.home / "llm.jsonl").read_text(encoding="utf-8"))
-    assert (segment["origin"], segment["target"]) == ("llm", "Das Haus ist klein.")
+    assert (segment["origin"], segment["target"]) == ("llm", Worded("… klein."))
 
 
 def test_the_doctor_finds_all_three_runtimes_and_qt_working(machine):

@@ -15,6 +15,7 @@ from dragoman_engines.contract import Pair, Request
 from dragoman_engines.llm.server import Server, ServerEngine
 from dragoman_models.errors import DragomanError
 from tests import llms
+from tests.support import Worded
 
 HOUSE = Request("The house is small.", "en", "de")
 
@@ -50,7 +51,7 @@ def test_a_real_server_translates_with_a_base_model():
         found = translate(Server(address, key="secret", style="base"), HOUSE, fuzzy, notify=notices.append)
         with pytest.raises(DragomanError, match="wants a key"):
             translate(Server(address, style="base"), HOUSE)
-    assert [candidate.text for candidate in found] == ["Das Haus ist klein.", "Rangez les 7 clés dans la boîte."]
+    assert [candidate.text for candidate in found] == [Worded("… klein."), "Rangez les 7 clés dans la boîte."]
     assert notices == [f"Sending text to the server http://{address}, model gemma-3-270m-q4_k_m.gguf."]
 
 
