@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from dragoman.pipeline.drafts import merging
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
-from dragoman.pipeline.drafts.falling_back import is_misshapen, is_suspect
+from dragoman.pipeline.drafts.falling_back import went_astray
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.sentences.pieces import MAX_WORDS, pieces_of
 from dragoman.quality.findings import Finding, Severity
@@ -55,18 +55,14 @@ class Adapter:
         if match.source.split() == source.split():
             return replace(translator.judged(source, match.target), adapted=True)
         tries: list[Attempt] = []
-        primed, alone = (yield from translator.primed(source, examples)) if self._may_show(source) else None, None
-        if primed and is_suspect(translator, source, primed, match):
-            alone = yield from self._plain_draft(source)
-            primed = None if is_misshapen(source, primed, alone, match) else primed
-        if primed:
+        primed = (yield from translator.primed(source, examples)) if self._may_show(source) else None
+        if primed and not (yield from went_astray(translator, source, primed, match)):
             tries += yield from self._repaired(source, match, replace(primed, adapted=True), likeness)
             if any(primed.text == other.target != match.target for other in examples):
                 tries = [replace(one, notes=(*one.notes, _UNMET)) for one in tries]
         if not tries or (translator.is_sound_alone and (tries[0].faults or tries[0].notes)):
             # A model that has seen the match may copy it and miss the change. One that has not cannot.
-            alone = alone or (yield from self._plain_draft(source))
-            tries += yield from self._repaired(source, match, alone, likeness)
+            tries += yield from self._repaired(source, match, (yield from self._plain_draft(source)), likeness)
         elif tries[0].badness[0] and likeness >= _WORTH_REPAIRING:
             tries.append(replace(translator.judged(source, match.target), notes=(_UNMET,), adapted=True))
         elif tries[0].badness[0]:

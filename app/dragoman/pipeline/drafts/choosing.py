@@ -58,7 +58,7 @@ class Chooser:
             found = yield from together(
                 self._choice(plain, other, route.first, "the best of several") for other in others
             )
-            rivals += (one for one in found if not _went_astray(first.whole, plain, one.attempt, best.attempt))
+            rivals += (one for one in found if not _stops_after_terms(first.whole, plain, one.attempt, best.attempt))
             best = _best_of(rivals)
         if route.second and (any(best.faults) or (route.second_for_risk and _wants_more(best))):
             other = self._steering(route.second, context, best.attempt.text).draft(plain, matches, examples)
@@ -87,7 +87,7 @@ class Chooser:
         return Choice(attempt, origin, reason, (attempt.badness[0], errors), score)
 
 
-def _went_astray(translator: Translator, plain: str, rival: Attempt, first: Attempt) -> bool:
+def _stops_after_terms(translator: Translator, plain: str, rival: Attempt, first: Attempt) -> bool:
     """Beams that all stop early after the terms agree with each other, and would outvote the whole draft."""
     is_doubtful = is_suspect(translator, plain, rival) and is_misshapen(plain, rival, first)
     return is_doubtful and bool(translator.request(plain).terms)

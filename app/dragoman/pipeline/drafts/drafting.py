@@ -8,7 +8,7 @@ from statistics import fmean
 import regex
 
 from dragoman.pipeline.drafts.attempts import Attempt, Translator, least_bad
-from dragoman.pipeline.drafts.falling_back import is_suspect, is_worse
+from dragoman.pipeline.drafts.falling_back import is_worse, went_astray
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.sentences import capitals
 from dragoman.pipeline.sentences.pieces import Piece, halves, needs_translating
@@ -57,7 +57,7 @@ class Drafter:
         """The model is shown the sentence's terms, unless it does worse for that."""
         translator = self.translator
         draft = yield from self._retried(source, may_halve)
-        if not (draft.faults or is_suspect(translator, source, draft)) or not self._is_primed(source):
+        if not self._is_primed(source) or not (draft.faults or (yield from went_astray(translator, source, draft))):
             return draft
         alone = yield from Drafter(replace(translator, terminology=None), self._place).sentence(source, may_halve)
         return alone if is_worse(source, draft, alone) else draft

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from dragoman.pipeline.drafts.adapting import sentence_pairs
 from dragoman.pipeline.drafts.agreement import agreement, grams
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
-from dragoman.pipeline.drafts.falling_back import is_suspect, is_worse
+from dragoman.pipeline.drafts.falling_back import is_worse, went_astray
 from dragoman.pipeline.drafts.merging import NEGATION
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.sentences.pieces import pieces_of
@@ -62,7 +62,7 @@ class Examples:
         shown = pairs[: translator.most_examples]
         draft = (yield from translator.primed(source, shown)) if shown else None
         is_copied = draft and any(_copies(source, draft.text, pair) for pair in shown)
-        if draft is None or is_copied or draft.faults or is_suspect(translator, source, draft):
+        if draft is None or is_copied or draft.faults or (yield from went_astray(translator, source, draft)):
             alone = yield from plain_draft(source)
             if draft is None or is_copied or _is_no_better(source, draft, alone):
                 draft, shown = alone, ()

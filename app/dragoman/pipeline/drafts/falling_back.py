@@ -4,9 +4,12 @@ A model that has passed its probe may still stop early after any of these. Makin
 well would double the work, so it is made only where the steered one gives cause.
 """
 
+from dataclasses import replace
+
 import regex
 
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.rounds import Work
 from dragoman.quality.comparison import Side
 from dragoman.quality.completeness import size_of
 from dragoman.text.tagged import Text
@@ -19,6 +22,16 @@ _SHORTEST, _LONGEST = 0.83, 1.45
 _ALLOWANCE = 12  # letters that are added to both lengths, as those of short texts vary far more
 _JOINT = regex.compile(r"[,;:،؛]\s|[，；：、]|\s[-–—]\s|—")
 _ENDS_A_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}:：…][\s\p{Pe}\p{Pf}\p{Pi}\"']*$")
+
+
+def went_astray(translator: Translator, source: str, draft: Attempt, match: Pair | None = None) -> Work[bool]:
+    """Whether a primed draft is misshapen. A plain one from a single beam is measure enough, and the cheapest."""
+    if not is_suspect(translator, source, draft, match):
+        return False
+    if not draft.text:
+        return True
+    (plain,) = yield from translator.attempt(source, replace(translator.template, source=source, beam=1))
+    return is_misshapen(source, draft, plain, match)
 
 
 def is_suspect(translator: Translator, source: str, draft: Attempt, match: Pair | None = None) -> bool:
