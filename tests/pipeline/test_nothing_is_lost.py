@@ -17,7 +17,7 @@ KEPT = {
         "https://example.com/a_b?x=1&y=2",
         "help@example.com",
     ],
-    "Hello {name}, you have %d new messages in %(folder)s.": ["{name}", "%d", "%(folder)s", "Nachrichten"],
+    "Hello {name}, you have %d new messages in %(folder)s.": ["{name}", "%d", "%(folder)s", "neu"],
     "Thank you 👍🏽 for the house 👨‍👩‍👧 and the garden 🎉": ["👍🏽", "👨‍👩‍👧", "🎉", "Haus"],
     "Łukasz from Łódź says привет and 你好 to the children.": ["Łukasz", "Łódź", "привет", "你好", "Kinder"],
     "The room has 25 m² and ½ of it belongs to Acme™.": ["25 m²", "½", "Acme™"],

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import regex
@@ -54,13 +55,8 @@ class Enforcer:
         """Two ways side by side, as each has its own slips of grammar. The model says which reads better."""
         assert draft.request
         translator, plain = self._translator, replace(draft.request, beam=min(draft.request.beam, 2))
-
-        # A term may be far shorter than the words that it replaces, as an abbreviation is.
         wrong = self._wrong(hits, draft.text)
-        spared = 1.5 * sum(max(0, len(hit.source.wording) - len(_wording(hit))) for hit in wrong)
-
-        def is_broken(one: Attempt) -> bool:
-            return one.badness[0] or (not draft.faults and is_cut_short(one.text, draft.text, spared))
+        is_broken = partial(_is_broken, draft=draft, wrong=wrong)
 
         def demerit(one: Attempt) -> tuple[bool, int, int, int]:
             useless, errors, faults = one.badness
@@ -159,6 +155,15 @@ class Enforcer:
                     stem = before if text is replaced else before[: found.start()]
                     return [stem + found[0], *(stem + _fitted(form, opens=found[0][0].isupper()) for form in forms)]
         return [before]
+
+
+def _is_broken(other: Attempt, draft: Attempt, wrong: Sequence["TermHit"]) -> bool:
+    """Whether a try at the terms has lost part of a sound draft, or left part of the source untranslated."""
+    # A term may be far shorter than the words that it replaces, as an abbreviation is, or keep the source's words.
+    spared = 1.5 * sum(max(0, len(hit.source.wording) - len(_wording(hit))) for hit in wrong)
+    kept = {word for hit in wrong for word in _wording(hit).split()}
+    is_copied = any(one.code == "untranslated.part" and kept.isdisjoint(one.about.split()) for one in other.findings)
+    return other.badness[0] or (not draft.faults and (is_copied or is_cut_short(other.text, draft.text, spared)))
 
 
 def _wording(hit: "TermHit") -> str:
