@@ -46,6 +46,8 @@ def is_out_of_memory(error: BaseException | None) -> bool:
 
 
 def cause_of(error: OSError) -> str:
+    if error.errno == errno.ENOENT:  # Windows words it in several ways
+        return "no such file or directory"
     return "the disk is full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else (error.strerror or str(error)).lower()
 
 
