@@ -21,6 +21,8 @@ from dragoman.text.placeholders import find_codes, find_placeholders, find_varia
         ("Open /admin/remove?cache=x&id= or /etc/a?", ["/admin/remove?cache=x&id=", "/etc/a"]),
         ("{who, select, male {he} other {{name}}} has {n}", ["{name}", "{n}"]),
         ("詳細はhttps://example.com/aを参照", ["https://example.com/a"]),
+        ("Dear -firstName-, see -orderID-.", ["-firstName-", "-orderID-"]),
+        ("Su hijo -creo- y -iPhone- o un anti-macOS-Kurs, -fooBar", []),
         ("100% sure, 50%off, $5 and/or 3 < 4 km/h, e.g. this", []),
     ],
 )

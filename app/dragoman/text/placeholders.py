@@ -67,7 +67,7 @@ _PLACEHOLDER = regex.compile(
 )
 _CODE = regex.compile(r"(?<![\w.,-])[A-Z0-9]++(?:[-/.][A-Z0-9]++){0,7}+(?!\w)")
 # Most sentences hold none of these, and this test is far quicker than the search.
-_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=|#~«]|--|\[[\[A-Z]|\]\(|[.:!][a-zA-Z]")
+_SIGN_OF_ONE = regex.compile(r"[%{$<&\\`/@_=|#~«]|--|-[a-z]{2,20}[A-Z]|\[[\[A-Z]|\]\(|[.:!][a-zA-Z]")
 
 
 def find_placeholders(plain: str) -> list[Placeholder]:

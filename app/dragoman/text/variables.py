@@ -83,12 +83,14 @@ _OTHERS = r"""
   | (?<=^|\|\ ?)[\[\]](?:-?\d+|-Inf),\ ?(?:\d+|\*|\+?Inf)[\[\]](?=.{0,300}\||(?<=\|.{5,12}))  # its ranges of counts
   | (?<![\w~/])~(?:\d{0,2}(?:,\d{0,2}){1,3})?[:@]{0,2}(?:[AaSsDd%]|(?<=[\d,:@])[FfRr$])(?![\w/]) | (?<=\p{L})~:P  # Lisp
 """
-# Drupal's @count and !link, and the __count__ of early i18next.
+# Drupal's @count and !link, the __count__ of early i18next, and SendGrid's -firstName-.
 _BY_NAME = rf"""
     (?<=^|[\s("'“„«‘>])[@!](?=[a-z]){_FIELD_NAME}(?!\.\w) | (?<!\w)__(?=[a-z]){_FIELD_WORD}(?:[A-Z][a-z]+)*__(?!\w)
+    # Hyphens also serve as dashes, so the name must be of several words.
+  | (?<![\w-])-[a-z]{{2,20}}+(?:[A-Z_][a-zA-Z]{{1,20}}+){{1,4}}+-(?![\w-])
 """
 VARIABLE = rf"""
-    (?=[%{{$\#*@\[\]_<«\\:~!&(]) (?: {_PERCENT} | {_BRACES} | {_DOLLAR} | {_MERGE_FIELDS} | {_OTHERS} | {_BY_NAME}
+    (?=[%{{$\#*@\[\]_<«\\:~!&(-]) (?: {_PERCENT} | {_BRACES} | {_DOLLAR} | {_MERGE_FIELDS} | {_OTHERS} | {_BY_NAME}
     )
 """
 

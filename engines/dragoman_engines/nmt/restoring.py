@@ -30,18 +30,25 @@ _ELISIONS = {
     "fr": rf"(?i)(?<=\b[cdjlmnst]|qu){GAP}(?=[aeiouyhàâéèê])",
     "it": rf"(?i)(?<=\b(?:[cdl]|un|\w+ll)){GAP}(?=[aeiouhè])",
 }
+_METRE = r"(?:\d ?|/|\b(?:par|per|por|pro) )[kcm]?[mм]"
 # Each character with the way in which it is folded, and the languages in which that can mean nothing else.
 _FOLDED = (
-    ("º", r"(?<=\d\.?|\b[Nn]\.)o\b", "es gl it pt"),
+    ("º", r"(?<=\d\.?|\b[Nn]\.)o(?=s?\b)", "es gl it pt"),
+    # After an article, no cannot be the word for "in the".
+    ("º", r"(?i)(?<=(?<![\w-])(?:a?o|[dn]o|pelo)s? n)o(?=s? (?:\d|d[aeo]s?\b))", "pt"),
     ("º", r"(?<=\d ?)o(?= ?C\b)", ""),
     ("＝", r"(?<=[\p{Katakana}ー])=(?=\p{Katakana})", "ja"),
-    ("ª", r"(?<=\d\.?)a\b", "es gl it pt"),
-    ("²", r"(?<=\d ?[kcm]?[mм])2\b", ""),
-    ("³", r"(?<=\d ?[kcm]?[mм])3\b", ""),
+    ("ª", r"(?<=\d\.?|\b(?:Sr|Dr|Prof|Eng|Ex|D)\.)a(?=s?\b)", "es gl it pt"),
+    ("²", rf"(?<={_METRE})2\b", ""),
+    ("³", rf"(?<={_METRE})3\b", ""),
     ("№", r"\bNo(?= ?\d)", "be bg kk ru uk"),
     ("\u0e33", "\u0e4d\u0e32", "th"),
     ("\u0eb3", "\u0ecd\u0eb2", "lo"),
 )
+# Without its º, nº is a common word of these languages, so only the source can tell which is meant.
+_WRITE_NUMERO = ("es", "gl", "pt")
+_CALLED_A_NUMBER = regex.compile(r"(?i)(?:\b(?:n[or]s?|n\.?[°º]s?|n[uú]m(?:ber|mer|[eé]ro)?s?)\.?:?|[#№])\s?(\d+)")
+_FOLDED_NUMERO = regex.compile(r"(?<=\b[Nn])o(?=s?\s(\d++)(?!\.?[ºªoa]))")
 _CLEARLY = 3.0  # in log-probability: twenty times as likely
 _SHORTEST_STEM = 5  # letters of a known word with which an unknown compound begins
 
@@ -61,6 +68,9 @@ class Restorer:
         for character, folded, languages in _FOLDED:
             if (not languages or self._language in languages.split()) and not self._vocabulary.holds(character):
                 text = self._unfolded(text, start, folded, character)
+        if self._language in _WRITE_NUMERO and not self._vocabulary.holds("º"):
+            numbers = _CALLED_A_NUMBER.findall(self._request.source)
+            text = _FOLDED_NUMERO.sub(lambda found: "º" if found[1] in numbers else found[0], text, pos=start)
         return text if start else self._with_opening_capital(text)
 
     def _with_given_words(self, text: str, start: int) -> str:
@@ -142,7 +152,9 @@ class Restorer:
 
     def _unfolded(self, text: str, start: int, folded: str, character: str) -> str:
         def original(found: regex.Match[str]) -> str:
-            is_copied = found[0].isascii() and text[max(found.start() - 1, 0) : found.end()] in self._request.source
+            spelling = text[max(found.start() - 1, 0) : found.end()]
+            # Two letters, unlike the 2a of a code, are in many a source by chance.
+            is_copied = found[0].isascii() and not spelling.isalpha() and spelling in self._request.source
             return found[0] if is_copied else character
 
         return regex.sub(folded, original, text, pos=start)
