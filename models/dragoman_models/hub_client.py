@@ -34,7 +34,9 @@ class HubClient:
         self.entry = entry
         self.endpoint = os.environ.get("HF_ENDPOINT", constants.ENDPOINT).rstrip("/")
         # As the library takes it: None is the user's token, if there is one, and False is no token.
-        self.token: bool | None = None
+        # One that cannot go into a header, as when it was copied with curly quotation marks, counts as refused.
+        token = get_token() or ""
+        self.token: bool | None = None if token.isascii() and token.isprintable() else False
         self._progress = progress
 
     def address(self, name: str, revision: str) -> str:

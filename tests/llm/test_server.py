@@ -176,6 +176,17 @@ def test_a_reply_that_was_cut_off_is_not_used(mock):
     assert translate(Server(mock.address), HOUSE)[0].text == ""
 
 
+def test_a_key_may_be_pasted_with_its_line_break(mock):
+    assert translate(Server(mock.address, key=" secret\r\n"), HOUSE)[0].text == "Das Haus ist klein."
+
+
+@pytest.mark.parametrize("key", ["“secret”", "secret\u200b", "secret\nmore"])
+def test_a_miscopied_key_is_refused_and_not_quoted(mock, key):
+    with pytest.raises(DragomanError, match="Copy it again") as refusal:
+        translate(Server(mock.address, key=key), HOUSE)
+    assert "secret" not in str(refusal.value)
+
+
 def test_an_address_is_judged_without_being_contacted():
     local = {
         "localhost:11434": True,

@@ -42,6 +42,14 @@ def test_a_stale_token_does_not_close_a_public_model(fetch, monkeypatch, entry):
     assert fetch(entry) == b"GGUF weights"
 
 
+def test_a_miscopied_token_is_left_out_and_named_where_it_may_matter(fetch, hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "“hf_quoted”")
+    assert fetch() == b"GGUF weights"
+    hub.gated = {REPOSITORY}
+    with pytest.raises(UnusableModelError, match="does not accept your present token"):
+        fetch()
+
+
 def test_a_stale_token_of_an_earlier_login_is_named_where_it_may_matter(fetch, hub, tmp_path):
     (tmp_path / "token").write_text("hf_expired")
     hub.repositories[REPOSITORY] = 401

@@ -82,10 +82,17 @@ class ServerEngine(Closing):
         self._notify = notify
         self._ways_to_stop_thinking = _WAYS_TO_STOP_THINKING
         self._thinks = False  # seen to, whatever it is told
+        # A pasted key often brings a line break, which the HTTP library would refuse with the key in its message.
+        key = server.key.strip()
+        if not (key.isascii() and key.isprintable()):
+            raise DragomanError(
+                f"The key of the server {server} has a character that no key can have, such as a curly quotation mark "
+                "or an invisible one. Copy it again."
+            )
         # The text goes to this address and nowhere else: through no proxy of the environment's, and after no redirect.
         self._client = httpx2.Client(
             base_url=server.url,
-            headers={"Authorization": f"Bearer {server.key}"} if server.key else None,
+            headers={"Authorization": f"Bearer {key}"} if key else None,
             timeout=_TIMEOUT,
             trust_env=False,
         )
