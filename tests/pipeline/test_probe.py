@@ -13,7 +13,7 @@ from dragoman.pipeline.pipeline import Pipeline
 from dragoman_engines.contract import Ability, Candidate, Pair
 from dragoman_engines.nmt import probing
 from dragoman_engines.nmt.engine import NmtEngine
-from dragoman_engines.nmt.probed import probed, stored_probes
+from dragoman_engines.nmt.probed import Probe, probed, stored_probes
 from dragoman_engines.trial import trial_translation
 from dragoman_models import installing
 from dragoman_models.installed import PROBES
@@ -98,6 +98,13 @@ def test_an_install_probes_and_the_doctor_reports_it(t5_small, tmp_path, monkeyp
     shutil.rmtree(model.folder / PROBES)
     assert line in map(str, doctor._models("Model"))
     assert not stored_probes(model)
+
+
+def test_the_doctor_does_not_pass_a_model_that_failed_the_whole_probe(t5_small, monkeypatch):
+    monkeypatch.setattr(doctor, "stored_probes", lambda model: {("en", "de"): Probe(frozenset({Ability.PREFIX}), ())})
+    (found,) = doctor._probes(t5_small)
+    assert found.state is doctor.State.NOTE
+    assert "failed every part" in str(found)
 
 
 def test_a_model_is_never_shown_what_it_stops_after(t5_drafts, double_of, monkeypatch):

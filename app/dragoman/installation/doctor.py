@@ -145,7 +145,12 @@ def _probes(model: InstalledModel) -> Iterator[Diagnosis]:
         habits = [words[ability not in abilities] for ability, words in _HABITS.items()]
         examples = " ".join(f"{STYLES[name].stems[0]}1{STYLES[name].ending}" for name in styles)
         habits.append(f"copies the stand-ins {examples}" if styles else "copies no stand-ins")
-        yield Diagnosis("Probe", State.OK, f"{model.id}, {source} to {target}: {', '.join(habits)}")
+        report = f"{model.id}, {source} to {target}: {', '.join(habits)}"
+        if styles or not abilities.isdisjoint(_HABITS):
+            yield Diagnosis("Probe", State.OK, report)
+        else:
+            advice = "It failed every part of the probe. Read its drafts with care, or choose another model."
+            yield Diagnosis("Probe", State.NOTE, report, advice)
 
 
 def _spelling(subject: str) -> Iterator[Diagnosis]:
