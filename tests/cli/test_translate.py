@@ -190,3 +190,24 @@ def test_help_imports_no_runtime_and_no_qt(dragoman, arguments):
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert "dragoman" in imported
     assert not imported & {"PySide6", "ctranslate2", "onnxruntime", "llama_cpp", "numpy", "huggingface_hub"}
+
+
+def test_a_ctrl_c_that_comes_while_an_object_is_freed_still_stops_the_work():
+    script = """
+import time
+from dragoman.cli import main
+
+class Freed:
+    def __del__(self):
+        raise KeyboardInterrupt
+
+def work(arguments):
+    Freed()
+    for _ in range(3000):
+        time.sleep(0.01)
+
+main._run = work
+main.main()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (130, "Stopped.\n")

@@ -139,10 +139,10 @@ NOT_TEXT = {
     "strings.json": "count one other plural",
     "okapi_example1.md": "int omega phi",
     "pandoc_testsuite.md": "alpha frac imes lim longnote omega wedge begin cite end hline Animal Cat Dog Number",
-    # Names of Java classes and paths, and an advertisement's markup.
+    # Names of Java classes, paths and a database's address, and an advertisement's markup.
     "okapi_test05.json": "AdminServlet CDSServlet CofaxToolsServlet EmailServlet FileServlet FilesTemplateLoader "
     "SQLServerDriver SqlDataStore SqlRedirection WysiwygTemplate articleTemplate cds cms cofax com dataStoreTestQuery "
-    "jdbc jsp listTemplate microsoft org sqlserver templates tld toolstemplates",
+    "jdbc jsp listTemplate microsoft org sqlserver templates tld toolstemplates DatabaseName LOCALHOST goon",
     "okapi_msg00058.html": "border href img noscript src target",
     # Marked its:translate="no".
     "okapi_TestDocument_WithITS.odt": "NOT but made several this translate words",

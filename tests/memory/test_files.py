@@ -33,7 +33,7 @@ def exported_and_imported(bench):
 def facts(bench):
     def of(entry):
         details = {name: value for name, value in entry.details.items() if name != "markup"}
-        return repr((entry[1:-2], details))
+        return repr((entry[1 : entry._fields.index("packed_details")], details))
 
     return sorted(map(of, bench.entries()))
 

@@ -1,5 +1,6 @@
 """The dragoman command. A command's module is imported only when it runs, so that starting is quick."""
 
+import _thread
 import gc
 import signal
 import sys
@@ -44,6 +45,7 @@ def main() -> None:
     # A large document is a great many small objects, and looking them over for cycles would take a third of the time.
     gc.set_threshold(100_000)
     prepare_streams()
+    sys.unraisablehook = _keep_interrupt
     try:
         try:
             sys.exit(_run(sys.argv[1:]))
@@ -59,6 +61,16 @@ def main() -> None:
         traceback.clear_frames(error.__traceback__)
         notify(failure_line(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _keep_interrupt(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl+C that comes while an object is being freed, so send it again a moment later."""
+    if isinstance(unraisable.exc_value, KeyboardInterrupt):
+        import threading
+
+        threading.Timer(0.01, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(unraisable)
 
 
 def _run(arguments: list[str]) -> int:
