@@ -28,10 +28,6 @@ class UnfitError(Exception):
     The unit then stays as it was, and its translation is reported as an error that the translator must mend.
     """
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-
 
 class Fault(NamedTuple):
     """What is wrong with a translation in its place in the file. It becomes a finding of the check `file`."""

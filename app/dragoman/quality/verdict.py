@@ -63,8 +63,13 @@ def has_risk(source: Text, target: Text) -> bool:
     return bool(target.plain.strip()) and target.plain != source.plain and not pseudo_word(source.plain, target.plain)
 
 
-def finding_of(fault: Fault) -> Finding:
-    return Finding(f"file.{fault.code}", Severity.ERROR if fault.is_error else Severity.WARNING, fault.message)
+def findings_by_unit(faults: Iterable[Fault]) -> dict[str, list[Finding]]:
+    """Return what writing a file found wrong, as findings by the units' addresses."""
+    found: dict[str, list[Finding]] = {}
+    for fault in dict.fromkeys(faults):
+        severity = Severity.ERROR if fault.is_error else Severity.WARNING
+        found.setdefault(fault.address, []).append(Finding(f"file.{fault.code}", severity, fault.message))
+    return found
 
 
 def _order(finding: Finding) -> int:

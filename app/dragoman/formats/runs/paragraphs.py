@@ -81,7 +81,7 @@ class Paragraph(ABC):
         """Refuse a translation that would break the file."""
         if self.max_length is not None and len(text.plain) > self.max_length:
             message = f"It has {len(text.plain)} characters, and Office accepts no more than {self.max_length} here"
-            raise UnfitError("too-long", message)
+            raise UnfitError(message)
 
     def _appearance(self, passage: Passage, text: Text) -> object:
         return passage.appearance(self._fitted(text))

@@ -128,7 +128,7 @@ class Dependencies:
         groups = {self._groups[each] for each in twins if each in self._groups}
         before, after = _comparable(cell.target or cell.text), _comparable(text)
         if after != _comparable(cell.text) and (reason := self._objection(twins, groups, before, text)):
-            raise UnfitError("changes-formula", reason)
+            raise UnfitError(reason)
         for group in groups:
             group.cells[after] = group.cells.pop(before, twins)
         for each in twins:

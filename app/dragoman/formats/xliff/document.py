@@ -145,7 +145,7 @@ class Xliff(Document):
             return
         tokens = tagging.tokens(text) if is_edited else []
         if dialect.has_unique_ids and tagging.reuses_an_id(tokens):
-            raise UnfitError("same-id", "An old tag and a tag of the source share an id; delete the old one")
+            raise UnfitError("An old tag and a tag of the source share an id; delete the old one")
         if segment.target is None and (is_edited or dialect.comments_on_target):
             segment.target = dialect.add_target(paragraph, segment)
         if is_edited and segment.target is not None:

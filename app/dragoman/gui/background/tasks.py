@@ -137,7 +137,7 @@ def pretranslate(
             if isinstance(notice, Advice):
                 set_setting("advice given", [*given, notice])
 
-    if not pretranslation.open_segments(errand.library, project, which["ids"], redo=which["redo"]):
+    if not any(pretranslation.open_segments(errand.library, project, which["ids"], redo=which["redo"])):
         return 0, 0, 0
     if unoffered := install_offered(project.job, offered, errand.progress, notify):
         return unoffered

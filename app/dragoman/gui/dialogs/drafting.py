@@ -100,4 +100,4 @@ def _missing(job: Job, project: Project | None, library: Library) -> list[Entry]
         return missing
     from dragoman.projects.drafts.pretranslation import open_segments
 
-    return missing if open_segments(library, project, None) else []
+    return missing if any(open_segments(library, project, None)) else []

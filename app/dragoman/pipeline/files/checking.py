@@ -1,6 +1,5 @@
 """Checks and risk for a file's segments, whether the file had their translations or they were just drafted."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -10,9 +9,8 @@ from dragoman.pipeline.files.sheet import Row
 from dragoman.pipeline.job import Draft
 from dragoman.quality.checker import Checker
 from dragoman.quality.consistency import Pair, inconsistencies
-from dragoman.quality.findings import Finding
 from dragoman.quality.scoring import Scored, Scorer, scores_if_possible
-from dragoman.quality.verdict import EMPTY, Subject, Verdict, finding_of, verdicts_on
+from dragoman.quality.verdict import EMPTY, Subject, Verdict, findings_by_unit, verdicts_on
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 # Gives the verdicts on translations, each of which comes with whether a machine made it.
@@ -49,9 +47,7 @@ def check_rows(rows: Sequence[Row], judge: Judge, progress: Progress = no_progre
 
 def add_faults(rows: Sequence[Row], faults: Iterable[Fault]) -> None:
     """Give each segment of a unit what writing the file found wrong with that unit."""
-    found: dict[str, list[Finding]] = defaultdict(list)
-    for fault in dict.fromkeys(faults):
-        found[fault.address].append(finding_of(fault))
+    found = findings_by_unit(faults)
     for row in rows:
         if row.draft and row.unit.address in found:
             row.draft = replace(row.draft, verdict=row.draft.verdict.renewed("file", found[row.unit.address]))

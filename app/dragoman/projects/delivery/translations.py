@@ -1,6 +1,5 @@
 """Writing a project's translations into the client's files."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -18,7 +17,7 @@ from dragoman.projects.intake.adding import read_again
 from dragoman.projects.project import Project
 from dragoman.projects.segments import Row, rows
 from dragoman.quality.findings import Finding
-from dragoman.quality.verdict import finding_of
+from dragoman.quality.verdict import findings_by_unit
 from dragoman.text.tagged import Text
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
@@ -76,14 +75,11 @@ def written_into(
         ids[unit.address] = [each.id for each in group]
     languages = project.job.source_language, project.job.target_language
     data, faults = translated_file(original, translations, *languages, linked_anchors)
-    findings: dict[int, list[Finding]] = defaultdict(list)
-    for fault in dict.fromkeys(faults):
-        for segment_id in ids.get(fault.address, ()):
-            findings[segment_id].append(finding_of(fault))
+    findings = {each: found for address, found in findings_by_unit(faults).items() for each in ids.get(address, ())}
     written = translations.keys() - {fault.address for fault in faults if fault.code == UNWRITTEN}
     placed = {each for address in written for each in ids[address]} if original.holds_comments else set()
     left_out = {each.id: comments[each.id] for each in segments if each.id in comments and each.id not in placed}
-    return Rendered(data, dict(findings), left_out)
+    return Rendered(data, findings, left_out)
 
 
 def original_of(library: Library, project: Project, document: Document) -> Original:

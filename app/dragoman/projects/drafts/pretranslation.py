@@ -94,11 +94,13 @@ def pretranslate(
     return drafted
 
 
-def open_segments(library: Library, project: Project, ids: Sequence[int] | None, *, redo: bool = False) -> list[Row]:
+def open_segments(
+    library: Library, project: Project, ids: Sequence[int] | None, *, redo: bool = False
+) -> Iterator[Row]:
     """Return the segments, of these or of all, that a pre-translation would draft."""
     if ids is None:
         ids = segment_ids(library, project.id, Filter(statuses=frozenset({Status.NEW, Status.DRAFT})))
-    return [row for row in rows(library, ids) if _is_open(row, project.job, redo)]
+    return (row for row in rows(library, ids) if _is_open(row, project.job, redo))
 
 
 def redraft(library: Library, project: Project, pipeline: Pipeline, ids: Sequence[int]) -> Drafted:

@@ -36,7 +36,7 @@ def limited(slots: Iterator[Slot], string: Paragraph, limit: int) -> Iterator[Sl
 def _check(string: Paragraph, limit: int) -> None:
     if (length := _length(string)) > limit:
         codes = " with its codes and other sections" if isinstance(string, PageHeader) else ""
-        raise UnfitError("too-long", f"it has {length:,} characters{codes}, and Excel allows {limit:,} here")
+        raise UnfitError(f"it has {length:,} characters{codes}, and Excel allows {limit:,} here")
 
 
 def _length(string: Paragraph) -> int:

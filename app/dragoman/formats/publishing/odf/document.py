@@ -259,5 +259,5 @@ def _paragraphs_of(cell: Cell) -> list[Element]:
 def _check_cell(dependencies: Dependencies, cell: Cell, paragraphs: list[OdfParagraph]) -> None:
     text = "\n".join(paragraph.target for paragraph in paragraphs)
     if cell.max_length and len(text) > cell.max_length:
-        raise UnfitError("too-long", f"it has {len(text):,} characters, and the cell allows {cell.max_length:,}")
+        raise UnfitError(f"it has {len(text):,} characters, and the cell allows {cell.max_length:,}")
     dependencies.translate(cell, text if any(paragraph.is_changed for paragraph in paragraphs) else cell.text)
