@@ -29,6 +29,7 @@ from dragoman.projects.intake.attaching import attach_glossary_file, attach_memo
 from dragoman.projects.project import save_project
 from dragoman.projects.purging import remove_project
 from dragoman.projects.resources import attach_glossary, attach_memory, attached_memories, open_memories
+from dragoman.projects.review.reviewing import project_xliff
 from dragoman.projects.terms import add_project_term, project_corpus
 from dragoman.text.tagged import Text
 from dragoman_engines.llm.server import Server
@@ -198,3 +199,19 @@ def test_terms_under_no_machine_keep_that_through_a_file(confirmed, library, pro
     (draft,) = drafts([LIKE_IT], glossaries=[str(path)])
     assert not is_shown(prompts)
     assert any(SECRET in finding.message for finding in draft.findings)
+
+
+@pytest.mark.parametrize(("policy", "shown"), [(Policy.NO_MACHINE, False), (Policy.LOCAL, True)])
+def test_a_projects_xliff_keeps_its_policy_as_a_memory(confirmed, library, prompts, tmp_path, policy, shown):
+    (path := tmp_path / "job.xlf").write_bytes(project_xliff(library, confirmed(policy).project))
+    same, _ = drafts([SOURCE, LIKE_IT], [str(path)])
+    assert (same.target.plain, is_shown(prompts)) == (TARGET, shown)
+
+
+@pytest.mark.parametrize(("policy", "shown"), [(Policy.NO_MACHINE, False), (Policy.LOCAL, True)])
+def test_a_wording_keeps_its_policy_in_the_memory_of_the_next_job(confirmed, start, library, prompts, policy, shown):
+    first, second = confirmed(policy), start([SOURCE], name="next", client="Acme")
+    attach_memory(library, second.project, attached_memories(library, first.project.id)[0].id)
+    second.confirm(0, TARGET)
+    drafts([LIKE_IT], ["next"])
+    assert is_shown(prompts) == shown

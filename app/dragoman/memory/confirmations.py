@@ -11,7 +11,7 @@ from dragoman.library.database import Library
 from dragoman.library.policies import Policy
 from dragoman.library.rows import insert, read_row
 from dragoman.memory.changes import log_change, pair_id_of, publish_change, remove_entries
-from dragoman.memory.entries import COLUMNS, MARKS, Context, Pair, row_of
+from dragoman.memory.entries import COLUMNS, MARKS, Context, Pair, row_of, with_policy
 from dragoman.memory.index_files import discard_indexes
 from dragoman.text.tagged import Text
 
@@ -26,6 +26,7 @@ class Confirmation(NamedTuple):
     context: Context
     author: str
     segment_id: int | None
+    inherited: Policy = Policy.SERVER  # of the memory entry whose wording it repeats, where that is the stricter
 
 
 def remember(
@@ -37,8 +38,8 @@ def remember(
     """
     now = datetime.now(UTC)
     entries = []
-    for source, target, context, author, segment_id in confirmations:
-        row = row_of(source, target, context, created=(author, now))
+    for source, target, context, author, segment_id, inherited in confirmations:
+        row = row_of(source, target, context, created=(author, now), fields=with_policy((), inherited))
         place = int.from_bytes(hashlib.blake2b(ascii((row[:2], row[4])).encode(), digest_size=7).digest())
         entries.append((place, segment_id, *row))
     latest = {entry[0]: entry for entry in entries}

@@ -9,11 +9,18 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from dragoman.library.database import Library
+from dragoman.library.policies import Policy
 from dragoman.library.settings import author
-from dragoman.memory.confirmations import Confirmation, forget_segments, remember, segments_with_wording
+from dragoman.memory.confirmations import (
+    Confirmation,
+    confirmed_under,
+    forget_segments,
+    remember,
+    segments_with_wording,
+)
 from dragoman.memory.entries import Context, Pair
 from dragoman.projects.project import get_project
-from dragoman.projects.resources import written_memory
+from dragoman.projects.resources import attached_memories, written_memory
 from dragoman.projects.segments import CONFIRMED_SQL, neighbours_sql
 from dragoman.text.storage import unpack_text
 
@@ -44,7 +51,10 @@ def give_to_memory(library: Library, project_id: int, ids: Collection[int]) -> N
     if confirmations:
         project = get_project(library, project_id)
         pair = Pair(project.job.source_language, project.job.target_language)
-        remember(library, written_memory(library, project), pair, project_id, confirmations)
+        memory_id = written_memory(library, project)
+        if others := [each.id for each in attached_memories(library, project_id) if each.id != memory_id]:
+            confirmations = [_inheriting(library, others, project.job.policy, each) for each in confirmations]
+        remember(library, memory_id, pair, project_id, confirmations)
 
 
 def withdraw_from_memory(library: Library, project_id: int, segments: Collection[Columns]) -> None:
@@ -85,6 +95,13 @@ def follow_versions(library: Library, project_id: int, hidden: Iterable[int], sh
     withdraw_from_memory(library, project_id, gone)
     back = [new for first, new in after.items() if new["remembered"] != before.get(first, {}).get("remembered")]
     give_to_memory(library, project_id, [segment["id"] for segment in back])
+
+
+def _inheriting(library: Library, memory_ids: list[int], own: Policy, confirmation: Confirmation) -> Confirmation:
+    """Give a wording from another project's memory that project's policy, if it is the stricter."""
+    policies = confirmed_under(library, memory_ids, confirmation.source.plain, confirmation.target.plain)
+    stricter = (policy for policy in Policy if policy in policies and not policy.allows(own))
+    return confirmation._replace(inherited=next(stricter, Policy.SERVER))
 
 
 def _first_id(segment: Columns) -> int:

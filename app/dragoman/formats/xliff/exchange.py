@@ -15,6 +15,8 @@ from dragoman.text.nesting import well_nested
 from dragoman.text.tagged import Text
 
 _NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
+# It stands in a file's category, which is free text that other tools keep.
+_POLICY_MARK = "x-dragoman-policy:"
 _XLIFF = f"{{{_NAMESPACE}}}"
 
 
@@ -27,17 +29,26 @@ class Row(NamedTuple):
     max_length: int | None = None
 
 
-def new_xliff(files: Mapping[str, Iterable[Row]], source_language: str, target_language: str) -> bytes:
+def new_xliff(
+    files: Mapping[str, Iterable[Row]], source_language: str, target_language: str, policy: str = ""
+) -> bytes:
     """A file element for each named document, and a trans-unit for each of its rows."""
     root = etree.Element(f"{_XLIFF}xliff", version="1.2", nsmap={None: _NAMESPACE})  # type: ignore[dict-item]
     for name, rows in files.items():
         languages = {"source-language": source_language, "target-language": target_language}
         file = etree.SubElement(root, f"{_XLIFF}file", languages, original=xml_safe(name), datatype=OWN_DATATYPE)
+        if policy:
+            file.set("category", _POLICY_MARK + policy)
         body = etree.SubElement(file, f"{_XLIFF}body")
         root.text = file.tail = body.text = "\n"
         for row in rows:
             _add_unit(body, row)
     return etree.tostring(root, encoding="utf-8", xml_declaration=True)
+
+
+def states_policy(data: bytes, policy: str) -> bool:
+    """Whether a file is one of ours that carries this policy."""
+    return (_POLICY_MARK + policy).encode() in data
 
 
 def _add_unit(body: Element, row: Row) -> None:

@@ -2,7 +2,9 @@
 
 from dragoman.formats.reading import file_data, read_bytes
 from dragoman.formats.units import Status
-from dragoman.memory.entries import Context, row_of
+from dragoman.formats.xliff.exchange import states_policy
+from dragoman.library.policies import Policy
+from dragoman.memory.entries import Context, row_of, with_policy
 from dragoman.memory.readers.reading import Reading, Rows
 from dragoman_models.errors import DragomanError
 
@@ -17,6 +19,7 @@ def read(reading: Reading) -> Rows:
         raise DragomanError(f"it does not say what language it is {'translated into' if source else 'in'}; "
                             f"name it with {'--to' if source else '--from'}")  # fmt: skip
     neighbours = ["", *(unit.source.plain for unit in original.units), ""]
+    policy = next((each for each in Policy if states_policy(original.data, each)), Policy.SERVER)
     drafts = 0
     for at, unit in enumerate(original.units):
         if not unit.target or unit.target.is_blank or unit.source.is_blank:
@@ -26,7 +29,7 @@ def read(reading: Reading) -> Rows:
             continue
         context = Context(neighbours[at], neighbours[at + 2], unit.key)
         for _, _, pair in reading.pairs([source, target], source):
-            yield pair, row_of(unit.source, unit.target, context, notes=unit.notes)
+            yield pair, row_of(unit.source, unit.target, context, fields=with_policy((), policy), notes=unit.notes)
     if original.format.name == "SDLPPX":
         reading.tell("only its documents' translations were read; dragoman project new also takes the memories in it")
     if drafts:

@@ -59,7 +59,7 @@ def project_xliff(library: Library, project: Project, documents: Sequence[Docume
         document.name: [unit(*each) for each in _sent(library, project, document)]
         for document in documents or list_documents(library, project.id)
     }
-    return exchange.new_xliff(files, project.job.source_language, project.job.target_language)
+    return exchange.new_xliff(files, project.job.source_language, project.job.target_language, project.job.policy)
 
 
 def read_returned(library: Library, project: Project, path: Path) -> Returned:
