@@ -1,6 +1,7 @@
 """Text keeps its project's policy wherever it goes. The LLM is a scripted server that records its prompts."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -23,17 +24,19 @@ from dragoman.pipeline.files.corpora import read_corpus
 from dragoman.pipeline.job import Engine, Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
+from dragoman.projects.delivery.job_memory import save_job_tmx
 from dragoman.projects.drafts import fixing
 from dragoman.projects.drafts.pretranslation import open_pipeline, pretranslate
 from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file
 from dragoman.projects.project import save_project
-from dragoman.projects.purging import remove_project
+from dragoman.projects.purging import plan_client_purge, purge, remove_project
 from dragoman.projects.resources import attach_glossary, attach_memory, attached_memories, open_memories
 from dragoman.projects.review.reviewing import project_xliff
 from dragoman.projects.terms import add_project_term, project_corpus
 from dragoman.text.tagged import Text
 from dragoman_engines.llm.server import Server
 from dragoman_models.encoder import ensure_encoder
+from tests.projects.jobs import xliff
 
 SECRET = "Zyxquor"
 SOURCE, TARGET = "Open the main valve of the boiler slowly.", f"Das {SECRET} des Kessels langsam öffnen."
@@ -94,9 +97,8 @@ def test_the_rest_of_a_shared_memory_is_still_shown(confirmed, library, prompts,
     work = confirmed(memory_id=general)
     drafts([LIKE_IT], ["General"])
     assert ("zudrehen" in prompts[0], is_shown(prompts)) == (True, False)
-    assert [target.plain for _, target in shuffled([open_memories(library, work.project)], 0)] == [
-        "Hauptventil zudrehen."
-    ]
+    memories = open_memories(library, work.project)
+    assert [target.plain for _, target in shuffled([memories], memories.policy_of, 0)] == ["Hauptventil zudrehen."]
     set_policy(work, Policy.LOCAL)
     drafts([LIKE_IT], ["General"])
     assert is_shown(prompts)
@@ -215,3 +217,82 @@ def test_a_wording_keeps_its_policy_in_the_memory_of_the_next_job(confirmed, sta
     second.confirm(0, TARGET)
     drafts([LIKE_IT], ["next"])
     assert is_shown(prompts) == shown
+
+
+@pytest.mark.parametrize("origin", ["tmx", "xliff", "shared memory"])
+@pytest.mark.parametrize(
+    ("source", "target", "shown"),
+    [
+        (SOURCE, TARGET, False),
+        (SOURCE.replace("slowly", "twice"), TARGET.replace("langsam", "zweimal"), False),
+        (SOURCE.replace("slowly", "twice"), f"Zweimal am {SECRET} drehen, bis es offen ist.", True),
+    ],
+)
+def test_a_translation_built_on_a_match_takes_its_policy(
+    confirmed, start, library, prompts, tmp_path, origin, source, target, shown
+):
+    first = confirmed()
+    memory = attached_memories(library, first.project.id)[0].id
+    if origin != "shared memory":
+        save_job_tmx(library, first.project, [first.document], tmp_path / "tmx", replace=False)
+        (tmp_path / "xliff").write_bytes(project_xliff(library, first.project))
+        purge(library, plan_client_purge(library, "Acme"))
+        memory = create_memory(library, "Theirs").id
+        import_memory(library, memory, (tmp_path / origin).rename(tmp_path / f"theirs.{origin}"))
+    second = start([source], name="next", client="Acme")
+    attach_memory(library, second.project, memory, write=origin == "shared memory")
+    second.confirm(0, target)
+    drafts([LIKE_IT], [attached_memories(library, second.project.id)[0].name])
+    assert is_shown(prompts) == shown
+
+
+def test_a_match_with_other_numbers_takes_its_policy(start, library, prompts):
+    first = start([f"{SOURCE[:-1]} by 25 degrees."], job=Job("en", "de", policy=Policy.NO_MACHINE))
+    first.confirm(0, f"{TARGET[:-1]}, um 25 Grad.")
+    second = start([f"{SOURCE[:-1]} by 30 degrees."], name="next", job=Job("en", "de", Engine.NONE))
+    attach_memory(library, second.project, attached_memories(library, first.project.id)[0].id)
+    pretranslate(library, second.project)
+    second.confirm(0)
+    drafts([LIKE_IT], ["next"])
+    assert (SECRET in second.targets[0], is_shown(prompts)) == (True, False)
+
+
+CLIENTS_FILES = {
+    "a.xlf": xliff(("", f"{SOURCE} Wait.", "")),
+    "a.po": f'msgid ""\nmsgstr "Language: de\\n"\n\nmsgid "{SOURCE} Wait."\nmsgstr ""\n',
+}
+
+
+@pytest.mark.parametrize("name", CLIENTS_FILES)
+@pytest.mark.parametrize("since", ["nothing", "imported", "reviewed", "removed"])
+@pytest.mark.parametrize(("policy", "shown"), [(Policy.NO_MACHINE, False), (Policy.LOCAL, True)])
+def test_a_delivered_file_is_recognised(start, library, prompts, name, since, policy, shown):
+    work = start(CLIENTS_FILES[name], file=name, job=Job("en", "de", policy=policy))
+    for at, source in enumerate(work.sources):
+        work.confirm(at, source.replace(SOURCE, TARGET).replace("Wait.", "Warten."))
+    delivered = work.delivered
+    assert "dragoman" not in delivered.lower()
+    memory = str(work.file(f"back-{name}", delivered.replace("langsam", "sacht") if since == "reviewed" else delivered))
+    if since == "removed":
+        remove_project(library, work.project)
+    elif since == "imported":
+        import_memory(library, create_memory(library, "Again").id, Path(memory), source_language="en")
+        memory = "Again"
+    drafts([LIKE_IT], [memory])
+    assert is_shown(prompts) == shown
+
+
+@pytest.mark.parametrize(
+    ("table", "shown"),
+    [
+        (f"en,de\n{SOURCE},{TARGET}\n", False),
+        (f"de,en\n{TARGET},{SOURCE}\n", False),
+        (f"en,de\nWait. {SOURCE},Warten. {TARGET}\n", False),
+        (f"en,de\n{SOURCE},Sacht am {SECRET} drehen.\n", True),
+    ],
+)
+def test_confirmed_text_is_recognised_in_any_memory_file(confirmed, library, prompts, table, shown):
+    path = confirmed().file("theirs.csv", table)
+    drafts([LIKE_IT], [str(path)])
+    (segment,) = read_corpus(library, [path]).segments
+    assert (is_shown(prompts), segment.provenance.allows(library, Policy.LOCAL)) == (shown, shown)

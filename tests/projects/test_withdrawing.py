@@ -3,6 +3,7 @@
 import pytest
 
 from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.documents import remove_document
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import editing
@@ -12,8 +13,10 @@ from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.edits.undoing import redo, undo
 from dragoman.projects.filtering import Search
 from dragoman.projects.intake.adding import add_file, update_file
+from dragoman.projects.intake.attaching import attach_memory_file
 from dragoman.projects.purging import remove_project
 from dragoman.projects.resources import attached_memories
+from dragoman.text.tagged import Text
 
 MEMORY_ONLY = Job("en", "de", Engine.NONE)
 OPEN, WAIT, AUF = "Open the door now.", "Wait here.", "Tür jetzt auf."
@@ -129,3 +132,55 @@ def test_a_draft_that_repeats_had_kept_stays_away_once_it_is_overruled(start, li
     undo(library, work.project.id)
     undo(library, work.project.id)
     assert work.targets == [AUF, "", AUF]
+
+
+@pytest.fixture
+def torques(start, library):
+    work = start(["Tighten to 25 Nm. Wait here.", "Tighten to 30 Nm.", "Tighten to 35 Nm."], job=MEMORY_ONLY)
+    work.confirm(0, "Tür auf 25 Nm anziehen.")
+    pretranslate(library, work.project)
+    assert work.targets[2:] == ["Tür auf 30 Nm anziehen.", "Tür auf 35 Nm anziehen."]
+    return work
+
+
+@pytest.mark.parametrize("action", WITHDRAWALS)
+def test_a_draft_with_other_numbers_loses_a_withdrawn_wording(torques, library, action):
+    before = torques.targets
+    WITHDRAWALS[action](torques)
+    assert torques.targets[-2:] == ["", ""]
+    undo(library, torques.project.id)
+    assert torques.targets == before
+
+
+@pytest.mark.parametrize("typed_first", [False, True])
+def test_a_draft_with_other_numbers_follows_a_correction(torques, typed_first):
+    torques.type(3, "Meine 35 Nm.")
+    if typed_first:
+        torques.type(0, "Mit 25 Nm")
+    torques.confirm(0, "Mit 25 Nm festziehen.")
+    assert (torques.targets[2:], torques.statuses[2]) == (["Mit 30 Nm festziehen.", "Meine 35 Nm."], "draft")
+
+
+def test_a_draft_with_other_numbers_keeps_a_wording_that_still_stands(torques):
+    torques.confirm(2)
+    torques.do(editing.clear_targets, 0)
+    assert torques.targets[3] == "Tür auf 35 Nm anziehen."
+
+
+def test_pseudo_text_never_enters_the_memory(start, library):
+    work = start([OPEN, "A", WAIT, OPEN], job=Job("en", "de", Engine.PSEUDO))
+    pretranslate(library, work.project)
+    work.type(2, f"{work.targets[2]} Bitte.")
+    work.do(editing.confirm_segments)
+    undo(library, work.project.id)
+    redo(library, work.project.id)
+    assert (set(work.statuses), work.remembered) == ({"confirmed"}, [])
+    work.confirm(0, AUF)
+    assert work.remembered == [(OPEN, AUF)]
+
+
+def test_pseudo_text_in_a_file_is_no_match(start, library):
+    work, trial = start([OPEN], job=MEMORY_ONLY), pseudo(Text(OPEN)).plain
+    attach_memory_file(library, work.project, work.file("old.csv", f"en,de\n{OPEN},{trial}\n"))
+    pretranslate(library, work.project)
+    assert work.targets == [""]

@@ -33,7 +33,7 @@ class Holdout(SeveralMemories):
     def __init__(self, memories: SeveralMemories, size: int, seed: int) -> None:
         super().__init__(memories.parts)
         # At least as much stays as is held out, or there would be nothing to adapt to.
-        distinct = list(islice(_distinct(shuffled(memories.parts, seed)), 2 * size))
+        distinct = list(islice(_distinct(shuffled(memories.parts, memories.policy_of, seed)), 2 * size))
         self.pairs = distinct[: len(distinct) // 2]
         self._sources = {_gist(source) for source, _ in self.pairs}
         self._targets = {_gist(target) for _, target in self.pairs}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from dragoman.library.migrations import bring_up_to_date, newest_version, version_of
 from dragoman_models.errors import DragomanError
@@ -37,6 +37,7 @@ class Library:
         self.folder = folder or home_folder()
         self.path = self.folder / file_name
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.kept: dict[str, Any] = {}  # what is slow to open and stays open with the library, such as search indexes
         self._next_turn = 0.0
         with explaining(self.path):
             address = f"{self.path.absolute().as_uri()}?mode=rw" if as_it_is else self.path
@@ -96,6 +97,7 @@ class Library:
             self.connection.rollback()
 
     def close(self) -> None:
+        self.kept.clear()
         self.connection.close()
 
     def __enter__(self) -> Self:

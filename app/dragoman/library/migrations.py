@@ -64,7 +64,10 @@ def bring_up_to_date(library: "Library", version: int) -> None:
         if version := version_of(connection, library.path):
             _migrate(connection, version, library.path)
             if version < 3:
+                from dragoman.library.upgrades.term_policies import give_term_policies
+
                 _recall_policies(library)
+                give_term_policies(connection)
         else:
             for statement in _statements(sorted((_HERE / "schema").glob("*.sql"))):
                 connection.execute(statement)

@@ -3,8 +3,9 @@
 A project's policy is recorded apart from the project, so that it stays with the project's text once that is removed.
 """
 
+import json
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,6 +26,21 @@ class Policy(StrEnum):
 
 
 _STRICTEST_FIRST = list(Policy)
+ENTRY_FIELD = "x-dragoman-policy"  # states a memory entry's policy, also in a TMX file
+_STATED = 0  # in place of a project's id, for the strictest policy that any memory entry has stated
+
+
+def strictest(policies: Iterable[Policy]) -> Policy:
+    """Return the strictest of the policies. Text that has none is open to every model."""
+    return min(policies, key=_STRICTEST_FIRST.index, default=Policy.SERVER)
+
+
+def stated_policy(packed_details: str) -> Policy:
+    """Return the policy that a memory entry's fields state."""
+    if ENTRY_FIELD not in packed_details:
+        return Policy.SERVER
+    stated = {value for name, value in json.loads(packed_details).get("fields", ()) if name == ENTRY_FIELD}
+    return next((policy for policy in Policy if policy in stated), Policy.SERVER)
 
 
 class Provenance(NamedTuple):
@@ -45,6 +61,18 @@ NO_PROVENANCE = Provenance()
 def record_policy(library: "Library", project_id: int, policy: Policy) -> None:
     """Make this the policy of all that the project has confirmed, and of the memories and glossaries made for it."""
     library.connection.execute("INSERT OR REPLACE INTO project_policies VALUES (?, ?)", (project_id, policy))
+
+
+def record_stated(library: "Library", policy: Policy) -> None:
+    """Note that a memory has got an entry which states this policy, as finding one would mean reading them all."""
+    if not policy.allows(strictest_held(library, _STATED)):
+        record_policy(library, _STATED, policy)
+
+
+def strictest_held(library: "Library", project_id: int | None = None) -> Policy:
+    """Return the strictest policy that a project's text, or any in the library's memories, may have."""
+    query = "SELECT DISTINCT policy FROM project_policies WHERE ?1 IS NULL OR project_id = ?1"
+    return strictest(Policy(policy) for (policy,) in library.connection.execute(query, (project_id,)))
 
 
 def glossary_policy(library: "Library", glossary_id: int) -> Policy:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from dragoman.library.database import Library
-from dragoman.library.policies import Policy
+from dragoman.library.policies import Policy, record_stated, strictest
 from dragoman.library.rows import insert, read_row
 from dragoman.memory.changes import log_change, pair_id_of, publish_change, remove_entries
 from dragoman.memory.entries import COLUMNS, MARKS, Context, Pair, row_of, with_policy
@@ -26,7 +26,7 @@ class Confirmation(NamedTuple):
     context: Context
     author: str
     segment_id: int | None
-    inherited: Policy = Policy.SERVER  # of the memory entry whose wording it repeats, where that is the stricter
+    inherited: Policy = Policy.SERVER  # of the memory entry whose wording it took, where that is the stricter
 
 
 def remember(
@@ -44,6 +44,7 @@ def remember(
         entries.append((place, segment_id, *row))
     latest = {entry[0]: entry for entry in entries}
     with library.transaction() as connection:
+        record_stated(library, strictest(each.inherited for each in confirmations))
         pair_id = pair_id_of(connection, memory_id, pair)
         segments = json.dumps([each.segment_id for each in confirmations])
         withdraw_entries(library, f"e.segment_id {_LISTED} AND c.project_id IS ?", segments, project_id)
@@ -77,21 +78,10 @@ def segments_with_wording(library: Library, project_id: int, source: str, target
     return [segment_id for (segment_id,) in library.connection.execute(query, (source, target, project_id))]
 
 
-def confirmed_under(library: Library, memory_ids: Sequence[int], source: str, target: str) -> set[Policy]:
-    """Return the policies of all projects that have confirmed this very translation into these memories."""
-    query = " UNION ".join(
-        f"""SELECT policy FROM {table} {_WITH_CHANGE} CROSS JOIN project_policies USING (project_id)
-        CROSS JOIN memory_pairs AS p ON p.id = c.pair_id
-        WHERE e.source = ?1 AND e.segment_id IS NOT NULL AND e.target = ?2
-            AND p.memory_id IN (SELECT value FROM json_each(?3))"""
-        for table in ("memory_entries", "superseded_entries")
-    )
-    return {Policy(name) for (name,) in library.connection.execute(query, (source, target, json.dumps(memory_ids)))}
-
-
 def forget_project(library: Library, project_id: int) -> None:
     """Delete what a project wrote to any memory, and the indexes that know of it."""
     pairs = "SELECT DISTINCT pair_id FROM memory_changes WHERE project_id = ?"
+    library.kept.clear()
     with library.transaction() as connection:
         connection.execute(f"UPDATE memory_pairs SET epoch = random() WHERE id IN ({pairs})", (project_id,))
         discard_indexes(library, pairs, project_id)

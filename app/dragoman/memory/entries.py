@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from dragoman.library.policies import Policy
+from dragoman.library.policies import ENTRY_FIELD, Policy, stated_policy, strictest
 from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Text
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 DOUBTFUL = ["x-alignment", "doubtful"]  # the field of an aligned pair that nobody has confirmed
-_POLICY_FIELD = "x-dragoman-policy"  # carries an entry's policy through a TMX file
 
 
 class Context(NamedTuple):
@@ -63,15 +62,8 @@ def row_of(
 
 def with_policy(fields: Iterable[tuple[str, str]], policy: Policy) -> list[tuple[str, str]]:
     """Return the fields for a TMX file, with one that keeps the entry from models that its policy forbids."""
-    others = [(name, value) for name, value in fields if name != _POLICY_FIELD]
-    return others if policy is Policy.SERVER else [*others, (_POLICY_FIELD, policy.value)]
-
-
-def stated_policy(packed_details: str) -> Policy:
-    """Return the policy that an entry's TMX file stated."""
-    fields = json.loads(packed_details).get("fields", ()) if _POLICY_FIELD in packed_details else ()
-    stated = {value for name, value in fields if name == _POLICY_FIELD}
-    return next((policy for policy in Policy if policy in stated), Policy.SERVER)
+    others = [(name, value) for name, value in fields if name != ENTRY_FIELD]
+    return others if policy is Policy.SERVER else [*others, (ENTRY_FIELD, policy.value)]
 
 
 def pack_details(details: dict[str, Any]) -> str:
@@ -140,8 +132,7 @@ class Entry(NamedTuple):
     @property
     def policy(self) -> Policy:
         """Which models may see it: the stricter of its project's policy and that which its TMX file stated."""
-        own, stated = Policy(self.project_policy or Policy.SERVER), stated_policy(self.packed_details)
-        return own if stated.allows(own) else stated
+        return strictest([Policy(self.project_policy or Policy.SERVER), stated_policy(self.packed_details)])
 
     @property
     def details(self) -> dict[str, Any]:

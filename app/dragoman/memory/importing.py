@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
@@ -13,6 +14,8 @@ from filelock import FileLock, Timeout
 
 from dragoman.formats.reading import naming
 from dragoman.library.database import Library
+from dragoman.library.policies import record_stated, stated_policy, strictest
+from dragoman.library.recognising import document_policy
 from dragoman.memory.changes import begin_change, pair_id_of, publish_change, remove_hidden
 from dragoman.memory.entries import COLUMNS, MARKS, Pair, Row
 from dragoman.memory.index import MAX_RECENT, Index, indexed_form
@@ -46,13 +49,16 @@ def import_memory(
     target_language: str | None = None,
     drafts: bool = False,
     other_targets: bool = False,
+    projects: sqlite3.Connection | None = None,
 ) -> Imported:
     """Bad units are reported and left out. If it fails or is cancelled, the memory is as it was.
 
     The languages are those of a file that names none, and the only ones to take from a file that does, unless
-    `other_targets` asks for the translations into other languages too.
+    `other_targets` asks for the translations into other languages too. A bilingual file gets the policy of a
+    project that has it as a document, in this library or, if that is a scratch one, in `projects`.
     """
     reading = Reading(path, progress, notify, source_language, target_language, drafts, other_targets)
+    reading.document_policy = partial(document_policy, projects or library.connection)
     with naming(path), closing(read_rows(reading)) as rows:
         added, duplicates, _ = import_rows(library, memory_id, rows, progress)
         if reading.faulty and not added + duplicates:
@@ -152,6 +158,7 @@ class _Intake:
         if new:
             with self._library.transaction(background=True) as connection:
                 self._check_still_there(connection)
+                record_stated(self._library, strictest(map(stated_policy, {row[-1] for row in new})))
                 values = f"{self._change_id}, {MARKS}"
                 connection.executemany(f"INSERT INTO memory_entries (change_id, {COLUMNS}) VALUES ({values})", new)
                 (last,) = connection.execute("SELECT last_insert_rowid()").fetchone()

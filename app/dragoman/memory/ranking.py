@@ -17,6 +17,7 @@ from dragoman.memory.score import (
     comparable,
     compare,
 )
+from dragoman.text.pseudo_letters import pseudo_word
 from dragoman.text.tagged import Text
 
 _NOT_DIGITS = re.compile(r"\D+")
@@ -73,6 +74,8 @@ class Ranking:
             score, labels = min(score, 100) - DOUBTFUL_PENALTY, (*labels, Label.DOUBTFUL)
         if not identical and not self.admits(score, entry.id):
             return
+        if pseudo_word(entry.plain_source, entry.plain_target):
+            return  # an earlier release, or a file, took a trial's text for a translation
         match = Match(score, labels, self._query.text, source, target, entry, shelf, self._languages)
         if identical:
             self._identical.append((match, shelf.closeness))

@@ -8,9 +8,9 @@ import langcodes
 import numpy as np
 
 from dragoman.library.database import Library
-from dragoman.library.policies import Policy
+from dragoman.library.policies import Policy, strictest
+from dragoman.library.recognising import confirmed_under
 from dragoman.memory.concordance import Occurrence, find_occurrences, scan
-from dragoman.memory.confirmations import confirmed_under
 from dragoman.memory.entries import Context, Entry, Pair, fetch_entries
 from dragoman.memory.index import Head, Index, Side
 from dragoman.memory.matches import Match
@@ -121,9 +121,10 @@ class Memories:
         }
         return list(self._meanings.values())
 
-    def policies_of(self, entry: Entry) -> set[Policy]:
-        """Return the policies of the projects that confirmed an entry's wording, which a later one may have reused."""
-        return confirmed_under(self.library, list(self._penalties), entry.plain_source, entry.plain_target)
+    def policy_of(self, entry: Entry) -> Policy:
+        """Return an entry's policy, or a stricter one under which a project has confirmed its wording."""
+        confirmed = confirmed_under(self.library.connection, entry.plain_source, entry.plain_target)
+        return strictest([entry.policy, confirmed])
 
     def shelves(self) -> Iterator[tuple[Shelf, Head]]:
         """The stored pairs that fit the search's languages, in either direction."""

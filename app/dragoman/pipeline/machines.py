@@ -65,8 +65,7 @@ class Machines:
 
     def may_see(self, entry: "Entry") -> bool:
         """Whether the policy of a memory entry's text lets it be shown to this job's models."""
-        policies = {entry.policy, *(self.memories.policies_of(entry) if self.memories else ())}
-        return all(policy.allows(self._needed) for policy in policies)
+        return (self.memories.policy_of(entry) if self.memories else entry.policy).allows(self._needed)
 
     def withholds(self, source: Text, target: Text) -> bool:
         """Whether a segment's translation is that of a memory entry which this job's models may not see."""

@@ -1,17 +1,22 @@
 """The memories, glossaries and reference documents of work with no project: named ones from the library, and files."""
 
+import os
+import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dragoman.formats.unfinished import scratch_folder
-from dragoman.library.database import Library
-from dragoman.library.policies import Policy, copy_policies
+from dragoman.library.database import FILE_NAME, Library
+from dragoman.library.migrations import newest_version, version_of
+from dragoman.library.policies import Policy, copy_policies, strictest
+from dragoman.library.recognising import confirmed_under
 from dragoman.text.tagged import Text
 from dragoman_models.errors import DragomanError
+from dragoman_models.folders import home_folder
 from dragoman_models.languages import language_name
 from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
@@ -29,14 +34,18 @@ class SeveralMemories:
 
     parts: Sequence["Memories"]
     documents: Callable[[], Sequence["Collection"]] = tuple
+    projects: sqlite3.Connection | None = None  # the user's library, where a file's text may have been confirmed
 
     def search(self, source: Text, *, limit: int = 5, **options: Any) -> list["Match"]:
         from dragoman.memory.ranking import merged
 
         return merged([part.search(source, limit=limit, **options) for part in self.parts])[:limit]
 
-    def policies_of(self, entry: "Entry") -> set[Policy]:
-        return {policy for part in self.parts for policy in part.policies_of(entry)}
+    def policy_of(self, entry: "Entry") -> Policy:
+        """Return an entry's policy, or a stricter one under which a project has confirmed its wording."""
+        libraries = {part.library.connection for part in self.parts} | {self.projects}
+        confirmed = (confirmed_under(each, entry.plain_source, entry.plain_target) for each in libraries if each)
+        return strictest([entry.policy, *confirmed])
 
     def by_meaning(self) -> list["Collection"]:
         return [*(collection for part in self.parts for collection in part.by_meaning()), *self.documents()]
@@ -91,6 +100,17 @@ class _References:
     def scratch(self) -> Library:
         return self.stack.enter_context(Library(self.stack.enter_context(scratch_folder())))
 
+    @cached_property
+    def projects(self) -> sqlite3.Connection | None:
+        """The user's library, for reading. Work with no project makes none, and needs no right to write to one."""
+        if not (path := home_folder() / FILE_NAME).exists():
+            return None
+        if os.access(path.parent, os.W_OK):
+            return self.library.connection
+        address = f"{path.absolute().as_uri()}?immutable=1"
+        connection = self.stack.enter_context(closing(sqlite3.connect(address, uri=True)))
+        return connection if version_of(connection, path) == newest_version() else None
+
     def memories(self, names: Sequence[str]) -> SeveralMemories:
         from dragoman.memory import store
         from dragoman.memory.search import Memories
@@ -103,14 +123,18 @@ class _References:
                 library, memory = self.scratch, store.create_memory(self.scratch, f"{number + 1}: {Path(name).name}")
                 source, target = self.languages
                 stated: dict[str, Any] = {"source_language": source, "target_language": target}
-                import_memory(library, memory.id, Path(name), self.progress, self.notify, **stated)
+                stated["projects"] = self.projects
+                import_memory(
+                    library, memory.id, Path(name), self.progress, self.notify, **stated
+                )
             elif found := store.find_memory(self.library, name):
                 library, memory = self.library, found
                 check_memory(library, memory.id, name, self.languages, self.notify)
             else:
                 raise DragomanError(f"{name} is neither a file nor a memory. See: dragoman tm list")
             chosen.setdefault(library, []).append((memory.id, 0))
-        return SeveralMemories([Memories(library, ids, *self.languages) for library, ids in chosen.items()])
+        parts = [Memories(library, ids, *self.languages) for library, ids in chosen.items()]
+        return SeveralMemories(parts, projects=self.projects if names else None)
 
     def document(self, path: Path, number: int) -> "Collection":
         from dragoman.formats.reading import naming, read_file

@@ -9,22 +9,21 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from dragoman.library.database import Library
-from dragoman.library.policies import Policy
+from dragoman.library.policies import Policy, strictest, strictest_held
 from dragoman.library.settings import author
-from dragoman.memory.confirmations import (
-    Confirmation,
-    confirmed_under,
-    forget_segments,
-    remember,
-    segments_with_wording,
-)
+from dragoman.memory.confirmations import Confirmation, forget_segments, remember, segments_with_wording
 from dragoman.memory.entries import Context, Pair
-from dragoman.projects.project import get_project
-from dragoman.projects.resources import attached_memories, written_memory
+from dragoman.projects.project import Project, get_project
+from dragoman.projects.resources import kept_memories, written_memory
 from dragoman.projects.segments import CONFIRMED_SQL, neighbours_sql
+from dragoman.text.pseudo_letters import pseudo_word
 from dragoman.text.storage import unpack_text
+from dragoman.text.tagged import Text
 
 Columns = Mapping[str, Any]
+
+_LEAST_MATCH = 50  # of a match that a translation may have been built on
+_LEAST_SHARED = 50  # the score between such a translation and the match's own
 
 # The segment has been edited, emptied, recut or unconfirmed since it gave its target to the memory.
 OUTDATED_SQL = f"remembered IS NOT NULL AND NOT ({CONFIRMED_SQL} AND remembered = json_array(target, target_tags))"
@@ -34,12 +33,12 @@ SELECT coalesce(first_id, s.id), remembered, author, s.source, s.source_tags,
 FROM json_each(?) AS wanted CROSS JOIN segments AS s ON s.id = wanted.value
 CROSS JOIN documents AS d ON d.id = s.document_id AND d.shown
 CROSS JOIN units AS u ON u.document_id = s.document_id AND u.number = s.unit
-WHERE remembered IS NOT NULL
+WHERE remembered IS NOT NULL AND origin != 'pseudo'
 """
 
 
 def give_to_memory(library: Library, project_id: int, ids: Collection[int]) -> None:
-    """Write what these segments have as `remembered` into the project's memory."""
+    """Write what these segments have as `remembered` into the project's memory, unless it is pseudo-text."""
     confirmations = [
         Confirmation(
             unpack_text(plain, tags), unpack_text(*json.loads(target)), Context(*rest), name or author(), first
@@ -48,12 +47,12 @@ def give_to_memory(library: Library, project_id: int, ids: Collection[int]) -> N
             _CONFIRMATIONS, (json.dumps(list(ids)),)
         )
     ]
-    if confirmations:
+    if confirmations := [each for each in confirmations if not pseudo_word(each.source.plain, each.target.plain)]:
         project = get_project(library, project_id)
         pair = Pair(project.job.source_language, project.job.target_language)
         memory_id = written_memory(library, project)
-        if others := [each.id for each in attached_memories(library, project_id) if each.id != memory_id]:
-            confirmations = [_inheriting(library, others, project.job.policy, each) for each in confirmations]
+        if not strictest_held(library).allows(project.job.policy):
+            confirmations = [each._replace(inherited=_inherited(library, project, each)) for each in confirmations]
         remember(library, memory_id, pair, project_id, confirmations)
 
 
@@ -97,11 +96,17 @@ def follow_versions(library: Library, project_id: int, hidden: Iterable[int], sh
     give_to_memory(library, project_id, [segment["id"] for segment in back])
 
 
-def _inheriting(library: Library, memory_ids: list[int], own: Policy, confirmation: Confirmation) -> Confirmation:
-    """Give a wording from another project's memory that project's policy, if it is the stricter."""
-    policies = confirmed_under(library, memory_ids, confirmation.source.plain, confirmation.target.plain)
-    stricter = (policy for policy in Policy if policy in policies and not policy.allows(own))
-    return confirmation._replace(inherited=next(stricter, Policy.SERVER))
+def _inherited(library: Library, project: Project, confirmation: Confirmation) -> Policy:
+    """Return the policy of the matches whose wording a translation has taken, if it is stricter than the project's."""
+    from dragoman.memory.score import similarity
+
+    memories, language = kept_memories(library, project), project.job.target_language
+    policy = strictest(
+        memories.policy_of(match.entry)
+        for match in memories.search(confirmation.source, minimum=_LEAST_MATCH)
+        if similarity(Text(confirmation.target.spaced()), Text(match.stored_target.spaced()), language) >= _LEAST_SHARED
+    )
+    return Policy.SERVER if policy.allows(project.job.policy) else policy
 
 
 def _first_id(segment: Columns) -> int:

@@ -120,6 +120,17 @@ def open_memories(library: Library, project: Project) -> "Memories":
     return Memories(library, chosen, project.job.source_language, project.job.target_language)
 
 
+def kept_memories(library: Library, project: Project) -> "Memories":
+    """Return the project's memories as the last call opened them, since an edit has no time to open indexes anew."""
+    choice = attached_memories(library, project.id), project.job.source_language, project.job.target_language
+    opened_for, memories = library.kept.get("memories", (None, None))
+    if memories is None or opened_for != choice:
+        memories = open_memories(library, project)
+        library.kept["memories"] = choice, memories
+    kept: Memories = memories
+    return kept
+
+
 def open_terminology(library: Library, project: Project) -> "Terminology":
     from dragoman.glossary.matching import Terminology
 

@@ -13,11 +13,11 @@ from dragoman.library.database import Library
 from dragoman.library.rows import insert, read_row, update
 from dragoman.library.settings import author
 from dragoman.memory.entries import to_json
-from dragoman.projects import remembering, repeats
+from dragoman.projects import remembering, repeats, substituted
 from dragoman.projects.changes import Changed, log_change, revision_of
 from dragoman.projects.offers import Offered, offers_of, pack_offers
 from dragoman.projects.segments import Row, digest
-from dragoman.text.storage import pack_tags
+from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Text
 
 STEPS_KEPT = 200
@@ -111,9 +111,9 @@ class Step:
         self.library.connection.executemany(statement, [(each,) for each in ids])
         self._confirmed += ids
 
-    def drop_draft(self, segment_id: int) -> None:
+    def drop_draft(self, segment_id: int, reason: str = "") -> None:
         """Empty a segment that nobody has touched, and leave it so."""
-        empty = {"status": Status.NEW, "origin": Origin.NONE, "match": None, "reason": ""}
+        empty = {"status": Status.NEW, "origin": Origin.NONE, "match": None, "reason": reason}
         self.update("segments", segment_id, **target_columns(Text()), **empty, revision=self._revision)
 
     def leave_to_repeats(self, repeat: int) -> None:
@@ -156,11 +156,28 @@ class Step:
         for repeat, wording in {(old["repeat"], old["digest"]) for old in withdrawn if old["origin"] != Origin.MEMORY}:
             for copy in repeats.copies_from_memory(library, repeat, wording):
                 self.drop_draft(copy)
+        self._update_substituted(withdrawn)
         if documents := self._before["documents"]:
             hidden = [each for each, old in documents.items() if old and old["shown"]]
             shown = [each for each in documents if (read_row(library, "documents", each) or {}).get("shown")]
             library.connection.executemany(f"{withdraw} AND document_id = ?", [(each,) for each in shown])
             remembering.follow_versions(library, self.project_id, hidden, shown)
+
+    def _update_substituted(self, withdrawn: Sequence[remembering.Columns]) -> None:
+        """Drafts made from a withdrawn wording are emptied, and take the new one when that is confirmed."""
+        changed = [
+            (unpack_text(old["source"], old["source_tags"]), unpack_text(*json.loads(old["remembered"])))
+            for old in withdrawn
+        ]
+        changed += substituted.confirmed_again(self.library, self._confirmed)
+        for row, target, score in (
+            substituted.outdated_drafts(self.library, self.project_id, changed) if changed else ()
+        ):
+            if target.is_blank:
+                self.drop_draft(row.id, substituted.WITHDRAWN)
+            else:
+                draft = {"status": Status.DRAFT, "origin": Origin.MEMORY, "match": score, "reason": f"{score}% match"}
+                self.update("segments", row.id, **target_columns(target), **draft, revision=self._revision)
 
     def _update_repeats(self) -> None:
         before = [old for old in self._before["segments"].values() if old]

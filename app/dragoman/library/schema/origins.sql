@@ -1,6 +1,7 @@
 -- Where text came from, which decides what models may see it and what a purge takes.
 
 -- No foreign key: a policy stays with a project's text when the project is removed.
+-- The id 0 has the strictest policy that a memory entry has stated in its own fields.
 CREATE TABLE project_policies (
     project_id INTEGER PRIMARY KEY,
     policy TEXT NOT NULL

@@ -3,9 +3,10 @@
 from dragoman.formats.reading import file_data, read_bytes
 from dragoman.formats.units import Status
 from dragoman.formats.xliff.exchange import states_policy
-from dragoman.library.policies import Policy
+from dragoman.library.policies import Policy, strictest
 from dragoman.memory.entries import Context, row_of, with_policy
 from dragoman.memory.readers.reading import Reading, Rows
+from dragoman.text.pseudo_letters import pseudo_word
 from dragoman_models.errors import DragomanError
 
 
@@ -20,9 +21,14 @@ def read(reading: Reading) -> Rows:
                             f"name it with {'--to' if source else '--from'}")  # fmt: skip
     neighbours = ["", *(unit.source.plain for unit in original.units), ""]
     policy = next((each for each in Policy if states_policy(original.data, each)), Policy.SERVER)
-    drafts = 0
+    if reading.document_policy:
+        policy = strictest([policy, reading.document_policy(unit.source.plain for unit in original.units)])
+    drafts = trials = 0
     for at, unit in enumerate(original.units):
         if not unit.target or unit.target.is_blank or unit.source.is_blank:
+            continue
+        if pseudo_word(unit.source.plain, unit.target.plain):
+            trials += 1
             continue
         if unit.status in (Status.NEW, Status.DRAFT) and not (unit.unstated or reading.drafts):
             drafts += 1
@@ -32,5 +38,7 @@ def read(reading: Reading) -> Rows:
             yield pair, row_of(unit.source, unit.target, context, fields=with_policy((), policy), notes=unit.notes)
     if original.format.name == "SDLPPX":
         reading.tell("only its documents' translations were read; dragoman project new also takes the memories in it")
+    if trials:
+        reading.tell(f"{trials:,} translations were left out, as they are pseudo-text")
     if drafts:
         reading.tell(f"{drafts:,} unconfirmed translations were left out; --drafts takes them too")

@@ -1,11 +1,12 @@
 """What a reader is told, and how it reports."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
 from pathlib import Path
 
+from dragoman.library.policies import Policy
 from dragoman.memory.entries import Pair, Row
 from dragoman_models.languages import find_language, same_language
 from dragoman_models.progress import Notify, Progress
@@ -26,6 +27,7 @@ class Reading:
     target_language: str | None = None
     drafts: bool = False  # take a bilingual file's unconfirmed translations too
     other_targets: bool = False  # take the source's translations into every other language too
+    document_policy: Callable[[Iterable[str]], Policy] | None = None  # of a bilingual file with these sources
     skipped: int = 0
     faulty: bool = False  # something was skipped that was not merely untranslated
     _plans: dict[tuple[str | None, ...], list[tuple[int, int, Pair]]] = field(default_factory=dict)

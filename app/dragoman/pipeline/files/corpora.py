@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from os.path import getsize
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import naming, read_file
 from dragoman.glossary.extraction.corpus import MOST_SEGMENTS, Corpus, Segment, sampled
 from dragoman.library.database import Library
-from dragoman.library.policies import Provenance
+from dragoman.library.policies import Provenance, stated_policy, strictest
+from dragoman.library.recognising import confirmed_under, document_policy
 from dragoman.memory import store
-from dragoman.memory.entries import stated_policy
 from dragoman.memory.recognising import is_memory_file
 from dragoman.pipeline.files.languages import source_language
 from dragoman.pipeline.files.sheet import rows_of
@@ -79,7 +80,11 @@ class _Reader:
         if not language:
             raise DragomanError(f"{path}: there is too little text to tell its language; give it with --from")
         rows = rows_of(original, language)
-        segments = [Segment(row.source.spaced(), row.target.spaced() if row.target else "", row.number) for row in rows]
+        policy = document_policy(self.library.connection, (unit.source.plain for unit in original.units))
+        segments = [
+            Segment(row.source.spaced(), row.target.spaced() if row.target else "", row.number, Provenance(0, policy))
+            for row in rows
+        ]
         if targets := [segment.target for segment in segments if segment.target.strip()]:
             if not (into := original.target_language or self._given[1] or language_of(targets)):
                 raise DragomanError(f"{path}: it does not name its target language; give one with --to")
@@ -89,7 +94,7 @@ class _Reader:
             if not (way := same_language(language, self.source)):
                 self.notify(f"{path} is left out, as it is in {language_name(language)}. If it is not, use --from.")
         if way < 0:
-            segments = [Segment(each.target, each.source, each.id) for each in segments if each.target]
+            segments = [Segment(each.target, each.source, each.id, each.provenance) for each in segments if each.target]
         self.total += len(segments) * abs(way)
         return segments if way else []
 
@@ -100,7 +105,9 @@ class _Reader:
         def progress(task: str, done: int, total: int) -> None:
             self.progress(f"Reading {path.name}", done, total)
 
-        with closing(read_rows(Reading(path, progress, self.notify, *self._given))) as rows:
+        reading = Reading(path, progress, self.notify, *self._given)
+        reading.document_policy = partial(document_policy, self.library.connection)
+        with closing(read_rows(reading)) as rows:
             for number, (pair, row) in enumerate(rows, 1):
                 if way := self._way(pair.source_language, pair.target_language):
                     sides = row[:4] if way > 0 else (*row[2:4], *row[:2])
@@ -122,7 +129,17 @@ class _Reader:
 
     def _unpacked(self, stored: list[_Stored], total: int) -> list[Segment]:
         self.total += total
-        return [Segment(unpack_text(*row[:2]).spaced(), unpack_text(*row[2:4]).spaced(), *row[4:]) for row in stored]
+        return [
+            Segment(unpack_text(*row[:2]).spaced(), unpack_text(*row[2:4]).spaced(), row[4], self._provenance(row))
+            for row in stored
+        ]
+
+    def _provenance(self, stored: _Stored) -> Provenance:
+        """Text that no project's confirmation put there may still have been confirmed, and have come back in a file."""
+        source, _, target, _, _, given = stored
+        if given.project_id:
+            return given
+        return Provenance(0, strictest([given.stated, confirmed_under(self.library.connection, source, target)]))
 
     def _way(self, one: str, other: str) -> int:
         """1 where two languages are the source and the target, -1 where they are the other way round, else 0."""

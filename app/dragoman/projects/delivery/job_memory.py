@@ -12,6 +12,7 @@ from dragoman.projects.documents import Document
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.segments import in_contexts, rows
+from dragoman.text.pseudo_letters import pseudo_word
 from dragoman_models.errors import DragomanError
 
 
@@ -27,7 +28,7 @@ def save_job_tmx(library: Library, project: Project, documents: Sequence[Documen
         before, after = (side.plain if side else None for side in (found.before, found.after))
         context = Context(before, after, row.key)
         when = datetime.fromtimestamp(row.edited, UTC) if row.edited else None
-        if not row.target.is_blank:
+        if not (row.target.is_blank or pseudo_word(row.source.plain, row.target.plain)):
             entries[row.source, row.target, context] = row_of(
                 row.source, row.target, context, created=(row.author, when), fields=with_policy((), project.job.policy)
             )
