@@ -124,9 +124,7 @@ class _References:
                 source, target = self.languages
                 stated: dict[str, Any] = {"source_language": source, "target_language": target}
                 stated["projects"] = self.projects
-                import_memory(
-                    library, memory.id, Path(name), self.progress, self.notify, **stated
-                )
+                import_memory(library, memory.id, Path(name), self.progress, self.notify, **stated)
             elif found := store.find_memory(self.library, name):
                 library, memory = self.library, found
                 check_memory(library, memory.id, name, self.languages, self.notify)

@@ -170,9 +170,7 @@ class Step:
             for old in withdrawn
         ]
         changed += substituted.confirmed_again(self.library, self._confirmed)
-        for row, target, score in (
-            substituted.outdated_drafts(self.library, self.project_id, changed) if changed else ()
-        ):
+        for row, target, score in substituted.outdated_drafts(self.library, self.project_id, changed):
             if target.is_blank:
                 self.drop_draft(row.id, substituted.WITHDRAWN)
             else:

@@ -40,6 +40,8 @@ def outdated_drafts(
     Each comes with the target and the score that the memories now give, or with a blank target. Segments that were
     emptied earlier are among them once there is a match again.
     """
+    if not changed:
+        return
     from dragoman.memory.score import Wording
 
     project = get_project(library, project_id)

@@ -39,6 +39,6 @@ def read(reading: Reading) -> Rows:
     if original.format.name == "SDLPPX":
         reading.tell("only its documents' translations were read; dragoman project new also takes the memories in it")
     if trials:
-        reading.tell(f"{trials:,} translations were left out, as they are pseudo-text")
+        reading.tell(f"pseudo-text was left out: {trials:,} of its translations")
     if drafts:
         reading.tell(f"{drafts:,} unconfirmed translations were left out; --drafts takes them too")
