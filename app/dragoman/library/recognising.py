@@ -34,7 +34,7 @@ def confirmed_under(connection: sqlite3.Connection, source: str, target: str) ->
 
     A file may have it the other way round, and may hold a paragraph that the project had as several segments.
     """
-    policies = []
+    policies: list[Policy] = []
     for one, other in ((source, target), (target, source)):
         found = connection.execute(_CONFIRMED, (json.dumps(_stretches(one)), other))
         for its_source, its_target, details, policy in found:
