@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.links import Alignment
+from dragoman.text.words import Word, find_words
 from dragoman_engines.contract import Priority
 from dragoman_models.errors import DragomanError
 
@@ -23,3 +24,19 @@ class DraftAligner(Aligner):
             self.is_missing = True
             self._notify(f"Without the encoder, the places of tags are guesses. {error}")
         yield from (Alignment.unknown(*pair) for pair in pairs[done:])
+
+    def omissions(
+        self, pairs: Sequence[tuple[str, str]], priority: Priority = Priority.BATCH
+    ) -> Iterator[dict[Word, float]]:
+        """For each source and target, how likely the risk model finds it that each word of the source is left out."""
+        done = 0
+        try:
+            for judged in () if self.is_missing else self.results("judge", pairs, priority):
+                (starts, ends), words = judged.source_spans.reshape(-1, 2).T, find_words(pairs[done][0])
+                done += 1
+                scores = ((word, judged.omitted[(starts < word.end) & (ends > word.start)]) for word in words)
+                yield {word: float(pieces.mean()) for word, pieces in scores if pieces.size}
+        except DragomanError as error:
+            self.is_missing = True
+            self._notify(f"Without the encoder, words that a draft leaves out may go unnoticed. {error}")
+        yield from ({} for _ in pairs[done:])

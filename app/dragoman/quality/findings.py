@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 # Warnings that may be right in the end, but that nobody should deliver unread.
-_FLAGGING = frozenset({"formality", "match", "risk", "source", "variant"})
+_FLAGGING = frozenset({"formality", "match", "risk", "source", "steering", "variant"})
 
 
 class Severity(StrEnum):

@@ -1,6 +1,6 @@
 """Spending effort where it pays: one draft for every segment, and more candidates for the faulty and the risky."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,10 +11,11 @@ from dragoman.pipeline.drafts.falling_back import is_misshapen, is_suspect
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
 from dragoman.pipeline.machines import Machines
-from dragoman.pipeline.rounds import Work, together
+from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.routing import route_of
 from dragoman.quality.scoring import Score, Scored
 from dragoman.text.tagged import Text
+from dragoman.text.words import Word
 from dragoman_engines.contract import Ability, Pair
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class Chooser:
 
             self._exemplars = Exemplars(machines, by_meaning)
         self._route = route_of(machines)
+        self._omissions = Service(self._left_out)
 
     def draft(self, plain: str, matches: Sequence[Pair], context: tuple[Pair, ...]) -> Work[Choice]:
         route, count = self._route, _CANDIDATES[self._machines.job.preset]
@@ -72,7 +74,15 @@ class Chooser:
             legs = [replace(machines.llm, template=replace(machines.llm.template, context=context, expected=expected))]
         else:
             legs = machines.nmt
-        return Steering(legs, machines.place, machines.align, machines.checker.terminology, machines.checker.formality)
+        checker = machines.checker
+        return Steering(legs, machines.place, machines.align, checker.terminology, checker.formality, self._omissions)
+
+    def _left_out(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, dict[Word, float]]]:
+        from dragoman.quality.risk import knows
+
+        machines = self._machines
+        is_known = knows(machines.job.source_language) and knows(machines.job.target_language)
+        return enumerate(machines.aligner.omissions(pairs, machines.priority) if is_known else ({} for _ in pairs))
 
     def _choice(self, plain: str, work: Work[Attempt], origin: Origin, reason: str) -> Work[Choice]:
         # Asked for first, so that it loads beside the drafting.

@@ -1,6 +1,6 @@
 """Decoding again until the glossary's terms stand in a sentence that the model has built around them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 import regex
 
 from dragoman.pipeline.drafts.attempts import Attempt, Translator, term_pairs
+from dragoman.pipeline.drafts.damage import damage_note, is_damaged
 from dragoman.pipeline.drafts.falling_back import is_cut_short
 from dragoman.pipeline.rounds import Service, Work, together
+from dragoman.text.words import find_words
 from dragoman_engines.contract import Ability, Pair, Request
 from dragoman_models.languages import base_language
 
@@ -35,8 +37,14 @@ _AGREEING = {
 
 class Enforcer:
     def __init__(
-        self, translator: Translator, terminology: "Terminology", align: "Service[tuple[str, str], Alignment]"
+        self,
+        translator: Translator,
+        terminology: "Terminology",
+        align: "Service[tuple[str, str], Alignment]",
+        inspect: Callable[[Attempt], Work[Attempt]] | None = None,
     ) -> None:
+        """`inspect` notes a try's damage before the choice among them, which takes time."""
+        self._inspect = inspect
         self._translator, self._terminology, self._align = translator, terminology, align
 
     def enforced(self, source: str, attempt: Attempt) -> Work[Attempt]:
@@ -58,10 +66,10 @@ class Enforcer:
         wrong = self._wrong(hits, draft.text)
         is_broken = partial(_is_broken, draft=draft, wrong=wrong)
 
-        def demerit(one: Attempt) -> tuple[bool, int, int, int]:
+        def demerit(one: Attempt) -> tuple[bool, int, int, int, bool]:
             useless, errors, faults = one.badness
             # A sentence that lacks its term is flagged. One that lacks its end might not be.
-            return useless, errors + is_broken(one), len(self._wrong(hits, one.text)), faults
+            return useless, errors + is_broken(one), len(self._wrong(hits, one.text)), faults, is_damaged(one)
 
         def forcing(hits: Sequence["TermHit"], best: Attempt, request: Request) -> Work[Attempt]:
             tried: list[TermHit] = []
@@ -97,6 +105,8 @@ class Enforcer:
         if translator.score or not direct:
             ways += [forcing(each, draft, plain) for each in senses]
         found = yield from together(ways)
+        if self._inspect:
+            found = yield from together(map(self._inspect, found))
         best = [one for one in found if demerit(one) == min(map(demerit, found))]
         if len({one.text for one in best}) == 1 or not translator.score:
             return best[0]
@@ -142,7 +152,10 @@ class Enforcer:
         if len(requests) > 1 and translator.score:
             scores = yield from together(translator.score.ask(translator.hidden(one)[1]) for one in requests)
             requests = [requests[scores.index(max(scores))]]
-        return (yield from translator.again(draft, requests[0]))
+        forced = yield from translator.again(draft, requests[0])
+        if span.is_doubtful:
+            return forced
+        return [_noting_both(one, term, draft.text[span.start : span.end]) for one in forced]
 
     def _openings(self, before: str, replaced: str) -> list[str]:
         """The text before the term, with each form of the article that ends it or begins the words replaced."""
@@ -164,6 +177,15 @@ def _is_broken(other: Attempt, draft: Attempt, wrong: Sequence["TermHit"]) -> bo
     kept = {word for hit in wrong for word in _wording(hit).split()}
     is_copied = any(one.code == "untranslated.part" and kept.isdisjoint(one.about.split()) for one in other.findings)
     return other.badness[0] or (not draft.faults and (is_copied or is_cut_short(other.text, draft.text, spared)))
+
+
+def _noting_both(forced: Attempt, term: str, replaced: str) -> Attempt:
+    """A model may go on after a forced term with the very word that it was to replace: "der Rechner Computer"."""
+    words = [word.text for word in find_words(replaced)]
+    if len(words) != 1 or words[0].casefold() in term.casefold():
+        return forced
+    both = regex.search(rf"(?i){regex.escape(term)}\p{{L}}{{0,2}}[ -]?{regex.escape(words[0])}\b", forced.text)
+    return replace(forced, notes=(*forced.notes, damage_note("doubled", both[0]))) if both else forced
 
 
 def _wording(hit: "TermHit") -> str:

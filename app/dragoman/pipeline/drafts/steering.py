@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.damage import Inspector, Omissions, is_damaged
 from dragoman.pipeline.drafts.drafting import Drafter, Place
 from dragoman.pipeline.drafts.enforcing import Enforcer
 from dragoman.pipeline.drafts.falling_back import is_worse
@@ -27,6 +28,8 @@ class Steering:
     align: "Service[tuple[str, str], Alignment]"
     terminology: "Terminology | None"
     formality: str
+    omissions: Omissions | None = None
+    is_second_try: bool = False  # after a draft that the steering damaged
 
     @property
     def whole(self) -> Translator:
@@ -46,7 +49,7 @@ class Steering:
         from dragoman.pipeline.drafts.adapting import Adapter
 
         adapter = Adapter(self.whole, plain, matches, self._unmatched, self.align)
-        steered = partial(self._steered, adapter.sentence)
+        steered = partial(self._steered, adapter.sentence, matches=matches)
         return steered(plain) if adapter.takes_whole else self._in_pieces(plain, steered)
 
     def alternatives(self, plain: str, count: int) -> list[Work[Attempt]]:
@@ -57,7 +60,7 @@ class Steering:
             return candidates[min(rank, len(candidates) - 1)]
 
         ways = (partial(self._plain, last=partial(ranked, rank)) for rank in range(count))
-        return [self._in_pieces(plain, partial(self._steered, way)) for way in ways]
+        return [self._in_pieces(plain, partial(self._steered, way, may_retry=False)) for way in ways]
 
     def _unmatched(self, plain: str) -> Work[Attempt]:
         """Several sentences must get their terms here, as they cannot be decoded again once they are joined."""
@@ -67,13 +70,48 @@ class Steering:
     def _in_pieces(self, plain: str, draft: Callable[[str], Work[Attempt]]) -> Work[Attempt]:
         return Drafter(self.whole, self.place).in_pieces(plain, pieces_of(plain, self.whole.source_language), draft)
 
-    def _steered(self, draft: Callable[[str], Work[Attempt]], source: str) -> Work[Attempt]:
+    def _steered(
+        self, draft: Callable[[str], Work[Attempt]], source: str, matches: Sequence[Pair] = (), may_retry: bool = True
+    ) -> Work[Attempt]:
         attempt = yield from (draft if Drafter(self.legs[0], self.place).can_translate(source) else self._plain)(source)
         if attempt.request:
             attempt = yield from self._in_register(source, attempt)
+        inspector = self._inspector(source, attempt, matches)
         if attempt.request and self.terminology:
-            attempt = yield from Enforcer(self.legs[-1], self.terminology, self.align).enforced(source, attempt)
+            inspect = inspector.inspected if inspector and self.is_second_try else None
+            enforcer = Enforcer(self.legs[-1], self.terminology, self.align, inspect)
+            attempt = yield from enforcer.enforced(source, attempt)
+        if inspector and not attempt.badness[0] and not is_damaged(attempt):
+            attempt = yield from inspector.inspected(attempt)
+        if is_damaged(attempt) and may_retry and not self.is_second_try:
+            again = yield from self._unprimed().draft(source, matches)
+            if not is_damaged(again) and self._demerit(source, again) <= self._demerit(source, attempt):
+                return again
         return attempt
+
+    def _inspector(self, source: str, attempt: Attempt, matches: Sequence[Pair]) -> Inspector | None:
+        """None if nothing steers the draft, or the model's plain draft is no measure."""
+        hits = self.terminology.find(source) if self.terminology else []
+        shown = attempt.request.examples if attempt.request else ()
+        is_steered = bool(attempt.request) if attempt.adapted else bool(shown) or any(hit.enforced for hit in hits)
+        if not is_steered or not self.whole.is_sound_alone:
+            return None
+        # A single beam is measure enough, and the cheapest.
+        legs = [replace(leg, terminology=None, template=replace(leg.template, beam=1)) for leg in self.legs]
+        remembered = tuple(dict.fromkeys([*shown, *matches[:1]]))
+        return Inspector(self.whole, source, replace(self, legs=legs)._plain, self.omissions, hits, remembered)
+
+    def _unprimed(self) -> "Steering":
+        """The model is shown nothing first. Its draft still repairs a match, and is still given its terms."""
+        legs = [replace(leg, abilities=leg.abilities - {Ability.EXAMPLES, Ability.TERMS}) for leg in self.legs]
+        return replace(self, legs=legs, is_second_try=True)
+
+    def _demerit(self, source: str, attempt: Attempt) -> tuple[tuple[bool, int, int], int]:
+        terms, wrong = self.terminology, 0
+        if terms:
+            hits = terms.find(source)
+            wrong = len([*terms.find_missing(hits, attempt.text), *terms.find_forbidden(hits, attempt.text)])
+        return attempt.badness, wrong
 
     def _plain(self, source: str, last: Callable[[str], Work[Attempt]] | None = None) -> Work[Attempt]:
         """`last` replaces the last model's usual way."""
