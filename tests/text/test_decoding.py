@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 
 from dragoman.formats.reading import read_bytes, read_stored
@@ -19,6 +21,13 @@ RUSSIAN = "Проверьте уровень масла.\nЗакройте дв�
         ("English;Spanish\ncircle;círculo\noption;opción\n", "cp1252 mac-roman"),
         ("English;Turkish\nreturn;dönüş\nflag;bayrağı\n", "cp1254"),
         ("English;Polish\nvalve;zawór\nlight;światło\nbed;łóżko\n", "cp1250 iso8859-2 cp852"),
+        ("English;German\r\ntorque wrench;Drehmomentschlüssel\r\nnut;Mutter\r\n", "cp1252 mac-roman cp850"),
+        ("English;German\r\npump housing;Pumpengehäuse\r\n", "cp1252 mac-roman"),
+        ("English;Italian\r\nspeed;velocità\r\n", "cp1252 mac-roman"),
+        ("English;Czech\r\nkey;klíč\r\nscrew;šroub\r\n", "cp1250 iso8859-2 cp852"),
+        ("English;Russian\r\nlock;Замок\r\n", "cp1251 koi8-r cp866"),
+        ("safety;sûreté", "cp1252 mac-roman"),
+        ("We meet at the café", "cp1252"),
         ("Ask for pa’s hat, as’ they say.\n", "cp1252"),
         ("Heat the oven to 80 °C before you begin.\n", "cp1252 mac-roman cp850"),
         ("See § 5 for the tolerance of ±2 mm.\n", "cp1252 mac-roman cp850"),
@@ -59,12 +68,31 @@ def test_stray_punctuation_in_utf8_spoils_nothing(text, encoding):
         (GERMAN.encode() + b"It\x80\x99s", "UTF-8 text, but line 3 is damaged"),
         (GERMAN.encode("utf-16")[:-5], "UTF-16 text, but line 2 is damaged"),
         (GERMAN.encode("cp1252") * 9 + "Gebäude".encode(), "Windows-1252 text, but line 19 is in UTF-8"),
-        ("English;German\r\nhouse;Haus\r\nseñox;x\r\n".encode("cp1252"), "line 3 has .* 'señox;x' as Windows-1252"),
+        (
+            "Guests:\r\nMr Ďurica\r\n".encode("cp1250"),
+            "line 2 has '.urica' as .*, and '.urica' as .*; save it as UTF-8",
+        ),
     ],
 )
 def test_damage_and_doubt_name_the_encoding_and_the_line(data, message):
     with pytest.raises(UnclearEncodingError, match=message):
         decode(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("sensor;センサー\r\nfilter;フィルター\r\n", "cp932"),
+        ("sensor;センサー\r\nfilter;フィルター\r\n", "euc-jp"),
+        ("spring;pružina\r\n", "cp852"),
+        ("screw;Βίδα\r\n", "cp1253"),
+        ("cord;Šņore\r\n", "cp1257"),
+        ("pump;幫浦\r\n", "big5"),
+    ],
+)
+def test_a_word_or_two_is_read_right_or_refused(text, encoding):
+    with suppress(UnclearEncodingError):
+        assert decode(text.encode(encoding)).text == text
 
 
 def test_a_picture_is_no_text():

@@ -1,61 +1,73 @@
-"""Telling Latin code pages apart by their words, where a file has too few accents for statistics."""
+"""How much a reading of a file looks like something that people write.
 
-import re
-import unicodedata
-from contextlib import suppress
+A short file has too few accents for chardet's statistics, but "sûreté" is made of French and "sžretŽ" of nothing.
+"""
 
-from dragoman.text.frequencies import is_listed
+from collections import defaultdict
+from itertools import islice, takewhile
+from statistics import fmean
 
-_WESTERN = "en de fr es pt it nl sv da nb fi is ca"
-_CENTRAL = "en de pl cs sk hu sl sh ro"
+import regex
+
+from dragoman.text.frequencies import words_beyond_ascii
+
 _LANGUAGES = {
-    "Windows-1252": _WESTERN, "mac-roman": _WESTERN, "cp850": _WESTERN, "Windows-1250": _CENTRAL,
-    "iso8859-2": _CENTRAL, "cp852": _CENTRAL, "Windows-1254": "en tr", "Windows-1257": "en lt lv",
+    "cp1252 mac-roman cp850": "de fr es pt it nl sv da nb fi is ca",
+    "cp1250 iso8859-2 cp852": "de pl cs sk hu sl sh ro",
+    "cp1251 koi8-r koi8-u cp866 mac-cyrillic": "ru uk bg mk",
+    "cp1253": "el", "cp1254": "tr", "cp1255": "he", "cp1256": "ar fa", "cp1257": "lt lv fi", "cp1258": "vi",
+    "cp874": "", "cp932 euc_jis_2004": "ja", "gb18030": "zh", "big5hkscs": "zh ja", "cp949": "ko",
 }  # fmt: skip
-_SPECIAL_WORD = re.compile(rb"(?<![A-Za-z\x80-\xff])[A-Za-z]*+[\x80-\xff][A-Za-z\x80-\xff]*")
-_LETTERS = re.compile(r"[^\W\d_]{2,}")
-_LETTER_AFTER_DASH = re.compile(r"[–—][b-z]$")  # the Mac's "-ón", read as Windows
-_MOST_WORDS = 60
-_ROMANIAN = str.maketrans("şţ", "șț")  # its code page has only the letters with a cedilla
+# The code pages that people's programs save, with the languages that have a list of words.
+CODE_PAGES = {name: languages for names, languages in _LANGUAGES.items() for name in names.split()}
+
+_BEYOND_ASCII = regex.compile(r"[^\0-\x7f]")
+_MOST_CHARACTERS, _MOST_KINDS = 5000, 80
+# Signs where people type them.
+_SIGN_IN_PLACE = regex.compile(
+    r"(?<!\w)(?:[“‘„‚«»](?=\S)|[¿¡]\p{L}{2}|[£€¥§±≤≥] ?\d|©|µ[a-zFA]\b)|(?<=\S)[”’“»«…™®](?!\w)"
+    r"|(?<=\d ?)[°€¢½¼¾×–\xa0]|(?<=\d|\b(?:[MNn]|Dr|Sr)\.?)[ºª]|(?<=\b[ck]?m)[²³]|(?<!\S)[–—•…€](?!\S)"
+    r"|«(?=.{0,200}»)|(?<=«.{0,200})»"
+    r"|(?<=\p{L}{2}|\b\p{L}(?=\xa0))[—–\xa0]\p{L}{2}|\xa0[:;!?»\d]|(?<=«)\xa0"
+    r"|(?<=\p{L})’(?:[stdm]|ll|re|ve)\b|(?<=\b(?i:[cdjlmnst]|qu|un|[a-z]*ll))’\p{L}"
+    r"|(?<=\p{Lo})[،؟、。，：（）「」]"
+)
+# A letter with up to three more of its word on each side. Chinese and Japanese set Latin words close to their own.
+_LETTERS_AROUND = regex.compile(
+    r"(?<=(?P<before>[\p{Han}\p{Hangul}ぁ-ー]?))[\p{Han}\p{Hangul}ぁ-ー](?P<after>[\p{Han}\p{Hangul}ぁ-ー]?)"
+    r"|(?<=(?P<before>\p{L}{0,3}))\p{L}(?P<after>\p{L}{0,3})"
+)
+# A capital inside a word, two alphabets in one, or a ligature, which nobody types.
+_MISSHAPEN = regex.compile(r"\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}|\p{Latin}\P{Latin}|\P{Latin}\p{Latin}|[ﬁﬂ]")
+_THAI = regex.compile(r"(?<![A-Za-z])\p{Thai}(?![A-Za-z])")
+_SIGN, _LONE_LETTER, _WITHOUT_LIST, _UNKNOWN_WORD = 1.0, 0.7, 0.6, 0.3
 
 
-def code_page_by_words(data: bytes) -> str | None:
-    """Name the code page that makes known words of half the words beyond ASCII, and of more than any other does."""
-    special: set[bytes] = set()
-    for found in _SPECIAL_WORD.finditer(data):
-        special.add(found[0])
-        if len(special) > _MOST_WORDS:
-            return None
-    readings = {}
-    for name in _LANGUAGES:
-        with suppress(UnicodeDecodeError):
-            readings[name] = [word.decode(name) for word in special]
-    whole = {name: sum(_is_word(word, name) for word in words) for name, words in readings.items()}
-    best = max(whole, key=whole.__getitem__)
-    if not special or 2 * whole[best] < len(special):
-        return None
-    for name, words in readings.items():
-        if words != readings[best] and whole[name] + sum(_is_punctuated(word, name) for word in words) >= whole[best]:
-            return None
-    return best
+def character_fits(text: str, code_page: str) -> dict[str, float]:
+    """Return how well each character beyond ASCII fits its first few places, from 0 to 1."""
+    places = defaultdict(list)
+    for found in islice(_BEYOND_ASCII.finditer(text), _MOST_CHARACTERS):
+        places[found[0]].append(found.start())
+    first = islice(places.items(), _MOST_KINDS)
+    return {each: fmean(_fit(text, at, CODE_PAGES[code_page]) for at in ats[:3]) for each, ats in first}
 
 
-def _is_word(word: str, code_page: str) -> bool:
-    """It has capitals as people type them, and a plain letter, which text in another script lacks."""
-    is_cased_well = word.islower() or word.istitle() or word.isupper()
-    return word.isalpha() and is_cased_well and any(map(str.isascii, word)) and _is_known(word, code_page)
-
-
-def _is_punctuated(word: str, code_page: str) -> bool:
-    """Known words with marks between them, as in l’eau, show no code page, but keep another from being taken."""
-    marks, parts = [each for each in word if not each.isalpha()], _LETTERS.findall(word)
-    are_marks = bool(marks) and all(unicodedata.category(each)[0] in "PZ" for each in marks)
-    return are_marks and not _LETTER_AFTER_DASH.search(word) and all(_is_known(part, code_page) for part in parts)
-
-
-def _is_known(word: str, code_page: str) -> bool:
-    folded = word.casefold()
-    return any(
-        is_listed(folded.translate(_ROMANIAN) if language == "ro" else folded, language)
-        for language in _LANGUAGES[code_page].split()
-    )
+def _fit(text: str, at: int, languages: str) -> float:
+    """A sign fits where people type it. A letter fits the better, the more of its neighbours it has in a known word."""
+    if _SIGN_IN_PLACE.match(text, at):
+        return _SIGN
+    if _THAI.match(text, at):
+        return _WITHOUT_LIST
+    if not (around := _LETTERS_AROUND.match(text, at)) or _MISSHAPEN.search(around["before"] + around[0]):
+        return 0
+    before, letter, after = around["before"], text[at], around["after"]
+    if not before + after:
+        return _LONE_LETTER if letter.lower() in "àåéèíóő" else _UNKNOWN_WORD
+    if letter >= "ぁ":  # Chinese, Japanese and Korean have short words, and few spaces
+        pieces = [letter, letter + after if after else before + letter]
+    else:
+        spans = [(1, 1), (2, 1), (2, 2), (3, 2), (3, 3)]
+        pieces = [f" {before}"[-left:] + letter + f"{after} "[:right] for left, right in spans]
+    words = words_beyond_ascii(languages)
+    known = takewhile(lambda piece: piece.replace("İ", "i").casefold() in words, pieces)
+    return _UNKNOWN_WORD + (1 - _UNKNOWN_WORD) * len(list(known)) / len(pieces)

@@ -1,26 +1,21 @@
 """Bytes into text. Every reader of users' files comes here, so that all treat encodings alike.
 
-chardet names the encoding. No library that we tried knows UTF-8 with a stray byte, tells a code page by a few signs or
-words, or says when it is only guessing, so those things are added. docs/formats.md has the comparison.
+chardet names the encoding. No library that we tried knows UTF-8 with a stray byte, or says when it is only guessing, so
+those two things are added. docs/formats.md has the comparison.
 """
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from statistics import fmean
 from typing import NamedTuple
 
 import regex
 
-from dragoman.text.code_pages import code_page_by_words
+from dragoman.text.code_pages import CODE_PAGES, character_fits
 from dragoman_models.errors import DragomanError
 
-# What people's programs save. With all that chardet knows, "80 °C" in a short file is taken for Urdu.
-_IN_USE = (
-    *("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "ascii", "utf-8"),
-    *(f"cp{page}" for page in (*range(1250, 1259), 850, 866, 874, 932, 949)),
-    *("mac-roman", "mac-cyrillic", "koi8-r", "koi8-u", "iso8859-2", "euc-jp", "iso-2022-jp", "gb18030", "big5"),
-)
+_EVIDENT = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "iso-2022-jp")
 # In an XML declaration, a page's meta element or a PO file's header. Templates for the last two declare Latin-1
 # whatever they hold, and all three keep their "UTF-8" when they are saved as something else.
 _DECLARATION = re.compile(
@@ -38,36 +33,31 @@ _STRAY_MARKS = {bytes([byte]): bytes([byte]).decode("cp1252") for byte in "‘�
 # Other encodings form valid UTF-8 by accident, but seldom these: accented letters, punctuation, or a word.
 _LIKELY_UTF_8 = regex.compile(r"[\xa0-\u017f\u0218-\u021b\u2010-\u2122]|[^\0-\x7f\udc80-\udcff]{2,}")
 _UTF_8_MISREAD = re.compile("Ã[\xa0-\xbf][a-z]|â€")
-# A capital or a symbol inside a word, two alphabets in one, or a word of accents alone:
-# "cafŽ", "na•ve", "Acmeи", "Íáé".
-_MISREAD = regex.compile(
-    r"[a-z][\p{Lu}--A-Z]|[A-Z][\p{Lu}--A-Z][a-z]|[\p{Lu}--A-Z][A-Z][a-z]|[a-z][ˆ˜‰¡¿√∞∂∑∫≈]"
-    r"|\p{Latin}[•†‡›‹‚„“”ƒ¸¨¯¬¶§¹³]\p{Latin}|\p{Co}"
-    r"|[A-Za-z][\p{Cyrillic}\p{Greek}]|[\p{Cyrillic}\p{Greek}][a-z]|\p{L}\p{InBoxDrawing}"
-    r"|(?<!\w)(?=(?:[\p{Common}--\p{ASCII}]*[\p{Latin}--\p{ASCII}]){2})[[\p{Latin}\p{Common}]--[\0-\xa0]]{3,}(?!\w)",
-    regex.VERSION1,
-)
-# Signs where people type them. A text with no other special characters shows its code page by these alone.
-_SIGN_IN_PLACE = regex.compile(
-    r"(?<=\d)[°ºª]|(?<=\d )°(?=[CF]?\b)|(?<=\b(?:M|Dr|Sr|Prof|N|n)\.?)[ºª]"
-    r"|(?<!\w)(?:[£€±≤≥§] ?(?=\d)|© |µ(?=[a-zFA]\b))"
-    r"|(?<=\d ?)[€¢](?!\w)|(?<=\d ?)[×÷–](?= ?\d)|(?<= )[–—](?= )"
-    r"|(?<=[a-z]{2})(?:[™®](?!\w)|[—’](?=[a-z]))|(?<=^ *)• ",
-    regex.MULTILINE,
-)
-_CONTROLS = re.compile("[\x80-\x9f]")
-_WESTERN = "Windows-1252"
-# Where scores are close, as in English with a few signs, the more common encoding wins.
-_WEIGHTS = {_WESTERN: 1.05, "cp850": 0.95}
-_NOT_ASCII = re.compile("[^\0-\x7f]+")
-_CLOSE = 0.97  # of the best score, from which another reading is as likely
-_WEAK = 0.05  # as a score
+# Where little else tells, the more common code page wins.
+_WEIGHTS = {"cp1252": 1.12, "cp1257": 0.9, "mac-cyrillic": 0.9}
+_CLOSE = 0.9  # of the best reading's merit, from which another is as likely
+_CONVINCING, _FAR = 0.55, 0.3  # as the fit of a reading, and as the lead of another over it
 _ADVICE = "save it as UTF-8"
 
 
 class Decoded(NamedTuple):
     text: str  # without a byte-order mark; line ends are as they were
     encoding: str  # a Python codec
+
+
+class _Reading(NamedTuple):
+    encoding: str
+    score: float  # chardet's, as a share of its best
+    fits: dict[str, float]
+
+    def fit(self, beside: "_Reading | None" = None) -> float:
+        """Beside another reading, only the characters in which the two differ count."""
+        own = [fit for character, fit in self.fits.items() if not beside or character not in beside.fits]
+        return fmean(own or self.fits.values() or [0])
+
+    def merit(self, beside: "_Reading | None" = None) -> float:
+        """The constants keep the score or the fit from ruling a reading out alone."""
+        return (0.3 + self.score) * (0.1 + self.fit(beside)) * _WEIGHTS.get(self.encoding, 1)
 
 
 class UnclearEncodingError(DragomanError):
@@ -131,32 +121,43 @@ def _detect(data: bytes) -> tuple[str, str]:
         return "utf-8", ""
     if declared := _declared(data):
         return declared, ""
-    by_words = code_page_by_words(data)
-    if not by_words and (by_signs := _encoding_of_signs(data)):
-        return by_signs, ""
     import chardet  # takes 30 ms, and most files are UTF-8
 
-    ranked = chardet.detect_all(data, ignore_threshold=True, max_bytes=len(data) + 1, include_encodings=_IN_USE)
-    scores = {found["encoding"]: found["confidence"] for found in ranked if found["encoding"]}
-    if not scores:
+    ranked = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) + 1,
+        include_encodings=[*_EVIDENT, *CODE_PAGES],
+        compat_names=False,
+    )
+    if not (first := ranked[0]["encoding"]):
         raise DragomanError("it is not a text file")
-    if (first := next(iter(scores))).lower().startswith(("utf", "ascii")):
-        return codecs.lookup(first).name.replace("ascii", "utf-8"), ""
-    scores = {name: score * _WEIGHTS.get(name, 1) for name, score in scores.items()}
-    readings = _readings(data, sorted(scores, key=scores.__getitem__, reverse=True))
-    if not (best := Decoded(data.decode(by_words), by_words) if by_words else next(readings, None)):
-        return first, f"its encoding is not clear: it does not read well even as {first}; {_ADVICE}"
-    if misread := _UTF_8_MISREAD.search(best.text):
-        line = _line_number(best.text[: misread.start()])
-        return best.encoding, f"it is {best.encoding} text, but line {line} is in UTF-8; mend it, and {_ADVICE}"
-    if by_words or best.encoding == _WESTERN:
-        return best.encoding, ""
-    rivals = [name for name, score in scores.items() if score >= _CLOSE * scores[best.encoding]]
-    is_unlikely = scores[best.encoding] < _WEAK or best.encoding.lower().startswith(("mac", "cp850"))
-    if is_unlikely and len(data) - len(data.decode("ascii", "ignore")) <= 2:
-        rivals.insert(0, _WESTERN)
-    rival = next((each for each in _readings(data, rivals) if each.text != best.text), None)
-    return best.encoding, _ambiguity(best, rival) if rival else ""
+    # chardet lets UTF-8 end inside a character, as "café" does in a code page.
+    if first not in CODE_PAGES and (first != "utf-8" or b"\0" in data):
+        return first.replace("ascii", "utf-8"), ""
+    scores = {found["encoding"] or "": found["confidence"] / (ranked[0]["confidence"] or 1) for found in ranked}
+    return _code_page(data, scores)
+
+
+def _code_page(data: bytes, scores: dict[str, float]) -> tuple[str, str]:
+    """Choose by chardet's scores and by the characters' fit. It is in doubt if another reading does about as well."""
+    readings: list[_Reading] = []
+    for name in sorted(CODE_PAGES, key=lambda name: -scores.get(name, 0)):
+        if scores.get(name, 0) < 0.5 and any(each.score > 0.9 and each.fit() > 0.8 for each in readings):
+            break  # the rest cannot win, and their lists of words take time to load
+        with suppress(UnicodeDecodeError):
+            readings.append(_Reading(name, scores.get(name, 0), character_fits(data.decode(name), name)))
+    best, *others = sorted(readings, key=_Reading.merit, reverse=True)
+    text = data.decode(best.encoding)
+    if misread := _UTF_8_MISREAD.search(text):
+        line = _line_number(text[: misread.start()])
+        return best.encoding, f"it is {_name(best.encoding)} text, but line {line} is in UTF-8; mend it, and {_ADVICE}"
+    for other in others:
+        is_close = other.merit(best) >= _CLOSE * best.merit(other)
+        fits_better = other.fit() > best.fit() + (_FAR if best.fit() >= _CONVINCING else 0)
+        if (is_close or fits_better) and (other_text := data.decode(other.encoding)) != text:
+            return best.encoding, _ambiguity(Decoded(text, best.encoding), Decoded(other_text, other.encoding))
+    return best.encoding, ""
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -187,23 +188,9 @@ def _declared(data: bytes) -> str | None:
     return None
 
 
-def _encoding_of_signs(data: bytes) -> str | None:
-    """Name the Western code page in which every byte beyond ASCII is a sign in its usual place, if there is one."""
-    for encoding in (_WESTERN, "mac-roman", "cp850") if b"\0" not in data and b"\x1b" not in data else ():
-        text = data.decode(encoding, "replace")
-        special = (found.start() for found in regex.finditer(r"\P{ASCII}", text))
-        if all(_SIGN_IN_PLACE.match(text, at) for at in special):
-            return encoding
-    return None
-
-
-def _readings(data: bytes, encodings: Iterable[str]) -> Iterator[Decoded]:
-    """Yield the file's text in each of these encodings, unless a third of its words beyond ASCII look misread."""
-    for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            if not _CONTROLS.search(text) and 3 * len(_MISREAD.findall(text)) < len(_NOT_ASCII.findall(text)):
-                yield Decoded(text, encoding)
+def _name(encoding: str) -> str:
+    """Editors list the code pages of Windows under that name."""
+    return encoding.replace("cp125", "Windows-125")
 
 
 def _ambiguity(one: Decoded, other: Decoded) -> str:
@@ -212,8 +199,8 @@ def _ambiguity(one: Decoded, other: Decoded) -> str:
     words = zip(*(line.split() for line in pair), strict=False)
     first, second = (word[:40] for word in next((both for both in words if both[0] != both[1]), pair))
     return (
-        f"its encoding is not clear: line {number} has '{first}' as {one.encoding}, "
-        f"and '{second}' as {other.encoding}; {_ADVICE}"
+        f"its encoding is not clear: line {number} has '{first}' as {_name(one.encoding)}, "
+        f"and '{second}' as {_name(other.encoding)}; {_ADVICE}"
     )
 
 

@@ -1,8 +1,6 @@
 """How often words occur in general text."""
 
-from array import array
-from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from itertools import chain
 
@@ -20,17 +18,11 @@ def word_frequencies(language: str) -> Mapping[str, float]:
     return wordfreq.get_frequency_dict(code, "small") if code in wordfreq.available_languages("small") else {}
 
 
-def is_listed(word: str, language: str) -> bool:
-    """Tell whether general text has this case-folded word. The language is one of wordfreq's own."""
-    hashes = _hashes(language)
-    at = bisect_left(hashes, hash(word))
-    return at < len(hashes) and hashes[at] == hash(word)
-
-
 @cache
-def _hashes(language: str) -> Sequence[int]:
-    """They take a twentieth of the words' memory, so twenty languages can be asked."""
+def words_beyond_ascii(languages: str) -> str:
+    """Return the case-folded words of these languages of wordfreq's that are not plain ASCII, between spaces."""
     import wordfreq
 
-    bands = wordfreq.read_cBpack(wordfreq.available_languages("small")[language])
-    return array("q", sorted(map(hash, chain.from_iterable(bands))))
+    lists = (wordfreq.read_cBpack(wordfreq.available_languages("small")[each]) for each in languages.split())
+    words = " ".join(word for bands in lists for word in chain.from_iterable(bands) if not word.isascii())
+    return f" {words} ".replace("ș", "ş").replace("ț", "ţ")  # Romanian's code pages have only the cedilla
