@@ -39,13 +39,15 @@ class Encoder:
         self._vocabulary = Vocabulary(folder / VOCABULARY)
         self._words = Session(folder / WORDS)
         self._read_short = lru_cache(_TEXTS_KEPT)(self._read)
+        self._judged_lately = lru_cache(_TEXTS_KEPT)(self._judged)
 
     def compare(self, pairs: Sequence[tuple[str, str]]) -> Iterator[list[Comparison]]:
         return self._each(lambda pair: compared(*map(self.read, pair)), pairs)
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> Iterator[list[Judgement]]:
+        """A steered draft comes twice, for its omissions and for its risk, so the latest judgements are kept."""
         session = self._risk_model
-        return self._each(lambda pair: judged(session, *map(self.read, pair)), pairs)
+        return self._each(lambda pair: self._judged_lately(session, *pair), pairs)
 
     def meanings(self, texts: Sequence[str]) -> Iterator[list[Floats]]:
         """These come in bulk and once, so they are not kept: they would push out the texts in hand."""
@@ -58,6 +60,9 @@ class Encoder:
         step = _ITEMS_A_CORE * cores()
         for start in range(0, len(items), step):
             yield list(self._pool.map(work, items[start : start + step]))
+
+    def _judged(self, session: Session, source: str, target: str) -> Judgement:
+        return judged(session, self.read(source), self.read(target))
 
     def _read(self, text: str) -> Reading:
         """A long text is read in overlapping windows, and each piece takes its state from well inside one."""
