@@ -21,7 +21,7 @@ from benchmarks.client_job import USUAL
 from benchmarks.driving import client_project, pause, until, window_and_library
 from benchmarks.figures import Figure, show
 from dragoman.gui.background.lanes import MILLISECONDS_KEPT_IDLE
-from dragoman.library.settings import set_setting
+from dragoman.library import preferences
 from dragoman.pipeline.job import Job
 from tests.support import T5_BASE
 
@@ -75,7 +75,7 @@ def measure(listed: bool = False) -> Iterator[Figure]:
         window.stop_jobs()
         until(lambda: not window.desk.jobs.running)
         # The memory would take minutes to index.
-        set_setting("examples by meaning", False)
+        preferences.EXAMPLES_BY_MEANING.set(False)
         bench.examples.restart()
         pause(8)
         yield Figure("Processor time of an idle window and its helpers, of one core", idle_share(), "%", at_most=1)

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.text.decoding import decode
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 # Windows comes twice, as most such files come from it.
 _WESTERN = "cp1252 cp1252 mac-roman cp850"

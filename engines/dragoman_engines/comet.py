@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from dragoman_engines.onnx_session import Session
 from dragoman_engines.pieces import END, START, Pieces, Vocabulary
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.comet import DESIGN, ESTIMATOR, GRAPH, Design
 from dragoman_models.encoder import VOCABULARY
 from dragoman_models.hardware import cores
-from dragoman_models.progress import Notify, no_notice
 
 Error = tuple[int, int, str]  # a span of the translation, and how grave it is
 Estimate = tuple[float, float, list[Error]]  # COMET's own score, a risk from 0 to 1, and the errors

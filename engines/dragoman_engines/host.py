@@ -14,7 +14,7 @@ from importlib import import_module
 from queue import SimpleQueue
 from typing import Any, BinaryIO, NamedTuple
 
-from dragoman_models.errors import DragomanError, is_out_of_memory
+from dragoman_messages.errors import DragomanError, is_out_of_memory
 
 STATUS_OUT_OF_MEMORY = 12
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from hunspell import Hunspell
 
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, no_notice
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 
 # As Bulgarian and Thai dictionaries name their code pages.
 encodings.aliases.aliases |= {"microsoft_cp1251": "cp1251", "tis620_2533": "tis_620"}

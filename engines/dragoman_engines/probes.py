@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from dragoman_engines import cuda
+from dragoman_messages.progress import Notify
 from dragoman_models.hardware import gpus
-from dragoman_models.progress import Notify
 
 _VECTOR_INSTRUCTIONS = re.compile(r"\b(SSSE3|AVX\w*|AMX\w*|NEON|SVE|DOTPROD) = 1")
 

@@ -13,9 +13,10 @@ from typing import Any
 
 from dragoman_engines.contract import Priority
 from dragoman_engines.host import STATUS_OUT_OF_MEMORY, Call, Reply
+from dragoman_messages.errors import DragomanError, is_out_of_memory
+from dragoman_messages.message import Message
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.closing import Closing
-from dragoman_models.errors import OUT_OF_MEMORY, DragomanError, is_out_of_memory
-from dragoman_models.progress import Notify, no_notice
 
 SECONDS_IDLE_WHEN_HUNG = 60.0
 # Of computing without an answer. Time spent waiting for a busy machine hardly counts, and a larger model gets longer.
@@ -213,7 +214,7 @@ class _Process:
         except Exception as error:  # whatever ends the listening, those who wait must hear of it
             is_short_of_memory = is_out_of_memory(error)
         if is_short_of_memory:
-            self._cause = OUT_OF_MEMORY
+            self._cause = Message("system.out-of-memory")
         self.ended = True
         for waiting in list(self._replies.values()):
             waiting.put(self._death())

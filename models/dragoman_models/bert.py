@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.onnx_graph import Array, Graph
 
 _KINDS = ("bert", "xlm-roberta", "xlm-roberta-xl")

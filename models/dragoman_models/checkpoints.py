@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Weights = NDArray[np.float32]
 

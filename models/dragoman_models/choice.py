@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from dragoman_messages.errors import Cancelled, DragomanError
+from dragoman_messages.message import Message
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models import hardware, identifying, installing
 from dragoman_models.catalogue import Entry, Kind, Model, catalogue, find_entry, nearest
-from dragoman_models.errors import Cancelled, DragomanError
 from dragoman_models.families import family_of
 from dragoman_models.installed import InstalledModel, find_installed, installed_models
 from dragoman_models.languages import base_language, language_name
 from dragoman_models.layouts import UnusableModelError
-from dragoman_models.progress import Advice, Notify, Progress, no_notice, no_progress
 from dragoman_models.trial import Trial
 
 _PIVOT = "en"
@@ -52,11 +53,8 @@ def route(
                 f"No model could be had for {_pair(source, target)}. Add one with: dragoman models add PATH"
             )
         if _ids(routes[0]) != _ids(chosen) and (better := _missing(routes[0])):
-            advice = Advice(
-                f"Using {' and '.join(_ids(chosen))}. Better for {_pair(source, target)}: "
-                f"{' and '.join(map(str, better))}. Get it with: dragoman models install {' '.join(_ids(better))}"
-            )
-            notify(advice)
+            names = {"used": _ids(chosen), "better": better, "ids": _ids(better)}
+            notify(Message("models.better-model", pair=_pair(source, target), **names))
     if not chosen[-1].honours(target):
         written = language_name(nearest(target, chosen[-1].targets) or base_language(target))
         notify(f"{chosen[-1].id} cannot be asked for {language_name(target)} ({target}) and writes general {written}.")

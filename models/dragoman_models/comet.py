@@ -8,12 +8,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.encoder import CONFIG, VOCABULARY
-from dragoman_models.errors import DragomanError
 from dragoman_models.installed import find_installed
 from dragoman_models.layouts import COMET_SETTINGS, comet_checkpoint, read_settings
-from dragoman_models.progress import Progress
 
 if TYPE_CHECKING:
     from dragoman_models.checkpoints import Checkpoint

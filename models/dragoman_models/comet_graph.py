@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress
 from dragoman_models.bert import Bert
 from dragoman_models.checkpoints import Checkpoint, Weights
 from dragoman_models.comet import ENCODER_WEIGHTS, ESTIMATOR, GRAPH, Design
-from dragoman_models.errors import DragomanError
 from dragoman_models.onnx_graph import Array, Graph, quantised
-from dragoman_models.progress import Progress
 
 _TASK = "Converting COMET"
 _SMALLEST_BLOCK, _LARGEST_BLOCK = 16, 128

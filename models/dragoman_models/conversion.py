@@ -10,10 +10,10 @@ from ctranslate2.specs.model_spec import NumpyVariable
 from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress
 from dragoman_models.checkpoints import Checkpoint, Weights
-from dragoman_models.errors import DragomanError
 from dragoman_models.layouts import read_json
-from dragoman_models.progress import Progress
 
 Spec = Any  # CTranslate2's layer specifications have no types
 Config = dict[str, Any]

@@ -3,10 +3,10 @@
 import shutil
 from pathlib import Path
 
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.catalogue import ENCODER
-from dragoman_models.errors import DragomanError
 from dragoman_models.installing import ensure
-from dragoman_models.progress import Progress, no_progress
 from dragoman_models.risk import ensure_risk_graph
 
 VOCABULARY = "sentencepiece.bpe.model"

@@ -17,10 +17,10 @@ from enum import StrEnum
 from importlib import metadata
 from pathlib import Path
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.folders import gpu_folder
 from dragoman_models.installed import Workspace, sha256, workspace
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 TERMS = "1.7 GB, under NVIDIA's own licence"
 ADD_LLAMA = (

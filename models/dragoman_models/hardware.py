@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import gpu_folder
 
 _SYSTEM = Path("/")

@@ -13,12 +13,12 @@ from huggingface_hub import HfApi, constants, get_hf_file_metadata, get_session,
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.catalogue import Entry, Kind, readable_size
-from dragoman_models.errors import DragomanError
 from dragoman_models.hub_client import HubClient
 from dragoman_models.installed import sha256
 from dragoman_models.layouts import COMET_SETTINGS, COMET_WEIGHTS, SIDE_FILES, WEIGHTS, UnusableModelError
-from dragoman_models.progress import Progress, no_progress
 
 constants.HF_HUB_DISABLE_TELEMETRY = True
 

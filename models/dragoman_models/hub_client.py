@@ -13,10 +13,10 @@ from huggingface_hub import constants, get_token, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import Entry
-from dragoman_models.errors import DragomanError
 from dragoman_models.layouts import UnusableModelError
-from dragoman_models.progress import Progress
 
 Answer = TypeVar("Answer")
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from dragoman_messages.errors import DragomanError
 from dragoman_models import layouts
 from dragoman_models.catalogue import ENCODER, Entry, Kind, Model, catalogue, find_entry
-from dragoman_models.errors import DragomanError
 from dragoman_models.installed import (
     DESCRIPTION,
     InstalledModel,

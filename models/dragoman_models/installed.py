@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.catalogue import Kind, Model, find_entry
-from dragoman_models.errors import DragomanError
 from dragoman_models.folders import models_folder
-from dragoman_models.progress import Progress, no_progress
 
 DESCRIPTION = "dragoman-model.json"
 PROBES = "dragoman-probes"  # a folder, for what the model has shown that it can do

@@ -8,9 +8,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models import layouts
 from dragoman_models.catalogue import ENCODER, Entry, Kind, find_entry
-from dragoman_models.errors import DragomanError
 from dragoman_models.hardware import require_llama
 from dragoman_models.identifying import LOCAL, absolute, entry_for, identify, naming, stamp
 from dragoman_models.installed import (
@@ -24,7 +25,6 @@ from dragoman_models.installed import (
     workspace,
 )
 from dragoman_models.layouts import UnusableModelError
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.trial import Trial, nonsense
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from functools import cache
 import langcodes
 from babel import Locale, UnknownLocaleError
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 _UNSPACED_SCRIPTS = {"Hani", "Hans", "Hant", "Jpan", "Khmr", "Laoo", "Mymr", "Thai", "Tibt"}

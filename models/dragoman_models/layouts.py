@@ -11,12 +11,12 @@ from typing import Any
 
 import langcodes
 
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import nearest
-from dragoman_models.errors import DragomanError
 from dragoman_models.families import FAMILIES, unmarked_family
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import find_language
-from dragoman_models.progress import Progress
 
 WEIGHTS = ("model.safetensors", "model.bin", "pytorch_model.bin")
 COMET_WEIGHTS, COMET_SETTINGS = "checkpoints/model.ckpt", "hparams.yaml"

@@ -8,8 +8,8 @@ from functools import cached_property
 import regex
 from sentencepiece import SentencePieceProcessor
 
+from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import nearest
-from dragoman_models.errors import DragomanError
 from dragoman_models.families import END, UNKNOWN, Opening, family_of
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import base_language, language_name

@@ -10,14 +10,14 @@ from dragoman_engines import onnx_session
 from dragoman_engines.encoder import MOST_PIECES, Encoder
 from dragoman_engines.onnx_session import Session
 from dragoman_engines.readings import unit
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import no_progress
 from dragoman_models.bert import Bert
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.checkpoints import Checkpoint
 from dragoman_models.encoder import WORD_LAYERS, WORDS, convert, ensure_encoder
-from dragoman_models.errors import DragomanError
 from dragoman_models.layouts import read_json
 from dragoman_models.onnx_graph import Graph
-from dragoman_models.progress import no_progress
 from tests.support import reference_python
 
 TEXTS = [

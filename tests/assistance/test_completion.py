@@ -16,7 +16,7 @@ from dragoman.pipeline.rounds import Service
 from dragoman.text.tagged import Text
 from dragoman.text.words import word_at
 from dragoman_engines.contract import Candidate, Request
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests import llms
 from tests.support import MODELS, Worded
 

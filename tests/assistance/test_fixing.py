@@ -19,7 +19,7 @@ from dragoman.projects.drafts.fixing import accept, open_reviser, subject_of
 from dragoman.projects.edits import undoing
 from dragoman.projects.project import save_project
 from dragoman_engines.llm.server import Server
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests import llms
 from tests.projects.jobs import Work
 

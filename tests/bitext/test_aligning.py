@@ -17,7 +17,7 @@ from dragoman.memory.exporting import export_memory
 from dragoman.memory.importing import import_memory
 from dragoman.memory.search import Memories
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.bitext.texts import CHINESE, ENGLISH, GERMAN, OUTDATED, RECIPE, written
 from tests.support import json_lines, needs_shared, shared_rows
 

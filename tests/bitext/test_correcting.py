@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from dragoman.bitext.correcting import Corrections, as_lines
 from dragoman.bitext.pairs import Pair, State
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 def corrections(shown):

@@ -4,7 +4,7 @@ import itertools
 import os
 import time
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 class Runner:

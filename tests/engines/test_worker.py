@@ -7,7 +7,7 @@ import pytest
 from dragoman_engines import worker as worker_module
 from dragoman_engines.contract import Priority
 from dragoman_engines.worker import Worker, WorkerDiedError
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.support import ROOT
 
 RUNNER = "tests.engines.runner:Runner"

@@ -7,7 +7,7 @@ from lxml import html
 
 from dragoman.evaluation.files import score_files
 from dragoman.evaluation.results import Metric
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.glossary.extraction.texts import PAIRS, workbook
 from tests.support import json_lines
 

@@ -10,7 +10,7 @@ from dragoman.memory.meaning import MeaningSearch
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.references import references
 from dragoman.text.tagged import Text
-from dragoman_models.errors import UsageError
+from dragoman_messages.errors import UsageError
 from tests.support import T5_SMALL, json_lines
 
 # No model would choose these words, so an output that has one got it from the memory or the glossary.

@@ -38,7 +38,7 @@ from dragoman.text.sentences import sentence_starts
 from dragoman.text.splitting_rules import parse_rules
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.contract import awkward, drafts
 from tests.formats.test_contract import FILES, SAMPLES
 from tests.glossary.test_termbases import FILES as TERMBASES

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from dragoman.cli import main
-from dragoman_models.errors import OUT_OF_MEMORY, DragomanError, failure_line
+from dragoman_messages.errors import DragomanError, message_of
+from dragoman_messages.message import Message
 from tests.faults.commands import DRAGOMAN
 
 on_posix = pytest.mark.skipif(os.name == "nt", reason="The shell closes the streams")
@@ -67,8 +68,8 @@ def test_a_lack_of_memory_is_one_line(error, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["dragoman"])
     with pytest.raises(SystemExit, match="1"):
         main.main()
-    assert capsys.readouterr().err == f"{OUT_OF_MEMORY}\n"
+    assert capsys.readouterr().err == Message("system.out-of-memory") + "\n"
 
 
 def test_a_document_about_memory_is_no_lack_of_it():
-    assert failure_line(caused_by(ValueError("bad string 'Out of memory'"))) == "the model is damaged"
+    assert message_of(caused_by(ValueError("bad string 'Out of memory'"))) == "the model is damaged"

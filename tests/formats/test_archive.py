@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from dragoman.formats.archive import Archive
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 MEMBERS = {"photo.jpg": random.Random(0).randbytes(5000), "text.xml": b"<a/>" * 1000}
 

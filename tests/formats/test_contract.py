@@ -20,7 +20,7 @@ from dragoman.pipeline.pseudo import pseudo
 from dragoman.text.nesting import is_well_nested
 from dragoman.text.placeholders import find_placeholders
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats import other_readers
 from tests.formats.contract import awkward, drafts, exported, is_open, translated
 from tests.formats.other_readers import FLAT_ODF, needs_libreoffice

@@ -9,7 +9,7 @@ from dragoman.glossary.editing import add_term
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.matching import Terminology
 from dragoman.library.database import Library
-from dragoman_models.errors import Cancelled
+from dragoman_messages.errors import Cancelled
 from tests.support import json_lines
 
 FIRST = "en,de,status,note\nscreen,Schirm,preferred,old\ndoor,Tür,,\n"

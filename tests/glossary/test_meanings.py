@@ -10,7 +10,7 @@ from dragoman.glossary.concepts import Case, Status
 from dragoman.glossary.exporting import SUFFIXES, export_glossary
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.matching import Terminology
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.glossary.tbx_grammar import assert_valid
 from tests.glossary.test_termbases import FILES, TBX_2
 from tests.support import json_lines

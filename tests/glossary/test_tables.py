@@ -12,7 +12,7 @@ from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.store import all_concepts
 from dragoman.text.table_languages import language_columns
 from dragoman.text.tables import read_tables
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 PAIRS = [[("en", "size"), ("de", "Größe")], [("en", "door"), ("de", "Tür")]]
 JOB = {"source": "en", "target": "de"}

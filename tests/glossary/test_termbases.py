@@ -10,7 +10,7 @@ from dragoman.glossary import editing, store
 from dragoman.glossary.concepts import Case, Concept, Field, Status, Term
 from dragoman.glossary.exporting import SUFFIXES, export_glossary
 from dragoman.glossary.importing import import_glossary
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.glossary.tbx_grammar import assert_valid
 from tests.support import shared_files
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtGui import QInputMethodEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QApplication
 
-from dragoman.library.settings import set_setting
+from dragoman.library import preferences
 from dragoman.pipeline.job import Engine, Job
 from dragoman.projects.edits import editing
 from dragoman.projects.segments import row
@@ -24,8 +24,8 @@ def saved(me, at=0):
 
 
 def test_a_sentence_is_completed_taken_and_reworded(me, t5_small):
-    set_setting("completion", True)
-    set_setting("aligned words", True)
+    preferences.COMPLETION.set(True)
+    preferences.ALIGNED_WORDS.set(True)
     me.open(["The **house** is very small.", "Thank you."], file="a.md", job=Job("en", "de", models=(t5_small.id,)))
     helper = me.bench.helpers.companion
     me.until(lambda: grey(me) == "Das <1>Haus</1> ist sehr klein." and helper.is_idle)
@@ -69,7 +69,7 @@ def test_a_sentence_is_completed_taken_and_reworded(me, t5_small):
     [("de", "Öffnen Sie die rote Tür.", "Ctrl+Right"), ("ar", "افتح الباب الأحمر.", "Ctrl+Left")],
 )
 def test_the_memory_alone_completes_and_grey_text_is_never_text(me, language, target, forwards):
-    set_setting("completion", True)
+    preferences.COMPLETION.set(True)
     work = me.open(["Open the red door now.", "Open the blue door now."], job=Job("en", language, Engine.NONE))
     editing.confirm(me.library, work.ids[0], Text(target))
     me.press("Ctrl+Down")

@@ -1,7 +1,7 @@
 """Examples by meaning in the real window, with the real encoder."""
 
 from dragoman.gui.background.answers import Example
-from dragoman.library.settings import set_setting
+from dragoman.library import preferences
 from dragoman.projects.resources import written_memory
 from dragoman.text.tagged import Text
 from dragoman_models.encoder import ensure_encoder
@@ -11,7 +11,7 @@ from tests.projects.test_examples import MANUAL, NEAR, SEGMENT
 
 def test_a_reference_file_gives_an_example_that_no_key_applies(me):
     ensure_encoder()
-    set_setting("examples by meaning", True)
+    preferences.EXAMPLES_BY_MEANING.set(True)
     work = me.open([SEGMENT, "Disconnect the appliance prior to any cleaning."])
     stored = Text(work.sources[1]), Text("Gerät vor jeder Reinigung vom Netz trennen.")
     remember(me.library, written_memory(me.library, work.project), *stored, "en", "de")

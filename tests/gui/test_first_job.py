@@ -11,7 +11,7 @@ from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.messages import Offer
 from dragoman.gui.window import Window
 from dragoman.gui.wording import sentence
-from dragoman.library.settings import set_setting
+from dragoman.library import preferences
 from dragoman.projects.project import list_projects
 from dragoman.projects.purging import plan_project_purge, purge
 from dragoman.projects.resources import attached_glossaries, attached_memories
@@ -35,7 +35,7 @@ def start(me):
 
 
 def test_the_examples_give_their_languages_their_sizes_and_a_quote(me):
-    set_setting("target language", "fr")
+    preferences.TARGET_LANGUAGE.set("fr")
     drop_examples(me, "manual.docx", "memory.tmx", "glossary.csv")
     assert (me.dialog.target.known, me.dialog.glossary.currentText()) == ("de", "Only glossary.csv")
     start(me)
@@ -91,7 +91,7 @@ def test_a_clients_next_job_reads_their_memories_and_nobody_elses_does(me):
 
 
 def test_a_delivery_never_goes_to_another_clients_folder_and_a_purge_forgets_it(me, home):
-    set_setting("target language", "de")
+    preferences.TARGET_LANGUAGE.set("de")
     drop_examples(me, "manual.docx", folder="acme")
     acme = start(me)
     drop_examples(me, "manual.docx", folder="bolt")
@@ -175,7 +175,7 @@ def test_advice_on_a_model_names_the_menu(advice):
 
 
 def test_help_gives_the_steps_with_the_users_own_keys(me):
-    set_setting("shortcut preset", "Trados")
+    preferences.SHORTCUT_PRESET.set("Trados")
     me.window.desk.keymap.bind()
     me.command("about")
     assert "File > Deliver  ·  Shift+F12" in [each.text() for each in me.dialog.findChildren(QLabel)]

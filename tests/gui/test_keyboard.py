@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 
 from dragoman.formats.units import Status
 from dragoman.gui.actions import ACTIONS, PRESETS, Owner, keys_of
-from dragoman.library.settings import set_setting
+from dragoman.library import preferences
 from dragoman.pipeline.job import Job
 from dragoman.projects.edits import editing
 from dragoman.text.tagged import Text
@@ -50,7 +50,7 @@ def test_every_action_has_its_method(me):
 
 @pytest.mark.parametrize(("key", "letter"), [(Qt.Key.Key_A, "ą"), (Qt.Key.Key_A, "á"), (Qt.Key.Key_Q, "@")])
 def test_alt_gr_types_its_letter_even_where_a_shortcut_has_the_keys(me, key, letter):
-    set_setting("shortcuts", {"clear_target": "Ctrl+Alt+A", "select_all": "Ctrl+Alt+Q"})
+    preferences.SHORTCUTS.set({"clear_target": "Ctrl+Alt+A", "select_all": "Ctrl+Alt+Q"})
     me.window.desk.keymap.bind()
     me.open(["One."])
     me.type("s")

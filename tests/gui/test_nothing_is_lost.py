@@ -17,7 +17,7 @@ from dragoman.projects.edits.comments import comments_on
 from dragoman.projects.edits.cutting import merge_with_next
 from dragoman.projects.history import history_of
 from dragoman.projects.project import save_project
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work, xliff
 from tests.support import ROOT
 

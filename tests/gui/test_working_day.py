@@ -9,7 +9,7 @@ import pytest
 from dragoman.formats.reading import read_file
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.dialogs.review import Review
-from dragoman.library.settings import set_setting
+from dragoman.library import preferences
 from dragoman.pipeline.job import Engine, Job, Policy, Preset
 from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.project import list_projects
@@ -71,7 +71,7 @@ def test_from_a_dropped_docx_to_the_exported_file_with_a_real_model(me, t5_small
 
 def test_the_current_segment_is_drafted_and_a_confirmation_refreshes_later_drafts(me, t5_small):
     ensure_encoder()
-    set_setting("live drafts", True)
+    preferences.LIVE_DRAFTS.set(True)
     sources = ["Press the green button on the left side.", "Wait.", "Press the red button on the left side."]
     work = me.open(sources, job=Job("en", "de", models=(T5_SMALL,)))
     me.until(lambda: me.panels.matches.values)

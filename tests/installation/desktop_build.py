@@ -78,7 +78,7 @@ def machine(tmp_path_factory, t5_small):
 def test_every_module_imports_and_nothing_comes_from_outside(machine):
     script = """if True:
         import importlib, pkgutil, sys
-        for name in "dragoman", "dragoman_engines", "dragoman_models":
+        for name in "dragoman", "dragoman_engines", "dragoman_messages", "dragoman_models":
             for module in pkgutil.walk_packages(importlib.import_module(name).__path__, name + "."):
                 importlib.import_module(module.name)
         print(*sys.path, sep="\\n")"""

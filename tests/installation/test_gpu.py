@@ -10,8 +10,8 @@ from packaging.requirements import Requirement
 from packaging.utils import parse_wheel_filename
 
 from dragoman_engines.worker import Worker
+from dragoman_messages.errors import DragomanError
 from dragoman_models import gpu_libraries
-from dragoman_models.errors import DragomanError
 from tests.installation.conftest import NVIDIA, write_wheel
 
 pytestmark = pytest.mark.skipif(gpu_libraries.this_system() != "linux", reason="the stand-ins are for x86-64 Linux")

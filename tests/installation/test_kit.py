@@ -13,11 +13,11 @@ from dragoman.installation import packing
 from dragoman.installation.kit import FORMAT, contents_of
 from dragoman.installation.packing import Order, build_kit
 from dragoman.installation.unpacking import install_kit
+from dragoman_messages.errors import Cancelled, DragomanError
+from dragoman_messages.progress import no_notice, no_progress
 from dragoman_models import choice
-from dragoman_models.errors import Cancelled, DragomanError
 from dragoman_models.gpu_libraries import System, this_system, trusted_wheels
 from dragoman_models.installed import installed_models
-from dragoman_models.progress import no_notice, no_progress
 from tests.installation.isolation import without_network
 from tests.installation.kits import dictionary, model, write_kit
 from tests.support import T5_SMALL, json_lines

@@ -8,7 +8,7 @@ from dragoman.projects.edits.editing import confirm
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.project import find_project
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 name, share, shares, *limit = sys.argv[1:]
 if limit:

@@ -8,9 +8,9 @@ import os
 import tempfile
 from pathlib import Path
 
+from dragoman.library import preferences
 from dragoman.library.database import Library
 from dragoman.library.migrations import newest_version
-from dragoman.library.settings import set_setting
 from dragoman.pipeline.job import Brief, Engine, Formality, Job
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits.comments import add_comment
@@ -27,7 +27,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["DRAGOMAN_HOME"] = name
-        set_setting("author", "translator")
+        preferences.AUTHOR.set("translator")
         with Library(folder) as library:
             work = Work.start(library, folder, PAGE, file="a.html", job=JOB, client="Acme")
             attach_memory_file(library, work.project, work.file("old.csv", "en,de\nGo home.,Geh heim.\n"), penalty=2)

@@ -13,7 +13,7 @@ from dragoman.library.database import Library
 from dragoman.projects.documents import list_documents
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.purging import plan_project_purge, purge
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work
 
 EDITOR = [sys.executable, str(Path(__file__).with_name("editor_process.py"))]

@@ -6,11 +6,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from dragoman.library import backups, migrations
+from dragoman.library import backups, migrations, preferences
 from dragoman.library.database import Library
-from dragoman.library.settings import author, set_setting, setting
+from dragoman.library.preferences import author
 from dragoman.memory.store import create_memory, list_memories
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work
 
 
@@ -127,10 +127,10 @@ def test_the_commands_rescue_a_damaged_library(home, dragoman):
 
 
 def test_settings_keep_their_types_and_each_other(home):
-    set_setting("author", "Zoë")
-    set_setting("font size", "large")
-    assert (author(), setting("font size", 11)) == ("Zoë", 11)
-    set_setting("font size", None)
+    preferences.AUTHOR.set("Zoë")
+    preferences.TEXT_SIZE.set("large")
+    assert (author(), preferences.TEXT_SIZE.get()) == ("Zoë", 11)
+    preferences.TEXT_SIZE.set(None)
     assert json.loads((home / "settings.json").read_bytes()) == {"author": "Zoë"}
     (home / "settings.json").write_text("{oops")
     with pytest.raises(DragomanError, match=r"settings\.json"):

@@ -9,7 +9,7 @@ import pytest
 from dragoman_engines.contract import Pair, Priority, Request
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.llm.loading import Load
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.identifying import in_place
 from tests import llms
 from tests.support import json_lines

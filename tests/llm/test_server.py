@@ -13,7 +13,7 @@ import pytest
 
 from dragoman_engines.contract import Pair, Request
 from dragoman_engines.llm.server import Server, ServerEngine
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests import llms
 from tests.support import Worded
 

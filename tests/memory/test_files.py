@@ -13,7 +13,7 @@ from dragoman.memory import store
 from dragoman.memory.entries import Context
 from dragoman.memory.exporting import export_memory
 from dragoman.text.tagged import Tag, TagKind, Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.memory.helpers import Bench, many, remember, shown, tmx, unit
 from tests.support import SHARED, needs_shared, shared_files
 

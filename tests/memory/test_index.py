@@ -16,7 +16,7 @@ from dragoman.memory.importing import import_memory
 from dragoman.memory.index_files import sweep
 from dragoman.memory.postings import Builder
 from dragoman.text.tagged import Text
-from dragoman_models.errors import Cancelled, DragomanError
+from dragoman_messages.errors import Cancelled, DragomanError
 from tests.memory.helpers import Bench, many, remember, shown
 
 QUERY = "Check the pump p7 and valve v7 now"

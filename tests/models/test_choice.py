@@ -7,9 +7,9 @@ import tomllib
 
 import pytest
 
+from dragoman_messages.errors import Cancelled, DragomanError
 from dragoman_models import choice, hardware, installing
 from dragoman_models.catalogue import ENCODER, Kind, catalogue, find_entry
-from dragoman_models.errors import Cancelled, DragomanError
 from dragoman_models.installed import DESCRIPTION, installed_models, remove
 from dragoman_models.languages import base_language, find_language
 from tests.support import ROOT, T5_BASE, T5_SMALL

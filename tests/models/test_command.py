@@ -12,9 +12,9 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from dragoman_engines.trial import trial_translation
+from dragoman_messages.errors import DragomanError
 from dragoman_models import choice, installing
 from dragoman_models.catalogue import ENCODER, find_entry
-from dragoman_models.errors import DragomanError
 from dragoman_models.installed import DESCRIPTION, installed_models
 from tests.support import MODELS, T5_SMALL, json_lines
 

@@ -11,12 +11,12 @@ import pytest
 import sentencepiece
 from filelock import FileLock
 
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import no_progress
 from dragoman_models.catalogue import Kind
 from dragoman_models.checkpoints import Checkpoint
-from dragoman_models.errors import DragomanError
 from dragoman_models.installed import InstalledModel
 from dragoman_models.layouts import prepare
-from dragoman_models.progress import no_progress
 from dragoman_models.tokenising import Tokeniser
 from tests.support import CACHE, ROOT, reference_python
 

@@ -5,12 +5,12 @@ from email.utils import formatdate
 
 import pytest
 
+from dragoman_messages.errors import Cancelled, DragomanError
+from dragoman_messages.progress import no_progress
 from dragoman_models import hub as downloads
 from dragoman_models.catalogue import Entry, Kind
-from dragoman_models.errors import Cancelled, DragomanError
 from dragoman_models.hub_client import HubClient
 from dragoman_models.layouts import UnusableModelError
-from dragoman_models.progress import no_progress
 
 REPOSITORY = "someone/Tiny-GGUF"
 FILE = "Tiny.Q4_K_M.gguf"

@@ -1,6 +1,6 @@
 import pytest
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import is_right_to_left, parse_language, same_language, with_region
 
 

@@ -13,11 +13,11 @@ from dragoman_engines.contract import Candidate, Pair, Request
 from dragoman_engines.nmt import loading
 from dragoman_engines.nmt.completing import TokenSearch
 from dragoman_engines.nmt.runner import NmtRunner
+from dragoman_messages.progress import no_progress
 from dragoman_models.catalogue import Kind
 from dragoman_models.families import FAMILIES
 from dragoman_models.installed import InstalledModel
 from dragoman_models.layouts import prepare
-from dragoman_models.progress import no_progress
 from dragoman_models.tokenising import Tokeniser
 from tests.models.tokenisers import through, trained_pieces
 

@@ -18,8 +18,8 @@ from sentencepiece import SentencePieceProcessor
 
 from dragoman_engines.nmt import engine, loading
 from dragoman_engines.nmt.runner import NmtRunner
+from dragoman_messages.progress import no_notice
 from dragoman_models import choice
-from dragoman_models.progress import no_notice
 from tests.models.tokenisers import opus_tokeniser
 
 END, UNKNOWN = "</s>", "<unk>"

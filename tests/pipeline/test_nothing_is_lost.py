@@ -7,7 +7,7 @@ from dragoman.formats.textual.strings import native_string, tagged_string
 from dragoman.formats.units import Origin
 from dragoman.text.nesting import is_well_nested
 from dragoman.text.tagged import Tag, TagKind, Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 KEPT = {
     "The pump weighs 1,500 kg and costs $2,499.99.": ["1.500 kg", "2.499,99"],

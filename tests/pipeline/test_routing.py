@@ -3,15 +3,15 @@
 import pytest
 
 from dragoman.formats.units import Origin
-from dragoman.library.settings import set_setting
+from dragoman.library import preferences
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.routing import route_of
 from dragoman.pipeline.server import allowed_server, store_server
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.llm.server import Server
+from dragoman_messages.errors import DragomanError
 from dragoman_models import hardware
-from dragoman_models.errors import DragomanError
 from tests import llms
 from tests.llm.test_server import llama_server
 from tests.support import json_lines
@@ -41,7 +41,7 @@ def test_the_preset_and_the_machine_decide_which_engine_drafts(t5_small, gemma, 
     monkeypatch.setattr(hardware, "gpus", lambda: [hardware.Gpu("A card", 8 << 30, 8 << 30)])
     assert route(both) == (Origin.LLM, Origin.NMT)
     with Pipeline(Job("en", "fr", models=both)) as pipeline:
-        set_setting("speeds", {pipeline.machines.chosen_llm.id: 20})
+        preferences.MODEL_SPEEDS.set({pipeline.machines.chosen_llm.id: 20})
     assert route(both) == (Origin.NMT, Origin.LLM)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from dragoman.pipeline.server import store_server, stored_server, with_key
 from dragoman_engines.llm.server import Server
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 KEY = "sk-Tür-7"
 SERVER = Server("http://gpu-box.invalid", key=KEY)

@@ -7,7 +7,7 @@ from dragoman.library.database import Library
 from dragoman.projects.edits import bulk, editing
 from dragoman.projects.edits.undoing import next_steps, redo, undo
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 SOURCES = ["One.", "Two.", "Three.", "Four.", "Five.", "One."]
 

@@ -15,7 +15,7 @@ from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.intake.attaching import set_splitting_rules
 from dragoman.projects.intake.starting import add_paths
 from dragoman.projects.project import save_project
-from dragoman_models.errors import Cancelled, DragomanError
+from dragoman_messages.errors import Cancelled, DragomanError
 from tests.projects.jobs import xliff
 
 

@@ -24,7 +24,7 @@ from dragoman.projects.resources import attached_memories, detach_glossary, open
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work, xliff
 
 REPEATS = ["Open", "First thing", "Open", "Second thing", "Open", "Third thing", "Open"]

@@ -11,7 +11,7 @@ from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.review.accepting import accept, change_repeats
 from dragoman.projects.review.reviewing import project_xliff, read_returned, review_table
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.projects.mangling import NUMBER, SOURCE, TARGET, Table, mangle
 
 SOURCES = ["Open the lid. Add water.", "Tighten to 12 Nm.", "Wait.", "Pour it out."]

@@ -17,7 +17,7 @@ from dragoman.projects.reports.scorecard import Scope, scorecard
 from dragoman.projects.reports.tables import save_report
 from dragoman.projects.review import marking
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity, categories_like, find_category
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import xliff
 
 HUNDRED_WORDS = [" ".join([word] * 50) for word in ("One", "Two")]

@@ -39,7 +39,7 @@ from dragoman.projects.review.accepting import accept
 from dragoman.projects.review.reviewing import read_returned, review_table
 from dragoman.projects.review.tracing import known_as
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work
 from tests.projects.mangling import mangle
 

@@ -11,7 +11,7 @@ from dragoman.projects.intake.packages import add_package
 from dragoman.projects.intake.starting import add_paths, languages_of
 from dragoman.projects.project import create_project, get_project
 from dragoman.projects.resources import attached_glossaries, attached_memories, open_terminology
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work, xliff
 from tests.support import shared_files
 

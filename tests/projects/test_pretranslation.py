@@ -12,7 +12,7 @@ from dragoman.projects.drafts.refreshing import drafts_against_term, drafts_with
 from dragoman.projects.edits import editing
 from dragoman.projects.history import first_draft
 from dragoman.projects.resources import attach_glossary, attach_memory, attached_memories, open_terminology
-from dragoman_models.errors import Cancelled
+from dragoman_messages.errors import Cancelled
 from tests.projects.jobs import xliff
 from tests.support import T5_SMALL
 

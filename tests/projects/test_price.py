@@ -1,7 +1,7 @@
 import pytest
 
 from dragoman.projects.reports.price import parse_price
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 @pytest.mark.parametrize(

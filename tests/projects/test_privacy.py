@@ -15,7 +15,7 @@ from dragoman.projects.intake.attaching import attach_glossary_file, attach_memo
 from dragoman.projects.project import create_project, list_projects, save_project
 from dragoman.projects.resources import attach_memory, attached_memories, clients_resources, open_memories
 from dragoman.text.tagged import Text
-from dragoman_models.errors import Cancelled, DragomanError
+from dragoman_messages.errors import Cancelled, DragomanError
 from tests.memory.helpers import remember
 
 SECRET = "zyxquor"

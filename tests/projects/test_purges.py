@@ -24,7 +24,7 @@ from dragoman.projects.resources import attach_glossary, attach_memory, attached
 from dragoman.projects.terms import add_project_term
 from dragoman.quality.flagging import BUILT_IN, reviews
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.library.test_formats import frozen
 from tests.memory.helpers import remember
 from tests.projects.jobs import Work

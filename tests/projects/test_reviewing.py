@@ -13,7 +13,7 @@ from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.review.accepting import accept
 from dragoman.projects.review.reviewing import read_returned
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 PAGE = (
     "<p>Press <b>Start</b> now.</p><p>Type &lt;1&gt; or <i>go</i>.</p><p>Wait here.</p><p>Go home.</p><p>The end.</p>"

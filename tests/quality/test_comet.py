@@ -10,11 +10,11 @@ import pytest
 
 from dragoman.quality import flagging
 from dragoman_engines.comet import CometRunner
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import no_progress
 from dragoman_models import installing
 from dragoman_models.catalogue import Kind, catalogue
 from dragoman_models.comet import convert
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import no_progress
 from tests.models.mock_hub import MockHub
 from tests.projects.jobs import xliff
 from tests.support import json_lines, reference_python

@@ -1,11 +1,11 @@
 import pytest
 
-from dragoman.library.settings import set_setting
+from dragoman.library import preferences
 from dragoman.quality.checker import Checker
 from dragoman.quality.findings import Severity
 from dragoman.quality.patterns import Pattern, remove_pattern, save_pattern, saved_patterns
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 def found(source, target, language="de"):
@@ -44,8 +44,8 @@ def test_a_pattern_that_never_ends_is_given_up():
 
 
 def test_settings_that_were_edited_by_hand():
-    set_setting("patterns", [{"message": "Broken", "target": "("}])
+    preferences.Preference("patterns", []).set([{"message": "Broken", "target": "("}])
     assert "not a valid pattern" in found("Yes.", "Ja.")[0][1]
-    set_setting("patterns", [{"message": 1}])
+    preferences.Preference("patterns", []).set([{"message": 1}])
     with pytest.raises(DragomanError, match="damaged"):
         saved_patterns()

@@ -13,7 +13,7 @@ from dragoman.quality import flagging
 from dragoman.quality.patterns import Pattern, save_pattern
 from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work
 from tests.support import json_lines
 

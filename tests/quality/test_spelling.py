@@ -18,7 +18,7 @@ from dragoman.quality.dictionaries import (
 )
 from dragoman.quality.dictionary_downloads import download_for, install_dictionary, list_downloads
 from dragoman.quality.spelling import forget_words, open_speller, personal_words
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language
 
 

@@ -16,7 +16,7 @@ from dragoman.projects.edits.comments import add_comment
 from dragoman.projects.intake.adding import add_file
 from dragoman.quality.checker import Checker
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work, xliff
 from tests.support import T5_SMALL, json_lines
 

@@ -5,7 +5,7 @@ import pytest
 from dragoman.formats.reading import read_bytes, read_stored
 from dragoman.text.decoding import UnclearEncodingError, decode, stream_encoding
 from dragoman.text.markup import parse_xml
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 GERMAN = "Prüfen Sie die Größe der Öffnung.\r\nSchließen Sie die Tür.\r\n"
 RUSSIAN = "Проверьте уровень масла.\nЗакройте дверь и включите насос.\n"

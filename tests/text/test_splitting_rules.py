@@ -7,7 +7,7 @@ from dragoman.text.sentences import split
 from dragoman.text.spans import Spans
 from dragoman.text.splitting_rules import parse_rules
 from dragoman.text.tagged import Tag, TagKind, Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.support import shared_files
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from dragoman.alignment.links import Alignment, Floats
 from dragoman_engines.contract import Priority
 from dragoman_engines.worker import LazyWorker, Worker
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.closing import Closing
 from dragoman_models.encoder import ensure_encoder
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 
 class Aligner(Closing):

@@ -10,7 +10,7 @@ from dragoman.assistance.suggestions import Choice
 from dragoman.pipeline.sentences.pieces import Piece, pieces_of
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import Word, find_words
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import is_unspaced
 
 _WORDS_SHOWN, _CHARACTERS_SHOWN = 3, 6

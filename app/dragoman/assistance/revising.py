@@ -20,7 +20,7 @@ from dragoman.quality.findings import Finding
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words
 from dragoman_engines.llm.tasks import Task, as_task
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _REWRITES = 5
 _CHANGES_NAMED = 3

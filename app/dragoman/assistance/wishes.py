@@ -4,7 +4,7 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from dragoman_models.errors import UsageError
+from dragoman_messages.errors import UsageError
 
 if TYPE_CHECKING:
     from dragoman.quality.checker import Checker

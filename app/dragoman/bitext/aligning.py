@@ -16,8 +16,8 @@ from dragoman.bitext.pairs import Bitext, Pair
 from dragoman.bitext.sides import Side
 from dragoman.text.sentences import Rules
 from dragoman_engines.contract import Priority
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 # Unrelated documents share a heading or a stock phrase, but not so much of the shorter one, nor so many sentences.
 _LEAST_SHARE, _ENOUGH_PAIRS = 0.2, 50

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dragoman.bitext.pairs import Cell, Pair, State, numbered_through
 from dragoman.text.nesting import well_nested
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _REARRANGED = ("Rearranged, and not yet confirmed",)
 _SHOWN_TAG = re.compile(r"(</?\d+/?>)")

@@ -11,7 +11,7 @@ from dragoman.formats.units import Status, Unit
 from dragoman.text.detection import language_of
 from dragoman.text.sentences import Rules
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name, same_language
 
 MOST_SENTENCES = 100_000

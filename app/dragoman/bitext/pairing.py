@@ -7,8 +7,8 @@ from typing import NamedTuple
 from dragoman.bitext.evidence import Evidence, Habits
 from dragoman.bitext.lattice import Bead, band, heaviest_chain, likely_beads
 from dragoman.bitext.sides import Side
+from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import base_language
-from dragoman_models.progress import Progress, no_progress
 
 # Those that the encoder was taught to compare. With any other, the documents must show how far it can be trusted.
 _TAUGHT = (

@@ -8,12 +8,12 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.bitext.pairs import Bitext, Pair, State, as_one
 from dragoman.bitext.tags import with_shared_tags
 from dragoman.library.database import Library
-from dragoman.library.settings import author
+from dragoman.library.preferences import author
 from dragoman.memory import entries, store
 from dragoman.memory.exporting import doubtful_path, export_rows
 from dragoman.memory.importing import Imported, import_rows
 from dragoman.text.tagged import Text
-from dragoman_models.progress import Progress, no_progress
+from dragoman_messages.progress import Progress, no_progress
 
 
 def entry_texts(bitext: Bitext) -> list[tuple[Text, Text]]:

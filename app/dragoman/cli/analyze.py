@@ -17,7 +17,7 @@ from dragoman.cli.options import (
     read_rules,
 )
 from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.projects.reports.analysis import Analysis

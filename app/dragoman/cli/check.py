@@ -9,7 +9,7 @@ import typer
 from dragoman.cli.options import FORMALITY, Force, FromOption, GlossaryOption, ReportOption, ToOption
 from dragoman.cli.terminal import notify, one_line, print_json_lines, progress_display
 from dragoman.pipeline.job import Formality
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.quality.findings import Finding

@@ -8,7 +8,7 @@ import typer
 from dragoman.cli.options import Force, ModelOption, language
 from dragoman.cli.terminal import notify, progress_display
 from dragoman.installation.kit import SUFFIX, contents_of
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.gpu_libraries import System
 from dragoman_models.installed import sha256
 

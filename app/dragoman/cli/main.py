@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from dragoman.cli.terminal import notify, prepare_streams
-from dragoman_models.errors import Cancelled, DragomanError, UsageError, failure_line, is_out_of_memory
+from dragoman_messages.errors import Cancelled, DragomanError, UsageError, is_out_of_memory, message_of
 
 # Each has a module of its name in this package, with a Typer called `app`.
 COMMANDS = {
@@ -59,7 +59,7 @@ def main() -> None:
             raise
         # The failed calls still hold what filled the memory.
         traceback.clear_frames(error.__traceback__)
-        notify(failure_line(error))
+        notify(message_of(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
 
 

@@ -7,7 +7,7 @@ from dragoman.cli.terminal import notify
 
 if TYPE_CHECKING:
     from dragoman.memory.meaning import Example, MeaningSearch
-    from dragoman_models.progress import Progress
+    from dragoman_messages.progress import Progress
 
 _INDEXED_UNASKED = 5000  # texts in a memory: some seconds' work
 

@@ -9,8 +9,8 @@ from dragoman.cli.terminal import language_option, notify, print_table, progress
 from dragoman.formats.reading import file_data, naming
 from dragoman.quality import dictionaries, spelling
 from dragoman.quality.dictionary_downloads import download_for, install_dictionary, list_downloads
+from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import readable_size
-from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)

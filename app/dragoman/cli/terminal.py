@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Front, word
+from dragoman_messages.progress import Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 5
 
@@ -47,7 +48,7 @@ class _Output(io.FileIO):
 
 
 def notify(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(word(message, Front.TERMINAL), file=sys.stderr, flush=True)
 
 
 def print_json_lines(records: Iterable[Mapping[str, object]]) -> None:

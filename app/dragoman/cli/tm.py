@@ -16,8 +16,8 @@ from dragoman.cli.tm_align import align
 from dragoman.library.database import Library
 from dragoman.memory import store
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress
 
 if TYPE_CHECKING:
     from dragoman.memory.entries import Entry
@@ -60,7 +60,7 @@ def import_files(
                     drafts=drafts,
                 )  # fmt: skip
             except DragomanError as error:
-                notify(str(error))
+                notify(error.message)
                 failures += 1
             else:
                 print(f"{path}: {added} added, {duplicates} already there, {skipped} skipped", flush=True)
@@ -191,7 +191,7 @@ def edit(
     target: Annotated[str | None, typer.Option(metavar="TEXT", help="The new target.")] = None,
 ) -> None:
     """Correct an entry."""
-    from dragoman.library.settings import author
+    from dragoman.library.preferences import author
 
     if source is None and target is None:
         raise typer.BadParameter("give --source, --target or both")

@@ -25,7 +25,7 @@ from dragoman.cli.options import (
 )
 from dragoman.cli.terminal import notify, progress_display
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
-from dragoman_models.errors import DragomanError, UsageError
+from dragoman_messages.errors import DragomanError, UsageError
 
 app = typer.Typer(add_completion=False)
 
@@ -92,7 +92,7 @@ def translate(
     with progress_display() as progress:
         for result in translate_files(order, pipeline_for, notify):
             if isinstance(result, DragomanError):
-                notify(str(result))
+                notify(result.message)
                 failure = max(failure, 2 if isinstance(result, UsageError) else 1)
             else:
                 delivered.append(result)

@@ -13,9 +13,9 @@ from dragoman.formats.table import format_of
 from dragoman.memory.recognising import is_memory_file
 from dragoman.text.decoding import decode
 from dragoman.text.detection import language_of
-from dragoman_models.errors import DragomanError, UsageError
+from dragoman_messages.errors import DragomanError, UsageError
+from dragoman_messages.progress import Notify, no_progress
 from dragoman_models.languages import language_name, same_language
-from dragoman_models.progress import Notify, no_progress
 
 Languages = tuple[str | None, str | None]
 

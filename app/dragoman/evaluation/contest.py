@@ -13,9 +13,9 @@ from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words
-from dragoman_models.errors import Cancelled, DragomanError
+from dragoman_messages.errors import Cancelled, DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import language_name
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology

@@ -12,9 +12,9 @@ from dragoman.evaluation.results import Case, Evaluation, Metric, System
 from dragoman.evaluation.scoring import evaluate
 from dragoman.text.detection import language_of
 from dragoman.text.words import UNSPACED
-from dragoman_models.errors import DragomanError, UsageError
+from dragoman_messages.errors import DragomanError, UsageError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import language_name, same_language
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 

@@ -20,9 +20,9 @@ from dragoman.memory.score import comparable, fold, word_pattern
 from dragoman.pipeline.references import SeveralMemories
 from dragoman.pipeline.sentences.pieces import needs_translating
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError, UsageError
+from dragoman_messages.errors import DragomanError, UsageError
+from dragoman_messages.progress import no_notice, no_progress
 from dragoman_models.languages import same_language
-from dragoman_models.progress import no_notice, no_progress
 
 _UNITS_ASKED_FOR_LANGUAGES = 2000
 

@@ -8,7 +8,7 @@ from dragoman.evaluation.overlap import Counts
 from dragoman.evaluation.results import Case, Metric, System
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
-from dragoman_models.progress import Notify
+from dragoman_messages.progress import Notify
 
 if TYPE_CHECKING:
     from dragoman.alignment.aligner import Aligner

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from rapidfuzz.distance import Indel
 
 from dragoman.evaluation.columns import Column
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify
 
 # So many lines in a row do not fit their neighbours' references better by chance.
 _SLIPPED_LINES, _CLEARLY_BETTER, _FURTHEST_SLIP = 5, 0.1, 2

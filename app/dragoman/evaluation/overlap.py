@@ -12,9 +12,9 @@ from sacrebleu import BLEU, CHRF, TER
 from dragoman.evaluation.edits import count_edits
 from dragoman.evaluation.results import Metric
 from dragoman_engines.worker import Worker
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.hardware import cores
 from dragoman_models.languages import base_language, is_unspaced
-from dragoman_models.progress import Notify, no_notice
 
 Texts = tuple[Sequence[str], Sequence[str]]  # a segment's references, and each system's output
 Counts = dict[Metric, list[list[float]]]  # of a segment, for each system

@@ -13,9 +13,9 @@ from dragoman.evaluation.judging import encoder_counts, term_counts
 from dragoman.evaluation.overlap import Counts, Overlap
 from dragoman.evaluation.results import Case, Estimate, Evaluation, Metric, Standing, System
 from dragoman.evaluation.verdict import verdict
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.catalogue import ENCODER
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 MAX_MEMBERS = 50_000
 MAX_UNPACKED_BYTES = 4 << 30

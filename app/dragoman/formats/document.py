@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Guesses = dict[str, Any]
 

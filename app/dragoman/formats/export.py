@@ -10,7 +10,7 @@ from dragoman.formats.units import Status, Translation, Unit
 from dragoman.text.markup import xml_safe
 from dragoman.text.nesting import well_nested, with_required_tags
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 UNWRITTEN = "unwritten"  # the code of a fault that kept a translation out of the file
 

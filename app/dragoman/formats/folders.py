@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dragoman.formats.table import FORMATS
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, no_notice
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 
 _NAMES_SHOWN = 5
 

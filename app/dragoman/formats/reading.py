@@ -9,7 +9,7 @@ from dragoman.formats.document import Format
 from dragoman.formats.table import format_of
 from dragoman.formats.units import Unit
 from dragoman.text.decoding import UnclearEncodingError
-from dragoman_models.errors import DragomanError, cause_of
+from dragoman_messages.errors import DragomanError, cause_of
 
 MAX_FILE_BYTES = 500 << 20
 
@@ -67,9 +67,9 @@ def naming(file: Path | str) -> Iterator[None]:
     try:
         yield
     except DragomanError as error:
-        error.args = (f"{file}: {error}",)
+        error.args = (error.message.about(file),)
         raise
     except OSError as error:
-        raise DragomanError(f"{file}: {cause_of(error)}") from error
+        raise DragomanError(cause_of(error).about(file)) from error
     except RecursionError as error:
         raise DragomanError(f"{file}: it is nested too deeply") from error

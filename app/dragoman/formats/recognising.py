@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from dragoman.formats.archive import Archive
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Test = Callable[[bytes], bool]
 

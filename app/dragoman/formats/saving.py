@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from dragoman.formats.reading import naming
 from dragoman.formats.unfinished import unfinished_path
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import home_folder
 
 _OPEN_ELSEWHERE = "it is open in another program or read-only; close it, or choose another name"

@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from dragoman.formats import ooxml, publishing, textual, xliff
 from dragoman.formats.document import Format
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 FORMATS: tuple[Format, ...] = (*ooxml.FORMATS, *xliff.FORMATS, *publishing.FORMATS, *textual.FORMATS)
 

@@ -18,8 +18,8 @@ from dragoman.glossary.statuses import (
 from dragoman.text.headings import SOURCE, TARGET, Heading
 from dragoman.text.table_languages import code_columns, side_languages, text_columns
 from dragoman.text.tables import Table
+from dragoman_messages.progress import Notify
 from dragoman_models.languages import language_name
-from dragoman_models.progress import Notify
 
 _MORE_TERMS = ("synonym", "synonyms", "synonyme", "abb", "abbr", "abbreviation", "acronym", "variant", "alternative")
 

@@ -11,7 +11,7 @@ from dragoman.glossary.table_export import table_rows, write_table
 from dragoman.glossary.tbx import write_tbx
 from dragoman.library.database import Library
 from dragoman.library.policies import glossary_policy
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 SUFFIXES = {".tbx": "TBX", ".xml": "MultiTerm XML", ".csv": "CSV", ".tsv": "TSV", ".xlsx": "XLSX"}
 

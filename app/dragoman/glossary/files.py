@@ -19,8 +19,8 @@ from dragoman.glossary.termbase_xml import name_of, stream
 from dragoman.text.decoding import as_utf8
 from dragoman.text.markup import Element
 from dragoman.text.tables import Table, read_tables
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Progress, no_progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress, no_progress
 
 _PREVIEW_SIZE = 50
 _KINDS = "TBX, MultiTerm XML, CSV, TSV or XLSX"

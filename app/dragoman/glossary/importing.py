@@ -20,7 +20,7 @@ from dragoman.glossary.rivals import headword
 from dragoman.glossary.tbx import joined_frames
 from dragoman.glossary.updating import differences, updated
 from dragoman.library.database import Library
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 # Each is a few milliseconds' work.
 _BATCH_CHARACTERS, _BATCH_KEYS, _BATCH_CHANGES = 60_000, 2000, 50

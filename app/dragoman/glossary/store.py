@@ -13,7 +13,7 @@ from dragoman.glossary.inflection import KEY_VERSION, fold
 from dragoman.glossary.occurrences import concept_keys, term_keys
 from dragoman.library.database import Library
 from dragoman.library.names import same_name, tidy_name, unused_name
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import base_language
 
 MAX_TERM_LENGTH = 2000

@@ -21,7 +21,7 @@ from dragoman.glossary.statuses import (
 from dragoman.text.headings import parse_heading
 from dragoman.text.markup import xml_safe
 from dragoman.text.tables import as_text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 TABLE_SUFFIXES = (".xlsx", ".csv", ".tsv")
 _XLSX_ROWS, _XLSX_COLUMNS, _XLSX_CHARACTERS = 1 << 20, 1 << 14, 32_767

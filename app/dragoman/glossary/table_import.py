@@ -8,7 +8,7 @@ from dragoman.glossary.columns import Column, Role
 from dragoman.glossary.concepts import Concept, Field, Status, Term, field_key
 from dragoman.glossary.statuses import EITHER_DIRECTION, StatusMap, is_status_field, status_named, statuses_in
 from dragoman.text.tables import Row, Table
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import parse_language
 
 _BAR = re.compile(r"(?<!\\)\|")

@@ -8,7 +8,7 @@ from lxml import etree
 
 from dragoman.glossary.concepts import Native
 from dragoman.text.markup import XML_LANG, Element, parse_xml, xml_safe
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language
 
 

@@ -16,7 +16,7 @@ from dragoman.gui.messages import FAILURES, banner_of, tell_failure
 from dragoman.gui.theme import IMAGES, theme
 from dragoman.gui.window import Window
 from dragoman.installation.display import has_display, starting_advice
-from dragoman_models.errors import DragomanError, is_out_of_memory
+from dragoman_messages.errors import DragomanError, is_out_of_memory
 
 
 class Application(QApplication):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow
 from dragoman.gui.actions import ACTIONS, MENUS, Action, Owner, keys_of
 from dragoman.gui.messages import guarded
 from dragoman.gui.theme import theme
-from dragoman.library.settings import setting
+from dragoman.library import preferences
 
 _ALT_GR = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 _SUBMENUS = {"apply": "Apply suggestion", "insert_term": "Insert term"}
@@ -39,7 +39,7 @@ class Keymap:
         self.bind()
 
     def bind(self) -> None:
-        for name, key in keys_of(setting("shortcut preset", ""), setting("shortcuts", dict[str, str]())).items():
+        for name, key in keys_of(preferences.SHORTCUT_PRESET.get(), preferences.SHORTCUTS.get()).items():
             action, title = self.actions[name], ACTIONS[name].title
             self._keys[name] = QKeySequence(key)
             action.setShortcut("" if key in _ONLY_IN_THE_GRID else key)

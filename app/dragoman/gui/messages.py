@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from dragoman.gui.widgets import button, label, row, timer, tool
 from dragoman.gui.wording import sentence
-from dragoman_models.errors import DragomanError, failure_line
+from dragoman_messages.errors import DragomanError, message_of
 
 FAILURES = (DragomanError, OSError, MemoryError, sqlite3.OperationalError)
 _LINES_SHOWN = 4
@@ -103,7 +103,7 @@ def banner_of(widget: QWidget) -> Banner:
 
 
 def tell_failure(widget: QWidget, error: BaseException) -> None:
-    banner_of(widget).say(failure_line(error), failure=True)
+    banner_of(widget).say(message_of(error), failure=True)
 
 
 @contextmanager

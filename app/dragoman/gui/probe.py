@@ -4,7 +4,7 @@ from PySide6.QtCore import qVersion
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
-from dragoman_models.progress import Notify
+from dragoman_messages.progress import Notify
 
 
 class Probe:

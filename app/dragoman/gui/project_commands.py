@@ -18,7 +18,7 @@ from dragoman.projects.checks.failures import failures_by_check
 from dragoman.projects.documents import Document, remove_document
 from dragoman.projects.intake.glancing import Use, is_workbook, use_of
 from dragoman.projects.resources import attach_memory, attached_memories
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QFont, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from dragoman.library.settings import setting
+from dragoman.library import preferences
 
 IMAGES = Path(__file__).with_name("images")
 TEXT_SIZES = range(8, 33)
@@ -63,9 +63,9 @@ class Theme(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         system = "dark" if application.styleHints().colorScheme() is Qt.ColorScheme.Dark else "light"
-        self.colours = DARK if (setting("theme", "") or system) == "dark" else LIGHT
+        self.colours = DARK if (preferences.THEME.get() or system) == "dark" else LIGHT
         self.text_font = application.font()
-        self.text_font.setPointSize(min(max(setting("text size", 11), TEXT_SIZES[0]), TEXT_SIZES[-1]))
+        self.text_font.setPointSize(min(max(preferences.TEXT_SIZE.get(), TEXT_SIZES[0]), TEXT_SIZES[-1]))
         sheet = Template(Path(__file__).with_name("theme.qss").read_text(encoding="utf-8"))
         styles = sheet.substitute(asdict(self.colours), images=IMAGES.as_posix())
         if styles != application.styleSheet():

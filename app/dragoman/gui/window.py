@@ -18,8 +18,8 @@ from dragoman.gui.messages import Banner, telling_failures
 from dragoman.gui.start import StartScreen
 from dragoman.gui.theme import DARK, TEXT_SIZES, theme
 from dragoman.gui.widgets import column, page, timer
-from dragoman.library.settings import set_setting, setting
-from dragoman_models.errors import DragomanError
+from dragoman.library import preferences
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -53,7 +53,7 @@ class Window(QMainWindow):
         self.statusBar().addPermanentWidget(self.job_bar)
         self.statusBar().setMinimumHeight(33)
         self.desk.keymap.enable(has_project=False)
-        if not self.restoreGeometry(QByteArray.fromBase64(setting("window", "").encode())):
+        if not self.restoreGeometry(QByteArray.fromBase64(preferences.WINDOW_GEOMETRY.get().encode())):
             room = self.screen().availableSize()
             self.resize((room * 0.9).boundedTo(_ROOMY))
             if room.boundedTo(_ROOMY) != _ROOMY:
@@ -149,7 +149,7 @@ class Window(QMainWindow):
         from dragoman.gui.dialogs.settings import Settings
 
         language = (
-            self.workbench.session.project.job.target_language if self.workbench else setting("target language", "")
+            self.workbench.session.project.job.target_language if self.workbench else preferences.TARGET_LANGUAGE.get()
         )
         self._manage(Settings(self, self.desk, tab, language))
 
@@ -175,14 +175,14 @@ class Window(QMainWindow):
 
     def larger_text(self, by: int = 1) -> None:
         if (size := theme.text_font.pointSize() + by) in TEXT_SIZES:
-            set_setting("text size", size)
+            preferences.TEXT_SIZE.set(size)
             theme.apply()
 
     def smaller_text(self) -> None:
         self.larger_text(-1)
 
     def switch_theme(self) -> None:
-        set_setting("theme", "light" if theme.colours is DARK else "dark")
+        preferences.THEME.set("light" if theme.colours is DARK else "dark")
         theme.apply()
 
     def leave(self) -> None:
@@ -214,7 +214,7 @@ class Window(QMainWindow):
             ask(self, "Quit now?", question, "Quit", self.leave)
         elif self._put_project_away():
             with telling_failures(self):
-                set_setting("window", bytes(self.saveGeometry().toBase64().data()).decode())
+                preferences.WINDOW_GEOMETRY.set(bytes(self.saveGeometry().toBase64().data()).decode())
             self._settling.stop()
             self._backing_up.stop()
             self.desk.clear()

@@ -4,6 +4,8 @@ import re
 import time
 from datetime import date, datetime
 
+from dragoman.gui.language import worded
+
 # Operations word their advice for the command line, where they can name an option or a command.
 _FOR_THE_TERMINAL = re.compile(r"\s--[a-z]|\bdragoman (?:tm|glossary|models|project|library|spelling|quality) ")
 _CLAUSES = re.compile(r"(?<=\.)(?= [A-Z])|(?=; |, or |, with dragoman )")
@@ -12,6 +14,7 @@ _INSTALLING = re.compile(r"(?:\. Get it with)?: dragoman models install .*")
 
 def sentence(message: str) -> str:
     """A message as a sentence, without advice that only helps in a terminal."""
+    message = worded(message)
     message = _INSTALLING.sub(". Library > Models installs it.", message)
     first, *others = _CLAUSES.split(message.replace("with dragoman library restore", "under Library > Backups"))
     kept = (first + "".join(clause for clause in others if not _FOR_THE_TERMINAL.search(clause))).strip()

@@ -33,7 +33,7 @@ from dragoman.projects.edits.editing import editable
 from dragoman.projects.folders import folder_of
 from dragoman.projects.resources import attached_glossaries, attached_memories
 from dragoman.projects.segments import Row
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.background.errands import Errand

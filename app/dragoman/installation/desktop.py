@@ -14,8 +14,8 @@ from platformdirs import site_data_dir, user_data_path
 from dragoman.formats.table import FORMATS
 from dragoman.installation import kit
 from dragoman.projects.intake.glancing import USES
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify
 
 ICON = Path(__file__).parents[1] / "gui/images/dragoman.svg"
 _ENTRY = "dragoman.desktop"

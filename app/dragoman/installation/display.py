@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from dragoman.installation.diagnosis import Diagnosis, State
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 def has_display() -> bool:

@@ -13,22 +13,22 @@ from pathlib import Path
 from dragoman.installation import runtimes
 from dragoman.installation.diagnosis import Diagnosis, State
 from dragoman.installation.display import check_window
+from dragoman.library import preferences
 from dragoman.library.backups import list_backups
 from dragoman.library.database import FILE_NAME, explaining
 from dragoman.library.migrations import newest_version, version_of
-from dragoman.library.settings import setting
 from dragoman.quality.dictionaries import list_dictionaries
 from dragoman_engines.contract import Ability
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
 from dragoman_engines.nmt.probed import stored_probes
 from dragoman_engines.nmt.probing import probe
 from dragoman_engines.stand_ins import STYLES
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress, no_progress
 from dragoman_models import hardware
 from dragoman_models.catalogue import ENCODER, Kind, readable_size
-from dragoman_models.errors import DragomanError
 from dragoman_models.folders import home_folder, models_folder
 from dragoman_models.installed import InstalledModel, find_installed, installed_models
-from dragoman_models.progress import Progress, no_progress
 from dragoman_models.trial import trial_languages
 
 _LITTLE_ROOM = 2_000_000_000  # less than a first model and the encoder take to install
@@ -93,7 +93,7 @@ def _folder(subject: str, folder: Path, variable: str) -> Iterator[Diagnosis]:
 
 
 def _settings(subject: str) -> Iterator[Diagnosis]:
-    setting("author", "")
+    preferences.AUTHOR.get()
     yield Diagnosis(subject, State.OK, "readable")
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from dragoman.formats.reading import naming
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import readable_size
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Progress
 
 SUFFIX = ".dragomankit"
 CONTENTS = "kit.json"

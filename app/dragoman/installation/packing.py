@@ -14,15 +14,15 @@ from dragoman.installation.kit import CONTENTS, FORMAT, GPU_WHEELS, Copier, Part
 from dragoman.quality.dictionaries import Dictionary, dictionary_for
 from dragoman.quality.dictionary_downloads import download_for, install_dictionary
 from dragoman_engines.trial import trial_translation
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress
 from dragoman_models import choice, gpu_libraries, installing
 from dragoman_models.catalogue import ENCODER, Kind
-from dragoman_models.errors import DragomanError
 from dragoman_models.folders import gpu_folder
 from dragoman_models.gpu_libraries import System
 from dragoman_models.identifying import entry_for
 from dragoman_models.installed import DESCRIPTION, InstalledModel, find_installed, folder_name, workspace
 from dragoman_models.languages import language_name, same_language
-from dragoman_models.progress import Notify, Progress
 
 
 @dataclass(frozen=True)

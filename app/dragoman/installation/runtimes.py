@@ -10,13 +10,13 @@ from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
 from dragoman_engines.probes import Account
 from dragoman_engines.worker import Worker, WorkerDiedError
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify
 from dragoman_models import hardware
 from dragoman_models.catalogue import ENCODER, Kind
 from dragoman_models.encoder import WORDS
-from dragoman_models.errors import DragomanError
 from dragoman_models.gpu_libraries import ADD_LLAMA
 from dragoman_models.installed import InstalledModel, installed_models
-from dragoman_models.progress import Notify
 
 _SENTENCE = "Maria: 25."  # of any language
 _ADD_LLM = 'Use the desktop build, or add the extra llm: ./run extras llm, or pip install ".[llm]"'

@@ -8,12 +8,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from dragoman.installation.kit import GPU_WHEELS, Copier, Part, opened
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models import gpu_libraries
 from dragoman_models.catalogue import readable_size
-from dragoman_models.errors import DragomanError
 from dragoman_models.folders import models_folder
 from dragoman_models.installed import DESCRIPTION, folder_name, read_description, workspace
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 
 def install_kit(path: Path, progress: Progress = no_progress, notify: Notify = no_notice) -> list[Part]:

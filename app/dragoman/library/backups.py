@@ -16,8 +16,8 @@ from dragoman.library.migrations import RELEASED_FORMATS, version_of
 from dragoman.library.policies import Policy, policies_by_uid, tighten_policies
 from dragoman.library.space import has_spare_room
 from dragoman.library.user_data import return_to_settings
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, no_notice
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 
 INTERVAL = timedelta(hours=4)
 KEPT_LATEST = 3

@@ -9,7 +9,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from dragoman.library.migrations import bring_up_to_date, newest_version, version_of
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import home_folder
 
 FILE_NAME = "library.sqlite"

@@ -1,28 +1,12 @@
-"""The user's preferences: a JSON object in a file beside the library. Data belongs in user_data.py."""
+"""The file settings.json, beside the library. preferences.py declares what it holds."""
 
-import getpass
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import home_folder
-
-Value = TypeVar("Value")
-
-
-def setting(name: str, default: Value) -> Value:
-    """What is stored under the name, if it is of the default's type."""
-    value = read_settings().get(name)
-    return value if isinstance(value, type(default)) else default
-
-
-def set_setting(name: str, value: object) -> None:
-    """Any value that JSON can hold. None brings back the default."""
-    with changing_settings() as settings:
-        settings[name] = value
 
 
 @contextmanager
@@ -39,15 +23,6 @@ def changing_settings() -> Iterator[dict[str, object]]:
         kept = {name: value for name, value in settings.items() if value is not None}
         save_bytes(_path(), json.dumps(kept, ensure_ascii=False, indent=2).encode(), replace=True)
         _path().chmod(0o600)  # on a system with no keyring, it holds a server's key
-
-
-def author() -> str:
-    """The name on this user's edits, comments and memory entries."""
-    if name := setting("author", ""):
-        return name
-    with suppress(KeyError, OSError):
-        return getpass.getuser()
-    return "translator"
 
 
 def _path() -> Path:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from dragoman.library.database import FILE_NAME, Library
 from dragoman.library.settings import changing_settings, read_settings
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import home_folder
 
 Value = TypeVar("Value")

@@ -12,7 +12,7 @@ from dragoman.memory.entries import SELECT_ENTRIES, Context, Entry, Pair, Row, w
 from dragoman.memory.readers.tmx_segments import attribute, escaped, segment_markup
 from dragoman.memory.store import contents
 from dragoman.text.storage import unpack_text
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 _ANY_LANGUAGE = "*all*"
 

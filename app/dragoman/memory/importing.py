@@ -25,8 +25,8 @@ from dragoman.memory.readers.reading import MAX_REPORTS, Reading, Rows
 from dragoman.memory.score import Coder
 from dragoman.memory.store import get_memory
 from dragoman.text.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 _PREVIEW_SIZE = 50
 _BATCH = 4000

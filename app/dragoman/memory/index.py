@@ -13,7 +13,7 @@ from dragoman.memory.index_files import discard, index_files, new_index_file
 from dragoman.memory.postings import Builder, Postings
 from dragoman.memory.score import Coder, comparable
 from dragoman.text.storage import unpack_text
-from dragoman_models.progress import Progress, no_progress
+from dragoman_messages.progress import Progress, no_progress
 
 Side = Literal["source", "target"]
 

@@ -7,7 +7,7 @@ from dragoman.memory.lookalikes import Lookalikes
 from dragoman.memory.postings import Builder
 from dragoman.memory.score import Coder, Wording, checksum, score_of
 from dragoman.text.tagged import Text
-from dragoman_models.progress import Progress, no_progress
+from dragoman_messages.progress import Progress, no_progress
 
 
 def internal_matches(

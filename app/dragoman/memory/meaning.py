@@ -11,7 +11,7 @@ from dragoman.memory.postings import Array
 from dragoman.text.placeholders import without_placeholders
 from dragoman.text.tagged import Text
 from dragoman.text.words import has_letters
-from dragoman_models.progress import Progress, no_progress
+from dragoman_messages.progress import Progress, no_progress
 
 # Gives a vector of unit length for each text, as Aligner.meanings does.
 Embed = Callable[[Sequence[str]], Array]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import file_data
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _MEMORIES = (".tmx", ".sdltm", ".csv", ".tsv", ".tab", ".xls")
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods")

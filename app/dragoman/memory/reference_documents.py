@@ -16,7 +16,7 @@ from dragoman.memory.vectors import EDITION, Place, Vectors
 from dragoman.text.detection import language_of
 from dragoman.text.tagged import Text
 from dragoman.text.words import has_letters
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name, same_language
 
 

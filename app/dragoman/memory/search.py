@@ -19,8 +19,8 @@ from dragoman.memory.ranking import Ranking, Shelf
 from dragoman.memory.repeats import Repeats
 from dragoman.memory.score import CONTEXT_SCORE, Coder, Label, Wording, checksum
 from dragoman.text.tagged import Text
+from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import same_language
-from dragoman_models.progress import Progress, no_progress
 
 if TYPE_CHECKING:
     from dragoman.memory.meaning import Collection

@@ -14,7 +14,7 @@ from dragoman.memory.entries import DOUBTFUL, Entry, fetch_entries, pack_date, p
 from dragoman.memory.index_files import discard_indexes
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import same_language
 
 _ENTRIES_OF_MEMORY = """

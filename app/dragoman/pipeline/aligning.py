@@ -6,7 +6,7 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.links import Alignment
 from dragoman.text.words import Word, find_words
 from dragoman_engines.contract import Priority
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 class DraftAligner(Aligner):

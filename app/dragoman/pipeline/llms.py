@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from dragoman.pipeline.job import Job
 from dragoman.pipeline.server import allowed_server, stored_server, with_key
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress
 from dragoman_models.catalogue import Kind
-from dragoman_models.errors import DragomanError
 from dragoman_models.installed import InstalledModel
-from dragoman_models.progress import Notify, Progress
 
 if TYPE_CHECKING:
     from dragoman_engines.llm.engine import LlmEngine

@@ -18,8 +18,8 @@ from dragoman.quality.checker import Checker
 from dragoman.quality.scoring import Score, Scored
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Candidate, Engine, Priority, Request
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, Progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment

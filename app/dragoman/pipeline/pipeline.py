@@ -25,9 +25,9 @@ from dragoman.quality.verdict import EMPTY, Subject, Verdict, has_risk, verdicts
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 from dragoman_engines.contract import Pair, Priority
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.closing import Closing
 from dragoman_models.languages import base_language, language_name, same_language
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology

@@ -15,10 +15,10 @@ from dragoman.library.migrations import newest_version, version_of
 from dragoman.library.policies import Policy, copy_policies, strictest
 from dragoman.library.recognising import confirmed_under
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.folders import home_folder
 from dragoman_models.languages import language_name
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology

@@ -9,10 +9,10 @@ from dragoman.pipeline.job import Job
 from dragoman.pipeline.rounds import Service
 from dragoman.quality.scoring import Score, Scored, Scorer, scores_if_possible
 from dragoman_engines.contract import Priority
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify
 from dragoman_models.catalogue import ENCODER
-from dragoman_models.errors import DragomanError
 from dragoman_models.installed import installed_models
-from dragoman_models.progress import Notify
 
 if TYPE_CHECKING:
     from dragoman.alignment.aligner import Aligner

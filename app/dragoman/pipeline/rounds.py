@@ -11,7 +11,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")

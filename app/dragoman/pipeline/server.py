@@ -4,11 +4,12 @@ import os
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
-from dragoman.library.settings import changing_settings, setting
+from dragoman.library import preferences
+from dragoman.library.settings import changing_settings
 from dragoman.library.system_keyring import forget_secret, keep_secret, read_secret
 from dragoman.pipeline.job import Policy
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, no_notice
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman_engines.llm.server import Server
@@ -82,7 +83,7 @@ def allowed_server(policy: Policy) -> "Server | None":
 
 
 def _stored_fields() -> dict[str, str]:
-    return setting("server", {})
+    return preferences.SERVER.get()
 
 
 def _key_fields(fields: dict[str, str]) -> dict[str, str]:

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from contextlib import suppress
 
-from dragoman.library.settings import set_setting, setting
-from dragoman_models.errors import DragomanError
+from dragoman.library import preferences
+from dragoman_messages.errors import DragomanError
 
 _ENOUGH_CHARACTERS = 1500
 
 
 def speed_of(model: str) -> float | None:
-    speeds: dict[str, float] = setting("speeds", {})
+    speeds: dict[str, float] = preferences.MODEL_SPEEDS.get()
     return speeds.get(model)
 
 
@@ -28,4 +28,4 @@ class Stopwatch:
         if measured := {model: round(self._characters[model] / self._seconds[model], 1) for model in enough}:
             # A translation must not fail for want of a place to note its speed.
             with suppress(DragomanError, OSError):
-                set_setting("speeds", setting("speeds", {}) | measured)
+                preferences.MODEL_SPEEDS.set(preferences.MODEL_SPEEDS.get() | measured)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from dragoman.library.database import Library
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _REVISIONS_KEPT = 2000
 

@@ -12,7 +12,7 @@ from dragoman.library.names import same_name
 from dragoman.projects.changes import Changed
 from dragoman.projects.steps import step
 from dragoman.text.storage import unpack_text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 class PackageMember(NamedTuple):

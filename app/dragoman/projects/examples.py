@@ -10,8 +10,8 @@ from dragoman.pipeline.references import SeveralMemories
 from dragoman.projects.files import Role, StoredFile, file_bytes, files_of
 from dragoman.projects.project import Project
 from dragoman.projects.resources import open_memories
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, no_notice
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 
 
 def open_sources(library: Library, project: Project) -> SeveralMemories:

@@ -12,7 +12,7 @@ import regex
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.quality.mqm import Gravity
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _PATTERN_SECONDS = 1  # for one segment; a pattern such as (a+)+$ can take years
 # Watching the clock doubles the cost, and only a repeated group or several repetitions can run away.

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 from dragoman.library.backups import backup_files, open_backup
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Table = Literal["memories", "glossaries"]
 

@@ -12,7 +12,7 @@ from dragoman.library.policies import record_policy
 from dragoman.library.rows import insert, update
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman.projects.changes import Changed, log_change
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 @dataclass(frozen=True, slots=True)

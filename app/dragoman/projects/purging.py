@@ -8,10 +8,10 @@ from pathlib import Path
 from dragoman.formats.unfinished import clear_abandoned
 from dragoman.glossary.purging import concepts_from, forget_terms
 from dragoman.glossary.store import delete_glossary
+from dragoman.library import preferences
 from dragoman.library.backups import backup_files, backup_folder, holding_backups, open_backup
 from dragoman.library.database import Library, explaining
 from dragoman.library.names import same_name
-from dragoman.library.settings import set_setting
 from dragoman.library.space import release_space
 from dragoman.library.user_data import forget_reviews
 from dragoman.memory.confirmations import forget_project
@@ -19,8 +19,8 @@ from dragoman.memory.index_files import discard_indexes, discard_references
 from dragoman.memory.store import delete_memory
 from dragoman.projects.holdings import Holdings, KnownProject, Presence, Resource, all_holdings, holdings_of
 from dragoman.projects.project import Project
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Progress, no_progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress, no_progress
 
 _LISTED = "IN (SELECT value FROM json_each(?))"
 
@@ -151,7 +151,7 @@ def purge(library: Library, plan: Purge, progress: Progress = no_progress) -> li
                 unclean.append(path)
         progress("Purging", len(backups), len(backups) + 1)
         # The folder in which file dialogs open may have the client's name.
-        set_setting("folder", None)
+        preferences.LAST_FOLDER.set(None)
         _erase(library, plan)
     return unclean
 

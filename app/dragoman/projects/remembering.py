@@ -10,7 +10,7 @@ from typing import Any
 
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy, strictest, strictest_held
-from dragoman.library.settings import author
+from dragoman.library.preferences import author
 from dragoman.memory.confirmations import Confirmation, forget_segments, remember, segments_with_wording
 from dragoman.memory.entries import Context, Pair
 from dragoman.projects.project import Project, get_project

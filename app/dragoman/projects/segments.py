@@ -16,7 +16,7 @@ from dragoman.quality.verdict import EMPTY, Verdict
 from dragoman.text.spans import Span
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 SHOWN_TAG = re.compile(r"(</?\d+/?>)")
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
+from dragoman.library.preferences import author
 from dragoman.library.rows import insert, read_row, update
-from dragoman.library.settings import author
 from dragoman.memory.entries import to_json
 from dragoman.projects import remembering, repeats, substituted
 from dragoman.projects.changes import Changed, log_change, revision_of

@@ -6,8 +6,8 @@ from dragoman.library.backups import back_up_if_due
 from dragoman.library.database import Library, explaining
 from dragoman.library.space import release_space
 from dragoman.projects.files import Role
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, no_notice
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 
 _IMPORT_SECONDS = 3600  # a package is stored before its documents are
 _BEYOND_UNDO = """

@@ -10,9 +10,9 @@ from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Finding
 from dragoman.quality.patterns import Pattern, saved_patterns
 from dragoman.text.tagged import Text
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.closing import Closing
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology

@@ -9,8 +9,8 @@ from dragoman.text.tagged import Text
 from dragoman.text.words import has_letters
 from dragoman_engines.contract import Priority
 from dragoman_engines.worker import LazyWorker, Worker
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.installed import InstalledModel
-from dragoman_models.progress import Notify, no_notice
 
 
 @dataclass(frozen=True, slots=True)

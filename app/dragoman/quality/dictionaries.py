@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import file_data, naming
 from dragoman_engines.worker import Worker
-from dragoman_models.errors import DragomanError, UsageError
+from dragoman_messages.errors import DragomanError, UsageError
 from dragoman_models.folders import models_folder
 from dragoman_models.languages import base_language, find_language, language_name, same_language, with_region
 

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from dragoman.quality.dictionaries import Dictionary, nearest_spelling, store_dictionary
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import language_name
-from dragoman_models.progress import Progress, no_progress
 
 _ADDRESS = "https://raw.githubusercontent.com/LibreOffice/dictionaries/libreoffice-7.5.0.3"
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from dragoman.library.settings import set_setting, setting
+from dragoman.library import preferences
 from dragoman.library.user_data import store, stored
 from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, Review, default_threshold, threshold_for
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import base_language
 
 if TYPE_CHECKING:
@@ -22,12 +22,12 @@ _COMET_THRESHOLDS = {True: 0.3, False: 0.5}
 
 def scorer_name() -> str:
     """BUILT_IN, or the ID of a COMET model."""
-    return setting("scorer", BUILT_IN)
+    return preferences.SCORER.get() or BUILT_IN
 
 
 def choose_scorer(name: str) -> "InstalledModel | None":
     model = None if name == BUILT_IN else comet_model(name)
-    set_setting("scorer", model and model.id)
+    preferences.SCORER.set(model and model.id)
     return model
 
 
@@ -43,14 +43,14 @@ def comet_model(name: str) -> "InstalledModel":
 
 def missed_share() -> float | None:
     """Of seriously wrong drafts, how many may go unflagged. None for the default threshold."""
-    share = setting("missed_share", 0.0)
+    share = preferences.MISSED_SHARE.get()
     return share if 0 < share < 1 else None
 
 
 def set_missed_share(share: float | None) -> None:
     if share is not None and not 0 < share < 1:
         raise DragomanError("The share that may be missed lies between 0 and 100%")
-    set_setting("missed_share", share)
+    preferences.MISSED_SHARE.set(share)
 
 
 def usual_threshold(by_machine: bool, scorer: str) -> float:

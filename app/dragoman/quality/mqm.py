@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _TYPES = {
     "Accuracy": (

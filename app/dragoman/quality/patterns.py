@@ -10,7 +10,7 @@ import regex
 from dragoman.library.user_data import store, stored
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import base_language, find_language
 
 _SECONDS = 0.25  # for one text; a pattern such as (a|a)+$ can take years

@@ -8,9 +8,9 @@ from dragoman.quality.findings import Finding
 from dragoman.quality.verdict import has_risk
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.closing import Closing
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman.alignment.aligner import Aligner

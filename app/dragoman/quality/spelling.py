@@ -14,8 +14,8 @@ from dragoman.text.placeholders import without_placeholders
 from dragoman.text.words import UNSPACED, Word
 from dragoman_engines.contract import Priority
 from dragoman_engines.worker import LazyWorker, WorkerDiedError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.closing import Closing
-from dragoman_models.errors import DragomanError
 from dragoman_models.languages import base_language, language_name
 
 _LETTERS = rf"[[\w\u00ad]--[{UNSPACED}]]+"

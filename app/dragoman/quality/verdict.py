@@ -8,7 +8,7 @@ from dragoman.formats.document import Fault
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.pseudo_letters import pseudo_word
 from dragoman.text.tagged import Text
-from dragoman_models.progress import Notify, no_notice
+from dragoman_messages.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman.quality.checker import Checker

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import regex
 
 from dragoman.text.code_pages import CODE_PAGES, character_fits
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _EVIDENT = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "iso-2022-jp")
 # In an XML declaration, a page's meta element or a PO file's header. Templates for the last two declare Latin-1

@@ -6,7 +6,7 @@ from functools import lru_cache
 from lxml import etree
 
 from dragoman.text.decoding import as_utf8
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Element = etree._Element
 Tree = etree._ElementTree

@@ -10,7 +10,7 @@ from datetime import datetime, time
 from itertools import islice
 
 from dragoman.text.headings import header_row
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Numbered = tuple[int, list[str]]  # a row's number, as a spreadsheet or an editor shows it, and its cells
 

@@ -10,7 +10,7 @@ import regex
 from dragoman.text.decoding import decode
 from dragoman.text.markup import Element, parse_xml
 from dragoman.text.sentences import Rules, sentence_starts
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import with_region
 
 MAX_BYTES = 10 << 20

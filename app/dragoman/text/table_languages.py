@@ -6,9 +6,9 @@ from operator import eq
 
 from dragoman.text.headings import SOURCE, TARGET, Heading
 from dragoman.text.tables import Table
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.languages import base_language, find_language, language_name, same_language
-from dragoman_models.progress import Notify, no_notice
 
 _ENOUGH_TO_RECOGNISE = 4
 

@@ -12,7 +12,7 @@ from dragoman.text.decoding import decode
 from dragoman.text.headings import MAX_TITLE_ROWS, SOURCE, TARGET, Heading, header_row, parse_headings
 from dragoman.text.rows import SAMPLE_ROWS, Numbered, check_size, text_rows, visible_sheets
 from dragoman.text.words import has_letters
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")

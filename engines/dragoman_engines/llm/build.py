@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from dragoman_engines.cuda import load_cublas
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import gpu_folder
 from dragoman_models.hardware import gpus
 

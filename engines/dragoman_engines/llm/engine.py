@@ -10,11 +10,11 @@ from dragoman_engines.llm.loading import LOADS, UnreadableFileError
 from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.llm.tasks import Task
 from dragoman_engines.worker import Worker
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.closing import Closing
-from dragoman_models.errors import DragomanError
 from dragoman_models.hardware import require_llama
 from dragoman_models.installed import InstalledModel
-from dragoman_models.progress import Notify, no_notice
 
 
 class LlmEngine(Closing):

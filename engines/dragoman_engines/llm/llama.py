@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dragoman_engines.llm.build import load_llama
 from dragoman_engines.llm.loading import UnreadableFileError
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 # Left to spin for as long as they like, OpenMP's threads are many times slower when anything else wants a core.
 os.environ.setdefault("GOMP_SPINCOUNT", "10000")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.hardware import Gpu
 
 _GPU_RESERVE = 900 << 20  # for the driver, a step's working memory and the desktop

@@ -13,9 +13,9 @@ from dragoman_engines.llm.prompts import broken, defused, reply_limit, write_pro
 from dragoman_engines.llm.steering import Steering
 from dragoman_engines.llm.styles import USER, choose_style, frame_from
 from dragoman_engines.llm.tasks import Task, TaskRequest
+from dragoman_messages.progress import Notify
 from dragoman_models import hardware
 from dragoman_models.installed import InstalledModel
-from dragoman_models.progress import Notify
 
 Answers = list[tuple[int, list[Candidate]]]
 

@@ -19,9 +19,9 @@ from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.llm.prompts import reply_limit, write_prompt
 from dragoman_engines.llm.styles import Style, choose_style
 from dragoman_engines.llm.tasks import Task
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.closing import Closing
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, no_notice
 
 _AT_ONCE = 8
 _ROOM = 4096  # tokens; the smallest context that these servers give by default

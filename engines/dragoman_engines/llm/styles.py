@@ -13,7 +13,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from dragoman_engines.contract import Request
 from dragoman_engines.llm.tasks import Task, TaskRequest
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import base_language, language_name, script_of, with_region
 
 USER = "{user}"

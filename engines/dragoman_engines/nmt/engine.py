@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from dragoman_engines.contract import Ability, Candidate, Priority, Request
 from dragoman_engines.worker import Worker, WorkerDiedError
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.installed import InstalledModel
-from dragoman_models.progress import Notify, no_notice
 
 
 def nmt_worker(models: Sequence[InstalledModel], notify: Notify = no_notice) -> Worker:

@@ -6,10 +6,10 @@ from typing import Any
 import ctranslate2
 
 from dragoman_engines.cuda import load_cublas
+from dragoman_messages.progress import Notify
 from dragoman_models import hardware
 from dragoman_models.families import END, family_of
 from dragoman_models.installed import InstalledModel
-from dragoman_models.progress import Notify
 
 
 def on_cpu(model: InstalledModel) -> Any:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from dragoman_engines.contract import Ability
 from dragoman_engines.nmt.engine import NmtEngine
 from dragoman_engines.stand_ins import STYLES
+from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.catalogue import nearest
 from dragoman_models.folders import home_folder
 from dragoman_models.installed import PROBES, InstalledModel, folder_name
-from dragoman_models.progress import Progress, no_progress
 
 # Raise it when the probe changes, or the way in which a model is shown examples. Every model is then probed again.
 _VERSION = 1

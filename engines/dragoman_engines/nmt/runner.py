@@ -13,10 +13,10 @@ from dragoman_engines.nmt.completing import TokenSearch
 from dragoman_engines.nmt.items import Item
 from dragoman_engines.nmt.restoring import GAP
 from dragoman_engines.nmt.steps import Steps
+from dragoman_messages.progress import Notify
 from dragoman_models import hardware
 from dragoman_models.families import END
 from dragoman_models.installed import InstalledModel
-from dragoman_models.progress import Notify
 from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
 
 # A batch's tokens times its beams. On a CPU, more is hardly faster and only takes memory.

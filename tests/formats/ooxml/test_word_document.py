@@ -5,7 +5,7 @@ from lxml import etree
 
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import read_bytes, read_file
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.ooxml.building import NAMESPACES, find, names, paragraph, run, sources, with_targets, word_file, xml
 from tests.support import ROOT
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dragoman.formats.segments import cut
 from dragoman.text.tagged import TagKind
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.ooxml.building import find, names, paragraph, run, sources, with_targets, word_file, xml
 
 BOLD, ITALIC = "<w:b/>", "<w:i/>"

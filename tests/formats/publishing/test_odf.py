@@ -5,7 +5,7 @@ import pytest
 from lxml import etree
 
 from dragoman.formats.archive import Archive
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.in_place import opened, sources, written
 from tests.formats.other_readers import flat_odf, needs_libreoffice, stretches
 from tests.support import shared_files

@@ -5,7 +5,7 @@ import docx
 import pypdfium2
 import pytest
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.in_place import opened, sources, written
 from tests.support import shared_files
 

@@ -7,7 +7,7 @@ from lxml import etree, html
 
 from dragoman.formats.archive import Archive
 from dragoman.pipeline.pseudo import pseudo
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.contract import translated
 from tests.formats.in_place import opened, rewritten, sources, written
 from tests.support import shared_files

@@ -9,7 +9,7 @@ from dragoman.formats.export import translated_bytes, translated_file
 from dragoman.formats.units import Translation
 from dragoman.text.placeholders import find_variables
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.contract import drafts
 from tests.formats.in_place import opened, rewritten, sources
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.units import Translation
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.in_place import opened, rewritten, sources
 
 FILES = json.dumps({"n": "{user} has {n, plural, offset:1 =0 {no files} one {# file} other {# files}}."})

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.units import Translation
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.in_place import opened, rewritten, sources
 
 

@@ -4,7 +4,7 @@ import pytest
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.in_place import opened, rewritten, sources
 from tests.support import shared_files
 

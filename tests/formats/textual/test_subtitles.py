@@ -6,7 +6,7 @@ from dragoman.formats.segments import joined
 from dragoman.formats.units import Origin, Translation
 from dragoman.text.spans import Spans
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.in_place import opened, rewritten, sources
 
 

@@ -6,7 +6,7 @@ import pytest
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.units import Status
 from dragoman.pipeline.pseudo import pseudo
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.contract import drafts
 from tests.formats.in_place import opened, rewritten
 from tests.support import SHARED

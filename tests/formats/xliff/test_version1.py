@@ -6,7 +6,7 @@ from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import read_bytes
 from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.text.tagged import TagKind, Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.formats.xliff.support import SAMPLES, deliver, find, inner, sample, sides, version1
 from tests.support import json_lines
 

@@ -12,7 +12,7 @@ from dragoman.library.policies import Provenance
 from dragoman.memory.importing import import_memory
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.files.corpora import read_corpus
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from tests.glossary.extraction.texts import PAIRS, SOURCES, po, tmx, workbook
 from tests.support import json_lines
 

@@ -13,7 +13,7 @@ from dragoman.cli.terminal import language_option, print_json_lines
 from dragoman.glossary import editing, store
 from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, flattened
 from dragoman.library.database import Library
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 app = typer.Typer()
 

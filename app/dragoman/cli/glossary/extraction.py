@@ -15,7 +15,7 @@ from dragoman.cli.terminal import notify, print_json_lines, print_table, progres
 from dragoman.glossary import store
 from dragoman.glossary.concepts import Status
 from dragoman.library.database import Library
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.glossary.extraction.candidates import Candidate

@@ -10,7 +10,7 @@ from dragoman.cli.opening import opened_library
 from dragoman.cli.options import AsJson, Force, Yes
 from dragoman.cli.terminal import make_sure, notify, print_json_lines, print_table, progress_display
 from dragoman.glossary import editing, store
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 app = typer.Typer()
 
@@ -52,7 +52,7 @@ def import_files(
                     tell_details=False,
                 )
             except DragomanError as error:
-                notify(str(error))
+                notify(error.message)
                 failed = True
                 continue
             print(f"{path}: {entries_counted(report.added)} added to {glossary.name}{report.other_counts}")

@@ -17,7 +17,7 @@ from dragoman.projects.delivery.problems import Problems, problems
 from dragoman.projects.documents import find_document
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.segments import rows
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 app = typer.Typer()
 

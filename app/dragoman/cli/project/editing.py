@@ -21,7 +21,7 @@ from dragoman.projects.history import first_draft, history_of
 from dragoman.projects.intake.predecessors import translated_predecessors
 from dragoman.projects.segments import rows
 from dragoman.quality.mqm import Gravity
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 app = typer.Typer()
 

@@ -18,8 +18,8 @@ from dragoman.projects.drafts import fixing
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.segments import Row, rows
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Progress
 
 if TYPE_CHECKING:
     from dragoman.assistance.revising import Outcome

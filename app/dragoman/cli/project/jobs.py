@@ -27,7 +27,7 @@ from dragoman.library.database import Library
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman.projects.documents import Document, find_document, list_documents, remove_document, tally
 from dragoman.projects.project import Project, create_project, save_project
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 app = typer.Typer()
 
@@ -212,7 +212,7 @@ def _add(library: Library, project: Project, paths: Sequence[Path]) -> None:
 def _tell_of_added(library: Library, outcomes: Sequence[Document | DragomanError]) -> None:
     for outcome in outcomes:
         if isinstance(outcome, DragomanError):
-            notify(str(outcome))
+            notify(outcome.message)
         else:
             counts = tally(library, outcome.project_id, outcome.id)
             segments, words = counted(counts.segments.total(), "segment"), counted(counts.words.total(), "word")

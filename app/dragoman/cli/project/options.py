@@ -11,7 +11,7 @@ from dragoman.library.database import Library
 from dragoman.projects.documents import find_document
 from dragoman.projects.project import Project, find_project
 from dragoman.projects.segments import Row, row
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Name = Annotated[str, typer.Argument(metavar="PROJECT", help="The project's name.")]
 Ids = Annotated[

@@ -13,7 +13,7 @@ from dragoman.library.database import Library
 from dragoman.projects import resources
 from dragoman.projects.files import Role, files_of
 from dragoman.projects.project import Project
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 app = typer.Typer()
 

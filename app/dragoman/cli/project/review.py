@@ -14,7 +14,7 @@ from dragoman.projects.project import Project
 from dragoman.projects.reports.scorecard import Error, errors_of
 from dragoman.projects.review import marking
 from dragoman.quality.mqm import ErrorMark, Gravity, find_category
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.projects.review.changes import Change

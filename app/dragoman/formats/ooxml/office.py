@@ -15,7 +15,7 @@ from dragoman.formats.units import Translation
 from dragoman.text.markup import Element, local
 from dragoman.text.nesting import well_nested, with_required_tags
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language
 
 _GRAPHICS = ("chart", "chartEx", "chartUserShapes", "diagramData")

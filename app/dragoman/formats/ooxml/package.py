@@ -9,7 +9,7 @@ from lxml import etree
 
 from dragoman.formats.archive import Archive
 from dragoman.text.markup import Element, local, namespace, parse_xml, serialised
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 

@@ -11,7 +11,7 @@ from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.textual.html_reader import note_left_alone
 from dragoman.text.markup import XML_LANG, Element
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language
 
 _PAGES = ("application/xhtml+xml", "text/html", "image/svg+xml")

@@ -19,7 +19,7 @@ from dragoman.formats.runs.protected import SKIPPED_NAMES, Protection, count_pro
 from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind
 from dragoman.text.words import has_letters
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _PARAGRAPHS, _RUN = "ParagraphStyleRange", "CharacterStyleRange"
 _PAIRS = {

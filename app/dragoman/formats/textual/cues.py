@@ -10,7 +10,7 @@ import regex
 
 from dragoman.formats.document import Guesses
 from dragoman.text.spreading import seam
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 TAG = r"</?[a-zA-Z][^<>]*>|<\d[\d:.]+>|\{(?:\\|\w:)[^{}]*\}"
 

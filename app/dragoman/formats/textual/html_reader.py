@@ -29,7 +29,7 @@ from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.text.placeholders import find_variables
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import has_letters
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 MAX_DEPTH = 50  # of translate="yes" inside translate="no"; other elements may nest without limit
 

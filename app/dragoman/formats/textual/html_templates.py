@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _BRACKETS = r"\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)"
 _KEYWORDS = (

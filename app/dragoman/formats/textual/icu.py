@@ -11,7 +11,7 @@ from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.choices import BRANCH, CHOICE, counts_by_form, one_is_for_more
 from dragoman.text.tagged import TagKind, Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 MAX_DEPTH = 20
 

@@ -11,7 +11,7 @@ import regex
 from dragoman.formats.escaping import Syntax
 from dragoman.formats.textual.json_members import Member, Parsed, Path
 from dragoman.text.words import has_letters
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language
 
 _NOT_WORDS = regex.compile(

@@ -5,7 +5,7 @@ import re
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 MAX_DEPTH = 200
 

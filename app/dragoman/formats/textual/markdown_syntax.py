@@ -14,7 +14,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from dragoman.formats.textual.markdown_dialects import DIRECTIVE, INLINE, SPAN_END
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 MAX_DEPTH = 100  # a quotation counts one level, and a list two
 

@@ -15,7 +15,7 @@ from dragoman.formats.textual.po_flags import declared_syntaxes, format_faults
 from dragoman.formats.textual.splicing import TextFile
 from dragoman.formats.textual.strings import native_string, plural_source, tagged_string
 from dragoman.formats.units import Origin, Status, Translation, Unit
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language, locale_of, same_language
 
 _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)")

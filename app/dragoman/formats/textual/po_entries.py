@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _LINE = re.compile(r"[ \t]*([^\r\n]*)(?:\r*\n|\r|$)")
 _STRING = re.compile(r'(?:(msgctxt|msgid|msgid_plural|msgstr(?:\[\d{1,2}\])?)\s*)?"((?:[^"\\]|\\.)*+)"\s*')

@@ -13,7 +13,7 @@ from dragoman.formats.textual.splicing import TextFile
 from dragoman.formats.textual.strings import count_faults, native_string, plural_source, tagged_string
 from dragoman.formats.units import Origin, Status, Translation, Unit
 from dragoman.text.choices import PLURAL_FORMS, counts_by_form
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import base_language, find_language, script_of, with_region
 
 Node = dict[str, Any]  # a language's part of an entry, or one of its variations

@@ -22,7 +22,7 @@ from dragoman.formats.xliff.xml_file import XmlFile
 from dragoman.text.markup import XML_SPACE, Element, local, text_of, xml_safe
 from dragoman.text.spans import needs_space_after
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language, same_language
 
 _VENDORS: dict[str, type[Dialect]] = {

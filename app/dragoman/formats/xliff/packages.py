@@ -7,7 +7,7 @@ from dataclasses import replace
 from dragoman.formats.archive import Archive
 from dragoman.formats.document import Document, Slot
 from dragoman.formats.xliff.document import Xliff
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 class Package(Document):

@@ -8,7 +8,7 @@ from dragoman.formats.archive import Archive
 from dragoman.formats.xliff.languages import choose_language
 from dragoman.formats.xliff.trados_package import TradosPackage
 from dragoman.text.markup import Element, text_of
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _MEMORIES = {".sdltm", ".tmx"}
 _TERMBASES = {".tbx", ".ttb", ".sdltb"}

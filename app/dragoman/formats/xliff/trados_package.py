@@ -8,7 +8,7 @@ from dragoman.formats.xliff.languages import choose_language
 from dragoman.formats.xliff.packages import Package
 from dragoman.formats.xliff.xml_file import XmlFile
 from dragoman.text.markup import Element, remove
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language
 
 

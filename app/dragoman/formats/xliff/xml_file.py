@@ -5,7 +5,7 @@ import re
 
 from dragoman.text.decoding import decode
 from dragoman.text.markup import Element, namespace, parse_xml, serialised
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 # Trados and memoQ write control characters as references, which XML forbids. In the tree they are private characters.
 _PRIVATE = 0x10FF00

@@ -9,7 +9,7 @@ from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.extraction.ranking import Phrase, ranked_phrases
 from dragoman.glossary.extraction.translations import Effort, Example, Translation, translations_of
 from dragoman.library.policies import Provenance
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 _EFFORT = Effort((3, 3), 60)
 _EXAMPLES, _TRANSLATIONS = 5, 3

@@ -11,8 +11,8 @@ from dragoman.glossary.extraction.ranking import ranked_phrases
 from dragoman.glossary.extraction.translations import Effort, Translation, translations_of
 from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import find_term
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import base_language
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 _MOST_TERMS = 500
 _EFFORT = Effort((2, 3, 6), 5000)

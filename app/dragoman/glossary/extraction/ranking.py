@@ -12,7 +12,7 @@ from dragoman.glossary.extraction.phrases import MOST_WORDS, Key, Use, phrases_i
 from dragoman.glossary.extraction.vocabulary import Kind, Vocabulary
 from dragoman.glossary.extraction.words import Word, words_of
 from dragoman.text.spans import Span
-from dragoman_models.progress import Progress
+from dragoman_messages.progress import Progress
 
 # Keyness is by how many powers of ten a word is more frequent than in general text.
 _LEAST_KEYNESS, _MOST_KEYNESS = 0.7, 3.0

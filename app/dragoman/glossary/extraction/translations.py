@@ -15,7 +15,7 @@ from dragoman.glossary.extraction.ranking import Phrase, Place
 from dragoman.glossary.extraction.renderings import Rendering, Targets
 from dragoman.glossary.extraction.vocabulary import WITHOUT_CASES, negations
 from dragoman.text.spans import Span
-from dragoman_models.progress import Progress
+from dragoman_messages.progress import Progress
 
 _PART_OF_A_PHRASE = 0.3  # what a use weighs where the term is part of a longer phrase
 _LEAST_CONFIDENCE = 0.3

@@ -6,7 +6,7 @@ from dragoman.gui.background.searcher import Searcher
 from dragoman.library.database import Library
 from dragoman.projects.checks.checking import checker_of
 from dragoman.projects.project import get_project
-from dragoman_models.progress import Notify
+from dragoman_messages.progress import Notify
 
 
 class Clerk(Proofreader, Searcher):

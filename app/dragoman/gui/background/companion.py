@@ -16,10 +16,10 @@ from dragoman.projects.segments import row, rows
 from dragoman.text.tagged import Text
 from dragoman.text.words import Word
 from dragoman_engines.contract import Priority
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify
 from dragoman_models.catalogue import ENCODER
-from dragoman_models.errors import DragomanError
 from dragoman_models.installed import find_installed
-from dragoman_models.progress import Notify
 
 _NEARBY = 100  # segments on each side, whose words may come again
 

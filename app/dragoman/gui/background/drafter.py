@@ -15,8 +15,8 @@ from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_terminology
 from dragoman.projects.segments import in_contexts, rows
 from dragoman_engines.contract import Priority
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify
 
 
 class Drafter:

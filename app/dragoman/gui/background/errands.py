@@ -10,8 +10,8 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from dragoman.library.database import Library
-from dragoman_models.errors import Cancelled, DragomanError, failure_line, is_out_of_memory
-from dragoman_models.progress import Notify
+from dragoman_messages.errors import Cancelled, DragomanError, is_out_of_memory, message_of
+from dragoman_messages.progress import Notify
 
 _SECONDS_BETWEEN_REPORTS = 0.15
 
@@ -92,5 +92,5 @@ def _attempt(task: Callable[[Errand], object], errand: Errand) -> Outcome:
         return Outcome(stopped=True)
     except Exception as error:
         if isinstance(error, DragomanError | OSError) or is_out_of_memory(error):
-            return Outcome(failure=failure_line(error))
+            return Outcome(failure=message_of(error))
         return Outcome(failure=f"it failed unexpectedly ({type(error).__name__}: {error}); earlier work is safe")

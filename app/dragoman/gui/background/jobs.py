@@ -14,7 +14,7 @@ from dragoman.gui.background.lanes import MILLISECONDS_KEPT_IDLE
 from dragoman.gui.messages import banner_of, telling_failures
 from dragoman.gui.widgets import label, progress_bar, row, timer, tool
 from dragoman.gui.wording import joined, time_left
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.background.errands import Errand, Outcome, Report

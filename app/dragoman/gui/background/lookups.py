@@ -11,7 +11,7 @@ from dragoman.memory.score import Label
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_memories, open_terminology
 from dragoman.projects.segments import in_contexts, rows
-from dragoman_models.progress import Notify
+from dragoman_messages.progress import Notify
 
 _LABELS = {
     Label.CONTEXT: "same context",

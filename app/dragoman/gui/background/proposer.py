@@ -16,8 +16,8 @@ from dragoman.projects.project import get_project
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Finding
 from dragoman_engines.contract import Priority
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify
 
 
 class Proposer:

@@ -11,8 +11,8 @@ from dragoman.memory.meaning import MeaningSearch
 from dragoman.projects.examples import open_sources
 from dragoman.projects.project import Project
 from dragoman.projects.segments import rows
+from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import ENCODER
-from dragoman_models.errors import DragomanError
 from dragoman_models.installed import find_installed
 
 _INDEXED_AT_ONCE = 24  # the segment that is being typed waits for one such lot at most

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from dragoman.library.settings import set_setting, setting
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Advice
+from dragoman.library import preferences
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.background.errands import Errand
@@ -131,11 +130,11 @@ def pretranslate(
     from dragoman.projects.drafts.preparing import install_offered
 
     def notify(notice: str) -> None:
-        given = setting("advice given", list[str]())
+        given = preferences.ADVICE_GIVEN.get()
         if notice not in given:
             errand.notify(notice)
-            if isinstance(notice, Advice):
-                set_setting("advice given", [*given, notice])
+            if getattr(notice, "code", "") == "models.better-model":
+                preferences.ADVICE_GIVEN.set([*given, notice])
 
     if not any(pretranslation.open_segments(errand.library, project, which["ids"], redo=which["redo"])):
         return 0, 0, 0

@@ -14,8 +14,8 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.widgets import button, field, form, label, row, tick
+from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import readable_size
-from dragoman_models.errors import DragomanError
 from dragoman_models.installing import companions
 
 

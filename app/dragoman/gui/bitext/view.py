@@ -22,7 +22,7 @@ from dragoman.gui.messages import Offer, guarded
 from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick, tool, yielding
 from dragoman.gui.wording import counted
 from dragoman.memory import store
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from dragoman.library.user_data import store, stored
 from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined
 from dragoman.projects.reports.bands import Band, saved_rates
 from dragoman.projects.reports.price import Price, parse_price
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench

@@ -13,8 +13,8 @@ from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.widgets import button, label, row
 from dragoman.gui.wording import when
 from dragoman.library.backups import list_backups
+from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import readable_size
-from dragoman_models.errors import DragomanError
 from dragoman_models.folders import home_folder
 
 if TYPE_CHECKING:

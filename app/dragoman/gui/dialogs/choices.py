@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QCompleter
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Formality, Policy, Preset
 from dragoman.projects.project import list_clients
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language, language_name, parse_language
 
 PRESETS = {

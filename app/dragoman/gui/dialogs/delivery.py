@@ -19,7 +19,7 @@ from dragoman.projects.checks.failures import to_look_at
 from dragoman.projects.documents import Document
 from dragoman.projects.folders import folder_of, keep_folder
 from dragoman.projects.segments import rows
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench

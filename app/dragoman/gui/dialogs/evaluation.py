@@ -20,8 +20,8 @@ from dragoman.memory.store import get_memory, language_pairs, list_memories
 from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman.projects.project import save_project
 from dragoman.projects.resources import attached_glossaries, attached_memories, check_open_to_models
+from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import readable_size
-from dragoman_models.errors import DragomanError
 from dragoman_models.languages import language_name, same_language
 
 if TYPE_CHECKING:

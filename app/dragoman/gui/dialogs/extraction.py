@@ -25,7 +25,7 @@ from dragoman.gui.wording import counted
 from dragoman.memory.store import language_pairs, list_memories
 from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, attached_memories, written_glossary
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:

@@ -8,17 +8,17 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from dragoman.gui.background.jobs import Jobs
 from dragoman.gui.background.tasks import Call
 from dragoman.gui.messages import banner_of
-from dragoman.library.settings import set_setting, setting
+from dragoman.library import preferences
 
 _ANY = "All files (*)"
 
 
 def last_folder() -> Path:
-    return Path(setting("folder", "") or QDir.homePath())
+    return Path(preferences.LAST_FOLDER.get() or QDir.homePath())
 
 
 def note_folder(folder: Path) -> None:
-    set_setting("folder", str(folder.absolute()))
+    preferences.LAST_FOLDER.set(str(folder.absolute()))
 
 
 def choose_documents(parent: QWidget) -> list[Path]:

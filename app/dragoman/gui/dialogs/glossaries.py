@@ -19,7 +19,7 @@ from dragoman.gui.dialogs.tables import Cells
 from dragoman.gui.dialogs.terms import EntryDialog, edit_entry
 from dragoman.gui.widgets import button
 from dragoman.library.database import Library
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name
 
 

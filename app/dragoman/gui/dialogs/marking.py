@@ -11,7 +11,7 @@ from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.widgets import Choice, field, form, label, yielding
 from dragoman.gui.wording import counted
 from dragoman.quality.mqm import Category, Gravity, categories_like
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _DIGITS = {str(digit): severity for digit, severity in enumerate(Gravity)}
 _MOVING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)

@@ -15,7 +15,7 @@ from dragoman.gui.dialogs.shelves import Shelves
 from dragoman.gui.dialogs.tables import Cells, Table
 from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick
 from dragoman.library.database import Library
-from dragoman.library.settings import author
+from dragoman.library.preferences import author
 from dragoman.memory import store
 from dragoman.projects.segments import SHOWN_TAG
 from dragoman.text.tagged import Text

@@ -14,15 +14,15 @@ from dragoman.gui.dialogs.choices import POLICIES, LanguageBox, client_box
 from dragoman.gui.dialogs.drafting import ModelOffer
 from dragoman.gui.widgets import Choice, field, form, label, row, tick
 from dragoman.gui.wording import counted
+from dragoman.library import preferences
 from dragoman.library.names import same_name
-from dragoman.library.settings import set_setting, setting
 from dragoman.memory.store import list_memories
 from dragoman.pipeline.job import Job
 from dragoman.projects.folders import keep_folder
 from dragoman.projects.intake.glancing import Glance, Use, use_of
 from dragoman.projects.project import get_project, list_projects
 from dragoman.projects.resources import clients_resources
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import base_language
 
 if TYPE_CHECKING:
@@ -40,14 +40,14 @@ class NewProject(Dialog):
         library = desk.library
         self.name, self.client = field("Name", self._free_name(documents[0].stem)), client_box(library)
         self.source = LanguageBox("Source language")
-        self.target = LanguageBox("Target language", setting("target language", ""))
+        self.target = LanguageBox("Target language", preferences.TARGET_LANGUAGE.get())
         memories: dict[int | None, str] = {None: "A new memory for this project"}
         self.memory = Choice("Memory", memories | {each.id: each.name for each in list_memories(library)})
         glossaries: dict[int | None, str] = {None: "None"}
         self.glossary = Choice("Glossary", glossaries | {each.id: each.name for each in list_glossaries(library)})
         self.with_clients = tick("", checked=True)
         self.policy = Choice("Machine translation", POLICIES)
-        self.pretranslate, self.offer = tick("Pre-translate now", setting("pre-translate", True)), ModelOffer()
+        self.pretranslate, self.offer = tick("Pre-translate now", preferences.PRETRANSLATE.get()), ModelOffer()
         languages = row(self.source, label("→", "muted"), self.target)
         languages.setStretch(0, 1)
         languages.setStretch(2, 1)
@@ -150,8 +150,8 @@ class NewProject(Dialog):
 
     def _open(self, started: tuple[int, list[str]]) -> None:
         project_id, failures = started
-        set_setting("target language", self.target.tag)
-        set_setting("pre-translate", self.pretranslate.isChecked())
+        preferences.TARGET_LANGUAGE.set(self.target.tag)
+        preferences.PRETRANSLATE.set(self.pretranslate.isChecked())
         keep_folder(get_project(self._desk.library, project_id), self._paths[0].parent)
         notices = self.banner.lines
         self.accept()

@@ -15,7 +15,7 @@ from dragoman.gui.widgets import button, label, row
 from dragoman.projects import purging
 from dragoman.projects.holdings import Holdings, KnownProject, Presence, all_holdings
 from dragoman.projects.project import Project
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Then = Callable[[], object]
 

@@ -20,7 +20,7 @@ from dragoman.library.database import Library
 from dragoman.memory.store import contents, list_memories
 from dragoman.projects import resources
 from dragoman.projects.changes import Changed
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench

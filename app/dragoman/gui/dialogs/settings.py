@@ -10,7 +10,8 @@ from dragoman.gui.dialogs.spelling import Spelling
 from dragoman.gui.messages import banner_of
 from dragoman.gui.theme import TEXT_SIZES, theme
 from dragoman.gui.widgets import Choice, column, field, form, label, page, tick
-from dragoman.library.settings import author, set_setting, setting
+from dragoman.library import preferences
+from dragoman.library.preferences import author
 from dragoman.pipeline.server import has_key, store_server, stored_server
 
 _THEMES = {"": "As the system", "light": "Light", "dark": "Dark"}
@@ -43,19 +44,19 @@ class Settings(Dialog):
         self.lay_out(self.tabs, buttons=[self.primary("Save", self._save)])
 
     def _general(self) -> QWidget:
-        self.author, self.theme = field("Your name", author()), Choice("Theme", _THEMES, setting("theme", ""))
+        self.author, self.theme = field("Your name", author()), Choice("Theme", _THEMES, preferences.THEME.get())
         self.text_size = QSpinBox(suffix=" pt", minimum=TEXT_SIZES[0], maximum=TEXT_SIZES[-1])
         self.text_size.setAccessibleName("Text size")
         self.text_size.setValue(theme.text_font.pointSize())
         self.minimum = QSpinBox(suffix="%", minimum=40, maximum=100)
         self.minimum.setAccessibleName("Weakest match")
-        self.minimum.setValue(setting("minimum match", 60))
-        self.live = tick("Draft the current segment, and refresh drafts as I confirm", setting("live drafts", True))
+        self.minimum.setValue(preferences.MINIMUM_MATCH.get())
+        self.live = tick("Draft the current segment, and refresh drafts as I confirm", preferences.LIVE_DRAFTS.get())
         self.by_meaning = tick(
-            "Show examples near in meaning, and index for them", setting("examples by meaning", True)
+            "Show examples near in meaning, and index for them", preferences.EXAMPLES_BY_MEANING.get()
         )
-        self.completion = tick("Continue what I type, in grey", setting("completion", True))
-        self.aligned = tick("Light up what the word at the cursor stands for", setting("aligned words", True))
+        self.completion = tick("Continue what I type, in grey", preferences.COMPLETION.get())
+        self.aligned = tick("Light up what the word at the cursor stands for", preferences.ALIGNED_WORDS.get())
         fields = form(
             ("Your name", self.author),
             ("Theme", self.theme),
@@ -79,17 +80,14 @@ class Settings(Dialog):
 
     def _save(self) -> None:
         self._save_server()
-        for name, value in {
-            "author": self.author.text().strip(),
-            "theme": self.theme.value,
-            "text size": self.text_size.value(),
-            "minimum match": self.minimum.value(),
-            "live drafts": self.live.isChecked(),
-            "completion": self.completion.isChecked(),
-            "aligned words": self.aligned.isChecked(),
-            "examples by meaning": self.by_meaning.isChecked(),
-        }.items():
-            set_setting(name, value)
+        preferences.AUTHOR.set(self.author.text().strip())
+        preferences.THEME.set(self.theme.value)
+        preferences.TEXT_SIZE.set(self.text_size.value())
+        preferences.MINIMUM_MATCH.set(self.minimum.value())
+        preferences.LIVE_DRAFTS.set(self.live.isChecked())
+        preferences.COMPLETION.set(self.completion.isChecked())
+        preferences.ALIGNED_WORDS.set(self.aligned.isChecked())
+        preferences.EXAMPLES_BY_MEANING.set(self.by_meaning.isChecked())
         self.shortcuts.save()
         self.spelling.save()
         self._desk.keymap.bind()

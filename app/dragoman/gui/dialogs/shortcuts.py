@@ -7,8 +7,8 @@ from dragoman.gui.actions import ACTIONS, PRESETS, keys_of
 from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.messages import banner_of, guarded
 from dragoman.gui.widgets import Choice, button, column, field, label, row
-from dragoman.library.settings import set_setting, setting
-from dragoman_models.errors import DragomanError
+from dragoman.library import preferences
+from dragoman_messages.errors import DragomanError
 
 _TYPING_KEYS = {"Space", "Backspace", "Del", "Left", "Right", "Home", "End", "Esc"}
 
@@ -16,10 +16,10 @@ _TYPING_KEYS = {"Space", "Backspace", "Del", "Left", "Right", "Home", "End", "Es
 class Shortcuts(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._own = setting("shortcuts", dict[str, str]())
+        self._own = preferences.SHORTCUTS.get()
         self._names: list[str] = []
         self.preset = Choice("Preset", {name: f"Like {name}" for name in PRESETS} | {"Dragoman": "Dragoman's own"})
-        self.preset.choose(setting("shortcut preset", ""))
+        self.preset.choose(preferences.SHORTCUT_PRESET.get())
         self.preset.currentIndexChanged.connect(lambda: self._list())
         self.search = field("Find a command", hint="Find a command or key")
         self.search.textChanged.connect(lambda: self._list())
@@ -33,8 +33,8 @@ class Shortcuts(QWidget):
         self._list()
 
     def save(self) -> None:
-        set_setting("shortcut preset", self.preset.value)
-        set_setting("shortcuts", self._own)
+        preferences.SHORTCUT_PRESET.set(self.preset.value)
+        preferences.SHORTCUTS.set(self._own)
 
     def _list(self) -> None:
         keys, wanted = keys_of(self.preset.value, self._own), self.search.text().casefold()

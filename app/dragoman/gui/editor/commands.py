@@ -20,7 +20,7 @@ from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.filtering import Filter, Search, Side, segment_ids
 from dragoman.projects.segments import Row
 from dragoman.text.tagged import Part, TagKind
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.assistance.suggestions import Completion, Following, first_word
 from dragoman.gui.widgets import timer
-from dragoman.library.settings import set_setting, setting
+from dragoman.library import preferences
 from dragoman.text.tagged import Text
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Completing:
 
     def begin(self) -> None:
         self._companion.forget("complete")
-        self._following, self._is_on = Following(), setting("completion", True)
+        self._following, self._is_on = Following(), preferences.COMPLETION.get()
         self._stop()
 
     def take(self, *, whole: bool) -> None:
@@ -39,7 +39,7 @@ class Completing:
             self._target.put((grey if whole else first_word(grey)).parts())
 
     def toggle(self) -> None:
-        set_setting("completion", not self._is_on)
+        preferences.COMPLETION.set(not self._is_on)
         self.begin()
         self._bench.hint(f"Completion while typing is {'on' if self._is_on else 'off'}")
 

@@ -8,7 +8,7 @@ from dragoman.assistance.suggestions import Choice
 from dragoman.gui.marks import Look, Mark
 from dragoman.gui.widgets import pop_up, timer
 from dragoman.gui.wording import counted
-from dragoman.library.settings import setting
+from dragoman.library import preferences
 from dragoman.text.tagged import Text
 from dragoman.text.words import Word, word_at
 
@@ -46,7 +46,7 @@ class Counterparts:
 
     def _align(self) -> None:
         target = self._grid.target
-        if (row := self._grid.current) and target.text.plain.strip() and setting("aligned words", True):
+        if (row := self._grid.current) and target.text.plain.strip() and preferences.ALIGNED_WORDS.get():
             # Half a sentence aligns badly, so the grey text stands in for the rest.
             whole = target.text.plain + target.grey.plain
             self._companion.ask(self._bench, "links", row.source.plain, whole, then=self._take_links)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.gui.background.answers import Suggestion
 from dragoman.gui.widgets import timer
-from dragoman.library.settings import setting
+from dragoman.library import preferences
 from dragoman.pipeline.job import Policy
 from dragoman.projects.history import first_draft
 
@@ -51,7 +51,7 @@ class Drafts:
 
     @property
     def _is_wanted(self) -> bool:
-        return self._bench.session.project.job.uses_models and setting("live drafts", True)
+        return self._bench.session.project.job.uses_models and preferences.LIVE_DRAFTS.get()
 
     def _offer_stored(self) -> bool:
         row = self._bench.grid.current

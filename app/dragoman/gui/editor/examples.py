@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.gui.background.answers import Example
 from dragoman.gui.widgets import timer
-from dragoman.library.settings import setting
+from dragoman.library import preferences
 
 if TYPE_CHECKING:
     from dragoman.gui.workbench import Workbench
@@ -20,7 +20,7 @@ class Examples:
     def __init__(self, bench: "Workbench") -> None:
         self._bench = bench
         self._clerk = bench.helpers.clerk
-        self._is_wanted = setting("examples by meaning", True)
+        self._is_wanted = preferences.EXAMPLES_BY_MEANING.get()
         self._has_grown = False
         # Nothing is asked for a row that is only passed through.
         pause = timer(bench, 150, self._ask)
@@ -30,7 +30,7 @@ class Examples:
             signal.connect(lambda: self._indexing.start(_AFTER_TYPING))
 
     def restart(self) -> None:
-        self._is_wanted = setting("examples by meaning", True)
+        self._is_wanted = preferences.EXAMPLES_BY_MEANING.get()
         self._bench.status.indexing.hide()
         self._indexing.start(_AFTER_TYPING)
 

@@ -19,7 +19,7 @@ from dragoman.projects.edits.undoing import latest_step, undo
 from dragoman.projects.project import get_project
 from dragoman.projects.segments import Row, rows
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Arguments = ParamSpec("Arguments")
 _MILLISECONDS_UNSAVED = 300

@@ -15,7 +15,7 @@ from dragoman.gui.panels.reading import ReadingPanel
 from dragoman.gui.panels.review import MarksPanel
 from dragoman.gui.panels.terms import TermsPanel
 from dragoman.gui.widgets import timer
-from dragoman.library.settings import set_setting, setting
+from dragoman.library import preferences
 from dragoman.projects.history import first_draft
 
 if TYPE_CHECKING:
@@ -61,14 +61,14 @@ class Panels:
 
     def restore(self) -> None:
         self.reset_panels()
-        self._bench.restoreState(QByteArray.fromBase64(setting("panels", "").encode()))
+        self._bench.restoreState(QByteArray.fromBase64(preferences.PANEL_LAYOUT.get().encode()))
 
     def remember(self) -> None:
-        set_setting("panels", bytes(self._bench.saveState().toBase64().data()).decode())
+        preferences.PANEL_LAYOUT.set(bytes(self._bench.saveState().toBase64().data()).decode())
 
     def look_up(self) -> None:
         if row := self._bench.grid.current:
-            minimum = setting("minimum match", 60)
+            minimum = preferences.MINIMUM_MATCH.get()
             self._bench.helpers.lookups.ask(self._bench, "look_up", row.id, minimum, then=self._show_found)
 
     def show_row(self) -> None:

@@ -7,7 +7,7 @@ from dragoman.library.policies import Policy, strictest
 from dragoman.memory.entries import Context, row_of, with_policy
 from dragoman.memory.readers.reading import Reading, Rows
 from dragoman.text.pseudo_letters import pseudo_word
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 def read(reading: Reading) -> Rows:

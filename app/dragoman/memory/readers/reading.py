@@ -8,8 +8,8 @@ from pathlib import Path
 
 from dragoman.library.policies import Policy
 from dragoman.memory.entries import Pair, Row
+from dragoman_messages.progress import Notify, Progress
 from dragoman_models.languages import find_language, same_language
-from dragoman_models.progress import Notify, Progress
 
 Rows = Generator[tuple[Pair, Row], None, None]
 

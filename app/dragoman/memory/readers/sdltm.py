@@ -10,7 +10,7 @@ from dragoman.memory.readers.codes import Code, linked
 from dragoman.memory.readers.reading import UNTRANSLATED, Reading, Rows, language_of
 from dragoman.text.markup import parse_xml
 from dragoman.text.tagged import TagKind
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _KINDS = {
     "Start": TagKind.OPEN,

@@ -7,7 +7,7 @@ from dragoman.memory.readers.reading import UNTRANSLATED, Reading, Rows
 from dragoman.text.table_languages import language_columns
 from dragoman.text.tables import Table, read_tables
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 def read(reading: Reading) -> Rows:

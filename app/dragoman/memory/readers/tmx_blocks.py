@@ -11,7 +11,7 @@ from lxml import etree
 from dragoman.memory.readers.reading import Reading
 from dragoman.text.decoding import mend_stray_mark, stream_encoding
 from dragoman.text.markup import Element
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 MAX_UNIT_CHARACTERS = 20_000_000
 _BLOCK = 1 << 17

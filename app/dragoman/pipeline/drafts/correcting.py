@@ -24,7 +24,7 @@ from dragoman.text.placeholders import find_codes
 from dragoman.text.words import Word, find_words
 from dragoman_engines.contract import Candidate, Pair, Request
 from dragoman_engines.llm.tasks import Task, as_task
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name
 
 Item = TypeVar("Item")

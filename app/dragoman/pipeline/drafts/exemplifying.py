@@ -19,8 +19,8 @@ from dragoman.pipeline.sentences.wording import Wording
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Pair, Priority
+from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import ENCODER
-from dragoman_models.errors import DragomanError
 from dragoman_models.installed import find_installed
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from dragoman.quality.checker import Checker
 from dragoman.quality.consistency import Pair, inconsistencies
 from dragoman.quality.scoring import Scored, Scorer, scores_if_possible
 from dragoman.quality.verdict import EMPTY, Subject, Verdict, findings_by_unit, verdicts_on
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 # Gives the verdicts on translations, each of which comes with whether a machine made it.
 Judge = Callable[[Sequence[tuple[Subject, bool]]], Iterable[Verdict]]

@@ -19,9 +19,9 @@ from dragoman.pipeline.files.languages import source_language
 from dragoman.pipeline.files.sheet import rows_of
 from dragoman.text.detection import language_of
 from dragoman.text.storage import unpack_text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import language_name, same_language
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 _Stored = tuple[str, str, str, str, int, Provenance]  # a source and its tags, a target and its tags, and a number
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from dragoman.formats.reading import Original
 from dragoman.text.detection import language_of
-from dragoman_models.errors import DragomanError, UsageError
+from dragoman_messages.errors import DragomanError, UsageError
+from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.languages import base_language, language_name, same_language
-from dragoman_models.progress import Notify, no_notice
 
 
 def job_languages(

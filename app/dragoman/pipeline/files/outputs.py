@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dragoman.formats.reading import naming
 from dragoman.formats.saving import check_writable, free_name
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 class Outputs:

@@ -20,9 +20,9 @@ from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.sentences.tidying import clause_numbers_of
 from dragoman.text.detection import language_of
 from dragoman.text.sentences import Rules
-from dragoman_models.errors import DragomanError, UsageError
+from dragoman_messages.errors import DragomanError, UsageError
+from dragoman_messages.progress import Notify
 from dragoman_models.languages import base_language, language_name
-from dragoman_models.progress import Notify
 
 
 @dataclass(frozen=True)

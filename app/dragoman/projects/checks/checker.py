@@ -10,7 +10,7 @@ from dragoman.projects.segments import Row
 from dragoman.quality.checker import Checker
 from dragoman.quality.scoring import Score, Scored, Scorer, scores_if_possible
 from dragoman.quality.verdict import JOB_CHECKS, Subject, Verdict, has_risk, verdicts_on
-from dragoman_models.progress import Notify, no_notice
+from dragoman_messages.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman.alignment.aligner import Aligner

@@ -16,8 +16,8 @@ from dragoman.projects.steps import step
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.verdict import UNDISMISSABLE, Verdict
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.projects.checks.checker import ProjectChecker

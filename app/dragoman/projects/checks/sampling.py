@@ -16,7 +16,7 @@ from dragoman.projects.segments import rows
 from dragoman.quality import flagging
 from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, Review, edit_rate, sample_to_review
 from dragoman.quality.findings import Finding, Severity
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _ABOVE_THRESHOLD = Finding("risk.high", Severity.WARNING, "Its risk is high enough to be worth a close reading.")
 

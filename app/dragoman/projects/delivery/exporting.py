@@ -16,8 +16,8 @@ from dragoman.projects.delivery.translations import Rendered, render
 from dragoman.projects.documents import Document, list_documents
 from dragoman.projects.files import Role, file_bytes, files_of, safe_name
 from dragoman.projects.project import Project
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 
 class Kind(StrEnum):

@@ -13,7 +13,7 @@ from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.segments import in_contexts, rows
 from dragoman.text.pseudo_letters import pseudo_word
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 def save_job_tmx(library: Library, project: Project, documents: Sequence[Document], path: Path, replace: bool) -> None:

@@ -16,8 +16,8 @@ from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.rereading import reads_as_stored
 from dragoman.projects.project import Project
 from dragoman.projects.segments import rows
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 _UNLOCKED = frozenset(Status) - {Status.LOCKED}
 _UNFINISHED = frozenset({Status.NEW, Status.DRAFT})

@@ -19,7 +19,7 @@ from dragoman.projects.segments import Row, rows
 from dragoman.quality.findings import Finding
 from dragoman.quality.verdict import findings_by_unit
 from dragoman.text.tagged import Text
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 
 class Rendered(NamedTuple):

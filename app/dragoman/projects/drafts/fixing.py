@@ -15,8 +15,8 @@ from dragoman.projects.resources import open_memories
 from dragoman.projects.segments import Row, row
 from dragoman.projects.steps import step
 from dragoman_engines.contract import Priority
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.assistance.revising import Proposal, Reviser

@@ -5,14 +5,14 @@ from pathlib import Path
 from dragoman.pipeline.job import Engine, Job
 from dragoman.pipeline.server import allowed_server
 from dragoman_engines.trial import trial_translation
+from dragoman_messages.errors import Cancelled
+from dragoman_messages.progress import Notify, Progress
 from dragoman_models.catalogue import ENCODER, Entry, Kind
 from dragoman_models.choice import choose_llm, downloads, kind_of, route
-from dragoman_models.errors import Cancelled
 from dragoman_models.identifying import entry_for
 from dragoman_models.installed import find_installed
 from dragoman_models.installing import companions
 from dragoman_models.languages import same_language
-from dragoman_models.progress import Notify, Progress
 
 
 def missing_models(job: Job) -> list[Entry]:

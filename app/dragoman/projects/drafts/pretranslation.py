@@ -21,7 +21,7 @@ from dragoman.projects.steps import target_columns
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 _SOURCES_AT_ONCE = 1000  # each lot sees the edits and confirmations made before it starts
 _SOURCES_AT_FIRST = 16  # about a screenful

@@ -8,7 +8,7 @@ from dragoman.library.database import GAP_SECONDS, Library
 from dragoman.projects.changes import Changed, revision_of
 from dragoman.projects.segments import Row, rows
 from dragoman.projects.steps import Step, step
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 LOT_SIZE = 500
 

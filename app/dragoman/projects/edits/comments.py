@@ -7,7 +7,7 @@ from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
 from dragoman.projects.segments import row
 from dragoman.projects.steps import step
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 @dataclass(frozen=True, slots=True)

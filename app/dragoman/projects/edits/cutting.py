@@ -12,7 +12,7 @@ from dragoman.projects.steps import Step, step
 from dragoman.text.spans import Span, Spans
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Tag, TagKind, Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 def split_segment(library: Library, segment_id: int, offset: int) -> Changed:

@@ -12,7 +12,7 @@ from dragoman.projects.repeats import kept_drafts, outdated_translations
 from dragoman.projects.segments import Row, digest, row, rows
 from dragoman.projects.steps import Step, step, target_columns
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 class Propagation(StrEnum):

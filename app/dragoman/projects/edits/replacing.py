@@ -12,7 +12,7 @@ from dragoman.projects.filtering import Filter, Search, Side, segment_ids
 from dragoman.projects.segments import Row
 from dragoman.projects.steps import Step
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 def replace_all(

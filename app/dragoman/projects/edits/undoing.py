@@ -8,7 +8,7 @@ from dragoman.library.rows import insert, read_row, update
 from dragoman.projects.changes import Changed, log_change
 from dragoman.projects.remembering import follow_versions, give_to_memory, withdraw_from_memory
 from dragoman.projects.steps import pack_row
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 def next_steps(library: Library, project_id: int) -> tuple[str | None, str | None]:

@@ -27,9 +27,9 @@ from dragoman.projects.intake.storing import fresh_columns, hidden_document, sto
 from dragoman.projects.intake.versions import Carried, EarlierVersion, Matched, last_edit
 from dragoman.projects.project import Project
 from dragoman.projects.steps import step
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import language_name, same_language
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
 
 
 def add_file(

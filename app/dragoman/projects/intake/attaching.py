@@ -18,7 +18,7 @@ from dragoman.projects.resources import (
     own_glossary,
     own_memory,
 )
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 
 def attach_memory_file(

@@ -5,7 +5,7 @@ from dragoman.library.database import Library
 from dragoman.projects.documents import Document, stored_units
 from dragoman.projects.intake.versions import EarlierVersion, Matched
 from dragoman.projects.review.references import REFERENCE
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _LEAST_IN_COMMON = 0.2  # of the shorter version's characters
 

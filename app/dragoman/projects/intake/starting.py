@@ -11,8 +11,8 @@ from dragoman.projects.documents import Document
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.intake.packages import add_package, is_package, package_languages
 from dragoman.projects.project import Project
-from dragoman_models.errors import DragomanError
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 
 def languages_of(

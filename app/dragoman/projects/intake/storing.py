@@ -17,7 +17,7 @@ from dragoman.projects.intake.versions import Carried
 from dragoman.projects.project import Project
 from dragoman.projects.steps import target_columns
 from dragoman.text.storage import pack_tags
-from dragoman_models.progress import Progress
+from dragoman_messages.progress import Progress
 
 _STORED_AT_ONCE = 250
 

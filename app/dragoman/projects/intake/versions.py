@@ -18,7 +18,7 @@ from dragoman.projects.steps import target_columns
 from dragoman.text.spans import Span
 from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Text
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 Columns = dict[str, Any]
 

@@ -16,7 +16,7 @@ from dragoman.projects.reports.bands import Band, Rates, Source
 from dragoman.projects.reports.price import Price
 from dragoman.projects.reports.tables import Table, save_workbook
 from dragoman.text.tagged import Text
-from dragoman_models.progress import Notify, Progress, no_notice, no_progress
+from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.library.database import Library

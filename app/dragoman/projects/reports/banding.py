@@ -9,7 +9,7 @@ from dragoman.memory.matches import Match
 from dragoman.memory.ranking import score_against
 from dragoman.projects.reports.bands import FLOORS, Band, Source, band_of
 from dragoman.text.tagged import Text
-from dragoman_models.progress import Progress
+from dragoman_messages.progress import Progress
 
 if TYPE_CHECKING:
     from dragoman.memory.search import Memories

@@ -16,8 +16,8 @@ from dragoman.projects.project import Project
 from dragoman.projects.reports.bands import Band, band_of
 from dragoman.projects.reports.tables import Report, Table
 from dragoman.text.words import UNSPACED
+from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import is_unspaced
-from dragoman_models.progress import Progress, no_progress
 
 HEADER = (
     "Origin", "Segments", "Words", "Unchanged segments", "Unchanged words", "Character edits", "Characters edited %",

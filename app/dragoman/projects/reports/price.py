@@ -4,7 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _WRITTEN = re.compile(r"([^\d.,\-−]{0,8}?)\s*(\d{0,6}[.,]?\d{1,5})\s*([^\d.,\-−]{0,8})")
 

@@ -15,7 +15,7 @@ from dragoman.projects.project import Project
 from dragoman.projects.reports.tables import Quoted, Report, Table
 from dragoman.projects.segments import rows
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _PASS_MARK = 99.0  # ten penalty points in a thousand words
 COUNTS_HEADER = ("Category", *(each.capitalize() for each in Gravity), "Penalty")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.reports import as_page
 from dragoman.formats.saving import save_bytes, saving
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet

@@ -12,7 +12,7 @@ from dragoman.projects.numbering import Numbering
 from dragoman.projects.review.changes import Change
 from dragoman.projects.segments import Row, row, rows
 from dragoman.projects.steps import Step, step
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 class Accepted(NamedTuple):

@@ -8,7 +8,7 @@ from dragoman.projects.changes import Changed
 from dragoman.projects.segments import row
 from dragoman.projects.steps import Step, step
 from dragoman.quality.mqm import Category, Gravity
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 
 def add_mark(

@@ -8,7 +8,7 @@ from dragoman.formats.reading import file_data, naming, read_bytes
 from dragoman.formats.table import format_of
 from dragoman.formats.units import Remark, Status, Translation
 from dragoman.library.database import Library
-from dragoman.library.settings import author
+from dragoman.library.preferences import author
 from dragoman.projects.delivery.translations import client_comments, translation_of
 from dragoman.projects.documents import Document, list_documents
 from dragoman.projects.filtering import Filter, segment_ids
@@ -22,7 +22,7 @@ from dragoman.projects.review.word_answers import word_answers
 from dragoman.projects.review.word_contents import read_contents
 from dragoman.projects.review.word_table import Line, write_table
 from dragoman.projects.segments import Row, rows
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name, same_language
 
 _LEAST_RECOGNISED = 0.1  # of the rows; a check code is short, so in another project's long table a few fit by chance

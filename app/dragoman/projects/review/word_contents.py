@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dragoman.formats.archive import Archive
 from dragoman.formats.units import Remark
 from dragoman.text.markup import Element, parse_xml
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011", "softHyphen": "\u00ad"}

@@ -23,7 +23,7 @@ from dragoman.formats.spreadsheets.dependencies import DEPENDED_ON
 from dragoman.formats.spreadsheets.slots import checked, copy_translation
 from dragoman.text.markup import Element, local, namespace, remove
 from dragoman.text.words import has_letters
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _WORKBOOK_ORDER = ("sheets", "functionGroups", "externalReferences", "definedNames", "calcPr")
 

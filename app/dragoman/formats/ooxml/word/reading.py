@@ -16,7 +16,7 @@ from dragoman.formats.runs.protected import Protection, with_protected_marks
 from dragoman.text.markup import Element, local, namespace, text_of
 from dragoman.text.tagged import TagKind
 from dragoman.text.words import SOFT_HYPHEN
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 NO_BREAK_HYPHEN = "\u2011"
 

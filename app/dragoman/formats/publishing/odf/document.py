@@ -39,7 +39,7 @@ from dragoman.formats.spreadsheets.dependencies import DEPENDED_ON, Dependencies
 from dragoman.formats.spreadsheets.slots import checked, copy_translation
 from dragoman.text.markup import Element, text_of
 from dragoman.text.words import has_letters
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _PARAGRAPHS = {f"{TEXT}p", f"{TEXT}h"}
 _STRINGS = {

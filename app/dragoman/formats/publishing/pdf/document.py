@@ -13,7 +13,7 @@ from dragoman.formats.publishing.pdf.paragraphs import body_size, find_paragraph
 from dragoman.formats.publishing.pdf.pictures import read_pictures
 from dragoman.formats.publishing.pdf.word_file import WordFile
 from dragoman.formats.publishing.pdf.words import Page, read_pages
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 _UNREADABLE = regex.compile(r"[\p{Co}\p{Cc}\p{Cn}\ufffd]")
 

@@ -17,7 +17,7 @@ import pypdfium2.raw as pdfium
 
 from dragoman.text.markup import xml_safe
 from dragoman.text.words import SOFT_HYPHEN
-from dragoman_models.errors import DragomanError
+from dragoman_messages.errors import DragomanError
 
 MAX_PAGES = 5000
 RIGHT_TO_LEFT = re.compile("[\u05d0-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")

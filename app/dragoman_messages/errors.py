@@ -2,7 +2,7 @@
 
 import errno
 
-OUT_OF_MEMORY = "there is not enough memory; close other programs and try again. What was saved before is safe"
+from dragoman_messages.message import Message, verbatim
 
 # How native libraries, the system's loader and Python's threads say it, in errors of any class.
 _MEMORY_WORDS = (
@@ -20,7 +20,24 @@ _MEMORY_WORDS = (
 
 
 class DragomanError(Exception):
-    """A failure whose message is one plain line for the user: what failed, why, and the way on if there is one."""
+    """A failure that a user is told about, in one line: what failed, why, and the way on if there is one.
+
+    It takes a code with its values, as `Message` does, or a message that is already made.
+    """
+
+    def __init__(self, code: str, /, **values: object) -> None:
+        if " " in code and not isinstance(code, Message):  # TRANSITION
+            code = verbatim(code)
+        super().__init__(code if isinstance(code, Message) else Message(code, **values))
+
+    @property
+    def message(self) -> Message:
+        message: Message = self.args[0]
+        return verbatim(message)  # TRANSITION
+
+    @property
+    def code(self) -> str:
+        return self.message.code
 
 
 class UsageError(DragomanError):
@@ -45,16 +62,19 @@ def is_out_of_memory(error: BaseException | None) -> bool:
     return False
 
 
-def cause_of(error: OSError) -> str:
+def cause_of(error: OSError) -> Message:
+    """Return why the system could not read or write a file."""
     if error.errno == errno.ENOENT:  # Windows words it in several ways
-        return "no such file or directory"
-    return "the disk is full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else (error.strerror or str(error)).lower()
+        return Message("system.no-such-file")
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return Message("system.disk-full")
+    return verbatim((error.strerror or str(error)).lower())
 
 
-def failure_line(error: BaseException) -> str:
-    """With the file's name, where the system gives one."""
+def message_of(error: BaseException) -> Message:
+    """Return what to tell the user of any failure, with the file's name where the system gives one."""
     if is_out_of_memory(error):
-        return OUT_OF_MEMORY
-    if not isinstance(error, OSError):
-        return str(error)
-    return f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error)
+        return Message("system.out-of-memory")
+    if isinstance(error, OSError):
+        return cause_of(error).about(error.filename) if error.filename else cause_of(error)
+    return error.message if isinstance(error, DragomanError) else verbatim(error)

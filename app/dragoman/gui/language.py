@@ -1,0 +1,53 @@
+"""The language of the window itself. Translations are made with Qt Linguist, as docs/architecture.md describes."""
+
+from functools import cache
+from pathlib import Path
+
+from PySide6.QtCore import QLocale, QTranslator
+
+from dragoman_messages.message import Front, word
+from dragoman_messages.templates import PluralRule, english_plural, fill
+from dragoman_models.folders import home_folder
+
+MESSAGES = "Messages"  # the context of the catalogue's templates in a translation; the window's own texts have none
+_PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
+
+
+def tr(template: str, /, **values: object) -> str:
+    """Return a text of the window in the user's language, with its values filled in.
+
+    Qt's lupdate reads the source for these calls. So the template must be a literal, and the call not in an f-string.
+    """
+    shown = {name: worded(value) if isinstance(value, str) else value for name, value in values.items()}
+    return fill(_translated("", template), shown, _plural_rule())
+
+
+def worded(message: str) -> str:
+    """Return a message from an operation in the window's words and the user's language. Other text stays as it is."""
+    return word(message, Front.WINDOW, lambda template: _translated(MESSAGES, template), _plural_rule())
+
+
+def _translated(context: str, template: str) -> str:
+    return _translator().translate(context, template) or template
+
+
+@cache
+def _translator() -> QTranslator:
+    """Load the translation for the system's language, from the user's folder or else from those that ship."""
+    translator = QTranslator()
+    for folder in home_folder(), Path(__file__).parent:
+        if translator.load(QLocale.system(), "dragoman", "_", str(folder / "translations")):
+            break
+    return translator
+
+
+@cache
+def _plural_rule() -> PluralRule:
+    """A translated template gives the plural forms of its language, in the order of Unicode's CLDR."""
+    if _translator().isEmpty():
+        return english_plural
+    from babel import Locale
+
+    rule = Locale.parse(_translator().language()).plural_form
+    forms = [form for form in _PLURAL_FORMS if form in rule.tags or form == "other"]
+    return lambda number: forms.index(rule(number))

@@ -1,0 +1,59 @@
+"""Every preference, with its type and default. They are stored in settings.json; users' data is in the library."""
+
+import getpass
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from dragoman.library.settings import changing_settings, read_settings
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Preference(Generic[Value]):
+    key: str  # in the file, so it never changes
+    default: Value
+
+    def get(self) -> Value:
+        """Return the stored value, or the default if there is none of the default's type."""
+        value = read_settings().get(self.key)
+        return value if isinstance(value, type(self.default)) else self.default
+
+    def set(self, value: Value | None) -> None:
+        """Store the value. None brings back the default."""
+        with changing_settings() as settings:
+            settings[self.key] = value
+
+
+AUTHOR = Preference("author", "")
+THEME = Preference("theme", "")  # empty to follow the system
+TEXT_SIZE = Preference("text size", 11)
+MINIMUM_MATCH = Preference("minimum match", 60)
+LIVE_DRAFTS = Preference("live drafts", True)
+COMPLETION = Preference("completion", True)
+ALIGNED_WORDS = Preference("aligned words", True)
+EXAMPLES_BY_MEANING = Preference("examples by meaning", True)
+SHORTCUT_PRESET = Preference("shortcut preset", "")
+SHORTCUTS = Preference("shortcuts", dict[str, str]())  # the user's own keys, by the action's name
+SCORER = Preference("scorer", "")  # a COMET model's id, or empty for the built-in one
+MISSED_SHARE = Preference("missed_share", 0.0)  # 0 for the default
+SERVER = Preference("server", dict[str, str]())
+
+# What Dragoman remembers by itself.
+TARGET_LANGUAGE = Preference("target language", "")
+PRETRANSLATE = Preference("pre-translate", True)
+LAST_FOLDER = Preference("folder", "")
+WINDOW_GEOMETRY = Preference("window", "")
+PANEL_LAYOUT = Preference("panels", "")
+ADVICE_GIVEN = Preference("advice given", list[str]())
+MODEL_SPEEDS = Preference("speeds", dict[str, float]())  # characters of source a second, by the model's id
+
+
+def author() -> str:
+    """Return the name on this user's edits, comments and memory entries."""
+    if name := AUTHOR.get():
+        return name
+    with suppress(KeyError, OSError):
+        return getpass.getuser()
+    return "translator"
