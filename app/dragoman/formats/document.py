@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message, verbatim
 
 Guesses = dict[str, Any]
 
@@ -22,7 +23,7 @@ class SeveralLanguagesError(DragomanError):
         self.choices = choices
 
 
-class UnfitError(Exception):
+class UnfitError(DragomanError):
     """Raised by a slot's `write`, before it changes anything, for a translation that would break the file.
 
     The unit then stays as it was, and its translation is reported as an error that the translator must mend.
@@ -34,7 +35,7 @@ class Fault(NamedTuple):
 
     address: str  # of the unit
     code: str  # stays the same when the message is reworded: "too-long", "line-too-long"
-    message: str  # a sentence without its full stop, as the translator sees it beside the segment
+    message: Message  # a sentence without its full stop, as the translator sees it beside the segment
     is_error: bool = True
 
 
@@ -56,22 +57,31 @@ class Slot:
 
 
 class Skipped:
-    """What a traversal passed over that a user may miss."""
+    """The parts of a file that are not offered for translation, and that a user may miss."""
 
     def __init__(self) -> None:
-        self._named: list[str] = []
-        self._counts: Counter[tuple[str, str]] = Counter()
+        self._named: list[Message] = []
+        self._counts: Counter[str] = Counter()
+        self._old: Counter[tuple[str, str]] = Counter()  # TRANSITION
 
-    def name(self, *things: str) -> None:
+    def add(self, *things: Message) -> None:
+        """Note things by name, such as "the front matter"."""
         self._named += things
 
-    def count(self, number: int, one: str, several: str = "") -> None:
-        self._counts[one, several or f"{one}s"] += number
+    def name(self, *things: str) -> None:  # TRANSITION
+        self._named += map(verbatim, things)
 
-    def __iter__(self) -> Iterator[str]:
-        """Each as a phrase: "the front matter", "2 embedded objects"."""
+    def count(self, code: str, number: int = 1, several: str = "") -> None:
+        """Add to the count of a kind of thing. The code's template is given the total as `count`."""
+        if isinstance(code, int):  # TRANSITION
+            self._old[str(number), several or f"{number}s"] += code
+            return
+        self._counts[code] += number
+
+    def __iter__(self) -> Iterator[Message]:
         yield from self._named
-        yield from (f"{number} {names[number > 1]}" for names, number in self._counts.items() if number)
+        yield from (Message(code, count=number) for code, number in self._counts.items() if number)
+        yield from (verbatim(f"{n} {names[n > 1]}") for names, n in self._old.items() if n)  # TRANSITION
 
 
 class Document(ABC):

@@ -62,7 +62,7 @@ def _written(
             if translation:
                 slot.write(replace(translation, text=text))
         except UnfitError as error:
-            document.faults.append(Fault(slot.unit.address, UNWRITTEN, str(error)))
+            document.faults.append(Fault(slot.unit.address, UNWRITTEN, error.message))
             text = _shown(slot.unit, document.bilingual)
             appearance = slot.appearance(text)
         if text.plain.strip():

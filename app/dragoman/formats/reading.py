@@ -10,6 +10,7 @@ from dragoman.formats.table import format_of
 from dragoman.formats.units import Unit
 from dragoman.text.decoding import UnclearEncodingError
 from dragoman_messages.errors import DragomanError, cause_of
+from dragoman_messages.message import Message
 
 MAX_FILE_BYTES = 500 << 20
 
@@ -25,7 +26,7 @@ class Original:
     bilingual: bool
     source_language: str | None
     target_language: str | None
-    skipped: list[str]
+    skipped: list[Message]
     holds_comments: bool = False
 
 
