@@ -8,7 +8,9 @@ import typer
 from dragoman.cli.options import Force
 from dragoman.cli.terminal import notify, print_table
 from dragoman.library import backups
-from dragoman.library.database import FILE_NAME, Library
+from dragoman.library.database import FILE_NAME
+from dragoman.operations import library as operations
+from dragoman.operations.context import JobContext
 from dragoman_models.folders import home_folder
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
@@ -20,10 +22,10 @@ def backup(
     force: Force = False,
 ) -> None:
     """Make a backup now. It is kept until you delete it."""
-    with Library() as library:
+    with JobContext() as context:
         if file:
-            backups.copy_library(library, file, replace=force)
-        print(file or backups.back_up(library))
+            operations.copy_library(context, file, replace=force)
+        print(file or operations.back_up(context))
 
 
 @app.command("list")
@@ -52,16 +54,12 @@ def restore(
     ] = None,
 ) -> None:
     """Replace the library by a backup. What it holds now is backed up first."""
-    home = home_folder()
     if file and release:
         raise typer.BadParameter("name either a file or a --release")
-    if file is None:
-        file = backups.latest_backup(home, release)
-    elif not file.exists() and (backups.backup_folder(home) / file).exists():
-        file = backups.backup_folder(home) / file
-    aside = backups.restore(home, file)
-    print(f"Restored {file}")
-    if aside:
-        notify(f"What the library held until now is in {aside}")
+    with JobContext() as context:
+        restored = operations.restore(context, file, release=release)
+    print(f"Restored {restored.backup}")
+    if restored.put_aside:
+        notify(f"What the library held until now is in {restored.put_aside}")
     if release:
         notify(f"Go on with Dragoman {release}. This release would upgrade the library again.")
