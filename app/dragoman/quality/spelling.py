@@ -3,13 +3,16 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 
 import regex
 
+from dragoman.formats.reading import file_data, naming
 from dragoman.library.user_data import store, stored
 from dragoman.quality.dictionaries import Dictionary, dictionary_for
 from dragoman.quality.dictionary_downloads import download_for
 from dragoman.quality.language import letters_of
+from dragoman.text.decoding import decode
 from dragoman.text.placeholders import without_placeholders
 from dragoman.text.words import UNSPACED, Word
 from dragoman_engines.contract import Priority
@@ -33,11 +36,26 @@ def personal_words(language: str) -> list[str]:
 
 def learn_words(language: str, words: Iterable[str]) -> None:
     """A word in lower case is then right with capitals too."""
-    store(_list_name(language), sorted({*personal_words(language), *map(_tidy, words)} - {""}))
+    set_personal_words(language, [*personal_words(language), *words])
 
 
 def forget_words(language: str, words: Iterable[str]) -> None:
-    store(_list_name(language), sorted(set(personal_words(language)) - set(map(_tidy, words))) or None)
+    set_personal_words(language, set(personal_words(language)) - set(map(_tidy, words)))
+
+
+def set_personal_words(language: str, words: Iterable[str]) -> None:
+    """Replace the user's word list."""
+    store(_list_name(language), sorted(set(map(_tidy, words)) - {""}) or None)
+
+
+def read_word_list(path: Path) -> list[str]:
+    """Return the words of a plain list, or of a personal dictionary of Word's or LibreOffice's."""
+    with naming(path):
+        lines = decode(file_data(path)).text.splitlines()
+    # LibreOffice's lists begin with a header that ends in ---, and Word's may name their language after #.
+    if "---" in lines:
+        lines = lines[lines.index("---") + 1 :]
+    return [word for line in lines if not line.startswith("#") for word in line.split()]
 
 
 def open_speller(language: str) -> "Speller | None":
