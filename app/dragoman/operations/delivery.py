@@ -1,0 +1,106 @@
+"""Drafting, checking, reviewing and delivering a project."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dragoman.operations.context import JobContext
+from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.projects.delivery import problems
+from dragoman.projects.delivery.exporting import Exported, Kind, export_project
+from dragoman.projects.documents import Document
+from dragoman.projects.project import Project
+from dragoman.projects.review import accepting, reviewing
+from dragoman.projects.review.changes import Change
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
+from dragoman_models.catalogue import Entry
+
+if TYPE_CHECKING:
+    from dragoman.projects.drafts.pretranslation import Drafted
+
+
+def pretranslate(
+    context: JobContext,
+    project: Project,
+    job: Job | None = None,
+    *,
+    ids: Sequence[int] | None = None,
+    redo: bool = False,
+    first: int | None = None,
+) -> "Drafted":
+    """Draft the empty segments, of these or of all, beginning at `first`. Missing models are downloaded.
+
+    `job` chooses another engine, preset or model for this once. `redo` also replaces drafts that nobody has touched.
+    """
+    from dragoman.projects.drafts import pretranslation
+
+    job = job or project.job
+    if project.job.policy is Policy.NO_MACHINE and job.engine in (Engine.NMT, Engine.LLM):
+        raise DragomanError("operations.no-machine-translation", project=project.name)
+    return pretranslation.pretranslate(
+        context.library, project, context.progress, context.notify, ids=ids, job=job, redo=redo, first=first
+    )
+
+
+def pretranslate_with_consent(
+    context: JobContext,
+    project: Project,
+    allowed: list[Entry],
+    *,
+    ids: Sequence[int] | None = None,
+    redo: bool = False,
+    first: int | None = None,
+) -> "Drafted | list[Entry]":
+    """Pre-translate, downloading no model but those allowed. If others are needed, return them and draft nothing."""
+    from dragoman.projects.drafts.preparing import install_offered
+    from dragoman.projects.drafts.pretranslation import Drafted, open_segments
+
+    if not any(open_segments(context.library, project, ids, redo=redo)):
+        return Drafted()
+    if needed := install_offered(project.job, allowed, context.progress, context.notify):
+        return needed
+    context.progress(Message("operations.preparing"), 0, 0)
+    return pretranslate(context, project, ids=ids, redo=redo, first=first)
+
+
+def check_project(
+    context: JobContext, project: Project, document_id: int | None = None, *, rescore: bool = False
+) -> problems.Problems:
+    """Run every check on the project or on one document. `rescore` also replaces the risks that are known."""
+    return problems.problems(context.library, project, document_id, context.progress, context.notify, rescore=rescore)
+
+
+def export(
+    context: JobContext,
+    project: Project,
+    output: Path | None,
+    kinds: Sequence[Kind] = (Kind.DELIVERY,),
+    documents: Sequence[Document] | None = None,
+    *,
+    replace: bool = False,
+) -> Exported:
+    """Write the project in each of these forms. What goes to the client is checked first."""
+    library, progress, notify = context.library, context.progress, context.notify
+    exports = [
+        export_project(library, project, output, progress, notify, kind=kind, documents=documents, replace=replace)
+        for kind in kinds
+    ]
+    return Exported([outcome for each in exports for outcome in each.outcomes], exports[0].problems)
+
+
+def read_review(context: JobContext, project: Project, path: Path) -> reviewing.Returned:
+    """List a reviewer's changes to a table or an XLIFF file that the project sent out. It changes nothing."""
+    return reviewing.read_returned(context.library, project, path)
+
+
+def accept_changes(
+    context: JobContext, project: Project, changes: Iterable[Change], *, repeats: bool = False
+) -> accepting.Accepted:
+    """Confirm a reviewer's changes as one step. With `repeats`, their repeats take them too."""
+    return accepting.accept(context.library, project.id, changes, repeats=repeats)
+
+
+def change_repeats(context: JobContext, project: Project, leaders: Sequence[int]) -> accepting.Accepted:
+    """Give the accepted targets of these segments to their repeats."""
+    return accepting.change_repeats(context.library, project.id, leaders)

@@ -1,0 +1,52 @@
+"""Figures for a quote or an invoice, and saving them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dragoman.operations.context import JobContext
+from dragoman.operations.files import read_rules
+from dragoman.projects.project import Project
+from dragoman.projects.reports import analysis, effort, tables
+from dragoman.projects.reports.bands import Rates
+from dragoman.projects.reports.price import Price
+
+
+def analyse_files(
+    context: JobContext,
+    paths: Sequence[Path],
+    source: str | None,
+    target: str | None,
+    memories: Sequence[str] = (),
+    rules: Path | None = None,
+) -> list[analysis.Analysis]:
+    """Count the words of files and folders by match band, with no project."""
+    from dragoman.formats.folders import documents_in
+
+    files = [path for path, _ in documents_in(paths, context.notify)]
+    return analysis.analyse_files(files, source, target, memories, context.progress, context.notify, read_rules(rules))
+
+
+def analyse_project(context: JobContext, project: Project) -> list[analysis.Analysis]:
+    """Count each document's words by match band, against the project's memories as they are now."""
+    return analysis.analyse_project(context.library, project, context.progress)
+
+
+def measure_effort(context: JobContext, project: Project, document_id: int | None = None) -> list[effort.Effort]:
+    """Measure how much of the confirmed text was edited, by where its draft came from."""
+    return effort.measure_effort(context.library, project, context.progress, document_id)
+
+
+def save_analysis(
+    context: JobContext,
+    analyses: Sequence[analysis.Analysis],
+    rates: Rates,
+    price: Price | None,
+    path: Path,
+    *,
+    replace: bool = False,
+) -> None:
+    analysis.save_analysis(analyses, rates, path, price=price, replace=replace)
+
+
+def save_report(context: JobContext, report: tables.Report, path: Path, *, replace: bool = False) -> None:
+    tables.save_report(report, path, replace=replace)
