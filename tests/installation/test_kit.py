@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from dragoman.installation import packing
-from dragoman.installation.kit import FORMAT, contents_of
-from dragoman.installation.packing import Order, build_kit
+from dragoman.installation.kit import FORMAT, KitOrder, contents_of
+from dragoman.installation.packing import build_kit
 from dragoman.installation.unpacking import install_kit
 from dragoman_messages.errors import Cancelled, DragomanError
 from dragoman_messages.progress import no_notice, no_progress
@@ -63,7 +63,7 @@ def test_the_other_machines_hardware_decides_what_is_packed(hub, wheels, models,
     )
     monkeypatch.setenv("DICPATH", "")
     monkeypatch.setattr(packing, "download_for", lambda language: None)
-    order, notices = Order(["en"], ["ja"], 4 << 30, 24 << 30, System.WINDOWS, wants_llm=True), []
+    order, notices = KitOrder(["en"], ["ja"], 4 << 30, 24 << 30, System.WINDOWS, wants_llm=True), []
     parts = build_kit(order, tmp_path / "big.dragomankit", no_progress, notices.append)
     assert [part.folder.partition("--")[2] or part.folder for part in parts] == [
         "m2m100_418M", "paraphrase-multilingual-MiniLM-L12-v2", "Hy-MT3-30B-A3B-GGUF@Q4_K_M", "gpu/nvidia",
@@ -82,7 +82,9 @@ def test_a_damaged_model_is_not_packed(models, tmp_path, monkeypatch):
     (models / "a--b/model.bin").write_bytes(b"WEIGHTS")
     (models / "a--b/dragoman-model.json").touch()
     with pytest.raises(DragomanError, match="a/b is damaged"):
-        build_kit(Order(["en"], ["ja"], 8 << 30, models=["a/b"]), tmp_path / "new.dragomankit", no_progress, no_notice)
+        build_kit(
+            KitOrder(["en"], ["ja"], 8 << 30, models=["a/b"]), tmp_path / "new.dragomankit", no_progress, no_notice
+        )
     assert not (tmp_path / "new.dragomankit").exists()
 
 

@@ -2,8 +2,11 @@
 
 import typer
 
+from dragoman.cli.opening import job_context
 from dragoman.cli.options import AsJson
-from dragoman.cli.terminal import print_json_lines, progress_display
+from dragoman.cli.terminal import print_json_lines
+from dragoman.installation.diagnosis import State
+from dragoman.operations.installation import examine_machine
 
 app = typer.Typer(add_completion=False)
 
@@ -11,11 +14,8 @@ app = typer.Typer(add_completion=False)
 @app.command()
 def doctor(as_json: AsJson = False) -> None:
     """Try each runtime, check the library, folders and models, and say how to mend what does not work."""
-    from dragoman.installation.diagnosis import State
-    from dragoman.installation.doctor import examine
-
-    with progress_display() as progress:
-        report = examine(progress)
+    with job_context() as context:
+        report = examine_machine(context)
     if as_json:
         print_json_lines(diagnosis._asdict() for diagnosis in report)
     else:

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from dragoman.cli.opening import job_context
 from dragoman.cli.options import PRESET, AsJson, Force, FromOption, ReportOption, ToOption, check_output
-from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
+from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.evaluation.results import USUAL_SEED, USUAL_SIZE, Contest, Metric
+from dragoman.operations import evaluation as operations
 from dragoman.pipeline.job import Job, Preset
 
 app = typer.Typer(add_completion=False)
@@ -51,31 +53,21 @@ def evaluate(
     is_of_files = bool(outputs and reference and not tm and not model)
     if not is_of_files and not (tm and not outputs and not reference and not sources):
         raise typer.BadParameter("give either --tm FILE|NAME, to compare models, or OUTPUT... --reference FILE")
-    from dragoman.evaluation.report import records, save_report
+    from dragoman.evaluation.report import records
 
     named = (*(outputs or ()), *(reference or ()), sources, *(tm or ()), *(glossary or ()))
     check_output(report, (".html", ".htm", ".jsonl"), force, [Path(name) for name in named if name], "--report")
-    with progress_display() as progress:
+    with job_context() as context:
         if outputs and reference:
-            from dragoman.evaluation.files import score_files
-
-            given = source, target
-            evaluation = score_files(outputs, reference, sources, given, glossary or (), metric or (), progress, notify)
+            evaluation = operations.score_files(
+                context, outputs, reference, sources, (source, target), glossary or (), metric or ()
+            )
         else:
-            from dragoman.evaluation.contest import compare_models
-            from dragoman.evaluation.entrants import installed_entrants
-            from dragoman.evaluation.holdout import languages_of
-            from dragoman.library.database import Library
-            from dragoman.projects.resources import check_open_to_models
-
             assert tm
-            if stored := [name for name in tm if not Path(name).is_file()]:
-                with Library() as library:
-                    check_open_to_models(library, stored)
-            languages = languages_of(tm[0], source, target)
-            entrants = [(name,) for name in model] if model else installed_entrants(*languages)
+            languages = operations.memory_languages(context, tm[0], source, target)
+            entrants = [(name,) for name in model] if model else operations.installed_entrants(*languages)
             contest = Contest(Job(*languages, preset=preset), tm, glossary or (), entrants, size, seed, metric or ())
-            evaluation = compare_models(contest, progress, notify)
+            evaluation = operations.compare_models(context, contest)
     if as_json:
         print_json_lines(records(evaluation))
     else:
@@ -84,5 +76,5 @@ def evaluate(
         print(f"\n{evaluation.verdict}", flush=True)
         notify(evaluation.legend)
     if report:
-        save_report(evaluation, report, force)
+        operations.save_evaluation(context, evaluation, report, force)
     raise typer.Exit(1 if evaluation.failures else 0)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.terminal import notify, progress_display
-from dragoman_models import gpu_libraries, hardware
+from dragoman.cli.opening import job_context
+from dragoman.operations.installation import add_gpu_wheel, install_gpu_libraries
+from dragoman_models import gpu_libraries
 from dragoman_models.folders import gpu_folder
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
@@ -15,19 +16,16 @@ app = typer.Typer(add_completion=False, no_args_is_help=True)
 @app.command()
 def install() -> None:
     """Download and check NVIDIA's libraries for CUDA 12, which all three runtimes need."""
-    if not hardware.gpus():
-        notify("No NVIDIA card shows here. The libraries will be used once it has its driver.")
-    notify(f"Downloading the GPU's libraries: {gpu_libraries.TERMS}.")
-    with progress_display() as progress:
-        gpu_libraries.install(progress, notify)
+    with job_context() as context:
+        install_gpu_libraries(context)
     _say_where()
 
 
 @app.command()
 def add(wheel: Annotated[Path, typer.Argument(help="A .whl file from its makers, or your own build.")]) -> None:
     """Install a CUDA build of llama-cpp-python, which puts LLMs on the GPU."""
-    with progress_display() as progress:
-        gpu_libraries.add_llama(wheel, progress)
+    with job_context() as context:
+        add_gpu_wheel(context, wheel)
     _say_where()
 
 

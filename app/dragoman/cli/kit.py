@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from dragoman.cli.opening import job_context
 from dragoman.cli.options import Force, ModelOption, language
-from dragoman.cli.terminal import notify, progress_display
-from dragoman.installation.kit import SUFFIX, contents_of
-from dragoman_messages.errors import DragomanError
+from dragoman.installation.kit import SUFFIX, KitOrder, contents_of
+from dragoman.operations.installation import build_kit, install_kit
 from dragoman_models.gpu_libraries import System
 from dragoman_models.installed import sha256
 
@@ -30,14 +30,12 @@ def build(
     force: Force = False,
 ) -> None:
     """Pack the models, the encoder, dictionaries and GPU libraries for these languages and that hardware."""
-    from dragoman.installation.packing import Order, build_kit
-
-    order = Order(sources, targets, memory << 30, gpu << 30, system, models or (), llm)
+    order = KitOrder(sources, targets, memory << 30, gpu << 30, system, models or (), llm)
     if not order.pairs:
         raise typer.BadParameter("--from and --to name the same language")
     path = path if path.suffix else path.with_suffix(SUFFIX)
-    with progress_display() as progress:
-        parts = build_kit(order, path, progress, notify, force=force)
+    with job_context() as context:
+        parts = build_kit(context, order, path, force=force)
     print(*parts, f"Wrote {path}, with SHA-256 {sha256(path)}", sep="\n")
 
 
@@ -53,10 +51,6 @@ def install(
     checksum: Annotated[str, typer.Option("--sha256", metavar="HEX", help="As printed when it was built.")] = "",
 ) -> None:
     """Check every file of a kit, and install all of it or none."""
-    from dragoman.installation.unpacking import install_kit
-
-    if checksum and sha256(path) != checksum.lower():
-        raise DragomanError(f"{path}: it does not have that checksum, so it is another kit or has been changed")
-    with progress_display() as progress:
-        for part in install_kit(path, progress, notify):
+    with job_context() as context:
+        for part in install_kit(context, path, checksum):
             print("Installed", part)

@@ -5,10 +5,12 @@ from typing import Annotated
 
 import typer
 
+from dragoman.cli.opening import job_context
 from dragoman.cli.options import AsJson, language
-from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
-from dragoman_models import choice, installed, installing
-from dragoman_models.catalogue import Kind, Model, readable_size
+from dragoman.cli.terminal import notify, print_json_lines, print_table
+from dragoman.operations import models
+from dragoman.operations.models import ListedModel, ModelState
+from dragoman_models.catalogue import Kind, readable_size
 from dragoman_models.installed import InstalledModel
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
@@ -26,22 +28,20 @@ def list_models(
     as_json: AsJson = False,
 ) -> None:
     """Show the installed models and the catalogue; with --from or --to, those for the pair, the best first."""
-    pair = (source or "en", target or "en")
-    models = choice.ranked(*pair) if source or target else choice.every_model()
-    models = [model for model in models if isinstance(model, InstalledModel) or not only_installed]
-    suggested = choice.suggested_llm(*pair).id
+    listed = models.list_models((source or "en", target or "en") if source or target else None)
+    listed = [each for each in listed if isinstance(each.model, InstalledModel) or not only_installed]
     if as_json:
-        print_json_lines(_record(model, suggested) for model in models)
+        print_json_lines(map(_record, listed))
     else:
-        print_table(("Model", "Kind", "State", "Size", "Licence", "Languages"), [_row(m, suggested) for m in models])
+        print_table(("Model", "Kind", "State", "Size", "Licence", "Languages"), map(_row, listed))
 
 
 @app.command()
 def install(names: Names) -> None:
     """Download a model from the Hugging Face Hub, or repair a damaged one."""
-    with progress_display() as progress:
+    with job_context() as context:
         for name in names:
-            _report(installing.install(name, _trial, progress, notify))
+            _report(models.install_model(context, name))
 
 
 @app.command()
@@ -53,24 +53,19 @@ def add(
     """Install a model from disk, with no network. --from and --to are for one that does not state its languages."""
     if bool(source) != bool(target):
         raise typer.BadParameter("give both --from and --to, or neither")
-    with progress_display() as progress:
-        model = installing.add(path, _trial, progress, notify, (source, target) if source and target else None)
+    with job_context() as context:
+        model = models.install_model(context, path, (source, target) if source and target else None)
     _report(model)
-    for entry in installing.companions():
+    for entry in models.missing_companions():
         notify(f"To work with no network, also add the encoder, which places formatting: a folder with {entry}.")
 
 
 @app.command()
 def remove(names: Names) -> None:
     """Delete a model. The files that it was added from stay."""
-    for name in names:
-        print("Removed", installed.remove(name))
-
-
-def _trial(model: InstalledModel, sentence: str, source: str, target: str) -> str:
-    from dragoman_engines.trial import trial_translation
-
-    return trial_translation(model, sentence, source, target)
+    with job_context() as context:
+        for name in names:
+            print("Removed", models.remove_model(context, name))
 
 
 def _report(model: InstalledModel) -> None:
@@ -81,15 +76,16 @@ def _report(model: InstalledModel) -> None:
         notify("Its licence forbids paid work, so it is used only when you name it.")
 
 
-def _record(model: Model, suggested: str) -> dict[str, object]:
+def _record(listed: ListedModel) -> dict[str, object]:
+    model = listed.model
     present = model if isinstance(model, InstalledModel) else None
     return {
         "id": model.id,
         "kind": model.kind,
         "family": model.family,
         "installed": bool(present),
-        "damaged": bool(present and present.damage()),
-        "suggested": model.id == suggested,
+        "damaged": listed.state is ModelState.DAMAGED,
+        "suggested": listed.is_suggested,
         "size": model.size,
         "licence": model.licence,
         "commercial": model.commercial,
@@ -100,11 +96,9 @@ def _record(model: Model, suggested: str) -> dict[str, object]:
     }
 
 
-def _row(model: Model, suggested: str) -> tuple[str, ...]:
-    if isinstance(model, InstalledModel):
-        state = "damaged" if model.damage() else "installed"
-    else:
-        state = "suggested" if model.id == suggested else "-"
+def _row(listed: ListedModel) -> tuple[str, ...]:
+    model = listed.model
+    state = "-" if listed.state is ModelState.AVAILABLE else listed.state
     if len(model.targets) > 8:
         languages = f"{len(model.targets)} languages"
     else:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _WARM_UP = Segment(Text("Good morning"))
 
 
-def compare_models(contest: Contest, progress: Progress = no_progress, notify: Notify = no_notice) -> Evaluation:
+def run_contest(contest: Contest, progress: Progress = no_progress, notify: Notify = no_notice) -> Evaluation:
     languages = contest.job.source_language, contest.job.target_language
     pair = " to ".join(map(language_name, languages))
     if not contest.entrants:
@@ -105,3 +105,6 @@ def _once(notify: Notify) -> Notify:
             notify(notice)
 
     return tell
+
+
+compare_models = run_contest  # TRANSITION

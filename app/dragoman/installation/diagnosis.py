@@ -19,6 +19,11 @@ class Diagnosis(NamedTuple):
     remedy: str = ""
     device: str | None = None  # cpu or gpu, for a runtime that ran
 
+    @property
+    def offers_gpu(self) -> bool:
+        """Whether the remedy is to install the GPU's libraries."""
+        return TURN_ON_GPU in self.remedy
+
     def __str__(self) -> str:
         line = f"{self.state.upper():<7}{self.subject:<14}{self.summary}"
         return f"{line}\n{'':<21}{self.remedy}" if self.remedy else line

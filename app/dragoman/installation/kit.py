@@ -4,8 +4,10 @@ import hashlib
 import json
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -13,6 +15,8 @@ from dragoman.formats.reading import naming
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import readable_size
+from dragoman_models.gpu_libraries import System
+from dragoman_models.languages import same_language
 
 SUFFIX = ".dragomankit"
 CONTENTS = "kit.json"
@@ -27,7 +31,24 @@ _FOLDER = re.compile(rf"gpu|{GPU_WHEELS}|dictionaries/{_NAME}|{_NAME}--{_NAME}",
 _STEP = re.compile(r"[^\\/:\x00-\x1f]*[^\\/:\x00-\x1f. ]")
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class KitOrder:
+    """The languages and hardware of the machine that a kit is for."""
+
+    sources: Sequence[str]
+    targets: Sequence[str]
+    memory: int  # bytes
+    gpu_memory: int = 0
+    system: System | None = None  # matters only with a GPU
+    models: Sequence[str] = ()  # IDs or paths; each kind that is named is not chosen
+    wants_llm: bool = False
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return [pair for pair in product(self.sources, self.targets) if not same_language(*pair)]
+
+
+class KitPart(NamedTuple):
     """A model, a dictionary or the GPU's libraries."""
 
     folder: str  # its place in the models folder, and in the kit
@@ -57,13 +78,13 @@ class Copier:
         return checksum.hexdigest()
 
 
-def contents_of(path: Path) -> list[Part]:
+def contents_of(path: Path) -> list[KitPart]:
     with opened(path) as (_, parts):
         return parts
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, list[Part]]]:
+def opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, list[KitPart]]]:
     """The parts' paths and sizes can be trusted. Their files are yet to be checked."""
     with naming(path):
         try:
@@ -73,7 +94,7 @@ def opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, list[Part]]]:
             raise DragomanError("it is damaged or incomplete, or no kit; copy it again") from error
 
 
-def _parts(archive: zipfile.ZipFile, size: int) -> list[Part]:
+def _parts(archive: zipfile.ZipFile, size: int) -> list[KitPart]:
     members = {member.filename: member for member in archive.infolist()}
     # Nothing in a kit is compressed, so none can unpack to more than its own size.
     is_plain = not any(member.compress_type or member.flag_bits & 1 for member in members.values())
@@ -83,7 +104,7 @@ def _parts(archive: zipfile.ZipFile, size: int) -> list[Part]:
         contents = json.loads(archive.read(CONTENTS))
         if contents["format"] > FORMAT:
             raise DragomanError("it was made by a newer Dragoman; upgrade this one")
-        parts = [_checked(Part(**fields), members) for fields in contents["parts"]]
+        parts = [_checked(KitPart(**fields), members) for fields in contents["parts"]]
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise DragomanError("its list of contents is damaged") from error
     if sum(part.size for part in parts) > size or len({part.folder.casefold() for part in parts}) < len(parts):
@@ -91,10 +112,13 @@ def _parts(archive: zipfile.ZipFile, size: int) -> list[Part]:
     return parts
 
 
-def _checked(part: Part, members: dict[str, zipfile.ZipInfo]) -> Part:
+def _checked(part: KitPart, members: dict[str, zipfile.ZipInfo]) -> KitPart:
     steps = [step for name in part.checksums for step in name.split("/")]
     if not _FOLDER.fullmatch(part.folder) or not all(map(_STEP.fullmatch, steps)):
         raise DragomanError("it names a place outside Dragoman's own folders, so it is not safe to install")
     if not steps or not part.title.isprintable():
         raise ValueError
     return part._replace(size=sum(members[f"{part.folder}/{name}"].file_size for name in part.checksums))
+
+
+Part = KitPart  # TRANSITION

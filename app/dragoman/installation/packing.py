@@ -3,14 +3,13 @@
 import hashlib
 import json
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from itertools import product
 from pathlib import Path
 
 from dragoman.formats.saving import check_writable, saving
-from dragoman.installation.kit import CONTENTS, FORMAT, GPU_WHEELS, Copier, Part
+from dragoman.installation.kit import CONTENTS, FORMAT, GPU_WHEELS, Copier, KitOrder, KitPart
 from dragoman.quality.dictionaries import Dictionary, dictionary_for
 from dragoman.quality.dictionary_downloads import download_for, install_dictionary
 from dragoman_engines.trial import trial_translation
@@ -19,37 +18,19 @@ from dragoman_messages.progress import Notify, Progress
 from dragoman_models import choice, gpu_libraries, installing
 from dragoman_models.catalogue import ENCODER, Kind
 from dragoman_models.folders import gpu_folder
-from dragoman_models.gpu_libraries import System
 from dragoman_models.identifying import entry_for
 from dragoman_models.installed import DESCRIPTION, InstalledModel, find_installed, folder_name, workspace
-from dragoman_models.languages import language_name, same_language
-
-
-@dataclass(frozen=True)
-class Order:
-    """What the other machine is, and is to do."""
-
-    sources: Sequence[str]
-    targets: Sequence[str]
-    memory: int  # bytes
-    gpu_memory: int = 0
-    system: System | None = None  # matters only with a GPU
-    models: Sequence[str] = ()  # IDs or paths; each kind that is named is not chosen
-    wants_llm: bool = False
-
-    @property
-    def pairs(self) -> list[tuple[str, str]]:
-        return [pair for pair in product(self.sources, self.targets) if not same_language(*pair)]
+from dragoman_models.languages import language_name
 
 
 @dataclass(frozen=True)
 class _Source:
-    part: Part
+    part: KitPart
     files: Mapping[str, Path]
     model: InstalledModel | None = None
 
 
-def build_kit(order: Order, path: Path, progress: Progress, notify: Notify, *, force: bool = False) -> list[Part]:
+def build_kit(order: KitOrder, path: Path, progress: Progress, notify: Notify, *, force: bool = False) -> list[KitPart]:
     """NMT models, the encoder and dictionaries are installed here on the way, so that they have been tried."""
     check_writable(path, replace=force)
     with ExitStack() as held:
@@ -63,7 +44,7 @@ def build_kit(order: Order, path: Path, progress: Progress, notify: Notify, *, f
     return parts
 
 
-def _models(order: Order, held: ExitStack, progress: Progress, notify: Notify) -> list[InstalledModel]:
+def _models(order: KitOrder, held: ExitStack, progress: Progress, notify: Notify) -> list[InstalledModel]:
     named = {name: choice.kind_of(name) for name in order.models}
     models = []
     for pair in order.pairs:
@@ -84,11 +65,11 @@ def _models(order: Order, held: ExitStack, progress: Progress, notify: Notify) -
 
 
 def _model_source(model: InstalledModel) -> _Source:
-    part = Part(folder_name(model.id), f"{model.id} ({model.licence})", model.size, {})
+    part = KitPart(folder_name(model.id), f"{model.id} ({model.licence})", model.size, {})
     return _Source(part, {name: model.folder / name for name in model.files}, model)
 
 
-def _dictionaries(order: Order, progress: Progress, notify: Notify) -> Iterator[_Source]:
+def _dictionaries(order: KitOrder, progress: Progress, notify: Notify) -> Iterator[_Source]:
     found = []
     for language in order.targets:
         try:
@@ -98,7 +79,7 @@ def _dictionaries(order: Order, progress: Progress, notify: Notify) -> Iterator[
     for dictionary in dict.fromkeys(found):
         tag = dictionary.language
         files = {f"{tag}{suffix}": dictionary.path.with_suffix(suffix) for suffix in (".aff", ".dic")}
-        yield _Source(Part(f"dictionaries/{tag}", f"Dictionary for {language_name(tag)}", _size(files), {}), files)
+        yield _Source(KitPart(f"dictionaries/{tag}", f"Dictionary for {language_name(tag)}", _size(files), {}), files)
 
 
 def _downloaded_dictionary(language: str, progress: Progress) -> Dictionary:
@@ -107,21 +88,21 @@ def _downloaded_dictionary(language: str, progress: Progress) -> Dictionary:
     return install_dictionary(download, progress)
 
 
-def _gpu_source(order: Order, held: ExitStack, progress: Progress, notify: Notify) -> _Source:
+def _gpu_source(order: KitOrder, held: ExitStack, progress: Progress, notify: Notify) -> _Source:
     if not (system := order.system or gpu_libraries.this_system()):
         raise DragomanError("Say which system the machine with the GPU has: --system linux or --system windows")
     notify(f"Downloading the GPU's libraries: {gpu_libraries.TERMS}.")
     folder = held.enter_context(workspace(gpu_folder().name, progress)).staging
     gpu_libraries.download(system, folder, progress)
     files = {name: folder / name for name in gpu_libraries.trusted_wheels(system)}
-    return _Source(Part(GPU_WHEELS, f"GPU libraries for {system.title()}", _size(files), {}, system), files)
+    return _Source(KitPart(GPU_WHEELS, f"GPU libraries for {system.title()}", _size(files), {}, system), files)
 
 
 def _size(files: Mapping[str, Path]) -> int:
     return sum(path.stat().st_size for path in files.values())
 
 
-def _pack(source: _Source, archive: zipfile.ZipFile, copier: Copier) -> Part:
+def _pack(source: _Source, archive: zipfile.ZipFile, copier: Copier) -> KitPart:
     checksums = {}
     for name, path in source.files.items():
         with path.open("rb") as file, archive.open(f"{source.part.folder}/{name}", "w", force_zip64=True) as member:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from dragoman.installation.kit import GPU_WHEELS, Copier, Part, opened
+from dragoman.installation.kit import GPU_WHEELS, Copier, KitPart, opened
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models import gpu_libraries
@@ -16,7 +16,7 @@ from dragoman_models.folders import models_folder
 from dragoman_models.installed import DESCRIPTION, folder_name, read_description, workspace
 
 
-def install_kit(path: Path, progress: Progress = no_progress, notify: Notify = no_notice) -> list[Part]:
+def install_kit(path: Path, progress: Progress = no_progress, notify: Notify = no_notice) -> list[KitPart]:
     """Gives what was installed."""
     with opened(path) as (archive, parts), workspace("kit", progress) as space, ExitStack() as locks:
         parts = [part for part in parts if _is_wanted(part, notify)]
@@ -33,15 +33,15 @@ def install_kit(path: Path, progress: Progress = no_progress, notify: Notify = n
     return parts
 
 
-def _is_dictionary(part: Part) -> bool:
+def _is_dictionary(part: KitPart) -> bool:
     return part.folder.startswith("dictionaries/")
 
 
-def _is_for_gpu(part: Part) -> bool:
+def _is_for_gpu(part: KitPart) -> bool:
     return part.folder in ("gpu", GPU_WHEELS)
 
 
-def _is_trusted(part: Part) -> bool:
+def _is_trusted(part: KitPart) -> bool:
     """Whether a kit lists NVIDIA's own files and no others. Unpacking then holds the files to that list."""
     system = gpu_libraries.this_system()
     trusted = gpu_libraries.trusted_wheels(system) if system else {}
@@ -50,7 +50,7 @@ def _is_trusted(part: Part) -> bool:
     return part.folder == GPU_WHEELS and part.checksums == trusted
 
 
-def _is_wanted(part: Part, notify: Notify) -> bool:
+def _is_wanted(part: KitPart, notify: Notify) -> bool:
     """What the user brought here themselves may be their only copy, so a kit never replaces it."""
     place = models_folder() / part.folder
     if part.system and part.system != gpu_libraries.this_system():
@@ -71,7 +71,7 @@ def _is_own_model(folder: Path) -> bool:
     return bool(model.origin) and not model.damage()
 
 
-def _unpack(part: Part, archive: zipfile.ZipFile, folder: Path, copier: Copier) -> None:
+def _unpack(part: KitPart, archive: zipfile.ZipFile, folder: Path, copier: Copier) -> None:
     for name, checksum in part.checksums.items():
         (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
         with archive.open(f"{part.folder}/{name}") as member, path.open("xb") as file:
@@ -87,7 +87,7 @@ def _unpack(part: Part, archive: zipfile.ZipFile, folder: Path, copier: Copier) 
             raise DragomanError(f"its model {part.title} is not as it is described")
 
 
-def _put_in_place(parts: Sequence[Part], new: Path, old: Path) -> None:
+def _put_in_place(parts: Sequence[KitPart], new: Path, old: Path) -> None:
     moved: list[tuple[Path, Path]] = []
     try:
         for part in parts:
