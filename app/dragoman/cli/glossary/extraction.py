@@ -86,7 +86,7 @@ def extract(
         )
         done = []
         if output:
-            save_candidates(library, candidates, corpus, output, replace=force)
+            save_candidates(library, candidates, list(filter(None, languages)), output, replace=force)
             done.append(f"{output}: {entries_counted(len(candidates))}")
         if into and candidates:
             pairs = [(each.term, each.translation, each.provenance) for each in candidates]

@@ -8,7 +8,6 @@ from dragoman.glossary import store
 from dragoman.glossary.concepts import Concept, Status, Term
 from dragoman.glossary.editing import with_term
 from dragoman.glossary.extraction.candidates import Candidate
-from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.inflection import Closeness, fold
 from dragoman.glossary.occurrences import find_term
 from dragoman.glossary.policies import POLICY_FIELD
@@ -60,10 +59,9 @@ def accept_terms(
 
 
 def save_candidates(
-    library: Library, candidates: Sequence[Candidate], corpus: Corpus, path: Path, *, replace: bool = False
+    library: Library, candidates: Sequence[Candidate], sides: Sequence[str], path: Path, *, replace: bool = False
 ) -> None:
     """Under headings that an import reads. A target language has its column, even an empty one."""
-    sides = list(filter(None, [corpus.source_language, corpus.target_language]))
     rows = [[*sides, "Context", "Note"]]
     for each in candidates:
         others = ", ".join(other.text for other in each.translations[1:])
