@@ -1,7 +1,9 @@
 """What the pipeline is asked for, and what it gives back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.policies import Policy as Policy
@@ -66,8 +68,18 @@ class Job:
         return self.engine in (Engine.AUTO, Engine.NMT, Engine.LLM) and self.policy is not Policy.NO_MACHINE
 
 
+class Preceding(NamedTuple):
+    """The segment before another."""
+
+    source: Text
+    target: Text | None
+    is_in_same_paragraph: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Segment:
+    """A source to be drafted, with what its surroundings say about it."""
+
     source: Text
     before: Text | None = None  # the neighbours' sources, and the unit's key, make a context match
     after: Text | None = None
@@ -75,6 +87,16 @@ class Segment:
     before_target: Text | None = None  # the preceding segment's translation, where it has one already
     max_length: int | None = None
     continues: bool = False  # it is in the same paragraph as the segment before
+
+    @classmethod
+    def in_context(
+        cls, source: Text, key: str, max_length: int | None, before: Preceding | None, after: Text | None
+    ) -> "Segment":
+        """Make a segment of a file's or a project's row. A neighbour is None at the document's edge."""
+        if before is None:
+            return cls(source, None, after, key, None, max_length)
+        translated = None if before.target is None or before.target.is_blank else before.target
+        return cls(source, before.source, after, key, translated, max_length, before.is_in_same_paragraph)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,3 +128,27 @@ class Draft:
             return Status.NEW
         trusted = self.origin is Origin.MEMORY and self.match == 101 and not self.flagged
         return Status.CONFIRMED if trusted else Status.DRAFT
+
+
+def segment_record(
+    number: int,
+    status: Status,
+    source: Text,
+    target: Text | None,
+    *,
+    key: str,
+    origin: Origin,
+    reason: str,
+    match: int | None,
+    risk: float | None,
+    flagged: bool,
+    findings: Iterable[Finding] | None,
+) -> dict[str, object]:
+    """Return a file's or a project's segment as JSON shows it. `findings` is None if it has not been checked."""
+    record: dict[str, object] = {"id": number, "status": status, "source": str(source), "target": str(target or "")}
+    rounded = None if risk is None else round(risk, 3)
+    optional = {"key": key, "origin": origin, "reason": reason, "match": match, "risk": rounded}
+    record |= {name: value for name, value in optional.items() if value not in (None, "")}
+    if findings is not None:
+        record |= {"flagged": flagged, "findings": [finding.record() for finding in findings]}
+    return record

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dragoman.formats.reading import Original
 from dragoman.formats.segments import cut, joined
 from dragoman.formats.units import Origin, Status, Translation, Unit
-from dragoman.pipeline.job import Draft, Segment
+from dragoman.pipeline.job import Draft, Preceding, Segment, segment_record
 from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
 
@@ -48,27 +48,21 @@ class Row:
         return self.is_open and (self.draft is None or self.draft.target is None)
 
     def record(self) -> dict[str, object]:
-        """The segment as --json and reports show it."""
-        record: dict[str, object] = {
-            "id": self.number,
-            "status": self.status,
-            "source": str(self.source),
-            "target": str(self.target or ""),
-        }
-        if self.unit.key:
-            record["key"] = self.unit.key
-        draft = self.draft or Draft(None)
-        known = {
-            "origin": draft.origin or self.unit.origin or (Origin.FILE if self.unit.target else None),
-            "reason": draft.reason or None,
-            "match": self.unit.match if draft.match is None else draft.match,
-            "risk": None if draft.risk is None else round(draft.risk, 3),
-        }
-        record |= {name: value for name, value in known.items() if value is not None}
-        if self.draft:
-            record["flagged"] = draft.flagged
-            record["findings"] = [finding.record() for finding in draft.findings]
-        return record
+        """Return the segment as --json and reports show it."""
+        unit, draft = self.unit, self.draft or Draft(None)
+        return segment_record(
+            self.number,
+            self.status,
+            self.source,
+            self.target,
+            key=unit.key,
+            origin=draft.origin or unit.origin or (Origin.FILE if unit.target else Origin.NONE),
+            reason=draft.reason,
+            match=unit.match if draft.match is None else draft.match,
+            risk=draft.risk,
+            flagged=draft.flagged,
+            findings=draft.findings if self.draft else None,
+        )
 
 
 def rows_of(original: Original, language: str, rules: "Rules | None" = None) -> list[Row]:
@@ -77,13 +71,13 @@ def rows_of(original: Original, language: str, rules: "Rules | None" = None) -> 
 
 
 def open_segments(rows: Sequence[Row]) -> Iterator[tuple[Row, Segment]]:
+    """Yield each row that may be drafted, with the segment that the pipeline takes for it."""
     for at, row in enumerate(rows):
         if row.is_open:
-            before = rows[at - 1] if at else None
+            previous = rows[at - 1]
+            before = Preceding(previous.source, previous.target, previous.unit is row.unit) if at else None
             after = rows[at + 1].source if at + 1 < len(rows) else None
-            before_source, before_target = (before.source, before.target) if before else (None, None)
-            unit, continues = row.unit, before is not None and before.unit is row.unit
-            yield row, Segment(row.source, before_source, after, unit.key, before_target, unit.max_length, continues)
+            yield row, Segment.in_context(row.source, row.unit.key, row.unit.max_length, before, after)
 
 
 def translations_of(rows: Sequence[Row]) -> dict[str, Translation]:

@@ -57,24 +57,26 @@ def translate_files(
         else:
             by_languages[prepared.languages].append(prepared)
     for languages, deliveries in by_languages.items():
-        # All files together make fuller batches, and share their repeats.
-        rows, segments = [], []
-        for row, segment in (pair for delivery in deliveries for pair in open_segments(delivery.rows)):
-            rows.append(row)
-            segments.append(segment)
         try:
             with pipeline_for(*languages) as pipeline:
-                for delivery in deliveries:
-                    pipeline.know_clauses(clause_numbers_of(row.source.plain for row in delivery.rows))
-                for index, draft in pipeline.draft(segments):
-                    rows[index].draft = draft
-                if not pipeline.job.engine.is_trial:
-                    for delivery in deliveries:
-                        check_rows(delivery.rows, pipeline.verdicts)
+                draft_rows([delivery.rows for delivery in deliveries], pipeline)
         except DragomanError as error:
             yield DragomanError(f"{', '.join(str(delivery.path) for delivery in deliveries)}: {error}")
         else:
             yield from (_written(delivery, order) for delivery in deliveries)
+
+
+def draft_rows(sheets: Sequence[Sequence[Row]], pipeline: Pipeline) -> None:
+    """Draft the open rows of each file, and give every row its verdict."""
+    for rows in sheets:
+        pipeline.know_clauses(clause_numbers_of(row.source.plain for row in rows))
+    # All files together make fuller batches, and share their repeats.
+    due = [pair for rows in sheets for pair in open_segments(rows)]
+    for index, draft in pipeline.draft([segment for _, segment in due]):
+        due[index][0].draft = draft
+    if not pipeline.job.engine.is_trial:
+        for rows in sheets:
+            check_rows(rows, pipeline.verdicts)
 
 
 def _prepared(order: Order, notify: Notify) -> Iterator[Delivery | DragomanError]:
