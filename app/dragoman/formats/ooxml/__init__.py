@@ -8,6 +8,12 @@ def _made_by(programs: bytes) -> Test:
     return with_part("[Content_Types].xml", rb"(?:%b)\.[\w.]{1,40}\.main\+xml" % programs)
 
 
+XLSX = Format(
+    "XLSX",
+    (".xlsx", ".xlsm", ".xltx", ".xltm"),
+    f"{__name__}.excel.workbook:Workbook",
+    _made_by(b"spreadsheetml|ms-excel"),
+)
 FORMATS: tuple[Format, ...] = (
     Format(
         "DOCX",
@@ -21,10 +27,5 @@ FORMATS: tuple[Format, ...] = (
         f"{__name__}.presentation:Presentation",
         _made_by(b"presentationml|ms-powerpoint"),
     ),
-    Format(
-        "XLSX",
-        (".xlsx", ".xlsm", ".xltx", ".xltm"),
-        f"{__name__}.excel.workbook:Workbook",
-        _made_by(b"spreadsheetml|ms-excel"),
-    ),
+    XLSX,
 )

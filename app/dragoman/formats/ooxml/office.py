@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from dragoman.formats.document import Document, Slot, UnfitError
+from dragoman.formats.ooxml import XLSX
 from dragoman.formats.ooxml.drawings import DrawingParagraph, DrawingStyles, is_drawing_paragraph
 from dragoman.formats.ooxml.other_wording import count_unoffered, other_wording
 from dragoman.formats.ooxml.package import Package
@@ -105,7 +106,7 @@ class OfficeDocument(Document):
 
     def read_graphics(self, owner: str) -> Iterator[Slot]:
         """The charts and the SmartArt that a part shows."""
-        self.skipped.count(len(self.package.related(owner, "oleObject", "package")), "embedded object")
+        self.skipped.count("office.embedded-objects", len(self.package.related(owner, "oleObject", "package")))
         yield from self._read_graphics(owner)
 
     def _read_graphics(self, owner: str) -> Iterator[Slot]:
@@ -150,12 +151,10 @@ class OfficeDocument(Document):
 
     def _update_chart_data(self, chart: str, paragraphs: list[Paragraph]) -> None:
         """Office reloads a chart's labels from its embedded workbook when someone edits the data."""
-        from dragoman.formats.ooxml.excel.workbook import Workbook
-
         labels = {each.source: each.target for each in paragraphs if isinstance(each, Value)}
         for part in self.package.related(chart, "package") if labels else ():
             try:
-                workbook = Workbook(self.package.replaced.get(part) or self.package.archive.read(part))
+                workbook = XLSX.open(self.package.replaced.get(part) or self.package.archive.read(part))
                 for slot in list(workbook.slots(None)):
                     if slot.unit.source.plain in labels:
                         with suppress(UnfitError):

@@ -7,20 +7,16 @@ from dragoman.formats.document import Skipped
 from dragoman.formats.ooxml.package import Package
 from dragoman.text.markup import Element, local, text_of
 from dragoman.text.words import has_letters
+from dragoman_messages.message import Message
 
 _FORMAT_LITERAL = re.compile(r'\[[^\]]*\]|[_*].|"([^"]*)"|((?:\\.)+)')
 _WORD = re.compile(r"[^\W\d_]{4}")
 _PROPERTIES = {
-    "title": "title",
-    "subject": "subject",
-    "description": "comments",
-    "keywords": "keywords",
-    "category": "category",
-}
+    "title": "office.title-property", "subject": "office.subject-property", "description": "office.comments-property",
+    "keywords": "office.keywords-property", "category": "office.category-property",
+}  # fmt: skip
 # PowerPoint gives this title to every file whose first slide has none.
 _DEFAULT_TITLE = re.compile(r"(?:\w+ )?PowerPoint(?:[ -]\w+)?|Slide 1")
-EQUATIONS = "equation that holds words", "equations that hold words"
-NUMBER_FORMATS = "number format that holds wording", "number formats that hold wording"
 
 
 def other_wording(root: Element) -> Iterator[tuple[Element, str | None]]:
@@ -40,22 +36,21 @@ def other_wording(root: Element) -> Iterator[tuple[Element, str | None]]:
 def count_unoffered(root: Element, skipped: Skipped) -> None:
     """Report the wording that is left as it is."""
     codes = {each.get("formatCode") or each.text or "" for each in root.iter("{*}numFmt", "{*}formatCode")}
-    skipped.count(sum(map(format_has_words, codes)), *NUMBER_FORMATS)
-    equations = sum(bool(_WORD.search(text_of(each))) for each in root.iter("{*}oMath"))
-    skipped.count(equations, *EQUATIONS)
+    skipped.count("office.number-formats", sum(map(format_has_words, codes)))
+    skipped.count("office.equations", sum(bool(_WORD.search(text_of(each))) for each in root.iter("{*}oMath")))
 
 
 def name_properties(package: Package, skipped: Skipped, shown: Collection[Element] = ()) -> None:
     """Report the file's properties that hold wording, but for those that are translated where its text shows them."""
     worded = [
-        _PROPERTIES[local(element.tag)]
+        Message(_PROPERTIES[local(element.tag)])
         for part in package.related("", "core-properties")
         for element in package.root(part)
         if local(element.tag) in _PROPERTIES and element not in shown
         if has_letters(element.text or "") and not _DEFAULT_TITLE.fullmatch(element.text or "")
     ]
     if worded:
-        skipped.name(f"the file's properties ({', '.join(worded)})")
+        skipped.add(Message("office.properties", names=worded))
 
 
 def format_has_words(code: str) -> bool:

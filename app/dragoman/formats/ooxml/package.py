@@ -10,6 +10,7 @@ from lxml import etree
 from dragoman.formats.archive import Archive
 from dragoman.text.markup import Element, local, namespace, parse_xml, serialised
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 
@@ -32,13 +33,13 @@ class Package:
         for part in self.related("", "officeDocument"):
             if local(self.root(part).tag) == root_name:
                 return part
-        raise DragomanError(f"it is damaged, or not a {program} file: its main part is missing")
+        raise DragomanError("office.no-main-part", program=program)
 
     def root(self, part: str) -> Element:
         if part not in self._roots:
-            tree = parse_xml(self.archive.read(part), f"it is damaged: its part {part}")
+            tree = parse_xml(self.archive.read(part), Message("office.damaged-part", part=part))
             if tree.docinfo.doctype:  # type: ignore[attr-defined]
-                raise DragomanError(f"its part {part} has a document type declaration, which Office forbids")
+                raise DragomanError("office.has-doctype", part=part)
             self._roots[part] = tree.getroot()
         return self._roots[part]
 

@@ -12,6 +12,7 @@ from dragoman.formats.ooxml.slide_styles import MARGINAL, PLACEHOLDER, inherited
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Value
 from dragoman.text.markup import Element
+from dragoman_messages.message import Message
 
 _TEMPLATES = ("slideLayout", "slideMaster", "notesMaster", "handoutMaster")
 
@@ -41,7 +42,7 @@ class Presentation(OfficeDocument):
             yield from self.offer_attributes(self._main, show, ("name",))
         name_properties(self.package, self.skipped)
         if self.package.related(self._main, "vbaProject"):
-            self.skipped.name("the macros")
+            self.skipped.add(Message("office.macros"))
 
     def drawing_paragraph(self, part: str, element: Element) -> DrawingParagraph:
         paragraph = super().drawing_paragraph(part, element)
@@ -58,10 +59,8 @@ class Presentation(OfficeDocument):
     def _read_page(self, part: str) -> Iterator[Slot]:
         yield from self.read_drawing(part, self.package.root(part))
         yield from self.read_graphics(part)
-        self.skipped.count(len(self.package.related(part, "control")), "ActiveX control")
-        self.skipped.count(
-            len(self.package.related(part, "track")), "file of a film's captions", "files of films' captions"
-        )
+        self.skipped.count("office.activex-controls", len(self.package.related(part, "control")))
+        self.skipped.count("office.caption-files", len(self.package.related(part, "track")))
 
     def _read_templates(self, owner: str) -> Iterator[Slot]:
         """What masters and layouts put on slides, without PowerPoint's own prompts such as "Click to add title"."""

@@ -24,7 +24,7 @@ class Book(XmlPackage):
         super().__init__(data)
         rootfile = self.root("META-INF/container.xml").find(".//{*}rootfile[@full-path]")
         if rootfile is None:
-            raise DragomanError("it is damaged: it does not say where its list of contents is")
+            raise DragomanError("publishing.no-contents")
         self._package = rootfile.get("full-path", "")
         package = self.root(self._package)
         items = {item.get("id"): item for item in package.iterfind("{*}manifest/{*}item")}
@@ -41,7 +41,7 @@ class Book(XmlPackage):
         # Fonts may be scrambled in any book; text only in one with DRM.
         encrypted = self.root(_ENCRYPTION).iter("{*}CipherReference") if _ENCRYPTION in self.archive else ()
         if any(unquote(each.get("URI", "")) in self._page_names for each in encrypted):
-            raise DragomanError("it is encrypted with DRM; ask the publisher for a copy without it")
+            raise DragomanError("publishing.drm")
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         for part in self._lists:
@@ -50,7 +50,7 @@ class Book(XmlPackage):
             self._pages[name] = Page(self.archive.read(name), self.guesses, is_xml=True)
             yield from self._pages[name].reader.slots(f"{name}#")
         note_left_alone(self, [page.reader for page in self._pages.values()])
-        self.skipped.count(self._absent, "page that is listed but missing", "pages that are listed but missing")
+        self.skipped.count("publishing.missing-pages", self._absent)
 
     def places(self, root: Element) -> Iterator[Place]:
         for element in root.iter("{*}title", "{*}description", "{*}subject", "{*}text", "{*}reference"):

@@ -15,7 +15,7 @@ from dragoman.formats.runs.formatting import Look, Properties, Style
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
-from dragoman.formats.runs.protected import SKIPPED_NAMES, Protection, count_protected, with_protected_marks
+from dragoman.formats.runs.protected import Protection, count_protected, with_protected_marks
 from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind
 from dragoman.text.words import has_letters
@@ -90,7 +90,7 @@ class InDesign(XmlPackage):
         super().__init__(data)
         design = self.root(_DESIGN)
         if design.tag != "Document":
-            raise DragomanError("it is damaged: its part designmap.xml is not InDesign's")
+            raise DragomanError("publishing.not-indesign")
         parts = {
             kind: [each.get("src", "") for each in design.iterchildren(f"{{*}}{kind}")]
             for kind in ("Story", "Spread", "MasterSpread")
@@ -110,13 +110,13 @@ class InDesign(XmlPackage):
             yield from self.read(part)
         ranges = (each for part in self._stories for each in self.root(part).iter(_PARAGRAPHS))
         labels = {re.sub(r"\^.", "", each.get("NumberingExpression", "")) for each in ranges}
-        self.skipped.count(sum(map(has_letters, labels)), "list label outside a style", "list labels outside a style")
-        for path, *names in (
-            ("HiddenText", "passage of hidden text", "passages of hidden text"),
-            ("Note", "editorial note"),
-            ("Change[@ChangeType='DeletedText']", "tracked deletion"),
+        self.skipped.count("publishing.unstyled-list-labels", sum(map(has_letters, labels)))
+        for path, code in (
+            ("HiddenText", "publishing.hidden-passages"),
+            ("Note", "publishing.editorial-notes"),
+            ("Change[@ChangeType='DeletedText']", "office.tracked-deletions"),
         ):
-            self.skipped.count(sum(len(self.root(part).findall(f".//{path}")) for part in self._stories), *names)
+            self.skipped.count(code, sum(len(self.root(part).findall(f".//{path}")) for part in self._stories))
 
     def places(self, root: Element) -> Iterator[Place]:
         if local(root.tag) in ("Document", "Styles"):
@@ -137,7 +137,7 @@ class InDesign(XmlPackage):
         if attribute:
             return Value(part, element, attribute)
         paragraphs = Range(part, element, self._styles)
-        self.skipped.count(count_protected(paragraphs.original), *SKIPPED_NAMES)
+        self.skipped.count("office.protected-passages", count_protected(paragraphs.original))
         return paragraphs
 
     def adapt(self, source_language: str, target_language: str) -> None:

@@ -8,6 +8,7 @@ from dragoman.formats.document import Document, Slot
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.text.markup import Element, parse_xml, serialised
+from dragoman_messages.message import Message
 
 Place = tuple[Element, str | None]  # an element that holds text, and the attribute if that is where the text is
 
@@ -35,7 +36,7 @@ class XmlPackage(Document):
 
     def root(self, part: str) -> Element:
         if part not in self._roots:
-            self._roots[part] = parse_xml(self.archive.read(part), f"its part {part}").getroot()
+            self._roots[part] = parse_xml(self.archive.read(part), Message("publishing.its-part", part=part)).getroot()
         return self._roots[part]
 
     def read(self, part: str) -> Iterator[Slot]:

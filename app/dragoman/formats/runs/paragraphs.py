@@ -80,8 +80,7 @@ class Paragraph(ABC):
     def _check(self, text: Text) -> None:
         """Refuse a translation that would break the file."""
         if self.max_length is not None and len(text.plain) > self.max_length:
-            message = f"It has {len(text.plain)} characters, and Office accepts no more than {self.max_length} here"
-            raise UnfitError(message)
+            raise UnfitError("office.too-long", length=len(text.plain), limit=self.max_length)
 
     def _appearance(self, passage: Passage, text: Text) -> object:
         return passage.appearance(self._fitted(text))

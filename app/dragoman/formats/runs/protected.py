@@ -11,8 +11,6 @@ from dragoman.formats.runs.formatting import Style
 from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
 from dragoman.text.tagged import TagKind
 
-SKIPPED_NAMES = "passage in a do-not-translate style", "passages in a do-not-translate style"
-
 _NAME_WORD = regex.compile(r"\p{Lu}?[\p{Ll}'’]+|\p{Lu}+(?!\p{Ll})|\p{Lo}+|\d+")
 # A space stands for an optional one, as ids have none. Word also drops accented letters from an id.
 _PROTECTING = (

@@ -9,8 +9,6 @@ from dragoman.formats.spreadsheets.areas import Area, Site, area_of
 from dragoman.formats.spreadsheets.cells import NO_TEXT, Flow
 from dragoman.text.words import has_letters
 
-TYPED_LISTS = "list of choices that is typed into its rule", "lists of choices that are typed into their rules"
-
 _DEFAULT_SHEET = re.compile(
     r"(?:sheet|chart|tabelle|feuille|feuil|hoja|foglio|folha|planilha|blad|ark|arkusz|list|лист|工作表|시트) ?\d+"
 )

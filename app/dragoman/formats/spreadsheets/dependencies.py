@@ -16,11 +16,8 @@ from dragoman.formats.spreadsheets.book import Book, Formula
 from dragoman.formats.spreadsheets.cells import Cell, Computed, Flow, Index, Sets
 from dragoman.formats.spreadsheets.tracing import Tracer
 from dragoman.text.words import has_letters
+from dragoman_messages.message import Message
 
-DEPENDED_ON = (
-    "cell text that a formula or a list of choices depends on",
-    "cell texts that formulas or lists of choices depend on",
-)
 LONGEST_KEY = 255  # Excel's lookups and criteria give an error for a longer one
 
 _MONTH = r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sept|nov|dec)ember|october"
@@ -134,19 +131,19 @@ class Dependencies:
         for each in twins:
             each.target = None if text == each.text else text
 
-    def _objection(self, twins: list[Cell], groups: set[_Group], before: str, text: str) -> str | None:
+    def _objection(self, twins: list[Cell], groups: set[_Group], before: str, text: str) -> Message | None:
         after = _comparable(text)
         for group in groups:
             if group.matches(text):
-                return "a formula looks for this wording, and would now find it in this cell: word it differently"
+                return Message("office.formula-would-match")
             if group.is_linked and after != before and (others := group.cells.get(after)):
-                return f"formulas tell this cell from “{others[0].text[:60]}”, so the two must be worded differently"
+                return Message("office.cells-not-distinct", other=others[0].text[:60])
         if (sign := self._special.search(text)) and not self._criteria.isdisjoint(twins):
-            return f"a formula searches for this cell's text, and would take “{sign[0]}” in it for an instruction"
+            return Message("office.search-sign", sign=sign[0])
         if len(text) > LONGEST_KEY >= len(twins[0].text) and not self._criteria.isdisjoint(twins):
-            return f"a formula searches for this cell's text, and fails if it has more than {LONGEST_KEY} characters"
+            return Message("office.search-too-long", limit=LONGEST_KEY)
         if (not after or _NUMBER.fullmatch(after)) and not self._numbers.isdisjoint(twins):
-            return "a formula uses this cell, and would take the translation for a value and not for text"
+            return Message("office.looks-like-value")
         return None
 
     def stale_results(self) -> Iterator[tuple[Cell, str | None]]:

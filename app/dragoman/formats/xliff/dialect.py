@@ -11,21 +11,13 @@ from dragoman.formats.units import Remark, Status, Translation
 from dragoman.formats.xliff.codes import Token, read_tokens
 from dragoman.formats.xliff.restrictions import Limit, Rule
 from dragoman.text.markup import XML_SPACE, Element, local, text_of, xml_safe
+from dragoman_messages.message import Message
 
 AUTHOR = "Dragoman"  # signs what no person wrote
-REJECTED = "The file marks this translation as rejected"
 
 _INHERITED = {
-    "translate",
-    XML_SPACE,
-    "size-unit",
-    "minwidth",
-    "maxwidth",
-    "minheight",
-    "maxheight",
-    "minbytes",
-    "maxbytes",
-}
+    "translate", XML_SPACE, "size-unit", "minwidth", "maxwidth", "minheight", "maxheight", "minbytes", "maxbytes",
+}  # fmt: skip
 
 
 @dataclass(slots=True, eq=False)
@@ -38,7 +30,7 @@ class Segment:
     is_machine_made: bool = False  # by the file's word, its target began as a machine translation
     needs_translation: bool = False  # by the file's word, so a target that it has is outdated
     outdated: str = ""  # the wording of such a target
-    objection: str = ""  # why the file's target may not go back as it is
+    objection: Message | None = None  # why the file's target may not go back as it is
     match: int | None = None
     notes: list[str] = field(default_factory=list)
     is_joined_to_next: bool = False  # no space lies between them
@@ -101,7 +93,7 @@ class Dialect(ABC):
     def tokens(self, paragraph: Paragraph, container: Element) -> list[Token]:
         return read_tokens(container)
 
-    def take_codes(self, paragraph: Paragraph, segment: Segment, tokens: list[Token]) -> str | None:
+    def take_codes(self, paragraph: Paragraph, segment: Segment, tokens: list[Token]) -> Message | None:
         """Make ready for a new target with these tokens. Gives what is wrong with its codes, if anything."""
         return None
 

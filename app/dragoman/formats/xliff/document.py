@@ -23,6 +23,7 @@ from dragoman.text.markup import XML_SPACE, Element, local, text_of, xml_safe
 from dragoman.text.spans import needs_space_after
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_models.languages import find_language, same_language
 
 _VENDORS: dict[str, type[Dialect]] = {
@@ -45,12 +46,12 @@ class Xliff(Document):
     holds_comments = True
     states_lengths = True
 
-    def __init__(self, data: bytes, name: str = "it") -> None:
+    def __init__(self, data: bytes, name: Message | None = None) -> None:
         super().__init__(data)
         self._xml = XmlFile(data, name)
         root = self._xml.root
         if local(root.tag) != "xliff":
-            raise DragomanError(f"{name} is not an XLIFF file")
+            raise DragomanError("xliff.member-not-xliff" if name else "xliff.not-xliff", name=name)
         self._files = [_dialect(root, file) for file in root.iterchildren("{*}file")]
         self._chosen: list[Dialect] = []
         self._restricted: list[_Place] = []  # those whose targets the file makes demands on
@@ -135,7 +136,7 @@ class Xliff(Document):
         text = translation.text
         is_edited = text != (unit.target or Text())
         if unit.status is Status.LOCKED and is_edited:
-            raise DragomanError(f"'{unit.source.plain[:40]}' is locked in the file, so its translation cannot change")
+            raise DragomanError("xliff.locked", source=unit.source.plain[:40])
         status = translation.status
         if status in (Status.LOCKED, Status.NEW) or unit.status is Status.LOCKED:
             # A lock set in Dragoman says nothing of how finished the translation is.
@@ -145,7 +146,7 @@ class Xliff(Document):
             return
         tokens = tagging.tokens(text) if is_edited else []
         if dialect.has_unique_ids and tagging.reuses_an_id(tokens):
-            raise UnfitError("An old tag and a tag of the source share an id; delete the old one")
+            raise UnfitError("xliff.tag-id-reused")
         if segment.target is None and (is_edited or dialect.comments_on_target):
             segment.target = dialect.add_target(paragraph, segment)
         if is_edited and segment.target is not None:
@@ -166,7 +167,7 @@ class Xliff(Document):
         for place in self._restricted:
             segment = place.segment
             if segment.objection and segment.status is Status.DRAFT and not segment.signature:
-                yield Fault(place.address, "unfinished", f"{segment.objection}; correct it or confirm it")
+                yield Fault(place.address, "unfinished", Message("xliff.unfinished", objection=segment.objection))
             for restriction in _restrictions(place.paragraph):
                 bound[restriction].append(place)
         for restriction, places in bound.items():
@@ -179,11 +180,9 @@ class Xliff(Document):
         files = [file.file for file in self._chosen]
         inside_tags = (sub for file in files for sub in file.iter("{*}sub") if not sub.get("xid"))
         in_sources = (sub for sub in inside_tags if next(sub.iterancestors("{*}source"), None) is not None)
-        self.skipped.count(other_files, "file for other languages", "files for other languages")
-        self.skipped.count(sum(1 for file in files for _ in file.iter("{*}bin-unit")), "embedded object")
-        self.skipped.count(
-            sum(bool(text_of(sub).strip()) for sub in in_sources), "text inside a tag", "texts inside a tag"
-        )
+        self.skipped.count("xliff.other-languages", other_files)
+        self.skipped.count("office.embedded-objects", sum(1 for file in files for _ in file.iter("{*}bin-unit")))
+        self.skipped.count("xliff.texts-inside-tags", sum(bool(text_of(sub).strip()) for sub in in_sources))
 
 
 def _dialect(root: Element, file: Element) -> Dialect:

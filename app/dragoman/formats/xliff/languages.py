@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from dragoman.formats.document import SeveralLanguagesError
+from dragoman_messages.message import Message
 from dragoman_models.languages import language_name, same_language
 
 
@@ -16,7 +17,6 @@ def choose_language(offered: Iterable[str], wanted: str | None) -> str | None:
     fitting = [choice for choice in choices if wanted and same_language(choice, wanted)]
     if len(fitting) == 1:
         return fitting[0]
-    cause = (
-        f"it has nothing for {language_name(wanted)}" if wanted and not fitting else "it has several target languages"
-    )
-    raise SeveralLanguagesError(f"{cause}; choose one of {', '.join(fitting or choices)}", fitting or choices)
+    code = "xliff.language-missing" if wanted and not fitting else "xliff.several-languages"
+    message = Message(code, language=wanted and language_name(wanted), choices=fitting or choices)
+    raise SeveralLanguagesError(message, choices=fitting or choices)

@@ -5,10 +5,11 @@ from uuid import uuid4
 from lxml import etree
 
 from dragoman.formats.units import Origin, Status, Translation
-from dragoman.formats.xliff.dialect import REJECTED, Paragraph, is_true, iso_time, now, positive, time_of
+from dragoman.formats.xliff.dialect import Paragraph, is_true, iso_time, now, positive, time_of
 from dragoman.formats.xliff.version1 import Version1, add_notes
 from dragoman.formats.xliff.xml_file import set_attributes
 from dragoman.text.markup import Element, text_of
+from dragoman_messages.message import Message
 
 NAMESPACE = "MQXliff"
 _MQ = f"{{{NAMESPACE}}}"
@@ -34,7 +35,7 @@ class Memoq(Version1):
         for segment in paragraph.segments:
             segment.status = _STATUSES.get(unit.get(f"{_MQ}status", "NotStarted"), Status.DRAFT)
             if unit.get(f"{_MQ}status") == "Rejected":
-                segment.objection = REJECTED
+                segment.objection = Message("xliff.rejected")
             if is_true(unit.get(f"{_MQ}locked")):
                 segment.status = Status.LOCKED
             segment.is_machine_made = unit.get(f"{_MQ}status") == "MachineTranslated"

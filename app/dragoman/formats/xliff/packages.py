@@ -8,6 +8,7 @@ from dragoman.formats.archive import Archive
 from dragoman.formats.document import Document, Slot
 from dragoman.formats.xliff.document import Xliff
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 
 class Package(Document):
@@ -28,12 +29,14 @@ class Package(Document):
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         for name in self.members(target_language):
-            file = self._files[name] = Xliff(self.archive.read(name), f"its file {name}")
+            file = self._files[name] = Xliff(self.archive.read(name), Message("xliff.its-file", name=name))
             for slot in file.slots(self.target_language or target_language):
                 yield Slot(replace(slot.unit, address=f"{name}:{slot.unit.address}"), slot.write, slot.appearance)
             self.source_language = self.source_language or file.source_language
             self.target_language = self.target_language or file.target_language
-            self.skipped.name(*(f"{skipped} in {name}" for skipped in file.skipped))
+            self.skipped.add(
+                *(Message("xliff.skipped-in-file", skipped=skipped, name=name) for skipped in file.skipped)
+            )
 
     def save(self, source_language: str, target_language: str) -> bytes:
         return self.archive.repacked(self.changes(source_language, target_language))
@@ -53,4 +56,4 @@ class MemoqArchive(Package):
     def members(self, target_language: str | None) -> list[str]:
         if names := [name for name in self.archive.names if name.lower().endswith(".mqxliff")]:
             return names
-        raise DragomanError("it holds no memoQ bilingual file")
+        raise DragomanError("xliff.no-memoq-file")

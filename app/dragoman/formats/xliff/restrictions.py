@@ -5,15 +5,17 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from dragoman.text.markup import Element
+from dragoman_messages.message import Message
 
 CHARACTERS, LINES = "characters", "lines"
 
 _VALIDATION = "{urn:oasis:names:tc:xliff:validation:2.0}"
+# Each test, with the code of the message for a target that fails it.
 _TESTS: dict[str, tuple[str, Callable[[str, str], bool]]] = {
-    "isPresent": ("contain", str.__contains__),
-    "isNotPresent": ("do without", lambda text, wording: wording not in text),
-    "startsWith": ("begin with", str.startswith),
-    "endsWith": ("end with", str.endswith),
+    "isPresent": ("xliff.must-contain", str.__contains__),
+    "isNotPresent": ("xliff.must-lack", lambda text, wording: wording not in text),
+    "startsWith": ("xliff.must-begin-with", str.startswith),
+    "endsWith": ("xliff.must-end-with", str.endswith),
 }
 
 
@@ -23,16 +25,19 @@ class Limit(NamedTuple):
     least: int | None
     most: int | None
 
-    def breach(self, source: str, target: str) -> tuple[str, str] | None:
+    def breach(self, source: str, target: str) -> tuple[str, Message] | None:
         """The fault's code and message, if the target breaks it."""
-        if self.measure in (CHARACTERS, LINES):
-            size, noun = len(target if self.measure == CHARACTERS else target.splitlines()), self.measure
+        if self.measure == CHARACTERS:
+            size, too_long, too_short = len(target), "xliff.too-many-characters", "xliff.too-few-characters"
+        elif self.measure == LINES:
+            size, too_long, too_short = len(target.splitlines()), "xliff.too-many-lines", "xliff.too-few-lines"
         else:
-            size, noun = len(target.encode(self.measure, "replace")), "bytes"
+            size = len(target.encode(self.measure, "replace"))
+            too_long, too_short = "xliff.too-many-bytes", "xliff.too-few-bytes"
         if self.most and size > self.most:
-            return "too-long", f"The file allows {self.most} {noun} for the whole text, which has {size}"
+            return "too-long", Message(too_long, limit=self.most, size=size)
         if self.least and size < self.least:
-            return "too-short", f"The file asks for at least {self.least} {noun} for the whole text, which has {size}"
+            return "too-short", Message(too_short, limit=self.least, size=size)
         return None
 
 
@@ -46,12 +51,12 @@ class Rule(NamedTuple):
     minds_case: bool = True
     needs_source: bool = False  # it holds only where the source meets it
 
-    def breach(self, source: str, target: str) -> tuple[str, str] | None:
+    def breach(self, source: str, target: str) -> tuple[str, Message] | None:
         """The fault's code and message, if the target breaks it."""
         if self._is_met_by(target) or (self.needs_source and not self._is_met_by(source)):
             return None
-        times = f" {self.occurs} time{'s' * (self.occurs != 1)}" if self.occurs else ""
-        return "rule", f"The file asks the translation to {_TESTS[self.test][0]} “{self.wording}”{times}"
+        code = "xliff.must-repeat" if self.occurs else _TESTS[self.test][0]
+        return "rule", Message(code, wording=self.wording, count=self.occurs)
 
     def _is_met_by(self, text: str) -> bool:
         text, wording = (normalize("NFC", it if self.minds_case else it.casefold()) for it in (text, self.wording))

@@ -8,11 +8,12 @@ from lxml import etree
 
 from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.formats.xliff.codes import Code, Token, read_tokens
-from dragoman.formats.xliff.dialect import AUTHOR, REJECTED, Paragraph, Segment, is_true, now, positive, time_of
+from dragoman.formats.xliff.dialect import AUTHOR, Paragraph, Segment, is_true, now, positive, time_of
 from dragoman.formats.xliff.restrictions import CHARACTERS, Limit
 from dragoman.formats.xliff.version1 import Version1, markers_in
 from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import Element, namespace, text_of
+from dragoman_messages.message import Message
 
 NAMESPACE = "http://sdl.com/FileTypes/SdlXliff/1.0"
 _SDL = f"{{{NAMESPACE}}}"
@@ -53,7 +54,8 @@ class Trados(Version1):
             if record is not None:
                 status = _STATUSES.get(record.get("conf", ""), Status.NEW)
                 segment.status = Status.LOCKED if is_true(record.get("locked")) else status
-                segment.objection = REJECTED if record.get("conf", "").startswith("Rejected") else ""
+                if record.get("conf", "").startswith("Rejected"):
+                    segment.objection = Message("xliff.rejected")
                 segment.is_machine_made = record.get("origin") in ("mt", "nmt", "amt")
                 segment.match = positive(record.get("percent"))
                 if segment.match == 100 and record.get("text-match") == "SourceAndTarget":

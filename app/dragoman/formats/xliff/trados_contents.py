@@ -9,10 +9,11 @@ from dragoman.formats.xliff.languages import choose_language
 from dragoman.formats.xliff.trados_package import TradosPackage
 from dragoman.text.markup import Element, text_of
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 _MEMORIES = {".sdltm", ".tmx"}
 _TERMBASES = {".tbx", ".ttb", ".sdltb"}
-_UNUSABLE = {".bpm": "an AutoSuggest dictionary", ".sdlftsettings": "file type settings", ".dic": "a spelling list"}
+_UNUSABLE = {".bpm": "xliff.autosuggest", ".sdlftsettings": "xliff.file-type-settings", ".dic": "xliff.spelling-list"}
 
 
 @dataclass
@@ -26,7 +27,7 @@ class PackageContents:
     references: list[tuple[str, bytes]] = field(default_factory=list)
     memories: list[tuple[str, bytes]] = field(default_factory=list)
     termbases: list[tuple[str, bytes]] = field(default_factory=list)
-    unusable: list[str] = field(default_factory=list)  # each names a thing and says why
+    unusable: list[Message] = field(default_factory=list)  # each names a thing and says why
 
 
 def contents_of(package: TradosPackage, target_language: str | None = None) -> PackageContents:
@@ -47,7 +48,7 @@ def contents_of(package: TradosPackage, target_language: str | None = None) -> P
         if member.endswith(("/", "\\")) or member == package.project_name or is_for_others or inside[1:] in work:
             continue
         _sort_into(contents, package.archive, member)
-    contents.unusable += [f"{name}: it has no bilingual file" for name in package.unprepared()]
+    contents.unusable += [Message("xliff.not-prepared").about(name) for name in package.unprepared()]
     contents.unusable += _unreachable(root, {PureWindowsPath(name).name.lower() for name in package.archive.names})
     return contents
 
@@ -56,12 +57,12 @@ def _sort_into(contents: PackageContents, archive: Archive, member: str) -> None
     path = PureWindowsPath(member)
     extension = path.suffix.lower()
     if extension in _UNUSABLE:
-        contents.unusable.append(f"{path.name}: it is {_UNUSABLE[extension]}, which only Trados reads")
+        contents.unusable.append(Message(_UNUSABLE[extension]).about(path.name))
         return
     try:
         found = path.name, archive.read(member)
     except DragomanError as error:
-        contents.unusable.append(f"{path.name}: {error}")
+        contents.unusable.append(error.message.about(path.name))
         return
     is_termbase = extension in _TERMBASES or (extension == ".xml" and b"<mtf" in found[1][:500].replace(b"\0", b""))
     kind = contents.memories if extension in _MEMORIES else contents.termbases if is_termbase else contents.references
@@ -77,7 +78,7 @@ def _instructions(root: Element) -> list[str]:
     return list(dict.fromkeys(filter(None, [*lines, *(f"Due {due.replace('T', ' ')} UTC" for due in dues[-1:])])))
 
 
-def _unreachable(root: Element, present: set[str]) -> list[str]:
+def _unreachable(root: Element, present: set[str]) -> list[Message]:
     """Memories, engines and termbases that the project uses and the package does not hold."""
     lines = []
     for provider in root.iterfind(".//*[@Uri]"):
@@ -85,10 +86,10 @@ def _unreachable(root: Element, present: set[str]) -> list[str]:
         name = PureWindowsPath(unquote(address.partition("?")[0])).name
         # The address of a server is not shown, as it may hold a key.
         if scheme != "sdltm.file":
-            lines.append(f"{scheme}: it is a memory or an engine on a server")
+            lines.append(Message("xliff.on-a-server").about(scheme))
         elif name.lower() not in present:
-            lines.append(f"{name}: this memory is not in the package")
+            lines.append(Message("xliff.memory-missing").about(name))
     stems = {PureWindowsPath(name).stem for name in present}
     names = map(text_of, root.iterfind("TermbaseConfiguration/Termbases/Name"))
-    lines += [f"{name}: this termbase is not in the package" for name in names if name.lower() not in stems]
+    lines += [Message("xliff.termbase-missing").about(name) for name in names if name.lower() not in stems]
     return list(dict.fromkeys(lines))

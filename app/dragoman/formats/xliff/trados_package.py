@@ -9,6 +9,7 @@ from dragoman.formats.xliff.packages import Package
 from dragoman.formats.xliff.xml_file import XmlFile
 from dragoman.text.markup import Element, remove
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_models.languages import find_language
 
 
@@ -17,9 +18,9 @@ class TradosPackage(Package):
         super().__init__(data)
         projects = [name for name in self.archive.names if name.lower().endswith(".sdlproj")]
         if not projects:
-            raise DragomanError("it is not a Trados package, as it holds no project file")
+            raise DragomanError("xliff.no-project-file")
         self.project_name = min(projects, key=len)
-        self._project = XmlFile(self.archive.read(self.project_name), "its project file")
+        self._project = XmlFile(self.archive.read(self.project_name), Message("xliff.its-project-file"))
         self.top = PureWindowsPath(self.project_name).parent
         self.root = root = self._project.root
         sources = [
@@ -47,8 +48,8 @@ class TradosPackage(Package):
     def members(self, target_language: str | None) -> list[str]:
         self.target_language = choose_language(self.files, target_language)
         if not self.target_language:
-            raise DragomanError("it holds no bilingual files to translate; ask for a package with prepared files")
-        self.skipped.name(*(f"{name}, which has no bilingual file" for name in self.unprepared()))
+            raise DragomanError("xliff.no-bilingual-files")
+        self.skipped.add(*(Message("xliff.unprepared-file", name=name) for name in self.unprepared()))
         return self.files[self.target_language]
 
     def changes(self, source_language: str, target_language: str) -> dict[str, bytes | None]:

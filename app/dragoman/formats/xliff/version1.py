@@ -7,10 +7,11 @@ from itertools import count, pairwise
 from lxml import etree
 
 from dragoman.formats.units import Origin, Remark, Status, Translation
-from dragoman.formats.xliff.dialect import AUTHOR, REJECTED, Dialect, Paragraph, Segment, iso_time, now, positive
+from dragoman.formats.xliff.dialect import AUTHOR, Dialect, Paragraph, Segment, iso_time, now, positive
 from dragoman.formats.xliff.restrictions import CHARACTERS, LINES, Limit
 from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import XML_SPACE, Element, namespace, text_of, xml_safe
+from dragoman_messages.message import Message
 
 OWN_DATATYPE = "x-dragoman"
 
@@ -62,9 +63,9 @@ class Version1(Dialect):
             segment.needs_translation = state in _UNTRANSLATED and self.file.get("datatype") != OWN_DATATYPE
             if qualifier.startswith("rejected-"):
                 segment.status = Status.NEW
-                segment.objection = f"{REJECTED} ({qualifier.removeprefix('rejected-')})"
+                segment.objection = Message("xliff.rejected-for", reason=qualifier.removeprefix("rejected-"))
             elif state in _UNADAPTED:
-                segment.objection = "The file says that this translation needs adapting"
+                segment.objection = Message("xliff.needs-adapting")
             # An approval is older than a state that asks for work.
             if paragraph.element.get("approved") == "yes" and segment.status is not Status.NEW:
                 segment.status = Status.DRAFT if state.startswith("needs-") else Status.REVIEWED

@@ -6,11 +6,12 @@ from lxml import etree
 
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.codes import CLOSE, OPEN, Code, Token, read_tokens
-from dragoman.formats.xliff.dialect import REJECTED, Dialect, Paragraph, Segment, iso_time, positive, time_of
+from dragoman.formats.xliff.dialect import Dialect, Paragraph, Segment, iso_time, positive, time_of
 from dragoman.formats.xliff.restrictions import CHARACTERS, Limit, Rule, rules_in
 from dragoman.formats.xliff.version1 import comments_of
 from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
+from dragoman_messages.message import Message
 
 _SIZE_MODULE = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}"
 _MEASURES = {
@@ -82,7 +83,7 @@ class Version2(Dialect):
                 code.native = code.native or self._data.get(reference, "")
         return tokens
 
-    def take_codes(self, paragraph: Paragraph, segment: Segment, tokens: list[Token]) -> str | None:
+    def take_codes(self, paragraph: Paragraph, segment: Segment, tokens: list[Token]) -> Message | None:
         """A code that cannot be reordered must follow the code that it follows in the source."""
         source, target = (
             [
@@ -99,7 +100,7 @@ class Version2(Dialect):
         }
         for before, code in pairwise([None, *target]):
             if code and code.edge is not CLOSE and code.id in fixed and (before and before.id) != fixed[code.id]:
-                return "The file does not allow these tags to change their order"
+                return Message("xliff.tag-order")
         return None
 
     def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
@@ -154,7 +155,7 @@ class Version2(Dialect):
         segment.needs_translation = not element.get("subState")
         segment.is_machine_made = element.get("subState", "").endswith((":mt-suggestion", ":mt"))
         if "rejected" in element.get("subState", "").lower() and is_open:
-            segment.status, segment.objection = Status.NEW, REJECTED
+            segment.status, segment.objection = Status.NEW, Message("xliff.rejected")
         markers = element.iter("{*}mrk", "{*}sm")
         segment.notes = [marker.get("value", "") for marker in markers if marker.get("type") == "comment"]
         return segment

@@ -6,6 +6,7 @@ import re
 from dragoman.text.decoding import decode
 from dragoman.text.markup import Element, namespace, parse_xml, serialised
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 # Trados and memoQ write control characters as references, which XML forbids. In the tree they are private characters.
 _PRIVATE = 0x10FF00
@@ -22,7 +23,7 @@ _SET_ASIDE = re.compile(rb'(?<=form="base64">)set aside (\d+)(?=</)')
 
 
 class XmlFile:
-    def __init__(self, data: bytes, name: str = "it") -> None:
+    def __init__(self, data: bytes, name: Message | None = None) -> None:
         self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         self._embedded: list[bytes] = []
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -30,10 +31,10 @@ class XmlFile:
         data = _EMBEDDED.sub(self._set_aside, _LEADING_SPACE.sub(rb"\1", data))
         self._references = 0
         try:
-            self.root = parse_xml(data, name).getroot()
+            self.root = parse_xml(data, name or "it").getroot()
         except DragomanError:
             data, self._references = _REFERENCE.subn(_hidden, data)
-            self.root = parse_xml(data, name).getroot()
+            self.root = parse_xml(data, name or "it").getroot()
 
     def to_bytes(self) -> bytes:
         data = serialised(self.root)

@@ -38,10 +38,10 @@ class Headings:
         others = self._cells.difference(twins)
         alike = sum((other.target or other.text).strip().casefold() == text.strip().casefold() for other in others)
         if not text.strip() or (alike and len(text) + alike > LONGEST_KEY):
-            raise UnfitError("Excel needs each heading of a table to be worded differently")
+            raise UnfitError("office.heading-not-distinct")
         names = self._new_names(dict.fromkeys(twins, text))
         if any(len(with_columns_renamed(formula, names)) > LONGEST_FORMULA for formula in self._long_formulas):
-            raise UnfitError(f"a formula that names this heading would have more than {LONGEST_FORMULA:,} characters")
+            raise UnfitError("office.formula-too-long", limit=LONGEST_FORMULA)
 
     def make_distinct(self, strings: Mapping[Cell, Paragraph]) -> set[Paragraph]:
         """Excel calls a table corrupt if two headings are alike, so the later one gets a space that nobody sees.

@@ -35,8 +35,8 @@ def limited(slots: Iterator[Slot], string: Paragraph, limit: int) -> Iterator[Sl
 
 def _check(string: Paragraph, limit: int) -> None:
     if (length := _length(string)) > limit:
-        codes = " with its codes and other sections" if isinstance(string, PageHeader) else ""
-        raise UnfitError(f"it has {length:,} characters{codes}, and Excel allows {limit:,} here")
+        code = "office.header-too-long" if isinstance(string, PageHeader) else "office.too-long-for-excel"
+        raise UnfitError(code, length=length, limit=limit)
 
 
 def _length(string: Paragraph) -> int:

@@ -13,17 +13,17 @@ from dragoman.formats.ooxml.excel.notes import THREAD_NOTICE, control_captions, 
 from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped
 from dragoman.formats.ooxml.excel.tables import rename
 from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.other_wording import NUMBER_FORMATS, format_has_words, name_properties
+from dragoman.formats.ooxml.other_wording import format_has_words, name_properties
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
-from dragoman.formats.spreadsheets.book import TYPED_LISTS, Formula, is_worded_sheet_name
+from dragoman.formats.spreadsheets.book import Formula, is_worded_sheet_name
 from dragoman.formats.spreadsheets.cells import Cell, Flow
-from dragoman.formats.spreadsheets.dependencies import DEPENDED_ON
 from dragoman.formats.spreadsheets.slots import checked, copy_translation
 from dragoman.text.markup import Element, local, namespace, remove
 from dragoman.text.words import has_letters
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 _WORKBOOK_ORDER = ("sheets", "functionGroups", "externalReferences", "definedNames", "calcPr")
 
@@ -47,24 +47,24 @@ class Workbook(OfficeDocument):
         staying: set[Hashable] = set()
         for sheet in self._calculation.sheets:
             if not sheet.is_shown:
-                self.skipped.count(1, "hidden sheet")
+                self.skipped.count("office.hidden-sheets")
             elif self.is_new(sheet.part):
-                self.skipped.count(is_worded_sheet_name(sheet.title), "sheet name")
+                self.skipped.count("office.sheet-names", is_worded_sheet_name(sheet.title))
                 yield from self._read_cells(sheet, staying)
                 yield from self._read_around_cells(sheet.part)
                 yield from self._read_captions(sheet.part)
                 self._count_unoffered(sheet.part)
-        self.skipped.count(len(staying), *DEPENDED_ON)
+        self.skipped.count("office.depended-on-cells", len(staying))
         for styles in map(self.package.root, self.package.related(self._main, "styles")):
             used = {each.get("numFmtId") for each in styles.iterfind("{*}cellXfs/{*}xf")}
             formats = [each for each in styles.iterfind("{*}numFmts/*") if each.get("numFmtId") in used]
             codes = {each.get("formatCode", "") for each in (*formats, *styles.iterfind("{*}dxfs/*/{*}numFmt"))}
-            self.skipped.count(sum(map(format_has_words, codes)), *NUMBER_FORMATS)
+            self.skipped.count("office.number-formats", sum(map(format_has_words, codes)))
         name_properties(self.package, self.skipped)
         if self.package.related(self._main, "vbaProject", "xlMacrosheet"):
-            self.skipped.name("the macros, which may look for wording that is translated")
+            self.skipped.add(Message("office.workbook-macros"))
         if self.package.related(self._main, "rdRichValue"):
-            self.skipped.name("the pictures and linked data within cells")
+            self.skipped.add(Message("office.rich-values"))
 
     def offer(self, paragraph: Paragraph, address: str, *, if_worded: bool = False) -> Iterator[Slot]:
         slots = super().offer(paragraph, address, if_worded=if_worded)
@@ -81,9 +81,7 @@ class Workbook(OfficeDocument):
 
     def prepare(self, target: TargetLanguage) -> None:
         for string in self._headings.make_distinct(self._offered):
-            message = (
-                "Another heading of its table has this wording, which Excel forbids; a space was added to this one"
-            )
+            message = Message("office.same-heading")
             self.faults.append(Fault(self._addresses[string], "same-heading", message, is_error=False))
         self._write_twins()
         self._refresh_results()
@@ -182,7 +180,7 @@ class Workbook(OfficeDocument):
             except DragomanError:
                 # Old versions of Excel wrote this part as HTML.
                 fonts = self.package.archive.read(part).count(b"</font>")
-                self.skipped.count(fonts, "caption of a control", "captions of controls")
+                self.skipped.count("office.control-captions", fonts)
                 continue
             shapes = {each.source: each for each in self.paragraphs if each.part in drawings} if captions else {}
             for caption in captions:
@@ -194,11 +192,11 @@ class Workbook(OfficeDocument):
 
     def _count_unoffered(self, sheet: str) -> None:
         count, related = self.skipped.count, partial(self.package.related, sheet)
-        count(self._calculation.worded_formulas[sheet], "formula that holds text", "formulas that hold text")
+        count("office.formulas-holding-text", self._calculation.worded_formulas[sheet])
         lists = sum(self.package.root(part).find("{*}itemLst/*") is not None for part in related("ctrlProp"))
-        count(lists + self._calculation.worded_lists.get(sheet, 0), *TYPED_LISTS)
-        count(len(related("control")), "ActiveX control")
-        count(len(self.package.root(sheet).findall("{*}scenarios/*")), "scenario's name", "scenarios' names")
+        count("office.typed-lists", lists + self._calculation.worded_lists.get(sheet, 0))
+        count("office.activex-controls", len(related("control")))
+        count("office.scenario-names", len(self.package.root(sheet).findall("{*}scenarios/*")))
 
     def _write_twins(self) -> None:
         """Equal cells that formulas compare get one translation. One that must stay gets a shared string of its own."""

@@ -26,9 +26,10 @@ from dragoman.formats.ooxml.word.styles import WordStyles
 from dragoman.formats.ooxml.word.writing import ParagraphWriter, WordParagraph
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
-from dragoman.formats.runs.protected import SKIPPED_NAMES, count_protected
+from dragoman.formats.runs.protected import count_protected
 from dragoman.formats.units import Translation
 from dragoman.text.markup import Element, local, namespace
+from dragoman_messages.message import Message
 
 _STORIES = ("footnotes", "endnotes", "header", "footer", "comments", "glossaryDocument")
 _WITHOUT_TEXT = {"", "tcPr", "trPr", "tblGrid", "sectPr", "rPr", "spPr", "del", "moveFrom"}
@@ -144,7 +145,7 @@ class WordDocument(OfficeDocument):
                 *element.iterfind(f"../../{self._w}sdtContent//{self._w}p"),
             ]
             if address := next(filter(None, map(self._addresses.get, around)), None):
-                message = f"Word will show “{' '.join(text.split())}” here, as it repeats a text that you worded so"
+                message = Message("office.reference-differs", text=" ".join(text.split()))
                 self.faults.append(Fault(address, "reference-differs", message, is_error=False))
 
     def _read(self, part: str, parent: Element, within: str, fields: list[Field], table_style: str) -> Iterator[Slot]:
@@ -185,10 +186,11 @@ class WordDocument(OfficeDocument):
         if begins_in_instruction or any(field.result is None for field in fields):
             self._in_instruction.add(element)
         paragraph = WordParagraph(part, element, reader, self._writer)
-        self.skipped.count(reader.has_hidden_text, "paragraph with hidden text", "paragraphs with hidden text")
+        self.skipped.count("office.hidden-paragraphs", reader.has_hidden_text)
         if protected := count_protected(reader.pieces):
-            self.skipped.count(protected, *SKIPPED_NAMES)
-            self._protected |= set() if paragraph.has_letters else {element}
+            self.skipped.count("office.protected-passages", protected)
+            if not paragraph.has_letters:
+                self._protected.add(element)
         yield from self.offer(paragraph, address)
         if reader.instructions and not paragraph.passages:
             self.paragraphs.append(paragraph)

@@ -254,7 +254,7 @@ class ParagraphReader:
         role = attribute(element, "fldCharType")
         if role == "begin":
             if len(self._fields) >= MAX_FIELD_DEPTH:
-                raise DragomanError(f"its fields are nested more than {MAX_FIELD_DEPTH} deep")
+                raise DragomanError("office.fields-too-deep", limit=MAX_FIELD_DEPTH)
             field = Field(element, len(self.pieces) - 1, is_hidden, self._is_shown())
             if outer := self._spelt_field():
                 outer.instruction += NESTED

@@ -16,9 +16,8 @@ _FROM_OUTSIDE = {"INCLUDETEXT", "INCLUDE", "LINK", "DDE", "DDEAUTO", "DATABASE",
 _FOLLOWING = {"MERGEFIELD", "GREETINGLINE", "ADDRESSBLOCK", "REF", "STYLEREF", "SEQ", "PAGE", "INFO"}
 _WORD = re.compile(r"[^\W\d_]{3}")
 _ELEMENTS = {
-    "del": ("tracked deletion",), "rt": ("ruby reading",), "control": ("ActiveX control",),
-    "altChunk": ("embedded document",), "subDoc": ("embedded document",),
-    "contentPart": ("piece of handwriting", "pieces of handwriting"),
+    "del": "office.tracked-deletions", "rt": "office.ruby-readings", "control": "office.activex-controls",
+    "altChunk": "office.embedded-documents", "subDoc": "office.embedded-documents", "contentPart": "office.handwriting",
 }  # fmt: skip
 
 
@@ -28,25 +27,25 @@ def count_skipped(stories: Iterable[Element], outline: Outline, skipped: Skipped
         for element in story.iter(*(f"{{*}}{name}" for name in _ELEMENTS)):
             name = local(element.tag)
             if not _is_copy(element) and (name != "del" or has_letters(text_of(element))):
-                skipped.count(1, *_ELEMENTS[name])
+                skipped.count(_ELEMENTS[name])
     for field in outline.fields.values():
-        if field.is_shown and (names := _names(field, outline)) and not _is_copy(field.element):
-            skipped.count(1, *names)
+        if field.is_shown and (code := _skipped_code(field, outline)) and not _is_copy(field.element):
+            skipped.count(code)
 
 
-def _names(field: FieldSpan, outline: Outline) -> tuple[str, str] | None:
+def _skipped_code(field: FieldSpan, outline: Outline) -> str | None:
     kind, label = classify(field.instruction)
     if field.name in _FROM_OUTSIDE:
-        return "field that an update fills from another file", "fields that an update fills from other files"
+        return "office.linked-fields"
     if label == "citation" or field.name == "BIBLIOGRAPHY":
-        return "citation", "citations"
+        return "office.citations"
     if label in ("date", "time") or r"\@" in field.instruction:
-        return "date field's format", "date fields' formats"
+        return "office.date-formats"
     is_following = field.name in _FOLLOWING or field.source[1] in outline.bookmarks
     is_spelt_out = re.search(r"(?i)\\p\b|(?:card|ord|dollar)text", field.instruction)
     text = field.instruction[field.instruction.find("\\") :] if field.name == "EQ" else field.text
     if kind is TagKind.CONTENT and (is_spelt_out or not is_following) and _WORD.search(text):
-        return "field whose words Word fills in", "fields whose words Word fills in"
+        return "office.computed-fields"
     return None
 
 

@@ -68,7 +68,7 @@ class Wording(Paragraph):
     def _check(self, text: Text) -> None:
         super()._check(text)
         if self.stretch.syntax is Syntax.TEMPLATE and re.search(r"<<|>>|_[A-Z\d]+_|^>|<$", text.plain):
-            raise UnfitError("Word would take << or >> or a name between underscores for a code here")
+            raise UnfitError("office.looks-like-template-code")
 
 
 def fitted_to_picture(text: Text) -> Text:

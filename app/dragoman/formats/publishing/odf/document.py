@@ -7,7 +7,6 @@ from posixpath import basename, dirname, join
 import regex
 
 from dragoman.formats.document import Slot, UnfitError
-from dragoman.formats.ooxml.other_wording import EQUATIONS
 from dragoman.formats.publishing.odf.names import (
     DC,
     DRAW,
@@ -35,7 +34,7 @@ from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.spreadsheets.book import is_worded_sheet_name
 from dragoman.formats.spreadsheets.cells import Cell
-from dragoman.formats.spreadsheets.dependencies import DEPENDED_ON, Dependencies
+from dragoman.formats.spreadsheets.dependencies import Dependencies
 from dragoman.formats.spreadsheets.slots import checked, copy_translation
 from dragoman.text.markup import Element, text_of
 from dragoman.text.words import has_letters
@@ -65,10 +64,7 @@ _ATTRIBUTES = {
 }
 _REFERENCES = f"{TEXT}bookmark-ref", f"{TEXT}reference-ref"
 _OTHER_SCRIPTS = regex.compile(r"[\p{L}--[\p{Latin}\p{Greek}\p{Cyrillic}]]", regex.VERSION1)
-_HIDDEN = "passage of hidden text", "passages of hidden text"
-_DELETED = "deleted paragraph", "deleted paragraphs"
-_MARKED = "passage marked as not to be translated", "passages marked as not to be translated"
-_FORMULAS = "formula that shows text", "formulas that show text"
+_HIDDEN, _MARKED = "publishing.hidden-passages", "publishing.marked-passages"
 
 
 class OpenDocument(XmlPackage):
@@ -76,14 +72,15 @@ class OpenDocument(XmlPackage):
         super().__init__(data)
         manifest = "META-INF/manifest.xml"  # not parsed, as OpenOffice wrote it without its namespace
         if manifest in self.archive and b"encryption-data" in self.archive.read(manifest):
-            raise DragomanError("it is encrypted; save a copy without the password")
+            raise DragomanError("publishing.encrypted")
         if self.root("content.xml").tag != f"{OFFICE}document-content":
-            raise DragomanError("it is damaged: its part content.xml is not OpenDocument")
+            raise DragomanError("publishing.not-opendocument")
         parts = (name for name in self.archive.names if basename(name) in ("content.xml", "styles.xml"))
         # An embedded formula's content is MathML.
         parts = (name for name in parts if self.root(name).tag.startswith(OFFICE))
         self._parts = sorted(parts, key=lambda name: (dirname(name), name))
-        self._parts += ["meta.xml"] * ("meta.xml" in self.archive)
+        if "meta.xml" in self.archive:
+            self._parts.append("meta.xml")
         self._styles: dict[str, Styles] = {}
         self._spreadsheets: dict[str, Spreadsheet] = {}
         self._cells: dict[Cell, list[OdfParagraph]] = {}  # those that are offered
@@ -108,11 +105,13 @@ class OpenDocument(XmlPackage):
         if "styles.xml" in self.archive and len(_OTHER_SCRIPTS.findall(sample)) < len(sample) / 5:
             self.source_language = default_language(self.root("styles.xml"))
         content = self.root("content.xml")
-        self.skipped.count(len(content.findall(f".//{DRAW}object-ole")), "embedded object")
-        self.skipped.count(len({cell.text for cell in self._staying if has_letters(cell.text)}), *DEPENDED_ON)
+        self.skipped.count("office.embedded-objects", len(content.findall(f".//{DRAW}object-ole")))
+        self.skipped.count(
+            "office.depended-on-cells", len(set(filter(has_letters, (cell.text for cell in self._staying))))
+        )
         equations = (self.root(name) for name in self.archive.names if basename(name) == "content.xml")
         worded = sum(any(has_letters(text_of(text)) for text in each.iter("{*}mtext")) for each in equations)
-        self.skipped.count(worded, *EQUATIONS)
+        self.skipped.count("office.equations", worded)
 
     def places(self, root: Element) -> Iterator[Place]:
         for element in root.iter(*_PARAGRAPHS, *_STRINGS, *_ATTRIBUTES):
@@ -131,7 +130,7 @@ class OpenDocument(XmlPackage):
         if element.tag in _PARAGRAPHS:
             paragraph: Paragraph | None = self._paragraph(part, element, is_offered=address in offered)
         elif element.tag == f"{TEXT}user-field-decl" and element.get(f"{TEXT}name", "").casefold() in self._tested:
-            self.skipped.count(1, "field that a condition tests", "fields that conditions test")
+            self.skipped.count("publishing.tested-fields")
             return None
         elif not _shows_copy(element) or _is_chart_address(element):
             return None
@@ -174,7 +173,7 @@ class OpenDocument(XmlPackage):
     def _read_spreadsheet(self, part: str) -> None:
         for body in self.root(part).iterfind(f"{OFFICE}body/{OFFICE}spreadsheet"):
             self._spreadsheets[part] = Spreadsheet(self.root(part), body, partial(self._is_marked, part))
-            self.skipped.count(sum(map(is_worded_sheet_name, self._spreadsheets[part].names)), "sheet name")
+            self.skipped.count("office.sheet-names", sum(map(is_worded_sheet_name, self._spreadsheets[part].names)))
 
     def _is_marked(self, part: str, cell: Element) -> bool:
         """Whether the file keeps a cell's text from being translated."""
@@ -187,7 +186,7 @@ class OpenDocument(XmlPackage):
         cell = spreadsheet.cells.get(next(element.iterancestors())) if spreadsheet else None
         if spreadsheet and cell:
             if cell.flow is not None:
-                self.skipped.count(1, *_FORMULAS)
+                self.skipped.count("publishing.formulas-showing-text")
                 return None
             if cell.stays and not is_offered:
                 self._staying.add(cell)
@@ -196,8 +195,8 @@ class OpenDocument(XmlPackage):
             if self._first_twins.setdefault(first, cell) is not cell and not is_offered:
                 return None
         paragraph = OdfParagraph(part, element, self._styles[part], self._quoted)
-        self.skipped.count(paragraph.hidden, *_HIDDEN)
-        self.skipped.count(paragraph.marked, *_MARKED)
+        self.skipped.count(_HIDDEN, paragraph.hidden)
+        self.skipped.count(_MARKED, paragraph.marked)
         if cell:
             self._cells.setdefault(cell, []).append(paragraph)
         return paragraph
@@ -213,7 +212,7 @@ class OpenDocument(XmlPackage):
     def _is_left_alone(self, element: Element, styles: Styles) -> bool:
         cell = element.getparent()
         if cell is not None and cell.get(f"{TABLE}formula"):
-            self.skipped.count(cell.get(f"{OFFICE}value-type") == "string", *_FORMULAS)
+            self.skipped.count("publishing.formulas-showing-text", cell.get(f"{OFFICE}value-type") == "string")
             return True
         if cell is not None and cell.get(f"{OFFICE}value-type", "string") not in ("string", "void"):
             return True
@@ -223,12 +222,12 @@ class OpenDocument(XmlPackage):
             reason = _reason_to_leave(holder, styles)
             if holder.tag == f"{TEXT}tracked-changes" or reason:
                 is_comment = cell is not None and cell.tag == f"{OFFICE}change-info"
-                self.skipped.count(not is_comment, *(reason or _DELETED))
+                self.skipped.count(reason or "publishing.deleted-paragraphs", not is_comment)
                 return True
         return False
 
 
-def _reason_to_leave(holder: Element, styles: Styles) -> tuple[str, str] | None:
+def _reason_to_leave(holder: Element, styles: Styles) -> str | None:
     is_styled = holder.tag in _PARAGRAPHS or holder.tag == f"{TABLE}table-cell"
     if holder.get(ITS_TRANSLATE) == "no" or (is_styled and styles.forbids_translation(holder)):
         return _MARKED
@@ -259,5 +258,5 @@ def _paragraphs_of(cell: Cell) -> list[Element]:
 def _check_cell(dependencies: Dependencies, cell: Cell, paragraphs: list[OdfParagraph]) -> None:
     text = "\n".join(paragraph.target for paragraph in paragraphs)
     if cell.max_length and len(text) > cell.max_length:
-        raise UnfitError(f"it has {len(text):,} characters, and the cell allows {cell.max_length:,}")
+        raise UnfitError("publishing.too-long-for-cell", length=len(text), limit=cell.max_length)
     dependencies.translate(cell, text if any(paragraph.is_changed for paragraph in paragraphs) else cell.text)

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 
 from dragoman.formats.document import Skipped
-from dragoman.formats.ooxml.other_wording import NUMBER_FORMATS
 from dragoman.formats.publishing.odf.names import CHART, DRAW, FORM, NUMBER, OFFICE, PRESENTATION, STYLE, TABLE, TEXT
 from dragoman.formats.publishing.packages import Place
 from dragoman.formats.runs.paragraphs import Value
-from dragoman.formats.spreadsheets.book import TYPED_LISTS
 from dragoman.formats.spreadsheets.syntax import has_words
 from dragoman.text.markup import Element, local, text_of
 from dragoman.text.words import has_letters
@@ -80,21 +78,21 @@ def count_unoffered(root: Element, skipped: Skipped) -> None:
     fields = [each for each in root.iter(*_STORED_FIELDS) if each.get(f"{OFFICE}value-type", "string") == "string"]
     # A condition that came from Word shows a text that is none of its own values.
     fields += [each for each in root.iter(f"{TEXT}conditional-text") if each.text not in each.values()]
-    stored = sum(has_letters(text_of(each)) for each in fields)
-    skipped.count(stored, "field that shows stored text", "fields that show stored text")
+    skipped.count("publishing.stored-fields", sum(has_letters(text_of(each)) for each in fields))
     # A date's format is the language's own affair.
     formats = (
         each for each in root.iter(f"{NUMBER}*") if each.tag.endswith("-style") and "date" not in local(each.tag)
     )
     wordings = {"".join(map(text_of, each.iter(f"{NUMBER}text", f"{NUMBER}embedded-text"))) for each in formats}
-    skipped.count(sum(map(has_letters, wordings)), *NUMBER_FORMATS)
+    skipped.count("office.number-formats", sum(map(has_letters, wordings)))
     conditions = (each.get(f"{TABLE}condition", "") for each in root.iter(f"{TABLE}content-validation"))
     lists = sum("is-in-list" in condition and has_words(condition) for condition in conditions)
     for control in root.iter(f"{FORM}listbox", f"{FORM}combobox"):
         lists += any(has_letters(each.get(f"{FORM}label", "")) for each in control)
-    skipped.count(lists, *TYPED_LISTS)
+    skipped.count("office.typed-lists", lists)
     boxes = root.iter(f"{FORM}text", f"{FORM}textarea", f"{FORM}combobox")
     entries = sum(has_letters(each.get(f"{FORM}current-value") or each.get(f"{FORM}value", "")) for each in boxes)
-    skipped.count(entries, "entry in a form field", "entries in form fields")
+    skipped.count("publishing.form-entries", entries)
     slides = (each.get(f"{DRAW}name", "") for each in root.iter(f"{DRAW}page"))
-    skipped.count(sum(has_letters(name) and not _DEFAULT_SLIDE.fullmatch(name) for name in slides), "slide name")
+    named = sum(has_letters(name) and not _DEFAULT_SLIDE.fullmatch(name) for name in slides)
+    skipped.count("publishing.slide-names", named)

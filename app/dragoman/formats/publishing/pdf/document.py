@@ -10,11 +10,13 @@ from dragoman.formats.document import Skipped
 from dragoman.formats.ooxml.word.document import WordDocument
 from dragoman.formats.publishing.pdf.layout import Flow, Table, find_bands, find_lines, in_reading_order
 from dragoman.formats.publishing.pdf.paragraphs import body_size, find_paragraphs, take_running_lines
-from dragoman.formats.publishing.pdf.pictures import read_pictures
+from dragoman.formats.publishing.pdf.pictures import Pictures, read_pictures
 from dragoman.formats.publishing.pdf.word_file import WordFile
 from dragoman.formats.publishing.pdf.words import Page, read_pages
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
+_LISTED_PAGES = 12
 _UNREADABLE = regex.compile(r"[\p{Co}\p{Cc}\p{Cn}\ufffd]")
 
 
@@ -23,12 +25,12 @@ class Pdf(WordDocument):
         # Export opens the result with the same class.
         word_file, skipped = (data, ()) if data.startswith(b"PK") else _converted(data)
         super().__init__(word_file)
-        self.skipped.name(*skipped)
+        self.skipped.add(*skipped)
 
 
 # A file is opened once to be read, and again to be written.
 @lru_cache(maxsize=2)
-def _converted(data: bytes) -> tuple[bytes, tuple[str, ...]]:
+def _converted(data: bytes) -> tuple[bytes, tuple[Message, ...]]:
     pages = list(read_pages(data))
     scanned = _scanned(pages)
     upright, sideways = [], []
@@ -46,31 +48,33 @@ def _converted(data: bytes) -> tuple[bytes, tuple[str, ...]]:
     # Labels up the side of a chart or in the margin would break into the text.
     blocks += [block for bands in sideways for block in find_paragraphs(list(in_reading_order(bands)), size)]
     pictures = read_pictures(data, pages)
-    skipped = ["any text inside pictures"] if pictures.after else []
-    skipped += [f"pictures too large or damaged to carry over ({pictures.left_out})"] if pictures.left_out else []
-    if scanned:
-        listed = ", ".join(map(str, scanned[:12])) + " and more" * (len(scanned) > 12)
-        skipped.append(f"scanned page{'s' * (len(scanned) > 1)} {listed}")
-    skipped += _annotations(pages)
+    skipped = _skipped(pages, pictures, scanned)
     return WordFile(blocks, size, pictures).saved(pages[0].width, pages[0].height, header, footer), tuple(skipped)
 
 
-def _annotations(pages: list[Page]) -> Skipped:
-    """They lie over a page, and are not part of its text."""
+def _skipped(pages: list[Page], pictures: Pictures, scanned: list[int]) -> Skipped:
     skipped = Skipped()
+    if pictures.after:
+        skipped.add(Message("publishing.text-in-pictures"))
+    if pictures.left_out:
+        skipped.add(Message("publishing.lost-pictures", count=pictures.left_out))
+    if scanned:
+        code = "publishing.many-scanned-pages" if len(scanned) > _LISTED_PAGES else "publishing.scanned-pages"
+        skipped.add(Message(code, count=len(scanned), pages=scanned[:_LISTED_PAGES]))
+    # Annotations lie over a page, and are not part of its text.
     for subtype, number in sum((page.annotations for page in pages), Counter[int]()).items():
         if subtype not in (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP):
-            skipped.count(number, "form field" if subtype == pdfium.FPDF_ANNOT_WIDGET else "comment")
+            is_field = subtype == pdfium.FPDF_ANNOT_WIDGET
+            skipped.count("publishing.form-fields" if is_field else "publishing.comments", number)
     return skipped
 
 
 def _scanned(pages: list[Page]) -> list[int]:
     """The numbers of the pages that are only a picture. A file without readable text is refused."""
-    advice = "run text recognition (OCR) on it first, or ask for the file that it was made from"
     scanned = [number for number, page in enumerate(pages, 1) if page.is_scan]
     text = "".join(word.text for page in pages for word in page.words)
     if not text or len(scanned) == len(pages):
-        raise DragomanError(f"it is a scan, or has no text that can be selected; {advice}")
+        raise DragomanError("publishing.scan")
     if len(_UNREADABLE.findall(text)) > len(text) / 3:
-        raise DragomanError(f"its fonts do not say which letters they show; {advice}")
+        raise DragomanError("publishing.unreadable-fonts")
     return scanned

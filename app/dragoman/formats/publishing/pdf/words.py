@@ -67,7 +67,7 @@ class Page(NamedTuple):
 def read_pages(data: bytes) -> Iterator[Page]:
     with opened(data) as document:
         if len(document) > MAX_PAGES:
-            raise DragomanError(f"it has more than {MAX_PAGES:,} pages")
+            raise DragomanError("publishing.too-many-pages", limit=MAX_PAGES)
         for page in document:
             words = list(_Reader(text_page := page.get_textpage(), page.get_bbox()).words())
             width, height = page.get_size()
@@ -94,8 +94,8 @@ def opened(data: bytes) -> Iterator[Any]:
             yield document
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise DragomanError("it is encrypted; save a copy without the password") from error
-        raise DragomanError("it is damaged, or is not a PDF") from error
+            raise DragomanError("publishing.encrypted") from error
+        raise DragomanError("publishing.not-pdf") from error
 
 
 class _Reader:
