@@ -11,6 +11,7 @@ from dragoman.glossary.exporting import SUFFIXES, export_glossary
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.matching import Terminology
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Front, word
 from tests.glossary.tbx_grammar import assert_valid
 from tests.glossary.test_termbases import FILES, TBX_2
 from tests.support import json_lines
@@ -66,7 +67,7 @@ def test_the_rows_show_the_side_whatever_the_job(library, imported, write, job):
 def test_where_nothing_shows_the_side_the_pair_is_forbidden_both_ways(library, glossary, write, through_every_format):
     path, glossary_id, notices = write("de,en,Status\nStöpsel,plug,forbidden"), glossary(), []
     import_glossary(library, glossary_id, path, notify=notices.append)
-    assert "--from and --to" in notices[0]
+    assert "--from and --to" in word(notices[0], Front.TERMINAL)
     for concepts in through_every_format(list(store.all_concepts(library, glossary_id))):
         assert verdict(library, concepts, "plug") == ([], ["Stöpsel"])
         assert verdict(library, concepts, "Stöpsel", "de", "en") == ([], ["plug"])

@@ -13,6 +13,7 @@ from dragoman.glossary.store import all_concepts
 from dragoman.text.table_languages import language_columns
 from dragoman.text.tables import read_tables
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Front, word
 
 PAIRS = [[("en", "size"), ("de", "Größe")], [("en", "door"), ("de", "Tür")]]
 JOB = {"source": "en", "target": "de"}
@@ -184,11 +185,11 @@ def test_workbook_with_a_title_a_cover_sheet_numbers_and_merged_cells(imported, 
 def test_a_preview_shows_what_is_open_and_takes_corrections(write):
     path = write("A,B,C\nsize,Größe,gold\ndoor,Tür,gold\n")
     preview = preview_glossary(path, Choices())
-    assert "--columns" in preview.problem
+    assert "--columns" in word(preview.problem, Front.TERMINAL)
     assert len(preview.sheets[0][1]) == 3
     columns = [Column(Role.TERM, "en"), Column(Role.TERM, "de"), Column(Role.FIELD, "de", "status")]
     preview = preview_glossary(path, Choices(header=True, columns=columns))
-    assert (preview.problem, terms(preview.concepts), preview.unknown_statuses) == ("", PAIRS, {"gold": 2})
+    assert (preview.problem, terms(preview.concepts), preview.unknown_statuses) == (None, PAIRS, {"gold": 2})
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])

@@ -14,6 +14,7 @@ from dragoman.memory.entries import Context
 from dragoman.memory.exporting import export_memory
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Front, word
 from tests.memory.helpers import Bench, many, remember, shown, tmx, unit
 from tests.support import SHARED, needs_shared, shared_files
 
@@ -294,7 +295,7 @@ def test_drafts_of_a_bilingual_file_stay_out(bench):
     )
     bench.load(xliff, "job.xlf")
     assert bench.pairs() == [("One", "Eins"), ("Three", "Drei")]
-    assert "--drafts" in bench.notices[0]
+    assert "--drafts" in word(bench.notices[0], Front.TERMINAL)
     assert bench.load(xliff, "job.xlf", drafts=True) == (1, 2, 0)
 
 

@@ -195,7 +195,7 @@ def test_terms_under_no_machine_keep_that_through_a_file(confirmed, library, pro
             [Translation(SECRET, uses=1, examples=[], confidence=1)],
             [Example(corpus.segments[0], (14, 19))],
         )
-        save_candidates(library, [candidate], corpus, path)
+        save_candidates(library, [candidate], [corpus.source_language, corpus.target_language], path)
     else:
         export_glossary(library, add_project_term(library, work.project, "valve", SECRET).glossary_id, path)
     (draft,) = drafts([LIKE_IT], glossaries=[str(path)])

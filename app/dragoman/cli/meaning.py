@@ -34,7 +34,8 @@ def example_record(example: "Example") -> dict[str, object]:
 def print_examples(examples: "Sequence[Example]") -> None:
     for similarity, source, target, found_in, entry in examples:
         place = f"{found_in}, entry {entry.id}" if entry else found_in
-        lines = [*filter(None, [source]), target, f"(not a match: similarity {similarity:.2f}, {place})"]
+        texts = [source, target] if source else [target]
+        lines = [*texts, f"(not a match: similarity {similarity:.2f}, {place})"]
         print("   ≈  " + "\n      ".join(map(str, lines)))
     if not examples:
         print("      Nothing is near it in meaning.")

@@ -8,22 +8,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.cli.meaning import example_record, examples_for, print_examples
-from dragoman.cli.opening import opened_library
+from dragoman.cli.meaning import example_record, print_examples
+from dragoman.cli.opening import job_context, opened_library
 from dragoman.cli.options import AsJson, Force, Yes, language
-from dragoman.cli.terminal import make_sure, notify, print_json_lines, print_table, progress_display
+from dragoman.cli.terminal import make_sure, notify, print_json_lines, print_table
 from dragoman.cli.tm_align import align
-from dragoman.library.database import Library
 from dragoman.memory import store
+from dragoman.memory.entries import Entry
+from dragoman.operations import memories
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
-from dragoman_messages.progress import Progress
 
 if TYPE_CHECKING:
-    from dragoman.memory.entries import Entry
     from dragoman.memory.matches import Match
-    from dragoman.memory.meaning import Example
-    from dragoman.memory.search import Memories
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 app.command()(align)
@@ -46,38 +43,26 @@ def import_files(
 
     --from and --to name the languages of a file that does not, and choose a pair from a file that has several.
     """
-    from dragoman.memory.importing import import_memory
-
     failures = 0
-    with opened_library(writing=True) as library, progress_display() as progress:
-        with library.transaction():
-            existing = store.find_memory(library, name)
-            memory = existing or store.create_memory(library, name)
+    with job_context(writing=True) as context:
         for path in files:
             try:
-                added, duplicates, skipped = import_memory(
-                    library, memory.id, path, progress, notify, source_language=source, target_language=target,
-                    drafts=drafts,
-                )  # fmt: skip
+                added, duplicates, skipped = memories.import_memory(
+                    context, name, path, source_language=source, target_language=target, drafts=drafts
+                )
             except DragomanError as error:
                 notify(error.message)
                 failures += 1
             else:
                 print(f"{path}: {added} added, {duplicates} already there, {skipped} skipped", flush=True)
-        if failures == len(files) and not existing:
-            store.delete_if_unused(library, memory.id)
     raise typer.Exit(1 if failures else 0)
 
 
 @app.command()
 def export(name: Name, file: Path, force: Force = False) -> None:
     """Write a memory as TMX 1.4b."""
-    from dragoman.memory.exporting import export_memory
-
-    if file.suffix.lower() not in (".tmx", ".xml", ""):
-        raise DragomanError(f"{file}: a memory is exported as TMX; give a name that ends in .tmx")
-    with opened_library() as library, progress_display() as progress:
-        count = export_memory(library, store.get_memory(library, name).id, file, progress, notify, replace=force)
+    with job_context() as context:
+        count = memories.export_memory(context, name, file, replace=force)
     print(f"{file}: {count} exported")
 
 
@@ -85,8 +70,8 @@ def export(name: Name, file: Path, force: Force = False) -> None:
 def list_memories(as_json: AsJson = False) -> None:
     """List the memories, with their sizes and languages."""
     with opened_library() as library:
-        found = [(memory.name, store.contents(library, memory.id)) for memory in store.list_memories(library)]
-    rows = [(name, sum(pairs.values()), [">".join(pair) for pair in pairs]) for name, pairs in found]
+        summaries = memories.summarise_memories(library)
+    rows = [(name, size, [">".join(pair) for pair in pairs]) for name, size, pairs in summaries]
     if as_json:
         print_json_lines({"name": name, "entries": size, "languages": pairs} for name, size, pairs in rows)
     elif rows:
@@ -113,37 +98,31 @@ def search(
     if (text is None) == (file is None):
         raise typer.BadParameter("give either a TEXT or --file")
     queries = _lines(file) if file else [text or ""]
-    with opened_library() as library:
-        memories = _opened(library, name, source, target)
-        with progress_display() as progress:
-            memories.prepare(progress)
-            unmatched = [each for each in queries if meaning and not memories.search(Text.parse(each), minimum=minimum)]
-            examples = _examples(memories, unmatched, limit, progress) if unmatched else {}
-        for query in queries:
-            matches = memories.search(Text.parse(query), minimum=minimum, limit=limit)
-            if as_json:
-                near = {"examples": list(map(example_record, examples.get(query, ())))} if meaning else {}
-                print_json_lines([{"query": query, "matches": list(map(_match_record, matches)), **near}])
-                continue
-            if file:
-                print(query)
-            for match in matches:
-                _print_pair(f"{match.score}%", match.source, match.target, [*match.labels, *_credits(match.entry)])
-            if not matches:
-                print(f"      No match of {minimum}% or more.")
-            if query in examples:
-                print_examples(examples[query])
+    sources = [Text.parse(query) for query in queries]
+    with job_context() as context:
+        results = memories.search_memory(
+            context, name, sources, source, target, minimum=minimum, limit=limit, by_meaning=meaning
+        )
+    for query, (matches, examples) in zip(queries, results, strict=True):
+        if as_json:
+            near = {"examples": list(map(example_record, examples))} if meaning else {}
+            print_json_lines([{"query": query, "matches": list(map(_match_record, matches)), **near}])
+            continue
+        if file:
+            print(query)
+        for match in matches:
+            _print_pair(f"{match.score}%", match.source, match.target, [*match.labels, *_credits(match.entry)])
+        if not matches:
+            print(f"      No match of {minimum}% or more.")
+            if meaning:
+                print_examples(examples)
 
 
 @app.command()
 def index(name: Name, source: Source = None, target: Target = None) -> None:
     """Index a memory for search by meaning. It can be stopped, and goes on where it was."""
-    from dragoman.alignment.aligner import Aligner
-    from dragoman.memory.meaning import MeaningSearch
-
-    with opened_library() as library, progress_display() as progress, Aligner(progress, notify) as encoder:
-        memories = _opened(library, name, source, target)
-        count = MeaningSearch(memories.by_meaning(), encoder.meanings).index_all(progress)
+    with job_context() as context:
+        count = memories.index_by_meaning(context, name, source, target)
     print(f"{name}: {count} indexed")
 
 
@@ -158,10 +137,8 @@ def concordance(
     as_json: AsJson = False,
 ) -> None:
     """Show how a word or phrase was translated."""
-    with opened_library() as library, progress_display() as progress:
-        memories = _opened(library, name, source, target)
-        memories.prepare(progress, targets_too=in_target)
-        found = memories.concordance(phrase, in_target=in_target, limit=limit)
+    with job_context() as context:
+        found = memories.search_concordance(context, name, phrase, source, target, in_target=in_target, limit=limit)
     _print_entries(((each.source, each.target, each.entry) for each in found), as_json)
     if not found:
         notify("No entry has that phrase.")
@@ -191,24 +168,17 @@ def edit(
     target: Annotated[str | None, typer.Option(metavar="TEXT", help="The new target.")] = None,
 ) -> None:
     """Correct an entry."""
-    from dragoman.library.preferences import author
-
     if source is None and target is None:
         raise typer.BadParameter("give --source, --target or both")
-    with opened_library(writing=True) as library, library.transaction():
-        (entry,) = store.get_entries(library, store.get_memory(library, name), [entry_id])
-        known = Text("", entry.source.tags + entry.target.tags)
-        new_source = entry.source if source is None else Text.parse(source, known)
-        new_target = entry.target if target is None else Text.parse(target, known)
-        store.edit_entry(library, entry_id, new_source, new_target, author())
+    with opened_library(writing=True) as library:
+        memories.edit_entry(library, name, entry_id, source, target)
 
 
 @app.command()
 def remove(name: Name, ids: Annotated[list[int], typer.Argument(metavar="ID...")]) -> None:
     """Delete entries."""
-    with opened_library(writing=True) as library, library.transaction():
-        store.get_entries(library, store.get_memory(library, name), ids)
-        store.delete_entries(library, ids)
+    with opened_library(writing=True) as library:
+        memories.remove_entries(library, name, ids)
 
 
 @app.command()
@@ -221,21 +191,11 @@ def rename(name: Name, new_name: str) -> None:
 @app.command()
 def delete(name: Name, yes: Yes = False) -> None:
     """Delete a whole memory. Backups keep it until they are rotated out."""
-    with opened_library(writing=True) as library:
-        memory = store.get_memory(library, name)
-        size = sum(store.contents(library, memory.id).values())
+    with job_context(writing=True) as context:
+        memory = store.get_memory(context.library, name)
+        size = sum(store.contents(context.library, memory.id).values())
         make_sure(f"Delete '{memory.name}' and its {size} entries?", yes)
-        store.delete_memory(library, memory.id)
-
-
-def _examples(memories: "Memories", queries: list[str], limit: int, progress: Progress) -> "dict[str, list[Example]]":
-    from dragoman.alignment.aligner import Aligner
-    from dragoman.memory.meaning import MeaningSearch
-
-    plains = [Text.parse(query).spaced() for query in queries]
-    with Aligner(progress, notify) as encoder:
-        found = examples_for(MeaningSearch(memories.by_meaning(), encoder.meanings), plains, limit, progress)
-    return dict(zip(queries, found, strict=True))
+        memories.delete_memory(context, memory.id)
 
 
 def _lines(file: Path) -> list[str]:
@@ -247,32 +207,7 @@ def _lines(file: Path) -> list[str]:
         return [line for line in re.split(r"\r*\n|\r", decode(data).text if data else "") if line.strip()]
 
 
-def _opened(library: Library, name: str, source: str | None, target: str | None) -> "Memories":
-    from dragoman.memory.search import Memories
-
-    memory = store.get_memory(library, name)
-    return Memories(library, [(memory.id, 0)], *_languages(library, memory, source, target))
-
-
-def _languages(library: Library, memory: store.Memory, source: str | None, target: str | None) -> tuple[str, str]:
-    from dragoman_models.languages import same_language
-
-    def fits(pair: tuple[str, str]) -> bool:
-        return same_language(pair[0], source or pair[0]) and same_language(pair[1], target or pair[1])
-
-    pairs = store.language_pairs(library, memory.id)
-    fitting = list(filter(fits, pairs)) or [pair[::-1] for pair in pairs if fits(pair[::-1])]
-    held = f"'{memory.name}' has {', '.join('>'.join(pair) for pair in pairs) or 'no entries'}"
-    if source and target:
-        if not fitting:
-            notify(f"{held}, and nothing from {source} into {target}.")
-        return source, target
-    if len(fitting) != 1:
-        raise typer.BadParameter(f"{held}; name the languages with --from and --to")
-    return source or fitting[0][0], target or fitting[0][1]
-
-
-def _entry_record(source: Text, target: Text, entry: "Entry") -> dict[str, object]:
+def _entry_record(source: Text, target: Text, entry: Entry) -> dict[str, object]:
     date = entry.date and entry.date.isoformat()
     return {"source": str(source), "target": str(target), "id": entry.id, "author": entry.author, "date": date}
 
@@ -282,11 +217,12 @@ def _match_record(match: "Match") -> dict[str, object]:
     return {"score": match.score, **record, "stored_target": str(match.stored_target), "labels": match.labels}
 
 
-def _credits(entry: "Entry") -> list[str]:
-    return [f"entry {entry.id}", *filter(None, (entry.author, f"{entry.date:%Y-%m-%d}" if entry.date else ""))]
+def _credits(entry: Entry) -> list[str]:
+    date = f"{entry.date:%Y-%m-%d}" if entry.date else ""
+    return [part for part in (f"entry {entry.id}", entry.author, date) if part]
 
 
-def _print_entries(entries: Iterable[tuple[Text, Text, "Entry"]], as_json: bool) -> None:
+def _print_entries(entries: Iterable[tuple[Text, Text, Entry]], as_json: bool) -> None:
     for source, target, entry in entries:
         if as_json:
             print_json_lines([_entry_record(source, target, entry)])

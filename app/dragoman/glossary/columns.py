@@ -18,6 +18,7 @@ from dragoman.glossary.statuses import (
 from dragoman.text.headings import SOURCE, TARGET, Heading
 from dragoman.text.table_languages import code_columns, side_languages, text_columns
 from dragoman.text.tables import Table
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models.languages import language_name
 
@@ -98,11 +99,7 @@ def with_status_sides(
             continue
         settled[at] = replace(column, source_language=source, is_guess=is_guess)
         if is_guess and Status.FORBIDDEN in said:
-            names = " or the ".join(map(language_name, terms))
-            notify(
-                f"its column '{column.name}' does not say whether the {names} term is forbidden, so the pair is "
-                "forbidden in either direction. To settle it, import it again with --from and --to."
-            )
+            notify(Message("glossary.forbidden-either-way", column=column.name, languages=[*map(language_name, terms)]))
     return settled
 
 

@@ -3,11 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Concept, Field, Place, Status, Term, field_key, from_json
+from dragoman.glossary.concepts import Case, Concept, Field, Place, Status, Term, field_key, from_json
 from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
 from dragoman.library.database import Library
+
+
+class TermEdit(NamedTuple):
+    """A change to the term with this language and text, which is added if the entry lacks it. None changes nothing."""
+
+    language: str
+    text: str
+    new_text: str | None = None  # An empty text removes the term.
+    status: Status | None = None
+    case: Case | None = None
 
 
 def add_term(library: Library, glossary_id: int, source: Term, target: Term | None, *fields: Field) -> Concept:
@@ -25,7 +36,7 @@ def add_term(library: Library, glossary_id: int, source: Term, target: Term | No
 
 def with_term(concept: Concept, new: Term) -> Concept:
     """With one more term, or a new status and case rule for one. A new preferred term makes the old one admitted."""
-    same = same_term(concept, new)
+    same = _same_term(concept, new)
 
     def changed(term: Term) -> Term:
         if term is same:
@@ -34,6 +45,17 @@ def with_term(concept: Concept, new: Term) -> Concept:
         return replace(term, status=Status.ADMITTED) if is_displaced else term
 
     return replace(concept, terms=(*map(changed, concept.terms), *([] if same else [new])))
+
+
+def with_edited_term(concept: Concept, edit: TermEdit) -> tuple[Concept, int]:
+    """Return the entry with one term changed or added, and that term's index."""
+    wanted = Term(edit.text, edit.language, Status.ADMITTED)
+    old = _same_term(concept, wanted) or wanted
+    new = replace(old, status=edit.status or old.status, case=edit.case or old.case)
+    terms = list(with_term(concept, new).terms)
+    at = terms.index(new)
+    terms[at] = new if edit.new_text is None else replace(new, text=edit.new_text)
+    return replace(concept, terms=tuple(terms)), at
 
 
 def with_edited_field(concept: Concept, name: str, value: str, term: int | None = None) -> Concept:
@@ -63,7 +85,7 @@ def with_edited_field(concept: Concept, name: str, value: str, term: int | None 
     return replace(edited, terms=tuple(terms))
 
 
-def same_term(concept: Concept, wanted: Term) -> Term | None:
+def _same_term(concept: Concept, wanted: Term) -> Term | None:
     spelling = wanted.language, store.tidy(wanted.text)
     return next((term for term in concept.terms if (term.language, store.tidy(term.text)) == spelling), None)
 

@@ -22,8 +22,8 @@ def export_glossary(
     """In the format that the file's suffix names. Returns the number of concepts."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
-        kinds = ", ".join(f"{each} ({name})" for each, name in SUFFIXES.items())
-        raise DragomanError(f"{path}: its name must end in one of {kinds}")
+        kinds = [f"{each} ({name})" for each, name in SUFFIXES.items()]
+        raise DragomanError("glossary.unknown-suffix", path=path, kinds=kinds)
     with saving(path, replace=replace) as file:
         with library.snapshot():
             frame = store.tbx_frame(library, glossary_id)
@@ -31,7 +31,7 @@ def export_glossary(
             concepts = [with_policy_field(library, each, policy) for each in store.all_concepts(library, glossary_id)]
         if suffix == ".tbx":
             if not concepts:
-                raise DragomanError("The glossary is empty, and TBX needs at least one entry.")
+                raise DragomanError("glossary.empty-tbx")
             write_tbx(file, [write_statuses(each, standard=True) for each in concepts], frame, tbx_version)
         elif suffix == ".xml":
             write_multiterm(file, [*map(write_statuses, concepts)])

@@ -20,11 +20,15 @@ from dragoman.text.decoding import as_utf8
 from dragoman.text.markup import Element
 from dragoman.text.tables import Table, read_tables
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 
 _PREVIEW_SIZE = 50
-_KINDS = "TBX, MultiTerm XML, CSV, TSV or XLSX"
 _DATABASES = {".sdltb": "MultiTerm", ".ttb": "Trados", ".mdb": "MultiTerm", ".mtb": "memoQ"}
+
+
+# A function that words an entry's place in the file, which is needed only if it is skipped, and one that reads it.
+_UnreadEntry = tuple[Callable[[], Message], Callable[[], Concept]]
 
 
 @dataclass(frozen=True)
@@ -42,102 +46,106 @@ class Choices:
 
 @dataclass
 class Preview:
-    sheets: list[
-        tuple[Table, list[Column]]
-    ]  # the first rows of each, with the roles of its columns; none in a termbase
-    problem: str = ""  # what has to be settled before an import
+    # The first rows of each sheet, with the roles of its columns. A termbase has none.
+    sheets: list[tuple[Table, list[Column]]]
+    problem: Message | None = None  # what has to be settled before an import
     concepts: list[Concept] = field(default_factory=list)  # the first ones
     count: int = 0
     unknown_statuses: Counter[str] = field(default_factory=Counter)
-    skipped: list[str] = field(default_factory=list)
+    skipped: list[Message] = field(default_factory=list)
 
 
 class GlossaryFile:
     def __init__(self, path: Path, choices: Choices, progress: Progress = no_progress) -> None:
-        self.path, self.choices, self._progress = path, choices, partial(progress, f"Reading {path.name}")
-        self.skipped: list[str] = []  # each with its place and the reason
-        self.notices: list[str] = []  # of what was taken from the look of the text
+        self.path, self.choices = path, choices
+        self._progress = partial(progress, Message("glossary.reading", name=path.name))
+        self.skipped: list[Message] = []  # each with its place and the reason
+        self.notices: list[Message] = []  # about what had to be guessed
         self.unknown_statuses = Counter[str]()
         self.tbx_root: Element | None = None  # without its entries, once they are read
         self.tables = self._tables()
 
     def concepts(self) -> Iterator[Concept]:
         count = 0
-        for place, read in self._table_entries() if self.tables else self._termbase_entries():
+        for locate, read in self._table_entries() if self.tables else self._termbase_entries():
             try:
                 concept = read_statuses(read(), self.choices.statuses)
                 check_concept(concept)
             except DragomanError as error:
-                self.skipped.append(f"{place}: {error}")
+                self.skipped.append(error.message.about(locate()))
                 continue
             count += 1
             self.unknown_statuses.update([word for term in concept.terms for word in unknown_words(concept, term)])
             yield concept
         if not count and self.skipped:
-            raise DragomanError(f"none of its entries can be imported; {self.skipped[0]}")
+            raise DragomanError("glossary.no-usable-entries", cause=self.skipped[0])
 
     def columns(self, table: Table) -> list[Column]:
         given = self.choices.columns or self.choices.headings
         if given and len(given) != table.width:
-            raise DragomanError(f"it has {table.width} columns that are not empty, and --columns names {len(given)}")
+            raise DragomanError("glossary.column-count", count=table.width, given=len(given))
         headed = replace(table, header=[*self.choices.headings] or table.header)
         return list(self.choices.columns) or guess_columns(headed, self.choices.target)
 
     def _tables(self) -> list[Table]:
         if tool := _DATABASES.get(self.path.suffix.lower()):
-            raise DragomanError(f"it is {tool}'s own database; export it there as {_KINDS}")
+            raise DragomanError("glossary.own-database", tool=tool)
         with self.path.open("rb") as file:
             start = file.read(1000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
         if start.startswith(b"<?xml") or (start[:1] == b"<" and self.path.suffix.lower() not in (".csv", ".tsv")):
             return []
         if self.path.suffix.lower() in (".tbx", ".xml"):
-            raise DragomanError("it is not XML" if start else "it is empty")
+            raise DragomanError("glossary.not-xml" if start else "glossary.empty-file")
         data = file_data(self.path)
         if data.startswith(b"PK\3\4"):
             Archive(data)  # for its limits
         tables = read_tables(self.path.name, data, header=self.choices.header)
         chosen = [table for table in tables if self.choices.sheet in (None, table.sheet)]
         if not chosen:
-            raise DragomanError(f"it has no sheet '{self.choices.sheet}' with entries")
+            raise DragomanError("glossary.no-such-sheet", sheet=self.choices.sheet)
         return chosen
 
-    def _table_entries(self) -> Iterator[tuple[str, Callable[[], Concept]]]:
+    def _table_entries(self) -> Iterator[_UnreadEntry]:
         readers, failures = [], []
         languages = self.choices.source, self.choices.target
         for table in self.tables:
             try:
                 if not table.header and any(each.header for each in self.tables):
-                    raise DragomanError("it has no header; to import it all the same, name it with --sheet")
+                    raise DragomanError("glossary.sheet-without-header")
                 columns = with_languages(table, self.columns(table), *languages, self.notices.append)
                 columns = with_status_sides(table, columns, languages, self.choices.statuses, self.notices.append)
                 readers.append((table, TableReader(columns, self.choices.statuses)))
             except DragomanError as error:
-                failures.append(f"sheet '{table.sheet}': {error}" if len(self.tables) > 1 else str(error))
+                sheet = Message("glossary.sheet", sheet=table.sheet)
+                failures.append(error.message.about(sheet) if len(self.tables) > 1 else error.message)
         if not readers:
-            raise DragomanError("; ".join(failures))
+            raise DragomanError("glossary.no-usable-sheets", causes=failures)
         self.skipped += failures
         for table, reader in readers:
-            where = f"sheet '{table.sheet}', row" if table.sheet else "line"
-            self.skipped += [f"{where} {number}: it has more cells than the header" for number in table.overlong]
+            self.skipped += [Message("glossary.overlong-row").about(_place(table.sheet, at)) for at in table.overlong]
             for done, rows in enumerate(reader.entries(table)):
                 if done % 500 == 0:
                     self._progress(done, len(table.rows))
-                yield f"{where} {rows[0].number}", partial(reader.read_entry, rows)
+                yield partial(_place, table.sheet, rows[0].number), partial(reader.read_entry, rows)
 
-    def _termbase_entries(self) -> Iterator[tuple[str, Callable[[], Concept]]]:
+    def _termbase_entries(self) -> Iterator[_UnreadEntry]:
         data = as_utf8(file_data(self.path))
         with io.BytesIO(data) as file:
             for done, element in enumerate(stream(file, (*tbx.ENTRIES, *multiterm.ENTRIES))):
                 root = name_of(element.getroottree().getroot())
                 if root not in (*tbx.ROOTS, *multiterm.ROOTS):
-                    raise DragomanError(f"it is XML with the root '{root}'; a glossary is {_KINDS}")
+                    raise DragomanError("glossary.other-xml", root=root)
                 if done % 100 == 0:
                     self._progress(file.tell(), len(data))
                 if element.getparent() is not None:
                     read_entry = tbx.read_entry if root in tbx.ROOTS else multiterm.read_entry
-                    yield f"line {element.sourceline}", partial(read_entry, element)
+                    yield partial(_place, "", element.sourceline), partial(read_entry, element)
                 elif root in tbx.ROOTS:
                     self.tbx_root = element
+
+
+def _place(sheet: str, number: object) -> Message:
+    return Message("glossary.row", sheet=sheet, number=number) if sheet else Message("glossary.line", number=number)
 
 
 def preview_glossary(path: Path, choices: Choices, progress: Progress = no_progress) -> Preview:
@@ -154,7 +162,8 @@ def preview_glossary(path: Path, choices: Choices, progress: Progress = no_progr
     try:
         for concept in file.concepts():
             preview.count += 1
-            preview.concepts += [concept] if preview.count <= _PREVIEW_SIZE else []
+            if preview.count <= _PREVIEW_SIZE:
+                preview.concepts.append(concept)
     except DragomanError as error:
-        preview.problem = str(error)
+        preview.problem = error.message
     return preview

@@ -11,9 +11,9 @@ from dragoman.glossary.concepts import Concept, Status, Term
 from dragoman.glossary.inflection import Closeness, fold
 from dragoman.glossary.statuses import is_either_way, only_forbids, states_status
 from dragoman.text.spans import Span
+from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, same_language, with_region
 
-_UNAPPROVED = "not approved"
 _SUBJECT_SEPARATOR = regex.compile(r"\s*[,;|/>]\s*")
 _BETWEEN_CHOICES = regex.compile(r"(?:;| /) (?![^(]*\))")
 
@@ -28,7 +28,7 @@ class TermHit:
     forbidden: tuple[Term, ...]
     offered: tuple[Term, ...]  # replaced and unapproved terms, and those of senses that lost on priority or subject
     do_not_translate: bool
-    doubt: str  # why it is not enforced, in a few words; empty if it is
+    doubt: Message | None  # why it is not enforced, in a few words
     senses: tuple[Concept, ...]  # every concept that has the term, likeliest first
     rivals: tuple[Term, ...] = ()  # those of the admitted that entries of equal rank prefer; only the text can choose
 
@@ -95,7 +95,8 @@ def decide(span: Span, senses: Sequence[Sense], language: str, subject: str) -> 
         doubt = _doubt(sense, language)
         # Inside a sentence, the capital of Word shows that it is the name.
         is_by_case = sense.source.minds_case and span.start > 0
-        return doubt == _UNAPPROVED, bool(doubt), sense.priority, not is_on_subject, -sense.closeness, not is_by_case
+        is_unapproved = doubt is not None and doubt.code == "glossary.doubt-unapproved"
+        return is_unapproved, bool(doubt), sense.priority, not is_on_subject, -sense.closeness, not is_by_case
 
     ranked = leading = senses
     if len(senses) > 1:
@@ -163,16 +164,16 @@ def _choices(term: Term) -> list[Term]:
     return [replace(term, text=first), *(replace(term, text=text, status=status) for text in others)]
 
 
-def _doubt(sense: Sense, language: str) -> str:
+def _doubt(sense: Sense, language: str) -> Message | None:
     """Why the sense cannot be enforced, or nothing."""
     term = next((term for term in sense.targets if term.approved), None)
     if term is None or sense.source.status in (Status.UNAPPROVED, Status.UNKNOWN):
-        return _UNAPPROVED
+        return Message("glossary.doubt-unapproved")
     if sense.closeness < Closeness.INFLECTED:
-        return "part of a compound" if sense.closeness == Closeness.PART else "perhaps another word"
+        return Message("glossary.doubt-compound" if sense.closeness == Closeness.PART else "glossary.doubt-other-word")
     if "-" in language and "-" in term.language and with_region(term.language) != with_region(language):
-        return "another regional variant"
-    return ""
+        return Message("glossary.doubt-other-region")
+    return None
 
 
 def _subjects(subject: str) -> set[str]:

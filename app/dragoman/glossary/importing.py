@@ -20,6 +20,7 @@ from dragoman.glossary.rivals import headword
 from dragoman.glossary.tbx import joined_frames
 from dragoman.glossary.updating import differences, updated
 from dragoman.library.database import Library
+from dragoman_messages.message import Message, verbatim
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 # Each is a few milliseconds' work.
@@ -35,26 +36,32 @@ class ImportReport:
     updated: int = 0
     known: int = 0  # entries that the glossary had already
     dropped: int = 0  # earlier entries, where the file takes the place of them all
-    skipped: list[str] = field(default_factory=list)
+    skipped: list[Message] = field(default_factory=list)
     unknown_statuses: Counter[str] = field(default_factory=Counter)
-    changes: list[str] = field(default_factory=list)  # what became of each updated entry
-    conflicts: list[str] = field(default_factory=list)  # terms whose entries now disagree
+    changes: list[Message] = field(default_factory=list)  # what became of each updated entry
+    conflicts: list[Message] = field(default_factory=list)  # terms whose entries now disagree
+
+    @property
+    def counts(self) -> list[Message]:
+        """The counts beside that of the added entries, without those that are nought."""
+        counts = {
+            "glossary.count-updated": self.updated,
+            "glossary.count-known": self.known,
+            "glossary.count-dropped": self.dropped,
+            "glossary.count-skipped": len(self.skipped),
+            "glossary.count-in-conflict": len(self.conflicts),
+        }
+        return [Message(code, count=count) for code, count in counts.items() if count]
 
     @property
     def other_counts(self) -> str:
-        """Those beside the added entries that are not nought, each after a comma."""
-        counts = {
-            "updated": self.updated,
-            "already there": self.known,
-            "earlier ones dropped": self.dropped,
-            "skipped": len(self.skipped),
-            "in conflict": len(self.conflicts),
-        }
-        return "".join(f", {count:,} {what}" for what, count in counts.items() if count)
+        return "".join(f", {each}" for each in self.counts)
 
     @property
-    def details(self) -> list[str]:
-        return [*(f"Conflict: {line}" for line in self.conflicts), *(f"Changed: {line}" for line in self.changes)]
+    def details(self) -> list[Message]:
+        """A line for each conflict and each change."""
+        conflicts = [Message("glossary.conflict", conflict=each) for each in self.conflicts]
+        return conflicts + [Message("glossary.changed", change=each) for each in self.changes]
 
 
 def import_glossary(
@@ -88,7 +95,7 @@ def import_glossary(
     report = replace(work.report, skipped=file.skipped, unknown_statuses=file.unknown_statuses)
     report.conflicts = list(dict.fromkeys(report.conflicts))
     for notice in dict.fromkeys(file.notices):
-        notify(f"{path}: {notice}")
+        notify(verbatim(notice).about(path))
     if tell_details:
         _tell_some(report.details, path, notify)
     _tell(report, path, notify)
@@ -146,7 +153,7 @@ class _Import:
         self._reconcile(progress)
         self._keys = sorted(key for key in self._keys if key[-1] in self._written)
         for done, keys in enumerate(_batches(self._keys, _BATCH_KEYS)):
-            progress(f"Indexing {file.path.name}", done * _BATCH_KEYS, len(self._keys))
+            progress(Message("glossary.indexing", name=file.path.name), done * _BATCH_KEYS, len(self._keys))
             with self._step() as connection:
                 connection.executemany(store.ADD_KEY, keys)
         if self.replacing:
@@ -197,7 +204,7 @@ class _Import:
         groups = [(term, ids) for term, ids in self._listed.values() if not self._written.isdisjoint(ids)]
         for done, (term, ids) in enumerate(groups):
             if done % 1000 == 0:
-                progress("Comparing with the earlier entries", done, len(groups))
+                progress(Message("glossary.comparing"), done, len(groups))
             found = store.concepts_with(self.library, self.glossary_id, term) if self._by_identity else []
             others = [each for each in found if each.id not in mentioned and each.id not in self._replaced]
             if (others or len(ids) > 1) and (listed := self._load(ids)):
@@ -236,8 +243,8 @@ class _Import:
 
     def _supersede(self, connection: sqlite3.Connection, old: Concept, new: Concept, digest: bytes | None) -> int:
         self.report.updated += 1
-        what = "; ".join(differences(old, new)) or "its fields"
-        self.report.changes.append(f"{headword(old, self.source).text}: {what}")
+        changes = list(differences(old, new)) or [Message("glossary.fields-changed")]
+        self.report.changes.append(Message("glossary.changes", term=headword(old, self.source).text, changes=changes))
         self._mark_replaced(connection, [old.id])
         return store.insert_row(connection, self.glossary_id, store.row_of(new), self.id, digest)
 
@@ -274,7 +281,7 @@ def _one_at_a_time(library: Library, progress: Progress) -> Iterator[None]:
         try:
             lock.acquire(timeout=0.2)
         except Timeout:
-            progress("Waiting for another glossary import", 0, 0)
+            progress(Message("glossary.waiting"), 0, 0)
     try:
         yield
     finally:
@@ -301,18 +308,15 @@ def _batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def _tell_some(lines: Sequence[str], path: Path, notify: Notify) -> None:
+def _tell_some(lines: Sequence[Message], path: Path, notify: Notify) -> None:
     for line in lines[:_NOTICES]:
-        notify(f"{path}: {line}")
+        notify(line.about(path))
     if len(lines) > _NOTICES:
-        notify(f"{path}: and {len(lines) - _NOTICES:,} more")
+        notify(Message("glossary.more-notices", count=len(lines) - _NOTICES).about(path))
 
 
 def _tell(report: ImportReport, path: Path, notify: Notify) -> None:
-    _tell_some([f"skipped {line}" for line in report.skipped], path, notify)
+    _tell_some([Message("glossary.skipped", entry=line) for line in report.skipped], path, notify)
     if words := [f"'{word}'" for word, _ in report.unknown_statuses.most_common()]:
-        listed = ", ".join(words[:_NOTICES]) + (" and more" if len(words) > _NOTICES else "")
-        notify(
-            f"{path}: terms with the status {listed} are offered but not enforced until you say what it means, "
-            "with dragoman glossary import --status or dragoman glossary statuses"
-        )
+        listed = Message("glossary.and-more", words=words[:_NOTICES]) if len(words) > _NOTICES else words
+        notify(Message("glossary.unknown-statuses", words=listed).about(path))

@@ -7,6 +7,7 @@ from dragoman.glossary.concepts import Concept, Status, Term
 from dragoman.glossary.inflection import fold
 from dragoman.glossary.statuses import is_either_way, only_forbids, states_status
 from dragoman.glossary.updating import updated
+from dragoman_messages.message import Message
 from dragoman_models.languages import language_name, same_language
 
 _LEADING = (Status.PREFERRED, Status.DO_NOT_TRANSLATE)
@@ -77,7 +78,7 @@ def joined(old: Concept, new: Concept, head: Term) -> Concept | None:
     return updated(old, replace(new, terms=tuple(terms))) or old
 
 
-def conflicts(head: Term, concepts: Sequence[Concept]) -> Iterator[str]:
+def conflicts(head: Term, concepts: Sequence[Concept]) -> Iterator[Message]:
     """Where entries that have the term disagree. Those of different subjects are different senses, and do not."""
     concepts = [each for each in concepts if not only_forbids(each, head.language)]
     stays = any(term.status == Status.DO_NOT_TRANSLATE for each in concepts for term in each.terms)
@@ -87,25 +88,23 @@ def conflicts(head: Term, concepts: Sequence[Concept]) -> Iterator[str]:
         bans = {(term.text, each.subject) for each, term in rated if _languages_banned(each) == [language]}
         for text, _ in sorted(bans & preferred.items()):
             del preferred[text]
-            yield _both_ways(head, text)
-        listed, subjects = ", ".join(f"'{text}'" for text in preferred), list(preferred.values())
+            yield Message("glossary.listed-and-forbidden", term=head.text, translation=text)
+        listed, subjects = [f"'{text}'" for text in preferred], list(preferred.values())
         if stays and set(preferred) - {head.text}:
-            yield f"'{head.text}' is marked do-not-translate, and also has a translation: {listed}"
+            yield Message("glossary.translated-though-untranslatable", term=head.text, translations=listed)
         elif len(set(map(fold, preferred))) > 1 and ("" in subjects or len(set(subjects)) < len(subjects)):
-            yield f"'{head.text}' has several translations in {language_name(language)}, and any one passes: {listed}"
+            yield Message(
+                "glossary.several-translations", term=head.text, language=language_name(language), translations=listed
+            )
 
 
-def still_forbidden(head: Term, listed: Concept, stored: Concept) -> Iterator[str]:
+def still_forbidden(head: Term, listed: Concept, stored: Concept) -> Iterator[Message]:
     """Where a list has a term without a status, and the entry that it updates forbids that term."""
     allowed = {(term.language, term.text) for term in listed.terms if term.approved}
     allowed -= {(term.language, term.text) for term in stored.terms if term.approved}
     for term in stored.terms:
         if term.status == Status.FORBIDDEN and (term.language, term.text) in allowed and term.text != head.text:
-            yield _both_ways(head, term.text)
-
-
-def _both_ways(head: Term, text: str) -> str:
-    return f"'{text}' is both listed and forbidden for '{head.text}', and counts as forbidden"
+            yield Message("glossary.listed-and-forbidden", term=head.text, translation=term.text)
 
 
 def _languages_banned(concept: Concept) -> list[str]:

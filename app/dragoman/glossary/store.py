@@ -53,7 +53,7 @@ def find_glossary(library: Library, name_or_id: str | int) -> Glossary | None:
 def get_glossary(library: Library, name_or_id: str | int) -> Glossary:
     if glossary := find_glossary(library, name_or_id):
         return glossary
-    raise DragomanError(f"There is no glossary '{name_or_id}'. See dragoman glossary list.")
+    raise DragomanError("glossary.not-found", name=name_or_id)
 
 
 def free_name(library: Library, wanted: str) -> str:
@@ -115,6 +115,15 @@ def load_concepts(library: Library, concept_ids: Iterable[int]) -> list[Concept]
     return [from_json(*row) for each in concept_ids for row in library.connection.execute(query, (each,))]
 
 
+def get_concept(library: Library, glossary: Glossary, number: int) -> Concept:
+    """Return the concept whose id a user typed, which must be of this glossary."""
+    fits_sqlite = number.bit_length() < 63
+    for concept in load_concepts(library, [number] if fits_sqlite else []):
+        if concept.glossary_id == glossary.id:
+            return concept
+    raise DragomanError("glossary.no-such-entry", name=glossary.name, number=number)
+
+
 def all_concepts(library: Library, glossary_id: int) -> Iterator[Concept]:
     query = "SELECT content, id, glossary_id FROM current_concepts WHERE glossary_id = ? ORDER BY id"
     return (from_json(*row) for row in library.connection.execute(query, (glossary_id,)))
@@ -130,7 +139,7 @@ def save_concept(library: Library, glossary_id: int, concept: Concept) -> Concep
         get_glossary(library, glossary_id)
         if concept.id:
             if not (old := load_concepts(library, [concept.id])):
-                raise DragomanError("That entry has been deleted, or replaced by an import.")
+                raise DragomanError("glossary.entry-gone")
             connection.executemany(_REMOVE_KEY, key_rows(old[0]))
             touch(connection, old[0].glossary_id)
             # An import that is under way must not replace what it has not seen.
@@ -196,9 +205,9 @@ def tbx_frame(library: Library, glossary_id: int) -> str:
 
 def check_concept(concept: Concept) -> None:
     if not concept.terms:
-        raise DragomanError("an entry needs at least one term")
+        raise DragomanError("glossary.entry-without-terms")
     if any(len(term.text) > MAX_TERM_LENGTH for term in concept.terms):
-        raise DragomanError(f"a term may have at most {MAX_TERM_LENGTH:,} characters")
+        raise DragomanError("glossary.term-too-long", limit=MAX_TERM_LENGTH)
 
 
 def row_of(concept: Concept) -> ConceptRow:
@@ -239,7 +248,7 @@ def tidy(text: str) -> str:
 
 def _checked_name(library: Library, name: str, own_id: int = 0) -> str:
     if not (name := tidy_name(name)):
-        raise DragomanError("A glossary needs a name.")
+        raise DragomanError("glossary.name-needed")
     if (other := find_glossary(library, name)) and other.id != own_id:
-        raise DragomanError(f"There is a glossary '{other.name}' already.")
+        raise DragomanError("glossary.name-taken", name=other.name)
     return name

@@ -61,7 +61,7 @@ def write_xlsx(file: BinaryIO, rows: Sequence[Sequence[str]]) -> None:
 
     longest = max((len(cell) for row in rows for cell in row), default=0)
     if len(rows) > _XLSX_ROWS or len(rows[0]) > _XLSX_COLUMNS or longest > _XLSX_CHARACTERS:
-        raise DragomanError("the glossary, or one of its fields, is too large for a worksheet; export CSV or TBX")
+        raise DragomanError("glossary.too-large-for-worksheet")
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("Glossary")
     sheet.freeze_panes = "A2"

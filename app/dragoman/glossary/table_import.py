@@ -24,7 +24,7 @@ class TableReader:
         self._columns, self._statuses = columns, statuses
         self._by_role = {role: [at for at, each in enumerate(columns) if each.role == role] for role in Role}
         if not self._by_role[Role.TERM]:
-            raise DragomanError("none of its columns holds terms; name the languages with --columns")
+            raise DragomanError("glossary.no-term-columns")
         self._owners = {at: self._owners_of(at) for at in self._by_role[Role.FIELD]}
 
     def entries(self, table: Table) -> Iterator[list[Row]]:

@@ -26,7 +26,7 @@ def stream(file: BinaryIO, entries: Collection[str]) -> Iterator[Element]:
             yield entry
             previous = entry
     except etree.XMLSyntaxError as error:
-        raise DragomanError(f"it is not well-formed XML: {' '.join(error.msg.split())}") from error
+        raise DragomanError("glossary.malformed-xml", cause=" ".join(error.msg.split())) from error
     _remove(previous)
     yield parser.root
 

@@ -13,6 +13,17 @@ from dragoman.glossary.statuses import (
     is_status_field,
     states_status,
 )
+from dragoman_messages.message import Message
+
+_STATUS_CODES = {
+    Status.PREFERRED: "glossary.status-preferred",
+    Status.ADMITTED: "glossary.status-admitted",
+    Status.FORBIDDEN: "glossary.status-forbidden",
+    Status.DO_NOT_TRANSLATE: "glossary.status-do-not-translate",
+    Status.REPLACED: "glossary.status-replaced",
+    Status.UNAPPROVED: "glossary.status-unapproved",
+    Status.UNKNOWN: "glossary.status-unknown",
+}
 
 
 def updated(old: Concept, new: Concept) -> Concept | None:
@@ -25,21 +36,22 @@ def updated(old: Concept, new: Concept) -> Concept | None:
     return None if _ratings(joined) == _ratings(old) and _statements(new) <= _statements(old) else joined
 
 
-def differences(old: Concept, new: Concept) -> Iterator[str]:
+def differences(old: Concept, new: Concept) -> Iterator[Message]:
     """What became of an entry, in words. The new one begins with the old one's terms."""
     for at, term in enumerate(new.terms):
         before = old.terms[at] if at < len(old.terms) else None
         if before is None:
-            yield f"'{term.text}' is new, and {term.status}"
+            yield Message("glossary.term-new", term=term.text, status=Message(_STATUS_CODES[term.status]))
         elif before.status != term.status:
-            yield f"'{term.text}' was {before.status}, and is {term.status}"
+            was, now = Message(_STATUS_CODES[before.status]), Message(_STATUS_CODES[term.status])
+            yield Message("glossary.status-changed", term=term.text, old=was, new=now)
         elif before.case != term.case:
-            yield f"'{term.text}' has the case rule {term.case}"
+            yield Message("glossary.case-changed", term=term.text, rule=term.case)
     lost, gained = _statements(old) - _statements(new), _statements(new) - _statements(old)
     for key, name in {each.key: each.name for each in new.all_fields()}.items():
         if any(each == key for each, _ in gained):
             earlier = [f"'{value}'" for each, value in sorted(lost) if each == key]
-            yield f"its {name} was {' and '.join(earlier)}" if earlier else f"its {name} is new"
+            yield Message("glossary.field-changed" if earlier else "glossary.field-new", field=name, old=earlier)
 
 
 def _joined(old: Concept, new: Concept) -> Concept:

@@ -12,6 +12,7 @@ from dragoman.memory.entries import SELECT_ENTRIES, Context, Entry, Pair, Row, w
 from dragoman.memory.readers.tmx_segments import attribute, escaped, segment_markup
 from dragoman.memory.store import contents
 from dragoman.text.storage import unpack_text
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 _ANY_LANGUAGE = "*all*"
@@ -36,7 +37,7 @@ def export_memory(
         def entries() -> Iterable[Entry]:
             for done, row in enumerate(rows):
                 if done % 2000 == 0:
-                    progress(f"Exporting {path.name}", done, total)
+                    progress(Message("memory.exporting", name=path.name), done, total)
                 if (entry := Entry._make(row)).is_doubtful:
                     doubtful.append(entry)
                 else:
@@ -45,7 +46,7 @@ def export_memory(
         _save(entries(), next(iter(counts), (_ANY_LANGUAGE,))[0], path, replace)
     if doubtful:
         _save(doubtful, doubtful[0].source_language, beside := doubtful_path(path), replace=False)
-        notify(f"{beside}: {len(doubtful):,} doubtful, to be checked before use")
+        notify(Message("memory.doubtful-exported", path=beside, count=len(doubtful)))
     return total - len(doubtful)
 
 

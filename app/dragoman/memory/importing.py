@@ -26,6 +26,7 @@ from dragoman.memory.score import Coder
 from dragoman.memory.store import get_memory
 from dragoman.text.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 _PREVIEW_SIZE = 50
@@ -62,12 +63,11 @@ def import_memory(
     with naming(path), closing(read_rows(reading)) as rows:
         added, duplicates, _ = import_rows(library, memory_id, rows, progress)
         if reading.faulty and not added + duplicates:
-            raise DragomanError("none of its units could be imported")
+            raise DragomanError("memory.no-usable-units")
     if reading.skipped > MAX_REPORTS:
-        notify(f"{path}: {reading.skipped - MAX_REPORTS:,} more units were skipped")
+        reading.tell(Message("memory.more-skipped", count=reading.skipped - MAX_REPORTS))
     if not added + duplicates:
-        wanted = (f" {word} {tag}" for word, tag in (("from", source_language), ("into", target_language)) if tag)
-        notify(f"{path} has no translations{''.join(wanted)} to import")
+        notify(_nothing_to_import(path, source_language, target_language))
     return Imported(added, duplicates, reading.skipped)
 
 
@@ -117,19 +117,27 @@ def read_rows(reading: Reading) -> Rows:
         head = file.read(8192).replace(b"\0", b"")
     suffix = reading.path.suffix.lower()
     if not reading.path.stat().st_size:
-        raise DragomanError("it is empty")
+        raise DragomanError("memory.empty-file")
     if head.startswith(b"SQLite format 3") or suffix == ".sdltm":
         reader = "sdltm"
     elif re.match(rb"[^<]{0,16}(?:<[?!][^<]*)*+<tmx[\s>]", head) or (suffix == ".tmx" and b"<xliff" not in head):
         reader = "tmx"
     elif suffix in (".tbx", ".sdltb"):
-        raise DragomanError("it is a termbase; use it as a glossary")
+        raise DragomanError("memory.is-termbase")
     elif re.match(rb"[^%\t]{0,8}%[^\t\n]*\t%[^\t\n]*\t%", head):
         reader = "wordfast"
     else:
         reader = "table" if suffix in (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES) else "bilingual"
     rows: Rows = import_module(f"dragoman.memory.readers.{reader}").read(reading)
     return rows
+
+
+def _nothing_to_import(path: Path, source: str | None, target: str | None) -> Message:
+    if source:
+        return Message(
+            "memory.nothing-in-pair" if target else "memory.nothing-from", path=path, source=source, target=target
+        )
+    return Message("memory.nothing-into" if target else "memory.nothing-to-import", path=path, target=target)
 
 
 class _Intake:
@@ -187,7 +195,7 @@ class _Intake:
     def _check_still_there(self, connection: sqlite3.Connection) -> None:
         query = "SELECT 1 FROM memory_changes WHERE id = ? AND stamp = ?"
         if not connection.execute(query, (self._change_id, self._stamp)).fetchone():
-            raise DragomanError("the memory was deleted during the import")
+            raise DragomanError("memory.deleted-during-import")
 
 
 def _fingerprints(library: Library, memory_id: int, pair: Pair) -> set[int]:
@@ -218,7 +226,7 @@ def _only_importer(library: Library, memory_id: int, progress: Progress) -> Iter
         try:
             lock.acquire(timeout=0.2)
         except Timeout:
-            progress("Waiting for another import into this memory", 0, 0)
+            progress(Message("memory.waiting"), 0, 0)
     try:
         yield
     finally:

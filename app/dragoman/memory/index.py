@@ -13,6 +13,7 @@ from dragoman.memory.index_files import discard, index_files, new_index_file
 from dragoman.memory.postings import Builder, Postings
 from dragoman.memory.score import Coder, comparable
 from dragoman.text.storage import unpack_text
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 
 Side = Literal["source", "target"]
@@ -131,4 +132,4 @@ class Index:
             while rows := cursor.fetchmany(_BATCH):
                 builder.add([row[0] for row in rows], [indexed_form(plain, tags) for _, plain, tags in rows])
                 if total >= _BATCH:
-                    progress("Indexing the memory", builder.size, total)
+                    progress(Message("memory.indexing"), builder.size, total)

@@ -7,6 +7,7 @@ from dragoman.memory.lookalikes import Lookalikes
 from dragoman.memory.postings import Builder
 from dragoman.memory.score import Coder, Wording, checksum, score_of
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 
 
@@ -32,7 +33,7 @@ def internal_matches(
     matched: dict[Text, bool] = {}
     for at, query in enumerate(wordings):
         if at % 500 == 0:
-            progress("Comparing the segments", at, len(wordings))
+            progress(Message("memory.comparing-segments"), at, len(wordings))
         twins = with_same_values[*query.folded, *query.values()]
         if asked is not None and query.text not in asked:
             matched[query.text] = False

@@ -11,6 +11,7 @@ from dragoman.memory.postings import Array
 from dragoman.text.placeholders import without_placeholders
 from dragoman.text.tagged import Text
 from dragoman.text.words import has_letters
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 
 # Gives a vector of unit length for each text, as Aligner.meanings does.
@@ -86,7 +87,7 @@ class MeaningSearch:
         for collection, _ in counts:
             while added := collection.index(self.embed, _BATCH):
                 done += added
-                progress("Indexing by meaning", done, max(done, total))
+                progress(Message("memory.indexing-by-meaning"), done, max(done, total))
         return done
 
     def find(self, plains: Sequence[str], least: float = LEAST_SIMILAR, limit: int = 3) -> list[list[Example]]:

@@ -28,9 +28,9 @@ def sentences_of(original: Original, language: str) -> list[str]:
         texts = [text for unit in original.units for _, text in cut(unit, language)]
     sentences = list(filter(has_letters, dict.fromkeys(" ".join(text.spaced().split()) for text in texts)))
     if not sentences:
-        raise DragomanError(f"it has no {'translations' if original.bilingual else 'text'}")
+        raise DragomanError("memory.reference-untranslated" if original.bilingual else "memory.reference-empty")
     if not same_language(found := language_of(sentences, language) or language, language):
-        raise DragomanError(f"it is in {language_name(found)}, not {language_name(language)}")
+        raise DragomanError("memory.reference-language", found=language_name(found), wanted=language_name(language))
     return sentences
 
 

@@ -42,7 +42,7 @@ def find_memory(library: Library, name_or_id: str | int) -> Memory | None:
 def get_memory(library: Library, name_or_id: str | int) -> Memory:
     if memory := find_memory(library, name_or_id):
         return memory
-    raise DragomanError(f"There is no memory called '{name_or_id}'. See dragoman tm list.")
+    raise DragomanError("memory.not-found", name=name_or_id)
 
 
 def free_name(library: Library, wanted: str) -> str:
@@ -135,17 +135,17 @@ def get_entries(library: Library, memory: Memory, ids: Sequence[int]) -> list[En
     """For ids that a user typed, which must all be of this memory."""
     found = fetch_entries(library.connection, ids, f"p.memory_id = {memory.id}")
     if missing := [entry_id for entry_id in ids if entry_id not in found]:
-        raise DragomanError(f"'{memory.name}' has no entry {missing[0]}. See dragoman tm show.")
+        raise DragomanError("memory.no-such-entry", name=memory.name, number=missing[0])
     return [found[entry_id] for entry_id in ids]
 
 
 def edit_entry(library: Library, entry_id: int, source: Text, target: Text, author: str = "") -> None:
     if source.is_blank or target.is_blank:
-        raise DragomanError("An entry needs both a source and a target. To remove it, delete it.")
+        raise DragomanError("memory.entry-incomplete")
     with library.transaction() as connection:
         entry = fetch_entries(connection, [entry_id]).get(entry_id)
         if not entry:
-            raise DragomanError(f"There is no entry {entry_id}; it may have been deleted or replaced.")
+            raise DragomanError("memory.entry-gone", number=entry_id)
         pair_id, project_id = connection.execute(
             "SELECT pair_id, project_id FROM memory_changes c JOIN memory_entries e ON change_id = c.id WHERE e.id = ?",
             (entry_id,),
@@ -173,7 +173,7 @@ def delete_entries(library: Library, ids: Iterable[int]) -> int:
 
 def _checked_name(library: Library, name: str, memory_id: int | None = None) -> str:
     if not name.strip():
-        raise DragomanError("A memory needs a name.")
+        raise DragomanError("memory.name-needed")
     if (other := find_memory(library, name)) and other.id != memory_id:
-        raise DragomanError(f"There is already a memory called '{other.name}'.")
+        raise DragomanError("memory.name-taken", name=other.name)
     return tidy_name(name)

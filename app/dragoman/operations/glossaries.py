@@ -92,6 +92,30 @@ def add_term(library: Library, glossary: str | int, source: Term, target: Term |
         return editing.add_term(library, glossary_id, source, target, *fields)
 
 
+def edit_entry(
+    library: Library,
+    glossary: str | int,
+    number: int,
+    term: editing.TermEdit | None = None,
+    fields: Sequence[tuple[str, str]] = (),
+) -> Concept:
+    """Change an entry's fields, or one of its terms and that term's fields. An empty value removes a field."""
+    with library.transaction():
+        concept, at = store.get_concept(library, store.get_glossary(library, glossary), number), None
+        if term:
+            concept, at = editing.with_edited_term(concept, term)
+        for name, value in fields:
+            concept = editing.with_edited_field(concept, name, value, at)
+        return store.save_concept(library, concept.glossary_id, concept)
+
+
+def remove_entries(library: Library, glossary: str | int, numbers: Sequence[int]) -> None:
+    """Delete these entries, or none of them if one is not in the glossary."""
+    with library.transaction():
+        found = store.get_glossary(library, glossary)
+        store.delete_concepts(library, [store.get_concept(library, found, number).id for number in numbers])
+
+
 def find_terms(
     context: JobContext, glossary: str | Path, text: str, source_language: str, target_language: str, subject: str = ""
 ) -> "list[TermHit]":

@@ -1,19 +1,18 @@
 """Commands on a glossary's entries: show, look up, add, edit and remove."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from dragoman.cli.glossary.options import FROM, TO, Name, assignments, created, entries_counted
-from dragoman.cli.opening import opened_library
+from dragoman.cli.glossary.options import FROM, TO, Name, assignments, entries_counted
+from dragoman.cli.opening import job_context, opened_library
 from dragoman.cli.options import AsJson
 from dragoman.cli.terminal import language_option, print_json_lines
-from dragoman.glossary import editing, store
+from dragoman.glossary import store
 from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, flattened
-from dragoman.library.database import Library
-from dragoman_messages.errors import DragomanError
+from dragoman.glossary.editing import TermEdit
+from dragoman.operations import glossaries
 
 app = typer.Typer()
 
@@ -46,21 +45,22 @@ def lookup(
     json: AsJson = False,
 ) -> None:
     """Find a glossary's terms in a text, as translation does."""
-    from dragoman.glossary.matching import Terminology
-
-    with opened_library() as library:
-        hits = Terminology(library, [store.get_glossary(library, name).id], source, target, subject).find(text)
+    with job_context() as context:
+        hits = glossaries.find_terms(context, name, text, source, target, subject)
     for hit in hits:
         found = text[hit.span.start : hit.span.end]
         groups = {"accepted": hit.accepted, "forbidden": hit.forbidden, "offered": hit.offered}
         terms = {group: [term.text for term in members] for group, members in groups.items()}
         if json:
             place = {"text": found, "start": hit.span.start, "end": hit.span.end, "entry": hit.concept.id}
-            rules = {"do_not_translate": hit.do_not_translate, "enforced": hit.enforced, "doubt": hit.doubt}
+            rules = {"do_not_translate": hit.do_not_translate, "enforced": hit.enforced, "doubt": hit.doubt or ""}
             print_json_lines([{**place, "term": hit.source.text, **terms, **rules}])
         else:
             parts = [f"{group}: {' | '.join(texts)}" for group, texts in terms.items() if texts]
-            parts += ["do not translate"] * hit.do_not_translate + [f"not enforced: {hit.doubt}"] * (not hit.enforced)
+            if hit.do_not_translate:
+                parts.append("do not translate")
+            if hit.doubt:
+                parts.append(f"not enforced: {hit.doubt}")
             print(f"{found} (entry {hit.concept.id})", *parts, sep="\n  ")
 
 
@@ -81,8 +81,8 @@ def add(
     second = Term(translation, target, status, case) if translation and target else None
     first = Term(term, source, Status.PREFERRED if second else status, case)
     added = [Field(*pair) for pair in assignments(fields, "--field")]
-    with opened_library(writing=True) as library, created(library, name) as glossary:
-        _print_concept(editing.add_term(library, glossary.id, first, second, *added))
+    with opened_library(writing=True) as library:
+        _print_concept(glossaries.add_term(library, name, first, second, *added))
 
 
 @app.command()
@@ -99,22 +99,12 @@ def edit(
     if term is None and (text is not None or status or case):
         raise typer.BadParameter("say which term is to change", param_hint="--term")
     changes = assignments(fields, "--field")
-    with opened_library(writing=True) as library, library.transaction():
-        concept = _entry(library, name, entry)
-        at = None
-        if term is not None:
-            [(language, old_text)] = assignments([term], "--term")
-            wanted = Term(old_text, language_option(language), Status.ADMITTED)
-            old = editing.same_term(concept, wanted) or wanted
-            new = replace(old, status=status or old.status, case=case or old.case)
-            concept = editing.with_term(concept, new)
-            at = concept.terms.index(new)
-            new = replace(new, text=old.text if text is None else text)
-            concept = replace(concept, terms=(*concept.terms[:at], new, *concept.terms[at + 1 :]))
-        for field_name, value in changes:
-            concept = editing.with_edited_field(concept, field_name, value, at)
-        concept = store.save_concept(library, concept.glossary_id, concept)
-    _print_concept(concept)
+    term_edit = None
+    if term is not None:
+        [(language, old_text)] = assignments([term], "--term")
+        term_edit = TermEdit(language_option(language), old_text, text, status, case)
+    with opened_library(writing=True) as library:
+        _print_concept(glossaries.edit_entry(library, name, entry, term_edit, changes))
 
 
 @app.command()
@@ -123,16 +113,8 @@ def remove(
 ) -> None:
     """Delete entries from a glossary."""
     with opened_library(writing=True) as library:
-        store.delete_concepts(library, [_entry(library, name, entry).id for entry in entries])
+        glossaries.remove_entries(library, name, entries)
     print(f"{entries_counted(len(set(entries)))} deleted")
-
-
-def _entry(library: Library, name: str, number: int) -> Concept:
-    glossary = store.get_glossary(library, name)
-    for concept in store.load_concepts(library, [number] if number.bit_length() < 63 else []):
-        if concept.glossary_id == glossary.id:
-            return concept
-    raise DragomanError(f"{glossary.name} has no entry {number}. See dragoman glossary show.")
 
 
 def _record(concept: Concept) -> dict[str, object]:

@@ -1,21 +1,18 @@
 """dragoman glossary extract and inconsistencies."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.cli.glossary.options import created, entries_counted
-from dragoman.cli.opening import opened_library
+from dragoman.cli.glossary.options import entries_counted
+from dragoman.cli.opening import job_context
 from dragoman.cli.options import AsJson, Force, FromOption, ToOption, check_output
-from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
+from dragoman.cli.terminal import notify, print_json_lines, print_table, some_ids
 from dragoman.glossary import store
 from dragoman.glossary.concepts import Status
-from dragoman.library.database import Library
-from dragoman_messages.errors import DragomanError
+from dragoman.operations import glossaries
 
 if TYPE_CHECKING:
     from dragoman.glossary.extraction.candidates import Candidate
@@ -46,57 +43,36 @@ def extract(
     json: AsJson = False,
 ) -> None:
     """Propose the terms of some texts, with their translations where the texts have any."""
-    from dragoman.glossary.extraction.accepting import accept_terms, is_in_glossaries, save_candidates
-    from dragoman.glossary.extraction.candidates import find_candidates
     from dragoman.glossary.table_export import TABLE_SUFFIXES
+    from dragoman.projects.project import find_project
 
     if bool(texts) == bool(project):
         raise typer.BadParameter("give either files or --project", param_hint="FILE...")
     if approve and not into:
         raise typer.BadParameter("it goes with --into", param_hint="--approve")
     check_output(output, TABLE_SUFFIXES, force, map(Path, [*(texts or ()), *(glossary or ())]))
-    with ExitStack() as stack:
-        library = stack.enter_context(opened_library(writing=bool(into)))
-        progress = stack.enter_context(progress_display())
-        known = [each.id for each in [store.find_glossary(library, into or "")] if each]
-        sources = [_text(library, name) for name in texts or ()]
-        if project:
-            from dragoman.projects.project import find_project
-            from dragoman.projects.resources import attached_glossaries
-            from dragoman.projects.terms import project_corpus
-
-            chosen = find_project(library, project)
-            corpus = project_corpus(library, chosen)
-            known += [each.id for each in attached_glossaries(library, chosen.id)]
-        else:
-            from dragoman.pipeline.files.corpora import read_corpus
-
-            corpus = read_corpus(library, sources, source, target, progress, notify)
-        languages = corpus.source_language, corpus.target_language
-        tests = [partial(is_in_glossaries, library, known, languages[0])]
-        if glossary:
-            from dragoman.pipeline.references import references
-
-            pair = languages[0], languages[1] or languages[0]
-            _, terms = stack.enter_context(references([], glossary, pair, progress, notify))
-            assert terms
-            tests.append(partial(is_in_glossaries, terms.library, terms.glossary_ids, languages[0]))
-        candidates = find_candidates(
-            corpus, progress, notify, limit=limit, least_count=min_count, is_known=lambda t: any(f(t) for f in tests)
+    with job_context(writing=bool(into)) as context:
+        library = context.library
+        named = tuple(glossaries.find_file_or_memory(library, name) for name in texts or ())
+        sources = glossaries.TermSources(named, source, target, find_project(library, project) if project else None)
+        known = [existing.id] if into and (existing := store.find_glossary(library, into)) else []
+        proposed = glossaries.propose_terms(
+            context, sources, known, other_glossaries=glossary or (), limit=limit, least_count=min_count
         )
-        done = []
+        candidates, done = proposed.candidates, []
         if output:
-            save_candidates(library, candidates, list(filter(None, languages)), output, replace=force)
+            glossaries.save_proposed_terms(context, proposed, output, replace=force)
             done.append(f"{output}: {entries_counted(len(candidates))}")
         if into and candidates:
             pairs = [(each.term, each.translation, each.provenance) for each in candidates]
-            with created(library, into) as made:
-                added = accept_terms(
-                    library, made.id, pairs, *languages, Status.PREFERRED if approve else Status.UNAPPROVED
-                )
-            done.append(f"{entries_counted(added)} added to {made.name}" + ", unapproved" * (not approve))
+            languages = proposed.source_language, proposed.target_language
+            status = Status.PREFERRED if approve else Status.UNAPPROVED
+            count = glossaries.accept_terms(context, into, pairs, *languages, status)
+            added = f"{entries_counted(count)} added to {store.get_glossary(library, into).name}"
+            done.append(added if approve else f"{added}, unapproved")
     if not candidates:
-        notify("No new term was found." + " --min-count 1 takes those that occur only once." * (min_count > 1))
+        advice = " --min-count 1 takes those that occur only once." if min_count > 1 else ""
+        notify(f"No new term was found.{advice}")
     for line in done:
         (notify if json else print)(line)
     if json:
@@ -113,42 +89,20 @@ def inconsistencies(
     json: AsJson = False,
 ) -> None:
     """List the terms that are translated in more than one way, with their segments."""
-    from dragoman.cli.terminal import some_ids
-    from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
-    from dragoman.library.names import same_name
-    from dragoman.pipeline.files.corpora import read_corpus
-    from dragoman.projects.project import list_projects
-    from dragoman.projects.terms import project_corpus
-
-    with opened_library() as library, progress_display() as progress:
-        if project := next((each for each in list_projects(library) if same_name(each.name, text)), None):
-            corpus = project_corpus(library, project, drafts=True)
-        else:
-            corpus = read_corpus(library, [_text(library, text, "a project, ")], source, target, progress, notify)
-        if not corpus.is_translated:
-            raise DragomanError(f"{text}: it has no translations")
-        found = find_inconsistencies(corpus, progress, notify)
+    with job_context() as context:
+        sources = glossaries.find_term_sources(context.library, text, source, target)
+        found = glossaries.find_inconsistent_terms(context, sources).terms
     if json:
         print_json_lines(each.record() for each in found)
     elif found:
         rows = [
-            (each.term * (at == 0), one.text, one.uses, some_ids(one.segment_ids, 8))
+            ("" if at else each.term, one.text, one.uses, some_ids(one.segment_ids, 8))
             for each in found
             for at, one in enumerate(each.translations)
         ]
         print_table(("Term", "Translation", "Uses", "Segments"), rows)
     else:
         notify("No term was found to be translated in more than one way.")
-
-
-def _text(library: Library, name: str, also: str = "") -> Path | int:
-    from dragoman.memory.store import find_memory
-
-    if Path(name).exists():
-        return Path(name)
-    if memory := find_memory(library, name):
-        return memory.id
-    raise DragomanError(f"{name}: it is not {also}a file or a memory")
 
 
 def _print_candidates(candidates: Sequence["Candidate"]) -> None:
@@ -165,4 +119,5 @@ def _print_candidates(candidates: Sequence["Candidate"]) -> None:
 def _excerpt(candidate: "Candidate") -> str:
     (text, *_), (start, end), _ = candidate.examples[0]
     start, end = max(start - _AROUND, 0), end + _AROUND
-    return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
+    before, after = "…" if start else "", "…" if end < len(text) else ""
+    return before + " ".join(text[start:end].split()) + after

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.glossary.options import FROM, TO, Name, Statuses, created, entries_counted, status_map
-from dragoman.cli.opening import opened_library
+from dragoman.cli.glossary.options import FROM, TO, Name, Statuses, entries_counted, status_map
+from dragoman.cli.opening import job_context, opened_library
 from dragoman.cli.options import AsJson, Force, Yes
-from dragoman.cli.terminal import make_sure, notify, print_json_lines, print_table, progress_display
+from dragoman.cli.terminal import make_sure, notify, print_json_lines, print_table
 from dragoman.glossary import editing, store
+from dragoman.operations import glossaries
 from dragoman_messages.errors import DragomanError
 
 app = typer.Typer()
@@ -31,35 +32,26 @@ def import_files(
 ) -> None:
     """Import files into a glossary, which is created if need be."""
     from dragoman.glossary.files import Choices
-    from dragoman.glossary.importing import import_glossary
 
     if replacing and len(files) > 1:
         raise typer.BadParameter("it takes one file", param_hint="--replace")
     headings = [each.strip() or "-" for each in columns.split(",")] if columns else []
     choices = Choices(source, target, status_map(statuses), sheet, header, headings=headings)
-    with opened_library(writing=True) as library, progress_display() as progress, created(library, name) as glossary:
-        failed = False
+    failed = False
+    with job_context(writing=True) as context:
         for path in files:
             try:
-                report = import_glossary(
-                    library,
-                    glossary.id,
-                    path,
-                    progress,
-                    notify,
-                    choices=choices,
-                    replacing=replacing,
-                    tell_details=False,
-                )
+                report = glossaries.import_glossary(context, name, path, choices, replacing=replacing)
             except DragomanError as error:
                 notify(error.message)
                 failed = True
                 continue
-            print(f"{path}: {entries_counted(report.added)} added to {glossary.name}{report.other_counts}")
+            added = f"{entries_counted(report.added)} added to {store.get_glossary(context.library, name).name}"
+            print(f"{path}: {added}", *report.counts, sep=", ")
             for line in report.details:
                 print(f"  {line}")
-        if failed:
-            raise typer.Exit(1)
+    if failed:
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -70,11 +62,8 @@ def export(
     force: Force = False,
 ) -> None:
     """Write a glossary to a file."""
-    from dragoman.glossary.exporting import export_glossary
-
-    with opened_library() as library:
-        glossary = store.get_glossary(library, name)
-        count = export_glossary(library, glossary.id, file, tbx_version=tbx_version, replace=force)
+    with job_context() as context:
+        count = glossaries.export_glossary(context, name, file, tbx_version=tbx_version, replace=force)
     print(f"{file}: {entries_counted(count)}")
 
 
@@ -96,11 +85,11 @@ def list_all(json: AsJson = False) -> None:
 def map_statuses(name: Name, statuses: Statuses = None) -> None:
     """Say what an imported termbase's own statuses mean, and list those that are still unknown."""
     mapping = status_map(statuses)
-    with opened_library(writing=bool(mapping)) as library:
-        glossary = store.get_glossary(library, name)
+    with job_context(writing=bool(mapping)) as context:
+        glossary = store.get_glossary(context.library, name)
         if mapping:
-            print(f"Terms mapped: {editing.map_statuses(library, glossary.id, mapping):,}")
-        if unknown := editing.unknown_statuses(library, glossary.id):
+            print(f"Terms mapped: {glossaries.map_statuses(context, glossary.id, mapping):,}")
+        if unknown := editing.unknown_statuses(context.library, glossary.id):
             print_table(("Unknown status", "Terms"), unknown.most_common())
         else:
             print("Every status is known.")
@@ -116,7 +105,8 @@ def rename(name: Name, new_name: Annotated[str, typer.Argument(metavar="NEW_NAME
 @app.command()
 def delete(name: Name, yes: Yes = False) -> None:
     """Delete a whole glossary."""
-    with opened_library(writing=True) as library:
-        glossary = store.get_glossary(library, name)
-        make_sure(f"Delete {glossary.name}, with {entries_counted(store.size_of(library, glossary.id).concepts)}?", yes)
-        store.delete_glossary(library, glossary.id)
+    with job_context(writing=True) as context:
+        glossary = store.get_glossary(context.library, name)
+        size = store.size_of(context.library, glossary.id)
+        make_sure(f"Delete {glossary.name}, with {entries_counted(size.concepts)}?", yes)
+        glossaries.delete_glossary(context, glossary.id)

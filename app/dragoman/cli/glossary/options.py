@@ -1,15 +1,11 @@
 """What the glossary commands share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
 from dragoman.cli.options import language
-from dragoman.glossary import store
 from dragoman.glossary.concepts import Status
-from dragoman.library.database import Library
 
 FROM = language("--from", "The source language.")
 TO = language("--to", "The target language.")
@@ -24,25 +20,12 @@ Statuses = Annotated[
 ]
 
 
-@contextmanager
-def created(library: Library, name: str) -> Iterator[store.Glossary]:
-    """The glossary of that name. One that is made here does not outlast a failure to put anything in it."""
-    with library.transaction():
-        existing = store.find_glossary(library, name)
-        glossary = existing or store.create_glossary(library, name)
-    try:
-        yield glossary
-    except BaseException:
-        if not existing and not store.size_of(library, glossary.id).concepts:
-            store.delete_glossary(library, glossary.id)
-        raise
-
-
 def entries_counted(count: int) -> str:
     return f"{count:,} {'entry' if count == 1 else 'entries'}"
 
 
 def assignments(settings: list[str] | None, option: str) -> list[tuple[str, str]]:
+    """Split each NAME=VALUE that was given to an option."""
     pairs = [setting.partition("=") for setting in settings or ()]
     if not all(name.strip() and sign for name, sign, _ in pairs):
         raise typer.BadParameter("it needs a name, an equals sign and a value", param_hint=option)

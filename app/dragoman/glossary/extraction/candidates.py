@@ -9,6 +9,7 @@ from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.extraction.ranking import Phrase, ranked_phrases
 from dragoman.glossary.extraction.translations import Effort, Example, Translation, translations_of
 from dragoman.library.policies import Provenance
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 _EFFORT = Effort((3, 3), 60)
@@ -69,7 +70,7 @@ def find_candidates(
         new = filter(is_new, ranked_phrases(corpus, least_count, progress))
         phrases = list(islice(new, round(limit * (_SPARE if corpus.is_translated else 1))))
         if known:
-            notify(f"Terms that are in the glossary already, and are left out: {len(known):,}")
+            notify(Message("glossary.known-terms-left-out", count=len(known)))
         translations = translations_of(phrases, corpus, aligner, _EFFORT, progress)
     candidates = [
         _candidate(*each, corpus) for each in zip(phrases, translations, strict=True) if not _is_general(*each)

@@ -12,6 +12,7 @@ from dragoman.glossary.extraction.phrases import MOST_WORDS, Key, Use, phrases_i
 from dragoman.glossary.extraction.vocabulary import Kind, Vocabulary
 from dragoman.glossary.extraction.words import Word, words_of
 from dragoman.text.spans import Span
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 
 # Keyness is by how many powers of ten a word is more frequent than in general text.
@@ -45,7 +46,7 @@ def ranked_phrases(corpus: Corpus, least_count: int, progress: Progress) -> Iter
     firsts: dict[str, int] = {}
     for number, segment in enumerate(corpus.segments):
         if number % 500 == 0:
-            progress("Counting words", number, len(corpus.segments))
+            progress(Message("glossary.counting-words"), number, len(corpus.segments))
         first = firsts.setdefault(segment.source, number)
         texts.append(texts[first] if first < number else words_of(segment.source, vocabulary))
     phrases = phrases_in(texts, vocabulary)

@@ -15,6 +15,7 @@ from dragoman.glossary.extraction.ranking import Phrase, Place
 from dragoman.glossary.extraction.renderings import Rendering, Targets
 from dragoman.glossary.extraction.vocabulary import WITHOUT_CASES, negations
 from dragoman.text.spans import Span
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 
 _PART_OF_A_PHRASE = 0.3  # what a use weighs where the term is part of a longer phrase
@@ -67,9 +68,10 @@ def translations_of(
             for place in search.unexplained(most):
                 waiting[place.segment].append((search, place))
         alignments = aligner.align([corpus.segments[at][:2] for at in waiting])
+        task = Message("glossary.finding-other-translations" if number else "glossary.aligning-terms")
         unread = (place.segment for search in searches for place in search.places)
         for done, (alignment, asked) in enumerate(zip(alignments, waiting.values(), strict=True)):
-            progress("Looking for other translations" if number else "Aligning terms", done, len(waiting))
+            progress(task, done, len(waiting))
             for search, place in asked:
                 search.learn(place, target_span(alignment, *place.span))
             # All will be searched, and reading them now costs nothing while the encoder works.

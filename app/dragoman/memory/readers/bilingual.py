@@ -8,17 +8,17 @@ from dragoman.memory.entries import Context, row_of, with_policy
 from dragoman.memory.readers.reading import Reading, Rows
 from dragoman.text.pseudo_letters import pseudo_word
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 
 def read(reading: Reading) -> Rows:
     original = read_bytes(reading.path.name, file_data(reading.path), reading.target_language)
     if not original.bilingual:
-        raise DragomanError("it is in one language, and a memory needs two")
+        raise DragomanError("memory.monolingual")
     source = original.source_language or reading.source_language
     target = original.target_language or reading.target_language
     if not source or not target:
-        raise DragomanError(f"it does not say what language it is {'translated into' if source else 'in'}; "
-                            f"name it with {'--to' if source else '--from'}")  # fmt: skip
+        raise DragomanError("memory.target-unknown" if source else "memory.source-unknown")
     neighbours = ["", *(unit.source.plain for unit in original.units), ""]
     policy = next((each for each in Policy if states_policy(original.data, each)), Policy.SERVER)
     if reading.document_policy:
@@ -37,8 +37,8 @@ def read(reading: Reading) -> Rows:
         for _, _, pair in reading.pairs([source, target], source):
             yield pair, row_of(unit.source, unit.target, context, fields=with_policy((), policy), notes=unit.notes)
     if original.format.name == "SDLPPX":
-        reading.tell("only its documents' translations were read; dragoman project new also takes the memories in it")
+        reading.tell(Message("memory.package-memories-unread"))
     if trials:
-        reading.tell(f"pseudo-text was left out: {trials:,} of its translations")
+        reading.tell(Message("memory.pseudo-text-left-out", count=trials))
     if drafts:
-        reading.tell(f"{drafts:,} unconfirmed translations were left out; --drafts takes them too")
+        reading.tell(Message("memory.drafts-left-out", count=drafts))

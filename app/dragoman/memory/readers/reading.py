@@ -8,13 +8,14 @@ from pathlib import Path
 
 from dragoman.library.policies import Policy
 from dragoman.memory.entries import Pair, Row
+from dragoman_messages.message import Message, verbatim
 from dragoman_messages.progress import Notify, Progress
 from dragoman_models.languages import find_language, same_language
 
 Rows = Generator[tuple[Pair, Row], None, None]
 
 MAX_REPORTS = 100
-UNTRANSLATED = "it does not have text in two languages"
+UNTRANSLATED = Message("memory.untranslated")
 
 
 @dataclass
@@ -34,16 +35,16 @@ class Reading:
     _order: dict[str, int] = field(default_factory=dict)
 
     def advance(self, done: int, total: int) -> None:
-        self.progress(f"Importing {self.path.name}", done, total)
+        self.progress(Message("memory.importing", name=self.path.name), done, total)
 
-    def skip(self, place: str, cause: str) -> None:
+    def skip(self, place: Message, cause: Message) -> None:
         self.skipped += 1
-        self.faulty |= cause != UNTRANSLATED
+        self.faulty |= cause.code != UNTRANSLATED.code
         if self.skipped <= MAX_REPORTS:
-            self.tell(f"{place} was skipped: {cause}")
+            self.tell(Message("memory.skipped", place=place, cause=cause))
 
-    def tell(self, notice: str) -> None:
-        self.notify(f"{self.path}: {notice}")
+    def tell(self, notice: Message) -> None:
+        self.notify(verbatim(notice).about(self.path))
 
     def pairs(self, languages: Sequence[str], source: str | None) -> list[tuple[int, int, Pair]]:
         """The entries to make of a unit in these languages: the places of their two sides, and their pair.

@@ -11,6 +11,7 @@ from dragoman.memory.readers.reading import UNTRANSLATED, Reading, Rows, languag
 from dragoman.text.markup import parse_xml
 from dragoman.text.tagged import TagKind
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 _KINDS = {
     "Start": TagKind.OPEN,
@@ -41,7 +42,7 @@ def read(reading: Reading) -> Rows:
         with closing(sqlite3.connect(address, uri=True)) as database:
             yield from _rows(database, reading)
     except sqlite3.Error as error:
-        raise DragomanError(f"it is not a Trados memory, or it is damaged ({error})") from error
+        raise DragomanError("memory.not-sdltm", cause=error) from error
 
 
 def _rows(database: sqlite3.Connection, reading: Reading) -> Rows:
@@ -60,7 +61,7 @@ def _rows(database: sqlite3.Connection, reading: Reading) -> Rows:
             if len(languages) < 2 or any(text.is_blank for text in texts):
                 raise DragomanError(UNTRANSLATED)
         except DragomanError as error:
-            reading.skip(f"unit {unit_id}", str(error))
+            reading.skip(Message("memory.unit", number=unit_id), error.message)
             continue
         for _, _, pair in reading.pairs(languages, languages[0]):
             first, last = (created_by, read_date(created)), (changed_by, read_date(changed))

@@ -8,6 +8,7 @@ from dragoman.text.table_languages import language_columns
 from dragoman.text.tables import Table, read_tables
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 
 def read(reading: Reading) -> Rows:
@@ -23,23 +24,27 @@ def read(reading: Reading) -> Rows:
         except DragomanError as error:
             refused.append((table, error))
     if not usable:
-        raise DragomanError(str(refused[0][1]).partition(", or import the file with --columns")[0])
+        _, first = refused[0]
+        # The usual advice names an option that only a glossary's import has.
+        raise DragomanError("memory.unclear-columns") if first.code == "text.unclear-columns" else first
     for table, cause in refused:
-        reading.skip(f"sheet {table.sheet}", str(cause))
+        reading.skip(Message("memory.sheet", sheet=table.sheet), cause.message)
     for table, columns in usable:
         yield from _rows(table, columns, reading)
 
 
 def _rows(table: Table, columns: dict[int, str], reading: Reading) -> Rows:
-    sheet = f" of sheet {table.sheet}" if table.sheet else ""
+    def place(number: int) -> Message:
+        return Message("memory.row-of-sheet" if table.sheet else "memory.row", number=number, sheet=table.sheet)
+
     for number in table.overlong:
-        reading.skip(f"row {number}{sheet}", "it has more cells than the header")
+        reading.skip(place(number), Message("memory.overlong-row"))
     for done, row in enumerate(table.rows):
         if done % 2000 == 0:
             reading.advance(done, len(table.rows))
         filled = [at for at in columns if row.cells[at]]
         if len({columns[at] for at in filled}) < 2:
-            reading.skip(f"row {row.number}{sheet}", UNTRANSLATED)
+            reading.skip(place(row.number), UNTRANSLATED)
         named = enumerate(zip(table.header, row.cells, strict=False))
         fields = [(f"x-{name}", cell) for at, (name, cell) in named if name and cell and at not in columns]
         # The order of the columns does not say which language was translated from.

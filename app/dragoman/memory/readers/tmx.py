@@ -14,6 +14,7 @@ from dragoman.memory.readers.tmx_blocks import Blocks
 from dragoman.memory.readers.tmx_segments import segment_codes, shortcut_codes, without_shortcuts
 from dragoman.text.markup import XML_LANG, Element
 from dragoman.text.storage import pack_tags
+from dragoman_messages.message import Message
 
 # A language's text; its <seg> if that has markup; its other attributes; its properties and notes.
 Variant = tuple[str, Element | None, dict[str, str], Sequence[Element]]
@@ -27,7 +28,7 @@ def read(reading: Reading) -> Rows:
         blocks = Blocks(file, reading)
         has_shortcuts = blocks.header.get("creationtool", "").startswith("OmegaT")
         header_source = blocks.header.get("srclang", "")
-        plans: dict[tuple[str, ...], tuple[list[tuple[int, int, Pair]], list[str]]] = {}
+        plans: dict[tuple[str, ...], tuple[list[tuple[int, int, Pair]], list[Message]]] = {}
         # lxml's type stubs allow for bytes and know no slices.
         units: Iterator[Any] = blocks.units()
         for unit in units:
@@ -58,13 +59,13 @@ def read(reading: Reading) -> Rows:
                 yield pair, _row(variants[source], variants[target], attributes, annotations, has_shortcuts)
 
 
-def _plan(reading: Reading, source_code: str, *codes: str) -> tuple[list[tuple[int, int, Pair]], list[str]]:
+def _plan(reading: Reading, source_code: str, *codes: str) -> tuple[list[tuple[int, int, Pair]], list[Message]]:
     """What to make of each unit with these language codes, and what is wrong with it."""
     known = {at: language for at, code in enumerate(codes) if (language := language_of(code))}
     places = list(known)
     pairs = reading.pairs(list(known.values()), language_of(source_code))
     unknown = [code for at, code in enumerate(codes) if at not in known]
-    faults = [f"'{code}' is not a language code" if code else "a text in it has no language" for code in unknown[:1]]
+    faults = [Message("memory.unknown-language" if code else "memory.no-language", code=code) for code in unknown[:1]]
     if len(set(known.values())) < 2 and not faults:
         faults.append(UNTRANSLATED)
     return [(places[source], places[target], pair) for source, target, pair in pairs], faults

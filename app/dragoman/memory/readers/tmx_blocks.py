@@ -12,6 +12,7 @@ from dragoman.memory.readers.reading import Reading
 from dragoman.text.decoding import mend_stray_mark, stream_encoding
 from dragoman.text.markup import Element
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 MAX_UNIT_CHARACTERS = 20_000_000
 _BLOCK = 1 << 17
@@ -43,10 +44,10 @@ class Blocks:
         self._text = ""
         while not (body := next((found for found in _BODY.finditer(self._text) if found[1]), None)):
             if not self._read_on():
-                raise DragomanError("it is not a TMX file, or it is cut short: it has no <body>")
+                raise DragomanError("memory.tmx-without-body")
         prologue, self._text = self._text[: body.start()], self._text[body.end() :]
         if "<tmx" not in prologue:
-            raise DragomanError("it is not a TMX file")
+            raise DragomanError("memory.not-tmx")
         self._wrapper = f"<body {' '.join(dict.fromkeys(_PREFIX.findall(prologue)))}>"
         self._line = self._first_line = 1 + prologue.count("\n")
         self._number = 0
@@ -69,15 +70,17 @@ class Blocks:
         rest, closed, _ = self._text.partition("</body")
         yield from self._parsed(rest.partition("</tmx")[0])
         if not closed and "</tmx" not in rest:
-            self._reading.notify(f"{self._reading.path} is cut short at line {self._line}; later units are missing")
+            self._reading.notify(Message("memory.cut-short", path=self._reading.path, line=self._line))
 
-    def place(self, unit: Element) -> str:
+    def place(self, unit: Element) -> Message:
         """Of the unit last given."""
-        return f"unit {self._number} (line {self._first_line + cast(int, unit.sourceline) - 1})"
+        return Message(
+            "memory.unit-at-line", number=self._number, line=self._first_line + cast(int, unit.sourceline) - 1
+        )
 
     def _read_on(self) -> bool:
         if len(self._text) > MAX_UNIT_CHARACTERS:
-            raise DragomanError(f"it has a header or a unit of over {MAX_UNIT_CHARACTERS:,} characters")
+            raise DragomanError("memory.unit-too-large", limit=MAX_UNIT_CHARACTERS)
         more = self._stream.read(max(_BLOCK, len(self._text)))
         self._text += more
         return bool(more)
@@ -90,10 +93,10 @@ class Blocks:
                 yield from self._one_by_one(block)
                 return
             self._number += 1
-            cause = f"it is not well-formed XML ({re.sub(r'(?:, line .*| line [0-9]+)', '', error.msg).strip()})"
+            cause = Message("memory.malformed-unit", cause=re.sub(r", line .*| line [0-9]+", "", error.msg).strip())
             if _UNDECODABLE in block:
-                cause = f"it has bytes that are not {self._stream.encoding} text"
-            self._reading.skip(f"unit {self._number} (line {self._line})", cause)
+                cause = Message("memory.undecodable-unit", encoding=self._stream.encoding)
+            self._reading.skip(Message("memory.unit-at-line", number=self._number, line=self._line), cause)
         else:
             self._first_line = self._line
             for unit in body.iter("tu"):

@@ -9,6 +9,7 @@ from dragoman.memory.readers.codes import Code, linked
 from dragoman.memory.readers.reading import Reading, Rows, language_of
 from dragoman.text.decoding import decode
 from dragoman.text.tagged import TagKind
+from dragoman_messages.message import Message
 
 _TAG = re.compile(r"&t(=(?:\\.|[^;\\])*|[^;\s]);")
 _CHARACTER = re.compile(r"&'([0-9A-Fa-f]{2});")
@@ -32,11 +33,14 @@ def read(reading: Reading) -> Rows:
         # Wordfast marks a deleted unit with xx in place of its century.
         elif line.strip() and not line.startswith("xx"):
             if len(cells) < 7 or not cells[4] or not cells[6]:
-                reading.skip(f"line {number}", "it does not have a source and a target in its fifth and seventh fields")
+                reading.skip(Message("memory.line", number=number), Message("memory.wordfast-fields"))
                 continue
             codes = cells[3] or header[3], cells[5] or header[5]
             if len(languages := [language for code in codes if (language := language_of(code))]) < 2:
-                reading.skip(f"line {number}", f"'{codes[0]}' and '{codes[1]}' are not two language codes")
+                reading.skip(
+                    Message("memory.line", number=number),
+                    Message("memory.not-two-languages", one=codes[0], other=codes[1]),
+                )
                 continue
             created = cells[1], read_date(re.sub(r"(?<=^\d{8})\D", "T", cells[0]))
             fields = [(f"x-Attribute{at}", cell) for at, cell in enumerate(cells[7:], 2) if cell]
