@@ -17,6 +17,7 @@ from dragoman.bitext.sides import Side
 from dragoman.text.sentences import Rules
 from dragoman_engines.contract import Priority
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 # Unrelated documents share a heading or a stock phrase, but not so much of the shorter one, nor so many sentences.
@@ -42,13 +43,13 @@ def align_files(
         found = pairs_of(one, other, aligner, progress)
     shorter = min(len(one.sentences), len(other.sentences))
     if sum(map(is_convincing, found)) < min(_LEAST_SHARE * shorter, _ENOUGH_PAIRS):
-        raise DragomanError(f"{target} does not look like a translation of {source}: hardly any sentences correspond")
+        raise DragomanError("bitext.not-a-translation", source=source, target=target)
     for path, document, paired in (
         (source, one, sum(len(each.sources) for each in found)),
         (target, other, sum(len(each.targets) for each in found)),
     ):
         if (share := 1 - paired / len(document.sentences)) > _MUCH_UNPAIRED:
-            notify(f"{path}: {share:.0%} of its sentences have no counterpart")
+            notify(Message("bitext.much-unpaired", share=share).about(path))
     wording = ascii([[each.text.plain for each in document.sentences] for document in (one, other)])
     fingerprint = hashlib.blake2b(wording.encode(), digest_size=8).hexdigest()
     return Bitext(
@@ -58,11 +59,12 @@ def align_files(
 
 def pairs_of(source: Document, target: Document, aligner: Aligner, progress: Progress = no_progress) -> list[Found]:
     known: dict[str, Floats] = {}
+    task = Message("bitext.reading")
 
     def encode(texts: Sequence[str]) -> Floats:
         new = [text for text in dict.fromkeys(texts) if text not in known]
         for done, meaning in enumerate(aligner.results("meanings", new, Priority.BATCH)):
-            progress("Reading sentences", done + 1, len(new))
+            progress(task, done + 1, len(new))
             known[new[done]] = meaning
         return np.array([known[text] for text in texts])
 

@@ -8,8 +8,8 @@ from dragoman.bitext.pairs import Cell, Pair, State, numbered_through
 from dragoman.text.nesting import well_nested
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
-_REARRANGED = ("Rearranged, and not yet confirmed",)
 _SHOWN_TAG = re.compile(r"(</?\d+/?>)")
 _LINE_END = "↵"  # stands for one inside a sentence, as each sentence is edited on a line of its own
 
@@ -37,7 +37,7 @@ class Corrections:
         """One row is joined with the next. Several need not be neighbours, and take the place of the first."""
         rows = sorted(rows) if len(rows) > 1 else [rows[0], rows[0] + 1]
         if rows[-1] == len(self.pairs):
-            raise DragomanError("There is no row below to join it with")
+            raise DragomanError("bitext.no-row-below")
         sources, targets = (tuple(text for at in rows for text in self.pairs[at].cells[side]) for side in (0, 1))
         between = [self.pairs[at] for at in sorted(set(range(rows[0], rows[-1])).difference(rows))]
         return self._replace(rows[0], rows[-1] + 1, [*_rearranged((sources, targets)), *between])
@@ -46,7 +46,7 @@ class Corrections:
         """The first sentence of each side stays, and the others make a new row."""
         sources, targets = self.pairs[at].cells
         if max(len(sources), len(targets)) < 2:
-            raise DragomanError("Each side is one sentence. To cut a sentence in two, edit it and start a new line")
+            raise DragomanError("bitext.nothing-to-split")
         return self._replace(at, at + 1, _rearranged((sources[:1], targets[:1]), (sources[1:], targets[1:])))
 
     def move_up(self, at: int, side: int) -> int:
@@ -70,7 +70,7 @@ class Corrections:
 
     def confirm(self, rows: Sequence[int]) -> int:
         if not (chosen := {at for at in rows if self.pairs[at].state is not State.UNPAIRED}):
-            raise DragomanError("Only a row with both a source and a translation can be confirmed")
+            raise DragomanError("bitext.cannot-confirm")
         first, end = min(chosen), max(chosen) + 1
         stretch = enumerate(self.pairs[first:end], first)
         self._replace(first, end, [pair._replace(is_confirmed=True) if at in chosen else pair for at, pair in stretch])
@@ -80,19 +80,19 @@ class Corrections:
         """From each side's lines, as `as_lines` gives them. It confirms the pair."""
         sources, targets = map(_from_lines, typed, self.pairs[at].cells)
         if not (sources or targets):
-            raise DragomanError("Both sides are empty. To keep a pair out of the memory, unpair it")
+            raise DragomanError("bitext.both-sides-empty")
         return self._replace(at, at + 1, [Pair(sources, targets, is_confirmed=True)])
 
     def undo(self) -> int:
         if not self._done:
-            raise DragomanError("There is nothing to undo")
+            raise DragomanError("bitext.nothing-to-undo")
         self._undone.append(step := self._done.pop())
         self.pairs[step.at : step.at + len(step.new)] = step.old
         return step.at
 
     def redo(self) -> int:
         if not self._undone:
-            raise DragomanError("There is nothing to redo")
+            raise DragomanError("bitext.nothing-to-redo")
         self._done.append(step := self._undone.pop())
         self.pairs[step.at : step.at + len(step.old)] = step.new
         return step.at
@@ -107,7 +107,7 @@ class Corrections:
 
     def _filled(self, at: int, side: int) -> Cell:
         if not (cell := self.pairs[at].cells[side]):
-            raise DragomanError("This side has no sentence to move")
+            raise DragomanError("bitext.nothing-to-move")
         return cell
 
     def _replace(self, first: int, end: int, new: list[Pair]) -> int:
@@ -136,7 +136,7 @@ def _with(pair: Pair, side: int, cell: Cell) -> tuple[Cell, Cell]:
 
 def _rearranged(*rows: tuple[Cell, Cell]) -> list[Pair]:
     return [
-        Pair(sources, targets, _REARRANGED if sources and targets else ())
+        Pair(sources, targets, (Message("bitext.doubt-rearranged"),) if sources and targets else ())
         for sources, targets in rows
         if sources or targets
     ]

@@ -12,6 +12,7 @@ from dragoman.text.detection import language_of
 from dragoman.text.sentences import Rules
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_models.languages import language_name, same_language
 
 MOST_SENTENCES = 100_000
@@ -49,7 +50,7 @@ def read_documents(
         _check_stated(source, target)
     _check_different(source, target)
     target = target._replace(units=_in_order_of(source.units, target.units))
-    return _document(source, "--from", rules), _document(target, "--to", rules)
+    return _document(source, rules, is_target=False), _document(target, rules, is_target=True)
 
 
 def _read(path: Path, stated: str | None, *, is_target: bool) -> _File:
@@ -60,27 +61,24 @@ def _read(path: Path, stated: str | None, *, is_target: bool) -> _File:
         declared = original.target_language
         units = [replace(unit, source=unit.target or Text()) for unit in units]
     if not (units := [unit for unit in units if unit.source.plain.strip()]):
-        raise DragomanError(f"{path}: it has no text to align")
+        raise DragomanError(Message("bitext.no-text").about(path))
     return _File(path, units, language_of((unit.source.spaced() for unit in units), stated or declared), stated)
 
 
 def _check_stated(source: _File, target: _File) -> None:
     for file, other in (source, target), (target, source):
         if file.stated and file.language and not same_language(file.stated, file.language):
-            looks = f"{file.path}: it looks like {language_name(file.language)}, not {language_name(file.stated)}"
-            if other.language and same_language(other.language, file.stated):
-                raise DragomanError(f"{looks}. The source comes first, and its translation second.")
-            raise DragomanError(f"{looks}. Name the right language or, if it is right, use --trust-languages.")
+            is_swapped = other.language and same_language(other.language, file.stated)
+            names = {"found": language_name(file.language), "stated": language_name(file.stated)}
+            refusal = Message("bitext.files-swapped" if is_swapped else "bitext.other-language", **names)
+            raise DragomanError(refusal.about(file.path))
 
 
 def _check_different(source: _File, target: _File) -> None:
     one, another = source.stated or source.language, target.stated or target.language
     is_meant = source.stated and target.stated and source.stated != target.stated
     if one and another and same_language(one, another) and not is_meant:
-        raise DragomanError(
-            f"{source.path} and {target.path} are both in {language_name(one)}; "
-            "if they are not, give their languages with --from and --to"
-        )
+        raise DragomanError("bitext.same-language", source=source.path, target=target.path, language=language_name(one))
 
 
 def _in_order_of(sources: list[Unit], targets: list[Unit]) -> list[Unit]:
@@ -94,18 +92,19 @@ def _in_order_of(sources: list[Unit], targets: list[Unit]) -> list[Unit]:
     return [targets[at] for at in sorted(range(len(targets)), key=wanted.__getitem__)]
 
 
-def _document(file: _File, option: str, rules: Rules | None) -> Document:
+def _document(file: _File, rules: Rules | None, *, is_target: bool) -> Document:
     if not (language := file.stated or file.language):
-        raise DragomanError(f"{file.path}: there is too little text to tell its language; give it with {option}")
+        refusal = Message("bitext.unknown-target-language" if is_target else "bitext.unknown-source-language")
+        raise DragomanError(refusal.about(file.path))
     sentences = [
         Sentence(text, at == 0, unit.key, _is_draft(unit))
         for unit in file.units
         for at, (_, text) in enumerate(cut(unit, language, rules))
     ]
     if not sentences:
-        raise DragomanError(f"{file.path}: it has no text to align")
+        raise DragomanError(Message("bitext.no-text").about(file.path))
     if len(sentences) > MOST_SENTENCES:
-        raise DragomanError(f"{file.path}: it has more than {MOST_SENTENCES:,} sentences; align it in parts")
+        raise DragomanError(Message("bitext.too-many-sentences", most=MOST_SENTENCES).about(file.path))
     return Document(language, sentences)
 
 

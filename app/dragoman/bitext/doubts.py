@@ -11,6 +11,7 @@ from dragoman.quality.numbers import check_numbers
 from dragoman.text.negation import differ_in_negation
 from dragoman.text.tagged import TagKind, Text
 from dragoman.text.words import find_words
+from dragoman_messages.message import Message
 
 _MOST_UNLIKE = 0.4  # below the documents' usual likeness
 _MOST_SURPRISE = 3.5
@@ -23,30 +24,30 @@ def is_convincing(found: Found) -> bool:
 
 def doubts_of(
     found: Found, sources: Sequence[Sentence], targets: Sequence[Sentence], languages: tuple[str, str]
-) -> Iterator[str]:
+) -> Iterator[Message]:
     source, target = (as_one([each.text for each in sentences]) for sentences in (sources, targets))
     if not found.is_likely or found.has_rival:
-        yield "Could be paired another way"
+        yield Message("bitext.doubt-other-pairing")
     if _is_unlike(found):
-        yield "The meanings seem to differ"
+        yield Message("bitext.doubt-meaning")
     if found.may_be_luck:
-        yield "The meaning cannot be checked in this language"
+        yield Message("bitext.doubt-unchecked")
     if found.length_surprise > _MOST_SURPRISE:
-        yield "The lengths differ"
+        yield Message("bitext.doubt-length")
     if found.is_moved:
-        yield "Found elsewhere in the translation"
+        yield Message("bitext.doubt-moved")
     if any(each.is_draft for each in targets):
-        yield "A draft in its file"
+        yield Message("bitext.doubt-draft")
     if (
         source.plain == target.plain
         and sum(word.text.islower() for word in find_words(source.plain)) > _MOST_WORDS_KEPT
     ):
-        yield "Not translated"
+        yield Message("bitext.doubt-untranslated")
     if _contents(source) != _contents(target):
-        yield "The fields or pictures differ"
+        yield Message("bitext.doubt-fields")
     # The translation may be of another version of the source.
     if source.plain != target.plain and differ_in_negation(source.plain, target.plain, languages):
-        yield "Only one side is negated"
+        yield Message("bitext.doubt-negation")
     comparison = Comparison(Side(source, languages[0]).spread(), Side(target, languages[1]).spread())
     for finding in check_numbers(comparison):
         if finding.severity is Severity.ERROR or not finding.source_span or finding.code == "numbers.swapped":

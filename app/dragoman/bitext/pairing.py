@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dragoman.bitext.evidence import Evidence, Habits
 from dragoman.bitext.lattice import Bead, band, heaviest_chain, likely_beads
 from dragoman.bitext.sides import Side
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import base_language
 
@@ -48,7 +49,7 @@ def find_pairs(source: Side, target: Side, languages: tuple[str, str], progress:
     beads = heaviest_chain(evidence.anchors())
     rounds = 2 if is_taught else 3
     for done in range(rounds):
-        progress("Pairing sentences", done, rounds)
+        progress(Message("bitext.pairing"), done, rounds)
         if done:
             close = [*beads, *(rival for rivals in _rivals(evidence, beads) for rival in rivals)]
             source.read_together(bead.sources for bead in close)

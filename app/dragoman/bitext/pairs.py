@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from dragoman.text.spreading import seam
 from dragoman.text.tagged import Part, Text
+from dragoman_messages.message import Message
 from dragoman_models.languages import language_name
 
 Cell = tuple[Text, ...]  # sentences, each with its own numbers for its tags
@@ -24,7 +26,7 @@ class State(StrEnum):
 class Pair(NamedTuple):
     sources: Cell
     targets: Cell
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Message, ...] = ()
     is_confirmed: bool = False
     chance: float = 0  # that these sentences belong together, in the light of all other ways to pair them
 
@@ -48,14 +50,28 @@ class Bitext:
     made: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
-    def summary(self) -> str:
+    def summary(self) -> Message:
         counts = Counter(pair.state for pair in self.pairs)
-        pairs = len(self.pairs) - counts[State.UNPAIRED]
-        alone = sum(len(pair.sources + pair.targets) for pair in self.pairs if pair.state is State.UNPAIRED)
-        parts = [f"{pairs:,} pair{'s' * (pairs != 1)}", f"{counts[State.DOUBTFUL]:,} doubtful"]
-        parts += [f"{counts[State.CONFIRMED]:,} confirmed"] * (State.CONFIRMED in counts)
-        parts += [f"{alone:,} sentence{'s' * (alone != 1)} unpaired"] * bool(alone)
-        return f"{' → '.join(map(language_name, self.languages))}: {', '.join(parts)}"
+        unpaired = sum(len(pair.sources + pair.targets) for pair in self.pairs if pair.state is State.UNPAIRED)
+        items = [
+            Message("bitext.count-pairs", count=len(self.pairs) - counts[State.UNPAIRED]),
+            Message("bitext.count-doubtful", count=counts[State.DOUBTFUL]),
+        ]
+        if counts[State.CONFIRMED]:
+            items.append(Message("bitext.count-confirmed", count=counts[State.CONFIRMED]))
+        if unpaired:
+            items.append(Message("bitext.count-unpaired", count=unpaired))
+        source, target = map(language_name, self.languages)
+        return Message("bitext.summary", source=source, target=target, counts=items)
+
+
+class SavedFiles(NamedTuple):
+    """The numbers of pairs in a TMX file, and in the file of doubtful ones beside it."""
+
+    path: Path
+    sound: int
+    doubtful_path: Path | None
+    doubtful: int
 
 
 def numbered_through(sentences: Iterable[Text]) -> list[Text]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from dragoman.alignment.aligner import Aligner
-from dragoman.bitext.pairs import Bitext, Pair, State, as_one
+from dragoman.bitext.pairs import Bitext, Pair, SavedFiles, State, as_one
 from dragoman.bitext.tags import with_shared_tags
 from dragoman.library.database import Library
 from dragoman.library.preferences import author
@@ -20,15 +19,6 @@ def entry_texts(bitext: Bitext) -> list[tuple[Text, Text]]:
     """For each row, its source and its target as an entry holds them."""
     with Aligner() as aligner:
         return with_shared_tags([(as_one(pair.sources), as_one(pair.targets)) for pair in bitext.pairs], aligner)
-
-
-class SavedFiles(NamedTuple):
-    """The numbers of pairs in a TMX file, and in the file of doubtful ones beside it."""
-
-    path: Path
-    sound: int
-    doubtful_path: Path | None
-    doubtful: int
 
 
 def save_tmx(bitext: Bitext, path: Path, *, sure_only: bool = False, replace: bool = False) -> SavedFiles:

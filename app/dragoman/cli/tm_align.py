@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.opening import opened_library
+from dragoman.cli.opening import job_context
 from dragoman.cli.options import AsJson, Force, FromOption, RulesOption, check_output, language, read_rules
-from dragoman.cli.terminal import notify, print_json_lines, progress_display
+from dragoman.cli.terminal import notify, print_json_lines
 
 
 def align(
@@ -31,47 +31,29 @@ def align(
 
     Doubtful pairs go in a TMX file of their own. In a memory they are matches of 80% at most, and never give a draft.
     """
-    from dragoman.bitext.aligning import align_files
-    from dragoman.bitext.pairs import State
-    from dragoman.bitext.saving import entry_texts, save_tmx, save_to_memory
     from dragoman.formats.saving import free_name
+    from dragoman.operations import aligning
 
     if output is None and memory is None and not as_json:
         output = free_name(target.parent / f"{target.stem}.tmx")
     check_output(output, [".tmx"], force)
     # With --json, standard output holds nothing else.
     tell = notify if as_json else print
-    with progress_display() as progress:
-        bitext = align_files(
-            source,
-            target,
-            source_language,
-            target_language,
-            read_rules(rules),
-            progress,
-            notify,
-            trust_languages=trust_languages,
+    with job_context() as context:
+        languages = source_language, target_language
+        bitext = aligning.align_documents(
+            context, source, target, *languages, read_rules(rules), trust_languages=trust_languages
         )
     tell(bitext.summary)
     if output:
-        saved = save_tmx(bitext, output, sure_only=sure_only, replace=force)
+        with job_context() as context:
+            saved = aligning.save_pairs_as_tmx(context, bitext, output, sure_only=sure_only, replace=force)
         tell(f"{output}: {saved.sound} written")
         if saved.doubtful_path:
             tell(f"{saved.doubtful_path}: {saved.doubtful} doubtful, to be checked before use")
     if memory is not None:
-        with opened_library(writing=True) as library:
-            added, duplicates, _ = save_to_memory(library, bitext, memory, sure_only=sure_only)
+        with job_context(writing=True) as context:
+            added, duplicates, _ = aligning.save_pairs_to_memory(context, bitext, memory, sure_only=sure_only)
         tell(f"{memory}: {added} added, {duplicates} already there")
     if as_json:
-        print_json_lines(
-            {
-                "id": number,
-                "status": pair.state,
-                "source": str(texts[0]),
-                "target": str(texts[1]),
-                "sentences": [len(cell) for cell in pair.cells],
-                "confidence": None if pair.state is State.UNPAIRED else round(pair.chance, 3),
-                "doubts": pair.doubts,
-            }
-            for number, (pair, texts) in enumerate(zip(bitext.pairs, entry_texts(bitext), strict=True), 1)
-        )
+        print_json_lines(aligning.pair_records(bitext))

@@ -23,14 +23,14 @@ class Archive:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except _DAMAGE as error:
-            raise DragomanError("it is damaged or incomplete: its ZIP container cannot be read") from error
+            raise DragomanError("formats.zip-damaged") from error
         members = self._zip.infolist()
         if len(members) > MAX_MEMBERS:
-            raise DragomanError(f"it holds more than {MAX_MEMBERS:,} parts")
+            raise DragomanError("formats.zip-too-many-parts", most=MAX_MEMBERS)
         if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-            raise DragomanError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB")
+            raise DragomanError("formats.zip-too-large", gigabytes=MAX_UNPACKED_BYTES >> 30)
         if any(member.flag_bits & 1 for member in members):
-            raise DragomanError("it is encrypted; save a copy without the password")
+            raise DragomanError("formats.encrypted")
         self.names = list(dict.fromkeys(self._zip.namelist()))
         # At once, for those who leave the reading to another library.
         for name in self.names:
@@ -42,7 +42,7 @@ class Archive:
 
     def read(self, name: str) -> bytes:
         if name not in self:
-            raise DragomanError(f"it is damaged: its part {name} is missing")
+            raise DragomanError("formats.part-missing", part=name)
         self._check_size(name)
         return self._unpack(name)
 
@@ -63,7 +63,7 @@ class Archive:
 
     def _check_size(self, name: str) -> None:
         if self._zip.getinfo(name).file_size > MAX_MEMBER_BYTES:
-            raise DragomanError(f"its part {name} unpacks to more than {MAX_MEMBER_BYTES >> 20} MB")
+            raise DragomanError("formats.part-too-large", part=name, megabytes=MAX_MEMBER_BYTES >> 20)
 
     def _unpack(self, name: str) -> bytes:
         try:
@@ -71,4 +71,4 @@ class Archive:
                 # A bounded read, as the header may understate the size.
                 return member.read(self._zip.getinfo(name).file_size + 1)
         except _DAMAGE as error:
-            raise DragomanError(f"it is damaged: its part {name} cannot be unpacked") from error
+            raise DragomanError("formats.part-damaged", part=name) from error

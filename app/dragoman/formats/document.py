@@ -18,8 +18,8 @@ Guesses = dict[str, Any]
 class SeveralLanguagesError(DragomanError):
     """The file has work for several target languages, and one must be chosen."""
 
-    def __init__(self, message: str, choices: Sequence[str] = ()) -> None:
-        super().__init__(message)
+    def __init__(self, code: str, /, choices: Sequence[str] = (), **values: object) -> None:
+        super().__init__(code, choices=list(choices), **values)
         self.choices = choices
 
 
@@ -115,15 +115,16 @@ class Document(ABC):
 
 @dataclass(frozen=True)
 class Format:
-    """A row of the table of formats. Its module is imported only when a file needs it."""
+    """A row of the table of formats. Another package adds one as an entry point of the group `dragoman.formats`."""
 
     name: str
     extensions: tuple[str, ...]  # lower case, with the dot
-    document_class: str  # "module:Class"
+    # A subclass of Document. The built-in rows give a function that imports theirs, so that start-up loads none.
+    open: Callable[[bytes], Document]
     recognises: Callable[[bytes], bool] | None = None  # from the content, which outranks the extension
     delivered_as: str | None = None  # the result's extension, where it is not the original's
 
-    def open(self, data: bytes) -> Document:
-        module, _, name = self.document_class.partition(":")
-        document: Document = getattr(import_module(module), name)(data)
-        return document
+    def __post_init__(self) -> None:  # TRANSITION
+        if isinstance(self.open, str):
+            module, _, name = self.open.partition(":")
+            object.__setattr__(self, "open", lambda data: getattr(import_module(module), name)(data))

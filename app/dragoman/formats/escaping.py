@@ -15,6 +15,7 @@ from dragoman.text.choices import read_choices
 from dragoman.text.placeholders import PlaceholderKind, find_placeholders, find_variables, without_placeholders
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 from dragoman.text.variables import is_date_format, is_printf
+from dragoman_messages.message import Message
 
 
 class Syntax(Enum):
@@ -101,7 +102,7 @@ def escaping(document: Document, slot: Slot, declared: Collection[Syntax] = ()) 
         syntaxes = syntaxes_of(unit.source, declared) if target == unit.target else set()
         if (right := escaped(target, unit.source, syntaxes)) != target:
             is_sure = escaped(target, unit.source, syntaxes - {Syntax.PERHAPS_ICU}) != target
-            message = f"The program {'will' if is_sure else 'may'} misread this message unless it is written: {right}"
+            message = Message("formats.will-be-misread" if is_sure else "formats.may-be-misread", escaped=right)
             yield Fault(unit.address, "unescaped", message, is_sure)
 
     def write(translation: Translation) -> None:

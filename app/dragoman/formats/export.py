@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from dragoman.formats.document import Document, Fault, Guesses, UnfitError
 from dragoman.formats.reading import Original
+from dragoman.formats.table import naming_plug_in
 from dragoman.formats.units import Status, Translation, Unit
 from dragoman.text.markup import xml_safe
 from dragoman.text.nesting import well_nested, with_required_tags
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 UNWRITTEN = "unwritten"  # the code of a fault that kept a translation out of the file
 
@@ -41,11 +43,12 @@ def translated_file(
     linked_anchors: Collection[str] = (),
 ) -> Written:
     """The file with these translations, keyed by unit address. Other units stay as they are."""
-    document = original.format.open(original.data)
-    document.linked_anchors = linked_anchors
-    result = _written(document, translations, source_language, target_language)
-    del document  # so that its memory is free again before the result is opened
-    _prove(original, result, target_language)
+    with naming_plug_in(original.format):
+        document = original.format.open(original.data)
+        document.linked_anchors = linked_anchors
+        result = _written(document, translations, source_language, target_language)
+        del document  # so that its memory is free again before the result is opened
+        _prove(original, result, target_language)
     return Written(result.data, result.faults)
 
 
@@ -75,9 +78,7 @@ def _written(
 def _too_long(unit: Unit, text: Text) -> list[Fault]:
     if unit.max_length is None or len(text.plain) <= unit.max_length or unit.status is Status.LOCKED:
         return []
-    return [
-        Fault(unit.address, "too-long", f"The file allows {unit.max_length} characters, and it has {len(text.plain)}")
-    ]
+    return [Fault(unit.address, "too-long", Message("formats.too-long", most=unit.max_length, length=len(text.plain)))]
 
 
 def _shown(unit: Unit, bilingual: bool) -> Text:
@@ -103,8 +104,7 @@ def _prove(original: Original, result: _Result, target_language: str) -> None:
             if address in unproved and slot.appearance(_shown(slot.unit, document.bilingual)) == unproved[address]:
                 del unproved[address]
     except DragomanError as error:
-        raise DragomanError(f"the result was not saved, as it could not be read back: {error}") from error
+        raise DragomanError("formats.result-unreadable", error=error) from error
     if unproved:
         source = next((unit.source.plain for unit in original.units if unit.address in unproved), "")
-        opening = " ".join(source.split())[:40]
-        raise DragomanError(f"the result was not saved, as the text for '{opening}' did not read back as written")
+        raise DragomanError("formats.result-differs", opening=" ".join(source.split())[:40])

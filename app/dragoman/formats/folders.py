@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from dragoman.formats.table import FORMATS
+from dragoman.formats.table import format_plug_ins, is_document_name
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 
 _NAMES_SHOWN = 5
@@ -14,7 +15,6 @@ def documents_in(
     paths: Iterable[Path], notify: Notify = no_notice, output: Path | None = None
 ) -> Iterator[tuple[Path, Path | None]]:
     """Each file, with the named folder that it was found in, if any. An output folder inside one is not searched."""
-    extensions = {extension for row in FORMATS for extension in row.extensions}
     for named in paths:
         if not named.is_dir():
             yield named, None
@@ -26,9 +26,15 @@ def documents_in(
             if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(named).parts)
             if inner_output not in path.resolve().parents
         ]
-        if not (files := [path for path in visible if path.suffix.lower() in extensions]):
-            raise DragomanError(f"{named}: it holds no file that can be translated")
-        if others := [str(path.relative_to(named)) for path in visible if path.suffix.lower() not in extensions]:
-            more = f" and {len(others) - _NAMES_SHOWN} more" if len(others) > _NAMES_SHOWN else ""
-            notify(f"{named}: passed over {', '.join(others[:_NAMES_SHOWN])}{more}")
+        files = [path for path in visible if is_document_name(path.name)]
+        others = [path.relative_to(named) for path in visible if not is_document_name(path.name)]
+        if others:
+            for failure in format_plug_ins().failures:
+                notify(failure)
+        if not files:
+            raise DragomanError(Message("formats.empty-folder").about(named))
+        if others:
+            more = len(others) - _NAMES_SHOWN
+            code = "formats.passed-over-many" if more > 0 else "formats.passed-over"
+            notify(Message(code, names=others[:_NAMES_SHOWN], more=more).about(named))
         yield from ((path, named) for path in files)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dragoman.formats.document import Format
-from dragoman.formats.table import format_of
+from dragoman.formats.table import format_of, naming_plug_in
 from dragoman.formats.units import Unit
 from dragoman.text.decoding import UnclearEncodingError
 from dragoman_messages.errors import DragomanError, cause_of
@@ -38,14 +38,15 @@ def read_file(path: Path, target_language: str | None = None) -> Original:
 def file_data(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     """For any file of the user's that is read whole."""
     if path.stat().st_size > most_bytes:
-        raise DragomanError(f"it is larger than {most_bytes >> 20} MB")
+        raise DragomanError("formats.too-large", megabytes=most_bytes >> 20)
     return path.read_bytes()
 
 
 def read_bytes(name: str, data: bytes, target_language: str | None = None) -> Original:
     row = format_of(name, data)
-    document = row.open(data)
-    units = [slot.unit for slot in document.slots(target_language)]
+    with naming_plug_in(row):
+        document = row.open(data)
+        units = [slot.unit for slot in document.slots(target_language)]
     languages = document.source_language, document.target_language
     return Original(
         name, data, row, units, document.bilingual, *languages, list(document.skipped), document.holds_comments
@@ -73,4 +74,4 @@ def naming(file: Path | str) -> Iterator[None]:
     except OSError as error:
         raise DragomanError(cause_of(error).about(file)) from error
     except RecursionError as error:
-        raise DragomanError(f"{file}: it is nested too deeply") from error
+        raise DragomanError(Message("formats.nested-too-deeply").about(file)) from error

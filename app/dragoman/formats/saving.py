@@ -12,8 +12,6 @@ from dragoman.formats.unfinished import unfinished_path
 from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import home_folder
 
-_OPEN_ELSEWHERE = "it is open in another program or read-only; close it, or choose another name"
-
 
 def free_name(wanted: Path, taken: Collection[Path] = (), *, is_folder: bool = False) -> Path:
     """The name itself, or else the first free one of manual.de (2).docx, manual.de (3).docx and so on."""
@@ -26,18 +24,18 @@ def check_writable(path: Path, *, replace: bool) -> None:
     """Refuse now what saving would refuse, before the work that would be lost."""
     with naming(path):
         if path.is_dir():
-            raise DragomanError("it is a folder")
+            raise DragomanError("formats.output-is-folder")
         if path.exists() and not path.is_file():
-            raise DragomanError("it is a device or a pipe, and not a file")
+            raise DragomanError("formats.output-is-device")
         if path.name.startswith("library.sqlite") and path.parent.resolve() == home_folder().resolve():
-            raise DragomanError("it is Dragoman's library, which is never replaced; choose another name")
+            raise DragomanError("formats.output-is-library")
         if os.path.lexists(path) and not replace:
-            raise DragomanError("it exists already; choose another name, or replace it with --force")
+            raise DragomanError("formats.output-exists")
         if path.exists() and (_is_held_by_office(path) or not path.stat().st_mode & 0o200):
-            raise DragomanError(_OPEN_ELSEWHERE)
+            raise DragomanError("formats.output-in-use")
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         if not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise DragomanError(f"{folder} is not a folder that can be written to")
+            raise DragomanError("formats.folder-not-writable", folder=folder)
 
 
 @contextmanager
@@ -60,7 +58,7 @@ def saving(path: Path, *, replace: bool = False) -> Iterator[BinaryIO]:
                     temporary.chmod(path.stat().st_mode)
                 temporary.replace(path)
             except PermissionError as error:
-                raise DragomanError(_OPEN_ELSEWHERE) from error
+                raise DragomanError("formats.output-in-use") from error
     finally:
         temporary.unlink(missing_ok=True)
 

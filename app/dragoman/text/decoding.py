@@ -14,6 +14,7 @@ import regex
 
 from dragoman.text.code_pages import CODE_PAGES, character_fits
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 _EVIDENT = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "iso-2022-jp")
 # In an XML declaration, a page's meta element or a PO file's header. Templates for the last two declare Latin-1
@@ -37,7 +38,6 @@ _UTF_8_MISREAD = re.compile("Ã[\xa0-\xbf][a-z]|â€")
 _WEIGHTS = {"cp1252": 1.12, "cp1257": 0.9, "mac-cyrillic": 0.9}
 _CLOSE = 0.9  # of the best reading's merit, from which another is as likely
 _CONVINCING, _FAR = 0.55, 0.3  # as the fit of a reading, and as the lead of another over it
-_ADVICE = "save it as UTF-8"
 
 
 class Decoded(NamedTuple):
@@ -63,7 +63,7 @@ class _Reading(NamedTuple):
 class UnclearEncodingError(DragomanError):
     """The file is damaged, or reads as well in another encoding."""
 
-    def __init__(self, message: str, likeliest: str = "") -> None:
+    def __init__(self, message: Message, likeliest: str = "") -> None:
         super().__init__(message)
         self.likeliest = likeliest  # the whole text
 
@@ -76,7 +76,7 @@ def decode(data: bytes) -> Decoded:
     except UnicodeDecodeError as error:
         line = _line_number(error.object[: error.start].decode(error.encoding, "replace"))
         name = encoding.upper().removesuffix("-SIG")
-        doubt = f"it is {name} text, but line {line} is damaged or in another encoding; mend it, and {_ADVICE}"
+        doubt = Message("text.damaged-line", encoding=name, line=line)
         text = data.decode(encoding, "replace")
     if doubt:
         raise UnclearEncodingError(doubt, text)
@@ -113,14 +113,14 @@ MEND_STRAY_MARKS = "dragoman-stray-marks"
 codecs.register_error(MEND_STRAY_MARKS, mend_stray_mark)
 
 
-def _detect(data: bytes) -> tuple[str, str]:
+def _detect(data: bytes) -> tuple[str, Message | None]:
     """Return the likeliest encoding, and the reason to doubt it, if there is one."""
     if data.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig", ""
+        return "utf-8-sig", None
     if _is_utf8(data) or _is_damaged_utf8(data):
-        return "utf-8", ""
+        return "utf-8", None
     if declared := _declared(data):
-        return declared, ""
+        return declared, None
     import chardet  # takes 30 ms, and most files are UTF-8
 
     ranked = chardet.detect_all(
@@ -131,15 +131,15 @@ def _detect(data: bytes) -> tuple[str, str]:
         compat_names=False,
     )
     if not (first := ranked[0]["encoding"]):
-        raise DragomanError("it is not a text file")
+        raise DragomanError("text.not-text")
     # chardet lets UTF-8 end inside a character, as "café" does in a code page.
     if first not in CODE_PAGES and (first != "utf-8" or b"\0" in data):
-        return first.replace("ascii", "utf-8"), ""
+        return first.replace("ascii", "utf-8"), None
     scores = {found["encoding"] or "": found["confidence"] / (ranked[0]["confidence"] or 1) for found in ranked}
     return _code_page(data, scores)
 
 
-def _code_page(data: bytes, scores: dict[str, float]) -> tuple[str, str]:
+def _code_page(data: bytes, scores: dict[str, float]) -> tuple[str, Message | None]:
     """Choose by chardet's scores and by the characters' fit. It is in doubt if another reading does about as well."""
     readings: list[_Reading] = []
     for name in sorted(CODE_PAGES, key=lambda name: -scores.get(name, 0)):
@@ -151,13 +151,13 @@ def _code_page(data: bytes, scores: dict[str, float]) -> tuple[str, str]:
     text = data.decode(best.encoding)
     if misread := _UTF_8_MISREAD.search(text):
         line = _line_number(text[: misread.start()])
-        return best.encoding, f"it is {_name(best.encoding)} text, but line {line} is in UTF-8; mend it, and {_ADVICE}"
+        return best.encoding, Message("text.line-in-utf8", encoding=_name(best.encoding), line=line)
     for other in others:
         is_close = other.merit(best) >= _CLOSE * best.merit(other)
         fits_better = other.fit() > best.fit() + (_FAR if best.fit() >= _CONVINCING else 0)
         if (is_close or fits_better) and (other_text := data.decode(other.encoding)) != text:
             return best.encoding, _ambiguity(Decoded(text, best.encoding), Decoded(other_text, other.encoding))
-    return best.encoding, ""
+    return best.encoding, None
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -193,15 +193,13 @@ def _name(encoding: str) -> str:
     return encoding.replace("cp125", "Windows-125")
 
 
-def _ambiguity(one: Decoded, other: Decoded) -> str:
+def _ambiguity(one: Decoded, other: Decoded) -> Message:
     lines = zip(one.text.splitlines(), other.text.splitlines(), strict=False)
     number, pair = next(((number, pair) for number, pair in enumerate(lines, 1) if pair[0] != pair[1]), (1, ("", "")))
     words = zip(*(line.split() for line in pair), strict=False)
     first, second = (word[:40] for word in next((both for both in words if both[0] != both[1]), pair))
-    return (
-        f"its encoding is not clear: line {number} has '{first}' as {_name(one.encoding)}, "
-        f"and '{second}' as {_name(other.encoding)}; {_ADVICE}"
-    )
+    encodings = {"encoding": _name(one.encoding), "other_encoding": _name(other.encoding)}
+    return Message("text.unclear-encoding", line=number, word=first, other_word=second, **encodings)
 
 
 def _line_number(before: str) -> int:

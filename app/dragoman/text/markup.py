@@ -22,14 +22,20 @@ _NO_MEMORY = 2  # libxml2 reports it as a fault of the file
 _PARSER = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, load_dtd=False, strip_cdata=False)
 
 
-def parse_xml(data: bytes, name: str = "it") -> Tree:
-    """Nothing outside the file is loaded. libxml2 refuses entities that explode and nesting beyond 256 levels."""
+def parse_xml(data: bytes, part: str = "") -> Tree:
+    """Parse a file, or the named part of a ZIP container.
+
+    Nothing outside it is loaded. libxml2 refuses entities that explode, and nesting beyond 256 levels.
+    """
     try:
         return etree.fromstring(as_utf8(data), _PARSER).getroottree()
     except etree.XMLSyntaxError as error:
         if getattr(error, "code", None) == _NO_MEMORY:
             raise MemoryError from error
-        raise DragomanError(f"{name} is not well-formed XML: {' '.join(error.msg.split())}") from error
+        reason = " ".join(error.msg.split())
+        if part:
+            raise DragomanError("text.malformed-xml-part", part=part, reason=reason) from error
+        raise DragomanError("text.malformed-xml", reason=reason) from error
 
 
 def serialised(root: Element) -> bytes:

@@ -51,7 +51,7 @@ def visible_sheets(data: bytes) -> Iterator[tuple[str, Iterator[Numbered]]]:
                 continue
             sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=can_merge)
             if sheet.height * sheet.width > MAX_CELLS:
-                raise DragomanError(f"its sheet '{about.name}' spans more than {MAX_CELLS:,} cells")
+                raise DragomanError("text.sheet-too-large", sheet=about.name, most=MAX_CELLS)
             rows, (top, left) = [[*map(_shown, row)] for row in sheet.to_python()], sheet.start or (0, 0)
             # A cell that is merged downwards stands for each of its rows, as a term beside its translations does.
             for (first, column), (last, _) in sheet.merged_cell_ranges if can_merge else ():
@@ -60,14 +60,14 @@ def visible_sheets(data: bytes) -> Iterator[tuple[str, Iterator[Numbered]]]:
                         row[column - left] = rows[first - top][column - left]
             yield about.name, enumerate(rows, top + 1)
     except calamine.PasswordError as error:
-        raise DragomanError("it is encrypted; save a copy without the password") from error
+        raise DragomanError("formats.encrypted") from error
     except calamine.CalamineError as error:
-        raise DragomanError(f"it cannot be read as a spreadsheet: {error}") from error
+        raise DragomanError("text.not-a-spreadsheet", reason=error) from error
 
 
 def check_size(cells: int) -> None:
     if cells > MAX_CELLS:
-        raise DragomanError(f"it has more than {MAX_CELLS:,} cells")
+        raise DragomanError("text.table-too-large", most=MAX_CELLS)
 
 
 def _parse(text: str, separator: str, *, strict: bool) -> Iterator[Numbered]:
@@ -78,7 +78,7 @@ def _parse(text: str, separator: str, *, strict: bool) -> Iterator[Numbered]:
             yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
-        raise DragomanError(f"line {number}: a quotation mark is not closed, or text follows it in its cell") from error
+        raise DragomanError("text.unclosed-quotation", line=number) from error
 
 
 def _fit(text: str, separator: str) -> tuple[bool, float]:

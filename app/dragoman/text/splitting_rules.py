@@ -32,7 +32,7 @@ def parse_rules(data: bytes) -> Rules:
     entries = [entry for line in text.splitlines() if line[:1] != "#" for entry in regex.split("[,;\t]", line)]
     words = [found for entry in entries if (found := entry.strip().strip('"').split())]
     if not words:
-        raise DragomanError("it holds no abbreviations; give an SRX file, or a list with one abbreviation on each line")
+        raise DragomanError("text.no-abbreviations")
     # Each stop of "op. cit." is asked about, with or without the space.
     forms = (form for entry in words for form in ("".join(entry), entry[-1], *(w for w in entry if w[-1] == ".")))
     return _AbbreviationList(frozenset(form.removesuffix(".") for form in forms))
@@ -68,7 +68,7 @@ class _Srx:
         ]
         self._rules = {each.get("languagerulename"): each for each in root.iter("{*}languagerule")}
         if not self._maps or not self._rules:
-            raise DragomanError("it is not an SRX file, as it maps no language to rules")
+            raise DragomanError("text.not-srx")
         self._cascades = root.find("{*}header[@cascade='yes']") is not None
         # Okapi's files may hold only the corrections to a standard splitter.
         self._corrects = root.find("{*}header/*[@useIcu4jBreakRules='yes']") is not None
@@ -82,7 +82,7 @@ class _Srx:
         try:
             breaks = self._breaks(plain, language, steps)
         except TimeoutError as error:
-            raise DragomanError(f"a splitting rule takes too long on the text '{plain[:40]}'") from error
+            raise DragomanError("text.rule-too-slow", opening=plain[:40]) from error
         starts = {found.end() for at in breaks if (found := _SPACE.match(plain, at))}
         first = len(plain) - len(plain.lstrip())
         return sorted(start for start in starts if first < start < len(plain))
@@ -150,7 +150,7 @@ def _compile(pattern: str) -> regex.Pattern[str]:
     try:
         return regex.compile(pattern, regex.VERSION1)
     except (regex.error, OverflowError, RecursionError) as error:
-        raise DragomanError(f"the splitting rule {pattern[:80]!r} is not a valid pattern: {error}") from error
+        raise DragomanError("text.rule-invalid", rule=repr(pattern[:80]), reason=error) from error
 
 
 def _in_python(pattern: str) -> str:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from operator import eq
 
+from dragoman.text.detection import language_of
 from dragoman.text.headings import SOURCE, TARGET, Heading
 from dragoman.text.tables import Table
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.languages import base_language, find_language, language_name, same_language
 
@@ -20,7 +22,7 @@ def language_columns(
     named = {}
     for side, at in code_columns(table).items():
         if len(codes := {row.cells[at] for row in table.rows} - {""}) > 1:
-            raise DragomanError(f"its column '{table.header[at]}' names several languages; save a file for each")
+            raise DragomanError("text.column-of-several-languages", column=table.header[at])
         named[side] = find_language(codes.pop())
     columns = {at: named.get(language) or language for at, language in text_columns(table).items()}
     sides = side_languages(table, columns, source, target, notify)
@@ -49,10 +51,10 @@ def side_languages(
         return {side: language for side, language in given.items() if language}
     found = {side: tag for side in given if (tag := given[side] or _recognised(table, places[side]))}
     if len(set(map(base_language, found.values())) - set(map(base_language, named))) < len(places):
-        raise DragomanError("it does not say which languages its columns are in; name them with --from and --to")
+        raise DragomanError("text.unknown-column-languages")
     in_order = (language_name(found.get(columns[at], columns[at])) for at in sorted(columns))
-    advice = "head them with their languages" if source and target else "use --from and --to"
-    notify(f"its columns look like {' and '.join(dict.fromkeys(in_order))}. If they are not, {advice}.")
+    names = list(dict.fromkeys(in_order))
+    notify(Message("text.columns-differ-from-given" if source and target else "text.columns-guessed", languages=names))
     return found
 
 
@@ -76,8 +78,6 @@ def code_columns(table: Table) -> dict[str, int]:
 
 def _recognised(table: Table, column: int) -> str | None:
     """A few terms are weak evidence, so each half of them must look like the same language."""
-    from dragoman.text.detection import language_of
-
     cells = table.sample(column)
     if len(cells) < _ENOUGH_TO_RECOGNISE:
         return None
@@ -94,12 +94,9 @@ def _two_columns(table: Table, headings: Sequence[Heading], named: dict[int, str
         others = others[:2] if table.has_comments or is_sparse else others
     columns = sorted([*named, *others])
     if len(columns) < 2:
-        raise DragomanError("it needs two columns, one for each language, separated by commas, semicolons or tabs")
+        raise DragomanError("text.one-column")
     if len(columns) > 2:
-        raise DragomanError(
-            "it is not clear which columns hold which language; head them with the languages, "
-            "or import the file with --columns"
-        )
+        raise DragomanError("text.unclear-columns")
     sides = (TARGET, SOURCE) if named.get(columns[0]) == TARGET or named.get(columns[1]) == SOURCE else (SOURCE, TARGET)
     # Two columns that are both headed "Term" are the source and the target.
     return dict(zip(columns, sides, strict=True)) | (named if len(named) == 1 or SOURCE not in named.values() else {})

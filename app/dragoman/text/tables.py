@@ -80,7 +80,7 @@ def read_tables(name: str, data: bytes, *, header: bool | None = None) -> list[T
         text = decode(data).text if data else ""
         tables = [_table("", _unguarded(text_rows(text)), header, has_comments=suffix in (".tab", ".txt", ".utf8"))]
     if not (filled := [table for table in tables if table.rows]):
-        raise DragomanError("it has no entries")
+        raise DragomanError("text.empty-table")
     return filled
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from dragoman.formats.document import Format
+from dragoman.formats.document import Document, Format
 from dragoman.formats.recognising import opening_with
 
 _is_srt = opening_with(rb"(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *--> *\d+:\d\d:\d\d[,.]\d")
@@ -35,13 +35,49 @@ def _is_json(data: bytes) -> bool:
     return True
 
 
+def _open_plain_text(data: bytes) -> Document:
+    from dragoman.formats.textual.plain import PlainText
+
+    return PlainText(data)
+
+
+def _open_markdown(data: bytes) -> Document:
+    from dragoman.formats.textual.markdown import Markdown
+
+    return Markdown(data)
+
+
+def _open_subtitles(data: bytes) -> Document:
+    from dragoman.formats.textual.subtitles import Subtitles
+
+    return Subtitles(data)
+
+
+def _open_po(data: bytes) -> Document:
+    from dragoman.formats.textual.po import PoFile
+
+    return PoFile(data)
+
+
+def _open_xcstrings(data: bytes) -> Document:
+    from dragoman.formats.textual.xcstrings import StringCatalogue
+
+    return StringCatalogue(data)
+
+
+def _open_json(data: bytes) -> Document:
+    from dragoman.formats.textual.json_strings import JsonStrings
+
+    return JsonStrings(data)
+
+
 FORMATS: tuple[Format, ...] = (
-    Format("TXT", (".txt", ".text"), f"{__name__}.plain:PlainText"),
-    Format("Markdown", (".md", ".markdown"), f"{__name__}.markdown:Markdown"),
-    Format("SRT", (".srt",), f"{__name__}.subtitles:Subtitles", _is_srt),
-    Format("WebVTT", (".vtt",), f"{__name__}.subtitles:Subtitles", _is_vtt),
-    Format("PO", (".po",), f"{__name__}.po:Catalogue", _is_po),
-    Format("POT", (".pot",), f"{__name__}.po:Catalogue", _is_po, delivered_as=".po"),
-    Format("Xcode string catalogue", (".xcstrings",), f"{__name__}.xcstrings:StringCatalogue", _is_xcstrings),
-    Format("JSON", (".json", ".arb"), f"{__name__}.json_strings:JsonStrings", _is_json),
+    Format("TXT", (".txt", ".text"), _open_plain_text),
+    Format("Markdown", (".md", ".markdown"), _open_markdown),
+    Format("SRT", (".srt",), _open_subtitles, _is_srt),
+    Format("WebVTT", (".vtt",), _open_subtitles, _is_vtt),
+    Format("PO", (".po",), _open_po, _is_po),
+    Format("POT", (".pot",), _open_po, _is_po, delivered_as=".po"),
+    Format("Xcode string catalogue", (".xcstrings",), _open_xcstrings, _is_xcstrings),
+    Format("JSON", (".json", ".arb"), _open_json, _is_json),
 )

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from dragoman.formats.document import Fault
 from dragoman.formats.textual.cues import Turn
 from dragoman.formats.units import SegmentText
 from dragoman.text.markup import xml_safe
 from dragoman.text.spans import Span
 from dragoman.text.spreading import spread, word_gaps
 from dragoman.text.tagged import Part, Tag, TagKind, Text
+from dragoman_messages.message import Message
 from dragoman_models.languages import base_language
 
 Gaps = list[tuple[int, int]]
@@ -100,17 +102,20 @@ def line_ends(plain: str, turn: Turn, limits: Limits, *, keeps_shape: bool) -> G
     return choices[-1]
 
 
-def excesses(
-    lines: Sequence[str], source_lines: Sequence[str], seconds: float, limits: Limits
-) -> Iterator[tuple[str, str, bool]]:
-    """Yield each limit that a cue with these lines is over: its code, the words for it, and whether it is an error."""
-    widths = [limits.width(line) for line in lines]
+def cue_faults(
+    address: str, cue: Turn, lines: Sequence[str], source_lines: Sequence[str], limits: Limits
+) -> Iterator[Fault]:
+    """Yield a fault for each limit that the cue is over once it shows these lines."""
+    time, widths = cue.times[0], [limits.width(line) for line in lines]
     if len(lines) > (most := max(2, len(source_lines))):
-        yield "too-many-lines", f"has {len(lines)} lines, and {most} fit", True
+        message = Message("formats.cue-too-many-lines", time=time, lines=len(lines), most=most)
+        yield Fault(address, "too-many-lines", message)
     if max(widths) > (most := limits.allowing(limits.line, max(map(len, source_lines)))):
-        yield "line-too-long", f"has a line of {max(widths)} characters, and {most} fit", True
-    if sum(widths) > (most := limits.allowing(limits.speed * seconds, sum(map(len, source_lines)))):
-        yield "too-fast", f"has {sum(widths)} characters, and {most} can be read in its {seconds:.1f} seconds", False
+        message = Message("formats.cue-line-too-long", time=time, length=max(widths), most=most)
+        yield Fault(address, "line-too-long", message)
+    if sum(widths) > (most := limits.allowing(limits.speed * cue.seconds, sum(map(len, source_lines)))):
+        message = Message("formats.cue-too-fast", time=time, length=sum(widths), most=most, seconds=cue.seconds)
+        yield Fault(address, "too-fast", message, is_error=False)
 
 
 def cut(text: Text, gaps: Gaps, *, closes_pairs: bool) -> list[Text]:

@@ -88,7 +88,7 @@ def read_turns(text: str, guesses: Guesses) -> Iterator[Turn]:
     timings = [(at, found) for at, line in enumerate(lines) if "-->" in line[1] and (found := _TIMING.match(line[1]))]
     is_vtt = text.lstrip().startswith("WEBVTT")
     if not timings and text.strip() and not is_vtt:
-        raise DragomanError("it holds no subtitles: no line gives times such as 00:00:01,000 --> 00:00:04,000")
+        raise DragomanError("formats.no-subtitles")
     for cue, ((at, timing), (following, _)) in enumerate(pairwise([*timings, (len(lines), None)]), 1):
         shown = _shown(lines[at + 1 : following], is_vtt, following == len(lines))
         sizes: list[int] = guesses.setdefault(f"cue {cue}", list(_turn_sizes([line[1] for line in shown])))

@@ -30,13 +30,13 @@ from dragoman.text.placeholders import find_variables
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import has_letters
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 MAX_DEPTH = 50  # of translate="yes" inside translate="no"; other elements may nest without limit
 
 Item = str | Mark[slice]
 
 _STATEMENTS = ("#code", "#branch")
-_UNOFFERED = "texts that scripts show or fields start with"
 _SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _SPECIAL = re.compile("[<>&\"']")
 _LAYOUT = re.compile(r"[ \t]*+[\r\n][ \t\r\n]*|\t[ \t]*| {3,}")
@@ -246,7 +246,7 @@ class HtmlReader:
         token = self.tokens[at]
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise DragomanError(f"it switches translation off and on more than {MAX_DEPTH} levels deep")
+            raise DragomanError("formats.html-too-deep", most=MAX_DEPTH)
         yield from self.attribute_slots(token, address)
         if token.name in BLOCKS or self._is_closed(token):
             yield from self.slots(f"{address}:", at + 1, token.last - self._is_closed(token))
@@ -297,7 +297,7 @@ class HtmlReader:
         ordered = sorted(found, key=lambda tag: tag.number)
         if found == ordered:
             return text
-        self.faults.append(Fault(address, "code-order", "The tags for the template's code must keep their order"))
+        self.faults.append(Fault(address, "code-order", Message("formats.code-order")))
         places = dict(zip(found, ordered, strict=True))
         return Text.of(places.get(part, part) if isinstance(part, Tag) else part for part in text.parts())
 
@@ -328,16 +328,11 @@ def note_left_alone(document: Document, readers: Sequence[HtmlReader], code_bloc
     """Called as a traversal ends. From then on, the readers report what they write wrongly to the document too."""
     for reader in readers:
         reader.faults = document.faults
-    code_blocks += sum(reader.code_blocks for reader in readers)
-    document.skipped.count(code_blocks, "block of code", "blocks of code")
-    marked = sum(reader.marked_no for reader in readers)
-    sent = sum(reader.sent for reader in readers)
-    document.skipped.count(
-        sent, "button or field whose text a form sends", "buttons and fields whose text a form sends"
-    )
     unoffered = sum(shows_unoffered_wording(each) for reader in readers for each in reader.tokens if each.attributes)
-    document.skipped.count(unoffered, "text that a script shows or a field starts with", _UNOFFERED)
-    document.skipped.count(marked, "passage marked as not to be translated", "passages marked as not to be translated")
+    document.skipped.count("formats.skipped-code", code_blocks + sum(reader.code_blocks for reader in readers))
+    document.skipped.count("formats.skipped-form-values", sum(reader.sent for reader in readers))
+    document.skipped.count("formats.skipped-script-texts", unoffered)
+    document.skipped.count("formats.skipped-marked-passages", sum(reader.marked_no for reader in readers))
 
 
 def _is_blank(run: list[Item]) -> bool:

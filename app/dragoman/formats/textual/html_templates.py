@@ -62,7 +62,7 @@ _CONTROL = re.compile(
 def template_code(text: str = "") -> str:
     """A pattern for the code in this file, to be compiled by `compiled`."""
     if "@" in text and _RAZOR.search(text):
-        raise DragomanError("it is a Razor template, whose C# cannot be told from its text; ask for its resource files")
+        raise DragomanError("formats.razor")
     return "|".join([_USUAL, *(code for evidence, code in _BY_EVIDENCE.items() if evidence.search(text))])
 
 

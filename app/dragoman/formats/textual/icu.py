@@ -35,8 +35,12 @@ def has_choices(string: str) -> bool:
     return CHOICE.search(string) is not None
 
 
+class MalformedIcuError(DragomanError):
+    """An ICU message is not well formed, so it is skipped. The error's message names it in the list of those."""
+
+
 class IcuReader:
-    """Raises ValueError for a message that is not well formed."""
+    """Reads the units of one ICU message, or raises MalformedIcuError."""
 
     def __init__(
         self, splicer: Splicer, guesses: Guesses, key: str, notes: tuple[str, ...], target_language: str | None
@@ -45,14 +49,14 @@ class IcuReader:
         self._notes, self._language = notes, target_language
         self._whole = self._message(0, False, 0)
         if self._whole.end < len(self._text):
-            raise ValueError("a brace is never opened")
+            raise MalformedIcuError("formats.skipped-icu-unopened-brace", key=key)
 
     def slots(self, address: str) -> Iterator[Slot]:
         return self._slots(self._whole, address, ())
 
     def _message(self, start: int, in_plural: bool, depth: int) -> _Message:
         if depth > MAX_DEPTH:
-            raise DragomanError(f"the message '{self._key[:40]}' is nested more than {MAX_DEPTH} levels deep")
+            raise DragomanError("formats.icu-too-deep", key=self._key[:40], most=MAX_DEPTH)
         message = _Message(start, in_plural)
         while (found := _SYNTAX[in_plural].search(self._text, start)) and found[0] != "}":
             message.items.append(self._text[start : found.start()])
@@ -71,7 +75,7 @@ class IcuReader:
                 start = argument.end()
                 message.items.append(Mark(TagKind.CONTENT, argument[1], slice(at, start), argument[1]))
             else:
-                raise ValueError("a brace begins no argument")
+                raise MalformedIcuError("formats.skipped-icu-stray-brace", key=self._key)
         message.end = found.start() if found else len(self._text)
         message.items.append(self._text[start : message.end])
         return message
@@ -84,7 +88,7 @@ class IcuReader:
             branches[branch[1]] = branch.start(), message
             position = found.start() if (found := _NOT_SPACE.search(self._text, message.end + 1)) else len(self._text)
         if not branches or not self._text.startswith("}", position):
-            raise ValueError("a choice is never closed")
+            raise MalformedIcuError("formats.skipped-icu-unclosed-choice", key=self._key)
 
         branch_slots = partial(self._branch_slots, choice[1], choice[2], branches)
         return Mark(TagKind.CONTENT, choice[1], slice(choice.start(), position + 1), choice[1], None, branch_slots)

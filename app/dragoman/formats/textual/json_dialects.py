@@ -59,10 +59,7 @@ _FOR_PROGRAMS = [
     )
 ]
 _IN_SCHEMA_DATA = re.compile(r"(?<!properties)(?<!responses)/(?:enum|const|default|examples?)/")
-_REFUSED = {
-    "nbformat": "it is a Jupyter notebook, whose code would be translated with its text; export it as Markdown",
-    "locale_data": "it was compiled from a PO file for Jed; ask for the PO file",
-}
+_REFUSED = {"nbformat": "formats.json-jupyter", "locale_data": "formats.json-jed"}
 # Those whose codes are seldom anything else in a file of strings, unlike id, no and to.
 _LANGUAGE = re.compile(
     r"(?:(.+)[_.-])??(ar|bg|ca|cs|da|de|el|en|es|et|fa|fi|fr|he|hi|hr|hu|it|ja|ko|lt|lv|nb|nl|pl|pt|ro|ru|sk|sl|sr|sv|th"
@@ -80,20 +77,17 @@ class Dialect:
 
     def refuse_if_unsafe(self) -> None:
         """For files that no translation of their strings in place can leave right."""
-        for key, message in _REFUSED.items():
+        for key, code in _REFUSED.items():
             if isinstance(self._top.get(key), dict | int):
-                raise DragomanError(message)
+                raise DragomanError(code)
         if self._top and all(map(_is_compiled_message, self._top.values())):
-            raise DragomanError("its messages were compiled by FormatJS; ask for the file that they were extracted to")
+            raise DragomanError("formats.json-formatjs")
         if ("info", "_postman_id") in self.strings:
-            raise DragomanError("it is a Postman collection, whose requests would be translated with its text")
+            raise DragomanError("formats.json-postman")
         if any(isinstance(entry, dict) and entry.keys() >= {"translation", "origin"} for entry in self._top.values()):
-            raise DragomanError("it is a Lingui catalogue with sources beside translations; ask for it as a PO file")
+            raise DragomanError("formats.json-lingui")
         if languages := next(self._languages_side_by_side(), None):
-            raise DragomanError(
-                f"it holds several languages side by side ({', '.join(languages[:5])}), and translating it would "
-                "overwrite them; ask for a file with the source language alone"
-            )
+            raise DragomanError("formats.json-several-languages", languages=languages[:5])
 
     def is_metadata(self, path: Path) -> bool:
         """Not so much as an identifier, but a word to the translator or to a tool."""

@@ -38,13 +38,12 @@ def parse(text: str) -> Parsed:
         text = extra.sub(lambda found: found[1] or re.sub(r"\S", " ", found[0]), text)
     depths = accumulate((token[0] in "{[") - (token[0] in "}]") for token in _TOKEN.finditer(text))
     if any(depth > MAX_DEPTH for depth in depths):
-        raise DragomanError(f"it is nested more than {MAX_DEPTH} levels deep")
+        raise DragomanError("formats.json-too-deep", most=MAX_DEPTH)
     try:
         parsed = Parsed(json.loads(text, strict=False, parse_int=_number), [], [])
     except json.JSONDecodeError as error:
-        raise DragomanError(
-            f"it is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}"
-        ) from error
+        reason = error.msg.removesuffix(" at")
+        raise DragomanError("formats.json-invalid", line=error.lineno, column=error.colno, reason=reason) from error
     path: list[str | int] = []
     opened: list[tuple[slice, int]] = []
     is_key, key = False, slice(0, 0)

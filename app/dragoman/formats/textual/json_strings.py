@@ -9,7 +9,7 @@ from functools import partial
 from dragoman.formats.document import Slot
 from dragoman.formats.escaping import Syntax, escaping, judged
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
-from dragoman.formats.textual.icu import IcuReader, has_choices
+from dragoman.formats.textual.icu import IcuReader, MalformedIcuError, has_choices
 from dragoman.formats.textual.json_dialects import Dialect
 from dragoman.formats.textual.json_members import Member, Path, parse
 from dragoman.formats.textual.json_plurals import counts_of, general_form, keys_to_add
@@ -62,7 +62,7 @@ class JsonStrings(TextFile):
                     yield from self._new_form(f"{number}={path[-1]}", path, member, kind, target_language)
             self._splicers.append((member, splicer := Splicer(member.string)))
             yield from self._slots(str(number), member.path, splicer, kind, target_language)
-        self.skipped.count(left, "identifier or address", "identifiers and addresses")
+        self.skipped.count("formats.skipped-identifiers", left)
         note_left_alone(self, self._readers)
 
     def save(self, source_language: str, target_language: str) -> bytes:
@@ -107,8 +107,8 @@ class JsonStrings(TextFile):
             try:
                 for slot in IcuReader(splicer, self.guesses, key, notes, language).slots(address):
                     yield escaping(self, slot, (syntaxes & {Syntax.PERHAPS_ICU}) | {Syntax.VERBATIM})
-            except ValueError as error:
-                self.skipped.name(f"the message '{key}', in which {error}")
+            except MalformedIcuError as error:
+                self.skipped.add(error.message)
         elif kind in ("blocks", "inline"):
             self._readers.append(reader := HtmlReader.whole(splicer, self.guesses))
             # The components of FormatJS, i18next and Vue take such tags, but show an entity as it is written.

@@ -23,6 +23,7 @@ from dragoman.formats.textual.markdown_dialects import (
 from dragoman.formats.textual.markdown_paragraph import Paragraph, Source, title_slots
 from dragoman.formats.textual.markdown_syntax import parse_blocks
 from dragoman.formats.textual.splicing import TextFile
+from dragoman_messages.message import Message
 
 _TEMPLATE_TAG = re.compile(r"\{[{%][^{}\n]*+\}")
 
@@ -35,7 +36,7 @@ class Markdown(TextFile):
         lines = re.split(r"\r*\n|\r", _TEMPLATE_TAG.sub(lambda tag: tag[0].replace("|", "¦"), self.file.text))
         starts = [0, *(found.end() for found in re.finditer(r"\r*\n|\r", self.file.text)), len(text)]
         if front_matter := FRONT_MATTER.match(text):
-            self.skipped.name("the front matter")
+            self.skipped.add(Message("formats.skipped-front-matter"))
             count = front_matter[0].rstrip().count("\n") + 1
             lines[:count] = [""] * count
         source = Source(self.file, self.guesses)

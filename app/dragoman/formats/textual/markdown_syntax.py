@@ -42,7 +42,7 @@ def parse_blocks(text: str, references: dict[str, Any]) -> list[Token]:
     """Link definitions are added to `references`."""
     tokens = _parser().parse(text, {"references": references})
     if any(token.level >= MAX_DEPTH - 1 for token in tokens):
-        raise DragomanError(f"its lists and quotations are nested more than {MAX_DEPTH} levels deep")
+        raise DragomanError("formats.markdown-too-deep", most=MAX_DEPTH)
     return tokens
 
 

@@ -22,7 +22,7 @@ _PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)")
 _MAX_LENGTH = re.compile(r"max-length:(\d{1,9})")
 
 
-class Catalogue(TextFile):
+class PoFile(TextFile):
     bilingual = True
     holds_comments = True
     states_lengths = True
@@ -173,4 +173,4 @@ def _counts_of_each_form(plural_forms: str) -> list[list[int]]:
         if found := _PLURAL_FORMS.match(plural_forms):
             forms = list(map(c2py(found[2].strip()), range(200)))
             return [[count for count, form in enumerate(forms) if form == wanted] for wanted in range(int(found[1]))]
-    raise DragomanError(f"the rule in its Plural-Forms header cannot be read: {plural_forms[:80]}")
+    raise DragomanError("formats.po-bad-plural-rule", rule=plural_forms[:80])

@@ -54,11 +54,10 @@ def read_entries(text: str) -> list[Entry]:
             entry.strings[keyword] = entry.strings.get(keyword, "") + _ESCAPE.sub(_unescaped, string[2])
             entry.end = line.end(1)
         else:
-            raise DragomanError(f"it is not a valid PO file: line {number} cannot be read")
+            raise DragomanError("formats.po-bad-line", line=number)
     entries = [entry for entry in entries if entry.strings]
     if broken := next((entry for entry in entries if "msgid" not in entry.strings or not entry.targets), None):
-        line_number = len(text[: broken.body].splitlines()) + 1
-        raise DragomanError(f"it is not a valid PO file: the entry at line {line_number} lacks its msgid or msgstr")
+        raise DragomanError("formats.po-incomplete-entry", line=len(text[: broken.body].splitlines()) + 1)
     return entries
 
 

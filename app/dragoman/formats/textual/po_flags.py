@@ -9,6 +9,7 @@ from dragoman.formats.textual.strings import count_faults
 from dragoman.formats.units import Unit
 from dragoman.text.placeholders import find_variables
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 
 _SYNTAXES = {
     f"{name}-format": syntax
@@ -25,16 +26,9 @@ _SYNTAXES = {
 }
 # What msgfmt refuses in these formats, and no escape can mend.
 _REFUSED = {
-    flag: (re.compile(pattern), message)
-    for flags, pattern, message in (
-        (
-            ("python-format", "lua-format"),
-            r"%\d+\$",
-            "This program cannot number its variables; keep them in the source's order",
-        ),
-        (("sh-format",), r"\$(?![A-Za-z_{])", "A shell script cannot show a $ here; write the currency's name"),
-    )
-    for flag in flags
+    "python-format": (r"%\d+\$", "formats.numbered-variables"),
+    "lua-format": (r"%\d+\$", "formats.numbered-variables"),
+    "sh-format": (r"\$(?![A-Za-z_{])", "formats.dollar-in-shell"),
 }
 
 
@@ -45,9 +39,9 @@ def declared_syntaxes(flags: list[str]) -> set[Syntax]:
 
 def format_faults(unit: Unit, flags: list[str], counts: list[int], target: Text) -> Iterator[Fault]:
     """`counts` are the numbers that take this plural form."""
-    for pattern, message in (_REFUSED[flag] for flag in flags if flag in _REFUSED):
-        if pattern.search(target.plain) and not pattern.search(unit.source.plain):
-            yield Fault(unit.address, "not-formattable", message)
+    for pattern, code in (_REFUSED[flag] for flag in flags if flag in _REFUSED):
+        if re.search(pattern, target.plain) and not re.search(pattern, unit.source.plain):
+            yield Fault(unit.address, "not-formattable", Message(code))
     yield from count_faults(unit.address, unit.source, counts, target)
     if counts and "python-format" in flags:
         wanted, found = (
@@ -55,4 +49,4 @@ def format_faults(unit: Unit, flags: list[str], counts: list[int], target: Text)
             for text in (unit.source, target)
         )
         if len(found) < len(wanted):
-            yield Fault(unit.address, "not-formattable", f"Python needs all of {' '.join(wanted)} in every plural form")
+            yield Fault(unit.address, "not-formattable", Message("formats.plural-needs-variables", variables=wanted))

@@ -7,6 +7,7 @@ from dragoman.formats.document import Fault
 from dragoman.text.placeholders import find_placeholders, find_variables
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.variables import COUNT
+from dragoman_messages.message import Message
 
 _LABELS = {"\n": "line break", "\r\n": "Windows line break", "\r": "carriage return", "\t": "tab"}
 _BREAKS = {label: characters for characters, label in _LABELS.items()}
@@ -36,8 +37,8 @@ def count_faults(address: str, source: Text, counts: list[int], target: Text) ->
             for text in (source, target)
         )
         if wanted and not found:
-            numbers = ", ".join(map(str, counts[:3]))
-            yield Fault(address, "count-missing", f"This form is for {numbers} and so on, so it needs {wanted[0]}")
+            message = Message("formats.plural-needs-count", numbers=counts[:3], variable=wanted[0])
+            yield Fault(address, "count-missing", message)
 
 
 def plural_source(singular: str, plural: str, counts: list[int]) -> str:

@@ -8,7 +8,7 @@ from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from dragoman.formats.document import Fault, Slot
-from dragoman.formats.textual.cue_layout import cut, excesses, limits_for, line_ends, share
+from dragoman.formats.textual.cue_layout import cue_faults, cut, limits_for, line_ends, share
 from dragoman.formats.textual.cue_sentences import sentence_sizes
 from dragoman.formats.textual.cues import TAG, Turn, read_turns
 from dragoman.formats.textual.html_elements import FORMATTING
@@ -112,7 +112,7 @@ class Subtitles(TextFile):
         return [line.plain for line in lines]
 
     def _faults(self, turns: Sequence[Turn]) -> Iterator[Fault]:
-        """Yield what one cue has too much of, for the unit that has the most words in it."""
+        """Return the limits that one cue is over, as faults of the unit that has the most words in it."""
         cue, written = turns[0], self._written[turns[0].cue]
         before: list[str] = []
         after: list[str] = []
@@ -122,8 +122,7 @@ class Subtitles(TextFile):
             before += "- " * turn.has_dash + source[0], *source[1:]
             after += "- " * turn.has_dash + target[0], *target[1:]
         address = max(written.values(), key=lambda each: len("".join(each.lines))).address
-        for code, excess, is_error in excesses(after, before, cue.seconds, self._limits):
-            yield Fault(address, code, f"The subtitle at {cue.times[0]} {excess}", is_error)
+        return cue_faults(address, cue, after, before, self._limits)
 
     def _shown(self, *lines: str) -> str:
         return " ".join("".join(map(self._unescaped, re.split(TAG, line))) for line in lines)

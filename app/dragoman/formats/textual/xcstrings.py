@@ -36,7 +36,7 @@ class StringCatalogue(TextFile):
         super().__init__(data)
         content, _, containers = parse(self.file.text)
         if not isinstance(content, dict) or not isinstance(content.get("sourceLanguage"), str):
-            raise DragomanError("it is not an Xcode string catalogue: it does not name its source language")
+            raise DragomanError("formats.not-xcstrings")
         self._entries = {key: entry for key, entry in _part(content, "strings").items() if isinstance(entry, dict)}
         self._places = {each.path[1]: each for each in containers if len(each.path) == 2 and each.path[0] == "strings"}
         self._source_key: str = content["sourceLanguage"]
@@ -49,7 +49,7 @@ class StringCatalogue(TextFile):
         self._choose_language(target_language)
         for number, (key, entry) in enumerate(self._entries.items(), 1):
             if entry.get("shouldTranslate") is False:
-                self.skipped.count(1, "string marked as not to be translated", "strings marked as not to be translated")
+                self.skipped.count("formats.skipped-marked-strings")
                 continue
             source = _part(entry, "localizations", self._source_key) or {"stringUnit": {"value": key}}
             self._leaves[key] = list(self._walk(source, _part(entry, "localizations", self._target_key), (), []))
@@ -77,7 +77,7 @@ class StringCatalogue(TextFile):
         if wanted is None and len(known) == 1:
             wanted = next(iter(known.values()))
         if wanted and wanted == self.source_language:
-            raise DragomanError(f"its source language is {wanted} already")
+            raise DragomanError("formats.target-is-source", language=wanted)
         if wanted:
             # de-DE is what the catalogue calls de, but de-CH is a language of its own there.
             same = [key for key, language in known.items() if _variety(language) == _variety(wanted)]
