@@ -42,8 +42,11 @@ def file_data(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     return path.read_bytes()
 
 
-def read_bytes(name: str, data: bytes, target_language: str | None = None) -> Original:
-    row = format_of(name, data)
+def read_bytes(
+    name: str, data: bytes, target_language: str | None = None, *, as_format: Format | None = None
+) -> Original:
+    """Read a file's units. Unless `as_format` is given, its content and its name tell its format."""
+    row = as_format or format_of(name, data)
     with naming_plug_in(row):
         document = row.open(data)
         units = [slot.unit for slot in document.slots(target_language)]

@@ -7,6 +7,7 @@ from lxml import etree
 
 from dragoman.text.decoding import as_utf8
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 Element = etree._Element
 Tree = etree._ElementTree
@@ -22,8 +23,8 @@ _NO_MEMORY = 2  # libxml2 reports it as a fault of the file
 _PARSER = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, load_dtd=False, strip_cdata=False)
 
 
-def parse_xml(data: bytes, part: str = "") -> Tree:
-    """Parse a file, or the named part of a ZIP container.
+def parse_xml(data: bytes, name: Message | None = None) -> Tree:
+    """Parse XML. `name` is what a failure calls it, where it is only a part of the user's file.
 
     Nothing outside it is loaded. libxml2 refuses entities that explode, and nesting beyond 256 levels.
     """
@@ -33,8 +34,8 @@ def parse_xml(data: bytes, part: str = "") -> Tree:
         if getattr(error, "code", None) == _NO_MEMORY:
             raise MemoryError from error
         reason = " ".join(error.msg.split())
-        if part:
-            raise DragomanError("text.malformed-xml-part", part=part, reason=reason) from error
+        if name:
+            raise DragomanError("text.malformed-xml-part", name=name, reason=reason) from error
         raise DragomanError("text.malformed-xml", reason=reason) from error
 
 
