@@ -265,6 +265,14 @@ def test_a_thread_keeps_its_mentions_and_its_copy_for_older_programs():
     assert find(result, "//x:t/text()", "comments") == ["[Threaded comment]\n\nComment:\n Frage @Kim"]
 
 
+def test_each_mention_finds_a_name_of_its_own():
+    mentions = "".join(f'<mention startIndex="{at}" length="{size}"/>' for at, size in ((4, 4), (9, 5), (15, 4)))
+    comment = f"<text>Ask @Ann @Anna @Ann</text><mentions>{mentions}</mentions>"
+    thread = xml("ThreadedComments", f'<threadedComment ref="A1">{comment}</threadedComment>')
+    result = with_targets(with_parts("", threadedComment=thread), "Frag @Anna @Ann @Ann")
+    assert find(result, "//@startIndex", "threadedComment") == ["11", "5", "16"]
+
+
 def test_captions_of_slicers_and_controls_are_offered_once_and_typed_lists_are_reported():
     shapes = "".join(
         f"<v:shape><v:textbox><div><font>{text}</font></div></v:textbox></v:shape>" for text in ("Go", "Up")

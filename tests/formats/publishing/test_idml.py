@@ -93,3 +93,10 @@ def test_wording_that_indesign_puts_in_is_offered_where_it_is_used():
     result = Archive(written("a.idml", data, targets))
     assert b'NumberingExpression="^#. Schritt^^^t"' in result.read("Resources/Styles.xml")
     assert b"<Contents>Ausgabe</Contents>" in result.read("designmap.xml")
+
+
+@pytest.mark.parametrize(
+    ("language", "script"), [("zh", "Simplified"), ("zh-SG", "Simplified"), ("zh-HK", "Traditional")]
+)
+def test_chinese_is_named_by_its_script(language, script):
+    assert name_of(language) == f"$ID/{script} Chinese"

@@ -122,3 +122,8 @@ def test_no_letter_of_a_real_file_is_lost(path):
 
     pages = "".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path))
     assert letters("".join(unit.source.plain for unit in opened(path.name, path.read_bytes()).units)) == letters(pages)
+
+
+def test_page_numbers_may_change_from_arabic_to_roman():
+    pages = [[*lines(["Tea is good."]), *lines([number], 300, 40)] for number in ("1", "2", "i", "ii")]
+    assert sources("a.pdf", pdf(*map("".join, pages))) == ["Tea is good."] * 4

@@ -5,7 +5,7 @@ import pytest
 from dragoman.formats.document import UnfitError
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Book, Formula
-from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, Index
+from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, CellIndex
 from dragoman.formats.spreadsheets.dependencies import Dependencies
 
 TEXTS = {"A1": "Ant", "A2": "Bee", "B1": "One", "B2": "Two", "C1": "Bee", "D9": "Label"}
@@ -86,7 +86,7 @@ def test_a_circle_and_a_long_chain_are_followed():
 
 
 def test_a_range_that_grows_by_a_row_is_not_walked_again():
-    index, passed = Index(Cell(Area("s", row, 1, row, 1)) for row in range(1, 1001)), {}
+    index, passed = CellIndex(Cell(Area("s", row, 1, row, 1)) for row in range(1, 1001)), {}
     assert max(len(list(index.within(Area("s", 1, 1, row, 1), passed))) for row in range(1, 1001)) == 2
 
 

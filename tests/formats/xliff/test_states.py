@@ -164,6 +164,7 @@ def trados_limit(kind):
         (ruled('isPresent="neu" caseSensitive="no"'), "Ganz Neu", "Frisch", "rule"),
         (ruled('isPresent="!" occurs="2"'), "Neu!!", "Neu!", "rule"),
         (ruled('isNotPresent="ß"'), "Gruss", "Gruß", "rule"),
+        (ruled('isNotPresent="ß" occurs="1"'), "Gruss", "Gruß", "rule"),
         (ruled('startsWith="Brand" existsInSource="yes"'), "Brandneu", "Neu", "rule"),
     ],
 )

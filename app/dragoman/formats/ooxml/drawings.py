@@ -6,8 +6,8 @@ from copy import deepcopy
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import frozen, made_child
-from dragoman.formats.runs.formatting import Look, Properties, Style
+from dragoman.formats.ooxml.elements import ensure_child, fingerprint
+from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
@@ -37,18 +37,18 @@ def is_drawing_paragraph(element: Element) -> bool:
 class DrawingStyles:
     def __init__(self, languages: Counter[str]) -> None:
         self._languages = languages
-        self._styles: dict[Hashable, Style] = {}
+        self._styles: dict[Hashable, RunStyle] = {}
 
     def words(self, run: Element, text: str) -> Words:
         native = run.find("{*}rPr")
-        key = None if native is None else frozen(native)
+        key = None if native is None else fingerprint(native)
         if key not in self._styles:
-            children = () if native is None else native.iterchildren("{*}*")
-            properties: dict[str, object] = (
-                {} if native is None else {str(name): value for name, value in native.items()}
-            )
-            properties |= {_ALTERNATIVES.get(local(each.tag), local(each.tag)): each for each in children}
-            self._styles[key] = Style(properties, _look)
+            properties: dict[str, object] = {}
+            if native is not None:
+                properties = {str(name): value for name, value in native.items()}
+                for child in native.iterchildren("{*}*"):
+                    properties[_ALTERNATIVES.get(local(child.tag), local(child.tag))] = child
+            self._styles[key] = RunStyle(properties, _look)
         style = self._styles[key]
         self._languages[style.properties.get("lang", "")] += len(text)
         return Words(text, style)
@@ -61,7 +61,7 @@ def _look(properties: Properties) -> Look:
             look[name] = value.get("typeface")
         elif not isinstance(value, str):
             if local(value.tag) not in _NOISE and (len(value) or value.attrib or name == "solidFill"):
-                look[name] = frozen(value)
+                look[name] = fingerprint(value)
         elif name not in _NOISE and (value := {"true": "1", "false": "0"}.get(value, value)) != _DEFAULTS.get(name):
             look[name] = value
     if "baseline" in look:
@@ -92,7 +92,7 @@ class DrawingParagraph(Paragraph):
             elif name in ("m", "AlternateContent"):
                 yield Mark(TagKind.CONTENT, [each], "equation")
             elif name != "pPr":
-                yield Mark(Unshown.WALL, [each])
+                yield Mark(Unshown.BOUNDARY, [each])
 
     def rebuild(self, target: TargetLanguage) -> None:
         a = namespace(self.element)
@@ -110,14 +110,14 @@ class DrawingParagraph(Paragraph):
                     etree.SubElement(run, a + "t").text = line
 
     def set_language(self, target: TargetLanguage) -> None:
-        runs = [made_child(run, "rPr") for run in self.element.iterchildren("{*}r", "{*}fld", "{*}br")]
+        runs = [ensure_child(run, "rPr") for run in self.element.iterchildren("{*}r", "{*}fld", "{*}br")]
         for properties in [*runs, *self.element.iterchildren("{*}endParaRPr")]:
             properties.set("lang", target.tag)
             etree.strip_attributes(properties, *_PROOFING)
-            if target.turns:
+            if target.changes_direction:
                 remove(properties.find("{*}rtl"))
-        if target.turns:
-            layout = made_child(self.element, "pPr")
+        if target.changes_direction:
+            layout = ensure_child(self.element, "pPr")
             layout.set("rtl", str(int(target.is_right_to_left)))
             # Unlike Word's, this left stays on the left whichever way the text runs.
             if mirrored := _MIRRORED.get(layout.get("algn") or self.inherited_alignment(self.element)):

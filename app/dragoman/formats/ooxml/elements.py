@@ -8,7 +8,7 @@ from dragoman.text.markup import Element, local, namespace
 
 
 def attribute(element: Element | None, name: str) -> str:
-    """The attribute of this local name in any namespace, or the empty string."""
+    """Return the attribute of this local name in any namespace, or the empty string."""
     pairs = () if element is None else element.items()
     return next((str(value) for key, value in pairs if local(key) == name), "")
 
@@ -17,13 +17,13 @@ def relationship_id(element: Element) -> str:
     return next((str(value) for key, value in element.items() if str(key).endswith("relationships}id")), "")
 
 
-def frozen(element: Element) -> Hashable:
-    """Equal for elements that say the same."""
-    return element.tag, tuple(element.items()), tuple(map(frozen, element)) if len(element) else ()
+def fingerprint(element: Element) -> Hashable:
+    """Return a value that is equal for elements that say the same."""
+    return element.tag, tuple(element.items()), tuple(map(fingerprint, element)) if len(element) else ()
 
 
-def made_child(parent: Element, name: str, order: Sequence[str] = ()) -> Element:
-    """The child of this name, added if need be after those that precede it in the schema's order."""
+def ensure_child(parent: Element, name: str, order: Sequence[str] = ()) -> Element:
+    """Return the child of this name, adding it if need be after those that precede it in the schema's order."""
     tag = namespace(parent) + name
     found = parent.find(tag)
     if found is None:

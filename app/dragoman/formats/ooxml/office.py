@@ -9,7 +9,7 @@ from dragoman.formats.document import Document, Slot, UnfitError
 from dragoman.formats.ooxml import XLSX
 from dragoman.formats.ooxml.drawings import DrawingParagraph, DrawingStyles, is_drawing_paragraph
 from dragoman.formats.ooxml.other_wording import count_unoffered, other_wording
-from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.units import Translation
@@ -27,7 +27,7 @@ _CACHES = ("{*}strCache", "{*}multiLvlStrCache", "{*}strDim", "{*}txData", *_LAB
 class OfficeDocument(Document):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
-        self.package = Package(data)
+        self.package = OfficePackage(data)
         self.paragraphs: list[Paragraph] = []
         self.languages: Counter[str] = Counter()  # how many characters are marked as each
         self._counts: Counter[str] = Counter()
@@ -44,7 +44,7 @@ class OfficeDocument(Document):
             self.prepare(target)
             self._update_copies()
         for paragraph in self.paragraphs:
-            if paragraph.is_changed or (target.turns and paragraph.is_translated):
+            if paragraph.is_changed or (target.changes_direction and paragraph.is_translated):
                 paragraph.rebuild(target)
             if isinstance(paragraph, DrawingParagraph) and (paragraph.is_translated or not paragraph.has_letters):
                 paragraph.set_language(target)
@@ -55,7 +55,7 @@ class OfficeDocument(Document):
 
     @abstractmethod
     def read(self) -> Iterator[Slot]:
-        """Every unit, in reading order."""
+        """Yield every unit, in reading order."""
 
     @abstractmethod
     def prepare(self, target: TargetLanguage) -> None:
@@ -65,7 +65,7 @@ class OfficeDocument(Document):
         """Bring up to date what repeats the rebuilt paragraphs."""
 
     def follows_cells(self, label: Value) -> bool:
-        """Whether a chart's label repeats cells of this document, which then keeps it up to date."""
+        """Tell whether a chart's label repeats cells of this document, which then keeps it up to date."""
         return False
 
     def next_address(self, within: str) -> str:
@@ -73,7 +73,7 @@ class OfficeDocument(Document):
         return f"{within}#{self._counts[within]}"
 
     def offer(self, paragraph: Paragraph, address: str, *, if_worded: bool = False) -> Iterator[Slot]:
-        """Some places hold either words or data. Words stay a unit even if their translation is a mere sign."""
+        """Yield a paragraph's slots. With `if_worded`, only if it has letters, or had them before it was translated."""
         if paragraph.passages and (not if_worded or paragraph.has_letters or address in self.guesses):
             self.paragraphs.append(paragraph)
             self.guesses[address] = "offered"
@@ -84,17 +84,17 @@ class OfficeDocument(Document):
             if local(name) in names:
                 yield from self.offer(Value(part, element, str(name)), self.next_address(part))
 
-    def is_new(self, part: str) -> bool:
-        """True once for each part, however many relationships lead to it."""
-        is_new = part not in self._visited
+    def is_first_visit(self, part: str) -> bool:
+        """Note that a part is being read, and tell whether for the first time. Several relationships may lead to it."""
+        is_first_visit = part not in self._visited
         self._visited.add(part)
-        return is_new
+        return is_first_visit
 
     def drawing_paragraph(self, part: str, element: Element) -> DrawingParagraph:
         return DrawingParagraph(part, element, self._drawing_styles)
 
     def read_drawing(self, part: str, root: Element) -> Iterator[Slot]:
-        """The text and the alternative text of shapes."""
+        """Yield the text and the alternative text of shapes."""
         for element in root.iter("{*}p", "{*}cNvPr"):
             if is_drawing_paragraph(element):
                 yield from self.offer(self.drawing_paragraph(part, element), self.next_address(part))
@@ -105,12 +105,12 @@ class OfficeDocument(Document):
         count_unoffered(root, self.skipped)
 
     def read_graphics(self, owner: str) -> Iterator[Slot]:
-        """The charts and the SmartArt that a part shows."""
+        """Yield the text of the charts and the SmartArt that a part shows."""
         self.skipped.count("office.embedded-objects", len(self.package.related(owner, "oleObject", "package")))
         yield from self._read_graphics(owner)
 
     def _read_graphics(self, owner: str) -> Iterator[Slot]:
-        for part in filter(self.is_new, self.package.related(owner, *_GRAPHICS)):
+        for part in filter(self.is_first_visit, self.package.related(owner, *_GRAPHICS)):
             root = self.package.root(part)
             yield from self.read_drawing(part, root)
             for element in root.iter("{*}v", "{*}pt"):
@@ -138,7 +138,7 @@ class OfficeDocument(Document):
                 self._update_chart_data(owner, changed[owner])
 
     def _update_pictures_of(self, owner: str, diagrams: list[Paragraph]) -> None:
-        """SmartArt is stored twice: as data, and as the shapes last laid out from it, which most programs show."""
+        """Copy SmartArt's translations from its data to the shapes laid out from that, which most programs show."""
         targets = {each.source.plain: each.target for paragraph in diagrams for each in paragraph.passages.values()}
         for part in self.package.related(owner, "diagramDrawing"):
             for element in filter(is_drawing_paragraph, self.package.root(part).iter("{*}p")):
@@ -150,7 +150,7 @@ class OfficeDocument(Document):
                 self.paragraphs.append(picture)
 
     def _update_chart_data(self, chart: str, paragraphs: list[Paragraph]) -> None:
-        """Office reloads a chart's labels from its embedded workbook when someone edits the data."""
+        """Translate the labels in a chart's embedded workbook, from which Office reloads them after an edit."""
         labels = {each.source: each.target for each in paragraphs if isinstance(each, Value)}
         for part in self.package.related(chart, "package") if labels else ():
             try:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from dragoman.formats.document import Skipped
-from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.text.markup import Element, local, text_of
 from dragoman.text.words import has_letters
 from dragoman_messages.message import Message
@@ -20,7 +20,7 @@ _DEFAULT_TITLE = re.compile(r"(?:\w+ )?PowerPoint(?:[ -]\w+)?|Slide 1")
 
 
 def other_wording(root: Element) -> Iterator[tuple[Element, str | None]]:
-    """The places to translate, each as an element and the attribute if that holds the text.
+    """Yield the places to translate, each as an element and the attribute if that holds the text.
 
     They are the tips of links on shapes, the titles of zooms, and the names of trend lines.
     """
@@ -40,7 +40,7 @@ def count_unoffered(root: Element, skipped: Skipped) -> None:
     skipped.count("office.equations", sum(bool(_WORD.search(text_of(each))) for each in root.iter("{*}oMath")))
 
 
-def name_properties(package: Package, skipped: Skipped, shown: Collection[Element] = ()) -> None:
+def note_properties(package: OfficePackage, skipped: Skipped, shown: Collection[Element] = ()) -> None:
     """Report the file's properties that hold wording, but for those that are translated where its text shows them."""
     worded = [
         Message(_PROPERTIES[local(element.tag)])
@@ -54,5 +54,5 @@ def name_properties(package: Package, skipped: Skipped, shown: Collection[Elemen
 
 
 def format_has_words(code: str) -> bool:
-    """Whether a number format shows letters of its own, as 0 "pieces" does."""
+    """Tell whether a number format shows letters of its own, as 0 "pieces" does."""
     return any(has_letters(quoted or escaped) for quoted, escaped in _FORMAT_LITERAL.findall(code))

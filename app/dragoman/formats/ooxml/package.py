@@ -20,7 +20,7 @@ class Relationship(NamedTuple):
     part: str
 
 
-class Package:
+class OfficePackage:
     def __init__(self, data: bytes) -> None:
         self.archive = Archive(data)
         self.edited: set[str] = set()  # parts whose trees are to be saved; all others are copied as they are
@@ -44,7 +44,7 @@ class Package:
         return self._roots[part]
 
     def relationships(self, part: str) -> dict[str, Relationship]:
-        """By id, and only those that lead to a part which is there."""
+        """Return a part's relationships by id, without those that lead to no part of the file."""
         if part not in self._relationships:
             folder, listing = posixpath.dirname(part), self._names.get(_comparable(_listing_of(part)))
             found = self._relationships[part] = {}
@@ -56,7 +56,7 @@ class Package:
         return self._relationships[part]
 
     def related(self, part: str, *kinds: str) -> list[str]:
-        """Kind by kind, with header2 before header10."""
+        """Return the parts that a part refers to, kind by kind, with header2 before header10."""
         found = sorted(set(self.relationships(part).values()), key=lambda each: (len(each.part), each.part))
         return [each.part for kind in kinds for each in found if each.kind == kind]
 
@@ -80,7 +80,7 @@ class Package:
         return part
 
     def _opened(self, name: str, empty: str) -> Element:
-        """The root of a part that is to be edited, and is made if there is none."""
+        """Return the root of a part that is to be edited, making the part if there is none."""
         if _comparable(name) not in self._names:
             self._adopt(name, etree.fromstring(empty))
         self.edited.add(part := self._names[_comparable(name)])

@@ -5,9 +5,9 @@ from functools import partial
 
 from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.drawings import DrawingParagraph
-from dragoman.formats.ooxml.elements import made_child, relationship_id
+from dragoman.formats.ooxml.elements import ensure_child, relationship_id
 from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.other_wording import name_properties
+from dragoman.formats.ooxml.other_wording import note_properties
 from dragoman.formats.ooxml.slide_styles import MARGINAL, PLACEHOLDER, inherited_alignment
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Value
@@ -26,12 +26,12 @@ class Presentation(OfficeDocument):
     def read(self) -> Iterator[Slot]:
         root, parts = self.package.root(self._main), self.package.relationships(self._main)
         listed = (parts.get(relationship_id(entry)) for entry in root.iterfind("{*}sldIdLst/{*}sldId"))
-        self._slides = [found.part for found in listed if found and self.is_new(found.part)]
+        self._slides = [found.part for found in listed if found and self.is_first_visit(found.part)]
         for slide in self._slides:
             yield from self._read_page(slide)
-            for notes in filter(self.is_new, self.package.related(slide, "notesSlide")):
+            for notes in filter(self.is_first_visit, self.package.related(slide, "notesSlide")):
                 yield from self._read_page(notes)
-            for part in filter(self.is_new, self.package.related(slide, "comments")):
+            for part in filter(self.is_first_visit, self.package.related(slide, "comments")):
                 yield from self.read_drawing(part, self.package.root(part))
                 for comment in self.package.root(part).iter("{*}text"):
                     yield from self.offer(Value(part, comment), self.next_address(part))
@@ -40,7 +40,7 @@ class Presentation(OfficeDocument):
             yield from self.offer_attributes(self._main, section, ("name",))
         for show in root.iter("{*}custShow"):
             yield from self.offer_attributes(self._main, show, ("name",))
-        name_properties(self.package, self.skipped)
+        note_properties(self.package, self.skipped)
         if self.package.related(self._main, "vbaProject"):
             self.skipped.add(Message("office.macros"))
 
@@ -51,9 +51,9 @@ class Presentation(OfficeDocument):
         return paragraph
 
     def prepare(self, target: TargetLanguage) -> None:
-        for slide in self._slides if target.turns else ():
+        for slide in self._slides if target.changes_direction else ():
             for table in self.package.root(slide).iter("{*}tbl"):
-                made_child(table, "tblPr").set("rtl", str(int(target.is_right_to_left)))
+                ensure_child(table, "tblPr").set("rtl", str(int(target.is_right_to_left)))
                 self.package.edited.add(slide)
 
     def _read_page(self, part: str) -> Iterator[Slot]:
@@ -63,8 +63,8 @@ class Presentation(OfficeDocument):
         self.skipped.count("office.caption-files", len(self.package.related(part, "track")))
 
     def _read_templates(self, owner: str) -> Iterator[Slot]:
-        """What masters and layouts put on slides, without PowerPoint's own prompts such as "Click to add title"."""
-        for part in filter(self.is_new, self.package.related(owner, *_TEMPLATES)):
+        """Yield what masters and layouts put on slides, without PowerPoint's prompts such as "Click to add title"."""
+        for part in filter(self.is_first_visit, self.package.related(owner, *_TEMPLATES)):
             for shape in self.package.root(part).iterfind("{*}cSld/{*}spTree/*"):
                 place = shape.find(PLACEHOLDER)
                 if place is None or place.get("type") in MARGINAL or place.get("hasCustomPrompt") in ("1", "true"):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.text.markup import Element
 
 PLACEHOLDER = "{*}nvSpPr/{*}nvPr/{*}ph"
 MARGINAL = ("ftr", "hdr", "dt", "sldNum")
 
 
-def inherited_alignment(package: Package, main: str, part: str, paragraph: Element) -> str:
+def inherited_alignment(package: OfficePackage, main: str, part: str, paragraph: Element) -> str:
     own = paragraph.find("{*}pPr")
     level = "0" if own is None else own.get("lvl", "0")
     name = f"{{*}}lvl{int(level) + 1 if level.isdecimal() and len(level) == 1 else 1}pPr"
@@ -17,8 +17,8 @@ def inherited_alignment(package: Package, main: str, part: str, paragraph: Eleme
     return next(filter(None, (found.get("algn") for found in levels)), "l")
 
 
-def _list_styles(package: Package, main: str, part: str, paragraph: Element) -> Iterator[Element]:
-    """Nearest first: those of the shape, its placeholder in the layout and in the master, and the defaults."""
+def _list_styles(package: OfficePackage, main: str, part: str, paragraph: Element) -> Iterator[Element]:
+    """Yield the list styles that apply, nearest first: the shape's, the layout's, the master's and the defaults."""
     yield from paragraph.itersiblings("{*}lstStyle", preceding=True)
     shape = next(paragraph.iterancestors("{*}sp"), None)
     place = None if shape is None else shape.find(PLACEHOLDER)
@@ -40,6 +40,6 @@ def _list_styles(package: Package, main: str, part: str, paragraph: Element) -> 
 
 
 def _kind(placeholder: Element) -> str:
-    """Which of the master's placeholders it takes after."""
+    """Return the kind of the master's placeholder that this one takes after."""
     kind = placeholder.get("type", "")
     return "title" if kind in ("title", "ctrTitle") else kind if kind in MARGINAL else "body"

@@ -19,7 +19,7 @@ FORMATS: tuple[Format, ...] = (
     Format("ODS", (".ods", ".ots"), _ODF, _of_type("vnd.oasis.opendocument.spreadsheet")),
     Format("ODP", (".odp", ".otp"), _ODF, _of_type("vnd.oasis.opendocument.presentation")),
     Format("IDML", (".idml",), f"{__name__}.idml:InDesign", _of_type("vnd.adobe.indesign-idml")),
-    Format("EPUB", (".epub",), f"{__name__}.epub:Book", _of_type("epub+zip")),
+    Format("EPUB", (".epub",), f"{__name__}.epub:Epub", _of_type("epub+zip")),
     Format(
         "PDF", (".pdf",), f"{__name__}.pdf.document:Pdf", opening_with(rb"%PDF-\d\.\d\s*[\r\n%]"), delivered_as=".docx"
     ),

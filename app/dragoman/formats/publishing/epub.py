@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from dragoman.formats.document import Slot
 from dragoman.formats.publishing.packages import Place, XmlPackage
-from dragoman.formats.publishing.web_page import Page
+from dragoman.formats.publishing.web_page import HtmlPage
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.textual.html_reader import note_left_alone
@@ -19,7 +19,7 @@ _CONTENTS = "application/x-dtbncx+xml"
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-class Book(XmlPackage):
+class Epub(XmlPackage):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         rootfile = self.root("META-INF/container.xml").find(".//{*}rootfile[@full-path]")
@@ -35,7 +35,7 @@ class Book(XmlPackage):
             self._package,
             *(path for path, kind in kinds.items() if kind == _CONTENTS and path in self.archive),
         ]
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[str, HtmlPage] = {}
         self._absent = sum(kind in _PAGES and path not in self.archive for path, kind in kinds.items())
         self.source_language = find_language(package.findtext("{*}metadata/{*}language") or "")
         # Fonts may be scrambled in any book; text only in one with DRM.
@@ -47,7 +47,7 @@ class Book(XmlPackage):
         for part in self._lists:
             yield from self.read(part)
         for name in self._page_names:
-            self._pages[name] = Page(self.archive.read(name), self.guesses, is_xml=True)
+            self._pages[name] = HtmlPage(self.archive.read(name), self.guesses, is_xml=True)
             yield from self._pages[name].reader.slots(f"{name}#")
         note_left_alone(self, [page.reader for page in self._pages.values()])
         self.skipped.count("publishing.missing-pages", self._absent)
@@ -68,7 +68,7 @@ class Book(XmlPackage):
             for element in (root, *(element for element, _ in self.places(root))):
                 if element.get(XML_LANG):
                     element.set(XML_LANG, target_language)
-        if target.turns and package.get("version", "").startswith("3"):
+        if target.changes_direction and package.get("version", "").startswith("3"):
             for spine in package.iterfind("{*}spine"):
                 spine.set("page-progression-direction", "rtl" if target.is_right_to_left else "ltr")
         self.edited.update(self._lists)

@@ -11,7 +11,7 @@ from dragoman.formats.document import Slot
 from dragoman.formats.publishing.idml_languages import language_of, name_of
 from dragoman.formats.publishing.idml_styles import USES, GeneratedText, StyleSheet, generated_wording
 from dragoman.formats.publishing.packages import Place, XmlPackage
-from dragoman.formats.runs.formatting import Look, Properties, Style
+from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
@@ -55,14 +55,14 @@ class Range(Paragraph):
             _part_at_paragraph_ends(change)
         whole = styles.protection(element.get("AppliedParagraphStyle", ""))
 
-        def protection(style: Style) -> Protection:
+        def protection(style: RunStyle) -> Protection:
             return max(whole, styles.protection(style.properties.get("rStyle", ("", ""))[1]))
 
-        super().__init__(part, list(with_protected_marks(_pieces(element, Style({}, _look)), protection)))
+        super().__init__(part, list(with_protected_marks(_pieces(element, RunStyle({}, _look)), protection)))
 
     def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]
-        run: tuple[Style, Element] | None = None
+        run: tuple[RunStyle, Element] | None = None
         unfolded = (each.markup if isinstance(each, Mark) and each.text else [each] for each in self.pieces())
         for piece in chain.from_iterable(unfolded):
             if isinstance(piece, Mark) and piece.kind in (TagKind.OPEN, TagKind.CLOSE):
@@ -106,8 +106,10 @@ class InDesign(XmlPackage):
             self.source_language = None if base is None else language_of(base.get("AppliedLanguage", ""))
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
-        for part in (*self._stories, *self._spreads, _DESIGN, *filter(self.archive.__contains__, [_STYLES])):
+        for part in (*self._stories, *self._spreads, _DESIGN):
             yield from self.read(part)
+        if _STYLES in self.archive:
+            yield from self.read(_STYLES)
         ranges = (each for part in self._stories for each in self.root(part).iter(_PARAGRAPHS))
         labels = {re.sub(r"\^.", "", each.get("NumberingExpression", "")) for each in ranges}
         self.skipped.count("publishing.unstyled-list-labels", sum(map(has_letters, labels)))
@@ -154,14 +156,14 @@ class InDesign(XmlPackage):
                 # Only the world-ready composers join and order the letters of these scripts.
                 if target.is_complex and element.get("Composer") in ("HL Composer", "HL Single"):
                     element.set("Composer", f"{element.get('Composer')} Optyca")
-                for name in ("ParagraphDirection", "StoryDirection", "TableDirection") if target.turns else ():
-                    if name in element.attrib:
+                for name in ("ParagraphDirection", "StoryDirection", "TableDirection"):
+                    if target.changes_direction and name in element.attrib:
                         element.set(name, direction)
-                if target.turns and (side := sides.get(element.get("Justification", ""))):
+                if target.changes_direction and (side := sides.get(element.get("Justification", ""))):
                     element.set("Justification", side)
 
     def _reading_order(self, stories: list[str]) -> Callable[[str], tuple[int, int]]:
-        """Stories are listed as they were made; their frames say on which spread each begins."""
+        """Return a key that sorts stories by the spread where each begins. The file lists them as they were made."""
         frames = (frame.get("ParentStory") for part in self._spreads for frame in self.root(part).iter("TextFrame"))
         order = {story: place for place, story in enumerate(dict.fromkeys(frames))}
         listed = {part: place for place, part in enumerate(stories)}
@@ -169,7 +171,7 @@ class InDesign(XmlPackage):
 
 
 def _part_at_paragraph_ends(change: Element) -> None:
-    """A pair around a paragraph's end would cut the sentence in which it begins."""
+    """Split a tracked insertion at paragraph ends, as a pair around one would cut the sentence where it begins."""
     groups = [list(group) for _, group in groupby(change, lambda each: each.tag == "Br")]
     for group in reversed(groups[1:] if not _is_unshown(change) else []):
         change.addnext(part := etree.Element("Change"))
@@ -177,7 +179,7 @@ def _part_at_paragraph_ends(change: Element) -> None:
         part.extend(group)
 
 
-def _pieces(parent: Element, style: Style, in_run: bool = False) -> Iterator[Piece]:
+def _pieces(parent: Element, style: RunStyle, in_run: bool = False) -> Iterator[Piece]:
     for element in parent:
         name = local(element.tag)
         markup = element, style if in_run else None
@@ -186,7 +188,7 @@ def _pieces(parent: Element, style: Style, in_run: bool = False) -> Iterator[Pie
         elif name == "Content":
             yield from _characters(element, style)
         elif name in ("Br", "Table", _PARAGRAPHS):
-            yield Mark(Unshown.WALL, markup)
+            yield Mark(Unshown.BOUNDARY, markup)
         elif name in _PAIRS and not _is_unshown(element):
             yield Mark(TagKind.OPEN, markup, _PAIRS[name])
             yield from _pieces(element, style, in_run)
@@ -203,7 +205,7 @@ def _pieces(parent: Element, style: Style, in_run: bool = False) -> Iterator[Pie
             yield Mark(Unshown.SILENT, markup)
 
 
-def _characters(content: Element, style: Style) -> Iterator[Piece]:
+def _characters(content: Element, style: RunStyle) -> Iterator[Piece]:
     for element in (content, *content):
         if element is not content:
             kind, label = _CHARACTERS.get((element.text or "").strip(), (Unshown.SILENT, ""))
@@ -216,10 +218,10 @@ def _is_unshown(element: Element) -> bool:
     return element.tag in ("HiddenText", "Note") or element.get("ChangeType") == "DeletedText"
 
 
-def _style(run: Element, outer: Style) -> Style:
+def _style(run: Element, outer: RunStyle) -> RunStyle:
     own: dict[str, object] = {str(name): (name, value) for name, value in run.items() if name not in _UNSEEN}
     own |= {local(each.tag): each for each in run.iterfind("Properties/*")}
-    return Style({**outer.properties, **{_WORD_NAMES.get(name, name): value for name, value in own.items()}}, _look)
+    return RunStyle({**outer.properties, **{_WORD_NAMES.get(name, name): value for name, value in own.items()}}, _look)
 
 
 def _look(properties: Properties) -> Look:
@@ -234,7 +236,7 @@ def _look(properties: Properties) -> Look:
     return look
 
 
-def _new_run(parent: Element, style: Style) -> Element:
+def _new_run(parent: Element, style: RunStyle) -> Element:
     natives = style.properties.values()
     run = etree.SubElement(parent, _RUN, AppliedCharacterStyle="CharacterStyle/$ID/[No character style]")
     run.attrib.update([native for native in natives if isinstance(native, tuple)])
@@ -248,8 +250,8 @@ def _content(run: Element) -> Element:
     return last if last is not None and last.tag == "Content" else etree.SubElement(run, "Content")
 
 
-def _put_into_its_run(pair: Element, outer: Style | None) -> None:
-    """A link in one style goes inside its run, as InDesign writes it."""
+def _put_into_its_run(pair: Element, outer: RunStyle | None) -> None:
+    """Move a link in one style inside its run, as InDesign writes it."""
     inside = [each for each in pair if each.tag not in _OF_THE_PARENT]
     if outer is not None and len(inside) == 1 and inside[0].tag == _RUN:
         pair.addprevious(run := inside[0])

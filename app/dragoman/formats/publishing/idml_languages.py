@@ -1,6 +1,6 @@
 """InDesign's names for the languages that it can hyphenate and spell."""
 
-from dragoman_models.languages import base_language, find_language, language_name, with_region
+from dragoman_models.languages import base_language, find_language, language_name, script_of, with_region
 
 _NAMES = {
     "en-US": "English: USA", "en-GB": "English: UK", "en-CA": "English: Canadian", "en": "English: UK",
@@ -14,10 +14,11 @@ _BY_ENGLISH_NAME = "ar bg ca cs da el et fi fr he hr hu it ja ko lt lv pl pt ro 
 
 
 def name_of(language: str) -> str:
-    """A language that InDesign lacks is not proofed at all, rather than as the source's."""
+    """Return InDesign's name for a language. One that it lacks is not proofed at all, rather than as the source."""
     base = base_language(language)
     usual = language_name(base) if base in _BY_ENGLISH_NAME.split() else "[No Language]"
-    return f"$ID/{_NAMES.get(with_region(language)) or _NAMES.get(base, usual)}"
+    tag = "zh-CN" if script_of(language) == "Hans" else with_region(language)
+    return f"$ID/{_NAMES.get(tag) or _NAMES.get(base, usual)}"
 
 
 def language_of(name: str) -> str | None:

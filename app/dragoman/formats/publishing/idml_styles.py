@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from urllib.parse import unquote
 
 from dragoman.formats.publishing.packages import Place
-from dragoman.formats.runs.paragraphs import Value, coded
+from dragoman.formats.runs.paragraphs import Value, split_at_codes
 from dragoman.formats.runs.passages import Piece
 from dragoman.formats.runs.protected import Protection, protection_of
 from dragoman.text.markup import Element
@@ -30,7 +30,7 @@ class StyleSheet:
         return self._protections[style_id]
 
     def ancestry(self, style_id: str) -> list[str]:
-        """The style's id, and those of the styles that it is based on."""
+        """Return the style's id, and those of the styles that it is based on."""
         ids = [style_id]
         while ids[-1] in self._by_id and (parent := self._by_id[ids[-1]].findtext("Properties/BasedOn", "")) not in ids:
             ids.append(parent)
@@ -41,14 +41,14 @@ class GeneratedText(Value):
     """Wording with InDesign's codes in it, such as "Step ^#.^t"."""
 
     def _read(self, text: str) -> list[Piece]:
-        return coded(text.replace("^^", "\0"), _CODE, lambda words: words.replace("\0", "^"))
+        return split_at_codes(text.replace("^^", "\0"), _CODE, lambda words: words.replace("\0", "^"))
 
     def _escaped(self, text: str, before: str) -> str:
         return text.replace("^", "^^")
 
 
 def generated_wording(root: Element, used: Collection[str]) -> Iterator[Place]:
-    """In the design map or the styles: list labels, variables, the words of cross-references, the index, markers."""
+    """Yield the list labels, variables, cross-reference words, index topics and markers of the design map or styles."""
     for element in root.iter("ParagraphStyle", "TextVariable", "CrossReferenceFormat", "Topic", "Section"):
         if element.tag in ("Topic", "Section"):
             yield element, "Name" if element.tag == "Topic" else "Marker"

@@ -24,11 +24,11 @@ class XmlPackage(Document):
 
     @abstractmethod
     def places(self, root: Element) -> Iterator[Place]:
-        """In the order of the file."""
+        """Yield the places of a part that may hold text, in the order of the file."""
 
     @abstractmethod
     def paragraph(self, part: str, place: Place) -> Paragraph | None:
-        """None for what is not to be translated."""
+        """Read the text at a place, or return None if it is not to be translated."""
 
     @abstractmethod
     def adapt(self, source_language: str, target_language: str) -> None:

@@ -16,7 +16,7 @@ _EXAMPLE = re.compile(r"<(pre|code|script|style|textarea)\b.*?(?:</\1|\Z)", re.I
 _LANGUAGE_ATTRIBUTES = ("lang", "xml:lang")
 
 
-class Page:
+class HtmlPage:
     def __init__(self, data: bytes, guesses: Guesses, is_xml: bool = False) -> None:
         self.file = SplicedFile(data)
         self._is_xml = is_xml or bool(_DECLARATION.match(self.file.text))
@@ -64,7 +64,7 @@ class Page:
             if (self._root.get("dir") or "ltr") != new:
                 self._set(self._root, "dir", new)
         elif not (self._is_xml or self._is_part) and (self._head or self._body or self._top() or new == "rtl"):
-            direction = ' dir="rtl"' * (new == "rtl")
+            direction = ' dir="rtl"' if new == "rtl" else ""
             self.file.insert(self._top(), f'<html lang="{target_language}"{direction}>')
 
     def _declare_encoding(self) -> None:
@@ -82,12 +82,11 @@ class Page:
         parent = self._head or self._root
         is_declared = spans or self.file.mark or self._is_xml or (self._is_part and not parent)
         if not is_declared and not self.file.result().isascii():
-            self.file.insert(
-                parent.end if parent else self._top(), f'<meta charset="{name}"{"/" * self.reader.is_xml}>'
-            )
+            ending = "/>" if self.reader.is_xml else ">"
+            self.file.insert(parent.end if parent else self._top(), f'<meta charset="{name}"{ending}')
 
     def _top(self) -> int:
-        """After the document type, before which nothing may stand."""
+        """Return the position after the document type, before which nothing may stand."""
         others = (token for token in self.reader.tokens if token.name == "#other")
         return next(
             (token.end for token in others if self.file.text[token.start : token.start + 9].lower() == "<!doctype"), 0
@@ -95,9 +94,8 @@ class Page:
 
     def _set(self, token: Token, name: str, value: str) -> None:
         if (attribute := token.attributes.get(name)) is None:
-            self.file.insert(
-                token.end - 1 - token.is_empty * (self.file.text[token.end - 2] == "/"), f' {name}="{value}"'
-            )
+            ending = "/>" if token.is_empty and self.file.text[token.end - 2] == "/" else ">"
+            self.file.insert(token.end - len(ending), f' {name}="{value}"')
         elif has_code(attribute.raw):
             return
         elif attribute.raw:
@@ -111,7 +109,7 @@ class Page:
 class WebPage(Document):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
-        self._page = Page(data, self.guesses)
+        self._page = HtmlPage(data, self.guesses)
         self.source_language = self._page.language
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:

@@ -25,45 +25,47 @@ _UNSEEN_ON_SPACES = {
 _FONTLESS = regex.compile(r"[\s'\"‘’“”„«»‐-―…\-\u0590-\u06ff\u2e80-\ud7a3\uff00-\uffef]+")
 
 
-class Style:
-    __slots__ = ("_judge", "key", "look", "properties")
+class RunStyle:
+    """A run's properties. Two styles look alike if their keys are equal."""
 
-    def __init__(self, properties: Properties, judge: Callable[[Properties], Look]) -> None:
+    __slots__ = ("_look_of", "key", "look", "properties")
+
+    def __init__(self, properties: Properties, look_of: Callable[[Properties], Look]) -> None:
         self.properties = properties
-        self.look = judge(properties)
+        self.look = look_of(properties)
         self.key = frozenset(self.look.items())
-        self._judge = judge
+        self._look_of = look_of
 
-    def differences(self, other: "Style") -> set[str]:
+    def differences(self, other: "RunStyle") -> set[str]:
         return {name for name, _ in self.key ^ other.key}
 
-    def passes_for(self, other: "Style", text: str) -> bool:
-        """Whether nobody would see that the text has this style and not the other."""
+    def passes_for(self, other: "RunStyle", text: str) -> bool:
+        """Tell whether nobody would see that the text has this style and not the other."""
         if text.isspace():
             return self.differences(other) <= _UNSEEN_ON_SPACES
         return self.differences(other) <= FONTS and _FONTLESS.fullmatch(text) is not None
 
-    def builds_on(self, outer: "Style", baseline: "Style") -> bool:
-        """Whether it keeps all that sets the outer style apart, as bold italic does with bold."""
+    def builds_on(self, outer: "RunStyle", baseline: "RunStyle") -> bool:
+        """Tell whether it keeps all that sets the outer style apart, as bold italic does with bold."""
         return self.differences(outer).isdisjoint(outer.differences(baseline))
 
-    def without(self, name: str) -> "Style":
-        return Style({key: value for key, value in self.properties.items() if key != name}, self._judge)
+    def without(self, name: str) -> "RunStyle":
+        return RunStyle({key: value for key, value in self.properties.items() if key != name}, self._look_of)
 
-    def changed(self, change: "Change") -> "Style":
+    def changed(self, change: "StyleChange") -> "RunStyle":
         if self.key == change.before.key:
             return change.after
         names = change.before.differences(change.after)
         kept = {name: value for name, value in self.properties.items() if name not in names}
         added = {name: value for name, value in change.after.properties.items() if name in names}
-        return Style(kept | added, self._judge)
+        return RunStyle(kept | added, self._look_of)
 
 
-class Change(NamedTuple):
+class StyleChange(NamedTuple):
     """What a pair of tags does to the text inside it, wherever a translation puts it."""
 
-    before: Style
-    after: Style
+    before: RunStyle
+    after: RunStyle
 
     @property
     def is_link(self) -> bool:
@@ -74,18 +76,20 @@ class Change(NamedTuple):
         names, look = self.before.differences(self.after), self.after.look
         labels = [label if look.get(name) else f"not {label}" for name, label in _LABELS.items() if name in names]
         labels += [str(look.get(name) or "plain") for name in ("vertAlign", "baseline", "rStyle") if name in names]
-        minor = [label for name, label in _MINOR_LABELS.items() if name in names] + ["font"] * bool(names & FONTS)
+        minor = [label for name, label in _MINOR_LABELS.items() if name in names]
+        if names & FONTS:
+            minor.append("font")
         return "link" if "link" in labels else ", ".join(labels or minor) or "formatting"
 
 
-UNSTYLED = Style({}, dict)
+UNSTYLED = RunStyle({}, dict)
 
 
-def baseline_of(runs: Iterable[tuple[str, Style]]) -> Style | None:
-    """The style that needs no tags: the commonest, unless a plainer one makes for as few."""
-    styles: dict[Hashable, Style] = {}
-    sizes: dict[Style, int] = {}
-    stretches: dict[Style, int] = {}
+def baseline_of(runs: Iterable[tuple[str, RunStyle]]) -> RunStyle | None:
+    """Return the style that needs no tags: the commonest, unless a plainer one makes for as few."""
+    styles: dict[Hashable, RunStyle] = {}
+    sizes: dict[RunStyle, int] = {}
+    stretches: dict[RunStyle, int] = {}
     previous = None
     for text, own in runs:
         style = styles.setdefault(own.key, own)

@@ -14,7 +14,7 @@ class TargetLanguage(NamedTuple):
     is_east_asian: bool
     is_complex: bool  # Office keeps a second font, size and weight for these scripts
     is_right_to_left: bool
-    turns: bool  # the source runs the other way
+    changes_direction: bool  # the source runs the other way
 
     @classmethod
     def of(cls, source: str, target: str) -> Self:

@@ -8,7 +8,7 @@ from functools import partial
 from dragoman.formats.document import Slot, UnfitError
 from dragoman.formats.runs.formatting import UNSTYLED
 from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.passages import Mark, Passage, Piece, Unshown, Words, between_walls, has_text
+from dragoman.formats.runs.passages import Mark, Passage, Piece, Unshown, Words, has_text, split_at_boundaries
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.markup import Element
 from dragoman.text.tagged import TagKind, Text
@@ -16,14 +16,14 @@ from dragoman.text.words import has_letters
 
 
 class Paragraph(ABC):
-    """Its markup is rebuilt only if its text changes, and not before the document is saved."""
+    """A text and its units. Its markup is rebuilt only if the text changes, and not before the document is saved."""
 
     max_length: int | None = None
 
     def __init__(self, part: str, pieces: Sequence[Piece]) -> None:
         self.part = part
         self.original = pieces
-        self._stretches = list(between_walls(pieces))
+        self._stretches = list(split_at_boundaries(pieces))
         self.passages = {
             index: Passage(stretch) for index, (stretch, _) in enumerate(self._stretches) if any(map(has_text, stretch))
         }
@@ -59,17 +59,17 @@ class Paragraph(ABC):
         return any(passage.is_changed for passage in self.passages.values())
 
     def pieces(self) -> list[Piece]:
-        """The paragraph with its translations."""
+        """Return the paragraph with its translations."""
         pieces: list[Piece] = []
-        for index, (stretch, wall) in enumerate(self._stretches):
+        for index, (stretch, boundary) in enumerate(self._stretches):
             passage = self.passages.get(index)
             pieces += passage.pieces(passage.target) if passage and passage.target is not None else stretch
-            pieces += wall
+            pieces += boundary
         return pieces
 
     @abstractmethod
     def rebuild(self, target: TargetLanguage) -> None:
-        """Put pieces() into the part."""
+        """Replace the paragraph's markup in its part with `pieces()`."""
 
     def _translate(self, passage: Passage, translation: Translation) -> None:
         text = self._fitted(translation.text)
@@ -86,7 +86,7 @@ class Paragraph(ABC):
         return passage.appearance(self._fitted(text))
 
     def _fitted(self, text: Text) -> Text:
-        """The text as this place can hold it."""
+        """Return the text as this place can hold it."""
         return text
 
 
@@ -97,14 +97,18 @@ class Value(Paragraph):
         self.element, self.name, self.max_length = element, name, max_length
         super().__init__(part, self._read((element.get(name) if name else element.text) or ""))
 
-    def rebuild(self, target: TargetLanguage) -> None:
+    def stored(self) -> str:
+        """Return the string as the file stores it: with its translations, its codes and its escapes."""
         text = ""
         for piece in self.pieces():
             text += self._escaped(piece.text, text) if isinstance(piece, Words) else str(piece.markup)
+        return text
+
+    def rebuild(self, target: TargetLanguage) -> None:
         if self.name:
-            self.element.set(self.name, text)
+            self.element.set(self.name, self.stored())
         else:
-            self.element.text = text
+            self.element.text = self.stored()
 
     def _read(self, text: str) -> list[Piece]:
         return [Words(text.replace("\r\n", "\n"), UNSTYLED)]
@@ -113,13 +117,13 @@ class Value(Paragraph):
         return text
 
 
-def coded(text: str, codes: re.Pattern[str], unescape: Callable[[str], str] = str) -> list[Piece]:
-    """The pieces of a string with codes in it. A code in a named group is a tag of that label, and any other a wall."""
+def split_at_codes(text: str, codes: re.Pattern[str], unescape: Callable[[str], str] = str) -> list[Piece]:
+    """Split a string with codes in it. A code in a named group is a tag of that label, and any other a boundary."""
     pieces: list[Piece] = []
     position = 0
     for code in codes.finditer(text):
         if code.lastgroup != "escaped":
-            kind = TagKind.CONTENT if code.lastgroup else Unshown.WALL
+            kind = TagKind.CONTENT if code.lastgroup else Unshown.BOUNDARY
             pieces += (
                 Words(unescape(text[position : code.start()]), UNSTYLED),
                 Mark(kind, code[0], code.lastgroup or ""),

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from itertools import count
 from typing import Any, NamedTuple
 
-from dragoman.formats.runs.formatting import FONTS, UNSTYLED, Change, Style, baseline_of
+from dragoman.formats.runs.formatting import FONTS, UNSTYLED, RunStyle, StyleChange, baseline_of
 from dragoman.formats.runs.ranges import Extent, Place, enclose
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import SOFT_HYPHEN
@@ -22,8 +22,10 @@ _LONG_WORD = 30
 
 
 class Unshown(Enum):
+    """The kinds of mark that the translator sees no tag for."""
+
     SILENT = auto()  # a bookmark, hidden or deleted text: it is put back at about its place
-    WALL = auto()  # a page break, one end of a long field: no text moves across it
+    BOUNDARY = auto()  # a page break, one end of a long field: no text moves across it
     # The ends of a range that something reads. They share a group, and stay around the words that are between them.
     RANGE_START = auto()
     RANGE_END = auto()
@@ -42,20 +44,20 @@ class Mark:
 
 class Words(NamedTuple):
     text: str  # with tabs and line breaks as characters
-    style: Style
+    style: RunStyle
 
 
 Piece = Words | Mark
 
 
-def between_walls(pieces: Sequence[Piece]) -> Iterator[tuple[list[Piece], list[Piece]]]:
-    """Each stretch of a paragraph, and the wall that ends it. The ends of a pair that holds a wall are walls too."""
-    walls = [at for at, piece in enumerate(pieces) if isinstance(piece, Mark) and piece.kind is Unshown.WALL]
-    if walls:
-        torn = [pair for pair in _pairs(pieces).items() if bisect_left(walls, pair[0]) != bisect_left(walls, pair[1])]
-        walls = sorted(walls + [end for pair in torn for end in pair])
+def split_at_boundaries(pieces: Sequence[Piece]) -> Iterator[tuple[list[Piece], list[Piece]]]:
+    """Yield each stretch of a paragraph, with the boundary that ends it. The ends of a pair around one count too."""
+    ends = [at for at, piece in enumerate(pieces) if isinstance(piece, Mark) and piece.kind is Unshown.BOUNDARY]
+    if ends:
+        cut = [pair for pair in _pairs(pieces).items() if bisect_left(ends, pair[0]) != bisect_left(ends, pair[1])]
+        ends = sorted(ends + [end for pair in cut for end in pair])
     start = 0
-    for at in [*walls, len(pieces)]:
+    for at in [*ends, len(pieces)]:
         yield list(pieces[start:at]), list(pieces[at : at + 1])
         start = at + 1
 
@@ -70,11 +72,11 @@ class Passage:
     def __init__(self, pieces: list[Piece]) -> None:
         self.target: Text | None = None
         self.divisible: set[int] = set()
-        self._changes: dict[int, Change] = {}
+        self._changes: dict[int, StyleChange] = {}
         self._marks: dict[tuple[int, TagKind], Mark] = {}
         self._silent: list[tuple[int, int, Mark]] = []  # each after so many characters and so many tags
         self._extents: dict[str, Extent] = {}  # of the ranges, by group
-        self._head, body, self._tail = _peeled(pieces)
+        self._head, body, self._tail = _split_off_outer_pair(pieces)
         self._baseline = _outer_style(body) or UNSTYLED
         strings: list[str] = []
         tags: list[Tag] = []
@@ -95,11 +97,11 @@ class Passage:
         return self.target is not None and self.target != self.source
 
     def pieces(self, text: Text) -> list[Piece]:
-        """The passage as it is to be written with this text."""
+        """Return the passage as it is to be written with this text."""
         return self._pieces(self._with_silent_marks(text) if self._silent else list(text.parts()))
 
     def appearance(self, text: Text) -> object:
-        """The characters, how each looks, and the marks among them. Spaces have no look, and none count at the ends."""
+        """Return the characters, their looks and the marks among them. Spaces have no look, and outer ones go."""
         strings: list[str] = []
         changes: list[tuple[int, Hashable]] = []
         marks: list[tuple[int, TagKind, str]] = []
@@ -119,10 +121,10 @@ class Passage:
                 marks.append((position, piece.kind, piece.label))
         return "".join(strings).strip(), changes, marks
 
-    def _tagged(self, pieces: list[Piece], baseline: Style, numbers: Iterator[int]) -> Iterator[str | Tag | Mark]:
-        styled: list[tuple[Tag, Style]] = []  # the open formatting pairs, each as its closing tag
+    def _tagged(self, pieces: list[Piece], baseline: RunStyle, numbers: Iterator[int]) -> Iterator[str | Tag | Mark]:
+        styled: list[tuple[Tag, RunStyle]] = []  # the open formatting pairs, each as its closing tag
         waiting: list[Mark] = []  # so that a pair neither ends with a mark nor is broken by one
-        pieces, pairs = _blended(pieces), _pairs(pieces)
+        pieces, pairs = _without_unseen_formatting(pieces), _pairs(pieces)
         positions = iter(range(len(pieces)))
         for at in positions:
             piece = pieces[at]
@@ -138,7 +140,7 @@ class Passage:
                 continue
             current = styled[-1][1] if styled else baseline
             if piece.style.key != current.key:
-                change = Change(current, piece.style)
+                change = StyleChange(current, piece.style)
                 tag = Tag(TagKind.OPEN, next(numbers), change.label)
                 self._changes[tag.number] = change
                 if not change.is_link:
@@ -152,13 +154,13 @@ class Passage:
         yield from self._standalone(waiting, numbers)
 
     def _contained(
-        self, opening: Mark, inside: list[Piece], closing: Piece, baseline: Style, numbers: Iterator[int]
+        self, opening: Mark, inside: list[Piece], closing: Piece, baseline: RunStyle, numbers: Iterator[int]
     ) -> Iterator[str | Tag | Mark]:
-        """A link or a control. Its pair of tags carries the formatting of its text as well."""
+        """Yield the parts of a link or a control. Its pair of tags carries the formatting of its text as well."""
         assert isinstance(closing, Mark)
         number = next(numbers)
         style = _outer_style(inside) or baseline
-        self._changes[number] = Change(baseline, style)
+        self._changes[number] = StyleChange(baseline, style)
         self._marks |= {(number, TagKind.OPEN): opening, (number, TagKind.CLOSE): closing}
         yield Tag(TagKind.OPEN, number, opening.label)
         yield from self._tagged(inside, style, numbers)
@@ -175,7 +177,7 @@ class Passage:
         waiting.clear()
 
     def _with_range_tags(self, parts: list[str | Tag | Mark], numbers: Iterator[int]) -> list[str | Tag | Mark]:
-        """A range that begins or ends in another passage holds the rest of this one."""
+        """Add the tags that ranges need. One that begins or ends in another passage holds the rest of this one."""
         ranges: dict[str, dict[object, Mark]] = defaultdict(dict)
         for part in parts:
             if isinstance(part, Mark) and part.kind in (Unshown.RANGE_START, Unshown.RANGE_END):
@@ -221,7 +223,8 @@ class Passage:
         groups: dict[str, list[Place]] = defaultdict(list)
         for (_, _, mark), place in zip(self._silent, self._places(text), strict=True):
             if (extent := self._extents.get(mark.group)) and (reached := extent.places(text)):
-                reached += [place] * extent.is_whole
+                if extent.is_whole:
+                    reached.append(place)
                 place = min(reached) if mark.kind is Unshown.RANGE_START else max(reached)
             groups[mark.group].append(place)
         places = {group: iter(sorted(found)) for group, found in groups.items()}
@@ -236,7 +239,7 @@ class Passage:
         return [part for part in (*parts, text.plain[position:]) if part != ""]
 
     def _places(self, text: Text) -> Iterator[Place]:
-        """For each silent mark: the same end of the text, or beside the same tag, or else as far into the text."""
+        """Yield each silent mark's place: the same end of the text, beside the same tag, or as far into the text."""
         source = self.source
         indexes = {tag.at(0): index for index, tag in enumerate(text.tags)}
         offsets = [tag.offset for tag in text.tags]
@@ -258,7 +261,7 @@ class Passage:
 
 
 def _outside_words(plain: str, offset: int) -> int:
-    """The offset, or the nearer end of the word that it falls into."""
+    """Return the offset, or the nearer end of the word that it falls into."""
     for word in _WORD.finditer(plain, max(offset - _LONG_WORD, 0), offset + _LONG_WORD):
         if word.start() < offset < word.end() and len(word[0]) < _LONG_WORD:
             return min(word.span(), key=lambda end: abs(end - offset))
@@ -266,7 +269,7 @@ def _outside_words(plain: str, offset: int) -> int:
 
 
 def _pairs(pieces: Sequence[Piece]) -> dict[int, int]:
-    """From the position of each opening mark to that of its closing one, inner pairs first."""
+    """Map the position of each opening mark to that of its closing one, inner pairs first."""
     pairs: dict[int, int] = {}
     opened: list[int] = []
     for at, piece in enumerate(pieces):
@@ -277,22 +280,22 @@ def _pairs(pieces: Sequence[Piece]) -> dict[int, int]:
     return pairs
 
 
-def _peeled(pieces: list[Piece]) -> tuple[list[Piece], list[Piece], list[Piece]]:
-    """A link or a control around all of the text needs no tags, and would keep it from being split into sentences."""
+def _split_off_outer_pair(pieces: list[Piece]) -> tuple[list[Piece], list[Piece], list[Piece]]:
+    """Split off a link or a control around all of the text. It needs no tags, which would hinder sentence splitting."""
     if pairs := _pairs(pieces):
-        said = [
+        content = [
             at
             for at, piece in enumerate(pieces)
             if has_text(piece) or (isinstance(piece, Mark) and piece.kind is TagKind.CONTENT)
         ]
         for start, end in pairs.items():
-            if start < said[0] and said[-1] < end:
+            if start < content[0] and content[-1] < end:
                 return pieces[: start + 1], pieces[start + 1 : end], pieces[end:]
     return [], pieces, []
 
 
 def _outer_runs(pieces: list[Piece]) -> dict[int, Words]:
-    """By their positions, the words that lie in no link or control."""
+    """Return the words that lie in no link or control, by their positions."""
     runs: dict[int, Words] = {}
     depth = 0
     for at, piece in enumerate(pieces):
@@ -303,24 +306,25 @@ def _outer_runs(pieces: list[Piece]) -> dict[int, Words]:
     return runs
 
 
-def _outer_style(pieces: list[Piece]) -> Style | None:
+def _outer_style(pieces: list[Piece]) -> RunStyle | None:
     return baseline_of(_outer_runs(pieces).values() or [piece for piece in pieces if isinstance(piece, Words)])
 
 
-def _blended(pieces: list[Piece]) -> list[Piece]:
-    """A run whose formatting does not show, such as a bold space, takes that of the text before or after it."""
+def _without_unseen_formatting(pieces: list[Piece]) -> list[Piece]:
+    """Give a run whose formatting does not show, such as a bold space, that of the text before or after it."""
     runs = _outer_runs(pieces)
     if len({words.style.key for words in runs.values()}) < 2:
         return pieces
     blended = [*pieces]
     later = [(at, words.style) for at, words in reversed(runs.items()) if has_text(words)]
-    before: list[Style] = []
+    before: list[RunStyle] = []
     for at, (text, style) in runs.items():
         if later and later[-1][0] == at:
             later.pop()
         beside = before + [other for _, other in later[-1:]]
-        is_junk = all(style.key != other.key for other in beside) or (before and style.differences(*before) <= FONTS)
-        if is_junk and (alike := [other for other in beside if style.passes_for(other, text)]):
+        differs_in_font_alone = bool(before) and style.differences(*before) <= FONTS
+        is_accidental = differs_in_font_alone or all(style.key != other.key for other in beside)
+        if is_accidental and (alike := [other for other in beside if style.passes_for(other, text)]):
             style = min(alike, key=lambda other: len(other.key)) if text.isspace() else alike[0]
             blended[at] = Words(text, style)
         before = [style]

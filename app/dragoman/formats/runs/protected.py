@@ -7,7 +7,7 @@ from itertools import groupby
 
 import regex
 
-from dragoman.formats.runs.formatting import Style
+from dragoman.formats.runs.formatting import RunStyle
 from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
 from dragoman.text.tagged import TagKind
 
@@ -35,13 +35,13 @@ _PATTERNS = {
 
 
 def protection_of(names: Iterable[str]) -> Protection:
-    """From the names and ids of a style and of those that it is based on."""
+    """Tell how a style protects its text, from its names and ids and those of the styles that it is based on."""
     words = " | ".join(" ".join(_NAME_WORD.findall(name)) for name in names).lower()
     return next((protection for protection, pattern in _PATTERNS.items() if pattern.search(words)), Protection.NONE)
 
 
-def with_protected_marks(pieces: Iterable[Piece], protection: Callable[[Style], Protection]) -> Iterator[Piece]:
-    """Each stretch of protected words becomes one mark, whose markup is those words.
+def with_protected_marks(pieces: Iterable[Piece], protection: Callable[[RunStyle], Protection]) -> Iterator[Piece]:
+    """Turn each stretch of protected words into one mark, whose markup is those words.
 
     The spaces at its ends belong to the sentence, and go on without their character style.
     """
@@ -52,7 +52,7 @@ def with_protected_marks(pieces: Iterable[Piece], protection: Callable[[Style], 
         runs = [piece for piece in group if isinstance(piece, Words)]
         text = "".join(run.text for run in runs)
         if kind is Protection.BETWEEN:
-            yield Mark(Unshown.WALL, runs, text=text)
+            yield Mark(Unshown.BOUNDARY, runs, text=text)
             continue
         end = len(text.rstrip())
         start = end - len(text.strip())

@@ -24,7 +24,7 @@ class Extent:
     within: set[int] = field(default_factory=set)  # it lies just inside these pairs
 
     def places(self, text: Text) -> list[Place]:
-        """The places in a translation that the range must reach."""
+        """Return the places in a translation that the range must reach."""
         places: list[Place] = []
         for index, tag in enumerate(text.tags):
             if tag.number in self.around:
@@ -43,8 +43,8 @@ class Extent:
 
 def enclose(parts: list[Any], start: int, end: int, label: str, numbers: Iterator[int]) -> Extent:
     """Put tags around parts[start:end] where it needs them. The parts are strings, tags, and marks that do not show."""
-    if not any(map(_is_said, chain(parts[:start], parts[end:]))):
-        return Extent(True, {part.number for part in parts if isinstance(part, Tag) and _is_said(part)})
+    if not any(map(_is_content, chain(parts[:start], parts[end:]))):
+        return Extent(True, {part.number for part in parts if isinstance(part, Tag) and _is_content(part)})
     extent = Extent(False)
     for before, after in reversed(list(pairwise([start - 1, *_loose_ends(parts, start, end), end]))):
         shown = _shown(parts[before + 1 : after])
@@ -61,7 +61,7 @@ def enclose(parts: list[Any], start: int, end: int, label: str, numbers: Iterato
     return extent
 
 
-def _is_said(part: object) -> bool:
+def _is_content(part: object) -> bool:
     return bool(part.strip()) if isinstance(part, str) else isinstance(part, Tag) and part.kind is TagKind.CONTENT
 
 
@@ -70,7 +70,7 @@ def _shown(parts: Sequence[Any]) -> list[Any]:
 
 
 def _is_one_pair(shown: Sequence[object]) -> bool:
-    """Whether the first and the last part are the two ends of a pair."""
+    """Tell whether the first and the last part are the two ends of a pair."""
     if len(shown) < 2:
         return False
     first, last = shown[0], shown[-1]
@@ -78,7 +78,7 @@ def _is_one_pair(shown: Sequence[object]) -> bool:
 
 
 def _loose_ends(parts: Sequence[object], start: int, end: int) -> list[int]:
-    """The positions of the paired tags in this stretch whose other ends lie outside it."""
+    """Return the positions of the paired tags in this stretch whose other ends lie outside it."""
     loose: dict[int, int] = {}
     for at in range(start, end):
         if isinstance(tag := parts[at], Tag) and tag.is_paired and loose.pop(tag.number, None) is None:

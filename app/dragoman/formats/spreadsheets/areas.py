@@ -38,7 +38,7 @@ class Area(NamedTuple):
         )
 
     def spanning(self, other: "Area") -> "Area":
-        """The smallest area that holds both."""
+        """Return the smallest area that holds both."""
         return Area(
             self.sheet,
             min(self.top, other.top),
@@ -66,7 +66,7 @@ class Site(NamedTuple):
 
     @property
     def corner(self) -> "Site":
-        """Its first cell alone."""
+        """The same site, reduced to its first cell."""
         first = self.cells.row(0).column(0)
         return Site(first, self.anchor or first)
 
@@ -98,7 +98,7 @@ def _area_in(address: str, sheet: str, site: Site | None) -> Area | None:
 
 
 def _lines(number: int, site: Site | None, axis: int, last: int) -> tuple[int, int]:
-    """The first and last row or column that a number stands for. The axis is the index of `top` or `left`."""
+    """Return the first and last row or column that a number stands for. `axis` is the index of `top` or `left`."""
     if number and site is None:
         return number, number
     if not number or site is None or site.anchor is None:

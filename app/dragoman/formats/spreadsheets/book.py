@@ -22,14 +22,14 @@ class Formula(NamedTuple):
     is_open_formula: bool = False
 
 
-class Table(NamedTuple):
+class NamedTable(NamedTuple):
     area: Area
     columns: list[str]  # case-folded
     heading_rows: int = 1
     total_rows: int = 0
 
     def selected(self, selector: str, host: Area) -> Area:
-        """The cells that a structured reference such as [[#This Row],[Price]] means for a formula in the host."""
+        """Return the cells that a structured reference such as [[#This Row],[Price]] means for a formula in `host`."""
         words = [word.casefold() for word in _SPECIFIER.findall(selector)]
         names = [re.sub(r"'(.)", r"\1", word.removeprefix("@")) for word in words if not word.startswith("#")]
         area = self.area
@@ -49,13 +49,13 @@ class Book:
 
     sheets: list[str] = field(default_factory=list)
     names: dict[str, list[Formula]] = field(default_factory=dict)  # several sheets may each define a name
-    tables: dict[str, Table] = field(default_factory=dict)
+    tables: dict[str, NamedTable] = field(default_factory=dict)
     pivots: Flow = NO_TEXT  # the headings and items that pivot tables go by
     has_regular_expressions: bool = False  # in criteria, in place of wildcards
     matches_whole_cells: bool = True
 
     def areas(self, reference: str, site: Site) -> list[Area] | None:
-        """The cells of a reference in either syntax. None for a defined name, and for cells of another file."""
+        """Return the cells of a reference in either syntax, or None for a defined name or cells of another file."""
         if reference.startswith("[") and ((areas := self.open_areas(reference[1:-1], site)) or "'#$" in reference):
             return areas or None
         name, bracket, selector = reference.partition("[")
@@ -73,7 +73,7 @@ class Book:
         return list(self._on_sheets(area, *_unquoted(sheets).split(":")))
 
     def open_areas(self, addresses: str, site: Site | None = None) -> list[Area]:
-        """The cells of OpenDocument's addresses, such as $Sheet1.A1:.B4, of which there may be several."""
+        """Return the cells of OpenDocument's addresses, such as $Sheet1.A1:.B4, of which there may be several."""
         areas: list[Area] = []
         for address in re.findall(r"(?:'[^']*+'|[^ '])++", addresses):
             corners = [] if "'#" in address else _OPEN_CORNER.findall(address)
@@ -84,7 +84,7 @@ class Book:
         return areas
 
     def _on_sheets(self, area: Area, *ends: str) -> Iterator[Area]:
-        """On one sheet, on all from one to another, or on every sheet where none is named."""
+        """Yield the area on one sheet, on all from one to another, or on every sheet where none is named."""
         if len(set(ends)) == 1 and ends[0]:
             yield area._replace(sheet=ends[0])
             return
@@ -94,7 +94,7 @@ class Book:
 
 
 def is_worded_sheet_name(name: str) -> bool:
-    """Whether somebody chose words for it, which the reader of a translation may miss."""
+    """Tell whether somebody chose words for a sheet's name, which the reader of a translation may miss."""
     return has_letters(name) and not _DEFAULT_SHEET.fullmatch(name.casefold())
 
 

@@ -37,7 +37,7 @@ class Cell:
     target: str | None = None  # what it says in the translated file, where that differs
 
 
-class Sets:
+class DisjointSets:
     """Disjoint sets (union-find). Anything is alone in its set until it is joined to another."""
 
     def __init__(self) -> None:
@@ -52,12 +52,12 @@ class Sets:
         return member
 
     def join(self, member: Hashable, other: Hashable) -> None:
-        """The other's set keeps its representative."""
+        """Merge two members' sets. That of `other` keeps its representative."""
         if (first := self.find(member)) != (second := self.find(other)):
             self._parents[first] = second
 
 
-class Index:
+class CellIndex:
     def __init__(self, cells: Iterable[Cell]) -> None:
         self._large: dict[str, list[Cell]] = {}
         places: dict[tuple[str, int], list[tuple[int, Cell]]] = {}
@@ -76,7 +76,7 @@ class Index:
         self._cells = [[cell for _, cell in column] for column in columns]
 
     def within(self, area: Area, passed: dict[int, dict[int, int]] | None = None) -> Iterator[Cell]:
-        """The cells in an area.
+        """Yield the cells in an area.
 
         With `passed`, cells that an earlier call gave together are stood for by one of them. So a long column costs
         little however many formulas look at it, also when each looks at one row more than the last.

@@ -13,8 +13,8 @@ from fnmatch import fnmatchcase
 from dragoman.formats.document import UnfitError
 from dragoman.formats.spreadsheets.areas import Area
 from dragoman.formats.spreadsheets.book import Book, Formula
-from dragoman.formats.spreadsheets.cells import Cell, Computed, Flow, Index, Sets
-from dragoman.formats.spreadsheets.tracing import Tracer
+from dragoman.formats.spreadsheets.cells import Cell, CellIndex, Computed, DisjointSets, Flow
+from dragoman.formats.spreadsheets.tracing import FormulaTracer
 from dragoman.text.words import has_letters
 from dragoman_messages.message import Message
 
@@ -46,9 +46,9 @@ class _Group:
 class _Search:
     """Finds the typed cells and the strings that flows lead to through other formulas, passing each cell once."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: CellIndex) -> None:
         self.cells: set[Cell] = set()
-        self.sets = Sets()  # each origin, with all that it leads to
+        self.sets = DisjointSets()  # each origin, with all that it leads to
         self.others: list[tuple[Hashable, str | Computed]] = []  # each with an origin that leads to it
         self._index = index
         self._passed: dict[int, dict[int, int]] = {}
@@ -80,34 +80,34 @@ class Dependencies:
         self._book, self._texts = book, texts
         self._formulas = [cell for cell, _ in formulas]
         self.has_formulas = bool(formulas)
-        self.cells = Index([*texts, *self._formulas])
-        self.tracer = Tracer(book, self.cells)
+        self.cells = CellIndex([*texts, *self._formulas])
+        self.tracer = FormulaTracer(book, self.cells)
         for cell, formula in formulas:
             cell.flow = self.tracer.trace(formula)
         self._groups: dict[Cell, _Group] = {}
         self._criteria: set[Cell] = set()
         self._numbers: set[Cell] = set()
-        self._holders = Sets()
+        self._holders = DisjointSets()
         self._twins: dict[Hashable, list[Cell]] = {}
         self._special = _EXPRESSION if book.has_regular_expressions else _WILDCARD
 
     def add_choices(self, area: Area, choices: Flow) -> None:
-        """These cells hold one of the choices, or will once somebody fills them in."""
+        """Note that these cells hold one of the choices, or will once somebody fills them in."""
         self._formulas.append(Cell(area, flow=choices))
         self.tracer.compare(frozenset({area}), choices)
 
     def link(self, flow: Flow) -> None:
-        """Equal texts among these must remain equal, and different ones different."""
+        """Require that equal texts among these remain equal, and different ones different."""
         self.tracer.compare(flow, flow)
 
     def limit(self, area: Area, length: int) -> None:
-        """A cell whose text is longer already is not held to it."""
+        """Limit the length of these cells' translations, except where the text is longer already."""
         for cell in self.cells.within(area):
             if len(cell.text) <= length:
                 cell.max_length = min(length, cell.max_length or length)
 
     def decide(self) -> None:
-        """Set `stays` on the cells that must."""
+        """Set `stays` on the cells that must not be translated."""
         uses = self.tracer.uses
         if any(vars(uses).values()):
             self._decide(self._with_formulas(self._texts, own_text_counts=True))
@@ -116,7 +116,7 @@ class Dependencies:
                 self._twins.setdefault(self._holders.find(cell.holder), []).append(cell)
 
     def twins(self, cell: Cell) -> list[Cell]:
-        """The cells that get one translation with this one, itself among them, in the order that they were given."""
+        """Return the cells that share one translation with this one, itself among them, in the order given."""
         return self._twins.get(self._holders.find(cell.holder), [cell])
 
     def translate(self, cell: Cell, text: str) -> None:
@@ -147,7 +147,7 @@ class Dependencies:
         return None
 
     def stale_results(self) -> Iterator[tuple[Cell, str | None]]:
-        """The formulas whose last result shows translated text, each with its new result if that is certain."""
+        """Yield the formulas whose last result shows translated text, each with its new result if that is certain."""
         changed = [cell for cell in self._texts if cell.target is not None]
         if not changed or not any(cell.flow and cell.text for cell in self._formulas):
             return
@@ -162,7 +162,7 @@ class Dependencies:
                     yield cell, cell.target
 
     def translations_in(self, flow: Flow) -> dict[str, str]:
-        """Targets by their sources, for a copy of these cells such as a chart or a filter keeps."""
+        """Return these cells' targets by their sources, for a copy of them such as a chart or a filter keeps."""
         cells = (cell for area in _sources(flow) for cell in self.cells.within(area))
         return {cell.text: cell.target for cell in cells if cell.target is not None}
 
@@ -180,12 +180,12 @@ class Dependencies:
             return None
         return re.sub("|".join(map(re.escape, changes)), lambda found: changes[found[0]], cell.text)
 
-    def _with_formulas(self, texts: list[Cell], *, own_text_counts: bool) -> Index:
-        """An index of these cells and of the formulas that may show them. The end of a long chain is kept in doubt."""
-        typed = Index(texts)
+    def _with_formulas(self, texts: list[Cell], *, own_text_counts: bool) -> CellIndex:
+        """Index these cells and the formulas that may show them. In doubt, the end of a long chain is included."""
+        typed = CellIndex(texts)
         formulas = [cell for cell in self._formulas if cell.flow]
         for _ in range(_PASSES):
-            computed, count = Index(formulas), len(formulas)
+            computed, count = CellIndex(formulas), len(formulas)
             formulas = [
                 cell
                 for cell in formulas
@@ -194,9 +194,9 @@ class Dependencies:
             ]
             if len(formulas) == count:
                 break
-        return Index([*texts, *formulas]) if formulas else typed
+        return CellIndex([*texts, *formulas]) if formulas else typed
 
-    def _decide(self, index: Index) -> None:
+    def _decide(self, index: CellIndex) -> None:
         uses = self.tracer.uses
         read, numbers, compared, criteria = (_Search(index) for _ in range(4))
         # A heading is never what a formula computes with, so a whole sheet is not searched for numbers.
@@ -254,7 +254,7 @@ class Dependencies:
         self._settle_groups()
 
     def _add_criterion(self, group: _Group, criterion: str) -> None:
-        operator = found[0] if (found := _OPERATOR.match(criterion)) else ""
+        operator = _OPERATOR.findall(criterion)[0]  # the pattern also matches nothing
         text = criterion[len(operator) :]
         group.constants.update(map(_comparable, (criterion, text)))
         if operator not in ("", "=", "<>"):
@@ -283,11 +283,11 @@ def _comparable(text: str) -> str:
 
 
 def _pattern(wildcards: str) -> str:
-    """For fnmatch. A tilde takes the meaning from the sign after it."""
+    """Turn a spreadsheet's wildcards into a pattern for fnmatch. A tilde escapes the sign after it."""
     return re.sub(r"~([*?~])|(\[)", lambda found: f"[{found[1] or found[2]}]", wildcards.casefold())
 
 
 def _sources(flow: Iterable[Area | str | Computed]) -> list[Area]:
-    """The areas whose text a result shows, whole or as a part of it."""
+    """Return the areas whose text a result shows, whole or as a part of it."""
     leaves = (leaf.part if isinstance(leaf, Computed) else leaf for leaf in flow)
     return [leaf for leaf in leaves if isinstance(leaf, Area)]

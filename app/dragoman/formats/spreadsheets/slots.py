@@ -12,7 +12,7 @@ from dragoman.formats.units import Translation
 def checked(
     slots: Iterable[Slot], paragraph: Paragraph, check: Callable[[], None], spare: int | None = None
 ) -> Iterator[Slot]:
-    """The check sees the paragraph with the translation in it. If it raises UnfitError, that is taken out again.
+    """Make each slot call `check` once its translation is in the paragraph, and undo that on an UnfitError.
 
     `spare` is how many characters the paragraph may grow by.
     """

@@ -12,28 +12,28 @@ from typing import NamedTuple
 from dragoman.text.words import has_letters
 
 
-class String(NamedTuple):
+class StringNode(NamedTuple):
     text: str
 
 
-class Number(NamedTuple):
+class NumberNode(NamedTuple):
     value: float | None  # None for an error value; an argument that is left out is 0
 
 
-class Reference(NamedTuple):
+class ReferenceNode(NamedTuple):
     """To cells, a table's column or a defined name, as it is written."""
 
     text: str
 
 
-class Call(NamedTuple):
+class CallNode(NamedTuple):
     """A function, in capitals and without its vendor's prefix, or one of the operators below."""
 
     name: str
     arguments: tuple["Node", ...]
 
 
-Node = String | Number | Reference | Call
+Node = StringNode | NumberNode | ReferenceNode | CallNode
 
 EQUAL, ORDERED, JOIN, ARITHMETIC, RANGE, GROUP, UNKNOWN = "=", "<", "&", "+", ":", "(", "?"
 
@@ -67,13 +67,13 @@ _EXCEL_TOKEN, _OPEN_TOKEN = (
     for reference in (_EXCEL_REFERENCE, _OPEN_REFERENCE)
 )
 _VENDOR = re.compile(r"^(?:_XL\w\w\.|COM\.MICROSOFT\.|ORG\.OPENOFFICE\.|ORG\.LIBREOFFICE\.|LEGACY\.)+")
-_TRUTHS = {"TRUE": Number(1), "FALSE": Number(0)}
+_TRUTHS = {"TRUE": NumberNode(1), "FALSE": NumberNode(0)}
 _DEEPEST = 80  # Excel allows 64 levels
 
 
 @lru_cache(maxsize=1024)
 def parse(formula: str, *, is_open_formula: bool = False) -> Node:
-    """Never fails: what is nested too deeply becomes the arguments of an unknown function."""
+    """Parse a formula. It never fails: what is nested too deeply becomes the arguments of an unknown function."""
     return _call(GROUP, (_OPEN_TOKEN if is_open_formula else _EXCEL_TOKEN).finditer(formula), 0)
 
 
@@ -84,16 +84,16 @@ def has_words(formula: str) -> bool:
 def _call(name: str, tokens: Iterator[re.Match[str]], depth: int) -> Node:
     """Read the arguments up to the closing bracket."""
     if depth > _DEEPEST:
-        return Call(UNKNOWN, tuple(Reference(token[0]) for token in tokens if token.lastgroup == "reference"))
+        return CallNode(UNKNOWN, tuple(ReferenceNode(token[0]) for token in tokens if token.lastgroup == "reference"))
     arguments: list[list[Node | str]] = [[]]
     for token in tokens:
         kind, text = token.lastgroup, token[0]
         if kind == "reference":
-            arguments[-1].append(_TRUTHS.get(text.upper()) or Reference(text))
+            arguments[-1].append(_TRUTHS.get(text.upper()) or ReferenceNode(text))
         elif kind == "string":
-            arguments[-1].append(String(text[1:-1].replace('""', '"')))
+            arguments[-1].append(StringNode(text[1:-1].replace('""', '"')))
         elif kind in ("number", "error"):
-            arguments[-1].append(Number(float(text) if kind == "number" else None))
+            arguments[-1].append(NumberNode(float(text) if kind == "number" else None))
         elif kind == "function":
             arguments[-1].append(_call(_VENDOR.sub("", text[:-1].upper()), tokens, depth + 1))
         elif text in "({":
@@ -108,7 +108,7 @@ def _call(name: str, tokens: Iterator[re.Match[str]], depth: int) -> Node:
     if name in _TRUTHS:
         return _TRUTHS[name]
     nodes = tuple(map(_expression, arguments))
-    return nodes[0] if name == GROUP and len(nodes) == 1 else Call(name, nodes)
+    return nodes[0] if name == GROUP and len(nodes) == 1 else CallNode(name, nodes)
 
 
 def _is_among(operators: set[str], item: Node | str) -> bool:
@@ -118,18 +118,18 @@ def _is_among(operators: set[str], item: Node | str) -> bool:
 def _expression(items: list[Node | str]) -> Node:
     if len(items) == 1 and not isinstance(items[0], str):
         return items[0]
-    if len(items) == 2 and items[0] == "-" and isinstance(items[1], Number) and items[1].value:
-        return Number(-items[1].value)
+    if len(items) == 2 and items[0] == "-" and isinstance(items[1], NumberNode) and items[1].value:
+        return NumberNode(-items[1].value)
     if len(items) == 3 and isinstance(sign := items[1], str) and sign in _OPERATOR_NAMES:
         # The commonest case, two operands, needs no sorting out.
         left, right = items[0], items[2]
         if not isinstance(left, str) and not isinstance(right, str):
-            return Call(_OPERATOR_NAMES[sign], (left, right))
+            return CallNode(_OPERATOR_NAMES[sign], (left, right))
     if signs := {item for item in items if isinstance(item, str)}:
         for name, operators in _OPERATORS:
             if not operators.isdisjoint(signs):
                 parts = groupby(items, partial(_is_among, operators))
-                return Call(name, tuple(_expression(list(part)) for is_operator, part in parts if not is_operator))
+                return CallNode(name, tuple(_expression(list(part)) for is_operator, part in parts if not is_operator))
     # What is left stands side by side in a union or an intersection.
     nodes = tuple(item for item in items if not isinstance(item, str))
-    return Call(GROUP, nodes) if len(nodes) > 1 else nodes[0] if nodes else Number(0)
+    return CallNode(GROUP, nodes) if len(nodes) > 1 else nodes[0] if nodes else NumberNode(0)

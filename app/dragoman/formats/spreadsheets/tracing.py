@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dragoman.formats.spreadsheets import functions
 from dragoman.formats.spreadsheets.areas import LAST_COLUMN, LAST_ROW, Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Book, Formula
-from dragoman.formats.spreadsheets.cells import NO_TEXT, UNFORESEEN, Computed, Flow, Index
+from dragoman.formats.spreadsheets.cells import NO_TEXT, UNFORESEEN, CellIndex, Computed, Flow
 from dragoman.formats.spreadsheets.syntax import (
     ARITHMETIC,
     EQUAL,
@@ -17,13 +17,13 @@ from dragoman.formats.spreadsheets.syntax import (
     JOIN,
     ORDERED,
     RANGE,
-    Call,
+    CallNode,
     Node,
-    Number,
-    Reference,
-    String,
+    NumberNode,
+    ReferenceNode,
+    StringNode,
     parse,
-)
+)  # fmt: skip
 from dragoman.text.words import has_letters
 
 THIS_CELL = "_this.cell"  # in a rule for formatting or validation, the cell that it is applied to
@@ -32,10 +32,10 @@ _ANY_TEXT = re.compile(r"[<>=]*(?:\**\??\**|\.[*+])")
 _OPERATOR = re.compile(r"<>|[<>]=?|=")
 _GAP = "\0"  # in the outline of an address, a part that is computed
 _ROWS_COMPUTED = re.compile(r"(\$?[A-Z]{1,3})\$?[\d\0]+(?::(\$?[A-Z]{1,3})\$?[\d\0]+)?", re.IGNORECASE)
-_MOST_SPELLED = 2000  # cells whose text is looked at to see what an INDIRECT means
+_MOST_NAMING_CELLS = 2000  # cells whose text is looked at to see what an INDIRECT means
 
 
-class Comparison(NamedTuple):
+class TextComparison(NamedTuple):
     keys: Flow
     values: Flow
     is_ordered: bool = False  # by the alphabet, and not just for being equal
@@ -49,24 +49,24 @@ class Uses:
     read: set[Area | str | Computed] = field(default_factory=set)  # any change of its wording may change a result
     numbers: set[Area | str | Computed] = field(default_factory=set)  # it counts as a number if it looks like one
     searched: set[Area | str | Computed] = field(default_factory=set)  # a search for 5 finds the text "5" in it
-    comparisons: set[Comparison] = field(default_factory=set)
+    comparisons: set[TextComparison] = field(default_factory=set)
     searches: set[tuple[Flow, str]] = field(default_factory=set)  # each with a pattern of wildcards
     labels: set[str] = field(default_factory=set)  # texts by which OpenFormula finds a row or a column
 
 
-class Tracer:
-    def __init__(self, book: Book, cells: Index) -> None:
-        """The cells are those with text or a formula. They tell what an indirect reference or a criterion names."""
+class FormulaTracer:
+    def __init__(self, book: Book, cells: CellIndex) -> None:
+        """`cells` are those with text or a formula. They tell what an indirect reference or a criterion names."""
         self.uses = Uses()
         self._book, self._cells = book, cells
         self._site = Site.of(Area(""))
         self._is_rule = False
         self._names: dict[str, Flow] = {}
         self._variables: dict[str, Flow] = {}
-        self._spelled_in: dict[tuple[Area, str], Flow] = {}
+        self._named_in: dict[tuple[Area, str], Flow] = {}
 
     def trace(self, formula: Formula, *, is_rule: bool = False) -> Flow:
-        """A rule formats or validates cells. One that measures a text is meant for its translation as well."""
+        """Return where a formula's text may come from. A rule for formatting or validation may measure any wording."""
         outer = self._site, self._variables, self._is_rule
         self._site, self._variables, self._is_rule = formula.site, {THIS_CELL: frozenset({formula.site.cells})}, is_rule
         try:
@@ -79,15 +79,15 @@ class Tracer:
             self.uses.searched.update(values)
         if keys and values:
             is_ordered |= has_criteria and not self._book.matches_whole_cells
-            self.uses.comparisons.add(Comparison(keys, values, is_ordered, has_criteria))
+            self.uses.comparisons.add(TextComparison(keys, values, is_ordered, has_criteria))
 
     def flow(self, node: Node) -> Flow:
-        if isinstance(node, Reference):
+        if isinstance(node, ReferenceNode):
             return self._referred(node.text)
-        if isinstance(node, String):
+        if isinstance(node, StringNode):
             is_pattern = ("*" in node.text or "?" in node.text) and not _ANY_TEXT.fullmatch(node.text)
             return frozenset({node.text}) if is_pattern or has_letters(node.text) else NO_TEXT
-        if isinstance(node, Number):
+        if isinstance(node, NumberNode):
             return NO_TEXT
         name, arguments = node
         if name == ARITHMETIC or name.partition(".")[0] in functions.CONVERTING:
@@ -102,8 +102,8 @@ class Tracer:
             return _joined(self._all(arguments))
         if name in functions.WITH_CRITERIA:
             return self._with_criteria(arguments, functions.WITH_CRITERIA[name])
-        rule, fewest = _RULES.get("DSUM" if name in functions.DATABASE else name, (Tracer._unknown, 0))
-        return (rule if len(arguments) >= fewest else Tracer._unknown)(self, name, arguments)
+        rule, fewest = _RULES.get("DSUM" if name in functions.DATABASE else name, (FormulaTracer._unknown, 0))
+        return (rule if len(arguments) >= fewest else FormulaTracer._unknown)(self, name, arguments)
 
     def _all(self, nodes: Iterable[Node]) -> Flow:
         return NO_TEXT.union(*map(self.flow, nodes))
@@ -131,8 +131,8 @@ class Tracer:
         return frozenset(map(Area, [*filter(None, sheets)] or self._book.sheets))
 
     def _is_range(self, node: Node) -> bool:
-        """Whether it means exactly the area that it is traced to, so that its first column is that area's."""
-        if not isinstance(node, Reference) or node.text.casefold() in self._variables:
+        """Tell whether a node means exactly the area that it is traced to, so that its first column is that area's."""
+        if not isinstance(node, ReferenceNode) or node.text.casefold() in self._variables:
             return False
         formulas = self._book.names.get(node.text.casefold()) or [Formula(node.text, self._site)]
         for text, site, _ in formulas:
@@ -143,8 +143,8 @@ class Tracer:
         return True
 
     def _line(self, node: Node, flow: Flow, number: Node, pick: Callable[[Area, int], Area]) -> Flow:
-        """One row or column of a range, where the formula says which."""
-        if isinstance(number, Number) and 1 <= (number.value or 0) <= LAST_ROW and self._is_range(node):
+        """Return one row or column of a range, where the formula says which."""
+        if isinstance(number, NumberNode) and 1 <= (number.value or 0) <= LAST_ROW and self._is_range(node):
             return frozenset(pick(area, int(number.value or 0) - 1) for area in _areas(flow))
         return flow
 
@@ -156,11 +156,11 @@ class Tracer:
     def _compared(self, name: str, arguments: Sequence[Node]) -> Flow:
         for one, other in (arguments, arguments[::-1]) if len(arguments) == 2 else ():
             # These idioms ask whether a cell is empty, and how it begins or ends. Conditional formats are made of them.
-            if isinstance(one, Call) and one.name == "LEN" and isinstance(other, Number) and other.value == 0:
+            if isinstance(one, CallNode) and one.name == "LEN" and isinstance(other, NumberNode) and other.value == 0:
                 self._all(one.arguments)
                 return NO_TEXT
-            is_worded = isinstance(other, String) and has_letters(other.text)
-            if isinstance(one, Call) and one.name in ("LEFT", "RIGHT") and name == EQUAL and is_worded:
+            is_worded = isinstance(other, StringNode) and has_letters(other.text)
+            if isinstance(one, CallNode) and one.name in ("LEFT", "RIGHT") and name == EQUAL and is_worded:
                 text = _without_wildcards(str(other[0]))
                 self.uses.searches.add((self.flow(one.arguments[0]), f"{text}*" if one.name == "LEFT" else f"*{text}"))
                 self._all(one.arguments[1:])
@@ -171,7 +171,7 @@ class Tracer:
     def _search(self, name: str, arguments: Sequence[Node]) -> Flow:
         sought = arguments[0]
         is_expression = self._book.has_regular_expressions and not str(sought[0]).replace(" ", "").isalnum()
-        if isinstance(sought, String) and has_letters(sought.text) and not is_expression:
+        if isinstance(sought, StringNode) and has_letters(sought.text) and not is_expression:
             text = sought.text if name == "SEARCH" else _without_wildcards(sought.text)
             self.uses.searches.add((self._all(arguments[1:]), f"*{text}*"))
         else:
@@ -181,9 +181,9 @@ class Tracer:
     def _with_criteria(self, arguments: Sequence[Node], first: int) -> Flow:
         for cells, criterion in zip(arguments[first::2], arguments[first + 1 :: 2], strict=False):
             is_ordered = False
-            if isinstance(criterion, Call) and criterion.name == JOIN and len(criterion.arguments) == 2:
+            if isinstance(criterion, CallNode) and criterion.name == JOIN and len(criterion.arguments) == 2:
                 operator, operand = criterion.arguments
-                if isinstance(operator, String) and _OPERATOR.fullmatch(operator.text):
+                if isinstance(operator, StringNode) and _OPERATOR.fullmatch(operator.text):
                     criterion, is_ordered = operand, operator.text not in ("=", "<>")
             self.compare(self.flow(criterion), self.flow(cells), is_ordered=is_ordered, has_criteria=True)
         self._all([*arguments[:first], *arguments[first + (len(arguments) - first) // 2 * 2 :]])
@@ -192,17 +192,18 @@ class Tracer:
     def _table_lookup(self, name: str, arguments: Sequence[Node]) -> Flow:
         key, table, number, *is_sorted = arguments
         cells, pick = self.flow(table), Area.column if name == "VLOOKUP" else Area.row
-        first = self._line(table, cells, Number(1), pick)
-        self.compare(self.flow(key), first, is_ordered=is_sorted != [Number(0)], has_criteria=True)
+        first = self._line(table, cells, NumberNode(1), pick)
+        self.compare(self.flow(key), first, is_ordered=is_sorted != [NumberNode(0)], has_criteria=True)
         self._all(arguments[2:])
         return self._line(table, cells, number, pick)
 
     def _lookup(self, name: str, arguments: Sequence[Node]) -> Flow:
         modes = list(arguments[4:] if name == "XLOOKUP" else arguments[2:])
         if name.startswith("X"):
-            is_exact = modes[:1] in ([], [Number(0)], [Number(2)]) and modes[1:] in ([], [Number(1)], [Number(-1)])
+            matches_exactly = modes[:1] in ([], [NumberNode(0)], [NumberNode(2)])
+            is_exact = matches_exactly and modes[1:] in ([], [NumberNode(1)], [NumberNode(-1)])
         else:
-            is_exact = name == "MATCH" and modes == [Number(0)]
+            is_exact = name == "MATCH" and modes == [NumberNode(0)]
         values = self.flow(arguments[1])
         self.compare(self.flow(arguments[0]), values, is_ordered=not is_exact, has_criteria=True)
         results = self._all(arguments[2:])
@@ -225,7 +226,7 @@ class Tracer:
     def _offset(self, name: str, arguments: Sequence[Node]) -> Flow:
         start, *sizes = arguments
         self._all(sizes)
-        rows, columns, height, width = [*sizes, Number(0), Number(0)][:4]
+        rows, columns, height, width = [*sizes, NumberNode(0), NumberNode(0)][:4]
         moved = set()
         for area in _areas(cells := self.flow(start)):
             top, bottom = _shifted(area.top, area.bottom, rows, height, LAST_ROW)
@@ -249,12 +250,12 @@ class Tracer:
         if name == "SORTBY":
             self.uses.read.update(rest)
         else:
-            column = arguments[1] if len(arguments) in (2, 3) else Number(len(arguments) == 1)
+            column = arguments[1] if len(arguments) in (2, 3) else NumberNode(1 if len(arguments) == 1 else 0)
             self.uses.read.update(self._line(arguments[0], cells, column, Area.column))
         return cells
 
     def _shown_after_first(self, name: str, arguments: Sequence[Node]) -> Flow:
-        """HYPERLINK and CELL read their first argument, and may give the text of their second."""
+        """Trace HYPERLINK and CELL, which read their first argument and may give the text of their second."""
         first, rest = self.flow(arguments[0]), self._all(arguments[1:])
         self.uses.read.update(first)
         if name == "CELL":
@@ -274,7 +275,7 @@ class Tracer:
         return NO_TEXT
 
     def _database(self, name: str, arguments: Sequence[Node]) -> Flow:
-        """Criteria match the beginning of a text, in the columns that they name by their headings."""
+        """Trace DSUM and its like. Criteria match the beginning of a text, in the columns that they name."""
         table, column, criteria = map(self.flow, arguments[:3])
         self.uses.read.update(column, criteria)
         named = [cell for area in _areas(criteria) for cell in self._cells.within(area)]
@@ -291,31 +292,31 @@ class Tracer:
     def _indirect(self, name: str, arguments: Sequence[Node]) -> Flow:
         address = arguments[0]
         self.uses.read.update(self._all(arguments))
-        if isinstance(address, Call) and address.name == "ADDRESS":
+        if isinstance(address, CallNode) and address.name == "ADDRESS":
             return self._anywhere([self._site.cells.sheet] if len(address.arguments) < 5 else ())
-        if list(arguments[1:]) not in ([], [Number(1)]):
-            return self._spelled(_GAP)
+        if list(arguments[1:]) not in ([], [NumberNode(1)]):
+            return self._cells_named_by(_GAP)
         # The usual way to a list that depends on a choice: a cell holds the list's name, with spaces for underscores.
-        if isinstance(address, Call) and address.name == "SUBSTITUTE" and isinstance(address.arguments[0], Reference):
-            address = address.arguments[0]
-        if isinstance(address, Reference) and len(areas := _areas(source := self.flow(address))) == len(source):
-            return NO_TEXT.union(*map(self._spelled_by_cells, areas))
-        is_joined = isinstance(address, Call) and address.name in (JOIN, "CONCAT", "CONCATENATE")
-        parts = address.arguments if isinstance(address, Call) and is_joined else [address]
-        return self._spelled("".join(part.text if isinstance(part, String) else _GAP for part in parts))
+        if isinstance(address, CallNode) and address.name == "SUBSTITUTE":
+            address = address.arguments[0] if isinstance(address.arguments[0], ReferenceNode) else address
+        if isinstance(address, ReferenceNode) and len(areas := _areas(source := self.flow(address))) == len(source):
+            return NO_TEXT.union(*map(self._cells_named_in, areas))
+        is_joined = isinstance(address, CallNode) and address.name in (JOIN, "CONCAT", "CONCATENATE")
+        parts = address.arguments if isinstance(address, CallNode) and is_joined else [address]
+        return self._cells_named_by("".join(part.text if isinstance(part, StringNode) else _GAP for part in parts))
 
-    def _spelled_by_cells(self, area: Area) -> Flow:
-        """What these cells name now, and any name or table that may be typed into them later."""
-        if (key := (area, self._site.cells.sheet)) not in self._spelled_in:
+    def _cells_named_in(self, area: Area) -> Flow:
+        """Return what these cells name now, and any name or table that may be typed into them later."""
+        if (key := (area, self._site.cells.sheet)) not in self._named_in:
             texts = {cell.text if cell.flow is None else _GAP for cell in self._cells.within(area)}
-            texts = {_GAP} if len(texts) > _MOST_SPELLED else texts
+            texts = {_GAP} if len(texts) > _MOST_NAMING_CELLS else texts
             texts.update(name for name in (*self._book.names, *self._book.tables) if not name.startswith("_xlnm"))
-            self._spelled_in[key] = NO_TEXT  # for a name that is defined by such a reference
-            self._spelled_in[key] = NO_TEXT.union(*map(self._spelled, texts))
-        return self._spelled_in[key]
+            self._named_in[key] = NO_TEXT  # for a name that is defined by such a reference
+            self._named_in[key] = NO_TEXT.union(*map(self._cells_named_by, texts))
+        return self._named_in[key]
 
-    def _spelled(self, address: str) -> Flow:
-        """The cells of an address that is written as text, and so does not follow when a table's heading changes."""
+    def _cells_named_by(self, address: str) -> Flow:
+        """Return the cells of an address written as text, which does not follow when a table's heading changes."""
         here = Site.of(self._site.cells.row(0).column(0))
         name, bracket, selector = address.partition("[")
         if bracket or address == _GAP:
@@ -335,30 +336,30 @@ class Tracer:
         if not (area := area_of(cells, "")):
             return self._anywhere()
         sheets = self._book.sheets if mark or not here.cells.sheet else [here.cells.sheet]
-        is_named = sheet.strip("$'").casefold() in sheets
-        return frozenset(area._replace(sheet=each) for each in ([sheet.strip("$'").casefold()] if is_named else sheets))
+        sheet = sheet.strip("$'").casefold()
+        return frozenset(area._replace(sheet=each) for each in ([sheet] if sheet in sheets else sheets))
 
 
 # The functions that have a rule of their own, each with the fewest arguments that it takes.
-_RULES: dict[str, tuple[Callable[[Tracer, str, Sequence[Node]], Flow], int]] = {
+_RULES: dict[str, tuple[Callable[[FormulaTracer, str, Sequence[Node]], Flow], int]] = {
     name: (rule, fewest)
     for names, rule, fewest in (
-        (f"{EQUAL} {ORDERED}", Tracer._compared, 0),
-        (RANGE, Tracer._range, 0),
-        ("SEARCH FIND", Tracer._search, 2),
-        ("VLOOKUP HLOOKUP", Tracer._table_lookup, 3),
-        ("LOOKUP MATCH XLOOKUP XMATCH", Tracer._lookup, 2),
-        ("IF CHOOSE", Tracer._choose, 1),
-        ("SWITCH", Tracer._switch, 3),
-        ("INDEX", Tracer._index, 1),
-        ("OFFSET", Tracer._offset, 3),
-        ("UNIQUE", Tracer._distinct, 1),
-        ("SORT SORTBY", Tracer._sorted, 1),
-        ("HYPERLINK CELL", Tracer._shown_after_first, 1),
-        ("LET", Tracer._let, 3),
-        ("GETPIVOTDATA", Tracer._pivot_data, 2),
-        ("DSUM", Tracer._database, 3),
-        ("INDIRECT", Tracer._indirect, 1),
+        (f"{EQUAL} {ORDERED}", FormulaTracer._compared, 0),
+        (RANGE, FormulaTracer._range, 0),
+        ("SEARCH FIND", FormulaTracer._search, 2),
+        ("VLOOKUP HLOOKUP", FormulaTracer._table_lookup, 3),
+        ("LOOKUP MATCH XLOOKUP XMATCH", FormulaTracer._lookup, 2),
+        ("IF CHOOSE", FormulaTracer._choose, 1),
+        ("SWITCH", FormulaTracer._switch, 3),
+        ("INDEX", FormulaTracer._index, 1),
+        ("OFFSET", FormulaTracer._offset, 3),
+        ("UNIQUE", FormulaTracer._distinct, 1),
+        ("SORT SORTBY", FormulaTracer._sorted, 1),
+        ("HYPERLINK CELL", FormulaTracer._shown_after_first, 1),
+        ("LET", FormulaTracer._let, 3),
+        ("GETPIVOTDATA", FormulaTracer._pivot_data, 2),
+        ("DSUM", FormulaTracer._database, 3),
+        ("INDIRECT", FormulaTracer._indirect, 1),
     )
     for name in names.split()
 }
@@ -377,11 +378,11 @@ def _without_wildcards(text: str) -> str:
 
 
 def _shifted(first: int, last: int, shift: Node, size: Node, limit: int) -> tuple[int, int]:
-    """The rows or columns that OFFSET may reach. A size of 0 is one that was left out."""
-    if not isinstance(shift, Number) or abs(shift.value or 0) > limit:
+    """Return the rows or columns that OFFSET may reach. A size of 0 is one that was left out."""
+    if not isinstance(shift, NumberNode) or abs(shift.value or 0) > limit:
         return 1, limit
     first, last = first + int(shift.value or 0), last + int(shift.value or 0)
-    if isinstance(size, Number) and 0 <= (size.value or 0) <= limit:
+    if isinstance(size, NumberNode) and 0 <= (size.value or 0) <= limit:
         return first, last + max(int(size.value or 0) - 1, 0)
     # Only a count is sure not to be negative, which would make the range reach backwards.
-    return first if isinstance(size, Call) and size.name.startswith("COUNT") else 1, limit
+    return first if isinstance(size, CallNode) and size.name.startswith("COUNT") else 1, limit

@@ -88,7 +88,7 @@ def _tokens_of(node: Element) -> Iterator[Token]:
 
 
 def _protected_run(start: Element) -> tuple[Element, ...]:
-    """The nodes from a start marker to its end marker, if both are in this segment."""
+    """Return the nodes from a start marker to its end marker, if both are in this segment."""
     run = [start]
     for node in start.itersiblings():
         run.append(node)

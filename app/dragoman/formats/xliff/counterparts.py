@@ -34,15 +34,15 @@ class _Content(NamedTuple):
         return all(map(_agree, self, other))
 
 
-class Counterparts(NamedTuple):
-    """Both map a code of the target to one of the source."""
+class CodePairing(NamedTuple):
+    """The source's codes, by the target's codes that are paired with them."""
 
     same: dict[Code, Code]
     conflicting: dict[Code, Code]  # they share an id, and hold different things
 
 
-def find_counterparts(source: Mapping[Code, Code | None], target: Mapping[Code, Code | None]) -> Counterparts:
-    """Each side maps its codes to their ends, if they begin pairs.
+def find_counterparts(source: Mapping[Code, Code | None], target: Mapping[Code, Code | None]) -> CodePairing:
+    """Pair the target's codes with the source's. Each side maps its codes to their ends, if they begin pairs.
 
     Content outranks the id, as memoQ numbers each side's codes afresh.
     """
@@ -64,7 +64,7 @@ def find_counterparts(source: Mapping[Code, Code | None], target: Mapping[Code, 
                 paired[code] = found.popleft()
 
     def content_alone(code: Code) -> Hashable:
-        """The content, if it tells which code this is without the help of an id."""
+        """Return the content, if it tells which code this is without the help of an id."""
         content = contents[code]
         is_telling = content.markup or content.type in _INTERCHANGEABLE or (content.type and code.family == "mrk")
         return content if is_telling else code
@@ -73,7 +73,7 @@ def find_counterparts(source: Mapping[Code, Code | None], target: Mapping[Code, 
     pair_by(content_alone)
     pair_by(lambda code: code.id)
     same = {code: other for code, other in paired.items() if contents[code].agrees_with(contents[other])}
-    return Counterparts(same, {code: other for code, other in paired.items() if code not in same})
+    return CodePairing(same, {code: other for code, other in paired.items() if code not in same})
 
 
 def _content(code: Code, end: Code | None) -> _Content:
@@ -115,6 +115,6 @@ def _normalised(markup: str) -> str:
 
 
 def _agree(one: str, other: str) -> bool:
-    """A translation may reorder printf's arguments by numbering them."""
+    """Tell whether two descriptions of a code agree. A translation may reorder printf's arguments by numbering them."""
     shorter, longer = sorted((one, other), key=len)
     return not shorter or shorter in (longer, _ARGUMENT_POSITION.sub("", longer))

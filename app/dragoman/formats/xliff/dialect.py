@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from dragoman.formats.units import Remark, Status, Translation
 from dragoman.formats.xliff.codes import Token, read_tokens
-from dragoman.formats.xliff.restrictions import Limit, Rule
+from dragoman.formats.xliff.restrictions import CHARACTERS, Limit, Rule
 from dragoman.text.markup import XML_SPACE, Element, local, text_of, xml_safe
 from dragoman_messages.message import Message
 
@@ -21,7 +21,7 @@ _INHERITED = {
 
 
 @dataclass(slots=True, eq=False)
-class Segment:
+class XliffSegment:
     source: Element
     target: Element | None
     record: Element | None  # the element whose attributes hold its state
@@ -50,13 +50,13 @@ class Segment:
 
 
 @dataclass(slots=True)
-class Paragraph:
+class XliffParagraph:
     """A trans-unit, or XLIFF 2's unit."""
 
     element: Element
     settings: dict[str, str]  # its own attributes and its groups', of those that are inherited
     notes: tuple[str, ...]
-    segments: list[Segment] = field(default_factory=list)
+    segments: list[XliffSegment] = field(default_factory=list)
     key: str = ""
     max_length: int | None = None  # in characters, of all its segments together
     restrictions: list[Limit | Rule] = field(default_factory=list)
@@ -65,9 +65,16 @@ class Paragraph:
     def is_translatable(self) -> bool:
         return self.settings.get("translate") != "no"
 
+    def add_limit(self, owner: Element, measure: str, least: int | None, most: int | None) -> None:
+        """Add a limit on all the text in `owner`. The paragraph's own most characters become its `max_length`."""
+        if owner is self.element and measure == CHARACTERS:
+            self.max_length, most = most, None
+        if least or most:
+            self.restrictions.append(Limit(owner, measure, least, most))
 
-class Dialect(ABC):
-    """One is made for each file element."""
+
+class XliffDialect(ABC):
+    """Reads and writes one file element in the way of an XLIFF version or a vendor."""
 
     paragraph_name: ClassVar[str]
     language_attributes: ClassVar[tuple[str, str]]
@@ -84,33 +91,33 @@ class Dialect(ABC):
     def language_holder(self) -> Element:
         return self.file
 
-    def paragraphs(self) -> Iterator[Paragraph]:
-        for paragraph in self._walk(self.file, Paragraph(self.file, _settings(self.root), ())):
+    def paragraphs(self) -> Iterator[XliffParagraph]:
+        for paragraph in self._walk(self.file, XliffParagraph(self.file, _settings(self.root), ())):
             self.read(paragraph)
             if paragraph.segments:
                 yield paragraph
 
-    def tokens(self, paragraph: Paragraph, container: Element) -> list[Token]:
+    def tokens(self, paragraph: XliffParagraph, container: Element) -> list[Token]:
         return read_tokens(container)
 
-    def take_codes(self, paragraph: Paragraph, segment: Segment, tokens: list[Token]) -> Message | None:
-        """Make ready for a new target with these tokens. Gives what is wrong with its codes, if anything."""
+    def take_codes(self, paragraph: XliffParagraph, segment: XliffSegment, tokens: list[Token]) -> Message | None:
+        """Prepare for a new target with these tokens. Return what is wrong with its codes, if anything."""
         return None
 
     @abstractmethod
-    def read(self, paragraph: Paragraph) -> None:
-        """Fill in its segments, key and restrictions."""
+    def read(self, paragraph: XliffParagraph) -> None:
+        """Fill in the paragraph's segments, key and restrictions."""
 
     @abstractmethod
-    def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
+    def add_target(self, paragraph: XliffParagraph, segment: XliffSegment) -> Element:
         """Make the element that the segment's translation goes in."""
 
     @abstractmethod
-    def record(self, paragraph: Paragraph) -> None:
-        """Set down the status, origin and comments of the segments that were written."""
+    def record(self, paragraph: XliffParagraph) -> None:
+        """Record the status, origin and comments of the segments that were written."""
 
-    def _walk(self, element: Element, outer: Paragraph) -> Iterator[Paragraph]:
-        own = Paragraph(element, outer.settings | _settings(element), outer.notes)
+    def _walk(self, element: Element, outer: XliffParagraph) -> Iterator[XliffParagraph]:
+        own = XliffParagraph(element, outer.settings | _settings(element), outer.notes)
         if element is not self.file and len(element) > 1:
             own.notes += tuple(notes_in(element))
         if local(element.tag) == self.paragraph_name:
@@ -130,7 +137,7 @@ def _settings(element: Element) -> dict[str, str]:
 
 
 def positive(value: str | None, scale: int = 1) -> int | None:
-    """A match value or a limit. Tools write 0 or -1 for none."""
+    """Parse a match value or a limit. Tools write 0 or -1 for none."""
     found = re.match(r"[0-9]{1,9}(\.[0-9]+)?", value or "")
     return (round(float(found[0]) * scale) or None) if found else None
 

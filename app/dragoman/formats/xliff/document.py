@@ -1,18 +1,17 @@
 """An XLIFF file of any version or dialect, as a document."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from dragoman.formats.document import Document, Fault, Slot, UnfitError
+from dragoman.formats.document import Document, Fault, SeveralLanguagesError, Slot, UnfitError
 from dragoman.formats.escaping import declared_by_origin, escaping
 from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.formats.xliff import memoq, phrase, trados, wordfast
 from dragoman.formats.xliff.codes import write_tokens
-from dragoman.formats.xliff.dialect import AUTHOR, Dialect, Paragraph, Segment, notes_in
-from dragoman.formats.xliff.languages import choose_language
+from dragoman.formats.xliff.dialect import AUTHOR, XliffDialect, XliffParagraph, XliffSegment, notes_in
 from dragoman.formats.xliff.restrictions import CHARACTERS, Limit, Rule
 from dragoman.formats.xliff.review_marks import has_tracked_changes
 from dragoman.formats.xliff.tagging import Tagging
@@ -24,20 +23,20 @@ from dragoman.text.spans import needs_space_after
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
-from dragoman_models.languages import find_language, same_language
+from dragoman_models.languages import find_language, language_name, same_language
 
-_VENDORS: dict[str, type[Dialect]] = {
+_VENDORS: dict[str, type[XliffDialect]] = {
     memoq.NAMESPACE: memoq.Memoq,
-    phrase.NAMESPACE: phrase.Phrase,
+    phrase.NAMESPACE: phrase.PhraseDialect,
     wordfast.NAMESPACE: wordfast.Wordfast,
 }
 
 
 class _Place(NamedTuple):
     address: str
-    dialect: Dialect
-    paragraph: Paragraph
-    segment: Segment
+    dialect: XliffDialect
+    paragraph: XliffParagraph
+    segment: XliffSegment
     tagging: Tagging
 
 
@@ -53,7 +52,7 @@ class Xliff(Document):
         if local(root.tag) != "xliff":
             raise DragomanError("xliff.member-not-xliff" if name else "xliff.not-xliff", name=name)
         self._files = [_dialect(root, file) for file in root.iterchildren("{*}file")]
-        self._chosen: list[Dialect] = []
+        self._chosen: list[XliffDialect] = []
         self._restricted: list[_Place] = []  # those whose targets the file makes demands on
         self._written: dict[Element, _Place] = {}
 
@@ -92,7 +91,7 @@ class Xliff(Document):
                     file.language_holder.set(file.language_attributes[side], language)
         return self._xml.to_bytes()
 
-    def _places(self, number: int, file: Dialect) -> Iterator[_Place]:
+    def _places(self, number: int, file: XliffDialect) -> Iterator[_Place]:
         seen: Counter[str] = Counter()
         for paragraph in file.paragraphs():
             name = paragraph.element.get("id", "")
@@ -116,7 +115,7 @@ class Xliff(Document):
                     segment.status = None
 
     def _settle_unstated(self, places: list[_Place]) -> None:
-        """Many tools start every target as a copy of its source. One copy among translations is a translation."""
+        """Decide the states that a file omits. Targets are new if all copy their sources, as many tools start them."""
         unstated = [place for place in places if place.segment.status is None]
         filled = [place.tagging for place in unstated if place.tagging.target.plain.strip()]
         source, target = self.source_language, self.target_language
@@ -162,7 +161,7 @@ class Xliff(Document):
         self._written[paragraph.element] = place
 
     def _breaches(self) -> Iterator[Fault]:
-        """Targets that the file objects to and nobody has seen to, and those that break its limits or rules."""
+        """Yield a fault for each target that the file still objects to, or that breaks its limits or rules."""
         bound: defaultdict[Limit | Rule, list[_Place]] = defaultdict(list)
         for place in self._restricted:
             segment = place.segment
@@ -185,7 +184,22 @@ class Xliff(Document):
         self.skipped.count("xliff.texts-inside-tags", sum(bool(text_of(sub).strip()) for sub in in_sources))
 
 
-def _dialect(root: Element, file: Element) -> Dialect:
+def choose_language(offered: Iterable[str], wanted: str | None) -> str | None:
+    """Return the only language offered, or the one that the wanted language can mean, or None if none is offered."""
+    choices = list(dict.fromkeys(offered))
+    if len(choices) < 2:
+        return next(iter(choices), None)
+    if wanted in choices:
+        return wanted
+    fitting = [choice for choice in choices if wanted and same_language(choice, wanted)]
+    if len(fitting) == 1:
+        return fitting[0]
+    code = "xliff.language-missing" if wanted and not fitting else "xliff.several-languages"
+    message = Message(code, language=wanted and language_name(wanted), choices=fitting or choices)
+    raise SeveralLanguagesError(message, choices=fitting or choices)
+
+
+def _dialect(root: Element, file: Element) -> XliffDialect:
     if root.get("version", "").startswith("2") or ":document:2" in root.tag:
         return Version2(root, file)
     namespaces = list(file.nsmap.values())
@@ -199,18 +213,18 @@ def _dialect(root: Element, file: Element) -> Dialect:
     return next((_VENDORS[name] for name in namespaces if name in _VENDORS), Version1)(root, file)
 
 
-def _language(file: Dialect, side: int) -> str | None:
-    """Side 0 is the source and 1 the target."""
+def _language(file: XliffDialect, side: int) -> str | None:
+    """Return the language that a file declares for side 0, the source, or side 1, the target."""
     return find_language(file.language_holder.get(file.language_attributes[side], ""))
 
 
-def _is_outdated(segment: Segment, tagging: Tagging) -> bool:
+def _is_outdated(segment: XliffSegment, tagging: Tagging) -> bool:
     is_open = segment.needs_translation and segment.status is Status.NEW
     return is_open and tagging.target.plain.strip() not in ("", tagging.source.plain.strip())
 
 
 def _new_comments(translation: Translation, unit: Unit) -> tuple[Remark, ...]:
-    """Those that the file does not have yet, with or without their author's name before them."""
+    """Return the comments that the file does not have yet, with or without their author's name before them."""
     return tuple(
         Remark(xml_safe(text), xml_safe(author) or AUTHOR, created)
         for text, author, created in translation.comments
@@ -218,8 +232,8 @@ def _new_comments(translation: Translation, unit: Unit) -> tuple[Remark, ...]:
     )
 
 
-def _restrictions(paragraph: Paragraph) -> list[Limit | Rule]:
-    """The length limit of a single segment is left out, as the unit carries it."""
+def _restrictions(paragraph: XliffParagraph) -> list[Limit | Rule]:
+    """Return a paragraph's restrictions, without the length limit of a single segment, which its unit carries."""
     if paragraph.max_length and len(paragraph.segments) > 1:
         return [Limit(paragraph.element, CHARACTERS, None, paragraph.max_length), *paragraph.restrictions]
     return paragraph.restrictions
@@ -232,9 +246,9 @@ def _delivered(place: _Place) -> str:
 
 
 def _joined(places: list[_Place], texts: list[str]) -> str:
-    """With a space where the file has something between two segments of a paragraph."""
+    """Join segments' texts, with a space where the file has something between two segments of a paragraph."""
     spaced = (not (it.segment.is_joined_to_next or it.segment is it.paragraph.segments[-1]) for it in places)
-    return "".join(text + " " * has_space for text, has_space in zip(texts, spaced, strict=True))
+    return "".join(f"{text} " if has_space else text for text, has_space in zip(texts, spaced, strict=True))
 
 
 def _unit(place: _Place, file_notes: tuple[str, ...]) -> Unit:

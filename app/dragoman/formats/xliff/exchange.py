@@ -32,7 +32,7 @@ class Row(NamedTuple):
 def new_xliff(
     files: Mapping[str, Iterable[Row]], source_language: str, target_language: str, policy: str = ""
 ) -> bytes:
-    """A file element for each named document, and a trans-unit for each of its rows."""
+    """Make an XLIFF file with a file element for each named document, and a trans-unit for each of its rows."""
     root = etree.Element(f"{_XLIFF}xliff", version="1.2", nsmap={None: _NAMESPACE})  # type: ignore[dict-item]
     for name, rows in files.items():
         languages = {"source-language": source_language, "target-language": target_language}
@@ -47,7 +47,7 @@ def new_xliff(
 
 
 def states_policy(data: bytes, policy: str) -> bool:
-    """Whether a file is one of ours that carries this policy."""
+    """Tell whether a file is one of ours that carries this policy."""
     return (_POLICY_MARK + policy).encode() in data
 
 

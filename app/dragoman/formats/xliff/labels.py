@@ -36,7 +36,7 @@ _MEMOQ_VALUE = re.compile(r'<mq:(ch|rxt|rxt-req)\b[^<]*?\b(?:displaytext|val)="(
 
 
 def describe(code: Code, before: str, after: str) -> tuple[TagKind, str]:
-    """The code's label, and its kind unless it is paired. `before` and `after` are the characters beside it."""
+    """Return the code's kind when unpaired, and its label. `before` and `after` are the characters beside it."""
     declared = code.get("ctype") or code.get("subType") or code.get("mtype") or code.get("type")
     if declared.startswith(OWN_TYPE) and declared.removeprefix(OWN_TYPE) in list(TagKind):
         own = TagKind(declared.removeprefix(OWN_TYPE))
@@ -52,7 +52,10 @@ def describe(code: Code, before: str, after: str) -> tuple[TagKind, str]:
     names = declared.rpartition(":")[2].removeprefix("x-"), element[1] if element else "", "" if code.nodes else code.id
     meanings = [_MEANINGS[name.lower()] for name in names if name.lower() in _MEANINGS]
     kind, label = min(meanings, key=lambda meaning: meaning[1] == "formatting", default=(None, ""))
-    label = label or (element[1] if element else _shortened(native) if code.nodes and native != "{}" else "")
+    if not label and element:
+        label = element[1]
+    elif not label and code.nodes and native != "{}":
+        label = _shortened(native)
     if code.edge is not ALONE or code.family == "it":
         return TagKind.ANCHOR, label
     if kind is None and code.nodes and native and not element:
@@ -61,7 +64,7 @@ def describe(code: Code, before: str, after: str) -> tuple[TagKind, str]:
 
 
 def _by_position(before: str, after: str) -> TagKind:
-    """An unknown code that stands as a word does is taken for one."""
+    """Guess an unknown code's kind from its neighbours. One that stands as a word does is taken for one."""
     if not _is_spaced_letter(before) and not _is_spaced_letter(after):
         return TagKind.CONTENT
     return TagKind.BREAK if before.strip() and before not in "([\"'“‘«" and after.isupper() else TagKind.ANCHOR

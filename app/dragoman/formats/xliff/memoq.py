@@ -5,7 +5,7 @@ from uuid import uuid4
 from lxml import etree
 
 from dragoman.formats.units import Origin, Status, Translation
-from dragoman.formats.xliff.dialect import Paragraph, is_true, iso_time, now, positive, time_of
+from dragoman.formats.xliff.dialect import XliffParagraph, is_true, iso_time, now, positive, time_of
 from dragoman.formats.xliff.version1 import Version1, add_notes
 from dragoman.formats.xliff.xml_file import set_attributes
 from dragoman.text.markup import Element, text_of
@@ -28,7 +28,7 @@ _TRANSLATOR_ROLE = "1000"
 class Memoq(Version1):
     may_be_indented = False
 
-    def read_states(self, paragraph: Paragraph) -> None:
+    def read_states(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element
         paragraph.max_length = positive(unit.get(f"{_MQ}maxlengthchars")) or paragraph.max_length
         comments = [each for each in unit.iterfind(f"{_MQ}comments/{_MQ}comment") if each.get("deleted") != "true"]
@@ -42,7 +42,7 @@ class Memoq(Version1):
             segment.match = positive(unit.get(f"{_MQ}percent"))
             segment.notes = [text_of(comment).strip() for comment in comments]
 
-    def record(self, paragraph: Paragraph) -> None:
+    def record(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element
         for segment in paragraph.segments:
             if not (written := segment.written):
@@ -66,7 +66,7 @@ class Memoq(Version1):
 
 
 def _sign(unit: Element, written: Translation, name: str) -> None:
-    """Older versions of memoQ record a confirmation in attributes, and newer ones in a list."""
+    """Record who changed a row. Older versions of memoQ keep a confirmation in attributes, and newer in a list."""
     time = iso_time(now())
     set_attributes(unit, {f"{_MQ}lastchanginguser": name, f"{_MQ}lastchangedtimestamp": time})
     if not written.author:

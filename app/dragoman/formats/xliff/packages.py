@@ -11,8 +11,8 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
 
-class Package(Document):
-    """A unit's address is that in its file, after the file's name."""
+class XliffPackage(Document):
+    """An archive of XLIFF files. A unit's address is its file's name, and then its address in that file."""
 
     bilingual = True
     holds_comments = True
@@ -25,7 +25,7 @@ class Package(Document):
 
     @abstractmethod
     def members(self, target_language: str | None) -> list[str]:
-        """The names of the files to translate."""
+        """Return the names of the files to translate."""
 
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         for name in self.members(target_language):
@@ -50,7 +50,7 @@ class Package(Document):
         return saved
 
 
-class MemoqArchive(Package):
+class MemoqArchive(XliffPackage):
     """MQXLZ: the bilingual file, beside a skeleton from which memoQ rebuilds the document."""
 
     def members(self, target_language: str | None) -> list[str]:

@@ -7,7 +7,7 @@ from dragoman.formats.xliff.codes import CLOSE, OPEN, Code, Token
 
 
 def find_partners(tokens: list[Token]) -> dict[Code, Code]:
-    """For each closing code, the one that opened it."""
+    """Map each closing code to the one that opened it."""
     waiting: defaultdict[tuple[str, str, str], list[Code]] = defaultdict(list)
     closed: set[Code] = set()
     partners: dict[Code, Code] = {}
@@ -33,7 +33,7 @@ def find_partners(tokens: list[Token]) -> dict[Code, Code]:
 
 
 def untangled(tokens: list[Token], partners: dict[Code, Code]) -> list[Token]:
-    """With pairs that end at one point ending innermost first. memoQ ends bold italics in the order they began."""
+    """Reorder pairs that end at one point to end innermost first. memoQ ends bold italics in the order they began."""
     if len(partners) < 2:
         return tokens
     position = {token: at for at, token in enumerate(tokens) if isinstance(token, Code)}
@@ -47,7 +47,7 @@ def untangled(tokens: list[Token], partners: dict[Code, Code]) -> list[Token]:
 
 
 def nested_pairs(tokens: list[Token], partners: dict[Code, Code]) -> dict[Code, Code]:
-    """The partners, less those that overlap another pair. An element that holds its text always stays a pair."""
+    """Return the partners, less those that overlap another pair. An element that holds its text stays a pair."""
     live = set(partners.values())
     stack: list[Code] = []
     pairs: dict[Code, Code] = {}

@@ -8,7 +8,7 @@ from lxml import etree
 
 from dragoman.formats.units import Origin, Remark, Status
 from dragoman.formats.xliff.codes import ALONE, CLOSE, OPEN, Code, Token, read_tokens
-from dragoman.formats.xliff.dialect import Paragraph, Segment, is_true, now, positive, time_of
+from dragoman.formats.xliff.dialect import XliffParagraph, XliffSegment, is_true, now, positive, time_of
 from dragoman.formats.xliff.version1 import Version1
 from dragoman.formats.xliff.xml_file import set_attributes
 from dragoman.text.markup import Element, local, text_of
@@ -21,11 +21,11 @@ _CODE = re.compile(rf"(\{{{_NAME}>|<{_NAME}\}}|\{{(?:[0-9]+|j)\}})")
 _OWN_USERS = 2_000_000_000  # the ids of users added here begin above any that Phrase has given out
 
 
-class Phrase(Version1):
+class PhraseDialect(Version1):
     may_be_indented = False
     has_unique_ids = True
 
-    def read_states(self, paragraph: Paragraph) -> None:
+    def read_states(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element
         group = unit.getparent()
         contexts = group.find("{*}context-group") if group is not None and group.get(f"{_M}para-id") else None
@@ -48,7 +48,7 @@ class Phrase(Version1):
                 segment.match = positive(unit.get(f"{_M}score"), scale=100)
             segment.notes = [line for each in unit.iterchildren(f"{_M}comment") for line in text_of(each).split("\n")]
 
-    def tokens(self, paragraph: Paragraph, container: Element) -> list[Token]:
+    def tokens(self, paragraph: XliffParagraph, container: Element) -> list[Token]:
         marks = _marks(paragraph.element, "tunit-metadata")
         if local(container.tag) == "target":
             marks |= _marks(paragraph.element, "tunit-target-metadata")
@@ -61,8 +61,8 @@ class Phrase(Version1):
                 tokens += [_code(piece, marks) if at % 2 else piece for at, piece in pieces if piece]
         return tokens
 
-    def take_codes(self, paragraph: Paragraph, segment: Segment, tokens: list[Token]) -> None:
-        """The target has its own list of what its codes stand for, which must follow those taken from the source."""
+    def take_codes(self, paragraph: XliffParagraph, segment: XliffSegment, tokens: list[Token]) -> None:
+        """Update the target's own list of what its codes stand for, to follow those taken from the source."""
         unit = paragraph.element
         if (listed := unit.find(f"{_M}tunit-target-metadata")) is None:
             return
@@ -76,7 +76,7 @@ class Phrase(Version1):
             else:
                 listed.append(copy.deepcopy(mark))
 
-    def record(self, paragraph: Paragraph) -> None:
+    def record(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element
         for segment in paragraph.segments:
             if not (written := segment.written):
@@ -103,7 +103,7 @@ class Phrase(Version1):
         return positive(self.root.get(f"{_M}level")) or 1
 
     def _add_comment(self, unit: Element, comment: Remark) -> None:
-        """A segment has one comment, so a line that is not its creator's begins with a name."""
+        """Add a line to the segment's one comment. A line that is not its creator's begins with a name."""
         time = time_of(comment)
         if (element := unit.find(f"{_M}comment")) is None:
             element = etree.SubElement(unit, f"{_M}comment")
@@ -119,7 +119,7 @@ class Phrase(Version1):
         return {f"{event}-by": self._user_id(name), f"{event}-at": str(int(time.timestamp() * 1000))}
 
     def _user_id(self, name: str) -> str:
-        """The id under which the file lists the person, who is added to the list if need be."""
+        """Return the id under which the file lists the person, who is added to the list if need be."""
         if (extra := self.root.find(f"{_M}extra")) is None:
             extra = etree.Element(f"{_M}extra")
             self.root.insert(0, extra)  # the standard's schema allows nothing after the last file
@@ -134,7 +134,7 @@ class Phrase(Version1):
 
 
 def _marks(unit: Element, side: str) -> dict[str, Element]:
-    """The descriptions of one side's codes, by their ids."""
+    """Return the descriptions of one side's codes, by their ids."""
     return {mark.get("id", ""): mark for mark in unit.iterfind(f"{_M}{side}/{_M}mark")}
 
 

@@ -26,7 +26,7 @@ class Limit(NamedTuple):
     most: int | None
 
     def breach(self, source: str, target: str) -> tuple[str, Message] | None:
-        """The fault's code and message, if the target breaks it."""
+        """Return the fault's code and message, if the target breaks it."""
         if self.measure == CHARACTERS:
             size, too_long, too_short = len(target), "xliff.too-many-characters", "xliff.too-few-characters"
         elif self.measure == LINES:
@@ -52,7 +52,7 @@ class Rule(NamedTuple):
     needs_source: bool = False  # it holds only where the source meets it
 
     def breach(self, source: str, target: str) -> tuple[str, Message] | None:
-        """The fault's code and message, if the target breaks it."""
+        """Return the fault's code and message, if the target breaks it."""
         if self._is_met_by(target) or (self.needs_source and not self._is_met_by(source)):
             return None
         code = "xliff.must-repeat" if self.occurs else _TESTS[self.test][0]
@@ -64,11 +64,12 @@ class Rule(NamedTuple):
 
 
 def rules_in(holder: Element, unit: Element) -> Iterator[tuple[Rule, bool]]:
-    """The rules that a file, a group or the unit itself sets for the unit, each with whether it is switched on."""
+    """Yield the rules that a file, a group or the unit sets for the unit, each with whether it is switched on."""
     for element in holder.iterfind(f"{_VALIDATION}validation/{_VALIDATION}rule"):
         count = element.get("occurs", "")
         occurs = int(count) if count.isdecimal() and len(count) < 9 else None
         flags = element.get("caseSensitive") != "no", element.get("existsInSource") == "yes"
         for test in _TESTS:
             if wording := element.get(test):
-                yield Rule(unit, test, wording, occurs, *flags), element.get("disabled") != "yes"
+                rule = Rule(unit, test, wording, occurs if test == "isPresent" else None, *flags)
+                yield rule, element.get("disabled") != "yes"

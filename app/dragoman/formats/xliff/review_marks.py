@@ -28,7 +28,7 @@ _Piece = list[_Item]
 
 
 def with_review_marks(old: list[Token], new: list[Token]) -> list[Token]:
-    """The new tokens with the old ones' marks. The edit itself is not marked as a change.
+    """Return the new tokens with the old ones' marks. The edit itself is not marked as a change.
 
     A deletion is settled where its words are typed again, or where the insertion beside it is typed over.
     """
@@ -75,7 +75,7 @@ def has_tracked_changes(tokens: list[Token]) -> bool:
 
 
 def _items(tokens: list[Token]) -> list[_Item]:
-    """They end with an empty one, which holds the marks after the text."""
+    """Split tokens into characters and codes. The last item is empty, and holds the marks after the text."""
     items: list[_Item] = []
     ranges: tuple[Code, ...] = ()
     points: tuple[Code, ...] = ()
@@ -101,7 +101,7 @@ def _name(piece: _Piece) -> str:
 
 
 def _stretches(old: list[str], new: list[str]) -> Iterator[tuple[bool, slice, slice]]:
-    """Whether each is unchanged, and where it lies in both."""
+    """Yield the stretches of an edit: whether each is unchanged, and where it lies in the old and the new."""
     for is_equal, run in groupby(Indel.opcodes(old, new), lambda step: step.tag == "equal"):
         steps = list(run)
         first, last = steps[0], steps[-1]
@@ -109,7 +109,7 @@ def _stretches(old: list[str], new: list[str]) -> Iterator[tuple[bool, slice, sl
 
 
 def _touched(names: Sequence[str], edited: slice) -> slice:
-    """The places between pieces that an edit of these pieces covers, or that only spaces keep from it."""
+    """Return the places between pieces that an edit of these pieces covers, or that only spaces keep from it."""
     start, stop = edited.start, edited.stop
     while start and names[start - 1].isspace():
         start -= 1
@@ -119,7 +119,7 @@ def _touched(names: Sequence[str], edited: slice) -> slice:
 
 
 def _is_retyped(deletion: Code, typed: Sequence[str]) -> bool:
-    """Whether the typed pieces bring back one of its tags or words or, if it has no words, its punctuation."""
+    """Tell whether the typed pieces bring back one of its tags or words or, if it has no words, its punctuation."""
     ids = (node.get("id") for node in deletion.nodes[0].iterdescendants("{*}*"))
     if any(f"<{edge} {name}>" in typed for name in ids for edge in (OPEN, ALONE)):
         return True
@@ -141,11 +141,12 @@ def _is_comment(mark: Code) -> bool:
 
 
 def _wrapped(items: list[_Item]) -> Iterator[Token]:
-    """Marks that would overlap a pair end before each of its codes, and begin again after it."""
+    """Yield the items' tokens inside their marks. A mark that would overlap a pair is interrupted at its codes."""
     marked: list[tuple[Token, tuple[Code, ...]]] = []
     for item in items:
         marked += [(point, ()) for point in item.points]
-        marked += [(item.token, item.ranges)] if item.token else []
+        if item.token:
+            marked.append((item.token, item.ranges))
     for marks, run in groupby(marked, lambda each: each[1]):
         tokens = [token for token, _ in run]
         if _holds_whole_pairs(tokens):
@@ -159,7 +160,9 @@ def _wrapped(items: list[_Item]) -> Iterator[Token]:
 def _holds_whole_pairs(tokens: list[Token]) -> bool:
     depth = 0
     for token in tokens:
-        if isinstance(token, Code) and token.wraps and (depth := depth + (1 if token.edge is OPEN else -1)) < 0:
+        if isinstance(token, Code) and token.wraps:
+            depth += 1 if token.edge is OPEN else -1
+        if depth < 0:
             return False
     return not depth
 

@@ -19,7 +19,7 @@ _COPY = "-copy"
 
 
 class Tagging:
-    """A target's codes take the numbers of the source's that they answer to, and further numbers where none does."""
+    """A segment's codes as tags. A target's code takes the number of its counterpart in the source, or a new one."""
 
     def __init__(self, source: list[Token], target: list[Token], *, is_indented: bool) -> None:
         self._tokens = source, target
@@ -35,15 +35,15 @@ class Tagging:
         self.divisible = _repeated_pairs(self.source) | _repeated_pairs(self.target)
 
     def tokens(self, text: Text) -> list[Token]:
-        """What to write for this translation."""
+        """Return what to write for this translation."""
         return with_review_marks(self._tokens[1], self._translated(text))
 
     def reuses_an_id(self, tokens: list[Token]) -> bool:
-        """Whether they hold both a code of the source and the old target's other code of the same id."""
+        """Tell whether the tokens hold both a code of the source and the old target's other code of the same id."""
         return any(code in tokens and other in tokens for code, other in self._conflicting.items())
 
     def appearance(self, text: Text) -> object:
-        """The text with the file's own name for each code, so that export proves the very codes."""
+        """Return the text with the file's own name for each code, so that export proves the very codes."""
         plain = ""
         codes: list[tuple[int, str, str]] = []
         for token in self._translated(text):
@@ -52,7 +52,8 @@ class Tagging:
             elif token.nodes:
                 code = len(plain), token.family, token.id.partition(_COPY)[0]
                 # A document's own element, such as HTML's b, reads back as one code if it was left empty.
-                codes += [] if token.wraps and token.family not in WRAPPERS and codes[-1:] == [code] else [code]
+                if not (token.wraps and token.family not in WRAPPERS and codes[-1:] == [code]):
+                    codes.append(code)
             else:
                 plain += token.native
         plain = plain.rstrip()
@@ -123,7 +124,7 @@ class Tagging:
         return Tag(TagKind.OPEN if is_start else kind, number, label)
 
     def _unindented(self, text: str) -> str:
-        """Without the line breaks that only lay out the XML."""
+        """Remove the line breaks that only lay out the XML."""
         if not self._is_indented or "\n" not in text:
             return text
         return _SPACES.sub(lambda run: " " if _INDENT.search(run[0]) else run[0], text)
@@ -143,7 +144,7 @@ def _repeated_pairs(text: Text) -> frozenset[int]:
 
 
 def _own_number(code: Code) -> int | None:
-    """In a file that Dragoman made, a code's id is its tag's number."""
+    """Return the tag's number, which in a file that Dragoman made is the code's id."""
     number = code.id.partition(_COPY)[0]
     return int(number) if code.get("ctype").startswith(OWN_TYPE) and number.isdecimal() and len(number) < 9 else None
 
@@ -157,7 +158,7 @@ def _with_neighbours(tokens: list[Token]) -> Iterator[tuple[Token, str, str]]:
 
 
 def _repeated(code: Code, serial: int) -> Code:
-    """A second line break needs an id of its own in XLIFF 2."""
+    """Return a copy of a code, such as a second line break. In XLIFF 2 it needs an id of its own."""
     if not code.nodes or ":document:2" not in str(code.nodes[0].tag):
         return code
     node = copy.deepcopy(code.nodes[0])

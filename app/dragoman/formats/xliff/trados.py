@@ -8,8 +8,8 @@ from lxml import etree
 
 from dragoman.formats.units import Origin, Remark, Status, Translation
 from dragoman.formats.xliff.codes import Code, Token, read_tokens
-from dragoman.formats.xliff.dialect import AUTHOR, Paragraph, Segment, is_true, now, positive, time_of
-from dragoman.formats.xliff.restrictions import CHARACTERS, Limit
+from dragoman.formats.xliff.dialect import AUTHOR, XliffParagraph, XliffSegment, is_true, now, positive, time_of
+from dragoman.formats.xliff.restrictions import CHARACTERS
 from dragoman.formats.xliff.version1 import Version1, markers_in
 from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import Element, namespace, text_of
@@ -36,14 +36,14 @@ class Trados(Version1):
     may_be_indented = False
     comments_on_target = True
 
-    def read(self, paragraph: Paragraph) -> None:
+    def read(self, paragraph: XliffParagraph) -> None:
         # Most trans-units hold only the document's structure.
         if paragraph.is_translatable or child(paragraph.element, "seg-source") is not None:
             super().read(paragraph)
             paragraph.key = ""
             self._read_length_limit(paragraph)
 
-    def read_states(self, paragraph: Paragraph) -> None:
+    def read_states(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element
         records = {record.get("id"): record for record in unit.iterfind(f"{_SDL}seg-defs/{_SDL}seg")}
         for comment in unit.iterchildren(f"{_SDL}cmt"):
@@ -64,7 +64,7 @@ class Trados(Version1):
             marks = [mark for side in sides for mark in side.iter("{*}mrk")] if self._comments else []
             segment.notes = [comment for mark in marks for comment in self._comments.get(mark.get(f"{_SDL}cid"), ())]
 
-    def tokens(self, paragraph: Paragraph, container: Element) -> list[Token]:
+    def tokens(self, paragraph: XliffParagraph, container: Element) -> list[Token]:
         tokens = read_tokens(container)
         for code in tokens:
             if isinstance(code, Code) and code.family in ("g", "x"):
@@ -73,7 +73,7 @@ class Trados(Version1):
                 code.native = self._markup.get(code.id, "") if locked is None else text_of(child(locked, "source"))
         return tokens
 
-    def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
+    def add_target(self, paragraph: XliffParagraph, segment: XliffSegment) -> Element:
         unit = paragraph.element
         if segment.source.getparent() is unit and child(unit, "seg-source") is None:
             # Studio shows nothing that is outside a segment, so a file that it has not yet segmented gets them here.
@@ -87,7 +87,7 @@ class Trados(Version1):
             segment.source = marker
         return super().add_target(paragraph, segment)
 
-    def record(self, paragraph: Paragraph) -> None:
+    def record(self, paragraph: XliffParagraph) -> None:
         for segment in paragraph.segments:
             if not (written := segment.written) or segment.target is None:
                 continue
@@ -104,20 +104,17 @@ class Trados(Version1):
                 self._add_comments(segment.target, written.comments)
         self._copy_locked_texts(paragraph.element)
 
-    def _read_length_limit(self, paragraph: Paragraph) -> None:
-        """It is among the properties of a context, which the paragraph's group refers to."""
+    def _read_length_limit(self, paragraph: XliffParagraph) -> None:
+        """Read the limit from the properties of a context, which the paragraph's group refers to."""
         group = paragraph.element.getparent()
         if not self._length_contexts or group is None or (contexts := group.find(f"{_SDL}cxts")) is None:
             return
-        for values in filter(
-            None, (self._length_contexts.get(context.get("id")) for context in contexts.iter(f"{_SDL}cxt"))
-        ):
+        for context in contexts.iter(f"{_SDL}cxt"):
+            if not (values := self._length_contexts.get(context.get("id"))):
+                continue
             least, most = positive(values.get("length_min_value")), positive(values.get("length_max_value"))
             measure = "utf-8" if values.get("length_type") == "bytes" else CHARACTERS
-            if measure == CHARACTERS:
-                paragraph.max_length, most = most, None
-            if least or most:
-                paragraph.restrictions.append(Limit(paragraph.element, measure, least, most))
+            paragraph.add_limit(paragraph.element, measure, least, most)
 
     @cached_property
     def _length_contexts(self) -> dict[str | None, dict[str | None, str]]:
@@ -126,7 +123,7 @@ class Trados(Version1):
 
     @cached_property
     def _markup(self) -> dict[str | None, str]:
-        """The header's bpt and ph elements define the tags; they are not content."""
+        """The markup of each tag by its id, as the header's bpt and ph elements define it."""
         tags = self.file.iterfind(f"{{*}}header/{_SDL}tag-defs/{_SDL}tag")
         return {tag.get("id"): text_of(next(iter(tag), None)) for tag in tags}
 
@@ -145,7 +142,7 @@ class Trados(Version1):
         return max((positive(marker.get("mid")) or 0 for marker in markers_in(self.root)), default=0)
 
     def _copy_locked_texts(self, unit: Element) -> None:
-        """Studio refuses a file in which the source and the target refer to the same locked text."""
+        """Give the target its own copy of each locked text. Studio refuses one that it shares with the source."""
         seen: set[str] = set()
         for code in unit.iter("{*}x"):
             name = code.get("xid", "")
@@ -167,12 +164,8 @@ class Trados(Version1):
         name = str(uuid4())
         listed = etree.SubElement(etree.SubElement(definitions, f"{_SDL}cmt-def", id=name), f"{_SDL}Comments")
         for comment in comments:
-            details = {
-                "severity": "Low",
-                "user": comment.author,
-                "date": time_of(comment).isoformat(),
-                "version": "1.0",
-            }
+            date = time_of(comment).isoformat()
+            details = {"severity": "Low", "user": comment.author, "date": date, "version": "1.0"}
             etree.SubElement(listed, f"{_SDL}Comment", details).text = comment.text
         mark = target.makeelement(namespace(target) + "mrk", {"mtype": "x-sdl-comment", f"{_SDL}cid": name})
         mark.text, mark[:] = target.text, list(target)
@@ -181,11 +174,11 @@ class Trados(Version1):
 
 
 def _record_id(marker: Element) -> str:
-    """The halves of a segment that was split are 7_x0020_a in their markers and "7 a" in their records."""
+    """Return the id of a marker's record. Half of a split segment is 7_x0020_a in one, and "7 a" in the other."""
     return marker.get("mid", "").replace("_x0020_", " ")
 
 
-def _add_record(unit: Element, segment: Segment) -> Element:
+def _add_record(unit: Element, segment: XliffSegment) -> Element:
     if (records := unit.find(f"{_SDL}seg-defs")) is None:
         records = etree.SubElement(unit, f"{_SDL}seg-defs")
     return etree.SubElement(records, f"{_SDL}seg", id=_record_id(segment.source))

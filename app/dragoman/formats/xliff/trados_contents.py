@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from urllib.parse import unquote
 
 from dragoman.formats.archive import Archive
-from dragoman.formats.xliff.languages import choose_language
+from dragoman.formats.xliff.document import choose_language
 from dragoman.formats.xliff.trados_package import TradosPackage
 from dragoman.text.markup import Element, text_of
 from dragoman_messages.errors import DragomanError
@@ -18,7 +18,7 @@ _UNUSABLE = {".bpm": "xliff.autosuggest", ".sdlftsettings": "xliff.file-type-set
 
 @dataclass
 class PackageContents:
-    """Names are the package's own, and are not safe to use as paths."""
+    """What a package holds. Its files' names are the package's own, and are not safe to use as paths."""
 
     name: str
     source_language: str | None
@@ -31,7 +31,7 @@ class PackageContents:
 
 
 def contents_of(package: TradosPackage, target_language: str | None = None) -> PackageContents:
-    """With a target language, what lies in the other languages' folders is left out."""
+    """Sort out what a package holds. With a target language, the other languages' folders are left out."""
     root = package.root
     information = root.find("GeneralProjectInfo")
     name = PureWindowsPath(package.project_name).stem
@@ -65,7 +65,9 @@ def _sort_into(contents: PackageContents, archive: Archive, member: str) -> None
         contents.unusable.append(error.message.about(path.name))
         return
     is_termbase = extension in _TERMBASES or (extension == ".xml" and b"<mtf" in found[1][:500].replace(b"\0", b""))
-    kind = contents.memories if extension in _MEMORIES else contents.termbases if is_termbase else contents.references
+    kind = contents.termbases if is_termbase else contents.references
+    if extension in _MEMORIES:
+        kind = contents.memories
     # A reference file is repeated in each language's folder.
     if found not in kind:
         kind.append(found)
@@ -79,7 +81,7 @@ def _instructions(root: Element) -> list[str]:
 
 
 def _unreachable(root: Element, present: set[str]) -> list[Message]:
-    """Memories, engines and termbases that the project uses and the package does not hold."""
+    """List the memories, engines and termbases that the project uses and the package does not hold."""
     lines = []
     for provider in root.iterfind(".//*[@Uri]"):
         scheme, _, address = provider.get("Uri", "").partition(":")

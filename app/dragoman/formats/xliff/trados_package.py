@@ -4,8 +4,8 @@ from collections import defaultdict
 from pathlib import PureWindowsPath
 
 from dragoman.formats.xliff.dialect import now
-from dragoman.formats.xliff.languages import choose_language
-from dragoman.formats.xliff.packages import Package
+from dragoman.formats.xliff.document import choose_language
+from dragoman.formats.xliff.packages import XliffPackage
 from dragoman.formats.xliff.xml_file import XmlFile
 from dragoman.text.markup import Element, remove
 from dragoman_messages.errors import DragomanError
@@ -13,7 +13,7 @@ from dragoman_messages.message import Message
 from dragoman_models.languages import find_language
 
 
-class TradosPackage(Package):
+class TradosPackage(XliffPackage):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         projects = [name for name in self.archive.names if name.lower().endswith(".sdlproj")]
@@ -67,7 +67,7 @@ class TradosPackage(Package):
         return changed | self._without_other_languages() | {self.project_name: self._project.to_bytes()}
 
     def unprepared(self) -> list[str]:
-        """Files that are meant to be translated, and that Studio did not convert."""
+        """List the files that are meant to be translated, and that Studio did not convert."""
         files = self.root.iterfind("ProjectFiles/ProjectFile")
         names = [file.get("Name", "") for file in files if file.get("Role") in ("Translatable", "Localizable")]
         work = {PureWindowsPath(name).name.lower() for names in self.files.values() for name in names}
@@ -76,7 +76,7 @@ class TradosPackage(Package):
         ]
 
     def _without_other_languages(self) -> dict[str, bytes | None]:
-        """Their untranslated files would replace other translators' work when the package is imported."""
+        """Remove the other languages, whose untranslated files would replace other translators' work on import."""
         root = self.root
         others = self.files.keys() - {self.target_language}
         gone = [each for each in self._directions() if find_language(each.get("TargetLanguageCode", "")) in others]

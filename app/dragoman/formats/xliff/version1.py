@@ -7,8 +7,8 @@ from itertools import count, pairwise
 from lxml import etree
 
 from dragoman.formats.units import Origin, Remark, Status, Translation
-from dragoman.formats.xliff.dialect import AUTHOR, Dialect, Paragraph, Segment, iso_time, now, positive
-from dragoman.formats.xliff.restrictions import CHARACTERS, LINES, Limit
+from dragoman.formats.xliff.dialect import AUTHOR, XliffDialect, XliffParagraph, XliffSegment, iso_time, now, positive
+from dragoman.formats.xliff.restrictions import CHARACTERS, LINES
 from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import XML_SPACE, Element, namespace, text_of, xml_safe
 from dragoman_messages.message import Message
@@ -27,7 +27,7 @@ _STATUSES = {
 _STATES = {Status.CONFIRMED: "translated", Status.REVIEWED: "signed-off"}
 
 
-class Version1(Dialect):
+class Version1(XliffDialect):
     paragraph_name = "trans-unit"
     language_attributes = "source-language", "target-language"
 
@@ -35,7 +35,7 @@ class Version1(Dialect):
         super().__init__(root, file)
         self._phases: dict[tuple[str, str], str] = {}  # the names of those added, by person and process
 
-    def read(self, paragraph: Paragraph) -> None:
+    def read(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element
         source, segmented, target = (child(unit, name) for name in ("source", "seg-source", "target"))
         if source is None:
@@ -43,17 +43,17 @@ class Version1(Dialect):
         markers, answers = markers_in(segmented), {marker.get("mid"): marker for marker in markers_in(target)}
         # A translation that ignores the source's segments cannot be shared out among them.
         if markers and (answers or not text_of(target).strip()):
-            paragraph.segments = [Segment(marker, answers.get(marker.get("mid")), target) for marker in markers]
+            paragraph.segments = [XliffSegment(marker, answers.get(marker.get("mid")), target) for marker in markers]
             for segment, following in pairwise(paragraph.segments):
                 segment.is_joined_to_next = not segment.source.tail and segment.source.getnext() is following.source
         else:
-            paragraph.segments = [Segment(source, target, target)]
+            paragraph.segments = [XliffSegment(source, target, target)]
         identifier = unit.get("id", "")
         paragraph.key = unit.get("resname") or ("" if identifier.isdigit() else identifier)
         _read_limits(paragraph)
         self.read_states(paragraph)
 
-    def read_states(self, paragraph: Paragraph) -> None:
+    def read_states(self, paragraph: XliffParagraph) -> None:
         for segment in paragraph.segments:
             target = segment.record
             state, qualifier = ("" if target is None else target.get(name, "") for name in ("state", "state-qualifier"))
@@ -70,7 +70,7 @@ class Version1(Dialect):
             if paragraph.element.get("approved") == "yes" and segment.status is not Status.NEW:
                 segment.status = Status.DRAFT if state.startswith("needs-") else Status.REVIEWED
 
-    def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
+    def add_target(self, paragraph: XliffParagraph, segment: XliffSegment) -> Element:
         unit = paragraph.element
         source, segmented, target = (child(unit, name) for name in ("source", "seg-source", "target"))
         assert source is not None
@@ -91,15 +91,15 @@ class Version1(Dialect):
         assert segment.target is not None
         return segment.target
 
-    def record(self, paragraph: Paragraph) -> None:
+    def record(self, paragraph: XliffParagraph) -> None:
         target = child(paragraph.element, "target")
         if target is not None and any(segment.signature for segment in paragraph.segments):
             _record_state(paragraph, target)
             self.sign(paragraph, target)
         add_notes(paragraph.element, comments_of(paragraph))
 
-    def sign(self, paragraph: Paragraph, target: Element) -> None:
-        """The standard names a target's author in the phase that the target refers to."""
+    def sign(self, paragraph: XliffParagraph, target: Element) -> None:
+        """Name the target's author, which the standard does in the phase that the target refers to."""
         *_, segment = (segment for segment in paragraph.segments if segment.signature)
         assert segment.written
         assert segment.signature
@@ -110,22 +110,20 @@ class Version1(Dialect):
             target.set("phase-name", self._phases[phase])
 
 
-def _read_limits(paragraph: Paragraph) -> None:
+def _read_limits(paragraph: XliffParagraph) -> None:
     settings, unit = paragraph.settings, paragraph.element
     size_unit = settings.get("size-unit", "pixel")
     measures = {"bytes": "utf-8", "width": _MEASURES.get(size_unit), "height": LINES if size_unit == "row" else None}
     for name, measure in measures.items():
         least, most = positive(settings.get(f"min{name}")), positive(settings.get(f"max{name}"))
-        if measure == CHARACTERS:
-            paragraph.max_length, most = most, None
-        if measure and (least or most):
-            paragraph.restrictions.append(Limit(unit, measure, least, most))
+        if measure:
+            paragraph.add_limit(unit, measure, least, most)
         elif most:
             paragraph.notes += (f"The file limits its {name} to {most} (unit: {size_unit}).",)
 
 
-def _record_state(paragraph: Paragraph, target: Element) -> None:
-    """The standard has one state for all the segments of a trans-unit: that of the least finished."""
+def _record_state(paragraph: XliffParagraph, target: Element) -> None:
+    """Set a trans-unit's state. The standard has one for all its segments, so that of the least finished counts."""
     unit, segments = paragraph.element, paragraph.segments
     statuses = [segment.written.status if segment.written else segment.status for segment in segments]
     status = min(filter(None, statuses), key=list(Status).index)
@@ -150,7 +148,7 @@ def _record_state(paragraph: Paragraph, target: Element) -> None:
 
 
 def _add_phase(file: Element, person: str, process: str) -> str:
-    """Gives its name."""
+    """Add a phase to the file's header, and return its name."""
     if (header := child(file, "header")) is None:
         header = file.makeelement(namespace(file) + "header")
         file.insert(0, header)
@@ -165,7 +163,7 @@ def _add_phase(file: Element, person: str, process: str) -> str:
 
 
 def markers_in(container: Element | None) -> list[Element]:
-    """The segments' markers, which tags may hold."""
+    """Return the segments' markers, which tags may hold."""
     if container is None or not len(container):
         return []
     markers = [marker for marker in container.iter("{*}mrk") if marker.get("mtype") == "seg"]
@@ -185,7 +183,7 @@ def qualifier_of(translations: Sequence[Translation]) -> str | None:
     return "leveraged-inherited" if all(each.origin is Origin.REPEAT for each in translations) else None
 
 
-def comments_of(paragraph: Paragraph) -> list[Remark]:
+def comments_of(paragraph: XliffParagraph) -> list[Remark]:
     return [each for segment in paragraph.segments if segment.written for each in segment.written.comments]
 
 
@@ -198,8 +196,8 @@ def add_notes(unit: Element, comments: Sequence[Remark]) -> None:
         note.text = xml_safe(comment.text)
 
 
-def _add_marker(target: Element, segment: Segment, segments: list[Segment]) -> Element:
-    """A marker that the target lacks goes after that of the nearest segment before it."""
+def _add_marker(target: Element, segment: XliffSegment, segments: list[XliffSegment]) -> Element:
+    """Add a marker that the target lacks, after that of the nearest segment before it."""
     earlier = [other.target for other in segments[: segments.index(segment)] if other.target is not None]
     marker = target.makeelement(segment.source.tag, {"mtype": "seg", "mid": segment.source.get("mid", "")})
     if earlier:

@@ -6,8 +6,8 @@ from lxml import etree
 
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.formats.xliff.codes import CLOSE, OPEN, Code, Token, read_tokens
-from dragoman.formats.xliff.dialect import Dialect, Paragraph, Segment, iso_time, positive, time_of
-from dragoman.formats.xliff.restrictions import CHARACTERS, Limit, Rule, rules_in
+from dragoman.formats.xliff.dialect import XliffDialect, XliffParagraph, XliffSegment, iso_time, positive, time_of
+from dragoman.formats.xliff.restrictions import CHARACTERS, Rule, rules_in
 from dragoman.formats.xliff.version1 import comments_of
 from dragoman.formats.xliff.xml_file import add_after, child, set_attributes
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
@@ -33,7 +33,7 @@ _STATUSES = {
 _STATES = {Status.CONFIRMED: "translated", Status.REVIEWED: "reviewed"}
 
 
-class Version2(Dialect):
+class Version2(XliffDialect):
     paragraph_name = "unit"
     language_attributes = "srcLang", "trgLang"
     has_code_points = True
@@ -54,7 +54,7 @@ class Version2(Dialect):
     def language_holder(self) -> Element:
         return self.root
 
-    def read(self, paragraph: Paragraph) -> None:
+    def read(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element
         identifier = unit.get("id", "")
         paragraph.key = unit.get("name") or ("" if identifier.isdigit() else identifier)
@@ -63,19 +63,20 @@ class Version2(Dialect):
         # Markers turn translation on and off, from one segment into the next.
         switches = {"": paragraph.is_translatable}
         paragraph.settings["translate"] = "yes"
-        previous: Segment | None = None
+        previous: XliffSegment | None = None
         for part in unit.iterchildren("{*}segment", "{*}ignorable"):
             if (source := child(part, "source")) is None:
                 continue
-            is_open, kept = _openness(source, switches)
+            is_open, kept = _translatability(source, switches)
             paragraph.restrictions += [Rule(unit, "isPresent", words) for words in kept if is_open]
             is_segment = local(part.tag) == "segment"
             if previous:
                 previous.is_joined_to_next = is_segment
             previous = self._segment(part, source, is_open) if is_segment else None
-            paragraph.segments += [previous] if previous else []
+            if previous:
+                paragraph.segments.append(previous)
 
-    def tokens(self, paragraph: Paragraph, container: Element) -> list[Token]:
+    def tokens(self, paragraph: XliffParagraph, container: Element) -> list[Token]:
         tokens = read_tokens(container)
         for code in tokens:
             if isinstance(code, Code):
@@ -83,16 +84,9 @@ class Version2(Dialect):
                 code.native = code.native or self._data.get(reference, "")
         return tokens
 
-    def take_codes(self, paragraph: Paragraph, segment: Segment, tokens: list[Token]) -> Message | None:
-        """A code that cannot be reordered must follow the code that it follows in the source."""
-        source, target = (
-            [
-                code
-                for code in side
-                if isinstance(code, Code) and not (code.wraps and code.edge is CLOSE) and code.family != "mrk"
-            ]
-            for side in (read_tokens(segment.source), tokens)
-        )
+    def take_codes(self, paragraph: XliffParagraph, segment: XliffSegment, tokens: list[Token]) -> Message | None:
+        """Check that each code which cannot be reordered follows the code that it follows in the source."""
+        source, target = _ordered_codes(read_tokens(segment.source)), _ordered_codes(tokens)
         fixed = {
             code.id: before.id
             for before, code in pairwise(source)
@@ -103,12 +97,12 @@ class Version2(Dialect):
                 return Message("xliff.tag-order")
         return None
 
-    def add_target(self, paragraph: Paragraph, segment: Segment) -> Element:
+    def add_target(self, paragraph: XliffParagraph, segment: XliffSegment) -> Element:
         target = add_after(segment.source, namespace(segment.source) + "target")
         set_attributes(target, {XML_SPACE: segment.source.get(XML_SPACE)})
         return target
 
-    def record(self, paragraph: Paragraph) -> None:
+    def record(self, paragraph: XliffParagraph) -> None:
         for segment in paragraph.segments:
             written, element = segment.written, segment.record
             if written and element is not None and segment.signature:
@@ -130,23 +124,19 @@ class Version2(Dialect):
                 note.set(f"{{{_DUBLIN_CORE}}}date", iso_time(time_of(comment)))
                 note.text = comment.text
 
-    def _read_restrictions(self, paragraph: Paragraph) -> None:
-        """A size limit is for all that its element holds together. A rule is for each unit in it."""
+    def _read_restrictions(self, paragraph: XliffParagraph) -> None:
+        """Read size limits and rules. A limit is for all that its element holds together, and a rule for each unit."""
         unit = paragraph.element
         rules: dict[Rule, bool] = {}
         for holder in (*reversed(list(unit.iterancestors())), unit):
             rules.update(rules_in(holder, unit) if holder in self._with_rules else ())
             for attribute, measure in self._measures.items():
                 first, _, last = holder.get(attribute, "").rpartition(",")
-                least, most = positive(first), positive(last)
-                if holder is unit and measure == CHARACTERS:
-                    paragraph.max_length, most = most, None
-                if least or most:
-                    paragraph.restrictions.append(Limit(holder, measure, least, most))
+                paragraph.add_limit(holder, measure, positive(first), positive(last))
         paragraph.restrictions += [rule for rule, is_on in rules.items() if is_on]
 
-    def _segment(self, element: Element, source: Element, is_open: bool) -> Segment:
-        segment = Segment(source, child(element, "target"), element, _STATUSES.get(element.get("state", "")))
+    def _segment(self, element: Element, source: Element, is_open: bool) -> XliffSegment:
+        segment = XliffSegment(source, child(element, "target"), element, _STATUSES.get(element.get("state", "")))
         if not is_open:
             segment.status = Status.LOCKED
         elif segment.status is Status.NEW and element.get("subState", "").startswith(_OWN_STATE):
@@ -161,8 +151,14 @@ class Version2(Dialect):
         return segment
 
 
-def _openness(source: Element, switches: dict[str, bool]) -> tuple[bool, list[str]]:
-    """Whether any of its text is to be translated, and the words that are not, though no tag protects them.
+def _ordered_codes(tokens: list[Token]) -> list[Code]:
+    """Return the codes whose order can be fixed: not markers, nor the ends of elements that hold text."""
+    codes = (token for token in tokens if isinstance(token, Code) and token.family != "mrk")
+    return [code for code in codes if not (code.wraps and code.edge is CLOSE)]
+
+
+def _translatability(source: Element, switches: dict[str, bool]) -> tuple[bool, list[str]]:
+    """Tell whether any of a source is to be translated, and list the words that are not but have no tag.
 
     The latest switch decides.
     """
@@ -172,7 +168,8 @@ def _openness(source: Element, switches: dict[str, bool]) -> tuple[bool, list[st
         if isinstance(token, str):
             if token.strip():
                 states.append(next(reversed(switches.values())))
-                kept += [] if states[-1] else filter(None, map(str.strip, token.splitlines()))
+                if not states[-1]:
+                    kept += filter(None, map(str.strip, token.splitlines()))
         elif token.is_protected:
             states.append(False)
         elif token.edge is OPEN and token.get("translate"):

@@ -3,7 +3,7 @@
 from xml.sax.saxutils import quoteattr
 
 from dragoman.formats.units import Origin, Status
-from dragoman.formats.xliff.dialect import Paragraph, is_true, now, positive
+from dragoman.formats.xliff.dialect import XliffParagraph, is_true, now, positive
 from dragoman.formats.xliff.version1 import Version1
 from dragoman.formats.xliff.xml_file import set_attributes
 from dragoman.text.markup import Element
@@ -15,7 +15,7 @@ _GS4TR = f"{{{NAMESPACE}}}"
 class Wordfast(Version1):
     may_be_indented = False
 
-    def read_states(self, paragraph: Paragraph) -> None:
+    def read_states(self, paragraph: XliffParagraph) -> None:
         super().read_states(paragraph)
         paragraph.key = paragraph.element.get("resname", "")
         for segment in paragraph.segments:
@@ -24,12 +24,12 @@ class Wordfast(Version1):
             if any(holder is not None and is_true(holder.get(f"{_GS4TR}locked")) for holder in holders):
                 segment.status = Status.LOCKED
 
-    def sign(self, paragraph: Paragraph, target: Element) -> None:
+    def sign(self, paragraph: XliffParagraph, target: Element) -> None:
         *_, name = filter(None, (segment.signature for segment in paragraph.segments))
         time = now().strftime("%Y%m%dT%H%M%SZ")
         target.set(f"{_GS4TR}seginfo", f'<root username={quoteattr(name)} timestamp="{time}"/>')
 
-    def record(self, paragraph: Paragraph) -> None:
+    def record(self, paragraph: XliffParagraph) -> None:
         super().record(paragraph)
         for segment in paragraph.segments:
             if (written := segment.written) and segment.is_edited and segment.target is not None:

@@ -58,7 +58,7 @@ def child(element: Element, name: str) -> Element | None:
 
 
 def add_after(previous: Element, name: str) -> Element:
-    """A new element, indented as the one before it is."""
+    """Add a new element after another, indented as that one is."""
     element = previous.makeelement(name)
     element.tail = previous.tail
     before = previous.getprevious()
@@ -71,7 +71,7 @@ def add_after(previous: Element, name: str) -> Element:
 
 
 def set_attributes(element: Element, values: dict[str, str | None]) -> None:
-    """None removes one."""
+    """Set attributes, removing those whose value is None."""
     for name, value in values.items():
         if value is not None:
             element.set(name, value)

@@ -7,12 +7,12 @@ from dragoman.formats.ooxml.elements import relationship_id
 from dragoman.formats.ooxml.excel.pivots import PivotCache
 from dragoman.formats.ooxml.excel.strings import text_in, unescaped
 from dragoman.formats.ooxml.excel.tables import SheetTable, tables_of
-from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Book, Formula
-from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, Index
+from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, CellIndex
 from dragoman.formats.spreadsheets.dependencies import LONGEST_KEY, Dependencies
-from dragoman.formats.spreadsheets.syntax import String, has_words, parse
+from dragoman.formats.spreadsheets.syntax import StringNode, has_words, parse
 from dragoman.formats.spreadsheets.tracing import THIS_CELL
 from dragoman.text.markup import Element, local, namespace, text_of
 from dragoman.text.words import has_letters
@@ -30,14 +30,14 @@ class Sheet(NamedTuple):
         return self.title.casefold()
 
 
-class Filter(NamedTuple):
+class AutoFilter(NamedTuple):
     part: str
     chosen: Element  # the list of the texts whose rows are shown
     column: Area
 
 
 class Calculation:
-    def __init__(self, package: Package, main: str) -> None:
+    def __init__(self, package: OfficePackage, main: str) -> None:
         self._package = package
         parts = package.relationships(main)
         entries = package.root(main).findall("{*}sheets/{*}sheet")
@@ -58,7 +58,7 @@ class Calculation:
         self.typed: dict[str, list[Cell]] = {}  # by the sheet's part, in reading order
         self.worded_formulas: dict[str, int] = {}  # how many each part has
         self.worded_lists: dict[str, int] = {}
-        self.filters: list[Filter] = []
+        self.filters: list[AutoFilter] = []
         self._formulas: list[tuple[Cell, Formula]] = []
         self._shared_texts: dict[str, tuple[str, bool]] = {}
         for sheet in self.sheets:
@@ -89,7 +89,8 @@ class Calculation:
             row_number = _number(row.get("r"), row_number + 1)
             known, passed = "", 0  # the last address that a cell of the row gave, and the cells since
             for element in row.iterchildren(x + "c"):
-                known, passed = (address, 0) if (address := element.get("r")) else (known, passed + 1)
+                address = element.get("r")
+                known, passed = (address, 0) if address else (known, passed + 1)
                 formula, kind = next(element.iterchildren(x + "f"), None), element.get("t")
                 if formula is None and kind not in ("s", "inlineStr", "str"):
                     continue
@@ -115,14 +116,14 @@ class Calculation:
         self.worded_formulas[sheet.part] = worded
         self._formulas += arrays
         # Only an array's first cell has the formula. The text in the others is a result as well.
-        index = Index(typed if arrays else ())
+        index = CellIndex(typed if arrays else ())
         for array, formula_of_array in arrays:
             for cell in index.within(array.area) if array.area.size > 1 else ():
                 cell.flow = NO_TEXT
                 self._formulas.append((cell, formula_of_array))
 
     def _typed_cell(self, element: Element, area: Area, x: str) -> Cell | None:
-        """Its holder is the number of its shared string, or else the element with its text."""
+        """Read a cell with typed text. Its holder is the number of its shared string, or the element with its text."""
         kind = element.get("t")
         holder = next(element.iterchildren(x + ("is" if kind == "inlineStr" else "v")), None)
         if holder is None:
@@ -172,13 +173,14 @@ class Calculation:
         formulas = [text_of(each).strip() for each in rule.iterchildren("{*}formula1", "{*}formula2")]
         flows = [self.dependencies.tracer.trace(Formula(formula, site), is_rule=True) for formula in formulas]
         if rule.get("type") == "list" and formulas:
-            if isinstance(typed := parse(formulas[0]), String):
+            if isinstance(typed := parse(formulas[0]), StringNode):
                 flows[0] = frozenset(choice for choice in typed.text.split(",") if has_letters(choice))
-                self.worded_lists[part] = self.worded_lists.get(part, 0) + (is_first and bool(flows[0]))
+                self.worded_lists[part] = self.worded_lists.get(part, 0) + int(is_first and bool(flows[0]))
             self.dependencies.add_choices(site.cells, flows[0])
         operator = rule.get("operator", "between")
         if rule.get("type") == "textLength" and formulas and operator in ("between", "lessThan", "lessThanOrEqual"):
-            self.dependencies.limit(site.cells, _number(formulas[-1], 0) - (operator == "lessThan"))
+            bound = _number(formulas[-1], 0)
+            self.dependencies.limit(site.cells, bound - 1 if operator == "lessThan" else bound)
 
     def _add_table_rules(self, table: SheetTable) -> None:
         area = table.layout.area
@@ -193,12 +195,12 @@ class Calculation:
                 column = area._replace(top=area.top + 1).column(_number(rule.get("colId"), 0))
                 cells = frozenset({column})
                 for chosen in rule.iterchildren("{*}filters"):
-                    self.filters.append(Filter(part, chosen, column))
+                    self.filters.append(AutoFilter(part, chosen, column))
                     self.dependencies.link(cells)
                     self.dependencies.limit(column, LONGEST_KEY)
                 for custom in rule.iter("{*}customFilter"):
                     operator = "" if custom.get("operator", "equal") in _EQUALITY else "<"
-                    criterion = String(operator + unescaped(custom.get("val", "")))
+                    criterion = StringNode(operator + unescaped(custom.get("val", "")))
                     self.dependencies.tracer.compare(self.dependencies.tracer.flow(criterion), cells, has_criteria=True)
 
 

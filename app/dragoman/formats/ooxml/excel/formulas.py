@@ -19,7 +19,7 @@ def formulas_in(root: Element) -> Iterator[Element]:
 
 
 def with_columns_renamed(formula: str, tables: Mapping[str, Mapping[str, str]]) -> str:
-    """As Excel does when a heading is typed over. Tables and their old column names are case-folded.
+    """Rename columns in a formula, as Excel does when a heading is typed over. Old names are case-folded.
 
     The table that the formula lies in is also listed under the empty name, as its references need not name it.
     """

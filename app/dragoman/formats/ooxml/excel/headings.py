@@ -9,7 +9,7 @@ from dragoman.formats.ooxml.excel.formulas import formulas_in, with_columns_rena
 from dragoman.formats.ooxml.excel.limits import LONGEST_FORMULA
 from dragoman.formats.ooxml.excel.strings import unescaped
 from dragoman.formats.ooxml.excel.tables import rename
-from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.formats.spreadsheets.areas import area_of
 from dragoman.formats.spreadsheets.cells import Cell
@@ -19,7 +19,7 @@ from dragoman.text.tagged import Text
 
 
 class Headings:
-    def __init__(self, package: Package, main: str, calculation: Calculation) -> None:
+    def __init__(self, package: OfficePackage, main: str, calculation: Calculation) -> None:
         self._package, self._calculation = package, calculation
         self._parts = [main, *calculation.typed, *(table.part for table in calculation.tables)]
         self._headings = [
@@ -44,10 +44,9 @@ class Headings:
             raise UnfitError("office.formula-too-long", limit=LONGEST_FORMULA)
 
     def make_distinct(self, strings: Mapping[Cell, Paragraph]) -> set[Paragraph]:
-        """Excel calls a table corrupt if two headings are alike, so the later one gets a space that nobody sees.
+        """Add an unseen space to a heading that equals an earlier one, as Excel calls such a table corrupt.
 
-        The strings are the offered ones, each by the first of the cells that get its translation. Returns those
-        that got a space.
+        `strings` are the offered ones, each by the first of the cells that get its translation. Return those changed.
         """
         sources: dict[str, str] = {}
         padded = set()
@@ -75,18 +74,18 @@ class Headings:
                 self._package.edited.add(table.part)
 
     def _formulas(self) -> Iterator[tuple[str, Element]]:
-        """Those that may name a column, each with its part."""
+        """Yield the formulas that may name a column, each with its part."""
         for part in self._parts:
             yield from ((part, each) for each in formulas_in(self._package.root(part)) if "[" in (each.text or ""))
 
     @cached_property
     def _long_formulas(self) -> set[str]:
-        """Those that longer names could take past the limit."""
+        """The formulas that longer names could take past the limit."""
         formulas = (formula.text or "" for _, formula in self._formulas())
         return {text for text in formulas if len(text) + 2 * LONGEST_KEY * text.count("[") > LONGEST_FORMULA}
 
     def _new_names(self, planned: Mapping[Cell, str]) -> dict[str, dict[str, str]]:
-        """By their table and their old name."""
+        """Return the columns' new names, by their table and their old name."""
         tables: dict[str, dict[str, str]] = {}
         for table, column, cell in self._headings:
             if text := planned.get(cell, cell.target):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from dragoman.formats.document import Slot, UnfitError
-from dragoman.formats.ooxml.excel.strings import PageHeader
+from dragoman.formats.ooxml.excel.strings import PageHeader, unescaped
 from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.formats.spreadsheets.slots import checked
 
@@ -25,7 +25,7 @@ CAPTIONS = {
 
 
 def limited(slots: Iterator[Slot], string: Paragraph, limit: int) -> Iterator[Slot]:
-    """Slots that refuse a translation which makes the string longer than the limit."""
+    """Make the slots refuse a translation that takes the string past the limit."""
     # Far below a large limit, showing it would only distract.
     spare = limit - _length(string) if limit < 1000 or len(string.source) > limit // 4 else None
     if spare is not None and spare < 0:
@@ -40,6 +40,6 @@ def _check(string: Paragraph, limit: int) -> None:
 
 
 def _length(string: Paragraph) -> int:
-    """As Excel counts it: an emoji is two characters, and a page header's codes count."""
-    text = string.written() if isinstance(string, PageHeader) else string.target
+    """Count characters as Excel does: an emoji is two, and a page header's codes count."""
+    text = unescaped(string.stored()) if isinstance(string, PageHeader) else string.target
     return len(text.encode("utf-16-le", "replace")) // 2

@@ -10,7 +10,7 @@ THREAD_NOTICE = "[Threaded comment]"
 
 
 def follow_thread(note: Element, comments: list[Value]) -> None:
-    """Beside a thread of comments lies a note that repeats it, for programs that do not know threads."""
+    """Put a thread's translations into the note that repeats it for programs that do not know threads."""
     for run in note.iter("{*}t"):
         notice, colon, rest = unescaped(run.text or "").partition(":\n")
         parts = [notice, colon]
@@ -23,14 +23,19 @@ def follow_thread(note: Element, comments: list[Value]) -> None:
 
 
 def move_mentions(comment: Value) -> None:
-    """A mention knows its @name by position. One whose name is gone from the translation is dropped."""
+    """Move each mention to where its @name is in the translation, or drop it if the name is gone."""
     source, target = (text.encode("utf-16-le", "replace") for text in (comment.source, comment.target))
     for mentions in list(comment.element.itersiblings("{*}mentions")):
-        for mention in list(mentions):
-            start, length = (mention.get(name, "") for name in ("startIndex", "length"))
-            name = source[2 * int(start) :][: 2 * int(length)] if start.isdecimal() and length.isdecimal() else b""
+        names: dict[Element, bytes] = {}
+        for mention in mentions:
+            start, length = mention.get("startIndex", ""), mention.get("length", "")
+            is_valid = start.isdecimal() and length.isdecimal()
+            names[mention] = source[2 * int(start) :][: 2 * int(length)] if is_valid else b""
+        # Each place is used once, and by the longest name first, as @Ann also begins @Anna.
+        for mention, name in sorted(names.items(), key=lambda pair: -len(pair[1])):
             if name and name in target:
                 mention.set("startIndex", str(target.index(name) // 2))
+                target = target.replace(name, bytes(len(name)), 1)
             else:
                 remove(mention)
         if not len(mentions):
@@ -38,7 +43,7 @@ def move_mentions(comment: Value) -> None:
 
 
 def control_captions(drawing: Element) -> Iterator[Element]:
-    """In a VML drawing, the elements with the text of buttons, check boxes, labels and text boxes."""
+    """Yield the elements of a VML drawing that hold the text of buttons, check boxes, labels and text boxes."""
     for shape in drawing.iter("{*}shape"):
         if shape.find("{*}ClientData[@ObjectType='Note']") is None:
             yield from (each for each in shape.iterfind("{*}textbox//*") if (each.text or "").strip())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dragoman.formats.ooxml.elements import relationship_id
 from dragoman.formats.ooxml.excel.strings import unescaped
 from dragoman.formats.ooxml.excel.tables import rename
-from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
 from dragoman.formats.spreadsheets.book import Book
 from dragoman.formats.spreadsheets.cells import UNFORESEEN, Flow
@@ -23,7 +23,7 @@ _CAPTIONS = {
 class PivotCache:
     """The data that some pivot tables share, and those tables."""
 
-    def __init__(self, package: Package, part: str, tables: dict[str, str], book: Book) -> None:
+    def __init__(self, package: OfficePackage, part: str, tables: dict[str, str], book: Book) -> None:
         """`tables` gives the sheet of each of their parts."""
         self._package, self._part, self._tables = package, part, tables
         self._fields = list(package.root(part).iter("{*}cacheField"))
@@ -39,7 +39,7 @@ class PivotCache:
         self.texts: Flow = self._outputs.union(self._keys or UNFORESEEN)
 
     def add_rules(self, dependencies: Dependencies, slicers: set[str]) -> None:
-        """`slicers` are the names of the fields that slicers and timelines select by."""
+        """Add what the pivot tables demand of cells. `slicers` names the fields that slicers and timelines use."""
         if not self._source:
             return
         dependencies.link(self.texts)
@@ -59,7 +59,7 @@ class PivotCache:
                     dependencies.tracer.uses.read.add(items._replace(top=items.top + 1))
 
     def follow(self, dependencies: Dependencies) -> None:
-        """Give the copies the translations of their cells."""
+        """Give the cache's and the tables' copies of cell texts the translations of those cells."""
         edited = self._package.edited
         if self._source:
             if rename(self._fields, "name", dependencies.translations_in(frozenset({self._source.row(0)}))):

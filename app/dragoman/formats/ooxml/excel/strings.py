@@ -6,10 +6,10 @@ from copy import deepcopy
 
 from lxml import etree
 
-from dragoman.formats.ooxml.elements import frozen
-from dragoman.formats.runs.formatting import UNSTYLED, Look, Properties, Style
+from dragoman.formats.ooxml.elements import fingerprint
+from dragoman.formats.runs.formatting import UNSTYLED, Look, Properties, RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.paragraphs import Paragraph, Value, coded
+from dragoman.formats.runs.paragraphs import Paragraph, Value, split_at_codes
 from dragoman.formats.runs.passages import Piece, Words
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, text_of
 
@@ -26,7 +26,7 @@ _HEADER_CODES = re.compile(
 
 
 def unescaped(text: str) -> str:
-    """Excel writes control characters as _x000D_, and other programs an emoji as _xD83D__xDE00_."""
+    """Undo Excel's escapes: it writes a control character as _x000D_, and others an emoji as _xD83D__xDE00_."""
     if "_x" in text:
         text = _ESCAPE.sub(
             lambda found: bytes.fromhex(re.sub("[_x]", "", found[0])).decode("utf-16-be", "replace"), text
@@ -39,7 +39,7 @@ def escaped(text: str) -> str:
 
 
 def text_in(string: Element) -> str:
-    """The text of a shared or an inline string, without its phonetic reading."""
+    """Return the text of a shared or an inline string, without its phonetic reading."""
     if len(string) == 1 and local(string[0].tag) == "t":
         return unescaped(text_of(string[0]))
     runs = string.iterchildren("{*}t", "{*}r")
@@ -48,7 +48,7 @@ def text_in(string: Element) -> str:
 
 class RichString(Paragraph):
     def __init__(self, part: str, element: Element, font: Element | None = None) -> None:
-        """The font is the cell's, which a run without properties has."""
+        """`font` is the cell's, which a run without properties has."""
         self.element = element
         self._cell_style = _style(font) if font is not None else UNSTYLED
         self._is_plain = element.find("{*}r") is None
@@ -81,29 +81,22 @@ class PlainString(Value):
 
 
 class PageHeader(Value):
-    """Such as &LPage &P of &N."""
-
-    def written(self) -> str:
-        """With its translations and its codes."""
-        text = ""
-        for piece in self.pieces():
-            text += self._escaped(piece.text, text) if isinstance(piece, Words) else str(piece.markup)
-        return unescaped(text)
+    """A header or a footer with its codes, such as &LPage &P of &N."""
 
     def _read(self, text: str) -> list[Piece]:
-        return coded(unescaped(text), _HEADER_CODES, lambda words: words.replace("&&", "&"))
+        return split_at_codes(unescaped(text), _HEADER_CODES, lambda words: words.replace("&&", "&"))
 
     def _escaped(self, text: str, before: str) -> str:
         # A space keeps a digit from running into the font size before it.
         follows_size = text[:1].isdigit() and re.search(r"&\d+$", before) is not None
-        return " " * follows_size + escaped(text).replace("&", "&&")
+        return (" " if follows_size else "") + escaped(text).replace("&", "&&")
 
 
-def _style(font: Element) -> Style:
+def _style(font: Element) -> RunStyle:
     properties = {local(each.tag): each for each in font}
     if "name" in properties:
         properties["rFont"] = properties["name"]
-    return Style({name: properties[name] for name in _ORDER if name in properties}, _look)
+    return RunStyle({name: properties[name] for name in _ORDER if name in properties}, _look)
 
 
 def _look(properties: Properties) -> Look:
@@ -111,7 +104,7 @@ def _look(properties: Properties) -> Look:
     for name, element in properties.items():
         value = element.get("val", "1")
         if name not in _NOISE and value not in ("0", "false", "none", "baseline"):
-            look[name] = frozen(element) if name == "color" else "1" if value in ("true", "single") else value
+            look[name] = fingerprint(element) if name == "color" else "1" if value in ("true", "single") else value
     return look
 
 

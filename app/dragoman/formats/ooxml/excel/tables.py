@@ -4,36 +4,36 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from dragoman.formats.ooxml.excel.strings import escaped, unescaped
-from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.spreadsheets.areas import Area, area_of
-from dragoman.formats.spreadsheets.book import Table
+from dragoman.formats.spreadsheets.book import NamedTable
 from dragoman.text.markup import Element
 
 
 class SheetTable(NamedTuple):
     part: str
     name: str  # case-folded
-    layout: Table
+    layout: NamedTable
     columns: list[Element]
 
     def headings(self) -> Iterator[tuple[Element, Area]]:
-        """Each column, and where its heading is on the sheet."""
+        """Yield each column, and where its heading is on the sheet."""
         for index, column in enumerate(self.columns if self.layout.heading_rows else ()):
             yield column, self.layout.area.row(0).column(index)
 
 
-def tables_of(package: Package, part: str, sheet: str) -> Iterator[SheetTable]:
+def tables_of(package: OfficePackage, part: str, sheet: str) -> Iterator[SheetTable]:
     for table in package.related(part, "table"):
         root = package.root(table)
         if area := area_of(root.get("ref", ""), sheet):
             columns = list(root.iter("{*}tableColumn"))
             names = [unescaped(column.get("name", "")).casefold() for column in columns]
-            layout = Table(area, names, root.get("headerRowCount") != "0", root.get("totalsRowCount", "0") != "0")
+            layout = NamedTable(area, names, root.get("headerRowCount") != "0", root.get("totalsRowCount", "0") != "0")
             yield SheetTable(table, root.get("displayName", "").casefold(), layout, columns)
 
 
 def rename(elements: Iterable[Element], name: str, translations: Mapping[str, str], others: Iterable[str] = ()) -> bool:
-    """Give this attribute of each the translation that cells with its text have.
+    """Give this attribute of each element the translation of cells with its text, and tell whether any had one.
 
     Excel calls a file corrupt if two are alike, or like one of the others, so the later gets a space that nobody sees.
     """

@@ -5,7 +5,7 @@ from copy import deepcopy
 from functools import cached_property, partial
 
 from dragoman.formats.document import Fault, Slot
-from dragoman.formats.ooxml.elements import made_child
+from dragoman.formats.ooxml.elements import ensure_child
 from dragoman.formats.ooxml.excel.calculation import Calculation, Sheet
 from dragoman.formats.ooxml.excel.headings import Headings
 from dragoman.formats.ooxml.excel.limits import CAPTIONS, LONGEST_HEADER, LONGEST_LABEL, LONGEST_TEXT, MESSAGES, limited
@@ -13,7 +13,7 @@ from dragoman.formats.ooxml.excel.notes import THREAD_NOTICE, control_captions, 
 from dragoman.formats.ooxml.excel.strings import PageHeader, PlainString, RichString, escaped
 from dragoman.formats.ooxml.excel.tables import rename
 from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.other_wording import format_has_words, name_properties
+from dragoman.formats.ooxml.other_wording import format_has_words, note_properties
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
 from dragoman.formats.spreadsheets.areas import Area, Site, area_of
@@ -48,7 +48,7 @@ class Workbook(OfficeDocument):
         for sheet in self._calculation.sheets:
             if not sheet.is_shown:
                 self.skipped.count("office.hidden-sheets")
-            elif self.is_new(sheet.part):
+            elif self.is_first_visit(sheet.part):
                 self.skipped.count("office.sheet-names", is_worded_sheet_name(sheet.title))
                 yield from self._read_cells(sheet, staying)
                 yield from self._read_around_cells(sheet.part)
@@ -60,7 +60,7 @@ class Workbook(OfficeDocument):
             formats = [each for each in styles.iterfind("{*}numFmts/*") if each.get("numFmtId") in used]
             codes = {each.get("formatCode", "") for each in (*formats, *styles.iterfind("{*}dxfs/*/{*}numFmt"))}
             self.skipped.count("office.number-formats", sum(map(format_has_words, codes)))
-        name_properties(self.package, self.skipped)
+        note_properties(self.package, self.skipped)
         if self.package.related(self._main, "vbaProject", "xlMacrosheet"):
             self.skipped.add(Message("office.workbook-macros"))
         if self.package.related(self._main, "rdRichValue"):
@@ -88,7 +88,7 @@ class Workbook(OfficeDocument):
         self._headings.rename_columns()
         self._rename_copies()
         self._follow_comments_and_captions()
-        for sheet in self._calculation.sheets if target.turns else ():
+        for sheet in self._calculation.sheets if target.changes_direction else ():
             for view in _views(self.package.root(sheet.part)) if sheet.is_shown else ():
                 view.set("rightToLeft", str(int(target.is_right_to_left)))
                 self.package.edited.add(sheet.part)
@@ -129,7 +129,7 @@ class Workbook(OfficeDocument):
 
     @cached_property
     def _fonts(self) -> dict[str, Element | None]:
-        """By the number of a cell's format."""
+        """The font of each cell format, by the format's number."""
         found: dict[str, Element | None] = {}
         for root in map(self.package.root, self.package.related(self._main, "styles")):
             fonts = {str(index): font for index, font in enumerate(root.iterfind("{*}fonts/{*}font"))}
@@ -147,10 +147,10 @@ class Workbook(OfficeDocument):
                 yield from self._offer(PlainString(sheet, element, name), sheet, MESSAGES[name])
         for header in (*root.iterfind("{*}headerFooter/*"), *root.iterfind("{*}customSheetViews/*/{*}headerFooter/*")):
             yield from self._offer(PageHeader(sheet, header), sheet, LONGEST_HEADER, if_worded=True)
-        for part in filter(self.is_new, self.package.related(sheet, "comments", "threadedComment")):
+        for part in filter(self.is_first_visit, self.package.related(sheet, "comments", "threadedComment")):
             yield from self._read_comments(sheet, part)
         yield from self.read_graphics(sheet)
-        for part in filter(self.is_new, self.package.related(sheet, "drawing")):
+        for part in filter(self.is_first_visit, self.package.related(sheet, "drawing")):
             yield from self.read_drawing(part, self.package.root(part))
             yield from self.read_graphics(part)
 
@@ -167,14 +167,14 @@ class Workbook(OfficeDocument):
             yield from self._offer(comment, part, LONGEST_TEXT)
 
     def _read_captions(self, sheet: str) -> Iterator[Slot]:
-        """Those of tables, slicers and controls."""
+        """Yield the captions of tables, slicers and controls."""
         for part in (sheet, *self.package.related(sheet, "table", "pivotTable", "slicer", "timeline")):
             for element in self.package.root(part).iter(*(f"{{*}}{name}" for name in CAPTIONS)):
                 for name, limit in CAPTIONS[local(element.tag)].items():
                     if name in element.attrib:
                         yield from self._offer(PlainString(part, element, name), f"{part}/other", limit, if_worded=True)
         drawings = self.package.related(sheet, "drawing")
-        for part in filter(self.is_new, self.package.related(sheet, "vmlDrawing")):
+        for part in filter(self.is_first_visit, self.package.related(sheet, "vmlDrawing")):
             try:
                 captions = [Value(part, each) for each in control_captions(self.package.root(part))]
             except DragomanError:
@@ -199,7 +199,7 @@ class Workbook(OfficeDocument):
         count("office.scenario-names", len(self.package.root(sheet).findall("{*}scenarios/*")))
 
     def _write_twins(self) -> None:
-        """Equal cells that formulas compare get one translation. One that must stay gets a shared string of its own."""
+        """Give equal cells that formulas compare one translation, and a cell that must stay its own shared string."""
         strings, part = self._calculation.strings, self._calculation.strings_part
         for first, string in self._offered.items():
             for cell in self._dependencies.twins(first) if string.is_changed else ():
@@ -221,7 +221,7 @@ class Workbook(OfficeDocument):
                 self.package.edited.add(sheet)
 
     def _refresh_results(self) -> None:
-        """Viewers show a formula's last result as it is. One that is no longer known is removed, to be worked out."""
+        """Update the formulas' stored results, which viewers show as they are. One that is not known is removed."""
         for cell, text in self._dependencies.stale_results():
             sheet, element = self._calculation.elements[cell]
             for result in element.findall("{*}v") if element.get("t") == "str" else ():
@@ -231,11 +231,11 @@ class Workbook(OfficeDocument):
                     result.text = escaped(text)
             self.package.edited.add(sheet)
         if self._dependencies.has_formulas and any(cell.target is not None for cell in self._offered):
-            made_child(self.package.root(self._main), "calcPr", _WORKBOOK_ORDER).set("fullCalcOnLoad", "1")
+            ensure_child(self.package.root(self._main), "calcPr", _WORKBOOK_ORDER).set("fullCalcOnLoad", "1")
             self.package.edited.add(self._main)
 
     def _rename_copies(self) -> None:
-        """Filters, totals, links, pivot tables and charts repeat the text of cells."""
+        """Update the copies of cell texts in filters, totals, links, pivot tables and charts."""
         translations_in, edited = self._dependencies.translations_in, self.package.edited
         for part, chosen, column in self._calculation.filters:
             if rename(chosen, "val", translations_in(frozenset({column}))):
@@ -274,7 +274,7 @@ class Workbook(OfficeDocument):
 def _views(sheet: Element) -> list[Element]:
     if local(sheet.tag) != "worksheet":
         return []
-    views = made_child(sheet, "sheetViews", ("sheetPr", "dimension", "sheetViews"))
+    views = ensure_child(sheet, "sheetViews", ("sheetPr", "dimension", "sheetViews"))
     if not len(views):
-        made_child(views, "sheetView").set("workbookViewId", "0")
+        ensure_child(views, "sheetView").set("workbookViewId", "0")
     return views.findall("{*}sheetView")

@@ -6,7 +6,7 @@ from itertools import chain
 
 from dragoman.formats.ooxml.elements import attribute
 from dragoman.formats.ooxml.word.wording import fitted_to_picture
-from dragoman.formats.runs.paragraphs import Value, coded
+from dragoman.formats.runs.paragraphs import Value, split_at_codes
 from dragoman.formats.runs.passages import Piece
 from dragoman.text.markup import Element, local, namespace
 from dragoman.text.tagged import Text
@@ -31,36 +31,35 @@ _LEVEL = re.compile(r"(?P<number>%[1-9])")
 
 
 class ListLabel(Value):
-    """Such as "Article %1"."""
+    """The label of a list's level, such as "Article %1"."""
 
     def change(self) -> tuple[re.Pattern[str], str]:
-        """How a reference to a paragraph with this label changes, as a pattern and a template. It has no full stop."""
+        """Return how a reference to this label changes, as a pattern and a template. A reference has no full stop."""
         old = "".join(str(getattr(piece, "markup", piece.text)) for piece in self.original).rstrip(". \t")
         levels = {level: at for at, level in enumerate(_LEVEL.findall(old), 1)}
         new = (self.element.get(self.name or "") or "").rstrip(". \t").replace("\\", r"\\")
         pattern = _LEVEL.sub(r"(\\w+)", re.escape(old))
-        return re.compile(pattern), _LEVEL.sub(
-            lambda level: rf"\g<{levels[level[0]]}>" if level[0] in levels else "", new
-        )
+        template = _LEVEL.sub(lambda level: rf"\g<{levels[level[0]]}>" if level[0] in levels else "", new)
+        return re.compile(pattern), template
 
     def _read(self, text: str) -> list[Piece]:
-        return coded(text, _LEVEL)
+        return split_at_codes(text, _LEVEL)
 
 
 class _DateFormat(Value):
-    """Such as "d 'of' MMMM", whose quoted words are wording."""
+    """A date's format, such as "d 'of' MMMM", whose quoted words are wording."""
 
     _CODES = re.compile(r"(?P<escaped>(?<=')[^']+(?='[^']*(?:'[^']*'[^']*)*$))|'|[^']+")
 
     def _read(self, text: str) -> list[Piece]:
-        return coded(text, self._CODES)
+        return split_at_codes(text, self._CODES)
 
     def _fitted(self, text: Text) -> Text:
         return fitted_to_picture(text)
 
 
 def values_of(part: str, element: Element) -> Iterator[tuple[Value, bool]]:
-    """The element's attributes that people read, each with whether it is numbered with the paragraphs."""
+    """Yield the element's attributes that people read, each with whether it is numbered with the paragraphs."""
     name = local(element.tag)
     numbered, others = _NUMBERED.get(name, ()), _OTHERS.get(name, ())
     if element.tag.startswith(VML):
@@ -74,7 +73,8 @@ def values_of(part: str, element: Element) -> Iterator[tuple[Value, bool]]:
     elif name == "listItem" and not attribute(element, "displayText"):
         # Word shows the value then, which must stay as it is.
         element.set(namespace(element) + "displayText", attribute(element, "value"))
-    if attribute(element, "type") == "autoText" if name in ("statusText", "helpText") else not (numbered or others):
+    names_building_block = name in ("statusText", "helpText") and attribute(element, "type") == "autoText"
+    if names_building_block or not (numbered or others):
         return
     for key in element.keys():  # noqa: SIM118
         if local(key) in numbered or local(key) in others:
@@ -82,7 +82,7 @@ def values_of(part: str, element: Element) -> Iterator[tuple[Value, bool]]:
 
 
 def list_labels(part: str, root: Element, users: Iterable[Element]) -> Iterator[tuple[ListLabel, bool]]:
-    """The labels of the lists that these parts use, each with whether it is a bullet."""
+    """Yield the labels of the lists that these parts use, each with whether it is a bullet."""
     w = namespace(root)
     used = {each.get(w + "val") for user in users for each in user.iter(w + "numId")}
     lists = [each for each in root.iterchildren(w + "num") if each.get(w + "numId") in used]
@@ -97,7 +97,7 @@ def list_labels(part: str, root: Element, users: Iterable[Element]) -> Iterator[
 
 
 def repeat_description(value: Value) -> None:
-    """Word stores a picture's alternative text up to three times."""
+    """Copy a picture's translated alternative text to the other places where Word stores it."""
     run = next(value.element.iterancestors("{*}r"), value.element)
     for element in run.iter("{*}cNvPr", VML + "*"):
         for name in ("descr", "alt"):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from dragoman.formats.ooxml.elements import attribute
-from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.ooxml.word.fields import classify
 from dragoman.formats.ooxml.word.outline import Outline, Source, shown_text
 from dragoman.text.markup import Element, local, namespace, remove
@@ -34,7 +34,7 @@ _PLAIN_PATH = re.compile(r"(?:/@?[\w:.-]+(?:\[\d+\])?)+")
 _PREFIX = re.compile(r"""xmlns:([\w.-]+)=["']([^"']+)""")
 
 
-class Stored(NamedTuple):
+class StoredText(NamedTuple):
     part: str
     element: Element
     name: str | None = None  # of the attribute, if that holds the text
@@ -45,10 +45,10 @@ class Stored(NamedTuple):
 
 
 class Bindings:
-    def __init__(self, package: Package, main: str, stories: Iterable[Element], outline: Outline) -> None:
+    def __init__(self, package: OfficePackage, main: str, stories: Iterable[Element], outline: Outline) -> None:
         self._package, self._main = package, main
         self.named = dict(self._named())
-        self._shown: dict[Stored, dict[Element, str]] = defaultdict(dict)  # what each control or field showed of it
+        self._shown: dict[StoredText, dict[Element, str]] = defaultdict(dict)  # what each control or field showed of it
         self._rich: dict[Element, str] = {}  # bindings that we cannot store to, and what their controls showed
         for binding in (each for story in stories for each in story.iter("{*}dataBinding")):
             self._add_control(binding)
@@ -62,14 +62,14 @@ class Bindings:
             if has_letters(stored.text) and not any(text.split() == stored.text.split() for text in texts.values())
         }
 
-    def places(self) -> Iterator[tuple[Stored, str, bool]]:
-        """Each text that is shown, its path in its part, and whether it needs a translation of its own."""
+    def places(self) -> Iterator[tuple[StoredText, str, bool]]:
+        """Yield each text that is shown, its path in its part, and whether it needs a translation of its own."""
         for stored in self._shown:
             path = stored.element.getroottree().getpath(stored.element)
             yield stored, f"{path}/@{local(stored.name)}" if stored.name else path, stored in self._unshown
 
     def store(self, outline: Outline) -> Iterator[tuple[Element, str]]:
-        """Store the translations. Gives each control that Word will fill with other words than its own, and those."""
+        """Store the translations. Yield each control that Word will fill with other words than its own, and those."""
         for binding, before in self._rich.items():
             if _shown_by(binding) != before:
                 remove(binding)  # left bound, it would show the source again
@@ -88,25 +88,25 @@ class Bindings:
                 others = (element for element, text in now.items() if text != new and element not in outline.fields)
                 yield from ((element, new) for element in others)
 
-    def _set(self, stored: Stored, text: str) -> None:
+    def _set(self, stored: StoredText, text: str) -> None:
         if stored.name:
             stored.element.set(stored.name, text)
         else:
             stored.element.text = text
         self._package.edited.add(stored.part)
 
-    def _named(self) -> Iterator[tuple[Source, Stored]]:
+    def _named(self) -> Iterator[tuple[Source, StoredText]]:
         package = self._package
         for part in package.related("", "custom-properties", "customProperties"):
             for element in package.root(part).iter("{*}lpwstr", "{*}lpstr", "{*}bstr"):
-                yield ("property", attribute(element.getparent(), "name").casefold()), Stored(part, element)
+                yield ("property", attribute(element.getparent(), "name").casefold()), StoredText(part, element)
         for part in package.related("", *(kind for kinds in _PROPERTIES.values() for kind in kinds)):
             for element in package.root(part):
                 if name := _WORDED.get(local(element.tag)):
-                    yield ("property", name), Stored(part, element)
+                    yield ("property", name), StoredText(part, element)
         for part in package.related(self._main, "settings"):
             for element in package.root(part).iter("{*}docVar"):
-                stored = Stored(part, element, namespace(element) + "val")
+                stored = StoredText(part, element, namespace(element) + "val")
                 yield ("variable", attribute(element, "name").casefold()), stored
 
     def _add_control(self, binding: Element) -> None:
@@ -115,13 +115,14 @@ class Bindings:
             return
         is_empty = "showingPlcHdr" in settings
         if "microsoft" in namespace(binding) or not _PLAIN_PATH.fullmatch(attribute(binding, "xpath")):
-            self._rich |= {} if is_empty else {binding: _shown_by(binding)}
+            if not is_empty:
+                self._rich[binding] = _shown_by(binding)
         elif stored := self._bound_to(binding):
             keys = {attribute(item, "value") for item in binding.iterfind("../{*}comboBox/{*}listItem")}
             if stored.text not in keys and (stored.text or not is_empty):
                 self._shown[stored][binding] = _shown_by(binding)
 
-    def _bound_to(self, binding: Element) -> Stored | None:
+    def _bound_to(self, binding: Element) -> StoredText | None:
         prefixes = dict(_PREFIX.findall(attribute(binding, "prefixMappings")))
         holder, _, name = attribute(binding, "xpath").partition("/@")
         for part in self._stores(attribute(binding, "storeItemID").upper()):
@@ -132,7 +133,7 @@ class Bindings:
             for element in found[:1] if isinstance(found, list) else ():
                 assert isinstance(element, Element)
                 key = next((str(key) for key in element.attrib if local(key) == name.split(":")[-1]), None)
-                return Stored(part, element, key) if key or not name else None
+                return StoredText(part, element, key) if key or not name else None
         return None
 
     def _stores(self, store_id: str) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from dragoman.formats.ooxml.elements import attribute, relationship_id
-from dragoman.formats.ooxml.package import Package
+from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.units import Remark
 from dragoman.text.markup import XML_SPACE, Element, local, namespace, xml_safe
 
@@ -24,7 +24,7 @@ _PLACES = {
 _QUOTED_LENGTH = 80
 
 
-class Commented(NamedTuple):
+class CommentedText(NamedTuple):
     part: str
     element: Element  # the paragraph, or whatever else holds the text
     text: str
@@ -32,15 +32,17 @@ class Commented(NamedTuple):
 
 
 class CommentWriter:
-    """Word allows comments in the body and in notes. Any other is put at the nearest such place, and names its own."""
+    """Writes comments. Word allows them in the body and in notes, so any other goes nearby and names its place."""
 
-    def __init__(self, package: Package, main: str, unfit: Collection[Element], next_id: Callable[[], str]) -> None:
-        """The unfit paragraphs begin or end within a field's instruction."""
+    def __init__(
+        self, package: OfficePackage, main: str, unfit: Collection[Element], next_id: Callable[[], str]
+    ) -> None:
+        """`unfit` are the paragraphs that begin or end within a field's instruction."""
         self._package, self._main, self._unfit, self._next_id = package, main, unfit, next_id
         self._document = package.root(main)
         self._w = namespace(self._document)
 
-    def write(self, commented: Commented) -> None:
+    def write(self, commented: CommentedText) -> None:
         paragraph = self._anchor(commented)
         about = "" if paragraph is commented.element else _about(commented)
         for remark in commented.remarks:
@@ -62,9 +64,8 @@ class CommentWriter:
             paragraph = etree.SubElement(comment, w + "p")
             if not index:
                 etree.SubElement(etree.SubElement(paragraph, w + "r"), w + "annotationRef")
-            etree.SubElement(etree.SubElement(paragraph, w + "r"), w + "t", {XML_SPACE: "preserve"}).text = xml_safe(
-                line
-            )
+            run = etree.SubElement(paragraph, w + "r")
+            etree.SubElement(run, w + "t", {XML_SPACE: "preserve"}).text = xml_safe(line)
 
     @cached_property
     def _comments(self) -> Element:
@@ -75,7 +76,7 @@ class CommentWriter:
         self._package.edited.add(part)
         return self._package.root(part)
 
-    def _anchor(self, commented: Commented) -> Element:
+    def _anchor(self, commented: CommentedText) -> Element:
         element = commented.element
         is_note = commented.part in self._package.related(self._main, "footnotes", "endnotes")
         if commented.part != self._main and not is_note:
@@ -84,12 +85,11 @@ class CommentWriter:
         if around and self._allows(around[-1]):
             return around[-1]
         positions, allowed = self._body
-        return allowed[
-            min(bisect_left(allowed, positions.get(element, 0), key=positions.__getitem__), len(allowed) - 1)
-        ]
+        following = bisect_left(allowed, positions.get(element, 0), key=positions.__getitem__)
+        return allowed[min(following, len(allowed) - 1)]
 
     def _allows(self, paragraph: Element) -> bool:
-        """Not a text box, nor a control for plain text, whose content Word may also replace."""
+        """Tell whether a paragraph can take a comment: not in a text box, nor in a control whose text Word replaces."""
         for each in paragraph.iterancestors(self._w + "txbxContent", self._w + "sdt"):
             settings = {local(setting.tag) for setting in each.iterfind("{*}sdtPr/*")}
             if local(each.tag) != "sdt" or settings & {"text", "dataBinding", "date", "dropDownList", "comboBox"}:
@@ -106,15 +106,15 @@ class CommentWriter:
             body.insert(len(body) - len(body.findall(self._w + "sectPr")), allowed[0])
         return {element: at for at, element in enumerate(self._document.iter())}, allowed
 
-    def _shown_at(self, commented: Commented) -> Element:
-        """The place in the body that another part belongs to."""
+    def _shown_at(self, commented: CommentedText) -> Element:
+        """Return the place in the body that another part belongs to."""
         for comment in commented.element.iterancestors(self._w + "comment"):
             marks = self._document.iter(self._w + "commentReference")
             return next((mark for mark in marks if attribute(mark, "id") == attribute(comment, "id")), self._document)
         return next((place for part, place in self._related_places() if part == commented.part), self._document)
 
     def _related_places(self) -> Iterator[tuple[str, Element]]:
-        """A chart or a diagram with its frame, and a header or a footer with the first paragraph of its section."""
+        """Yield each chart or diagram with its frame, and each header or footer with its section's first paragraph."""
         parts = self._package.relationships(self._main)
         names = ("p", "sectPr", "headerReference", "footerReference", "chart", "relIds")
         first = latest = self._document
@@ -122,16 +122,17 @@ class CommentWriter:
         for element in self._document.iter(*(f"{{*}}{name}" for name in names)):
             name = local(element.tag)
             if name == "p":
-                first, is_new_section = element if is_new_section else first, False
+                if is_new_section:
+                    first, is_new_section = element, False
             elif name == "sectPr":
                 latest, is_new_section = first, True
             elif found := parts.get(relationship_id(element) or attribute(element, "dm")):
                 yield found.part, latest if name.endswith("Reference") else element
 
 
-def _about(commented: Commented) -> str:
+def _about(commented: CommentedText) -> str:
     names = [local(each.tag) for each in (commented.element, *commented.element.iterancestors())]
     place = next((_PLACES[name] for name in names if name in _PLACES), "")
     text = " ".join(commented.text.split())
     text = text if len(text) <= _QUOTED_LENGTH else f"{text[:_QUOTED_LENGTH]}…"
-    return f"About “{text}”{place and f' in {place}'}: "
+    return f"About “{text}” in {place}: " if place else f"About “{text}”: "

@@ -11,16 +11,16 @@ from dragoman.formats.document import Fault, Slot
 from dragoman.formats.ooxml.drawings import is_drawing_paragraph
 from dragoman.formats.ooxml.elements import attribute
 from dragoman.formats.ooxml.office import OfficeDocument
-from dragoman.formats.ooxml.other_wording import name_properties
+from dragoman.formats.ooxml.other_wording import note_properties
 from dragoman.formats.ooxml.word.attributes import VML, ListLabel, list_labels, repeat_description, values_of
 from dragoman.formats.ooxml.word.bindings import Bindings
-from dragoman.formats.ooxml.word.comments import Commented, CommentWriter
+from dragoman.formats.ooxml.word.comments import CommentedText, CommentWriter
 from dragoman.formats.ooxml.word.drop_caps import join_drop_caps
-from dragoman.formats.ooxml.word.fields import Field
+from dragoman.formats.ooxml.word.fields import OpenField
 from dragoman.formats.ooxml.word.language import adapt_settings, adapt_story, adapt_styles
 from dragoman.formats.ooxml.word.outline import Outline
-from dragoman.formats.ooxml.word.reading import ParagraphReader, Surroundings
-from dragoman.formats.ooxml.word.references import FieldUpdater, find_lost_bookmarks, read_ranges
+from dragoman.formats.ooxml.word.reading import DocumentFacts, ParagraphReader
+from dragoman.formats.ooxml.word.references import FieldUpdater, find_lost_bookmarks, ranges_to_keep
 from dragoman.formats.ooxml.word.skipped import count_skipped
 from dragoman.formats.ooxml.word.styles import WordStyles
 from dragoman.formats.ooxml.word.writing import ParagraphWriter, WordParagraph
@@ -53,9 +53,9 @@ class WordDocument(OfficeDocument):
         self._drop_caps = [cap for root in self._roots for cap in join_drop_caps(root)]
         self._outline = outline = Outline(self._roots, self._w)
         self._bindings = Bindings(package, self._main, self._roots, outline)
-        self._surroundings = Surroundings(
+        self._facts = DocumentFacts(
             WordStyles(next(map(package.root, package.related(self._main, "styles")), None), self._w, self.languages),
-            read_ranges(outline, self._roots, has_macros=bool(package.related(self._main, "vbaProject"))),
+            ranges_to_keep(outline, self._roots, has_macros=bool(package.related(self._main, "vbaProject"))),
             outline.bookmarks,
             {field.source[1] for field in outline.fields.values() if field.is_shown},
         )
@@ -66,11 +66,11 @@ class WordDocument(OfficeDocument):
         self._in_instruction: set[Element] = set()  # paragraphs that begin or end there
         self._addresses: dict[Element, str] = {}  # of each paragraph's first unit
         self._movable: dict[str, tuple[Element, Sequence[Element]]] = {}  # what a translation may reorder
-        self._commented: list[Commented] = []
+        self._commented: list[CommentedText] = []
 
     def read(self) -> Iterator[Slot]:
         count_skipped(self._roots, self._outline, self.skipped)
-        for part in filter(self.is_new, self._stories):
+        for part in filter(self.is_first_visit, self._stories):
             yield from self._read(part, self.package.root(part), part, [], "")
             yield from self.read_graphics(part)
         for owner in self._owners:
@@ -81,12 +81,12 @@ class WordDocument(OfficeDocument):
         for stored, path, is_unshown in self._bindings.places():
             if is_unshown or stored.part + path in self.guesses:
                 yield from self.offer(Value(*stored), stored.part + path)
-        name_properties(self.package, self.skipped, {stored.element for stored, _, _ in self._bindings.places()})
+        note_properties(self.package, self.skipped, {stored.element for stored, _, _ in self._bindings.places()})
 
     def offer(
         self, paragraph: Paragraph, address: str, *, if_worded: bool = False, element: Element | None = None
     ) -> Iterator[Slot]:
-        """The element is where comments on the text belong, if the paragraph has none of its own."""
+        """Yield a paragraph's slots. `element` is where its comments belong, if it has no element of its own."""
         element = getattr(paragraph, "element", element)
         assert element is not None
         for slot in super().offer(paragraph, address, if_worded=if_worded):
@@ -107,7 +107,7 @@ class WordDocument(OfficeDocument):
         for value in self.paragraphs:
             if isinstance(value, Value) and value.name == "descr" and value.is_changed:
                 repeat_description(value)
-        if self._surroundings.ranges:
+        if self._facts.ranges:
             find_lost_bookmarks([passage for each in paragraphs for passage in each.passages.values()])
         self._updater = FieldUpdater(self._outline, self._bindings.named)
 
@@ -148,7 +148,9 @@ class WordDocument(OfficeDocument):
                 message = Message("office.reference-differs", text=" ".join(text.split()))
                 self.faults.append(Fault(address, "reference-differs", message, is_error=False))
 
-    def _read(self, part: str, parent: Element, within: str, fields: list[Field], table_style: str) -> Iterator[Slot]:
+    def _read(
+        self, part: str, parent: Element, within: str, fields: list[OpenField], table_style: str
+    ) -> Iterator[Slot]:
         for element in parent:
             if element.tag == self._w + "p":
                 yield from self._read_paragraph(part, element, self.next_address(within), fields, table_style)
@@ -156,7 +158,7 @@ class WordDocument(OfficeDocument):
                 yield from self._read_element(part, element, within, fields, table_style)
 
     def _read_element(
-        self, part: str, element: Element, within: str, fields: list[Field], table_style: str
+        self, part: str, element: Element, within: str, fields: list[OpenField], table_style: str
     ) -> Iterator[Slot]:
         name = local(element.tag)
         if is_drawing_paragraph(element):
@@ -174,15 +176,14 @@ class WordDocument(OfficeDocument):
 
     def _read_attributes(self, part: str, element: Element, within: str) -> Iterator[Slot]:
         for value, is_numbered in values_of(part, element):
-            yield from self.offer(
-                value, self.next_address(within if is_numbered else f"{within}/other"), if_worded=True
-            )
+            address = self.next_address(within if is_numbered else f"{within}/other")
+            yield from self.offer(value, address, if_worded=True)
 
     def _read_paragraph(
-        self, part: str, element: Element, address: str, fields: list[Field], table_style: str
+        self, part: str, element: Element, address: str, fields: list[OpenField], table_style: str
     ) -> Iterator[Slot]:
         begins_in_instruction = any(field.result is None for field in fields)
-        reader = ParagraphReader(part, element, self._surroundings, table_style, fields)
+        reader = ParagraphReader(part, element, self._facts, table_style, fields)
         if begins_in_instruction or any(field.result is None for field in fields):
             self._in_instruction.add(element)
         paragraph = WordParagraph(part, element, reader, self._writer)
@@ -194,17 +195,16 @@ class WordDocument(OfficeDocument):
         yield from self.offer(paragraph, address)
         if reader.instructions and not paragraph.passages:
             self.paragraphs.append(paragraph)
-        for instruction in self._in_first_order(
-            f"{address}/fields", element, reader.instructions, attrgetter("element")
-        ):
+        instructions = self._as_in_original(f"{address}/fields", element, reader.instructions, attrgetter("element"))
+        for instruction in instructions:
             for wording in instruction.wordings:
                 own = self.next_address(f"{address}/{wording.kind}")
                 yield from self.offer(wording, own, if_worded=wording.kind == "field", element=instruction.element)
-        for nested in self._in_first_order(f"{address}/nested", element, reader.nested, lambda each: each):
+        for nested in self._as_in_original(f"{address}/nested", element, reader.nested, lambda each: each):
             yield from self._read_element(part, nested, f"{address}/{self._identity(nested)}", [], "")
 
-    def _in_first_order(self, key: str, paragraph: Element, things: list[T], place: Callable[[T], Element]) -> list[T]:
-        """A paragraph's fields or pictures as the original has them, so that their addresses hold in a translation."""
+    def _as_in_original(self, key: str, paragraph: Element, things: list[T], place: Callable[[T], Element]) -> list[T]:
+        """Order a paragraph's fields or pictures as the original does, so that a translation keeps their addresses."""
         if len(things) < 2:
             return things
         positions = {element: at for at, element in enumerate(paragraph.iter())}
@@ -215,7 +215,7 @@ class WordDocument(OfficeDocument):
         return things
 
     def _identity(self, nested: Element) -> str:
-        """A name for a picture, box or link that holds however a translation orders those of its paragraph."""
+        """Name a picture, box or link in a way that holds however a translation orders those of its paragraph."""
         if local(nested.tag) == "hyperlink":
             return attribute(nested, "id") + attribute(nested, "anchor")
         named = nested.iter("{*}docPr", self._w + "id", self._w + "name", VML + "*")
@@ -224,7 +224,7 @@ class WordDocument(OfficeDocument):
         return next(filter(None, names), local(nested.tag)) + attribute(picture, "embed")
 
     def _is_copy(self, fallback: Element) -> bool:
-        """Whether it only repeats, for older programs, the shapes before it. Their text is then shown once."""
+        """Tell whether a fallback only repeats the shapes before it for older programs, and note its text boxes."""
         choice = next(fallback.itersiblings("{*}Choice", preceding=True), None)
         if choice is None:
             return False
@@ -236,16 +236,15 @@ class WordDocument(OfficeDocument):
 
     def _read_list_labels(self, owner: str) -> Iterator[Slot]:
         users = [owner, *self.package.related(owner, *_STORIES, "styles")]
-        for part in filter(self.is_new, self.package.related(owner, "numbering")):
+        for part in filter(self.is_first_visit, self.package.related(owner, "numbering")):
             for label, is_bullet in list_labels(part, self.package.root(part), map(self.package.root, users)):
-                yield from self.offer(
-                    label, self.next_address(f"{part}/bullets" if is_bullet else part), if_worded=True
-                )
+                address = self.next_address(f"{part}/bullets" if is_bullet else part)
+                yield from self.offer(label, address, if_worded=True)
 
 
 def _write(
-    write: Callable[[Translation], None], commented: list[Commented], part: str, element: Element, text: Translation
+    write: Callable[[Translation], None], commented: list[CommentedText], part: str, element: Element, text: Translation
 ) -> None:
     if text.comments:
-        commented.append(Commented(part, element, text.text.plain, text.comments))
+        commented.append(CommentedText(part, element, text.text.plain, text.comments))
     write(text)

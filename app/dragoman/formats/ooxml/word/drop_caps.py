@@ -17,7 +17,7 @@ class DropCap(NamedTuple):
     letters: str
 
     def restore(self) -> None:
-        """The paragraph's first letter, whichever it now is, goes into the frame."""
+        """Move the paragraph's first letter, whichever it now is, back into the frame."""
         if (first := _first_text(self.paragraph)) is not None:
             text = first.text or ""
             size = len(self.letters) if text.startswith(self.letters) else len(_INITIAL.findall(text)[0])
@@ -26,7 +26,7 @@ class DropCap(NamedTuple):
 
 
 def join_drop_caps(story: Element) -> Iterator[DropCap]:
-    """Each is moved to the start of its paragraph, until it is restored."""
+    """Move each drop cap to the start of its paragraph, and yield it so that it can be restored."""
     w = namespace(story)
     for frame in story.iter(w + "framePr"):
         own = next(frame.iterancestors(w + "p"), None)
@@ -40,6 +40,6 @@ def join_drop_caps(story: Element) -> Iterator[DropCap]:
 
 
 def _first_text(paragraph: Element) -> Element | None:
-    """Other than one in a text box."""
+    """Return the paragraph's first text element outside any text box."""
     w = namespace(paragraph)
     return next((text for text in paragraph.iter(w + "t") if next(text.iterancestors(w + "p")) is paragraph), None)

@@ -25,19 +25,19 @@ _NUMBER_SWITCH = re.compile(r"\\[nrsw]\b")
 
 
 def classify(instruction: str) -> tuple[TagKind | Unshown, str]:
-    """The kind and label of a field's tag. OPEN stands for a pair around its result."""
+    """Return the kind and label of a field's tag. OPEN stands for a pair around its result."""
     name = name_of(instruction)
     if name in _INVISIBLE:
         return Unshown.SILENT, ""
     if name == "MACROBUTTON":
-        return Unshown.WALL, ""
+        return Unshown.BOUNDARY, ""
     if name in _WITH_TEXT and not (name.endswith("REF") and _NUMBER_SWITCH.search(instruction)):
         return TagKind.OPEN, _WITH_TEXT[name]
     return TagKind.CONTENT, _COMPUTED.get(name, "field")
 
 
 @dataclass
-class Field:
+class OpenField:
     """A field that has begun and not yet ended. It may do so many paragraphs later."""
 
     element: Element  # the one that begins it

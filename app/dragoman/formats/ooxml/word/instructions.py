@@ -30,7 +30,7 @@ _NUMBER_LITERAL = re.compile(r"'([^']*)'|`[^`]*`|((?![xX]+\b)[^\W\d_]{2,}(?: [^\
 
 
 class Argument(NamedTuple):
-    """Its role is its position from 1, its switch, or in a comparison one of: side, operator, result."""
+    """A field's argument. Its role is its position from 1, its switch, or in a comparison: side, operator, result."""
 
     role: str
     start: int  # within the quotation marks
@@ -39,7 +39,7 @@ class Argument(NamedTuple):
     text: str
 
 
-class Syntax(Enum):
+class WordingSyntax(Enum):
     ARGUMENT = auto()
     ENTRY = auto()  # of the index, where a colon starts a sub-entry
     BUTTON = auto()  # the rest of the instruction, as it is
@@ -52,7 +52,7 @@ class Stretch(NamedTuple):
 
     start: int
     end: int
-    syntax: Syntax
+    syntax: WordingSyntax
     role: str
     missing_quote: str = ""  # what a translation must be put between, as it may have more words
 
@@ -63,7 +63,7 @@ def name_of(instruction: str) -> str:
 
 
 def arguments(instruction: str) -> list[Argument]:
-    """Those after the field's name. The instruction may be unfinished."""
+    """Return the arguments after the field's name. The instruction may be unfinished."""
     found: list[Argument] = []
     switch = ""
     name = _NAME.match(instruction)
@@ -92,31 +92,31 @@ def wording_in(instruction: str) -> Iterator[Stretch]:
     name = name_of(instruction)
     if name in ("MACROBUTTON", "GOTOBUTTON"):
         if found := _BUTTON_TEXT.match(instruction):
-            yield Stretch(*found.span(1), Syntax.BUTTON, "")
+            yield Stretch(*found.span(1), WordingSyntax.BUTTON, "")
         return
     if name == "ADDIN":
         return
     roles = _WORDED.get(name, "").split()
     for role, start, end, is_quoted, _ in arguments(instruction):
         if role in roles:
-            syntax = Syntax.ENTRY if (name, role) == ("XE", "1") else Syntax.ARGUMENT
+            syntax = WordingSyntax.ENTRY if (name, role) == ("XE", "1") else WordingSyntax.ARGUMENT
             yield Stretch(start, end, syntax, role, "" if is_quoted else '"')
         elif is_quoted and role == r"\f" and name in ("GREETINGLINE", "ADDRESSBLOCK"):
             for code in _TEMPLATE_CODE.finditer(instruction, start, end):
-                yield Stretch(start, code.start(), Syntax.TEMPLATE, role)
+                yield Stretch(start, code.start(), WordingSyntax.TEMPLATE, role)
                 start = code.end()
-            yield Stretch(start, end, Syntax.TEMPLATE, role)
+            yield Stretch(start, end, WordingSyntax.TEMPLATE, role)
         elif is_quoted and role in (r"\@", r"\#"):
             for found in (PICTURE_LITERAL if role == r"\@" else _NUMBER_LITERAL).finditer(instruction, start, end):
                 if group := found.lastindex:
-                    yield Stretch(*found.span(group), Syntax.PICTURE, role, "'" if group == 2 else "")
+                    yield Stretch(*found.span(group), WordingSyntax.PICTURE, role, "'" if group == 2 else "")
 
 
 def ends_in_wording(instruction: str) -> bool:
-    """Whether readers see a field that comes next, which they do not where it is compared or names a file."""
+    """Tell whether readers see a field that comes next. They do not where it is compared or names a file."""
     return any(stretch.end > len(instruction) for stretch in wording_in(instruction + NESTED))
 
 
 def escaped(text: str) -> str:
-    """For use between quotation marks."""
+    """Escape a text for use between quotation marks."""
     return re.sub(r'["“”„\\]', r"\\\g<0>", text)

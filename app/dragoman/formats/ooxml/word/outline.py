@@ -19,7 +19,7 @@ Source = tuple[str, str]  # what a field takes its text from: a kind, and a name
 
 
 def shown_text(elements: Iterable[Element]) -> str:
-    """What these elements show, without their children. A tab that has a position is a tab stop."""
+    """Return what these elements show, without their children. A tab that has a position is a tab stop."""
     return "".join(
         text_of(each) if local(each.tag) == "t" else _CHARACTERS.get(local(each.tag), "")
         for each in elements
@@ -38,7 +38,7 @@ def replace_text(placed: Sequence[tuple[int, Element]], start: int, end: int, ne
 
 
 @dataclass(eq=False)
-class Span:
+class StorySpan:
     """A field's result or a bookmark."""
 
     element: Element  # the one that begins it
@@ -56,7 +56,7 @@ class Span:
 
 
 @dataclass(eq=False)
-class FieldSpan(Span):
+class FieldSpan(StorySpan):
     instruction: str = ""
     is_shown: bool = True  # what it gives reaches the reader, and is not only used by a field around it
     has_result: bool = False
@@ -69,7 +69,7 @@ class FieldSpan(Span):
 
     @property
     def source(self) -> Source:
-        """Word takes a name that no kind of field has for that of a bookmark."""
+        """What it takes its text from. Word takes a name that no kind of field has for that of a bookmark."""
         if self.name in _SOURCE_KINDS:
             return _SOURCE_KINDS[self.name], argument(self.instruction, "1").casefold()
         return "property" if self.name in _PROPERTY_FIELDS else "bookmark", self.name.casefold()
@@ -78,7 +78,7 @@ class FieldSpan(Span):
 class Outline:
     def __init__(self, stories: Iterable[Element], w: str) -> None:
         self.fields: dict[Element, FieldSpan] = {}
-        self.bookmarks: dict[str, Span] = {}  # by name in lower case
+        self.bookmarks: dict[str, StorySpan] = {}  # by name in lower case
         self.form_bookmarks: dict[str, FieldSpan] = {}  # those that name a form field, and begin inside it
         self._w = w
         for story in stories:
@@ -87,7 +87,7 @@ class Outline:
     def _read(self, story: Element) -> None:
         characters: list[Element] = []
         opened: list[FieldSpan] = []
-        bookmarks: dict[str, Span] = {}
+        bookmarks: dict[str, StorySpan] = {}
         marks = {self._w + name: name for name in _MARKS}
         for element in story.iter(*marks, *(self._w + name for name in ("t", *_CHARACTERS))):
             name = marks.get(element.tag)
@@ -111,7 +111,7 @@ class Outline:
                 ended.end = len(characters) if ended.has_result else 0
             elif role == "bookmarkStart":
                 key = attribute(element, "name").casefold()
-                bookmark = bookmarks[attribute(element, "id")] = Span(element, characters, len(characters))
+                bookmark = bookmarks[attribute(element, "id")] = StorySpan(element, characters, len(characters))
                 self.bookmarks.setdefault(key, bookmark)
                 if outer and outer.element.find(self._w + "ffData") is not None:
                     self.form_bookmarks[key] = outer

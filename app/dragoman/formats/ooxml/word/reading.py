@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from dragoman.formats.ooxml.elements import attribute
-from dragoman.formats.ooxml.word.fields import Field, classify
+from dragoman.formats.ooxml.word.fields import OpenField, classify
 from dragoman.formats.ooxml.word.instructions import NESTED, Stretch, argument, ends_in_wording, name_of, wording_in
 from dragoman.formats.ooxml.word.outline import MAX_FIELD_DEPTH
-from dragoman.formats.ooxml.word.styles import REVISIONS, RunStyle, WordStyles
+from dragoman.formats.ooxml.word.styles import REVISIONS, ResolvedStyle, WordStyles
 from dragoman.formats.ooxml.word.wording import Instruction
-from dragoman.formats.runs.formatting import UNSTYLED, Properties, Style
+from dragoman.formats.runs.formatting import UNSTYLED, Properties, RunStyle
 from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
 from dragoman.formats.runs.protected import Protection, with_protected_marks
 from dragoman.text.markup import Element, local, namespace, text_of
@@ -24,7 +24,7 @@ _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": NO_BREAK_HY
 # Word makes these anew, or they belong to the source's spelling.
 _DROPPED = {"", "rPr", "pPr", "proofErr", "lastRenderedPageBreak", "softHyphen", "smartTagPr", "customXmlPr", "fldData"}
 _TRANSPARENT = {"smartTag", "dir", "bdo"}
-_WALLS = {"br", "ptab", "footnoteRef", "endnoteRef", "annotationRef", "separator", "continuationSeparator"}
+_BOUNDARIES = {"br", "ptab", "footnoteRef", "endnoteRef", "annotationRef", "separator", "continuationSeparator"}
 _NOTES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 _GRAPHICS = {"drawing": "picture", "pict": "picture", "object": "object", "AlternateContent": "picture"}
 _CONTENT = {"sym": "symbol", "oMath": "equation", "oMathPara": "equation", "pgNum": "page number"}
@@ -32,7 +32,7 @@ _WORDLESS_CONTROLS = {"checkbox": "check box", "picture": "picture", "citation":
 _RANGE_MARK = re.compile(r"(.+?)(?:Range)?(?:Start|End|Reference)")
 
 
-class Kept(NamedTuple):
+class KeptMarkup(NamedTuple):
     """Markup to be put back as it is: a child of the paragraph, or one of a run's several children."""
 
     element: Element
@@ -40,17 +40,17 @@ class Kept(NamedTuple):
     run: Element | None = None
 
 
-class Entered(NamedTuple):
+class ContainerStart(NamedTuple):
     """A container, and its element that holds the runs."""
 
     element: Element
     content: Element
 
 
-LEFT = object()  # the end of the container that was entered last
+CONTAINER_END = object()  # the end of the container that was entered last
 
 
-class Surroundings(NamedTuple):
+class DocumentFacts(NamedTuple):
     """What the rest of the document says about a paragraph's content."""
 
     styles: WordStyles
@@ -61,17 +61,17 @@ class Surroundings(NamedTuple):
 
 class ParagraphReader:
     def __init__(
-        self, part: str, paragraph: Element, surroundings: Surroundings, table_style: str, fields: list[Field]
+        self, part: str, paragraph: Element, facts: DocumentFacts, table_style: str, fields: list[OpenField]
     ) -> None:
-        """The fields are those still open in the story, and are kept up to date."""
+        """`fields` are those still open in the story, and are kept up to date."""
         self.pieces: list[Piece] = []
         self.nested: list[Element] = []  # what may hold text of its own: drawings, forms, links with a tip
         self.instructions: list[Instruction] = []  # those with wording
         self.has_hidden_text = False
         self._w = w = namespace(paragraph)
-        self._part, self._surroundings, self._fields = part, surroundings, fields
-        self._styles = surroundings.styles
-        self._protections: dict[Style, Protection] = {}
+        self._part, self._facts, self._fields = part, facts, fields
+        self._styles = facts.styles
+        self._protections: dict[RunStyle, Protection] = {}
         self._context = attribute(paragraph.find(f"{w}pPr/{w}pStyle"), "val"), table_style
         self._in_instruction = any(field.result is None for field in fields)
         self._read(paragraph, {})
@@ -117,16 +117,16 @@ class ParagraphReader:
         if element.get(self._w + "tooltip"):
             self.nested.append(element)
         if kind is TagKind.OPEN:
-            self.pieces.append(Mark(kind, [Entered(element, content)], label))
+            self.pieces.append(Mark(kind, [ContainerStart(element, content)], label))
             self._read(content, revisions)
-            self.pieces.append(Mark(TagKind.CLOSE, [LEFT], label))
+            self.pieces.append(Mark(TagKind.CLOSE, [CONTAINER_END], label))
             return
         group = _group(name, element)
-        if group in self._surroundings.ranges and name.endswith(("Start", "End")):
+        if group in self._facts.ranges and name.endswith(("Start", "End")):
             kind = Unshown.RANGE_START if name.endswith("Start") else Unshown.RANGE_END
-            label = self._surroundings.ranges[group]
-        self.pieces.append(mark := Mark(kind, [Kept(element, revisions)], label, group))
-        if name == "fldSimple" and (outer := self._spelt_field()):
+            label = self._facts.ranges[group]
+        self.pieces.append(mark := Mark(kind, [KeptMarkup(element, revisions)], label, group))
+        if name == "fldSimple" and (outer := self._field_being_read()):
             outer.instruction += NESTED
             outer.nested.add(mark)
 
@@ -151,13 +151,12 @@ class ParagraphReader:
                 for base in element.iterchildren(self._w + "rubyBase"):
                     self._read(base, revisions)
             elif name in _NOTES and attribute(element, "customMarkFollows") in ("1", "true", "on"):
-                self.pieces.append(Mark(TagKind.ANCHOR, [Kept(run, revisions)], _NOTES[name]))
+                self.pieces.append(Mark(TagKind.ANCHOR, [KeptMarkup(run, revisions)], _NOTES[name]))
                 return
             else:
                 self.has_hidden_text |= style.is_hidden and bool(text and text.strip())
-                self._read_mark(
-                    name, element, Kept(run, revisions) if is_alone else Kept(element, revisions, run), style
-                )
+                kept = KeptMarkup(run, revisions) if is_alone else KeptMarkup(element, revisions, run)
+                self._read_mark(name, element, kept, style)
 
     def _text(self, name: str, element: Element) -> str | None:
         if name == "t":
@@ -168,82 +167,81 @@ class ParagraphReader:
             return None
         return _CHARACTERS.get(name)
 
-    def _add_words(self, text: str, style: RunStyle) -> None:
+    def _add_words(self, text: str, style: ResolvedStyle) -> None:
         if text:
             self._styles.count_language(style, text)
             self.pieces.append(Words(text, style.style))
 
-    def _read_mark(self, name: str, element: Element, kept: Kept, style: RunStyle) -> None:
+    def _read_mark(self, name: str, element: Element, kept: KeptMarkup, style: ResolvedStyle) -> None:
         kind: TagKind | Unshown = TagKind.CONTENT
         label = _CONTENT.get(name, "field")
         if name == "fldChar" or self._in_instruction:
-            kind = Unshown.WALL  # until the field turns out to end in this paragraph
+            kind = Unshown.BOUNDARY  # until the field turns out to end in this paragraph
         elif style.is_hidden or name in ("commentReference", "instrText", "delInstrText", "delText"):
             kind = Unshown.SILENT
-        elif name in _WALLS:
-            kind = Unshown.WALL
+        elif name in _BOUNDARIES:
+            kind = Unshown.BOUNDARY
         elif name in _NOTES:
             kind, label = TagKind.ANCHOR, _NOTES[name]
         elif name in _GRAPHICS:
             kind, label = _graphic(name, element)
-        if name == "fldChar" and attribute(element, "fldCharType") != "begin" and (ending := self._spelt_field()):
+        if name == "fldChar" and attribute(element, "fldCharType") != "begin" and (ending := self._field_being_read()):
             self._take_wording(ending)
         self.pieces.append(mark := Mark(kind, [kept], label, _group(name, element)))
         if (name in _GRAPHICS or name == "fldChar") and len(element) and not style.is_hidden:
             self.nested.append(element)
         if name == "fldChar":
             self._read_field_character(element, mark, style.is_hidden)
-        elif field := self._spelt_field():
+        elif field := self._field_being_read():
             code = text_of(element) if name == "instrText" else self._text(name, element)
             # Some programs write the texts of a condition as ordinary text.
             if code and (name != "t" or name_of(field.instruction) == "IF"):
                 field.instruction += code
                 field.codes[mark] = Words(code, style.style)
 
-    def _spelt_field(self) -> Field | None:
-        """The field whose instruction is being read."""
+    def _field_being_read(self) -> OpenField | None:
+        """Return the field whose instruction is being read."""
         return self._fields[-1] if self._fields and self._fields[-1].result is None else None
 
     def _is_shown(self) -> bool:
-        """Whether readers see a field that begins here."""
-        outer = self._spelt_field()
+        """Tell whether readers see a field that begins here."""
+        outer = self._field_being_read()
         return outer.is_shown and ends_in_wording(outer.instruction) if outer else not self._in_instruction
 
     def _read_simple_field(self, element: Element) -> tuple[TagKind | Unshown, str]:
-        field = Field(element, None, is_shown=self._is_shown(), instruction=attribute(element, "instr"))
+        field = OpenField(element, None, is_shown=self._is_shown(), instruction=attribute(element, "instr"))
         if stretches := self._wording_of(field):
             words = [Words(field.instruction, UNSTYLED)]
             self.instructions.append(Instruction(self._part, field, words, stretches, self._protected))
         return self._classified(field)
 
-    def _classified(self, field: Field) -> tuple[TagKind | Unshown, str]:
-        """Inside an instruction a field is one tag, as Word makes its result anew."""
+    def _classified(self, field: OpenField) -> tuple[TagKind | Unshown, str]:
+        """Return a field's kind of tag and label. Inside an instruction it is one tag, as Word remakes its result."""
         kind, label = classify(field.instruction)
         is_nested = any(outer.result is None for outer in self._fields)
         return TagKind.CONTENT if is_nested and kind is TagKind.OPEN else kind, label
 
-    def _wording_of(self, field: Field) -> list[Stretch]:
-        """The stretches of its instruction that are to be translated, and that reach into this paragraph."""
-        instruction, (_, _, bookmarks, shown) = field.instruction, self._surroundings
+    def _wording_of(self, field: OpenField) -> list[Stretch]:
+        """Return the stretches of a field's instruction that are to be translated and reach into this paragraph."""
+        instruction, bookmarks, shown = field.instruction, self._facts.bookmarks, self._facts.shown
         name = name_of(instruction)
         if not field.is_shown or (field.is_hidden and classify(instruction)[0] is not Unshown.SILENT):
             return []
         if name == "SET" and argument(instruction, "1").casefold() not in shown:
             return []
-        reads_bookmarks = name in ("IF", "SET", "QUOTE")
-        return [
-            each
-            for each in wording_in(instruction)
-            if each.end >= field.earlier
-            and not (reads_bookmarks and each.missing_quote and instruction[slice(*each[:2])].casefold() in bookmarks)
-        ]
+        stretches = [each for each in wording_in(instruction) if each.end >= field.earlier]
+        if name not in ("IF", "SET", "QUOTE"):
+            return stretches
+        # In these fields, a bookmark's name without quotation marks stands for the bookmark's text.
+        unquoted = {each: instruction[each.start : each.end].casefold() for each in stretches if each.missing_quote}
+        return [each for each in stretches if unquoted.get(each) not in bookmarks]
 
-    def _take_wording(self, field: Field) -> None:
-        """Where the instruction that was just read has wording, its marks become one, which writes the translation."""
+    def _take_wording(self, field: OpenField) -> None:
+        """If the instruction just read has wording, replace its marks with one that writes the translation."""
         first = 0 if field.start is None else field.start + 1
         if (stretches := self._wording_of(field)) and _is_balanced(marks := self.pieces[first:]):
             self.instructions.append(Instruction(self._part, field, marks, stretches, self._protected))
-            self.pieces[first:] = [Mark(Unshown.WALL, self.instructions[-1:])]
+            self.pieces[first:] = [Mark(Unshown.BOUNDARY, self.instructions[-1:])]
 
     def _protected(self, pieces: list[Piece]) -> list[Piece]:
         if not self._protections:
@@ -255,25 +253,25 @@ class ParagraphReader:
         if role == "begin":
             if len(self._fields) >= MAX_FIELD_DEPTH:
                 raise DragomanError("office.fields-too-deep", limit=MAX_FIELD_DEPTH)
-            field = Field(element, len(self.pieces) - 1, is_hidden, self._is_shown())
-            if outer := self._spelt_field():
+            field = OpenField(element, len(self.pieces) - 1, is_hidden, self._is_shown())
+            if outer := self._field_being_read():
                 outer.instruction += NESTED
                 outer.nested.add(mark)
             self._fields.append(field)
         elif role == "separate" and self._fields:
             self._fields[-1].result = len(self.pieces)
         elif role == "end" and self._fields:
-            self._fold(self._fields.pop())
+            self._fold_into_tags(self._fields.pop())
         self._in_instruction = any(field.result is None for field in self._fields)
 
     def _give_up_broken_field(self) -> None:
-        """Text where an earlier paragraph's instruction should go on means that the field's end was lost."""
+        """Drop a field whose end was lost, as there is text where an earlier paragraph's instruction should go on."""
         if self._fields[-1].start is None and self._fields[-1].result is None:
             self._fields.pop()
             self._in_instruction = any(field.result is None for field in self._fields)
 
-    def _fold(self, field: Field) -> None:
-        """Turn the walls of a field that lies within the paragraph into a tag or a pair."""
+    def _fold_into_tags(self, field: OpenField) -> None:
+        """Turn the boundaries of a field that lies within the paragraph into a tag or a pair."""
         if field.start is None or not _is_balanced(self.pieces[field.start :]):
             return
         kind, label = self._classified(field)
@@ -282,7 +280,7 @@ class ParagraphReader:
         if kind is not TagKind.OPEN or field.result is None:
             kind = TagKind.CONTENT if kind is TagKind.OPEN else kind
             self.pieces[field.start :] = [Mark(kind, self.pieces[field.start :], label)]
-            if (outer := self._spelt_field()) and isinstance(folded := self.pieces[-1], Mark):
+            if (outer := self._field_being_read()) and isinstance(folded := self.pieces[-1], Mark):
                 outer.nested.add(folded)
         elif _is_balanced(head := self.pieces[field.start : field.result]):
             self.pieces[-1] = Mark(TagKind.CLOSE, self.pieces[-1:], label)
@@ -290,7 +288,7 @@ class ParagraphReader:
 
 
 def _group(name: str, element: Element) -> str:
-    """The same for the marks of one bookmark, comment or other range."""
+    """Return a name that the marks of one bookmark, comment or other range share."""
     found = _RANGE_MARK.fullmatch(name)
     return f"{found[1]} {attribute(element, 'id')}" if found else ""
 

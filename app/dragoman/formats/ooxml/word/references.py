@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from dragoman.formats.ooxml.elements import attribute
 from dragoman.formats.ooxml.word.attributes import ListLabel
-from dragoman.formats.ooxml.word.bindings import Stored
+from dragoman.formats.ooxml.word.bindings import StoredText
 from dragoman.formats.ooxml.word.fields import classify
 from dragoman.formats.ooxml.word.instructions import COMPARING, NESTED, Argument, argument, arguments, escaped
 from dragoman.formats.ooxml.word.outline import FieldSpan, Outline, Source, replace_text
@@ -25,8 +25,8 @@ _WORD = re.compile(r"\w+")
 Values = dict[Source, dict[Element, str]]  # the texts that each source may give, the present one first
 
 
-def read_ranges(outline: Outline, stories: Sequence[Element], *, has_macros: bool) -> dict[str, str]:
-    """The ranges that must stay around their words: a label for the tag of each, by the group of its marks."""
+def ranges_to_keep(outline: Outline, stories: Sequence[Element], *, has_macros: bool) -> dict[str, str]:
+    """Return a tag's label for each range that must stay around its words, by the group of its marks."""
     w = namespace(stories[0])
     names = {attribute(link, "anchor").casefold() for story in stories for link in story.iter(w + "hyperlink")}
     for field in outline.fields.values():
@@ -46,7 +46,7 @@ def read_ranges(outline: Outline, stories: Sequence[Element], *, has_macros: boo
 
 
 def find_lost_bookmarks(passages: Sequence[Passage]) -> None:
-    """A bookmark whose tags a translation lacks goes around the words that a cross-reference to it was given."""
+    """Put a bookmark whose tags a translation lacks around the words that a cross-reference to it was given."""
     given: dict[str, str] = {}
     for passage in passages:
         targets = _paired_words(passage.target or Text(), "cross-reference")
@@ -69,16 +69,16 @@ def _paired_words(text: Text, label: str) -> dict[int, str]:
 
 
 class FieldUpdater:
-    """Made before the paragraphs are rebuilt, as it notes what the fields read then."""
+    """Keeps fields in step with what they read. It notes that when made, so make it before rebuilding paragraphs."""
 
-    def __init__(self, outline: Outline, stored: Mapping[Source, Stored]) -> None:
+    def __init__(self, outline: Outline, stored: Mapping[Source, StoredText]) -> None:
         self._before, self._stored = outline, stored
         self._old = _values(outline, stored)
 
     def update(
         self, after: Outline, paragraphs: Sequence[WordParagraph], labels: Sequence[ListLabel]
     ) -> list[tuple[Element, str]]:
-        """Gives each field whose translation an update in Word will replace by other words, and those words."""
+        """Update the fields. Return each whose translation Word will replace with other words, and those words."""
         before, old, new = self._before, self._old, _values(after, self._stored)
         is_by_style = any(field.name == "STYLEREF" and not field.is_shown for field in after.fields.values())
         headings = {each.source: each.target for each in reversed(paragraphs)} if is_by_style else {}
@@ -97,7 +97,7 @@ class FieldUpdater:
         return list(_update_results(before, after, old, new))
 
 
-def _values(outline: Outline, stored: Mapping[Source, Stored]) -> Values:
+def _values(outline: Outline, stored: Mapping[Source, StoredText]) -> Values:
     values: Values = defaultdict(dict)
     for source, each in stored.items():
         values[source][each.element] = each.text
@@ -118,7 +118,7 @@ def _values(outline: Outline, stored: Mapping[Source, Stored]) -> Values:
 
 
 def _update_comparisons(before: Outline, after: Outline, old: Values, new: Values, headings: Mapping[str, str]) -> None:
-    """Where a field compares a text of the document with a literal, the literal takes that text's translation."""
+    """Where a field compares a text of the document with a literal, give the literal that text's translation."""
     for field in after.fields.values():
         sides = _sides(field)
         for literal, other in (sides, sides[::-1]) if sides else ():
@@ -142,7 +142,7 @@ def _update_comparisons(before: Outline, after: Outline, old: Values, new: Value
 
 
 def _update_results(before: Outline, after: Outline, old: Values, new: Values) -> Iterator[tuple[Element, str]]:
-    """Refresh the copies that were not offered. Gives each other field that an update will change, and its new text."""
+    """Refresh the copies that were not offered. Yield each other field that Word will change, and its new text."""
     for element, field in after.fields.items():
         was, now = (next(iter(values[field.source].values()), "") for values in (old, new))
         earlier = before.fields.get(element)
@@ -155,7 +155,7 @@ def _update_results(before: Outline, after: Outline, old: Values, new: Values) -
 
 
 def _change(old: str, new: str) -> tuple[re.Pattern[str], str]:
-    """A pattern for the old text, other than in the name of a merge field, and its template."""
+    """Return a pattern for the old text, other than in the name of a merge field, and its template."""
     return re.compile(f"{re.escape(old)}(?![^«]*»)"), new.replace("\\", r"\\")
 
 
@@ -172,7 +172,7 @@ def _replace_in_result(field: FieldSpan, changes: Iterable[tuple[re.Pattern[str]
 
 
 def _sides(field: FieldSpan) -> Sequence[Argument]:
-    """The two sides of a test for equality, if the field makes one."""
+    """Return the two sides of a test for equality, if the field makes one."""
     found = arguments(field.instruction) if field.name in COMPARING else []
     return found[:3:2] if len(found) > 2 and found[1].role == "operator" and found[1].text in ("=", "<>") else ()
 

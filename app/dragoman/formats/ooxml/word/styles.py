@@ -8,8 +8,8 @@ from itertools import chain
 
 import regex
 
-from dragoman.formats.ooxml.elements import attribute, frozen
-from dragoman.formats.runs.formatting import Look, Properties, Style
+from dragoman.formats.ooxml.elements import attribute, fingerprint
+from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.protected import Protection, protection_of
 from dragoman.text.markup import Element, local
 
@@ -28,8 +28,8 @@ _EAST_ASIAN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 
 
 @dataclass(frozen=True, slots=True)
-class RunStyle:
-    style: Style
+class ResolvedStyle:
+    style: RunStyle
     is_hidden: bool
     language: str
     east_asian_language: str
@@ -40,16 +40,18 @@ class WordStyles:
     def __init__(self, root: Element | None, w: str, languages: Counter[str]) -> None:
         self._sheet = _StyleSheet(root, w)
         self._languages = languages
-        self._runs: dict[Hashable, RunStyle] = {}
+        self._runs: dict[Hashable, ResolvedStyle] = {}
 
-    def of_run(self, native: Element | None, revisions: Properties, paragraph_style: str, table_style: str) -> RunStyle:
+    def of_run(
+        self, native: Element | None, revisions: Properties, paragraph_style: str, table_style: str
+    ) -> ResolvedStyle:
         tracked = tuple(map(_signature, revisions.values())) if revisions else ()
-        key = paragraph_style, table_style, tracked, None if native is None else frozen(native)
+        key = paragraph_style, table_style, tracked, None if native is None else fingerprint(native)
         if key not in self._runs:
             self._runs[key] = self._sheet.run_style(native, revisions, paragraph_style, table_style)
         return self._runs[key]
 
-    def count_language(self, style: RunStyle, text: str) -> None:
+    def count_language(self, style: ResolvedStyle, text: str) -> None:
         is_east_asian = not text.isascii() and _EAST_ASIAN.search(text)
         self._languages[style.east_asian_language if is_east_asian else style.language] += len(text)
 
@@ -70,7 +72,7 @@ class _StyleSheet:
 
     def run_style(
         self, native: Element | None, revisions: Properties, paragraph_style: str, table_style: str
-    ) -> RunStyle:
+    ) -> ResolvedStyle:
         own = {} if native is None else self._by_name(native)
         # Other programs leave marks of revisions here, where only a paragraph's own properties may have them.
         own = {name: each for name, each in own.items() if name not in REVISIONS} | dict(revisions)
@@ -85,8 +87,8 @@ class _StyleSheet:
             twins = {name: own[twin] for name, twin in COMPLEX_TWINS.items() if twin in own}
             own = twins | {name: each for name, each in own.items() if name not in ("b", "i")}
         own = {name: each for name, each in own.items() if not _is_nudge(name, each)}
-        return RunStyle(
-            Style(own, partial(self._look, paragraph_style, table_style)),
+        return ResolvedStyle(
+            RunStyle(own, partial(self._look, paragraph_style, table_style)),
             "vanish" in effective and bool(_value("vanish", effective["vanish"])),
             languages.get("bidi" if is_complex else "val", ""),
             languages.get("eastAsia", ""),
@@ -99,7 +101,7 @@ class _StyleSheet:
             yield from (attribute(each, "val") for each in style.iterchildren("{*}name", "{*}aliases", "{*}basedOn"))
 
     def _look(self, paragraph_style: str, table_style: str, own: Properties) -> Look:
-        """What sets a run apart in its paragraph. A table's style depends on the cell, so it proves nothing."""
+        """Return what sets a run apart in its paragraph. A table's style depends on the cell, so it proves nothing."""
         inherited = _merged(self._layers(paragraph_style, self._defaults))
         uncertain = self._set_by_table(table_style)
         character_style = attribute(own.get("rStyle"), "val")
@@ -114,7 +116,7 @@ class _StyleSheet:
         return look
 
     def _layers(self, style_id: str, defaults: Sequence[Element] = ()) -> list[Properties]:
-        """A style's properties, each layer overruling those before it."""
+        """Return a style's properties, each layer overruling those before it."""
         natives = (each for style in self._ancestry(style_id) for each in style.iterchildren(self._w + "rPr"))
         return [self._by_name(native) for native in (*defaults, *natives)]
 
@@ -150,7 +152,7 @@ def _signature(revision: Element) -> Hashable:
 
 
 def _value(name: str, element: Element) -> Hashable:
-    """What the property says. The empty string is what Word assumes without it."""
+    """Return what a property says. The empty string is what Word assumes without it."""
     value = attribute(element, "val")
     if name == "rFonts":
         return attribute(element, "asciiTheme") or attribute(element, "ascii")
@@ -164,7 +166,7 @@ def _value(name: str, element: Element) -> Hashable:
     if name in ("u", "bdr"):
         return value, attribute(element, "color").replace("auto", ""), attribute(element, "sz")
     if len(element):
-        return frozen(element)
+        return fingerprint(element)
     return "on" if value in ("", "1", "true") else value.upper() if name == "color" else value
 
 

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from dragoman.formats.document import UnfitError
-from dragoman.formats.ooxml.word.fields import Field
-from dragoman.formats.ooxml.word.instructions import ESCAPE, NESTED, Stretch, Syntax, escaped, name_of
+from dragoman.formats.ooxml.word.fields import OpenField
+from dragoman.formats.ooxml.word.instructions import ESCAPE, NESTED, Stretch, WordingSyntax, escaped, name_of
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
@@ -21,13 +21,13 @@ _LOOK_ALIKES = {"„": "‚‚", "“": "‘‘", "”": "’’"}
 _CURLY = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 
 
-class Code(NamedTuple):
+class FieldCode(NamedTuple):
     """Words that are written as part of an instruction."""
 
     words: Words
 
 
-class Wording(Paragraph):
+class FieldWording(Paragraph):
     """One text of an instruction, with the fields inside it as tags."""
 
     def __init__(self, part: str, pieces: Sequence[Piece], stretch: Stretch, name: str) -> None:
@@ -39,40 +39,40 @@ class Wording(Paragraph):
             self.kind = "entry"
 
     def rebuild(self, target: TargetLanguage) -> None:
-        """The paragraph that holds the field writes it."""
+        """Do nothing, as the paragraph that holds the field writes this text."""
 
-    def written(self) -> Iterator[Code | Mark]:
+    def written(self) -> Iterator[FieldCode | Mark]:
         for piece in self.pieces():
             if isinstance(piece, Words):
-                yield Code(piece._replace(text=self._escaped(piece.text)))
+                yield FieldCode(piece._replace(text=self._escaped(piece.text)))
             elif piece.text:
-                yield from (Code(words._replace(text=self._escaped(words.text))) for words in piece.markup)
+                yield from (FieldCode(words._replace(text=self._escaped(words.text))) for words in piece.markup)
             else:
                 yield piece
 
     def _escaped(self, text: str) -> str:
-        if self.stretch.syntax is Syntax.ENTRY:
+        if self.stretch.syntax is WordingSyntax.ENTRY:
             # A backslash before a colon is Word's own way of keeping the colon from starting a sub-entry.
             return re.sub(r"\\(\\[:;])", r"\1", escaped(text))
-        return text if self.stretch.syntax is Syntax.BUTTON else escaped(text)
+        return text if self.stretch.syntax is WordingSyntax.BUTTON else escaped(text)
 
     def _fitted(self, text: Text) -> Text:
-        if self.stretch.syntax is Syntax.ENTRY and not _SUB_ENTRY.search(self.source):
+        if self.stretch.syntax is WordingSyntax.ENTRY and not _SUB_ENTRY.search(self.source):
             for colon in reversed(list(_SUB_ENTRY.finditer(text.plain))):
                 text = text.replaced(*colon.span(), f"\\{colon[0]}")
-        if self.stretch.syntax not in (Syntax.ENTRY, Syntax.BUTTON) and text.plain != self.source:
+        if self.stretch.syntax not in (WordingSyntax.ENTRY, WordingSyntax.BUTTON) and text.plain != self.source:
             for mark in reversed(list(_CURLY.finditer(text.plain))):
                 text = text.replaced(*mark.span(), _LOOK_ALIKES[mark[0]])
-        return fitted_to_picture(text) if self.stretch.syntax is Syntax.PICTURE else text
+        return fitted_to_picture(text) if self.stretch.syntax is WordingSyntax.PICTURE else text
 
     def _check(self, text: Text) -> None:
         super()._check(text)
-        if self.stretch.syntax is Syntax.TEMPLATE and re.search(r"<<|>>|_[A-Z\d]+_|^>|<$", text.plain):
+        if self.stretch.syntax is WordingSyntax.TEMPLATE and re.search(r"<<|>>|_[A-Z\d]+_|^>|<$", text.plain):
             raise UnfitError("office.looks-like-template-code")
 
 
 def fitted_to_picture(text: Text) -> Text:
-    """A straight apostrophe would end the wording in the format of a date or a number, and it has no escape."""
+    """Make apostrophes curly. A straight one would end the wording in a date's or a number's format."""
     return Text(text.plain.replace("'", "’"), text.tags)
 
 
@@ -82,7 +82,7 @@ class Instruction:
     def __init__(
         self,
         part: str,
-        field: Field,
+        field: OpenField,
         marks: Sequence[Piece],
         stretches: Collection[Stretch],
         protect: Callable[[list[Piece]], list[Piece]],
@@ -93,7 +93,7 @@ class Instruction:
         position = field.earlier
         for mark in marks:
             piece = field.codes.get(mark, mark) if isinstance(mark, Mark) else mark
-            size = len(piece.text) if isinstance(piece, Words) else len(NESTED) * (piece in field.nested)
+            size = len(piece.text) if isinstance(piece, Words) else len(NESTED) if piece in field.nested else 0
             self._placed.append((position, position + size, piece))
             position += size
         self._end = position
@@ -104,44 +104,46 @@ class Instruction:
         return any(wording.is_changed for wording in self.wordings)
 
     def written(self) -> Iterator[object]:
-        """With as few runs as the formatting allows, since some programs read an argument from one run only."""
+        """Yield the instruction in as few runs as possible, as some programs read an argument from one run only."""
         if not self.is_changed:
             yield from self._marks
             return
-        for _, group in groupby(self._parts(), lambda part: part.words.style.key if isinstance(part, Code) else part):
+        for _, group in groupby(
+            self._parts(), lambda part: part.words.style.key if isinstance(part, FieldCode) else part
+        ):
             parts = list(group)
-            if codes := [part.words for part in parts if isinstance(part, Code)]:
-                yield Code(Words("".join(words.text for words in codes), codes[0].style))
+            if codes := [part.words for part in parts if isinstance(part, FieldCode)]:
+                yield FieldCode(Words("".join(words.text for words in codes), codes[0].style))
             else:
                 yield from parts
 
-    def _parts(self) -> Iterator[Code | Mark]:
+    def _parts(self) -> Iterator[FieldCode | Mark]:
         position = 0
         for wording in self.wordings:
             if wording.is_changed:
                 start, end, _, _, quote = wording.stretch
                 style = next(piece.style for piece in wording.original if isinstance(piece, Words))
                 yield from self._as_codes(position, start)
-                yield from (Code(Words(quote, style)), *wording.written(), Code(Words(quote, style)))
+                yield from (FieldCode(Words(quote, style)), *wording.written(), FieldCode(Words(quote, style)))
                 position = end
         yield from self._as_codes(position, self._end + 1)
 
     def _wording(
         self, part: str, instruction: str, stretch: Stretch, protect: Callable[[list[Piece]], list[Piece]]
-    ) -> Wording:
+    ) -> FieldWording:
         start, end, syntax, _, _ = stretch
-        escapes = () if syntax is Syntax.BUTTON else ESCAPE.finditer(instruction, start, end)
+        escapes = () if syntax is WordingSyntax.BUTTON else ESCAPE.finditer(instruction, start, end)
         pieces = [
             # A link or a control in an instruction may not lie wholly within the wording.
-            Mark(Unshown.WALL, [piece])
+            Mark(Unshown.BOUNDARY, [piece])
             if isinstance(piece, Mark) and piece.kind in (TagKind.OPEN, TagKind.CLOSE)
             else piece
             for piece in self._between(start, end, {found.start() for found in escapes})
         ]
-        return Wording(part, protect(pieces), stretch, name_of(instruction))
+        return FieldWording(part, protect(pieces), stretch, name_of(instruction))
 
-    def _as_codes(self, start: int, end: int) -> Iterator[Code | Mark]:
-        return (Code(piece) if isinstance(piece, Words) else piece for piece in self._between(start, end))
+    def _as_codes(self, start: int, end: int) -> Iterator[FieldCode | Mark]:
+        return (FieldCode(piece) if isinstance(piece, Words) else piece for piece in self._between(start, end))
 
     def _between(self, start: int, end: int, left_out: Collection[int] = ()) -> Iterator[Piece]:
         for first, last, piece in self._placed:

@@ -9,10 +9,10 @@ from itertools import count, filterfalse
 import regex
 from lxml import etree
 
-from dragoman.formats.ooxml.word.reading import NO_BREAK_HYPHEN, Entered, Kept, ParagraphReader
+from dragoman.formats.ooxml.word.reading import NO_BREAK_HYPHEN, ContainerStart, KeptMarkup, ParagraphReader
 from dragoman.formats.ooxml.word.styles import COMPLEX_TWINS, REVISIONS
-from dragoman.formats.ooxml.word.wording import Code, Instruction
-from dragoman.formats.runs.formatting import Properties, Style
+from dragoman.formats.ooxml.word.wording import FieldCode, Instruction
+from dragoman.formats.runs.formatting import Properties, RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.formats.runs.passages import Mark, Piece, Words
@@ -63,13 +63,13 @@ class WordParagraph(Paragraph):
 
     def rebuild(self, target: TargetLanguage) -> None:
         # A paragraph that changed and still has no word of the target's script is a pseudo-translation.
-        is_mock = (
+        is_pseudo = (
             target.is_right_to_left and self.is_changed and self.has_letters and not _BACKWARDS.search(self.target)
         )
-        self._writer.write(self.element, self.pieces(), target, is_mock=is_mock)
+        self._writer.write(self.element, self.pieces(), target, is_pseudo=is_pseudo)
         for instruction in self.instructions:
             if instruction.is_changed and local(instruction.element.tag) == "fldSimple":
-                text = "".join(item.words.text for item in instruction.written() if isinstance(item, Code))
+                text = "".join(item.words.text for item in instruction.written() if isinstance(item, FieldCode))
                 instruction.element.set(namespace(instruction.element) + "instr", text)
 
 
@@ -78,12 +78,12 @@ class ParagraphWriter:
         self._w = w
         self._taken_ids: set[str] = set()
         self._free_ids = filterfalse(self._taken_ids.__contains__, map(str, count(1)))
-        self._properties: dict[tuple[Style, _Script], Element] = {}
+        self._properties: dict[tuple[RunStyle, _Script], Element] = {}
         self._parents: list[Element] = []
         self._wrapper: tuple[Properties, Element, Element] | None = None  # the last revisions, outermost, innermost
 
     def note_ids(self, story: Element) -> None:
-        """Every tracked change that is written needs an id which no other annotation has."""
+        """Note the ids that a story uses, as every tracked change that is written needs one of its own."""
         found = etree.XPath("//@w:id", namespaces={"w": self._w.strip("{}")}, smart_strings=False)(story)
         self._taken_ids.update(map(str, found if isinstance(found, list) else ()))
 
@@ -97,8 +97,8 @@ class ParagraphWriter:
         for end in copy.iter(self._w + "bookmarkStart", self._w + "bookmarkEnd"):
             end.set(self._w + "id", bookmarks[end.get(self._w + "id")])
 
-    def write(self, paragraph: Element, pieces: Sequence[Piece], target: TargetLanguage, *, is_mock: bool) -> None:
-        self._target, self._is_mock = target, is_mock
+    def write(self, paragraph: Element, pieces: Sequence[Piece], target: TargetLanguage, *, is_pseudo: bool) -> None:
+        self._target, self._is_pseudo = target, is_pseudo
         self._parents = []
         self._enter(paragraph)
         self._write(pieces)
@@ -111,11 +111,11 @@ class ParagraphWriter:
                 self._write(item.markup)
             elif isinstance(item, Instruction):
                 self._write(item.written())
-            elif isinstance(item, Code):
+            elif isinstance(item, FieldCode):
                 self._write_words(item.words, "instrText")
-            elif isinstance(item, Kept):
+            elif isinstance(item, KeptMarkup):
                 self._write_kept(item)
-            elif isinstance(item, Entered):
+            elif isinstance(item, ContainerStart):
                 self._parents[-1].append(item.element)
                 self._enter(item.content)
             else:
@@ -125,7 +125,7 @@ class ParagraphWriter:
         container[:] = [each for each in container if local(each.tag) in ("pPr", "customXmlPr", "fldData")]
         self._parents.append(container)
 
-    def _write_kept(self, kept: Kept) -> None:
+    def _write_kept(self, kept: KeptMarkup) -> None:
         parent = self._parent(kept.revisions)
         if kept.run is None:
             run = kept.element
@@ -134,7 +134,7 @@ class ParagraphWriter:
             run = etree.SubElement(parent, self._w + "r")
             run.extend(self._copy(each) for each in kept.run.iterchildren(self._w + "rPr"))
             run.append(kept.element)
-        if self._target.turns and not self._target.is_right_to_left:
+        if self._target.changes_direction and not self._target.is_right_to_left:
             for properties in run.iterchildren(self._w + "rPr"):
                 etree.strip_elements(properties, self._w + "rtl")
 
@@ -154,16 +154,16 @@ class ParagraphWriter:
                     etree.SubElement(run, w + name, {XML_SPACE: "preserve"}).text = text
 
     def _by_script(self, text: str) -> list[tuple[str, _Script]]:
-        """Word orders words by the direction of their runs, so a name in the other script needs a run of its own."""
+        """Split a text by script. Word orders words by the direction of their runs, so each script needs its own."""
         target = self._target
-        if self._is_mock:
+        if self._is_pseudo:
             return [(text, _Script.RIGHT_TO_LEFT)]
         if target.is_right_to_left:
             stretches, scripts = _FORWARDS.split(text), (_Script.RIGHT_TO_LEFT, _Script.USUAL)
         elif text.isascii():
             return [(text, _Script.USUAL)]
         else:
-            stretches = [text] if target.turns else _BACKWARDS.split(text)
+            stretches = [text] if target.changes_direction else _BACKWARDS.split(text)
             scripts = (_Script.COMPLEX if target.is_complex else _Script.USUAL, _Script.RIGHT_TO_LEFT)
         return [(stretch, scripts[index % 2]) for index, stretch in enumerate(stretches) if stretch]
 
@@ -173,7 +173,7 @@ class ParagraphWriter:
         if script is not _Script.USUAL:
             elements = {name: each for name, each in elements.items() if name not in COMPLEX_TWINS.values()}
             elements |= {twin: deepcopy(own[name]) for name, twin in COMPLEX_TWINS.items() if name in own}
-            if "sz" in own and "szCs" in own and not self._target.turns:
+            if "sz" in own and "szCs" in own and not self._target.changes_direction:
                 elements["szCs"] = deepcopy(own["szCs"])
             elements["rtl" if script is _Script.RIGHT_TO_LEFT else "cs"] = etree.Element("flag")
         language = elements.setdefault("lang", etree.Element("lang"))
@@ -188,7 +188,7 @@ class ParagraphWriter:
         return native
 
     def _parent(self, revisions: Properties) -> Element:
-        """Where the next run goes: into the container, or into a tracked insertion there."""
+        """Return the element that the next run goes into: the container, or a tracked insertion there."""
         parent = self._parents[-1]
         if not revisions:
             return parent

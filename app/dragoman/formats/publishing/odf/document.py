@@ -25,10 +25,10 @@ from dragoman.formats.publishing.odf.other_wording import (
     names_in_conditions,
     other_places,
     update_copies,
-)
+)  # fmt: skip
 from dragoman.formats.publishing.odf.paragraph import OdfParagraph
 from dragoman.formats.publishing.odf.spreadsheet import Spreadsheet
-from dragoman.formats.publishing.odf.styles import Styles, default_language, set_language, turn
+from dragoman.formats.publishing.odf.styles import Styles, default_language, set_direction, set_language
 from dragoman.formats.publishing.packages import Place, XmlPackage
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
@@ -136,7 +136,8 @@ class OpenDocument(XmlPackage):
             return None
         else:
             paragraph = value = Value(part, element, attribute)
-            self._values += [value] if is_other else []
+            if is_other:
+                self._values.append(value)
         if paragraph:
             offered.add(address)
         return paragraph
@@ -154,14 +155,12 @@ class OpenDocument(XmlPackage):
         return super().changed_parts(source_language, target_language)
 
     def adapt(self, source_language: str, target_language: str) -> None:
-        source, target = (
-            TargetLanguage.of(target_language, source_language),
-            TargetLanguage.of(source_language, target_language),
-        )
+        source = TargetLanguage.of(target_language, source_language)
+        target = TargetLanguage.of(source_language, target_language)
         for part in self._parts:
             set_language(self.root(part), source, target)
-            if target.turns:
-                turn(self.root(part), target)
+            if target.changes_direction:
+                set_direction(self.root(part), target)
             for language in self.root(part).iterfind(f"{OFFICE}meta/{DC}language"):
                 language.text = target.tag
         self.edited.update(self._parts)
@@ -176,12 +175,12 @@ class OpenDocument(XmlPackage):
             self.skipped.count("office.sheet-names", sum(map(is_worded_sheet_name, self._spreadsheets[part].names)))
 
     def _is_marked(self, part: str, cell: Element) -> bool:
-        """Whether the file keeps a cell's text from being translated."""
+        """Tell whether the file keeps a cell's text from being translated."""
         reasons = (_reason_to_leave(each, self._styles[part]) for each in (cell, *cell.iterchildren(*_PARAGRAPHS)))
         return any(reasons) or any(each.get(ITS_TRANSLATE) == "no" for each in cell.iterancestors())
 
     def _paragraph(self, part: str, element: Element, *, is_offered: bool) -> OdfParagraph | None:
-        """None in a cell that must stay, or that gets the translation of an equal one."""
+        """Read a paragraph. Return None in a cell that must stay, or that gets the translation of an equal one."""
         spreadsheet = self._spreadsheets.get(part)
         cell = spreadsheet.cells.get(next(element.iterancestors())) if spreadsheet else None
         if spreadsheet and cell:
@@ -202,7 +201,7 @@ class OpenDocument(XmlPackage):
         return paragraph
 
     def _checked(self, slot: Slot, paragraph: Paragraph) -> Iterator[Slot]:
-        """A spreadsheet's cell refuses a translation that would change a result."""
+        """Make a spreadsheet cell's slot refuse a translation that would change a result."""
         cell = next(reversed(self._cells), None)
         if cell is None or self._cells[cell][-1] is not paragraph:
             return iter([slot])
@@ -241,12 +240,12 @@ def _string_at(place: Place) -> str:
 
 
 def _shows_copy(reference: Element) -> bool:
-    """Any other cross-reference shows a number, or words that the program supplies."""
+    """Tell whether a cross-reference shows its target's words, and not a number or words that the program supplies."""
     return reference.get(f"{TEXT}reference-format", "text") in ("text", "caption", "category-and-value")
 
 
 def _is_chart_address(element: Element) -> bool:
-    """A chart's own table notes where its data came from, in the form of an empty drawing's description."""
+    """Tell whether this is the description of an empty drawing, in which a chart's table notes its data's origin."""
     group = next(element.iterancestors(), element)
     return group.tag == f"{DRAW}g" and len(group) == 1 and next(group.iterancestors()).tag == f"{TABLE}table-cell"
 

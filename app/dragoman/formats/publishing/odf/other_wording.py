@@ -39,13 +39,13 @@ def other_places(root: Element) -> Iterator[Place]:
 
 
 def names_in_conditions(root: Element) -> set[str]:
-    """The words of a text's conditions and formulas, among which are the fields that they test."""
+    """Return the words of a text's conditions and formulas, among which are the fields that they test."""
     formulas = (each.get(name) for each in root.iter(f"{TEXT}*") for name in (f"{TEXT}condition", f"{TEXT}formula"))
     return {name for formula in formulas if formula for name in re.findall(r"\w+", formula.casefold())}
 
 
 def update_copies(values: list[Value], roots: list[Element]) -> None:
-    """A field also holds the wording that it last showed, and a list level its whole label."""
+    """Update the wording that each field last showed, and the whole label that a list level also holds."""
     fields: dict[str | None, Value] = {}
     for value in values:
         element = value.element

@@ -7,7 +7,7 @@ from lxml import etree
 
 from dragoman.formats.publishing.odf.names import DRAW, ITS_TRANSLATE, OFFICE, TEXT
 from dragoman.formats.publishing.odf.styles import Styles
-from dragoman.formats.runs.formatting import Style
+from dragoman.formats.runs.formatting import RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
 from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
@@ -35,7 +35,7 @@ class OdfParagraph(Paragraph):
 
     def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]
-        last: tuple[Style, Element] | None = None  # the span that text of the same style can go on in
+        last: tuple[RunStyle, Element] | None = None  # the span that text of the same style can go on in
         self._after_space = True
         for piece in self.pieces():
             if isinstance(piece, Words):
@@ -64,7 +64,7 @@ class OdfParagraph(Paragraph):
             yield from self._read_element(element, spans, style)
             yield from self._words(element.tail, style)
 
-    def _read_element(self, element: Element, spans: tuple[str, ...], style: Style) -> Iterator[Piece]:
+    def _read_element(self, element: Element, spans: tuple[str, ...], style: RunStyle) -> Iterator[Piece]:
         name, markup = local(element.tag), (element, style)
         is_text = bool(name) and element.tag.startswith(TEXT)
         if is_text and name in ("s", "tab", "line-break"):
@@ -98,17 +98,17 @@ class OdfParagraph(Paragraph):
             self._after_space = False
 
     def _is_shown_elsewhere(self, end: Element) -> bool:
-        """Whether a cross-reference shows the words of this range. An index mark has no name, and is always listed."""
+        """Tell whether a cross-reference shows this range's words. An index mark has no name, and is always listed."""
         name = end.get(f"{TEXT}name")
         return name is None or name in self._quoted
 
-    def _words(self, text: str | None, style: Style) -> Iterator[Piece]:
+    def _words(self, text: str | None, style: RunStyle) -> Iterator[Piece]:
         text = _WHITE_SPACE.sub(" ", text or "")
         if text := text.lstrip(" ") if self._after_space else text:
             self._after_space = text.endswith(" ")
             yield Words(text, style)
 
-    def _span(self, parent: Element, style: Style) -> Element:
+    def _span(self, parent: Element, style: RunStyle) -> Element:
         for name in self._styles.span_names(style):
             parent = etree.SubElement(parent, f"{TEXT}span", {f"{TEXT}style-name": name})
         return parent
@@ -125,7 +125,7 @@ class OdfParagraph(Paragraph):
             self._after_space = each[-1] in " \t\n" if each else self._after_space
 
 
-def _whole(element: Element, markup: tuple[Element, Style]) -> Mark:
+def _whole(element: Element, markup: tuple[Element, RunStyle]) -> Mark:
     name = local(element.tag)
     if name in _ANCHORS:
         return Mark(TagKind.ANCHOR, markup, element.get(f"{TEXT}note-class") or _ANCHORS[name])
@@ -137,14 +137,14 @@ def _whole(element: Element, markup: tuple[Element, Style]) -> Mark:
 
 
 def _has_its_other_end(end: Element) -> bool:
-    """Whether a tracked change begins and ends in one element, with no other change between."""
+    """Tell whether a tracked change begins and ends in one element, with no other change between."""
     others = end.itersiblings(*(TEXT + name for name in _INSERTION), preceding=local(end.tag) == "change-end")
     other = next(others, None)
     return other is not None and other.tag != end.tag and other.items() == end.items()
 
 
 def _content(element: Element) -> Element:
-    """The element in which a pair's text lies."""
+    """Return the element in which a pair's text lies."""
     base = element.find(f"{TEXT}ruby-base")
     return element if base is None else base
 

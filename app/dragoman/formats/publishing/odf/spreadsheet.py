@@ -7,10 +7,10 @@ from lxml import etree
 
 from dragoman.formats.publishing.odf.names import FORM, OFFICE, STYLE, TABLE, TEXT
 from dragoman.formats.spreadsheets.areas import Area, Site
-from dragoman.formats.spreadsheets.book import Book, Formula, Table
-from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, Index
+from dragoman.formats.spreadsheets.book import Book, Formula, NamedTable
+from dragoman.formats.spreadsheets.cells import NO_TEXT, Cell, CellIndex
 from dragoman.formats.spreadsheets.dependencies import Dependencies
-from dragoman.formats.spreadsheets.syntax import String
+from dragoman.formats.spreadsheets.syntax import StringNode
 from dragoman.formats.spreadsheets.tracing import THIS_CELL
 from dragoman.text.markup import Element, local
 
@@ -68,7 +68,7 @@ class Spreadsheet:
         self.dependencies.decide()
 
     def refresh_results(self) -> None:
-        """Programs show a formula's last result as it is. One that is no longer known is removed, to be worked out."""
+        """Update the formulas' stored results, which programs show as they are. One that is not known is removed."""
         results = dict(self.dependencies.stale_results())
         for element, cell in self.cells.items() if results else ():
             if cell not in results:
@@ -93,18 +93,19 @@ class Spreadsheet:
                 formula = _formula(each.get(f"{TABLE}expression", ""), anywhere)
             self._book.names.setdefault(each.get(f"{TABLE}name", "").casefold(), []).append(formula)
         databases = list(body.iter(f"{TABLE}database-range"))
-        index = Index(self.cells.values() if databases else ())
+        index = CellIndex(self.cells.values() if databases else ())
         for each in databases:
             for area in self._areas(each, "target-range-address"):
                 headings = {cell.area.left: cell.text.casefold() for cell in index.within(area.row(0))}
                 columns = [headings.get(left, "") for left in range(area.left, area.right + 1)]
                 # Its name alone means the headings as well, unlike that of Excel's tables.
-                self._book.tables[each.get(f"{TABLE}name", "").casefold()] = Table(area, columns, heading_rows=0)
+                self._book.tables[each.get(f"{TABLE}name", "").casefold()] = NamedTable(area, columns, heading_rows=0)
 
     def _read_cells(self, table: Element, sheet: str) -> None:
         left = 1
         for column in _lines(table, "column"):
-            area = Area(sheet, left=left, right=(left := left + _count(column, "columns-repeated")) - 1)
+            area = Area(sheet, left=left, right=left + _count(column, "columns-repeated") - 1)
+            left = area.right + 1
             self._ruled += [(area, each) for each in self._maps.get(column.get(f"{TABLE}default-cell-style-name"), ())]
         typed: list[Cell] = []
         matrices: list[tuple[Cell, Formula]] = []
@@ -130,7 +131,7 @@ class Spreadsheet:
             self.cells[element] = cell
         self._formulas += matrices
         # Only a matrix's first cell has the formula. The text in the others is a result as well.
-        index = Index(typed if matrices else ())
+        index = CellIndex(typed if matrices else ())
         for matrix, formula in matrices:
             for cell in index.within(matrix.area):
                 cell.flow = NO_TEXT
@@ -154,7 +155,7 @@ class Spreadsheet:
                 self.dependencies.add_choices(area, choices)
 
     def _add_condition(self, condition: str, areas: list[Area], base: str) -> None:
-        """The conditions of formats and of validation have a syntax of their own."""
+        """Add the condition of a format or a validation rule, which has a syntax of its own."""
         dependencies = self.dependencies
         if condition in ("duplicate", "unique"):
             dependencies.link(frozenset(areas))
@@ -165,7 +166,7 @@ class Spreadsheet:
             site = Site(area, anchors[0] if anchors else areas[0])
             if "text-length" in condition:
                 if longest := _LONGEST.search(condition):
-                    dependencies.limit(area, int(longest[2]) - (longest[1] == "<"))
+                    dependencies.limit(area, int(longest[2]) - 1 if longest[1] == "<" else int(longest[2]))
             elif name == "cell-content-is-in-list":
                 dependencies.add_choices(area, dependencies.tracer.trace(_formula(arguments, site)))
             elif name:
@@ -183,12 +184,13 @@ class Spreadsheet:
         for condition in database.iter(f"{TABLE}filter-condition"):
             number = condition.get(f"{TABLE}field-number", "")
             column = area._replace(top=area.top + 1).column(int(number) if number.isdecimal() else 0)
-            values = NO_TEXT.union(*(tracer.flow(String(each.get(f"{TABLE}value", ""))) for each in condition.iter()))
+            literals = (StringNode(each.get(f"{TABLE}value", "")) for each in condition.iter())
+            values = NO_TEXT.union(*map(tracer.flow, literals))
             is_equality = condition.get(f"{TABLE}operator") in ("=", "!=")
             tracer.compare(values, frozenset({column}), is_ordered=not is_equality)
 
     def _add_pivot(self, pivot: Element, output: frozenset[Area], source: Area) -> None:
-        """A pivot table knows its fields and their items by name, and sorts the items."""
+        """Add what a pivot table demands: it knows its fields and their items by name, and sorts the items."""
         fields = pivot.iterchildren(f"{TABLE}data-pilot-field")
         ways = {(each.get(f"{TABLE}source-field-name"), each.get(f"{TABLE}orientation")) for each in fields}
         keys = set()
@@ -201,7 +203,7 @@ class Spreadsheet:
 
 
 def _formula(text: str, site: Site) -> Formula:
-    """Excel saves its own syntax, under a prefix that says so."""
+    """Read a formula's attribute. Excel saves its own syntax, under a prefix that says so."""
     prefix = _PREFIX.match(text)
     return Formula(text[prefix.end() :] if prefix else text, site, not prefix or prefix[1] != "msoxl")
 
@@ -212,7 +214,7 @@ def _count(element: Element, name: str) -> int:
 
 
 def _lines(group: Element, kind: str) -> Iterator[Element]:
-    """A table's rows or columns, also those within its groups and headers."""
+    """Yield a table's rows or columns, also those within its groups and headers."""
     for each in group:
         if each.tag == f"{TABLE}table-{kind}":
             yield each

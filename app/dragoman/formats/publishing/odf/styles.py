@@ -8,7 +8,7 @@ from itertools import count
 from lxml import etree
 
 from dragoman.formats.publishing.odf.names import FO, OFFICE, STYLE, TABLE, TEXT
-from dragoman.formats.runs.formatting import Look, Properties, Style
+from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.protected import protection_of
 from dragoman.text.markup import Element, local
@@ -28,14 +28,14 @@ _RIGHT_TO_LEFT = ("rl-tb", "rl")
 
 
 class Styles:
-    """Those of one part, and the named ones that it shares."""
+    """The automatic styles of one part, and the named ones that it shares."""
 
     def __init__(self, root: Element, shared: Element | None, direct: dict[str, dict[str, str]]) -> None:
         """`direct` collects the automatic styles' text properties, as they are before set_language() changes them."""
         self._root, self._direct = root, direct
         self._automatic = _by_name(root.find(f"{OFFICE}automatic-styles"))
         self._named = _by_name(None if shared is None else shared.find(f"{OFFICE}styles"))
-        self._spans: dict[tuple[str, ...], Style] = {}
+        self._spans: dict[tuple[str, ...], RunStyle] = {}
         self._lineages: dict[tuple[str, str], list[Element]] = {}
         self._added: dict[Hashable, str] = {}
         # Generated files may use a name that they do not define.
@@ -43,23 +43,24 @@ class Styles:
         taken.update(span.get(f"{TEXT}style-name", "") for span in root.iter(f"{TEXT}span"))
         self._free_names = (name for number in count(1) if (name := f"T{number}") not in taken)
 
-    def of_spans(self, names: tuple[str, ...]) -> Style:
-        """The formatting of text inside spans of these styles, the outermost first."""
+    def of_spans(self, names: tuple[str, ...]) -> RunStyle:
+        """Return the formatting of text inside spans of these styles, the outermost first."""
         if names not in self._spans:
             groups: dict[str, dict[str, str]] = {}
             named: list[str] = []
             for name in names:
                 style = self._automatic.get(("text", name))
-                named += filter(None, [name if style is None else style.get(f"{STYLE}parent-style-name")])
+                if named_style := name if style is None else style.get(f"{STYLE}parent-style-name"):
+                    named.append(named_style)
                 for attribute, value in self._direct.setdefault(name, _text_properties(style)).items():
                     if not _UNSEEN.fullmatch(own := local(attribute)):
                         group = next((word for start, word in _WORD_NAMES.items() if own.startswith(start)), own)
                         groups.setdefault(group, {})[attribute] = value
-            self._spans[names] = Style({**groups, "rStyle": tuple(named)} if named else groups, _look)
+            self._spans[names] = RunStyle({**groups, "rStyle": tuple(named)} if named else groups, _look)
         return self._spans[names]
 
-    def span_names(self, style: Style) -> list[str]:
-        """The reverse. Direct formatting gets a new automatic style, free of the source's language."""
+    def span_names(self, style: RunStyle) -> list[str]:
+        """Return the names of the spans that give this formatting. Direct formatting gets a new automatic style."""
         own = {
             key: value for name, group in style.properties.items() if name != "rStyle" for key, value in group.items()
         }
@@ -80,11 +81,11 @@ class Styles:
         return next(filter(None, displays), None) == "none"
 
     def forbids_translation(self, element: Element) -> bool:
-        """Whether a span, a paragraph or a cell has one of the styles by which clients mark text to be left."""
+        """Tell whether a span, a paragraph or a cell has one of the styles by which clients mark text to be left."""
         return any(map(_is_protecting, (style.get(f"{STYLE}name", "") for style in self._lineage(element))))
 
     def _lineage(self, element: Element) -> list[Element]:
-        """Its style, and those that this inherits from."""
+        """Return an element's style, and those that this inherits from."""
         family = _FAMILIES.get(element.tag, "paragraph")
         key = family, element.get(f"{TABLE if family == 'table-cell' else TEXT}style-name", "")
         if key not in self._lineages:
@@ -106,8 +107,8 @@ def default_language(shared: Element) -> str | None:
 
 
 def set_language(root: Element, source: TargetLanguage, target: TargetLanguage) -> None:
-    """OpenDocument keeps a language, size, weight and slant for each of three kinds of script."""
-    language, *_, country = target.tag.split("-") * 2
+    """Set the language, and copy size, weight and slant to the target's kind of script, which has its own."""
+    language, country = target.tag.partition("-")[0], target.tag.rpartition("-")[2]
     for style in root.iter(f"{STYLE}default-style"):
         if style.get(f"{STYLE}family") in ("paragraph", "graphic", "table-cell"):
             properties = _child(style, "text-properties")
@@ -124,7 +125,7 @@ def set_language(root: Element, source: TargetLanguage, target: TargetLanguage) 
                 properties.set(_for_script(name, target), value)
 
 
-def turn(root: Element, target: TargetLanguage) -> None:
+def set_direction(root: Element, target: TargetLanguage) -> None:
     """Make the text run the target's way. To LibreOffice "start" is the left, whichever way that is."""
     old, new = (_LEFT_TO_RIGHT, "rl-tb") if target.is_right_to_left else (_RIGHT_TO_LEFT, "lr-tb")
     sides = {"start": "end", "end": "start", "left": "right", "right": "left"}
@@ -145,7 +146,7 @@ def turn(root: Element, target: TargetLanguage) -> None:
 
 @lru_cache(maxsize=1024)
 def _is_protecting(name: str) -> bool:
-    """A style's name holds a space as _20_, and likewise other signs."""
+    """Tell whether a style's name protects its text. The name holds a space as _20_, and likewise other signs."""
     return bool(protection_of([re.sub("_([0-9a-f]{2})_", lambda code: chr(int(code[1], 16)), name)]))
 
 
@@ -179,7 +180,8 @@ def _look(properties: Properties) -> Look:
             look[name] = ", ".join(group).replace("_20_", " ")
         elif name == "vertAlign":
             position = "".join(group.values())
-            look[name] = "subscript" if position.startswith(("sub", "-")) else "superscript" * (position[:1] != "0")
+            raised = "" if position.startswith("0") else "superscript"
+            look[name] = "subscript" if position.startswith(("sub", "-")) else raised
         else:
             look[name] = frozenset(group.values()) - _OFF
     return look

@@ -8,11 +8,11 @@ import regex
 
 from dragoman.formats.document import Skipped
 from dragoman.formats.ooxml.word.document import WordDocument
-from dragoman.formats.publishing.pdf.layout import Flow, Table, find_bands, find_lines, in_reading_order
-from dragoman.formats.publishing.pdf.paragraphs import body_size, find_paragraphs, take_running_lines
+from dragoman.formats.publishing.pdf.layout import PdfTable, TextColumn, find_bands, find_lines, in_reading_order
+from dragoman.formats.publishing.pdf.paragraphs import body_size, find_paragraphs, take_header_or_footer
 from dragoman.formats.publishing.pdf.pictures import Pictures, read_pictures
 from dragoman.formats.publishing.pdf.word_file import WordFile
-from dragoman.formats.publishing.pdf.words import Page, read_pages
+from dragoman.formats.publishing.pdf.words import PdfPage, read_pages
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
@@ -35,13 +35,14 @@ def _converted(data: bytes) -> tuple[bytes, tuple[Message, ...]]:
     scanned = _scanned(pages)
     upright, sideways = [], []
     for page in pages:
-        turns = [turn for turn, _ in Counter(word.font.turns for word in page.words).most_common()]
-        layers = [find_bands(find_lines(word for word in page.words if word.font.turns == turn)) for turn in turns]
+        turns = [turn for turn, _ in Counter(word.font.quarter_turns for word in page.words).most_common()]
+        by_direction = ([word for word in page.words if word.font.quarter_turns == turn] for turn in turns)
+        layers = [find_bands(find_lines(words)) for words in by_direction]
         upright.append((page.height, layers[0] if layers else []))
         sideways += layers[1:]
     size = body_size(line for _, bands in upright for band in bands for line in band)
-    header, footer = (take_running_lines(upright, edge, size) for edge in (0, -1))
-    parts: list[Flow | Table] = []
+    header, footer = (take_header_or_footer(upright, edge, size) for edge in (0, -1))
+    parts: list[TextColumn | PdfTable] = []
     for page, (_, bands) in zip(pages, upright, strict=True):
         parts += in_reading_order(bands, page.width * 0.6)
     blocks = find_paragraphs(parts, size)
@@ -52,7 +53,7 @@ def _converted(data: bytes) -> tuple[bytes, tuple[Message, ...]]:
     return WordFile(blocks, size, pictures).saved(pages[0].width, pages[0].height, header, footer), tuple(skipped)
 
 
-def _skipped(pages: list[Page], pictures: Pictures, scanned: list[int]) -> Skipped:
+def _skipped(pages: list[PdfPage], pictures: Pictures, scanned: list[int]) -> Skipped:
     skipped = Skipped()
     if pictures.after:
         skipped.add(Message("publishing.text-in-pictures"))
@@ -69,8 +70,8 @@ def _skipped(pages: list[Page], pictures: Pictures, scanned: list[int]) -> Skipp
     return skipped
 
 
-def _scanned(pages: list[Page]) -> list[int]:
-    """The numbers of the pages that are only a picture. A file without readable text is refused."""
+def _scanned(pages: list[PdfPage]) -> list[int]:
+    """Return the numbers of the pages that are only a picture. A file without readable text is refused."""
     scanned = [number for number, page in enumerate(pages, 1) if page.is_scan]
     text = "".join(word.text for page in pages for word in page.words)
     if not text or len(scanned) == len(pages):

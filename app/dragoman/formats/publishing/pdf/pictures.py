@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from dragoman.formats.publishing.pdf.words import Page, Word, opened
+from dragoman.formats.publishing.pdf.words import PdfPage, PdfWord, opened
 
 MAX_PIXELS = 30_000_000  # of one picture
 MAX_BYTES = 200 << 20  # of all
@@ -27,11 +27,11 @@ class Pictures(NamedTuple):
     left_out: int
 
 
-def read_pictures(data: bytes, pages: Sequence[Page]) -> Pictures:
+def read_pictures(data: bytes, pages: Sequence[PdfPage]) -> Pictures:
     after: dict[int, list[Picture]] = defaultdict(list)
     seen: set[int] = set()
     room, left_out = MAX_BYTES, 0
-    last_word: Word | None = None
+    last_word: PdfWord | None = None
     with opened(data) as document:
         for number, page in enumerate(pages):
             # A picture under a page of text is its background, or the scan that the text was recognised in.
@@ -65,7 +65,7 @@ def _file(image: Any) -> bytes | None:
 
 
 def _png(pixels: Any) -> bytes:
-    """From rows of blue, green, red and opacity."""
+    """Encode rows of blue, green, red and opacity as a PNG file."""
     rows = b"".join(b"\0" + row[:, [2, 1, 0, 3]].tobytes() for row in pixels)
     header = struct.pack(">IIBBBBB", pixels.shape[1], pixels.shape[0], 8, 6, 0, 0, 0)
     chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows, 3), b"IEND")

@@ -14,10 +14,10 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt, RGBColor
 
-from dragoman.formats.publishing.pdf.layout import BULLET, Line, Table
+from dragoman.formats.publishing.pdf.layout import BULLET, PdfLine, PdfTable
 from dragoman.formats.publishing.pdf.paragraphs import CLOSED, Block
 from dragoman.formats.publishing.pdf.pictures import Pictures
-from dragoman.formats.publishing.pdf.words import RIGHT_TO_LEFT, Word
+from dragoman.formats.publishing.pdf.words import RIGHT_TO_LEFT, PdfWord
 from dragoman.text.spreading import seam
 from dragoman.text.words import SOFT_HYPHEN
 
@@ -30,7 +30,7 @@ _BOLD, _ITALIC, _RAISED = "<w:b/><w:bCs/>", "<w:i/><w:iCs/>", '<w:vertAlign w:va
 class WordFile:
     def __init__(self, blocks: Sequence[Block], size: float, pictures: Pictures) -> None:
         self._blocks, self._size, self._pictures = blocks, size, pictures.after
-        paragraphs = [block for block in blocks if not isinstance(block, Table)]
+        paragraphs = [block for block in blocks if not isinstance(block, PdfTable)]
         self._heading_sizes = sorted({each[0].size for each in paragraphs if self._is_heading(each)}, reverse=True)
         words = (word.text.lower() for each in paragraphs for line in each for word in line.words)
         self._compounds = {pair for word in words if "-" in word for pair in pairwise(re.findall(r"\w+", word))}
@@ -52,10 +52,12 @@ class WordFile:
             language.getparent().remove(language)
         document.core_properties.author = document.core_properties.comments = ""
         body, pictures = [], []
-        for block in [[], *self._blocks]:
-            if block:
-                body += [self._table(block), "<w:p/>"] if isinstance(block, Table) else [self._paragraph(block)]
-            lines = [line for row in block.rows for cell in row for line in cell] if isinstance(block, Table) else block
+        for block in [[], *self._blocks]:  # the empty one takes the pictures before the first word
+            if isinstance(block, PdfTable):
+                body += self._table(block), "<w:p/>"
+                lines = [line for row in block.rows for cell in row for line in cell]
+            elif lines := block:
+                body.append(self._paragraph(lines))
             for key in [id(word) for line in lines for word in line.words] or [0]:
                 pictures += [(len(body), picture) for picture in self._pictures.pop(key, ())]
         # What followed a running head has lost its place.
@@ -74,13 +76,13 @@ class WordFile:
         document.save(output)
         return output.getvalue()
 
-    def _is_heading(self, lines: list[Line]) -> bool:
+    def _is_heading(self, lines: list[PdfLine]) -> bool:
         text = " ".join(line.text for line in lines)
         is_bold = all(line.is_bold for line in lines) and lines[0].size >= self._size and not CLOSED.match(text)
         is_short = len(text) < _LONGEST_HEADING and not BULLET.fullmatch(lines[0].words[0].text)
         return is_short and (lines[0].size > self._size * 1.15 or (is_bold and len(lines) < 3))
 
-    def _paragraph(self, lines: list[Line], in_cell: bool = False) -> str:
+    def _paragraph(self, lines: list[PdfLine], in_cell: bool = False) -> str:
         if not lines:
             return "<w:p/>"
         style, words = "", list(self._words(lines))
@@ -89,20 +91,20 @@ class WordFile:
         elif len(words) > 1 and BULLET.fullmatch(words[0][0]):
             style, words = "ListBullet", words[2:]
         is_heading = style.startswith("Heading")
-        size = f'<w:sz w:val="{lines[0].size * 2:.0f}"/>' * (not is_heading and lines[0].size != self._size)
-        runs = "".join(
-            _run(
-                "".join(text for text, _ in group),
-                _BOLD * (bold and not is_heading) + _ITALIC * italic + size + _RAISED * raised,
-            )
-            for (bold, italic, raised), group in groupby(words, lambda word: word[1])
-        )
-        properties = f'<w:pStyle w:val="{style}"/>' * bool(style) + "<w:bidi/>" * lines[0].is_backwards
+        has_own_size = not is_heading and lines[0].size != self._size
+        size = f'<w:sz w:val="{lines[0].size * 2:.0f}"/>' if has_own_size else ""
+        runs = ""
+        for (bold, italic, raised), group in groupby(words, lambda word: word[1]):
+            formats = {_BOLD: bold and not is_heading, _ITALIC: italic, size: True, _RAISED: raised}
+            runs += _run("".join(text for text, _ in group), "".join(xml for xml, is_on in formats.items() if is_on))
+        properties = f'<w:pStyle w:val="{style}"/>' if style else ""
+        if lines[0].is_right_to_left:
+            properties += "<w:bidi/>"
         return f"<w:p><w:pPr>{properties}</w:pPr>{runs}</w:p>"
 
-    def _words(self, lines: list[Line]) -> Iterator[tuple[str, tuple[bool, ...]]]:
-        """Each word and each space, and whether it is bold, italic and raised."""
-        before: Word | None = None
+    def _words(self, lines: list[PdfLine]) -> Iterator[tuple[str, tuple[bool, ...]]]:
+        """Yield each word and each space, and whether it is bold, italic and raised."""
+        before: PdfWord | None = None
         look: tuple[bool, ...] = ()
         for line in lines:
             for word in line.words:
@@ -113,20 +115,21 @@ class WordFile:
                 yield word.text.replace(SOFT_HYPHEN, ""), look
                 before = word
 
-    def _between(self, before: Word, word: Word, line: Line) -> str:
+    def _between(self, before: PdfWord, word: PdfWord, line: PdfLine) -> str:
         if before.text.endswith(SOFT_HYPHEN):
             # The hyphen stays in a compound that the document also has unbroken, or that has a capital or a digit.
             halves = re.findall(r"\w+", before.text.lower())[-1:] + re.findall(r"\w+", word.text.lower())[:1]
             is_compound = tuple(halves) in self._compounds or "-" in before.text + word.text
-            return "-" * (is_compound or (not word.text[0].islower() and not before.text.isupper()))
+            return "-" if is_compound or (not word.text[0].islower() and not before.text.isupper()) else ""
         if word is line.words[0]:
             return "" if re.search(r"\w[-/]$", before.text) else seam(before.text, word.text)
         gap = max(word.left - before.right, before.left - word.right) / word.font.size
-        if gap > 3 and not line.is_backwards and not BULLET.fullmatch(before.text):
+        if gap > 3 and not line.is_right_to_left and not BULLET.fullmatch(before.text):
             return "\t"
-        return " " * (gap > 0.1 or (word.is_spaced and word.font == before.font and not RIGHT_TO_LEFT.match(word.text)))
+        is_spaced = word.is_spaced and word.font == before.font and not RIGHT_TO_LEFT.match(word.text)
+        return " " if gap > 0.1 or is_spaced else ""
 
-    def _table(self, table: Table) -> str:
+    def _table(self, table: PdfTable) -> str:
         grid = f'<w:gridCol w:w="{9000 // len(table.rows[0])}"/>' * len(table.rows[0])
         rows = ("".join(f"<w:tc>{self._paragraph(cell, in_cell=True)}</w:tc>" for cell in row) for row in table.rows)
         return (

@@ -36,11 +36,11 @@ class Font(NamedTuple):
     size: float
     is_bold: bool
     is_italic: bool
-    turns: int  # quarter turns to the left
+    quarter_turns: int  # quarter turns to the left
 
 
-class Word(NamedTuple):
-    """Measured in points from the top left, as the text is read."""
+class PdfWord(NamedTuple):
+    """A word and its box, in points from the top left, as the text is read."""
 
     text: str
     left: float
@@ -51,10 +51,10 @@ class Word(NamedTuple):
     is_spaced: bool  # from the word drawn before it
 
 
-class Page(NamedTuple):
+class PdfPage(NamedTuple):
     width: float
     height: float
-    words: list[Word]  # as they are drawn
+    words: list[PdfWord]  # as they are drawn
     pictures: int
     is_picture: bool  # they cover most of it
     annotations: Counter[int]  # how many there are of each of PDFium's subtypes
@@ -64,7 +64,7 @@ class Page(NamedTuple):
         return self.is_picture and len(self.words) <= _STAMP_WORDS
 
 
-def read_pages(data: bytes) -> Iterator[Page]:
+def read_pages(data: bytes) -> Iterator[PdfPage]:
     with opened(data) as document:
         if len(document) > MAX_PAGES:
             raise DragomanError("publishing.too-many-pages", limit=MAX_PAGES)
@@ -73,7 +73,7 @@ def read_pages(data: bytes) -> Iterator[Page]:
             width, height = page.get_size()
             pictures = _picture_boxes(page)
             covered = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
-            yield Page(width, height, words, len(pictures), covered > width * height * 0.7, _annotations(page))
+            yield PdfPage(width, height, words, len(pictures), covered > width * height * 0.7, _annotations(page))
             text_page.close()
             page.close()
 
@@ -99,7 +99,7 @@ def opened(data: bytes) -> Iterator[Any]:
 
 
 class _Reader:
-    """PDFium answers for one character at a time, so only the two ends of each word are asked about."""
+    """Reads a page's words. PDFium answers for one character at a time, so it is asked only about their ends."""
 
     def __init__(self, text_page: Any, page_box: tuple[float, float, float, float]) -> None:
         self._page, self._page_box = text_page.raw, page_box
@@ -109,7 +109,7 @@ class _Reader:
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._name, self._flags = ctypes.create_string_buffer(256), ctypes.c_int()
 
-    def words(self) -> Iterator[Word]:
+    def words(self) -> Iterator[PdfWord]:
         for found in _WORD.finditer(self._text):
             start, end = found.span()
             font = self._font(start)
@@ -121,7 +121,7 @@ class _Reader:
                 if font.size and (word := self._word(font, first, stop, first == start)).text:
                     yield word
 
-    def _word(self, font: Font, start: int, end: int, is_spaced: bool) -> Word:
+    def _word(self, font: Font, start: int, end: int, is_spaced: bool) -> PdfWord:
         text, first, last = self._text[start:end], self._place(start, font), self._place(end - 1, font)
         if not (text.isascii() and text.isprintable()):
             if RIGHT_TO_LEFT.search(text):
@@ -130,23 +130,18 @@ class _Reader:
                 drawn = "".join("".join(self._text[at] for at in places)[::-1] for _, places in glyphs)
                 text = drawn[::-1] if first[0] < last[0] else drawn
             text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-            text = (
-                re.sub("[\x02\ufffe]", SOFT_HYPHEN, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            )
+            text = re.sub("[\x02\ufffe]", SOFT_HYPHEN, text)
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins surrogate pairs
             text = unicodedata.normalize("NFC", xml_safe(text))
-        return Word(text, min(first[0], last[0]), first[1], max(first[2], last[2]), first[3], font, is_spaced)
+        return PdfWord(text, min(first[0], last[0]), first[1], max(first[2], last[2]), first[3], font, is_spaced)
 
     def _place(self, at: int, font: Font) -> tuple[float, float, float, float]:
         box, (page_left, page_bottom, page_right, page_top) = self._box, self._page_box
         pdfium.FPDFText_GetLooseCharBox(self._page, at, box)
-        left, top, right, bottom = (
-            box.left - page_left,
-            page_top - box.top,
-            box.right - page_left,
-            page_top - box.bottom,
-        )
+        left, right = box.left - page_left, box.right - page_left
+        top, bottom = page_top - box.top, page_top - box.bottom
         width, height = page_right - page_left, page_top - page_bottom
-        for _ in range(font.turns):
+        for _ in range(font.quarter_turns):
             left, top, right, bottom, width, height = height - bottom, left, height - top, right, height, width
         # Fonts claim heights that reach into the lines above and below.
         middle = (top + bottom) / 2
