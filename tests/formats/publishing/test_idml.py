@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from dragoman.formats.archive import Archive
-from dragoman.formats.publishing.idml_languages import language_of, name_of
+from dragoman.formats.publishing.idml_styles import language_of, name_of
 from tests.formats.in_place import opened, sources, written
 from tests.support import shared_files
 

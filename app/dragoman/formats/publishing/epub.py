@@ -31,10 +31,8 @@ class Epub(XmlPackage):
         order = dict.fromkeys([*(each.get("idref") for each in package.iterfind("{*}spine/{*}itemref")), *items])
         kinds = {self._path(items[name]): items[name].get("media-type") for name in order if name in items}
         self._page_names = [path for path, kind in kinds.items() if kind in _PAGES and path in self.archive]
-        self._lists = [
-            self._package,
-            *(path for path, kind in kinds.items() if kind == _CONTENTS and path in self.archive),
-        ]
+        contents = [path for path, kind in kinds.items() if kind == _CONTENTS and path in self.archive]
+        self._lists = [self._package, *contents]
         self._pages: dict[str, HtmlPage] = {}
         self._absent = sum(kind in _PAGES and path not in self.archive for path, kind in kinds.items())
         self.source_language = find_language(package.findtext("{*}metadata/{*}language") or "")

@@ -8,8 +8,14 @@ from itertools import chain, groupby
 from lxml import etree
 
 from dragoman.formats.document import Slot
-from dragoman.formats.publishing.idml_languages import language_of, name_of
-from dragoman.formats.publishing.idml_styles import USES, GeneratedText, StyleSheet, generated_wording
+from dragoman.formats.publishing.idml_styles import (
+    USES,
+    GeneratedText,
+    StyleSheet,
+    generated_wording,
+    language_of,
+    name_of,
+)  # fmt: skip
 from dragoman.formats.publishing.packages import Place, XmlPackage
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
@@ -230,9 +236,8 @@ def _look(properties: Properties) -> Look:
         value = native[1] if isinstance(native, tuple) else " ".join(" ".join(native.itertext()).split())
         if "[No character style]" not in value:
             is_label = name in ("baseline", "vertAlign")
-            look[name] = (
-                "" if value == "false" else value.lower() if is_label else value.removeprefix("CharacterStyle/")
-            )
+            shown = value.lower() if is_label else value.removeprefix("CharacterStyle/")
+            look[name] = "" if value == "false" else shown
     return look
 
 

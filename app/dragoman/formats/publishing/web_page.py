@@ -88,9 +88,8 @@ class HtmlPage:
     def _top(self) -> int:
         """Return the position after the document type, before which nothing may stand."""
         others = (token for token in self.reader.tokens if token.name == "#other")
-        return next(
-            (token.end for token in others if self.file.text[token.start : token.start + 9].lower() == "<!doctype"), 0
-        )
+        doctypes = (token for token in others if self.file.text[token.start : token.start + 9].lower() == "<!doctype")
+        return next((token.end for token in doctypes), 0)
 
     def _set(self, token: Token, name: str, value: str) -> None:
         if (attribute := token.attributes.get(name)) is None:

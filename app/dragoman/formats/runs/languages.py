@@ -20,6 +20,5 @@ class TargetLanguage(NamedTuple):
     def of(cls, source: str, target: str) -> Self:
         script, backwards = script_of(target), is_right_to_left(target)
         is_complex = backwards or script in _COMPLEX
-        return cls(
-            with_region(target), script in _EAST_ASIAN, is_complex, backwards, is_right_to_left(source) != backwards
-        )
+        changes_direction = is_right_to_left(source) != backwards
+        return cls(with_region(target), script in _EAST_ASIAN, is_complex, backwards, changes_direction)

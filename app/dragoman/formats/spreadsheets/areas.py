@@ -39,13 +39,8 @@ class Area(NamedTuple):
 
     def spanning(self, other: "Area") -> "Area":
         """Return the smallest area that holds both."""
-        return Area(
-            self.sheet,
-            min(self.top, other.top),
-            min(self.left, other.left),
-            max(self.bottom, other.bottom),
-            max(self.right, other.right),
-        )
+        top, left = min(self.top, other.top), min(self.left, other.left)
+        return Area(self.sheet, top, left, max(self.bottom, other.bottom), max(self.right, other.right))
 
 
 class Site(NamedTuple):

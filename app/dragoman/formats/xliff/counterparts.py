@@ -80,9 +80,8 @@ def _content(code: Code, end: Code | None) -> _Content:
     declared = code.get("ctype") or code.get("subType") or (code.get("type") if code.family == "mrk" else "")
     markup = _markup(code) or code.get("equiv") or code.get("equivStart")
     # Angular names its placeholders in their ids, as INTERPOLATION, and keeps a sample of the template beside them.
-    stand_in = (
-        "" if markup or code.id.isupper() else code.get("equiv-text") or code.get("disp") or code.get("dispStart")
-    )
+    shown = code.get("equiv-text") or code.get("disp") or code.get("dispStart")
+    stand_in = "" if markup or code.id.isupper() else shown
     texts = markup, _markup(end) if end else "", stand_in
     return _Content(declared.lower().removeprefix("x-"), *map(_normalised, texts))
 

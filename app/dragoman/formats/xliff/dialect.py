@@ -65,6 +65,9 @@ class XliffParagraph:
     def is_translatable(self) -> bool:
         return self.settings.get("translate") != "no"
 
+    def written_segments(self) -> list[tuple[XliffSegment, Translation]]:
+        return [(segment, segment.written) for segment in self.segments if segment.written]
+
     def add_limit(self, owner: Element, measure: str, least: int | None, most: int | None) -> None:
         """Add a limit on all the text in `owner`. The paragraph's own most characters become its `max_length`."""
         if owner is self.element and measure == CHARACTERS:

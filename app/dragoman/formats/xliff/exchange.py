@@ -75,9 +75,8 @@ def _add_text(unit: Element, name: str, text: Text) -> Element:
         family, kind = ("g", "open") if part.is_paired else ("x", part.kind)
         details = {"id": str(part.number), "ctype": OWN_TYPE + kind, "equiv-text": xml_safe(part.label)}
         node = unit.makeelement(f"{_XLIFF}{family}", details)
-        tokens.append(
-            Code(part.kind if part.is_paired else ALONE, family, details["id"], (node,), wraps=part.is_paired)
-        )
+        edge = part.kind if part.is_paired else ALONE
+        tokens.append(Code(edge, family, details["id"], (node,), wraps=part.is_paired))
     element = etree.SubElement(unit, f"{_XLIFF}{name}")
     write_tokens(element, tokens, code_points=False)
     return element

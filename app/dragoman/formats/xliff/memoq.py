@@ -44,9 +44,7 @@ class Memoq(Version1):
 
     def record(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element
-        for segment in paragraph.segments:
-            if not (written := segment.written):
-                continue
+        for segment, written in paragraph.written_segments():
             if segment.signature:
                 unit.set(f"{_MQ}status", _state_of(written))
                 _sign(unit, written, segment.signature)

@@ -78,9 +78,7 @@ class PhraseDialect(Version1):
 
     def record(self, paragraph: XliffParagraph) -> None:
         unit = paragraph.element
-        for segment in paragraph.segments:
-            if not (written := segment.written):
-                continue
+        for segment, written in paragraph.written_segments():
             if segment.signature:
                 is_confirmed = written.status in (Status.CONFIRMED, Status.REVIEWED)
                 unit.set(f"{_M}confirmed", str(self._step) if is_confirmed else "0")

@@ -88,8 +88,8 @@ class Trados(Version1):
         return super().add_target(paragraph, segment)
 
     def record(self, paragraph: XliffParagraph) -> None:
-        for segment in paragraph.segments:
-            if not (written := segment.written) or segment.target is None:
+        for segment, written in paragraph.written_segments():
+            if segment.target is None:
                 continue
             record = _add_record(paragraph.element, segment) if segment.record is None else segment.record
             if segment.signature:

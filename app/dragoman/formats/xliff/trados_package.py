@@ -23,10 +23,8 @@ class TradosPackage(XliffPackage):
         self._project = XmlFile(self.archive.read(self.project_name), Message("xliff.its-project-file"))
         self.top = PureWindowsPath(self.project_name).parent
         self.root = root = self._project.root
-        sources = [
-            root.findtext("SourceLanguageCode"),
-            *(each.get("SourceLanguageCode") for each in self._directions()),
-        ]
+        sources = [root.findtext("SourceLanguageCode")]
+        sources += [each.get("SourceLanguageCode") for each in self._directions()]
         self.source_language = find_language(next(filter(None, sources), ""))
 
         # Each language has a folder. The source's holds the same files, without targets.
@@ -36,13 +34,8 @@ class TradosPackage(XliffPackage):
         }
         self.files: defaultdict[str, list[str]] = defaultdict(list)  # to translate, by language
         for name in self.archive.names:
-            language, is_reference = self.language_of(name), PureWindowsPath(name) in references
-            if (
-                name.lower().endswith(".sdlxliff")
-                and language
-                and language != self.source_language
-                and not is_reference
-            ):
+            is_work = name.lower().endswith(".sdlxliff") and PureWindowsPath(name) not in references
+            if is_work and (language := self.language_of(name)) and language != self.source_language:
                 self.files[language].append(name)
 
     def members(self, target_language: str | None) -> list[str]:

@@ -100,11 +100,9 @@ class Version1(XliffDialect):
 
     def sign(self, paragraph: XliffParagraph, target: Element) -> None:
         """Name the target's author, which the standard does in the phase that the target refers to."""
-        *_, segment = (segment for segment in paragraph.segments if segment.signature)
-        assert segment.written
-        assert segment.signature
-        if segment.written.author or target.get("phase-name") or paragraph.element.get("phase-name"):
-            phase = segment.signature, "review" if segment.written.status is Status.REVIEWED else "translation"
+        *_, (name, written) = ((each.signature, text) for each, text in paragraph.written_segments() if each.signature)
+        if written.author or target.get("phase-name") or paragraph.element.get("phase-name"):
+            phase = name, "review" if written.status is Status.REVIEWED else "translation"
             if phase not in self._phases:
                 self._phases[phase] = _add_phase(self.file, *phase)
             target.set("phase-name", self._phases[phase])
@@ -184,7 +182,7 @@ def qualifier_of(translations: Sequence[Translation]) -> str | None:
 
 
 def comments_of(paragraph: XliffParagraph) -> list[Remark]:
-    return [each for segment in paragraph.segments if segment.written for each in segment.written.comments]
+    return [comment for _, written in paragraph.written_segments() for comment in written.comments]
 
 
 def add_notes(unit: Element, comments: Sequence[Remark]) -> None:

@@ -103,9 +103,8 @@ class Version2(XliffDialect):
         return target
 
     def record(self, paragraph: XliffParagraph) -> None:
-        for segment in paragraph.segments:
-            written, element = segment.written, segment.record
-            if written and element is not None and segment.signature:
+        for segment, written in paragraph.written_segments():
+            if (element := segment.record) is not None and segment.signature:
                 _sign(paragraph.element, written, segment.signature, is_edited=segment.is_edited)
                 kept = element.get("subState", "")
                 if segment.is_edited or not kept.startswith(_OWN_STATE):

@@ -31,7 +31,7 @@ class Wordfast(Version1):
 
     def record(self, paragraph: XliffParagraph) -> None:
         super().record(paragraph)
-        for segment in paragraph.segments:
-            if (written := segment.written) and segment.is_edited and segment.target is not None:
+        for segment, written in paragraph.written_segments():
+            if segment.is_edited and segment.target is not None:
                 score = str(min(written.match, 100)) if written.origin is Origin.MEMORY and written.match else None
                 set_attributes(segment.target, {f"{_GS4TR}score": score, f"{_GS4TR}engine": None})

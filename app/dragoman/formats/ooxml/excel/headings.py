@@ -95,7 +95,7 @@ class Headings:
     def _table_around(self, part: str, formula: Element) -> str:
         sheet = next((sheet.name for sheet in self._calculation.sheets if sheet.part == part), "")
         cell = area_of(next(formula.iterancestors()).get("r", ""), sheet)
-        tables = self._calculation.tables
-        return next(
-            (each.name for each in tables if each.part == part or (cell and each.layout.area.overlaps(cell))), ""
-        )
+        for table in self._calculation.tables:
+            if table.part == part or (cell and table.layout.area.overlaps(cell)):
+                return table.name
+        return ""

@@ -28,9 +28,7 @@ _HEADER_CODES = re.compile(
 def unescaped(text: str) -> str:
     """Undo Excel's escapes: it writes a control character as _x000D_, and others an emoji as _xD83D__xDE00_."""
     if "_x" in text:
-        text = _ESCAPE.sub(
-            lambda found: bytes.fromhex(re.sub("[_x]", "", found[0])).decode("utf-16-be", "replace"), text
-        )
+        text = _ESCAPE.sub(lambda run: bytes.fromhex(re.sub("[_x]", "", run[0])).decode("utf-16-be", "replace"), text)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

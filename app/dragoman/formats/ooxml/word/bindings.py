@@ -75,13 +75,12 @@ class Bindings:
                 remove(binding)  # left bound, it would show the source again
         for stored, texts in self._shown.items():
             original = stored.text
+            if stored in self._unshown:
+                continue
             now = {
                 element: outline.fields[element].text if element in outline.fields else _shown_by(element)
                 for element, before in texts.items()
-                if stored not in self._unshown
-                and (
-                    before.split() == original.split() or (element not in outline.fields and not has_letters(original))
-                )
+                if before.split() == original.split() or (element not in outline.fields and not has_letters(original))
             }
             if new := next((text for element, text in now.items() if text != texts[element]), None):
                 self._set(stored, new)

@@ -140,10 +140,8 @@ class WordDocument(OfficeDocument):
         labels = [each for each in self.paragraphs if isinstance(each, ListLabel) and each.is_changed]
         differing += updater.update(outline, changed, labels)
         for element, text in differing:
-            around = [
-                *element.iterancestors(self._w + "p"),
-                *element.iterfind(f"../../{self._w}sdtContent//{self._w}p"),
-            ]
+            around = list(element.iterancestors(self._w + "p"))
+            around += element.iterfind(f"../../{self._w}sdtContent//{self._w}p")
             if address := next(filter(None, map(self._addresses.get, around)), None):
                 message = Message("office.reference-differs", text=" ".join(text.split()))
                 self.faults.append(Fault(address, "reference-differs", message, is_error=False))

@@ -64,10 +64,10 @@ class _StyleSheet:
         styles = [] if root is None else root.findall(w + "style")
         self._by_id = {style.get(w + "styleId"): style for style in styles}
         self._defaults = [] if root is None else root.findall(f"{w}docDefaults/{w}rPrDefault/{w}rPr")
-        usual = (
-            each for each in styles if each.get(w + "type") == "paragraph" and each.get(w + "default") in ("1", "true")
+        defaults = (each for each in styles if each.get(w + "default") in ("1", "true"))
+        self._usual = next(
+            (each.get(w + "styleId", "") for each in defaults if each.get(w + "type") == "paragraph"), ""
         )
-        self._usual = next((each.get(w + "styleId", "") for each in usual), "")
         self._table_settings: dict[str, frozenset[str]] = {}
 
     def run_style(
@@ -128,9 +128,8 @@ class _StyleSheet:
 
     def _set_by_table(self, table_style: str) -> frozenset[str]:
         if table_style not in self._table_settings:
-            found = (
-                each for style in self._ancestry(table_style) for each in style.iterfind(f".//{self._w}rPr/{{*}}*")
-            )
+            path = f".//{self._w}rPr/{{*}}*"
+            found = (each for style in self._ancestry(table_style) for each in style.iterfind(path))
             self._table_settings[table_style] = frozenset(map(self._name, found))
         return self._table_settings[table_style]
 

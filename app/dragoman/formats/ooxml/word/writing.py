@@ -63,9 +63,8 @@ class WordParagraph(Paragraph):
 
     def rebuild(self, target: TargetLanguage) -> None:
         # A paragraph that changed and still has no word of the target's script is a pseudo-translation.
-        is_pseudo = (
-            target.is_right_to_left and self.is_changed and self.has_letters and not _BACKWARDS.search(self.target)
-        )
+        needs_script = target.is_right_to_left and self.is_changed and self.has_letters
+        is_pseudo = needs_script and not _BACKWARDS.search(self.target)
         self._writer.write(self.element, self.pieces(), target, is_pseudo=is_pseudo)
         for instruction in self.instructions:
             if instruction.is_changed and local(instruction.element.tag) == "fldSimple":

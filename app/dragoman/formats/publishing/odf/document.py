@@ -45,18 +45,15 @@ _STRINGS = {
     *(SVG + name for name in ("title", "desc")),
     *(DC + name for name in ("title", "subject", "description")),
     *(PRESENTATION + name for name in ("header-decl", "footer-decl")),
-    *(
-        TEXT + name
-        for name in ("title", "subject", "description", "keywords", "text-input", "placeholder", "ruby-text")
-    ),
+    *(TEXT + name for name in ("title", "subject", "description", "keywords")),
+    *(TEXT + name for name in ("text-input", "placeholder", "ruby-text")),
     *(TEXT + name for name in ("index-title-template", "bookmark-ref", "reference-ref", "sequence-ref")),
     *(f"{TEXT}note-continuation-notice-{way}" for way in ("forward", "backward")),
     f"{META}keyword",
 }
+_LABELLED_CONTROLS = "button", "checkbox", "radio", "fixed-text", "frame"
 _ATTRIBUTES = {
-    **{
-        FORM + name: (f"{FORM}label", f"{FORM}title") for name in ("button", "checkbox", "radio", "fixed-text", "frame")
-    },
+    **{FORM + name: (f"{FORM}label", f"{FORM}title") for name in _LABELLED_CONTROLS},
     **{TABLE + name: (f"{TABLE}title",) for name in ("help-message", "error-message")},
     f"{TEXT}alphabetical-index-mark": (f"{TEXT}string-value", f"{TEXT}key1", f"{TEXT}key2"),
     f"{TEXT}alphabetical-index-mark-start": (f"{TEXT}key1", f"{TEXT}key2"),

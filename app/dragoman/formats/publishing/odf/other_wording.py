@@ -80,9 +80,8 @@ def count_unoffered(root: Element, skipped: Skipped) -> None:
     fields += [each for each in root.iter(f"{TEXT}conditional-text") if each.text not in each.values()]
     skipped.count("publishing.stored-fields", sum(has_letters(text_of(each)) for each in fields))
     # A date's format is the language's own affair.
-    formats = (
-        each for each in root.iter(f"{NUMBER}*") if each.tag.endswith("-style") and "date" not in local(each.tag)
-    )
+    styles = (each for each in root.iter(f"{NUMBER}*") if each.tag.endswith("-style"))
+    formats = (each for each in styles if "date" not in local(each.tag))
     wordings = {"".join(map(text_of, each.iter(f"{NUMBER}text", f"{NUMBER}embedded-text"))) for each in formats}
     skipped.count("office.number-formats", sum(map(has_letters, wordings)))
     conditions = (each.get(f"{TABLE}condition", "") for each in root.iter(f"{TABLE}content-validation"))

@@ -51,7 +51,8 @@ class WordFile:
         for language in document.styles.element.xpath("//w:lang"):
             language.getparent().remove(language)
         document.core_properties.author = document.core_properties.comments = ""
-        body, pictures = [], []
+        body: list[str] = []
+        pictures = []
         for block in [[], *self._blocks]:  # the empty one takes the pictures before the first word
             if isinstance(block, PdfTable):
                 body += self._table(block), "<w:p/>"
