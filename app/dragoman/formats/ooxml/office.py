@@ -2,11 +2,10 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from dragoman.formats.document import Document, Slot, UnfitError
-from dragoman.formats.ooxml import XLSX
 from dragoman.formats.ooxml.drawings import DrawingParagraph, DrawingStyles, is_drawing_paragraph
 from dragoman.formats.ooxml.other_wording import count_unoffered, other_wording
 from dragoman.formats.ooxml.package import OfficePackage
@@ -25,8 +24,9 @@ _CACHES = ("{*}strCache", "{*}multiLvlStrCache", "{*}strDim", "{*}txData", *_LAB
 
 
 class OfficeDocument(Document):
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, open_workbook: Callable[[bytes], Document]) -> None:
         super().__init__(data)
+        self._open_workbook = open_workbook  # for the data of charts; a workbook is itself an OfficeDocument
         self.package = OfficePackage(data)
         self.paragraphs: list[Paragraph] = []
         self.languages: Counter[str] = Counter()  # how many characters are marked as each
@@ -154,7 +154,7 @@ class OfficeDocument(Document):
         labels = {each.source: each.target for each in paragraphs if isinstance(each, Value)}
         for part in self.package.related(chart, "package") if labels else ():
             try:
-                workbook = XLSX.open(self.package.replaced.get(part) or self.package.archive.read(part))
+                workbook = self._open_workbook(self.package.replaced.get(part) or self.package.archive.read(part))
                 for slot in list(workbook.slots(None)):
                     if slot.unit.source.plain in labels:
                         with suppress(UnfitError):

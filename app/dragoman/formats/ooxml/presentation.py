@@ -6,6 +6,7 @@ from functools import partial
 from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.drawings import DrawingParagraph
 from dragoman.formats.ooxml.elements import ensure_child, relationship_id
+from dragoman.formats.ooxml.excel import open_workbook
 from dragoman.formats.ooxml.office import OfficeDocument
 from dragoman.formats.ooxml.other_wording import note_properties
 from dragoman.formats.ooxml.slide_styles import MARGINAL, PLACEHOLDER, inherited_alignment
@@ -19,7 +20,7 @@ _TEMPLATES = ("slideLayout", "slideMaster", "notesMaster", "handoutMaster")
 
 class Presentation(OfficeDocument):
     def __init__(self, data: bytes) -> None:
-        super().__init__(data)
+        super().__init__(data, open_workbook)
         self._main = self.package.main_part("presentation", "PowerPoint")
         self._slides: list[str] = []
 

@@ -195,8 +195,7 @@ def choose_language(offered: Iterable[str], wanted: str | None) -> str | None:
     if len(fitting) == 1:
         return fitting[0]
     code = "xliff.language-missing" if wanted and not fitting else "xliff.several-languages"
-    message = Message(code, language=wanted and language_name(wanted), choices=fitting or choices)
-    raise SeveralLanguagesError(message, choices=fitting or choices)
+    raise SeveralLanguagesError(code, choices=fitting or choices, language=wanted and language_name(wanted))
 
 
 def _dialect(root: Element, file: Element) -> XliffDialect:

@@ -31,10 +31,10 @@ class XmlFile:
         data = _EMBEDDED.sub(self._set_aside, _LEADING_SPACE.sub(rb"\1", data))
         self._references = 0
         try:
-            self.root = parse_xml(data, name or "it").getroot()
+            self.root = parse_xml(data, name).getroot()
         except DragomanError:
             data, self._references = _REFERENCE.subn(_hidden, data)
-            self.root = parse_xml(data, name or "it").getroot()
+            self.root = parse_xml(data, name).getroot()
 
     def to_bytes(self) -> bytes:
         data = serialised(self.root)

@@ -30,7 +30,7 @@ _WORKBOOK_ORDER = ("sheets", "functionGroups", "externalReferences", "definedNam
 
 class Workbook(OfficeDocument):
     def __init__(self, data: bytes) -> None:
-        super().__init__(data)
+        super().__init__(data, Workbook)
         self._main = self.package.main_part("workbook", "Excel")
         self._calculation = Calculation(self.package, self._main)
         self._dependencies = self._calculation.dependencies

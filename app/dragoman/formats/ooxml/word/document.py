@@ -10,6 +10,7 @@ from typing import TypeVar
 from dragoman.formats.document import Fault, Slot
 from dragoman.formats.ooxml.drawings import is_drawing_paragraph
 from dragoman.formats.ooxml.elements import attribute
+from dragoman.formats.ooxml.excel import open_workbook
 from dragoman.formats.ooxml.office import OfficeDocument
 from dragoman.formats.ooxml.other_wording import note_properties
 from dragoman.formats.ooxml.word.attributes import VML, ListLabel, list_labels, repeat_description, values_of
@@ -41,7 +42,7 @@ class WordDocument(OfficeDocument):
     holds_comments = True
 
     def __init__(self, data: bytes) -> None:
-        super().__init__(data)
+        super().__init__(data, open_workbook)
         package = self.package
         self._main = package.main_part("document", "Word")
         self._w = namespace(package.root(self._main))

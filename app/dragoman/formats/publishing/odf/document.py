@@ -69,7 +69,7 @@ class OpenDocument(XmlPackage):
         super().__init__(data)
         manifest = "META-INF/manifest.xml"  # not parsed, as OpenOffice wrote it without its namespace
         if manifest in self.archive and b"encryption-data" in self.archive.read(manifest):
-            raise DragomanError("publishing.encrypted")
+            raise DragomanError("formats.encrypted")
         if self.root("content.xml").tag != f"{OFFICE}document-content":
             raise DragomanError("publishing.not-opendocument")
         parts = (name for name in self.archive.names if basename(name) in ("content.xml", "styles.xml"))

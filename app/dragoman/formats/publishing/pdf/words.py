@@ -94,7 +94,7 @@ def opened(data: bytes) -> Iterator[Any]:
             yield document
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise DragomanError("publishing.encrypted") from error
+            raise DragomanError("formats.encrypted") from error
         raise DragomanError("publishing.not-pdf") from error
 
 
