@@ -20,7 +20,7 @@ from PySide6.QtTest import QTest
 from benchmarks.client_job import USUAL
 from benchmarks.driving import client_project, pause, until, window_and_library
 from benchmarks.figures import Figure, show
-from dragoman.gui.background.lanes import MILLISECONDS_KEPT_IDLE
+from dragoman.gui.background.work import MILLISECONDS_KEPT_IDLE
 from dragoman.library import preferences
 from dragoman.pipeline.job import Job
 from tests.support import T5_BASE

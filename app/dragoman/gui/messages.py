@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -37,6 +37,8 @@ class _Message(NamedTuple):
 
 class Banner(QFrame):
     """A strip for the latest messages. One that is brief goes by itself; the others stay until they are closed."""
+
+    all_wanted = Signal(str)  # its lines, which are too many or too long for it
 
     def __init__(self) -> None:
         super().__init__()

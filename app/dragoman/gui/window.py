@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
 from dragoman.gui.actions import Action, Owner
 from dragoman.gui.background.jobs import JobBar
+from dragoman.gui.background.work import Background
 from dragoman.gui.desk import Desk
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.messages import Banner, telling_failures
@@ -38,7 +39,8 @@ class Window(QMainWindow):
         self.setWindowTitle("Dragoman")
         self.setAcceptDrops(True)
         self.banner, self.job_bar = Banner(), JobBar()
-        self.desk = Desk(self, Keymap(self, self._run))
+        self.background, self.keymap = Background(self), Keymap(self, self._run)
+        self.desk = Desk(self.background, self.keymap)  # TRANSITION
         self.workbench: Workbench | None = None
         self.start = StartScreen(self.desk)
         self.start.chosen.connect(self.open_project)
@@ -155,6 +157,9 @@ class Window(QMainWindow):
 
     def show_shortcuts(self) -> None:
         self.show_settings("Shortcuts")
+
+    def show_spelling_settings(self) -> None:
+        self.show_settings("Spelling")
 
     def show_palette(self) -> None:
         from dragoman.gui.dialogs.palette import Palette

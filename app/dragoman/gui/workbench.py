@@ -29,15 +29,14 @@ from dragoman.gui.project_commands import ProjectCommands
 from dragoman.gui.tool_bar import ToolBar
 from dragoman.gui.widgets import column, page, row
 from dragoman.library.user_data import store, stored
-from dragoman.projects.edits.editing import editable
 from dragoman.projects.folders import folder_of
 from dragoman.projects.resources import attached_glossaries, attached_memories
 from dragoman.projects.segments import Row
-from dragoman_messages.errors import DragomanError
+from dragoman_models.languages import same_language
 
 if TYPE_CHECKING:
-    from dragoman.gui.background.errands import Errand
     from dragoman.gui.window import Window
+    from dragoman.operations.context import JobContext
 
 Result = TypeVar("Result")
 
@@ -47,8 +46,8 @@ class Workbench(QMainWindow):
         super().__init__(window, Qt.WindowType.Widget)
         self.setWindowFlags(Qt.WindowType.Widget)
         self.desk, self.banner, self.main = desk, window.banner, window
-        self.session = Session(self, desk.library, project_id)
-        self._is_held = False
+        self.session = Session(self, desk.background, project_id)
+        self.background, self.keymap = desk.background, desk.keymap
         self._served, self._policy = self._resources(), self.session.project.job.policy
         self.helpers = Helpers(project_id)
         segments = Segments(self.session)
@@ -62,6 +61,13 @@ class Workbench(QMainWindow):
         self.owners = {Owner.PROJECT: self.project, Owner.EDITOR: self.editor, Owner.PANELS: self.panels}
         self.setCentralWidget(page(column(self.filter_bar, row(self.grid, self.heat, spacing=0), spacing=0)))
         self.addToolBar(ToolBar(desk.keymap))
+        self.grid.hidden_segment_wanted.connect(self.filter_bar.clear)
+        self.session.held.connect(lambda is_held: desk.keymap.enable(has_project=not is_held))
+        self.session.hinted.connect(self.status.hint)
+        self.session.settings_changed.connect(self.take_up_settings)
+        self.session.term_saved.connect(self._take_up_term)
+        self.session.pretranslation_started.connect(self._make_room)
+        self.session.pretranslation_ended.connect(self.drafts.offer)
         self.session.relaid.connect(self._take_up_layout)
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self.guarded(self._escape))
 
@@ -98,23 +104,16 @@ class Workbench(QMainWindow):
         return True
 
     def current(self) -> Row:
-        if current := self.grid.current:
-            return current
-        raise DragomanError("No segment is shown")
+        return self.grid.require_current()
 
     def editable(self) -> Row:
-        self.check_free()
-        return editable(self.current())
+        return self.grid.require_editable()
 
     def check_free(self) -> None:
-        if self._is_held:
-            raise DragomanError("The segments are being changed. Wait for that to end, or stop it.")
+        self.session.check_free()
 
     def jump(self, segment_id: int) -> None:
-        if segment_id not in self.grid.segments.shown.places:
-            self.filter_bar.clear()
-        self.grid.go(self.grid.segments.shown.places.get(segment_id, self.grid.at))
-        self.grid.setFocus()
+        self.grid.jump(segment_id)
 
     def hint(self, text: str) -> None:
         self.status.hint(text)
@@ -122,12 +121,9 @@ class Workbench(QMainWindow):
     def guarded(self, action: Callable[[], object]) -> Callable[[], None]:
         return guarded(self, action)
 
-    def rewrite(self, title: str, task: Callable[["Errand"], Result], then: Callable[[Result], object]) -> None:
+    def rewrite(self, title: str, task: Callable[["JobContext"], Result], then: Callable[[Result], object]) -> None:
         """A job that changes many segments at once, during which none can be edited."""
-        self.check_free()
-        self.session.begin_step()
-        self._hold(True)
-        self.desk.jobs.start(self, title, task, then, always=lambda: self._hold(False))
+        self.session.rewrite(title, task).then(then)
 
     def take_up_settings(self) -> None:
         """The helpers start afresh with the project's and the user's settings as they are now."""
@@ -146,11 +142,18 @@ class Workbench(QMainWindow):
         if event.oldSize().isValid():
             self.panels.follow_width(event.oldSize().width(), event.size().width())
 
-    def _hold(self, is_held: bool) -> None:
-        self._is_held = is_held
-        self.desk.keymap.enable(has_project=not is_held)
-        self.grid.hold(is_held)
+    def _make_room(self) -> None:
+        self.panels.matches.show_draft("")
+        self.helpers.make_room()
+        self.drafts.restart()
+
+    def _take_up_term(self, concept) -> None:
         self.session.catch_up()
+        self.panels.look_up()
+        self.proofing.check()
+        for term in concept.terms:
+            if same_language(term.language, self.session.project.job.source_language):
+                self.drafts.after_adding(term.text)
 
     def _resources(self) -> object:
         library, project = self.session.library, self.session.project
@@ -160,7 +163,7 @@ class Workbench(QMainWindow):
         self.window().setWindowTitle(f"{self.session.project.name} – Dragoman")
         if (policy := self.session.project.job.policy) is not self._policy:
             self._policy = policy
-            self.project.stop_drafting()
+            self.session.stop_pretranslation()
         if self._served == self._resources():
             self.status.show_settings()
         else:

@@ -1,1 +1,1 @@
-"""Work that the window must not wait for."""
+"""Work that the window must not wait for. A `job` writes or takes long, and a `query` reads."""

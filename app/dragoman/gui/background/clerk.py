@@ -1,6 +1,6 @@
 """A process for the work that can wait for the translator's pauses. Its two parts share one encoder."""
 
-from dragoman.gui.background.errands import give_way
+from dragoman.gui.background.processes import lower_priority
 from dragoman.gui.background.proofreader import Proofreader
 from dragoman.gui.background.searcher import Searcher
 from dragoman.library.database import Library
@@ -11,7 +11,7 @@ from dragoman_messages.progress import Notify
 
 class Clerk(Proofreader, Searcher):
     def __init__(self, project_id: int, notify: Notify) -> None:
-        give_way()
+        lower_priority()
         library = Library()
         project = get_project(library, project_id)
         checker = checker_of(library, project)

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 
 from dragoman.gui.background.answers import Suggestion
-from dragoman.gui.background.errands import give_way
+from dragoman.gui.background.processes import lower_priority
 from dragoman.library.database import Library
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.projects.drafts import refreshing
@@ -23,7 +23,7 @@ class Drafter:
     """It never downloads: without its models it does nothing."""
 
     def __init__(self, project_id: int, notify: Notify) -> None:
-        give_way()
+        lower_priority()
         self._library = Library()
         self._project = get_project(self._library, project_id)
 

@@ -1,18 +1,18 @@
 """The processes that serve an open project. Each starts at its first question, and again if it has ended or died."""
 
 from collections.abc import Callable, Hashable
-from contextlib import closing
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.background.lanes import MILLISECONDS_KEPT_IDLE, Lane
+from dragoman.gui.background.queries import QueryThread
+from dragoman.gui.background.work import MILLISECONDS_KEPT_IDLE
 from dragoman_engines.worker import LazyWorker, Worker
 
 
-class Helper(Lane):
+class Helper(QueryThread):
     """A class of this package in a process of its own."""
 
     def __init__(self, target: str, project_id: int, *, rests: bool = True) -> None:
@@ -27,21 +27,17 @@ class Helper(Lane):
         self, asker: QWidget, method: str, *arguments: object, then: Callable[[Any], object], topic: Hashable = None
     ) -> None:
         self._resting.start()
-        self._ask(asker, topic or method, lambda: self._worker.start().call(method, *arguments), then)
+        self._ask(None or asker, method, lambda: [self._worker.start().call(method, *arguments)], then, topic)
+
+    def forget(self, topic):
+        for key in [key for key in self._latest if key[1] == topic]:
+            del self._latest[key]
 
     def stream(self, asker: QWidget, method: str, *arguments: object, then: Callable[[Any], object]) -> None:
         """For a method that answers bit by bit. The next question of its kind stops it."""
 
-        def call() -> None:
-            with closing(self._worker.start().stream(method, *arguments)) as answers:
-                for answer in answers:
-                    if self._latest.get(method) is not question:
-                        break
-                    self._answered.emit((asker, method, question, partial(then, answer), False))
-
         self._resting.start()
-        with self._turn:
-            question = self._ask(asker, method, call, id)
+        self._ask(asker, method, lambda: self._worker.start().stream(method, *arguments), then, None)
 
     def rest(self) -> None:
         """Give its models' memory back, unless somebody waits for an answer."""
@@ -58,7 +54,7 @@ class Helper(Lane):
         super().close()
         self.restart()
 
-    def _finish(self) -> None:
+    def _release(self) -> None:
         self._worker.close()
 
 

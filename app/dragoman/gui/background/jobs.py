@@ -1,44 +1,70 @@
-"""Long work in other processes, with progress, the time left and a way to stop it."""
+"""Jobs: work in another process, with its progress, the time left and a way to stop it."""
 
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 from shiboken6 import isValid
 
-from dragoman.gui.background.lanes import MILLISECONDS_KEPT_IDLE
+from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import banner_of, telling_failures
-from dragoman.gui.widgets import label, progress_bar, row, timer, tool
+from dragoman.gui.widgets import label, progress_bar, row, tool
 from dragoman.gui.wording import joined, time_left
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
-    from dragoman.gui.background.errands import Errand, Outcome, Report
+    from dragoman.gui.background.processes import Invocation, JobOutcome, JobProgress
     from dragoman_engines.worker import Worker
 
 Result = TypeVar("Result")
 _MILLISECONDS_TO_STOP = 3000  # then its process is ended, which the library survives
 
 
-class Job(QObject):
-    reported = Signal(object)
-    ended = Signal(object)
-    _heard = Signal(object)
+class BackgroundJob(QObject, Generic[Result]):
+    """A job that has started. It goes on when its asker closes, and then only its messages are shown."""
 
-    def __init__(self, title: str, task: Callable[["Errand"], object], worker: "Worker") -> None:
+    reported = Signal(object)
+    ended = Signal()
+    tied = Signal()  # to its dialog, whose earlier job it replaces
+    _heard = Signal(object)
+    _finished = Signal(object)
+
+    def __init__(self, asker: QWidget, window: QWidget, title: str, invocation: "Invocation", worker: "Worker") -> None:
         super().__init__()
         self.title, self.worker, self.is_stopping = title, worker, False
         self.subject: object = None  # by which whoever started it finds it again
-        self.is_wanted = True  # its outcome
-        self._has_ended = False
-        self._heard.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
+        self.dialog: QDialog | None = None
+        self._asker, self._window = asker, window
+        self._show: Callable[[Result], object] | None = None
+        self._clean_ups: list[Callable[[], object]] = []
+        self._is_wanted, self._has_ended = True, False
+        self._heard.connect(self._report, Qt.ConnectionType.QueuedConnection)
+        self._finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
         self._patience = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_STOP)
         self._patience.timeout.connect(worker.close)
-        threading.Thread(target=self._listen, args=(task,), daemon=True).start()
+        threading.Thread(target=self._listen, args=(invocation,), daemon=True).start()
+
+    def then(self, show: Callable[[Result], object]) -> Self:
+        """Call this with the result, unless the job fails or is stopped."""
+        self._show = show
+        return self
+
+    def always(self, clean_up: Callable[[], object]) -> Self:
+        """Call this first, however the job ends."""
+        self._clean_ups.append(clean_up)
+        return self
+
+    def tied_to(self, dialog: QDialog) -> Self:
+        """Discard the job when the dialog closes or ties another. This suits a job that only finds something out."""
+        self.dialog = dialog
+        dialog.finished.connect(self.discard)
+        self.tied.emit()
+        return self
 
     def stop(self) -> None:
         # Once it has ended, its process may be another job's.
@@ -47,157 +73,109 @@ class Job(QObject):
             self._patience.start()
             threading.Thread(target=self._ask_to_stop, daemon=True).start()
 
+    def discard(self) -> None:
+        """Stop the job, and show nothing of how it ends."""
+        self._is_wanted = False
+        self.stop()
+
+    def kill(self) -> None:
+        """End the job's process at once, and show nothing."""
+        self._is_wanted = False
+        self.worker.close()
+
+    @property
+    def _listener(self) -> QWidget:
+        return self._asker if isValid(self._asker) else self._window
+
     def _ask_to_stop(self) -> None:
         from dragoman_engines.contract import Priority
 
         with suppress(DragomanError):
             self.worker.call("stop", priority=Priority.CURRENT)
 
-    def _listen(self, task: Callable[["Errand"], object]) -> None:
-        from dragoman.gui.background.errands import Outcome
+    def _listen(self, invocation: "Invocation") -> None:
+        from dragoman.gui.background.processes import JobOutcome
 
         try:
-            for event in self.worker.stream("run", task):
-                self._heard.emit(event)
+            for event in self.worker.stream("run", invocation):
+                (self._finished if isinstance(event, JobOutcome) else self._heard).emit(event)
         except DragomanError:
-            cause = (
-                f"{self.title or 'A job'} stopped unexpectedly, perhaps for lack of memory. What it had saved is kept."
-            )
-            self._heard.emit(Outcome(stopped=True) if self.is_stopping else Outcome(failure=cause))
+            failure = Message("editor.job-died", title=self.title or tr("A job"))
+            self._finished.emit(JobOutcome(stopped=True) if self.is_stopping else JobOutcome(failure=failure))
 
-    def _pass_on(self, event: "Report | Outcome") -> None:
-        from dragoman.gui.background.errands import Outcome
+    def _report(self, progress: "JobProgress") -> None:
+        for notice in progress.notices:
+            banner_of(self._listener).say(notice)
+        self.reported.emit(progress)
 
-        if isinstance(event, Outcome):
-            self._has_ended = True
-            self._patience.stop()
-            self.ended.emit(event)
-        else:
-            self.reported.emit(event)
-
-
-class Jobs(QObject):
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self.running: list[Job] = []
-        self._window = window
-        self._asked: dict[QDialog, Job] = {}
-        self._spare: Worker | None = None
-        self._resting = timer(window, MILLISECONDS_KEPT_IDLE, self._end_spare)
-
-    def start(
-        self,
-        asker: QWidget,
-        title: str,
-        task: Callable[["Errand"], Result],
-        then: Callable[[Result], object] = lambda _: None,
-        *,
-        always: Callable[[], object] = lambda: None,
-        shown: bool = True,
-    ) -> Job:
-        """The task must be picklable. It goes on when its asker closes, and then only its messages are shown."""
-        from dragoman_engines.worker import Worker
-
-        worker, self._spare = self._spare or Worker("dragoman.gui.background.errands:Errands"), None
-        job = Job(title, task, worker)
-        self.running.append(job)
-
-        def listener() -> QWidget:
-            return asker if isValid(asker) else self._window
-
-        def reported(report: "Report") -> None:
-            for notice in report.notices:
-                banner_of(listener()).say(notice)
-
-        def ended(outcome: "Outcome") -> None:
-            if job not in self.running:
-                return
-            self.running.remove(job)
-            if self._spare or job.is_stopping:
-                worker.close()
-            else:
-                self._spare = worker
-                self._resting.start()
-            if not job.is_wanted:
-                return
-            with telling_failures(listener()):
-                if isValid(asker):
-                    always()
-                if outcome.failure:
-                    raise DragomanError(outcome.failure)
-                if isValid(asker) and not outcome.stopped:
-                    result: Any = outcome.result
-                    then(result)
-
-        job.reported.connect(reported)
-        job.ended.connect(ended)
-        for window in dict.fromkeys([self._window, asker.window()]) if shown else ():
-            if isinstance(bar := getattr(window, "job_bar", None), JobBar):
-                bar.follow(job)
-        return job
-
-    def ask(
-        self,
-        asker: QDialog,
-        title: str,
-        task: Callable[["Errand"], Result],
-        then: Callable[[Result], object],
-        *,
-        always: Callable[[], object] = lambda: None,
-    ) -> None:
-        """A job that only finds something out. It ends with its dialog, or when the dialog asks another."""
-        self.forget(asker)
-        self._asked[asker] = self.start(asker, title, task, then, always=always)
-        asker.finished.connect(lambda: self.forget(asker))
-
-    def forget(self, asker: QDialog) -> None:
-        if job := self._asked.pop(asker, None):
-            job.is_wanted = False
-            job.stop()
-
-    def close(self) -> None:
-        for job in self.running:
-            job.worker.close()
-        self.running = []
-        self._end_spare()
-
-    def _end_spare(self) -> None:
-        if self._spare:
-            self._spare.close()
-        self._spare = None
+    def _finish(self, outcome: "JobOutcome") -> None:
+        self._has_ended = True
+        self._patience.stop()
+        self.ended.emit()
+        if not self._is_wanted:
+            return
+        with telling_failures(self._listener):
+            for clean_up in self._clean_ups if isValid(self._asker) else ():
+                clean_up()
+            if outcome.failure:
+                raise DragomanError(outcome.failure)
+            if self._show and isValid(self._asker) and not outcome.stopped:
+                result: Any = outcome.result
+                self._show(result)
 
 
 class JobBar(QWidget):
+    """Shows the running jobs of the window that has it as its `job_bar`."""
+
     def __init__(self) -> None:
         super().__init__()
         self._row = row(spacing=16)
         self.setLayout(self._row)
 
-    def follow(self, job: Job) -> None:
-        self._row.addWidget(_Gauge(job))
+    def follow(self, job: BackgroundJob[Any]) -> None:
+        self._row.addWidget(_JobGauge(job))
 
 
-class _Gauge(QWidget):
-    def __init__(self, job: Job) -> None:
+class _JobGauge(QWidget):
+    def __init__(self, job: BackgroundJob[Any]) -> None:
         super().__init__()
         self._title = job.title
-        self._began = "", 0.0, 0
+        self._began = "", 0.0, 0  # the task, when it was first reported, and how much was done by then
         self._text, self._bar = label(f"{job.title}…"), progress_bar(job.title, 110)
         self._bar.setMaximum(0)
-        self.setLayout(row(self._text, self._bar, tool("stop-circle-outline", "Stop", job.stop), spacing=6))
+        self.setLayout(row(self._text, self._bar, tool("stop-circle-outline", tr("Stop"), job.stop), spacing=6))
         job.reported.connect(self._show)
         job.ended.connect(self.deleteLater)
 
-    def _show(self, report: "Report") -> None:
-        task, done, total, _ = report
+    def _show(self, progress: "JobProgress") -> None:
+        task, done, total, _ = progress
         now = time.monotonic()
         if task != self._began[0] or done < self._began[2]:
             self._began = task, now, done
         _, began, done_then = self._began
         # Results come in batches, so the first seconds say little about the rate.
-        is_telling = now - began > 2 and done_then < done < total
-        left = time_left((now - began) * (total - done) / (done - done_then)) if is_telling else ""
-        name = self.fontMetrics().elidedText(task or self._title, Qt.TextElideMode.ElideMiddle, 240)
+        has_rate = now - began > 2 and done_then < done < total
+        left = time_left((now - began) * (total - done) / (done - done_then)) if has_rate else ""
+        name = self.fontMetrics().elidedText(worded(task) or self._title, Qt.TextElideMode.ElideMiddle, 240)
         self._text.setText(joined(name, left))
         self._bar.setMaximum(1000 if total else 0)
         self._bar.setValue(1000 * done // max(total, 1))
+
+
+class Jobs:  # TRANSITION
+    def __init__(self, background):
+        self._background = background
+        self.forget, self.close = background.discard_job, background.close
+
+    @property
+    def running(self):
+        return self._background.running
+
+    def start(self, asker, title, task, then=lambda _: None, *, always=lambda: None, shown=True):
+        return self._background.job(asker, title, task).then(then).always(always)
+
+    def ask(self, asker, title, task, then, *, always=lambda: None):
+        self.start(asker, title, task, then, always=always).tied_to(asker)
+
+
+Job = BackgroundJob  # TRANSITION

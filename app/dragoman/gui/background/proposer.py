@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from dragoman.assistance.revising import Outcome, Reviser
 from dragoman.assistance.wishes import Wish
-from dragoman.gui.background.errands import give_way
+from dragoman.gui.background.processes import lower_priority
 from dragoman.gui.wording import sentence
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Engine
@@ -24,7 +24,7 @@ class Proposer:
     """It never downloads."""
 
     def __init__(self, project_id: int, notify: Notify) -> None:
-        give_way()
+        lower_priority()
         self._library = Library()
         self._project = get_project(self._library, project_id)
         self._opened = ExitStack()

@@ -8,8 +8,8 @@ from dragoman.library import preferences
 from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
-    from dragoman.gui.background.errands import Errand
     from dragoman.library.database import Library
+    from dragoman.operations.context import JobContext
     from dragoman.pipeline.job import Job
     from dragoman.projects.delivery.problems import Problems
     from dragoman.projects.documents import Document
@@ -29,7 +29,7 @@ class Call:
     def given(self, **more: object) -> "Call":
         return Call(self._name, **self._arguments, **more)
 
-    def __call__(self, errand: "Errand") -> Any:
+    def __call__(self, errand: "JobContext") -> Any:
         from inspect import signature
         from pkgutil import resolve_name
 
@@ -51,11 +51,11 @@ class Start(NamedTuple):
     with_clients: bool  # the memories and glossaries of the client's earlier projects
 
 
-def on_library(operation: Callable[["Library"], Result], errand: "Errand") -> Result:
+def on_library(operation: Callable[["Library"], Result], errand: "JobContext") -> Result:
     return operation(errand.library)
 
 
-def start_project(start: Start, errand: "Errand") -> tuple[int, list[str]]:
+def start_project(start: Start, errand: "JobContext") -> tuple[int, list[str]]:
     """Its id, and what could not be used. A project without a document is taken back."""
     from dragoman.projects.documents import list_documents
     from dragoman.projects.project import create_project
@@ -82,7 +82,9 @@ def start_project(start: Start, errand: "Errand") -> tuple[int, list[str]]:
     return project.id, failures
 
 
-def take_files(project: "Project", paths: Sequence[Path], glossaries: Sequence[Path], errand: "Errand") -> list[str]:
+def take_files(
+    project: "Project", paths: Sequence[Path], glossaries: Sequence[Path], errand: "JobContext"
+) -> list[str]:
     """Documents, memories and glossaries alike. Gives what could not be used."""
     from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file
     from dragoman.projects.intake.glancing import Use, use_of
@@ -103,7 +105,7 @@ def take_files(project: "Project", paths: Sequence[Path], glossaries: Sequence[P
 
 
 def update_document(
-    project: "Project", document: "Document", path: Path, force: bool, errand: "Errand"
+    project: "Project", document: "Document", path: Path, force: bool, errand: "JobContext"
 ) -> tuple[str, list[str] | None]:
     """What was done, and a line for each piece of work that has no place now. None for a file that seems no version."""
     from dragoman.projects.intake.adding import update_file
@@ -122,7 +124,7 @@ def update_document(
 
 
 def pretranslate(
-    project: "Project", offered: "list[Entry]", errand: "Errand", **which: Any
+    project: "Project", offered: "list[Entry]", errand: "JobContext", **which: Any
 ) -> "tuple[int, int, int] | list[Entry]":
     """How many segments were drafted, flagged and left empty; or else the models that must be offered first."""
     from dragoman.formats.units import Origin
@@ -146,7 +148,7 @@ def pretranslate(
 
 
 def export(
-    kinds: Sequence[str], options: dict[str, Any], errand: "Errand"
+    kinds: Sequence[str], options: dict[str, Any], errand: "JobContext"
 ) -> "tuple[list[Path], list[str], Problems | None]":
     """Return what was written, what failed, and the problems of the first kind."""
     from dragoman.projects.delivery.exporting import Kind, export_project
@@ -157,7 +159,7 @@ def export(
     return written, [str(outcome) for outcome in outcomes if not isinstance(outcome, Path)], exports[0].problems
 
 
-def device_in_use(errand: "Errand") -> str:
+def device_in_use(errand: "JobContext") -> str:
     from dragoman_models import hardware
 
     processor = f"{hardware.cores()} processor cores and {hardware.memory() / 2**30:.0f} GB of memory"
@@ -167,7 +169,7 @@ def device_in_use(errand: "Errand") -> str:
     return f"{cards} is tried first; checking a model says where it runs" if cards else f"Models run on {processor}"
 
 
-def install_model(name: str | Path, languages: tuple[str, str] | None, errand: "Errand") -> str:
+def install_model(name: str | Path, languages: tuple[str, str] | None, errand: "JobContext") -> str:
     """Gives what to tell the user."""
     from dragoman_engines.trial import trial_translation
     from dragoman_models import installing
@@ -182,7 +184,7 @@ def install_model(name: str | Path, languages: tuple[str, str] | None, errand: "
     return f"{model.id} is installed and whole" + f", and runs on {place}" * bool(device)
 
 
-def _device_of(model: "InstalledModel", errand: "Errand") -> str:
+def _device_of(model: "InstalledModel", errand: "JobContext") -> str:
     """Only loading it tells, as a card may lack the libraries or the memory."""
     from dragoman_engines.llm.engine import LlmEngine
     from dragoman_engines.nmt.engine import nmt_worker
@@ -190,7 +192,9 @@ def _device_of(model: "InstalledModel", errand: "Errand") -> str:
     from dragoman_models.hardware import can_run_llms
 
     if model.kind is Kind.NMT:
-        return str(errand.opened.enter_context(nmt_worker([model], errand.notify)).call("device", model.id))
+        with nmt_worker([model], errand.notify) as worker:
+            return str(worker.call("device", model.id))
     if model.kind is Kind.LLM and can_run_llms():
-        return errand.opened.enter_context(LlmEngine(model, errand.notify)).device()
+        with LlmEngine(model, errand.notify) as engine:
+            return engine.device()
     return ""

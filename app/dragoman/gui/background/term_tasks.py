@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from dragoman.glossary.extraction.candidates import Candidate
     from dragoman.glossary.extraction.corpus import Corpus
     from dragoman.glossary.extraction.inconsistencies import Inconsistency
-    from dragoman.gui.background.errands import Errand
+    from dragoman.operations.context import JobContext
     from dragoman.projects.project import Project
     from dragoman_models.catalogue import Entry
 
@@ -30,7 +30,7 @@ class Proposed(NamedTuple):
 
 
 def propose_terms(
-    texts: Texts, glossary_ids: Sequence[int], limit: int, errand: "Errand", *, offered: bool
+    texts: Texts, glossary_ids: Sequence[int], limit: int, errand: "JobContext", *, offered: bool
 ) -> "Proposed | Entry":
     from dragoman.glossary.extraction.accepting import is_in_glossaries
     from dragoman.glossary.extraction.candidates import find_candidates
@@ -48,7 +48,7 @@ def propose_terms(
     return Proposed(candidates, corpus.source_language, corpus.target_language)
 
 
-def inconsistent_terms(project: "Project", errand: "Errand", *, offered: bool) -> "list[Inconsistency] | Entry":
+def inconsistent_terms(project: "Project", errand: "JobContext", *, offered: bool) -> "list[Inconsistency] | Entry":
     from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
     from dragoman.projects.terms import project_corpus
 

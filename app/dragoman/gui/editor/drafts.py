@@ -64,7 +64,7 @@ class Drafts:
 
     def _ask(self) -> None:
         row = self._bench.grid.current
-        if row and not row.is_finished and self._is_wanted and not self._bench.project.is_pretranslating:
+        if row and not row.is_finished and self._is_wanted and not self._bench.session.is_pretranslating:
             self._drafter.ask(self._bench, "draft", row.id, then=partial(self._show, row.id))
 
     def _show(self, segment_id: int, draft: Suggestion | str) -> None:
@@ -74,7 +74,7 @@ class Drafts:
     def _refresh(self) -> None:
         if not self._is_wanted:
             self._confirmed, self._terms, self._outdated = [], [], {}
-        elif self._bench.project.is_pretranslating or not self._drafter.is_idle:
+        elif self._bench.session.is_pretranslating or not self._drafter.is_idle:
             self._refreshing.start()
         elif self._confirmed or self._terms:
             self._drafter.ask(self._bench, "outdated", self._confirmed, self._terms, then=self._go_on)

@@ -13,8 +13,10 @@ from dragoman.gui.editor.painting import MARGIN_X, MARGIN_Y, SIGNS_WIDTH, STATE_
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.theme import theme
 from dragoman.gui.views import Index, draw_advice, selected_rows
+from dragoman.projects.edits.editing import editable
 from dragoman.projects.filtering import Filter
 from dragoman.projects.segments import Row
+from dragoman_messages.errors import DragomanError
 
 _MEASURED_ABOVE = 4  # so that scrolling up meets rows of their true height
 _ROOMY = 700  # pixels; with fewer, the badges make room for the texts
@@ -25,6 +27,7 @@ class Grid(QTableView):
     moved = Signal()  # to another segment, or to none
     typed = Signal()
     rewritten = Signal()  # the current segment has changed in the library
+    hidden_segment_wanted = Signal()  # the filter must be cleared at once
 
     def __init__(self, segments: Segments, keymap: Keymap) -> None:
         super().__init__(showGrid=False)
@@ -33,7 +36,7 @@ class Grid(QTableView):
         self.setAutoScroll(False)
         self.segments, self.session = segments, segments.session
         self.at = self._anchor = -1
-        self._is_fitting = self._is_held = False
+        self._is_fitting = False
         self._painter = Painter(self, segments)
         job = self.session.project.job
         self.source = Cell(self.viewport(), "Source", job.source_language, keymap)
@@ -66,6 +69,7 @@ class Grid(QTableView):
             cell.cursorPositionChanged.connect(lambda cell=cell: self._follow_cursor(cell))
         self.session.changed.connect(self._show_changes)
         self.session.relaid.connect(segments.read_again)
+        self.session.held.connect(lambda: self._show_current())
         self.session.stepping.connect(self._end_typing)
         segments.modelReset.connect(self._find_place)
         theme.changed.connect(self._restyle)
@@ -88,6 +92,24 @@ class Grid(QTableView):
         last = self.rowAt(self.viewport().height() - 1)
         return self.segments.shown.ids[max(self.rowAt(0), 0) : None if last < 0 else last + 1]
 
+    def require_current(self) -> Row:
+        """Return the current segment, or fail if none is shown."""
+        if current := self.current:
+            return current
+        raise DragomanError("editor.no-segment")
+
+    def require_editable(self) -> Row:
+        """Return the current segment, or fail with the reason that it cannot be edited."""
+        self.session.check_free()
+        return editable(self.require_current())
+
+    def jump(self, segment_id: int) -> None:
+        """Go to a segment and focus it, even if the filter hides it."""
+        if segment_id not in self.segments.shown.places:
+            self.hidden_segment_wanted.emit()
+        self.go(self.segments.shown.places.get(segment_id, self.at))
+        self.setFocus()
+
     def go(self, at: int, *, extending: bool = False, adding: bool = False) -> None:
         at = min(max(at, 0), len(self.segments.shown.ids) - 1)
         segment_id = self.segments.shown.ids[at] if at >= 0 else None
@@ -108,11 +130,6 @@ class Grid(QTableView):
     def select_rows(self, one: int, other: int, *, adding: bool = False) -> None:
         first, last = self.segments.index(min(one, other), 0), self.segments.index(max(one, other), len(Column) - 1)
         self.selectionModel().select(QItemSelection(first, last), _Select.Select if adding else _Select.ClearAndSelect)
-
-    def hold(self, is_held: bool) -> None:
-        """Nothing can be typed while a job rewrites the segments."""
-        self._is_held = is_held
-        self._show_current()
 
     def reveal(self) -> None:
         """Scroll so that the current row shows, with some of its context."""
@@ -234,7 +251,7 @@ class Grid(QTableView):
 
     def _show_current(self, *, afresh: bool = False) -> None:
         row = self.current
-        self.target.set_editable(bool(row and row.status is not Status.LOCKED and not self._is_held))
+        self.target.set_editable(bool(row and row.status is not Status.LOCKED and not self.session.is_held))
         if row:
             self.target.allowed = (*row.target.tags, *row.source.tags)
             self.target.takes_lines = "\n" in row.source.plain

@@ -74,14 +74,14 @@ class Proofing:
         self._seen -= ids
         # Drafts that are coming in have been checked already.
         if not self._checking.isActive():
-            self._checking.start(3000 if self._bench.project.is_pretranslating else _PAUSE)
+            self._checking.start(3000 if self._bench.session.is_pretranslating else _PAUSE)
 
     def _go_on(self, ids: list[int], are_left: bool) -> None:
         self._seen.update(ids)
         self._bench.session.catch_up()
         if are_left:
             self.check(afresh=False)
-        elif self._has_changed and not self._bench.project.is_pretranslating:
+        elif self._has_changed and not self._bench.session.is_pretranslating:
             self._comparing.start()
 
     def _compare(self) -> None:

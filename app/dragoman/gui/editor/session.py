@@ -1,17 +1,21 @@
-"""One open project: its rows as they are needed, typing on its way to the library, and changes from anywhere."""
+"""One open project: its rows, the typing that waits to be saved, and the changes that anybody makes to it."""
 
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Status
+from dragoman.gui.background.jobs import BackgroundJob
+from dragoman.gui.background.work import Background
+from dragoman.gui.language import tr
 from dragoman.gui.messages import FAILURES, banner_of, guarded, telling_failures
 from dragoman.gui.widgets import timer
 from dragoman.library.database import Library
+from dragoman.operations.context import JobContext
 from dragoman.projects.changes import Changed, changes_since, revision_of
 from dragoman.projects.documents import list_documents
 from dragoman.projects.edits.editing import save_target
@@ -19,9 +23,10 @@ from dragoman.projects.edits.undoing import latest_step, undo
 from dragoman.projects.project import get_project
 from dragoman.projects.segments import Row, rows
 from dragoman.text.tagged import Text
-from dragoman_messages.errors import DragomanError
+from dragoman_messages.errors import DragomanError, message_of
 
 Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 _MILLISECONDS_UNSAVED = 300
 _MILLISECONDS_BETWEEN_POLLS = 200
 _ROWS_KEPT = 5000
@@ -31,11 +36,19 @@ class Session(QObject):
     changed = Signal(object)  # a set of ids
     relaid = Signal()  # segments, documents or settings have come, gone or changed
     stepping = Signal()  # a step other than typing is about to be taken
+    held = Signal(bool)  # a job has begun or ended that leaves no segment free to edit
+    hinted = Signal(str)  # a line for the status bar
+    settings_changed = Signal()  # the project's or the user's, so the services start afresh
+    term_saved = Signal(object)  # a glossary's Concept
+    pretranslation_started = Signal()
+    pretranslation_ended = Signal()
 
-    def __init__(self, owner: QWidget, library: Library, project_id: int) -> None:
+    def __init__(self, owner: QWidget, background: Background, project_id: int) -> None:
         super().__init__(owner)
-        self.library, self._owner = library, owner
-        self._revision = revision_of(library, project_id)
+        self.library, self._background, self._owner = background.library, background, owner
+        self.is_held = False
+        self._pretranslation_subject = "drafting", project_id
+        self._revision = revision_of(self.library, project_id)
         self._rows: dict[int, Row] = {}
         self._read(project_id)
         self.unsaved: dict[int, Text] = {}
@@ -45,8 +58,12 @@ class Session(QObject):
         self._polling.timeout.connect(guarded(owner, self.catch_up))
         self._polling.start()
 
+    @property
+    def is_pretranslating(self) -> bool:
+        return bool(self._pretranslations())
+
     def row(self, segment_id: int, nearby: Sequence[int] = ()) -> Row | None:
-        """The nearby ones are read with it, if it has to be read."""
+        """Return a segment. If it has to be read from the library, the nearby ones are read with it."""
         if segment_id not in self._rows:
             if len(self._rows) > _ROWS_KEPT:
                 self._rows.clear()
@@ -64,7 +81,7 @@ class Session(QObject):
             self._saving.start(_MILLISECONDS_UNSAVED)
 
     def save(self) -> bool:
-        """What cannot be saved stays on the screen, and is tried again."""
+        """Save the typing, and return whether all of it is saved. The rest stays on the screen and is tried again."""
         self._saving.stop()
         waiting = list(self.unsaved.items())
         for segment_id, target in waiting:
@@ -73,7 +90,7 @@ class Session(QObject):
                     if save_target(self.library, segment_id, target, joining=self._is_typing_in(segment_id)).segments:
                         self._typing = segment_id, latest_step(self.library, self.project.id)
             except FAILURES as error:
-                self._keep(segment_id, target, error)
+                self._report_unsaved(segment_id, target, error)
             else:
                 del self.unsaved[segment_id]
         if len(self.unsaved) < len(waiting):
@@ -88,24 +105,60 @@ class Session(QObject):
         *arguments: Arguments.args,
         **options: Arguments.kwargs,
     ) -> Changed:
+        """Run a quick edit on the window's thread, after the typing is saved, and show what it changed."""
         self.begin_step()
         changed = operation(self.library, *arguments, **options)
         self.catch_up()
         return changed
 
+    def rewrite(
+        self,
+        title: str,
+        operation: Callable[Concatenate[JobContext, Arguments], Result],
+        /,
+        *arguments: Arguments.args,
+        **options: Arguments.kwargs,
+    ) -> BackgroundJob[Result]:
+        """Start a job that changes many segments, during which none can be edited."""
+        self.check_free()
+        self.begin_step()
+        self._hold(True)
+        job = self._background.job(self._owner, title, operation, *arguments, **options)
+        return job.always(lambda: self._hold(False))
+
+    def check_free(self) -> None:
+        """Fail if a job is rewriting the segments."""
+        if self.is_held:
+            raise DragomanError("editor.segments-held")
+
+    def hint(self, text: str) -> None:
+        """Show a line in the status bar for a few seconds."""
+        self.hinted.emit(text)
+
+    def follow_pretranslation(self, job: BackgroundJob[Any]) -> None:
+        """Mark a job as this project's pre-translation, which it stays if the project is closed and opened again."""
+        job.subject = self._pretranslation_subject
+        job.always(self.catch_up).always(self.pretranslation_ended.emit)
+        self.pretranslation_started.emit()
+
+    def stop_pretranslation(self) -> None:
+        for job in self._pretranslations():
+            job.stop()
+
     def end_typing(self) -> None:
+        """Save the typing. What is typed next is another step to undo."""
         self.stepping.emit()
         self.save()
         self._typing = None
 
     def begin_step(self) -> None:
-        """Typing that is saved late would replace what the step has written."""
+        """End the typing, and fail if it cannot be saved: saved later, it would replace what the step writes."""
         self.end_typing()
         if self.unsaved:
-            raise DragomanError("Nothing else can be changed while your typing is not saved")
+            raise DragomanError("editor.typing-unsaved")
 
     def take_back_typing(self, segment_id: int) -> None:
-        """A step that another program has taken since then stays."""
+        """Undo the saved typing in a segment, unless another program has taken a step since."""
         with self.library.transaction():
             if self._is_typing_in(segment_id):
                 undo(self.library, self.project.id)
@@ -113,6 +166,7 @@ class Session(QObject):
         self.catch_up()
 
     def catch_up(self) -> None:
+        """Read what has changed in the library, and signal it."""
         changed = changes_since(self.library, self.project.id, self._revision)
         self._revision = changed.revision
         if changed.layout:
@@ -122,6 +176,14 @@ class Session(QObject):
             self._rows = {segment_id: row for segment_id, row in self._rows.items() if segment_id not in ids}
             self.changed.emit(ids)
 
+    def _hold(self, is_held: bool) -> None:
+        self.is_held = is_held
+        self.held.emit(is_held)
+        self.catch_up()
+
+    def _pretranslations(self) -> list[BackgroundJob[Any]]:
+        return [job for job in self._background.running if job.subject == self._pretranslation_subject]
+
     def _is_typing_in(self, segment_id: int) -> bool:
         return self._typing == (segment_id, latest_step(self.library, self.project.id))
 
@@ -130,16 +192,17 @@ class Session(QObject):
         self.documents = {document.id: document for document in list_documents(self.library, project_id)}
         self._rows = {}
 
-    def _keep(self, segment_id: int, target: Text, error: Exception) -> None:
+    def _report_unsaved(self, segment_id: int, target: Text, error: Exception) -> None:
         has_a_place = True
         with suppress(sqlite3.Error):
             has_a_place = any(row.status is not Status.LOCKED for row in rows(self.library, [segment_id]))
         if has_a_place:
             # Each try says it anew, so it goes by itself once one succeeds.
-            message = f"Your typing is not saved yet, and will be tried again: {error}"
+            message = tr("Your typing is not saved yet, and will be tried again: {cause}", cause=message_of(error))
             banner_of(self._owner).say(message, failure=True, brief=True)
             self._saving.start(2000)
         else:
             # Another program has locked or removed it, so the message is the only place left for the words.
             del self.unsaved[segment_id]
-            banner_of(self._owner).say(f"{error}. You had typed: {target}", failure=True)
+            message = tr("{cause}. You had typed: {text}", cause=message_of(error), text=str(target))
+            banner_of(self._owner).say(message, failure=True)

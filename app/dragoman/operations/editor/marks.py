@@ -1,0 +1,77 @@
+"""Stretches of a text that are shown in a special way. Background processes make them too, so there is no Qt here."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.mqm import ErrorMark
+from dragoman.text.tagged import Text
+
+
+class Look(Enum):
+    TERM = auto()
+    FOUND = auto()
+    ERROR = auto()
+    WARNING = auto()
+    NOTE = auto()
+    MISSPELT = auto()
+    ADDED = auto()
+    REMOVED = auto()
+    STRONG = auto()
+    MUTED = auto()
+    CURRENT = auto()
+    MARKED = auto()  # by a reviewer
+    LINKED = auto()
+
+
+class Mark(NamedTuple):
+    start: int  # offsets into the plain text
+    end: int
+    look: Look
+
+
+class Line(NamedTuple):
+    text: Text
+    language: str = "en"
+    marks: tuple[Mark, ...] = ()
+
+
+_LOOKS = {Severity.ERROR: Look.ERROR, Severity.WARNING: Look.WARNING, Severity.NOTE: Look.NOTE}
+
+
+def whole(text: Text | str, look: Look | None = None, language: str = "en") -> Line:
+    text = Text(text) if isinstance(text, str) else text
+    return Line(text, language, (Mark(0, len(text.plain), look),) if look else ())
+
+
+def of_findings(findings: Iterable[Finding], *, in_target: bool) -> list[Mark]:
+    """The gravest last, so that it is on top."""
+    ordered = sorted(findings, key=lambda finding: finding.is_error)
+    spans = ((finding.target_span if in_target else finding.source_span, finding) for finding in ordered)
+    return [Mark(*span, _look_of(finding)) for span, finding in spans if span]
+
+
+def of_errors(errors: Iterable[ErrorMark], text: Text, *, in_target: bool) -> list[Mark]:
+    """A reviewer's, where their words still stand."""
+    spans = (error.span_in(text.plain) for error in errors if error.in_source != in_target)
+    return [Mark(*span, Look.MARKED) for span in spans if span]
+
+
+def _look_of(finding: Finding) -> Look:
+    return Look.MISSPELT if finding.check == "spelling" else _LOOKS[finding.severity]
+
+
+def tracked(old: Text, new: Text, language: str) -> Line:
+    """The new text with the old one's other words struck out in it, as tracked changes are shown."""
+    from dragoman.memory.score import differences
+
+    shown, marks, shift = new, [], 0
+    for change in differences(old.plain, new.plain):
+        removed, start = old.plain[change.stored_start : change.stored_end], change.query_start + shift
+        # Or 40 and 35 would read as 4035.
+        apart = removed + "\u2009" * (bool(removed) and change.query_end > change.query_start)
+        shown, shift = shown.replaced(start, start, apart), shift + len(apart)
+        marks.append(Mark(start, start + len(removed), Look.REMOVED))
+        marks.append(Mark(start + len(apart), change.query_end + shift, Look.ADDED))
+    return Line(shown, language, tuple(marks))
