@@ -1,0 +1,5 @@
+"""TRANSITION."""
+
+from dragoman.operations.context import JobContext
+
+Errand = JobContext
