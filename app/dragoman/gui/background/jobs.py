@@ -14,6 +14,7 @@ from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import banner_of, telling_failures
 from dragoman.gui.widgets import label, progress_bar, row, tool
 from dragoman.gui.wording import joined, time_left
+from dragoman.library import preferences
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from dragoman_engines.worker import Worker
 
 Result = TypeVar("Result")
+Failure = TypeVar("Failure", bound=DragomanError)
 _MILLISECONDS_TO_STOP = 3000  # then its process is ended, which the library survives
 
 
@@ -42,6 +44,7 @@ class BackgroundJob(QObject, Generic[Result]):
         self._asker, self._window = asker, window
         self._show: Callable[[Result], object] | None = None
         self._clean_ups: list[Callable[[], object]] = []
+        self._handlers: dict[type[DragomanError], Callable[[Any], object]] = {}
         self._is_wanted, self._has_ended = True, False
         self._heard.connect(self._report, Qt.ConnectionType.QueuedConnection)
         self._finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
@@ -52,6 +55,11 @@ class BackgroundJob(QObject, Generic[Result]):
     def then(self, show: Callable[[Result], object]) -> Self:
         """Call this with the result, unless the job fails or is stopped."""
         self._show = show
+        return self
+
+    def catching(self, kind: type[Failure], handle: Callable[[Failure], object]) -> Self:
+        """Call this with a failure of that kind, which is then not shown."""
+        self._handlers[kind] = handle
         return self
 
     def always(self, clean_up: Callable[[], object]) -> Self:
@@ -100,12 +108,13 @@ class BackgroundJob(QObject, Generic[Result]):
             for event in self.worker.stream("run", invocation):
                 (self._finished if isinstance(event, JobOutcome) else self._heard).emit(event)
         except DragomanError:
-            failure = Message("editor.job-died", title=self.title or tr("A job"))
+            failure = DragomanError("editor.job-died", title=self.title or tr("A job"))
             self._finished.emit(JobOutcome(stopped=True) if self.is_stopping else JobOutcome(failure=failure))
 
     def _report(self, progress: "JobProgress") -> None:
         for notice in progress.notices:
-            banner_of(self._listener).say(notice)
+            if not _was_advised_before(notice):
+                banner_of(self._listener).say(notice)
         self.reported.emit(progress)
 
     def _finish(self, outcome: "JobOutcome") -> None:
@@ -118,10 +127,27 @@ class BackgroundJob(QObject, Generic[Result]):
             for clean_up in self._clean_ups if isValid(self._asker) else ():
                 clean_up()
             if outcome.failure:
-                raise DragomanError(outcome.failure)
-            if self._show and isValid(self._asker) and not outcome.stopped:
+                self._handle(outcome.failure)
+            elif self._show and isValid(self._asker) and not outcome.stopped:
                 result: Any = outcome.result
                 self._show(result)
+
+    def _handle(self, failure: DragomanError) -> None:
+        for kind, handle in self._handlers.items():
+            if isinstance(failure, kind) and isValid(self._asker):
+                handle(failure)
+                return
+        raise failure
+
+
+def _was_advised_before(notice: Message) -> bool:
+    """Note each advice on a better model, so that the window gives it only once."""
+    if getattr(notice, "code", "") != "models.better-model":
+        return False
+    given = preferences.ADVICE_GIVEN.get()
+    if notice not in given:
+        preferences.ADVICE_GIVEN.set([*given, str(notice)])
+    return notice in given
 
 
 class JobBar(QWidget):

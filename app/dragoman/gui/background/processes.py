@@ -25,7 +25,7 @@ class JobProgress(NamedTuple):
 
 class JobOutcome(NamedTuple):
     result: object = None
-    failure: Message | None = None
+    failure: DragomanError | None = None
     stopped: bool = False
 
 
@@ -69,9 +69,7 @@ class JobHost:
         except Cancelled:
             return JobOutcome(stopped=True)
         except Exception as error:
-            if isinstance(error, DragomanError | OSError) or is_out_of_memory(error):
-                return JobOutcome(failure=message_of(error))
-            return JobOutcome(failure=Message("editor.job-failed", kind=type(error).__name__, error=error))
+            return JobOutcome(failure=_explained(error))
 
     def _progress(self, task: Message, done: int, total: int) -> None:
         if self._stopping.is_set():
@@ -92,6 +90,14 @@ class ServiceHost:
 
     def run(self, invocation: Invocation) -> object:
         return invocation(self._service)
+
+
+def _explained(error: Exception) -> DragomanError:
+    if isinstance(error, OSError) or is_out_of_memory(error):
+        return DragomanError(message_of(error))
+    if isinstance(error, DragomanError):
+        return error
+    return DragomanError("editor.job-failed", kind=type(error).__name__, error=error)
 
 
 def start_process(host: type[JobHost | ServiceHost], *arguments: object, patience: float = 1) -> Worker:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from dragoman.library import preferences
 from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
@@ -131,13 +130,7 @@ def pretranslate(
     from dragoman.projects.drafts import pretranslation
     from dragoman.projects.drafts.preparing import install_offered
 
-    def notify(notice: str) -> None:
-        given = preferences.ADVICE_GIVEN.get()
-        if notice not in given:
-            errand.notify(notice)
-            if getattr(notice, "code", "") == "models.better-model":
-                preferences.ADVICE_GIVEN.set([*given, notice])
-
+    notify = errand.notify
     if not any(pretranslation.open_segments(errand.library, project, which["ids"], redo=which["redo"])):
         return 0, 0, 0
     if unoffered := install_offered(project.job, offered, errand.progress, notify):
