@@ -26,20 +26,20 @@ class Aligner(Closing):
         )
 
     def start(self) -> Worker:
-        """Call it early to have the encoder load beside other work."""
+        """Start the encoder. Call it early to have it load beside other work."""
         return self._worker.start()
 
     def align(self, pairs: Sequence[tuple[str, str]], priority: Priority = Priority.BATCH) -> Iterator[Alignment]:
-        """For each source and target, in order, as each is ready."""
+        """Yield the word alignment of each source and target, in order, as each is ready."""
         for pair, compared in zip(pairs, self.results("compare", pairs, priority), strict=True):
             yield Alignment.of(*pair, *compared)
 
     def meanings(self, texts: Sequence[str], priority: Priority = Priority.BATCH) -> Floats:
-        """A row of unit length for each text. The product of two is near 1 if they say the same, in any languages."""
+        """Return a unit vector for each text. The product of two is near 1 if they say the same, in any languages."""
         return np.array(list(self.results("meanings", texts, priority)), np.float32)
 
     def results(self, method: str, items: Sequence[object], priority: Priority) -> Iterator[Any]:
-        """What a method of dragoman_engines.encoder.Encoder gives for each item."""
+        """Yield what a method of dragoman_engines.encoder.Encoder gives for each item."""
         if items:
             yield from self.start().each(method, items, priority=priority)
 

@@ -42,12 +42,15 @@ class Counterpart(NamedTuple):
 
 
 def target_span(alignment: Alignment, start: int, end: int) -> Counterpart | None:
-    """The words of the translation that stand for source[start:end]. None if either is blank."""
+    """Return the words of the translation that stand for source[start:end]. None if either is blank."""
     return Search(alignment).span(start, end, np.ones(len(alignment.target) + 1, int))
 
 
 class Search:
-    """Searches in one pair of texts. `rooms` numbers the target's gaps: a result's ends share a number, above 0."""
+    """Finds counterparts in one pair of texts.
+
+    `rooms` numbers the target's gaps: a result's ends share a number, above 0.
+    """
 
     def __init__(self, alignment: Alignment) -> None:
         self.source = Gaps(alignment.source, alignment.source_pieces)
@@ -57,7 +60,7 @@ class Search:
         self._all_links = self.target.running(self._links.sum(axis=0))
 
     def span(self, start: int, end: int, rooms: Integers) -> Counterpart | None:
-        """The stretch with most links from the source's and fewest from the rest, and with edges most like its own."""
+        """Return the stretch with most links from the source's, fewest from the rest, and edges most like its own."""
         source, target = self.source, self.target
         stretch = source.text[start:end]
         start, end = end - len(stretch.lstrip()), start + len(stretch.rstrip())
@@ -93,7 +96,7 @@ class Search:
         return Counterpart(first, last, float(np.sqrt(max(agreement, is_only_copy) * (1 - np.exp(-lead - 0.3)))))
 
     def point(self, offset: int, rooms: Integers, divides: bool) -> Counterpart:
-        """One that `divides` the text goes where the fewest links cross it. Any other stays with its word."""
+        """Place a point: where the fewest links cross it if it `divides` the text, and otherwise beside its word."""
         source, target = self.source, self.target
         earlier = target.running(source.shares(0, offset) @ self._links)
         crossed = (earlier[-1] - earlier) + (self._all_links - earlier)
@@ -116,7 +119,7 @@ class Search:
         return np.asarray(shares[rows] @ self._links[rows])
 
     def _beside(self, character: int, ending: bool) -> Floats:
-        """For each gap, how well the word that ends or starts there is linked to that of a visible source character."""
+        """Return, for each gap, how well the word that ends or starts there is linked to this source character's."""
         source, target = self.source, self.target
         if not 0 <= character < source.seen[-1]:
             return np.zeros(len(target.seen))
@@ -134,7 +137,7 @@ class Search:
         return np.array([found.span() for found in copies], int).reshape(-1, 2)
 
     def _openings(self, start: int) -> Floats:
-        """How like the source's opening each gap is."""
+        """Return how like the source's opening each gap is."""
         source, target = self.source, self.target
         return np.asarray(
             _likeness(target.after, target.before, source.after[start], source.before[start], "o")
@@ -152,7 +155,7 @@ class Search:
         )
 
     def _shapes(self, start: int, end: int, starts: Integers, ends: Integers) -> Floats:
-        """How like the source's stretch each candidate is as a whole."""
+        """Return how like the source's stretch each candidate is as a whole."""
         source, target = self.source, self.target
 
         def surplus(own: Integers, other: Integers) -> Integers:
@@ -183,7 +186,7 @@ def _best(scores: Floats) -> Integers:
 
 
 def _likely_spans(opening: Floats, closing: Floats) -> Integers:
-    """The spans worth a closer look, found in linear time."""
+    """Return the spans worth a closer look, found in linear time."""
     best_from = opening[:-1] + np.maximum.accumulate(closing[:0:-1])[::-1]
     best_to = closing[1:] + np.maximum.accumulate(opening[:-1])
     starts, ends = _best(best_from), _best(best_to) + 1

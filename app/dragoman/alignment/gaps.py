@@ -34,7 +34,7 @@ _CHARACTER = regex.compile(r"(?=[\p{M}\p{Emoji_Modifier}\u200d])|(?<=\u200d)")
 
 
 def kinds_of(text: str) -> str:
-    """A letter for the kind of each character. Other punctuation stands for itself, in its Western form."""
+    """Return a letter for the kind of each character. Other punctuation stands for itself, in its Western form."""
     return _KINDS.sub(lambda found: str(found.lastgroup) * len(found[0]), text).translate(_ALIKE)
 
 
@@ -47,7 +47,7 @@ def _among(kinds: NDArray[np.str_], wanted: str) -> NDArray[np.bool_]:
 
 
 class Gaps:
-    """Arrays have an entry for each gap, from before the first character to after the last."""
+    """The gaps of one text. Arrays have an entry for each, from before the first character to after the last."""
 
     def __init__(self, text: str, pieces: Integers) -> None:
         self.text = text
@@ -99,12 +99,15 @@ class Gaps:
         return [found.start() for found in pattern.finditer(self.text)]
 
     def shares(self, start: int, end: int) -> Floats:
-        """How much of each piece lies in the stretch."""
+        """Return how much of each piece lies in the stretch."""
         inside = np.minimum(self._last, self.seen[end]) - np.maximum(self._first, self.seen[start])
         return np.asarray(np.maximum(inside, 0) / self._sizes)
 
     def running(self, values: Floats) -> Floats:
-        """For each gap, the sum of the pieces' values up to it. A piece's value is spread over its characters."""
+        """Return, for each gap, the sum of the pieces' values up to it.
+
+        A value is spread over its piece's characters.
+        """
         each, size = values / self._sizes, self.seen[-1] + 1
         characters = (np.bincount(self._first, each, size) - np.bincount(self._last, each, size)).cumsum()
         return np.asarray(_running_sum(characters)[self.seen])

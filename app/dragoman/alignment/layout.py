@@ -28,10 +28,11 @@ class Node:
     has_space: bool = False  # a break that is all that keeps two words apart
 
     def walk(self) -> Iterator["Node"]:
-        """Itself and all within it, parents first."""
+        """Yield this node and all within it, parents first."""
         waiting = [self]
         while waiting:
-            yield (node := waiting.pop())
+            node = waiting.pop()
+            yield node
             waiting += node.children[::-1]
 
     @property
@@ -40,6 +41,8 @@ class Node:
 
 
 class Layout:
+    """A source and a target as strings, with the source's tags as a tree of nodes that are to be placed."""
+
     def __init__(self, source: Text, target: Text) -> None:
         self.root, owners = _tree(source.tags)
         self._parts = _with_standing_tags(target, self.root)
@@ -65,11 +68,12 @@ class Layout:
                 node.start = len(characters)
             if part.kind is TagKind.BREAK and not node.marks and part.offset:
                 node.has_space = bool(characters[-1].strip() and source.plain[part.offset : part.offset + 1].strip())
-                characters += " " * node.has_space
+                if node.has_space:
+                    characters.append(" ")
         return "".join(characters)
 
     def aligned(self, alignment: Alignment) -> Alignment:
-        """An alignment of `words`, moved onto these strings."""
+        """Move an alignment of `words` onto these strings."""
         if not self._marks and (self.source, self.target) == self.words:
             return alignment
         source_marks, target_marks = np.array(self._marks, int).reshape(-1, 2).T
@@ -80,7 +84,7 @@ class Layout:
         return Alignment(self.source, self.target, source_pieces, target_pieces, links)
 
     def free_gaps(self, parent: Node) -> Integers:
-        """1 at each gap of the target where this node's children may go: within it, and in no standing pair."""
+        """Return 1 for each gap of the target where this node's children may go: within it, and in no standing pair."""
         start, end = parent.place
         free = np.zeros(len(self.target) + 1, int)
         free[start : end + 1] = 1
@@ -91,7 +95,7 @@ class Layout:
         return free
 
     def text(self) -> Text:
-        """The target, once every node has its place."""
+        """Return the target, once every node has its place."""
         at_gap: dict[int, list[Part]] = defaultdict(list)
         for root in (node for node in self.root.walk() if node is self.root or node.marks):
             waiting = _latest_first(root.missing)
@@ -113,12 +117,12 @@ class Layout:
         return [at for at in (gap, gap - 1) if at >= 0 and self.target[at : at + 1] == " "]
 
     def _written(self, node: Node, closes: bool) -> list[Part]:
-        """A field that the translation lost must not be glued to a word."""
+        """Return a node's tag, with spaces where a field would otherwise be glued to a word."""
         tag, gap = node.tags[closes], node.place[0]
         if tag.kind is not TagKind.CONTENT:
             return [tag]
         before, after = (
-            " " * (self.source[own].isspace() and kinds_of(self.target[beside]) in ("w", "d"))
+            " " if self.source[own].isspace() and kinds_of(self.target[beside]) in ("w", "d") else ""
             for own, beside in (
                 (slice(node.start - 1, node.start), slice(gap - 1, gap)),
                 (slice(node.start, node.start + 1), slice(gap, gap + 1)),
@@ -132,7 +136,7 @@ def _latest_first(nodes: list[Node]) -> list[tuple[Node, bool]]:
 
 
 def _closings(tags: Sequence[Tag]) -> dict[int, int]:
-    """The index of each well nested pair's closing tag, by that of its opening."""
+    """Return the index of each well nested pair's closing tag, by that of its opening."""
     closings: dict[int, int] = {}
     opened: list[int] = []
     for index, tag in enumerate(tags):
@@ -147,7 +151,7 @@ def _closings(tags: Sequence[Tag]) -> dict[int, int]:
 
 
 def _tree(tags: Sequence[Tag]) -> tuple[Node, list[Node]]:
-    """The root, and the node of each tag."""
+    """Return the root, and the node of each tag."""
     closings = _closings(tags)
     ends = set(closings.values())
     parents = [Node([])]
@@ -164,7 +168,7 @@ def _tree(tags: Sequence[Tag]) -> tuple[Node, list[Node]]:
 
 
 def _with_standing_tags(target: Text, root: Node) -> list[str | Node]:
-    """The target's characters, and the source's nodes where it has their tags. Those nodes get their marks."""
+    """Return the target's characters, and the source's nodes where it has their tags. Those nodes get their marks."""
     unclaimed: dict[tuple[int, int], deque[Node]] = defaultdict(deque)
     for node in list(root.walk())[1:]:
         unclaimed[node.tags[0].number, len(node.tags)].append(node)
@@ -187,7 +191,7 @@ def _with_standing_tags(target: Text, root: Node) -> list[str | Node]:
 
 
 def _moved(pieces: Integers, old: str, new: str, marks: Integers) -> Integers:
-    """The pieces in a string that differs only in spaces and marks, followed by a piece for each mark."""
+    """Return the pieces in a string that differs only in spaces and marks, followed by a piece for each mark."""
     seen = np.cumsum([0, *(not character.isspace() for character in old)])
     visible = np.setdiff1d(np.array([at for at, character in enumerate(new) if not character.isspace()], int), marks)
     first, last = seen[pieces[:, :2]].T

@@ -23,9 +23,9 @@ _FAR = 0.3
 
 @dataclass(frozen=True)
 class Alignment:
-    """Pieces are the encoder's, as rows of start, end and rank, where common pieces have low ranks.
+    """The links between two texts' pieces, which are the encoder's tokens, as rows of start, end and rank.
 
-    Without any pieces, nothing is known about the two texts.
+    Common pieces have low ranks. Without any pieces, nothing is known about the two texts.
     """
 
     source: str
@@ -50,20 +50,20 @@ class Alignment:
         return cls(source, target, source_pieces, target_pieces, (_in_context(weights) + _in_context(weights.T).T) / 2)
 
     def between(self, sources: Sequence[Word], targets: Sequence[Word]) -> Floats:
-        """How strongly these words are linked, with a row for each of the source's. The one of fewer pieces counts."""
+        """Return how strongly these words are linked, with a row for each source word, per piece of the shorter."""
         rows, columns = _holding(sources, self.source_pieces), _holding(targets, self.target_pieces)
         fewest = np.minimum.outer(rows.sum(axis=1), columns.sum(axis=1)).clip(1)
         return np.asarray(rows @ self.links @ columns.T / fewest)
 
 
 def _holding(words: Sequence[Word], pieces: Integers) -> Floats:
-    """A row for each word, with 1 for each piece that has some of it."""
+    """Return a row for each word, with 1 for each piece that has some of it."""
     spans = np.array([word[:2] for word in words]).reshape(-1, 2)
     return np.asarray((pieces[:, 0] < spans[:, 1:]) & (pieces[:, 1] > spans[:, :1]), float)
 
 
 def _in_context(weights: Floats) -> Floats:
-    """Each row's probabilities over the columns, given that neighbours tend to link to neighbours.
+    """Return each row's probabilities over the columns, given that neighbours tend to link to neighbours.
 
     It is a hidden Markov model. Cosines alone cannot tell two occurrences of a word apart, and are vague about many.
     """
@@ -77,7 +77,7 @@ def _in_context(weights: Floats) -> Floats:
 
 
 def _arrivals(passes: Floats, far: float) -> Floats:
-    """For each row of each pass, how likely each column is in the light of the rows before it."""
+    """Return, for each row of each pass, how likely each column is in the light of the rows before it."""
     arrivals = np.empty_like(passes)
     belief = np.zeros_like(passes[0])
     belief[:, 0] = 1

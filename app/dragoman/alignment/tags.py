@@ -26,7 +26,7 @@ class Placement(NamedTuple):
 def place_tags(
     pairs: Sequence[tuple[Text, Text]], aligner: Aligner, priority: Priority = Priority.BATCH
 ) -> list[Placement]:
-    """For each source and target, the target with every tag of the source exactly once, well nested.
+    """Return each target with every tag of its source exactly once, well nested.
 
     Tags that the target has stay where they are, unless the source lacks them or they are not well nested.
     """
@@ -45,7 +45,7 @@ def _needs_alignment(layout: Layout) -> bool:
 
 
 def _is_at_edges(source: str, parent: Node, node: Node) -> bool:
-    """Whether the node holds all of its parent's words, or lies before or after them all."""
+    """Tell whether the node holds all of its parent's words, or lies before or after them all."""
     stretches = (parent.start, node.start), (node.start, node.end), (node.end, parent.end)
     return sum(bool(_WORDING.search(source, *stretch)) for stretch in stretches) <= 1
 
@@ -77,13 +77,13 @@ class _Placer:
                 self._take(node, Counterpart(*place, 1), rooms)
             else:
                 inner.append(node)
-        wordy = [node for node in inner if self._layout.source[node.start : node.end].strip()]
-        homeless = self._place_pairs(wordy, rooms)
-        self._doubtful.update(node.tags[0].number for node in homeless)
-        for node in wordy:
-            if node not in homeless:
+        with_words = [node for node in inner if self._layout.source[node.start : node.end].strip()]
+        unplaced = self._place_pairs(with_words, rooms)
+        self._doubtful.update(node.tags[0].number for node in unplaced)
+        for node in with_words:
+            if node not in unplaced:
                 self._take_spaces(node, rooms)
-        self._place_points(parent, {*inner} - {*wordy} | homeless, rooms)
+        self._place_points(parent, {*inner} - {*with_words} | unplaced, rooms)
 
     def _take(self, node: Node, found: Counterpart, rooms: Integers) -> None:
         node.place = start, end = found.start, found.end
@@ -92,7 +92,7 @@ class _Placer:
         _occupy(rooms, start, end)
 
     def _mirrored(self, parent: Node, node: Node) -> tuple[int, int] | None:
-        """The place of a node that needs no alignment: at its parent's edges, or in a stretch that was copied."""
+        """Return the place of a node that needs no alignment: at its parent's edges, or in a copied stretch."""
         start, end = parent.place
         source, target = self._layout.source[parent.start : parent.end], self._layout.target[start:end]
         offsets = node.start - parent.start, node.end - parent.start
@@ -109,22 +109,22 @@ class _Placer:
         return min(first, last), last
 
     def _place_pairs(self, nodes: list[Node], rooms: Integers) -> set[Node]:
-        """The surest choose first. Gives those for which no words are left."""
+        """Place pairs, the surest first. Return those for which no words are left."""
         if not nodes:
             return set()
         search = self._search
-        wishes = {node: search.span(node.start, node.end, rooms) for node in nodes}
-        homeless = set()
-        for node, wish in sorted(wishes.items(), key=lambda item: -item[1].confidence if item[1] else 0):
-            is_free = wish and rooms[wish.start] == rooms[wish.end] > 0
-            if found := wish if is_free else search.span(node.start, node.end, rooms):
+        first_choices = {node: search.span(node.start, node.end, rooms) for node in nodes}
+        unplaced = set()
+        for node, choice in sorted(first_choices.items(), key=lambda item: -item[1].confidence if item[1] else 0):
+            is_free = choice and rooms[choice.start] == rooms[choice.end] > 0
+            if found := choice if is_free else search.span(node.start, node.end, rooms):
                 self._take(node, found, rooms)
             else:
-                homeless.add(node)
-        return homeless
+                unplaced.add(node)
+        return unplaced
 
     def _take_spaces(self, node: Node, rooms: Integers) -> None:
-        """A pair that holds the space beside its words holds it in the target too, so that underlining stays whole."""
+        """Take in the space beside a pair's words where the source's pair has it, so that underlining stays whole."""
         source, target = self._layout.source, self._layout.target
         start, end = node.place
         if source[node.start].isspace() and target[start - 1 : start].isspace() and rooms[start - 1] == rooms[start]:
@@ -135,7 +135,7 @@ class _Placer:
         _occupy(rooms, start, end)
 
     def _place_points(self, parent: Node, nodes: set[Node], rooms: Integers) -> None:
-        """Single tags, and pairs without words."""
+        """Place single tags, and pairs without words."""
         source, target = self._layout.source, self._layout.target
         last_break = -1
         for previous, node in zip([None, *parent.missing], parent.missing, strict=False):
@@ -156,14 +156,14 @@ class _Placer:
 
 
 def _occupy(rooms: Integers, start: int, end: int) -> None:
-    """No other tag may go inside this stretch, nor a pair around it."""
+    """Mark a stretch as taken: no other tag may go inside it, nor a pair around it."""
     if start < end:
         rooms[start + 1 : end] = 0
         rooms[end:] += rooms[end:] > 0
 
 
 def _margin(outside: str, target: str, inside: str) -> int:
-    """How many of the target's first characters match the spaces and punctuation that lie outside a tag."""
+    """Return how many of the target's first characters match the spaces and punctuation that lie outside a tag."""
     kinds = kinds_of(target[: 2 * len(outside) + 1])
     size = 0
     for kind in kinds_of(outside):

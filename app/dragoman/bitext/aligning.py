@@ -1,6 +1,7 @@
 """From two files to their aligned sentences."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,9 +9,8 @@ import numpy as np
 
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.links import Floats
-from dragoman.bitext.documents import Document, read_documents
+from dragoman.bitext.documents import Document, Sentence, read_documents
 from dragoman.bitext.doubts import doubts_of, is_convincing
-from dragoman.bitext.list_marks import ListMarks
 from dragoman.bitext.pairing import Found, find_pairs
 from dragoman.bitext.pairs import Bitext, Pair
 from dragoman.bitext.sides import Side
@@ -23,6 +23,7 @@ from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 # Unrelated documents share a heading or a stock phrase, but not so much of the shorter one, nor so many sentences.
 _LEAST_SHARE, _ENOUGH_PAIRS = 0.2, 50
 _MUCH_UNPAIRED = 0.3
+_LIST_MARK = re.compile(r"(?:[•◦▪‣·]|\(?(\d{1,3})[.)]|(?:\d{1,2}\.)+(\d{1,2})\.?)\s+(?=\S)")
 
 
 def align_files(
@@ -36,7 +37,7 @@ def align_files(
     *,
     trust_languages: bool = False,
 ) -> Bitext:
-    """Every sentence of both documents is in just one row."""
+    """Align two files. Every sentence of both is in just one row of the result."""
     languages = source_language, target_language
     one, other = read_documents((source, target), languages, rules, trust_languages=trust_languages)
     with Aligner(progress, notify) as aligner:
@@ -58,6 +59,7 @@ def align_files(
 
 
 def pairs_of(source: Document, target: Document, aligner: Aligner, progress: Progress = no_progress) -> list[Found]:
+    """Encode the sentences of two documents, and find which translate each other."""
     known: dict[str, Floats] = {}
     task = Message("bitext.reading")
 
@@ -75,10 +77,10 @@ def pairs_of(source: Document, target: Document, aligner: Aligner, progress: Pro
 
 
 def rows_of(found: Sequence[Found], source: Document, target: Document) -> Iterator[Pair]:
-    """In the order of the source. A target that has no pair follows the pair before it in its own document."""
+    """Yield the rows in the source's order. An unpaired target follows the pair before it in its own document."""
     starting = {each.sources[0]: each for each in found}
     paired = {at for each in found for at in each.targets}
-    source_marks, target_marks = ListMarks(source), ListMarks(target)
+    source_marks, target_marks = _ListMarks(source), _ListMarks(target)
 
     def lone_targets(at: int) -> Iterator[Pair]:
         while at < len(target.sentences) and at not in paired:
@@ -97,3 +99,22 @@ def rows_of(found: Sequence[Found], source: Document, target: Document) -> Itera
         else:
             yield Pair((source.sentences[at].text,), ())
         at += len(pair.sources) if pair else 1
+
+
+class _ListMarks:
+    """The numbers and bullets of lists. Word makes them itself, but in a PDF or a text file they are text."""
+
+    def __init__(self, document: Document) -> None:
+        marks = (_LIST_MARK.match(each.text.plain) for each in document.sentences if each.opens)
+        self._numbers = {int(mark[mark.lastindex]) for mark in marks if mark and mark.lastindex}
+
+    def unmarked(self, sentences: Sequence[Sentence], others: Sequence[Sentence]) -> list[Sentence]:
+        """Drop a number or bullet that the other side lacks, as it would come back with every match."""
+        first, *rest = sentences
+        if first.opens and (mark := _LIST_MARK.match(first.text.plain)) and not _LIST_MARK.match(others[0].text.plain):
+            number = mark[mark.lastindex] if mark.lastindex else ""
+            # An ordinal or a date has no next number, or is in the other text too.
+            is_counted = number and self._numbers & {int(number) - 1, int(number) + 1}
+            if not number or (is_counted and not any(number in re.findall(r"\d+", it.text.plain) for it in others)):
+                first = first._replace(text=first.text.replaced(0, mark.end(), ""))
+        return [first, *rest]

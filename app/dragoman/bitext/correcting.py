@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 
 class Corrections:
-    """Changes the list that it is given. Each step gives the row to go on from. A side is 0 or 1."""
+    """Edits a list of pairs in place. Each method returns the row to go on from. A side is 0 or 1."""
 
     def __init__(self, pairs: list[Pair]) -> None:
         self.pairs = pairs
@@ -30,11 +30,11 @@ class Corrections:
 
     @property
     def latest(self) -> Step | None:
-        """The very same object whenever the rows are the same again."""
+        """The last step that stands. It is the very same object whenever the rows are the same again."""
         return self._done[-1] if self._done else None
 
     def join(self, rows: Sequence[int]) -> int:
-        """One row is joined with the next. Several need not be neighbours, and take the place of the first."""
+        """Join one row with the next, or several rows, which need not be neighbours, in the place of the first."""
         rows = sorted(rows) if len(rows) > 1 else [rows[0], rows[0] + 1]
         if rows[-1] == len(self.pairs):
             raise DragomanError("bitext.no-row-below")
@@ -43,20 +43,20 @@ class Corrections:
         return self._replace(rows[0], rows[-1] + 1, [*_rearranged((sources, targets)), *between])
 
     def split(self, at: int) -> int:
-        """The first sentence of each side stays, and the others make a new row."""
+        """Keep the first sentence of each side, and make a new row of the others."""
         sources, targets = self.pairs[at].cells
         if max(len(sources), len(targets)) < 2:
             raise DragomanError("bitext.nothing-to-split")
         return self._replace(at, at + 1, _rearranged((sources[:1], targets[:1]), (sources[1:], targets[1:])))
 
     def move_up(self, at: int, side: int) -> int:
-        """The cell's first sentence goes to the end of the cell above."""
+        """Move the cell's first sentence to the end of the cell above."""
         cell, above = self._filled(at, side), self.pairs[at - 1] if at else Pair((), ())
         new = _with(above, side, above.cells[side] + cell[:1]), _with(self.pairs[at], side, cell[1:])
         return self._replace(max(at - 1, 0), at + 1, _rearranged(*new))
 
     def move_down(self, at: int, side: int) -> int:
-        """The cell's last sentence goes to the start of the cell below."""
+        """Move the cell's last sentence to the start of the cell below."""
         cell, below = self._filled(at, side), self.pairs[at + 1] if at + 1 < len(self.pairs) else Pair((), ())
         new = _rearranged(_with(self.pairs[at], side, cell[:-1]), _with(below, side, cell[-1:] + below.cells[side]))
         return self._replace(at, at + 2, new) + len(new) - 1
@@ -77,7 +77,7 @@ class Corrections:
         return end - 1
 
     def edit(self, at: int, typed: Sequence[str]) -> int:
-        """From each side's lines, as `as_lines` gives them. It confirms the pair."""
+        """Replace a row with each side's typed lines, in the form that `as_lines` gives, and confirm it."""
         sources, targets = map(_from_lines, typed, self.pairs[at].cells)
         if not (sources or targets):
             raise DragomanError("bitext.both-sides-empty")
@@ -98,7 +98,7 @@ class Corrections:
         return step.at
 
     def next_in(self, state: State, at: int, step: int = 1) -> int | None:
-        """Going round at the ends. A missing section counts once."""
+        """Return the next row in this state, going round at the ends. A run of unpaired rows counts once."""
         for row in ((at + step * count) % len(self.pairs) for count in range(1, len(self.pairs) + 1)):
             goes_on = state is State.UNPAIRED and row > 0 and self.pairs[row - 1].state is state
             if self.pairs[row].state is state and not goes_on:

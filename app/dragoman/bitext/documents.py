@@ -20,7 +20,7 @@ MOST_SENTENCES = 100_000
 
 class Sentence(NamedTuple):
     text: Text
-    opens: bool  # its paragraph
+    opens: bool  # it is the first of its paragraph
     key: str = ""
     is_draft: bool = False  # as its bilingual file says
 
@@ -44,7 +44,7 @@ def read_documents(
     *,
     trust_languages: bool = False,
 ) -> tuple[Document, Document]:
-    """Stated languages that the texts are plainly not in are refused, unless they are to be trusted."""
+    """Read both files. A stated language that a text is plainly not in is refused, unless it is to be trusted."""
     source, target = _read(paths[0], stated[0], is_target=False), _read(paths[1], stated[1], is_target=True)
     if not trust_languages:
         _check_stated(source, target)
@@ -54,7 +54,7 @@ def read_documents(
 
 
 def _read(path: Path, stated: str | None, *, is_target: bool) -> _File:
-    """Of a bilingual file, the sources serve as the source, and the translations as the translation."""
+    """Read one side. Of a bilingual file, that is its sources or its translations."""
     original = read_file(path)
     units, declared = original.units, original.source_language
     if is_target and any(unit.target and not unit.target.is_blank for unit in units):
@@ -82,13 +82,16 @@ def _check_different(source: _File, target: _File) -> None:
 
 
 def _in_order_of(sources: list[Unit], targets: list[Unit]) -> list[Unit]:
-    """Files of strings name them, and may list them in any order."""
+    """Sort the targets as their sources are, by key: files of strings may list them in any order."""
     counts = Counter(unit.key for unit in sources)
     places = {unit.key: at for at, unit in enumerate(sources) if unit.key and counts[unit.key] == 1}
     if sum(unit.key in places for unit in targets) < len(targets) / 2:
         return targets
     place = 0
-    wanted = [place := places.get(unit.key, place) for unit in targets]
+    wanted = []
+    for unit in targets:
+        place = places.get(unit.key, place)  # one without a known key stays behind the one before it
+        wanted.append(place)
     return [targets[at] for at in sorted(range(len(targets)), key=wanted.__getitem__)]
 
 

@@ -31,7 +31,7 @@ _PRIOR_BEADS = 20  # the usual values count for so many beads of the documents' 
 
 @dataclass(frozen=True)
 class Habits:
-    """How this translation goes with its source. All but the likeness begin as what is usual."""
+    """How this translation relates to its source. All but the likeness default to what is usual."""
 
     likeness: float  # in meaning, of a sentence and its translation
     stretch: float = 0  # the logarithm of how much longer the translation is
@@ -57,7 +57,7 @@ class Evidence:
         self._unique = {clue for clue in self._weights if one[clue] == other[clue] == 1}
 
     def anchors(self) -> Iterator[Bead]:
-        """Sentences that look like a pair wherever they stand. Many are wrong, but those form no long chain."""
+        """Yield sentences that look like a pair wherever they stand. Many are wrong, but those form no long chain."""
         source, target = self.source, self.target
         places = {clue: at for at, clues in enumerate(target.clues) for clue in clues & self._unique}
         for at, clues in enumerate(source.clues):
@@ -73,7 +73,7 @@ class Evidence:
                     yield Bead(range(at, at + 1), range(there, there + 1), float(likeness[there]))
 
     def scores(self, habits: Habits, strip: Strip) -> Floats:
-        """For each shape, the log-odds of the bead that begins at each cell of the strip."""
+        """Return, for each shape, the log-odds of the bead that begins at each cell of the strip."""
         sources, targets = self._runs(self.source, strip.rows), self._runs(self.target, strip.columns)
         opening = habits.opening[sources[1].opens[:, None], targets[1].opens]
         tables = []
@@ -95,12 +95,12 @@ class Evidence:
         return float(one @ other)
 
     def length_surprise(self, habits: Habits, bead: Bead) -> float:
-        """In standard deviations."""
+        """Return how far the bead's lengths are from the expected ratio, in standard deviations."""
         one, other = self.source.lengths[bead.sources].sum(), self.target.lengths[bead.targets].sum()
         return float(abs(np.log(other / one) - habits.stretch) / (habits.spread * _looseness(one, other)))
 
     def habits(self, beads: Sequence[Bead], usual: Habits) -> Habits:
-        """As these beads show them. The fewer they are, the nearer to the usual."""
+        """Estimate the habits from these beads. The fewer they are, the nearer it stays to the usual."""
         source, target = self.source, self.target
         trust = len(beads) / (len(beads) + _PRIOR_BEADS)
         one = np.array([source.lengths[bead.sources].sum() for bead in beads])
@@ -130,7 +130,10 @@ class Evidence:
         )
 
     def _runs(self, side: Side, starts: range) -> dict[int, "_Runs"]:
-        """By their number of sentences. What runs past the end is padding, which no path reaches."""
+        """Describe the runs from these starts, by number of sentences.
+
+        Past the end is padding, which no path reaches.
+        """
         places = np.arange(starts.start, starts.stop + LONGEST).clip(max=len(side) - 1)
         lengths, opens = side.lengths[places], side.opens[places]
         clues = np.zeros((len(places), _CLUE_SLOTS), np.float32)
@@ -160,7 +163,7 @@ class _Runs(NamedTuple):
 
 
 def _inside(side: Side, runs: Sequence[range]) -> float:
-    """How much rarer paragraphs open inside beads than anywhere."""
+    """Return how much rarer paragraphs open inside beads than anywhere."""
     later = side.opens[[at for run in runs for at in run[1:]]]
     return float(min(np.log((later.sum() + 1) / (len(later) * side.opens.mean() + 1.5)), 0))
 
@@ -174,5 +177,5 @@ def _length_odds(habits: Habits, one: Floats, other: Floats) -> Floats:
 
 
 def _looseness(one: Floats, other: Floats) -> Floats:
-    """The lengths of short sentences say less."""
+    """Return a factor that widens the spread for short sentences, whose lengths say less."""
     return np.asarray(np.sqrt(0.5 + 120 / (one + other)))

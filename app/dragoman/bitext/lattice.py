@@ -1,7 +1,8 @@
 """How likely each way of pairing two runs of sentences is, within a band that keeps the work linear.
 
 A cell (row, column) is the point after so many source and so many target sentences. A path goes from the first cell to
-the last by beads and by gaps. Scores are log-odds against the two texts having nothing to do with each other.
+the last by beads (Gale and Church's word for sentences that translate each other) and by gaps. Scores are log-odds
+against the two texts having nothing to do with each other.
 """
 
 from bisect import bisect_right
@@ -39,7 +40,7 @@ class Strip(NamedTuple):
 
 
 def heaviest_chain(beads: Iterable[Bead]) -> list[Bead]:
-    """Those that follow each other in both texts and have the greatest weight in all."""
+    """Return the beads that follow each other in both texts and have the greatest weight in all."""
     ordered = sorted(beads, key=lambda bead: bead.sources.start)
     before: list[int] = []
     waiting: list[tuple[int, int, float]] = []
@@ -68,7 +69,7 @@ def heaviest_chain(beads: Iterable[Bead]) -> list[Bead]:
 
 
 def band(anchors: Sequence[Bead], height: int, width: int) -> list[Strip]:
-    """The cells near a chain of likely pairs, and those between two of them."""
+    """Return the cells near a chain of likely pairs, and those between two of them."""
     rows = np.array([0, *(bead.sources.start for bead in anchors), height])
     columns = np.array([0, *(bead.targets.start for bead in anchors), width])
     strips = []
@@ -86,7 +87,7 @@ def band(anchors: Sequence[Bead], height: int, width: int) -> list[Strip]:
 
 
 def likely_beads(strips: Sequence[Strip], scores_of: Callable[[Strip], Floats], gap: float) -> Iterator[Bead]:
-    """Each with its probability over all paths as its weight.
+    """Yield each likely bead, with its probability over all paths as its weight.
 
     `scores_of` gives a table for each shape, of the beads that begin at the strip's cells. `gap` is the score of a
     sentence that is missing on its own.
@@ -112,12 +113,11 @@ def likely_beads(strips: Sequence[Strip], scores_of: Callable[[Strip], Floats], 
 
 
 def _ways_on(columns: Sequence[range], scores: Sequence[Floats], gap: float) -> list[Floats]:
-    """For each cell, the summed odds of all paths from it to the end."""
+    """Return, for each cell, the summed odds of all paths from it to the end."""
     last = len(columns) - 1
     rest: list[Floats] = [np.empty(0)] * len(columns)
-    rest[last] = in_section = _with_gaps(np.where(np.array(columns[last]) == columns[last][-1], 0, -np.inf)[::-1], gap)[
-        ::-1
-    ]
+    at_the_end = np.where(np.array(columns[last]) == columns[last][-1], 0, -np.inf)
+    rest[last] = in_section = _with_gaps(at_the_end[::-1], gap)[::-1]
     for row in reversed(range(last)):
         here = columns[row]
         in_section = _part(in_section, columns[row + 1], here) + _SECTION_SENTENCE
@@ -140,7 +140,7 @@ def _with_gaps(row: Floats, gap: float) -> Floats:
 
 
 def _part(values: Floats, held: range, wanted: range, shift: int = 0) -> Floats:
-    """A row's values at other columns, which are impossible where they lie outside the band."""
+    """Return a row's values at other columns, which are impossible where they lie outside the band."""
     offset = wanted.start + shift - held.start
     first, end = max(-offset, 0), min(len(wanted), len(held) - offset)
     part = np.full(len(wanted), -np.inf)

@@ -11,12 +11,12 @@ from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import base_language
 
-# Those that the encoder was taught to compare. With any other, the documents must show how far it can be trusted.
-_TAUGHT = (
+# The languages that the encoder was trained on. With any other, the documents must show how far it can be trusted.
+_TRAINED = (
     "ar bg ca cs da de el en es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my nb nl no pl pt "
     "ro ru sk sl sq sr sv th tr uk ur vi zh"
 )
-_TAUGHT_LIKENESS, _UNTAUGHT_LIKENESS = 0.8, 0.1
+_TRAINED_LIKENESS, _UNTRAINED_LIKENESS = 0.8, 0.1
 _PLAIN_LIKENESS = 0.65  # unrelated sentences are hardly ever so alike, in any language
 _SOME_LIKENESS = 0.4  # differences below it are noise
 _LEAST_WORTH = 0.25  # a less likely pair is better left apart
@@ -26,6 +26,8 @@ _ROUNDS_FOR_MOVED, _MOVED_LIKENESS = 3, 0.55
 
 
 class Found(NamedTuple):
+    """Sentences that were paired, by their places, with the evidence for it."""
+
     sources: tuple[int, ...]
     targets: tuple[int, ...]
     chance: float
@@ -42,12 +44,12 @@ class Found(NamedTuple):
 
 
 def find_pairs(source: Side, target: Side, languages: tuple[str, str], progress: Progress = no_progress) -> list[Found]:
-    """In the order of the source. A sentence that is in none has no counterpart."""
+    """Return the pairs in the order of the source. A sentence that is in none has no counterpart."""
     evidence = Evidence(source, target)
-    is_taught = all(base_language(language) in _TAUGHT.split() for language in languages)
-    habits = usual = Habits(_TAUGHT_LIKENESS if is_taught else _UNTAUGHT_LIKENESS)
+    is_trained = all(base_language(language) in _TRAINED.split() for language in languages)
+    habits = usual = Habits(_TRAINED_LIKENESS if is_trained else _UNTRAINED_LIKENESS)
     beads = heaviest_chain(evidence.anchors())
-    rounds = 2 if is_taught else 3
+    rounds = 2 if is_trained else 3
     for done in range(rounds):
         progress(Message("bitext.pairing"), done, rounds)
         if done:
@@ -58,7 +60,7 @@ def find_pairs(source: Side, target: Side, languages: tuple[str, str], progress:
         if not (beads := _best(evidence, habits, beads)):
             return []
     found = list(_described(evidence, habits, beads))
-    if not is_taught and sum(each.is_likely for each in found) < _TOO_MANY_FOR_LUCK:
+    if not is_trained and sum(each.is_likely for each in found) < _TOO_MANY_FOR_LUCK:
         found = [each._replace(may_be_luck=each.likeness < _PLAIN_LIKENESS) for each in found]
     for _ in range(_ROUNDS_FOR_MOVED):
         if not (moved := list(_moved(source, target, habits, found))):
@@ -68,7 +70,7 @@ def find_pairs(source: Side, target: Side, languages: tuple[str, str], progress:
 
 
 def _best(evidence: Evidence, habits: Habits, anchors: list[Bead]) -> list[Bead]:
-    """The chain in which the most beads are expected to be right."""
+    """Return the chain in which the most beads are expected to be right."""
     strips = band(anchors, len(evidence.source), len(evidence.target))
     likely = likely_beads(strips, partial(evidence.scores, habits), habits.gap)
     return heaviest_chain(bead for bead in likely if bead.weight > _LEAST_WORTH)
@@ -89,7 +91,7 @@ def _described(evidence: Evidence, habits: Habits, beads: list[Bead]) -> Iterato
 
 
 def _rivals(evidence: Evidence, beads: list[Bead]) -> Iterator[list[Bead]]:
-    """For each bead, those with a sentence less, or with an unpaired neighbour more."""
+    """Yield, for each bead, those with a sentence less, or with an unpaired neighbour more."""
     free_sources = set(range(len(evidence.source))).difference(*(bead.sources for bead in beads))
     free_targets = set(range(len(evidence.target))).difference(*(bead.targets for bead in beads))
     for bead in beads:
@@ -107,7 +109,7 @@ def _nearly(run: range, free: set[int]) -> Iterator[range]:
 
 
 def _moved(source: Side, target: Side, habits: Habits, found: list[Found]) -> Iterator[Found]:
-    """Pairs among what is left, as where sections, footnotes or a sorted list stand in another order."""
+    """Yield pairs among what is left, as where sections, footnotes or a sorted list stand in another order."""
     rows = sorted(set(range(len(source))).difference(*(each.sources for each in found)))
     columns = sorted(set(range(len(target))).difference(*(each.targets for each in found)))
     if not rows or not columns:

@@ -75,7 +75,7 @@ class SavedFiles(NamedTuple):
 
 
 def numbered_through(sentences: Iterable[Text]) -> list[Text]:
-    """With tags whose numbers go on from one sentence to the next."""
+    """Renumber the sentences' tags, so that the numbers go on from one sentence to the next."""
     numbers: dict[tuple[int, int], int] = {}
     return [
         Text(
@@ -87,6 +87,7 @@ def numbered_through(sentences: Iterable[Text]) -> list[Text]:
 
 
 def as_one(sentences: Sequence[Text]) -> Text:
+    """Join sentences into one text."""
     parts: list[Part] = []
     for at, text in enumerate(numbered_through(sentences)):
         parts += [seam(sentences[at - 1].plain, text.plain) if at else "", *text.parts()]

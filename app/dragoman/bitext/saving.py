@@ -16,13 +16,13 @@ from dragoman_messages.progress import Progress, no_progress
 
 
 def entry_texts(bitext: Bitext) -> list[tuple[Text, Text]]:
-    """For each row, its source and its target as an entry holds them."""
+    """Return each row's source and target as a memory entry holds them."""
     with Aligner() as aligner:
         return with_shared_tags([(as_one(pair.sources), as_one(pair.targets)) for pair in bitext.pairs], aligner)
 
 
 def save_tmx(bitext: Bitext, path: Path, *, sure_only: bool = False, replace: bool = False) -> SavedFiles:
-    """The doubtful pairs go in a file of their own, which replaces none."""
+    """Write the sound pairs to the path, and the doubtful ones to a new file beside it."""
     rows = list(_rows(bitext, sure_only))
     sound = [row for pair, row in rows if pair.state is not State.DOUBTFUL]
     doubtful = [row for pair, row in rows if pair.state is State.DOUBTFUL]
@@ -36,7 +36,7 @@ def save_tmx(bitext: Bitext, path: Path, *, sure_only: bool = False, replace: bo
 def save_to_memory(
     library: Library, bitext: Bitext, name: str, progress: Progress = no_progress, *, sure_only: bool = False
 ) -> Imported:
-    """The memory is made if need be. What the same documents gave it before is brought up to date."""
+    """Save the pairs in a memory, which is made if need be. What the same documents gave it is updated."""
     # Of a pair that comes twice the first is kept, which should be the one without a doubt.
     rows = [row for _, row in sorted(_rows(bitext, sure_only), key=lambda each: each[0].state is State.DOUBTFUL)]
     with library.transaction():
@@ -66,7 +66,7 @@ def _rows(bitext: Bitext, sure_only: bool) -> Iterator[tuple[Pair, entries.Row]]
 
 
 def _outdated(library: Library, memory_id: int, bitext: Bitext, rows: list[entries.Row]) -> Iterator[int]:
-    """Whatever a person has edited stays, and so does what they confirmed at another sitting."""
+    """Yield the ids of earlier entries that no longer hold, except those edited, or confirmed at another time."""
     current = {(*row[:5], row[-1]) for row in rows}
     query = f"{entries.SELECT_ENTRIES} AND p.memory_id = ? AND instr(details, ?) AND changed = ''"
     for entry in map(entries.Entry._make, library.connection.execute(query, (memory_id, bitext.fingerprint))):

@@ -40,13 +40,13 @@ class Side:
         return Side([self._sentences[at] for at in places], self._encode)
 
     def read_together(self, runs: Iterable[range]) -> None:
-        """The encoder knows these better than the sum of their sentences, which must do for all other runs."""
+        """Encode these runs as whole texts, which is better than the sum of sentences that other runs get."""
         if new := [run for run in dict.fromkeys(runs) if len(run) > 1 and run not in self._joined]:
             texts = [as_one([self._sentences[at].text for at in run]).spaced() for run in new]
             self._joined.update(zip(new, unit(self._encode(texts) - self._centre), strict=True))
 
     def meanings_from(self, starts: range, size: int) -> Floats:
-        """Of the run of so many sentences that begins at each start. The last sentence pads what runs past the end."""
+        """Return the meaning of the run of this size at each start. The last sentence pads what runs past the end."""
         places = (np.array(starts)[:, None] + np.arange(size)).clip(max=len(self) - 1)
         meanings = unit((np.sqrt(self.lengths[places])[:, None] @ self.meanings[places])[:, 0])
         for row, start in enumerate(starts if size > 1 else ()):
@@ -56,7 +56,7 @@ class Side:
 
 
 def _length(sentence: str) -> float:
-    """In letters of an alphabet."""
+    """Return a sentence's length, in letters of an alphabet."""
     dense = 0 if sentence.isascii() else 2 * len(_DENSE.findall(sentence)) + len(_KANA.findall(sentence)) / 2
     return len(sentence) + dense + 4.0
 

@@ -12,7 +12,7 @@ _LEAST_OVERLAP = 0.5
 
 
 def with_shared_tags(pairs: Sequence[tuple[Text, Text]], aligner: Aligner) -> list[tuple[Text, Text]]:
-    """Counterparts get one number. Formatting that only one side has is left out, as it would make a match look whole.
+    """Give matching tags one number. Drop formatting that only one side has, as it would make a match look whole.
 
     Where the sorts of tag do not settle it, word alignment does: two links may change places in a translation.
     """
@@ -54,7 +54,7 @@ def _spans(text: Text) -> list[tuple[Tag, tuple[int, int]]]:
 
 
 def _renumbered(text: Text, numbers: dict[int, int]) -> Text:
-    """Without the tags that get no number."""
+    """Give tags their new numbers, and drop those that get none."""
     parts: list[Part] = []
     for part in text.parts():
         if isinstance(part, str):

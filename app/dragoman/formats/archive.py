@@ -17,7 +17,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, No
 
 
 class Archive:
-    """Held in memory, so that no member's name ever becomes a path on disk."""
+    """A ZIP file, held in memory so that no member's name ever becomes a path on disk."""
 
     def __init__(self, data: bytes) -> None:
         try:
@@ -47,7 +47,7 @@ class Archive:
         return self._unpack(name)
 
     def repacked(self, changed: Mapping[str, bytes | None]) -> bytes:
-        """Members keep their order and compression. None removes one, and a new name adds one."""
+        """Return the file with these members changed: None removes one. The others keep their order and compression."""
         output = io.BytesIO()
         with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as packed:
             for name in dict.fromkeys([*self.names, *changed]):

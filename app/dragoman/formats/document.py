@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
-from dragoman_messages.message import Message, verbatim
+from dragoman_messages.message import Message
 
+# What a reader decided from the wording, such as "this is code". A result is read back with its original's guesses.
 Guesses = dict[str, Any]
 
 
@@ -40,6 +41,7 @@ class Fault(NamedTuple):
 
 
 def by_labels(text: Text) -> object:
+    """Return what is compared of a text by default: its words, and each tag's kind, label and place."""
     return text.plain, [(tag.kind, tag.label, tag.offset) for tag in text.tags]
 
 
@@ -62,26 +64,18 @@ class Skipped:
     def __init__(self) -> None:
         self._named: list[Message] = []
         self._counts: Counter[str] = Counter()
-        self._old: Counter[tuple[str, str]] = Counter()  # TRANSITION
 
     def add(self, *things: Message) -> None:
         """Note things by name, such as "the front matter"."""
         self._named += things
 
-    def name(self, *things: str) -> None:  # TRANSITION
-        self._named += map(verbatim, things)
-
-    def count(self, code: str, number: int = 1, several: str = "") -> None:
+    def count(self, code: str, number: int = 1) -> None:
         """Add to the count of a kind of thing. The code's template is given the total as `count`."""
-        if isinstance(code, int):  # TRANSITION
-            self._old[str(number), several or f"{number}s"] += code
-            return
         self._counts[code] += number
 
     def __iter__(self) -> Iterator[Message]:
         yield from self._named
         yield from (Message(code, count=number) for code, number in self._counts.items() if number)
-        yield from (verbatim(f"{n} {names[n > 1]}") for names, n in self._old.items() if n)  # TRANSITION
 
 
 class Document(ABC):
@@ -98,19 +92,19 @@ class Document(ABC):
         self.skipped = Skipped()
         # What writing and saving found wrong with translations that were written all the same.
         self.faults: list[Fault] = []
-        # What was told from the wording. A translation is worded otherwise, so it is read back with the original's.
-        self.guesses: Guesses = {}
+        self.guesses: # What a reader decided from the wording, such as "this is code". A result is read back with its original's guesses.
+Guesses = {}
 
     @abstractmethod
     def slots(self, target_language: str | None) -> Iterator[Slot]:
-        """The one traversal, in reading order, run once. Slots are written only after it has ended.
+        """Yield the file's units in reading order. It is called once, and no slot is written before it ends.
 
         The target language matters where it decides which units there are, as with plural forms.
         """
 
     @abstractmethod
     def save(self, source_language: str, target_language: str) -> bytes:
-        """The file with what was written, its language and direction set, and all else as it was."""
+        """Return the file with the written translations, its language and direction set, and all else as it was."""
 
 
 @dataclass(frozen=True)

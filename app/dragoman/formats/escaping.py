@@ -19,7 +19,7 @@ from dragoman_messages.message import Message
 
 
 class Syntax(Enum):
-    """What reads a message."""
+    """The formatter that reads a program's message at run time."""
 
     PRINTF = auto()
     BRACES = auto()  # Python's str.format, .NET, Rust and C++
@@ -49,7 +49,7 @@ _ESCAPES = re.compile(r"&amp;|&lt;|['’‘{}%$~@|&<]")
 
 
 def declared_by_origin(datatype: str, name: str, source: Text) -> set[Syntax]:
-    """For a string in XLIFF, by the type and the name of the file that it was taken from."""
+    """Return the syntaxes of a string in XLIFF, told by the type and name of the file that it came from."""
     origin = f"{datatype} {name}".lower()
     if _OF_A_DOCUMENT.search(origin):
         return {Syntax.VERBATIM}
@@ -62,7 +62,7 @@ def declared_by_origin(datatype: str, name: str, source: Text) -> set[Syntax]:
 
 
 def syntaxes_of(source: Text, declared: Collection[Syntax] = ()) -> set[Syntax]:
-    """Those that the file declares, and those that the source shows by its variables and by what it escapes."""
+    """Return the syntaxes that the file declares, and those that the source's variables and escapes show."""
     found, plain = set(declared), _spelled(source)
     if Syntax.VERBATIM in found or not _SIGN_OF_SYNTAX.search(plain):
         return found
@@ -85,6 +85,7 @@ def syntaxes_of(source: Text, declared: Collection[Syntax] = ()) -> set[Syntax]:
 
 
 def escaped(target: Text, source: Text, syntaxes: Collection[Syntax]) -> Text:
+    """Return the target with every character escaped that these formatters would misread."""
     for syntax, rule in _RULES.items():
         if syntax in syntaxes:
             target = _edited(target, list(rule(_spelled(target), _spelled(source))))
@@ -92,7 +93,7 @@ def escaped(target: Text, source: Text, syntaxes: Collection[Syntax]) -> Text:
 
 
 def escaping(document: Document, slot: Slot, declared: Collection[Syntax] = ()) -> Slot:
-    """The slot, escaping what it writes. A translation that came with the file is reported, and not changed."""
+    """Wrap a slot so that it escapes what it writes. A translation that came with the file is only reported."""
     unit = slot.unit
     is_plain = Syntax.VERBATIM in declared or not (declared or _SIGN_OF_SYNTAX.search(_spelled(unit.source)))
     if document.bilingual and is_plain:
@@ -122,7 +123,7 @@ def escaping(document: Document, slot: Slot, declared: Collection[Syntax] = ()) 
 
 
 def judged(document: Document, slot: Slot, judge: Callable[[Text], Iterable[Fault]]) -> Slot:
-    """The slot, reporting the faults of the translation that it writes, or else of the one that it has."""
+    """Wrap a slot so that it reports the faults of the translation that it writes, or else of the one it has."""
     unit = slot.unit
     earlier = list(judge(unit.target)) if unit.target and unit.status is not Status.LOCKED else []
     document.faults += earlier
@@ -137,12 +138,12 @@ def judged(document: Document, slot: Slot, judge: Callable[[Text], Iterable[Faul
 
 
 def _may_be_java(source: Text, syntaxes: Collection[Syntax]) -> bool:
-    """Java would drop every straight apostrophe, and .NET, whose {0} looks the same, would show a doubled one."""
+    """Tell whether {0} may be Java's, which drops a straight apostrophe, or .NET's, which shows a doubled one."""
     return Syntax.PERHAPS_ICU in syntaxes and "{0}" in (plain := _spelled(source)) and "'" not in plain
 
 
 def _spelling(part: Part) -> str:
-    """A tag of a bilingual file may stand for a variable, which its label then shows."""
+    """Return a part as the formatter sees it. A tag may stand for a variable, which its label then shows."""
     if isinstance(part, str):
         return part
     if part.kind is TagKind.BREAK:
@@ -155,7 +156,7 @@ def _spelled(text: Text) -> str:
 
 
 def _edited(text: Text, edits: list[_Edit]) -> Text:
-    """The edits are in order, and count as in the text's spelling."""
+    """Apply edits, which are in order and have the offsets of `_spelled(text)`."""
     parts: list[Part] = []
     offset, waiting = 0, edits[::-1]
     for part in text.parts() if edits else ():
@@ -171,7 +172,7 @@ def _edited(text: Text, edits: list[_Edit]) -> Text:
 
 
 def _masked(target: str, source: str) -> str:
-    """With its variables and the syntax of its choices blanked out: by U+0001 those in braces, by U+0002 the rest."""
+    """Blank out the target's variables and choice syntax: with U+0001 those in braces, and with U+0002 the rest."""
     kept = [each[:2] for each in find_placeholders(target) if each.kind is PlaceholderKind.VARIABLE]
     kept += read_choices(target).syntax
     # What the source has in braces is syntax, even of a kind that is not known here.
@@ -201,7 +202,7 @@ def _doubling(sign: str) -> Callable[[str, str], Iterator[_Edit]]:
 
 
 def _doubled_braces(target: str, source: str) -> Iterator[_Edit]:
-    """Here {{name}} is no variable, and {{{name}}} is one in braces."""
+    """Yield edits that double literal braces. Here {{name}} is no variable, and {{{name}}} is one in braces."""
     names = set(re.findall(r"(?<!\{)(?:\{\{)*\{([\w.\[\]]*)", source))
     is_complete = all(f"{{{name}" in target for name in names)
     for found in re.finditer(r"\{\{|\}\}|\{([\w.\[\]]*)(?:[!:,](?:[^{}]|\{\w*\})*)?\}|[{}]", target):
@@ -233,7 +234,7 @@ def _quoting(lone_apostrophe: str) -> Callable[[str, str], Iterator[_Edit]]:
 
 
 def _curly_apostrophes(target: str, source: str) -> Iterator[_Edit]:
-    """These are syntax to no formatter, whereas a doubled one would be shown doubled by all but ICU."""
+    """Yield edits that curl apostrophes, which no formatter reads as syntax. Only ICU would hide a doubled one."""
     for found in re.finditer(r"(?<![\w'])'(\{[^{}]*\}|\ufffc)'(?!')|(?<!')'(?=\{\w|\ufffc)", target):
         if found[1]:
             yield _Edit(found.start(), found.start() + 1, "‘")

@@ -42,7 +42,7 @@ def translated_file(
     target_language: str,
     linked_anchors: Collection[str] = (),
 ) -> Written:
-    """The file with these translations, keyed by unit address. Other units stay as they are."""
+    """Return the file with these translations, keyed by unit address. Other units stay as they are."""
     with naming_plug_in(original.format):
         document = original.format.open(original.data)
         document.linked_anchors = linked_anchors
@@ -86,6 +86,7 @@ def _shown(unit: Unit, bilingual: bool) -> Text:
 
 
 def _writable(target: Text, unit: Unit, bilingual: bool) -> Text:
+    """Return the target without control characters, with its tags well nested and none that is needed missing."""
     allowed = (*unit.source.tags, *(unit.target.tags if unit.target else ()))
     if xml_safe(target.plain) != target.plain and xml_safe(unit.source.plain) == unit.source.plain:
         # Control characters come with text pasted from a PDF, and would make most files unreadable.
@@ -95,6 +96,7 @@ def _writable(target: Text, unit: Unit, bilingual: bool) -> Text:
 
 
 def _prove(original: Original, result: _Result, target_language: str) -> None:
+    """Read the result back, and raise DragomanError unless every unit looks as it was meant to."""
     unproved = dict(result.appearances)
     try:
         document = original.format.open(result.data)

@@ -14,7 +14,7 @@ _NAMES_SHOWN = 5
 def documents_in(
     paths: Iterable[Path], notify: Notify = no_notice, output: Path | None = None
 ) -> Iterator[tuple[Path, Path | None]]:
-    """Each file, with the named folder that it was found in, if any. An output folder inside one is not searched."""
+    """Yield each file with the given folder that it was found in, if any. The output folder is not searched."""
     for named in paths:
         if not named.is_dir():
             yield named, None

@@ -14,7 +14,7 @@ _FOLDER_PAGES = ("index", "_index", "readme")
 
 
 class HeadingLinks:
-    """Sites drop or change a page's extension and move its folder, so a page is known by its bare name."""
+    """The anchors that a job's pages link to. A page is known by its bare name, as sites change the rest."""
 
     def __init__(self, pages: Callable[[], Iterable[bytes]]) -> None:
         self._pages = pages  # read only when a Markdown file asks

@@ -36,7 +36,7 @@ def read_file(path: Path, target_language: str | None = None) -> Original:
 
 
 def file_data(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
-    """For any file of the user's that is read whole."""
+    """Read a user's file whole, or refuse it if it is too large."""
     if path.stat().st_size > most_bytes:
         raise DragomanError("formats.too-large", megabytes=most_bytes >> 20)
     return path.read_bytes()

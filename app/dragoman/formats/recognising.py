@@ -10,7 +10,7 @@ Test = Callable[[bytes], bool]
 
 
 def opening_with(pattern: bytes) -> Test:
-    """A text file, in whichever encoding. Without its zero bytes, UTF-16 markup reads as ASCII."""
+    """Make a test for a text file that begins with this pattern. Zero bytes are dropped, so UTF-16 matches too."""
 
     def recognises(data: bytes) -> bool:
         return re.match(pattern, data[:16_384].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")) is not None
@@ -19,12 +19,12 @@ def opening_with(pattern: bytes) -> Test:
 
 
 def holding(name: bytes) -> Test:
-    """A ZIP file with such a name in the directory at its end."""
+    """Make a test for a ZIP file that has this name in the directory at its end."""
     return lambda data: data.startswith(b"PK") and name in data[max(0, data.find(b"PK\1\2", -(4 << 20))) :]
 
 
 def with_part(name: str, pattern: bytes) -> Test:
-    """A ZIP file in whose part of this name the pattern is found."""
+    """Make a test for a ZIP file whose part of this name contains the pattern."""
 
     def recognises(data: bytes) -> bool:
         try:

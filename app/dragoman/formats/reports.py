@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def as_page(template: Path, title: str, **values: object) -> bytes:
-    """The template extends page.html, which lies beside this module."""
+    """Render a report as HTML. The template extends page.html, which lies beside this module."""
     from jinja2 import Environment, FileSystemLoader
 
     loader = FileSystemLoader([template.parent, Path(__file__).parent])

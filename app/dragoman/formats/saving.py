@@ -14,7 +14,7 @@ from dragoman_models.folders import home_folder
 
 
 def free_name(wanted: Path, taken: Collection[Path] = (), *, is_folder: bool = False) -> Path:
-    """The name itself, or else the first free one of manual.de (2).docx, manual.de (3).docx and so on."""
+    """Return the name if it is free, or else the first free one of manual.de (2).docx, manual.de (3).docx..."""
     stem, suffix = (wanted.name, "") if is_folder else (wanted.stem, wanted.suffix)
     numbered = (wanted.with_name(f"{stem} ({number}){suffix}") for number in itertools.count(2))
     return next(path for path in itertools.chain([wanted], numbered) if path not in taken and not os.path.lexists(path))
@@ -40,7 +40,7 @@ def check_writable(path: Path, *, replace: bool) -> None:
 
 @contextmanager
 def saving(path: Path, *, replace: bool = False) -> Iterator[BinaryIO]:
-    """A temporary file beside the path, which takes its name once it is complete and on disk."""
+    """Open a temporary file beside the path, which takes the path's name once it is complete and on disk."""
     check_writable(path, replace=replace)
     temporary = unfinished_path(path.parent)
     try:

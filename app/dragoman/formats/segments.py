@@ -11,13 +11,13 @@ _LEAST_FINISHED_FIRST = list(Status)
 
 
 def cut(unit: Unit, language: str, rules: Rules | None = None) -> list[tuple[Span, Text]]:
-    """The unit's segments, each with its source as the translator sees it."""
+    """Return the unit's segments, each with its source as the translator sees it."""
     spans = Spans(unit.source, unit.divisible)
     return [(span, spans.segment(span)) for span in ([spans.whole] if unit.fixed else split(spans, language, rules))]
 
 
 def joined(unit: Unit, segments: Sequence[tuple[Span, Translation | None]]) -> Translation | None:
-    """None when no segment is translated. A segment that is not keeps its source."""
+    """Join the segments' translations into the unit's, or return None if it has none. The others keep their source."""
     done = {span: translation for span, translation in segments if translation}
     if unit.fixed or not done:
         return next(iter(done.values()), None)

@@ -14,14 +14,14 @@ _NAME = re.compile(r"\.dragoman-(\d{1,9})-[0-9a-f]{8}\.part")
 
 
 def unfinished_path(folder: Path) -> Path:
-    """A free name in the folder, which tells whose it is."""
+    """Return a free temporary name in the folder. It holds this process's id."""
     _clear_once(folder)
     return folder / f".dragoman-{os.getpid()}-{token_hex(4)}.part"
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Open to the user alone, and deleted afterwards."""
+    """Make a temporary folder that only the user can open, and delete it afterwards."""
     folder = unfinished_path(Path(tempfile.gettempdir()))
     folder.mkdir(mode=0o700)
     try:
@@ -31,14 +31,17 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def clear_abandoned(folder: Path | None = None) -> None:
-    """By default, among the scratch folders."""
+    """Delete the temporary files of processes that have ended, by default in the system's temporary folder."""
     with suppress(OSError):
         for path in (folder or Path(tempfile.gettempdir())).glob(".dragoman-*.part"):
             from psutil import pid_exists
 
             if (owner := _NAME.fullmatch(path.name)) and not pid_exists(int(owner[1])):
                 with suppress(OSError):
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+                    if path.is_dir():
+                        shutil.rmtree(path)
+                    else:
+                        path.unlink()
 
 
 # Looking again for each of a folder's files would take the square of their number.

@@ -31,7 +31,7 @@ def has_own_lists(language: str) -> bool:
 
 @cache
 def abbreviations_of(language: str) -> Abbreviations:
-    """A language without lists of its own gets the English ones, as its texts quote English more than any other."""
+    """Return a language's lists, or else the English ones, as texts quote English more than any other."""
     tables = _tables()
     own = tables.get(_SHARED_LISTS.get(language, language), tables["en"])
     leading, numbering, trailing, openers = (

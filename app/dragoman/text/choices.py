@@ -83,13 +83,13 @@ def read_choices(plain: str) -> Choices:
 
 
 def choice_syntax(plain: str) -> list[tuple[int, int]]:
-    """The stretches around and between the branches."""
+    """Return the stretches around and between the branches."""
     return read_choices(plain).syntax if "{" in plain else []
 
 
 @cache
 def counts_by_form(language: str, ordinal: bool = False) -> dict[str, list[int]]:
-    """The plural forms that whole numbers of everyday size take in a language, each with those numbers."""
+    """Return the plural forms that whole numbers of everyday size take in a language, each with those numbers."""
     locale = locale_of(language)
     counts: dict[str, list[int]] = {}
     for count in range(200):
@@ -98,12 +98,12 @@ def counts_by_form(language: str, ordinal: bool = False) -> dict[str, list[int]]
 
 
 def all_plural_forms(language: str, ordinal: bool = False) -> list[str]:
-    """With those for fractions and millions, which a library that has a key for each form looks for too."""
+    """Return a language's plural forms, including those for fractions and millions."""
     locale = locale_of(language)
     tags = (locale.ordinal_form if ordinal else locale.plural_form).tags
     return [form for form in PLURAL_FORMS if form in tags or form == "other"]
 
 
 def one_is_for_more(language: str) -> bool:
-    """Russian takes the form for 1 for 21 too, so that there "One file" will not do in place of "# files"."""
+    """Tell whether the form for 1 serves other numbers too, as Russian's does for 21."""
     return max(counts_by_form(language).get("one", [1])) > 1

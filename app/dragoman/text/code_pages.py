@@ -53,7 +53,7 @@ def character_fits(text: str, code_page: str) -> dict[str, float]:
 
 
 def _fit(text: str, at: int, languages: str) -> float:
-    """A sign fits where people type it. A letter fits the better, the more of its neighbours it has in a known word."""
+    """Score a character from 0 to 1: a sign by its place, and a letter by how much of a known word surrounds it."""
     if _SIGN_IN_PLACE.match(text, at):
         return _SIGN
     if _THAI.match(text, at):

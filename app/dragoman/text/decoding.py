@@ -51,12 +51,12 @@ class _Reading(NamedTuple):
     fits: dict[str, float]
 
     def fit(self, beside: "_Reading | None" = None) -> float:
-        """Beside another reading, only the characters in which the two differ count."""
+        """Return the characters' mean fit. Beside another reading, only those in which the two differ count."""
         own = [fit for character, fit in self.fits.items() if not beside or character not in beside.fits]
         return fmean(own or self.fits.values() or [0])
 
     def merit(self, beside: "_Reading | None" = None) -> float:
-        """The constants keep the score or the fit from ruling a reading out alone."""
+        """Combine the score and the fit. The constants keep either from ruling a reading out alone."""
         return (0.3 + self.score) * (0.1 + self.fit(beside)) * _WEIGHTS.get(self.encoding, 1)
 
 
@@ -100,7 +100,7 @@ def stream_encoding(head: bytes) -> str:
 
 
 def mend_stray_mark(error: UnicodeError) -> tuple[str, int]:
-    """An error handler for codecs, which reads a lone punctuation mark of Windows in UTF-8 text."""
+    """Read a lone punctuation mark of Windows in UTF-8 text. It is an error handler for codecs."""
     if isinstance(error, UnicodeDecodeError) and error.encoding == "utf-8":
         mark = _STRAY_MARKS.get(error.object[error.start : error.end])
         # A second such byte is more likely the rest of a character that has lost its first.
@@ -189,7 +189,7 @@ def _declared(data: bytes) -> str | None:
 
 
 def _name(encoding: str) -> str:
-    """Editors list the code pages of Windows under that name."""
+    """Return an encoding's name as editors list it."""
     return encoding.replace("cp125", "Windows-125")
 
 

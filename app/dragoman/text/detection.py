@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from dragoman.text.abbreviations import abbreviations_of, has_own_lists
 from dragoman.text.words import find_words, has_letters
 from dragoman_models.languages import base_language
+from dragoman_models.unpacked import unpacked
 
 _ENOUGH_CHARACTERS = 6000
 # A few words look like many languages. Then the odds decide: most jobs are in English, and nearly all in one of these.
@@ -21,12 +22,14 @@ _UNLISTED, _COMMON_WORD = 4e-7, 3e-4
 
 
 class Lead(NamedTuple):
+    """How much likelier a word is in one language than in another."""
+
     powers: float  # of ten; negative for a word of the other language
     is_common: bool  # as articles and prepositions are, in either language
 
 
 def language_of(texts: Iterable[str], declared: str | None = None) -> str | None:
-    """None where there is too little to tell.
+    """Return the language of a document's texts, or None where there is too little to tell.
 
     A document's proofing language is often only that of its author's computer, so the text can overrule it.
     """
@@ -68,7 +71,7 @@ def _frequencies(language: str) -> dict[str, float]:
 
 
 def _sample(texts: Iterable[str]) -> str:
-    """Enough running text to tell a document's language, taken evenly from all of it."""
+    """Return enough running text to tell a document's language, taken evenly from all of it."""
     distinct = list(dict.fromkeys(texts))
     step = max(1, sum(min(len(text), 300) for text in distinct) // _ENOUGH_CHARACTERS)
     limit = 300 if step > 1 else _ENOUGH_CHARACTERS
@@ -76,7 +79,7 @@ def _sample(texts: Iterable[str]) -> str:
 
 
 def _is_plainly_in(language: str, sample: str) -> bool:
-    """Whether it is full of that language's small words, which saves loading the identifier."""
+    """Tell whether it is full of that language's small words, which saves loading the identifier."""
     if not has_own_lists(language):
         return False
     openers, words = abbreviations_of(language).openers, find_words(sample)
@@ -89,8 +92,6 @@ def _is_plainly_in(language: str, sample: str) -> bool:
 def _identifier() -> Any:
     import py3langid
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    from dragoman_models.unpacked import unpacked
 
     identifier = unpacked("model", py3langid, lambda: LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True))
     # The dialects and creoles with longer codes would claim short texts in their big neighbours.

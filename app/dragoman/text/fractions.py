@@ -80,7 +80,7 @@ def find_digit_fractions(plain: str) -> list[Amount]:
 
 
 def find_word_fractions(plain: str, language: str, wholes: Sequence[NumberWord]) -> list[Amount]:
-    """`wholes` are the text's whole numbers, in words and in digits, in order."""
+    """Find fractions in words. `wholes` are the text's whole numbers, in words and in digits, in order."""
     found = [
         Amount(below.start, above.end, Fraction(above.value, below.value))
         for below, above in pairwise(wholes)
@@ -96,7 +96,7 @@ def find_word_fractions(plain: str, language: str, wholes: Sequence[NumberWord])
 
 
 def _parts(plain: str, language: str, wholes: Sequence[NumberWord]) -> Iterator[Amount]:
-    """The words for one part of a whole. In "Viertelstunde" and "dreiviertel" they are pieces of a word."""
+    """Yield the words for one part of a whole. In "Viertelstunde" and "dreiviertel" they are pieces of a word."""
     base = {"no": "nb", "nn": "nb", "yue": "zh"}.get(base_language(language), base_language(language))
     opening = "" if is_unspaced(language) else r"(?<=\b|ein|zwei|drei|een|drie|tre)"
     taken: set[int] = set()

@@ -83,7 +83,7 @@ def parse_heading(cell: str) -> Heading:
 
 
 def header_row(rows: Iterable[Sequence[str]]) -> int | None:
-    """Which of a table's first rows is its header, if any is."""
+    """Return which of a table's first rows is its header, if any is."""
     full_rows = 0
     for at, cells in enumerate(islice(rows, MAX_TITLE_ROWS)):
         # Far down a table without a header, "it, es" is an entry.
@@ -94,7 +94,7 @@ def header_row(rows: Iterable[Sequence[str]]) -> int | None:
 
 
 def _is_header(cells: Sequence[str], *, strictly: bool) -> bool:
-    """Whether a row names two languages, or one and a usual field.
+    """Tell whether a row names two languages, or one and a usual field.
 
     Strictly, as below rows that may be entries, short words are no codes and "text, Text, a note" is an entry.
     """
@@ -116,7 +116,7 @@ def _words(cell: str) -> list[str]:
 
 
 def _language_among(words: list[str]) -> tuple[str | None, list[str]]:
-    """The language that the first or last words name, and the other words."""
+    """Return the language that the first or last words name, and the other words."""
     for size in range(min(len(words), 4), 0, -1):
         for named, rest in ((words[:size], words[size:]), (words[-size:], words[:-size])):
             # Beside other words, these are words: "Term ID", "Is approved", "How to".

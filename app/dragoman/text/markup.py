@@ -40,7 +40,7 @@ def parse_xml(data: bytes, name: Message | None = None) -> Tree:
 
 
 def serialised(root: Element) -> bytes:
-    """The whole file, in UTF-8, which holds any translation."""
+    """Return the whole file, in UTF-8, which holds any translation."""
     tree = root.getroottree()
     standalone = ' standalone="yes"' if tree.docinfo.standalone else ""
     declaration = f'<?xml version="1.0" encoding="UTF-8"{standalone}?>\n'
@@ -49,12 +49,12 @@ def serialised(root: Element) -> bytes:
 
 @lru_cache(maxsize=4096)
 def local(name: object) -> str:
-    """A tag or an attribute's name without its namespace. Comments and entities have the empty name."""
+    """Return a tag or an attribute's name without its namespace. Comments and entities have the empty name."""
     return name.rpartition("}")[2] if isinstance(name, str) else ""
 
 
 def namespace(element: Element) -> str:
-    """With its braces, ready for a local name to be added."""
+    """Return an element's namespace with its braces, ready for a local name to be added."""
     return element.tag[: element.tag.find("}") + 1]
 
 
@@ -71,19 +71,19 @@ def append_text(parent: Element, text: str) -> None:
 
 
 def move_into(parent: Element, element: Element) -> Element:
-    """Without the text that followed it."""
+    """Append an element to a parent, without the text that followed it."""
     element.tail = None
     parent.append(element)
     return element
 
 
 def text_of(element: Element | None) -> str:
-    """All the text inside it. A comment has none."""
+    """Return all the text inside an element. A comment has none."""
     if element is None or not isinstance(element.tag, str):
         return ""
     return "".join(map(str, element.itertext())) if len(element) else element.text or ""
 
 
 def xml_safe(text: str) -> str:
-    """Without the control characters that XML 1.0 cannot hold."""
+    """Remove the control characters that XML 1.0 cannot hold."""
     return NOT_XML.sub("", text)

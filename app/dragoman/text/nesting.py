@@ -17,7 +17,7 @@ def is_well_nested(text: Text) -> bool:
 
 
 def well_nested(target: Text, allowed: Iterable[Tag], divisible: Collection[int] = ()) -> Text:
-    """The target with only allowed tags, well nested, and none twice but the divisible pairs and the breaks.
+    """Return the target with only allowed tags, well nested, and none twice but divisible pairs and breaks.
 
     Where two pairs overlap, the inner one ends with the outer and, if it is divisible, starts again after it.
     """
@@ -51,7 +51,7 @@ def well_nested(target: Text, allowed: Iterable[Tag], divisible: Collection[int]
 
 
 def with_required_tags(target: Text, source: Text, divisible: Collection[int] = ()) -> Text:
-    """The target, ending with any tag that it lacks and that would take content with it: a field, a note, a link."""
+    """Append any missing tag that would take content with it: a field, a note, a link."""
     present = {tag.number for tag in target.tags}
     missing = [
         tag

@@ -16,7 +16,7 @@ _RAISED = regex.compile(rf"{_TAGGED.pattern}|(?:{_AFTER_STOP}|{_AFTER_WORD}|(?<=
 
 
 def note_mark_offsets(text: Text) -> set[int]:
-    """The offsets of all their characters."""
+    """Return the offset of every character of the text's note marks."""
     marks = [
         (_RAISED if is_raised(opening) else _TAGGED).fullmatch(text.plain, opening.offset, closing.offset)
         for opening, closing in text.pairs()

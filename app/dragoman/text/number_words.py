@@ -57,7 +57,7 @@ _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
 
 
 def find_number_words(plain: str, language: str) -> list[NumberWord]:
-    """Each reading: 'twenty-one' gives 21, and 'Dreiklang' an unsure 3. Millions and more are left as scale words."""
+    """Find numbers in words: 'twenty-one' is 21, and 'Dreiklang' an unsure 3. Millions are left out."""
     found = [
         NumberWord(*roman.span(), 10 * len(roman[1]) + _ROMAN_UNITS.index(roman[2]), False)
         for roman in _ROMAN.finditer(plain)
@@ -81,7 +81,7 @@ def find_number_words(plain: str, language: str) -> list[NumberWord]:
 
 
 def find_spelled(value: int, plain: str, language: str) -> tuple[int, int] | None:
-    """For languages that write a large number as one word, which find_number_words cannot take apart."""
+    """Find a large number that is written as one word, which find_number_words cannot take apart."""
     for form in _spellings(value, base_language(language), "CARDINAL") if 100 < value < 10**9 else ():
         start = regex.sub("^ein(?=hundert|tausend)", "(?:ein)?", regex.escape(form))
         if found := regex.search(rf"\b{start}\b", plain, regex.IGNORECASE):
@@ -115,7 +115,7 @@ def _meaning(word: str, language: str) -> _Meaning | None:
 
 @cache
 def _lexicon(language: str) -> dict[str, _Meaning]:
-    """Single words. A key that ends in … is a long form without its ending, and so stands for its inflections."""
+    """Return the language's number words. A key that ends in … lacks its ending, and stands for all inflections."""
     base, lexicon = base_language(language), dict[str, _Meaning]()
     for purpose in ("CARDINAL", "ORDINAL"):
         for value in (*range(100), *range(100, 1001, 100)):
@@ -160,7 +160,7 @@ def _folded(word: str) -> str:
 
 
 def _total(run: list[NumberWord], units_first: bool) -> int | None:
-    """None where the words are no one number, as in 'two three'."""
+    """Add up a run of number words, or return None where they are no one number, as in 'two three'."""
     thousands = group = 0
     for at, (_, _, value, _) in enumerate(run):
         if at and not value:
@@ -177,7 +177,7 @@ def _total(run: list[NumberWord], units_first: bool) -> int | None:
 
 
 def _fits(one: int, other: int) -> bool:
-    """Whether each fills the places that the other leaves at nought. French also says sixty-twelve."""
+    """Tell whether each fills the places that the other leaves at nought. French also says sixty-twelve."""
     is_french = one % 100 in (60, 80) and 10 <= other < 20
     return is_french or not any(one // place % 10 and other // place % 10 for place in (1, 10, 100))
 

@@ -75,12 +75,12 @@ _NOUN_FOLLOWS = regex.compile(r"\s(?!(?:and|or|of|to|is|for|in|above|below|und|o
 
 
 def find_numbers(plain: str, language: str, codes: Collection[str] = ()) -> list[Number]:
-    """Read as the language writes them. `codes` are numbers known to be clause numbers, such as those of headings."""
+    """Find numbers as the language writes them. `codes` are known to be clause numbers, as those of headings are."""
     return [_read(found, language, codes) for found in _NUMBER.finditer(plain)]
 
 
 def written_in(number: Number, language: str) -> str:
-    """The number as a text in that language shows it."""
+    """Return the number as a text in that language shows it."""
     if number.kind in (NumberKind.WHOLE, NumberKind.CODE) or (number.kind is NumberKind.UNSURE and number.grouped):
         return number.text
     decimal, group = separators(language)
@@ -90,7 +90,7 @@ def written_in(number: Number, language: str) -> str:
 
 @cache
 def separators(language: str) -> tuple[str, str]:
-    """The decimal mark and the thousands separator."""
+    """Return the decimal mark and the thousands separator."""
     locale = locale_of(language)
     # Many fonts lack the narrow no-break space.
     return get_decimal_symbol(locale), get_group_symbol(locale).replace("\u202f", "\u00a0")

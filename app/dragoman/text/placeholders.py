@@ -93,7 +93,7 @@ def find_variables(plain: str) -> list[Placeholder]:
 
 
 def without_placeholders(plain: str, placeholders: Iterable[Placeholder] | None = None) -> str:
-    """Each is blanked out with U+FFFC, so that offsets still hold."""
+    """Blank out each placeholder with U+FFFC, so that offsets still hold."""
     pieces, position = list[str](), 0
     for start, end, _, _ in find_placeholders(plain) if placeholders is None else placeholders:
         pieces += plain[position:start], "\ufffc" * (end - start)
@@ -102,7 +102,7 @@ def without_placeholders(plain: str, placeholders: Iterable[Placeholder] | None 
 
 
 def find_codes(plain: str) -> list[Placeholder]:
-    """Part numbers and the like: XR-200B, 4711-0815-02. Models mostly copy them, so they are checked and not hidden."""
+    """Find part numbers and the like: XR-200B. Models mostly copy them, so they are checked and not hidden."""
     return [
         Placeholder(*found.span(), found[0], PlaceholderKind.CODE)
         for found in _CODE.finditer(plain)

@@ -40,7 +40,7 @@ def text_rows(text: str) -> list[Numbered]:
 
 
 def visible_sheets(data: bytes) -> Iterator[tuple[str, Iterator[Numbered]]]:
-    """Each with its name."""
+    """Yield the name and the rows of each visible sheet of a workbook."""
     import python_calamine as calamine
 
     can_merge = b"application/vnd.oasis.opendocument" not in data[:100]
@@ -82,7 +82,7 @@ def _parse(text: str, separator: str, *, strict: bool) -> Iterator[Numbered]:
 
 
 def _fit(text: str, separator: str) -> tuple[bool, float]:
-    """How well a separator explains the first rows: whether it gives a header, and how many have the usual width."""
+    """Score a separator by the first rows: whether it gives a header, and how many have the usual width."""
     rows = [cells for _, cells in islice(_parse(text, separator, strict=False), SAMPLE_ROWS) if any(cells)]
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     # Commas and semicolons may be part of the text; tabs hardly ever are.

@@ -22,7 +22,7 @@ _UNFINISHED = regex.compile(r"(?r)[,&/\p{Pd}、，،]|\s\p{Ll}{1,3}")
 
 
 def after_gaps(sentence: str, known: Abbreviations) -> Iterator[int]:
-    """The offsets of the segments that tabs and line breaks set apart, in a text that no stop divides."""
+    """Yield the offsets of the segments that tabs and line breaks set apart, in a text that no stop divides."""
     gaps = [gap for gap in _GAP.finditer(sentence) if gap.start() and gap.end() < len(sentence)]
     if not gaps:
         return
@@ -45,7 +45,7 @@ def after_gaps(sentence: str, known: Abbreviations) -> Iterator[int]:
 
 
 def after_items(plain: str) -> Iterator[int]:
-    """The offsets of the later items of a list typed on one line: 1) Flour 2) Sugar."""
+    """Yield the offsets of the later items of a list typed on one line: 1) Flour 2) Sugar."""
     # In prose, the next number is more often a reference: 1. This is subject to paragraph 2. The rest is not.
     if not (first := _FIRST_ITEM.match(plain)) or _FINISHED.match(plain):
         return
@@ -59,11 +59,12 @@ def after_items(plain: str) -> Iterator[int]:
 
 
 def after_thai_spaces(plain: str) -> Iterator[int]:
-    """Thai has no stop. A space ends a sentence or a clause, and only their length tells them apart."""
+    """Yield the starts of Thai sentences. A space ends a sentence or a clause; only length tells them apart."""
     start = 0
     for space in _THAI_SPACE.finditer(plain):
         if space.start() - start >= _SHORTEST_THAI <= len(plain) - space.end():
-            yield (start := space.end())
+            start = space.end()
+            yield start
 
 
 def _first_word(text: str, start: int = 0) -> str:

@@ -42,7 +42,7 @@ _SMALL = regex.compile(r"[\p{Ll}--\p{Georgian}]\P{Lu}*", regex.VERSION1)  # iPho
 
 
 def after_stops(plain: str, language: str, known: Abbreviations) -> Iterator[int]:
-    """The offsets of the sentences that follow a stop."""
+    """Yield the offsets of the sentences that follow a stop."""
     start = 0
     asides: set[int] | None = None
     counted = quotes = 0
@@ -65,6 +65,7 @@ def after_stops(plain: str, language: str, known: Abbreviations) -> Iterator[int
 
 
 def is_small(word: str) -> bool:
+    """Tell whether a word begins in lower case in a way that no sentence does."""
     return _SMALL.fullmatch(word) is not None
 
 
@@ -104,7 +105,7 @@ def _ends_sentence(found: regex.Match[str], following: regex.Match[str], start: 
 
 
 def _runs_on(found: regex.Match[str], following: regex.Match[str], known: Abbreviations) -> bool:
-    """Whether a sentence follows with no space, as is usual in Chinese and a slip of the typist elsewhere."""
+    """Tell whether a sentence follows with no space, as is usual in Chinese and a slip of the typist elsewhere."""
     plain, word = found.string, following["word"]
     if found["stop"][-1] in "!?" and _UNSPACED.match(word):
         return True
@@ -153,7 +154,7 @@ def _is_full_stop(found: regex.Match[str], following: regex.Match[str], start: i
 
 
 def _is_measure(number: str, word: str) -> bool:
-    """Such as 7.5 Nm or 230 V. Symbols in small letters may be abbreviations, and a letter after a year an initial."""
+    """Tell whether this is a measure, such as 7.5 Nm. Lower case may be an abbreviation, and 1998 V. an initial."""
     if not number[-1].isdigit() or word.islower() or not UNIT_SYMBOL.fullmatch(word):
         return False
     return len(word) > 1 or (word in "AVW" and not _YEAR.fullmatch(number))

@@ -19,7 +19,10 @@ class Rules(Protocol):
 
 
 def sentence_starts(plain: str, language: str, abbreviations: frozenset[str] = frozenset()) -> list[int]:
-    """The offsets at which the second and later sentences begin. None begins after one of these abbreviations."""
+    """Return the offsets at which the second and later sentences begin.
+
+    None begins after one of these abbreviations.
+    """
     base = language.partition("-")[0]
     known = abbreviations_of(base)
     if abbreviations:
@@ -38,7 +41,7 @@ def sentence_starts(plain: str, language: str, abbreviations: frozenset[str] = f
 
 
 def split(spans: Spans, language: str, rules: Rules | None = None) -> list[Span]:
-    """The unit's segments. Formatting, anchors and the marks of notes have no say in where they end."""
+    """Return the unit's segments. Formatting, anchors and the marks of notes have no say in where they end."""
     source = spans.source
     characters = list(source.plain)
     for offset in note_mark_offsets(source) if source.tags else ():

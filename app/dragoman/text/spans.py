@@ -46,7 +46,7 @@ class Spans:
         return [atom for part in self.source.parts() for atom in (part if isinstance(part, str) else [part])]
 
     def between(self, cuts: Iterable[int], within: Span | None = None) -> list[Span]:
-        """The segments that cuts at these positions give, less any cut through a pair that cannot be divided.
+        """Return the segments that cuts at these positions give, less any cut through a pair that cannot be divided.
 
         With no cuts it gives the one segment that `within` holds, which is how two segments merge.
         """
@@ -62,7 +62,7 @@ class Spans:
         return [bounds] if spans and (spans[0].start < bounds.start or spans[-1].end > bounds.end) else spans
 
     def segment(self, span: Span) -> Text:
-        """The span as the translator sees it: every pair complete, and the tags numbered from 1."""
+        """Return the span as the translator sees it: every pair complete, and the tags numbered from 1."""
         if span == self.whole:
             return self.source
         parts = self._completed(span)
@@ -70,7 +70,7 @@ class Spans:
         return Text.of(part if isinstance(part, str) else part.numbered(numbers[part.number]) for part in parts)
 
     def assemble(self, targets: Mapping[Span, Text]) -> Text:
-        """The unit with these spans replaced by their translations, whose tags are numbered as in segment()."""
+        """Return the unit with these spans replaced by their translations, whose tags are numbered as in segment()."""
         if self.whole in targets:
             return targets[self.whole]
         parts: list[Part] = []
@@ -94,7 +94,7 @@ class Spans:
         return Text.of(self._rejoined([*parts, *self._parts(position, self.whole.end)]))
 
     def position(self, span: Span, offset: int) -> int:
-        """The position before the character at this offset of the span's plain text."""
+        """Return the position before the character at this offset of the span's plain text."""
         characters = [at for at in range(*span) if at not in self._tags]
         return characters[offset] if offset < len(characters) else span.end
 
@@ -109,7 +109,7 @@ class Spans:
         for at in self._tags_in(start, end):
             parts += self._plain(start, at), self._tags[at]
             start = at + 1
-        return list(filter(None, [*parts, self._plain(start, end)]))
+        return [part for part in (*parts, self._plain(start, end)) if part]
 
     def _is_blank(self, at: int) -> bool:
         if tag := self._tags.get(at):
@@ -125,11 +125,11 @@ class Spans:
         return Span(start, end) if self._plain(start, end) else None
 
     def _loose_ends(self, span: Span) -> list[int]:
-        """The positions of the span's tags whose partners lie outside it."""
+        """Return the positions of the span's tags whose partners lie outside it."""
         return [at for at in self._tags_in(*span) if not span.start <= self._partner.get(at, at) < span.end]
 
     def _with_partners(self, span: Span) -> Span:
-        """Grown to take in the other ends of pairs that cannot be divided."""
+        """Grow a span to take in the other ends of pairs that cannot be divided."""
         partners = [self._partner[at] for at in self._loose_ends(span) if self._tags[at].number not in self.divisible]
         return Span(min([span.start, *partners]), max([span.end, *(at + 1 for at in partners)]))
 
@@ -142,7 +142,7 @@ class Spans:
         ]
 
     def _rejoined(self, parts: Iterable[Part]) -> list[Part]:
-        """Without the seams that cutting left in divisible pairs."""
+        """Join the pieces into which segments cut a divisible pair."""
         joined: list[Part] = []
         for part in parts:
             last = joined[-1] if joined else ""
@@ -159,13 +159,13 @@ def _numbering(parts: Iterable[Part]) -> dict[int, int]:
 
 
 def needs_space_after(source: str, target: str) -> bool:
-    """Whether the translation needs a space before the next sentence that its Chinese or Japanese source did not."""
+    """Tell whether a translation needs a space after it, where its Chinese or Japanese source had none."""
     is_spaced = _UNSPACED_ENDING.match(target) is None and bool(target[-1:].strip())
     return is_spaced and _UNSPACED_ENDING.match(source) is not None
 
 
 def _respaced(gap: list[Part], source: str, target: str) -> list[Part]:
-    """Chinese and Japanese put no space after a sentence, and the other languages do."""
+    """Add or drop the space between sentences: Chinese and Japanese have none, and other languages do."""
     characters = "".join(part for part in gap if isinstance(part, str))
     tags: list[Part] = [part for part in gap if isinstance(part, Tag)]
     if characters.strip(" \u3000") or any(isinstance(tag, Tag) and tag.kind is TagKind.BREAK for tag in tags):

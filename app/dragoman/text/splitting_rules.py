@@ -25,7 +25,7 @@ _SPACE = regex.compile(r"\s*")
 
 
 def parse_rules(data: bytes) -> Rules:
-    """The rules in a file. SRX patterns are compiled, and may be refused, when a language first needs them."""
+    """Return the rules in a file. SRX patterns are compiled, and may be refused, when a language first needs them."""
     text = decode(data).text if data else ""
     if text.lstrip().startswith("<"):
         return _Srx(parse_xml(data).getroot())
@@ -107,7 +107,7 @@ class _Srx:
         return set(places)
 
     def _compiled(self, language: str) -> list[_Step] | None:
-        """None where the file has no rules for the language."""
+        """Return the steps for a language, or None where the file has no rules for it."""
         spellings = {language, with_region(language), with_region(language).replace("-", "_")}
         names = [
             name
@@ -129,7 +129,7 @@ class _Srx:
 
 
 def _exceptions(rules: list[_Rule]) -> regex.Pattern[str]:
-    """One pattern for them all, as a language may have a thousand."""
+    """Compile these exceptions into one pattern, as a language may have a thousand."""
     befores: defaultdict[str, list[str]] = defaultdict(list)
     for rule in rules:
         # A look-behind runs backwards, so a pattern with a back reference is run forwards from a little earlier.

@@ -18,22 +18,22 @@ _PAUSES = ".!?…,;:。！？、，；：،؟।"
 
 
 def seam(before: str, after: str) -> str:
-    """What stands between two lines of a sentence once they are one: a space, but not in Chinese or Japanese."""
+    """Return what joins two lines of a sentence: a space, but nothing in Chinese or Japanese."""
     return "" if _SEAMLESS.match(before[-1:] + after[:1]) else " "
 
 
 def word_gaps(plain: str) -> list[tuple[int, int]]:
-    """The places at which a line may end."""
+    """Return the places at which a line may end."""
     return [found.span() for found in _GAP.finditer(plain)]
 
 
 def spread(
     plain: str, lengths: Sequence[int], pull: float = 0, gaps: list[tuple[int, int]] | None = None
 ) -> list[tuple[int, int]]:
-    """The gaps at which to cut the text into parts in proportion to these lengths; fewer if it has too few words.
+    """Return the gaps that cut the text into parts in proportion to these lengths; fewer if it has too few words.
 
-    A gap after punctuation wins when it is within `pull` times a part's length of the nearest gap. `gaps` are those
-    to choose from, if not all that lie between words.
+    A gap after punctuation wins when it is within `pull` times a part's length of the nearest gap. `gaps` are those to
+    choose from, if not all that lie between words.
     """
     gaps = word_gaps(plain) if gaps is None else gaps
     if len(gaps) < len(lengths):

@@ -6,7 +6,7 @@ from dragoman.text.tagged import Tag, TagKind, Text
 
 
 def pack_tags(text: Text) -> str:
-    """An empty string for no tags, else a JSON list of [kind, number, label, offset]."""
+    """Return an empty string for no tags, else a JSON list of [kind, number, label, offset]."""
     return json.dumps(text.tags, ensure_ascii=False, separators=(",", ":")) if text.tags else ""
 
 

@@ -18,7 +18,7 @@ _ENOUGH_TO_RECOGNISE = 4
 def language_columns(
     table: Table, source: str | None = None, target: str | None = None, notify: Notify = no_notice
 ) -> dict[int, str]:
-    """The language of each column that holds text in one. The two given settle what the table leaves open."""
+    """Return the language of each column that holds text in one. The two given settle what the table leaves open."""
     named = {}
     for side, at in code_columns(table).items():
         if len(codes := {row.cells[at] for row in table.rows} - {""}) > 1:
@@ -32,7 +32,7 @@ def language_columns(
 def side_languages(
     table: Table, columns: Mapping[int, str], source: str | None, target: str | None, notify: Notify
 ) -> dict[str, str]:
-    """The languages of those columns that are only known as SOURCE or TARGET: as given, or else as the text shows."""
+    """Return the languages of the columns that are only known as SOURCE or TARGET: as given, or else detected."""
     places = {side: at for at, side in reversed(list(columns.items())) if side in (SOURCE, TARGET)}
     named = set(columns.values()) - set(places)
     fits = eq if source and target and same_language(source, target) else same_language
@@ -59,14 +59,14 @@ def side_languages(
 
 
 def text_columns(table: Table) -> dict[int, str]:
-    """The columns that hold the text itself, each with its language, or else SOURCE or TARGET."""
+    """Return the columns that hold the text itself, each with its language, or else SOURCE or TARGET."""
     headings = table.headings()
     columns = {at: each.language for at, each in enumerate(headings) if each.language and not each.label}
     return columns if len(set(columns.values())) > 1 else _two_columns(table, headings, columns)
 
 
 def code_columns(table: Table) -> dict[str, int]:
-    """The columns that name, row by row, the language of the SOURCE or the TARGET."""
+    """Return the columns that name, row by row, the language of the SOURCE or the TARGET."""
     return {
         heading.language or SOURCE: at
         for at, heading in enumerate(table.headings())
@@ -77,7 +77,7 @@ def code_columns(table: Table) -> dict[str, int]:
 
 
 def _recognised(table: Table, column: int) -> str | None:
-    """A few terms are weak evidence, so each half of them must look like the same language."""
+    """Detect a column's language. A few terms are weak evidence, so both halves of them must agree."""
     cells = table.sample(column)
     if len(cells) < _ENOUGH_TO_RECOGNISE:
         return None

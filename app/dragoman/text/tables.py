@@ -32,7 +32,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """Without empty rows and columns. All rows are equally wide."""
+    """A sheet or a text file without its empty rows and columns. All rows are equally wide."""
 
     sheet: str  # empty in a text file
     header: list[str]  # empty if there is none
@@ -45,15 +45,14 @@ class Table:
         return len(self.header or self.rows[0].cells)
 
     def sample(self, column: int) -> list[str]:
-        """The column's first cells that are not empty."""
+        """Return the column's first cells that are not empty."""
         return list(islice(filter(None, (row.cells[column] for row in self.rows)), SAMPLE_ROWS))
 
     def holds_words(self, column: int) -> bool:
-        """Rather than numbers, ids or nothing."""
+        """Tell whether most of a column's cells are words, rather than numbers or ids."""
         cells = self.sample(column)
-        return (
-            2 * sum(has_letters(cell) and not re.fullmatch(r"\S*\d\S*", cell) for cell in cells) > len(cells) - 1 >= 0
-        )
+        worded = sum(has_letters(cell) and not re.fullmatch(r"\S*\d\S*", cell) for cell in cells)
+        return bool(cells) and 2 * worded >= len(cells)
 
     def headings(self) -> list[Heading]:
         cells = self.header or [""] * self.width
@@ -72,7 +71,7 @@ class Table:
 
 
 def read_tables(name: str, data: bytes, *, header: bool | None = None) -> list[Table]:
-    """One for each visible sheet that has rows. `header` says whether there is a header, where that is known."""
+    """Return a table for each visible sheet that has rows. `header` says whether there is one, if that is known."""
     suffix = PurePath(name).suffix.lower()
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         tables = [_table(sheet, rows, header) for sheet, rows in visible_sheets(data)]
@@ -85,12 +84,13 @@ def read_tables(name: str, data: bytes, *, header: bool | None = None) -> list[T
 
 
 def as_text(cell: str) -> str:
-    """A CSV cell that no spreadsheet runs as a formula. Reading takes the apostrophe off again."""
+    """Guard a CSV cell with an apostrophe, so that no spreadsheet runs it as a formula. Reading removes it."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def _table(sheet: str, raw: Iterable[Numbered], header: bool | None, *, has_comments: bool = False) -> Table:
-    rows = [row for number, cells in raw if any((row := Row(number, [_clean(cell) for cell in cells])).cells)]
+    cleaned = (Row(number, [_clean(cell) for cell in cells]) for number, cells in raw)
+    rows = [row for row in cleaned if any(row.cells)]
     if rows and not header and _COLUMN_NUMBER.fullmatch("".join(rows[0].cells)):
         del rows[0]
     if not header and _ends_in_codes(rows[:SAMPLE_ROWS]):
@@ -115,7 +115,7 @@ def _table(sheet: str, raw: Iterable[Numbered], header: bool | None, *, has_comm
 
 
 def _ends_in_codes(rows: Sequence[Row]) -> bool:
-    """Whether each row has two texts and then their languages, as DeepL's glossaries do."""
+    """Tell whether each row has two texts and then their languages, as DeepL's glossaries do."""
     codes = [",".join(row.cells[2:]) for row in rows]
     if len(set(codes)) == len(codes) or not all(re.fullmatch(r"\w\w(-\w+)?,\w\w(-\w+)?", each) for each in codes):
         return False

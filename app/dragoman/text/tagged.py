@@ -16,7 +16,7 @@ class TagKind(StrEnum):
 
 
 class Tag(NamedTuple):
-    """The two ends of a pair share a number. The native markup stays with the format, under that number."""
+    """Markup at an offset. A pair's two ends share a number, under which the format keeps the native markup."""
 
     kind: TagKind
     number: int
@@ -49,7 +49,7 @@ _SHOWN_TAG = re.compile(r"<(/?)(\d+)(/?)>")
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    """Tags are in reading order, which also orders those that share an offset."""
+    """A string with tags. They are in reading order, which also orders those that share an offset."""
 
     plain: str = ""
     tags: tuple[Tag, ...] = ()
@@ -70,7 +70,7 @@ class Text:
 
     @classmethod
     def parse(cls, shown: str, like: "Text | None" = None) -> Self:
-        """The reverse of str(), for text typed with tags in it. Kinds and labels come from the tags of `like`.
+        """Undo str(), for text typed with tags in it. Kinds and labels come from the tags of `like`.
 
         A document may hold the characters <1> as text, so stored text never goes through this.
         """
@@ -84,7 +84,7 @@ class Text:
         return cls.of([*parts, shown[position:]])
 
     def parts(self) -> Iterator[Part]:
-        """Non-empty strings and tags, in reading order."""
+        """Yield non-empty strings and tags, in reading order."""
         position = 0
         for tag in self.tags:
             if tag.offset > position:
@@ -95,7 +95,7 @@ class Text:
             yield self.plain[position:]
 
     def pairs(self) -> Iterator[tuple[Tag, Tag]]:
-        """The two ends of each pair, in the order in which they close."""
+        """Yield the two ends of each pair, in the order in which they close."""
         opened: dict[int, Tag] = {}
         for tag in self.tags:
             if tag.kind is TagKind.OPEN:
@@ -104,7 +104,7 @@ class Text:
                 yield opened.pop(tag.number), tag
 
     def spaced(self) -> str:
-        """The words alone, with a space where only a break or a content tag keeps two of them apart."""
+        """Return the words alone, with a space where only a break or a content tag keeps two of them apart."""
         pieces: list[str] = []
         position = 0
         for tag in self.tags:
@@ -116,7 +116,7 @@ class Text:
         return " ".join([*pieces, self.plain[position:]])
 
     def replaced(self, start: int, end: int, new: str) -> "Text":
-        """With plain[start:end] replaced. Tags inside the stretch stay around the new text."""
+        """Return the text with plain[start:end] replaced. Tags inside the stretch stay around the new text."""
         tags: list[Tag] = []
         floor = 0
         for tag in self.tags:

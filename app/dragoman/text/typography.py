@@ -32,7 +32,7 @@ _NARROW_MARK = regex.compile(r" ?(\.{3,}|[!?]+(?!\[)|[,;:.]) ?")
 
 
 def quotation_marks(language: str) -> list[str]:
-    """Its pairs of double marks, the usual pair first. None are listed for some languages."""
+    """Return a language's pairs of double marks, the usual pair first. Some languages have none listed."""
     return _QUOTES_OF.get(language) or _QUOTES_OF.get(base_language(language), [])
 
 
@@ -41,7 +41,7 @@ def allows_straight_quotes(language: str) -> bool:
 
 
 def marks_spaced_in(language: str) -> str:
-    """Those that take a no-break space. Canada and Switzerland may do without it before ; ! and ?"""
+    """Return the marks that take a no-break space. Canada and Switzerland may do without it before ; ! and ?"""
     if base_language(language) != "fr":
         return ""
     return ":«»" if language in ("fr-CA", "fr-CH") else ":;!?«»"
@@ -78,7 +78,7 @@ def widened(source: str, target: str, language: str) -> str:
 
 
 def _is_wide_mark(mark: str, before: str, after: str) -> bool:
-    """Whether a mark, with its spaces, between these characters belongs to a Chinese or Japanese sentence."""
+    """Tell whether a mark, with its spaces, between these characters belongs to a Chinese or Japanese sentence."""
     follows_wide, precedes_wide = (bool(_WIDE_TEXT.match(side)) for side in (before, after))
     if mark.strip() == ".":  # not that of .txt, Inc. or a list's number
         return (precedes_wide or mark.endswith(" ")) and follows_wide if after else follows_wide or not before.isalpha()
@@ -86,7 +86,7 @@ def _is_wide_mark(mark: str, before: str, after: str) -> bool:
 
 
 def typeset(source: str, target: str, language: str) -> str:
-    """A model's draft with the language's own quotation marks and no-break spaces. Code is left as it is."""
+    """Give a model's draft the language's own quotation marks and no-break spaces. Code is left as it is."""
     target = widened(source, target, language)
     keeps_straight = '"' in source and (allows_straight_quotes(language) or _QUOTED_CODE.search(source))
     if (pairs := quotation_marks(language)) and not keeps_straight:

@@ -114,7 +114,7 @@ _PARTS_OF_DATES = {
 
 
 def may_be_wording(variable: str) -> bool:
-    """Whether people write it as text too: a wiki's [[New Zealand]], a manual's {yes|no}, the set {red, green}."""
+    """Tell whether people write it as text too: a wiki's [[New Zealand]], a manual's {yes|no}, the set {red, green}."""
     return _WORDS_IN_SIGNS.fullmatch(variable) is not None and not _NAMES_A_FIELD.search(variable)
 
 
@@ -123,18 +123,18 @@ def is_printf(variable: str) -> bool:
 
 
 def takes_next_argument(variable: str) -> bool:
-    """Whether it is filled by its order, as %s and {} are."""
+    """Tell whether it is filled by its order, as %s and {} are."""
     if variable.startswith(("{}", "{:", "{!r", "{!s")):
         return True
     return is_printf(variable) and not _POSITION.search(variable) and not _NAMED.match(variable)
 
 
 def numbered(variables: list[str]) -> list[str]:
-    """Each spelled with the position of its argument, so that "%s of %d" and "%2$d: %1$s" compare equal."""
+    """Spell each variable with its argument's position, so that "%s of %d" and "%2$d: %1$s" compare equal."""
     spelled, taken = [], 0
     for variable in variables:
         if takes_next_argument(variable):
-            taken += 1 + variable.count("*") * variable.startswith("%")
+            taken += 1 + (variable.count("*") if variable.startswith("%") else 0)  # a * takes the width as an argument
             variable = f"%{taken}${variable[1:]}" if variable[0] == "%" else f"{{{taken - 1}{variable[1:]}"
         elif (position := _POSITION.search(variable)) and not position[1]:
             variable = f"%{position[2] or int(position[3]) + 1}${variable[position.end() :]}"
@@ -143,11 +143,11 @@ def numbered(variables: list[str]) -> list[str]:
 
 
 def is_date_format(variables: list[str]) -> bool:
-    """Whether they are strftime's, which a translator may reorder, and exchange for the target's own."""
+    """Tell whether they are strftime's, which a translator may reorder, and exchange for the target's own."""
     return any(map(_ONLY_IN_DATES.fullmatch, variables)) and all(map(date_parts, variables)) and "%s" not in variables
 
 
 def date_parts(variable: str) -> set[str]:
-    """What one of strftime's fields shows: year, month and so on. The empty name is for what a language may omit."""
+    """Return what a field of strftime shows: year, month and so on. "" is for what a language may omit."""
     letter = variable[-1] if _FIELD.fullmatch(variable) else "?"
     return {part for part, letters in _PARTS_OF_DATES.items() if letter in letters}

@@ -23,12 +23,12 @@ class Word(NamedTuple):
 
 
 def find_words(plain: str) -> list[Word]:
-    """Words and numbers with their offsets. A hyphen separates words; an apostrophe or a decimal mark does not."""
+    """Find words and numbers. A hyphen separates words; an apostrophe or a decimal mark does not."""
     return [Word(*found.span(), found[0]) for found in _WORD.finditer(plain)]
 
 
 def word_at(plain: str, offset: int) -> Word | None:
-    """The one that a cursor touches, or else the next, or else the last."""
+    """Return the word that a cursor touches, or else the next, or else the last."""
     words = find_words(plain)
     inside = (word for word in words if word.start <= offset < word.end)
     return next(inside, None) or next((word for word in words if offset <= word.end), words[-1] if words else None)

@@ -17,7 +17,7 @@ _XCODE_STRINGS = re.compile(
 
 
 def _is_xcstrings(data: bytes) -> bool:
-    """Xcode puts the source's language first; another program may have put it last."""
+    """Recognise a string catalogue. Xcode puts the source language first, but other programs may put it last."""
     if not _opens_as_json(data):
         return False
     data = data.replace(b"\0", b"")
@@ -25,7 +25,7 @@ def _is_xcstrings(data: bytes) -> bool:
 
 
 def _is_json(data: bytes) -> bool:
-    """It has to parse, as notes may well begin with an example."""
+    """Recognise JSON by parsing it, as a file of notes may well begin with an example."""
     if not _opens_as_json(data) or _is_xcstrings(data):
         return False
     try:

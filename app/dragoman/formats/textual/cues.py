@@ -30,6 +30,8 @@ _RAISED = re.compile(
 
 @dataclass(frozen=True)
 class Turn:
+    """The lines that one speaker has in one cue. `start` and `end` are offsets in the file."""
+
     cue: int
     place: int  # among the turns of its cue
     is_alone: bool
@@ -47,7 +49,7 @@ class Turn:
 
     @cached_property
     def plain(self) -> str:
-        return "".join(seam(one, two) * bool(one) + two for one, two in pairwise(["", *map(_words, self.lines)]))
+        return "".join(seam(one, two) + two if one else two for one, two in pairwise(["", *map(_words, self.lines)]))
 
     @property
     def begins(self) -> float:
@@ -69,7 +71,7 @@ class Turn:
 
     @property
     def colours(self) -> frozenset[str]:
-        """Its style but for italics and the like. Subtitles for the deaf give each speaker a colour."""
+        """Its style without italics and the like. Subtitles for the deaf give each speaker a colour."""
         return self.style - {"<i>", "<b>", "<u>"}
 
     @property
@@ -111,7 +113,7 @@ def is_sign(words: str) -> bool:
 
 
 def _shown(lines: list[re.Match[str]], is_vtt: bool, is_last: bool) -> list[re.Match[str]]:
-    """Of the lines between two timings, those that are the first one's text. SRT players allow blank lines in it."""
+    """Return the cue's text among the lines between two timings. SRT players allow blank lines in it."""
     if is_vtt:
         lines = list(takewhile(lambda line: line[1], lines))
     elif lines and not is_last and lines[-1][1].strip().isdecimal():

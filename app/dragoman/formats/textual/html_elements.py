@@ -37,6 +37,7 @@ _SENTENCE_END = re.compile(r"(?:[^\W\d]{2,} ){2}[^\W\d]{2,}[.!?](?:\s|$)|[。！
 
 
 def is_marked_no(token: Token) -> bool:
+    """Tell whether the page marks this element as not to be translated."""
     if not token.attributes or token.get("translate") == "yes":
         return token.name in _ICONS
     is_told = any(token.get(name) in ("no", "false") for name in ("translate", "its:translate", "data-translate"))
@@ -52,13 +53,13 @@ def is_block(token: Token) -> bool:
 
 
 def sends_its_wording(token: Token) -> bool:
-    """Whether a form sends the very words that this field shows, with no other place to keep them."""
+    """Tell whether a form sends the very words that this field shows, with no other place to keep them."""
     is_field = token.name == "textarea" or (token.name == "input" and token.get("type") == "submit")
     return is_field and bool(token.get("name"))
 
 
 def shows_unoffered_wording(token: Token) -> bool:
-    """Whether an attribute holds words that people may get to see, and that a script or a server may depend on too."""
+    """Tell whether an attribute holds words that people may see, and that a script or a server may depend on."""
     for name, attribute in token.attributes.items():
         if name == "value":
             is_typed = token.name == "input" and token.get("type") in ("", "text", "search")
@@ -73,12 +74,12 @@ def shows_unoffered_wording(token: Token) -> bool:
 
 
 def lacks_value(token: Token) -> bool:
-    """Whether it is an option that a form sends by its wording."""
+    """Tell whether it is an option that a form sends by its wording."""
     return token.name == "option" and not token.closes and not any(map(_VALUE_ATTRIBUTE.fullmatch, token.attributes))
 
 
 def read_attributes(token: Token) -> Sequence[str]:
-    """The names of the attributes that people read."""
+    """Return the names of the attributes that people read."""
     if not token.attributes or token.name in ("link", "style"):
         return ()
     found = [name for name in token.attributes if name in _READ_ATTRIBUTES]
@@ -90,7 +91,7 @@ def read_attributes(token: Token) -> Sequence[str]:
 
 
 def is_prose(element: Sequence[Token], source: str) -> bool:
-    """Preformatted text is code unless it reads as sentences, as an archived e-mail does."""
+    """Tell whether preformatted text reads as sentences, as an archived e-mail does. Otherwise it is code."""
     if "class" in element[0].attributes or any(token.name in CODE for token in element):
         return False
     text = "".join(source[token.start : token.end] for token in element if not token.name)

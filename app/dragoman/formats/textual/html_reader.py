@@ -53,7 +53,7 @@ class HtmlReader:
         self.translated: list[Token] = []  # the start tags with attributes, outside what is left alone
         self._pinned: tuple[int, ...] = ()  # tokens that count as block tags, whatever they are
         self.code_blocks = 0
-        self.marked_no = 0
+        self.marked_no = 0  # elements that are marked as not to be translated
         self.sent = 0  # wordings that a form sends
         self.faults: list[Fault] = []  # the document's own, after note_left_alone
         self.shows_entities = False  # what reads the text takes its tags, but shows &amp; as it is written
@@ -69,7 +69,7 @@ class HtmlReader:
     def slots(
         self, address: str, first: int = 0, last: int | None = None, preformatted: bool = False
     ) -> Iterator[Slot]:
-        """Addresses count the block tags, which no translation changes."""
+        """Yield the units of these tokens. Addresses count the block tags, which no translation changes."""
         last = len(self.tokens) - 1 if last is None else last
         blocks = count(1)
         run: list[Item] = []
@@ -86,7 +86,7 @@ class HtmlReader:
             yield from self._run_slots(here, run, start, at - 1, at - 1 <= keep_layout_until)
             if not token.closes and (is_marked_no(token) or self._is_code_block(here, at)):
                 self.marked_no += is_marked_no(token)
-                yield from self._islands(at, f"{here}!")
+                yield from self._translatable_inside(at, f"{here}!")
                 at = token.last
             elif not token.closes:
                 yield from self.attribute_slots(token, here)
@@ -107,7 +107,7 @@ class HtmlReader:
             self._pinned = (0, first.last) if self.tokens[first.last].closes else (0,)
 
     def add(self, run: list[Item], at: int, preformatted: bool = False) -> int:
-        """Add what begins at this token to a paragraph, and give the index of the token after it."""
+        """Add what begins at this token to a paragraph, and return the index of the token after it."""
         token = self.tokens[at]
         name, label = token.name, LABELS.get(token.name, token.name)
         if not name or (name == "#cdata" and self.is_xml):
@@ -125,7 +125,7 @@ class HtmlReader:
                 self._end_tags[token.start] = f"</{name}>"
             kind = TagKind.ANCHOR if name in UNSEEN or name == "rt" or is_note else TagKind.CONTENT
             self.marked_no += is_marked_no(token)
-            inner: Inner | None = partial(self._islands, at)
+            inner: Inner | None = partial(self._translatable_inside, at)
             if name == "rt" or is_note:
                 inner = partial(self._inside, at)
             label = "footnote" if is_note else "not translated" if is_marked_no(token) else label
@@ -136,7 +136,8 @@ class HtmlReader:
             is_content = name in ("img", "input", "embed", "#value", "#branch") and token.get("type") != "hidden"
             kind = TagKind.BREAK if name == "br" else TagKind.CONTENT if is_content else TagKind.ANCHOR
         is_read = bool(read_attributes(token)) and name != "br"
-        self.translated += [token] if token.attributes and not is_read else []
+        if token.attributes and not is_read:
+            self.translated.append(token)
         is_formatting = name in FORMATTING and not is_read and "id" not in token.attributes
         style = self.text[token.start : token.end] if is_formatting else None
         inner = partial(self.attribute_slots, token) if is_read else None
@@ -144,7 +145,8 @@ class HtmlReader:
         return at + 1
 
     def attribute_slots(self, token: Token, address: str) -> Iterator[Slot]:
-        self.translated += [token] if token.attributes else []
+        if token.attributes:
+            self.translated.append(token)
         for name in read_attributes(token):
             attribute = token.attributes[name]
             if self.text[attribute.start] == "{":  # an expression, in JSX or Svelte
@@ -177,7 +179,7 @@ class HtmlReader:
                 previous, start = at + 1, cut.native.stop
 
     def _cuts(self, run: list[Item], is_menu: bool) -> set[int]:
-        """A menu's items are units of their own. In XML, a tag whose partner lies in another unit must not move."""
+        """Return where a run is cut into units: at a menu's items, and in XML at a tag whose partner is elsewhere."""
         pairs = partners(run)
         cuts: set[int] = set()
         inside_until = -1
@@ -217,7 +219,7 @@ class HtmlReader:
         return token.is_empty or (last.closes and last.name == token.name)
 
     def _before_block(self, at: int) -> int:
-        """Where an inline element that is never closed is taken to end."""
+        """Return the token at which an inline element that is never closed is taken to end."""
         last = self.tokens[at].last
         return next((each - 1 for each in range(at + 1, last + 1) if self.tokens[each].name in BLOCKS), last)
 
@@ -229,8 +231,8 @@ class HtmlReader:
         self.code_blocks += self.guesses[f"{address} code"]
         return bool(self.guesses[f"{address} code"])
 
-    def _islands(self, at: int, address: str) -> Iterator[Slot]:
-        """The units inside an element that is left alone: what is marked translate="yes", and a drawing's labels."""
+    def _translatable_inside(self, at: int, address: str) -> Iterator[Slot]:
+        """Yield the units in an element that is left alone: those marked translate="yes", and a drawing's labels."""
         element = self.tokens[at]
         if element.name not in BLOCKS and not self._is_closed(element):
             return
@@ -265,18 +267,25 @@ class HtmlReader:
             native = inline.mark(part).native
             # A statement such as @else must not run into a word.
             is_word = self.text[native.start] in "@#"
-            before = " " * (is_word and text.plain[part.offset - 1 : part.offset].isalnum())
-            after = " " * (is_word and self.text[native.stop - 1].isalpha() and text.plain[part.offset :][:1].isalnum())
-            pieces += before, native, after, self._end_tags.get(native.start, "")
+            follows_word = is_word and text.plain[part.offset - 1 : part.offset].isalnum()
+            meets_word = is_word and self.text[native.stop - 1].isalpha() and text.plain[part.offset :][:1].isalnum()
+            pieces += (
+                " " if follows_word else "",
+                native,
+                " " if meets_word else "",
+                self._end_tags.get(native.start, ""),
+            )
             # The line ends after <br> keep the source readable.
             if part.kind is TagKind.BREAK and (layout := _LAYOUT.match(self.text, native.stop, end)):
                 pieces.append(slice(*layout.span()))
         self.splicer.replace(start, end, pieces)
 
     def _write_option(self, first: int, last: int, write: Callable[[Text], None], text: Text) -> None:
-        """Its wording becomes its value, so that the form sends what it did."""
+        """Write an option, and make its old wording its value, so that the form sends what it did."""
         words = "".join(
-            self.text[token.start : token.end] if token.name else self._kept(self.text[token.start : token.end], '"')
+            self.text[token.start : token.end]
+            if token.name
+            else self._escaped_around_variables(self.text[token.start : token.end], '"')
             for token in self.tokens[first : last + 1]
             if token.name in ("", "#value", "#code", "#branch")
         )
@@ -292,7 +301,7 @@ class HtmlReader:
         self.splicer.replace(attribute.start, attribute.end, [quote, *pieces, quote])
 
     def _with_code_in_order(self, address: str, inline: Inline[slice], text: Text) -> Text:
-        """A template whose endif came before its if would not run at all."""
+        """Put a template's statements back in their order, as an endif before its if would not run."""
         found = [tag for tag in text.tags if inline.mark(tag).name in _STATEMENTS]
         ordered = sorted(found, key=lambda tag: tag.number)
         if found == ordered:
@@ -308,10 +317,10 @@ class HtmlReader:
             words = html.escape(words, quote=False).replace("{%", "&#123;%").replace("{#", "&#123;#")
             return words if self.is_xml else words.replace("\u00a0", "&nbsp;")
 
-        return self._kept(_SPACE.sub(" ", plain), quote, escape)
+        return self._escaped_around_variables(_SPACE.sub(" ", plain), quote, escape)
 
-    def _kept(self, plain: str, quote: str, escape: Callable[[str], str] = str) -> str:
-        """Escaped, but for the variables that the file has unescaped: {$user->name}."""
+    def _escaped_around_variables(self, plain: str, quote: str, escape: Callable[[str], str] = str) -> str:
+        """Escape a text, except the variables that the file has unescaped: {$user->name}."""
         variables = find_variables(plain) if _SPECIAL.search(plain) else []
         edges = [edge for each in variables if self._is_unescaped(each.text) for edge in each[:2]]
         entity = "&#39;" if quote == "'" else "&quot;"
@@ -325,7 +334,7 @@ class HtmlReader:
 
 
 def note_left_alone(document: Document, readers: Sequence[HtmlReader], code_blocks: int = 0) -> None:
-    """Called as a traversal ends. From then on, the readers report what they write wrongly to the document too."""
+    """Count what the readers skipped, once all units are read. Their later faults then go to the document."""
     for reader in readers:
         reader.faults = document.faults
     unoffered = sum(shows_unoffered_wording(each) for reader in readers for each in reader.tokens if each.attributes)
@@ -340,7 +349,7 @@ def _is_blank(run: list[Item]) -> bool:
 
 
 def _is_menu(run: list[Item]) -> bool:
-    """Whether it is a row of links, or of labels that only a style sheet sets apart, rather than a sentence."""
+    """Tell whether it is a row of links, or of labels that only a style sheet sets apart, rather than a sentence."""
     pairs = partners(run)
     links, inside_until, is_glued, before = 0, -1, False, ""
     for at, item in enumerate(run):

@@ -60,7 +60,7 @@ _CONTROL = re.compile(
 
 
 def template_code(text: str = "") -> str:
-    """A pattern for the code in this file, to be compiled by `compiled`."""
+    """Return a pattern for the code in this file, to be compiled by `compiled`."""
     if "@" in text and _RAZOR.search(text):
         raise DragomanError("formats.razor")
     return "|".join([_USUAL, *(code for evidence, code in _BY_EVIDENCE.items() if evidence.search(text))])
@@ -72,7 +72,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def name_of_code(code: str) -> str:
-    """#value puts something into the page, #branch parts two wordings, #code does neither, and #other is a comment."""
+    """Classify code: #value shows something, #branch parts two wordings, #other is a comment, #code the rest."""
     if _COMMENT.match(code):
         return "#other"
     return "#branch" if _BRANCH.match(code) else "#code" if _CONTROL.match(code) else "#value"

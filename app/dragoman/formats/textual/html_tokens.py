@@ -34,8 +34,8 @@ _ENDS = {
 
 # A template's code may stand in a tag, and have quotation marks and angle brackets of its own.
 _CODE = r"<\?(?:(?!\?>|<\?).)*+\?>|<%(?:(?!%>|<%).)*+%>|\{[{%][^{}\n]*+[%}]?\}(?<=[%}]\})|\{%[^{}]*+\}"
-_BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
-_VALUE = rf"""(?:"(?:[^"<{{]++|{_CODE}|[<{{])*+"|'(?:[^'<{{]++|{_CODE}|[<{{])*+'|{_BRACES})"""
+BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
+_VALUE = rf"""(?:"(?:[^"<{{]++|{_CODE}|[<{{])*+"|'(?:[^'<{{]++|{_CODE}|[<{{])*+'|{BRACES})"""
 _TAG = rf"""
     <(?P<slash>/)?(?P<name>[a-zA-Z][^\s/<>{{]*+)(?P<attributes>(?:[^<>={{]++|=\s*+{_VALUE}|{_CODE}|[={{])*+)>
   | <!\[CDATA\[(?P<literal>.*?)(?:\]\]>|\Z) | <!--.*?(?:-->|\Z)
@@ -65,7 +65,7 @@ class Token:
 
 
 def tokenise(text: str, start: int, end: int, code: str = "") -> Iterator[Token]:
-    """`code` is the pattern for the file's template language."""
+    """Yield the tokens of text[start:end]. `code` is the pattern for the file's template language."""
     markup = compiled(rf"(?=[<{{}}@\#-])(?:{_TAG}|(?P<code>{code or template_code()})|{_DECLARATION})")
     braces: list[bool] = []  # for each that is open, whether it begins a block of Angular's
     position = start

@@ -109,7 +109,7 @@ class IcuReader:
             yield from self._slots(message, f"{address}={names.get(name, name)}", (f"{argument}: {name}",))
 
     def _counting_one(self, branches: dict[str, tuple[int, _Message]], address: str, note: str) -> Iterator[Slot]:
-        """In Russian, "one file" would be shown for 21 too. So it is kept for 1 alone, and the form is added anew."""
+        """Add a new form "one" and keep the old for 1 alone, as Russian would show "one file" for 21 too."""
         for slot in self._new_branch("one", *branches["other"], f"{address}=one+", f"{note}, as for 21"):
 
             def write(translation: Translation, slot: Slot = slot) -> None:
@@ -145,7 +145,7 @@ class IcuReader:
 
 
 def _says_one(branches: dict[str, tuple[int, _Message]], argument: str) -> bool:
-    """Whether the branch for one has a word where the general one shows the number."""
+    """Tell whether the branch for one has a word where the general one shows the number."""
     showing = {
         name
         for name, (_, message) in branches.items()

@@ -27,7 +27,7 @@ class Mark(NamedTuple, Generic[Native]):
 
 
 def partners(items: Sequence[str | Mark[Any]]) -> dict[int, int]:
-    """For each end of a pair, the index of the other. Of two that overlap, the one that closes first is kept."""
+    """Map each end of a pair to the index of the other. Of two that overlap, the one that closes first is kept."""
     found: dict[int, int] = {}
     stack: list[tuple[Hashable, int]] = []
     waiting: dict[Hashable, int] = {}
@@ -47,7 +47,7 @@ def partners(items: Sequence[str | Mark[Any]]) -> dict[int, int]:
 
 
 class Inline(Generic[Native]):
-    """An end of a pair that lacks its partner becomes an anchor."""
+    """A paragraph's text with its markup as numbered tags. An end of a pair that lacks its partner is an anchor."""
 
     def __init__(self, items: Sequence[str | Mark[Native]]) -> None:
         self._marks: list[Mark[Native]] = []  # by tag number, less one
@@ -81,7 +81,7 @@ class Inline(Generic[Native]):
         return self._closings[tag.number] if tag.kind is TagKind.CLOSE else self._marks[tag.number - 1]
 
     def slots(self, address: str, guesses: Guesses, write: Callable[[Text], None], **details: Any) -> Iterator[Slot]:
-        """The paragraph's slot, and those inside its tags. Text that is as it was is not written."""
+        """Yield the paragraph's slot, and those inside its tags. Text that is as it was is not written."""
         holders = [number for number, mark in enumerate(self._marks, 1) if mark.inner]
 
         def write_changed(translation: Translation) -> None:
@@ -99,7 +99,7 @@ class Inline(Generic[Native]):
                 yield from inner(f"{address}/{place + 1}")
 
     def appearance(self, text: Text) -> object:
-        """Spaces and breaks do not count, as each format folds them in its own way."""
+        """Return how a text looks, for comparison. Spaces and breaks do not count, as each format folds its own."""
         if not text.tags:
             return "".join(text.plain.split()), []
         depths: Counter[Hashable] = Counter()
@@ -128,7 +128,7 @@ class Inline(Generic[Native]):
 
 
 def trimmed(items: Sequence[str | Mark[Native]]) -> list[str | Mark[Native]]:
-    """With white space folded as a browser folds it: none at either end or by a break, and never two spaces."""
+    """Fold white space as a browser does: none at either end or beside a break, and never two spaces."""
     result: list[str | Mark[Native]] = []
     trailing: int | None = None  # where the space is that nothing has followed yet
     after_space = True

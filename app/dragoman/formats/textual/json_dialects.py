@@ -76,7 +76,7 @@ class Dialect:
         self.strings = {member.path: member.string for member in parsed.strings}
 
     def refuse_if_unsafe(self) -> None:
-        """For files that no translation of their strings in place can leave right."""
+        """Raise DragomanError for a kind of file that would break if its strings were translated in place."""
         for key, code in _REFUSED.items():
             if isinstance(self._top.get(key), dict | int):
                 raise DragomanError(code)
@@ -90,7 +90,7 @@ class Dialect:
             raise DragomanError("formats.json-several-languages", languages=languages[:5])
 
     def is_metadata(self, path: Path) -> bool:
-        """Not so much as an identifier, but a word to the translator or to a tool."""
+        """Tell whether this string is a note to the translator or a setting for a tool."""
         if not path:
             return False
         if path[0] in ("$schema", "smartling") or path[0].startswith("@@") or (path[0][:1] == "@" and len(path) > 1):
@@ -103,6 +103,7 @@ class Dialect:
         return path[-1] in ("description", "hash") and (*path[:-1], "other") in self.strings and self._is_go_i18n
 
     def is_data(self, member: Member) -> bool:
+        """Tell whether this string is for programs, as an identifier, an address or a colour is."""
         path, string = member.path, member.string
         name = path[-1] if path else ""
         if self._read_paths:
@@ -139,12 +140,12 @@ class Dialect:
 
     @cached_property
     def has_dollar_arguments(self) -> bool:
-        """As in browser extensions and MediaWiki."""
+        """Whether $1 is an argument, as in browser extensions and MediaWiki."""
         return Syntax.CHROME in self.syntaxes or "@metadata" in self._top
 
     @cached_property
     def syntaxes(self) -> set[Syntax]:
-        """One message that shows its formatter speaks for all in the file."""
+        """The formatters that read the file. One message that shows its formatter settles it for all."""
         strings, keys = "\n".join(self.strings.values()), set(self._message_keys.values())
         if self.is_arb:
             # Flutter reads apostrophes as ICU does only where a project asks for it, and then reads all of them so.
@@ -190,7 +191,7 @@ class Dialect:
         return next((read for sign, read in _FOR_PROGRAMS if any(map(sign.fullmatch, signs))), None)
 
     def _languages_side_by_side(self) -> Iterator[list[str]]:
-        """As {"en": …, "fr": …}, as title_en and title_fr, or as a list of objects that each name their language."""
+        """Yield each group of languages: {"en": …, "fr": …}, title_en and title_fr, or objects that name theirs."""
         groups: defaultdict[tuple[Path, str], dict[str, str]] = defaultdict(dict)
         for member in (*self._parsed.containers, *self._parsed.strings):
             path = member.path
@@ -209,7 +210,7 @@ class Dialect:
                 yield list(group)
 
     def _is_deep(self, path: Path) -> bool:
-        """A menu of languages has a name and a flag for each, and a catalogue has more."""
+        """Tell a catalogue of strings from a menu of languages, which has little but a name and a flag for each."""
         inside = [each[-1] for each in self.strings if each[: len(path)] == path]
         return not any(re.search("name|label|flag|dir|code|title", key, re.IGNORECASE) for key in inside)
 

@@ -68,5 +68,5 @@ def parse(text: str) -> Parsed:
 
 
 def _number(digits: str) -> float:
-    """Python refuses to read a whole number of thousands of digits."""
+    """Read a whole number, as a float if it is long: Python refuses an int of thousands of digits."""
     return int(digits) if len(digits) < 100 else float(digits)

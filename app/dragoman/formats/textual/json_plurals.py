@@ -11,13 +11,13 @@ _FORM = re.compile(rf"(?P<stem>|.*_)(?P<form>{'|'.join(PLURAL_FORMS)})", re.DOTA
 
 
 def general_form(path: Path) -> Path:
-    """The path of the form "other" that belongs to this one."""
+    """Return the path of the form "other" that belongs to this one."""
     found = _FORM.fullmatch(path[-1])
     return (*path[:-1], f"{found['stem']}other") if found else path
 
 
 def keys_to_add(path: Path, strings: Mapping[Path, str], language: str) -> list[Path]:
-    """For a general form, the others that the language has. A library that lacks one shows another language."""
+    """Return the forms that the language has beside this general one. Without them a program shows the source."""
     if path and path[-1].endswith("_plural") and (*path[:-1], name := path[-1].removesuffix("_plural")) in strings:
         # Before version 21, i18next numbers the forms of a language that has more or fewer than two.
         forms = len(counts_by_form(language))
@@ -30,14 +30,14 @@ def keys_to_add(path: Path, strings: Mapping[Path, str], language: str) -> list[
 
 
 def counts_of(path: Path, strings: Mapping[Path, str], language: str) -> list[int]:
-    """The numbers for which this string is shown; none if it is no plural form."""
+    """Return the numbers for which this string is shown; none if it is no plural form."""
     if (stem := _stem(path, strings)) is None:
         return []
     return counts_by_form(language, stem.endswith("_ordinal_")).get(path[-1].removeprefix(stem), [])
 
 
 def _stem(path: Path, strings: Mapping[Path, str]) -> str | None:
-    """None where it is no plural: gender_other has neither a form for one nor a count."""
+    """Return a plural key without its form, or None: gender_other has neither a form for one nor a count."""
     found = _FORM.fullmatch(path[-1]) if path else None
     if not found or (general := strings.get(general_form(path))) is None:
         return None

@@ -88,7 +88,10 @@ class JsonStrings(TextFile):
         return super().save(source_language, target_language)
 
     def _new_form(self, address: str, path: Path, general: Member, kind: str, language: str | None) -> Iterator[Slot]:
-        """It starts from the general form, and is added once it is translated."""
+        """Yield the units of a plural form that the file lacks.
+
+        It starts as the general form, and is added if written.
+        """
         string = self._dialect.strings.get(path) or self.guesses.setdefault(address, general.string)
         self._added[path] = general, (splicer := Splicer(string))
         for slot in self._slots(address, path, splicer, kind, language):

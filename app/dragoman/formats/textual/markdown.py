@@ -51,7 +51,8 @@ class Markdown(TextFile):
             start, end = spans[0][0], spans[-1][1]
             if bisect(shortcodes, start) % 2:
                 continue
-            if place == "paragraph" and self.guesses.setdefault(f"{number} code", _is_code(text[start:end])):
+            is_code = place == "paragraph" and CODE_PARAGRAPH.match(text[start:end]) is not None
+            if place == "paragraph" and self.guesses.setdefault(f"{number} code", is_code):
                 code_blocks += 1
             elif place == "html_block":
                 reader = HtmlReader(self.file, self.guesses, text, list(tokenise(text, start, end)))
@@ -73,7 +74,7 @@ class Markdown(TextFile):
     def _paragraph(
         self, source: Source, text: str, span: tuple[int, int], place: str, address: str, anchors: HeadingAnchors
     ) -> Iterator[Slot]:
-        """A translation is read back as its source was, whatever it begins or ends with."""
+        """Return a block's units without the syntax around it. The result is read back as its source was."""
         start, end = span
         if place == "paragraph":
             prefix = PREFIX.match(text, start, end)
@@ -89,12 +90,11 @@ class Markdown(TextFile):
         return Paragraph(source, text, start, end, place, added).slots(address)
 
 
-def _is_code(paragraph: str) -> bool:
-    return CODE_PARAGRAPH.match(paragraph) is not None
-
-
 def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterator[tuple[str, list[tuple[int, int]]]]:
-    """The blocks that hold text, each with where its lines lie in the file. The parser gives only their numbers."""
+    """Yield the blocks that hold text, each with where its lines lie in the file.
+
+    The parser gives only their numbers.
+    """
     row, column = -1, 0
     for parent, token in pairwise([Token("", "", 0), *tokens]):
         if not token.map:
@@ -123,7 +123,7 @@ def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterato
 
 
 def _without_quotation_marks(text: str, leaves: list[tuple[str, list[tuple[int, int]]]]) -> str:
-    """With spaces for the > that begin the later lines of a block."""
+    """Return the text with spaces for the > that begin the later lines of a block."""
     strings: list[str] = []
     position = 0
     for _, spans in leaves:

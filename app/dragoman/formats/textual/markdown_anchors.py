@@ -16,7 +16,7 @@ _NUMBERED = re.compile(r"(.+)[-_](\d{1,3})")
 
 
 class HeadingAnchors:
-    """Sites differ in what they make of spaces, signs and accents, so only letters and digits are compared."""
+    """The anchors that links expect. Only letters and digits are compared, as sites differ in the rest."""
 
     def __init__(self, text: str, linked_from_elsewhere: Collection[str] = ()) -> None:
         explicit = {name for found in _EXPLICIT.findall(text) for name in found}
@@ -30,7 +30,7 @@ class HeadingAnchors:
                     self._wanted[_letters(repeat[1]), int(repeat[2])].append(fragment)
 
     def markup_for(self, heading: str) -> str:
-        """What keeps the links to this heading working. It is asked for each heading, in order."""
+        """Return the HTML that keeps links to this heading working. Call it for each heading, in order."""
         if not self._wanted:
             return ""
         wording = _NOT_SHOWN.sub("", heading)

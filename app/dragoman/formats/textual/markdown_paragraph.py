@@ -53,7 +53,7 @@ class Source:
 
 
 class Paragraph:
-    """`text` has the file's offsets, with spaces for the marks of quotations on a paragraph's later lines.
+    """The text of one block. `text` has the file's offsets, with spaces for the > on a quotation's later lines.
 
     `place` is paragraph, heading, underlined, admonition_title, dt, td, th, first cell (of a row without an opening
     bar) or picture.
@@ -70,19 +70,19 @@ class Paragraph:
         self.inline = Inline(trimmed(self._items()))
 
     def slots(self, address: str) -> Iterator[Slot]:
-        self._source.readers += [self.reader] if self.reader else []
+        if self.reader:
+            self._source.readers.append(self.reader)
         for slot in self.inline.slots(address, self._source.guesses, self.write):
-            is_own = slot.unit.address == address
-            yield (
-                replace(slot, appearance=lambda text: self.inline.appearance(self._unnested(text))) if is_own else slot
-            )
+            if slot.unit.address == address:
+                slot = replace(slot, appearance=lambda text: self.inline.appearance(self._unnested(text)))
+            yield slot
 
     def write(self, text: Text) -> None:
         """In the plainest spelling that reads back as meant. Whether * makes emphasis depends on what is beside it."""
         text = self._unnested(text)
         meant = self.inline.appearance(text)
         parts = _spaces_outside_emphasis(self._wrapped(text), self._text)
-        for care in range(self._place == "picture", 4):
+        for care in range(1 if self._place == "picture" else 0, 4):
             pieces = self._spelled(parts, care)
             written = "".join(piece if isinstance(piece, str) else self._text[piece] for piece in pieces)
             reread = Paragraph(self._source, written, 0, len(written), self._place).inline
@@ -104,7 +104,7 @@ class Paragraph:
             if start < position:
                 continue
             items.append(before := text[position:start])
-            self._lengths[-1] += len(before) + len(token.content) * (token.type == "text_special")
+            self._lengths[-1] += len(before) + (len(token.content) if token.type == "text_special" else 0)
             if token.type == "softbreak":
                 items.append(seam(before, text[end : end + 1]))
                 self._wraps.append(slice(start, end))
@@ -157,7 +157,7 @@ class Paragraph:
         return Mark(TagKind.CONTENT, "picture", native, "picture", None, picture_slots)
 
     def _unnested(self, text: Text) -> Text:
-        """A link cannot hold another, so it ends where the other begins."""
+        """End a link where another begins, as one cannot hold the other."""
         parts: list[Part] = []
         link: Tag | None = None
         for part in text.parts():
@@ -168,7 +168,7 @@ class Paragraph:
         return well_nested(Text.of(parts), self.inline.source.tags, self.inline.divisible) if text.tags else text
 
     def _wrapped(self, text: Text) -> list[Item]:
-        """With a line feed where a line is to end, so that the paragraph keeps its number of lines."""
+        """Return the text with line feeds where lines are to end, so that the paragraph keeps its number of lines."""
         characters = list(re.sub(r"[\t\r\n]", " ", text.plain))
         for start, end in spread("".join(characters), self._lengths) if self._wraps else ():
             if end > start:
@@ -177,7 +177,7 @@ class Paragraph:
         return [part if isinstance(part, str) else self.inline.mark(part) for part in parts]
 
     def _spelled(self, parts: list[Item], care: int) -> list[Piece]:
-        """With care 1, special characters are escaped; with 2, emphasis is by asterisks; with 3, it is HTML."""
+        """Spell as Markdown. Care 1 escapes special characters, 2 also uses * for emphasis, and 3 uses HTML for it."""
         lines: list[list[Piece]] = [[]]
         line_ends: list[tuple[slice, bool]] = []  # each with whether it is a hard break
         wraps = iter(self._wraps)
@@ -194,7 +194,8 @@ class Paragraph:
                 lines.append([])
             else:
                 lines[-1] += self._markup(part, care)
-                lines[-1] += filter(None, [self._attributes.get(part.native.start)])
+                if attributes := self._attributes.get(part.native.start):
+                    lines[-1].append(attributes)
         pieces: list[Piece] = []
         waiting: list[tuple[slice, bool]] = []
         for line, line_end in zip_longest(lines, line_ends):
@@ -219,13 +220,13 @@ class Paragraph:
         if mark.name == "link":
             return [self._spelled_out.get(mark.native.start, mark.native)]
         if care > 1 and _is_emphasis(mark, self._text):
-            tag = f"<{'/' * (mark.kind is TagKind.CLOSE)}{mark.name}>"
+            tag = f"</{mark.name}>" if mark.kind is TagKind.CLOSE else f"<{mark.name}>"
             return [tag if care > 2 else self._text[mark.native].replace("_", "*")]
         # These would run into a neighbour of their own kind.
         return [" ", mark.native, " "] if care > 2 and mark.name in ("code_inline", "formula") else [mark.native]
 
     def _kept_in_its_block(self, line: list[Piece]) -> list[Piece]:
-        """So that the line does not read as a list item, a heading or the like."""
+        """Escape a line that would read as a list item, a heading or the like."""
         if isinstance(line[-1], str):
             line[-1] = line[-1].rstrip(" ")
             line[-1] = _ENDS_HEADING.sub(r"\\", line[-1]) if self._place == "heading" else line[-1]
@@ -243,9 +244,10 @@ class Paragraph:
 
 
 def title_slots(source: Source, text: str, start: int, end: int, address: str) -> Iterator[Slot]:
-    """The title that ends a link's destination or definition."""
+    """Yield the title that ends a link's destination or definition."""
 
     def write(title: Text) -> None:
+        """Write the plainest Markdown that reads back as meant. Whether * makes emphasis depends on its neighbours."""
         escaped = re.sub(r'["\\|$]|&(?=#?\w+;)', r"\\\g<0>", " ".join(title.plain.split()))
         source.splicer.replace(span[0], span[1], [f'"{escaped}"'])
 
@@ -260,7 +262,7 @@ def _is_emphasis(item: Item, text: str) -> bool:
 
 
 def _spaces_outside_emphasis(parts: list[Item], text: str) -> list[Item]:
-    """Emphasis can neither be empty nor begin or end with a space."""
+    """Move spaces out of the ends of emphasis, and drop empty emphasis, as Markdown allows neither."""
     result: list[Item] = []
     for part in parts:
         at = len(result)
@@ -273,12 +275,14 @@ def _spaces_outside_emphasis(parts: list[Item], text: str) -> list[Item]:
             ):
                 at -= 1
             words = part.lstrip() if at < len(result) else part
-            result[at:at] = filter(None, [part.removesuffix(words)])
-            result += filter(None, [words])
+            if spaces := part.removesuffix(words):
+                result.insert(at, spaces)
+            if words:
+                result.append(words)
         elif part.kind is TagKind.CLOSE and _is_emphasis(part, text) and result:
             last = result.pop()
             if isinstance(last, str):
-                result += filter(None, [last.rstrip(), part, last[len(last.rstrip()) :]])
+                result += [each for each in (last.rstrip(), part, last[len(last.rstrip()) :]) if each]
             elif not (last.kind is TagKind.OPEN and last.name == part.name):
                 result += last, part
         else:

@@ -39,7 +39,7 @@ class Located(NamedTuple):
 
 
 def parse_blocks(text: str, references: dict[str, Any]) -> list[Token]:
-    """Link definitions are added to `references`."""
+    """Return the text's block tokens, and add its link definitions to `references`."""
     tokens = _parser().parse(text, {"references": references})
     if any(token.level >= MAX_DEPTH - 1 for token in tokens):
         raise DragomanError("formats.markdown-too-deep", most=MAX_DEPTH)
@@ -47,7 +47,7 @@ def parse_blocks(text: str, references: dict[str, Any]) -> list[Token]:
 
 
 def parse_inline(text: str, references: dict[str, Any]) -> list[Located]:
-    """The markup in a paragraph, in order. What lies between is text as it stands."""
+    """Return the markup in a paragraph, in order. What lies between is text as it stands."""
     tokens: list[Token] = []
     found: list[Located] = []
     _parser().inline.parse(text, _parser(), {"references": references, "tokens": tokens, "found": found}, tokens)

@@ -41,7 +41,8 @@ class _Cell(NamedTuple):
 class PlainText(TextFile):
     def slots(self, target_language: str | None) -> Iterator[Slot]:
         layout: list[tuple[int, int]] = self.guesses.setdefault("layout", [])  # each unit's distance and length
-        layout += [] if layout else _layout(self.file.text)
+        if not layout:
+            layout += _layout(self.file.text)
         end = 0
         for index, (distance, length) in enumerate(layout):
             start, end = end + distance, end + distance + length
@@ -51,7 +52,7 @@ class PlainText(TextFile):
             yield Slot(Unit(str(index + 1), Text(source)), write, _letters)
 
     def _write(self, index: int, start: int, pieces: list[str], source: str, translation: Translation) -> None:
-        """A paragraph keeps its number of lines, unless the translator has typed line breaks of their own."""
+        """Write a paragraph in as many lines as it had, unless the translator has typed line breaks."""
         if translation.text.plain == source:
             return
         plain = translation.text.plain.strip().replace("\t", " ")
@@ -114,12 +115,12 @@ def _paragraph_sizes(cells: Sequence[_Cell]) -> Iterator[int]:
 
 
 def _is_list(block: Sequence[_Cell]) -> bool:
-    """Messages may be of one length and begin in lower case, but so much prose would end a sentence somewhere."""
+    """Tell a list of messages from wrapped prose, which would end a sentence somewhere in so many lines."""
     return len(block) > _LONGEST_UNSTOPPED and not any(_STOP.search(cell.text) for cell in block)
 
 
 def _wrapping_width(pairs: Sequence[tuple[_Cell, _Cell]]) -> int | None:
-    """Text is wrapped if its sentences often run on to the next line, and only when the line is full."""
+    """Return the width at which these lines were wrapped, if sentences often run on from full lines."""
     broken = [(above, below) for above, below in pairs if _runs_on(above, below, 0)]
     if not broken or len(broken) < len(pairs) / 5:
         return None

@@ -61,7 +61,9 @@ class PoFile(TextFile):
         return super().save(source_language, target_language)
 
     def _slot(self, address: str, entry: Entry, keyword: str, source: str, counts: list[int]) -> Iterator[Slot]:
-        note = counts and f"Plural form for {', '.join(map(str, counts[:5]))}{' and so on' * (len(counts) > 5)}"
+        note = f"Plural form for {', '.join(map(str, counts[:5]))}" if counts else ""
+        if len(counts) > 5:
+            note += " and so on"
         target = entry.strings.get(keyword, "")
         status = Status.NEW if not target else Status.DRAFT if "fuzzy" in entry.flags else Status.CONFIRMED
         context = entry.strings.get("msgctxt", "")
@@ -75,12 +77,13 @@ class PoFile(TextFile):
             target=tagged_string(target.strip("\n")) if target else None,
             status=Status.LOCKED if "read-only" in entry.flags else status,
             origin=Origin.FILE if target else Origin.NONE,
-            notes=tuple(filter(None, [context and f"Context: {context}", *comments, note or ""])),
+            notes=tuple(each for each in (f"Context: {context}" if context else "", *comments, note) if each),
             max_length=int(limit[1]) if limit else None,
         )
         if source.strip():
             slot = Slot(unit, partial(self._write, entry, keyword, unit), lambda text: native_string(text).strip("\n"))
-            slot = escaping(self, slot, declared_syntaxes(flags := entry.flags))
+            flags = entry.flags
+            slot = escaping(self, slot, declared_syntaxes(flags))
             yield judged(self, slot, partial(format_faults, unit, flags, counts)) if flags or counts else slot
 
     def _write(self, entry: Entry, keyword: str, unit: Unit, translation: Translation) -> None:
@@ -93,7 +96,8 @@ class PoFile(TextFile):
         before, after = source.removesuffix(source.lstrip("\n")), source.removeprefix(source.rstrip("\n"))
         values = {keyword: entry.strings.get(keyword, "") for keyword in keywords}
         values |= {keyword: native_string(translation.text) for keyword, translation in written.items()}
-        values = {keyword: (words := value.strip("\n")) and before + words + after for keyword, value in values.items()}
+        values = {keyword: value.strip("\n") for keyword, value in values.items()}
+        values = {keyword: before + words + after if words else "" for keyword, words in values.items()}
         lines = [line for keyword, value in values.items() for line in string_lines(keyword, value)]
         self.file.replace(entry.targets, entry.end, [self.file.line_end.join(lines)])
         is_fuzzy = any(translation.status in (Status.NEW, Status.DRAFT) for translation in written.values())
@@ -108,7 +112,7 @@ class PoFile(TextFile):
     def _rewrite_comments(self, entry: Entry, is_fuzzy: bool, remarks: list[str]) -> None:
         if not remarks and is_fuzzy == ("fuzzy" in entry.flags):
             return
-        flags = ["fuzzy"] * is_fuzzy + [flag for flag in entry.flags if flag != "fuzzy"]
+        flags = (["fuzzy"] if is_fuzzy else []) + [flag for flag in entry.flags if flag != "fuzzy"]
         lines = [remark for remark in remarks if remark not in entry.comments]
         lines += [comment for comment in entry.comments if not comment.startswith(("#,", "#|"))]
         lines += [f"#, {', '.join(flags)}"] if flags else []
@@ -138,7 +142,7 @@ class PoFile(TextFile):
         return found[1].strip() if found else ""
 
     def _plural_forms(self, language: str | None) -> str:
-        """The file's own rule holds if it is for this language, or translations rest on it. A template's does not."""
+        """Return the file's own rule if it is for this language or translations rest on it, else the usual one."""
         own = self._field("Plural-Forms")
         language = language or self.target_language
         is_in_use = any("msgid_plural" in entry.strings and _is_translated(entry) for entry in self._entries)
@@ -149,7 +153,7 @@ class PoFile(TextFile):
 
 
 def _usual_plural_forms(language: str) -> str:
-    """Without the form for whole millions that CLDR gives French or Spanish, and that gettext's own table lacks."""
+    """Return the language's rule, without the form for millions that CLDR has and gettext's table lacks."""
     rule = str(get_plural(locale_of(language)))
     counts = _counts_of_each_form(rule)
     if len(counts) == 3 and not all(counts):
@@ -162,7 +166,7 @@ def _is_translated(entry: Entry) -> bool:
 
 
 def _is_badly_framed(entry: Entry) -> bool:
-    """Whether a translation differs from its source in having a line feed at its beginning or its end."""
+    """Tell whether a translation differs from its source in having a line feed at its beginning or its end."""
     strings = (value for keyword, value in entry.strings.items() if value and keyword.startswith("msgstr"))
     frames = {(each[:1] == "\n", each[-1:] == "\n") for each in (entry.strings["msgid"], *strings)}
     return len(frames) > 1 and not entry.is_header

@@ -32,7 +32,7 @@ class Entry:
 
 
 def read_entries(text: str) -> list[Entry]:
-    """Obsolete entries are left out."""
+    """Return the file's entries, except the obsolete ones."""
     entries: list[Entry] = []
     entry: Entry | None = None
     keyword = ""
@@ -50,7 +50,8 @@ def read_entries(text: str) -> list[Entry]:
         elif string and (string[1] not in entry.strings if string[1] else entry.strings):
             keyword = string[1] or keyword
             entry.body = entry.body if entry.strings else line.start()
-            entry.targets = entry.targets or line.start() * keyword.startswith("msgstr")
+            if not entry.targets and keyword.startswith("msgstr"):
+                entry.targets = line.start()
             entry.strings[keyword] = entry.strings.get(keyword, "") + _ESCAPE.sub(_unescaped, string[2])
             entry.end = line.end(1)
         else:

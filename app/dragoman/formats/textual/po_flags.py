@@ -38,7 +38,10 @@ def declared_syntaxes(flags: list[str]) -> set[Syntax]:
 
 
 def format_faults(unit: Unit, flags: list[str], counts: list[int], target: Text) -> Iterator[Fault]:
-    """`counts` are the numbers that take this plural form."""
+    """Yield what the entry's formatter would refuse in the target.
+
+    `counts` are the numbers that take this plural form.
+    """
     for pattern, code in (_REFUSED[flag] for flag in flags if flag in _REFUSED):
         if re.search(pattern, target.plain) and not re.search(pattern, unit.source.plain):
             yield Fault(unit.address, "not-formattable", Message(code))

@@ -22,6 +22,8 @@ _MARKS = {
 
 
 class Splicer:
+    """A text and a list of replacements in it, which `result` applies."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.edits: list[tuple[int, int, list[Piece]]] = []
@@ -55,7 +57,7 @@ class Splicer:
 
 
 class SplicedFile(Splicer):
-    """A file with a byte-order mark keeps its encoding. Any other is written as UTF-8, which holds every language."""
+    """A file's text. It is saved as UTF-8, which holds every language, unless it has a byte-order mark."""
 
     def __init__(self, data: bytes) -> None:
         super().__init__(decode(data).text)
@@ -67,6 +69,8 @@ class SplicedFile(Splicer):
 
 
 class TextFile(Document):
+    """A document that is saved by replacing stretches of its text."""
+
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         self.file = SplicedFile(data)

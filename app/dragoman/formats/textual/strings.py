@@ -16,7 +16,7 @@ _BREAK_OR_ARGUMENT = re.compile(r"(\r\n|[\n\r\t]|(?<![$\w])(?<!PLURAL:|GENDER:)\
 
 
 def tagged_string(string: str, has_dollar_arguments: bool = False) -> Text:
-    """An argument such as $1 is a tag too, as in text it would be taken for a price."""
+    """Turn a string's breaks into tags, and if asked arguments such as $1, which would be taken for prices."""
     pieces = (_BREAK_OR_ARGUMENT if has_dollar_arguments else _BREAK).split(string)
     return Text.of(_tag(each, at // 2 + 1) if at % 2 else each for at, each in enumerate(pieces))
 
@@ -30,7 +30,7 @@ def native_string(text: Text) -> str:
 
 
 def count_faults(address: str, source: Text, counts: list[int], target: Text) -> Iterator[Fault]:
-    """A plural form for a few numbers may say them in words. One for many must show the number, if `source` does."""
+    """Yield a fault if a plural form for many numbers does not show the number that its source shows."""
     if len(counts) > 5:
         wanted, found = (
             [each.text for each in find_variables(text.plain) if COUNT.fullmatch(each.text)]
@@ -42,6 +42,6 @@ def count_faults(address: str, source: Text, counts: list[int], target: Text) ->
 
 
 def plural_source(singular: str, plural: str, counts: list[int]) -> str:
-    """Russian uses its form for 1 for 21 too, so there "One file" will not do in place of "%d files"."""
+    """Choose a form's source. Russian uses its form for 1 for 21 too, so there "One file" will not do."""
     shows_count = len(find_placeholders(singular)) >= len(find_placeholders(plural))
     return singular if 1 in counts and (max(counts) == 1 or shows_count) else plural

@@ -45,7 +45,8 @@ class Subtitles(TextFile):
         self._limits = limits_for(target_language)
         self._turns = list(read_turns(self.file.text, self.guesses))
         sizes: list[int] = self.guesses.setdefault("turns in each unit", [])
-        sizes += [] if sizes else sentence_sizes(self._turns)
+        if not sizes:
+            sizes += sentence_sizes(self._turns)
         remaining = iter(self._turns)
         for size in sizes:
             if not (group := list(islice(remaining, size))):
@@ -54,7 +55,7 @@ class Subtitles(TextFile):
             inline = self._inline([group[at] for at in self.guesses.get(f"{address} used", range(len(group)))])
             if inline.source.plain.strip():
                 room = sum(map(self._limits.room, group)) + size - 1
-                times = f"{group[0].times[0]} to {group[-1].times[1]}" + f", over {size} cues" * (size > 1)
+                times = f"{group[0].times[0]} to {group[-1].times[1]}" + (f", over {size} cues" if size > 1 else "")
                 unit = Unit(address, inline.source, divisible=inline.divisible, notes=(times,), max_length=room)
                 yield Slot(unit, partial(self._write, address, inline, group), partial(_appearance, inline))
 
@@ -119,8 +120,9 @@ class Subtitles(TextFile):
         for turn in turns:
             source = [self._shown(line) for line in turn.lines]
             target = written[turn.place].lines if turn.place in written else source
-            before += "- " * turn.has_dash + source[0], *source[1:]
-            after += "- " * turn.has_dash + target[0], *target[1:]
+            dash = "- " if turn.has_dash else ""
+            before += dash + source[0], *source[1:]
+            after += dash + target[0], *target[1:]
         address = max(written.values(), key=lambda each: len("".join(each.lines))).address
         return cue_faults(address, cue, after, before, self._limits)
 
@@ -149,12 +151,12 @@ def _mark(tag: str) -> Mark[str]:
 
 
 def _appearance(inline: Inline[str], text: Text) -> object:
-    """The dash and the tags that begin a line are no part of its unit, whoever put them there."""
+    """Return how a text looks without the dashes and tags that begin lines, which are no part of a unit."""
     parts = (re.sub("[-–—\u2060]", "", part) if isinstance(part, str) else part for part in text.parts())
     return inline.appearance(Text.of(part for part in parts if isinstance(part, str) or inline.mark(part).name))
 
 
 def _in_time_order(text: Text) -> tuple[Tag, ...]:
-    """Times within a cue must rise, wherever the words have gone."""
+    """Return the tags with those for times in rising order, as a cue needs wherever the words have gone."""
     numbers = iter(sorted(tag.number for tag in text.tags if tag.label == "time"))
     return tuple(tag.numbered(next(numbers)) if tag.label == "time" else tag for tag in text.tags)

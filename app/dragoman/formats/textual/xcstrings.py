@@ -85,7 +85,7 @@ class StringCatalogue(TextFile):
         self.target_language = wanted
 
     def _walk(self, source: Node, target: Node, path: Path, counts: list[int]) -> Iterator[_Leaf]:
-        """A target that has a shape of its own keeps it. Any other takes the source's, with its own plural forms."""
+        """Yield an entry's strings. A target keeps its own shape, or else takes the source's with its own plurals."""
         shape = target if target.keys() & {"stringUnit", "stringSet", "variations"} else source
         if variations := _part(shape, "variations"):
             for kind in variations:
@@ -140,14 +140,14 @@ class StringCatalogue(TextFile):
 
 
 def _part(node: Node, *path: str) -> Node:
-    """The object at this path, or an empty one."""
+    """Return the object at this path, or an empty one."""
     for name in path:
         node = found if isinstance(found := node.get(name), dict) else {}
     return node
 
 
 def _made(node: Node, *path: str) -> Node:
-    """The object at this path. A key that is added takes its place in the alphabet, where Xcode would put it."""
+    """Return the object at this path. A key that is added takes its place in the alphabet, where Xcode would put it."""
     for name in path:
         if not isinstance(node.get(name), dict):
             _put(node, name, {})
@@ -162,14 +162,14 @@ def _put(node: Node, name: str, value: Any) -> None:
 
 
 def _wording(node: Node) -> str:
-    """Of a node with variations, the general one's."""
+    """Return a node's text, or that of its general form if it has variations."""
     for variations in _part(node, "variations"):
         return _wording(_part(node, "variations", variations, "other"))
     return str(_part(node, "stringUnit").get("value") or "")
 
 
 def _store(target: Node, leaf: _Leaf, translation: Translation | None) -> None:
-    """The general form stands in for any that is missing, so it has the source's words until it is translated."""
+    """Store a translation. An untranslated general form gets the source's words, as it stands in for missing ones."""
     is_general = leaf.path[-3:-2] != ("variations",) or leaf.path[-1] == "other"
     if translation is None and (leaf.target.get("value") or not is_general):
         return
@@ -186,7 +186,7 @@ def _store(target: Node, leaf: _Leaf, translation: Translation | None) -> None:
 
 
 def _complete_substitutions(source: Node, target: Node) -> None:
-    """Each says which argument it counts, and of what type."""
+    """Copy from the source which argument each substitution counts, and its type."""
     for name in _part(target, "substitutions"):
         substitution = _made(target, "substitutions", name)
         for detail, value in _part(source, "substitutions", name).items():
@@ -199,5 +199,5 @@ def _variety(language: str) -> tuple[str, str, str]:
 
 
 def _new_key(language: str) -> str:
-    """Apple names Chinese by its script."""
+    """Return Apple's name for a language, which for Chinese is by its script."""
     return f"zh-{script_of(language)}" if language in ("zh", "zh-CN", "zh-TW") else language
