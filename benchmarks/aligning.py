@@ -28,7 +28,7 @@ import docx
 from benchmarks.figures import Figure, show
 from dragoman.alignment.aligner import Aligner
 from dragoman.bitext.aligning import align_files, pairs_of, rows_of
-from dragoman.bitext.documents import Document, Sentence
+from dragoman.bitext.documents import Sentence, SplitDocument
 from dragoman.bitext.pairs import Pair, State
 from dragoman.text.tagged import Text
 from tests.support import MODELS, shared_rows
@@ -95,7 +95,7 @@ def groups_of(pairs: list[Pair], side: int, lines: list[Line]) -> Iterator[set[i
 
 def given(sides: tuple[list[Line], list[Line]], language: str, aligner: Aligner) -> list[Pair]:
     documents = [
-        Document(tag, [Sentence(Text(line.text), False) for line in lines])
+        SplitDocument(tag, [Sentence(Text(line.text), False) for line in lines])
         for tag, lines in zip(("en", language), sides, strict=True)
     ]
     return list(rows_of(pairs_of(*documents, aligner), *documents))
@@ -106,7 +106,7 @@ def write_files(sides: tuple[list[Line], list[Line]], folder: Path) -> tuple[Pat
         [" ".join(line.text for line in lines) for _, lines in groupby(side, lambda line: line.paragraph)]
         for side in sides
     )
-    document = docx.Document()
+    document = docx.SplitDocument()
     for paragraph in source:
         document.add_paragraph(paragraph)
     document.save(folder / "source.docx")

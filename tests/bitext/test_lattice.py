@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from dragoman.bitext.documents import Sentence
 from dragoman.bitext.lattice import SHAPES, Bead, band, heaviest_chain, likely_beads
 from dragoman.bitext.pairing import find_pairs
-from dragoman.bitext.sides import Side
+from dragoman.bitext.sides import EncodedSide
 from dragoman.text.tagged import Text
 from dragoman_engines.readings import unit
 
@@ -58,7 +58,7 @@ def test_a_long_missing_section_among_repeats(is_turned):
     def encode(texts):
         return unit(np.array([sum(meanings[ord(it) - 0x4E00] for it in set(text) - {".", " "}) for text in texts]))
 
-    sides = [Side(sentences, encode), Side([sentences[at] for at in kept], encode)]
+    sides = [EncodedSide(sentences, encode), EncodedSide([sentences[at] for at in kept], encode)]
     order = slice(None, None, -1 if is_turned else 1)
     found = [(pair.sources, pair.targets)[order] for pair in find_pairs(*sides[order], ("en", "de"))]
     assert found == [((at,), (there,)) for there, at in enumerate(kept)]

@@ -43,13 +43,13 @@ class Counterpart(NamedTuple):
 
 def target_span(alignment: Alignment, start: int, end: int) -> Counterpart | None:
     """Return the words of the translation that stand for source[start:end]. None if either is blank."""
-    return Search(alignment).span(start, end, np.ones(len(alignment.target) + 1, int))
+    return CounterpartSearch(alignment).span(start, end, np.ones(len(alignment.target) + 1, int))
 
 
-class Search:
+class CounterpartSearch:
     """Finds counterparts in one pair of texts.
 
-    `rooms` numbers the target's gaps: a result's ends share a number, above 0.
+    `regions` numbers the target's gaps: a result's ends share a number, above 0.
     """
 
     def __init__(self, alignment: Alignment) -> None:
@@ -59,7 +59,7 @@ class Search:
         self._links = alignment.links * (1 - SMALL_WORD_DISCOUNT * smallness)
         self._all_links = self.target.running(self._links.sum(axis=0))
 
-    def span(self, start: int, end: int, rooms: Integers) -> Counterpart | None:
+    def span(self, start: int, end: int, regions: Integers) -> Counterpart | None:
         """Return the stretch with most links from the source's, fewest from the rest, and edges most like its own."""
         source, target = self.source, self.target
         stretch = source.text[start:end]
@@ -69,9 +69,11 @@ class Search:
         won = target.running(self._links_from(source.shares(start, end)))
         lost = self._all_links - won
         opening = np.where(
-            (rooms > 0) & np.append(target.is_visible, False), self._openings(start) - won + lost, _NEVER
+            (regions > 0) & np.append(target.is_visible, False), self._openings(start) - won + lost, _NEVER
         )
-        closing = np.where((rooms > 0) & np.append(False, target.is_visible), self._closings(end) + won - lost, _NEVER)
+        closing = np.where(
+            (regions > 0) & np.append(False, target.is_visible), self._closings(end) + won - lost, _NEVER
+        )
 
         copies = self._copies(start, end)
         likely = _likely_spans(opening + target.cut_scores, closing + target.cut_scores)
@@ -84,7 +86,7 @@ class Search:
         scores = opening[starts] + closing[ends] + cuts + self._shapes(start, end, starts, ends)
         scores += COVERAGE * np.log(gained + 0.05)
         scores[: len(copies)] += VERBATIM
-        scores[rooms[starts] != rooms[ends]] = _NEVER
+        scores[regions[starts] != regions[ends]] = _NEVER
         if not scores.size or scores.max() < _NEVER / 2:
             return None
         best = scores.argmax()
@@ -95,7 +97,7 @@ class Search:
         is_only_copy = best == 0 and len(copies) == 1
         return Counterpart(first, last, float(np.sqrt(max(agreement, is_only_copy) * (1 - np.exp(-lead - 0.3)))))
 
-    def point(self, offset: int, rooms: Integers, divides: bool) -> Counterpart:
+    def point(self, offset: int, regions: Integers, divides: bool) -> Counterpart:
         """Place a point: where the fewest links cross it if it `divides` the text, and otherwise beside its word."""
         source, target = self.source, self.target
         earlier = target.running(source.shares(0, offset) @ self._links)
@@ -110,7 +112,7 @@ class Search:
             scores += (target.left == "s") | (target.right == "s") | (target.right == "u")
         # Of the gaps around a space, take the one on the side that the source has.
         scores -= 0.01 * ((target.left == "s") == follows_word)
-        best = int(np.where(rooms > 0, scores, _NEVER).argmax())
+        best = int(np.where(regions > 0, scores, _NEVER).argmax())
         confidence = 1 / (1 + crossed[best] / 4) if divides else near[best]
         return Counterpart(best, best, float(np.clip(confidence, 0, 1)) if self._links.size else 0)
 

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from dragoman.alignment.aligner import Aligner
-from dragoman.alignment.counterparts import Counterpart, Search
+from dragoman.alignment.counterparts import Counterpart, CounterpartSearch
 from dragoman.alignment.gaps import kinds_of
 from dragoman.alignment.layout import MARK, Layout, Node
 from dragoman.alignment.links import Alignment, Integers
@@ -59,8 +59,8 @@ class _Placer:
         self._doubtful: set[int] = set()
 
     @cached_property
-    def _search(self) -> Search:
-        return Search(self._layout.aligned(self._alignment))
+    def _search(self) -> CounterpartSearch:
+        return CounterpartSearch(self._layout.aligned(self._alignment))
 
     def run(self) -> Placement:
         for parent in self._layout.root.walk():
@@ -69,27 +69,27 @@ class _Placer:
         return Placement(self._layout.text(), tuple(sorted(self._doubtful)))
 
     def _place_children(self, parent: Node) -> None:
-        rooms = self._layout.free_gaps(parent)
+        regions = self._layout.free_gaps(parent)
         inner: list[Node] = []
         for node in parent.missing:
             place = self._mirrored(parent, node)
-            if place and rooms[place[0]] == rooms[place[1]] > 0:
-                self._take(node, Counterpart(*place, 1), rooms)
+            if place and regions[place[0]] == regions[place[1]] > 0:
+                self._take(node, Counterpart(*place, 1), regions)
             else:
                 inner.append(node)
         with_words = [node for node in inner if self._layout.source[node.start : node.end].strip()]
-        unplaced = self._place_pairs(with_words, rooms)
+        unplaced = self._place_pairs(with_words, regions)
         self._doubtful.update(node.tags[0].number for node in unplaced)
         for node in with_words:
             if node not in unplaced:
-                self._take_spaces(node, rooms)
-        self._place_points(parent, {*inner} - {*with_words} | unplaced, rooms)
+                self._take_spaces(node, regions)
+        self._place_points(parent, {*inner} - {*with_words} | unplaced, regions)
 
-    def _take(self, node: Node, found: Counterpart, rooms: Integers) -> None:
+    def _take(self, node: Node, found: Counterpart, regions: Integers) -> None:
         node.place = start, end = found.start, found.end
         if found.is_doubtful:
             self._doubtful.add(node.tags[0].number)
-        _occupy(rooms, start, end)
+        _occupy(regions, start, end)
 
     def _mirrored(self, parent: Node, node: Node) -> tuple[int, int] | None:
         """Return the place of a node that needs no alignment: at its parent's edges, or in a copied stretch."""
@@ -108,33 +108,37 @@ class _Placer:
         )
         return min(first, last), last
 
-    def _place_pairs(self, nodes: list[Node], rooms: Integers) -> set[Node]:
+    def _place_pairs(self, nodes: list[Node], regions: Integers) -> set[Node]:
         """Place pairs, the surest first. Return those for which no words are left."""
         if not nodes:
             return set()
         search = self._search
-        first_choices = {node: search.span(node.start, node.end, rooms) for node in nodes}
+        first_choices = {node: search.span(node.start, node.end, regions) for node in nodes}
         unplaced = set()
         for node, choice in sorted(first_choices.items(), key=lambda item: -item[1].confidence if item[1] else 0):
-            is_free = choice and rooms[choice.start] == rooms[choice.end] > 0
-            if found := choice if is_free else search.span(node.start, node.end, rooms):
-                self._take(node, found, rooms)
+            is_free = choice and regions[choice.start] == regions[choice.end] > 0
+            if found := choice if is_free else search.span(node.start, node.end, regions):
+                self._take(node, found, regions)
             else:
                 unplaced.add(node)
         return unplaced
 
-    def _take_spaces(self, node: Node, rooms: Integers) -> None:
+    def _take_spaces(self, node: Node, regions: Integers) -> None:
         """Take in the space beside a pair's words where the source's pair has it, so that underlining stays whole."""
         source, target = self._layout.source, self._layout.target
         start, end = node.place
-        if source[node.start].isspace() and target[start - 1 : start].isspace() and rooms[start - 1] == rooms[start]:
+        if (
+            source[node.start].isspace()
+            and target[start - 1 : start].isspace()
+            and regions[start - 1] == regions[start]
+        ):
             start -= 1
-        if source[node.end - 1].isspace() and target[end : end + 1].isspace() and rooms[end + 1] == rooms[end]:
+        if source[node.end - 1].isspace() and target[end : end + 1].isspace() and regions[end + 1] == regions[end]:
             end += 1
         node.place = start, end
-        _occupy(rooms, start, end)
+        _occupy(regions, start, end)
 
-    def _place_points(self, parent: Node, nodes: set[Node], rooms: Integers) -> None:
+    def _place_points(self, parent: Node, nodes: set[Node], regions: Integers) -> None:
         """Place single tags, and pairs without words."""
         source, target = self._layout.source, self._layout.target
         last_break = -1
@@ -143,23 +147,23 @@ class _Placer:
                 continue
             is_break = node.tags[0].kind is TagKind.BREAK
             touches = previous and previous.end + previous.has_space == node.start
-            if previous and touches and rooms[previous.place[1]] and not (is_break and len(previous.tags) == 2):
+            if previous and touches and regions[previous.place[1]] and not (is_break and len(previous.tags) == 2):
                 found = Counterpart(previous.place[1], previous.place[1], 1)
             else:
                 # Lines keep their order, and none is left empty if that can be helped.
-                later = rooms * (np.arange(len(rooms)) > last_break + 1) if is_break else rooms
-                found = self._search.point(node.start, later if later.any() else rooms, divides=is_break)
+                later = regions * (np.arange(len(regions)) > last_break + 1) if is_break else regions
+                found = self._search.point(node.start, later if later.any() else regions, divides=is_break)
             gap = found.start
             holds_space = node.start < node.end and target[gap : gap + 1].isspace() and source[node.start].isspace()
-            self._take(node, found._replace(end=gap + (holds_space and rooms[gap] == rooms[gap + 1])), rooms)
+            self._take(node, found._replace(end=gap + (holds_space and regions[gap] == regions[gap + 1])), regions)
             last_break = gap if is_break else last_break
 
 
-def _occupy(rooms: Integers, start: int, end: int) -> None:
+def _occupy(regions: Integers, start: int, end: int) -> None:
     """Mark a stretch as taken: no other tag may go inside it, nor a pair around it."""
     if start < end:
-        rooms[start + 1 : end] = 0
-        rooms[end:] += rooms[end:] > 0
+        regions[start + 1 : end] = 0
+        regions[end:] += regions[end:] > 0
 
 
 def _margin(outside: str, target: str, inside: str) -> int:

@@ -9,11 +9,11 @@ import numpy as np
 
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.links import Floats
-from dragoman.bitext.documents import Document, Sentence, read_documents
+from dragoman.bitext.documents import Sentence, SplitDocument, read_documents
 from dragoman.bitext.doubts import doubts_of, is_convincing
-from dragoman.bitext.pairing import Found, find_pairs
+from dragoman.bitext.pairing import Pairing, find_pairs
 from dragoman.bitext.pairs import Bitext, Pair
-from dragoman.bitext.sides import Side
+from dragoman.bitext.sides import EncodedSide
 from dragoman.text.sentences import Rules
 from dragoman_engines.contract import Priority
 from dragoman_messages.errors import DragomanError
@@ -58,7 +58,9 @@ def align_files(
     )
 
 
-def pairs_of(source: Document, target: Document, aligner: Aligner, progress: Progress = no_progress) -> list[Found]:
+def pairs_of(
+    source: SplitDocument, target: SplitDocument, aligner: Aligner, progress: Progress = no_progress
+) -> list[Pairing]:
     """Encode the sentences of two documents, and find which translate each other."""
     known: dict[str, Floats] = {}
     task = Message("bitext.reading")
@@ -73,10 +75,10 @@ def pairs_of(source: Document, target: Document, aligner: Aligner, progress: Pro
     # Both at once, so that the time left is that of both.
     encode([each.text.spaced() for each in source.sentences + target.sentences])
     languages = source.language, target.language
-    return find_pairs(Side(source.sentences, encode), Side(target.sentences, encode), languages, progress)
+    return find_pairs(EncodedSide(source.sentences, encode), EncodedSide(target.sentences, encode), languages, progress)
 
 
-def rows_of(found: Sequence[Found], source: Document, target: Document) -> Iterator[Pair]:
+def rows_of(found: Sequence[Pairing], source: SplitDocument, target: SplitDocument) -> Iterator[Pair]:
     """Yield the rows in the source's order. An unpaired target follows the pair before it in its own document."""
     starting = {each.sources[0]: each for each in found}
     paired = {at for each in found for at in each.targets}
@@ -104,7 +106,7 @@ def rows_of(found: Sequence[Found], source: Document, target: Document) -> Itera
 class _ListMarks:
     """The numbers and bullets of lists. Word makes them itself, but in a PDF or a text file they are text."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: SplitDocument) -> None:
         marks = (_LIST_MARK.match(each.text.plain) for each in document.sentences if each.opens)
         self._numbers = {int(mark[mark.lastindex]) for mark in marks if mark and mark.lastindex}
 

@@ -14,7 +14,7 @@ _SHOWN_TAG = re.compile(r"(</?\d+/?>)")
 _LINE_END = "↵"  # stands for one inside a sentence, as each sentence is edited on a line of its own
 
 
-class Step(NamedTuple):
+class CorrectionStep(NamedTuple):
     at: int
     old: list[Pair]
     new: list[Pair]
@@ -25,11 +25,11 @@ class Corrections:
 
     def __init__(self, pairs: list[Pair]) -> None:
         self.pairs = pairs
-        self._done: list[Step] = []
-        self._undone: list[Step] = []
+        self._done: list[CorrectionStep] = []
+        self._undone: list[CorrectionStep] = []
 
     @property
-    def latest(self) -> Step | None:
+    def latest(self) -> CorrectionStep | None:
         """The last step that stands. It is the very same object whenever the rows are the same again."""
         return self._done[-1] if self._done else None
 
@@ -112,7 +112,7 @@ class Corrections:
 
     def _replace(self, first: int, end: int, new: list[Pair]) -> int:
         if new != self.pairs[first:end]:
-            self._undone = [Step(first, self.pairs[first:end], new)]
+            self._undone = [CorrectionStep(first, self.pairs[first:end], new)]
             self.redo()
         return first
 

@@ -25,7 +25,7 @@ class Sentence(NamedTuple):
     is_draft: bool = False  # as its bilingual file says
 
 
-class Document(NamedTuple):
+class SplitDocument(NamedTuple):
     language: str
     sentences: list[Sentence]
 
@@ -43,7 +43,7 @@ def read_documents(
     rules: Rules | None,
     *,
     trust_languages: bool = False,
-) -> tuple[Document, Document]:
+) -> tuple[SplitDocument, SplitDocument]:
     """Read both files. A stated language that a text is plainly not in is refused, unless it is to be trusted."""
     source, target = _read(paths[0], stated[0], is_target=False), _read(paths[1], stated[1], is_target=True)
     if not trust_languages:
@@ -95,7 +95,7 @@ def _in_order_of(sources: list[Unit], targets: list[Unit]) -> list[Unit]:
     return [targets[at] for at in sorted(range(len(targets)), key=wanted.__getitem__)]
 
 
-def _document(file: _File, rules: Rules | None, *, is_target: bool) -> Document:
+def _document(file: _File, rules: Rules | None, *, is_target: bool) -> SplitDocument:
     if not (language := file.stated or file.language):
         refusal = Message("bitext.unknown-target-language" if is_target else "bitext.unknown-source-language")
         raise DragomanError(refusal.about(file.path))
@@ -108,7 +108,7 @@ def _document(file: _File, rules: Rules | None, *, is_target: bool) -> Document:
         raise DragomanError(Message("bitext.no-text").about(file.path))
     if len(sentences) > MOST_SENTENCES:
         raise DragomanError(Message("bitext.too-many-sentences", most=MOST_SENTENCES).about(file.path))
-    return Document(language, sentences)
+    return SplitDocument(language, sentences)
 
 
 def _is_draft(unit: Unit) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from dragoman.bitext.documents import Sentence
-from dragoman.bitext.pairing import Found
+from dragoman.bitext.pairing import Pairing
 from dragoman.bitext.pairs import as_one
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Severity
@@ -18,12 +18,12 @@ _MOST_SURPRISE = 3.5
 _MOST_WORDS_KEPT = 4  # a name may well stand untranslated
 
 
-def is_convincing(found: Found) -> bool:
+def is_convincing(found: Pairing) -> bool:
     return found.is_likely and not _is_unlike(found)
 
 
 def doubts_of(
-    found: Found, sources: Sequence[Sentence], targets: Sequence[Sentence], languages: tuple[str, str]
+    found: Pairing, sources: Sequence[Sentence], targets: Sequence[Sentence], languages: tuple[str, str]
 ) -> Iterator[Message]:
     source, target = (as_one([each.text for each in sentences]) for sentences in (sources, targets))
     if not found.is_likely or found.has_rival:
@@ -54,7 +54,7 @@ def doubts_of(
             yield finding.message
 
 
-def _is_unlike(found: Found) -> bool:
+def _is_unlike(found: Pairing) -> bool:
     return found.likeness < found.usual_likeness - _MOST_UNLIKE
 
 

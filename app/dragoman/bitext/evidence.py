@@ -11,7 +11,7 @@ import numpy as np
 
 from dragoman.alignment.links import Floats, Integers
 from dragoman.bitext.lattice import LONGEST, SHAPES, Bead, Strip
-from dragoman.bitext.sides import Side
+from dragoman.bitext.sides import EncodedSide
 
 _CLUE_SLOTS = 512
 _SURE_MEANING = 0.6
@@ -30,7 +30,7 @@ _PRIOR_BEADS = 20  # the usual values count for so many beads of the documents' 
 
 
 @dataclass(frozen=True)
-class Habits:
+class TranslationStats:
     """How this translation relates to its source. All but the likeness default to what is usual."""
 
     likeness: float  # in meaning, of a sentence and its translation
@@ -44,7 +44,7 @@ class Habits:
 
 
 class Evidence:
-    def __init__(self, source: Side, target: Side) -> None:
+    def __init__(self, source: EncodedSide, target: EncodedSide) -> None:
         self.source, self.target = source, target
         one, other = (Counter(clue for clues in side.clues for clue in clues) for side in (source, target))
         size = len(source) + len(target) + _PRIOR_BEADS
@@ -72,20 +72,20 @@ class Evidence:
                 for there in alike[np.argsort(abs(way[alike] - at / len(source)))[:_TIES]].tolist():
                     yield Bead(range(at, at + 1), range(there, there + 1), float(likeness[there]))
 
-    def scores(self, habits: Habits, strip: Strip) -> Floats:
+    def scores(self, stats: TranslationStats, strip: Strip) -> Floats:
         """Return, for each shape, the log-odds of the bead that begins at each cell of the strip."""
         sources, targets = self._runs(self.source, strip.rows), self._runs(self.target, strip.columns)
-        opening = habits.opening[sources[1].opens[:, None], targets[1].opens]
+        opening = stats.opening[sources[1].opens[:, None], targets[1].opens]
         tables = []
-        for (tall, wide), prior in zip(SHAPES, habits.shapes, strict=True):
+        for (tall, wide), prior in zip(SHAPES, stats.shapes, strict=True):
             one, other = sources[tall], targets[wide]
             likeness = one.meanings @ other.meanings.T
-            meaning = _MEANING_WEIGHT * habits.likeness * (likeness - _EVEN_ODDS * habits.likeness)
+            meaning = _MEANING_WEIGHT * stats.likeness * (likeness - _EVEN_ODDS * stats.likeness)
             shared = one.clues @ other.clues.T
             unshared = (one.clues**2).sum(axis=1)[:, None] + (other.clues**2).sum(axis=1) - 2 * shared
             clues = _CLUE_SHARED * shared.clip(max=_MOST_CLUES) - _CLUE_UNSHARED * unshared.clip(max=_MOST_CLUES)
-            paragraphs = opening + habits.inside[0] * one.inside[:, None] + habits.inside[1] * other.inside
-            length = _length_odds(habits, one.lengths[:, None], other.lengths)
+            paragraphs = opening + stats.inside[0] * one.inside[:, None] + stats.inside[1] * other.inside
+            length = _length_odds(stats, one.lengths[:, None], other.lengths)
             tables.append(prior + meaning + length + clues + paragraphs)
         return np.array(tables, np.float32)
 
@@ -94,13 +94,13 @@ class Evidence:
         (other,) = self.target.meanings_from(bead.targets[:1], len(bead.targets))
         return float(one @ other)
 
-    def length_surprise(self, habits: Habits, bead: Bead) -> float:
+    def length_surprise(self, stats: TranslationStats, bead: Bead) -> float:
         """Return how far the bead's lengths are from the expected ratio, in standard deviations."""
         one, other = self.source.lengths[bead.sources].sum(), self.target.lengths[bead.targets].sum()
-        return float(abs(np.log(other / one) - habits.stretch) / (habits.spread * _looseness(one, other)))
+        return float(abs(np.log(other / one) - stats.stretch) / (stats.spread * _looseness(one, other)))
 
-    def habits(self, beads: Sequence[Bead], usual: Habits) -> Habits:
-        """Estimate the habits from these beads. The fewer they are, the nearer it stays to the usual."""
+    def stats(self, beads: Sequence[Bead], usual: TranslationStats) -> TranslationStats:
+        """Estimate the statistics from these beads. The fewer they are, the nearer it stays to the usual."""
         source, target = self.source, self.target
         trust = len(beads) / (len(beads) + _PRIOR_BEADS)
         one = np.array([source.lengths[bead.sources].sum() for bead in beads])
@@ -119,17 +119,20 @@ class Evidence:
         for bead in beads:
             opening[source.opens[bead.sources.start], target.opens[bead.targets.start]] += 1
         by_chance = np.outer(opening.sum(axis=1), opening.sum(axis=0)) / len(beads)
-        return Habits(
+        return TranslationStats(
             float(trust * np.median([*map(self.likeness, beads)]) + (1 - trust) * usual.likeness),
             stretch,
             float(max(trust * spread + (1 - trust) * usual.spread, 0.1)),
             np.log(shares),
             float(np.log((gaps / 2 + _PRIOR_BEADS * 2 * _GAP_SHARE) / (len(beads) + _PRIOR_BEADS * 2))),
             np.log((opening + 2) / (by_chance + 2)),
-            (_inside(source, [bead.sources for bead in beads]), _inside(target, [bead.targets for bead in beads])),
+            (
+                _inner_opening_odds(source, [bead.sources for bead in beads]),
+                _inner_opening_odds(target, [bead.targets for bead in beads]),
+            ),
         )
 
-    def _runs(self, side: Side, starts: range) -> dict[int, "_Runs"]:
+    def _runs(self, side: EncodedSide, starts: range) -> dict[int, "_Runs"]:
         """Describe the runs from these starts, by number of sentences.
 
         Past the end is padding, which no path reaches.
@@ -162,15 +165,15 @@ class _Runs(NamedTuple):
     inside: Integers  # paragraphs that open after its first sentence
 
 
-def _inside(side: Side, runs: Sequence[range]) -> float:
+def _inner_opening_odds(side: EncodedSide, runs: Sequence[range]) -> float:
     """Return how much rarer paragraphs open inside beads than anywhere."""
     later = side.opens[[at for run in runs for at in run[1:]]]
     return float(min(np.log((later.sum() + 1) / (len(later) * side.opens.mean() + 1.5)), 0))
 
 
-def _length_odds(habits: Habits, one: Floats, other: Floats) -> Floats:
-    excess = (np.log(other / one) - habits.stretch) ** 2
-    spread = habits.spread * _looseness(one, other)
+def _length_odds(stats: TranslationStats, one: Floats, other: Floats) -> Floats:
+    excess = (np.log(other / one) - stats.stretch) ** 2
+    spread = stats.spread * _looseness(one, other)
     as_pair = -np.log(spread) - (_LENGTH_TAILS + 1) / 2 * np.log1p(excess / spread**2 / _LENGTH_TAILS)
     by_chance = -np.log(_RANDOM_SPREAD) - np.minimum(excess / _RANDOM_SPREAD**2, 1) / 2
     return np.asarray(as_pair - by_chance)

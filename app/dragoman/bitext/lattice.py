@@ -94,7 +94,7 @@ def likely_beads(strips: Sequence[Strip], scores_of: Callable[[Strip], Floats], 
     """
     columns = [strip.columns for strip in strips for _ in strip.rows]
     scores = [row for strip in strips for row in scores_of(strip).swapaxes(0, 1)]
-    rest = _ways_on(columns, scores, gap)
+    rest = _odds_to_end(columns, scores, gap)
     total = rest[0][0]
     arrivals = {0: np.where(np.array(columns[0]) == 0, 0, -np.inf)}
     in_section = np.full(len(columns[0]), -np.inf)
@@ -112,7 +112,7 @@ def likely_beads(strips: Sequence[Strip], scores_of: Callable[[Strip], Floats], 
                     yield Bead(range(row, row + tall), range(there[at] - wide, there[at]), float(np.exp(chances[at])))
 
 
-def _ways_on(columns: Sequence[range], scores: Sequence[Floats], gap: float) -> list[Floats]:
+def _odds_to_end(columns: Sequence[range], scores: Sequence[Floats], gap: float) -> list[Floats]:
     """Return, for each cell, the summed odds of all paths from it to the end."""
     last = len(columns) - 1
     rest: list[Floats] = [np.empty(0)] * len(columns)

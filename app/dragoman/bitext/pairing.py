@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from dragoman.bitext.evidence import Evidence, Habits
+from dragoman.bitext.evidence import Evidence, TranslationStats
 from dragoman.bitext.lattice import Bead, band, heaviest_chain, likely_beads
-from dragoman.bitext.sides import Side
+from dragoman.bitext.sides import EncodedSide
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import base_language
@@ -25,7 +25,7 @@ _TOO_MANY_FOR_LUCK = 40  # lengths alone may fit by luck for a few pairs, but no
 _ROUNDS_FOR_MOVED, _MOVED_LIKENESS = 3, 0.55
 
 
-class Found(NamedTuple):
+class Pairing(NamedTuple):
     """Sentences that were paired, by their places, with the evidence for it."""
 
     sources: tuple[int, ...]
@@ -43,11 +43,13 @@ class Found(NamedTuple):
         return self.chance >= _SURE_CHANCE
 
 
-def find_pairs(source: Side, target: Side, languages: tuple[str, str], progress: Progress = no_progress) -> list[Found]:
+def find_pairs(
+    source: EncodedSide, target: EncodedSide, languages: tuple[str, str], progress: Progress = no_progress
+) -> list[Pairing]:
     """Return the pairs in the order of the source. A sentence that is in none has no counterpart."""
     evidence = Evidence(source, target)
     is_trained = all(base_language(language) in _TRAINED.split() for language in languages)
-    habits = usual = Habits(_TRAINED_LIKENESS if is_trained else _UNTRAINED_LIKENESS)
+    stats = usual = TranslationStats(_TRAINED_LIKENESS if is_trained else _UNTRAINED_LIKENESS)
     beads = heaviest_chain(evidence.anchors())
     rounds = 2 if is_trained else 3
     for done in range(rounds):
@@ -56,36 +58,36 @@ def find_pairs(source: Side, target: Side, languages: tuple[str, str], progress:
             close = [*beads, *(rival for rivals in _rivals(evidence, beads) for rival in rivals)]
             source.read_together(bead.sources for bead in close)
             target.read_together(bead.targets for bead in close)
-            habits = evidence.habits(beads, usual)
-        if not (beads := _best(evidence, habits, beads)):
+            stats = evidence.stats(beads, usual)
+        if not (beads := _best(evidence, stats, beads)):
             return []
-    found = list(_described(evidence, habits, beads))
+    found = list(_described(evidence, stats, beads))
     if not is_trained and sum(each.is_likely for each in found) < _TOO_MANY_FOR_LUCK:
         found = [each._replace(may_be_luck=each.likeness < _PLAIN_LIKENESS) for each in found]
     for _ in range(_ROUNDS_FOR_MOVED):
-        if not (moved := list(_moved(source, target, habits, found))):
+        if not (moved := list(_moved(source, target, stats, found))):
             break
         found += moved
     return sorted(found)
 
 
-def _best(evidence: Evidence, habits: Habits, anchors: list[Bead]) -> list[Bead]:
+def _best(evidence: Evidence, stats: TranslationStats, anchors: list[Bead]) -> list[Bead]:
     """Return the chain in which the most beads are expected to be right."""
     strips = band(anchors, len(evidence.source), len(evidence.target))
-    likely = likely_beads(strips, partial(evidence.scores, habits), habits.gap)
+    likely = likely_beads(strips, partial(evidence.scores, stats), stats.gap)
     return heaviest_chain(bead for bead in likely if bead.weight > _LEAST_WORTH)
 
 
-def _described(evidence: Evidence, habits: Habits, beads: list[Bead]) -> Iterator[Found]:
+def _described(evidence: Evidence, stats: TranslationStats, beads: list[Bead]) -> Iterator[Pairing]:
     for bead, rivals in zip(beads, _rivals(evidence, beads), strict=True):
         likeness = evidence.likeness(bead)
-        yield Found(
+        yield Pairing(
             tuple(bead.sources),
             tuple(bead.targets),
             min(bead.weight, 1),
             likeness,
-            habits.likeness,
-            evidence.length_surprise(habits, bead),
+            stats.likeness,
+            evidence.length_surprise(stats, bead),
             has_rival=any(evidence.likeness(rival) > max(likeness, _SOME_LIKENESS) for rival in rivals),
         )
 
@@ -108,14 +110,16 @@ def _nearly(run: range, free: set[int]) -> Iterator[range]:
         yield range(run.start, run.stop + 1)
 
 
-def _moved(source: Side, target: Side, habits: Habits, found: list[Found]) -> Iterator[Found]:
+def _moved(
+    source: EncodedSide, target: EncodedSide, stats: TranslationStats, found: list[Pairing]
+) -> Iterator[Pairing]:
     """Yield pairs among what is left, as where sections, footnotes or a sorted list stand in another order."""
     rows = sorted(set(range(len(source))).difference(*(each.sources for each in found)))
     columns = sorted(set(range(len(target))).difference(*(each.targets for each in found)))
     if not rows or not columns:
         return
     evidence = Evidence(source.only(rows), target.only(columns))
-    for pair in _described(evidence, habits, _best(evidence, habits, heaviest_chain(evidence.anchors()))):
+    for pair in _described(evidence, stats, _best(evidence, stats, heaviest_chain(evidence.anchors()))):
         sources, targets = tuple(rows[at] for at in pair.sources), tuple(columns[at] for at in pair.targets)
         is_unbroken = all(places[-1] - places[0] < len(places) for places in (sources, targets))
         if is_unbroken and pair.likeness > _MOVED_LIKENESS:

@@ -21,7 +21,7 @@ _CLUE = regex.compile(r"\d+|[?!%€$£@&]|(?<![\p{Latin}\p{Cyrillic}])[\p{Latin}
 _FEW = 20  # sentences, whose mean is too much their own
 
 
-class Side:
+class EncodedSide:
     def __init__(self, sentences: Sequence[Sentence], encode: Encode) -> None:
         self._sentences, self._encode = sentences, encode
         self.lengths = np.array([_length(each.text.plain) for each in sentences], np.float32)
@@ -36,8 +36,8 @@ class Side:
     def __len__(self) -> int:
         return len(self._sentences)
 
-    def only(self, places: Iterable[int]) -> "Side":
-        return Side([self._sentences[at] for at in places], self._encode)
+    def only(self, places: Iterable[int]) -> "EncodedSide":
+        return EncodedSide([self._sentences[at] for at in places], self._encode)
 
     def read_together(self, runs: Iterable[range]) -> None:
         """Encode these runs as whole texts, which is better than the sum of sentences that other runs get."""

@@ -92,8 +92,7 @@ class Document(ABC):
         self.skipped = Skipped()
         # What writing and saving found wrong with translations that were written all the same.
         self.faults: list[Fault] = []
-        self.guesses: # What a reader decided from the wording, such as "this is code". A result is read back with its original's guesses.
-Guesses = {}
+        self.guesses: Guesses = {}
 
     @abstractmethod
     def slots(self, target_language: str | None) -> Iterator[Slot]:

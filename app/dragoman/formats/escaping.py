@@ -18,7 +18,7 @@ from dragoman.text.variables import is_date_format, is_printf
 from dragoman_messages.message import Message
 
 
-class Syntax(Enum):
+class MessageSyntax(Enum):
     """The formatter that reads a program's message at run time."""
 
     PRINTF = auto()
@@ -48,43 +48,43 @@ _OF_A_DOCUMENT = re.compile(r"x-dragoman|\.(?:doc|ppt|xls|od[tsp]|idml|pdf|rtf|m
 _ESCAPES = re.compile(r"&amp;|&lt;|['’‘{}%$~@|&<]")
 
 
-def declared_by_origin(datatype: str, name: str, source: Text) -> set[Syntax]:
+def declared_by_origin(datatype: str, name: str, source: Text) -> set[MessageSyntax]:
     """Return the syntaxes of a string in XLIFF, told by the type and name of the file that it came from."""
     origin = f"{datatype} {name}".lower()
     if _OF_A_DOCUMENT.search(origin):
-        return {Syntax.VERBATIM}
+        return {MessageSyntax.VERBATIM}
     # A string without arguments is shown as it is.
     if not any(name.isdigit() for name in _ARGUMENT.findall(_spelled(source))):
         return set()
     if re.search(r"java(?:property|list)|\.properties\b", origin):
-        return {Syntax.JAVA}
-    return {Syntax.BRACES} if re.search(r"\bres[xw]\b", origin) else set()
+        return {MessageSyntax.JAVA}
+    return {MessageSyntax.BRACES} if re.search(r"\bres[xw]\b", origin) else set()
 
 
-def syntaxes_of(source: Text, declared: Collection[Syntax] = ()) -> set[Syntax]:
+def syntaxes_of(source: Text, declared: Collection[MessageSyntax] = ()) -> set[MessageSyntax]:
     """Return the syntaxes that the file declares, and those that the source's variables and escapes show."""
     found, plain = set(declared), _spelled(source)
-    if Syntax.VERBATIM in found or not _SIGN_OF_SYNTAX.search(plain):
+    if MessageSyntax.VERBATIM in found or not _SIGN_OF_SYNTAX.search(plain):
         return found
     names, typed = _ARGUMENT.findall(plain), _TYPED_ARGUMENT.search(plain)
     if names and not found:
         if all(map(str.isdigit, names)) and (typed or "''" in plain) and "'" not in plain.replace("''", ""):
-            found.add(Syntax.JAVA)
+            found.add(MessageSyntax.JAVA)
         elif typed or "''" in plain:
-            found.add(Syntax.ICU)
+            found.add(MessageSyntax.ICU)
         elif "'{" not in plain:
-            found.add(Syntax.PERHAPS_ICU)
-    if Syntax.ICU in found:
+            found.add(MessageSyntax.PERHAPS_ICU)
+    if MessageSyntax.ICU in found:
         return found
     variables, prose = [each.text for each in find_variables(plain)], without_placeholders(plain)
     if (any(map(is_printf, variables)) or is_date_format(variables)) and "%" not in prose:
-        found.add(Syntax.PRINTF)
+        found.add(MessageSyntax.PRINTF)
     if _CLOSED_ELEMENT.search(plain) and not _BARE_MARKUP.search(prose):
-        found.add(Syntax.MARKUP)
+        found.add(MessageSyntax.MARKUP)
     return found
 
 
-def escaped(target: Text, source: Text, syntaxes: Collection[Syntax]) -> Text:
+def escaped(target: Text, source: Text, syntaxes: Collection[MessageSyntax]) -> Text:
     """Return the target with every character escaped that these formatters would misread."""
     for syntax, rule in _RULES.items():
         if syntax in syntaxes:
@@ -92,17 +92,17 @@ def escaped(target: Text, source: Text, syntaxes: Collection[Syntax]) -> Text:
     return target
 
 
-def escaping(document: Document, slot: Slot, declared: Collection[Syntax] = ()) -> Slot:
+def escaping(document: Document, slot: Slot, declared: Collection[MessageSyntax] = ()) -> Slot:
     """Wrap a slot so that it escapes what it writes. A translation that came with the file is only reported."""
     unit = slot.unit
-    is_plain = Syntax.VERBATIM in declared or not (declared or _SIGN_OF_SYNTAX.search(_spelled(unit.source)))
+    is_plain = MessageSyntax.VERBATIM in declared or not (declared or _SIGN_OF_SYNTAX.search(_spelled(unit.source)))
     if document.bilingual and is_plain:
         return slot
 
     def faults(target: Text) -> Iterator[Fault]:
         syntaxes = syntaxes_of(unit.source, declared) if target == unit.target else set()
         if (right := escaped(target, unit.source, syntaxes)) != target:
-            is_sure = escaped(target, unit.source, syntaxes - {Syntax.PERHAPS_ICU}) != target
+            is_sure = escaped(target, unit.source, syntaxes - {MessageSyntax.PERHAPS_ICU}) != target
             message = Message("formats.will-be-misread" if is_sure else "formats.may-be-misread", escaped=right)
             yield Fault(unit.address, "unescaped", message, is_sure)
 
@@ -119,10 +119,10 @@ def escaping(document: Document, slot: Slot, declared: Collection[Syntax] = ()) 
         parts = (_ESCAPES.sub("", part) if isinstance(part, str) else part for part in text.parts())
         return slot.appearance(Text.of(parts) if _ESCAPES.search(text.plain) else text)
 
-    return judged(document, Slot(unit, write, appearance), faults)
+    return reporting_faults(document, Slot(unit, write, appearance), faults)
 
 
-def judged(document: Document, slot: Slot, judge: Callable[[Text], Iterable[Fault]]) -> Slot:
+def reporting_faults(document: Document, slot: Slot, judge: Callable[[Text], Iterable[Fault]]) -> Slot:
     """Wrap a slot so that it reports the faults of the translation that it writes, or else of the one it has."""
     unit = slot.unit
     earlier = list(judge(unit.target)) if unit.target and unit.status is not Status.LOCKED else []
@@ -137,9 +137,9 @@ def judged(document: Document, slot: Slot, judge: Callable[[Text], Iterable[Faul
     return replace(slot, write=write)
 
 
-def _may_be_java(source: Text, syntaxes: Collection[Syntax]) -> bool:
+def _may_be_java(source: Text, syntaxes: Collection[MessageSyntax]) -> bool:
     """Tell whether {0} may be Java's, which drops a straight apostrophe, or .NET's, which shows a doubled one."""
-    return Syntax.PERHAPS_ICU in syntaxes and "{0}" in (plain := _spelled(source)) and "'" not in plain
+    return MessageSyntax.PERHAPS_ICU in syntaxes and "{0}" in (plain := _spelled(source)) and "'" not in plain
 
 
 def _spelling(part: Part) -> str:
@@ -251,14 +251,14 @@ def _entities(target: str, source: str) -> Iterator[_Edit]:
         yield _Edit(*found.span(), "&amp;" if found[0] == "&" else "&lt;")
 
 
-_RULES: dict[Syntax, Callable[[str, str], Iterator[_Edit]]] = {
-    Syntax.PRINTF: _doubling("%"),
-    Syntax.BRACES: _doubled_braces,
-    Syntax.JAVA: _quoting("'"),
-    Syntax.ICU: _quoting(r"'(?=[\x01{}<>|#\ufffc])"),
-    Syntax.PERHAPS_ICU: _curly_apostrophes,
-    Syntax.VUE: _vue_literals,
-    Syntax.CHROME: _doubling(r"\$(?!\d)"),
-    Syntax.LISP: _doubling(r"~(?![a-zA-Z{}\[\];^&*%:@<>()\n])"),
-    Syntax.MARKUP: _entities,
+_RULES: dict[MessageSyntax, Callable[[str, str], Iterator[_Edit]]] = {
+    MessageSyntax.PRINTF: _doubling("%"),
+    MessageSyntax.BRACES: _doubled_braces,
+    MessageSyntax.JAVA: _quoting("'"),
+    MessageSyntax.ICU: _quoting(r"'(?=[\x01{}<>|#\ufffc])"),
+    MessageSyntax.PERHAPS_ICU: _curly_apostrophes,
+    MessageSyntax.VUE: _vue_literals,
+    MessageSyntax.CHROME: _doubling(r"\$(?!\d)"),
+    MessageSyntax.LISP: _doubling(r"~(?![a-zA-Z{}\[\];^&*%:@<>()\n])"),
+    MessageSyntax.MARKUP: _entities,
 }

@@ -1,4 +1,4 @@
-"""Writing translations into a copy of the original, and proving that the copy holds them."""
+"""Writing translations into a copy of the original, and checking that the copy holds them."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -48,7 +48,7 @@ def translated_file(
         document.linked_anchors = linked_anchors
         result = _written(document, translations, source_language, target_language)
         del document  # so that its memory is free again before the result is opened
-        _prove(original, result, target_language)
+        _read_back(original, result, target_language)
     return Written(result.data, result.faults)
 
 
@@ -95,18 +95,18 @@ def _writable(target: Text, unit: Unit, bilingual: bool) -> Text:
     return target if bilingual else with_required_tags(target, unit.source, unit.divisible)
 
 
-def _prove(original: Original, result: _Result, target_language: str) -> None:
+def _read_back(original: Original, result: _Result, target_language: str) -> None:
     """Read the result back, and raise DragomanError unless every unit looks as it was meant to."""
-    unproved = dict(result.appearances)
+    unverified = dict(result.appearances)
     try:
         document = original.format.open(result.data)
         document.guesses.update(result.guesses)
         for slot in document.slots(target_language):
             address = slot.unit.address
-            if address in unproved and slot.appearance(_shown(slot.unit, document.bilingual)) == unproved[address]:
-                del unproved[address]
+            if address in unverified and slot.appearance(_shown(slot.unit, document.bilingual)) == unverified[address]:
+                del unverified[address]
     except DragomanError as error:
         raise DragomanError("formats.result-unreadable", error=error) from error
-    if unproved:
-        source = next((unit.source.plain for unit in original.units if unit.address in unproved), "")
+    if unverified:
+        source = next((unit.source.plain for unit in original.units if unit.address in unverified), "")
         raise DragomanError("formats.result-differs", opening=" ".join(source.split())[:40])

@@ -6,7 +6,7 @@ from itertools import pairwise
 import regex
 
 from dragoman.text.abbreviations import Abbreviations
-from dragoman.text.sentence_stops import LIST_LABEL, is_small
+from dragoman.text.sentence_stops import LIST_LABEL, is_lower_case
 
 _LONGEST_ITEM = 50  # a longer line may well have been wrapped
 _SHORTEST_THAI = 30
@@ -21,7 +21,7 @@ _FINISHED = regex.compile(r"(?r)\p{Sentence_Terminal}[\p{Pe}\p{Pf}\p{Pi}\"'\s]*+
 _UNFINISHED = regex.compile(r"(?r)[,&/\p{Pd}、，،]|\s\p{Ll}{1,3}")
 
 
-def after_gaps(sentence: str, known: Abbreviations) -> Iterator[int]:
+def starts_after_gaps(sentence: str, known: Abbreviations) -> Iterator[int]:
     """Yield the offsets of the segments that tabs and line breaks set apart, in a text that no stop divides."""
     gaps = [gap for gap in _GAP.finditer(sentence) if gap.start() and gap.end() < len(sentence)]
     if not gaps:
@@ -32,19 +32,21 @@ def after_gaps(sentence: str, known: Abbreviations) -> Iterator[int]:
         line, word = sentence[start : gap.start()], _first_word(sentence, end)
         new_lines = len(_NEW_LINE.findall(gap[0]))
         if not new_lines:
-            separates = not (is_prose and is_small(word) and " " in line and line[-1].isalpha())
+            separates = not (is_prose and is_lower_case(word) and " " in line and line[-1].isalpha())
         elif new_lines > 1 or (_ITEM.match(sentence, end) and (len(line) <= _LONGEST_ITEM or not line[-1].isalpha())):
             separates = True
         elif is_prose:
-            separates = not is_small(word) if line.endswith((":", "：")) else len(word) > 1 and word in known.openers
+            separates = (
+                not is_lower_case(word) if line.endswith((":", "：")) else len(word) > 1 and word in known.openers
+            )
         else:
             is_item = len(line) <= _LONGEST_ITEM and not _UNFINISHED.match(line)
-            separates = is_item and (is_small(opening) or not is_small(word))
+            separates = is_item and (is_lower_case(opening) or not is_lower_case(word))
         if separates:
             yield end
 
 
-def after_items(plain: str) -> Iterator[int]:
+def list_item_starts(plain: str) -> Iterator[int]:
     """Yield the offsets of the later items of a list typed on one line: 1) Flour 2) Sugar."""
     # In prose, the next number is more often a reference: 1. This is subject to paragraph 2. The rest is not.
     if not (first := _FIRST_ITEM.match(plain)) or _FINISHED.match(plain):
@@ -58,7 +60,7 @@ def after_items(plain: str) -> Iterator[int]:
         yield position
 
 
-def after_thai_spaces(plain: str) -> Iterator[int]:
+def thai_sentence_starts(plain: str) -> Iterator[int]:
     """Yield the starts of Thai sentences. A space ends a sentence or a clause; only length tells them apart."""
     start = 0
     for space in _THAI_SPACE.finditer(plain):

@@ -41,7 +41,7 @@ _PARTICLE = regex.compile(r"\p{Hiragana}")
 _SMALL = regex.compile(r"[\p{Ll}--\p{Georgian}]\P{Lu}*", regex.VERSION1)  # iPhone may begin a sentence
 
 
-def after_stops(plain: str, language: str, known: Abbreviations) -> Iterator[int]:
+def starts_after_stops(plain: str, language: str, known: Abbreviations) -> Iterator[int]:
     """Yield the offsets of the sentences that follow a stop."""
     start = 0
     asides: set[int] | None = None
@@ -64,7 +64,7 @@ def after_stops(plain: str, language: str, known: Abbreviations) -> Iterator[int
                 start = position
 
 
-def is_small(word: str) -> bool:
+def is_lower_case(word: str) -> bool:
     """Tell whether a word begins in lower case in a way that no sentence does."""
     return _SMALL.fullmatch(word) is not None
 
@@ -91,7 +91,7 @@ def _ends_sentence(found: regex.Match[str], following: regex.Match[str], start: 
         return True
     if not found["space"]:
         return _runs_on(found, following, known)
-    if is_small(word) and not following[0].startswith(("...", "…", "{")):
+    if is_lower_case(word) and not following[0].startswith(("...", "…", "{")):
         return False
     if _LABEL.fullmatch(plain, start, found.start("space")) or plain[found.start() - 1] in "([":
         return False  # a list's number, or an editor's [...] or (?)

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from dragoman.text.abbreviations import abbreviations_of
 from dragoman.text.note_marks import note_mark_offsets
-from dragoman.text.sentence_layout import after_gaps, after_items, after_thai_spaces
-from dragoman.text.sentence_stops import CONTENT, after_stops
+from dragoman.text.sentence_layout import list_item_starts, starts_after_gaps, thai_sentence_starts
+from dragoman.text.sentence_stops import CONTENT, starts_after_stops
 from dragoman.text.spans import Span, Spans
 from dragoman.text.tagged import Tag, TagKind
 
@@ -27,16 +27,16 @@ def sentence_starts(plain: str, language: str, abbreviations: frozenset[str] = f
     known = abbreviations_of(base)
     if abbreviations:
         known = replace(known, clients=abbreviations)
-    items = list(after_thai_spaces(plain) if base == "th" else after_items(plain))
+    items = list(thai_sentence_starts(plain) if base == "th" else list_item_starts(plain))
     starts = items + [
         start + offset
         for start, end in pairwise([0, *items, len(plain)])
-        for offset in after_stops(plain[start:end], base, known)
+        for offset in starts_after_stops(plain[start:end], base, known)
     ]
     starts.sort()
     if not plain.isprintable():
         stretches = pairwise([0, *starts, len(plain)])
-        starts += [start + offset for start, end in stretches for offset in after_gaps(plain[start:end], known)]
+        starts += [start + offset for start, end in stretches for offset in starts_after_gaps(plain[start:end], known)]
     return sorted(starts)
 
 

@@ -61,7 +61,7 @@ def most_lines(turn: Turn) -> int:
     return max(len(turn.lines), 2 if turn.is_alone else 1)
 
 
-def share(
+def share_among_turns(
     whole: SegmentText, segments: Sequence[SegmentText], turns: Sequence[str], rooms: Sequence[int]
 ) -> dict[int, Span]:
     """Return, by a turn's index, its stretch of the translation. Each segment stays in the turns of its source.

@@ -36,7 +36,7 @@ _SIGNS_OF_CODE = re.compile(r"[{}=$\\|_]|;$|\w\(", re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{2,} ){2}[^\W\d]{2,}[.!?](?:\s|$)|[。！？]")
 
 
-def is_marked_no(token: Token) -> bool:
+def is_untranslatable(token: Token) -> bool:
     """Tell whether the page marks this element as not to be translated."""
     if not token.attributes or token.get("translate") == "yes":
         return token.name in _ICONS
@@ -48,7 +48,7 @@ def is_marked_no(token: Token) -> bool:
 def is_block(token: Token) -> bool:
     if token.name == "input":
         return token.get("type") in ("button", "checkbox", "radio", "reset", "submit")
-    is_custom = "-" in token.name and not is_marked_no(token)
+    is_custom = "-" in token.name and not is_untranslatable(token)
     return token.name in BLOCKS or is_custom
 
 

@@ -15,8 +15,8 @@ from dragoman.formats.textual.html_elements import (
     PREFORMATTED,
     UNSEEN,
     is_block,
-    is_marked_no,
     is_prose,
+    is_untranslatable,
     lacks_value,
     read_attributes,
     sends_its_wording,
@@ -24,7 +24,7 @@ from dragoman.formats.textual.html_elements import (
 )
 from dragoman.formats.textual.html_templates import compiled, has_code, name_of_code, template_code
 from dragoman.formats.textual.html_tokens import BLOCKS, Attribute, Token, find_elements, tokenise
-from dragoman.formats.textual.inline import Inline, Inner, Mark, partners, trimmed
+from dragoman.formats.textual.inline import Inline, Inner, Markup, partners, trimmed
 from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.text.placeholders import find_variables
 from dragoman.text.tagged import Tag, TagKind, Text
@@ -34,7 +34,7 @@ from dragoman_messages.message import Message
 
 MAX_DEPTH = 50  # of translate="yes" inside translate="no"; other elements may nest without limit
 
-Item = str | Mark[slice]
+Item = str | Markup[slice]
 
 _STATEMENTS = ("#code", "#branch")
 _SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
@@ -53,7 +53,7 @@ class HtmlReader:
         self.translated: list[Token] = []  # the start tags with attributes, outside what is left alone
         self._pinned: tuple[int, ...] = ()  # tokens that count as block tags, whatever they are
         self.code_blocks = 0
-        self.marked_no = 0  # elements that are marked as not to be translated
+        self.untranslatable = 0  # elements that are marked as not to be translated
         self.sent = 0  # wordings that a form sends
         self.faults: list[Fault] = []  # the document's own, after note_left_alone
         self.shows_entities = False  # what reads the text takes its tags, but shows &amp; as it is written
@@ -84,8 +84,8 @@ class HtmlReader:
             is_added = token.name in ("html", "meta") and not read_attributes(token) and _is_blank(run)
             here = f"{address}{0 if is_added else next(blocks)}"
             yield from self._run_slots(here, run, start, at - 1, at - 1 <= keep_layout_until)
-            if not token.closes and (is_marked_no(token) or self._is_code_block(here, at)):
-                self.marked_no += is_marked_no(token)
+            if not token.closes and (is_untranslatable(token) or self._is_code_block(here, at)):
+                self.untranslatable += is_untranslatable(token)
                 yield from self._translatable_inside(at, f"{here}!")
                 at = token.last
             elif not token.closes:
@@ -114,22 +114,22 @@ class HtmlReader:
             run += self._text_items(token, preformatted)
             return at + 1
         if token.closes:
-            run.append(Mark(TagKind.CLOSE, label, slice(token.start, token.end), name))
+            run.append(Markup(TagKind.CLOSE, label, slice(token.start, token.end), name))
             return at + 1
         is_note = "noteref" in token.get("epub:type") + token.get("role")
         is_code = name in CODE and token.get("translate") != "yes"
         self.code_blocks += name == "script" and re.search("template|html", token.get("type")) is not None
-        if is_code or name in UNSEEN or name == "rt" or is_note or is_marked_no(token):
+        if is_code or name in UNSEEN or name == "rt" or is_note or is_untranslatable(token):
             last = token.last if self._is_closed(token) else self._before_block(at)
             if not self._is_closed(token):
                 self._end_tags[token.start] = f"</{name}>"
             kind = TagKind.ANCHOR if name in UNSEEN or name == "rt" or is_note else TagKind.CONTENT
-            self.marked_no += is_marked_no(token)
+            self.untranslatable += is_untranslatable(token)
             inner: Inner | None = partial(self._translatable_inside, at)
             if name == "rt" or is_note:
                 inner = partial(self._inside, at)
-            label = "footnote" if is_note else "not translated" if is_marked_no(token) else label
-            run.append(Mark(kind, label, slice(token.start, self.tokens[last].end), name, None, inner))
+            label = "footnote" if is_note else "not translated" if is_untranslatable(token) else label
+            run.append(Markup(kind, label, slice(token.start, self.tokens[last].end), name, None, inner))
             return last + 1
         kind = TagKind.OPEN
         if token.is_empty:
@@ -141,7 +141,7 @@ class HtmlReader:
         is_formatting = name in FORMATTING and not is_read and "id" not in token.attributes
         style = self.text[token.start : token.end] if is_formatting else None
         inner = partial(self.attribute_slots, token) if is_read else None
-        run.append(Mark(kind, label, slice(token.start, token.end), name, style, inner))
+        run.append(Markup(kind, label, slice(token.start, token.end), name, style, inner))
         return at + 1
 
     def attribute_slots(self, token: Token, address: str) -> Iterator[Slot]:
@@ -169,12 +169,12 @@ class HtmlReader:
             cut = run[at] if at < len(run) else None
             here = f"{address}.{number}" if cuts else address
             inline = Inline(run[previous:at] if preformatted else trimmed(run[previous:at]))
-            stop = cut.native.start if isinstance(cut, Mark) else end
+            stop = cut.native.start if isinstance(cut, Markup) else end
             write = partial(self._write, here, inline, start, stop, preformatted)
             if first and not number and lacks_value(self.tokens[first - 1]):
                 write = partial(self._write_option, first, last, write)
             yield from inline.slots(here, self.guesses, write)
-            if isinstance(cut, Mark):
+            if isinstance(cut, Markup):
                 yield from cut.inner(f"{here}+") if cut.inner else ()
                 previous, start = at + 1, cut.native.stop
 
@@ -184,7 +184,7 @@ class HtmlReader:
         cuts: set[int] = set()
         inside_until = -1
         for at, item in enumerate(run):
-            if isinstance(item, Mark) and item.kind in (TagKind.OPEN, TagKind.CLOSE):
+            if isinstance(item, Markup) and item.kind in (TagKind.OPEN, TagKind.CLOSE):
                 if is_menu or (at not in pairs and at > inside_until):
                     cuts.add(at)
                 inside_until = max(inside_until, pairs.get(at, -1))
@@ -210,7 +210,7 @@ class HtmlReader:
         for kind, name, start, end in sorted(kept, key=lambda each: each[2]):
             if start >= position:
                 yield html.unescape(_SPACE.sub(" ", self.text[position:start]))
-                yield Mark(kind, LABELS.get(name, name), slice(start, end), name)
+                yield Markup(kind, LABELS.get(name, name), slice(start, end), name)
                 position = end
         yield html.unescape(_SPACE.sub(" ", self.text[position : token.end]))
 
@@ -236,7 +236,7 @@ class HtmlReader:
         element = self.tokens[at]
         if element.name not in BLOCKS and not self._is_closed(element):
             return
-        labels = ("text", "title", "desc") if element.name == "svg" and not is_marked_no(element) else ()
+        labels = ("text", "title", "desc") if element.name == "svg" and not is_untranslatable(element) else ()
         numbers = count(1)
         while (at := at + 1) <= element.last:
             token = self.tokens[at]
@@ -341,7 +341,7 @@ def note_left_alone(document: Document, readers: Sequence[HtmlReader], code_bloc
     document.skipped.count("formats.skipped-code", code_blocks + sum(reader.code_blocks for reader in readers))
     document.skipped.count("formats.skipped-form-values", sum(reader.sent for reader in readers))
     document.skipped.count("formats.skipped-script-texts", unoffered)
-    document.skipped.count("formats.skipped-marked-passages", sum(reader.marked_no for reader in readers))
+    document.skipped.count("formats.skipped-marked-passages", sum(reader.untranslatable for reader in readers))
 
 
 def _is_blank(run: list[Item]) -> bool:
@@ -353,7 +353,7 @@ def _is_menu(run: list[Item]) -> bool:
     pairs = partners(run)
     links, inside_until, is_glued, before = 0, -1, False, ""
     for at, item in enumerate(run):
-        if isinstance(item, Mark):
+        if isinstance(item, Markup):
             if item.name in ("a", "span", "label") and inside_until < at < pairs.get(at, -1):
                 links, inside_until = links + (item.name != "span"), pairs[at]
             before = "" if item.kind is TagKind.BREAK else before

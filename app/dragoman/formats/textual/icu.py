@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from dragoman.formats.document import Guesses, Slot
-from dragoman.formats.textual.inline import Inline, Mark
+from dragoman.formats.textual.inline import Inline, Markup
 from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.choices import BRANCH, CHOICE, counts_by_form, one_is_for_more
@@ -28,7 +28,7 @@ class _Message:
     start: int
     in_plural: bool
     end: int = 0
-    items: list[str | Mark[slice]] = field(default_factory=list)
+    items: list[str | Markup[slice]] = field(default_factory=list)
 
 
 def has_choices(string: str) -> bool:
@@ -67,20 +67,20 @@ class IcuReader:
             elif found[0] != "{":
                 kind = TagKind.CONTENT if found[0] == "#" else TagKind.BREAK
                 label = {"#": "number", "\n": "line break", "\t": "tab"}[found[0]]
-                message.items.append(Mark(kind, label, slice(at, start), label))
+                message.items.append(Markup(kind, label, slice(at, start), label))
             elif choice := CHOICE.match(self._text, at):
                 message.items.append(mark := self._choice(choice, in_plural, depth))
                 start = mark.native.stop
             elif argument := _ARGUMENT.match(self._text, at):
                 start = argument.end()
-                message.items.append(Mark(TagKind.CONTENT, argument[1], slice(at, start), argument[1]))
+                message.items.append(Markup(TagKind.CONTENT, argument[1], slice(at, start), argument[1]))
             else:
                 raise MalformedIcuError("formats.skipped-icu-stray-brace", key=self._key)
         message.end = found.start() if found else len(self._text)
         message.items.append(self._text[start : message.end])
         return message
 
-    def _choice(self, choice: re.Match[str], in_plural: bool, depth: int) -> Mark[slice]:
+    def _choice(self, choice: re.Match[str], in_plural: bool, depth: int) -> Markup[slice]:
         branches: dict[str, tuple[int, _Message]] = {}
         position = choice.end()
         while branch := BRANCH.match(self._text, position):
@@ -91,7 +91,7 @@ class IcuReader:
             raise MalformedIcuError("formats.skipped-icu-unclosed-choice", key=self._key)
 
         branch_slots = partial(self._branch_slots, choice[1], choice[2], branches)
-        return Mark(TagKind.CONTENT, choice[1], slice(choice.start(), position + 1), choice[1], None, branch_slots)
+        return Markup(TagKind.CONTENT, choice[1], slice(choice.start(), position + 1), choice[1], None, branch_slots)
 
     def _branch_slots(
         self, argument: str, kind: str, branches: dict[str, tuple[int, _Message]], address: str
@@ -149,7 +149,7 @@ def _says_one(branches: dict[str, tuple[int, _Message]], argument: str) -> bool:
     showing = {
         name
         for name, (_, message) in branches.items()
-        if any(isinstance(item, Mark) and item.label in ("number", argument) for item in message.items)
+        if any(isinstance(item, Markup) and item.label in ("number", argument) for item in message.items)
     }
     return "one" in branches and "=1" not in branches and "other" in showing and "one" not in showing
 

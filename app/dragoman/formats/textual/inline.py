@@ -15,7 +15,7 @@ Inner = Callable[[str], Iterator[Slot]]
 _EMPTY_PAIR = (TagKind.OPEN, TagKind.CLOSE)
 
 
-class Mark(NamedTuple, Generic[Native]):
+class Markup(NamedTuple, Generic[Native]):
     """A piece of markup inside a paragraph."""
 
     kind: TagKind
@@ -26,7 +26,7 @@ class Mark(NamedTuple, Generic[Native]):
     inner: Inner | None = None  # given an address, the units that it holds: a note's text, a picture's description
 
 
-def partners(items: Sequence[str | Mark[Any]]) -> dict[int, int]:
+def partners(items: Sequence[str | Markup[Any]]) -> dict[int, int]:
     """Map each end of a pair to the index of the other. Of two that overlap, the one that closes first is kept."""
     found: dict[int, int] = {}
     stack: list[tuple[Hashable, int]] = []
@@ -49,9 +49,9 @@ def partners(items: Sequence[str | Mark[Any]]) -> dict[int, int]:
 class Inline(Generic[Native]):
     """A paragraph's text with its markup as numbered tags. An end of a pair that lacks its partner is an anchor."""
 
-    def __init__(self, items: Sequence[str | Mark[Native]]) -> None:
-        self._marks: list[Mark[Native]] = []  # by tag number, less one
-        self._closings: dict[int, Mark[Native]] = {}
+    def __init__(self, items: Sequence[str | Markup[Native]]) -> None:
+        self._marks: list[Markup[Native]] = []  # by tag number, less one
+        self._closings: dict[int, Markup[Native]] = {}
         pairs = partners(items)
         lengths = list(accumulate(len(item) if isinstance(item, str) else 0 for item in items))
         opened: dict[int, Tag] = {}
@@ -77,7 +77,7 @@ class Inline(Generic[Native]):
         self.source = Text.of(parts)
         self.divisible = frozenset(number for number in self._closings if self._marks[number - 1].style is not None)
 
-    def mark(self, tag: Tag) -> Mark[Native]:
+    def mark(self, tag: Tag) -> Markup[Native]:
         return self._closings[tag.number] if tag.kind is TagKind.CLOSE else self._marks[tag.number - 1]
 
     def slots(self, address: str, guesses: Guesses, write: Callable[[Text], None], **details: Any) -> Iterator[Slot]:
@@ -122,14 +122,14 @@ class Inline(Generic[Native]):
                 length += len(letters)
         return "".join(strings), events
 
-    def _resumes(self, last: Tag, mark: Mark[Native]) -> bool:
+    def _resumes(self, last: Tag, mark: Markup[Native]) -> bool:
         closes = last.kind is TagKind.CLOSE
         return closes and mark.style is not None and self._marks[last.number - 1].style == mark.style
 
 
-def trimmed(items: Sequence[str | Mark[Native]]) -> list[str | Mark[Native]]:
+def trimmed(items: Sequence[str | Markup[Native]]) -> list[str | Markup[Native]]:
     """Fold white space as a browser does: none at either end or beside a break, and never two spaces."""
-    result: list[str | Mark[Native]] = []
+    result: list[str | Markup[Native]] = []
     trailing: int | None = None  # where the space is that nothing has followed yet
     after_space = True
     before: TagKind | None = None

@@ -8,7 +8,7 @@ from typing import Any
 
 import regex
 
-from dragoman.formats.escaping import Syntax
+from dragoman.formats.escaping import MessageSyntax
 from dragoman.formats.textual.json_members import Member, Parsed, Path
 from dragoman.text.words import has_letters
 from dragoman_messages.errors import DragomanError
@@ -141,23 +141,23 @@ class Dialect:
     @cached_property
     def has_dollar_arguments(self) -> bool:
         """Whether $1 is an argument, as in browser extensions and MediaWiki."""
-        return Syntax.CHROME in self.syntaxes or "@metadata" in self._top
+        return MessageSyntax.CHROME in self.syntaxes or "@metadata" in self._top
 
     @cached_property
-    def syntaxes(self) -> set[Syntax]:
+    def syntaxes(self) -> set[MessageSyntax]:
         """The formatters that read the file. One message that shows its formatter settles it for all."""
         strings, keys = "\n".join(self.strings.values()), set(self._message_keys.values())
         if self.is_arb:
             # Flutter reads apostrophes as ICU does only where a project asks for it, and then reads all of them so.
-            return {Syntax.JAVA if "''" in strings else Syntax.PERHAPS_ICU}
+            return {MessageSyntax.JAVA if "''" in strings else MessageSyntax.PERHAPS_ICU}
         if "defaultMessage" in keys or re.search(r"(?<!\{)\{\s*\w+\s*,\s*(?:plural|select|number|date|time)", strings):
-            return {Syntax.ICU}
+            return {MessageSyntax.ICU}
         if "message" in keys and (re.search(r"\$\w+\$|\$[$1]", strings) or any(map(_EXTENSION_KEY.match, self._top))):
-            return {Syntax.CHROME}
+            return {MessageSyntax.CHROME}
         is_vue = re.search(
             r"(?<!\w)@(?:\.[a-z]+)?:[\w({]|\{'[@|{}$]'\}| \| [^|\n]{0,80}(?<![{%])\{(?:count|n)\}", strings
         )
-        return {Syntax.VUE} if is_vue else set()
+        return {MessageSyntax.VUE} if is_vue else set()
 
     @cached_property
     def _message_keys(self) -> dict[Path, str]:

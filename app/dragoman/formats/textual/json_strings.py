@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from dragoman.formats.document import Slot
-from dragoman.formats.escaping import Syntax, escaping, judged
+from dragoman.formats.escaping import MessageSyntax, escaping, reporting_faults
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.icu import IcuReader, MalformedIcuError, has_choices
 from dragoman.formats.textual.json_dialects import Dialect
@@ -109,13 +109,13 @@ class JsonStrings(TextFile):
         if kind == "choices":
             try:
                 for slot in IcuReader(splicer, self.guesses, key, notes, language).slots(address):
-                    yield escaping(self, slot, (syntaxes & {Syntax.PERHAPS_ICU}) | {Syntax.VERBATIM})
+                    yield escaping(self, slot, (syntaxes & {MessageSyntax.PERHAPS_ICU}) | {MessageSyntax.VERBATIM})
             except MalformedIcuError as error:
                 self.skipped.add(error.message)
         elif kind in ("blocks", "inline"):
             self._readers.append(reader := HtmlReader.whole(splicer, self.guesses))
             # The components of FormatJS, i18next and Vue take such tags, but show an entity as it is written.
-            is_message = bool(syntaxes - {Syntax.CHROME}) or "{{" in splicer.text
+            is_message = bool(syntaxes - {MessageSyntax.CHROME}) or "{{" in splicer.text
             reader.shows_entities = kind == "inline" and is_message and not re.search(r"&#?\w+;", splicer.text)
             for slot in reader.slots(f"{address}:", preformatted=kind == "inline"):
                 yield escaping(self, replace(slot, unit=replace(slot.unit, key=key, notes=notes)), syntaxes)
@@ -125,7 +125,7 @@ class JsonStrings(TextFile):
             slot = escaping(self, Slot(unit, partial(_write, splicer), native_string), syntaxes)
             if counts:
                 general = Text(dialect.strings[general_form(path)])
-                slot = judged(self, slot, partial(count_faults, address, general, counts))
+                slot = reporting_faults(self, slot, partial(count_faults, address, general, counts))
             yield slot
 
     def _spelled(self, member: Member, string: str) -> str:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from markdown_it.token import Token
 
 from dragoman.formats.document import Slot
-from dragoman.formats.textual.html_elements import is_marked_no
+from dragoman.formats.textual.html_elements import is_untranslatable
 from dragoman.formats.textual.html_reader import HtmlReader, note_left_alone
 from dragoman.formats.textual.html_tokens import tokenise
 from dragoman.formats.textual.markdown_anchors import HeadingAnchors
@@ -20,7 +20,7 @@ from dragoman.formats.textual.markdown_dialects import (
     PREFIX,
     SUFFIX,
 )
-from dragoman.formats.textual.markdown_paragraph import Paragraph, Source, title_slots
+from dragoman.formats.textual.markdown_paragraph import MarkdownBlock, MarkdownSource, title_slots
 from dragoman.formats.textual.markdown_syntax import parse_blocks
 from dragoman.formats.textual.splicing import TextFile
 from dragoman_messages.message import Message
@@ -39,7 +39,7 @@ class Markdown(TextFile):
             self.skipped.add(Message("formats.skipped-front-matter"))
             count = front_matter[0].rstrip().count("\n") + 1
             lines[:count] = [""] * count
-        source = Source(self.file, self.guesses)
+        source = MarkdownSource(self.file, self.guesses)
         tokens = parse_blocks("\n".join(lines), source.references)
         leaves = list(_leaves(tokens, lines, starts))
         text = _without_quotation_marks(text, leaves)
@@ -60,7 +60,7 @@ class Markdown(TextFile):
                 source.readers.append(reader)
                 yield from () if depth else reader.slots(f"{number}:")
                 for tag in reader.tokens:
-                    if not tag.is_empty and (tag.name == left_alone if depth else is_marked_no(tag)):
+                    if not tag.is_empty and (tag.name == left_alone if depth else is_untranslatable(tag)):
                         left_alone, depth = tag.name, depth + (-1 if tag.closes else 1)
             elif place == "definition" and not depth:
                 yield from title_slots(source, text, start, end, str(number))
@@ -68,11 +68,17 @@ class Markdown(TextFile):
                 yield from self._paragraph(source, text, (start, end), place, str(number), anchors)
         for number, line in enumerate((token.map[0] for token in tokens if token.type == "directive" and token.map), 1):
             if title := NOTICE_TITLE.match(text, starts[line], starts[line] + len(lines[line])):
-                yield from Paragraph(source, text, *title.span(1), "heading").slots(f"title {number}")
+                yield from MarkdownBlock(source, text, *title.span(1), "heading").slots(f"title {number}")
         note_left_alone(self, source.readers, code_blocks)
 
     def _paragraph(
-        self, source: Source, text: str, span: tuple[int, int], place: str, address: str, anchors: HeadingAnchors
+        self,
+        source: MarkdownSource,
+        text: str,
+        span: tuple[int, int],
+        place: str,
+        address: str,
+        anchors: HeadingAnchors,
     ) -> Iterator[Slot]:
         """Return a block's units without the syntax around it. The result is read back as its source was."""
         start, end = span
@@ -87,7 +93,7 @@ class Markdown(TextFile):
         if place in ("heading", "underlined"):
             added = self.guesses.setdefault(f"{address} anchors", anchors.markup_for(text[start:end]))
             start += len(added) if text.startswith(added, start) else 0
-        return Paragraph(source, text, start, end, place, added).slots(address)
+        return MarkdownBlock(source, text, start, end, place, added).slots(address)
 
 
 def _leaves(tokens: list[Token], lines: list[str], starts: list[int]) -> Iterator[tuple[str, list[tuple[int, int]]]]:

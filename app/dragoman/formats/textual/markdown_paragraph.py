@@ -14,7 +14,7 @@ from dragoman.formats.document import Guesses, Slot
 from dragoman.formats.textual.html_elements import FORMATTING
 from dragoman.formats.textual.html_reader import HtmlReader, Item
 from dragoman.formats.textual.html_tokens import tokenise
-from dragoman.formats.textual.inline import Inline, Mark, trimmed
+from dragoman.formats.textual.inline import Inline, Markup, trimmed
 from dragoman.formats.textual.markdown_syntax import Located, parse_blocks, parse_inline
 from dragoman.formats.textual.splicing import Piece, Splicer
 from dragoman.text.nesting import well_nested
@@ -43,7 +43,7 @@ _TITLE = regex.compile(r"""(?r)(?<=\s)("(?:[^"]|\\")*"|'(?:[^']|\\')*'|\((?:[^()
 
 
 @dataclass
-class Source:
+class MarkdownSource:
     """What the paragraphs of one file share."""
 
     splicer: Splicer
@@ -52,14 +52,14 @@ class Source:
     readers: list[HtmlReader] = field(default_factory=list)
 
 
-class Paragraph:
+class MarkdownBlock:
     """The text of one block. `text` has the file's offsets, with spaces for the > on a quotation's later lines.
 
     `place` is paragraph, heading, underlined, admonition_title, dt, td, th, first cell (of a row without an opening
     bar) or picture.
     """
 
-    def __init__(self, source: Source, text: str, start: int, end: int, place: str, anchors: str = "") -> None:
+    def __init__(self, source: MarkdownSource, text: str, start: int, end: int, place: str, anchors: str = "") -> None:
         self._anchors = anchors  # to go before a heading once its wording changes
         self._source, self._text, self._start, self._end, self._place = source, text, start, end, place
         self._wraps: list[slice] = []
@@ -85,7 +85,7 @@ class Paragraph:
         for care in range(1 if self._place == "picture" else 0, 4):
             pieces = self._spelled(parts, care)
             written = "".join(piece if isinstance(piece, str) else self._text[piece] for piece in pieces)
-            reread = Paragraph(self._source, written, 0, len(written), self._place).inline
+            reread = MarkdownBlock(self._source, written, 0, len(written), self._place).inline
             if reread.appearance(reread.source) == meant:
                 break
         self._source.splicer.replace(self._start, self._end, [self._anchors, *pieces])
@@ -111,7 +111,7 @@ class Paragraph:
                 self._lengths.append(0)
             elif token.type == "text_special":
                 items.append(token.content)
-            elif token.type == "attributes" and not before and isinstance(owner := items[-2:][0], Mark):
+            elif token.type == "attributes" and not before and isinstance(owner := items[-2:][0], Markup):
                 # They belong to what they follow without a space, wherever that goes.
                 self._attributes[owner.native.start] = slice(start, end)
             elif token.type == "html_inline" and self.reader:
@@ -123,17 +123,17 @@ class Paragraph:
         self._lengths[-1] += self._end - position
         return [*items, text[position : self._end]]
 
-    def _mark(self, found: Located) -> Mark[slice]:
+    def _mark(self, found: Located) -> Markup[slice]:
         token, native = found.token, slice(found.start, found.end)
         kind = TagKind.OPEN if token.nesting > 0 else TagKind.CLOSE
         if token.type in _WHOLE:
-            return Mark(*_WHOLE[token.type], native, token.type)
+            return Markup(*_WHOLE[token.type], native, token.type)
         if token.type in ("span", "span_end"):
-            return Mark(TagKind.OPEN if token.type == "span" else TagKind.CLOSE, "link", native, "span")
+            return Markup(TagKind.OPEN if token.type == "span" else TagKind.CLOSE, "link", native, "span")
         if token.type == "link_close":
-            return Mark(kind, "link", native, "link")
+            return Markup(kind, "link", native, "link")
         if token.type not in ("link_open", "image"):
-            return Mark(kind, FORMATTING[token.tag], native, token.tag, token.tag)
+            return Markup(kind, FORMATTING[token.tag], native, token.tag, token.tag)
         bracket, end = (self._start + token.meta[key] for key in ("bracket", "end"))
         if self._text[bracket:end] in ("]", "][]"):
             name = self._text[found.start : bracket].partition("[")[2]
@@ -141,10 +141,10 @@ class Paragraph:
         has_title = "title" in token.attrs and self._text[end - 1] == ")"
         title = partial(title_slots, self._source, self._text, bracket + 2, end - 1) if has_title else None
         if token.type == "link_open":
-            return Mark(kind, "link", native, "link", None, title)
+            return Markup(kind, "link", native, "link", None, title)
 
         def picture_slots(address: str) -> Iterator[Slot]:
-            description = Paragraph(self._source, self._text, found.start + 2, bracket, "picture")
+            description = MarkdownBlock(self._source, self._text, found.start + 2, bracket, "picture")
 
             def write(text: Text) -> None:
                 description.write(text)
@@ -154,7 +154,7 @@ class Paragraph:
             yield from description.inline.slots(f"{address}@alt", self._source.guesses, write)
             yield from title(address) if title else ()
 
-        return Mark(TagKind.CONTENT, "picture", native, "picture", None, picture_slots)
+        return Markup(TagKind.CONTENT, "picture", native, "picture", None, picture_slots)
 
     def _unnested(self, text: Text) -> Text:
         """End a link where another begins, as one cannot hold the other."""
@@ -216,7 +216,7 @@ class Paragraph:
             return words.replace("|", "&#124;")  # or its underline would make it a table
         return words.replace("|", r"\|") if self._place in ("td", "th", "first cell", "picture") else words
 
-    def _markup(self, mark: Mark[slice], care: int) -> list[Piece]:
+    def _markup(self, mark: Markup[slice], care: int) -> list[Piece]:
         if mark.name == "link":
             return [self._spelled_out.get(mark.native.start, mark.native)]
         if care > 1 and _is_emphasis(mark, self._text):
@@ -243,7 +243,7 @@ class Paragraph:
         return ["&#32;", *line]
 
 
-def title_slots(source: Source, text: str, start: int, end: int, address: str) -> Iterator[Slot]:
+def title_slots(source: MarkdownSource, text: str, start: int, end: int, address: str) -> Iterator[Slot]:
     """Yield the title that ends a link's destination or definition."""
 
     def write(title: Text) -> None:
@@ -269,7 +269,7 @@ def _spaces_outside_emphasis(parts: list[Item], text: str) -> list[Item]:
         if isinstance(part, str):
             while (
                 at
-                and isinstance(mark := result[at - 1], Mark)
+                and isinstance(mark := result[at - 1], Markup)
                 and mark.kind is TagKind.OPEN
                 and _is_emphasis(mark, text)
             ):

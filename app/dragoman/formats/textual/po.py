@@ -9,8 +9,8 @@ from gettext import c2py
 from babel.messages.plurals import get_plural
 
 from dragoman.formats.document import Slot
-from dragoman.formats.escaping import escaping, judged
-from dragoman.formats.textual.po_entries import Entry, read_entries, string_lines
+from dragoman.formats.escaping import escaping, reporting_faults
+from dragoman.formats.textual.po_entries import PoEntry, read_entries, string_lines
 from dragoman.formats.textual.po_flags import declared_syntaxes, format_faults
 from dragoman.formats.textual.splicing import TextFile
 from dragoman.formats.textual.strings import native_string, plural_source, tagged_string
@@ -60,7 +60,7 @@ class PoFile(TextFile):
                 self._rewrite(entry, keywords, written)
         return super().save(source_language, target_language)
 
-    def _slot(self, address: str, entry: Entry, keyword: str, source: str, counts: list[int]) -> Iterator[Slot]:
+    def _slot(self, address: str, entry: PoEntry, keyword: str, source: str, counts: list[int]) -> Iterator[Slot]:
         note = f"Plural form for {', '.join(map(str, counts[:5]))}" if counts else ""
         if len(counts) > 5:
             note += " and so on"
@@ -84,13 +84,13 @@ class PoFile(TextFile):
             slot = Slot(unit, partial(self._write, entry, keyword, unit), lambda text: native_string(text).strip("\n"))
             flags = entry.flags
             slot = escaping(self, slot, declared_syntaxes(flags))
-            yield judged(self, slot, partial(format_faults, unit, flags, counts)) if flags or counts else slot
+            yield reporting_faults(self, slot, partial(format_faults, unit, flags, counts)) if flags or counts else slot
 
-    def _write(self, entry: Entry, keyword: str, unit: Unit, translation: Translation) -> None:
+    def _write(self, entry: PoEntry, keyword: str, unit: Unit, translation: Translation) -> None:
         if (translation.text, translation.status, translation.comments) != (unit.target, unit.status, ()):
             self._written.setdefault(entry.start, {})[keyword] = translation
 
-    def _rewrite(self, entry: Entry, keywords: list[str], written: dict[str, Translation]) -> None:
+    def _rewrite(self, entry: PoEntry, keywords: list[str], written: dict[str, Translation]) -> None:
         source = entry.strings["msgid"]
         # Gettext refuses a translation that does not begin and end with a line feed where its source does.
         before, after = source.removesuffix(source.lstrip("\n")), source.removeprefix(source.rstrip("\n"))
@@ -109,7 +109,7 @@ class PoFile(TextFile):
         )
         self._rewrite_comments(entry, is_fuzzy, [f"# {line}" for line in remarks])
 
-    def _rewrite_comments(self, entry: Entry, is_fuzzy: bool, remarks: list[str]) -> None:
+    def _rewrite_comments(self, entry: PoEntry, is_fuzzy: bool, remarks: list[str]) -> None:
         if not remarks and is_fuzzy == ("fuzzy" in entry.flags):
             return
         flags = (["fuzzy"] if is_fuzzy else []) + [flag for flag in entry.flags if flag != "fuzzy"]
@@ -161,11 +161,11 @@ def _usual_plural_forms(language: str) -> str:
     return rule
 
 
-def _is_translated(entry: Entry) -> bool:
+def _is_translated(entry: PoEntry) -> bool:
     return any(value for keyword, value in entry.strings.items() if keyword.startswith("msgstr"))
 
 
-def _is_badly_framed(entry: Entry) -> bool:
+def _is_badly_framed(entry: PoEntry) -> bool:
     """Tell whether a translation differs from its source in having a line feed at its beginning or its end."""
     strings = (value for keyword, value in entry.strings.items() if value and keyword.startswith("msgstr"))
     frames = {(each[:1] == "\n", each[-1:] == "\n") for each in (entry.strings["msgid"], *strings)}

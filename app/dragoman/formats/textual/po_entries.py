@@ -13,7 +13,7 @@ _ESCAPES = str.maketrans({character: f"\\{letter}" for letter, character in _LET
 
 
 @dataclass
-class Entry:
+class PoEntry:
     start: int
     body: int = 0  # where the comments end
     targets: int = 0  # where the first msgstr begins
@@ -31,10 +31,10 @@ class Entry:
         return not self.strings["msgid"] and "msgctxt" not in self.strings
 
 
-def read_entries(text: str) -> list[Entry]:
+def read_entries(text: str) -> list[PoEntry]:
     """Return the file's entries, except the obsolete ones."""
-    entries: list[Entry] = []
-    entry: Entry | None = None
+    entries: list[PoEntry] = []
+    entry: PoEntry | None = None
     keyword = ""
     for number, line in enumerate(_LINE.finditer(text), 1):
         if not line[1].strip():
@@ -42,7 +42,7 @@ def read_entries(text: str) -> list[Entry]:
         string = _STRING.fullmatch(line[1])
         is_comment = line[1].startswith("#")
         if entry is None or (entry.targets and (is_comment or (string and string[1] in ("msgctxt", "msgid")))):
-            entries.append(entry := Entry(line.start()))
+            entries.append(entry := PoEntry(line.start()))
         if line[1].startswith("#~") and not entry.strings:
             entry = None
         elif is_comment:

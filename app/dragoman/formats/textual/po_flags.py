@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dragoman.formats.document import Fault
-from dragoman.formats.escaping import Syntax
+from dragoman.formats.escaping import MessageSyntax
 from dragoman.formats.textual.strings import count_faults
 from dragoman.formats.units import Unit
 from dragoman.text.placeholders import find_variables
@@ -14,13 +14,13 @@ from dragoman_messages.message import Message
 _SYNTAXES = {
     f"{name}-format": syntax
     for syntax, names in {
-        Syntax.PRINTF: "c objc python java-printf javascript php perl ruby awk lua tcl go d modula2 ocaml boost "
+        MessageSyntax.PRINTF: "c objc python java-printf javascript php perl ruby awk lua tcl go d modula2 ocaml boost "
         "object-pascal elisp librep smalltalk ycp gcc-internal gfc-internal",
-        Syntax.BRACES: "python-brace csharp c++ rust",
-        Syntax.JAVA: "java",
-        Syntax.ICU: "icu icu-message",
-        Syntax.LISP: "lisp scheme",
-        Syntax.VERBATIM: "perl-brace no-c no-python no-php",
+        MessageSyntax.BRACES: "python-brace csharp c++ rust",
+        MessageSyntax.JAVA: "java",
+        MessageSyntax.ICU: "icu icu-message",
+        MessageSyntax.LISP: "lisp scheme",
+        MessageSyntax.VERBATIM: "perl-brace no-c no-python no-php",
     }.items()
     for name in names.split()
 }
@@ -32,9 +32,9 @@ _REFUSED = {
 }
 
 
-def declared_syntaxes(flags: list[str]) -> set[Syntax]:
+def declared_syntaxes(flags: list[str]) -> set[MessageSyntax]:
     found = {_SYNTAXES[flag] for flag in flags if flag in _SYNTAXES}
-    return found - {Syntax.VERBATIM} or found
+    return found - {MessageSyntax.VERBATIM} or found
 
 
 def format_faults(unit: Unit, flags: list[str], counts: list[int], target: Text) -> Iterator[Fault]:

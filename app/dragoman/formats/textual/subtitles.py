@@ -8,11 +8,11 @@ from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from dragoman.formats.document import Fault, Slot
-from dragoman.formats.textual.cue_layout import cue_faults, cut, limits_for, line_ends, share
+from dragoman.formats.textual.cue_layout import cue_faults, cut, limits_for, line_ends, share_among_turns
 from dragoman.formats.textual.cue_sentences import sentence_sizes
 from dragoman.formats.textual.cues import TAG, Turn, read_turns
 from dragoman.formats.textual.html_elements import FORMATTING
-from dragoman.formats.textual.inline import Inline, Mark, trimmed
+from dragoman.formats.textual.inline import Inline, Markup, trimmed
 from dragoman.formats.textual.splicing import TextFile
 from dragoman.formats.units import Origin, SegmentText, Translation, Unit
 from dragoman.text.spreading import seam
@@ -68,7 +68,7 @@ class Subtitles(TextFile):
         return super().save(source_language, target_language)
 
     def _inline(self, turns: Sequence[Turn]) -> Inline[str]:
-        items: list[str | Mark[str]] = []
+        items: list[str | Markup[str]] = []
         before = ""
         for line in (line for turn in turns for line in turn.lines):
             first = len(items)
@@ -77,7 +77,7 @@ class Subtitles(TextFile):
                     items.append(_mark(piece) if number % 2 else self._unescaped(piece))
             words = "".join(item for item in items[first:] if isinstance(item, str))
             # With no space between, italics that one line closes and the next opens again become one pair.
-            if first and isinstance(items[first - 1], Mark):
+            if first and isinstance(items[first - 1], Markup):
                 first = next((at for at in range(first, len(items)) if isinstance(items[at], str)), first)
             items.insert(first, seam(before, words) if before else "")
             before = words or before
@@ -90,7 +90,7 @@ class Subtitles(TextFile):
         text = Text(plain, _in_time_order(translation.text))
         sources = [self._shown(*turn.lines) for turn in turns]
         rooms = [self._limits.room(turn) for turn in turns]
-        places = share(SegmentText(inline.source.plain, plain), translation.segments, sources, rooms)
+        places = share_among_turns(SegmentText(inline.source.plain, plain), translation.segments, sources, rooms)
         gaps = [(one.end, other.start) for one, other in pairwise(places.values())]
         shares = dict(zip(places or [0], cut(text, gaps, closes_pairs=True), strict=True))
         self.guesses[f"{address} used"] = list(shares)
@@ -142,12 +142,12 @@ class Subtitles(TextFile):
         return (html.unescape(written) if self._is_vtt else written).replace(_JOINER, "")
 
 
-def _mark(tag: str) -> Mark[str]:
+def _mark(tag: str) -> Markup[str]:
     if not (found := re.match(r"<(/?)([a-zA-Z]+)", tag)):
-        return Mark(TagKind.ANCHOR, "time" if tag.startswith("<") else "position", tag)
+        return Markup(TagKind.ANCHOR, "time" if tag.startswith("<") else "position", tag)
     name = found[2].lower()
     label = FORMATTING.get(name, "speaker" if name == "v" else "formatting")
-    return Mark(TagKind.CLOSE if found[1] else TagKind.OPEN, label, tag, name, tag)
+    return Markup(TagKind.CLOSE if found[1] else TagKind.OPEN, label, tag, name, tag)
 
 
 def _appearance(inline: Inline[str], text: Text) -> object:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from dragoman.formats.document import Slot
-from dragoman.formats.escaping import escaping, judged
+from dragoman.formats.escaping import escaping, reporting_faults
 from dragoman.formats.textual.json_members import Path, parse
 from dragoman.formats.textual.splicing import TextFile
 from dragoman.formats.textual.strings import count_faults, native_string, plural_source, tagged_string
@@ -136,7 +136,7 @@ class StringCatalogue(TextFile):
                 self._written.setdefault(key, {})[leaf.path, leaf.phrase] = translation
 
         slot = escaping(self, Slot(unit, write, native_string))
-        return judged(self, slot, partial(count_faults, unit.address, unit.source, leaf.counts))
+        return reporting_faults(self, slot, partial(count_faults, unit.address, unit.source, leaf.counts))
 
 
 def _part(node: Node, *path: str) -> Node:
