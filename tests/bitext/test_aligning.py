@@ -1,6 +1,7 @@
 """With the real encoder, from files."""
 
 import json
+import re
 
 import docx
 import pytest
@@ -18,6 +19,7 @@ from dragoman.memory.importing import import_memory
 from dragoman.memory.search import Memories
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Front, word
 from tests.bitext.texts import CHINESE, ENGLISH, GERMAN, OUTDATED, RECIPE, written
 from tests.support import json_lines, needs_shared, shared_rows
 
@@ -150,6 +152,7 @@ def test_a_short_text_whose_meaning_cannot_be_checked_is_not_trusted(align):
 )
 def test_documents_that_do_not_go_together_are_refused(align, source, target, languages, cause):
     with pytest.raises(DragomanError, match=cause):
+    assert re.search(cause, word(refusal.value.message, Front.TERMINAL))
         align(source, target, *languages)
 
 
