@@ -151,9 +151,9 @@ def test_a_short_text_whose_meaning_cannot_be_checked_is_not_trusted(align):
     ],
 )
 def test_documents_that_do_not_go_together_are_refused(align, source, target, languages, cause):
-    with pytest.raises(DragomanError, match=cause):
-    assert re.search(cause, word(refusal.value.message, Front.TERMINAL))
+    with pytest.raises(DragomanError) as refusal:
         align(source, target, *languages)
+    assert re.search(cause, word(refusal.value.message, Front.TERMINAL))
 
 
 def test_tags_are_shared_across_formats_even_where_they_change_places(tmp_path):

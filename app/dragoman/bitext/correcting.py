@@ -118,6 +118,7 @@ class Corrections:
 
 
 def as_lines(cell: Cell) -> str:
+    """Return a cell as text to edit: a sentence on each line, with its tags shown."""
     return "\n".join(str(text).replace("\n", _LINE_END) for text in numbered_through(cell))
 
 

@@ -19,6 +19,7 @@ _MOST_WORDS_KEPT = 4  # a name may well stand untranslated
 
 
 def is_convincing(found: Pairing) -> bool:
+    """Tell whether a pair is likely and alike in meaning, and so shows that the documents go together."""
     return found.is_likely and not _is_unlike(found)
 
 

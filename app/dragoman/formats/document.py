@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, NamedTuple
 
 from dragoman.formats.units import Translation, Unit
@@ -116,8 +115,3 @@ class Format:
     open: Callable[[bytes], Document]
     recognises: Callable[[bytes], bool] | None = None  # from the content, which outranks the extension
     delivered_as: str | None = None  # the result's extension, where it is not the original's
-
-    def __post_init__(self) -> None:  # TRANSITION
-        if isinstance(self.open, str):
-            module, _, name = self.open.partition(":")
-            object.__setattr__(self, "open", lambda data: getattr(import_module(module), name)(data))

@@ -64,6 +64,7 @@ def remove(element: Element | None) -> None:
 
 
 def append_text(parent: Element, text: str) -> None:
+    """Add text at the end of an element, after its last child."""
     if (last := next(parent.iterchildren(reversed=True), None)) is None:
         parent.text = (parent.text or "") + text
     else:

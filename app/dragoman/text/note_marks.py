@@ -27,4 +27,5 @@ def note_mark_offsets(text: Text) -> set[int]:
 
 
 def is_raised(tag: Tag) -> bool:
+    """Tell whether a tag makes a superscript."""
     return "superscript" in tag.label.lower() or tag.label == "sup"

@@ -46,6 +46,7 @@ def is_untranslatable(token: Token) -> bool:
 
 
 def is_block(token: Token) -> bool:
+    """Tell whether this tag ends a unit, as a paragraph's does."""
     if token.name == "input":
         return token.get("type") in ("button", "checkbox", "radio", "reset", "submit")
     is_custom = "-" in token.name and not is_untranslatable(token)

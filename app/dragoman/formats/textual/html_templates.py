@@ -79,4 +79,5 @@ def name_of_code(code: str) -> str:
 
 
 def has_code(raw: str) -> bool:
+    """Tell quickly whether a stretch of HTML may hold a template's code."""
     return re.search(r"<[?%]|\{[{%$]|\$\{", raw) is not None

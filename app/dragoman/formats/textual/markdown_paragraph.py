@@ -78,7 +78,7 @@ class MarkdownBlock:
             yield slot
 
     def write(self, text: Text) -> None:
-        """In the plainest spelling that reads back as meant. Whether * makes emphasis depends on what is beside it."""
+        """Write the plainest Markdown that reads back as meant. Whether * makes emphasis depends on its neighbours."""
         text = self._unnested(text)
         meant = self.inline.appearance(text)
         parts = _spaces_outside_emphasis(self._wrapped(text), self._text)

@@ -63,6 +63,7 @@ def read_entries(text: str) -> list[PoEntry]:
 
 
 def string_lines(keyword: str, value: str) -> list[str]:
+    """Return the lines of a PO file that give a keyword this value."""
     lines = [f'"{line.translate(_ESCAPES)}"' for line in re.findall(r"[^\n]*\n|[^\n]+", value)]
     return [f"{keyword} {lines[0]}"] if len(lines) == 1 else [f'{keyword} ""', *lines]
 

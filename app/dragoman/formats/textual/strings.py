@@ -26,6 +26,7 @@ def _tag(native: str, number: int) -> Tag:
 
 
 def native_string(text: Text) -> str:
+    """Undo `tagged_string`."""
     return "".join(part if isinstance(part, str) else _BREAKS.get(part.label, part.label) for part in text.parts())
 
 
