@@ -29,9 +29,9 @@ def frozen(version):
 
 
 def layout(library):
-    """Every statement of the schema, less its comments and spaces."""
+    """Every statement of the schema, less its comments, spaces and quotation marks."""
     found = library.connection.execute("SELECT name, coalesce(sql, '') FROM sqlite_master")
-    return {name: re.sub(r"--.*|\s", "", statement) for name, statement in found}
+    return {name: re.sub(r'--.*|\s|"', "", statement) for name, statement in found}
 
 
 @pytest.mark.parametrize("version", range(1, newest_version() + 1))

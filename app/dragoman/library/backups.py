@@ -11,12 +11,12 @@ from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
-from dragoman.library.database import FILE_NAME, Library, explaining
+from dragoman.library.file import FILE_NAME, OpenFile, explaining, has_spare_room, is_sound
 from dragoman.library.migrations import RELEASED_FORMATS, version_of
 from dragoman.library.policies import Policy, policies_by_uid, tighten_policies
-from dragoman.library.space import has_spare_room
-from dragoman.library.user_data import return_to_settings
+from dragoman.library.user_data_table import return_to_settings
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 
 INTERVAL = timedelta(hours=4)
@@ -68,43 +68,35 @@ def backup_files(home: Path) -> list[Path]:
     return listed + sorted(set(backup_folder(home).glob("*.sqlite")) - set(listed))
 
 
-def open_backup(path: Path) -> Library:
-    """Open a backup in its own format."""
-    backup = Library(path.parent, path.name, as_it_is=True)
-    if not backup.version:
-        backup.close()
-        raise DragomanError(f"{path} is not a backup of a library")
-    return backup
-
-
 def latest_backup(home: Path, release: str | None = None) -> Path:
     """Return the backup to restore by default: the newest, or the newest that an earlier release can open."""
     if release and release not in RELEASED_FORMATS:
-        raise DragomanError(f"there is no earlier release {release}; there are {' and '.join(RELEASED_FORMATS)}")
+        raise DragomanError("library.no-such-release", release=release, releases=list(RELEASED_FORMATS))
     for backup in list_backups(home):
         if backup.occasion is Occasion.BEFORE_RESTORE:
             continue
         if not release:
             return backup.path
-        with suppress(DragomanError), open_backup(backup.path) as opened:
-            if opened.version <= RELEASED_FORMATS[release]:
+        with suppress(DragomanError), _reading(backup.path) as opened:
+            if 0 < version_of(opened, backup.path) <= RELEASED_FORMATS[release]:
                 return backup.path
-    wanted = f"backup that {release} can open" if release else "backup"
-    raise DragomanError(f"there is no {wanted} in {backup_folder(home)}")
+    if release:
+        raise DragomanError("library.no-backup-for-release", release=release, folder=backup_folder(home))
+    raise DragomanError("library.no-backup", folder=backup_folder(home))
 
 
-def back_up(library: Library, occasion: Occasion = Occasion.MANUAL) -> Path:
-    """A consistent copy, made while others go on writing."""
+def back_up(library: OpenFile, occasion: Occasion = Occasion.MANUAL) -> Path:
+    """Make a consistent copy while others go on writing, and return its path."""
     with holding_backups(library.folder):
         return _back_up(library.connection, library.folder, occasion)
 
 
-def copy_library(library: Library, path: Path, *, replace: bool = False) -> None:
-    """A backup for another disk, which rotation and purges know nothing of."""
+def copy_library(library: OpenFile, path: Path, *, replace: bool = False) -> None:
+    """Save a backup anywhere, such as on another disk. Rotation and purges know nothing of it."""
     from dragoman.formats.saving import saving
 
     if path.resolve().parent == library.path.resolve().parent and path.name.startswith(library.path.name):
-        raise DragomanError(f"{path} is the library itself")
+        raise DragomanError("library.is-the-library", path=path)
     with holding_backups(library.folder):
         made = _back_up(library.connection, library.folder, Occasion.MANUAL)
         try:
@@ -114,8 +106,8 @@ def copy_library(library: Library, path: Path, *, replace: bool = False) -> None
             made.unlink()
 
 
-def back_up_if_due(library: Library, notify: Notify = no_notice) -> None:
-    """For the start of work that writes. A failure is only a notice: it must not stop the work."""
+def back_up_if_due(library: OpenFile, notify: Notify = no_notice) -> None:
+    """Make an automatic backup if the last is old. A failure is only a notice: it must not stop the work."""
     if not _is_due(library):
         return
     try:
@@ -124,7 +116,7 @@ def back_up_if_due(library: Library, notify: Notify = no_notice) -> None:
                 _back_up(library.connection, library.folder, Occasion.AUTOMATIC)
                 _rotate(library.folder)
     except (DragomanError, OSError) as error:
-        notify(f"No backup was made: {error}")
+        notify(Message("library.no-backup-made", error=error))
 
 
 def restore(home: Path, backup: Path) -> Path | None:
@@ -134,18 +126,18 @@ def restore(home: Path, backup: Path) -> Path | None:
     has been tightened since the backup stays so: going back to earlier work is no permission from the client.
     """
     if not backup.is_file():
-        raise DragomanError(f"{backup}: no such file")
+        raise DragomanError("library.no-such-backup", backup=backup)
     path = home / FILE_NAME
     if path.exists() and backup.samefile(path):
-        raise DragomanError(f"{backup} is the library itself")
+        raise DragomanError("library.is-the-library", path=backup)
     with holding_backups(home), closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
         with explaining(backup):
-            version = version_of(source, backup) if _is_sound(source) else 0
+            version = version_of(source, backup) if is_sound(source) else 0
         if not version:
-            raise DragomanError(f"{backup} is damaged or is not a backup of a library; nothing was changed")
+            raise DragomanError("library.damaged-backup", backup=backup)
         with explaining(path):
             aside = _put_aside_if_damaged(path)
-            with closing(_alone(path)) as live:
+            with closing(_open_exclusively(path)) as live:
                 if present_version := version_of(live, path, or_newer=True):
                     aside = _back_up(live, home, Occasion.BEFORE_RESTORE)
                 if version < 3 <= present_version:
@@ -164,14 +156,15 @@ def latest_policies(home: Path) -> dict[str, Policy]:
     """Return each project's policy, by its uid, as the newest backup that knows the project has it."""
     policies: dict[str, Policy] = {}
     for path in reversed(backup_files(home)):
-        with suppress(DragomanError), open_backup(path) as backup:
-            policies |= policies_by_uid(backup.connection, backup.version)
+        with suppress(DragomanError), _reading(path) as backup:
+            if version := version_of(backup, path):
+                policies |= policies_by_uid(backup, version)
     return policies
 
 
 @contextmanager
 def holding_backups(home: Path) -> Iterator[None]:
-    """Keeps a backup from being made in the middle of a purge or a restore."""
+    """Lock the backups' folder, so that none is made in the middle of a purge or a restore."""
     from filelock import FileLock
 
     backup_folder(home).mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -179,6 +172,13 @@ def holding_backups(home: Path) -> Iterator[None]:
         for unfinished in backup_folder(home).glob("*.part*"):
             unfinished.unlink()
         yield
+
+
+@contextmanager
+def _reading(backup: Path) -> Iterator[sqlite3.Connection]:
+    # It is opened for writing, so that the journal of a purge that was killed can be rolled back.
+    with explaining(backup), closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=rw", uri=True)) as connection:
+        yield connection
 
 
 def _back_up(connection: sqlite3.Connection, home: Path, occasion: Occasion) -> Path:
@@ -191,11 +191,11 @@ def _back_up(connection: sqlite3.Connection, home: Path, occasion: Occasion) -> 
             connection.backup(copy)
             copy.execute("PRAGMA journal_mode=DELETE")
             # Damaged copies would take the place of the sound ones, one by one.
-            if occasion in (Occasion.AUTOMATIC, Occasion.MANUAL) and not _is_sound(copy):
-                remedy = "export what you did since the last backup, and bring that back with dragoman library restore"
-                raise DragomanError(f"{home / FILE_NAME} is damaged; {remedy}")
-            if occasion in (Occasion.AUTOMATIC, Occasion.MANUAL) and has_spare_room(copy):
-                copy.execute("VACUUM")
+            if occasion in (Occasion.AUTOMATIC, Occasion.MANUAL):
+                if not is_sound(copy):
+                    raise DragomanError("library.damaged-since-backup", path=home / FILE_NAME)
+                if has_spare_room(copy):
+                    copy.execute("VACUUM")
         with unfinished.open("r+b") as file:
             os.fsync(file.fileno())
         _record_order(home, path)
@@ -218,7 +218,7 @@ def _record_order(home: Path, newest: Path) -> None:
     save_bytes(backup_folder(home) / _ORDER, "\n".join(names).encode(), replace=True)
 
 
-def _is_due(library: Library) -> bool:
+def _is_due(library: OpenFile) -> bool:
     now = datetime.now(UTC)
     if any(timedelta() <= now - newest.made < INTERVAL for newest in list_backups(library.folder)[:1]):
         return False
@@ -228,6 +228,7 @@ def _is_due(library: Library) -> bool:
 
 
 def _rotate(home: Path) -> None:
+    """Delete the automatic backups that are no longer worth keeping."""
     automatic = [backup for backup in list_backups(home) if backup.occasion is Occasion.AUTOMATIC]
     last_of_day: dict[date, Backup] = {}
     for backup in automatic:
@@ -239,18 +240,9 @@ def _rotate(home: Path) -> None:
             part.unlink()
 
 
-def _is_sound(connection: sqlite3.Connection) -> bool:
-    try:
-        return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise
-        return False
-
-
 def _put_aside_if_damaged(path: Path) -> Path | None:
     with closing(sqlite3.connect(path)) as connection:
-        if _is_sound(connection):
+        if is_sound(connection):
             return None
     aside = backup_folder(path.parent) / f"{datetime.now(UTC):{_TIME}}.damaged"
     for ending in ("-wal", "-shm", ""):
@@ -259,7 +251,7 @@ def _put_aside_if_damaged(path: Path) -> Path | None:
     return aside
 
 
-def _alone(path: Path) -> sqlite3.Connection:
+def _open_exclusively(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, isolation_level=None, timeout=0)
     try:
         connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
@@ -267,5 +259,5 @@ def _alone(path: Path) -> sqlite3.Connection:
         connection.close()
         if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
             raise
-        raise DragomanError("the library is in use; close Dragoman's window and other commands first") from error
+        raise DragomanError("library.in-use") from error
     return connection

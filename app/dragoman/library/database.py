@@ -8,31 +8,21 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from dragoman.library.migrations import bring_up_to_date, newest_version, version_of
+from dragoman.library import backups, migrations, user_data_table
+from dragoman.library.file import FILE_NAME as FILE_NAME
+from dragoman.library.file import explaining as explaining
 from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import home_folder
 
-FILE_NAME = "library.sqlite"
 PATIENCE_SECONDS = 120  # a purge rewrites the whole file, and other writers wait for it
 GAP_SECONDS = 0.002  # between the batches of long work: enough for a waiting writer to get in
 
-_DAMAGED = "is damaged; bring back a backup with dragoman library restore"
-_CAUSES = {
-    sqlite3.SQLITE_FULL: "could not be saved, as the disk is full; all earlier work is safe",
-    sqlite3.SQLITE_IOERR: "could not be read or saved; the disk may be full or failing",
-    sqlite3.SQLITE_BUSY: "is kept busy by another program; try again when that has finished",
-    sqlite3.SQLITE_READONLY: "is read-only",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened; check that its folder can be written to",
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
-}
-
 
 class Library:
-    """One connection, for one thread. Other threads and processes open their own."""
+    """An open connection to the library, for one thread. Other threads and processes open their own."""
 
     def __init__(self, folder: Path | None = None, file_name: str = FILE_NAME, *, as_it_is: bool = False) -> None:
-        """`as_it_is` is for a backup: the file is neither made nor upgraded, and reading leaves it unchanged."""
+        """Open the file, making or upgrading it. With `as_it_is`, as for a backup, it is left unchanged."""
         self.patience: float = PATIENCE_SECONDS  # how long a transaction waits for another writer
         self.folder = folder or home_folder()
         self.path = self.folder / file_name
@@ -43,7 +33,7 @@ class Library:
             address = f"{self.path.absolute().as_uri()}?mode=rw" if as_it_is else self.path
             self.connection = sqlite3.connect(address, isolation_level=None, timeout=PATIENCE_SECONDS, uri=as_it_is)
             try:
-                self.version = version_of(self.connection, self.path)
+                self.version = migrations.version_of(self.connection, self.path)
                 self.connection.executescript(
                     "PRAGMA synchronous=FULL; PRAGMA checkpoint_fullfsync=ON; PRAGMA secure_delete=ON;"
                     "PRAGMA journal_size_limit=33554432; PRAGMA cache_size=-32768"
@@ -57,12 +47,12 @@ class Library:
 
     @property
     def index_folder(self) -> Path:
-        """Search indexes, which can always be rebuilt."""
+        """The folder of the search indexes, which can always be rebuilt."""
         return self.folder / "indexes"
 
     @contextmanager
     def transaction(self, *, background: bool = False) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and on disk when it ends. Inside another transaction it is part of that one.
+        """Make the block's changes all or nothing, and on disk at its end. It joins a transaction that is open.
 
         A background one is a batch of long work. It leaves a gap for the translator's edits, and does not wait for the
         disk: it survives a crash of the program, and a power cut may take it back whole.
@@ -86,7 +76,7 @@ class Library:
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        """Reads that all see one state of the library, whatever other processes write meanwhile."""
+        """Make all reads in the block see one state of the library, whatever other processes write meanwhile."""
         if self.connection.in_transaction:
             yield
             return
@@ -110,15 +100,18 @@ class Library:
                 raise error
 
     def _prepare(self) -> None:
-        from dragoman.library.user_data import take_from_settings
-
+        """Make or upgrade the file, and take in what an earlier release kept in settings.json."""
         if not self.version:
             self._execute_when_free("PRAGMA auto_vacuum=INCREMENTAL")
         self._execute_when_free("PRAGMA journal_mode=WAL")
-        bring_up_to_date(self, self.version)
-        self.version = newest_version()
+        if self.version < migrations.newest_version():
+            if self.version:
+                backups.back_up(self, backups.Occasion.BEFORE_UPGRADE)
+            with self.transaction():
+                migrations.bring_up_to_date(self, lambda: backups.latest_policies(self.folder))
+            self.version = migrations.newest_version()
         if self.path == home_folder() / FILE_NAME:
-            take_from_settings(self)
+            user_data_table.take_from_settings(self.transaction)
 
     def _execute_when_free(self, statement: str) -> None:
         # SQLite's own waiting naps for up to 100 ms at a time, and would miss the gaps between background batches.
@@ -139,14 +132,10 @@ class Library:
             self.connection.execute(f"PRAGMA busy_timeout={PATIENCE_SECONDS * 1000}")
 
 
-@contextmanager
-def explaining(path: Path) -> Iterator[None]:
-    """Turn trouble with the file or the disk into a plain message. A fault in a query stays what it is."""
-    try:
-        yield
-    except UnicodeEncodeError as error:
-        raise DragomanError(f"the text {error.object[:60]!r} is not valid Unicode, and was not saved") from error
-    except sqlite3.Error as error:
-        if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-            raise DragomanError(f"{path} {cause}") from error
-        raise
+def open_backup(path: Path) -> Library:
+    """Open a backup in its own format."""
+    backup = Library(path.parent, path.name, as_it_is=True)
+    if not backup.version:
+        backup.close()
+        raise DragomanError("library.not-a-backup", path=path)
+    return backup

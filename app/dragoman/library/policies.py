@@ -7,10 +7,9 @@ import json
 import sqlite3
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from dragoman.library.database import Library
+from dragoman.library.file import OpenFile
 
 
 class Policy(StrEnum):
@@ -21,7 +20,7 @@ class Policy(StrEnum):
     SERVER = "server"
 
     def allows(self, needed: "Policy") -> bool:
-        """Whether text under this policy may go to models for which `needed` is the least permission."""
+        """Tell whether text under this policy may go to models for which `needed` is the least permission."""
         return _STRICTEST_FIRST.index(self) >= _STRICTEST_FIRST.index(needed)
 
 
@@ -49,7 +48,8 @@ class Provenance(NamedTuple):
     project_id: int = 0
     stated: Policy = Policy.SERVER  # by a TMX file
 
-    def allows(self, library: "Library", needed: Policy) -> bool:
+    def allows(self, library: OpenFile, needed: Policy) -> bool:
+        """Tell whether the term may go to models for which `needed` is the least permission."""
         query = "SELECT policy FROM project_policies WHERE project_id = ?"
         found = library.connection.execute(query, (self.project_id,)) if self.project_id else ()
         return self.stated.allows(needed) and all(Policy(policy).allows(needed) for (policy,) in found)
@@ -58,37 +58,42 @@ class Provenance(NamedTuple):
 NO_PROVENANCE = Provenance()
 
 
-def record_policy(library: "Library", project_id: int, policy: Policy) -> None:
+def record_policy(library: OpenFile, project_id: int, policy: Policy) -> None:
     """Make this the policy of all that the project has confirmed, and of the memories and glossaries made for it."""
     library.connection.execute("INSERT OR REPLACE INTO project_policies VALUES (?, ?)", (project_id, policy))
 
 
-def record_stated(library: "Library", policy: Policy) -> None:
+def record_stated(library: OpenFile, policy: Policy) -> None:
     """Note that a memory has got an entry which states this policy, as finding one would mean reading them all."""
     if not policy.allows(strictest_held(library, _STATED)):
         record_policy(library, _STATED, policy)
 
 
-def strictest_held(library: "Library", project_id: int | None = None) -> Policy:
+def strictest_held(library: OpenFile, project_id: int | None = None) -> Policy:
     """Return the strictest policy that a project's text, or any in the library's memories, may have."""
     query = "SELECT DISTINCT policy FROM project_policies WHERE ?1 IS NULL OR project_id = ?1"
     return strictest(Policy(policy) for (policy,) in library.connection.execute(query, (project_id,)))
 
 
-def glossary_policy(library: "Library", glossary_id: int) -> Policy:
+def glossary_policy(library: OpenFile, glossary_id: int) -> Policy:
     """Return the policy of the project that a glossary was made for. Any other glossary is open to every model."""
     query = "SELECT policy FROM origins JOIN project_policies USING (project_id) WHERE glossary_id = ?"
     found = library.connection.execute(query, (glossary_id,)).fetchone()
     return Policy(found[0]) if found else Policy.SERVER
 
 
-def copy_policies(library: "Library", glossary_id: int, scratch: "Library", copy_id: int) -> None:
+def record_made_for(library: OpenFile, column: str, resource_id: int, project_id: int) -> None:
+    """Give a new memory or glossary the policy of its project. The column is memory_id or glossary_id."""
+    library.connection.execute(f"UPDATE origins SET project_id = ? WHERE {column} = ?", (project_id, resource_id))
+
+
+def copy_policies(library: OpenFile, glossary_id: int, scratch: OpenFile, copy_id: int) -> None:
     """Give a glossary's copy in a job's scratch library, and the terms in it, the policies of the original."""
     policies = library.connection.execute("SELECT project_id, policy FROM project_policies")
     scratch.connection.executemany("INSERT OR REPLACE INTO project_policies VALUES (?, ?)", policies)
     query = "SELECT project_id FROM origins WHERE glossary_id = ?"
     (made_for,) = library.connection.execute(query, (glossary_id,)).fetchone()
-    scratch.connection.execute("UPDATE origins SET project_id = ? WHERE glossary_id = ?", (made_for, copy_id))
+    record_made_for(scratch, "glossary_id", copy_id, made_for)
 
 
 def policies_by_uid(connection: sqlite3.Connection, version: int) -> dict[str, Policy]:

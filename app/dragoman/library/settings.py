@@ -35,4 +35,4 @@ def read_settings() -> dict[str, object]:
     except FileNotFoundError:
         return {}
     except (TypeError, ValueError) as error:
-        raise DragomanError(f"{_path()} is not a JSON object ({error}); correct it or delete it") from error
+        raise DragomanError("library.damaged-settings", path=_path(), error=error) from error

@@ -1,17 +1,10 @@
 """Giving the room of deleted text and files back to the disk."""
 
-import sqlite3
+from dragoman.library.database import Library
+from dragoman.library.file import explaining, has_spare_room
 
-from dragoman.library.database import Library, explaining
-
-_WORTH_RELEASING = 1 << 20  # bytes; less is soon filled again
 _PAGES_AT_ONCE = 1000
 _INCREMENTAL = 2
-
-
-def has_spare_room(connection: sqlite3.Connection) -> bool:
-    free_pages, page_size = connection.execute("SELECT * FROM pragma_freelist_count, pragma_page_size").fetchone()
-    return bool(free_pages * page_size >= _WORTH_RELEASING)
 
 
 def release_space(library: Library) -> None:

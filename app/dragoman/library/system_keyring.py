@@ -21,7 +21,7 @@ def keep_secret(secret: str, purpose: str) -> str:
 
 
 def read_secret(name: str) -> str:
-    """The secret of that name, or nothing if it cannot be had."""
+    """Return the secret of that name, or an empty string if it cannot be had."""
     with suppress(Exception):
         import keyring
 

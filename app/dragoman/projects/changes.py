@@ -21,7 +21,7 @@ class Changed:
 def revision_of(library: Library, project_id: int) -> int:
     found = library.connection.execute("SELECT revision FROM projects WHERE id = ?", (project_id,)).fetchone()
     if not found:
-        raise DragomanError("the project has been removed")
+        raise DragomanError("projects.removed")
     return int(found[0])
 
 

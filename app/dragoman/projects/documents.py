@@ -9,10 +9,12 @@ from typing import NamedTuple
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
+from dragoman.library.rows import named_rows
 from dragoman.projects.changes import Changed
 from dragoman.projects.steps import step
 from dragoman.text.storage import unpack_text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message, from_json
 
 
 class PackageMember(NamedTuple):
@@ -27,7 +29,7 @@ class Document:
     name: str  # a relative path with forward slashes
     format: str
     package: PackageMember | None
-    warnings: tuple[str, ...]  # what was skipped, and whether it can be delivered
+    warnings: tuple[Message, ...]  # what was skipped, and whether it can be delivered
 
 
 @dataclass
@@ -45,16 +47,18 @@ class Tally:
 
 
 def list_documents(library: Library, project_id: int) -> list[Document]:
-    found = library.connection.execute(
-        "SELECT id, name, format, package_id, package_member, warnings FROM documents "
-        "WHERE project_id = ? AND shown ORDER BY position",
-        (project_id,),
-    )
+    """Return the project's documents in their order."""
+    query = "SELECT * FROM documents WHERE project_id = ? AND shown ORDER BY position"
     return [
         Document(
-            document_id, project_id, name, kind, package and PackageMember(package, member), tuple(json.loads(warnings))
+            found["id"],
+            project_id,
+            found["name"],
+            found["format"],
+            PackageMember(found["package_id"], found["package_member"]) if found["package_id"] else None,
+            tuple(map(from_json, json.loads(found["warnings"]))),
         )
-        for document_id, name, kind, package, member, warnings in found
+        for found in named_rows(library.connection.execute(query, (project_id,)))
     ]
 
 
@@ -63,15 +67,17 @@ def find_document(library: Library, project_id: int, name: str) -> Document:
     documents = list_documents(library, project_id)
     found = [document for document in documents if same_name(document.name, name)]
     found = found or [document for document in documents if same_name(PurePosixPath(document.name).name, name)]
-    if len(found) != 1:
-        names = ", ".join(document.name for document in found or documents) or "none"
-        raise DragomanError(f"the project has {'several' if found else 'no'} documents called '{name}'; it has {names}")
+    if len(found) > 1:
+        raise DragomanError("projects.several-documents", name=name, names=[each.name for each in found])
+    if not found:
+        names = [each.name for each in documents] or [Message("projects.none")]
+        raise DragomanError("projects.no-such-document", name=name, names=names)
     return found[0]
 
 
 def remove_document(library: Library, document: Document) -> Changed:
     """It stays in the library, hidden, so that this can be undone."""
-    with step(library, document.project_id, "Remove document") as edit:
+    with step(library, document.project_id, Message("projects.step.remove-document")) as edit:
         edit.update("documents", document.id, shown=False)
         edit.layout = True
     return edit.changed

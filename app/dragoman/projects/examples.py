@@ -11,6 +11,7 @@ from dragoman.projects.files import Role, StoredFile, file_bytes, files_of
 from dragoman.projects.project import Project
 from dragoman.projects.resources import open_memories
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 
 
@@ -51,5 +52,5 @@ def searchable(name: str, data: bytes, language: str, notify: Notify = no_notice
     try:
         return sentences_of(read_stored(name, data, language), language)
     except (DragomanError, RecursionError) as error:
-        notify(f"{name} is kept with the project, but not searched for examples: {error}")
+        notify(Message("projects.reference-not-searched", name=name, error=error))
         return []

@@ -66,14 +66,14 @@ class Search:
                 0 if self.match_case else regex.IGNORECASE,
             )
         except regex.error as error:
-            raise DragomanError(f"'{self.text}' is not a valid pattern: {error}") from error
+            raise DragomanError("projects.invalid-pattern", text=self.text, error=error) from error
 
     @contextmanager
     def _patience(self) -> Iterator[None]:
         try:
             yield
         except TimeoutError as error:
-            raise DragomanError(f"the pattern '{self.text}' takes too long; make it simpler") from error
+            raise DragomanError("projects.slow-pattern", text=self.text) from error
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-from dragoman.library.user_data import store, stored
+from dragoman.library.user_data import PROJECT_FOLDER
 from dragoman.projects.project import Project
-
-_NAME = "project folders"
 
 
 def folder_of(project: Project) -> Path | None:
-    name = stored(_NAME, "", project.uid)
+    name = PROJECT_FOLDER.get(project.uid)
     return Path(name) if name else None
 
 
 def keep_folder(project: Project, folder: Path) -> None:
-    store(_NAME, str(folder.absolute()), project.uid)
+    PROJECT_FOLDER.set(str(folder.absolute()), project.uid)

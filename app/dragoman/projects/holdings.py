@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
-from dragoman.library.backups import backup_files, open_backup
-from dragoman.library.database import Library
+from dragoman.library.backups import backup_files
+from dragoman.library.database import Library, open_backup
 from dragoman.library.names import same_name
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 Table = Literal["memories", "glossaries"]
 
@@ -43,9 +44,18 @@ class KnownProject(NamedTuple):
     client: str
     presence: Presence
 
+    @property
+    def label(self) -> Message:
+        """Its name, with its client and where it is."""
+        client = self.client or Message("projects.no-client")
+        if self.presence is Presence.REMOVED:
+            return Message("projects.known-removed", name=self.name, client=client)
+        if self.presence is Presence.IN_BACKUPS:
+            return Message("projects.known-in-backups", name=self.name, client=client)
+        return Message("projects.known-present", name=self.name, client=client)
+
     def __str__(self) -> str:
-        facts = [self.client or "no client", *([] if self.presence is Presence.PRESENT else [self.presence])]
-        return f"{self.name} ({', '.join(facts)})"
+        return self.label
 
 
 class Owner(NamedTuple):

@@ -9,17 +9,20 @@ from dragoman.formats.unfinished import clear_abandoned
 from dragoman.glossary.purging import concepts_from, forget_terms
 from dragoman.glossary.store import delete_glossary
 from dragoman.library import preferences
-from dragoman.library.backups import backup_files, backup_folder, holding_backups, open_backup
-from dragoman.library.database import Library, explaining
+from dragoman.library.backups import backup_files, backup_folder, holding_backups
+from dragoman.library.database import Library, open_backup
+from dragoman.library.file import explaining
 from dragoman.library.names import same_name
 from dragoman.library.space import release_space
-from dragoman.library.user_data import forget_reviews
+from dragoman.library.user_data_table import forget_reviews
 from dragoman.memory.confirmations import forget_project
 from dragoman.memory.index_files import discard_indexes, discard_references
 from dragoman.memory.store import delete_memory
+from dragoman.projects import owners
 from dragoman.projects.holdings import Holdings, KnownProject, Presence, Resource, all_holdings, holdings_of
 from dragoman.projects.project import Project
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 
 _LISTED = "IN (SELECT value FROM json_each(?))"
@@ -44,20 +47,22 @@ class Purge:
         """Return the names of the "memories" or the "glossaries" that go."""
         return [resource.name for resource in self.resources if resource.table == table]
 
-    def summary(self, title_of_attached: str, *, with_ids: bool = True) -> list[str]:
+    def summary(self, title_of_attached: str, *, with_ids: bool = True) -> list[Message]:
         """Return a line for each kind of thing that goes or stays."""
-        namesakes = [f"{each} with ID {each.uid}" if with_ids else each for each in self.namesakes]
-        named: dict[str, Collection[object]] = {
-            "Projects to purge": self.projects,
-            "Memories to purge": self.names("memories"),
-            "Glossaries to purge": self.names("glossaries"),
-            "Glossaries that lose the terms taken from them": [
-                each for each in self.with_terms if each not in self.resources
-            ],
-            title_of_attached: self.attached,
-            "Other projects of that name, which are kept": namesakes,
-        }
-        return [f"{title}: {', '.join(map(str, things))}" for title, things in named.items() if things]
+        namesakes = [
+            Message("projects.with-id", project=each.label, uid=each.uid) if with_ids else each.label
+            for each in self.namesakes
+        ]
+        losing_terms = [each.name for each in self.with_terms if each not in self.resources]
+        lines = [
+            Message("projects.purge-projects", names=[each.label for each in self.projects]),
+            Message("projects.purge-memories", names=self.names("memories")),
+            Message("projects.purge-glossaries", names=self.names("glossaries")),
+            Message("projects.purge-terms", names=losing_terms),
+            Message("projects.purge-attached", title=title_of_attached, names=[each.name for each in self.attached]),
+            Message("projects.purge-namesakes", names=namesakes),
+        ]
+        return [line for line in lines if line.values["names"]]
 
     @property
     def uids(self) -> set[str]:
@@ -96,11 +101,10 @@ def discard_project(library: Library, project: Project) -> None:
     with library.transaction() as connection:
         connection.execute("DELETE FROM projects WHERE id = ?", (project.id,))
         discard_references(library, project.uid)
-        made = connection.execute("SELECT memory_id, glossary_id FROM owners WHERE project_uid = ?", (project.uid,))
-        for memory_id, glossary_id in made.fetchall():
+        for memory_id, glossary_id in owners.made_for(library, project.uid):
             if memory_id:
                 delete_memory(library, memory_id)
-            else:
+            elif glossary_id:
                 delete_glossary(library, glossary_id)
 
 
@@ -115,11 +119,11 @@ def plan_project_purge(library: Library, name: str, client: str | None = None) -
     fitting = [each for each in named if client is None or same_name(each.client, client)]
     chosen = [each for each in fitting if each.presence is Presence.PRESENT] or fitting
     if not chosen:
-        whose = f"'{client}' has" if client else "there is"
-        raise DragomanError(f"{whose} no project called '{name}'; dragoman project list shows them")
+        code = "projects.client-lacks-project" if client else "projects.no-such-project"
+        raise DragomanError(code, client=client, name=name)
     if len(chosen) > 1:
-        choices = "".join(f"\n  {project.uid}  {project}" for project in chosen)
-        raise DragomanError(f"several projects were called '{name}'; add --client, or give its ID instead:{choices}")
+        choices = [Message("projects.choice", uid=each.uid, project=each.label) for each in chosen]
+        raise DragomanError("projects.several-projects", name=name, choices=choices)
     namesakes = (each for each in known.projects if same_name(each.name, chosen[0].name) and each not in chosen)
     return replace(_plan(library, known, "", chosen), namesakes=tuple(namesakes))
 
@@ -131,7 +135,7 @@ def plan_client_purge(library: Library, client: str) -> Purge:
         library, known, client, [each for each in known.projects if each.client and same_name(each.client, client)]
     )
     if not (plan.projects or plan.resources):
-        raise DragomanError(f"there is no client called '{client}'; dragoman project list shows them")
+        raise DragomanError("projects.no-such-client", client=client)
     return plan
 
 
@@ -143,13 +147,13 @@ def purge(library: Library, plan: Purge, progress: Progress = no_progress) -> li
         unclean = sorted(backup_folder(library.folder).glob("*.damaged*"))
         # The newest files go last, so that a second run still learns from them what is whose.
         for done, path in enumerate(reversed(backups)):
-            progress("Purging", done, len(backups) + 1)
+            progress(Message("projects.purging"), done, len(backups) + 1)
             try:
                 with open_backup(path) as backup:
                     _erase(backup, plan)
             except DragomanError:
                 unclean.append(path)
-        progress("Purging", len(backups), len(backups) + 1)
+        progress(Message("projects.purging"), len(backups), len(backups) + 1)
         # The folder in which file dialogs open may have the client's name.
         preferences.LAST_FOLDER.set(None)
         _erase(library, plan)
@@ -202,7 +206,7 @@ def _erase(library: Library, plan: Purge) -> None:
         connection.execute(f"DELETE FROM former_projects WHERE id {_LISTED}", (json.dumps(ids),))
     with explaining(library.path):
         if library.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            raise DragomanError("the purge will be complete once every Dragoman window and command has been closed")
+            raise DragomanError("projects.purge-incomplete")
 
 
 def _erase_prompts(library: Library) -> None:

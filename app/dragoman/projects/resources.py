@@ -1,14 +1,16 @@
 """A project's memories and glossaries, and keeping one client's apart from another's."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
 from dragoman.memory import store as memory_store
 from dragoman.pipeline.job import Job, Policy
+from dragoman.projects import owners
 from dragoman.projects.changes import Changed, log_change
+from dragoman.projects.owners import OtherClientError as OtherClientError
 from dragoman.projects.project import Project, list_projects
 from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import same_language
@@ -18,10 +20,6 @@ if TYPE_CHECKING:
     from dragoman.memory.search import Memories
 
 MAX_PENALTY = 50
-
-
-class OtherClientError(DragomanError):
-    """A memory or glossary serves another client, and may be attached only if it is to be shared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,11 +86,7 @@ def clients_resources(library: Library, client: str, job: Job) -> tuple[dict[int
             offer_memory(memory.id, memory.penalty, is_alike(project))
         for glossary in attached_glossaries(library, project.id):
             offer_glossary(glossary.id, is_alike(project))
-    left_behind = library.connection.execute(
-        "SELECT memory_id, glossary_id, client FROM owners "
-        "WHERE client != '' AND coalesce(project_uid, '') NOT IN (SELECT uid FROM projects) ORDER BY rowid DESC"
-    )
-    for memory_id, glossary_id, owner in left_behind.fetchall():
+    for memory_id, glossary_id, owner in owners.left_to_clients(library):
         if memory_id and same_name(owner, client):
             offer_memory(memory_id, 0)
         elif same_name(owner, client):
@@ -108,9 +102,7 @@ def check_open_to_models(library: Library, memories: Iterable[str]) -> None:
     for memory in memories:
         projects = [project for project, name in served if same_name(name, memory)]
         if projects and all(project.job.policy is Policy.NO_MACHINE for project in projects):
-            raise DragomanError(
-                f"the memory '{memory}' serves '{projects[0].name}', whose policy allows no machine translation"
-            )
+            raise DragomanError("projects.memory-closed-to-models", memory=memory, project=projects[0].name)
 
 
 def open_memories(library: Library, project: Project) -> "Memories":
@@ -146,26 +138,17 @@ def attach_memory(
     A memory that a client's project writes to is that client's. Another's is refused, unless it is to be shared.
     """
     if not 0 <= penalty <= MAX_PENALTY:
-        raise DragomanError(f"a penalty is between 0 and {MAX_PENALTY}")
-    with library.transaction() as connection:
-        _claim(library, project, "memory_id", memory_id, take=write, share=share)
-        if write:
-            connection.execute("UPDATE project_memories SET written = 0 WHERE project_id = ?", (project.id,))
-        connection.execute(
-            "INSERT INTO project_memories VALUES (?, ?, ?, ?) ON CONFLICT (project_id, memory_id) "
-            "DO UPDATE SET penalty = excluded.penalty, written = written OR excluded.written",
-            (project.id, memory_id, penalty, write),
-        )
+        raise DragomanError("projects.penalty-range", highest=MAX_PENALTY)
+    with library.transaction():
+        owners.use_memory(library, project.claimant, memory_id, penalty, write=write, share=share)
         return log_change(library, project.id, layout=True)
 
 
 def detach_memory(library: Library, project: Project, memory_id: int) -> Changed:
-    with library.transaction() as connection:
+    with library.transaction():
         if any(memory.id == memory_id and memory.written for memory in attached_memories(library, project.id)):
-            raise DragomanError("the project writes to that memory; choose another to write to first")
-        connection.execute(
-            "DELETE FROM project_memories WHERE (project_id, memory_id) = (?, ?)", (project.id, memory_id)
-        )
+            raise DragomanError("projects.memory-is-written")
+        owners.stop_using(library, project.id, "memory_id", memory_id)
         return log_change(library, project.id, layout=True)
 
 
@@ -173,21 +156,14 @@ def attach_glossary(
     library: Library, project: Project, glossary_id: int, *, first: bool = False, share: bool = False
 ) -> Changed:
     """After the others, or before them. One that is attached already moves there."""
-    priority = "min(priority) - 1" if first else "max(priority) + 1"
-    with library.transaction() as connection:
-        _claim(library, project, "glossary_id", glossary_id, take=False, share=share)
-        connection.execute(
-            f"INSERT OR REPLACE INTO project_glossaries SELECT ?1, ?2, coalesce({priority}, 0) "
-            "FROM project_glossaries WHERE project_id = ?1",
-            (project.id, glossary_id),
-        )
+    with library.transaction():
+        owners.use_glossary(library, project.claimant, glossary_id, first=first, share=share)
         return log_change(library, project.id, layout=True)
 
 
 def detach_glossary(library: Library, project: Project, glossary_id: int) -> Changed:
-    with library.transaction() as connection:
-        statement = "DELETE FROM project_glossaries WHERE (project_id, glossary_id) = (?, ?)"
-        connection.execute(statement, (project.id, glossary_id))
+    with library.transaction():
+        owners.stop_using(library, project.id, "glossary_id", glossary_id)
         return log_change(library, project.id, layout=True)
 
 
@@ -196,8 +172,8 @@ def written_memory(library: Library, project: Project) -> int:
     memories = attached_memories(library, project.id)
     if memories and memories[0].written:
         return memories[0].id
-    memory_id = own_memory(library, project, project.name)
-    library.connection.execute("INSERT INTO project_memories VALUES (?, ?, 0, 1)", (project.id, memory_id))
+    memory_id = owners.new_memory(library, project.claimant, project.name)
+    owners.use_memory(library, project.claimant, memory_id, penalty=0, write=True, share=False)
     return memory_id
 
 
@@ -209,58 +185,10 @@ def written_glossary(library: Library, project: Project) -> int:
         return attached_glossaries(library, project.id)[0].id
 
 
-def own_memory(library: Library, project: Project, name: str) -> int:
-    """A new memory that is purged with the project, and that has the project's policy."""
-    with library.transaction() as connection:
-        memory_id = memory_store.create_memory(library, memory_store.free_name(library, name)).id
-        connection.execute("INSERT INTO owners VALUES (?, NULL, ?, ?)", (memory_id, project.client, project.uid))
-        connection.execute("UPDATE origins SET project_id = ? WHERE memory_id = ?", (project.id, memory_id))
-    return memory_id
-
-
 def own_glossary(library: Library, project: Project, name: str) -> int:
     from dragoman.glossary.store import create_glossary, free_name
 
-    with library.transaction() as connection:
+    with library.transaction():
         glossary_id = create_glossary(library, free_name(library, name)).id
-        connection.execute("INSERT INTO owners VALUES (NULL, ?, ?, ?)", (glossary_id, project.client, project.uid))
-        connection.execute("UPDATE origins SET project_id = ? WHERE glossary_id = ?", (project.id, glossary_id))
+        owners.record_owner(library, project.claimant, "glossary_id", glossary_id)
     return glossary_id
-
-
-def hand_over(library: Library, project: Project, client: str) -> None:
-    """The project's client is about to change. What was made for the project goes with it."""
-    library.connection.execute("UPDATE owners SET client = ? WHERE project_uid = ?", (client, project.uid))
-    moved = replace(project, client=client)
-    for memory in attached_memories(library, project.id):
-        _claim(library, moved, "memory_id", memory.id, take=memory.written, share=False)
-    for glossary in attached_glossaries(library, project.id):
-        _claim(library, moved, "glossary_id", glossary.id, take=False, share=False)
-
-
-def _claim(library: Library, project: Project, column: str, resource_id: int, *, take: bool, share: bool) -> None:
-    execute = library.connection.execute
-    table, kind = ("memories", "memory") if column == "memory_id" else ("glossaries", "glossary")
-    named = execute(f"SELECT name FROM {table} WHERE id = ?", (resource_id,)).fetchone()
-    if not named:
-        raise DragomanError(f"that {kind} has been deleted")
-    query = f"SELECT client, project_uid FROM owners WHERE {column} = ?"
-    client, made_for = execute(query, (resource_id,)).fetchone() or ("", None)
-    if client is None:
-        return
-    others = {client} if client else _readers(library, project, resource_id) if take else set()
-    if not share and (other := min(others - {"", project.client}, default=None)):
-        raise OtherClientError(f"the {kind} '{named[0]}' serves the client {other}; to use it for another, say --share")
-    if client or made_for or take or share:
-        owner = None if share else project.client if take else client
-        values = resource_id, owner, made_for if made_for == project.uid and not share else None
-        execute(f"INSERT OR REPLACE INTO owners ({column}, client, project_uid) VALUES (?, ?, ?)", values)
-
-
-def _readers(library: Library, project: Project, memory_id: int) -> set[str]:
-    """The clients whose projects would see what this one writes there."""
-    found = library.connection.execute(
-        "SELECT client FROM projects JOIN project_memories ON id = project_id WHERE memory_id = ? AND id != ?",
-        (memory_id, project.id),
-    )
-    return {client for (client,) in found}

@@ -5,10 +5,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
+from dragoman.library.rows import named_tuples, unpack_message
 from dragoman.pipeline.job import Segment
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
@@ -17,11 +19,15 @@ from dragoman.text.spans import Span
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message, from_json, to_json
 
 SHOWN_TAG = re.compile(r"(</?\d+/?>)")
 
 CONFIRMED_SQL = "coalesce(unlocked_status, status) IN ('confirmed', 'reviewed')"
 _ROWS_AT_ONCE = 500
+# Looking a value up here is several times quicker than calling its class.
+_STATUSES, _ORIGINS = {each.value: each for each in Status}, {each.value: each for each in Origin}
+_SEVERITIES = {each.value: each for each in Severity}
 _PLURAL_FORM = re.compile(r"(?:\[[1-5]\]|[._](?:zero|two|few|many))$")  # at the end of a key, in PO and in JSON
 
 
@@ -40,7 +46,7 @@ class Row:
     unlocked_status: Status | None  # of a segment that the translator locked
     origin: Origin
     match: int | None
-    reason: str
+    reason: Message
     checked: bool  # whether risk, flagged and findings are known for this target
     risk: float | None
     flagged: bool
@@ -98,20 +104,19 @@ class Row:
 
 _ROWS = """
 SELECT s.id, d.project_id, s.document_id, s.unit, span_start, span_end, s.source, s.source_tags, target, target_tags,
-    status, unlocked_status, origin, match, reason, is_checked, risk, risky OR errors, findings, dismissed, follows,
-    (SELECT count(*) FROM comments WHERE segment_id = s.id), notes, u.key, max_length,
-    words, repeat,
+    status, unlocked_status, origin, match, reason, is_checked, risk, risky OR errors AS flagged, findings, dismissed,
+    follows, notes, u.key, max_length, words, repeat, exception, touched, author, edited, revision, offered,
+    (SELECT count(*) FROM comments WHERE segment_id = s.id) AS comments,
     EXISTS (
         SELECT 1 FROM segments AS other CROSS JOIN documents AS its ON its.id = other.document_id
         WHERE other.repeat = s.repeat AND other.id != s.id AND its.shown
-    ),
-    exception, touched, author, edited, revision, offered,
+    ) AS repeated,
     (
         SELECT json_group_array(json_array(
             m.id, category, severity, note, m.source, m.target, in_source, m.span_start, m.span_end, m.author, created
         ))
         FROM marks AS m WHERE segment_id = s.id
-    )
+    ) AS marks
 FROM json_each(?) AS wanted
 CROSS JOIN shown_segments AS s ON s.id = wanted.value
 CROSS JOIN documents AS d ON d.id = s.document_id AND d.shown
@@ -123,13 +128,13 @@ def rows(library: Library, ids: Sequence[int]) -> Iterator[Row]:
     """In the order of the ids, less any that have gone meanwhile."""
     for start in range(0, len(ids), _ROWS_AT_ONCE):
         wanted = json.dumps(list(ids[start : start + _ROWS_AT_ONCE]))
-        yield from map(_row, library.connection.execute(_ROWS, (wanted,)).fetchall())
+        yield from map(_row, named_tuples(library.connection.execute(_ROWS, (wanted,))))
 
 
 def row(library: Library, segment_id: int) -> Row:
     if found := next(rows(library, [segment_id]), None):
         return found
-    raise DragomanError(f"there is no segment {segment_id}; it may have been merged, or its document replaced")
+    raise DragomanError("projects.no-such-segment", segment_id=segment_id)
 
 
 def neighbour(library: Library, segment: Row, *, after: bool) -> Row | None:
@@ -185,16 +190,16 @@ def repeat_of(project_id: int, source: Text, key: str) -> int:
 
 def pack_findings(findings: Iterable[Finding]) -> str:
     fields = [
-        (it.code, it.severity, it.message, it.target_span, it.source_span, it.about, it.from_drafting)
+        (it.code, it.severity, to_json(it.message), it.target_span, it.source_span, it.about, it.from_drafting)
         for it in findings
     ]
     return json.dumps(fields, ensure_ascii=False)
 
 
 def _unpack_findings(packed: str) -> Iterator[Finding]:
-    for code, severity, message, *spans, about, from_drafting in json.loads(packed):
-        target_span, source_span = ((span[0], span[1]) if span else None for span in spans)
-        yield Finding(code, Severity(severity), message, target_span, source_span, about, from_drafting)
+    for code, severity, message, in_target, in_source, about, from_drafting in json.loads(packed):
+        spans = in_target and tuple(in_target), in_source and tuple(in_source)
+        yield Finding(code, _SEVERITIES[severity], from_json(message), *spans, about, from_drafting)
 
 
 def _unpack_marks(packed: str) -> Iterator[ErrorMark]:
@@ -202,29 +207,38 @@ def _unpack_marks(packed: str) -> Iterator[ErrorMark]:
         yield ErrorMark(mark_id, CATEGORIES[category], Gravity(severity), note, source, target, bool(in_source), *rest)
 
 
-def _row(columns: tuple[Any, ...]) -> Row:
-    (
-        segment_id, project_id, document_id, unit, start, end, source_plain, source_tags, target_plain, target_tags,
-        status, unlocked_status, origin, match, reason, checked, risk, flagged, packed, dismissals, follows,
-        comments, notes, key, max_length, words, repeat, repeated, exception, touched, author, edited,
-        revision, offered, marks,
-    ) = columns  # fmt: skip
-    source, target = unpack_text(source_plain, source_tags), unpack_text(target_plain, target_tags)
-    if follows and target.tags:
-        # What was bold where it was confirmed may be a link here.
-        labels = {tag.number: tag.label for tag in source.tags}
-        target = Text(target.plain, tuple(tag._replace(label=labels.get(tag.number, tag.label)) for tag in target.tags))
+def relabelled(target: Text, source: Text) -> Text:
+    """Give a target's tags the labels of this source's, as what was bold in another place may be a link here."""
+    labels = {tag.number: tag.label for tag in source.tags}
+    return Text(target.plain, tuple(tag._replace(label=labels.get(tag.number, tag.label)) for tag in target.tags))
+
+
+@cache
+def _repeat_reason() -> Message:
+    return Message("projects.repeats-confirmed")
+
+
+def _row(stored: Any) -> Row:
+    source = unpack_text(stored.source, stored.source_tags)
+    target = unpack_text(stored.target, stored.target_tags)
+    follows, checked = stored.follows, bool(stored.is_checked)
     findings: list[Finding] = []
     dismissed: list[Finding] = []
-    if checked and packed != "[]":
-        keys = json.loads(dismissals)
-        for finding in _unpack_findings(packed):
-            (dismissed if finding.key in keys else findings).append(finding)
+    if checked and stored.findings != "[]":
+        keys = json.loads(stored.dismissed) if stored.dismissed != "[]" else ()
+        for finding in _unpack_findings(stored.findings):
+            (dismissed if keys and finding.key in keys else findings).append(finding)
+    if follows and target.tags:
+        target = relabelled(target, source)
+    reason = _repeat_reason() if follows else unpack_message(stored.reason)
+    notes = tuple(json.loads(stored.notes)) if stored.notes != "[]" else ()
+    marks = tuple(_unpack_marks(stored.marks)) if stored.marks != "[]" else ()
+    # Keywords would make loading a fifth slower.
     return Row(
-        segment_id, project_id, document_id, unit, Span(start, end), source, target, Status(status),
-        Status(unlocked_status) if unlocked_status else None, Origin(origin), match, reason, bool(checked),
-        risk if checked else None, bool(checked and flagged), tuple(findings), tuple(dismissed), comments,
-        tuple(json.loads(notes)) if notes != "[]" else (), key, max_length, words, repeat, bool(repeated),
-        bool(exception), bool(touched), author, edited, revision,
-        tuple(_unpack_marks(marks)) if marks != "[]" else (), offered,
+        stored.id, stored.project_id, stored.document_id, stored.unit, Span(stored.span_start, stored.span_end),
+        source, target, _STATUSES[stored.status], _STATUSES.get(stored.unlocked_status), _ORIGINS[stored.origin],
+        stored.match, reason, checked, stored.risk if checked else None, checked and bool(stored.flagged),
+        tuple(findings), tuple(dismissed), stored.comments, notes, stored.key, stored.max_length, stored.words,
+        stored.repeat, bool(stored.repeated), bool(stored.exception), bool(stored.touched), stored.author,
+        stored.edited, stored.revision, marks, stored.offered,
     )  # fmt: skip

@@ -11,7 +11,7 @@ from typing import Any
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.preferences import author
-from dragoman.library.rows import insert, read_row, update
+from dragoman.library.rows import delete, insert, pack_message, read_row, update
 from dragoman.memory.entries import to_json
 from dragoman.projects import remembering, repeats, substituted
 from dragoman.projects.changes import Changed, log_change, revision_of
@@ -19,6 +19,7 @@ from dragoman.projects.offers import Offered, offers_of, pack_offers
 from dragoman.projects.segments import Row, digest
 from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 
 STEPS_KEPT = 200
 
@@ -31,7 +32,7 @@ class Step:
 
     changed: Changed
 
-    def __init__(self, library: Library, project_id: int, label: str, typed_in: int | None, joining: bool) -> None:
+    def __init__(self, library: Library, project_id: int, label: Message, typed_in: int | None, joining: bool) -> None:
         self.library, self.project_id, self.label = library, project_id, label
         self.segments: dict[int, None] = {}
         self.repeats: set[int] = set()
@@ -57,7 +58,7 @@ class Step:
     def _id(self) -> int:
         if self._joins:
             return int(self._joins)
-        values = {"project_id": self.project_id, "label": self.label, "typed_in": self._typed_in}
+        values = {"project_id": self.project_id, "label": pack_message(self.label), "typed_in": self._typed_in}
         return insert(self.library, "steps", values)
 
     def go_on_from(self, earlier: "Step") -> None:
@@ -77,17 +78,24 @@ class Step:
 
     def update(self, table: str, row_id: int, **values: object) -> None:
         self.keep(table, row_id)
+        if isinstance(reason := values.get("reason"), str):
+            values["reason"] = pack_message(reason)
         update(self.library, table, row_id, values)
         if table == "segments":
             self.segments[row_id] = None
 
     def delete(self, table: str, row_id: int) -> None:
         self.keep(table, row_id)
-        self.library.connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (row_id,))
+        delete(self.library, table, row_id)
 
     def set(self, row: Row, **values: object) -> None:
         """Make what the row shows its own, beyond the reach of anything automatic, with these changes."""
-        shown = {"status": row.status, "origin": row.origin, "match": row.match, "reason": row.reason}
+        shown: dict[str, object] = {
+            "status": row.status,
+            "origin": row.origin,
+            "match": row.match,
+            "reason": row.reason,
+        }
         shown["offered"] = row.offered or pack_offers(offers_of(row))
         stamp = {"touched": True, "revision": self._revision, "author": self.author, "edited": time.time()}
         self.update("segments", row.id, **target_columns(row.target) | shown | stamp | values)
@@ -172,9 +180,14 @@ class Step:
         changed += substituted.confirmed_again(self.library, self._confirmed)
         for row, target, score in substituted.outdated_drafts(self.library, self.project_id, changed):
             if target.is_blank:
-                self.drop_draft(row.id, substituted.WITHDRAWN)
+                self.drop_draft(row.id, Message(substituted.WITHDRAWN))
             else:
-                draft = {"status": Status.DRAFT, "origin": Origin.MEMORY, "match": score, "reason": f"{score}% match"}
+                draft = {
+                    "status": Status.DRAFT,
+                    "origin": Origin.MEMORY,
+                    "match": score,
+                    "reason": Message("projects.fuzzy-match", score=score),
+                }
                 self.update("segments", row.id, **target_columns(target), **draft, revision=self._revision)
 
     def _update_repeats(self) -> None:
@@ -216,7 +229,7 @@ class Step:
 
 @contextmanager
 def step(
-    library: Library, project_id: int, label: str, typed_in: int | None = None, *, joining: bool = False
+    library: Library, project_id: int, label: Message, typed_in: int | None = None, *, joining: bool = False
 ) -> Iterator[Step]:
     """One that changes nothing leaves no trace."""
     with library.transaction():

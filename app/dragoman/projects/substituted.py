@@ -12,11 +12,11 @@ from dragoman.projects.segments import Row, rows
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
 
-WITHDRAWN = "the wording of its match was withdrawn"  # the reason on a segment whose draft was emptied
+WITHDRAWN = "projects.match-withdrawn"  # the code of the reason on a segment whose draft was emptied
 
 _UNTOUCHED = """
     SELECT s.id FROM documents AS d CROSS JOIN segments AS s ON s.document_id = d.id
-    WHERE d.project_id = ? AND d.shown AND NOT touched AND (origin = 'memory' AND match < 100 OR reason = ?)
+    WHERE d.project_id = ? AND d.shown AND NOT touched AND (origin = 'memory' AND match < 100 OR instr(reason, ?))
         AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(s.source, value))
 """
 
@@ -69,7 +69,7 @@ def outdated_drafts(
 def _is_made_from(row: Row, source: Text, target: Text, languages: tuple[str, str]) -> bool:
     from dragoman.memory.substitution import substitute
 
-    if row.reason == WITHDRAWN:
+    if row.reason.code == WITHDRAWN:
         return True
     return _letters(substitute(row.source, source, target, *languages).target) == _letters(row.target)
 

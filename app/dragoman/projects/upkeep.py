@@ -3,10 +3,12 @@
 import time
 
 from dragoman.library.backups import back_up_if_due
-from dragoman.library.database import Library, explaining
+from dragoman.library.database import Library
+from dragoman.library.file import explaining
 from dragoman.library.space import release_space
 from dragoman.projects.files import Role
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 
 _IMPORT_SECONDS = 3600  # a package is stored before its documents are
@@ -28,7 +30,7 @@ def keep_up(library: Library, notify: Notify = no_notice) -> None:
         _delete_unreachable_files(library)
         release_space(library)
     except DragomanError as error:
-        notify(f"The library was not cleared out: {error}")
+        notify(Message("projects.not-cleared-out", error=error))
     back_up_if_due(library, notify)
 
 

@@ -1,4 +1,5 @@
 -- Times are seconds since 1970. A text is its plain string and its tags, as text/storage.py packs them.
+-- A message is plain words, or the JSON of its words, code and values, as library/rows.py packs it.
 
 CREATE TABLE projects (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -68,7 +69,7 @@ CREATE TABLE documents (
     position INTEGER NOT NULL,
     shown INTEGER NOT NULL,  -- not while it is imported, nor once it is removed or a new version replaces it
     format TEXT NOT NULL,
-    warnings TEXT NOT NULL,  -- JSON list: what was skipped, and what the dry run found
+    warnings TEXT NOT NULL,  -- JSON list of messages: what was skipped, and what the dry run found
     package_id INTEGER,  -- the file of the package that it came in
     package_member TEXT
 );
@@ -115,7 +116,7 @@ CREATE TABLE segments (
     source_tags TEXT NOT NULL,
     target TEXT NOT NULL DEFAULT '',
     target_tags TEXT NOT NULL DEFAULT '',
-    reason TEXT NOT NULL DEFAULT '',
+    reason TEXT NOT NULL DEFAULT '',  -- a message
     findings TEXT NOT NULL DEFAULT '[]',  -- JSON list of [code, severity, message, target span, source span, about, from drafting]
     dismissed TEXT NOT NULL DEFAULT '[]',  -- JSON list of [code, about]
     remembered TEXT,  -- JSON [target, tags]: what it has given to the memory
@@ -152,7 +153,7 @@ SELECT
     iif(p.repeat IS NULL, s.status, 'draft') AS status,
     iif(p.repeat IS NULL, s.origin, 'repeat') AS origin,
     iif(p.repeat IS NULL, s.match, 100) AS match,
-    iif(p.repeat IS NULL, s.reason, 'repeats a confirmed segment') AS reason,
+    iif(p.repeat IS NULL, s.reason, '') AS reason,
     s.checked IS coalesce(p.digest, s.digest) AS is_checked,
     s.risk, s.risky, s.errors, s.warnings, s.findings,
     iif(s.touched OR NOT coalesce(p.digest, s.digest), s.offered, NULL) AS offered
@@ -214,7 +215,7 @@ CREATE INDEX marks_by_segment ON marks (segment_id);
 CREATE TABLE steps (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     project_id INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
-    label TEXT NOT NULL,
+    label TEXT NOT NULL,  -- a message
     typed_in INTEGER,  -- the segment, while more typing there joins this step
     state TEXT NOT NULL DEFAULT 'done',  -- done, undone, or expired and waiting to be deleted
     layout INTEGER NOT NULL DEFAULT 0,

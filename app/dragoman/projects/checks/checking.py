@@ -17,6 +17,7 @@ from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.verdict import UNDISMISSABLE, Verdict
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message, verbatim
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
@@ -52,12 +53,16 @@ def verdict_columns(target: Text, verdict: Verdict, dismissed: str) -> dict[str,
 def dismiss(library: Library, segment_id: int, finding: Finding, *, again: bool = False) -> Changed:
     """Dismiss a finding through all later edits and checks, wherever in the target it moves. `again` restores it."""
     if finding.code in UNDISMISSABLE and not again:
-        raise DragomanError("this cannot be dismissed, as the delivered file would lack the translation; correct it")
+        raise DragomanError("projects.undismissable")
     with library.transaction() as connection:
         segment = row(library, segment_id)
         (packed,) = connection.execute("SELECT dismissed FROM segments WHERE id = ?", (segment_id,)).fetchone()
         keys = [other for other in json.loads(packed) if other != finding.key] + ([] if again else [finding.key])
-        with step(library, segment.project_id, "Restore finding" if again else "Dismiss finding") as edit:
+        with step(
+            library,
+            segment.project_id,
+            Message("projects.step.restore-finding") if again else Message("projects.step.dismiss-finding"),
+        ) as edit:
             counts = _counts(segment.verdict.findings, keys)
             edit.update("segments", segment_id, dismissed=json.dumps(keys, ensure_ascii=False), **counts)
     return edit.changed
@@ -75,10 +80,10 @@ def check_segments(
         return
     with nullcontext(checker) if checker else checker_of(library, project, scoring=False) as judge:
         for start in range(0, len(ids), _CHECKED_AT_ONCE):
-            progress("Checking", start, len(ids))
+            progress(Message("projects.checking"), start, len(ids))
             if batch := [each for each in rows(library, ids[start : start + _CHECKED_AT_ONCE]) if each.is_checkable]:
                 record_verdicts(library, project.id, zip(batch, judge.verdicts(batch), strict=True))
-    progress("Checking", len(ids), len(ids))
+    progress(Message("projects.checking"), len(ids), len(ids))
 
 
 def check_consistency(library: Library, project: Project) -> Changed:
@@ -129,7 +134,13 @@ def clause_numbers(library: Library, project_id: int) -> frozenset[str]:
 
 
 def _is_stored(segment: Row, verdict: Verdict) -> bool:
-    return segment.checked and (set(verdict.findings), verdict.risk) == (set(segment.verdict.findings), segment.risk)
+    def coded(findings: Iterable[Finding]) -> set[tuple[Finding, str]]:
+        # The English of an earlier format equals the message with a code, which is to replace it.
+        return {(finding, verbatim(finding.message).code) for finding in findings}
+
+    return (
+        segment.checked and verdict.risk == segment.risk and coded(verdict.findings) == coded(segment.verdict.findings)
+    )
 
 
 def _counts(findings: Sequence[Finding], dismissed: Sequence[list[str]]) -> dict[str, int]:

@@ -3,11 +3,11 @@
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
-from dragoman.library.user_data import store, stored
+from dragoman.library.user_data import SAMPLE
 from dragoman.projects.changes import Changed
 from dragoman.projects.checks.checking import record_verdicts
 from dragoman.projects.history import first_draft
@@ -17,8 +17,7 @@ from dragoman.quality import flagging
 from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, Review, edit_rate, sample_to_review
 from dragoman.quality.findings import Finding, Severity
 from dragoman_messages.errors import DragomanError
-
-_ABOVE_THRESHOLD = Finding("risk.high", Severity.WARNING, "Its risk is high enough to be worth a close reading.")
+from dragoman_messages.message import Message
 
 
 class Cost(NamedTuple):
@@ -37,14 +36,18 @@ class Calibration:
     serious: int  # of those, how many were edited by 30% or more
     is_usable: bool  # whether a chosen share has any effect yet
 
-    def __str__(self) -> str:
+    @property
+    def summary(self) -> Message:
         if not self.is_usable:
-            basis = f"With COMET, the default threshold holds until there are {ENOUGH_SERIOUS} of those."
+            basis = Message("projects.threshold-default", enough=ENOUGH_SERIOUS)
         elif self.serious < ENOUGH_SERIOUS:
-            basis = f"Shipped figures make up the number to {ENOUGH_SERIOUS}."
+            basis = Message("projects.threshold-shipped", enough=ENOUGH_SERIOUS)
         else:
-            basis = "The threshold rests on your edits alone."
-        return f"You have read {self.read:,} sampled drafts, and {self.serious:,} were seriously wrong. {basis}"
+            basis = Message("projects.threshold-own")
+        return Message("projects.calibration", read=self.read, serious=self.serious, basis=basis)
+
+    def __str__(self) -> str:
+        return self.summary
 
 
 class _Draft(NamedTuple):
@@ -60,10 +63,10 @@ def draw_sample(library: Library, project: Project, size: int = 50) -> list[int]
     sample = _sample(project)
     others = [draft for draft in _drafts(library, project) if draft.id not in sample]
     if not others and not sample:
-        raise DragomanError(f"the project '{project.name}' has no machine drafts with a risk to draw from")
+        raise DragomanError("projects.nothing-to-sample", project=project.name)
     seed = zlib.crc32(f"{project.uid} {len(sample)}".encode())
     sample |= {draft.id: draft.risk for draft in sample_to_review(others, max(size - len(sample), 0), seed)}
-    store(_sample_name(), sample, project.uid)
+    SAMPLE.of(flagging.scorer_name()).set({str(each): risk for each, risk in sample.items()}, project.uid)
     return calibration_of(library, project).unread
 
 
@@ -83,7 +86,8 @@ def calibration_of(library: Library, project: Project) -> Calibration:
             continue
         edited = round(edit_rate(draft.target.spaced(), row.target.spaced()), 3)
         changes[f"{project.uid[:8]} {row.id}"] = Review(sample[row.id], edited) if row.is_finished else None
-        unread += [] if row.is_finished else [row.id]
+        if not row.is_finished:
+            unread.append(row.id)
     flagging.record_reviews(languages, scorer, changes)
     known = flagging.reviews(languages, scorer).values()
     serious = sum(review.edited >= SERIOUS_FROM for review in known)
@@ -104,10 +108,8 @@ def adapt_flags(library: Library, project: Project) -> Changed:
     calibration_of(library, project)
     threshold = flagging.draft_threshold(_languages(project), flagging.missed_share(), flagging.scorer_name())
     due = {it.id: it.risk >= threshold for it in _drafts(library, project) if it.is_risky != (it.risk >= threshold)}
-    verdicts = (
-        (row, row.verdict.renewed("risk", [_ABOVE_THRESHOLD] if due[row.id] else []))
-        for row in rows(library, list(due))
-    )
+    risky = Finding("risk.high", Severity.WARNING, Message("projects.risk-above-threshold"))
+    verdicts = ((row, row.verdict.renewed("risk", [risky] if due[row.id] else [])) for row in rows(library, list(due)))
     return record_verdicts(library, project.id, verdicts)
 
 
@@ -125,12 +127,8 @@ def _drafts(library: Library, project: Project) -> list[_Draft]:
 
 def _sample(project: Project) -> dict[int, float]:
     """Each segment's risk as it was drawn."""
-    drawn: dict[str, Any] = stored(_sample_name(), {}, project.uid)
+    drawn = SAMPLE.of(flagging.scorer_name()).get(project.uid)
     return {int(segment_id): risk for segment_id, risk in drawn.items()}
-
-
-def _sample_name() -> str:
-    return f"sample.{flagging.scorer_name()}"
 
 
 def _languages(project: Project) -> tuple[str, str]:

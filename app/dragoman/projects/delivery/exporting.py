@@ -17,6 +17,7 @@ from dragoman.projects.documents import Document, list_documents
 from dragoman.projects.files import Role, file_bytes, files_of, safe_name
 from dragoman.projects.project import Project
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 
@@ -68,11 +69,11 @@ def export_project(
         problems = problems.of_confirmed(library)
     results = list(_results(library, project, kind, documents, files))
     if not results:
-        raise DragomanError(f"the project has no {'reference files' if kind is Kind.REFERENCES else 'documents'}")
+        raise DragomanError("projects.no-references" if kind is Kind.REFERENCES else "projects.no-documents")
     is_named = bool(output and output.suffix and len(results) == 1 and len(results[0].name.parts) == 1)
     named = output if output and is_named and not output.is_dir() else None
     if named and (suffix := results[0].name.suffix.lower()) != named.suffix.lower():
-        notify(f"{named}: this will be a {suffix} file, whatever its name says")
+        notify(Message("projects.other-extension", path=named, suffix=suffix))
     folder = named.parent if named else output or Path()
     if kind in (Kind.DELIVERY, Kind.DOCUMENTS) and (comments := comments_file(library, project, files)):
         # Documents that are delivered one by one must not replace each other's comments.
@@ -82,7 +83,7 @@ def export_project(
     outcomes: list[Path | DragomanError] = []
     taken: set[Path] = set()
     for done, result in enumerate(results):
-        progress("Exporting", done, len(results))
+        progress(Message("projects.exporting"), done, len(results))
         if named and not done:
             path = named
         else:
@@ -92,13 +93,13 @@ def export_project(
         try:
             check_writable(path, replace=replace)
             if replace and path == named and _is_an_original(library, documents, path):
-                raise DragomanError(f"{path}: it is the client's original, which is never replaced")
+                raise DragomanError("projects.is-the-original", path=path)
             result.save(path, replace)
         except DragomanError as error:
             outcomes.append(error)
         else:
             outcomes.append(path)
-    progress("Exporting", len(results), len(results))
+    progress(Message("projects.exporting"), len(results), len(results))
     return Exported(outcomes, problems)
 
 

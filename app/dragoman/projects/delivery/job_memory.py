@@ -33,5 +33,5 @@ def save_job_tmx(library: Library, project: Project, documents: Sequence[Documen
                 row.source, row.target, context, created=(row.author, when), fields=with_policy((), project.job.policy)
             )
     if not entries:
-        raise DragomanError(f"the project '{project.name}' has no confirmed segments, and drafts never enter a memory")
+        raise DragomanError("projects.nothing-confirmed", project=project.name)
     export_rows(entries.values(), (project.job.source_language, project.job.target_language), path, replace=replace)

@@ -17,6 +17,7 @@ from dragoman.projects.intake.rereading import reads_as_stored
 from dragoman.projects.project import Project
 from dragoman.projects.segments import rows
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 _UNLOCKED = frozenset(Status) - {Status.LOCKED}
@@ -33,10 +34,8 @@ class Problems:
     unconfirmed: list[int]
     faulty: list[int]  # with an error that is not dismissed
     pseudo: list[int] = field(default_factory=list)  # these are in no other list
-    warned: list[int] = field(
-        default_factory=list
-    )  # with a warning or a misspelling that is not dismissed, and no error
-    unwritable: list[str] = field(default_factory=list)  # why a document cannot be written at all
+    warned: list[int] = field(default_factory=list)  # with no error, but an undismissed warning or misspelling
+    unwritable: list[Message] = field(default_factory=list)  # why a document cannot be written at all
 
     @property
     def is_fit_to_deliver(self) -> bool:
@@ -112,20 +111,20 @@ def check_small_files(library: Library, project: Project, document_ids: Collecti
 
 def _rendered(
     library: Library, project: Project, names: set[str], progress: Progress, notify: Notify
-) -> tuple[dict[str, Rendered], list[str]]:
+) -> tuple[dict[str, Rendered], list[Message]]:
     files, unwritable, links = {}, [], heading_links(library, project)
     for done, document in enumerate(each for each in list_documents(library, project.id) if each.name in names):
-        progress("Writing", done, len(names))
+        progress(Message("projects.writing"), done, len(names))
         try:
             with naming(document.name):
                 files[document.name] = render(library, project, document, progress, notify, links)
         except DragomanError as error:
-            unwritable.append(str(error))
-    progress("Writing", len(names), len(names))
+            unwritable.append(error.message)
+    progress(Message("projects.writing"), len(names), len(names))
     return files, unwritable
 
 
-def _listed(library: Library, project: Project, documents: Sequence[int], unwritable: list[str]) -> Problems:
+def _listed(library: Library, project: Project, documents: Sequence[int], unwritable: list[Message]) -> Problems:
     empty = _having(library, project, documents, statuses=_UNLOCKED, empty=True)
     erring = _having(library, project, documents, checkable=True, with_errors=True)
     trial = {each.id for each in rows(library, erring) if any(found.check == "pseudo" for found in each.findings)}

@@ -16,6 +16,7 @@ from dragoman.projects.segments import Row, row
 from dragoman.projects.steps import step
 from dragoman_engines.contract import Priority
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def open_reviser(
     from dragoman.pipeline.machines import Machines
 
     if project.job.policy is Policy.NO_MACHINE:
-        raise DragomanError("the project's policy allows no machine translation, so no LLM is asked")
+        raise DragomanError("projects.no-llm-by-policy")
     with checker_of(library, project, notify) as checker:
         machines = Machines(project.job, checker, priority, progress, notify, memories=open_memories(library, project))
         try:
@@ -48,7 +49,7 @@ def subject_of(segment: Row) -> "Subject":
     from dragoman.assistance.vetting import Subject
 
     if not editable(segment).target.plain.strip():
-        raise DragomanError("the segment has no translation yet")
+        raise DragomanError("projects.no-translation-yet")
     return Subject(segment.source, segment.target, segment.max_length, segment.key, segment.dismissed)
 
 
@@ -58,9 +59,9 @@ def is_as_it_was(then: Row, now: Row) -> bool:
 
 def accept(library: Library, project_id: int, proposals: Sequence[tuple[Row, "Proposal"]]) -> Changed:
     """Each with its segment as it was when it was asked for. All are one step to undo, or none is taken."""
-    with step(library, project_id, "Accept the LLM's change") as edit:
+    with step(library, project_id, Message("projects.step.accept-llm")) as edit:
         for then, proposal in proposals:
             if not is_as_it_was(then, now := row(library, then.id)):
-                raise DragomanError("the segment has changed since this was proposed, so it is left as it is")
+                raise DragomanError("projects.changed-since-proposal")
             edit.write(now, proposal.target, Origin.LLM, reason=proposal.reason)
     return edit.changed

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
-from dragoman.library.rows import update
+from dragoman.library.rows import pack_message, update
 from dragoman.pipeline.job import Draft, Job
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.projects.changes import log_change, revision_of
@@ -21,13 +21,13 @@ from dragoman.projects.steps import target_columns
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 _SOURCES_AT_ONCE = 1000  # each lot sees the edits and confirmations made before it starts
 _SOURCES_AT_FIRST = 16  # about a screenful
 _SAVED_AT_ONCE = 100
 _SHARE_FOR_SAVING = 0.1  # of the time; so a model's drafts are saved one by one, and a memory's in batches
-_TASK = "Translating"
 
 
 @dataclass
@@ -77,18 +77,19 @@ def pretranslate(
     lots = list(_lots(wanted, _SOURCES_AT_ONCE if first is None else _SOURCES_AT_FIRST))
     total = sum(size for _, size in lots)
     drafted, done, size = Drafted(), 0, 0
+    translating = Message("projects.translating")
 
-    def overall(task: str, part: int, whole: int) -> None:
-        if task == _TASK:
+    def overall(task: Message, part: int, whole: int) -> None:
+        if task == translating:
             progress(task, done + size * part // max(whole, 1), total)
         else:
             # Each lot prepares again, which would start the estimate of the time left afresh.
-            progress(*((_TASK, done, total) if done else (task, part, whole)))
+            progress(*((translating, done, total) if done else (task, part, whole)))
 
     if lots:
         with open_pipeline(library, project, overall, notify, job=job) as pipeline:
             for lot, size in lots:
-                progress(_TASK, done, total)
+                progress(translating, done, total)
                 _draft(library, project, pipeline, lot, drafted, redo)
                 done += size
     return drafted
@@ -189,7 +190,12 @@ def _store(library: Library, segment_id: int, draft: Draft, target: Text, revisi
     columns = target_columns(target) | verdict_columns(target, draft.verdict, dismissed)
     if _is_trial(draft.origin, draft.reason):
         columns["checked"] = None
-    columns |= {"status": draft.status, "origin": draft.origin, "match": draft.match, "reason": draft.reason}
+    columns |= {
+        "status": draft.status,
+        "origin": draft.origin,
+        "match": draft.match,
+        "reason": pack_message(draft.reason),
+    }
     query = "SELECT 1 FROM history WHERE segment_id = ? AND target = ?"
     if library.connection.execute(query, (segment_id, target.plain)).fetchone():
         # A person has cleared this very text, so only a person may confirm it again.

@@ -9,12 +9,13 @@ from dragoman.projects.changes import Changed, revision_of
 from dragoman.projects.segments import Row, rows
 from dragoman.projects.steps import Step, step
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 LOT_SIZE = 500
 
 
 def edit_in_lots(
-    library: Library, project_id: int, ids: Sequence[int], label: str, act: Callable[[Step, list[Row]], None]
+    library: Library, project_id: int, ids: Sequence[int], label: Message, act: Callable[[Step, list[Row]], None]
 ) -> Changed:
     """It is one step to undo, unless another edit comes between two lots."""
     lots = _lots(library, project_id, ids)
@@ -44,7 +45,7 @@ def _lots(library: Library, project_id: int, ids: Sequence[int]) -> list[list[in
     lot_of: dict[int, list[int]] = {}
     for segment_id, repeat, owner in found:
         if owner != project_id:
-            raise DragomanError(f"segment {segment_id} belongs to another project")
+            raise DragomanError("projects.other-projects-segment", segment_id=segment_id)
         if repeat not in lot_of:
             if not lots or len(lots[-1]) >= LOT_SIZE:
                 lots.append([])

@@ -8,6 +8,7 @@ from dragoman.projects.changes import Changed
 from dragoman.projects.segments import row
 from dragoman.projects.steps import step
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +29,11 @@ def comments_on(library: Library, segment_id: int) -> list[Comment]:
 
 def add_comment(library: Library, segment_id: int, text: str, *, for_client: bool = False) -> Changed:
     if not text.strip():
-        raise DragomanError("the comment is empty")
-    with library.transaction(), step(library, row(library, segment_id).project_id, "Comment") as edit:
+        raise DragomanError("projects.empty-comment")
+    with (
+        library.transaction(),
+        step(library, row(library, segment_id).project_id, Message("projects.step.comment")) as edit,
+    ):
         signed = {"author": edit.author, "created": time.time()}
         edit.insert("comments", {"segment_id": segment_id, "text": text, "for_client": for_client, **signed})
         edit.segments[segment_id] = None
@@ -41,8 +45,8 @@ def change_comment(library: Library, comment_id: int, text: str, *, for_client: 
     with library.transaction() as connection:
         found = connection.execute("SELECT segment_id FROM comments WHERE id = ?", (comment_id,)).fetchone()
         if not found:
-            raise DragomanError("that comment has been deleted")
-        with step(library, row(library, found[0]).project_id, "Edit comment") as edit:
+            raise DragomanError("projects.comment-deleted")
+        with step(library, row(library, found[0]).project_id, Message("projects.step.edit-comment")) as edit:
             if text.strip():
                 edit.update("comments", comment_id, text=text, for_client=for_client)
             else:

@@ -13,6 +13,7 @@ from dragoman.text.spans import Span, Spans
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 
 def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
@@ -23,11 +24,11 @@ def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
         spans = Spans(unit.source, unit.divisible)
         parts = spans.between([spans.position(segment.span, max(offset, 0))], segment.span)
         if len(parts) != 2:
-            raise DragomanError("it cannot be split there: each part needs words, and a link cannot be cut in two")
+            raise DragomanError("projects.cannot-split")
         first, second = (source_columns(segment.project_id, span, spans.segment(span), unit.key) for span in parts)
         target = _renumbered(segment.target, unit, segment.span, parts[0])
         head, tail = map(pack_offers, split_offers(offers_of(segment), count_words(spans.segment(parts[0]))))
-        with step(library, segment.project_id, "Split") as edit:
+        with step(library, segment.project_id, Message("projects.step.split")) as edit:
             # The second part gets a letter, or else the numbers that an earlier merge took in.
             numbers = _numbers_taken(library, segment)
             _reshape(edit, segment, first | {"offered": head, "numbers": min(numbers, 1)}, target, Origin.PERSON)
@@ -48,11 +49,11 @@ def merge_with_next(library: Library, segment_id: int) -> Changed:
         second = neighbour(library, first, after=True)
         unit = _unit(library, first)
         if second is None or second.unit != first.unit:
-            raise DragomanError("only segments of one paragraph can be merged")
+            raise DragomanError("projects.cannot-merge")
         editable(second)
         spans = Spans(unit.source, unit.divisible)
         (span,) = spans.between([], Span(first.span.start, second.span.end))
-        with step(library, first.project_id, "Merge") as edit:
+        with step(library, first.project_id, Message("projects.step.merge")) as edit:
             origin = first.origin if first.origin is second.origin else Origin.PERSON
             columns = source_columns(first.project_id, span, spans.segment(span), unit.key)
             columns["offered"] = pack_offers(merge_offers(offers_of(first), offers_of(second)))
@@ -83,7 +84,7 @@ def source_columns(project_id: int, span: Span, source: Text, key: str) -> dict[
 def _unit(library: Library, segment: Row) -> Unit:
     unit = stored_units(library, segment.document_id, segment.unit)[segment.unit]
     if unit.fixed:
-        raise DragomanError("the file sets this segment's bounds, so it cannot be split or merged")
+        raise DragomanError("projects.fixed-bounds")
     return unit
 
 

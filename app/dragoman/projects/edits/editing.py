@@ -13,6 +13,7 @@ from dragoman.projects.segments import Row, digest, row, rows
 from dragoman.projects.steps import Step, step, target_columns
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 
 class Propagation(StrEnum):
@@ -39,7 +40,7 @@ def save_target(
     typing = origin is Origin.PERSON
     with library.transaction():
         segment = editable(row(library, segment_id))
-        label = "Typing" if typing else "Apply suggestion"
+        label = Message("projects.step.typing") if typing else Message("projects.step.apply-suggestion")
         with step(library, segment.project_id, label, segment_id if typing else None, joining=joining) as edit:
             if target != segment.target:
                 is_edit = typing or _was_confirmed(library, segment_id, target)
@@ -60,8 +61,8 @@ def confirm(
     with library.transaction():
         segment = editable(row(library, segment_id))
         if (segment.target if target is None else target).is_blank:
-            raise DragomanError("an empty translation cannot be confirmed")
-        with step(library, segment.project_id, "Confirm") as edit:
+            raise DragomanError("projects.confirm-empty")
+        with step(library, segment.project_id, Message("projects.step.confirm")) as edit:
             if target is not None and target != segment.target:
                 edit.write(segment, target)
                 segment = row(library, segment_id)
@@ -76,7 +77,13 @@ def confirm_segments(library: Library, project_id: int, ids: Sequence[int], *, r
     def act(edit: Step, lot: list[Row]) -> None:
         confirm_rows(edit, [it for it in lot if it.status is not Status.LOCKED and not it.target.is_blank], status)
 
-    return edit_in_lots(library, project_id, ids, "Mark as reviewed" if reviewed else "Confirm", act)
+    return edit_in_lots(
+        library,
+        project_id,
+        ids,
+        Message("projects.step.mark-reviewed") if reviewed else Message("projects.step.confirm"),
+        act,
+    )
 
 
 def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagation: Propagation | None = None) -> None:
@@ -121,7 +128,7 @@ def unconfirm(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
         if segment.status in (Status.CONFIRMED, Status.REVIEWED):
             edit.set(segment, status=Status.DRAFT)
 
-    return edit_each(library, project_id, ids, "Mark as draft", act)
+    return edit_each(library, project_id, ids, Message("projects.step.mark-draft"), act)
 
 
 def copy_source(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
@@ -129,7 +136,7 @@ def copy_source(library: Library, project_id: int, ids: Sequence[int]) -> Change
         if segment.status is not Status.LOCKED and segment.target != segment.source:
             edit.write(segment, segment.source, Origin.COPY, match=None)
 
-    return edit_each(library, project_id, ids, "Copy source", act)
+    return edit_each(library, project_id, ids, Message("projects.step.copy-source"), act)
 
 
 def clear_targets(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
@@ -139,7 +146,7 @@ def clear_targets(library: Library, project_id: int, ids: Sequence[int]) -> Chan
         if segment.status is not Status.LOCKED and not segment.target.is_blank:
             edit.write(segment, Text(), Origin.NONE, match=None)
 
-    return edit_each(library, project_id, ids, "Clear", act)
+    return edit_each(library, project_id, ids, Message("projects.step.clear"), act)
 
 
 def lock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
@@ -147,7 +154,7 @@ def lock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
         if segment.status is not Status.LOCKED:
             edit.set(segment, status=Status.LOCKED, unlocked_status=segment.status)
 
-    return edit_each(library, project_id, ids, "Lock", act)
+    return edit_each(library, project_id, ids, Message("projects.step.lock"), act)
 
 
 def unlock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
@@ -157,17 +164,17 @@ def unlock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
         if segment.unlocked_status:
             edit.set(segment, status=segment.unlocked_status, unlocked_status=None)
 
-    return edit_each(library, project_id, ids, "Unlock", act)
+    return edit_each(library, project_id, ids, Message("projects.step.unlock"), act)
 
 
 def editable(segment: Row) -> Row:
     if segment.status is Status.LOCKED:
-        raise DragomanError("the segment is locked" + ("" if segment.unlocked_status else " in the client's file"))
+        raise DragomanError("projects.locked" if segment.unlocked_status else "projects.locked-in-file")
     return segment
 
 
 def edit_each(
-    library: Library, project_id: int, ids: Sequence[int], label: str, act: Callable[[Step, Row], None]
+    library: Library, project_id: int, ids: Sequence[int], label: Message, act: Callable[[Step, Row], None]
 ) -> Changed:
     def act_on_all(edit: Step, lot: list[Row]) -> None:
         for segment in lot:

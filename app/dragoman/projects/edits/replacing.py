@@ -13,6 +13,7 @@ from dragoman.projects.segments import Row
 from dragoman.projects.steps import Step
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 
 def replace_all(
@@ -27,7 +28,9 @@ def replace_all(
         if segment.status is not Status.LOCKED and target != segment.target:
             edit.write(segment, target)
 
-    return edit_each(library, project_id, [each for each in found if each in chosen], "Replace", act)
+    return edit_each(
+        library, project_id, [each for each in found if each in chosen], Message("projects.step.replace"), act
+    )
 
 
 def replaced(target: Text, search: Search, new: str) -> Text:
@@ -41,4 +44,4 @@ def replacement(found: regex.Match[str], search: Search, new: str) -> str:
     try:
         return found.expand(new) if search.is_pattern else new
     except (regex.error, IndexError) as error:
-        raise DragomanError(f"'{new}' is not a valid replacement for that pattern: {error}") from error
+        raise DragomanError("projects.invalid-replacement", new=new, error=error) from error

@@ -4,29 +4,32 @@ import json
 from typing import Any
 
 from dragoman.library.database import Library
-from dragoman.library.rows import insert, read_row, update
+from dragoman.library.rows import delete, insert, named_rows, read_row, unpack_message, update
 from dragoman.projects.changes import Changed, log_change
 from dragoman.projects.remembering import follow_versions, give_to_memory, withdraw_from_memory
 from dragoman.projects.steps import pack_row
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 
-def next_steps(library: Library, project_id: int) -> tuple[str | None, str | None]:
+def next_steps(library: Library, project_id: int) -> tuple[Message | None, Message | None]:
     """The labels of what undo and redo would take."""
     undoable, redoable = (_next(library, project_id, undone) for undone in (False, True))
-    return undoable[1] if undoable else None, redoable[1] if redoable else None
+    return unpack_message(undoable["label"]) if undoable else None, unpack_message(
+        redoable["label"]
+    ) if redoable else None
 
 
 def latest_step(library: Library, project_id: int) -> int | None:
     """The id of what undo would take."""
     found = _next(library, project_id, undone=False)
-    return found[0] if found else None
+    return found["id"] if found else None
 
 
 def next_size(library: Library, project_id: int, *, undone: bool) -> int:
     """How many segments undo would change or, with `undone`, redo."""
     found = _next(library, project_id, undone)
-    return len(json.loads(found[2])) if found else 0
+    return len(json.loads(found["segments"])) if found else 0
 
 
 def undo(library: Library, project_id: int) -> Changed:
@@ -38,21 +41,19 @@ def redo(library: Library, project_id: int) -> Changed:
     return _swap(library, project_id, undone=True)
 
 
-def _next(library: Library, project_id: int, undone: bool) -> tuple[Any, ...] | None:
-    found: tuple[Any, ...] | None = library.connection.execute(
-        "SELECT id, label, segments, repeats, layout FROM steps WHERE project_id = ? AND state = ? "
-        f"ORDER BY id {'ASC' if undone else 'DESC'} LIMIT 1",
-        (project_id, "undone" if undone else "done"),
-    ).fetchone()
-    return found
+def _next(library: Library, project_id: int, undone: bool) -> dict[str, Any] | None:
+    """Return the step that undo would take or, with `undone`, redo."""
+    state, order = ("undone", "ASC") if undone else ("done", "DESC")
+    query = f"SELECT * FROM steps WHERE project_id = ? AND state = ? ORDER BY id {order} LIMIT 1"
+    return next(named_rows(library.connection.execute(query, (project_id, state))), None)
 
 
 def _swap(library: Library, project_id: int, *, undone: bool) -> Changed:
     with library.transaction() as connection:
         found = _next(library, project_id, undone)
         if not found:
-            raise DragomanError(f"there is nothing to {'redo' if undone else 'undo'}")
-        step_id, _, segments, repeats, layout = found
+            raise DragomanError("projects.nothing-to-redo" if undone else "projects.nothing-to-undo")
+        step_id, segments, repeats = found["id"], json.loads(found["segments"]), json.loads(found["repeats"])
         connection.execute("PRAGMA defer_foreign_keys=ON")
         kept = connection.execute(
             "SELECT rowid, table_name, row_id, content FROM step_rows WHERE step_id = ? "
@@ -77,16 +78,16 @@ def _swap(library: Library, project_id: int, *, undone: bool) -> Changed:
         give_to_memory(library, project_id, restored)
         follow_versions(library, project_id, hidden, shown)
         update(library, "steps", step_id, {"state": "done" if undone else "undone", "typed_in": None})
-        return log_change(library, project_id, json.loads(segments), json.loads(repeats), layout=bool(layout))
+        return log_change(library, project_id, segments, repeats, layout=bool(found["layout"]))
 
 
 def _put(library: Library, table: str, row_id: int, now: dict[str, Any] | None, then: dict[str, Any] | None) -> None:
     if table == "documents" and then and then["shown"]:
         query = "SELECT 1 FROM documents WHERE project_id = :project_id AND name = :name AND shown"
         if library.connection.execute(query, then).fetchone():
-            raise DragomanError(f"the project has another document called {then['name']} by now; remove that first")
+            raise DragomanError("projects.document-in-the-way", name=then["name"])
     if then is None:
-        library.connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (row_id,))
+        delete(library, table, row_id)
     elif now is None:
         insert(library, table, then)
     else:

@@ -28,8 +28,12 @@ from dragoman.projects.intake.versions import Carried, EarlierVersion, Matched, 
 from dragoman.projects.project import Project
 from dragoman.projects.steps import step
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import language_name, same_language
+
+# A trial saves nothing, so of these failures it tells only the cause.
+_CAUSES = {"formats.result-unreadable": "projects.trial-unreadable", "formats.result-differs": "projects.trial-differs"}
 
 
 def add_file(
@@ -62,7 +66,7 @@ def add_original(
     warnings = _examine(project, original, name, progress, notify)
     segments = sheet.rows_of(original, project.job.source_language, rules_of(library, project.id))
     if not segments and package is None:
-        raise DragomanError("; ".join(["it holds no text to translate", *warnings]))
+        raise DragomanError("projects.no-text-but-warnings" if warnings else "projects.no-text", warnings=warnings)
     carried = [Carried(fresh_columns(project, segment)) for segment in segments]
     with hidden_document(library, project, original, name, warnings, package) as document_id:
         store_segments(library, document_id, segments, carried, progress)
@@ -120,7 +124,7 @@ def update_original(
             earlier, original.units, cutter, partial(fresh_columns, project), keep_bounds=keep_bounds
         )
         if not matched.segments and not document.package:
-            raise DragomanError("it holds no text to translate")
+            raise DragomanError("projects.no-text")
         if not force:
             refuse_other_text(document, earlier, matched)
         return matched
@@ -128,7 +132,9 @@ def update_original(
     # Or what this release reads otherwise would pass for the client's changes.
     with suppress(DragomanError):
         document = replace(document, id=read_again(library, project, document, progress, notify)[0].id)
-    return _replace(library, project, document, original, name, warnings, match, "Update document", progress)
+    return _replace(
+        library, project, document, original, name, warnings, match, Message("projects.step.update-document"), progress
+    )
 
 
 def read_again(
@@ -146,20 +152,27 @@ def read_again(
     try:
         original = read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
     except DragomanError as error:
-        way_out = "Your translations are safe: export the project as XLIFF to get them, or update this document"
-        raise DragomanError(f"{error}. {way_out}") from error
+        raise DragomanError("projects.original-unreadable", error=error) from error
     if reads_as_stored(library, project, document, original):
         return document, original
     cutter = cutter_of(library, project)
     warnings = _examine(project, original, document.name, progress, no_notice)
     match = partial(match_new_reading, units=original.units, cutter=cutter, fresh=partial(fresh_columns, project))
-    done = _replace(library, project, document, original, document.name, warnings, match, "Read again", progress)
+    done = _replace(
+        library,
+        project,
+        document,
+        original,
+        document.name,
+        warnings,
+        match,
+        Message("projects.step.read-again"),
+        progress,
+    )
     if done.changed or done.added or done.removed:
-        notify(
-            f"{document.name}: this release reads it otherwise, and the translations were fitted to it: {done.counts}"
-        )
+        notify(Message("projects.read-otherwise", document=document.name, counts=done.counts))
     for lost in done.lost:
-        notify(f"{document.name}: {lost}")
+        notify(lost.message.about(document.name))
     return done.document, original
 
 
@@ -169,9 +182,9 @@ def _replace(
     document: Document,
     original: Original,
     name: str,
-    warnings: list[str],
+    warnings: list[Message],
     match: Callable[[EarlierVersion], Matched],
-    label: str,
+    label: Message,
     progress: Progress,
 ) -> Updated:
     def attempt() -> Updated | None:
@@ -199,7 +212,7 @@ def _replace(
     return updated
 
 
-def dry_run(original: Original, source_language: str, target_language: str) -> str | None:
+def dry_run(original: Original, source_language: str, target_language: str) -> Message | None:
     """Why a translation of the file could not be delivered, if it could not."""
     translations = {
         unit.address: Translation(pseudo(unit.source), origin=Origin.PSEUDO)
@@ -209,7 +222,7 @@ def dry_run(original: Original, source_language: str, target_language: str) -> s
     try:
         translated_bytes(original, translations, source_language, target_language)
     except DragomanError as error:
-        return str(error).removeprefix("the result was not saved, as ")
+        return Message(_CAUSES[error.code], **error.message.values) if error.code in _CAUSES else error.message
     return None
 
 
@@ -218,19 +231,21 @@ def _check_name(library: Library, project: Project, name: str, replaced: Documen
         document for document in list_documents(library, project.id) if not replaced or document.id != replaced.id
     )
     if any(same_name(document.name, name) for document in others):
-        raise DragomanError(f"the project already has a document called {name}; for a new version, update that one")
+        raise DragomanError("projects.document-exists", name=name)
 
 
-def _examine(project: Project, original: Original, name: str, progress: Progress, notify: Notify) -> list[str]:
+def _examine(project: Project, original: Original, name: str, progress: Progress, notify: Notify) -> list[Message]:
     source, target = project.job.source_language, project.job.target_language
     job_languages(original, source, target, notify)
     if original.bilingual and original.source_language and not same_language(original.source_language, source):
-        raise DragomanError(f"its source is {language_name(original.source_language)}, not {language_name(source)}")
-    progress("Trying a delivery", 0, 0)
-    warnings = [f"skipped {', '.join(original.skipped)}"] if original.skipped else []
+        raise DragomanError(
+            "projects.other-source", found=language_name(original.source_language), wanted=language_name(source)
+        )
+    progress(Message("projects.trying-delivery"), 0, 0)
+    warnings = [Message("projects.skipped", parts=list(original.skipped))] if original.skipped else []
     if cause := dry_run(original, source, target):
-        warnings.insert(0, f"a trial delivery failed, so its translation may not be deliverable: {cause}")
-    progress("Trying a delivery", 1, 1)
+        warnings.insert(0, Message("projects.trial-failed", cause=cause))
+    progress(Message("projects.trying-delivery"), 1, 1)
     for warning in warnings:
-        notify(f"{name}: {warning}")
+        notify(warning.about(name))
     return warnings

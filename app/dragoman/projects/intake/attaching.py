@@ -9,6 +9,7 @@ from dragoman.memory.index_files import discard_references
 from dragoman.projects.changes import Changed, log_change
 from dragoman.projects.documents import Document, list_documents
 from dragoman.projects.files import Role, file_bytes, files_of, give_role, storable, store_file
+from dragoman.projects.owners import new_memory
 from dragoman.projects.project import Project
 from dragoman.projects.resources import (
     attach_glossary,
@@ -16,7 +17,6 @@ from dragoman.projects.resources import (
     attached_glossaries,
     attached_memories,
     own_glossary,
-    own_memory,
 )
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
@@ -38,7 +38,7 @@ def attach_memory_file(
     name = f"{project.name}: {storable(path.stem)}"
     read = (each for each in attached_memories(library, project.id) if each.penalty == penalty and not each.written)
     earlier = next((each.id for each in read if same_name(each.name, name)), None)
-    memory_id = earlier or own_memory(library, project, name)
+    memory_id = earlier or new_memory(library, project.claimant, name)
     try:
         source, target = project.job.source_language, project.job.target_language
         # A client's next job may be into another of the file's languages.

@@ -64,7 +64,7 @@ def glance_at(paths: Sequence[Path]) -> Glance:
             return Glance(source, targets, "", glossaries, source and _other_language(beside, source))
         except DragomanError as error:
             failures.append(error)
-    raise failures[0] if failures else DragomanError("none of these files is a document to translate")
+    raise failures[0] if failures else DragomanError("projects.nothing-to-translate")
 
 
 def _other_language(paths: Sequence[Path], source: str) -> str | None:

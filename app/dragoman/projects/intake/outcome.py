@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from dragoman.projects.documents import Document
 from dragoman.projects.intake.versions import Carried, EarlierVersion, OldSegment
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,12 +21,17 @@ class LostWork:
     marks: tuple[str, ...] = ()
     overruled: bool = False  # the segment is still there, and the file locks it or has reviewed another target
 
-    def __str__(self) -> str:
+    @property
+    def message(self) -> Message:
         if self.overruled:
-            return f"segment {self.number} '{self.source}' is settled in the file; '{self.target}' is in its history"
-        work = [] if self.target.is_blank else [f"the translation '{self.target}'"]
-        work += [*(f"the comment '{text}'" for text in self.comments), *(f"the mark '{text}'" for text in self.marks)]
-        return f"segment {self.number} '{self.source}' has gone, and with it {', '.join(work)}"
+            return Message("projects.work-overruled", number=self.number, source=self.source, target=self.target)
+        work = [] if self.target.is_blank else [Message("projects.lost-translation", text=self.target)]
+        work += [Message("projects.lost-comment", text=text) for text in self.comments]
+        work += [Message("projects.lost-mark", text=text) for text in self.marks]
+        return Message("projects.work-lost", number=self.number, source=self.source, work=work)
+
+    def __str__(self) -> str:
+        return self.message
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +46,10 @@ class Updated:
     lost: tuple[LostWork, ...]
 
     @property
-    def counts(self) -> str:
-        return f"{self.kept} kept, {self.changed} changed, {self.added} new, {self.removed} removed"
+    def counts(self) -> Message:
+        return Message(
+            "projects.update-counts", kept=self.kept, changed=self.changed, added=self.added, removed=self.removed
+        )
 
 
 def outcome(document: Document, earlier: EarlierVersion, carried: Sequence[Carried]) -> Updated:

@@ -1,5 +1,6 @@
 """A Trados package as a project: each of its files is a document, and they go back together."""
 
+import json
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -21,6 +22,7 @@ from dragoman.projects.intake.adding import add_original, update_original
 from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file, attach_reference
 from dragoman.projects.project import Project, get_project, save_project
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message, from_json, to_json, verbatim
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
@@ -51,7 +53,7 @@ def package_languages(path: Path, source: str | None, target: str | None) -> tup
         package.members(target)
         source = source or package.source_language
         if not source or not package.target_language:
-            raise DragomanError("it does not name its languages; give them with --from and --to")
+            raise DragomanError("projects.package-without-languages")
     return source, package.target_language
 
 
@@ -91,7 +93,7 @@ def add_package(
                     done = update_original(library, project, document, original, progress, notify)
                     outcomes.append(done.document)
                     for lost in done.lost:
-                        notify(f"{name}: {lost}")
+                        notify(lost.message.about(name))
                 else:
                     outcomes.append(add_original(library, project, original, progress, notify, package=place))
         except DragomanError as error:
@@ -139,19 +141,25 @@ def _take_the_rest(
                 path = folder / safe_name(file_name)
                 path.write_bytes(data)
                 try:
-                    attach(library, project, path, progress, lambda line: notify(line.replace(f"{folder}{os.sep}", "")))
+                    attach(library, project, path, progress, lambda notice: notify(_without_folder(notice, folder)))
                 except DragomanError as error:
-                    unusable.append(str(error).replace(f"{folder}{os.sep}", ""))
+                    unusable.append(_without_folder(error.message, folder))
                     # It may yet be imported by hand, with its statuses mapped or after conversion.
                     references.append((file_name, data))
     for file_name, data in references:
         attach_reference(library, project, file_name, data)
-    lines = [*contents.instructions, *(f"Not used: {line}" for line in unusable)]
+    lines = [*map(verbatim, contents.instructions), *(Message("projects.not-used", cause=cause) for cause in unusable)]
     for line in lines:
-        notify(f"{name}: {line}")
+        notify(line.about(name))
     with library.transaction():
         stored = get_project(library, project.id)
         instructions = dict.fromkeys(
             filter(None, [stored.instructions, *(line for line in lines if line not in stored.instructions)])
         )
         save_project(library, replace(stored, instructions="\n".join(instructions)))
+
+
+def _without_folder(message: Message, folder: Path) -> Message:
+    """Take a scratch folder out of every path in a message, as the user knows the file by its name in the package."""
+    escaped = json.dumps(f"{folder}{os.sep}")[1:-1]
+    return from_json(json.loads(json.dumps(to_json(message)).replace(escaped, "")))

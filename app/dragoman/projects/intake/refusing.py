@@ -25,7 +25,7 @@ def refuse_review_file(library: Library, document: Document, original: Original)
         for units in (original.units, stored_units(library, document.id).values())
     )
     if new and not old:
-        raise NotAVersionError(f"it is a file for review, not a version of {document.name}; take it back as a review")
+        raise NotAVersionError("projects.is-review-file", document=document.name)
 
 
 def refuse_other_text(document: Document, earlier: EarlierVersion, matched: Matched) -> None:
@@ -35,10 +35,8 @@ def refuse_other_text(document: Document, earlier: EarlierVersion, matched: Matc
     texts = {text.plain.strip() for row in matched.segments for text in (row.source, row.unit.source)}
     openings = {text[:30] for text in texts - sources}
     if targets and 2 * sum(target[:30] in openings for target in targets) > len(targets):
-        raise NotAVersionError(f"it is a translation of {document.name}, not a version of its source")
+        raise NotAVersionError("projects.is-translation", document=document.name)
     common = sum(len(each.columns["source"]) for each in matched.carried if each.earlier)
     old_size = sum(len(old.columns["source"]) for old in earlier.segments)
     if common < _LEAST_IN_COMMON * min(old_size, sum(len(row.source.plain) for row in matched.segments)):
-        raise NotAVersionError(
-            f"it has next to no text in common with {document.name}, so it seems to be another document"
-        )
+        raise NotAVersionError("projects.is-other-document", document=document.name)

@@ -37,9 +37,9 @@ from dragoman.projects.segments import digest
 from dragoman.text.spans import Span, Spans
 from dragoman.text.spreading import seam, spread
 from dragoman.text.tagged import Part, Tag, Text
+from dragoman_messages.message import Message
 
 _TELLING_LENGTH = 30  # characters; a shorter paragraph may equal a piece of another by chance
-_DOUBT = "this release reads the file otherwise, and the translation was fitted to it"
 
 
 class _Group(NamedTuple):
@@ -297,7 +297,7 @@ def _carried(pieces: Sequence[_Piece], row: sheet.Row, fresh: Columns) -> Carrie
         # An empty segment is delivered as its source, and so is an empty part of one.
         targets = [piece.source if piece.target.is_blank else piece.target for piece in pieces]
         target, is_sure = retagged(_joined(targets), _joined([piece.source for piece in pieces]), row.source)
-        fresh = refitted(main, fresh, target, "" if is_one and is_sure else _DOUBT)
+        fresh = refitted(main, fresh, target, None if is_one and is_sure else Message("projects.fitted-to-new-reading"))
         if is_one and is_sure:
             fresh |= {"first_id": main.known_as, "remembered": main.columns["remembered"]}
     earlier, shared = ([piece.old for piece in pieces if piece.is_first is first] for first in (True, False))

@@ -18,12 +18,6 @@ _TOKEN_OR_SPACE = regex.compile(rf"{TOKEN.pattern}|\s+", regex.VERSION1)
 _Difference = tuple[list[Part], list[Part]]  # what the old source has, and what the new one has in its place
 
 
-def relabelled(target: Text, source: Text) -> Text:
-    """What was bold in the earlier version may be a link now."""
-    labels = {tag.number: tag.label for tag in source.tags}
-    return Text(target.plain, tuple(tag._replace(label=labels.get(tag.number, tag.label)) for tag in target.tags))
-
-
 def retagged(target: Text, old: Text, new: Text) -> tuple[Text, bool]:
     """The translation of `old` with the tags of `new`, and whether it is sure to be right.
 

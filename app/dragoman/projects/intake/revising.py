@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from dragoman.formats.units import Unit
+from dragoman.library.rows import pack_message
 from dragoman.pipeline.files import sheet
 from dragoman.projects.intake.alignment import Alignment
 from dragoman.projects.intake.retagging import retagged
@@ -24,6 +25,7 @@ from dragoman.projects.intake.versions import (
 )
 from dragoman.projects.segments import digest
 from dragoman.text.spans import Span, Spans
+from dragoman_messages.message import Message
 
 _STILL_IN_IT = 85  # how alike a segment is to a stretch of the one that it was joined into
 
@@ -167,10 +169,12 @@ def _carried(olds: Sequence[OldSegment], segment: sheet.Row, fresh: Columns) -> 
         if is_about_tags and not gives_way(old, fresh):
             target, _ = retagged(old.target, old.source, segment.source)
             return Carried(
-                refitted(old, fresh, target, "the source's tags have changed"), olds, changed=True, displaced=True
+                refitted(old, fresh, target, Message("projects.tags-changed")), olds, changed=True, displaced=True
             )
     # The earlier translation may say the opposite now. It is offered, and never delivered unseen.
-    return Carried(fresh | {"reason": "the source has changed"}, olds, changed=True, displaced=True)
+    return Carried(
+        fresh | {"reason": pack_message(Message("projects.source-changed"))}, olds, changed=True, displaced=True
+    )
 
 
 def _recuts(earlier: EarlierVersion, paragraphs: Alignment, cutter: Cutter) -> dict[str, list[_Recut]]:

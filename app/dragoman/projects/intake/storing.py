@@ -17,6 +17,7 @@ from dragoman.projects.intake.versions import Carried
 from dragoman.projects.project import Project
 from dragoman.projects.steps import target_columns
 from dragoman.text.storage import pack_tags
+from dragoman_messages.message import Message, to_json
 from dragoman_messages.progress import Progress
 
 _STORED_AT_ONCE = 250
@@ -28,13 +29,13 @@ def hidden_document(
     project: Project,
     original: Original,
     name: str,
-    warnings: list[str],
+    warnings: list[Message],
     package: PackageMember | None,
 ) -> Iterator[int]:
     """It goes again unless its file has been given a role by the end."""
     file_id = store_file(library, project.id, original.name, original.data)
     try:
-        described = {"name": name, "format": original.format.name, "warnings": json.dumps(warnings)}
+        described = {"name": name, "format": original.format.name, "warnings": json.dumps(list(map(to_json, warnings)))}
         place: dict[str, object] = {"id": file_id, "project_id": project.id, "position": 0, "shown": False}
         if package:
             place |= {"package_id": package.file_id, "package_member": package.name}
@@ -63,7 +64,7 @@ def store_segments(
 ) -> None:
     numbered = list(_unit_numbers(segments))
     for start in range(0, len(segments), _STORED_AT_ONCE):
-        progress("Importing", start, len(segments))
+        progress(Message("projects.importing"), start, len(segments))
         batch = range(start, min(start + _STORED_AT_ONCE, len(segments)))
         firsts = (at for at in batch if at == 0 or numbered[at] != numbered[at - 1])
         units = [(document_id, numbered[at], *_unit_columns(segments[at].unit)) for at in firsts]
@@ -71,7 +72,7 @@ def store_segments(
             connection.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", units)
             for at in batch:
                 carried[at].store(library, document_id, numbered[at])
-    progress("Importing", len(segments), len(segments))
+    progress(Message("projects.importing"), len(segments), len(segments))
 
 
 def _unit_numbers(segments: Sequence[sheet.Row]) -> Iterator[int]:

@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
-from dragoman.library.rows import insert
+from dragoman.library.rows import insert, named_rows, pack_message
 from dragoman.pipeline.files import sheet
 from dragoman.projects.documents import Document, stored_units
-from dragoman.projects.intake.retagging import relabelled
 from dragoman.projects.numbering import Numbering
-from dragoman.projects.segments import digest
+from dragoman.projects.segments import digest, relabelled
 from dragoman.projects.steps import target_columns
 from dragoman.text.spans import Span
 from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 Columns = dict[str, Any]
 
@@ -141,7 +141,7 @@ class EarlierVersion:
         execute = library.connection.execute
         shown = execute("SELECT position FROM documents WHERE id = ? AND shown", (document.id,)).fetchone()
         if not shown:
-            raise DragomanError(f"{document.name} has been removed or replaced meanwhile")
+            raise DragomanError("projects.document-gone", document=document.name)
         self.position = shown[0]
         self.last_edit = last_edit(library, document)
         comments = _said(library, document, "comments", "text")
@@ -149,11 +149,9 @@ class EarlierVersion:
         query = "SELECT id, target, target_tags FROM shown_segments WHERE document_id = ? AND follows"
         repeated = {segment_id: unpack_text(*target) for segment_id, *target in execute(query, (document.id,))}
         found = execute("SELECT * FROM segments WHERE document_id = ? ORDER BY unit, span_start", (document.id,))
-        names = [column[0] for column in found.description]
         self.segments: list[OldSegment] = []
         numbering = Numbering(library, document.project_id)
-        for values in found:
-            columns = dict(zip(names, values, strict=True))
+        for columns in named_rows(found):
             number, its = numbering.number_of(columns["id"]), columns["id"]
             self.segments.append(
                 OldSegment(columns, number, comments.get(its, []), marks.get(its, []), repeated.get(its))
@@ -202,7 +200,7 @@ def unchanged(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) ->
     return Carried(columns | {name: fresh[name] for name in _OF_THE_SOURCE} | known_as, [old])
 
 
-def refitted(old: OldSegment, fresh: Columns, target: Text, doubt: str) -> Columns:
+def refitted(old: OldSegment, fresh: Columns, target: Text, doubt: Message | None) -> Columns:
     """The columns of a segment whose target was made from this one's. With a doubt, it is a draft again."""
     if target.is_blank:
         return fresh
@@ -211,7 +209,7 @@ def refitted(old: OldSegment, fresh: Columns, target: Text, doubt: str) -> Colum
     if old.repeated_target:
         columns |= {"status": Status.DRAFT, "origin": "repeat", "match": 100}
     if doubt:
-        return columns | {"status": Status.DRAFT, "unlocked_status": None, "match": None, "reason": doubt}
+        return columns | {"status": Status.DRAFT, "unlocked_status": None, "match": None, "reason": pack_message(doubt)}
     return columns | {"reason": old.columns["reason"], "offered": old.columns["offered"]}
 
 

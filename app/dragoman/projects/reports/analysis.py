@@ -16,6 +16,7 @@ from dragoman.projects.reports.bands import Band, Rates, Source
 from dragoman.projects.reports.price import Price
 from dragoman.projects.reports.tables import Table, save_workbook
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class Analysis:
         lines = [(band.label, count, rates[band], band) for band, count in self.bands.items()]
         return [
             (label, count.segments, count.words, count.characters, rate, self.weighted(rates, band))
-            for label, count, rate, band in [*lines, ("Total", self.total, "", None)]
+            for label, count, rate, band in [*lines, (Message("projects.total"), self.total, "", None)]
         ]
 
 
@@ -84,7 +85,7 @@ def analyse_files(
         with naming(path):
             languages = job_languages(original, source_language, target_language, notify)
         if original.skipped:
-            notify(f"{path}: skipped {', '.join(original.skipped)}")
+            notify(Message("projects.skipped", parts=list(original.skipped)).about(path))
         rows = sheet.rows_of(original, languages[0], rules)
         sources = [Source(row.source, row.unit.key, row.unit.status is Status.LOCKED) for row in rows]
         # The client sees the name, and has no business with the folders unless they tell two files apart.
@@ -126,7 +127,9 @@ def analyse(
 
 
 def combined(analyses: Sequence[Analysis]) -> Analysis:
-    return Analysis("All files", {band: sum((each.bands[band] for each in analyses), Count()) for band in Band})
+    return Analysis(
+        Message("projects.all-files"), {band: sum((each.bands[band] for each in analyses), Count()) for band in Band}
+    )
 
 
 def save_analysis(

@@ -9,6 +9,7 @@ from dragoman.memory.matches import Match
 from dragoman.memory.ranking import score_against
 from dragoman.projects.reports.bands import FLOORS, Band, Source, band_of
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def bands_of(
     for sources in documents:
         for at, source in enumerate(sources):
             if len(bands) % 100 == 0:
-                progress("Analysing", len(bands), total)
+                progress(Message("projects.analysing"), len(bands), total)
             if source.locked:
                 bands.append(Band.LOCKED)
             elif first := firsts.get(shape := _shape(source.text)):
@@ -62,7 +63,7 @@ def bands_of(
         found = internal_matches([text for _, text in firsts.values()], language, _USEFUL, progress, unmatched)
         for (place, _), is_internal in zip(firsts.values(), found, strict=True):
             bands[place] = Band.INTERNAL if is_internal else bands[place]
-    progress("Analysing", total, total)
+    progress(Message("projects.analysing"), total, total)
     return bands
 
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from dragoman.library.user_data import stored
+from dragoman.library.user_data import RATES
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 
 
 class Band(StrEnum):
@@ -21,9 +22,17 @@ class Band(StrEnum):
     LOCKED = "locked"
 
     @property
-    def label(self) -> str:
-        names = {Band.CONTEXT: "Context matches", Band.INTERNAL: "Internal fuzzies"}
-        return names.get(self) or (f"{self}%" if self[0].isdigit() else self.capitalize())
+    def label(self) -> Message:
+        return Message(_LABELS.get(self, "projects.band.range"), range=self.value)
+
+
+_LABELS = {
+    Band.CONTEXT: "projects.band.context",
+    Band.REPETITIONS: "projects.band.repetitions",
+    Band.INTERNAL: "projects.band.internal",
+    Band.NEW: "projects.band.new",
+    Band.LOCKED: "projects.band.locked",
+}
 
 
 Rates = Mapping[Band, float]  # per cent of the price of a new word
@@ -42,7 +51,7 @@ def band_of(score: int) -> Band:
 
 def saved_rates() -> dict[Band, float]:
     """Return the user's grid of rates."""
-    saved: dict[str, object] = stored("rates", {})
+    saved = RATES.get()
     return {
         band: rate if isinstance(rate := saved.get(band), int | float) else default
         for band, default in DEFAULT_RATES.items()

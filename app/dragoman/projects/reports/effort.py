@@ -16,6 +16,7 @@ from dragoman.projects.project import Project
 from dragoman.projects.reports.bands import Band, band_of
 from dragoman.projects.reports.tables import Report, Table
 from dragoman.text.words import UNSPACED
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import is_unspaced
 
@@ -28,19 +29,19 @@ METHOD = (
     "deletion or replacement in the target, and its share is of the longer of the two texts. Tags do not count."
 )
 _FUZZY = (Band.FUZZY_95, Band.FUZZY_85, Band.FUZZY_75, Band.FUZZY_50)
-_ORIGINS: dict[str, str] = {
-    Origin.NMT: "NMT",
-    Origin.LLM: "LLM",
-    Origin.REPAIR: "Adapted match",
-    Band.CONTEXT: "Context match",
-    Band.EXACT: "Exact match",
-    **{band: f"Fuzzy {band.label}" for band in _FUZZY},
-    Origin.MEMORY: "Other match",
-    Origin.REPEAT: "Repeat",
-    Origin.FILE: "The client's file",
-    Origin.COPY: "Copy of the source",
-    Origin.PSEUDO: "Pseudo-translation",
-    Origin.PERSON: "From scratch",
+_ORIGINS: dict[str, str] = {  # the code of each row's name, in the table's order
+    Origin.NMT: "projects.origin.nmt",
+    Origin.LLM: "projects.origin.llm",
+    Origin.REPAIR: "projects.origin.adapted",
+    Band.CONTEXT: "projects.origin.context",
+    Band.EXACT: "projects.origin.exact",
+    **dict.fromkeys(_FUZZY, "projects.origin.fuzzy"),
+    Origin.MEMORY: "projects.origin.other-match",
+    Origin.REPEAT: "projects.origin.repeat",
+    Origin.FILE: "projects.origin.file",
+    Origin.COPY: "projects.origin.copy",
+    Origin.PSEUDO: "projects.origin.pseudo",
+    Origin.PERSON: "projects.origin.person",
 }
 _WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\s{UNSPACED}]+")
 _MOST_CUTS = 200  # places that are tried for one cut, so that a huge segment takes no longer than it should
@@ -88,17 +89,22 @@ class Effort:
         return _added(self.origins.values())
 
     @property
-    def summary(self) -> str:
-        total, left = self.total, f" Segments not yet confirmed, and left out: {self.unconfirmed:,}."
+    def summary(self) -> Message:
+        total = self.total
         if not total.segments:
-            return "No segment has been confirmed yet."
-        unchanged = f"Confirmed unchanged: {total.unchanged_words:,} of {total.words:,} words."
-        return f"{unchanged} Characters edited: {total.character_share:.1%}.{left * bool(self.unconfirmed)}"
+            return Message("projects.no-effort")
+        return Message(
+            "projects.effort-so-far" if self.unconfirmed else "projects.effort",
+            unchanged=total.unchanged_words,
+            words=total.words,
+            share=total.character_share,
+            unconfirmed=self.unconfirmed,
+        )
 
     def table(self) -> Table:
-        lines = [*((_ORIGINS[origin], edits) for origin, edits in self.origins.items()), ("Total", self.total)]
-        cells = [(name, *edits.cells()) for name, edits in lines]
-        return Table(self.document or "All documents", HEADER, cells, has_total=True)
+        cells = [(Message(_ORIGINS[origin], range=origin), *edits.cells()) for origin, edits in self.origins.items()]
+        cells.append((Message("projects.total"), *self.total.cells()))
+        return Table(self.document or Message("projects.all-documents"), HEADER, cells, has_total=True)
 
     def record(self) -> dict[str, object]:
         """As --json shows it."""
@@ -115,7 +121,7 @@ def measure_effort(
     with library.snapshot():
         documents = [each for each in list_documents(library, project.id) if document_id in (None, each.id)]
         for done, document in enumerate(documents):
-            progress("Measuring", done, len(documents))
+            progress(Message("projects.measuring"), done, len(documents))
             efforts.append(_effort(library, document.id, document.name, words_of))
     if len(efforts) == 1:
         return efforts

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dragoman.library.database import Library
-from dragoman.library.user_data import store, stored
+from dragoman.library.user_data import PASS_MARK
 from dragoman.projects.documents import list_documents
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
@@ -16,8 +16,8 @@ from dragoman.projects.reports.tables import Quoted, Report, Table
 from dragoman.projects.segments import rows
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
-_PASS_MARK = 99.0  # ten penalty points in a thousand words
 COUNTS_HEADER = ("Category", *(each.capitalize() for each in Gravity), "Penalty")
 _ERRORS_HEADER = (
     "Document", "No.", "Category", "Severity", "Marked", "Note", "Source", "Target as marked", "Target now", "Reviewer",
@@ -31,8 +31,8 @@ class Scope(StrEnum):
     ALL = "all"
 
     @property
-    def label(self) -> str:
-        return "reviewed or marked segments" if self is Scope.REVIEWED else "all translated segments"
+    def label(self) -> Message:
+        return Message("projects.scope-reviewed") if self is Scope.REVIEWED else Message("projects.scope-all")
 
 
 class Error(NamedTuple):
@@ -86,21 +86,29 @@ class Scorecard:
 
     @property
     def passed(self) -> bool | None:
-        """None where there is nothing to judge by."""
-        return False if self.is_critical else None if self.score is None else self.score >= self.pass_mark
+        """Whether the translation passes, or None where there is nothing to judge by."""
+        if self.is_critical:
+            return False
+        return None if self.score is None else self.score >= self.pass_mark
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Message:
         if self.score is None:
-            return "Fail: there is a critical error" if self.is_critical else "No score: nothing has been reviewed yet"
-        outcome = "Pass" if self.passed else "Fail for a critical error" if self.is_critical else "Fail"
-        return f"{outcome}: the score is {self.score:.2f}, and the pass mark {self.pass_mark:g}"
+            return Message("projects.score.critical-alone" if self.is_critical else "projects.score.none")
+        failure = "projects.score.critical" if self.is_critical else "projects.score.fail"
+        return Message("projects.score.pass" if self.passed else failure, score=self.score, mark=self.pass_mark)
 
     @property
-    def basis(self) -> str:
-        rate = f", or {1000 * self.penalty / self.words:,.1f} per 1,000 words" if self.words else ""
-        evaluated = f"Source words evaluated: {self.words:,}, in {self.scope.label} ({self.segments:,})."
-        return f"{evaluated} Penalty points: {self.penalty:,}{rate}."
+    def basis(self) -> Message:
+        """The figures from which the score is computed."""
+        return Message(
+            "projects.score.basis" if self.words else "projects.score.basis-without-words",
+            words=self.words,
+            scope=self.scope.label,
+            segments=self.segments,
+            penalty=self.penalty,
+            rate=1000 * self.penalty / max(self.words, 1),
+        )
 
     def counts(self) -> list[tuple[object, ...]]:
         """Rows under COUNTS_HEADER, in the typology's order, and their total."""
@@ -129,16 +137,17 @@ class Scorecard:
         points = ", ".join(f"{each} {each.penalty}" for each in Gravity)
         method = f"MQM Core, raw score: 100 less the penalty points per 100 words ({points}). A critical error fails."
         tables = [Table("Errors by category", COUNTS_HEADER, self.counts(), has_total=True)]
-        tables += [Table("Errors", _ERRORS_HEADER, [error.cells() for error in self.errors])] * bool(self.errors)
+        if self.errors:
+            tables.append(Table("Errors", _ERRORS_HEADER, [error.cells() for error in self.errors]))
         return Report(f"Scorecard: {self.name}", [self.verdict, self.basis, method], tables)
 
 
 def pass_mark_of(project: Project) -> float:
-    return stored("pass mark", _PASS_MARK, project.uid)
+    return PASS_MARK.get(project.uid)
 
 
 def keep_pass_mark(project: Project, pass_mark: float) -> None:
-    store("pass mark", pass_mark, project.uid)
+    PASS_MARK.set(pass_mark, project.uid)
 
 
 def errors_of(library: Library, project: Project, document_id: int | None = None) -> Iterator[Error]:
@@ -161,7 +170,7 @@ def scorecard(
     """With no scope, a reviewer who has marked errors but no segment as reviewed is taken to have read everything."""
     pass_mark = pass_mark_of(project) if pass_mark is None else pass_mark
     if not 0 <= pass_mark <= 100:
-        raise DragomanError("the pass mark is a score from 0 to 100")
+        raise DragomanError("projects.pass-mark-range")
     # What came signed off in the client's file was not reviewed here.
     query = """
         SELECT d.id, d.name, s.id IN (SELECT segment_id FROM marks),

@@ -48,7 +48,7 @@ def figure(cell: object) -> str:
 def save_report(report: Report, path: Path, *, replace: bool = False) -> None:
     """In the form that the path's extension names."""
     if path.suffix.lower() not in SUFFIXES:
-        raise DragomanError(f"{path}: a report's name ends in .html or .xlsx")
+        raise DragomanError("projects.report-extension", path=path)
     if path.suffix.lower() != ".xlsx":
         page = as_page(Path(__file__).with_suffix(".html"), report.title, report=report, figure=figure)
         save_bytes(path, page, replace=replace)
@@ -81,7 +81,9 @@ def _fill(sheet: "Worksheet", lines: Sequence[str], tables: Sequence[Table]) -> 
 
     rows: list[tuple[Sequence[object], bool]] = [([line], at < 2) for at, line in enumerate(lines)]
     for table in tables:
-        rows += [((), False)] * bool(rows) + [([table.name], True), (table.header, True)]
+        if rows:
+            rows.append(((), False))
+        rows += [([table.name], True), (table.header, True)]
         rows += [(cells, table.has_total and at == len(table.rows)) for at, cells in enumerate(table.rows, 1)]
     columns = list(zip(*(cells for cells, _ in rows if len(cells) > 1), strict=True))
     sides = ["right" if isinstance(column[-1], int | float) else "left" for column in columns]

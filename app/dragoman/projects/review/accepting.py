@@ -13,6 +13,7 @@ from dragoman.projects.review.changes import Change
 from dragoman.projects.segments import Row, row, rows
 from dragoman.projects.steps import Step, step
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 
 class Accepted(NamedTuple):
@@ -31,8 +32,8 @@ def accept(library: Library, project_id: int, changes: Iterable[Change], *, repe
     rewritten = {segment.id: change for segment, change in chosen if change.target is not None or change.finished}
     counts = Counter(change.number for _, change in chosen if change.target is not None)
     if twice := [number for number, count in counts.items() if count > 1]:
-        raise DragomanError(f"two translations are chosen for segment {twice[0]}; choose one")
-    with step(library, project_id, "Accept changes") as edit:
+        raise DragomanError("projects.two-translations", number=twice[0])
+    with step(library, project_id, Message("projects.step.accept-changes")) as edit:
         segments = [_checked(library, change) for change in rewritten.values()]
         # Otherwise they would follow the new wording, or lose the old one with it.
         for other in _repeats_of(library, segments):
@@ -40,7 +41,7 @@ def accept(library: Library, project_id: int, changes: Iterable[Change], *, repe
                 edit.set(other)
         for segment, change in chosen:
             if change.target is not None:
-                edit.write(segment, change.target, reason="changed in review")
+                edit.write(segment, change.target, reason=Message("projects.changed-in-review"))
             for comment in change.comments:
                 signed = {"author": comment.author, "created": time.time()}
                 edit.insert("comments", {"segment_id": segment.id, "text": comment.text, "for_client": False} | signed)
@@ -53,20 +54,20 @@ def accept(library: Library, project_id: int, changes: Iterable[Change], *, repe
 
 def change_repeats(library: Library, project_id: int, leaders: Sequence[int]) -> Accepted:
     """Give the targets of these segments to their repeats, as one step."""
-    with step(library, project_id, "Change the repeats") as edit:
+    with step(library, project_id, Message("projects.step.change-repeats")) as edit:
         return _outcome(edit, 0, leaders, repeats=True)
 
 
 def _checked(library: Library, change: Change) -> Row:
     if change.segment is None:
-        raise DragomanError("a change that belongs to no segment cannot be accepted")
+        raise DragomanError("projects.change-without-segment")
     now, then = row(library, change.segment.id), change.segment
     if (now.target, now.source, now.status is Status.LOCKED) != (
         then.target,
         then.source,
         then.status is Status.LOCKED,
     ):
-        raise DragomanError(f"segment {change.number} has changed since the file was read; read it again")
+        raise DragomanError("projects.changed-since-read", number=change.number)
     return now
 
 

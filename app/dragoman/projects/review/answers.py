@@ -9,17 +9,17 @@ from dragoman.formats.units import Remark, Status, Unit
 from dragoman.projects.review.references import Reference, references_in, shown, squeezed
 from dragoman.projects.review.tracing import Tracer
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 from dragoman_models.languages import is_unspaced
 
 SENT_FINISHED = ".done"  # after the reference in XLIFF, so that a state that was left alone is not taken for news
-NO_REFERENCE = "its row has lost its reference, and was recognised by its source"
 
 
 class Aside(NamedTuple):
     """Something that was typed, or done, where no change was expected."""
 
     text: str
-    doubt: str
+    doubt: Message
     may_be_target: bool = False
 
 
@@ -32,15 +32,15 @@ class Answer:
     finished: bool | None = None  # a Word table does not say
     was_finished: bool = False
     comments: Sequence[Remark] = ()
-    doubts: list[str] = field(default_factory=list)  # why its target may not be the reviewer's correction
+    doubts: list[Message] = field(default_factory=list)  # why its target may not be the reviewer's correction
     asides: list[Aside] = field(default_factory=list)
 
     def compare_source(self, returned: str) -> None:
         if not self.source:
             self.source = returned
         elif squeezed(returned) != squeezed(self.source):
-            self.doubts.append("its source was changed in the file too")
-            self.asides.append(Aside(returned or "(no source)", "the source was changed to this in the file"))
+            self.doubts.append(Message("projects.review.source-edited"))
+            self.asides.append(Aside(returned or "(no source)", Message("projects.review.new-source")))
 
 
 def xliff_answers(units: Sequence[Unit], tracer: Tracer) -> Iterator[Answer]:
@@ -58,10 +58,10 @@ def xliff_answers(units: Sequence[Unit], tracer: Tracer) -> Iterator[Answer]:
             continue
         for unit in parts:
             if reference := tracer.by_source(shown(unit.source)):
-                yield _of_parts(Answer(reference, doubts=[NO_REFERENCE]), [unit], tracer)
+                yield _of_parts(Answer(reference, doubts=[Message("projects.review.no-reference")]), [unit], tracer)
             else:
                 text = " | ".join(filter(None, [shown(unit.source), shown(unit.target or Text()), *unit.notes]))
-                yield Answer(None, asides=[Aside(text, "this unit was added to the file")])
+                yield Answer(None, asides=[Aside(text, Message("projects.review.unit-added"))])
 
 
 def _of_parts(answer: Answer, parts: Sequence[Unit], tracer: Tracer) -> Answer:

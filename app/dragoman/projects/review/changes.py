@@ -16,8 +16,9 @@ from dragoman.projects.review.references import read_shown, shown, squeezed, tar
 from dragoman.projects.review.tracing import Trace, Tracer
 from dragoman.projects.segments import Row
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 
-_CONFLICT = "conflict: you too have changed it since it was sent"
+_CONFLICT = "projects.review.conflict"
 _PART_OF_TARGET = 80  # how alike text in another column is to a stretch of the target, if it is more than a remark
 
 
@@ -29,13 +30,13 @@ class Change:
     target: Text | None = None  # none where only its status or comments are new
     finished: bool = False  # accepting it confirms the segment
     comments: tuple[Remark, ...] = ()
-    doubts: tuple[str, ...] = ()  # with any, it is taken only if the translator chooses it
+    doubts: tuple[Message, ...] = ()  # with any, it is taken only if the translator chooses it
     key: str = ""  # to choose it by: the segment's id, and for a second change to that segment, id.2
     repeats: tuple[str, ...] = ()  # the numbers of segments with the same source, which would then differ from it
 
     @property
     def conflict(self) -> bool:
-        return _CONFLICT in self.doubts
+        return any(doubt.code == _CONFLICT for doubt in self.doubts)
 
     @property
     def is_clear(self) -> bool:
@@ -108,7 +109,7 @@ class Comparison:
                 numbers = differing(segment.repeat, change.target) if change.target else ()
                 if not change.is_clear:
                     numbers = tuple(number for number in numbers if number != change.number)
-                yield replace(change, key=f"{segment.id}" + f".{count}" * (count > 1), repeats=numbers)
+                yield replace(change, key=f"{segment.id}.{count}" if count > 1 else str(segment.id), repeats=numbers)
 
     def _changes_of(self, answer: Answer, trace: Trace, *, has_twin: bool) -> Iterator[Change]:
         segment = trace.segment
@@ -120,7 +121,7 @@ class Comparison:
         is_confirmed = bool(answer.finished and not answer.was_finished and answer.target)
         asides = list(answer.asides)
         if answer.was_finished and not answer.finished and not is_edited and segment and segment.is_finished:
-            asides.append(Aside("The reviewer marked this as unfinished.", "its state was set back"))
+            asides.append(Aside("The reviewer marked this as unfinished.", Message("projects.review.state-set-back")))
         if not (is_edited or is_confirmed or answer.comments or asides):
             return
         number = self._numbering.number_of(segment.id) if segment else answer.number
@@ -131,14 +132,20 @@ class Comparison:
         if segment and _is_there(answer.target, segment):
             change = replace(change, finished=is_confirmed and not segment.is_finished)
         elif is_edited and squeezed(answer.target or "") not in known:
-            doubts = [*self._doubts(answer, trace), *["its row stands in the file more than once"] * has_twin]
+            doubts = list(self._doubts(answer, trace))
+            if has_twin:
+                doubts.append(Message("projects.review.row-twice"))
             change = _proposing(
                 change, answer.target or "", doubts, finished=answer.finished is not False and not trace.doubt
             )
         if change.target is not None or change.finished or change.comments:
-            yield change if change.segment or change.doubts else replace(change, doubts=("it is on no segment's row",))
+            yield (
+                change
+                if change.segment or change.doubts
+                else replace(change, doubts=(Message("projects.review.no-row"),))
+            )
         for aside in asides:
-            doubted = replace(about, doubts=tuple(filter(None, [aside.doubt, trace.doubt])))
+            doubted = replace(about, doubts=(aside.doubt, trace.doubt) if trace.doubt else (aside.doubt,))
             if squeezed(aside.text) in known or (aside.may_be_target and _is_there(aside.text, segment)):
                 continue
             if aside.may_be_target:
@@ -146,7 +153,7 @@ class Comparison:
             else:
                 yield replace(doubted, comments=(Remark(aside.text),))
 
-    def _doubts(self, answer: Answer, trace: Trace) -> Iterator[str]:
+    def _doubts(self, answer: Answer, trace: Trace) -> Iterator[Message]:
         """Why an edited target is not to be accepted unseen."""
         yield from answer.doubts
         segment, target = trace.segment, answer.target
@@ -155,23 +162,23 @@ class Comparison:
         now = shown(segment.target)
         past = history_of(self._tracer.library, segment.id)
         if any(shown(it.target) == target and it.status in (Status.CONFIRMED, Status.REVIEWED) for it in past):
-            yield "this wording was confirmed before and then replaced, so the file may be an old copy"
+            yield Message("projects.review.old-copy")
         if target_code(now) != answer.reference.target_code:
-            yield _CONFLICT
+            yield Message(_CONFLICT)
         if not target:
-            yield "the translation was deleted"
+            yield Message("projects.review.deleted")
         elif squeezed(target) == squeezed(answer.source):
-            yield "it is the source's text"
+            yield Message("projects.review.is-source")
         elif self._is_displaced(answer):
-            yield "it is the translation that was sent in another row"
+            yield Message("projects.review.other-row")
         elif self._is_out_of_step:
-            yield "other translations in the file have slipped into the wrong rows"
+            yield Message("projects.review.rows-slipped")
         elif target.count("\n") > max(now.count("\n"), answer.source.count("\n")):
-            yield "a line was added, which may be a remark"
+            yield Message("projects.review.line-added")
         if now and any(
             it.may_be_target and fuzz.partial_ratio(it.text, now) >= _PART_OF_TARGET for it in answer.asides
         ):
-            yield "more of the translation may stand in another column"
+            yield Message("projects.review.other-column")
 
     def _is_displaced(self, answer: Answer) -> bool:
         sources = self._sent_with.get(target_code(answer.target)) if answer.target else None
@@ -200,7 +207,7 @@ def _is_there(cell: str | None, segment: Row | None) -> bool:
     return cell is not None and segment is not None and shown(read_shown(cell, segment)) == shown(segment.target)
 
 
-def _proposing(change: Change, cell: str, doubts: Sequence[str], *, finished: bool) -> Change:
+def _proposing(change: Change, cell: str, doubts: Sequence[Message], *, finished: bool) -> Change:
     segment = change.segment
     change = replace(change, doubts=(*change.doubts, *doubts))
     if not segment:
@@ -208,9 +215,7 @@ def _proposing(change: Change, cell: str, doubts: Sequence[str], *, finished: bo
     target = _with_margins(read_shown(cell, segment), segment.source if segment.target.is_blank else segment.target)
     change = replace(change, target=target, finished=finished and not target.is_blank)
     if segment.status is Status.LOCKED:
-        return replace(
-            change, doubts=(*change.doubts, "it is locked, so this can only be kept as a comment")
-        ).as_comment()
+        return replace(change, doubts=(*change.doubts, Message("projects.review.locked"))).as_comment()
     return change
 
 

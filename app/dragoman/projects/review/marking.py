@@ -9,6 +9,7 @@ from dragoman.projects.segments import row
 from dragoman.projects.steps import Step, step
 from dragoman.quality.mqm import Category, Gravity
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 
 def add_mark(
@@ -27,11 +28,11 @@ def add_mark(
         segment = row(library, segment_id)
         plain = (segment.source if in_source else segment.target).plain
         if not plain:
-            raise DragomanError("there is no text there to mark; mark an omission in the source")
+            raise DragomanError("projects.nothing-to-mark")
         if not plain.startswith(wording, start):
-            raise DragomanError("the segment has changed meanwhile; select the words again")
+            raise DragomanError("projects.changed-since-selected")
         start, end = (start, start + len(wording)) if wording else (0, len(plain))
-        with step(library, segment.project_id, "Mark an error") as edit:
+        with step(library, segment.project_id, Message("projects.step.add-mark")) as edit:
             texts = {"segment_id": segment_id, "source": segment.source.plain, "target": segment.target.plain}
             span = {"in_source": in_source, "span_start": start, "span_end": end}
             verdict = {"category": category.key, "severity": severity, "note": note.strip()}
@@ -42,21 +43,23 @@ def add_mark(
 
 def change_mark(library: Library, mark_id: int, category: Category, severity: Gravity, note: str) -> Changed:
     verdict = {"category": category.key, "severity": severity, "note": note.strip()}
-    return _on_mark(library, mark_id, "Change a mark", lambda edit: edit.update("marks", mark_id, **verdict))
+    return _on_mark(
+        library, mark_id, Message("projects.step.change-mark"), lambda edit: edit.update("marks", mark_id, **verdict)
+    )
 
 
 def remove_mark(library: Library, mark_id: int) -> Changed:
-    return _on_mark(library, mark_id, "Remove a mark", lambda edit: edit.delete("marks", mark_id))
+    return _on_mark(library, mark_id, Message("projects.step.remove-mark"), lambda edit: edit.delete("marks", mark_id))
 
 
 def segment_of_mark(library: Library, mark_id: int) -> int:
     found = library.connection.execute("SELECT segment_id FROM marks WHERE id = ?", (mark_id,)).fetchone()
     if not found:
-        raise DragomanError(f"there is no mark {mark_id}; it may have been removed")
+        raise DragomanError("projects.no-such-mark", mark_id=mark_id)
     return int(found[0])
 
 
-def _on_mark(library: Library, mark_id: int, label: str, act: Callable[[Step], None]) -> Changed:
+def _on_mark(library: Library, mark_id: int, label: Message, act: Callable[[Step], None]) -> Changed:
     with library.transaction():
         segment = row(library, segment_of_mark(library, mark_id))
         with step(library, segment.project_id, label) as edit:

@@ -52,7 +52,7 @@ def project_xliff(library: Library, project: Project, documents: Sequence[Docume
     from dragoman.formats.xliff import exchange
 
     def unit(reference: Reference, segment: Row, comments: Sequence[Remark]) -> exchange.Row:
-        name = f"{reference}{SENT_FINISHED * segment.is_finished}"
+        name = f"{reference}{SENT_FINISHED}" if segment.is_finished else str(reference)
         return exchange.Row(name, segment.source, _for_xliff(segment, comments), segment.max_length)
 
     files = {
@@ -69,7 +69,7 @@ def read_returned(library: Library, project: Project, path: Path) -> Returned:
         answers = _answers(path, tracer)
         recognised = [tracer.sent_source(it.reference, [it.source]) is not None for it in answers if it.reference]
         if sum(recognised) <= _LEAST_RECOGNISED * len(recognised):
-            raise DragomanError(f"it holds no segment that the project '{project.name}' sent out")
+            raise DragomanError("projects.review.not-ours", project=project.name)
         comparison = Comparison(answers, tracer)
         return Returned(comparison.changes(), comparison.absent())
 
@@ -92,8 +92,8 @@ def _answers(path: Path, tracer: Tracer) -> list[Answer]:
         names = {name for (name,) in tracer.library.connection.execute(query, (project.id,))}
         return list(word_answers(read_contents(data), tracer, names))
     if format_of(path.name, data).extensions[0] == ".odt":
-        raise DragomanError("a review table must come back as DOCX; open it and save it as that")
+        raise DragomanError("projects.review.not-docx")
     original = read_bytes(path.name, data, project.job.target_language)
     if (found := original.target_language) and not same_language(found, wanted := project.job.target_language):
-        raise DragomanError(f"it is a translation into {language_name(found)}, not {language_name(wanted)}")
+        raise DragomanError("projects.review.other-language", found=language_name(found), wanted=language_name(wanted))
     return list(xliff_answers(original.units, tracer)) if original.bilingual else []

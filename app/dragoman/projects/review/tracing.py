@@ -12,11 +12,12 @@ from dragoman.projects.review.references import Reference, shown, source_code, s
 from dragoman.projects.segments import Row, rows
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 
 
 class Trace(NamedTuple):
     segment: Row | None
-    doubt: str = ""  # why a change cannot simply be applied to it
+    doubt: Message | None = None  # why a change cannot simply be applied to it
 
 
 def known_as(library: Library, project_id: int) -> dict[int, int]:
@@ -69,19 +70,18 @@ class Tracer:
         if segment and not successors and sent:
             now = _words(segment.source)
             if now != sent and (now in sent or sent in now):
-                return Trace(
-                    segment, f"it has been {'split' if now in sent else 'merged with the next'} since it was sent"
-                )
+                return Trace(segment, Message("projects.review.split" if now in sent else "projects.review.merged"))
         if segment := segment or next(iter(successors), None):
-            return Trace(segment, "its source has changed since it was sent" + f"; it was '{source}'" * bool(source))
+            code = "projects.review.source-changed-from" if source else "projects.review.source-changed"
+            return Trace(segment, Message(code, source=source))
         if sent and not self.versions_of(reference.known_as):
             # Only a merge, or undoing a split, deletes a segment.
             holders = (first_id for first_id, words in self._wordings if sent in words)
             if nearest := min(holders, key=lambda first_id: abs(first_id - reference.known_as), default=None):
-                return Trace(self.present[nearest], "its row has been merged into this segment since it was sent")
+                return Trace(self.present[nearest], Message("projects.review.merged-into"))
         if same := self.by_source(source):
-            return Trace(self.present[same.known_as], "its segment has gone, and this one has the same source")
-        return Trace(None, "its segment has been removed from the project since it was sent")
+            return Trace(self.present[same.known_as], Message("projects.review.same-source"))
+        return Trace(None, Message("projects.review.segment-removed"))
 
     def versions_of(self, first_id: int) -> dict[int, Text]:
         """The ids and sources that the segment has had in the versions of its document."""

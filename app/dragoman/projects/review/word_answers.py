@@ -10,11 +10,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dragoman.projects.review.answers import NO_REFERENCE, Answer, Aside
+from dragoman.projects.review.answers import Answer, Aside
 from dragoman.projects.review.references import REFERENCE, Reference, references_in, shown, squeezed, target_code
 from dragoman.projects.review.tracing import Tracer
 from dragoman.projects.review.word_contents import Cell, Contents, TableRow
 from dragoman.projects.review.word_table import ADVICE, titles
+from dragoman_messages.message import Message
 
 _Column = tuple[int, int]
 
@@ -48,13 +49,15 @@ def word_answers(contents: Contents, tracer: Tracer, document_names: Collection[
         if own_header:
             lines = [line for line in lines if line.row is not own_header]
             long = [cell.text for cell in own_header.cells if len(cell.text.split()) > _LONGEST_TITLE]
-            asides = [Aside(text, "typed in a column's heading") for text in long if text not in expected]
+            asides = [Aside(text, Message("projects.review.in-heading")) for text in long if text not in expected]
             yield Answer(None, comments=own_header.comments, asides=asides)
         # The second half of a table that was split has no heading of its own.
         header = own_header or header
         yield from _table_answers(lines, _columns(lines, header, expected), tracer)
     typed = (paragraph.replace(ADVICE, "").strip() for paragraph in contents.paragraphs)
-    asides = [Aside(text, "typed outside the table") for text in typed if text and text not in document_names]
+    asides = [
+        Aside(text, Message("projects.review.outside-table")) for text in typed if text and text not in document_names
+    ]
     yield Answer(None, comments=contents.comments, asides=asides)
 
 
@@ -74,7 +77,11 @@ def _started(row: TableRow, tracer: Tracer) -> list[Answer]:
         lines = [line for text in texts for line in dict.fromkeys((text, *text.splitlines()))]
         return [Answer(each, source=tracer.sent_source(each, lines) or "") for each in references]
     found = None if row.is_header else next(filter(None, map(tracer.by_source, texts)), None)
-    return [Answer(found, source=tracer.sent_source(found) or "", doubts=[NO_REFERENCE])] if found else []
+    return (
+        [Answer(found, source=tracer.sent_source(found) or "", doubts=[Message("projects.review.no-reference")])]
+        if found
+        else []
+    )
 
 
 def _header(lines: Sequence[_Line], expected: Collection[str]) -> TableRow | None:
@@ -133,7 +140,7 @@ def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: Tracer) ->
         row = block[0].row
         if not answers:
             text = " | ".join(cell.text for line in block for cell in line.row.cells if cell.text)
-            where = "typed in a row that was added" + " below it" * bool(above.reference)
+            where = Message("projects.review.row-added-below" if above.reference else "projects.review.row-added")
             comments = [comment for line in block for comment in line.row.comments]
             asides = [Aside(text, where)] if text and not row.is_deleted else []
             yield Answer(above.reference, above.number, above.source, comments=comments, asides=asides)
@@ -148,8 +155,8 @@ def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: Tracer) ->
         else:
             _read_reshaped([cell for line in block for cell in line.row.cells], answers, tracer)
         if row.is_deleted:
-            answers[0].doubts.append("its row was deleted")
-            answers[0].asides.insert(0, Aside("The reviewer deleted this row.", "its row was deleted"))
+            answers[0].doubts.append(Message("projects.review.row-deleted"))
+            answers[0].asides.insert(0, Aside("The reviewer deleted this row.", Message("projects.review.row-deleted")))
             answers[0].target = answers[0].target or None
         above = answers[-1]
         yield from answers
@@ -181,22 +188,24 @@ def _read_row(row: TableRow, answer: Answer, columns: _Columns) -> None:
     for cell in sorted(row.cells, key=lambda cell: cell.columns != columns.source):
         if cell.columns == columns.number:
             answer.number, typed = _without_label(cell.text)
-            answer.asides += [Aside(typed, "typed in the number's cell")] if typed else []
+            if typed:
+                answer.asides.append(Aside(typed, Message("projects.review.in-number-cell")))
         elif cell.columns == columns.source:
             if not row.is_deleted:
                 answer.compare_source(cell.unstruck)
         elif cell.columns == columns.target:
             answer.target = cell.unstruck
             if cell.unstruck != cell.text:
-                answer.doubts.append("words that were struck through or hidden are taken as deleted")
+                answer.doubts.append(Message("projects.review.struck-through"))
             if cell.has_table:
-                answer.doubts.append("a table was put into its cell")
+                answer.doubts.append(Message("projects.review.nested-table"))
         elif cell.text and target_code(cell.text) == sent:
             has_copy = True
         elif cell.text and squeezed(cell.text) != squeezed(answer.source):
             title = columns.titles.get(cell.columns)
-            where = f"the column '{title}'" if title else f"column {columns.layout.index(cell.columns) + 1}"
-            answer.asides.append(Aside(cell.text, f"typed in {where}, which may not be the translation's", True))
+            code = "projects.review.in-titled-column" if title else "projects.review.in-column"
+            where = Message(code, title=title, number=columns.layout.index(cell.columns) + 1)
+            answer.asides.append(Aside(cell.text, where, may_be_target=True))
     if has_copy and not answer.target:
         answer.target = None
 
@@ -227,7 +236,7 @@ def _read_reshaped(cells: Sequence[Cell], answers: Sequence[Answer], tracer: Tra
             rest = _without(rest, sent)
         elif answer.reference.target_code != _NOTHING:
             changed.append(answer)
-    doubt = "cells of its row were merged, split or moved"
+    doubt = Message("projects.review.cells-reshaped")
     for answer in changed:
         answer.target = rest if "\n" in answer.source else rest.replace("\n", " ")
         answer.doubts.append(doubt)

@@ -46,7 +46,7 @@ def read_contents(data: bytes) -> Contents:
     archive = Archive(data)
     main = next((name for name in archive.names if re.fullmatch(r"word/document\d*\.xml", name)), None)
     if not main:
-        raise DragomanError("it is neither a review table nor an XLIFF file")
+        raise DragomanError("projects.review.unknown-file")
     comments = {}
     if "word/comments.xml" in archive:
         for comment in parse_xml(archive.read("word/comments.xml")).iter(f"{_W}comment"):

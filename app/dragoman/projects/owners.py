@@ -1,0 +1,125 @@
+"""Whose each memory and glossary is, which keeps one client's apart from another's, and which projects use it."""
+
+from typing import Literal, NamedTuple
+
+from dragoman.library.database import Library
+from dragoman.library.policies import record_made_for
+from dragoman.library.rows import insert
+from dragoman.memory import store as memory_store
+from dragoman_messages.errors import DragomanError
+
+Column = Literal["memory_id", "glossary_id"]
+
+
+class OtherClientError(DragomanError):
+    """A memory or glossary serves another client, and may be attached only if it is to be shared."""
+
+
+class Claimant(NamedTuple):
+    """A project that uses a memory or a glossary."""
+
+    id: int
+    uid: str
+    client: str
+
+
+def client_of_memory(library: Library, memory_id: int | None) -> str:
+    """Return the client whose memory this is, or an empty string."""
+    found = library.connection.execute("SELECT client FROM owners WHERE memory_id = ?", (memory_id,)).fetchone()
+    return found[0] or "" if found else ""
+
+
+def made_for(library: Library, project_uid: str) -> list[tuple[int | None, int | None]]:
+    """Return the memory's id or the glossary's of each that was made for the project, and that no other has used."""
+    query = "SELECT memory_id, glossary_id FROM owners WHERE project_uid = ?"
+    return library.connection.execute(query, (project_uid,)).fetchall()
+
+
+def left_to_clients(library: Library) -> list[tuple[int, int, str]]:
+    """Return the memory's id, the glossary's and the client of each that is a client's but no present project's own."""
+    return library.connection.execute(
+        "SELECT memory_id, glossary_id, client FROM owners "
+        "WHERE client != '' AND coalesce(project_uid, '') NOT IN (SELECT uid FROM projects) ORDER BY rowid DESC"
+    ).fetchall()
+
+
+def new_memory(library: Library, project: Claimant, name: str) -> int:
+    """Make a memory that is purged with the project, and that has the project's policy."""
+    with library.transaction():
+        memory_id = memory_store.create_memory(library, memory_store.free_name(library, name)).id
+        record_owner(library, project, "memory_id", memory_id)
+    return memory_id
+
+
+def record_owner(library: Library, project: Claimant, column: Column, resource_id: int) -> None:
+    """Record that a new memory or glossary was made for the project."""
+    insert(library, "owners", {column: resource_id, "client": project.client, "project_uid": project.uid})
+    record_made_for(library, column, resource_id, project.id)
+
+
+def use_memory(library: Library, project: Claimant, memory_id: int, penalty: int, *, write: bool, share: bool) -> None:
+    """Attach a memory to the project, unless it is another client's. See `resources.attach_memory`."""
+    _claim(library, project, "memory_id", memory_id, take=write, share=share)
+    if write:
+        library.connection.execute("UPDATE project_memories SET written = 0 WHERE project_id = ?", (project.id,))
+    library.connection.execute(
+        "INSERT INTO project_memories VALUES (?, ?, ?, ?) ON CONFLICT (project_id, memory_id) "
+        "DO UPDATE SET penalty = excluded.penalty, written = written OR excluded.written",
+        (project.id, memory_id, penalty, write),
+    )
+
+
+def use_glossary(library: Library, project: Claimant, glossary_id: int, *, first: bool, share: bool) -> None:
+    """Attach a glossary to the project, unless it is another client's. See `resources.attach_glossary`."""
+    _claim(library, project, "glossary_id", glossary_id, take=False, share=share)
+    priority = "min(priority) - 1" if first else "max(priority) + 1"
+    library.connection.execute(
+        f"INSERT OR REPLACE INTO project_glossaries SELECT ?1, ?2, coalesce({priority}, 0) "
+        "FROM project_glossaries WHERE project_id = ?1",
+        (project.id, glossary_id),
+    )
+
+
+def stop_using(library: Library, project_id: int, column: Column, resource_id: int) -> None:
+    table = "project_memories" if column == "memory_id" else "project_glossaries"
+    library.connection.execute(f"DELETE FROM {table} WHERE project_id = ? AND {column} = ?", (project_id, resource_id))
+
+
+def hand_over(library: Library, project: Claimant) -> None:
+    """Give what was made for a project to its new client, and refuse what that client may not use."""
+    execute = library.connection.execute
+    execute("UPDATE owners SET client = ? WHERE project_uid = ?", (project.client, project.uid))
+    query = "SELECT memory_id, written FROM project_memories WHERE project_id = ? ORDER BY written DESC, penalty"
+    for memory_id, written in execute(query, (project.id,)).fetchall():
+        _claim(library, project, "memory_id", memory_id, take=written, share=False)
+    query = "SELECT glossary_id FROM project_glossaries WHERE project_id = ? ORDER BY priority"
+    for (glossary_id,) in execute(query, (project.id,)).fetchall():
+        _claim(library, project, "glossary_id", glossary_id, take=False, share=False)
+
+
+def _claim(library: Library, project: Claimant, column: Column, resource_id: int, *, take: bool, share: bool) -> None:
+    """Refuse another client's memory or glossary. `take` makes it this client's, and `share` everybody's."""
+    execute, is_memory = library.connection.execute, column == "memory_id"
+    table = "memories" if is_memory else "glossaries"
+    named = execute(f"SELECT name FROM {table} WHERE id = ?", (resource_id,)).fetchone()
+    if not named:
+        raise DragomanError("projects.memory-deleted" if is_memory else "projects.glossary-deleted")
+    query = f"SELECT client, project_uid FROM owners WHERE {column} = ?"
+    client, maker = execute(query, (resource_id,)).fetchone() or ("", None)
+    if client is None:  # it is shared already
+        return
+    served = _other_readers(library, project, resource_id) if take and not client else {client}
+    if not share and (others := served - {"", project.client}):
+        code = "projects.others-memory" if is_memory else "projects.others-glossary"
+        raise OtherClientError(code, name=named[0], client=min(others))
+    statement = f"INSERT OR REPLACE INTO owners ({column}, client, project_uid) VALUES (?, ?, ?)"
+    if share:
+        execute(statement, (resource_id, None, None))
+    elif client or maker or take:
+        execute(statement, (resource_id, project.client if take else client, maker if maker == project.uid else None))
+
+
+def _other_readers(library: Library, project: Claimant, memory_id: int) -> set[str]:
+    """Return the clients whose projects would see what this one writes into the memory."""
+    query = "SELECT client FROM projects JOIN project_memories ON id = project_id WHERE memory_id = ? AND id != ?"
+    return {client for (client,) in library.connection.execute(query, (memory_id, project.id))}
