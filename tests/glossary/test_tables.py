@@ -84,8 +84,9 @@ def test_other_columns_are_not_languages(imported, write):
 def test_the_job_settles_two_unnamed_columns(imported, write, above):
     path = write(f"{above}size,Größe\ndoor,Tür\n")
     assert terms(imported(path, **JOB)) == PAIRS
-    with pytest.raises(DragomanError, match="--to"):
+    with pytest.raises(DragomanError) as refusal:
         imported(path)
+    assert "--to" in word(refusal.value.message, Front.TERMINAL)
 
 
 @pytest.mark.parametrize("first", ["cat,Katze", "car,Auto", "key,Taste", "German,Deutsch", "date,Datum", "no,nein"])
@@ -95,8 +96,9 @@ def test_an_entry_is_not_taken_for_a_header(imported, write, first):
 
 def test_three_unnamed_columns_are_ambiguous(imported, write):
     path = write("size,taille,Größe\ndoor,porte,Tür\n")
-    with pytest.raises(DragomanError, match="--columns"):
+    with pytest.raises(DragomanError) as refusal:
         imported(path, **JOB)
+    assert "--columns" in word(refusal.value.message, Front.TERMINAL)
     assert terms(imported(path, headings=["en", "-", "de"])) == PAIRS
 
 

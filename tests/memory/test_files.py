@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
@@ -109,8 +110,9 @@ def test_entities_are_not_fetched(bench):
     ],
 )
 def test_what_is_no_memory_is_refused(bench, name, data, cause):
-    with pytest.raises(DragomanError, match=f"{name}: .*{cause}"):
+    with pytest.raises(DragomanError) as refusal:
         bench.load(data, name)
+    assert re.search(f"{name}: .*{cause}", word(refusal.value.message, Front.TERMINAL))
 
 
 @pytest.mark.parametrize("header", ['srclang="*all*"', 'creationtool="x"'])
