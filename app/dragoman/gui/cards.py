@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QTextDocum
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from dragoman.gui.badges import BADGE_WIDTH, Badge, Sign, draw_badge, draw_sign
-from dragoman.gui.marks import Line
+from dragoman.operations.editor.marks import Line
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
@@ -32,10 +32,10 @@ class Card(NamedTuple):
 
 
 class Cards(QListWidget, Generic[Value]):
-    """Enter or a double click takes the value of a card."""
+    """A list of cards, each with a value. Enter or a double click gives the value to `take`."""
 
     def __init__(
-        self, name: str, take: Callable[[Value], object], *, gutter: int = BADGE_WIDTH, side_by_side: bool = False
+        self, name: str, take: Callable[[Value], object] | None = None, *, gutter: int = BADGE_WIDTH, side_by_side: bool = False
     ) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -56,7 +56,7 @@ class Cards(QListWidget, Generic[Value]):
 
     @property
     def value(self) -> Value | None:
-        """Of the card that is chosen, or else of the first."""
+        """The value of the card that is chosen, or else of the first."""
         return self.values[max(self.currentRow(), 0)] if self.values else None
 
     def fill(self, cards: Sequence[tuple[Card, Value]], when_empty: str = "") -> None:
@@ -85,7 +85,8 @@ class Cards(QListWidget, Generic[Value]):
 
     def _activate(self, index: QModelIndex) -> None:
         with telling_failures(self):
-            self._take(self.values[index.row()])
+            if self._take:
+                self._take(self.values[index.row()])
 
     def _restyle(self) -> None:
         self._painter.typeset.cache_clear()
@@ -102,8 +103,11 @@ class _Painter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         card = self._view.cards[index.row()]
         bottom = max((y + round(document.size().height()) for document, _, y in self._placed(card)), default=0)
-        caption = QFontMetrics(_font(2.5)).height()
-        bottom = max(bottom + caption * bool(card.caption), (20 + caption) * bool(card.key and card.badge))
+        small_line = QFontMetrics(_font(2.5)).height()
+        if card.caption:
+            bottom += small_line
+        if card.key and card.badge:
+            bottom = max(bottom, 20 + small_line)
         return QSize(self._view.viewport().width(), bottom + 2 * _MARGIN - 3)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -122,7 +126,7 @@ class _Painter(QStyledItemDelegate):
             draw(painter, document, box.x() + x, top + y)
         painter.setFont(_font(2.5))
         painter.setPen(theme.colour("muted"))
-        key = QRect(box.x() + 2, middle + (1 + 20 * bool(card.badge)) - 11, self._left - 4, 20)
+        key = QRect(box.x() + 2, middle + 10 if card.badge else middle - 10, self._left - 4, 20)
         painter.drawText(key, Qt.AlignmentFlag.AlignCenter, card.key)
         inside = box.adjusted(self._left, 0, -_MARGIN, -_MARGIN + 2)
         caption = painter.fontMetrics().elidedText(card.caption, Qt.TextElideMode.ElideRight, inside.width())
@@ -130,6 +134,7 @@ class _Painter(QStyledItemDelegate):
         painter.restore()
 
     def _placed(self, card: Card) -> list[tuple[QTextDocument, int, int]]:
+        """Return each line of the card, typeset, with its x and y."""
         # Room is left for a scroll bar, so that its coming changes no height.
         room, placed, y = self._view.width() - self._left - 16, [], 0
         for at, line in enumerate(card.lines):

@@ -1,275 +1,341 @@
-"""What the File, Translate and Project menus do to the open project."""
+"""What the File, Translate and Project menus do to the open project. A command loads its dialog when it first runs."""
 
-from collections.abc import Sequence
+from dragoman.gui.language import tr, worded
+from dragoman.gui.dialogs.base import InputError
+from dragoman.gui.background.work import Background
+from dragoman.gui.editor.session import Session
+from dragoman_messages.errors import DragomanError
+from dragoman.projects.intake.refusing import NotAVersionError
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dragoman.gui.background import tasks
+from PySide6.QtWidgets import QWidget
+
+from dragoman.formats.units import Origin
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask, show_text
-from dragoman.gui.editor.filter_bar import UNCONFIRMED
-from dragoman.gui.messages import Offer
-from dragoman.gui.wording import counted
+from dragoman.gui.dialogs.delivery import DeliveryDialog, export
+from dragoman.gui.dialogs.drafting import Pretranslation
+from dragoman.gui.dialogs.new_project import StartedProject
+from dragoman.gui.dialogs.reference_files import choose_reference
+from dragoman.gui.dialogs.review import Review, send_for_review, some_of
+from dragoman.gui.editor.filter_bar import COMMENTED, UNCONFIRMED, FilterBar
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.editor.model import Sampled
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.messages import Offer, banner_of
+from dragoman.gui.panels.docks import Panels
 from dragoman.memory.store import get_memory
+from dragoman.operations import delivery, projects
 from dragoman.pipeline.job import Job
 from dragoman.projects.checks.failures import failures_by_check
+from dragoman.projects.delivery.exporting import Kind
+from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import Document, remove_document
+from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.intake.glancing import Use, is_workbook, use_of
+from dragoman.projects.intake.outcome import Updated
 from dragoman.projects.resources import attach_memory, attached_memories
-from dragoman_messages.errors import DragomanError
+from dragoman.projects.review.accepting import Accepted
+from dragoman.projects.review.changes import Change
+from dragoman.projects.review.reviewing import Returned
+from dragoman_messages.message import Message
+from dragoman_models.catalogue import Entry
 
 if TYPE_CHECKING:
-    from PySide6.QtWidgets import QWidget
-
-    from dragoman.gui.workbench import Workbench
-    from dragoman.projects.delivery.problems import Problems
-    from dragoman_models.catalogue import Entry
+    from dragoman.projects.drafts.pretranslation import Drafted
 
 _LONG_JOB = 20  # segments
 
 
 class ProjectCommands:
-    def __init__(self, bench: "Workbench") -> None:
-        self._bench, self._session, self._jobs = bench, bench.session, bench.desk.jobs
-        self._subject = "drafting", bench.session.project.id
+    def __init__(
+        self,
+        parent: QWidget,
+        background: Background,
+        session: Session,
+        grid: Grid,
+        filter_bar: FilterBar,
+        panels: Panels,
+        keymap: Keymap,
+        new_project: Callable[[Sequence[Path]], object],
+    ) -> None:
+        self._parent, self._background, self._session, self._new_project = parent, background, session, new_project
+        self._grid, self._filter_bar, self._panels = grid, filter_bar, panels
+        self._banner = banner_of(parent)
+        self._undo = Offer(tr("Undo"), keymap.actions["undo"].trigger)
+        self._show_risky = Offer(tr("Show the risky ones"), keymap.actions["filter_risky"].trigger)
 
-    @property
-    def is_pretranslating(self) -> bool:
-        return any(job.subject == self._subject for job in self._jobs.running)
-
-    def close_project(self) -> None:
-        self._bench.main.close_project()
+    def begin(self, started: StartedProject) -> None:
+        """Say what came of making the project, and pre-translate it if that was asked for."""
+        instructions = [line.rstrip(".") for line in self._session.project.instructions.splitlines() if line]
+        for notice in started.notices:
+            # Instructions have their panel.
+            if not any(line in notice for line in instructions):
+                self._banner.say(notice)
+        self._tell_failures(started.failures)
+        if started.allowed_models is not None:
+            self.start_drafting(started.allowed_models)
 
     def take_files(self, paths: Sequence[Path]) -> None:
-        """A document that is dropped may be another client's, so it never joins the project unasked."""
+        """Ask what to do with dropped files. A document may be another client's, so it never joins unasked."""
         documents = [path for path in paths if use_of(path) is Use.DOCUMENT]
         if not documents:
             self.add(paths)
             return
-        named = paths[0].name if len(paths) == 1 else counted(len(paths), "file")
-        others = [Offer("Start a new project", partial(self._bench.main.take_files, paths))]
+        title = tr("{count:# file|# files}", count=len(paths))
+        verb, act = tr("Add to this project"), partial(self.add, paths)
+        others = [Offer(tr("Start a new project"), partial(self._new_project, paths))]
         if all(map(is_workbook, documents)):
-            others.append(Offer("Attach as a glossary", partial(self.add, paths, documents)))
+            others.append(Offer(tr("Attach as a glossary"), partial(self.add, paths, documents)))
         if len(paths) == 1:
-            others.append(Offer("Keep as a reference", partial(self._attach_reference, paths[0], self._bench)))
-        verb, act = "Add to this project", partial(self.add, paths)
-        for document in self._session.documents.values() if len(paths) == 1 else ():
-            if document.name == paths[0].name:
-                verb, act = "Take as its new version", partial(self._update, document, paths[0])
-        ask(self._bench, named, f"The open project is {self._session.project.name}.", verb, act, others)
+            title = paths[0].name
+            others.append(Offer(tr("Keep as a reference"), partial(self._attach_reference, paths[0])))
+            for document in self._session.documents.values():
+                if document.name == title:
+                    verb, act = tr("Take as its new version"), partial(self._update, document, paths[0])
+        question = tr("The open project is {name}.", name=self._session.project.name)
+        ask(self._parent, title, question, verb, act, others)
 
     def add_files(self) -> None:
-        self.add(files.choose_documents(self._bench))
+        self.add(files.choose_documents(self._parent))
+
+    def add(self, paths: Sequence[Path], term_workbooks: Sequence[Path] = ()) -> None:
+        def tell(added: projects.Added) -> None:
+            if not added.failures:
+                self._banner.say(tr("Added {count:# file|# files}", count=len(paths)), brief=True)
+            self._tell_failures(added.failures)
+
+        if paths:
+            window, project = self._parent.window(), self._session.project
+            self._background.job(window, tr("Importing"), projects.add_files, project, paths, term_workbooks).then(tell)
 
     def update_document(self) -> None:
         document = self._document()
-        if path := files.choose_file(self._bench, f"The new version of {document.name}"):
+        if path := files.choose_file(self._parent, tr("The new version of {name}", name=document.name)):
             self._update(document, path)
 
     def remove_document(self) -> None:
         document = self._document()
         self._session.do(remove_document, document)
-        self._bench.banner.say(f"{document.name} is removed", Offer("Undo", self._bench.editor.undo), brief=True)
+        self._banner.say(tr("{name} is removed", name=document.name), self._undo, brief=True)
 
     def add_reference(self) -> None:
-        self.choose_reference(self._bench)
-
-    def choose_reference(self, parent: "QWidget") -> None:
-        if path := files.choose_file(parent, "Add a reference file"):
-            self._attach_reference(path, parent)
+        choose_reference(self._parent, self._background, self._session.project)
 
     def save_references(self) -> None:
-        from dragoman.gui.dialogs.delivery import export
-
-        if folder := files.choose_folder(self._bench, "Save the reference files in"):
-            export(self._bench, ["references"], folder)
+        if folder := files.choose_folder(self._parent, tr("Save the reference files in")):
+            export(self._parent.window(), self._background, self._session, [Kind.REFERENCES], folder)
 
     def deliver(self) -> None:
-        from dragoman.gui.dialogs.delivery import Delivery
-
-        self._session.end_typing()
-        self._bench.panels.comments.keep()
-        Delivery(self._bench).open()
+        self._save_typing()
+        dialog = DeliveryDialog(self._parent, self._background, self._session, self._grid.segments)
+        dialog.segment_chosen.connect(self._grid.jump)
+        dialog.segment_chosen.connect(lambda: self._panels.show_findings(focus=False))
+        dialog.open()
 
     def send_for_review(self) -> None:
-        from dragoman.gui.dialogs.review import send_for_review
-
-        self._session.end_typing()
-        self._bench.panels.comments.keep()
-        send_for_review(self._bench)
+        self._save_typing()
+        send_for_review(self._parent, self._background, self._session)
 
     def take_review(self) -> None:
-        from dragoman.gui.dialogs.review import Review
+        def show(returned: Returned) -> None:
+            Review(self._parent, self._background, self._session.project.job, returned, self._accept).open()
 
-        if path := files.choose_file(
-            self._bench, "The reviewed file", "Review tables and XLIFF (*.docx *.xlf *.xliff)"
-        ):
-            task = tasks.Call(
-                "dragoman.projects.review.reviewing:read_returned", project=self._session.project, path=path
-            )
-            # Keys that were meant for the grid would choose among the changes as they appear.
-            self._bench.rewrite("Reading the review", task, lambda found: Review(self._bench, found).open())
+        kinds = tr("Review tables and XLIFF (*.docx *.xlf *.xliff)")
+        if path := files.choose_file(self._parent, tr("The reviewed file"), kinds):
+            # The grid is held, or keys that were meant for it would choose among the changes as they appear.
+            self._session.rewrite(tr("Reading the review"), delivery.read_review, self._session.project, path).then(show)
 
     def pretranslate(self) -> None:
-        from dragoman.gui.dialogs.drafting import Pretranslation
-
         self._check_not_drafting()
-        Pretranslation(self._bench).open()
+        Pretranslation(self._parent, self._background, self._session, self._grid, self.start_drafting).open()
 
     def draft_again(self) -> None:
-        from dragoman.projects.drafts.preparing import missing_models
-
         if missing_models(self._session.project.job):
             self.pretranslate()
         else:
-            self.start_drafting([], self._bench.grid.selected, redo=True)
+            self.start_drafting([], self._grid.selected, redo=True)
 
     def start_drafting(
-        self, offered: "list[Entry]", ids: Sequence[int] | None = None, *, redo: bool = False, job: Job | None = None
+        self, allowed: list[Entry], ids: Sequence[int] | None = None, *, redo: bool = False, job: Job | None = None
     ) -> None:
-        def tell(outcome: "tuple[int, int, int] | list[Entry]") -> None:
+        """Pre-translate, downloading only the allowed models. Any others that it needs are offered."""
+
+        def tell(outcome: "Drafted | list[Entry]") -> None:
             if isinstance(outcome, list):
-                again = partial(self.start_drafting, [*offered, *outcome], ids, redo=redo, job=job)
-                needed = " and ".join(map(str, outcome))
-                self._bench.banner.say(f"Pre-translation can go on with {needed}", Offer("Download", again))
+                again = partial(self.start_drafting, [*allowed, *outcome], ids, redo=redo, job=job)
+                needed = [worded(model.description) for model in outcome]
+                self._banner.say(tr("Pre-translation can go on with {models: and }", models=needed), Offer(tr("Download"), again))
             else:
                 self._tell_of_drafts(outcome)
 
         self._check_not_drafting()
         self._session.save()
         project = replace(self._session.project, job=job or self._session.project.job)
-        current = self._bench.grid.current
-        task = partial(tasks.pretranslate, project, offered, ids=ids, redo=redo, first=current and current.id)
-        running = self._jobs.start(self._bench, "Pre-translation", task, tell, always=self._end_drafting)
-        running.subject = self._subject
-        self._bench.panels.matches.show_draft("")
-        self._bench.helpers.make_room()
-        self._bench.drafts.restart()
-
-    def stop_drafting(self) -> None:
-        for job in self._jobs.running:
-            if job.subject == self._subject:
-                job.stop()
+        first = self._grid.current.id if self._grid.current else None
+        running = self._background.job(
+            self._parent, tr("Pre-translation"), delivery.pretranslate_with_consent, project, allowed,
+            ids=ids, redo=redo, first=first,
+        )  # fmt: skip
+        self._session.follow_pretranslation(running.then(tell))
 
     def analyse(self) -> None:
         from dragoman.gui.dialogs.analysis import AnalysisDialog
 
-        AnalysisDialog(self._bench).open()
+        AnalysisDialog(self._parent, self._background, self._session.project).open()
 
     def show_scorecard(self) -> None:
         from dragoman.gui.dialogs.reports import ScorecardDialog
 
-        ScorecardDialog(self._bench).open()
+        dialog = ScorecardDialog(self._parent, self._background, self._session)
+        dialog.segment_chosen.connect(self._grid.jump)
+        dialog.segment_chosen.connect(lambda: self._panels.show_marks(focus=False))
+        dialog.open()
 
     def show_effort(self) -> None:
         from dragoman.gui.dialogs.reports import EffortDialog
 
-        EffortDialog(self._bench).open()
+        EffortDialog(self._parent, self._background, self._session).open()
 
     def check_all(self) -> None:
-        def show(found: "Problems") -> None:
-            for cause in found.unwritable:
-                self._bench.banner.say(cause, failure=True)
+        def show(found: Problems) -> None:
+            self._tell_failures(found.unwritable)
             self._session.catch_up()
-            failures = partial(failures_by_check, project_id=self._session.project.id)
-            self._bench.desk.reader.ask(self._bench, "failures", failures, self._tell_of_checks)
+            self._background.query(self._parent, failures_by_check, self._session.project.id).then(self._tell_of_checks)
 
         self._session.save()
-        task = tasks.Call("dragoman.projects.delivery.problems:problems", project=self._session.project)
-        self._jobs.start(self._bench, "Checking", task, show)
+        self._background.job(self._parent, tr("Checking"), delivery.check_project, self._session.project).then(show)
 
     def show_inconsistent_terms(self) -> None:
         from dragoman.gui.dialogs.inconsistencies import Inconsistencies
 
-        Inconsistencies(self._bench).open()
+        Inconsistencies(self._parent, self._background, self._session, self._grid).open()
 
     def choose_flags(self) -> None:
         from dragoman.gui.dialogs.flags import Flags
 
-        Flags(self._bench).open()
+        dialog = Flags(self._parent, self._background, self._session)
+        dialog.sample_drawn.connect(self._show_sample)
+        dialog.open()
 
-    def project_settings(self, tab: str = "Brief") -> None:
+    def project_settings(self, *, at_resources: bool = False) -> None:
         from dragoman.gui.dialogs.project import ProjectSettings
 
-        ProjectSettings(self._bench, tab).open()
+        ProjectSettings(self._parent, self._background, self._session, at_resources=at_resources).open()
 
     def project_resources(self) -> None:
-        self.project_settings("Memories and glossaries")
+        self.project_settings(at_resources=True)
 
     def offer_memory(self, name: str) -> None:
-        """What was aligned may be another client's, so it never joins the project unasked."""
+        """Offer to attach a memory of aligned pairs. They may be another client's, so they never join unasked."""
         session = self._session
         memory = get_memory(session.library, name)
         if all(each.id != memory.id for each in attached_memories(session.library, session.project.id)):
-            attach = Offer("Attach it", partial(session.do, attach_memory, session.project, memory.id))
-            self._bench.banner.say(f"This project does not read the memory {name} yet", attach)
-
-    def _attach_reference(self, path: Path, parent: "QWidget") -> None:
-        task = tasks.Call(
-            "dragoman.projects.intake.attaching:attach_reference_file", project=self._session.project, path=path
-        )
-        self._jobs.start(parent, "Adding the reference", task)
+            attach = Offer(tr("Attach it"), partial(session.do, attach_memory, session.project, memory.id))
+            self._banner.say(tr("This project does not read the memory {name} yet", name=name), attach)
 
     def _document(self) -> Document:
-        return self._session.documents[self._bench.current().document_id]
+        return self._session.documents[self._grid.require_current().document_id]
 
-    def add(self, paths: Sequence[Path], glossaries: Sequence[Path] = ()) -> None:
-        def tell(failures: list[str]) -> None:
-            if not failures:
-                self._bench.banner.say(f"Added {counted(len(paths), 'file')}", brief=True)
-            for failure in failures:
-                self._bench.banner.say(failure, failure=True)
-
-        if paths:
-            task = partial(tasks.take_files, self._session.project, paths, glossaries)
-            self._jobs.start(self._bench.main, "Importing", task, tell)
-
-    def _update(self, document: Document, path: Path, *, force: bool = False) -> None:
-        bench = self._bench
-
-        def tell(outcome: tuple[str, list[str] | None]) -> None:
-            summary, lost = outcome
-            if lost is None:
-                insist = Offer("Take it all the same", partial(self._update, document, path, force=True))
-                bench.banner.say(summary, insist, failure=True)
-            elif lost:
-                show = Offer("Show that work", partial(show_text, bench, "Work that has no place", "\n".join(lost)))
-                told = f"The work on {counted(len(lost), 'segment')} has no place in it, and Undo brings that back"
-                bench.banner.say(f"{summary}. {told}", show)
-            else:
-                show = Offer("Show what is left to do", lambda: bench.filter_bar.kind.choose(UNCONFIRMED))
-                bench.banner.say(summary, show)
-
-        bench.rewrite("Updating", partial(tasks.update_document, self._session.project, document, path, force), tell)
+    def _save_typing(self) -> None:
+        self._session.end_typing()
+        self._panels.comments.keep()
 
     def _check_not_drafting(self) -> None:
-        if self.is_pretranslating:
-            raise DragomanError("A pre-translation is running already")
+        if self._session.is_pretranslating:
+            raise InputError(tr("A pre-translation is running already"))
 
-    def _end_drafting(self) -> None:
-        self._session.catch_up()
-        self._bench.drafts.offer()
+    def _attach_reference(self, path: Path) -> None:
+        self._background.job(self._parent, tr("Adding the reference"), projects.attach_reference, self._session.project, path)
+
+    def _update(self, document: Document, path: Path, *, force: bool = False) -> None:
+        def offer_to_insist(error: DragomanError) -> None:
+            insist = Offer(tr("Take it all the same"), partial(self._update, document, path, force=True))
+            self._banner.say(error.message, insist, failure=True)
+
+        def tell(outcome: Updated | projects.Added) -> None:
+            show_rest = Offer(tr("Show what is left to do"), lambda: self._filter_bar.kind.choose(UNCONFIRMED))
+            if isinstance(outcome, projects.Added):
+                self._banner.say(". ".join(map(worded, outcome.failures)) or tr("The package is updated"), show_rest)
+            elif outcome.lost:
+                lost = "\n".join(worded(work.message) for work in outcome.lost)
+                told = tr(
+                    "{name}: {counts}. The work on {lost:# segment|# segments} has no place in it, "
+                    "and Undo brings that back",
+                    name=outcome.document.name, counts=outcome.counts, lost=len(outcome.lost),
+                )
+                self._banner.say(told, Offer(tr("Show that work"), partial(show_text, self._parent, tr("Work that has no place"), lost)))
+            else:
+                self._banner.say(f"{outcome.document.name}: {worded(outcome.counts)}", show_rest)
+
+        project = self._session.project
+        job = self._session.rewrite(tr("Updating"), projects.update_document, project, path, document, force=force)
+        job.then(tell).catching(NotAVersionError, offer_to_insist)
+
+    def _accept(self, changes: list[Change]) -> None:
+        commented = sum(1 for change in changes if change.comments)
+
+        def tell(done: Accepted) -> None:
+            if commented:
+                told = tr("Accepted {count:# change|# changes}, {commented:,} of them with a comment", count=done.changes, commented=commented)
+            else:
+                told = tr("Accepted {count:# change|# changes}", count=done.changes)
+            if done.differing:
+                offer = Offer(tr("Change them too"), partial(self._change_repeats, done.leaders)) if done.leaders else None
+                differing = tr("Repeats that now differ: segment {numbers}", numbers=some_of(done.differing))
+                self._banner.say(f"{told}. {differing}", offer)
+            elif commented:
+                self._banner.say(told, Offer(tr("Show the comments"), self._show_comments))
+            else:
+                self._banner.say(told, self._undo, brief=True)
+
+        self._session.rewrite(tr("Accepting"), delivery.accept_changes, self._session.project, changes).then(tell)
+
+    def _change_repeats(self, leaders: Sequence[int]) -> None:
+        def tell(done: Accepted) -> None:
+            told = tr("Changed {count:# repeat|# repeats}", count=done.repeats_changed)
+            if done.differing:
+                told += ". " + tr("Locked, reviewed or exceptions: segment {numbers}", numbers=some_of(done.differing))
+            self._banner.say(told, self._undo, brief=not done.differing)
+
+        self._session.rewrite(tr("Changing the repeats"), delivery.change_repeats, self._session.project, leaders).then(tell)
+
+    def _show_comments(self) -> None:
+        self._filter_bar.kind.choose(COMMENTED)
+        self._panels.show_comments(focus=False)
+
+    def _show_sample(self, count: int) -> None:
+        self._filter_bar.clear()
+        self._filter_bar.kind.choose(Sampled())
+        self._banner.say(tr("Read these {count:# draft|# drafts} closely, correct them, and confirm them", count=count))
+
+    def _tell_failures(self, failures: Sequence[str]) -> None:
+        for failure in failures:
+            self._banner.say(failure, failure=True)
 
     def _tell_of_checks(self, failures: dict[str, list[int]]) -> None:
-        bench, counts = self._bench, {check: len(ids) for check, ids in failures.items()}
-        bench.filter_bar.offer_checks(counts)
+        counts = {check: len(ids) for check, ids in failures.items()}
+        self._filter_bar.offer_checks(counts)
         if failures:
-            bench.panels.show_findings(focus=False)
-            segments = counted(len(set().union(*failures.values())), "segment")
-            kinds = ", ".join(f"{check} {count:,}" for check, count in counts.items())
-            bench.banner.say(f"Findings in {segments}: {kinds}", Offer("By kind…", bench.filter_bar.show_kinds))
+            self._panels.show_findings(focus=False)
+            segments = len(set().union(*failures.values()))
+            kinds = [f"{check} {count:,}" for check, count in counts.items()]
+            told = tr("Findings in {count:# segment|# segments}: {kinds}", count=segments, kinds=kinds)
+            self._banner.say(told, Offer(tr("By kind…"), self._filter_bar.show_kinds))
         else:
-            bench.banner.say("The checks found nothing to look at", brief=True)
+            self._banner.say(tr("The checks found nothing to look at"), brief=True)
 
-    def _tell_of_drafts(self, counts: tuple[int, int, int]) -> None:
-        drafted, flagged, empty = counts
-        parts = [
-            f"{counted(drafted, 'segment')} drafted",
-            flagged and f"{flagged:,} risky",
-            empty and f"{empty:,} left",
-        ]
-        offer = Offer("Show the risky ones", self._bench.editor.filter_risky) if flagged else None
+    def _tell_of_drafts(self, drafted: "Drafted") -> None:
+        empty = drafted.origins[Origin.NONE]
+        filled = drafted.origins.total() - empty
+        parts = [tr("{count:# segment|# segments} drafted", count=filled)]
+        if drafted.flagged:
+            parts.append(tr("{count:,} risky", count=drafted.flagged))
+        if empty:
+            parts.append(tr("{count:,} left", count=empty))
         # The translator may have been away while a long job ran.
-        self._bench.banner.say(", ".join(str(part) for part in parts if part), offer, brief=drafted < _LONG_JOB)
+        self._banner.say(", ".join(parts), self._show_risky if drafted.flagged else None, brief=filled < _LONG_JOB)

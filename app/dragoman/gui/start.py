@@ -1,5 +1,8 @@
 """The start screen: somewhere to drop a file, and the recent projects."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.background.work import Background
+from dragoman.gui.keymap import Keymap
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dragoman.gui.desk import Desk
 from dragoman.gui.theme import IMAGES, theme
 from dragoman.gui.views import Index, draw_advice
 from dragoman.gui.widgets import button, column, field, label, page, pop_up, row
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
     from dragoman.projects.documents import Tally
     from dragoman.projects.project import Project
 
-_FORMATS = "Word, PowerPoint, Excel, PDF, XLIFF, Trados and memoQ packages, InDesign, web pages, subtitles and more"
+_FORMATS = tr("Word, PowerPoint, Excel, PDF, XLIFF, Trados and memoQ packages, InDesign, web pages, subtitles and more")
 
 
 class _Entry(NamedTuple):
@@ -35,7 +37,7 @@ class _Entry(NamedTuple):
     @property
     def details(self) -> str:
         job = self.project.job
-        words = self.tally and counted(self.tally.words.total(), "word")
+        words = self.tally and tr("{count:# word|# words}", count=self.tally.words.total())
         pair = f"{job.source_language} → {job.target_language}"
         return joined(self.project.client, pair, when(self.project.changed), words)
 
@@ -44,24 +46,24 @@ class StartScreen(QWidget):
     chosen = Signal(int)
     listed = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, background: Background, keymap: Keymap) -> None:
         super().__init__()
-        self._desk = desk
+        self._background, self._keymap = background, keymap
         self.entries: list[_Entry] = []
         self.projects = _Projects()
-        self.projects.setAccessibleName("Recent projects")
+        self.projects.setAccessibleName(tr("Recent projects"))
         self.projects.setObjectName("projects")
-        self.projects.setItemDelegate(_Line(self))
+        self.projects.setItemDelegate(_ProjectPainter(self))
         self.projects.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.projects.customContextMenuRequested.connect(self._show_menu)
         for signal in (self.projects.activated, self.projects.clicked):
             signal.connect(self._choose)
-        self._search = field("Find a project", hint="Find a project or client")
+        self._search = field(tr("Find a project"), hint=tr("Find a project or client"))
         self._search.textChanged.connect(self._filter)
         self._search.setMinimumWidth(180)
         self._search.setMaximumWidth(240)
 
-        recent = column(row(label("Recent projects", "heading"), None, self._search), self.projects, spacing=10)
+        recent = column(row(label(tr("Recent projects"), "heading"), None, self._search), self.projects, spacing=10)
         body = row(self._side(), recent, spacing=32)
         content = page(column(self._masthead(), body, spacing=26))
         content.setMaximumSize(1080, 760)
@@ -71,7 +73,7 @@ class StartScreen(QWidget):
         self.setFocusProxy(self.projects)
 
     def refresh(self) -> None:
-        self._desk.reader.ask(self, "projects", _projects, self._show)
+        self._background.query(self, _projects).then(self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -84,27 +86,27 @@ class StartScreen(QWidget):
     def _masthead(self) -> QWidget:
         mark = label()
         mark.setPixmap(QIcon(str(IMAGES / "dragoman.svg")).pixmap(48))
-        motto = label("Your documents, memories and models stay on this machine.", "muted")
+        motto = label(tr("Your documents, memories and models stay on this machine."), "muted")
         return page(row(mark, column(label("Dragoman", "title"), motto, spacing=0), None, spacing=14))
 
     def _side(self) -> QWidget:
-        actions = self._desk.keymap.actions
-        lines = label("Drop a file to translate it", "heading"), label(_FORMATS, "muted", wrap=True)
+        actions = self._keymap.actions
+        lines = label(tr("Drop a file to translate it"), "heading"), label(_FORMATS, "muted", wrap=True)
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        choose = button("Choose files…", actions["open_files"].trigger, "primary")
-        folder = button("Folder…", actions["open_folder"].trigger)
+        choose = button(tr("Choose files…"), actions["open_files"].trigger, "primary")
+        folder = button(tr("Folder…"), actions["open_folder"].trigger)
         zone = QFrame()
         zone.setObjectName("drop")
         zone.setMinimumHeight(230)
         zone.setLayout(column(None, *lines, row(None, choose, folder, None, margin=8), None, margin=24))
         links = [
-            button(title, actions[f"show_{title.lower()}"].trigger, "quiet", icon)
-            for title, icon in (
-                ("Memories", "database-outline"),
-                ("Glossaries", "book-open-outline"),
-                ("Models", "cube-outline"),
-                ("Settings", "cog-outline"),
+            button(title, actions[action].trigger, "quiet", icon)
+            for title, action, icon in (
+                (tr("Memories"), "show_memories", "database-outline"),
+                (tr("Glossaries"), "show_glossaries", "book-open-outline"),
+                (tr("Models"), "show_models", "cube-outline"),
+                (tr("Settings"), "show_settings", "cog-outline"),
             )
         ]
         side = page(column(zone, column(*links, spacing=2), None, spacing=16))
@@ -116,18 +118,19 @@ class StartScreen(QWidget):
         self.projects.clear()
         self.projects.addItems([f"{entry.project.name}, {entry.details}" for entry in self.entries])
         self.projects.setCurrentRow(0)
-        self.projects.is_known = True
+        self.projects.is_loaded = True
         self.projects.viewport().update()
         self._filter()
         for at, project in enumerate(projects):
-            self._desk.reader.ask(self, ("tally", at), partial(_tally, project.id), partial(self._count, project))
+            self._background.query(self, _tally, project.id).then(partial(self._count, project), topic=("tally", at))
         self.listed.emit()
 
     def _count(self, project: "Project", tally: "Tally") -> None:
         for at, entry in enumerate(self.entries):
             if entry.project is project:
                 self.entries[at] = _Entry(project, tally)
-                self.projects.item(at).setText(f"{project.name}, {entry.details}, {tally.share_finished:.0%} done")
+                done = tr("{share:.0%} done", share=tally.share_finished)
+                self.projects.item(at).setText(f"{project.name}, {entry.details}, {done}")
 
     def _filter(self) -> None:
         for at, (project, _) in enumerate(self.entries):
@@ -140,29 +143,30 @@ class StartScreen(QWidget):
         if (at := self.projects.currentRow()) < 0:
             return
         project = self.entries[at].project
-        endings = {
-            "Remove…": removing.remove,
-            "Purge, with its memory and backups…": removing.purge_project,
-            **({"Purge everything of this client…": removing.purge_client} if project.client else {}),
+        removals = {
+            tr("Remove…"): removing.remove,
+            tr("Purge, with its memory and backups…"): removing.purge_project,
         }
+        if project.client:
+            removals[tr("Purge everything of this client…")] = removing.purge_client
         pop_up(
             self,
             self.projects.viewport().mapToGlobal(point),
-            [("Open", lambda: self.chosen.emit(project.id))],
-            [(title, partial(end, self, self._desk, project, self.refresh)) for title, end in endings.items()],
+            [(tr("Open"), lambda: self.chosen.emit(project.id))],
+            [(title, partial(remove, self, self._background, project, self.refresh)) for title, remove in removals.items()],
         )
 
 
 class _Projects(QListWidget):
-    is_known = False
+    is_loaded = False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.is_known and not self.count():
-            draw_advice(self, "No projects yet.\nDrop a file anywhere on this window to start one.")
+        if self.is_loaded and not self.count():
+            draw_advice(self, tr("No projects yet.\nDrop a file anywhere on this window to start one."))
 
 
-class _Line(QStyledItemDelegate):
+class _ProjectPainter(QStyledItemDelegate):
     def __init__(self, screen: StartScreen) -> None:
         super().__init__(screen)
         self._screen = screen
@@ -181,7 +185,8 @@ class _Line(QStyledItemDelegate):
         painter.setPen(theme.colour("muted"))
         painter.drawText(inside.adjusted(0, 0, -150, 0), align.AlignBottom, entry.details)
         if tally := entry.tally:
-            painter.drawText(inside, align.AlignRight, f"{int(100 * tally.share_finished)}% confirmed")
+            confirmed = tr("{percent}% confirmed", percent=int(100 * tally.share_finished))
+            painter.drawText(inside, align.AlignRight, confirmed)
             for share, colour in ((1, "border"), (tally.share_finished, "good")):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(theme.colour(colour))
@@ -195,13 +200,14 @@ class _Line(QStyledItemDelegate):
         painter.restore()
 
 
+# These two import late and on the query's thread, so that the window is on the screen first.
 def _projects(library: "Library") -> "list[Project]":
     from dragoman.projects.project import list_projects
 
     return list_projects(library)
 
 
-def _tally(project_id: int, library: "Library") -> "Tally":
+def _tally(library: "Library", project_id: int) -> "Tally":
     from dragoman.projects.documents import tally
 
     return tally(library, project_id)

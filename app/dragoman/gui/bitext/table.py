@@ -1,5 +1,6 @@
 """The rows of an alignment, with each sentence on its own line. A row is measured only when it comes near the view."""
 
+from dragoman.gui.language import tr, worded
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, Qt
@@ -15,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from dragoman.bitext.pairs import Bitext, Pair, State, as_one, numbered_through
 from dragoman.gui.badges import Sign, draw_sign
-from dragoman.gui.marks import Line
+from dragoman.operations.editor.marks import Line
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
 from dragoman.gui.views import Index, Rows, selected_rows
@@ -29,20 +30,21 @@ _MEASURED_AROUND = 30
 _SIGNS = {
     State.SURE: Sign("", "muted", "link-variant"),
     State.DOUBTFUL: Sign("", "caution", "help-circle"),
-    State.CONFIRMED: Sign("Confirmed", "good", "check-bold"),
-    State.UNPAIRED: Sign("Unpaired", "muted", "link-variant-off"),
+    State.CONFIRMED: Sign(tr("Confirmed"), "good", "check-bold"),
+    State.UNPAIRED: Sign(tr("Unpaired"), "muted", "link-variant-off"),
 }
 
 
 def _remark(pair: Pair) -> str:
-    return ". ".join(pair.doubts) if pair.state is State.DOUBTFUL else _SIGNS[pair.state].name
+    return ". ".join(map(worded, pair.doubts)) if pair.state is State.DOUBTFUL else _SIGNS[pair.state].name
 
 
 class _Rows(Rows):
-    """Its texts are for screen readers and tooltips."""
+    """The table's model. Its texts serve only screen readers and tooltips, as the cells are painted."""
 
     def __init__(self, parent: QTableView, bitext: Bitext) -> None:
-        super().__init__(parent, [*map(joined, map(language_name, bitext.languages), bitext.names), "State"])
+        sides = zip(bitext.languages, bitext.names, strict=True)
+        super().__init__(parent, [*(joined(language_name(language), name) for language, name in sides), tr("State")])
         self._pairs = bitext.pairs
 
     def count(self) -> int:
@@ -51,7 +53,7 @@ class _Rows(Rows):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         pair, is_state = self._pairs[index.row()], index.column() == _STATE_COLUMN
         if role == Qt.ItemDataRole.DisplayRole:
-            return (_remark(pair) or "Paired") if is_state else str(as_one(pair.cells[index.column()]))
+            return (_remark(pair) or tr("Paired")) if is_state else str(as_one(pair.cells[index.column()]))
         return tooltip(_remark(pair)) if role == Qt.ItemDataRole.ToolTipRole and is_state and pair.doubts else None
 
 
@@ -117,7 +119,7 @@ class PairTable(QTableView):
         super().__init__(showGrid=False, cornerButtonEnabled=False)
         self.setTabKeyNavigation(False)
         self.setStyleSheet("QTableCornerButton::section { background: transparent; border: 0; }")
-        self.setAccessibleName("Aligned sentences")
+        self.setAccessibleName(tr("Aligned sentences"))
         self._rows, self._painter = _Rows(self, bitext), _Painter(self, bitext)
         self.setModel(self._rows)
         self.setItemDelegate(self._painter)
@@ -144,6 +146,7 @@ class PairTable(QTableView):
 
     @property
     def side(self) -> int:
+        """0 while the cursor is in the source, and 1 in the target."""
         return int(self.currentIndex().column() > 0)
 
     @property
@@ -156,7 +159,8 @@ class PairTable(QTableView):
         self._rows.beginResetModel()
         self._rows.endResetModel()
         last = self._rows.rowCount() - 1
-        self._measure(at := min(at, last))
+        at = min(at, last)
+        self._measure(at)
         self.updateGeometries()
         self.verticalScrollBar().setValue(top)
         self._measure(top)

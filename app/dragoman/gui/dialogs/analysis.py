@@ -1,5 +1,11 @@
 """Words by match band, as a table and a chart, with the translator's own rates."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.dialogs.base import InputError
+from dragoman.gui.background.work import Background
+from dragoman.projects.project import Project
+from dragoman.library.user_data import PRICE, RATES
+from dragoman.operations.reports import analyse_project, save_analysis
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,7 +14,6 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.background import tasks
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask_text
 from dragoman.gui.dialogs.tables import Table
@@ -21,44 +26,40 @@ from dragoman.projects.reports.bands import Band, saved_rates
 from dragoman.projects.reports.price import Price, parse_price
 from dragoman_messages.errors import DragomanError
 
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
 
 
 class AnalysisDialog(Dialog):
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench, "Analysis and quote", 980, 610)
-        self._bench, self._rates = bench, saved_rates()
+    def __init__(self, parent: QWidget, background: Background, project: Project) -> None:
+        super().__init__(parent, tr("Analysis and quote"), 980, 610)
+        self._background, self._project, self._rates = background, project, saved_rates()
         self._analyses: list[Analysis] = []
         self._shown: list[Analysis] = []
-        self.table = Table(
-            "Words by match band", dict(zip(TABLE_HEADER, (0, -92, -80, -100, -76, -130), strict=True)), self._ask
-        )
+        widths = {tr("Band"): 0, tr("Segments"): -92, tr("Words"): -80, tr("Characters"): -100, tr("Rate %"): -76, tr("Weighted words"): -130}
+        self.table = Table(tr("Words by match band"), widths, self._ask_rate)
         self._chart = _Chart(self.table)
-        self.file: Choice[int] = Choice("Document", {})
+        self.file: Choice[int] = Choice(tr("Document"), {})
         self.file.currentIndexChanged.connect(lambda: self._show())
-        self.summary = label("Counting…", "strong")
-        self.price = field("Price of a new word", stored("price", ""), "Such as 0.12 EUR")
+        self.summary = label(tr("Counting…"), "strong")
+        self.price = field(tr("Price of a new word"), PRICE.get(), tr("Such as 0.12 EUR"))
         self.price.setMaximumWidth(150)
         self.price.textChanged.connect(lambda: self._show_quote())
         self.quote = yielding(label(role="strong"))
-        pricing = row(label("Price of a new word"), self.price, self.quote, spacing=12)
+        pricing = row(label(tr("Price of a new word")), self.price, self.quote, spacing=12)
         pricing.setStretch(2, 1)
-        self._save = self.primary("Save as a spreadsheet…", self._save_sheet, closes=False)
+        self._save = self.primary(tr("Save as a spreadsheet…"), self._save_sheet, closes=False)
         self._save.setEnabled(False)
         body = row(self.table, self._chart, spacing=16)
         body.setStretch(0, 1)
-        advice = "Against the memories as they are now. Enter or a double click changes a band's rate."
+        advice = tr("Against the memories as they are now. Enter or a double click changes a band's rate.")
         heading = row(self.summary, None, self.file)
-        self.lay_out(heading, body, label(advice, "muted"), pricing, buttons=[self._save], leave="Close")
+        self.lay_out(heading, body, label(advice, "muted"), pricing, buttons=[self._save], leave=tr("Close"))
         self.file.hide()
-        task = tasks.Call("dragoman.projects.reports.analysis:analyse_project", project=bench.session.project)
-        bench.desk.jobs.ask(self, "Analysis", task, self._take)
+        background.job(self, tr("Analysis"), analyse_project, project).then(self._take).tied_to(self)
 
     def _take(self, analyses: list[Analysis]) -> None:
         self._analyses = analyses
         self._shown = [combined(analyses), *analyses]
-        self.file.offer({at: each.name for at, each in enumerate(self._shown)})
+        self.file.offer({at: worded(each.name) for at, each in enumerate(self._shown)})
         self.file.setVisible(len(analyses) > 1)
         self._save.setEnabled(True)
         self._show()
@@ -67,7 +68,8 @@ class AnalysisDialog(Dialog):
         analysis = self._shown[self.file.value]
         lines = analysis.table(self._rates)
         self.table.fill_with([[_figure(cell) for cell in line] for line in lines])
-        self.summary.setText(f"{analysis.total.words:,} words, {_figure(analysis.weighted(self._rates))} weighted")
+        words, weighted = analysis.total.words, _figure(analysis.weighted(self._rates))
+        self.summary.setText(tr("{words:# word|# words}, {weighted} weighted", words=words, weighted=weighted))
         self._chart.bars = [
             (count.words, analysis.weighted(self._rates, band)) for band, count in analysis.bands.items()
         ]
@@ -83,32 +85,34 @@ class AnalysisDialog(Dialog):
         # A price that is half typed is no mistake yet.
         with suppress(DragomanError):
             if (price := self._price) and self._shown:
-                self.quote.setText(price.quote(self._shown[self.file.value].weighted(self._rates)))
+                self.quote.setText(worded(price.quote(self._shown[self.file.value].weighted(self._rates))))
 
     def done(self, result: int) -> None:
         if self.price.isModified():
             with telling_failures(self):
-                store("price", self.price.text())
+                PRICE.set(self.price.text())
         super().done(result)
 
-    def _ask(self, at: int) -> None:
-        for band in list(Band)[at : at + 1]:
-            now = f"{self._rates[band]:g}"
-            ask_text(self, f"The rate for {band.label}", "Per cent of a new word", "Set", partial(self._set, band), now)
+    def _ask_rate(self, at: int) -> None:
+        if at < len(Band):  # the last row is the total
+            band = list(Band)[at]
+            title, now = tr("The rate for {band}", band=band.label), f"{self._rates[band]:g}"
+            ask_text(self, title, tr("Per cent of a new word"), tr("Set"), partial(self._set_rate, band), now)
 
-    def _set(self, band: Band, typed: str) -> None:
+    def _set_rate(self, band: Band, typed: str) -> None:
         written = typed.replace(",", ".").strip("% ")
         if not written.replace(".", "", 1).isdecimal():
-            raise DragomanError("Give a percentage, such as 60")
+            raise InputError(tr("Give a percentage, such as 60"))
         self._rates[band] = float(written)
-        store("rates", self._rates)
+        RATES.set({band.value: rate for band, rate in self._rates.items()})
         self._show()
 
     def _save_sheet(self) -> None:
-        name = f"{self._bench.session.project.name} analysis.xlsx"
-        options = {"analyses": self._analyses, "rates": self._rates, "price": self._price}
-        task = tasks.Call("dragoman.projects.reports.analysis:save_analysis", **options)
-        files.save_as(self, self._bench.desk.jobs, "Save the analysis", name, "Excel workbooks (*.xlsx)", task)
+        name, price = tr("{project} analysis", project=self._project.name) + ".xlsx", self._price
+        files.save_as(
+            self, tr("Save the analysis"), name, tr("Excel workbooks (*.xlsx)"),
+            lambda path: self._background.job(self, tr("Saving"), save_analysis, self._analyses, self._rates, price, path, replace=True),
+        )
 
 
 class _Chart(QWidget):
@@ -116,7 +120,7 @@ class _Chart(QWidget):
 
     def __init__(self, table: Table) -> None:
         super().__init__()
-        self.setAccessibleName("The table's words and weighted words as bars")
+        self.setAccessibleName(tr("The table's words and weighted words as bars"))
         self.setMinimumWidth(250)
         self._table = table
         self.bars: list[tuple[int, float]] = []
@@ -128,7 +132,7 @@ class _Chart(QWidget):
         longest = max([1, *(max(bar) for bar in self.bars)])
         with QPainter(self) as painter:
             painter.setPen(theme.colour("muted"))
-            for x, name, opacity in ((0, "Words", 0.3), (90, "Weighted", 1)):
+            for x, name, opacity in ((0, tr("Words"), 0.3), (90, tr("Weighted"), 1)):
                 painter.fillRect(QRectF(x, heading / 2 - 5, 10, 10), theme.colour("accent", opacity))
                 painter.drawText(QRectF(x + 16, 0, 90, heading), Qt.AlignmentFlag.AlignVCenter, name)
             for at, (words, weighted) in enumerate(self.bars):
@@ -136,8 +140,9 @@ class _Chart(QWidget):
                 painter.fillRect(QRectF(0, y, max(room * words / longest, 1), height), theme.colour("accent", 0.3))
                 painter.fillRect(QRectF(0, y + 4, room * weighted / longest, height - 8), theme.colour("accent"))
                 place = QRectF(room * max(words, weighted) / longest + 6, y - 3, 44, height + 6)
-                painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, f"{words / total:.0%}" * bool(words))
+                painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, f"{words / total:.0%}" if words else "")
 
 
-def _figure(cell: object) -> str:
-    return f"{cell:,.2f}".rstrip("0").removesuffix(".") if isinstance(cell, int | float) else str(cell)
+def _figure(cell: object) -> object:
+    """Write a number with at most two decimals. Any other cell stays as it is."""
+    return f"{cell:,.2f}".rstrip("0").removesuffix(".") if isinstance(cell, int | float) else cell

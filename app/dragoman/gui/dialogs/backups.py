@@ -1,11 +1,17 @@
 """Making and restoring backups of the library."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.dialogs.base import InputError
+from dragoman.gui.background.work import Background
+from PySide6.QtWidgets import QWidget
+from dragoman.operations.library import back_up, copy_library, restore
+from dragoman.library.backups import Occasion
+from PySide6.QtCore import Signal
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dragoman.gui.background import tasks
-from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.dialogs.removing import FormerProjects
@@ -17,73 +23,74 @@ from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import readable_size
 from dragoman_models.folders import home_folder
 
-if TYPE_CHECKING:
-    from dragoman.gui.window import Window
 
-_KINDS = "Libraries (*.sqlite)"
+_KINDS = tr("Libraries (*.sqlite)")
+_OCCASIONS = {
+    Occasion.AUTOMATIC: tr("automatic"),
+    Occasion.MANUAL: tr("manual"),
+    Occasion.BEFORE_UPGRADE: tr("before upgrade"),
+    Occasion.BEFORE_RESTORE: tr("before restore"),
+}
 
 
 class Backups(Dialog):
-    def __init__(self, window: "Window", desk: Desk) -> None:
-        super().__init__(window, "Backups", 720, 460)
-        self._window, self._desk = window, desk
+    library_changed = Signal()
+
+    def __init__(self, parent: QWidget, background: Background, close_project: Callable[[], bool]) -> None:
+        """`close_project` closes the open project, and returns whether it could."""
+        super().__init__(parent, tr("Backups"), 720, 460)
+        self._background, self._close_project = background, close_project
         self._paths: list[Path] = []
         self.table = Table(
-            "Backups", {"Made": 0, "Occasion": 160, "Size": -100}, lambda at: self._restore(self._paths[at])
+            tr("Backups"), {tr("Made"): 0, tr("Occasion"): 160, tr("Size"): -100}, lambda at: self._restore(self._paths[at])
         )
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         where = label(
-            f"Projects, memories, glossaries and word lists are backed up every four hours in {home_folder()}.",
+            tr("Projects, memories, glossaries and word lists are backed up every four hours in {folder}.", folder=home_folder()),
             "muted",
             wrap=True,
         )
-        making = button("Back up now", self._back_up), button("Save a copy elsewhere…", self._copy)
+        making = button(tr("Back up now"), self._back_up), button(tr("Save a copy elsewhere…"), self._copy)
         restoring = (
-            button("Restore a copy…", lambda: self._restore(files.choose_file(self, "Restore a copy", _KINDS))),
-            button("Restore…", lambda: self._restore(next((self._paths[at] for at in self.table.selected), None))),
+            button(tr("Restore a copy…"), lambda: self._restore(files.choose_file(self, tr("Restore a copy"), _KINDS))),
+            button(tr("Restore…"), lambda: self._restore(next((self._paths[at] for at in self.table.selected), None))),
         )
-        former = button("Former projects…", self._show_former)
-        self.lay_out(where, self.table, row(*making, None, *restoring), buttons=[former], leave="Close")
+        former = button(tr("Former projects…"), self._show_former)
+        self.lay_out(where, self.table, row(*making, None, *restoring), buttons=[former], leave=tr("Close"))
         self._read()
 
     def _read(self) -> None:
         backups = list_backups(home_folder())
         self._paths = [each.path for each in backups]
         lines = [
-            (when(each.made.timestamp()), each.occasion.replace("-", " "), readable_size(each.path.stat().st_size))
+            (when(each.made.timestamp()), _OCCASIONS[each.occasion], readable_size(each.path.stat().st_size))
             for each in backups
         ]
-        self.table.fill_with(lines, "There is no backup yet.")
+        self.table.fill_with(lines, tr("There is no backup yet."))
 
     def _show_former(self) -> None:
-        dialog = FormerProjects(self, self._desk)
+        dialog = FormerProjects(self, self._background)
         # Purging a client takes their present projects too.
-        dialog.finished.connect(lambda _: self._window.start.refresh())
+        dialog.finished.connect(self.library_changed)
         dialog.open()
 
     def _back_up(self) -> None:
-        self._desk.jobs.start(self, "Backing up", tasks.Call("dragoman.library.backups:back_up"), always=self._read)
+        self._background.job(self, tr("Backing up"), back_up).always(self._read)
 
     def _copy(self) -> None:
-        task = tasks.Call("dragoman.library.backups:copy_library")
-        files.save_as(self, self._desk.jobs, "Save a copy of the library", "Dragoman library.sqlite", _KINDS, task)
+        files.save_as(
+            self, tr("Save a copy of the library"), tr("Dragoman library") + ".sqlite", _KINDS,
+            lambda path: self._background.job(self, tr("Saving"), copy_library, path, replace=True),
+        )
 
     def _restore(self, backup: Path | None) -> None:
         if backup:
-            question = "The whole library goes back to that state. The present one is backed up first."
-            ask(self, "Restore this backup?", question, "Restore", partial(self._replace_library, backup))
+            question = tr("The whole library goes back to that state. The present one is backed up first.")
+            ask(self, tr("Restore this backup?"), question, tr("Restore"), partial(self._replace_library, backup))
 
     def _replace_library(self, backup: Path) -> None:
-        self._window.close_project()
-        if self._window.workbench or self._desk.jobs.running:
-            raise DragomanError("Work is still going on. Restore the backup when it has ended.")
-
-        def reopen() -> None:
-            self._read()
-            self._window.start.refresh()
-
-        self._desk.clear()
-        task = tasks.Call("dragoman.library.backups:restore", home=home_folder(), backup=backup)
-        self._desk.jobs.start(
-            self, "Restoring", task, lambda _: self.banner.say("The backup is restored"), always=reopen
-        )
+        if not self._close_project() or self._background.running:
+            raise InputError(tr("Work is still going on. Restore the backup when it has ended."))
+        self._background.close()
+        job = self._background.job(self, tr("Restoring"), restore, backup).always(self._read).always(self.library_changed.emit)
+        job.then(lambda _: self.banner.say(tr("The backup is restored")))

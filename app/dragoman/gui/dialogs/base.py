@@ -1,5 +1,8 @@
 """What every dialog has, and the small ones. None blocks the window's events, so typing is saved and jobs go on."""
 
+from dragoman.gui.language import tr, worded
+from dragoman_messages.message import verbatim
+from dragoman_messages.errors import DragomanError
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -10,17 +13,27 @@ from dragoman.gui.messages import Banner, Offer
 from dragoman.gui.widgets import Item, button, column, field, form, label, row, text_box
 
 
+class InputError(DragomanError):
+    """Something that the user has to choose or correct first. Its text has already been through `tr`."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(verbatim(text))
+
+
 class Dialog(QDialog):
-    _is_snug = False
+    """A dialog with its own banner and progress bar. Without a height, it is as high as its content."""
+
+    _fits_content = False
 
     def __init__(self, parent: QWidget, title: str, width: int, height: int = 0) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.banner, self.job_bar = Banner(), JobBar()
+        self.banner.all_wanted.connect(lambda text: show_text(self, tr("Messages"), text))
         size = QSize(width, height).boundedTo(self.screen().availableSize() - QSize(40, 60))
         self.setMinimumWidth(min(size.width(), 640))
-        self._is_snug = not height
+        self._fits_content = not height
         if height:
             self.resize(size)
 
@@ -28,24 +41,25 @@ class Dialog(QDialog):
         handled = super().event(event)
         if (
             event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show)
-            and self._is_snug
+            and self._fits_content
             and (layout := self.layout())
         ):
             # Wrapped lines come and go, and Qt makes room only for their narrowest form.
             self.setFixedHeight(layout.totalHeightForWidth(self.width()))
         return handled
 
-    def lay_out(self, *body: Item, buttons: Sequence[QWidget] = (), leave: str = "Cancel") -> None:
+    def lay_out(self, *body: Item, buttons: Sequence[QWidget] = (), leave: str = "") -> None:
+        """Place the body and the buttons. `leave` is the title of the button that closes, if that is not Cancel."""
         heading = label(self.windowTitle(), "heading", wrap=True)
         inside = column(heading, *body, margin=18, spacing=12)
-        foot = row(self.job_bar, None, button(leave, self.reject), *buttons)
+        foot = row(self.job_bar, None, button(leave or tr("Cancel"), self.reject), *buttons)
         foot.setContentsMargins(18, 8, 18, 16)
         layout = column(inside, self.banner, foot, spacing=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
     def primary(self, text: str, act: Callable[[], object], *, closes: bool = True) -> QPushButton:
-        """What Enter does. The dialog stays open if it fails."""
+        """Make the button that Enter presses. The dialog stays open if `act` fails."""
 
         def run() -> None:
             self.banner.clear()
@@ -61,6 +75,7 @@ class Dialog(QDialog):
 def ask(
     parent: QWidget, title: str, question: str, verb: str, act: Callable[[], object], others: Sequence[Offer] = ()
 ) -> Dialog:
+    """Ask a question. The button `verb` runs `act`, and `others` are further answers."""
     dialog = Dialog(parent, title, 440)
 
     def closing(then: Callable[[], object]) -> Callable[[], None]:
@@ -80,6 +95,7 @@ def ask(
 
 
 def ask_text(parent: QWidget, title: str, name: str, verb: str, act: Callable[[str], object], text: str = "") -> None:
+    """Ask for one line of text, and give it to `act`."""
     dialog, typed = Dialog(parent, title, 380), field(name, text)
     dialog.lay_out(form((name, typed)), buttons=[dialog.primary(verb, lambda: act(typed.text()))])
     typed.selectAll()
@@ -91,5 +107,5 @@ def show_text(parent: QWidget, title: str, text: str) -> None:
     dialog = Dialog(parent, title, 760, 480)
     shown = text_box(title, text)
     shown.setReadOnly(True)
-    dialog.lay_out(shown, leave="Close")
+    dialog.lay_out(shown, leave=tr("Close"))
     dialog.open()

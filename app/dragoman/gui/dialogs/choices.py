@@ -1,5 +1,8 @@
 """Fields that several dialogs share."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.dialogs.base import InputError
+from babel import Locale
 from collections.abc import Iterable
 from functools import cache
 
@@ -14,25 +17,26 @@ from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language, language_name, parse_language
 
 PRESETS = {
-    Preset.FAST: "Fast: the first good draft",
-    Preset.BALANCED: "Balanced: more effort for the risky segments",
-    Preset.BEST: "Best: more candidates, and the LLM if there is one",
+    Preset.FAST: tr("Fast: the first good draft"),
+    Preset.BALANCED: tr("Balanced: more effort for the risky segments"),
+    Preset.BEST: tr("Best: more candidates, and the LLM if there is one"),
 }
 POLICIES = {
-    Policy.LOCAL: "On this machine only",
-    Policy.NO_MACHINE: "Not allowed",
-    Policy.SERVER: "Also on the model server",
+    Policy.LOCAL: tr("On this machine only"),
+    Policy.NO_MACHINE: tr("Not allowed"),
+    Policy.SERVER: tr("Also on the model server"),
 }
 FORMALITIES = {
-    Formality.ANY: "As it comes",
-    Formality.FORMAL: "Formal (Sie, vous, usted)",
-    Formality.INFORMAL: "Informal (du, tu, tú)",
+    Formality.ANY: tr("As it comes"),
+    Formality.FORMAL: tr("Formal (Sie, vous, usted)"),
+    Formality.INFORMAL: tr("Informal (du, tu, tú)"),
 }
+_REQUESTS = {tr("Source language"): tr("Choose the source language"), tr("Target language"): tr("Choose the target language")}
 _VARIANTS = "de-AT de-CH en-GB en-US es-419 es-ES es-MX fr-BE fr-CA fr-CH nl-BE pt-BR pt-PT sr-Latn zh-Hans zh-Hant"
 
 
 class LanguageBox(QComboBox):
-    """Takes a name or a code in any usual spelling."""
+    """A field that takes a language's name or code, in any usual spelling."""
 
     def __init__(self, name: str, tag: str | None = None) -> None:
         super().__init__(editable=True, maxVisibleItems=16, minimumContentsLength=14)
@@ -64,18 +68,20 @@ class LanguageBox(QComboBox):
 
     @property
     def known(self) -> str | None:
+        """The language's tag, or None while the text names no language."""
         return self._tags.get(self.currentText()) or find_language(self.currentText())
 
     @property
     def tag(self) -> str:
+        """The language's tag. Reading it fails, and puts the cursor here, if the text names no language."""
         if not self.currentText().strip():
             self.setFocus()
-            raise DragomanError(f"Choose the {self.accessibleName().lower()}")
+            raise InputError(_REQUESTS.get(self.accessibleName(), tr("Choose the language")))
         self._complete()
         return self.known or parse_language(self.currentText())
 
     def _complete(self) -> None:
-        """The first letters of a name will do, if they are those of one language."""
+        """Complete the first letters of a name, if they fit only one language."""
         typed = self.currentText().strip().casefold()
         names = sorted(name for name in self._tags if name.casefold().startswith(typed))
         if names and not self.known and all(name.startswith(names[0]) for name in names):
@@ -84,12 +90,12 @@ class LanguageBox(QComboBox):
 
 def client_box(library: Library, client: str = "") -> QComboBox:
     box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-    box.setAccessibleName("Client")
+    box.setAccessibleName(tr("Client"))
     box.addItems(list_clients(library))
     box.setCurrentIndex(-1)
     box.setEditText(client)
     if typed := box.lineEdit():
-        typed.setPlaceholderText("Optional; keeps clients' memories apart")
+        typed.setPlaceholderText(tr("Optional; keeps clients' memories apart"))
     return box
 
 

@@ -1,5 +1,19 @@
 """Before export: what is still empty, unconfirmed or faulty. Then the files themselves."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.dialogs.base import InputError
+from dragoman.gui.background.work import Background
+from dragoman.gui.editor.session import Session
+from PySide6.QtWidgets import QWidget
+from dragoman.gui.messages import banner_of
+from shiboken6 import isValid
+from dragoman.projects.delivery.problems import Problems
+from dragoman.projects.delivery.exporting import Exported, Kind
+from dragoman.operations import delivery
+from dragoman.gui.wording import sentence
+from dragoman.gui.messages import Banner
+from dragoman.gui.editor.model import Segments
+from PySide6.QtCore import Signal
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -8,7 +22,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from dragoman.gui.background import tasks
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.tables import Cells, Table
@@ -22,32 +35,34 @@ from dragoman.projects.segments import rows
 from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
     from dragoman.projects.delivery.problems import Problems
 
 
-class Delivery(Dialog):
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench, "Deliver", 900, 560)
-        self._bench, documents = bench, bench.session.documents.values()
-        self.summary = label("Checking every segment…", "strong", wrap=True)
-        self.problems = Table("Segments to look at", {"No.": -64, "Problem": 280, "Source": 0, "Target": 0}, self._jump)
-        everything: dict[Document | None, str] = {None: "All documents"}
-        self.document = Choice("Documents", everything | {each: each.name for each in documents if len(documents) > 1})
+class DeliveryDialog(Dialog):
+    segment_chosen = Signal(int)
+
+    def __init__(self, parent: QWidget, background: Background, session: Session, segments: Segments) -> None:
+        super().__init__(parent, tr("Deliver"), 900, 560)
+        self._background, self._session, self._segments = background, session, segments
+        documents = session.documents.values()
+        self.summary = label(tr("Checking every segment…"), "strong", wrap=True)
+        self.problems = Table(tr("Segments to look at"), {tr("No."): -64, tr("Problem"): 280, tr("Source"): 0, tr("Target"): 0}, self._jump)
+        everything: dict[Document | None, str] = {None: tr("All documents")}
+        self.document = Choice(tr("Documents"), everything | {each: each.name for each in documents if len(documents) > 1})
         self.document.currentIndexChanged.connect(lambda: self._check())
-        self.folder = field("Folder", str(folder_of(bench.session.project) or ""), "Choose a folder")
-        self.with_tmx = tick("A TMX of this job's confirmed segments")
-        self.unpacked = tick("The files alone, not as a return package")
-        self.replace = tick("Replace files of the same name")
+        self.folder = field(tr("Folder"), str(folder_of(session.project) or ""), tr("Choose a folder"))
+        self.with_tmx = tick(tr("A TMX of this job's confirmed segments"))
+        self.unpacked = tick(tr("The files alone, not as a return package"))
+        self.replace = tick(tr("Replace files of the same name"))
         self.unpacked.setVisible(False)
         options = row(self.with_tmx, self.replace, self.unpacked, None, spacing=20)
-        fields = form(("Save in", row(self.folder, button("Browse…", self._browse))), ("", options))
+        fields = form((tr("Save in"), row(self.folder, button(tr("Browse…"), self._browse))), ("", options))
         if len(documents) > 1:
-            fields.insertRow(0, "Deliver", self.document)
+            fields.insertRow(0, tr("Deliver"), self.document)
         note = label(
-            "Enter or a double click goes to a segment. Only comments for the client leave with the file.", "muted"
+            tr("Enter or a double click goes to a segment. Only comments for the client leave with the file."), "muted"
         )
-        self.go = self.primary("Deliver", self._export)
+        self.go = self.primary(tr("Deliver"), self._export)
         self.lay_out(self.summary, self.problems, note, fields, buttons=[self.go])
         self.unpacked.setVisible(any(each.package for each in documents))
         self._check()
@@ -55,46 +70,36 @@ class Delivery(Dialog):
     def _check(self) -> None:
         self.go.setEnabled(False)
         document = self.document.value
-        task = tasks.Call(
-            "dragoman.projects.delivery.problems:problems",
-            project=self._bench.session.project,
-            document_id=document and document.id,
-        )
-        self._bench.desk.jobs.ask(self, "Checking", task, self._show, always=lambda: self.go.setEnabled(True))
+        job = self._background.job(self, tr("Checking"), delivery.check_project, self._session.project, document.id if document else None)
+        job.then(self._show).always(lambda: self.go.setEnabled(True)).tied_to(self)
 
-    def _show(self, found: "Problems") -> None:
-        self._bench.session.catch_up()
+    def _show(self, found: Problems) -> None:
+        self._session.catch_up()
         counts = joined(
             _unfit(found),
-            found.warned and f"{len(found.warned):,} with warnings or misspellings",
-            found.unconfirmed and f"{len(found.unconfirmed):,} unconfirmed",
+            found.warned and tr("{count:,} with warnings or misspellings", count=len(found.warned)),
+            found.unconfirmed and tr("{count:,} unconfirmed", count=len(found.unconfirmed)),
         )
-        lines = list(filter(None, [*found.unwritable, counts]))
-        self.summary.setText("\n".join(lines) or "Every segment is confirmed, and no check objects.")
-        self.problems.fill(found.ids, self._load, "No segment is at fault." if lines else "Nothing is left to do.")
-        self.go.setText("Deliver anyway" if lines else "Deliver")
+        lines = [worded(line) for line in (*found.unwritable, counts) if line]
+        self.summary.setText("\n".join(lines) or tr("Every segment is confirmed, and no check objects."))
+        self.problems.fill(found.ids, self._load, tr("No segment is at fault.") if lines else tr("Nothing is left to do."))
+        self.go.setText(tr("Deliver anyway") if lines else tr("Deliver"))
         self.go.setFocus()
 
     def _load(self, ids: Sequence[int]) -> dict[int, Cells]:
         loaded: dict[int, Cells] = {}
-        for segment in rows(self._bench.session.library, ids):
-            messages = "; ".join(finding.message for finding in to_look_at(segment))
-            problem = "Empty" if segment.target.is_blank else messages or "Unconfirmed"
-            loaded[segment.id] = (
-                self._bench.grid.segments.number_of(segment.id),
-                problem,
-                segment.source,
-                segment.target,
-            )
+        for segment in rows(self._session.library, ids):
+            messages = "; ".join(worded(finding.message) for finding in to_look_at(segment))
+            problem = tr("Empty") if segment.target.is_blank else messages or tr("Unconfirmed")
+            loaded[segment.id] = self._segments.number_of(segment.id), problem, segment.source, segment.target
         return loaded
 
     def _jump(self, segment_id: int) -> None:
         self.reject()
-        self._bench.jump(segment_id)
-        self._bench.panels.show_findings(focus=False)
+        self.segment_chosen.emit(segment_id)
 
     def _browse(self) -> None:
-        if folder := files.choose_folder(self, "Save the translation in"):
+        if folder := files.choose_folder(self, tr("Save the translation in")):
             self.folder.setText(str(folder))
 
     def _export(self) -> None:
@@ -102,49 +107,55 @@ class Delivery(Dialog):
             self._browse()
         folder = Path(self.folder.text().strip()).expanduser()
         if not folder.is_absolute():
-            raise DragomanError("Choose the folder to save in")
-        kinds = ["documents" if self.unpacked.isChecked() else "delivery", *["tmx"] * self.with_tmx.isChecked()]
+            raise InputError(tr("Choose the folder to save in"))
+        kinds = [Kind.DOCUMENTS if self.unpacked.isChecked() else Kind.DELIVERY]
+        if self.with_tmx.isChecked():
+            kinds.append(Kind.TMX)
         documents = [self.document.value] if self.document.value else None
-        export(self._bench, kinds, folder, documents, replace=self.replace.isChecked())
-        keep_folder(self._bench.session.project, folder)
+        export(self.parentWidget() or self, self._background, self._session, kinds, folder, documents, self.replace.isChecked())
+        keep_folder(self._session.project, folder)
 
 
 def export(
-    bench: "Workbench",
-    kinds: list[str],
+    window: QWidget,
+    background: Background,
+    session: Session,
+    kinds: Sequence[Kind],
     folder: Path,
-    documents: list[Document] | None = None,
-    *,
+    documents: Sequence[Document] | None = None,
     replace: bool = False,
 ) -> None:
-    # The outcome is told even if the project has been closed by then.
-    window, options = bench.main, {"project": bench.session.project, "output": folder, "documents": documents}
+    """Export into a folder. The window tells the outcome, even if the project has been closed by then."""
+    banner, project = banner_of(window), session.project
 
     def start(replace: bool) -> None:
-        if window.workbench and not window.workbench.session.save():
-            raise DragomanError("Nothing was exported, as your latest typing is not saved")
-        window.banner.clear()
-        window.desk.jobs.start(window, "Exporting", partial(tasks.export, kinds, {**options, "replace": replace}), tell)
+        if isValid(session) and not session.save():
+            raise InputError(tr("Nothing was exported, as your latest typing is not saved"))
+        banner.clear()
+        background.job(window, tr("Exporting"), delivery.export, project, folder, kinds, documents, replace=replace).then(tell)
 
-    def tell(outcome: "tuple[list[Path], list[str], Problems | None]") -> None:
-        written, failures, found = outcome
-        if written:
-            names = ", ".join(path.name for path in written) if len(written) < 4 else counted(len(written), "file")
-            show = Offer("Show the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
-            unfit = f". Still to do: {_unfit(found)}" if found and _unfit(found) else ""
-            window.banner.say(f"Saved {names} in {folder}{unfit}", show)
-        for failure in failures:
-            again = Offer("Replace it", partial(start, True)) if "exists already" in failure else None
-            window.banner.say(failure, again, failure=True)
+    def tell(exported: Exported) -> None:
+        if written := [outcome.name for outcome in exported.outcomes if isinstance(outcome, Path)]:
+            names = written if len(written) < 4 else tr("{count:# file|# files}", count=len(written))
+            if unfit := exported.problems and _unfit(exported.problems):
+                saved = tr("Saved {names} in {folder}. Still to do: {rest}", names=names, folder=folder, rest=unfit)
+            else:
+                saved = tr("Saved {names} in {folder}", names=names, folder=folder)
+            banner.say(saved, Offer(tr("Show the folder"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))))
+        for outcome in exported.outcomes:
+            if isinstance(outcome, DragomanError):
+                again = Offer(tr("Replace it"), partial(start, True)) if outcome.code == "formats.output-exists" else None
+                banner.say(outcome.message, again, failure=True)
 
     folder.mkdir(parents=True, exist_ok=True)
     files.note_folder(folder)
     start(replace)
 
 
-def _unfit(found: "Problems") -> str:
+def _unfit(found: Problems) -> str:
+    """Count the segments that should not reach the client as they are."""
     return joined(
-        found.faulty and f"{counted(len(found.faulty), 'segment')} with errors",
-        found.pseudo and f"{len(found.pseudo):,} in pseudo-text",
-        found.empty and f"{len(found.empty):,} empty, left in the source language",
+        found.faulty and tr("{count:# segment|# segments} with errors", count=len(found.faulty)),
+        found.pseudo and tr("{count:,} in pseudo-text", count=len(found.pseudo)),
+        found.empty and tr("{count:,} empty, left in the source language", count=len(found.empty)),
     )

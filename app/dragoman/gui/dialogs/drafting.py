@@ -1,12 +1,20 @@
 """Pre-translating, and offering the models that it needs before they are downloaded."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.background.work import Background
+from dragoman.gui.editor.session import Session
+from PySide6.QtWidgets import QWidget
+from typing import Protocol
+from dragoman.gui.editor.grid import Grid
+from typing import NamedTuple
+from PySide6.QtCore import Qt, Signal
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLabel
 
-from dragoman.gui.background.lanes import Reader
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import PRESETS
 from dragoman.gui.widgets import Choice, form, label, tick
@@ -17,86 +25,93 @@ from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project, save_project
 from dragoman_models.catalogue import ENCODER, Entry, readable_size
 
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
 
-_WITHOUT_MODELS = {Engine.NONE: "The memories alone", Engine.COPY: "A copy of the source", Engine.PSEUDO: "Pseudo-text"}
-_WITH_MODELS = {Engine.AUTO: "The memories, then the best engine", Engine.NMT: "The memories, then NMT"}
-_WITH_MODELS |= {Engine.LLM: "The memories, then the LLM"}
+_WITHOUT_MODELS = {Engine.NONE: tr("The memories alone"), Engine.COPY: tr("A copy of the source"), Engine.PSEUDO: tr("Pseudo-text")}
+_WITH_MODELS = {Engine.AUTO: tr("The memories, then the best engine"), Engine.NMT: tr("The memories, then NMT"), Engine.LLM: tr("The memories, then the LLM")}
+
+
+class StartDrafting(Protocol):
+    def __call__(self, allowed: list[Entry], ids: Sequence[int] | None, *, redo: bool, job: Job) -> None: ...
 
 
 class ModelOffer(QLabel):
-    """What a job would download. Only what has been shown here is ever fetched."""
+    """Shows what a job would download. Only what has been shown here is ever fetched."""
 
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[Entry] = []
-        self.setTextFormat(label().textFormat())
+        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setProperty("role", "muted")
 
-    def consider(self, reader: Reader, job: Job | None, project: Project | None = None) -> None:
-        """Given a project, it offers nothing unless that has segments to draft."""
+    def consider(self, background: Background, job: Job | None, project: Project | None = None) -> None:
+        """Offer the models that the job lacks. Given a project, offer none unless it has segments to draft."""
         self._show([])
-        reader.forget("models")
+        background.forget_query(self, _missing)
         if job:
-            reader.ask(self, "models", partial(_missing, job, project), self._show)
+            background.query(self, _missing, job, project).then(self._show)
 
     def _show(self, entries: list[Entry]) -> None:
         self.entries = entries
-        lines = [
-            f"{each.id.rpartition('/')[2]}, {'for tags and risk' if each.id == ENCODER else 'to translate'}: "
-            f"{readable_size(each.size)}, licence {each.licence}"
-            for each in entries
-        ]
-        self.setText("\n".join(["This will be downloaded once, and no text of yours is sent:", *lines]) * bool(lines))
-        self.setVisible(bool(lines))
+        heading = tr("This will be downloaded once, and no text of yours is sent:")
+        self.setText("\n".join([heading, *map(_described, entries)]) if entries else "")
+        self.setVisible(bool(entries))
 
 
 class Pretranslation(Dialog):
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench, "Pre-translate", 560)
-        self._bench, job = bench, bench.session.project.job
-        scopes = {"project": "The whole project", "shown": "Those that are shown", "selected": "The selected ones"}
-        scopes |= {"document": "This document"} if len(bench.session.documents) > 1 else {}
-        self.scope = Choice("Segments", scopes, "selected" if len(bench.grid.selected) > 1 else "project")
+    def __init__(self, parent: QWidget, background: Background, session: Session, grid: Grid, start: StartDrafting) -> None:
+        super().__init__(parent, tr("Pre-translate"), 560)
+        self._start_drafting = start
+        self._background, self._session, self._grid, job = background, session, grid, session.project.job
+        scopes = {"project": tr("The whole project"), "shown": tr("Those that are shown"), "selected": tr("The selected ones")}
+        if len(session.documents) > 1:
+            scopes["document"] = tr("This document")
+        self.scope = Choice(tr("Segments"), scopes, "selected" if len(grid.selected) > 1 else "project")
         engines = _WITHOUT_MODELS if job.policy is Policy.NO_MACHINE else _WITH_MODELS | _WITHOUT_MODELS
-        self.engine, self.preset = Choice("From", engines, job.engine), Choice("Preset", PRESETS, job.preset)
-        self.redo, self.offer = tick("Also replace drafts that nobody has touched"), ModelOffer()
-        self.correcting = tick("Have the LLM correct typos before a source is translated", job.correct_source)
+        self.engine, self.preset = Choice(tr("From"), engines, job.engine), Choice(tr("Preset"), PRESETS, job.preset)
+        self.redo, self.offer = tick(tr("Also replace drafts that nobody has touched")), ModelOffer()
+        self.correcting = tick(tr("Have the LLM correct typos before a source is translated"), job.correct_source)
         self.engine.currentIndexChanged.connect(lambda: self._consider())
         self.redo.toggled.connect(lambda: self._consider())
-        fields = form(("Segments", self.scope), ("From", self.engine), ("Preset", self.preset))
+        fields = form((tr("Segments"), self.scope), (tr("From"), self.engine), (tr("Preset"), self.preset))
         fields.addRow("", self.redo)
         fields.addRow("", self.correcting)
-        advice = label("You can go on typing meanwhile. What you have typed is never replaced.", "muted", wrap=True)
-        self.lay_out(fields, advice, self.offer, buttons=[self.primary("Pre-translate", self._start)])
+        advice = label(tr("You can go on typing meanwhile. What you have typed is never replaced."), "muted", wrap=True)
+        self.lay_out(fields, advice, self.offer, buttons=[self.primary(tr("Pre-translate"), self._start)])
         self._consider()
 
     @property
     def _job(self) -> Job:
-        job = replace(self._bench.session.project.job, correct_source=self.correcting.isChecked())
+        job = replace(self._session.project.job, correct_source=self.correcting.isChecked())
         return replace(job, engine=self.engine.value, preset=self.preset.value)
 
     def _consider(self) -> None:
         self.preset.setEnabled(self._job.uses_models)
         self.correcting.setEnabled(self._job.uses_models)
-        project = replace(self._bench.session.project, job=self._job)
-        self.offer.consider(self._bench.desk.reader, self._job, None if self.redo.isChecked() else project)
+        project = replace(self._session.project, job=self._job)
+        self.offer.consider(self._background, self._job, None if self.redo.isChecked() else project)
 
     def _start(self) -> None:
-        bench, project = self._bench, self._bench.session.project
-        ids = {"shown": bench.grid.segments.shown.ids, "selected": bench.grid.selected}.get(self.scope.value)
+        session, grid, project = self._session, self._grid, self._session.project
+        ids = {"shown": grid.segments.shown.ids, "selected": grid.selected}.get(self.scope.value)
         if self.scope.value == "document":
-            ids = segment_ids(bench.session.library, project.id, Filter(bench.current().document_id))
+            ids = segment_ids(session.library, project.id, Filter(grid.require_current().document_id))
         # A trial with copies or pseudo-text is no choice of engine for the project.
         if self._job.uses_models and self._job != project.job:
-            bench.session.do(save_project, replace(project, job=self._job))
-        bench.project.start_drafting(self.offer.entries, ids, redo=self.redo.isChecked(), job=self._job)
+            session.do(save_project, replace(project, job=self._job))
+        self._start_drafting(self.offer.entries, ids, redo=self.redo.isChecked(), job=self._job)
 
 
-def _missing(job: Job, project: Project | None, library: Library) -> list[Entry]:
-    if not (missing := missing_models(job)) or not project:
+def _described(model: Entry) -> str:
+    values = {"name": model.id.rpartition("/")[2], "size": readable_size(model.size), "licence": model.licence}
+    if model.id == ENCODER:
+        return tr("{name}, for tags and risk: {size}, licence {licence}", **values)
+    return tr("{name}, to translate: {size}, licence {licence}", **values)
+
+
+def _missing(library: Library, job: Job, project: Project | None) -> list[Entry]:
+    missing = missing_models(job)
+    if not (missing and project):
         return missing
     from dragoman.projects.drafts.pretranslation import open_segments
 

@@ -1,5 +1,6 @@
 """An evaluation on screen: the verdict, a chart above the same figures, and the segments side by side."""
 
+from dragoman.gui.language import tr, worded
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,17 +12,17 @@ from dragoman.evaluation.results import Evaluation, Metric
 from dragoman.gui.badges import Badge
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.dialogs.tables import Cells, Table
-from dragoman.gui.marks import Line, Look, Mark, whole
+from dragoman.operations.editor.marks import Line, Look, Mark, whole
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import Choice, column, label, page, row
 from dragoman.memory.score import differences
 from dragoman.text.tagged import Text
 
 _AT_FIRST = (
-    "Each model translates a part of the memory that it is not shown: once by itself, and once adapted, with the rest "
-    "of the memory and the glossary. Its translations are then compared with the memory's. The memory is not changed."
+    tr("Each model translates a part of the memory that it is not shown: once by itself, and once adapted, with the rest "
+    "of the memory and the glossary. Its translations are then compared with the memory's. The memory is not changed.")
 )
-_FIGURES = {metric.label: -96 for metric in Metric} | {"p": -58, "Words/s": -76, "Loading": -76}
+_FIGURES = {worded(metric.label): -96 for metric in Metric} | {tr("p"): -58, tr("Words/s"): -76, tr("Loading"): -76}
 
 
 class Results(QWidget):
@@ -29,26 +30,26 @@ class Results(QWidget):
         super().__init__()
         self._evaluation: Evaluation | None = None
         self.verdict = label(_AT_FIRST, "strong", wrap=True)
-        self.measure: Choice[Metric | None] = Choice("Chart", {})  # None is the speed
+        self.measure: Choice[Metric | None] = Choice(tr("Chart"), {})  # None is the speed
         self.measure.setMinimumWidth(130)
         self.measure.currentIndexChanged.connect(self._draw)
         self.chart, self._meaning, self._legend = Chart(), label(role="muted"), label(role="muted", wrap=True)
-        self.table = Table("Figures", {"System": 0} | _FIGURES)
+        self.table = Table(tr("Figures"), {tr("System"): 0} | _FIGURES)
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.segments = Table("Segments", {"No.": -52, "Reference": 0, "Gap": -52})
+        self.segments = Table(tr("Segments"), {tr("No."): -52, tr("Reference"): 0, tr("Gap"): -52})
         self.segments.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.segments.selectionModel().selectionChanged.connect(self._show_segment)
-        self.versions: Cards[None] = Cards("The segment's translations", id)
+        self.versions: Cards[None] = Cards(tr("The segment's translations"))
         figures = column(row(self.measure, self._meaning, None), self.chart, self.table, self._legend)
         figures.setStretch(1, 1)
-        advice = label("Where the systems differ most comes first. Marked words are not the reference's.", "muted")
+        advice = label(tr("Where the systems differ most comes first. Marked words are not the reference's."), "muted")
         both = row(self.segments, self.versions, spacing=12)
         both.setStretch(0, 2)
         both.setStretch(1, 3)
         self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Results")
-        for title, layout in {"Figures": figures, "Segments": column(both, advice)}.items():
+        self.tabs.setAccessibleName(tr("Results"))
+        for title, layout in {tr("Figures"): figures, tr("Segments"): column(both, advice)}.items():
             layout.setContentsMargins(0, 10, 0, 0)
             self.tabs.addTab(page(layout), title)
         whole_page = column(self.verdict, self.tabs, spacing=10)
@@ -59,9 +60,9 @@ class Results(QWidget):
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
-        self.verdict.setText(evaluation.verdict)
+        self.verdict.setText(worded(evaluation.verdict))
         header, *rows = evaluation.table()
-        names = ["System", *_FIGURES]
+        names = [tr("System"), *_FIGURES]
         self.table.fill_with(
             [[dict(zip(header, cells, strict=True)).get(name, "") for name in names] for cells in rows]
         )
@@ -69,9 +70,9 @@ class Results(QWidget):
             self.table.setColumnHidden(at, name not in header)
         self.table.setFixedHeight(self.table.rowHeight(0) * min(len(rows), 6) + 36)
         self.table.selectRow(evaluation.winner or 0)
-        self._legend.setText(evaluation.legend)
-        measures: dict[Metric | None, str] = {metric: metric.label for metric in evaluation.metrics}
-        self.measure.offer(measures | ({None: "Speed"} if evaluation.is_timed else {}), evaluation.metrics[0])
+        self._legend.setText(worded(evaluation.legend))
+        measures: dict[Metric | None, str] = {metric: worded(metric.label) for metric in evaluation.metrics}
+        self.measure.offer(measures | ({None: tr("Speed")} if evaluation.is_timed else {}), evaluation.metrics[0])
         self._draw()
 
         def load(places: Sequence[int]) -> dict[int, Cells]:
@@ -87,25 +88,25 @@ class Results(QWidget):
         for standing in self._evaluation.standings:
             system, speed = standing.system, standing.system.words_per_second or 0
             figures = standing.estimates[metric][:3] if metric else (speed, speed, speed)
-            bars.append(Bar(system.label, system.adapted or not system.models, *figures))
-        self._meaning.setText(metric.meaning if metric else "source words a second, once the model has loaded")
+            bars.append(Bar(worded(system.label), system.adapted or not system.models, *figures))
+        self._meaning.setText(worded(metric.meaning) if metric else tr("source words a second, once the model has loaded"))
         self.chart.bars = bars
         self.chart.update()
 
     def _show_segment(self) -> None:
         if not (self._evaluation and self.segments.selected):
             return
-        at, (source_language, language) = self.segments.selected[0], self._evaluation.languages
-        case, language = self._evaluation.cases[at], language or "en"
-        cards = [Card([whole(case.source, None, source_language or "en")], "Source")] if case.source else []
-        cards += [Card([whole(text, Look.STRONG, language)], "Reference") for text in case.references]
+        at, (source_language, target_language) = self.segments.selected[0], self._evaluation.languages
+        case, language = self._evaluation.cases[at], target_language or "en"
+        cards = [Card([whole(case.source, None, source_language or "en")], tr("Source"))] if case.source else []
+        cards += [Card([whole(text, Look.STRONG, language)], tr("Reference")) for text in case.references]
         best = max(self._evaluation.metrics[0].sign * one.by_segment[at] for one in self._evaluation.standings)
         for standing in self._evaluation.standings:
             output, score = standing.system.outputs[at], standing.by_segment[at]
             changes = differences(case.references[0], output)
             line = Line(Text(output), language, tuple(Mark(it.query_start, it.query_end, Look.FOUND) for it in changes))
             badge = Badge(f"{score:.0f}", "good" if score == abs(best) else "muted")
-            cards.append(Card([line], standing.system.label, badge))
+            cards.append(Card([line], worded(standing.system.label), badge))
         self.versions.fill([(card, None) for card in cards])
 
 
@@ -122,7 +123,7 @@ class Chart(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("One column of the table as bars")
+        self.setAccessibleName(tr("One column of the table as bars"))
         self.setMinimumHeight(90)
         self.bars: list[Bar] = []
 

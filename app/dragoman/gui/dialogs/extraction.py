@@ -1,5 +1,11 @@
 """Reviewing the terms that some texts suggest, and taking them into a glossary."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.dialogs.base import InputError
+from dragoman.gui.background.work import Background
+from dragoman.operations.glossaries import ProposedTerms, TermSources, accept_terms, propose_terms
+from dragoman.gui.dialogs.term_examples import offer_download
+from enum import Enum, auto
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,10 +16,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from dragoman.glossary import store
-from dragoman.gui.background import tasks
-from dragoman.gui.background.term_tasks import Proposed, Texts, propose_terms
 from dragoman.gui.cards import Cards
-from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask, ask_text
 from dragoman.gui.dialogs.choices import LanguageBox
@@ -31,10 +34,17 @@ from dragoman_models.languages import language_name
 if TYPE_CHECKING:
     from dragoman.glossary.extraction.candidates import Candidate
 
-_COLUMNS = {"Choice": 104, "Term": 0, "Translation": 0, "Uses": -64, "Also translated as": 0}
-_LIMITS = {limit: f"{limit:,} terms" for limit in (100, 200, 500, 2000)}
-_ACCEPTED, _REJECTED, _ADDED = "✓ Accepted", "✗ Rejected", "In the glossary"
-_KEYS = "Enter accepts, Delete rejects, F2 edits, T takes the next translation."
+_COLUMNS = {tr("Choice"): 104, tr("Term"): 0, tr("Translation"): 0, tr("Uses"): -64, tr("Also translated as"): 0}
+_LIMITS = {limit: tr("{count:# term|# terms}", count=limit) for limit in (100, 200, 500, 2000)}
+_KEYS = tr("Enter accepts, Delete rejects, F2 edits, T takes the next translation.")
+
+
+class _Choice(Enum):
+    """What the translator has done with a proposed term. The value is its label."""
+
+    ACCEPTED = tr("✓ Accepted")
+    REJECTED = tr("✗ Rejected")
+    ADDED = tr("In the glossary")
 
 
 @dataclass
@@ -42,54 +52,55 @@ class _Proposal:
     candidate: "Candidate"
     term: str
     translation: str
-    choice: str = ""
+    choice: _Choice | None = None
 
     def cells(self) -> Cells:
         others = (f"{each.text} ({each.uses})" for each in self.candidate.translations if each.text != self.translation)
-        return self.choice, self.term, self.translation, f"{self.candidate.uses:,}", ", ".join(others)
+        choice = self.choice.value if self.choice else ""
+        return choice, self.term, self.translation, f"{self.candidate.uses:,}", ", ".join(others)
 
 
 class Extraction(Dialog):
-    """In a project it offers only that project's memories and glossaries, so that clients stay apart."""
+    """Proposes terms. In a project it offers only the project's memories and glossaries, to keep clients apart."""
 
-    def __init__(self, parent: QWidget, desk: Desk, project: Project | None = None, glossary_id: int = 0) -> None:
-        super().__init__(parent, "Extract terms", 1040, 720)
-        self._desk, self._library, self._project = desk, desk.library, project
+    def __init__(self, parent: QWidget, background: Background, project: Project | None = None, glossary_id: int = 0) -> None:
+        super().__init__(parent, tr("Extract terms"), 1040, 720)
+        self._background, self._library, self._project = background, background.library, project
         self._proposals: list[_Proposal] = []
         self._language = ""
         self._offered = self._texts_on_offer()
-        self.texts: Choice[Texts | None] = Choice("Take terms from", self._offered)
-        self.limit = Choice("How many", _LIMITS, 200)
-        self.glossary: Choice[int] = Choice("Glossary", self._glossaries(), glossary_id)
+        self.texts: Choice[TermSources | None] = Choice(tr("Take terms from"), self._offered)
+        self.limit = Choice(tr("How many"), _LIMITS, 200)
+        self.glossary: Choice[int] = Choice(tr("Glossary"), self._glossaries(), glossary_id)
         for choice in (self.texts, self.limit):
             choice.activated.connect(guarded(self, self._find))
         self.glossary.activated.connect(guarded(self, self._take_up_glossary))
-        self.table = Table("Candidates", _COLUMNS, lambda _: self._choose(_ACCEPTED))
+        self.table = Table(tr("Candidates"), _COLUMNS, lambda _: self._choose(_Choice.ACCEPTED))
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_current())
-        self.term, self.translation = field("Term", hint="Term"), field("Translation", hint="Translation")
-        self.target = LanguageBox("Language of the translations")
+        self.term, self.translation = field(tr("Term"), hint=tr("Term")), field(tr("Translation"), hint=tr("Translation"))
+        self.target = LanguageBox(tr("Language of the translations"))
         self.target.hide()
         for typed in (self.term, self.translation):
             typed.textEdited.connect(lambda: self._take_typing())
             typed.installEventFilter(self)
-        self.examples: Cards[None] = Cards("Examples", id, gutter=0, side_by_side=True)
+        self.examples: Cards[None] = Cards(tr("Examples"), gutter=0, side_by_side=True)
         self._tally = label(role="muted")
-        self._add = self.primary("Add the accepted terms", self._add_accepted, closes=False)
+        self._add = self.primary(tr("Add the accepted terms"), self._add_accepted, closes=False)
         self._add.setDefault(False)
-        accept, reject = partial(self._choose, _ACCEPTED), partial(self._choose, _REJECTED)
+        accept, reject = partial(self._choose, _Choice.ACCEPTED), partial(self._choose, _Choice.REJECTED)
         keys: dict[str, Callable[[], object]]
-        keys = {"A": accept, "Del": reject, "R": reject, "Backspace": reject, "F2": self._edit, "T": self._retranslate}
+        keys = {"A": accept, "Del": reject, "R": reject, "Backspace": reject, "F2": self._edit, "T": self._take_next_translation}
         for key, act in keys.items():
             QShortcut(QKeySequence(key), self.table, guarded(self, act), context=Qt.ShortcutContext.WidgetShortcut)
         QShortcut(QKeySequence("Ctrl+Return"), self, self._add.click)
-        choosing = row(label("From"), self.texts, button("Files…", self._choose_files), None, self.limit)
-        editing = row(self.term, self.translation, self.target, button("Accept", accept), button("Reject", reject))
+        choosing = row(label(tr("From")), self.texts, button(tr("Files…"), self._choose_files), None, self.limit)
+        editing = row(self.term, self.translation, self.target, button(tr("Accept"), accept), button(tr("Reject"), reject))
         body = column(self.table, editing, self.examples)
         body.setStretch(0, 5)
         body.setStretch(2, 3)
-        foot = row(yielding(label(_KEYS, "muted")), self._tally, label("Glossary"), self.glossary)
+        foot = row(yielding(label(_KEYS, "muted")), self._tally, label(tr("Glossary")), self.glossary)
         foot.setStretch(0, 1)
-        self.lay_out(choosing, body, foot, buttons=[self._add], leave="Close")
+        self.lay_out(choosing, body, foot, buttons=[self._add], leave=tr("Close"))
         self._find()
 
     def reject(self) -> None:
@@ -99,11 +110,13 @@ class Extraction(Dialog):
         """In a field, Enter accepts the term and Escape goes back to the table."""
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
-        if is_entered := event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._choose(_ACCEPTED)
-        elif event.key() == Qt.Key.Key_Escape:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose(_Choice.ACCEPTED)
+            return True
+        if event.key() == Qt.Key.Key_Escape:
             self.table.setFocus()
-        return is_entered or event.key() == Qt.Key.Key_Escape
+            return True
+        return False
 
     @property
     def _current(self) -> _Proposal | None:
@@ -112,15 +125,15 @@ class Extraction(Dialog):
 
     @property
     def _accepted(self) -> list[_Proposal]:
-        return [each for each in self._proposals if each.choice == _ACCEPTED and each.term.strip()]
+        return [each for each in self._proposals if each.choice == _Choice.ACCEPTED and each.term.strip()]
 
-    def _texts_on_offer(self) -> dict[Texts | None, str]:
+    def _texts_on_offer(self) -> dict[TermSources | None, str]:
         if project := self._project:
             memories = tuple(each.id for each in attached_memories(self._library, project.id))
-            of_memories = Texts(memories, project.job.source_language, project.job.target_language)
-            return {Texts(project=project): "The project's documents", of_memories: "The project's memories"}
-        return {None: "Choose a memory, or files"} | {
-            Texts((memory.id,), *pair): f"{memory.name} ({' → '.join(map(language_name, pair))})"
+            of_memories = TermSources(memories, project.job.source_language, project.job.target_language)
+            return {TermSources(project=project): tr("The project's documents"), of_memories: tr("The project's memories")}
+        return {None: tr("Choose a memory, or files")} | {
+            TermSources((memory.id,), *pair): f"{memory.name} ({' → '.join(map(language_name, pair))})"
             for memory in list_memories(self._library)
             for pair in language_pairs(self._library, memory.id)
         }
@@ -128,47 +141,51 @@ class Extraction(Dialog):
     def _glossaries(self) -> dict[int, str]:
         if self._project:
             attached = attached_glossaries(self._library, self._project.id)
-            return {each.id: each.name for each in attached} or {0: "A new one for the project"}
-        return {0: "A new glossary"} | {each.id: each.name for each in store.list_glossaries(self._library)}
+            return {each.id: each.name for each in attached} or {0: tr("A new one for the project")}
+        return {0: tr("A new glossary")} | {each.id: each.name for each in store.list_glossaries(self._library)}
 
     def _choose_files(self) -> None:
         if paths := files.choose_documents(self):
             job = self._project.job if self._project else None
-            texts = Texts(tuple(paths), job.source_language, job.target_language) if job else Texts(tuple(paths))
-            self._offered[texts] = paths[0].name if len(paths) == 1 else counted(len(paths), "file")
+            texts = TermSources(tuple(paths), job.source_language, job.target_language) if job else TermSources(tuple(paths))
+            self._offered[texts] = paths[0].name if len(paths) == 1 else tr("{count:# file|# files}", count=len(paths))
             self.texts.offer(self._offered, texts)
             self._find()
 
     def _find(self) -> None:
-        def start() -> None:
-            self._proposals = []
-            self._desk.jobs.forget(self)
-            if texts := self.texts.value:
-                known = list(self._glossaries()) if self._project else [self.glossary.value]
-                task = partial(propose_terms, texts, list(filter(None, known)), self.limit.value)
-                search_terms(self, self._desk.jobs, task, self._take, partial(self._fill, "No terms are shown."))
-            self._fill(
-                "Looking for terms…" if texts else "Terms come from documents, and with translations from memories."
-            )
+        self._after_asking(self._search)
 
-        self._after_asking(start)
+    def _search(self, *, may_download: bool = False) -> None:
+        self._proposals = []
+        self._background.discard_job(self)
+        if not (sources := self.texts.value):
+            self._fill(tr("Terms come from documents, and with translations from memories."))
+            return
+        self.banner.clear()
+        known = [self.glossary.value] if self.glossary.value else []
+        job = self._background.job(self, tr("Looking for terms"), propose_terms, sources, known, limit=self.limit.value, may_download=may_download)
+        job.then(self._take).always(partial(self._fill, tr("No terms are shown."))).tied_to(self)
+        self._fill(tr("Looking for terms…"))
 
     def _take_up_glossary(self) -> None:
-        """Its terms are left out, unless the review has begun."""
+        """Search again to leave out the chosen glossary's terms, unless the review has begun."""
         if not self._project and not any(each.choice for each in self._proposals):
             self._find()
 
-    def _take(self, proposed: Proposed) -> None:
+    def _take(self, proposed: ProposedTerms) -> None:
+        if proposed.missing_model:
+            offer_download(self, proposed.missing_model, partial(self._search, may_download=True))
+            return
         self._language = proposed.source_language
         self.target.choose(proposed.target_language)
         self.target.setVisible(not proposed.target_language)
         self._proposals = [_Proposal(each, each.term, each.translation) for each in proposed.candidates]
-        self._fill("No new term occurs more than once.")
+        self._fill(tr("No new term occurs more than once."))
         self.table.setFocus()
         is_of_documents = self._project and not self.texts.currentIndex()
         if is_of_documents and self._proposals and not any(each.translation for each in self._proposals):
-            memories = Offer("Search the memories", self._search_memories)
-            self.banner.say("Translations come from confirmed segments, or from the project's memories", memories)
+            memories = Offer(tr("Search the memories"), self._search_memories)
+            self.banner.say(tr("Translations come from confirmed segments, or from the project's memories"), memories)
 
     def _search_memories(self) -> None:
         self.texts.setCurrentIndex(1)
@@ -177,82 +194,83 @@ class Extraction(Dialog):
     def _fill(self, when_empty: str = "") -> None:
         self.table.fill_with([each.cells() for each in self._proposals], when_empty)
         self._show_current()
-        self._tally.setText(f"{len(self._accepted):,} of {len(self._proposals):,} accepted" * bool(self._proposals))
+        tally = tr("{accepted:,} of {total:,} accepted", accepted=len(self._accepted), total=len(self._proposals))
+        self._tally.setText(tally if self._proposals else "")
         self._add.setEnabled(bool(self._accepted))
 
     def _show_current(self) -> None:
         current = self._current
         if not current and self._proposals:
             return  # the table is being filled
-        for typed, text in ((self.term, current and current.term), (self.translation, current and current.translation)):
+        texts = (current.term, current.translation) if current else ("", "")
+        for typed, text in zip((self.term, self.translation), texts, strict=True):
             typed.setEnabled(bool(current))
-            if typed.text() != (text or ""):
-                typed.setText(text or "")
+            if typed.text() != text:
+                typed.setText(text)
         examples = current.candidate.examples if current else []
         self.examples.fill([(example_card(each, self._language, self.target.known), None) for each in examples])
 
     def _take_typing(self) -> None:
         if current := self._current:
             current.term, current.translation = self.term.text(), self.translation.text()
-            current.choice = _ACCEPTED
+            current.choice = _Choice.ACCEPTED
             self._fill()
 
     def _edit(self) -> None:
         self.translation.setFocus()
         self.translation.selectAll()
 
-    def _retranslate(self) -> None:
-        if (current := self._current) and (texts := [each.text for each in current.candidate.translations]):
+    def _take_next_translation(self) -> None:
+        current = self._current
+        if current and current.candidate.translations:
+            texts = [each.text for each in current.candidate.translations]
             at = texts.index(current.translation) if current.translation in texts else -1
             self.translation.setText(texts[(at + 1) % len(texts)])
             self._take_typing()
 
-    def _choose(self, choice: str) -> None:
+    def _choose(self, choice: _Choice) -> None:
         if selected := self.table.selected:
             for at in selected:
-                if self._proposals[at].choice != _ADDED:
+                if self._proposals[at].choice != _Choice.ADDED:
                     self._proposals[at].choice = choice
             self._fill()
             self.table.selectRow(min(max(selected) + 1, len(self._proposals) - 1))
             self.table.setFocus()
 
-    def _add_accepted(self, then: Callable[[], object] = lambda: None) -> None:
+    def _add_accepted(self, then: Callable[[], object] | None = None) -> None:
         accepted, library = self._accepted, self._library
         if any(each.translation.strip() for each in accepted) and not self.target.known:
             self.target.setFocus()
-            raise DragomanError("Choose the language of the translations")
+            raise InputError(tr("Choose the language of the translations"))
 
         def add(glossary_id: int) -> None:
             def tell(count: int) -> None:
                 for each in accepted:
-                    each.choice = _ADDED
+                    each.choice = _Choice.ADDED
                 self._fill()
                 name = store.get_glossary(library, glossary_id).name
-                self.banner.say(f"{counted(count, 'entry', 'entries')} added to {name}", brief=True)
-                then()
+                added = tr("{count:# entry|# entries} added to {glossary}", count=count, glossary=name)
+                self.banner.say(added, brief=True)
+                if then:
+                    then()
 
             self.glossary.offer(self._glossaries(), glossary_id)
-            task = tasks.Call(
-                "dragoman.glossary.extraction.accepting:accept_terms",
-                glossary_id=glossary_id,
-                pairs=[(each.term, each.translation.strip(), each.candidate.provenance) for each in accepted],
-                source_language=self._language,
-                target_language=self.target.known,
-            )
-            self._desk.jobs.start(self, "Adding terms", task, tell)
+            pairs = [(each.term, each.translation.strip(), each.candidate.provenance) for each in accepted]
+            languages = self._language, self.target.known
+            self._background.job(self, tr("Adding terms"), accept_terms, glossary_id, pairs, *languages).then(tell)
 
         if self.glossary.value:
             add(self.glossary.value)
         elif self._project:
             add(written_glossary(library, self._project))
         else:
-            ask_text(self, "New glossary", "Name", "Create", lambda name: add(store.create_glossary(library, name).id))
+            ask_text(self, tr("New glossary"), tr("Name"), tr("Create"), lambda name: add(store.create_glossary(library, name).id))
 
     def _after_asking(self, then: Callable[[], object]) -> None:
-        """The translator's choices are never dropped unasked."""
+        """Call `then`, but first ask about any accepted terms that it would drop."""
         if count := len(self._accepted):
-            question = f"{counted(count, 'accepted term is', 'accepted terms are')} not in the glossary yet."
+            question = tr("{count:# accepted term is|# accepted terms are} not in the glossary yet.", count=count)
             add = guarded(self, partial(self._add_accepted, then))
-            ask(self, "Add the accepted terms?", question, "Add", add, [Offer("Discard", then)])
+            ask(self, tr("Add the accepted terms?"), question, tr("Add"), add, [Offer(tr("Discard"), then)])
         else:
             then()

@@ -1,9 +1,15 @@
 """What a flag is to mean: the scorer, the share of bad drafts that may go unflagged, and the reading that it costs."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.background.work import Background
+from dragoman.gui.editor.session import Session
+from PySide6.QtWidgets import QWidget
+from dragoman.operations.delivery import check_project
+from dragoman.operations.quality import FlagChoices, adapt_flags, draw_sample, flag_choices
+from PySide6.QtCore import Signal
 from functools import partial
 from typing import TYPE_CHECKING
 
-from dragoman.gui.background import tasks
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.editor.model import Sampled
@@ -15,72 +21,60 @@ from dragoman.quality import flagging
 from dragoman_models.catalogue import Kind
 from dragoman_models.installed import installed_models
 
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
 
-_SHARES = (None, 0.05, 0.1, 0.2, 0.3, 0.5)
 _MEANING = (
-    "A draft is seriously wrong if 30% of it or more has to be edited. Choose how many of those may go unflagged. "
-    "The figures are for this project's untouched drafts, and the choice holds for all projects."
+    tr("A draft is seriously wrong if 30% of it or more has to be edited. Choose how many of those may go unflagged. "
+    "The figures are for this project's untouched drafts, and the choice holds for all projects.")
 )
-_SAMPLE = "Unflagged rows get less attention, so the flags learn only from a random sample that you read closely."
+_SAMPLE = tr("Unflagged rows get less attention, so the flags learn only from a random sample that you read closely.")
 
 
 class Flags(Dialog):
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench, "Risk flags", 720, 510)
-        self._bench, self._project = bench, bench.session.project
-        self._shares = list(dict.fromkeys([*_SHARES, flagging.missed_share()]))
-        scorers = {flagging.BUILT_IN: "The built-in risk model"} | {
-            each.id: each.id + ", not for paid work" * (not each.commercial)
-            for each in installed_models()
-            if each.kind is Kind.COMET
-        }
-        self.scorer = Choice("Scorer", scorers, flagging.scorer_name())
-        widths = {"Seriously wrong drafts left unflagged": 0, "Flagged": -90, "Of all": -80, "Words to read": -120}
-        self.table, self.basis = Table("Choices", widths), label(wrap=True)
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
-        sample = row(label(_SAMPLE, "muted", wrap=True), button("Read a sample", self._draw_sample))
-        sample.setStretch(0, 1)
-        body = form(("Scorer", self.scorer)), label(_MEANING, "muted", wrap=True), self.table, self.basis, sample
-        self.lay_out(*body, buttons=[self.primary("Save", self._save)])
-        bench.desk.reader.ask(self, "costs", partial(_figures, self._project, self._shares), self._show)
+    sample_drawn = Signal(int)  # the number of its unread segments
 
-    def _show(self, figures: tuple[list[Cost], str]) -> None:
-        costs, basis = figures
+    def __init__(self, parent: QWidget, background: Background, session: Session) -> None:
+        super().__init__(parent, tr("Risk flags"), 720, 510)
+        self._parent, self._background, self._session = parent, background, session
+        self._shares: list[float | None] = []
+        scorers = {flagging.BUILT_IN: tr("The built-in risk model")} | {
+            each.id: each.id if each.commercial else tr("{model}, not for paid work", model=each.id)
+            for each in installed_models(Kind.COMET)
+        }
+        self.scorer = Choice(tr("Scorer"), scorers, flagging.scorer_name())
+        widths = {tr("Seriously wrong drafts left unflagged"): 0, tr("Flagged"): -90, tr("Of all"): -80, tr("Words to read"): -120}
+        self.table, self.basis = Table(tr("Choices"), widths), label(wrap=True)
+        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        sample = row(label(_SAMPLE, "muted", wrap=True), button(tr("Read a sample"), self._draw_sample))
+        sample.setStretch(0, 1)
+        body = form((tr("Scorer"), self.scorer)), label(_MEANING, "muted", wrap=True), self.table, self.basis, sample
+        self.lay_out(*body, buttons=[self.primary(tr("Save"), self._save)])
+        background.query(self, flag_choices, session.project).then(self._show)
+
+    def _show(self, choices: FlagChoices) -> None:
+        self._shares = [cost.missed for cost in choices.costs]
         self.table.fill_with(
             [
-                (f"At most {missed:.0%}" if missed else "The default", f"{flagged:,}", f"{share:.0%}", f"{words:,}")
-                for missed, flagged, share, words in costs
+                (tr("At most {share:.0%}", share=missed) if missed else tr("The default"), f"{flagged:,}", f"{share:.0%}", f"{words:,}")
+                for missed, flagged, share, words in choices.costs
             ]
         )
-        self.table.selectRow(self._shares.index(flagging.missed_share()))
-        self.basis.setText(basis)
+        self.table.selectRow(choices.chosen)
+        self.basis.setText(worded(choices.calibration.summary))
 
     def _save(self) -> None:
         for at in self.table.selected:
             flagging.set_missed_share(self._shares[at])
-        task = tasks.Call("dragoman.projects.checks.sampling:adapt_flags", project=self._project)
-        if self.scorer.value != flagging.scorer_name():
+        if self.scorer.value == flagging.scorer_name():
+            self._background.job(self._parent, tr("Flagging"), adapt_flags, self._session.project)
+        else:
             flagging.choose_scorer(self.scorer.value)
-            task = tasks.Call("dragoman.projects.delivery.problems:problems", project=self._project, rescore=True)
-        self._bench.desk.jobs.start(self._bench, "Flagging", task)
-        self._bench.take_up_settings()
+            self._background.job(self._parent, tr("Flagging"), check_project, self._session.project, rescore=True)
+        self._session.settings_changed.emit()
 
     def _draw_sample(self) -> None:
-        bench = self._bench
-
         def show(unread: list[int]) -> None:
             self._save()
             self.accept()
-            bench.filter_bar.clear()
-            bench.filter_bar.kind.choose(Sampled())
-            bench.banner.say(f"Read these {len(unread):,} drafts closely, correct them, and confirm them")
+            self.sample_drawn.emit(len(unread))
 
-        bench.desk.jobs.start(
-            self, "Drawing", tasks.Call("dragoman.projects.checks.sampling:draw_sample", project=self._project), show
-        )
-
-
-def _figures(project: Project, shares: list[float | None], library: Library) -> tuple[list[Cost], str]:
-    return reading_costs(library, project, shares), str(calibration_of(library, project))
+        self._background.job(self, tr("Drawing"), draw_sample, self._session.project).then(show)

@@ -1,5 +1,11 @@
 """The manager of glossaries."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.dialogs.base import InputError
+from dragoman.gui.background.work import Background
+from dragoman.operations.glossaries import delete_glossary, export_glossary, map_statuses
+from dragoman.gui.dialogs.resource_manager import ManagerTexts, ResourceManager
+from dragoman.gui.background.jobs import BackgroundJob
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -9,12 +15,9 @@ from PySide6.QtWidgets import QWidget
 from dragoman.glossary import store
 from dragoman.glossary.concepts import Concept, Status, Term
 from dragoman.glossary.editing import unknown_statuses
-from dragoman.gui.background import tasks
-from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.extraction import Extraction
 from dragoman.gui.dialogs.glossary_import import GlossaryImport, StatusWords, summarised
-from dragoman.gui.dialogs.shelves import Shelves
 from dragoman.gui.dialogs.tables import Cells
 from dragoman.gui.dialogs.terms import EntryDialog, edit_entry
 from dragoman.gui.widgets import button
@@ -23,16 +26,25 @@ from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name
 
 
-class Glossaries(Shelves):
-    noun = "glossary"
-    columns = {"Term": 0, "Translations": 0, "Subject": 110, "Definition": 220}  # noqa: RUF012
-    imported = "Glossaries (*.tbx *.xml *.csv *.tsv *.txt *.xlsx *.xls *.ods)"
-    exported = "TBX (*.tbx);;Excel (*.xlsx);;CSV (*.csv);;TSV (*.tsv);;MultiTerm XML (*.xml)"
-    deleting, exporting = "dragoman.glossary.store:delete_glossary", "dragoman.glossary.exporting:export_glossary"
+TEXTS = ManagerTexts(
+    title=tr("Glossaries"),
+    create=tr("New glossary"),
+    rename=tr("Rename the glossary"),
+    delete=tr("Delete the glossary"),
+    import_into=tr("Import into a glossary"),
+    export=tr("Export the glossary"),
+    none_yet=tr("There is no glossary yet. Import a file, or make a new one."),
+    imported_kinds=tr("Glossaries (*.tbx *.xml *.csv *.tsv *.txt *.xlsx *.xls *.ods)"),
+    exported_kinds=tr("TBX (*.tbx);;Excel (*.xlsx);;CSV (*.csv);;TSV (*.tsv);;MultiTerm XML (*.xml)"),
+    suffix=".tbx",
+    columns={tr("Term"): 0, tr("Translations"): 0, tr("Subject"): 110, tr("Definition"): 220},
+)
 
-    def __init__(self, parent: QWidget, desk: Desk) -> None:
-        tools = button("New entry…", lambda: self._add_entry()), button("Statuses…", lambda: self._map_statuses())
-        super().__init__(parent, desk, "Glossaries", *tools, button("Extract terms…", lambda: self._extract()))
+
+class GlossaryManager(ResourceManager):
+    def __init__(self, parent: QWidget, background: Background) -> None:
+        tools = button(tr("New entry…"), self._add_entry), button(tr("Statuses…"), self._map_statuses)
+        super().__init__(parent, background, TEXTS, *tools, button(tr("Extract terms…"), self._extract))
 
     def names(self) -> dict[int, str]:
         return {each.id: each.name for each in store.list_glossaries(self.library)}
@@ -43,10 +55,15 @@ class Glossaries(Shelves):
     def rename(self, name: str) -> None:
         store.rename_glossary(self.library, self.chosen, name)
 
-    def read(self, shelf_id: int, text: str, library: Library) -> tuple[list[int], str]:
-        return store.browse(library, shelf_id, text), ", ".join(
-            map(language_name, store.size_of(library, shelf_id).terms)
-        )
+    def start_deleting(self) -> BackgroundJob[None]:
+        return self.background.job(self, tr("Deleting"), delete_glossary, self.chosen)
+
+    def start_exporting(self, path: Path) -> BackgroundJob[int]:
+        return self.background.job(self, tr("Exporting"), export_glossary, self.chosen, path, replace=True)
+
+    def read(self, library: Library, resource_id: int, text: str) -> tuple[list[int], str]:
+        languages = map(language_name, store.size_of(library, resource_id).terms)
+        return store.browse(library, resource_id, text), ", ".join(languages)
 
     def load(self, ids: Sequence[int]) -> dict[int, Cells]:
         return {concept.id: summarised(concept) for concept in store.load_concepts(self.library, ids)}
@@ -65,26 +82,24 @@ class Glossaries(Shelves):
             store.save_concept(self.library, self.chosen, concept)
             self.browse()
 
-        known = [
-            language for each in store.load_concepts(self.library, self.entries.ids[:1]) for language in each.languages
-        ]
+        # The new entry has the first two languages of the first entry.
+        first = store.load_concepts(self.library, self.entries.ids[:1])
+        known = first[0].languages if first else []
         EntryDialog(self, Concept(tuple(Term("", language) for language in [*known, "", ""][:2])), save).open()
 
     def _extract(self) -> None:
-        dialog = Extraction(self, self.desk, glossary_id=self.chosen)
+        dialog = Extraction(self, self.background, glossary_id=self.chosen)
         dialog.finished.connect(lambda: self.refresh())
         dialog.open()
 
     def _map_statuses(self) -> None:
         if not (unknown := unknown_statuses(self.library, self.chosen)):
-            raise DragomanError("Every status in this glossary is understood")
-        dialog, words = Dialog(self, "What the termbase's statuses mean", 480), StatusWords()
+            raise InputError(tr("Every status in this glossary is understood"))
+        dialog, words = Dialog(self, tr("What the termbase's statuses mean"), 480), StatusWords()
         words.offer(unknown)
 
         def start() -> None:
-            mapping: dict[str, Status] = words.mapping
-            task = tasks.Call("dragoman.glossary.editing:map_statuses", glossary_id=self.chosen, mapping=mapping)
-            self.desk.jobs.start(self, "Setting statuses", task, always=partial(self.refresh, self.chosen))
+            self.background.job(self, tr("Setting statuses"), map_statuses, self.chosen, words.mapping).always(self.refresh)
 
-        dialog.lay_out(words, buttons=[dialog.primary("Set", start)])
+        dialog.lay_out(words, buttons=[dialog.primary(tr("Set"), start)])
         dialog.open()

@@ -1,5 +1,9 @@
 """A look at a glossary's columns and entries before it is imported."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.operations.glossaries import import_glossary, preview_glossary
+from dragoman.gui.dialogs.terms import FIELD_TITLES
+from dragoman.gui.dialogs.resource_manager import ResourceManager
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -11,10 +15,8 @@ from dragoman.glossary import store
 from dragoman.glossary.columns import Column, Role
 from dragoman.glossary.concepts import Concept, Status, Term
 from dragoman.glossary.files import Choices, Preview
-from dragoman.gui.background import tasks
 from dragoman.gui.dialogs.base import Dialog, show_text
 from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.dialogs.shelves import Shelves
 from dragoman.gui.dialogs.tables import Cells, Table
 from dragoman.gui.dialogs.terms import STATUSES
 from dragoman.gui.messages import Offer
@@ -53,22 +55,23 @@ class StatusWords(QWidget):
     def offer(self, words: Counter[str]) -> None:
         for word, count in words.most_common(6):
             if word not in self._choices:
-                self._choices[word] = Choice(word, STATUSES | {Status.UNKNOWN: "Offer, never enforce"}, Status.UNKNOWN)
-                self._form.addRow(label(f"'{word[:40]}', of {counted(count, 'term')}, means"), self._choices[word])
+                self._choices[word] = Choice(word, STATUSES | {Status.UNKNOWN: tr("Offer, never enforce")}, Status.UNKNOWN)
+                caption = tr("'{word}', of {count:# term|# terms}, means", word=word[:40], count=count)
+                self._form.addRow(label(caption), self._choices[word])
 
 
 class GlossaryImport(Dialog):
-    def __init__(self, manager: Shelves, path: Path) -> None:
-        super().__init__(manager, f"Import {path.name}", 940, 640)
+    def __init__(self, manager: ResourceManager, path: Path) -> None:
+        super().__init__(manager, tr("Import {name}", name=path.name), 940, 640)
         self._manager, self._path = manager, path
         self._choices = Choices()
         self.roles: list[Choice[Column]] = []
-        self.into = Choice("Into", manager.destinations(path))
-        self.source, self.target = LanguageBox("Source language"), LanguageBox("Target language")
-        self.sheet: Choice[str | None] = Choice("Sheet", {None: "Every sheet"})
-        self.header = tick("The first row is a header")
+        self.into = Choice(tr("Into"), manager.destinations(tr("A new glossary, {name}", name=path.stem)))
+        self.source, self.target = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
+        self.sheet: Choice[str | None] = Choice(tr("Sheet"), {None: tr("Every sheet")})
+        self.header = tick(tr("The first row is a header"))
         self.columns = QTableWidget()
-        self.columns.setAccessibleName("Columns")
+        self.columns.setAccessibleName(tr("Columns"))
         self.columns.setShowGrid(False)
         self.columns.setWordWrap(False)
         self.columns.setTabKeyNavigation(False)
@@ -76,11 +79,11 @@ class GlossaryImport(Dialog):
         self.columns.verticalHeader().hide()
         self.columns.horizontalHeader().setDefaultSectionSize(210)
         self.columns.setFixedHeight(200)
-        self.statuses, self.summary = StatusWords(), label("Reading…", "strong", wrap=True)
-        self.entries = Table("The first entries", manager.columns)
-        self.go = self.primary("Import", self._import)
+        self.statuses, self.summary = StatusWords(), label(tr("Reading…"), "strong", wrap=True)
+        self.entries = Table(tr("The first entries"), manager.texts.columns)
+        self.go = self.primary(tr("Import"), self._import)
         languages = row(self.source, label("→", "muted"), self.target, self.sheet, self.header, None)
-        fields = form(("Into", self.into), ("Languages", languages))
+        fields = form((tr("Into"), self.into), (tr("Languages"), languages))
         self.lay_out(fields, self.columns, self.statuses, self.summary, self.entries, buttons=[self.go])
         for box in (self.source, self.target):
             box.activated.connect(lambda: self._preview())
@@ -89,19 +92,18 @@ class GlossaryImport(Dialog):
         self._preview()
 
     @property
-    def _settled(self) -> Choices:
+    def _all_choices(self) -> Choices:
         return replace(
             self._choices, source=self.source.known, target=self.target.known, statuses=self.statuses.mapping
         )
 
     def _preview(self, **changes: object) -> None:
         self._choices = replace(self._choices, **changes)  # type: ignore[arg-type]
-        task = tasks.Call("dragoman.glossary.files:preview_glossary", path=self._path, choices=self._settled)
-        self._manager.desk.jobs.ask(self, "Reading", task, self._show)
+        self._manager.background.job(self, tr("Reading"), preview_glossary, self._path, self._all_choices).then(self._show).tied_to(self)
 
     def _show(self, preview: Preview) -> None:
         if len(preview.sheets) > 1:
-            self.sheet.offer({None: "Every sheet"} | {table.sheet: table.sheet for table, _ in preview.sheets})
+            self.sheet.offer({None: tr("Every sheet")} | {table.sheet: table.sheet for table, _ in preview.sheets})
         self.sheet.setVisible(self.sheet.count() > 1)
         for widget in (self.columns, self.header):
             widget.setVisible(len(preview.sheets) == 1)
@@ -111,21 +113,22 @@ class GlossaryImport(Dialog):
             self._show_columns(table.header, [each.cells for each in table.rows[:_ROWS_SHOWN]], columns)
         self.statuses.offer(preview.unknown_statuses)
         counts = joined(
-            counted(preview.count, "entry", "entries"), preview.skipped and f"{len(preview.skipped):,} skipped"
+            tr("{count:# entry|# entries}", count=preview.count), preview.skipped and tr("{count:,} skipped", count=len(preview.skipped))
         )
         self.summary.setText(sentence(preview.problem) if preview.problem else counts)
         self.entries.fill_with(
-            list(map(summarised, preview.concepts)), "Say what the columns hold, and in which languages."
+            list(map(summarised, preview.concepts)), tr("Say what the columns hold, and in which languages.")
         )
 
     def _show_columns(self, header: list[str], lines: list[list[str]], columns: list[Column]) -> None:
         self.columns.setRowCount(len(lines) + 1)
         self.columns.setColumnCount(len(columns))
-        self.columns.setHorizontalHeaderLabels(header or [f"Column {at + 1}" for at in range(len(columns))])
+        numbered = [tr("Column {number}", number=at + 1) for at in range(len(columns))]
+        self.columns.setHorizontalHeaderLabels(header or numbered)
         named = [column for column in columns if column.role is Role.TERM]
         named += [Column(Role.FIELD, column.language, "status") for column in named]
         self.roles = [
-            Choice(f"Column {at + 1}", {each: _role_name(each) for each in (column, *named, *_USUAL)})
+            Choice(numbered[at], {each: _role_name(each) for each in (column, *named, *_USUAL)})
             for at, column in enumerate(columns)
         ]
         for at, choice in enumerate(self.roles):
@@ -137,39 +140,41 @@ class GlossaryImport(Dialog):
 
     def _import(self) -> None:
         manager = self._manager
-        glossary_id = self.into.value or manager.add(store.free_name(manager.library, self._path.stem))
+        glossary = self.into.value or store.free_name(manager.library, self._path.stem)
 
         def tell(done: "ImportReport") -> None:
-            details = "\n".join(done.details)
-            offer = Offer("Show the changes", lambda: show_text(manager, "What the import changed", details))
-            manager.banner.say(f"{done.added:,} added{done.other_counts}", offer if details else None)
+            details = "\n".join(map(worded, done.details))
+            offer = Offer(tr("Show the changes"), lambda: show_text(manager, tr("What the import changed"), details))
+            counts = [tr("{count:,} added", count=done.added), *map(worded, done.counts)]
+            manager.banner.say(", ".join(counts), offer if details else None)
 
-        manager.refresh(glossary_id)
-        options = {"glossary_id": glossary_id, "path": self._path, "choices": self._settled}
-        task = tasks.Call("dragoman.glossary.importing:import_glossary", tell_details=False, **options)
-        manager.desk.jobs.start(manager, "Importing", task, tell, always=manager.refresh)
+        job = manager.background.job(manager, tr("Importing"), import_glossary, glossary, self._path, self._all_choices)
+        job.then(tell).always(lambda: manager.refresh(glossary))
 
 
 def summarised(concept: Concept) -> Cells:
-    """Its terms in its first language, those in the others, its subject and its definition."""
+    """Return an entry's row: its terms in its first language, its other terms, its subject and its definition."""
 
     def named(term: Term) -> str:
-        status = "" if term.status in (Status.PREFERRED, Status.ADMITTED) else f" ({STATUSES[term.status].lower()})"
-        return f"{term.language}: " * (len(concept.languages) > 2) + term.text + status
+        text = f"{term.language}: {term.text}" if len(concept.languages) > 2 else term.text
+        is_usual = term.status in (Status.PREFERRED, Status.ADMITTED)
+        return text if is_usual else f"{text} ({STATUSES[term.status].lower()})"
 
     first, terms = concept.terms[0].language, sorted(concept.terms, key=lambda term: not term.approved)
-    sides = (", ".join(named(term) for term in terms if (term.language == first) == own) for own in (True, False))
-    return *sides, concept.subject, concept.definition
+    own = ", ".join(named(term) for term in terms if term.language == first)
+    others = ", ".join(named(term) for term in terms if term.language != first)
+    return own, others, concept.subject, concept.definition
 
 
 def _role_name(column: Column) -> str:
-    language = (
-        column.language.capitalize() if column.language in (SOURCE, TARGET, "") else language_name(column.language)
-    )
+    """Say what a column holds."""
+    sides = {SOURCE: tr("Source"), TARGET: tr("Target"), "": ""}
+    language = sides[column.language] if column.language in sides else language_name(column.language)
+    if column.role is Role.TERM and column.status:
+        return tr("{language} terms, {status}", language=language, status=STATUSES[column.status].lower())
     if column.role is Role.TERM:
-        return f"{language} terms" + f", {column.status}" * bool(column.status)
-    if column.role is Role.FIELD and column.language:
-        return f"{language} {column.name.lower()}"
-    return {Role.SKIP: "Leave out", Role.ENTRY: "Entry number", Role.LANGUAGE: "Language"}.get(
-        column.role
-    ) or column.name.capitalize()
+        return tr("{language} terms", language=language)
+    if column.role is Role.FIELD:
+        title = (FIELD_TITLES | {"status": tr("Status")}).get(column.name, column.name.capitalize())
+        return tr("{language} {field}", language=language, field=title.lower()) if language else title
+    return {Role.SKIP: tr("Leave out"), Role.ENTRY: tr("Entry number"), Role.LANGUAGE: tr("Language")}[column.role]

@@ -1,9 +1,19 @@
 """The terms that a project translates in more than one way."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.background.work import Background
+from dragoman.gui.editor.session import Session
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+from dragoman.operations.glossaries import InconsistentTerms, TermSources, find_inconsistent_terms
+from dragoman.gui.messages import banner_of
+from dragoman.gui.dialogs.term_examples import offer_download
+from dragoman.gui.editor.grid import Grid
+from typing import NamedTuple
+from PySide6.QtCore import Signal
 from functools import partial
 from typing import TYPE_CHECKING
 
-from dragoman.gui.background.term_tasks import inconsistent_terms
 from dragoman.gui.cards import Cards
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.tables import Table
@@ -16,27 +26,28 @@ from dragoman.projects.terms import add_project_term
 
 if TYPE_CHECKING:
     from dragoman.glossary.extraction.inconsistencies import Inconsistency
-    from dragoman.gui.workbench import Workbench
 
 _SEGMENTS_SHOWN = 200
 
 
 class Inconsistencies(Dialog):
-    """A row for each translation of each term. After a jump it opens again as it was, without a new search."""
+    """Has a row for each translation of each term. After a jump it opens again as it was, without a new search."""
 
-    def __init__(self, bench: "Workbench", found: "list[Inconsistency] | None" = None, at: int = 0) -> None:
-        super().__init__(bench, "Terms translated in more than one way", 980, 680)
-        self._bench, self._job = bench, bench.session.project.job
+    def __init__(
+        self, parent: QWidget, background: Background, session: Session, grid: Grid, found: "list[Inconsistency] | None" = None, at: int = 0
+    ) -> None:
+        super().__init__(parent, tr("Terms translated in more than one way"), 980, 680)
+        self._background, self._session, self._grid, self._job = background, session, grid, session.project.job
         self._found: list[Inconsistency] = []
-        self.table = Table("Terms", {"Term": 0, "Translation": 0, "Uses": -64}, lambda _: self._enter_segments())
+        self.table = Table(tr("Terms"), {tr("Term"): 0, tr("Translation"): 0, tr("Uses"): -64}, lambda _: self._enter_segments())
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_segments())
-        self.segments: Cards[int] = Cards("Segments", self._jump, gutter=0, side_by_side=True)
-        self._settling = button("Make this the glossary's translation", self._settle)
+        self.segments: Cards[int] = Cards(tr("Segments"), self._jump, gutter=0, side_by_side=True)
+        self._add_button = button(tr("Make this the glossary's translation"), self._add_to_glossary)
         self._advice = label(role="muted")
         body = column(self.table, self.segments)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
-        self.lay_out(body, self._advice, buttons=[button("Search again", self._find), self._settling], leave="Close")
+        self.lay_out(body, self._advice, buttons=[button(tr("Search again"), self._find), self._add_button], leave=tr("Close"))
         if found is None:
             self._find()
         else:
@@ -44,31 +55,39 @@ class Inconsistencies(Dialog):
             self.table.selectRow(at)
         self.table.setFocus()
 
-    def _find(self) -> None:
-        self._bench.session.end_typing()
-        self._fill([], "Looking for terms…")
-        task = partial(inconsistent_terms, self._bench.session.project)
-        search_terms(self, self._bench.desk.jobs, task, self._fill, partial(self._fill, [], "No terms are shown."))
+    def _find(self, *, may_download: bool = False) -> None:
+        self._session.end_typing()
+        self.banner.clear()
+        self._fill([], tr("Looking for terms…"))
+        sources = TermSources(project=self._session.project)
+        job = self._background.job(self, tr("Looking for terms"), find_inconsistent_terms, sources, may_download=may_download)
+        job.then(self._take).always(partial(self._fill, [], tr("No terms are shown."))).tied_to(self)
 
-    def _fill(self, found: "list[Inconsistency]", when_empty: str = "No term is translated in several ways.") -> None:
+    def _take(self, found: InconsistentTerms) -> None:
+        if found.missing_model:
+            offer_download(self, found.missing_model, partial(self._find, may_download=True))
+        else:
+            self._fill(found.terms)
+
+    def _fill(self, found: "list[Inconsistency]", when_empty: str = "") -> None:
         self._found = found
         self._rows = [(each, translation) for each in found for translation in each.translations]
-        cells = [(each.term * (one is each.translations[0]), one.text, f"{one.uses:,}") for each, one in self._rows]
-        self.table.fill_with(cells, when_empty)
-        self._settling.setEnabled(bool(found))
-        advice = f"{counted(len(found), 'term')}. Enter goes to a translation's segments, and from there to the editor."
-        self._advice.setText(advice * bool(found))
+        cells = [(each.term if one is each.translations[0] else "", one.text, f"{one.uses:,}") for each, one in self._rows]
+        self.table.fill_with(cells, when_empty or tr("No term is translated in several ways."))
+        self._add_button.setEnabled(bool(found))
+        advice = tr("{count:# term|# terms}. Enter goes to a translation's segments, and from there to the editor.", count=len(found))
+        self._advice.setText(advice if found else "")
         self._show_segments()
 
     def _show_segments(self) -> None:
-        at, places = self.table.currentIndex().row(), self._bench.grid.segments.all.places
+        at, places = self.table.currentIndex().row(), self._grid.segments.all.places
         examples = self._rows[at][1].examples if 0 <= at < len(self._rows) else []
         # A segment may have been merged or removed since the search.
         by_place = {places[each.segment.id]: each for each in examples if each.segment.id in places}
         languages = self._job.source_language, self._job.target_language
         self.segments.fill(
             [
-                (example_card(each, *languages, f"Segment {place + 1:,}"), each.segment.id)
+                (example_card(each, *languages, tr("Segment {number:,}", number=place + 1)), each.segment.id)
                 for place, each in sorted(by_place.items())[:_SEGMENTS_SHOWN]
             ]
         )
@@ -78,25 +97,24 @@ class Inconsistencies(Dialog):
         self.segments.setFocus()
 
     def _jump(self, segment_id: int) -> None:
-        bench, found, at = self._bench, self._found, self.table.currentIndex().row()
+        background, session, grid, found = self._background, self._session, self._grid, self._found
+        at = self.table.currentIndex().row()
         inconsistency, _ = self._rows[at]
+
+        def reopen() -> None:
+            if isValid(grid):  # the project may have been closed
+                Inconsistencies(grid, background, session, grid, found, at).open()
+
         self.accept()
-        bench.jump(segment_id)
-        ways = ", ".join(f"{each.text} ({each.uses:,})" for each in inconsistency.translations)
-        bench.banner.clear()
-        bench.banner.say(
-            f"“{inconsistency.term}” is translated as {ways}",
-            Offer("Back to the list", partial(_reopen, bench, found, at)),
-        )
+        grid.jump(segment_id)
+        ways = [f"{each.text} ({each.uses:,})" for each in inconsistency.translations]
+        banner = banner_of(grid)
+        banner.clear()
+        banner.say(tr("“{term}” is translated as {ways}", term=inconsistency.term, ways=ways), Offer(tr("Back to the list"), reopen))
 
-    def _settle(self) -> None:
-        """The check of terms then reports the segments that differ."""
+    def _add_to_glossary(self) -> None:
+        """Add the chosen translation to the glossary. The check of terms then reports the segments that differ."""
         inconsistency, translation = self._rows[self.table.currentIndex().row()]
-        library, project = self._bench.session.library, self._bench.session.project
-        take_up(self._bench, add_project_term(library, project, inconsistency.term, translation.text))
-        self.banner.say(f"Added {inconsistency.term} → {translation.text} to the glossary", brief=True)
-
-
-def _reopen(bench: "Workbench", found: "list[Inconsistency]", at: int) -> None:
-    if bench.main.workbench is bench:
-        Inconsistencies(bench, found, at).open()
+        session, source, target = self._session, inconsistency.term, translation.text
+        session.term_saved.emit(add_project_term(session.library, session.project, source, target))
+        self.banner.say(tr("Added {source} → {target} to the glossary", source=source, target=target), brief=True)

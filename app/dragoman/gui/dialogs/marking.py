@@ -1,5 +1,7 @@
 """Choosing an error's category and severity, in a few keys."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.dialogs.base import InputError
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -14,11 +16,17 @@ from dragoman.quality.mqm import Category, Gravity, categories_like
 from dragoman_messages.errors import DragomanError
 
 _DIGITS = {str(digit): severity for digit, severity in enumerate(Gravity)}
+ERROR_SEVERITIES = {
+    Gravity.NEUTRAL: tr("Neutral"),
+    Gravity.MINOR: tr("Minor"),
+    Gravity.MAJOR: tr("Major"),
+    Gravity.CRITICAL: tr("Critical"),
+}
 _MOVING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class MarkDialog(Dialog):
-    """Letters narrow the categories, and a digit among them sets the severity."""
+    """Asks for an error's category and severity. Letters narrow the categories, and a digit sets the severity."""
 
     def __init__(
         self,
@@ -32,16 +40,19 @@ class MarkDialog(Dialog):
     ) -> None:
         super().__init__(parent, title, 560, 540)
         self._save, self._found = save, categories_like("")
-        self.search = field("Category", hint="Type a category's first letters, and 0 to 3 for the severity")
-        self.table = Table("Categories", {"Category": 0, "Dimension": 200}, lambda _: self._button.click())
+        self.search = field(tr("Category"), hint=tr("Type a category's first letters, and 0 to 3 for the severity"))
+        self.table = Table(tr("Categories"), {tr("Category"): 0, tr("Dimension"): 200}, lambda _: self._button.click())
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
-        levels = {it: f"{digit}  {it.capitalize()} ({counted(it.penalty, 'point')})" for digit, it in _DIGITS.items()}
-        self.severity = Choice("Severity", levels, severity)
-        self.note = field("Note", note, "Optional")
-        self._button = self.primary("Save", self._finish)
+        levels = {
+            level: tr("{key}  {name} ({penalty:# point|# points})", key=key, name=ERROR_SEVERITIES[level], penalty=level.penalty)
+            for key, level in _DIGITS.items()
+        }
+        self.severity = Choice(tr("Severity"), levels, severity)
+        self.note = field(tr("Note"), note, tr("Optional"))
+        self._button = self.primary(tr("Save"), self._finish)
         quoted = yielding(label(f"“{' '.join(wording.split())}”", "strong"))
-        fields = form(("Note", self.note), ("Severity", self.severity))
+        fields = form((tr("Note"), self.note), (tr("Severity"), self.severity))
         self.lay_out(quoted, self.search, self.table, fields, buttons=[self._button])
         self.search.textEdited.connect(self._narrow)
         self.search.installEventFilter(self)
@@ -61,10 +72,10 @@ class MarkDialog(Dialog):
 
     def _narrow(self, typed: str) -> None:
         self._found = categories_like(typed)
-        self.table.fill_with([(each.name, each.dimension) for each in self._found], "No category begins like that.")
+        self.table.fill_with([(worded(each.name), worded(each.dimension)) for each in self._found], tr("No category begins like that."))
         self.table.selectRow(0)
 
     def _finish(self) -> None:
         if not self._found:
-            raise DragomanError("Choose a category")
+            raise InputError(tr("Choose a category"))
         self._save(self._found[max(self.table.currentIndex().row(), 0)], self.severity.value, self.note.text())

@@ -1,5 +1,12 @@
 """The manager of translation memories."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.background.work import Background
+from dragoman.gui.keymap import Keymap
+from dragoman.operations.memories import delete_memory, edit_entry, export_memory, import_memory, preview_memory
+from dragoman.gui.dialogs.resource_manager import ManagerTexts, ResourceManager
+from dragoman.gui.bitext.choosing import NewAlignment
+from dragoman.gui.background.jobs import BackgroundJob
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -7,11 +14,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.background import tasks
-from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.dialogs.shelves import Shelves
 from dragoman.gui.dialogs.tables import Cells, Table
 from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick
 from dragoman.library.database import Library
@@ -25,15 +29,25 @@ if TYPE_CHECKING:
     from dragoman.memory.importing import Imported
 
 
-class Memories(Shelves):
-    noun = "memory"
-    columns = {"Source": 0, "Target": 0, "By": 100, "Date": 96}  # noqa: RUF012
-    imported = "Memories (*.tmx *.sdltm *.txt *.csv *.tsv *.xlsx *.xlf *.xliff *.sdlxliff *.mqxliff *.po)"
-    exported = "TMX (*.tmx)"
-    deleting, exporting = "dragoman.memory.store:delete_memory", "dragoman.memory.exporting:export_memory"
+TEXTS = ManagerTexts(
+    title=tr("Memories"),
+    create=tr("New memory"),
+    rename=tr("Rename the memory"),
+    delete=tr("Delete the memory"),
+    import_into=tr("Import into a memory"),
+    export=tr("Export the memory"),
+    none_yet=tr("There is no memory yet. Import a file, or make a new one."),
+    imported_kinds=tr("Memories (*.tmx *.sdltm *.txt *.csv *.tsv *.xlsx *.xlf *.xliff *.sdlxliff *.mqxliff *.po)"),
+    exported_kinds=tr("TMX (*.tmx)"),
+    suffix=".tmx",
+    columns={tr("Source"): 0, tr("Target"): 0, tr("By"): 100, tr("Date"): 96},
+)
 
-    def __init__(self, parent: QWidget, desk: Desk) -> None:
-        super().__init__(parent, desk, "Memories", button("Align documents…", self._align))
+
+class MemoryManager(ResourceManager):
+    def __init__(self, parent: QWidget, background: Background, keymap: Keymap) -> None:
+        super().__init__(parent, background, TEXTS, button(tr("Align documents…"), self._align))
+        self._keymap = keymap
 
     def names(self) -> dict[int, str]:
         return dict(store.list_memories(self.library))
@@ -44,11 +58,15 @@ class Memories(Shelves):
     def rename(self, name: str) -> None:
         store.rename_memory(self.library, self.chosen, name)
 
-    def read(self, shelf_id: int, text: str, library: Library) -> tuple[list[int], str]:
-        pairs = (
-            f"{language_name(one)} → {language_name(other)}" for one, other in store.language_pairs(library, shelf_id)
-        )
-        return store.browse(library, shelf_id, text), ", ".join(pairs)
+    def start_deleting(self) -> BackgroundJob[None]:
+        return self.background.job(self, tr("Deleting"), delete_memory, self.chosen)
+
+    def start_exporting(self, path: Path) -> BackgroundJob[int]:
+        return self.background.job(self, tr("Exporting"), export_memory, self.chosen, path, replace=True)
+
+    def read(self, library: Library, resource_id: int, text: str) -> tuple[list[int], str]:
+        pairs = (" → ".join(map(language_name, pair)) for pair in store.language_pairs(library, resource_id))
+        return store.browse(library, resource_id, text), ", ".join(pairs)
 
     def load(self, ids: Sequence[int]) -> dict[int, Cells]:
         return {
@@ -58,22 +76,16 @@ class Memories(Shelves):
 
     def edit(self, entry_id: int) -> None:
         (entry,) = store.get_entries(self.library, store.get_memory(self.library, self.chosen), [entry_id])
-        dialog, texts = Dialog(self, "Memory entry", 680, 380), (entry.source, entry.target)
-        boxes = [text_box(name, str(text)) for text, name in zip(texts, self.columns, strict=False)]
+        dialog = Dialog(self, tr("Memory entry"), 680, 380)
+        boxes = text_box(tr("Source"), str(entry.source)), text_box(tr("Target"), str(entry.target))
 
         def save() -> None:
-            tags = {str(tag): tag for text in texts for tag in text.tags}
-            source, target = (
-                Text.of(tags.get(piece, piece) for piece in SHOWN_TAG.split(box.toPlainText()))
-                if box.document().isModified()
-                else text
-                for box, text in zip(boxes, texts, strict=True)
-            )
-            store.edit_entry(self.library, entry_id, source, target, author())
+            source, target = (box.toPlainText() if box.document().isModified() else None for box in boxes)
+            edit_entry(self.library, self.chosen, entry_id, source, target)
             self.browse()
 
         names = map(language_name, (entry.source_language, entry.target_language))
-        dialog.lay_out(form(*zip(names, boxes, strict=True)), buttons=[dialog.primary("Save", save)])
+        dialog.lay_out(form(*zip(names, boxes, strict=True)), buttons=[dialog.primary(tr("Save"), save)])
         boxes[1].setFocus()
         dialog.open()
 
@@ -84,50 +96,46 @@ class Memories(Shelves):
         _Import(self, path).open()
 
     def _align(self) -> None:
-        from dragoman.gui.bitext.choosing import NewAlignment
-
-        dialog = NewAlignment(self, self.desk, self.names().get(self.chosen, ""))
+        dialog = NewAlignment(self, self.background, self._keymap, self.names().get(self.chosen, ""))
         dialog.finished.connect(lambda: self.refresh())
         dialog.open()
 
 
 class _Import(Dialog):
-    def __init__(self, manager: Memories, path: Path) -> None:
-        super().__init__(manager, f"Import {path.name}", 820, 500)
+    def __init__(self, manager: MemoryManager, path: Path) -> None:
+        super().__init__(manager, tr("Import {name}", name=path.name), 820, 500)
         self._manager, self._path = manager, path
-        self.into = Choice("Into", manager.destinations(path))
-        self.source, self.target = LanguageBox("Source language"), LanguageBox("Target language")
-        self.drafts = tick("Take a bilingual file's unconfirmed translations too")
-        self.sample = Table("The first entries", {"Source": 0, "Target": 0, "Languages": 130})
+        self.into = Choice(tr("Into"), manager.destinations(tr("A new memory, {name}", name=path.stem)))
+        self.source, self.target = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
+        self.drafts = tick(tr("Take a bilingual file's unconfirmed translations too"))
+        self.sample = Table(tr("The first entries"), {tr("Source"): 0, tr("Target"): 0, tr("Languages"): 130})
         languages = row(
-            self.source, label("→", "muted"), self.target, label("only if the file needs them", "muted"), None
+            self.source, label("→", "muted"), self.target, label(tr("only if the file needs them"), "muted"), None
         )
-        fields = form(("Into", self.into), ("Languages", languages), ("", self.drafts))
-        self.lay_out(fields, self.sample, buttons=[self.primary("Import", self._import)])
+        fields = form((tr("Into"), self.into), (tr("Languages"), languages), ("", self.drafts))
+        self.lay_out(fields, self.sample, buttons=[self.primary(tr("Import"), self._import)])
         for signal in (self.source.activated, self.target.activated, self.drafts.clicked):
             signal.connect(lambda: self._preview())
         self._preview()
 
-    @property
-    def _options(self) -> dict[str, object]:
-        languages = {"source_language": self.source.known, "target_language": self.target.known}
-        return {"path": self._path, "drafts": self.drafts.isChecked(), **languages}
-
     def _preview(self) -> None:
         self.banner.clear()
         self.sample.fill_with([])
-        show = partial(self.sample.fill_with, when_empty="It has no translations in these languages.")
-        self._manager.desk.jobs.ask(
-            self, "Reading", tasks.Call("dragoman.memory.importing:preview_memory", **self._options), show
-        )
+        show = partial(self.sample.fill_with, when_empty=tr("It has no translations in these languages."))
+        self._manager.background.job(
+            self, tr("Reading"), preview_memory, self._path,
+            source_language=self.source.known, target_language=self.target.known, drafts=self.drafts.isChecked(),
+        ).then(show).tied_to(self)  # fmt: skip
 
     def _import(self) -> None:
         manager = self._manager
-        memory_id = self.into.value or manager.add(store.free_name(manager.library, self._path.stem))
+        memory = self.into.value or store.free_name(manager.library, self._path.stem)
 
         def tell(done: "Imported") -> None:
-            manager.banner.say(f"{done.added:,} added, {done.duplicates:,} already there, {done.skipped:,} skipped")
+            counts = {"added": done.added, "duplicates": done.duplicates, "skipped": done.skipped}
+            manager.banner.say(tr("{added:,} added, {duplicates:,} already there, {skipped:,} skipped", **counts))
 
-        manager.refresh(memory_id)
-        task = tasks.Call("dragoman.memory.importing:import_memory", memory_id=memory_id, **self._options)
-        manager.desk.jobs.start(manager, "Importing", task, tell, always=manager.refresh)
+        manager.background.job(
+            manager, tr("Importing"), import_memory, memory, self._path,
+            source_language=self.source.known, target_language=self.target.known, drafts=self.drafts.isChecked(),
+        ).then(tell).always(lambda: manager.refresh(memory))  # fmt: skip

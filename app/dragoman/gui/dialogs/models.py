@@ -1,5 +1,9 @@
 """The manager of models."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.background.work import Background
+from functools import cache
+from dragoman.operations.models import ModelState, describe_hardware, install_and_check_model, list_models, remove_model
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -7,8 +11,6 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.background import tasks
-from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.dialogs.choices import LanguageBox
@@ -22,7 +24,8 @@ from dragoman_models.catalogue import Kind, Model, readable_size
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import language_name
 
-_KINDS = {Kind.NMT: "NMT", Kind.LLM: "LLM", Kind.COMET: "COMET"}
+_KINDS = {Kind.NMT: tr("NMT"), Kind.LLM: tr("LLM"), Kind.ENCODER: tr("Encoder"), Kind.COMET: tr("COMET")}
+_STATES = {ModelState.INSTALLED: tr("Installed"), ModelState.DAMAGED: tr("Damaged"), ModelState.SUGGESTED: tr("Suggested")}
 
 
 class _Listed(NamedTuple):
@@ -32,39 +35,38 @@ class _Listed(NamedTuple):
 
 
 class Models(Dialog):
-    def __init__(self, parent: QWidget, desk: Desk, job: Job | None) -> None:
-        super().__init__(parent, "Models", 1060, 620)
-        self._desk = desk
+    def __init__(self, parent: QWidget, background: Background, job: Job | None) -> None:
+        super().__init__(parent, tr("Models"), 1060, 620)
+        self._background = background
         self._pair = (job.source_language, job.target_language) if job else None
         self._listed: list[_Listed] = []
         self._shown: list[Model] = []
-        self.search = field("Search", hint="Search by name or language, such as English Chinese")
+        self.search = field(tr("Search"), hint=tr("Search by name or language, such as English Chinese"))
         self.search.textChanged.connect(self._show)
-        self.for_pair = tick(f"For {' → '.join(map(language_name, self._pair or ()))}, the best first", bool(job))
+        pair = " → ".join(map(language_name, self._pair or ()))
+        self.for_pair = tick(tr("For {languages}, the best first", languages=pair), bool(job))
         self.for_pair.toggled.connect(lambda: self._read())
-        widths = {"Model": 0, "Kind": 70, "State": 96, "Size": -76, "Licence": 190, "Languages": 170}
-        self.table = Table("Models", widths, lambda _: self._install())
+        widths = {tr("Model"): 0, tr("Kind"): 70, tr("State"): 96, tr("Size"): -76, tr("Licence"): 190, tr("Languages"): 170}
+        self.table = Table(tr("Models"), widths, lambda _: self._install())
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # models differ at the end of their names
         self.device = label(role="muted", wrap=True)
-        self.install, self.remove = button("Install", self._install, "primary"), button("Remove", self._remove)
-        adding = button("Add a file…", self._add_file), button("Add a folder…", self._add_folder)
+        self.install, self.remove = button(tr("Install"), self._install, "primary"), button(tr("Remove"), self._remove)
+        adding = button(tr("Add a file…"), self._add_file), button(tr("Add a folder…"), self._add_folder)
         foot = row(self.device, *adding, self.remove, self.install)
         foot.setStretch(0, 1)
-        self.lay_out(row(self.search, self.for_pair, spacing=16), self.table, foot, leave="Close")
+        self.lay_out(row(self.search, self.for_pair, spacing=16), self.table, foot, leave=tr("Close"))
         self.for_pair.setVisible(bool(job))
         self.table.selectionModel().selectionChanged.connect(self._enable)
         self._read()
-        desk.jobs.start(self, "", tasks.device_in_use, self.device.setText, shown=False)
+        background.job(self, "", describe_hardware).then(lambda hardware: self.device.setText(worded(hardware)))
 
     @property
     def _chosen(self) -> Model | None:
         return next((self._shown[at] for at in self.table.selected), None)
 
     def _read(self) -> None:
-        self._desk.reader.ask(
-            self, "catalogue", partial(_listed, self._pair if self.for_pair.isChecked() else None), self._take
-        )
+        self._background.query(self, _listed, self._pair if self.for_pair.isChecked() else None).then(self._take)
 
     def _take(self, listed: list[_Listed]) -> None:
         self._listed = listed
@@ -74,76 +76,66 @@ class Models(Dialog):
         words = self.search.text().casefold().split()
         found = [each for each in self._listed if all(word in each.words for word in words)]
         self._shown = [each.model for each in found]
-        self.table.fill_with([each.cells for each in found], "No model has that name or language.")
+        self.table.fill_with([each.cells for each in found], tr("No model has that name or language."))
         self._enable()
 
     def _enable(self) -> None:
-        is_there = isinstance(chosen := self._chosen, InstalledModel)
+        chosen = self._chosen
+        is_there = isinstance(chosen, InstalledModel)
         self.remove.setEnabled(is_there)
         self.install.setEnabled(bool(chosen))
-        self.install.setText("Check and repair" if is_there else "Install")
+        self.install.setText(tr("Check and repair") if is_there else tr("Install"))
 
     def _install(self) -> None:
-        if isinstance(model := self._chosen, InstalledModel):
+        model = self._chosen
+        if isinstance(model, InstalledModel):
             self._start(Path(model.origin) if model.origin else model.id)
         elif model:
-            terms = f"It is {readable_size(model.size)}, from the Hugging Face Hub, under the licence {model.licence}"
-            terms += "." if model.commercial else ", which forbids paid work."
-            ask(self, f"Download {model.id}?", terms, "Download", partial(self._start, model.id))
+            values = {"size": readable_size(model.size), "licence": model.licence}
+            if model.commercial:
+                terms = tr("It is {size}, from the Hugging Face Hub, under the licence {licence}.", **values)
+            else:
+                terms = tr("It is {size}, from the Hugging Face Hub, under the licence {licence}, which forbids paid work.", **values)
+            ask(self, tr("Download {model}?", model=model.id), terms, tr("Download"), partial(self._start, model.id))
 
     def _add_file(self) -> None:
-        self._add(files.choose_file(self, "Add a model", "Models (*.gguf *.argosmodel *.ckpt)"))
+        self._add(files.choose_file(self, tr("Add a model"), tr("Models (*.gguf *.argosmodel *.ckpt)")))
 
     def _add_folder(self) -> None:
-        self._add(files.choose_folder(self, "Add a Hugging Face or CTranslate2 model"))
+        self._add(files.choose_folder(self, tr("Add a Hugging Face or CTranslate2 model")))
 
     def _add(self, path: Path | None) -> None:
         if path and path.is_dir():
-            dialog, source, target = (
-                Dialog(self, f"Add {path.name}", 480),
-                LanguageBox("Source language"),
-                LanguageBox("Target language"),
-            )
+            dialog = Dialog(self, tr("Add {name}", name=path.name), 480)
+            source, target = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
 
             def add() -> None:
                 self._start(path, (source.tag, target.tag) if source.known or target.known else None)
 
-            advice = label("Give its languages only if the model does not state them.", "muted")
-            dialog.lay_out(advice, form(("From", source), ("Into", target)), buttons=[dialog.primary("Add", add)])
+            advice = label(tr("Give its languages only if the model does not state them."), "muted")
+            dialog.lay_out(advice, form((tr("From"), source), (tr("Into"), target)), buttons=[dialog.primary(tr("Add"), add)])
             dialog.open()
         elif path:
             self._start(path)
 
     def _start(self, name: str | Path, languages: tuple[str, str] | None = None) -> None:
-        task = partial(tasks.install_model, name, languages)
-        self._desk.jobs.start(self, "Installing", task, self.banner.say, always=self._read)
+        self._background.job(self, tr("Installing"), install_and_check_model, name, languages).then(self.banner.say).always(self._read)
 
     def _remove(self) -> None:
         if model := self._chosen:
-            task = tasks.Call("dragoman_models.installed:remove", name=model.id)
-            remove = partial(self._desk.jobs.start, self, "Removing", task, always=self._read)
-            ask(self, f"Remove {model.id}?", f"This frees {readable_size(model.size)}.", "Remove", remove)
+            ask(
+                self, tr("Remove {name}?", name=model.id), tr("This frees {size}.", size=readable_size(model.size)), tr("Remove"),
+                lambda: self._background.job(self, tr("Removing"), remove_model, model.id).always(self._read),
+            )
 
 
-def _listed(pair: tuple[str, str] | None, library: Library) -> list[_Listed]:
-    suggested = choice.suggested_llm(*pair or ()).id
-    models = choice.ranked(*pair) if pair else choice.every_model()
-    names = {tag: language_name(tag) for tag in {tag for model in models for tag in (*model.sources, *model.targets)}}
-    listed = []
-    for model in models:
-        state = "Suggested" if model.id == suggested else ""
-        if isinstance(model, InstalledModel):
-            state = "Damaged" if model.damage() else "Installed"
-        sides = [", ".join(names[tag] for tag in tags) for tags in (model.sources, model.targets)]
-        languages = f"{len(model.targets)} languages" if len(model.targets) > 6 else " → ".join(filter(None, sides))
-        licence = model.licence + ", no paid work" * (not model.commercial)
-        cells = (
-            model.id,
-            _KINDS.get(model.kind, model.kind.capitalize()),
-            state,
-            readable_size(model.size),
-            licence,
-            languages,
-        )
+def _listed(library: Library, pair: tuple[str, str] | None) -> list[_Listed]:
+    name_of, listed = cache(language_name), []
+    for model, state, _ in list_models(pair):
+        sides = [", ".join(map(name_of, tags)) for tags in (model.sources, model.targets) if tags]
+        count = len(model.targets)
+        languages = tr("{count:# language|# languages}", count=count) if count > 6 else " → ".join(sides)
+        licence = model.licence if model.commercial else tr("{licence}, no paid work", licence=model.licence)
+        cells = model.id, _KINDS[model.kind], _STATES.get(state, ""), readable_size(model.size), licence, languages
         listed.append(_Listed(model, cells, joined(*cells, *sides).casefold()))
     return listed

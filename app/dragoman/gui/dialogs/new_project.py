@@ -1,14 +1,22 @@
 """From dropped files to an open project."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.dialogs.base import InputError
+from dragoman.gui.background.work import Background
+from PySide6.QtWidgets import QWidget
+from dragoman.projects.project import Project
+from dragoman_models.catalogue import Entry
+from dragoman.operations.projects import Added, NewProject, preview_files, start_project
+from dragoman.gui.background.jobs import BackgroundJob
+from typing import NamedTuple, TypeVar
+from PySide6.QtCore import Signal
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dragoman.glossary.store import list_glossaries
-from dragoman.gui.background import tasks
 from dragoman.gui.background.jobs import Job as Running
-from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import POLICIES, LanguageBox, client_box
 from dragoman.gui.dialogs.drafting import ModelOffer
@@ -25,43 +33,56 @@ from dragoman.projects.resources import clients_resources
 from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import base_language
 
-if TYPE_CHECKING:
-    from dragoman.gui.background.errands import Errand
-    from dragoman.gui.window import Window
 
 
-class NewProject(Dialog):
-    def __init__(self, window: "Window", desk: Desk, paths: Sequence[Path]) -> None:
-        super().__init__(window, "New project", 600)
-        self._window, self._desk, self._paths = window, desk, [path.absolute() for path in paths]
+
+
+_FILES_NAMED = 6
+
+
+class StartedProject(NamedTuple):
+    """A new project, and what is still to be said and done when it has opened."""
+
+    id: int
+    notices: list[str]
+    failures: Sequence[str]
+    allowed_models: list[Entry] | None  # those that pre-translation may download; None if it is not wanted
+
+
+class NewProjectDialog(Dialog):
+    started = Signal(object)  # a StartedProject
+
+    def __init__(self, parent: QWidget, background: Background, paths: Sequence[Path]) -> None:
+        super().__init__(parent, tr("New project"), 600)
+        self._background, self._paths = background, [path.absolute() for path in paths]
         documents = [path for path in self._paths if use_of(path) is Use.DOCUMENT]
         if not documents:
-            raise DragomanError("Drop a memory or a glossary with a document, or import it in the Library menu")
-        library = desk.library
-        self.name, self.client = field("Name", self._free_name(documents[0].stem)), client_box(library)
-        self.source = LanguageBox("Source language")
-        self.target = LanguageBox("Target language", preferences.TARGET_LANGUAGE.get())
-        memories: dict[int | None, str] = {None: "A new memory for this project"}
-        self.memory = Choice("Memory", memories | {each.id: each.name for each in list_memories(library)})
-        glossaries: dict[int | None, str] = {None: "None"}
-        self.glossary = Choice("Glossary", glossaries | {each.id: each.name for each in list_glossaries(library)})
+            raise InputError(tr("Drop a memory or a glossary with a document, or import it in the Library menu"))
+        library = background.library
+        self.name, self.client = field(tr("Name"), self._free_name(documents[0].stem)), client_box(library)
+        self.source = LanguageBox(tr("Source language"))
+        self.target = LanguageBox(tr("Target language"), preferences.TARGET_LANGUAGE.get())
+        memories: dict[int | None, str] = {None: tr("A new memory for this project")}
+        self.memory = Choice(tr("Memory"), memories | {each.id: each.name for each in list_memories(library)})
+        glossaries: dict[int | None, str] = {None: tr("None")}
+        self.glossary = Choice(tr("Glossary"), glossaries | {each.id: each.name for each in list_glossaries(library)})
         self.with_clients = tick("", checked=True)
-        self.policy = Choice("Machine translation", POLICIES)
-        self.pretranslate, self.offer = tick("Pre-translate now", preferences.PRETRANSLATE.get()), ModelOffer()
+        self.policy = Choice(tr("Machine translation"), POLICIES)
+        self.pretranslate, self.offer = tick(tr("Pre-translate now"), preferences.PRETRANSLATE.get()), ModelOffer()
         languages = row(self.source, label("→", "muted"), self.target)
         languages.setStretch(0, 1)
         languages.setStretch(2, 1)
         self._fields = fields = form(
-            ("Languages", languages),
-            ("Name", self.name),
-            ("Client", self.client),
+            (tr("Languages"), languages),
+            (tr("Name"), self.name),
+            (tr("Client"), self.client),
             ("", self.with_clients),
-            ("Confirm into", self.memory),
-            ("Glossary", self.glossary),
-            ("Machine translation", self.policy),
+            (tr("Confirm into"), self.memory),
+            (tr("Glossary"), self.glossary),
+            (tr("Machine translation"), self.policy),
             ("", self.pretranslate),
         )
-        self.begin = self.primary("Start translating", self._start, closes=False)
+        self.begin = self.primary(tr("Start translating"), self._start, closes=False)
         self._documents, self._glossaries = documents, list[Path]()
         self.as_glossaries = tick("", checked=True)
         self.as_glossaries.hide()
@@ -78,17 +99,15 @@ class NewProject(Dialog):
         self._offer_clients()
         self.pretranslate.toggled.connect(lambda: self._consider())
         self.target.setFocus()
-        self._running = self._run(
-            "Reading", tasks.Call("dragoman.projects.intake.glancing:glance_at", paths=self._paths), self._fill
-        )
+        self._follow(background.job(self, tr("Reading"), preview_files, self._paths).then(self._fill))
         self.rejected.connect(lambda: self._running.stop())
 
-    def _run(self, title: str, task: "Callable[[Errand], Any]", then: Callable[[Any], object]) -> Running:
+    def _follow(self, job: BackgroundJob[Any]) -> None:
         self.begin.setEnabled(False)
-        return self._desk.jobs.start(self, title, task, then, always=lambda: self.begin.setEnabled(True))
+        self._running = job.always(lambda: self.begin.setEnabled(True))
 
     def _free_name(self, wanted: str) -> str:
-        taken = [project.name for project in list_projects(self._desk.library)]
+        taken = [project.name for project in list_projects(self._background.library)]
         names = (wanted, *(f"{wanted} ({number})" for number in range(2, len(taken) + 3)))
         return next(name for name in names if not any(same_name(name, other) for other in taken))
 
@@ -97,8 +116,11 @@ class NewProject(Dialog):
             self.source.choose(glance.source_language)
         self._glossaries = list(glance.glossaries)
         if self._glossaries:
-            named = self._glossaries[0].name if len(self._glossaries) == 1 else f"{len(self._glossaries)} workbooks"
-            self.as_glossaries.setText(f"Take the terms of {named} as a glossary".replace("&", "&&"))
+            if len(self._glossaries) == 1:
+                taking = tr("Take the terms of {name} as a glossary", name=self._glossaries[0].name)
+            else:
+                taking = tr("Take the terms of {count:# workbook|# workbooks} as a glossary", count=len(self._glossaries))
+            self.as_glossaries.setText(taking.replace("&", "&&"))
             self.as_glossaries.show()
             self._name_glossaries()
         if not self.name.isModified():
@@ -122,51 +144,61 @@ class NewProject(Dialog):
 
     def _name_glossaries(self) -> None:
         names = [path.name for path in self._paths if use_of(path) is Use.GLOSSARY or path in self._taken_as_glossaries]
-        self.glossary.setItemText(0, f"Only {', '.join(names)}" if names else "None")
+        self.glossary.setItemText(0, tr("Only {names}", names=names) if names else tr("None"))
 
     def _offer_clients(self) -> None:
         source, target, client = self.source.known, self.target.known, self.client.currentText()
         job = source and target and client and Job(source, target)
-        memories, glossaries = clients_resources(self._desk.library, client, job) if job else ({}, [])
-        counts = counted(len(memories), "memory", "memories"), counted(len(glossaries), "glossary", "glossaries")
-        self.with_clients.setText(f"Also read this client's {' and '.join(counts[: 1 + bool(glossaries)])}")
+        memories, glossaries = clients_resources(self._background.library, client, job) if job else ({}, [])
+        counts = {"memories": len(memories), "glossaries": len(glossaries)}
+        if glossaries:
+            reading = tr("Also read this client's {memories:# memory|# memories} and {glossaries:# glossary|# glossaries}", **counts)
+        else:
+            reading = tr("Also read this client's {memories:# memory|# memories}", **counts)
+        self.with_clients.setText(reading)
         self._fields.setRowVisible(self.with_clients, bool(memories or glossaries))
 
     def _consider(self) -> None:
         source, target = self.source.known, self.target.known
         is_wanted = self.pretranslate.isChecked()
         job = Job(source, target, policy=self.policy.value) if source and target and is_wanted else None
-        self.offer.consider(self._desk.reader, job)
+        self.offer.consider(self._background, job)
 
     def _start(self) -> None:
         job = Job(self.source.tag, self.target.tag, policy=self.policy.value)
         if job.source_language == job.target_language:
-            raise DragomanError("The two languages are the same")
-        name, client = self.name.text(), self.client.currentText()
-        glossaries = self._taken_as_glossaries
-        chosen = self.memory.value, self.glossary.value, self.with_clients.isChecked()
-        start = tasks.Start(name, client, job, self._paths, glossaries, *chosen)
-        self._running = self._run("Importing", partial(tasks.start_project, start), self._open)
+            raise InputError(tr("The two languages are the same"))
+        new = NewProject(
+            self.name.text(),
+            job,
+            self._paths,
+            client=self.client.currentText(),
+            term_workbooks=self._taken_as_glossaries,
+            glossaries=[self.glossary.value] if self.glossary.value else [],
+            written_memory=self.memory.value,
+            with_clients_resources=self.with_clients.isChecked(),
+        )
+        self._follow(self._background.job(self, tr("Importing"), start_project, new).then(self._finish))
 
-    def _open(self, started: tuple[int, list[str]]) -> None:
-        project_id, failures = started
+    def _finish(self, started: tuple[Project, Added]) -> None:
+        project, added = started
         preferences.TARGET_LANGUAGE.set(self.target.tag)
         preferences.PRETRANSLATE.set(self.pretranslate.isChecked())
-        keep_folder(get_project(self._desk.library, project_id), self._paths[0].parent)
+        keep_folder(project, self._paths[0].parent)
         notices = self.banner.lines
+        allowed_models = self.offer.entries if self.pretranslate.isChecked() else None
         self.accept()
-        if bench := self._window.open_project(project_id):
-            instructions = bench.session.project.instructions.splitlines()
-            for line in notices:
-                # Instructions have their panel.
-                if not any(each.rstrip(".") in line for each in instructions if each):
-                    bench.banner.say(line)
-            for failure in failures:
-                bench.banner.say(failure, failure=True)
-            if self.pretranslate.isChecked():
-                bench.project.start_drafting(self.offer.entries)
+        self.started.emit(StartedProject(project.id, notices, added.failures, allowed_models))
 
 
 def _listed(paths: Sequence[Path]) -> str:
-    names = [path.name + f" (as a {use_of(path)})" * (use_of(path) is not Use.DOCUMENT) for path in paths]
-    return ", ".join(names[:6]) + f" and {counted(len(names) - 6, 'more file')}" * (len(names) > 6)
+    names = list(map(_named, paths[:_FILES_NAMED]))
+    if more := len(paths) - len(names):
+        return tr("{names} and {count:# more file|# more files}", names=names, count=more)
+    return ", ".join(names)
+
+
+def _named(path: Path) -> str:
+    if use_of(path) is Use.MEMORY:
+        return tr("{name} (as a memory)", name=path.name)
+    return tr("{name} (as a glossary)", name=path.name) if use_of(path) is Use.GLOSSARY else path.name

@@ -1,5 +1,6 @@
-"""Any action by a few of its letters."""
+"""The command palette, which finds any action by a few of its letters."""
 
+from dragoman.gui.language import tr, worded
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
@@ -17,20 +18,19 @@ class Palette(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._keymap = keymap
         self._found: list[Action] = []
-        self.search = field("Command", hint="Type a command")
-        self.search.textChanged.connect(self._list)
-        self.table = Table("Commands", {"Command": 0, "Menu": 90, "Key": -170})
+        self.search = field(tr("Command"), hint=tr("Type a command"))
+        self.search.textChanged.connect(self._show_matches)
+        self.table = Table(tr("Commands"), {tr("Command"): 0, tr("Menu"): 90, tr("Key"): -170})
         self.table.horizontalHeader().hide()
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.setStyleSheet("QTableView { border: 0 }")
         self.table.clicked.connect(self._run)
         self.setLayout(column(self.search, self.table, margin=8))
         self.resize(620, 400)
-        self.move(
-            window.mapToGlobal(window.rect().center()).x() - 310, window.mapToGlobal(window.rect().topLeft()).y() + 70
-        )
+        top_left = window.mapToGlobal(window.rect().topLeft())
+        self.move(top_left.x() + (window.width() - self.width()) // 2, top_left.y() + 70)
         self.search.setFocus()
-        self._list()
+        self._show_matches()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -41,7 +41,7 @@ class Palette(QFrame):
         else:
             super().keyPressEvent(event)
 
-    def _list(self) -> None:
+    def _show_matches(self) -> None:
         words = self.search.text().casefold().split()
         found = [
             (action, menu.replace("&", ""))
@@ -53,7 +53,7 @@ class Palette(QFrame):
         found.sort(key=lambda each: not each[0].title.casefold().startswith(" ".join(words)))
         self._found = [action for action, _ in found]
         self.table.fill_with(
-            [(each.title, menu, self._keymap.key(each.name)) for each, menu in found], "No such command"
+            [(each.title, menu, self._keymap.key(each.name)) for each, menu in found], tr("No such command")
         )
         self.table.selectRow(0)
 

@@ -1,5 +1,11 @@
 """A project's reference files. Each change takes effect at once."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.background.work import Background
+from dragoman.gui.editor.session import Session
+from dragoman.projects.project import Project
+from dragoman.operations.projects import attach_reference
+from dragoman.gui.dialogs import files
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,18 +17,16 @@ from dragoman.gui.widgets import button, column, row
 from dragoman.projects.files import Role, files_of
 from dragoman.projects.intake.attaching import remove_reference
 
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
 
-_WHEN_EMPTY = "Documents in the target language, such as last year's manual, give examples where there is no match."
+_WHEN_EMPTY = tr("Documents in the target language, such as last year's manual, give examples where there is no match.")
 
 
 class ReferenceFiles(QWidget):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, background: Background, session: Session) -> None:
         super().__init__()
-        self._session = bench.session
-        self.table = Table("Reference files", {"Reference file": 0})
-        buttons = button("Add…", partial(bench.project.choose_reference, self)), button("Remove", self._remove)
+        self._session = session
+        self.table = Table(tr("Reference files"), {tr("Reference file"): 0})
+        buttons = button(tr("Add…"), lambda: choose_reference(self, background, session.project)), button(tr("Remove"), self._remove)
         for each in buttons:
             each.setMinimumWidth(110)
         self.setLayout(row(self.table, column(*buttons, None, spacing=6)))
@@ -37,6 +41,13 @@ class ReferenceFiles(QWidget):
         self.table.fill(list(names), lambda _: names, _WHEN_EMPTY)
 
     def _remove(self) -> None:
-        for stored in map(self._files.__getitem__, self.table.selected[:1]):
+        if self.table.selected:
+            stored = self._files[self.table.selected[0]]
             remove = partial(self._session.do, remove_reference, self._session.project, stored.id)
-            ask(self, f"Remove {stored.name}?", "The project's copy of it is deleted.", "Remove", remove)
+            ask(self, tr("Remove {name}?", name=stored.name), tr("The project's copy of it is deleted."), tr("Remove"), remove)
+
+
+def choose_reference(parent: QWidget, background: Background, project: Project) -> None:
+    """Ask for a file, and keep it with the project as a reference."""
+    if path := files.choose_file(parent, tr("Add a reference file")):
+        background.job(parent, tr("Adding the reference"), attach_reference, project, path)

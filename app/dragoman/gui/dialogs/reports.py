@@ -1,12 +1,18 @@
 """The scorecard and the effort report."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.background.work import Background
+from dragoman.gui.editor.session import Session
+from PySide6.QtWidgets import QWidget
+from dragoman.operations.reports import measure_effort, save_report
+from dragoman.gui.dialogs.marking import ERROR_SEVERITIES
+from PySide6.QtCore import Signal
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from dragoman.gui.background import tasks
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.tables import Table
@@ -15,20 +21,29 @@ from dragoman.projects.reports.effort import HEADER, METHOD, Effort, effort_repo
 from dragoman.projects.reports.scorecard import COUNTS_HEADER, Scope, Scorecard, keep_pass_mark, pass_mark_of, scorecard
 from dragoman.projects.reports.tables import Report, figure
 
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
 
-_SCOPES = {Scope.REVIEWED: "Reviewed or marked segments", Scope.ALL: "All translated segments"}
+_SCOPES = {Scope.REVIEWED: tr("Reviewed or marked segments"), Scope.ALL: tr("All translated segments")}
+
+
+_EFFORT_FIGURES = (
+    tr("Segments"), tr("Words"), tr("Unchanged\nsegments"), tr("Unchanged\nwords"),
+    tr("Character\nedits"), tr("Characters\nedited %"), tr("Word\nedits"), tr("Words\nedited %"),
+)
+_EFFORT_METHOD = (
+    tr("Confirmed segments, against the text that each began as. Words are those of the source. An edit is one "
+    "insertion, deletion or replacement in the target, and its share is of the longer of the two texts. "
+    "Tags do not count.")
+)
 
 
 class _ReportDialog(Dialog):
-    def __init__(self, bench: "Workbench", title: str, width: int, height: int) -> None:
-        super().__init__(bench, title, width, height)
-        bench.session.end_typing()
-        self._bench = bench
+    def __init__(self, parent: QWidget, background: Background, session: Session, title: str, height: int) -> None:
+        super().__init__(parent, title, 1040, height)
+        session.end_typing()
+        self._background, self._session = background, session
         self._report: Report | None = None
-        self.summary = label("Counting…", "strong", wrap=True)
-        self._save = self.primary("Save…", self._save_report, closes=False)
+        self.summary = label(tr("Counting…"), "strong", wrap=True)
+        self._save = self.primary(tr("Save…"), self._save_report, closes=False)
         self._save.setEnabled(False)
 
     def _keep(self, report: Report) -> None:
@@ -36,91 +51,92 @@ class _ReportDialog(Dialog):
         self._save.setEnabled(True)
 
     def _save_report(self) -> None:
-        name = f"{self._bench.session.project.name} {self.windowTitle().lower()}.html"
-        kinds = "Web pages (*.html);;Excel workbooks (*.xlsx)"
-        task = tasks.Call("dragoman.projects.reports.tables:save_report", report=self._report)
-        files.save_as(self, self._bench.desk.jobs, "Save the report", name, kinds, task)
+        if report := self._report:
+            name = f"{self._session.project.name} {self.windowTitle().lower()}.html"
+            files.save_as(
+                self, tr("Save the report"), name, tr("Web pages (*.html);;Excel workbooks (*.xlsx)"),
+                lambda path: self._background.job(self, tr("Saving"), save_report, report, path, replace=True),
+            )
 
 
 class ScorecardDialog(_ReportDialog):
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench, "Scorecard", 1040, 660)
+    segment_chosen = Signal(int)
+
+    def __init__(self, parent: QWidget, background: Background, session: Session) -> None:
+        super().__init__(parent, background, session, tr("Scorecard"), 660)
         self.card: Scorecard | None = None
-        names: dict[int | None, str] = {document.id: document.name for document in bench.session.documents.values()}
-        self.document: Choice[int | None] = Choice("Document", {None: "All documents", **names})
-        self.scope = Choice("Evaluated", _SCOPES)
+        names: dict[int | None, str] = {document.id: document.name for document in session.documents.values()}
+        self.document: Choice[int | None] = Choice(tr("Document"), {None: tr("All documents"), **names})
+        self.scope = Choice(tr("Evaluated"), _SCOPES)
         self.pass_mark = QDoubleSpinBox(maximum=100, singleStep=0.5)
         self.pass_mark.setKeyboardTracking(False)
-        self.pass_mark.setAccessibleName("Pass mark")
-        self.pass_mark.setValue(pass_mark_of(bench.session.project))
+        self.pass_mark.setAccessibleName(tr("Pass mark"))
+        self.pass_mark.setValue(pass_mark_of(session.project))
         self._basis = label(role="muted", wrap=True)
-        self.counts = Table("Errors by category", dict(zip(COUNTS_HEADER, (0, *[-90] * 5), strict=True)))
-        widths = {"No.": -56, "Category": 190, "Severity": 80, "Marked": 0, "Note": 0, "Target now": 0}
-        self.errors = Table("Errors", widths, self._go_to)
-        choices = row(label("Evaluated"), self.scope, label("Pass mark"), self.pass_mark, None, self.document)
-        advice = label("Enter or a double click on an error goes to its segment.", "muted")
+        figures = dict.fromkeys([*ERROR_SEVERITIES.values(), tr("Penalty")], -90)
+        self.counts = Table(tr("Errors by category"), {tr("Category"): 0} | figures)
+        widths = {tr("No."): -56, tr("Category"): 190, tr("Severity"): 80, tr("Marked"): 0, tr("Note"): 0, tr("Target now"): 0}
+        self.errors = Table(tr("Errors"), widths, self._go_to)
+        choices = row(label(tr("Evaluated")), self.scope, label(tr("Pass mark")), self.pass_mark, None, self.document)
+        advice = label(tr("Enter or a double click on an error goes to its segment."), "muted")
         body = self.summary, self._basis, choices, self.counts, self.errors, advice
-        self.lay_out(*body, buttons=[self._save], leave="Close")
+        self.lay_out(*body, buttons=[self._save], leave=tr("Close"))
         self.document.setVisible(len(names) > 1)
         self.errors.setFocus()
         for changed in (self.document.currentIndexChanged, self.scope.activated, self.pass_mark.valueChanged):
             changed.connect(lambda: self._count(self.scope.value))
-        self.pass_mark.valueChanged.connect(partial(keep_pass_mark, bench.session.project))
+        self.pass_mark.valueChanged.connect(partial(keep_pass_mark, session.project))
         self._count(None)
 
     def _count(self, scope: Scope | None) -> None:
-        project, document_id, pass_mark = self._bench.session.project, self.document.value, self.pass_mark.value()
-        count = partial(scorecard, project=project, document_id=document_id, scope=scope, pass_mark=pass_mark)
-        self._bench.desk.reader.ask(self, "scorecard", count, self._show)
+        project, document_id, pass_mark = self._session.project, self.document.value, self.pass_mark.value()
+        query = self._background.query(self, scorecard, project, document_id=document_id, scope=scope, pass_mark=pass_mark)
+        query.then(self._show)
 
     def _show(self, card: Scorecard) -> None:
         self.card = card
         self._keep(card.report())
         self.scope.choose(card.scope)
-        self.summary.setText(card.verdict)
-        self._basis.setText(card.basis)
+        self.summary.setText(worded(card.verdict))
+        self._basis.setText(worded(card.basis))
         self.counts.fill_with(_shown(card.counts()))
-        lines = [
-            (error.number, mark.category.name, mark.severity.capitalize(), mark.wording, mark.note, error.target)
-            for error in card.errors
-            for mark in [error.mark]
-        ]
-        self.errors.fill_with(lines, "No error has been marked.")
+        lines = []
+        for error in card.errors:
+            mark, severity = error.mark, ERROR_SEVERITIES[error.mark.severity]
+            lines.append((error.number, mark.category.name, severity, mark.wording, mark.note, error.target))
+        self.errors.fill_with(lines, tr("No error has been marked."))
 
     def _go_to(self, at: int) -> None:
         if self.card:
             self.accept()
-            self._bench.jump(self.card.errors[at].segment_id)
-            self._bench.panels.show_marks(focus=False)
+            self.segment_chosen.emit(self.card.errors[at].segment_id)
 
 
 class EffortDialog(_ReportDialog):
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__(bench, "Effort", 1040, 520)
+    def __init__(self, parent: QWidget, background: Background, session: Session) -> None:
+        super().__init__(parent, background, session, tr("Effort"), 520)
         self._efforts: list[Effort] = []
-        self.document: Choice[int] = Choice("Document", {})
+        self.document: Choice[int] = Choice(tr("Document"), {})
         self.document.currentIndexChanged.connect(lambda: self._show())
-        headings = ["\n".join(heading.split(" ", 1)) for heading in HEADER]
-        self.table = Table("Effort by origin", dict(zip(headings, (0, *[-94] * 8), strict=True)))
+        self.table = Table(tr("Effort by origin"), {tr("Origin"): 0} | dict.fromkeys(_EFFORT_FIGURES, -94))
         head = row(self.summary, self.document)
         head.setStretch(0, 1)
-        self.lay_out(head, self.table, label(METHOD, "muted", wrap=True), buttons=[self._save], leave="Close")
+        self.lay_out(head, self.table, label(_EFFORT_METHOD, "muted", wrap=True), buttons=[self._save], leave=tr("Close"))
         self.document.hide()
-        task = tasks.Call("dragoman.projects.reports.effort:measure_effort", project=bench.session.project)
-        bench.desk.jobs.ask(self, "Effort", task, self._take)
+        background.job(self, tr("Effort"), measure_effort, session.project).then(self._take).tied_to(self)
 
     def _take(self, efforts: list[Effort]) -> None:
         self._efforts = efforts
-        self._keep(effort_report(self._bench.session.project, efforts))
-        self.document.offer({at: each.table().name for at, each in enumerate(efforts)})
+        self._keep(effort_report(self._session.project, efforts))
+        self.document.offer({at: each.document or tr("All documents") for at, each in enumerate(efforts)})
         self.document.setVisible(len(efforts) > 1)
         self._show()
 
     def _show(self) -> None:
         effort = self._efforts[self.document.value]
-        self.summary.setText(effort.summary)
+        self.summary.setText(worded(effort.summary))
         self.table.fill_with(_shown(effort.table().rows))
 
 
 def _shown(rows: Sequence[Sequence[object]]) -> list[list[str]]:
-    return [list(map(figure, cells)) for cells in rows]
+    return [[cell if isinstance(cell, str) else figure(cell) for cell in cells] for cells in rows]

@@ -1,5 +1,7 @@
 """Choosing a preset of shortcuts, and changing single keys."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.dialogs.base import InputError
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 
@@ -16,34 +18,34 @@ _TYPING_KEYS = {"Space", "Backspace", "Del", "Left", "Right", "Home", "End", "Es
 class Shortcuts(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._own = preferences.SHORTCUTS.get()
+        self._own_keys = preferences.SHORTCUTS.get()
         self._names: list[str] = []
-        self.preset = Choice("Preset", {name: f"Like {name}" for name in PRESETS} | {"Dragoman": "Dragoman's own"})
+        self.preset = Choice(tr("Preset"), {name: tr("Like {tool}", tool=name) for name in PRESETS} | {"Dragoman": tr("Dragoman's own")})
         self.preset.choose(preferences.SHORTCUT_PRESET.get())
-        self.preset.currentIndexChanged.connect(lambda: self._list())
-        self.search = field("Find a command", hint="Find a command or key")
-        self.search.textChanged.connect(lambda: self._list())
+        self.preset.currentIndexChanged.connect(lambda: self._show_keys())
+        self.search = field(tr("Find a command"), hint=tr("Find a command or key"))
+        self.search.textChanged.connect(lambda: self._show_keys())
         self.key = QKeySequenceEdit(maximumSequenceLength=1)
-        self.key.setAccessibleName("New key")
+        self.key.setAccessibleName(tr("New key"))
         self.key.editingFinished.connect(guarded(self, self._take_key))
-        self.table = Table("Shortcuts", {"Command": 0, "Key": 240}, lambda _: self.key.setFocus())
+        self.table = Table(tr("Shortcuts"), {tr("Command"): 0, tr("Key"): 240}, lambda _: self.key.setFocus())
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
-        buttons = button("No key", lambda: self._give("")), button("Back to the preset", self._reset)
-        self.setLayout(column(row(self.search, self.preset), self.table, row(label("New key"), self.key, *buttons)))
-        self._list()
+        buttons = button(tr("No key"), lambda: self._assign("")), button(tr("Back to the preset"), self._reset)
+        self.setLayout(column(row(self.search, self.preset), self.table, row(label(tr("New key")), self.key, *buttons)))
+        self._show_keys()
 
     def save(self) -> None:
         preferences.SHORTCUT_PRESET.set(self.preset.value)
-        preferences.SHORTCUTS.set(self._own)
+        preferences.SHORTCUTS.set(self._own_keys)
 
-    def _list(self) -> None:
-        keys, wanted = keys_of(self.preset.value, self._own), self.search.text().casefold()
+    def _show_keys(self) -> None:
+        keys, wanted = keys_of(self.preset.value, self._own_keys), self.search.text().casefold()
         lines = {
             name: (ACTIONS[name].title, QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText))
             for name, key in keys.items()
         }
         self._names = [name for name, line in lines.items() if wanted in " ".join(line).casefold()]
-        self.table.fill_with([lines[name] for name in self._names], "No command has that name or key.")
+        self.table.fill_with([lines[name] for name in self._names], tr("No command has that name or key."))
 
     def _take_key(self) -> None:
         key = self.key.keySequence().toString().replace("Enter", "Return").replace("Num+", "")
@@ -51,21 +53,22 @@ class Shortcuts(QWidget):
         if not key:
             return
         if "Ctrl+Alt+" in key and len(key.rpartition("+")[2]) <= 1:
-            raise DragomanError(f"{key} is how Windows reports AltGr, with which many keyboards make letters")
+            raise InputError(tr("{key} is how Windows reports AltGr, with which many keyboards make letters", key=key))
         if len(bare := key.removeprefix("Shift+")) == 1 or bare in _TYPING_KEYS:
-            raise DragomanError(f"{key} is needed for typing")
-        self._give(key)
+            raise InputError(tr("{key} is needed for typing", key=key))
+        self._assign(key)
         self.table.setFocus()
 
-    def _give(self, key: str) -> None:
+    def _assign(self, key: str) -> None:
         for name in (self._names[at] for at in self.table.selected):
-            for other, bound in keys_of(self.preset.value, self._own).items():
+            for other, bound in keys_of(self.preset.value, self._own_keys).items():
                 if key and bound == key and other != name:
-                    self._own[other] = ""
-                    banner_of(self).say(f"{key} is no longer the key of: {ACTIONS[other].title}", brief=True)
-            self._own[name] = key
-        self._list()
+                    self._own_keys[other] = ""
+                    taken = tr("{key} is no longer the key of: {command}", key=key, command=ACTIONS[other].title)
+                    banner_of(self).say(taken, brief=True)
+            self._own_keys[name] = key
+        self._show_keys()
 
     def _reset(self) -> None:
-        self._own = {}
-        self._list()
+        self._own_keys = {}
+        self._show_keys()

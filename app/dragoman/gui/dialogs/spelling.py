@@ -1,11 +1,13 @@
 """Spelling dictionaries, and the translator's own words."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.background.work import Background
+from dragoman.quality.spelling import set_personal_words
+from dragoman.operations.quality import add_dictionaries, install_dictionary
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.background import tasks
-from dragoman.gui.desk import Desk
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask
 from dragoman.gui.dialogs.tables import Table
@@ -16,21 +18,21 @@ from dragoman.quality.spelling import forget_words, learn_words, personal_words
 from dragoman_models.catalogue import readable_size
 from dragoman_models.languages import language_name
 
-_KINDS = "Hunspell dictionaries (*.dic *.aff *.oxt *.xpi)"
+_KINDS = tr("Hunspell dictionaries (*.dic *.aff *.oxt *.xpi)")
 
 
 class Spelling(QWidget):
-    def __init__(self, desk: Desk, language: str) -> None:
+    def __init__(self, background: Background, language: str) -> None:
         super().__init__()
-        self._desk, self._language = desk, language
+        self._background, self._language = background, language
         self._listed: list[Dictionary | Download] = []
-        self.table = Table("Dictionaries", {"Language": 0, "Dictionary": 170}, lambda _: self._download())
+        self.table = Table(tr("Dictionaries"), {tr("Language"): 0, tr("Dictionary"): 170}, lambda _: self._download())
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.selectionModel().selectionChanged.connect(self._choose)
-        self.words, self._heading = text_box("My words, one to a line"), label(role="strong")
-        self._get, self._remove = button("Download…", self._download), button("Remove", self._remove_chosen)
-        left = column(self.table, row(self._get, button("Add a file…", self._add), self._remove, None))
-        layout = row(left, column(self._heading, self.words, label("One to a line", "muted")), spacing=14)
+        self.words, self._heading = text_box(tr("My words, one to a line")), label(role="strong")
+        self._get, self._remove = button(tr("Download…"), self._download), button(tr("Remove"), self._remove_chosen)
+        left = column(self.table, row(self._get, button(tr("Add a file…"), self._add), self._remove, None))
+        layout = row(left, column(self._heading, self.words, label(tr("One to a line"), "muted")), spacing=14)
         layout.setStretch(0, 2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -38,9 +40,7 @@ class Spelling(QWidget):
 
     def save(self) -> None:
         if self.words.document().isModified():
-            words = set(self.words.toPlainText().split())
-            forget_words(self._language, set(personal_words(self._language)) - words)
-            learn_words(self._language, words)
+            set_personal_words(self._language, self.words.toPlainText().split())
 
     @property
     def _chosen(self) -> Dictionary | Download | None:
@@ -60,21 +60,22 @@ class Spelling(QWidget):
             self.save()
             self._language = chosen.language
             self.words.setPlainText("\n".join(personal_words(chosen.language)))
-            self._heading.setText(f"My {language_name(chosen.language.partition('-')[0])} words")
+            language = language_name(chosen.language.partition("-")[0])
+            self._heading.setText(tr("My {language} words", language=language))
             self._get.setEnabled(isinstance(chosen, Download))
             self._remove.setEnabled(isinstance(chosen, Dictionary) and chosen.is_own)
 
     def _download(self) -> None:
-        if isinstance(chosen := self._chosen, Download):
-            task = tasks.Call("dragoman.quality.dictionary_downloads:install_dictionary", download=chosen)
-            terms = f"It is {readable_size(chosen.size)}, from LibreOffice, under the licence {chosen.licence}."
-            start = partial(self._desk.jobs.start, self, "Downloading", task, always=self._read)
-            ask(self, f"Download the dictionary for {language_name(chosen.language)}?", terms, "Download", start)
+        chosen = self._chosen
+        if isinstance(chosen, Download):
+            title = tr("Download the dictionary for {language}?", language=language_name(chosen.language))
+            size = readable_size(chosen.size)
+            terms = tr("It is {size}, from LibreOffice, under the licence {licence}.", size=size, licence=chosen.licence)
+            ask(self, title, terms, tr("Download"), lambda: self._background.job(self, tr("Downloading"), install_dictionary, chosen).always(self._read))
 
     def _add(self) -> None:
-        if path := files.choose_file(self, "Add a dictionary", _KINDS):
-            task = tasks.Call("dragoman.quality.dictionaries:add_dictionaries", path=path)
-            self._desk.jobs.start(self, "Adding", task, always=self._read)
+        if path := files.choose_file(self, tr("Add a dictionary"), _KINDS):
+            self._background.job(self, tr("Adding"), add_dictionaries, path).always(self._read)
 
     def _remove_chosen(self) -> None:
         remove_dictionary(self._language)
@@ -83,5 +84,5 @@ class Spelling(QWidget):
 
 def _state(listed: Dictionary | Download) -> str:
     if isinstance(listed, Download):
-        return f"To download, {readable_size(listed.size)}"
-    return "Installed" if listed.is_own else "The system's"
+        return tr("To download, {size}", size=readable_size(listed.size))
+    return tr("Installed") if listed.is_own else tr("The system's")

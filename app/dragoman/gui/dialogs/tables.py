@@ -1,5 +1,6 @@
 """Tables of plain text, whose rows are read only when they come into view."""
 
+from dragoman.gui.language import tr, worded
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
@@ -11,9 +12,9 @@ from dragoman.gui.views import Index, Rows, draw_advice, selected_rows
 from dragoman.gui.widgets import tooltip
 
 Cells = Sequence[object]
-Load = Callable[[Sequence[int]], Mapping[int, Cells]]
+Load = Callable[[Sequence[int]], Mapping[int, Cells]]  # reads the rows that have these ids
 _PAGE = 100
-_LEAST_SHARED = 320  # pixels
+_MINIMUM_STRETCHED_WIDTH = 320  # pixels
 
 
 class _Rows(Rows):
@@ -45,12 +46,11 @@ class _Rows(Rows):
             page = self._page(index.row())
             self._loaded |= dict.fromkeys(page, ()) | dict(self._load(page))
         cells = self._loaded[key]
-        text = str(cells[index.column()]) if index.column() < len(cells) else ""
-        return (
-            " ".join(text.split())
-            if role == Qt.ItemDataRole.DisplayRole
-            else (len(text) > 30 and tooltip(text)) or None
-        )
+        cell = cells[index.column()] if index.column() < len(cells) else ""
+        text = worded(cell) if isinstance(cell, str) else str(cell)
+        if role == Qt.ItemDataRole.DisplayRole:
+            return " ".join(text.split())
+        return tooltip(text) if len(text) > 30 else None
 
     def _page(self, row: int) -> Sequence[int]:
         return self.ids[row - row % _PAGE : row - row % _PAGE + _PAGE]
@@ -61,9 +61,12 @@ class _Rows(Rows):
 
 
 class Table(QTableView):
-    """A width of 0 shares the spare room, and one below 0 is that of a column of figures."""
+    """A read-only table. `take` is given the id of a row on Enter or a double click.
 
-    def __init__(self, name: str, widths: Mapping[str, int], take: Callable[[int], object] = id) -> None:
+    `widths` has each column's heading and width. A width of 0 shares the spare room; a negative one marks figures.
+    """
+
+    def __init__(self, name: str, widths: Mapping[str, int], take: Callable[[int], object] | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
@@ -92,26 +95,28 @@ class Table(QTableView):
         return [self.ids[at] for at in selected_rows(self)]
 
     def fill(self, ids: Sequence[int], load: Load, when_empty: str = "") -> None:
-        """The chosen row keeps its place."""
+        """Show the rows with these ids, keeping the current row and the scroll position."""
         at, scrolled, self.when_empty = self.currentIndex().row(), self.verticalScrollBar().value(), when_empty
         self._rows.fill(ids, load)
         self.selectRow(min(max(at, 0), len(ids) - 1))
         self.verticalScrollBar().setValue(scrolled)
 
     def fill_with(self, rows: Sequence[Cells], when_empty: str = "") -> None:
-        """Each row's id is its place."""
+        """Show rows that are already in memory. Each row's id is its index."""
         self.fill(range(len(rows)), lambda ids: {at: rows[at] for at in ids}, when_empty)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._take is not id:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._take:
             event.accept()  # or the dialog's own button would be pressed too
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The columns that share the spare room matter most, so where there is little the other texts give way."""
+        """Narrow the fixed text columns where room is short, as the stretched ones matter most."""
         super().resizeEvent(event)
-        texts, figures = (sum(max(sign * width, 0) for width in self._widths) for sign in (1, -1))
-        if (shared := _LEAST_SHARED * self._widths.count(0)) and event.size().width() != event.oldSize().width():
+        texts = sum(width for width in self._widths if width > 0)
+        figures = sum(-width for width in self._widths if width < 0)
+        shared = _MINIMUM_STRETCHED_WIDTH * self._widths.count(0)
+        if shared and event.size().width() != event.oldSize().width():
             scale = min(max(event.size().width() - figures, 0) / (texts + shared), 1)
             for at, width in enumerate(self._widths):
                 if width > 0:
@@ -124,4 +129,5 @@ class Table(QTableView):
 
     def _activate(self, index: QModelIndex) -> None:
         with telling_failures(self):
-            self._take(self.ids[index.row()])
+            if self._take:
+                self._take(self.ids[index.row()])

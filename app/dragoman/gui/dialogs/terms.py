@@ -1,5 +1,9 @@
 """A new term from the selection, and editing a glossary's entry."""
 
+from dragoman.gui.language import tr, worded
+from dragoman.gui.editor.session import Session
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.messages import banner_of
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
@@ -19,16 +23,21 @@ from dragoman.projects.resources import written_glossary
 from dragoman.projects.terms import add_project_term, project_terms
 from dragoman_models.languages import language_name, same_language
 
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
-
-STATUSES = {status: status.replace("-", " ").capitalize() for status in Status}
-_FIELDS = ("Definition", "Subject", "Note")
+STATUSES = {
+    Status.PREFERRED: tr("Preferred"),
+    Status.ADMITTED: tr("Admitted"),
+    Status.FORBIDDEN: tr("Forbidden"),
+    Status.DO_NOT_TRANSLATE: tr("Do not translate"),
+    Status.REPLACED: tr("Replaced"),
+    Status.UNAPPROVED: tr("Unapproved"),
+    Status.UNKNOWN: tr("Unknown"),
+}
+FIELD_TITLES = {"definition": tr("Definition"), "subject": tr("Subject"), "note": tr("Note")}
 _MOST_LINES = 4  # for each of those, so that the dialog fits a small screen
 
 
 class EntryDialog(Dialog):
-    """Whatever else the entry holds, from a termbase say, stays as it is."""
+    """Edits an entry's terms and usual fields. Whatever else it holds, from a termbase say, stays as it is."""
 
     def __init__(
         self,
@@ -38,7 +47,7 @@ class EntryDialog(Dialog):
         provenance: Provenance = NO_PROVENANCE,
     ) -> None:
         """`provenance` is for the terms that are added here."""
-        super().__init__(parent, "Glossary entry" if concept.id else "New glossary entry", 640)
+        super().__init__(parent, tr("Glossary entry") if concept.id else tr("New glossary entry"), 640)
         self._concept, self._provenance = concept, provenance
         self.lines: list[tuple[Term, LanguageBox, QLineEdit, Choice[Status]]] = []
         self._grid = QGridLayout()
@@ -49,40 +58,42 @@ class EntryDialog(Dialog):
         self.fields: dict[str, QLineEdit] = {}
         self._boxes: list[tuple[Place, Field, QLineEdit]] = []
         self._form = form()
-        for name in _FIELDS:
+        for name in FIELD_TITLES:
             self._add_fields(name)
-        more = button("Another term", self._add_synonym, "quiet", "plus")
+        more = button(tr("Another term"), self._add_synonym, "quiet", "plus")
         self.lay_out(
             self._grid,
-            row(more, None, label("Empty a term to delete it.", "muted")),
+            row(more, None, label(tr("Empty a term to delete it."), "muted")),
             self._form,
             None,
-            buttons=[self.primary("Save", lambda: save(self._edited()))],
+            buttons=[self.primary(tr("Save"), lambda: save(self._edited()))],
         )
         next((text for _, _, text, _ in self.lines if not text.text()), self.lines[-1][2]).setFocus()
 
     def _add_line(self, term: Term) -> None:
         statuses = {each: name for each, name in STATUSES.items() if each is not Status.UNKNOWN or each is term.status}
         boxes = (
-            LanguageBox("Language", term.language),
-            field("Term", term.text),
-            Choice("Status", statuses, term.status),
+            LanguageBox(tr("Language"), term.language),
+            field(tr("Term"), term.text),
+            Choice(tr("Status"), statuses, term.status),
         )
         for at, box in enumerate(boxes):
             self._grid.addWidget(box, len(self.lines), at)
         self.lines.append((term, *boxes))
 
     def _add_fields(self, name: str) -> None:
-        """A line for each field of that name, wherever in the entry it stands, or one for a new field."""
+        """Add a line for each field of that name, wherever in the entry it stands, or one for a new field."""
         concept = self._concept
         found = concept.fields_named(name) or {Place(at=len(concept.fields)): Field(name, "")}
         for place, each in list(found.items())[:_MOST_LINES]:
             owner = concept.terms[place.term].text[:24] if place.term is not None else ""
-            title = f"{name} ({owner or language_name(place.language)})" if place.language else name
+            title = FIELD_TITLES[name]
+            if place.language:
+                title += f" ({owner or language_name(place.language)})"
             box = field(title, " ".join(each.value.split()))
             box.setCursorPosition(0)
             self._form.addRow(label(title), box)
-            self._boxes.append((place, Field(name.lower(), box.text()), box))
+            self._boxes.append((place, Field(name, box.text()), box))
             self.fields.setdefault(name, box)
 
     def _add_synonym(self) -> None:
@@ -108,26 +119,28 @@ class EntryDialog(Dialog):
         return replace(concept, terms=terms)
 
 
-def add_selected_term(bench: "Workbench", *, asking: bool) -> None:
-    """With both sides selected it takes no dialog."""
-    library, project = bench.session.library, bench.session.project
-    source, target = (side.selection.spaced().strip() for side in (bench.grid.source, bench.grid.target))
+def add_selected_term(parent: QWidget, session: Session, grid: Grid, *, asking: bool) -> None:
+    """Add the selected words to the project's glossary. A dialog opens if asked for, or if a side has no selection."""
+    library, project = session.library, session.project
+    source, target = (side.selection.spaced().strip() for side in (grid.source, grid.target))
 
     def save(concept: Concept) -> None:
-        take_up(bench, store.save_concept(library, written_glossary(library, project), concept))
+        session.term_saved.emit(store.save_concept(library, written_glossary(library, project), concept))
 
     if asking or not (source and target):
-        EntryDialog(bench, Concept(project_terms(project, source, target)), save, Provenance(project.id)).open()
+        EntryDialog(parent, Concept(project_terms(project, source, target)), save, Provenance(project.id)).open()
         return
     concept = add_project_term(library, project, source, target)
-    take_up(bench, concept)
-    added = f"Added {source} → {target} to {store.get_glossary(library, concept.glossary_id).name}"
-    bench.banner.say(added, Offer("Edit it", lambda: edit_found_term(bench, concept.id)), brief=True)
+    session.term_saved.emit(concept)
+    glossary = store.get_glossary(library, concept.glossary_id).name
+    added = tr("Added {source} → {target} to {glossary}", source=source, target=target, glossary=glossary)
+    edit = Offer(tr("Edit it"), lambda: edit_found_term(parent, session, concept.id))
+    banner_of(parent).say(added, edit, brief=True)
 
 
-def edit_found_term(bench: "Workbench", concept_id: int) -> None:
-    session = bench.session
-    edit_entry(bench, session.library, concept_id, lambda saved: take_up(bench, saved), Provenance(session.project.id))
+def edit_found_term(parent: QWidget, session: Session, concept_id: int) -> None:
+    """Edit an entry, noting that any new terms came from this project."""
+    edit_entry(parent, session.library, concept_id, session.term_saved.emit, Provenance(session.project.id))
 
 
 def edit_entry(
@@ -137,16 +150,10 @@ def edit_entry(
     then: Callable[[Concept], object],
     provenance: Provenance = NO_PROVENANCE,
 ) -> None:
+    """Open the dialog for an entry, if it still exists. `then` is given the saved entry."""
+
+    def save(edited: Concept) -> None:
+        then(store.save_concept(library, edited.glossary_id, edited))
+
     for concept in store.load_concepts(library, [concept_id]):
-        EntryDialog(
-            parent, concept, lambda edited: then(store.save_concept(library, edited.glossary_id, edited)), provenance
-        ).open()
-
-
-def take_up(bench: "Workbench", concept: Concept) -> None:
-    bench.session.catch_up()
-    bench.panels.look_up()
-    bench.proofing.check()
-    for term in concept.terms:
-        if same_language(term.language, bench.session.project.job.source_language):
-            bench.drafts.after_adding(term.text)
+        EntryDialog(parent, concept, save, provenance).open()

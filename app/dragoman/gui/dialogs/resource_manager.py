@@ -1,0 +1,178 @@
+"""What the managers of memories and of glossaries share: a list of them, and the entries of the chosen one."""
+
+from dragoman.gui.language import tr, worded
+from dragoman.gui.background.work import Background
+from typing import Any
+from dragoman.gui.background.jobs import BackgroundJob
+from typing import NamedTuple
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from dragoman.gui.dialogs import files
+from dragoman.gui.dialogs.base import Dialog, ask, ask_text
+from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.widgets import button, column, field, label, page, row, timer, tool, yielding
+from dragoman.gui.wording import counted
+from dragoman.library.database import Library
+
+
+class ManagerTexts(NamedTuple):
+    """The texts in which the two managers differ."""
+
+    title: str
+    create: str
+    rename: str
+    delete: str
+    import_into: str
+    export: str
+    none_yet: str
+    imported_kinds: str  # kinds of file, as the system's dialog takes them
+    exported_kinds: str
+    suffix: str  # of the first kind that is exported
+    columns: Mapping[str, int]
+
+
+class ResourceManager(Dialog):
+    """Lists resources, which are memories or else glossaries. A subclass says how they are read and changed."""
+
+    def __init__(self, parent: QWidget, background: Background, texts: ManagerTexts, *tools: QWidget) -> None:
+        super().__init__(parent, texts.title, 1120, 640)
+        self.background, self.library, self.texts = background, background.library, texts
+        self._names: dict[int, str] = {}
+        self.list = QListWidget()
+        self.list.setAccessibleName(texts.title)
+        self.list.currentRowChanged.connect(lambda: self.browse())
+        self.search = field(tr("Search"), hint=tr("Search the entries"))
+        pause = timer(self, 200, self.browse)
+        self.search.textChanged.connect(lambda: pause.start())
+        self.entries = Table(tr("Entries"), texts.columns, self.edit)
+        self._size = yielding(label(role="muted"))
+        self._needing_one = [
+            tool("pencil-outline", texts.rename, self._rename),
+            tool("delete-outline", texts.delete, self._delete),
+            button(tr("Export…"), self._export),
+            button(tr("Edit…"), self._edit_selected),
+            button(tr("Delete"), self._delete_entries),
+            *tools,
+        ]
+        rename, delete, export, *editing = self._needing_one
+        left = page(column(self.list, row(button(tr("New…"), self._create), None, rename, delete, spacing=2)))
+        left.setFixedWidth(240)
+        right = column(row(self.search, button(tr("Import…"), self._choose_import), export), self.entries, self._size)
+        self.lay_out(row(left, right, spacing=14), row(None, *editing), leave=tr("Close"))
+        self.refresh()
+
+    @property
+    def chosen(self) -> int:
+        """The chosen resource's id, or 0 while there is none."""
+        return list(self._names)[self.list.currentRow()] if self._names and self.list.currentRow() >= 0 else 0
+
+    @abstractmethod
+    def names(self) -> dict[int, str]: ...
+
+    @abstractmethod
+    def add(self, name: str) -> int: ...
+
+    @abstractmethod
+    def rename(self, name: str) -> None: ...
+
+    @abstractmethod
+    def start_deleting(self) -> BackgroundJob[None]: ...
+
+    @abstractmethod
+    def start_exporting(self, path: Path) -> BackgroundJob[int]: ...
+
+    @abstractmethod
+    def read(self, library: Library, resource_id: int, text: str) -> tuple[list[int], str]:
+        """Return the ids of the entries with that text, and the languages of all. It runs as a query."""
+
+    @abstractmethod
+    def load(self, ids: Sequence[int]) -> dict[int, Cells]: ...
+
+    @abstractmethod
+    def edit(self, entry_id: int) -> None: ...
+
+    @abstractmethod
+    def delete_entries(self, ids: Sequence[int]) -> None: ...
+
+    @abstractmethod
+    def take_file(self, path: Path) -> None: ...
+
+    def refresh(self, wanted: int | str = 0) -> None:
+        """Read the list again, and choose the resource with this id or name. By default the chosen one stays."""
+        chosen, self._names = self.chosen, self.names()
+        chosen = next((key for key, name in self._names.items() if wanted in (key, name)), chosen)
+        self.list.blockSignals(True)
+        self.list.clear()
+        self.list.addItems(list(self._names.values()))
+        self.list.setCurrentRow(list(self._names).index(chosen) if chosen in self._names else 0)
+        self.list.blockSignals(False)
+        self.browse()
+
+    def browse(self) -> None:
+        """Show the chosen resource's entries that the search finds."""
+        for widget in self._needing_one:
+            widget.setEnabled(bool(self.chosen))
+        if self.chosen:
+            self._size.setText(tr("Reading…"))
+            self.background.query(self, self.read, self.chosen, self.search.text()).then(self._show)
+        else:
+            self._size.clear()
+            self.entries.fill([], self.load, self.texts.none_yet)
+
+    def destinations(self, new_one: str) -> dict[int, str]:
+        """Return where a file may go. 0 is a new resource, which comes first unless the chosen one is still empty."""
+        options = {0: new_one} | self._names
+        is_waiting = self.chosen and not self.entries.ids and not self.search.text()
+        return {self.chosen: self._names[self.chosen]} | options if is_waiting else options
+
+    def _show(self, found: tuple[list[int], str]) -> None:
+        ids, languages = found
+        advice = tr("No entry has that.") if self.search.text() else tr("It is empty. Import a file into it.")
+        self.entries.fill(ids, self.load, advice)
+        count = tr("{count:# entry|# entries}", count=len(ids))
+        self._size.setText(f"{count}, {languages}" if languages else count)
+
+    def _edit_selected(self) -> None:
+        if self.entries.selected:
+            self.edit(self.entries.selected[0])
+
+    def _create(self) -> None:
+        ask_text(self, self.texts.create, tr("Name"), tr("Create"), lambda name: self.refresh(self.add(name)))
+
+    def _rename(self) -> None:
+        def rename(name: str) -> None:
+            self.rename(name)
+            self.refresh()
+
+        ask_text(self, self.texts.rename, tr("Name"), tr("Rename"), rename, self._names[self.chosen])
+
+    def _delete(self) -> None:
+        title = tr("Delete {name}?", name=self._names[self.chosen])
+        question = tr("Its entries go with it, from every project that uses it. This cannot be undone.")
+        ask(self, title, question, tr("Delete"), lambda: self.start_deleting().always(self.refresh))
+
+    def _delete_entries(self) -> None:
+        def delete() -> None:
+            self.delete_entries(ids)
+            self.browse()
+
+        if ids := self.entries.selected:
+            title = tr("Delete {count:# entry|# entries}?", count=len(ids))
+            ask(self, title, tr("This cannot be undone."), tr("Delete"), delete)
+
+    def _choose_import(self) -> None:
+        if path := files.choose_file(self, self.texts.import_into, self.texts.imported_kinds):
+            self.take_file(path)
+
+    def _export(self) -> None:
+        def tell(count: int) -> None:
+            self.banner.say(tr("Saved {count:# entry|# entries} in {path}", count=count, path=path), brief=True)
+
+        name = self._names[self.chosen] + self.texts.suffix
+        if path := files.choose_new_file(self, self.texts.export, name, self.texts.exported_kinds):
+            self.start_exporting(path).then(tell)
