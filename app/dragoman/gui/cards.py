@@ -9,12 +9,12 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QTextDocum
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from dragoman.gui.badges import BADGE_WIDTH, Badge, Sign, draw_badge, draw_sign
-from dragoman.operations.editor.marks import Line
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
 from dragoman.gui.views import Index
 from dragoman.gui.widgets import tooltip
+from dragoman.operations.editor.marks import Line
 
 Value = TypeVar("Value")
 _MARGIN, _GAP = 9, 2
@@ -35,7 +35,12 @@ class Cards(QListWidget, Generic[Value]):
     """A list of cards, each with a value. Enter or a double click gives the value to `take`."""
 
     def __init__(
-        self, name: str, take: Callable[[Value], object] | None = None, *, gutter: int = BADGE_WIDTH, side_by_side: bool = False
+        self,
+        name: str,
+        take: Callable[[Value], object] | None = None,
+        *,
+        gutter: int = BADGE_WIDTH,
+        side_by_side: bool = False,
     ) -> None:
         super().__init__()
         self.setAccessibleName(name)

@@ -1,11 +1,5 @@
 """What the File, Translate and Project menus do to the open project. A command loads its dialog when it first runs."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from dragoman_messages.errors import DragomanError
-from dragoman.projects.intake.refusing import NotAVersionError
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,8 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Origin
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import ask, show_text
+from dragoman.gui.dialogs.base import InputError, ask, show_text
 from dragoman.gui.dialogs.delivery import DeliveryDialog, export
 from dragoman.gui.dialogs.drafting import Pretranslation
 from dragoman.gui.dialogs.new_project import StartedProject
@@ -25,7 +20,9 @@ from dragoman.gui.dialogs.review import Review, send_for_review, some_of
 from dragoman.gui.editor.filter_bar import COMMENTED, UNCONFIRMED, FilterBar
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import Sampled
+from dragoman.gui.editor.session import Session
 from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.panels.docks import Panels
 from dragoman.memory.store import get_memory
@@ -38,11 +35,12 @@ from dragoman.projects.documents import Document, remove_document
 from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.intake.glancing import Use, is_workbook, use_of
 from dragoman.projects.intake.outcome import Updated
+from dragoman.projects.intake.refusing import NotAVersionError
 from dragoman.projects.resources import attach_memory, attached_memories
 from dragoman.projects.review.accepting import Accepted
 from dragoman.projects.review.changes import Change
 from dragoman.projects.review.reviewing import Returned
-from dragoman_messages.message import Message
+from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import Entry
 
 if TYPE_CHECKING:
@@ -148,7 +146,9 @@ class ProjectCommands:
         kinds = tr("Review tables and XLIFF (*.docx *.xlf *.xliff)")
         if path := files.choose_file(self._parent, tr("The reviewed file"), kinds):
             # The grid is held, or keys that were meant for it would choose among the changes as they appear.
-            self._session.rewrite(tr("Reading the review"), delivery.read_review, self._session.project, path).then(show)
+            self._session.rewrite(tr("Reading the review"), delivery.read_review, self._session.project, path).then(
+                show
+            )
 
     def pretranslate(self) -> None:
         self._check_not_drafting()
@@ -168,8 +168,10 @@ class ProjectCommands:
         def tell(outcome: "Drafted | list[Entry]") -> None:
             if isinstance(outcome, list):
                 again = partial(self.start_drafting, [*allowed, *outcome], ids, redo=redo, job=job)
-                needed = [worded(model.description) for model in outcome]
-                self._banner.say(tr("Pre-translation can go on with {models: and }", models=needed), Offer(tr("Download"), again))
+                needed = list(map(str, outcome))
+                self._banner.say(
+                    tr("Pre-translation can go on with {models: and }", models=needed), Offer(tr("Download"), again)
+                )
             else:
                 self._tell_of_drafts(outcome)
 
@@ -250,7 +252,9 @@ class ProjectCommands:
             raise InputError(tr("A pre-translation is running already"))
 
     def _attach_reference(self, path: Path) -> None:
-        self._background.job(self._parent, tr("Adding the reference"), projects.attach_reference, self._session.project, path)
+        self._background.job(
+            self._parent, tr("Adding the reference"), projects.attach_reference, self._session.project, path
+        )
 
     def _update(self, document: Document, path: Path, *, force: bool = False) -> None:
         def offer_to_insist(error: DragomanError) -> None:
@@ -266,9 +270,14 @@ class ProjectCommands:
                 told = tr(
                     "{name}: {counts}. The work on {lost:# segment|# segments} has no place in it, "
                     "and Undo brings that back",
-                    name=outcome.document.name, counts=outcome.counts, lost=len(outcome.lost),
+                    name=outcome.document.name,
+                    counts=outcome.counts,
+                    lost=len(outcome.lost),
                 )
-                self._banner.say(told, Offer(tr("Show that work"), partial(show_text, self._parent, tr("Work that has no place"), lost)))
+                self._banner.say(
+                    told,
+                    Offer(tr("Show that work"), partial(show_text, self._parent, tr("Work that has no place"), lost)),
+                )
             else:
                 self._banner.say(f"{outcome.document.name}: {worded(outcome.counts)}", show_rest)
 
@@ -281,11 +290,17 @@ class ProjectCommands:
 
         def tell(done: Accepted) -> None:
             if commented:
-                told = tr("Accepted {count:# change|# changes}, {commented:,} of them with a comment", count=done.changes, commented=commented)
+                told = tr(
+                    "Accepted {count:# change|# changes}, {commented:,} of them with a comment",
+                    count=done.changes,
+                    commented=commented,
+                )
             else:
                 told = tr("Accepted {count:# change|# changes}", count=done.changes)
             if done.differing:
-                offer = Offer(tr("Change them too"), partial(self._change_repeats, done.leaders)) if done.leaders else None
+                offer = (
+                    Offer(tr("Change them too"), partial(self._change_repeats, done.leaders)) if done.leaders else None
+                )
                 differing = tr("Repeats that now differ: segment {numbers}", numbers=some_of(done.differing))
                 self._banner.say(f"{told}. {differing}", offer)
             elif commented:
@@ -302,7 +317,9 @@ class ProjectCommands:
                 told += ". " + tr("Locked, reviewed or exceptions: segment {numbers}", numbers=some_of(done.differing))
             self._banner.say(told, self._undo, brief=not done.differing)
 
-        self._session.rewrite(tr("Changing the repeats"), delivery.change_repeats, self._session.project, leaders).then(tell)
+        self._session.rewrite(tr("Changing the repeats"), delivery.change_repeats, self._session.project, leaders).then(
+            tell
+        )
 
     def _show_comments(self) -> None:
         self._filter_bar.kind.choose(COMMENTED)

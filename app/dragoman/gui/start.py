@@ -1,8 +1,5 @@
 """The start screen: somewhere to drop a file, and the recent projects."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.gui.keymap import Keymap
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,10 +14,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from dragoman.gui.background.work import Background
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr
 from dragoman.gui.theme import IMAGES, theme
 from dragoman.gui.views import Index, draw_advice
 from dragoman.gui.widgets import button, column, field, label, page, pop_up, row
-from dragoman.gui.wording import counted, joined, when
+from dragoman.gui.wording import joined, when
 
 if TYPE_CHECKING:
     from dragoman.library.database import Library
@@ -153,7 +153,10 @@ class StartScreen(QWidget):
             self,
             self.projects.viewport().mapToGlobal(point),
             [(tr("Open"), lambda: self.chosen.emit(project.id))],
-            [(title, partial(remove, self, self._background, project, self.refresh)) for title, remove in removals.items()],
+            [
+                (title, partial(remove, self, self._background, project, self.refresh))
+                for title, remove in removals.items()
+            ],
         )
 
 

@@ -23,6 +23,8 @@ from dragoman.library import preferences
 from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
+    from dragoman.gui.dialogs.new_project import StartedProject
+    from dragoman.gui.dialogs.settings import Settings
     from dragoman.gui.workbench import Workbench
 
 _HOUR = 3_600_000
@@ -42,7 +44,7 @@ class Window(QMainWindow):
         self.background, self.keymap = Background(self), Keymap(self, self._run)
         self.desk = Desk(self.background, self.keymap)  # TRANSITION
         self.workbench: Workbench | None = None
-        self.start = StartScreen(self.desk)
+        self.start = StartScreen(self.background, self.keymap)
         self.start.chosen.connect(self.open_project)
         self._is_leaving = False
         self._settling = timer(self, 20, self._settle)
@@ -81,13 +83,15 @@ class Window(QMainWindow):
 
     def take_files(self, paths: Sequence[Path]) -> None:
         """What was dropped, chosen or named on the command line."""
-        from dragoman.gui.dialogs.new_project import NewProject
+        from dragoman.gui.dialogs.new_project import NewProjectDialog
         from dragoman.installation.kit import SUFFIX
 
         if paths and paths[0].suffix.lower() == SUFFIX:
             self.install_kit(paths[0])
         elif paths:
-            NewProject(self, self.desk, paths).open()
+            dialog = NewProjectDialog(self, self.background, paths)
+            dialog.started.connect(self._open_new_project)
+            dialog.open()
 
     def open_files(self) -> None:
         from dragoman.gui.dialogs.files import choose_documents
@@ -100,66 +104,63 @@ class Window(QMainWindow):
         self.take_files([folder] if (folder := choose_folder(self, "Translate a folder")) else [])
 
     def show_memories(self) -> None:
-        from dragoman.gui.dialogs.memories import Memories
+        from dragoman.gui.dialogs.memories import MemoryManager
 
-        self._manage(Memories(self, self.desk))
+        self._manage(MemoryManager(self, self.background, self.keymap))
 
     def align_documents(self) -> None:
         from dragoman.gui.bitext.choosing import NewAlignment
 
-        dialog = NewAlignment(self, self.desk)
+        dialog = NewAlignment(self, self.background, self.keymap)
         if self.workbench:
             dialog.saved.connect(self.workbench.project.offer_memory)
         self._manage(dialog)
 
     def show_glossaries(self) -> None:
-        from dragoman.gui.dialogs.glossaries import Glossaries
+        from dragoman.gui.dialogs.glossaries import GlossaryManager
 
-        self._manage(Glossaries(self, self.desk))
+        self._manage(GlossaryManager(self, self.background))
 
     def extract_terms(self) -> None:
         from dragoman.gui.dialogs.extraction import Extraction
 
-        self._manage(Extraction(self, self.desk, self.workbench.session.project if self.workbench else None))
+        self._manage(Extraction(self, self.background, self.workbench.session.project if self.workbench else None))
 
     def show_models(self) -> None:
         from dragoman.gui.dialogs.models import Models
 
-        self._manage(Models(self, self.desk, self.workbench.session.project.job if self.workbench else None))
+        self._manage(Models(self, self.background, self.workbench.session.project.job if self.workbench else None))
 
     def compare_engines(self) -> None:
         from dragoman.gui.dialogs.evaluation import EvaluationDialog
 
-        self._manage(EvaluationDialog(self, self.desk, self.workbench.session if self.workbench else None))
+        self._manage(EvaluationDialog(self, self.background, self.workbench.session if self.workbench else None))
 
     def install_kit(self, path: Path | None = None) -> None:
         from dragoman.gui.dialogs.doctor import offer_kit
 
-        offer_kit(self, self.desk, path)
+        offer_kit(self, self.background, path)
 
     def show_doctor(self) -> None:
         from dragoman.gui.dialogs.doctor import Doctor
 
-        Doctor(self, self.desk).open()
+        Doctor(self, self.background).open()
 
     def show_backups(self) -> None:
         from dragoman.gui.dialogs.backups import Backups
 
-        Backups(self, self.desk).open()
+        dialog = Backups(self, self.background, self._put_project_away)
+        dialog.library_changed.connect(self.start.refresh)
+        dialog.open()
 
-    def show_settings(self, tab: str = "General") -> None:
-        from dragoman.gui.dialogs.settings import Settings
-
-        language = (
-            self.workbench.session.project.job.target_language if self.workbench else preferences.TARGET_LANGUAGE.get()
-        )
-        self._manage(Settings(self, self.desk, tab, language))
+    def show_settings(self) -> None:
+        self._open_settings()
 
     def show_shortcuts(self) -> None:
-        self.show_settings("Shortcuts")
+        self._open_settings().show_shortcuts()
 
     def show_spelling_settings(self) -> None:
-        self.show_settings("Spelling")
+        self._open_settings().show_spelling()
 
     def show_palette(self) -> None:
         from dragoman.gui.dialogs.palette import Palette
@@ -169,7 +170,7 @@ class Window(QMainWindow):
     def show_about(self) -> None:
         from dragoman.gui.dialogs.about import show_about
 
-        show_about(self)
+        show_about(self, self.keymap)
 
     def take_offer(self) -> None:
         self.banner.take_offer()
@@ -228,13 +229,28 @@ class Window(QMainWindow):
 
     def _run(self, action: Action) -> None:
         owner: object = self
-        if self.workbench and action.owner is not Owner.WINDOW:
+        if self.workbench and action.owner is not Owner.WINDOW and action.name != "close_project":
             owner = self.workbench.owners[action.owner]
         try:
             getattr(owner, action.method)(*filter(None, [action.number]))
         except DragomanError as error:
             # A key that does not apply here, in a locked segment say, needs no answer.
             self.banner.say(str(error), failure=True, brief=action.owner in (Owner.EDITOR, Owner.PANELS))
+
+    def _open_new_project(self, started: "StartedProject") -> None:
+        if workbench := self.open_project(started.id):
+            with telling_failures(self):
+                workbench.project.begin(started)
+
+    def _open_settings(self) -> "Settings":
+        from dragoman.gui.dialogs.settings import Settings
+
+        job = self.workbench.session.project.job if self.workbench else None
+        dialog = Settings(
+            self, self.background, self.keymap, job.target_language if job else preferences.TARGET_LANGUAGE.get()
+        )
+        self._manage(dialog)
+        return dialog
 
     def _manage(self, dialog: QDialog) -> None:
         if self.workbench:
@@ -263,10 +279,10 @@ class Window(QMainWindow):
         self.desk.reader.ask(self, "imports", lambda _: _import_ahead(), lambda _: None)
 
     def _back_up(self) -> None:
-        from dragoman.gui.background import tasks
+        from dragoman.operations.library import keep_up
 
         self._backing_up.start(_HOUR)
-        self.desk.jobs.start(self, "", tasks.Call("dragoman.projects.upkeep:keep_up"), shown=False)
+        self.background.job(self, "", keep_up)
 
 
 def _import_ahead() -> None:

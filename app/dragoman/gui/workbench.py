@@ -53,8 +53,11 @@ class Workbench(QMainWindow):
         segments = Segments(self.session)
         self.grid = Grid(segments, desk.keymap)
         self.filter_bar, self.heat = FilterBar(segments, desk.reader), HeatStrip(self.grid)
-        self.project, self.editor = ProjectCommands(self), EditorCommands(self)
+        self.editor = EditorCommands(self)
         self.status, self.panels = StatusLine(self), Panels(self)
+        self.project = ProjectCommands(
+            self, self.background, self.session, self.grid, self.filter_bar, self.panels, self.keymap, window.take_files
+        )
         self.drafts, self.proofing = Drafts(self), Proofing(self)
         self.completing, self.counterparts = Completing(self), Counterparts(self)
         self.examples = Examples(self)

@@ -1,12 +1,5 @@
 """Choosing a document and its translation to align."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from dragoman_models.catalogue import Entry
-from dragoman.operations.models import missing_companions
-from dragoman.operations.aligning import align_documents
-from dragoman.gui.keymap import Keymap
 from functools import partial
 from pathlib import Path
 
@@ -14,14 +7,17 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from dragoman.bitext.pairs import Bitext
+from dragoman.gui.background.work import Background
 from dragoman.gui.bitext.view import AlignmentView
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.choices import LanguageBox
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, field, form, label, row, tick
-from dragoman_messages.errors import DragomanError
-from dragoman_models.catalogue import readable_size
-from dragoman_models.installing import companions
+from dragoman.operations.aligning import align_documents
+from dragoman.operations.models import missing_companions
+from dragoman_models.catalogue import Entry, readable_size
 
 
 class NewAlignment(Dialog):
@@ -32,12 +28,18 @@ class NewAlignment(Dialog):
         self._background, self._keymap, self._memory = background, keymap, memory
         self.files = field(tr("Original"), hint=tr("A document")), field(tr("Translation"), hint=tr("In any format"))
         self.languages = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
-        lines = [(box.accessibleName(), row(box, button(tr("Choose…"), partial(self._choose, box)))) for box in self.files]
-        languages = row(self.languages[0], label("→", "muted"), self.languages[1], label(tr("or detected"), "muted"), None)
+        lines = [
+            (box.accessibleName(), row(box, button(tr("Choose…"), partial(self._choose, box)))) for box in self.files
+        ]
+        languages = row(
+            self.languages[0], label("→", "muted"), self.languages[1], label(tr("or detected"), "muted"), None
+        )
         self.trusting = tick(tr("Trust these languages, whatever the texts look like"))
         downloads = [label(_download_notice(model), "muted", wrap=True) for model in missing_companions()]
         self._aligning = self.primary(tr("Align"), self._align, closes=False)
-        self.lay_out(form(*lines, (tr("Languages"), languages), ("", self.trusting)), *downloads, buttons=[self._aligning])
+        self.lay_out(
+            form(*lines, (tr("Languages"), languages), ("", self.trusting)), *downloads, buttons=[self._aligning]
+        )
         self.files[0].setFocus()
 
     def _choose(self, box: QLineEdit) -> None:
@@ -53,7 +55,9 @@ class NewAlignment(Dialog):
         one, other = (box.tag if box.currentText().strip() else None for box in self.languages)
         self._aligning.setEnabled(False)
         trusting = self.trusting.isChecked()
-        job = self._background.job(self, tr("Aligning"), align_documents, source, target, one, other, trust_languages=trusting)
+        job = self._background.job(
+            self, tr("Aligning"), align_documents, source, target, one, other, trust_languages=trusting
+        )
         job.then(self._show).always(partial(self._aligning.setEnabled, True)).tied_to(self)
 
     def _show(self, bitext: Bitext) -> None:

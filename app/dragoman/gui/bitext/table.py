@@ -1,6 +1,5 @@
 """The rows of an alignment, with each sentence on its own line. A row is measured only when it comes near the view."""
 
-from dragoman.gui.language import tr, worded
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, Qt
@@ -16,12 +15,13 @@ from PySide6.QtWidgets import (
 
 from dragoman.bitext.pairs import Bitext, Pair, State, as_one, numbered_through
 from dragoman.gui.badges import Sign, draw_sign
-from dragoman.operations.editor.marks import Line
+from dragoman.gui.language import tr, worded
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
 from dragoman.gui.views import Index, Rows, selected_rows
 from dragoman.gui.widgets import timer, tooltip
 from dragoman.gui.wording import joined
+from dragoman.operations.editor.marks import Line
 from dragoman_models.languages import language_name
 
 _STATE_COLUMN, _STATE_WIDTH = 2, 230

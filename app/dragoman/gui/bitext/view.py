@@ -1,17 +1,10 @@
 """Correcting an alignment, and saving it."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from dragoman.operations.aligning import save_pairs_as_tmx, save_pairs_to_memory
-from typing import TypeVar
-from dragoman.gui.background.jobs import BackgroundJob
-from dragoman.gui.keymap import Keymap
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -20,13 +13,17 @@ from PySide6.QtWidgets import QWidget
 from dragoman.bitext.correcting import Corrections, as_lines
 from dragoman.bitext.pairs import Bitext, State
 from dragoman.gui.actions import ACTIONS
+from dragoman.gui.background.jobs import BackgroundJob
+from dragoman.gui.background.work import Background
 from dragoman.gui.bitext.table import PairTable
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog, ask
+from dragoman.gui.dialogs.base import Dialog, InputError, ask
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer, guarded
 from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick, tool, yielding
-from dragoman.gui.wording import counted
 from dragoman.memory import store
+from dragoman.operations.aligning import save_pairs_as_tmx, save_pairs_to_memory
 from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name
 
@@ -48,7 +45,9 @@ class _Command(NamedTuple):
 class AlignmentView(Dialog):
     saved = Signal(str)  # in the memory of that name
 
-    def __init__(self, parent: QWidget, background: Background, keymap: Keymap, bitext: Bitext, memory: str = "") -> None:
+    def __init__(
+        self, parent: QWidget, background: Background, keymap: Keymap, bitext: Bitext, memory: str = ""
+    ) -> None:
         super().__init__(parent, tr("Check the alignment"), 1280, 780)
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self._background, self._keymap, self.bitext = background, keymap, bitext
@@ -151,13 +150,17 @@ class AlignmentView(Dialog):
         def tell(done: "Imported") -> None:
             self._offer_memories(name)
             counts = {"added": done.added, "duplicates": done.duplicates}
-            self.banner.say(tr("Saved in {name}: {added:,} added, {duplicates:,} already there", name=name, **counts), brief=True)
+            self.banner.say(
+                tr("Saved in {name}: {added:,} added, {duplicates:,} already there", name=name, **counts), brief=True
+            )
             self.saved.emit(name)
             if closing:
                 self.reject()
 
         sure_only = self.sure_only.isChecked()
-        job = self._background.job(self, tr("Saving"), save_pairs_to_memory, self._snapshot(), name, sure_only=sure_only)
+        job = self._background.job(
+            self, tr("Saving"), save_pairs_to_memory, self._snapshot(), name, sure_only=sure_only
+        )
         self._follow_saving(job, tell)
 
     def _save_tmx(self) -> None:
@@ -166,7 +169,10 @@ class AlignmentView(Dialog):
                 told = tr(
                     "Saved {count:# pair|# pairs} in {path}, "
                     "and {doubtful:# doubtful pair|# doubtful pairs} apart in {other}",
-                    count=saved.sound, path=saved.path, doubtful=saved.doubtful, other=saved.doubtful_path.name,
+                    count=saved.sound,
+                    path=saved.path,
+                    doubtful=saved.doubtful,
+                    other=saved.doubtful_path.name,
                 )
             else:
                 told = tr("Saved {count:# pair|# pairs} in {path}", count=saved.sound, path=saved.path)
@@ -174,7 +180,9 @@ class AlignmentView(Dialog):
 
         name, sure_only = f"{Path(self.bitext.names[1]).stem}.tmx", self.sure_only.isChecked()
         if path := files.choose_new_file(self, tr("Save the pairs"), name, tr("TMX (*.tmx)")):
-            job = self._background.job(self, tr("Saving"), save_pairs_as_tmx, self._snapshot(), path, sure_only=sure_only, replace=True)
+            job = self._background.job(
+                self, tr("Saving"), save_pairs_as_tmx, self._snapshot(), path, sure_only=sure_only, replace=True
+            )
             self._follow_saving(job, tell)
 
     def _snapshot(self) -> Bitext:

@@ -1,16 +1,15 @@
 """The version, and the steps of a job with their commands."""
 
-from dragoman.gui.language import tr, worded
-from PySide6.QtWidgets import QWidget
-from dragoman.gui.keymap import Keymap
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.actions import ACTIONS, MENUS
 from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import form, label
 from dragoman.gui.wording import joined
-
 
 _STEPS = {
     tr("Open the client's files"): "open_files",

@@ -1,31 +1,27 @@
 """Words by match band, as a table and a chart, with the translator's own rates."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from dragoman.projects.project import Project
-from dragoman.library.user_data import PRICE, RATES
-from dragoman.operations.reports import analyse_project, save_analysis
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog, ask_text
+from dragoman.gui.dialogs.base import Dialog, InputError, ask_text
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import Choice, field, label, row, yielding
-from dragoman.library.user_data import store, stored
-from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined
+from dragoman.library.user_data import PRICE, RATES
+from dragoman.operations.reports import analyse_project, save_analysis
+from dragoman.projects.project import Project
+from dragoman.projects.reports.analysis import Analysis, combined
 from dragoman.projects.reports.bands import Band, saved_rates
 from dragoman.projects.reports.price import Price, parse_price
 from dragoman_messages.errors import DragomanError
-
 
 
 class AnalysisDialog(Dialog):
@@ -34,7 +30,14 @@ class AnalysisDialog(Dialog):
         self._background, self._project, self._rates = background, project, saved_rates()
         self._analyses: list[Analysis] = []
         self._shown: list[Analysis] = []
-        widths = {tr("Band"): 0, tr("Segments"): -92, tr("Words"): -80, tr("Characters"): -100, tr("Rate %"): -76, tr("Weighted words"): -130}
+        widths = {
+            tr("Band"): 0,
+            tr("Segments"): -92,
+            tr("Words"): -80,
+            tr("Characters"): -100,
+            tr("Rate %"): -76,
+            tr("Weighted words"): -130,
+        }
         self.table = Table(tr("Words by match band"), widths, self._ask_rate)
         self._chart = _Chart(self.table)
         self.file: Choice[int] = Choice(tr("Document"), {})
@@ -110,8 +113,13 @@ class AnalysisDialog(Dialog):
     def _save_sheet(self) -> None:
         name, price = tr("{project} analysis", project=self._project.name) + ".xlsx", self._price
         files.save_as(
-            self, tr("Save the analysis"), name, tr("Excel workbooks (*.xlsx)"),
-            lambda path: self._background.job(self, tr("Saving"), save_analysis, self._analyses, self._rates, price, path, replace=True),
+            self,
+            tr("Save the analysis"),
+            name,
+            tr("Excel workbooks (*.xlsx)"),
+            lambda path: self._background.job(
+                self, tr("Saving"), save_analysis, self._analyses, self._rates, price, path, replace=True
+            ),
         )
 
 

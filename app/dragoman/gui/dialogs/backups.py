@@ -1,28 +1,24 @@
 """Making and restoring backups of the library."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from PySide6.QtWidgets import QWidget
-from dragoman.operations.library import back_up, copy_library, restore
-from dragoman.library.backups import Occasion
-from PySide6.QtCore import Signal
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog, ask
+from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.dialogs.removing import FormerProjects
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, label, row
 from dragoman.gui.wording import when
-from dragoman.library.backups import list_backups
-from dragoman_messages.errors import DragomanError
+from dragoman.library.backups import Occasion, list_backups
+from dragoman.operations.library import back_up, copy_library, restore
 from dragoman_models.catalogue import readable_size
 from dragoman_models.folders import home_folder
-
 
 _KINDS = tr("Libraries (*.sqlite)")
 _OCCASIONS = {
@@ -42,11 +38,16 @@ class Backups(Dialog):
         self._background, self._close_project = background, close_project
         self._paths: list[Path] = []
         self.table = Table(
-            tr("Backups"), {tr("Made"): 0, tr("Occasion"): 160, tr("Size"): -100}, lambda at: self._restore(self._paths[at])
+            tr("Backups"),
+            {tr("Made"): 0, tr("Occasion"): 160, tr("Size"): -100},
+            lambda at: self._restore(self._paths[at]),
         )
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         where = label(
-            tr("Projects, memories, glossaries and word lists are backed up every four hours in {folder}.", folder=home_folder()),
+            tr(
+                "Projects, memories, glossaries and word lists are backed up every four hours in {folder}.",
+                folder=home_folder(),
+            ),
             "muted",
             wrap=True,
         )
@@ -79,7 +80,10 @@ class Backups(Dialog):
 
     def _copy(self) -> None:
         files.save_as(
-            self, tr("Save a copy of the library"), tr("Dragoman library") + ".sqlite", _KINDS,
+            self,
+            tr("Save a copy of the library"),
+            tr("Dragoman library") + ".sqlite",
+            _KINDS,
             lambda path: self._background.job(self, tr("Saving"), copy_library, path, replace=True),
         )
 
@@ -92,5 +96,9 @@ class Backups(Dialog):
         if not self._close_project() or self._background.running:
             raise InputError(tr("Work is still going on. Restore the backup when it has ended."))
         self._background.close()
-        job = self._background.job(self, tr("Restoring"), restore, backup).always(self._read).always(self.library_changed.emit)
+        job = (
+            self._background.job(self, tr("Restoring"), restore, backup)
+            .always(self._read)
+            .always(self.library_changed.emit)
+        )
         job.then(lambda _: self.banner.say(tr("The backup is restored")))

@@ -1,16 +1,16 @@
 """What every dialog has, and the small ones. None blocks the window's events, so typing is saved and jobs go on."""
 
-from dragoman.gui.language import tr, worded
-from dragoman_messages.message import verbatim
-from dragoman_messages.errors import DragomanError
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from dragoman.gui.background.jobs import JobBar
+from dragoman.gui.language import tr
 from dragoman.gui.messages import Banner, Offer
 from dragoman.gui.widgets import Item, button, column, field, form, label, row, text_box
+from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import verbatim
 
 
 class InputError(DragomanError):

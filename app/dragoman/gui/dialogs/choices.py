@@ -1,8 +1,5 @@
 """Fields that several dialogs share."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from babel import Locale
 from collections.abc import Iterable
 from functools import cache
 
@@ -10,10 +7,11 @@ from babel import Locale
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QCompleter
 
+from dragoman.gui.dialogs.base import InputError
+from dragoman.gui.language import tr
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Formality, Policy, Preset
 from dragoman.projects.project import list_clients
-from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import find_language, language_name, parse_language
 
 PRESETS = {
@@ -31,7 +29,10 @@ FORMALITIES = {
     Formality.FORMAL: tr("Formal (Sie, vous, usted)"),
     Formality.INFORMAL: tr("Informal (du, tu, tú)"),
 }
-_REQUESTS = {tr("Source language"): tr("Choose the source language"), tr("Target language"): tr("Choose the target language")}
+_REQUESTS = {
+    tr("Source language"): tr("Choose the source language"),
+    tr("Target language"): tr("Choose the target language"),
+}
 _VARIANTS = "de-AT de-CH en-GB en-US es-419 es-ES es-MX fr-BE fr-CA fr-CH nl-BE pt-BR pt-PT sr-Latn zh-Hans zh-Hant"
 
 

@@ -1,34 +1,29 @@
 """Before export: what is still empty, unconfirmed or faulty. Then the files themselves."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from PySide6.QtWidgets import QWidget
-from dragoman.gui.messages import banner_of
-from shiboken6 import isValid
-from dragoman.projects.delivery.problems import Problems
-from dragoman.projects.delivery.exporting import Exported, Kind
-from dragoman.operations import delivery
-from dragoman.gui.wording import sentence
-from dragoman.gui.messages import Banner
-from dragoman.gui.editor.model import Segments
-from PySide6.QtCore import Signal
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.tables import Cells, Table
-from dragoman.gui.messages import Offer
+from dragoman.gui.editor.model import Segments
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr, worded
+from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.widgets import Choice, button, field, form, label, row, tick
-from dragoman.gui.wording import counted, joined
+from dragoman.gui.wording import joined
+from dragoman.operations import delivery
 from dragoman.projects.checks.failures import to_look_at
+from dragoman.projects.delivery.exporting import Exported, Kind
+from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import Document
 from dragoman.projects.folders import folder_of, keep_folder
 from dragoman.projects.segments import rows
@@ -46,9 +41,15 @@ class DeliveryDialog(Dialog):
         self._background, self._session, self._segments = background, session, segments
         documents = session.documents.values()
         self.summary = label(tr("Checking every segment…"), "strong", wrap=True)
-        self.problems = Table(tr("Segments to look at"), {tr("No."): -64, tr("Problem"): 280, tr("Source"): 0, tr("Target"): 0}, self._jump)
+        self.problems = Table(
+            tr("Segments to look at"),
+            {tr("No."): -64, tr("Problem"): 280, tr("Source"): 0, tr("Target"): 0},
+            self._jump,
+        )
         everything: dict[Document | None, str] = {None: tr("All documents")}
-        self.document = Choice(tr("Documents"), everything | {each: each.name for each in documents if len(documents) > 1})
+        self.document = Choice(
+            tr("Documents"), everything | {each: each.name for each in documents if len(documents) > 1}
+        )
         self.document.currentIndexChanged.connect(lambda: self._check())
         self.folder = field(tr("Folder"), str(folder_of(session.project) or ""), tr("Choose a folder"))
         self.with_tmx = tick(tr("A TMX of this job's confirmed segments"))
@@ -70,7 +71,9 @@ class DeliveryDialog(Dialog):
     def _check(self) -> None:
         self.go.setEnabled(False)
         document = self.document.value
-        job = self._background.job(self, tr("Checking"), delivery.check_project, self._session.project, document.id if document else None)
+        job = self._background.job(
+            self, tr("Checking"), delivery.check_project, self._session.project, document.id if document else None
+        )
         job.then(self._show).always(lambda: self.go.setEnabled(True)).tied_to(self)
 
     def _show(self, found: Problems) -> None:
@@ -82,7 +85,9 @@ class DeliveryDialog(Dialog):
         )
         lines = [worded(line) for line in (*found.unwritable, counts) if line]
         self.summary.setText("\n".join(lines) or tr("Every segment is confirmed, and no check objects."))
-        self.problems.fill(found.ids, self._load, tr("No segment is at fault.") if lines else tr("Nothing is left to do."))
+        self.problems.fill(
+            found.ids, self._load, tr("No segment is at fault.") if lines else tr("Nothing is left to do.")
+        )
         self.go.setText(tr("Deliver anyway") if lines else tr("Deliver"))
         self.go.setFocus()
 
@@ -112,7 +117,15 @@ class DeliveryDialog(Dialog):
         if self.with_tmx.isChecked():
             kinds.append(Kind.TMX)
         documents = [self.document.value] if self.document.value else None
-        export(self.parentWidget() or self, self._background, self._session, kinds, folder, documents, self.replace.isChecked())
+        export(
+            self.parentWidget() or self,
+            self._background,
+            self._session,
+            kinds,
+            folder,
+            documents,
+            self.replace.isChecked(),
+        )
         keep_folder(self._session.project, folder)
 
 
@@ -132,7 +145,9 @@ def export(
         if isValid(session) and not session.save():
             raise InputError(tr("Nothing was exported, as your latest typing is not saved"))
         banner.clear()
-        background.job(window, tr("Exporting"), delivery.export, project, folder, kinds, documents, replace=replace).then(tell)
+        background.job(
+            window, tr("Exporting"), delivery.export, project, folder, kinds, documents, replace=replace
+        ).then(tell)
 
     def tell(exported: Exported) -> None:
         if written := [outcome.name for outcome in exported.outcomes if isinstance(outcome, Path)]:
@@ -141,10 +156,14 @@ def export(
                 saved = tr("Saved {names} in {folder}. Still to do: {rest}", names=names, folder=folder, rest=unfit)
             else:
                 saved = tr("Saved {names} in {folder}", names=names, folder=folder)
-            banner.say(saved, Offer(tr("Show the folder"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder))))
+            banner.say(
+                saved, Offer(tr("Show the folder"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
+            )
         for outcome in exported.outcomes:
             if isinstance(outcome, DragomanError):
-                again = Offer(tr("Replace it"), partial(start, True)) if outcome.code == "formats.output-exists" else None
+                again = (
+                    Offer(tr("Replace it"), partial(start, True)) if outcome.code == "formats.output-exists" else None
+                )
                 banner.say(outcome.message, again, failure=True)
 
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,22 +1,20 @@
 """The doctor's report, and the two remedies that the window can apply: a kit, and the GPU's libraries."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.operations.installation import examine_machine, install_gpu_libraries, install_kit
-from functools import partial
 from html import escape
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QTextBrowser, QWidget
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
+from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import banner_of
 from dragoman.gui.theme import Ink, theme
 from dragoman.gui.widgets import button, row
 from dragoman.installation import kit
-from dragoman.installation.diagnosis import TURN_ON_GPU, Diagnosis, State
-from dragoman_models.gpu_libraries import TERMS
+from dragoman.installation.diagnosis import Diagnosis, State
+from dragoman.operations.installation import examine_machine, install_gpu_libraries, install_kit
 
 _MARKS: dict[State, tuple[str, Ink]] = {
     State.OK: (tr("OK"), "good"),

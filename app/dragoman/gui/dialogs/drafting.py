@@ -1,22 +1,18 @@
 """Pre-translating, and offering the models that it needs before they are downloaded."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from PySide6.QtWidgets import QWidget
-from typing import Protocol
-from dragoman.gui.editor.grid import Grid
-from typing import NamedTuple
-from PySide6.QtCore import Qt, Signal
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import PRESETS
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import Choice, form, label, tick
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Engine, Job, Policy
@@ -25,9 +21,16 @@ from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project, save_project
 from dragoman_models.catalogue import ENCODER, Entry, readable_size
 
-
-_WITHOUT_MODELS = {Engine.NONE: tr("The memories alone"), Engine.COPY: tr("A copy of the source"), Engine.PSEUDO: tr("Pseudo-text")}
-_WITH_MODELS = {Engine.AUTO: tr("The memories, then the best engine"), Engine.NMT: tr("The memories, then NMT"), Engine.LLM: tr("The memories, then the LLM")}
+_WITHOUT_MODELS = {
+    Engine.NONE: tr("The memories alone"),
+    Engine.COPY: tr("A copy of the source"),
+    Engine.PSEUDO: tr("Pseudo-text"),
+}
+_WITH_MODELS = {
+    Engine.AUTO: tr("The memories, then the best engine"),
+    Engine.NMT: tr("The memories, then NMT"),
+    Engine.LLM: tr("The memories, then the LLM"),
+}
 
 
 class StartDrafting(Protocol):
@@ -59,11 +62,17 @@ class ModelOffer(QLabel):
 
 
 class Pretranslation(Dialog):
-    def __init__(self, parent: QWidget, background: Background, session: Session, grid: Grid, start: StartDrafting) -> None:
+    def __init__(
+        self, parent: QWidget, background: Background, session: Session, grid: Grid, start: StartDrafting
+    ) -> None:
         super().__init__(parent, tr("Pre-translate"), 560)
         self._start_drafting = start
         self._background, self._session, self._grid, job = background, session, grid, session.project.job
-        scopes = {"project": tr("The whole project"), "shown": tr("Those that are shown"), "selected": tr("The selected ones")}
+        scopes = {
+            "project": tr("The whole project"),
+            "shown": tr("Those that are shown"),
+            "selected": tr("The selected ones"),
+        }
         if len(session.documents) > 1:
             scopes["document"] = tr("This document")
         self.scope = Choice(tr("Segments"), scopes, "selected" if len(grid.selected) > 1 else "project")

@@ -1,32 +1,28 @@
 """Which engine suits this client: choosing what to compare, and acting on the answer."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from dragoman.operations.models import install_model, missing_companions
-from dragoman.operations.evaluation import compare_models, installed_entrants, save_evaluation, score_files
-from PySide6.QtWidgets import QCheckBox
-from dragoman.gui.background.jobs import BackgroundJob
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from dragoman.evaluation.results import USUAL_SEED, USUAL_SIZE, Contest, Evaluation
 from dragoman.glossary.store import list_glossaries
+from dragoman.gui.background.jobs import BackgroundJob
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog, ask
+from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.dialogs.evaluation_results import Results
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import Choice, button, column, label, page, row, tick
-from dragoman.gui.wording import counted
 from dragoman.library.database import Library
 from dragoman.memory.store import get_memory, language_pairs, list_memories
+from dragoman.operations.evaluation import compare_models, installed_entrants, save_evaluation, score_files
+from dragoman.operations.models import install_model, missing_companions
 from dragoman.pipeline.job import Engine, Job, Policy
 from dragoman.projects.project import save_project
 from dragoman.projects.resources import attached_glossaries, attached_memories, check_open_to_models
-from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import readable_size
 from dragoman_models.languages import language_name, same_language
 
@@ -69,7 +65,9 @@ class EvaluationDialog(Dialog):
         self.memory = Choice(tr("Memory"), memories)
         self.glossary = Choice(tr("Glossary"), glossaries)
         self.languages: Choice[tuple[str, str]] = Choice(tr("Languages"), {})
-        self.sample = Choice(tr("Hold out"), {size: tr("{count:# segment|# segments}", count=size) for size in _SIZES}, USUAL_SIZE)
+        self.sample = Choice(
+            tr("Hold out"), {size: tr("{count:# segment|# segments}", count=size) for size in _SIZES}, USUAL_SIZE
+        )
         self._ticks, self._no_models = column(spacing=4), label(role="muted", wrap=True)
         boxes = self.memory, self.languages, self.glossary, self.sample
         fields = [column(label(box.accessibleName(), "muted"), box, spacing=2) for box in boxes]
@@ -118,7 +116,7 @@ class EvaluationDialog(Dialog):
         job = self._session.project.job if self._session else Job(source, target)
         job = replace(job, source_language=source, target_language=target)
         contest = Contest(job, self.memory.value, self.glossary.value, entrants, self.sample.value, USUAL_SEED)
-        
+
         def start() -> None:
             self._follow(self._background.job(self, tr("Comparing"), compare_models, contest))
 
@@ -174,7 +172,10 @@ class EvaluationDialog(Dialog):
         job = replace(project.job, engine=Engine.AUTO, models=self._chosen)
         self._session.do(save_project, replace(project, job=job))
         if job.policy is Policy.NO_MACHINE:
-            told = tr("The project drafts with {models: and } from now on, once its brief allows machine translation", models=job.models)
+            told = tr(
+                "The project drafts with {models: and } from now on, once its brief allows machine translation",
+                models=job.models,
+            )
         else:
             told = tr("The project drafts with {models: and } from now on", models=job.models)
         self.banner.say(told)
@@ -182,7 +183,10 @@ class EvaluationDialog(Dialog):
     def _save_report(self) -> None:
         if evaluation := self._evaluation:
             files.save_as(
-                self, tr("Save the report"), tr("Comparison") + ".html", tr("Web pages (*.html);;JSON Lines (*.jsonl)"),
+                self,
+                tr("Save the report"),
+                tr("Comparison") + ".html",
+                tr("Web pages (*.html);;JSON Lines (*.jsonl)"),
                 lambda path: self._background.job(self, tr("Saving"), save_evaluation, evaluation, path, replace=True),
             )
 

@@ -1,6 +1,5 @@
 """An evaluation on screen: the verdict, a chart above the same figures, and the segments side by side."""
 
-from dragoman.gui.language import tr, worded
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,15 +11,16 @@ from dragoman.evaluation.results import Evaluation, Metric
 from dragoman.gui.badges import Badge
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.dialogs.tables import Cells, Table
-from dragoman.operations.editor.marks import Line, Look, Mark, whole
+from dragoman.gui.language import tr, worded
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import Choice, column, label, page, row
 from dragoman.memory.score import differences
+from dragoman.operations.editor.marks import Line, Look, Mark, whole
 from dragoman.text.tagged import Text
 
-_AT_FIRST = (
-    tr("Each model translates a part of the memory that it is not shown: once by itself, and once adapted, with the rest "
-    "of the memory and the glossary. Its translations are then compared with the memory's. The memory is not changed.")
+_AT_FIRST = tr(
+    "Each model translates a part of the memory that it is not shown: once by itself, and once adapted, with the rest "
+    "of the memory and the glossary. Its translations are then compared with the memory's. The memory is not changed."
 )
 _FIGURES = {worded(metric.label): -96 for metric in Metric} | {tr("p"): -58, tr("Words/s"): -76, tr("Loading"): -76}
 
@@ -61,13 +61,19 @@ class Results(QWidget):
     def show_evaluation(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation
         self.verdict.setText(worded(evaluation.verdict))
-        header, *rows = evaluation.table()
-        names = [tr("System"), *_FIGURES]
-        self.table.fill_with(
-            [[dict(zip(header, cells, strict=True)).get(name, "") for name in names] for cells in rows]
-        )
-        for at, name in enumerate(names):
-            self.table.setColumnHidden(at, name not in header)
+        _, *rows = evaluation.table()
+        # The widget has every column that an evaluation can have. These are the places of this one's columns.
+        last_metric = len(Metric)
+        columns = [0, *(list(Metric).index(metric) + 1 for metric in evaluation.metrics)]
+        if len(evaluation.standings) > 1:
+            columns.append(last_metric + 1)
+        if evaluation.is_timed:
+            columns += [last_metric + 2, last_metric + 3]
+        every_column = range(len(_FIGURES) + 1)
+        placed = (dict(zip(columns, cells, strict=True)) for cells in rows)
+        self.table.fill_with([[cells.get(at, "") for at in every_column] for cells in placed])
+        for at in every_column:
+            self.table.setColumnHidden(at, at not in columns)
         self.table.setFixedHeight(self.table.rowHeight(0) * min(len(rows), 6) + 36)
         self.table.selectRow(evaluation.winner or 0)
         self._legend.setText(worded(evaluation.legend))
@@ -89,7 +95,9 @@ class Results(QWidget):
             system, speed = standing.system, standing.system.words_per_second or 0
             figures = standing.estimates[metric][:3] if metric else (speed, speed, speed)
             bars.append(Bar(worded(system.label), system.adapted or not system.models, *figures))
-        self._meaning.setText(worded(metric.meaning) if metric else tr("source words a second, once the model has loaded"))
+        self._meaning.setText(
+            worded(metric.meaning) if metric else tr("source words a second, once the model has loaded")
+        )
         self.chart.bars = bars
         self.chart.update()
 

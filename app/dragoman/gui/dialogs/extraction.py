@@ -1,13 +1,8 @@
 """Reviewing the terms that some texts suggest, and taking them into a glossary."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from dragoman.operations.glossaries import ProposedTerms, TermSources, accept_terms, propose_terms
-from dragoman.gui.dialogs.term_examples import offer_download
-from enum import Enum, auto
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -16,19 +11,20 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from dragoman.glossary import store
+from dragoman.gui.background.work import Background
 from dragoman.gui.cards import Cards
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import Dialog, ask, ask_text
+from dragoman.gui.dialogs.base import Dialog, InputError, ask, ask_text
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.tables import Cells, Table
-from dragoman.gui.dialogs.term_examples import example_card, search_terms
+from dragoman.gui.dialogs.term_examples import example_card, offer_download
+from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, guarded
 from dragoman.gui.widgets import Choice, button, column, field, label, row, yielding
-from dragoman.gui.wording import counted
 from dragoman.memory.store import language_pairs, list_memories
+from dragoman.operations.glossaries import ProposedTerms, TermSources, accept_terms, propose_terms
 from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, attached_memories, written_glossary
-from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
@@ -63,7 +59,9 @@ class _Proposal:
 class Extraction(Dialog):
     """Proposes terms. In a project it offers only the project's memories and glossaries, to keep clients apart."""
 
-    def __init__(self, parent: QWidget, background: Background, project: Project | None = None, glossary_id: int = 0) -> None:
+    def __init__(
+        self, parent: QWidget, background: Background, project: Project | None = None, glossary_id: int = 0
+    ) -> None:
         super().__init__(parent, tr("Extract terms"), 1040, 720)
         self._background, self._library, self._project = background, background.library, project
         self._proposals: list[_Proposal] = []
@@ -77,7 +75,10 @@ class Extraction(Dialog):
         self.glossary.activated.connect(guarded(self, self._take_up_glossary))
         self.table = Table(tr("Candidates"), _COLUMNS, lambda _: self._choose(_Choice.ACCEPTED))
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_current())
-        self.term, self.translation = field(tr("Term"), hint=tr("Term")), field(tr("Translation"), hint=tr("Translation"))
+        self.term, self.translation = (
+            field(tr("Term"), hint=tr("Term")),
+            field(tr("Translation"), hint=tr("Translation")),
+        )
         self.target = LanguageBox(tr("Language of the translations"))
         self.target.hide()
         for typed in (self.term, self.translation):
@@ -89,12 +90,21 @@ class Extraction(Dialog):
         self._add.setDefault(False)
         accept, reject = partial(self._choose, _Choice.ACCEPTED), partial(self._choose, _Choice.REJECTED)
         keys: dict[str, Callable[[], object]]
-        keys = {"A": accept, "Del": reject, "R": reject, "Backspace": reject, "F2": self._edit, "T": self._take_next_translation}
+        keys = {
+            "A": accept,
+            "Del": reject,
+            "R": reject,
+            "Backspace": reject,
+            "F2": self._edit,
+            "T": self._take_next_translation,
+        }
         for key, act in keys.items():
             QShortcut(QKeySequence(key), self.table, guarded(self, act), context=Qt.ShortcutContext.WidgetShortcut)
         QShortcut(QKeySequence("Ctrl+Return"), self, self._add.click)
         choosing = row(label(tr("From")), self.texts, button(tr("Files…"), self._choose_files), None, self.limit)
-        editing = row(self.term, self.translation, self.target, button(tr("Accept"), accept), button(tr("Reject"), reject))
+        editing = row(
+            self.term, self.translation, self.target, button(tr("Accept"), accept), button(tr("Reject"), reject)
+        )
         body = column(self.table, editing, self.examples)
         body.setStretch(0, 5)
         body.setStretch(2, 3)
@@ -131,7 +141,10 @@ class Extraction(Dialog):
         if project := self._project:
             memories = tuple(each.id for each in attached_memories(self._library, project.id))
             of_memories = TermSources(memories, project.job.source_language, project.job.target_language)
-            return {TermSources(project=project): tr("The project's documents"), of_memories: tr("The project's memories")}
+            return {
+                TermSources(project=project): tr("The project's documents"),
+                of_memories: tr("The project's memories"),
+            }
         return {None: tr("Choose a memory, or files")} | {
             TermSources((memory.id,), *pair): f"{memory.name} ({' → '.join(map(language_name, pair))})"
             for memory in list_memories(self._library)
@@ -147,7 +160,11 @@ class Extraction(Dialog):
     def _choose_files(self) -> None:
         if paths := files.choose_documents(self):
             job = self._project.job if self._project else None
-            texts = TermSources(tuple(paths), job.source_language, job.target_language) if job else TermSources(tuple(paths))
+            texts = (
+                TermSources(tuple(paths), job.source_language, job.target_language)
+                if job
+                else TermSources(tuple(paths))
+            )
             self._offered[texts] = paths[0].name if len(paths) == 1 else tr("{count:# file|# files}", count=len(paths))
             self.texts.offer(self._offered, texts)
             self._find()
@@ -163,7 +180,15 @@ class Extraction(Dialog):
             return
         self.banner.clear()
         known = [self.glossary.value] if self.glossary.value else []
-        job = self._background.job(self, tr("Looking for terms"), propose_terms, sources, known, limit=self.limit.value, may_download=may_download)
+        job = self._background.job(
+            self,
+            tr("Looking for terms"),
+            propose_terms,
+            sources,
+            known,
+            limit=self.limit.value,
+            may_download=may_download,
+        )
         job.then(self._take).always(partial(self._fill, tr("No terms are shown."))).tied_to(self)
         self._fill(tr("Looking for terms…"))
 
@@ -264,7 +289,13 @@ class Extraction(Dialog):
         elif self._project:
             add(written_glossary(library, self._project))
         else:
-            ask_text(self, tr("New glossary"), tr("Name"), tr("Create"), lambda name: add(store.create_glossary(library, name).id))
+            ask_text(
+                self,
+                tr("New glossary"),
+                tr("Name"),
+                tr("Create"),
+                lambda name: add(store.create_glossary(library, name).id),
+            )
 
     def _after_asking(self, then: Callable[[], object]) -> None:
         """Call `then`, but first ask about any accepted terms that it would drop."""

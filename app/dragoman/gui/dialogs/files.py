@@ -1,19 +1,18 @@
 """The system's file dialogs, opening in the folder that was used last."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.projects.files import safe_name
-from dragoman.formats.saving import free_name
-from dragoman.formats.table import all_formats
-from dragoman.gui.background.jobs import BackgroundJob
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QDir
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from dragoman.gui.background.jobs import Jobs
+from dragoman.formats.saving import free_name
+from dragoman.formats.table import all_formats
+from dragoman.gui.background.jobs import BackgroundJob
+from dragoman.gui.language import tr
 from dragoman.gui.messages import banner_of
 from dragoman.library import preferences
+from dragoman.projects.files import safe_name
 
 _ANY = tr("All files (*)")
 
@@ -31,7 +30,9 @@ def choose_documents(parent: QWidget) -> list[Path]:
     patterns += " *.tmx *.sdltm *.tbx *.csv *.tsv"
     kinds = tr("Documents, memories and glossaries ({patterns})", patterns=patterns) + f";;{_ANY}"
     options = QFileDialog.Option.HideNameFilterDetails
-    names, _ = QFileDialog.getOpenFileNames(parent, tr("Files to translate"), str(last_folder()), kinds, options=options)
+    names, _ = QFileDialog.getOpenFileNames(
+        parent, tr("Files to translate"), str(last_folder()), kinds, options=options
+    )
     return _noted(names)
 
 

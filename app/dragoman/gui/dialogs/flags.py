@@ -1,30 +1,23 @@
 """What a flag is to mean: the scorer, the share of bad drafts that may go unflagged, and the reading that it costs."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from PySide6.QtWidgets import QWidget
-from dragoman.operations.delivery import check_project
-from dragoman.operations.quality import FlagChoices, adapt_flags, draw_sample, flag_choices
 from PySide6.QtCore import Signal
-from functools import partial
-from typing import TYPE_CHECKING
+from PySide6.QtWidgets import QWidget
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.tables import Table
-from dragoman.gui.editor.model import Sampled
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr, worded
 from dragoman.gui.widgets import Choice, button, form, label, row
-from dragoman.library.database import Library
-from dragoman.projects.checks.sampling import Cost, calibration_of, reading_costs
-from dragoman.projects.project import Project
+from dragoman.operations.delivery import check_project
+from dragoman.operations.quality import FlagChoices, adapt_flags, draw_sample, flag_choices
 from dragoman.quality import flagging
 from dragoman_models.catalogue import Kind
 from dragoman_models.installed import installed_models
 
-
-_MEANING = (
-    tr("A draft is seriously wrong if 30% of it or more has to be edited. Choose how many of those may go unflagged. "
-    "The figures are for this project's untouched drafts, and the choice holds for all projects.")
+_MEANING = tr(
+    "A draft is seriously wrong if 30% of it or more has to be edited. Choose how many of those may go unflagged. "
+    "The figures are for this project's untouched drafts, and the choice holds for all projects."
 )
 _SAMPLE = tr("Unflagged rows get less attention, so the flags learn only from a random sample that you read closely.")
 
@@ -41,7 +34,12 @@ class Flags(Dialog):
             for each in installed_models(Kind.COMET)
         }
         self.scorer = Choice(tr("Scorer"), scorers, flagging.scorer_name())
-        widths = {tr("Seriously wrong drafts left unflagged"): 0, tr("Flagged"): -90, tr("Of all"): -80, tr("Words to read"): -120}
+        widths = {
+            tr("Seriously wrong drafts left unflagged"): 0,
+            tr("Flagged"): -90,
+            tr("Of all"): -80,
+            tr("Words to read"): -120,
+        }
         self.table, self.basis = Table(tr("Choices"), widths), label(wrap=True)
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         sample = row(label(_SAMPLE, "muted", wrap=True), button(tr("Read a sample"), self._draw_sample))
@@ -54,7 +52,12 @@ class Flags(Dialog):
         self._shares = [cost.missed for cost in choices.costs]
         self.table.fill_with(
             [
-                (tr("At most {share:.0%}", share=missed) if missed else tr("The default"), f"{flagged:,}", f"{share:.0%}", f"{words:,}")
+                (
+                    tr("At most {share:.0%}", share=missed) if missed else tr("The default"),
+                    f"{flagged:,}",
+                    f"{share:.0%}",
+                    f"{words:,}",
+                )
                 for missed, flagged, share, words in choices.costs
             ]
         )

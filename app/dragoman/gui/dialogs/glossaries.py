@@ -1,30 +1,26 @@
 """The manager of glossaries."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from dragoman.operations.glossaries import delete_glossary, export_glossary, map_statuses
-from dragoman.gui.dialogs.resource_manager import ManagerTexts, ResourceManager
-from dragoman.gui.background.jobs import BackgroundJob
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Concept, Status, Term
+from dragoman.glossary.concepts import Concept, Term
 from dragoman.glossary.editing import unknown_statuses
-from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.background.jobs import BackgroundJob
+from dragoman.gui.background.work import Background
+from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.extraction import Extraction
 from dragoman.gui.dialogs.glossary_import import GlossaryImport, StatusWords, summarised
+from dragoman.gui.dialogs.resource_manager import ManagerTexts, ResourceManager
 from dragoman.gui.dialogs.tables import Cells
 from dragoman.gui.dialogs.terms import EntryDialog, edit_entry
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import button
 from dragoman.library.database import Library
-from dragoman_messages.errors import DragomanError
+from dragoman.operations.glossaries import delete_glossary, export_glossary, map_statuses
 from dragoman_models.languages import language_name
-
 
 TEXTS = ManagerTexts(
     title=tr("Glossaries"),
@@ -99,7 +95,9 @@ class GlossaryManager(ResourceManager):
         words.offer(unknown)
 
         def start() -> None:
-            self.background.job(self, tr("Setting statuses"), map_statuses, self.chosen, words.mapping).always(self.refresh)
+            self.background.job(self, tr("Setting statuses"), map_statuses, self.chosen, words.mapping).always(
+                self.refresh
+            )
 
         dialog.lay_out(words, buttons=[dialog.primary(tr("Set"), start)])
         dialog.open()

@@ -1,9 +1,5 @@
 """A look at a glossary's columns and entries before it is imported."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.operations.glossaries import import_glossary, preview_glossary
-from dragoman.gui.dialogs.terms import FIELD_TITLES
-from dragoman.gui.dialogs.resource_manager import ResourceManager
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -17,11 +13,14 @@ from dragoman.glossary.concepts import Concept, Status, Term
 from dragoman.glossary.files import Choices, Preview
 from dragoman.gui.dialogs.base import Dialog, show_text
 from dragoman.gui.dialogs.choices import LanguageBox
+from dragoman.gui.dialogs.resource_manager import ResourceManager
 from dragoman.gui.dialogs.tables import Cells, Table
-from dragoman.gui.dialogs.terms import STATUSES
+from dragoman.gui.dialogs.terms import FIELD_TITLES, STATUSES
+from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import Choice, form, label, row, tick
-from dragoman.gui.wording import counted, joined, sentence
+from dragoman.gui.wording import joined, sentence
+from dragoman.operations.glossaries import import_glossary, preview_glossary
 from dragoman.text.headings import SOURCE, TARGET
 from dragoman_models.languages import language_name
 
@@ -55,7 +54,9 @@ class StatusWords(QWidget):
     def offer(self, words: Counter[str]) -> None:
         for word, count in words.most_common(6):
             if word not in self._choices:
-                self._choices[word] = Choice(word, STATUSES | {Status.UNKNOWN: tr("Offer, never enforce")}, Status.UNKNOWN)
+                self._choices[word] = Choice(
+                    word, STATUSES | {Status.UNKNOWN: tr("Offer, never enforce")}, Status.UNKNOWN
+                )
                 caption = tr("'{word}', of {count:# term|# terms}, means", word=word[:40], count=count)
                 self._form.addRow(label(caption), self._choices[word])
 
@@ -99,7 +100,9 @@ class GlossaryImport(Dialog):
 
     def _preview(self, **changes: object) -> None:
         self._choices = replace(self._choices, **changes)  # type: ignore[arg-type]
-        self._manager.background.job(self, tr("Reading"), preview_glossary, self._path, self._all_choices).then(self._show).tied_to(self)
+        self._manager.background.job(self, tr("Reading"), preview_glossary, self._path, self._all_choices).then(
+            self._show
+        ).tied_to(self)
 
     def _show(self, preview: Preview) -> None:
         if len(preview.sheets) > 1:
@@ -113,7 +116,8 @@ class GlossaryImport(Dialog):
             self._show_columns(table.header, [each.cells for each in table.rows[:_ROWS_SHOWN]], columns)
         self.statuses.offer(preview.unknown_statuses)
         counts = joined(
-            tr("{count:# entry|# entries}", count=preview.count), preview.skipped and tr("{count:,} skipped", count=len(preview.skipped))
+            tr("{count:# entry|# entries}", count=preview.count),
+            preview.skipped and tr("{count:,} skipped", count=len(preview.skipped)),
         )
         self.summary.setText(sentence(preview.problem) if preview.problem else counts)
         self.entries.fill_with(

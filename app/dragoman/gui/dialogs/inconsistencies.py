@@ -1,27 +1,22 @@
 """The terms that a project translates in more than one way."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from PySide6.QtWidgets import QWidget
-from shiboken6 import isValid
-from dragoman.operations.glossaries import InconsistentTerms, TermSources, find_inconsistent_terms
-from dragoman.gui.messages import banner_of
-from dragoman.gui.dialogs.term_examples import offer_download
-from dragoman.gui.editor.grid import Grid
-from typing import NamedTuple
-from PySide6.QtCore import Signal
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from dragoman.gui.background.work import Background
 from dragoman.gui.cards import Cards
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.tables import Table
-from dragoman.gui.dialogs.term_examples import example_card, search_terms
-from dragoman.gui.dialogs.terms import take_up
-from dragoman.gui.messages import Offer
+from dragoman.gui.dialogs.term_examples import example_card, offer_download
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr
+from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.widgets import button, column, label
-from dragoman.gui.wording import counted
+from dragoman.operations.glossaries import InconsistentTerms, TermSources, find_inconsistent_terms
 from dragoman.projects.terms import add_project_term
 
 if TYPE_CHECKING:
@@ -34,12 +29,20 @@ class Inconsistencies(Dialog):
     """Has a row for each translation of each term. After a jump it opens again as it was, without a new search."""
 
     def __init__(
-        self, parent: QWidget, background: Background, session: Session, grid: Grid, found: "list[Inconsistency] | None" = None, at: int = 0
+        self,
+        parent: QWidget,
+        background: Background,
+        session: Session,
+        grid: Grid,
+        found: "list[Inconsistency] | None" = None,
+        at: int = 0,
     ) -> None:
         super().__init__(parent, tr("Terms translated in more than one way"), 980, 680)
         self._background, self._session, self._grid, self._job = background, session, grid, session.project.job
         self._found: list[Inconsistency] = []
-        self.table = Table(tr("Terms"), {tr("Term"): 0, tr("Translation"): 0, tr("Uses"): -64}, lambda _: self._enter_segments())
+        self.table = Table(
+            tr("Terms"), {tr("Term"): 0, tr("Translation"): 0, tr("Uses"): -64}, lambda _: self._enter_segments()
+        )
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_segments())
         self.segments: Cards[int] = Cards(tr("Segments"), self._jump, gutter=0, side_by_side=True)
         self._add_button = button(tr("Make this the glossary's translation"), self._add_to_glossary)
@@ -47,7 +50,9 @@ class Inconsistencies(Dialog):
         body = column(self.table, self.segments)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
-        self.lay_out(body, self._advice, buttons=[button(tr("Search again"), self._find), self._add_button], leave=tr("Close"))
+        self.lay_out(
+            body, self._advice, buttons=[button(tr("Search again"), self._find), self._add_button], leave=tr("Close")
+        )
         if found is None:
             self._find()
         else:
@@ -60,7 +65,9 @@ class Inconsistencies(Dialog):
         self.banner.clear()
         self._fill([], tr("Looking for terms…"))
         sources = TermSources(project=self._session.project)
-        job = self._background.job(self, tr("Looking for terms"), find_inconsistent_terms, sources, may_download=may_download)
+        job = self._background.job(
+            self, tr("Looking for terms"), find_inconsistent_terms, sources, may_download=may_download
+        )
         job.then(self._take).always(partial(self._fill, [], tr("No terms are shown."))).tied_to(self)
 
     def _take(self, found: InconsistentTerms) -> None:
@@ -72,10 +79,15 @@ class Inconsistencies(Dialog):
     def _fill(self, found: "list[Inconsistency]", when_empty: str = "") -> None:
         self._found = found
         self._rows = [(each, translation) for each in found for translation in each.translations]
-        cells = [(each.term if one is each.translations[0] else "", one.text, f"{one.uses:,}") for each, one in self._rows]
+        cells = [
+            (each.term if one is each.translations[0] else "", one.text, f"{one.uses:,}") for each, one in self._rows
+        ]
         self.table.fill_with(cells, when_empty or tr("No term is translated in several ways."))
         self._add_button.setEnabled(bool(found))
-        advice = tr("{count:# term|# terms}. Enter goes to a translation's segments, and from there to the editor.", count=len(found))
+        advice = tr(
+            "{count:# term|# terms}. Enter goes to a translation's segments, and from there to the editor.",
+            count=len(found),
+        )
         self._advice.setText(advice if found else "")
         self._show_segments()
 
@@ -110,7 +122,10 @@ class Inconsistencies(Dialog):
         ways = [f"{each.text} ({each.uses:,})" for each in inconsistency.translations]
         banner = banner_of(grid)
         banner.clear()
-        banner.say(tr("“{term}” is translated as {ways}", term=inconsistency.term, ways=ways), Offer(tr("Back to the list"), reopen))
+        banner.say(
+            tr("“{term}” is translated as {ways}", term=inconsistency.term, ways=ways),
+            Offer(tr("Back to the list"), reopen),
+        )
 
     def _add_to_glossary(self) -> None:
         """Add the chosen translation to the glossary. The check of terms then reports the segments that differ."""

@@ -1,19 +1,16 @@
 """Choosing an error's category and severity, in a few keys."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.language import tr, worded
 from dragoman.gui.widgets import Choice, field, form, label, yielding
-from dragoman.gui.wording import counted
 from dragoman.quality.mqm import Category, Gravity, categories_like
-from dragoman_messages.errors import DragomanError
 
 _DIGITS = {str(digit): severity for digit, severity in enumerate(Gravity)}
 ERROR_SEVERITIES = {
@@ -45,7 +42,12 @@ class MarkDialog(Dialog):
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         levels = {
-            level: tr("{key}  {name} ({penalty:# point|# points})", key=key, name=ERROR_SEVERITIES[level], penalty=level.penalty)
+            level: tr(
+                "{key}  {name} ({penalty:# point|# points})",
+                key=key,
+                name=ERROR_SEVERITIES[level],
+                penalty=level.penalty,
+            )
             for key, level in _DIGITS.items()
         }
         self.severity = Choice(tr("Severity"), levels, severity)
@@ -72,7 +74,9 @@ class MarkDialog(Dialog):
 
     def _narrow(self, typed: str) -> None:
         self._found = categories_like(typed)
-        self.table.fill_with([(worded(each.name), worded(each.dimension)) for each in self._found], tr("No category begins like that."))
+        self.table.fill_with(
+            [(worded(each.name), worded(each.dimension)) for each in self._found], tr("No category begins like that.")
+        )
         self.table.selectRow(0)
 
     def _finish(self) -> None:

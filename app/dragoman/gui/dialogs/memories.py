@@ -1,12 +1,5 @@
 """The manager of translation memories."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.gui.keymap import Keymap
-from dragoman.operations.memories import delete_memory, edit_entry, export_memory, import_memory, preview_memory
-from dragoman.gui.dialogs.resource_manager import ManagerTexts, ResourceManager
-from dragoman.gui.bitext.choosing import NewAlignment
-from dragoman.gui.background.jobs import BackgroundJob
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -14,15 +7,19 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from dragoman.gui.background.jobs import BackgroundJob
+from dragoman.gui.background.work import Background
+from dragoman.gui.bitext.choosing import NewAlignment
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
+from dragoman.gui.dialogs.resource_manager import ManagerTexts, ResourceManager
 from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick
 from dragoman.library.database import Library
-from dragoman.library.preferences import author
 from dragoman.memory import store
-from dragoman.projects.segments import SHOWN_TAG
-from dragoman.text.tagged import Text
+from dragoman.operations.memories import delete_memory, edit_entry, export_memory, import_memory, preview_memory
 from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:

@@ -1,31 +1,33 @@
 """The manager of models."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from functools import cache
-from dragoman.operations.models import ModelState, describe_hardware, install_and_check_model, list_models, remove_model
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.language import tr, worded
 from dragoman.gui.widgets import button, field, form, label, row, tick
 from dragoman.gui.wording import joined
 from dragoman.library.database import Library
+from dragoman.operations.models import ModelState, describe_hardware, install_and_check_model, list_models, remove_model
 from dragoman.pipeline.job import Job
-from dragoman_models import choice
 from dragoman_models.catalogue import Kind, Model, readable_size
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import language_name
 
 _KINDS = {Kind.NMT: tr("NMT"), Kind.LLM: tr("LLM"), Kind.ENCODER: tr("Encoder"), Kind.COMET: tr("COMET")}
-_STATES = {ModelState.INSTALLED: tr("Installed"), ModelState.DAMAGED: tr("Damaged"), ModelState.SUGGESTED: tr("Suggested")}
+_STATES = {
+    ModelState.INSTALLED: tr("Installed"),
+    ModelState.DAMAGED: tr("Damaged"),
+    ModelState.SUGGESTED: tr("Suggested"),
+}
 
 
 class _Listed(NamedTuple):
@@ -46,7 +48,14 @@ class Models(Dialog):
         pair = " → ".join(map(language_name, self._pair or ()))
         self.for_pair = tick(tr("For {languages}, the best first", languages=pair), bool(job))
         self.for_pair.toggled.connect(lambda: self._read())
-        widths = {tr("Model"): 0, tr("Kind"): 70, tr("State"): 96, tr("Size"): -76, tr("Licence"): 190, tr("Languages"): 170}
+        widths = {
+            tr("Model"): 0,
+            tr("Kind"): 70,
+            tr("State"): 96,
+            tr("Size"): -76,
+            tr("Licence"): 190,
+            tr("Languages"): 170,
+        }
         self.table = Table(tr("Models"), widths, lambda _: self._install())
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # models differ at the end of their names
@@ -95,7 +104,10 @@ class Models(Dialog):
             if model.commercial:
                 terms = tr("It is {size}, from the Hugging Face Hub, under the licence {licence}.", **values)
             else:
-                terms = tr("It is {size}, from the Hugging Face Hub, under the licence {licence}, which forbids paid work.", **values)
+                terms = tr(
+                    "It is {size}, from the Hugging Face Hub, under the licence {licence}, which forbids paid work.",
+                    **values,
+                )
             ask(self, tr("Download {model}?", model=model.id), terms, tr("Download"), partial(self._start, model.id))
 
     def _add_file(self) -> None:
@@ -113,18 +125,25 @@ class Models(Dialog):
                 self._start(path, (source.tag, target.tag) if source.known or target.known else None)
 
             advice = label(tr("Give its languages only if the model does not state them."), "muted")
-            dialog.lay_out(advice, form((tr("From"), source), (tr("Into"), target)), buttons=[dialog.primary(tr("Add"), add)])
+            dialog.lay_out(
+                advice, form((tr("From"), source), (tr("Into"), target)), buttons=[dialog.primary(tr("Add"), add)]
+            )
             dialog.open()
         elif path:
             self._start(path)
 
     def _start(self, name: str | Path, languages: tuple[str, str] | None = None) -> None:
-        self._background.job(self, tr("Installing"), install_and_check_model, name, languages).then(self.banner.say).always(self._read)
+        self._background.job(self, tr("Installing"), install_and_check_model, name, languages).then(
+            self.banner.say
+        ).always(self._read)
 
     def _remove(self) -> None:
         if model := self._chosen:
             ask(
-                self, tr("Remove {name}?", name=model.id), tr("This frees {size}.", size=readable_size(model.size)), tr("Remove"),
+                self,
+                tr("Remove {name}?", name=model.id),
+                tr("This frees {size}.", size=readable_size(model.size)),
+                tr("Remove"),
                 lambda: self._background.job(self, tr("Removing"), remove_model, model.id).always(self._read),
             )
 

@@ -1,41 +1,31 @@
 """From dropped files to an open project."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from PySide6.QtWidgets import QWidget
-from dragoman.projects.project import Project
-from dragoman_models.catalogue import Entry
-from dragoman.operations.projects import Added, NewProject, preview_files, start_project
-from dragoman.gui.background.jobs import BackgroundJob
-from typing import NamedTuple, TypeVar
-from PySide6.QtCore import Signal
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from dragoman.glossary.store import list_glossaries
-from dragoman.gui.background.jobs import Job as Running
-from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.background.jobs import BackgroundJob
+from dragoman.gui.background.work import Background
+from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.choices import POLICIES, LanguageBox, client_box
 from dragoman.gui.dialogs.drafting import ModelOffer
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import Choice, field, form, label, row, tick
-from dragoman.gui.wording import counted
 from dragoman.library import preferences
 from dragoman.library.names import same_name
 from dragoman.memory.store import list_memories
+from dragoman.operations.projects import Added, NewProject, preview_files, start_project
 from dragoman.pipeline.job import Job
 from dragoman.projects.folders import keep_folder
 from dragoman.projects.intake.glancing import Glance, Use, use_of
-from dragoman.projects.project import get_project, list_projects
+from dragoman.projects.project import Project, list_projects
 from dragoman.projects.resources import clients_resources
-from dragoman_messages.errors import DragomanError
+from dragoman_models.catalogue import Entry
 from dragoman_models.languages import base_language
-
-
-
-
 
 _FILES_NAMED = 6
 
@@ -119,7 +109,9 @@ class NewProjectDialog(Dialog):
             if len(self._glossaries) == 1:
                 taking = tr("Take the terms of {name} as a glossary", name=self._glossaries[0].name)
             else:
-                taking = tr("Take the terms of {count:# workbook|# workbooks} as a glossary", count=len(self._glossaries))
+                taking = tr(
+                    "Take the terms of {count:# workbook|# workbooks} as a glossary", count=len(self._glossaries)
+                )
             self.as_glossaries.setText(taking.replace("&", "&&"))
             self.as_glossaries.show()
             self._name_glossaries()
@@ -152,7 +144,10 @@ class NewProjectDialog(Dialog):
         memories, glossaries = clients_resources(self._background.library, client, job) if job else ({}, [])
         counts = {"memories": len(memories), "glossaries": len(glossaries)}
         if glossaries:
-            reading = tr("Also read this client's {memories:# memory|# memories} and {glossaries:# glossary|# glossaries}", **counts)
+            reading = tr(
+                "Also read this client's {memories:# memory|# memories} and {glossaries:# glossary|# glossaries}",
+                **counts,
+            )
         else:
             reading = tr("Also read this client's {memories:# memory|# memories}", **counts)
         self.with_clients.setText(reading)

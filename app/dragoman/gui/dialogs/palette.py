@@ -1,6 +1,5 @@
 """The command palette, which finds any action by a few of its letters."""
 
-from dragoman.gui.language import tr, worded
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
@@ -8,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from dragoman.gui.actions import MENUS, Action
 from dragoman.gui.dialogs.tables import Table
 from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import column, field
 
 

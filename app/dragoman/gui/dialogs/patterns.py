@@ -1,12 +1,12 @@
 """The translator's own checks."""
 
-from dragoman.gui.language import tr, worded
 from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.badges import SEVERITIES
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import Choice, button, column, field, form, label, row
 from dragoman.quality.patterns import Pattern, remove_pattern, save_pattern, saved_patterns
 
@@ -26,10 +26,7 @@ class Patterns(QWidget):
 
     def _read(self) -> None:
         self._patterns = saved_patterns()
-        lines = [
-            (each.message, _rule(each), each.source, SEVERITIES[each.severity].name)
-            for each in self._patterns
-        ]
+        lines = [(each.message, _rule(each), each.source, SEVERITIES[each.severity].name) for each in self._patterns]
         self.table.fill_with(lines, tr("Add a client's own rules as regular expressions, such as: never write e-mail."))
 
     def _delete(self) -> None:
@@ -40,7 +37,9 @@ class Patterns(QWidget):
     def _edit(self, old: Pattern) -> None:
         dialog = Dialog(self, tr("A check of your own"), 600)
         message, condition = field(tr("Message"), old.message), Choice(tr("The target"), _CONDITIONS, old.required)
-        target = field(tr("Pattern for the target"), old.target, tr("A regular expression; $1 is the source's first group"))
+        target = field(
+            tr("Pattern for the target"), old.target, tr("A regular expression; $1 is the source's first group")
+        )
         source = field(tr("Pattern for the source"), old.source, tr("Optional"))
         severity = Choice(tr("Severity"), {each: sign.name for each, sign in SEVERITIES.items()}, old.severity)
         language = LanguageBox(tr("Target language"), old.language)

@@ -1,37 +1,40 @@
 """A project's name, brief, policy and splitting rules, and its memories and glossaries."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from dragoman.operations.projects import set_splitting_rules
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import FORMALITIES, POLICIES, PRESETS, client_box
 from dragoman.gui.dialogs.resources import Resources
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import Choice, button, column, field, form, label, page, row, text_box, tick
+from dragoman.operations.projects import set_splitting_rules
 from dragoman.pipeline.job import Brief
-from dragoman.projects.documents import Document
 from dragoman.projects.files import Role, files_of
 from dragoman.projects.project import save_project
 from dragoman_models.catalogue import Kind
 from dragoman_models.installed import installed_models
 
 
-
 class ProjectSettings(Dialog):
-    def __init__(self, parent: QWidget, background: Background, session: Session, *, at_resources: bool = False) -> None:
+    def __init__(
+        self, parent: QWidget, background: Background, session: Session, *, at_resources: bool = False
+    ) -> None:
         super().__init__(parent, session.project.name, 800, 600)
         self._session = session
         self.resources = Resources(background, session)
         tabs = self.tabs = QTabWidget()
         tabs.setAccessibleName(tr("Project settings"))
-        pages = {tr("Brief"): self._brief(), tr("Memories and glossaries"): self.resources, tr("General"): self._general()}
+        pages = {
+            tr("Brief"): self._brief(),
+            tr("Memories and glossaries"): self.resources,
+            tr("General"): self._general(),
+        }
         for title, each in pages.items():
             tabs.addTab(each, title)
             each.setContentsMargins(0, 14, 0, 0)

@@ -1,22 +1,20 @@
 """A project's reference files. Each change takes effect at once."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from dragoman.projects.project import Project
-from dragoman.operations.projects import attach_reference
-from dragoman.gui.dialogs import files
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from dragoman.gui.background.work import Background
+from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, column, row
+from dragoman.operations.projects import attach_reference
 from dragoman.projects.files import Role, files_of
 from dragoman.projects.intake.attaching import remove_reference
-
+from dragoman.projects.project import Project
 
 _WHEN_EMPTY = tr("Documents in the target language, such as last year's manual, give examples where there is no match.")
 
@@ -26,7 +24,10 @@ class ReferenceFiles(QWidget):
         super().__init__()
         self._session = session
         self.table = Table(tr("Reference files"), {tr("Reference file"): 0})
-        buttons = button(tr("Add…"), lambda: choose_reference(self, background, session.project)), button(tr("Remove"), self._remove)
+        buttons = (
+            button(tr("Add…"), lambda: choose_reference(self, background, session.project)),
+            button(tr("Remove"), self._remove),
+        )
         for each in buttons:
             each.setMinimumWidth(110)
         self.setLayout(row(self.table, column(*buttons, None, spacing=6)))
@@ -44,7 +45,13 @@ class ReferenceFiles(QWidget):
         if self.table.selected:
             stored = self._files[self.table.selected[0]]
             remove = partial(self._session.do, remove_reference, self._session.project, stored.id)
-            ask(self, tr("Remove {name}?", name=stored.name), tr("The project's copy of it is deleted."), tr("Remove"), remove)
+            ask(
+                self,
+                tr("Remove {name}?", name=stored.name),
+                tr("The project's copy of it is deleted."),
+                tr("Remove"),
+                remove,
+            )
 
 
 def choose_reference(parent: QWidget, background: Background, project: Project) -> None:

@@ -1,23 +1,20 @@
 """Removing a project, and purging it or its client, after saying what will go."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from dragoman.operations.projects import purge, remove_project
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.dialogs.base import Dialog, ask
+from dragoman.gui.background.work import Background
+from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, label, row
+from dragoman.operations.projects import purge, remove_project
 from dragoman.projects import purging
 from dragoman.projects.holdings import Holdings, KnownProject, Presence, all_holdings
 from dragoman.projects.project import Project
-from dragoman_messages.errors import DragomanError
 
 Then = Callable[[], object]
 _STATES = {Presence.REMOVED: tr("removed"), Presence.IN_BACKUPS: tr("only in backups")}
@@ -30,10 +27,15 @@ class FormerProjects(Dialog):
         super().__init__(parent, tr("Former projects"), 640, 420)
         self._background = background
         self._projects: list[KnownProject] = []
-        self.table = Table(tr("Former projects"), {tr("Project"): 0, tr("Client"): 180, tr("State"): 140}, lambda _: self._purge())
+        self.table = Table(
+            tr("Former projects"), {tr("Project"): 0, tr("Client"): 180, tr("State"): 140}, lambda _: self._purge()
+        )
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         about = label(tr("These are no longer in the library, but their text may be in memories and backups."), "muted")
-        purges = button(tr("Purge the project…"), self._purge), button(tr("Purge all of its client…"), self._purge_client)
+        purges = (
+            button(tr("Purge the project…"), self._purge),
+            button(tr("Purge all of its client…"), self._purge_client),
+        )
         self.lay_out(about, self.table, row(*purges, None), leave=tr("Close"))
         self._read()
 
@@ -42,7 +44,9 @@ class FormerProjects(Dialog):
 
     def _show(self, known: Holdings) -> None:
         self._projects = [project for project in known.projects if project.presence is not Presence.PRESENT]
-        self.table.fill_with([(each.name, each.client, _STATES[each.presence]) for each in self._projects], tr("There are none."))
+        self.table.fill_with(
+            [(each.name, each.client, _STATES[each.presence]) for each in self._projects], tr("There are none.")
+        )
 
     def _chosen(self) -> KnownProject:
         if not self.table.selected:

@@ -1,38 +1,41 @@
 """The scorecard and the effort report."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from PySide6.QtWidgets import QWidget
-from dragoman.operations.reports import measure_effort, save_report
-from dragoman.gui.dialogs.marking import ERROR_SEVERITIES
-from PySide6.QtCore import Signal
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDoubleSpinBox
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
+from dragoman.gui.dialogs.marking import ERROR_SEVERITIES
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr, worded
 from dragoman.gui.widgets import Choice, label, row
-from dragoman.projects.reports.effort import HEADER, METHOD, Effort, effort_report
-from dragoman.projects.reports.scorecard import COUNTS_HEADER, Scope, Scorecard, keep_pass_mark, pass_mark_of, scorecard
+from dragoman.operations.reports import measure_effort, save_report
+from dragoman.projects.reports.effort import Effort, effort_report
+from dragoman.projects.reports.scorecard import Scope, Scorecard, keep_pass_mark, pass_mark_of, scorecard
 from dragoman.projects.reports.tables import Report, figure
-
 
 _SCOPES = {Scope.REVIEWED: tr("Reviewed or marked segments"), Scope.ALL: tr("All translated segments")}
 
 
 _EFFORT_FIGURES = (
-    tr("Segments"), tr("Words"), tr("Unchanged\nsegments"), tr("Unchanged\nwords"),
-    tr("Character\nedits"), tr("Characters\nedited %"), tr("Word\nedits"), tr("Words\nedited %"),
+    tr("Segments"),
+    tr("Words"),
+    tr("Unchanged\nsegments"),
+    tr("Unchanged\nwords"),
+    tr("Character\nedits"),
+    tr("Characters\nedited %"),
+    tr("Word\nedits"),
+    tr("Words\nedited %"),
 )
-_EFFORT_METHOD = (
-    tr("Confirmed segments, against the text that each began as. Words are those of the source. An edit is one "
+_EFFORT_METHOD = tr(
+    "Confirmed segments, against the text that each began as. Words are those of the source. An edit is one "
     "insertion, deletion or replacement in the target, and its share is of the longer of the two texts. "
-    "Tags do not count.")
+    "Tags do not count."
 )
 
 
@@ -54,7 +57,10 @@ class _ReportDialog(Dialog):
         if report := self._report:
             name = f"{self._session.project.name} {self.windowTitle().lower()}.html"
             files.save_as(
-                self, tr("Save the report"), name, tr("Web pages (*.html);;Excel workbooks (*.xlsx)"),
+                self,
+                tr("Save the report"),
+                name,
+                tr("Web pages (*.html);;Excel workbooks (*.xlsx)"),
                 lambda path: self._background.job(self, tr("Saving"), save_report, report, path, replace=True),
             )
 
@@ -75,7 +81,14 @@ class ScorecardDialog(_ReportDialog):
         self._basis = label(role="muted", wrap=True)
         figures = dict.fromkeys([*ERROR_SEVERITIES.values(), tr("Penalty")], -90)
         self.counts = Table(tr("Errors by category"), {tr("Category"): 0} | figures)
-        widths = {tr("No."): -56, tr("Category"): 190, tr("Severity"): 80, tr("Marked"): 0, tr("Note"): 0, tr("Target now"): 0}
+        widths = {
+            tr("No."): -56,
+            tr("Category"): 190,
+            tr("Severity"): 80,
+            tr("Marked"): 0,
+            tr("Note"): 0,
+            tr("Target now"): 0,
+        }
         self.errors = Table(tr("Errors"), widths, self._go_to)
         choices = row(label(tr("Evaluated")), self.scope, label(tr("Pass mark")), self.pass_mark, None, self.document)
         advice = label(tr("Enter or a double click on an error goes to its segment."), "muted")
@@ -90,7 +103,9 @@ class ScorecardDialog(_ReportDialog):
 
     def _count(self, scope: Scope | None) -> None:
         project, document_id, pass_mark = self._session.project, self.document.value, self.pass_mark.value()
-        query = self._background.query(self, scorecard, project, document_id=document_id, scope=scope, pass_mark=pass_mark)
+        query = self._background.query(
+            self, scorecard, project, document_id=document_id, scope=scope, pass_mark=pass_mark
+        )
         query.then(self._show)
 
     def _show(self, card: Scorecard) -> None:
@@ -121,7 +136,9 @@ class EffortDialog(_ReportDialog):
         self.table = Table(tr("Effort by origin"), {tr("Origin"): 0} | dict.fromkeys(_EFFORT_FIGURES, -94))
         head = row(self.summary, self.document)
         head.setStretch(0, 1)
-        self.lay_out(head, self.table, label(_EFFORT_METHOD, "muted", wrap=True), buttons=[self._save], leave=tr("Close"))
+        self.lay_out(
+            head, self.table, label(_EFFORT_METHOD, "muted", wrap=True), buttons=[self._save], leave=tr("Close")
+        )
         self.document.hide()
         background.job(self, tr("Effort"), measure_effort, session.project).then(self._take).tied_to(self)
 

@@ -1,22 +1,19 @@
 """What the managers of memories and of glossaries share: a list of them, and the entries of the chosen one."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from typing import Any
-from dragoman.gui.background.jobs import BackgroundJob
-from typing import NamedTuple
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QListWidget, QWidget
 
+from dragoman.gui.background.jobs import BackgroundJob
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask, ask_text
 from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, column, field, label, page, row, timer, tool, yielding
-from dragoman.gui.wording import counted
 from dragoman.library.database import Library
 
 

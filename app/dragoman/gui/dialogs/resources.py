@@ -1,35 +1,28 @@
 """Which memories and glossaries a project uses. Each change takes effect at once."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from dragoman.operations.context import JobContext
-from pathlib import Path
-from dragoman.operations.projects import attach_glossary, attach_memory
-from dragoman.gui.dialogs import memories as memory_manager
-from dragoman.gui.dialogs import glossaries as glossary_manager
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from dragoman.glossary.store import list_glossaries, size_of
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
-from dragoman.gui.dialogs.base import ask, ask_text
-from dragoman.gui.dialogs.glossaries import Glossaries
-from dragoman.gui.dialogs.memories import Memories
+from dragoman.gui.dialogs import glossaries as glossary_manager
+from dragoman.gui.dialogs import memories as memory_manager
+from dragoman.gui.dialogs.base import InputError, ask, ask_text
 from dragoman.gui.dialogs.reference_files import ReferenceFiles
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, column, label, pop_up, row
 from dragoman.gui.wording import sentence
 from dragoman.library.database import Library
 from dragoman.memory.store import contents, list_memories
+from dragoman.operations.projects import attach_glossary, attach_memory
 from dragoman.projects import resources
 from dragoman.projects.changes import Changed
-from dragoman_messages.errors import DragomanError
-
 
 _FIRST = tr("Outranks the others; takes new terms")
 
@@ -43,20 +36,26 @@ class Resources(QWidget):
     def __init__(self, background: Background, session: Session) -> None:
         super().__init__()
         self._background, self._session = background, session
-        self.memories = Table(tr("Memories"), {tr("Memory"): 0, tr("Entries"): -90, tr("Use"): 190, tr("Penalty"): -80}, self._ask_penalty)
+        self.memories = Table(
+            tr("Memories"), {tr("Memory"): 0, tr("Entries"): -90, tr("Use"): 190, tr("Penalty"): -80}, self._ask_penalty
+        )
         self.glossaries = Table(tr("Glossaries"), {tr("Glossary"): 0, tr("Entries"): -90, tr("Use"): 270})
         self.reference_files = ReferenceFiles(background, session)
         self._attach_memory = button(tr("Attach…"), self._offer_memories)
         self._attach_glossary = button(tr("Attach…"), self._offer_glossaries)
         for_memories = (
             self._attach_memory,
-            self._row_button(self.memories, tr("Write to it"), partial(self._attach, resources.attach_memory, write=True)),
+            self._row_button(
+                self.memories, tr("Write to it"), partial(self._attach, resources.attach_memory, write=True)
+            ),
             self._row_button(self.memories, tr("Penalty…"), self._ask_penalty),
             self._row_button(self.memories, tr("Detach"), partial(self._do, resources.detach_memory)),
         )
         for_glossaries = (
             self._attach_glossary,
-            self._row_button(self.glossaries, tr("Put first"), partial(self._attach, resources.attach_glossary, first=True)),
+            self._row_button(
+                self.glossaries, tr("Put first"), partial(self._attach, resources.attach_glossary, first=True)
+            ),
             self._row_button(self.glossaries, tr("Detach"), partial(self._do, resources.detach_glossary)),
         )
         self.setLayout(
@@ -104,7 +103,10 @@ class Resources(QWidget):
             self._do(operation, resource_id, **options)
         except resources.OtherClientError as error:
             share = partial(self._do, operation, resource_id, share=True, **options)
-            question = tr("{reason} Shared, its entries show in the projects of every client that uses it.", reason=sentence(error.message))
+            question = tr(
+                "{reason} Shared, its entries show in the projects of every client that uses it.",
+                reason=sentence(error.message),
+            )
             ask(self, tr("Share it between clients?"), question, tr("Share it"), share)
 
     def _ask_penalty(self, memory_id: int) -> None:
@@ -136,7 +138,11 @@ class Resources(QWidget):
             self._background.job(self, tr("Importing"), attach_glossary, self._session.project, path)
 
     def _offer(
-        self, under: QWidget, names: Mapping[int, str], operation: Callable[..., Changed], attach_file: Callable[[], None]
+        self,
+        under: QWidget,
+        names: Mapping[int, str],
+        operation: Callable[..., Changed],
+        attach_file: Callable[[], None],
     ) -> None:
         known = [(name, partial(self._attach, operation, resource_id)) for resource_id, name in names.items()]
         pop_up(self, under.mapToGlobal(under.rect().bottomLeft()), [(tr("A file…"), attach_file)], known)

@@ -1,42 +1,41 @@
 """Sending a project to a reviewer, and accepting their changes."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.gui.editor.session import Session
-from PySide6.QtWidgets import QWidget
-from dragoman.library.database import Library
-from dragoman.pipeline.job import Job
-from dragoman.projects.review.reviewing import Returned
-from dragoman.projects.review.changes import Change
-from dragoman.projects.delivery.exporting import Kind
-from PySide6.QtCore import Signal
-from collections.abc import Callable
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.badges import Sign
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.dialogs.delivery import export
-from dragoman.gui.editor.filter_bar import COMMENTED
-from dragoman.operations.editor.marks import Line, Look, Mark, tracked, whole
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, label, row
-from dragoman.gui.wording import counted, joined, sentence
+from dragoman.gui.wording import joined, sentence
+from dragoman.library.database import Library
+from dragoman.operations.editor.marks import Line, Look, Mark, tracked, whole
+from dragoman.pipeline.job import Job
+from dragoman.projects.delivery.exporting import Kind
+from dragoman.projects.review.changes import Change
+from dragoman.projects.review.reviewing import Returned
 from dragoman.text.tagged import Text
 
 if TYPE_CHECKING:
-    from dragoman.projects.review.accepting import Accepted
     from dragoman.projects.review.changes import Change
     from dragoman.projects.review.reviewing import Returned
 
-_TAKEN, _LEFT = Sign(tr("Accepted"), "accent", "checkbox-marked"), Sign(tr("Not accepted"), "muted", "checkbox-blank-outline")
+_TAKEN, _LEFT = (
+    Sign(tr("Accepted"), "accent", "checkbox-marked"),
+    Sign(tr("Not accepted"), "muted", "checkbox-blank-outline"),
+)
 _AS_COMMENT = Sign(tr("Kept as a comment"), "accent", "comment-text-outline")
 _TO_READ = Sign(tr("Belongs to no segment"), "caution", "alert-outline")
 _NAMED = 10
@@ -49,9 +48,9 @@ def send_for_review(parent: QWidget, background: Background, session: Session) -
         if folder := files.choose_folder(parent, tr("Save the file for review in")):
             export(parent.window(), background, session, [kind], folder)
 
-    question = (
-        tr("A Word table suits a reviewer who has only Word, and XLIFF one with a translation tool. "
-        "Either can come back under any name, with tracked changes or without.")
+    question = tr(
+        "A Word table suits a reviewer who has only Word, and XLIFF one with a translation tool. "
+        "Either can come back under any name, with tracked changes or without."
     )
     xliff = Offer(tr("XLIFF"), partial(send, Kind.XLIFF))
     ask(parent, tr("Send for review"), question, tr("Word table"), partial(send, Kind.REVIEW), [xliff])
@@ -60,7 +59,14 @@ def send_for_review(parent: QWidget, background: Background, session: Session) -
 class Review(Dialog):
     """Lists a reviewer's changes, and gives those that the translator chooses to `accept`."""
 
-    def __init__(self, parent: QWidget, background: Background, job: Job, returned: Returned, accept: Callable[[list[Change]], object]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        background: Background,
+        job: Job,
+        returned: Returned,
+        accept: Callable[[list[Change]], object],
+    ) -> None:
         super().__init__(parent, tr("The reviewer's changes"), 1000, 620)
         self._job, self._take_changes = job, accept
         # What needs a decision comes first, or it would be overlooked among the rest.
@@ -74,14 +80,18 @@ class Review(Dialog):
         self.cards.installEventFilter(self)
         self.go = self.primary(tr("Accept"), self._accept)
         choosing = button(tr("All"), self._choose_all), button(tr("None"), lambda: self._choose({}))
-        advice = label(tr("Click a change, or press Space, to accept it or not. Accepted targets are confirmed."), "muted")
+        advice = label(
+            tr("Click a change, or press Space, to accept it or not. Accepted targets are confirmed."), "muted"
+        )
         self.lay_out(row(advice, None, *choosing), self.cards, buttons=[self.go])
         self.go.setEnabled(False)
         # Thousands of differences take a while to find.
         background.query(self, self._make_cards).then(self._show)
         self.cards.setFocus()
         if undecided := len(self._changes) - len(self._clear):
-            self.banner.say(tr("{count:,} to decide on, at the top. A second click keeps a text as a comment", count=undecided))
+            self.banner.say(
+                tr("{count:,} to decide on, at the top. A second click keeps a text as a comment", count=undecided)
+            )
         if returned.absent:
             self.banner.say(tr("The file has no row for segment {numbers}", numbers=some_of(returned.absent)))
 
@@ -140,10 +150,16 @@ class Review(Dialog):
         now = change.segment.target if change.segment else Text()
         target = now if change.target is None else change.target
         caption = joined(
-            change.number and (tr("Segment {number}", number=change.number) if change.segment else tr("No. {number} in the file", number=change.number)),
+            change.number
+            and (
+                tr("Segment {number}", number=change.number)
+                if change.segment
+                else tr("No. {number} in the file", number=change.number)
+            ),
             change.target is None and change.finished and tr("confirmed as it is"),
             change.target is not None and _change_of_tags(now, target),
-            change.repeats and tr("repeated with another translation in segment {numbers}", numbers=some_of(change.repeats)),
+            change.repeats
+            and tr("repeated with another translation in segment {numbers}", numbers=some_of(change.repeats)),
         )
         unnamed = tr("Comment")
         said = [f"{comment.author or unnamed}: {comment.text}" for comment in change.comments]

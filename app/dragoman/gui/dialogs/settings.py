@@ -1,15 +1,14 @@
 """The user's own settings."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.gui.keymap import Keymap
-from enum import IntEnum
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabWidget, QWidget
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.patterns import Patterns
 from dragoman.gui.dialogs.shortcuts import Shortcuts
 from dragoman.gui.dialogs.spelling import Spelling
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr
 from dragoman.gui.messages import banner_of
 from dragoman.gui.theme import TEXT_SIZES, theme
 from dragoman.gui.widgets import Choice, column, field, form, label, page, tick
@@ -18,24 +17,16 @@ from dragoman.library.preferences import author
 from dragoman.pipeline.server import has_key, store_server, stored_server
 
 _THEMES = {"": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
-_SERVER = (
-    tr("An LLM on a llama-server, vLLM or Ollama of your own. It is off while the address is empty. A server on another "
-    "machine gets a project's text only if that project's settings allow it, and the status line then says so.")
+_SERVER = tr(
+    "An LLM on a llama-server, vLLM or Ollama of your own. It is off while the address is empty. A server on another "
+    "machine gets a project's text only if that project's settings allow it, and the status line then says so."
 )
 # Stands in the field for the stored key, so that opening the settings never asks to unlock the keyring.
 _STORED_KEY = "•" * 12
 
 
-class SettingsTab(IntEnum):
-    """The first tabs, by their places."""
-
-    GENERAL = 0
-    SHORTCUTS = 1
-    SPELLING = 2
-
-
 class Settings(Dialog):
-    def __init__(self, parent: QWidget, background: Background, keymap: Keymap, tab: SettingsTab, language: str) -> None:
+    def __init__(self, parent: QWidget, background: Background, keymap: Keymap, language: str) -> None:
         super().__init__(parent, tr("Settings"), 820, 580)
         self._background, self._keymap = background, keymap
         self.shortcuts, self.spelling, self.patterns = Shortcuts(), Spelling(background, language), Patterns()
@@ -51,18 +42,29 @@ class Settings(Dialog):
         for title, each in pages.items():
             self.tabs.addTab(each, title)
             each.setContentsMargins(0, 14, 0, 0)
-        self.tabs.setCurrentIndex(tab)
+
         self.lay_out(self.tabs, buttons=[self.primary(tr("Save"), self._save)])
 
+    def show_shortcuts(self) -> None:
+        self.tabs.setCurrentWidget(self.shortcuts)
+
+    def show_spelling(self) -> None:
+        self.tabs.setCurrentWidget(self.spelling)
+
     def _general(self) -> QWidget:
-        self.author, self.theme = field(tr("Your name"), author()), Choice(tr("Theme"), _THEMES, preferences.THEME.get())
+        self.author, self.theme = (
+            field(tr("Your name"), author()),
+            Choice(tr("Theme"), _THEMES, preferences.THEME.get()),
+        )
         self.text_size = QSpinBox(suffix=tr(" pt"), minimum=TEXT_SIZES[0], maximum=TEXT_SIZES[-1])
         self.text_size.setAccessibleName(tr("Text size"))
         self.text_size.setValue(theme.text_font.pointSize())
         self.minimum = QSpinBox(suffix="%", minimum=40, maximum=100)
         self.minimum.setAccessibleName(tr("Weakest match"))
         self.minimum.setValue(preferences.MINIMUM_MATCH.get())
-        self.live = tick(tr("Draft the current segment, and refresh drafts as I confirm"), preferences.LIVE_DRAFTS.get())
+        self.live = tick(
+            tr("Draft the current segment, and refresh drafts as I confirm"), preferences.LIVE_DRAFTS.get()
+        )
         self.by_meaning = tick(
             tr("Show examples near in meaning, and index for them"), preferences.EXAMPLES_BY_MEANING.get()
         )

@@ -1,16 +1,15 @@
 """Choosing a preset of shortcuts, and changing single keys."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.dialogs.base import InputError
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 
 from dragoman.gui.actions import ACTIONS, PRESETS, keys_of
+from dragoman.gui.dialogs.base import InputError
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.language import tr
 from dragoman.gui.messages import banner_of, guarded
 from dragoman.gui.widgets import Choice, button, column, field, label, row
 from dragoman.library import preferences
-from dragoman_messages.errors import DragomanError
 
 _TYPING_KEYS = {"Space", "Backspace", "Del", "Left", "Right", "Home", "End", "Esc"}
 
@@ -20,7 +19,9 @@ class Shortcuts(QWidget):
         super().__init__()
         self._own_keys = preferences.SHORTCUTS.get()
         self._names: list[str] = []
-        self.preset = Choice(tr("Preset"), {name: tr("Like {tool}", tool=name) for name in PRESETS} | {"Dragoman": tr("Dragoman's own")})
+        self.preset = Choice(
+            tr("Preset"), {name: tr("Like {tool}", tool=name) for name in PRESETS} | {"Dragoman": tr("Dragoman's own")}
+        )
         self.preset.choose(preferences.SHORTCUT_PRESET.get())
         self.preset.currentIndexChanged.connect(lambda: self._show_keys())
         self.search = field(tr("Find a command"), hint=tr("Find a command or key"))

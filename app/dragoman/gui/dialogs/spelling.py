@@ -1,20 +1,17 @@
 """Spelling dictionaries, and the translator's own words."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.background.work import Background
-from dragoman.quality.spelling import set_personal_words
-from dragoman.operations.quality import add_dictionaries, install_dictionary
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
+from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask
 from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, column, label, row, text_box
+from dragoman.operations.quality import add_dictionaries, install_dictionary
 from dragoman.quality.dictionaries import Dictionary, list_dictionaries, nearest_spelling, remove_dictionary
 from dragoman.quality.dictionary_downloads import Download, list_downloads
-from dragoman.quality.spelling import forget_words, learn_words, personal_words
+from dragoman.quality.spelling import personal_words, set_personal_words
 from dragoman_models.catalogue import readable_size
 from dragoman_models.languages import language_name
 
@@ -70,8 +67,16 @@ class Spelling(QWidget):
         if isinstance(chosen, Download):
             title = tr("Download the dictionary for {language}?", language=language_name(chosen.language))
             size = readable_size(chosen.size)
-            terms = tr("It is {size}, from LibreOffice, under the licence {licence}.", size=size, licence=chosen.licence)
-            ask(self, title, terms, tr("Download"), lambda: self._background.job(self, tr("Downloading"), install_dictionary, chosen).always(self._read))
+            terms = tr(
+                "It is {size}, from LibreOffice, under the licence {licence}.", size=size, licence=chosen.licence
+            )
+            ask(
+                self,
+                title,
+                terms,
+                tr("Download"),
+                lambda: self._background.job(self, tr("Downloading"), install_dictionary, chosen).always(self._read),
+            )
 
     def _add(self) -> None:
         if path := files.choose_file(self, tr("Add a dictionary"), _KINDS):

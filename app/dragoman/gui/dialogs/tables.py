@@ -1,12 +1,12 @@
 """Tables of plain text, whose rows are read only when they come into view."""
 
-from dragoman.gui.language import tr, worded
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from dragoman.gui.language import worded
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.views import Index, Rows, draw_advice, selected_rows
 from dragoman.gui.widgets import tooltip

@@ -1,15 +1,13 @@
 """What the dialogs of extracted and of inconsistent terms share."""
 
-from dragoman.gui.language import tr, worded
 from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from dragoman.gui.background.jobs import Jobs
 from dragoman.gui.cards import Card
 from dragoman.gui.dialogs.base import Dialog
-from dragoman.operations.editor.marks import Line, Look, Mark
+from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer
+from dragoman.operations.editor.marks import Line, Look, Mark
 from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
 from dragoman_models.catalogue import Entry, readable_size

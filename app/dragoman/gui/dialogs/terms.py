@@ -1,13 +1,8 @@
 """A new term from the selection, and editing a glossary's entry."""
 
-from dragoman.gui.language import tr, worded
-from dragoman.gui.editor.session import Session
-from dragoman.gui.editor.grid import Grid
-from dragoman.gui.messages import banner_of
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
@@ -15,13 +10,16 @@ from dragoman.glossary import store
 from dragoman.glossary.concepts import Concept, Field, Place, Status, Term
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.messages import Offer
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr
+from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.widgets import Choice, button, field, form, label, row
 from dragoman.library.database import Library
 from dragoman.library.policies import NO_PROVENANCE, Provenance
 from dragoman.projects.resources import written_glossary
 from dragoman.projects.terms import add_project_term, project_terms
-from dragoman_models.languages import language_name, same_language
+from dragoman_models.languages import language_name
 
 STATUSES = {
     Status.PREFERRED: tr("Preferred"),

@@ -60,7 +60,7 @@ class Proofing:
     def correct(self) -> None:
         """The next misspelt word from the cursor, with its suggestions."""
         if self.has_dictionary is False:
-            self._bench.main.show_settings("Spelling")
+            self._bench.main.show_spelling_settings()
         else:
             self._spell(correcting=True)
 

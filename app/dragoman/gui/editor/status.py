@@ -29,7 +29,7 @@ class StatusLine(QWidget):
         super().__init__()
         self._bench = bench
         self.segment = yielding(label(role="muted"))
-        self.spelling = button("Spelling not checked", lambda: bench.main.show_settings("Spelling"), "quiet")
+        self.spelling = button("Spelling not checked", lambda: bench.main.show_spelling_settings(), "quiet")
         self.spelling.setToolTip("There is no dictionary for this language. Click to add one.")
         self.spelling.hide()
         self.indexing = label(role="muted")

@@ -106,17 +106,17 @@ class Panels:
     def add_term(self) -> None:
         from dragoman.gui.dialogs.terms import add_selected_term
 
-        add_selected_term(self._bench, asking=False)
+        add_selected_term(self._bench, self._bench.session, self._bench.grid, asking=False)
 
     def describe_term(self) -> None:
         from dragoman.gui.dialogs.terms import add_selected_term
 
-        add_selected_term(self._bench, asking=True)
+        add_selected_term(self._bench, self._bench.session, self._bench.grid, asking=True)
 
     def edit_term(self, concept_id: int) -> None:
         from dragoman.gui.dialogs.terms import edit_found_term
 
-        edit_found_term(self._bench, concept_id)
+        edit_found_term(self._bench, self._bench.session, concept_id)
 
     def concordance(self) -> None:
         grid = self._bench.grid
