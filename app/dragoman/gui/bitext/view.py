@@ -28,7 +28,7 @@ from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
-    from dragoman.bitext.saving import SavedFiles
+    from dragoman.bitext.pairs import SavedFiles
     from dragoman.memory.importing import Imported
 
 Result = TypeVar("Result")
