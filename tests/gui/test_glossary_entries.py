@@ -19,7 +19,7 @@ def test_each_field_of_a_rich_entry_is_edited_where_it_stands(me):
     second = '<langSet xml:lang="de"><descrip type="definition">Zeigt es</descrip>'
     glossary = opened(me, "terms.tbx", TBX_2.replace('<langSet xml:lang="de">', second))
     me.click("Edit")
-    boxes = {box.accessibleName(): box for box in me.dialog.findChildren(type(me.dialog.fields["Note"]))}
+    boxes = {box.accessibleName(): box for box in me.dialog.findChildren(type(me.dialog.fields["note"]))}
     boxes["Definition (English)"].setText("Shows all")
     boxes["Definition (German)"].setText("Zeigt alles")
     boxes["Note (Bildschirm)"].clear()

@@ -34,7 +34,7 @@ MENUS: dict[str, list[list[Action]]] = {
         [
             Action("open_files", "New project from files…", W, "Ctrl+O", "file-plus-outline"),
             Action("open_folder", "New project from a folder…", W, "", "folder-plus-outline"),
-            Action("close_project", "All projects", P, "Ctrl+W", "view-list-outline"),
+            Action("close_project", "All projects", W, "Ctrl+W", "view-list-outline"),
         ],
         [
             Action("add_files", "Add files to the project…", P, "Ctrl+Shift+O"),

@@ -229,7 +229,7 @@ class Window(QMainWindow):
 
     def _run(self, action: Action) -> None:
         owner: object = self
-        if self.workbench and action.owner is not Owner.WINDOW and action.name != "close_project":
+        if self.workbench and action.owner is not Owner.WINDOW:
             owner = self.workbench.owners[action.owner]
         try:
             getattr(owner, action.method)(*filter(None, [action.number]))
