@@ -69,4 +69,6 @@ def test_a_code_leads_to_its_file(area):
 def test_only_the_terminal_is_told_of_options_and_commands():
     for code, entry in ENTRIES.items():
         assert {"text"} <= entry.keys() <= {"text", "terminal", "window"}, code
-        assert not any(ADVICE_FOR_A_TERMINAL.search(entry.get(front, "")) for front in ("text", "window")), code
+        assert code.startswith("cli.") or not any(
+            ADVICE_FOR_A_TERMINAL.search(entry.get(front, "")) for front in ("text", "window")
+        ), code

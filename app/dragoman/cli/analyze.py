@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from dragoman.cli.opening import job_context
 from dragoman.cli.options import (
     AsJson,
     Force,
@@ -14,15 +15,14 @@ from dragoman.cli.options import (
     RulesOption,
     ToOption,
     check_output,
-    read_rules,
 )
-from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
+from dragoman.cli.terminal import notify, print_json_lines, print_table
+from dragoman.library.user_data import store
+from dragoman.operations import reports
+from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined, save_analysis
+from dragoman.projects.reports.bands import Band, Rates, saved_rates
+from dragoman.projects.reports.price import Price, parse_price
 from dragoman_messages.errors import DragomanError
-
-if TYPE_CHECKING:
-    from dragoman.projects.reports.analysis import Analysis
-    from dragoman.projects.reports.bands import Rates
-    from dragoman.projects.reports.price import Price
 
 app = typer.Typer(add_completion=False)
 
@@ -52,21 +52,14 @@ def analyze(
     force: Force = False,
 ) -> None:
     """Count words and characters by match band, for a quote."""
-    from dragoman.formats.folders import documents_in
-    from dragoman.projects.reports.analysis import analyse_files
-
     rates, quoted = chosen_rates(rate, save_rates), chosen_price(price)
     check_output(output, [".xlsx"], force, files)
-    paths = [path for path, _ in documents_in(files, notify)]
-    with progress_display() as progress:
-        analyses = analyse_files(paths, source, target, tm or (), progress, notify, read_rules(rules))
+    with job_context() as context:
+        analyses = reports.analyse_files(context, files, source, target, tm or (), rules)
     show_analyses(analyses, rates, quoted, output, as_json, force)
 
 
-def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
-    from dragoman.library.user_data import store
-    from dragoman.projects.reports.bands import Band, saved_rates
-
+def chosen_rates(given: Sequence[str] | None, save: bool) -> Rates:
     rates = saved_rates()
     for pair in given or ():
         band, _, percent = pair.lower().replace("%", "").partition("=")
@@ -83,9 +76,7 @@ def chosen_rates(given: Sequence[str] | None, save: bool) -> "Rates":
     return rates
 
 
-def chosen_price(typed: str | None) -> "Price | None":
-    from dragoman.projects.reports.price import parse_price
-
+def chosen_price(typed: str | None) -> Price | None:
     try:
         return None if typed is None else parse_price(typed)
     except DragomanError as error:
@@ -93,15 +84,13 @@ def chosen_price(typed: str | None) -> "Price | None":
 
 
 def show_analyses(
-    analyses: Sequence["Analysis"],
-    rates: "Rates",
-    price: "Price | None",
+    analyses: Sequence[Analysis],
+    rates: Rates,
+    price: Price | None,
     output: Path | None,
     as_json: bool,
     force: bool,
 ) -> None:
-    from dragoman.projects.reports.analysis import TABLE_HEADER, combined, save_analysis
-
     if as_json:
         print_json_lines(analysis.record(rates) for analysis in analyses)
     else:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from dragoman.cli.terminal import notify, prepare_streams
 from dragoman_messages.errors import Cancelled, DragomanError, UsageError, is_out_of_memory, message_of
+from dragoman_messages.message import Message
 
 # Each has a module of its name in this package, with a Typer called `app`.
 COMMANDS = {
@@ -96,6 +97,6 @@ def _run(arguments: list[str]) -> int:
         except ImportError as error:
             from dragoman.installation.display import library_advice
 
-            raise DragomanError(library_advice() or f"The window cannot be opened: {error}") from error
+            raise DragomanError(library_advice() or Message("cli.no-window", cause=error)) from error
         return run_window([Path(argument) for argument in arguments])
     return 0

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from dragoman.cli.terminal import language_option
-
-if TYPE_CHECKING:
-    from dragoman.text.sentences import Rules
 
 
 def language(flag: str, explanation: str) -> Any:
@@ -59,13 +56,3 @@ def check_output(
     if path.resolve() in (named.resolve() for named in inputs):
         raise typer.BadParameter("it would replace a file of the job", param_hint=option)
     check_writable(path, replace=force)
-
-
-def read_rules(path: Path | None) -> "Rules | None":
-    if path is None:
-        return None
-    from dragoman.formats.reading import file_data, naming
-    from dragoman.text.splitting_rules import MAX_BYTES, parse_rules
-
-    with naming(path):
-        return parse_rules(file_data(path, MAX_BYTES))

@@ -16,7 +16,8 @@ def check_report_path(path: Path | None, others: Sequence[Path], force: bool) ->
     check_output(path, SUFFIXES, force, others, "--report")
 
 
-def tell_of(name: str, rows: Sequence[Row]) -> None:
+def print_summary(name: str, rows: Sequence[Row]) -> None:
+    """Print a file's counts and its first errors."""
     notify(f"{name}: {summary(rows)}")
     drafts = [(row, row.draft) for row in rows if row.draft and not row.is_empty]
     errors = [(row, found) for row, draft in drafts for found in draft.findings if found.is_error]
@@ -27,6 +28,7 @@ def tell_of(name: str, rows: Sequence[Row]) -> None:
 
 
 def finish(files: Sequence[tuple[str, tuple[str, str], Sequence[Row]]], path: Path | None, force: bool) -> int:
+    """Save the report, if one was asked for, and return the exit status."""
     if path and files:
         save_bytes(path, report(path, files), replace=force)
     return 3 if any(row.is_empty or has_errors(row) for _, _, rows in files for row in rows) else 0

@@ -57,7 +57,7 @@ def print_json_lines(records: Iterable[Mapping[str, object]]) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Aligned columns that are never cut short or wrapped, with numbers on the right."""
+    """Print aligned columns that are never cut short or wrapped, with numbers on the right."""
     from rich.cells import cell_len
 
     table = [header, *rows]
@@ -74,7 +74,7 @@ def one_line(text: object) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def some_ids(ids: Sequence[int | str], most: int = 15) -> str:
@@ -82,18 +82,18 @@ def some_ids(ids: Sequence[int | str], most: int = 15) -> str:
 
 
 def make_sure(question: str, yes: bool) -> None:
-    """Before what cannot be undone. `yes` is the option that answers beforehand."""
+    """Ask before something that cannot be undone, unless the user has said --yes."""
     import typer
 
     if yes:
         return
     if not sys.stdin.isatty():
-        raise DragomanError("nothing was changed; this cannot be undone, so say --yes to go ahead")
+        raise DragomanError("cli.needs-yes")
     typer.confirm(question, abort=True, err=True)
 
 
 def language_option(spelling: str) -> str:
-    """Typer's parser for --from and --to."""
+    """Parse the value of --from or --to, for Typer."""
     import typer
 
     from dragoman_models.languages import parse_language
@@ -101,12 +101,12 @@ def language_option(spelling: str) -> str:
     try:
         return parse_language(spelling)
     except DragomanError as error:
-        raise typer.BadParameter(str(error)) from error
+        raise typer.BadParameter(word(error.message, Front.TERMINAL)) from error
 
 
 @contextmanager
 def progress_display() -> Iterator[Progress]:
-    """Bars with the time left on a terminal, and a line every few seconds in a log."""
+    """Show progress: bars with the time left on a terminal, and a line every few seconds in a log."""
     if not sys.stderr.isatty():
         yield _ProgressLog()
         return
@@ -142,4 +142,5 @@ class _ProgressLog:
             self._last_line = now
             left = (now - started) * (total - done) / (done - done_then)
             # Results come in batches, so the first few say little about the rate.
-            notify(f"{task}: {done / total:.0%}" + f", about {left:.0f} s left" * (done > total / 10))
+            estimate = f", about {left:.0f} s left" if done > total / 10 else ""
+            notify(f"{task}: {done / total:.0%}{estimate}")

@@ -1,13 +1,12 @@
 """dragoman translate."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from dragoman.cli.opening import job_context
 from dragoman.cli.options import (
     ENGINE,
     FORMALITY,
@@ -21,9 +20,10 @@ from dragoman.cli.options import (
     ReportOption,
     RulesOption,
     ToOption,
-    read_rules,
 )
-from dragoman.cli.terminal import notify, progress_display
+from dragoman.cli.reporting import check_report_path, finish, print_summary
+from dragoman.cli.terminal import notify
+from dragoman.operations.files import Drafting, translate_files
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman_messages.errors import DragomanError, UsageError
 
@@ -61,36 +61,19 @@ def translate(
 
     Exits 1 if a file failed, and 3 if segments are left empty or with errors.
     """
-    from dragoman.cli.reporting import check_report_path, finish, tell_of
-    from dragoman.pipeline.files.translating import Order, translate_files
-    from dragoman.pipeline.pipeline import Pipeline
-    from dragoman.pipeline.references import references
-
     output = Path(output_name) if output_name else None
     if output and output_name and output_name.endswith(("/", os.sep)):
         output.mkdir(parents=True, exist_ok=True)
-    check_report_path(report, [*files, *filter(None, [output])], force)
+    check_report_path(report, [*files, output] if output else files, force)
 
-    if reference and (preset is Preset.FAST or engine not in (Engine.AUTO, Engine.NMT)):
-        notify("--reference guides only NMT drafts, with the balanced or best preset.")
-
+    wishes = Brief(formality, style=brief)
+    job = Job(source or "", target or "", engine, preset, tuple(model or ()), wishes, policy, correct_source)
     # With nowhere to show them, risks are not worth the time to someone in a hurry.
     scoring = preset is not Preset.FAST or report is not None
-
-    @contextmanager
-    def pipeline_for(source: str, target: str) -> Iterator[Pipeline]:
-        wishes = Brief(formality, style=brief)
-        job = Job(source, target, engine, preset, tuple(model or ()), wishes, policy, correct_source)
-        with (
-            references(tm or (), glossary or (), (source, target), progress, notify, reference or ()) as found,
-            Pipeline(job, *found, progress, notify, scoring=scoring) as pipeline,
-        ):
-            yield pipeline
-
-    order = Order(files, source, target, output, force, not engine.is_trial, read_rules(rules))
+    drafting = Drafting(job, tm or (), glossary or (), reference or (), scoring)
     delivered, failure = [], 0
-    with progress_display() as progress:
-        for result in translate_files(order, pipeline_for, notify):
+    with job_context() as context:
+        for result in translate_files(context, files, drafting, output, rules=rules, replace_files=force):
             if isinstance(result, DragomanError):
                 notify(result.message)
                 failure = max(failure, 2 if isinstance(result, UsageError) else 1)
@@ -99,12 +82,12 @@ def translate(
     named = [(_within(one.path, files), one) for one in delivered]
     for name, delivery in named:
         print(delivery.output, flush=True)
-        tell_of(name, delivery.rows)
+        print_summary(name, delivery.rows)
     check_report_path(report, [path for one in delivered for path in (one.path, one.output)], force)
     status = finish([(name, one.languages, one.rows) for name, one in named], report, force)
     raise typer.Exit(failure or status)
 
 
 def _within(path: Path, named: list[Path]) -> str:
-    """Its place in the folder that was named, which tells it from others of its name and shows no more of the path."""
+    """Return a file's path inside the folder that was named, which tells it from others of the same name."""
     return next((path.relative_to(folder).as_posix() for folder in named if folder in path.parents), path.name)

@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.options import ENGINE, PRESET, AsJson, Force, ModelOption
-from dragoman.cli.project.options import Name, OneDocument, document_id, opened
-from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, progress_display, some_ids
+from dragoman.cli.project.options import Name, OneDocument, document_id, opened, project_job
+from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, some_ids
 from dragoman.formats.units import Origin
-from dragoman.pipeline.job import Engine, Policy, Preset
+from dragoman.operations import delivery
+from dragoman.pipeline.job import Engine, Preset
 from dragoman.projects.checks.failures import to_look_at
-from dragoman.projects.delivery.exporting import Kind, export_project
-from dragoman.projects.delivery.problems import Problems, problems
+from dragoman.projects.delivery.exporting import Kind
+from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import find_document
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.segments import rows
@@ -40,23 +41,19 @@ def translate(
 
     Exits 3 if segments are left empty or with errors.
     """
-    from dragoman.projects.drafts.pretranslation import pretranslate
-
-    with opened(name) as (library, project), progress_display() as progress:
+    with project_job(name) as (context, project):
         job = project.job
         job = replace(job, engine=engine or job.engine, preset=preset or job.preset, models=tuple(model or job.models))
-        if job.policy is Policy.NO_MACHINE and job.engine in (Engine.NMT, Engine.LLM):
-            raise DragomanError(f"the policy of the project '{project.name}' allows no machine translation")
-        chosen = document_id(library, project, document)
-        ids = segment_ids(library, project.id, Filter(chosen)) if chosen else None
-        drafted = pretranslate(library, project, progress, notify, ids=ids, job=job, redo=redo)
+        chosen = document_id(context.library, project, document)
+        ids = segment_ids(context.library, project.id, Filter(chosen)) if chosen else None
+        drafted = delivery.pretranslate(context, project, job, ids=ids, redo=redo)
         # A trial's text is no translation, which the checks would only say of every segment.
-        found = Problems([], [], []) if job.engine.is_trial else problems(library, project, chosen, progress)
+        found = Problems([], [], []) if job.engine.is_trial else delivery.check_project(context, project, chosen)
     filled = {origin: number for origin, number in drafted.origins.most_common() if origin is not Origin.NONE}
     details = ", ".join(f"{number:,} {origin}" for origin, number in filled.items())
     details = f" ({details}), {drafted.flagged:,} flagged" if filled else ""
     print(f"{counted(sum(filled.values()), 'segment')} drafted{details}")
-    _tell_of(replace(found, unconfirmed=[], warned=[]))
+    _print_problems(replace(found, unconfirmed=[], warned=[]))
     raise typer.Exit(0 if found.is_fit_to_deliver else 3)
 
 
@@ -66,9 +63,9 @@ def check(name: Name, document: OneDocument = None, as_json: AsJson = False) -> 
 
     Exits 3 if any are empty, pseudo-text or in error.
     """
-    with opened(name) as (library, project):
-        with progress_display() as progress:
-            found = problems(library, project, document_id(library, project, document), progress, notify)
+    with project_job(name) as (context, project):
+        found = delivery.check_project(context, project, document_id(context.library, project, document))
+    with opened(name, writing=False) as (library, project):
         left = set(found.ids)
         listed = (
             it.as_checked() for it in rows(library, [it for it in segment_ids(library, project.id) if it in left])
@@ -80,7 +77,7 @@ def check(name: Name, document: OneDocument = None, as_json: AsJson = False) -> 
                 state = "empty" if segment.target.is_blank else segment.status
                 messages = () if state == "empty" else (one_line(each.message) for each in to_look_at(segment))
                 print(segment.id, state, one_line(segment.source), *messages, sep="\t")
-    _tell_of(found)
+    _print_problems(found)
     raise typer.Exit(0 if found.is_fit_to_deliver else 3)
 
 
@@ -98,22 +95,22 @@ def export(
 
     What goes to the client is checked first. Exits 3 if it has segments that are empty, pseudo-text or in error.
     """
-    with opened(name) as (library, project), progress_display() as progress:
-        chosen = find_document(library, project.id, document) if document else None
-        documents = [chosen] if chosen else None
-        outcomes, found = export_project(
-            library, project, output, progress, notify, kind=kind, documents=documents, replace=force
-        )
+    with project_job(name) as (context, project):
+        documents = [find_document(context.library, project.id, document)] if document else None
+        outcomes, found = delivery.export(context, project, output, [kind], documents, replace=force)
     if found:
-        _tell_of(replace(found, unwritable=[]))
+        _print_problems(replace(found, unwritable=[]))
     for outcome in outcomes:
-        (notify if isinstance(outcome, DragomanError) else print)(str(outcome))
+        if isinstance(outcome, DragomanError):
+            notify(outcome.message)
+        else:
+            print(outcome)
     if any(isinstance(outcome, DragomanError) for outcome in outcomes):
         raise typer.Exit(1)
     raise typer.Exit(3 if found and not found.is_fit_to_deliver else 0)
 
 
-def _tell_of(found: Problems) -> None:
+def _print_problems(found: Problems) -> None:
     for cause in found.unwritable:
         notify(cause)
     for ids, state in (

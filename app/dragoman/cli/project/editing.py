@@ -8,10 +8,11 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.options import AsJson
-from dragoman.cli.project.options import Ids, Name, OneDocument, SegmentId, document_id, opened, own_row
+from dragoman.cli.project.options import Ids, Name, OneDocument, SegmentId, document_id, opened, project_job
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
+from dragoman.operations.segments import edit_segment, segment_of
 from dragoman.projects.changes import Changed
 from dragoman.projects.checks import checking
 from dragoman.projects.edits import comments, cutting, editing, undoing
@@ -61,7 +62,7 @@ def segments(
 def show(name: Name, segment_id: SegmentId) -> None:
     """Show one segment with its findings, marks, comments, history and prompt."""
     with opened(name, writing=False) as (library, project):
-        segment = own_row(library, project, segment_id)
+        segment = segment_of(library, project, segment_id)
         for field, value in segment.record().items():
             if field != "findings":
                 print(f"{field}: {value}")
@@ -72,7 +73,7 @@ def show(name: Name, segment_id: SegmentId) -> None:
         for note in segment.notes:
             print(f"note: {note}")
         for each in comments.comments_on(library, segment_id):
-            print(f"comment by {each.author}{', for the client' * each.for_client}: {each.text}")
+            print(f"comment by {each.author}{', for the client' if each.for_client else ''}: {each.text}")
         for source, target in translated_predecessors(library, segment_id):
             print(f"before the update: {source} -> {target}")
         for earlier in history_of(library, segment_id):
@@ -93,17 +94,11 @@ def edit(
     ] = None,
 ) -> None:
     """Set a segment's target, as a draft or confirmed."""
-    with opened(name) as (library, project):
-        segment = own_row(library, project, segment_id)
-        text = segment.parse(target)
-        if confirm:
-            changed = editing.confirm(library, segment_id, text, propagation=repeats)
-        else:
-            changed = editing.save_target(library, segment_id, text, joining=False)
-        with checking.checker_of(library, project) as checker:
-            checking.check_segments(library, project, [segment_id], checker=checker)
+    with project_job(name) as (context, project):
+        changed = edit_segment(context, project, segment_id, target, confirm=confirm, repeats=repeats)
+    with opened(name, writing=False) as (library, project):
         _show(library, changed.segments or [segment_id])
-        segment = own_row(library, project, segment_id)
+        segment = segment_of(library, project, segment_id)
         for finding in segment.findings:
             notify(f"{finding.severity}: {finding.message}")
         if confirm and not segment.exception and (others := editing.differing_repeats(library, segment)):
@@ -142,9 +137,9 @@ def split(
 ) -> None:
     """Split a segment before these words of its source."""
     with opened(name) as (library, project):
-        offset = own_row(library, project, segment_id).source.plain.find(before, 1)
+        offset = segment_of(library, project, segment_id).source.plain.find(before, 1)
         if offset < 0:
-            raise DragomanError(f"'{before}' does not stand inside the source of segment {segment_id}")
+            raise DragomanError("cli.not-inside-source", words=before, id=segment_id)
         _show(library, cutting.split_segment(library, segment_id, offset).segments)
 
 
@@ -152,7 +147,7 @@ def split(
 def merge(name: Name, segment_id: SegmentId) -> None:
     """Merge a segment with the next one of its paragraph."""
     with opened(name) as (library, project):
-        _show(library, cutting.merge_with_next(library, own_row(library, project, segment_id).id).segments)
+        _show(library, cutting.merge_with_next(library, segment_of(library, project, segment_id).id).segments)
 
 
 @app.command()
@@ -182,7 +177,7 @@ def comment(
 ) -> None:
     """Comment on a segment. It stays private unless it is for the client."""
     with opened(name) as (library, project):
-        comments.add_comment(library, own_row(library, project, segment_id).id, text, for_client=for_client)
+        comments.add_comment(library, segment_of(library, project, segment_id).id, text, for_client=for_client)
 
 
 @app.command()
@@ -191,9 +186,9 @@ def dismiss(
 ) -> None:
     """Dismiss a finding for good, by its number in project show."""
     with opened(name) as (library, project):
-        findings = own_row(library, project, segment_id).findings
+        findings = segment_of(library, project, segment_id).findings
         if number > len(findings):
-            raise DragomanError(f"segment {segment_id} has {counted(len(findings), 'finding')}")
+            raise DragomanError("cli.no-such-finding", id=segment_id, count=len(findings))
         checking.dismiss(library, segment_id, findings[number - 1])
 
 
@@ -221,7 +216,7 @@ def _apply(
     if bool(ids) == every:
         raise typer.BadParameter("give either ids or --all")
     with opened(name) as (library, project):
-        chosen = [own_row(library, project, each).id for each in ids] if ids else segment_ids(library, project.id)
+        chosen = [segment_of(library, project, each).id for each in ids] if ids else segment_ids(library, project.id)
         changed = action(library, project.id, chosen)
     print(f"{counted(len(changed.segments), 'segment')} changed")
 

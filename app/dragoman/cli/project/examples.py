@@ -6,8 +6,9 @@ import typer
 
 from dragoman.cli.meaning import example_record, examples_for, print_examples
 from dragoman.cli.options import AsJson
-from dragoman.cli.project.options import Name, SegmentId, opened, own_row
+from dragoman.cli.project.options import Name, SegmentId, opened
 from dragoman.cli.terminal import notify, print_json_lines, progress_display
+from dragoman.operations.segments import segment_of
 
 app = typer.Typer()
 
@@ -25,7 +26,7 @@ def examples(
     from dragoman.projects.examples import open_sources
 
     with opened(name, writing=False) as (library, project), progress_display() as progress:
-        source = own_row(library, project, segment_id).source
+        source = segment_of(library, project, segment_id).source
         with Aligner(progress, notify) as encoder:
             search = MeaningSearch(open_sources(library, project).by_meaning(), encoder.meanings)
             (found,) = examples_for(search, [source.spaced()], limit, progress)

@@ -1,25 +1,20 @@
 """dragoman project: the commands that ask an LLM for fixes and rewrites."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.assistance.faults import gravest
 from dragoman.assistance.wishes import WISHES, Manner, own_wish
+from dragoman.cli.opening import opened_library
 from dragoman.cli.options import AsJson
-from dragoman.cli.project.options import Ids, Name, OneDocument, document_id, opened, own_row
-from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, progress_display
-from dragoman.formats.units import Status
-from dragoman.library.database import Library
-from dragoman.projects.checks import checking
-from dragoman.projects.drafts import fixing
-from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.cli.project.options import Ids, Name, OneDocument, document_id, project_job
+from dragoman.cli.terminal import counted, notify, one_line, print_json_lines
+from dragoman.memory.score import differences
+from dragoman.operations.segments import accept_proposals, propose_fixes, propose_rewrites
 from dragoman.projects.project import Project
-from dragoman.projects.segments import Row, rows
-from dragoman_messages.errors import DragomanError
-from dragoman_messages.progress import Progress
+from dragoman.projects.segments import Row
 
 if TYPE_CHECKING:
     from dragoman.assistance.revising import Outcome
@@ -40,24 +35,9 @@ def fix(
     as_json: AsJson = False,
 ) -> None:
     """Have an LLM propose fixes for these segments, or for all flagged drafts."""
-    with opened(name, writing=accept or ask) as (library, project):
-        drafts = Filter(document_id(library, project, document), frozenset({Status.DRAFT}))
-        segments = (
-            _named(library, project, ids) if ids else list(rows(library, segment_ids(library, project.id, drafts)))
-        )
-        with progress_display() as progress, checking.checker_of(library, project, notify) as checker:
-            unscored = [segment.id for segment in segments if segment.risk is None]
-            checking.check_segments(library, project, unscored, progress, checker)
-        faulty = []
-        for segment in rows(library, [segment.id for segment in segments]):
-            if (ids or segment.flagged) and segment.target.plain.strip() and (fault := gravest(segment.findings)):
-                faulty.append((segment, fault))
-            elif ids:
-                notify(f"segment {segment.id} has no finding to fix")
-        with progress_display() as progress, fixing.open_reviser(library, project, progress, notify) as reviser:
-            found = reviser.fixes([(fixing.subject_of(segment), fault) for segment, fault in faulty])
-            outcomes = _gathered([segment for segment, _ in faulty], found, progress)
-        _offer(library, project, outcomes, accept, ask, as_json)
+    with project_job(name, writing=accept or ask) as (context, project):
+        outcomes = propose_fixes(context, project, ids or (), document_id(context.library, project, document))
+    _offer(project, outcomes, accept, ask, as_json)
 
 
 @app.command()
@@ -74,41 +54,13 @@ def rewrite(
     if (manner is None) == (instruction is None):
         raise typer.BadParameter("give either --as or --instruction")
     wish = WISHES[manner] if manner else own_wish(instruction or "")
-    with opened(name, writing=accept or ask) as (library, project):
-        segments = _named(library, project, ids)
-        with progress_display() as progress, fixing.open_reviser(library, project, progress, notify) as reviser:
-            outcomes = _gathered(segments, reviser.rewrites(list(map(fixing.subject_of, segments)), wish), progress)
-        _offer(library, project, outcomes, accept, ask, as_json)
+    with project_job(name, writing=accept or ask) as (context, project):
+        outcomes = propose_rewrites(context, project, ids, wish)
+    _offer(project, outcomes, accept, ask, as_json)
 
 
-def _named(library: Library, project: Project, ids: Iterable[int]) -> list[Row]:
-    segments = [own_row(library, project, segment_id) for segment_id in dict.fromkeys(ids)]
-    for segment in segments:
-        try:
-            fixing.subject_of(segment)
-        except DragomanError as error:
-            raise DragomanError(f"segment {segment.id}: {error}") from error
-    return segments
-
-
-def _gathered(
-    segments: Sequence[Row], outcomes: Iterable[tuple[int, "Outcome"]], progress: Progress
-) -> list[tuple[Row, "Outcome"]]:
-    found = {}
-    for index, outcome in outcomes:
-        found[index] = outcome
-        progress("Asking the LLM", len(found), len(segments))
-    return [(segment, found[index]) for index, segment in enumerate(segments)]
-
-
-def _offer(
-    library: Library,
-    project: Project,
-    outcomes: Sequence[tuple[Row, "Outcome"]],
-    accept: bool,
-    ask: bool,
-    as_json: bool,
-) -> None:
+def _offer(project: Project, outcomes: Sequence[tuple[Row, "Outcome"]], accept: bool, ask: bool, as_json: bool) -> None:
+    """Print the proposals, and take those that the user accepts."""
     taken, proposed = [], 0
     for segment, outcome in outcomes:
         if as_json:
@@ -121,8 +73,14 @@ def _offer(
             if typer.confirm("Accept it?", err=True) if ask else accept:
                 taken.append((segment, outcome))
     if taken:
-        checking.check_segments(library, project, fixing.accept(library, project.id, taken).segments)
-    ending = f", {len(taken)} accepted" if accept or ask else "; --ask or --accept takes them" * bool(proposed)
+        with opened_library() as library:
+            accept_proposals(library, project, taken)
+    if accept or ask:
+        ending = f", {len(taken)} accepted"
+    elif proposed:
+        ending = "; --ask or --accept takes them"
+    else:
+        ending = ""
     notify(f"{counted(proposed, 'proposal')} for {counted(len(outcomes), 'segment')}{ending}")
 
 
@@ -144,10 +102,9 @@ def _shown(segment: Row, outcome: "Outcome") -> str:
 
 
 def _difference(old: str, new: str) -> str:
-    """As git and wdiff show words."""
-    from dragoman.memory.score import differences
-
+    """Show the changed words as git and wdiff do: [-old-]{+new+}."""
     for start, end, first, last in reversed(differences(old, new)):
-        marked = f"[-{old[start:end]}-]" * (start < end) + f"{{+{new[first:last]}+}}" * (first < last)
-        new = new[:first] + marked + new[last:]
+        removed = f"[-{old[start:end]}-]" if start < end else ""
+        added = f"{{+{new[first:last]}+}}" if first < last else ""
+        new = new[:first] + removed + added + new[last:]
     return new

@@ -1,13 +1,12 @@
 """dragoman project: starting a job, setting it up, and ending it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from dragoman.cli.opening import opened_library
+from dragoman.cli.opening import job_context, opened_library
 from dragoman.cli.options import (
     ENGINE,
     FORMALITY,
@@ -20,13 +19,15 @@ from dragoman.cli.options import (
     ToOption,
     Yes,
 )
-from dragoman.cli.project.options import Name, opened
-from dragoman.cli.project.resources import Share, WrittenMemory, attach_named
-from dragoman.cli.terminal import counted, make_sure, notify, one_line, progress_display
-from dragoman.library.database import Library
+from dragoman.cli.project.options import Name, opened, project_job
+from dragoman.cli.project.resources import Share, WrittenMemory
+from dragoman.cli.terminal import counted, make_sure, notify, one_line
+from dragoman.operations import projects
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
-from dragoman.projects.documents import Document, find_document, list_documents, remove_document, tally
-from dragoman.projects.project import Project, create_project, save_project
+from dragoman.projects import purging
+from dragoman.projects.documents import find_document, remove_document, tally
+from dragoman.projects.intake.refusing import NotAVersionError
+from dragoman.projects.project import save_project
 from dragoman_messages.errors import DragomanError
 
 app = typer.Typer()
@@ -52,29 +53,25 @@ def new(
     policy: Annotated[Policy, POLICY] = Policy.LOCAL,
 ) -> None:
     """Start a project. Languages that are not given are taken from the first file."""
-    from dragoman.memory.store import get_memory
-    from dragoman.projects.intake.attaching import set_splitting_rules
-    from dragoman.projects.intake.starting import languages_of
-    from dragoman.projects.purging import discard_project
-
-    if not (source and target):
-        if not files:
-            raise typer.BadParameter("give both --from and --to, or a file to take them from")
-        source, target = languages_of(files, source, target, notify)
-    with opened_library(writing=True) as library:
-        memory_id = get_memory(library, write_tm).id if write_tm else None
-        job = Job(source, target, policy=policy)
-        project = create_project(library, name, job, client=client, memory_id=memory_id, share=share)
-        try:
-            attach_named(library, project, tm, glossary, share=share)
-            if rules:
-                set_splitting_rules(library, project, rules)
-            _add(library, project, files or ())
-        except BaseException:
-            if not list_documents(library, project.id):
-                discard_project(library, project)
-            raise
-        print(f"{project.name}: {source} to {target}")
+    if not (files or (source and target)):
+        raise typer.BadParameter("give both --from and --to, or a file to take them from")
+    with job_context() as context:
+        source, target = projects.languages_for(context, files or (), source, target)
+    wanted = projects.NewProject(
+        name,
+        Job(source, target, policy=policy),
+        files or (),
+        client,
+        memories=[projects.file_or_name(each) for each in tm or ()],
+        glossaries=[projects.file_or_name(each) for each in glossary or ()],
+        written_memory=write_tm,
+        share=share,
+        rules=rules,
+    )
+    with job_context(writing=True) as context:
+        project, added = projects.start_project(context, wanted)
+    _print_added(added)
+    print(f"{project.name}: {source} to {target}")
     if not files:
         notify("It has no documents yet. Add them with dragoman project add.")
 
@@ -82,8 +79,9 @@ def new(
 @app.command()
 def add(name: Name, files: Files) -> None:
     """Add documents. Each is given a trial delivery, and what is skipped in it is named."""
-    with opened(name) as (library, project):
-        _add(library, project, files)
+    with project_job(name) as (context, project):
+        added = projects.add_files(context, project, files)
+    _print_added(added)
 
 
 @app.command()
@@ -94,21 +92,15 @@ def update(
     force: Annotated[bool, typer.Option("--force", help="Even if it seems to be no version of the document.")] = False,
 ) -> None:
     """Replace a document by its new version, keeping the work on what has not changed."""
-    from dragoman.projects.intake.adding import update_file
-    from dragoman.projects.intake.packages import add_package, is_package
-    from dragoman.projects.intake.refusing import NotAVersionError
-
-    with opened(name) as (library, project), progress_display() as progress:
-        if is_package(file):
-            _tell_of_added(library, add_package(library, project, file, progress, notify, updating=True))
-            return
-        documents = list_documents(library, project.id)
-        is_plain = len(documents) == 1 and not document
-        old = documents[0] if is_plain else find_document(library, project.id, document or file.name)
+    with project_job(name) as (context, project):
+        old = find_document(context.library, project.id, document) if document else None
         try:
-            done = update_file(library, project, old, file, progress, notify, force=force)
+            done = projects.update_document(context, project, file, old, force=force)
         except NotAVersionError as error:
-            raise DragomanError(f"{error}. To replace the document by it all the same, add --force") from error
+            raise DragomanError("cli.not-a-version", cause=error) from error
+    if isinstance(done, projects.Added):
+        _print_added(done)
+        return
     print(f"{done.document.name}: {done.counts}")
     for lost in done.lost:
         notify(one_line(str(lost)))
@@ -135,17 +127,14 @@ def set_(
     built_in_rules: Annotated[bool, typer.Option("--built-in-rules", help="Drop the client's rules.")] = False,
 ) -> None:
     """Change a project's name, client, policy, engine, brief or splitting rules."""
-    with opened(name) as (library, project):
+    with project_job(name) as (context, project):
         if rules or built_in_rules:
-            from dragoman.projects.intake.attaching import set_splitting_rules
-
-            for begun in set_splitting_rules(library, project, rules):
-                notify(f"{begun.name}: it has been worked on, and keeps its segments")
-        models = tuple(_lasting(each) for each in model if each != "auto") if model else None
+            projects.set_splitting_rules(context, project, rules)
+        models = tuple(_absolute(each) for each in model if each != "auto") if model else None
         brief: Brief = replace(project.job.brief, **_given(formality=formality, audience=audience, style=style))
         job = replace(project.job, brief=brief, **_given(policy=policy, engine=engine, preset=preset, models=models))
         job = replace(job, **_given(correct_source=correct_source))
-        save_project(library, replace(project, job=job, **_given(name=new_name, client=client)))
+        save_project(context.library, replace(project, job=job, **_given(name=new_name, client=client)))
 
 
 @app.command()
@@ -157,14 +146,12 @@ def remove(
     yes: Yes = False,
 ) -> None:
     """Remove a project, and keep its memories and glossaries."""
-    from dragoman.projects.purging import remove_project
-
     with opened(name) as (library, project):
         if document:
             remove_document(library, find_document(library, project.id, document))
         else:
             make_sure(f"Remove the project '{project.name}', with its documents and their translations?", yes)
-            remove_project(library, project)
+            purging.remove_project(library, project)
 
 
 @app.command()
@@ -181,8 +168,6 @@ def purge(
     yes: Yes = False,
 ) -> None:
     """Erase a project or a client from the library, its indexes and its backups."""
-    from dragoman.projects import purging
-
     if not (name or client):
         raise typer.BadParameter("name a project or a --client")
     with opened_library() as library:
@@ -194,30 +179,21 @@ def purge(
         plan = plan.with_attached() if with_attached else plan
         for line in plan.summary("Kept, but for --with-attached"):
             print(line, flush=True)
-        make_sure("Erase them for good, from the backups too?", yes)
-        with progress_display() as progress:
-            unclean = purging.purge(library, plan, progress)
-    if unclean:
-        raise DragomanError(f"purged, but for backups that cannot be opened; delete {', '.join(map(str, unclean))}")
+    make_sure("Erase them for good, from the backups too?", yes)
+    with job_context() as context:
+        projects.purge(context, plan)
 
 
-def _add(library: Library, project: Project, paths: Sequence[Path]) -> None:
-    from dragoman.projects.intake.starting import add_paths
-
-    with progress_display() as progress:
-        outcomes = add_paths(library, project, paths, progress, notify)
-    _tell_of_added(library, outcomes)
-
-
-def _tell_of_added(library: Library, outcomes: Sequence[Document | DragomanError]) -> None:
-    for outcome in outcomes:
-        if isinstance(outcome, DragomanError):
-            notify(outcome.message)
-        else:
-            counts = tally(library, outcome.project_id, outcome.id)
+def _print_added(added: projects.Added) -> None:
+    """Print each new document's size, and exit 1 if a file was refused."""
+    with opened_library() as library:
+        for document in added.documents:
+            counts = tally(library, document.project_id, document.id)
             segments, words = counted(counts.segments.total(), "segment"), counted(counts.words.total(), "word")
-            print(f"{outcome.name}: {segments}, {words}")
-    if any(isinstance(outcome, DragomanError) for outcome in outcomes):
+            print(f"{document.name}: {segments}, {words}")
+    for failure in added.failures:
+        notify(failure)
+    if added.failures:
         raise typer.Exit(1)
 
 
@@ -225,6 +201,6 @@ def _given(**values: object) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _lasting(model: str) -> str:
-    """A path must still lead to the model from another folder."""
+def _absolute(model: str) -> str:
+    """Return a model's id as it is, and its path in a form that holds from any folder."""
     return str(Path(model).resolve()) if Path(model).exists() else model

@@ -6,12 +6,11 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.opening import opened_library
+from dragoman.cli.opening import job_context, opened_library
 from dragoman.library.database import Library
+from dragoman.operations.context import JobContext
 from dragoman.projects.documents import find_document
 from dragoman.projects.project import Project, find_project
-from dragoman.projects.segments import Row, row
-from dragoman_messages.errors import DragomanError
 
 Name = Annotated[str, typer.Argument(metavar="PROJECT", help="The project's name.")]
 Ids = Annotated[
@@ -27,12 +26,12 @@ def opened(name: str, *, writing: bool = True) -> Iterator[tuple[Library, Projec
         yield library, find_project(library, name)
 
 
+@contextmanager
+def project_job(name: str, *, writing: bool = True) -> Iterator[tuple[JobContext, Project]]:
+    """Open a project for an operation that shows progress."""
+    with job_context(writing=writing) as context:
+        yield context, find_project(context.library, name)
+
+
 def document_id(library: Library, project: Project, name: str | None) -> int | None:
     return find_document(library, project.id, name).id if name else None
-
-
-def own_row(library: Library, project: Project, segment_id: int) -> Row:
-    segment = row(library, segment_id)
-    if segment.project_id != project.id:
-        raise DragomanError(f"segment {segment_id} is not in the project '{project.name}'")
-    return segment

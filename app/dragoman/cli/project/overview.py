@@ -54,7 +54,7 @@ def status(name: Name, as_json: AsJson = False) -> None:
         print(f"{project.name}: {job.source_language} to {job.target_language}")
         settings = {"client": project.client, "policy": job.policy, "engine": job.engine, "preset": job.preset}
         settings |= {"models": ", ".join(job.models), **asdict(job.brief)}
-        settings |= {"typos in the source": "corrected" * job.correct_source}
+        settings |= {"typos in the source": "corrected" if job.correct_source else ""}
         print("; ".join(f"{setting}: {value}" for setting, value in settings.items() if value))
         show_resources(library, project)
         if project.instructions:

@@ -7,9 +7,11 @@ import typer
 
 from dragoman.cli.analyze import PriceOption, Rate, SaveRates, Sheet, chosen_price, chosen_rates, show_analyses
 from dragoman.cli.options import AsJson, Force, check_output
-from dragoman.cli.project.options import Name, OneDocument, document_id, opened
+from dragoman.cli.project.options import Name, OneDocument, document_id, opened, project_job
 from dragoman.cli.project.review import print_errors
-from dragoman.cli.terminal import notify, print_json_lines, print_table, progress_display
+from dragoman.cli.terminal import notify, print_json_lines, print_table
+from dragoman.operations import reports
+from dragoman.projects.reports.effort import effort_report
 from dragoman.projects.reports.scorecard import COUNTS_HEADER, Scope, scorecard
 from dragoman.projects.reports.tables import SUFFIXES, Report, save_report
 
@@ -29,12 +31,10 @@ def analyze(
     force: Force = False,
 ) -> None:
     """Count the project's words by match band, against its memories as they are now."""
-    from dragoman.projects.reports.analysis import analyse_project
-
     rates, quoted = chosen_rates(rate, save_rates), chosen_price(price)
     check_output(output, [".xlsx"], force)
-    with opened(name, writing=False) as (library, project), progress_display() as progress:
-        analyses = analyse_project(library, project, progress)
+    with project_job(name, writing=False) as (context, project):
+        analyses = reports.analyse_project(context, project)
     show_analyses(analyses, rates, quoted, output, as_json, force)
 
 
@@ -69,11 +69,9 @@ def effort(
     name: Name, document: OneDocument = None, output: Output = None, as_json: AsJson = False, force: Force = False
 ) -> None:
     """Show, by origin, how much of the confirmed text was edited."""
-    from dragoman.projects.reports.effort import effort_report, measure_effort
-
     check_output(output, SUFFIXES, force)
-    with opened(name, writing=False) as (library, project):
-        efforts = measure_effort(library, project, document_id=document_id(library, project, document))
+    with project_job(name, writing=False) as (context, project):
+        efforts = reports.measure_effort(context, project, document_id(context.library, project, document))
     report = effort_report(project, efforts)
     if as_json:
         print_json_lines(each.record() for each in efforts)

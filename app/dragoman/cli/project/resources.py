@@ -1,17 +1,19 @@
 """dragoman project: a project's memories, glossaries and reference files."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from dragoman.cli.options import GlossaryOption, MemoryOption
-from dragoman.cli.project.options import Name, opened
-from dragoman.cli.terminal import notify, progress_display
+from dragoman.cli.project.options import Name, opened, project_job
+from dragoman.glossary.store import get_glossary
 from dragoman.library.database import Library
+from dragoman.memory.store import get_memory
+from dragoman.operations import projects
 from dragoman.projects import resources
 from dragoman.projects.files import Role, files_of
+from dragoman.projects.intake.attaching import remove_reference
 from dragoman.projects.project import Project
 from dragoman_messages.errors import DragomanError
 
@@ -36,15 +38,17 @@ def attach(
     share: Share = False,
 ) -> None:
     """Attach memories, glossaries and reference files. A file is imported for this project alone."""
-    from dragoman.memory.store import get_memory
-    from dragoman.projects.intake.attaching import attach_reference_file
-
-    with opened(name) as (library, project):
+    with project_job(name) as (context, project):
         if write_tm:
-            resources.attach_memory(library, project, get_memory(library, write_tm).id, write=True, share=share)
-        attach_named(library, project, tm, glossary, penalty=penalty, share=share)
+            memory_id = get_memory(context.library, write_tm).id
+            resources.attach_memory(context.library, project, memory_id, write=True, share=share)
+        for each in tm or ():
+            projects.attach_memory(context, project, projects.file_or_name(each), penalty=penalty, share=share)
+        for each in glossary or ():
+            projects.attach_glossary(context, project, projects.file_or_name(each), share=share)
         for path in reference or ():
-            attach_reference_file(library, project, path, notify)
+            projects.attach_reference(context, project, path)
+    with opened(name, writing=False) as (library, project):
         show_resources(library, project)
 
 
@@ -56,14 +60,10 @@ def detach(
     reference: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Its copy is deleted.")] = None,
 ) -> None:
     """Stop using memories and glossaries, which stay in the library, and reference files."""
-    from dragoman.glossary.store import get_glossary
-    from dragoman.memory.store import get_memory
-    from dragoman.projects.intake.attaching import remove_reference
-
     with opened(name) as (library, project):
         for each in reference or ():
             if not (named := [one for one in files_of(library, project.id, Role.REFERENCE) if one.name == each]):
-                raise DragomanError(f"the project has no reference file called '{each}'")
+                raise DragomanError("cli.no-such-reference", name=each)
             for stored in named:
                 remove_reference(library, project, stored.id)
         for each in tm or ():
@@ -73,42 +73,11 @@ def detach(
         show_resources(library, project)
 
 
-def attach_named(
-    library: Library,
-    project: Project,
-    memories: Sequence[str] | None,
-    glossaries: Sequence[str] | None,
-    *,
-    penalty: int = 0,
-    share: bool,
-) -> None:
-    from dragoman.glossary.store import get_glossary
-    from dragoman.memory.store import get_memory
-    from dragoman.pipeline.references import check_glossary, check_memory
-    from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file
-
-    languages = project.job.source_language, project.job.target_language
-    with progress_display() as progress:
-        for each in memories or ():
-            if Path(each).is_file():
-                attach_memory_file(library, project, Path(each), progress, notify, penalty=penalty)
-            else:
-                memory_id = get_memory(library, each).id
-                resources.attach_memory(library, project, memory_id, penalty=penalty, share=share)
-                check_memory(library, memory_id, each, languages, notify)
-        for each in glossaries or ():
-            if Path(each).is_file():
-                glossary_id = attach_glossary_file(library, project, Path(each), progress, notify)
-            else:
-                glossary_id = get_glossary(library, each).id
-                resources.attach_glossary(library, project, glossary_id, share=share)
-            check_glossary(library, glossary_id, each, languages, notify)
-
-
 def show_resources(library: Library, project: Project) -> None:
     for memory in resources.attached_memories(library, project.id):
         use = "written" if memory.written else "read"
-        print(f"Memory: {memory.name} ({use}{f', penalty {memory.penalty}' * bool(memory.penalty)})")
+        penalty = f", penalty {memory.penalty}" if memory.penalty else ""
+        print(f"Memory: {memory.name} ({use}{penalty})")
     for glossary in resources.attached_glossaries(library, project.id):
         print(f"Glossary: {glossary.name}")
     for title, role in (("Package", Role.PACKAGE), ("Splitting rules", Role.RULES), ("Reference", Role.REFERENCE)):

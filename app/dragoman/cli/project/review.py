@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dragoman.cli.options import AsJson
-from dragoman.cli.project.options import Name, OneDocument, SegmentId, document_id, opened, own_row
+from dragoman.cli.project.options import Name, OneDocument, SegmentId, document_id, opened, project_job
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, print_table, some_ids
 from dragoman.library.database import Library
+from dragoman.operations.segments import segment_of
 from dragoman.projects.filtering import Search
 from dragoman.projects.project import Project
 from dragoman.projects.reports.scorecard import Error, errors_of
@@ -41,18 +42,18 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """List the changes in a file that has come back, tracked or not, and accept them."""
-    from dragoman.projects.review import accepting, reviewing
+    from dragoman.operations import delivery
 
-    with opened(name) as (library, project):
-        returned = reviewing.read_returned(library, project, file)
+    with project_job(name) as (context, project):
+        returned = delivery.read_review(context, project, file)
         by_key = {change.key: change for change in returned.changes if change.key}
         if unknown := sorted({*(accept or ()), *(as_comment or ())} - set(by_key)):
-            raise DragomanError(f"{file}: it has no change with the id {some_ids(unknown)}")
+            raise DragomanError("cli.no-such-change", file=file, ids=some_ids(unknown))
         chosen = {
             key: change for key, change in by_key.items() if key in (accept or ()) or (accept_all and change.is_clear)
         }
         chosen |= {key: by_key[key].as_comment() for key in as_comment or ()}
-        done = accepting.accept(library, project.id, chosen.values(), repeats=repeats)
+        done = delivery.accept_changes(context, project, chosen.values(), repeats=repeats)
     if as_json:
         print_json_lines(change.record() | {"accepted": change.key in chosen} for change in returned.changes)
     else:
@@ -63,11 +64,15 @@ def review(
     left = [change for change in returned.changes if change.key not in chosen]
     undecided = sum(not change.is_clear for change in left)
     summary = f"{counted(len(returned.changes), 'change')}, {done.changes:,} accepted"
-    summary += f", and {counted(done.repeats_changed, 'repeat')} changed with them" * bool(done.repeats_changed)
-    summary += f"; {len(left) - undecided:,} to take with --accept-all" * (len(left) > undecided)
-    notify(summary + f"; {undecided:,} to decide on, with --accept ID or --as-comment ID" * bool(undecided))
+    if done.repeats_changed:
+        summary += f", and {counted(done.repeats_changed, 'repeat')} changed with them"
+    if len(left) > undecided:
+        summary += f"; {len(left) - undecided:,} to take with --accept-all"
+    if undecided:
+        summary += f"; {undecided:,} to decide on, with --accept ID or --as-comment ID"
+    notify(summary)
     if done.differing:
-        advice = "; to change them too, undo and accept with --repeats" * bool(done.leaders)
+        advice = "; to change them too, undo and accept with --repeats" if done.leaders else ""
         notify(f"repeats that now differ: No. {some_ids(done.differing)}{advice}")
 
 
@@ -86,7 +91,7 @@ def mark(
 ) -> None:
     """Mark an error in a segment, for the scorecard."""
     with opened(name) as (library, project):
-        segment = own_row(library, project, segment_id)
+        segment = segment_of(library, project, segment_id)
         plain, side = (segment.source.plain, "source") if in_source else (segment.target.plain, "target")
         wording, start = "", 0
         if words:
@@ -94,14 +99,14 @@ def mark(
             whole, partly = (Search(sought, match_case=True, whole_words=it).finder()(plain) for it in (True, False))
             found = whole or partly
             if not found:
-                raise DragomanError(f"'{words}' does not stand in the {side} of segment {segment_id}")
+                raise DragomanError("cli.not-in-segment", words=words, side=side, id=segment_id)
             if (len(found) > 1 and not occurrence) or (occurrence or 1) > len(found):
-                raise DragomanError(f"say which '{words}' is meant with --occurrence, from 1 to {len(found)}")
+                raise DragomanError("cli.which-occurrence", words=words, count=len(found))
             chosen = found[(occurrence or 1) - 1]
             wording, start = chosen[0], chosen.start()
         kind = find_category(category)
         marking.add_mark(library, segment_id, kind, severity, note, in_source=in_source, wording=wording, start=start)
-        _tell(own_row(library, project, segment_id).marks[-1])
+        _print_mark(segment_of(library, project, segment_id).marks[-1])
 
 
 @app.command()
@@ -117,7 +122,7 @@ def change_mark(
         old = _own_mark(library, project, mark_id)
         kind = old.category if category is None else find_category(category)
         marking.change_mark(library, mark_id, kind, severity or old.severity, old.note if note is None else note)
-        _tell(_own_mark(library, project, mark_id))
+        _print_mark(_own_mark(library, project, mark_id))
 
 
 @app.command()
@@ -151,11 +156,11 @@ def marks(
 
 
 def _own_mark(library: Library, project: Project, mark_id: int) -> ErrorMark:
-    segment = own_row(library, project, marking.segment_of_mark(library, mark_id))
+    segment = segment_of(library, project, marking.segment_of_mark(library, mark_id))
     return next(each for each in segment.marks if each.id == mark_id)
 
 
-def _tell(made: ErrorMark) -> None:
+def _print_mark(made: ErrorMark) -> None:
     print(f"Mark {made.id}: {made.category}, {made.severity}: '{one_line(made.wording)}'")
 
 
@@ -171,7 +176,8 @@ def print_errors(errors: list[Error]) -> None:
 
 def _show_change(change: "Change") -> None:
     segment = change.segment
-    print(f"{change.key or '-'}\t{f'No. {change.number}: ' * bool(change.number)}{one_line(change.source)}")
+    number = f"No. {change.number}: " if change.number else ""
+    print(f"{change.key or '-'}\t{number}{one_line(change.source)}")
     if segment and change.target is not None:
         print(f"\t- {one_line(segment.target)}")
     if change.target is not None:
