@@ -3,26 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from dragoman.cli.terminal import notify
-
 if TYPE_CHECKING:
-    from dragoman.memory.meaning import Example, MeaningSearch
-    from dragoman_messages.progress import Progress
-
-_INDEXED_UNASKED = 5000  # texts in a memory: some seconds' work
-
-
-def examples_for(
-    search: "MeaningSearch", plains: Sequence[str], limit: int, progress: "Progress"
-) -> "list[list[Example]]":
-    """A large memory is searched as far as it is indexed."""
-    search.index_all(progress, unless_over=_INDEXED_UNASKED)
-    if left := search.unindexed():
-        notify(
-            f"{left:,} entries are not indexed by meaning, and are found only if they share a word with the text. "
-            "To index them: dragoman tm index NAME"
-        )
-    return search.find(plains, limit=limit)
+    from dragoman.memory.meaning import Example
 
 
 def example_record(example: "Example") -> dict[str, object]:

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.opening import job_context
-from dragoman.cli.options import AsJson, Force, FromOption, RulesOption, check_output, language, read_rules
+from dragoman.cli.options import AsJson, Force, FromOption, RulesOption, check_output, language
 from dragoman.cli.terminal import notify, print_json_lines
+from dragoman.operations.files import read_rules
 
 
 def align(

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.formats.document import SeveralLanguagesError
-from dragoman.formats.reading import Original, file_data, naming, read_file
+from dragoman.formats.reading import Original, file_data, naming, read_bytes, read_file
+from dragoman.formats.table import format_of
+from dragoman.formats.units import Status, Unit
 from dragoman.operations.context import JobContext
 from dragoman.pipeline.job import Engine, Formality, Job, Preset
-from dragoman_messages.errors import DragomanError
+from dragoman.text.tagged import Text
+from dragoman_messages.errors import DragomanError, UsageError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import no_notice
 from dragoman_models.languages import language_name
@@ -52,6 +55,33 @@ def translate_files(
     languages = job.source_language or None, job.target_language or None
     order = translating.Order(paths, *languages, output, replace_files, not job.engine.is_trial, read_rules(rules))
     return translating.translate_files(order, lambda *pair: _pipeline(context, drafting, pair), context.notify)
+
+
+def translate_texts(context: JobContext, texts: Sequence[str], drafting: Drafting) -> list[tuple[str, list["Row"]]]:
+    """Translate each text as a plain text file would be. Return its translation, with its checked segments."""
+    from dragoman.formats.export import translated_file
+    from dragoman.pipeline.files.checking import add_faults
+    from dragoman.pipeline.files.sheet import rows_of, translations_of
+    from dragoman.pipeline.files.translating import draft_rows
+    from dragoman.text.detection import language_of
+
+    job = drafting.job
+    if not (source := job.source_language or language_of(texts) or (job.engine.is_trial and "en")):
+        raise UsageError("operations.too-little-text")
+    if source == job.target_language and not job.engine.is_trial:
+        raise UsageError("operations.same-languages")
+    languages = source, job.target_language
+    plain_text = format_of("text.txt", b"")
+    originals = [read_bytes("text.txt", text.encode("utf-8-sig"), as_format=plain_text) for text in texts]
+    sheets = [rows_of(original, source) for original in originals]
+    with _pipeline(context, drafting, languages) as pipeline:
+        draft_rows(sheets, pipeline)
+    translations = []
+    for original, rows in zip(originals, sheets, strict=True):
+        data, faults = translated_file(original, translations_of(rows), *languages)
+        add_faults(rows, faults)
+        translations.append((data.decode("utf-8-sig"), rows))
+    return translations
 
 
 def list_segments(
@@ -105,12 +135,13 @@ def check_pairs(
     context: JobContext, pairs: Sequence[tuple[str, str]], languages: tuple[str, str], checking: Checking
 ) -> list["Row"]:
     """Check pairs of a source and its translation, as if they were the segments of one bilingual file."""
-    from dragoman.formats.units import Unit
     from dragoman.pipeline.files.checking import check_rows
     from dragoman.pipeline.files.sheet import Row
-    from dragoman.text.tagged import Text
 
-    units = [Unit(str(number), Text(source), target=Text(target)) for number, (source, target) in enumerate(pairs)]
+    units = [
+        Unit(str(number), Text(source), target=Text(target), status=Status.DRAFT if target else Status.NEW)
+        for number, (source, target) in enumerate(pairs)
+    ]
     rows = [Row(number, unit, (0, len(unit.source.plain)), unit.source) for number, unit in enumerate(units, 1)]
     with _judge(context, checking, languages, [source for source, _ in pairs]) as judge:
         check_rows(rows, judge, context.progress)

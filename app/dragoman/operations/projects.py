@@ -50,11 +50,6 @@ class Added:
         return self
 
 
-def file_or_name(given: str | Path) -> Resource:
-    """Take what a user gave for a memory or a glossary as a file if there is one, and otherwise as a name."""
-    return Path(given) if isinstance(given, Path) or Path(given).is_file() else given
-
-
 def preview_files(context: JobContext, paths: Sequence[Path]) -> Glance:
     """Return what some files suggest for a new project: its name, its languages, and which of them list terms."""
     return glancing.glance_at(paths)

@@ -23,6 +23,7 @@ from dragoman.cli.project.options import Name, opened, project_job
 from dragoman.cli.project.resources import Share, WrittenMemory
 from dragoman.cli.terminal import counted, make_sure, notify, one_line
 from dragoman.operations import projects
+from dragoman.operations.context import file_or_name, lasting_model_name
 from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
 from dragoman.projects import purging
 from dragoman.projects.documents import find_document, remove_document, tally
@@ -62,8 +63,8 @@ def new(
         Job(source, target, policy=policy),
         files or (),
         client,
-        memories=[projects.file_or_name(each) for each in tm or ()],
-        glossaries=[projects.file_or_name(each) for each in glossary or ()],
+        memories=[file_or_name(each) for each in tm or ()],
+        glossaries=[file_or_name(each) for each in glossary or ()],
         written_memory=write_tm,
         share=share,
         rules=rules,
@@ -130,7 +131,7 @@ def set_(
     with project_job(name) as (context, project):
         if rules or built_in_rules:
             projects.set_splitting_rules(context, project, rules)
-        models = tuple(_absolute(each) for each in model if each != "auto") if model else None
+        models = tuple(lasting_model_name(each) for each in model if each != "auto") if model else None
         brief: Brief = replace(project.job.brief, **_given(formality=formality, audience=audience, style=style))
         job = replace(project.job, brief=brief, **_given(policy=policy, engine=engine, preset=preset, models=models))
         job = replace(job, **_given(correct_source=correct_source))
@@ -199,8 +200,3 @@ def _print_added(added: projects.Added) -> None:
 
 def _given(**values: object) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
-
-
-def _absolute(model: str) -> str:
-    """Return a model's id as it is, and its path in a form that holds from any folder."""
-    return str(Path(model).resolve()) if Path(model).exists() else model

@@ -11,6 +11,7 @@ from dragoman.glossary.store import get_glossary
 from dragoman.library.database import Library
 from dragoman.memory.store import get_memory
 from dragoman.operations import projects
+from dragoman.operations.context import file_or_name
 from dragoman.projects import resources
 from dragoman.projects.files import Role, files_of
 from dragoman.projects.intake.attaching import remove_reference
@@ -43,9 +44,9 @@ def attach(
             memory_id = get_memory(context.library, write_tm).id
             resources.attach_memory(context.library, project, memory_id, write=True, share=share)
         for each in tm or ():
-            projects.attach_memory(context, project, projects.file_or_name(each), penalty=penalty, share=share)
+            projects.attach_memory(context, project, file_or_name(each), penalty=penalty, share=share)
         for each in glossary or ():
-            projects.attach_glossary(context, project, projects.file_or_name(each), share=share)
+            projects.attach_glossary(context, project, file_or_name(each), share=share)
         for path in reference or ():
             projects.attach_reference(context, project, path)
     with opened(name, writing=False) as (library, project):

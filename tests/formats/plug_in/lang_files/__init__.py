@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from dragoman.formats.document import Document, Format, Slot
-from dragoman.formats.units import Translation, Unit
-from dragoman.text.tagged import Text
+from dragoman import Document, Format, Slot, Text, Translation, Unit
 
 
 class LangFile(Document):
