@@ -102,6 +102,6 @@ def test_a_handle_never_reaches_another_project(dragoman, letter):
 
 def test_a_memory_among_a_new_projects_files_is_attached_as_in_the_window(dragoman, letter, tmp_path):
     memory = tmp_path / "client.tmx"
-    memory.write_text(tmx(unit(en="Open the valve.", de="Ventil öffnen.")), "utf-8")
+    memory.write_text(tmx(unit("Open the valve.", "Ventil öffnen.")), "utf-8")
     dragoman("project", "new", "Letter", memory, letter, "--from", "en", "--to", "de")
     assert "Memory: Letter: client" in dragoman("project", "status", "Letter").stdout
