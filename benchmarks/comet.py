@@ -22,7 +22,7 @@ from dragoman.quality.risk import assess
 from dragoman.text.tagged import Text
 from dragoman_engines.comet import CometRunner
 from dragoman_messages.progress import no_progress
-from dragoman_models.comet import convert
+from dragoman_models.comet_conversion import convert
 from tests.support import CACHE, MODELS, REFERENCE_PYTHON, ROOT, shared_rows
 
 PAIRS = 64

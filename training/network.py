@@ -1,4 +1,4 @@
-"""The risk model in PyTorch. dragoman_models.risk builds the same computation for ONNX Runtime."""
+"""The risk model in PyTorch. dragoman_models.risk_graph builds the same computation for ONNX Runtime."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

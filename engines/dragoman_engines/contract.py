@@ -12,15 +12,11 @@ class Priority(IntEnum):
 
 
 class Ability(StrEnum):
-    """The optional parts of a request that an engine honours. It ignores the others."""
+    """The optional parts of a request that not every engine honours, and that callers must know of."""
 
     EXAMPLES = "examples"
     TERMS = "terms"
-    CONTEXT = "context"
-    BRIEF = "brief"
     PREFIX = "prefix"
-    EXPECTED = "expected"
-    CANDIDATES = "candidates"
     SENTENCES = "sentences"  # those of the source after the first
 
 

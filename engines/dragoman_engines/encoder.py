@@ -13,9 +13,8 @@ from dragoman_engines.onnx_session import Session
 from dragoman_engines.pieces import END, START, Pieces, Vocabulary
 from dragoman_engines.readings import Comparison, Floats, Reading, compared, unit
 from dragoman_messages.progress import Notify, no_notice
-from dragoman_models.encoder import MEANING, VOCABULARY, WORDS
+from dragoman_models.encoder import MEANING, VOCABULARY, WORDS, ensure_risk_graph
 from dragoman_models.hardware import cores
-from dragoman_models.risk import ensure_risk_graph
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

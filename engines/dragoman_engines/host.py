@@ -99,7 +99,7 @@ def _reportable(error: Exception) -> DragomanError:
         os._exit(STATUS_OUT_OF_MEMORY)
     if isinstance(error, DragomanError):
         return error
-    return DragomanError(f"the model failed: {type(error).__name__}: {' '.join(str(error).split())[:300]}")
+    return DragomanError("engines.failed", cause=f"{type(error).__name__}: {' '.join(str(error).split())[:300]}")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ class HunspellRunner:
         with path.open("rb") as words:
             is_listed = words.readline().lstrip(b"\xef\xbb\xbf \t")[:1].isdigit() and words.readline()
         if not is_listed or self._encoding == "ascii":
-            raise DragomanError("it is not a Hunspell dictionary, with a known encoding and its number of words first")
+            raise DragomanError("engines.not-hunspell")
 
     def unknown(self, words: Sequence[str]) -> Iterator[str | None]:
         """Yields None for a known word, which lets a more urgent call go first."""

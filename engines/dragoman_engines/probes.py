@@ -1,4 +1,4 @@
-"""Each runtime's account of itself, as a runner for a worker process: one that is broken may well crash."""
+"""Checking that each runtime loads. This runs in a worker process, as a broken runtime may well crash."""
 
 import re
 from pathlib import Path
@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from dragoman_engines import cuda
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models.hardware import gpus
 
@@ -36,7 +37,8 @@ class Probes:
 
         instructions = _VECTOR_INSTRUCTIONS.findall(llama_cpp.llama_print_system_info().decode())
         build = f"{llama_cpp.__version__} with {' '.join(instructions) or 'no vector instructions'}"
-        return Account(build, on_gpu, ["a CUDA build of llama-cpp-python that loads"] * (self._has_card and not on_gpu))
+        lacks: list[str] = [Message("engines.cuda-build")] if self._has_card and not on_gpu else []
+        return Account(build, on_gpu, lacks)
 
     def onnx(self, encoder_graph: Path | None) -> Account:
         """Without the encoder, it runs a tiny graph of the same operations."""

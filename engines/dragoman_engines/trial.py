@@ -10,9 +10,13 @@ from dragoman_models.installed import InstalledModel
 
 def trial_translation(model: InstalledModel, sentence: str, source_language: str, target_language: str) -> str:
     """An NMT model is probed too, while it is loaded."""
-    with LlmEngine(model) if model.kind is Kind.LLM else nmt_worker([model]) as started:
-        engine = started if isinstance(started, LlmEngine) else NmtEngine(started, model)
-        ((_, candidates),) = engine.translate([Request(sentence, source_language, target_language)])
-        if isinstance(engine, NmtEngine) and candidates[0].finished:
+    requests = [Request(sentence, source_language, target_language)]
+    if model.kind is Kind.LLM:
+        with LlmEngine(model) as llm:
+            return dict(llm.translate(requests))[0][0].text
+    with nmt_worker([model]) as worker:
+        engine = NmtEngine(worker, model)
+        best = dict(engine.translate(requests))[0][0]
+        if best.finished:
             probed(engine, source_language, target_language)
-    return candidates[0].text
+    return best.text

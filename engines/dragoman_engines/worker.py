@@ -6,20 +6,24 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 from dragoman_engines.contract import Priority
 from dragoman_engines.host import STATUS_OUT_OF_MEMORY, Call, Reply
 from dragoman_messages.errors import DragomanError, is_out_of_memory
-from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.closing import Closing
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# Sends items to a worker, and yields batches of results, each with its item's position among those sent.
+Attempt = Callable[[list[Item]], Generator[Iterable[tuple[int, Result]]]]
+
 SECONDS_IDLE_WHEN_HUNG = 60.0
-# Of computing without an answer. Time spent waiting for a busy machine hardly counts, and a larger model gets longer.
+# How long it may compute without answering. Waiting for a busy machine hardly counts, and a larger model gets longer.
 SECONDS_BUSY_WHEN_HUNG = 120.0
 SECONDS_BUSY_FOR_A_GIGABYTE = 300.0
 
@@ -28,15 +32,34 @@ class WorkerDiedError(DragomanError):
     """The process crashed, hung or was killed. The worker's next call starts a new one."""
 
 
+def resuming(items: Sequence[Item], attempts: Iterable[Attempt[Item, Result]]) -> Generator[tuple[int, Result]]:
+    """Yield each item's index and result. When a worker dies, the next attempt gets the items that are left."""
+    left = dict(enumerate(items))
+    for attempt in attempts:
+        indexes = list(left)
+        try:
+            with closing(attempt(list(left.values()))) as batches:
+                for position, result in itertools.chain.from_iterable(batches):
+                    del left[indexes[position]]
+                    yield indexes[position], result
+            return
+        except WorkerDiedError as error:
+            death = error
+    raise death
+
+
 class Worker(Closing):
-    """Runs `Class(*arguments, notify=...)` for the target "module:Class". It starts loading at once.
+    """Runs `runner(*arguments, notify=...)` in a process of its own, which starts loading at once.
+
+    The runner is a class, or "module:Class" where its module loads a runtime that the caller is to be spared.
 
     Any thread may call it. Arguments and results are pickled. `patience` multiplies the time for which it may compute
     without answering, for a runner whose steps grow with the user's data.
     """
 
-    def __init__(self, target: str, *arguments: object, notify: Notify = no_notice, patience: float = 1) -> None:
-        self._runner = target, arguments
+    def __init__(self, runner: type | str, *arguments: object, notify: Notify = no_notice, patience: float = 1) -> None:
+        name = runner if isinstance(runner, str) else f"{runner.__module__}:{runner.__name__}"
+        self._runner = name, arguments
         self._notify = notify
         self._numbers = itertools.count(1)
         self._lock = threading.Lock()
@@ -49,13 +72,14 @@ class Worker(Closing):
 
     def call(self, method: str, *arguments: object, priority: Priority = Priority.BATCH) -> Any:
         """The result of a method that returns one value."""
-        return next(iter(list(self.stream(method, *arguments, priority=priority))), None)
+        results = list(self.stream(method, *arguments, priority=priority))
+        return results[0] if results else None
 
     def stream(self, method: str, *arguments: object, priority: Priority = Priority.BATCH) -> Generator[Any]:
         """The items of a method that returns an iterator. Closing this cancels the rest."""
         with self._lock:
             if self._closed:
-                raise DragomanError("the model was closed")
+                raise DragomanError("engines.closed")
             if self._process.ended:
                 self._process.stop()
                 self._process = _Process(self._runner, self._notify, self._process.patience)
@@ -73,17 +97,15 @@ class Worker(Closing):
         self, method: str, items: Sequence[object], *arguments: object, priority: Priority = Priority.BATCH
     ) -> Iterator[Any]:
         """Each item's result, from a method that yields them in lists. If the process dies, one more does the rest."""
-        done = 0
-        for is_last_try in (False, True):
-            try:
-                with closing(self.stream(method, list(items[done:]), *arguments, priority=priority)) as batches:
-                    for batch in batches:
-                        done += len(batch)
-                        yield from batch
-                return
-            except WorkerDiedError:
-                if is_last_try:
-                    raise
+
+        def attempt(left: list[object]) -> Generator[list[tuple[int, Any]]]:
+            positions = itertools.count()
+            with closing(self.stream(method, left, *arguments, priority=priority)) as batches:
+                for batch in batches:
+                    yield [(next(positions), result) for result in batch]
+
+        with closing(resuming(items, [attempt, attempt])) as results:
+            yield from (result for _, result in results)
 
     def close(self) -> None:
         with self._lock:
@@ -128,13 +150,13 @@ class _Process:
         )
         self.ended = False
         self.patience = patience
-        self._heard = 0  # replies so far, to any call
-        self._cause = "the model's process stopped unexpectedly, perhaps for lack of memory"
+        self._reply_count = 0  # replies so far, to any call
+        self._cause = "engines.crashed"  # the code of the failure, should the process end
         self._unsent: SimpleQueue[bytes] = SimpleQueue()
         self._replies: dict[int, SimpleQueue[tuple[Reply, Any]]] = {}
         self._send(runner)
-        threading.Thread(target=self._speak, daemon=True).start()
-        threading.Thread(target=self._listen, args=(notify,), daemon=True).start()
+        threading.Thread(target=self._write_calls, daemon=True).start()
+        threading.Thread(target=self._read_replies, args=(notify,), daemon=True).start()
 
     def begin(self, call: Call) -> None:
         self._replies[call.number] = SimpleQueue()
@@ -150,7 +172,7 @@ class _Process:
         """Wait for it, and end the process if that stands still, or computes for too long without answering anyone."""
         period = SECONDS_IDLE_WHEN_HUNG / 2
         used = idle = busy = 0.0
-        heard = self._heard
+        reply_count = self._reply_count
         while True:
             # Short waits, as Windows delivers Ctrl+C only between them. They are counted, as the machine may sleep.
             for _ in range(max(1, round(period / 0.25))):
@@ -159,13 +181,14 @@ class _Process:
             before, (used, gigabytes) = used, self._usage()
             idle = idle + period if used == before else 0
             # A process that only polls a stuck thread is never quite idle, so waiting counts a little too.
-            busy = busy + min(period, max(period / 10, used - before)) if heard == self._heard else 0
-            heard = self._heard
+            busy = busy + min(period, max(period / 10, used - before)) if reply_count == self._reply_count else 0
+            reply_count = self._reply_count
             allowed = self.patience * (SECONDS_BUSY_WHEN_HUNG + SECONDS_BUSY_FOR_A_GIGABYTE * gigabytes)
             if idle >= SECONDS_IDLE_WHEN_HUNG or busy >= allowed:
-                self._cause = "the model's process stopped answering, and was ended"
+                self._cause = "engines.hung"
                 # In case the machine is only very slow, the next process gets longer.
-                self.patience *= 3 if busy >= allowed else 1
+                if busy >= allowed:
+                    self.patience *= 3
                 self.popen.kill()
 
     def stop(self) -> None:
@@ -188,7 +211,7 @@ class _Process:
     def _send(self, message: object) -> None:
         self._unsent.put(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
 
-    def _speak(self) -> None:
+    def _write_calls(self) -> None:
         """On a thread of its own, as writing to a frozen process never ends. If it has died, the listener says so."""
         assert self.popen.stdin
         with suppress(OSError), self.popen.stdin as calls:
@@ -196,14 +219,14 @@ class _Process:
                 calls.write(data)
                 calls.flush()
 
-    def _listen(self, notify: Notify) -> None:
+    def _read_replies(self, notify: Notify) -> None:
         assert self.popen.stdout
         is_short_of_memory = False
         try:
             with self.popen.stdout as replies:
                 while True:
                     number, kind, value = pickle.load(replies)
-                    self._heard += 1
+                    self._reply_count += 1
                     if kind is Reply.NOTICE:
                         notify(value)
                     elif waiting := self._replies.get(number):
@@ -214,7 +237,7 @@ class _Process:
         except Exception as error:  # whatever ends the listening, those who wait must hear of it
             is_short_of_memory = is_out_of_memory(error)
         if is_short_of_memory:
-            self._cause = Message("system.out-of-memory")
+            self._cause = "system.out-of-memory"
         self.ended = True
         for waiting in list(self._replies.values()):
             waiting.put(self._death())

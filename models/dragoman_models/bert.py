@@ -20,7 +20,7 @@ class Bert:
 
     def __init__(self, graph: Graph, weights: Mapping[str, Array], config: Mapping[str, Any], prefix: str = "") -> None:
         if config.get("model_type") not in _KINDS or config.get("hidden_act") != "gelu":
-            raise DragomanError(f"an encoder of the kind {config.get('model_type')} is not supported")
+            raise DragomanError("models.encoder-unsupported", kind=config.get("model_type"))
         self._graph = graph
         self._weights = weights
         self._config = config
@@ -84,4 +84,4 @@ class Bert:
         try:
             return np.asarray(self._weights[self._prefix + name])
         except KeyError:
-            raise DragomanError(f"the checkpoint lacks the weight {self._prefix}{name}") from None
+            raise DragomanError("models.weight-absent", name=self._prefix + name) from None

@@ -55,9 +55,10 @@ class Checkpoint(Mapping[str, Weights]):
 
     def __init__(self, path: Path) -> None:
         patterns = ("model.safetensors", "model-*.safetensors", "pytorch_model.bin", "pytorch_model-*.bin")
-        files = [path] if path.is_file() else next(filter(None, (sorted(path.glob(name)) for name in patterns)), [])
+        found = (sorted(path.glob(pattern)) for pattern in patterns)
+        files = [path] if path.is_file() else next((matches for matches in found if matches), [])
         if not files:
-            raise DragomanError("it has neither model.safetensors nor pytorch_model.bin")
+            raise DragomanError("models.no-weights")
         self.settings: dict[str, Any] = {}  # those of a checkpoint that Lightning saved
         self._tensors = {name: tensor for file in files for name, tensor in _index(file, self.settings).items()}
 
@@ -88,7 +89,7 @@ def _index(path: Path, settings: dict[str, Any]) -> dict[str, _Tensor]:
         with path.open("rb") as file:
             head = file.read(64)
             if head.startswith(b"version https://git-lfs"):
-                raise DragomanError(f"{path.name} is only a Git LFS pointer; fetch the weights with: git lfs pull")
+                raise DragomanError("models.lfs-pointer", name=path.name)
             file.seek(0)
             if path.suffix == ".safetensors":
                 views, starts = _safetensors(file)
@@ -102,7 +103,7 @@ def _index(path: Path, settings: dict[str, Any]) -> dict[str, _Tensor]:
             if not within or min(start, view.offset, *view.shape, *view.strides) < 0:
                 raise ValueError("a tensor lies outside the file")
     except _DAMAGE as error:
-        raise DragomanError(f"{path.name} is damaged or incomplete") from error
+        raise DragomanError("models.weights-damaged", name=path.name) from error
     return tensors
 
 
@@ -168,7 +169,7 @@ class _Unpickler(pickle.Unpickler):
             return _STORAGE_TYPES[name]
         if module.partition(".")[0] in ("lightning", "lightning_fabric", "pytorch_lightning"):
             return _Inert
-        raise DragomanError(f"its checkpoint asks to run code ({module}.{name}), and only plain weights are read")
+        raise DragomanError("models.checkpoint-runs-code", name=f"{module}.{name}")
 
     def persistent_load(self, identity: Any) -> _Storage:
         _, dtype, key, _, length, *_ = identity

@@ -11,7 +11,7 @@ from dragoman_models import hardware, identifying, installing
 from dragoman_models.catalogue import Entry, Kind, Model, catalogue, find_entry, nearest
 from dragoman_models.families import family_of
 from dragoman_models.installed import InstalledModel, find_installed, installed_models
-from dragoman_models.languages import base_language, language_name
+from dragoman_models.languages import base_language, language_name, pair_name
 from dragoman_models.layouts import UnusableModelError
 from dragoman_models.trial import Trial
 
@@ -49,18 +49,24 @@ def route(
         routes = _routes(source, target, _known(Kind.NMT))
         chosen = _installed_route(routes) or _install_first(routes, trial, progress, notify, consent)
         if not chosen:
-            raise DragomanError(
-                f"No model could be had for {_pair(source, target)}. Add one with: dragoman models add PATH"
-            )
+            raise DragomanError("models.none-for-pair", pair=pair_name(source, target))
         if _ids(routes[0]) != _ids(chosen) and (better := _missing(routes[0])):
             names = {"used": _ids(chosen), "better": better, "ids": _ids(better)}
-            notify(Message("models.better-model", pair=_pair(source, target), **names))
+            notify(Message("models.better-model", pair=pair_name(source, target), **names))
     if not chosen[-1].honours(target):
         written = language_name(nearest(target, chosen[-1].targets) or base_language(target))
-        notify(f"{chosen[-1].id} cannot be asked for {language_name(target)} ({target}) and writes general {written}.")
+        notify(
+            Message(
+                "models.variant-unavailable",
+                model=chosen[-1].id,
+                language=language_name(target),
+                tag=target,
+                written=written,
+            )
+        )
     stops = [source, target] if len(chosen) == 1 else [source, _PIVOT, target]
     if len(chosen) > 1:
-        notify(f"{_pair(source, target)} goes through English, with {' and '.join(_ids(chosen))}.")
+        notify(Message("models.through-english", pair=pair_name(source, target), models=_ids(chosen)))
     return [Leg(model.checked(), *stops[index : index + 2]) for index, model in enumerate(chosen)]
 
 
@@ -73,7 +79,7 @@ def best_route(
     ]
     if chosen := _install_first(_routes(source, target, models), trial, progress, notify, lambda entries: True):
         return chosen
-    raise DragomanError(f"No model could be had for {_pair(source, target)}. Name one with --model")
+    raise DragomanError("models.none-for-kit", pair=pair_name(source, target))
 
 
 def downloads(source: str, target: str) -> list[Entry]:
@@ -164,12 +170,12 @@ def _routes(source: str, target: str, models: Sequence[Model]) -> list[_Route]:
         onward = [model for model in models if model.translates(_PIVOT, target)]
         routes += [(one, other) for one in models if one.translates(source, _PIVOT) for other in onward]
 
-    def demerit(route: _Route) -> tuple[bool, int, int, int, bool]:
+    def worse_last(route: _Route) -> tuple[bool, int, int, int, bool]:
         ranks = [family_of(model.family).rank for model in route]
         reads, writes = route[0].reads_script(source), route[-1].writes_script(target)
         return not writes, max(ranks), len(route), sum(ranks), not reads
 
-    return sorted(routes, key=demerit)
+    return sorted(routes, key=worse_last)
 
 
 def _installed_route(routes: Sequence[_Route]) -> list[InstalledModel]:
@@ -198,7 +204,7 @@ def _install_first(
                 installing.install_offer(offer, trial, progress, notify)
         except UnusableModelError as error:
             unusable.add(entry.id)
-            notify(f"{error}.")
+            notify(Message("models.passed-over", cause=error))
         else:
             return [installing.ensure(model.id) for model in candidate]
     return []
@@ -213,7 +219,7 @@ def _named_route(
         models = [obtain(name, (source, target), trial, progress, notify) for name in names]
         if chosen := _installed_route(_routes(source, target, models)):
             return chosen
-    raise DragomanError(f"{' and '.join(names)} cannot translate {_pair(source, target)}. See: dragoman models list")
+    raise DragomanError("models.wrong-pair", models=list(names), pair=pair_name(source, target))
 
 
 def obtain(name: str, pair: tuple[str, str], trial: Trial, progress: Progress, notify: Notify) -> InstalledModel:
@@ -228,7 +234,7 @@ def obtain(name: str, pair: tuple[str, str], trial: Trial, progress: Progress, n
         added = [old for old in installed_models() if (old.origin, old.origin_stamp) == origin or old.folder == path]
         model = added[0].checked() if added else installing.add(path, trial, progress, notify, pair)
     if not model.commercial:
-        notify(f"The licence of {model.id} ({model.licence}) forbids paid work.")
+        notify(Message("models.non-commercial", model=model.id, licence=model.licence))
     return model
 
 
@@ -243,7 +249,3 @@ def _missing(route: Sequence[Model]) -> list[Entry]:
 
 def _ids(models: Sequence[Model]) -> list[str]:
     return [model.id for model in models]
-
-
-def _pair(source: str, target: str) -> str:
-    return f"{language_name(source)} to {language_name(target)}"

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 from dragoman_models.bert import Bert
 from dragoman_models.checkpoints import Checkpoint, Weights
 from dragoman_models.comet import ENCODER_WEIGHTS, ESTIMATOR, GRAPH, Design
 from dragoman_models.onnx_graph import Array, Graph, quantised
 
-_TASK = "Converting COMET"
 _SMALLEST_BLOCK, _LARGEST_BLOCK = 16, 128
 _ACTIVATIONS = ("Sigmoid", "Softplus", "Softsign", "Tanh")
 
@@ -49,7 +49,7 @@ def write_graphs(
             one, two = (graph.input(name, np.float32, [1, config["hidden_size"]]) for name in ("translation", "source"))
             compared = one, two, graph.node("Mul", one, two), graph.node("Abs", graph.node("Sub", one, two))
             graph.finish({"score": _score(graph, graph.node("Concat", *compared, axis=1), weights, settings)})
-    progress(_TASK, depth, depth)
+    progress(Message("models.converting-comet"), depth, depth)
 
 
 def _mixed(graph: Graph, states: Sequence[str], weights: Checkpoint, settings: Mapping[str, Any]) -> str:
@@ -89,13 +89,10 @@ def _score(graph: Graph, values: str, weights: Checkpoint, settings: Mapping[str
     layers = sorted(int(found[1]) for name in weights if (found := re.fullmatch(r"estimator\.ff\.(\d+)\.weight", name)))
     for layer in layers:
         values = _linear(graph, values, weights, f"estimator.ff.{layer}")
-        if (
-            activation := settings.get("final_activation")
-            if layer == layers[-1]
-            else settings.get("activations", "Tanh")
-        ):
+        is_last = layer == layers[-1]
+        if activation := settings.get("final_activation") if is_last else settings.get("activations", "Tanh"):
             if activation.title() not in _ACTIVATIONS:
-                raise DragomanError(f"its activation {activation} is not supported")
+                raise DragomanError("models.comet-other-activation", activation=activation)
             values = graph.node(activation.title(), values)
     return values
 
@@ -128,5 +125,5 @@ class _Reporting(dict[str, Weights]):
 
     def __missing__(self, name: str) -> Weights:
         if layer := re.search(r"\.layer\.(\d+)\.", name):
-            self._progress(_TASK, int(layer[1]), self._depth)
+            self._progress(Message("models.converting-comet"), int(layer[1]), self._depth)
         return self._weights[name]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 from dragoman_models.checkpoints import Checkpoint, Weights
 from dragoman_models.layouts import read_json
@@ -34,23 +35,22 @@ def convert(source: Path, target: Path, progress: Progress) -> None:
     config = read_json(source / "config.json")
     builders = {"marian": _marian, "m2m_100": _m2m100, "t5": _t5}
     if config.get("model_type") not in builders:
-        kind = config.get("model_type", "unknown")
-        raise DragomanError(f"its architecture ({kind}) is not Marian, M2M-100 or T5; an LLM must be a GGUF file")
+        raise DragomanError("models.other-architecture", kind=config.get("model_type", "unknown"))
     try:
         fill = _Filler(Checkpoint(source), progress)
         spec = builders[config["model_type"]](config, fill, source)
         spec.validate()
     except KeyError as error:
-        raise DragomanError(f"its checkpoint or configuration lacks {error}, or has it in an unknown form") from error
+        raise DragomanError("models.checkpoint-lacks", name=error) from error
     except (ValueError, TypeError, IndexError) as error:
-        raise DragomanError("its weights, vocabulary and configuration do not belong together") from error
+        raise DragomanError("models.parts-mismatch") from error
     spec.optimize()  # stores equal tensors once
     # Scales come afterwards, as CTranslate2 lets two matrices share one only if they share their weights too.
     for layer, scale in fill.scales:
         if not isinstance(layer.weight, str):
             layer.weight_scale = NumpyVariable(scale)
     spec.save(str(target))
-    progress("Converting the model", 1, 1)
+    progress(Message("models.converting"), 1, 1)
 
 
 class _Filler:
@@ -65,7 +65,7 @@ class _Filler:
 
     def tensor(self, name: str) -> Weights:
         self._read += 1
-        self._progress("Converting the model", min(self._read, len(self.checkpoint) - 1), len(self.checkpoint))
+        self._progress(Message("models.converting"), min(self._read, len(self.checkpoint) - 1), len(self.checkpoint))
         return self.checkpoint[name]
 
     def linear(self, spec: Spec, *names: str) -> None:
@@ -116,7 +116,7 @@ def _marian(config: Config, fill: _Filler, folder: Path) -> Spec:
 
 def _m2m100(config: Config, fill: _Filler, folder: Path) -> Spec:
     if not (folder / "vocab.json").exists():
-        raise DragomanError("it has no vocab.json; NLLB can be added only as a CTranslate2 folder")
+        raise DragomanError("models.nllb-unconverted")
     half = config["d_model"] // 2
     positions = _sinusoids(np.arange(config["max_position_embeddings"]) + 2, 10000 ** (-np.arange(half) / (half - 1)))
     spec = _bart(config, fill, positions, pre_norm=True)

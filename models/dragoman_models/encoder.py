@@ -1,26 +1,28 @@
 """Installing the multilingual encoder, which aligns words, compares meanings and carries the risk model."""
 
 import shutil
+import tempfile
+import zlib
 from pathlib import Path
 
 from dragoman_messages.errors import DragomanError
-from dragoman_messages.progress import Progress, no_progress
+from dragoman_messages.message import Message
+from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import ENCODER
-from dragoman_models.installing import ensure
-from dragoman_models.risk import ensure_risk_graph
+from dragoman_models.installing import ensure_encoder as ensure_encoder  # TRANSITION
+from dragoman_models.layouts import read_json
 
 VOCABULARY = "sentencepiece.bpe.model"
 CONFIG = "config.json"
 WORDS = "words.onnx"  # tokens to the states of the lower layers
 MEANING = "meaning.onnx"  # those states to a vector for the whole text
+# Only what was trained of the risk model ships (see training/). It is merged with the installed encoder once.
+TRAINED_RISK = Path(__file__).with_name("risk.safetensors")
+_RISK_GRAPH = "risk.onnx"
 
 # Words align best in the middle layers, so placing tags never needs the upper ones.
 WORD_LAYERS = 8
 _SHAPE = {"model_type": "bert", "hidden_size": 384, "num_hidden_layers": 12, "vocab_size": 250037}
-
-
-def ensure_encoder(progress: Progress = no_progress) -> Path:
-    return ensure(ENCODER, progress=progress).folder
 
 
 def convert(source: Path, target: Path, progress: Progress) -> None:
@@ -29,12 +31,11 @@ def convert(source: Path, target: Path, progress: Progress) -> None:
 
     from dragoman_models.bert import Bert
     from dragoman_models.checkpoints import Checkpoint
-    from dragoman_models.layouts import read_json
     from dragoman_models.onnx_graph import Graph
 
-    config, task = read_json(source / CONFIG), "Converting the encoder"
+    config, task = read_json(source / CONFIG), Message("models.converting-encoder")
     if any(config.get(key) != value for key, value in _SHAPE.items()):
-        raise DragomanError(f"the only encoder that Dragoman can use is {ENCODER}")
+        raise DragomanError("models.other-encoder", encoder=ENCODER)
     progress(task, 0, 2)
     for name in CONFIG, VOCABULARY:
         shutil.copyfile(source / name, target / name)
@@ -50,3 +51,25 @@ def convert(source: Path, target: Path, progress: Progress) -> None:
         graph.finish({"meaning": graph.node("ReduceMean", states, axes=[0, 1], keepdims=0)})
     ensure_risk_graph(target)
     progress(task, 2, 2)
+
+
+def ensure_risk_graph(encoder: Path) -> Path:
+    """Its name follows the trained part, so a new release builds its own, with no download."""
+    folder = encoder / f"risk-{zlib.crc32(TRAINED_RISK.read_bytes()):08x}"
+    if not folder.exists():
+        # The onnx package takes longer to import than the model takes to load.
+        from dragoman_models.risk_graph import build_risk_graph
+
+        config = read_json(encoder / CONFIG)
+        staging = Path(tempfile.mkdtemp(prefix=".risk-", dir=encoder))
+        try:
+            (staging / folder.name).mkdir()
+            build_risk_graph(config, encoder / MEANING, WORD_LAYERS, TRAINED_RISK, staging / folder.name / _RISK_GRAPH)
+            (staging / folder.name).rename(folder)
+        except OSError:
+            # Another process may have got there first.
+            if not folder.exists():
+                raise
+        finally:
+            shutil.rmtree(staging)
+    return folder / _RISK_GRAPH

@@ -97,4 +97,6 @@ def unmarked_family(vocabulary: list[str], *, is_argos: bool) -> str:
     """The family of a model whose vocabulary has no tokens for languages."""
     if "<extra_id_0>" in vocabulary:
         return "t5"
-    return "argos" if is_argos else "quickmt" if "<blank>" in vocabulary else "marian"
+    if is_argos:
+        return "argos"
+    return "quickmt" if "<blank>" in vocabulary else "marian"

@@ -5,6 +5,7 @@ These are programs, so a download or a kit is trusted only as far as it matches 
 """
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -18,15 +19,12 @@ from importlib import metadata
 from pathlib import Path
 
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message, verbatim
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.folders import gpu_folder
 from dragoman_models.installed import Workspace, sha256, workspace
 
-TERMS = "1.7 GB, under NVIDIA's own licence"
-ADD_LLAMA = (
-    "For LLMs, download the cu124 wheel for this system from https://github.com/abetlen/llama-cpp-python/releases "
-    "and run: dragoman gpu add WHEEL"
-)
+TERMS = "1.7 GB, under NVIDIA's own licence"  # TRANSITION
 ROOM = 5_000_000_000  # the wheels, and what they unpack to
 
 _CHECKSUMS = Path(__file__).with_suffix(".toml")
@@ -43,8 +41,6 @@ _LLAMA_LIBRARY = {System.LINUX: "llama_cpp/lib/libggml-cuda.so", System.WINDOWS:
 
 
 def this_system() -> System | None:
-    import platform
-
     name = platform.system().lower()
     return System(name) if name in tuple(System) and platform.machine().lower() in ("x86_64", "amd64") else None
 
@@ -63,7 +59,7 @@ def install(progress: Progress = no_progress, notify: Notify = no_notice) -> Non
         unpack(folder, progress)
         _publish(space)
     if not (gpu_folder() / "llama_cpp").exists():
-        notify(ADD_LLAMA)
+        notify(Message("models.add-llama"))
 
 
 def add_llama(path: Path, progress: Progress = no_progress) -> None:
@@ -77,18 +73,18 @@ def add_llama(path: Path, progress: Progress = no_progress) -> None:
             names = [name for name in wheel.namelist() if re.match(r"llama_cpp(_python\.libs)?/", name)]
             versions = re.findall(r"llama_cpp_python-(\S+)\.dist-info/METADATA", " ".join(wheel.namelist()))
             if _LLAMA_LIBRARY[system] not in names or not any(wanted.specifier.filter(versions)):
-                build = f"{wanted.name}{wanted.specifier} for {system.title()}"
-                raise DragomanError(f"{path}: it is no CUDA build of {build}")
-            progress(f"Unpacking {path.name}", 0, 0)
+                build = f"{wanted.name}{wanted.specifier}"
+                raise DragomanError(Message("models.no-cuda-build", build=build, system=system.title()).about(path))
+            progress(Message("models.unpacking", name=path.name), 0, 0)
             wheel.extractall(space.staging, names)
             _publish(space)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise DragomanError(f"{path}: it is damaged or incomplete, or no wheel; download it again") from error
+        raise DragomanError(Message("models.wheel-damaged").about(path)) from error
 
 
 def remove() -> None:
     if not gpu_folder().exists():
-        raise DragomanError("The GPU's libraries are not installed.")
+        raise DragomanError("models.gpu-libraries-absent")
     with workspace(gpu_folder().name) as space:
         space.clear()
 
@@ -96,26 +92,22 @@ def remove() -> None:
 def download(system: System, folder: Path, progress: Progress) -> None:
     """Put NVIDIA's wheels into an empty folder, and check them."""
     if shutil.disk_usage(folder).free < ROOM:
-        raise DragomanError(f"The disk of {gpu_folder().parent} lacks the 5 GB that setting up the GPU takes.")
+        raise DragomanError("models.no-room-for-gpu", folder=gpu_folder().parent)
     wheels, arguments = trusted_wheels(system), []
     for name in wheels:
         package, version, *_, platforms = name.removesuffix(".whl").split("-")
         arguments += [f"{package}=={version}", *(f"--platform={tag}" for tag in platforms.split("."))]
-    if cause := _pip_download(folder, arguments, progress):
-        raise DragomanError(f"NVIDIA's libraries could not be downloaded: {cause}. With no network, install a kit.")
+    _pip_download(folder, arguments, progress)
     for done, (name, checksum) in enumerate(wheels.items()):
-        progress("Checking the GPU's libraries", done, len(wheels))
+        progress(Message("models.checking-gpu-libraries"), done, len(wheels))
         if not (folder / name).exists() or sha256(folder / name) != checksum:
-            raise DragomanError(
-                f"What came for {name} is not the file that NVIDIA published, so nothing was installed. "
-                "Check which mirror or proxy pip is set to use."
-            )
+            raise DragomanError("models.not-nvidias-file", name=name)
 
 
 def unpack(folder: Path, progress: Progress) -> None:
     """Replace the checked wheels in a folder named nvidia with their libraries and licences."""
     for done, path in enumerate(paths := sorted(folder.glob("*.whl"))):
-        progress("Unpacking the GPU's libraries", done, len(paths))
+        progress(Message("models.unpacking-gpu-libraries"), done, len(paths))
         with zipfile.ZipFile(path) as wheel:
             for name in wheel.namelist():
                 if re.search(r"dist-info/.*licen[cs]e(\.txt)?$", name, re.IGNORECASE):
@@ -128,7 +120,7 @@ def unpack(folder: Path, progress: Progress) -> None:
 def _cuda_system() -> System:
     if system := this_system():
         return system
-    raise DragomanError("NVIDIA's libraries are for Linux and Windows on x86-64. On a Mac, LLMs use Metal as it is.")
+    raise DragomanError("models.no-cuda-system")
 
 
 def _publish(space: Workspace) -> None:
@@ -139,13 +131,12 @@ def _publish(space: Workspace) -> None:
         folder.rename(space.destination / folder.name)
 
 
-def _pip_download(folder: Path, arguments: list[str], progress: Progress) -> str:
-    """Why it failed, if it did."""
+def _pip_download(folder: Path, arguments: list[str], progress: Progress) -> None:
     command = [sys.executable, "-P", "-m", "pip", "download", "--dest", str(folder), "--no-deps", "--only-binary=:all:"]
     command += ["--disable-pip-version-check", "--no-input", "--retries=2", "--progress-bar=raw"]
     # The usual temporary folder may be in memory, and too small.
     (temporary := folder / ".temporary").mkdir()
-    task, cause = "Looking for the GPU's libraries", "pip gave no reason"
+    task, cause = Message("models.finding-gpu-libraries"), Message("models.pip-silent")
     progress(task, 0, 0)
     with subprocess.Popen(
         [*command, *arguments],
@@ -158,13 +149,14 @@ def _pip_download(folder: Path, arguments: list[str], progress: Progress) -> str
         try:
             for line in pip.stdout or ():
                 if wheel := re.match(r"\s*Downloading (\w+)-", line):
-                    task = f"Downloading {wheel[1]}"
+                    task = Message("models.downloading", name=wheel[1])
                 elif share := re.match(r"Progress (\d+) of (\d+)", line):
                     progress(task, int(share[1]), int(share[2]))
                 elif line.strip():
-                    cause = line.removeprefix("ERROR: ").strip().rstrip(".")
+                    cause = verbatim(line.removeprefix("ERROR: ").strip().rstrip("."))
         except BaseException:
             pip.kill()
             raise
     shutil.rmtree(temporary, ignore_errors=True)
-    return cause if pip.returncode else ""
+    if pip.returncode:
+        raise DragomanError("models.gpu-download-failed", cause=cause)

@@ -82,9 +82,7 @@ def can_run_llms() -> bool:
 
 def require_llama() -> None:
     if not can_run_llms():
-        raise DragomanError(
-            "Running an LLM needs llama-cpp-python, Dragoman's extra 'llm'. From a checkout: ./run extras llm"
-        )
+        raise DragomanError("models.llama-absent")
 
 
 def _limits(name: str, controller: str = "") -> list[str]:

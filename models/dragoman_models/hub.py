@@ -14,6 +14,7 @@ from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.catalogue import Entry, Kind, readable_size
 from dragoman_models.hub_client import HubClient
@@ -60,19 +61,16 @@ def request(entry: Entry, progress: Progress = no_progress) -> Offer:
             required = COMET_WEIGHTS, COMET_SETTINGS
             entry = replace(entry, kind=Kind.COMET, files=required)
         if not first:
-            raise UnusableModelError(f"The Hub has no model {entry.id} (404)")
+            raise UnusableModelError("models.hub-lacks-model", model=entry.id)
         if entry.sha256 and first.sha256 not in ("", entry.sha256):
-            raise UnusableModelError(
-                f"The Hub's {first.name} has another checksum than the one that Dragoman knows. Update Dragoman, or "
-                "download the file yourself and use: dragoman models add PATH"
-            )
+            raise UnusableModelError("models.hub-other-checksum", name=first.name)
         files = [first, *(_look_up(hub, name, first.revision) for name in required[1:])]
         if entry.kind is Kind.NMT and not entry.files:
             files.append(next(filter(None, (_look_up(hub, name, first.revision) for name in WEIGHTS)), None))
             if all(files):
                 files.extend(filter(None, (_look_up(hub, name, first.revision) for name in SIDE_FILES)))
     if not all(files):
-        raise UnusableModelError(f"The Hub lacks files of {entry.id} (404)")
+        raise UnusableModelError("models.hub-lacks-files", model=entry.id)
     return Offer(entry, first.revision, tuple(filter(None, files)))
 
 
@@ -80,13 +78,13 @@ def download(offer: Offer, folder: Path, progress: Progress) -> Path:
     """The folder that holds the files. What an earlier call left in the given one is not fetched again."""
     if offer.cached:
         return offer.cached
-    task, total = f"Downloading {offer.entry.id}", sum(file.size for file in offer.files)
+    task, total = Message("models.downloading", name=offer.entry.id), sum(file.size for file in offer.files)
     folder /= offer.revision
     folder.mkdir(parents=True, exist_ok=True)
     needed = total - sum(path.stat().st_size for path in folder.iterdir())
     if needed > shutil.disk_usage(folder).free:
         raise DragomanError(
-            f"The disk of {folder.parents[2]} lacks the {readable_size(needed)} that {offer.entry.id} needs."
+            "models.no-room", folder=folder.parents[2], size=readable_size(needed), model=offer.entry.id
         )
     hub, done = HubClient(offer.entry, progress), 0
 
@@ -115,7 +113,7 @@ def _look_up(hub: HubClient, name: str, revision: str) -> RemoteFile | None:
             return None
         raise
     if found.size is None or not re.fullmatch(r"\w+", found.commit_hash or ""):
-        raise httpx2.ProtocolError("the answer is not the Hub's; a proxy or a sign-in page may be in the way")
+        raise hub.unreachable(Message("models.not-the-hub"))
     checksum = re.fullmatch(r"[0-9a-f]{64}", found.etag or "")
     return RemoteFile(name, found.size, checksum[0] if checksum else "", str(found.commit_hash))
 
@@ -127,11 +125,12 @@ def _gguf_name(hub: HubClient) -> str:
     for name in (file.rfilename for file in listing.siblings or ()):
         if re.search(rf"[-._]{re.escape(quantisation)}\.gguf$", name, re.IGNORECASE) and "mmproj" not in name:
             return name
-    raise UnusableModelError(f"{entry.repository} has no single GGUF file quantised as {quantisation}")
+    raise UnusableModelError("models.hub-lacks-gguf", repository=entry.repository, quantisation=quantisation)
 
 
 def _fetch(hub: HubClient, file: RemoteFile, part: Path, report: Callable[[int], None]) -> None:
     """Complete the file, reporting its size as it grows. A connection that breaks is taken up again."""
+    # hf_hub_download writes to a new temporary file in each call, so a stopped download of gigabytes would start again.
     with part.open("ab") as output:
         failures, furthest = 0, output.tell()
         while output.tell() < file.size:
@@ -147,7 +146,8 @@ def _fetch(hub: HubClient, file: RemoteFile, part: Path, report: Callable[[int],
 
 def _fetch_rest(hub: HubClient, file: RemoteFile, output: BinaryIO, report: Callable[[int], None]) -> None:
     headers = build_hf_headers(token=hub.token) | {"Accept-Encoding": "identity"}
-    headers |= {"Range": f"bytes={output.tell()}-"} if output.tell() else {}
+    if output.tell():
+        headers["Range"] = f"bytes={output.tell()}-"
     address = hub.address(file.name, file.revision)
     with get_session().stream("GET", address, headers=headers, timeout=_TIMEOUT, follow_redirects=True) as reply:
         reply.raise_for_status()
@@ -168,4 +168,4 @@ def _verify(offer: Offer, file: RemoteFile, part: Path) -> None:
     expected = pinned or file.sha256
     if part.stat().st_size != file.size or (expected and sha256(part) != expected):
         part.unlink()
-        raise DragomanError(f"{file.name} of {offer.entry.id} does not match its checksum. Try the download again.")
+        raise DragomanError("models.download-corrupt", name=file.name, model=offer.entry.id)

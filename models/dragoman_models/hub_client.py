@@ -14,6 +14,7 @@ from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import Entry
 from dragoman_models.layouts import UnusableModelError
@@ -61,7 +62,7 @@ class HubClient:
 
     def wait(self, seconds: float) -> None:
         """Pause, reporting all the while so that the user can stop."""
-        task, end = f"Waiting {math.ceil(seconds)} s for the Hub", time.monotonic() + seconds
+        task, end = Message("models.waiting-for-hub", seconds=math.ceil(seconds)), time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
             self._progress(task, 0, 0)
             time.sleep(min(left, _TICK))
@@ -74,33 +75,29 @@ class HubClient:
         except (HfHubHTTPError, httpx2.HTTPStatusError) as error:
             raise self._explained(error.response) from error
         except OfflineModeIsEnabled as error:
-            raise self._unreachable("HF_HUB_OFFLINE is set") from error
+            raise self.unreachable(Message("models.hub-offline")) from error
         except httpx2.HTTPError as error:
-            raise self._unreachable(str(error).partition("\n")[0] or type(error).__name__) from error
+            raise self.unreachable(str(error).partition("\n")[0] or type(error).__name__) from error
 
     def _explained(self, response: httpx2.Response) -> DragomanError:
         status, name = response.status_code, self.entry.id
-        stale = ". The Hub does not accept your present token" if self.token is False else ""
-        if response.headers.get("X-Error-Code") == "GatedRepo":
-            return UnusableModelError(
-                f"{name} is gated. Sign in at {self.endpoint}/{self.entry.repository} and ask for access. Once you "
-                f"have it, set HF_TOKEN to a read token from {self.endpoint}/settings/tokens{stale}"
-            )
-        if status in _REFUSALS:
-            return UnusableModelError(f"The Hub refused {name} ({status}){stale}")
+        is_gated = response.headers.get("X-Error-Code") == "GatedRepo"
+        if is_gated or status in _REFUSALS:
+            if is_gated:
+                refusal = Message("models.hub-gated", model=name, hub=self.endpoint, repository=self.entry.repository)
+            else:
+                refusal = Message("models.hub-refused", model=name, status=status)
+            if self.token is False:
+                refusal = Message("models.hub-refused-token", refusal=refusal)
+            return UnusableModelError(refusal)
         if not _is_busy(response):
-            return self._unreachable(f"the Hub answered {status}")
+            return self.unreachable(Message("models.hub-answered", status=status))
         minutes = math.ceil(_asked_pause(response) / 60)
-        return DragomanError(
-            f"{name} could not be downloaded: the Hub answered {status}, as it is busy or out of order. Try again "
-            f"{f'in {minutes} minutes' if minutes > 1 else 'later'}, which resumes the download."
-        )
+        code = "models.hub-busy-for" if minutes > 1 else "models.hub-busy"
+        return DragomanError(code, model=name, status=status, minutes=minutes)
 
-    def _unreachable(self, cause: str) -> DragomanError:
-        return DragomanError(
-            f"{self.entry.id} could not be downloaded: {cause}. Check the network and try again, which resumes the "
-            "download; on a machine with no network, install a kit or use: dragoman models add PATH"
-        )
+    def unreachable(self, cause: str) -> DragomanError:
+        return DragomanError("models.hub-unreachable", model=self.entry.id, cause=cause)
 
 
 def _is_busy(response: httpx2.Response) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_models import layouts
 from dragoman_models.catalogue import ENCODER, Entry, Kind, Model, catalogue, find_entry
 from dragoman_models.installed import (
@@ -31,7 +32,7 @@ def entry_for(name: str) -> Entry:
     if entry := find_entry(name) or _entry_called(name):
         return entry
     if not _ID.fullmatch(name) or _NOT_ON_THE_HUB.search(name):
-        raise DragomanError(f"{name} is neither a model's ID nor a file or folder. See: dragoman models list")
+        raise DragomanError("models.unknown-name", name=name)
     return Entry(id=name, kind=Kind.LLM if ":" in name or name.upper().endswith("GGUF") else Kind.NMT)
 
 
@@ -78,22 +79,25 @@ def _identity(path: Path) -> Model:
 def _recognised(path: Path) -> Model | None:
     """The description that the files carry, or the catalogue's entry for them. Refuses what is no model."""
     if not path.exists():
-        raise DragomanError("there is no such file or folder")
+        raise DragomanError("models.no-such-path")
     if (path / DESCRIPTION).is_file():
         model = read_description(path)
-        if cause := model.damage(thorough=True) or ("" if _ID.fullmatch(model.id) else f"{DESCRIPTION} has changed"):
-            raise DragomanError(f"it is damaged: {cause}")
+        cause = model.damage(thorough=True)
+        if not cause and not _ID.fullmatch(model.id):
+            cause = Message("models.file-changed", name=DESCRIPTION)
+        if cause:
+            raise DragomanError("models.copy-damaged", cause=cause)
         return model
     if is_gguf(path):
         with path.open("rb") as file:
             if file.read(4) != b"GGUF":
-                raise DragomanError("it is not a GGUF file")
+                raise DragomanError("models.not-gguf")
         entry = next((entry for entry in catalogue() if entry.files[:1] == (path.name,)), None)
     elif layouts.comet_checkpoint(path):
         entry = _entry_called(_name_of(path))
         entry = entry if entry and entry.kind is Kind.COMET else None
     elif path.is_dir() and not any((path / name).is_file() for name in ("config.json", "model.bin", "metadata.json")):
-        raise DragomanError(layouts.NOT_A_MODEL)
+        raise DragomanError("models.not-a-model")
     elif layouts.read_settings(path / "config.json").get("model_type") in ("bert", "xlm-roberta"):
         entry = find_entry(ENCODER)
     else:
@@ -105,7 +109,9 @@ def _name_of(path: Path) -> str:
     if path.match(layouts.COMET_WEIGHTS):
         path = path.parents[1]
     in_hub_cache = re.search(r"models--.+?--(.+?)[/\\]snapshots[/\\]", str(path))
-    return path.stem if path.is_file() else in_hub_cache[1] if in_hub_cache else path.name
+    if path.is_file():
+        return path.stem
+    return in_hub_cache[1] if in_hub_cache else path.name
 
 
 def _entry_called(name: str) -> Entry | None:
@@ -117,6 +123,6 @@ def naming(name: str) -> Iterator[None]:
     try:
         yield
     except DragomanError as error:
-        raise UnusableModelError(f"{name}: {error}") from error
+        raise UnusableModelError(error.message.about(name)) from error
     except FileNotFoundError as error:
-        raise UnusableModelError(f"{name}: it has no {Path(error.filename).name}") from error
+        raise UnusableModelError(Message("models.file-absent", name=Path(error.filename).name).about(name)) from error

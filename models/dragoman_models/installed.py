@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.catalogue import Kind, Model, find_entry
 from dragoman_models.folders import models_folder
@@ -37,32 +38,33 @@ class InstalledModel(Model):
     def description(self) -> bytes:
         return json.dumps({name: value for name, value in asdict(self).items() if name != "folder"}, indent=1).encode()
 
-    def damage(self, *, thorough: bool = False) -> str:
+    def damage(self, *, thorough: bool = False) -> Message | None:
         """What is wrong with the files, if anything. Only a thorough look reads those not written to of late."""
         if not self.files:
-            return f"{DESCRIPTION} cannot be read"
+            return Message("models.file-unreadable", name=DESCRIPTION)
         description, was_read = self.folder / DESCRIPTION, False
         last_look = description.stat().st_mtime_ns if self.checksums and description.exists() else math.inf
         for name, size in self.files.items():
             path = self.folder / name
             if ".." in Path(name).parts or Path(name).anchor or not path.is_file():
-                return f"{name} is missing"
+                return Message("models.file-missing", name=name)
             is_newer = path.stat().st_mtime_ns > last_look
             if path.stat().st_size != size or ((thorough or is_newer) and sha256(path) != self.checksums.get(name)):
-                return f"{name} has changed"
+                return Message("models.file-changed", name=name)
             was_read |= is_newer
         if was_read:
             with suppress(OSError):
                 os.utime(description)
-        return ""
+        return None
 
     @property
-    def remedy(self) -> str:
-        command = f'add "{self.origin}"' if self.origin else f"install {self.id}"
-        return f"Repair it with: dragoman models {command}"
+    def remedy(self) -> Message:
+        if self.origin:
+            return Message("models.repair-by-adding", path=self.origin)
+        return Message("models.repair-by-installing", model=self.id)
 
-    def damaged(self, cause: str) -> DragomanError:
-        return DragomanError(f"The model {self.id} is damaged: {cause}. {self.remedy}")
+    def damaged(self, cause: Message) -> DragomanError:
+        return DragomanError("models.damaged", model=self.id, cause=cause, remedy=self.remedy)
 
     def checked(self) -> "InstalledModel":
         if cause := self.damage():
@@ -145,7 +147,7 @@ class Workspace:
             try:
                 self.destination.rename(self.downloads / ".old")
             except PermissionError as error:
-                raise DragomanError(f"{self.destination} is in use; close Dragoman's other windows first") from error
+                raise DragomanError("models.in-use", folder=self.destination) from error
         shutil.rmtree(self.downloads, ignore_errors=True)
 
 
@@ -161,7 +163,7 @@ def workspace(model_id: str, progress: Progress = no_progress) -> Iterator[Works
         try:
             lock.acquire(timeout=0.5)
         except Timeout:
-            progress(f"Waiting for another Dragoman to install {model_id}", 0, 0)
+            progress(Message("models.waiting-for-other", model=model_id), 0, 0)
     space = Workspace(work / f"{name}.downloads", work / f"{name}.staging", models_folder() / name)
     try:
         shutil.rmtree(space.staging, ignore_errors=True)
@@ -183,7 +185,7 @@ def remove(name: str) -> str:
             if space.downloads.exists():
                 space.clear()
                 return model.id
-    raise DragomanError(f"No model called {name} is installed. See: dragoman models list")
+    raise DragomanError("models.not-installed", name=name)
 
 
 def sha256(path: Path) -> str:

@@ -4,11 +4,11 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models import layouts
 from dragoman_models.catalogue import ENCODER, Entry, Kind, find_entry
@@ -25,6 +25,7 @@ from dragoman_models.installed import (
     workspace,
 )
 from dragoman_models.layouts import UnusableModelError
+from dragoman_models.preparing import prepare
 from dragoman_models.trial import Trial, nonsense
 
 if TYPE_CHECKING:
@@ -39,16 +40,21 @@ def ensure(
     return model.checked() if model else install(name, trial, progress, notify)
 
 
+def ensure_encoder(progress: Progress = no_progress) -> Path:
+    """Return the encoder's folder, downloading it if need be."""
+    return ensure(ENCODER, progress=progress).folder
+
+
 def install(
     name: str, trial: Trial | None = None, progress: Progress = no_progress, notify: Notify = no_notice
 ) -> InstalledModel:
     """Download the model unless it is there and every byte of it is as installed."""
     model = find_installed(name)
-    cause = model.damage(thorough=True) if model else ""
-    if model and not cause:
-        return model
-    if model and model.id.startswith(LOCAL):
-        raise model.damaged(cause)
+    if model:
+        if not (cause := model.damage(thorough=True)):
+            return model
+        if model.id.startswith(LOCAL):
+            raise model.damaged(cause)
     entry = entry_for(model.id if model else name)
     if entry.kind is Kind.LLM:
         require_llama()  # before gigabytes are downloaded
@@ -69,7 +75,7 @@ def install_offer(offer: "Offer", trial: Trial | None, progress: Progress, notif
         try:
             install(entry.id, None, progress, notify)
         except DragomanError as error:
-            notify(f"The encoder, which places formatting, is still missing: {error}")
+            notify(Message("models.encoder-still-missing", cause=error))
     return model
 
 
@@ -80,9 +86,9 @@ def _download(offer: "Offer", trial: Trial | None, progress: Progress, notify: N
     with workspace(entry.id, progress) as space:
         if (model := find_installed(entry.id)) and not model.damage(thorough=True):
             return model  # another process was at it meanwhile
-        notify(f"Installing {entry}{'' if entry.commercial else '; its licence forbids paid work'}.")
+        notify(Message("models.installing" if entry.commercial else "models.installing-non-commercial", model=entry))
         if entry.kind is Kind.COMET:
-            ensure(ENCODER, progress=progress)  # a checkpoint lacks its vocabulary
+            ensure_encoder(progress)  # a checkpoint lacks its vocabulary
         source = hub.download(offer, space.downloads, progress)
         if entry.kind is Kind.LLM:
             source = _gguf_in(source, entry)
@@ -132,7 +138,7 @@ def add(
             shutil.rmtree(space.downloads, ignore_errors=True)
         if model.kind is Kind.NMT and not (model.sources and model.targets):
             if not languages:
-                raise DragomanError(f"{path}: it does not say which languages it translates; give --from and --to")
+                raise DragomanError(Message("models.languages-unstated").about(path))
             model = replace(model, sources=model.sources or languages[:1], targets=model.targets or languages[1:])
         model = replace(model, origin=str(path), origin_stamp=stamp(path))
         return _finish(model, space, trial, progress, notify)
@@ -146,12 +152,17 @@ def _prepared(source: Path, model: InstalledModel, name: str, progress: Progress
                 shutil.copyfile(source / file, model.folder / file)
             model = replace(read_description(model.folder), id=model.id)
         elif model.kind is Kind.NMT:
-            model = layouts.prepare(source, model, progress)
+            model = prepare(source, model, progress)
         elif model.kind is Kind.LLM:
             _link_or_copy(source, model.folder / source.name)
+        elif model.kind is Kind.ENCODER:
+            from dragoman_models import encoder
+
+            encoder.convert(source, model.folder, progress)
         else:
-            # Each other kind has a module of its name that converts and checks it.
-            import_module(f"dragoman_models.{model.kind}").convert(source, model.folder, progress)
+            from dragoman_models import comet_conversion
+
+            comet_conversion.convert(source, model.folder, progress)
     return with_files(model)
 
 
@@ -170,13 +181,13 @@ def _finish(
         if trial is None:
             raise ValueError("A translation model is installed only with a trial.")
         if model.kind is Kind.NMT and not (model.sources and model.targets):
-            raise UnusableModelError(f"{name} does not say which languages it translates; download it and add it")
-        progress("Trying the model", 0, 0)
+            raise UnusableModelError("models.hub-languages-unstated", model=name)
+        progress(Message("models.trying"), 0, 0)
         fault = nonsense(model, trial)
-        progress("Trying the model", 1, 1)
+        progress(Message("models.trying"), 1, 1)
         # An LLM of the user's own choosing may need examples, or be meant for other languages.
         if fault and model.kind is Kind.LLM and not find_entry(model.id):
-            notify(f"{name} runs, but may translate badly: {fault}.")
+            notify(Message("models.may-translate-badly", model=name, fault=fault))
         elif fault:
-            raise UnusableModelError(f"{name} was not installed, as it writes nonsense: {fault}")
+            raise UnusableModelError("models.writes-nonsense", model=name, fault=fault)
     return space.publish(model)

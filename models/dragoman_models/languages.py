@@ -8,6 +8,7 @@ import langcodes
 from babel import Locale, UnknownLocaleError
 
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 _UNSPACED_SCRIPTS = {"Hani", "Hans", "Hant", "Jpan", "Khmr", "Laoo", "Mymr", "Thai", "Tibt"}
@@ -25,7 +26,7 @@ def parse_language(spelling: str) -> str:
     """The tag for a code or name in any usual spelling: de, DE_de, deu, ger, German, Deutsch, German (Austria)."""
     if tag := find_language(spelling):
         return tag
-    raise DragomanError(f"'{spelling}' is not a language. Give a code such as de or pt-BR, or a name such as German.")
+    raise DragomanError("models.not-a-language", spelling=spelling)
 
 
 @cache
@@ -98,6 +99,10 @@ def language_name(tag: str) -> str:
     name: str = english.languages.get(base_language(tag), tag)
     details = [english.scripts.get(language.script), english.territories.get(language.territory)]
     return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
+
+
+def pair_name(source: str, target: str) -> Message:
+    return Message("models.pair", source=language_name(source), target=language_name(target))
 
 
 @cache

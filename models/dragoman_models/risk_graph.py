@@ -9,14 +9,14 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from dragoman_models.bert import Bert
-from dragoman_models.encoder import CONFIG, MEANING, WORD_LAYERS
-from dragoman_models.layouts import read_json
 from dragoman_models.onnx_graph import Array, Graph, stored_weights
 
 
-def build_risk_graph(encoder: Path, trained: Path, path: Path) -> None:
+def build_risk_graph(
+    config: Mapping[str, Any], upper_layers: Path, first_layer: int, trained: Path, path: Path
+) -> None:
     """It takes both texts' states, and gives a verdict on the whole and two marks for each token, from 0 to 1."""
-    config, weights = read_json(encoder / CONFIG), stored_weights(encoder / MEANING)
+    weights = stored_weights(upper_layers)
     members: dict[str, dict[str, Array]] = defaultdict(dict)
     for name, values in load_file(trained).items():
         member, _, own_name = name.partition(".")
@@ -24,9 +24,8 @@ def build_risk_graph(encoder: Path, trained: Path, path: Path) -> None:
     with Graph(path, int8=True) as graph:
         graph.input("states", np.float32, [1, "length", config["hidden_size"]])
         graph.input("evidence", np.float32, [1, "length", "features"])
-        verdicts, marks = zip(
-            *(_member(graph, config, weights, members[name]) for name in sorted(members)), strict=True
-        )
+        outputs = [_member(graph, config, first_layer, weights, members[name]) for name in sorted(members)]
+        verdicts, marks = zip(*outputs, strict=True)
         # CUDA has no Mean.
         sums = {"verdict": graph.node("Sum", *verdicts), "marks": graph.node("Sum", *marks)}
         share = graph.constant(1 / len(members))
@@ -34,7 +33,11 @@ def build_risk_graph(encoder: Path, trained: Path, path: Path) -> None:
 
 
 def _member(
-    graph: Graph, config: Mapping[str, Any], weights: Mapping[str, Array], trained: Mapping[str, Array]
+    graph: Graph,
+    config: Mapping[str, Any],
+    first_layer: int,
+    weights: Mapping[str, Array],
+    trained: Mapping[str, Array],
 ) -> tuple[str, str]:
     def head(name: str, values: str) -> str:
         return graph.linear(values, trained[f"head.{name}.weight"], trained[f"head.{name}.bias"], exact=True)
@@ -45,7 +48,7 @@ def _member(
         adapted[f"{name}.weight"] = weights[f"{name}.weight"] + change
         adapted[f"{name}.bias"] = weights[f"{name}.bias"] + trained[f"{name}.shift"]
     states = graph.node("Add", "states", head("hint", graph.node("Gelu", head("evidence", "evidence"))))
-    for layer in range(WORD_LAYERS, config["num_hidden_layers"]):
+    for layer in range(first_layer, config["num_hidden_layers"]):
         states = Bert(graph, adapted, config).layer(states, layer)
     pieces = graph.node("Gelu", head("pieces", states))
     mean = graph.node("ReduceMean", states, axes=[1], keepdims=0)

@@ -9,6 +9,7 @@ import regex
 from sentencepiece import SentencePieceProcessor
 
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_models.catalogue import nearest
 from dragoman_models.families import END, UNKNOWN, Opening, family_of
 from dragoman_models.installed import InstalledModel
@@ -83,7 +84,7 @@ class Tokeniser:
             word, known = found[0], lemmas(base_language(language)) if language else {}
             is_common = word.islower() or bool(SENTENCE_START.match(found.string, found.start()))
             if not self.reads.lacking(word.lower()):
-                return word.lower() in known or word in known if known else is_common
+                return (word.lower() in known or word in known) if known else is_common
             return is_common and any(one.lower() in known for one in (word, *respellings(word, set(word))))
 
         symbols = {one for one in set(text) if unicodedata.category(one).startswith("S") and not self.writes.holds(one)}
@@ -105,11 +106,11 @@ class Tokeniser:
     def _token(self, language: str) -> str:
         if tag := nearest(language, self._model.language_tokens):
             return self._model.language_tokens[tag]
-        raise DragomanError(f"The model {self._model.id} does not know {language_name(language)}.")
+        raise DragomanError("models.language-unknown", model=self._model.id, language=language_name(language))
 
     def _load(self, name: str) -> SentencePieceProcessor:
         try:
             # From bytes, as SentencePiece cannot open every Windows path.
             return SentencePieceProcessor(model_proto=(self._model.folder / name).read_bytes())
         except (OSError, RuntimeError) as error:
-            raise self._model.damaged(f"{name} cannot be read") from error
+            raise self._model.damaged(Message("models.file-unreadable", name=name)) from error

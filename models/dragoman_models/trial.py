@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from dragoman_messages.message import Message
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import base_language, same_language
 
@@ -30,7 +31,7 @@ def trial_languages(model: InstalledModel) -> tuple[str, str]:
     return source, choose(model.targets, besides=source)
 
 
-def nonsense(model: InstalledModel, trial: Trial) -> str:
+def nonsense(model: InstalledModel, trial: Trial) -> Message | None:
     """What is wrong with the model's translation of a known sentence, if anything."""
     from rapidfuzz.fuzz import ratio
 
@@ -47,7 +48,9 @@ def nonsense(model: InstalledModel, trial: Trial) -> str:
         sound = (likeness >= _LEAST_LIKENESS or has_the_words) and likeness >= ratio(written, sentence)
     else:
         sound = written != sentence and len(sentence) / 5 < len(written) < len(sentence) * 3
-    return "" if sound else f'it translated "{sentence}" as "{" ".join(written.split())[:80]}"'
+    if sound:
+        return None
+    return Message("models.trial-fault", sentence=sentence, written=" ".join(written.split())[:80])
 
 
 def _sentence_in(tag: str) -> str:

@@ -5,8 +5,7 @@ import pytest
 from dragoman.quality.calibration import default_threshold
 from dragoman.quality.risk import Fault, assess, knows, unknown_languages
 from dragoman.text.tagged import Tag, TagKind, Text
-from dragoman_models import risk as risk_model
-from dragoman_models.encoder import ensure_encoder
+from dragoman_models.encoder import TRAINED_RISK, ensure_encoder, ensure_risk_graph
 
 SOURCE = "The supplier must deliver the goods to the warehouse before the end of March."
 RIGHT = "Der Lieferant muss die Waren vor Ende März an das Lager liefern."
@@ -93,6 +92,6 @@ def test_it_says_which_languages_it_does_not_know():
 def test_a_new_release_builds_its_model_from_the_installed_encoder(aligner, tmp_path):
     for path in ensure_encoder().glob("[mc]*"):
         shutil.copy(path, tmp_path)
-    built = risk_model.ensure_risk_graph(tmp_path)
-    assert built.read_bytes() == risk_model.ensure_risk_graph(ensure_encoder()).read_bytes()
-    assert risk_model.TRAINED.stat().st_size <= 5_000_000
+    built = ensure_risk_graph(tmp_path)
+    assert built.read_bytes() == ensure_risk_graph(ensure_encoder()).read_bytes()
+    assert TRAINED_RISK.stat().st_size <= 5_000_000

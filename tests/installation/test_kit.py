@@ -73,7 +73,7 @@ def test_the_other_machines_hardware_decides_what_is_packed(hub, wheels, models,
     assert len(installed_models()) == 3
     assert choice.best_route("en", "ja", 6 << 30, None, no_progress, no_notice)[0].id == "facebook/m2m100_1.2B"
     install_kit(tmp_path / "big.dragomankit")
-    assert [each.damage(thorough=True) for each in installed_models()] == [""] * 4
+    assert [each.damage(thorough=True) for each in installed_models()] == [None] * 4
     assert (models / "gpu").exists() == (this_system() == "windows")
 
 

@@ -16,7 +16,7 @@ from dragoman_messages.progress import no_progress
 from dragoman_models.catalogue import Kind
 from dragoman_models.checkpoints import Checkpoint
 from dragoman_models.installed import InstalledModel
-from dragoman_models.layouts import prepare
+from dragoman_models.preparing import prepare
 from dragoman_models.tokenising import Tokeniser
 from tests.support import CACHE, ROOT, reference_python
 

@@ -13,7 +13,8 @@ from dragoman.pipeline.pipeline import Pipeline
 from dragoman_engines.contract import Ability, Candidate, Pair
 from dragoman_engines.nmt import probing
 from dragoman_engines.nmt.engine import NmtEngine
-from dragoman_engines.nmt.probed import Probe, probed, stored_probes
+from dragoman_engines.nmt.probed import probed, stored_probes
+from dragoman_engines.nmt.probing import Probe
 from dragoman_engines.trial import trial_translation
 from dragoman_models import installing
 from dragoman_models.installed import PROBES
@@ -35,7 +36,7 @@ def test_it_finds_each_habit(engine_of):
     )
     assert sound.abilities >= PRIMING
     assert sound.styles[:2] == ("code", "number")
-    assert dropping.abilities == {Ability.PREFIX, Ability.CANDIDATES}
+    assert dropping.abilities == {Ability.PREFIX}
     assert garbling.styles
     assert not {"code", "number", "brackets"} & set(garbling.styles)
 

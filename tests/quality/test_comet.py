@@ -14,7 +14,7 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import no_progress
 from dragoman_models import installing
 from dragoman_models.catalogue import Kind, catalogue
-from dragoman_models.comet import convert
+from dragoman_models.comet_conversion import convert
 from tests.models.mock_hub import MockHub
 from tests.projects.jobs import xliff
 from tests.support import json_lines, reference_python

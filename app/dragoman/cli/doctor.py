@@ -7,6 +7,7 @@ from dragoman.cli.options import AsJson
 from dragoman.cli.terminal import print_json_lines
 from dragoman.installation.diagnosis import State
 from dragoman.operations.installation import examine_machine
+from dragoman_messages.message import Front, Message, word
 
 app = typer.Typer(add_completion=False)
 
@@ -17,7 +18,13 @@ def doctor(as_json: AsJson = False) -> None:
     with job_context() as context:
         report = examine_machine(context)
     if as_json:
-        print_json_lines(diagnosis._asdict() for diagnosis in report)
+        print_json_lines(
+            each._asdict() | {"summary": _worded(each.summary), "remedy": _worded(each.remedy)} for each in report
+        )
     else:
-        print(*report, sep="\n")
+        print(*(each.line(_worded) for each in report), sep="\n")
     raise typer.Exit(int(any(diagnosis.state is State.FAULT for diagnosis in report)))
+
+
+def _worded(message: Message) -> str:
+    return word(message, Front.TERMINAL)

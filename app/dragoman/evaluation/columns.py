@@ -10,10 +10,14 @@ from typing import NamedTuple
 from dragoman.evaluation.results import LONGEST_SEGMENT
 from dragoman.formats.reading import file_data, naming, read_bytes
 from dragoman.formats.table import format_of
+from dragoman.memory.importing import read_rows
+from dragoman.memory.readers.reading import Reading
 from dragoman.memory.recognising import is_memory_file
 from dragoman.text.decoding import decode
 from dragoman.text.detection import language_of
+from dragoman.text.storage import unpack_text
 from dragoman_messages.errors import DragomanError, UsageError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_progress
 from dragoman_models.languages import language_name, same_language
 
@@ -28,11 +32,18 @@ class Column(NamedTuple):
     texts: list[str]
     sources: list[str] | None = None  # of a bilingual file
     languages: Languages = (None, None)
-    empty_at_end: int = 0  # lines, which are not among the texts
+    empty_at_end: int = 0  # empty lines at its end, which are not among the texts
 
     @property
-    def unit(self) -> str:
-        return "line" if self.sources is None else "segment"
+    def is_lines(self) -> bool:
+        """Whether messages speak of its lines, and not of its segments."""
+        return self.sources is None
+
+    def place(self, number: int) -> Message:
+        return Message("evaluation.line" if self.is_lines else "evaluation.segment", number=number)
+
+    def counted(self) -> Message:
+        return Message("evaluation.lines" if self.is_lines else "evaluation.segments", count=len(self.texts))
 
 
 def read_columns(paths: Sequence[Path], languages: Languages, notify: Notify) -> tuple[list[Column], Languages]:
@@ -43,7 +54,7 @@ def read_columns(paths: Sequence[Path], languages: Languages, notify: Notify) ->
         if is_memory and read and not target:
             target = language_of(text for column in read.values() for text in column.texts)
             if not target:
-                raise UsageError(f"{path}: say with --to which of its languages is to be scored")
+                raise UsageError(Message("evaluation.target-unclear").about(path))
         read[path] = read_column(path, (source, target), notify)
         languages = source or read[path].languages[0], target or read[path].languages[1]
     return [read[path] for path in paths], languages
@@ -54,17 +65,15 @@ def read_column(path: Path, languages: Languages, notify: Notify) -> Column:
         if is_memory_file(path):
             column = _from_memory(path, languages, notify)
         elif not (data := file_data(path)):
-            raise DragomanError("it is empty")
+            raise DragomanError("evaluation.empty-file")
         elif _is_document(path, data):
             column = _from_document(path, data, languages[1])
         else:
             column = Column(path, _lines(decode(data).text))
         texts = list(map(_tidy, column.texts))
         if long := next((at for at, text in enumerate(texts, 1) if len(text) > LONGEST_SEGMENT), None):
-            raise DragomanError(
-                f"{column.unit} {long:,} has over {LONGEST_SEGMENT:,} characters, too many for a segment"
-            )
-    while column.sources is None and texts and not texts[-1]:
+            raise DragomanError("evaluation.segment-too-long", place=column.place(long), most=LONGEST_SEGMENT)
+    while column.is_lines and texts and not texts[-1]:
         texts.pop()
     sources = column.sources and list(map(_tidy, column.sources))
     return Column(path, texts, sources, column.languages, len(column.texts) - len(texts))
@@ -79,7 +88,7 @@ def _is_document(path: Path, data: bytes) -> bool:
 
 def _lines(text: str) -> list[str]:
     if _MARKUP.match(text):
-        raise DragomanError("it has markup that would be scored as words; save it as plain text, a segment a line")
+        raise DragomanError("evaluation.has-markup")
     # Not splitlines, which also splits at characters that may stand inside a sentence.
     return re.split(r"\r*\n|\r", re.sub(r"\r?\n\Z|\r\Z", "", text))
 
@@ -95,10 +104,6 @@ def _from_document(path: Path, data: bytes, target_language: str | None) -> Colu
 
 
 def _from_memory(path: Path, languages: Languages, notify: Notify) -> Column:
-    from dragoman.memory.importing import read_rows
-    from dragoman.memory.readers.reading import Reading
-    from dragoman.text.storage import unpack_text
-
     sources, targets = [], []
     pairs: dict[tuple[str, str], None] = {}
     for pair, row in read_rows(Reading(path, no_progress, notify, *languages)):
@@ -107,11 +112,13 @@ def _from_memory(path: Path, languages: Languages, notify: Notify) -> Column:
         sources.append(unpack_text(*source).spaced())
         targets.append(unpack_text(*target).spaced())
         pairs[(pair[1], pair[0]) if is_turned else pair[:2]] = None
+    if not pairs and languages[1]:
+        raise DragomanError("evaluation.no-translations-into", language=language_name(languages[1]))
     if not pairs:
-        raise DragomanError(f"it has no translations{f' into {language_name(languages[1])}' if languages[1] else ''}")
+        raise DragomanError("evaluation.no-translations")
     first = next(iter(pairs))
     if not all(all(map(same_language, pair, first)) for pair in pairs):
-        raise UsageError(f"it has {', '.join(map('>'.join, pairs))}; name the languages with --from and --to")
+        raise UsageError("evaluation.file-has-pairs", pairs=[">".join(pair) for pair in pairs])
     return Column(path, targets, sources, first)
 
 

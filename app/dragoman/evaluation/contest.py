@@ -14,8 +14,9 @@ from dragoman.pipeline.references import references
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words
 from dragoman_messages.errors import Cancelled, DragomanError
+from dragoman_messages.message import Message, verbatim
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
-from dragoman_models.languages import language_name
+from dragoman_models.languages import pair_name
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
@@ -26,17 +27,17 @@ _WARM_UP = Segment(Text("Good morning"))
 
 def run_contest(contest: Contest, progress: Progress = no_progress, notify: Notify = no_notice) -> Evaluation:
     languages = contest.job.source_language, contest.job.target_language
-    pair = " to ".join(map(language_name, languages))
+    pair = pair_name(*languages)
     if not contest.entrants:
-        raise DragomanError(f"No installed model translates {pair}. See: dragoman models list")
-    notify = _once(notify)
+        raise DragomanError("evaluation.no-models", pair=pair)
+    notify = _without_repeats(notify)
     with references(contest.memories, contest.glossaries, languages, progress, notify) as (memories, terminology):
         assert memories
         holdout = Holdout(memories, contest.size, contest.seed)
         if not holdout.pairs:
-            raise DragomanError(f"{' and '.join(contest.memories)}: there is too little from {pair} to hold any out")
+            raise DragomanError("evaluation.too-little", memories=list(contest.memories), pair=pair)
         if len(holdout.pairs) < contest.size:
-            notify(f"Holding out {len(holdout.pairs):,} segments, which is half of what the memory has to offer.")
+            notify(Message("evaluation.holding-out-fewer", count=len(holdout.pairs)))
         for part in memories.parts:
             part.prepare(progress)
         systems, failures = [], {}
@@ -48,11 +49,13 @@ def run_contest(contest: Contest, progress: Progress = no_progress, notify: Noti
                 except Cancelled:
                     raise
                 except Exception as error:  # whatever it is, the others' work is worth keeping
-                    failures[system.label] = str(error) if isinstance(error, DragomanError) else repr(error)
-                    notify(f"{system.label} is left out: {failures[system.label]}")
+                    failures[system.label] = (
+                        error.message if isinstance(error, DragomanError) else verbatim(repr(error))
+                    )
+                    notify(Message("evaluation.left-out", system=system.label, cause=failures[system.label]))
                     break
         if not systems:
-            raise DragomanError("None of the models could translate the sample.")
+            raise DragomanError("evaluation.all-failed")
         cases = [Case(at, _words(source), (_words(target),)) for at, (source, target) in enumerate(holdout.pairs, 1)]
         evaluation = evaluate(cases, systems, languages, terminology, contest.metrics, progress, notify)
     return replace(evaluation, failures=failures)
@@ -65,15 +68,15 @@ def _run(
     job = replace(job, engine=Engine.AUTO, models=system.models, policy=Policy.LOCAL)
     memories, terminology = (holdout, terminology) if system.adapted else (None, None)
     segments = [Segment(source) for source, _ in holdout.pairs]
-    stage = f"Loading {system.name}"
+    stage = Message("evaluation.loading", system=system.name)
 
-    def report(task: str, done: int, total: int) -> None:
-        progress(stage if task == "Translating" else task, done, total)
+    def report(task: Message, done: int, total: int) -> None:
+        progress(stage if task.code == "pipeline.translating" else task, done, total)
 
     started = time.perf_counter()
     with Pipeline(job, memories, terminology, report, notify, alone=True) as pipeline:
         list(pipeline.draft([_WARM_UP]))
-        stage, loaded = f"Translating with {system.label}", time.perf_counter()
+        stage, loaded = Message("evaluation.translating", system=system.label), time.perf_counter()
         drafts = {} if pipeline.machines.llm_failure else dict(pipeline.draft(segments))
         finished = time.perf_counter()
         if pipeline.machines.llm_failure:
@@ -95,11 +98,11 @@ def _words(text: Text) -> str:
     return " ".join(text.spaced().split())
 
 
-def _once(notify: Notify) -> Notify:
+def _without_repeats(notify: Notify) -> Notify:
     """Every run has the same to say about the pair and the machine."""
     said: set[str] = set()
 
-    def tell(notice: str) -> None:
+    def tell(notice: Message) -> None:
         if notice not in said:
             said.add(notice)
             notify(notice)

@@ -13,6 +13,7 @@ from dragoman.evaluation.scoring import evaluate
 from dragoman.text.detection import language_of
 from dragoman.text.words import UNSPACED
 from dragoman_messages.errors import DragomanError, UsageError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import language_name, same_language
 
@@ -50,10 +51,11 @@ def score_files(
     every = [Case(at, source, tuple(filter(None, texts))) for at, (source, *texts) in enumerate(rows, 1)]
     cases = [case for case in every if case.references]
     if not cases:
-        raise DragomanError(f"{first.path}: it has no translations to score against")
+        raise DragomanError(Message("evaluation.no-references").about(first.path))
     written = table[len(references) :]
     if unscored := sum(any(texts) for case, *texts in zip(every, *written, strict=True) if not case.references):
-        notify(f"{first.path}: {unscored:,} of its {first.unit}s are empty, so their outputs are not scored.")
+        code = "evaluation.empty-lines-unscored" if first.is_lines else "evaluation.empty-segments-unscored"
+        notify(Message(code, count=unscored).about(first.path))
     systems = [
         System(name, [texts[case.number - 1] for case in cases])
         for name, texts in zip(_names(outputs), written, strict=True)
@@ -65,7 +67,7 @@ def score_files(
             from dragoman.pipeline.references import references as opened
 
             if not all(pair) or not cases[0].source:
-                raise UsageError("Term use needs the sources and both languages; give --source, --from and --to.")
+                raise UsageError("evaluation.terms-need-sources")
             _, terminology = stack.enter_context(opened((), glossaries, pair, progress, notify))
         return evaluate(cases, systems, pair, terminology, metrics, progress, notify)
 
@@ -83,7 +85,8 @@ def _languages(columns: Sequence[Column], cases: Sequence[Case], given: Language
     source, target = given[0] or "", given[1] or ""
     for column in columns:
         if (stated := column.languages[1]) and not same_language(stated, target):
-            raise DragomanError(f"{column.path}: it is in {language_name(stated)}, and not {language_name(target)}")
+            message = Message("evaluation.other-language", stated=language_name(stated), wanted=language_name(target))
+            raise DragomanError(message.about(column.path))
     references, sources = [case.references[0] for case in cases], [case.source for case in cases]
     if not target and (any(sources) or any(map(_UNSPACED.search, references))):
         target = language_of(references) or ""

@@ -13,8 +13,10 @@ from dragoman.evaluation.results import LONGEST_SEGMENT
 from dragoman.formats.reading import naming
 from dragoman.library.database import Library
 from dragoman.memory import store
+from dragoman.memory.importing import read_rows
 from dragoman.memory.matches import Match
 from dragoman.memory.meaning import Collection, Screened
+from dragoman.memory.readers.reading import Reading
 from dragoman.memory.sampling import shuffled
 from dragoman.memory.score import comparable, fold, word_pattern
 from dragoman.pipeline.references import SeveralMemories
@@ -28,19 +30,19 @@ _UNITS_ASKED_FOR_LANGUAGES = 2000
 
 
 class Holdout(SeveralMemories):
-    """Every way of searching must be screened here."""
+    """Memories whose searches leave out a sample, `pairs`. Every way of searching must be overridden here."""
 
     def __init__(self, memories: SeveralMemories, size: int, seed: int) -> None:
         super().__init__(memories.parts)
         # At least as much stays as is held out, or there would be nothing to adapt to.
         distinct = list(islice(_distinct(shuffled(memories.parts, memories.policy_of, seed)), 2 * size))
         self.pairs = distinct[: len(distinct) // 2]
-        self._sources = {_gist(source) for source, _ in self.pairs}
-        self._targets = {_gist(target) for _, target in self.pairs}
+        self._sources = {_duplicate_key(source) for source, _ in self.pairs}
+        self._targets = {_duplicate_key(target) for _, target in self.pairs}
 
     def hides(self, source: Text, target: Text) -> bool:
         """Another source with the same translation would give the answer away as well."""
-        return _gist(source) in self._sources or _gist(target) in self._targets
+        return _duplicate_key(source) in self._sources or _duplicate_key(target) in self._targets
 
     def search(self, source: Text, *, limit: int = 5, **options: Any) -> list[Match]:
         asked = limit + 2
@@ -66,10 +68,9 @@ def languages_of(memory: str, source: str | None, target: str | None) -> tuple[s
 
     fitting = list(filter(fits, pairs)) or [pair[::-1] for pair in pairs if fits(pair[::-1])]
     if not pairs:
-        raise DragomanError(f"{memory} has no translations to hold out")
+        raise DragomanError("evaluation.nothing-to-hold-out", memory=memory)
     if not fitting or not all(all(map(same_language, pair, fitting[0])) for pair in fitting):
-        held = ", ".join(">".join(pair) for pair in pairs)
-        raise UsageError(f"{memory} has {held}; name the languages with --from and --to")
+        raise UsageError("evaluation.memory-has-pairs", memory=memory, pairs=[">".join(pair) for pair in pairs])
     return source or fitting[0][0], target or fitting[0][1]
 
 
@@ -77,13 +78,10 @@ def _pairs_in_library(name: str) -> list[tuple[str, str]]:
     with Library() as library:
         if memory := store.find_memory(library, name):
             return store.language_pairs(library, memory.id)
-    raise DragomanError(f"{name} is neither a file nor a memory. See: dragoman tm list")
+    raise DragomanError("evaluation.unknown-memory", name=name)
 
 
 def _pairs_in_file(path: Path, source: str | None, target: str | None) -> list[tuple[str, str]]:
-    from dragoman.memory.importing import read_rows
-    from dragoman.memory.readers.reading import Reading
-
     with naming(path), closing(read_rows(Reading(path, no_progress, no_notice, source, target))) as rows:
         return list(dict.fromkeys(pair[:2] for pair, _ in islice(rows, _UNITS_ASKED_FOR_LANGUAGES)))
 
@@ -92,13 +90,13 @@ def _distinct(pairs: Iterator[tuple[Text, Text]]) -> Iterator[tuple[Text, Text]]
     """Those that would test a model, each wording once."""
     seen: set[str] = set()
     for source, target in pairs:
-        gist = _gist(source)
+        key = _duplicate_key(source)
         is_usable = target.plain.strip() and max(len(source.plain), len(target.plain)) <= LONGEST_SEGMENT
-        if gist not in seen and is_usable and needs_translating(source.plain):
-            seen.add(gist)
+        if key not in seen and is_usable and needs_translating(source.plain):
+            seen.add(key)
             yield source, target
 
 
-def _gist(text: Text) -> str:
+def _duplicate_key(text: Text) -> str:
     """What duplicates share: the words, whatever the case, punctuation, tags, numbers and placeholders."""
     return " ".join(map(fold, word_pattern().findall(comparable(text))))

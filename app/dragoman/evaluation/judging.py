@@ -47,19 +47,19 @@ def encoder_counts(
                 for at, case in enumerate(cases[start : start + step], start)
             ]
             pairs = [(output, one) for case, outputs in batch for output in outputs for one in case.references]
-            likeness = _likenesses(pairs, aligner) if Metric.BERTSCORE in wanted else {}
+            bertscores = _bertscores(pairs, aligner) if Metric.BERTSCORE in wanted else {}
             risks = _risks([(case.source, one) for case, outputs in batch for one in outputs], scorer) if scorer else {}
             for case, outputs in batch:
                 counts: Counts = {}
-                if likeness:
-                    best = (max(likeness[output, one] for one in case.references) for output in outputs)
+                if bertscores:
+                    best = (max(bertscores[output, one] for one in case.references) for output in outputs)
                     counts[Metric.BERTSCORE] = [[value, 1] for value in best]
                 if risks:
                     counts[Metric.RISK] = [risks[case.source, output] for output in outputs]
                 yield counts
 
 
-def _likenesses(pairs: Sequence[tuple[str, str]], aligner: "Aligner") -> dict[tuple[str, str], float]:
+def _bertscores(pairs: Sequence[tuple[str, str]], aligner: "Aligner") -> dict[tuple[str, str], float]:
     """BERTScore's F1: each piece of either text is matched with the most similar piece of the other."""
     found = dict.fromkeys(pairs, 0.0)
     for pair, compared in zip(list(found), aligner.results("compare", list(found), Priority.BATCH), strict=True):

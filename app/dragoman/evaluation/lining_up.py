@@ -7,11 +7,11 @@ from rapidfuzz.distance import Indel
 
 from dragoman.evaluation.columns import Column
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 
 # So many lines in a row do not fit their neighbours' references better by chance.
 _SLIPPED_LINES, _CLEARLY_BETTER, _FURTHEST_SLIP = 5, 0.1, 2
-_ADVICE = "Each segment needs a line of its own, in the same order; leave a line empty where there is no translation."
 
 
 def lined_up(column: Column, reference: Column, notify: Notify) -> list[str]:
@@ -20,22 +20,25 @@ def lined_up(column: Column, reference: Column, notify: Notify) -> list[str]:
         by_source = dict(zip(_numbered(column.sources), column.texts, strict=True))
         missing = sum(key not in by_source for key in _numbered(reference.sources))
         if missing == len(reference.sources):
-            raise DragomanError(f"{column.path}: none of its sources is in {reference.path}")
+            raise DragomanError(Message("evaluation.no-common-sources", reference=reference.path).about(column.path))
         if missing:
-            notify(f"{column.path} lacks {missing:,} of the segments of {reference.path}, which count as left empty.")
+            notify(Message("evaluation.segments-lacking", path=column.path, count=missing, reference=reference.path))
         return [by_source.get(key, "") for key in _numbered(reference.sources)]
     texts, size = column.texts, len(reference.texts)
     if len(texts) == size:
         return texts
-    filled = list(filter(None, texts))
+    filled = [text for text in texts if text]
     if len(filled) == sum(map(bool, reference.texts)):  # they differ only in empty lines
         following = iter(filled)
         return [next(following) if text else "" for text in reference.texts]
     if len(texts) + column.empty_at_end == size:  # its last outputs are empty
         return texts + [""] * (size - len(texts))
     raise DragomanError(
-        f"{column.path} has {len(texts):,} {column.unit}s, but {reference.path} has {size:,} {reference.unit}s. "
-        + _ADVICE
+        "evaluation.lengths-differ",
+        path=column.path,
+        size=column.counted(),
+        reference=reference.path,
+        reference_size=reference.counted(),
     )
 
 
@@ -45,10 +48,10 @@ def check_in_step(column: Column, texts: Sequence[str], reference: Column, notif
     Files of one length are still scored, as other tools score them.
     """
     if not (column.sources and reference.sources) and (number := _first_slip(texts, reference.texts)):
-        message = f"{column.path}: from about {reference.unit} {number:,} it is out of step with {reference.path}."
+        where = {"place": reference.place(number), "reference": reference.path}
         if len(column.texts) != len(texts):
-            raise DragomanError(f"{message} {_ADVICE}")
-        notify(f"{message} Its scores are too low.")
+            raise DragomanError(Message("evaluation.out-of-step", **where).about(column.path))
+        notify(Message("evaluation.scored-out-of-step", **where).about(column.path))
 
 
 def _first_slip(texts: Sequence[str], references: Sequence[str]) -> int | None:

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from queue import SimpleQueue
-from typing import Any
 
 from sacrebleu import BLEU, CHRF, TER
 
@@ -23,23 +22,19 @@ _BATCH = 16
 _CHARACTERS_A_PROCESS = 80_000  # fewer are counted before one has started
 
 
-class _Ter(TER):
-    def _compute_segment_statistics(self, hypothesis: str, ref_kwargs: dict[str, Any]) -> list[float]:
-        references = ref_kwargs["ref_words"]
-        edits = min(count_edits(hypothesis.split(), reference) for reference in references)
-        return [edits, sum(map(len, references)) / len(references)]
-
-
 class Overlap:
-    """Also a runner for a worker process."""
+    """Counts and scores by the metrics that compare strings. It also serves as a worker's runner."""
 
     def __init__(self, language: str, wanted: Sequence[Metric], notify: Notify = no_notice) -> None:
         self._arguments = language, wanted
         # As at WMT. None of these tokenisers needs a dictionary or a download.
         self._is_unspaced = bool(language) and is_unspaced(language)
-        tokeniser = "zh" if base_language(language) == "zh" else "char" if self._is_unspaced else "13a"
-        self._bleu = BLEU(tokenize=tokeniser, force=True)
-        known = {Metric.CHRF: CHRF(), Metric.BLEU: self._bleu, Metric.TER: _Ter()}
+        if base_language(language) == "zh":
+            tokeniser = "zh"
+        else:
+            tokeniser = "char" if self._is_unspaced else "13a"
+        self._chrf, self._bleu, self._ter = CHRF(), BLEU(tokenize=tokeniser, force=True), TER()
+        known = {Metric.CHRF: self._chrf, Metric.BLEU: self._bleu, Metric.TER: self._ter}
         self.metrics = {name: metric for name, metric in known.items() if name in wanted}
 
     def count_all(self, segments: Sequence[Texts]) -> Iterator[Counts]:
@@ -49,7 +44,7 @@ class Overlap:
         helpers = min(cores() - 1, characters // _CHARACTERS_A_PROCESS) if self.metrics else 0
         free: SimpleQueue[Callable[[Sequence[Texts]], list[Counts]]] = SimpleQueue()
 
-        def by_a_free_one(batch: Sequence[Texts]) -> list[Counts]:
+        def count_on_a_free_core(batch: Sequence[Texts]) -> list[Counts]:
             count = free.get()
             try:
                 return count(batch)
@@ -61,15 +56,21 @@ class Overlap:
             stack.callback(pool.shutdown, cancel_futures=True)
             free.put(self.count)
             for _ in range(helpers):
-                free.put(partial(stack.enter_context(Worker(f"{__name__}:Overlap", *self._arguments)).call, "count"))
-            for batch in pool.map(by_a_free_one, batches):
+                free.put(partial(stack.enter_context(Worker(Overlap, *self._arguments)).call, "count"))
+            for batch in pool.map(count_on_a_free_core, batches):
                 yield from batch
 
     def count(self, segments: Sequence[Texts]) -> list[Counts]:
         return [{name: self._counts(name, *texts) for name in self.metrics} for texts in segments]
 
     def score(self, name: Metric, sums: list[float]) -> float:
-        return float(self.metrics[name]._compute_score_from_stats(sums).score)
+        """Return the score of a sample, from the sums of its segments' counts."""
+        if name is Metric.CHRF:
+            return float(self._chrf._compute_score_from_stats(sums).score)
+        if name is Metric.TER:
+            return 100 * sums[0] / sums[1] if sums[1] else 0
+        whole = [int(value) for value in sums]
+        return BLEU.compute_bleu(whole[2:6], whole[6:], whole[0], whole[1], smooth_method="exp").score
 
     def signatures(self, references: int) -> dict[Metric, str]:
         for metric in self.metrics.values():
@@ -77,13 +78,27 @@ class Overlap:
         return {name: str(metric.get_signature()) for name, metric in self.metrics.items()}
 
     def _counts(self, name: Metric, references: Sequence[str], outputs: Sequence[str]) -> list[list[float]]:
-        metric = self.metrics[name]
-
-        def prepared(text: str) -> str:
-            # TER splits at spaces, and would take a Chinese sentence for one word.
-            words = self._bleu.tokenizer(text) if name is Metric.TER and self._is_unspaced else text
-            return metric._preprocess_segment(words)
-
-        known = metric._extract_reference_info(list(map(prepared, references)))
-        counts = {output: metric._compute_segment_statistics(prepared(output), known) for output in set(outputs)}
+        count = {Metric.CHRF: self._chrf_counts, Metric.BLEU: self._bleu_counts, Metric.TER: self._ter_counts}[name]
+        distinct = list(set(outputs))
+        counts = dict(zip(distinct, count(references, distinct), strict=True))
         return [counts[output] for output in outputs]
+
+    def _chrf_counts(self, references: Sequence[str], outputs: Sequence[str]) -> Iterator[list[float]]:
+        # No public call gives chrF's counts. Without them each of the 1,000 resamples would be scored from its text,
+        # at 0.3 ms a segment: ten minutes a system for 2,000 segments.
+        known = self._chrf._extract_reference_info(references)
+        return (self._chrf._compute_segment_statistics(output, known) for output in outputs)
+
+    def _bleu_counts(self, references: Sequence[str], outputs: Sequence[str]) -> Iterator[list[float]]:
+        for output in outputs:
+            score = self._bleu.corpus_score([output], [[reference] for reference in references])
+            yield [score.sys_len, score.ref_len, *score.counts, *score.totals]
+
+    def _ter_counts(self, references: Sequence[str], outputs: Sequence[str]) -> Iterator[list[float]]:
+        def words(text: str) -> list[str]:
+            # TER splits at spaces, and would take a Chinese sentence for one word.
+            return str(self._ter.tokenizer(self._bleu.tokenizer(text) if self._is_unspaced else text)).split()
+
+        wanted = [words(reference) for reference in references]
+        for output in outputs:
+            yield [min(count_edits(words(output), one) for one in wanted), sum(map(len, wanted)) / len(wanted)]

@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from dragoman.pipeline.job import Job
+from dragoman_messages.message import Message, verbatim
+from dragoman_models.languages import pair_name
 
 USUAL_SIZE, USUAL_SEED = 200, 1  # of a held-out sample
 SIGNIFICANCE = 0.05
@@ -23,30 +26,35 @@ class Metric(StrEnum):
     RISK = "risk"
 
     @property
-    def label(self) -> str:
-        return _ABOUT[self][0]
+    def label(self) -> Message:
+        return Message(_LABEL_CODES[self]) if self in _LABEL_CODES else verbatim(_NAMES[self])
 
     @property
-    def meaning(self) -> str:
-        return f"{_ABOUT[self][1]}; {'higher' if self.sign > 0 else 'lower'} is better"
+    def meaning(self) -> Message:
+        return Message(_MEANING_CODES[self])
 
     @property
     def sign(self) -> int:
+        """1 where higher is better, and -1 where lower is."""
         return -1 if self in (Metric.TER, Metric.RISK) else 1
 
 
-_ABOUT = {
-    Metric.CHRF: ("chrF", "runs of letters shared with the reference"),
-    Metric.BLEU: ("BLEU", "runs of words shared with the reference"),
-    Metric.TER: ("TER", "edits needed for each 100 words of the reference"),
-    Metric.BERTSCORE: ("BERTScore", "how close the words are in meaning to the reference's"),
-    Metric.TERMS: ("Term use", "per cent of the glossary's terms that are used"),
-    Metric.RISK: ("Risk", "the risk model's mean estimate, in per cent"),
+_NAMES = {Metric.CHRF: "chrF", Metric.BLEU: "BLEU", Metric.TER: "TER", Metric.BERTSCORE: "BERTScore"}
+_LABEL_CODES = {Metric.TERMS: "evaluation.term-use", Metric.RISK: "evaluation.risk"}
+_MEANING_CODES = {
+    Metric.CHRF: "evaluation.chrf-means",
+    Metric.BLEU: "evaluation.bleu-means",
+    Metric.TER: "evaluation.ter-means",
+    Metric.BERTSCORE: "evaluation.bertscore-means",
+    Metric.TERMS: "evaluation.term-use-means",
+    Metric.RISK: "evaluation.risk-means",
 }
 
 
 @dataclass(frozen=True)
 class Contest:
+    """Which models to compare, on how much of which memories."""
+
     job: Job  # its languages, preset and brief count
     memories: Sequence[str]  # files or names
     glossaries: Sequence[str]
@@ -75,9 +83,9 @@ class System:
     words_per_second: float | None = None
     loading_seconds: float | None = None
 
-    @property
-    def label(self) -> str:
-        return self.name + ", adapted" * self.adapted
+    @cached_property
+    def label(self) -> Message:
+        return Message("evaluation.adapted", system=self.name) if self.adapted else verbatim(self.name)
 
 
 class Estimate(NamedTuple):
@@ -92,6 +100,8 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True)
 class Standing:
+    """One system's row in the results."""
+
     system: System
     estimates: Mapping[Metric, Estimate]
     by_segment: Sequence[float]  # of the deciding metric
@@ -102,10 +112,10 @@ class Evaluation:
     languages: tuple[str, str]  # either is empty where it is not known
     cases: Sequence[Case]
     standings: Sequence[Standing]  # the leader first
-    verdict: str
+    verdict: Message
     winner: int | None  # the place of the one to choose, if there is any reason to
     signatures: Mapping[Metric, str]  # sacreBLEU's settings
-    failures: Mapping[str, str] = field(default_factory=dict)  # why, for each system that gave nothing
+    failures: Mapping[Message, Message] = field(default_factory=dict)  # why, for each system that gave nothing
 
     @property
     def metrics(self) -> list[Metric]:
@@ -117,28 +127,34 @@ class Evaluation:
         return self.standings[0].system.words_per_second is not None
 
     @property
-    def legend(self) -> str:
-        from dragoman_models.languages import language_name
-
-        pair = f", {' to '.join(map(language_name, self.languages))}" if all(self.languages) else ""
-        lower = " and ".join(metric.label for metric in self.metrics if metric.sign < 0)
-        return (
-            f"On {len(self.cases):,} segment{'s' * (len(self.cases) > 1)}{pair}; ± is a 95% confidence interval."
-            + f" Lower is better for {lower}." * bool(lower)
-            + f" With a p of {SIGNIFICANCE} or more, the gap to the first row may be chance."
-            * (len(self.standings) > 1)
-        )
+    def legend(self) -> Message:
+        if all(self.languages):
+            sentences = [Message("evaluation.legend-with-pair", count=len(self.cases), pair=pair_name(*self.languages))]
+        else:
+            sentences = [Message("evaluation.legend", count=len(self.cases))]
+        if lower := [metric.label for metric in self.metrics if metric.sign < 0]:
+            sentences.append(Message("evaluation.lower-is-better", metrics=lower))
+        if len(self.standings) > 1:
+            sentences.append(Message("evaluation.meaning-of-p", significance=SIGNIFICANCE))
+        return Message("evaluation.sentences", sentences=sentences)
 
     def table(self) -> list[list[str]]:
-        """With its header, as every front shows it."""
+        """Return the figures as every front shows them, with the header first."""
         is_paired = len(self.standings) > 1
-        extras = ["p"] * is_paired + ["Words/s", "Loading"] * self.is_timed
-        rows = [["System", *(metric.label for metric in self.metrics), *extras]]
+        header: list[str] = [Message("evaluation.system"), *(metric.label for metric in self.metrics)]
+        if is_paired:
+            header.append("p")
+        if self.is_timed:
+            header += [Message("evaluation.speed"), Message("evaluation.loading-time")]
+        rows = [header]
         for place, standing in enumerate(self.standings):
-            system, p = standing.system, standing.estimates[self.metrics[0]].p
-            chance = [f"{p:.3f}" if place else ""] * is_paired
-            timings = [f"{system.words_per_second:,.0f}", f"{system.loading_seconds:.1f} s"] if self.is_timed else []
-            rows.append([system.label, *map(str, standing.estimates.values()), *chance, *timings])
+            system = standing.system
+            row = [system.label, *map(str, standing.estimates.values())]
+            if is_paired:
+                row.append(f"{standing.estimates[self.metrics[0]].p:.3f}" if place else "")
+            if self.is_timed:
+                row += [f"{system.words_per_second:,.0f}", f"{system.loading_seconds:.1f} s"]
+            rows.append(row)
         return rows
 
     def spread(self, at: int) -> float:

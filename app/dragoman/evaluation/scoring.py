@@ -14,8 +14,10 @@ from dragoman.evaluation.overlap import Counts, Overlap
 from dragoman.evaluation.results import Case, Estimate, Evaluation, Metric, Standing, System
 from dragoman.evaluation.verdict import verdict
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.catalogue import ENCODER
+from dragoman_models.installed import find_installed
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
@@ -34,7 +36,7 @@ def evaluate(
     wanted = list(metrics or Metric)
     overlap = Overlap(languages[1], wanted)
 
-    def gathered(task: str, counted: Iterator[Counts]) -> dict[Metric, Floats]:
+    def gathered(task: Message, counted: Iterator[Counts]) -> dict[Metric, Floats]:
         columns = defaultdict(list)
         for done, segment in enumerate(counted, 1):
             progress(task, done, len(cases))
@@ -48,20 +50,21 @@ def evaluate(
         return 100 * sums[0] / sums[1] if sums[1] else math.nan
 
     texts = [(case.references, [system.outputs[at] for system in systems]) for at, case in enumerate(cases)]
-    counts = gathered("Scoring", overlap.count_all(texts))
+    counts = gathered(Message("evaluation.scoring"), overlap.count_all(texts))
     if terminology and Metric.TERMS in wanted:
-        counts |= gathered("Counting terms", term_counts(cases, systems, terminology))
+        counts |= gathered(Message("evaluation.counting-terms"), term_counts(cases, systems, terminology))
         if not counts[Metric.TERMS].any():
-            notify("None of the glossary's terms is in these segments, so term use is not measured.")
+            notify(Message("evaluation.no-terms"))
             del counts[Metric.TERMS]
     try:
         if by_encoder := _by_encoder(wanted, cases, languages, notify):
-            counts |= gathered("Comparing meanings", encoder_counts(cases, systems, languages, by_encoder, notify))
+            counted = encoder_counts(cases, systems, languages, by_encoder, notify)
+            counts |= gathered(Message("evaluation.comparing-meanings"), counted)
     except DragomanError as error:
-        notify(f"BERTScore and risk are not measured. {error}")
+        notify(Message("evaluation.encoder-failed", cause=error))
     if lacking := [metric for metric in metrics if metric not in counts]:
-        needs = {Metric.TERMS: ": it needs the sources and a glossary", Metric.RISK: ": it needs the sources"}
-        message = f"{lacking[0].label} could not be measured{needs.get(lacking[0], '')}."
+        codes = {Metric.TERMS: "evaluation.unmeasured-terms", Metric.RISK: "evaluation.unmeasured-risk"}
+        message = Message(codes.get(lacking[0], "evaluation.unmeasured"), metric=lacking[0].label)
         if not counts:
             raise DragomanError(message)
         notify(message)
@@ -94,12 +97,9 @@ def _by_encoder(
         if all(map(knows, languages)):
             possible.append(Metric.RISK)
         else:
-            notify("The risk model does not know these languages, so risk is not measured.")
-    if possible:
-        from dragoman_models.installed import find_installed
-
-        if not find_installed(ENCODER):
-            raise DragomanError(f"The encoder is not installed. Get it with: dragoman models install {ENCODER}")
+            notify(Message("evaluation.risk-unknown-languages"))
+    if possible and not find_installed(ENCODER):
+        raise DragomanError("evaluation.encoder-absent", encoder=ENCODER)
     return possible
 
 

@@ -15,6 +15,7 @@ from dragoman.formats.table import FORMATS
 from dragoman.installation import kit
 from dragoman.projects.intake.glancing import USES
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 
 ICON = Path(__file__).parents[1] / "gui/images/dragoman.svg"
@@ -47,7 +48,7 @@ def install(notify: Notify) -> None:
             _tool("xdg-mime", "default", earlier, kind)
     if (link := _link()).exists() and not link.is_symlink():
         if not link.samefile(_command()):
-            notify(f"{link} is another program's, so the command stays {_command()}")
+            notify(Message("installation.link-taken", link=link, command=_command()))
     else:
         link.parent.mkdir(parents=True, exist_ok=True)
         link.unlink(missing_ok=True)
@@ -64,7 +65,7 @@ def uninstall() -> None:
 
 def _places() -> tuple[Path, Path, Path]:
     if sys.platform != "linux":
-        raise DragomanError("This is for Linux. On Windows and macOS, the desktop build's installer does it.")
+        raise DragomanError("installation.linux-only")
     data = user_data_path()
     icon = data / "icons/hicolor/scalable/apps" / ICON.name
     return data / "applications" / _ENTRY, icon, data / "mime/packages/dragoman.xml"

@@ -1,9 +1,13 @@
 """One line of the doctor's report."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
-TURN_ON_GPU = "Turn the GPU on with: dragoman gpu install"
+from dragoman_messages.message import Message, verbatim
+
+_NO_REMEDY = verbatim("")
+TURN_ON_GPU = "It lacks"  # TRANSITION
 
 
 class State(StrEnum):
@@ -13,17 +17,18 @@ class State(StrEnum):
 
 
 class Diagnosis(NamedTuple):
-    subject: str
+    subject: Message
     state: State
-    summary: str
-    remedy: str = ""
+    summary: Message
+    remedy: Message = _NO_REMEDY
     device: str | None = None  # cpu or gpu, for a runtime that ran
 
     @property
     def offers_gpu(self) -> bool:
         """Whether the remedy is to install the GPU's libraries."""
-        return TURN_ON_GPU in self.remedy
+        return self.remedy.code == "installation.lacks-gpu-libraries"
 
-    def __str__(self) -> str:
-        line = f"{self.state.upper():<7}{self.subject:<14}{self.summary}"
-        return f"{line}\n{'':<21}{self.remedy}" if self.remedy else line
+    def line(self, word: Callable[[Message], str] = str) -> str:
+        """Lay it out as plain text, in a front's wording."""
+        line = f"{self.state.upper():<7}{word(self.subject):<14}{word(self.summary)}"
+        return f"{line}\n{'':<21}{word(self.remedy)}" if self.remedy else line

@@ -2,6 +2,8 @@
 
 import os
 import re
+import shutil
+import subprocess
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -9,47 +11,48 @@ from pathlib import Path
 
 from dragoman.installation.diagnosis import Diagnosis, State
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message, verbatim
 
 
 def has_display() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
 
 
-def check_window(subject: str) -> Iterator[Diagnosis]:
-    from dragoman_engines.worker import Worker
+def check_window(subject: Message) -> Iterator[Diagnosis]:
+    from dragoman_engines.worker import Worker  # late, as the window imports this module before its first paint
 
     if not has_display():
-        yield Diagnosis(subject, State.NOTE, "there is no display here, so only commands work", library_advice())
+        yield Diagnosis(subject, State.NOTE, Message("installation.no-display"), library_advice())
         return
     try:
         # Qt ends the process in which it cannot start.
         with Worker("dragoman.gui.probe:Probe") as worker:
             version, system, fonts = worker.call("describe")
     except DragomanError:
-        yield Diagnosis(subject, State.FAULT, "Qt cannot start", starting_advice())
+        yield Diagnosis(subject, State.FAULT, Message("installation.qt-fails"), starting_advice())
         return
     if fonts:
-        yield Diagnosis(subject, State.OK, f"Qt {version} on {system}")
+        yield Diagnosis(subject, State.OK, Message("installation.qt", version=version, system=system))
     else:
-        yield Diagnosis(subject, State.FAULT, "Qt finds no font", "Install some, such as Noto's.")
+        yield Diagnosis(subject, State.FAULT, Message("installation.no-font"), Message("installation.install-fonts"))
 
 
-def starting_advice() -> str:
-    elsewhere = "Check that DISPLAY or WAYLAND_DISPLAY names a running display, and that QT_QPA_PLATFORM is not set."
-    return library_advice() or (elsewhere if sys.platform == "linux" else "Install Dragoman again.")
+def starting_advice() -> Message:
+    """Say what to try when Qt cannot start."""
+    return library_advice() or Message(
+        "installation.check-display" if sys.platform == "linux" else "installation.reinstall"
+    )
 
 
-def library_advice() -> str:
+def library_advice() -> Message:
+    """Say which of the system's libraries to install for Qt. The message is empty if none is missing."""
     if not (missing := _missing_libraries()):
-        return ""
-    packages = " ".join(dict.fromkeys(map(_debian_package, missing)))
-    return f"The window needs {', '.join(missing)}. On Debian and Ubuntu: sudo apt-get install {packages}"
+        return verbatim("")
+    packages = list(dict.fromkeys(map(_debian_package, missing)))
+    return Message("installation.window-needs", libraries=missing, packages=packages)
 
 
 def _missing_libraries() -> list[str]:
-    import shutil
-    import subprocess
-
     spec = find_spec("PySide6")
     if sys.platform != "linux" or not spec or not spec.origin or not shutil.which("ldd"):
         return []
@@ -62,4 +65,6 @@ def _missing_libraries() -> list[str]:
 def _debian_package(library: str) -> str:
     """By Debian's rule for naming them, which GLib alone breaks."""
     name, _, number = library.lower().partition(".so.")
-    return "libglib2.0-0" if name in ("libglib-2.0", "libgthread-2.0") else name + "-" * name[-1].isdigit() + number
+    if name in ("libglib-2.0", "libgthread-2.0"):
+        return "libglib2.0-0"
+    return f"{name}-{number}" if name[-1].isdigit() else name + number

@@ -13,6 +13,7 @@ from typing import IO, NamedTuple
 
 from dragoman.formats.reading import naming
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import readable_size
 from dragoman_models.gpu_libraries import System
@@ -52,19 +53,23 @@ class KitPart(NamedTuple):
     """A model, a dictionary or the GPU's libraries."""
 
     folder: str  # its place in the models folder, and in the kit
-    title: str
+    title: str  # stored in the kit, so it is in English
     size: int
     checksums: dict[str, str]  # SHA-256, by the file's path in the folder
     system: str = ""  # the only one that it is of use on
 
+    @property
+    def description(self) -> Message:
+        return Message("installation.kit-part", title=self.title, size=readable_size(self.size))
+
     def __str__(self) -> str:
-        return f"{self.title}, {readable_size(self.size)}"
+        return self.description
 
 
 class Copier:
     """Copies files and checksums them in one pass, as one task."""
 
-    def __init__(self, task: str, total: int, progress: Progress) -> None:
+    def __init__(self, task: Message, total: int, progress: Progress) -> None:
         self._task, self._total, self._progress = task, total, progress
         self._done = 0
 
@@ -91,7 +96,7 @@ def opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, list[KitPart]]]:
             with zipfile.ZipFile(path) as archive:
                 yield archive, _parts(archive, path.stat().st_size)
         except (zipfile.BadZipFile, EOFError, NotImplementedError, UnicodeError) as error:
-            raise DragomanError("it is damaged or incomplete, or no kit; copy it again") from error
+            raise DragomanError("installation.kit-damaged") from error
 
 
 def _parts(archive: zipfile.ZipFile, size: int) -> list[KitPart]:
@@ -99,23 +104,23 @@ def _parts(archive: zipfile.ZipFile, size: int) -> list[KitPart]:
     # Nothing in a kit is compressed, so none can unpack to more than its own size.
     is_plain = not any(member.compress_type or member.flag_bits & 1 for member in members.values())
     if not is_plain or CONTENTS not in members or members[CONTENTS].file_size > _MAX_CONTENTS_BYTES:
-        raise DragomanError("it is not a kit made by Dragoman")
+        raise DragomanError("installation.not-a-kit")
     try:
         contents = json.loads(archive.read(CONTENTS))
         if contents["format"] > FORMAT:
-            raise DragomanError("it was made by a newer Dragoman; upgrade this one")
+            raise DragomanError("installation.kit-too-new")
         parts = [_checked(KitPart(**fields), members) for fields in contents["parts"]]
     except (ValueError, TypeError, KeyError, AttributeError) as error:
-        raise DragomanError("its list of contents is damaged") from error
+        raise DragomanError("installation.kit-contents-damaged") from error
     if sum(part.size for part in parts) > size or len({part.folder.casefold() for part in parts}) < len(parts):
-        raise DragomanError("its list of contents is damaged")
+        raise DragomanError("installation.kit-contents-damaged")
     return parts
 
 
 def _checked(part: KitPart, members: dict[str, zipfile.ZipInfo]) -> KitPart:
     steps = [step for name in part.checksums for step in name.split("/")]
     if not _FOLDER.fullmatch(part.folder) or not all(map(_STEP.fullmatch, steps)):
-        raise DragomanError("it names a place outside Dragoman's own folders, so it is not safe to install")
+        raise DragomanError("installation.kit-unsafe-path")
     if not steps or not part.title.isprintable():
         raise ValueError
     return part._replace(size=sum(members[f"{part.folder}/{name}"].file_size for name in part.checksums))

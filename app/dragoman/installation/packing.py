@@ -14,6 +14,7 @@ from dragoman.quality.dictionaries import Dictionary, dictionary_for
 from dragoman.quality.dictionary_downloads import download_for, install_dictionary
 from dragoman_engines.trial import trial_translation
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
 from dragoman_models import choice, gpu_libraries, installing
 from dragoman_models.catalogue import ENCODER, Kind
@@ -24,7 +25,7 @@ from dragoman_models.languages import language_name
 
 
 @dataclass(frozen=True)
-class _Source:
+class _PartFiles:
     part: KitPart
     files: Mapping[str, Path]
     model: InstalledModel | None = None
@@ -37,7 +38,7 @@ def build_kit(order: KitOrder, path: Path, progress: Progress, notify: Notify, *
         sources = [*map(_model_source, _models(order, held, progress, notify)), *_dictionaries(order, progress, notify)]
         if order.gpu_memory:
             sources.append(_gpu_source(order, held, progress, notify))
-        copier = Copier("Writing the kit", sum(source.part.size for source in sources), progress)
+        copier = Copier(Message("installation.writing-kit"), sum(source.part.size for source in sources), progress)
         with saving(path, replace=force) as file, zipfile.ZipFile(file, "w") as archive:
             parts = [_pack(source, archive, copier) for source in sources]
             archive.writestr(CONTENTS, json.dumps({"format": FORMAT, "parts": [part._asdict() for part in parts]}))
@@ -57,59 +58,62 @@ def _models(order: KitOrder, held: ExitStack, progress: Progress, notify: Notify
     # The encoder goes first, as a COMET model takes its vocabulary.
     for name, kind in ({ENCODER: Kind.ENCODER} | named).items():
         if kind is Kind.LLM and not find_installed(name) and not Path(name).expanduser().exists():
-            notify(f"Downloading {(entry := entry_for(name))}.")
+            entry = entry_for(name)
+            notify(Message("installation.downloading-llm", model=entry))
             models.append(held.enter_context(installing.fetched_llm(entry, progress)))
         elif kind is not Kind.NMT:
             models.append(choice.obtain(name, order.pairs[0], trial_translation, progress, notify))
     return list({model.id: model for model in models}.values())
 
 
-def _model_source(model: InstalledModel) -> _Source:
+def _model_source(model: InstalledModel) -> _PartFiles:
     part = KitPart(folder_name(model.id), f"{model.id} ({model.licence})", model.size, {})
-    return _Source(part, {name: model.folder / name for name in model.files}, model)
+    return _PartFiles(part, {name: model.folder / name for name in model.files}, model)
 
 
-def _dictionaries(order: KitOrder, progress: Progress, notify: Notify) -> Iterator[_Source]:
+def _dictionaries(order: KitOrder, progress: Progress, notify: Notify) -> Iterator[_PartFiles]:
     found = []
     for language in order.targets:
         try:
             found.append(dictionary_for(language) or _downloaded_dictionary(language, progress))
         except DragomanError as error:
-            notify(f"The kit has no dictionary for {language_name(language)}. {error}")
+            notify(Message("installation.kit-without-dictionary", language=language_name(language), cause=error))
     for dictionary in dict.fromkeys(found):
         tag = dictionary.language
         files = {f"{tag}{suffix}": dictionary.path.with_suffix(suffix) for suffix in (".aff", ".dic")}
-        yield _Source(KitPart(f"dictionaries/{tag}", f"Dictionary for {language_name(tag)}", _size(files), {}), files)
+        yield _PartFiles(
+            KitPart(f"dictionaries/{tag}", f"Dictionary for {language_name(tag)}", _size(files), {}), files
+        )
 
 
 def _downloaded_dictionary(language: str, progress: Progress) -> Dictionary:
     if not (download := download_for(language)):
-        raise DragomanError("There is none to download. Add one with: dragoman spelling add PATH")
+        raise DragomanError("installation.no-dictionary-download")
     return install_dictionary(download, progress)
 
 
-def _gpu_source(order: KitOrder, held: ExitStack, progress: Progress, notify: Notify) -> _Source:
+def _gpu_source(order: KitOrder, held: ExitStack, progress: Progress, notify: Notify) -> _PartFiles:
     if not (system := order.system or gpu_libraries.this_system()):
-        raise DragomanError("Say which system the machine with the GPU has: --system linux or --system windows")
-    notify(f"Downloading the GPU's libraries: {gpu_libraries.TERMS}.")
+        raise DragomanError("installation.gpu-system-unknown")
+    notify(Message("models.downloading-gpu-libraries"))
     folder = held.enter_context(workspace(gpu_folder().name, progress)).staging
     gpu_libraries.download(system, folder, progress)
     files = {name: folder / name for name in gpu_libraries.trusted_wheels(system)}
-    return _Source(KitPart(GPU_WHEELS, f"GPU libraries for {system.title()}", _size(files), {}, system), files)
+    return _PartFiles(KitPart(GPU_WHEELS, f"GPU libraries for {system.title()}", _size(files), {}, system), files)
 
 
 def _size(files: Mapping[str, Path]) -> int:
     return sum(path.stat().st_size for path in files.values())
 
 
-def _pack(source: _Source, archive: zipfile.ZipFile, copier: Copier) -> KitPart:
+def _pack(source: _PartFiles, archive: zipfile.ZipFile, copier: Copier) -> KitPart:
     checksums = {}
     for name, path in source.files.items():
         with path.open("rb") as file, archive.open(f"{source.part.folder}/{name}", "w", force_zip64=True) as member:
             checksums[name] = copier.copy(file, member)
     if model := source.model:
         if changed := [name for name, checksum in model.checksums.items() if checksums[name] != checksum]:
-            raise model.damaged(f"{changed[0]} has changed")
+            raise model.damaged(Message("models.file-changed", name=changed[0]))
         # The path that it was added from means nothing on the other machine.
         description = replace(model, checksums=checksums, origin="", origin_stamp="").description
         archive.writestr(f"{source.part.folder}/{DESCRIPTION}", description)

@@ -4,65 +4,64 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 
-from dragoman.installation.diagnosis import TURN_ON_GPU, Diagnosis, State
+from dragoman.installation.diagnosis import Diagnosis, State
 from dragoman_engines.contract import Request
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
-from dragoman_engines.probes import Account
+from dragoman_engines.probes import Account, Probes
 from dragoman_engines.worker import Worker, WorkerDiedError
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models import hardware
 from dragoman_models.catalogue import ENCODER, Kind
 from dragoman_models.encoder import WORDS
-from dragoman_models.gpu_libraries import ADD_LLAMA
 from dragoman_models.installed import InstalledModel, installed_models
 
 _SENTENCE = "Maria: 25."  # of any language
-_ADD_LLM = 'Use the desktop build, or add the extra llm: ./run extras llm, or pip install ".[llm]"'
-_REINSTALL = "Install Dragoman again. To see the runtime's own messages, set DRAGOMAN_DEBUG=1."
 
 
-def check_gpu(subject: str) -> Iterator[Diagnosis]:
+def check_gpu(subject: Message) -> Iterator[Diagnosis]:
     for card in (cards := hardware.gpus()):
-        memory = f"{card.free / 2**30:.1f} of {card.memory / 2**30:.0f} GB free"
-        yield Diagnosis(subject, State.OK, f"{card.name}, with {memory}")
+        summary = Message("installation.card", name=card.name, free=card.free / 2**30, gigabytes=card.memory / 2**30)
+        yield Diagnosis(subject, State.OK, summary)
     if not cards and shutil.which("nvidia-smi"):
-        remedy = "Check CUDA_VISIBLE_DEVICES, and run nvidia-smi: after an update, the driver needs a restart."
-        yield Diagnosis(subject, State.NOTE, "NVIDIA's driver is installed, but shows no card", remedy)
+        remedy = Message("installation.check-driver")
+        yield Diagnosis(subject, State.NOTE, Message("installation.driver-without-card"), remedy)
     elif metal := hardware.metal_memory():
-        yield Diagnosis(subject, State.OK, f"Apple silicon, with {metal / 2**30:.0f} GB for an LLM; NMT uses the CPU")
+        yield Diagnosis(subject, State.OK, Message("installation.apple-silicon", gigabytes=metal / 2**30))
     elif not cards:
-        yield Diagnosis(
-            subject, State.OK, "no NVIDIA card or driver" + ", and none is needed" * (sys.platform != "darwin")
-        )
+        code = "installation.no-card" if sys.platform == "darwin" else "installation.no-card-needed"
+        yield Diagnosis(subject, State.OK, Message(code))
 
 
-def check_nmt(subject: str) -> Iterator[Diagnosis]:
+def check_nmt(subject: Message) -> Iterator[Diagnosis]:
     def translate(model: InstalledModel, notify: Notify) -> bool:
         with nmt_worker([model], notify) as worker:
             list(NmtEngine(worker, model).translate([Request(_SENTENCE, model.sources[0], model.targets[0])]))
             return bool(worker.call("device", model.id) == "cuda")
 
-    yield _tried(subject, "NMT models", ("ctranslate2",), _smallest(Kind.NMT), translate)
+    yield _try_runtime(subject, Message("installation.for-nmt"), ("ctranslate2",), _smallest(Kind.NMT), translate)
 
 
-def check_llm(subject: str) -> Iterator[Diagnosis]:
+def check_llm(subject: Message) -> Iterator[Diagnosis]:
     def translate(model: InstalledModel, notify: Notify) -> bool:
         with LlmEngine(model, notify) as engine:
             list(engine.translate([Request(_SENTENCE, "en", "de")]))
             return engine.device() == "gpu"
 
     if hardware.can_run_llms():
-        yield _tried(subject, "LLMs", ("llama",), _smallest(Kind.LLM), translate)
+        yield _try_runtime(subject, Message("installation.for-llms"), ("llama",), _smallest(Kind.LLM), translate)
     else:
-        remedy = ADD_LLAMA if hardware.gpus() else _ADD_LLM
-        yield Diagnosis(subject, State.NOTE, "not installed, so only NMT drafts", remedy)
+        remedy = Message("models.add-llama" if hardware.gpus() else "installation.add-llm-extra")
+        yield Diagnosis(subject, State.NOTE, Message("installation.no-llama"), remedy)
 
 
-def check_onnx(subject: str) -> Iterator[Diagnosis]:
+def check_onnx(subject: Message) -> Iterator[Diagnosis]:
     encoder = _smallest(Kind.ENCODER)
-    yield _tried(subject, "formatting and risk", ("onnx", encoder and encoder.folder / WORDS), encoder)
+    yield _try_runtime(
+        subject, Message("installation.for-encoder"), ("onnx", encoder and encoder.folder / WORDS), encoder
+    )
 
 
 def _smallest(kind: Kind) -> InstalledModel | None:
@@ -70,31 +69,42 @@ def _smallest(kind: Kind) -> InstalledModel | None:
     return min(whole, key=lambda model: model.size, default=None)
 
 
-def _tried(
-    subject: str,
-    use: str,
-    probe: tuple[str, *tuple[object, ...]],
+def _try_runtime(
+    subject: Message,
+    use: Message,
+    check: tuple[str, *tuple[object, ...]],
     model: InstalledModel | None,
     runs_on_gpu: Callable[[InstalledModel, Notify], bool] | None = None,
 ) -> Diagnosis:
-    notices: list[str] = []
+    notices: list[Message] = []
     try:
-        with Worker("dragoman_engines.probes:Probes") as worker:
-            account: Account = worker.call(*probe)
+        with Worker(Probes) as worker:
+            account: Account = worker.call(*check)
     except DragomanError as error:
-        cause = "it crashes" if isinstance(error, WorkerDiedError) else str(error).removeprefix("the model failed: ")
-        return Diagnosis(subject, State.FAULT, f"it does not run: {cause}", _REINSTALL)
+        if isinstance(error, WorkerDiedError):
+            summary = Message("installation.runtime-crashes")
+        else:
+            cause = error.message.values["cause"] if error.code == "engines.failed" else error
+            summary = Message("installation.runtime-fails", cause=cause)
+        return Diagnosis(subject, State.FAULT, summary, Message("installation.reinstall-runtime"))
     try:
         on_gpu = runs_on_gpu(model, notices.append) if model and runs_on_gpu else account.on_gpu
     except DragomanError as error:
         assert model
-        return Diagnosis(subject, State.FAULT, f"{account.build} loads, but not {model.id}: {error}", model.remedy)
-    trial = f"tried with {model.id.replace(ENCODER, 'the encoder')}" if model else "no model to try yet"
-    summary = f"{use} on the {'GPU' if on_gpu else 'CPU'}; {trial}; version {account.build}"
-    if on_gpu or not hardware.gpus():
-        return Diagnosis(subject, State.OK, summary, " ".join(notices), "gpu" if on_gpu else "cpu")
-    if account.lacks:
-        remedy = f"It lacks {', '.join(account.lacks)}. {ADD_LLAMA if probe == ('llama',) else TURN_ON_GPU}"
+        summary = Message("installation.model-does-not-load", build=account.build, model=model.id, cause=error)
+        return Diagnosis(subject, State.FAULT, summary, model.remedy)
+    if model:
+        trial = Message("installation.tried-encoder" if model.id == ENCODER else "installation.tried", model=model.id)
     else:
-        remedy = " ".join([*notices, "CUDA 12 needs NVIDIA's driver 525 or later, and free memory on the card."])
-    return Diagnosis(subject, State.NOTE, summary, remedy, "cpu")
+        trial = Message("installation.untried")
+    device = "gpu" if on_gpu else "cpu"
+    summary = Message("installation.runtime", use=use, device=device.upper(), trial=trial, build=account.build)
+    if on_gpu or not hardware.gpus():
+        return Diagnosis(subject, State.OK, summary, Message("installation.notices", notices=notices), device)
+    if not account.lacks:
+        remedy = Message("installation.notices", notices=[*notices, Message("installation.cuda-needs")])
+    elif check == ("llama",):
+        remedy = Message("installation.lacks-llama-build", parts=account.lacks, advice=Message("models.add-llama"))
+    else:
+        remedy = Message("installation.lacks-gpu-libraries", parts=account.lacks)
+    return Diagnosis(subject, State.NOTE, summary, remedy, device)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dragoman.installation.kit import GPU_WHEELS, Copier, KitPart, opened
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models import gpu_libraries
 from dragoman_models.catalogue import readable_size
@@ -22,8 +23,8 @@ def install_kit(path: Path, progress: Progress = no_progress, notify: Notify = n
         parts = [part for part in parts if _is_wanted(part, notify)]
         room = sum(gpu_libraries.ROOM if _is_for_gpu(part) else part.size for part in parts)
         if room > shutil.disk_usage(space.staging).free:
-            raise DragomanError(f"the disk of {models_folder()} lacks the {readable_size(room)} that it needs")
-        copier = Copier("Checking the kit", sum(part.size for part in parts), progress)
+            raise DragomanError("installation.no-room-for-kit", folder=models_folder(), size=readable_size(room))
+        copier = Copier(Message("installation.checking-kit"), sum(part.size for part in parts), progress)
         for part in parts:
             _unpack(part, archive, space.staging / "new" / part.folder, copier)
         gpu_libraries.unpack(space.staging / "new" / GPU_WHEELS, progress)
@@ -46,7 +47,7 @@ def _is_trusted(part: KitPart) -> bool:
     system = gpu_libraries.this_system()
     trusted = gpu_libraries.trusted_wheels(system) if system else {}
     if any(part.checksums.get(name, checksum) != checksum for name, checksum in trusted.items()):
-        raise DragomanError("its GPU libraries are not the files that NVIDIA published, so it is not safe to install")
+        raise DragomanError("installation.kit-untrusted-libraries")
     return part.folder == GPU_WHEELS and part.checksums == trusted
 
 
@@ -54,13 +55,13 @@ def _is_wanted(part: KitPart, notify: Notify) -> bool:
     """What the user brought here themselves may be their only copy, so a kit never replaces it."""
     place = models_folder() / part.folder
     if part.system and part.system != gpu_libraries.this_system():
-        notify(f"Left out, as this machine has another system: {part.title}.")
+        notify(Message("installation.left-out-system", part=part.title))
     elif _is_for_gpu(part):
         if _is_trusted(part):
             return True
-        notify(f"Left out, as they cannot be checked; build the kit again with this version of Dragoman: {part.title}.")
+        notify(Message("installation.left-out-unchecked", part=part.title))
     elif place.exists() and (_is_dictionary(part) or _is_own_model(place)):
-        notify(f"Left out, as this machine has its own, which you can remove first: {part.title}.")
+        notify(Message("installation.left-out-own", part=part.title))
     else:
         return True
     return False
@@ -76,7 +77,7 @@ def _unpack(part: KitPart, archive: zipfile.ZipFile, folder: Path, copier: Copie
         (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
         with archive.open(f"{part.folder}/{name}") as member, path.open("xb") as file:
             if copier.copy(member, file) != checksum:
-                raise DragomanError(f"its file {name} does not match its checksum; copy the kit again")
+                raise DragomanError("installation.kit-file-changed", name=name)
             file.flush()
             os.fsync(file.fileno())
     if not _is_dictionary(part) and not _is_for_gpu(part):
@@ -84,7 +85,7 @@ def _unpack(part: KitPart, archive: zipfile.ZipFile, folder: Path, copier: Copie
         # A description names files too, and those must be the ones that were checked.
         described = {*model.files, DESCRIPTION} if isinstance(model.files, dict) else set()
         if described != set(part.checksums) or folder_name(str(model.id)) != part.folder or model.damage():
-            raise DragomanError(f"its model {part.title} is not as it is described")
+            raise DragomanError("installation.kit-model-misdescribed", model=part.title)
 
 
 def _put_in_place(parts: Sequence[KitPart], new: Path, old: Path) -> None:
@@ -101,5 +102,5 @@ def _put_in_place(parts: Sequence[KitPart], new: Path, old: Path) -> None:
         for source, target in reversed(moved):
             target.rename(source)
         if isinstance(error, PermissionError):
-            raise DragomanError(f"{place} is in use or read-only; close Dragoman's other windows first") from error
+            raise DragomanError("installation.place-in-use", folder=place) from error
         raise

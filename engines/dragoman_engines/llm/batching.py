@@ -38,7 +38,7 @@ class _Turn:
 
     slot: _Slot
     reply: Reply
-    clue: int = 0
+    clue: int = 0  # how many of the reply's last tokens were found before the guess
     guess: list[int] = field(default_factory=list)
     checked: int = 0  # how much of the guess the step takes
 
@@ -52,7 +52,7 @@ class Batcher:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._slots = [_Slot(number) for number in range(context.sequences)]
-        self._plain = context.model.is_recurrent
+        self._is_recurrent = context.model.is_recurrent
         self._pace = _ON_GPU if context.on_gpu else _ON_CPU
         self._odds = Odds()
 
@@ -83,10 +83,8 @@ class Batcher:
             if not reply:
                 break
             length, donor = self._longest_cached(reply)
-            if (
-                any(_shared(other.tokens, reply.tokens) >= length + _WORTH_WAITING_FOR for other in active)
-                and not self._plain
-            ):
+            shared = (_shared(other.tokens, reply.tokens) for other in active)
+            if not self._is_recurrent and any(count >= length + _WORTH_WAITING_FOR for count in shared):
                 passed_over.append(reply)
             elif self._place(reply, length, donor, active):
                 active.append(reply)
@@ -127,7 +125,7 @@ class Batcher:
         if rows:
             self._context.decode(rows)
             return
-        if not self._plain:
+        if not self._is_recurrent:
             self._guess(turns)
         taken = [turn.take([turn.reply.tokens[-1], *turn.guess[: turn.checked]], True) for turn in turns]
         self._context.decode([row for rows in taken for row in rows])
@@ -177,7 +175,7 @@ class Batcher:
 
     def _longest_cached(self, reply: Reply) -> tuple[int, _Slot]:
         # The last token is always decoded, for its logits.
-        start = [] if self._plain else reply.tokens[:-1]
+        start = [] if self._is_recurrent else reply.tokens[:-1]
         return max(((_shared(slot.cached, start), slot) for slot in self._slots), key=lambda found: found[0])
 
     def _cut(self, slot: _Slot, length: int) -> None:
@@ -192,9 +190,8 @@ class Batcher:
 
 
 def _shared(one: list[int], other: list[int]) -> int:
-    return next(
-        (place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other))
-    )
+    differing = (place for place, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
 
 
 def _likely_length(reply: Reply) -> int:

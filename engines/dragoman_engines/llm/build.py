@@ -23,7 +23,7 @@ def load_llama() -> Any:
     if not ggml.libggml.ggml_backend_reg_count():
         ggml.libggml.ggml_backend_load_all_from_path(os.fsencode(ggml.libggml_base_path))
     if not ggml.libggml.ggml_backend_reg_count():
-        raise DragomanError(f"none of llama.cpp's libraries in {ggml.libggml_base_path} runs on this processor")
+        raise DragomanError("engines.llama-other-processor", folder=ggml.libggml_base_path)
     return api
 
 

@@ -1,16 +1,18 @@
 """A local LLM, as its callers see it. llama.cpp itself runs in the worker process."""
 
 import threading
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from itertools import repeat
 from typing import Any
 
 from dragoman_engines.contract import Ability, Priority, Request
 from dragoman_engines.llm.loading import LOADS, UnreadableFileError
 from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.llm.tasks import Task
-from dragoman_engines.worker import Worker
+from dragoman_engines.worker import Worker, WorkerDiedError, resuming
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.closing import Closing
 from dragoman_models.hardware import require_llama
@@ -32,7 +34,11 @@ class LlmEngine(Closing):
 
     def translate(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> Answers:
         """Raises DragomanError, after the answers that it has, if the model fails even with the least memory."""
-        return in_order(requests, lambda wave: self._translate(wave, priority))
+
+        def attempt(left: list[Request]) -> Generator[Any]:
+            return self._stream("translate", left, priority=priority)
+
+        return in_order(requests, lambda wave: resuming(wave, repeat(attempt)))
 
     def device(self) -> str:
         """Once the model has loaded: gpu or cpu."""
@@ -49,33 +55,29 @@ class LlmEngine(Closing):
 
     def _once_loaded(self, method: str) -> Any:
         while True:
-            worker = self.worker
-            try:
-                return worker.call(method, priority=Priority.CURRENT)
-            except DragomanError as error:
-                self._make_do_with_less(worker, error)
+            with suppress(WorkerDiedError):
+                return next(self._stream(method, priority=Priority.CURRENT))
 
-    def _translate(self, requests: Sequence[Request], priority: Priority) -> Answers:
-        left = dict(enumerate(requests))
-        while left:
-            worker, indexes = self.worker, list(left)
-            try:
-                with closing(worker.stream("translate", list(left.values()), priority=priority)) as steps:
-                    for position, candidates in (answer for step in steps for answer in step):
-                        del left[indexes[position]]
-                        yield indexes[position], candidates
-            except DragomanError as error:
-                self._make_do_with_less(worker, error)
+    def _stream(self, method: str, *arguments: object, priority: Priority) -> Generator[Any]:
+        """Stream from the worker. Any failure counts as its death, for as long as a smaller one can be started."""
+        worker = self.worker
+        try:
+            yield from worker.stream(method, *arguments, priority=priority)
+        except DragomanError as error:
+            self._restart_with_less_memory(worker, error)
+            raise WorkerDiedError(error.message) from error
 
-    def _make_do_with_less(self, failed: Worker, error: DragomanError) -> None:
+    def _restart_with_less_memory(self, failed: Worker, error: DragomanError) -> None:
         with self._lock:
             if failed is not self.worker:
                 return  # another thread has seen to it
             if not self._loads or isinstance(error, UnreadableFileError):
-                raise DragomanError(f"The LLM {self.model.origin or self.model.id} cannot run: {error}") from error
+                raise DragomanError(
+                    "engines.llm-cannot-run", model=self.model.origin or self.model.id, cause=error
+                ) from error
             failed.close()
             self.worker = self._start()
-        self._notify(f"The LLM failed ({error}). Trying again with less memory.")
+        self._notify(Message("engines.llm-retrying", cause=error))
 
     def _start(self) -> Worker:
         return Worker("dragoman_engines.llm.runner:LlmRunner", self.model, self._loads.pop(0), notify=self._notify)

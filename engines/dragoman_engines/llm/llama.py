@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from dragoman_engines.llm.build import load_llama
 from dragoman_engines.llm.loading import UnreadableFileError
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import verbatim
 
 # Left to spin for as long as they like, OpenMP's threads are many times slower when anything else wants a core.
 os.environ.setdefault("GOMP_SPINCOUNT", "10000")
@@ -46,7 +47,7 @@ class Model:
         _start()
         parameters = api.llama_model_default_params()
         parameters.n_gpu_layers, parameters.vocab_only = gpu_layers, not weights
-        self.handle = _made(api.llama_model_load_from_file(os.fsencode(path), parameters))
+        self.handle = _checked(api.llama_model_load_from_file(os.fsencode(path), parameters))
         self._vocabulary = api.llama_model_get_vocab(self.handle)
         self.vocabulary_size: int = api.llama_vocab_n_tokens(self._vocabulary)
         self.bos: int = api.llama_vocab_bos(self._vocabulary)
@@ -109,7 +110,7 @@ class Context:
         # Otherwise each sequence has only its share of the cache, and copying part of one aborts the process.
         parameters.kv_unified = True
         self.model, self.capacity, self.sequences, self.on_gpu = model, capacity, sequences, on_gpu
-        self._handle = _made(api.llama_init_from_model(model.handle, parameters))
+        self._handle = _checked(api.llama_init_from_model(model.handle, parameters))
         self._memory = api.llama_get_memory(self._handle)
         self._batch = api.llama_batch_init(MOST_ROWS, 0, 1)
 
@@ -119,7 +120,7 @@ class Context:
         for index, row in enumerate(rows):
             batch.seq_id[index][0], batch.pos[index], batch.token[index], batch.logits[index] = row
             batch.n_seq_id[index] = 1
-        _made(api.llama_decode(self._handle, batch) == 0)
+        _checked(api.llama_decode(self._handle, batch) == 0)
 
     def logits(self, row: int) -> Logits:
         """For a row of the last decode, and valid until the next."""
@@ -129,7 +130,7 @@ class Context:
         api.llama_memory_seq_cp(self._memory, source, target, 0, length)
 
     def cut(self, sequence: int, length: int) -> None:
-        _made(api.llama_memory_seq_rm(self._memory, sequence, length or -1, -1))
+        _checked(api.llama_memory_seq_rm(self._memory, sequence, length or -1, -1))
 
 
 @cache
@@ -144,9 +145,13 @@ def _start() -> Any:
     return callback  # the cache keeps it alive
 
 
-def _made(result: Any) -> Any:
-    cause = re.sub(r"^\w+: (error loading model: )?", "", _errors[0]) if _errors else "llama.cpp gave no reason"
+def _checked(result: Any) -> Any:
+    """Return the result of a call into llama.cpp or, if the call failed, raise the first error that it logged."""
+    logged = _errors.copy()
     _errors.clear()
-    if not result:
-        raise (UnreadableFileError if _FILE_FAULT.search(cause) else DragomanError)(cause)
-    return result
+    if result:
+        return result
+    if not logged:
+        raise DragomanError("engines.llama-silent")
+    cause = verbatim(re.sub(r"^\w+: (error loading model: )?", "", logged[0]))
+    raise UnreadableFileError(cause) if _FILE_FAULT.search(cause) else DragomanError(cause)

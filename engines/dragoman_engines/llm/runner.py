@@ -13,6 +13,7 @@ from dragoman_engines.llm.prompts import broken, defused, reply_limit, write_pro
 from dragoman_engines.llm.steering import Steering
 from dragoman_engines.llm.styles import USER, choose_style, frame_from
 from dragoman_engines.llm.tasks import Task, TaskRequest
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models import hardware
 from dragoman_models.installed import InstalledModel
@@ -64,7 +65,7 @@ class LlmRunner:
                     found.setdefault(index, []).append(one)
                     if len(found[index]) == request.candidates:
                         answers.append((index, best_first(found.pop(index))))
-                # Also when it is empty, as a sign that the process has not hung.
+                # An empty list is sent too, as a sign that the process has not hung.
                 yield answers.copy()
                 answers.clear()
         yield answers or None
@@ -80,7 +81,7 @@ class LlmRunner:
         user = write_prompt(request, self._style, lambda text: len(model.tokens(text)), room)
         if not user or not request.source.strip():
             return "", []
-        # Begun for it, a small model's reply cannot open with a remark.
+        # A small model cannot open with a remark if its reply is begun for it.
         lead = user.rpartition("\n")[2] if self._style.leads and isinstance(request, TaskRequest) else ""
         gap = " " if self._style.base or lead else ""
         opening = self._frame.replace(USER, self._as_text(user)) + lead
@@ -121,8 +122,7 @@ def _layers_that_fit(installed: InstalledModel, load: Load, notify: Notify) -> i
     gpus = hardware.gpus()
     if not llama.can_use_gpu():
         if gpus or hardware.metal_memory():
-            cause = f"this build of llama-cpp-python cannot use the {gpus[0].name if gpus else 'GPU'}"
-            notify(f"The LLM runs on the CPU, as {cause}. See: dragoman doctor")
+            notify(Message("engines.llm-on-cpu", card=gpus[0].name if gpus else "GPU"))
         return 0
     with closing(llama.Model(installed.gguf, weights=False)) as model:
         layers, heads = model.dimension("block_count"), model.dimension("attention.head_count")
@@ -131,5 +131,5 @@ def _layers_that_fit(installed: InstalledModel, load: Load, notify: Notify) -> i
         cache = 4 * load.capacity * layers * head * (model.dimension("attention.head_count_kv") or heads)
     fitting = gpu_layers(layers, installed.size, cache, gpus)
     if fitting <= layers:
-        notify(f"{fitting} of the LLM's {layers + 1} layers fit in the GPU's free memory; the rest run on the CPU.")
+        notify(Message("engines.llm-partly-on-gpu", fitting=fitting, layers=layers + 1))
     return fitting

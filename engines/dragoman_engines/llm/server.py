@@ -20,6 +20,7 @@ from dragoman_engines.llm.prompts import reply_limit, write_prompt
 from dragoman_engines.llm.styles import Style, choose_style
 from dragoman_engines.llm.tasks import Task
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.closing import Closing
 
@@ -58,7 +59,7 @@ class Server:
         except httpx2.InvalidURL:
             url = httpx2.URL()
         if url.scheme not in ("http", "https") or not url.host:
-            raise DragomanError(f"'{self.address}' is not a server's address. Give one such as http://localhost:8080.")
+            raise DragomanError("engines.not-an-address", address=self.address)
         return url.copy_with(path=url.path.rstrip("/").removesuffix("/chat/completions") or "/v1")
 
     @property
@@ -75,20 +76,17 @@ class Server:
 class ServerEngine(Closing):
     """Sends nothing until it is asked to translate. A reply that is no translation comes as an empty candidate."""
 
-    abilities = frozenset(Ability) - {Ability.PREFIX, Ability.EXPECTED}
+    abilities = frozenset(Ability) - {Ability.PREFIX}
 
     def __init__(self, server: Server, notify: Notify = no_notice) -> None:
         self.server = server
         self._notify = notify
         self._ways_to_stop_thinking = _WAYS_TO_STOP_THINKING
-        self._thinks = False  # seen to, whatever it is told
+        self._thinks = False  # it has been seen to think, although it was told not to
         # A pasted key often brings a line break, which the HTTP library would refuse with the key in its message.
         key = server.key.strip()
         if not (key.isascii() and key.isprintable()):
-            raise DragomanError(
-                f"The key of the server {server} has a character that no key can have, such as a curly quotation mark "
-                "or an invisible one. Copy it again."
-            )
+            raise DragomanError("engines.key-misspelt", server=server)
         # The text goes to this address and nowhere else: through no proxy of the environment's, and after no redirect.
         self._client = httpx2.Client(
             base_url=server.url,
@@ -107,9 +105,11 @@ class ServerEngine(Closing):
         with self._answer("GET", "models") as answer:
             offered = [str(model["id"]) for model in json.loads(answer.read())["data"]]
         if not self.server.model and len(offered) != 1:
-            raise DragomanError(f"Name one of the models of the server {self.server}: {', '.join(offered) or 'none'}.")
+            raise DragomanError(
+                "engines.server-model-unnamed", server=self.server, models=offered or Message("engines.none")
+            )
         name = self.server.model or offered[0]
-        self._notify(f"Sending text to the server {self.server}, model {name}.")
+        self._notify(Message("engines.sending-to-server", server=self.server, model=name))
         return name
 
     def tasks(self) -> frozenset[Task]:
@@ -196,18 +196,17 @@ class ServerEngine(Closing):
         try:
             with self._client.stream(method, path, json=question) as answer:
                 if answer.status_code in (401, 403):
-                    raise DragomanError(f"The server {self.server} wants a key, or refused the one given.")
+                    raise DragomanError("engines.server-wants-key", server=self.server)
                 if not answer.is_success:
                     # Its own explanation may quote the document, and this line may be logged.
-                    failure = _RejectedError if _is_rejection(answer) else DragomanError
-                    raise failure(f"The server {self.server} answered {answer.status_code} {answer.reason_phrase}.")
+                    status = f"{answer.status_code} {answer.reason_phrase}"
+                    message = Message("engines.server-answered", server=self.server, status=status)
+                    raise _RejectedError(message) if _is_rejection(answer) else DragomanError(message)
                 yield answer
         except httpx2.HTTPError as error:
-            raise DragomanError(f"The server {self.server} cannot be reached: {error}") from error
+            raise DragomanError("engines.server-unreachable", server=self.server, cause=error) from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise DragomanError(
-                f"The server {self.server} does not answer as an OpenAI-compatible one does."
-            ) from error
+            raise DragomanError("engines.server-incompatible", server=self.server) from error
 
 
 def _is_rejection(answer: httpx2.Response) -> bool:

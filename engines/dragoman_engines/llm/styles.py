@@ -78,7 +78,7 @@ def choose_style(family: str, model_name: str, *, chats: bool) -> Style:
     """The family's style if it is known, else the one that the model's name suggests, else a generic one."""
     if family:
         if family not in styles():
-            raise DragomanError(f"There is no prompt style called {family}. The styles are: {', '.join(styles())}.")
+            raise DragomanError("engines.unknown-style", style=family, styles=list(styles()))
         return styles()[family]
     name = re.sub(r"[ _]", "-", model_name.lower())
     suggested = (style for style in styles().values() if style.names and re.search(style.names, name))

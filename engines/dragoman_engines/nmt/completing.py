@@ -18,7 +18,7 @@ from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
 # Added to log-probabilities: enough to settle a doubt, and too little to force a word in.
 _FOR_A_WORD, _FOR_A_TERM = 2.0, 3.0
 _OPEN_TOKENS = 4  # of the last word; without spaces, a word is the whole sentence
-_HURRIED_WORDS = 2
+_HURRIED_WORDS = 2  # shown before the model's odds are made exact; see StepDecoder.catch_up
 _NEW_STEPS = 2  # that the search for the typed letters may ask of the model
 _TELLING_BYTES = 6  # a space and three letters, or two Chinese characters; less begins too many words
 _UNSPACED_FROM = "\u0e00"
@@ -34,7 +34,7 @@ class _Typing(NamedTuple):
 
 
 class _Continuation(NamedTuple):
-    overhang: str  # of the token that holds the last typed letter
+    overhang: str  # the untyped rest of the token that holds the last typed letter
     tokens: Tokens
     finished: bool
 
@@ -53,15 +53,17 @@ class TokenSearch:
             return {tuple(tokens): bonus for tokens in spellings if tokens}
 
         item = Item.of(request, self._tokeniser)
-        opens_word = not request.prefix[-1:].strip()
+        typed = item.prefix if request.prefix[-1:].strip() else [*item.prefix, "▁"]
         typing = _Typing(
             tuple(item.source),
-            (*item.prefix, *"▁" * opens_word),
+            tuple(typed),
             min(item.limit, MAX_TOKENS - 1),
             spelt(words, _FOR_A_WORD),
             spelt(request.forbidden, -_FOR_A_TERM) | spelt(terms, _FOR_A_TERM),
         )
-        for overhang, tokens, finished in self._continued(typing) if len(item.prefix) < typing.limit else ():
+        if len(item.prefix) >= typing.limit:
+            return
+        for overhang, tokens, finished in self._continued(typing):
             text = item.joined(request.prefix + overhang, tokens)
             if GAP in text[len(request.prefix) :]:
                 return  # the translator writes the word that the model cannot

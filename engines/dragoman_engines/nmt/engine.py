@@ -1,11 +1,12 @@
 """NMT models, as their callers see them. CTranslate2 itself runs in the worker process."""
 
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from dragoman_engines.contract import Ability, Candidate, Priority, Request
-from dragoman_engines.worker import Worker, WorkerDiedError
+from dragoman_engines.worker import Worker, resuming
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.installed import InstalledModel
 
@@ -19,25 +20,16 @@ def nmt_worker(models: Sequence[InstalledModel], notify: Notify = no_notice) -> 
 class NmtEngine:
     worker: Worker
     model: InstalledModel
-    abilities = frozenset({Ability.EXAMPLES, Ability.TERMS, Ability.PREFIX, Ability.CANDIDATES})
+    abilities = frozenset({Ability.EXAMPLES, Ability.TERMS, Ability.PREFIX})
 
     def translate(
         self, requests: Sequence[Request], priority: Priority = Priority.BATCH
     ) -> Iterator[tuple[int, list[Candidate]]]:
-        left = dict(enumerate(requests))
+        def attempt(share: float, left: list[Request]) -> Generator[Any]:
+            return self.worker.stream("translate", self.model.id, left, share, priority=priority)
+
         # A process that dies has most often run out of memory, so the next one gets smaller batches.
-        for share in (1.0, 0.25, 0.0):
-            indexes = list(left)
-            batches = self.worker.stream("translate", self.model.id, list(left.values()), share, priority=priority)
-            try:
-                with closing(batches):
-                    for position, candidates in (answer for batch in batches for answer in batch):
-                        del left[indexes[position]]
-                        yield indexes[position], candidates
-                return
-            except WorkerDiedError:
-                if not share:
-                    raise
+        return resuming(requests, [partial(attempt, share) for share in (1.0, 0.25, 0.0)])
 
     def score(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> list[float]:
         """For each request, the log-probability that the output begins with its prefix."""

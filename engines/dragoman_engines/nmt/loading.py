@@ -6,6 +6,7 @@ from typing import Any
 import ctranslate2
 
 from dragoman_engines.cuda import load_cublas
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models import hardware
 from dragoman_models.families import END, family_of
@@ -19,7 +20,7 @@ def on_cpu(model: InstalledModel) -> Any:
     try:
         return _load(model, device="cpu", compute_type="int8", inter_threads=replicas, intra_threads=cores // replicas)
     except (RuntimeError, ValueError) as error:
-        raise model.damaged("model.bin cannot be read") from error
+        raise model.damaged(Message("models.file-unreadable", name="model.bin")) from error
 
 
 def on_gpu(model: InstalledModel, notify: Notify) -> Any:
@@ -39,10 +40,9 @@ def on_gpu(model: InstalledModel, notify: Notify) -> Any:
     return translator
 
 
-def without_gpu(error: BaseException | None) -> str:
+def without_gpu(error: BaseException | None) -> Message:
     cause = str(error).partition("\n")[0].rstrip(".")
-    remedy = " Turn it on with: dragoman gpu install" if "cublas" in str(error).lower() else ""
-    return f"Translating on the CPU, as the GPU failed: {cause}.{remedy}"
+    return Message("engines.gpu-lacks-cublas" if "cublas" in str(error).lower() else "engines.gpu-failed", cause=cause)
 
 
 def _load(model: InstalledModel, **options: object) -> Any:

@@ -6,11 +6,12 @@ They lie in the model's folder or, where that is read-only, in the user's own.
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from dragoman_engines.contract import Ability
 from dragoman_engines.nmt.engine import NmtEngine
+from dragoman_engines.nmt.probing import Probe, probe
 from dragoman_engines.stand_ins import STYLES
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.catalogue import nearest
 from dragoman_models.folders import home_folder
@@ -18,14 +19,6 @@ from dragoman_models.installed import PROBES, InstalledModel, folder_name
 
 # Raise it when the probe changes, or the way in which a model is shown examples. Every model is then probed again.
 _VERSION = 1
-_TASK = "Trying the model"
-
-
-class Probe(NamedTuple):
-    """What a model showed that it can do, in one direction."""
-
-    abilities: frozenset[Ability]
-    styles: tuple[str, ...]  # of the stand-ins that it copies, the best first
 
 
 def probed(engine: NmtEngine, source_language: str, target_language: str, progress: Progress = no_progress) -> Probe:
@@ -35,11 +28,9 @@ def probed(engine: NmtEngine, source_language: str, target_language: str, progre
     target = nearest(target_language, model.targets) or target_language
     if stored := stored_probes(model).get((source, target)):
         return stored
-    from dragoman_engines.nmt.probing import probe
-
-    progress(_TASK, 0, 0)
+    progress(Message("models.trying"), 0, 0)
     result = probe(engine, source, target)
-    progress(_TASK, 1, 1)
+    progress(Message("models.trying"), 1, 1)
     record = {"of": _stamp(model), "pair": [source, target], "abilities": sorted(result.abilities)}
     for folder in _folders(model):
         with suppress(OSError):
@@ -60,7 +51,8 @@ def stored_probes(model: InstalledModel) -> dict[tuple[str, str], Probe]:
             if record["of"] == _stamp(model):
                 source, target = record["pair"]
                 styles = tuple(name for name in record["styles"] if name in STYLES)
-                found[source, target] = Probe(frozenset(map(Ability, record["abilities"])), styles)
+                abilities = frozenset(ability for ability in Ability if ability in record["abilities"])
+                found[source, target] = Probe(abilities, styles)
     return found
 
 

@@ -15,7 +15,6 @@ from rapidfuzz.fuzz import ratio
 
 from dragoman_engines.contract import Ability, Pair, Request
 from dragoman_engines.nmt.engine import NmtEngine
-from dragoman_engines.nmt.probed import Probe
 from dragoman_engines.stand_ins import STYLES
 from dragoman_models.catalogue import nearest
 from dragoman_models.languages import base_language
@@ -27,6 +26,13 @@ _SHORTEST, _LONGEST = 0.75, 1.5  # as shares of the plain translation's length
 _LEAST_GAIN = 1.0
 # Each character of Thai, Chinese and Japanese is taken for a word.
 _WORD_OR_SPACE = re.compile(r"[^\s\u0e00-\u0e7f\u3000-\u9fff]+|.")
+
+
+class Probe(NamedTuple):
+    """What a model showed that it can do, in one direction."""
+
+    abilities: frozenset[Ability]
+    styles: tuple[str, ...]  # of the stand-ins that it copies, the best first
 
 
 class _Renaming(NamedTuple):
