@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dragoman_engines.onnx_session import Session
-from dragoman_engines.pieces import END, START, Pieces, Vocabulary
+from dragoman_engines.onnx_session import OnnxSession
+from dragoman_engines.pieces import END, START, Pieces, XlmrVocabulary
 from dragoman_messages.progress import Notify, no_notice
-from dragoman_models.comet import DESIGN, ESTIMATOR, GRAPH, Design
+from dragoman_models.comet import DESIGN, ESTIMATOR, GRAPH, CometDesign
 from dragoman_models.encoder import VOCABULARY
 from dragoman_models.hardware import cores
 
@@ -32,16 +32,16 @@ _SHARE_OF_ERRORS = 0.22
 
 class CometRunner:
     def __init__(self, folder: Path, notify: Notify = no_notice) -> None:
-        self._design = Design(**json.loads((folder / DESIGN).read_bytes()))
-        self._vocabulary = Vocabulary(folder / VOCABULARY)
-        self._graph = Session(folder / GRAPH)
-        self._estimator = Session(folder / ESTIMATOR) if self._design.reads_apart else None
+        self._design = CometDesign(**json.loads((folder / DESIGN).read_bytes()))
+        self._vocabulary = XlmrVocabulary(folder / VOCABULARY)
+        self._graph = OnnxSession(folder / GRAPH)
+        self._estimator = OnnxSession(folder / ESTIMATOR) if self._design.reads_apart else None
         self._pool = ThreadPoolExecutor(cores())
         # A source is scored again with each candidate, and after each edit.
         self._meaning = lru_cache(_TEXTS_KEPT)(lambda text: self._run(START, *self._split(text).tokens, END)[0])
 
     def estimate(self, pairs: Sequence[tuple[str, str]]) -> Iterator[list[Estimate]]:
-        """Lists of estimates, in the order of the sources and translations."""
+        """Yield lists of estimates, in the order of the sources and translations."""
         step = _PAIRS_A_CORE * cores()
         for start in range(0, len(pairs), step):
             yield list(self._pool.map(lambda pair: self._estimate(*pair), pairs[start : start + step]))
@@ -66,7 +66,7 @@ class CometRunner:
         return score, min(max(1 - quality, 0), 1), errors
 
     def _errors(self, logits: NDArray[np.float32], pieces: Pieces) -> Iterator[Error]:
-        """As unbabel-comet has them: a run's first label counts, and so only does a run that ends before </s>."""
+        """Yield the error spans as unbabel-comet does: by a run's first label, and only if the run ends before </s>."""
         labels = logits[: len(pieces.tokens) + 2].argmax(axis=1)
         spans = [(0, 0), *pieces.spans.tolist()]
         for is_wrong, run in groupby(range(len(labels)), lambda at: labels[at] > 0):

@@ -57,14 +57,14 @@ class Engine(Protocol):
     def translate(
         self, requests: Sequence[Request], priority: Priority = Priority.BATCH
     ) -> Iterator[tuple[int, list[Candidate]]]:
-        """Each request's index and its candidates, the best first, as each is ready. Closing it cancels the rest."""
+        """Yield each request's index and candidates, the best first, as each is ready. Closing it cancels the rest."""
 
 
 class Completing(Protocol):
     """An engine that can go on from the middle of a word, quickly enough for someone who is typing."""
 
     def complete(self, request: Request, words: Sequence[str], terms: Sequence[str]) -> Generator[Candidate]:
-        """The output as it grows, word by word. It leans to `words` for the word in hand, and to `terms` anywhere."""
+        """Yield the output as it grows, word by word. It favours `words` for the word in hand, and `terms` anywhere."""
 
     def alternatives(self, request: Request) -> list[Candidate]:
-        """A few words after the prefix, in as many ways as the request has candidates, the likeliest first."""
+        """Continue the prefix by a few words, in as many ways as the request has candidates, the likeliest first."""

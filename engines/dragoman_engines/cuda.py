@@ -19,11 +19,12 @@ else:
 
 
 def load_cublas() -> list[str]:
-    """So that CTranslate2 and llama.cpp find it by name. Gives the libraries that could not be loaded."""
+    """Load cuBLAS, so that CTranslate2 and llama.cpp find it by name. Return the libraries that did not load."""
     return _load(_CUBLAS)
 
 
 def load_for_onnx() -> list[str]:
+    """Load what ONNX Runtime needs for CUDA. Return the libraries that did not load."""
     return _load(_CUBLAS + _MORE_FOR_ONNX)
 
 

@@ -19,14 +19,14 @@ from dragoman_messages.errors import DragomanError, is_out_of_memory
 STATUS_OUT_OF_MEMORY = 12
 
 
-class Call(NamedTuple):
+class WorkerCall(NamedTuple):
     number: int
     method: str  # empty to cancel the call of this number
     arguments: tuple[object, ...] = ()
     priority: int = 0
 
 
-class Reply(Enum):
+class ReplyKind(Enum):
     ITEM = auto()
     END = auto()
     FAILURE = auto()
@@ -34,6 +34,7 @@ class Reply(Enum):
 
 
 def serve() -> None:
+    """Make the runner, and answer the parent's calls until the parent goes."""
     gc.set_threshold(100_000)  # as in the application, and for the same reason
     # Native libraries print to standard output, so the replies move to a descriptor of their own.
     replies = os.fdopen(os.dup(1), "wb")
@@ -44,7 +45,7 @@ def serve() -> None:
     calls: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
 
-    def reply(number: int, kind: Reply, value: object = None) -> None:
+    def reply(number: int, kind: ReplyKind, value: object = None) -> None:
         replies.write(pickle.dumps((number, kind, value), pickle.HIGHEST_PROTOCOL))
         replies.flush()
 
@@ -53,16 +54,16 @@ def serve() -> None:
     failure: DragomanError | None = None
     try:
         module, _, name = target.partition(":")
-        runner = getattr(import_module(module), name)(*arguments, notify=lambda line: reply(0, Reply.NOTICE, line))
+        runner = getattr(import_module(module), name)(*arguments, notify=lambda line: reply(0, ReplyKind.NOTICE, line))
     except Exception as error:
         failure = _reportable(error)
 
     running: dict[int, tuple[int, Generator[object]]] = {}
     while True:
         while not running or not calls.empty():
-            call: Call = calls.get()
+            call: WorkerCall = calls.get()
             if failure:
-                reply(call.number, Reply.FAILURE, failure)
+                reply(call.number, ReplyKind.FAILURE, failure)
             elif call.method:
                 running[call.number] = call.priority, _steps(runner, call)
             elif call.number in running:
@@ -70,16 +71,16 @@ def serve() -> None:
         number = min(running, key=lambda number: (running[number][0], number))
         try:
             if (item := next(running[number][1])) is not None:
-                reply(number, Reply.ITEM, item)
+                reply(number, ReplyKind.ITEM, item)
             continue
         except StopIteration:
-            reply(number, Reply.END)
+            reply(number, ReplyKind.END)
         except Exception as error:
-            reply(number, Reply.FAILURE, _reportable(error))
+            reply(number, ReplyKind.FAILURE, _reportable(error))
         del running[number]
 
 
-def _steps(runner: object, call: Call) -> Generator[object]:
+def _steps(runner: object, call: WorkerCall) -> Generator[object]:
     result = getattr(runner, call.method)(*call.arguments)
     yield from result if isinstance(result, Iterator) else [result]
 
@@ -103,5 +104,5 @@ def _reportable(error: Exception) -> DragomanError:
 
 
 if __name__ == "__main__":
-    # By its own name, so that the parent can unpickle Reply.
+    # By its own name, so that the parent can unpickle ReplyKind.
     import_module("dragoman_engines.host").serve()

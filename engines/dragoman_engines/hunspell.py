@@ -16,7 +16,7 @@ encodings.aliases.aliases |= {"microsoft_cp1251": "cp1251", "tis620_2533": "tis_
 
 class HunspellRunner:
     def __init__(self, path: Path, notify: Notify = no_notice) -> None:
-        """`path` is that of the .dic file, with the .aff file beside it."""
+        """Open the dictionary of a .dic file, which has its .aff file beside it."""
         self._dictionary = Hunspell(path.stem, str(path.parent), sys.getfilesystemencoding())
         self._encoding: str = self._dictionary._dic_encoding
         # Hunspell reads any file without complaint, and then knows no word.
@@ -26,7 +26,7 @@ class HunspellRunner:
             raise DragomanError("engines.not-hunspell")
 
     def unknown(self, words: Sequence[str]) -> Iterator[str | None]:
-        """Yields None for a known word, which lets a more urgent call go first."""
+        """Yield each unknown word, and None for each known one, which lets a more urgent call go first."""
         return (None if self._can_hold(word) and self._dictionary.spell(word) else word for word in words)
 
     def suggestions(self, word: str, limit: int) -> Iterator[str]:

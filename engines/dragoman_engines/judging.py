@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dragoman_engines.onnx_session import Session
+from dragoman_engines.onnx_session import OnnxSession
 from dragoman_engines.pieces import END, START, STOPS
-from dragoman_engines.readings import Floats, Reading, unit
+from dragoman_engines.readings import EncodedText, Floats, unit
 
 _SHARPNESS = 20
 # The model was trained on sentences, so a longer text is judged in parts.
@@ -25,7 +25,8 @@ class Judgement(NamedTuple):
     wrong: Floats  # for each piece of the target
 
 
-def judged(session: Session, source: Reading, target: Reading) -> Judgement:
+def judged(session: OnnxSession, source: EncodedText, target: EncodedText) -> Judgement:
+    """Run the risk model on a source and its translation, in parts if they are long."""
     verdicts, omitted, wrong = [], [], []
     for one, other in _parts(source, target):
         inputs = {"states": np.r_[one.states, other.states][None], "evidence": _evidence(one, other)[None]}
@@ -40,7 +41,7 @@ def judged(session: Session, source: Reading, target: Reading) -> Judgement:
     return Judgement(risk, worst[1:], spans[0], np.concatenate(omitted), spans[1], np.concatenate(wrong))
 
 
-def _parts(source: Reading, target: Reading) -> Iterator[tuple[Reading, Reading]]:
+def _parts(source: EncodedText, target: EncodedText) -> Iterator[tuple[EncodedText, EncodedText]]:
     sizes = np.array([len(source.pieces.tokens), len(target.pieces.tokens)])
     start = np.zeros(2, int)
     while (left := sizes - start).max() > _LONGEST_PART:
@@ -51,8 +52,8 @@ def _parts(source: Reading, target: Reading) -> Iterator[tuple[Reading, Reading]
     yield source.part(start[0], sizes[0]), target.part(start[1], sizes[1])
 
 
-def _cut(source: Reading, target: Reading) -> tuple[int, int]:
-    """After how many pieces of each to cut: where fewest best matches cross, and at sentence ends if possible."""
+def _cut(source: EncodedText, target: EncodedText) -> tuple[int, int]:
+    """Return after how many pieces to cut each text: where fewest best matches cross, at sentence ends if possible."""
     cosines = unit(source.states[1:-1]) @ unit(target.states[1:-1]).T
     links = (cosines == cosines.max(axis=0)) & (cosines == cosines.max(axis=1, keepdims=True))
     within = links.cumsum(axis=0).cumsum(axis=1)
@@ -65,8 +66,8 @@ def _cut(source: Reading, target: Reading) -> tuple[int, int]:
     return int(rows.start + row + 1), int(columns.start + column + 1)
 
 
-def _evidence(source: Reading, target: Reading) -> Floats:
-    """For each token of both texts, how it compares with those of the other that are most like it."""
+def _evidence(source: EncodedText, target: EncodedText) -> Floats:
+    """Return, for each token of both texts, how it compares with those of the other that are most like it."""
     width = source.states.shape[1]
     vectors = [unit(reading.states) * width**0.5 for reading in (source, target)]
     tokens = [np.r_[START, reading.pieces.tokens, END] for reading in (source, target)]

@@ -17,8 +17,8 @@ from dragoman_models.hardware import gpus
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
 
-class Session:
-    """Each run takes one core, and any number of threads may run at once."""
+class OnnxSession:
+    """A loaded graph. Each run takes one core, and any number of threads may run at once."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -27,7 +27,10 @@ class Session:
         self._session = on_gpu or _open(path, _CPU)
 
     def run(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
-        """The outputs, in the graph's order. If the GPU fails, as when another model fills it, the CPU takes over."""
+        """Return the outputs, in the graph's order.
+
+        If the GPU fails, as when another model fills it, the CPU takes over.
+        """
         if self.on_gpu:
             with suppress(Exception):
                 return list(self._session.run(None, inputs))

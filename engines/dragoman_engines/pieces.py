@@ -16,8 +16,8 @@ class Pieces(NamedTuple):
     spans: NDArray[np.int32]  # rows of start and end in the text, without spaces; empty for a piece that is a space
 
 
-class Vocabulary:
-    """SentencePiece loads in a fraction of the time and memory that the same model's tokenizer.json takes."""
+class XlmrVocabulary:
+    """Splits text by SentencePiece, which loads in a fraction of the time and memory that tokenizer.json takes."""
 
     def __init__(self, path: Path) -> None:
         # From bytes, as it cannot open every path on Windows.

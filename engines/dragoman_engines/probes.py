@@ -13,23 +13,23 @@ from dragoman_models.hardware import gpus
 _VECTOR_INSTRUCTIONS = re.compile(r"\b(SSSE3|AVX\w*|AMX\w*|NEON|SVE|DOTPROD) = 1")
 
 
-class Account(NamedTuple):
+class RuntimeReport(NamedTuple):
     build: str
     on_gpu: bool  # as far as can be told without a model
     lacks: list[str]  # what keeps it off an NVIDIA card
 
 
-class Probes:
+class RuntimeChecks:
     def __init__(self, notify: Notify) -> None:
         self._has_card = bool(gpus())
 
-    def ctranslate2(self) -> Account:
+    def ctranslate2(self) -> RuntimeReport:
         import ctranslate2
 
         lacks = cuda.load_cublas() if self._has_card else []
-        return Account(ctranslate2.__version__, bool(ctranslate2.get_cuda_device_count()) and not lacks, lacks)
+        return RuntimeReport(ctranslate2.__version__, bool(ctranslate2.get_cuda_device_count()) and not lacks, lacks)
 
-    def llama(self) -> Account:
+    def llama(self) -> RuntimeReport:
         from dragoman_engines.llm import llama
 
         on_gpu = llama.can_use_gpu()
@@ -38,21 +38,21 @@ class Probes:
         instructions = _VECTOR_INSTRUCTIONS.findall(llama_cpp.llama_print_system_info().decode())
         build = f"{llama_cpp.__version__} with {' '.join(instructions) or 'no vector instructions'}"
         lacks: list[str] = [Message("engines.cuda-build")] if self._has_card and not on_gpu else []
-        return Account(build, on_gpu, lacks)
+        return RuntimeReport(build, on_gpu, lacks)
 
-    def onnx(self, encoder_graph: Path | None) -> Account:
-        """Without the encoder, it runs a tiny graph of the same operations."""
+    def onnx(self, encoder_graph: Path | None) -> RuntimeReport:
+        """Run the encoder or, without it, a tiny graph of the same operations."""
         import numpy as np
         import onnxruntime
 
-        from dragoman_engines.onnx_session import Session
+        from dragoman_engines.onnx_session import OnnxSession
 
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            session = Session(encoder_graph or _tiny_graph(Path(folder, "tiny.onnx")))
+            session = OnnxSession(encoder_graph or _tiny_graph(Path(folder, "tiny.onnx")))
             if not np.isfinite(session.run({"tokens": np.array([[0, 5, 2]], np.int64)})[0]).all():
                 raise ArithmeticError("its results are not numbers")
         lacks = cuda.load_for_onnx() if self._has_card and not session.on_gpu else []
-        return Account(onnxruntime.__version__, session.on_gpu, lacks)
+        return RuntimeReport(onnxruntime.__version__, session.on_gpu, lacks)
 
 
 def _tiny_graph(path: Path) -> Path:

@@ -20,7 +20,10 @@ _ZERO_POINT = 3  # of the weights, among the inputs of DynamicQuantizeMatMul
 
 @cache
 def sums_saturate() -> bool:
-    """Whether this processor gets the largest products wrong. Trying it is surer than reading its list of features."""
+    """Tell whether this processor gets the largest products wrong.
+
+    Trying it is surer than reading its list of features.
+    """
     types = {"values": _UINT8, "weights": _INT8}
     graph = {
         "input": [{"name": name, "type": {"tensor_type": {"elem_type": kind}}} for name, kind in types.items()],
@@ -37,7 +40,7 @@ def sums_saturate() -> bool:
 
 
 def with_unsigned_weights(serialised: bytes, options: Any) -> bytes:
-    """The graph to load with these session options, which are set so that the runtime shifts its weights by 128."""
+    """Return the graph to load, and set the session's options so that the runtime shifts its weights by 128."""
     options.add_session_config_entry("session.x64quantprecision", "1")
     model = _model_class().FromString(serialised)
     for node in model.graph.node:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Style(NamedTuple):
+class StandInStyle(NamedTuple):
     """A stand-in is a stem, a serial number and an ending. A later stem serves where the text has the earlier ones."""
 
     stems: tuple[str, ...]
@@ -12,9 +12,9 @@ class Style(NamedTuple):
 
 # The likeliest to be copied come first. Numbers pass into any script.
 STYLES = {
-    "code": Style(("ZX", "QY", "XQZ", "ZQJX")),
-    "number": Style(("73", "86", "59", "947", "6281")),
-    "letter": Style(("X", "Y", "K", "NK", "KPN")),
-    "brackets": Style(("[", "[A", "[K"), "]"),
-    "hash": Style(("#", "#A", "#K")),
+    "code": StandInStyle(("ZX", "QY", "XQZ", "ZQJX")),
+    "number": StandInStyle(("73", "86", "59", "947", "6281")),
+    "letter": StandInStyle(("X", "Y", "K", "NK", "KPN")),
+    "brackets": StandInStyle(("[", "[A", "[K"), "]"),
+    "hash": StandInStyle(("#", "#A", "#K")),
 }

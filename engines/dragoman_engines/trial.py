@@ -9,7 +9,7 @@ from dragoman_models.installed import InstalledModel
 
 
 def trial_translation(model: InstalledModel, sentence: str, source_language: str, target_language: str) -> str:
-    """An NMT model is probed too, while it is loaded."""
+    """Translate one sentence with a model that is being installed. An NMT model is probed too, while it is loaded."""
     requests = [Request(sentence, source_language, target_language)]
     if model.kind is Kind.LLM:
         with LlmEngine(model) as llm:

@@ -12,7 +12,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from dragoman_engines.contract import Priority
-from dragoman_engines.host import STATUS_OUT_OF_MEMORY, Call, Reply
+from dragoman_engines.host import STATUS_OUT_OF_MEMORY, ReplyKind, WorkerCall
 from dragoman_messages.errors import DragomanError, is_out_of_memory
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.closing import Closing
@@ -71,12 +71,12 @@ class Worker(Closing):
         return self._process.popen.pid
 
     def call(self, method: str, *arguments: object, priority: Priority = Priority.BATCH) -> Any:
-        """The result of a method that returns one value."""
+        """Return the result of a method that returns one value."""
         results = list(self.stream(method, *arguments, priority=priority))
         return results[0] if results else None
 
     def stream(self, method: str, *arguments: object, priority: Priority = Priority.BATCH) -> Generator[Any]:
-        """The items of a method that returns an iterator. Closing this cancels the rest."""
+        """Yield the items of a method that returns an iterator. Closing this cancels the rest."""
         with self._lock:
             if self._closed:
                 raise DragomanError("engines.closed")
@@ -84,11 +84,11 @@ class Worker(Closing):
                 self._process.stop()
                 self._process = _Process(self._runner, self._notify, self._process.patience)
             process, number = self._process, next(self._numbers)
-        process.begin(Call(number, method, arguments, priority))
+        process.begin(WorkerCall(number, method, arguments, priority))
         try:
-            while (reply := process.next_reply(number))[0] is Reply.ITEM:
+            while (reply := process.next_reply(number))[0] is ReplyKind.ITEM:
                 yield reply[1]
-            if reply[0] is Reply.FAILURE:
+            if reply[0] is ReplyKind.FAILURE:
                 raise reply[1]
         finally:
             process.end(number)
@@ -96,7 +96,7 @@ class Worker(Closing):
     def each(
         self, method: str, items: Sequence[object], *arguments: object, priority: Priority = Priority.BATCH
     ) -> Iterator[Any]:
-        """Each item's result, from a method that yields them in lists. If the process dies, one more does the rest."""
+        """Yield each item's result, from a method that yields them in lists. If the process dies, one more resumes."""
 
         def attempt(left: list[object]) -> Generator[list[tuple[int, Any]]]:
             positions = itertools.count()
@@ -153,12 +153,12 @@ class _Process:
         self._reply_count = 0  # replies so far, to any call
         self._cause = "engines.crashed"  # the code of the failure, should the process end
         self._unsent: SimpleQueue[bytes] = SimpleQueue()
-        self._replies: dict[int, SimpleQueue[tuple[Reply, Any]]] = {}
+        self._replies: dict[int, SimpleQueue[tuple[ReplyKind, Any]]] = {}
         self._send(runner)
         threading.Thread(target=self._write_calls, daemon=True).start()
         threading.Thread(target=self._read_replies, args=(notify,), daemon=True).start()
 
-    def begin(self, call: Call) -> None:
+    def begin(self, call: WorkerCall) -> None:
         self._replies[call.number] = SimpleQueue()
         if self.ended:
             self._replies[call.number].put(self._death())
@@ -166,10 +166,10 @@ class _Process:
 
     def end(self, number: int) -> None:
         del self._replies[number]
-        self._send(Call(number, ""))
+        self._send(WorkerCall(number, ""))
 
-    def next_reply(self, number: int) -> tuple[Reply, Any]:
-        """Wait for it, and end the process if that stands still, or computes for too long without answering anyone."""
+    def next_reply(self, number: int) -> tuple[ReplyKind, Any]:
+        """Wait for a call's next reply. End the process if it stands still, or computes too long without answering."""
         period = SECONDS_IDLE_WHEN_HUNG / 2
         used = idle = busy = 0.0
         reply_count = self._reply_count
@@ -212,7 +212,7 @@ class _Process:
         self._unsent.put(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
 
     def _write_calls(self) -> None:
-        """On a thread of its own, as writing to a frozen process never ends. If it has died, the listener says so."""
+        """Write on a thread of its own, as writing to a frozen process never ends. The reader reports a death."""
         assert self.popen.stdin
         with suppress(OSError), self.popen.stdin as calls:
             while data := self._unsent.get():
@@ -227,7 +227,7 @@ class _Process:
                 while True:
                     number, kind, value = pickle.load(replies)
                     self._reply_count += 1
-                    if kind is Reply.NOTICE:
+                    if kind is ReplyKind.NOTICE:
                         notify(value)
                     elif waiting := self._replies.get(number):
                         waiting.put((kind, value))
@@ -242,5 +242,5 @@ class _Process:
         for waiting in list(self._replies.values()):
             waiting.put(self._death())
 
-    def _death(self) -> tuple[Reply, Any]:
-        return Reply.FAILURE, WorkerDiedError(self._cause)
+    def _death(self) -> tuple[ReplyKind, Any]:
+        return ReplyKind.FAILURE, WorkerDiedError(self._cause)

@@ -28,7 +28,7 @@ class Bert:
         self._normalises_first = config["model_type"] == "xlm-roberta-xl"
 
     def hidden_states(self, tokens: str, layers: int | None = None) -> list[str]:
-        """The embeddings and the output of each layer, or of so many, numbered as Transformers numbers them."""
+        """Return the embeddings and the output of each layer, or of so many, numbered as Transformers numbers them."""
         depth = self._config["num_hidden_layers"]
         states = [self.embeddings(tokens)]
         for index in range(depth if layers is None else layers):

@@ -46,7 +46,7 @@ class Model:
         return same_language(target, nearest(target, self.targets) or target)
 
     def honours(self, target: str) -> bool:
-        """Whether the model can be asked for this regional variant or script, or writes it anyway."""
+        """Tell whether the model can be asked for this regional variant or script, or writes it anyway."""
         offered = nearest(target, self.targets) or base_language(target)
         # Other languages have a usual variant, but plain Portuguese from a model mixes Brazil's and Portugal's.
         usual = base_language(target) != "pt" and same_language(offered, target)
@@ -72,19 +72,19 @@ class Entry(Model):
 
 @cache
 def catalogue() -> tuple[Entry, ...]:
-    """Every entry, the better before the worse."""
+    """Return every entry, the better before the worse."""
     groups = tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text(encoding="utf-8"))["group"]
     return tuple(_entry(group | model) for group in groups for model in group["models"])
 
 
 def find_entry(model_id: str) -> Entry | None:
-    """A GGUF repository named without a quantisation means the first that is listed."""
+    """Find an entry by its ID. A GGUF repository named without a quantisation means the first that is listed."""
     wanted = model_id.casefold()
     return next((entry for entry in catalogue() if wanted in (entry.id.casefold(), entry.repository.casefold())), None)
 
 
 def nearest(tag: str, offered: Collection[str]) -> str | None:
-    """The closest variant of the language among those offered: the same, then by script, then by region."""
+    """Return the closest variant of the language among those offered: the same, then by script, then by region."""
     if tag in offered:
         return tag
     bases = {"nb", "no"} if base_language(tag) in ("nb", "no") else {base_language(tag)}

@@ -37,10 +37,10 @@ def route(
     notify: Notify = no_notice,
     consent: Callable[[list[Entry]], bool] = lambda entries: True,
 ) -> list[Leg]:
-    """The NMT model for the pair, or two through English, installed if need be.
+    """Return the NMT model for the pair, or two through English, installed if need be.
 
-    Wanted models, given by ID or path, are the only ones considered; LLMs among them are left to choose_llm.
-    Consent is asked before the Hub hears of any model that the user did not name, as a refusal leads on to another.
+    Wanted models, given by ID or path, are the only ones considered; LLMs among them are left to choose_llm. Consent is
+    asked before the Hub hears of any model that the user did not name, as a refusal leads on to another.
     """
     named = [name for name in wanted if kind_of(name) is Kind.NMT]
     if named:
@@ -73,7 +73,7 @@ def route(
 def best_route(
     source: str, target: str, memory: int, trial: Trial, progress: Progress, notify: Notify
 ) -> list[InstalledModel]:
-    """The best NMT models that can be had for a machine with so much memory, even if lesser ones are installed."""
+    """Install the best NMT models for a machine with so much memory, even if lesser ones are installed."""
     models = [
         model for model in _known(Kind.NMT, memory) if not (entry := find_entry(model.id)) or _fits(entry, memory)
     ]
@@ -83,24 +83,24 @@ def best_route(
 
 
 def downloads(source: str, target: str) -> list[Entry]:
-    """What route would ask the Hub for first, with sizes and licences: nothing if installed models will do."""
+    """Return what `route` would ask the Hub for first, which is nothing if installed models will do."""
     routes = _routes(source, target, _known(Kind.NMT))
     return [] if not routes or _installed_route(routes) else _missing(routes[0]) + installing.companions()
 
 
 def installed_route(source: str, target: str) -> list[InstalledModel]:
-    """The NMT models that route would use with no download, if there are any."""
+    """Return the NMT models that route would use with no download, if there are any."""
     return _installed_route(_routes(source, target, _known(Kind.NMT)))
 
 
 def every_model() -> list[Model]:
-    """The installed models, and then the rest of the catalogue."""
+    """Return the installed models, and then the rest of the catalogue."""
     installed = {model.id: model for model in installed_models()}
     return [*installed.values(), *(entry for entry in catalogue() if entry.id not in installed)]
 
 
 def ranked(source: str, target: str) -> list[Model]:
-    """Every model that could serve the pair, alone or through English: NMT and then LLMs, the better first."""
+    """Return every model that could serve the pair, alone or through English: NMT and then LLMs, the better first."""
     routes = _routes(source, target, _known(Kind.NMT))
     direct = {route[0].id for route in routes if len(route) == 1}
     useful = [route for route in routes if len(route) == 1 or direct.isdisjoint(_ids(route))]
@@ -116,7 +116,7 @@ def choose_llm(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
 ) -> InstalledModel | None:
-    """The LLM that was named, installed if need be, or else the best installed one for the pair."""
+    """Return the LLM that was named, installed if need be, or else the best installed one for the pair."""
     if named := [name for name in wanted if kind_of(name) is Kind.LLM]:
         return obtain(named[0], (source, target), trial, progress, notify)
     usable = [model for model in _known(Kind.LLM) if isinstance(model, InstalledModel) and hardware.can_run_llms()]
@@ -124,12 +124,12 @@ def choose_llm(
 
 
 def suggested_llm(source: str = _PIVOT, target: str = _PIVOT) -> Entry:
-    """The best LLM for paid work that runs well in this machine's memory."""
+    """Return the best LLM for paid work that runs well in this machine's memory."""
     return best_llm(source, target, hardware.memory(), hardware.graphics_memory())
 
 
 def best_llm(source: str, target: str, memory: int, graphics: int) -> Entry:
-    """For a machine with so many bytes of memory, and of GPU memory."""
+    """Return the best LLM for paid work on a machine with so many bytes of memory, and of GPU memory."""
     fitting = [
         entry
         for entry in catalogue()
@@ -140,14 +140,14 @@ def best_llm(source: str, target: str, memory: int, graphics: int) -> Entry:
 
 
 def kind_of(name: str) -> Kind:
-    """The kind of model that an ID or a path stands for."""
+    """Return the kind of model that an ID or a path stands for."""
     if path := _path(name):
         return identifying.identify(path).kind
     return (find_installed(name) or identifying.entry_for(name)).kind
 
 
 def _known(kind: Kind, memory: int = 0) -> list[Model]:
-    """The models that may be chosen unasked: the user's own, then the catalogue's, installed or not."""
+    """Return the models that may be chosen unasked: the user's own, then the catalogue's, installed or not."""
     installed = {model.id: model for model in installed_models(kind)}
     memory = memory or hardware.memory()
     entries = [entry for entry in catalogue() if entry.kind is kind]
@@ -164,7 +164,7 @@ def _speaks(llm: Model, source: str, target: str) -> bool:
 
 
 def _routes(source: str, target: str, models: Sequence[Model]) -> list[_Route]:
-    """Every way from one language to the other, the better first."""
+    """Return every way from one language to the other, the better first."""
     routes: list[_Route] = [(model,) for model in models if model.translates(source, target)]
     if _PIVOT not in (base_language(source), base_language(target)):
         onward = [model for model in models if model.translates(_PIVOT, target)]
@@ -195,13 +195,13 @@ def _install_first(
             continue
         if not consent(entries + installing.companions()):
             raise Cancelled
-        offers = []
+        remotes = []
         try:
             # Both legs are asked for before either is downloaded.
             for entry in entries:
-                offers.append(hub.request(entry, progress))  # noqa: PERF401  (the handler needs the entry)
-            for entry, offer in zip(entries, offers, strict=True):  # noqa: B007
-                installing.install_offer(offer, trial, progress, notify)
+                remotes.append(hub.request(entry, progress))  # noqa: PERF401  (the handler needs the entry)
+            for entry, remote in zip(entries, remotes, strict=True):  # noqa: B007
+                installing.install_remote(remote, trial, progress, notify)
         except UnusableModelError as error:
             unusable.add(entry.id)
             notify(Message("models.passed-over", cause=error))
@@ -223,7 +223,7 @@ def _named_route(
 
 
 def obtain(name: str, pair: tuple[str, str], trial: Trial, progress: Progress, notify: Notify) -> InstalledModel:
-    """The model of an ID or a path, installed if need be."""
+    """Return the model of an ID or a path, installed if need be."""
     path = _path(name)
     if not path:
         model = installing.ensure(name, trial, progress, notify)

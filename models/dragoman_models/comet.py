@@ -9,7 +9,7 @@ ENCODER_WEIGHTS = "encoder.model."
 
 
 @dataclass(frozen=True)
-class Design:
+class CometDesign:
     """What running the graphs takes."""
 
     reads_apart: bool  # source and translation are encoded one by one, and not as one sequence

@@ -12,7 +12,7 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.checkpoints import Checkpoint
-from dragoman_models.comet import DESIGN, ENCODER_WEIGHTS, Design
+from dragoman_models.comet import DESIGN, ENCODER_WEIGHTS, CometDesign
 from dragoman_models.comet_graph import write_graphs
 from dragoman_models.encoder import CONFIG, VOCABULARY
 from dragoman_models.installed import find_installed
@@ -31,7 +31,7 @@ _XLM_R_PIECES = 250_002
 
 
 def convert(source: Path, target: Path, progress: Progress, int8: bool = True) -> None:
-    """From a COMET folder or its .ckpt file into an empty folder."""
+    """Convert a COMET folder or its .ckpt file into an empty folder."""
     if not (path := comet_checkpoint(source)):
         raise DragomanError("models.file-absent", name=COMET_WEIGHTS)
     folder = path.parent.parent if path.parent.name == "checkpoints" else path.parent
@@ -45,7 +45,7 @@ def convert(source: Path, target: Path, progress: Progress, int8: bool = True) -
         gravities = ["minor", "major", "critical"][: weights.shape("hidden2tag.weight")[0] - 1] if marks_words else []
         is_standard_score = kind == "referenceless" and str(settings.get("final_activation")).title() != "Sigmoid"
         most_tokens = config["max_position_embeddings"] - 2
-        design = Design(kind == "referenceless", kind == "xcomet", is_standard_score, most_tokens, gravities)
+        design = CometDesign(kind == "referenceless", kind == "xcomet", is_standard_score, most_tokens, gravities)
         write_graphs(weights, settings, config, design, target, int8, progress)
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise DragomanError("models.comet-incomplete", cause=f"{error!r:.100}") from error
@@ -53,7 +53,7 @@ def convert(source: Path, target: Path, progress: Progress, int8: bool = True) -
 
 
 def _settings(weights: Checkpoint, folder: Path) -> tuple[str, dict[str, Any]]:
-    """As in unbabel-comet, the checkpoint's own count, and the file beside it gives only the class and one patch."""
+    """Return the model's kind and settings. As in unbabel-comet, hparams.yaml gives only the class and one patch."""
     path = folder / COMET_SETTINGS
     beside = path.read_text("utf-8", "replace") if path.is_file() else ""
     if "estimator.ff.0.weight" not in weights:
@@ -72,7 +72,7 @@ def _settings(weights: Checkpoint, folder: Path) -> tuple[str, dict[str, Any]]:
 
 
 def _backbone(folder: Path, name: str) -> Path:
-    """Where the encoder's configuration and vocabulary may be, if they are anywhere on this machine."""
+    """Find the folder with the encoder's configuration and vocabulary, if they are anywhere on this machine."""
     # Even looking at a network share would be a connection that nobody asked for.
     named = [] if re.match(r"[/\\]{2}", name) else [folder / name]
     if re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
@@ -104,7 +104,7 @@ def _config(weights: Checkpoint, encoder: str, stated: Mapping[str, Any]) -> dic
 
 
 def _copy_vocabulary(backbone: Path, pieces: int, target: Path) -> None:
-    """A checkpoint holds none. XLM-R's is also that of Dragoman's own encoder."""
+    """Copy the vocabulary, which a checkpoint lacks. XLM-R's is also that of Dragoman's own encoder."""
     if not (backbone / VOCABULARY).is_file():
         if pieces < _XLM_R_PIECES:
             raise DragomanError("models.comet-lacks-vocabulary", vocabulary=VOCABULARY)

@@ -13,7 +13,7 @@ from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 from dragoman_models.bert import Bert
 from dragoman_models.checkpoints import Checkpoint, Weights
-from dragoman_models.comet import ENCODER_WEIGHTS, ESTIMATOR, GRAPH, Design
+from dragoman_models.comet import ENCODER_WEIGHTS, ESTIMATOR, GRAPH, CometDesign
 from dragoman_models.onnx_graph import Array, Graph, quantised
 
 _SMALLEST_BLOCK, _LARGEST_BLOCK = 16, 128
@@ -24,7 +24,7 @@ def write_graphs(
     weights: Checkpoint,
     settings: Mapping[str, Any],
     config: Mapping[str, Any],
-    design: Design,
+    design: CometDesign,
     folder: Path,
     int8: bool,
     progress: Progress,
@@ -53,7 +53,10 @@ def write_graphs(
 
 
 def _mixed(graph: Graph, states: Sequence[str], weights: Checkpoint, settings: Mapping[str, Any]) -> str:
-    """The weighted sum of all layers. Each may first be standardised, over the whole text and not token by token."""
+    """Return the weighted sum of all layers.
+
+    Each may first be standardised, over the whole text and not token by token.
+    """
     scalars = np.concatenate([weights[f"layerwise_attention.scalar_parameters.{at}"] for at in range(len(states))])
     shares = _sparsemax(scalars) if settings["layer_transformation"] == "sparsemax" else _softmax(scalars)
     terms = []
@@ -74,7 +77,7 @@ def _softmax(scalars: Weights) -> Weights:
 
 
 def _sparsemax(scalars: Weights) -> Weights:
-    """The nearest point whose parts are not negative and add up to 1."""
+    """Return the nearest point whose parts are not negative and add up to 1."""
     cuts = (np.sort(scalars)[::-1].cumsum() - 1) / np.arange(1, len(scalars) + 1)
     return np.asarray(np.maximum(scalars - cuts.max(), 0), np.float32)
 
@@ -102,7 +105,10 @@ def _linear(graph: Graph, values: str, weights: Checkpoint, name: str) -> str:
 
 
 class _GraphInBlocks(Graph):
-    """A few of XLM-R's activations are huge. With one scale for a whole tensor, they would drown the rest."""
+    """A graph quantised block by block.
+
+    With one scale for a tensor, XLM-R's few huge activations would drown the rest.
+    """
 
     def linear(self, values: str, weight: Array, bias: Array, name: str = "", exact: bool = False) -> str:
         outputs, inputs = weight.shape

@@ -32,6 +32,7 @@ _NEVER = -1e4  # as an output bias; finite in float16 too
 
 
 def convert(source: Path, target: Path, progress: Progress) -> None:
+    """Convert a Hugging Face folder into a CTranslate2 one."""
     config = read_json(source / "config.json")
     builders = {"marian": _marian, "m2m_100": _m2m100, "t5": _t5}
     if config.get("model_type") not in builders:
@@ -69,14 +70,14 @@ class _Filler:
         return self.checkpoint[name]
 
     def linear(self, spec: Spec, *names: str) -> None:
-        """Several layers are stacked into one."""
+        """Fill a linear layer. Several named layers are stacked into one."""
         spec.weight, scale = _int8(np.concatenate([self.tensor(f"{name}.weight") for name in names]))
         self.scales.append((spec, scale))
         if f"{names[0]}.bias" in self.checkpoint:
             spec.bias = np.concatenate([self.tensor(f"{name}.bias") for name in names])
 
     def table(self, spec: Spec, *names: str) -> None:
-        """An embedding or output matrix, under the first of its tied names that the checkpoint kept."""
+        """Fill an embedding or output matrix, from the first of its tied names that the checkpoint kept."""
         name = next((name for name in names if f"{name}.weight" in self.checkpoint), names[0])
         if name not in self._tables:
             self._tables[name] = _int8(self.tensor(f"{name}.weight"))
@@ -126,7 +127,7 @@ def _m2m100(config: Config, fill: _Filler, folder: Path) -> Spec:
 
 
 def _bart(config: Config, fill: _Filler, positions: Weights, *, pre_norm: bool) -> Spec:
-    """The layers that Marian and M2M-100 have in common."""
+    """Fill the layers that Marian and M2M-100 have in common."""
     spec = TransformerSpec.from_config(
         (config["encoder_layers"], config["decoder_layers"]),
         config["encoder_attention_heads"],

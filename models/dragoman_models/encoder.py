@@ -26,7 +26,7 @@ _SHAPE = {"model_type": "bert", "hidden_size": 384, "num_hidden_layers": 12, "vo
 
 
 def convert(source: Path, target: Path, progress: Progress) -> None:
-    """From a Hugging Face folder into an empty one."""
+    """Convert the encoder's Hugging Face folder into an empty one."""
     import numpy as np
 
     from dragoman_models.bert import Bert
@@ -54,7 +54,10 @@ def convert(source: Path, target: Path, progress: Progress) -> None:
 
 
 def ensure_risk_graph(encoder: Path) -> Path:
-    """Its name follows the trained part, so a new release builds its own, with no download."""
+    """Return the risk model's graph, building it if need be.
+
+    Its folder is named by the trained part's checksum, so a new release builds its own, with no download.
+    """
     folder = encoder / f"risk-{zlib.crc32(TRAINED_RISK.read_bytes()):08x}"
     if not folder.exists():
         # The onnx package takes longer to import than the model takes to load.

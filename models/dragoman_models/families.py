@@ -94,7 +94,7 @@ def family_of(name: str) -> Family:
 
 
 def unmarked_family(vocabulary: list[str], *, is_argos: bool) -> str:
-    """The family of a model whose vocabulary has no tokens for languages."""
+    """Return the family of a model whose vocabulary has no tokens for languages."""
     if "<extra_id_0>" in vocabulary:
         return "t5"
     if is_argos:

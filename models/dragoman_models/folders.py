@@ -7,7 +7,7 @@ from platformdirs import user_data_path
 
 
 def home_folder() -> Path:
-    """The library, its backups and indexes, and the settings."""
+    """Return the folder of the library, its backups and indexes, and the settings."""
     return _folder("DRAGOMAN_HOME", "home")
 
 

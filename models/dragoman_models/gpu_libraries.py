@@ -30,23 +30,30 @@ ROOM = 5_000_000_000  # the wheels, and what they unpack to
 _CHECKSUMS = Path(__file__).with_suffix(".toml")
 
 
-class System(StrEnum):
+class OperatingSystem(StrEnum):
     """Those that CUDA runs on, with an x86-64 processor."""
 
     LINUX = "linux"
     WINDOWS = "windows"
 
 
-_LLAMA_LIBRARY = {System.LINUX: "llama_cpp/lib/libggml-cuda.so", System.WINDOWS: "llama_cpp/lib/ggml-cuda.dll"}
+_LLAMA_LIBRARY = {
+    OperatingSystem.LINUX: "llama_cpp/lib/libggml-cuda.so",
+    OperatingSystem.WINDOWS: "llama_cpp/lib/ggml-cuda.dll",
+}
 
 
-def this_system() -> System | None:
+def this_system() -> OperatingSystem | None:
     name = platform.system().lower()
-    return System(name) if name in tuple(System) and platform.machine().lower() in ("x86_64", "amd64") else None
+    return (
+        OperatingSystem(name)
+        if name in tuple(OperatingSystem) and platform.machine().lower() in ("x86_64", "amd64")
+        else None
+    )
 
 
-def trusted_wheels(system: System) -> dict[str, str]:
-    """The SHA-256 of each of NVIDIA's wheels, by its file's name."""
+def trusted_wheels(system: OperatingSystem) -> dict[str, str]:
+    """Return the SHA-256 of each of NVIDIA's wheels, by its file's name."""
     return dict(tomllib.loads(_CHECKSUMS.read_text(encoding="utf-8"))[system])
 
 
@@ -89,7 +96,7 @@ def remove() -> None:
         space.clear()
 
 
-def download(system: System, folder: Path, progress: Progress) -> None:
+def download(system: OperatingSystem, folder: Path, progress: Progress) -> None:
     """Put NVIDIA's wheels into an empty folder, and check them."""
     if shutil.disk_usage(folder).free < ROOM:
         raise DragomanError("models.no-room-for-gpu", folder=gpu_folder().parent)
@@ -117,7 +124,7 @@ def unpack(folder: Path, progress: Progress) -> None:
         path.unlink()
 
 
-def _cuda_system() -> System:
+def _cuda_system() -> OperatingSystem:
     if system := this_system():
         return system
     raise DragomanError("models.no-cuda-system")

@@ -27,7 +27,7 @@ class Gpu(NamedTuple):
 
 @cache
 def cores() -> int:
-    """Usable physical cores. Two threads on one core's arithmetic units run no faster than one."""
+    """Count the usable physical cores. Two threads on one core's arithmetic units run no faster than one."""
     physical = psutil.cpu_count(logical=False) or os.cpu_count() or 1
     if hasattr(os, "sched_getaffinity"):
         topology = _SYSTEM / "sys/devices/system/cpu"
@@ -39,13 +39,13 @@ def cores() -> int:
 
 
 def memory() -> int:
-    """Bytes of main memory."""
+    """Return the bytes of main memory."""
     limits = _limits("memory.max") + _limits("memory.limit_in_bytes", "memory")
     return min([psutil.virtual_memory().total, *(int(limit) for limit in limits if limit.isdigit())])
 
 
 def gpus() -> list[Gpu]:
-    """The NVIDIA cards that CUDA would show, in its order, with the memory that is free just now."""
+    """Return the NVIDIA cards that CUDA would show, in its order, with the memory that is free just now."""
     program = shutil.which("nvidia-smi")
     if not program:
         return []
@@ -63,7 +63,7 @@ def gpus() -> list[Gpu]:
 
 
 def metal_memory() -> int:
-    """The bytes that an LLM may take on Apple silicon's GPU, and 0 on any other machine.
+    """Return the bytes that an LLM may take on Apple silicon's GPU, and 0 on any other machine.
 
     That GPU shares the main memory, of which macOS grants it two thirds or more. It is not among gpus(), as only
     llama.cpp can use it.
@@ -72,7 +72,7 @@ def metal_memory() -> int:
 
 
 def graphics_memory(*, free: bool = False) -> int:
-    """The bytes for an LLM on the GPUs of either kind: in all, or free just now."""
+    """Return the bytes for an LLM on the GPUs of either kind: in all, or free just now."""
     return metal_memory() + sum(gpu.free if free else gpu.memory for gpu in gpus())
 
 
@@ -86,7 +86,7 @@ def require_llama() -> None:
 
 
 def _limits(name: str, controller: str = "") -> list[str]:
-    """A setting of the process's control group and of those above it, each of which binds."""
+    """Return a setting of the process's control group and of those above it, each of which binds."""
     memberships = [line.split(":", 2) for line in _read(_SYSTEM / "proc/self/cgroup").splitlines()]
     group = next((Path(path.lstrip("/")) for _, kinds, path in memberships if controller in kinds.split(",")), Path())
     folders = [_SYSTEM / "sys/fs/cgroup" / controller / folder for folder in (group, *group.parents)]

@@ -37,7 +37,7 @@ class RemoteFile:
 
 
 @dataclass(frozen=True)
-class Offer:
+class RemoteModel:
     """What the Hub has agreed to give."""
 
     entry: Entry
@@ -46,12 +46,12 @@ class Offer:
     cached: Path | None = None  # another program has already downloaded this very revision
 
 
-def request(entry: Entry, progress: Progress = no_progress) -> Offer:
+def request(entry: Entry, progress: Progress = no_progress) -> RemoteModel:
     """Ask for the model's files, downloading none. Raises UnusableModelError when the Hub refuses."""
     if entry.revision and entry.files:
         paths = [try_to_load_from_cache(entry.repository, name, revision=entry.revision) for name in entry.files]
         if all(isinstance(path, str) for path in paths):
-            return Offer(entry, entry.revision, cached=Path(str(paths[0])).parent)
+            return RemoteModel(entry, entry.revision, cached=Path(str(paths[0])).parent)
     hub = HubClient(entry, progress)
     with hub.explaining():
         required = entry.files or ((_gguf_name(hub),) if entry.kind is Kind.LLM else ("config.json",))
@@ -71,33 +71,33 @@ def request(entry: Entry, progress: Progress = no_progress) -> Offer:
                 files.extend(filter(None, (_look_up(hub, name, first.revision) for name in SIDE_FILES)))
     if not all(files):
         raise UnusableModelError("models.hub-lacks-files", model=entry.id)
-    return Offer(entry, first.revision, tuple(filter(None, files)))
+    return RemoteModel(entry, first.revision, tuple(filter(None, files)))
 
 
-def download(offer: Offer, folder: Path, progress: Progress) -> Path:
-    """The folder that holds the files. What an earlier call left in the given one is not fetched again."""
-    if offer.cached:
-        return offer.cached
-    task, total = Message("models.downloading", name=offer.entry.id), sum(file.size for file in offer.files)
-    folder /= offer.revision
+def download(remote: RemoteModel, folder: Path, progress: Progress) -> Path:
+    """Download the files, and return their folder. What an earlier call left in `folder` is not fetched again."""
+    if remote.cached:
+        return remote.cached
+    task, total = Message("models.downloading", name=remote.entry.id), sum(file.size for file in remote.files)
+    folder /= remote.revision
     folder.mkdir(parents=True, exist_ok=True)
     needed = total - sum(path.stat().st_size for path in folder.iterdir())
     if needed > shutil.disk_usage(folder).free:
         raise DragomanError(
-            "models.no-room", folder=folder.parents[2], size=readable_size(needed), model=offer.entry.id
+            "models.no-room", folder=folder.parents[2], size=readable_size(needed), model=remote.entry.id
         )
-    hub, done = HubClient(offer.entry, progress), 0
+    hub, done = HubClient(remote.entry, progress), 0
 
     def report(size: int) -> None:
         progress(task, done + size, total)
 
-    for file in offer.files:
+    for file in remote.files:
         path = folder / Path(file.name).name
         if not path.exists():
             part = path.with_name(f"{path.name}.part")
             with hub.explaining():
                 _fetch(hub, file, part, report)
-            _verify(offer, file, part)
+            _verify(remote, file, part)
             part.rename(path)
         done += file.size
     progress(task, total, total)
@@ -163,9 +163,9 @@ def _fetch_rest(hub: HubClient, file: RemoteFile, output: BinaryIO, report: Call
         raise httpx2.ReadError("the file ended early")
 
 
-def _verify(offer: Offer, file: RemoteFile, part: Path) -> None:
-    pinned = offer.entry.sha256 if file is offer.files[0] else ""
+def _verify(remote: RemoteModel, file: RemoteFile, part: Path) -> None:
+    pinned = remote.entry.sha256 if file is remote.files[0] else ""
     expected = pinned or file.sha256
     if part.stat().st_size != file.size or (expected and sha256(part) != expected):
         part.unlink()
-        raise DragomanError("models.download-corrupt", name=file.name, model=offer.entry.id)
+        raise DragomanError("models.download-corrupt", name=file.name, model=remote.entry.id)

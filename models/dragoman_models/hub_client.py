@@ -105,7 +105,7 @@ def _is_busy(response: httpx2.Response) -> bool:
 
 
 def _asked_pause(response: httpx2.Response) -> float:
-    """The seconds that the answer asks to wait, by the Hub's own header or by the standard one."""
+    """Return the seconds that the answer asks to wait, by the Hub's own header or by the standard one."""
     limit = parse_ratelimit_headers(response.headers)
     if limit and not limit.remaining:
         return limit.reset_in_seconds + 1

@@ -15,8 +15,8 @@ from dragoman_models.catalogue import ENCODER, Entry, Kind, Model, catalogue, fi
 from dragoman_models.installed import (
     DESCRIPTION,
     InstalledModel,
+    as_installed,
     installed_models,
-    located,
     read_description,
     short_names,
 )
@@ -28,7 +28,7 @@ _NOT_ON_THE_HUB = re.compile(rf"^{LOCAL}|--|\.\.|[.-](/|:|$)|\.(git|gguf|argosmo
 
 
 def entry_for(name: str) -> Entry:
-    """The catalogue's entry, or a bare one for any other repository on the Hub."""
+    """Return the catalogue's entry, or a bare one for any other repository on the Hub."""
     if entry := find_entry(name) or _entry_called(name):
         return entry
     if not _ID.fullmatch(name) or _NOT_ON_THE_HUB.search(name):
@@ -37,21 +37,21 @@ def entry_for(name: str) -> Entry:
 
 
 def absolute(path: Path) -> Path:
-    """Links are not followed: in the Hub's cache, a link has the file's name and its target only a checksum."""
+    """Make a path absolute without following links: in the Hub's cache, only the link has the file's name."""
     return Path(os.path.normpath(path.expanduser().absolute()))
 
 
 def stamp(path: Path) -> str:
-    """Changes when the file or folder does."""
+    """Return a string that changes when the file or folder does."""
     states = [file.stat() for file in ([path] if path.is_file() else path.iterdir()) if file.exists()]
     return f"{sum(state.st_size for state in states)}-{max((state.st_mtime_ns for state in states), default=0)}"
 
 
 def in_place(path: Path) -> InstalledModel:
-    """A GGUF file, to be used where it lies."""
+    """Describe a GGUF file as a model to be used where it lies."""
     identity = identify(path)
     files = {path.name: path.stat().st_size}
-    return replace(located(identity, path.parent), files=files, size=files[path.name], origin=str(path))
+    return replace(as_installed(identity, path.parent), files=files, size=files[path.name], origin=str(path))
 
 
 def is_gguf(path: Path) -> bool:
@@ -59,7 +59,7 @@ def is_gguf(path: Path) -> bool:
 
 
 def identify(path: Path) -> Model:
-    """What the files are, under an ID that replaces no other model."""
+    """Return what the files are, under an ID that replaces no other model."""
     with naming(str(path)):
         return _identity(path)
 
@@ -77,7 +77,7 @@ def _identity(path: Path) -> Model:
 
 
 def _recognised(path: Path) -> Model | None:
-    """The description that the files carry, or the catalogue's entry for them. Refuses what is no model."""
+    """Return the description that the files carry, or the catalogue's entry for them. Refuses what is no model."""
     if not path.exists():
         raise DragomanError("models.no-such-path")
     if (path / DESCRIPTION).is_file():
@@ -120,6 +120,7 @@ def _entry_called(name: str) -> Entry | None:
 
 @contextmanager
 def naming(name: str) -> Iterator[None]:
+    """Turn a failure into an UnusableModelError with the model's name before it."""
     try:
         yield
     except DragomanError as error:

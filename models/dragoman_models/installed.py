@@ -39,7 +39,7 @@ class InstalledModel(Model):
         return json.dumps({name: value for name, value in asdict(self).items() if name != "folder"}, indent=1).encode()
 
     def damage(self, *, thorough: bool = False) -> Message | None:
-        """What is wrong with the files, if anything. Only a thorough look reads those not written to of late."""
+        """Return what is wrong with the files, if anything. Unless `thorough`, only files written lately are read."""
         if not self.files:
             return Message("models.file-unreadable", name=DESCRIPTION)
         description, was_read = self.folder / DESCRIPTION, False
@@ -67,6 +67,7 @@ class InstalledModel(Model):
         return DragomanError("models.damaged", model=self.id, cause=cause, remedy=self.remedy)
 
     def checked(self) -> "InstalledModel":
+        """Return this model, or raise DragomanError if it is damaged."""
         if cause := self.damage():
             raise self.damaged(cause)
         return self
@@ -78,7 +79,7 @@ def installed_models(kind: Kind | None = None) -> list[InstalledModel]:
 
 
 def find_installed(name: str) -> InstalledModel | None:
-    """By its ID in any case, or by the part of it after the owner, with or without the quantisation."""
+    """Find a model by its ID in any case, or by the part after the owner, with or without the quantisation."""
     models, wanted = installed_models(), name.casefold()
     if exact := [model for model in models if model.id.casefold() == wanted]:
         return exact[0]
@@ -107,14 +108,15 @@ def read_description(folder: Path) -> InstalledModel:
     except (OSError, ValueError, KeyError, TypeError):
         # Still listed, so that it is reported as damaged and can be repaired or removed.
         model_id = folder.name.replace("--", "/", 1).replace("@", ":")
-        return located(find_entry(model_id) or Model(id=model_id, kind=Kind.NMT), folder)
+        return as_installed(find_entry(model_id) or Model(id=model_id, kind=Kind.NMT), folder)
 
 
-def located(model: Model, folder: Path) -> InstalledModel:
+def as_installed(model: Model, folder: Path) -> InstalledModel:
     return InstalledModel(folder=folder, **{name: getattr(model, name) for name in Model.__dataclass_fields__})
 
 
 def with_files(model: InstalledModel) -> InstalledModel:
+    """Return the model with the names and sizes of the files in its folder."""
     paths = [path for path in model.folder.rglob("*") if path.is_file() and path.name != DESCRIPTION]
     paths = [path for path in paths if path.parent.name != PROBES]
     files = {path.relative_to(model.folder).as_posix(): path.stat().st_size for path in sorted(paths)}
@@ -130,6 +132,7 @@ class Workspace:
     destination: Path
 
     def publish(self, model: InstalledModel) -> InstalledModel:
+        """Checksum the staged files, and put them in the model's place."""
         model = replace(model, checksums={name: sha256(self.staging / name) for name in model.files})
         (self.staging / DESCRIPTION).write_bytes(model.description)
         for name in (*model.files, DESCRIPTION):
@@ -153,7 +156,7 @@ class Workspace:
 
 @contextmanager
 def workspace(model_id: str, progress: Progress = no_progress) -> Iterator[Workspace]:
-    """Held by one process at a time."""
+    """Lock a model's workspace, which one process holds at a time."""
     from filelock import FileLock, Timeout
 
     name, work = folder_name(model_id), models_folder() / ".work"

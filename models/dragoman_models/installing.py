@@ -18,24 +18,24 @@ from dragoman_models.installed import (
     DESCRIPTION,
     InstalledModel,
     Workspace,
+    as_installed,
     find_installed,
-    located,
     read_description,
     with_files,
     workspace,
 )
 from dragoman_models.layouts import UnusableModelError
 from dragoman_models.preparing import prepare
-from dragoman_models.trial import Trial, nonsense
+from dragoman_models.trial import Trial, trial_fault
 
 if TYPE_CHECKING:
-    from dragoman_models.hub import Offer
+    from dragoman_models.hub import RemoteModel
 
 
 def ensure(
     name: str, trial: Trial | None = None, progress: Progress = no_progress, notify: Notify = no_notice
 ) -> InstalledModel:
-    """The model, downloaded only if it is not there."""
+    """Return the model, downloaded only if it is not there."""
     model = find_installed(name)
     return model.checked() if model else install(name, trial, progress, notify)
 
@@ -60,17 +60,17 @@ def install(
         require_llama()  # before gigabytes are downloaded
     from dragoman_models import hub
 
-    return install_offer(hub.request(entry, progress), trial, progress, notify)
+    return install_remote(hub.request(entry, progress), trial, progress, notify)
 
 
 def companions() -> list[Entry]:
-    """What a translation model needs beside it, and is not there."""
+    """Return what a translation model needs beside it, and is not there."""
     return [] if find_installed(ENCODER) else [entry_for(ENCODER)]
 
 
-def install_offer(offer: "Offer", trial: Trial | None, progress: Progress, notify: Notify) -> InstalledModel:
-    """A translation model brings its companions, so that the user can then go offline."""
-    model = _download(offer, trial, progress, notify)
+def install_remote(remote: "RemoteModel", trial: Trial | None, progress: Progress, notify: Notify) -> InstalledModel:
+    """Download and install a model. A translation model brings the encoder, so that the user can go offline."""
+    model = _download(remote, trial, progress, notify)
     for entry in companions() if model.kind in (Kind.NMT, Kind.LLM) else ():
         try:
             install(entry.id, None, progress, notify)
@@ -79,22 +79,22 @@ def install_offer(offer: "Offer", trial: Trial | None, progress: Progress, notif
     return model
 
 
-def _download(offer: "Offer", trial: Trial | None, progress: Progress, notify: Notify) -> InstalledModel:
+def _download(remote: "RemoteModel", trial: Trial | None, progress: Progress, notify: Notify) -> InstalledModel:
     from dragoman_models import hub
 
-    entry = offer.entry
+    entry = remote.entry
     with workspace(entry.id, progress) as space:
         if (model := find_installed(entry.id)) and not model.damage(thorough=True):
             return model  # another process was at it meanwhile
         notify(Message("models.installing" if entry.commercial else "models.installing-non-commercial", model=entry))
         if entry.kind is Kind.COMET:
             ensure_encoder(progress)  # a checkpoint lacks its vocabulary
-        source = hub.download(offer, space.downloads, progress)
+        source = hub.download(remote, space.downloads, progress)
         if entry.kind is Kind.LLM:
             source = _gguf_in(source, entry)
-        model = replace(located(entry, space.staging), revision=offer.revision)
+        model = replace(as_installed(entry, space.staging), revision=remote.revision)
         try:
-            return _finish(_prepared(source, model, entry.id, progress), space, trial, progress, notify)
+            return _try_and_publish(_converted(source, model, entry.id, progress), space, trial, progress, notify)
         except UnusableModelError:
             shutil.rmtree(space.downloads, ignore_errors=True)
             raise
@@ -102,14 +102,14 @@ def _download(offer: "Offer", trial: Trial | None, progress: Progress, notify: N
 
 @contextmanager
 def fetched_llm(entry: Entry, progress: Progress) -> Iterator[InstalledModel]:
-    """Downloaded for another machine, and neither tried nor kept: this one may be far too small for it."""
+    """Download an LLM for another machine. It is neither tried nor kept, as this one may be too small for it."""
     from dragoman_models import hub
 
-    offer = hub.request(entry, progress)
+    remote = hub.request(entry, progress)
     with workspace(entry.id, progress) as space:
-        path = _gguf_in(hub.download(offer, space.downloads, progress), entry)
+        path = _gguf_in(hub.download(remote, space.downloads, progress), entry)
         files = {path.name: path.stat().st_size}
-        yield replace(located(entry, path.parent), revision=offer.revision, files=files, size=files[path.name])
+        yield replace(as_installed(entry, path.parent), revision=remote.revision, files=files, size=files[path.name])
         shutil.rmtree(space.downloads, ignore_errors=True)
 
 
@@ -133,7 +133,7 @@ def add(
                 layouts.unpack_argos(path, space.downloads) if path.is_file() and identity.kind is Kind.NMT else path
             )
         try:
-            model = _prepared(source, located(identity, space.staging), str(path), progress)
+            model = _converted(source, as_installed(identity, space.staging), str(path), progress)
         finally:
             shutil.rmtree(space.downloads, ignore_errors=True)
         if model.kind is Kind.NMT and not (model.sources and model.targets):
@@ -141,10 +141,10 @@ def add(
                 raise DragomanError(Message("models.languages-unstated").about(path))
             model = replace(model, sources=model.sources or languages[:1], targets=model.targets or languages[1:])
         model = replace(model, origin=str(path), origin_stamp=stamp(path))
-        return _finish(model, space, trial, progress, notify)
+        return _try_and_publish(model, space, trial, progress, notify)
 
 
-def _prepared(source: Path, model: InstalledModel, name: str, progress: Progress) -> InstalledModel:
+def _converted(source: Path, model: InstalledModel, name: str, progress: Progress) -> InstalledModel:
     with naming(name):
         if (source / DESCRIPTION).is_file():
             for file in (*read_description(source).files, DESCRIPTION):
@@ -173,7 +173,7 @@ def _link_or_copy(source: Path, target: Path) -> None:
         shutil.copyfile(source, target)
 
 
-def _finish(
+def _try_and_publish(
     model: InstalledModel, space: Workspace, trial: Trial | None, progress: Progress, notify: Notify
 ) -> InstalledModel:
     name = model.origin or model.id
@@ -183,11 +183,11 @@ def _finish(
         if model.kind is Kind.NMT and not (model.sources and model.targets):
             raise UnusableModelError("models.hub-languages-unstated", model=name)
         progress(Message("models.trying"), 0, 0)
-        fault = nonsense(model, trial)
+        fault = trial_fault(model, trial)
         progress(Message("models.trying"), 1, 1)
         # An LLM of the user's own choosing may need examples, or be meant for other languages.
         if fault and model.kind is Kind.LLM and not find_entry(model.id):
             notify(Message("models.may-translate-badly", model=name, fault=fault))
         elif fault:
-            raise UnusableModelError("models.writes-nonsense", model=name, fault=fault)
+            raise UnusableModelError("models.writes-trial_fault", model=name, fault=fault)
     return space.publish(model)

@@ -23,7 +23,7 @@ _NO_LANGUAGE = {"und", "mul", "zxx", "mis"}
 
 
 def parse_language(spelling: str) -> str:
-    """The tag for a code or name in any usual spelling: de, DE_de, deu, ger, German, Deutsch, German (Austria)."""
+    """Return the tag for a code or name in any usual spelling: de, DE_de, ger, German, Deutsch, German (Austria)."""
     if tag := find_language(spelling):
         return tag
     raise DragomanError("models.not-a-language", spelling=spelling)
@@ -31,7 +31,7 @@ def parse_language(spelling: str) -> str:
 
 @cache
 def find_language(spelling: str) -> str | None:
-    """As parse_language, with None for what is not a language."""
+    """Return the tag as `parse_language` does, or None for what is not a language."""
     name = " ".join(spelling.split()).casefold()
     code = re.sub(r"\.utf-?8$|@\w+$", "", name).replace("_", "-")
     if code in _ALIASES:
@@ -52,17 +52,17 @@ def base_language(tag: str) -> str:
 
 @cache
 def script_of(tag: str) -> str:
-    """The ISO 15924 script in which the language is written there: Hant for zh-TW."""
+    """Return the ISO 15924 script in which the language is written there: Hant for zh-TW."""
     return langcodes.get(tag).maximize().script or "Latn"
 
 
 def unicode_scripts(tag: str) -> list[str]:
-    """As a regular expression names them."""
+    """Return the language's scripts as a regular expression names them."""
     return _IN_UNICODE.get(script_of(tag), script_of(tag)).split()
 
 
 def same_language(one: str, other: str) -> bool:
-    """Whether the two differ in their region at most. zh-CN and zh-TW do not: their scripts differ too."""
+    """Tell whether the two differ in their region at most. zh-CN and zh-TW do not: their scripts differ too."""
     first, second = ({"no": "nb"}.get(base, base) for base in map(base_language, (one, other)))
     return first == second and script_of(one) == script_of(other)
 
@@ -72,12 +72,12 @@ def is_right_to_left(tag: str) -> bool:
 
 
 def is_unspaced(tag: str) -> bool:
-    """Whether the language is written without spaces between its words."""
+    """Tell whether the language is written without spaces between its words."""
     return script_of(tag) in _UNSPACED_SCRIPTS
 
 
 def with_region(tag: str) -> str:
-    """The tag with its likeliest region, for formats that need one: de-DE for de, zh-TW for zh-Hant."""
+    """Return the tag with its likeliest region, for formats that need one: de-DE for de, zh-TW for zh-Hant."""
     language = langcodes.get(tag)
     region = language.maximize().territory
     script = "" if base_language(tag) == "zh" else language.script
@@ -86,7 +86,7 @@ def with_region(tag: str) -> str:
 
 @cache
 def locale_of(tag: str) -> Locale:
-    """The nearest CLDR locale, for number formats, quotation marks and plural rules."""
+    """Return the nearest CLDR locale, for number formats, quotation marks and plural rules."""
     for candidate in (tag, base_language(tag)):
         with suppress(UnknownLocaleError, ValueError):
             return Locale.parse(candidate, sep="-")
@@ -94,7 +94,7 @@ def locale_of(tag: str) -> Locale:
 
 
 def language_name(tag: str) -> str:
-    """The English name: German, Portuguese (Brazil)."""
+    """Return the English name: German, Portuguese (Brazil)."""
     english, language = Locale("en"), langcodes.get(tag)
     name: str = english.languages.get(base_language(tag), tag)
     details = [english.scripts.get(language.script), english.territories.get(language.territory)]
@@ -113,7 +113,7 @@ def _english_names() -> dict[str, str]:
 
 @cache
 def _native_names() -> dict[str, str]:
-    """Names in the languages in which translators most often keep their glossaries."""
+    """Map names to tags, in the languages in which translators most often keep their glossaries."""
     return {
         name.casefold(): langcodes.standardize_tag(code)
         for speaker in ("ar", "cs", "da", "fi", "it", "ja", "ko", "nl", "pl", "pt", "ro", "ru", "sv", "tr", "uk", "zh",

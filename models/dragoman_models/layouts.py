@@ -39,7 +39,7 @@ def read_json(path: Path) -> Any:
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """A JSON object that need not be there."""
+    """Read a JSON object from a file that need not be there."""
     settings = read_json(path) if path.is_file() else {}
     if not isinstance(settings, dict):
         raise DragomanError("models.settings-damaged", name=path.name)
@@ -47,13 +47,13 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 
 def comet_checkpoint(path: Path) -> Path | None:
-    """The weights of a COMET model, from its folder or as the file itself."""
+    """Return the weights of a COMET model, from its folder or as the file itself."""
     places = [path / COMET_WEIGHTS, path / Path(COMET_WEIGHTS).name] if path.is_dir() else [path]
     return next((place for place in places if place.suffix == ".ckpt" and place.is_file()), None)
 
 
 def read_vocabulary(folder: Path, side: str = "source") -> list[str]:
-    """The source or the target tokens of a CTranslate2 model."""
+    """Return the source or the target tokens of a CTranslate2 model."""
     path = first_file(folder, tuple(name for name in VOCABULARIES if name.startswith(("shared", side))))
     if not path:
         raise DragomanError("models.no-vocabulary")

@@ -21,7 +21,7 @@ _ROWS_AT_ONCE = 8192
 
 
 class Graph(Closing):
-    """Values are named by strings. `finish` writes `path`; `int8` quantises the tables and the linear layers.
+    """A graph being written, whose values are named by strings. `int8` quantises its tables and linear layers.
 
     A graph reads one text a run. That is within a tenth of a padded batch's speed on a CPU, and since activations are
     quantised over a whole tensor, it is the only way in which a text's result cannot depend on its neighbours.
@@ -42,7 +42,7 @@ class Graph(Closing):
         return name
 
     def constant(self, value: Array | float | list[int], name: str = "") -> str:
-        """Fractions are stored as float32, and Python's integers as int64."""
+        """Add a constant. Fractions are stored as float32, and Python's integers as int64."""
         array = np.asarray(value)
         array = array.astype(np.float32, copy=False) if array.dtype.kind == "f" else array
         name = f"{name}#{len(self._constants)}"
@@ -73,7 +73,10 @@ class Graph(Closing):
         return self.node("Mul", found, self.node("Gather", self.constant(scales), indices))
 
     def linear(self, values: str, weight: Array, bias: Array, name: str = "", exact: bool = False) -> str:
-        """`weight` has a row for each output, as in PyTorch. An `exact` layer is never quantised."""
+        """Add a linear layer.
+
+        `weight` has a row for each output, as in PyTorch. An `exact` layer is never quantised.
+        """
         offset = self.constant(bias, f"{name}.bias")
         name = f"{name}.weight"
         if exact or not self._int8:
@@ -94,7 +97,7 @@ class Graph(Closing):
             self._path.with_suffix(suffix).write_bytes(model.SerializeToString())
 
     def _in_floats(self) -> Iterator[onnx.NodeProto]:
-        """CUDA lacks the int8 product, so there the weights are widened, once, as the graph loads."""
+        """Yield the nodes for CUDA, which lacks the int8 product: the weights are widened once, as the graph loads."""
         for node in self._nodes:
             if node.op_type != "DynamicQuantizeMatMul":
                 yield node
@@ -110,7 +113,7 @@ class Graph(Closing):
 
 
 def quantised(matrix: Array) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    """The rows in int8, and a column of their scales."""
+    """Return the rows in int8, and a column of their scales."""
     rows = np.empty(matrix.shape, np.int8)
     scales = np.empty((len(matrix), 1), np.float32)
     # In parts, as a table of 250,000 words would need several copies of itself.
@@ -123,7 +126,7 @@ def quantised(matrix: Array) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
 
 
 def stored_weights(path: Path) -> dict[str, Array]:
-    """The weights of a finished graph's layers, by name, in float32 and laid out as they were given."""
+    """Return the weights of a finished graph's layers, by name, in float32 and laid out as they were given."""
     tensors = {
         tensor.name.partition("#")[0]: numpy_helper.to_array(tensor, str(path.parent))
         for tensor in onnx.load(path, load_external_data=False).graph.initializer

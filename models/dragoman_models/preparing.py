@@ -76,7 +76,7 @@ def _can_ask(tag: str, tokens: dict[str, str]) -> bool:
 
 
 def _family(vocabulary: list[str], *, is_argos: bool) -> tuple[str, dict[str, str]]:
-    """The family's name, and the token that asks for each language."""
+    """Return the family's name, and the token that asks for each language."""
     for name, family in FAMILIES.items():
         if family.language_token and (family.is_many_to_many or not is_argos):
             found = filter(None, map(family.language_token.fullmatch, vocabulary))
@@ -89,7 +89,7 @@ def _family(vocabulary: list[str], *, is_argos: bool) -> tuple[str, dict[str, st
 
 
 def _precision(code: str) -> tuple[int, bool]:
-    """Of two tokens for one language, cmn_Hans is surer than cmn, and ara was trained on more than arb."""
+    """Rank a language's tokens: cmn_Hans is surer than cmn, and ara was trained on more than arb."""
     return len(code), langcodes.tag_is_valid(code) and len(langcodes.standardize_tag(code)) == 2
 
 
@@ -105,7 +105,7 @@ def _stated_languages(source: Path, argos: dict[str, Any], name: str) -> tuple[t
 
 
 def _languages(codes: object) -> tuple[str, ...]:
-    """The tags of a model's own codes, such as deu_Latn or ces+slk, without a script that goes without saying."""
+    """Turn a model's own codes, such as deu_Latn or ces+slk, into tags without the language's usual script."""
     found = (find_language(_OWN_CODES.get(code, code)) for code in str(codes or "").split("+"))
     tags = [langcodes.get(tag) for tag in found if tag]
     usual = [langcodes.Language.make(language=tag.language).maximize().script for tag in tags]

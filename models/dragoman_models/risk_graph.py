@@ -15,7 +15,7 @@ from dragoman_models.onnx_graph import Array, Graph, stored_weights
 def build_risk_graph(
     config: Mapping[str, Any], upper_layers: Path, first_layer: int, trained: Path, path: Path
 ) -> None:
-    """It takes both texts' states, and gives a verdict on the whole and two marks for each token, from 0 to 1."""
+    """Write the graph. From both texts' states, it gives a verdict on the whole and two marks a token, from 0 to 1."""
     weights = stored_weights(upper_layers)
     members: dict[str, dict[str, Array]] = defaultdict(dict)
     for name, values in load_file(trained).items():

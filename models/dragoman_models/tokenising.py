@@ -16,7 +16,7 @@ from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import base_language, language_name
 from dragoman_models.layouts import read_vocabulary
 from dragoman_models.unpacked import lemmas
-from dragoman_models.vocabularies import CONTROL_TOKENS, Vocabulary, respellings
+from dragoman_models.vocabularies import CONTROL_TOKENS, ModelVocabulary, respellings
 
 MAX_TOKENS = 500  # Marian has 512 positions
 SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?…]\W*\s|[«“„]|\s\")[^\p{L}\p{N}]*)")
@@ -29,15 +29,15 @@ class Tokeniser:
         self._hidden = CONTROL_TOKENS | set(model.language_tokens.values())
 
     @cached_property
-    def reads(self) -> Vocabulary:
-        return Vocabulary(self._load("source.spm"), read_vocabulary(self._model.folder))
+    def reads(self) -> ModelVocabulary:
+        return ModelVocabulary(self._load("source.spm"), read_vocabulary(self._model.folder))
 
     @cached_property
-    def writes(self) -> Vocabulary:
+    def writes(self) -> ModelVocabulary:
         has_own_pieces = (self._model.folder / "target.spm").exists()
         if not has_own_pieces and not any(self._model.folder.glob("target_vocabulary.*")):
             return self.reads
-        return Vocabulary(self._load("target.spm" if has_own_pieces else "source.spm"), self.targets)
+        return ModelVocabulary(self._load("target.spm" if has_own_pieces else "source.spm"), self.targets)
 
     @cached_property
     def targets(self) -> list[str]:
@@ -45,7 +45,7 @@ class Tokeniser:
         return read_vocabulary(self._model.folder, "target")
 
     def source(self, text: str, source_language: str, target_language: str) -> list[str]:
-        """Everything that the encoder reads."""
+        """Return everything that the encoder reads."""
         text = self.reads.with_plain_letters(text)
         opening = self.family.opening if self._model.language_tokens else Opening.NOTHING
         if opening is Opening.TARGET_AS_TEXT:
@@ -56,12 +56,12 @@ class Tokeniser:
         return [*tokens, END] if self._model.ends_source else tokens
 
     def prefix(self, target_language: str) -> list[str]:
-        """The tokens that every output must be made to begin with."""
+        """Return the tokens that every output must be made to begin with."""
         is_forced = self.family.forces_target_token and self._model.language_tokens
         return [self._token(target_language)] if is_forced else []
 
     def pieces(self, text: str) -> list[str]:
-        """The tokens of some target text, without the prefix or an end."""
+        """Return the tokens of some target text, without the prefix or an end."""
         return self.writes.split(text)
 
     def decode(self, tokens: Sequence[str]) -> str:
@@ -71,11 +71,11 @@ class Tokeniser:
         return self._numbers.get(token, self._numbers.get(UNKNOWN, 0))
 
     def is_text(self, token: str) -> bool:
-        """Whether it is a token that the model can write, and stands for the letters that it is made of."""
+        """Tell whether it is a token that the model can write, and stands for the letters that it is made of."""
         return token in self._numbers and not self._is_silent(token) and not _BYTE.fullmatch(token)
 
     def missing(self, text: str, language: str = "") -> set[str]:
-        """The characters of a source text that the model cannot read, and the symbols that it cannot carry over.
+        """Return the characters of a source text that the model cannot read, and the symbols that it cannot carry over.
 
         An ordinary word of the language counts as read if it can be respelt. A name must stay as it is.
         """
@@ -92,7 +92,7 @@ class Tokeniser:
         return self.reads.lacking(self.reads.with_plain_letters(text, is_ordinary)) | lost
 
     def unwritable(self, text: str) -> set[str]:
-        """The characters of a target text that the model cannot write."""
+        """Return the characters of a target text that the model cannot write."""
         return self.writes.lacking(text)
 
     def _is_silent(self, token: str) -> bool:

@@ -20,7 +20,7 @@ _SMALL_HOUSE = {"ja": "小.*家", "ko": "작.*집", "zh": "小.*[房屋]"}
 
 
 def trial_languages(model: InstalledModel) -> tuple[str, str]:
-    """The first that it reads and the first other that it writes, of those that have a sentence if any do."""
+    """Choose a source and another target language of the model's, of those that have a trial sentence if any do."""
 
     def choose(offered: tuple[str, ...], besides: str = "") -> str:
         others = [tag for tag in offered or _sentences() if not (besides and same_language(tag, besides))]
@@ -31,8 +31,8 @@ def trial_languages(model: InstalledModel) -> tuple[str, str]:
     return source, choose(model.targets, besides=source)
 
 
-def nonsense(model: InstalledModel, trial: Trial) -> Message | None:
-    """What is wrong with the model's translation of a known sentence, if anything."""
+def trial_fault(model: InstalledModel, trial: Trial) -> Message | None:
+    """Return what is wrong with the model's translation of a known sentence, if anything."""
     from rapidfuzz.fuzz import ratio
 
     source, target = trial_languages(model)

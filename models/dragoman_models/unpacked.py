@@ -22,7 +22,7 @@ NON_COMMERCIAL_LEMMAS = ("grc", "la")
 
 
 def unpacked(name: str, library: ModuleType, unpack: Callable[[], Table]) -> Table:
-    """Never for users' text, as no purge comes here. Without the folder it is only slower."""
+    """Return a table from the cache, or unpack and cache it. Never use it for users' text, as no purge comes here."""
     folder = user_cache_path("Dragoman", appauthor=False)
     stem = f"{name}-{library.__name__}-{library.__version__}-{sys.implementation.cache_tag}"
     for path in folder.glob(f"{stem}.*.pickle"):
@@ -41,7 +41,7 @@ def unpacked(name: str, library: ModuleType, unpack: Callable[[], Table]) -> Tab
 
 @cache
 def lemmas(language: str) -> Mapping[str, str]:
-    """The dictionary form of each word form. Empty for a language that simplemma lacks."""
+    """Return the dictionary form of each word form. Empty for a language that simplemma lacks."""
     if language in NON_COMMERCIAL_LEMMAS:
         return {}
     import simplemma
@@ -54,5 +54,5 @@ def lemmas(language: str) -> Mapping[str, str]:
 
 
 def _checked_name(stem: str, data: bytes) -> str:
-    """So a file that is half written or damaged is never read."""
+    """Name a file by its checksum, so that one that is half written or damaged is never read."""
     return f"{stem}.{zlib.crc32(data):08x}.pickle"

@@ -32,7 +32,7 @@ _LONGEST_TOKEN = 16  # SentencePiece's own limit
 _RAREST = 20.0
 
 
-class Vocabulary:
+class ModelVocabulary:
     def __init__(self, pieces: SentencePieceProcessor, tokens: Iterable[str]) -> None:
         self._pieces = pieces
         self._tokens = frozenset(tokens) - CONTROL_TOKENS | {"▁"}
@@ -56,7 +56,7 @@ class Vocabulary:
         return sum(_RAREST if self._pieces.is_unknown(one) else -self._pieces.get_score(one) for one in numbers)
 
     def holds(self, character: str) -> bool:
-        """Whether the character comes back as it is, wherever it stands."""
+        """Tell whether the character comes back as it is, wherever it stands."""
         if character not in self._held:
             # Twice, as some are held only at the start of a word.
             pieces = self._split(twice := character * 2)

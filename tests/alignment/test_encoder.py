@@ -8,7 +8,7 @@ import pytest
 
 from dragoman_engines import onnx_session
 from dragoman_engines.encoder import MOST_PIECES, Encoder
-from dragoman_engines.onnx_session import Session
+from dragoman_engines.onnx_session import OnnxSession
 from dragoman_engines.readings import unit
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import no_progress
@@ -59,7 +59,7 @@ def test_every_layer_of_each_kind_of_encoder_is_exact_in_float32(reference, kind
         bert = Bert(graph, Checkpoint(folder / kind), read_json(folder / kind / "config.json"))
         states = bert.hidden_states(graph.input("tokens", np.int64, [1, "length"]))
         graph.finish({f"layer{index}": state for index, state in enumerate(states)})
-    assert np.concatenate(Session(tmp_path / "tiny.onnx").run(TOKENS)) == pytest.approx(expected[kind], abs=1e-4)
+    assert np.concatenate(OnnxSession(tmp_path / "tiny.onnx").run(TOKENS)) == pytest.approx(expected[kind], abs=1e-4)
 
 
 def test_another_encoder_is_refused(reference, tmp_path):
@@ -70,7 +70,7 @@ def test_another_encoder_is_refused(reference, tmp_path):
 def test_the_graph_for_cuda_computes_the_same(encoder):
     path = ensure_encoder() / WORDS
     twin = onnxruntime.InferenceSession(path.with_suffix(".cuda.onnx"), providers=["CPUExecutionProvider"])
-    assert (unit(twin.run(None, TOKENS)[0]) * unit(Session(path).run(TOKENS)[0])).sum(axis=-1).mean() > 0.985
+    assert (unit(twin.run(None, TOKENS)[0]) * unit(OnnxSession(path).run(TOKENS)[0])).sum(axis=-1).mean() > 0.985
 
 
 def test_the_cpu_takes_over_from_a_gpu_that_fails(encoder, monkeypatch):
@@ -79,7 +79,7 @@ def test_the_cpu_takes_over_from_a_gpu_that_fails(encoder, monkeypatch):
             raise RuntimeError("out of memory")
 
     monkeypatch.setattr(onnx_session, "_open_on_gpu", lambda path: Full())
-    session = Session(ensure_encoder() / WORDS)
+    session = OnnxSession(ensure_encoder() / WORDS)
     assert session.run(TOKENS)[0].shape == (1, 6, 384)
     assert not session.on_gpu
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from dragoman_engines.encoder import Encoder
 from dragoman_engines.judging import judged
-from dragoman_engines.onnx_session import Session
+from dragoman_engines.onnx_session import OnnxSession
 
 TEXTS = ["Always disconnect the appliance from the mains prior to cleaning.", "Ziehen Sie den Stecker.", "请输入密码。"]
 PIECES = ["▁translate", "▁English", "▁to", "▁German", ":", "▁The", "▁house", "▁is", "▁small", ".", "</s>"]
@@ -32,7 +32,7 @@ def computed(folder, encoder_folder, t5_folder, compute_type="int8"):
         "meaning": np.array([encoder._meaning(reading) for reading in readings]),
         "risk": np.r_[judgement.risk, judgement.faults, judgement.omitted, judgement.wrong][None],
         "nmt": np.where(abs(logits) < 1e6, logits - np.median(logits), 0)[None],  # without those that are ruled out
-        **{path.stem: Session(path).run(values)[0].reshape(1, -1) for path in folder.glob("*layer.onnx")},
+        **{path.stem: OnnxSession(path).run(values)[0].reshape(1, -1) for path in folder.glob("*layer.onnx")},
     }
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import ctranslate2
 import pytest
 
-from dragoman_engines.nmt.steps import Steps
+from dragoman_engines.nmt.steps import StepDecoder
 from dragoman_models.tokenising import Tokeniser
 from tests.models.test_conversion import converted, references
 
@@ -24,7 +24,7 @@ def test_each_step_has_the_odds_that_transformers_gives(references, tmp_path, na
     with ThreadPoolExecutor(1) as threads:
         # Forwards, the odds of the forced token's rivals are known; backwards, they are not.
         for order in (range(1, len(target)), range(len(target) - 1, 0, -1)):
-            steps, found = Steps(lambda: translator, tokeniser, threads, blurs=name == "t5"), {}
+            steps, found = StepDecoder(lambda: translator, tokeniser, threads, blurs=name == "t5"), {}
             for at in order:
                 steps.odds(source, target[:at])
                 list(steps.catch_up(source, target[:at]))

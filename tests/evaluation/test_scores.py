@@ -11,7 +11,7 @@ from dragoman.evaluation import overlap
 from dragoman.evaluation.bootstrap import interval, paired_p, resampled_scores
 from dragoman.evaluation.edits import count_edits
 from dragoman.evaluation.files import score_files
-from dragoman.evaluation.results import Case, Metric, System
+from dragoman.evaluation.results import Metric, ReferenceSegment, System
 from dragoman.evaluation.scoring import evaluate
 from tests.support import needs_shared, shared_rows
 
@@ -30,7 +30,7 @@ def spoilt(texts, share, seed):
 
 
 def scored(references, *systems, metrics=(Metric.CHRF,)):
-    cases = [Case(at, "", (text,)) for at, text in enumerate(references, 1)]
+    cases = [ReferenceSegment(at, "", (text,)) for at, text in enumerate(references, 1)]
     return evaluate(cases, systems, ("en", "de"), metrics=metrics)
 
 
@@ -57,7 +57,7 @@ def test_several_references_score_as_in_sacrebleu(in_workers, monkeypatch):
         monkeypatch.setattr(overlap, "cores", lambda: 2)
     first = sentences(60)
     second, outputs = spoilt(first, 0.3, 1), ["", *spoilt(first, 0.3, 2)[1:]]
-    cases = [Case(at, "", both) for at, both in enumerate(zip(first, second, strict=True))]
+    cases = [ReferenceSegment(at, "", both) for at, both in enumerate(zip(first, second, strict=True))]
     evaluation = evaluate(cases, [System("a", outputs)], ("en", "de"), metrics=OF_STRINGS)
     theirs = sacrebleu.corpus_chrf, sacrebleu.corpus_bleu, sacrebleu.corpus_ter
     ours = [estimate.value for estimate in evaluation.standings[0].estimates.values()]
@@ -78,7 +78,7 @@ def test_edits_are_sacrebleus_where_its_beam_misses_the_shortest_path(kept):
 
 
 def test_ter_counts_characters_where_words_are_not_spaced():
-    cases = [Case(1, "", ("これは新しいポンプです",))]
+    cases = [ReferenceSegment(1, "", ("これは新しいポンプです",))]
     evaluation = evaluate(cases, [System("a", ["これは古いポンプです"])], ("en", "ja"), metrics=[Metric.TER])
     assert evaluation.standings[0].estimates[Metric.TER].value == pytest.approx(100 * 2 / 11)
 
@@ -136,7 +136,7 @@ def test_nothing_is_called_on_a_handful():
 
 
 def test_the_encoder_tells_a_paraphrase_from_another_meaning(t5_small):
-    cases = [Case(1, "The doctor bought a new car.", ("Der Arzt kaufte ein neues Auto.",))]
+    cases = [ReferenceSegment(1, "The doctor bought a new car.", ("Der Arzt kaufte ein neues Auto.",))]
     outputs = {
         "same": "Der Arzt kaufte ein neues Auto.",
         "paraphrase": "Der Doktor erwarb einen neuen Wagen.",
@@ -154,7 +154,9 @@ def test_the_encoder_tells_a_paraphrase_from_another_meaning(t5_small):
 def test_without_the_encoder_the_rest_is_scored_and_nothing_is_downloaded(tmp_path, monkeypatch):
     monkeypatch.setenv("DRAGOMAN_MODELS", str(tmp_path))
     notices = []
-    evaluation = evaluate([Case(1, "Hello", ("Hallo",))], [System("a", ["Hallo"])], ("en", "de"), notify=notices.append)
+    evaluation = evaluate(
+        [ReferenceSegment(1, "Hello", ("Hallo",))], [System("a", ["Hallo"])], ("en", "de"), notify=notices.append
+    )
     assert evaluation.metrics == OF_STRINGS
     assert "encoder is not installed" in notices[0]
     assert not list(tmp_path.iterdir())

@@ -164,17 +164,17 @@ RUNNERS = """if True:
     from dragoman_engines.contract import Request
     from dragoman_engines.llm import llama
     from dragoman_engines.nmt.runner import NmtRunner
-    from dragoman_engines.probes import Probes
+    from dragoman_engines.probes import RuntimeChecks
     from dragoman_models.catalogue import Kind
     from dragoman_models.installed import installed_models
 
     (nmt,), (llm,), (encoder,) = map(installed_models, [Kind.NMT, Kind.LLM, Kind.ENCODER])
-    Probes(print).onnx(encoder.folder / "words.onnx")
+    RuntimeChecks(print).onnx(encoder.folder / "words.onnx")
     answers = NmtRunner([nmt], print).translate(nmt.id, [Request("The house.", "en", "de")], 1.0)
     print(next(filter(None, answers))[0][1][0].text)
-    model = llama.Model(llm.gguf)
-    context, tokens = llama.Context(model, 512, 1, 1, on_gpu=False), [model.bos, *model.tokens("one two three")]
-    context.decode([llama.Row(0, at, token, True) for at, token in enumerate(tokens)])
+    model = llama.LlamaModel(llm.gguf)
+    context, tokens = llama.LlamaContext(model, 512, 1, 1, on_gpu=False), [model.bos, *model.tokens("one two three")]
+    context.decode([llama.BatchRow(0, at, token, True) for at, token in enumerate(tokens)])
     print(model.text([int(context.logits(len(tokens) - 1).argmax())]).strip())
     print(*{line.split("/")[-1].strip() for line in open("/proc/self/maps", encoding="utf-8") if "ggml-cpu" in line})
 """

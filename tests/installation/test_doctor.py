@@ -8,11 +8,16 @@ from dragoman.installation import display, doctor, runtimes
 from dragoman.installation.diagnosis import State
 from dragoman.library.database import Library
 from dragoman_engines import cuda
+from dragoman_messages.message import Front, word
 from dragoman_models import installing
 from dragoman_models.installed import DESCRIPTION, folder_name
 from tests import llms
 from tests.projects.jobs import Work
 from tests.support import json_lines
+
+
+def in_terminal(message):
+    return word(message, Front.TERMINAL)
 
 
 @pytest.fixture
@@ -25,7 +30,7 @@ def faults(monkeypatch):
         (doctor, "check_window"),
     ):
         monkeypatch.setattr(module, name, lambda subject: ())
-    return lambda: {each.subject: f"{each.summary} {each.remedy}" for each in doctor.examine() if each.state != "ok"}
+    return lambda: {each.subject: each.line(in_terminal) for each in doctor.examine() if each.state != "ok"}
 
 
 def test_on_a_new_machine_each_runtime_runs_and_nothing_is_made(dragoman, home, models):
@@ -48,7 +53,10 @@ def test_installed_models_are_really_run(t5_small, models):
         file.write(bytes(range(255, 0, -1)))
     (folder / DESCRIPTION).touch()
     (nmt,) = runtimes.check_nmt("CTranslate2")
-    assert (nmt.state, nmt.remedy) == (State.FAULT, f"Repair it with: dragoman models install {t5_small.id}")
+    assert (nmt.state, in_terminal(nmt.remedy)) == (
+        State.FAULT,
+        f"Repair it with: dragoman models install {t5_small.id}",
+    )
 
 
 def test_broken_runtimes_are_told_of_and_do_not_stop_the_report(dragoman, models, tmp_path):
@@ -69,7 +77,8 @@ def test_a_card_without_its_libraries_is_given_the_one_step(card, models):
         (diagnosis,) = check("Runtime")
         assert (diagnosis.state, diagnosis.device) == (State.NOTE, "cpu")
         assert "libcublas.so.12" in diagnosis.remedy
-        assert diagnosis.remedy.endswith("dragoman gpu install")
+        assert diagnosis.offers_gpu
+        assert in_terminal(diagnosis.remedy).endswith("dragoman gpu install")
 
 
 def test_a_damaged_library_and_settings_are_found_and_not_quoted(faults, home, models, tmp_path):
@@ -92,7 +101,7 @@ def test_a_changed_model_an_unusable_folder_and_a_full_disk_are_found(faults, mo
         file.write(b"X")
     monkeypatch.setenv("DRAGOMAN_HOME", str(model.gguf / "home"))
     monkeypatch.setattr(doctor, "_LITTLE_ROOM", 1 << 60)
-    report = [str(each) for each in doctor.examine() if each.state is State.FAULT]
+    report = [each.line(in_terminal) for each in doctor.examine() if each.state is State.FAULT]
     assert any("local/mine is damaged" in line and "dragoman models add" in line for line in report)
     assert "cannot be written to" in faults()["Home folder"]
     assert "Make room" in faults()["Models folder"]

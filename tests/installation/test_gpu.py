@@ -9,6 +9,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import parse_wheel_filename
 
+from dragoman_engines.probes import RuntimeChecks
 from dragoman_engines.worker import Worker
 from dragoman_messages.errors import DragomanError
 from dragoman_models import gpu_libraries
@@ -46,7 +47,7 @@ def test_a_download_that_is_not_nvidias_file_is_refused(models, wheels):
     assert not list(models.rglob("*.so*"))
 
 
-@pytest.mark.parametrize("system", gpu_libraries.System)
+@pytest.mark.parametrize("system", gpu_libraries.OperatingSystem)
 def test_the_checksums_cover_the_extra_cuda(system):
     trusted = gpu_libraries.trusted_wheels(system)
     versions = dict(parse_wheel_filename(name)[:2] for name in trusted)
@@ -86,7 +87,7 @@ def test_llamas_cuda_build_is_taken_only_when_it_loads(models, card):
     (build / "__init__.py").write_text('from .llama_cpp import *\n__version__ = "cuda-build"')
 
     def account(runtime):
-        with Worker("dragoman_engines.probes:Probes") as worker:
+        with Worker(RuntimeChecks) as worker:
             return worker.call(runtime)
 
     assert account("ctranslate2").lacks == []

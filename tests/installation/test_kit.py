@@ -16,7 +16,7 @@ from dragoman.installation.unpacking import install_kit
 from dragoman_messages.errors import Cancelled, DragomanError
 from dragoman_messages.progress import no_notice, no_progress
 from dragoman_models import choice
-from dragoman_models.gpu_libraries import System, this_system, trusted_wheels
+from dragoman_models.gpu_libraries import OperatingSystem, this_system, trusted_wheels
 from dragoman_models.installed import installed_models
 from tests.installation.isolation import without_network
 from tests.installation.kits import dictionary, model, write_kit
@@ -63,13 +63,13 @@ def test_the_other_machines_hardware_decides_what_is_packed(hub, wheels, models,
     )
     monkeypatch.setenv("DICPATH", "")
     monkeypatch.setattr(packing, "download_for", lambda language: None)
-    order, notices = KitOrder(["en"], ["ja"], 4 << 30, 24 << 30, System.WINDOWS, wants_llm=True), []
+    order, notices = KitOrder(["en"], ["ja"], 4 << 30, 24 << 30, OperatingSystem.WINDOWS, wants_llm=True), []
     parts = build_kit(order, tmp_path / "big.dragomankit", no_progress, notices.append)
     assert [part.folder.partition("--")[2] or part.folder for part in parts] == [
         "m2m100_418M", "paraphrase-multilingual-MiniLM-L12-v2", "Hy-MT3-30B-A3B-GGUF@Q4_K_M", "gpu/nvidia",
     ]  # fmt: skip
     assert any("no dictionary for Japanese" in notice for notice in notices)
-    assert parts[-1].checksums == trusted_wheels(System.WINDOWS)
+    assert parts[-1].checksums == trusted_wheels(OperatingSystem.WINDOWS)
     assert len(installed_models()) == 3
     assert choice.best_route("en", "ja", 6 << 30, None, no_progress, no_notice)[0].id == "facebook/m2m100_1.2B"
     install_kit(tmp_path / "big.dragomankit")

@@ -8,7 +8,7 @@ import pytest
 
 from dragoman_engines.contract import Pair, Priority, Request
 from dragoman_engines.llm.engine import LlmEngine
-from dragoman_engines.llm.loading import Load
+from dragoman_engines.llm.loading import MemoryPlan
 from dragoman_messages.errors import DragomanError
 from dragoman_models.identifying import in_place
 from tests import llms
@@ -37,7 +37,7 @@ def steps(monkeypatch):
 
 
 def runner(path, capacity=2048, sequences=8):
-    return LlmRunner(in_place(path), Load(capacity, sequences, 0), print)
+    return LlmRunner(in_place(path), MemoryPlan(capacity, sequences, 0), print)
 
 
 def answers(steps):
@@ -187,6 +187,6 @@ def test_on_apple_silicon_every_layer_is_sent_to_metal(monkeypatch):
     )
     for has_metal in (False, True):
         monkeypatch.setattr(llama, "can_use_gpu", lambda answer=has_metal: answer)
-        LlmRunner(in_place(llms.smollm()), Load(1024, 1, 1.0), notices.append)
+        LlmRunner(in_place(llms.smollm()), MemoryPlan(1024, 1, 1.0), notices.append)
     assert (asked[0], asked[-1]) == (0, 31)  # SmolLM2 has 30 layers and an output layer
     assert ["cannot use the GPU" in notice for notice in notices] == [True]

@@ -12,7 +12,7 @@ import sentencepiece
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman_engines.contract import Candidate, Request
-from dragoman_engines.nmt.items import Item
+from dragoman_engines.nmt.items import TokenisedRequest
 from dragoman_models.catalogue import Kind
 from dragoman_models.installed import InstalledModel
 from dragoman_models.tokenising import Tokeniser
@@ -58,7 +58,7 @@ def through(tokeniser, request, written, is_reference=False):
     """
 
     def batch(requests):
-        item = Item.of(requests[0], tokeniser)
+        item = TokenisedRequest.of(requests[0], tokeniser)
         copied = regex.sub(r"\L<names>", lambda found: names[found[0]], written, names=names) if names else written
         yield 0, [Candidate(item.joined(item.request.prefix, tokeniser.pieces(copied)))]
 

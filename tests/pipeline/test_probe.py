@@ -14,11 +14,11 @@ from dragoman_engines.contract import Ability, Candidate, Pair
 from dragoman_engines.nmt import probing
 from dragoman_engines.nmt.engine import NmtEngine
 from dragoman_engines.nmt.probed import probed, stored_probes
-from dragoman_engines.nmt.probing import Probe
+from dragoman_engines.nmt.probing import ProbeResult
 from dragoman_engines.trial import trial_translation
 from dragoman_models import installing
 from dragoman_models.installed import PROBES
-from dragoman_models.trial import nonsense
+from dragoman_models.trial import trial_fault
 from tests.pipeline.doubles import Double, DropsLaterSentences, GarblesStandIns, WorkerInProcess, put_in_place
 from tests.pipeline.test_retries import scripted
 
@@ -94,7 +94,7 @@ def test_an_install_probes_and_the_doctor_reports_it(t5_small, tmp_path, monkeyp
     monkeypatch.setenv("DRAGOMAN_MODELS", str(tmp_path))
     model = installing.add(t5_small.folder, trial_translation)
     assert stored_probes(model)["en", "de"].abilities >= PRIMING
-    (line,) = (str(found) for found in doctor._models("Model") if found.subject == "Probe")
+    (line,) = (str(found) for found in doctor._models("Model") if found.subject == "ProbeResult")
     assert "en to de: goes on after an example, follows terms" in line
     shutil.rmtree(model.folder / PROBES)
     assert line in map(str, doctor._models("Model"))
@@ -102,7 +102,9 @@ def test_an_install_probes_and_the_doctor_reports_it(t5_small, tmp_path, monkeyp
 
 
 def test_the_doctor_does_not_pass_a_model_that_failed_the_whole_probe(t5_small, monkeypatch):
-    monkeypatch.setattr(doctor, "stored_probes", lambda model: {("en", "de"): Probe(frozenset({Ability.PREFIX}), ())})
+    monkeypatch.setattr(
+        doctor, "stored_probes", lambda model: {("en", "de"): ProbeResult(frozenset({Ability.PREFIX}), ())}
+    )
     (found,) = doctor._probes(t5_small)
     assert found.state is doctor.State.NOTE
     assert "failed every part" in str(found)
@@ -149,4 +151,4 @@ def test_completion_goes_on_without_the_match_where_the_model_stops_after_it():
     ],
 )
 def test_the_trial_of_an_install_takes_another_sound_wording(t5_small, language, written, is_sound):
-    assert (not nonsense(replace(t5_small, targets=(language,)), lambda *_: written)) == is_sound
+    assert (not trial_fault(replace(t5_small, targets=(language,)), lambda *_: written)) == is_sound

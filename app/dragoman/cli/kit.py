@@ -9,7 +9,7 @@ from dragoman.cli.opening import job_context
 from dragoman.cli.options import Force, ModelOption, language
 from dragoman.installation.kit import SUFFIX, KitOrder, contents_of
 from dragoman.operations.installation import build_kit, install_kit
-from dragoman_models.gpu_libraries import System
+from dragoman_models.gpu_libraries import OperatingSystem
 from dragoman_models.installed import sha256
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
@@ -24,7 +24,9 @@ def build(
     targets: Annotated[list[str], language("--to", "A target language. Repeatable.")],
     memory: Annotated[int, typer.Option(min=2, metavar="GB", help="The other machine's memory.")] = 8,
     gpu: Annotated[int, typer.Option(min=0, metavar="GB", help="Its NVIDIA card's memory. Adds the libraries.")] = 0,
-    system: Annotated[System | None, typer.Option(help="With --gpu: its system, if not this machine's.")] = None,
+    system: Annotated[
+        OperatingSystem | None, typer.Option(help="With --gpu: its system, if not this machine's.")
+    ] = None,
     llm: Annotated[bool, typer.Option("--llm", help="Add the best LLM that it can run.")] = False,
     models: ModelOption = None,
     force: Force = False,

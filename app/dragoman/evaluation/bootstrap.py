@@ -13,7 +13,7 @@ _DRAWS_AT_ONCE = 2_000_000
 
 
 def resampled_scores(counts: Floats, score: Callable[[list[float]], float]) -> Floats:
-    """From counts by segment and system: each system's score on all the segments, followed by one for each resample."""
+    """From counts by segment and system, return each system's score on all segments and then on each resample."""
     size, systems, _ = counts.shape
     flat, random = counts.reshape(size, -1), np.random.default_rng(_SEED)
     sums, step = [flat.sum(axis=0, keepdims=True)], 1 + _DRAWS_AT_ONCE // size
@@ -25,14 +25,14 @@ def resampled_scores(counts: Floats, score: Callable[[list[float]], float]) -> F
 
 
 def interval(scores: Floats) -> tuple[float, float]:
-    """A resample with nothing to measure, such as one without a term, has no score and is left out."""
+    """Return the 95% confidence interval. A resample with no score, such as one without a term, is left out."""
     ordered = np.sort(scores[1:][~np.isnan(scores[1:])])
     tail = len(ordered) // 40
     return float(ordered[tail]), float(ordered[-1 - tail])
 
 
 def paired_p(one: Floats, other: Floats) -> float:
-    """Two-sided: twice the share of resamples in which the difference vanishes or turns round."""
+    """Return the two-sided p: twice the share of resamples in which the difference vanishes or turns round."""
     differences = (one - other)[1:]
     differences = differences[~np.isnan(differences)]
     against = min(np.count_nonzero(differences <= 0), np.count_nonzero(differences >= 0))

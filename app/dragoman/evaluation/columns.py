@@ -27,7 +27,7 @@ Languages = tuple[str | None, str | None]
 _MARKUP = re.compile(r'\s*(?:\{\s*"[^"\n]*"\s*:|\{\\rtf|<\?xml|<(?:src|ref|tst)set\b)')
 
 
-class Column(NamedTuple):
+class SegmentFile(NamedTuple):
     path: Path
     texts: list[str]
     sources: list[str] | None = None  # of a bilingual file
@@ -46,9 +46,9 @@ class Column(NamedTuple):
         return Message("evaluation.lines" if self.is_lines else "evaluation.segments", count=len(self.texts))
 
 
-def read_columns(paths: Sequence[Path], languages: Languages, notify: Notify) -> tuple[list[Column], Languages]:
-    """Tables come last, as only the other files can tell which of a table's languages is the target."""
-    read: dict[Path, Column] = {}
+def read_columns(paths: Sequence[Path], languages: Languages, notify: Notify) -> tuple[list[SegmentFile], Languages]:
+    """Read the files, and complete the languages. Memories come last, as the others tell which side is the target."""
+    read: dict[Path, SegmentFile] = {}
     for is_memory, path in sorted(((is_memory_file(path), path) for path in paths), key=lambda each: each[0]):
         source, target = languages
         if is_memory and read and not target:
@@ -60,7 +60,7 @@ def read_columns(paths: Sequence[Path], languages: Languages, notify: Notify) ->
     return [read[path] for path in paths], languages
 
 
-def read_column(path: Path, languages: Languages, notify: Notify) -> Column:
+def read_column(path: Path, languages: Languages, notify: Notify) -> SegmentFile:
     with naming(path):
         if is_memory_file(path):
             column = _from_memory(path, languages, notify)
@@ -69,18 +69,18 @@ def read_column(path: Path, languages: Languages, notify: Notify) -> Column:
         elif _is_document(path, data):
             column = _from_document(path, data, languages[1])
         else:
-            column = Column(path, _lines(decode(data).text))
+            column = SegmentFile(path, _lines(decode(data).text))
         texts = list(map(_tidy, column.texts))
         if long := next((at for at, text in enumerate(texts, 1) if len(text) > LONGEST_SEGMENT), None):
             raise DragomanError("evaluation.segment-too-long", place=column.place(long), most=LONGEST_SEGMENT)
     while column.is_lines and texts and not texts[-1]:
         texts.pop()
     sources = column.sources and list(map(_tidy, column.sources))
-    return Column(path, texts, sources, column.languages, len(column.texts) - len(texts))
+    return SegmentFile(path, texts, sources, column.languages, len(column.texts) - len(texts))
 
 
 def _is_document(path: Path, data: bytes) -> bool:
-    """Files of lines go by any name: ref.de, output.hyp, newstest."""
+    """Tell a document from a file of lines, which may go by any name: ref.de, output.hyp, newstest."""
     with suppress(DragomanError):
         return format_of(path.name, data).name not in ("TXT", "Markdown")
     return False
@@ -93,17 +93,17 @@ def _lines(text: str) -> list[str]:
     return re.split(r"\r*\n|\r", re.sub(r"\r?\n\Z|\r\Z", "", text))
 
 
-def _from_document(path: Path, data: bytes, target_language: str | None) -> Column:
-    """Drafts count, as they are what is to be scored. A document in one language gives its paragraphs."""
+def _from_document(path: Path, data: bytes, target_language: str | None) -> SegmentFile:
+    """Read a document's targets, drafts too. One in a single language gives its paragraphs."""
     original = read_bytes(path.name, data, target_language)
     sources = [unit.source.spaced() for unit in original.units]
     if not original.bilingual:
-        return Column(path, sources)
+        return SegmentFile(path, sources)
     targets = [unit.target.spaced() if unit.target else unit.outdated for unit in original.units]
-    return Column(path, targets, sources, (original.source_language, original.target_language))
+    return SegmentFile(path, targets, sources, (original.source_language, original.target_language))
 
 
-def _from_memory(path: Path, languages: Languages, notify: Notify) -> Column:
+def _from_memory(path: Path, languages: Languages, notify: Notify) -> SegmentFile:
     sources, targets = [], []
     pairs: dict[tuple[str, str], None] = {}
     for pair, row in read_rows(Reading(path, no_progress, notify, *languages)):
@@ -119,7 +119,7 @@ def _from_memory(path: Path, languages: Languages, notify: Notify) -> Column:
     first = next(iter(pairs))
     if not all(all(map(same_language, pair, first)) for pair in pairs):
         raise UsageError("evaluation.file-has-pairs", pairs=[">".join(pair) for pair in pairs])
-    return Column(path, targets, sources, first)
+    return SegmentFile(path, targets, sources, first)
 
 
 def _tidy(text: str) -> str:

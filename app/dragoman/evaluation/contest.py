@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.evaluation.holdout import Holdout
-from dragoman.evaluation.results import LONGEST_SEGMENT, Case, Contest, Evaluation, System
+from dragoman.evaluation.results import LONGEST_SEGMENT, Contest, Evaluation, ReferenceSegment, System
 from dragoman.evaluation.scoring import evaluate
 from dragoman.pipeline.job import Engine, Job, Policy, Segment
 from dragoman.pipeline.pipeline import Pipeline
@@ -56,7 +56,10 @@ def run_contest(contest: Contest, progress: Progress = no_progress, notify: Noti
                     break
         if not systems:
             raise DragomanError("evaluation.all-failed")
-        cases = [Case(at, _words(source), (_words(target),)) for at, (source, target) in enumerate(holdout.pairs, 1)]
+        cases = [
+            ReferenceSegment(at, _words(source), (_words(target),))
+            for at, (source, target) in enumerate(holdout.pairs, 1)
+        ]
         evaluation = evaluate(cases, systems, languages, terminology, contest.metrics, progress, notify)
     return replace(evaluation, failures=failures)
 
@@ -64,14 +67,14 @@ def run_contest(contest: Contest, progress: Progress = no_progress, notify: Noti
 def _run(
     system: System, job: Job, holdout: Holdout, terminology: "Terminology | None", progress: Progress, notify: Notify
 ) -> System:
-    """Each run has processes of its own, so that none gains from what another left in a cache."""
+    """Have a system translate the sample, in processes of its own so that none gains from another's caches."""
     job = replace(job, engine=Engine.AUTO, models=system.models, policy=Policy.LOCAL)
     memories, terminology = (holdout, terminology) if system.adapted else (None, None)
     segments = [Segment(source) for source, _ in holdout.pairs]
     stage = Message("evaluation.loading", system=system.name)
 
     def report(task: Message, done: int, total: int) -> None:
-        progress(stage if task.code == "pipeline.translating" else task, done, total)
+        progress(stage if verbatim(task).code == "pipeline.translating" else task, done, total)
 
     started = time.perf_counter()
     with Pipeline(job, memories, terminology, report, notify, alone=True) as pipeline:
@@ -89,7 +92,7 @@ def _run(
 
 
 def _name(models: tuple[str, ...], contest: Contest) -> str:
-    """Without the publisher or the folder, where the rest tells a model from the others."""
+    """Name the models without their publisher or folder, where the rest tells them from the others."""
     names = [Path(name).name for name in {name for entrant in contest.entrants for name in entrant}]
     return " + ".join(Path(name).name if names.count(Path(name).name) == 1 else name for name in models)
 
@@ -99,7 +102,7 @@ def _words(text: Text) -> str:
 
 
 def _without_repeats(notify: Notify) -> Notify:
-    """Every run has the same to say about the pair and the machine."""
+    """Pass each notice on once, as every run has the same to say about the pair and the machine."""
     said: set[str] = set()
 
     def tell(notice: Message) -> None:

@@ -24,7 +24,7 @@ def count_edits(output: Sequence[str], reference: Sequence[str]) -> int:
     shifts = candidates = best = 0
 
     def distance(tried: list[str], of_interest: float = math.inf) -> int:
-        """Exact up to the distance that is of interest. Above it, a lower bound will do."""
+        """Return the distance, exact up to `of_interest`. Above that, a lower bound will do."""
         shortest = Levenshtein.distance(tried, wanted)
         # A path strays no further than it has insertions or deletions, and furthest where it makes an edit.
         if shortest > of_interest or (shortest + surplus) / 2 <= _SURELY_IN_BEAM:
@@ -34,7 +34,7 @@ def count_edits(output: Sequence[str], reference: Sequence[str]) -> int:
         return shortest if is_inside else in_beam(tried)[0]
 
     def distance_and_path(tried: list[str]) -> tuple[int, str]:
-        """The search reads the path only of the words that it starts from, and keeps only its best shift."""
+        """Stand in for sacreBLEU's distance. Its search reads the path only of the words that it starts from."""
         nonlocal best
         if tried is words:
             start, path = in_beam(tried)

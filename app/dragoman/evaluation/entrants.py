@@ -7,7 +7,7 @@ from dragoman_models.installed import installed_models
 
 
 def installed_entrants(source: str, target: str) -> list[tuple[str, ...]]:
-    """Each model that serves the pair, NMT first, and the way through English if that is the one a job would take."""
+    """List the installed models for the pair."""
     route = tuple(model.id for model in installed_route(source, target))
     direct = [(model.id,) for model in installed_models(Kind.NMT) if model.translates(source, target)]
     llms = installed_models(Kind.LLM) if can_run_llms() else []

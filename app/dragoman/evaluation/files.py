@@ -6,9 +6,9 @@ from pathlib import Path
 
 import regex
 
-from dragoman.evaluation.columns import Column, Languages, read_column, read_columns
+from dragoman.evaluation.columns import Languages, SegmentFile, read_column, read_columns
 from dragoman.evaluation.lining_up import check_in_step, lined_up
-from dragoman.evaluation.results import Case, Evaluation, Metric, System
+from dragoman.evaluation.results import Evaluation, Metric, ReferenceSegment, System
 from dragoman.evaluation.scoring import evaluate
 from dragoman.text.detection import language_of
 from dragoman.text.words import UNSPACED
@@ -30,7 +30,7 @@ def score_files(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
 ) -> Evaluation:
-    """The first reference says what the segments are. Those that no reference translates are left out."""
+    """Score the outputs. The first reference says what the segments are; those with no reference are left out."""
     outputs = list(dict.fromkeys(outputs))
     columns, languages = read_columns([*references, *outputs], languages, notify)
     first = columns[0]
@@ -48,7 +48,7 @@ def score_files(
         known = (lined_up(one._replace(texts=one.sources), first, no_notice) for one in columns if one.sources)
         originals = next(known, [""] * len(first.texts))
     rows = zip(originals, *table[: len(references)], strict=True)
-    every = [Case(at, source, tuple(filter(None, texts))) for at, (source, *texts) in enumerate(rows, 1)]
+    every = [ReferenceSegment(at, source, tuple(filter(None, texts))) for at, (source, *texts) in enumerate(rows, 1)]
     cases = [case for case in every if case.references]
     if not cases:
         raise DragomanError(Message("evaluation.no-references").about(first.path))
@@ -73,15 +73,15 @@ def score_files(
 
 
 def _names(paths: Sequence[Path]) -> list[str]:
-    """With as few of their folders as tell them apart, since a report may go to a client."""
+    """Name the files with as few of their folders as tell them apart, since a report may go to a client."""
     for depth in range(1, max(len(path.parts) for path in paths)):
         if len(set(names := [Path(*path.parts[-depth:]).as_posix() for path in paths])) == len(paths):
             return names
     return [path.as_posix() for path in paths]
 
 
-def _languages(columns: Sequence[Column], cases: Sequence[Case], given: Languages) -> tuple[str, str]:
-    """Those that are not known are detected, where anything depends on them."""
+def _languages(columns: Sequence[SegmentFile], cases: Sequence[ReferenceSegment], given: Languages) -> tuple[str, str]:
+    """Check the files' languages, and detect those that are not known where anything depends on them."""
     source, target = given[0] or "", given[1] or ""
     for column in columns:
         if (stated := column.languages[1]) and not same_language(stated, target):

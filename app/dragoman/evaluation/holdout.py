@@ -41,7 +41,7 @@ class Holdout(SeveralMemories):
         self._targets = {_duplicate_key(target) for _, target in self.pairs}
 
     def hides(self, source: Text, target: Text) -> bool:
-        """Another source with the same translation would give the answer away as well."""
+        """Tell whether a unit is held out. Another source with the same translation would give the answer away too."""
         return _duplicate_key(source) in self._sources or _duplicate_key(target) in self._targets
 
     def search(self, source: Text, *, limit: int = 5, **options: Any) -> list[Match]:
@@ -58,7 +58,7 @@ class Holdout(SeveralMemories):
 
 
 def languages_of(memory: str, source: str | None, target: str | None) -> tuple[str, str]:
-    """Those that are not given are the memory's, if it leaves no choice."""
+    """Complete a pair of languages with the memory's, if it leaves no choice."""
     if source and target:
         return source, target
     pairs = _pairs_in_file(Path(memory), source, target) if Path(memory).is_file() else _pairs_in_library(memory)
@@ -87,7 +87,7 @@ def _pairs_in_file(path: Path, source: str | None, target: str | None) -> list[t
 
 
 def _distinct(pairs: Iterator[tuple[Text, Text]]) -> Iterator[tuple[Text, Text]]:
-    """Those that would test a model, each wording once."""
+    """Yield the pairs that would test a model, each wording once."""
     seen: set[str] = set()
     for source, target in pairs:
         key = _duplicate_key(source)
@@ -98,5 +98,5 @@ def _distinct(pairs: Iterator[tuple[Text, Text]]) -> Iterator[tuple[Text, Text]]
 
 
 def _duplicate_key(text: Text) -> str:
-    """What duplicates share: the words, whatever the case, punctuation, tags, numbers and placeholders."""
+    """Return what duplicates share: the words, whatever the case, punctuation, tags, numbers and placeholders."""
     return " ".join(map(fold, word_pattern().findall(comparable(text))))

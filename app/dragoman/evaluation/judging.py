@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from dragoman.evaluation.overlap import Counts
-from dragoman.evaluation.results import Case, Metric, System
+from dragoman.evaluation.results import Metric, ReferenceSegment, System
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
 from dragoman_messages.progress import Notify
@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 _TEXTS_A_BATCH = 256  # few enough for the encoder to remember, so that it reads each once
 
 
-def term_counts(cases: Sequence[Case], systems: Sequence[System], terminology: "Terminology") -> Iterator[Counts]:
-    """A term counts as it does in the checks: once a segment, in any inflection, and only if it is enforced."""
+def term_counts(
+    cases: Sequence[ReferenceSegment], systems: Sequence[System], terminology: "Terminology"
+) -> Iterator[Counts]:
+    """Count used and due terms as the checks do: once a segment, in any inflection, and only if enforced."""
     for at, case in enumerate(cases):
         hits = terminology.find(case.source)
         due = len({hit.concept.id for hit in hits if hit.enforced})
@@ -28,7 +30,7 @@ def term_counts(cases: Sequence[Case], systems: Sequence[System], terminology: "
 
 
 def encoder_counts(
-    cases: Sequence[Case],
+    cases: Sequence[ReferenceSegment],
     systems: Sequence[System],
     languages: tuple[str, str],
     wanted: Sequence[Metric],
@@ -60,7 +62,7 @@ def encoder_counts(
 
 
 def _bertscores(pairs: Sequence[tuple[str, str]], aligner: "Aligner") -> dict[tuple[str, str], float]:
-    """BERTScore's F1: each piece of either text is matched with the most similar piece of the other."""
+    """Compute BERTScore's F1: each piece of either text is matched with the most similar piece of the other."""
     found = dict.fromkeys(pairs, 0.0)
     for pair, compared in zip(list(found), aligner.results("compare", list(found), Priority.BATCH), strict=True):
         if compared.cosines.size:
@@ -70,7 +72,7 @@ def _bertscores(pairs: Sequence[tuple[str, str]], aligner: "Aligner") -> dict[tu
 
 
 def _risks(pairs: Sequence[tuple[str, str]], scorer: "Scorer") -> dict[tuple[str, str], list[float]]:
-    """Without the engines' own probabilities, which only some have, so that all are judged alike."""
+    """Estimate the risks without the engines' own probabilities, which only some have, so that all are judged alike."""
     from dragoman.quality.scoring import Scored
 
     found: dict[tuple[str, str], list[float]] = {pair: [1, 1] for pair in pairs}

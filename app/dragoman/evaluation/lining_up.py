@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Indel
 
-from dragoman.evaluation.columns import Column
+from dragoman.evaluation.columns import SegmentFile
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
@@ -14,8 +14,8 @@ from dragoman_messages.progress import Notify
 _SLIPPED_LINES, _CLEARLY_BETTER, _FURTHEST_SLIP = 5, 0.1, 2
 
 
-def lined_up(column: Column, reference: Column, notify: Notify) -> list[str]:
-    """A text for each of the reference's segments: by source where both have one, and otherwise by place."""
+def lined_up(column: SegmentFile, reference: SegmentFile, notify: Notify) -> list[str]:
+    """Return a text for each of the reference's segments: by source where both have one, and otherwise by place."""
     if column.sources and reference.sources:
         by_source = dict(zip(_numbered(column.sources), column.texts, strict=True))
         missing = sum(key not in by_source for key in _numbered(reference.sources))
@@ -42,8 +42,8 @@ def lined_up(column: Column, reference: Column, notify: Notify) -> list[str]:
     )
 
 
-def check_in_step(column: Column, texts: Sequence[str], reference: Column, notify: Notify) -> None:
-    """A lost line puts all later ones beside the wrong reference, and a stray or an empty one may hide that.
+def check_in_step(column: SegmentFile, texts: Sequence[str], reference: SegmentFile, notify: Notify) -> None:
+    """Check that no lost line has put the later ones beside the wrong reference, hidden by a stray or empty one.
 
     Files of one length are still scored, as other tools score them.
     """
@@ -67,7 +67,7 @@ def _first_slip(texts: Sequence[str], references: Sequence[str]) -> int | None:
 
 
 def _numbered(sources: Sequence[str]) -> list[tuple[str, int]]:
-    """Each with how often it has come before, which tells repeats apart."""
+    """Pair each source with how often it has come before, which tells repeats apart."""
     seen: Counter[str] = Counter()
     keys = []
     for source in sources:

@@ -29,16 +29,15 @@ class Overlap:
         self._arguments = language, wanted
         # As at WMT. None of these tokenisers needs a dictionary or a download.
         self._is_unspaced = bool(language) and is_unspaced(language)
+        tokeniser = "char" if self._is_unspaced else "13a"
         if base_language(language) == "zh":
             tokeniser = "zh"
-        else:
-            tokeniser = "char" if self._is_unspaced else "13a"
         self._chrf, self._bleu, self._ter = CHRF(), BLEU(tokenize=tokeniser, force=True), TER()
         known = {Metric.CHRF: self._chrf, Metric.BLEU: self._bleu, Metric.TER: self._ter}
         self.metrics = {name: metric for name, metric in known.items() if name in wanted}
 
     def count_all(self, segments: Sequence[Texts]) -> Iterator[Counts]:
-        """In order, on as many cores as pay."""
+        """Yield each segment's counts in order, on as many cores as are worth starting."""
         batches = [segments[start : start + _BATCH] for start in range(0, len(segments), _BATCH)]
         characters = sum(len(output) for _, outputs in segments for output in outputs)
         helpers = min(cores() - 1, characters // _CHARACTERS_A_PROCESS) if self.metrics else 0

@@ -9,7 +9,7 @@ from dragoman.formats.saving import save_bytes
 
 
 def records(evaluation: Evaluation) -> Iterator[dict[str, object]]:
-    """The systems, the leader first; then the failures, the verdict and the segments."""
+    """Yield the systems, the leader first; then the failures, the verdict and the segments."""
     standings = evaluation.standings
     for standing in standings:
         system, estimates = standing.system, standing.estimates
@@ -43,7 +43,7 @@ def records(evaluation: Evaluation) -> Iterator[dict[str, object]]:
 
 
 def save_report(evaluation: Evaluation, path: Path, replace: bool = False) -> None:
-    """In the form that the path's extension names."""
+    """Write the evaluation in the form that the path's extension names."""
     if path.suffix.lower() == ".jsonl":
         data = as_json_lines(records(evaluation))
     else:

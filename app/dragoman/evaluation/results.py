@@ -64,7 +64,7 @@ class Contest:
     metrics: Sequence[Metric] = ()
 
 
-class Case(NamedTuple):
+class ReferenceSegment(NamedTuple):
     """A segment to be translated, and what people made of it."""
 
     number: int  # its line in the references, or its place in the sample
@@ -110,7 +110,7 @@ class Standing:
 @dataclass(frozen=True)
 class Evaluation:
     languages: tuple[str, str]  # either is empty where it is not known
-    cases: Sequence[Case]
+    cases: Sequence[ReferenceSegment]
     standings: Sequence[Standing]  # the leader first
     verdict: Message
     winner: int | None  # the place of the one to choose, if there is any reason to
@@ -158,6 +158,6 @@ class Evaluation:
         return rows
 
     def spread(self, at: int) -> float:
-        """How far apart the systems are on one segment."""
+        """Return how far apart the systems are on one segment."""
         scores = [standing.by_segment[at] for standing in self.standings]
         return max(scores) - min(scores)

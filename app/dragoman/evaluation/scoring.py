@@ -11,7 +11,7 @@ import numpy as np
 from dragoman.evaluation.bootstrap import Floats, interval, paired_p, resampled_scores
 from dragoman.evaluation.judging import encoder_counts, term_counts
 from dragoman.evaluation.overlap import Counts, Overlap
-from dragoman.evaluation.results import Case, Estimate, Evaluation, Metric, Standing, System
+from dragoman.evaluation.results import Estimate, Evaluation, Metric, ReferenceSegment, Standing, System
 from dragoman.evaluation.verdict import verdict
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def evaluate(
-    cases: Sequence[Case],
+    cases: Sequence[ReferenceSegment],
     systems: Sequence[System],
     languages: tuple[str, str],
     terminology: "Terminology | None" = None,
@@ -32,7 +32,7 @@ def evaluate(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
 ) -> Evaluation:
-    """By the metrics that are named, or else by all that can be had."""
+    """Score and rank the systems, by the metrics that are named or else by all that can be had."""
     wanted = list(metrics or Metric)
     overlap = Overlap(languages[1], wanted)
 
@@ -87,9 +87,9 @@ def evaluate(
 
 
 def _by_encoder(
-    wanted: Sequence[Metric], cases: Sequence[Case], languages: tuple[str, str], notify: Notify
+    wanted: Sequence[Metric], cases: Sequence[ReferenceSegment], languages: tuple[str, str], notify: Notify
 ) -> list[Metric]:
-    """Those of the metrics that the encoder can give. Scoring is no reason to download it."""
+    """Return those of the metrics that the encoder can give. Scoring is no reason to download it."""
     possible: list[Metric] = [metric for metric in wanted if metric is Metric.BERTSCORE]
     if Metric.RISK in wanted and all(languages) and all(case.source for case in cases):
         from dragoman.quality.risk import knows

@@ -11,7 +11,7 @@ from xml.sax.saxutils import quoteattr
 
 from platformdirs import site_data_dir, user_data_path
 
-from dragoman.formats.table import FORMATS
+from dragoman.formats.table import all_formats
 from dragoman.installation import kit
 from dragoman.projects.intake.glancing import USES
 from dragoman_messages.errors import DragomanError
@@ -23,12 +23,12 @@ _ENTRY = "dragoman.desktop"
 
 
 def suffixes() -> list[str]:
-    """Of every file that the window opens."""
-    return sorted({*(suffix for row in FORMATS for suffix in row.extensions), *USES, kit.SUFFIX})
+    """Return the suffix of every kind of file that the window opens."""
+    return sorted({*(suffix for row in all_formats() for suffix in row.extensions), *USES, kit.SUFFIX})
 
 
 def install(notify: Notify) -> None:
-    """Dragoman is offered for its kinds of file, and becomes the default only for those that had none."""
+    """Add Dragoman to the desktop. It becomes the default only for the kinds of file that had none."""
     entry, icon, own_types = _places()
     known = _system_types()
     types = {suffix: known.get(suffix, f"application/x-dragoman-{suffix[1:]}") for suffix in suffixes()}
@@ -72,7 +72,7 @@ def _places() -> tuple[Path, Path, Path]:
 
 
 def _command() -> Path:
-    """The desktop build's launcher, or the script that pip wrote."""
+    """Return the desktop build's launcher, or the script that pip wrote."""
     launcher = Path(sys.executable).parent.parent.parent / "dragoman"
     places = (Path(sysconfig.get_path("scripts", scheme), "dragoman") for scheme in ("posix_prefix", "posix_user"))
     return next((path for path in (launcher, *places) if path.is_file()), Path(sys.argv[0]).absolute())
@@ -127,7 +127,7 @@ def _refresh() -> None:
 
 
 def _tool(name: str, *arguments: str) -> str:
-    """A desktop that lacks one of these programs does without its cache."""
+    """Run one of the desktop's programs, and return its output. A desktop that lacks it does without its cache."""
     if not shutil.which(name):
         return ""
     return subprocess.run([name, *arguments], capture_output=True, errors="replace", check=False).stdout.strip()

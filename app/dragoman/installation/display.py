@@ -63,7 +63,7 @@ def _missing_libraries() -> list[str]:
 
 
 def _debian_package(library: str) -> str:
-    """By Debian's rule for naming them, which GLib alone breaks."""
+    """Name a library's package by Debian's rule, which GLib alone breaks."""
     name, _, number = library.lower().partition(".so.")
     if name in ("libglib-2.0", "libgthread-2.0"):
         return "libglib2.0-0"

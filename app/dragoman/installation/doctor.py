@@ -43,6 +43,7 @@ _HABITS = {
 
 
 def examine(progress: Progress = no_progress) -> list[Diagnosis]:
+    """Run every check, and return the report's lines."""
     checks: dict[Message, Callable[[Message], Iterator[Diagnosis]]] = {
         Message("installation.machine"): _machine,
         Message("installation.home-folder"): lambda subject: _folder(subject, home_folder(), "DRAGOMAN_HOME"),
@@ -153,7 +154,7 @@ def _models(subject: Message) -> Iterator[Diagnosis]:
 
 
 def _probes(model: InstalledModel) -> Iterator[Diagnosis]:
-    """For each direction that the model was probed in. One that never was is probed now, and nothing is stored."""
+    """Report each direction that the model was probed in. One that never was is probed now, and nothing is stored."""
     subject, probes = Message("installation.probe"), stored_probes(model)
     if not probes:
         pair = trial_languages(model)

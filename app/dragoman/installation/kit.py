@@ -16,7 +16,7 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import readable_size
-from dragoman_models.gpu_libraries import System
+from dragoman_models.gpu_libraries import OperatingSystem
 from dragoman_models.languages import same_language
 
 SUFFIX = ".dragomankit"
@@ -40,7 +40,7 @@ class KitOrder:
     targets: Sequence[str]
     memory: int  # bytes
     gpu_memory: int = 0
-    system: System | None = None  # matters only with a GPU
+    system: OperatingSystem | None = None  # matters only with a GPU
     models: Sequence[str] = ()  # IDs or paths; each kind that is named is not chosen
     wants_llm: bool = False
 
@@ -90,7 +90,7 @@ def contents_of(path: Path) -> list[KitPart]:
 
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, list[KitPart]]]:
-    """The parts' paths and sizes can be trusted. Their files are yet to be checked."""
+    """Open a kit, and give its parts. Their paths and sizes can be trusted, but their files are yet to be checked."""
     with naming(path):
         try:
             with zipfile.ZipFile(path) as archive:

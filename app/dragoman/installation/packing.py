@@ -32,7 +32,7 @@ class _PartFiles:
 
 
 def build_kit(order: KitOrder, path: Path, progress: Progress, notify: Notify, *, force: bool = False) -> list[KitPart]:
-    """NMT models, the encoder and dictionaries are installed here on the way, so that they have been tried."""
+    """Write a kit. NMT models, the encoder and dictionaries are installed here on the way, so that they are tried."""
     check_writable(path, replace=force)
     with ExitStack() as held:
         sources = [*map(_model_source, _models(order, held, progress, notify)), *_dictionaries(order, progress, notify)]

@@ -8,7 +8,7 @@ from dragoman.installation.diagnosis import Diagnosis, State
 from dragoman_engines.contract import Request
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
-from dragoman_engines.probes import Account, Probes
+from dragoman_engines.probes import RuntimeChecks, RuntimeReport
 from dragoman_engines.worker import Worker, WorkerDiedError
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -78,8 +78,8 @@ def _try_runtime(
 ) -> Diagnosis:
     notices: list[Message] = []
     try:
-        with Worker(Probes) as worker:
-            account: Account = worker.call(*check)
+        with Worker(RuntimeChecks) as worker:
+            report: RuntimeReport = worker.call(*check)
     except DragomanError as error:
         if isinstance(error, WorkerDiedError):
             summary = Message("installation.runtime-crashes")
@@ -88,23 +88,23 @@ def _try_runtime(
             summary = Message("installation.runtime-fails", cause=cause)
         return Diagnosis(subject, State.FAULT, summary, Message("installation.reinstall-runtime"))
     try:
-        on_gpu = runs_on_gpu(model, notices.append) if model and runs_on_gpu else account.on_gpu
+        on_gpu = runs_on_gpu(model, notices.append) if model and runs_on_gpu else report.on_gpu
     except DragomanError as error:
         assert model
-        summary = Message("installation.model-does-not-load", build=account.build, model=model.id, cause=error)
+        summary = Message("installation.model-does-not-load", build=report.build, model=model.id, cause=error)
         return Diagnosis(subject, State.FAULT, summary, model.remedy)
     if model:
         trial = Message("installation.tried-encoder" if model.id == ENCODER else "installation.tried", model=model.id)
     else:
         trial = Message("installation.untried")
     device = "gpu" if on_gpu else "cpu"
-    summary = Message("installation.runtime", use=use, device=device.upper(), trial=trial, build=account.build)
+    summary = Message("installation.runtime", use=use, device=device.upper(), trial=trial, build=report.build)
     if on_gpu or not hardware.gpus():
         return Diagnosis(subject, State.OK, summary, Message("installation.notices", notices=notices), device)
-    if not account.lacks:
+    if not report.lacks:
         remedy = Message("installation.notices", notices=[*notices, Message("installation.cuda-needs")])
     elif check == ("llama",):
-        remedy = Message("installation.lacks-llama-build", parts=account.lacks, advice=Message("models.add-llama"))
+        remedy = Message("installation.lacks-llama-build", parts=report.lacks, advice=Message("models.add-llama"))
     else:
-        remedy = Message("installation.lacks-gpu-libraries", parts=account.lacks)
+        remedy = Message("installation.lacks-gpu-libraries", parts=report.lacks)
     return Diagnosis(subject, State.NOTE, summary, remedy, device)

@@ -18,7 +18,7 @@ from dragoman_models.installed import DESCRIPTION, folder_name, read_description
 
 
 def install_kit(path: Path, progress: Progress = no_progress, notify: Notify = no_notice) -> list[KitPart]:
-    """Gives what was installed."""
+    """Install a kit, and return the parts that were installed."""
     with opened(path) as (archive, parts), workspace("kit", progress) as space, ExitStack() as locks:
         parts = [part for part in parts if _is_wanted(part, notify)]
         room = sum(gpu_libraries.ROOM if _is_for_gpu(part) else part.size for part in parts)
@@ -43,7 +43,7 @@ def _is_for_gpu(part: KitPart) -> bool:
 
 
 def _is_trusted(part: KitPart) -> bool:
-    """Whether a kit lists NVIDIA's own files and no others. Unpacking then holds the files to that list."""
+    """Tell whether a kit lists NVIDIA's own files and no others. Unpacking then holds the files to that list."""
     system = gpu_libraries.this_system()
     trusted = gpu_libraries.trusted_wheels(system) if system else {}
     if any(part.checksums.get(name, checksum) != checksum for name, checksum in trusted.items()):
@@ -52,7 +52,7 @@ def _is_trusted(part: KitPart) -> bool:
 
 
 def _is_wanted(part: KitPart, notify: Notify) -> bool:
-    """What the user brought here themselves may be their only copy, so a kit never replaces it."""
+    """Tell whether to install a part. What the user added may be their only copy, so a kit never replaces it."""
     place = models_folder() / part.folder
     if part.system and part.system != gpu_libraries.this_system():
         notify(Message("installation.left-out-system", part=part.title))

@@ -8,8 +8,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from dragoman_engines.llm.decoding import Reply
-from dragoman_engines.llm.guessing import Odds
-from dragoman_engines.llm.llama import MOST_OUTPUTS, MOST_ROWS, Context, Row
+from dragoman_engines.llm.guessing import GuessAccuracy
+from dragoman_engines.llm.llama import MOST_OUTPUTS, MOST_ROWS, BatchRow, LlamaContext
 
 
 class _Pace(NamedTuple):
@@ -42,22 +42,24 @@ class _Turn:
     guess: list[int] = field(default_factory=list)
     checked: int = 0  # how much of the guess the step takes
 
-    def take(self, tokens: list[int], wants_logits: bool) -> list[Row]:
+    def take(self, tokens: list[int], wants_logits: bool) -> list[BatchRow]:
         start = len(self.slot.cached)
         self.slot.cached += tokens
-        return [Row(self.slot.number, position, token, wants_logits) for position, token in enumerate(tokens, start)]
+        return [
+            BatchRow(self.slot.number, position, token, wants_logits) for position, token in enumerate(tokens, start)
+        ]
 
 
 class Batcher:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: LlamaContext) -> None:
         self._context = context
         self._slots = [_Slot(number) for number in range(context.sequences)]
         self._is_recurrent = context.model.is_recurrent
         self._pace = _ON_GPU if context.on_gpu else _ON_CPU
-        self._odds = Odds()
+        self._accuracy = GuessAccuracy()
 
     def run(self, replies: Iterator[Reply]) -> Generator[list[Reply]]:
-        """After each step, the replies that it ended. Between steps another run may take over, and take their slots."""
+        """Yield the replies that each step ends. Between steps another run may take over, and take their slots."""
         active: list[Reply] = []
         waiting: deque[Reply] = deque()
         try:
@@ -116,10 +118,10 @@ class Batcher:
         return True
 
     def _step(self, active: Sequence[Reply]) -> None:
-        """Prompts are read and replies written in separate steps: mixed, attention on a CPU takes twice the time."""
+        """Read prompts or write replies, never both: mixed, attention on a CPU takes twice the time."""
         self._make_room(active)
         turns = [_Turn(slot, slot.reply) for slot in self._slots if slot.reply and slot.reply in active]
-        rows: list[Row] = []
+        rows: list[BatchRow] = []
         for turn in turns:
             rows += turn.take(turn.reply.tokens[len(turn.slot.cached) : -1][: self._pace.reading - len(rows)], False)
         if rows:
@@ -140,7 +142,7 @@ class Batcher:
             turn.clue, turn.guess = turn.reply.guesser.guess(turn.reply.tokens)
             del turn.guess[turn.reply.limit - len(turn.reply.tokens) - 1 :]
             if turn.guess:
-                offers.append((-self._odds.of(turn.clue), index))
+                offers.append((-self._accuracy.of(turn.clue), index))
         heapq.heapify(offers)
         outputs = len(turns)
         while offers and outputs < self._pace.writing:
@@ -151,13 +153,13 @@ class Batcher:
             turn.checked += 1
             outputs += 1
             if turn.checked < len(turn.guess):
-                heapq.heappush(offers, (odds * self._odds.of(turn.clue + turn.checked), index))
+                heapq.heappush(offers, (odds * self._accuracy.of(turn.clue + turn.checked), index))
 
     def _write(self, turn: _Turn, row: int) -> None:
         for offset in range(turn.checked + 1):
             token = turn.reply.advance(self._context.logits(row + offset))
             if offset < len(turn.guess):
-                self._odds.learn(turn.clue + offset, right=token == turn.guess[offset])
+                self._accuracy.learn(turn.clue + offset, right=token == turn.guess[offset])
             if turn.reply.over or turn.guess[offset : offset + 1] != [token]:
                 break
         if turn.checked:

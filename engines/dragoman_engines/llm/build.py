@@ -13,7 +13,7 @@ from dragoman_models.hardware import gpus
 
 
 def load_llama() -> Any:
-    """llama-cpp-python's plain bindings."""
+    """Import llama-cpp-python's plain bindings, from the CUDA build if that works."""
     if _cuda_build_works():
         sys.path.insert(0, str(gpu_folder()))
     api = import_module("llama_cpp.llama_cpp")
@@ -28,7 +28,7 @@ def load_llama() -> Any:
 
 
 def _cuda_build_works() -> bool:
-    """It needs NVIDIA's driver even to load, and is the slower one on a CPU."""
+    """Tell whether the CUDA build loads. It needs NVIDIA's driver even for that, and is slower on a CPU."""
     library = min(gpu_folder().glob("llama_cpp/lib/*ggml-cuda*"), default=None)
     if not library or not gpus() or load_cublas():
         return False

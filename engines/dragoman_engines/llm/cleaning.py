@@ -44,7 +44,7 @@ _CLEARLY_LIKELIER = 0.35  # in log-probability a letter, more than close relativ
 
 
 def candidate(request: Request, prompt: str, reply: str, *, finished: bool, log_probability: float | None) -> Candidate:
-    """An unusable reply gives an empty, unfinished candidate, which still shows its prompt."""
+    """Clean a reply. An unusable one gives an empty, unfinished candidate, which still shows its prompt."""
     text = "\n".join(_lines(request, reply)[: _line_count(request.source)])
     if not request.prefix:
         text = _unwrapped(request.source, text)
@@ -59,6 +59,7 @@ def candidate(request: Request, prompt: str, reply: str, *, finished: bool, log_
 
 
 def best_first(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Return the distinct candidates that have text, the likeliest first, or else the first empty one."""
     distinct: dict[str, Candidate] = {}
     for one in sorted((one for one in candidates if one.text), key=lambda one: -(one.log_probability or 0)):
         distinct.setdefault(one.text, one)
@@ -66,7 +67,7 @@ def best_first(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def is_complete(request: Request, reply: str) -> bool:
-    """Whether the reply has ended as many lines as the source has, so that whatever follows is commentary."""
+    """Tell whether the reply has ended as many lines as the source has, so that whatever follows is commentary."""
     ended, newline, _ = reply.rpartition("\n")
     return bool(newline) and sum(map(bool, _lines(request, ended))) >= sum(map(bool, request.source.split("\n")))
 
@@ -81,7 +82,7 @@ def _line_count(source: str) -> int:
 
 
 def _lines(request: Request, reply: str) -> list[str]:
-    """The reply's lines from where the translation starts."""
+    """Return the reply's lines from where the translation starts."""
     reply = _THINKING.sub("", reply)
     if JOINER not in request.source:
         reply = reply.replace(JOINER, "")
@@ -116,7 +117,7 @@ def _name(language: str) -> str:
 
 
 def _unwrapped(source: str, text: str) -> str:
-    """Without the quotation marks or emphasis that the model put around it all."""
+    """Remove the quotation marks or emphasis that the model put around it all."""
     while not regex.match(r"[\p{Quotation_Mark}*`]", source) and len(text) > 2 and text[0] + text[-1] in _WRAPPERS:
         if regex.search(r"\p{Quotation_Mark}\W?$", source):
             break
@@ -141,14 +142,14 @@ def _is_unusable(request: Request, prompt: str, text: str) -> bool:
 
 
 def _length(text: str) -> float:
-    """Roughly in the letters of an alphabet."""
+    """Measure a text roughly in the letters of an alphabet."""
     return (
         len(text) + 2.5 * len(regex.findall(r"\p{Han}", text)) + len(regex.findall(r"[\p{Hangul}\p{Hiragana}]", text))
     )
 
 
 def _has_label(request: Request, text: str) -> bool:
-    """Whether a line goes on with the prompt's pattern."""
+    """Tell whether a line goes on with the prompt's pattern."""
     label = regex.compile(
         rf"^(?:{_name(request.source_language)}|{_name(request.target_language)})\b.{{0,25}}:", regex.M
     )
@@ -156,7 +157,7 @@ def _has_label(request: Request, text: str) -> bool:
 
 
 def _echoes(request: Request, prompt: str, text: str) -> bool:
-    """Whether it gives back the source, the instructions, or the translation of something else in the prompt."""
+    """Tell whether it gives back the source, the instructions, or the translation of something else in the prompt."""
     if any(text == pair.target for pair in request.examples):
         return False  # the client's own wording, which the caller weighs against the match's difference
     if any(text == pair.target and pair.source != request.source for pair in request.context):
@@ -183,7 +184,7 @@ def _approved_words(request: Request) -> set[str]:
 
 
 def _is_in_another_language(request: Request, text: str) -> bool:
-    """Judged on the words that the model chose itself, since names and code are copied in any language."""
+    """Judge the language by the words that the model chose itself, since names and code are always copied."""
     approved = _approved_words(request)
     copied = approved.union(_WORD.findall(request.source))
     own = " ".join(word for word in _WORD.findall(text) if word not in copied)

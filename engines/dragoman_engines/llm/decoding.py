@@ -7,8 +7,8 @@ import numpy as np
 from dragoman_engines.contract import Request
 from dragoman_engines.llm.cleaning import is_complete, is_looping
 from dragoman_engines.llm.guessing import Guesser
-from dragoman_engines.llm.llama import Logits, Model
-from dragoman_engines.llm.steering import Steering
+from dragoman_engines.llm.llama import LlamaModel, Logits
+from dragoman_engines.llm.steering import TokenSteering
 
 _NEGLIGIBLE = 10  # a token this far below the best adds nothing to the sum of probabilities
 _TEMPERATURE = 0.7
@@ -18,10 +18,19 @@ _REPEAT = 4
 
 
 class Reply:
-    """With a seed it is sampled, for a further candidate; without, it takes the likeliest token each time."""
+    """A reply being written.
+
+    With a seed it is sampled, for a further candidate; without, it takes the likeliest tokens.
+    """
 
     def __init__(
-        self, model: Model, request: Request, prompt: Sequence[int], expected: Sequence[int], limit: int, seed: int = 0
+        self,
+        model: LlamaModel,
+        request: Request,
+        prompt: Sequence[int],
+        expected: Sequence[int],
+        limit: int,
+        seed: int = 0,
     ) -> None:
         self.tokens = list(prompt)
         self.prompt_length = len(prompt)
@@ -29,7 +38,7 @@ class Reply:
         self.guesser = Guesser(prompt, expected)
         self.over = False
         self.finished = False  # over, and not cut off
-        self.steering: Steering | None = None
+        self.steering: TokenSteering | None = None
         self._model, self._request = model, request
         self._random = np.random.default_rng(seed) if seed else None
         self._log_probabilities: list[float] = []
@@ -43,6 +52,7 @@ class Reply:
         return float(np.mean(self._log_probabilities))
 
     def advance(self, logits: Logits) -> int:
+        """Choose the next token, and return it."""
         if self._request.avoid_repeats:
             logits[self._repeats()] = -np.inf
         if self.steering:
@@ -70,16 +80,16 @@ class Reply:
         return token
 
     def _repeats(self) -> list[int]:
-        """The tokens that would write a run of tokens for the second time."""
+        """Return the tokens that would write a run of tokens for the second time."""
         written = self.tokens[self.prompt_length :]
         last = written[1 - _REPEAT :]
         return [written[end] for end in range(_REPEAT - 1, len(written)) if written[end + 1 - _REPEAT : end] == last]
 
 
-class Reading(Reply):
+class ForcedReply(Reply):
     """Takes the given tokens whatever the model would choose, to learn how likely it finds them."""
 
-    def __init__(self, model: Model, request: Request, prompt: Sequence[int], given: Sequence[int]) -> None:
+    def __init__(self, model: LlamaModel, request: Request, prompt: Sequence[int], given: Sequence[int]) -> None:
         super().__init__(model, request, prompt, given, len(given))
         self._given = given
 

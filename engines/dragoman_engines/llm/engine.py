@@ -7,7 +7,7 @@ from itertools import repeat
 from typing import Any
 
 from dragoman_engines.contract import Ability, Priority, Request
-from dragoman_engines.llm.loading import LOADS, UnreadableFileError
+from dragoman_engines.llm.loading import MEMORY_PLANS, UnreadableFileError
 from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.llm.tasks import Task
 from dragoman_engines.worker import Worker, WorkerDiedError, resuming
@@ -20,7 +20,7 @@ from dragoman_models.installed import InstalledModel
 
 
 class LlmEngine(Closing):
-    """Begins to load the model at once. A reply that is no translation comes as an empty, unfinished candidate."""
+    """A local LLM, which begins to load at once. A reply that is no translation is an empty, unfinished candidate."""
 
     abilities = frozenset(Ability)
 
@@ -28,12 +28,12 @@ class LlmEngine(Closing):
         require_llama()
         self.model = model
         self._notify = notify
-        self._loads = list(LOADS)
+        self._plans = list(MEMORY_PLANS)
         self._lock = threading.Lock()
         self.worker = self._start()
 
     def translate(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> Answers:
-        """Raises DragomanError, after the answers that it has, if the model fails even with the least memory."""
+        """Yield the answers. If the model fails even with the least memory, raise DragomanError after those it has."""
 
         def attempt(left: list[Request]) -> Generator[Any]:
             return self._stream("translate", left, priority=priority)
@@ -41,16 +41,16 @@ class LlmEngine(Closing):
         return in_order(requests, lambda wave: resuming(wave, repeat(attempt)))
 
     def device(self) -> str:
-        """Once the model has loaded: gpu or cpu."""
+        """Wait for the model to load, and return gpu or cpu."""
         return str(self._once_loaded("device"))
 
     def tasks(self) -> frozenset[Task]:
-        """What it can do besides translating."""
+        """Return what it can do besides translating."""
         return frozenset(self._once_loaded("tasks"))
 
     def close(self) -> None:
         with self._lock:
-            self._loads.clear()
+            self._plans.clear()
             self.worker.close()
 
     def _once_loaded(self, method: str) -> Any:
@@ -71,7 +71,7 @@ class LlmEngine(Closing):
         with self._lock:
             if failed is not self.worker:
                 return  # another thread has seen to it
-            if not self._loads or isinstance(error, UnreadableFileError):
+            if not self._plans or isinstance(error, UnreadableFileError):
                 raise DragomanError(
                     "engines.llm-cannot-run", model=self.model.origin or self.model.id, cause=error
                 ) from error
@@ -80,4 +80,4 @@ class LlmEngine(Closing):
         self._notify(Message("engines.llm-retrying", cause=error))
 
     def _start(self) -> Worker:
-        return Worker("dragoman_engines.llm.runner:LlmRunner", self.model, self._loads.pop(0), notify=self._notify)
+        return Worker("dragoman_engines.llm.runner:LlmRunner", self.model, self._plans.pop(0), notify=self._notify)

@@ -7,7 +7,7 @@ _LONGEST_CLUE = 6
 _LONGEST_GUESS = 24
 
 
-class Odds:
+class GuessAccuracy:
     """How often a guess has been right, by how many tokens before it agreed. It learns the model and the document."""
 
     def __init__(self) -> None:
@@ -35,7 +35,7 @@ class Guesser:
             self._places[token].append(place)
 
     def guess(self, tokens: Sequence[int]) -> tuple[int, list[int]]:
-        """How many of the last tokens were found together, and what came after them."""
+        """Return how many of the last tokens were found together, and what came after them."""
         clue, place = max(((self._clue(tokens, place), place) for place in self._places[tokens[-1]]), default=(0, 0))
         return clue, self._known[place + 1 : place + 1 + _LONGEST_GUESS] if clue else []
 

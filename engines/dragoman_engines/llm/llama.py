@@ -30,7 +30,7 @@ _FILE_FAULT = re.compile(r"corrupt|unknown (model arch|pre-tok)|failed to read|n
 _errors: list[str] = []
 
 
-class Row(NamedTuple):
+class BatchRow(NamedTuple):
     sequence: int
     position: int
     token: int
@@ -42,7 +42,7 @@ def can_use_gpu() -> bool:
     return bool(api.llama_supports_gpu_offload())
 
 
-class Model:
+class LlamaModel:
     def __init__(self, path: Path, gpu_layers: int = 0, *, weights: bool = True) -> None:
         _start()
         parameters = api.llama_model_default_params()
@@ -71,12 +71,12 @@ class Model:
         return value.value.decode(errors="replace")
 
     def dimension(self, name: str) -> int:
-        """A number of the architecture, such as block_count; 0 if the file has none."""
+        """Return a number of the architecture, such as block_count, or 0 if the file has none."""
         value = self.setting(f"{self.setting('general.architecture')}.{name}")
         return int(value) if value.isdigit() else 0
 
     def tokens(self, text: str) -> list[int]:
-        """Whatever spells a control token becomes that token."""
+        """Tokenise a text. Whatever spells a control token becomes that token."""
         data = text.encode(errors="replace")
         found = (api.llama_token * (len(data) + 8))()
         return list(found[: api.llama_tokenize(self._vocabulary, data, len(data), found, len(found), False, True)])
@@ -97,10 +97,10 @@ class Model:
         return bool(marked) and len(self.piece(token).decode(errors="replace")) != 1
 
 
-class Context:
+class LlamaContext:
     """One cache of attention states, which many sequences share."""
 
-    def __init__(self, model: Model, capacity: int, sequences: int, threads: int, *, on_gpu: bool) -> None:
+    def __init__(self, model: LlamaModel, capacity: int, sequences: int, threads: int, *, on_gpu: bool) -> None:
         parameters = api.llama_context_default_params()
         parameters.n_ctx, parameters.n_seq_max = capacity, sequences
         parameters.n_batch = parameters.n_ubatch = MOST_ROWS
@@ -114,7 +114,7 @@ class Context:
         self._memory = api.llama_get_memory(self._handle)
         self._batch = api.llama_batch_init(MOST_ROWS, 0, 1)
 
-    def decode(self, rows: Sequence[Row]) -> None:
+    def decode(self, rows: Sequence[BatchRow]) -> None:
         batch = self._batch
         batch.n_tokens = len(rows)
         for index, row in enumerate(rows):
@@ -123,7 +123,7 @@ class Context:
         _checked(api.llama_decode(self._handle, batch) == 0)
 
     def logits(self, row: int) -> Logits:
-        """For a row of the last decode, and valid until the next."""
+        """Return the logits of a row of the last decode. They are valid until the next."""
         return np.ctypeslib.as_array(api.llama_get_logits_ith(self._handle, row), (self.model.vocabulary_size,))
 
     def share(self, source: int, target: int, length: int) -> None:

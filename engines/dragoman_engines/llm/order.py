@@ -10,7 +10,7 @@ Answers = Generator[tuple[int, list[Candidate]]]
 
 
 def in_order(requests: Sequence[Request], translate: Callable[[list[Request]], Answers]) -> Answers:
-    """A context pair without a target waits for the last earlier request with its source. All the rest go together."""
+    """Translate in waves, so that a context pair without a target gets the draft of its source's latest request."""
     latest: dict[str, int] = {}
     awaited: list[dict[str, int]] = []
     depths: list[int] = []

@@ -6,7 +6,7 @@ from dataclasses import replace
 import regex
 
 from dragoman_engines.contract import Pair, Request
-from dragoman_engines.llm.styles import Style
+from dragoman_engines.llm.styles import PromptStyle
 
 # Breaks a control token's spelling and shows as nothing. Cleaning takes it out of a reply that copies it.
 JOINER = "\u2060"
@@ -22,8 +22,8 @@ _CONTROL_TOKEN = regex.compile(
 )
 
 
-def write_prompt(request: Request, style: Style, count: Callable[[str], int], room: int) -> str:
-    """The user's part of the prompt, within the room in tokens; empty if not even the segment alone fits."""
+def write_prompt(request: Request, style: PromptStyle, count: Callable[[str], int], room: int) -> str:
+    """Write the user's part of the prompt in at most `room` tokens. It is empty if not even the segment fits."""
     budget = min(room, count(request.source) + _MOST_TOKENS_BESIDE_SOURCE)
     context = tuple(pair for pair in request.context if pair.target)
     request = replace(request, examples=choose_examples(request.source, request.examples), context=context)
@@ -32,7 +32,7 @@ def write_prompt(request: Request, style: Style, count: Callable[[str], int], ro
 
 
 def choose_examples(source: str, examples: Sequence[Pair]) -> tuple[Pair, ...]:
-    """The best match, and others only where they show the translation of words that it lacks."""
+    """Return the best match, and others only where they show the translation of words that it lacks."""
     chosen, others = list(examples[:1]), {pair: _words(pair.source) for pair in examples[1:]}
     unseen = set(_words(source)).difference(*(_words(pair.source) for pair in chosen))
     while others and len(chosen) < _MOST_EXAMPLES:
@@ -48,16 +48,17 @@ def choose_examples(source: str, examples: Sequence[Pair]) -> tuple[Pair, ...]:
 
 
 def defused(text: str) -> str:
-    """The text with nothing left in it that a model or a server would read as one of the usual control tokens."""
+    """Break whatever in the text a model or a server would read as one of the usual control tokens."""
     return _CONTROL_TOKEN.sub(lambda found: broken(found[0]), text)
 
 
 def broken(spelling: str) -> str:
+    """Put an invisible character into a control token's spelling."""
     return f"{spelling[0]}{JOINER}{spelling[1:]}"
 
 
 def reply_limit(source_tokens: int) -> int:
-    """Generous, as some scripts take several times the tokens of English; loops are stopped sooner."""
+    """Return the most tokens for a reply. It is generous, as some scripts take several times those of English."""
     return 5 * source_tokens + 32
 
 
@@ -66,7 +67,7 @@ def _words(text: str) -> list[str]:
 
 
 def _ever_shorter(request: Request) -> Iterator[Request]:
-    """The request, and then without more and more of what matters least."""
+    """Yield the request, and then versions without more and more of what matters least."""
     yield request
     while len(request.context) > 1:
         yield (request := replace(request, context=request.context[1:]))

@@ -7,10 +7,10 @@ from dragoman_engines.contract import Candidate, Request
 from dragoman_engines.llm import llama
 from dragoman_engines.llm.batching import Batcher
 from dragoman_engines.llm.cleaning import best_first, candidate
-from dragoman_engines.llm.decoding import Reading, Reply
-from dragoman_engines.llm.loading import Load, gpu_layers
+from dragoman_engines.llm.decoding import ForcedReply, Reply
+from dragoman_engines.llm.loading import MemoryPlan, gpu_layers
 from dragoman_engines.llm.prompts import broken, defused, reply_limit, write_prompt
-from dragoman_engines.llm.steering import Steering
+from dragoman_engines.llm.steering import TokenSteering
 from dragoman_engines.llm.styles import USER, choose_style, frame_from
 from dragoman_engines.llm.tasks import Task, TaskRequest
 from dragoman_messages.message import Message
@@ -25,12 +25,14 @@ _RECURRENT_SEQUENCES = 8  # each has a state of its own, of tens of megabytes
 
 
 class LlmRunner:
-    def __init__(self, installed: InstalledModel, load: Load, notify: Notify) -> None:
-        layers = int(_layers_that_fit(installed, load, notify) * load.gpu_share) if load.gpu_share else 0
-        self._model = model = llama.Model(installed.gguf, layers)
-        sequences = min(load.sequences, _RECURRENT_SEQUENCES) if model.is_recurrent else load.sequences
-        self._batcher = Batcher(llama.Context(model, load.capacity, sequences, hardware.cores(), on_gpu=layers > 0))
-        self._room = min(load.capacity - llama.MOST_ROWS, model.dimension("context_length") or load.capacity)
+    def __init__(self, installed: InstalledModel, plan: MemoryPlan, notify: Notify) -> None:
+        layers = int(_layers_that_fit(installed, plan, notify) * plan.gpu_share) if plan.gpu_share else 0
+        self._model = model = llama.LlamaModel(installed.gguf, layers)
+        sequences = min(plan.sequences, _RECURRENT_SEQUENCES) if model.is_recurrent else plan.sequences
+        self._batcher = Batcher(
+            llama.LlamaContext(model, plan.capacity, sequences, hardware.cores(), on_gpu=layers > 0)
+        )
+        self._room = min(plan.capacity - llama.MOST_ROWS, model.dimension("context_length") or plan.capacity)
         own_frame = frame_from(model.chat_template, model.text([model.bos]), model.text([model.eos]))
         name = f"{installed.gguf.stem} {model.setting('general.name')}"
         self._style = choose_style(installed.family, name, chats=bool(own_frame))
@@ -71,11 +73,11 @@ class LlmRunner:
         yield answers or None
 
     def _start(self, request: Request) -> tuple[str, list[Reply]]:
-        """The prompt, and a reply for each candidate; none for a segment that is too long for the model."""
+        """Return the prompt, and a reply for each candidate. A segment too long for the model gets no replies."""
         model = self._model
         if isinstance(request, TaskRequest) and request.task is Task.READ:
             before, given = (self._as_text(defused(text)) for text in (f"\n{request.source}", request.expected))
-            return before, [Reading(model, request, self._tokens(before), model.tokens(given))]
+            return before, [ForcedReply(model, request, self._tokens(before), model.tokens(given))]
         length = len(model.tokens(request.source))
         room = self._room - len(model.tokens(self._frame + request.prefix)) - 2 * length - 32
         user = write_prompt(request, self._style, lambda text: len(model.tokens(text)), room)
@@ -92,7 +94,7 @@ class LlmRunner:
         replies = [Reply(model, request, tokens, expected, limit, seed) for seed in range(request.candidates)]
         if self._style.steer and not isinstance(request, TaskRequest):
             for reply in replies:
-                reply.steering = Steering(model, request)
+                reply.steering = TokenSteering(model, request)
         return prompt, replies
 
     def _tokens(self, prompt: str) -> list[int]:
@@ -100,7 +102,7 @@ class LlmRunner:
         return [self._model.bos, *tokens] if self._model.adds_bos and tokens[0] != self._model.bos else tokens
 
     def _as_text(self, text: str) -> str:
-        """Without this model's own control tokens, however they are spelt."""
+        """Break this model's own control tokens in the text, however they are spelt."""
         spellings = {self._model.text([token]) for token in self._model.tokens(text) if self._model.is_control(token)}
         for spelling in filter(None, spellings):
             text = text.replace(spelling, broken(spelling))
@@ -108,7 +110,7 @@ class LlmRunner:
 
 
 def _batch_order(requests: Sequence[Request]) -> list[int]:
-    """Prompts that begin alike come together, and long ones first, so that a batch does not end on a few of them."""
+    """Order the requests: those that begin alike together, and long ones first so that a batch ends evenly."""
 
     def place(index: int) -> tuple[int, int, str]:
         request = requests[index]
@@ -118,17 +120,17 @@ def _batch_order(requests: Sequence[Request]) -> list[int]:
     return sorted(range(len(requests)), key=place)
 
 
-def _layers_that_fit(installed: InstalledModel, load: Load, notify: Notify) -> int:
+def _layers_that_fit(installed: InstalledModel, plan: MemoryPlan, notify: Notify) -> int:
     gpus = hardware.gpus()
     if not llama.can_use_gpu():
         if gpus or hardware.metal_memory():
             notify(Message("engines.llm-on-cpu", card=gpus[0].name if gpus else "GPU"))
         return 0
-    with closing(llama.Model(installed.gguf, weights=False)) as model:
+    with closing(llama.LlamaModel(installed.gguf, weights=False)) as model:
         layers, heads = model.dimension("block_count"), model.dimension("attention.head_count")
         head = model.dimension("attention.key_length") or model.dimension("embedding_length") // max(heads, 1)
         # Keys and values, of two bytes each.
-        cache = 4 * load.capacity * layers * head * (model.dimension("attention.head_count_kv") or heads)
+        cache = 4 * plan.capacity * layers * head * (model.dimension("attention.head_count_kv") or heads)
     fitting = gpu_layers(layers, installed.size, cache, gpus)
     if fitting <= layers:
         notify(Message("engines.llm-partly-on-gpu", fitting=fitting, layers=layers + 1))

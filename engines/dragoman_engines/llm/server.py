@@ -17,7 +17,7 @@ from dragoman_engines.contract import Ability, Candidate, Priority, Request
 from dragoman_engines.llm.cleaning import best_first, candidate, is_complete, is_looping
 from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.llm.prompts import reply_limit, write_prompt
-from dragoman_engines.llm.styles import Style, choose_style
+from dragoman_engines.llm.styles import PromptStyle, choose_style
 from dragoman_engines.llm.tasks import Task
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -74,7 +74,7 @@ class Server:
 
 
 class ServerEngine(Closing):
-    """Sends nothing until it is asked to translate. A reply that is no translation comes as an empty candidate."""
+    """A server's LLM. Nothing is sent until it is asked. A reply that is no translation is an empty candidate."""
 
     abilities = frozenset(Ability) - {Ability.PREFIX}
 
@@ -96,7 +96,10 @@ class ServerEngine(Closing):
         )
 
     def translate(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> Answers:
-        """Each call has connections of its own, so an urgent one waits only in the server's queue."""
+        """Yield the answers.
+
+        Each call has connections of its own, so an urgent one waits only in the server's queue.
+        """
         return in_order([replace(request, prefix="") for request in requests], self._translate)
 
     @cached_property
@@ -113,14 +116,14 @@ class ServerEngine(Closing):
         return name
 
     def tasks(self) -> frozenset[Task]:
-        """What its model can do besides translating."""
+        """Return what its model can do besides translating."""
         return self._style.known_tasks
 
     def close(self) -> None:
         self._client.close()
 
     @property
-    def _style(self) -> Style:
+    def _style(self) -> PromptStyle:
         return choose_style(self.server.style, self.model, chats=True)
 
     def _translate(self, requests: Sequence[Request]) -> Answers:
@@ -134,7 +137,7 @@ class ServerEngine(Closing):
             cancelled.set()
             threads.shutdown(wait=False, cancel_futures=True)
 
-    def _ask(self, request: Request, style: Style, cancelled: threading.Event) -> list[Candidate]:
+    def _ask(self, request: Request, style: PromptStyle, cancelled: threading.Event) -> list[Candidate]:
         length = _likely_tokens(request.source)
         prompt = write_prompt(request, style, _likely_tokens, _ROOM - 2 * length)
         if not prompt or not request.source.strip():
@@ -174,7 +177,7 @@ class ServerEngine(Closing):
                 return reply
 
     def _reply(self, request: Request, question: dict[str, object], cancelled: threading.Event) -> tuple[str, bool]:
-        """The text, and whether it ended of itself. Hanging up early spares the server its commentary and loops."""
+        """Return the text, and whether it ended by itself. Hanging up early spares the server commentary and loops."""
         reply = ""
         with self._answer("POST", "completions" if "prompt" in question else "chat/completions", question) as answer:
             for line in answer.iter_lines():

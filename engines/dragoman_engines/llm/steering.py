@@ -6,7 +6,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from dragoman_engines.contract import Pair, Request
-from dragoman_engines.llm.llama import Logits, Model
+from dragoman_engines.llm.llama import LlamaModel, Logits
 from dragoman_models.languages import base_language, language_name
 
 # In logits. A nudge settles a near tie, and a push outweighs all but certainty.
@@ -18,8 +18,8 @@ _CLUE = 2  # tokens by which a place in the match is recognised
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}_]+")
 
 
-class Steering:
-    def __init__(self, model: Model, request: Request) -> None:
+class TokenSteering:
+    def __init__(self, model: LlamaModel, request: Request) -> None:
         self._model = model
         self._terms = self._tokens(*(pair.target for pair in request.terms))
         self._biases: dict[int, float] = {}
@@ -33,7 +33,7 @@ class Steering:
         self._biases[model.tokens(f"\n{language_name(base_language(request.source_language))}")[-1]] = -_PUSH
 
     def apply(self, logits: Logits, written: Sequence[int]) -> None:
-        """A word is favoured only until it has been written."""
+        """Add the biases to the logits. A word is favoured only until it has been written."""
         used = set(written)
         for token, bias in self._biases.items():
             if bias < 0 or token not in used:
@@ -55,7 +55,7 @@ class Steering:
         self._biases |= dict.fromkeys((translated | stale) - self._terms, -_PUSH)
 
     def _find_unchanged(self, source: str, match: Pair) -> None:
-        """How the match goes on, in the stretches that are far from every difference between the two sources."""
+        """Note how the match goes on in the stretches that are far from every difference between the sources."""
         new, old = (self._model.tokens(" " + " ".join(text.split())) for text in (source, match.source))
         target = self._model.tokens(f" {match.target}")
         changes = [(edit.src_start, edit.src_end) for edit in Indel.opcodes(old, new) if edit.tag != "equal"]

@@ -23,7 +23,7 @@ _JINJA = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True, ext
 
 
 @dataclass(frozen=True)
-class Style:
+class PromptStyle:
     template: str
     frame: str = ""
     base: bool = False
@@ -67,15 +67,15 @@ def _compiled(template: str) -> Template:
 
 
 @cache
-def styles() -> dict[str, Style]:
+def styles() -> dict[str, PromptStyle]:
     tables = tomllib.loads(Path(__file__).with_name("styles.toml").read_text(encoding="utf-8"))
     for name, table in tables.items():
         tables[name] = tables.get(table.pop("like", ""), {}) | {"names": ""} | table
-    return {name: Style(**fields) for name, fields in tables.items()}
+    return {name: PromptStyle(**fields) for name, fields in tables.items()}
 
 
-def choose_style(family: str, model_name: str, *, chats: bool) -> Style:
-    """The family's style if it is known, else the one that the model's name suggests, else a generic one."""
+def choose_style(family: str, model_name: str, *, chats: bool) -> PromptStyle:
+    """Return the family's style if it is known, else the one that the model's name suggests, else a generic one."""
     if family:
         if family not in styles():
             raise DragomanError("engines.unknown-style", style=family, styles=list(styles()))
@@ -90,7 +90,7 @@ def choose_style(family: str, model_name: str, *, chats: bool) -> Style:
 
 
 def frame_from(chat_template: str, bos: str, eos: str) -> str:
-    """The control tokens that a model's chat template puts around one message, with thinking off; empty if it fails."""
+    """Return what a chat template puts around one message, with thinking off, or nothing if the template fails."""
     try:
         frame = _JINJA.from_string(re.sub(r"{%-?\s*(end)?generation\s*-?%}", "", chat_template)).render(
             messages=[{"role": "user", "content": USER}],

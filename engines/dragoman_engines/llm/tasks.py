@@ -16,7 +16,7 @@ class Task(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TaskRequest(Request):
-    """`expected` is the text in question. Only an engine that lists the task can be given it."""
+    """A request for a task, whose `expected` is the text in question. Only an engine that lists the task takes it."""
 
     task: Task
     instruction: str

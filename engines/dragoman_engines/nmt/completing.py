@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman_engines.contract import Candidate, Request
-from dragoman_engines.nmt.items import Item
+from dragoman_engines.nmt.items import TokenisedRequest
 from dragoman_engines.nmt.restoring import GAP
-from dragoman_engines.nmt.steps import Steps, Tokens
+from dragoman_engines.nmt.steps import StepDecoder, Tokens
 from dragoman_models.families import END
 from dragoman_models.languages import is_unspaced
 from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
@@ -40,19 +40,21 @@ class _Continuation(NamedTuple):
 
 
 class TokenSearch:
-    def __init__(self, steps: Steps, tokeniser: Tokeniser) -> None:
+    def __init__(self, steps: StepDecoder, tokeniser: Tokeniser) -> None:
         self._steps, self._tokeniser = steps, tokeniser
         self._sorted = sorted(filter(tokeniser.is_text, tokeniser.targets))
         self._numbers = np.array([tokeniser.number_of(token) for token in self._sorted])
 
     def complete(self, request: Request, words: Sequence[str], terms: Sequence[str]) -> Iterator[Candidate]:
+        """Yield the output after the typed prefix as it grows, word by word."""
+
         def spelt(texts: Sequence[str], bonus: float) -> dict[Tokens, float]:
             spellings = (self._tokeniser.pieces(text) for text in texts)
             if is_unspaced(request.target_language):
                 spellings = ([bare for token in tokens if (bare := token.lstrip("▁"))] for tokens in spellings)
             return {tuple(tokens): bonus for tokens in spellings if tokens}
 
-        item = Item.of(request, self._tokeniser)
+        item = TokenisedRequest.of(request, self._tokeniser)
         typed = item.prefix if request.prefix[-1:].strip() else [*item.prefix, "▁"]
         typing = _Typing(
             tuple(item.source),
@@ -70,7 +72,7 @@ class TokenSearch:
             yield Candidate(text, finished=finished)
 
     def _continued(self, typing: _Typing) -> Iterator[_Continuation]:
-        """Each time that a word is whole."""
+        """Yield the continuation each time that it ends with a whole word."""
         start = len(typing.typed)
         while start and len(typing.typed) - start < _OPEN_TOKENS and self._tokeniser.is_text(typing.typed[start - 1]):
             start -= 1
@@ -96,7 +98,7 @@ class TokenSearch:
             self._steps.rest()
 
     def _covering(self, typing: _Typing, start: int) -> Tokens:
-        """The likeliest tokens that spell the last word as far as it is typed, and perhaps further."""
+        """Return the likeliest tokens that spell the last word as far as it is typed, and perhaps further."""
         letters, new_steps = "".join(typing.typed[start:]), 0
         leanings = {**typing.words, **typing.terms}
 

@@ -12,7 +12,7 @@ from dragoman_models.installed import InstalledModel
 
 
 def nmt_worker(models: Sequence[InstalledModel], notify: Notify = no_notice) -> Worker:
-    """One process for all of a job's NMT models, which begin to load at once."""
+    """Start one process for all of a job's NMT models, which begin to load at once."""
     return Worker("dragoman_engines.nmt.runner:NmtRunner", tuple(models), notify=notify)
 
 
@@ -32,7 +32,7 @@ class NmtEngine:
         return resuming(requests, [partial(attempt, share) for share in (1.0, 0.25, 0.0)])
 
     def score(self, requests: Sequence[Request], priority: Priority = Priority.BATCH) -> list[float]:
-        """For each request, the log-probability that the output begins with its prefix."""
+        """Return, for each request, the log-probability that the output begins with its prefix."""
         return list(self.worker.each("score", requests, self.model.id, priority=priority))
 
     def complete(self, request: Request, words: Sequence[str], terms: Sequence[str]) -> Generator[Candidate]:

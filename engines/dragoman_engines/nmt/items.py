@@ -9,7 +9,7 @@ from dragoman_models.families import UNKNOWN
 from dragoman_models.tokenising import Tokeniser
 
 
-class Item(NamedTuple):
+class TokenisedRequest(NamedTuple):
     position: int
     request: Request
     source: list[str]
@@ -42,17 +42,17 @@ class Item(NamedTuple):
         )
 
     def joined(self, prefix: str, new: Sequence[str]) -> str:
-        """The prefix is given back as it came, since its tokens may not hold all its characters."""
+        """Decode new tokens after a prefix. The prefix stays as it came, since its tokens may lack characters."""
         text = self.tokeniser.decode([GAP if token == UNKNOWN else token for token in new])
         space = " " if prefix[-1:].strip() and text and new[0].startswith("▁") else ""
         return Restorer(self.request, self.tokeniser.writes).restored(prefix + space + text, len(prefix))
 
 
 def _primed(request: Request) -> tuple[str, str]:
-    """The text to encode, and the output's forced beginning.
+    """Return the text to encode, and the output's forced beginning.
 
-    Examples and terms come first in a numbered list, with their translations forced. The model then words the last
-    item as they are worded, and the item's number keeps it from stopping short.
+    Examples and terms come first in a numbered list, with their translations forced. The model then words the last item
+    as they are worded, and the item's number keeps it from stopping short.
     """
     examples = list(reversed(request.examples))
     if request.terms:

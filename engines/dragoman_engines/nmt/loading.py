@@ -24,7 +24,7 @@ def on_cpu(model: InstalledModel) -> Any:
 
 
 def on_gpu(model: InstalledModel, notify: Notify) -> Any:
-    """None where there is none, or it fails."""
+    """Load the model onto the GPU. Return None if there is none, or if it fails."""
     if not ctranslate2.get_cuda_device_count():
         return None
     try:
@@ -41,6 +41,7 @@ def on_gpu(model: InstalledModel, notify: Notify) -> Any:
 
 
 def without_gpu(error: BaseException | None) -> Message:
+    """Tell why translation goes on without the GPU."""
     cause = str(error).partition("\n")[0].rstrip(".")
     return Message("engines.gpu-lacks-cublas" if "cublas" in str(error).lower() else "engines.gpu-failed", cause=cause)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dragoman_engines.contract import Ability
 from dragoman_engines.nmt.engine import NmtEngine
-from dragoman_engines.nmt.probing import Probe, probe
+from dragoman_engines.nmt.probing import ProbeResult, probe
 from dragoman_engines.stand_ins import STYLES
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
@@ -21,8 +21,10 @@ from dragoman_models.installed import PROBES, InstalledModel, folder_name
 _VERSION = 1
 
 
-def probed(engine: NmtEngine, source_language: str, target_language: str, progress: Progress = no_progress) -> Probe:
-    """The stored result. If there is none, the model is probed now."""
+def probed(
+    engine: NmtEngine, source_language: str, target_language: str, progress: Progress = no_progress
+) -> ProbeResult:
+    """Return what the model can do in this direction. If no result is stored, probe it now."""
     model = engine.model
     source = nearest(source_language, model.sources) or source_language
     target = nearest(target_language, model.targets) or target_language
@@ -42,8 +44,8 @@ def probed(engine: NmtEngine, source_language: str, target_language: str, progre
     return result
 
 
-def stored_probes(model: InstalledModel) -> dict[tuple[str, str], Probe]:
-    """By source and target language. A file that is unreadable or out of date counts for nothing."""
+def stored_probes(model: InstalledModel) -> dict[tuple[str, str], ProbeResult]:
+    """Read the stored results, by source and target language. An unreadable or outdated file is passed over."""
     found = {}
     for path in (path for folder in _folders(model) for path in sorted(folder.glob("*.json"))):
         with suppress(OSError, ValueError, KeyError, TypeError):
@@ -52,7 +54,7 @@ def stored_probes(model: InstalledModel) -> dict[tuple[str, str], Probe]:
                 source, target = record["pair"]
                 styles = tuple(name for name in record["styles"] if name in STYLES)
                 abilities = frozenset(ability for ability in Ability if ability in record["abilities"])
-                found[source, target] = Probe(abilities, styles)
+                found[source, target] = ProbeResult(abilities, styles)
     return found
 
 

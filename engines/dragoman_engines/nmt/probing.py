@@ -28,7 +28,7 @@ _LEAST_GAIN = 1.0
 _WORD_OR_SPACE = re.compile(r"[^\s\u0e00-\u0e7f\u3000-\u9fff]+|.")
 
 
-class Probe(NamedTuple):
+class ProbeResult(NamedTuple):
     """What a model showed that it can do, in one direction."""
 
     abilities: frozenset[Ability]
@@ -43,8 +43,8 @@ class _Renaming(NamedTuple):
     other_name: str
 
 
-def probe(engine: NmtEngine, source_language: str, target_language: str) -> Probe:
-    """It takes two batches of about ten short sentences."""
+def probe(engine: NmtEngine, source_language: str, target_language: str) -> ProbeResult:
+    """Find out the model's abilities and stand-in styles, with two batches of about ten short sentences."""
     language, (short, long) = _sentences(engine.model.sources, source_language, target_language)
     # Two beams, as in drafts: a search may stop early where a single beam would have gone on.
     template = Request("", language, target_language, beam=2)
@@ -59,7 +59,7 @@ def probe(engine: NmtEngine, source_language: str, target_language: str) -> Prob
         copied[name] += all(text.replace(" ", "").upper().count(stand_in) == 1 for stand_in in stand_ins)
     # Those that came through both sentences or, if none did, through one.
     styles = tuple(name for name in STYLES if copied[name] == max(1, *copied.values()))
-    return Probe(_abilities(engine, template, *map(Pair, sources, written)), styles)
+    return ProbeResult(_abilities(engine, template, *map(Pair, sources, written)), styles)
 
 
 def _abilities(engine: NmtEngine, template: Request, short: Pair, long: Pair, renamed: Pair) -> frozenset[Ability]:
@@ -89,7 +89,7 @@ def _abilities(engine: NmtEngine, template: Request, short: Pair, long: Pair, re
 
 
 def _translations(engine: NmtEngine, requests: Sequence[Request]) -> list[str]:
-    """One that does not come to an end counts as empty."""
+    """Translate the requests. An output that does not come to an end counts as empty."""
     answers = dict(engine.translate(requests))
     return [answers[at][0].text if answers[at][0].finished else "" for at in range(len(requests))]
 
@@ -99,7 +99,7 @@ def _stand_ins(style: str, count: int) -> list[str]:
 
 
 def _sentences(offered: Sequence[str], source_language: str, target_language: str) -> tuple[str, list[str]]:
-    """The language to probe in, and its sentences.
+    """Return the language to probe in, and its sentences.
 
     For a language that has none, another of the model's serves. Failing that it reads English, and mostly copies it.
     """
@@ -112,7 +112,7 @@ def _sentences(offered: Sequence[str], source_language: str, target_language: st
 
 
 def _renaming(translation: str, renamed: str) -> _Renaming:
-    """The names may be in another script, and are then taken to be the first difference."""
+    """Find the name in a translation. If it is in another script, it is taken to be the first difference."""
     if _NAME in translation:
         return _Renaming(translation.partition(_NAME)[0], _NAME, _OTHER_NAME)
     old, new = _WORD_OR_SPACE.findall(translation), _WORD_OR_SPACE.findall(renamed)
@@ -123,7 +123,7 @@ def _renaming(translation: str, renamed: str) -> _Renaming:
 
 
 def _gain(engine: NmtEngine, primed: Request, renaming: _Renaming) -> float:
-    """How much the other name gains on the sentence's own by being shown as its term.
+    """Return how much the other name gains on the sentence's own by being shown as its term.
 
     Whether it is then written depends on how sure the model was of its own word, which would be a matter of luck.
     """

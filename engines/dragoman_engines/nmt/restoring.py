@@ -14,7 +14,7 @@ from dragoman_engines.contract import Request
 from dragoman_models.languages import base_language, unicode_scripts
 from dragoman_models.tokenising import SENTENCE_START
 from dragoman_models.unpacked import lemmas
-from dragoman_models.vocabularies import WORD, Vocabulary, respellings
+from dragoman_models.vocabularies import WORD, ModelVocabulary, respellings
 
 GAP = "\ufffd"
 
@@ -56,7 +56,7 @@ _SHORTEST_STEM = 5  # letters of a known word with which an unknown compound beg
 class Restorer:
     """Restores the outputs for one request."""
 
-    def __init__(self, request: Request, vocabulary: Vocabulary) -> None:
+    def __init__(self, request: Request, vocabulary: ModelVocabulary) -> None:
         self._request, self._vocabulary = request, vocabulary
         self._language = base_language(request.target_language)
 
@@ -160,7 +160,7 @@ class Restorer:
         return regex.sub(folded, original, text, pos=start)
 
     def _with_opening_capital(self, text: str) -> str:
-        """A model may write a small letter for a capital that it lacks, or that it was shown as a small one."""
+        """Restore the first capital, for which a model may write a small letter if it lacks it or was shown one."""
         wanted, found = (WORD.search(side) for side in (self._request.source, text))
         if not wanted or not found or not wanted[0][0].isupper() or not found[0].islower():
             return text
@@ -172,7 +172,7 @@ class Restorer:
 
 @cache
 def _small_letters(language: str) -> list[str]:
-    """Those of the language's script, if it has capitals."""
+    """List the small letters of the language's script, if it has capitals."""
     scripts = "".join(rf"\p{{{script}}}" for script in unicode_scripts(language))
     letters = "".join(map(chr, (*range(0x61, 0x250), *range(0x370, 0x590), *range(0x1EA0, 0x1F00))))
     if base_language(language) == "ro":  # whose dictionary has the old forms with a cedilla too

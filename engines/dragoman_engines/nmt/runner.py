@@ -10,9 +10,9 @@ from typing import Any
 from dragoman_engines.contract import Candidate, Request
 from dragoman_engines.nmt import loading
 from dragoman_engines.nmt.completing import TokenSearch
-from dragoman_engines.nmt.items import Item
+from dragoman_engines.nmt.items import TokenisedRequest
 from dragoman_engines.nmt.restoring import GAP
-from dragoman_engines.nmt.steps import Steps
+from dragoman_engines.nmt.steps import StepDecoder
 from dragoman_messages.progress import Notify
 from dragoman_models import hardware
 from dragoman_models.families import END
@@ -33,7 +33,7 @@ class NmtRunner:
         self._models = {model.id: _Model(model, notify) for model in models}
 
     def translate(self, model_id: str, requests: Sequence[Request], share: float) -> Iterator[Answers | None]:
-        """`share` scales the size of the batches."""
+        """Yield answers batch by batch. `share` scales the size of the batches."""
         return self._models[model_id].translate(requests, share)
 
     def score(self, requests: Sequence[Request], model_id: str) -> Iterator[list[float]]:
@@ -61,7 +61,7 @@ class _Model:
 
     def translate(self, requests: Sequence[Request], share: float) -> Iterator[Answers | None]:
         waiting = self._batches(self._items(requests), share)
-        running: dict[Future[Answers], tuple[list[Item], Any]] = {}
+        running: dict[Future[Answers], tuple[list[TokenisedRequest], Any]] = {}
         while waiting or running:
             # No more are queued than there are replicas, so that an urgent call or a cancellation comes next.
             while waiting and len(running) < self.translator.num_translators:
@@ -86,7 +86,7 @@ class _Model:
         return [sum(result.log_probs[:-1]) for result in results]
 
     def alternatives(self, request: Request) -> list[Candidate]:
-        item = Item.of(request, self._tokeniser)
+        item = TokenisedRequest.of(request, self._tokeniser)
         (result,) = self.translator.translate_batch(
             [item.source],
             [item.prefix],
@@ -109,22 +109,22 @@ class _Model:
 
     @cached_property
     def search(self) -> TokenSearch:
-        steps = Steps(
+        steps = StepDecoder(
             lambda: self.translator, self._tokeniser, self._threads, self._tokeniser.family.has_relative_positions
         )
         return TokenSearch(steps, self._tokeniser)
 
-    def _items(self, requests: Sequence[Request]) -> list[Item]:
-        return [Item.of(request, self._tokeniser, position) for position, request in enumerate(requests)]
+    def _items(self, requests: Sequence[Request]) -> list[TokenisedRequest]:
+        return [TokenisedRequest.of(request, self._tokeniser, position) for position, request in enumerate(requests)]
 
-    def _batches(self, items: list[Item], share: float) -> list[list[Item]]:
-        """Of like length, so that little is padding. The longest come last, to be taken first."""
+    def _batches(self, items: list[TokenisedRequest], share: float) -> list[list[TokenisedRequest]]:
+        """Batch items of like length, so that little is padding. The longest come last, to be taken first."""
         budget: float = _GPU_BUDGET if self.translator.device == "cuda" else _CPU_BUDGET
         budget = budget * share * max(0.25, min(1, _MODEL_BYTES_AT_FULL_BUDGET / self._model.size))
         replicas = self.translator.num_translators
         # A small job is still spread over all the replicas.
         budget = min(budget, 1.2 * sum(len(item.source) * item.options[0] for item in items) / replicas)
-        batches: list[list[Item]] = []
+        batches: list[list[TokenisedRequest]] = []
         ordered = sorted(items, key=lambda item: (item.options, -len(item.source)))
         for (beam, *_), alike in groupby(ordered, lambda item: item.options):
             batches.append([])
@@ -134,7 +134,7 @@ class _Model:
                 batches[-1].append(item)
         return sorted(batches, key=lambda batch: len(batch[0].source))
 
-    def _decode(self, translator: Any, batch: list[Item]) -> Answers:
+    def _decode(self, translator: Any, batch: list[TokenisedRequest]) -> Answers:
         beam, candidates, avoid_repeats, _ = batch[0].options
         results = translator.translate_batch(
             [item.source for item in batch],
@@ -154,7 +154,7 @@ class _Model:
             for item, result in zip(batch, results, strict=True)
         ]
 
-    def _candidate(self, item: Item, tokens: list[str], score: float) -> Candidate:
+    def _candidate(self, item: TokenisedRequest, tokens: list[str], score: float) -> Candidate:
         new = tokens[len(item.prefix) :]
         text = item.joined(item.request.prefix.rstrip(), new)
         finished = tokens[-1:] == [END] and len(item.source) <= MAX_TOKENS

@@ -37,8 +37,8 @@ class _Step(NamedTuple):
     is_blurred: bool
 
 
-class Steps:
-    """It remembers its latest steps: the word at which a translator leaves a suggestion has been weighed already."""
+class StepDecoder:
+    """Gives the odds of each next token. It keeps its latest steps, as a translator often leaves a suggestion there."""
 
     def __init__(self, translator: Callable[[], Any], tokeniser: Tokeniser, threads: Executor, blurs: bool) -> None:
         self._translator, self._tokeniser, self._threads, self._blurs = translator, tokeniser, threads, blurs
@@ -50,7 +50,7 @@ class Steps:
         return (source, written) in self._known
 
     def odds(self, source: Tokens, written: Tokens) -> Odds:
-        """Of the token after these. Following the likeliest costs one step each, until `rest` is called."""
+        """Return the odds of the token after these. Following the likeliest costs one step each, until `rest`."""
         key = source, written
         if key not in self._known and not self._went_on(key):
             self._start(source, self._forcing(key) if written else {}, is_blurred=self._blurs and len(written) > 1)
@@ -81,6 +81,7 @@ class Steps:
         self._run = None
 
     def _went_on(self, key: Key) -> bool:
+        """Take the paused run's next step if that is the one for this key, and tell whether it was."""
         step = next(self._run, None) if self._run and self._ahead == key else None
         if step:
             self._remember(key, step)
@@ -129,7 +130,7 @@ class Steps:
             running.result()
 
     def _forcing(self, key: Key) -> dict[str, object]:
-        """With nothing known of the last token's rivals, all are named, and so the run ends after one step."""
+        """Return the options that force the last token. If its rivals are unknown all are named, so one step is run."""
         source, written = key
         last, rivals = self._tokeniser.number_of(written[-1]), np.ones(len(self._tokeniser.targets), bool)
         if before := self._known.get((source, written[:-1])):
