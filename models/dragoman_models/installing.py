@@ -189,5 +189,5 @@ def _try_and_publish(
         if fault and model.kind is Kind.LLM and not find_entry(model.id):
             notify(Message("models.may-translate-badly", model=name, fault=fault))
         elif fault:
-            raise UnusableModelError("models.writes-trial_fault", model=name, fault=fault)
+            raise UnusableModelError("models.writes-nonsense", model=name, fault=fault)
     return space.publish(model)

@@ -12,6 +12,7 @@ from packaging.utils import parse_wheel_filename
 from dragoman_engines.probes import RuntimeChecks
 from dragoman_engines.worker import Worker
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Front, word
 from dragoman_models import gpu_libraries
 from tests.installation.conftest import NVIDIA, write_wheel
 
@@ -31,7 +32,7 @@ def test_one_step_brings_nvidias_libraries_and_a_failure_keeps_them(models, whee
     expected = {library for libraries in NVIDIA.values() for library in libraries}
     assert libraries_in(models) == expected
     assert {path.suffix for path in models.glob("gpu/**/*")} & {".h", ".whl", ".txt"} == {".txt"}
-    assert "dragoman gpu add" in notices[0]
+    assert "dragoman gpu add" in word(notices[0], Front.TERMINAL)
     shutil.rmtree(wheels[0])
     with pytest.raises(DragomanError, match=r"could not be downloaded: No matching distribution.*install a kit"):
         gpu_libraries.install()

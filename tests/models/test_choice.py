@@ -8,6 +8,7 @@ import tomllib
 import pytest
 
 from dragoman_messages.errors import Cancelled, DragomanError
+from dragoman_messages.message import Front, word
 from dragoman_models import choice, hardware, installing
 from dragoman_models.catalogue import ENCODER, Kind, catalogue, find_entry
 from dragoman_models.installed import DESCRIPTION, installed_models, remove
@@ -30,10 +31,14 @@ def sound(model, sentence, source, target):
     return SENTENCES[base_language(target)]
 
 
+def in_terminal(message):
+    return word(message, Front.TERMINAL)
+
+
 def route(source, target, *wanted, trial=sound, **options):
     notices = []
     legs = choice.route(source, target, wanted, trial, notify=notices.append, **options)
-    return [leg.model.id for leg in legs], "\n".join(notices)
+    return [leg.model.id for leg in legs], "\n".join(map(in_terminal, notices))
 
 
 def test_the_catalogue_is_well_formed():
@@ -148,7 +153,7 @@ def test_a_failing_hub_is_no_reason_to_take_a_worse_model(hub, status):
 def test_no_network_is_an_error_that_names_the_way_on(hub):
     hub.shutdown()
     hub.server_close()
-    with pytest.raises(DragomanError, match=r"opus-mt-en-de could not be downloaded.*models add"):
+    with pytest.raises(DragomanError, match=r"opus-mt-en-de could not be downloaded.*add the model from a file"):
         route("en", "de")
 
 
@@ -263,8 +268,9 @@ def test_a_damaged_model_is_reported_and_repaired(hub, name, content):
     hub.repositories[f"{OPUS}en-de"] = files()
     path = installing.install(f"{OPUS}en-de", sound).folder / name
     path.write_bytes(content) if content else path.unlink()
-    with pytest.raises(DragomanError, match=f"is damaged: {name}.*dragoman models install {OPUS}en-de"):
+    with pytest.raises(DragomanError, match=f"is damaged: {name}") as failure:
         route("en", "de")
+    assert in_terminal(failure.value.message).endswith(f"dragoman models install {OPUS}en-de")
     installing.install("OPUS-MT-EN-DE", sound)
     assert route("en", "de") == ([f"{OPUS}en-de"], "")
 
@@ -337,7 +343,7 @@ def test_added_folders_of_one_name_do_not_replace_each_other(models, tmp_path):
         (tmp_path / client / "model").mkdir(parents=True)
         for name, data in files(client).items():
             (tmp_path / client / "model" / name).write_bytes(data)
-    with pytest.raises(DragomanError, match="give --from and --to"):
+    with pytest.raises(DragomanError, match="does not say which languages"):
         installing.add(tmp_path / "a/model", sound)
     assert route("en", "de", str(tmp_path / "a/model"))[0] == ["local/model"]
     assert route("en", "de", str(tmp_path / "b/model"))[0] == ["local/model-2"]

@@ -64,11 +64,11 @@ class Overlap:
 
     def score(self, name: Metric, sums: list[float]) -> float:
         """Return the score of a sample, from the sums of its segments' counts."""
-        if name is Metric.CHRF:
-            return float(self._chrf._compute_score_from_stats(sums).score)
         if name is Metric.TER:
             return 100 * sums[0] / sums[1] if sums[1] else 0
         whole = [int(value) for value in sums]
+        if name is Metric.CHRF:
+            return float(self._chrf._compute_score_from_stats(whole).score)
         return BLEU.compute_bleu(whole[2:6], whole[6:], whole[0], whole[1], smooth_method="exp").score
 
     def signatures(self, references: int) -> dict[Metric, str]:
@@ -86,7 +86,7 @@ class Overlap:
         # No public call gives chrF's counts. Without them each of the 1,000 resamples would be scored from its text,
         # at 0.3 ms a segment: ten minutes a system for 2,000 segments.
         known = self._chrf._extract_reference_info(references)
-        return (self._chrf._compute_segment_statistics(output, known) for output in outputs)
+        return ([*self._chrf._compute_segment_statistics(output, known)] for output in outputs)
 
     def _bleu_counts(self, references: Sequence[str], outputs: Sequence[str]) -> Iterator[list[float]]:
         for output in outputs:

@@ -32,3 +32,6 @@ class Diagnosis(NamedTuple):
         """Lay it out as plain text, in a front's wording."""
         line = f"{self.state.upper():<7}{word(self.subject):<14}{word(self.summary)}"
         return f"{line}\n{'':<21}{word(self.remedy)}" if self.remedy else line
+
+    def __str__(self) -> str:
+        return self.line()
