@@ -89,7 +89,7 @@ def test_the_languages_are_the_memorys_unless_it_leaves_a_choice(tmp_path):
     assert languages_of(in_library(table(tmp_path / "two.csv", PAIRS)), None, "en") == ("de", "en")
     (three := tmp_path / "three.csv").write_text("en,de,fr\nOpen it.,Öffnen.,Ouvrez.\n", encoding="utf-8")
     assert languages_of(str(three), "en", "fr") == ("en", "fr")
-    with pytest.raises(UsageError, match="name the languages"):
+    with pytest.raises(UsageError, match="which languages are meant"):
         languages_of(str(three), None, None)
 
 

@@ -31,8 +31,8 @@ def one_thread(monkeypatch):
 @pytest.fixture
 def steps(monkeypatch):
     """The rows of every call to llama.cpp."""
-    seen, decode = [], llama.Context.decode
-    monkeypatch.setattr(llama.Context, "decode", lambda context, rows: seen.append(rows) or decode(context, rows))
+    seen, decode = [], llama.LlamaContext.decode
+    monkeypatch.setattr(llama.LlamaContext, "decode", lambda context, rows: seen.append(rows) or decode(context, rows))
     return seen
 
 

@@ -94,7 +94,7 @@ def test_an_install_probes_and_the_doctor_reports_it(t5_small, tmp_path, monkeyp
     monkeypatch.setenv("DRAGOMAN_MODELS", str(tmp_path))
     model = installing.add(t5_small.folder, trial_translation)
     assert stored_probes(model)["en", "de"].abilities >= PRIMING
-    (line,) = (str(found) for found in doctor._models("Model") if found.subject == "ProbeResult")
+    (line,) = (str(found) for found in doctor._models("Model") if found.subject == "Probe")
     assert "en to de: goes on after an example, follows terms" in line
     shutil.rmtree(model.folder / PROBES)
     assert line in map(str, doctor._models("Model"))
