@@ -25,7 +25,6 @@ import regex
 import sacrebleu
 
 from benchmarks.figures import Figure, show
-from dragoman.assistance.faults import gravest
 from dragoman.assistance.revising import Proposal, Reviser
 from dragoman.assistance.vetting import Subject, Vetter
 from dragoman.assistance.wishes import WISHES, Manner
@@ -33,6 +32,7 @@ from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.correcting import Corrector
 from dragoman.pipeline.job import Engine, Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
+from dragoman.quality.checks import most_worth_fixing
 from dragoman.text.tagged import Text
 from tests import llms
 from tests.support import MODELS, T5_SMALL, shared_rows
@@ -58,7 +58,7 @@ def flagged(machines, triples, size):
         vetter = Vetter(Subject(Text(source), Text(target)), machines.checker, machines.scorer)
         ((_, version),) = rounds.run([vetter.scored(vetter.checked(Text(target)))])
         if version.errors or version.score.flagged:
-            found.append((vetter.subject, gravest([*version.findings, *version.score.findings]), right))
+            found.append((vetter.subject, most_worth_fixing([*version.findings, *version.score.findings]), right))
         if len(found) == size:
             break
     return found

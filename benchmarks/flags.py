@@ -19,7 +19,7 @@ from benchmarks.figures import Figure, show
 from benchmarks.tags import parse
 from dragoman.alignment.aligner import Aligner
 from dragoman.quality import calibration
-from dragoman.quality.risk import assess
+from dragoman.quality.risk import assess, with_log_probability
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Request
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
@@ -33,9 +33,8 @@ REPLAYS, REVIEWED = 200, 200
 
 
 def risks(pairs: list[tuple[str, str]], aligner: Aligner, log_probabilities: list[float] | None = None) -> np.ndarray:
-    return np.array(
-        [risk.value for risk in assess([tuple(map(Text, pair)) for pair in pairs], aligner, log_probabilities)]
-    )
+    found = [risk.value for risk in assess([tuple(map(Text, pair)) for pair in pairs], aligner)]
+    return np.array(list(map(with_log_probability, found, log_probabilities)) if log_probabilities else found)
 
 
 def sample(name: str, size: int) -> list[dict]:
@@ -58,14 +57,14 @@ def by_default(aligner: Aligner) -> Iterator[Figure]:
     for language in "de", "fr", "ro":
         rows = drafts(language)
         found = risks([row[:2] for row in rows], aligner, [row[2] for row in rows])
-        share = calibration.reading_cost(calibration.default_threshold(by_machine=True), found)
+        share = (found >= calibration.default_threshold(by_machine=True)).mean()
         yield Figure(f"Flagged by default: t5-base drafts, en-{language}", 100 * share, "%")
     sets = [f"ntrex/en-{language}" for language in ("de", "fr", "ro", "zh", "ja", "ru", "ar", "he")]
     for name in *sets, "markup-tags/eurlex.en-de", "markup-tags/eurlex.en-fr":
         pairs = [(parse(row["src"]).plain, parse(row["ref"]).plain) for row in sample(f"{name}.dev", 200)]
         found = risks(pairs, aligner)
         for by_machine, label in (False, "human translation"), (True, "the same, if taken for drafts"):
-            share = calibration.reading_cost(calibration.default_threshold(by_machine), found)
+            share = (found >= calibration.default_threshold(by_machine)).mean()
             yield Figure(f"Flagged by default: {name}, {label}", 100 * share, "%")
 
 

@@ -3,7 +3,7 @@ from statistics import mean
 
 import pytest
 
-from dragoman.quality.calibration import Review, edit_rate, reading_cost, sample_to_review, threshold_for
+from dragoman.quality.calibration import Review, edit_rate, sample_to_review, threshold_for
 
 
 @pytest.mark.parametrize(
@@ -36,9 +36,8 @@ def test_the_shipped_calibration_gives_way_as_edits_come_in():
 
 def test_missing_less_costs_more_reading():
     risks = [step / 100 for step in range(100)]
-    costs = [reading_cost(threshold_for(missed, "ro", "en"), risks) for missed in (0, 0.1, 0.5)]
-    assert 1 == costs[0] > costs[1] > costs[2] > 0
-    assert reading_cost(0.5, []) == 0
+    costs = [sum(risk >= threshold_for(missed, "ro", "en") for risk in risks) for missed in (0, 0.1, 0.5)]
+    assert len(risks) == costs[0] > costs[1] > costs[2] > 0
 
 
 def test_the_sample_is_repeatable_and_in_order():

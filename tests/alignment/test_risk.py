@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from dragoman.quality.calibration import default_threshold
-from dragoman.quality.risk import Fault, assess, knows, unknown_languages
+from dragoman.quality.risk import RiskKind, assess, knows, unknown_languages, with_log_probability
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman_models.encoder import TRAINED_RISK, ensure_encoder, ensure_risk_graph
 
@@ -11,8 +11,8 @@ SOURCE = "The supplier must deliver the goods to the warehouse before the end of
 RIGHT = "Der Lieferant muss die Waren vor Ende März an das Lager liefern."
 
 
-def risk_of(aligner, source, target, log_probability=None):
-    [risk] = assess([(Text(source), Text(target))], aligner, [log_probability])
+def risk_of(aligner, source, target):
+    [risk] = assess([(Text(source), Text(target))], aligner)
     return risk
 
 
@@ -38,14 +38,14 @@ def test_a_right_draft_is_not_flagged(aligner, source, target):
 @pytest.mark.parametrize(
     ("target", "fault"),
     [
-        ("Der Lieferant muss die Waren liefern.", Fault.OMISSION),
+        ("Der Lieferant muss die Waren liefern.", RiskKind.OMISSION),
         (
             RIGHT[:-1] + " und dem Kunden am selben Tag eine schriftliche Rechnung mit allen Steuern schicken.",
-            Fault.ADDITION,
+            RiskKind.ADDITION,
         ),
-        ("Der Lehrer muss die Pferde vor Beginn des Winters an das Krankenhaus liefern.", Fault.MISTRANSLATION),
-        ("Wir freuen uns auf Ihren Besuch in unserem schönen Hotel am See.", Fault.DETACHED),
-        (" ", Fault.OMISSION),
+        ("Der Lehrer muss die Pferde vor Beginn des Winters an das Krankenhaus liefern.", RiskKind.MISTRANSLATION),
+        ("Wir freuen uns auf Ihren Besuch in unserem schönen Hotel am See.", RiskKind.DETACHED),
+        (" ", RiskKind.OMISSION),
     ],
 )
 def test_a_wrong_draft_is_flagged_and_its_fault_named(aligner, target, fault):
@@ -64,7 +64,8 @@ def test_findings_point_into_the_plain_texts(aligner):
 
 
 def test_an_unsure_engine_raises_the_risk(aligner):
-    sure, unknown, unsure, lost = (risk_of(aligner, SOURCE, RIGHT, given).value for given in (0, None, -1, -1e9))
+    unknown = risk_of(aligner, SOURCE, RIGHT).value
+    sure, unsure, lost = (with_log_probability(unknown, given) for given in (0, -1, -1e9))
     assert 0 < sure < unknown < unsure < lost < 1
 
 
@@ -86,7 +87,7 @@ def test_a_long_text_is_judged_in_parts(aligner):
 
 def test_it_says_which_languages_it_does_not_know():
     assert (knows("pt-BR"), knows("zh-Hant"), knows("ga")) == (True, True, False)
-    assert (unknown_languages("en", "de"), "does not know Irish" in unknown_languages("en", "ga")) == ("", True)
+    assert (unknown_languages("en", "de"), "does not know Irish" in unknown_languages("en", "ga")) == (None, True)
 
 
 def test_a_new_release_builds_its_model_from_the_installed_encoder(aligner, tmp_path):

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import pytest
 
-from dragoman.assistance.faults import gravest
 from dragoman.assistance.wishes import WISHES, Manner, own_wish
 from dragoman.cli.main import main
 from dragoman.formats.units import Origin, Status
@@ -18,6 +17,7 @@ from dragoman.projects.checks.checking import check_segments, checker_of, dismis
 from dragoman.projects.drafts.fixing import accept, open_reviser, subject_of
 from dragoman.projects.edits import undoing
 from dragoman.projects.project import save_project
+from dragoman.quality.checks import most_worth_fixing
 from dragoman_engines.llm.server import Server
 from dragoman_messages.errors import DragomanError
 from tests import llms
@@ -57,7 +57,7 @@ def command(capsys, monkeypatch):
 
 def fixes(work):
     with open_reviser(work.library, work.project) as reviser:
-        found = dict(reviser.fixes([(subject_of(row), gravest(row.findings)) for row in work.rows]))
+        found = dict(reviser.fixes([(subject_of(row), most_worth_fixing(row.findings)) for row in work.rows]))
     return [found[at] for at in sorted(found)]
 
 
@@ -121,7 +121,7 @@ def test_a_fix_must_pass_the_checks_and_stay_small(start, llm):
 
         def fix(reply):
             llm.says = lambda prompt: reply
-            ((_, outcome),) = reviser.fixes([(subject_of(work.rows[0]), gravest(work.rows[0].findings))])
+            ((_, outcome),) = reviser.fixes([(subject_of(work.rows[0]), most_worth_fixing(work.rows[0].findings))])
             return shown(outcome)
 
         assert fix("Das Paket wiegt 12 kg und geht in Raum 7.") == "Das Paket wiegt 12 kg und geht in Raum 7."

@@ -1,6 +1,6 @@
 import pytest
 
-from dragoman.assistance.grafting import Stock
+from dragoman.assistance.grafting import EditableTranslation
 from dragoman.pipeline import rounds
 from dragoman.text.tagged import Text
 
@@ -20,6 +20,6 @@ from dragoman.text.tagged import Text
     ],
 )
 def test_only_the_changed_words_are_carried_over(old, reply, new):
-    stock = Stock(Text("A source"), Text.parse(old), "de")
-    ((_, edited),) = rounds.run([stock.edited(list(stock.edits(reply)), place=None)])
+    editable = EditableTranslation(Text("A source"), Text.parse(old), "de")
+    ((_, edited),) = rounds.run([editable.edited(list(editable.edits(reply)), place=None)])
     assert str(edited) == new

@@ -5,13 +5,15 @@ from dataclasses import replace
 import pytest
 
 from dragoman.pipeline import rounds
+from dragoman.pipeline.aligning import DraftAligner
 from dragoman.pipeline.drafts.attempts import Attempt
 from dragoman.pipeline.drafts.damage import Inspector
 from dragoman.pipeline.drafts.drafting import Drafter
-from dragoman.pipeline.drafts.exemplifying import Examples, Near
+from dragoman.pipeline.drafts.exemplifying import SegmentExamples, SentenceExamples
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
 from dragoman.pipeline.references import references
+from dragoman.quality.checks import is_flagging
 from dragoman_engines.contract import Ability, Pair, Priority
 from dragoman_engines.nmt.engine import NmtEngine
 from tests.pipeline.test_retries import scripted
@@ -70,7 +72,7 @@ def test_damage_that_comes_with_the_term_in_every_way_is_flagged(with_glossary, 
     damaged = WITH_TERM.replace(*DAMAGES[code])
     attempt = with_glossary(lambda request: damaged if request.terms or "Rechner" in request.source else WHOLE)
     assert attempt.text == damaged
-    assert [(note.code, note.flags) for note in attempt.notes] == [(code, True)]
+    assert [(note.code, is_flagging(note)) for note in attempt.notes] == [(code, True)]
 
 
 def test_a_forced_term_that_is_followed_by_the_word_it_replaces_is_flagged(with_glossary):
@@ -90,7 +92,9 @@ def test_a_small_loss_after_a_match_or_an_example_is_made_good(align, omissions,
     model = scripted(lambda request: WHOLE.replace(" im Keller", "") if request.examples else WHOLE)
     steering = Steering([replace(model, abilities=frozenset({Ability.EXAMPLES}))], None, align, None, "", omissions)
     if by_meaning:
-        work = steering.draft(SOURCE, (), Examples({SOURCE: Near([Pair("The pump is new.", "Die Pumpe ist neu.")])}))
+        work = steering.draft(
+            SOURCE, (), SegmentExamples({SOURCE: SentenceExamples([Pair("The pump is new.", "Die Pumpe ist neu.")])})
+        )
     else:
         work = steering.draft(SOURCE, [Pair(SOURCE.replace(" in the cellar", ""), WHOLE.replace(" im Keller", ""))])
     assert "Keller" in rounds.result_of(work).text
@@ -127,6 +131,15 @@ def test_doubling_is_found_without_the_encoder(target, draft, plain, codes):
     assert inspected("Wash your hands.", draft, plain, None, target=target) == codes
 
 
+def test_the_encoder_is_not_downloaded_to_look_for_left_out_words(tmp_path, monkeypatch):
+    monkeypatch.setenv("DRAGOMAN_MODELS", str(tmp_path))
+    monkeypatch.setattr("dragoman.alignment.aligner.ensure_encoder", lambda *_: pytest.fail("It was fetched"))
+    notices = []
+    with DraftAligner(notify=notices.append) as aligner:
+        assert list(aligner.omissions([("Wash your hands.", "Waschen Sie.")])) == [{}]
+    assert (notices, aligner.is_missing) == ([], False)
+
+
 def test_a_real_model_that_is_kept_from_some_words_when_steered_is_not_called_fine(t5_drafts, monkeypatch):
     """Whatever its wording, the steered draft then lacks them, and the plain one has them."""
     real = NmtEngine.translate
@@ -144,4 +157,6 @@ def test_a_real_model_that_is_kept_from_some_words_when_steered_is_not_called_fi
     assert not any(finding.check == "steering" for finding in sound.findings)
     monkeypatch.setattr(NmtEngine, "translate", forgetful)
     (draft,) = t5_drafts(source, **help_)
-    assert "London" in draft.target.plain or any(one.code == "steering.lost" and one.flags for one in draft.findings)
+    assert "London" in draft.target.plain or any(
+        one.code == "steering.lost" and is_flagging(one) for one in draft.findings
+    )

@@ -8,7 +8,7 @@ import pytest
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.drafting import Drafter
-from dragoman.pipeline.drafts.exemplifying import Examples, Near
+from dragoman.pipeline.drafts.exemplifying import SegmentExamples, SentenceExamples
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
 from dragoman_engines.contract import Ability, Pair, Priority
@@ -45,7 +45,7 @@ def test_a_draft_is_whole_after_an_example_by_meaning(drafts):
 
 def test_a_sound_draft_after_an_example_is_kept():
     model = scripted(lambda request: "Schließen Sie die Pforte." if request.examples else "Schließen Sie das Tor.")
-    examples = Examples({"Close the gate.": Near([Pair("The gate is red.", "Die Pforte ist rot.")])})
+    examples = SegmentExamples({"Close the gate.": SentenceExamples([Pair("The gate is red.", "Die Pforte ist rot.")])})
     attempt = rounds.result_of(examples.draft(model, Drafter(model, None).sentence, "Close the gate."))
     assert (attempt.text, examples.were_followed) == ("Schließen Sie die Pforte.", True)
 
@@ -67,14 +67,18 @@ def test_a_reference_in_the_wrong_language_is_refused(dragoman, tmp_path):
 @pytest.mark.parametrize(
     ("near", "primed", "is_sound_alone"),
     [
-        (Near([Pair("Open the door.", "Öffnen Sie die Tür.")]), "Öffnen Sie die Tür.", True),
-        (Near([Pair("Open the door.", "Öffnen Sie langsam die Haustür.")]), "Schließen Sie langsam die Haustür.", True),
-        (Near([Pair("Shut door 7.", "Tür 7 schließen.")]), "Schließen Sie Tor 7.", True),
-        (Near(passages=[(0.99, "Schließen Sie bitte das Tor.")]), "Machen Sie das Tor zu.", False),
-        (Near(passages=[(0.9, "Die Pforte bleibt offen.")]), "Machen Sie die Pforte zu.", True),
-        (Near(passages=[(0.9, "Schließen Sie das Tor nicht.")]), "Schließen Sie das Tor nicht.", True),
-        (Near([Pair("The gate is red.", "Die Pforte ist rot.")]), "Schließen Sie die", True),
-        (Near(passages=[(0.9, "Schließen Sie die Pforte.")]), "Schließen Sie.", True),
+        (SentenceExamples([Pair("Open the door.", "Öffnen Sie die Tür.")]), "Öffnen Sie die Tür.", True),
+        (
+            SentenceExamples([Pair("Open the door.", "Öffnen Sie langsam die Haustür.")]),
+            "Schließen Sie langsam die Haustür.",
+            True,
+        ),
+        (SentenceExamples([Pair("Shut door 7.", "Tür 7 schließen.")]), "Schließen Sie Tor 7.", True),
+        (SentenceExamples(passages=[(0.99, "Schließen Sie bitte das Tor.")]), "Machen Sie das Tor zu.", False),
+        (SentenceExamples(passages=[(0.9, "Die Pforte bleibt offen.")]), "Machen Sie die Pforte zu.", True),
+        (SentenceExamples(passages=[(0.9, "Schließen Sie das Tor nicht.")]), "Schließen Sie das Tor nicht.", True),
+        (SentenceExamples([Pair("The gate is red.", "Die Pforte ist rot.")]), "Schließen Sie die", True),
+        (SentenceExamples(passages=[(0.9, "Schließen Sie die Pforte.")]), "Schließen Sie.", True),
     ],
     ids=[
         "copied",
@@ -90,7 +94,7 @@ def test_a_reference_in_the_wrong_language_is_refused(dragoman, tmp_path):
 def test_the_plain_draft_is_taken_where_the_example_misleads(near, primed, is_sound_alone):
     model = scripted(lambda request: primed if request.examples else "Schließen Sie das Tor.")
     model = replace(model, abilities=frozenset({Ability.EXAMPLES}), is_sound_alone=is_sound_alone)
-    examples = Examples({"Close the gate.": near})
+    examples = SegmentExamples({"Close the gate.": near})
     work = Steering([model], None, None, None, "").draft("Close the gate.", (), examples)
     ((_, attempt),) = rounds.run([work])
     assert attempt.text == "Schließen Sie das Tor."
@@ -100,6 +104,6 @@ def test_the_plain_draft_is_taken_where_the_example_misleads(near, primed, is_so
 def test_a_draft_that_repeats_a_document_is_doubted():
     passage = "Schließen Sie die Pforte."
     model = scripted(lambda request: passage if request.examples else "Schließen Sie das Tor.")
-    examples = Examples({"Close the gate.": Near(passages=[(0.9, passage)])})
+    examples = SegmentExamples({"Close the gate.": SentenceExamples(passages=[(0.9, passage)])})
     ((_, attempt),) = rounds.run([examples.draft(model, Drafter(model, None).sentence, "Close the gate.")])
     assert (attempt.text, [note.check for note in attempt.notes]) == (passage, ["match"])

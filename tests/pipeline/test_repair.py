@@ -2,7 +2,7 @@
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline.drafts.attempts import Attempt
-from dragoman.pipeline.drafts.choosing import Choice, _best_of
+from dragoman.pipeline.drafts.choosing import RatedDraft, _best_of
 from dragoman.pipeline.job import Preset
 from dragoman.quality.scoring import Score
 from dragoman_engines.contract import Candidate
@@ -32,7 +32,9 @@ def test_a_detached_draft_is_flagged_and_with_time_to_spare_replaced(drafts, mon
 
 def test_errors_count_first_and_then_agreement():
     def best(*candidates):
-        choices = [Choice(Attempt(text), Origin.NMT, "", (False, errors), Score(0.5)) for text, errors in candidates]
+        choices = [
+            RatedDraft(Attempt(text), Origin.NMT, "", (False, errors), Score(0.5)) for text, errors in candidates
+        ]
         return _best_of(choices).attempt.text
 
     common = [("Das Haus ist klein.", 0), ("Das Haus ist sehr klein.", 0), ("Dieses Haus ist klein.", 0)]

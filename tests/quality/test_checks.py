@@ -7,7 +7,7 @@ from dragoman.glossary.matching import Terminology
 from dragoman.glossary.store import create_glossary, save_concept
 from dragoman.library.database import Library
 from dragoman.quality.checker import Checker
-from dragoman.quality.checks import CHECKS
+from dragoman.quality.checks import CHECKS, Scope
 from dragoman.quality.consistency import Pair, inconsistencies
 from dragoman.text.tagged import Tag, TagKind, Text
 from tests.support import ROOT
@@ -227,4 +227,4 @@ def test_spans_lie_within_the_texts(source, target, languages):
 
 def test_every_check_is_documented():
     page = (ROOT / "docs/checks.md").read_text(encoding="utf-8")
-    assert [rule.name for rule in CHECKS if f"| `{rule.name}` |" not in page] == []
+    assert [rule.name for rule in CHECKS if rule.scope is not Scope.MODEL and f"| `{rule.name}` |" not in page] == []

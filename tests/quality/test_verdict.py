@@ -15,6 +15,7 @@ from dragoman.projects.edits import editing
 from dragoman.projects.edits.comments import add_comment
 from dragoman.projects.intake.adding import add_file
 from dragoman.quality.checker import Checker
+from dragoman.quality.checks import is_flagging
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work, xliff
@@ -104,7 +105,7 @@ def test_a_source_in_the_target_language_is_kept_and_flagged(tmp_path, dragoman,
 def test_the_language_of_short_texts_is_told_by_their_words(source, target, codes):
     with Checker("en", "de") as checker:
         findings = checker.check(Text(source), Text(target), thorough=True)
-    assert [finding.code for finding in findings if finding.flags] == codes
+    assert [finding.code for finding in findings if is_flagging(finding)] == codes
 
 
 def test_languages_that_cannot_be_meant_are_named(tmp_path, dragoman):

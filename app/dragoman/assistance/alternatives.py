@@ -18,7 +18,7 @@ _MOST = 9
 
 
 def alternatives(completer: Completer, target: Text, word: Word, links: Sequence[Link]) -> list[Choice]:
-    """The glossary's terms for the source words that it stands for, and then what the model would write there."""
+    """Return what may replace a word: the glossary's terms for its source, then what the model would write there."""
     sources = [link.source for link in links if link.target.start == word.start]
     terminology, before = completer.machines.checker.terminology, _before(target, word.start)
     hits = terminology.find(completer.source.plain) if terminology else []
@@ -33,7 +33,8 @@ def alternatives(completer: Completer, target: Text, word: Word, links: Sequence
     source, seen, kept = completer.wording.plain, {word.text.casefold(), *forbidden}, []
     for choice in choices:
         words = find_words(choice.words)
-        opening = (choice.words if choice.is_term else words[0].text if words else word.text).casefold()
+        first = words[0].text if words else word.text
+        opening = (choice.words if choice.is_term else first).casefold()
         is_copied = not choice.is_term and words[1:] and words[1].text.islower() and choice.words in source
         if opening not in seen and not is_copied:
             seen.add(opening)
@@ -42,23 +43,24 @@ def alternatives(completer: Completer, target: Text, word: Word, links: Sequence
 
 
 def rewritten(completer: Completer, target: Text, word: Word, choice: Choice) -> Text:
-    """What stands before the word stays, and so do the later sentences. Without a model's help, only a term goes in."""
+    """Rewrite a sentence from a word on. Later sentences stay. Without a model's help, only a term goes in."""
     before, end = _before(target, word.start), 0
     sentences = pieces_of(target.plain, completer.languages[1])
     while end <= word.start:
-        end += len("".join(sentence := sentences.pop(0)))
+        sentence = sentences.pop(0)
+        end += len("".join(sentence))
     end -= len(sentence.ending)
     rest = _rest(completer, before, choice, sentence.text, len(sentences))
     if rest is None and choice.is_term:
         return target.replaced(word.start, word.end, choice.words)
     if rest is None:
-        raise DragomanError("the model did not go on from those words, so the sentence is left as it is")
+        raise DragomanError("assistance.no-continuation")
     later = Text(target.plain[end:], tuple(tag.at(tag.offset - end) for tag in target.tags if tag.offset > end))
     return completer.finished(before, choice.words + rest, later)
 
 
 def _rest(completer: Completer, before: Text, choice: Choice, sentence: str, following: int) -> str | None:
-    """The old sentence may have stood for several of the source's, and the new words must say them all."""
+    """Return the rest of the sentence. The old one may have stood for several of the source's, so this does too."""
     if not completer.continuer:
         return None
     source, begun, later = _sentence_at(completer, before)
@@ -71,14 +73,14 @@ def _rest(completer: Completer, before: Text, choice: Choice, sentence: str, fol
 
 
 def _sentence_at(completer: Completer, before: Text) -> tuple[Piece, str, Sequence[Piece]]:
-    """Its source, as much of its translation as stands before the word, and the source's later sentences."""
+    """Return the source of the sentence at a word, its translation up to there, and the source's later sentences."""
     said = completer.said(before)
     start, piece, later = place_of(said, completer.pieces, *completer.languages)
     return piece, said[start:].removeprefix(piece.opening), later
 
 
 def _before(target: Text, offset: int) -> Text:
-    """Formatting that opens at the word is placed again with the new words."""
+    """Return the target up to a word. Formatting that opens at the word is placed again with the new words."""
 
     def stays(tag: Tag) -> bool:
         return tag.offset < offset + (tag.kind is not TagKind.OPEN)
@@ -87,7 +89,7 @@ def _before(target: Text, offset: int) -> Text:
 
 
 def _first_words(rest: str, language: str) -> str:
-    """As they are written between spaces, so that none is cut at a hyphen and no placeholder is cut at all."""
+    """Return the first few words, cut at spaces so that no hyphenated word or placeholder is left in part."""
     if is_unspaced(language) and rest[:_CHARACTERS_SHOWN].isalpha():
         return rest[:_CHARACTERS_SHOWN]
     return " ".join(rest.split()[:_WORDS_SHOWN])

@@ -37,13 +37,13 @@ _APOSTROPHE = regex.compile(r"(?<=\p{L})['’](?=\p{L})")
 
 
 def legs_for_typing(machines: Machines) -> list[Translator]:
-    """NMT wherever the job may use it, as an LLM is too slow to keep up with the keys."""
+    """Return the models that complete typing: NMT wherever the job may use it, as an LLM is too slow."""
     route = route_of(machines)
     return machines.nmt if Origin.NMT in (route.first, route.second) else [machines.llm]
 
 
 class Completer:
-    """For one segment. `written` is the translator's own text nearby, whose words and habits may come again."""
+    """Completes one segment. `written` is the translator's text nearby, whose words and habits may come again."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class Completer:
         self._has_encoder = bool(find_installed(ENCODER))
 
     def complete(self, typed: Text) -> Iterator[Completion]:
-        """The first words as soon as there are any, then more and more; the last is whole, and has the tags."""
+        """Yield the first words as soon as there are any, then more and more. The last is whole, and has the tags."""
         if exact := next((target for target in self._exact if rest_of(target, typed)), None):
             yield Completion(exact if exact.tags else self._with_tags(exact))
             return
@@ -82,17 +82,17 @@ class Completer:
         yield Completion(self.finished(typed, rest) if rest else typed)
 
     def said(self, typed: Text) -> str:
-        """As a model is to read it."""
+        """Return the typed text as a model reads it."""
         words = self.wording.plain_of(typed)
         if key := self.wording.access_key:
             words = words.replace(key.mark, "")
         ends_in_space = typed.plain[-1:].isspace() and not any(
             tag.offset == len(typed.plain) and not tag.is_paired for tag in typed.tags
         )
-        return words + " " * (ends_in_space and bool(words))
+        return f"{words} " if words and ends_in_space else words
 
     def finished(self, typed: Text, rest: str, later: Text = _NOTHING) -> Text:
-        """With every tag, and with the markup, line ends and access key that the source has as text."""
+        """Join the typed text and its rest, with every tag, and the source's markup, line ends and access key."""
         said, wording = self.said(typed), self.wording
         joined = Text.of([*self._joined(typed, rest).parts(), *later.parts()])
         # Only after a sentence do the line ends before the later ones read as they do in the source.
@@ -104,7 +104,7 @@ class Completer:
         return self._with_tags(joined)
 
     def _continued(self, said: str) -> Iterator[str]:
-        """What may follow, as it grows."""
+        """Yield what may follow, as it grows."""
         if not self.continuer:
             synonyms = [term.wording for hit in self.hits for term in (*hit.accepted, *hit.offered)]
             yield self._recall.continuation(said, synonyms)
@@ -125,19 +125,19 @@ class Completer:
             yield rest + self._between(said + rest, piece.ending)
 
     def _joined(self, typed: Text, rest: str) -> Text:
-        """With only the tags that stand for words, which need no alignment."""
+        """Join the typed text and its rest, with only the tags that stand for words, which need no alignment."""
         rest = self._typeset(self.said(typed), rest).replace(GAP, " ")
         return Text.of([*typed.parts(), *self.wording.with_contents(rest).parts()])
 
     def _with_tags(self, target: Text) -> Text:
-        """Those that it has stay where they are."""
+        """Place the source's tags. Those that the target has stay where they are."""
         return self._placed(self.source, target) if self._has_encoder else target
 
     def _placed(self, source: Text, target: Text) -> Text:
         return result_of(self.machines.place.ask((source, target)))[0] if source.tags else target
 
     def _sentence(self, piece: Piece, typed: str) -> Iterator[str]:
-        """A bullet or a list's number is copied, unless the translator has begun without it."""
+        """Continue one sentence. A bullet or a list's number is copied, unless the translator has begun without it."""
         assert self.continuer
         opening = piece.opening[len(typed) :] if piece.opening.startswith(typed) else ""
         typed = (typed + opening).removeprefix(piece.opening)
@@ -161,12 +161,12 @@ class Completer:
         return words
 
     def _between(self, text: str, signs: str) -> str:
-        """What the source has between two sentences, less as much of it as the text ends with."""
+        """Return what the source has between two sentences, less as much of it as the text ends with."""
         signs = "" if signs == " " and is_unspaced(self.languages[1]) else signs
         return signs[max(size for size in range(len(signs) + 1) if text.endswith(signs[:size])) :]
 
     def _typeset(self, said: str, rest: str) -> str:
-        """The language's quotation marks and spaces, and the apostrophe that this translator writes."""
+        """Give the rest the language's quotation marks and spaces, and the apostrophe that this translator writes."""
         whole = typeset(self.wording.plain, said + rest, self.languages[1])
         rest = whole[len(said) :] if whole[: len(said)].split() == said.split() else rest
         if own := _APOSTROPHE.findall(said) or _APOSTROPHE.findall(self._habits):

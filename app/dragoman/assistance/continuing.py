@@ -22,7 +22,7 @@ _WAYS = 12
 
 
 class Continuer:
-    """Each answer is only what comes after the typed text."""
+    """Has a model go on from typed text. Each answer is only what comes after that text."""
 
     def __init__(self, legs: Sequence[Translator], place: Place, examples: Sequence[Pair]) -> None:
         self._first, self._translator, self._examples = Drafter(legs[0], place), legs[-1], examples
@@ -32,7 +32,7 @@ class Continuer:
             self._read = cache(lambda source: result_of(self._first.sentence(source)).text)
 
     def continued(self, source: str, typed: str, words: Sequence[str], terms: Sequence[str]) -> Iterator[str]:
-        """It grows word by word."""
+        """Yield the rest of the sentence as it grows, word by word."""
         if not self._first.can_translate(source):
             yield self.rest(source, typed) or ""
             return
@@ -54,7 +54,7 @@ class Continuer:
                 yield from (begun + rest_of(candidate) for candidate in candidates)
 
     def rest(self, source: str, typed: str) -> str | None:
-        """After a whole word, in one piece and with the care of a draft. None if the model did not go on from it."""
+        """Return the rest after a whole word, with the care of a draft, or None if the model did not go on from it."""
         if not self._first.can_translate(source):
             return source[len(typed) :] if source.startswith(typed) else None
         request, rest_of = self._request(source, typed)
@@ -64,7 +64,7 @@ class Continuer:
         return rest_of(best) if best.finished and _goes_on(request, best) else None
 
     def alternatives(self, source: str, typed: str) -> list[str]:
-        """Each ends with a whole word."""
+        """Return several ways to go on, each of which ends with a whole word."""
         if not self._first.can_translate(source):
             return []
         translator = self._translator
@@ -79,14 +79,14 @@ class Continuer:
         return [rest_of(one) if one.finished else _without_last_word(rest_of(one)) for one in found]
 
     def _by_whole_words(self, source: str, typed: str) -> str:
-        """An LLM writes a word well only from its start. If it chooses another, it must go on from the letters."""
+        """Go on from the last word's start, where an LLM writes best. If it picks another word, from the letters."""
         for before in dict.fromkeys((_without_last_word(typed) if typed[-1:].isalnum() else typed, typed)):
             if (whole := before + (self.rest(source, before) or "")).startswith(typed):
                 return whole[len(typed) :]
         return ""
 
     def _request(self, source: str, typed: str) -> tuple[Request, Callable[[Candidate], str]]:
-        """And what makes a continuation of its answers."""
+        """Return the request, and a function that takes the continuation out of an answer."""
         translator, is_shouted = self._translator, capitals.is_shouted(source)
         offered = self._examples if Ability.EXAMPLES in translator.abilities else ()
         shown = worth_showing(source, offered)[: translator.most_examples]
@@ -118,17 +118,17 @@ def _unprimed(request: Request) -> Request:
 
 
 def _stops_early(request: Request, text: str) -> bool:
-    """The source is a rough measure, but going on without priming costs little and takes nothing away."""
+    """Tell whether a text seems cut short. The source is a rough measure, but trying again unprimed costs little."""
     return not text.strip() or is_cut_short(text, request.source)
 
 
 def _goes_on(request: Request, candidate: Candidate) -> bool:
-    """A server cannot be made to."""
+    """Tell whether an answer begins with the typed text, which a server cannot be made to do."""
     return candidate.text.startswith(request.prefix.rstrip())
 
 
 def _without_last_word(text: str) -> str:
-    """Cut at a space if it has one, so that no placeholder or hyphenated word is left in part."""
+    """Drop the last word, at a space if there is one, so that no placeholder or compound is left in part."""
     if " " in text.strip():
         return text[: text.rstrip().rindex(" ") + 1]
     words = find_words(text)

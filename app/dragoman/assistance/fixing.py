@@ -13,7 +13,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from dragoman.alignment.counterparts import target_span
-from dragoman.assistance.grafting import Edit, Span, Stock
+from dragoman.assistance.grafting import Edit, EditableTranslation, Span
 from dragoman.assistance.vetting import Version, Vetter
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.drafts.enforcing import Enforcer
@@ -38,7 +38,7 @@ _ENDING = regex.compile(r"\W+$")
 _PART_OF_WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]+$")
 
 
-class Step(NamedTuple):
+class FixStep(NamedTuple):
     fault: Finding
     version: Version
     # The model mended a doubt of the risk model's when told of it, and so can say more of it than that did.
@@ -52,9 +52,9 @@ class Fixer:
     follows_instructions: bool
     vetter: Vetter
 
-    def steps(self, start: Version, fault: Finding) -> Work[list[Step]]:
+    def steps(self, start: Version, fault: Finding) -> Work[list[FixStep]]:
         """Mend this fault and then any errors that are left, for as long as that succeeds."""
-        steps: list[Step] = []
+        steps: list[FixStep] = []
         while len(steps) < _MOST_STEPS and (step := (yield from self._step(start, fault))):
             steps.append(step)
             start = step.version
@@ -63,47 +63,47 @@ class Fixer:
             fault = start.errors[0]
         return steps
 
-    def _step(self, old: Version, fault: Finding) -> Work[Step | None]:
+    def _step(self, old: Version, fault: Finding) -> Work[FixStep | None]:
         told, targets = yield from (self._tagged(old) if fault.check == "tags" else self._worded(old, fault))
         is_doubt = not old.found_by(fault.check)
         versions = yield from together(
             self.vetter.scored(new)
-            for new in map(self.vetter.checked, dict.fromkeys(filter(None, [told, *targets])))
+            for new in map(self.vetter.checked, dict.fromkeys(target for target in (told, *targets) if target))
             if new.is_as_clean_as(old) and (is_doubt or _mends(fault, old, new))
         )
-        safe = [new for new in versions if new.is_as_safe_as(old, _SAFER_BY * is_doubt)]
+        safe = [new for new in versions if new.is_as_safe_as(old, _SAFER_BY if is_doubt else 0)]
         if as_told := next((new for new in safe if new.target == told), None):
-            return Step(fault, as_told, is_understood=is_doubt)
+            return FixStep(fault, as_told, is_understood=is_doubt)
 
         def demerit(new: Version) -> tuple[int, float]:
             change = Indel.normalized_distance(old.target.plain, new.target.plain)
             return len(new.errors), (new.score.risk or 0) + _COST_OF_CHANGE * change
 
-        return Step(fault, min(safe, key=demerit)) if safe else None
+        return FixStep(fault, min(safe, key=demerit)) if safe else None
 
     def _tagged(self, old: Version) -> Work[tuple[None, list[Text | None]]]:
-        """Models never carry tags, so the encoder places them."""
+        """Place the tags anew with the encoder, as models never carry them."""
         target, doubtful = yield from self.machines.place.ask((self.vetter.subject.source, Text(old.target.plain)))
         return None, [None if doubtful else target]
 
     def _worded(self, old: Version, fault: Finding) -> Work[tuple[Text | None, list[Text | None]]]:
-        """What the model answered when told the fault, and all else that is worth checking."""
+        """Return what the model answered when told the fault, and every other wording that is worth checking."""
         llm, place = self.llm, self.machines.place
-        stock = Stock(self.vetter.subject.source, old.target, llm.target_language)
+        editable = EditableTranslation(self.vetter.subject.source, old.target, llm.target_language)
         # The risk model's general warning has its places in the notes that come with it.
         is_general = fault.check == "risk" and not (fault.target_span or fault.source_span)
         faults = (old.score.findings if is_general else ()) or (fault,)
-        spans = yield from self._places(stock, faults)
-        request = replace(llm.request(stock.source), expected=stock.target, candidates=_CANDIDATES)
-        prefixes = _prefixes(stock.target, spans, faults) if Ability.PREFIX in llm.abilities else [""]
+        spans = yield from self._places(editable, faults)
+        request = replace(llm.request(editable.source), expected=editable.target, candidates=_CANDIDATES)
+        prefixes = _prefixes(editable.target, spans, faults) if Ability.PREFIX in llm.abilities else [""]
         requests = [replace(request, prefix=prefix) for prefix in prefixes]
         if self.follows_instructions:
             requests.insert(0, as_task(request, Task.FIX, " ".join(found.message for found in faults)))
-        works = [llm.attempt(stock.source, one) for one in requests]
+        works = [llm.attempt(editable.source, one) for one in requests]
         if fault.check == "terms":
-            works.append(self._with_terms(stock))
+            works.append(self._with_terms(editable))
         replies = [
-            list(stock.edits(one.text)) if one.text else [] for some in (yield from together(works)) for one in some
+            list(editable.edits(one.text)) if one.text else [] for some in (yield from together(works)) for one in some
         ]
         parts = [part for edits in replies for part in _parts(edits, spans)]
         first = replies[0] if self.follows_instructions else []
@@ -112,40 +112,43 @@ class Fixer:
             parts += [(edit,) for edits in replies for edit in _narrowed(edits, spans[0])]
             parts = [part for part in parts if _beyond(part, spans) <= _BESIDE]
             first = first if _beyond(first, spans) <= _BESIDE_WHEN_TOLD else []
-        told = (yield from stock.edited(first, place)) if first else None
-        return told, (yield from together(stock.edited(part, place) for part in dict.fromkeys(parts)))
+        told = (yield from editable.edited(first, place)) if first else None
+        return told, (yield from together(editable.edited(part, place) for part in dict.fromkeys(parts)))
 
-    def _places(self, stock: Stock, faults: Sequence[Finding]) -> Work[list[Span]]:
-        """Where in the translation to look. A fault that points into the source is followed across."""
-        spans = [stock.in_target(fault.target_span) for fault in faults]
+    def _places(self, editable: EditableTranslation, faults: Sequence[Finding]) -> Work[list[Span]]:
+        """Return where in the translation to look. A fault that points into the source is followed across."""
+        spans = [editable.in_target(fault.target_span) for fault in faults]
         for fault in faults:
-            if not fault.target_span and (span := stock.in_source(fault.source_span)):
-                across = target_span((yield from self.machines.align.ask((stock.source, stock.target))), *span)
+            if not fault.target_span and (span := editable.in_source(fault.source_span)):
+                across = target_span((yield from self.machines.align.ask((editable.source, editable.target))), *span)
                 spans.append(across and (across.start, across.end))
-        return list(filter(None, spans))[:_MOST_PLACES]
+        return [span for span in spans if span][:_MOST_PLACES]
 
-    def _with_terms(self, stock: Stock) -> Work[list[Attempt]]:
+    def _with_terms(self, editable: EditableTranslation) -> Work[list[Attempt]]:
         llm = self.llm
         assert llm.terminology
-        draft = replace(llm.judged(stock.source, stock.target), source=stock.source, request=llm.request(stock.source))
-        return [(yield from Enforcer(llm, llm.terminology, self.machines.align).enforced(stock.source, draft))]
+        draft = replace(
+            llm.judged(editable.source, editable.target), source=editable.source, request=llm.request(editable.source)
+        )
+        return [(yield from Enforcer(llm, llm.terminology, self.machines.align).enforced(editable.source, draft))]
 
 
 def _mends(fault: Finding, old: Version, new: Version) -> bool:
     def alike(version: Version) -> int:
-        return sum((found.check, found.message) == (fault.check, fault.message) for found in version.findings)
+        return sum(found.key == fault.key for found in version.findings)
 
     return new.found_by(fault.check) < old.found_by(fault.check) and alike(new) < max(alike(old), 1)
 
 
 def _parts(edits: list[Edit], spans: Sequence[Span]) -> Iterator[tuple[Edit, ...]]:
-    """All of a reply's changes, those at the flagged places, and each of those alone."""
+    """Yield all of a reply's changes, those at the flagged places, and each of those alone."""
     near = [edit for edit in edits if not spans or any(map(edit.touches, spans))]
-    yield from filter(None, [tuple(edits), tuple(near), *((edit,) for edit in near)])
+    yield from (tuple(part) for part in (edits, near) if part)
+    yield from ((edit,) for edit in near)
 
 
 def _narrowed(edits: list[Edit], span: Span) -> Iterator[Edit]:
-    """Each word or two of a wider change, in place of the flagged words alone."""
+    """Yield each word or two of a wider change, in place of the flagged words alone."""
     for edit in edits:
         if edit.start <= span[0] < span[1] <= edit.end:
             words = find_words(edit.new)
@@ -154,12 +157,12 @@ def _narrowed(edits: list[Edit], span: Span) -> Iterator[Edit]:
 
 
 def _beyond(edits: Sequence[Edit], spans: Sequence[Span]) -> int:
-    """How many more characters are replaced than are flagged."""
+    """Return how many more characters are replaced than are flagged."""
     return sum(edit.end - edit.start for edit in edits) - sum(end - start for start, end in spans)
 
 
 def _prefixes(target: str, spans: Sequence[Span], faults: Sequence[Finding]) -> list[str]:
-    """The stretches of the translation from which a model is to go on."""
+    """Return the beginnings of the translation from which a model is to go on."""
     starts = [start for start, _ in spans] or [0]
     if faults[0].check == "repetition":
         starts = [target.find(" ", start) + 1 for start in starts]  # the first time is right

@@ -22,7 +22,7 @@ class Edit(NamedTuple):
         return self.start <= span[1] and span[0] <= self.end
 
 
-class Stock:
+class EditableTranslation:
     """A source and its translation as a model reads them. Edits and spans are offsets into that `target`."""
 
     def __init__(self, source: Text, target: Text, language: str) -> None:
@@ -39,6 +39,7 @@ class Stock:
         return found_again(span, self._stored[1], self.target)
 
     def edits(self, reply: str) -> Iterator[Edit]:
+        """Yield the changes that turn the target into a model's reply."""
         old = self.target
         if typeset(self.source, old, self._language) == old:
             reply = typeset(self.source, reply, self._language)
@@ -51,7 +52,7 @@ class Stock:
                 yield Edit(start, end, new)
 
     def edited(self, edits: Sequence[Edit], place: Place) -> Work[Text | None]:
-        """None if it is doubtful where a tag now belongs."""
+        """Return the translation with these edits, or None if it is doubtful where a tag now belongs."""
         text = old = self._wording.text
         spans = [(self._margin + edit.start, self._margin + edit.end) for edit in edits]
         for span, edit in reversed(list(zip(spans, edits, strict=True))):
@@ -64,5 +65,5 @@ class Stock:
 
 
 def _bare(text: str) -> str:
-    """Models write the plain forms of these, which is no reason to change the translator's."""
+    """Return a text with plain spaces and marks. Models write those, which is no reason to change the translator's."""
     return text.translate(str.maketrans("\u00a0\u202f’‑", "  '-", "\u00ad"))

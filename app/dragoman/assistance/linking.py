@@ -17,7 +17,7 @@ class Link(NamedTuple):
 
 
 def word_links(alignment: "Alignment") -> list[Link]:
-    """A word may have several, as a compound has, or none."""
+    """Return the pairs of words that stand for each other. A word may have several, as a compound has, or none."""
     sources, targets = find_words(alignment.source), find_words(alignment.target)
     if not (alignment.links.size and sources and targets):
         return []
@@ -28,7 +28,7 @@ def word_links(alignment: "Alignment") -> list[Link]:
 
 
 def linked_to(links: list[Link], start: int, end: int, *, in_target: bool) -> list[Link]:
-    """Those of the words in a selection, or of the word that a cursor touches."""
+    """Return the links of the words in a selection, or of the word that a cursor touches."""
     spans = [link.target if in_target else link.source for link in links]
     inside = [
         link for link, span in zip(links, spans, strict=True) if span.start < max(end, start + 1) and start < span.end

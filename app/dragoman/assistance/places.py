@@ -19,7 +19,7 @@ class Position(NamedTuple):
 
 
 def place_of(typed: str, pieces: Sequence[Piece], source_language: str, target_language: str) -> Position:
-    """It goes by lengths, as translators split and join sentences."""
+    """Find the sentence that is being typed. It goes by lengths, as translators split and join sentences."""
     start = end = 0
     # A capital shows that the last stop has ended a sentence.
     for written in pieces_of(f"{typed}X", target_language)[:-1] if len(pieces) > 1 else ():
@@ -38,7 +38,7 @@ def place_of(typed: str, pieces: Sequence[Piece], source_language: str, target_l
 
 
 def pieces_translated(sentence: str, pieces: Sequence[Piece], source_language: str, target_language: str) -> int:
-    """How many of these, from the first on, a finished sentence is likeliest to stand for."""
+    """Return how many of these pieces, from the first on, a finished sentence is likeliest to stand for."""
     size = _size(sentence, target_language)
     return min(
         range(len(pieces) + 1),

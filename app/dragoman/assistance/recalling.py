@@ -14,18 +14,18 @@ _LEAST_IN_COMMON = 4
 
 class Recall:
     def __init__(self, matches: Sequence[str], others: Iterable[str]) -> None:
-        """The targets of the matches, the best first, and any other texts whose words may come again."""
+        """Take the targets of the matches, the best first, and any other texts whose words may come again."""
         self._matches = matches
         counts = Counter(word.text for text in (*matches, *others) for word in find_words(text) if len(word.text) > 3)
         self._words = [word for word, _ in counts.most_common()]
 
     def words(self, typed: str) -> list[str]:
-        """Those that the last word may be the beginning of, the commonest first."""
+        """Return the words that the last typed one may be the beginning of, the commonest first."""
         begun = _last_word(typed)
         return [word for word in self._words if begun and word.startswith(begun) and word != begun][:_MOST_WORDS]
 
     def continuation(self, typed: str, terms: Sequence[str]) -> str:
-        """Without a model: a term that is begun, else the rest of a match that has the last words, else a word."""
+        """Go on without a model: with a term that is begun, else a match that has the last words, else a word."""
         if rest := rest_of_begun(typed, terms, least=1):
             return rest
         starts = (word.start for word in find_words(typed) if len(typed) - word.start <= _MOST_IN_COMMON)
@@ -38,7 +38,7 @@ class Recall:
 
 
 def rest_of_begun(typed: str, texts: Iterable[str], least: int) -> str:
-    """The rest of the text whose beginning is the longest that the typing ends with, from the start of a word."""
+    """Return the rest of the text of which most has been typed, from the start of a word."""
     begun = (
         (size, text[size:])
         for text in texts

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import regex
 
-from dragoman.assistance.fixing import Fixer, Step
-from dragoman.assistance.grafting import Stock
+from dragoman.assistance.fixing import Fixer, FixStep
+from dragoman.assistance.grafting import EditableTranslation
 from dragoman.assistance.vetting import Subject, Vetter
 from dragoman.assistance.wishes import Wish
 from dragoman.memory.score import differences
@@ -21,33 +21,37 @@ from dragoman.text.tagged import Text
 from dragoman.text.words import find_words
 from dragoman_engines.llm.tasks import Task, as_task
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 
 _REWRITES = 5
 _CHANGES_NAMED = 3
 _LONGEST_NAMED = 40
 _LONGEST_REMARK = 240
-_WITHHELD = "{} comes from a project whose policy keeps its text from this LLM."
 
 
 class Proposal(NamedTuple):
+    """A changed translation that has passed the checks, for the translator to accept or not."""
+
     target: Text
-    reason: str  # a few words, for the segment's record
-    explanation: str  # from the checks and the difference, so it is true
+    reason: Message  # a few words, for the segment's record
+    explanation: Message  # from the checks and the difference, so it is true
     remark: str  # the model's own account, if it gave one
     old_risk: float | None
     risk: float | None
 
     @property
-    def risks(self) -> str:
-        return "Risk is not estimated" if self.risk is None else f"Risk {self.old_risk:.0%} → {self.risk:.0%}"
+    def risks(self) -> Message:
+        if self.risk is None:
+            return Message("assistance.risk-unknown")
+        return Message("assistance.risk-change", old=self.old_risk, new=self.risk)
 
 
-# Or else why there is none.
-Outcome = Proposal | str
+# A proposal, or the reason that there is none.
+Outcome = Proposal | Message
 
 
 class Reviser:
-    """Outcomes come with their index, as each is ready. The machines stay their owner's to close."""
+    """Yields each outcome with its index, as it is ready. The models stay their owner's to close."""
 
     def __init__(self, machines: Machines) -> None:
         self._machines = machines
@@ -57,7 +61,7 @@ class Reviser:
 
     def rewrites(self, subjects: Sequence[Subject], wish: Wish) -> Iterator[tuple[int, Outcome]]:
         if Task.REWRITE not in self._tasks:
-            raise DragomanError(f"{self._machines.cannot_follow_instructions}, so it cannot rewrite on request.")
+            raise DragomanError("assistance.cannot-rewrite", llm=self._machines.llm_name)
         return rounds.run([self._rewrite(self._vetter(subject), wish) for subject in subjects])
 
     @cached_property
@@ -77,24 +81,24 @@ class Reviser:
 
     def _fix(self, vetter: Vetter, fault: Finding) -> Work[Outcome]:
         if self._machines.withholds(vetter.subject.source, vetter.subject.target):
-            return _WITHHELD.format("The translation")
+            return Message("assistance.translation-withheld")
         obeys = Task.FIX in self._tasks
         old = yield from vetter.scored(vetter.checked(vetter.subject.target))
         if self._machines.withholds_terms and fault.check == "terms" and fault not in old.findings:
-            return _WITHHELD.format("The term")
+            return Message("assistance.term-withheld")
         steps = yield from Fixer(self._machines, self._llm, obeys, vetter).steps(old, fault)
         if not steps or not (new := steps[-1].version).may_replace(old):
-            limit = "" if obeys else f" {self._machines.cannot_follow_instructions}, so it could only translate again."
-            return f"The LLM found no fix that passes the checks and is no riskier.{limit}"
-        faults = " ".join(dict.fromkeys(_diagnosis(step.fault) for step in steps))
-        changes = _changes(old.target.plain, new.target.plain) or "The tags are placed anew."
-        remark = yield from self._remark(vetter.subject, steps, changes)
-        return Proposal(
-            new.target, f"fix for {fault.check}", f"{faults} {changes}", remark, old.score.risk, new.score.risk
-        )
+            code = "assistance.no-fix" if obeys else "assistance.no-fix-without-instructions"
+            return Message(code, llm=self._machines.llm_name)
+        faults = dict.fromkeys(_as_sentence(step.fault.message) for step in steps)
+        changes = _changes(old.target.plain, new.target.plain) or [Message("assistance.change-tags")]
+        remark = yield from self._remark(vetter.subject, steps, " ".join(changes))
+        reason = Message("assistance.reason-fix", check=fault.check)
+        explanation = Message("assistance.sentences", sentences=[*faults, *changes])
+        return Proposal(new.target, reason, explanation, remark, old.score.risk, new.score.risk)
 
-    def _remark(self, subject: Subject, steps: Sequence[Step], changes: str) -> Work[str]:
-        """A model that did not find the fix when told the fault would only make its reasons up."""
+    def _remark(self, subject: Subject, steps: Sequence[FixStep], changes: str) -> Work[str]:
+        """Ask the model why. One that did not find the fix when told the fault would only make its reasons up."""
         if Task.EXPLAIN not in self._tasks or not steps[0].is_understood:
             return ""
         old, new = subject.target.spaced(), steps[-1].version.target.spaced()
@@ -108,38 +112,40 @@ class Reviser:
     def _rewrite(self, vetter: Vetter, wish: Wish) -> Work[Outcome]:
         llm, (source, target, *_) = self._llm, vetter.subject
         if self._machines.withholds(source, target):
-            return _WITHHELD.format("The translation")
-        stock = Stock(source, target, llm.target_language)
-        request = replace(llm.request(stock.source), expected=stock.target, candidates=_REWRITES)
-        attempts = yield from llm.attempt(stock.source, as_task(request, Task.REWRITE, wish.instruction))
-        changes = (list(stock.edits(attempt.text)) for attempt in attempts if attempt.text)
-        targets = yield from together(stock.edited(edits, self._machines.place) for edits in changes if edits)
+            return Message("assistance.translation-withheld")
+        editable = EditableTranslation(source, target, llm.target_language)
+        request = replace(llm.request(editable.source), expected=editable.target, candidates=_REWRITES)
+        attempts = yield from llm.attempt(editable.source, as_task(request, Task.REWRITE, wish.instruction))
+        changes = (list(editable.edits(attempt.text)) for attempt in attempts if attempt.text)
+        targets = yield from together(editable.edited(edits, self._machines.place) for edits in changes if edits)
         fitting = [new for new in targets if new and wish.is_met(source, target, new, self._machines.checker)]
         if not fitting:
-            return f"The LLM found no other wording that {wish.demand}."
+            return Message(wish.unmet_code)
         old, *versions = yield from together(vetter.scored(vetter.checked(one)) for one in (target, *fitting))
         if not (new := next((one for one in versions if one.may_replace(old)), None)):
-            return "None of the LLM's rewrites passes the checks and is no riskier."
-        lengths = f"{len(new.target.plain)} characters for {len(target.plain)}."
-        explanation = f"{wish.title[:1].upper()}{wish.title[1:].rstrip('.')}: {lengths}"
-        return Proposal(new.target, f"rewritten: {wish.title}", explanation, "", old.score.risk, new.score.risk)
+            return Message("assistance.no-safe-rewrite")
+        heading = wish.title[:1].upper() + wish.title[1:].rstrip(".")
+        explanation = Message(wish.met_code, wish=heading, new=len(new.target.plain), old=len(target.plain))
+        reason = Message("assistance.reason-rewrite", wish=wish.title)
+        return Proposal(new.target, reason, explanation, "", old.score.risk, new.score.risk)
 
 
-def _diagnosis(fault: Finding) -> str:
-    return f"{fault.message.rstrip('.')}."
+def _as_sentence(message: str) -> str:
+    return message if message.endswith(".") else Message("assistance.sentence", text=message)
 
 
-def _changes(old: str, new: str) -> str:
+def _changes(old: str, new: str) -> list[Message]:
+    """Describe each change in a sentence, or all of them in one if they are many or long."""
     pairs = [(old[start:end].strip(), new[first:last].strip()) for start, end, first, last in differences(old, new)]
     if len(pairs) > _CHANGES_NAMED or any(len(side) > _LONGEST_NAMED for pair in pairs for side in pair):
-        return "It is worded anew."
-    return " ".join(_change(*pair) for pair in pairs)
+        return [Message("assistance.change-reworded")]
+    return [_change(*pair) for pair in pairs]
 
 
-def _change(old: str, new: str) -> str:
-    if old and new:
-        return f"“{old}” becomes “{new}”."
-    return f"“{old}” is taken out." if old else f"“{new}” is put in." if new else "A space is changed."
+def _change(old: str, new: str) -> Message:
+    if old:
+        return Message("assistance.change-replaced" if new else "assistance.change-removed", old=old, new=new)
+    return Message("assistance.change-added" if new else "assistance.change-space", new=new)
 
 
 def _words(text: str) -> set[str]:

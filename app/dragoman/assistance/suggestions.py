@@ -40,11 +40,12 @@ class Following:
         self._asked: Text | None = None
 
     def rest(self, typed: Text) -> Text:
-        """The latest answer goes first, so that grey text never changes while it is being followed."""
-        return next(filter(None, (rest_of(text, typed) for text in (self._latest.text, *self.drafts))), Text())
+        """Return the grey text to show. The latest answer goes first, so that it never changes while it is followed."""
+        rests = (rest_of(text, typed) for text in (self._latest.text, *self.drafts))
+        return next((rest for rest in rests if rest), Text())
 
     def asks(self, typed: Text) -> bool:
-        """Whether to ask now. The answer that is on its way may fit what has been typed since, so it is awaited."""
+        """Tell whether to ask now. An answer that is on its way may fit what has been typed since, so it is awaited."""
         latest = self._latest
         is_overtaken = not latest.is_whole and typed.plain.startswith(latest.text.plain)
         is_done = bool(typed.plain) and typed.plain == latest.text.plain
@@ -58,7 +59,7 @@ class Following:
 
 
 def rest_of(whole: Text, typed: Text) -> Text | None:
-    """None unless the typing follows it. Tags that the translator has put elsewhere, or gone past, are left out."""
+    """Return what follows the typed text, if the whole begins so. Tags put elsewhere or gone past are left out."""
     end = len(typed.plain)
     if whole.plain[:end].replace("\u00a0", " ") != typed.plain.replace("\u00a0", " ") or whole.is_blank:
         return None
@@ -70,7 +71,7 @@ def rest_of(whole: Text, typed: Text) -> Text | None:
 
 
 def first_word(rest: Text) -> Text:
-    """With the signs and tags before it, the tags that close after it, and the space that follows."""
+    """Return the first word, with the signs and tags before it, the tags that close after it, and its space."""
     atoms = atoms_of(rest)
     shown = "".join(_TAG if isinstance(atom, Tag) else atom for atom in atoms)
     end = found.end() if (found := _WORD.match(shown)) else 0
@@ -80,7 +81,7 @@ def first_word(rest: Text) -> Text:
 
 
 def atoms_of(text: Text) -> list[Part]:
-    """Its characters and tags, each of which takes a key."""
+    """Return a text's characters and tags, each of which takes a key."""
     return [atom for part in text.parts() for atom in ([part] if isinstance(part, Tag) else part)]
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.quality.checker import Checker
 from dragoman.quality.findings import Finding, Severity
-from dragoman.quality.scoring import Score, Scored
+from dragoman.quality.scoring import Scored
+from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
 
 
@@ -22,6 +23,8 @@ class Subject(NamedTuple):
 
 
 class Version(NamedTuple):
+    """A wording of the translation, with what the checks and the scorer say about it."""
+
     target: Text
     findings: tuple[Finding, ...]  # of the rule checks
     score: Score = Score()
@@ -37,7 +40,7 @@ class Version(NamedTuple):
         return _tally(self.findings) <= _tally(other.findings)
 
     def is_as_safe_as(self, other: "Version", margin: float = 0) -> bool:
-        """In the whole percentages that are shown. Where risk cannot be estimated, the checks alone decide."""
+        """Compare the risks, in the whole percentages that are shown. Without risks, the checks alone decide."""
         if self.score.risk is None or other.score.risk is None:
             return not margin
         return round(self.score.risk + margin, 2) <= round(other.score.risk, 2)
@@ -47,6 +50,8 @@ class Version(NamedTuple):
 
 
 class Vetter(NamedTuple):
+    """Checks and scores the wordings of one translation."""
+
     subject: Subject
     checker: Checker
     scorer: Service[Scored, Score] | None

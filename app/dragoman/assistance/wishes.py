@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman_messages.errors import UsageError
+from dragoman_messages.message import Message, verbatim
 
 if TYPE_CHECKING:
     from dragoman.quality.checker import Checker
@@ -20,13 +21,20 @@ class Manner(StrEnum):
 
 
 class Wish(NamedTuple):
-    title: str
+    """A way to rewrite a translation."""
+
     instruction: str  # as the LLM is told it
-    demand: str = "does as you ask"
     manner: Manner | None = None
+    title_code: str = ""  # none for the user's own instruction, which is its title
+    met_code: str = "assistance.rewritten-as-asked"
+    unmet_code: str = "assistance.no-wording"
+
+    @property
+    def title(self) -> Message:
+        return Message(self.title_code) if self.title_code else verbatim(self.instruction)
 
     def is_met(self, source: "Text", old: "Text", new: "Text", checker: "Checker") -> bool:
-        """As far as a rule can tell."""
+        """Tell whether a new wording meets the wish, as far as a rule can tell."""
         if self.manner is Manner.SHORTER:
             return len(new.plain) < len(old.plain)
         if self.manner is Manner.FORMAL:
@@ -38,26 +46,35 @@ class Wish(NamedTuple):
 WISHES = {
     wish.manner: wish
     for wish in (
-        Wish("shorter", "Make it shorter, with fewer words, but leave no fact out.", "is shorter", Manner.SHORTER),
         Wish(
-            "more formal",
-            "Make it more formal: polite address, and no colloquial words or contractions.",
-            "is more formal",
-            Manner.FORMAL,
+            "Make it shorter, with fewer words, but leave no fact out.",
+            Manner.SHORTER,
+            "assistance.wish-shorter",
+            "assistance.rewritten-shorter",
+            "assistance.no-shorter-wording",
         ),
         Wish(
-            "gender-neutral",
+            "Make it more formal: polite address, and no colloquial words or contractions.",
+            Manner.FORMAL,
+            "assistance.wish-formal",
+            "assistance.rewritten-formal",
+            "assistance.no-formal-wording",
+        ),
+        Wish(
             "Make it gender-neutral: replace words that assume a man or a woman by words for people of any gender.",
-            "is gender-neutral",
             Manner.NEUTRAL,
+            "assistance.wish-neutral",
+            "assistance.rewritten-neutral",
+            "assistance.no-neutral-wording",
         ),
     )
 }
 
 
 def own_wish(words: str) -> Wish:
+    """Make a wish of the user's own instruction."""
     if not (words := " ".join(words.split())):
-        raise UsageError("say how it is to be rewritten")
+        raise UsageError("assistance.instruction-empty")
     if len(words) > _LONGEST_INSTRUCTION:
-        raise UsageError(f"an instruction has at most {_LONGEST_INSTRUCTION} characters")
-    return Wish(words, words)
+        raise UsageError("assistance.instruction-too-long", most=_LONGEST_INSTRUCTION)
+    return Wish(words)

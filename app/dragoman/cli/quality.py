@@ -5,26 +5,28 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.check import print_findings
+from dragoman.cli.opening import job_context
 from dragoman.cli.options import language
-from dragoman.cli.project.options import Name, opened
-from dragoman.cli.terminal import counted, notify, print_json_lines, print_table, progress_display, some_ids
-from dragoman.projects.checks import sampling
-from dragoman.projects.delivery.problems import problems
+from dragoman.cli.project.options import Name
+from dragoman.cli.terminal import counted, notify, print_json_lines, print_table, some_ids
+from dragoman.operations import quality
+from dragoman.operations.delivery import check_project
 from dragoman.projects.filtering import segment_ids
+from dragoman.projects.project import find_project
 from dragoman.projects.segments import rows
 from dragoman.quality import flagging, patterns
-from dragoman.quality.checks import CHECKS
+from dragoman.quality.checks import Scope, all_checks, plug_ins
 from dragoman.quality.findings import Severity
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
-
-_SHARES_SHOWN = (None, 0.05, 0.1, 0.2, 0.3, 0.5)
 
 
 @app.command()
 def checks() -> None:
     """List the rule checks."""
-    print_table(("Check", "Finds"), [(rule.name, rule.summary) for rule in CHECKS])
+    print_table(("Check", "Finds"), [(row.name, row.summary) for row in all_checks() if row.scope is not Scope.MODEL])
+    for failure in plug_ins().failures:
+        notify(failure)
 
 
 @app.command()
@@ -34,9 +36,9 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print every segment, as JSON Lines.")] = False,
 ) -> None:
     """Run every check on a project, and list what is found. Exits 3 if segments are empty or have errors."""
-    with opened(name) as (library, project):
-        with progress_display() as progress:
-            found = problems(library, project, None, progress, notify, rescore=rescore)
+    with job_context(writing=True) as context:
+        library, project = context.library, find_project(context.library, name)
+        found = check_project(context, project, rescore=rescore)
         segments = [segment.as_checked() for segment in rows(library, segment_ids(library, project.id))]
     for cause in found.unwritable:
         notify(cause)
@@ -104,25 +106,23 @@ def missed(share: Annotated[str | None, typer.Argument(metavar="[PERCENT|default
 @app.command()
 def flags(name: Name) -> None:
     """Learn from the sample, flag a project's drafts anew, and show the reading that each missed share costs."""
-    with opened(name) as (library, project):
-        sampling.adapt_flags(library, project)
-        chosen = flagging.missed_share()
-        shares = sorted({*_SHARES_SHOWN, chosen}, key=lambda share: share or 0)
-        costs = sampling.reading_costs(library, project, shares)
-        state = sampling.calibration_of(library, project)
+    with job_context(writing=True) as context:
+        project = find_project(context.library, name)
+        quality.adapt_flags(context, project)
+        costs, chosen, calibration = quality.flag_choices(context.library, project)
     listed = [
-        (_percent(cost.missed), cost.flagged, f"{cost.share:.0%}", cost.words, "chosen" * (cost.missed == chosen))
-        for cost in costs
+        (_percent(cost.missed), cost.flagged, f"{cost.share:.0%}", cost.words, "chosen" if at == chosen else "")
+        for at, cost in enumerate(costs)
     ]
     print_table(("May be missed", "Drafts flagged", "Share", "Words", ""), listed)
-    notify(str(state))
+    notify(str(calibration))
 
 
 @app.command()
 def sample(name: Name, size: Annotated[int, typer.Option(min=1, help="How many it should hold.")] = 50) -> None:
     """Draw drafts at random for you to read closely. What you edit in them sets the threshold."""
-    with opened(name) as (library, project):
-        ids = sampling.draw_sample(library, project, size)
+    with job_context(writing=True) as context:
+        ids = quality.draw_sample(context, find_project(context.library, name), size)
     print(*ids, sep="\n")
     notify(f"Read closely, correct and confirm {counted(len(ids), 'segment')}: {some_ids(ids)}")
 

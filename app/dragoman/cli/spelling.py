@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from dragoman.cli.terminal import language_option, notify, print_table, progress_display
-from dragoman.formats.reading import file_data, naming
+from dragoman.cli.opening import job_context
+from dragoman.cli.terminal import language_option, notify, print_table
+from dragoman.operations import quality
 from dragoman.quality import dictionaries, spelling
-from dragoman.quality.dictionary_downloads import download_for, install_dictionary, list_downloads
+from dragoman.quality.dictionary_downloads import download_for, list_downloads
 from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import readable_size
 from dragoman_models.languages import language_name
@@ -42,10 +43,10 @@ def list_(
 def install(language: Language) -> None:
     """Download a dictionary from LibreOffice's repository."""
     if not (download := download_for(language)):
-        raise DragomanError(f"There is no download for {language_name(language)}. Use: dragoman spelling add PATH")
+        raise DragomanError("quality.dictionary-not-offered", language=language_name(language))
     notify(f"{language_name(download.language)}: {readable_size(download.size)}, licence {download.licence}")
-    with progress_display() as progress:
-        dictionary = install_dictionary(download, progress)
+    with job_context() as context:
+        dictionary = quality.install_dictionary(context, download)
     print(f"Installed the dictionary for {language_name(dictionary.language)}")
 
 
@@ -57,7 +58,9 @@ def add(
     ] = None,
 ) -> None:
     """Add a dictionary from disk."""
-    for dictionary in dictionaries.add_dictionaries(path, language):
+    with job_context() as context:
+        added = quality.add_dictionaries(context, path, language)
+    for dictionary in added:
         print(f"Added the dictionary for {language_name(dictionary.language)}")
 
 
@@ -81,18 +84,10 @@ def learn(
     file: Annotated[Path | None, typer.Option(help="A list of words, such as Word's CUSTOM.DIC.")] = None,
 ) -> None:
     """Add words to your word list."""
-    from dragoman.text.decoding import decode
-
     if not new and not file:
         raise typer.BadParameter("give words, or --file")
-    listed = []
-    if file:
-        with naming(file):
-            listed = decode(file_data(file)).text.splitlines()
-    # LibreOffice's lists begin with a header that ends in ---, and Word's may name their language after #.
-    listed = listed[listed.index("---") + 1 :] if "---" in listed else listed
-    lines = [*(new or ()), *(line for line in listed if not line.startswith("#"))]
-    spelling.learn_words(language, " ".join(lines).split())
+    listed = spelling.read_word_list(file) if file else []
+    spelling.learn_words(language, [*" ".join(new or ()).split(), *listed])
 
 
 @app.command()

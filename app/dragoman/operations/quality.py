@@ -1,4 +1,4 @@
-"""Checking a project, setting what its flags mean, and getting spelling dictionaries.
+"""Setting what a project's flags mean, and getting spelling dictionaries.
 
 The quick steps are functions of `dragoman.quality`: see its modules `patterns`, `flagging` and `spelling`.
 """
@@ -12,7 +12,6 @@ from dragoman.operations.context import JobContext
 if TYPE_CHECKING:
     from dragoman.projects.changes import Changed
     from dragoman.projects.checks.sampling import Calibration, Cost
-    from dragoman.projects.delivery.problems import Problems
     from dragoman.projects.project import Project
     from dragoman.quality.dictionaries import Dictionary
     from dragoman.quality.dictionary_downloads import Download
@@ -26,15 +25,6 @@ class FlagChoices(NamedTuple):
     costs: "list[Cost]"  # the default first, then by rising share
     chosen: int  # the index of the share that is in force
     calibration: "Calibration"
-
-
-def check_project(
-    context: JobContext, project: "Project", document_id: int | None = None, *, rescore: bool = False
-) -> "Problems":
-    """Run every check on a project, or on one of its documents. `rescore` also replaces the risks that are known."""
-    from dragoman.projects.delivery.problems import problems
-
-    return problems(context.library, project, document_id, context.progress, context.notify, rescore=rescore)
 
 
 def flag_choices(library: Library, project: "Project") -> FlagChoices:

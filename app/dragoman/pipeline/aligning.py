@@ -7,10 +7,13 @@ from dragoman.alignment.links import Alignment
 from dragoman.text.words import Word, find_words
 from dragoman_engines.contract import Priority
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
+from dragoman_models.catalogue import ENCODER
+from dragoman_models.installed import find_installed
 
 
 class DraftAligner(Aligner):
-    """Without the encoder it knows nothing of any pair, so tags are placed by position and reported."""
+    """An aligner that outlasts the encoder's failure. Tags are then placed by position, and reported."""
 
     is_missing = False
 
@@ -22,21 +25,21 @@ class DraftAligner(Aligner):
                 yield alignment
         except DragomanError as error:
             self.is_missing = True
-            self._notify(f"Without the encoder, the places of tags are guesses. {error}")
+            self._notify(Message("pipeline.tags-guessed", cause=error))
         yield from (Alignment.unknown(*pair) for pair in pairs[done:])
 
     def omissions(
         self, pairs: Sequence[tuple[str, str]], priority: Priority = Priority.BATCH
     ) -> Iterator[dict[Word, float]]:
-        """For each source and target, how likely the risk model finds it that each word of the source is left out."""
-        done = 0
+        """Yield how likely each word of each source is to be left out. The encoder is never downloaded for this."""
+        done, is_usable = 0, not self.is_missing and find_installed(ENCODER)
         try:
-            for judged in () if self.is_missing else self.results("judge", pairs, priority):
+            for judged in self.results("judge", pairs, priority) if is_usable else ():
                 (starts, ends), words = judged.source_spans.reshape(-1, 2).T, find_words(pairs[done][0])
                 done += 1
                 scores = ((word, judged.omitted[(starts < word.end) & (ends > word.start)]) for word in words)
                 yield {word: float(pieces.mean()) for word, pieces in scores if pieces.size}
         except DragomanError as error:
             self.is_missing = True
-            self._notify(f"Without the encoder, words that a draft leaves out may go unnoticed. {error}")
+            self._notify(Message("pipeline.omissions-unchecked", cause=error))
         yield from ({} for _ in pairs[done:])

@@ -10,6 +10,7 @@ from dragoman.library.policies import Policy as Policy
 from dragoman.quality.findings import Finding
 from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 
 
 class Engine(StrEnum):
@@ -45,15 +46,16 @@ class Brief:
     style: str = ""
 
     def __str__(self) -> str:
-        """As an LLM is told it."""
+        """Return the brief as an LLM is told it."""
         address = "" if self.formality is Formality.ANY else f"Address the reader {self.formality}ly."
-        return " ".join(
-            filter(None, (address, self.audience and f"Audience: {self.audience.rstrip('.')}.", self.style))
-        )
+        audience = f"Audience: {self.audience.rstrip('.')}." if self.audience else ""
+        return " ".join(part for part in (address, audience, self.style) if part)
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
+    """What is to be translated into what, and with which engines."""
+
     source_language: str
     target_language: str
     engine: Engine = Engine.AUTO
@@ -101,9 +103,11 @@ class Segment:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
+    """The pipeline's translation of one segment, with its verdict."""
+
     target: Text | None  # None when there is nothing to offer
     origin: Origin = Origin.NONE
-    reason: str = ""  # a few words on why it came from there
+    reason: str = ""  # a Message on why it came from there; a trial's draft has none
     match: int | None = None  # the best memory match's score
     verdict: Verdict = field(default_factory=Verdict)
     prompt: str = ""
@@ -123,11 +127,16 @@ class Draft:
 
     @property
     def status(self) -> Status:
-        """Only a faultless context match needs no second look."""
+        """The status that the draft gives its segment. Only a faultless context match needs no second look."""
         if self.target is None:
             return Status.NEW
         trusted = self.origin is Origin.MEMORY and self.match == 101 and not self.flagged
         return Status.CONFIRMED if trusted else Status.DRAFT
+
+
+def joined_reasons(*reasons: str | None) -> Message:
+    """Return one reason that gives all of these, in their order."""
+    return Message("pipeline.reasons", reasons=[reason for reason in reasons if reason])
 
 
 def segment_record(

@@ -4,9 +4,12 @@ from typing import TYPE_CHECKING
 
 from dragoman.pipeline.job import Job
 from dragoman.pipeline.server import allowed_server, stored_server, with_key
+from dragoman_engines.trial import trial_translation
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
 from dragoman_models.catalogue import Kind
+from dragoman_models.choice import choose_llm, kind_of, suggested_llm
 from dragoman_models.installed import InstalledModel
 
 if TYPE_CHECKING:
@@ -15,9 +18,7 @@ if TYPE_CHECKING:
 
 
 def choose(job: Job, progress: Progress, notify: Notify) -> "InstalledModel | Server | None":
-    from dragoman_engines.trial import trial_translation
-    from dragoman_models.choice import choose_llm
-
+    """Return the job's LLM, or None if it has none. A model that the job names is installed if need be."""
     if server := server_for(job):
         return server
     return choose_llm(job.source_language, job.target_language, job.models, trial_translation, progress, notify)
@@ -25,12 +26,11 @@ def choose(job: Job, progress: Progress, notify: Notify) -> "InstalledModel | Se
 
 def server_for(job: Job) -> "Server | None":
     """Return the server that is the job's LLM, if any."""
-    from dragoman_models.choice import kind_of
-
     return None if Kind.LLM in map(kind_of, job.models) else allowed_server(job.policy)
 
 
 def start(llm: "InstalledModel | Server | None", job: Job, notify: Notify) -> "LlmEngine | ServerEngine":
+    """Start the chosen LLM, or fail with the reason that there is none."""
     if llm is None:
         raise DragomanError(_why_none(job))
     if isinstance(llm, InstalledModel):
@@ -46,10 +46,8 @@ def name_of(llm: "InstalledModel | Server | None") -> str:
     return llm.id if isinstance(llm, InstalledModel) else str(llm)
 
 
-def _why_none(job: Job) -> str:
-    from dragoman_models.choice import suggested_llm
-
+def _why_none(job: Job) -> Message:
     if server := stored_server():
-        return f"No LLM is installed, and the job's policy keeps its text from the server {server}."
+        return Message("pipeline.no-llm-allowed", server=str(server))
     entry = suggested_llm(job.source_language, job.target_language)
-    return f"No LLM is installed. {entry} suits this machine: dragoman models install {entry.id}"
+    return Message("pipeline.no-llm", model=str(entry), id=entry.id)

@@ -15,11 +15,15 @@ from dragoman.pipeline.job import Job, Policy, Preset
 from dragoman.pipeline.risks import risk_service
 from dragoman.pipeline.rounds import Service, despite_failure
 from dragoman.quality.checker import Checker
-from dragoman.quality.scoring import Score, Scored
+from dragoman.quality.scoring import Scored
+from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Candidate, Engine, Priority, Request
+from dragoman_engines.trial import trial_translation
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
+from dragoman_models.choice import route
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
@@ -38,6 +42,8 @@ _LEAST_MATCH = 50  # of those that a translation may have been taken from
 
 @dataclass(eq=False)
 class Machines:
+    """The models of one job, as services that answer in batches. Close it to stop their processes."""
+
     job: Job
     checker: Checker  # it is replaced by one without the terms that the models may not see
     priority: Priority
@@ -50,7 +56,7 @@ class Machines:
     def __post_init__(self) -> None:
         self._running = ExitStack()
         self._stopwatch = speeds.Stopwatch()
-        self.llm_failure = ""
+        self.llm_failure: Message | None = None
         self.place = Service(self._place)
         self.align = Service(self._align)
         self._needed = self._permission_needed()
@@ -64,11 +70,11 @@ class Machines:
         return self._withholds_glossaries or bool(terms and terms.has_left_out_terms)
 
     def may_see(self, entry: "Entry") -> bool:
-        """Whether the policy of a memory entry's text lets it be shown to this job's models."""
+        """Tell whether the policy of a memory entry's text lets it be shown to this job's models."""
         return (self.memories.policy_of(entry) if self.memories else entry.policy).allows(self._needed)
 
     def withholds(self, source: Text, target: Text) -> bool:
-        """Whether a segment's translation is that of a memory entry which this job's models may not see."""
+        """Tell whether a segment's translation is that of a memory entry which this job's models may not see."""
         matches = self.memories.search(source, minimum=_LEAST_MATCH) if self.memories else []
         closed = (
             text for match in matches if not self.may_see(match.entry) for text in (match.target, match.stored_target)
@@ -77,11 +83,9 @@ class Machines:
 
     @cached_property
     def nmt(self) -> list[Translator]:
-        """One, or two through English."""
+        """The NMT model, or two through English."""
         from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
         from dragoman_engines.nmt.probed import probed
-        from dragoman_engines.trial import trial_translation
-        from dragoman_models.choice import route
         from dragoman_models.tokenising import Tokeniser
 
         self._check_policy()
@@ -126,7 +130,7 @@ class Machines:
         job, engine = self.job, self.llm_engine
         template = Request("", job.source_language, job.target_language, brief=str(job.brief))
         return Translator(
-            Service(partial(self._by_llm, engine, llms.name_of(self.chosen_llm)), _LLM_COST),
+            Service(partial(self._by_llm, engine, self.llm_name), _LLM_COST),
             template,
             engine.abilities,
             terminology=self.checker.terminology,
@@ -142,9 +146,8 @@ class Machines:
         return Service(partial(self.llm_engine.translate, priority=self.priority), _LLM_COST)
 
     @property
-    def cannot_follow_instructions(self) -> str:
-        """How to tell the user that the LLM lacks a task."""
-        return f"The LLM {llms.name_of(self.chosen_llm)} only translates and cannot follow instructions"
+    def llm_name(self) -> str:
+        return llms.name_of(self.chosen_llm)
 
     @cached_property
     def aligner(self) -> "DraftAligner":
@@ -170,7 +173,7 @@ class Machines:
         return Policy.SERVER if server and not server.is_on_this_machine else Policy.LOCAL
 
     def _screen_glossaries(self) -> None:
-        """Terms reach the models through the checker, in prompts, constraints and findings."""
+        """Take the terms that the models may not see out of the checker, which gives prompts and findings theirs."""
         if not (terms := self.checker.terminology) or self._needed is Policy.NO_MACHINE:
             return
         from dragoman.glossary.matching import Terminology
@@ -182,9 +185,9 @@ class Machines:
         self._withholds_glossaries = ids != terms.glossary_ids
 
     def _check_policy(self) -> None:
-        """Every way to a translation model leads past here, whatever its caller has checked."""
+        """Refuse if the job allows no machine translation. Every way to a model leads past here."""
         if self.job.policy is Policy.NO_MACHINE:
-            raise DragomanError("the job's policy allows no machine translation")
+            raise DragomanError("pipeline.no-machine-allowed")
 
     def _timed(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         started = time.monotonic()
@@ -196,11 +199,11 @@ class Machines:
             yield index, [said_once(requests[index], candidate) for candidate in candidates]
 
     def _by_llm(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
-        """An LLM that fails answers with nothing from then on, which sends its segments to NMT."""
+        """Answer with the LLM. One that fails answers with nothing from then on, which sends its segments to NMT."""
 
         def failed(error: DragomanError) -> None:
-            self.llm_failure = str(error)
-            self.notify(f"Going on without the LLM: {error}")
+            self.llm_failure = error.message
+            self.notify(Message("pipeline.llm-failed", cause=error))
 
         answers = () if self.llm_failure else self._timed(engine, name, requests)
         return despite_failure(answers, len(requests), [Candidate("", finished=False)], failed)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
-from dragoman.pipeline.drafts.choosing import Choice, Chooser
-from dragoman.pipeline.job import Draft, Engine, Job, Preset, Segment
+from dragoman.pipeline.drafts.choosing import Chooser, RatedDraft
+from dragoman.pipeline.drafts.correcting import Corrector
+from dragoman.pipeline.job import Draft, Engine, Job, Preset, Segment, joined_reasons
 from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.pipeline.rounds import Service, Work
@@ -18,13 +19,14 @@ from dragoman.pipeline.sentences.tidying import clause_numbers_of, localised, wi
 from dragoman.pipeline.sentences.wording import Wording
 from dragoman.quality.checker import Checker
 from dragoman.quality.comparison import Side, is_plural_form
-from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.findings import Finding, Severity, no_translation
 from dragoman.quality.language import foreign_language
-from dragoman.quality.scoring import Score, Scored, has_risk_model
-from dragoman.quality.verdict import EMPTY, Subject, Verdict, has_risk, verdicts_on
-from dragoman.text.tagged import Text
+from dragoman.quality.scoring import Scored, has_risk_model
+from dragoman.quality.verdict import Score, Subject, Verdict, has_risk, verdicts_on
+from dragoman.text.tagged import Tag, Text
 from dragoman.text.typography import typeset
 from dragoman_engines.contract import Pair, Priority
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.closing import Closing
 from dragoman_models.languages import base_language, language_name, same_language
@@ -33,7 +35,6 @@ if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
     from dragoman.memory.matches import Match
     from dragoman.memory.search import Memories
-    from dragoman.pipeline.drafts.correcting import Corrector
     from dragoman.pipeline.references import SeveralMemories
 
 # Segments are sorted by length among this many, which bounds memory and keeps roughly to the document's order.
@@ -41,16 +42,16 @@ _WINDOW = 3000
 # Weaker matches still help a model a little, but showing one doubles the work.
 _LEAST_SHOWN = {Preset.FAST: 50, Preset.BALANCED: 40, Preset.BEST: 30}
 _LEAST_MATCH = 50
-_UNADAPTED = Finding("variant.unadapted", Severity.WARNING, "It is copied, and not yet adapted to the regional variant")
+# The codes of what is said about a match, by its label.
 _DOUBTS = {
-    "conflict": "The memory has more than one translation for this",
-    "variant": "The match is from another regional variant",
-    "reverse": "The match was translated in the opposite direction",
+    "conflict": "pipeline.match-conflict",
+    "variant": "pipeline.match-variant",
+    "reverse": "pipeline.match-reverse",
 }
 
 
 class Pipeline(Closing):
-    """For one thread. Its models stay loaded until it is closed."""
+    """Drafts and judges segments. It is for one thread, and its models stay loaded until it is closed."""
 
     def __init__(
         self,
@@ -78,15 +79,14 @@ class Pipeline(Closing):
         self._clause_numbers.update(numbers)
 
     def draft(self, segments: Sequence[Segment]) -> Iterator[tuple[int, Draft]]:
-        """Each segment's index and draft, as each is ready. Repeats are translated once."""
+        """Yield each segment's index and draft, as each is ready. Repeats are translated once."""
         self._clause_numbers |= clause_numbers_of(segment.source.plain for segment in segments)
         if self.job.correct_source and self.job.uses_models:
-            from dragoman.pipeline.drafts import correcting
-
-            self._corrector = self._corrector or correcting.Corrector(self.machines)
+            self._corrector = self._corrector or Corrector(self.machines)
             self._corrector.prepare(segment.source.spaced() for segment in segments)
         done, total = 0, sum(len(segment.source.plain) for segment in segments)
         drafted: dict[object, Draft] = {}
+        task = Message("pipeline.translating")
         for start in range(0, len(segments), _WINDOW):
             repeats: dict[object, list[int]] = defaultdict(list)
             works: list[Work[Draft]] = []
@@ -98,13 +98,13 @@ class Pipeline(Closing):
                     works.append(_known(drafted[key]) if key in drafted else self._work(segment, matches))
                 repeats[key].append(index)
             keys = list(repeats)
-            self._progress("Translating", done, total)
+            self._progress(task, done, total)
             for number, draft in rounds.run(works):
                 drafted[keys[number]] = draft
                 for index in repeats[keys[number]]:
                     yield index, draft
                     done += len(segments[index].source.plain)
-                self._progress("Translating", done, total)
+                self._progress(task, done, total)
 
     def verdicts(self, items: Sequence[tuple[Subject, bool]]) -> Iterator[Verdict]:
         """Judge translations that it did not make. Each comes with whether a machine made it."""
@@ -141,15 +141,17 @@ class Pipeline(Closing):
             return (yield from self._reused(segment, reusable))
         if not needs_translating(source.plain):
             target = localised(Side(source, job.source_language), job.target_language, self._clause_numbers)
-            return (yield from self._judged(segment, Draft(target, Origin.COPY, "nothing to translate")))
+            draft = Draft(target, Origin.COPY, Message("pipeline.reason-nothing-to-translate"))
+            return (yield from self._judged(segment, draft))
         if not self.job.uses_models:
             return Draft(None, match=score)
 
         if self._is_in_the_target_language(source):
-            reason = f"it is in {language_name(base_language(job.target_language))} already"
-            notes: tuple[Finding, ...] = (
-                (_UNADAPTED,) if same_language(job.source_language, job.target_language) else ()
-            )
+            language = language_name(base_language(job.target_language))
+            reason = Message("pipeline.reason-in-target-language", language=language)
+            notes: tuple[Finding, ...] = ()
+            if same_language(job.source_language, job.target_language):
+                notes = (Finding.of(Message("variant.unadapted"), Severity.WARNING),)
             return (yield from self._judged(segment, Draft(source, Origin.COPY, reason, score), notes))
 
         wording = Wording(source)
@@ -163,43 +165,48 @@ class Pipeline(Closing):
             segment = replace(segment, before_target=None)
         choice = yield from self._chooser.draft(read, examples, _context(segment))
         if not choice.attempt.text:
-            return Draft(None, reason="no model could translate it", match=score, verdict=Verdict((EMPTY,)))
+            reason = Message("pipeline.reason-untranslatable")
+            return Draft(None, reason=reason, match=score, verdict=Verdict((no_translation(),)))
         draft, notes = yield from self._finished(source, wording, choice)
         if choice.attempt.adapted:
             origin = Origin.REPAIR if choice.origin is Origin.NMT and score else choice.origin
-            reason = "; ".join(filter(None, [f"follows the {matches[0].score}% match", choice.reason]))
+            reason = joined_reasons(Message("pipeline.reason-follows-match", score=matches[0].score), choice.reason)
             draft = replace(draft, origin=origin, reason=reason)
         if corrections:
-            typos = ", ".join(f"“{typo}” as “{right}”" for typo, right in corrections)
-            draft = replace(draft, reason=f"{draft.reason}; read {typos}", corrections=corrections)
+            typos = [Message("pipeline.reason-typo", typo=typo, right=right) for typo, right in corrections]
+            reason = joined_reasons(draft.reason, Message("pipeline.reason-typos", typos=typos))
+            draft = replace(draft, reason=reason, corrections=corrections)
         return (yield from self._judged(segment, replace(draft, match=score), notes))
 
     def _is_in_the_target_language(self, source: Text) -> bool:
-        """Whether NMT would only reword it. An LLM that was asked for may adapt it to another regional variant."""
+        """Tell whether NMT would only reword it. An LLM that was asked for may adapt it to another variant."""
         job = self.job
         if same_language(job.source_language, job.target_language):
             return job.engine is not Engine.LLM and not job.models
-        found = foreign_language(Side(source, job.source_language).spread(), job.target_language)
+        found = foreign_language(Side(source, job.source_language).with_tag_characters(), job.target_language)
         return found == base_language(job.target_language)
 
-    def _finished(self, source: Text, wording: Wording, choice: Choice) -> Work[tuple[Draft, tuple[Finding, ...]]]:
+    def _finished(self, source: Text, wording: Wording, choice: RatedDraft) -> Work[tuple[Draft, tuple[Finding, ...]]]:
         """Return the chosen draft with its typography and tags, and what its making has seen."""
         attempt = choice.attempt
         # A repaired match keeps the client's own typography.
         text = attempt.text if attempt.adapted else typeset(source.plain, attempt.text, self.job.target_language)
         target, notes = yield from self._with_tags(wording.to_place(text), Text(text))
         target = with_margins(source, wording.restored(target))
-        draft = Draft(target, choice.origin, choice.reason or "no useful match", prompt=attempt.prompt)
+        draft = Draft(
+            target, choice.origin, choice.reason or Message("pipeline.reason-no-match"), prompt=attempt.prompt
+        )
         return draft, (*attempt.notes, *notes)
 
     def _reused(self, segment: Segment, match: "Match") -> Work[Draft]:
         target, labels = match.target, [label for label in match.labels if label in _DOUBTS]
-        notes = tuple(Finding(f"memory.{label}", Severity.WARNING, _DOUBTS[label]) for label in labels)
+        notes = tuple(Finding(f"memory.{label}", Severity.WARNING, Message(_DOUBTS[label])) for label in labels)
         if match.needs_tags:
             target, doubts = yield from self._with_tags(segment.source, target)
             notes += doubts
-        kind = {101: "context match", 100: "exact match"}.get(match.score, f"{match.score}% match")
-        return (yield from self._judged(segment, Draft(target, Origin.MEMORY, kind, match.score), notes))
+        codes = {101: "pipeline.reason-context-match", 100: "pipeline.reason-exact-match"}
+        reason = Message(codes.get(match.score, "pipeline.reason-fuzzy-match"), score=match.score)
+        return (yield from self._judged(segment, Draft(target, Origin.MEMORY, reason, match.score), notes))
 
     def _with_tags(self, source: Text, target: Text) -> Work[tuple[Text, tuple[Finding, ...]]]:
         if not source.tags:
@@ -208,11 +215,7 @@ class Pipeline(Closing):
         # With no encoder, every place is a guess.
         severity = Severity.ERROR if self.machines.aligner.is_missing else Severity.WARNING
         first = {tag.number: tag for tag in reversed(placed.tags)}
-        places = [(first[number].label or "formatting", first[number].offset) for number in doubtful]
-        return placed, tuple(
-            Finding("tags.place", severity, f"Check the place of the tag for {label}", (at, at), about=label)
-            for label, at in places
-        )
+        return placed, tuple(_doubtful_place(first[number], severity) for number in doubtful)
 
     def _judged(self, segment: Segment, draft: Draft, notes: tuple[Finding, ...] = ()) -> Work[Draft]:
         """Give the draft its verdict, on the text as it will be delivered."""
@@ -237,6 +240,11 @@ class Pipeline(Closing):
         return enumerate(verdicts_on(subjects, scores, self.checker, self._notify))
 
 
+def _doubtful_place(tag: Tag, severity: Severity) -> Finding:
+    message = Message("tags.place.labelled" if tag.label else "tags.place", label=tag.label)
+    return Finding.of(message, severity, (tag.offset, tag.offset), about=tag.label or "formatting")
+
+
 def _example(match: "Match", wording: Wording) -> Pair:
     fitted = Pair(wording.plain_of(match.fitted.source), wording.plain_of(match.target))
     if fitted.source.split() != wording.plain.split():
@@ -246,7 +254,7 @@ def _example(match: "Match", wording: Wording) -> Pair:
 
 
 def _context(segment: Segment) -> tuple[Pair, ...]:
-    """With no translation yet, an LLM waits for its own of the sentence before, which pays only within a paragraph."""
+    """Return the segment before, for an LLM. Waiting for its own translation of that pays only within a paragraph."""
     if segment.before is None or not (segment.before_target or segment.continues):
         return ()
     before = Wording(segment.before)
@@ -254,5 +262,6 @@ def _context(segment: Segment) -> tuple[Pair, ...]:
 
 
 def _known(draft: Draft) -> Work[Draft]:
+    """Return work that needs no model, for a draft that is there already."""
     yield from ()
     return draft

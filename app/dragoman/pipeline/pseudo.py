@@ -7,7 +7,7 @@ from dragoman.text.tagged import Part, Text
 
 
 def pseudo(source: Text) -> Text:
-    """Every letter becomes an accented look-alike, or gains a dot below. What a program reads stays as it is."""
+    """Give every letter an accented look-alike, or a dot below. What a program reads stays as it is."""
     read = [found[:2] for found in find_placeholders(source.plain) if _is_read(found)]
     kept = {offset for start, end in (*read, *choice_syntax(source.plain)) for offset in range(start, end)}
     letters = [letter if offset in kept else accented(letter) for offset, letter in enumerate(source.plain)]
@@ -20,6 +20,6 @@ def pseudo(source: Text) -> Text:
 
 
 def _is_read(placeholder: Placeholder) -> bool:
-    """An address or a path may have a variable inside it."""
+    """Tell whether a program reads the placeholder. An address or a path may have a variable inside it."""
     is_syntax = placeholder.kind in (PlaceholderKind.VARIABLE, PlaceholderKind.MARKUP)
     return is_syntax or any(sign in placeholder.text for sign in "%{")

@@ -16,6 +16,7 @@ from dragoman.library.policies import Policy, copy_policies, strictest
 from dragoman.library.recognising import confirmed_under
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.folders import home_folder
 from dragoman_models.languages import language_name
@@ -60,7 +61,7 @@ def references(
     notify: Notify = no_notice,
     documents: Sequence[Path] = (),
 ) -> Iterator[tuple[SeveralMemories | None, "Terminology | None"]]:
-    """Files are read into a library of their own that is deleted afterwards, so nothing of them stays behind."""
+    """Open memories and glossaries by name or path. Files are read into a library that is deleted afterwards."""
     with ExitStack() as stack:
         opened = _References(stack, languages, progress, notify)
         read = [opened.document(path, number) for number, path in enumerate(documents)]
@@ -69,20 +70,21 @@ def references(
 
 
 def check_memory(library: Library, memory_id: int, name: str, languages: tuple[str, str], notify: Notify) -> None:
-    """Say so if it is for other languages, as a quote or a delivery would otherwise quietly go without it."""
+    """Tell the user if a memory is for other languages, as a quote or a delivery would quietly go without it."""
     from dragoman.memory.store import has_languages, language_pairs
 
     pairs = language_pairs(library, memory_id)
     if pairs and not has_languages(library, memory_id, languages):
-        held = ", ".join(">".join(pair) for pair in pairs)
-        notify(f"'{name}' has {held}, and nothing from {languages[0]} into {languages[1]}.")
+        held, (source, target) = [">".join(pair) for pair in pairs], languages
+        notify(Message("pipeline.memory-lacks-languages", name=name, held=held, source=source, target=target))
 
 
 def check_glossary(library: Library, glossary_id: int, name: str, languages: tuple[str, str], notify: Notify) -> None:
+    """Tell the user if a glossary lacks one of the job's languages."""
     from dragoman.glossary.store import has_language
 
     if lacking := [language for language in languages if not has_language(library, glossary_id, language)]:
-        notify(f"'{name}' has no terms in {' or '.join(map(language_name, lacking))}.")
+        notify(Message("pipeline.glossary-lacks-language", name=name, languages=[*map(language_name, lacking)]))
 
 
 @dataclass
@@ -129,7 +131,7 @@ class _References:
                 library, memory = self.library, found
                 check_memory(library, memory.id, name, self.languages, self.notify)
             else:
-                raise DragomanError(f"{name} is neither a file nor a memory. See: dragoman tm list")
+                raise DragomanError("pipeline.memory-unknown", name=name)
             chosen.setdefault(library, []).append((memory.id, 0))
         parts = [Memories(library, ids, *self.languages) for library, ids in chosen.items()]
         return SeveralMemories(parts, projects=self.projects if names else None)
@@ -159,10 +161,10 @@ class _References:
         if found := find_glossary(self.library, name):
             check_glossary(self.library, found.id, name, self.languages, self.notify)
             return found.id
-        raise DragomanError(f"{name} is neither a file nor a glossary. See: dragoman glossary list")
+        raise DragomanError("pipeline.glossary-unknown", name=name)
 
     def _in_scratch(self, name: str, number: int) -> int:
-        """Glossaries must be in one library, as their terms compete for the same words."""
+        """Copy a glossary into the temporary library. All must be in one, as their terms compete for the same words."""
         from dragoman.glossary import store
         from dragoman.glossary.importing import import_glossary
 

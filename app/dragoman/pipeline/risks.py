@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from dragoman.pipeline.job import Job
 from dragoman.pipeline.rounds import Service
-from dragoman.quality.scoring import Score, Scored, Scorer, scores_if_possible
+from dragoman.quality.scoring import Scored, Scorer, scores_if_possible
+from dragoman.quality.verdict import Score
 from dragoman_engines.contract import Priority
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.installed import installed_models
@@ -22,10 +24,10 @@ if TYPE_CHECKING:
 def risk_service(
     job: Job, aligner: "Aligner", priority: Priority, notify: Notify
 ) -> Iterator[Service[Scored, Score] | None]:
-    """A model that fails is reported once, and not asked again."""
+    """Start the scorer as a service, or give None if it cannot start. A failure is told once, and ends its use."""
     has_failed = False
 
-    def failed(notice: str) -> None:
+    def failed(notice: Message) -> None:
         nonlocal has_failed
         has_failed = True
         notify(notice)
@@ -36,14 +38,15 @@ def risk_service(
     with Scorer((job.source_language, job.target_language), aligner, notify) as scorer:
         try:
             if not scorer.is_installed and _works_offline(job):
-                raise DragomanError(f"Get its encoder with: dragoman models install {ENCODER}")
-            scorer.start()
+                failed(Message("pipeline.risk-needs-encoder", id=ENCODER))
+            else:
+                scorer.start()
         except DragomanError as error:
-            failed(f"The risk model is not in use. {error}")
+            failed(Message("pipeline.risk-failed", cause=error))
         yield None if has_failed else Service(scores)
 
 
 def _works_offline(job: Job) -> bool:
-    """Whether every model was brought here by hand, so that risks alone are no reason for a download."""
+    """Tell whether every model was brought here by hand, so that risks alone are no reason for a download."""
     named_by_path = any(Path(name).exists() for name in job.models)
     return not named_by_path and {bool(model.origin) for model in installed_models()} == {True}

@@ -39,6 +39,7 @@ class Service(Generic[Question, Answer]):
     cost: int = 0
 
     def ask(self, question: Question) -> Work[Answer]:
+        """Put one question and return its answer. Use it with `yield from`."""
         (answer,) = yield [Ask(self, question)]
         return answer  # type: ignore[no-any-return]
 
@@ -46,7 +47,7 @@ class Service(Generic[Question, Answer]):
 def despite_failure(
     answers: Iterable[tuple[int, Answer]], count: int, blank: Answer, failed: Callable[[DragomanError], None]
 ) -> Iterator[tuple[int, Answer]]:
-    """A model's answers to so many questions, with a blank for each that it leaves open."""
+    """Yield a model's answers to so many questions, and a blank for each that its failure leaves open."""
     left = set(range(count))
     try:
         for index, answer in answers:
@@ -58,7 +59,7 @@ def despite_failure(
 
 
 def together(works: Iterable[Work[Result]]) -> Work[list[Result]]:
-    """Several works side by side, sharing their rounds."""
+    """Run several works side by side, sharing their rounds, and return their results in order."""
     started = dict(enumerate(works))
     results: dict[int, Result] = {}
     answers: dict[int, Any] = dict.fromkeys(started)
@@ -75,11 +76,12 @@ def together(works: Iterable[Work[Result]]) -> Work[list[Result]]:
 
 
 def run(works: Sequence[Work[Result]]) -> Iterator[tuple[int, Result]]:
-    """Each work's index and result, as each is ready."""
+    """Yield each work's index and result, as each is ready."""
     return _Rounds(works).run()
 
 
 def result_of(work: Work[Result]) -> Result:
+    """Run one work to its end."""
     ((_, result),) = run([work])
     return result
 

@@ -6,6 +6,11 @@ from dragoman.formats.units import Origin
 from dragoman.pipeline.job import Engine, Preset
 from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.speeds import speed_of
+from dragoman_messages.message import Message
+from dragoman_models import hardware
+from dragoman_models.catalogue import Kind
+from dragoman_models.choice import installed_route, kind_of
+from dragoman_models.installed import InstalledModel
 
 # Characters a second. At the first, an LLM does 10,000 words in five minutes; at the second, 1,000 in ten.
 _QUICK = 200
@@ -15,19 +20,15 @@ _BEARABLE = 10
 class Route(NamedTuple):
     first: Origin
     second: Origin | None
-    reason: str
+    reason: Message | None
     second_for_risk: bool = True  # else only for errors
 
 
 def route_of(machines: Machines) -> Route:
-    from dragoman_models import hardware
-    from dragoman_models.catalogue import Kind
-    from dragoman_models.choice import installed_route, kind_of
-    from dragoman_models.installed import InstalledModel
-
+    """Choose the job's engines by what was asked for, what is installed, and how quick the LLM is here."""
     job = machines.job
     named = set(map(kind_of, job.models))
-    by_nmt = Route(Origin.NMT, None, "")
+    by_nmt = Route(Origin.NMT, None, None)
     if job.engine is Engine.NMT or (job.engine is Engine.AUTO and named == {Kind.NMT}):
         return by_nmt
     if job.engine is Engine.AUTO and machines.chosen_llm is None:
@@ -37,13 +38,13 @@ def route_of(machines: Machines) -> Route:
     has_nmt = Kind.NMT in named or bool(installed)
     fallback = Origin.NMT if has_nmt and not machines.alone else None
     if job.engine is Engine.LLM or named == {Kind.LLM}:
-        return Route(Origin.LLM, fallback, "as asked", second_for_risk=False)
+        return Route(Origin.LLM, fallback, Message("pipeline.reason-as-asked"), second_for_risk=False)
     if not has_nmt:
-        return Route(Origin.LLM, None, "no NMT model is installed")
+        return Route(Origin.LLM, None, Message("pipeline.reason-no-nmt"))
     if job.preset is Preset.FAST:
         return by_nmt
     if job.preset is Preset.BEST:
-        return Route(Origin.LLM, fallback, "the best preset")
+        return Route(Origin.LLM, fallback, Message("pipeline.reason-best-preset"))
     llm = machines.chosen_llm
     if isinstance(llm, InstalledModel):
         speed, likely_quick = speed_of(llm.id), 1.2 * llm.size < hardware.graphics_memory(free=True)
@@ -53,5 +54,5 @@ def route_of(machines: Machines) -> Route:
     nmt_speed = speed_of(installed[-1].id) if installed and Kind.NMT not in named else None
     keeps_up = speed is not None and nmt_speed is not None and speed >= nmt_speed / 2
     if keeps_up or (likely_quick and (speed is None or speed >= _QUICK)):
-        return Route(Origin.LLM, fallback, "the LLM is quick here")
-    return Route(Origin.NMT, Origin.LLM, "", second_for_risk=speed is None or speed >= _BEARABLE)
+        return Route(Origin.LLM, fallback, Message("pipeline.reason-llm-quick"))
+    return Route(Origin.NMT, Origin.LLM, None, second_for_risk=speed is None or speed >= _BEARABLE)

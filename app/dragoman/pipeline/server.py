@@ -9,18 +9,18 @@ from dragoman.library.settings import changing_settings
 from dragoman.library.system_keyring import forget_secret, keep_secret, read_secret
 from dragoman.pipeline.job import Policy
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman_engines.llm.server import Server
 
 KEY_VARIABLE = "DRAGOMAN_SERVER_KEY"
-_UNENCRYPTED = "The key is kept unencrypted in settings.json, as the system has no keyring or it is locked."
 _PURPOSE = "server key"
 
 
 def stored_server() -> "Server | None":
-    """The server without its key, which may take a prompt to read. See with_key."""
+    """Return the server without its key, which may take a prompt to read. See `with_key`."""
     return _server(_stored_fields())
 
 
@@ -40,9 +40,9 @@ def store_server(server: "Server | None", notify: Notify = no_notice, *, keep_ke
         settings["server"] = server and asdict(replace(server, key="")) | key
     old_name = before.get("keyring")
     if old_name and old_name != key.get("keyring") and not forget_secret(old_name):
-        notify(f"The system's keyring is locked, so the old key is still in it, as Dragoman's '{old_name}'.")
+        notify(Message("pipeline.key-left-in-keyring", name=old_name))
     if "key" in key and not keep_key:
-        notify(_UNENCRYPTED)
+        notify(Message("pipeline.key-unencrypted"))
 
 
 def secure_key(notify: Notify = no_notice) -> None:
@@ -57,27 +57,24 @@ def secure_key(notify: Notify = no_notice) -> None:
         if is_moved:
             settings["server"] = fields | {"key": "", "keyring": name}
     if not name:
-        notify(_UNENCRYPTED)
+        notify(Message("pipeline.key-unencrypted"))
     elif not is_moved:
         forget_secret(name)
 
 
 def with_key(server: "Server") -> "Server":
-    """The stored server, ready to be called. No other server is given its key."""
+    """Return the stored server with its key, ready to be called. No other server is given that key."""
     secure_key()
     fields = _stored_fields()
     if server != _server(fields) or not _key_fields(fields):
         return server
     if key := fields.get("key") or read_secret(fields["keyring"]) or os.environ.get(KEY_VARIABLE):
         return replace(server, key=key)
-    raise DragomanError(
-        f"The key of the server {server} cannot be read from the system's keyring. Unlock that, give the key in "
-        f"{KEY_VARIABLE}, or set the server up again."
-    )
+    raise DragomanError("pipeline.key-unreadable", server=str(server), variable=KEY_VARIABLE)
 
 
 def allowed_server(policy: Policy) -> "Server | None":
-    """A server on another machine gets a job's text only if the job's policy says so."""
+    """Return the server if this policy lets text go to it. One on another machine needs the policy's leave."""
     server = stored_server() if policy is not Policy.NO_MACHINE else None
     return server if server and (policy is Policy.SERVER or server.is_on_this_machine) else None
 
@@ -87,7 +84,7 @@ def _stored_fields() -> dict[str, str]:
 
 
 def _key_fields(fields: dict[str, str]) -> dict[str, str]:
-    """The key itself, or its name in the keyring, or neither."""
+    """Return the field that holds the key itself or its name in the keyring, if there is one."""
     return {name: fields[name] for name in ("key", "keyring") if fields.get(name)}
 
 

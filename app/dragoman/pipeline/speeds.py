@@ -15,6 +15,8 @@ def speed_of(model: str) -> float | None:
 
 
 class Stopwatch:
+    """Adds up the models' work during a job, and stores their speeds at its end."""
+
     def __init__(self) -> None:
         self._characters: dict[str, int] = defaultdict(int)
         self._seconds: dict[str, float] = defaultdict(float)

@@ -33,18 +33,18 @@ class Review(NamedTuple):
 
 
 def default_threshold(by_machine: bool) -> float:
-    """A segment is flagged if its risk is this or more. Text of unknown origin counts as a person's."""
+    """Return the risk from which a segment is flagged. Text of unknown origin counts as a person's."""
     return DRAFT_THRESHOLD if by_machine else TRANSLATOR_THRESHOLD
 
 
 def edit_rate(draft: str, final: str) -> float:
-    """The words inserted, deleted or replaced, as a share of the final translation's, and 1 at most."""
+    """Return the words inserted, deleted or replaced, as a share of the final translation's, and 1 at most."""
     before, after = ([word.text.casefold() for word in find_words(text)] for text in (draft, final))
     return min(Levenshtein.distance(before, after) / max(len(after), 1), 1)
 
 
 def threshold_for(missed: float, source_language: str, target_language: str, reviews: Iterable[Review] = ()) -> float:
-    """The highest threshold that is expected to leave at most this share of seriously wrong drafts unflagged.
+    """Return the highest threshold that should leave at most this share of seriously wrong drafts unflagged.
 
     This is conformal risk control. Shipped drafts make up the number until there are enough of the translator's own.
     """
@@ -60,20 +60,15 @@ def threshold_for(missed: float, source_language: str, target_language: str, rev
     return max((risk for (risk, _), rank in zip(weighted, ranks, strict=True) if rank <= allowed), default=0.0)
 
 
-def reading_cost(threshold: float, risks: Sequence[float]) -> float:
-    """The share of these drafts that the threshold flags."""
-    return sum(risk >= threshold for risk in risks) / max(len(risks), 1)
-
-
 def sample_to_review(drafts: Sequence[Item], size: int, seed: int) -> list[Item]:
-    """Drafts to be read closely, in their order. Flagged rows get more attention, so their edits would mislead."""
+    """Pick drafts at random, in their order. Flagged rows get more attention, so their edits would mislead."""
     picked = random.Random(seed).sample(range(len(drafts)), min(size, len(drafts)))
     return [drafts[index] for index in sorted(picked)]
 
 
 @cache
 def _shipped(source_language: str, target_language: str) -> list[float]:
-    """The risks of seriously wrong drafts that the model was not trained on: this pair's, or else all."""
+    """Return the risks of seriously wrong drafts that the model was not trained on: this pair's, or else all."""
     pairs: dict[str, list[float]] = json.loads(SHIPPED.read_bytes())
     own = pairs.get(f"{base_language(source_language)}-{base_language(target_language)}")
     return own or [risk for risks in pairs.values() for risk in risks]

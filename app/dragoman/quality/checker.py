@@ -5,23 +5,24 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from dragoman.quality.checks import check
+from dragoman.quality.checks import check, plug_ins
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.findings import Finding
 from dragoman.quality.patterns import Pattern, saved_patterns
+from dragoman.quality.spelling import Speller, not_checked, open_speller
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.closing import Closing
 
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
-    from dragoman.quality.spelling import Speller
 
 
 @dataclass
 class Checker(Closing):
-    """Close it after a thorough check, which starts the dictionary's process."""
+    """Runs the checks of one pair. Close it after a thorough check, which starts the dictionary's process."""
 
     source_language: str
     target_language: str
@@ -29,11 +30,12 @@ class Checker(Closing):
     formality: str = ""
     clause_numbers: Collection[str] = ()
     patterns: Sequence[Pattern] = field(default_factory=saved_patterns)
+    _has_told_of_plug_ins: bool = field(default=False, init=False)
 
     def check(
         self, source: Text, target: Text, max_length: int | None = None, key: str = "", *, thorough: bool = False
     ) -> list[Finding]:
-        """`thorough` adds the slow checks: the language and the spelling."""
+        """Return the findings of one pair. `thorough` adds the slow checks, such as the language and the spelling."""
         sides = Side(source, self.source_language), Side(target, self.target_language)
         speller = self.speller if thorough else None
         comparison = Comparison(
@@ -42,26 +44,27 @@ class Checker(Closing):
         return check(comparison, thorough=thorough)
 
     def prepare(self, targets: Iterable[Text], notify: Notify = no_notice) -> None:
-        """Before thorough checks of these, which it makes quicker. A dictionary that cannot be read is given up."""
+        """Look up the words of these targets in one go, and tell of a dictionary or a plug-in that cannot be used."""
+        if not self._has_told_of_plug_ins:
+            self._has_told_of_plug_ins = True
+            for failure in plug_ins().failures:
+                notify(failure)
         if not self.speller:
             return
         try:
             self.speller.refresh()
             self.speller.prepare(target.spaced() for target in targets)
         except DragomanError as error:
-            notify(f"Spelling is not checked. {error}")
+            notify(Message("quality.spelling-failed", cause=error))
             self.speller.close()
             self.speller = None
 
     def tell_if_spelling_is_unchecked(self, notify: Notify) -> None:
-        from dragoman.quality.spelling import not_checked
-
         if not self.speller:
             notify(not_checked(self.target_language))
 
     @cached_property
-    def speller(self) -> "Speller | None":
-        from dragoman.quality.spelling import open_speller
+    def speller(self) -> Speller | None:
 
         return open_speller(self.target_language)
 

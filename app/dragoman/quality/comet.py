@@ -9,8 +9,11 @@ from dragoman.text.tagged import Text
 from dragoman.text.words import has_letters
 from dragoman_engines.contract import Priority
 from dragoman_engines.worker import LazyWorker, Worker
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.installed import InstalledModel
+
+_GRAVITY_CODES = {"minor": "risk.doubtful.minor", "major": "risk.doubtful.major", "critical": "risk.doubtful.critical"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,17 +22,16 @@ class CometRisk:
     errors: tuple[tuple[tuple[int, int], str], ...] = ()  # a span of the target, and minor, major or critical
 
     def findings(self, source: Text, target: Text) -> list[Finding]:
-        """Why a flagged segment is flagged, and where to look."""
-        found = [Finding("risk.high", Severity.WARNING, "COMET rates the translation low.")]
+        """Return why a flagged segment is flagged, and where to look."""
+        found = [Finding.of(Message("risk.high.comet"), Severity.WARNING)]
         for span, gravity in self.errors:
             words = target.plain[slice(*span)]
-            message = f"“{words}” may be a {gravity} error."
-            found.append(Finding("risk.doubtful", Severity.NOTE, message, span, about=words))
+            found.append(Finding.of(Message(_GRAVITY_CODES[gravity], words=words), Severity.NOTE, span, about=words))
         return found
 
 
 class Comet:
-    """Its process starts when it is first needed. Any thread may call it."""
+    """Scores with a COMET model, whose process starts when it is first needed. Any thread may call it."""
 
     def __init__(self, model: InstalledModel, notify: Notify = no_notice) -> None:
         self.model = model
@@ -39,8 +41,10 @@ class Comet:
         return self._worker.start()
 
     def assess(self, pairs: Sequence[tuple[Text, Text]], priority: Priority = Priority.BATCH) -> Iterator[CometRisk]:
-        """For each source and target, in order, as each is ready. Numbers and symbols are for the rule checks."""
-        sides = [(Side(source, "").spread(), Side(target, "").spread()) for source, target in pairs]
+        """Yield the risk of each source and target, in order. Numbers and symbols are left to the rule checks."""
+        sides = [
+            (Side(source, "").with_tag_characters(), Side(target, "").with_tag_characters()) for source, target in pairs
+        ]
         read = [(_words(source), _words(target)) for source, target in sides if has_letters(source.text.plain)]
         estimates = self.start().each("estimate", read, priority=priority) if read else iter(())
         for source, target in sides:
@@ -48,7 +52,7 @@ class Comet:
                 yield CometRisk(0)
                 continue
             _, risk, errors = next(estimates)
-            spans = ((target.unspread((start, end)), gravity) for start, end, gravity in errors)
+            spans = ((target.original_span((start, end)), gravity) for start, end, gravity in errors)
             yield CometRisk(risk, tuple((span, gravity) for span, gravity in spans if span and span[0] < span[1]))
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from dragoman.text.note_marks import is_raised, note_mark_offsets
 from dragoman.text.placeholders import Placeholder, find_placeholders, without_placeholders
@@ -15,17 +15,23 @@ from dragoman.text.words import Word, find_words
 if TYPE_CHECKING:
     from dragoman.glossary.matching import Terminology
     from dragoman.quality.patterns import Pattern
-    from dragoman.quality.spelling import Speller
 
 _PLURAL_FORM = re.compile(r"(?:\[\d\]|[._](?:zero|one|two|few|many|other))$")  # in PO and in JSON
 
 
 def is_plural_form(key: str) -> bool:
+    """Tell whether a segment's key names one of a message's plural forms."""
     return _PLURAL_FORM.search(key) is not None
+
+
+class FindsMisspellings(Protocol):
+    def misspelt(self, plain: str, source: str = "") -> list[Word]: ...
 
 
 @dataclass(frozen=True)
 class Side:
+    """A source or a target, with what the checks read from it."""
+
     text: Text
     language: str
     inserted: Sequence[int] = ()  # the offsets of characters that only stand for tags
@@ -38,7 +44,7 @@ class Side:
     def prose(self) -> str:
         """The plain text with its placeholders and raised note marks blanked out, so that offsets still hold."""
         prose = without_placeholders(self.text.plain, self.placeholders)
-        if marks := any(map(is_raised, self.text.tags)) and note_mark_offsets(self.text):
+        if any(map(is_raised, self.text.tags)) and (marks := note_mark_offsets(self.text)):
             return "".join("\ufffc" if at in marks else character for at, character in enumerate(prose))
         return prose
 
@@ -54,8 +60,8 @@ class Side:
     def length(self) -> int:
         return len(self.text.plain) - len(self.inserted)
 
-    def spread(self) -> "Side":
-        """With a character for each break and content tag. Without one, 5<br/>10 would read as 510."""
+    def with_tag_characters(self) -> "Side":
+        """Return it with a character for each break and content tag. Without one, 5<br/>10 would read as 510."""
         plain, pieces, position = self.text.plain, list[str](), 0
         tags, inserted = [], list[int]()
         for tag in self.text.tags:
@@ -67,16 +73,21 @@ class Side:
                 pieces += plain[position : tag.offset], "\n" if tag.kind is TagKind.BREAK else "\ufffc"
                 position = tag.offset
                 inserted.append(tags[-1].offset)
-        return (
-            Side(Text("".join(pieces) + plain[position:], tuple(tags)), self.language, inserted) if inserted else self
-        )
+        if not inserted:
+            return self
+        return Side(Text("".join(pieces) + plain[position:], tuple(tags)), self.language, inserted)
 
-    def unspread(self, span: tuple[int, int] | None) -> tuple[int, int] | None:
+    spread = with_tag_characters  # TRANSITION
+
+    def original_span(self, span: tuple[int, int] | None) -> tuple[int, int] | None:
+        """Return a span as it is in the text without the characters that stand for tags."""
         return span and (span[0] - bisect_left(self.inserted, span[0]), span[1] - bisect_left(self.inserted, span[1]))
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """A source and its translation, with what the job says about them. Each check is given one."""
+
     source: Side
     target: Side
     max_length: int | None = None
@@ -84,7 +95,7 @@ class Comparison:
     terminology: "Terminology | None" = None
     formality: str = ""  # formal or informal, where the brief says
     patterns: Sequence["Pattern"] = ()
-    speller: "Speller | None" = None
+    speller: FindsMisspellings | None = None
     key: str = ""  # the file's name for the segment
 
     @classmethod

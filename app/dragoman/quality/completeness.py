@@ -8,12 +8,12 @@ import regex
 
 from dragoman.quality.comparison import Comparison, Side
 from dragoman.quality.entities import reading_entities
-from dragoman.quality.findings import Finding, Severity
-from dragoman.quality.verdict import EMPTY
+from dragoman.quality.findings import Finding, Severity, no_translation
 from dragoman.text.frequencies import RAREST_LISTED, word_frequencies
 from dragoman.text.measures import without_unit_symbols
 from dragoman.text.pseudo_letters import pseudo_word
 from dragoman.text.words import find_words, has_letters
+from dragoman_messages.message import Message
 from dragoman_models.languages import base_language
 
 _DENSE = regex.compile(r"\p{Han}")
@@ -33,12 +33,12 @@ _STUTTER = regex.compile(r"(\S.{0,11}?)\1{5,}")
 def check_empty(comparison: Comparison) -> Iterator[Finding]:
     source, target = comparison.source, comparison.target
     if (target.text.is_blank and not source.text.is_blank) or (source.words and not _LETTER.search(target.text.plain)):
-        yield EMPTY
+        yield no_translation()
 
 
 def check_pseudo(comparison: Comparison) -> Iterator[Finding]:
     if span := pseudo_word(comparison.source.text.plain, comparison.target.text.plain):
-        yield Finding("pseudo.text", Severity.ERROR, "It is pseudo-text from a trial", span)
+        yield Finding.of(Message("pseudo.text"), Severity.ERROR, span)
 
 
 @reading_entities
@@ -47,25 +47,20 @@ def check_untranslated(comparison: Comparison) -> Iterator[Finding]:
     if base_language(source.language) == base_language(target.language):
         return
     # Names and codes are rightly the same on both sides.
-    words = (
-        source.words
-        if (bare := without_unit_symbols(source.prose)) == source.prose
-        else [it.text for it in find_words(bare)]
-    )
+    bare = without_unit_symbols(source.prose)
+    words = source.words if bare == source.prose else [word.text for word in find_words(bare)]
     ordinary = [word for word in words if word.isalpha() and word == word.lower() and word != "x"]
     present = {word.lower() for word in target.words}
     copied = sum(word in present for word in ordinary)
     whole = (0, len(target.text.plain))
     if len(ordinary) >= 3 and copied >= 0.9 * len(ordinary):
-        yield Finding("untranslated.all", Severity.ERROR, "The source's words are left untranslated", whole)
+        yield Finding.of(Message("untranslated.all"), Severity.ERROR, whole)
     elif source.words == target.words and any(len(word) > 2 for word in ordinary) and len(source.words) > 1:
-        yield Finding("untranslated.same", Severity.WARNING, "The target is the same as the source", whole)
+        yield Finding.of(Message("untranslated.same"), Severity.WARNING, whole)
     elif source.words == target.words and _is_title(words, comparison):
-        yield Finding("untranslated.title", Severity.WARNING, "It is left untranslated, and seems to be no name", whole)
+        yield Finding.of(Message("untranslated.title"), Severity.WARNING, whole)
     elif run := _copied_run(source, target):
-        yield Finding(
-            "untranslated.part", Severity.WARNING, f"'{run[0]}' is left untranslated", run.span(), about=run[0]
-        )
+        yield Finding.of(Message("untranslated.part", words=run[0]), Severity.WARNING, run.span(), about=run[0])
 
 
 def check_repetition(comparison: Comparison) -> Iterator[Finding]:
@@ -79,44 +74,37 @@ def check_repetition(comparison: Comparison) -> Iterator[Finding]:
         there = max(_longest_run([word.lower() for word in source.words], other)[0] for other, _ in _RUNS)
         first, last, final = (target.located_words[at] for at in (end - run * size + 1, end - size + 1, end))
         is_grammar = run * size == 3 and "," in target.prose[first.start : final.end]  # die, die die Regel kennen
-        if (
-            not is_grammar
-            and run >= 2 * there + (there > 1)
-            and has_letters(phrase := target.prose[last.start : final.end])
-        ):
-            message = f"'{phrase}' is repeated {run} times in a row"
-            yield Finding("repetition.phrase", Severity.ERROR, message, (first.start, final.end), about=phrase)
+        phrase = target.prose[last.start : final.end]
+        if not is_grammar and run >= 2 * there + (there > 1) and has_letters(phrase):
+            message = Message("repetition.phrase", phrase=phrase, count=run)
+            yield Finding.of(message, Severity.ERROR, (first.start, final.end), about=phrase)
             return
     if (stutter := _STUTTER.search(target.prose)) and not _STUTTER.search(source.prose) and not stutter[1].isdigit():
         if stutter[1].strip("\ufffc\n "):
             piece = stutter[1].strip()
-            yield Finding(
-                "repetition.stutter", Severity.ERROR, f"'{piece}' repeats itself", stutter.span(), about=piece
-            )
+            yield Finding.of(Message("repetition.stutter", piece=piece), Severity.ERROR, stutter.span(), about=piece)
     elif len(target.words) >= 20 and _variety(target.words) < 0.6 * _variety(source.words):
-        yield Finding(
-            "repetition.circles", Severity.ERROR, "The translation goes round in circles", (0, len(target.prose))
-        )
+        yield Finding.of(Message("repetition.circles"), Severity.ERROR, (0, len(target.prose)))
 
 
 def check_length(comparison: Comparison) -> Iterator[Finding]:
     length, limit, end = comparison.target.length, comparison.max_length, len(comparison.target.prose)
     if limit is not None and length > limit:
-        message = f"It has {length} characters, and {limit} fit"
-        yield Finding("length.limit", Severity.WARNING, message, (end - length + limit, end), about=str(length))
+        message = Message("length.limit", length=length, limit=limit)
+        yield Finding.of(message, Severity.WARNING, (end - length + limit, end), about=str(length))
     # The constant allows for short texts, whose lengths vary far more.
     source, target = size_of(comparison.source), size_of(comparison.target)
     ratio = (target + 12) / (source + 12)
     if ratio < 0.6:
         severity = Severity.ERROR if ratio < 0.45 else Severity.WARNING
-        yield Finding("length.short", severity, "It is much shorter than the source; part may be missing")
+        yield Finding.of(Message("length.short"), severity)
     elif ratio > 1.9:
         severity = Severity.ERROR if ratio > 2.5 else Severity.WARNING
-        yield Finding("length.long", severity, "It is much longer than the source; something may be added")
+        yield Finding.of(Message("length.long"), severity)
 
 
 def _is_title(words: list[str], comparison: Comparison) -> bool:
-    """Whether a text's words are the source language's own, although their capitals make them look like a name."""
+    """Tell whether a text's words are the source language's own, though their capitals suggest a name."""
     source, target, terminology = comparison.source, comparison.target, comparison.terminology
     # Short words in capitals are acronyms or the names of keys.
     words = [word.casefold() for word in words if word.isalpha() and len(word) > (3 if word.isupper() else 1)]
@@ -132,12 +120,12 @@ def _is_title(words: list[str], comparison: Comparison) -> bool:
 
 
 def _copied_run(source: Side, target: Side) -> regex.Match[str] | None:
-    """Three ordinary words in a row that the source has too."""
+    """Return three ordinary words in a row that the source has too."""
     return next((run for run in _ORDINARY_RUN.finditer(target.prose, overlapped=True) if run[0] in source.prose), None)
 
 
 def size_of(side: Side) -> float:
-    """Length in Latin letters' worth."""
+    """Return a text's length as a number of Latin letters that would say as much."""
     prose = side.prose
     size = float(len(_LETTER.findall(prose)))
     if prose.isascii():
@@ -148,7 +136,7 @@ def size_of(side: Side) -> float:
 
 
 def _longest_run(words: list[str], size: int) -> tuple[int, int]:
-    """How often some phrase of this many words comes in a row at most, and the index of the run's last word."""
+    """Return how often a phrase of this many words comes in a row at most, and the index of its last word."""
     best, end, streak = 0, 0, 0
     for at in range(size, len(words)):
         streak = streak + 1 if words[at] == words[at - size] else 0

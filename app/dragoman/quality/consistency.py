@@ -9,6 +9,7 @@ import regex
 from dragoman.quality.comparison import is_plural_form
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import has_letters
+from dragoman_messages.message import Message
 
 _MARKS = regex.compile(r"[\s\p{P}]+")
 _QUOTED = 60
@@ -22,7 +23,7 @@ class Pair(NamedTuple):
 
 
 def inconsistencies(pairs: Iterable[Pair]) -> dict[int, list[Finding]]:
-    """By id, for those that have any. Plural forms rightly share a source, or a translation."""
+    """Return the findings by the pairs' ids. Plural forms rightly share a source, or a translation."""
     compared = [
         pair._replace(source=" ".join(pair.source.split()), target=" ".join(pair.target.split()))
         for pair in pairs
@@ -30,20 +31,20 @@ def inconsistencies(pairs: Iterable[Pair]) -> dict[int, list[Finding]]:
     ]
     found: dict[int, list[Finding]] = defaultdict(list)
     for pair, other in _rivals(compared, lambda pair: pair.source, lambda pair: pair.target):
-        message = f"The same source is also translated as '{_shortened(other.target)}'"
-        found[pair.id].append(Finding("consistency.targets", Severity.WARNING, message, about=_shortened(other.target)))
+        message = Message("consistency.targets", other=_shortened(other.target))
+        found[pair.id].append(Finding.of(message, Severity.WARNING, about=_shortened(other.target)))
     for pair, other in _rivals(compared, lambda pair: pair.target, lambda pair: _MARKS.sub("", pair.source.casefold())):
         # Two short synonyms often rightly share a translation.
         severity = Severity.WARNING if pair.source.count(" ") > 1 else Severity.NOTE
-        message = f"The same translation also stands for '{_shortened(other.source)}'"
-        found[pair.id].append(Finding("consistency.sources", severity, message, about=_shortened(other.source)))
+        message = Message("consistency.sources", other=_shortened(other.source))
+        found[pair.id].append(Finding.of(message, severity, about=_shortened(other.source)))
     return found
 
 
 def _rivals(
     pairs: Sequence[Pair], same: Callable[[Pair], str], different: Callable[[Pair], str]
 ) -> Iterator[tuple[Pair, Pair]]:
-    """Each pair, with the first that agrees with it on one side and not on the other."""
+    """Yield each pair with the first that agrees with it on one side and not on the other."""
     groups: dict[str, list[Pair]] = defaultdict(list)
     for pair in pairs:
         groups[same(pair)].append(pair)

@@ -38,7 +38,7 @@ class Dictionary:
 
     @property
     def is_own(self) -> bool:
-        """Added or downloaded, and so Dragoman's to remove."""
+        """Whether the user added or downloaded it, so that Dragoman may remove it."""
         return self.path.is_relative_to(_folder())
 
     def start(self) -> Worker:
@@ -46,7 +46,7 @@ class Dictionary:
 
 
 def list_dictionaries() -> list[Dictionary]:
-    """One for each language and region. The user's own outrank the system's."""
+    """Return one dictionary for each language and region. The user's own outrank the system's."""
     found: dict[str, Dictionary] = {}
     for path in _candidates():
         if (language := _language_of(path.stem)) and path.with_suffix(".aff").is_file() and path.is_file():
@@ -60,7 +60,7 @@ def dictionary_for(language: str) -> Dictionary | None:
 
 
 def nearest_spelling(language: str, available: list[str]) -> str | None:
-    """Never one that would mark right words wrong, as an American dictionary does in British text."""
+    """Choose the tag that spells as the language does. An American dictionary would not do for British text."""
 
     def spelling(tag: str) -> str | None:
         return _OWN_SPELLING.get(with_region(tag))
@@ -73,24 +73,24 @@ def nearest_spelling(language: str, available: list[str]) -> str | None:
 
 
 def add_dictionaries(path: Path, language: str | None = None) -> list[Dictionary]:
-    """From a .dic or .aff file with its partner beside it, or from a LibreOffice or Firefox extension."""
+    """Install a .dic or .aff file with its partner beside it, or a LibreOffice or Firefox extension."""
     with naming(path):
         pairs = dict(_in_extension(path) if path.suffix.lower() in _EXTENSION_SUFFIXES else [_beside(path)])
         if not pairs:
-            raise DragomanError("it holds no spelling dictionary, which is a .dic file with an .aff file")
+            raise DragomanError("quality.dictionary-not-inside")
         named = {tag: pairs[name] for name in sorted(pairs, reverse=True) if (tag := _language_of(name))}
         if language:
             nearest = nearest_spelling(language, list(named))
             if len(pairs) > 1 and not nearest:
-                raise DragomanError(f"none of its dictionaries is for {language_name(language)}")
+                raise DragomanError("quality.dictionary-language-lacking", language=language_name(language))
             named = {language: named[nearest] if nearest else pairs.popitem()[1]}
         if not named:
-            raise UsageError("its name does not tell its language; give that with --language")
+            raise UsageError("quality.dictionary-language-unknown")
         return [store_dictionary(tag, *pair) for tag, pair in named.items()]
 
 
 def store_dictionary(language: str, affixes: bytes, words: bytes) -> Dictionary:
-    """It replaces an earlier one only once it has been read without fault."""
+    """Install a dictionary. It replaces an earlier one only once it has been read without fault."""
     _folder().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=_folder(), prefix=".new-", ignore_cleanup_errors=True) as scratch:
         new = Dictionary(language, Path(scratch, language, f"{language}.dic"))
@@ -108,7 +108,7 @@ def store_dictionary(language: str, affixes: bytes, words: bytes) -> Dictionary:
 
 def remove_dictionary(language: str) -> None:
     if not (_folder() / language).is_dir():
-        raise DragomanError(f"No dictionary was added or downloaded for {language}. See: dragoman spelling list")
+        raise DragomanError("quality.dictionary-not-added", language=language)
     shutil.rmtree(_folder() / language)
 
 
@@ -128,25 +128,26 @@ def _candidates() -> Iterator[Path]:
 
 
 def _alternatives(pattern: str) -> list[str]:
+    """Expand the braces in a pattern, as a shell does."""
     if not (choice := re.fullmatch(r"(.*?)\{(.*?)\}(.*)", pattern)):
         return [pattern]
     return [each for option in choice[2].split(",") for each in _alternatives(choice[1] + option + choice[3])]
 
 
 def _language_of(name: str) -> str | None:
-    """From a name such as de_DE_frami, sr-Latn or fr-classique."""
+    """Return the language of a file with a name such as de_DE_frami, sr-Latn or fr-classique."""
     code = re.match(r"[a-z]{2,3}(?:[-_][A-Z][a-z]{3})?(?:[-_][A-Z]{2})?(?![A-Za-z])", name)
     return find_language(code[0]) if code and not re.search("[-_]med", name) else None
 
 
 def _beside(path: Path) -> tuple[str, tuple[bytes, bytes]]:
     if path.suffix.lower() not in (".aff", ".dic"):
-        raise DragomanError("a dictionary is a .dic file with an .aff file, or an .oxt or .xpi extension")
-    path.stat()
+        raise DragomanError("quality.dictionary-wrong-kind")
+    path.stat()  # a file that is not there is told as such, and not as a missing partner
     affixes, words = path.with_suffix(".aff"), path.with_suffix(".dic")
     for partner in (affixes, words):
         if not partner.is_file():
-            raise DragomanError(f"{partner.name} must be beside it. A plain list goes in with: dragoman spelling learn")
+            raise DragomanError("quality.dictionary-partner-missing", name=partner.name)
     return path.stem, (file_data(affixes), file_data(words))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dragoman.quality.dictionaries import Dictionary, nearest_spelling, store_dictionary
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import language_name
 
@@ -36,9 +37,10 @@ def download_for(language: str) -> Download | None:
 
 
 def install_dictionary(download: Download, progress: Progress = no_progress) -> Dictionary:
+    """Download a dictionary, verify it and install it."""
     import httpx2
 
-    name = f"dictionary for {language_name(download.language)}"
+    name = language_name(download.language)
     address = os.environ.get("DRAGOMAN_DICTIONARY_MIRROR", _ADDRESS).rstrip("/")
     files = {"aff": bytearray(), "dic": bytearray()}
     done = 0
@@ -49,14 +51,13 @@ def install_dictionary(download: Download, progress: Progress = no_progress) -> 
             ) as reply:
                 for chunk in reply.raise_for_status().iter_bytes():
                     data += chunk
-                    if (done := done + len(chunk)) > download.size:
+                    done += len(chunk)
+                    if done > download.size:
                         break
-                    progress(f"Downloading the {name}", done, download.size)
+                    progress(Message("quality.dictionary-downloading", language=name), done, download.size)
     except httpx2.HTTPError as error:
         cause = str(error).partition("\n")[0] or type(error).__name__
-        raise DragomanError(
-            f"The {name} could not be downloaded: {cause}. With no network, use: dragoman spelling add PATH"
-        ) from error
+        raise DragomanError("quality.dictionary-download-failed", language=name, cause=cause) from error
     if hashlib.sha256(files["aff"] + files["dic"]).hexdigest() != download.sha256:
-        raise DragomanError(f"The {name} does not match its checksum; a proxy or a sign-in page may be in the way.")
+        raise DragomanError("quality.dictionary-checksum", language=name)
     return store_dictionary(download.language, bytes(files["aff"]), bytes(files["dic"]))

@@ -104,7 +104,7 @@ class _Expression(NamedTuple):
 
 
 def without_equivalents(comparison: Comparison) -> Comparison:
-    """With the expressions blanked out that mean the same on both sides and differ in their digits."""
+    """Blank out the expressions that mean the same on both sides and differ in their digits."""
     sides = comparison.source, comparison.target
     here, there = (list(_expressions(side)) for side in sides)
     blanks: tuple[list[_Expression], list[_Expression]] = [], []
@@ -115,14 +115,15 @@ def without_equivalents(comparison: Comparison) -> Comparison:
                 if _is_equivalent(one, other) and (one.digits == other.digits) == is_alike:
                     here.remove(one)
                     there.remove(other)
-                    blanks[0].extend([one] * (not is_alike))
-                    blanks[1].extend([other] * (not is_alike))
+                    if not is_alike:
+                        blanks[0].append(one)
+                        blanks[1].append(other)
                     break
     return replace(comparison, source=_blanked(sides[0], blanks[0]), target=_blanked(sides[1], blanks[1]))
 
 
 def without_idioms(comparison: Comparison) -> Comparison:
-    """With the idioms blanked out that both sides have, in whatever form."""
+    """Blank out the idioms that both sides have, in whatever form."""
     sides = comparison.source, comparison.target
     blanks: tuple[list[_Expression], list[_Expression]] = [], []
     for forms in _IDIOM_FORMS:
@@ -189,7 +190,7 @@ def _expressions(side: Side) -> Iterator[_Expression]:
 
 
 def _times_in_words(side: Side, fractions: list[Amount], wholes: list[NumberWord]) -> Iterator[_Expression]:
-    """Half past five, halb sechs, cinq heures et demie, Viertel vor sechs."""
+    """Yield times such as half past five, halb sechs, cinq heures et demie and Viertel vor sechs."""
     for start, end, value in fractions:
         hour, part = divmod(value, 1)
         near = [each for each in wholes if 0 <= each.start - end < 9 or 0 <= start - each.end < 18]
@@ -209,12 +210,14 @@ def _times_in_words(side: Side, fractions: list[Amount], wholes: list[NumberWord
 
 @cache
 def _duration_words(language: str) -> regex.Pattern[str]:
-    """The language's units of time as they follow a number, each in a group with its English name."""
+    """Return a pattern for the units of time after a number, each in a group with its English name."""
     groups = []
     for unit in _DURATIONS:
         written = (format_unit(n, f"duration-{unit}", "long", locale=locale_of(language)) for n in (1, 2, 5))
         forms = {regex.sub(r"^[\d\s个個]+|[\d\s]+$", "", each) for each in written}
-        groups.append(f"(?P<{unit}>{'|'.join(map(regex.escape, sorted(forms)))}{'|min' * (unit == 'minute')})")
+        if unit == "minute":
+            forms.add("min")
+        groups.append(f"(?P<{unit}>{'|'.join(map(regex.escape, sorted(forms)))})")
     return regex.compile(f"{_BEFORE_UNIT}(?:{'|'.join(groups)})", regex.IGNORECASE)
 
 

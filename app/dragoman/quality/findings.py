@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-# Warnings that may be right in the end, but that nobody should deliver unread.
-_FLAGGING = frozenset({"formality", "match", "risk", "source", "steering", "variant"})
+from dragoman_messages.message import Message
 
 
 class Severity(StrEnum):
@@ -15,13 +14,27 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """One thing that a check objects to in one segment."""
+
     code: str  # the check's name and the kind of fault: numbers.missing. Codes are stored, so they never change
     severity: Severity
-    message: str
+    message: str  # ours are Messages; another package's check may give plain text
     target_span: tuple[int, int] | None = None  # offsets into the plain text
     source_span: tuple[int, int] | None = None
     about: str = ""  # the number, tag or term concerned, which tells it from others of its code
     from_drafting: bool = False  # only the making of the draft could see it, so no later check finds it again
+
+    @classmethod
+    def of(
+        cls,
+        message: Message,
+        severity: Severity,
+        target_span: tuple[int, int] | None = None,
+        source_span: tuple[int, int] | None = None,
+        about: str = "",
+    ) -> "Finding":
+        """Make the finding that a message stands for. Its code is the first two parts of the message's."""
+        return cls(".".join(message.code.split(".")[:2]), severity, message, target_span, source_span, about)
 
     @property
     def check(self) -> str:
@@ -38,10 +51,17 @@ class Finding:
 
     @property
     def flags(self) -> bool:
-        """Whether it flags its segment. This is the only rule for flags."""
-        return self.is_error or (self.severity is Severity.WARNING and self.check in _FLAGGING)
+        from dragoman.quality.checks import is_flagging  # TRANSITION
+
+        return is_flagging(self)
 
     def record(self) -> dict[str, object]:
+        """Return the finding as JSON shows it."""
         spans = {"target_span": self.target_span, "source_span": self.source_span}
         record = {"check": self.check, "code": self.code, "severity": self.severity, "message": self.message}
         return {**record, **{name: span for name, span in spans.items() if span}}
+
+
+def no_translation() -> Finding:
+    """Return the finding of a segment that is empty."""
+    return Finding.of(Message("empty.target"), Severity.ERROR)

@@ -1,16 +1,15 @@
 """What the user has settled about flags: the scorer, the share of bad drafts that may be missed, and their edits."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dragoman.library import preferences
 from dragoman.library.user_data import store, stored
 from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, Review, default_threshold, threshold_for
 from dragoman_messages.errors import DragomanError
+from dragoman_models.catalogue import Kind
+from dragoman_models.installed import InstalledModel, find_installed
 from dragoman_models.languages import base_language
-
-if TYPE_CHECKING:
-    from dragoman_models.installed import InstalledModel
 
 Languages = tuple[str, str]
 
@@ -21,35 +20,34 @@ _COMET_THRESHOLDS = {True: 0.3, False: 0.5}
 
 
 def scorer_name() -> str:
-    """BUILT_IN, or the ID of a COMET model."""
+    """Return BUILT_IN, or the ID of the COMET model that the user has chosen."""
     return preferences.SCORER.get() or BUILT_IN
 
 
-def choose_scorer(name: str) -> "InstalledModel | None":
+def choose_scorer(name: str) -> InstalledModel | None:
+    """Make BUILT_IN or a COMET model the scorer, and return that model."""
     model = None if name == BUILT_IN else comet_model(name)
     preferences.SCORER.set(model and model.id)
     return model
 
 
-def comet_model(name: str) -> "InstalledModel":
-    from dragoman_models.catalogue import Kind
-    from dragoman_models.installed import find_installed
+def comet_model(name: str) -> InstalledModel:
 
     model = find_installed(name)
     if not model or model.kind is not Kind.COMET:
-        raise DragomanError(f"No COMET model called {name} is installed. See: dragoman models list")
+        raise DragomanError("quality.comet-not-installed", name=name)
     return model.checked()
 
 
 def missed_share() -> float | None:
-    """Of seriously wrong drafts, how many may go unflagged. None for the default threshold."""
+    """Return the share of seriously wrong drafts that may go unflagged, or None for the default threshold."""
     share = preferences.MISSED_SHARE.get()
     return share if 0 < share < 1 else None
 
 
 def set_missed_share(share: float | None) -> None:
     if share is not None and not 0 < share < 1:
-        raise DragomanError("The share that may be missed lies between 0 and 100%")
+        raise DragomanError("quality.missed-share-range")
     preferences.MISSED_SHARE.set(share)
 
 
@@ -58,30 +56,29 @@ def usual_threshold(by_machine: bool, scorer: str) -> float:
 
 
 def draft_threshold(languages: Languages, share: float | None, scorer: str) -> float:
-    """The risk from which a machine's draft is flagged."""
+    """Return the risk from which a machine's draft is flagged."""
     if share is None or not is_calibrated(languages, scorer):
         return usual_threshold(True, scorer)
     return threshold_for(share, *languages, reviews(languages, scorer).values())
 
 
 def is_calibrated(languages: Languages, scorer: str) -> bool:
-    """No calibration ships for COMET, which has only the translator's own edits to go by."""
+    """Tell whether a chosen share has any effect. No calibration ships for COMET, which needs the user's edits."""
     serious = (review.edited >= SERIOUS_FROM for review in reviews(languages, scorer).values())
     return scorer == BUILT_IN or sum(serious) >= ENOUGH_SERIOUS
 
 
 def reviews(languages: Languages, scorer: str) -> dict[str, Review]:
-    """By a name for the segment. They hold two numbers each, and no text."""
+    """Return the user's reviews, by a name for the segment. They hold two numbers each, and no text."""
     saved: dict[str, Any] = stored(_reviews_name(languages, scorer), {})
     try:
         return {name: Review(*map(float, numbers)) for name, numbers in saved.items()}
     except (TypeError, ValueError) as error:
-        remedy = f'To drop them, put "{_reviews_name(languages, scorer)}": {{}} into settings.json'
-        raise DragomanError(f"The saved reviews are damaged. {remedy}") from error
+        raise DragomanError("quality.reviews-damaged", name=_reviews_name(languages, scorer)) from error
 
 
 def record_reviews(languages: Languages, scorer: str, changes: Mapping[str, Review | None]) -> None:
-    """None takes one back."""
+    """Store reviews by a name for the segment. None takes one back."""
     known = reviews(languages, scorer)
     now = {name: review for name, review in {**known, **changes}.items() if review}
     if now != known:

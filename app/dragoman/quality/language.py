@@ -1,7 +1,7 @@
 """Checks that a translation is in the right language, and spelt as it should be."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -11,6 +11,7 @@ from dragoman.quality.findings import Finding, Severity
 from dragoman.text.abbreviations import has_own_lists
 from dragoman.text.detection import language_of, language_shares, leads_of
 from dragoman.text.words import find_words
+from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, language_name, script_of, unicode_scripts
 
 _LETTER = regex.compile(r"\p{L}")
@@ -50,15 +51,15 @@ def check_script(comparison: Comparison) -> Iterator[Finding]:
     letters = len(_LETTER.findall(own))
     if letters >= 8 and len(letters_of(target.language).findall(own)) < 0.1 * letters:
         if not _LATIN_NAMES.fullmatch(own):
-            message = f"It is not in the script of {language_name(target.language)}"
-            yield Finding("script.other", Severity.ERROR, message, (0, len(target.prose)))
+            message = Message("script.other", language=language_name(target.language))
+            yield Finding.of(message, Severity.ERROR, (0, len(target.prose)))
     elif is_chinese:
         right, wrong = ("gb2312", "big5") if script_of(target.language) == "Hans" else ("big5hkscs", "gb2312")
         strays = [han for han in _HAN.finditer(target.prose) if _is_in(han[0], wrong) and not _is_in(han[0], right)]
         if len(strays) > 1:
-            kind = "Traditional" if right == "gb2312" else "Simplified"
-            stray, span = strays[0][0], strays[0].span()
-            yield Finding("script.chinese", Severity.WARNING, f"'{stray}' is {kind} Chinese", span, about=stray)
+            stray, is_traditional = strays[0], right == "gb2312"
+            code = "script.chinese.traditional" if is_traditional else "script.chinese.simplified"
+            yield Finding.of(Message(code, character=stray[0]), Severity.WARNING, stray.span(), about=stray[0])
 
 
 def check_language(comparison: Comparison) -> Iterator[Finding]:
@@ -73,14 +74,14 @@ def check_language(comparison: Comparison) -> Iterator[Finding]:
         _is_plainly(likeliest, wanted, shares)
         or (_is_unlikely(wanted, shares) and _has_words_of(own, likeliest, wanted))
     )
-    found = likeliest if is_plain else (letters >= _LETTERS_TO_WARN and language_of([own], wanted)) or wanted
+    found = likeliest if is_plain else wanted
+    if not is_plain and letters >= _LETTERS_TO_WARN:
+        found = language_of([own], wanted) or wanted
     if not _are_alike(found, wanted):
         # A small language may be one that the identifier does not know.
         is_sure = (is_plain or letters >= _LETTERS_TO_BE_SURE) and has_own_lists(wanted)
-        message = f"It looks like {language_name(found)}, not {language_name(wanted)}"
-        yield Finding(
-            "language.other", Severity.ERROR if is_sure else Severity.WARNING, message, (0, len(target.prose))
-        )
+        message = Message("language.other", found=language_name(found), wanted=language_name(wanted))
+        yield Finding.of(message, Severity.ERROR if is_sure else Severity.WARNING, (0, len(target.prose)))
 
 
 def check_source(comparison: Comparison) -> Iterator[Finding]:
@@ -88,22 +89,28 @@ def check_source(comparison: Comparison) -> Iterator[Finding]:
     if found := foreign_language(source, target.language):
         whole, name = (0, len(source.prose)), language_name(found)
         if found == base_language(target.language):
-            yield Finding("source.translated", Severity.WARNING, f"The source is in {name} already", source_span=whole)
+            message = Message("source.translated", language=name)
         else:
-            message = f"The source looks like {name}, not {language_name(base_language(source.language))}"
-            yield Finding("source.foreign", Severity.WARNING, message, source_span=whole)
+            message = Message("source.foreign", found=name, expected=language_name(base_language(source.language)))
+        yield Finding.of(message, Severity.WARNING, source_span=whole)
 
 
 def foreign_language(source: Side, target_language: str) -> str | None:
     """Return the language of a source that is plainly not in the job's. It takes less to be the target language."""
-    prose, expected = source.prose.replace("\ufffc", " "), base_language(source.language)
+    prose = source.prose.replace("\ufffc", " ")
+    return _foreign_language(prose, base_language(source.language), base_language(target_language))
+
+
+# The pipeline asks before it drafts a batch of some thousand segments, and the check asks again afterwards.
+@lru_cache(maxsize=4096)
+def _foreign_language(prose: str, expected: str, wanted: str) -> str | None:
     # A sentence that quotes another language is still to be translated.
     if (outside := _QUOTATION.sub(" ", prose)) != prose and len(find_words(outside)) > 1:
         prose = outside
     letters = len(_LETTER.findall(prose))
     if letters < _FEWEST_LETTERS or _LATIN_NAMES.fullmatch(prose):
         return None
-    shares, wanted = language_shares(prose), base_language(target_language)
+    shares = language_shares(prose)
     found = max(shares, key=shares.__getitem__)
     if expected not in shares or _are_alike(found, expected):
         return None
@@ -126,8 +133,8 @@ def check_doubled(comparison: Comparison) -> Iterator[Finding]:
         is_apart = one.end < two.start and target.prose[one.start - 1 : one.start] != "-"
         if is_apart and two.text not in _RIGHTLY_DOUBLED.get(language, "").split() and not _HAN.match(two.text):
             if not regex.search(r"(?i)\b(\p{L}+)[ ,]+\1\b", comparison.source.prose):
-                message = f"'{two.text}' is there twice"
-                yield Finding("doubled.word", Severity.WARNING, message, (one.start, two.end), about=two.text)
+                message = Message("doubled.word", word=two.text)
+                yield Finding.of(message, Severity.WARNING, (one.start, two.end), about=two.text)
             return
 
 
@@ -143,9 +150,7 @@ def check_spelling(comparison: Comparison) -> Iterator[Finding]:
         terms = [span for hit in hits if (span := comparison.terminology.find_used(hit, comparison.target.text.plain))]
         words = [word for word in words if not any(term.start < word.end and word.start < term.end for term in terms)]
     for word in words:
-        yield Finding(
-            "spelling.word", Severity.NOTE, f"'{word.text}' is not in the dictionary", word[:2], about=word.text
-        )
+        yield Finding.of(Message("spelling.word", word=word.text), Severity.NOTE, word[:2], about=word.text)
 
 
 def _is_plainly(found: str, expected: str, shares: Mapping[str, float]) -> bool:
@@ -157,14 +162,14 @@ def _is_unlikely(language: str, shares: Mapping[str, float]) -> bool:
 
 
 def _has_words_of(prose: str, language: str, rather_than: str) -> bool:
-    """Whether its words are of the one language, a small word of its grammar among them, and none is of the other."""
+    """Tell whether its words are of one language, a small word of its grammar among them, and none of the other."""
     leads = leads_of((word.text for word in find_words(prose) if word.text.isalpha()), language, rather_than)
     own = [lead for lead in leads if lead.powers >= 1]
     return 2 * len(own) > len(leads) > 1 and any(it.is_common for it in own) and all(it.powers > -1.2 for it in leads)
 
 
 def _has_grammar_of(prose: str, language: str, rather_than: str) -> bool:
-    """Whether it has a small word of the language, or any word in a script that only that language is written in."""
+    """Tell whether it has a small word of the language, or any word in a script that only that one uses."""
     words = [word.text for word in find_words(prose) if word.text.isalpha()]
     if script_of(language) not in (script_of(rather_than), "Latn"):
         return any(letters_of(language).search(word) and not letters_of(rather_than).search(word) for word in words)
@@ -176,7 +181,7 @@ def _are_alike(one: str, other: str) -> bool:
 
 
 def _own_words(comparison: Comparison) -> str:
-    """The target without the names and quotations that it shares with the source."""
+    """Return the target without the names and quotations that it shares with the source."""
     target, copied = comparison.target, {word for word in comparison.source.words if len(word) > 1}
     pieces, position = [], 0
     for word in target.located_words:
@@ -188,9 +193,11 @@ def _own_words(comparison: Comparison) -> str:
 
 @cache
 def letters_of(language: str) -> regex.Pattern[str]:
+    """Return a pattern for a letter of the language's scripts."""
     names = unicode_scripts(language)
     # Serbian and its like are written in either alphabet, whatever a bare code's likeliest one is.
-    names += ["Latin", "Cyrillic"] * (language in ("bs", "kk", "sr", "uz"))
+    if language in ("bs", "kk", "sr", "uz"):
+        names += ["Latin", "Cyrillic"]
     try:
         return regex.compile("|".join(rf"\p{{Script={name}}}" for name in names))
     except regex.error:

@@ -67,7 +67,7 @@ _DASH_BEFORE = regex.compile(r"(?<=[-−–‑－]\s?\p{Sc}?\u200e?)")
 
 
 def power_after(end: int, side: Side) -> int:
-    """The power of ten of the word after a number: 6 for million, 4 for 万."""
+    """Return the power of ten of the word after a number: 6 for million, 4 for 万."""
     if not (scale := _SCALE.match(side.prose, end)):
         return 0
     word = scale[0].lower()
@@ -76,14 +76,14 @@ def power_after(end: int, side: Side) -> int:
 
 
 def lacks_scale(number: Number, side: Side, other: Side) -> bool:
-    """Whether the number is in millions or more, in so many letters, and the other side has no such word at all."""
+    """Tell whether a word puts the number in millions or more, and the other side has no such word at all."""
     scale = _SCALE.match(side.prose, number.end)
     is_large = scale is not None and len(scale[0].strip()) > 2 and power_after(number.end, side) >= 6
     return is_large and base_language(other.language) in _SCALES_KNOWN and not _ANY_SCALE.search(other.prose)
 
 
 def unit_of(number: Number, side: Side) -> str:
-    """Only a currency sign or a unit's symbol, which are the same in every language that uses them."""
+    """Return a number's currency sign or unit symbol, which are the same in every language that uses them."""
     if currency := _CURRENCY_BEFORE.match(side.prose, number.start) or _CURRENCY_AFTER.match(side.prose, number.end):
         return currency["sign"]
     if not (found := _UNIT.match(side.prose, number.end)):
@@ -101,16 +101,17 @@ def has_lost_its_minus(number: Number, side: Side, found: Number, other: Side) -
 
 
 def in_metric(number: Number, side: Side) -> list[float]:
-    """What a measure in feet, pounds or Fahrenheit may come to. Empty for any other number."""
+    """Return what a measure in feet, pounds or Fahrenheit may come to, or nothing for any other number."""
     value = float(number.value)
     if _DEGREES.match(side.prose, number.end) and base_language(side.language) == "en":
         return [abs(value - 32) / 1.8, value / 1.8]
     unit = _IMPERIAL_UNIT.match(side.prose, number.end)
-    return (
-        [value * factor for factor in list(_IMPERIAL.values())[unit.lastindex - 1]] if unit and unit.lastindex else []
-    )
+    if not (unit and unit.lastindex):
+        return []
+    return [value * factor for factor in list(_IMPERIAL.values())[unit.lastindex - 1]]
 
 
 def is_about(exact: float, rounded: Decimal) -> bool:
+    """Tell whether a translator might write this rounded figure for a converted measure."""
     last_place = 10.0 ** min(int(rounded.normalize().as_tuple().exponent), 9)
     return abs(exact - float(rounded)) <= max(0.04 * exact, min(0.6 * last_place, 0.15 * exact))

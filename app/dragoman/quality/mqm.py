@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from dragoman.memory.score import differences
 from dragoman_messages.errors import DragomanError
 
 _TYPES = {
@@ -48,7 +49,7 @@ class Category:
 
     @property
     def key(self) -> str:
-        """As it is stored, and typed on the command line."""
+        """The name as it is stored, and typed on the command line."""
         return "-".join(_words(self.name))
 
     def __str__(self) -> str:
@@ -68,7 +69,7 @@ CATEGORIES = {
 
 
 def categories_like(typed: str) -> list[Category]:
-    """Those with a word that begins with each of the typed ones; first by their own name, then by their dimension's."""
+    """Return the categories with a word that begins with each typed one. Own names go before dimensions'."""
     wanted = _words(typed)
 
     def fits(name: str) -> bool:
@@ -79,21 +80,19 @@ def categories_like(typed: str) -> list[Category]:
 
 
 def find_category(typed: str) -> Category:
-    """By its name, or by as much of it as tells it from the others."""
+    """Return the category with this name, or with as much of it as tells it from the others."""
     if exact := CATEGORIES.get("-".join(_words(typed))):
         return exact
     found = categories_like(typed)
     if len(found) == 1:
         return found[0]
-    fault = "could be several MQM categories" if found else "is not an MQM category"
-    raise DragomanError(
-        f"'{typed}' {fault}; give one of {', '.join(each.key for each in found or CATEGORIES.values())}"
-    )
+    keys = [category.key for category in found or CATEGORIES.values()]
+    raise DragomanError("quality.mqm-ambiguous" if found else "quality.mqm-unknown", typed=typed, keys=keys)
 
 
 @dataclass(frozen=True, slots=True)
 class ErrorMark:
-    """It holds both plain texts as they were when it was made, so it outlasts their correction."""
+    """A reviewer's mark. It holds both plain texts as they were when it was made, so it outlasts their correction."""
 
     id: int
     category: Category
@@ -116,26 +115,25 @@ class ErrorMark:
         return self.text[self.start : self.end]
 
     def span_in(self, plain: str) -> tuple[int, int] | None:
-        """Where the marked words stand in their side's text as it is now, unless they have been changed."""
+        """Return where the marked words stand in their side's text as it is now, or None if they have changed."""
         shift = _shift(self.text, plain, self.start, self.end)
         if shift is None or self.start + shift < 0 or plain[self.start + shift : self.end + shift] != self.wording:
             return None
         return self.start + shift, self.end + shift
 
     def is_changed_in(self, target: str) -> bool:
-        """Whether somebody has dealt with it, as far as the text can tell."""
+        """Tell whether somebody has dealt with the mark, as far as the text shows."""
         return self.target != target if self.in_source else self.span_in(target) is None
 
 
 def _shift(then: str, now: str, start: int, end: int) -> int | None:
+    """Return how far an edit has moved a stretch of text, or None if it has changed the stretch."""
     if then == now:
         return 0
     # After a merge or a split, one text holds the other whole.
     for part, whole, way in ((then, now, 1), (now, then, -1)):
         if part and part in whole and (found := re.search(rf"(?<!\w){re.escape(part)}(?!\w)", whole)):
             return found.start() * way
-    from dragoman.memory.score import differences
-
     shift = 0
     for change in differences(then, now):
         if change.stored_end <= start:

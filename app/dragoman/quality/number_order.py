@@ -10,8 +10,9 @@ from dragoman.quality.expressions import duration_after
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.measures import unit_of
 from dragoman.text.numbers import Number
+from dragoman_messages.message import Message
 
-Pair = tuple[Number, Number]  # a number of the source, and the same in the target
+_Partners = tuple[Number, Number]  # a number of the source, and the same in the target
 
 _MOST_NUMBERS = 30  # each is tried against each; a text with more is a table
 # What leads from a range's first number to its last. With "from", or a slash, languages differ in the order.
@@ -24,7 +25,7 @@ _IN_DATE = regex.compile(
 )
 
 
-def changed_places(pairs: Sequence[Pair], source: Side, target: Side) -> Iterator[Finding]:
+def changed_places(pairs: Sequence[_Partners], source: Side, target: Side) -> Iterator[Finding]:
     """Warn of two numbers if one has taken the other's unit, or if they are a range that now runs the other way.
 
     Any other change of order is a note, as a translation may well turn the sentence round.
@@ -47,21 +48,22 @@ def changed_places(pairs: Sequence[Pair], source: Side, target: Side) -> Iterato
         if not units[one][0] or units[one][0] == units[other][0] or units[one][0] != units[one][1]
     ]
     for first, second in dict.fromkeys(tuple(sorted(each)) for each in swapped):
-        yield _finding("swapped", Severity.WARNING, "seem to have changed places", first, second)
+        yield _finding("numbers.swapped", Severity.WARNING, first, second)
     loose = [pair for pair in pairs if not _is_settled(pair, units[pair], source, target)]
     turned = next((both for both in combinations(loose, 2) if both[0][1].start > both[1][1].start), None)
     if turned and not swapped:
-        yield _finding("order", Severity.NOTE, "stand in another order than in the source", *turned)
+        yield _finding("numbers.order", Severity.NOTE, *turned)
 
 
-def _finding(kind: str, severity: Severity, what: str, first: Pair, second: Pair) -> Finding:
+def _finding(code: str, severity: Severity, first: _Partners, second: _Partners) -> Finding:
     about = f"{first[0].text} and {second[0].text}"
     span = min(first[1].start, second[1].start), max(first[1].end, second[1].end)
-    return Finding(f"numbers.{kind}", severity, f"{about} {what}", span, (first[0].start, second[0].end), about)
+    message = Message(code, first=first[0].text, second=second[0].text)
+    return Finding.of(message, severity, span, (first[0].start, second[0].end), about)
 
 
-def _is_settled(pair: Pair, units: tuple[str, str], source: Side, target: Side) -> bool:
-    """Whether a number may stand anywhere: it has kept its unit, or is a year or part of a date."""
+def _is_settled(pair: _Partners, units: tuple[str, str], source: Side, target: Side) -> bool:
+    """Tell whether a number may stand anywhere: it has kept its unit, or is a year or part of a date."""
     in_date = (_IN_DATE.match(side.prose, number.start) for number, side in zip(pair, (source, target), strict=True))
     return units[0] == units[1] != "" or any(in_date)
 

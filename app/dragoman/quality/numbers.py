@@ -11,9 +11,10 @@ from dragoman.quality.expressions import without_equivalents, without_idioms
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.measures import has_lost_its_minus, in_metric, lacks_scale, power_after, unit_of
 from dragoman.quality.number_order import changed_places
-from dragoman.quality.rewording import Leftovers
+from dragoman.quality.rewording import Unmatched
 from dragoman.text.fractions import VULGAR, find_digit_fractions
 from dragoman.text.numbers import Number, NumberKind, find_numbers, written_in
+from dragoman_messages.message import Message
 
 _MOST_TRIED = 50
 _MOST_REWORDED = 30  # each is tried against each; with more than this astray, the segment is wrong anyway
@@ -27,6 +28,7 @@ class NumberMatching:
 
 
 def match_numbers(comparison: Comparison) -> NumberMatching:
+    """Pair the source's numbers with the target's, the surest pairs first."""
     source, target = comparison.source, comparison.target
     wanted = find_numbers(source.prose, source.language, comparison.clause_numbers)
     matching = NumberMatching([], wanted, find_numbers(target.prose, target.language))
@@ -63,7 +65,7 @@ def match_numbers(comparison: Comparison) -> NumberMatching:
 
 
 def is_kept(source: Number, target: Number, target_language: str) -> bool:
-    """Whether a reader of the target language reads the source's number."""
+    """Tell whether a reader of the target language reads the source's number."""
     if source.kind is NumberKind.CODE:
         return source.text == target.text
     if source.kind is NumberKind.UNSURE and source.text == target.text:
@@ -88,7 +90,7 @@ def check_numbers(comparison: Comparison) -> Iterator[Finding]:
         if sign[0] not in target.prose:
             # Without another fraction in its place, it may be there in words that we do not know.
             severity = Severity.ERROR if find_digit_fractions(target.prose) else Severity.WARNING
-            yield Finding("numbers.missing", severity, f"The number {sign[0]} is missing", None, sign.span(), sign[0])
+            yield Finding.of(Message("numbers.missing", number=sign[0]), severity, None, sign.span(), sign[0])
     sound = []
     for number, found in matching.pairs:
         if fault := _fault_of_pair(number, source, found, target):
@@ -96,7 +98,7 @@ def check_numbers(comparison: Comparison) -> Iterator[Finding]:
         else:
             sound.append((number, found))
     yield from changed_places(sound, source, target)
-    here, there = Leftovers(source, matching.missing), Leftovers(target, matching.added)
+    here, there = Unmatched(source, matching.missing), Unmatched(target, matching.added)
     missing, added = matching.missing, matching.added
     if 0 < len(missing) + len(added) <= _MOST_REWORDED:
         missing, added = here.unexplained(there)
@@ -106,47 +108,43 @@ def check_numbers(comparison: Comparison) -> Iterator[Finding]:
         is_excused = not added and (number.digits in kept or (bool(kept) and bool(in_metric(number, source))))
         severity = Severity.WARNING if is_excused else Severity.ERROR
         instead = added[0][:2] if len(missing) == len(added) == 1 else None
-        yield Finding(
-            "numbers.missing", severity, f"The number {number.text} is missing", instead, number[:2], number.text
-        )
+        yield Finding.of(Message("numbers.missing", number=number.text), severity, instead, number[:2], number.text)
     for number in added:
-        message = f"The number {number.text} is not in the source"
-        yield Finding("numbers.added", Severity.WARNING, message, number[:2], about=number.text)
+        yield Finding.of(Message("numbers.added", number=number.text), Severity.WARNING, number[:2], about=number.text)
     if not missing and not added and (changed := here.changed_word(there)):
         said, written = (
             side.prose[word.start : word.end] for side, word in zip((source, target), changed, strict=True)
         )
-        message, about = f"'{said}' has become '{written}'", f"{said} {written}"
-        yield Finding("numbers.word", Severity.WARNING, message, changed[1][:2], changed[0][:2], about)
+        message, about = Message("numbers.word", said=said, written=written), f"{said} {written}"
+        yield Finding.of(message, Severity.WARNING, changed[1][:2], changed[0][:2], about)
 
 
 def _fault_of_pair(number: Number, source: Side, found: Number, target: Side) -> Finding | None:
-    def fault(kind: str, severity: Severity, message: str, about: str = number.text) -> Finding:
-        return Finding(f"numbers.{kind}", severity, message, about=about)
-
+    """Return what is wrong with a number that the translation has with the same digits, if anything is."""
+    text = number.text
     if not is_kept(number, found, target.language):
-        advice = f"{number.text} should be written {written_in(number, target.language)}"
+        right = written_in(number, target.language)
         if number.kind is NumberKind.CODE:
-            return fault("code", Severity.WARNING, f"{number.text} should stay as it is")
+            return Finding.of(Message("numbers.code", number=text), Severity.WARNING, about=text)
         if found.kind is NumberKind.CODE or found.foreign:
-            return fault("format", Severity.WARNING, advice)
-        return fault("value", Severity.ERROR, f"{advice}: {found.text} is another value", f"{number.text} {found.text}")
+            return Finding.of(Message("numbers.format", number=text, right=right), Severity.WARNING, about=text)
+        message = Message("numbers.value", number=text, right=right, found=found.text)
+        return Finding.of(message, Severity.ERROR, about=f"{text} {found.text}")
     if lacks_scale(number, source, target):
-        return fault("scale-lost", Severity.ERROR, f"{number.text} has lost its millions or billions")
+        return Finding.of(Message("numbers.scale-lost", number=text), Severity.ERROR, about=text)
     if lacks_scale(found, target, source):
-        message = f"{found.text} is in millions or billions, and the source's is not"
-        return fault("scale-added", Severity.ERROR, message, found.text)
+        return Finding.of(Message("numbers.scale-added", number=found.text), Severity.ERROR, about=found.text)
     if has_lost_its_minus(number, source, found, target):
-        return fault("minus", Severity.ERROR, f"{number.text} has lost its minus sign")
+        return Finding.of(Message("numbers.minus", number=text), Severity.ERROR, about=text)
     if (unit := unit_of(number, source)) and (other := unit_of(found, target)) and unit != other:
         # An m may be millions.
         severity = Severity.WARNING if "m" in (unit, other) else Severity.ERROR
-        message = f"{number.text} is in {unit} in the source, and in {other} here"
-        return fault("unit", severity, message, f"{number.text} {unit} {other}")
+        message = Message("numbers.unit", number=text, unit=unit, other=other)
+        return Finding.of(message, severity, about=f"{text} {unit} {other}")
     return None
 
 
 def _same_scale(number: Number, side: Side, found: Number, other: Side) -> bool:
-    """A scale word that we do not know, or an m that means metres, must not raise an alarm."""
+    """Tell whether two numbers may be on one scale. An unknown scale word, or an m for metres, raises no alarm."""
     powers = {power_after(number.end, side), power_after(found.end, other)}
     return len(powers) == 1 or (0 in powers and not powers & {4, 8})

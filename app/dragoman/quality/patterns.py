@@ -8,9 +8,9 @@ from typing import Any
 import regex
 
 from dragoman.library.user_data import store, stored
-from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message, verbatim
 from dragoman_models.languages import base_language, find_language
 
 _SECONDS = 0.25  # for one text; a pattern such as (a|a)+$ can take years
@@ -22,7 +22,7 @@ _GROUP_REFERENCE = regex.compile(r"\$([1-9])")
 
 @dataclass(frozen=True)
 class Pattern:
-    """The target must not have `target` or, if it is `required`, must have it. With `source`, only where that is."""
+    """A user's check: the target must not match `target`, or must if `required`. `source` narrows where it applies."""
 
     message: str  # also its name
     target: str  # $1 stands for what the first group of `source` found
@@ -33,14 +33,18 @@ class Pattern:
 
     def validate(self) -> None:
         if not self.message.strip() or not self.target:
-            raise DragomanError("A pattern needs a message, and something to look for in the target")
+            raise DragomanError("quality.pattern-incomplete")
         references = [int(number) for number in _GROUP_REFERENCE.findall(self.target)]
         if max(references, default=0) > _compiled(self.source).groups:
-            raise DragomanError(f"'{self.target}' refers to a group that the source's pattern lacks")
+            raise DragomanError("quality.pattern-group-lacking", pattern=self.target)
         _compiled(_GROUP_REFERENCE.sub("x", self.target))
 
+    def applies_to(self, language: str) -> bool:
+        return not self.language or find_language(self.language) in (language, base_language(language))
+
     def findings(self, source: str, target: str) -> Iterator[Finding]:
-        if self._timeouts[_MOST_TIMEOUTS - 1 :]:
+        """Yield what the pattern objects to, or a note that it could not be checked."""
+        if len(self._timeouts) >= _MOST_TIMEOUTS:
             yield self._too_slow
             return
         try:
@@ -49,27 +53,28 @@ class Pattern:
             self._timeouts.append(None)
             yield self._too_slow
         except DragomanError as error:  # it was typed into settings.json
-            message = f"The pattern '{self.message}' was not checked: {error}"
-            yield Finding("patterns.unchecked", Severity.NOTE, message, about=self.message)
+            message = Message("patterns.unchecked.invalid", name=self.message, cause=error)
+            yield Finding.of(message, Severity.NOTE, about=self.message)
 
     def _findings(self, source: str, target: str) -> Iterator[Finding]:
         causes = list(_compiled(self.source).finditer(source, timeout=_SECONDS)) if self.source else [None]
         for cause in causes[:_MOST_FINDINGS]:
             wanted = _compiled(_filled_in(self.target, cause.groups("") if cause else ()))
-            spans = [found.span() for found in wanted.finditer(target, timeout=_SECONDS)]
-            for span in ([] if spans else [None]) if self.required else spans:
-                yield Finding(
-                    "patterns.own", self.severity, self.message, span, cause.span() if cause else None, self.message
-                )
+            spans: list[tuple[int, int] | None] = [found.span() for found in wanted.finditer(target, timeout=_SECONDS)]
+            if self.required:
+                spans = [] if spans else [None]
+            source_span = cause.span() if cause else None
+            for span in spans:
+                yield Finding("patterns.own", self.severity, verbatim(self.message), span, source_span, self.message)
 
     @cached_property
     def _timeouts(self) -> list[None]:
+        """One entry for each text on which the pattern ran out of time."""
         return []
 
     @property
     def _too_slow(self) -> Finding:
-        message = f"The pattern '{self.message}' takes too long, and was not checked"
-        return Finding("patterns.unchecked", Severity.NOTE, message, about=self.message)
+        return Finding.of(Message("patterns.unchecked.slow", name=self.message), Severity.NOTE, about=self.message)
 
 
 def saved_patterns() -> list[Pattern]:
@@ -80,11 +85,11 @@ def saved_patterns() -> list[Pattern]:
             return patterns
     except (AttributeError, TypeError, ValueError):
         pass
-    raise DragomanError('The saved patterns are damaged. To drop them, put "patterns": [] into settings.json')
+    raise DragomanError("quality.patterns-damaged")
 
 
 def save_pattern(pattern: Pattern) -> None:
-    """In place of one with the same message."""
+    """Store a pattern, in place of one with the same message."""
     pattern.validate()
     _store([*(other for other in saved_patterns() if other.message != pattern.message), pattern])
 
@@ -92,15 +97,8 @@ def save_pattern(pattern: Pattern) -> None:
 def remove_pattern(message: str) -> None:
     patterns = saved_patterns()
     if all(pattern.message != message for pattern in patterns):
-        raise DragomanError(f"There is no pattern '{message}'. See: dragoman quality patterns")
+        raise DragomanError("quality.pattern-unknown", name=message)
     _store([pattern for pattern in patterns if pattern.message != message])
-
-
-def check_patterns(comparison: Comparison) -> Iterator[Finding]:
-    source, target = comparison.source, comparison.target
-    for pattern in comparison.patterns:
-        if not pattern.language or find_language(pattern.language) in (target.language, base_language(target.language)):
-            yield from pattern.findings(source.text.plain, target.text.plain)
 
 
 def _store(patterns: list[Pattern]) -> None:
@@ -116,8 +114,8 @@ def _compiled(written: str) -> regex.Pattern[str]:
     for count in regex.findall(r"\{(\d{1,12})", written):
         repeats *= max(int(count), 1)
     if repeats > _MOST_REPEATS and regex.search(r"\)\{|\{\d{5}", written):
-        raise DragomanError(f"'{written}' repeats more than {_MOST_REPEATS:,} times")
+        raise DragomanError("quality.pattern-repeats", pattern=written, most=_MOST_REPEATS)
     try:
         return regex.compile(written)
     except (regex.error, RecursionError, OverflowError) as error:
-        raise DragomanError(f"'{written}' is not a valid pattern: {error}") from error
+        raise DragomanError("quality.pattern-invalid", pattern=written, cause=error) from error

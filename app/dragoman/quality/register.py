@@ -10,6 +10,7 @@ import regex
 
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
+from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, language_name
 
 _OPPOSITE = {"formal": "informal", "informal": "formal"}
@@ -23,20 +24,23 @@ def check_formality(comparison: Comparison) -> Iterator[Finding]:
     unwanted = _OPPOSITE.get(comparison.formality)
     pattern = unwanted and _table().get(base_language(comparison.target.language), {}).get(unwanted)
     if pattern and (found := regex.search(pattern, comparison.target.prose)):
-        message = f"'{found[0].strip()}' is {unwanted}, and the brief asks for {comparison.formality} address"
-        yield Finding("formality.address", Severity.WARNING, message, found.span(), about=found[0].strip())
+        word = found[0].strip()
+        message = Message(
+            "formality.address.formal" if unwanted == "formal" else "formality.address.informal", word=word
+        )
+        yield Finding.of(message, Severity.WARNING, found.span(), about=word)
 
 
 def check_variant(comparison: Comparison) -> Iterator[Finding]:
     language = comparison.target.language
     if "-" in language and (pattern := _table()["variants"].get(_LIKE.get(language, language))):
         for found in regex.finditer(rf"\b(?:{pattern})\b", comparison.target.prose):
-            message = f"'{found[0]}' is not usual in {language_name(language)}"
-            yield Finding("variant.word", Severity.WARNING, message, found.span(), about=found[0])
+            message = Message("variant.word", word=found[0], language=language_name(language))
+            yield Finding.of(message, Severity.WARNING, found.span(), about=found[0])
 
 
 def register_example(language: str, formality: str) -> str | None:
-    """One and the same sentence in each language, in this register."""
+    """Return an example sentence in this register. It says the same in every language."""
     example: list[str] | None = _table().get(base_language(language), {}).get("example")
     return example[formality == "informal"] if example else None
 

@@ -19,7 +19,7 @@ _MORNING = regex.compile(r"(?:[:.]\d\d)?\s?a\.?\s?m\b", regex.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Leftovers:
+class Unmatched:
     """One side's numbers that have no equal on the other."""
 
     side: Side
@@ -29,8 +29,8 @@ class Leftovers:
     def words(self) -> list[NumberWord]:
         return find_number_words(self.side.prose, self.side.language)
 
-    def unexplained(self, other: "Leftovers") -> tuple[list[Number], list[Number]]:
-        """This side's, and the other's."""
+    def unexplained(self, other: "Unmatched") -> tuple[list[Number], list[Number]]:
+        """Return this side's numbers, and the other's, that the opposite side does not say in another way."""
         mine, theirs = self._not_in_digits(other), other._not_in_digits(self)
         # Any text has words that begin like a number, so with a stray number about, only a sure word will do.
         sure_here, sure_there = self._not_in_words(mine, other, 3), other._not_in_words(theirs, self, 3)
@@ -38,19 +38,19 @@ class Leftovers:
             return sure_here, sure_there
         return self._not_in_words(sure_here, other, 0), other._not_in_words(sure_there, self, 0)
 
-    def changed_word(self, other: "Leftovers") -> tuple[NumberWord, NumberWord] | None:
-        """A number in words that the other side lacks, and one that it has instead. One is mostly an article."""
+    def changed_word(self, other: "Unmatched") -> tuple[NumberWord, NumberWord] | None:
+        """Return a number in words that the other side lacks, and its own instead. "One" is mostly an article."""
         lost = self._only_here(other)
         gained = other._only_here(self) if lost else []
         return (lost[0], gained[0]) if lost and gained else None
 
-    def _only_here(self, other: "Leftovers") -> list[NumberWord]:
+    def _only_here(self, other: "Unmatched") -> list[NumberWord]:
         if not (sure := [word for word in self.words if word.is_sure and 1 < word.value < 100]):
             return []
         known = {word.value for word in other.words} | {part for number in other.numbers for part in _parts(number)}
         return [word for word in sure if word.value not in known]
 
-    def _not_in_digits(self, other: "Leftovers") -> list[Number]:
+    def _not_in_digits(self, other: "Unmatched") -> list[Number]:
         return [
             number
             for number in self.numbers
@@ -60,8 +60,8 @@ class Leftovers:
             and self._parts_lacking(number, other)
         ]
 
-    def _not_in_words(self, numbers: list[Number], other: "Leftovers", least_doubtful: int) -> list[Number]:
-        """A word explains one number. With `least_doubtful`, an unsure word does so only for a value from there up."""
+    def _not_in_words(self, numbers: list[Number], other: "Unmatched", least_doubtful: int) -> list[Number]:
+        """Return the numbers that no word explains. An unsure word counts only from `least_doubtful` up."""
         if not numbers:
             return []
         spare = [word for word in other.words if (word.is_sure and word.value != 1) or word.value >= least_doubtful]
@@ -70,7 +70,7 @@ class Leftovers:
                 spare.remove(twin)
         return [number for number in numbers if not self._is_in_words(number, other, spare)]
 
-    def _is_in_words(self, number: Number, other: "Leftovers", spare: list[NumberWord]) -> bool:
+    def _is_in_words(self, number: Number, other: "Unmatched", spare: list[NumberWord]) -> bool:
         there = other.side
         amounts = self._amounts(number)
         for word in spare:
@@ -98,8 +98,8 @@ class Leftovers:
                 return False
         return True
 
-    def _parts_lacking(self, number: Number, other: "Leftovers") -> list[int]:
-        """A date or a time may come apart, or together: 4.3.2024 and 4 March 2024."""
+    def _parts_lacking(self, number: Number, other: "Unmatched") -> list[int]:
+        """Return the parts that the other side lacks. A date or a time may come apart: 4.3.2024 and 4 March 2024."""
         parts, power = _parts(number), power_after(number.end, self.side)
         there: set[int] = set()
         for found in other.numbers:
@@ -111,7 +111,8 @@ class Leftovers:
                 there.update(_parts(found))
         return [part for part in parts if not (self._readings(part, other) & there or (len(parts) > 1 and part == 0))]
 
-    def _readings(self, part: int, other: "Leftovers") -> set[int]:
+    def _readings(self, part: int, other: "Unmatched") -> set[int]:
+        """Return the values that may stand for a part: the other clock's hour, a short year, or a century."""
         readings = {part}
         if part <= 24 and (_CLOCK.search(self.side.prose) or _CLOCK.search(other.side.prose)):
             readings |= {part + 12, part - 12}
@@ -123,12 +124,12 @@ class Leftovers:
         return readings | {year for year in years if part == year % 100 or (not year % 10 and part == year // 100 + 1)}
 
     def _is_morning_of(self, number: Number, evening: Number) -> bool:
-        """Whether the one is 5 a.m. and the other 17."""
+        """Tell whether the one is 5 a.m. and the other 17."""
         hour = _parts(number)[0]
         return 0 < hour < 12 and _parts(evening)[0] == hour + 12 and bool(_MORNING.match(self.side.prose, number.end))
 
-    def _is_same_date(self, number: Number, found: Number, other: "Leftovers") -> bool:
-        """Or the same time. A clause or a version keeps its order."""
+    def _is_same_date(self, number: Number, found: Number, other: "Unmatched") -> bool:
+        """Tell whether two numbers are one date or time, reordered. A clause or a version keeps its order."""
         parts = _parts(number)
         if len(parts) == 2:
             return parts[1] == _parts(found)[1] and bool(_CLOCK.search(f"{self.side.prose} {other.side.prose}"))
@@ -143,7 +144,7 @@ class Leftovers:
             and not _TIME_FOLLOWS.match(self.side.prose, number.end)
         )
 
-    def _is_converted(self, number: Number, other: "Leftovers") -> bool:
+    def _is_converted(self, number: Number, other: "Unmatched") -> bool:
         return any(
             is_about(amount, metric.value)
             for found in other.numbers
@@ -152,7 +153,7 @@ class Leftovers:
             if not in_metric(metric, other.side if side is self.side else self.side)
         )
 
-    def _is_rescaled(self, number: Number, other: "Leftovers") -> bool:
+    def _is_rescaled(self, number: Number, other: "Unmatched") -> bool:
         return any(self._amounts(number) & other._amounts(found) for found in other.numbers)
 
     def _amounts(self, number: Number) -> set[Decimal]:
@@ -160,7 +161,7 @@ class Leftovers:
 
     @cached_property
     def _all_amounts(self) -> dict[int, set[Decimal]]:
-        """What each may come to: alone, with the next one's scale (2 to 3 million), or as part of a sum (1万2500)."""
+        """Each number's possible values: alone, with the next one's scale (2 to 3 million), or in a sum (1万2500)."""
         numbers = find_numbers(self.side.prose, self.side.language)
         powers = [power_after(number.end, self.side) for number in numbers]
         sums: list[list[int]] = []

@@ -14,6 +14,7 @@ from dragoman.quality.findings import Finding, Severity
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words, has_letters
 from dragoman_engines.contract import Priority
+from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, language_name
 
 if TYPE_CHECKING:
@@ -37,71 +38,68 @@ _ONE_WORD_DISCOUNT = 1.4
 _MOST_SPANS_SHOWN = 3
 
 
-class Fault(StrEnum):
+class RiskKind(StrEnum):
     MISTRANSLATION = "mistranslation"
     OMISSION = "omission"
     ADDITION = "addition"
     DETACHED = "detached"
 
 
-_MESSAGES = {
-    Fault.MISTRANSLATION: "Something may be mistranslated",
-    Fault.OMISSION: "Part of the source may be left out",
-    Fault.ADDITION: "The translation may say more than the source",
-    Fault.DETACHED: "The translation seems to have little to do with the source",
+_CODES = {
+    RiskKind.MISTRANSLATION: "risk.high.mistranslation",
+    RiskKind.OMISSION: "risk.high.omission",
+    RiskKind.ADDITION: "risk.high.addition",
+    RiskKind.DETACHED: "risk.high.detached",
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Risk:
-    """Spans are offsets into the plain texts, the most doubtful first."""
+    """The model's estimate for one translation. Spans are offsets into the plain texts, the most doubtful first."""
 
     value: float  # from 0 to 1
-    fault: Fault = Fault.MISTRANSLATION  # the likeliest, if there is one at all
+    fault: RiskKind = RiskKind.MISTRANSLATION  # the likeliest, if there is one at all
     doubtful: tuple[Span, ...] = ()  # in the target
     omitted: tuple[Span, ...] = ()  # in the source
 
     def findings(self, source: Text, target: Text) -> list[Finding]:
-        """Why a flagged segment is flagged, and where to look."""
-        found = [Finding("risk.high", Severity.WARNING, f"{_MESSAGES[self.fault]}.")]
-        if self.fault is Fault.DETACHED:
+        """Return why a flagged segment is flagged, and where to look."""
+        found = [Finding.of(Message(_CODES[self.fault]), Severity.WARNING)]
+        if self.fault is RiskKind.DETACHED:
             return found
         for span in self.doubtful[:_MOST_SPANS_SHOWN]:
             words = target.plain[slice(*span)]
-            found.append(Finding("risk.doubtful", Severity.NOTE, f"“{words}” is doubtful.", span, about=words))
+            found.append(Finding.of(Message("risk.doubtful", words=words), Severity.NOTE, span, about=words))
         for span in self.omitted[:_MOST_SPANS_SHOWN]:
             words = source.plain[slice(*span)]
-            found.append(Finding("risk.omitted", Severity.NOTE, f"“{words}” may be left out.", None, span, words))
+            found.append(Finding.of(Message("risk.omitted", words=words), Severity.NOTE, None, span, words))
         return found
 
 
 def knows(language: str) -> bool:
+    """Tell whether the risk model can judge a language."""
     return base_language(language) in _KNOWN
 
 
-def unknown_languages(*languages: str) -> str:
-    """A notice if the risks of these languages would mean little, or else nothing."""
-    names = " or ".join(language_name(language) for language in languages if not knows(language))
-    return names and f"The risk model does not know {names}, so only the rule checks flag segments."
+def unknown_languages(*languages: str) -> Message | None:
+    """Return a notice if the risks of these languages would mean little."""
+    names = [language_name(language) for language in languages if not knows(language)]
+    return Message("quality.risk-languages-unknown", languages=names) if names else None
 
 
-def assess(
-    pairs: Sequence[tuple[Text, Text]],
-    aligner: Aligner,
-    log_probabilities: Sequence[float | None] | None = None,
-    priority: Priority = Priority.BATCH,
-) -> Iterator[Risk]:
-    """For each source and target, in order, as each is ready. A log-probability is the engine's mean for a token."""
+def assess(pairs: Sequence[tuple[Text, Text]], aligner: Aligner, priority: Priority = Priority.BATCH) -> Iterator[Risk]:
+    """Yield the risk of each source and target, in order, as each is ready."""
     obvious = [_obvious(*pair) for pair in pairs]
     read = [
         (source.spaced(), target.spaced()) for (source, target), risk in zip(pairs, obvious, strict=True) if not risk
     ]
     judgements = aligner.results("judge", read, priority)
-    for pair, risk, log_probability in zip(pairs, obvious, log_probabilities or [None] * len(pairs), strict=True):
-        yield risk or _risk(*pair, next(judgements), log_probability)
+    for pair, risk in zip(pairs, obvious, strict=True):
+        yield risk or _risk(*pair, next(judgements))
 
 
 def with_log_probability(risk: float, log_probability: float) -> float:
+    """Return a risk as the engine's mean log-probability for a token raises or lowers it."""
     surprise = USUAL_LOG_PROBABILITY - max(_LOWEST_LOG_PROBABILITY, log_probability)
     return _shifted(risk, LOG_PROBABILITY_WEIGHT * surprise)
 
@@ -111,25 +109,25 @@ def _shifted(risk: float, logit: float) -> float:
 
 
 def _obvious(source: Text, target: Text) -> Risk | None:
-    """Where there are no words to compare. Numbers and symbols are for the rule checks."""
+    """Return the risk where there are no words to compare. Numbers and symbols are left to the rule checks."""
     if not has_letters(source.plain):
         return Risk(0)
-    return None if target.plain.strip() else Risk(1, Fault.OMISSION, omitted=((0, len(source.plain)),))
+    return None if target.plain.strip() else Risk(1, RiskKind.OMISSION, omitted=((0, len(source.plain)),))
 
 
-def _risk(source: Text, target: Text, judged: "Judgement", log_probability: float | None) -> Risk:
+def _risk(source: Text, target: Text, judged: "Judgement") -> Risk:
     words = min(len(find_words(source.plain)), len(judged.source_spans))
     value = _shifted(judged.risk, -_ONE_WORD_DISCOUNT / max(words, 1) ** 2)
     return Risk(
-        value if log_probability is None else with_log_probability(value, log_probability),
-        list(Fault)[judged.faults.argmax()],
+        value,
+        list(RiskKind)[judged.faults.argmax()],
         _marked(target, judged.target_spans, judged.wrong, DOUBTFUL_FROM),
         _marked(source, judged.source_spans, judged.omitted, OMITTED_FROM),
     )
 
 
 def _marked(text: Text, pieces: Integers, scores: Floats, least: float) -> tuple[Span, ...]:
-    """The runs of words whose pieces score this much on average."""
+    """Return the runs of words whose pieces score at least so much on average."""
     if not (scores >= least).any():
         return ()
     # The model read the spaced text, which differs from the plain one only in spaces.

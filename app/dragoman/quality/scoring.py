@@ -4,17 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.quality import flagging
-from dragoman.quality.findings import Finding
-from dragoman.quality.verdict import has_risk
+from dragoman.quality.comet import Comet, CometRisk
+from dragoman.quality.verdict import Score, has_risk
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
+from dragoman_models.catalogue import ENCODER
 from dragoman_models.closing import Closing
+from dragoman_models.installed import find_installed
 
 if TYPE_CHECKING:
     from dragoman.alignment.aligner import Aligner
-    from dragoman.quality.comet import Comet, CometRisk
     from dragoman.quality.risk import Risk
 
 
@@ -22,20 +24,16 @@ _RISKS_KEPT = 20_000
 
 
 class Scored(NamedTuple):
+    """A translation to be scored."""
+
     source: Text
     target: Text
     by_machine: bool = False  # text of unknown origin counts as a person's
     log_probability: float | None = None  # it helps to choose among drafts, and has no part in a verdict
 
 
-class Score(NamedTuple):
-    risk: float | None = None  # None where the scorer does not know the languages
-    flagged: bool = False
-    findings: tuple[Finding, ...] = ()  # why, and where to look, if it is flagged
-
-
 class Scorer(Closing):
-    """The aligner stays its owner's to close."""
+    """Estimates risks with the model that the user has chosen. The aligner stays its owner's to close."""
 
     def __init__(self, languages: tuple[str, str], aligner: "Aligner", notify: Notify = no_notice) -> None:
         from dragoman.quality.risk import unknown_languages
@@ -44,7 +42,7 @@ class Scorer(Closing):
         self._comet = _chosen_comet(notify)
         self._languages = languages
         self._known: dict[tuple[str, ...], Risk | CometRisk] = {}
-        self._unknown = "" if self._comet else unknown_languages(*languages)
+        self._unknown = None if self._comet else unknown_languages(*languages)
         if self._unknown:
             notify(self._unknown)
 
@@ -65,7 +63,7 @@ class Scorer(Closing):
         return {True: for_drafts, False: flagging.usual_threshold(False, name)}
 
     def scores(self, items: Sequence[Scored], priority: Priority = Priority.BATCH) -> Iterator[Score]:
-        """In order, as each is ready."""
+        """Yield the score of each item, in order, as each is ready."""
         from dragoman.quality.risk import with_log_probability
 
         if self._unknown:
@@ -76,8 +74,9 @@ class Scorer(Closing):
             if risk is None:
                 yield Score()
                 continue
-            is_weighed = item.log_probability is not None and not self._comet
-            value = with_log_probability(risk.value, item.log_probability or 0) if is_weighed else risk.value
+            value = risk.value
+            if item.log_probability is not None and not self._comet:
+                value = with_log_probability(value, item.log_probability)
             flagged = value >= thresholds[item.by_machine]
             yield Score(value, flagged, tuple(risk.findings(item.source, item.target)) if flagged else ())
 
@@ -96,7 +95,7 @@ class Scorer(Closing):
         new = {key: it[:2] for key, it in zip(keys, items, strict=True) if key not in known and has_risk(*it[:2])}
         pairs = list(new.values())
         risks: Iterator[Risk | CometRisk] = (
-            self._comet.assess(pairs, priority) if self._comet else assess(pairs, self._aligner, None, priority)
+            self._comet.assess(pairs, priority) if self._comet else assess(pairs, self._aligner, priority)
         )
         for key in keys:
             if new.pop(key, None):
@@ -105,34 +104,29 @@ class Scorer(Closing):
 
 
 def has_risk_model() -> bool:
-    """Whether the encoder, or the COMET model that the user has chosen, is installed."""
-    from dragoman_models.catalogue import ENCODER
-    from dragoman_models.installed import find_installed
-
+    """Tell whether the encoder, or the COMET model that the user has chosen, is installed."""
     return bool(find_installed(ENCODER) or find_installed(flagging.scorer_name()))
 
 
-def _chosen_comet(notify: Notify) -> "Comet | None":
+def _chosen_comet(notify: Notify) -> Comet | None:
     if (name := flagging.scorer_name()) == flagging.BUILT_IN:
         return None
-    from dragoman.quality.comet import Comet
-
     try:
         return Comet(flagging.comet_model(name), notify)
     except DragomanError as error:
-        notify(f"The built-in risk model is used instead of the chosen one. {error}")
+        notify(Message("quality.comet-replaced", cause=error))
         return None
 
 
 def scores_if_possible(
     scorer: Scorer | None, items: Sequence[Scored], notify: Notify, priority: Priority = Priority.BATCH
 ) -> Iterator[Score]:
-    """One for each item. Where the model cannot be had or fails, the rule checks are still worth having."""
+    """Yield a score for each item, an empty one where the model fails. The rule checks are still worth having."""
     given = 0
     try:
         for score in scorer.scores(items, priority) if scorer else ():
             given += 1
             yield score
     except DragomanError as error:
-        notify(f"Risk is not estimated, so only the rule checks flag segments. {error}")
+        notify(Message("quality.risk-failed", cause=error))
     yield from (Score() for _ in items[given:])

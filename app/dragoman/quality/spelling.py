@@ -18,6 +18,7 @@ from dragoman.text.words import UNSPACED, Word
 from dragoman_engines.contract import Priority
 from dragoman_engines.worker import LazyWorker, WorkerDiedError
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_models.closing import Closing
 from dragoman_models.languages import base_language, language_name
 
@@ -35,7 +36,7 @@ def personal_words(language: str) -> list[str]:
 
 
 def learn_words(language: str, words: Iterable[str]) -> None:
-    """A word in lower case is then right with capitals too."""
+    """Add words to the user's list. A word in lower case is then right with capitals too."""
     set_personal_words(language, [*personal_words(language), *words])
 
 
@@ -59,18 +60,20 @@ def read_word_list(path: Path) -> list[str]:
 
 
 def open_speller(language: str) -> "Speller | None":
-    """None where there is no dictionary, which a front shows as 'not checked'."""
+    """Return a speller, or None where the language has no dictionary."""
     dictionary = dictionary_for(language)
     return Speller(language, dictionary) if dictionary else None
 
 
-def not_checked(language: str) -> str:
-    way_on = f"dragoman spelling install {language}" if download_for(language) else "dragoman spelling add PATH"
-    return f"Spelling is not checked: there is no dictionary for {language_name(language)}. Use: {way_on}"
+def not_checked(language: str) -> Message:
+    """Return the notice that a language has no dictionary, with the way to get one."""
+    if download_for(language):
+        return Message("quality.spelling-needs-download", language=language_name(language), tag=language)
+    return Message("quality.spelling-needs-file", language=language_name(language))
 
 
 class Speller(Closing):
-    """The dictionary is in a process of its own, which starts with the first new word. Any thread may call."""
+    """Checks spelling. Its dictionary's process starts with the first new word. Any thread may call it."""
 
     def __init__(self, language: str, dictionary: Dictionary) -> None:
         self.language, self.dictionary = language, dictionary
@@ -88,7 +91,7 @@ class Speller(Closing):
         self.refresh()
 
     def misspelt(self, plain: str, source: str = "") -> list[Word]:
-        """Names and other words that the source has too are left alone. It waits for words not seen before."""
+        """Return the misspelt words, less those that the source has too. It waits for words not seen before."""
         words = list(self._words(plain))
         self._look_up((form for word in words for form in _forms(word, plain)), Priority.CURRENT)
         doubtful = [word for word in words if not self._is_right(word, plain)]
@@ -106,7 +109,7 @@ class Speller(Closing):
         self._look_up(forms, Priority.BATCH)
 
     def suggestions(self, word: str, limit: int = 6) -> list[str]:
-        """The likeliest first."""
+        """Return corrections, the likeliest first."""
         found = self._ask("suggestions", _tidy(word), limit, priority=Priority.CURRENT)
         return [text.replace("'", "’") if "’" in word else text for text in found]
 
@@ -128,10 +131,11 @@ class Speller(Closing):
         return not _NO_WORD.search(word) and self._script.search(word) is not None
 
     def _is_right(self, word: Word, plain: str) -> bool:
-        return any(
-            self._known[form] or not self._personal.isdisjoint((form, form.lower(), form.capitalize() * form.isupper()))
-            for form in _forms(word, plain)
-        )
+        return any(self._known[form] or self._is_personal(form) for form in _forms(word, plain))
+
+    def _is_personal(self, form: str) -> bool:
+        personal = self._personal
+        return form in personal or form.lower() in personal or (form.isupper() and form.capitalize() in personal)
 
     def _look_up(self, forms: Iterable[str], priority: Priority) -> None:
         if new := list({form for form in forms if form not in self._known}):
@@ -146,17 +150,17 @@ class Speller(Closing):
                 return list(worker.stream(method, *arguments, priority=priority))
             return list(worker.stream(method, *arguments, priority=priority))
         except DragomanError as error:
-            raise DragomanError(f"{self.dictionary.path}: {error}") from error
+            raise DragomanError(error.message.about(self.dictionary.path)) from error
 
 
 def _forms(word: Word, plain: str) -> list[str]:
-    """Dictionaries hold an abbreviation with its stop, and the start of a compound with its hyphen."""
+    """Return the forms to look up. Dictionaries hold an abbreviation's stop, and a compound's opening hyphen."""
     form, after = _tidy(word.text), plain[word.end : word.end + 1]
     return [form, form + after] if after in (".", "-") else [form]
 
 
 def _is_copied(word: str, source_words: set[str]) -> bool:
-    """A name may take an ending: Londons, Londynie."""
+    """Tell whether the source has a word. A name may take an ending: Londons, Londynie."""
     folded = word.casefold()
     endings = range(1, 4) if word[0].isupper() else ()
     return folded in source_words or any(len(folded) - size > 3 and folded[:-size] in source_words for size in endings)

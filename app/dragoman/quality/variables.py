@@ -18,6 +18,7 @@ from dragoman.text.variables import (
     numbered,
     takes_next_argument,
 )
+from dragoman_messages.message import Message
 from dragoman_models.languages import language_name
 
 _PERCENTAGE = regex.compile(r"(?<![\d.,])(\d{1,2})\s?(?:%|per ?cent)")
@@ -39,7 +40,7 @@ def check_variables(comparison: Comparison) -> Iterator[Finding]:
     missing, surplus = _lacking(wanted, found, is_by_order), _lacking(found, wanted, is_by_order)
 
     def severity(variable: Placeholder) -> Severity:
-        """'One file' may be '%d Datei', and '%d files' in the dual may need no number."""
+        """Return how grave its loss is. 'One file' may be '%d Datei', and a dual form may need no number."""
         is_count = variable.text == "#" or (is_plural_form(comparison.key) and COUNT.fullmatch(variable.text))
         return Severity.WARNING if is_count or may_be_wording(variable.text) else Severity.ERROR
 
@@ -62,24 +63,23 @@ def _has_words_in(signs: str, source: str, variables: list[Placeholder]) -> bool
 
 
 def _missing(variable: Placeholder, severity: Severity) -> Finding:
-    message = f"{variable.text} is missing or changed"
-    return Finding("placeholders.missing", severity, message, source_span=variable[:2], about=variable.text)
+    message = Message("placeholders.missing", text=variable.text)
+    return Finding.of(message, severity, source_span=variable[:2], about=variable.text)
 
 
 def _surplus(variable: Placeholder, severity: Severity) -> Finding:
-    message = f"{variable.text} is not in the source"
-    return Finding("placeholders.added", severity, message, variable[:2], about=variable.text)
+    return Finding.of(Message("placeholders.added", text=variable.text), severity, variable[:2], about=variable.text)
 
 
 def _variables(side: Side, other: str) -> list[Placeholder]:
-    """Turkish writes 5% as %5, which is no variable of Qt's."""
+    """Return a side's variables. Turkish writes 5% as %5, which is no variable of Qt's."""
     found = [each for each in side.placeholders if each.kind is PlaceholderKind.VARIABLE]
     percentages = {f"%{number}" for number in _PERCENTAGE.findall(other) if f"%{number}" not in other} if found else ()
     return [each for each in found if each.text not in percentages]
 
 
 def _lacking(variables: list[Placeholder], others: list[Placeholder], is_by_order: bool) -> list[Placeholder]:
-    """Those that have no partner among the others. A translation may number its arguments, to reorder them."""
+    """Return the variables with no partner among the others. A translation may number them, to reorder them."""
 
     def name(variable: str) -> str:
         if is_printf(variable):
@@ -92,13 +92,15 @@ def _lacking(variables: list[Placeholder], others: list[Placeholder], is_by_orde
     left = Counter(name(each.text) for each in others)
     lacking = []
     for variable in variables:
-        left[key := name(variable.text)] -= 1
-        lacking += [variable] * (left[key] < 0)
+        key = name(variable.text)
+        left[key] -= 1
+        if left[key] < 0:
+            lacking.append(variable)
     return lacking
 
 
 def _check_order(wanted: list[Placeholder], found: list[Placeholder], is_whole: bool) -> Iterator[Finding]:
-    """Each argument must reach a variable of its own type."""
+    """Check that each argument reaches a variable of its own type."""
     here, there = (
         [each for each in side if is_printf(each.text) or regex.match(r"\{\d*[}:!]", each.text)]
         for side in (wanted, found)
@@ -108,19 +110,18 @@ def _check_order(wanted: list[Placeholder], found: list[Placeholder], is_whole: 
     given, taken = (set(numbered([each.text for each in side])) for side in (here, there))
     is_mixed = [len({takes_next_argument(each.text) for each in side}) > 1 for side in (here, there)]
     if is_mixed == [False, True]:
-        message = "Either all of the variables are numbered, or none"
+        message = Message("placeholders.order.mixed")
     elif taken == given or (taken < given and not is_whole):
         return
     elif all(takes_next_argument(each.text) for each in there):
-        message = "The variables are filled in order; to reorder them, number them as "
-        message += "%2$s" if here[0].text.startswith("%") else "{1}"
+        message = Message("placeholders.order.unnumbered", example="%2$s" if here[0].text.startswith("%") else "{1}")
     else:
-        message = f"The variables must be numbered as in the source: {' '.join(sorted(given))}"
-    yield Finding("placeholders.order", Severity.ERROR, message, there[0][:2], here[0][:2])
+        message = Message("placeholders.order.renumbered", variables=sorted(given))
+    yield Finding.of(message, Severity.ERROR, there[0][:2], here[0][:2])
 
 
 def _check_date(wanted: list[Placeholder], found: list[Placeholder]) -> Iterator[Finding]:
-    """A date's fields may be reordered and exchanged, as %I:%M %p for %H:%M, if they show the same."""
+    """Check a date's fields, which may be reordered and exchanged if they show the same: %I:%M %p for %H:%M."""
     shown = {part for field in found for part in date_parts(field.text)}
     for field in wanted:
         if date_parts(field.text) - shown - {""}:
@@ -133,7 +134,7 @@ def _check_date(wanted: list[Placeholder], found: list[Placeholder]) -> Iterator
 def _check_choices(comparison: Comparison, wanted: Choices) -> Iterator[Finding]:
     found = read_choices(comparison.target.text.plain)
     if wanted.is_well_formed and not found.is_well_formed:
-        yield Finding("placeholders.syntax", Severity.ERROR, "The syntax of the message's choice is broken")
+        yield Finding.of(Message("placeholders.syntax"), Severity.ERROR)
         return
     for choice in {(each.syntax, each.argument, each.kind): each for each in wanted.found}.values():
         partners = [
@@ -144,29 +145,29 @@ def _check_choices(comparison: Comparison, wanted: Choices) -> Iterator[Finding]
         if not partners:
             # Without plural forms, a language needs no choice between them.
             is_needed = choice.kind == "select" or len(counts_by_form(comparison.target.language)) > 1
-            opening = f"{{{choice.argument}, {choice.kind}, …}}" if choice.kind else "The choice between wordings"
+            opening = f"{{{choice.argument}, {choice.kind}, …}}"
             severity = Severity.ERROR if is_needed else Severity.WARNING
             span = choice.start, choice.start + 1
-            message = f"{opening} is missing or changed"
-            yield Finding("placeholders.choice", severity, message, source_span=span, about=choice.argument)
+            message = Message("placeholders.choice.named" if choice.kind else "placeholders.choice", opening=opening)
+            yield Finding.of(message, severity, source_span=span, about=choice.argument)
         elif choice.kind:
             known = {name for each in wanted.found if each.argument == choice.argument for name in each.branches}
             for partner in partners:
                 for severity, names, message in _branch_faults(comparison, choice, known, partner):
                     span = partner.start, partner.start + 1
-                    yield Finding("placeholders.branch", severity, message, span, about=f"{choice.argument} {names}")
+                    yield Finding.of(message, severity, span, about=f"{choice.argument} {names}")
 
 
 def _branch_faults(
     comparison: Comparison, wanted: Choice, known: set[str], found: Choice
-) -> Iterator[tuple[Severity, str, str]]:
-    """Each with the branches concerned, and its message."""
+) -> Iterator[tuple[Severity, str, Message]]:
+    """Yield each fault of a choice's branches: its severity, the branches concerned, and its message."""
     if "other" not in found.branches:
-        yield Severity.ERROR, "other", f"The choice for {found.argument} has no branch 'other'"
+        yield Severity.ERROR, "other", Message("placeholders.branch.no-other", argument=found.argument)
     for name in found.branches:
         is_form = found.kind != "select" and (name in PLURAL_FORMS or regex.fullmatch(r"=\d+", name))
         if not is_form and name not in known:
-            yield Severity.ERROR, name, f"The branch '{name}' is not in the source; its name is not translated"
+            yield Severity.ERROR, name, Message("placeholders.branch.unknown", name=name)
     if found.kind == "select":
         return
     language, ordinal = comparison.target.language, found.kind == "selectordinal"
@@ -181,4 +182,4 @@ def _branch_faults(
     ]:
         severity = Severity.WARNING if set(needed) <= set(wanted.branches) else Severity.ERROR
         names = ", ".join(map(repr, needed))
-        yield severity, names, f"{language_name(language)} needs a branch for the plural form {names}"
+        yield severity, names, Message("placeholders.branch.plural", language=language_name(language), forms=names)

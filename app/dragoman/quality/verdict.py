@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.document import Fault
+from dragoman.quality.checks import Scope, check_of, is_flagging
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.pseudo_letters import pseudo_word
 from dragoman.text.tagged import Text
@@ -12,13 +13,10 @@ from dragoman_messages.progress import Notify, no_notice
 
 if TYPE_CHECKING:
     from dragoman.quality.checker import Checker
-    from dragoman.quality.scoring import Score
 
-EMPTY = Finding("empty.target", Severity.ERROR, "There is no translation")
-# Dismissing these would not put a translation into the delivered file.
-UNDISMISSABLE = frozenset({"empty.target", "pseudo.text", "file.unwritten"})
-# These need all of a job's segments, or its file. They run after the others, and come last among the findings.
-JOB_CHECKS = ("consistency", "file")
+EMPTY = Finding("empty.target", Severity.ERROR, "There is no translation")  # TRANSITION
+UNDISMISSABLE = frozenset({"empty.target", "pseudo.text", "file.unwritten"})  # TRANSITION
+JOB_CHECKS = ("consistency", "file")  # TRANSITION
 
 
 class Subject(NamedTuple):
@@ -31,14 +29,24 @@ class Subject(NamedTuple):
     notes: tuple[Finding, ...] = ()  # what the making of a draft has seen
 
 
+class Score(NamedTuple):
+    """What the scorer says about a translation."""
+
+    risk: float | None = None  # None where the scorer does not know the languages
+    flagged: bool = False
+    findings: tuple[Finding, ...] = ()  # why, and where to look, if it is flagged
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """All that the checks and the scorer say about a translation."""
+
     findings: tuple[Finding, ...] = ()
     risk: float | None = None
 
     @property
     def flagged(self) -> bool:
-        return any(finding.flags for finding in self.findings)
+        return any(map(is_flagging, self.findings))
 
     def renewed(self, check: str, found: Iterable[Finding]) -> "Verdict":
         """Return it with these findings in place of what that check said before."""
@@ -47,7 +55,7 @@ class Verdict:
 
 
 def verdicts_on(
-    subjects: Sequence[Subject], scores: Iterable["Score"], checker: "Checker", notify: Notify = no_notice
+    subjects: Sequence[Subject], scores: Iterable[Score], checker: "Checker", notify: Notify = no_notice
 ) -> Iterator[Verdict]:
     """Run every check that a single pair allows on each subject, and add its score."""
     checker.prepare((subject.target for subject in subjects), notify)
@@ -59,7 +67,7 @@ def verdicts_on(
 
 
 def has_risk(source: Text, target: Text) -> bool:
-    """Whether a risk is estimated. The model would find a copy or pseudo-text faithful, so those are left to rules."""
+    """Tell whether a risk is estimated. Copies and pseudo-text would seem faithful, so they are left to the rules."""
     return bool(target.plain.strip()) and target.plain != source.plain and not pseudo_word(source.plain, target.plain)
 
 
@@ -72,5 +80,6 @@ def findings_by_unit(faults: Iterable[Fault]) -> dict[str, list[Finding]]:
     return found
 
 
-def _order(finding: Finding) -> int:
-    return JOB_CHECKS.index(finding.check) if finding.check in JOB_CHECKS else -1
+def _order(finding: Finding) -> str:
+    """Put the findings of the whole job's checks last, by the checks' names, and leave the others as they are."""
+    return finding.check if check_of(finding).scope is Scope.JOB else ""

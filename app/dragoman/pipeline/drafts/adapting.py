@@ -14,6 +14,7 @@ from dragoman.pipeline.sentences.pieces import MAX_WORDS, pieces_of
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Ability, Pair
+from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
@@ -21,13 +22,11 @@ if TYPE_CHECKING:
 # Shares of words in common with the match.
 _WORTH_SHOWING = 0.3
 _WORTH_REPAIRING = 0.5
-_UNMET = Finding(
-    "match.unmet", Severity.WARNING, "The source differs from the memory's, and the translation may not show it"
-)
+_UNMET = Finding.of(Message("match.unmet"), Severity.WARNING)
 
 
 class Adapter:
-    """`judge` is for the job's two languages. The model can be shown a match only if it translates between them."""
+    """Drafts one segment after its matches. `judge` is for the job's languages, and may be unable to translate."""
 
     def __init__(
         self,
@@ -48,6 +47,7 @@ class Adapter:
         self._examples = matches if self.takes_whole else [example for pairs in by_sentence for example in pairs]
 
     def sentence(self, source: str) -> Work[Attempt]:
+        """Draft a sentence after the likest example, or plainly if there is none."""
         translator = self._translator
         if not (examples := worth_showing(source, self._examples)):
             return (yield from self._plain_draft(source))
@@ -63,14 +63,14 @@ class Adapter:
         if not tries or (translator.is_sound_alone and (tries[0].faults or tries[0].notes)):
             # A model that has seen the match may copy it and miss the change. One that has not cannot.
             tries += yield from self._repaired(source, match, (yield from self._plain_draft(source)), likeness)
-        elif tries[0].badness[0] and likeness >= _WORTH_REPAIRING:
+        elif tries[0].is_useless and likeness >= _WORTH_REPAIRING:
             tries.append(replace(translator.judged(source, match.target), notes=(_UNMET,), adapted=True))
-        elif tries[0].badness[0]:
+        elif tries[0].is_useless:
             tries.append((yield from self._plain_draft(source)))
         return min(tries, key=lambda attempt: (*attempt.badness, len(attempt.notes)))
 
     def _may_show(self, source: str) -> bool:
-        """Whether the model can be shown a match before this text."""
+        """Tell whether the model can be shown a match before this text."""
         translator = self._translator
         is_several = self.takes_whole and len(pieces_of(source, translator.source_language)) > 1
         return Ability.EXAMPLES in translator.abilities and (
@@ -78,7 +78,7 @@ class Adapter:
         )
 
     def _repaired(self, source: str, match: Pair, draft: Attempt, likeness: float) -> Work[list[Attempt]]:
-        """The match as repaired with the draft, and the draft itself."""
+        """Return the match as repaired with the draft, and the draft itself."""
         if likeness < _WORTH_REPAIRING or not draft.text:
             return [replace(draft, notes=(*draft.notes, _UNMET)) if draft.text == match.target else draft]
         text = merging.with_names_exchanged(match, source, draft.text)
@@ -98,7 +98,7 @@ class Adapter:
 
 
 def sentence_pairs(match: Pair, source_language: str, target_language: str) -> list[Pair]:
-    """None where the translator joined or split its sentences."""
+    """Cut a match into its pairs of sentences. There are none where the translator joined or split them."""
     sources, targets = pieces_of(match.source, source_language), pieces_of(match.target, target_language)
     if len(sources) != len(targets):
         return [match] if len(sources) == 1 else []
@@ -107,7 +107,7 @@ def sentence_pairs(match: Pair, source_language: str, target_language: str) -> l
 
 
 def worth_showing(source: str, examples: Sequence[Pair]) -> list[Pair]:
-    """The likest first, or none if even that one is too unlike the source."""
+    """Return the examples with the likest first, or none if even that one is too unlike the source."""
     ranked = sorted(examples, key=lambda example: -_likeness(source, example.source))
     return ranked if ranked and _likeness(source, ranked[0].source) >= _WORTH_SHOWING else []
 

@@ -3,10 +3,10 @@
 from collections import Counter
 
 
-def grams(text: str) -> Counter[str]:
+def character_grams(text: str) -> Counter[str]:
     return Counter(text[at : at + 4] for at in range(len(text)))
 
 
 def agreement(candidate: Counter[str], other: Counter[str]) -> float:
-    """From 0 to 1. Recall counts for more than precision, so that leaving something out does not pay."""
+    """Return the agreement, from 0 to 1. Recall outweighs precision, so that leaving something out does not pay."""
     return 5 * (candidate & other).total() / (4 * other.total() + candidate.total() or 1)

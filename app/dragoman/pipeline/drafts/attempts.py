@@ -8,24 +8,22 @@ from typing import TYPE_CHECKING
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.sentences.stand_ins import Lacking, StandIns, Stretch, nothing_lacking
 from dragoman.pipeline.sentences.tidying import tidied
-from dragoman.quality.checks import check
+from dragoman.quality.checks import check, check_of
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.typography import widened
 from dragoman_engines.contract import Ability, Candidate, Completing, Pair, Request
+from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
     from dragoman.glossary.hits import TermHit
     from dragoman.glossary.matching import Terminology
 
-# Warnings that a person may have meant, and a model has not.
-_FAULTS_IN_A_DRAFT = {"brackets", "codes", "length", "numbers", "placeholders", "symbols", "untranslated"}
-# These are for a person to judge. Another try would get a name translated, or spoil a good word order.
-_MAY_BE_RIGHT = {"numbers.order", "untranslated.title"}
-
 
 @dataclass(frozen=True)
 class Attempt:
+    """One translation that a model made, with what is wrong with it."""
+
     text: str
     log_probability: float | None = None
     findings: tuple[Finding, ...] = ()  # of the rule checks, on the plain text
@@ -40,17 +38,28 @@ class Attempt:
 
     @property
     def faults(self) -> list[Finding]:
-        weighty = (found for found in (*self.findings, *self.notes) if found.code not in _MAY_BE_RIGHT)
-        return [found for found in weighty if found.is_error or found.check in _FAULTS_IN_A_DRAFT]
+        """The findings that are worth another try."""
+        return [found for found in (*self.findings, *self.notes) if _is_worth_another_try(found)]
 
     @property
     def badness(self) -> tuple[bool, int, int]:
+        """Whether it is useless, and its numbers of errors and of faults. Less is better."""
         faults = self.faults
-        useless = any(found.is_error and found.check in ("empty", "repetition", "untranslated") for found in faults)
-        return useless, sum(found.is_error for found in faults), len(faults)
+        errors = [found for found in faults if found.is_error]
+        return any(check_of(error).errors_void_draft for error in errors), len(errors), len(faults)
+
+    @property
+    def is_useless(self) -> bool:
+        return self.badness[0]
+
+
+def _is_worth_another_try(finding: Finding) -> bool:
+    row = check_of(finding)
+    return (finding.is_error or row.warnings_redraft) and finding.code not in row.never_redraft
 
 
 def term_pairs(hits: Iterable["TermHit"]) -> tuple[Pair, ...]:
+    """Return the terms that a model is shown: those that are enforced and have one preferred translation."""
     pairs = (
         Pair(hit.source.wording, hit.preferred.wording)
         for hit in hits
@@ -60,7 +69,7 @@ def term_pairs(hits: Iterable["TermHit"]) -> tuple[Pair, ...]:
 
 
 def least_bad(attempts: Iterable[Attempt]) -> Attempt:
-    """The first, where several are equal."""
+    """Return the best attempt, and the first where several are equal."""
     return min(attempts, key=lambda attempt: attempt.badness)
 
 
@@ -92,6 +101,7 @@ class Translator:
         return self.template.target_language
 
     def request(self, source: str) -> Request:
+        """Return the request for a sentence, with its terms."""
         hits = self.terminology.find(source) if self.terminology else []
         forbidden = tuple(dict.fromkeys(term.wording for hit in hits for term in hit.forbidden))
         # Terms make the request longer, and settle some of what a wider beam would have searched for.
@@ -107,7 +117,7 @@ class Translator:
         hide: Iterable[Stretch] = (),
         finish: Callable[[str], str] = str,
     ) -> Work[list[Attempt]]:
-        """The candidates for a request, whose text may be a variation of the source, judged against the source.
+        """Decode a request, whose text may be a variation of the source, and judge its candidates against the source.
 
         `hide` names more of the request's text to hide, and `finish` works on the output while that is hidden.
         """
@@ -116,13 +126,9 @@ class Translator:
         plain_request = replace(request, prefix="", candidates=1)
         attempts: list[Attempt] = []
         for candidate in (yield from self.service.ask(hidden)):
-            notes = (
-                []
-                if candidate.finished
-                else [Finding("length.unfinished", Severity.ERROR, "The model did not come to an end")]
-            )
+            notes = [] if candidate.finished else [Finding.of(Message("length.unfinished"), Severity.ERROR)]
             notes += [
-                Finding("placeholders.dropped", Severity.ERROR, f"The model dropped or doubled {text}", about=text)
+                Finding.of(Message("placeholders.dropped", text=text), Severity.ERROR, about=text)
                 for text in stand_ins.lost(hidden.source, candidate.text)
             ]
             text = stand_ins.restore(widened(hidden.source, finish(candidate.text), self.target_language))
@@ -132,12 +138,12 @@ class Translator:
         return attempts
 
     def primed(self, source: str, examples: Sequence[Pair]) -> Work[Attempt]:
-        """Examples leave little for a wider beam to find, and make it twice as dear."""
+        """Translate after some examples. They leave little for a wider beam to find, and make it twice as dear."""
         shown, beam = tuple(examples[: self.most_examples]), min(self.template.beam, 2)
         return (yield from self.attempt(source, replace(self.request(source), examples=shown, beam=beam)))[0]
 
     def again(self, earlier: Attempt, request: Request, hide: Iterable[Stretch] = ()) -> Work[list[Attempt]]:
-        """Another try at the same sentence. What was doubtful about the earlier one's match and source still is."""
+        """Try the same sentence again. What was doubtful about the earlier try's match and source still is."""
         attempts = yield from self.attempt(earlier.source, request, hide=hide, finish=earlier.finish)
         doubts = [note for note in earlier.notes if note.check == "match" or note in earlier.inherited]
         return [
@@ -146,6 +152,7 @@ class Translator:
         ]
 
     def hidden(self, request: Request, hide: Iterable[Stretch] = ()) -> tuple[StandIns, Request]:
+        """Return the request with stand-ins for what the model would damage, and the means to restore them."""
         context = " ".join(chain([request.source, request.prefix], *request.examples, *request.terms))
         stand_ins = StandIns(self.lacking, context, self.styles, self.unwritable)
         source = stand_ins.hide(request.source, hide)
@@ -159,6 +166,7 @@ class Translator:
         )
 
     def judged(self, source: str, target: str, log_probability: float | None = None) -> Attempt:
+        """Tidy a translation and run the quick checks on it."""
         target = tidied(self.comparison(source, target))
         return Attempt(target, log_probability, tuple(check(self.comparison(source, target))))
 

@@ -5,18 +5,22 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.units import Origin
-from dragoman.pipeline.drafts.agreement import agreement, grams
+from dragoman.pipeline.drafts.agreement import agreement, character_grams
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.exemplifying import Exemplars
 from dragoman.pipeline.drafts.falling_back import is_misshapen, is_suspect
 from dragoman.pipeline.drafts.steering import Steering
-from dragoman.pipeline.job import Preset
+from dragoman.pipeline.job import Preset, joined_reasons
 from dragoman.pipeline.machines import Machines
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.routing import route_of
-from dragoman.quality.scoring import Score, Scored
+from dragoman.quality.checks import is_flagging
+from dragoman.quality.scoring import Scored
+from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
 from dragoman.text.words import Word
 from dragoman_engines.contract import Ability, Pair
+from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
     from dragoman.memory.meaning import Collection
@@ -26,10 +30,10 @@ _AGREEMENT_WEIGHT = 1.0  # against risk; both run from 0 to 1
 _MARGIN = 0.05  # by which a rival must be better than the first draft
 
 
-class Choice(NamedTuple):
+class RatedDraft(NamedTuple):
     attempt: Attempt
     origin: Origin
-    reason: str
+    reason: Message | None
     faults: tuple[bool, int]  # whether it is useless, and its errors
     score: Score
 
@@ -38,37 +42,37 @@ class Chooser:
     def __init__(self, machines: Machines, by_meaning: "Callable[[], Sequence[Collection]] | None" = None) -> None:
         self._machines, self._exemplars = machines, None
         if by_meaning and machines.job.preset is not Preset.FAST:
-            from dragoman.pipeline.drafts.exemplifying import Exemplars
-
             self._exemplars = Exemplars(machines, by_meaning)
         self._route = route_of(machines)
         self._omissions = Service(self._left_out)
 
-    def draft(self, plain: str, matches: Sequence[Pair], context: tuple[Pair, ...]) -> Work[Choice]:
+    def draft(self, plain: str, matches: Sequence[Pair], context: tuple[Pair, ...]) -> Work[RatedDraft]:
+        """Return the best draft of a segment, after more candidates or the other engine if the first is in doubt."""
         route, count = self._route, _CANDIDATES[self._machines.job.preset]
         first = self._steering(route.first, context)
         examples = None
         if self._exemplars and not matches and Ability.EXAMPLES in first.whole.abilities:
             examples = yield from self._exemplars.service.ask(plain)
-        best = yield from self._choice(plain, first.draft(plain, matches, examples), route.first, route.reason)
+        best = yield from self._rated(plain, first.draft(plain, matches, examples), route.first, route.reason)
         if examples and examples.were_followed:
-            best = best._replace(reason="; ".join(filter(None, [route.reason, "after an example by meaning"])))
-        cause = f"the {route.first.upper()} draft {'had errors' if any(best.faults) else 'was risky'}"
+            best = best._replace(reason=joined_reasons(route.reason, Message("pipeline.reason-example")))
+        has_errors = any(best.faults)
         rivals = [best]
         if count and route.first is Origin.NMT and _wants_more(best):
             others = first.alternatives(plain, count)
-            found = yield from together(
-                self._choice(plain, other, route.first, "the best of several") for other in others
-            )
+            reason = Message("pipeline.reason-best-of-several")
+            found = yield from together(self._rated(plain, other, route.first, reason) for other in others)
             rivals += (one for one in found if not _stops_after_terms(first.whole, plain, one.attempt, best.attempt))
             best = _best_of(rivals)
         if route.second and (any(best.faults) or (route.second_for_risk and _wants_more(best))):
             other = self._steering(route.second, context, best.attempt.text).draft(plain, matches, examples)
-            best = _best_of([*rivals, (yield from self._choice(plain, other, route.second, cause))])
+            code = "pipeline.reason-first-erred" if has_errors else "pipeline.reason-first-risky"
+            cause = Message(code, engine=route.first.upper())
+            best = _best_of([*rivals, (yield from self._rated(plain, other, route.second, cause))])
         return best
 
     def _steering(self, origin: Origin, context: tuple[Pair, ...], expected: str = "") -> Steering:
-        """An LLM verifies the `expected` words several at a time, where it would have written them too."""
+        """Set up one engine. An LLM verifies the `expected` words several at a time, where it would write them too."""
         machines = self._machines
         if origin is Origin.LLM:
             legs = [replace(machines.llm, template=replace(machines.llm.template, context=context, expected=expected))]
@@ -84,36 +88,37 @@ class Chooser:
         is_known = knows(machines.job.source_language) and knows(machines.job.target_language)
         return enumerate(machines.aligner.omissions(pairs, machines.priority) if is_known else ({} for _ in pairs))
 
-    def _choice(self, plain: str, work: Work[Attempt], origin: Origin, reason: str) -> Work[Choice]:
+    def _rated(self, plain: str, work: Work[Attempt], origin: Origin, reason: Message | None) -> Work[RatedDraft]:
         # Asked for first, so that it loads beside the drafting.
         scorer = self._machines.scorer
         attempt = yield from work
         source, target = Text(plain), Text(attempt.text)
         findings = (*self._machines.checker.check(source, target), *attempt.notes)
-        errors = sum(finding.flags for finding in findings)
+        errors = sum(map(is_flagging, findings))
         # The risk model is calibrated on NMT's log-probabilities, and those of an output that was not steered.
         known = attempt.log_probability if origin is Origin.NMT and not attempt.adapted else None
         score = (yield from scorer.ask(Scored(source, target, True, known))) if scorer else Score()
-        return Choice(attempt, origin, reason, (attempt.badness[0], errors), score)
+        return RatedDraft(attempt, origin, reason, (attempt.is_useless, errors), score)
 
 
 def _stops_after_terms(translator: Translator, plain: str, rival: Attempt, first: Attempt) -> bool:
-    """Beams that all stop early after the terms agree with each other, and would outvote the whole draft."""
+    """Tell whether a rival stops early after the terms. Such beams agree, and would outvote the whole draft."""
     is_doubtful = is_suspect(translator, plain, rival) and is_misshapen(plain, rival, first)
     return is_doubtful and bool(translator.request(plain).terms)
 
 
-def _wants_more(choice: Choice) -> bool:
-    """A translator's own wording, taken from a match, is often freer than the risk model likes, and stays."""
-    return any(choice.faults) or (choice.score.flagged and not choice.attempt.adapted)
+def _wants_more(draft: RatedDraft) -> bool:
+    """Tell whether to try further. A match's own wording is often freer than the risk model likes, and stays."""
+    return any(draft.faults) or (draft.score.flagged and not draft.attempt.adapted)
 
 
-def _best_of(choices: Sequence[Choice]) -> Choice:
-    """By checks, then by risk and by agreement with the others: what many candidates share is seldom the error."""
-    counted = [grams(choice.attempt.text) for choice in choices]
+def _best_of(drafts: Sequence[RatedDraft]) -> RatedDraft:
+    """Choose by checks, then by risk and by agreement: what many candidates share is seldom the error."""
+    counted = [character_grams(draft.attempt.text) for draft in drafts]
 
     def demerit(at: int) -> tuple[tuple[bool, int], float]:
         shared = sum(agreement(counted[at], other) for other in counted) / len(counted)
-        return choices[at].faults, (choices[at].score.risk or 0) - _AGREEMENT_WEIGHT * shared + _MARGIN * bool(at)
+        handicap = _MARGIN if at else 0
+        return drafts[at].faults, (drafts[at].score.risk or 0) - _AGREEMENT_WEIGHT * shared + handicap
 
-    return choices[min(range(len(choices)), key=demerit)]
+    return drafts[min(range(len(drafts)), key=demerit)]

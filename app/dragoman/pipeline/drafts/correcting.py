@@ -25,6 +25,7 @@ from dragoman.text.words import Word, find_words
 from dragoman_engines.contract import Candidate, Pair, Request
 from dragoman_engines.llm.tasks import Task, as_task
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_models.languages import language_name
 
 Item = TypeVar("Item")
@@ -42,7 +43,7 @@ _COST = 5  # between NMT and the LLM's drafts
 
 
 class Corrector:
-    """What keeps it from working is told once, and the source is then translated as it stands."""
+    """Corrects typos. What keeps it from working is told once, and the source is then translated as it stands."""
 
     def __init__(self, machines: Machines) -> None:
         self._machines, self._language = machines, machines.job.source_language
@@ -51,12 +52,11 @@ class Corrector:
         self._seen: set[str] = set()
         self._dictionary, self._llm = Service(self._suggestions, _COST), Service(self._answers, _COST + 1)
         if not self._speller:
-            way_on = f"install {self._language}" if download_for(self._language) else "add PATH"
-            self._give_up(
-                f"There is no dictionary for {language_name(self._language)}. Use: dragoman spelling {way_on}"
-            )
+            code = "pipeline.typos-need-download" if download_for(self._language) else "pipeline.typos-need-file"
+            self._give_up(Message(code, language=language_name(self._language), tag=self._language))
 
     def prepare(self, sources: Iterable[str]) -> None:
+        """Look up the words of these sources in one go, and count how many of them have each."""
         new = set(sources) - self._seen
         self._seen |= new
         self._segments_with.update(text for source in new for text in {word.text for word in find_words(source)})
@@ -64,10 +64,10 @@ class Corrector:
             if self._speller:
                 self._speller.prepare(new)
         except DragomanError as error:
-            self._give_up(error)
+            self._failed(error)
 
     def corrected(self, plain: str, approved: str) -> Work[tuple[str, tuple[Pair, ...]]]:
-        """The text, and each typo with its correction. Words of the `approved` text, from the memory, are no typos."""
+        """Return the corrected text, and each typo with its correction. The words of `approved` are no typos."""
         if not (typos := list(self._typos(plain, approved))) or not self._tasks:
             return plain, ()
         if Task.READ in self._tasks:
@@ -87,22 +87,22 @@ class Corrector:
 
     @cached_property
     def _tasks(self) -> frozenset[Task]:
-        """Those of the LLM's that are of use here."""
+        """The LLM's tasks that are of use here."""
         try:
             if tasks := self._machines.llm_engine.tasks() & {Task.READ, Task.SPELL}:
                 return tasks
-            self._give_up(f"{self._machines.cannot_follow_instructions}.")
+            self._give_up(Message("pipeline.typos-need-instructions", llm=self._machines.llm_name))
         except DragomanError as error:
-            self._give_up(error)
+            self._failed(error)
         return frozenset()
 
     def _likeliest(self, plain: str, typo: Word) -> Work[str]:
-        """Of the dictionary's suggestions, the one that reads clearly best in its place. Even a tiny model can tell."""
+        """Return the dictionary's suggestion that reads clearly best in its place. Even a tiny model can tell."""
         suggested = yield from self._dictionary.ask(typo.text)
         if not (words := [word for word in suggested if self._may_correct(typo.text, word)]):
             return ""
         before = plain[max(typo.start - _BEFORE, 0) : typo.start]
-        gap, after = " " * before.endswith(" "), _AFTER.match(plain, typo.end)
+        gap, after = " " if before.endswith(" ") else "", _AFTER.match(plain, typo.end)
         assert after
         request = Request(before.rstrip(), self._language, self._language)
         readings = (
@@ -118,7 +118,7 @@ class Corrector:
         return words[scores.index(best)] if best > as_typed and best - second >= _CLEARLY else ""
 
     def _as_written_again(self, plain: str, typos: Sequence[Word]) -> Work[list[str]]:
-        """For a server, which gives no probabilities."""
+        """Take the corrections from the text as the LLM writes it again. A server gives no probabilities."""
         request = as_task(Request(plain, self._language, self._language), Task.SPELL)
         reply = "".join(candidate.text for candidate in (yield from self._llm.ask(request)))
         return [
@@ -127,7 +127,7 @@ class Corrector:
         ]
 
     def _typos(self, plain: str, approved: str) -> Iterator[Word]:
-        """A word with a capital may be a name, and is never one of them."""
+        """Yield the words that may be corrected. One with a capital may be a name, and is left alone."""
         if not self._speller or not (unknown := self._speller.misspelt(plain, approved)):
             return
         terminology = self._machines.checker.terminology
@@ -143,7 +143,7 @@ class Corrector:
         # The first letters carry much of the meaning, as in async and sync, and are seldom mistyped.
         begins_alike = typo[0] == right[0] or typo[:2] == right[1::-1]
         is_split = right.replace(" ", "") == typo and min(map(len, right.split())) > 1
-        is_slip = " " not in right and OSA.distance(typo, right) <= 1 + (len(typo) >= _LONG)
+        is_slip = " " not in right and OSA.distance(typo, right) <= (2 if len(typo) >= _LONG else 1)
         return (
             right != typo
             and right.islower()
@@ -157,27 +157,30 @@ class Corrector:
     def _suggestions(self, words: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
         speller = self._speller
         found = enumerate(speller.suggestions(word, _SUGGESTIONS) for word in words) if speller else ()
-        return self._reported("Looking up unknown words", found, len(words))
+        return self._reported(Message("pipeline.looking-up-words"), found, len(words))
 
     def _answers(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         answers = self._machines.llm_tasks.answer(requests) if self._speller else ()
-        return self._reported("Correcting typos", answers, len(requests))
+        return self._reported(Message("pipeline.correcting-typos"), answers, len(requests))
 
     def _reported(
-        self, task: str, answers: Iterable[tuple[int, list[Item]]], count: int
+        self, task: Message, answers: Iterable[tuple[int, list[Item]]], count: int
     ) -> Iterator[tuple[int, list[Item]]]:
-        for done, answer in enumerate(despite_failure(answers, count, [], self._give_up), 1):
+        for done, answer in enumerate(despite_failure(answers, count, [], self._failed), 1):
             self._machines.progress(task, done, count)
             yield answer
 
-    def _give_up(self, why: str | DragomanError) -> None:
-        self._machines.notify(f"Typos in the source are not corrected. {why}")
+    def _failed(self, error: DragomanError) -> None:
+        self._give_up(Message("pipeline.typos-failed", cause=error))
+
+    def _give_up(self, notice: Message) -> None:
+        self._machines.notify(notice)
         self.close()
         self._speller = None
 
 
 def _in_place_of(typo: Word, plain: str, reply: str) -> Iterator[str]:
-    """The reply's words, and pairs of words, where it differs from the text at the typo."""
+    """Yield the reply's words, and pairs of words, where it differs from the text at the typo."""
     for start, end, first, last in differences(plain, reply):
         if start < typo.end and typo.start < end:
             words = [word.text for word in find_words(reply) if word.start < last and first < word.end]

@@ -17,6 +17,7 @@ from dragoman.quality.findings import Finding, Severity
 from dragoman.text.frequencies import RAREST_LISTED, word_frequencies
 from dragoman.text.words import UNSPACED, Word, find_words
 from dragoman_engines.contract import Pair
+from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
     from dragoman.glossary.hits import TermHit
@@ -39,15 +40,10 @@ _SAID_TWICE = regex.compile(
 )
 _SPACED_WORD = regex.compile(r"\w+")
 _LONG_STRETCH = 5  # words, which do not come twice by chance
-_MESSAGES = {
-    "lost": "“{}” seems to be left out, which a draft without the memory or glossary has",
-    "doubled": "“{}” seems to be said twice",
-    "copied": "“{}” is left untranslated, unlike in a draft without the memory or glossary",
-}
 
 
-def damage_note(kind: str, words: str) -> Finding:
-    return Finding(f"steering.{kind}", Severity.WARNING, _MESSAGES[kind].format(words), about=words)
+def damage_note(code: str, words: str) -> Finding:
+    return Finding.of(Message(code, words=words), Severity.WARNING, about=words)
 
 
 def is_damaged(attempt: Attempt) -> bool:
@@ -56,7 +52,7 @@ def is_damaged(attempt: Attempt) -> bool:
 
 @dataclass(frozen=True)
 class Inspector:
-    """For the steered drafts of one sentence."""
+    """Looks for damage in the steered drafts of one sentence."""
 
     translator: Translator
     source: str
@@ -66,26 +62,27 @@ class Inspector:
     remembered: Sequence[Pair] = ()  # what the client's own translations leave out or keep is no damage
 
     def inspected(self, draft: Attempt) -> Work[Attempt]:
-        """The draft, with a note for each kind of damage that the plain draft is free of."""
+        """Return the draft with a note for each kind of damage that the plain draft is free of."""
         doubtful = yield from self._doubtful(draft.text)
         copied, doubled = self._copied(draft.text), self._doubled(draft.text)
         if not (doubtful or copied or doubled):
             return draft
         plain = yield from self.plain_draft(self.source)
-        if plain.badness[0]:
+        if plain.is_useless:
             return draft
         usual = (yield from self.omissions.ask((self.source, plain.text))) if doubtful and self.omissions else {}
         lost = [word for word, likelihood in doubtful.items() if likelihood > _BLAMED * usual.get(word, 1)]
         kept = {word.text.casefold() for word in find_words(plain.text)}
         found = {
-            "lost": " ".join(word.text for word in lost) if self._matter(lost) else "",
-            "copied": " ".join(word for word in copied if word not in kept),
-            "doubled": "" if self._doubled(plain.text) else doubled,
+            "steering.lost": " ".join(word.text for word in lost) if self._matter(lost) else "",
+            "steering.copied": " ".join(word for word in copied if word not in kept),
+            "steering.doubled": "" if self._doubled(plain.text) else doubled,
         }
-        return replace(draft, notes=(*draft.notes, *(damage_note(*each) for each in found.items() if each[1])))
+        notes = (damage_note(code, words) for code, words in found.items() if words)
+        return replace(draft, notes=(*draft.notes, *notes))
 
     def _doubtful(self, text: str) -> Work[dict[Word, float]]:
-        """The source's words that the draft seems to lack. Terms and numbers have checks of their own."""
+        """Return the source's words that the draft seems to lack. Terms and numbers have checks of their own."""
         if not self.omissions:
             return {}
         lost = {
@@ -105,7 +102,7 @@ class Inspector:
         return lost if self._matter(lost) else {}
 
     def _matter(self, lost: Collection[Word]) -> bool:
-        """Whether these are more than the small words in which two sound wordings differ."""
+        """Tell whether these are more than the small words in which two sound wordings differ."""
         if not lost:
             return False
         shares = word_frequencies(self.translator.source_language)
@@ -115,7 +112,7 @@ class Inspector:
         )
 
     def _copied(self, text: str) -> list[str]:
-        """Ordinary words of the source that stand in the draft, and are neither the target's nor the client's."""
+        """Return the source's ordinary words that stand in the draft, and are neither the target's nor the client's."""
         words = [word for word in _ORDINARY_WORD.findall(text) if word in _ORDINARY_WORD.findall(self.source)]
         if not words:
             return []
@@ -128,7 +125,7 @@ class Inspector:
         ]
 
     def _doubled(self, text: str) -> str:
-        """A stretch that comes twice, where the source repeats nothing like it."""
+        """Return a stretch that comes twice, where the source repeats nothing like it."""
         if (found := _SAID_TWICE.search(text)) and not _SAID_TWICE.search(self.source):
             stretch = found[1] or found[2]
             if not any(found[0].casefold() in wording.casefold() for wording in self._approved()):
@@ -144,7 +141,7 @@ class Inspector:
 
 
 def _repeated(words: Sequence[str], size: int) -> str:
-    """The first stretch of so many words that comes twice."""
+    """Return the first stretch of so many words that comes twice."""
     seen: set[str] = set()
     for start in range(len(words) - size + 1):
         if (stretch := " ".join(words[start : start + size])).casefold() in seen:

@@ -18,22 +18,24 @@ from dragoman.quality.findings import Finding, Severity
 from dragoman.text.numbers import find_numbers
 from dragoman.text.placeholders import find_codes
 from dragoman.text.tagged import Part, Tag, TagKind, Text
+from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, is_unspaced
 
 # Puts a source's tags on a target, and says which of them are doubtful.
 Place = Service[tuple[Text, Text], tuple[Text, Sequence[int]]]
 
-_IN_PARTS = Finding(
-    "drafting.scraps", Severity.ERROR, "The model kept losing something, so it was translated in scraps"
-)
+_IN_PARTS = Finding.of(Message("drafting.scraps"), Severity.ERROR)
 
 
 class Drafter:
+    """Drafts sentences with one model, and tries again in other ways where something is lost."""
+
     def __init__(self, translator: Translator, place: Place) -> None:
         self.translator = translator
         self._place = place
 
     def in_pieces(self, plain: str, pieces: list[Piece], draft: Callable[[str], Work[Attempt]]) -> Work[Attempt]:
+        """Draft each piece of a text with `draft`, and join and check the whole."""
         attempts = yield from together(draft(piece.text) for piece in pieces)
         if pieces == [("", plain, "")]:
             return attempts[0]
@@ -54,7 +56,7 @@ class Drafter:
         )
 
     def sentence(self, source: str, may_halve: bool = True) -> Work[Attempt]:
-        """The model is shown the sentence's terms, unless it does worse for that."""
+        """Draft a sentence. The model is shown its terms, unless it does worse for that."""
         translator = self.translator
         draft = yield from self._retried(source, may_halve)
         if not self._is_primed(source) or not (draft.faults or (yield from went_astray(translator, source, draft))):
@@ -63,7 +65,7 @@ class Drafter:
         return alone if is_worse(source, draft, alone) else draft
 
     def _is_primed(self, source: str) -> bool:
-        """With terms that it could do without."""
+        """Tell whether the model is shown terms that it could do without."""
         return self.translator.is_sound_alone and bool(self.translator.request(source).terms)
 
     def _retried(self, source: str, may_halve: bool) -> Work[Attempt]:
@@ -93,14 +95,14 @@ class Drafter:
         if faults & {"untranslated", "repetition", "empty"}:
             quiet = regex.sub(r"(?<=\s)\p{Lu}(?=\p{Ll})", lambda letter: letter[0].lower(), shown)
             # A full stop tells the model that this is a sentence to translate, and not a name to copy.
-            stop = "." * quiet[-1].isalnum()
+            stop = "." if quiet[-1].isalnum() else ""
 
             def unstopped(output: str) -> str:
                 return finish(output.removesuffix(stop))
 
             tries.append(translator.attempt(source, replace(wider, source=quiet + stop), finish=unstopped))
         best = least_bad([best, *(attempt for attempts in (yield from together(tries)) for attempt in attempts)])
-        if best.faults and may_halve and (pieces := halves(source, at_any_word=best.badness[0])):
+        if best.faults and may_halve and (pieces := halves(source, at_any_word=best.is_useless)):
             half = partial(self.sentence, may_halve=len(source) > 200)
             best = least_bad([best, (yield from self.in_pieces(source, pieces, half))])
         if any(found.is_error and found.check in ("placeholders", "numbers") for found in best.faults) and may_halve:
@@ -111,7 +113,7 @@ class Drafter:
         return best
 
     def candidates(self, source: str, count: int) -> Work[list[Attempt]]:
-        """The best beams of a wider search."""
+        """Return the best beams of a wider search."""
         if not self.can_translate(source):
             return [self._as_it_is(source)]
         shown, finish = self._for_the_model(source)
@@ -119,7 +121,7 @@ class Drafter:
         return (yield from self.translator.attempt(source, request, finish=finish))
 
     def _for_the_model(self, source: str) -> tuple[str, Callable[[str], str]]:
-        """Text in capitals in small letters, and what puts the output back into capitals."""
+        """Return a text that is in capitals in small letters, with the function that puts its output into capitals."""
         if not capitals.is_shouted(source):
             return source, str
         shown = capitals.quietened(source, capitals.shouted_words(source), as_names=False)
@@ -132,7 +134,7 @@ class Drafter:
         translator = self.translator
         side = translator.comparison(source, source).source
         text = localised(side, translator.target_language, translator.clause_numbers).plain
-        unread = Finding("untranslated.unread", Severity.WARNING, "The model cannot read this, so it is left as it is")
+        unread = Finding.of(Message("untranslated.unread"), Severity.WARNING)
         return Attempt(text, notes=(unread,) if needs_translating(source) else ())
 
     def _with_capitals_restored(self, source: str, words: list[Stretch]) -> Work[Attempt]:
@@ -157,26 +159,24 @@ class Drafter:
         return least_bad([replace(attempt, text=judged.text, findings=judged.findings), attempt])
 
     def _fragile(self, source: str, attempt: Attempt) -> list[Stretch]:
-        """The numbers, codes and signs that the attempt lost."""
+        """Return the places of the numbers, codes and signs that the attempt lost."""
         lost = [found.source_span for found in attempt.faults if found.source_span]
         whole = [code[:2] for code in find_codes(source)]
         whole += [number[:2] for number in find_numbers(source, self.translator.source_language)]
         return [*lost, *(one for one in whole if any(one[0] <= start < one[1] for start, _ in lost))]
 
     def _scraps(self, source: str, attempt: Attempt) -> Iterator[Piece]:
-        """The text between the things that must not be lost, which then never pass through the model."""
+        """Yield the text between the things that must not be lost, which then never pass through the model."""
         position = 0
-        for start, end in [
-            *stretches_to_hide(source, self.translator.lacking, self._fragile(source, attempt)),
-            (-1, -1),
-        ]:
-            between = source[position:start] if start >= 0 else source[position:]
-            opening, text, ending = regex.fullmatch(r"(?s)([\s\p{P}]*)(.*?)(\s*)", between).groups()  # type: ignore[union-attr]
-            yield Piece(opening, text, ending + source[start:end])
+        kept = stretches_to_hide(source, self.translator.lacking, self._fragile(source, attempt))
+        for start, end in [*kept, (len(source), len(source))]:
+            parts = regex.fullmatch(r"(?s)([\s\p{P}]*)(.*?)(\s*)", source[position:start])
+            assert parts
+            yield Piece(parts[1], parts[2], parts[3] + source[start:end])
             position = end
 
     def _fitted(self, source: str, target: str, follows: bool) -> str:
-        """A model makes a sentence of any scrap: it ends it with a full stop, and begins it with a capital."""
+        """Undo the full stop and the capital with which a model makes a sentence of any scrap."""
         if source.endswith((",", ";", ":")) and not regex.search(r"[,;:，；：、،؛]$", target):
             target = target.rstrip(".。") + source[-1]
         capitalises_nouns = base_language(self.translator.target_language) in ("de", "lb")

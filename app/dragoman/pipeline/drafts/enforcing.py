@@ -48,7 +48,7 @@ class Enforcer:
         self._translator, self._terminology, self._align = translator, terminology, align
 
     def enforced(self, source: str, attempt: Attempt) -> Work[Attempt]:
-        """The attempt if its terms are right, or else the best that can be had."""
+        """Return the attempt if its terms are right, or else the best that can be had."""
         hits = self._terminology.find(source)
         if self._wrong(hits, attempt.text):
             attempt = yield from self._repaired(source, attempt, hits)
@@ -60,7 +60,7 @@ class Enforcer:
         return attempt
 
     def _repaired(self, source: str, draft: Attempt, hits: Sequence["TermHit"]) -> Work[Attempt]:
-        """Two ways side by side, as each has its own slips of grammar. The model says which reads better."""
+        """Try two ways side by side, as each has its own slips of grammar. The model says which reads better."""
         assert draft.request
         translator, plain = self._translator, replace(draft.request, beam=min(draft.request.beam, 2))
         wrong = self._wrong(hits, draft.text)
@@ -72,6 +72,7 @@ class Enforcer:
             return useless, errors + is_broken(one), len(self._wrong(hits, one.text)), faults, is_damaged(one)
 
         def forcing(hits: Sequence["TermHit"], best: Attempt, request: Request) -> Work[Attempt]:
+            """Force each wrong term in turn, and keep the best result."""
             tried: list[TermHit] = []
             while Ability.PREFIX in translator.abilities and len(tried) < _MOST_FORCED:
                 if not (left := [hit for hit in self._wrong(hits, best.text) if hit not in tried]):
@@ -84,7 +85,7 @@ class Enforcer:
             return best
 
         def switching(hits: Sequence["TermHit"]) -> Work[Attempt]:
-            """Models copy a word of the target language that they meet in the source, and inflect it as needed."""
+            """Write the terms into the source. Models copy a word of the target language, and inflect it as needed."""
             wrong = self._wrong(hits, draft.text)
             request, same = self._switched(plain, wrong)
             if Ability.TERMS in translator.abilities:
@@ -120,7 +121,7 @@ class Enforcer:
         return [hit for hit in hits if hit.concept.id in missing and hit.preferred]
 
     def _switched(self, request: Request, wrong: Sequence["TermHit"]) -> tuple[Request, list[tuple[int, int]]]:
-        """With the target's terms written into the source, and where those stand that are not to be translated."""
+        """Return the request with the target's terms in its source, and where those stand that stay as they are."""
         source = request.source  # it may differ from the segment's in case, but not in where its words stand
         text, position, same = "", 0, []
         for hit in wrong:
@@ -158,11 +159,12 @@ class Enforcer:
         return [_noting_both(one, term, draft.text[span.start : span.end]) for one in forced]
 
     def _openings(self, before: str, replaced: str) -> list[str]:
-        """The text before the term, with each form of the article that ends it or begins the words replaced."""
+        """Return the text before the term, with each form of the article that ends it or begins the words replaced."""
         groups = _AGREEING.get(base_language(self._translator.target_language), "").split("|")
         for text, anchor in ((replaced, "^{}"), (before, r"(?<!\w){}$")):
             for group in groups:
-                forms = [form.replace("_", " ") + " " * (not form.endswith("'")) for form in group.split()]
+                forms = [form if form.endswith("'") else f"{form} " for form in group.split()]
+                forms = [form.replace("_", " ") for form in forms]
                 pattern = anchor.format("(?:" + "|".join(forms).replace("'", "['’]") + ")")
                 if forms and (found := regex.search(pattern, text, regex.IGNORECASE)):
                     stem = before if text is replaced else before[: found.start()]
@@ -171,21 +173,21 @@ class Enforcer:
 
 
 def _is_broken(other: Attempt, draft: Attempt, wrong: Sequence["TermHit"]) -> bool:
-    """Whether a try at the terms has lost part of a sound draft, or left part of the source untranslated."""
+    """Tell whether a try at the terms has lost part of a sound draft, or left part of the source untranslated."""
     # A term may be far shorter than the words that it replaces, as an abbreviation is, or keep the source's words.
     spared = 1.5 * sum(max(0, len(hit.source.wording) - len(_wording(hit))) for hit in wrong)
     kept = {word for hit in wrong for word in _wording(hit).split()}
     is_copied = any(one.code == "untranslated.part" and kept.isdisjoint(one.about.split()) for one in other.findings)
-    return other.badness[0] or (not draft.faults and (is_copied or is_cut_short(other.text, draft.text, spared)))
+    return other.is_useless or (not draft.faults and (is_copied or is_cut_short(other.text, draft.text, spared)))
 
 
 def _noting_both(forced: Attempt, term: str, replaced: str) -> Attempt:
-    """A model may go on after a forced term with the very word that it was to replace: "der Rechner Computer"."""
+    """Note where a model goes on after a forced term with the word that it replaces: "der Rechner Computer"."""
     words = [word.text for word in find_words(replaced)]
     if len(words) != 1 or words[0].casefold() in term.casefold():
         return forced
     both = regex.search(rf"(?i){regex.escape(term)}\p{{L}}{{0,2}}[ -]?{regex.escape(words[0])}\b", forced.text)
-    return replace(forced, notes=(*forced.notes, damage_note("doubled", both[0]))) if both else forced
+    return replace(forced, notes=(*forced.notes, damage_note("steering.doubled", both[0]))) if both else forced
 
 
 def _wording(hit: "TermHit") -> str:

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.pipeline.drafts.adapting import sentence_pairs
-from dragoman.pipeline.drafts.agreement import agreement, grams
+from dragoman.pipeline.drafts.agreement import agreement, character_grams
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.drafts.falling_back import is_worse, went_astray
 from dragoman.pipeline.drafts.merging import NEGATION
@@ -20,6 +20,7 @@ from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Pair, Priority
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.installed import find_installed
 
@@ -37,28 +38,26 @@ _WORTH_REDRAFTING = 1.1
 _SHORT = 20
 _MOST_EXCESS = 0.25
 _AT_ONCE = 32
-_TASK = "Finding examples"
-_REPEATED = Finding(
-    "match.reference", Severity.WARNING, "This repeats a reference document, which may say something else"
-)
+_REPEATED = Finding.of(Message("match.reference"), Severity.WARNING)
 
 
-class Near(NamedTuple):
-    """What is near one sentence."""
+class SentenceExamples(NamedTuple):
+    """The past sentences that are near one sentence in meaning."""
 
     pairs: Sequence[Pair] = ()  # of the memories, the best first
     passages: Sequence[tuple[float, str]] = ()  # of reference documents, with their cosines
 
 
 @dataclass
-class Examples:
-    """For the sentences of one segment."""
+class SegmentExamples:
+    """The examples for the sentences of one segment."""
 
-    near: Mapping[str, Near]
+    near: Mapping[str, SentenceExamples]
     were_followed: bool = False
 
     def draft(self, translator: Translator, plain_draft: Callable[[str], Work[Attempt]], source: str) -> Work[Attempt]:
-        pairs, passages = self.near.get(source, Near())
+        """Draft a sentence after its examples, unless the plain draft is better."""
+        pairs, passages = self.near.get(source, SentenceExamples())
         shown = pairs[: translator.most_examples]
         draft = (yield from translator.primed(source, shown)) if shown else None
         is_copied = draft and any(_copies(source, draft.text, pair) for pair in shown)
@@ -73,42 +72,43 @@ class Examples:
 
 
 class Exemplars:
-    """It never downloads the encoder, and a job goes on without examples if that fails."""
+    """Finds examples by meaning. It never downloads the encoder, and a job goes on without examples if it fails."""
 
     def __init__(self, machines: "Machines", collections: Callable[[], Sequence["Collection"]]) -> None:
         self._machines, self._collections = machines, collections
         self._languages = machines.job.source_language, machines.job.target_language
         self._has_failed = False
-        self.service: Service[str, Examples] = Service(self._answer)
+        self.service: Service[str, SegmentExamples] = Service(self._answer)
 
-    def _answer(self, plains: Sequence[str]) -> Iterator[tuple[int, Examples]]:
-
+    def _answer(self, plains: Sequence[str]) -> Iterator[tuple[int, SegmentExamples]]:
         sentences = [[piece.text for piece in pieces_of(plain, self._languages[0])] for plain in plains]
-        found: dict[str, Near] = {}
+        found: dict[str, SentenceExamples] = {}
         try:
             if not self._has_failed and find_installed(ENCODER):
                 found.update(self._found(list(dict.fromkeys(text for texts in sentences for text in texts))))
         except (DragomanError, OSError) as error:
             self._has_failed = True
-            self._machines.notify(f"Going on without examples by meaning: {error}")
-        return enumerate(Examples({text: found.get(text, Near()) for text in texts}) for texts in sentences)
+            self._machines.notify(Message("pipeline.examples-failed", cause=error))
+        return enumerate(
+            SegmentExamples({text: found.get(text, SentenceExamples()) for text in texts}) for texts in sentences
+        )
 
-    def _found(self, sentences: list[str]) -> Iterator[tuple[str, Near]]:
+    def _found(self, sentences: list[str]) -> Iterator[tuple[str, SentenceExamples]]:
         from dragoman.memory.meaning import MeaningSearch
 
         machines = self._machines
         search = MeaningSearch(self._collections(), partial(machines.aligner.meanings, priority=machines.priority))
         if machines.priority is Priority.BATCH:
             search.index_all(machines.progress, unless_over=0)
-        limit = _FROM_EACH * len(search.collections)
+        limit, task = _FROM_EACH * len(search.collections), Message("pipeline.finding-examples")
         for start in range(0, len(sentences), _AT_ONCE):
-            machines.progress(_TASK, start, len(sentences))
+            machines.progress(task, start, len(sentences))
             lot = sentences[start : start + _AT_ONCE]
             for sentence, near in zip(lot, search.find(lot, _LEAST_SIMILAR, limit), strict=True):
                 examples = [each for each in near if each.entry is None or machines.may_see(each.entry)]
                 passages = [(each.similarity, Wording(each.target).plain) for each in examples if each.source is None]
-                yield sentence, Near(self._pairs(sentence, examples), passages)
-        machines.progress(_TASK, len(sentences), len(sentences))
+                yield sentence, SentenceExamples(self._pairs(sentence, examples), passages)
+        machines.progress(task, len(sentences), len(sentences))
 
     def _pairs(self, sentence: str, examples: Sequence["Example"]) -> list[Pair]:
         worth: dict[Pair, float] = {}
@@ -129,8 +129,8 @@ def _is_no_better(source: str, draft: Attempt, alone: Attempt) -> bool:
 def _redrafted(
     translator: Translator, source: str, draft: Attempt, passages: Sequence[tuple[float, str]]
 ) -> Work[Attempt | None]:
-    """After a document's sentence, unless that leads the model astray."""
-    rivals = ((cosine + agreement(grams(one), grams(draft.text)), one) for cosine, one in passages)
+    """Draft again after a reference document's sentence. Return None if that leads the model astray."""
+    rivals = ((cosine + agreement(character_grams(one), character_grams(draft.text)), one) for cosine, one in passages)
     worth, passage = max(rivals, default=(0, ""))
     if worth < _WORTH_REDRAFTING or passage == draft.text or len(passage) > 2 * len(draft.text):
         return None
@@ -143,7 +143,7 @@ def _redrafted(
 
 
 def _copies(source: str, draft: str, example: Pair) -> bool:
-    """Whether the draft has more of the example than the two sources have in common."""
+    """Tell whether the draft has more of the example than the two sources have in common."""
     excess = _shared(draft, example.target) - _shared(source, example.source)
     return excess > _MOST_EXCESS or (draft == example.target and source != example.source)
 
@@ -153,12 +153,12 @@ def _is_negated(plain: str) -> bool:
 
 
 def _shared(plain: str, other: str) -> float:
-    """The share of a text's longer words that the other has too."""
+    """Return the share of a text's longer words that the other has too."""
     stems = _stems(plain)
     return len(stems & _stems(other)) / (len(stems) or 1)
 
 
 def _stems(plain: str) -> set[str]:
-    """Each character of a script without spaces counts."""
+    """Return the beginnings of a text's longer words. Each character of a script without spaces counts."""
     words = (word.text for word in find_words(plain.lower()))
     return {word[:5] for word in words if len(word) > 3 or word > "\u0e00"}

@@ -25,7 +25,7 @@ _ENDS_A_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}:：…][\s\p{Pe}\p{Pf}
 
 
 def went_astray(translator: Translator, source: str, draft: Attempt, match: Pair | None = None) -> Work[bool]:
-    """Whether a primed draft is misshapen. A plain one from a single beam is measure enough, and the cheapest."""
+    """Tell whether a primed draft is misshapen. A plain one from a single beam is measure enough, and cheapest."""
     if not is_suspect(translator, source, draft, match):
         return False
     if not draft.text:
@@ -35,10 +35,10 @@ def went_astray(translator: Translator, source: str, draft: Attempt, match: Pair
 
 
 def is_suspect(translator: Translator, source: str, draft: Attempt, match: Pair | None = None) -> bool:
-    """Whether it is worth comparing with the plain draft. A match shows how long this client's wording is."""
+    """Tell whether a draft is worth comparing with the plain one. A match shows how long the client's wording is."""
     if not translator.is_sound_alone:
         return False
-    if draft.badness[0]:
+    if draft.is_useless:
         return True
     share = _size(draft.text) / _expected_size(source, match)
     pattern = match.target if match else source
@@ -47,15 +47,15 @@ def is_suspect(translator: Translator, source: str, draft: Attempt, match: Pair 
 
 
 def is_cut_short(text: str, plain: str, spared: float = 0) -> bool:
-    """Whether it lacks part of what the plain draft says. `spared` letters may be missing for a good reason."""
+    """Tell whether a text lacks part of what the plain draft says. `spared` letters may rightly be missing."""
     size, whole = _size(text), _size(plain)
     return size + spared < _SHORTEST * whole or (size < whole and _breaks_off(text, plain))
 
 
 def is_misshapen(source: str, draft: Attempt, plain: Attempt, match: Pair | None = None) -> bool:
-    """Whether it is useless, cut short or padded, beside a plain draft that is none of these."""
-    if draft.badness[0] or plain.badness[0]:
-        return draft.badness[0] > plain.badness[0]
+    """Tell whether a draft is useless, cut short or padded, beside a plain draft that is none of these."""
+    if draft.is_useless or plain.is_useless:
+        return draft.is_useless > plain.is_useless
     size, own, expected = _size(draft.text), _size(plain.text), _expected_size(source, match)
     if size > own:
         return size > _LONGEST * own and size > _USUAL[1] * expected

@@ -47,19 +47,19 @@ class _Hunk:
 
 
 def tokens_of(plain: str) -> list[Word]:
-    """Words, placeholders and single signs."""
+    """Return a text's words, placeholders and single signs."""
     whole = [Word(*found[:3]) for found in find_placeholders(plain)]
     whole += find_words(_blanked(plain, whole))
     return sorted([*whole, *(Word(*sign.span(), sign[0]) for sign in regex.finditer(r"\S", _blanked(plain, whole)))])
 
 
 def signs_of(plain: str) -> list[str]:
-    """Those that carry meaning, as punctuation does not: < is not >."""
+    """Return the signs that carry meaning, as punctuation does not: < is not >."""
     return regex.findall(r"[\p{Sm}\p{Sc}%‰°]|(?<!\w)-(?=\d)", plain)
 
 
 def with_names_exchanged(match: Pair, source: str, draft: str) -> str | None:
-    """The match's target, if the sources differ only in words that both it and the draft copy, such as names."""
+    """Return the match's target with new names, if the sources differ only in words that are copied."""
     old, new, target = tokens_of(match.source), tokens_of(source), tokens_of(match.target)
     exchanges: dict[str, str] = {}
     for same, before, after in _differences(_texts(old), _texts(new)):
@@ -86,7 +86,7 @@ def with_names_exchanged(match: Pair, source: str, draft: str) -> str | None:
 
 
 def merged(match: "Alignment", draft: "Alignment") -> Merged:
-    """From the alignment of the match's two sides, and that of the new source with its draft."""
+    """Repair a match, given the alignment of its two sides and that of the new source with its draft."""
     sources = _Sources(tokens_of(match.source), tokens_of(draft.source))
     old, new = tokens_of(match.target), tokens_of(draft.target)
     old_links, new_links = _links(match, sources.old, old), _links(draft, sources.new, new)
@@ -152,7 +152,7 @@ def _blanked(plain: str, tokens: Sequence[Word]) -> str:
 
 
 def _spread(hunks: list[_Hunk], old: Sequence[Word], new: Sequence[Word]) -> None:
-    """A needed hunk needs the other half of a word that moved, and the articles and endings that agree with it."""
+    """Mark as needed the other half of a word that moved, and the articles and endings that agree with a change."""
     needed = [hunk for hunk in hunks if hunk.needed]
     for hunk in hunks:
         before, after = [old[at].text for at in hunk.old], [new[at].text for at in hunk.new]
@@ -173,7 +173,7 @@ def _spread(hunks: list[_Hunk], old: Sequence[Word], new: Sequence[Word]) -> Non
 
 
 def _differ_in_ending(word: str, other: str) -> bool:
-    """Not so Netzdrucker and Netzwerkdrucker, which only begin alike."""
+    """Tell whether two words are forms of one. Netzdrucker and Netzwerkdrucker only begin alike."""
     stem = max(4, min(len(word), len(other)) - 3)
     return word[:stem] == other[:stem]
 
@@ -187,9 +187,8 @@ def _assembled(old_text: str, old: Sequence[Word], new_text: str, new: Sequence[
 
 
 def _with_spaces(tokens: Sequence[Word], part: range, length: int) -> tuple[int, int]:
-    return tokens[part.start - 1].end if part.start else 0, tokens[part.stop].start if part.stop < len(
-        tokens
-    ) else length
+    start = tokens[part.start - 1].end if part.start else 0
+    return start, tokens[part.stop].start if part.stop < len(tokens) else length
 
 
 def _stretch(tokens: Sequence[Word], part: range) -> tuple[int, int]:
@@ -211,7 +210,7 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[bool, range, rang
 
 
 def _links(alignment: "Alignment", sources: Sequence[Word], targets: Sequence[Word]) -> list[set[int]]:
-    """For each target token, the source tokens that it translates."""
+    """Return, for each target token, the source tokens that it translates."""
     return [
         {
             at

@@ -14,7 +14,7 @@ _REPEATED = regex.compile(
 
 
 def said_once(request: Request, candidate: Candidate) -> Candidate:
-    """The candidate, with "Speichern Speichern" for "Save" cut down to one."""
+    """Return the candidate with "Speichern Speichern" for "Save" cut down to one."""
     if len(request.source) > _SHORT or not (found := _REPEATED.fullmatch(candidate.text)):
         return candidate
     # A source of two parts, such as "Quit / Exit", may rightly come out as the same word twice.

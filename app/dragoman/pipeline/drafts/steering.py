@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from dragoman.pipeline.drafts.adapting import Adapter
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.drafts.damage import Inspector, Omissions, is_damaged
 from dragoman.pipeline.drafts.drafting import Drafter, Place
@@ -18,11 +19,13 @@ from dragoman_engines.contract import Ability, Pair
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
     from dragoman.glossary.matching import Terminology
-    from dragoman.pipeline.drafts.exemplifying import Examples
+    from dragoman.pipeline.drafts.exemplifying import SegmentExamples
 
 
 @dataclass(frozen=True)
 class Steering:
+    """Drafts a segment on one engine, with its matches, examples, register and terms."""
+
     legs: Sequence[Translator]  # one, or two through English
     place: Place
     align: "Service[tuple[str, str], Alignment]"
@@ -33,27 +36,27 @@ class Steering:
 
     @property
     def whole(self) -> Translator:
-        """From the job's source to its target. Through English no model does that, and this one only judges."""
+        """The translator from the job's source to its target. Through English there is none, and this only judges."""
         first, last = self.legs[0], self.legs[-1]
         if first is last:
             return first
         template = replace(last.template, source_language=first.template.source_language)
         return replace(last, template=template, abilities=frozenset())
 
-    def draft(self, plain: str, matches: Sequence[Pair] = (), examples: "Examples | None" = None) -> Work[Attempt]:
-        """`examples` are by meaning, for a segment that has no match."""
+    def draft(
+        self, plain: str, matches: Sequence[Pair] = (), examples: "SegmentExamples | None" = None
+    ) -> Work[Attempt]:
+        """Draft a segment after its matches or, if it has none, after its examples by meaning."""
         if examples and Ability.EXAMPLES in self.whole.abilities:
             return self._in_pieces(plain, partial(self._steered, partial(examples.draft, self.whole, self._plain)))
         if not matches:
             return self._in_pieces(plain, partial(self._steered, self._plain))
-        from dragoman.pipeline.drafts.adapting import Adapter
-
         adapter = Adapter(self.whole, plain, matches, self._unmatched, self.align)
         steered = partial(self._steered, adapter.sentence, matches=matches)
         return steered(plain) if adapter.takes_whole else self._in_pieces(plain, steered)
 
     def alternatives(self, plain: str, count: int) -> list[Work[Attempt]]:
-        """Drafts from the best beams of one wider search, made without the memory."""
+        """Return drafts from the best beams of one wider search, made without the memory."""
 
         def ranked(rank: int, source: str) -> Work[Attempt]:
             candidates = yield from Drafter(self.legs[-1], self.place).candidates(source, count)
@@ -63,7 +66,7 @@ class Steering:
         return [self._in_pieces(plain, partial(self._steered, way, may_retry=False)) for way in ways]
 
     def _unmatched(self, plain: str) -> Work[Attempt]:
-        """Several sentences must get their terms here, as they cannot be decoded again once they are joined."""
+        """Draft without a match. Several sentences get their terms here, as they cannot once they are joined."""
         is_single = len(pieces_of(plain, self.whole.source_language)) == 1
         return self._in_pieces(plain, self._plain if is_single else partial(self._steered, self._plain))
 
@@ -81,7 +84,7 @@ class Steering:
             inspect = inspector.inspected if inspector and self.is_second_try else None
             enforcer = Enforcer(self.legs[-1], self.terminology, self.align, inspect)
             attempt = yield from enforcer.enforced(source, attempt)
-        if inspector and not attempt.badness[0] and not is_damaged(attempt):
+        if inspector and not attempt.is_useless and not is_damaged(attempt):
             attempt = yield from inspector.inspected(attempt)
         if is_damaged(attempt) and may_retry and not self.is_second_try:
             again = yield from self._unprimed().draft(source, matches)
@@ -90,7 +93,7 @@ class Steering:
         return attempt
 
     def _inspector(self, source: str, attempt: Attempt, matches: Sequence[Pair]) -> Inspector | None:
-        """None if nothing steers the draft, or the model's plain draft is no measure."""
+        """Return an inspector, or None if nothing steers the draft or the model's plain draft is no measure."""
         hits = self.terminology.find(source) if self.terminology else []
         shown = attempt.request.examples if attempt.request else ()
         is_steered = bool(attempt.request) if attempt.adapted else bool(shown) or any(hit.enforced for hit in hits)
@@ -102,7 +105,7 @@ class Steering:
         return Inspector(self.whole, source, replace(self, legs=legs)._plain, self.omissions, hits, remembered)
 
     def _unprimed(self) -> "Steering":
-        """The model is shown nothing first. Its draft still repairs a match, and is still given its terms."""
+        """Return a steering that shows the model nothing first. Its draft still repairs a match, and gets its terms."""
         legs = [replace(leg, abilities=leg.abilities - {Ability.EXAMPLES, Ability.TERMS}) for leg in self.legs]
         return replace(self, legs=legs, is_second_try=True)
 
@@ -114,7 +117,7 @@ class Steering:
         return attempt.badness, wrong
 
     def _plain(self, source: str, last: Callable[[str], Work[Attempt]] | None = None) -> Work[Attempt]:
-        """`last` replaces the last model's usual way."""
+        """Draft a sentence on each leg in turn. `last` replaces the last model's usual way."""
         english = Attempt(source)
         if len(self.legs) > 1:
             english = yield from Drafter(self.legs[0], self.place).sentence(source)
@@ -122,7 +125,7 @@ class Steering:
         return replace(attempt, notes=(*english.notes, *attempt.notes), inherited=english.notes)
 
     def _in_register(self, source: str, attempt: Attempt) -> Work[Attempt]:
-        """Where the draft has du for Sie or the reverse, the model is shown a sentence that has it right."""
+        """Where the draft has du for Sie or the reverse, draft again after a sentence that has it right."""
         translator = self.legs[-1]
 
         def is_wrong(one: Attempt) -> bool:

@@ -9,8 +9,10 @@ from dragoman.pipeline.files.sheet import Row
 from dragoman.pipeline.job import Draft
 from dragoman.quality.checker import Checker
 from dragoman.quality.consistency import Pair, inconsistencies
+from dragoman.quality.findings import no_translation
 from dragoman.quality.scoring import Scored, Scorer, scores_if_possible
-from dragoman.quality.verdict import EMPTY, Subject, Verdict, findings_by_unit, verdicts_on
+from dragoman.quality.verdict import Subject, Verdict, findings_by_unit, verdicts_on
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 # Gives the verdicts on translations, each of which comes with whether a machine made it.
@@ -18,6 +20,8 @@ Judge = Callable[[Sequence[tuple[Subject, bool]]], Iterable[Verdict]]
 
 
 def judge_with(checker: Checker, scorer: Scorer | None, notify: Notify = no_notice) -> Judge:
+    """Return a judge for work with no pipeline."""
+
     def judge(items: Sequence[tuple[Subject, bool]]) -> Iterable[Verdict]:
         scored = [Scored(subject.source, subject.target, by_machine) for subject, by_machine in items]
         return verdicts_on([each for each, _ in items], scores_if_possible(scorer, scored, notify), checker, notify)
@@ -32,15 +36,16 @@ def check_rows(rows: Sequence[Row], judge: Judge, progress: Progress = no_progre
         (Subject(row.source, target, row.unit.max_length, row.unit.key), row.unit.origin.is_machine)
         for row, target in due
     ]
+    task = Message("pipeline.checking")
     for done, ((row, _), verdict) in enumerate(zip(due, judge(items) if due else (), strict=True), 1):
         row.draft = Draft(None, verdict=verdict)
-        progress("Checking", done, len(due))
+        progress(task, done, len(due))
     pairs = (Pair(row.number, row.source.plain, row.target.plain, row.unit.key) for row in rows if row.target)
     across = inconsistencies(pairs)
     for row in rows:
         row.draft = row.draft or Draft(None)
         if row.is_empty and not row.draft.findings:
-            row.draft = replace(row.draft, verdict=Verdict((EMPTY,)))
+            row.draft = replace(row.draft, verdict=Verdict((no_translation(),)))
         elif row.number in across and row.unit.status is not Status.LOCKED:
             row.draft = replace(row.draft, verdict=row.draft.verdict.renewed("consistency", across[row.number]))
 

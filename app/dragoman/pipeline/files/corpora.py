@@ -20,10 +20,18 @@ from dragoman.pipeline.files.sheet import rows_of
 from dragoman.text.detection import language_of
 from dragoman.text.storage import unpack_text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import language_name, same_language
 
 _Stored = tuple[str, str, str, str, int, Provenance]  # a source and its tags, a target and its tags, and a number
+# By whether the user gave a source language, and a target language.
+_NO_TEXT_CODES = {
+    (False, False): "pipeline.corpus-empty",
+    (True, False): "pipeline.corpus-empty-from",
+    (False, True): "pipeline.corpus-empty-into",
+    (True, True): "pipeline.corpus-empty-from-into",
+}
 
 
 def read_corpus(
@@ -34,16 +42,16 @@ def read_corpus(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
 ) -> Corpus:
-    """Of files, folders and memories' ids. A language that is not given is that of the first text to have one."""
+    """Read files, folders and memories by id. A language that is not given is that of the first text to have one."""
     reader = _Reader(library, source, target, progress, notify)
     segments = [segment for text in texts for segment in reader.read(text)]
     if not reader.source or not segments:
         named = (text if isinstance(text, Path) else store.get_memory(library, text).name for text in texts)
-        pair = f" from {reader.source}" * bool(source) + f" into {reader.target}" * bool(target)
-        raise DragomanError(f"{', '.join(map(str, named))}: there is no text{pair} to take terms from")
+        code = _NO_TEXT_CODES[bool(source), bool(target)]
+        raise DragomanError(Message(code, source=reader.source, target=reader.target).about(", ".join(map(str, named))))
     segments, _ = sampled(segments)
     if reader.total > len(segments):
-        notify(f"The counts are those of a random {len(segments):,} of the {reader.total:,} segments.")
+        notify(Message("pipeline.corpus-sampled", count=len(segments), total=reader.total))
     return Corpus(reader.source, reader.target, segments)
 
 
@@ -71,14 +79,14 @@ class _Reader:
         return [segment for path in paths for segment in self._document(path)]
 
     def _document(self, path: Path) -> list[Segment]:
-        self.progress(f"Reading {path.name}", 0, 0)
+        self.progress(Message("pipeline.reading", name=path.name), 0, 0)
         original = read_file(path, self._given[1])
         stated = original.source_language if original.bilingual else None
         language = stated or self._given[0] or source_language(original) or self.source
         if not original.units:
             return []
         if not language:
-            raise DragomanError(f"{path}: there is too little text to tell its language; give it with --from")
+            raise DragomanError(Message("pipeline.source-language-unknown").about(path))
         rows = rows_of(original, language)
         policy = document_policy(self.library.connection, (unit.source.plain for unit in original.units))
         segments = [
@@ -87,23 +95,26 @@ class _Reader:
         ]
         if targets := [segment.target for segment in segments if segment.target.strip()]:
             if not (into := original.target_language or self._given[1] or language_of(targets)):
-                raise DragomanError(f"{path}: it does not name its target language; give one with --to")
+                raise DragomanError(Message("pipeline.target-language-unknown").about(path))
             way = self._way(language, into)
         else:
             self.source, self.target = self.source or language, self.target or original.target_language
-            if not (way := same_language(language, self.source)):
-                self.notify(f"{path} is left out, as it is in {language_name(language)}. If it is not, use --from.")
+            way = 1 if same_language(language, self.source) else 0
+            if not way:
+                self.notify(Message("pipeline.corpus-file-left-out", path=path, language=language_name(language)))
         if way < 0:
             segments = [Segment(each.target, each.source, each.id, each.provenance) for each in segments if each.target]
-        self.total += len(segments) * abs(way)
-        return segments if way else []
+        if not way:
+            return []
+        self.total += len(segments)
+        return segments
 
     def _memory_file(self, path: Path) -> Iterator[_Stored]:
         from dragoman.memory.importing import read_rows
         from dragoman.memory.readers.reading import Reading
 
-        def progress(task: str, done: int, total: int) -> None:
-            self.progress(f"Reading {path.name}", done, total)
+        def progress(task: Message, done: int, total: int) -> None:
+            self.progress(Message("pipeline.reading", name=path.name), done, total)
 
         reading = Reading(path, progress, self.notify, *self._given)
         reading.document_policy = partial(document_policy, self.library.connection)
@@ -114,7 +125,7 @@ class _Reader:
                     yield *sides, number, Provenance(stated=stated_policy(row[-1]))
 
     def _memory(self, memory_id: int) -> list[Segment]:
-        self.progress(f"Reading {store.get_memory(self.library, memory_id).name}", 0, 0)
+        self.progress(Message("pipeline.reading", name=store.get_memory(self.library, memory_id).name), 0, 0)
         sizes = store.contents(self.library, memory_id)
         if not (total := sum(size for pair, size in sizes.items() if self._way(*pair))):
             return []
@@ -124,7 +135,8 @@ class _Reader:
             sides = (entry.plain_source, entry.source_tags), (entry.plain_target, entry.target_tags)
             if way := self._way(entry.source_language, entry.target_language):
                 provenance = Provenance(entry.project_id or 0, stated_policy(entry.packed_details))
-                stored.append((*sides[way < 0], *sides[way > 0], entry.id, provenance))
+                source, target = sides if way > 0 else reversed(sides)
+                stored.append((*source, *target, entry.id, provenance))
         return self._unpacked(stored, total)
 
     def _unpacked(self, stored: list[_Stored], total: int) -> list[Segment]:
@@ -135,14 +147,14 @@ class _Reader:
         ]
 
     def _provenance(self, stored: _Stored) -> Provenance:
-        """Text that no project's confirmation put there may still have been confirmed, and have come back in a file."""
+        """Return where an entry came from. Text that came in a file may still have been confirmed in a project."""
         source, _, target, _, _, given = stored
         if given.project_id:
             return given
         return Provenance(0, strictest([given.stated, confirmed_under(self.library.connection, source, target)]))
 
     def _way(self, one: str, other: str) -> int:
-        """1 where two languages are the source and the target, -1 where they are the other way round, else 0."""
+        """Return 1 where two languages are the source and the target, -1 where they are the other way round, else 0."""
         if (one, other) not in self._ways:
             for way, pair in ((1, (one, other)), (-1, (other, one))):
                 if all(map(same_language, pair, (self.source or pair[0], self.target or pair[1]))):
@@ -151,5 +163,5 @@ class _Reader:
                     return way
             self._ways[one, other] = 0
             if not all(self._given):
-                self.notify(f"Translations from {one} into {other} are left out. --from and --to choose the languages.")
+                self.notify(Message("pipeline.corpus-pair-left-out", source=one, target=other))
         return self._ways[one, other]

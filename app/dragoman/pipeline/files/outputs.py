@@ -10,7 +10,7 @@ from dragoman_messages.errors import DragomanError
 
 
 class Outputs:
-    """No two are the same, and none is an input."""
+    """Chooses the paths of a job's translations. No two are the same, and none is an input."""
 
     def __init__(self, named: Sequence[Path], inputs: Iterable[Path], output: Path | None, replace: bool) -> None:
         self._output, self._replace = output, replace
@@ -18,11 +18,11 @@ class Outputs:
         self._taken = set(map(_real, inputs))
 
     def reserve(self, path: Path, folder: Path | None, language: str, suffix: str) -> Path:
-        """The place for a file that was named, or found in a named folder. It can be written."""
+        """Return a writable path for the translation of a file that was named, or found in a named folder."""
         with naming(path):
             output = self._wanted(path, folder, language, suffix)
             if _real(output) in self._taken or (output.exists() and output.samefile(path)):
-                raise DragomanError(f"its translation would replace {output}, which is part of this job")
+                raise DragomanError("pipeline.output-is-input", output=output)
         check_writable(output, replace=self._replace)
         self._taken.add(_real(output))
         return output

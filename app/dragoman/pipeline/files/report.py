@@ -12,11 +12,23 @@ from dragoman.formats.reports import as_json_lines, as_page
 from dragoman.formats.units import Origin
 from dragoman.pipeline.files.sheet import Row
 from dragoman.text.tagged import Text
+from dragoman_messages.message import Message
 from dragoman_models.languages import language_name
 
 SUFFIXES = (".html", ".htm", ".jsonl")
 
-ORIGINS = {
+# For the summary, in its order.
+_ORIGIN_CODES = {
+    Origin.FILE: "pipeline.summary-file",
+    Origin.MEMORY: "pipeline.summary-memory",
+    Origin.REPAIR: "pipeline.summary-repair",
+    Origin.NMT: "pipeline.summary-nmt",
+    Origin.LLM: "pipeline.summary-llm",
+    Origin.COPY: "pipeline.summary-copied",
+    Origin.PSEUDO: "pipeline.summary-pseudo",
+}
+# For the page.
+_ORIGIN_WORDS = {
     Origin.FILE: "already translated",
     Origin.MEMORY: "from the memory",
     Origin.REPAIR: "adapted from a fuzzy match",
@@ -31,29 +43,30 @@ def has_errors(row: Row) -> bool:
     return bool(row.draft and not row.is_empty and any(finding.is_error for finding in row.draft.findings))
 
 
-def summary(rows: Sequence[Row]) -> str:
+def summary(rows: Sequence[Row]) -> Message:
+    """Return a line that counts the segments by what became of them."""
     origins = Counter(row.draft.origin if row.draft and row.is_open else Origin.FILE for row in rows if row.target)
     counts = {
-        **{words: origins[origin] for origin, words in ORIGINS.items()},
-        "with typos corrected for the model": sum(bool(row.draft and row.draft.corrections) for row in rows),
-        "left empty": sum(row.is_empty for row in rows),
-        "flagged for review": sum(bool(row.draft and row.draft.flagged) for row in rows if not row.is_empty),
-        "with errors": sum(map(has_errors, rows)),
+        **{code: origins[origin] for origin, code in _ORIGIN_CODES.items()},
+        "pipeline.summary-corrected": sum(bool(row.draft and row.draft.corrections) for row in rows),
+        "pipeline.summary-empty": sum(row.is_empty for row in rows),
+        "pipeline.summary-flagged": sum(bool(row.draft and row.draft.flagged) for row in rows if not row.is_empty),
+        "pipeline.summary-errors": sum(map(has_errors, rows)),
     }
-    details = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
-    return f"{len(rows):,} segment{'s' * (len(rows) != 1)}{': ' * bool(details)}{details}"
+    details = [Message(code, count=count) for code, count in counts.items() if count]
+    return Message("pipeline.summary-detailed" if details else "pipeline.summary", total=len(rows), details=details)
 
 
 def report(path: Path, files: Sequence[tuple[str, tuple[str, str], Sequence[Row]]]) -> bytes:
-    """For each file's name, languages and rows, in the form that the path's extension names."""
+    """Return the report on each file's name, languages and rows, in the form that the path's extension names."""
     if path.suffix.lower() == ".jsonl":
         return as_json_lines(row.record() | {"file": name} for name, _, rows in files for row in rows)
-    names = {"summary": summary, "marked": _marked, "language_name": language_name, "origins": ORIGINS}
+    names = {"summary": summary, "marked": _marked, "language_name": language_name, "origins": _ORIGIN_WORDS}
     return as_page(Path(__file__).with_suffix(".html"), "Translation report", files=files, **names)
 
 
 def _marked(text: Text | None, row: Row, side: str) -> Iterator[tuple[str, str]]:
-    """Stretches of the text, each with its style: a tag, a finding's severity, or none."""
+    """Yield the stretches of a text, each with its style: a tag, a finding's severity, or none."""
     if text is None:
         return
     findings = row.draft.findings if row.draft else ()

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 @dataclass(slots=True)
 class Row:
+    """A segment of a file, with its draft once it has one."""
+
     number: int
     unit: Unit
     span: Span
@@ -66,6 +68,7 @@ class Row:
 
 
 def rows_of(original: Original, language: str, rules: "Rules | None" = None) -> list[Row]:
+    """Cut a file's units into segments."""
     segments = ((unit, *segment) for unit in original.units for segment in cut(unit, language, rules))
     return [Row(number, *segment) for number, segment in enumerate(segments, 1)]
 
@@ -81,7 +84,7 @@ def open_segments(rows: Sequence[Row]) -> Iterator[tuple[Row, Segment]]:
 
 
 def translations_of(rows: Sequence[Row]) -> dict[str, Translation]:
-    """The drafts, by unit address."""
+    """Join the rows' drafts into the translations of their units, by address."""
     translations: dict[str, Translation] = {}
     for address, group in groupby(rows, lambda row: row.unit.address):
         segments = list(group)

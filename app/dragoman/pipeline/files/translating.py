@@ -21,12 +21,15 @@ from dragoman.pipeline.sentences.tidying import clause_numbers_of
 from dragoman.text.detection import language_of
 from dragoman.text.sentences import Rules
 from dragoman_messages.errors import DragomanError, UsageError
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models.languages import base_language, language_name
 
 
 @dataclass(frozen=True)
 class Order:
+    """The files that the user wants translated, and where to."""
+
     paths: Sequence[Path]  # files and folders
     source_language: str | None = None
     target_language: str | None = None
@@ -38,6 +41,8 @@ class Order:
 
 @dataclass
 class Delivery:
+    """One file on its way to being translated and written."""
+
     path: Path
     original: Original
     languages: tuple[str, str]
@@ -49,7 +54,7 @@ class Delivery:
 def translate_files(
     order: Order, pipeline_for: Callable[[str, str], AbstractContextManager[Pipeline]], notify: Notify
 ) -> Iterator[Delivery | DragomanError]:
-    """Each file as it is written, or what kept it from being so. One file's failure never stops the others."""
+    """Yield each file as it is written, or the failure that kept it from that. One failure never stops the others."""
     by_languages: dict[tuple[str, str], list[Delivery]] = defaultdict(list)
     for prepared in _prepared(order, notify):
         if isinstance(prepared, DragomanError):
@@ -61,7 +66,7 @@ def translate_files(
             with pipeline_for(*languages) as pipeline:
                 draft_rows([delivery.rows for delivery in deliveries], pipeline)
         except DragomanError as error:
-            yield DragomanError(f"{', '.join(str(delivery.path) for delivery in deliveries)}: {error}")
+            yield DragomanError(error.message.about(", ".join(str(delivery.path) for delivery in deliveries)))
         else:
             yield from (_written(delivery, order) for delivery in deliveries)
 
@@ -112,24 +117,25 @@ def _languages(original: Original, order: Order, usual: Callable[[], str | None]
     if order.source_language:
         source, target = job_languages(original, order.source_language, order.target_language, notify)
         if source == target:
-            raise UsageError(f"its source and target languages are both {language_name(target)}")
+            raise UsageError("pipeline.languages-same", language=language_name(target))
         return source, target
     source, target = job_languages(original, None, order.target_language, notify, usual)
     if original.units and not original.bilingual and target in (source, base_language(source)):
-        raise DragomanError(f"it is in {language_name(target)} already; if it is not, give its language with --from")
+        raise DragomanError("pipeline.already-in-target", language=language_name(target))
     return source, target
 
 
 def _tell_of(path: Path, original: Original, output: Path, notify: Notify) -> None:
+    """Tell the user what of a file is not translated, and of an output whose name misleads."""
     if original.skipped:
-        notify(f"{path}: skipped {', '.join(original.skipped)}")
+        notify(Message("pipeline.skipped", parts=list(original.skipped)).about(path))
     if original.format.name == "SDLPPX":
-        notify(f"{path}: to read its instructions and use its memories and termbases, open it as a project")
+        notify(Message("pipeline.package-needs-project").about(path))
     suffix = original.format.delivered_as or path.suffix.lower()
     if output.suffix.lower() != suffix and (
         original.format.delivered_as or output.suffix.lower() not in original.format.extensions
     ):
-        notify(f"{output}: this will be a {suffix} file, whatever its name says")
+        notify(Message("pipeline.output-other-kind", suffix=suffix).about(output))
 
 
 def _written(delivery: Delivery, order: Order) -> Delivery | DragomanError:

@@ -17,7 +17,7 @@ class AccessKey(NamedTuple):
     letter: str
 
     def put_on(self, target: Text) -> Text:
-        """On the same letter if the target has it, else on its first, or in brackets if its script has no keys."""
+        """Mark the same letter in the target, or else its first, or add the key in brackets if its script has none."""
         prose = without_placeholders(target.plain)
         letter = regex.escape(self.letter)
         for place in (rf"(?i)\b{letter}", f"(?i){letter}", r"[\p{Lu}\p{Ll}]"):
@@ -28,6 +28,7 @@ class AccessKey(NamedTuple):
 
 
 def without_access_key(text: Text) -> tuple[Text, AccessKey | None]:
+    """Return a label without the mark of its access key, and that key."""
     plain = text.plain
     found = _MARKED.search(without_placeholders(plain)) if len(plain) <= _LONGEST_LABEL else None
     if not found or plain.count(found[0]) > 1:

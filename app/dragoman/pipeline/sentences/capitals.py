@@ -11,14 +11,14 @@ _VOWEL = regex.compile(r"[AEIOUY\P{ASCII}]")
 
 
 def shouted_words(plain: str) -> list[Stretch]:
-    """The words in capitals, other than those in codes and placeholders."""
+    """Return the places of the words in capitals, other than those in codes and placeholders."""
     words = [word.span() for word in _WORD.finditer(plain) if word[0].isupper()]
     kept = [*find_placeholders(plain), *find_codes(plain)] if words else []
     return [word for word in words if not any(start <= word[0] < end for start, end, _, _ in kept)]
 
 
 def is_shouted(plain: str) -> bool:
-    """Whether it is all in capitals, but for units, and is more than an abbreviation."""
+    """Tell whether a text is all in capitals, but for units, and is more than an abbreviation."""
     words = [plain[start:end] for start, end in shouted_words(plain)]
     if not any(len(word) > 3 and _VOWEL.search(word) for word in words) and len(words) < 3:
         return False
@@ -31,7 +31,7 @@ def is_shouted(plain: str) -> bool:
 
 
 def words_in_capitals(plain: str, draft: str) -> list[Stretch]:
-    """The long words in capitals that are no abbreviations or keywords, as far as a draft shows.
+    """Return the long words in capitals that are no abbreviations or keywords, as far as a draft shows.
 
     The model copies those. If it tried to translate any, the writer shouts, and what follows an article is a word too.
     """
@@ -41,7 +41,7 @@ def words_in_capitals(plain: str, draft: str) -> list[Stretch]:
 
 
 def quietened(plain: str, words: list[Stretch], *, as_names: bool) -> str:
-    """With these words in small letters, and of the same length."""
+    """Return the text with these words in small letters. Its length stays the same."""
     for start, end in words:
         first = as_names or not regex.search(r"\p{L}", plain[:start])
         quiet = plain[start:end].capitalize() if first else plain[start:end].lower()
@@ -50,7 +50,7 @@ def quietened(plain: str, words: list[Stretch], *, as_names: bool) -> str:
 
 
 def shouted(plain: str, language: str) -> str:
-    """In capitals, but for units, in which case carries meaning: mW is not MW."""
+    """Return the text in capitals, but for units, in which case carries meaning: mW is not MW."""
     if language.startswith(("tr", "az")):
         plain = plain.replace("i", "İ")
     return regex.sub(r"(?<=\d\s?)([\p{L}/]{1,3}\b)|\p{L}+", lambda found: found[1] or found[0].upper(), plain)

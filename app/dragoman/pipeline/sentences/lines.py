@@ -13,7 +13,7 @@ _LINE_END = re.compile(r"(\r?\n)")
 
 
 def line_ends_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[str, str]]:
-    """The text with a break for each line end, which a model would drop, and the line end for each as it is shown."""
+    """Turn each line end, which a model would drop, into a break. Also return the line end for each tag."""
     if "\n" not in text.plain:
         return text, {}
     parts: list[Part] = []
@@ -28,7 +28,7 @@ def line_ends_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[st
 
 
 def with_gaps(text: Text) -> tuple[Text, list[Tag]]:
-    """With a gap for each break that would separate a document's segments, and those breaks."""
+    """Turn each break that would separate a document's segments into a gap. Also return those breaks."""
     if not any(tag.kind is TagKind.BREAK for tag in text.tags):
         return text, []
     spans = Spans(text)
@@ -44,7 +44,7 @@ def with_gaps(text: Text) -> tuple[Text, list[Tag]]:
 
 
 def with_breaks(text: Text, breaks: Sequence[Tag]) -> Text:
-    """The reverse, for a text with as many gaps."""
+    """Turn the gaps back into these breaks, in a text that has as many."""
     unused = iter(breaks)
     parts: list[Part] = []
     for part in text.parts():

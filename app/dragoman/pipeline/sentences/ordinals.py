@@ -18,7 +18,7 @@ class Ordinal(NamedTuple):
     closing: Tag
 
     def put_on(self, target: Text) -> Text:
-        """Around the number's ending in the target, or else around nothing."""
+        """Put the tags around the number's ending in the target, or else around nothing."""
         parts = list(target.parts())
         for ending in (rf"({_ENDINGS})\b", r"()(?!\d)"):
             pattern = regex.compile(rf"(?<!\d){self.number}{ending}")
@@ -30,7 +30,7 @@ class Ordinal(NamedTuple):
 
 
 def without_raised_endings(text: Text) -> tuple[Text, list[Ordinal]]:
-    """The endings stay, and their tags go."""
+    """Take the tags off the raised endings, and return the ordinals that had them."""
     ordinals = [
         Ordinal(found[1], opening, closing)
         for opening, closing in pairwise(text.tags)

@@ -46,30 +46,30 @@ class Piece(NamedTuple):
 
 
 def pieces_of(plain: str, language: str) -> list[Piece]:
-    """Together they are the whole text."""
+    """Cut a text into pieces for a model. Together they are the whole text."""
     pieces: list[Piece] = []
     opening, position = "", 0
     dividers = _DIVIDER.finditer(without_placeholders(plain)) if _DIVIDER.search(plain) else ()
-    walls = sorted([*choice_syntax(plain), *block_markup(plain), *(found.span() for found in dividers)])
-    for start, end in [*walls, (len(plain), len(plain))]:
+    boundaries = sorted([*choice_syntax(plain), *block_markup(plain), *(found.span() for found in dividers)])
+    for start, end in [*boundaries, (len(plain), len(plain))]:
         if start >= position and plain[position:start].strip():
             first, *rest = _sentences(plain[position:start], language)
             pieces += first._replace(opening=opening + first.opening), *rest
             opening, position = "", start
-        # Walls may overlap, as the bar does with what follows it in Java's {0,choice,0#none|1#one}.
+        # Boundaries may overlap, as the bar does with what follows it in Java's {0,choice,0#none|1#one}.
         opening, position = opening + plain[position:end], max(position, end)
     last = pieces.pop() if pieces else Piece("", "", "")
     return [*pieces, last._replace(ending=last.ending + opening)]
 
 
 def halves(plain: str, at_any_word: bool = False) -> list[Piece]:
-    """The two sides of the best joint near the middle, or nothing where there is none."""
-    cut = _middle_joint(plain, len(_JOINTS) - (not at_any_word))
+    """Return the two sides of the best joint near the middle, or nothing where there is none."""
+    cut = _middle_joint(plain, len(_JOINTS) if at_any_word else len(_JOINTS) - 1)
     return [_framed(plain[:cut]), _framed(plain[cut:])] if cut else []
 
 
 def needs_translating(plain: str) -> bool:
-    """Not so numbers, measures, codes, addresses and lone letters."""
+    """Tell whether a text has more than numbers, measures, codes, addresses and lone letters."""
     prose = without_placeholders(plain)
     prose = without_unit_symbols(without_placeholders(prose, find_codes(prose)))
     words = (word.text for word in find_words(prose))
@@ -92,7 +92,9 @@ def _framed(plain: str) -> Piece:
 
 def _short_enough(plain: str) -> Iterator[str]:
     too_long = len(plain) > _MAX_CHARACTERS or len(find_words(plain)) > MAX_WORDS
-    cut = too_long and (_middle_joint(plain, len(_JOINTS)) or (needs_translating(plain) and len(plain) // 2))
+    cut = _middle_joint(plain, len(_JOINTS)) if too_long else 0
+    if too_long and not cut and needs_translating(plain):
+        cut = len(plain) // 2
     if cut:
         yield from _short_enough(plain[:cut])
         yield from _short_enough(plain[cut:])

@@ -49,6 +49,7 @@ class StandIns:
         self._of_sources: set[str] = set()
 
     def hide(self, source: str, also: Iterable[Stretch] = ()) -> str:
+        """Return a source with stand-ins for what the model would damage, and for the stretches in `also`."""
         stretches = stretches_to_hide(source, self._lacking, also)
         self._of_sources.update(source[start:end] for start, end in stretches)
         return unicodedata.normalize("NFC", self._replaced(source, stretches))
@@ -63,6 +64,8 @@ class StandIns:
         return self._replaced(target, stretches_to_hide(target, signs, (one.span() for one in found if one[0])))
 
     def restore(self, output: str) -> str:
+        """Return a model's output with the hidden text in place of the stand-ins."""
+
         def original(found: regex.Match[str]) -> str:
             if not 0 < (number := int(found[2])) <= len(self._hidden):
                 return ""
@@ -74,7 +77,7 @@ class StandIns:
         return self._name.sub(original, output) if self._hidden else output
 
     def lost(self, hidden_source: str, output: str) -> list[str]:
-        """What the output has more or less often than the source. A sign of the target's own may come and go."""
+        """Return what the output has more or less often than the source. A sign of the target's own may come and go."""
         wanted, found = (
             Counter(int(name[2]) for name in self._name.finditer(text)) for text in (hidden_source, output)
         )
@@ -82,7 +85,7 @@ class StandIns:
         return [text for text in changed if text in self._of_sources]
 
     def _is_usable(self, stem: str, ending: str, context: str) -> bool:
-        """Whether the model can read and write such stand-ins, and nothing in the text could be taken for one."""
+        """Tell whether the model can read and write such stand-ins, and nothing in the text could be taken for one."""
         is_taken = _name_pattern(stem, ending).search(context) or (len(stem) > 1 and stem in context.upper())
         example = f"{stem}1{ending}"
         return not (is_taken or self._lacking(example) or self._unwritable(example))
@@ -103,20 +106,21 @@ class StandIns:
 
 @cache
 def _name_pattern(stem: str, ending: str) -> regex.Pattern[str]:
-    """Its groups are the space before a stand-in, its serial number and the space after it."""
-    # A stem of one letter may be the end of a word.
-    opening = r"(?<![\p{Latin}\d])" if len(stem) == 1 and stem.isalpha() else r"(?<!\d)" * stem[0].isalnum()
+    """Return a pattern whose groups are the space before a stand-in, its serial number and the space after it."""
+    opening = r"(?<!\d)" if stem[0].isalnum() else ""
+    if len(stem) == 1 and stem.isalpha():  # it may be the end of a word
+        opening = r"(?<![\p{Latin}\d])"
     closing = f" ?{regex.escape(ending)}" if ending else r"(?!\d)"
     return regex.compile(rf"( ?){opening}{regex.escape(stem)}[ -]?(\d{{1,3}}){closing}( ?)", regex.IGNORECASE)
 
 
 def _is_alike(touched: str, neighbour: str) -> bool:
-    """Whether a stand-in is still beside what it touched. The € of €25 may have moved to after the number."""
+    """Tell whether a stand-in is still beside what it touched. The € of €25 may have moved to after the number."""
     return bool(touched) and (touched != "0" or neighbour.isdigit())
 
 
 def stretches_to_hide(plain: str, lacking: Lacking, also: Iterable[Stretch] = ()) -> list[Stretch]:
-    """Placeholders, blanks, and words with characters that the model lacks. Those that touch travel as one."""
+    """Return placeholders, blanks, and words with characters that the model lacks. Those that touch are one."""
     found = [*also, *(placeholder[:2] for placeholder in find_placeholders(plain))]
     found += [blank.span() for blank in _BLANK.finditer(plain)]
     if unreadable := lacking(plain):
@@ -124,7 +128,8 @@ def stretches_to_hide(plain: str, lacking: Lacking, also: Iterable[Stretch] = ()
         found += [word.span() for word in words if unreadable.intersection(unicodedata.normalize("NFC", word[0]))]
     merged: list[Stretch] = []
     for start, end in sorted(found):
-        if merged and start <= merged[-1][1] + (plain[merged[-1][1] : start] == " " and plain[start].isalpha()):
+        last_end = merged[-1][1] if merged else -1
+        if merged and (start <= last_end or (plain[last_end:start] == " " and plain[start].isalpha())):
             merged[-1] = merged[-1][0], max(end, merged[-1][1])
         else:
             merged.append((start, end))

@@ -19,7 +19,7 @@ _ADDED_STOP = regex.compile(r"(?:\w{5}|\d)[.。]$")
 
 
 def tidied(comparison: Comparison) -> str:
-    """The target's plain text, mended."""
+    """Return the target's plain text with its numbers, units and ending mended."""
     source, target = comparison.source.text.plain, comparison.target.text.plain
     for wanted, found in sorted(match_numbers(comparison).pairs, key=lambda pair: -pair[1].start):
         unsure = wanted.kind is NumberKind.UNSURE and found.text == wanted.text
@@ -45,13 +45,13 @@ def tidied(comparison: Comparison) -> str:
 
 
 def _with_unit_of(source: str, target: str) -> str:
-    """Both begin after the same number. A model may put one symbol for another: MB/s for Mbit/s, or kg for lb."""
+    """Give the text after a number the source's unit. A model may put MB/s for Mbit/s, or kg for lb."""
     wanted, found = (UNIT_SYMBOL.match(side, int(side[:1].isspace())) for side in (source, target))
     return target[: found.start()] + wanted[0] + target[found.end() :] if wanted and found else target
 
 
 def with_margins(source: Text, target: Text) -> Text:
-    """With the spaces that the source has at its ends, which in a software string may matter."""
+    """Give the target the spaces that the source has at its ends, which in a software string may matter."""
     if source.plain == source.plain.strip():
         return target
     atoms = Spans(source).atoms
@@ -60,7 +60,7 @@ def with_margins(source: Text, target: Text) -> Text:
 
 
 def _with_margin(source: list[Part], target: list[Part]) -> list[Part]:
-    """The target, opening with the source's spaces. They keep their places among tags if the target has the same."""
+    """Open the target with the source's spaces. They keep their places among tags if the target has the same."""
     wanted, found = (list(takewhile(_is_marginal, side)) for side in (source, target))
     if [str(part) for part in wanted if isinstance(part, Tag)] == [str(one) for one in found if isinstance(one, Tag)]:
         return wanted + target[len(found) :]
@@ -72,7 +72,7 @@ def _is_marginal(part: Part) -> bool:
 
 
 def localised(source: Side, target_language: str, clause_numbers: Collection[str]) -> Text:
-    """A text with nothing to translate, with its quantities in the target's format."""
+    """Return a text that has nothing to translate with its quantities in the target's format."""
     text = source.text
     for number in reversed(find_numbers(source.prose, source.language, clause_numbers)):
         if number.kind is NumberKind.QUANTITY:
@@ -81,7 +81,7 @@ def localised(source: Side, target_language: str, clause_numbers: Collection[str
 
 
 def clause_numbers_of(sources: Iterable[str]) -> frozenset[str]:
-    """Numbers such as 3.2 that open segments and count up from 3.1, in order. A column of prices does not."""
+    """Return numbers such as 3.2 that open segments and count up from 3.1. A column of prices does not."""
     last: dict[str, int] = {}
     found: set[str] = set()
     for plain in sources:

@@ -18,13 +18,13 @@ _ELEMENT = re.compile(r"<(/?)([\w:.-]+)[^>]*(?<!/)>")
 
 
 def block_markup(plain: str) -> list[tuple[int, int]]:
-    """The stretches that no sentence runs across. A lone <p> is more likely a word of a sentence about HTML."""
+    """Return the markup that no sentence runs across. A lone <p> is more likely a word in a text about HTML."""
     found = list(_BLOCK.finditer(plain))
     return [one.span() for one in found] if any(one[0][1] in "/!" for one in found) else []
 
 
 def markup_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[str, str]]:
-    """The text with tags for its pairs of markup, and the markup for each of those tags as it is shown."""
+    """Turn pairs of typed markup into tags. Also return the markup for each of those tags."""
     if "</" not in text.plain:
         return text, {}
     parts: list[Part] = []
@@ -53,7 +53,7 @@ def markup_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[str, 
 
 
 def note_marks_as_tags(text: Text, numbers: Iterator[int]) -> tuple[Text, dict[str, str]]:
-    """The text with an anchor for each mark, as a footnote has, and the mark for each of those tags as it is shown."""
+    """Turn each note mark into an anchor, as a footnote has. Also return the mark for each of those tags."""
     if not (inside := note_mark_offsets(text)):
         return text, {}
     parts: list[Part] = []

@@ -13,9 +13,11 @@ _VARIABLE = re.compile(r"(\{\d+\})")
 
 
 class Wording:
-    """Content tags become variables such as {1}, so that the sentence stays whole. Markup that is typed into the
-    text, such as <b>...</b> in a software string, becomes formatting, which models never see. Nor do they see the
-    marks of notes and of access keys."""
+    """A segment as a model reads it.
+
+    Content tags become variables such as {1}, so that the sentence stays whole. Typed markup, such as <b>...</b> in a
+    software string, becomes formatting, which models never see. Nor do they see the marks of notes and of access keys.
+    """
 
     def __init__(self, source: Text) -> None:
         names = (name for number in itertools.count(1) if (name := f"{{{number}}}") not in source.plain)
@@ -29,19 +31,20 @@ class Wording:
         return self.text.spaced().strip()
 
     def plain_of(self, other: Text) -> str:
-        """Another text with this source's tags, such as a memory match's target, in the same form."""
+        """Return another text with this source's tags, such as a match's target, as a model reads it."""
         return self._for_model(without_access_key(other)[0])[0].spaced().strip()
 
     def to_place(self, target: str) -> Text:
-        """The source, with the tags themselves for variables and gaps that this target lost, to be placed too."""
+        """Return the source whose tags are to be placed, with tags for the variables and gaps that the target lost."""
         text = self.text if target.count(GAP) == len(self._breaks) else with_breaks(self.text, self._breaks)
         return _with_tags(text, {name: tag for name, tag in self._contents.items() if name not in target})
 
     def with_contents(self, plain: str) -> Text:
-        """Some words of a target, with the tags for their variables."""
+        """Return some words of a target with the tags in place of their variables."""
         return _with_tags(Text(plain), self._contents)
 
     def restored(self, target: Text) -> Text:
+        """Give a model's translation back the tags, markup, line ends and marks that the model did not see."""
         if self._breaks and target.plain.count(GAP) == len(self._breaks):
             target = with_breaks(target, self._breaks)
         parts = _with_tags(target, self._contents).parts()
@@ -51,7 +54,7 @@ class Wording:
         return self.access_key.put_on(text) if self.access_key else text
 
     def _for_model(self, text: Text) -> tuple[Text, dict[str, str], list[Tag]]:
-        """With tags for what a model is not to see; the wording of each such tag as it is shown; the gaps' breaks."""
+        """Return the text with tags for what a model is not to see, the wording of each such tag, and the breaks."""
         # Far above the source's own numbers, as some of those have become variables.
         numbers = itertools.count(1_000_000)
         text = self._with_variables(text)
@@ -68,7 +71,7 @@ class Wording:
 
 
 def found_again(span: tuple[int, int] | None, old: str, new: str) -> tuple[int, int] | None:
-    """The same words in a text that differs only in variables, markup and spaces."""
+    """Return the span of the same words in a text that differs only in variables, markup and spaces."""
     if span is None or old == new:
         return span
     found = (one.span() for one in re.finditer(re.escape(old[slice(*span)]), new))
