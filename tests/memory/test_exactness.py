@@ -40,10 +40,10 @@ sentences = st.lists(st.sampled_from([*WORDS, "<1/>", "a<2/>b"]), min_size=1, ma
 
 def score_everything(bench, query, minimum, context, limit=5):
     ranking = Ranking(Wording(query, "en"), context, ("en", "de"), minimum, limit=10**6)
-    for shelf, _ in bench.memories().shelves():
+    for searched, _ in bench.memories().searched_pairs():
         for entry in bench.entries():
-            if entry.source_language.startswith("de") == shelf.turned:
-                ranking.add(entry, shelf)
+            if entry.source_language.startswith("de") == searched.turned:
+                ranking.add(entry, searched)
     return ranking.matches()[:limit]
 
 

@@ -14,7 +14,7 @@ from dragoman.memory import importing, store
 from dragoman.memory.confirmations import forget_project, forget_segments
 from dragoman.memory.importing import import_memory
 from dragoman.memory.index_files import sweep
-from dragoman.memory.postings import Builder
+from dragoman.memory.postings import PostingsBuilder
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import Cancelled, DragomanError
 from tests.memory.helpers import Bench, many, remember, shown
@@ -155,7 +155,9 @@ def test_an_import_shows_only_when_whole_and_lets_others_write(bench, monkeypatc
         import_memory(bench.library, bench.id, path, meanwhile)
         assert max(rows for rows, *_ in seen) > 1000
         assert all(shows == [None, {("en", "de"): 1}] for _, *shows in seen)
-        monkeypatch.setattr(Builder, "add", lambda self, ids, texts, add=Builder.add: add(self, ids[:1], texts[:1]))
+        monkeypatch.setattr(
+            PostingsBuilder, "add", lambda self, ids, texts, add=PostingsBuilder.add: add(self, ids[:1], texts[:1])
+        )
         assert best(memories) == FOUND, "the import brought its own index"
 
 

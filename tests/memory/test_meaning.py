@@ -12,7 +12,7 @@ from dragoman.memory import store
 from dragoman.memory.confirmations import forget_project
 from dragoman.memory.meaning import MeaningSearch
 from dragoman.memory.search import Memories
-from dragoman.memory.vectors import EDITION, WIDTH, Place, Vectors
+from dragoman.memory.vectors import EDITION, WIDTH, VectorKey, Vectors
 from dragoman.text.tagged import Text
 from tests.memory.helpers import Bench, many, remember, tmx, unit
 
@@ -44,7 +44,7 @@ def test_signs_lead_to_the_same_neighbours_as_comparing_every_vector(tmp_path):
     vectors = Vectors(tmp_path / "some")
     for start in range(0, len(stored), 7000):
         lot = stored[start : start + 7000]
-        vectors.add([Place(start + at, -5) for at in range(len(lot))], lot)
+        vectors.add([VectorKey(start + at, -5) for at in range(len(lot))], lot)
     for wanted in (0, 8191, 8192, 19_999):
         query = stored[wanted] + 1.5 * stored[123]
         query /= np.linalg.norm(query)

@@ -46,7 +46,7 @@ class Column:
 
 
 def guess_columns(table: Table, target: str | None = None) -> list[Column]:
-    """Raises DragomanError where the table leaves it open which columns hold the terms."""
+    """Return the role of each column. Raise DragomanError if it is not clear which of them hold the terms."""
     headings = table.headings()
     columns = [_column(heading, table.sample(at)) for at, heading in enumerate(headings)]
     sides = code_columns(table)
@@ -67,7 +67,7 @@ def guess_columns(table: Table, target: str | None = None) -> list[Column]:
 def with_languages(
     table: Table, columns: Sequence[Column], source: str | None, target: str | None, notify: Notify
 ) -> list[Column]:
-    """With languages for the source and target columns, where the table itself does not name them."""
+    """Return the columns with languages for the source and the target, where the table does not name them."""
     by_row = {each.language for each in columns if each.role == Role.LANGUAGE}
     terms = {at: each.language for at, each in enumerate(columns) if each.role == Role.TERM}
     sides = side_languages(table, {at: tag for at, tag in terms.items() if tag not in by_row}, source, target, notify)
@@ -77,7 +77,7 @@ def with_languages(
 def with_status_sides(
     table: Table, columns: Sequence[Column], job: tuple[str | None, str | None], mapping: StatusMap, notify: Notify
 ) -> list[Column]:
-    """With the side settled of each field that names no language, and so rates a row's translation.
+    """Settle which language each status field is about that names none, and so rates a row's translation.
 
     The rows show which side is the translation, or else the job's direction does, or else the order of the columns.
     """
@@ -104,7 +104,7 @@ def with_status_sides(
 
 
 def _main_columns(columns: Sequence[Column]) -> dict[str, int]:
-    """Each language's first column of terms that are not all forbidden."""
+    """Return each language's first column of terms that are not all forbidden."""
     main: dict[str, int] = {}
     for at, column in enumerate(columns):
         if column.role == Role.TERM and column.language and column.status != Status.FORBIDDEN:
@@ -113,7 +113,7 @@ def _main_columns(columns: Sequence[Column]) -> dict[str, int]:
 
 
 def _source_by_order(terms: dict[str, int], status: int) -> str:
-    """The first language, unless the status stands between two, where it follows the term that it is about."""
+    """Return the first language, unless the status stands between two, and so follows the term that it rates."""
     (first, start), (last, end) = next(iter(terms.items())), [*terms.items()][-1]
     return last if len(terms) == 2 and start < status < end else first
 
@@ -135,12 +135,12 @@ def _column(heading: Heading, sample: Sequence[str]) -> Column:
 
 
 def may_head_terms(label: str) -> bool:
-    """Whether a column under this heading may hold more terms, such as synonyms or forbidden ones."""
+    """Tell whether a column under this heading may hold more terms, such as synonyms or forbidden ones."""
     return bool(status_named(label)) or field_key(label) in _MORE_TERMS
 
 
 def _language_of_more_terms(table: Table, columns: Sequence[Column], at: int, target: str | None) -> str:
-    """A column between two languages belongs to the first. Before or after them all, its words must show."""
+    """Return the language of a column of synonyms or the like: that to its left, or else that of its words."""
     terms = _main_columns(columns)
     left = next((each.language for each in reversed(columns[:at]) if each.role == Role.TERM), "")
     is_between = left and any(other > at for other in terms.values())
@@ -152,7 +152,7 @@ def _language_of_more_terms(table: Table, columns: Sequence[Column], at: int, ta
 
 
 def _with_repeats_shared_out(table: Table, columns: Sequence[Column]) -> list[Column]:
-    """Where a heading stands once for each language, each of its columns is about the terms beside it."""
+    """Give a field whose heading stands once for each language to the terms beside each of its columns."""
     terms = {at: each.language for at, each in enumerate(columns) if each.role == Role.TERM}
     repeats: dict[str, list[int]] = {}
     for at, column in enumerate(columns):
@@ -179,7 +179,7 @@ def _are_statuses(cell: str) -> bool:
 
 
 def _is_monolingual(columns: Sequence[Column], headings: Sequence[Heading]) -> bool:
-    """As a list of forbidden terms is. A column with an unknown heading could be the other language."""
+    """Tell whether the table has one language. A column with an unknown heading could be a second one."""
     pairs = zip(columns, headings, strict=True)
     return all(
         column.role != Role.FIELD or column.language or heading.is_field or is_status_field(field_key(column.name))

@@ -34,12 +34,13 @@ def has_compounds(language: str) -> bool:
 
 @cache
 def verb_particles(language: str) -> frozenset[str]:
+    """Return the particles that leave their verb for the end of the clause."""
     return frozenset(_PARTICLES.get(language, "").split())
 
 
 @lru_cache(maxsize=1 << 15)
 def compound_parts(word: str, language: str) -> tuple[Span, ...]:
-    """Every stretch with nothing but known words before and after it. It need not be a known word itself."""
+    """Return each stretch with only known words before and after it. It need not be a known word itself."""
     lower, size = word.lower(), len(word)
     if not _SHORTEST_COMPOUND <= size <= _LONGEST_COMPOUND or len(lower) != size or not word.isalpha():
         return ()
@@ -66,7 +67,7 @@ def compound_parts(word: str, language: str) -> tuple[Span, ...]:
 
 
 def _is_only_affix(word: str, part: Span, language: str) -> bool:
-    """No Schaft is in Eigenschaft, nor Ende in laufende; but Ende is in Zeilenende."""
+    """Tell whether a part only looks like a word, as Schaft does in Eigenschaft. Ende in Zeilenende is one."""
     entry, text = inflection_of(language).entry, word[part.start : part.end].lower()
     if len(text) < 3:
         return text not in _SHORT_WORDS
@@ -76,7 +77,7 @@ def _is_only_affix(word: str, part: Span, language: str) -> bool:
 
 
 def _is_modifier(part: str, language: str) -> bool:
-    """A word, perhaps with a link after it, or the stem of a verb: Arbeits-, Schul-, Schreib-."""
+    """Tell whether a part is a word, perhaps with a link after it, or a verb's stem: Arbeits-, Schreib-."""
     if part in _affixes(language):
         return False
     forms = [part, *(part.removesuffix(link) for link in _LINKS[language] if part.endswith(link))]

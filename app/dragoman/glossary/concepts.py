@@ -74,7 +74,7 @@ class Term:
 
     @property
     def minds_case(self) -> bool:
-        """IT is not it, and Word is not word. But many glossaries give every entry a capital, or are all capitals."""
+        """Whether capitals count. Many glossaries capitalise everything, so by default only acronyms and names do."""
         if self.case != Case.AUTO:
             return self.case == Case.EXACT
         is_acronym = len(self.text) <= _LONGEST_ACRONYM and self.text[1:] != self.text[1:].lower()
@@ -95,6 +95,8 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Concept:
+    """A glossary's entry: the terms for one thing, in any number of languages."""
+
     terms: tuple[Term, ...]
     fields: tuple[Field, ...] = ()
     language_fields: Mapping[str, tuple[Field, ...]] = field(default_factory=dict, hash=False)
@@ -115,11 +117,11 @@ class Concept:
         return self.value_of("definition")
 
     def value_of(self, name: str) -> str:
-        """The first such field's value, on one line."""
+        """Return the first such field's value, on one line."""
         return next((" ".join(each.value.split()) for each in self.fields_named(name).values()), "")
 
     def fields_named(self, name: str) -> dict[Place, Field]:
-        """Those of the entry, then those of its languages, then those of its terms."""
+        """Return the fields of this name: those of the entry, then those of its languages, then those of its terms."""
         key = field_key(name)
         levels = [
             ("", None, self.fields),
@@ -134,11 +136,11 @@ class Concept:
         }
 
     def with_field(self, name: str, value: str) -> Self:
-        """With the field that value_of reads changed where it stands, or else with a new one on the entry."""
+        """Return the entry with the field that `value_of` reads changed, or else with a new one of its own."""
         return self.with_field_at(next(iter(self.fields_named(name)), Place(at=len(self.fields))), name, value)
 
     def with_field_at(self, place: Place, name: str, value: str) -> Self:
-        """With the field at that place changed, or added after the last. An empty value removes it."""
+        """Return the entry with the field at that place changed or added. An empty value removes it."""
         language, term, at = place
         if term is not None:
             changed = replace(self.terms[term], fields=_set(self.terms[term].fields, at, name, value))
@@ -155,13 +157,13 @@ class Concept:
 
 @lru_cache(maxsize=4096)
 def field_key(name: str) -> str:
-    """One name for what tools and people spell in many ways: subject for subjectField, Domain and Entry_Subject."""
+    """Return one name for a field that is spelt in many ways: subject for subjectField and for Domain."""
     key = re.sub(r"^(?:entry|concept|e|t)_|[\W_]+", "", name.casefold())
     return _FIELD_KEYS.get(key, key)
 
 
 def with_field(fields: tuple[Field, ...], name: str, value: str) -> tuple[Field, ...]:
-    """The fields with the first of that name set, or added; an empty value removes it."""
+    """Return the fields with the first of that name set, or added; an empty value removes it."""
     at = next((at for at, each in enumerate(fields) if each.key == field_key(name)), len(fields))
     return _set(fields, at, name, value)
 
@@ -172,7 +174,7 @@ def _set(fields: tuple[Field, ...], at: int, name: str, value: str) -> tuple[Fie
 
 
 def flattened(fields: Iterable[Field]) -> Iterator[Field]:
-    """The fields and those within them, without the record of who changed what when."""
+    """Yield the fields and those within them, without the record of who changed what when."""
     for each in fields:
         if each.element != "transac":
             yield each

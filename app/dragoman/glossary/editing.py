@@ -1,12 +1,11 @@
 """The edits that translators make most: a new term in one step, a changed status, a termbase's statuses mapped."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Case, Concept, Field, Place, Status, Term, field_key, from_json
+from dragoman.glossary.concepts import Case, Concept, Field, Place, Status, Term, field_key
 from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
 from dragoman.library.database import Library
 
@@ -22,7 +21,7 @@ class TermEdit(NamedTuple):
 
 
 def add_term(library: Library, glossary_id: int, source: Term, target: Term | None, *fields: Field) -> Concept:
-    """The target joins the concept that has the source term, if one alone does in that subject."""
+    """Add a term and its translation. They join the entry that has the term, if just one does in that subject."""
     subject = Concept((), fields).subject
     with library.transaction():
         known = [each for each in store.concepts_with(library, glossary_id, source) if subject in ("", each.subject)]
@@ -35,7 +34,7 @@ def add_term(library: Library, glossary_id: int, source: Term, target: Term | No
 
 
 def with_term(concept: Concept, new: Term) -> Concept:
-    """With one more term, or a new status and case rule for one. A new preferred term makes the old one admitted."""
+    """Return the entry with a term added, or rated anew. A new preferred term makes the old one admitted."""
     same = _same_term(concept, new)
 
     def changed(term: Term) -> Term:
@@ -59,7 +58,7 @@ def with_edited_term(concept: Concept, edit: TermEdit) -> tuple[Concept, int]:
 
 
 def with_edited_field(concept: Concept, name: str, value: str, term: int | None = None) -> Concept:
-    """With a field of the entry, or of the term at that index, changed where it stands, or else added.
+    """Return the entry with one of its fields, or of the term at that index, changed or else added.
 
     A termbase may keep an entry's definition on a language or a term. A note there is not the entry's note.
     """
@@ -91,15 +90,15 @@ def _same_term(concept: Concept, wanted: Term) -> Term | None:
 
 
 def unknown_statuses(library: Library, glossary_id: int) -> Counter[str]:
-    """The words that wait to be mapped, and how many terms have each."""
-    concepts = _with_unknown_status(library, glossary_id)
+    """Return the words that wait to be mapped, and how many terms have each."""
+    concepts = store.concepts_with_unknown_status(library, glossary_id)
     return Counter(word for concept in concepts for term in concept.terms for word in unknown_words(concept, term))
 
 
 def map_statuses(library: Library, glossary_id: int, mapping: StatusMap) -> int:
     """Say what a termbase's own statuses mean. Returns the number of terms that now have a known one."""
     count = 0
-    for concept_id in [concept.id for concept in _with_unknown_status(library, glossary_id)]:
+    for concept_id in [concept.id for concept in store.concepts_with_unknown_status(library, glossary_id)]:
         with library.transaction(background=True):
             for concept in store.load_concepts(library, [concept_id]):
                 pairs = list(zip(concept.terms, read_statuses(concept, mapping).terms, strict=True))
@@ -109,8 +108,3 @@ def map_statuses(library: Library, glossary_id: int, mapping: StatusMap) -> int:
                     store.save_concept(library, glossary_id, replace(concept, terms=terms))
                     count += len(mapped)
     return count
-
-
-def _with_unknown_status(library: Library, glossary_id: int) -> Iterator[Concept]:
-    query = "SELECT content, id, glossary_id FROM current_concepts WHERE glossary_id = ? AND instr(content, ?)"
-    return (from_json(*row) for row in library.connection.execute(query, (glossary_id, f'"{Status.UNKNOWN}"')))

@@ -19,7 +19,7 @@ SUFFIXES = {".tbx": "TBX", ".xml": "MultiTerm XML", ".csv": "CSV", ".tsv": "TSV"
 def export_glossary(
     library: Library, glossary_id: int, path: Path, *, tbx_version: int | None = None, replace: bool = False
 ) -> int:
-    """In the format that the file's suffix names. Returns the number of concepts."""
+    """Write a glossary in the format that the file's suffix names, and return the number of entries."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         kinds = [f"{each} ({name})" for each, name in SUFFIXES.items()]

@@ -56,6 +56,8 @@ class Preview:
 
 
 class GlossaryFile:
+    """A termbase or a table, opened for reading. It collects what was skipped or guessed on the way."""
+
     def __init__(self, path: Path, choices: Choices, progress: Progress = no_progress) -> None:
         self.path, self.choices = path, choices
         self._progress = partial(progress, Message("glossary.reading", name=path.name))
@@ -149,7 +151,7 @@ def _place(sheet: str, number: object) -> Message:
 
 
 def preview_glossary(path: Path, choices: Choices, progress: Progress = no_progress) -> Preview:
-    """What an import with these choices would bring in. Nothing is stored."""
+    """Return what an import with these choices would bring in. Nothing is stored."""
     with naming(path):
         file = GlossaryFile(path, choices, progress)
     preview = Preview([], unknown_statuses=file.unknown_statuses, skipped=file.skipped)

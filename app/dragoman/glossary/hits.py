@@ -38,11 +38,11 @@ class TermHit:
 
     @property
     def accepted(self) -> tuple[Term, ...]:
-        """Any of these satisfies the glossary, best first."""
+        """The terms that satisfy the glossary, best first."""
         return (self.preferred, *self.admitted) if self.preferred else ()
 
     def with_rival(self, at: int) -> "TermHit":
-        """With that rival as the term to write, if it has so many."""
+        """Return the hit with the rival at this index as the term to write, if there is one."""
         if at >= len(self.rivals):
             return self
         rival = self.rivals[at]
@@ -60,7 +60,7 @@ class Sense(NamedTuple):
 
 
 def target_terms(concept: Concept, source: Term, language: str) -> tuple[Term, ...]:
-    """Those of the nearest regional variant that the concept has, preferred ones first."""
+    """Return a concept's translations in the nearest regional variant that it has, preferred ones first."""
     base = base_language(language)
     terms = [
         term
@@ -139,7 +139,7 @@ def _is_ban_reversed(concept: Concept, source: Term) -> bool:
 
 
 def _overruled(sense: Sense, senses: Sequence[Sense]) -> Sense:
-    """The sense with those terms forbidden that a higher glossary forbids, or its own does in the same subject."""
+    """Return the sense with terms forbidden that a higher glossary forbids, or its own in the same subject."""
 
     def binds(ban: Sense) -> bool:
         if ban.closeness < min(sense.closeness, Closeness.INFLECTED) or not _is_ban(ban):
@@ -156,7 +156,7 @@ def _overruled(sense: Sense, senses: Sequence[Sense]) -> Sense:
 
 
 def _choices(term: Term) -> list[Term]:
-    """People type "Bildschirm; Monitor" into one cell, and no translation is to say both."""
+    """Split a term such as "Bildschirm; Monitor", which people type into one cell, into its alternatives."""
     first, *others = _BETWEEN_CHOICES.split(term.text)
     if not others or term.status == Status.DO_NOT_TRANSLATE:
         return [term]
@@ -165,7 +165,7 @@ def _choices(term: Term) -> list[Term]:
 
 
 def _doubt(sense: Sense, language: str) -> Message | None:
-    """Why the sense cannot be enforced, or nothing."""
+    """Return why the sense cannot be enforced, or None if it can."""
     term = next((term for term in sense.targets if term.approved), None)
     if term is None or sense.source.status in (Status.UNAPPROVED, Status.UNKNOWN):
         return Message("glossary.doubt-unapproved")

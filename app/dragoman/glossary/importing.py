@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeVar
 from filelock import FileLock, Timeout
 
 from dragoman.formats.reading import naming
-from dragoman.glossary import rivals, store
-from dragoman.glossary.concepts import Concept, Term, from_json
+from dragoman.glossary import rivals, store, unfinished_imports
+from dragoman.glossary.concepts import Concept, Term
 from dragoman.glossary.files import Choices, GlossaryFile
 from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import concept_keys
@@ -23,7 +23,7 @@ from dragoman.library.database import Library
 from dragoman_messages.message import Message, verbatim
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
-# Each is a few milliseconds' work.
+# A transaction of this size is a few milliseconds' work.
 _BATCH_CHARACTERS, _BATCH_KEYS, _BATCH_CHANGES = 60_000, 2000, 50
 _NOTICES = 10
 
@@ -77,7 +77,7 @@ def import_glossary(
     replacing: bool = False,
     tell_details: bool = True,
 ) -> ImportReport:
-    """`source` and `target` settle what a table leaves open. `replacing` drops all earlier entries.
+    """Add a file's entries. `source` and `target` settle what a table leaves open; `replacing` drops the old.
 
     A caller that shows the report's details itself turns `tell_details` off.
     """
@@ -102,7 +102,7 @@ def import_glossary(
     return report
 
 
-class _Entry(NamedTuple):
+class _FileEntry(NamedTuple):
     concept: Concept
     row: store.ConceptRow
     digest: bytes
@@ -122,12 +122,11 @@ class _Import:
         self._by_identity: dict[bytes, list[int]] = defaultdict(list)
         _sweep(library)
         store.refresh_keys(library, glossary_id)
-        query = "SELECT id, imported_as, identity FROM current_concepts WHERE glossary_id = ? AND NOT ?"
-        for concept_id, digest, identity in library.connection.execute(query, (glossary_id, replacing)):
+        for concept_id, digest, identity in () if replacing else store.import_digests(library, glossary_id):
             self._by_digest[digest] = concept_id
             self._by_identity[identity].append(concept_id)
         with library.transaction(background=True) as connection:
-            self.id = connection.execute("INSERT INTO glossary_imports VALUES (NULL, ?)", (glossary_id,)).lastrowid or 0
+            self.id = unfinished_imports.begin_import(connection, glossary_id)
 
     def add(self, concepts: Iterable[Concept]) -> None:
         batch, size = [], 0
@@ -137,12 +136,12 @@ class _Import:
             earlier = self._by_digest.get(digest, 0)
             if digest in self._seen or (earlier and earlier not in self._replaced):
                 self.report.known += 1
-                self._list(concept, earlier)
+                self._note_headwords(concept, earlier)
                 if earlier in self._by_identity.get(row.identity, ()):
                     self._by_identity[row.identity].remove(earlier)
                 continue
             self._seen.add(digest)
-            batch.append(_Entry(concept, row, digest))
+            batch.append(_FileEntry(concept, row, digest))
             size += len(row.content) * (5 if row.identity in self._by_identity else 1)  # an update takes longer
             if size > _BATCH_CHARACTERS:
                 self._write(batch)
@@ -155,7 +154,7 @@ class _Import:
         for done, keys in enumerate(_batches(self._keys, _BATCH_KEYS)):
             progress(Message("glossary.indexing", name=file.path.name), done * _BATCH_KEYS, len(self._keys))
             with self._step() as connection:
-                connection.executemany(store.ADD_KEY, keys)
+                store.add_keys(connection, keys)
         if self.replacing:
             for ids in _batches(store.browse(self.library, self.glossary_id), _BATCH_CHANGES):
                 with self._step() as connection:
@@ -164,8 +163,8 @@ class _Import:
         with self.library.transaction() as connection:
             frame = "" if self.replacing else store.tbx_frame(self.library, self.glossary_id)
             frame = frame if file.tbx_root is None else joined_frames(frame, file.tbx_root)
-            connection.execute("UPDATE glossaries SET tbx_frame = ? WHERE id = ?", (frame, self.glossary_id))
-            connection.execute("DELETE FROM glossary_imports WHERE id = ?", (self.id,))
+            store.set_tbx_frame(connection, self.glossary_id, frame)
+            unfinished_imports.finish_import(connection, self.id)
             store.touch(connection, self.glossary_id)
 
     @contextmanager
@@ -174,13 +173,13 @@ class _Import:
             store.get_glossary(self.library, self.glossary_id)  # it may have been deleted meanwhile
             yield connection
 
-    def _write(self, batch: Sequence[_Entry]) -> None:
+    def _write(self, batch: Sequence[_FileEntry]) -> None:
         with self._step() as connection:
-            written = [each for entry in batch if (each := self._take(connection, entry))]
+            written = [each for entry in batch if (each := self._store_entry(connection, entry))]
         for concept_id, concept in written:
             self._index(concept, concept_id)
 
-    def _take(self, connection: sqlite3.Connection, entry: _Entry) -> tuple[int, Concept] | None:
+    def _store_entry(self, connection: sqlite3.Connection, entry: _FileEntry) -> tuple[int, Concept] | None:
         """Store the entry, or its earlier form brought up to date, or nothing if it says nothing new."""
         ids = self._by_identity.get(entry.row.identity, [])
         earlier = [(old, updated(old, entry.concept)) for old in store.load_concepts(self.library, ids)]
@@ -188,14 +187,14 @@ class _Import:
             concept_id = store.insert_row(connection, self.glossary_id, entry.row, self.id, entry.digest)
             self.report.added += 1
             self._added[concept_id] = entry.digest
-            self._list(entry.concept, concept_id)
+            self._note_headwords(entry.concept, concept_id)
             return concept_id, entry.concept
         old, new = min(earlier, key=lambda pair: pair[1] is not None)
         ids.remove(old.id)
         self.report.conflicts += rivals.still_forbidden(headword(old, self.source), entry.concept, new or old)
         concept_id = self._supersede(connection, old, new, entry.digest) if new else old.id
         self.report.known += new is None
-        self._list(entry.concept, concept_id)
+        self._note_headwords(entry.concept, concept_id)
         return (concept_id, new) if new else None
 
     def _reconcile(self, progress: Progress) -> None:
@@ -207,11 +206,13 @@ class _Import:
                 progress(Message("glossary.comparing"), done, len(groups))
             found = store.concepts_with(self.library, self.glossary_id, term) if self._by_identity else []
             others = [each for each in found if each.id not in mentioned and each.id not in self._replaced]
-            if (others or len(ids) > 1) and (listed := self._load(ids)):
+            if (others or len(ids) > 1) and (
+                listed := store.load_concepts(self.library, dict.fromkeys(ids), hidden_too=True)
+            ):
                 self._reconcile_term(headword(listed[0], term.language), listed, others)
 
     def _reconcile_term(self, head: Term, listed: list[Concept], others: list[Concept]) -> None:
-        """`listed` are the file's entries for one term, and `others` the earlier ones that the file does not have."""
+        """Let the file's entries for one term (`listed`) replace earlier ones (`others`), or report conflicts."""
         listed, others = (
             [each for each in some if any(rivals.is_same_term(head, term) for term in each.terms)]
             for some in (listed, others)
@@ -237,7 +238,7 @@ class _Import:
             self.report.conflicts += rivals.conflicts(head, [*others, *listed])
 
     def _take_back(self, connection: sqlite3.Connection, concept_id: int) -> None:
-        connection.execute("DELETE FROM concepts WHERE id = ?", (concept_id,))
+        store.delete_row(connection, concept_id)
         self._written.remove(concept_id)
         self.report.added -= 1
 
@@ -248,7 +249,7 @@ class _Import:
         self._mark_replaced(connection, [old.id])
         return store.insert_row(connection, self.glossary_id, store.row_of(new), self.id, digest)
 
-    def _list(self, concept: Concept, concept_id: int) -> None:
+    def _note_headwords(self, concept: Concept, concept_id: int) -> None:
         head = headword(concept, self.source)
         heads = [head]
         # Without a direction, a pair's second term may be the source. Its rivals are reported, and none is replaced.
@@ -261,21 +262,14 @@ class _Import:
         self._written.add(concept_id)
         self._keys += [(self.glossary_id, *key, concept_id) for key in concept_keys(concept)]
 
-    def _load(self, ids: Iterable[int]) -> list[Concept]:
-        """Also those that nobody else can see yet."""
-        query = "SELECT content, id, glossary_id FROM concepts WHERE id = ?"
-        return [
-            from_json(*row) for each in dict.fromkeys(ids) for row in self.library.connection.execute(query, (each,))
-        ]
-
     def _mark_replaced(self, connection: sqlite3.Connection, ids: Sequence[int]) -> None:
-        connection.executemany("UPDATE concepts SET replaced_by = ? WHERE id = ?", ((self.id, each) for each in ids))
+        unfinished_imports.mark_replaced(connection, self.id, ids)
         self._replaced.update(ids)
 
 
 @contextmanager
 def _one_at_a_time(library: Library, progress: Progress) -> Iterator[None]:
-    """Whoever holds this lock knows that any other unfinished import is dead."""
+    """Hold the lock on glossary imports. Its holder knows that any other unfinished import is dead."""
     lock = FileLock(library.folder / "glossary-import.lock")
     while not lock.is_locked:
         try:
@@ -290,18 +284,11 @@ def _one_at_a_time(library: Library, progress: Progress) -> Iterator[None]:
 
 def _sweep(library: Library) -> None:
     """Delete what unfinished imports added, and what finished ones replaced."""
-    unfinished = "(SELECT id FROM glossary_imports)"
-    queries = (
-        f"SELECT id FROM concepts WHERE replaced_by IS NOT NULL AND replaced_by NOT IN {unfinished}",
-        "SELECT id FROM concepts WHERE glossary_id IN (SELECT glossary_id FROM glossary_imports) "
-        f"AND added_by IN {unfinished}",
-    )
-    for ids in _batches([row[0] for query in queries for row in library.connection.execute(query)], _BATCH_CHANGES):
+    for ids in _batches(unfinished_imports.leftover_concepts(library.connection), _BATCH_CHANGES):
         with library.transaction(background=True):
             store.delete_concepts(library, ids)
     with library.transaction(background=True) as connection:
-        connection.execute(f"UPDATE concepts SET replaced_by = NULL WHERE replaced_by IN {unfinished}")
-        connection.execute("DELETE FROM glossary_imports")
+        unfinished_imports.abandon_imports(connection)
 
 
 def _batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:

@@ -37,7 +37,7 @@ class Closeness(IntEnum):
 
 
 def fold(text: str) -> str:
-    """Without the differences of case, width and encoding that do not make another word."""
+    """Remove the differences of case, width and encoding that do not make another word."""
     if text.isascii():
         return text.lower()
     return _UNWRITTEN.sub("", unicodedata.normalize("NFKC", text).casefold()).translate(_LOOK_ALIKES)
@@ -96,7 +96,7 @@ class Inflection:
         return fold((self._stemmer.stemWord(form) if self._stemmer else self._lemma(word)) or form)
 
     def _stems(self, word: str) -> frozenset[str]:
-        """The stems of the terms that the word could be a form of."""
+        """Return the stems of the terms that the word could be a form of."""
         # Loanwords and acronyms take an s that many stemmers do not know.
         forms = (word, self._entry_of(word), self._second_lemma(word), word.removesuffix("s"))
         return frozenset(self.stem(form) for form in forms if form)
@@ -105,12 +105,12 @@ class Inflection:
         return fold(self._entry_of(word))
 
     def _second_lemma(self, word: str) -> str:
-        """The verb behind a participle that is declined."""
+        """Return the verb behind a participle that is declined."""
         lemma = self._entry_of(word)
         return fold(self.entry(lemma) or "") if lemma and self.language != "en" else ""
 
     def _entry_of(self, word: str) -> str:
-        """The lemma, in whatever case the word is written; empty if the dictionary lacks it."""
+        """Return the lemma, in whatever case the word is written; empty if the dictionary lacks it."""
         lower = self._lower(word)
         # Only German tells words apart by a capital: Buchen is a form of Buche, and buchen a verb.
         spellings = (lower, lower.capitalize())
@@ -126,7 +126,7 @@ class Inflection:
         return word.lower() if word.isascii() else _UNWRITTEN.sub("", word.lower())
 
     def _entry(self, spelling: str) -> str | None:
-        """The lemma of exactly that spelling."""
+        """Return the lemma of exactly that spelling."""
         return self._dictionary.get(spelling)
 
     @cached_property

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from dragoman.glossary.concepts import Concept, Status, Term
 from dragoman.glossary.hits import Sense, TermHit, decide, target_terms
 from dragoman.glossary.inflection import Closeness
-from dragoman.glossary.occurrences import Occurrence, Passage, find_term, passage_of
+from dragoman.glossary.occurrences import Occurrence, TokenisedText, find_term, tokenise
 from dragoman.glossary.policies import open_part
-from dragoman.glossary.store import load_concepts, refresh_keys
+from dragoman.glossary.store import load_concepts, look_up_key, refresh_keys, revisions
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy
 from dragoman.text.placeholders import find_placeholders
@@ -27,11 +27,6 @@ class ForbiddenUse(NamedTuple):
     hit: TermHit | None  # None for a term that is forbidden whatever the source says
 
 
-class _Node(NamedTuple):
-    concept_ids: tuple[int, ...]  # of the terms that end here
-    goes_on: bool
-
-
 class Terminology:
     """The glossaries of one job, highest priority first. Every lookup sees every change made so far, by anyone."""
 
@@ -44,28 +39,26 @@ class Terminology:
         subject: str = "",
         needed: Policy = Policy.NO_MACHINE,
     ) -> None:
-        """Terms that were taken from text with a stricter policy than `needed` are left out."""
+        """Open the glossaries, leaving out terms that were taken from text with a stricter policy than `needed`."""
         self._needed, self.has_left_out_terms = needed, False
         self.library, self.glossary_ids = library, list(dict.fromkeys(glossary_ids))
         self.source_language, self.target_language, self.subject = source_language, target_language, subject
-        self._in_glossaries = f"IN ({', '.join(f'{each:d}' for each in self.glossary_ids)})"
         self._revision: tuple[int, ...] = ()
-        self._node = lru_cache(_CACHED_KEYS)(self._read_node)
+        self._look_up = lru_cache(_CACHED_KEYS)(partial(look_up_key, library, self.glossary_ids))
         self._concept = lru_cache(_CACHED_CONCEPTS)(self._read_concept)
         self._pairs = lru_cache(_CACHED_CONCEPTS)(self._read_pairs)
         for glossary_id in self.glossary_ids:
             refresh_keys(library, glossary_id)
 
     def revision(self) -> tuple[int, ...]:
-        """Differs whenever the glossaries have changed."""
-        query = f"SELECT revision FROM glossaries WHERE id {self._in_glossaries} ORDER BY id"
-        return tuple(row[0] for row in self.library.connection.execute(query))
+        """Return a value that differs whenever the glossaries have changed."""
+        return revisions(self.library, self.glossary_ids)
 
     def find(self, plain: str) -> list[TermHit]:
-        """The terms of a source text, in order. Of terms that overlap, the longest is taken."""
+        """Return the terms of a source text, in order. Of terms that overlap, the longest is taken."""
         if not self._catch_up():
             return []
-        passage = passage_of(plain, base_language(self.source_language))
+        passage = tokenise(plain, base_language(self.source_language))
         senses: dict[Span, list[Sense]] = defaultdict(list)
         for at in range(len(passage.readings)):
             for concept_id in self._candidates(passage, at):
@@ -76,7 +69,7 @@ class Terminology:
         return [decide(span, senses[span], self.target_language, self.subject) for span in spans]
 
     def find_used(self, hit: TermHit, translation: str) -> Span | None:
-        """Where the translation has one of the hit's accepted terms, in any inflection or inside a compound."""
+        """Return where the translation has one of the hit's accepted terms, in any inflection or inside a compound."""
         banned = self._occurrences(hit.forbidden, translation)
         for _, found in self._occurrences(hit.accepted, translation):
             if not any(_outweighs(other, found) for _, other in banned):
@@ -84,19 +77,19 @@ class Terminology:
         return None
 
     def find_replaced(self, hit: TermHit, translation: str) -> tuple[Term, Span] | None:
-        """A term of the hit that was the preferred one before an import, and where the translation has it."""
+        """Return a term of the hit that an import has since replaced, and where the translation has it."""
         replaced = self._occurrences((term for term in hit.offered if term.status == Status.REPLACED), translation)
         return next(((term, found.span) for term, found in replaced), None)
 
     def find_missing(self, hits: Iterable[TermHit], translation: str) -> list[TermHit]:
-        """The enforced hits whose terms the translation lacks, each concept once."""
+        """Return the enforced hits whose terms the translation lacks, each concept once."""
         missing = {
             hit.concept.id: hit for hit in reversed(list(hits)) if hit.enforced and not self.find_used(hit, translation)
         }
         return sorted(missing.values(), key=lambda hit: hit.span)
 
     def find_forbidden(self, hits: Sequence[TermHit], translation: str) -> list[ForbiddenUse]:
-        """Terms that the hits forbid, and forbidden terms of concepts that have no term in the source language."""
+        """Find the terms that the hits forbid, and forbidden terms of entries with no term in the source language."""
         bans: dict[Term, TermHit | None] = dict.fromkeys(self._blacklisted(translation))
         bans |= {term: hit for hit in reversed(hits) for term in hit.forbidden}
         banned = [each for each in self._occurrences(bans, translation) if each[1].closeness > Closeness.RELATED]
@@ -114,7 +107,7 @@ class Terminology:
     def _blacklisted(self, translation: str) -> list[Term]:
         if not self._catch_up():
             return []
-        passage = passage_of(translation, base_language(self.target_language))
+        passage = tokenise(translation, base_language(self.target_language))
         ids = {each for at in range(len(passage.readings)) for each in self._candidates(passage, at, parts=False)}
         return [
             term
@@ -125,36 +118,31 @@ class Terminology:
         ]
 
     def _catch_up(self) -> bool:
-        """Forget what may have changed. False where there is no glossary."""
+        """Forget what may have changed, and tell whether there is any glossary."""
         if (revision := self.revision()) != self._revision:
             self._revision = revision
-            for remembered in (self._node, self._concept, self._pairs):
+            for remembered in (self._look_up, self._concept, self._pairs):
                 remembered.cache_clear()
         return bool(revision)
 
-    def _candidates(self, passage: Passage, at: int, *, parts: bool = True) -> list[int]:
-        """Walk the trie from one token, along every reading of the text."""
+    def _candidates(self, passage: TokenisedText, at: int, *, parts: bool = True) -> list[int]:
+        """Return the ids of the concepts whose terms may begin at a token, by any reading of the text."""
         stems, language = passage.inflection.stems, passage.language
         found: set[int] = set()
         for part in passage.parts(at) if parts else ():
-            found.update(each for stem in stems(part.word) for each in self._node(language, stem).concept_ids)
+            for stem in stems(part.word):
+                concept_ids, _ = self._look_up(language, stem)
+                found.update(concept_ids)
         paths = {("", at)}
         while paths:
             prefix, position = paths.pop()
             for reading in passage.readings[position]:
                 for stem in stems(reading.word):
-                    concept_ids, goes_on = self._node(language, prefix + stem)
+                    concept_ids, goes_on = self._look_up(language, prefix + stem)
                     found.update(concept_ids)
                     if goes_on and reading.after < len(passage.readings):
                         paths.add((f"{prefix}{stem} ", reading.after))
         return sorted(found)
-
-    def _read_node(self, language: str, key: str) -> _Node:
-        languages = "IN ('no', 'nb', ?1)" if language in ("no", "nb") else "= ?1"
-        keys = f"FROM term_keys WHERE glossary_id {self._in_glossaries} AND language {languages} AND key"
-        query = f"SELECT concept_id {keys} = ?2 UNION ALL SELECT 0 WHERE EXISTS (SELECT 1 {keys} BETWEEN ?3 AND ?4)"
-        ids = [row[0] for row in self.library.connection.execute(query, (language, key, f"{key} ", f"{key}!"))]
-        return _Node(tuple(filter(None, ids)), 0 in ids)
 
     def _read_concept(self, concept_id: int) -> Concept | None:
         if not (concept := next(iter(load_concepts(self.library, [concept_id])), None)):
@@ -166,7 +154,7 @@ class Terminology:
         return part if any(_is_in(term, self.source_language) for term in part.terms) else None
 
     def _read_pairs(self, concept_id: int) -> list[tuple[Concept, Term, int, tuple[Term, ...]]]:
-        """Each source term of a concept that has anything to say about the target language."""
+        """Return each source term of a concept that has anything to say about the target language."""
         concept = self._concept(concept_id)
         if concept is None or concept.glossary_id not in self.glossary_ids:
             return []
@@ -186,7 +174,7 @@ def _is_in(term: Term, language: str) -> bool:
 
 
 def _longest(spans: Iterable[Span], plain: str) -> list[Span]:
-    """In order, without those that overlap a longer one or lie inside a placeholder or an address."""
+    """Return the spans in order, without those that overlap a longer one or lie in a placeholder or an address."""
     if not (spans := sorted(spans, key=lambda span: (span.start - span.end, span.start))):
         return []
     taken, protected = bytearray(len(plain)), bytearray(len(plain))
@@ -207,6 +195,6 @@ def _overlap(one: Span, other: Span) -> bool:
 
 
 def _outweighs(one: Occurrence, other: Occurrence) -> bool:
-    """Whether the text there is the one term rather than the other: Email for E-Mail, Bildschirm for Schirm."""
+    """Tell whether the text has the one term rather than the other: Email for E-Mail, Bildschirm for Schirm."""
     weights = [(each.span.end - each.span.start, each.closeness, each.as_written) for each in (one, other)]
     return _overlap(one.span, other.span) and weights[0] > weights[1]

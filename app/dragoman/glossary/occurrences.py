@@ -36,7 +36,7 @@ class Occurrence(NamedTuple):
     as_written: bool  # it begins with the very characters of the term, capitals and hyphens included
 
 
-class Reading(NamedTuple):
+class TokenReading(NamedTuple):
     """One way to read the text at a token, as one word."""
 
     word: str
@@ -48,41 +48,43 @@ class Reading(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def spellings(text: str, language: str) -> tuple[tuple[str, ...], ...]:
-    """The words of a term: as written, without a remark, and with its hyphens closed up."""
+    """Return the words of a term: as written, without a remark, and with its hyphens closed up."""
     wording = Term(text, language).wording
     texts = dict.fromkeys((text, uninflected(wording, language), _HYPHEN_IN_WORD.sub("", wording)))
     return tuple(dict.fromkeys(words for each in texts if (words := tuple(_TOKEN.findall(each)))))
 
 
 def term_keys(term: Term) -> set[str]:
+    """Return the keys under which a term is stored: the stems of each of its spellings."""
     language = base_language(term.language)
     stem = inflection_of(language).stem
     return {" ".join(map(stem, words)) for words in spellings(term.text, language)}
 
 
 def concept_keys(concept: Concept) -> list[tuple[str, str]]:
+    """Return the language and key of each term of a concept."""
     return [(base_language(term.language), key) for term in concept.terms for key in term_keys(term)]
 
 
 def find_term(term: Term, plain: str, language: str | None = None) -> list[Occurrence]:
-    """Each place where the text has the term, in any inflection or inside a compound."""
-    passage = passage_of(plain, base_language(language or term.language))
+    """Return each place where the text has the term, in any inflection or inside a compound."""
+    passage = tokenise(plain, base_language(language or term.language))
     return [found for at in passage.beginnings(term) for found in passage.occurrences(term, at)]
 
 
-class Passage:
+class TokenisedText:
     """A text cut into tokens, each with its readings."""
 
     def __init__(self, plain: str, language: str) -> None:
         self.plain, self.language = plain, language
         self.inflection = inflection_of(language)
-        tokens = [Reading(found[0], *found.span(), at) for at, found in enumerate(_TOKEN.finditer(plain), 1)]
+        tokens = [TokenReading(found[0], *found.span(), at) for at, found in enumerate(_TOKEN.finditer(plain), 1)]
         self.readings = [[token] for token in tokens]
         for reading, at in (*self._closed_up(tokens), *self._rejoined_verbs(tokens), *self._without_proclitics(tokens)):
             self.readings[at].append(reading)
 
     def beginnings(self, term: Term) -> list[int]:
-        """The only tokens in which the term can begin."""
+        """Return the only tokens in which the term can begin."""
         found: set[int] = set()
         for first, *others in spellings(term.text, self.language):
             found.update(self._by_stem.get(self.inflection.stem(first), ()))
@@ -91,20 +93,20 @@ class Passage:
                 found.update(at for at, word in enumerate(self._bare_words) if root in word)
         return sorted(found)
 
-    def parts(self, at: int) -> list[Reading]:
-        """The words inside the token, if it is a compound."""
+    def parts(self, at: int) -> list[TokenReading]:
+        """Return the words inside the token, if it is a compound."""
         if not has_compounds(self.language):
             return []
         written, offset, _, after, _ = self.readings[at][0]
         word = written.replace(_SOFT_HYPHEN, "")
         places = [place for place, letter in enumerate(written, offset) if letter != _SOFT_HYPHEN]
         return [
-            Reading(word[start:end], places[start], places[end - 1] + 1, after, Closeness.PART)
+            TokenReading(word[start:end], places[start], places[end - 1] + 1, after, Closeness.PART)
             for start, end in compound_parts(word, self.language)
         ]
 
     def occurrences(self, term: Term, at: int) -> list[Occurrence]:
-        """Those that begin in this token."""
+        """Return the occurrences of a term that begin in this token."""
         found: dict[int, Occurrence] = {}
         for variant, words in enumerate(spellings(term.text, self.language)):
             for start, end, closeness in self._follow(term, words, at):
@@ -140,7 +142,7 @@ class Passage:
                 return
         yield from ((start, end, closeness) for (start, end, _), closeness in paths.items())
 
-    def _matches(self, term: Term, word: str, at: int, *, alone: bool) -> list[tuple[Reading, Closeness]]:
+    def _matches(self, term: Term, word: str, at: int, *, alone: bool) -> list[tuple[TokenReading, Closeness]]:
         if at >= len(self.readings):
             return []
         matches = [(each, self._closeness(term, word, each)) for each in self.readings[at]]
@@ -149,7 +151,7 @@ class Passage:
             matches += [(each, closeness) for each, closeness in parts if closeness == Closeness.PART]
         return [match for match in matches if match[1]]
 
-    def _closeness(self, term: Term, word: str, reading: Reading) -> Closeness:
+    def _closeness(self, term: Term, word: str, reading: TokenReading) -> Closeness:
         closeness = self.inflection.closeness(reading.word, word)
         if not closeness or not _case_agrees(term, word, reading.word):
             return Closeness.NONE
@@ -168,18 +170,20 @@ class Passage:
         end = occurrence.span.end
         return occurrence.closeness, -end if self.plain[end : end + 1].isalpha() else end
 
-    def _closed_up(self, tokens: list[Reading]) -> Iterator[tuple[Reading, int]]:
-        """E-mail as email."""
+    def _closed_up(self, tokens: list[TokenReading]) -> Iterator[tuple[TokenReading, int]]:
+        """Yield hyphenated words as one word: e-mail as email."""
         for at, first in enumerate(tokens):
             joined = first
             for token in tokens[at + 1 : at + 4]:
                 if token.start != joined.end + 1 or self.plain[joined.end] not in _HYPHENS:
                     break
-                joined = Reading(joined.word + token.word, first.start, token.end, token.after, Closeness.INFLECTED)
+                joined = TokenReading(
+                    joined.word + token.word, first.start, token.end, token.after, Closeness.INFLECTED
+                )
                 yield joined, at
 
-    def _rejoined_verbs(self, tokens: list[Reading]) -> Iterator[tuple[Reading, int]]:
-        """The first word of "Schalten Sie es ein" as einschalten."""
+    def _rejoined_verbs(self, tokens: list[TokenReading]) -> Iterator[tuple[TokenReading, int]]:
+        """Yield verbs joined with their particles: the first word of "Schalten Sie es ein" as einschalten."""
         particles = verb_particles(self.language)
         for end, particle in enumerate(tokens):
             if particle.word in particles and (end + 1 == len(tokens) or tokens[end + 1].word in _CLAUSE_ENDS):
@@ -190,7 +194,7 @@ class Passage:
                     if self.inflection.entry(verb):
                         yield tokens[at]._replace(word=verb, closeness=Closeness.INFLECTED), at
 
-    def _without_proclitics(self, tokens: list[Reading]) -> Iterator[tuple[Reading, int]]:
+    def _without_proclitics(self, tokens: list[TokenReading]) -> Iterator[tuple[TokenReading, int]]:
         if proclitics := _PROCLITICS.get(self.language):
             for at, token in enumerate(tokens):
                 word = fold(token.word)
@@ -200,8 +204,8 @@ class Passage:
 
 
 @lru_cache(maxsize=64)
-def passage_of(plain: str, language: str) -> Passage:
-    return Passage(plain, language)
+def tokenise(plain: str, language: str) -> TokenisedText:
+    return TokenisedText(plain, language)
 
 
 def _case_agrees(term: Term, term_word: str, word: str) -> bool:
@@ -215,7 +219,7 @@ def _case_agrees(term: Term, term_word: str, word: str) -> bool:
 
 
 def _root(word: str) -> str:
-    """The letters that a compound with this word has. Splitting is slow, so they are looked for first."""
+    """Return the letters that a compound with this word has. Splitting is slow, so they are looked for first."""
     return _bare(word)[: max(3, len(word) - 2)]
 
 

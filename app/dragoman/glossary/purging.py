@@ -4,14 +4,13 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import PROVENANCE_MARK, Concept, from_json
+from dragoman.glossary.concepts import Concept
 from dragoman.library.database import Library
 
 
 def concepts_from(library: Library, project_ids: Collection[int]) -> list[Concept]:
     """Return the entries that have a term which was taken from the text of one of these projects."""
-    query = "SELECT content, id, glossary_id FROM concepts WHERE instr(content, ?)"
-    marked = (from_json(*row) for row in library.connection.execute(query, (PROVENANCE_MARK,)))
+    marked = store.concepts_with_provenance(library)
     return [each for each in marked if any(term.provenance.project_id in project_ids for term in each.terms)]
 
 

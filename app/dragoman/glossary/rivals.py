@@ -14,21 +14,21 @@ _LEADING = (Status.PREFERRED, Status.DO_NOT_TRANSLATE)
 
 
 def headword(concept: Concept, source: str | None) -> Term:
-    """The term that an entry is listed under: its best one in the source language, or else in its first."""
+    """Return the term that an entry is listed under: its best in the source language, or else in its first."""
     terms = [term for term in concept.terms if source and same_language(term.language, source)]
     terms = terms or [term for term in concept.terms if term.language == concept.terms[0].language]
     return min(terms, key=lambda term: term.status not in _LEADING)
 
 
 def is_same_term(one: Term, other: Term) -> bool:
-    """Screen is screen, but IT is not it."""
+    """Tell whether two terms are the same. Screen is screen, but IT is not it."""
     if not same_language(one.language, other.language):
         return False
     return one.text == other.text or (fold(one.text) == fold(other.text) and not (one.minds_case or other.minds_case))
 
 
 def _is_same_sense(one: Concept, other: Concept) -> bool:
-    """Whether they came with the same id, or nothing that both state tells them apart."""
+    """Tell whether they came with the same id, or nothing that both state tells them apart."""
     if (own_id := one.native.get("tbx", {}).get("id")) and own_id == other.native.get("tbx", {}).get("id"):
         return True
     pairs = ((one.value_of(name), other.value_of(name)) for name in ("subject", "definition", "partOfSpeech"))
@@ -36,7 +36,7 @@ def _is_same_sense(one: Concept, other: Concept) -> bool:
 
 
 def earlier_forms(head: Term, listed: Sequence[Concept], others: Sequence[Concept]) -> list[Concept]:
-    """Those of a glossary's other entries that have the headword and the sense of a newer list's entries."""
+    """Return those of a glossary's other entries that have the headword and the sense of a newer list's entries."""
     same = [
         old
         for old in others
@@ -47,7 +47,7 @@ def earlier_forms(head: Term, listed: Sequence[Concept], others: Sequence[Concep
 
 
 def with_replaced(old: Concept, listed: Sequence[Concept], head: Term) -> Concept:
-    """The old entry, in which a preferred translation has given way to the one that the newer list prefers."""
+    """Return the old entry, with its preferred translation replaced where the newer list prefers another."""
     statuses = {(term.language, term.text): term.status for concept in listed for term in concept.terms}
     # What the glossary has admitted or forbidden already takes no term's place, unless the list says so outright.
     rated = {term.text for term in old.terms if term.status in (Status.ADMITTED, Status.FORBIDDEN)}
@@ -70,7 +70,7 @@ def with_replaced(old: Concept, listed: Sequence[Concept], head: Term) -> Concep
 
 
 def joined(old: Concept, new: Concept, head: Term) -> Concept | None:
-    """The old entry with all that the new one says. None where they share no translation's language."""
+    """Return the old entry with all that the new one says, or None if they share no target language."""
     if len(set(old.languages) & set(new.languages)) < 2 or is_either_way(old) or is_either_way(new):
         return None
     known = headword(old, head.language)
@@ -79,7 +79,7 @@ def joined(old: Concept, new: Concept, head: Term) -> Concept | None:
 
 
 def conflicts(head: Term, concepts: Sequence[Concept]) -> Iterator[Message]:
-    """Where entries that have the term disagree. Those of different subjects are different senses, and do not."""
+    """Yield how the entries that have a term disagree. Those of different subjects are other senses, and do not."""
     concepts = [each for each in concepts if not only_forbids(each, head.language)]
     stays = any(term.status == Status.DO_NOT_TRANSLATE for each in concepts for term in each.terms)
     for language in dict.fromkeys(tag for each in concepts for tag in each.languages if tag != head.language):
@@ -99,7 +99,7 @@ def conflicts(head: Term, concepts: Sequence[Concept]) -> Iterator[Message]:
 
 
 def still_forbidden(head: Term, listed: Concept, stored: Concept) -> Iterator[Message]:
-    """Where a list has a term without a status, and the entry that it updates forbids that term."""
+    """Yield a conflict for each term that a list has without a status, and that the stored entry forbids."""
     allowed = {(term.language, term.text) for term in listed.terms if term.approved}
     allowed -= {(term.language, term.text) for term in stored.terms if term.approved}
     for term in stored.terms:

@@ -13,7 +13,7 @@ _LESSER = {Status.FORBIDDEN, Status.ADMITTED, Status.UNAPPROVED, Status.REPLACED
 
 
 def source_by_rows(table: Table, terms: dict[str, int], status: int, name: str, mapping: StatusMap) -> str | None:
-    """The language whose terms have both a good and a lesser translation in the rows, if one stands out.
+    """Return the language whose terms have both a good and a lesser translation in the rows, if one stands out.
 
     Where one row forbids Schirm for screen and another prefers Bildschirm, it is not screen that is forbidden.
     `terms` has a column for each language, and `status` is the column of the field called `name`.
@@ -28,7 +28,7 @@ def source_by_rows(table: Table, terms: dict[str, int], status: int, name: str, 
 
 
 def source_by_job(languages: Sequence[str], source: str | None, target: str | None) -> str | None:
-    """The one of a table's languages that the job translates from, or else does not translate into."""
+    """Return the one of a table's languages that the job translates from, or else does not translate into."""
     if found := source and nearest(languages, source):
         return found
     into = target and nearest(languages, target)
@@ -36,12 +36,12 @@ def source_by_job(languages: Sequence[str], source: str | None, target: str | No
 
 
 def nearest(languages: Sequence[str], wanted: str) -> str | None:
-    """The language itself, or else a regional variant of it."""
+    """Return the language itself, or else a regional variant of it."""
     return wanted if wanted in languages else next((each for each in languages if same_language(each, wanted)), None)
 
 
 def language_by_words(cells: Sequence[str], languages: Sequence[str]) -> str | None:
-    """The language whose dictionary has most of the words. A column may hold too few for a language detector."""
+    """Return the language whose dictionary has most of the words, which may be too few for a language detector."""
     words = [word for cell in cells for word in cell.replace("|", " ").split()]
     inflections = {language: inflection_of(base_language(language)) for language in languages}
     if not all(each.has_dictionary for each in inflections.values()):
@@ -50,5 +50,5 @@ def language_by_words(cells: Sequence[str], languages: Sequence[str]) -> str | N
 
 
 def _winner(scores: Counter[str]) -> str | None:
-    (best, most), (_, second) = [*scores.most_common(2), ("", 0), ("", 0)][:2]
-    return best if most > second else None
+    leaders = [name for name, score in scores.items() if score and score == max(scores.values())]
+    return leaders[0] if len(leaders) == 1 else None

@@ -34,7 +34,7 @@ _WORKFLOW_KEYS = ("processstatus", "elementworkingstatus")
 
 
 def write_statuses(concept: Concept, *, standard: bool = False) -> Concept:
-    """The concept with fields that say what its terms' statuses and case rules now are.
+    """Return the concept with fields that say what its terms' statuses and case rules now are.
 
     With `standard`, a status that only the termbase's own fields give is also put into the field that TBX has for it.
     """
@@ -61,7 +61,7 @@ def _is_unusually_stated(concept: Concept, term: Term) -> bool:
 
 
 def _with_shared_fields_corrected(concept: Concept) -> Concept:
-    """Without the entry's and languages' status fields that hold for none of their terms any more."""
+    """Drop the status fields of the entry and its languages that no longer hold for any of their terms."""
     shared = chain(concept.fields, *concept.language_fields.values())
     is_untranslatable = {term.status for term in concept.terms} == {Status.DO_NOT_TRANSLATE}
     if not is_untranslatable and not any(is_status_field(each.key) for each in shared):
@@ -83,7 +83,7 @@ def _with_shared_fields_corrected(concept: Concept) -> Concept:
 
 
 def _stated(concept: Concept, term: Term, standard: bool) -> Term:
-    """The term with fields that give its status and case rule, whatever the other terms have."""
+    """Return the term with fields that give its status and case rule, whatever the other terms have."""
     fields = term.fields
     if case_of(fields_over(concept, term)) != term.case:
         fields = (Field("caseRule", term.case), *(each for each in fields if not is_case_field(each.key)))
@@ -117,7 +117,7 @@ def _is_standard(field: Field, status: Status) -> bool:
 
 
 def _agreeing(field: Field, status: Status) -> Field | None:
-    """A field that contradicts the status is corrected or dropped, so that it misleads nobody. A note stays."""
+    """Return the field, corrected if it contradicts the status, or None if it must be dropped. A note stays."""
     compatible = {status, Status.UNKNOWN, None}
     if status == Status.DO_NOT_TRANSLATE:
         compatible |= {Status.PREFERRED, Status.ADMITTED}

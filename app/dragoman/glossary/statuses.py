@@ -65,23 +65,24 @@ _CASES |= dict.fromkeys(("any", "insensitive", "caseinsensitive", "caseinsense")
 
 
 def status_named(words: str) -> Status | None:
-    """The status that a heading or a cell names outright."""
+    """Return the status that a heading or a cell names outright."""
     return _MEANINGS.get(_plain(words))
 
 
 def answer_in(value: str) -> bool | None:
+    """Return whether a cell says yes or no, or None if it says neither."""
     return _ANSWERS.get(fold(value))
 
 
 @lru_cache(maxsize=4096)
 def is_status_field(key: str) -> bool:
-    """Whether a field of this key holds a status, or says yes or no to one."""
+    """Tell whether a field of this key holds a status, or says yes or no to one."""
     names = ("statut", "estado", "stato", "normativeauthorization", *_TRANSLATE_KEYS)
     return "status" in key or _bare(key) in names or _plain(_bare(key)) in _MEANINGS
 
 
 def is_about_translating(key: str) -> bool:
-    """Whether a field of this key says yes or no to translating, which holds for all the terms of an entry."""
+    """Tell whether a field of this key says yes or no to translating, which holds for all the terms of an entry."""
     return _bare(key) in _TRANSLATE_KEYS or status_named(_bare(key)) == Status.DO_NOT_TRANSLATE
 
 
@@ -90,7 +91,7 @@ def is_case_field(key: str) -> bool:
 
 
 def statuses_in(field: Field, mapping: StatusMap) -> frozenset[Status | None]:
-    """What one field says. None stands for approved."""
+    """Return what one field says. None stands for approved."""
     if not _may_hold_status(field.name):
         return frozenset()
     if mapping:
@@ -99,11 +100,12 @@ def statuses_in(field: Field, mapping: StatusMap) -> frozenset[Status | None]:
 
 
 def states_status(concept: Concept, term: Term) -> bool:
+    """Tell whether any field gives the term a status."""
     return any(statuses_in(each, {}) for each in fields_over(concept, term))
 
 
 def denies_status(concept: Concept, term: Term) -> bool:
-    """Whether a field says no to the status that the term has, as "Forbidden: no" and "Translate: yes" do."""
+    """Tell whether a field says no to the status that the term has, as "Forbidden: no" and "Translate: yes" do."""
     opposites = (
         replace(each, value="no" if answer else "yes")
         for each in fields_over(concept, term)
@@ -113,16 +115,17 @@ def denies_status(concept: Concept, term: Term) -> bool:
 
 
 def only_forbids(concept: Concept, language: str) -> bool:
-    """Whether the entry has terms in that language, and all of them are forbidden."""
+    """Tell whether the entry has terms in that language, and all of them are forbidden."""
     return {term.status for term in concept.terms if term.language == language} == {Status.FORBIDDEN}
 
 
 def is_either_way(concept: Concept) -> bool:
-    """Whether the entry forbids its terms as translations of each other, whichever is the source."""
+    """Tell whether the entry forbids its terms as translations of each other, whichever is the source."""
     return concept.value_of(EITHER_DIRECTION.name) == EITHER_DIRECTION.value
 
 
 def unknown_words(concept: Concept, term: Term) -> set[str]:
+    """Return the words in a term's status fields whose meaning is not known."""
     fields = fields_over(concept, term) if term.status == Status.UNKNOWN else ()
     return {
         word for each in fields for word, status in _meanings(each.name, each.value, {}) if status == Status.UNKNOWN
@@ -146,12 +149,12 @@ def read_statuses(concept: Concept, mapping: StatusMap) -> Concept:
 
 
 def fields_over(concept: Concept, term: Term) -> tuple[Field, ...]:
-    """The term's own fields, then its language's, then its entry's."""
+    """Return the term's own fields, then its language's, then its entry's."""
     return (*term.fields, *concept.language_fields.get(term.language, ()), *concept.fields)
 
 
 def status_of(term: Term, fields: Iterable[Field], mapping: StatusMap) -> Status | None:
-    """The status that the fields over a term give it, if any."""
+    """Return the status that the fields over a term give it, if any."""
 
     def said_by(name: str) -> set[Status | None]:
         return {status for each in term.fields if each.name == name for status in statuses_in(each, mapping)}
@@ -168,7 +171,7 @@ def status_of(term: Term, fields: Iterable[Field], mapping: StatusMap) -> Status
 
 
 def case_of(fields: Iterable[Field]) -> Case:
-    """The case rule that the first field to speak of one gives."""
+    """Return the case rule that the first field to speak of one gives."""
     for each in fields:
         if is_case_field(each.key):
             return Case.EXACT if answer_in(each.value) else _CASES.get(_plain(each.value), Case.AUTO)
@@ -191,7 +194,7 @@ def _usual_statuses(name: str, value: str) -> frozenset[Status | None]:
 
 
 def _meanings(name: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, Status | None]]:
-    """Each word of a field that says something of a status, with what it says."""
+    """Yield each word of a field that says something of a status, with what it says."""
     key = field_key(name)
     if is_status_field(key):
         yield from _meanings_of_status(_bare(key), value, mapping)
@@ -221,7 +224,7 @@ def _meanings_of_status(key: str, value: str, mapping: StatusMap) -> Iterator[tu
 
 @lru_cache(maxsize=4096)
 def _bare(key: str) -> str:
-    """Without the prefixes of is_forbidden and x-translatable."""
+    """Remove the prefixes of is_forbidden and x-translatable."""
     return re.sub(r"^(?:is|x)(?=.{3})", "", key)
 
 

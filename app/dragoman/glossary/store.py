@@ -1,4 +1,7 @@
-"""Glossaries and their concepts in the library."""
+"""Glossaries in the library: the tables `glossaries`, `concepts` and `term_keys`.
+
+The view `current_concepts` leaves out what an import hides. `term_keys` finds concepts by the stems of their terms.
+"""
 
 import sqlite3
 import unicodedata
@@ -8,7 +11,7 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import NamedTuple
 
-from dragoman.glossary.concepts import Concept, Term, from_json, to_json
+from dragoman.glossary.concepts import PROVENANCE_MARK, Concept, Status, Term, from_json, to_json
 from dragoman.glossary.inflection import KEY_VERSION, fold
 from dragoman.glossary.occurrences import concept_keys, term_keys
 from dragoman.library.database import Library
@@ -18,7 +21,6 @@ from dragoman_models.languages import base_language
 
 MAX_TERM_LENGTH = 2000
 
-ADD_KEY = "INSERT OR IGNORE INTO term_keys VALUES (?, ?, ?, ?)"
 _REMOVE_KEY = "DELETE FROM term_keys WHERE (glossary_id, language, key, concept_id) = (?, ?, ?, ?)"
 
 
@@ -57,6 +59,7 @@ def get_glossary(library: Library, name_or_id: str | int) -> Glossary:
 
 
 def free_name(library: Library, wanted: str) -> str:
+    """Return the wanted name, with a number added if a glossary has it already."""
     return unused_name(wanted, [glossary.name for glossary in list_glossaries(library)])
 
 
@@ -74,7 +77,7 @@ def rename_glossary(library: Library, glossary_id: int, name: str) -> None:
 
 
 def delete_glossary(library: Library, glossary_id: int) -> None:
-    """A little at a time, so that other writers hardly wait. Keys that outlive their concepts find nothing."""
+    """Delete a glossary a little at a time, so that other writers hardly wait. Leftover keys find nothing."""
     for table, key in (("concepts", "id"), ("term_keys", "glossary_id, language, key, concept_id")):
         some = f"DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} WHERE glossary_id = ? LIMIT 1000)"
         deleted = True
@@ -104,15 +107,15 @@ def size_of(library: Library, glossary_id: int) -> Size:
 
 
 def browse(library: Library, glossary_id: int, text: str = "") -> list[int]:
-    """The ids of the concepts with that text in a term or field, by their first term. See load_concepts for a page."""
+    """Return the ids of the concepts with that text in a term or field, sorted by their first term."""
     query = "SELECT id FROM current_concepts WHERE glossary_id = ? AND instr(searchable, ?) ORDER BY searchable"
-    return [row[0] for row in library.connection.execute(query, (glossary_id, fold(tidy(text))))]
+    return [each for (each,) in library.connection.execute(query, (glossary_id, fold(tidy(text))))]
 
 
-def load_concepts(library: Library, concept_ids: Iterable[int]) -> list[Concept]:
-    """In the order given, without those that have been deleted."""
-    query = "SELECT content, id, glossary_id FROM current_concepts WHERE id = ?"
-    return [from_json(*row) for each in concept_ids for row in library.connection.execute(query, (each,))]
+def load_concepts(library: Library, concept_ids: Iterable[int], *, hidden_too: bool = False) -> list[Concept]:
+    """Return these concepts in the order given, without those that have been deleted."""
+    table = "concepts" if hidden_too else "current_concepts"
+    return [concept for each in concept_ids for concept in _select(library, f"{table} WHERE id = ?", each)]
 
 
 def get_concept(library: Library, glossary: Glossary, number: int) -> Concept:
@@ -125,8 +128,40 @@ def get_concept(library: Library, glossary: Glossary, number: int) -> Concept:
 
 
 def all_concepts(library: Library, glossary_id: int) -> Iterator[Concept]:
-    query = "SELECT content, id, glossary_id FROM current_concepts WHERE glossary_id = ? ORDER BY id"
-    return (from_json(*row) for row in library.connection.execute(query, (glossary_id,)))
+    return _select(library, "current_concepts WHERE glossary_id = ? ORDER BY id", glossary_id)
+
+
+def concepts_with_unknown_status(library: Library, glossary_id: int) -> Iterator[Concept]:
+    """Yield each concept with a term of unknown status, and any other that has that word as a value."""
+    return _select(
+        library, "current_concepts WHERE glossary_id = ? AND instr(content, ?)", glossary_id, f'"{Status.UNKNOWN}"'
+    )
+
+
+def concepts_with_provenance(library: Library) -> Iterator[Concept]:
+    """Yield the concepts of any glossary, hidden ones too, with a term that records where it was taken from."""
+    return _select(library, "concepts WHERE instr(content, ?)", PROVENANCE_MARK)
+
+
+def import_digests(library: Library, glossary_id: int) -> Iterable[tuple[int, bytes, bytes]]:
+    """Return each concept's id, the digest of what was imported, and the digest of its terms and subject."""
+    query = "SELECT id, imported_as, identity FROM current_concepts WHERE glossary_id = ?"
+    return library.connection.execute(query, (glossary_id,))
+
+
+def revisions(library: Library, glossary_ids: Sequence[int]) -> tuple[int, ...]:
+    """Return for each glossary a number that differs whenever it has changed."""
+    query = f"SELECT revision FROM glossaries WHERE id IN ({_listed(glossary_ids)}) ORDER BY id"
+    return tuple(revision for (revision,) in library.connection.execute(query))
+
+
+def look_up_key(library: Library, glossary_ids: Sequence[int], language: str, key: str) -> tuple[tuple[int, ...], bool]:
+    """Return the ids of the concepts with a term of just these stems, and whether a longer term begins with them."""
+    languages = "IN ('no', 'nb', ?1)" if language in ("no", "nb") else "= ?1"
+    keys = f"FROM term_keys WHERE glossary_id IN ({_listed(glossary_ids)}) AND language {languages} AND key"
+    query = f"SELECT concept_id {keys} = ?2 UNION ALL SELECT 0 WHERE EXISTS (SELECT 1 {keys} BETWEEN ?3 AND ?4)"
+    ids = [each for (each,) in library.connection.execute(query, (language, key, f"{key} ", f"{key}!"))]
+    return tuple(each for each in ids if each), 0 in ids
 
 
 def save_concept(library: Library, glossary_id: int, concept: Concept) -> Concept:
@@ -148,13 +183,13 @@ def save_concept(library: Library, glossary_id: int, concept: Concept) -> Concep
             connection.execute(update, (glossary_id, *row, concept.id))
         else:
             concept = replace(concept, id=insert_row(connection, glossary_id, row))
-        connection.executemany(ADD_KEY, key_rows(concept))
+        add_keys(connection, key_rows(concept))
         touch(connection, glossary_id)
     return concept
 
 
 def concepts_with(library: Library, glossary_id: int, term: Term) -> list[Concept]:
-    """Those that have the term, whatever its case and region."""
+    """Return the concepts that have the term, whatever its case and region."""
     language = base_language(term.language)
     return [
         concept
@@ -167,7 +202,7 @@ def concepts_with(library: Library, glossary_id: int, term: Term) -> list[Concep
 
 
 def concepts_like(library: Library, glossary_id: int, term: Term) -> list[Concept]:
-    """Those that have a term with the same stems."""
+    """Return the concepts that have a term with the same stems."""
     refresh_keys(library, glossary_id)
     language = base_language(term.language)
     query = "SELECT concept_id FROM term_keys WHERE (glossary_id, language, key) = (?, ?, ?)"
@@ -190,17 +225,22 @@ def refresh_keys(library: Library, glossary_id: int) -> None:
     if not library.connection.execute(query, (glossary_id, KEY_VERSION)).fetchall():
         return
     with library.transaction() as connection:
-        rows = connection.execute("SELECT content, id, glossary_id FROM concepts WHERE glossary_id = ?", (glossary_id,))
-        keys = sorted(key for row in rows for key in key_rows(from_json(*row)))
+        concepts = _select(library, "concepts WHERE glossary_id = ?", glossary_id)
+        keys = sorted(key for concept in concepts for key in key_rows(concept))
         connection.execute("DELETE FROM term_keys WHERE glossary_id = ?", (glossary_id,))
-        connection.executemany(ADD_KEY, keys)
+        add_keys(connection, keys)
         connection.execute("UPDATE glossaries SET keyed_with = ? WHERE id = ?", (KEY_VERSION, glossary_id))
         touch(connection, glossary_id)
 
 
 def tbx_frame(library: Library, glossary_id: int) -> str:
+    """Return the header and back matter of the TBX files that were imported, as XML."""
     query = "SELECT tbx_frame FROM glossaries WHERE id = ?"
     return str(library.connection.execute(query, (get_glossary(library, glossary_id).id,)).fetchone()[0])
+
+
+def set_tbx_frame(connection: sqlite3.Connection, glossary_id: int, frame: str) -> None:
+    connection.execute("UPDATE glossaries SET tbx_frame = ? WHERE id = ?", (frame, glossary_id))
 
 
 def check_concept(concept: Concept) -> None:
@@ -230,11 +270,22 @@ def insert_row(
     return connection.execute(query, (glossary_id, added_by, imported_as, *row)).lastrowid or 0
 
 
+def delete_row(connection: sqlite3.Connection, concept_id: int) -> None:
+    """Delete a concept that has no keys yet."""
+    connection.execute("DELETE FROM concepts WHERE id = ?", (concept_id,))
+
+
+def add_keys(connection: sqlite3.Connection, keys: Iterable[tuple[int, str, str, int]]) -> None:
+    """Add rows of glossary id, language, stems and concept id."""
+    connection.executemany("INSERT OR IGNORE INTO term_keys VALUES (?, ?, ?, ?)", keys)
+
+
 def key_rows(concept: Concept) -> list[tuple[int, str, str, int]]:
     return [(concept.glossary_id, *key, concept.id) for key in concept_keys(concept)]
 
 
 def touch(connection: sqlite3.Connection, glossary_id: int) -> None:
+    """Give a glossary a new revision, so that what was cached from it is dropped."""
     connection.execute("UPDATE glossaries SET revision = random() WHERE id = ?", (glossary_id,))
 
 
@@ -244,6 +295,15 @@ def digest(text: str) -> bytes:
 
 def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def _select(library: Library, table_and_condition: str, *values: object) -> Iterator[Concept]:
+    rows = library.connection.execute(f"SELECT content, id, glossary_id FROM {table_and_condition}", values)
+    return (from_json(content, concept_id, glossary_id) for content, concept_id, glossary_id in rows)
+
+
+def _listed(ids: Sequence[int]) -> str:
+    return ", ".join(map(str, ids))
 
 
 def _checked_name(library: Library, name: str, own_id: int = 0) -> str:

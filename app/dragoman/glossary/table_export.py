@@ -31,7 +31,7 @@ _Key = tuple[str, int, str, int]
 
 
 def table_rows(concepts: Sequence[Concept]) -> list[list[str]]:
-    """A row for each concept, after the header. Each term has a column, followed by those of its fields."""
+    """Return a row for each concept, after the header. Each term has a column, followed by those of its fields."""
     rows = [dict(_cells(concept)) for concept in concepts]
     keys = list({key: None for row in rows for key in row})
     order = {language: at for at, language in enumerate(dict.fromkeys([*(key[0] for key in keys if key[0]), ""]))}

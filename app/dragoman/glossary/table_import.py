@@ -28,7 +28,7 @@ class TableReader:
         self._owners = {at: self._owners_of(at) for at in self._by_role[Role.FIELD]}
 
     def entries(self, table: Table) -> Iterator[list[Row]]:
-        """The rows of each concept."""
+        """Yield the rows of each concept."""
         # In memoQ's terms a bar marks the end of the stem, and a star any ending.
         if marked := [at - 1 for at, heading in enumerate(table.header) if heading == "Term_Info"]:
             return ([Row(number, _unmarked(cells, marked))] for number, cells in table.rows)
@@ -96,7 +96,7 @@ class TableReader:
         return sum(self._columns[at].name == self._columns[column].name for at in self._owners) == 1
 
     def _owners_of(self, column: int) -> list[int]:
-        """The columns whose terms a field is about."""
+        """Return the columns whose terms a field is about."""
         field = self._columns[column]
         terms = {at: self._columns[at] for at in self._by_role[Role.TERM]}
         if field.source_language:

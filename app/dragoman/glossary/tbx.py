@@ -69,7 +69,7 @@ def read_entry(entry: Element) -> Concept:
 
 
 def joined_frames(earlier: str, root: Element) -> str:
-    """The first file's header, with the back matter of every file, to which entries refer."""
+    """Return the first file's header, with the back matter of every file, to which entries refer."""
     frame = without_namespaces(root)
     if earlier:
         lists, frame = frame.findall("text/back/*"), parse_xml(earlier.encode()).getroot()
@@ -82,7 +82,7 @@ def joined_frames(earlier: str, root: Element) -> str:
 
 
 def write_tbx(file: BinaryIO, concepts: Sequence[Concept], frame: str, version: int | None = None) -> None:
-    """In the DCA style, and in the version that the glossary came in unless one is given."""
+    """Write TBX in the DCA style, and in the version that the glossary came in unless one is given."""
     root = _root(frame, version, concepts[0].terms[0].language if concepts else "en")
     version = 3 if root.tag == "tbx" else 2
     dialect = root.get("type", "")
@@ -102,7 +102,7 @@ def write_tbx(file: BinaryIO, concepts: Sequence[Concept], frame: str, version: 
 
 
 def _settle_ids(entries: Sequence[Element], ids: set[str]) -> None:
-    """Entries from several files may share their ids, and a link may lead to an entry that has been deleted."""
+    """Make the ids unique, as entries may come from several files, and drop the links to deleted entries."""
     for number, entry in enumerate(entries, 1):
         for each in (entry, *entry.iterfind(".//*[@id]")):
             name = as_id(each.get("id", ""))

@@ -68,7 +68,9 @@ def conform(entry: Element, version: int) -> None:
     for each in list(entry.iter("*")):
         tag = each.tag
         if len(each) and tag not in _MEMBERS:
-            inline = ("hi", "foreign", *_CODES[version]) if tag in _RICH else ("hi",) * (tag == "term")
+            inline = ["hi"] if tag == "term" else []
+            if tag in _RICH:
+                inline = ["hi", "foreign", *_CODES[version]]
             if others := {child.tag for child in each if child.tag not in inline}:
                 etree.strip_tags(each, *others)
         if (names := each.keys()) and tag not in _CODES[version]:
@@ -87,7 +89,7 @@ def conform(entry: Element, version: int) -> None:
 
 
 def fits(entry: Element, dialect: str) -> bool:
-    """Whether the entry has only the fields of that public dialect, at their levels and with their values."""
+    """Tell whether the entry has only the fields of that public dialect, at their levels and with their values."""
     for each in entry.iter(*TYPED):
         levels, values = PUBLIC_DIALECTS[dialect].get(each.get("type", ""), ("", ""))
         level = _LEVELS.get(next(each.iterancestors(*_LEVELS, "ntig")).tag, "t")
@@ -97,14 +99,14 @@ def fits(entry: Element, dialect: str) -> bool:
 
 
 def as_id(name: str) -> str:
-    """An XML name, which cannot begin with a digit or hold a space."""
+    """Turn a name into an XML name, which cannot begin with a digit or hold a space."""
     return re.sub(r"^(?![^\W\d])", "_", re.sub(r"[^\w.-]", "_", name))
 
 
 def _arrange(group: Element, version: int) -> None:
     """Turn what may not stand in a group into what may: a field of another element, or else a note."""
     members = _MEMBERS[group.tag]
-    for child in list(group)[group.tag.endswith("Grp") :]:
+    for child in list(group)[1:] if group.tag.endswith("Grp") else list(group):
         if child.tag in _MEMBERS and child.tag not in members:
             # Its members take its place.
             for each in list(child):

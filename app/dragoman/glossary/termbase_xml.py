@@ -13,7 +13,7 @@ from dragoman_models.languages import find_language
 
 
 def stream(file: BinaryIO, entries: Collection[str]) -> Iterator[Element]:
-    """Each entry of a file in UTF-8, which is freed afterwards, and last the root with what remains."""
+    """Yield each entry of a file in UTF-8, which is freed afterwards, and last the root with what remains."""
     tags = [f"{{*}}{name}" for name in entries]
     parser = etree.iterparse(
         file, tag=tags, encoding="utf-8", resolve_entities="internal", remove_comments=True, remove_pis=True
@@ -40,7 +40,7 @@ def text_of(element: Element) -> str:
 
 
 def language_from(*spellings: str) -> str:
-    """A language that cannot be told keeps its spelling, as a private tag that no job has."""
+    """Return the language that one of the spellings names, or else a private tag that no job has."""
     if language := next(filter(None, map(find_language, filter(None, spellings))), None):
         return language
     letters = "".join(letter for letter in "".join(spellings[:1]).lower() if letter.isascii() and letter.isalnum())
@@ -52,7 +52,7 @@ def attributes_of(element: Element, *, but: Collection[str] = ("type",)) -> dict
 
 
 def native_of(family: str, element: Element, **around: Element | None) -> dict[str, Mapping[str, str]]:
-    """An element's attributes and inline markup, and the attributes of the elements around it."""
+    """Return an element's attributes and inline markup, and the attributes of the elements around it."""
     native: dict[str, Mapping[str, str]] = {family: attributes_of(element)}
     if len(element):
         markup = etree.tostring(without_namespaces(element), encoding="unicode", with_tail=False)
@@ -64,7 +64,7 @@ def native_of(family: str, element: Element, **around: Element | None) -> dict[s
 
 
 def add_text(parent: Element, name: str, kind: str, text: str, family: str, native: Native) -> Element:
-    """An element as it was imported. Its inline markup goes when its text has been edited."""
+    """Add an element as it was imported. Its inline markup is dropped if its text has been edited."""
     element = etree.SubElement(parent, name, {**({"type": xml_safe(kind)} if kind else {}), **native.get(family, {})})
     element.text = xml_safe(text)
     if markup := native.get(f"{family} markup"):

@@ -29,19 +29,19 @@ _KOREAN_VERB = regex.compile("(?:[니는었았였있없]다|[세어아]요|시�
 
 
 def uninflected(wording: str, language: str) -> str:
-    """The part of a term that all its forms share."""
+    """Return the part of a term that all its forms share."""
     ending = _DICTIONARY_ENDINGS.get(language)
     return ending.sub("", wording) if ending else wording
 
 
 def without_particles(korean_word: str) -> str:
-    """The noun that it begins with; empty for a verb."""
+    """Return the noun that a Korean word begins with, or nothing for a verb."""
     noun = found[1] if (found := _KOREAN_NOUN.fullmatch(korean_word)) else korean_word
     return "" if _KOREAN_VERB.search(noun) else noun
 
 
 def word_edges(plain: str, start: int, end: int, term: Term, language: str) -> tuple[int, Closeness]:
-    """Where a term that was found by its characters ends, and whether it is a word there or only inside one."""
+    """Return where a term that was found by its characters ends, and whether it is a word there or only inside one."""
     if language == "ja":
         return _japanese_edges(plain, start, end, term.wording)
     if language == "ko":

@@ -27,7 +27,7 @@ _STATUS_CODES = {
 
 
 def updated(old: Concept, new: Concept) -> Concept | None:
-    """The old concept with the terms, statuses and fields that the new one states; None if that is nothing new."""
+    """Return the old concept with the terms, statuses and fields of the new one, or None if nothing is new."""
     if is_either_way(new) and not is_either_way(old) and any(term.status == Status.FORBIDDEN for term in old.terms):
         new = _without_statuses(new)
     elif is_either_way(old) and not is_either_way(new) and any(states_status(new, term) for term in new.terms):
@@ -37,7 +37,7 @@ def updated(old: Concept, new: Concept) -> Concept | None:
 
 
 def differences(old: Concept, new: Concept) -> Iterator[Message]:
-    """What became of an entry, in words. The new one begins with the old one's terms."""
+    """Yield what has changed in an entry. The new one begins with the old one's terms."""
     for at, term in enumerate(new.terms):
         before = old.terms[at] if at < len(old.terms) else None
         if before is None:
@@ -85,7 +85,7 @@ def _status(term: Term, other: Term, new: Concept) -> Status:
 
 
 def _without_statuses(concept: Concept) -> Concept:
-    """Without what a table said of a forbidden term while it was not known which."""
+    """Drop the ban that a table stated without saying which of the terms it was about."""
     terms = (
         Term(term.text, term.language, case=term.case, provenance=term.provenance)
         if term.status == Status.FORBIDDEN

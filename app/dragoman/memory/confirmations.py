@@ -1,4 +1,4 @@
-"""What projects write to a memory, and taking it back."""
+"""What projects write to a memory, and taking it back. The entries that they replace wait in `superseded_entries`."""
 
 import hashlib
 import json
@@ -10,9 +10,10 @@ from typing import NamedTuple
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy, record_stated, strictest
 from dragoman.library.rows import insert, read_row
-from dragoman.memory.changes import log_change, pair_id_of, publish_change, remove_entries
-from dragoman.memory.entries import COLUMNS, MARKS, Context, Pair, row_of, with_policy
-from dragoman.memory.index_files import discard_indexes
+from dragoman.memory.changes import delete_project_changes, log_change, pair_id_of, publish_change, renew_epochs
+from dragoman.memory.entries import Context, Pair, row_of, with_policy
+from dragoman.memory.entry_table import COLUMNS, MARKS, remove_entries
+from dragoman.memory.index_files import discard_pair_indexes
 from dragoman.text.tagged import Text
 
 _LISTED = "IN (SELECT value FROM json_each(?))"
@@ -40,14 +41,16 @@ def remember(
     entries = []
     for source, target, context, author, segment_id, inherited in confirmations:
         row = row_of(source, target, context, created=(author, now), fields=with_policy((), inherited))
-        place = int.from_bytes(hashlib.blake2b(ascii((row[:2], row[4])).encode(), digest_size=7).digest())
+        plain, tags, _, _, packed_context, *_ = row
+        # Entries with the same source in the same context have the same place, and replace each other.
+        place = int.from_bytes(hashlib.blake2b(ascii(((plain, tags), packed_context)).encode(), digest_size=7).digest())
         entries.append((place, segment_id, *row))
     latest = {entry[0]: entry for entry in entries}
     with library.transaction() as connection:
         record_stated(library, strictest(each.inherited for each in confirmations))
         pair_id = pair_id_of(connection, memory_id, pair)
         segments = json.dumps([each.segment_id for each in confirmations])
-        withdraw_entries(library, f"e.segment_id {_LISTED} AND c.project_id IS ?", segments, project_id)
+        _withdraw_entries(library, f"e.segment_id {_LISTED} AND c.project_id IS ?", segments, project_id)
         in_the_way, values = f"e.place {_LISTED} AND +c.pair_id = ?", (json.dumps(list(latest)), pair_id)
         connection.execute(
             f"INSERT INTO superseded_entries (change_id, {_STORED}) "
@@ -65,7 +68,7 @@ def remember(
 
 def forget_segments(library: Library, project_id: int, ids: Sequence[int]) -> None:
     """Take back what the confirmations of these segments wrote."""
-    withdraw_entries(library, f"e.segment_id {_LISTED} AND +c.project_id = ?", json.dumps(list(ids)), project_id)
+    _withdraw_entries(library, f"e.segment_id {_LISTED} AND +c.project_id = ?", json.dumps(list(ids)), project_id)
 
 
 def segments_with_wording(library: Library, project_id: int, source: str, target: str) -> list[int]:
@@ -80,18 +83,18 @@ def segments_with_wording(library: Library, project_id: int, source: str, target
 
 def forget_project(library: Library, project_id: int) -> None:
     """Delete what a project wrote to any memory, and the indexes that know of it."""
-    pairs = "SELECT DISTINCT pair_id FROM memory_changes WHERE project_id = ?"
     library.kept.clear()
     with library.transaction() as connection:
-        connection.execute(f"UPDATE memory_pairs SET epoch = random() WHERE id IN ({pairs})", (project_id,))
-        discard_indexes(library, pairs, project_id)
+        discard_pair_indexes(library, renew_epochs(connection, project_id))
         # A backup of an earlier format has no replaced entries to bring back.
         if library.version >= 3:
-            withdraw_entries(library, "e.change_id IN (SELECT id FROM memory_changes WHERE project_id = ?)", project_id)
-        connection.execute("DELETE FROM memory_changes WHERE project_id = ?", (project_id,))
+            _withdraw_entries(
+                library, "e.change_id IN (SELECT id FROM memory_changes WHERE project_id = ?)", project_id
+            )
+        delete_project_changes(connection, project_id)
 
 
-def withdraw_entries(library: Library, condition: str, *values: object) -> None:
+def _withdraw_entries(library: Library, condition: str, *values: object) -> None:
     """Delete the entries `e`, of changes `c`, that meet an SQL condition, and bring back those that they replaced."""
     with library.transaction() as connection:
         superseded = f"SELECT e.id FROM superseded_entries {_WITH_CHANGE} WHERE {condition}"
@@ -104,8 +107,9 @@ def withdraw_entries(library: Library, condition: str, *values: object) -> None:
             WHERE place = ? AND +pair_id = ? ORDER BY e.id DESC LIMIT 1
         """
         by_change = defaultdict(list)
-        for entry_id, change_id in filter(None, (connection.execute(query, place).fetchone() for place in vacated)):
-            by_change[change_id].append(entry_id)
+        for place_and_pair in vacated:
+            for entry_id, change_id in connection.execute(query, place_and_pair).fetchall():
+                by_change[change_id].append(entry_id)
         for change_id, entry_ids in by_change.items():
             _bring_back(library, change_id, entry_ids)
 

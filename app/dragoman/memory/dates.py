@@ -18,7 +18,7 @@ _YEAR = r"(?:,?\s(?:del?\s)?(?P<year>\d{4}))"
 _ANY_YEAR = 2000  # a leap year
 
 
-class Field(NamedTuple):
+class DatePart(NamedTuple):
     name: str  # year, month, day or ordinal
     start: int  # within the date
     end: int
@@ -29,7 +29,7 @@ class Date(NamedTuple):
     end: int
     text: str
     # Each way of reading it, the language's usual one first: year, month and day (0 if not given), and where they are.
-    readings: dict[tuple[int, int, int], list[Field]]
+    readings: dict[tuple[int, int, int], list[DatePart]]
 
 
 @cache
@@ -44,7 +44,7 @@ def _month_names(language: str) -> list[dict[int, str]]:
 
 @cache
 def month_numbers(language: str) -> dict[str, int]:
-    """Names as the language spells them, or capitalised: in English, May is one and may is not."""
+    """Return the number of each month's names, as spelt or capitalised: in English, May is one and may is not."""
     return {
         spelling: number
         for names in _month_names(language)
@@ -67,7 +67,7 @@ def find_dates(plain: str, language: str) -> list[Date]:
 
 
 def rewritten(model: Date, old: tuple[int, int, int], new: tuple[int, int, int], language: str) -> str:
-    """The new date, written as `model` writes the old one."""
+    """Return the new date, written as `model` writes the old one."""
     values = dict(zip(("year", "month", "day"), new, strict=True))
     shown = {field: model.text[field.start : field.end] for field in model.readings[old]}
     numbers = [text for field, text in shown.items() if field.name in ("month", "day") and text.isdecimal()]
@@ -98,7 +98,7 @@ def _spelt_patterns(language: str) -> list[re.Pattern[str]]:
     return [re.compile(rf"(?<!\w){form}(?![.,:]\d|\w)") for form in forms]
 
 
-def _readings(found: re.Match[str], language: str) -> Iterator[tuple[tuple[int, int, int], list[Field]]]:
+def _readings(found: re.Match[str], language: str) -> Iterator[tuple[tuple[int, int, int], list[DatePart]]]:
     groups = (5, 6, 7) if found[5] else (1, 3, 4)
     first, last = found[groups[0]], found[groups[2]]
     if len(first) == 4:
@@ -121,8 +121,8 @@ def _readings(found: re.Match[str], language: str) -> Iterator[tuple[tuple[int, 
             yield value, [_field(name, found, group) for name, group in zip(order, groups, strict=True)]
 
 
-def _field(name: str, found: re.Match[str], group: str | int) -> Field:
-    return Field(name, found.start(group) - found.start(), found.end(group) - found.start())
+def _field(name: str, found: re.Match[str], group: str | int) -> DatePart:
+    return DatePart(name, found.start(group) - found.start(), found.end(group) - found.start())
 
 
 def _exists(year: int, month: int, day: int) -> bool:

@@ -1,7 +1,6 @@
 """What a memory holds: a source and its translation, with their context and who wrote them."""
 
 import json
-import sqlite3
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -25,7 +24,7 @@ class Context(NamedTuple):
         return "" if self == (None, None, "") else to_json(self)
 
     def fits(self, here: "Context") -> bool:
-        """Keys decide where both have one. Otherwise every neighbour that was recorded must be the same here."""
+        """Tell whether this is the same place: by the keys if both have one, or else by every recorded neighbour."""
         if self.key and here.key:
             return self.key == here.key
         known = [(stored, given) for stored, given in zip(self[:2], here[:2], strict=True) if stored is not None]
@@ -40,8 +39,6 @@ class Pair(NamedTuple):
 
 # An entry's columns, from source to details. A plain tuple, as an import makes millions.
 Row = tuple[str, str, str, str, str, str, str, str, str, str]
-COLUMNS = "source, source_tags, target, target_tags, context, created_by, created, changed_by, changed, details"
-MARKS = ", ".join("?" for _ in COLUMNS.split(", "))
 
 
 def row_of(
@@ -54,7 +51,7 @@ def row_of(
     fields: Iterable[tuple[str, str]] = (),
     notes: Iterable[str] = (),
 ) -> Row:
-    """`created` and `changed` say by whom and when."""
+    """Return the row to store for a translation. `created` and `changed` say by whom and when."""
     details = pack_details({"fields": list(fields), "notes": list(notes)})
     texts = source.plain, pack_tags(source), target.plain, pack_tags(target), context.packed() if context else ""
     return *texts, created[0], pack_date(created[1]), changed[0], pack_date(changed[1]), details
@@ -72,7 +69,7 @@ def pack_details(details: dict[str, Any]) -> str:
 
 
 def pack_date(moment: datetime | None) -> str:
-    """A time without a zone is taken as UTC."""
+    """Write a time as TMX does. One without a zone is taken as UTC."""
     return (moment.astimezone(UTC) if moment.tzinfo else moment).strftime("%Y%m%dT%H%M%SZ") if moment else ""
 
 
@@ -136,26 +133,6 @@ class Entry(NamedTuple):
 
     @property
     def details(self) -> dict[str, Any]:
-        """Any of: fields as [name, value] and notes; from a TMX file also attributes, and each side's own markup."""
+        """The entry's fields as [name, value] and its notes; from a TMX file also its attributes and markup."""
         details: dict[str, Any] = json.loads(self.packed_details) if self.packed_details else {}
         return details
-
-
-_PROJECT = "coalesce(c.project_id, (SELECT project_id FROM origins WHERE memory_id = p.memory_id))"
-_POLICY = f"(SELECT policy FROM project_policies WHERE project_id = {_PROJECT})"
-_FIELDS = f"e.id, p.source_language, p.target_language, p.both_ways, {COLUMNS}, {_POLICY}, {_PROJECT}"
-_LINKS = "c.pair_id = p.id AND e.change_id = c.id AND c.position IS NOT NULL"
-# CROSS JOIN fixes the order in which SQLite reads the tables.
-SELECT_ENTRIES = (
-    f"SELECT {_FIELDS} FROM memory_pairs p CROSS JOIN memory_changes c CROSS JOIN memory_entries e ON {_LINKS}"
-)
-_SELECT_BY_ID = f"""
-    SELECT {_FIELDS} FROM json_each(?) CROSS JOIN memory_entries e CROSS JOIN memory_changes c CROSS JOIN memory_pairs p
-    ON e.id = value AND {_LINKS}
-"""
-
-
-def fetch_entries(connection: sqlite3.Connection, ids: Iterable[int], condition: str = "true") -> dict[int, Entry]:
-    """Those that still exist, by id."""
-    rows = connection.execute(f"{_SELECT_BY_ID} AND {condition}", (str(list(ids)),))
-    return {row[0]: Entry._make(row) for row in rows}

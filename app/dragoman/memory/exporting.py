@@ -1,14 +1,14 @@
 """Writing TMX 1.4b."""
 
 from collections.abc import Iterable
-from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from dragoman.formats.saving import free_name, saving
 from dragoman.library.database import Library
-from dragoman.memory.entries import SELECT_ENTRIES, Context, Entry, Pair, Row, with_policy
+from dragoman.memory.entries import Context, Entry, Pair, Row, with_policy
+from dragoman.memory.entry_table import all_entries
 from dragoman.memory.readers.tmx_segments import attribute, escaped, segment_markup
 from dragoman.memory.store import contents
 from dragoman.text.storage import unpack_text
@@ -27,18 +27,17 @@ def export_memory(
     *,
     replace: bool = False,
 ) -> int:
-    """Gives the number of entries in the file. Doubtful alignments go in a file of their own."""
+    """Write a memory as TMX, and return the number of entries. Doubtful alignments get a file of their own."""
     doubtful: list[Entry] = []
-    query = f"{SELECT_ENTRIES} AND p.memory_id = ? ORDER BY p.id, c.position, e.id"
-    with library.snapshot(), closing(library.connection.execute(query, (memory_id,))) as rows:
+    with library.snapshot(), all_entries(library.connection, memory_id) as stored:
         counts = contents(library, memory_id)
         total = sum(counts.values())
 
         def entries() -> Iterable[Entry]:
-            for done, row in enumerate(rows):
+            for done, entry in enumerate(stored):
                 if done % 2000 == 0:
                     progress(Message("memory.exporting", name=path.name), done, total)
-                if (entry := Entry._make(row)).is_doubtful:
+                if entry.is_doubtful:
                     doubtful.append(entry)
                 else:
                     yield entry
@@ -51,12 +50,12 @@ def export_memory(
 
 
 def doubtful_path(path: Path) -> Path:
-    """A free name beside a TMX file for its doubtful pairs, which other tools would take for sound ones."""
+    """Return a free name beside a TMX file for its doubtful pairs, which other tools would take for sound."""
     return free_name(path.with_name(f"{path.stem}.doubtful.tmx"))
 
 
 def export_rows(rows: Iterable[Row], languages: tuple[str, str], path: Path, *, replace: bool = False) -> None:
-    """A TMX file of translations that are in no memory, such as one job's. Rows come from `entries.row_of`."""
+    """Write as TMX translations that are in no memory, such as one job's. Rows come from `entries.row_of`."""
     _save((Entry(0, *Pair(*languages), *row) for row in rows), languages[0], path, replace)
 
 
@@ -95,8 +94,10 @@ def _unit(entry: Entry, header_language: str) -> str:
 
 
 def _annotations(details: dict[str, Any], context: Context) -> tuple[str, str]:
-    """The unit's notes and fields, and its source's neighbours as memoQ writes them."""
-    fields = [*details.get("fields", ()), *([("id", context.key)] if context.key else [])]
+    """Return the unit's notes and fields, and its source's neighbours as memoQ writes them."""
+    fields = list(details.get("fields", ()))
+    if context.key:
+        fields.append(("id", context.key))
     lines = [f"  <note>{escaped(note)}</note>\n" for note in details.get("notes", ())]
     lines += [f"  {_field(*field)}\n" for field in fields]
     neighbours = ("x-context-pre", context.before), ("x-context-post", context.after)

@@ -16,13 +16,14 @@ from dragoman.formats.reading import naming
 from dragoman.library.database import Library
 from dragoman.library.policies import record_stated, stated_policy, strictest
 from dragoman.library.recognising import document_policy
-from dragoman.memory.changes import begin_change, pair_id_of, publish_change, remove_hidden
-from dragoman.memory.entries import COLUMNS, MARKS, Pair, Row
-from dragoman.memory.index import MAX_RECENT, Index, indexed_form
+from dragoman.memory import changes
+from dragoman.memory.entries import Pair, Row
+from dragoman.memory.entry_table import fingerprints, insert_rows, remove_hidden
+from dragoman.memory.index import MAX_RECENT, SearchIndex, indexed_form
 from dragoman.memory.index_files import discard, new_index_file, sweep
-from dragoman.memory.postings import Builder
+from dragoman.memory.postings import PostingsBuilder
 from dragoman.memory.readers.reading import MAX_REPORTS, Reading, Rows
-from dragoman.memory.score import Coder
+from dragoman.memory.score import WordCoder
 from dragoman.memory.store import get_memory
 from dragoman.text.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from dragoman_messages.errors import DragomanError
@@ -52,7 +53,7 @@ def import_memory(
     other_targets: bool = False,
     projects: sqlite3.Connection | None = None,
 ) -> Imported:
-    """Bad units are reported and left out. If it fails or is cancelled, the memory is as it was.
+    """Add a file to a memory, reporting and skipping bad units. A failure or a stop leaves the memory as it was.
 
     The languages are those of a file that names none, and the only ones to take from a file that does, unless
     `other_targets` asks for the translations into other languages too. A bilingual file gets the policy of a
@@ -74,44 +75,47 @@ def import_memory(
 def import_rows(
     library: Library, memory_id: int, rows: Iterable[tuple[Pair, Row]], progress: Progress = no_progress
 ) -> Imported:
-    """All of them or none, but for those that the memory has already."""
+    """Add the rows that the memory lacks: all of them, or after a failure none."""
     _remove_abandoned(library)
     with _only_importer(library, memory_id, progress):
-        intakes: dict[Pair, _Intake] = {}
+        parts: dict[Pair, _PairImport] = {}
         try:
             for pair, row in rows:
-                if (intake := intakes.get(pair)) is None:
-                    intake = intakes[pair] = _Intake(library, memory_id, pair)
-                intake.waiting.append(row)
-                if len(intake.waiting) == _BATCH:
-                    intake.write()
-            for intake in intakes.values():
-                intake.finish()
+                if (part := parts.get(pair)) is None:
+                    part = parts[pair] = _PairImport(library, memory_id, pair)
+                part.waiting.append(row)
+                if len(part.waiting) == _BATCH:
+                    part.write()
+            for part in parts.values():
+                part.finish()
             with library.transaction() as connection:
-                for intake in intakes.values():
-                    intake.publish(connection)
+                for part in parts.values():
+                    part.publish(connection)
         except BaseException:
-            for intake in intakes.values():
-                intake.abandon()
+            for part in parts.values():
+                part.abandon()
             remove_hidden(library, memory_id)
             raise
-    for pair, intake in intakes.items():
-        Index(library, intake.pair_id, "source", Coder(pair.source_language)).open(merge=True)
-    added = sum(intake.added for intake in intakes.values())
-    return Imported(added, sum(intake.offered for intake in intakes.values()) - added, 0)
+    for pair, part in parts.items():
+        SearchIndex(library, part.pair_id, "source", WordCoder(pair.source_language)).open(merge=True)
+    added = sum(part.added for part in parts.values())
+    return Imported(added, sum(part.offered for part in parts.values()) - added, 0)
 
 
 def preview_memory(
     path: Path, *, source_language: str | None = None, target_language: str | None = None, drafts: bool = False
 ) -> list[tuple[str, str, str]]:
-    """The first sources and targets that an import would take, with their languages. Nothing is stored."""
+    """Return the first sources and targets that an import would take, with their languages. Nothing is stored."""
     reading = Reading(path, no_progress, no_notice, source_language, target_language, drafts)
     with naming(path), closing(read_rows(reading)) as rows:
-        return [(row[0], row[2], " → ".join(pair[:2])) for pair, row in islice(rows, _PREVIEW_SIZE)]
+        return [
+            (source, target, f"{pair.source_language} → {pair.target_language}")
+            for pair, (source, _, target, *_) in islice(rows, _PREVIEW_SIZE)
+        ]
 
 
 def read_rows(reading: Reading) -> Rows:
-    """By content first, as files arrive with wrong extensions."""
+    """Read a file with the reader that its content calls for, as files arrive with wrong extensions."""
     with reading.path.open("rb") as file:
         # Without its zero bytes, the start of a UTF-16 file reads as ASCII.
         head = file.read(8192).replace(b"\0", b"")
@@ -128,6 +132,7 @@ def read_rows(reading: Reading) -> Rows:
         reader = "wordfast"
     else:
         reader = "table" if suffix in (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES) else "bilingual"
+    # Only the reader in use is loaded, as some need large libraries.
     rows: Rows = import_module(f"dragoman.memory.readers.{reader}").read(reading)
     return rows
 
@@ -140,7 +145,7 @@ def _nothing_to_import(path: Path, source: str | None, target: str | None) -> Me
     return Message("memory.nothing-into" if target else "memory.nothing-to-import", path=path, target=target)
 
 
-class _Intake:
+class _PairImport:
     """One language pair's share of an import: a hidden change, and the index of its sources."""
 
     def __init__(self, library: Library, memory_id: int, pair: Pair) -> None:
@@ -148,11 +153,11 @@ class _Intake:
         self.offered = self.added = 0
         self._library = library
         with library.transaction(background=True) as connection:
-            self.pair_id = pair_id_of(connection, get_memory(library, memory_id).id, pair)
-            self._change_id, self._stamp = begin_change(connection, self.pair_id)
-        self._builder = Builder(Coder(pair.source_language))
+            self.pair_id = changes.pair_id_of(connection, get_memory(library, memory_id).id, pair)
+            self._change_id, self._stamp = changes.begin_change(connection, self.pair_id)
+        self._builder = PostingsBuilder(WordCoder(pair.source_language))
         self._index_file: Path | None = None
-        self._known = _fingerprints(library, memory_id, pair)
+        self._known = fingerprints(library.connection, memory_id, pair)
 
     def write(self) -> None:
         known, new = self._known, []
@@ -167,13 +172,11 @@ class _Intake:
             with self._library.transaction(background=True) as connection:
                 self._check_still_there(connection)
                 record_stated(self._library, strictest(map(stated_policy, {row[-1] for row in new})))
-                values = f"{self._change_id}, {MARKS}"
-                connection.executemany(f"INSERT INTO memory_entries (change_id, {COLUMNS}) VALUES ({values})", new)
-                (last,) = connection.execute("SELECT last_insert_rowid()").fetchone()
-            self._builder.add(range(last + 1 - len(new), last + 1), [indexed_form(row[0], row[1]) for row in new])
+                ids = insert_rows(connection, self._change_id, new)
+            self._builder.add(ids, [indexed_form(row[0], row[1]) for row in new])
 
     def finish(self) -> None:
-        """The index is on disk before the entries show, so that no search has to build it."""
+        """Write the last rows, and save the index before the entries show, so that no search has to build it."""
         self.write()
         self._known.clear()
         if self.added >= MAX_RECENT:
@@ -184,34 +187,17 @@ class _Intake:
     def publish(self, connection: sqlite3.Connection) -> None:
         self._check_still_there(connection)
         if self.added:
-            publish_change(connection, self._change_id)
+            changes.publish_change(connection, self._change_id)
         else:
-            connection.execute("DELETE FROM memory_changes WHERE id = ?", (self._change_id,))
+            changes.delete_change(connection, self._change_id)
 
     def abandon(self) -> None:
         if self._index_file:
             discard(self._index_file)
 
     def _check_still_there(self, connection: sqlite3.Connection) -> None:
-        query = "SELECT 1 FROM memory_changes WHERE id = ? AND stamp = ?"
-        if not connection.execute(query, (self._change_id, self._stamp)).fetchone():
+        if not changes.change_exists(connection, self._change_id, self._stamp):
             raise DragomanError("memory.deleted-during-import")
-
-
-def _fingerprints(library: Library, memory_id: int, pair: Pair) -> set[int]:
-    """Of the texts and contexts that the memory has in these languages. A search index on them would slow every
-    import down more than this pass does."""
-    query = """
-        SELECT {}, context FROM memory_pairs p
-        JOIN memory_changes c ON c.pair_id = p.id JOIN memory_entries e ON e.change_id = c.id
-        WHERE memory_id = ? AND source_language = ? AND target_language = ? AND position IS NOT NULL AND {}
-    """
-    straight = query.format("source, source_tags, target, target_tags", "true")
-    turned = query.format("target, target_tags, source, source_tags", "(both_ways OR ?)")
-    return {
-        *map(hash, library.connection.execute(straight, (memory_id, *pair[:2]))),
-        *map(hash, library.connection.execute(turned, (memory_id, pair[1], pair[0], pair.both_ways))),
-    }
 
 
 def _lock(library: Library, memory_id: int) -> FileLock:
@@ -220,7 +206,7 @@ def _lock(library: Library, memory_id: int) -> FileLock:
 
 @contextmanager
 def _only_importer(library: Library, memory_id: int, progress: Progress) -> Iterator[None]:
-    """Imports into one memory take turns, so that each sees the other's entries as duplicates."""
+    """Make imports into one memory take turns, so that each sees the other's entries as duplicates."""
     lock = _lock(library, memory_id)
     while not lock.is_locked:
         try:
@@ -234,9 +220,8 @@ def _only_importer(library: Library, memory_id: int, progress: Progress) -> Iter
 
 
 def _remove_abandoned(library: Library) -> None:
-    """What killed imports left hidden. The system frees a lock when its process dies."""
-    query = "SELECT DISTINCT memory_id FROM memory_pairs p JOIN memory_changes ON pair_id = p.id WHERE position IS NULL"
-    for (memory_id,) in library.connection.execute(query).fetchall():
+    """Delete what killed imports left hidden. The system frees a lock when its process dies."""
+    for memory_id in changes.memories_with_hidden_changes(library.connection):
         with suppress(Timeout), _lock(library, memory_id).acquire(timeout=0):
             remove_hidden(library, memory_id)
     sweep(library)

@@ -6,6 +6,7 @@ from pathlib import Path
 from secrets import token_hex
 
 from dragoman.library.database import Library
+from dragoman.memory.changes import pairs_in_use, pairs_of_memory
 
 _ABANDONED_AFTER_SECONDS = 3600
 
@@ -19,17 +20,28 @@ def new_index_file(library: Library, pair_id: int, side: str) -> Path:
 
 
 def reference_stem(library: Library, project_uid: str, file_id: int) -> Path:
+    """Return the path, less its ending, of the index of a project's reference file."""
     return library.index_folder / f"reference-{project_uid}-{file_id}"
 
 
 def discard_references(library: Library, project_uid: str, file_id: int | None = None) -> None:
-    """The indexes of one of a project's reference files, or of all."""
+    """Delete the index of one of a project's reference files, or those of all."""
     for path in library.index_folder.glob(f"reference-{project_uid}-{file_id or '*'}-*"):
         discard(path)
 
 
+def discard_memory_indexes(library: Library, memory_id: int) -> None:
+    discard_pair_indexes(library, pairs_of_memory(library.connection, memory_id))
+
+
+def discard_pair_indexes(library: Library, pair_ids: list[int]) -> None:
+    for pair_id in pair_ids:
+        for path in index_files(library, pair_id):
+            discard(path)
+
+
 def discard_indexes(library: Library, pairs_query: str, *values: object) -> None:
-    """Of the pairs whose ids the query gives."""
+    """Delete the indexes of the pairs whose ids the query gives."""
     for (pair_id,) in library.connection.execute(pairs_query, values).fetchall():
         for path in index_files(library, pair_id):
             discard(path)
@@ -44,7 +56,7 @@ def discard(path: Path) -> None:
 def sweep(library: Library) -> None:
     """Delete the index files of memories that are gone, and those that a killed process left half written."""
     paths = list(library.index_folder.glob("memory-*"))
-    pairs = {str(pair_id) for (pair_id,) in library.connection.execute("SELECT DISTINCT pair_id FROM memory_changes")}
+    pairs = set(map(str, pairs_in_use(library.connection)))
     for path in paths:
         with suppress(OSError):
             abandoned = path.suffix == ".part" and time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS

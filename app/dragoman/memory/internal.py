@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 
 from dragoman.memory.lookalikes import Lookalikes
-from dragoman.memory.postings import Builder
-from dragoman.memory.score import Coder, Wording, checksum, score_of
+from dragoman.memory.postings import PostingsBuilder
+from dragoman.memory.score import WordCoder, Wording, checksum, score_of
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
@@ -18,14 +18,14 @@ def internal_matches(
     progress: Progress = no_progress,
     asked: Container[Text] | None = None,
 ) -> list[bool]:
-    """For each source, whether an earlier one scores the minimum against it. `asked` names those that matter."""
+    """Tell for each source whether an earlier one reaches the minimum score. `asked` names those that matter."""
     wordings = [Wording(source, language) for source in dict.fromkeys(sources)]
     if not wordings:
         return []
     # A table's thousands of cells differ only in their values. The first of them stands for them all.
     firsts = list({wording.shape(): at for at, wording in reversed(list(enumerate(wordings)))}.values())
-    coder = Coder(language)
-    builder = Builder(coder)
+    coder = WordCoder(language)
+    builder = PostingsBuilder(coder)
     builder.add(firsts, [wordings[at].plain for at in firsts])
     postings = builder.build()
     with_same_values: defaultdict[tuple[str, ...], list[Wording]] = defaultdict(list)
@@ -37,7 +37,7 @@ def internal_matches(
         twins = with_same_values[*query.folded, *query.values()]
         if asked is not None and query.text not in asked:
             matched[query.text] = False
-        elif any(score_of(query, other) >= minimum for other in filter(None, [lookalikes.of(query.plain), *twins])):
+        elif any(other and score_of(query, other) >= minimum for other in (lookalikes.of(query.plain), *twins)):
             matched[query.text] = True
         else:
             bounds, places = postings.near(coder.codes(query.plain), checksum(query.plain), minimum)

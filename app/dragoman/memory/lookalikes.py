@@ -12,7 +12,7 @@ _ALIKE_IN_LETTERS = 65
 
 
 class Lookalikes(Generic[Kept]):
-    """A catalogue has thousands of sentences from a few templates. Trying the guess first saves comparing them all."""
+    """Recent texts to try first. Where many sentences come from a few templates, that saves comparing them all."""
 
     def __init__(self) -> None:
         self._plains: deque[str] = deque(maxlen=_KEPT)

@@ -3,19 +3,38 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from dragoman.memory.entries import Entry
+from dragoman.memory.entry_table import Side
 from dragoman.memory.score import Difference, Label, comparable, differences, tags_correspond, variable_of
 from dragoman.text.tagged import Part, Tag, Text
-
-if TYPE_CHECKING:
-    from dragoman.memory.ranking import Shelf
 
 _LINE_BREAK = re.compile(r" ?\r?\n ?")
 
 
+class SearchedPair(NamedTuple):
+    """A language pair of a memory, as one search reads it."""
+
+    pair_id: int
+    memory: str
+    turned: bool  # its targets are in the search's source language
+    labels: tuple[Label, ...]
+    penalty: int  # the memory's own, and a point each for a variant and for the reverse direction
+    closeness: int  # how many of the two language tags are the search's very own
+
+    def sides(self, entry: Entry) -> tuple[Text, Text]:
+        """Return an entry's texts in the search's source and target language."""
+        return (entry.target, entry.source) if self.turned else (entry.source, entry.target)
+
+    def side(self, in_target: bool) -> Side:
+        """Return which stored side is in the search's source language, or else in its target language."""
+        return "target" if self.turned != in_target else "source"
+
+
 class Fitted(NamedTuple):
+    """A stored translation, adapted to the query."""
+
     target: Text
     needs_tags: bool
     reusable: bool
@@ -30,32 +49,32 @@ class Match:
     source: Text  # as stored, and turned round in a reverse match
     stored_target: Text
     entry: Entry
-    shelf: "Shelf"
+    searched: SearchedPair
     languages: tuple[str, str]  # those of the search
 
     @property
     def memory(self) -> str:
-        return self.shelf.memory
+        return self.searched.memory
 
     @property
     def labels(self) -> tuple[Label, ...]:
-        """What a translator should know of it."""
+        """What a translator should know of the match."""
         unsaid = self.fitted.source != self.source and not {Label.SUBSTITUTED, Label.VALUES} & set(self.causes)
         return (*self.causes, Label.SUBSTITUTED) if unsaid else self.causes
 
     @property
     def target(self) -> Text:
-        """With the query's numbers, dates and placeholders, and its tags unless `needs_tags`."""
+        """The translation, with the query's numbers, dates and placeholders, and its tags unless `needs_tags`."""
         return self.fitted.target
 
     @property
     def needs_tags(self) -> bool:
-        """The entry does not say where the query's tags go. Word alignment can: see `alignment.tags.place_tags`."""
+        """Whether the entry does not say where the query's tags go. `alignment.tags.place_tags` can place them."""
         return self.fitted.needs_tags
 
     @property
     def reusable(self) -> bool:
-        """The target is a person's translation of just this source, but for values that have been substituted."""
+        """Whether the target is a person's translation of just this source, but for substituted values."""
         return self.fitted.reusable and not self.entry.is_doubtful
 
     def differences(self) -> list[Difference]:
@@ -66,6 +85,7 @@ class Match:
         source, target, agrees = self.source, self.stored_target, True
         wanted = comparable(self.query).split()
         if comparable(source).split() != wanted:
+            # It takes 50 ms to load, and a search for exact matches never needs it.
             from dragoman.memory.substitution import substitute
 
             source, target, agrees = substitute(self.query, source, target, *self.languages)
@@ -86,7 +106,7 @@ class Match:
 
 
 def _counterparts(source: Text, query: Text, *, is_reworded: bool) -> dict[str, Tag]:
-    """For each stored tag, the query's in the same place. In a reworded sentence, variables may have changed places."""
+    """Map each stored tag to the query's in the same place. In a reworded sentence, variables may have moved."""
     found = dict(zip(map(str, source.tags), query.tags, strict=True))
     old, new = (sorted(filter(variable_of, text.tags), key=variable_of) for text in (source, query))
     if is_reworded and list(map(variable_of, old)) == list(map(variable_of, new)):
@@ -95,7 +115,7 @@ def _counterparts(source: Text, query: Text, *, is_reworded: bool) -> dict[str, 
 
 
 def _retagged(target: Text, counterparts: dict[str, Tag]) -> Text:
-    """A tag that only the stored target has means nothing in the new document."""
+    """Give the target the query's tags, and drop those that only the stored target has."""
     strays = tuple(tag for tag in target.tags if str(tag) not in counterparts)
     parts: list[Part] = []
     for part in target.parts():

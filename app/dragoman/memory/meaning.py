@@ -35,16 +35,18 @@ class Example(NamedTuple):
 
 
 class Collection(Protocol):
+    """Texts that can be searched by meaning: a memory's language pair, or a reference document."""
+
     answers_unindexed: ClassVar[bool]  # by the words that a text shares with the query
 
     def unindexed(self, at_most: int = -1) -> int:
-        """How many texts the index lacks."""
+        """Return how many texts the index lacks."""
 
     def index(self, embed: Embed, count: int) -> int:
-        """Index up to so many more, and say how many that was."""
+        """Index up to so many more texts, and return how many that was."""
 
     def near(self, plain: str, vector: Array, embed: Embed, least: float, limit: int) -> list[Example]:
-        """The nearest, in any order."""
+        """Return the examples that are nearest to a text, in any order."""
 
 
 @dataclass
@@ -75,12 +77,15 @@ class MeaningSearch:
         return sum(collection.unindexed() for collection in self.collections)
 
     def index_some(self, count: int) -> int:
-        """Documents go first, and then what is nearly done, so that nothing waits behind a large import."""
+        """Index a few texts: documents first, then what is nearly done, so that nothing waits behind a large import."""
         waiting = sorted(self.collections, key=lambda each: (each.answers_unindexed, each.unindexed(16 * _BATCH)))
-        return next(filter(None, (collection.index(self.embed, count) for collection in waiting)), 0)
+        for collection in waiting:
+            if added := collection.index(self.embed, count):
+                return added
+        return 0
 
     def index_all(self, progress: Progress = no_progress, unless_over: float = inf) -> int:
-        """What is done before a stop is kept. A memory that lacks too many can be left: it answers all the same."""
+        """Index all texts, but for memories that lack more than `unless_over`. What is done before a stop is kept."""
         counts = [(collection, collection.unindexed()) for collection in self.collections]
         counts = [(each, count) for each, count in counts if not (count > unless_over and each.answers_unindexed)]
         done, total = 0, sum(count for _, count in counts)
@@ -91,7 +96,7 @@ class MeaningSearch:
         return done
 
     def find(self, plains: Sequence[str], least: float = LEAST_SIMILAR, limit: int = 3) -> list[list[Example]]:
-        """For each text its examples, the nearest first."""
+        """Return for each text its examples, the nearest first."""
         if not (self.collections and plains):
             return [[] for _ in plains]
 
@@ -106,12 +111,14 @@ class MeaningSearch:
 
 
 def vectors_of(plains: Sequence[str], embed: Embed) -> Array:
+    """Return the vector of each text. One that is repeated is encoded once."""
     texts = list(map(_prose, plains))
     places = {text: at for at, text in enumerate(dict.fromkeys(texts))}
     return embed(list(places))[[places[text] for text in texts]]
 
 
 def distinct(examples: Iterable[Example], limit: int) -> list[Example]:
+    """Return the first examples that differ in their targets."""
     found: dict[str, Example] = {}
     for example in examples:
         found.setdefault(example.target.plain.strip(), example)
@@ -121,6 +128,6 @@ def distinct(examples: Iterable[Example], limit: int) -> list[Example]:
 
 
 def _prose(plain: str) -> str:
-    """The encoder makes much of markup, variables and numbers, which say little of what a text is about."""
+    """Remove markup, variables and numbers, which sway the encoder and say little of what a text is about."""
     words = without_placeholders(plain[: 4 * _MOST_CHARACTERS]).replace("\ufffc", " ")
     return " ".join(_NUMBER.sub("", words).split())[:_MOST_CHARACTERS]

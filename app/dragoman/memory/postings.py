@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from dragoman.memory.score import CONTEXT_SCORE, VALUE_CODE, Coder, checksum
+from dragoman.memory.score import CONTEXT_SCORE, VALUE_CODE, WordCoder, checksum
 
 Array = NDArray[Any]
 
@@ -33,7 +33,7 @@ _RARE = 5000  # a word that is in more texts than this leads to none in particul
 _GAP = 0xFFFF  # no word's code
 
 
-class Arrays(NamedTuple):
+class PostingArrays(NamedTuple):
     stamps: Array  # of the changes covered
     ids: Array  # by rank, as are the next five
     starts: Array  # in codes
@@ -51,14 +51,14 @@ _TYPES = ("<i8", "<i8", "<i8", "<i4", "<u4", "<u8", "<u8", "<i8", "<u2", "<i8", 
 _COLUMN_TYPES = ("<u2", "<u2", "<i4", "<i8", "<u4", *["<u8"] * (1 + _PLANES))
 
 
-class Builder:
-    def __init__(self, coder: Coder) -> None:
+class PostingsBuilder:
+    def __init__(self, coder: WordCoder) -> None:
         self._coder = coder
         self._columns = [bytearray() for _ in _COLUMN_TYPES]
         self.size = 0
 
     def add(self, ids: Sequence[int], texts: Sequence[str]) -> None:
-        """The texts are in their comparable form."""
+        """Add texts, which must be in their comparable form."""
         if not ids:
             return
         coded = list(map(self._coder.codes, texts))
@@ -76,7 +76,7 @@ class Builder:
         self.size += len(ids)
 
     def build(self, stamps: Sequence[int] = ()) -> "Postings":
-        """It needs at least one text."""
+        """Return the index of the texts so far, of which there must be at least one."""
         codes, keys, lengths, ids, checksums, neighbours, *signatures = map(np.frombuffer, self._columns, _COLUMN_TYPES)
         order = np.argsort(lengths, kind="stable")
         starts, lengths = (np.cumsum(lengths) - lengths)[order], lengths[order]
@@ -86,7 +86,7 @@ class Builder:
             plane[:] = signature[order]
         by_rank = ids[order], starts, lengths, checksums[order], neighbours[order], planes.ravel()
         first_ranks = np.searchsorted(lengths, np.arange(lengths[-1] + 2))
-        return Postings(Arrays(np.array(stamps, np.int64), *by_rank, first_ranks, codes.copy(), *lists))
+        return Postings(PostingArrays(np.array(stamps, np.int64), *by_rank, first_ranks, codes.copy(), *lists))
 
 
 def _array(codes: str) -> Array:
@@ -98,7 +98,7 @@ def _string(codes: Array) -> str:
 
 
 def _keys(codes: Array, owners: Array | None = None) -> Array:
-    """`owners` says which text each code is of, where there are several."""
+    """Return the key of each code. `owners` says which text each code is of, where there are several."""
     words = np.maximum(codes, VALUE_CODE)
     order = words.argsort(kind="stable")
     words, steps = words[order], np.arange(len(words))
@@ -118,14 +118,14 @@ def _neighbour_bits(codes: Array) -> Array:
 
 
 def _places(starts: Array, lengths: Array) -> Array:
-    """The places of these stretches, one after the other."""
+    """Return the places of these stretches, one after the other."""
     ends = lengths.cumsum()
     places: Array = (starts - ends + lengths).repeat(lengths) + np.arange(ends[-1])
     return places
 
 
 def _lists(codes: Array, keys: Array, starts: Array, lengths: Array) -> tuple[Array, Array]:
-    """A counting sort, some texts at a time, as sorting all the words at once would take five times the memory."""
+    """Return each key's list of texts, by a counting sort in chunks; sorting at once takes five times the memory."""
     counts = np.zeros(_KEYS, np.int64)
     for at in range(0, len(codes), _CHUNK):
         counts += np.bincount(keys[at : at + _CHUNK], minlength=_KEYS)
@@ -144,12 +144,12 @@ def _lists(codes: Array, keys: Array, starts: Array, lengths: Array) -> tuple[Ar
 
 
 def _masks(keys: Iterable[int]) -> Array:
-    """The signature of these keys."""
+    """Return the signature of these keys."""
     return np.frombuffer(sum({1 << key % _BITS for key in keys}).to_bytes(_BITS // 8, "little"), "<u8")
 
 
 class Postings:
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(self, arrays: PostingArrays) -> None:
         self.arrays = arrays
         self.size = len(arrays.ids)
         self._planes = arrays.signatures.reshape(_PLANES, -1)
@@ -180,7 +180,7 @@ class Postings:
 
     @classmethod
     def load(cls, path: Path) -> Self | None:
-        """None if the file is gone, damaged or of another version."""
+        """Map a saved index, or return None if the file is gone, damaged or of another version."""
         try:
             with path.open("rb") as file:
                 data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -192,7 +192,7 @@ class Postings:
             for kind, size in zip(_TYPES, sizes, strict=True):
                 arrays.append(np.frombuffer(data, kind, size, offset))
                 offset += -(-arrays[-1].nbytes // 8) * 8
-            return cls(Arrays(*arrays))
+            return cls(PostingArrays(*arrays))
         except (OSError, ValueError):
             return None
 
@@ -220,7 +220,7 @@ class Postings:
         return np.compress(bounds >= minimum, [bounds, self.arrays.ids.take(ranks)], axis=1)
 
     def containing(self, phrase: str) -> Iterator[tuple[int, int]]:
-        """The length and id of each text that has these codes in a row, the shortest first."""
+        """Yield the length and id of each text that has these codes in a row, the shortest first."""
         codes, arrays = list(map(ord, phrase)), self.arrays
         keys = _keys(_array(phrase)).tolist()
         rarest = self._rarest(keys, phrase)
@@ -246,7 +246,7 @@ class Postings:
                 )
 
     def sharing_rare_words(self, query: str, count: int) -> list[tuple[float, int]]:
-        """A weight and the id of the texts that have most of these codes. Rare ones and short texts count most."""
+        """Return the weight and id of the texts with most of these codes. Rare ones and short texts count most."""
         keys = np.unique(_keys(_array(query))).astype(np.intp)
         starts = self.arrays.list_starts[keys]
         sizes = self.arrays.list_starts[keys + 1] - starts
@@ -260,14 +260,14 @@ class Postings:
         return list(zip(shares[best].tolist(), self.arrays.ids[ranks[best]].tolist(), strict=True))
 
     def _rarest(self, keys: list[int], codes: str) -> int:
-        """The shortest list that has every text with all of these codes."""
+        """Return the shortest list that has every text with all of these codes."""
         return min(keys + [code for code in map(ord, codes) if code < VALUE_CODE], key=self._list_size)
 
     def _list_size(self, key: int) -> int:
         return self._list_starts[key + 1] - self._list_starts[key]
 
     def _sharing_enough(self, keys: list[int], minimum: int) -> Array:
-        """The ranks of the texts that may have the share of these keys that the minimum asks for."""
+        """Return the ranks of the texts that may have the share of these keys that the minimum asks for."""
         lists, list_starts, first_ranks = self._lists, self._list_starts, self._first_ranks
         needed, longest = -(-len(keys) * minimum // 100), len(first_ranks) - 1
         lowest, highest = (first_ranks[min(length, longest)] for length in (needed, len(keys) * 100 // minimum + 1))
@@ -295,7 +295,7 @@ class Postings:
         return np.compress(shared * 100 >= self.arrays.lengths.take(ranks) * minimum, ranks)
 
     def _strings(self, ranks: Array) -> list[str]:
-        """The texts' codes, with all values alike."""
+        """Return the texts' codes, with all values alike."""
         lengths = self.arrays.lengths.take(ranks) + 1
         places = _places(self.arrays.starts.take(ranks), lengths)
         codes = np.maximum(self.arrays.codes.take(places, mode="clip"), VALUE_CODE)

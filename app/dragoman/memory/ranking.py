@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from dragoman.memory.entries import Context, Entry
-from dragoman.memory.matches import Match
+from dragoman.memory.matches import Match, SearchedPair
 from dragoman.memory.score import (
     CONTEXT_SCORE,
     DOUBTFUL_PENALTY,
@@ -23,22 +22,8 @@ from dragoman.text.tagged import Text
 _NOT_DIGITS = re.compile(r"\D+")
 
 
-class Shelf(NamedTuple):
-    """A language pair of a memory, as one search reads it."""
-
-    pair_id: int
-    memory: str
-    turned: bool  # its targets are in the search's source language
-    labels: tuple[Label, ...]
-    penalty: int  # the memory's own, and a point each for a variant and for the reverse direction
-    closeness: int  # how many of the two language tags are the search's very own
-
-    def sides(self, entry: Entry) -> tuple[Text, Text]:
-        return (entry.target, entry.source) if self.turned else (entry.source, entry.target)
-
-
 class Ranking:
-    """Matches are ordered by score; then those with the query's very words, the last changed first; then the newest."""
+    """The best matches: by score; then those with the query's very words, the last changed first; then the newest."""
 
     def __init__(self, query: Wording, context: Context, languages: tuple[str, str], minimum: int, limit: int) -> None:
         self._query, self._context, self._languages = query, context, languages
@@ -49,11 +34,11 @@ class Ranking:
         self._floor = (minimum, False, "", 0)
 
     def admits(self, bound: int, entry_id: int) -> bool:
-        """Whether an entry with other words than the query's, and at most this score, could still be among the best."""
+        """Tell whether an entry with other words than the query's, and at most this score, could be among the best."""
         return (bound, False, "", entry_id) > self._floor
 
-    def add(self, entry: Entry, shelf: Shelf) -> None:
-        source, target = shelf.sides(entry)
+    def add(self, entry: Entry, searched: SearchedPair) -> None:
+        source, target = searched.sides(entry)
         if source.plain.strip() and not target.plain.strip():
             return  # tags alone, as where a translator moved the words into the next segment
         if (compared := self._compared.get(source)) is None:
@@ -63,22 +48,22 @@ class Ranking:
         identical = stored.plain == self._query.plain
         if not differences and self._query.text.tags and not target.tags:
             differences = [Label.TAGS]
-        score, labels = words - len(differences), (*differences, *shelf.labels)
+        score, labels = words - len(differences), (*differences, *searched.labels)
         # A context that was recorded for the other side says nothing about this one.
-        plainly_exact = score == 100 and not shelf.turned and Label.VARIANT not in labels
+        plainly_exact = score == 100 and not searched.turned and Label.VARIANT not in labels
         if plainly_exact and entry.packed_context and entry.context.fits(self._context):
             score, labels = CONTEXT_SCORE, (Label.CONTEXT, *labels)
         # 100% means identical and unpenalised, so a penalty counts from there.
-        score = min(score, 100) - shelf.penalty if shelf.penalty else score
+        score = min(score, 100) - searched.penalty if searched.penalty else score
         if entry.is_doubtful:
             score, labels = min(score, 100) - DOUBTFUL_PENALTY, (*labels, Label.DOUBTFUL)
         if not identical and not self.admits(score, entry.id):
             return
         if pseudo_word(entry.plain_source, entry.plain_target):
             return  # an earlier release, or a file, took a trial's text for a translation
-        match = Match(score, labels, self._query.text, source, target, entry, shelf, self._languages)
+        match = Match(score, labels, self._query.text, source, target, entry, searched, self._languages)
         if identical:
-            self._identical.append((match, shelf.closeness))
+            self._identical.append((match, searched.closeness))
             return
         if Label.SUBSTITUTED in labels and (left := self._values_left(match, stored)):
             match.causes = tuple(Label.VALUES if label is Label.SUBSTITUTED else label for label in labels)
@@ -86,7 +71,7 @@ class Ranking:
         self._keep(match, (match.score, False, "", entry.id))
 
     def settle_conflicts(self) -> None:
-        """Once every entry with the query's words is in: one conflicts if another translation stands as high."""
+        """Mark the entries with the query's words that another translation rivals, once all of them are added."""
         standings: dict[str, tuple[int, int]] = {}
         for match, closeness in self._identical:
             wording = match.stored_target.plain.strip()
@@ -123,17 +108,17 @@ class Ranking:
 
 
 def score_against(source: Text, other: Match) -> int:
-    """What another source's match would score for this one. 0 if it has the very words, as it may then conflict."""
+    """Return what another source's match would score for this one; 0 for the very words, which may conflict."""
     query = Wording(source, other.languages[0])
     if query.plain == comparable(other.source):
         return 0
     ranking = Ranking(query, Context(), other.languages, 1, 1)
-    ranking.add(other.entry, other.shelf)
+    ranking.add(other.entry, other.searched)
     return next((match.score for match in ranking.matches()), 0)
 
 
 def merged(rankings: Sequence[list[Match]]) -> list[Match]:
-    """The matches of separate searches, whose exact matches may conflict with each other."""
+    """Merge the matches of separate searches, whose exact matches may conflict with each other."""
     if len(rankings) == 1:
         return rankings[0]
     matches = sorted((match for ranking in rankings for match in ranking), key=lambda match: -match.score)

@@ -12,7 +12,7 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 
 
 def is_memory_file(path: Path) -> bool:
-    """A workbook is one if its headings or its text show a filled column for each language."""
+    """Tell whether a file is a memory. A workbook is one if it has a filled column for each language."""
     suffix = path.suffix.lower()
     if suffix in _WORKBOOKS:
         # What cannot be read as a table is left to the reader of documents, which says why.

@@ -12,7 +12,7 @@ from dragoman.formats.segments import cut
 from dragoman.library.database import Library
 from dragoman.memory.meaning import Embed, Example, distinct, vectors_of
 from dragoman.memory.postings import Array
-from dragoman.memory.vectors import EDITION, Place, Vectors
+from dragoman.memory.vectors import EDITION, VectorKey, Vectors
 from dragoman.text.detection import language_of
 from dragoman.text.tagged import Text
 from dragoman.text.words import has_letters
@@ -21,7 +21,7 @@ from dragoman_models.languages import language_name, same_language
 
 
 def sentences_of(original: Original, language: str) -> list[str]:
-    """Each once. Of a bilingual file, the translations."""
+    """Return a document's distinct sentences, or a bilingual file's distinct translations."""
     if original.bilingual:
         texts = [unit.target for unit in original.units if unit.target]
     else:
@@ -36,7 +36,7 @@ def sentences_of(original: Original, language: str) -> list[str]:
 
 @dataclass
 class ReferenceDocument:
-    """Only its vectors are stored, under `stem`, and only while `is_kept` says that the library has the document."""
+    """A document to search. Only its vectors are stored, under `stem`, and only while `is_kept` says so."""
 
     answers_unindexed: ClassVar[bool] = False
     library: Library
@@ -51,13 +51,13 @@ class ReferenceDocument:
 
     def index(self, embed: Embed, count: int) -> int:
         start = self._reached()
-        if not (lot := self.sentences[start : start + count]) or not self.is_kept():
+        if not (batch := self.sentences[start : start + count]) or not self.is_kept():
             return 0
-        vectors = vectors_of(lot, embed)
+        vectors = vectors_of(batch, embed)
         with self.library.transaction(background=True):
             if self._reached() == start and self.is_kept():
-                self._vectors.add([Place(start + at, self._stamp) for at in range(len(lot))], vectors)
-        return len(lot)
+                self._vectors.add([VectorKey(start + at, self._stamp) for at in range(len(batch))], vectors)
+        return len(batch)
 
     def near(self, plain: str, vector: Array, embed: Embed, least: float, limit: int) -> list[Example]:
         examples = (
@@ -73,7 +73,7 @@ class ReferenceDocument:
 
     @cached_property
     def _stamp(self) -> int:
-        """Another release may split the document differently, or give it other vectors."""
+        """A hash of the sentences and the edition, as another release may split or encode the document differently."""
         return int.from_bytes(hashlib.blake2b(ascii([EDITION, self.sentences]).encode(), digest_size=7).digest())
 
     def _reached(self) -> int:
@@ -83,5 +83,5 @@ class ReferenceDocument:
         return self._vectors.size
 
     def _is_translated(self, sentence: str) -> bool:
-        """A passage that was left in the source language would be the nearest of all, and of no use."""
+        """Tell whether a sentence is in the target language. One left untranslated would be nearest, and useless."""
         return same_language(language_of([sentence], self.language) or self.language, self.language)

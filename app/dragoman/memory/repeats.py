@@ -5,15 +5,15 @@ from collections.abc import Hashable, Iterable
 
 from dragoman.memory.entries import Context, Entry
 
-Shelved = tuple[Entry, int]  # with the number of its shelf
+EntryOfPair = tuple[Entry, int]  # with the number of its pair among those searched
 
 
 class Repeats:
-    """Sorted once, so that each search for that source scores only a few of them."""
+    """The entries of one source, sorted by context once, so that each search for it scores only a few."""
 
-    def __init__(self, entries: Iterable[Shelved]) -> None:
-        latest: dict[Hashable, Shelved] = {}
-        self._by_context: defaultdict[Hashable, list[Shelved]] = defaultdict(list)
+    def __init__(self, entries: Iterable[EntryOfPair]) -> None:
+        latest: dict[Hashable, EntryOfPair] = {}
+        self._by_context: defaultdict[Hashable, list[EntryOfPair]] = defaultdict(list)
         for entry, at in sorted(entries, key=lambda each: (each[0].changed or each[0].created, each[0].id)):
             latest[at, entry.plain_source, entry.source_tags, entry.plain_target, entry.target_tags] = entry, at
             if entry.packed_context:
@@ -22,8 +22,8 @@ class Repeats:
                     self._by_context[name].append((entry, at))
         self._latest = list(latest.values())
 
-    def worth_scoring(self, here: Context) -> list[Shelved]:
-        """The latest of each translation, and those whose context may fit."""
+    def worth_scoring(self, here: Context) -> list[EntryOfPair]:
+        """Return the latest of each translation, and those whose context may fit."""
         before, after = _words(here.before), _words(here.after)
         names = {here.key, (before, after), (before, None), (None, after)} - {(None, None)}
         return list({*self._latest, *(each for name in names for each in self._by_context.get(name, ()))})

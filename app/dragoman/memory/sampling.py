@@ -4,14 +4,10 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 
 from dragoman.library.policies import Policy
-from dragoman.memory.entries import Entry, fetch_entries
+from dragoman.memory.entries import Entry
+from dragoman.memory.entry_table import fetch_entries, ids_in_pair
 from dragoman.memory.search import Memories
 from dragoman.text.tagged import Text
-
-_IDS = """
-    SELECT e.id FROM memory_changes c JOIN memory_entries e ON e.change_id = c.id
-    WHERE c.pair_id = ? AND c.position IS NOT NULL ORDER BY e.id
-"""
 
 
 def shuffled(parts: Sequence[Memories], policy_of: Callable[[Entry], Policy], seed: int) -> Iterator[tuple[Text, Text]]:
@@ -19,15 +15,15 @@ def shuffled(parts: Sequence[Memories], policy_of: Callable[[Entry], Policy], se
 
     Doubtful alignments are left out, and so are entries whose policy allows no machine translation.
     """
-    shelves = [(part, shelf) for part in parts for shelf, _ in part.shelves()]
+    searched_pairs = [(part, searched) for part in parts for searched, _ in part.searched_pairs()]
     places = [
         (at, entry_id)
-        for at, (part, shelf) in enumerate(shelves)
-        for (entry_id,) in part.library.connection.execute(_IDS, (shelf.pair_id,))
+        for at, (part, searched) in enumerate(searched_pairs)
+        for entry_id in ids_in_pair(part.library.connection, searched.pair_id)
     ]
     random.Random(seed).shuffle(places)
     for at, entry_id in places:
-        part, shelf = shelves[at]
+        part, searched = searched_pairs[at]
         for entry in fetch_entries(part.library.connection, [entry_id]).values():
             if not entry.is_doubtful and policy_of(entry).allows(Policy.LOCAL):
-                yield shelf.sides(entry)
+                yield searched.sides(entry)

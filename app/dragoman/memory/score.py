@@ -22,7 +22,7 @@ DOUBTFUL_PENALTY = 20
 CODES = 0xD7FF  # as many as one UTF-16 unit can tell apart
 VALUE_CODE = 0x1FFF  # the codes below it are those of values, which all score as this one
 
-# No word or value holds a plain space, which Coder relies on.
+# No word or value holds a plain space, which WordCoder relies on.
 _VALUE = r"""
     \d+(?:[.,:/-]\d+|[\u00a0\u202f]\d{3}(?!\d))*
   | %(?:\d+\$|\(\w+\))?[-+\#.*\d]*(?:hh?|ll?|z)?[sdiufFgGeExXocpm@r] | %\d
@@ -50,8 +50,10 @@ class Label(StrEnum):
 
 @cache
 def word_pattern() -> re.Pattern[str]:
-    """A value, a word, or a character of an unspaced script. The standard library finds them three times as fast as
-    `regex`, which therefore only spells out the classes."""
+    """Return the pattern of a value, a word, or a character of an unspaced script.
+
+    The standard library finds them three times as fast as `regex`, which therefore only spells out the classes.
+    """
     characters = "".join(map(chr, range(0x3400))) + "".join(map(chr, [*range(0xA000, 0xD800), *range(0xFB00, 0xFFFE)]))
 
     def ranges(members: str) -> str:
@@ -62,6 +64,7 @@ def word_pattern() -> re.Pattern[str]:
 
 
 def comparable(text: Text) -> str:
+    """Return a text's words as the score compares them, with a space where a tag separates two."""
     return unicodedata.normalize("NFC", text.spaced() if text.tags else text.plain)
 
 
@@ -71,11 +74,11 @@ def checksum(plain: str) -> int:
 
 @lru_cache(maxsize=1 << 16)
 def fold(word: str) -> str:
-    """What counts of a word: not its case, nor which value it is."""
+    """Return what counts of a word: not its case, nor which value it is."""
     return _ANY_VALUE if _is_value(word) else word.casefold().replace("\u0307", "").replace("\u00ad", "")
 
 
-class Coder(dict[str, str]):
+class WordCoder(dict[str, str]):
     """Gives each word a character, and remembers those of each stretch between two spaces.
 
     Words that score as equal share a code, and by chance so do some others. Two strings of codes are therefore never
@@ -138,7 +141,7 @@ class Wording:
 
 
 def compare(query: Wording, stored: Wording) -> tuple[int, list[Label]]:
-    """The word score, and the small differences, each of which costs a point."""
+    """Return the word score, and the small differences, each of which costs a point."""
     labels = []
     score = 100
     if query.plain != stored.plain:
@@ -164,13 +167,15 @@ def score_of(one: Wording, other: Wording) -> int:
 
 
 def similarity(one: Text, other: Text, language: str) -> int:
-    """The score between two sources, apart from any memory."""
+    """Return the score between two sources, apart from any memory."""
     return score_of(Wording(one, language), Wording(other, language))
 
 
 def tags_correspond(one: Text, other: Text) -> bool:
-    """Whether the same sorts of tag stand at the same words. What they stand for is not compared: each tool has its
-    own names, and the new document's tags are the ones written."""
+    """Tell whether the same sorts of tag stand at the same words.
+
+    What they stand for is not compared: each tool has its own names, and the new document's tags are written.
+    """
     if _tag_pattern(one) != _tag_pattern(other):
         return False
     if one.plain == other.plain:
@@ -182,12 +187,12 @@ def tags_correspond(one: Text, other: Text) -> bool:
 
 
 def variable_of(tag: Tag) -> str:
-    """What the tag stands for, where its label is the variable itself, such as {total} or %s."""
+    """Return what the tag stands for, where its label is the variable itself, such as {total} or %s."""
     return tag.label if tag.kind is TagKind.CONTENT and not _SIGNS_OF_A_VARIABLE.isdisjoint(tag.label) else ""
 
 
 def _variables_differ(one: Text, other: Text) -> bool:
-    """Another variable may need other words around it, so such a match is not confirmed unseen."""
+    """Tell whether two tags are different variables, which may need other words around them."""
     pairs = zip(map(variable_of, one.tags), map(variable_of, other.tags), strict=True)
     return any(first and second and first != second for first, second in pairs)
 
@@ -212,7 +217,7 @@ class Difference(NamedTuple):
 
 
 def differences(stored: str, query: str) -> list[Difference]:
-    """By words and punctuation, with offsets into the two plain texts."""
+    """Compare two plain texts by words and punctuation, and return the stretches that differ."""
     one, other = (
         [piece for at, part in enumerate(word_pattern().split(plain)) for piece in ([part] if at % 2 else part)]
         for plain in (stored, query)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 import langcodes
 import numpy as np
@@ -10,30 +9,25 @@ import numpy as np
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy, strictest
 from dragoman.library.recognising import confirmed_under
-from dragoman.memory.concordance import Occurrence, find_occurrences, scan
-from dragoman.memory.entries import Context, Entry, Pair, fetch_entries
-from dragoman.memory.index import Head, Index, Side
-from dragoman.memory.matches import Match
+from dragoman.memory.changes import LogHead, log_heads
+from dragoman.memory.concordance import ConcordanceHit, find_occurrences, scan
+from dragoman.memory.entries import Context, Entry, Pair
+from dragoman.memory.entry_table import Side, fetch_entries
+from dragoman.memory.index import SearchIndex
+from dragoman.memory.matches import Match, SearchedPair
+from dragoman.memory.meaning import Collection
+from dragoman.memory.meaning_index import MeaningIndex
 from dragoman.memory.postings import Array
-from dragoman.memory.ranking import Ranking, Shelf
+from dragoman.memory.ranking import Ranking
 from dragoman.memory.repeats import Repeats
-from dragoman.memory.score import CONTEXT_SCORE, Coder, Label, Wording, checksum
+from dragoman.memory.score import CONTEXT_SCORE, Label, WordCoder, Wording, checksum
 from dragoman.text.tagged import Text
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import same_language
 
-if TYPE_CHECKING:
-    from dragoman.memory.meaning import Collection
-
 _SHARING_WORDS = 50
 _MANY_REPEATS = 20
 _REPEATED_KEPT = 200
-_PAIRS = """
-    SELECT p.id, m.id, m.name, p.source_language, p.target_language, p.both_ways, p.epoch, c.position, c.stamp
-    FROM memories m JOIN memory_pairs p ON p.memory_id = m.id JOIN memory_changes c ON c.pair_id = p.id
-    AND c.position = (SELECT max(position) FROM memory_changes WHERE pair_id = p.id)
-    WHERE m.id IN ({})
-"""
 
 
 class Memories:
@@ -45,10 +39,9 @@ class Memories:
         self.library = library
         self._penalties = dict(memories)
         self._languages = source_language, target_language
-        self._pairs_query = _PAIRS.format(", ".join(map(str, self._penalties)))
-        self._indexes: dict[tuple[int, Side], Index] = {}
-        self._meanings: dict[tuple[Shelf, int], Collection] = {}  # by shelf and epoch
-        self._heads: list[tuple[Shelf, Head]] = []
+        self._indexes: dict[tuple[int, Side], SearchIndex] = {}
+        self._meanings: dict[tuple[SearchedPair, int], Collection] = {}  # by pair and epoch
+        self._heads: list[tuple[SearchedPair, LogHead]] = []
         self._repeated: dict[tuple[str, int], tuple[Array, Repeats]] = {}  # by source and minimum, for these heads
 
     def prepare(self, progress: Progress = no_progress, *, targets_too: bool = False) -> None:
@@ -58,8 +51,8 @@ class Memories:
         """
         for in_target in (False, True) if targets_too else (False,):
             with self.library.snapshot():
-                for shelf, _ in self.shelves():
-                    self._index(shelf, in_target).open(progress, merge=True)
+                for searched, _ in self.searched_pairs():
+                    self._index(searched, in_target).open(progress, merge=True)
                 self._current(in_target)
 
     def search(
@@ -72,15 +65,15 @@ class Memories:
         minimum: int = 70,
         limit: int = 5,
     ) -> list[Match]:
-        """The best matches, just as if every entry had been scored. `before` and `after` are neighbouring sources."""
+        """Return the best matches, just as if every entry had been scored. `before` and `after` are neighbours."""
         if source.is_blank or not self._penalties:
             return []
         minimum = max(1, minimum)
         query, context = Wording(source, self._languages[0]), Context(before, after, key)
         ranking = Ranking(query, context, self._languages, minimum, limit)
         with self.library.snapshot():
-            shelves = self._current(in_target=False)
-            queue, repeats = self._repeated.get((query.plain, minimum)) or self._queue(query, shelves, minimum)
+            searched_pairs = self._current(in_target=False)
+            queue, repeats = self._repeated.get((query.plain, minimum)) or self._queue(query, searched_pairs, minimum)
             seen: set[tuple[int, int]] = set()
 
             def score(candidates: list[list[int]]) -> None:
@@ -89,12 +82,12 @@ class Memories:
                     # An entry that was edited is in two parts, under its old text and its new.
                     if entry_id in entries and (entry_id, at) not in seen:
                         seen.add((entry_id, at))
-                        ranking.add(entries[entry_id], shelves[at][0])
+                        ranking.add(entries[entry_id], searched_pairs[at][0])
 
             start, step = int(np.count_nonzero(queue[:, 0] == CONTEXT_SCORE)), limit + 1
             for entry, at in repeats.worth_scoring(context) if repeats else ():
                 seen.add((entry.id, at))
-                ranking.add(entry, shelves[at][0])
+                ranking.add(entry, searched_pairs[at][0])
             if start:
                 score(queue[:start].tolist())
             ranking.settle_conflicts()
@@ -103,21 +96,19 @@ class Memories:
                 start, step = start + step, min(step * 2, 500)
         return ranking.matches()
 
-    def concordance(self, phrase: str, *, in_target: bool = False, limit: int = 30) -> list[Occurrence]:
-        """Entries with these words in a row, in any case, the shortest first. With a * any part of a word will do."""
+    def concordance(self, phrase: str, *, in_target: bool = False, limit: int = 30) -> list[ConcordanceHit]:
+        """Return entries with these words in a row, in any case, the shortest first. A * is any part of a word."""
         with self.library.snapshot():
             if "*" in phrase:
-                return scan(self.library, [shelf for shelf, _ in self.shelves()], phrase, in_target, limit)
+                return scan(self.library, [searched for searched, _ in self.searched_pairs()], phrase, in_target, limit)
             return find_occurrences(self.library, self._current(in_target), phrase, in_target, limit)
 
-    def by_meaning(self) -> list["Collection"]:
-        """What a `MeaningSearch` is made of, as the memories are now."""
-        from dragoman.memory.meaning_index import MeaningIndex
-
+    def by_meaning(self) -> list[Collection]:
+        """Return the collections for a `MeaningSearch` of the memories as they are now."""
         self._meanings = {
-            (shelf, head.epoch): self._meanings.get((shelf, head.epoch))
-            or MeaningIndex(self.library, shelf, head.epoch, partial(self._sharing_words, shelf))
-            for shelf, head in self.shelves()
+            (searched, head.epoch): self._meanings.get((searched, head.epoch))
+            or MeaningIndex(self.library, searched, head.epoch, partial(self._sharing_words, searched))
+            for searched, head in self.searched_pairs()
         }
         return list(self._meanings.values())
 
@@ -126,40 +117,42 @@ class Memories:
         confirmed = confirmed_under(self.library.connection, entry.plain_source, entry.plain_target)
         return strictest([entry.policy, confirmed])
 
-    def shelves(self) -> Iterator[tuple[Shelf, Head]]:
-        """The stored pairs that fit the search's languages, in either direction."""
-        for pair_id, memory_id, name, *row in self.library.connection.execute(self._pairs_query).fetchall():
+    def searched_pairs(self) -> Iterator[tuple[SearchedPair, LogHead]]:
+        """Yield the stored pairs that fit the search's languages, in either direction."""
+        for memory_id, name, pair_id, pair, head in log_heads(self.library.connection, self._penalties):
             penalty = self._penalties[memory_id]
-            for turned, labels, closeness in _fits(Pair(*row[:3]), *self._languages):
+            for turned, labels, closeness in _fits(pair, *self._languages):
                 all_labels = (*labels, Label.PENALTY) if penalty else labels
-                yield Shelf(pair_id, name, turned, all_labels, penalty + len(labels), closeness), Head(*row[3:])
+                yield SearchedPair(pair_id, name, turned, all_labels, penalty + len(labels), closeness), head
 
-    def _current(self, in_target: bool) -> list[tuple[Shelf, Index]]:
+    def _current(self, in_target: bool) -> list[tuple[SearchedPair, SearchIndex]]:
         current = []
         pair_ids = set()
-        if (heads := list(self.shelves())) != self._heads:
+        if (heads := list(self.searched_pairs())) != self._heads:
             self._heads, self._repeated = heads, {}
-        for shelf, head in heads:
-            index = self._index(shelf, in_target)
+        for searched, head in heads:
+            index = self._index(searched, in_target)
             index.follow(head)
-            current.append((shelf, index))
-            pair_ids.add(shelf.pair_id)
+            current.append((searched, index))
+            pair_ids.add(searched.pair_id)
         # Letting go of a deleted memory's files lets Windows remove them.
         self._indexes = {key: index for key, index in self._indexes.items() if key[0] in pair_ids}
         return current
 
-    def _sharing_words(self, wanted: Shelf, plain: str) -> list[int]:
+    def _sharing_words(self, wanted: SearchedPair, plain: str) -> list[int]:
         found = (
             each
-            for shelf, index in self._current(in_target=False)
-            for part in (index.parts if shelf == wanted else ())
+            for searched, index in self._current(in_target=False)
+            for part in (index.parts if searched == wanted else ())
             for each in part.sharing_rare_words(index.coder.codes(plain), _SHARING_WORDS)
         )
         return list(dict.fromkeys(entry_id for _, entry_id in sorted(found, reverse=True)))
 
-    def _queue(self, query: Wording, shelves: list[tuple[Shelf, Index]], minimum: int) -> tuple[Array, Repeats | None]:
-        """The candidates. Where many have the query's very text, those are taken out, and both parts are kept."""
-        queue = _candidates(query, shelves, minimum)
+    def _queue(
+        self, query: Wording, searched_pairs: list[tuple[SearchedPair, SearchIndex]], minimum: int
+    ) -> tuple[Array, Repeats | None]:
+        """Return the candidates. Many with the query's very text are set apart, and both parts are cached."""
+        queue = _candidates(query, searched_pairs, minimum)
         if len(queue) <= _MANY_REPEATS or queue[_MANY_REPEATS, 0] != CONTEXT_SCORE:
             return queue, None
         is_repeat = queue[:, 0] == CONTEXT_SCORE
@@ -170,26 +163,26 @@ class Memories:
         self._repeated[query.plain, minimum] = kept = queue[~is_repeat], repeats
         return kept
 
-    def _index(self, shelf: Shelf, in_target: bool) -> Index:
-        side: Side = "target" if shelf.turned != in_target else "source"
-        if (shelf.pair_id, side) not in self._indexes:
-            coder = Coder(self._languages[in_target])
-            self._indexes[shelf.pair_id, side] = Index(self.library, shelf.pair_id, side, coder)
-        return self._indexes[shelf.pair_id, side]
+    def _index(self, searched: SearchedPair, in_target: bool) -> SearchIndex:
+        side = searched.side(in_target)
+        if (searched.pair_id, side) not in self._indexes:
+            coder = WordCoder(self._languages[in_target])
+            self._indexes[searched.pair_id, side] = SearchIndex(self.library, searched.pair_id, side, coder)
+        return self._indexes[searched.pair_id, side]
 
 
-def _candidates(query: Wording, shelves: list[tuple[Shelf, Index]], minimum: int) -> Array:
-    """A row for each entry that may match: its best possible score, its id and its shelf, the most promising first.
+def _candidates(query: Wording, searched_pairs: list[tuple[SearchedPair, SearchIndex]], minimum: int) -> Array:
+    """Return a row for each entry that may match: its best possible score, its id and its pair, the best first.
 
     Those that may have the query's very words stay at the top whatever their penalty, as they decide on conflicts.
     """
     found = [np.empty((3, 0), np.int64)]
-    for at, (shelf, index) in enumerate(shelves):
+    for at, (searched, index) in enumerate(searched_pairs):
         codes = index.coder.codes(query.plain)
         for part in index.parts:
-            bounds, ids = part.near(codes, checksum(query.plain), min(100, minimum + shelf.penalty))
+            bounds, ids = part.near(codes, checksum(query.plain), min(100, minimum + searched.penalty))
             if len(ids):
-                bounds[bounds < CONTEXT_SCORE] -= shelf.penalty
+                bounds[bounds < CONTEXT_SCORE] -= searched.penalty
                 found.append(np.array([bounds, ids, np.full(len(ids), at)]))
     rows = np.concatenate(found, axis=1)
     return rows.T[np.lexsort(rows[::-1])[::-1]]
@@ -197,14 +190,15 @@ def _candidates(query: Wording, shelves: list[tuple[Shelf, Index]], minimum: int
 
 @cache
 def _fits(pair: Pair, source_language: str, target_language: str) -> list[tuple[bool, tuple[Label, ...], int]]:
-    """The ways of reading a stored pair: whether turned round, with which labels, and how close its tags are."""
+    """Return how a stored pair can be read: whether turned round, with which labels, and how close its tags are."""
     ways: list[tuple[bool, tuple[Label, ...], int]] = []
     for turned in (False, True):
         both = list(zip(pair[1::-1] if turned else pair[:2], (source_language, target_language), strict=True))
         if all(same_language(*tags) for tags in both):
             # Plain de fits any German, so only two different regions make a variant.
             variant = any(len({langcodes.get(tag).territory for tag in tags} - {None}) > 1 for tags in both)
-            labels = (Label.VARIANT,) * variant + (Label.REVERSE,) * (turned and not pair.both_ways)
+            applies = {Label.VARIANT: variant, Label.REVERSE: turned and not pair.both_ways}
+            labels = tuple(label for label in applies if applies[label])
             ways.append((turned, labels, sum(stored == wanted for stored, wanted in both)))
     # From en-US into en-GB both ways would fit, and one of them undoes the work.
     return [max(ways, key=lambda way: way[2])] if ways else []

@@ -34,7 +34,7 @@ class Substituted(NamedTuple):
 
 
 def substitute(query: Text, source: Text, target: Text, source_language: str, target_language: str) -> Substituted:
-    """The stored source and target with the query's values. A value whose place in the target is in doubt stays."""
+    """Put the query's values into the stored source and target. One whose place in the target is in doubt stays."""
     new_values = _query_values(query, source_language)
     old_values = _values(source, source_language) if new_values else []
     successors = _successors(source.plain, old_values, query.plain, new_values)
@@ -101,7 +101,7 @@ def _moved(value: Value, distance: int) -> Value:
 
 
 def _successors(source: str, old_values: list[Value], query: str, new_values: list[Value]) -> dict[int, Value]:
-    """For the old values, by their place in the list, the new ones that stand between the same words."""
+    """Map the index of each old value to the new one that stands between the same words."""
     if not old_values or not new_values:
         return {}
     (old_words, old_at), (new_words, new_at) = _outline(source, old_values), _outline(query, new_values)
@@ -114,7 +114,7 @@ def _successors(source: str, old_values: list[Value], query: str, new_values: li
 
 
 def _outline(plain: str, values: list[Value]) -> tuple[list[str], dict[int, int]]:
-    """The words with each value's sort in its place, and which value stands at which of these places."""
+    """Return the words with each value's sort in its place, and which value stands at which of these places."""
     words: list[str] = []
     places: dict[int, int] = {}
     position = 0
@@ -127,7 +127,7 @@ def _outline(plain: str, values: list[Value]) -> tuple[list[str], dict[int, int]
 
 
 def _instead(found: Value, old: Value, new: Value, language: str) -> str | None:
-    """What to write in place of a target's value, if it is the translation of the old one."""
+    """Return what to write in place of a target's value, if it is the translation of the old one."""
     if isinstance(found, Date) and isinstance(old, Date) and isinstance(new, Date):
         return _date_instead(found, old, new, language)
     if isinstance(found, Number) and isinstance(old, Number) and isinstance(new, Number):
@@ -159,25 +159,25 @@ def _plural_changes(old: Number, new: Number, language: str) -> bool:
 
 
 def _elision_changes(plain: str, old: Value, new: str) -> bool:
-    """It is "de mars" but "d'avril"."""
+    """Tell whether the word before a new date would have to change, as in "de mars" and "d'avril"."""
     return bool(_ELIDING.match(plain, old.start)) and (old.text[0] in "ao") != (new[0] in "ao")
 
 
 def _added_numbers(source: Sequence[Value], target: Sequence[Value]) -> list[Number]:
-    """Those that only the target has, unless they may stand for numbers that only the source has."""
+    """Return the numbers that only the target has, unless they may stand for some that only the source has."""
     known, numbers = ([each for each in values if isinstance(each, Number)] for values in (source, target))
     digits = {number.digits for number in known}
     return [each for each in numbers if each.digits not in digits] if digits <= {n.digits for n in numbers} else []
 
 
 def _is_converted(plain: str, number: Value, added: Iterable[Number]) -> bool:
-    """Half of "3 m (10 ft)" must not change alone."""
+    """Tell whether a number stands beside its conversion. Half of "3 m (10 ft)" must not change alone."""
     gaps = (plain[min(number.end, other.end) : max(number.start, other.start)] for other in added)
     return any(len(gap.split()) <= _WORDS_TO_CONVERSION for gap in gaps)
 
 
 def _is_noon(source: str, old: Number, new: Value) -> bool:
-    """12 pm is 12 Uhr, but 3 pm is not 3 Uhr."""
+    """Tell whether an hour changes from or to twelve: 12 pm is 12 Uhr, but 3 pm is not 3 Uhr."""
     hours = {value.text.partition(".")[0] for value in (old, new)}
     return "12" in hours and source[old.start - 1 : old.start] != ":" and bool(_HALF_OF_DAY.match(source, old.end))
 

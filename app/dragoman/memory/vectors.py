@@ -25,27 +25,30 @@ _SHORTLIST = 400
 _CHUNK = 1 << 13  # rows that stay in the processor's cache while they are compared
 
 
-class Place(NamedTuple):
+class VectorKey(NamedTuple):
     id: int
     stamp: int
 
 
 class Vectors:
-    """Writers must take turns. Files are mapped only during a call and never shrink, so that any process may write or
-    delete them meanwhile."""
+    """The two files of an index.
+
+    Writers must take turns. Files are mapped only during a call and never shrink, so that any process may write or
+    delete them meanwhile.
+    """
 
     def __init__(self, stem: Path) -> None:
         self.paths = self._rows, self._vectors = [stem.with_name(f"{stem.name}-{part}.index") for part in "ab"]
         self.size = 0
-        self.last: Place | None = None
+        self.last: VectorKey | None = None
         self._checksum = _VERSION
 
     def refresh(self) -> None:
         """Take in the rows that are sound. What a crash or a bad disk spoilt is written over by the next `add`."""
         self._checked_rows()
 
-    def add(self, places: Sequence[Place], vectors: Array) -> None:
-        """After the rows that the last `refresh` found."""
+    def add(self, places: Sequence[VectorKey], vectors: Array) -> None:
+        """Add vectors after the rows that the last `refresh` found."""
         numbers = np.rint(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True))).astype(np.int8)
         rows = np.zeros((len(places), _ROW), "<u8")
         rows[:, :_SIGNS], rows[:, _ID:_CHECKSUM] = _signs(numbers), np.array(places, np.int64).view(np.uint64)
@@ -58,8 +61,8 @@ class Vectors:
                 file.write(array.data)
         self.refresh()
 
-    def nearest(self, vector: Array) -> list[tuple[float, Place]]:
-        """Some hundreds, with their cosines, the best first."""
+    def nearest(self, vector: Array) -> list[tuple[float, VectorKey]]:
+        """Return the cosine and key of some hundreds of the nearest vectors, the best first."""
         rows, stored = self._checked_rows(), _mapped(self._vectors, "i1", WIDTH)
         if not 0 < len(rows) <= len(stored):
             return []
@@ -73,7 +76,7 @@ class Vectors:
         cosines = floats @ vector / np.linalg.norm(floats, axis=1)
         order = np.argsort(-cosines, kind="stable")
         places = rows[order, _ID:_CHECKSUM].view(np.int64).tolist()
-        return list(zip(cosines[order].tolist(), map(Place._make, places), strict=True))
+        return list(zip(cosines[order].tolist(), map(VectorKey._make, places), strict=True))
 
     def clear(self) -> None:
         for path in self.paths:
@@ -89,7 +92,7 @@ class Vectors:
             if not sound:
                 break
             self.size, self._checksum = self.size + sound, int(chunk[sound - 1, _CHECKSUM])
-        self.last = Place(*rows[self.size - 1, _ID:_CHECKSUM].view(np.int64).tolist()) if self.size else None
+        self.last = VectorKey(*rows[self.size - 1, _ID:_CHECKSUM].view(np.int64).tolist()) if self.size else None
         return rows[: self.size]
 
 

@@ -15,7 +15,7 @@ from dragoman_messages.message import Message
 from dragoman_models.languages import same_language
 
 if TYPE_CHECKING:
-    from dragoman.memory.concordance import Occurrence
+    from dragoman.memory.concordance import ConcordanceHit
     from dragoman.memory.importing import Imported
     from dragoman.memory.matches import Match
     from dragoman.memory.meaning import Collection, Example
@@ -151,7 +151,7 @@ def search_concordance(
     *,
     in_target: bool = False,
     limit: int = 30,
-) -> "list[Occurrence]":
+) -> "list[ConcordanceHit]":
     """Find the entries that have a phrase, in a named memory or in a file. A * stands for any part of a word."""
     with _opened(context, memory, source_language, target_language) as memories:
         memories.prepare(context.progress, targets_too=in_target)

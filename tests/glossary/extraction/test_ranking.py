@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from dragoman.glossary.extraction.candidates import find_candidates
 from dragoman.glossary.extraction.corpus import Corpus, Segment, sampled
-from dragoman.glossary.extraction.vocabulary import Vocabulary
+from dragoman.glossary.extraction.vocabulary import Lexicon
 from dragoman.glossary.extraction.words import words_of
 from tests.glossary.extraction.texts import SOURCES
 
@@ -97,6 +97,6 @@ def test_a_sample_is_even_ordered_and_the_same_each_time():
     st.sampled_from(["en", "de", "fr", "ru", "ja", "zh", "ko"]), st.text("aAsé-'. 1_数据ーサのを서를ßИй\n", max_size=25)
 )
 def test_any_text_is_cut_into_its_own_words(language, text):
-    words = words_of(text, Vocabulary(language, [text]))
+    words = words_of(text, Lexicon(language, [text]))
     assert all(text[word.start : word.end] == word.text or "\ufffc" in word.text for word in words)
     assert all(each.term.strip() for each in candidates(language, [text, text]))

@@ -18,7 +18,7 @@ from dragoman_models.languages import same_language
 
 
 def is_in_glossaries(library: Library, glossary_ids: Sequence[int], language: str, text: str) -> bool:
-    """In any inflection."""
+    """Tell whether one of the glossaries has this term, in any inflection."""
     return any(
         found.span == (0, len(text)) and found.closeness >= Closeness.INFLECTED
         for glossary_id in glossary_ids
@@ -37,7 +37,7 @@ def accept_terms(
     target_language: str | None,
     status: Status = Status.PREFERRED,
 ) -> int:
-    """Gives how many entries are new or changed. What the glossary says of a term already is never overruled.
+    """Add terms without overruling what the glossary says of them, and return how many entries are new or changed.
 
     Examples stay out, as a glossary may serve other clients and outlive the project.
     """
@@ -59,14 +59,15 @@ def accept_terms(
 
 
 def save_candidates(
-    library: Library, candidates: Sequence[Candidate], sides: Sequence[str], path: Path, *, replace: bool = False
+    library: Library, candidates: Sequence[Candidate], languages: Sequence[str], path: Path, *, replace: bool = False
 ) -> None:
-    """Under headings that an import reads. A target language has its column, even an empty one."""
-    rows = [[*sides, "Context", "Note"]]
+    """Write candidates as a table that an import can read, with a column for each language."""
+    rows = [[*languages, "Context", "Note"]]
     for each in candidates:
         others = ", ".join(other.text for other in each.translations[1:])
-        note = f"Used {each.uses:,} times" + f". Also translated as {others}" * bool(others)
-        rows.append([*[each.term, each.translation][: len(sides)], each.examples[0].segment.source, note])
+        used = f"Used {each.uses:,} times"
+        note = f"{used}. Also translated as {others}" if others else used
+        rows.append([*[each.term, each.translation][: len(languages)], each.examples[0].segment.source, note])
     if any(closed := [not each.provenance.allows(library, Policy.LOCAL) for each in candidates]):
         marks = [POLICY_FIELD, *(Policy.NO_MACHINE.value if is_closed else "" for is_closed in closed)]
         rows = [[*row, mark] for row, mark in zip(rows, marks, strict=True)]

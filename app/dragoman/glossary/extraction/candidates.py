@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from dragoman.alignment.aligner import Aligner
 from dragoman.glossary.extraction.corpus import Corpus
-from dragoman.glossary.extraction.ranking import Phrase, ranked_phrases
-from dragoman.glossary.extraction.translations import Effort, Example, Translation, translations_of
+from dragoman.glossary.extraction.ranking import RankedPhrase, ranked_phrases
+from dragoman.glossary.extraction.translations import Example, SearchEffort, Translation, translations_of
 from dragoman.library.policies import Provenance
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
-_EFFORT = Effort((3, 3), 60)
+_EFFORT = SearchEffort((3, 3), 60)
 _EXAMPLES, _TRANSLATIONS = 5, 3
 _SPARE = 1.3  # more are aligned than are shown, as those without a settled translation fall back
 _LEAST_SHARE = 0.1
@@ -32,11 +32,11 @@ class Candidate(NamedTuple):
 
     @property
     def provenance(self) -> Provenance:
-        """That of a segment which has the term, and its usual translation if it has any."""
+        """Where the term was taken from: the provenance of its first example."""
         return self.examples[0].segment.provenance
 
     def record(self) -> dict[str, object]:
-        """As --json shows it."""
+        """Return it as --json shows it."""
         return {
             "source": self.term,
             "target": self.translation,
@@ -56,10 +56,10 @@ def find_candidates(
     least_count: int = 2,
     is_known: Callable[[str], bool] = lambda term: False,
 ) -> list[Candidate]:
-    """The likeliest first. Texts with no translations need no model."""
+    """Return the terms that the texts suggest, the likeliest first. Texts with no translations need no model."""
     known: list[str] = []
 
-    def is_new(phrase: Phrase) -> bool:
+    def is_new(phrase: RankedPhrase) -> bool:
         if is_old := is_known(phrase.text):
             known.append(phrase.text)
         return not is_old
@@ -78,13 +78,13 @@ def find_candidates(
     return sorted(candidates, key=lambda candidate: -candidate.score)[:limit]
 
 
-def _is_general(phrase: Phrase, translations: list[Translation]) -> bool:
-    """A single word whose few uses do not agree on a translation has several senses, and no entry would be right."""
+def _is_general(phrase: RankedPhrase, translations: list[Translation]) -> bool:
+    """Tell whether it is a single word whose few uses disagree on a translation, so that no entry would fit."""
     uses = sum(each.uses for each in translations)
     return phrase.words == 1 and 0 < uses < _MANY_USES and translations[0].uses <= _AGREEMENT * uses
 
 
-def _candidate(phrase: Phrase, translations: list[Translation], corpus: Corpus) -> Candidate:
+def _candidate(phrase: RankedPhrase, translations: list[Translation], corpus: Corpus) -> Candidate:
     translated = sum(bool(corpus.segments[place.segment].target) for place in phrase.places)
     shown = [each for each in translations if each.uses >= _LEAST_SHARE * translations[0].uses][:_TRANSLATIONS]
     # A term keeps its translation, and a general word changes it from one sentence to the next.

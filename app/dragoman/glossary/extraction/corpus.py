@@ -4,6 +4,7 @@ import heapq
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -38,14 +39,14 @@ class Corpus:
 
 
 def _pieces(segment: Segment) -> list[Segment]:
-    """One that is too long to align, or to show as an example, counts without its translation."""
+    """Cut up a segment that is too long to align or to show as an example, and drop its translation."""
     if max(len(segment.source), len(segment.target)) <= _LONGEST_SEGMENT:
         return [segment]
     return [segment._replace(source=piece, target="") for piece in textwrap.wrap(segment.source, _LONGEST_SEGMENT)]
 
 
 def sampled(items: Iterable[Item], most: int = MOST_SEGMENTS) -> tuple[list[Item], int]:
-    """A random choice in its own order, the same each time, and how many there were. No more are ever held."""
-    random, total = Random(0).random, 0
-    chosen = heapq.nsmallest(most, ((random(), total := total + 1, item) for item in items))
-    return [item for _, _, item in sorted(chosen, key=lambda each: each[1])], total
+    """Return a seeded random sample in its original order, and how many items there were. No more are ever held."""
+    random, numbers = Random(0).random, count()
+    chosen = heapq.nsmallest(most, ((random(), next(numbers), item) for item in items))
+    return [item for _, _, item in sorted(chosen, key=lambda each: each[1])], next(numbers)

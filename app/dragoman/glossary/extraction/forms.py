@@ -6,16 +6,17 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import pairwise, takewhile
 
-from dragoman.glossary.extraction.vocabulary import CONTENT, UNLISTED, Kind, Vocabulary, negations
-from dragoman.glossary.extraction.words import Word
+from dragoman.glossary.extraction.vocabulary import CONTENT, UNLISTED, Lexicon, WordKind, negations
+from dragoman.glossary.extraction.words import TaggedWord
 
 _RUSSIAN_ENDING = re.compile("(.)(?:[ое]го|[ое]му|[иы]ми|[еиоы][ейм]|[иы]х|ая|ую)(?=ся$|$)")
+_MASCULINE, _FEMININE, _NEUTER, _PLURAL = range(4)
 _LOWER_CASE_SHARE = 0.2  # headings and labels have capitals that the term has not
 
 
-def dictionary_form(seen: Iterable[Sequence[Word]], vocabulary: Vocabulary, *, as_seen: bool = False) -> str:
-    """`as_seen` takes the best of the forms and leaves its endings alone."""
-    counts, phrases = Counter[str](), dict[str, Sequence[Word]]()
+def dictionary_form(seen: Iterable[Sequence[TaggedWord]], vocabulary: Lexicon, *, as_seen: bool = False) -> str:
+    """Return the form in which to list a phrase. `as_seen` takes the best form seen, with its endings."""
+    counts, phrases = Counter[str](), dict[str, Sequence[TaggedWord]]()
     inside = set[str]()  # seen away from the start of a segment, where a capital says nothing
     for words in seen:
         text = _joined(words, [word.text for word in words])
@@ -36,7 +37,7 @@ def dictionary_form(seen: Iterable[Sequence[Word]], vocabulary: Vocabulary, *, a
     is_name &= len(words) > 1 or words[0].entry.base not in vocabulary.seen
     texts = [word.text for word in words] if as_seen or is_name else _uninflected(words, vocabulary)
     if vocabulary.language == "de":
-        if words[0].entry.kind is Kind.PARTICIPLE and any(text[0].islower() for text in counts):
+        if words[0].entry.kind is WordKind.PARTICIPLE and any(text[0].islower() for text in counts):
             texts[0] = texts[0][0].lower() + texts[0][1:]
         return _joined(words, texts)
     in_lower_case = sum(count for text, count in counts.items() if text.islower())
@@ -47,15 +48,17 @@ def dictionary_form(seen: Iterable[Sequence[Word]], vocabulary: Vocabulary, *, a
     return _joined(words, texts)
 
 
-def _head(words: Sequence[Word], vocabulary: Vocabulary) -> int:
-    """The place of the main noun. In German, it is the one before any article or preposition."""
+def _head(words: Sequence[TaggedWord], vocabulary: Lexicon) -> int:
+    """Return the place of the main noun. In German, it is the one before any article or preposition."""
     if vocabulary.language != "de":
         return 0 if vocabulary.head_first else len(words) - 1
     pairs = enumerate(pairwise(word.entry.kind for word in words))
-    return next((at for at, (kind, after) in pairs if kind is Kind.NOUN and after is not Kind.NOUN), len(words) - 1)
+    return next(
+        (at for at, (kind, after) in pairs if kind is WordKind.NOUN and after is not WordKind.NOUN), len(words) - 1
+    )
 
 
-def _uninflected(words: Sequence[Word], vocabulary: Vocabulary) -> list[str]:
+def _uninflected(words: Sequence[TaggedWord], vocabulary: Lexicon) -> list[str]:
     texts = [word.text for word in words]
     if vocabulary.language == "de":
         head = _head(words, vocabulary)
@@ -78,9 +81,9 @@ def _uninflected(words: Sequence[Word], vocabulary: Vocabulary) -> list[str]:
     return [*singulars, *texts[len(singulars) :]] if texts[0].lower() not in vocabulary.plurals else texts
 
 
-def _nominative(words: Sequence[Word]) -> list[str]:
-    """In Russian. What follows the first noun keeps its case."""
-    adjectives = [word.text for word in takewhile(lambda word: word.entry.kind is Kind.ADJECTIVE, words[:-1])]
+def _nominative(words: Sequence[TaggedWord]) -> list[str]:
+    """Put a Russian phrase into the nominative. What follows the first noun keeps its case."""
+    adjectives = [word.text for word in takewhile(lambda word: word.entry.kind is WordKind.ADJECTIVE, words[:-1])]
     noun, *rest = words[len(adjectives) :]
     base = noun.entry.base
     is_accusative = any(text.endswith("ую") for text in adjectives)
@@ -88,7 +91,12 @@ def _nominative(words: Sequence[Word]) -> list[str]:
         is_feminine = (
             base.endswith(("а", "я")) or is_accusative or (base.endswith("ь") and noun.text.endswith(("и", "ью")))
         )
-        gender = 3 if base.endswith(("ые", "ения")) else 1 if is_feminine else 2 * base.endswith(("о", "е"))
+        if base.endswith(("ые", "ения")):
+            gender = _PLURAL
+        elif is_feminine:
+            gender = _FEMININE
+        else:
+            gender = _NEUTER if base.endswith(("о", "е")) else _MASCULINE
         adjectives = [_RUSSIAN_ENDING.sub(partial(_russian_ending, gender), text) for text in adjectives]
     return [*adjectives, base, *(word.text for word in rest)]
 
@@ -98,17 +106,17 @@ def _russian_ending(gender: int, found: re.Match[str]) -> str:
     return found[1] + endings.split()[gender]
 
 
-def _declined(word: Word, ending: str | None) -> str:
-    """A German adjective in the nominative. Where the gender is not known, an -er or an -es may be right."""
-    if word.entry.kind is not Kind.PARTICIPLE:
+def _declined(word: TaggedWord, ending: str | None) -> str:
+    """Put a German adjective into the nominative. Where the gender is not known, an -er or an -es is kept."""
+    if word.entry.kind is not WordKind.PARTICIPLE:
         return word.text
     return re.sub("e[mnrs]?$", ending, word.text) if ending else re.sub("e[mn]$", "e", word.text)
 
 
-def _is_common(word: str, vocabulary: Vocabulary) -> bool:
+def _is_common(word: str, vocabulary: Lexicon) -> bool:
     return vocabulary.is_word(word) or vocabulary.frequency(word) > 50 * UNLISTED
 
 
-def _joined(words: Sequence[Word], texts: Sequence[str]) -> str:
-    gaps = ["", *(" " * (one.end < other.start) for one, other in pairwise(words))]
+def _joined(words: Sequence[TaggedWord], texts: Sequence[str]) -> str:
+    gaps = ["", *(" " if one.end < other.start else "" for one, other in pairwise(words))]
     return "".join(gap + text for gap, text in zip(gaps, texts, strict=True))

@@ -22,7 +22,7 @@ class Genders:
             self._endings[found["noun"].lower()][_ending(found)] += 1
 
     def adjective_ending(self, noun: str) -> str | None:
-        """In the nominative with no article. A compound has the gender of its last part."""
+        """Return the ending of an adjective before this noun with no article, going by a compound's last part."""
         noun = noun.lower()
         for head in (noun[start:] for start in range(max(len(noun) - _SHORTEST_HEAD, 0) + 1)):
             if head in self._endings:

@@ -8,14 +8,14 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.glossary.concepts import Term
 from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.extraction.ranking import ranked_phrases
-from dragoman.glossary.extraction.translations import Effort, Translation, translations_of
+from dragoman.glossary.extraction.translations import SearchEffort, Translation, translations_of
 from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import find_term
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import base_language
 
 _MOST_TERMS = 500
-_EFFORT = Effort((2, 3, 6), 5000)
+_EFFORT = SearchEffort((2, 3, 6), 5000)
 _LEAST_CONFIDENCE = 0.62
 _ROOT, _ENDING = 6, 3  # letters that a noun shares with its verb or adjective, and that it has of its own
 
@@ -25,7 +25,7 @@ class Inconsistency(NamedTuple):
     translations: list[Translation]  # two or more, the commonest first, each with all its segments
 
     def record(self) -> dict[str, object]:
-        """As --json shows it."""
+        """Return it as --json shows it."""
         translations = [
             {"target": each.text, "count": each.uses, "segments": each.segment_ids} for each in self.translations
         ]
@@ -35,7 +35,7 @@ class Inconsistency(NamedTuple):
 def find_inconsistencies(
     corpus: Corpus, progress: Progress = no_progress, notify: Notify = no_notice
 ) -> list[Inconsistency]:
-    """The likeliest terms first. A use inside a longer term belongs to that one."""
+    """Return the terms with several translations, the likeliest first. A use inside a longer term is that one's."""
     if not corpus.target_language or not corpus.is_translated:
         return []
     with Aligner(progress, notify) as aligner:
@@ -50,7 +50,7 @@ def find_inconsistencies(
 
 
 def _rivals(translations: list[Translation], language: str) -> list[Translation]:
-    """Without other forms of a word, and without segments that have an earlier translation somewhere else."""
+    """Drop the translations that are forms of an earlier one, and the segments that have an earlier one too."""
     if base_language(language) == "de":
         # What has no capital is no noun: the sentence was recast, and no other term chosen.
         translations = [each for each in translations if not each.text.islower()] or translations
@@ -60,14 +60,14 @@ def _rivals(translations: list[Translation], language: str) -> list[Translation]
         is_sure = each.confidence >= _LEAST_CONFIDENCE or each.uses > 2
         if is_sure and not any(_are_akin(each.text, term) for term in earlier):
             own = [one for one in each.examples if not any(find_term(term, one.segment.target) for term in earlier)]
-            rivals += [each._replace(examples=own, uses=len(own))] * bool(own)
+            if own:
+                rivals.append(each._replace(examples=own, uses=len(own)))
     return sorted(rivals, key=lambda each: -each.uses)
 
 
 def _are_akin(text: str, term: Term) -> bool:
-    """One is the other cut short, or another part of speech."""
+    """Tell whether one is the other cut short, or the same word as another part of speech."""
     root = len(commonprefix([fold(text), fold(term.text)]))  # noqa: RUF071
     shorter, longer = sorted(len(each) - root for each in (text, term.text))
-    return (root >= _ROOT and (not shorter or longer <= _ENDING)) or bool(
-        find_term(Term(text, term.language), term.text)
-    )
+    shares_root = root >= _ROOT and (not shorter or longer <= _ENDING)
+    return shares_root or bool(find_term(Term(text, term.language), term.text))

@@ -11,7 +11,7 @@ from dragoman.glossary.compounds import has_compounds
 from dragoman.glossary.extraction.corpus import Corpus, Segment, sampled
 from dragoman.glossary.extraction.forms import dictionary_form
 from dragoman.glossary.extraction.phrases import Key
-from dragoman.glossary.extraction.ranking import Phrase, Place
+from dragoman.glossary.extraction.ranking import PhrasePlace, RankedPhrase
 from dragoman.glossary.extraction.renderings import Rendering, Targets
 from dragoman.glossary.extraction.vocabulary import WITHOUT_CASES, negations
 from dragoman.text.spans import Span
@@ -46,24 +46,24 @@ class Translation(NamedTuple):
         return sorted({example.segment.id for example in self.examples})
 
 
-class Effort(NamedTuple):
+class SearchEffort(NamedTuple):
     rounds: Sequence[int]  # each aligns so many of a phrase's uses that nothing yet accounts for
     most_uses: int  # that are searched; the counts for more are estimates
 
 
-_Use = tuple[Place, Rendering]
+_Use = tuple[PhrasePlace, Rendering]
 
 
 def translations_of(
-    phrases: Sequence[Phrase], corpus: Corpus, aligner: Aligner, effort: Effort, progress: Progress
+    phrases: Sequence[RankedPhrase], corpus: Corpus, aligner: Aligner, effort: SearchEffort, progress: Progress
 ) -> list[list[Translation]]:
-    """For each phrase, the usual one first."""
+    """Return the translations of each phrase, the usual one first."""
     if not corpus.target_language or not corpus.is_translated:
         return [[] for _ in phrases]
     targets = Targets(corpus.segments, corpus.source_language, corpus.target_language)
     searches = [_Search(phrase, corpus.segments, targets, effort.most_uses) for phrase in phrases]
     for number, most in enumerate(effort.rounds):
-        waiting: dict[int, list[tuple[_Search, Place]]] = defaultdict(list)
+        waiting: dict[int, list[tuple[_Search, PhrasePlace]]] = defaultdict(list)
         for search in searches:
             for place in search.unexplained(most):
                 waiting[place.segment].append((search, place))
@@ -81,20 +81,20 @@ def translations_of(
 
 
 class _Search:
-    """For the translations of one phrase."""
+    """The search for the translations of one phrase."""
 
-    def __init__(self, phrase: Phrase, segments: Sequence[Segment], targets: Targets, most_uses: int) -> None:
+    def __init__(self, phrase: RankedPhrase, segments: Sequence[Segment], targets: Targets, most_uses: int) -> None:
         self._phrase, self._segments, self._targets = phrase, segments, targets
         places, total = sampled((place for place in phrase.places if segments[place.segment].target), most_uses)
         self._scale = total / max(len(places), 1)
         # A short segment aligns quickly and well.
         self.places = sorted(places, key=lambda place: (not place.is_alone, len(segments[place.segment].source)))
-        self._aligned: dict[Place, Rendering | None] = {}
+        self._aligned: dict[PhrasePlace, Rendering | None] = {}
         self._votes: dict[Key, float] = defaultdict(float)
         self._confidence: dict[Key, float] = defaultdict(float)
 
-    def unexplained(self, most: int) -> list[Place]:
-        chosen: dict[tuple[str, str], Place] = {}
+    def unexplained(self, most: int) -> list[PhrasePlace]:
+        chosen: dict[tuple[str, str], PhrasePlace] = {}
         for place in self.places:
             if len(chosen) == most:
                 break
@@ -102,7 +102,7 @@ class _Search:
                 chosen.setdefault(self._segments[place.segment][:2], place)
         return list(chosen.values())
 
-    def learn(self, place: Place, found: Counterpart | None) -> None:
+    def learn(self, place: PhrasePlace, found: Counterpart | None) -> None:
         is_usable = found and found.confidence >= _LEAST_CONFIDENCE
         self._aligned[place] = rendering = self._targets.at(place, found) if found and is_usable else None
         if found and rendering:
@@ -117,7 +117,7 @@ class _Search:
         return [self._translation(uses[key], self._confidence[key]) for key in best_first]
 
     def _completed(self, uses: list[_Use]) -> list[_Use]:
-        """A word that nearly always stands beside the translation is a part that the alignment missed."""
+        """Add a word that nearly always stands beside the translation, as the alignment must have missed it."""
         heads = [use for use in uses if use[0].is_head]
         longer = _grouped((place, each) for place, found in heads for each in self._targets.longer(place, found))
         key = max(longer, key=lambda key: len(longer[key]), default=())
@@ -140,11 +140,11 @@ class _Search:
         return len(words) < self._phrase.words and not has_compounds(self._targets.vocabulary.language)
 
     def _is_cut_short(self, key: Key) -> bool:
-        """It has fewer words than the term, and elsewhere an alignment found it with the rest."""
+        """Tell whether a rendering has fewer words than the term, and was found with the rest elsewhere."""
         return self._is_short(key) and any(set(key) < set(other) for other in self._votes)
 
-    def _are_alike(self, places: list[Place]) -> bool:
-        """Where the source has much the same words beside the term, so has the translation."""
+    def _are_alike(self, places: list[PhrasePlace]) -> bool:
+        """Tell whether the sources have much the same words beside the term, so that their translations do too."""
         around = [(self._segments[place.segment].source, *place.span) for place in places]
         before = {tuple(text[:start].split()[-2:]) for text, start, _ in around}
         return min(len(before), len({tuple(text[end:].split()[:2]) for text, _, end in around})) < 3
@@ -155,7 +155,7 @@ class _Search:
         return weight * self._faithfulness(len(uses), [found for _, found in uses])
 
     def _faithfulness(self, count: int, renderings: list[Rendering]) -> float:
-        """A word that also translates other terms says less of this one."""
+        """Return how far the renderings' words translate this term alone, from 0 to 1."""
         seen = self._targets.vocabulary.seen
         spellings = {min((word.text for word in found.words), key=seen.__getitem__) for found in renderings}
         # The term's uses inside longer terms account for the word too.
@@ -163,8 +163,8 @@ class _Search:
         share = expected / max(sum(seen[spelling] for spelling in spellings), 1)
         return float(min(share, 1) ** _FAITHFULNESS)
 
-    def _rendering(self, place: Place) -> Rendering | None:
-        """The likeliest that the segment has. Where it was aligned, only one at that spot."""
+    def _rendering(self, place: PhrasePlace) -> Rendering | None:
+        """Return the likeliest rendering that the segment has. Where it was aligned, only one at that spot counts."""
         found = [each for key in self._votes for each in self._targets.find(place, key)]
         if aligned := self._aligned.get(place):
             start, end = aligned.span
@@ -179,7 +179,10 @@ class _Search:
         return Translation(self._form(uses), round(len(uses) * self._scale), examples, confidence)
 
     def _form(self, uses: list[_Use]) -> str:
-        """A foreign word keeps its ending. So does a plural that always stands for the very term."""
+        """Return the form to list.
+
+        A foreign word keeps its ending, as does a plural that always stands for the term.
+        """
         term, vocabulary = self._phrase.text, self._targets.vocabulary
         last, *others = {found.words[-1].text for _, found in uses}
         is_kept = not others and last.casefold() == term.split()[-1].casefold() and not vocabulary.is_word(last)

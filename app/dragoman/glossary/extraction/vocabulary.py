@@ -32,7 +32,7 @@ _WORDLIKE = regex.compile(r"[\p{L}\d].*\p{L}|\p{L}.|\p{Han}")
 _NO_TERM = regex.compile(r"[_.]|['’](?:s|t|re|ll|ve)?$|^\d+(?:-|\p{Ll}{1,3}$)|(?:\p{Ll}\d*\p{Lu}.*?){3}|^.{64}")
 
 
-class Kind(Enum):
+class WordKind(Enum):
     NOUN = auto()  # or anything else that nothing speaks against
     ADJECTIVE = auto()
     PARTICIPLE = auto()
@@ -44,18 +44,18 @@ class Kind(Enum):
     MARK = auto()  # punctuation, a number, code
 
 
-CONTENT = (Kind.NOUN, Kind.ADJECTIVE, Kind.PARTICIPLE, Kind.VERB)
+CONTENT = (WordKind.NOUN, WordKind.ADJECTIVE, WordKind.PARTICIPLE, WordKind.VERB)
 
 
-class Entry(NamedTuple):
-    kind: Kind
+class Lexeme(NamedTuple):
+    kind: WordKind
     base: str  # as a dictionary lists it, with the word's own capitals
     key: str  # the same for all its forms
     frequency: float
 
 
-class Vocabulary:
-    """Where a form could belong to several words, it belongs to one that the texts have."""
+class Lexicon:
+    """The words of some texts. A form that could belong to several words belongs to one that the texts have."""
 
     def __init__(self, language: str, texts: Iterable[str]) -> None:
         self.language = language = base_language(language)
@@ -72,9 +72,9 @@ class Vocabulary:
         self.plurals = grammar.get("plurals", "").split()
         stop_words = set(map(fold, stopwordsiso.stopwords(_STOP_LIST_CODES.get(language, language))))
         self.general = frozenset(fold(grammar.get("nouns", "")).split())
-        self._kinds = dict.fromkeys(stop_words - self.general, Kind.SMALL)
-        listed = {"small": Kind.SMALL, "before_verbs": Kind.BEFORE_VERB, "determiners": Kind.DETERMINER}
-        for name, kind in (listed | {"links": Kind.LINK}).items():
+        self._kinds = dict.fromkeys(stop_words - self.general, WordKind.SMALL)
+        listed = {"small": WordKind.SMALL, "before_verbs": WordKind.BEFORE_VERB, "determiners": WordKind.DETERMINER}
+        for name, kind in (listed | {"links": WordKind.LINK}).items():
             self._kinds |= dict.fromkeys(fold(grammar.get(name, "")).split(), kind)
         self._frequencies = word_frequencies(language)
         self.entry = lru_cache(1 << 17)(self._entry)
@@ -85,48 +85,48 @@ class Vocabulary:
     def is_word(self, spelling: str) -> bool:
         return self._inflection.entry(spelling) is not None
 
-    def _entry(self, word: str) -> Entry:
+    def _entry(self, word: str) -> Lexeme:
         form, frequency = fold(word).replace("’", "'"), self.frequency(word)
         is_acronym = len(word) > 1 and word.isupper() and len(word) < 4 and frequency < _TOO_COMMON_FOR_AN_ACRONYM
         if form in self._kinds and not is_acronym:
-            return Entry(self._kinds[form], word, form, frequency)
+            return Lexeme(self._kinds[form], word, form, frequency)
         if not _WORDLIKE.match(word) or _NO_TERM.search(word):
-            return Entry(Kind.MARK, word, form, frequency)
+            return Lexeme(WordKind.MARK, word, form, frequency)
         if self._adverb.search(word.lower()):
-            return Entry(Kind.SMALL, word, form, frequency)
+            return Lexeme(WordKind.SMALL, word, form, frequency)
         base = self._base(word)
         kind = self._kind(word, word.lower(), base.lower())
-        if kind is Kind.PARTICIPLE and self.language == "de":
+        if kind is WordKind.PARTICIPLE and self.language == "de":
             base = regex.sub("e[mnrs]?$", "", word)
-        return Entry(kind, base, fold(base).replace("-", ""), max(frequency, self.frequency(base)))
+        return Lexeme(kind, base, fold(base).replace("-", ""), max(frequency, self.frequency(base)))
 
-    def _kind(self, word: str, form: str, base: str) -> Kind:
+    def _kind(self, word: str, form: str, base: str) -> WordKind:
         if self.language == "de":
             return self._german_kind(word, form)
         if self._participle.search(form):
-            return Kind.PARTICIPLE
+            return WordKind.PARTICIPLE
         if form not in self.plurals and (self._adjective.search(form) or self._adjective.search(base)):
-            return Kind.ADJECTIVE
+            return WordKind.ADJECTIVE
         if self.language == "en":
             past = max(
                 self.frequency(each) for each in (f"{base.rstrip('e')}ed", f"{base[:-1]}ied", f"{base}{base[-1]}ed")
             )
-            return Kind.VERB if past > max(_PAST_OF_A_VERB * self.frequency(base), 10 * UNLISTED) else Kind.NOUN
-        return Kind.VERB if self._is_verb(self._lemma(word)) else Kind.NOUN
+            return WordKind.VERB if past > max(_PAST_OF_A_VERB * self.frequency(base), 10 * UNLISTED) else WordKind.NOUN
+        return WordKind.VERB if self._is_verb(self._lemma(word)) else WordKind.NOUN
 
-    def _german_kind(self, word: str, form: str) -> Kind:
-        """Every declined adjective counts as a participle, as neither is ever a phrase's main noun."""
+    def _german_kind(self, word: str, form: str) -> WordKind:
+        """Return a German word's kind. Declined adjectives count as participles, as neither is a main noun."""
         lemma = self._lemma(form)
         is_verb = lemma.endswith(("en", "ern", "eln")) and self._inflection.entry(f"{lemma}es") != lemma
         is_declined = regex.search("(?:[^ie]t|nd)e[mnrs]?$", form) or (regex.search("e[mnrs]?$", form) and not is_verb)
         if word.islower():
-            return Kind.PARTICIPLE if is_declined else Kind.VERB
+            return WordKind.PARTICIPLE if is_declined else WordKind.VERB
         # A label or a sentence may begin with an adjective.
         is_adjective = is_declined and lemma and word.istitle() and not self.is_word(word) and form in self.seen
-        return Kind.PARTICIPLE if is_adjective or regex.search("...ische[mnrs]?$", form) else Kind.NOUN
+        return WordKind.PARTICIPLE if is_adjective or regex.search("...ische[mnrs]?$", form) else WordKind.NOUN
 
     def _base(self, word: str) -> str:
-        """A noun's or an adjective's dictionary form. "Building" does not become "build", nor "Daten" "Datum"."""
+        """Return a noun's or adjective's dictionary form. "Building" does not become "build", nor "Daten" "Datum"."""
         before, hyphen, last = word.rpartition("-")
         if hyphen and not self.head_first:
             return before + hyphen + self._base(last)
@@ -159,13 +159,13 @@ class Vocabulary:
         return _cased_like(word, lemma)
 
     def _is_plural_in_s(self, form: str, lemma: str) -> bool:
-        """The dictionary may give jointe to a verb, and jointes to an adjective. But funciones is not funcione."""
+        """Tell whether dropping the s gives the singular: jointe for jointes, but not funcione for funciones."""
         singular = self._lemma(form[:-1])
         is_regular = form.endswith("s" if self.language == "fr" else ("as", "os"))
         return singular == lemma or (is_regular and lemma != form and bool(singular))
 
     def _base_of_unknown(self, word: str) -> str:
-        """A compound inflects as its last part does. With no dictionary at all, the texts show what is an ending."""
+        """Guess the base of a word that the dictionary lacks, from a compound's last part or from the texts."""
         if word.endswith("ies") and f"{word[:-3]}y" in self.seen:  # a loan from English
             return f"{word[:-3]}y"
         if has_compounds(self.language):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from dragoman.glossary.extraction.vocabulary import Entry, Kind, Vocabulary
+from dragoman.glossary.extraction.vocabulary import Lexeme, Lexicon, WordKind
 from dragoman.glossary.unspaced import UNSPACED_LETTER, without_particles
 from dragoman.text.placeholders import without_placeholders
 
@@ -24,59 +24,63 @@ _WORDS = {language: regex.compile(pattern, regex.VERSION1) for language, pattern
 _SPACED_WORD = regex.compile(_SPACED)
 # By the first letter of jieba's tags. What it tags as verbs, suffixes and measure words often ends a noun.
 _CHINESE_KINDS = (
-    dict.fromkeys("nejlgsz", Kind.NOUN) | dict.fromkeys("ab", Kind.ADJECTIVE) | dict.fromkeys("kqv", Kind.VERB)
+    dict.fromkeys("nejlgsz", WordKind.NOUN)
+    | dict.fromkeys("ab", WordKind.ADJECTIVE)
+    | dict.fromkeys("kqv", WordKind.VERB)
 )
-_PARTICLE = Entry(Kind.SMALL, "", "", 1)
+_PARTICLE = Lexeme(WordKind.SMALL, "", "", 1)
 
 
-class Word(NamedTuple):
+class TaggedWord(NamedTuple):
     start: int
     end: int
     text: str
-    entry: Entry
+    entry: Lexeme
 
 
-def words_of(plain: str, vocabulary: Vocabulary) -> list[Word]:
-    """With the punctuation between them. A placeholder is a row of marks."""
+def words_of(plain: str, vocabulary: Lexicon) -> list[TaggedWord]:
+    """Return the words of a text, and the punctuation between them. A placeholder is a row of marks."""
     plain, language = without_placeholders(plain), vocabulary.language
     if language in _CUTTERS:
         return list(_CUTTERS[language](plain, vocabulary))
     entry = vocabulary.entry
-    return [Word(*each.span(), each[0], entry(each[0])) for each in _WORDS.get(language, _SPACED_WORD).finditer(plain)]
+    return [
+        TaggedWord(*each.span(), each[0], entry(each[0])) for each in _WORDS.get(language, _SPACED_WORD).finditer(plain)
+    ]
 
 
-def _chinese(plain: str, vocabulary: Vocabulary) -> Iterator[Word]:
+def _chinese(plain: str, vocabulary: Lexicon) -> Iterator[TaggedWord]:
     import rjieba
 
     end = 0
     for text, tag in rjieba.tag(plain):
         start, end, entry = end, end + len(text), vocabulary.entry(text)
-        if entry.kind is Kind.NOUN and tag != "vn" and not (tag == "x" and len(text) > 1):
-            kind = _CHINESE_KINDS.get(tag[0], Kind.SMALL)
-            entry = entry._replace(kind=Kind.SMALL if len(text) == 1 and kind is Kind.ADJECTIVE else kind)
+        if entry.kind is WordKind.NOUN and tag != "vn" and not (tag == "x" and len(text) > 1):
+            kind = _CHINESE_KINDS.get(tag[0], WordKind.SMALL)
+            entry = entry._replace(kind=WordKind.SMALL if len(text) == 1 and kind is WordKind.ADJECTIVE else kind)
         if not text.isspace():
-            yield Word(start, end, text, entry)
+            yield TaggedWord(start, end, text, entry)
 
 
-def _japanese(plain: str, vocabulary: Vocabulary) -> Iterator[Word]:
+def _japanese(plain: str, vocabulary: Lexicon) -> Iterator[TaggedWord]:
     for found in _WORDS["ja"].finditer(plain):
         entry = vocabulary.entry(found[0])
         if not found["noun"]:
-            entry = entry._replace(kind=Kind.SMALL)
-        elif entry.kind is Kind.NOUN and plain.startswith(("し", "する", "され", "でき", "け", "え"), found.end()):
-            entry = entry._replace(kind=Kind.VERB)
+            entry = entry._replace(kind=WordKind.SMALL)
+        elif entry.kind is WordKind.NOUN and plain.startswith(("し", "する", "され", "でき", "け", "え"), found.end()):
+            entry = entry._replace(kind=WordKind.VERB)
         # Style guides disagree about the long vowel of サーバー.
-        yield Word(*found.span(), found[0], entry._replace(key=entry.key.removesuffix("ー")))
+        yield TaggedWord(*found.span(), found[0], entry._replace(key=entry.key.removesuffix("ー")))
 
 
-def _korean(plain: str, vocabulary: Vocabulary) -> Iterator[Word]:
+def _korean(plain: str, vocabulary: Lexicon) -> Iterator[TaggedWord]:
     for found in _SPACED_WORD.finditer(plain):
         noun = without_particles(found[0])
         end = found.start() + len(noun)
         if noun:
-            yield Word(found.start(), end, noun, vocabulary.entry(noun))
+            yield TaggedWord(found.start(), end, noun, vocabulary.entry(noun))
         if end < found.end():
-            yield Word(end, found.end(), found[0][len(noun) :], _PARTICLE)
+            yield TaggedWord(end, found.end(), found[0][len(noun) :], _PARTICLE)
 
 
 _CUTTERS = {"ja": _japanese, "ko": _korean, "zh": _chinese}

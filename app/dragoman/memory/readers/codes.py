@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 
 
-class Code(NamedTuple):
+class InlineCode(NamedTuple):
     kind: TagKind
     label: str = ""
     pairing: str = ""  # shared by the two ends of a pair
@@ -14,9 +14,9 @@ class Code(NamedTuple):
     native: str = ""
 
 
-Segment = Sequence[str | Code]
+Segment = Sequence[str | InlineCode]
 
-_CLUES: tuple[Callable[[Code], object], ...] = (
+_CLUES: tuple[Callable[[InlineCode], object], ...] = (
     lambda code: (code.link, code.label, code.native),
     lambda code: (code.label, code.native) if _is_markup(code.native) else id(code),
     lambda code: code.link,
@@ -24,7 +24,7 @@ _CLUES: tuple[Callable[[Code], object], ...] = (
 
 
 def linked(source: Segment, target: Segment) -> tuple[Text, Text]:
-    """Codes are matched by their native markup, then by their links, and then in their order.
+    """Return both sides as texts with tags, matching codes by native markup, then by link, and then by order.
 
     Markup outranks a link, as some tools number each side's codes afresh.
     """
@@ -46,29 +46,31 @@ def linked(source: Segment, target: Segment) -> tuple[Text, Text]:
 
 
 def _is_markup(native: str) -> bool:
-    """Not a mere name or number, such as pt5 or {1}, which each side may give out in its own order."""
+    """Tell whether it is more than a name or number, such as pt5 or {1}, which each side may give out anew."""
     return not native.isalnum() and any(map(str.isalpha, native))
 
 
-def _starts(segment: Segment) -> dict[int, Code]:
-    return {at: part for at, part in enumerate(segment) if isinstance(part, Code) and part.kind is not TagKind.CLOSE}
+def _starts(segment: Segment) -> dict[int, InlineCode]:
+    return {
+        at: part for at, part in enumerate(segment) if isinstance(part, InlineCode) and part.kind is not TagKind.CLOSE
+    }
 
 
 def _with_lone_ends_unpaired(segment: Segment) -> Segment:
-    """Formatting that began or ends in another segment is only a point in this one."""
+    """Turn into anchors the codes of formatting that began or ends in another segment."""
     opened: dict[str, list[int]] = {}
     lone = []
     for at, part in enumerate(segment):
-        if isinstance(part, Code) and part.kind is TagKind.OPEN:
+        if isinstance(part, InlineCode) and part.kind is TagKind.OPEN:
             opened.setdefault(part.pairing, []).append(at)
-        elif isinstance(part, Code) and part.kind is TagKind.CLOSE:
+        elif isinstance(part, InlineCode) and part.kind is TagKind.CLOSE:
             if opened.get(part.pairing):
                 opened[part.pairing].pop()
             else:
                 lone.append(at)
     unpaired = set(lone).union(*opened.values())
     return [
-        part._replace(kind=TagKind.ANCHOR) if at in unpaired and isinstance(part, Code) else part
+        part._replace(kind=TagKind.ANCHOR) if at in unpaired and isinstance(part, InlineCode) else part
         for at, part in enumerate(segment)
     ]
 

@@ -47,7 +47,7 @@ class Reading:
         self.notify(verbatim(notice).about(self.path))
 
     def pairs(self, languages: Sequence[str], source: str | None) -> list[tuple[int, int, Pair]]:
-        """The entries to make of a unit in these languages: the places of their two sides, and their pair.
+        """Return the entries to make of a unit in these languages: the places of their two sides, and their pair.
 
         The source goes with each other language. Without one, every language goes with every other.
         """
@@ -74,5 +74,5 @@ class Reading:
 
 @cache
 def language_of(code: str) -> str | None:
-    """Wordfast writes EN-01 for any English, and some tools add private parts that no standard knows."""
+    """Return a code's language. Wordfast writes EN-01 for any English, and some tools add private parts."""
     return find_language(code) or find_language(code.replace("_", "-").partition("-")[0])

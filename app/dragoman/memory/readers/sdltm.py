@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from dragoman.memory.entries import read_date, row_of
-from dragoman.memory.readers.codes import Code, linked
+from dragoman.memory.readers.codes import InlineCode, linked
 from dragoman.memory.readers.reading import UNTRANSLATED, Reading, Rows, language_of
 from dragoman.text.markup import parse_xml
 from dragoman.text.tagged import TagKind
@@ -51,13 +51,14 @@ def _rows(database: sqlite3.Connection, reading: Reading) -> Rows:
     for unit_id, name, value in database.execute(_FIELDS):
         fields[unit_id].append((f"x-{name}", str(value)))
     for done, (unit_id, *cells) in enumerate(database.execute(_UNITS)):
-        row = [cell if isinstance(cell, str) else "" for cell in cells]  # SQLite lets any column hold anything
         if done % 500 == 0:
             reading.advance(done, total)
-        codes, segments, (created_by, created, changed_by, changed) = row[:2], row[2:4], row[4:]
+        # SQLite lets any column hold anything.
+        row = [cell if isinstance(cell, str) else "" for cell in cells]
+        source_code, target_code, source, target, created_by, created, changed_by, changed = row
         try:
-            texts = linked(*(list(_codes(segment)) for segment in segments))
-            languages = [language for code in codes if (language := language_of(code))]
+            texts = linked(list(_codes(source)), list(_codes(target)))
+            languages = [language for code in (source_code, target_code) if (language := language_of(code))]
             if len(languages) < 2 or any(text.is_blank for text in texts):
                 raise DragomanError(UNTRANSLATED)
         except DragomanError as error:
@@ -68,11 +69,11 @@ def _rows(database: sqlite3.Connection, reading: Reading) -> Rows:
             yield pair, row_of(*texts, created=first, changed=last, fields=fields.get(unit_id, ()))
 
 
-def _codes(segment: str) -> Iterator[str | Code]:
+def _codes(segment: str) -> Iterator[str | InlineCode]:
     for element in parse_xml(segment.encode()).iterfind("{*}Elements/*"):
         parts = {child.tag: child.text or "" for child in element}
         if element.tag == "Text":
             yield parts.get("Value", "")
         else:
             kind, link = _KINDS.get(parts.get("Type", ""), TagKind.CONTENT), parts.get("AlignmentAnchor", "0")
-            yield Code(kind, "", parts.get("Anchor", ""), "" if link == "0" else link, parts.get("TagID", ""))
+            yield InlineCode(kind, "", parts.get("Anchor", ""), "" if link == "0" else link, parts.get("TagID", ""))

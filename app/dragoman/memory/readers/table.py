@@ -14,7 +14,7 @@ from dragoman_messages.message import Message
 def read(reading: Reading) -> Rows:
     data = file_data(reading.path)
     if data.startswith(b"PK"):
-        Archive(data)
+        Archive(data)  # This refuses a workbook that unpacks to too much.
     usable: list[tuple[Table, dict[int, str]]] = []
     refused: list[tuple[Table, DragomanError]] = []
     languages = reading.source_language, reading.target_language

@@ -10,7 +10,7 @@ from lxml import etree
 from dragoman.memory.entries import Context, Pair, Row, pack_details
 from dragoman.memory.readers.codes import Segment, linked
 from dragoman.memory.readers.reading import UNTRANSLATED, Reading, Rows, language_of
-from dragoman.memory.readers.tmx_blocks import Blocks
+from dragoman.memory.readers.tmx_blocks import TmxFile
 from dragoman.memory.readers.tmx_segments import segment_codes, shortcut_codes, without_shortcuts
 from dragoman.text.markup import XML_LANG, Element
 from dragoman.text.storage import pack_tags
@@ -25,7 +25,7 @@ _MARKUP = re.compile(r"<(bpt|ept|ph|it)\b[^<>]*(?<!/)>[^<>]*</\1>|<[^<>]*>")
 
 def read(reading: Reading) -> Rows:
     with reading.path.open("rb") as file:
-        blocks = Blocks(file, reading)
+        blocks = TmxFile(file, reading)
         has_shortcuts = blocks.header.get("creationtool", "").startswith("OmegaT")
         header_source = blocks.header.get("srclang", "")
         plans: dict[tuple[str, ...], tuple[list[tuple[int, int, Pair]], list[Message]]] = {}
@@ -60,7 +60,7 @@ def read(reading: Reading) -> Rows:
 
 
 def _plan(reading: Reading, source_code: str, *codes: str) -> tuple[list[tuple[int, int, Pair]], list[Message]]:
-    """What to make of each unit with these language codes, and what is wrong with it."""
+    """Return what to make of each unit with these language codes, and what is wrong with it."""
     known = {at: language for at, code in enumerate(codes) if (language := language_of(code))}
     places = list(known)
     pairs = reading.pairs(list(known.values()), language_of(source_code))
@@ -74,10 +74,8 @@ def _plan(reading: Reading, source_code: str, *codes: str) -> tuple[list[tuple[i
 def _row(
     source: Variant, target: Variant, attributes: dict[str, str], annotations: list[Element], has_shortcuts: bool
 ) -> Row:
-    (source_plain, source_segment, source_own, source_notes), (target_plain, target_segment, own, notes) = (
-        source,
-        target,
-    )
+    source_plain, source_segment, source_own, source_notes = source
+    target_plain, target_segment, own, notes = target
     # OmegaT puts the author and dates on the translation; most tools put them on the unit.
     rest = source_own | attributes | own
     created_by, created = rest.pop("creationid", ""), rest.pop("creationdate", "")
@@ -96,17 +94,8 @@ def _row(
     elif rest or markup:
         details = pack_details({"attributes": rest, "markup": markup})
     return (
-        source_plain,
-        source_tags,
-        target_plain,
-        target_tags,
-        context,
-        created_by,
-        created,
-        changed_by,
-        changed,
-        details,
-    )
+        source_plain, source_tags, target_plain, target_tags, context, created_by, created, changed_by, changed, details
+    )  # fmt: skip
 
 
 def _codes(variant: Variant, has_shortcuts: bool) -> Segment:
@@ -117,12 +106,12 @@ def _codes(variant: Variant, has_shortcuts: bool) -> Segment:
 
 
 def _markup(segment: Element | None) -> str:
-    """Kept for export, as other tools need their native codes back."""
+    """Return a segment's XML, which is kept for export, as other tools need their native codes back."""
     return "" if segment is None else etree.tostring(segment, encoding="unicode", with_tail=False)
 
 
 def _annotations(of_source: Sequence[Element], of_target: Sequence[Element]) -> tuple[str, dict[str, object]]:
-    """The context, as memoQ, OmegaT and Trados Studio each write it, and the other fields and notes."""
+    """Return the context, as memoQ, OmegaT and Trados Studio each write it, and the other fields and notes."""
     before = after = None
     key = ""
     fields, notes = [], []

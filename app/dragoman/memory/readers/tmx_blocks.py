@@ -34,7 +34,7 @@ def _undecodable(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("dragoman-tmx", _undecodable)
 
 
-class Blocks:
+class TmxFile:
     def __init__(self, file: BinaryIO, reading: Reading) -> None:
         self._file, self._reading = file, reading
         self._size = reading.path.stat().st_size
@@ -73,7 +73,7 @@ class Blocks:
             self._reading.notify(Message("memory.cut-short", path=self._reading.path, line=self._line))
 
     def place(self, unit: Element) -> Message:
-        """Of the unit last given."""
+        """Return the number and line of the unit that was yielded last."""
         return Message(
             "memory.unit-at-line", number=self._number, line=self._first_line + cast(int, unit.sourceline) - 1
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.sax.saxutils import escape, quoteattr
 
-from dragoman.memory.readers.codes import Code
+from dragoman.memory.readers.codes import InlineCode
 from dragoman.text.markup import Element, xml_safe
 from dragoman.text.tagged import TagKind, Text
 
@@ -18,36 +18,36 @@ _NEEDS_ESCAPING = re.compile("[&<>\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _SHORTCUT = re.compile(r"<(/?)([a-z]+\d+)(/?)>")
 
 
-def segment_codes(element: Element) -> Iterator[str | Code]:
+def segment_codes(element: Element) -> Iterator[str | InlineCode]:
     yield element.text or ""
     for child in element:
         native, written = child.text or "", child.get("type", "")
         label = _LABELS.get(written.lower(), written.removeprefix("x-"))
         pairing, link = child.get("i", ""), child.get("x", "")
         if child.tag in ("bpt", "ept"):
-            yield Code(TagKind.OPEN if child.tag == "bpt" else TagKind.CLOSE, label, pairing, link, native)
+            yield InlineCode(TagKind.OPEN if child.tag == "bpt" else TagKind.CLOSE, label, pairing, link, native)
         elif child.tag in ("ph", "x", "it", "ut"):
             if own := _OWN_TYPE.fullmatch(written):
-                yield Code(TagKind(own[1]), own[2], link=link)
+                yield InlineCode(TagKind(own[1]), own[2], link=link)
             elif written == "lb" or _BREAK.fullmatch(native):
-                yield Code(TagKind.BREAK, label, link=link, native=native)
+                yield InlineCode(TagKind.BREAK, label, link=link, native=native)
             else:
                 is_word = child.tag in ("ph", "x") and written not in ("fnote", "enote", "index")
-                yield Code(TagKind.CONTENT if is_word else TagKind.ANCHOR, label, link=link, native=native)
+                yield InlineCode(TagKind.CONTENT if is_word else TagKind.ANCHOR, label, link=link, native=native)
         else:
-            yield Code(TagKind.OPEN, label, "hi", link)
+            yield InlineCode(TagKind.OPEN, label, "hi", link)
             yield from segment_codes(child)
-            yield Code(TagKind.CLOSE, pairing="hi")
+            yield InlineCode(TagKind.CLOSE, pairing="hi")
         yield child.tail or ""
 
 
-def shortcut_codes(plain: str) -> Iterator[str | Code]:
-    """OmegaT's own files hold tags as the text that its editor shows: <g0>, </g0>, <br1/>."""
+def shortcut_codes(plain: str) -> Iterator[str | InlineCode]:
+    """Yield the text and codes of an OmegaT segment, which has tags as its editor shows them: <g0>, <br1/>."""
     position = 0
     for found in _SHORTCUT.finditer(plain):
         alone = TagKind.BREAK if found[2].startswith("br") else TagKind.CONTENT
         yield plain[position : found.start()]
-        yield Code(TagKind.CLOSE if found[1] else alone if found[3] else TagKind.OPEN, "", found[2], found[2])
+        yield InlineCode(TagKind.CLOSE if found[1] else alone if found[3] else TagKind.OPEN, "", found[2], found[2])
         position = found.end()
     yield plain[position:]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dragoman.formats.reading import file_data
 from dragoman.memory.entries import read_date, row_of
-from dragoman.memory.readers.codes import Code, linked
+from dragoman.memory.readers.codes import InlineCode, linked
 from dragoman.memory.readers.reading import Reading, Rows, language_of
 from dragoman.text.decoding import decode
 from dragoman.text.tagged import TagKind
@@ -49,11 +49,11 @@ def read(reading: Reading) -> Rows:
                 yield pair, row_of(*texts, created=created, fields=fields)
 
 
-def _codes(segment: str) -> Iterator[str | Code]:
+def _codes(segment: str) -> Iterator[str | InlineCode]:
     for at, piece in enumerate(_TAG.split(segment)):
         if at % 2:
             # A lettered tag may be formatting or a break. Between two words it is taken to separate them.
             kind, label = _SPECIAL_TAGS.get(piece, (TagKind.CONTENT, ""))
-            yield Code(kind, label, link=piece)
+            yield InlineCode(kind, label, link=piece)
         else:
             yield _CHARACTER.sub(lambda found: bytes.fromhex(found[1]).decode("cp1252", "replace"), piece)
