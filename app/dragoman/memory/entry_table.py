@@ -65,6 +65,12 @@ def entries_containing(connection: Connection, pair_id: int, side: Side, part: s
         yield map(Entry._make, rows)
 
 
+def unedited_entries_mentioning(connection: Connection, memory_id: int, text: str) -> list[Entry]:
+    """Return the entries that nobody has edited, and that have this text in their fields or notes."""
+    query = f"SELECT {_FIELDS} {_BY_PAIR} AND p.memory_id = ? AND instr(details, ?) AND changed = ''"
+    return list(map(Entry._make, connection.execute(query, (memory_id, text))))
+
+
 def ids_in_memory(connection: Connection, memory_id: int, containing: str = "") -> list[int]:
     query = f"SELECT json_group_array(e.id) {_BY_PAIR} AND p.memory_id = :memory"
     if containing:

@@ -158,7 +158,7 @@ class Postings:
         self._first_ranks = arrays.first_ranks.data
 
     def save(self, path: Path) -> None:
-        """A checksum, the version and the arrays' sizes, then the arrays, each filled up to a multiple of 8 bytes."""
+        """Write a checksum, the version and the arrays' sizes, then the arrays, each padded to 8 bytes."""
         temporary = path.with_suffix(".part")
         header = np.array([_VERSION, *map(len, self.arrays)], "<u8")
         total = 0

@@ -93,7 +93,7 @@ class Targets:
                     yield TaggedWord(offset + start, offset + end, text, vocabulary.entry(text))
 
     def _negates(self, word: TaggedWord, place: PhrasePlace) -> bool:
-        """As part of the term: sans fil for wireless, but not sans délai for the delay of "without delay"."""
+        """Tell whether a negation belongs to the term: sans fil for wireless, but not sans délai for delay."""
         if word.text.lower() not in negations(self.vocabulary.language) or not negations(self._source_language):
             return False
         before = re.findall(r"\w+", self._segments[place.segment].source[: place.span.start].lower())

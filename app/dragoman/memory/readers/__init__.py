@@ -1,1 +1,1 @@
-"""Readers of memory files. Each has a `read(path, reading)` that yields language pairs and rows."""
+"""Readers of memory files. Each has a `read(reading)` that yields language pairs and rows."""
