@@ -54,10 +54,6 @@ class ImportReport:
         return [Message(code, count=count) for code, count in counts.items() if count]
 
     @property
-    def other_counts(self) -> str:
-        return "".join(f", {each}" for each in self.counts)
-
-    @property
     def details(self) -> list[Message]:
         """A line for each conflict and each change."""
         conflicts = [Message("glossary.conflict", conflict=each) for each in self.conflicts]
