@@ -9,7 +9,7 @@ from dragoman.projects.counting import count_words
 from dragoman.projects.edits import editing
 from dragoman.projects.intake.attaching import attach_memory_file
 from dragoman.projects.reports.analysis import analyse, analyse_project, combined
-from dragoman.projects.reports.bands import DEFAULT_RATES, Band, Source, band_of
+from dragoman.projects.reports.bands import DEFAULT_RATES, AnalysedSegment, Band, band_of
 from dragoman.text.tagged import Text
 from tests.memory.helpers import Bench
 from tests.support import json_lines
@@ -98,6 +98,6 @@ def test_templated_text_has_the_bands_of_a_plain_search_for_each_segment(library
         score = max((match.score for match in memories.search(text, minimum=50)), default=0)
         is_internal = score < 75 and any(similarity(text, earlier, "en") >= 75 for earlier in texts[:at])
         expected[Band.INTERNAL if is_internal else band_of(score)] += 1
-    (analysis,) = analyse([("a", [Source(text, "", False) for text in texts])], "en", memories)
+    (analysis,) = analyse([("a", [AnalysedSegment(text, "", False) for text in texts])], "en", memories)
     assert Counter({band: count.segments for band, count in analysis.bands.items()}) == expected
     assert len(expected) > 4

@@ -14,7 +14,7 @@ SOURCES = ["One.", "Two.", "Three.", "Four.", "Five.", "One."]
 
 @pytest.fixture
 def work(start, monkeypatch):
-    monkeypatch.setattr(bulk, "LOT_SIZE", 2)
+    monkeypatch.setattr(bulk, "BATCH_SIZE", 2)
     return start(SOURCES)
 
 

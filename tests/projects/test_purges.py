@@ -16,7 +16,7 @@ from dragoman.library.policies import Policy
 from dragoman.library.user_data import store
 from dragoman.memory.store import create_memory, delete_memory, list_memories, rename_memory
 from dragoman.projects.folders import keep_folder
-from dragoman.projects.holdings import Owner, Resource
+from dragoman.projects.holdings import Resource, ResourceOwner
 from dragoman.projects.intake.attaching import attach_glossary_file
 from dragoman.projects.project import get_project, list_projects, save_project
 from dragoman.projects.purging import plan_client_purge, plan_project_purge, purge, remove_project
@@ -185,12 +185,12 @@ def test_an_old_backup_keeps_its_format_or_every_byte(office, version):
         ("memories", {"marks": frozenset()}, True),
         ("memories", {"marks": frozenset({2})}, False),
         ("glossaries", {"marks": frozenset({2})}, True),
-        ("glossaries", {"owner": Owner("Bolt", None)}, False),
+        ("glossaries", {"owner": ResourceOwner("Bolt", None)}, False),
         ("glossaries", {"uid": "made since"}, False),
     ],
 )
 def test_resources_of_earlier_formats_are_told_apart_without_a_uid(table, change, is_same):
-    one = Resource(table, 1, "Main", None, frozenset({1}), Owner("Acme", None), frozenset(), frozenset())
+    one = Resource(table, 1, "Main", None, frozenset({1}), ResourceOwner("Acme", None), frozenset(), frozenset())
     assert one.is_same_as(replace(one, **change)) == is_same
 
 

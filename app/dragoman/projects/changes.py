@@ -19,6 +19,7 @@ class Changed:
 
 
 def revision_of(library: Library, project_id: int) -> int:
+    """Return the project's change counter."""
     found = library.connection.execute("SELECT revision FROM projects WHERE id = ?", (project_id,)).fetchone()
     if not found:
         raise DragomanError("projects.removed")
@@ -26,7 +27,7 @@ def revision_of(library: Library, project_id: int) -> int:
 
 
 def changes_since(library: Library, project_id: int, revision: int) -> Changed:
-    """Everything after that revision, by any process. With nothing new it is one lookup, so it can be polled."""
+    """Return what any process has changed after that revision. With nothing new, it is quick enough to poll."""
     latest = revision_of(library, project_id)
     if latest == revision:
         return Changed(latest)
@@ -48,7 +49,7 @@ def log_change(
     *,
     layout: bool = False,
 ) -> Changed:
-    """The last act of every transaction that changes a project."""
+    """Count a new revision and record what it changed. Every transaction that changes a project ends with this."""
     revision = revision_of(library, project_id) + 1
     execute = library.connection.execute
     execute("UPDATE projects SET revision = ?, changed = ? WHERE id = ?", (revision, time.time(), project_id))

@@ -10,10 +10,10 @@ _BILLED = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[\p{{L}}\p{{N}}][^\s{UNSPACED}â€
 
 
 def count_words(text: Text) -> int:
-    """In Chinese, Japanese and Thai each character is a word. Tags and lone punctuation marks are none."""
+    """Count the words, without tags and lone punctuation marks. In Chinese, Japanese and Thai each character is one."""
     return len(_BILLED.findall(text.spaced()))
 
 
 def count_characters(text: Text) -> int:
-    """Without spaces."""
+    """Count the characters, without spaces."""
     return sum(map(len, text.plain.split()))

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from dragoman.library.names import same_name
 from dragoman.library.rows import named_rows
 from dragoman.projects.changes import Changed
 from dragoman.projects.steps import step
-from dragoman.text.storage import unpack_text
+from dragoman.text.storage import pack_tags, unpack_text
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, from_json
 
@@ -24,6 +25,8 @@ class PackageMember(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """A client's file in a project."""
+
     id: int  # also that of its original among the stored files
     project_id: int
     name: str  # a relative path with forward slashes
@@ -34,13 +37,15 @@ class Document:
 
 @dataclass
 class Tally:
+    """How many segments and words have each status."""
+
     segments: Counter[Status] = field(default_factory=Counter)
     words: Counter[Status] = field(default_factory=Counter)
     flagged: int = 0
 
     @property
     def share_finished(self) -> float:
-        """Of the words that are not locked."""
+        """The share of the unlocked words that are confirmed or reviewed."""
         finished = self.words[Status.CONFIRMED] + self.words[Status.REVIEWED]
         payable = self.words.total() - self.words[Status.LOCKED]
         return finished / payable if payable else float(self.segments.total() > 0)
@@ -63,7 +68,7 @@ def list_documents(library: Library, project_id: int) -> list[Document]:
 
 
 def find_document(library: Library, project_id: int, name: str) -> Document:
-    """By its path in the project or, where that is enough, by its file name."""
+    """Find a document by its path in the project or, where that is enough, by its file name."""
     documents = list_documents(library, project_id)
     found = [document for document in documents if same_name(document.name, name)]
     found = found or [document for document in documents if same_name(PurePosixPath(document.name).name, name)]
@@ -76,7 +81,7 @@ def find_document(library: Library, project_id: int, name: str) -> Document:
 
 
 def remove_document(library: Library, document: Document) -> Changed:
-    """It stays in the library, hidden, so that this can be undone."""
+    """Take a document out of the project. It stays in the library, hidden, so that this can be undone."""
     with step(library, document.project_id, Message("projects.step.remove-document")) as edit:
         edit.update("documents", document.id, shown=False)
         edit.layout = True
@@ -84,6 +89,7 @@ def remove_document(library: Library, document: Document) -> Changed:
 
 
 def tally(library: Library, project_id: int, document_id: int | None = None) -> Tally:
+    """Count the segments and words of the project, or of one document, by status."""
     counted = Tally()
     for status, segments, words, flagged in library.connection.execute(
         "SELECT status, count(*), sum(words), sum(is_checked AND (risky OR errors)) FROM shown_segments "
@@ -96,8 +102,17 @@ def tally(library: Library, project_id: int, document_id: int | None = None) -> 
     return counted
 
 
+def store_units(library: Library, document_id: int, units: Mapping[int, Unit]) -> None:
+    """Store these units of a document, which are given by number."""
+    columns = "document_id, number, address, source, source_tags, key, divisible, fixed, notes, max_length"
+    library.connection.executemany(
+        f"INSERT INTO units ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(document_id, number, *_unit_columns(unit)) for number, unit in units.items()],
+    )
+
+
 def stored_units(library: Library, document_id: int, number: int | None = None) -> dict[int, Unit]:
-    """By number, without the targets that the file gave them."""
+    """Return a document's units by number, or only the one given, without the targets that the file gave them."""
     first, last = (0, 1 << 62) if number is None else (number, number)
     found = library.connection.execute(
         "SELECT number, address, source, source_tags, key, divisible, fixed FROM units "
@@ -108,3 +123,10 @@ def stored_units(library: Library, document_id: int, number: int | None = None) 
         number: Unit(address, unpack_text(plain, tags), key, frozenset(json.loads(divisible)), bool(fixed))
         for number, address, plain, tags, key, divisible, fixed in found
     }
+
+
+def _unit_columns(unit: Unit) -> tuple[object, ...]:
+    divisible = json.dumps(sorted(unit.divisible)) if unit.divisible else "[]"
+    notes = json.dumps(unit.notes, ensure_ascii=False) if unit.notes else "[]"
+    source = unit.source
+    return unit.address, source.plain, pack_tags(source), unit.key, divisible, unit.fixed, notes, unit.max_length

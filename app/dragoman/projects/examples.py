@@ -16,19 +16,19 @@ from dragoman_messages.progress import Notify, no_notice
 
 
 def open_sources(library: Library, project: Project) -> SeveralMemories:
-    """The reference files are read when they are first searched."""
+    """Open the memories and reference files together. The files are read when they are first searched."""
     return SeveralMemories([open_memories(library, project)], _ReferenceFiles(library, project).documents)
 
 
 class _ReferenceFiles:
-    """It keeps their sentences, which are stored nowhere but in the files themselves."""
+    """Keeps the sentences of a project's reference files, which are stored nowhere but in the files themselves."""
 
     def __init__(self, library: Library, project: Project) -> None:
         self._library, self._project = library, project
         self._documents: dict[StoredFile, ReferenceDocument | None] = {}
 
     def documents(self) -> list[ReferenceDocument]:
-        """Those that the project has now."""
+        """Return the searchable reference files that the project has now."""
         known = self._documents
         self._documents = {each: known[each] if each in known else self._read(each) for each in self._files()}
         return list(filter(None, self._documents.values()))
@@ -48,7 +48,7 @@ class _ReferenceFiles:
 
 
 def searchable(name: str, data: bytes, language: str, notify: Notify = no_notice) -> list[str]:
-    """A reference file's sentences. It may well have none, as a picture or a style guide in the source language."""
+    """Return a reference file's sentences. A picture, or a style guide in the source language, has none."""
     try:
         return sentences_of(read_stored(name, data, language), language)
     except (DragomanError, RecursionError) as error:

@@ -28,17 +28,17 @@ class StoredFile:
 
 
 def storable(name: str) -> str:
-    """A file's name may be in another encoding than the system's, as after unpacking an old archive."""
+    """Return a file's name as valid Unicode. It may be in another encoding, as after unpacking an old archive."""
     return name.encode(errors="replace").decode()
 
 
 def safe_name(name: str) -> str:
-    """A name from a package or a project must not lead out of a folder, on any system."""
+    """Return a name from a package or a project in a form that leads out of no folder, on any system."""
     return name.translate(_NOT_IN_NAMES).rstrip(". ") or "_"
 
 
 def store_file(library: Library, project_id: int, name: str, data: bytes) -> int:
-    """It counts only once give_role has been called, in the transaction that puts it to use."""
+    """Store a file and return its id. It counts only once the transaction that puts it to use calls `give_role`."""
     now = time.time()
     with library.transaction(background=True) as connection:
         connection.execute("DELETE FROM files WHERE role = ? AND created < ?", (Role.UNFINISHED, now - 24 * 3600))
@@ -53,6 +53,11 @@ def store_file(library: Library, project_id: int, name: str, data: bytes) -> int
 
 def give_role(library: Library, file_id: int, role: Role) -> None:
     library.connection.execute("UPDATE files SET role = ? WHERE id = ?", (role, file_id))
+
+
+def delete_file(library: Library, file_id: int, role: Role) -> None:
+    """Delete a file, with any document that is made from it, if it has this role."""
+    library.connection.execute("DELETE FROM files WHERE id = ? AND role = ?", (file_id, role))
 
 
 def files_of(library: Library, project_id: int, role: Role) -> list[StoredFile]:

@@ -36,17 +36,17 @@ class Search:
     is_pattern: bool = False  # a regular expression
 
     def finder(self) -> Callable[[str], list[regex.Match[str]]]:
-        """A function that gives the non-empty places where it occurs in a plain text."""
+        """Return a function that gives the non-empty places where the text occurs in a plain text."""
         pattern = self._compiled()
 
         def find(plain: str) -> list[regex.Match[str]]:
-            with self._patience():
+            with self._explaining_timeouts():
                 return [found for found in pattern.finditer(plain, timeout=_PATTERN_SECONDS) if found[0]]
 
         return find
 
     def among(self, rows: Iterable[tuple[int, str, str]]) -> list[int]:
-        """The ids of those with it in either text."""
+        """Return the ids of the rows that have the text on either side. A row is an id and two texts."""
         # Looking for its longest word is many times quicker than the pattern, and settles most segments.
         word = "" if self.is_pattern else max(self.text.split(" "), key=len).lower()
         rows = (row for row in rows if word in row[1].lower() or word in row[2].lower()) if word else rows
@@ -55,7 +55,7 @@ class Search:
         search = self._compiled().search
         if self.is_pattern and _MAY_BE_SLOW.search(self.text):
             search = partial(search, timeout=_PATTERN_SECONDS)
-        with self._patience():
+        with self._explaining_timeouts():
             return [segment_id for segment_id, one, other in rows if (one and search(one)) or (other and search(other))]
 
     def _compiled(self) -> regex.Pattern[str]:
@@ -69,7 +69,7 @@ class Search:
             raise DragomanError("projects.invalid-pattern", text=self.text, error=error) from error
 
     @contextmanager
-    def _patience(self) -> Iterator[None]:
+    def _explaining_timeouts(self) -> Iterator[None]:
         try:
             yield
         except TimeoutError as error:
@@ -78,7 +78,7 @@ class Search:
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    """A segment must meet every condition that is set."""
+    """Which segments are wanted. A segment must meet every condition that is set."""
 
     document_id: int | None = None
     statuses: frozenset[Status] = frozenset()
@@ -91,13 +91,13 @@ class Filter:
     with_comments: bool = False
     marked_as: frozenset[Gravity] = frozenset()  # by a reviewer
     empty: bool = False
-    checkable: bool = False  # as a row is
+    checkable: bool = False  # as in Row.is_checkable
     unchecked: bool = False  # it has a target whose findings are not known
-    repeat: int | None = None  # those with the same source as a row
+    repeat: int | None = None  # a Row.repeat, for the segments with that row's source
 
 
 def segment_ids(library: Library, project_id: int, wanted: Filter | None = None) -> list[int]:
-    """In reading order, document after document."""
+    """Return the ids of the segments that pass the filter, in reading order, document after document."""
     wanted = wanted or Filter()
     conditions, values = _conditions(wanted)
     search = wanted.search if wanted.search and wanted.search.text else None
@@ -108,7 +108,8 @@ def segment_ids(library: Library, project_id: int, wanted: Filter | None = None)
         conditions.append(f"({' OR '.join(f'{side} LIKE ?' for side in sides)})")
         values += [f"%{like}%"] * len(sides)
     table = "shown_segments" if conditions or search else "segments"
-    columns = ", ".join(["id", *sides, "''"][:3]) if search else "id"
+    other_side = "target" if wanted.side is Side.BOTH else "''"
+    columns = f"id, {sides[0]}, {other_side}" if search else "id"
     query = f"SELECT {columns} FROM {table} WHERE {' AND '.join(['document_id = ?', *conditions])} "
     query += "ORDER BY unit, span_start"
     ids: list[int] = []

@@ -20,7 +20,7 @@ from dragoman_messages.message import Message
 Table = Literal["memories", "glossaries"]
 
 _COLUMNS: dict[Table, str] = {"memories": "memory_id", "glossaries": "glossary_id"}
-_MARKS: dict[Table, str] = {
+_FINGERPRINTS: dict[Table, str] = {
     "memories": "SELECT stamp FROM memory_pairs p JOIN memory_changes ON pair_id = p.id WHERE memory_id = ? "
     "ORDER BY p.id, position LIMIT 20",
     "glossaries": "SELECT id, identity FROM concepts WHERE glossary_id = ? ORDER BY id LIMIT 20",
@@ -58,7 +58,7 @@ class KnownProject(NamedTuple):
         return self.label
 
 
-class Owner(NamedTuple):
+class ResourceOwner(NamedTuple):
     client: str | None  # None when it is shared, and empty while its projects name no client
     project_uid: str | None  # the project that it was made for, while no other has used it
 
@@ -71,8 +71,8 @@ class Resource:
     id: int
     name: str
     uid: str | None  # None for one that was made before format 3
-    marks: frozenset[object]  # of its earliest contents, which stand in for a missing uid
-    owner: Owner | None
+    fingerprints: frozenset[object]  # of its earliest contents, which stand in for a missing uid
+    owner: ResourceOwner | None
     readers: frozenset[str]  # the uids of the projects that it is attached to
     writers: frozenset[str]  # and of those that have confirmed into it
 
@@ -80,20 +80,22 @@ class Resource:
         return self.name
 
     def is_same_as(self, other: "Resource") -> bool:
-        """Whether it is the same memory or glossary as one in another file."""
+        """Tell whether this is the same memory or glossary as one in another file."""
         if self.table != other.table or self.uid != other.uid or self.id != other.id:
             return False
-        if self.uid or (self.table == "memories" and self.marks & other.marks):
+        if self.uid or (self.table == "memories" and self.fingerprints & other.fingerprints):
             return True
-        mine, theirs = (each.owner or Owner("", None) for each in (self, other))
+        mine, theirs = (each.owner or ResourceOwner("", None) for each in (self, other))
         if mine.project_uid and theirs.project_uid:
             return mine.project_uid == theirs.project_uid
         may_be_handed_over = mine.project_uid or theirs.project_uid
         if mine.client and theirs.client and mine.client != theirs.client and not may_be_handed_over:
             return False
         # Two clients may import the same terms, but a memory's stamps are random.
-        have_other_stamps = self.table == "memories" and self.marks and other.marks
-        return bool(self.marks & other.marks) or (same_name(self.name, other.name) and not have_other_stamps)
+        have_other_stamps = self.table == "memories" and self.fingerprints and other.fingerprints
+        return bool(self.fingerprints & other.fingerprints) or (
+            same_name(self.name, other.name) and not have_other_stamps
+        )
 
 
 class Holdings(NamedTuple):
@@ -132,15 +134,16 @@ def _resources(library: Library, table: Table, project_uids: dict[int, str]) -> 
     def projects_by_resource(query: str) -> defaultdict[int, frozenset[str]]:
         users = defaultdict[int, frozenset[str]](frozenset)
         for resource_id, project_id in execute(query):
-            users[resource_id] |= {project_uids[project_id]} if project_id in project_uids else set()
+            if project_id in project_uids:
+                users[resource_id] |= {project_uids[project_id]}
         return users
 
     readers = projects_by_resource(f"SELECT {column}, project_id FROM project_{table}")
     writers = projects_by_resource(_WRITERS) if table == "memories" else defaultdict(frozenset)
-    owners = {row[0]: Owner(*row[1:]) for row in execute(f"SELECT {column}, client, project_uid FROM owners")}
+    owners = {row[0]: ResourceOwner(*row[1:]) for row in execute(f"SELECT {column}, client, project_uid FROM owners")}
     uids = dict(execute(f"SELECT {column}, uid FROM origins")) if library.version >= 3 else {}
     for number, name in execute(f"SELECT id, name FROM {table}").fetchall():
-        marks = frozenset(() if uids.get(number) else execute(_MARKS[table], (number,)))
+        fingerprints = frozenset(() if uids.get(number) else execute(_FINGERPRINTS[table], (number,)))
         yield Resource(
-            table, number, name, uids.get(number), marks, owners.get(number), readers[number], writers[number]
+            table, number, name, uids.get(number), fingerprints, owners.get(number), readers[number], writers[number]
         )

@@ -10,7 +10,7 @@ from dragoman.projects.segments import Row
 
 
 class Offered(NamedTuple):
-    """A merged segment has one for each of its parts."""
+    """A text that work on a segment began from. A merged segment has one for each of its parts."""
 
     text: str  # plain; empty where the translator began with nothing
     origin: Origin
@@ -22,20 +22,21 @@ class Offered(NamedTuple):
 
 
 def offers_of(row: Row) -> list[Offered]:
-    is_the_files = row.touched and row.edited is None
-    return read_offers(row.offered, row.target.plain, row.origin, row.match, row.words, is_the_files)
+    """Return the texts that the work on a segment began from."""
+    came_with_file = row.touched and row.edited is None
+    return read_offers(row.offered, row.target.plain, row.origin, row.match, row.words, came_with_file)
 
 
 def read_offers(
-    packed: str | None, target: str, origin: str, match: int | None, words: int, is_the_files: bool
+    packed: str | None, target: str, origin: str, match: int | None, words: int, came_with_file: bool
 ) -> list[Offered]:
-    """Until a person acts on a segment, nothing is stored, and its target is the offer."""
+    """Unpack a segment's offers. Until a person acts on it, none is stored, and its target is the offer."""
     if packed:
         return [Offered(text, Origin(made), *rest) for text, made, *rest in json.loads(packed)]
-    if origin in (Origin.NONE, Origin.PERSON) and not (is_the_files and target):
+    if origin in (Origin.NONE, Origin.PERSON) and not (came_with_file and target):
         return [Offered("", Origin.PERSON, None, words)]
     # Whatever a bilingual file says of its targets, they were not drafted here.
-    return [Offered(target, Origin.FILE if is_the_files else Origin(origin), match, words)]
+    return [Offered(target, Origin.FILE if came_with_file else Origin(origin), match, words)]
 
 
 def pack_offers(offers: Sequence[Offered]) -> str:
@@ -43,7 +44,7 @@ def pack_offers(offers: Sequence[Offered]) -> str:
 
 
 def split_offers(offers: Sequence[Offered], words: int) -> tuple[list[Offered], list[Offered]]:
-    """For a source that is cut after so many words."""
+    """Divide the offers between the two parts of a source that is cut after so many words."""
     at = 0
     while at < len(offers) - 1 and offers[at].words <= words:
         words -= offers[at].words
@@ -56,7 +57,7 @@ def split_offers(offers: Sequence[Offered], words: int) -> tuple[list[Offered], 
 
 
 def merge_offers(first: Sequence[Offered], second: Sequence[Offered]) -> list[Offered]:
-    """What a split cut in two is whole again."""
+    """Join the offers of two segments. An offer that a split cut in two becomes whole again."""
     head, tail = first[-1], second[0]
     if head.text == tail.text and (not head.text or (head.cut_at_end and tail.cut_at_start)):
         return [*first[:-1], head._replace(words=head.words + tail.words, cut_at_end=tail.cut_at_end), *second[1:]]

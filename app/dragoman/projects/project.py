@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from secrets import token_hex
 from typing import Any
@@ -60,7 +61,7 @@ def get_project(library: Library, project_id: int) -> Project:
 
 
 def list_projects(library: Library) -> list[Project]:
-    """The most recently changed first."""
+    """Return all projects, the most recently changed first."""
     found = library.connection.execute("SELECT * FROM projects ORDER BY changed DESC, id DESC")
     return list(map(_project, named_rows(found)))
 
@@ -72,7 +73,7 @@ def find_project(library: Library, name: str) -> Project:
 
 
 def save_project(library: Library, project: Project) -> Changed:
-    """Store its name, client, job and instructions. The languages are settled once it has documents."""
+    """Store a project's name, client, job and instructions. The languages are settled once it has documents."""
     with library.transaction() as connection:
         stored = get_project(library, project.id)
         languages = {(job.source_language, job.target_language) for job in (stored.job, project.job)}
@@ -88,6 +89,18 @@ def save_project(library: Library, project: Project) -> Changed:
         return log_change(library, project.id, layout=True)
 
 
+def retire_projects(library: Library, ids: Sequence[int]) -> None:
+    """Delete projects, but keep their names and clients, by which their text in memories and backups can be purged."""
+    each = [(project_id,) for project_id in ids]
+    execute = library.connection.executemany
+    execute("INSERT INTO former_projects SELECT id, uid, name, client FROM projects WHERE id = ?", each)
+    execute("DELETE FROM projects WHERE id = ?", each)
+
+
+def forget_retired(library: Library, ids: Sequence[int]) -> None:
+    library.connection.executemany("DELETE FROM former_projects WHERE id = ?", [(each,) for each in ids])
+
+
 def list_clients(library: Library) -> list[str]:
     found = library.connection.execute(
         "SELECT client FROM projects UNION SELECT client FROM former_projects UNION SELECT client FROM owners"
@@ -96,7 +109,7 @@ def list_clients(library: Library) -> list[str]:
 
 
 def known_client(library: Library, name: str) -> str:
-    """As it was first spelt, so that ACME and Acme are one client."""
+    """Return a client's name as it was first spelt, so that ACME and Acme are one client."""
     return next((client for client in list_clients(library) if same_name(client, name)), tidy_name(name))
 
 

@@ -1,6 +1,5 @@
 """Removing a project, and purging a project or a client from the library, its indexes and its backups."""
 
-import json
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,24 +12,24 @@ from dragoman.library.backups import backup_files, backup_folder, holding_backup
 from dragoman.library.database import Library, open_backup
 from dragoman.library.file import explaining
 from dragoman.library.names import same_name
+from dragoman.library.rows import delete
 from dragoman.library.space import release_space
 from dragoman.library.user_data_table import forget_reviews
 from dragoman.memory.confirmations import forget_project
 from dragoman.memory.index_files import discard_indexes, discard_references
 from dragoman.memory.store import delete_memory
 from dragoman.projects import owners
+from dragoman.projects.history import erase_prompts
 from dragoman.projects.holdings import Holdings, KnownProject, Presence, Resource, all_holdings, holdings_of
-from dragoman.projects.project import Project
+from dragoman.projects.project import Project, forget_retired, retire_projects
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
 
-_LISTED = "IN (SELECT value FROM json_each(?))"
-
 
 @dataclass(frozen=True)
 class Purge:
-    """What is to go, to be shown before it does."""
+    """The plan of a purge, to be shown before anything goes."""
 
     client: str  # empty when it is one project
     projects: tuple[KnownProject, ...]
@@ -41,6 +40,7 @@ class Purge:
     with_terms: tuple[Resource, ...] = ()  # the glossaries that have terms from these projects
 
     def with_attached(self) -> "Purge":
+        """Return a plan that also takes the attached memories and glossaries."""
         return replace(self, resources=self.resources + self.attached, attached=())
 
     def names(self, table: str) -> list[str]:
@@ -69,7 +69,7 @@ class Purge:
         return {project.uid for project in self.projects}
 
     def owns(self, resource: Resource) -> bool:
-        """Whether its owner is one that is purged. What was made for a project goes with it to another client."""
+        """Tell whether the resource's owner is purged. What was made for a project goes with it to another client."""
         if not resource.owner:
             return False
         client, made_for = resource.owner
@@ -78,7 +78,7 @@ class Purge:
         return bool(client and same_name(client, self.client))
 
     def takes(self, resource: Resource) -> bool:
-        """Whether a memory or glossary of some file goes, which the file may know by another name or owner."""
+        """Tell whether a memory or glossary of some file goes. That file may know it by another name or owner."""
         if any(map(resource.is_same_as, self.resources)):
             # After a restore, a backup may know of other projects that had come to use it.
             serves_others = resource.owner and not (resource.readers | resource.writers) <= self.uids
@@ -91,15 +91,15 @@ class Purge:
 def remove_project(library: Library, project: Project) -> None:
     """Delete a project. Its memories and glossaries stay, with what it confirmed into them."""
     with library.transaction():
-        _remove(library, [project.id])
+        retire_projects(library, [project.id])
         discard_references(library, project.uid)
     release_space(library)
 
 
 def discard_project(library: Library, project: Project) -> None:
     """Take back a project that could not be started, with what was made for it."""
-    with library.transaction() as connection:
-        connection.execute("DELETE FROM projects WHERE id = ?", (project.id,))
+    with library.transaction():
+        delete(library, "projects", project.id)
         discard_references(library, project.uid)
         for memory_id, glossary_id in owners.made_for(library, project.uid):
             if memory_id:
@@ -188,35 +188,23 @@ def _erase(library: Library, plan: Purge) -> None:
         for resource in resources:
             if resource.table == "memories":
                 discard_indexes(library, "SELECT id FROM memory_pairs WHERE memory_id = ?", resource.id)
-            connection.execute(f"DELETE FROM {resource.table} WHERE id = ?", (resource.id,))
+            delete(library, resource.table, resource.id)
         had_terms = forget_terms(library, ids)
-        _remove(library, ids)
+        retire_projects(library, ids)
         for uid in plan.uids:
             discard_references(library, uid)
             if library.version >= 3:
                 forget_reviews(connection, uid)
         exposed = [each for each in held.resources if each in resources or each.writers & plan.uids]
+        # Where other projects could read the text, any stored prompt may quote it.
         if had_terms or not all(each.owner and each.owner.project_uid in plan.uids for each in exposed):
-            _erase_prompts(library)
+            erase_prompts(library)
     # Moving rows between pages leaves copies that even secure deletion does not reach.
     with explaining(library.path):
         library.connection.execute("VACUUM")
     # Until now, a purge that was cut short could find the projects again.
-    with library.transaction() as connection:
-        connection.execute(f"DELETE FROM former_projects WHERE id {_LISTED}", (json.dumps(ids),))
+    with library.transaction():
+        forget_retired(library, ids)
     with explaining(library.path):
         if library.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             raise DragomanError("projects.purge-incomplete")
-
-
-def _erase_prompts(library: Library) -> None:
-    """Where other projects could read the text, any stored prompt may quote it."""
-    execute = library.connection.execute
-    execute("UPDATE drafts SET prompt = '' WHERE prompt != ''")
-    execute("UPDATE step_rows SET content = json_replace(content, '$.prompt', '') WHERE table_name = 'drafts'")
-
-
-def _remove(library: Library, project_ids: list[int]) -> None:
-    execute, listed = library.connection.execute, (json.dumps(project_ids),)
-    execute(f"INSERT INTO former_projects SELECT id, uid, name, client FROM projects WHERE id {_LISTED}", listed)
-    execute(f"DELETE FROM projects WHERE id {_LISTED}", listed)

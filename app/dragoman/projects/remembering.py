@@ -11,6 +11,7 @@ from typing import Any
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy, strictest, strictest_held
 from dragoman.library.preferences import author
+from dragoman.library.rows import named_rows
 from dragoman.memory.confirmations import Confirmation, forget_segments, remember, segments_with_wording
 from dragoman.memory.entries import Context, Pair
 from dragoman.projects.project import Project, get_project
@@ -28,8 +29,8 @@ _LEAST_SHARED = 50  # the score between such a translation and the match's own
 # The segment has been edited, emptied, recut or unconfirmed since it gave its target to the memory.
 OUTDATED_SQL = f"remembered IS NOT NULL AND NOT ({CONFIRMED_SQL} AND remembered = json_array(target, target_tags))"
 _CONFIRMATIONS = f"""
-SELECT coalesce(first_id, s.id), remembered, author, s.source, s.source_tags,
-    coalesce({neighbours_sql("source", after=False)}, ''), coalesce({neighbours_sql("source", after=True)}, ''), u.key
+SELECT s.id, first_id, remembered, author, s.source, s.source_tags, u.key,
+    {neighbours_sql("source", after=False)} AS before, {neighbours_sql("source", after=True)} AS after
 FROM json_each(?) AS wanted CROSS JOIN segments AS s ON s.id = wanted.value
 CROSS JOIN documents AS d ON d.id = s.document_id AND d.shown
 CROSS JOIN units AS u ON u.document_id = s.document_id AND u.number = s.unit
@@ -37,17 +38,22 @@ WHERE remembered IS NOT NULL AND origin != 'pseudo'
 """
 
 
+def mark_remembered(library: Library, ids: Iterable[int]) -> None:
+    """Record these segments' present targets as what they give to the memory."""
+    statement = "UPDATE segments SET remembered = json_array(target, target_tags) WHERE id = ?"
+    library.connection.executemany(statement, [(each,) for each in ids])
+
+
 def give_to_memory(library: Library, project_id: int, ids: Collection[int]) -> None:
-    """Write what these segments have as `remembered` into the project's memory, unless it is pseudo-text."""
-    confirmations = [
-        Confirmation(
-            unpack_text(plain, tags), unpack_text(*json.loads(target)), Context(*rest), name or author(), first
-        )
-        for first, target, name, plain, tags, *rest in library.connection.execute(
-            _CONFIRMATIONS, (json.dumps(list(ids)),)
-        )
-    ]
-    if confirmations := [each for each in confirmations if not pseudo_word(each.source.plain, each.target.plain)]:
+    """Write these segments' confirmed targets into the project's memory, unless they are pseudo-text."""
+    confirmations = []
+    for found in named_rows(library.connection.execute(_CONFIRMATIONS, (json.dumps(list(ids)),))):
+        source = unpack_text(found["source"], found["source_tags"])
+        target = unpack_text(*json.loads(found["remembered"]))
+        if not pseudo_word(source.plain, target.plain):
+            context = Context(found["before"] or "", found["after"] or "", found["key"])
+            confirmations.append(Confirmation(source, target, context, found["author"] or author(), _first_id(found)))
+    if confirmations:
         project = get_project(library, project_id)
         pair = Pair(project.job.source_language, project.job.target_language)
         memory_id = written_memory(library, project)
@@ -57,18 +63,18 @@ def give_to_memory(library: Library, project_id: int, ids: Collection[int]) -> N
 
 
 def withdraw_from_memory(library: Library, project_id: int, segments: Collection[Columns]) -> None:
-    """Take back what these segments gave. They are given as they were then.
+    """Take out of the memory what these segments put in. Pass their columns as they were before the change.
 
-    The same wording goes too where it came from a twin of the segment that a new version of the document has dropped.
+    The same wording goes too where it came from a repeat of the segment that a new version of the document has dropped.
     """
     wordings = {(each["source"], json.loads(each["remembered"])[0]) for each in segments}
     _withdraw(library, project_id, {_first_id(segment) for segment in segments}, wordings)
 
 
 def withdraw_overruled(library: Library, project_id: int, ids: Collection[int]) -> None:
-    """These segments were confirmed with another text than a repeat or a match had offered.
+    """Withdraw the wordings that a repeat or a match offered these segments, which were confirmed otherwise.
 
-    Where that wording came from a twin which the project no longer has, nobody can correct it there, so it goes.
+    Only a wording goes that came from a segment which the project no longer has, as nobody can correct it there.
     """
     query = """
         SELECT DISTINCT s.source, h.target FROM json_each(?) AS wanted CROSS JOIN segments AS s ON s.id = wanted.value
@@ -125,8 +131,9 @@ def _standing(library: Library, project_id: int, first_ids: Collection[int]) -> 
 
 
 def _remembering(library: Library, document_ids: Iterable[int]) -> dict[int, Columns]:
-    names = "id", "first_id", "source", "remembered"
-    query = f"SELECT {', '.join(names)} FROM segments WHERE document_id IN (SELECT value FROM json_each(?))"
+    """Return what the documents' segments gave to the memory, by the ids under which it knows them."""
+    query = (
+        "SELECT id, first_id, source, remembered FROM segments WHERE document_id IN (SELECT value FROM json_each(?))"
+    )
     found = library.connection.execute(query, (json.dumps(list(document_ids)),))
-    segments = (dict(zip(names, values, strict=True)) for values in found)
-    return {_first_id(segment): segment for segment in segments}
+    return {_first_id(segment): segment for segment in named_rows(found)}

@@ -37,7 +37,7 @@ class AttachedGlossary:
 
 
 def attached_memories(library: Library, project_id: int) -> list[AttachedMemory]:
-    """The one that is written comes first."""
+    """Return the project's memories, first the one that it writes to."""
     found = library.connection.execute(
         "SELECT id, name, penalty, written FROM project_memories JOIN memories ON id = memory_id "
         "WHERE project_id = ? ORDER BY written DESC, penalty, id",
@@ -47,7 +47,7 @@ def attached_memories(library: Library, project_id: int) -> list[AttachedMemory]
 
 
 def attached_glossaries(library: Library, project_id: int) -> list[AttachedGlossary]:
-    """Where they disagree, the earlier one wins."""
+    """Return the project's glossaries. Where they disagree, the earlier one wins."""
     found = library.connection.execute(
         "SELECT id, name FROM project_glossaries JOIN glossaries ON id = glossary_id "
         "WHERE project_id = ? ORDER BY priority",
@@ -133,7 +133,7 @@ def open_terminology(library: Library, project: Project) -> "Terminology":
 def attach_memory(
     library: Library, project: Project, memory_id: int, *, penalty: int = 0, write: bool = False, share: bool = False
 ) -> Changed:
-    """Read it, or change its penalty. With `write` it takes over from the memory written so far, which is still read.
+    """Have the project read a memory, or change its penalty. With `write`, confirmations go there from now on.
 
     A memory that a client's project writes to is that client's. Another's is refused, unless it is to be shared.
     """
@@ -155,7 +155,7 @@ def detach_memory(library: Library, project: Project, memory_id: int) -> Changed
 def attach_glossary(
     library: Library, project: Project, glossary_id: int, *, first: bool = False, share: bool = False
 ) -> Changed:
-    """After the others, or before them. One that is attached already moves there."""
+    """Attach a glossary after the others, or before them. One that is attached already moves there."""
     with library.transaction():
         owners.use_glossary(library, project.claimant, glossary_id, first=first, share=share)
         return log_change(library, project.id, layout=True)
@@ -168,7 +168,7 @@ def detach_glossary(library: Library, project: Project, glossary_id: int) -> Cha
 
 
 def written_memory(library: Library, project: Project) -> int:
-    """If it has been deleted, the project gets a new one: confirmed work always reaches a memory."""
+    """Return the id of the memory that takes confirmations. If it has been deleted, the project gets a new one."""
     memories = attached_memories(library, project.id)
     if memories and memories[0].written:
         return memories[0].id
@@ -178,7 +178,7 @@ def written_memory(library: Library, project: Project) -> int:
 
 
 def written_glossary(library: Library, project: Project) -> int:
-    """The one that takes new terms: the first, or else a new one of the project's own."""
+    """Return the id of the glossary that takes new terms: the first, or else a new one of the project's own."""
     with library.transaction():
         if not attached_glossaries(library, project.id):
             attach_glossary(library, project, own_glossary(library, project, project.name))
@@ -186,6 +186,7 @@ def written_glossary(library: Library, project: Project) -> int:
 
 
 def own_glossary(library: Library, project: Project, name: str) -> int:
+    """Make a glossary that is purged with the project, and that has the project's policy."""
     from dragoman.glossary.store import create_glossary, free_name
 
     with library.transaction():

@@ -11,7 +11,7 @@ from typing import Any
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.rows import named_tuples, unpack_message
-from dragoman.pipeline.job import Segment
+from dragoman.pipeline.job import Preceding, Segment, segment_record
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
 from dragoman.quality.verdict import EMPTY, Verdict
@@ -73,32 +73,38 @@ class Row:
 
     @property
     def is_checkable(self) -> bool:
-        """A translator's own lock does not excuse a translation, as it is delivered all the same."""
+        """Whether it has a target to check. That holds under a translator's lock too, as the text is delivered."""
         return not self.target.is_blank and (self.unlocked_status or self.status) is not Status.LOCKED
 
     @property
     def verdict(self) -> Verdict:
-        """What is stored of this target, with the findings that are dismissed."""
+        """The stored risk and findings of this target, the dismissed ones included."""
         return Verdict((*self.findings, *self.dismissed), self.risk)
 
     def as_checked(self) -> "Row":
-        """Return it as a check lists it: an empty segment, for which nothing is stored, has that finding."""
+        """Return the row as a check lists it. An empty segment, for which nothing is stored, gets that finding."""
         is_empty = self.target.is_blank and self.status is not Status.LOCKED
         return replace(self, checked=True, flagged=True, findings=(EMPTY,)) if is_empty else self
 
     def parse(self, typed: str) -> Text:
-        """A target typed with <1> for its tags. What only looks like a tag, as the segment has none such, is text."""
+        """Read a target that was typed with <1> for its tags. What looks like a tag that the segment lacks is text."""
         known = {str(tag): tag for tag in (*self.target.tags, *self.source.tags)}
         return Text.of(known.get(piece, piece) for piece in SHOWN_TAG.split(typed))
 
     def record(self) -> dict[str, object]:
-        """As --json shows it."""
-        shown = {"id": self.id, "status": self.status, "source": str(self.source), "target": str(self.target)}
-        risk = None if self.risk is None else round(self.risk, 3)
-        known = {"key": self.key, "origin": self.origin, "reason": self.reason, "match": self.match, "risk": risk}
-        verdict = {"flagged": self.flagged, "findings": [finding.record() for finding in self.findings]}
-        return (
-            shown | {name: it for name, it in known.items() if it not in (None, "")} | (verdict if self.checked else {})
+        """Return the segment as --json shows it."""
+        return segment_record(
+            self.id,
+            self.status,
+            self.source,
+            self.target,
+            key=self.key,
+            origin=self.origin,
+            reason=self.reason,
+            match=self.match,
+            risk=self.risk,
+            flagged=self.flagged,
+            findings=self.findings if self.checked else None,
         )
 
 
@@ -125,7 +131,7 @@ CROSS JOIN units AS u ON u.document_id = s.document_id AND u.number = s.unit
 
 
 def rows(library: Library, ids: Sequence[int]) -> Iterator[Row]:
-    """In the order of the ids, less any that have gone meanwhile."""
+    """Yield these segments in the order of the ids, less any that have gone meanwhile."""
     for start in range(0, len(ids), _ROWS_AT_ONCE):
         wanted = json.dumps(list(ids[start : start + _ROWS_AT_ONCE]))
         yield from map(_row, named_tuples(library.connection.execute(_ROWS, (wanted,))))
@@ -138,13 +144,13 @@ def row(library: Library, segment_id: int) -> Row:
 
 
 def neighbour(library: Library, segment: Row, *, after: bool) -> Row | None:
-    """The next or the previous segment of its document."""
+    """Return the next or the previous segment of the same document."""
     query = f"SELECT {neighbours_sql('id', after=after)} FROM segments AS s WHERE id = ?"
     return next(rows(library, library.connection.execute(query, (segment.id,)).fetchone() or ()), None)
 
 
 def neighbours_sql(column: str, *, after: bool) -> str:
-    """A subquery for a column of the segment beside the one called s."""
+    """Return a subquery for a column of the segment beside the one that the outer query calls `s`."""
     beyond, order = (">", "ASC") if after else ("<", "DESC")
     return (
         f"(SELECT {column} FROM segments WHERE document_id = s.document_id "
@@ -153,7 +159,7 @@ def neighbours_sql(column: str, *, after: bool) -> str:
 
 
 def in_contexts(library: Library, segments: Sequence[Row]) -> list[Segment]:
-    """With their neighbours, as the pipeline and a search of the memory want them."""
+    """Return the segments with their neighbours, as the pipeline and a search of the memory take them."""
     query = f"""
         SELECT before.source, before.source_tags, after.source, after.source_tags, before.target, before.target_tags,
             before.unit IS s.unit
@@ -163,18 +169,16 @@ def in_contexts(library: Library, segments: Sequence[Row]) -> list[Segment]:
     """
     found = library.connection.execute(query, (json.dumps([segment.id for segment in segments]),))
     contexts = []
-    for segment, columns in zip(segments, found, strict=True):
+    for segment, (*texts, is_same_unit) in zip(segments, found, strict=True):
         # A document's edge is a context too, and stands as an empty text.
-        before, after, before_target = (unpack_text(columns[at] or "", columns[at + 1]) for at in (0, 2, 4))
-        known = None if before_target.is_blank else before_target
-        contexts.append(
-            Segment(segment.source, before, after, segment.key, known, segment.max_length, bool(columns[6]))
-        )
+        before, after, before_target = (unpack_text(texts[at] or "", texts[at + 1]) for at in (0, 2, 4))
+        preceding = Preceding(before, before_target, bool(is_same_unit))
+        contexts.append(Segment.in_context(segment.source, segment.key, segment.max_length, preceding, after))
     return contexts
 
 
 def digest(text: Text, salt: object = "") -> int:
-    """Equal for texts that differ only in their tags' labels, and 0 for a blank one. Part of the library's format."""
+    """Hash a text without its tags' labels. A blank one gives 0. The values are stored, so they must never change."""
     if text.is_blank:
         return 0
     tags = ",".join(f"{tag.kind}{tag.number}@{tag.offset}" for tag in text.tags)
@@ -183,7 +187,7 @@ def digest(text: Text, salt: object = "") -> int:
 
 
 def repeat_of(project_id: int, source: Text, key: str) -> int:
-    """Plural forms share a source and must not share a translation."""
+    """Return the value that a project's segments share if they are repeats. Plural forms of one source are not."""
     form = _PLURAL_FORM.search(key) if key else None
     return digest(source, f"{project_id}{form[0] if form else ''}")
 

@@ -15,6 +15,7 @@ from dragoman.library.rows import delete, insert, pack_message, read_row, update
 from dragoman.memory.entries import to_json
 from dragoman.projects import remembering, repeats, substituted
 from dragoman.projects.changes import Changed, log_change, revision_of
+from dragoman.projects.history import record_history
 from dragoman.projects.offers import Offered, offers_of, pack_offers
 from dragoman.projects.segments import Row, digest
 from dragoman.text.storage import pack_tags, unpack_text
@@ -41,14 +42,14 @@ class Step:
         self._before: dict[str, dict[int, dict[str, Any] | None]] = defaultdict(dict)  # by table and row id
         self._typed_in = typed_in
         self._revision = revision_of(library, project_id) + 1
-        self._earlier: tuple[list[int], list[int]] = [], []  # the segments and repeats of its earlier lots
-        self._joins = None
+        self._earlier: tuple[list[int], list[int]] = [], []  # the segments and repeats of its earlier batches
+        self._continued_id = None
         if typed_in and joining:
             last = library.connection.execute(
                 "SELECT id, typed_in FROM steps WHERE id = (SELECT max(id) FROM steps WHERE project_id = ?)",
                 (project_id,),
             ).fetchone()
-            self._joins = last[0] if last and last[1] == typed_in else None
+            self._continued_id = last[0] if last and last[1] == typed_in else None
 
     @cached_property
     def author(self) -> str:
@@ -56,19 +57,19 @@ class Step:
 
     @cached_property
     def _id(self) -> int:
-        if self._joins:
-            return int(self._joins)
+        if self._continued_id:
+            return int(self._continued_id)
         values = {"project_id": self.project_id, "label": pack_message(self.label), "typed_in": self._typed_in}
         return insert(self.library, "steps", values)
 
     def go_on_from(self, earlier: "Step") -> None:
-        """Be one step with the lot before, unless something was done or undone in between."""
+        """Join the step of the batch before, unless something was done or undone in between."""
         query = "SELECT id, state FROM steps WHERE project_id = ? ORDER BY id DESC LIMIT 1"
         if self.library.connection.execute(query, (self.project_id,)).fetchone() == (earlier._id, "done"):
             self._id, self._earlier = earlier._id, earlier._all_touched()
 
     def keep(self, table: str, row_id: int) -> None:
-        """To be called before a row is changed, deleted, or made under a known id."""
+        """Save a row for undo. Call it before the row is changed, deleted, or made under a known id."""
         self._keep(table, row_id, read_row(self.library, table, row_id))
 
     def insert(self, table: str, values: Mapping[str, object]) -> int:
@@ -89,7 +90,7 @@ class Step:
         delete(self.library, table, row_id)
 
     def set(self, row: Row, **values: object) -> None:
-        """Make what the row shows its own, beyond the reach of anything automatic, with these changes."""
+        """Store what the row shows, with these changes, as a person's work, which nothing automatic may change."""
         shown: dict[str, object] = {
             "status": row.status,
             "origin": row.origin,
@@ -101,31 +102,30 @@ class Step:
         self.update("segments", row.id, **target_columns(row.target) | shown | stamp | values)
 
     def offer(self, row: Row, target: Text, origin: Origin, match: int | None, **values: object) -> None:
-        """Write a text that the work on the segment begins from anew, where any other writing edits what was there."""
+        """Write a suggestion as the text from which effort is measured anew. Any other writing counts as an edit."""
         offered = pack_offers([Offered(target.plain, origin, match, row.words)])
         self.write(row, target, origin, match=match, offered=offered, **values)
 
     def write(self, row: Row, target: Text, origin: Origin = Origin.PERSON, **values: object) -> None:
         """Give the segment another target, as a draft. The old one goes into its history."""
         # A sentence being typed is not history, unless most of it is about to go.
-        if not self._joins or len(target.plain) * 2 < len(row.target.plain):
+        if not self._continued_id or len(target.plain) * 2 < len(row.target.plain):
             record_history(self.library, row)
         status = Status.NEW if target.is_blank else Status.DRAFT
         self.set(row, **target_columns(target) | {"status": status, "origin": origin, "reason": ""} | values)
 
     def remember(self, ids: Sequence[int]) -> None:
         """Have the memory take these segments, which the step has just confirmed."""
-        statement = "UPDATE segments SET remembered = json_array(target, target_tags) WHERE id = ?"
-        self.library.connection.executemany(statement, [(each,) for each in ids])
+        remembering.mark_remembered(self.library, ids)
         self._confirmed += ids
 
     def drop_draft(self, segment_id: int, reason: str = "") -> None:
-        """Empty a segment that nobody has touched, and leave it so."""
+        """Empty a segment that nobody has touched. It still counts as untouched."""
         empty = {"status": Status.NEW, "origin": Origin.NONE, "match": None, "reason": reason}
         self.update("segments", segment_id, **target_columns(Text()), **empty, revision=self._revision)
 
     def leave_to_repeats(self, repeat: int) -> None:
-        """Make what is propagated for a source the own draft of each repeat that shows it."""
+        """Copy a propagated translation into each repeat that shows it, as that segment's own draft."""
         given = read_row(self.library, "propagated", repeat) or {}
         own = {name: given[name] for name in ("target", "target_tags", "digest")}
         for follower in repeats.followers(self.library, repeat):
@@ -138,6 +138,7 @@ class Step:
         )
 
     def finish(self) -> None:
+        """Bring the memory and the repeats in line with the changes, and log them."""
         if not (self.segments or self.repeats or self.layout):
             self.changed = Changed(self._revision - 1)
             return
@@ -146,8 +147,8 @@ class Step:
         segments, sources = map(json.dumps, self._all_touched())
         update(self.library, "steps", self._id, {"segments": segments, "repeats": sources, "layout": self.layout})
         self.changed = log_change(self.library, self.project_id, self.segments, self.repeats, layout=self.layout)
-        if not self._joins:
-            self._make_room()
+        if not self._continued_id:
+            self._expire_old_steps()
 
     def _update_memory(self) -> None:
         library, before = self.library, self._before["segments"]
@@ -172,7 +173,7 @@ class Step:
             remembering.follow_versions(library, self.project_id, hidden, shown)
 
     def _update_substituted(self, withdrawn: Sequence[remembering.Columns]) -> None:
-        """Drafts made from a withdrawn wording are emptied, and take the new one when that is confirmed."""
+        """Empty the drafts that were made from a withdrawn wording, and fill them when a new one is confirmed."""
         changed = [
             (unpack_text(old["source"], old["source_tags"]), unpack_text(*json.loads(old["remembered"])))
             for old in withdrawn
@@ -214,8 +215,8 @@ class Step:
     def _all_touched(self) -> tuple[list[int], list[int]]:
         return [*self._earlier[0], *self.segments], [*self._earlier[1], *self.repeats]
 
-    def _make_room(self) -> None:
-        """A bulk step is deleted a little at a time, so that its ageing out never holds up a keystroke."""
+    def _expire_old_steps(self) -> None:
+        """Delete expired steps a little at a time, so that a large one never holds up a keystroke."""
         execute = self.library.connection.execute
         steps = "SELECT id FROM steps WHERE project_id = :project AND state ="
         values = {"project": self.project_id, "kept": STEPS_KEPT, "rows": 100 + 2 * len(self.segments)}
@@ -231,7 +232,7 @@ class Step:
 def step(
     library: Library, project_id: int, label: Message, typed_in: int | None = None, *, joining: bool = False
 ) -> Iterator[Step]:
-    """One that changes nothing leaves no trace."""
+    """Make the block's changes one step to undo. One that changes nothing leaves no trace."""
     with library.transaction():
         current = Step(library, project_id, label, typed_in, joining)
         yield current
@@ -239,15 +240,8 @@ def step(
 
 
 def target_columns(target: Text) -> dict[str, object]:
+    """Return the columns of `segments` or `propagated` that hold a target."""
     return {"target": target.plain, "target_tags": pack_tags(target), "digest": digest(target)}
-
-
-def record_history(library: Library, row: Row) -> None:
-    if not row.target.is_blank:
-        library.connection.execute(
-            "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            (row.id, row.target.plain, pack_tags(row.target), row.status, row.origin, row.author, row.edited),
-        )
 
 
 def pack_row(content: Mapping[str, object] | None) -> str | None:

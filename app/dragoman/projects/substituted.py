@@ -75,5 +75,5 @@ def _is_made_from(row: Row, source: Text, target: Text, languages: tuple[str, st
 
 
 def _letters(text: Text) -> str:
-    """A match is fitted to the new source's spaces and line breaks, so those say nothing of its wording."""
+    """Return a text without white space, which a match takes from the new source and not from its wording."""
     return "".join(text.plain.split())

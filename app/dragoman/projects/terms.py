@@ -12,7 +12,7 @@ from dragoman.projects.segments import rows
 
 
 def project_corpus(library: Library, project: Project, *, drafts: bool = False) -> Corpus:
-    """A draft's wording is nobody's choice of term yet, so it counts only with `drafts`."""
+    """Return the project's text for term extraction. A draft's wording counts only with `drafts`."""
     provenance = Provenance(project.id)
     segments = [
         Segment(row.source.spaced(), row.target.spaced() if drafts or row.is_finished else "", row.id, provenance)
@@ -24,9 +24,8 @@ def project_corpus(library: Library, project: Project, *, drafts: bool = False) 
 def project_terms(project: Project, source: str, target: str) -> tuple[Term, Term]:
     """Return words of the project's text as terms, which keep its policy and are purged with it."""
     job, provenance = project.job, Provenance(project.id)
-    return Term(source, job.source_language, provenance=provenance), Term(
-        target, job.target_language, provenance=provenance
-    )
+    source_term = Term(source, job.source_language, provenance=provenance)
+    return source_term, Term(target, job.target_language, provenance=provenance)
 
 
 def add_project_term(library: Library, project: Project, source: str, target: str) -> Concept:

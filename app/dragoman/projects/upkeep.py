@@ -5,6 +5,7 @@ import time
 from dragoman.library.backups import back_up_if_due
 from dragoman.library.database import Library
 from dragoman.library.file import explaining
+from dragoman.library.rows import delete
 from dragoman.library.space import release_space
 from dragoman.projects.files import Role
 from dragoman_messages.errors import DragomanError
@@ -45,12 +46,12 @@ def _delete_unreachable_files(library: Library) -> None:
 
 
 def _delete_file(library: Library, file_id: int) -> None:
-    """A little at a time, so that other writers hardly wait."""
+    """Delete a file and its document a little at a time, so that other writers hardly wait."""
     for table, column, count in (("segments", "document_id", 500), ("file_parts", "file_id", 4)):
         some = f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {column} = ? LIMIT {count})"
         deleted = True
         while deleted:
             with library.transaction(background=True) as connection:
                 deleted = connection.execute(some, (file_id,)).rowcount > 0
-    with library.transaction(background=True) as connection:
-        connection.execute("DELETE FROM files WHERE id = ?", (file_id,))
+    with library.transaction(background=True):
+        delete(library, "files", file_id)

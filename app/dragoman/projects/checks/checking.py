@@ -27,7 +27,7 @@ _CHECKED_AT_ONCE = 200
 
 
 def record_verdicts(library: Library, project_id: int, verdicts: Iterable[tuple[Row, Verdict]]) -> Changed:
-    """Store those that are new. One on a segment that has been edited meanwhile is dropped. It is no step to undo."""
+    """Store the verdicts that are new, but for segments that were edited meanwhile. It is no step to undo."""
     new = [(segment, verdict) for segment, verdict in verdicts if not _is_stored(segment, verdict)]
     if not new:
         return Changed(revision_of(library, project_id))
@@ -42,6 +42,7 @@ def record_verdicts(library: Library, project_id: int, verdicts: Iterable[tuple[
 
 
 def verdict_columns(target: Text, verdict: Verdict, dismissed: str) -> dict[str, object]:
+    """Return the columns of `segments` that hold a verdict. `dismissed` is that column as it stands."""
     return {
         "checked": digest(target),
         "risk": verdict.risk,
@@ -57,7 +58,9 @@ def dismiss(library: Library, segment_id: int, finding: Finding, *, again: bool 
     with library.transaction() as connection:
         segment = row(library, segment_id)
         (packed,) = connection.execute("SELECT dismissed FROM segments WHERE id = ?", (segment_id,)).fetchone()
-        keys = [other for other in json.loads(packed) if other != finding.key] + ([] if again else [finding.key])
+        keys = [other for other in json.loads(packed) if other != finding.key]
+        if not again:
+            keys.append(finding.key)
         with step(
             library,
             segment.project_id,
@@ -126,6 +129,7 @@ def checker_of(
 
 
 def clause_numbers(library: Library, project_id: int) -> frozenset[str]:
+    """Return the numbers with which clauses of the project's documents begin."""
     from dragoman.pipeline.sentences.tidying import clause_numbers_of
 
     query = "SELECT source FROM segments WHERE document_id = ? AND source GLOB '[0-9]*' ORDER BY unit, span_start"

@@ -10,7 +10,7 @@ SPELLING = "spelling"  # its findings are only notes, as names fail it too, but 
 
 
 def failures_by_check(library: Library, project_id: int) -> dict[str, list[int]]:
-    """The segments with an error, a warning or a misspelling that is not dismissed. The commonest check comes first."""
+    """Return the segments with an undismissed error, warning or misspelling by check, the commonest first."""
     query = """
         SELECT s.id FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
         WHERE d.project_id = ? AND d.shown AND is_checked AND (errors OR s.warnings OR instr(findings, ?))
@@ -24,6 +24,6 @@ def failures_by_check(library: Library, project_id: int) -> dict[str, list[int]]
 
 
 def to_look_at(segment: Row) -> list[Finding]:
-    """Return its errors, warnings and misspellings, the gravest first."""
+    """Return a segment's errors, warnings and misspellings, the gravest first."""
     due = (each for each in segment.findings if each.severity is not Severity.NOTE or each.check == SPELLING)
     return sorted(due, key=lambda finding: list(Severity).index(finding.severity))

@@ -59,7 +59,7 @@ class _Draft(NamedTuple):
 
 
 def draw_sample(library: Library, project: Project, size: int = 50) -> list[int]:
-    """The unread segments of the project's sample, after it has been made up to this size from untouched drafts."""
+    """Make the project's sample up to this size from untouched drafts, and return its unread segments."""
     sample = _sample(project)
     others = [draft for draft in _drafts(library, project) if draft.id not in sample]
     if not others and not sample:
@@ -71,12 +71,12 @@ def draw_sample(library: Library, project: Project, size: int = 50) -> list[int]
 
 
 def sampled_ids(project: Project) -> set[int]:
-    """Read or not. It is quick enough to be asked after each confirmation."""
+    """Return the sample's segments, read or not. It is quick enough to be asked after each confirmation."""
     return set(_sample(project))
 
 
 def calibration_of(library: Library, project: Project) -> Calibration:
-    """It first takes in the sample's segments that were confirmed, or unconfirmed, since the last call."""
+    """Record which of the sample's segments are confirmed by now, and return how far the calibration has come."""
     sample, languages, scorer = _sample(project), _languages(project), flagging.scorer_name()
     changes: dict[str, Review | None] = {}
     unread = []
@@ -95,6 +95,7 @@ def calibration_of(library: Library, project: Project) -> Calibration:
 
 
 def reading_costs(library: Library, project: Project, shares: Iterable[float | None]) -> list[Cost]:
+    """Return how much would be flagged for each share of serious errors that may be missed."""
     drafts, costs = _drafts(library, project), []
     for share in shares:
         threshold = flagging.draft_threshold(_languages(project), share, flagging.scorer_name())
@@ -126,7 +127,7 @@ def _drafts(library: Library, project: Project) -> list[_Draft]:
 
 
 def _sample(project: Project) -> dict[int, float]:
-    """Each segment's risk as it was drawn."""
+    """Return each sampled segment's risk as it was when it was drawn."""
     drawn = SAMPLE.of(flagging.scorer_name()).get(project.uid)
     return {int(segment_id): risk for segment_id, risk in drawn.items()}
 

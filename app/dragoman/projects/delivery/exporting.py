@@ -8,14 +8,16 @@ from typing import NamedTuple
 
 from dragoman.formats.reading import naming
 from dragoman.formats.saving import check_writable, free_name, save_bytes
-from dragoman.formats.table import FORMATS
+from dragoman.formats.table import all_formats
 from dragoman.library.database import Library
 from dragoman.projects.delivery.comments import comments_file
 from dragoman.projects.delivery.problems import Problems, check_documents
 from dragoman.projects.delivery.translations import Rendered, render
 from dragoman.projects.documents import Document, list_documents
 from dragoman.projects.files import Role, file_bytes, files_of, safe_name
+from dragoman.projects.intake.packages import return_package
 from dragoman.projects.project import Project
+from dragoman.projects.review.reviewing import project_xliff, review_table
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -135,8 +137,6 @@ def _results(
         packages = {each.package.file_id for each in documents if each.package and kind is Kind.DELIVERY}
         for stored in files_of(library, project.id, Role.PACKAGE):
             if stored.id in packages:
-                from dragoman.projects.intake.packages import return_package
-
                 name = f"{PurePosixPath(stored.name).stem}.{language}.sdlrpx"
                 yield _of_bytes(name, stored.name, partial(return_package, library, project, stored.id))
         for document in documents:
@@ -147,8 +147,6 @@ def _results(
 
         yield _Result(PurePosixPath(f"{stem}.tmx"), partial(save_job_tmx, library, project, documents))
     elif documents:
-        from dragoman.projects.review.reviewing import project_xliff, review_table
-
         ending, maker = ("xlf", project_xliff) if kind is Kind.XLIFF else ("review.docx", review_table)
         yield _of_bytes(f"{stem}.{ending}", project.name, partial(maker, library, project, documents))
 
@@ -163,9 +161,9 @@ def _of_bytes(name: PurePosixPath | str, about: str, make: Callable[[], bytes]) 
 
 
 def _delivered_name(document: Document, language: str) -> PurePosixPath:
-    """manual.de.docx; or site.de/help/index.html, as files that came in a folder may link to each other."""
+    """Return a name like manual.de.docx, or site.de/help/index.html, as files in a folder may link to each other."""
     name = PurePosixPath(document.name)
-    suffix = next((row.delivered_as for row in FORMATS if row.name == document.format), None) or name.suffix
+    suffix = next((row.delivered_as for row in all_formats() if row.name == document.format), None) or name.suffix
     if len(name.parts) == 1:
         return PurePosixPath(f"{name.stem}.{language}{suffix}")
     return PurePosixPath(f"{name.parts[0]}.{language}", *name.parts[1:-1], name.stem + suffix)

@@ -17,7 +17,7 @@ from dragoman_messages.errors import DragomanError
 
 
 def save_job_tmx(library: Library, project: Project, documents: Sequence[Document], path: Path, replace: bool) -> None:
-    """The confirmed segments as they stand now, in context. Nothing else of the project's memories is in it."""
+    """Save the confirmed segments as they stand now, in context, with nothing else of the project's memories."""
     finished = (Status.CONFIRMED, Status.REVIEWED)
     with library.snapshot():
         ids = [each for document in documents for each in segment_ids(library, project.id, Filter(document.id))]

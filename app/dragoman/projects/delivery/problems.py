@@ -28,7 +28,7 @@ _TRIES = 3  # for a translator who goes on typing while it is checked
 
 @dataclass(frozen=True, slots=True)
 class Problems:
-    """Segments' ids, in reading order. One that the file locks, or that is locked empty, is not at fault."""
+    """The ids of the segments that stand in the way of delivery, in reading order. Locked empty ones do not."""
 
     empty: list[int]
     unconfirmed: list[int]

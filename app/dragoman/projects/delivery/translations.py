@@ -11,6 +11,7 @@ from dragoman.formats.segments import joined
 from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.library.database import Library
 from dragoman.projects.documents import Document, list_documents, stored_units
+from dragoman.projects.edits.comments import client_comments
 from dragoman.projects.files import file_bytes
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.adding import read_again
@@ -23,7 +24,7 @@ from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 
 class Rendered(NamedTuple):
-    """A document as it is to be delivered. The rest is by the segments' ids."""
+    """A document as it is to be delivered, with its findings and unplaced comments by the segments' ids."""
 
     data: bytes
     findings: dict[int, list[Finding]]  # what writing it found
@@ -31,6 +32,7 @@ class Rendered(NamedTuple):
 
 
 def translated(library: Library, project: Project, document: Document) -> bytes:
+    """Return the document's file with its translations written in."""
     return render(library, project, document).data
 
 
@@ -58,7 +60,7 @@ def heading_links(library: Library, project: Project) -> HeadingLinks:
 def written_into(
     library: Library, project: Project, document: Document, original: Original, linked_anchors: Collection[str] = ()
 ) -> Rendered:
-    """The original must read as it did when the document's units were stored."""
+    """Write the translations into an original, which must read as it did when the document's units were stored."""
     with library.snapshot():
         stored = stored_units(library, document.id)
         segments = list(rows(library, segment_ids(library, project.id, Filter(document.id))))
@@ -86,25 +88,15 @@ def original_of(library: Library, project: Project, document: Document) -> Origi
     return read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
 
 
-def client_comments(library: Library, document_id: int) -> dict[int, tuple[Remark, ...]]:
-    found = library.connection.execute(
-        "SELECT segment_id, text, comments.author, created FROM comments CROSS JOIN segments AS s ON s.id = segment_id "
-        "WHERE document_id = ? AND for_client ORDER BY segment_id, comments.id",
-        (document_id,),
-    )
-    groups = groupby(found, lambda columns: columns[0])
-    return {segment_id: tuple(Remark(*columns[1:]) for columns in group) for segment_id, group in groups}
-
-
 def translation_of(segment: Row, comments: Sequence[Remark]) -> Translation:
-    """The translator's own lock is a working aid, and is not passed on."""
+    """Return a segment as a file takes it. The translator's own lock is a working aid, and is not passed on."""
     match = None if segment.origin is Origin.PERSON or segment.origin.is_machine else segment.match
     status, author = segment.unlocked_status or segment.status, segment.author if segment.touched else ""
     return Translation(segment.target, status, segment.origin, match, tuple(comments), author)
 
 
 def _change(unit: Unit, segment: Row, comments: Sequence[Remark], bilingual: bool) -> Translation | None:
-    """None where the file is to stay as it is."""
+    """Return what to write for a segment, or None where the file is to stay as it is."""
     translation = translation_of(segment, comments)
     supplied = unit.target or Text()
     if unit.status is Status.LOCKED:

@@ -46,6 +46,7 @@ def open_reviser(
 
 
 def subject_of(segment: Row) -> "Subject":
+    """Return a segment's translation as the LLM is asked about it, or refuse one that cannot be changed."""
     from dragoman.assistance.vetting import Subject
 
     if not editable(segment).target.plain.strip():
@@ -58,7 +59,7 @@ def is_as_it_was(then: Row, now: Row) -> bool:
 
 
 def accept(library: Library, project_id: int, proposals: Sequence[tuple[Row, "Proposal"]]) -> Changed:
-    """Each with its segment as it was when it was asked for. All are one step to undo, or none is taken."""
+    """Take all the proposals as one step, or none. Each comes with its segment as it was when it was asked for."""
     with step(library, project_id, Message("projects.step.accept-llm")) as edit:
         for then, proposal in proposals:
             if not is_as_it_was(then, now := row(library, then.id)):

@@ -16,7 +16,7 @@ from dragoman_models.languages import same_language
 
 
 def missing_models(job: Job) -> list[Entry]:
-    """The encoder is among them even for the memory alone, as it places the tags of matches."""
+    """Return the models that a job lacks. Even the memory alone needs the encoder, to place a match's tags."""
     if job.engine.is_trial:
         return []
     named = job.models if job.uses_models else ()
@@ -27,7 +27,7 @@ def missing_models(job: Job) -> list[Entry]:
 
 
 def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: Notify) -> list[Entry]:
-    """Only what was offered is downloaded. Gives what has to be offered next, as when one of those cannot be had."""
+    """Download only what was offered, and return what has to be offered next, as when one of those cannot be had."""
     unoffered: list[Entry] = []
 
     def consent(entries: list[Entry]) -> bool:
@@ -44,7 +44,7 @@ def install_offered(job: Job, offered: list[Entry], progress: Progress, notify: 
 
 
 def _leaves_nmt_open(job: Job) -> bool:
-    """Whether the job may need an NMT model and names none."""
+    """Tell whether the job may need an NMT model and names none."""
     if same_language(job.source_language, job.target_language):
         return False
     if job.engine is Engine.NMT:

@@ -14,17 +14,17 @@ from dragoman.projects.changes import log_change, revision_of
 from dragoman.projects.checks.checking import clause_numbers, verdict_columns
 from dragoman.projects.examples import open_sources
 from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.history import had_target, keep_first_draft
 from dragoman.projects.project import Project
 from dragoman.projects.resources import open_terminology
 from dragoman.projects.segments import Row, in_contexts, rows
 from dragoman.projects.steps import target_columns
-from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Priority
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
-_SOURCES_AT_ONCE = 1000  # each lot sees the edits and confirmations made before it starts
+_SOURCES_AT_ONCE = 1000  # each batch sees the edits and confirmations made before it starts
 _SOURCES_AT_FIRST = 16  # about a screenful
 _SAVED_AT_ONCE = 100
 _SHARE_FOR_SAVING = 0.1  # of the time; so a model's drafts are saved one by one, and a memory's in batches
@@ -45,7 +45,7 @@ def open_pipeline(
     job: Job | None = None,
     priority: Priority = Priority.BATCH,
 ) -> Pipeline:
-    """With the project's resources. Another job may choose another engine, but not another policy."""
+    """Open a pipeline on the project's resources. Another job may choose another engine, but not another policy."""
     memories = open_sources(library, project)
     memories.parts[0].prepare(progress)
     job = replace(job or project.job, policy=project.job.policy)
@@ -68,29 +68,31 @@ def pretranslate(
     """Fill the segments, of these or of all, that are empty or hold a trial's text. `redo` adds the untouched drafts.
 
     Drafts are saved as they come, so after a stop it goes on where it was. `first` is the segment at which a
-    translator is waiting: work begins there, in small lots, as a model finishes a lot in no useful order.
+    translator is waiting: work begins there, in small batches, as a model finishes a batch in no useful order.
     """
     if first is not None:
         order = segment_ids(library, project.id)
         ids = _from(first, order if ids is None else ids, order)
     wanted = open_segments(library, replace(project, job=job or project.job), ids, redo=redo)
-    lots = list(_lots(wanted, _SOURCES_AT_ONCE if first is None else _SOURCES_AT_FIRST))
-    total = sum(size for _, size in lots)
+    batches = list(_batches(wanted, _SOURCES_AT_ONCE if first is None else _SOURCES_AT_FIRST))
+    total = sum(size for _, size in batches)
     drafted, done, size = Drafted(), 0, 0
     translating = Message("projects.translating")
 
     def overall(task: Message, part: int, whole: int) -> None:
         if task == translating:
             progress(task, done + size * part // max(whole, 1), total)
+        elif done:
+            # Each batch prepares again, which would start the estimate of the time left afresh.
+            progress(translating, done, total)
         else:
-            # Each lot prepares again, which would start the estimate of the time left afresh.
-            progress(*((translating, done, total) if done else (task, part, whole)))
+            progress(task, part, whole)
 
-    if lots:
+    if batches:
         with open_pipeline(library, project, overall, notify, job=job) as pipeline:
-            for lot, size in lots:
+            for batch, size in batches:
                 progress(translating, done, total)
-                _draft(library, project, pipeline, lot, drafted, redo)
+                _draft(library, project, pipeline, batch, drafted, redo)
                 done += size
     return drafted
 
@@ -123,25 +125,25 @@ def _is_open(row: Row, job: Job, redo: bool) -> bool:
 
 
 def _is_trial(origin: Origin, reason: str) -> bool:
-    """Whether a draft is a trial's stand-in. A copy that is meant as the translation has a reason."""
+    """Tell whether a draft is a trial's stand-in. A copy that is meant as the translation has a reason."""
     return origin is Origin.PSEUDO or (origin is Origin.COPY and not reason)
 
 
 def _from(first: int, ids: Sequence[int], order: list[int]) -> list[int]:
-    """In reading order, round the end."""
+    """Put the ids in reading order, beginning at `first` and going round the end."""
     at, wanted = order.index(first) if first in order else 0, set(ids)
     return [segment_id for segment_id in order[at:] + order[:at] if segment_id in wanted]
 
 
-def _lots(segments: Iterable[Row], count: int) -> Iterator[tuple[list[int], int]]:
-    """Ids, and their characters. Repeats go with their first occurrence, so that they are translated once."""
+def _batches(segments: Iterable[Row], count: int) -> Iterator[tuple[list[int], int]]:
+    """Yield batches of ids with their number of characters. Repeats stay together, so that they are translated once."""
     repeats: dict[int, tuple[list[int], int]] = {}
     for row in segments:
         repeats.setdefault(row.repeat, ([], len(row.source.plain)))[0].append(row.id)
     groups = list(repeats.values())
-    while lot := groups[:count]:
+    while batch := groups[:count]:
         groups, count = groups[count:], min(6 * count, _SOURCES_AT_ONCE)
-        yield [segment_id for ids, _ in lot for segment_id in ids], sum(size for _, size in lot)
+        yield [segment_id for ids, _ in batch for segment_id in ids], sum(size for _, size in batch)
 
 
 def _draft(
@@ -176,7 +178,8 @@ def _save(library: Library, project: Project, drafts: Sequence[tuple[Row, Draft]
                     empty = {"status": Status.NEW, "origin": Origin.NONE, "touched": False, "revision": revision}
                     update(library, "segments", row.id, target_columns(Text()) | empty)
                     saved.append(row.id)
-                drafted.origins[Origin.NONE] += row.target.is_blank or _is_trial(row.origin, row.reason)
+                if row.target.is_blank or _is_trial(row.origin, row.reason):
+                    drafted.origins[Origin.NONE] += 1
                 continue
             _store(library, row.id, draft, draft.target, revision, dismissed=unchanged[0])
             saved.append(row.id)
@@ -196,22 +199,9 @@ def _store(library: Library, segment_id: int, draft: Draft, target: Text, revisi
         "match": draft.match,
         "reason": pack_message(draft.reason),
     }
-    query = "SELECT 1 FROM history WHERE segment_id = ? AND target = ?"
-    if library.connection.execute(query, (segment_id, target.plain)).fetchone():
+    if had_target(library, segment_id, target):
         # A person has cleared this very text, so only a person may confirm it again.
         columns["status"] = Status.DRAFT
     columns |= {"touched": False, "revision": revision, "author": "", "edited": time.time()}
     update(library, "segments", segment_id, columns)
-    library.connection.execute(
-        "INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            segment_id,
-            target.plain,
-            pack_tags(target),
-            draft.origin,
-            draft.match,
-            draft.risk,
-            draft.flagged,
-            draft.prompt,
-        ),
-    )
+    keep_first_draft(library, segment_id, target, draft)

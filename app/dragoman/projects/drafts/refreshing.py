@@ -25,7 +25,7 @@ _STEM_LETTERS = 3
 
 
 def drafts_with_better_match(library: Library, project: Project, confirmed: Row) -> list[int]:
-    """Those further down for which the segment just confirmed is at least as good a match as the one they had."""
+    """Return the later drafts that the confirmed segment matches at least as well as their own match did."""
     penalty = sum(memory.penalty for memory in attached_memories(library, project.id) if memory.written)
     length = len(confirmed.source.plain)
     drafts = _untouched(library, project, confirmed, f"length(source) BETWEEN {length // 3} AND {length * 3}")
@@ -44,7 +44,7 @@ def drafts_with_better_match(library: Library, project: Project, confirmed: Row)
 def drafts_against_term(
     library: Library, project: Project, terminology: "Terminology", source_term: str, after: Row | None = None
 ) -> list[int]:
-    """Those with the term in their source that lack its translation or use a forbidden one."""
+    """Return the drafts that have the term in their source, and lack its translation or use a forbidden one."""
     stem = max(source_term.lower().split(), key=len, default="")[:_STEM_LETTERS]
     concepts = {hit.concept.id for hit in terminology.find(source_term)}
     ids = [segment_id for segment_id, plain, _, _ in _untouched(library, project, after) if stem in plain.lower()]

@@ -2,7 +2,9 @@
 
 import time
 from dataclasses import dataclass
+from itertools import groupby
 
+from dragoman.formats.units import Remark
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
 from dragoman.projects.segments import row
@@ -27,6 +29,17 @@ def comments_on(library: Library, segment_id: int) -> list[Comment]:
     return [Comment(number, text, bool(for_client), *signed) for number, text, for_client, *signed in found]
 
 
+def client_comments(library: Library, document_id: int) -> dict[int, tuple[Remark, ...]]:
+    """Return a document's comments for the client, by the ids of their segments."""
+    found = library.connection.execute(
+        "SELECT segment_id, text, comments.author, created FROM comments CROSS JOIN segments AS s ON s.id = segment_id "
+        "WHERE document_id = ? AND for_client ORDER BY segment_id, comments.id",
+        (document_id,),
+    )
+    groups = groupby(found, lambda columns: columns[0])
+    return {segment_id: tuple(Remark(*columns[1:]) for columns in group) for segment_id, group in groups}
+
+
 def add_comment(library: Library, segment_id: int, text: str, *, for_client: bool = False) -> Changed:
     if not text.strip():
         raise DragomanError("projects.empty-comment")
@@ -41,7 +54,7 @@ def add_comment(library: Library, segment_id: int, text: str, *, for_client: boo
 
 
 def change_comment(library: Library, comment_id: int, text: str, *, for_client: bool = False) -> Changed:
-    """An empty text deletes it."""
+    """Change a comment. An empty text deletes it."""
     with library.transaction() as connection:
         found = connection.execute("SELECT segment_id FROM comments WHERE id = ?", (comment_id,)).fetchone()
         if not found:

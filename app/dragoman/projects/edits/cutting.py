@@ -43,7 +43,7 @@ def split_segment(library: Library, segment_id: int, offset: int) -> Changed:
 
 
 def merge_with_next(library: Library, segment_id: int) -> Changed:
-    """Their targets are joined, and so are their comments, marks and history."""
+    """Merge a segment with the next. Their targets are joined, and so are their comments, marks and history."""
     with library.transaction() as connection:
         first = editable(row(library, segment_id))
         second = neighbour(library, first, after=True)
@@ -71,6 +71,7 @@ def merge_with_next(library: Library, segment_id: int) -> Changed:
 
 
 def source_columns(project_id: int, span: Span, source: Text, key: str) -> dict[str, object]:
+    """Return the columns of `segments` that follow from a source."""
     return {
         "span_start": span.start,
         "span_end": span.end,
@@ -114,7 +115,7 @@ def _joined(unit: Unit, merged: Span, first: Row, second: Row) -> Text:
 
 
 def _renumbered(target: Text, unit: Unit, old: Span, new: Span) -> Text:
-    """With the numbers that its tags have in the new span. Those that the new span lacks go."""
+    """Give a target's tags the numbers that they have in the new span, and drop those that it lacks."""
     now = _numbers(unit, new)
     numbers = {shown: now[own] for own, shown in _numbers(unit, old).items() if own in now}
     return Text(
@@ -123,6 +124,6 @@ def _renumbered(target: Text, unit: Unit, old: Span, new: Span) -> Text:
 
 
 def _numbers(unit: Unit, span: Span) -> dict[int, int]:
-    """For each of the unit's tags in the span, the number that the translator sees."""
+    """Return the number that the translator sees for each of the unit's tags in the span."""
     marked = Text(unit.source.plain, tuple(tag._replace(label=str(tag.number)) for tag in unit.source.tags))
     return {int(tag.label): tag.number for tag in Spans(marked, unit.divisible).segment(span).tags}

@@ -6,9 +6,10 @@ from enum import StrEnum
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
-from dragoman.projects.edits.bulk import edit_in_lots
+from dragoman.projects.edits.bulk import edit_in_batches
+from dragoman.projects.history import had_target
 from dragoman.projects.offers import offers_of
-from dragoman.projects.repeats import kept_drafts, outdated_translations
+from dragoman.projects.repeats import is_propagated, kept_drafts, outdated_translations, propagate, segments_with_source
 from dragoman.projects.segments import Row, digest, row, rows
 from dragoman.projects.steps import Step, step, target_columns
 from dragoman.text.tagged import Text
@@ -33,7 +34,7 @@ def save_target(
     *,
     joining: bool = True,
 ) -> Changed:
-    """Typing, saved as a draft; or, with its origin and score, a suggestion that the translator chose.
+    """Save typing as a draft or, with its origin and score, a suggestion that the translator chose.
 
     Typing on in one segment stays one step; with `joining` off, a new one begins.
     """
@@ -43,7 +44,8 @@ def save_target(
         label = Message("projects.step.typing") if typing else Message("projects.step.apply-suggestion")
         with step(library, segment.project_id, label, segment_id if typing else None, joining=joining) as edit:
             if target != segment.target:
-                is_edit = typing or _was_confirmed(library, segment_id, target)
+                # The memory offers a segment its own earlier translation too, which is no new start.
+                is_edit = typing or had_target(library, segment_id, target, confirmed=True)
                 write = edit.write if is_edit else edit.offer
                 write(segment, target, origin, match=segment.match if typing else match)
     return edit.changed
@@ -71,13 +73,13 @@ def confirm(
 
 
 def confirm_segments(library: Library, project_id: int, ids: Sequence[int], *, reviewed: bool = False) -> Changed:
-    """Empty and locked segments are passed over."""
+    """Confirm many segments as one step, passing over the empty and the locked."""
     status = Status.REVIEWED if reviewed else Status.CONFIRMED
 
-    def act(edit: Step, lot: list[Row]) -> None:
-        confirm_rows(edit, [it for it in lot if it.status is not Status.LOCKED and not it.target.is_blank], status)
+    def act(edit: Step, batch: list[Row]) -> None:
+        confirm_rows(edit, [it for it in batch if it.status is not Status.LOCKED and not it.target.is_blank], status)
 
-    return edit_in_lots(
+    return edit_in_batches(
         library,
         project_id,
         ids,
@@ -87,6 +89,7 @@ def confirm_segments(library: Library, project_id: int, ids: Sequence[int], *, r
 
 
 def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagation: Propagation | None = None) -> None:
+    """Confirm segments within a step, and give their targets to the memory and to their repeats."""
     confirmed = []
     for segment in segments:
         exception = segment.exception if propagation is None else propagation is Propagation.NONE
@@ -94,7 +97,7 @@ def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagatio
         kept = Status.REVIEWED if segment.status is Status.REVIEWED else status
         edit.set(segment, status=kept, exception=exception)
         confirmed.append(segment.id)
-        # What suits one context, by the memory's word, says nothing of the others.
+        # A context match says nothing of the repeats in other contexts.
         by_context = segment.origin is Origin.MEMORY and (segment.match or 0) > 100 and propagation is None
         if exception and not segment.exception:
             _leave_repeats_as_they_were(edit, segment)
@@ -113,14 +116,10 @@ def confirm_rows(edit: Step, segments: Sequence[Row], status: Status, propagatio
 
 
 def differing_repeats(library: Library, segment: Row) -> list[int]:
-    """Repeats with another translation of their own, which only Propagation.ALL would change."""
-    found = library.connection.execute(
-        "SELECT s.id FROM segments AS s CROSS JOIN documents AS d ON d.id = s.document_id "
-        "WHERE repeat = ? AND (touched OR match > 100) AND digest != ? AND NOT exception AND d.shown "
-        "AND status NOT IN ('reviewed', 'locked')",
-        (segment.repeat, digest(segment.target)),
-    )
-    return [segment_id for (segment_id,) in found if segment_id != segment.id]
+    """Return the repeats that have another translation of their own, which only Propagation.ALL would change."""
+    differing = "(touched OR match > 100) AND digest != ? AND NOT exception AND status NOT IN ('reviewed', 'locked')"
+    found = segments_with_source(library, segment.repeat, differing, digest(segment.target))
+    return [segment_id for segment_id in found if segment_id != segment.id]
 
 
 def unconfirm(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
@@ -140,7 +139,7 @@ def copy_source(library: Library, project_id: int, ids: Sequence[int]) -> Change
 
 
 def clear_targets(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
-    """They stay empty until a person or a new pre-translation fills them."""
+    """Empty the targets. They stay so until a person or a new pre-translation fills them."""
 
     def act(edit: Step, segment: Row) -> None:
         if segment.status is not Status.LOCKED and not segment.target.is_blank:
@@ -158,7 +157,7 @@ def lock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
 
 
 def unlock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
-    """What the client's file locks stays locked."""
+    """Take the translator's lock off the segments. What the client's file locks stays locked."""
 
     def act(edit: Step, segment: Row) -> None:
         if segment.unlocked_status:
@@ -168,6 +167,7 @@ def unlock(library: Library, project_id: int, ids: Sequence[int]) -> Changed:
 
 
 def editable(segment: Row) -> Row:
+    """Return the segment, or refuse it if it is locked."""
     if segment.status is Status.LOCKED:
         raise DragomanError("projects.locked" if segment.unlocked_status else "projects.locked-in-file")
     return segment
@@ -176,29 +176,20 @@ def editable(segment: Row) -> Row:
 def edit_each(
     library: Library, project_id: int, ids: Sequence[int], label: Message, act: Callable[[Step, Row], None]
 ) -> Changed:
-    def act_on_all(edit: Step, lot: list[Row]) -> None:
-        for segment in lot:
+    """Call `act` on each of the segments, as one step to undo."""
+
+    def act_on_all(edit: Step, batch: list[Row]) -> None:
+        for segment in batch:
             act(edit, segment)
 
-    return edit_in_lots(library, project_id, ids, label, act_on_all)
-
-
-def _was_confirmed(library: Library, segment_id: int, target: Text) -> bool:
-    """The memory offers a segment its own earlier translation too."""
-    query = "SELECT 1 FROM history WHERE segment_id = ? AND target = ? AND status IN ('confirmed', 'reviewed')"
-    return library.connection.execute(query, (segment_id, target.plain)).fetchone() is not None
+    return edit_in_batches(library, project_id, ids, label, act_on_all)
 
 
 def _propagate(edit: Step, segment: Row) -> None:
-    execute = edit.library.connection.execute
     columns = target_columns(segment.target)
-    query = "SELECT digest FROM propagated WHERE repeat = ? AND suspended_by IS NULL"
-    if execute(query, (segment.repeat,)).fetchone() != (columns["digest"],):
+    if not is_propagated(edit.library, segment.repeat, columns["digest"]):
         edit.keep("propagated", segment.repeat)
-        execute(
-            "INSERT OR REPLACE INTO propagated VALUES (:repeat, :project, :digest, :target, :target_tags, NULL)",
-            {"repeat": segment.repeat, "project": edit.project_id, **columns},
-        )
+        propagate(edit.library, edit.project_id, segment.repeat, columns)
         edit.repeats.add(segment.repeat)
         # They would show again if this translation were taken back.
         for overruled in kept_drafts(edit.library, segment.repeat):
@@ -206,7 +197,7 @@ def _propagate(edit: Step, segment: Row) -> None:
 
 
 def _leave_repeats_as_they_were(edit: Step, segment: Row) -> None:
-    """The segment becomes an exception. Repeats that had their translation from it alone keep that as their own."""
+    """Let the repeats keep, as their own, a translation that they had only from this new exception."""
     outdated = outdated_translations(edit.library, [segment.repeat])
     if outdated and not outdated[0].successor and outdated[0].suspended_by in (None, segment.id):
         edit.leave_to_repeats(segment.repeat)

@@ -19,7 +19,7 @@ from dragoman_messages.message import Message
 def replace_all(
     library: Library, project_id: int, search: Search, new: str, within: Sequence[int] | None = None
 ) -> Changed:
-    """In the whole project, or in these segments. What changes becomes a draft; locked segments stay as they are."""
+    """Replace text in all targets, or in those `within`. What changes becomes a draft. Locked segments stay."""
     found = segment_ids(library, project_id, Filter(search=search, side=Side.TARGET)) if search.text else []
     chosen = set(found if within is None else within)
 
@@ -34,7 +34,7 @@ def replace_all(
 
 
 def replaced(target: Text, search: Search, new: str) -> Text:
-    r"""Tags stay where they are. Only for a pattern does \1 in the new text stand for a group."""
+    r"""Return the target with the text replaced and its tags in place. Only for a pattern does \1 stand for a group."""
     for found in reversed(search.finder()(target.plain)):
         target = target.replaced(*found.span(), replacement(found, search, new))
     return target

@@ -13,7 +13,7 @@ from dragoman_messages.message import Message
 
 
 def next_steps(library: Library, project_id: int) -> tuple[Message | None, Message | None]:
-    """The labels of what undo and redo would take."""
+    """Return the names of the steps that undo and redo would take."""
     undoable, redoable = (_next(library, project_id, undone) for undone in (False, True))
     return unpack_message(undoable["label"]) if undoable else None, unpack_message(
         redoable["label"]
@@ -21,13 +21,13 @@ def next_steps(library: Library, project_id: int) -> tuple[Message | None, Messa
 
 
 def latest_step(library: Library, project_id: int) -> int | None:
-    """The id of what undo would take."""
+    """Return the id of the step that undo would take."""
     found = _next(library, project_id, undone=False)
     return found["id"] if found else None
 
 
 def next_size(library: Library, project_id: int, *, undone: bool) -> int:
-    """How many segments undo would change or, with `undone`, redo."""
+    """Return how many segments undo would change or, with `undone`, redo."""
     found = _next(library, project_id, undone)
     return len(json.loads(found["segments"])) if found else 0
 
@@ -49,6 +49,7 @@ def _next(library: Library, project_id: int, undone: bool) -> dict[str, Any] | N
 
 
 def _swap(library: Library, project_id: int, *, undone: bool) -> Changed:
+    """Exchange the rows that a step has kept with those that are there now."""
     with library.transaction() as connection:
         found = _next(library, project_id, undone)
         if not found:
@@ -82,6 +83,7 @@ def _swap(library: Library, project_id: int, *, undone: bool) -> Changed:
 
 
 def _put(library: Library, table: str, row_id: int, now: dict[str, Any] | None, then: dict[str, Any] | None) -> None:
+    """Make a row that is `now` what it was `then`. None stands for a row that does not exist."""
     if table == "documents" and then and then["shown"]:
         query = "SELECT 1 FROM documents WHERE project_id = :project_id AND name = :name AND shown"
         if library.connection.execute(query, then).fetchone():

@@ -45,7 +45,7 @@ def add_file(
     *,
     name: str | None = None,
 ) -> Document:
-    """The document shows only once it is whole. Its warnings are also given as notices."""
+    """Add a file as a document, which shows only once it is whole. Its warnings are also given as notices."""
     original = read_file(path, project.job.target_language)
     with naming(path):
         return add_original(library, project, original, progress, notify, name=name)
@@ -61,6 +61,7 @@ def add_original(
     name: str | None = None,
     package: PackageMember | None = None,
 ) -> Document:
+    """Add a file that has been read already. See `add_file`."""
     name = storable(name or original.name)
     _check_name(library, project, name)
     warnings = _examine(project, original, name, progress, notify)
@@ -112,6 +113,7 @@ def update_original(
     force: bool = True,
     keep_bounds: bool = True,
 ) -> Updated:
+    """Replace the document by a version that has been read already. See `update_file`."""
     name = name or document.name
     _check_name(library, project, name, document)
     if not force:
@@ -129,7 +131,7 @@ def update_original(
             refuse_other_text(document, earlier, matched)
         return matched
 
-    # Or what this release reads otherwise would pass for the client's changes.
+    # Otherwise, what this release reads otherwise would pass for the client's changes.
     with suppress(DragomanError):
         document = replace(document, id=read_again(library, project, document, progress, notify)[0].id)
     return _replace(
@@ -144,7 +146,7 @@ def read_again(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
 ) -> tuple[Document, Original]:
-    """The document and its stored file, with units that agree.
+    """Read a document's stored file, and return the document and the file with units that agree.
 
     Where this release reads the file otherwise than the one that stored it, the work is moved to the new units, as a
     step that can be undone, and the document has a new id. Work that has no place any more is named in notices.
@@ -213,7 +215,7 @@ def _replace(
 
 
 def dry_run(original: Original, source_language: str, target_language: str) -> Message | None:
-    """Why a translation of the file could not be delivered, if it could not."""
+    """Return why a translation of the file could not be delivered, or None if it could."""
     translations = {
         unit.address: Translation(pseudo(unit.source), origin=Origin.PSEUDO)
         for unit in original.units
@@ -235,6 +237,7 @@ def _check_name(library: Library, project: Project, name: str, replaced: Documen
 
 
 def _examine(project: Project, original: Original, name: str, progress: Progress, notify: Notify) -> list[Message]:
+    """Refuse a file in other languages, try a delivery, and return the document's warnings."""
     source, target = project.job.source_language, project.job.target_language
     job_languages(original, source, target, notify)
     if original.bilingual and original.source_language and not same_language(original.source_language, source):

@@ -6,9 +6,11 @@ from dragoman.formats.reading import file_data, naming
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
 from dragoman.memory.index_files import discard_references
+from dragoman.memory.store import delete_memory
+from dragoman.pipeline.references import check_memory
 from dragoman.projects.changes import Changed, log_change
 from dragoman.projects.documents import Document, list_documents
-from dragoman.projects.files import Role, file_bytes, files_of, give_role, storable, store_file
+from dragoman.projects.files import Role, delete_file, file_bytes, files_of, give_role, storable, store_file
 from dragoman.projects.owners import new_memory
 from dragoman.projects.project import Project
 from dragoman.projects.resources import (
@@ -30,10 +32,8 @@ def attach_memory_file(
     *,
     penalty: int = 0,
 ) -> int:
-    """Import it as a memory that the project reads, and that is purged with it. A new version joins the old one."""
+    """Import a file as a memory that the project reads, and that is purged with it. A new version joins the old."""
     from dragoman.memory.importing import import_memory
-    from dragoman.memory.store import delete_memory
-    from dragoman.pipeline.references import check_memory
 
     name = f"{project.name}: {storable(path.stem)}"
     read = (each for each in attached_memories(library, project.id) if each.penalty == penalty and not each.written)
@@ -58,7 +58,7 @@ def attach_memory_file(
 def attach_glossary_file(
     library: Library, project: Project, path: Path, progress: Progress = no_progress, notify: Notify = no_notice
 ) -> int:
-    """Import it as a glossary that is purged with the project. A new version updates the old one."""
+    """Import a file as a glossary that is purged with the project. A new version updates the old one."""
     from dragoman.glossary.importing import import_glossary
     from dragoman.glossary.store import delete_glossary
 
@@ -78,7 +78,7 @@ def attach_glossary_file(
 
 
 def attach_reference(library: Library, project: Project, name: str, data: bytes) -> None:
-    """A file to look at, such as a style guide."""
+    """Keep a file to look at, such as a style guide, with the project."""
     namesakes = (each for each in files_of(library, project.id, Role.REFERENCE) if each.name == storable(name))
     if any(file_bytes(library, each.id) == data for each in namesakes):
         return
@@ -89,7 +89,7 @@ def attach_reference(library: Library, project: Project, name: str, data: bytes)
 
 
 def attach_reference_file(library: Library, project: Project, path: Path, notify: Notify = no_notice) -> None:
-    """It says so if the file can give no examples."""
+    """Keep a file with the project as a reference, with a notice if it can give no examples."""
     from dragoman.projects.examples import searchable
 
     with naming(path):
@@ -99,8 +99,8 @@ def attach_reference_file(library: Library, project: Project, path: Path, notify
 
 
 def remove_reference(library: Library, project: Project, file_id: int) -> Changed:
-    with library.transaction() as connection:
-        connection.execute("DELETE FROM files WHERE id = ? AND role = ?", (file_id, Role.REFERENCE))
+    with library.transaction():
+        delete_file(library, file_id, Role.REFERENCE)
         discard_references(library, project.uid, file_id)
         return log_change(library, project.id, layout=True)
 
@@ -108,9 +108,9 @@ def remove_reference(library: Library, project: Project, file_id: int) -> Change
 def set_splitting_rules(
     library: Library, project: Project, path: Path | None, progress: Progress = no_progress
 ) -> list[Document]:
-    """An SRX file or a list of abbreviations, or None for the built-in rules.
+    """Split by an SRX file or a list of abbreviations from now on, or with None by the built-in rules.
 
-    Documents that nobody has worked on are split again. Gives the others, which keep their segments.
+    Documents that nobody has worked on are split again. The others keep their segments, and are returned.
     """
     from dragoman.projects.delivery.translations import original_of
     from dragoman.projects.intake.adding import update_original
@@ -122,8 +122,9 @@ def set_splitting_rules(
             data = file_data(path, MAX_BYTES)
             parse_rules(data).sentence_starts("", project.job.source_language)
         file_id = store_file(library, project.id, path.name, data)
-    with library.transaction() as connection:
-        connection.execute("DELETE FROM files WHERE project_id = ? AND role = ?", (project.id, Role.RULES))
+    with library.transaction():
+        for earlier in files_of(library, project.id, Role.RULES):
+            delete_file(library, earlier.id, Role.RULES)
         if file_id:
             give_role(library, file_id, Role.RULES)
         log_change(library, project.id, layout=True)

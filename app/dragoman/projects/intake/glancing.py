@@ -24,6 +24,8 @@ USES = dict.fromkeys((".tmx", ".sdltm"), Use.MEMORY) | dict.fromkeys((".tbx", ".
 
 
 class Glance(NamedTuple):
+    """What a new project can be told from the files alone."""
+
     source_language: str | None
     target_languages: list[str]  # those that the file allows, if it names any
     name: str = ""  # that a package gives the job
@@ -42,7 +44,7 @@ def is_workbook(path: Path) -> bool:
 
 
 def glance_at(paths: Sequence[Path]) -> Glance:
-    """At the first document that can be read."""
+    """Find the languages of the first document that can be read, and the glossaries that came beside it."""
     from dragoman.formats.folders import documents_in
     from dragoman.formats.reading import read_file
     from dragoman.pipeline.files.languages import source_language
@@ -60,7 +62,7 @@ def glance_at(paths: Sequence[Path]) -> Glance:
             original = read_file(path, None)
             source = source_language(original)
             beside = [path for path in paths if path not in documents or path in glossaries]
-            targets = list(filter(None, [original.target_language]))
+            targets = [original.target_language] if original.target_language else []
             return Glance(source, targets, "", glossaries, source and _other_language(beside, source))
         except DragomanError as error:
             failures.append(error)
@@ -68,7 +70,7 @@ def glance_at(paths: Sequence[Path]) -> Glance:
 
 
 def _other_language(paths: Sequence[Path], source: str) -> str | None:
-    """If they agree on one. A memory knows the region better than a table's heading does."""
+    """Return the other language of memories and glossaries, if they agree. One with a region is preferred."""
     from dragoman_models.languages import base_language
 
     found = [tag for path in paths for tag in _languages_in(path) if base_language(tag) != base_language(source)]
@@ -101,7 +103,7 @@ def _is_glossary(path: Path) -> bool:
 
 
 def _holds_terms(table: "Table") -> bool:
-    """Whether nearly every row has a few words under each of two languages. A sheet to translate has gaps there."""
+    """Tell whether nearly every row has a few words under each of two languages. A sheet to translate has gaps."""
     columns = [at for at, heading in enumerate(table.headings()) if heading.language and not heading.label]
     terms = (sum(0 < len(row.cells[at].split()) <= _WORDS_IN_A_TERM for at in columns) for row in table.rows)
     return sum(count > 1 for count in terms) >= 0.9 * len(table.rows)

@@ -53,6 +53,7 @@ class Updated:
 
 
 def outcome(document: Document, earlier: EarlierVersion, carried: Sequence[Carried]) -> Updated:
+    """Count what an update kept, changed, added and removed, and list the work that it lost."""
     changed = sum(each.changed for each in carried)
     kept = sum(bool(each.earlier) and not each.changed for each in carried)
     staying = {old.id for each in carried for old in each.earlier}

@@ -17,7 +17,7 @@ from dragoman.formats.unfinished import scratch_folder
 from dragoman.library.database import Library
 from dragoman.projects.delivery.translations import translated
 from dragoman.projects.documents import Document, PackageMember, list_documents
-from dragoman.projects.files import Role, file_bytes, give_role, safe_name, store_file
+from dragoman.projects.files import Role, delete_file, file_bytes, give_role, safe_name, store_file
 from dragoman.projects.intake.adding import add_original, update_original
 from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file, attach_reference
 from dragoman.projects.project import Project, get_project, save_project
@@ -30,14 +30,14 @@ if TYPE_CHECKING:
 
 
 def is_package(path: Path) -> bool:
-    """A file that cannot be read is none, and whatever reads it next says why."""
+    """Tell whether a file is a Trados package. One that cannot be read is not, and whatever reads it next says why."""
     with suppress(DragomanError, OSError):
         return format_of(path.name, file_data(path)).name == "SDLPPX"
     return False
 
 
 def package_contents(path: Path) -> "PackageContents":
-    """Its name, languages and instructions, to choose from before a project is made."""
+    """Return a package's name, languages and instructions, to choose from before a project is made."""
     from dragoman.formats.xliff.trados_contents import contents_of
     from dragoman.formats.xliff.trados_package import TradosPackage
 
@@ -66,7 +66,7 @@ def add_package(
     *,
     updating: bool = False,
 ) -> list[Document | DragomanError]:
-    """Its files for the project's target language, with its memories, termbases, references and instructions.
+    """Add a package's files in the project's target language, its memories, termbases, references and instructions.
 
     With `updating`, files that the project has already are taken as new versions.
     """
@@ -99,15 +99,15 @@ def add_package(
         except DragomanError as error:
             outcomes.append(error)
     if any(isinstance(outcome, Document) for outcome in outcomes):
-        _take_the_rest(library, project, path.name, contents, progress, notify)
+        _add_resources(library, project, path.name, contents, progress, notify)
     else:
-        with library.transaction() as connection:
-            connection.execute("DELETE FROM files WHERE id = ?", (package_id,))
+        with library.transaction():
+            delete_file(library, package_id, Role.PACKAGE)
     return outcomes
 
 
 def return_package(library: Library, project: Project, package_id: int) -> bytes:
-    """A file that is no longer in the project goes back as it came."""
+    """Make the package that goes back to the client. A file that is no longer in the project goes as it came."""
     members = {}
     for document in list_documents(library, project.id):
         if document.package and document.package.file_id == package_id:
@@ -119,14 +119,14 @@ def return_package(library: Library, project: Project, package_id: int) -> bytes
 
 
 def _names(members: Iterable[str]) -> list[str]:
-    """Without the folders that they all lie in, the language's among them."""
+    """Return the members' paths without the folders that they all lie in, such as the language's."""
     paths = [PureWindowsPath(member).parts for member in members]
     levels = zip(*(parts[:-1] for parts in paths), strict=False)
     shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     return ["/".join(parts[shared:]) for parts in paths]
 
 
-def _take_the_rest(
+def _add_resources(
     library: Library, project: Project, name: str, contents: "PackageContents", progress: Progress, notify: Notify
 ) -> None:
     unusable = list(contents.unusable)
@@ -153,9 +153,8 @@ def _take_the_rest(
         notify(line.about(name))
     with library.transaction():
         stored = get_project(library, project.id)
-        instructions = dict.fromkeys(
-            filter(None, [stored.instructions, *(line for line in lines if line not in stored.instructions)])
-        )
+        new = dict.fromkeys(line for line in lines if line not in stored.instructions)
+        instructions = [stored.instructions, *new] if stored.instructions else list(new)
         save_project(library, replace(stored, instructions="\n".join(instructions)))
 
 

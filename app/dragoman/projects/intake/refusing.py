@@ -11,11 +11,11 @@ _LEAST_IN_COMMON = 0.2  # of the shorter version's characters
 
 
 class NotAVersionError(DragomanError):
-    """The user may know better, so each front adds its way to insist."""
+    """A file seems to be no version of the document. The user may know better, so each front has a way to insist."""
 
 
 def refuse_review_file(library: Library, document: Document, original: Original) -> None:
-    """Unless the document is one too: another translator's project may be this one's job."""
+    """Refuse a file that was sent out for review, unless the document is one too, as when the job is a review."""
     new, old = (
         any(
             REFERENCE.fullmatch(word)
@@ -29,6 +29,7 @@ def refuse_review_file(library: Library, document: Document, original: Original)
 
 
 def refuse_other_text(document: Document, earlier: EarlierVersion, matched: Matched) -> None:
+    """Refuse a translation of the document, and a file that has next to nothing in common with it."""
     sources = {old.columns["source"] for old in earlier.segments}
     targets = {old.target.plain for old in earlier.segments} - sources - {""}
     # A translation may have more sentences than its source, or fewer.

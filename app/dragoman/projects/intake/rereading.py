@@ -18,7 +18,7 @@ from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.pipeline.files import sheet
 from dragoman.projects.documents import Document, stored_units
-from dragoman.projects.intake.alignment import Alignment, equal_places
+from dragoman.projects.intake.pairing import Pairing, equal_places
 from dragoman.projects.intake.retagging import TOKEN, retagged
 from dragoman.projects.intake.splitting import Cutter, cutter_of, offset_of, position_of
 from dragoman.projects.intake.versions import (
@@ -70,7 +70,7 @@ class _Piece:
 
 
 def reads_as_stored(library: Library, project: Project, document: Document, original: Original) -> bool:
-    """Whether the file gives the stored units, with the same limits, locks and targets of its own."""
+    """Tell whether the file gives the stored units, with the same limits, locks and targets of its own."""
     cutter = cutter_of(library, project)
     stored = {unit.address: (number, unit) for number, unit in stored_units(library, document.id).items()}
     units = {}
@@ -91,7 +91,7 @@ def reads_as_stored(library: Library, project: Project, document: Document, orig
 
 
 def _supplies_as_stored(unit: Unit, max_length: int | None, is_changed: bool, stored_digest: int, status: str) -> bool:
-    """A segment that was changed here no longer shows what the file gave it, and only a lock would overrule that."""
+    """Tell whether a unit gives a segment what it has. Once that was changed here, only a lock differs."""
     if max_length != unit.max_length:
         return False
     if is_changed:
@@ -104,6 +104,7 @@ def _supplies_as_stored(unit: Unit, max_length: int | None, is_changed: bool, st
 def match_new_reading(
     earlier: EarlierVersion, units: Sequence[Unit], cutter: Cutter, fresh: Callable[[sheet.Row], Columns]
 ) -> Matched:
+    """Cut the newly read units into segments, and give each the work that was done on its words."""
     by_rules = list(map(cutter.spans, units))
     units, by_rules = [unit for unit, spans in zip(units, by_rules, strict=True) if spans], list(filter(None, by_rules))
     same: dict[int, Sequence[OldSegment]] = {}
@@ -136,27 +137,28 @@ def match_new_reading(
 
 
 def _groups(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[_Group]:
+    """Yield the old and new paragraphs in groups, within which their words are compared."""
     old_texts, new_texts = (["".join(unit.source.plain.split()) for unit in side] for side in (old, new))
     old_addresses, new_addresses = ([unit.address for unit in side] for side in (old, new))
-    alignment = Alignment(old_texts, new_texts)
-    if addresses_hold := not alignment.are_renumbered(old_addresses, new_addresses):
-        alignment.pair_named(old_addresses, new_addresses)
-    alignment.pair_unique(
-        *([text * (len(text) >= _TELLING_LENGTH) for text in side] for side in (old_texts, new_texts))
+    pairing = Pairing(old_texts, new_texts)
+    if addresses_hold := not pairing.are_renumbered(old_addresses, new_addresses):
+        pairing.pair_named(old_addresses, new_addresses)
+    pairing.pair_unique(
+        *([text if len(text) >= _TELLING_LENGTH else "" for text in side] for side in (old_texts, new_texts))
     )
     recut = [
         gap
-        for gap in alignment.gaps()
+        for gap in pairing.gaps()
         if gap.is_closed and "".join(old_texts[at] for at in gap.following) == "".join(new_texts[at] for at in gap.new)
     ]
     old_done, new_done = {at for gap in recut for at in gap.following}, {at for gap in recut for at in gap.new}
     for gap in recut:
         yield from _between_shared_bounds(gap.following, gap.new, old_texts, new_texts)
     # What is settled takes no further part, as numbers equal no text and none of the other side's.
-    alignment.old = [-1 - at if at in old_done else text for at, text in enumerate(old_texts)]
-    alignment.new = [at if at in new_done else text for at, text in enumerate(new_texts)]
-    alignment.pair_equal()
-    for gap in alignment.gaps():
+    pairing.old = [-1 - at if at in old_done else text for at, text in enumerate(old_texts)]
+    pairing.new = [at if at in new_done else text for at, text in enumerate(new_texts)]
+    pairing.pair_equal()
+    for gap in pairing.gaps():
         if not gap.is_closed or gap.new[0] in new_done:
             continue
         pairs = list(zip(gap.following, gap.new, strict=False))
@@ -168,17 +170,17 @@ def _groups(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[_Group]:
             yield _Group(gap.following, gap.new)
         old_done.update(gap.following)
         new_done.update(gap.new)
-    yield from (_Group([at], [other], True) for other, at in alignment.old_of.items())
+    yield from (_Group([at], [other], True) for other, at in pairing.old_of.items())
     yield _Group(
-        [at for at in alignment.old_left if at not in old_done],
-        [at for at in alignment.new_left if at not in new_done],
+        [at for at in pairing.old_left if at not in old_done],
+        [at for at in pairing.new_left if at not in new_done],
     )
 
 
 def _between_shared_bounds(
     old: range, new: range, old_texts: Sequence[str], new_texts: Sequence[str]
 ) -> Iterator[_Group]:
-    """The smallest groups of two runs that have the same wording in all."""
+    """Divide two runs of paragraphs with the same wording in all into the smallest possible groups."""
     old_at, new_at = old_start, new_start = old.start, new.start
     lead = 0
     while old_at < old.stop and new_at < new.stop:
@@ -202,7 +204,7 @@ def _tokens(texts: Sequence[Text]) -> list[_Token]:
 
 
 def _pieces(segments: Sequence[OldSegment], units: Sequence[Text], is_pair: bool) -> Iterator[tuple[int, _Piece]]:
-    """Each with the place of its unit."""
+    """Yield the part that each new unit has of each old segment, with the unit's place."""
     sources = [segment.source for segment in segments]
     old, new = _tokens(sources), _tokens(units)
     links = [(old[at], new[other]) for at, other in equal_places(*([it.text for it in side] for side in (old, new)))]
@@ -234,7 +236,7 @@ def _end(token: _Token) -> int:
 
 
 def _divided(old: OldSegment, gaps: Sequence[tuple[int, int]]) -> list[Text]:
-    """The target in as many parts as the source: at the same line breaks and tabs, or else by their lengths."""
+    """Cut the target into as many parts as the source: at the same line breaks and tabs, or else by length."""
     source, target = old.source, old.target
     if not gaps:
         return [target]
@@ -251,7 +253,7 @@ def _divided(old: OldSegment, gaps: Sequence[tuple[int, int]]) -> list[Text]:
 
 
 def _cut(text: Text, gaps: Sequence[tuple[int, int]]) -> list[Text]:
-    """What stands between these stretches. A pair that is cut through is closed, and opened again in the next part."""
+    """Return the parts between these gaps. A pair of tags that is cut through is closed, and reopened in the next."""
     if not gaps:
         return [text]
     spans = Spans(Text(text.plain, tuple(tag._replace(label=f"{tag.number} {tag.label}") for tag in text.tags)))
@@ -305,7 +307,7 @@ def _carried(pieces: Sequence[_Piece], row: sheet.Row, fresh: Columns) -> Carrie
 
 
 def _joined(texts: Sequence[Text]) -> Text:
-    """The tags of each get numbers of their own, which are the same in a source and its target."""
+    """Join texts. The tags of each get numbers of their own, which are the same in a source and its target."""
     parts: list[Part] = []
     for index, text in enumerate(texts):
         parts.append(seam(texts[index - 1].plain, text.plain) if index else "")

@@ -19,7 +19,7 @@ _Difference = tuple[list[Part], list[Part]]  # what the old source has, and what
 
 
 def retagged(target: Text, old: Text, new: Text) -> tuple[Text, bool]:
-    """The translation of `old` with the tags of `new`, and whether it is sure to be right.
+    """Return the translation of `old` with the tags of `new`, and whether it is sure to be right.
 
     Words that have become a tag are replaced by it, and the other way round. A new tag is put in only where its place
     is certain. Otherwise it is left out, so that the checks ask for it.
@@ -45,7 +45,7 @@ def retagged(target: Text, old: Text, new: Text) -> tuple[Text, bool]:
         elif counterpart := counterparts.get(part.number):
             parts.append(counterpart.as_kind(part.kind) if part.is_paired else counterpart)
         else:
-            parts.append(spelt_out.get(part.number, " " * (part.kind is TagKind.BREAK)))
+            parts.append(spelt_out.get(part.number, " " if part.kind is TagKind.BREAK else ""))
     for words, tags in replacements:
         parts = _replaced(parts, words, tags)
     parts = _with_new_tags(parts, new, {tag.number for tag in counterparts.values()})
@@ -55,7 +55,7 @@ def retagged(target: Text, old: Text, new: Text) -> tuple[Text, bool]:
 
 
 def _compared(old: Text, new: Text) -> tuple[dict[int, Tag], list[_Difference]]:
-    """The new tag for each old number that has one, and where else the two differ."""
+    """Return the new tag for each old number that has one, and where else the two texts differ."""
     if old.plain == new.plain and _places(old) == _places(new):
         return {
             was.number: now for was, now in zip(old.tags, new.tags, strict=True) if now.kind is not TagKind.CLOSE
@@ -79,7 +79,7 @@ def _compared(old: Text, new: Text) -> tuple[dict[int, Tag], list[_Difference]]:
 
 
 def _with_new_tags(parts: list[Part], source: Text, known: set[int]) -> list[Part]:
-    """Those at the source's ends go to the translation's, and a pair goes round the same words if they are there."""
+    """Add the new tags whose place is certain: at the text's ends, or round words that the target has too."""
     known = known | {tag.number for tag in _tags(parts)}
     for opening, closing in source.pairs():
         if opening.number not in known:
@@ -98,7 +98,7 @@ def _with_new_tags(parts: list[Part], source: Text, known: set[int]) -> list[Par
 
 
 def _replaced(parts: Sequence[Part], words: str, new: Sequence[Part]) -> list[Part]:
-    """The first time that they stand as whole words or, failing that, at all."""
+    """Replace the words where they first stand as whole words or, failing that, where they first stand at all."""
     joined = list(Text.of(parts).parts())
     whole = rf"(?<!{_WORD_CHARACTER}){regex.escape(words)}(?!{_WORD_CHARACTER})"
     for pattern in (whole, regex.escape(words)):

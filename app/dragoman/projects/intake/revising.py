@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from dragoman.formats.units import Unit
 from dragoman.library.rows import pack_message
 from dragoman.pipeline.files import sheet
-from dragoman.projects.intake.alignment import Alignment
+from dragoman.projects.intake.pairing import Pairing
 from dragoman.projects.intake.retagging import retagged
 from dragoman.projects.intake.splitting import Cutter, offset_of, position_of
 from dragoman.projects.intake.versions import (
@@ -47,6 +47,7 @@ def match_new_version(
     *,
     keep_bounds: bool = True,
 ) -> Matched:
+    """Cut the new version into segments, and give each the work of the old ones that it comes from."""
     old_shapes = {shape_of(paragraph.unit) for paragraph in earlier.paragraphs}
     by_rules = [None if keep_bounds and shape_of(unit) in old_shapes else cutter.spans(unit) for unit in units]
     units, by_rules = (
@@ -69,81 +70,81 @@ def match_new_version(
         places.append(range(len(segments), len(segments) + len(spans)))
         segments += cutter.rows(unit, spans, len(segments) + 1)
     columns = [fresh(segment) | numbering for segment, numbering in zip(segments, numberings, strict=True)]
-    alignment = _paired_segments(earlier, paragraphs, places, segments, columns)
+    pairing = _paired_segments(earlier, paragraphs, places, segments, columns)
     carried = [
         _carried([earlier.segments[old] for old in olds], segment, its)
-        for olds, segment, its in zip(_with_joined(alignment, earlier, columns), segments, columns, strict=True)
+        for olds, segment, its in zip(_with_joined(pairing, earlier, columns), segments, columns, strict=True)
     ]
     return Matched(segments, carried)
 
 
-def _is_same(alignment: Alignment, new: int) -> bool:
-    return new in alignment.old_of and alignment.old[alignment.old_of[new]] == alignment.new[new]
+def _is_same(pairing: Pairing, new: int) -> bool:
+    return new in pairing.old_of and pairing.old[pairing.old_of[new]] == pairing.new[new]
 
 
-def _paired_paragraphs(earlier: EarlierVersion, units: Sequence[Unit]) -> Alignment:
+def _paired_paragraphs(earlier: EarlierVersion, units: Sequence[Unit]) -> Pairing:
     old_units = [paragraph.unit for paragraph in earlier.paragraphs]
-    alignment = Alignment(list(map(shape_of, old_units)), list(map(shape_of, units)))
+    pairing = Pairing(list(map(shape_of, old_units)), list(map(shape_of, units)))
     texts = [[unit.source.plain for unit in side] for side in (old_units, units)]
     keys = [[unit.key for unit in side] for side in (old_units, units)]
-    if alignment.are_renumbered(*keys):
+    if pairing.are_renumbered(*keys):
         keys = [["" if any(map(str.isdigit, key)) else key for key in side] for side in keys]
-    alignment.pair_named(*keys)
-    alignment.pair_unique(alignment.old, alignment.new)
+    pairing.pair_named(*keys)
+    pairing.pair_unique(pairing.old, pairing.new)
     # A string that was rewritten under its name is still that string. A bare number says too little.
-    alignment.pair_unique(*([key if any(map(str.isalpha, key)) else "" for key in side] for side in keys))
-    _pair_the_rest(alignment, *texts)
-    alignment.prefer([sum(earlier.segments[at].worth for at in paragraph.places) for paragraph in earlier.paragraphs])
-    return alignment
+    pairing.pair_unique(*([key if any(map(str.isalpha, key)) else "" for key in side] for side in keys))
+    _pair_the_rest(pairing, *texts)
+    pairing.prefer([sum(earlier.segments[at].worth for at in paragraph.places) for paragraph in earlier.paragraphs])
+    return pairing
 
 
-def _pair_the_rest(alignment: Alignment, old_texts: Sequence[str], new_texts: Sequence[str]) -> None:
-    """An edited heading still tells the repeats under it apart, so edited texts come both before them and after."""
-    alignment.pair_similar(old_texts, new_texts)
-    paired = len(alignment.old_of)
-    alignment.pair_equal()
-    if len(alignment.old_of) > paired:
-        alignment.pair_similar(old_texts, new_texts)
+def _pair_the_rest(pairing: Pairing, old_texts: Sequence[str], new_texts: Sequence[str]) -> None:
+    """Pair edited texts both before and after the repeated ones, as an edited heading tells its repeats apart."""
+    pairing.pair_similar(old_texts, new_texts)
+    paired = len(pairing.old_of)
+    pairing.pair_equal()
+    if len(pairing.old_of) > paired:
+        pairing.pair_similar(old_texts, new_texts)
 
 
 def _paired_segments(
     earlier: EarlierVersion,
-    paragraphs: Alignment,
+    paragraphs: Pairing,
     places: Sequence[range],
     segments: Sequence[sheet.Row],
     fresh: Sequence[Columns],
-) -> Alignment:
+) -> Pairing:
     old = [segment.columns for segment in earlier.segments]
-    alignment = Alignment([columns["repeat"] for columns in old], [columns["repeat"] for columns in fresh])
+    pairing = Pairing([columns["repeat"] for columns in old], [columns["repeat"] for columns in fresh])
     texts = [[columns["source"] for columns in side] for side in (old, fresh)]
     edited = []
     for new_paragraph, old_paragraph in paragraphs.old_of.items():
         olds, news = earlier.paragraphs[old_paragraph].places, places[new_paragraph]
-        if [alignment.old[at] for at in olds] == [alignment.new[at] for at in news]:
-            alignment.pair_free(zip(olds, news, strict=True))
+        if [pairing.old[at] for at in olds] == [pairing.new[at] for at in news]:
+            pairing.pair_free(zip(olds, news, strict=True))
         else:
             edited.append((olds, news))
     # A paragraph that was split or joined is like several, so its neighbours say more of a repeat than its partner.
-    alignment.pair_unique(alignment.old, alignment.new)
-    for gap in alignment.gaps():
+    pairing.pair_unique(pairing.old, pairing.new)
+    for gap in pairing.gaps():
         if gap.is_closed and len(gap.new) == len(gap.following):
             in_place = zip(gap.following, gap.new, strict=True)
-            alignment.pair_free((at, other) for at, other in in_place if alignment.old[at] == alignment.new[other])
+            pairing.pair_free((at, other) for at, other in in_place if pairing.old[at] == pairing.new[other])
     for olds, news in edited:
-        alignment.pair_in_order(olds, news)
+        pairing.pair_in_order(olds, news)
     # Paragraphs of one segment may be paired by a key. Any other may be more like a sentence of a longer paragraph.
     single = [(olds[0], news[0]) for olds, news in edited if len(olds) == len(news) == 1]
-    alignment.pair_free(pair for pair in single if segments[pair[1]].unit.key)
-    _pair_the_rest(alignment, *texts)
-    alignment.pair_free(single)
-    return alignment
+    pairing.pair_free(pair for pair in single if segments[pair[1]].unit.key)
+    _pair_the_rest(pairing, *texts)
+    pairing.pair_free(single)
+    return pairing
 
 
-def _with_joined(alignment: Alignment, earlier: EarlierVersion, fresh: Sequence[Columns]) -> Iterator[range]:
-    """The old places of each new segment: its partner's, and those of its neighbours that were joined to it."""
-    left = set(alignment.old_left)
+def _with_joined(pairing: Pairing, earlier: EarlierVersion, fresh: Sequence[Columns]) -> Iterator[range]:
+    """Yield the old places of each new segment: its partner's, and those of neighbours that were joined to it."""
+    left = set(pairing.old_left)
     for new, columns in enumerate(fresh):
-        if (partner := alignment.old_of.get(new)) is None:
+        if (partner := pairing.old_of.get(new)) is None:
             yield range(0)
             continue
         ends, text = {-1: partner, 1: partner}, columns["source"]
@@ -177,8 +178,8 @@ def _carried(olds: Sequence[OldSegment], segment: sheet.Row, fresh: Columns) -> 
     )
 
 
-def _recuts(earlier: EarlierVersion, paragraphs: Alignment, cutter: Cutter) -> dict[str, list[_Recut]]:
-    """In the paragraphs that are not there as they were, by their first sentence."""
+def _recuts(earlier: EarlierVersion, paragraphs: Pairing, cutter: Cutter) -> dict[str, list[_Recut]]:
+    """Return the splits and merges in paragraphs that have changed, by their first sentence."""
     recuts = defaultdict(list)
     for at, (unit, places) in enumerate(earlier.paragraphs):
         if at in paragraphs.new_of and _is_same(paragraphs, paragraphs.new_of[at]):
@@ -200,7 +201,7 @@ def _recuts(earlier: EarlierVersion, paragraphs: Alignment, cutter: Cutter) -> d
 def _cut_as_before(
     unit: Unit, by_rules: list[Span], recuts: dict[str, list[_Recut]], earlier: EarlierVersion, partner: int | None
 ) -> list[Span]:
-    """Sentences keep their splits and merges while their paragraph is edited, split or joined to another."""
+    """Return a unit's spans with the splits and merges that its sentences had, even in another paragraph."""
     if not recuts or unit.fixed:
         return by_rules
     texts = [_plain(unit, span) for span in by_rules]

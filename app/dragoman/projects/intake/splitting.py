@@ -16,6 +16,8 @@ from dragoman.text.tagged import TagKind, Text
 
 
 class Cutter(NamedTuple):
+    """Cuts units into segments, by a language's rules or the client's."""
+
     language: str
     rules: Rules | None
 
@@ -33,6 +35,7 @@ def cutter_of(library: Library, project: Project) -> Cutter:
 
 
 def rules_of(library: Library, project_id: int) -> Rules | None:
+    """Return the project's own splitting rules, if it has any."""
     for stored in files_of(library, project_id, Role.RULES):
         from dragoman.text.splitting_rules import parse_rules
 
@@ -41,12 +44,12 @@ def rules_of(library: Library, project_id: int) -> Rules | None:
 
 
 def offset_of(text: Text, position: int) -> int:
-    """In the plain text, for a span's position, which counts tags too."""
+    """Turn a span's position, which counts tags too, into an offset in the plain text."""
     return position - bisect_left(range(len(text.tags)), position, key=lambda index: text.tags[index].offset + index)
 
 
 def position_of(text: Text, offset: int) -> int:
-    """Where to cut before this character: after the pairs and marks that end there, and before any other tag."""
+    """Return where to cut before this character: after the pairs and anchors that end there, before other tags."""
     index = bisect_left(text.tags, offset, key=lambda tag: tag.offset)
     while (
         index < len(text.tags)

@@ -18,7 +18,7 @@ from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 def languages_of(
     paths: Sequence[Path], source: str | None, target: str | None, notify: Notify = no_notice
 ) -> tuple[str, str]:
-    """Those that are given, and otherwise the first file's."""
+    """Return the source and target languages: those that are given, and otherwise the first file's."""
     first, _ = next(iter(documents_in(paths)))
     if is_package(first):
         return package_languages(first, source, target)
@@ -34,7 +34,7 @@ def add_paths(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
 ) -> list[Document | DragomanError]:
-    """Each document, or what kept a file out. One file's failure never stops the others."""
+    """Add files, folders and packages. Return each document or what kept it out, as one failure stops no other file."""
     outcomes: list[Document | DragomanError] = []
     for path, folder in documents_in(paths, notify):
         name = f"{folder.resolve().name}/{path.relative_to(folder).as_posix()}" if folder else None

@@ -6,17 +6,16 @@ from contextlib import contextmanager
 from typing import Any
 
 from dragoman.formats.reading import Original
-from dragoman.formats.units import Origin, Status, Unit
+from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.rows import insert
 from dragoman.pipeline.files import sheet
-from dragoman.projects.documents import PackageMember
+from dragoman.projects.documents import PackageMember, store_units
 from dragoman.projects.edits.cutting import source_columns
-from dragoman.projects.files import Role, store_file
+from dragoman.projects.files import Role, delete_file, store_file
 from dragoman.projects.intake.versions import Carried
 from dragoman.projects.project import Project
 from dragoman.projects.steps import target_columns
-from dragoman.text.storage import pack_tags
 from dragoman_messages.message import Message, to_json
 from dragoman_messages.progress import Progress
 
@@ -32,7 +31,7 @@ def hidden_document(
     warnings: list[Message],
     package: PackageMember | None,
 ) -> Iterator[int]:
-    """It goes again unless its file has been given a role by the end."""
+    """Store a document out of sight and give its id. It is deleted at the end unless its file has a role by then."""
     file_id = store_file(library, project.id, original.name, original.data)
     try:
         described = {"name": name, "format": original.format.name, "warnings": json.dumps(list(map(to_json, warnings)))}
@@ -43,12 +42,12 @@ def hidden_document(
             insert(library, "documents", described | place)
         yield file_id
     finally:
-        with library.transaction(background=True) as connection:
-            connection.execute("DELETE FROM files WHERE id = ? AND role = ?", (file_id, Role.UNFINISHED))
+        with library.transaction(background=True):
+            delete_file(library, file_id, Role.UNFINISHED)
 
 
 def fresh_columns(project: Project, segment: sheet.Row) -> dict[str, Any]:
-    """Those of a segment that nobody has worked on here."""
+    """Return the columns of a segment that nobody has worked on here."""
     columns = source_columns(project.id, segment.span, segment.source, segment.unit.key)
     unit = segment.unit
     if not segment.is_open:
@@ -67,9 +66,8 @@ def store_segments(
         progress(Message("projects.importing"), start, len(segments))
         batch = range(start, min(start + _STORED_AT_ONCE, len(segments)))
         firsts = (at for at in batch if at == 0 or numbered[at] != numbered[at - 1])
-        units = [(document_id, numbered[at], *_unit_columns(segments[at].unit)) for at in firsts]
-        with library.transaction(background=True) as connection:
-            connection.executemany("INSERT INTO units VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", units)
+        with library.transaction(background=True):
+            store_units(library, document_id, {numbered[at]: segments[at].unit for at in firsts})
             for at in batch:
                 carried[at].store(library, document_id, numbered[at])
     progress(Message("projects.importing"), len(segments), len(segments))
@@ -79,10 +77,3 @@ def _unit_numbers(segments: Sequence[sheet.Row]) -> Iterator[int]:
     numbers: dict[str, int] = {}
     for segment in segments:
         yield numbers.setdefault(segment.unit.address, len(numbers))
-
-
-def _unit_columns(unit: Unit) -> tuple[object, ...]:
-    divisible = json.dumps(sorted(unit.divisible)) if unit.divisible else "[]"
-    notes = json.dumps(unit.notes, ensure_ascii=False) if unit.notes else "[]"
-    source = unit.source
-    return unit.address, source.plain, pack_tags(source), unit.key, divisible, unit.fixed, notes, unit.max_length

@@ -11,7 +11,9 @@ from dragoman.library.database import Library
 from dragoman.library.rows import insert, named_rows, pack_message
 from dragoman.pipeline.files import sheet
 from dragoman.projects.documents import Document, stored_units
+from dragoman.projects.intake.predecessors import add_predecessor
 from dragoman.projects.numbering import Numbering
+from dragoman.projects.remembering import mark_remembered
 from dragoman.projects.segments import digest, relabelled
 from dragoman.projects.steps import target_columns
 from dragoman.text.spans import Span
@@ -33,8 +35,23 @@ _HANDED_OVER = {
 }
 
 
+def _copy(table: str, columns: str, found_in: str) -> str:
+    """Return a statement that copies rows to one segment from another. It takes their two ids."""
+    return f"INSERT INTO {table} (segment_id, {columns}) SELECT ?, {columns} FROM {found_in}"
+
+
+_ALWAYS = [
+    _copy(table, columns, f"{table} WHERE segment_id = ? ORDER BY id") for table, columns in _HANDED_OVER.items()
+]
+_DRAFT = "target, target_tags, origin, match, risk, flagged, prompt"
+_COPIES = [*_ALWAYS, _copy("drafts", _DRAFT, "drafts WHERE segment_id = ?")]
+_DISPLACED_COPIES = [*_ALWAYS, _copy("history", _PAST, "segments WHERE id = ? AND digest")]
+
+
 @dataclass(slots=True)
 class OldSegment:
+    """A segment of the version that is being replaced."""
+
     columns: Columns
     number: str  # as people see it
     comments: list[str]
@@ -55,7 +72,7 @@ class OldSegment:
 
     @property
     def numbering(self) -> Columns:
-        """It holds only while the whole paragraph is cut as it was."""
+        """The column that keeps its number, which holds only while the whole paragraph is cut as it was."""
         return {"numbers": self.columns["numbers"]}
 
     @property
@@ -68,7 +85,7 @@ class OldSegment:
 
     @property
     def is_worked_on(self) -> bool:
-        """By a person here; a bilingual file's own targets have no revision."""
+        """Whether a person has changed it here. A bilingual file's own targets have no revision."""
         return bool(self.columns["touched"] and self.columns["revision"])
 
     @property
@@ -104,29 +121,15 @@ class Carried:
     def store(self, library: Library, document_id: int, unit: int) -> None:
         segment_id = insert(library, "segments", {**self.columns, "document_id": document_id, "unit": unit})
         if self.changed and self.columns.get("remembered"):
-            statement = "UPDATE segments SET remembered = json_array(target, target_tags) WHERE id = ?"
-            library.connection.execute(statement, (segment_id,))
+            mark_remembered(library, [segment_id])
+        copies = _DISPLACED_COPIES if self.displaced else _COPIES
         for old in self.earlier:
-            copies = [
-                (table, columns, f"{table} WHERE segment_id = ? ORDER BY id") for table, columns in _HANDED_OVER.items()
-            ]
-            copies.append(
-                ("history", _PAST, "segments WHERE id = ? AND digest")
-                if self.displaced
-                else (
-                    "drafts",
-                    "target, target_tags, origin, match, risk, flagged, prompt",
-                    "drafts WHERE segment_id = ?",
-                )
-            )
-            for table, columns, found in copies:
-                statement = f"INSERT INTO {table} (segment_id, {columns}) SELECT ?, {columns} FROM {found}"
+            for statement in copies:
                 library.connection.execute(statement, (segment_id, old.id))
-        for old in (*self.earlier, *self.shared) if self.changed else ():
-            target = Text() if self.columns.get("revision") else old.target
-            source = {"source": old.columns["source"], "source_tags": old.columns["source_tags"]}
-            was = {"known_as": old.known_as, "target": target.plain, "target_tags": pack_tags(target)}
-            insert(library, "predecessors", {"segment_id": segment_id} | source | was)
+        if self.changed:
+            for old in (*self.earlier, *self.shared):
+                target = Text() if self.columns.get("revision") else old.target
+                add_predecessor(library, segment_id, old.known_as, old.source, target)
 
 
 class Matched(NamedTuple):
@@ -137,6 +140,8 @@ class Matched(NamedTuple):
 
 
 class EarlierVersion:
+    """A stored document's paragraphs and segments, with the work on them."""
+
     def __init__(self, library: Library, document: Document) -> None:
         execute = library.connection.execute
         shown = execute("SELECT position FROM documents WHERE id = ? AND shown", (document.id,)).fetchone()
@@ -144,8 +149,8 @@ class EarlierVersion:
             raise DragomanError("projects.document-gone", document=document.name)
         self.position = shown[0]
         self.last_edit = last_edit(library, document)
-        comments = _said(library, document, "comments", "text")
-        marks = _said(library, document, "marks", "trim(category || ' ' || note)")
+        comments = _texts_by_segment(library, document, "comments", "text")
+        marks = _texts_by_segment(library, document, "marks", "trim(category || ' ' || note)")
         query = "SELECT id, target, target_tags FROM shown_segments WHERE document_id = ? AND follows"
         repeated = {segment_id: unpack_text(*target) for segment_id, *target in execute(query, (document.id,))}
         found = execute("SELECT * FROM segments WHERE document_id = ? ORDER BY unit, span_start", (document.id,))
@@ -164,7 +169,7 @@ class EarlierVersion:
 
 
 def last_edit(library: Library, document: Document) -> str:
-    """It differs after any edit, comment or undo. Drafts and findings do not count: they can be made again."""
+    """Return a value that differs after any edit, comment or undo, but not after drafts and findings."""
     found = library.connection.execute(
         "SELECT max(id), sum(state = 'undone'), (SELECT max(edited) FROM segments WHERE document_id = ? AND touched) "
         "FROM steps WHERE project_id = ?",
@@ -174,12 +179,12 @@ def last_edit(library: Library, document: Document) -> str:
 
 
 def shape_of(unit: Unit) -> Hashable:
-    """Equal for paragraphs that can be cut at the same places, into the same segments."""
+    """Return a value that is equal for paragraphs which can be cut at the same places, into the same segments."""
     return digest(unit.source), unit.divisible, unit.fixed
 
 
 def gives_way(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) -> bool:
-    """Whether the file's target is taken. Only the client's lock, or a new review, outranks the translator's work."""
+    """Tell whether the file's target wins. Only the client's lock, or a new review, outranks the translator's work."""
     if fresh.get("status") is Status.LOCKED or (fresh.get("status") is Status.REVIEWED and not is_same_file):
         return True
     is_own = old.columns["revision"] if is_same_file else old.is_worked_on
@@ -187,7 +192,7 @@ def gives_way(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) ->
 
 
 def unchanged(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) -> Carried:
-    """For a segment with the same source as before."""
+    """Carry the work over to a segment that has the same source as before."""
     known_as = {"first_id": old.known_as, "remembered": old.columns["remembered"]}
     if gives_way(old, fresh, is_same_file=is_same_file):
         return Carried(fresh | known_as, [old], displaced=old.columns["digest"] != fresh.get("digest", 0))
@@ -201,7 +206,7 @@ def unchanged(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) ->
 
 
 def refitted(old: OldSegment, fresh: Columns, target: Text, doubt: Message | None) -> Columns:
-    """The columns of a segment whose target was made from this one's. With a doubt, it is a draft again."""
+    """Return the columns of a segment whose target was made from the old one's. With a doubt, it is a draft again."""
     if target.is_blank:
         return fresh
     columns = fresh | {name: old.columns[name] for name in _OF_THE_WORK} | target_columns(target)
@@ -213,7 +218,7 @@ def refitted(old: OldSegment, fresh: Columns, target: Text, doubt: Message | Non
     return columns | {"reason": old.columns["reason"], "offered": old.columns["offered"]}
 
 
-def _said(library: Library, document: Document, table: str, what: str) -> Mapping[int, list[str]]:
+def _texts_by_segment(library: Library, document: Document, table: str, what: str) -> Mapping[int, list[str]]:
     found = library.connection.execute(
         f"SELECT segment_id, {what} FROM {table} AS t JOIN segments AS s ON s.id = segment_id "
         "WHERE document_id = ? ORDER BY segment_id, t.id",

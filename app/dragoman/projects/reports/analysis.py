@@ -8,22 +8,26 @@ from typing import TYPE_CHECKING
 
 from dragoman.formats.reading import naming, read_file
 from dragoman.formats.units import Status
+from dragoman.library.database import Library
 from dragoman.pipeline.files import sheet
 from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.references import SeveralMemories, references
 from dragoman.projects.counting import count_characters, count_words
-from dragoman.projects.reports.bands import Band, Rates, Source
+from dragoman.projects.documents import list_documents
+from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.project import Project
+from dragoman.projects.reports.bands import AnalysedSegment, Band, Rates
 from dragoman.projects.reports.price import Price
-from dragoman.projects.reports.tables import Table, save_workbook
+from dragoman.projects.reports.tables import ReportTable, save_workbook
+from dragoman.projects.resources import open_memories
+from dragoman.projects.segments import rows
+from dragoman.text.sentences import Rules
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
-    from dragoman.library.database import Library
     from dragoman.memory.search import Memories
-    from dragoman.projects.project import Project
-    from dragoman.text.sentences import Rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,18 +50,18 @@ class Analysis:
         return sum(self.bands.values(), Count())
 
     def weighted(self, rates: Rates, band: Band | None = None) -> float:
-        """Words at their band's rate, of one band or of all."""
+        """Return the words at their band's rate, of one band or of all."""
         return round(sum(self.bands[each].words * rates[each] / 100 for each in ([band] if band else Band)), 2)
 
     def record(self, rates: Rates) -> dict[str, object]:
-        """As --json shows it."""
+        """Return the analysis as --json shows it."""
         bands = {
             band: asdict(count) | {"weighted_words": self.weighted(rates, band)} for band, count in self.bands.items()
         }
         return {"file": self.name, **asdict(self.total), "weighted_words": self.weighted(rates), "bands": bands}
 
     def table(self, rates: Rates) -> list[tuple[object, ...]]:
-        """Rows under TABLE_HEADER."""
+        """Return the rows that stand under TABLE_HEADER."""
         lines = [(band.label, count, rates[band], band) for band, count in self.bands.items()]
         return [
             (label, count.segments, count.words, count.characters, rate, self.weighted(rates, band))
@@ -75,10 +79,10 @@ def analyse_files(
     memories: Sequence[str] = (),
     progress: Progress = no_progress,
     notify: Notify = no_notice,
-    rules: "Rules | None" = None,
+    rules: Rules | None = None,
 ) -> list[Analysis]:
-    """With no project. `memories` are files or names. Files of the same languages are one job."""
-    jobs: defaultdict[tuple[str, str], list[tuple[str, list[Source]]]] = defaultdict(list)
+    """Analyse files with no project. `memories` are files or names. Files of the same languages are one job."""
+    jobs: defaultdict[tuple[str, str], list[tuple[str, list[AnalysedSegment]]]] = defaultdict(list)
     namesakes = Counter(path.name for path in set(paths))
     for path in dict.fromkeys(paths):
         original = read_file(path, target_language)
@@ -86,8 +90,8 @@ def analyse_files(
             languages = job_languages(original, source_language, target_language, notify)
         if original.skipped:
             notify(Message("projects.skipped", parts=list(original.skipped)).about(path))
-        rows = sheet.rows_of(original, languages[0], rules)
-        sources = [Source(row.source, row.unit.key, row.unit.status is Status.LOCKED) for row in rows]
+        segments = sheet.rows_of(original, languages[0], rules)
+        sources = [AnalysedSegment(row.source, row.unit.key, row.unit.status is Status.LOCKED) for row in segments]
         # The client sees the name, and has no business with the folders unless they tell two files apart.
         jobs[languages].append((path.name if namesakes[path.name] == 1 else str(path), sources))
     analyses = []
@@ -97,29 +101,25 @@ def analyse_files(
     return analyses
 
 
-def analyse_project(library: "Library", project: "Project", progress: Progress = no_progress) -> list[Analysis]:
-    """Against its memories as they are now, so with what has been confirmed in it."""
-    from dragoman.projects.documents import list_documents
-    from dragoman.projects.filtering import Filter, segment_ids
-    from dragoman.projects.resources import open_memories
-    from dragoman.projects.segments import rows
+def analyse_project(library: Library, project: Project, progress: Progress = no_progress) -> list[Analysis]:
+    """Analyse a project against its memories as they are now, so with what has been confirmed in it."""
 
     documents = []
     for document in list_documents(library, project.id):
         segments = rows(library, segment_ids(library, project.id, Filter(document.id)))
         documents.append(
-            (document.name, [Source(row.source, row.key, row.status is Status.LOCKED) for row in segments])
+            (document.name, [AnalysedSegment(row.source, row.key, row.status is Status.LOCKED) for row in segments])
         )
     return analyse(documents, project.job.source_language, open_memories(library, project), progress)
 
 
 def analyse(
-    documents: Sequence[tuple[str, Sequence[Source]]],
+    documents: Sequence[tuple[str, Sequence[AnalysedSegment]]],
     language: str,
     memories: "Memories | SeveralMemories | None" = None,
     progress: Progress = no_progress,
 ) -> list[Analysis]:
-    """One for each document. Repetitions and internal fuzzies count across them, in this order."""
+    """Return an analysis of each document. Repetitions and internal fuzzies count across them, in this order."""
     from dragoman.projects.reports.banding import bands_of
 
     remaining = iter(bands_of([sources for _, sources in documents], language, memories, progress))
@@ -135,14 +135,14 @@ def combined(analyses: Sequence[Analysis]) -> Analysis:
 def save_analysis(
     analyses: Sequence[Analysis], rates: Rates, path: Path, *, price: Price | None = None, replace: bool = False
 ) -> None:
-    """One sheet: all files together, if there are several, and then each file."""
+    """Save a workbook of one sheet: all files together, if there are several, and then each file."""
     shown = [combined(analyses), *analyses] if len(analyses) > 1 else analyses
-    tables = [Table(analysis.name, TABLE_HEADER, analysis.table(rates), has_total=True) for analysis in shown]
+    tables = [ReportTable(analysis.name, TABLE_HEADER, analysis.table(rates), has_total=True) for analysis in shown]
     quote = ["Quote", price.quote(shown[0].weighted(rates))] if price else []
     save_workbook("Analysis", tables, path, quote, replace=replace)
 
 
-def _counted(banded: Iterable[tuple[Source, Band]]) -> dict[Band, Count]:
+def _counted(banded: Iterable[tuple[AnalysedSegment, Band]]) -> dict[Band, Count]:
     texts: dict[Band, list[Text]] = {band: [] for band in Band}
     for source, band in banded:
         texts[band].append(source.text)

@@ -7,7 +7,7 @@ from dragoman.memory.internal import internal_matches
 from dragoman.memory.lookalikes import Lookalikes
 from dragoman.memory.matches import Match
 from dragoman.memory.ranking import score_against
-from dragoman.projects.reports.bands import FLOORS, Band, Source, band_of
+from dragoman.projects.reports.bands import FLOORS, AnalysedSegment, Band, band_of
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
@@ -20,24 +20,24 @@ _USEFUL = 75
 
 
 def bands_of(
-    documents: Sequence[Sequence[Source]],
+    documents: Sequence[Sequence[AnalysedSegment]],
     language: str,
     memories: "Memories | SeveralMemories | None",
     progress: Progress,
 ) -> list[Band]:
-    """Document after document."""
+    """Return the band of every segment, document after document."""
     total = sum(map(len, documents))
     bands: list[Band] = []
     firsts: dict[object, tuple[int, Text]] = {}  # by shape: its place and text
     lookalikes = Lookalikes[Match]()
 
-    def best(sources: Sequence[Source], at: int, minimum: int) -> Match | None:
+    def best(sources: Sequence[AnalysedSegment], at: int, minimum: int) -> Match | None:
         before, after = (sources[near].text.plain if 0 <= near < len(sources) else "" for near in (at - 1, at + 1))
         text, key, _ = sources[at]
         found = memories and memories.search(text, before=before, after=after, key=key, minimum=minimum, limit=1)
         return found[0] if found else None
 
-    def by_memory(sources: Sequence[Source], at: int) -> Band:
+    def by_memory(sources: Sequence[AnalysedSegment], at: int) -> Band:
         # Once an entry is known to reach a band, only the next band up has to be searched, which is much quicker.
         text = sources[at].text
         known = score_against(text, guess) if (guess := lookalikes.of(text.plain)) else 0

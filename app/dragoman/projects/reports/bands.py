@@ -58,7 +58,7 @@ def saved_rates() -> dict[Band, float]:
     }
 
 
-class Source(NamedTuple):
+class AnalysedSegment(NamedTuple):
     text: Text
     key: str
     locked: bool

@@ -14,7 +14,7 @@ from dragoman.projects.documents import list_documents
 from dragoman.projects.offers import Offered, read_offers
 from dragoman.projects.project import Project
 from dragoman.projects.reports.bands import Band, band_of
-from dragoman.projects.reports.tables import Report, Table
+from dragoman.projects.reports.tables import Report, ReportTable
 from dragoman.text.words import UNSPACED
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
@@ -101,13 +101,13 @@ class Effort:
             unconfirmed=self.unconfirmed,
         )
 
-    def table(self) -> Table:
+    def table(self) -> ReportTable:
         cells = [(Message(_ORIGINS[origin], range=origin), *edits.cells()) for origin, edits in self.origins.items()]
         cells.append((Message("projects.total"), *self.total.cells()))
-        return Table(self.document or Message("projects.all-documents"), HEADER, cells, has_total=True)
+        return ReportTable(self.document or Message("projects.all-documents"), HEADER, cells, has_total=True)
 
     def record(self) -> dict[str, object]:
-        """As --json shows it."""
+        """Return the effort as --json shows it."""
         origins = {origin: edits.record() for origin, edits in self.origins.items()}
         return {"document": self.document, **self.total.record(), "unconfirmed": self.unconfirmed, "origins": origins}
 
@@ -115,7 +115,7 @@ class Effort:
 def measure_effort(
     library: Library, project: Project, progress: Progress = no_progress, document_id: int | None = None
 ) -> list[Effort]:
-    """Of each document and, first, of all together where there is not just one."""
+    """Measure each document's effort. Unless there is just one, the effort of all together comes first."""
     words_of = _WORD.findall if is_unspaced(project.job.target_language) else str.split
     efforts = []
     with library.snapshot():
@@ -141,7 +141,8 @@ def _effort(library: Library, document_id: int, name: str, words_of: Callable[[s
     unconfirmed = 0
     for status, packed, target, *began in library.connection.execute(query, (document_id,)):
         if status not in ("confirmed", "reviewed"):
-            unconfirmed += status != "locked"
+            if status != "locked":
+                unconfirmed += 1
             continue
         offers = read_offers(packed, target, *began)
         is_unchanged = True
@@ -172,7 +173,7 @@ def _origin(origin: Origin, match: int | None) -> str:
 
 
 def _paired(offers: Sequence[Offered], target: str) -> Iterator[tuple[str, str]]:
-    """Each offer's text with its stretch of the target. Cuts fall between words, where they need the fewest edits."""
+    """Yield each offer's text with its stretch of the target, cut between words where that needs the fewest edits."""
     for at, offer in enumerate(offers[:-1]):
         end = _cheapest(target, partial(_cost, offers[at:], target))
         yield _trimmed(offer, target[:end].strip()), target[:end].strip()
@@ -181,7 +182,7 @@ def _paired(offers: Sequence[Offered], target: str) -> Iterator[tuple[str, str]]
 
 
 def _cost(offers: Sequence[Offered], target: str, cut: int) -> int:
-    """Of giving the first offer the target up to here. What was typed from scratch can be of any length."""
+    """Count the edits if the first offer gets the target up to the cut. Text typed from scratch may have any length."""
     head, rest = target[:cut].strip(), target[cut:].strip()
     own = Levenshtein.distance(_trimmed(offers[0], head), head) if offers[0].text else 0
     others = " ".join(_trimmed(offer, rest) for offer in offers[1:] if offer.text)
@@ -190,7 +191,7 @@ def _cost(offers: Sequence[Offered], target: str, cut: int) -> int:
 
 
 def _trimmed(offer: Offered, target: str) -> str:
-    """Of a text that was offered before a split, the stretch that this target comes from."""
+    """Return the stretch that this target comes from, of a text that was offered before a split."""
     text = offer.text
 
     def distance(stretch: str) -> int:

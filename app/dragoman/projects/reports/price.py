@@ -22,7 +22,7 @@ class Price(NamedTuple):
 
 
 def parse_price(typed: str) -> Price:
-    """Such as 0.12, 0,12 € or USD 0.145."""
+    """Read a price such as 0.12, 0,12 € or USD 0.145."""
     if not (found := _WRITTEN.fullmatch(typed.strip())) or (found[1] and found[3]):
         raise DragomanError("projects.not-a-price", typed=typed)
     if re.fullmatch(r"[1-9]\d*[.,]\d{3}", found[2]):

@@ -12,7 +12,7 @@ from dragoman.library.user_data import PASS_MARK
 from dragoman.projects.documents import list_documents
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
-from dragoman.projects.reports.tables import Quoted, Report, Table
+from dragoman.projects.reports.tables import Quoted, Report, ReportTable
 from dragoman.projects.segments import rows
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
 from dragoman_messages.errors import DragomanError
@@ -43,7 +43,7 @@ class Error(NamedTuple):
     target: str  # as it is now
 
     def record(self) -> dict[str, object]:
-        """As --json shows it."""
+        """Return the error as --json shows it."""
         mark = self.mark
         return {
             "id": mark.id, "document": self.document, "segment": self.segment_id, "category": mark.category.key,
@@ -77,7 +77,7 @@ class Scorecard:
 
     @property
     def score(self) -> float | None:
-        """Rounded down, so that a score which fails never reads as the pass mark. It can be below 0."""
+        """The score, which can be below 0. It is rounded down, so that one which fails never reads as the pass mark."""
         return math.floor(10_000 * (self.words - self.penalty) / self.words) / 100 if self.words else None
 
     @property
@@ -111,7 +111,7 @@ class Scorecard:
         )
 
     def counts(self) -> list[tuple[object, ...]]:
-        """Rows under COUNTS_HEADER, in the typology's order, and their total."""
+        """Return the rows that stand under COUNTS_HEADER, in the typology's order, and their total."""
         found = {name: Counter[Gravity]() for name in (*map(str, CATEGORIES.values()), "Total")}
         for error in self.errors:
             for name in (str(error.mark.category), "Total"):
@@ -123,7 +123,7 @@ class Scorecard:
         ]
 
     def record(self) -> dict[str, object]:
-        """As --json shows it."""
+        """Return the scorecard as --json shows it."""
         marks = [error.mark for error in self.errors]
         return {
             "name": self.name, "scope": self.scope, "segments": self.segments, "words": self.words,
@@ -136,9 +136,9 @@ class Scorecard:
     def report(self) -> Report:
         points = ", ".join(f"{each} {each.penalty}" for each in Gravity)
         method = f"MQM Core, raw score: 100 less the penalty points per 100 words ({points}). A critical error fails."
-        tables = [Table("Errors by category", COUNTS_HEADER, self.counts(), has_total=True)]
+        tables = [ReportTable("Errors by category", COUNTS_HEADER, self.counts(), has_total=True)]
         if self.errors:
-            tables.append(Table("Errors", _ERRORS_HEADER, [error.cells() for error in self.errors]))
+            tables.append(ReportTable("Errors", _ERRORS_HEADER, [error.cells() for error in self.errors]))
         return Report(f"Scorecard: {self.name}", [self.verdict, self.basis, method], tables)
 
 
@@ -151,7 +151,7 @@ def keep_pass_mark(project: Project, pass_mark: float) -> None:
 
 
 def errors_of(library: Library, project: Project, document_id: int | None = None) -> Iterator[Error]:
-    """In reading order."""
+    """Yield the marked errors in reading order."""
     marked = segment_ids(library, project.id, Filter(document_id, marked_as=frozenset(Gravity)))
     names = {document.id: document.name for document in list_documents(library, project.id)}
     numbers = {segment_id: at for at, segment_id in enumerate(segment_ids(library, project.id) if marked else (), 1)}
@@ -167,7 +167,7 @@ def scorecard(
     scope: Scope | None = None,
     pass_mark: float | None = None,
 ) -> Scorecard:
-    """With no scope, a reviewer who has marked errors but no segment as reviewed is taken to have read everything."""
+    """Score the marks. With no scope, a reviewer who has marked errors but no segment as reviewed has read all."""
     pass_mark = pass_mark_of(project) if pass_mark is None else pass_mark
     if not 0 <= pass_mark <= 100:
         raise DragomanError("projects.pass-mark-range")

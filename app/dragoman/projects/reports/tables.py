@@ -27,7 +27,7 @@ class Quoted(NamedTuple):
         return self.text
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     name: str
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -37,16 +37,16 @@ class Table(NamedTuple):
 class Report(NamedTuple):
     title: str
     lines: Sequence[str]  # the first is the upshot
-    tables: Sequence[Table]
+    tables: Sequence[ReportTable]
 
 
 def figure(cell: object) -> str:
-    """A cell as it is read on a screen."""
+    """Return a cell as it is read on a screen."""
     return f"{cell:,.1f}" if isinstance(cell, float) else f"{cell:,}" if isinstance(cell, int) else str(cell)
 
 
 def save_report(report: Report, path: Path, *, replace: bool = False) -> None:
-    """In the form that the path's extension names."""
+    """Save a report as a page or a workbook, as the path's extension says."""
     if path.suffix.lower() not in SUFFIXES:
         raise DragomanError("projects.report-extension", path=path)
     if path.suffix.lower() != ".xlsx":
@@ -59,9 +59,9 @@ def save_report(report: Report, path: Path, *, replace: bool = False) -> None:
 
 
 def save_workbook(
-    name: str, tables: Sequence[Table], path: Path, lines: Sequence[str] = (), *, replace: bool = False
+    name: str, tables: Sequence[ReportTable], path: Path, lines: Sequence[str] = (), *, replace: bool = False
 ) -> None:
-    """A sheet of that name has the lines and the first table. A table with other columns begins a new sheet."""
+    """Save the lines and the first table on a sheet of that name. A table with other columns begins a new sheet."""
     from openpyxl import Workbook
 
     book = Workbook()
@@ -73,7 +73,7 @@ def save_workbook(
         book.save(file)
 
 
-def _fill(sheet: "Worksheet", lines: Sequence[str], tables: Sequence[Table]) -> None:
+def _fill(sheet: "Worksheet", lines: Sequence[str], tables: Sequence[ReportTable]) -> None:
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
 

@@ -9,6 +9,7 @@ from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.projects.edits.editing import Propagation, confirm_rows
 from dragoman.projects.numbering import Numbering
+from dragoman.projects.repeats import segments_with_source
 from dragoman.projects.review.changes import Change
 from dragoman.projects.segments import Row, row, rows
 from dragoman.projects.steps import Step, step
@@ -24,7 +25,7 @@ class Accepted(NamedTuple):
 
 
 def accept(library: Library, project_id: int, changes: Iterable[Change], *, repeats: bool = False) -> Accepted:
-    """As one step. Accepted targets are confirmed, so the memory gets them; the comments become private ones.
+    """Apply changes as one step. Their targets are confirmed, so the memory gets them. Comments become private ones.
 
     No other segment changes, unless `repeats` gives each new target to those with the same source too.
     """
@@ -59,22 +60,19 @@ def change_repeats(library: Library, project_id: int, leaders: Sequence[int]) ->
 
 
 def _checked(library: Library, change: Change) -> Row:
+    """Return a change's segment as it is now, or refuse the change if that differs from what it was compared with."""
     if change.segment is None:
         raise DragomanError("projects.change-without-segment")
     now, then = row(library, change.segment.id), change.segment
-    if (now.target, now.source, now.status is Status.LOCKED) != (
-        then.target,
-        then.source,
-        then.status is Status.LOCKED,
-    ):
+    lock_changed = (now.status is Status.LOCKED) != (then.status is Status.LOCKED)
+    if lock_changed or (now.target, now.source) != (then.target, then.source):
         raise DragomanError("projects.changed-since-read", number=change.number)
     return now
 
 
 def _repeats_of(library: Library, segments: Sequence[Row]) -> list[Row]:
-    query = "SELECT s.id FROM segments AS s CROSS JOIN documents AS d ON d.id = document_id WHERE repeat = ? AND shown"
     sources = {segment.repeat for segment in segments if segment.repeated}
-    found = {its for repeat in sources for (its,) in library.connection.execute(query, (repeat,))}
+    found = {segment_id for repeat in sources for segment_id in segments_with_source(library, repeat)}
     return list(rows(library, sorted(found - {segment.id for segment in segments})))
 
 

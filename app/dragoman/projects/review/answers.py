@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from dragoman.formats.units import Remark, Status, Unit
-from dragoman.projects.review.references import Reference, references_in, shown, squeezed
-from dragoman.projects.review.tracing import Tracer
+from dragoman.projects.review.references import SegmentReference, references_in, shown, squeezed
+from dragoman.projects.review.tracing import SegmentTracer
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 from dragoman_models.languages import is_unspaced
@@ -25,7 +25,9 @@ class Aside(NamedTuple):
 
 @dataclass
 class Answer:
-    reference: Reference | None  # none for text that belongs to no segment
+    """What a returned file says of one segment."""
+
+    reference: SegmentReference | None  # none for text that belongs to no segment
     number: str = ""  # as the file has it
     source: str = ""  # as it was sent, where that is known, and otherwise as the file has it
     target: str | None = None  # as references.shown gives it; none where the file does not say
@@ -36,6 +38,7 @@ class Answer:
     asides: list[Aside] = field(default_factory=list)
 
     def compare_source(self, returned: str) -> None:
+        """Note a doubt if the file's source is not the one that was sent."""
         if not self.source:
             self.source = returned
         elif squeezed(returned) != squeezed(self.source):
@@ -43,7 +46,7 @@ class Answer:
             self.asides.append(Aside(returned or "(no source)", Message("projects.review.new-source")))
 
 
-def xliff_answers(units: Sequence[Unit], tracer: Tracer) -> Iterator[Answer]:
+def xliff_answers(units: Sequence[Unit], tracer: SegmentTracer) -> Iterator[Answer]:
     tracer.expect(reference for unit in units for reference in references_in(unit.key))
     for key, group in groupby(units, lambda unit: unit.key):
         parts = list(group)
@@ -64,7 +67,7 @@ def xliff_answers(units: Sequence[Unit], tracer: Tracer) -> Iterator[Answer]:
                 yield Answer(None, asides=[Aside(text, Message("projects.review.unit-added"))])
 
 
-def _of_parts(answer: Answer, parts: Sequence[Unit], tracer: Tracer) -> Answer:
+def _of_parts(answer: Answer, parts: Sequence[Unit], tracer: SegmentTracer) -> Answer:
     space = "" if is_unspaced(tracer.project.job.target_language) else " "
     answer.target = space.join(filter(None, map(shown, _numbered_on(parts))))
     answer.finished = all(unit.status in (Status.CONFIRMED, Status.REVIEWED, Status.LOCKED) for unit in parts)
@@ -77,7 +80,7 @@ def _of_parts(answer: Answer, parts: Sequence[Unit], tracer: Tracer) -> Answer:
 
 
 def _numbered_on(parts: Sequence[Unit]) -> Iterator[Text]:
-    """Each sentence of a split unit numbers its tags from 1."""
+    """Yield the targets of a split unit with their tags numbered on, as each sentence numbers them from 1."""
     earlier = 0
     for unit in parts:
         target = unit.target or Text()

@@ -13,7 +13,7 @@ from dragoman.projects.history import history_of
 from dragoman.projects.numbering import Numbering
 from dragoman.projects.review.answers import Answer, Aside
 from dragoman.projects.review.references import read_shown, shown, squeezed, target_code
-from dragoman.projects.review.tracing import Trace, Tracer
+from dragoman.projects.review.tracing import SegmentTracer, Trace
 from dragoman.projects.segments import Row
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
@@ -24,6 +24,8 @@ _PART_OF_TARGET = 80  # how alike text in another column is to a stretch of the 
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """Something that a reviewer has changed or said, which the translator can accept."""
+
     segment: Row | None  # as it is in the project; none where nothing there can take the change
     number: str  # the segment's, as people see it, or else the one in the file
     source: Text
@@ -44,12 +46,12 @@ class Change:
         return self.segment is not None and not self.doubts
 
     def as_comment(self) -> "Change":
-        """Accepting this keeps the reviewer's wording as a comment, and leaves the target alone."""
+        """Return a change that keeps the reviewer's wording as a comment, and leaves the target alone."""
         said = () if self.target is None or self.target.is_blank else (Remark(str(self.target)),)
         return replace(self, target=None, finished=False, comments=(*said, *self.comments), repeats=())
 
     def record(self) -> dict[str, object]:
-        """As --json shows it."""
+        """Return the change as --json shows it."""
         segment = self.segment.record() if self.segment else {"id": None, "source": str(self.source)}
         return segment | {
             "number": self.number,
@@ -62,8 +64,10 @@ class Change:
         }
 
 
-class Comparison:
-    def __init__(self, answers: Sequence[Answer], tracer: Tracer) -> None:
+class ReviewComparison:
+    """Compares a returned file's answers with the project."""
+
+    def __init__(self, answers: Sequence[Answer], tracer: SegmentTracer) -> None:
         self._answers, self._tracer = answers, tracer
         self._numbering = Numbering(tracer.library, tracer.project.id)
         self._traces = [tracer.trace(it.reference, it.source) if it.reference else Trace(None) for it in answers]
@@ -74,14 +78,14 @@ class Comparison:
         self._is_out_of_step = sum(map(self._is_displaced, answers)) > 1
 
     def absent(self) -> list[str]:
-        """The numbers of the segments that have no row, in the documents that the file speaks of."""
+        """Return the numbers of the segments that have no row, in the documents that the file speaks of."""
         found = [trace.segment for trace in self._traces if trace.segment]
         ids, documents = {segment.id for segment in found}, {segment.document_id for segment in found}
         missing = (it for it in self._tracer.present.values() if it.document_id in documents and it.id not in ids)
         return [self._numbering.number_of(segment.id) for segment in missing]
 
     def changes(self) -> list[Change]:
-        """In the project's order, and then those that belong to no segment."""
+        """Return the changes in the project's order, and then those that belong to no segment."""
         by_segment: defaultdict[int | None, list[Change]] = defaultdict(list)
         rows = Counter(answer.reference for answer in self._answers if answer.target is not None)
         for answer, trace in zip(self._answers, self._traces, strict=True):
@@ -154,7 +158,7 @@ class Comparison:
                 yield replace(doubted, comments=(Remark(aside.text),))
 
     def _doubts(self, answer: Answer, trace: Trace) -> Iterator[Message]:
-        """Why an edited target is not to be accepted unseen."""
+        """Yield the reasons why an edited target is not to be accepted unseen."""
         yield from answer.doubts
         segment, target = trace.segment, answer.target
         if not segment or trace.doubt or not answer.reference:
@@ -181,11 +185,12 @@ class Comparison:
             yield Message("projects.review.other-column")
 
     def _is_displaced(self, answer: Answer) -> bool:
+        """Tell whether a row's target is one that was sent with another source."""
         sources = self._sent_with.get(target_code(answer.target)) if answer.target else None
         return bool(sources and answer.reference and answer.reference.source_code not in sources)
 
     def _known_comments(self, answer: Answer, segment: Row | None) -> set[str]:
-        """Those that went out with the file, and what was kept from it before."""
+        """Return the comments that went out with the file, and those that were kept from it before."""
         if not answer.reference:
             return self._sent_comments
         said = self._tracer.sent_remarks(answer.reference.known_as)
@@ -195,7 +200,7 @@ class Comparison:
 
     @cached_property
     def _sent_comments(self) -> set[str]:
-        """One comes loose when the words that it was on are typed over."""
+        """All comments for the client, as one comes loose from its row when the words under it are typed over."""
         commented = (segment.id for segment in self._tracer.present.values() if segment.comments)
         return {
             squeezed(it.text) for its in commented for it in comments_on(self._tracer.library, its) if it.for_client
@@ -203,7 +208,7 @@ class Comparison:
 
 
 def _is_there(cell: str | None, segment: Row | None) -> bool:
-    """Whether the segment says this already."""
+    """Tell whether the segment has this target already."""
     return cell is not None and segment is not None and shown(read_shown(cell, segment)) == shown(segment.target)
 
 
@@ -220,7 +225,7 @@ def _proposing(change: Change, cell: str, doubts: Sequence[Message], *, finished
 
 
 def _with_margins(target: Text, like: Text) -> Text:
-    """A cell shows no spaces at its ends, but a software string may need them."""
+    """Give a target the outer spaces of another text. A cell shows none, but a software string may need them."""
     written = str(like)
     opening, ending = written[: len(written) - len(written.lstrip())], written[len(written.rstrip()) :]
     return target if target.is_blank else Text.of([opening, *target.parts(), ending])

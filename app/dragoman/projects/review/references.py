@@ -16,7 +16,7 @@ REFERENCE = re.compile(r"(\d{1,15})-([0-9a-f]{4})([0-9a-f]{8})")
 _JOINER = "\u2060"  # invisible; after its first character, text that looks like a tag no longer does
 
 
-class Reference(NamedTuple):
+class SegmentReference(NamedTuple):
     known_as: int  # the id that the segment keeps through new versions of its document
     source_code: str
     target_code: str
@@ -25,8 +25,8 @@ class Reference(NamedTuple):
         return f"{self.known_as}-{self.source_code}{self.target_code}"
 
 
-def references_in(text: str) -> list[Reference]:
-    return [Reference(int(number), *codes) for number, *codes in REFERENCE.findall(text)]
+def references_in(text: str) -> list[SegmentReference]:
+    return [SegmentReference(int(number), *codes) for number, *codes in REFERENCE.findall(text)]
 
 
 def source_code(project: Project, source: Text) -> str:
@@ -38,7 +38,7 @@ def target_code(cell: str) -> str:
 
 
 def shown(text: Text) -> str:
-    """As a cell holds it."""
+    """Return a text as a table's cell holds it."""
     parts = (
         SHOWN_TAG.sub(lambda found: f"<{_JOINER}{found[0][1:]}", part) if isinstance(part, str) else str(part)
         for part in text.parts()
@@ -47,10 +47,11 @@ def shown(text: Text) -> str:
 
 
 def read_shown(cell: str, segment: Row) -> Text:
+    """Return the text that a cell stands for, with the segment's tags."""
     parts = segment.parse(cell).parts()
     return Text.of(part.replace(f"<{_JOINER}", "<") if isinstance(part, str) else part for part in parts)
 
 
 def squeezed(text: str) -> str:
-    """For comparing wording, as editors change spaces and line ends unasked."""
+    """Return a text without white space, for comparing, as editors change spaces and line ends unasked."""
     return "".join(text.replace(_JOINER, "").split())

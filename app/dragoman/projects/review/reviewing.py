@@ -7,20 +7,22 @@ from pathlib import Path
 from dragoman.formats.reading import file_data, naming, read_bytes
 from dragoman.formats.table import format_of
 from dragoman.formats.units import Remark, Status, Translation
+from dragoman.formats.xliff import exchange
 from dragoman.library.database import Library
 from dragoman.library.preferences import author
-from dragoman.projects.delivery.translations import client_comments, translation_of
+from dragoman.projects.delivery.translations import translation_of
 from dragoman.projects.documents import Document, list_documents
+from dragoman.projects.edits.comments import client_comments
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
 from dragoman.projects.review.answers import SENT_FINISHED, Answer, xliff_answers
-from dragoman.projects.review.changes import Change, Comparison
-from dragoman.projects.review.references import Reference
-from dragoman.projects.review.tracing import Tracer, known_as, reference_to
+from dragoman.projects.review.changes import Change, ReviewComparison
+from dragoman.projects.review.references import SegmentReference
+from dragoman.projects.review.tracing import SegmentTracer, known_as, reference_to
 from dragoman.projects.review.word_answers import word_answers
 from dragoman.projects.review.word_contents import read_contents
-from dragoman.projects.review.word_table import Line, write_table
+from dragoman.projects.review.word_table import TableLine, write_table
 from dragoman.projects.segments import Row, rows
 from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import language_name, same_language
@@ -37,9 +39,11 @@ class Returned:
 def review_table(library: Library, project: Project, documents: Sequence[Document] | None = None) -> bytes:
     numbering = Numbering(library, project.id)
 
-    def line(reference: Reference, segment: Row, comments: Sequence[Remark]) -> Line:
+    def line(reference: SegmentReference, segment: Row, comments: Sequence[Remark]) -> TableLine:
         number, is_locked = numbering.number_of(segment.id), segment.status is Status.LOCKED
-        return Line(number, str(reference), segment.source, segment.target, is_locked, [it.text for it in comments])
+        return TableLine(
+            number, str(reference), segment.source, segment.target, is_locked, [it.text for it in comments]
+        )
 
     tables = [
         (document.name, [line(*each) for each in _sent(library, project, document)])
@@ -49,9 +53,8 @@ def review_table(library: Library, project: Project, documents: Sequence[Documen
 
 
 def project_xliff(library: Library, project: Project, documents: Sequence[Document] | None = None) -> bytes:
-    from dragoman.formats.xliff import exchange
 
-    def unit(reference: Reference, segment: Row, comments: Sequence[Remark]) -> exchange.Row:
+    def unit(reference: SegmentReference, segment: Row, comments: Sequence[Remark]) -> exchange.Row:
         name = f"{reference}{SENT_FINISHED}" if segment.is_finished else str(reference)
         return exchange.Row(name, segment.source, _for_xliff(segment, comments), segment.max_length)
 
@@ -63,29 +66,31 @@ def project_xliff(library: Library, project: Project, documents: Sequence[Docume
 
 
 def read_returned(library: Library, project: Project, path: Path) -> Returned:
-    """What differs in a table or an XLIFF file that this project sent out. It changes nothing."""
+    """Return what differs in a table or an XLIFF file that this project sent out. It changes nothing."""
     with naming(path), library.snapshot():
-        tracer = Tracer(library, project)
+        tracer = SegmentTracer(library, project)
         answers = _answers(path, tracer)
         recognised = [tracer.sent_source(it.reference, [it.source]) is not None for it in answers if it.reference]
         if sum(recognised) <= _LEAST_RECOGNISED * len(recognised):
             raise DragomanError("projects.review.not-ours", project=project.name)
-        comparison = Comparison(answers, tracer)
+        comparison = ReviewComparison(answers, tracer)
         return Returned(comparison.changes(), comparison.absent())
 
 
-def _sent(library: Library, project: Project, document: Document) -> Iterator[tuple[Reference, Row, Sequence[Remark]]]:
+def _sent(
+    library: Library, project: Project, document: Document
+) -> Iterator[tuple[SegmentReference, Row, Sequence[Remark]]]:
     first_ids, comments = known_as(library, project.id), client_comments(library, document.id)
     for segment in rows(library, segment_ids(library, project.id, Filter(document.id))):
         yield reference_to(project, segment, first_ids[segment.id]), segment, comments.get(segment.id, ())
 
 
 def _for_xliff(segment: Row, comments: Sequence[Remark]) -> Translation:
-    """Locked segments go out locked, as changes to them would not be taken back."""
+    """Return a segment as it goes out. A locked one stays locked, as changes to it would not be taken back."""
     return replace(translation_of(segment, (*map(Remark, segment.notes), *comments)), status=segment.status)
 
 
-def _answers(path: Path, tracer: Tracer) -> list[Answer]:
+def _answers(path: Path, tracer: SegmentTracer) -> list[Answer]:
     data, project = file_data(path), tracer.project
     if format_of(path.name, data).name == "DOCX":
         query = "SELECT name FROM documents WHERE project_id = ?"

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dragoman.library.database import Library
+from dragoman.projects.intake.predecessors import earlier_sources
 from dragoman.projects.project import Project
-from dragoman.projects.review.references import Reference, shown, source_code, squeezed, target_code
+from dragoman.projects.review.references import SegmentReference, shown, source_code, squeezed, target_code
 from dragoman.projects.segments import Row, rows
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
@@ -21,49 +22,49 @@ class Trace(NamedTuple):
 
 
 def known_as(library: Library, project_id: int) -> dict[int, int]:
-    """For each segment's id, in reading order, the one that it keeps through new versions of its document."""
+    """Return, for each segment's id in reading order, the id that it keeps through new versions of its document."""
     query = """SELECT s.id, coalesce(first_id, s.id) FROM documents AS d JOIN segments AS s ON document_id = d.id
         WHERE project_id = ? AND shown ORDER BY position, unit, span_start"""
     return dict(library.connection.execute(query, (project_id,)))
 
 
-def reference_to(project: Project, segment: Row, first_id: int) -> Reference:
-    return Reference(first_id, source_code(project, segment.source), target_code(shown(segment.target)))
+def reference_to(project: Project, segment: Row, first_id: int) -> SegmentReference:
+    return SegmentReference(first_id, source_code(project, segment.source), target_code(shown(segment.target)))
 
 
-class Tracer:
+class SegmentTracer:
+    """Finds the segments that the references in a returned file stand for."""
+
     def __init__(self, library: Library, project: Project) -> None:
         self.library, self.project = library, project
         first_ids = known_as(library, project.id)
         by_id = {segment.id: segment for segment in rows(library, list(first_ids))}
         self.present = {first_ids[segment_id]: segment for segment_id, segment in by_id.items()}
         self._successors: defaultdict[int, list[tuple[Row, Text]]] = defaultdict(list)
-        query = """SELECT segment_id, known_as, p.source, p.source_tags FROM predecessors AS p
-            CROSS JOIN segments AS s ON s.id = segment_id CROSS JOIN documents AS d ON d.id = document_id
-            WHERE project_id = ? AND shown ORDER BY p.id"""
-        for segment_id, first_id, *source in library.connection.execute(query, (project.id,)):
-            self._successors[first_id].append((by_id[segment_id], unpack_text(*source)))
+        for segment_id, first_id, source in earlier_sources(library, project.id):
+            self._successors[first_id].append((by_id[segment_id], source))
         self._mentioned: Collection[int] = ()
 
-    def expect(self, references: Iterable[Reference]) -> None:
-        """The segments that have a row of their own are not taken for another row's, whatever their source."""
+    def expect(self, references: Iterable[SegmentReference]) -> None:
+        """Note the segments that have a row of their own, so that none is taken for another row's by its source."""
         self._mentioned = {reference.known_as for reference in references}
 
-    def sent_source(self, reference: Reference, cells: Iterable[str] = ()) -> str | None:
-        """As its cell showed it, if the project or one of these cells still has it."""
+    def sent_source(self, reference: SegmentReference, cells: Iterable[str] = ()) -> str | None:
+        """Return a reference's source as its cell showed it, if the project or one of these cells still has it."""
         sources = self._sources(reference.known_as, cells)
         return next((shown(it) for it in sources if source_code(self.project, it) == reference.source_code), None)
 
-    def by_source(self, source: str) -> Reference | None:
-        """For a row that has lost its reference: that of the next segment with this source, as it would go out now."""
+    def by_source(self, source: str) -> SegmentReference | None:
+        """Return the reference of the next segment with this source, for a row that has lost its own."""
         waiting = self._unmentioned.get(squeezed(source))
         first_id = waiting.popleft() if waiting else None
         return None if first_id is None else reference_to(self.project, self.present[first_id], first_id)
 
-    def trace(self, reference: Reference, source: str) -> Trace:
+    def trace(self, reference: SegmentReference, source: str) -> Trace:
+        """Return the segment that a reference stands for now, with a doubt if it has changed since it was sent."""
         segment = self.present.get(reference.known_as)
         successors = [successor for successor, _ in self._successors.get(reference.known_as, ())]
-        for each in filter(None, [segment, *successors]):
+        for each in [segment, *successors] if segment else successors:
             if source_code(self.project, each.source) == reference.source_code:
                 return Trace(each)
         sent = _words(Text.parse(source))
@@ -84,14 +85,14 @@ class Tracer:
         return Trace(None, Message("projects.review.segment-removed"))
 
     def versions_of(self, first_id: int) -> dict[int, Text]:
-        """The ids and sources that the segment has had in the versions of its document."""
+        """Return the ids and sources that the segment has had in the versions of its document."""
         query = """SELECT s.id, source, source_tags FROM segments AS s CROSS JOIN documents AS d ON d.id = document_id
             WHERE (s.id = ?1 OR first_id = ?1) AND project_id = ?2"""
         found = self.library.connection.execute(query, (first_id, self.project.id))
         return {segment_id: unpack_text(*source) for segment_id, *source in found}
 
     def sent_remarks(self, first_id: int) -> list[str]:
-        """The comments and the file's notes that may have gone out with the segment, in any version."""
+        """Return the comments and the file's notes that may have gone out with the segment, in any version."""
         query = """SELECT notes, (SELECT json_group_array(text) FROM comments WHERE segment_id = s.id)
             FROM segments AS s CROSS JOIN units AS u ON u.document_id = s.document_id AND u.number = s.unit
             WHERE s.id = ?"""

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dragoman.projects.review.answers import Answer, Aside
-from dragoman.projects.review.references import REFERENCE, Reference, references_in, shown, squeezed, target_code
-from dragoman.projects.review.tracing import Tracer
-from dragoman.projects.review.word_contents import Cell, Contents, TableRow
+from dragoman.projects.review.references import REFERENCE, SegmentReference, references_in, shown, squeezed, target_code
+from dragoman.projects.review.tracing import SegmentTracer
+from dragoman.projects.review.word_contents import Contents, TableRow, WordCell
 from dragoman.projects.review.word_table import ADVICE, titles
 from dragoman_messages.message import Message
 
@@ -38,13 +38,13 @@ class _Columns:
     target: _Column | None
 
 
-def word_answers(contents: Contents, tracer: Tracer, document_names: Collection[str]) -> Iterator[Answer]:
+def word_answers(contents: Contents, tracer: SegmentTracer, document_names: Collection[str]) -> Iterator[Answer]:
     job = tracer.project.job
     expected = titles((job.source_language, job.target_language))
     tracer.expect(each for table in contents.tables for row in table for each in _references(row))
     header = None
     for table in contents.tables:
-        lines = [_Line(row, _started(row, tracer)) for row in table]
+        lines = [_Line(row, _blank_answers(row, tracer)) for row in table]
         own_header = _header(lines, expected)
         if own_header:
             lines = [line for line in lines if line.row is not own_header]
@@ -61,17 +61,18 @@ def word_answers(contents: Contents, tracer: Tracer, document_names: Collection[
     yield Answer(None, comments=contents.comments, asides=asides)
 
 
-def _references(row: TableRow) -> list[Reference]:
-    """A reference that was deleted as a tracked change still holds. A client's text may look like one."""
+def _references(row: TableRow) -> list[SegmentReference]:
+    """Return a row's references, even one deleted as a tracked change, but not client's text that looks like one."""
     found = (references_in(cell.text) or references_in(cell.before) for cell in row.cells if _is_label(cell))
     return next(filter(None, found), [])
 
 
-def _is_label(cell: Cell) -> bool:
+def _is_label(cell: WordCell) -> bool:
     return any(REFERENCE.match(word) for word in f"{cell.text} {cell.before}".split())
 
 
-def _started(row: TableRow, tracer: Tracer) -> list[Answer]:
+def _blank_answers(row: TableRow, tracer: SegmentTracer) -> list[Answer]:
+    """Return an answer for each segment that a row stands for, with only its reference and source filled in."""
     texts = [text for cell in row.cells for text in dict.fromkeys((cell.text, cell.before)) if text]
     if references := _references(row):
         lines = [line for text in texts for line in dict.fromkeys((text, *text.splitlines()))]
@@ -85,15 +86,17 @@ def _started(row: TableRow, tracer: Tracer) -> list[Answer]:
 
 
 def _header(lines: Sequence[_Line], expected: Collection[str]) -> TableRow | None:
-    """Sorting may have put it anywhere."""
+    """Return the row of headings, which sorting may have put anywhere."""
     others = [line.row for line in lines if not line.answers]
     titled = (row for row in others if any(cell.text in expected for cell in row.cells))
     return next(titled, None) or next((row for row in others if row.is_header), None)
 
 
 def _columns(lines: Sequence[_Line], header: TableRow | None, expected: tuple[str, str, str]) -> _Columns:
+    """Work out which columns hold the number, the source and the target."""
     whole = [line for line in lines if len(line.answers) == 1]
-    layouts = Counter(row.layout for row in (*filter(None, [header]), *(line.row for line in whole)))
+    layouts = Counter([header.layout] if header else [])
+    layouts.update(line.row.layout for line in whole)
     layout = layouts.most_common(1)[0][0] if layouts else ()
     named = {cell.columns: cell.text for cell in header.cells} if header and header.layout == layout else {}
     labels, sources, targets, both = (Counter[_Column]() for _ in range(4))
@@ -103,8 +106,10 @@ def _columns(lines: Sequence[_Line], header: TableRow | None, expected: tuple[st
             texts = {cell.text, cell.before} - {""}
             is_source = squeezed(answer.source) in map(squeezed, texts)
             is_target = answer.reference.target_code in map(target_code, texts)
-            if is_source or is_target:
-                (both if is_source and is_target else sources if is_source else targets)[cell.columns] += 1
+            if is_source and is_target:
+                both[cell.columns] += 1
+            elif is_source or is_target:
+                (sources if is_source else targets)[cell.columns] += 1
             elif str(answer.reference) in cell.text + cell.before:
                 labels[cell.columns] += 1
 
@@ -118,7 +123,7 @@ def _columns(lines: Sequence[_Line], header: TableRow | None, expected: tuple[st
             it: (
                 sources[it],
                 named.get(it) == expected[1] and not targets[it],
-                both[it] * (named.get(it) != expected[2]),
+                0 if named.get(it) == expected[2] else both[it],
             )
             for it in free
         }
@@ -133,7 +138,7 @@ def _columns(lines: Sequence[_Line], header: TableRow | None, expected: tuple[st
     return _Columns(layout, named, number, source, target)
 
 
-def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: Tracer) -> Iterator[Answer]:
+def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: SegmentTracer) -> Iterator[Answer]:
     above = Answer(None)
     for block in _merged_rows(lines, columns):
         answers = [answer for line in block for answer in line.answers]
@@ -163,7 +168,7 @@ def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: Tracer) ->
 
 
 def _merged_rows(lines: Sequence[_Line], columns: _Columns) -> Iterator[list[_Line]]:
-    """Rows that share a cell belong together, unless that is in a column of the reviewer's own."""
+    """Group the rows that share a cell, unless that is in a column of the reviewer's own."""
     added = set(columns.layout) - {columns.number, columns.source, columns.target}
     block: list[_Line] = []
     for line in lines:
@@ -210,8 +215,8 @@ def _read_row(row: TableRow, answer: Answer, columns: _Columns) -> None:
         answer.target = None
 
 
-def _read_reshaped(cells: Sequence[Cell], answers: Sequence[Answer], tracer: Tracer) -> None:
-    """Cells were merged, split or moved. What was sent is taken out of their text, and the rest is the reviewer's."""
+def _read_reshaped(cells: Sequence[WordCell], answers: Sequence[Answer], tracer: SegmentTracer) -> None:
+    """Read cells that were merged, split or moved. What was sent is taken out, and the rest is the reviewer's."""
     pieces = []
     for cell in cells:
         number, text = _without_label(cell.unstruck) if _is_label(cell) else ("", cell.unstruck)
@@ -245,13 +250,13 @@ def _read_reshaped(cells: Sequence[Cell], answers: Sequence[Answer], tracer: Tra
 
 
 def _without(text: str, part: str) -> str:
-    """What is left of the text once the part is taken out, however it is spaced; nothing if it is not in there."""
+    """Return the text with the part taken out, however it is spaced, or an empty string if it is not in there."""
     pattern = r"\s*".join(map(re.escape, part.split()))
     rest, found = re.subn(rf"(?m)^{pattern}$\n?", "", text, count=1) if pattern else (text, 0)
     return rest.strip() if found else ""
 
 
 def _without_label(text: str) -> tuple[str, str]:
-    """The number in a cell that holds one, and what else was typed there."""
+    """Return the segment's number in a cell, and what else was typed there."""
     number = _NUMBER.search(rest := REFERENCE.sub("\n", text))
     return number[0] if number else "", _NUMBER.sub("", rest, count=len(references_in(text)) or 1).strip()

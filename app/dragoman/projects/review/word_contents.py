@@ -16,7 +16,7 @@ _DELETED, _INSERTED = ("del", "moveFrom"), ("ins", "moveTo")
 _MARGINS = re.compile(r"word/(?:footnotes|endnotes|header\d*|footer\d*)\.xml")
 
 
-class Cell(NamedTuple):
+class WordCell(NamedTuple):
     columns: tuple[int, int]  # the first of the grid's columns that it covers, and the one after its last
     text: str  # with tracked changes accepted
     before: str  # with them rejected
@@ -26,7 +26,7 @@ class Cell(NamedTuple):
 
 
 class TableRow(NamedTuple):
-    cells: list[Cell]
+    cells: list[WordCell]
     comments: list[Remark]
     is_header: bool
     is_deleted: bool  # as a tracked change
@@ -61,7 +61,7 @@ def read_contents(data: bytes) -> Contents:
 
 
 def _within(parent: Element, name: str) -> Iterator[Element]:
-    """Its children of this name, also those in content controls and other wrappers."""
+    """Yield the children of this name, also those in content controls and other wrappers."""
     for child in parent.iterchildren(f"{_W}*"):
         if child.tag == _W + name:
             yield child
@@ -75,14 +75,14 @@ def _row(row: Element, comments: Mapping[str | None, Remark]) -> TableRow:
         columns = column, column + _count(cell, "tcPr", "gridSpan", 1)
         column = columns[1]
         if cell.find(f"{_W}tcPr/{_W}cellDel") is not None:
-            cells.append(Cell(columns, "", _text_of(cell, _INSERTED), "", continues=False, has_table=False))
+            cells.append(WordCell(columns, "", _text_of(cell, _INSERTED), "", continues=False, has_table=False))
             continue
         text, names = _text_of(cell), {str(each.tag).removeprefix(_W) for each in cell.iter()}
         before = text if names.isdisjoint(_DELETED + _INSERTED) else _text_of(cell, _INSERTED)
         unstruck = text if names.isdisjoint(("strike", "dstrike", "vanish")) else _text_of(cell, without_struck=True)
         merge = cell.find(f"{_W}tcPr/{_W}vMerge")
         continues = merge is not None and merge.get(f"{_W}val") != "restart"
-        cells.append(Cell(columns, text, before, unstruck, continues, "tbl" in names))
+        cells.append(WordCell(columns, text, before, unstruck, continues, "tbl" in names))
     marks = (comments.get(mark.get(f"{_W}id")) for mark in row.iter(f"{_W}commentReference"))
     is_deleted = row.find(f"{_W}trPr/{_W}del") is not None
     return TableRow(cells, [mark for mark in marks if mark and mark.text], _is_on(row, "trPr", "tblHeader"), is_deleted)

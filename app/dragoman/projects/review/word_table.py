@@ -22,7 +22,7 @@ ADVICE = (
 )
 
 
-class Line(NamedTuple):
+class TableLine(NamedTuple):
     number: str
     reference: str
     source: Text
@@ -32,11 +32,11 @@ class Line(NamedTuple):
 
 
 def titles(languages: tuple[str, str]) -> tuple[str, str, str]:
-    """Those of the columns with the number, the source and the target."""
+    """Return the headings of the columns with the number, the source and the target."""
     return "No.", language_name(languages[0]), language_name(languages[1])
 
 
-def write_table(documents: Sequence[tuple[str, Sequence[Line]]], languages: tuple[str, str], author: str) -> bytes:
+def write_table(documents: Sequence[tuple[str, Sequence[TableLine]]], languages: tuple[str, str], author: str) -> bytes:
     import docx
     from docx.enum.section import WD_ORIENT
     from docx.shared import Mm, Twips
@@ -72,7 +72,7 @@ def _add(parent: Element, name: str, **attributes: str | None) -> Element:
     return etree.SubElement(parent, _W + name, {_W + key: value for key, value in attributes.items() if value})
 
 
-def _add_line(row: Element, line: Line, languages: tuple[str, str]) -> Element:
+def _add_line(row: Element, line: TableLine, languages: tuple[str, str]) -> Element:
     label = _add_cell(row, _WIDTHS[0], shaded=line.locked)
     _add_run(label, line.number, {})
     run = _add_run(label, f"\n{line.reference}", {"noProof": None, "color": "999999", "sz": "10"})

@@ -32,13 +32,14 @@ class Gap(NamedTuple):
 
     @property
     def is_closed(self) -> bool:
-        """The same two pairs enclose it in both versions."""
+        """Whether the same two pairs enclose it in both versions."""
         return bool(self.following) and self.following == self.preceding
 
 
-class Alignment:
+class Pairing:
+    """Pairs places in an old sequence with places in a new one. Items are equal where their texts are the same."""
+
     def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
-        """The items are equal for texts that are the same."""
         self.old, self.new = old, new
         self.old_of: dict[int, int] = {}
         self.new_of: dict[int, int] = {}
@@ -55,7 +56,7 @@ class Alignment:
         self.old_of[new], self.new_of[old] = old, new
 
     def pair_free(self, pairs: Iterable[tuple[int, int]]) -> None:
-        """Those of them of which neither place has a partner yet."""
+        """Make those of the pairs in which neither place has a partner yet."""
         for old, new in pairs:
             if old not in self.new_of and new not in self.old_of:
                 self.pair(old, new)
@@ -70,21 +71,21 @@ class Alignment:
         return gaps
 
     def pair_unique(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
-        """By values that one unpaired place has on each side. An empty value pairs nothing."""
+        """Pair the places whose value occurs at one unpaired place on each side. An empty value pairs nothing."""
         in_old = _unique(old, self.old_left)
         for value, at in _unique(new, self.new_left).items():
             if value and value in in_old:
                 self.pair(in_old[value], at)
 
     def pair_named(self, old_names: Sequence[str], new_names: Sequence[str]) -> None:
-        """Equal texts under the same name."""
+        """Pair equal texts that have the same name."""
         self.pair_unique(
             [name and (name, item) for name, item in zip(old_names, self.old, strict=True)],
             [name and (name, item) for name, item in zip(new_names, self.new, strict=True)],
         )
 
     def are_renumbered(self, old_names: Sequence[str], new_names: Sequence[str]) -> bool:
-        """Whether a text has another name now, and one of its two names is another text's: then names only count."""
+        """Tell whether the names merely count: a text has another name now, and one of its two is another text's."""
         in_old = _unique(self.old, range(len(self.old)))
         in_both = set(old_names) & set(new_names) - {""}
         names = (
@@ -95,7 +96,7 @@ class Alignment:
         return any(len(both) == 2 and both & in_both for both in names)
 
     def pair_equal(self) -> None:
-        """Repeated texts go by their neighbours: both, then the one before (a heading, often), then the one after."""
+        """Pair equal texts. Repeats go by both neighbours, then the one before (often a heading), then the next."""
         for _ in range(2):
             self.pair_unique(self.old, self.new)
             for gap in self.gaps():
@@ -111,7 +112,7 @@ class Alignment:
         self.pair_in_order(self.old_left, self.new_left)
 
     def pair_in_order(self, old: Iterable[int], new: Iterable[int]) -> None:
-        """The equal texts among these places: first those that the fewest edits leave standing, then the others."""
+        """Pair the equal texts among these places: first those that the fewest edits leave standing, then the rest."""
         old, new = [at for at in old if at not in self.new_of], [at for at in new if at not in self.old_of]
         old_items, new_items = [self.old[at] for at in old], [self.new[at] for at in new]
         if set(old_items).isdisjoint(new_items):
@@ -127,7 +128,7 @@ class Alignment:
                 self.pair(waiting[self.new[at]].popleft(), at)
 
     def pair_similar(self, old_texts: Sequence[str], new_texts: Sequence[str]) -> None:
-        """Edited texts, the most alike first. Those that have an equal still to be paired with are left for it."""
+        """Pair edited texts, the most alike first. Those that have an equal still to be paired with are left for it."""
         has_equal = {self.old[at] for at in self.old_left} & {self.new[at] for at in self.new_left}
         for _ in range(_ROUNDS):
             paired = len(self.old_of)
@@ -143,7 +144,7 @@ class Alignment:
                 break
 
     def prefer(self, worth: Sequence[int]) -> None:
-        """Nothing tells equal neighbours apart, so where some have gone, those that are worth most have stayed."""
+        """Where some of several equal neighbours have gone, give the partners to those that are worth most."""
         for _, group in groupby(range(len(self.old)), self.old.__getitem__):
             free = [at for at in group if at not in self.new_of or self.new[self.new_of[at]] == self.old[at]]
             if len(free) > 1:
@@ -161,7 +162,7 @@ class Alignment:
     def _candidates(
         self, old_texts: Sequence[str], new_texts: Sequence[str], passed_over: Collection[int]
     ) -> Iterator[tuple[float, int, int]]:
-        """A cost and two places, for texts that are alike and either stand in the same place or share rare words."""
+        """Yield a cost and two places for texts that are alike, and stand in the same place or share rare words."""
         old_left, new_left = self.old_left, [at for at in self.new_left if at not in passed_over]
         if not old_left or not new_left:
             return
@@ -191,7 +192,7 @@ class Alignment:
 
 
 def equal_places(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
-    """The places of the items that the fewest edits from one sequence to the other leave as they are."""
+    """Yield the places of the items that the fewest edits from one sequence to the other leave as they are."""
     codes: dict[Hashable, int] = {}
     old_codes, new_codes = ([codes.setdefault(item, len(codes)) for item in items] for items in (old, new))
     for block in Levenshtein.editops(old_codes, new_codes, score_hint=64).as_matching_blocks():
@@ -222,7 +223,7 @@ def _clues(words: Sequence[str]) -> Iterable[Hashable]:
 
 
 def _one_holds_the_other(first: Sequence[str], second: Sequence[str]) -> bool:
-    """As when a sentence was lengthened, cut in two or joined to the next. A word or two of many may be chance."""
+    """Tell whether one text is part of the other, as after a split or a join. A word or two may be chance."""
     shorter, longer = sorted((first, second), key=len)
     return (
         bool(shorter)
