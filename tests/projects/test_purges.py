@@ -182,9 +182,9 @@ def test_an_old_backup_keeps_its_format_or_every_byte(office, version):
     ("table", "change", "is_same"),
     [
         ("memories", {"name": "Renamed", "owner": None}, True),
-        ("memories", {"marks": frozenset()}, True),
-        ("memories", {"marks": frozenset({2})}, False),
-        ("glossaries", {"marks": frozenset({2})}, True),
+        ("memories", {"fingerprints": frozenset()}, True),
+        ("memories", {"fingerprints": frozenset({2})}, False),
+        ("glossaries", {"fingerprints": frozenset({2})}, True),
         ("glossaries", {"owner": ResourceOwner("Bolt", None)}, False),
         ("glossaries", {"uid": "made since"}, False),
     ],
