@@ -35,8 +35,8 @@ from dragoman.text.tagged import Text
 from dragoman_engines.contract import Pair, Request
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_models import hardware
-from dragoman_models.encoder import ensure_encoder
 from dragoman_models.identifying import in_place
+from dragoman_models.installing import ensure_encoder
 from dragoman_models.languages import language_name
 from tests import llms
 from tests.support import CACHE, MODELS, T5_BASE, shared_rows

@@ -14,8 +14,7 @@ from dragoman.alignment.aligner import Aligner
 from dragoman_engines.contract import Request
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
 from dragoman_engines.trial import trial_translation
-from dragoman_models.encoder import ensure_encoder
-from dragoman_models.installing import ensure
+from dragoman_models.installing import ensure, ensure_encoder
 from tests.support import MODELS, T5_BASE
 
 SENTENCES = 160

@@ -24,7 +24,6 @@ from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.folders import gpu_folder
 from dragoman_models.installed import Workspace, sha256, workspace
 
-TERMS = "1.7 GB, under NVIDIA's own licence"  # TRANSITION
 ROOM = 5_000_000_000  # the wheels, and what they unpack to
 
 _CHECKSUMS = Path(__file__).with_suffix(".toml")

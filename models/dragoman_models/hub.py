@@ -160,7 +160,7 @@ def _fetch_rest(hub: HubClient, file: RemoteFile, output: BinaryIO, report: Call
             if output.tell() > file.size:
                 return
     if output.tell() < file.size:
-        raise httpx2.ReadError("the file ended early")
+        raise httpx2.ReadError(Message("models.file-ended-early"))
 
 
 def _verify(remote: RemoteModel, file: RemoteFile, part: Path) -> None:

@@ -77,6 +77,8 @@ class HubClient:
         except OfflineModeIsEnabled as error:
             raise self.unreachable(Message("models.hub-offline")) from error
         except httpx2.HTTPError as error:
+            if error.args and isinstance(error.args[0], Message):
+                raise self.unreachable(error.args[0]) from error
             raise self.unreachable(str(error).partition("\n")[0] or type(error).__name__) from error
 
     def _explained(self, response: httpx2.Response) -> DragomanError:

@@ -15,7 +15,8 @@ from dragoman_messages.progress import no_progress
 from dragoman_models.bert import Bert
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.checkpoints import Checkpoint
-from dragoman_models.encoder import WORD_LAYERS, WORDS, convert, ensure_encoder
+from dragoman_models.encoder import WORD_LAYERS, WORDS, convert
+from dragoman_models.installing import ensure_encoder
 from dragoman_models.layouts import read_json
 from dragoman_models.onnx_graph import Graph
 from tests.support import reference_python

@@ -5,7 +5,8 @@ import pytest
 from dragoman.quality.calibration import default_threshold
 from dragoman.quality.risk import RiskKind, assess, knows, unknown_languages, with_log_probability
 from dragoman.text.tagged import Tag, TagKind, Text
-from dragoman_models.encoder import TRAINED_RISK, ensure_encoder, ensure_risk_graph
+from dragoman_models.encoder import TRAINED_RISK, ensure_risk_graph
+from dragoman_models.installing import ensure_encoder
 
 SOURCE = "The supplier must deliver the goods to the warehouse before the end of March."
 RIGHT = "Der Lieferant muss die Waren vor Ende März an das Lager liefern."

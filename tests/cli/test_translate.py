@@ -34,7 +34,7 @@ def text_file(tmp_path):
 
 
 def test_the_main_job_with_a_real_model_and_no_network(dragoman, t5_small, tmp_path):
-    from dragoman_models.encoder import ensure_encoder
+    from dragoman_models.installing import ensure_encoder
 
     ensure_encoder()
     manual, report = shutil.copy(MANUAL, tmp_path), tmp_path / "report.jsonl"

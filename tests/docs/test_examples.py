@@ -12,7 +12,7 @@ import pytest
 
 from dragoman.cli.main import main
 from dragoman.pipeline.server import store_server
-from dragoman_models.encoder import ensure_encoder
+from dragoman_models.installing import ensure_encoder
 from tests import llms
 from tests.docs.client import FILES, GIVEN
 from tests.docs.pages import PAGES, SCRIPT_COMMANDS, arguments_of, command_of, commands

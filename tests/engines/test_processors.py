@@ -11,7 +11,7 @@ import pytest
 from dragoman_engines import onnx_session
 from dragoman_engines.readings import unit
 from dragoman_models.comet_graph import _GraphInBlocks
-from dragoman_models.encoder import ensure_encoder
+from dragoman_models.installing import ensure_encoder
 from dragoman_models.onnx_graph import Graph
 from tests.engines import arithmetic
 

@@ -10,7 +10,7 @@ import pytest
 
 from dragoman.library.database import FILE_NAME
 from dragoman_models.catalogue import ENCODER
-from dragoman_models.encoder import ensure_encoder
+from dragoman_models.installing import ensure_encoder
 from tests.faults.commands import DRAGOMAN, assert_kept, refusal, run, success
 from tests.models.conftest import hub, models  # noqa: F401
 from tests.support import T5_SMALL

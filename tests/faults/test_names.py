@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from dragoman_models.encoder import ensure_encoder
+from dragoman_models.installing import ensure_encoder
 from tests.faults.commands import allowed, success
 from tests.support import T5_SMALL
 

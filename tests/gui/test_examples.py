@@ -4,7 +4,7 @@ from dragoman.gui.background.answers import Example
 from dragoman.library import preferences
 from dragoman.projects.resources import written_memory
 from dragoman.text.tagged import Text
-from dragoman_models.encoder import ensure_encoder
+from dragoman_models.installing import ensure_encoder
 from tests.memory.helpers import remember
 from tests.projects.test_examples import MANUAL, NEAR, SEGMENT
 

@@ -5,7 +5,7 @@ import psutil
 from dragoman.gui.background import helpers
 from dragoman.gui.background.tasks import Call
 from dragoman.gui.dialogs.base import Dialog
-from dragoman_models.encoder import ensure_encoder
+from dragoman_models.installing import ensure_encoder
 
 
 def processes():

@@ -15,7 +15,7 @@ from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.project import list_projects
 from dragoman.projects.resources import attached_glossaries
 from dragoman.quality.flagging import missed_share
-from dragoman_models.encoder import ensure_encoder
+from dragoman_models.installing import ensure_encoder
 from tests.projects.jobs import Work
 from tests.support import ROOT, T5_SMALL, shared_files
 

@@ -35,7 +35,7 @@ from dragoman.projects.review.reviewing import project_xliff
 from dragoman.projects.terms import add_project_term, project_corpus
 from dragoman.text.tagged import Text
 from dragoman_engines.llm.server import Server
-from dragoman_models.encoder import ensure_encoder
+from dragoman_models.installing import ensure_encoder
 from tests.projects.jobs import xliff
 
 SECRET = "Zyxquor"

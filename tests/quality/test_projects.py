@@ -34,7 +34,7 @@ def checks(work):
 
 
 def test_an_edit_is_checked_and_scored_and_a_dismissed_risk_stays_away(start, library, french):
-    from dragoman_models.encoder import ensure_encoder
+    from dragoman_models.installing import ensure_encoder
 
     ensure_encoder()
     work = start(["The kettle is on the table.", "Our lawyers rejected the contract."], job=Job("en", "fr"))

@@ -47,7 +47,7 @@ def said(records):
 
 
 def test_every_front_gives_the_same_verdict(library, tmp_path, dragoman):
-    from dragoman_models.encoder import ensure_encoder
+    from dragoman_models.installing import ensure_encoder
 
     ensure_encoder()
     units = [("", source, f"<target>{target}</target>") for source, target in PAIRS]

@@ -111,6 +111,3 @@ def _without_repeats(notify: Notify) -> Notify:
             notify(notice)
 
     return tell
-
-
-compare_models = run_contest  # TRANSITION

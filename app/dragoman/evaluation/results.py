@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from dragoman.pipeline.job import Job
 from dragoman_messages.message import Message, verbatim
-from dragoman_models.languages import pair_name
 
 USUAL_SIZE, USUAL_SEED = 200, 1  # of a held-out sample
 SIGNIFICANCE = 0.05
@@ -128,6 +127,8 @@ class Evaluation:
 
     @property
     def legend(self) -> Message:
+        from dragoman_models.languages import pair_name  # it loads babel
+
         if all(self.languages):
             sentences = [Message("evaluation.legend-with-pair", count=len(self.cases), pair=pair_name(*self.languages))]
         else:

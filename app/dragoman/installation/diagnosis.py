@@ -7,7 +7,6 @@ from typing import NamedTuple
 from dragoman_messages.message import Message, verbatim
 
 _NO_REMEDY = verbatim("")
-TURN_ON_GPU = "It lacks"  # TRANSITION
 
 
 class State(StrEnum):

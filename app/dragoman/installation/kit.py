@@ -124,6 +124,3 @@ def _checked(part: KitPart, members: dict[str, zipfile.ZipInfo]) -> KitPart:
     if not steps or not part.title.isprintable():
         raise ValueError
     return part._replace(size=sum(members[f"{part.folder}/{name}"].file_size for name in part.checksums))
-
-
-Part = KitPart  # TRANSITION

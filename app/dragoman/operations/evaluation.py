@@ -5,14 +5,14 @@ from pathlib import Path
 
 from dragoman.evaluation.results import Contest, Evaluation, Metric
 from dragoman.operations.context import JobContext
-from dragoman_models.catalogue import Kind
-from dragoman_models.installed import installed_models
 
 
 def installed_entrants(source: str, target: str) -> list[tuple[str, ...]]:
     """List each installed model for the pair, NMT first, and the two through English if a job would use those."""
+    from dragoman_models.catalogue import Kind
     from dragoman_models.choice import installed_route
     from dragoman_models.hardware import can_run_llms
+    from dragoman_models.installed import installed_models
 
     route = tuple(model.id for model in installed_route(source, target))
     entrants = [route] if route else []

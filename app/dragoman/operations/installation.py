@@ -1,14 +1,15 @@
 """Checking this machine, and setting it up: the GPU's libraries, kits, and the desktop's menu."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dragoman.installation.diagnosis import Diagnosis
-from dragoman.installation.kit import KitOrder, KitPart
 from dragoman.operations.context import JobContext
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
-from dragoman_models import gpu_libraries
-from dragoman_models.installed import sha256
+
+if TYPE_CHECKING:
+    from dragoman.installation.kit import KitOrder, KitPart
 
 
 def examine_machine(context: JobContext) -> list[Diagnosis]:
@@ -20,7 +21,7 @@ def examine_machine(context: JobContext) -> list[Diagnosis]:
 
 def install_gpu_libraries(context: JobContext) -> None:
     """Download and check NVIDIA's libraries."""
-    from dragoman_models import hardware
+    from dragoman_models import gpu_libraries, hardware
 
     if not hardware.gpus():
         context.notify(Message("installation.no-card-yet"))
@@ -30,19 +31,22 @@ def install_gpu_libraries(context: JobContext) -> None:
 
 def add_gpu_wheel(context: JobContext, wheel: Path) -> None:
     """Install a CUDA build of llama-cpp-python."""
+    from dragoman_models import gpu_libraries
+
     gpu_libraries.add_llama(wheel, context.progress)
 
 
-def build_kit(context: JobContext, order: KitOrder, path: Path, *, force: bool = False) -> list[KitPart]:
+def build_kit(context: JobContext, order: "KitOrder", path: Path, *, force: bool = False) -> list["KitPart"]:
     """Write a kit for a machine with no network, and return its parts."""
     from dragoman.installation import packing
 
     return packing.build_kit(order, path, context.progress, context.notify, force=force)
 
 
-def install_kit(context: JobContext, path: Path, checksum: str = "") -> list[KitPart]:
+def install_kit(context: JobContext, path: Path, checksum: str = "") -> list["KitPart"]:
     """Check a kit, against its SHA-256 too if that is given, and return the parts that were installed."""
     from dragoman.installation import unpacking
+    from dragoman_models.installed import sha256
 
     if checksum and sha256(path) != checksum.lower():
         raise DragomanError(Message("installation.other-kit").about(path))

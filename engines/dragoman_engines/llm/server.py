@@ -192,7 +192,7 @@ class ServerEngine(Closing):
                         return reply, True
                     if choice.get("finish_reason") or cancelled.is_set() or is_looping(request.source, reply[-400:]):
                         return reply, False
-            raise httpx2.ReadError("its answer broke off")
+            raise httpx2.ReadError(Message("engines.answer-broke-off"))
 
     @contextmanager
     def _answer(self, method: str, path: str, question: object = None) -> Iterator[Any]:
