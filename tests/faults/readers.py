@@ -18,7 +18,7 @@ from dragoman.glossary.exporting import export_glossary
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.matching import Terminology
 from dragoman.glossary.store import create_glossary
-from dragoman.installation.kit import CONTENTS, FORMAT, Part, contents_of
+from dragoman.installation.kit import CONTENTS, FORMAT, KitPart, contents_of
 from dragoman.memory.exporting import export_memory
 from dragoman.memory.importing import import_memory
 from dragoman.memory.search import Memories
@@ -166,7 +166,7 @@ def samples(library, *, shared=False):
 
 
 def _kit():
-    part = Part("dictionaries/de", "German", 1, {"de.dic": "0"})
+    part = KitPart("dictionaries/de", "German", 1, {"de.dic": "0"})
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as archive:
         archive.writestr(CONTENTS, json.dumps({"format": FORMAT, "parts": [part._asdict()]}))

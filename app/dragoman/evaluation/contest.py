@@ -74,7 +74,7 @@ def _run(
     stage = Message("evaluation.loading", system=system.name)
 
     def report(task: Message, done: int, total: int) -> None:
-        progress(stage if verbatim(task).code == "pipeline.translating" else task, done, total)
+        progress(stage if task.code == "pipeline.translating" else task, done, total)
 
     started = time.perf_counter()
     with Pipeline(job, memories, terminology, report, notify, alone=True) as pipeline:
