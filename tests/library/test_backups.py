@@ -12,7 +12,7 @@ from dragoman.library import backups
 from dragoman.library.database import FILE_NAME, Library
 from dragoman.library.policies import Policy, glossary_policy
 from dragoman.library.settings import read_settings
-from dragoman.library.user_data import stored
+from dragoman.library.user_data import LAST_SEGMENT, PRICE
 from dragoman.memory.store import browse, create_memory, list_memories, read_entries
 from dragoman.projects import steps
 from dragoman.projects.checks.sampling import sampled_ids
@@ -96,10 +96,10 @@ def test_the_data_in_old_settings_moves_into_the_library_and_back(home, tmp_path
     with Library() as library:
         project = find_project(library, "job")
         backups.back_up(library)
-    assert (sampled_ids(project), stored("places", 0, uid)) == ({1}, 2)
+    assert (sampled_ids(project), LAST_SEGMENT.get(uid)) == ({1}, 2)
     assert list(reviews(("en", "de"), BUILT_IN).values()) == [(0.4, 0.5)]
     if version == 2:
-        assert (stored("price", ""), pass_mark_of(project), folder_of(project)) == ("0,12 €", 97.5, tmp_path)
+        assert (PRICE.get(), pass_mark_of(project), folder_of(project)) == ("0,12 €", 97.5, tmp_path)
     assert read_settings() == preferences
 
     dragoman("library", "restore", "--release", release)

@@ -13,7 +13,7 @@ from dragoman.glossary.store import list_glossaries
 from dragoman.library import backups
 from dragoman.library.database import Library
 from dragoman.library.policies import Policy
-from dragoman.library.user_data import store
+from dragoman.library.user_data import REVIEWS
 from dragoman.memory.store import create_memory, delete_memory, list_memories, rename_memory
 from dragoman.projects.folders import keep_folder
 from dragoman.projects.holdings import Resource, ResourceOwner
@@ -157,7 +157,7 @@ def test_a_projects_reviews_go_and_other_projects_prompts_stay(office):
     purged, other = office.job("aardvark", "Manual", "Acme"), office.job("bandicoot", "Other", "Bolt")
     office.library.connection.execute("INSERT INTO drafts VALUES (?, '', '', '', 0, 0, 0, 'Kept')", (other.ids[0],))
     names = [f"{work.project.uid[:8]} 1" for work in (purged, other)]
-    store(f"reviews.{BUILT_IN}.en-de", dict.fromkeys(names, (0.5, 0.1)))
+    REVIEWS.of(f"{BUILT_IN}.en-de").set(dict.fromkeys(names, (0.5, 0.1)))
     office.purge("Manual")
     assert list(reviews(("en", "de"), BUILT_IN)) == names[1:]
     assert office.library.connection.execute("SELECT prompt FROM drafts").fetchall() == [("Kept",)]

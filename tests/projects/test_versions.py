@@ -8,7 +8,7 @@ from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.cutting import merge_with_next, split_segment
 from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import update_file
-from dragoman.projects.intake.pairing import Pairing
+from dragoman.projects.intake.pairing import VersionPairing
 from dragoman.projects.intake.predecessors import translated_predecessors
 from dragoman.projects.intake.refusing import NotAVersionError
 
@@ -162,7 +162,7 @@ def test_repeats_follow_their_headings_when_sections_move_and_go(seed):
     sections = [[(f"Heading {at}", at), *((chance.choice("AB"), (at, k)) for k in range(3))] for at in range(12)]
     old = list(chain(*sections))
     new = list(chain(*chance.sample(sections, 9)))
-    pairing = Pairing([text for text, _ in old], [text for text, _ in new])
+    pairing = VersionPairing([text for text, _ in old], [text for text, _ in new])
     pairing.pair_equal()
     assert [old[pairing.old_of[at]] for at in range(len(new))] == new
 

@@ -8,7 +8,7 @@ import typer
 from dragoman.cli.options import Force
 from dragoman.cli.terminal import notify, print_table
 from dragoman.library import backups
-from dragoman.library.database import FILE_NAME
+from dragoman.library.file import FILE_NAME
 from dragoman.operations import library as operations
 from dragoman.operations.context import JobContext
 from dragoman_models.folders import home_folder

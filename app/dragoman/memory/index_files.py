@@ -40,13 +40,6 @@ def discard_pair_indexes(library: Library, pair_ids: list[int]) -> None:
             discard(path)
 
 
-def discard_indexes(library: Library, pairs_query: str, *values: object) -> None:
-    """Delete the indexes of the pairs whose ids the query gives."""
-    for (pair_id,) in library.connection.execute(pairs_query, values).fetchall():
-        for path in index_files(library, pair_id):
-            discard(path)
-
-
 def discard(path: Path) -> None:
     # Windows keeps a file that another process has mapped. Its stamps are void by then, and a later sweep takes it.
     with suppress(OSError):

@@ -16,7 +16,7 @@ from dragoman.library.rows import delete
 from dragoman.library.space import release_space
 from dragoman.library.user_data_table import forget_reviews
 from dragoman.memory.confirmations import forget_project
-from dragoman.memory.index_files import discard_indexes, discard_references
+from dragoman.memory.index_files import discard_memory_indexes, discard_references
 from dragoman.memory.store import delete_memory
 from dragoman.projects import owners
 from dragoman.projects.history import erase_prompts
@@ -187,7 +187,7 @@ def _erase(library: Library, plan: Purge) -> None:
             forget_project(library, project_id)
         for resource in resources:
             if resource.table == "memories":
-                discard_indexes(library, "SELECT id FROM memory_pairs WHERE memory_id = ?", resource.id)
+                discard_memory_indexes(library, resource.id)
             delete(library, resource.table, resource.id)
         had_terms = forget_terms(library, ids)
         retire_projects(library, ids)

@@ -12,9 +12,9 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.rows import named_tuples, unpack_message
 from dragoman.pipeline.job import Preceding, Segment, segment_record
-from dragoman.quality.findings import Finding, Severity
+from dragoman.quality.findings import Finding, Severity, no_translation
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
-from dragoman.quality.verdict import EMPTY, Verdict
+from dragoman.quality.verdict import Verdict
 from dragoman.text.spans import Span
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
@@ -84,7 +84,7 @@ class Row:
     def as_checked(self) -> "Row":
         """Return the row as a check lists it. An empty segment, for which nothing is stored, gets that finding."""
         is_empty = self.target.is_blank and self.status is not Status.LOCKED
-        return replace(self, checked=True, flagged=True, findings=(EMPTY,)) if is_empty else self
+        return replace(self, checked=True, flagged=True, findings=(no_translation(),)) if is_empty else self
 
     def parse(self, typed: str) -> Text:
         """Read a target that was typed with <1> for its tags. What looks like a tag that the segment lacks is text."""

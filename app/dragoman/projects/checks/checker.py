@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from dragoman.projects.segments import Row
 from dragoman.quality.checker import Checker
-from dragoman.quality.scoring import Score, Scored, Scorer, scores_if_possible
-from dragoman.quality.verdict import JOB_CHECKS, Subject, Verdict, has_risk, verdicts_on
+from dragoman.quality.checks import Scope, check_of
+from dragoman.quality.scoring import Scored, Scorer, scores_if_possible
+from dragoman.quality.verdict import Score, Subject, Verdict, has_risk, verdicts_on
 from dragoman_messages.progress import Notify, no_notice
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class ProjectChecker(Checker):
         for segment, new in zip(
             segments, verdicts_on(subjects, self._scores(segments), self, self.notify), strict=True
         ):
-            standing = (finding for finding in segment.verdict.findings if finding.check in JOB_CHECKS)
+            standing = (finding for finding in segment.verdict.findings if check_of(finding).scope is Scope.JOB)
             verdicts.append(Verdict((*new.findings, *standing), new.risk))
         return verdicts
 

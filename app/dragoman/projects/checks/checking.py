@@ -13,8 +13,10 @@ from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, open_terminology
 from dragoman.projects.segments import Row, digest, pack_findings, row, rows
 from dragoman.projects.steps import step
+from dragoman.quality.checks import is_dismissable, is_flagging
+from dragoman.quality.consistency import Pair, inconsistencies
 from dragoman.quality.findings import Finding, Severity
-from dragoman.quality.verdict import UNDISMISSABLE, Verdict
+from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, verbatim
@@ -53,7 +55,7 @@ def verdict_columns(target: Text, verdict: Verdict, dismissed: str) -> dict[str,
 
 def dismiss(library: Library, segment_id: int, finding: Finding, *, again: bool = False) -> Changed:
     """Dismiss a finding through all later edits and checks, wherever in the target it moves. `again` restores it."""
-    if finding.code in UNDISMISSABLE and not again:
+    if not again and not is_dismissable(finding):
         raise DragomanError("projects.undismissable")
     with library.transaction() as connection:
         segment = row(library, segment_id)
@@ -91,7 +93,6 @@ def check_segments(
 
 def check_consistency(library: Library, project: Project) -> Changed:
     """Compare the segments of all documents. It reads every target, so call it after a pause in the typing."""
-    from dragoman.quality.consistency import Pair, inconsistencies
 
     query = """
         SELECT s.id, s.source, target, key
@@ -153,5 +154,5 @@ def _counts(findings: Sequence[Finding], dismissed: Sequence[list[str]]) -> dict
     return {
         "errors": severities.count(Severity.ERROR),
         "warnings": severities.count(Severity.WARNING),
-        "risky": any(finding.flags and not finding.is_error for finding in standing),
+        "risky": any(is_flagging(finding) and not finding.is_error for finding in standing),
     }

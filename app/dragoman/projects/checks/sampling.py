@@ -109,7 +109,7 @@ def adapt_flags(library: Library, project: Project) -> Changed:
     calibration_of(library, project)
     threshold = flagging.draft_threshold(_languages(project), flagging.missed_share(), flagging.scorer_name())
     due = {it.id: it.risk >= threshold for it in _drafts(library, project) if it.is_risky != (it.risk >= threshold)}
-    risky = Finding("risk.high", Severity.WARNING, Message("projects.risk-above-threshold"))
+    risky = Finding.of(Message("risk.high.threshold"), Severity.WARNING)
     verdicts = ((row, row.verdict.renewed("risk", [risky] if due[row.id] else [])) for row in rows(library, list(due)))
     return record_verdicts(library, project.id, verdicts)
 

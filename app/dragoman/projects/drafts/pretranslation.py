@@ -77,10 +77,10 @@ def pretranslate(
     batches = list(_batches(wanted, _SOURCES_AT_ONCE if first is None else _SOURCES_AT_FIRST))
     total = sum(size for _, size in batches)
     drafted, done, size = Drafted(), 0, 0
-    translating = Message("projects.translating")
+    translating = Message("pipeline.translating")
 
     def overall(task: Message, part: int, whole: int) -> None:
-        if task == translating:
+        if task.code == translating.code:
             progress(task, done + size * part // max(whole, 1), total)
         elif done:
             # Each batch prepares again, which would start the estimate of the time left afresh.

@@ -36,7 +36,7 @@ class Gap(NamedTuple):
         return bool(self.following) and self.following == self.preceding
 
 
-class Pairing:
+class VersionPairing:
     """Pairs places in an old sequence with places in a new one. Items are equal where their texts are the same."""
 
     def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:

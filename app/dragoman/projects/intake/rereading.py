@@ -18,7 +18,7 @@ from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.pipeline.files import sheet
 from dragoman.projects.documents import Document, stored_units
-from dragoman.projects.intake.pairing import Pairing, equal_places
+from dragoman.projects.intake.pairing import VersionPairing, equal_places
 from dragoman.projects.intake.retagging import TOKEN, retagged
 from dragoman.projects.intake.splitting import Cutter, cutter_of, offset_of, position_of
 from dragoman.projects.intake.versions import (
@@ -140,7 +140,7 @@ def _groups(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[_Group]:
     """Yield the old and new paragraphs in groups, within which their words are compared."""
     old_texts, new_texts = (["".join(unit.source.plain.split()) for unit in side] for side in (old, new))
     old_addresses, new_addresses = ([unit.address for unit in side] for side in (old, new))
-    pairing = Pairing(old_texts, new_texts)
+    pairing = VersionPairing(old_texts, new_texts)
     if addresses_hold := not pairing.are_renumbered(old_addresses, new_addresses):
         pairing.pair_named(old_addresses, new_addresses)
     pairing.pair_unique(

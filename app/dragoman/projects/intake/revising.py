@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from dragoman.formats.units import Unit
 from dragoman.library.rows import pack_message
 from dragoman.pipeline.files import sheet
-from dragoman.projects.intake.pairing import Pairing
+from dragoman.projects.intake.pairing import VersionPairing
 from dragoman.projects.intake.retagging import retagged
 from dragoman.projects.intake.splitting import Cutter, offset_of, position_of
 from dragoman.projects.intake.versions import (
@@ -78,13 +78,13 @@ def match_new_version(
     return Matched(segments, carried)
 
 
-def _is_same(pairing: Pairing, new: int) -> bool:
+def _is_same(pairing: VersionPairing, new: int) -> bool:
     return new in pairing.old_of and pairing.old[pairing.old_of[new]] == pairing.new[new]
 
 
-def _paired_paragraphs(earlier: EarlierVersion, units: Sequence[Unit]) -> Pairing:
+def _paired_paragraphs(earlier: EarlierVersion, units: Sequence[Unit]) -> VersionPairing:
     old_units = [paragraph.unit for paragraph in earlier.paragraphs]
-    pairing = Pairing(list(map(shape_of, old_units)), list(map(shape_of, units)))
+    pairing = VersionPairing(list(map(shape_of, old_units)), list(map(shape_of, units)))
     texts = [[unit.source.plain for unit in side] for side in (old_units, units)]
     keys = [[unit.key for unit in side] for side in (old_units, units)]
     if pairing.are_renumbered(*keys):
@@ -98,7 +98,7 @@ def _paired_paragraphs(earlier: EarlierVersion, units: Sequence[Unit]) -> Pairin
     return pairing
 
 
-def _pair_the_rest(pairing: Pairing, old_texts: Sequence[str], new_texts: Sequence[str]) -> None:
+def _pair_the_rest(pairing: VersionPairing, old_texts: Sequence[str], new_texts: Sequence[str]) -> None:
     """Pair edited texts both before and after the repeated ones, as an edited heading tells its repeats apart."""
     pairing.pair_similar(old_texts, new_texts)
     paired = len(pairing.old_of)
@@ -109,13 +109,13 @@ def _pair_the_rest(pairing: Pairing, old_texts: Sequence[str], new_texts: Sequen
 
 def _paired_segments(
     earlier: EarlierVersion,
-    paragraphs: Pairing,
+    paragraphs: VersionPairing,
     places: Sequence[range],
     segments: Sequence[sheet.Row],
     fresh: Sequence[Columns],
-) -> Pairing:
+) -> VersionPairing:
     old = [segment.columns for segment in earlier.segments]
-    pairing = Pairing([columns["repeat"] for columns in old], [columns["repeat"] for columns in fresh])
+    pairing = VersionPairing([columns["repeat"] for columns in old], [columns["repeat"] for columns in fresh])
     texts = [[columns["source"] for columns in side] for side in (old, fresh)]
     edited = []
     for new_paragraph, old_paragraph in paragraphs.old_of.items():
@@ -140,7 +140,7 @@ def _paired_segments(
     return pairing
 
 
-def _with_joined(pairing: Pairing, earlier: EarlierVersion, fresh: Sequence[Columns]) -> Iterator[range]:
+def _with_joined(pairing: VersionPairing, earlier: EarlierVersion, fresh: Sequence[Columns]) -> Iterator[range]:
     """Yield the old places of each new segment: its partner's, and those of neighbours that were joined to it."""
     left = set(pairing.old_left)
     for new, columns in enumerate(fresh):
@@ -178,7 +178,7 @@ def _carried(olds: Sequence[OldSegment], segment: sheet.Row, fresh: Columns) -> 
     )
 
 
-def _recuts(earlier: EarlierVersion, paragraphs: Pairing, cutter: Cutter) -> dict[str, list[_Recut]]:
+def _recuts(earlier: EarlierVersion, paragraphs: VersionPairing, cutter: Cutter) -> dict[str, list[_Recut]]:
     """Return the splits and merges in paragraphs that have changed, by their first sentence."""
     recuts = defaultdict(list)
     for at, (unit, places) in enumerate(earlier.paragraphs):

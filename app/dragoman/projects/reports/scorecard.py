@@ -112,14 +112,15 @@ class Scorecard:
 
     def counts(self) -> list[tuple[object, ...]]:
         """Return the rows that stand under COUNTS_HEADER, in the typology's order, and their total."""
-        found = {name: Counter[Gravity]() for name in (*map(str, CATEGORIES.values()), "Total")}
+        total = Message("projects.total")
+        found = {name: Counter[Gravity]() for name in (*map(str, CATEGORIES.values()), total)}
         for error in self.errors:
-            for name in (str(error.mark.category), "Total"):
+            for name in (str(error.mark.category), total):
                 found[name][error.mark.severity] += 1
         return [
             (name, *(count[each] for each in Gravity), sum(count[each] * each.penalty for each in Gravity))
             for name, count in found.items()
-            if count or name == "Total"
+            if count or name == total
         ]
 
     def record(self) -> dict[str, object]:
