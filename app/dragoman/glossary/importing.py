@@ -20,7 +20,7 @@ from dragoman.glossary.rivals import headword
 from dragoman.glossary.tbx import joined_frames
 from dragoman.glossary.updating import differences, updated
 from dragoman.library.database import Library
-from dragoman_messages.message import Message, verbatim
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 # A transaction of this size is a few milliseconds' work.
@@ -91,7 +91,7 @@ def import_glossary(
     report = replace(work.report, skipped=file.skipped, unknown_statuses=file.unknown_statuses)
     report.conflicts = list(dict.fromkeys(report.conflicts))
     for notice in dict.fromkeys(file.notices):
-        notify(verbatim(notice).about(path))
+        notify(notice.about(path))
     if tell_details:
         _tell_some(report.details, path, notify)
     _tell(report, path, notify)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dragoman.library.policies import Policy
 from dragoman.memory.entries import Pair, Row
-from dragoman_messages.message import Message, verbatim
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
 from dragoman_models.languages import find_language, same_language
 
@@ -44,7 +44,7 @@ class Reading:
             self.tell(Message("memory.skipped", place=place, cause=cause))
 
     def tell(self, notice: Message) -> None:
-        self.notify(verbatim(notice).about(self.path))
+        self.notify(notice.about(self.path))
 
     def pairs(self, languages: Sequence[str], source: str | None) -> list[tuple[int, int, Pair]]:
         """Return the entries to make of a unit in these languages: the places of their two sides, and their pair.
