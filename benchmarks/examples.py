@@ -28,7 +28,7 @@ import psutil
 
 from benchmarks.adaptation import MEMORIES, changed, chrf, memory_name
 from benchmarks.figures import Figure, show
-from dragoman.pipeline.drafts.exemplifying import Exemplars
+from dragoman.pipeline.drafts.examples import ExampleFinder
 from dragoman.pipeline.job import Engine, Job, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
@@ -64,7 +64,7 @@ def drafting(job, memories=(), documents=()):
         seconds = cpu_seconds() - started
         if found:
             plains = [Wording(Text(row["src"])).plain for row in rows]
-            for index, examples in Exemplars(pipeline.machines, found.by_meaning).service.answer(plains):
+            for index, examples in ExampleFinder(pipeline.machines, found.by_meaning).service.answer(plains):
                 near = examples.near.values()
                 offered = [
                     *(pair.target for one in near for pair in one.pairs[:1]),

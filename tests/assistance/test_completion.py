@@ -119,7 +119,7 @@ def test_an_llm_continues_where_there_is_no_nmt_model(monkeypatch):
 def test_an_alternative_rewrites_its_own_sentence_only(start):
     completer = start("Remove the <1>cover</1> now. Then <2>wait</2>.")
     target = Text.parse("Entfernen Sie jetzt den <1>Deckel</1>. Danach heißt es <2>abwarten</2>.", completer.source)
-    (alignment,) = completer.machines.aligner.align([(completer.source.plain, target.plain)])
+    (alignment,) = completer.models.aligner.align([(completer.source.plain, target.plain)])
     links, word = word_links(alignment), word_at(target.plain, target.plain.index("eckel"))
     assert alternatives(completer, target, word, links)[0][:2] == ("Verkleidung", True)
 

@@ -9,7 +9,7 @@ from dragoman.pipeline.aligning import DraftAligner
 from dragoman.pipeline.drafts.attempts import Attempt
 from dragoman.pipeline.drafts.damage import Inspector
 from dragoman.pipeline.drafts.drafting import Drafter
-from dragoman.pipeline.drafts.exemplifying import SegmentExamples, SentenceExamples
+from dragoman.pipeline.drafts.examples import SegmentExamples, SentenceExamples
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
 from dragoman.pipeline.references import references

@@ -3,8 +3,8 @@
 import pytest
 from sacrebleu import corpus_chrf
 
-from dragoman.pipeline.drafts.repeats import said_once
 from dragoman.pipeline.job import Preset
+from dragoman.pipeline.sentences.tidying import said_once
 from dragoman_engines.contract import Candidate, Request
 
 # Model-written: a source, a sound translation, and the memory's entry that is near it.

@@ -20,7 +20,7 @@ _MOST = 9
 def alternatives(completer: Completer, target: Text, word: Word, links: Sequence[Link]) -> list[Choice]:
     """Return what may replace a word: the glossary's terms for its source, then what the model would write there."""
     sources = [link.source for link in links if link.target.start == word.start]
-    terminology, before = completer.machines.checker.terminology, _before(target, word.start)
+    terminology, before = completer.models.checker.terminology, _before(target, word.start)
     hits = terminology.find(completer.source.plain) if terminology else []
     hits = [hit for hit in hits if any(hit.span.start < end and start < hit.span.end for start, end in sources)]
     terms = [term.wording for hit in hits for term in (*hit.accepted, *hit.offered)]

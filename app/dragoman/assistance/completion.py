@@ -36,10 +36,10 @@ _NOTHING = Text()
 _APOSTROPHE = regex.compile(r"(?<=\p{L})['’](?=\p{L})")
 
 
-def legs_for_typing(machines: Machines) -> list[Translator]:
+def legs_for_typing(models: Machines) -> list[Translator]:
     """Return the models that complete typing: NMT wherever the job may use it, as an LLM is too slow."""
-    route = route_of(machines)
-    return machines.nmt if Origin.NMT in (route.first, route.second) else [machines.llm]
+    route = route_of(models)
+    return models.nmt if Origin.NMT in (route.first, route.second) else [models.llm]
 
 
 class Completer:
@@ -47,24 +47,24 @@ class Completer:
 
     def __init__(
         self,
-        machines: Machines,
+        models: Machines,
         legs: Sequence[Translator],
         source: Text,
         matches: Sequence["Match"] = (),
         written: Sequence[str] = (),
     ) -> None:
-        self.machines, self.source, self.wording = machines, source, Wording(source)
-        self.languages = machines.job.source_language, machines.job.target_language
+        self.models, self.source, self.wording = models, source, Wording(source)
+        self.languages = models.job.source_language, models.job.target_language
         self.pieces = pieces_of(self.wording.plain, self.languages[0])
         matches = [match for match in matches if not match.entry.is_doubtful]
         self._exact = [match.target for match in matches if match.reusable]
-        matches = [match for match in matches if not legs or machines.may_see(match.entry)]
-        self._terminology = terminology = machines.checker.terminology
+        matches = [match for match in matches if not legs or models.may_see(match.entry)]
+        self._terminology = terminology = models.checker.terminology
         self.hits = terminology.find(self.wording.plain) if terminology else []
         plain_of = self.wording.plain_of
         pairs = [Pair(plain_of(match.fitted.source), plain_of(match.target)) for match in matches]
         examples = [example for pair in pairs for example in sentence_pairs(pair, *self.languages) or [pair]]
-        self.continuer = Continuer(legs, machines.place, examples) if legs else None
+        self.continuer = Continuer(legs, models.place, examples) if legs else None
         self._recall = Recall([pair.target for pair in pairs], [*written, self.wording.plain])
         self._habits = " ".join([*written, *(pair.target for pair in pairs)])
         self._best = pairs[0] if pairs else None
@@ -134,7 +134,7 @@ class Completer:
         return self._placed(self.source, target) if self._has_encoder else target
 
     def _placed(self, source: Text, target: Text) -> Text:
-        return result_of(self.machines.place.ask((source, target)))[0] if source.tags else target
+        return result_of(self.models.place.ask((source, target)))[0] if source.tags else target
 
     def _sentence(self, piece: Piece, typed: str) -> Iterator[str]:
         """Continue one sentence. A bullet or a list's number is copied, unless the translator has begun without it."""
@@ -155,7 +155,7 @@ class Completer:
         """The best match's longer words, with the source words that each stands for. Where those remain, it holds."""
         words: dict[str, set[str]] = {}
         if (best := self._best) and self._has_encoder:
-            for link in word_links(result_of(self.machines.align.ask(best))):
+            for link in word_links(result_of(self.models.align.ask(best))):
                 if len(word := best.target[slice(*link.target)]) > 4:
                     words.setdefault(word, set()).add(best.source[slice(*link.source)].casefold())
         return words

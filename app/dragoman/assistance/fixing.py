@@ -13,7 +13,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from dragoman.alignment.counterparts import target_span
-from dragoman.assistance.grafting import Edit, EditableTranslation, Span
+from dragoman.assistance.editing import Edit, EditableTranslation, Span
 from dragoman.assistance.vetting import Version, Vetter
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.drafts.enforcing import Enforcer
@@ -47,7 +47,7 @@ class FixStep(NamedTuple):
 
 @dataclass(frozen=True)
 class Fixer:
-    machines: Machines
+    models: Machines
     llm: Translator
     follows_instructions: bool
     vetter: Vetter
@@ -83,12 +83,12 @@ class Fixer:
 
     def _tagged(self, old: Version) -> Work[tuple[None, list[Text | None]]]:
         """Place the tags anew with the encoder, as models never carry them."""
-        target, doubtful = yield from self.machines.place.ask((self.vetter.subject.source, Text(old.target.plain)))
+        target, doubtful = yield from self.models.place.ask((self.vetter.subject.source, Text(old.target.plain)))
         return None, [None if doubtful else target]
 
     def _worded(self, old: Version, fault: Finding) -> Work[tuple[Text | None, list[Text | None]]]:
         """Return what the model answered when told the fault, and every other wording that is worth checking."""
-        llm, place = self.llm, self.machines.place
+        llm, place = self.llm, self.models.place
         editable = EditableTranslation(self.vetter.subject.source, old.target, llm.target_language)
         # The risk model's general warning has its places in the notes that come with it.
         is_general = fault.check == "risk" and not (fault.target_span or fault.source_span)
@@ -120,7 +120,7 @@ class Fixer:
         spans = [editable.in_target(fault.target_span) for fault in faults]
         for fault in faults:
             if not fault.target_span and (span := editable.in_source(fault.source_span)):
-                across = target_span((yield from self.machines.align.ask((editable.source, editable.target))), *span)
+                across = target_span((yield from self.models.align.ask((editable.source, editable.target))), *span)
                 spans.append(across and (across.start, across.end))
         return [span for span in spans if span][:_MOST_PLACES]
 
@@ -130,7 +130,7 @@ class Fixer:
         draft = replace(
             llm.judged(editable.source, editable.target), source=editable.source, request=llm.request(editable.source)
         )
-        return [(yield from Enforcer(llm, llm.terminology, self.machines.align).enforced(editable.source, draft))]
+        return [(yield from Enforcer(llm, llm.terminology, self.models.align).enforced(editable.source, draft))]
 
 
 def _mends(fault: Finding, old: Version, new: Version) -> bool:

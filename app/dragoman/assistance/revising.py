@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import regex
 
+from dragoman.assistance.editing import EditableTranslation
 from dragoman.assistance.fixing import Fixer, FixStep
-from dragoman.assistance.grafting import EditableTranslation
 from dragoman.assistance.vetting import Subject, Vetter
 from dragoman.assistance.wishes import Wish
 from dragoman.memory.score import differences
@@ -53,43 +53,43 @@ Outcome = Proposal | Message
 class Reviser:
     """Yields each outcome with its index, as it is ready. The models stay their owner's to close."""
 
-    def __init__(self, machines: Machines) -> None:
-        self._machines = machines
+    def __init__(self, models: Machines) -> None:
+        self._models = models
 
     def fixes(self, faulty: Sequence[tuple[Subject, Finding]]) -> Iterator[tuple[int, Outcome]]:
         return rounds.run([self._fix(self._vetter(subject), fault) for subject, fault in faulty])
 
     def rewrites(self, subjects: Sequence[Subject], wish: Wish) -> Iterator[tuple[int, Outcome]]:
         if Task.REWRITE not in self._tasks:
-            raise DragomanError("assistance.cannot-rewrite", llm=self._machines.llm_name)
+            raise DragomanError("assistance.cannot-rewrite", llm=self._models.llm_name)
         return rounds.run([self._rewrite(self._vetter(subject), wish) for subject in subjects])
 
     @cached_property
     def _llm(self) -> Translator:
-        return replace(self._machines.llm, service=self._machines.llm_tasks)
+        return replace(self._models.llm, service=self._models.llm_tasks)
 
     @cached_property
     def _tasks(self) -> frozenset[Task]:
-        return self._machines.llm_engine.tasks()
+        return self._models.llm_engine.tasks()
 
     def _vetter(self, subject: Subject) -> Vetter:
-        machines = self._machines
+        models = self._models
         # In this order the three load side by side, and nothing starts where there is no LLM.
-        _, scorer = self._llm, machines.scorer
-        machines.checker.prepare([subject.target], machines.notify)
-        return Vetter(subject, machines.checker, scorer)
+        _, scorer = self._llm, models.scorer
+        models.checker.prepare([subject.target], models.notify)
+        return Vetter(subject, models.checker, scorer)
 
     def _fix(self, vetter: Vetter, fault: Finding) -> Work[Outcome]:
-        if self._machines.withholds(vetter.subject.source, vetter.subject.target):
+        if self._models.withholds(vetter.subject.source, vetter.subject.target):
             return Message("assistance.translation-withheld")
         obeys = Task.FIX in self._tasks
         old = yield from vetter.scored(vetter.checked(vetter.subject.target))
-        if self._machines.withholds_terms and fault.check == "terms" and fault not in old.findings:
+        if self._models.withholds_terms and fault.check == "terms" and fault not in old.findings:
             return Message("assistance.term-withheld")
-        steps = yield from Fixer(self._machines, self._llm, obeys, vetter).steps(old, fault)
+        steps = yield from Fixer(self._models, self._llm, obeys, vetter).steps(old, fault)
         if not steps or not (new := steps[-1].version).may_replace(old):
             code = "assistance.no-fix" if obeys else "assistance.no-fix-without-instructions"
-            return Message(code, llm=self._machines.llm_name)
+            return Message(code, llm=self._models.llm_name)
         faults = dict.fromkeys(_as_sentence(step.fault.message) for step in steps)
         changes = _changes(old.target.plain, new.target.plain) or [Message("assistance.change-tags")]
         remark = yield from self._remark(vetter.subject, steps, " ".join(changes))
@@ -111,14 +111,14 @@ class Reviser:
 
     def _rewrite(self, vetter: Vetter, wish: Wish) -> Work[Outcome]:
         llm, (source, target, *_) = self._llm, vetter.subject
-        if self._machines.withholds(source, target):
+        if self._models.withholds(source, target):
             return Message("assistance.translation-withheld")
         editable = EditableTranslation(source, target, llm.target_language)
         request = replace(llm.request(editable.source), expected=editable.target, candidates=_REWRITES)
         attempts = yield from llm.attempt(editable.source, as_task(request, Task.REWRITE, wish.instruction))
         changes = (list(editable.edits(attempt.text)) for attempt in attempts if attempt.text)
-        targets = yield from together(editable.edited(edits, self._machines.place) for edits in changes if edits)
-        fitting = [new for new in targets if new and wish.is_met(source, target, new, self._machines.checker)]
+        targets = yield from together(editable.edited(edits, self._models.place) for edits in changes if edits)
+        fitting = [new for new in targets if new and wish.is_met(source, target, new, self._models.checker)]
         if not fitting:
             return Message(wish.unmet_code)
         old, *versions = yield from together(vetter.scored(vetter.checked(one)) for one in (target, *fitting))

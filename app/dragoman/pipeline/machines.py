@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from dragoman.library.policies import glossary_policy
 from dragoman.pipeline import llms, speeds
 from dragoman.pipeline.drafts.attempts import Translator
-from dragoman.pipeline.drafts.repeats import said_once
 from dragoman.pipeline.job import Job, Policy, Preset
 from dragoman.pipeline.risks import risk_service
 from dragoman.pipeline.rounds import Service, despite_failure
+from dragoman.pipeline.sentences.tidying import said_once
 from dragoman.quality.checker import Checker
 from dragoman.quality.scoring import Scored
 from dragoman.quality.verdict import Score
@@ -23,7 +23,7 @@ from dragoman_engines.trial import trial_translation
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
-from dragoman_models.choice import route
+from dragoman_models import choice
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
@@ -91,7 +91,7 @@ class Machines:
         self._check_policy()
         job = self.job
         languages = job.source_language, job.target_language
-        legs = route(*languages, job.models, trial_translation, self.progress, self.notify)
+        legs = choice.route(*languages, job.models, trial_translation, self.progress, self.notify)
         worker = self._running.enter_context(nmt_worker([leg.model for leg in legs], self.notify))
         translators: list[Translator] = []
         for cost, leg in enumerate(legs, 1):

@@ -24,19 +24,19 @@ class Route(NamedTuple):
     second_for_risk: bool = True  # else only for errors
 
 
-def route_of(machines: Machines) -> Route:
+def route_of(models: Machines) -> Route:
     """Choose the job's engines by what was asked for, what is installed, and how quick the LLM is here."""
-    job = machines.job
+    job = models.job
     named = set(map(kind_of, job.models))
     by_nmt = Route(Origin.NMT, None, None)
     if job.engine is Engine.NMT or (job.engine is Engine.AUTO and named == {Kind.NMT}):
         return by_nmt
-    if job.engine is Engine.AUTO and machines.chosen_llm is None:
+    if job.engine is Engine.AUTO and models.chosen_llm is None:
         return by_nmt
     # Falling back on NMT is no reason to download a model that nobody asked for.
     installed = installed_route(job.source_language, job.target_language)
     has_nmt = Kind.NMT in named or bool(installed)
-    fallback = Origin.NMT if has_nmt and not machines.alone else None
+    fallback = Origin.NMT if has_nmt and not models.alone else None
     if job.engine is Engine.LLM or named == {Kind.LLM}:
         return Route(Origin.LLM, fallback, Message("pipeline.reason-as-asked"), second_for_risk=False)
     if not has_nmt:
@@ -45,7 +45,7 @@ def route_of(machines: Machines) -> Route:
         return by_nmt
     if job.preset is Preset.BEST:
         return Route(Origin.LLM, fallback, Message("pipeline.reason-best-preset"))
-    llm = machines.chosen_llm
+    llm = models.chosen_llm
     if isinstance(llm, InstalledModel):
         speed, likely_quick = speed_of(llm.id), 1.2 * llm.size < hardware.graphics_memory(free=True)
     else:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dragoman.library import preferences
-from dragoman.library.user_data import store, stored
+from dragoman.library.user_data import REVIEWS, UserData
 from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, Review, default_threshold, threshold_for
 from dragoman_messages.errors import DragomanError
 from dragoman_models.catalogue import Kind
@@ -27,7 +27,7 @@ def scorer_name() -> str:
 def choose_scorer(name: str) -> InstalledModel | None:
     """Make BUILT_IN or a COMET model the scorer, and return that model."""
     model = None if name == BUILT_IN else comet_model(name)
-    preferences.SCORER.set(model and model.id)
+    preferences.SCORER.set(model.id if model else None)
     return model
 
 
@@ -70,11 +70,11 @@ def is_calibrated(languages: Languages, scorer: str) -> bool:
 
 def reviews(languages: Languages, scorer: str) -> dict[str, Review]:
     """Return the user's reviews, by a name for the segment. They hold two numbers each, and no text."""
-    saved: dict[str, Any] = stored(_reviews_name(languages, scorer), {})
+    saved = _saved_reviews(languages, scorer)
     try:
-        return {name: Review(*map(float, numbers)) for name, numbers in saved.items()}
+        return {name: Review(*map(float, numbers)) for name, numbers in saved.get().items()}
     except (TypeError, ValueError) as error:
-        raise DragomanError("quality.reviews-damaged", name=_reviews_name(languages, scorer)) from error
+        raise DragomanError("quality.reviews-damaged", name=saved.name) from error
 
 
 def record_reviews(languages: Languages, scorer: str, changes: Mapping[str, Review | None]) -> None:
@@ -82,8 +82,8 @@ def record_reviews(languages: Languages, scorer: str, changes: Mapping[str, Revi
     known = reviews(languages, scorer)
     now = {name: review for name, review in {**known, **changes}.items() if review}
     if now != known:
-        store(_reviews_name(languages, scorer), dict(list(now.items())[-_REVIEWS_KEPT:]))
+        _saved_reviews(languages, scorer).set(dict(list(now.items())[-_REVIEWS_KEPT:]))
 
 
-def _reviews_name(languages: Languages, scorer: str) -> str:
-    return f"reviews.{scorer}.{'-'.join(map(base_language, languages))}"
+def _saved_reviews(languages: Languages, scorer: str) -> UserData[dict[str, Any]]:
+    return REVIEWS.of(f"{scorer}.{'-'.join(map(base_language, languages))}")

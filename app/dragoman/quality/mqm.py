@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from dragoman.memory.score import differences
 from dragoman_messages.errors import DragomanError
 
 _TYPES = {
@@ -134,6 +133,8 @@ def _shift(then: str, now: str, start: int, end: int) -> int | None:
     for part, whole, way in ((then, now, 1), (now, then, -1)):
         if part and part in whole and (found := re.search(rf"(?<!\w){re.escape(part)}(?!\w)", whole)):
             return found.start() * way
+    from dragoman.memory.score import differences  # it is slow to load, and the window reads marks as it starts
+
     shift = 0
     for change in differences(then, now):
         if change.stored_end <= start:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
 
 import regex
 
-from dragoman.library.user_data import store, stored
+from dragoman.library.user_data import PATTERNS
 from dragoman.quality.findings import Finding, Severity
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, verbatim
@@ -78,7 +77,7 @@ class Pattern:
 
 
 def saved_patterns() -> list[Pattern]:
-    saved: list[Any] = stored("patterns", [])
+    saved = PATTERNS.get()
     try:
         patterns = [Pattern(**{**fields, "severity": Severity(fields.get("severity", "warning"))}) for fields in saved]
         if all(isinstance(text, str) for it in patterns for text in (it.message, it.target, it.source, it.language)):
@@ -102,7 +101,7 @@ def remove_pattern(message: str) -> None:
 
 
 def _store(patterns: list[Pattern]) -> None:
-    store("patterns", [asdict(pattern) for pattern in patterns] or None)
+    PATTERNS.set([asdict(pattern) for pattern in patterns] or None)
 
 
 def _filled_in(written: str, groups: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import regex
 
 from dragoman.formats.reading import file_data, naming
-from dragoman.library.user_data import store, stored
+from dragoman.library.user_data import WORDS
 from dragoman.quality.dictionaries import Dictionary, dictionary_for
 from dragoman.quality.dictionary_downloads import download_for
 from dragoman.quality.language import letters_of
@@ -32,7 +32,7 @@ _ENDINGS = {"in", "innen", "ll", "re", "ve"}
 
 
 def personal_words(language: str) -> list[str]:
-    return [word for word in stored(_list_name(language), list[object]()) if isinstance(word, str)]
+    return [word for word in WORDS.of(base_language(language)).get() if isinstance(word, str)]
 
 
 def learn_words(language: str, words: Iterable[str]) -> None:
@@ -46,7 +46,7 @@ def forget_words(language: str, words: Iterable[str]) -> None:
 
 def set_personal_words(language: str, words: Iterable[str]) -> None:
     """Replace the user's word list."""
-    store(_list_name(language), sorted(set(map(_tidy, words)) - {""}) or None)
+    WORDS.of(base_language(language)).set(sorted(set(map(_tidy, words)) - {""}) or None)
 
 
 def read_word_list(path: Path) -> list[str]:
@@ -168,7 +168,3 @@ def _is_copied(word: str, source_words: set[str]) -> bool:
 
 def _tidy(word: str) -> str:
     return unicodedata.normalize("NFC", word.strip()).replace("\u00ad", "").replace("’", "'").replace("‑", "-")
-
-
-def _list_name(language: str) -> str:
-    return f"words.{base_language(language)}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from dragoman.formats.units import Origin
 from dragoman.pipeline.drafts.agreement import agreement, character_grams
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
-from dragoman.pipeline.drafts.exemplifying import Exemplars
+from dragoman.pipeline.drafts.examples import ExampleFinder
 from dragoman.pipeline.drafts.falling_back import is_misshapen, is_suspect
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset, joined_reasons
@@ -39,20 +39,20 @@ class RatedDraft(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, machines: Machines, by_meaning: "Callable[[], Sequence[Collection]] | None" = None) -> None:
-        self._machines, self._exemplars = machines, None
-        if by_meaning and machines.job.preset is not Preset.FAST:
-            self._exemplars = Exemplars(machines, by_meaning)
-        self._route = route_of(machines)
+    def __init__(self, models: Machines, by_meaning: "Callable[[], Sequence[Collection]] | None" = None) -> None:
+        self._models, self._example_finder = models, None
+        if by_meaning and models.job.preset is not Preset.FAST:
+            self._example_finder = ExampleFinder(models, by_meaning)
+        self._route = route_of(models)
         self._omissions = Service(self._left_out)
 
     def draft(self, plain: str, matches: Sequence[Pair], context: tuple[Pair, ...]) -> Work[RatedDraft]:
         """Return the best draft of a segment, after more candidates or the other engine if the first is in doubt."""
-        route, count = self._route, _CANDIDATES[self._machines.job.preset]
+        route, count = self._route, _CANDIDATES[self._models.job.preset]
         first = self._steering(route.first, context)
         examples = None
-        if self._exemplars and not matches and Ability.EXAMPLES in first.whole.abilities:
-            examples = yield from self._exemplars.service.ask(plain)
+        if self._example_finder and not matches and Ability.EXAMPLES in first.whole.abilities:
+            examples = yield from self._example_finder.service.ask(plain)
         best = yield from self._rated(plain, first.draft(plain, matches, examples), route.first, route.reason)
         if examples and examples.were_followed:
             best = best._replace(reason=joined_reasons(route.reason, Message("pipeline.reason-example")))
@@ -73,27 +73,27 @@ class Chooser:
 
     def _steering(self, origin: Origin, context: tuple[Pair, ...], expected: str = "") -> Steering:
         """Set up one engine. An LLM verifies the `expected` words several at a time, where it would write them too."""
-        machines = self._machines
+        models = self._models
         if origin is Origin.LLM:
-            legs = [replace(machines.llm, template=replace(machines.llm.template, context=context, expected=expected))]
+            legs = [replace(models.llm, template=replace(models.llm.template, context=context, expected=expected))]
         else:
-            legs = machines.nmt
-        checker = machines.checker
-        return Steering(legs, machines.place, machines.align, checker.terminology, checker.formality, self._omissions)
+            legs = models.nmt
+        checker = models.checker
+        return Steering(legs, models.place, models.align, checker.terminology, checker.formality, self._omissions)
 
     def _left_out(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, dict[Word, float]]]:
         from dragoman.quality.risk import knows
 
-        machines = self._machines
-        is_known = knows(machines.job.source_language) and knows(machines.job.target_language)
-        return enumerate(machines.aligner.omissions(pairs, machines.priority) if is_known else ({} for _ in pairs))
+        models = self._models
+        is_known = knows(models.job.source_language) and knows(models.job.target_language)
+        return enumerate(models.aligner.omissions(pairs, models.priority) if is_known else ({} for _ in pairs))
 
     def _rated(self, plain: str, work: Work[Attempt], origin: Origin, reason: Message | None) -> Work[RatedDraft]:
         # Asked for first, so that it loads beside the drafting.
-        scorer = self._machines.scorer
+        scorer = self._models.scorer
         attempt = yield from work
         source, target = Text(plain), Text(attempt.text)
-        findings = (*self._machines.checker.check(source, target), *attempt.notes)
+        findings = (*self._models.checker.check(source, target), *attempt.notes)
         errors = sum(map(is_flagging, findings))
         # The risk model is calibrated on NMT's log-probabilities, and those of an output that was not steered.
         known = attempt.log_probability if origin is Origin.NMT and not attempt.adapted else None

@@ -45,8 +45,8 @@ _COST = 5  # between NMT and the LLM's drafts
 class Corrector:
     """Corrects typos. What keeps it from working is told once, and the source is then translated as it stands."""
 
-    def __init__(self, machines: Machines) -> None:
-        self._machines, self._language = machines, machines.job.source_language
+    def __init__(self, models: Machines) -> None:
+        self._models, self._language = models, models.job.source_language
         self._speller = open_speller(self._language)
         self._segments_with: Counter[str] = Counter()
         self._seen: set[str] = set()
@@ -89,9 +89,9 @@ class Corrector:
     def _tasks(self) -> frozenset[Task]:
         """The LLM's tasks that are of use here."""
         try:
-            if tasks := self._machines.llm_engine.tasks() & {Task.READ, Task.SPELL}:
+            if tasks := self._models.llm_engine.tasks() & {Task.READ, Task.SPELL}:
                 return tasks
-            self._give_up(Message("pipeline.typos-need-instructions", llm=self._machines.llm_name))
+            self._give_up(Message("pipeline.typos-need-instructions", llm=self._models.llm_name))
         except DragomanError as error:
             self._failed(error)
         return frozenset()
@@ -130,7 +130,7 @@ class Corrector:
         """Yield the words that may be corrected. One with a capital may be a name, and is left alone."""
         if not self._speller or not (unknown := self._speller.misspelt(plain, approved)):
             return
-        terminology = self._machines.checker.terminology
+        terminology = self._models.checker.terminology
         kept = [code[:2] for code in find_codes(plain)]
         kept += [(hit.span.start, hit.span.end) for hit in (terminology.find(plain) if terminology else ())]
         for word in unknown:
@@ -160,21 +160,21 @@ class Corrector:
         return self._reported(Message("pipeline.looking-up-words"), found, len(words))
 
     def _answers(self, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
-        answers = self._machines.llm_tasks.answer(requests) if self._speller else ()
+        answers = self._models.llm_tasks.answer(requests) if self._speller else ()
         return self._reported(Message("pipeline.correcting-typos"), answers, len(requests))
 
     def _reported(
         self, task: Message, answers: Iterable[tuple[int, list[Item]]], count: int
     ) -> Iterator[tuple[int, list[Item]]]:
         for done, answer in enumerate(despite_failure(answers, count, [], self._failed), 1):
-            self._machines.progress(task, done, count)
+            self._models.progress(task, done, count)
             yield answer
 
     def _failed(self, error: DragomanError) -> None:
         self._give_up(Message("pipeline.typos-failed", cause=error))
 
     def _give_up(self, notice: Message) -> None:
-        self._machines.notify(notice)
+        self._models.notify(notice)
         self.close()
         self._speller = None
 

@@ -19,7 +19,7 @@ from dragoman_engines.contract import Ability, Pair
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
     from dragoman.glossary.matching import Terminology
-    from dragoman.pipeline.drafts.exemplifying import SegmentExamples
+    from dragoman.pipeline.drafts.examples import SegmentExamples
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
-"""Mending what models get wrong by habit: the form of numbers, their units, and the end of a sentence."""
+"""Mending what models get wrong by habit: repeats, the form of numbers, their units, and a sentence's end."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import takewhile
 
 import regex
@@ -11,11 +12,28 @@ from dragoman.text.measures import UNIT_SYMBOL
 from dragoman.text.numbers import NumberKind, find_numbers, written_in
 from dragoman.text.spans import Spans
 from dragoman.text.tagged import Part, Tag, TagKind, Text
+from dragoman_engines.contract import Candidate, Request
 
 _HEADING_NUMBER = regex.compile(r"(\d{1,2})\.([1-9]\d?)(?=\.?$|\.?\s+\p{Lu})")
 _NO_BREAK = ("\u00a0", "\u202f")
 _LAST_ORDINAL = regex.compile(r"\d(?:st|nd|rd|th|er|e|º|ª)$")  # whose ending is a stop in German
 _ADDED_STOP = regex.compile(r"(?:\w{5}|\d)[.。]$")
+_SHORT = 40  # characters
+# One phrase, twice or more. Without a space between, it may be a single word, as in "anak-anak" or "谢谢".
+_REPEATED = regex.compile(
+    r"(?i)(\w.*?)(?:\p{P}*\s[\s\p{P}]*\1|(?<=[\p{Han}\p{Katakana}\p{Hiragana}]{2})\p{P}?\1)+(\p{P}*)"
+)
+
+
+def said_once(request: Request, candidate: Candidate) -> Candidate:
+    """Return the candidate with "Speichern Speichern" for "Save" cut down to one."""
+    if len(request.source) > _SHORT or not (found := _REPEATED.fullmatch(candidate.text)):
+        return candidate
+    # A source of two parts, such as "Quit / Exit", may rightly come out as the same word twice.
+    if regex.search(r"\w\s*[^\w\s'’-]+\s*\w|\s-\s", request.source) or _REPEATED.fullmatch(request.source):
+        return candidate
+    text = found[1] + found[2]
+    return replace(candidate, text=text) if text.startswith(request.prefix.rstrip()) else candidate
 
 
 def tidied(comparison: Comparison) -> str:

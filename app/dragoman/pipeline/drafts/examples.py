@@ -71,12 +71,12 @@ class SegmentExamples:
         return draft
 
 
-class Exemplars:
+class ExampleFinder:
     """Finds examples by meaning. It never downloads the encoder, and a job goes on without examples if it fails."""
 
-    def __init__(self, machines: "Machines", collections: Callable[[], Sequence["Collection"]]) -> None:
-        self._machines, self._collections = machines, collections
-        self._languages = machines.job.source_language, machines.job.target_language
+    def __init__(self, models: "Machines", collections: Callable[[], Sequence["Collection"]]) -> None:
+        self._models, self._collections = models, collections
+        self._languages = models.job.source_language, models.job.target_language
         self._has_failed = False
         self.service: Service[str, SegmentExamples] = Service(self._answer)
 
@@ -88,7 +88,7 @@ class Exemplars:
                 found.update(self._found(list(dict.fromkeys(text for texts in sentences for text in texts))))
         except (DragomanError, OSError) as error:
             self._has_failed = True
-            self._machines.notify(Message("pipeline.examples-failed", cause=error))
+            self._models.notify(Message("pipeline.examples-failed", cause=error))
         return enumerate(
             SegmentExamples({text: found.get(text, SentenceExamples()) for text in texts}) for texts in sentences
         )
@@ -96,19 +96,19 @@ class Exemplars:
     def _found(self, sentences: list[str]) -> Iterator[tuple[str, SentenceExamples]]:
         from dragoman.memory.meaning import MeaningSearch
 
-        machines = self._machines
-        search = MeaningSearch(self._collections(), partial(machines.aligner.meanings, priority=machines.priority))
-        if machines.priority is Priority.BATCH:
-            search.index_all(machines.progress, unless_over=0)
+        models = self._models
+        search = MeaningSearch(self._collections(), partial(models.aligner.meanings, priority=models.priority))
+        if models.priority is Priority.BATCH:
+            search.index_all(models.progress, unless_over=0)
         limit, task = _FROM_EACH * len(search.collections), Message("pipeline.finding-examples")
         for start in range(0, len(sentences), _AT_ONCE):
-            machines.progress(task, start, len(sentences))
+            models.progress(task, start, len(sentences))
             lot = sentences[start : start + _AT_ONCE]
             for sentence, near in zip(lot, search.find(lot, _LEAST_SIMILAR, limit), strict=True):
-                examples = [each for each in near if each.entry is None or machines.may_see(each.entry)]
+                examples = [each for each in near if each.entry is None or models.may_see(each.entry)]
                 passages = [(each.similarity, Wording(each.target).plain) for each in examples if each.source is None]
                 yield sentence, SentenceExamples(self._pairs(sentence, examples), passages)
-        machines.progress(task, len(sentences), len(sentences))
+        models.progress(task, len(sentences), len(sentences))
 
     def _pairs(self, sentence: str, examples: Sequence["Example"]) -> list[Pair]:
         worth: dict[Pair, float] = {}

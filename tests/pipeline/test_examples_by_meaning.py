@@ -8,7 +8,7 @@ import pytest
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.drafting import Drafter
-from dragoman.pipeline.drafts.exemplifying import SegmentExamples, SentenceExamples
+from dragoman.pipeline.drafts.examples import SegmentExamples, SentenceExamples
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
 from dragoman_engines.contract import Ability, Pair, Priority

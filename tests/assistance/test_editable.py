@@ -1,6 +1,6 @@
 import pytest
 
-from dragoman.assistance.grafting import EditableTranslation
+from dragoman.assistance.editing import EditableTranslation
 from dragoman.pipeline import rounds
 from dragoman.text.tagged import Text
 
