@@ -4,7 +4,7 @@ from dragoman.formats.units import Origin
 from dragoman.pipeline.drafts.attempts import Attempt
 from dragoman.pipeline.drafts.choosing import RatedDraft, _best_of
 from dragoman.pipeline.job import Preset
-from dragoman.quality.scoring import Score
+from dragoman.quality.verdict import Score
 from dragoman_engines.contract import Candidate
 from dragoman_engines.nmt.engine import NmtEngine
 

@@ -116,6 +116,7 @@ class PlugIns(NamedTuple):
     failures: list[Message]  # one for each that could not be loaded
 
 
+@cache
 def all_checks() -> tuple[Check, ...]:
     """Return our own checks, and then those of other packages."""
     return (*CHECKS, *plug_ins().checks.values())

@@ -49,12 +49,6 @@ class Finding:
     def is_error(self) -> bool:
         return self.severity is Severity.ERROR
 
-    @property
-    def flags(self) -> bool:
-        from dragoman.quality.checks import is_flagging  # TRANSITION
-
-        return is_flagging(self)
-
     def record(self) -> dict[str, object]:
         """Return the finding as JSON shows it."""
         spans = {"target_span": self.target_span, "source_span": self.source_span}

@@ -14,10 +14,6 @@ from dragoman_messages.progress import Notify, no_notice
 if TYPE_CHECKING:
     from dragoman.quality.checker import Checker
 
-EMPTY = Finding("empty.target", Severity.ERROR, "There is no translation")  # TRANSITION
-UNDISMISSABLE = frozenset({"empty.target", "pseudo.text", "file.unwritten"})  # TRANSITION
-JOB_CHECKS = ("consistency", "file")  # TRANSITION
-
 
 class Subject(NamedTuple):
     """A translation to be judged."""
