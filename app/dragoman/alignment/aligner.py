@@ -10,7 +10,7 @@ from dragoman_engines.contract import Priority
 from dragoman_engines.worker import LazyWorker, Worker
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.closing import Closing
-from dragoman_models.encoder import ensure_encoder
+from dragoman_models.installing import ensure_encoder
 
 
 class Aligner(Closing):

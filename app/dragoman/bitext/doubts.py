@@ -11,7 +11,7 @@ from dragoman.quality.numbers import check_numbers
 from dragoman.text.negation import differ_in_negation
 from dragoman.text.tagged import TagKind, Text
 from dragoman.text.words import find_words
-from dragoman_messages.message import Message
+from dragoman_messages.message import Message, verbatim
 
 _MOST_UNLIKE = 0.4  # below the documents' usual likeness
 _MOST_SURPRISE = 3.5
@@ -49,10 +49,12 @@ def doubts_of(
     # The translation may be of another version of the source.
     if source.plain != target.plain and differ_in_negation(source.plain, target.plain, languages):
         yield Message("bitext.doubt-negation")
-    comparison = Comparison(Side(source, languages[0]).spread(), Side(target, languages[1]).spread())
+    comparison = Comparison(
+        Side(source, languages[0]).with_tag_characters(), Side(target, languages[1]).with_tag_characters()
+    )
     for finding in check_numbers(comparison):
         if finding.severity is Severity.ERROR or not finding.source_span or finding.code == "numbers.swapped":
-            yield finding.message
+            yield verbatim(finding.message)
 
 
 def _is_unlike(found: Pairing) -> bool:

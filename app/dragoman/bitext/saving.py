@@ -9,6 +9,7 @@ from dragoman.bitext.tags import with_shared_tags
 from dragoman.library.database import Library
 from dragoman.library.preferences import author
 from dragoman.memory import entries, store
+from dragoman.memory.entry_table import unedited_entries_mentioning
 from dragoman.memory.exporting import doubtful_path, export_rows
 from dragoman.memory.importing import Imported, import_rows
 from dragoman.text.tagged import Text
@@ -68,8 +69,7 @@ def _rows(bitext: Bitext, sure_only: bool) -> Iterator[tuple[Pair, entries.Row]]
 def _outdated(library: Library, memory_id: int, bitext: Bitext, rows: list[entries.Row]) -> Iterator[int]:
     """Yield the ids of earlier entries that no longer hold, except those edited, or confirmed at another time."""
     current = {(*row[:5], row[-1]) for row in rows}
-    query = f"{entries.SELECT_ENTRIES} AND p.memory_id = ? AND instr(details, ?) AND changed = ''"
-    for entry in map(entries.Entry._make, library.connection.execute(query, (memory_id, bitext.fingerprint))):
+    for entry in unedited_entries_mentioning(library.connection, memory_id, bitext.fingerprint):
         texts = entry.plain_source, entry.source_tags, entry.plain_target, entry.target_tags
         is_ours = not entry.packed_context or entry.created == entries.pack_date(bitext.made)
         if is_ours and (*texts, entry.packed_context, entry.packed_details) not in current:

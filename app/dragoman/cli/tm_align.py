@@ -8,7 +8,6 @@ import typer
 from dragoman.cli.opening import job_context
 from dragoman.cli.options import AsJson, Force, FromOption, RulesOption, check_output, language
 from dragoman.cli.terminal import notify, print_json_lines
-from dragoman.operations.files import read_rules
 
 
 def align(
@@ -34,6 +33,7 @@ def align(
     """
     from dragoman.formats.saving import free_name
     from dragoman.operations import aligning
+    from dragoman.operations.files import read_rules
 
     if output is None and memory is None and not as_json:
         output = free_name(target.parent / f"{target.stem}.tmx")

@@ -136,14 +136,3 @@ class Entry(NamedTuple):
         """The entry's fields as [name, value] and its notes; from a TMX file also its attributes and markup."""
         details: dict[str, Any] = json.loads(self.packed_details) if self.packed_details else {}
         return details
-
-
-# TRANSITION: bitext.saving is to call entry_table.unedited_entries_mentioning.
-SELECT_ENTRIES = """
-    SELECT e.id, p.source_language, p.target_language, p.both_ways, source, source_tags, target, target_tags,
-    context, created_by, created, changed_by, changed, details, (SELECT policy FROM project_policies WHERE
-    project_id = coalesce(c.project_id, (SELECT project_id FROM origins WHERE memory_id = p.memory_id))),
-    coalesce(c.project_id, (SELECT project_id FROM origins WHERE memory_id = p.memory_id)) FROM memory_pairs p
-    CROSS JOIN memory_changes c CROSS JOIN memory_entries e ON c.pair_id = p.id AND e.change_id = c.id AND
-    c.position IS NOT NULL
-"""
