@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 from dragoman.library.database import Library
 from dragoman.library.policies import record_made_for
 from dragoman.library.rows import insert
-from dragoman.memory import store as memory_store
 from dragoman_messages.errors import DragomanError
 
 Column = Literal["memory_id", "glossary_id"]
@@ -45,6 +44,8 @@ def left_to_clients(library: Library) -> list[tuple[int, int, str]]:
 
 def new_memory(library: Library, project: Claimant, name: str) -> int:
     """Make a memory that is purged with the project, and that has the project's policy."""
+    from dragoman.memory import store as memory_store  # listing projects does without the memory's modules
+
     with library.transaction():
         memory_id = memory_store.create_memory(library, memory_store.free_name(library, name)).id
         record_owner(library, project, "memory_id", memory_id)

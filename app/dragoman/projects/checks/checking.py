@@ -14,7 +14,6 @@ from dragoman.projects.resources import attached_glossaries, open_terminology
 from dragoman.projects.segments import Row, digest, pack_findings, row, rows
 from dragoman.projects.steps import step
 from dragoman.quality.checks import is_dismissable, is_flagging
-from dragoman.quality.consistency import Pair, inconsistencies
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
@@ -93,6 +92,7 @@ def check_segments(
 
 def check_consistency(library: Library, project: Project) -> Changed:
     """Compare the segments of all documents. It reads every target, so call it after a pause in the typing."""
+    from dragoman.quality.consistency import Pair, inconsistencies
 
     query = """
         SELECT s.id, s.source, target, key

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from dragoman.projects.documents import Document
-from dragoman.projects.intake.versions import Carried, EarlierVersion, OldSegment
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
+
+if TYPE_CHECKING:
+    from dragoman.projects.intake.versions import Carried, EarlierVersion, OldSegment
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +55,7 @@ class Updated:
         )
 
 
-def outcome(document: Document, earlier: EarlierVersion, carried: Sequence[Carried]) -> Updated:
+def outcome(document: Document, earlier: "EarlierVersion", carried: Sequence["Carried"]) -> Updated:
     """Count what an update kept, changed, added and removed, and list the work that it lost."""
     changed = sum(each.changed for each in carried)
     kept = sum(bool(each.earlier) and not each.changed for each in carried)
@@ -76,5 +79,5 @@ def outcome(document: Document, earlier: EarlierVersion, carried: Sequence[Carri
     return Updated(document, kept, changed, len(carried) - kept - changed, len(gone), tuple(lost))
 
 
-def _lost(old: OldSegment) -> LostWork:
+def _lost(old: "OldSegment") -> LostWork:
     return LostWork(old.id, old.number, old.source, old.target, tuple(old.comments), tuple(old.marks))
