@@ -9,7 +9,6 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
 from dragoman_models.catalogue import ENCODER
-from dragoman_models.installing import ensure_encoder as ensure_encoder  # TRANSITION
 from dragoman_models.layouts import read_json
 
 VOCABULARY = "sentencepiece.bpe.model"
