@@ -28,7 +28,7 @@ from benchmarks.client_job import LARGE, SMALL, client_files
 from benchmarks.driving import client_project, pause, until, window_and_library
 from benchmarks.figures import Figure, show
 from dragoman.gui.actions import ACTIONS
-from dragoman.gui.marks import Look, Mark
+from dragoman.operations.editor.marks import Look, Mark
 from dragoman.pipeline.job import Engine, Job, Preset
 from dragoman.projects.drafts.pretranslation import pretranslate
 from tests.support import T5_SMALL
@@ -106,11 +106,11 @@ class Day:
 
     def settle(self, name=""):
         def is_done():
-            lanes = [self.window.desk.reader]
-            if self.bench:
-                own = {"correct_spelling": "clerk", "show_alternatives": "companion"}.get(name, "lookups")
-                lanes.append(getattr(self.bench.helpers, own))
-            return not self.window.desk.jobs.running and all(lane.is_idle for lane in lanes)
+            if not self.bench:
+                return self.window.background.is_idle
+            services = self.bench.services
+            own = {"correct_spelling": services.checking, "show_alternatives": services.completion}
+            return self.window.background.is_idle and own.get(name, services.lookups).is_idle
 
         QApplication.processEvents()
         until(is_done)
@@ -147,7 +147,7 @@ class Day:
             yield self.timed("between keys", lambda: pause(0.09))._replace(wait=0)
 
     def action(self, name):
-        return self.window.desk.keymap.actions[name].trigger
+        return self.window.keymap.actions[name].trigger
 
     def press(self, title):
         buttons = QApplication.activeModalWidget().findChildren(QPushButton)

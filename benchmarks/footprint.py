@@ -73,13 +73,13 @@ def measure(listed: bool = False) -> Iterator[Figure]:
         bench.project.start_drafting([])
         yield from peak("while typing during a pre-translation", typing(bench, 5), listed)
         window.stop_jobs()
-        until(lambda: not window.desk.jobs.running)
+        until(lambda: not window.background.running)
         # The memory would take minutes to index.
         preferences.EXAMPLES_BY_MEANING.set(False)
         bench.examples.restart()
         pause(8)
         yield Figure("Processor time of an idle window and its helpers, of one core", idle_share(), "%", at_most=1)
-        for timer in chain(window.findChildren(QTimer), *(each.findChildren(QTimer) for each in bench.helpers.all)):
+        for timer in chain(window.findChildren(QTimer), *(each.findChildren(QTimer) for each in bench.services.all)):
             if timer.interval() == MILLISECONDS_KEPT_IDLE and timer.isActive():
                 timer.start(0)
         pause(2)

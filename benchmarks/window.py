@@ -118,7 +118,7 @@ def longest_stall(window, start):
         timer.start()
     pause(0.05)
     start()
-    until(lambda: not window.desk.jobs.running)
+    until(lambda: not window.background.running)
     pause(1)
     return 1000 * max(later - earlier for earlier, later in pairwise(ticks))
 
@@ -126,11 +126,11 @@ def longest_stall(window, start):
 def confirming(bench):
     def confirm():
         QTest.keyClick(bench.grid.target, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
-        until(lambda: bench.helpers.lookups.is_idle)
+        until(lambda: bench.services.lookups.is_idle)
         QApplication.processEvents()
 
     bench.grid.go(1)
-    until(lambda: bench.helpers.lookups.is_idle)
+    until(lambda: bench.services.lookups.is_idle)
     waits, with_matches = [], 0
     for turn in range(100):
         bench.grid.target.selectAll()

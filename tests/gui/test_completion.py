@@ -27,7 +27,7 @@ def test_a_sentence_is_completed_taken_and_reworded(me, t5_small):
     preferences.COMPLETION.set(True)
     preferences.ALIGNED_WORDS.set(True)
     me.open(["The **house** is very small.", "Thank you."], file="a.md", job=Job("en", "de", models=(t5_small.id,)))
-    helper = me.bench.helpers.companion
+    helper = me.bench.services.completion
     me.until(lambda: grey(me) == "Das <1>Haus</1> ist sehr klein." and helper.is_idle)
     assert me.shown == saved(me) == ""
     key = QKeySequence("Ctrl+Right").toString(QKeySequence.SequenceFormat.NativeText)

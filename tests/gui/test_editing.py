@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from dragoman.formats.units import Origin, Status
 from dragoman.gui.editor.model import Column
-from dragoman.gui.marks import Line, Look, Mark, tracked
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import cursor_over, read, typeset
+from dragoman.operations.editor.marks import Line, Look, Mark, tracked
 from dragoman.projects.edits.comments import comments_on
 from dragoman.text.tagged import Tag, TagKind, Text
 from tests.projects.jobs import xliff

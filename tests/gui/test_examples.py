@@ -1,7 +1,7 @@
 """Examples by meaning in the real window, with the real encoder."""
 
-from dragoman.gui.background.answers import Example
 from dragoman.library import preferences
+from dragoman.operations.editor.answers import UsageExample
 from dragoman.projects.resources import written_memory
 from dragoman.text.tagged import Text
 from dragoman_models.installing import ensure_encoder
@@ -25,11 +25,11 @@ def test_a_reference_file_gives_an_example_that_no_key_applies(me):
     me.press("Ctrl+1", "Ctrl+0")
     me.command("apply the best")
     assert me.shown == ""
-    me.panels.show_matches()
+    me.window.keymap.actions["show_matches"].trigger()
     matches.setCurrentRow([each.source for each in matches.values].index(None))
     me.press("Return")
     assert me.shown == NEAR
 
     me.grid.go(1)
-    me.until(lambda: matches.suggestions and me.bench.helpers.clerk.is_idle)
-    assert not any(isinstance(each, Example) for each in matches.values)
+    me.until(lambda: matches.suggestions and me.bench.services.checking.is_idle)
+    assert not any(isinstance(each, UsageExample) for each in matches.values)

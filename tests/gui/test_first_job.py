@@ -15,6 +15,7 @@ from dragoman.library import preferences
 from dragoman.projects.project import list_projects
 from dragoman.projects.purging import plan_project_purge, purge
 from dragoman.projects.resources import attached_glossaries, attached_memories
+from dragoman_messages.message import Message
 from tests.gui.test_managers import cells
 from tests.gui.translator import Translator
 from tests.support import ROOT
@@ -169,14 +170,14 @@ def test_a_message_with_a_button_takes_the_place_of_the_last_one_but_not_of_a_fa
     assert banner.lines == ["It failed.", "Accepted."]
 
 
-@pytest.mark.parametrize("advice", [": dragoman models install a/b:Q8_0", ". Get it with: dragoman models install a b"])
-def test_advice_on_a_model_names_the_menu(advice):
-    assert sentence(f"This one suits{advice}") == "This one suits. Library > Models installs it."
+def test_advice_on_a_model_names_the_menu():
+    advice = Message("models.better-model", used=["a"], pair="en-de", better=["b"], ids=["x/b"])
+    assert sentence(advice) == "Using a. Better for en-de: b. Library > Models installs it."
 
 
 def test_help_gives_the_steps_with_the_users_own_keys(me):
     preferences.SHORTCUT_PRESET.set("Trados")
-    me.window.desk.keymap.bind()
+    me.window.keymap.bind()
     me.command("about")
     assert "File > Deliver  ·  Shift+F12" in [each.text() for each in me.dialog.findChildren(QLabel)]
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from dragoman.formats.units import Status
-from dragoman.gui.actions import ACTIONS, PRESETS, Owner, keys_of
+from dragoman.gui.actions import ACTIONS, PRESETS, keys_of
 from dragoman.library import preferences
 from dragoman.pipeline.job import Job
 from dragoman.projects.edits import editing
@@ -42,16 +42,22 @@ def test_the_manual_gives_every_default_key():
     assert not [each.name for each in ACTIONS.values() if each.key and each.number < 2 and each.key not in manual]
 
 
-def test_every_action_has_its_method(me):
+def test_every_action_has_its_function_and_a_projects_go_with_it(me):
+    def disabled():
+        return {name for name, action in me.window.keymap.actions.items() if not action.isEnabled()}
+
+    at_the_start = disabled()
+    assert {"close_project", "deliver", "confirm"} <= at_the_start
     me.open(["One."])
-    owners = me.bench.owners | {Owner.WINDOW: me.window}
-    assert not [each.name for each in ACTIONS.values() if not callable(getattr(owners[each.owner], each.method, None))]
+    assert disabled() == set()
+    me.press("Ctrl+W")
+    assert disabled() == at_the_start
 
 
 @pytest.mark.parametrize(("key", "letter"), [(Qt.Key.Key_A, "ą"), (Qt.Key.Key_A, "á"), (Qt.Key.Key_Q, "@")])
 def test_alt_gr_types_its_letter_even_where_a_shortcut_has_the_keys(me, key, letter):
     preferences.SHORTCUTS.set({"clear_target": "Ctrl+Alt+A", "select_all": "Ctrl+Alt+Q"})
-    me.window.desk.keymap.bind()
+    me.window.keymap.bind()
     me.open(["One."])
     me.type("s")
     claim = QKeyEvent(QEvent.Type.ShortcutOverride, key, ALT_GR, letter)

@@ -165,10 +165,10 @@ def test_a_backup_brings_back_a_removed_project_and_a_purge_erases_it(me):
     me.click("Restore…")
     me.click("Restore")
     me.rest()
-    assert [project.name for project in list_projects(me.window.desk.library)] == ["job"]
+    assert [project.name for project in list_projects(me.window.background.library)] == ["job"]
     me.press("Esc")
     end_project(2)
-    assert not memories.list_memories(me.window.desk.library)
+    assert not memories.list_memories(me.window.background.library)
 
 
 def test_a_removed_project_is_purged_from_the_list_of_former_ones_and_its_namesake_stays(me):

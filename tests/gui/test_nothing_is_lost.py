@@ -18,6 +18,7 @@ from dragoman.projects.edits.cutting import merge_with_next
 from dragoman.projects.history import history_of
 from dragoman.projects.project import save_project
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import Message
 from tests.projects.jobs import Work, xliff
 from tests.support import ROOT
 
@@ -144,7 +145,7 @@ def test_a_comment_whose_segment_has_gone_is_quoted_and_holds_up_no_other(me):
 def test_a_policy_that_another_program_changes_stops_the_drafting(me):
     work = me.open(["One."], job=Job("en", "de", Engine.PSEUDO))
     me.bench.project.start_drafting([])
-    (job,) = me.window.desk.jobs.running
+    (job,) = me.window.background.running
     save_project(me.library, replace(work.project, job=replace(work.project.job, policy=Policy.NO_MACHINE)))
     me.bench.session.catch_up()
     assert job.is_stopping
@@ -156,7 +157,7 @@ def test_a_job_can_be_stopped_and_one_that_dies_is_a_message(me):
     me.rest()
     assert "" in me.work.targets
     me.press("F5", "Return")
-    os.kill(me.window.desk.jobs.running[0].worker.pid, signal.SIGTERM)
+    os.kill(me.window.background.running[0].worker.pid, signal.SIGTERM)
     me.until(lambda: "stopped unexpectedly" in me.message)
     me.press("F5", "Return")
     me.type("Mine")
@@ -180,15 +181,12 @@ def test_a_file_that_cannot_be_read_is_a_message_and_leaves_no_project(me):
 @pytest.mark.parametrize(
     ("message", "shown"),
     [
-        (
-            "a.docx: it exists already; choose another name, or replace it with --force",
-            "a.docx: it exists already; choose another name.",
-        ),
-        ("No model could be had. Add one with: dragoman models add PATH", "No model could be had."),
-        ("the segment is locked", "The segment is locked."),
+        (Message("operations.target-detected", language="German"), "The translations look like German."),
+        (Message("system.disk-full").about("a.docx"), "a.docx: the disk is full."),
+        ("run it with --force", "Run it with --force."),
     ],
 )
-def test_messages_give_no_advice_for_the_terminal(message, shown):
+def test_a_message_is_a_sentence_in_the_windows_own_wording(message, shown):
     assert sentence(message) == shown
 
 
@@ -197,7 +195,7 @@ def test_a_damaged_library_is_a_message_and_is_restored_in_the_window(me, home):
     back_up(me.library)
     me.rest()
     me.library.close()
-    me.window.desk.clear()
+    me.window.background.close()
     (home / "library.sqlite").write_bytes(b"not a database" * 1000)
     me.window.start.refresh()
     me.until(lambda: "is damaged; bring back a backup under Library > Backups" in me.message)

@@ -22,8 +22,8 @@ def test_only_clear_changes_are_chosen_and_the_repeats_are_offered(me):
     me.rest()
     assert work.targets == ["Bitte warten.", "Geh heim.", "Warten."]
     assert [comment.text for comment in comments_on(work.library, work.ids[1])] == ["Too informal"]
-    assert "Repeats that now differ: segment 3" in me.bench.banner.lines[-1]
-    me.bench.banner.take_offer()
+    assert "Repeats that now differ: segment 3" in me.window.banner.lines[-1]
+    me.window.banner.take_offer()
     me.rest()
     assert work.targets[2] == "Bitte warten."
 
@@ -36,12 +36,12 @@ def test_an_update_shows_the_earlier_translation_and_the_work_that_has_gone(me):
     me.command("new version")
     me.until(lambda: me.bench.panels.matches.suggestions)
     assert me.bench.panels.matches.suggestions[0].target.plain == "Mutter mit 12 Nm anziehen."
-    me.until(lambda: "work on 1 segment has no place" in " ".join(me.bench.banner.lines))
+    me.until(lambda: "work on 1 segment has no place" in " ".join(me.window.banner.lines))
     me.rest()
     me.will_choose(work.file("letter.txt", ["Dear Sir"]))
     me.command("new version")
-    me.until(lambda: "another document" in " ".join(me.bench.banner.lines))
+    me.until(lambda: "another document" in " ".join(me.window.banner.lines))
     assert work.document.name == "b.txt"
-    me.bench.banner.take_offer()
+    me.window.banner.take_offer()
     me.rest()
     assert work.sources == ["Dear Sir"]

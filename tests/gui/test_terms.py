@@ -72,7 +72,7 @@ def test_an_inconsistent_term_leads_to_its_segment_and_back(me):
 
 def test_the_encoder_is_offered_and_not_downloaded_unasked(me, monkeypatch):
     monkeypatch.setenv("DRAGOMAN_MODELS", str(models := me.folder / "models"))
-    me.window.desk.jobs.close()
+    me.window.background.close()
     me.open(SOURCES).type(0, PAIRS[0][1])
     me.command("more than one way")
     me.rest()

@@ -55,7 +55,7 @@ def test_from_a_dropped_docx_to_the_exported_file_with_a_real_model(me, t5_small
     me.until(lambda: len(me.grid.segments.shown.ids) == 50)
     me.rest()
     assert missed_share() == 0.05
-    me.until(lambda: len(me.bench.heat.risky) > 5)
+    me.until(lambda: len(me.bench.risk_strip.risky) > 5)
 
     me.press("Ctrl+E")
     me.rest()
@@ -87,7 +87,7 @@ def test_the_current_segment_is_drafted_and_a_confirmation_refreshes_later_draft
     me.dialog.policy.choose(Policy.NO_MACHINE)
     me.click("Save")
     me.press("Ctrl+End")
-    me.until(lambda: me.bench.helpers.lookups.is_idle)
+    me.until(lambda: me.bench.services.lookups.is_idle)
     assert {suggestion.origin for suggestion in me.panels.matches.values} == {Origin.MEMORY}
 
 
@@ -202,15 +202,15 @@ def test_matches_terms_and_concordance_are_taken_by_key(me):
     assert (me.shown, work.rows[1].origin, work.rows[1].match) == ("Den Deckel der Pumpe öffnen.", Origin.MEMORY, 83)
     me.select(me.grid.target, "Deckel")
     me.press("F3")
-    me.until(lambda: me.panels.examples.cards.values)
-    assert me.panels.examples.cards.values[0].source.text.plain == "Open the cover of the pump."
+    me.until(lambda: me.panels.concordance.cards.values)
+    assert me.panels.concordance.cards.values[0].source.text.plain == "Open the cover of the pump."
 
 
 def test_a_fault_is_marked_after_the_edit_found_by_key_and_dismissed(me):
     work = me.open(["Wait.", "Wait 15 minutes."])
     me.press("Down")
     me.type("Warten Sie 50 Minuten.")
-    me.until(lambda: me.bench.heat.risky == [1])
+    me.until(lambda: me.bench.risk_strip.risky == [1])
     assert "50" in [selection.cursor.selectedText() for selection in me.grid.target.extraSelections()]
     me.press("Up", "F8")
     assert me.grid.at == 1

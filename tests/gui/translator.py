@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
 from dragoman.gui.editor.model import Column
-from dragoman.gui.marks import Look, Mark
 from dragoman.library.database import Library
+from dragoman.operations.editor.marks import Look, Mark
 from tests.projects.jobs import Work
 
 PATIENCE = 120_000
@@ -68,7 +68,7 @@ class Translator:
 
     def rest(self):
         """Until the jobs have ended and the library has answered."""
-        self.until(lambda: not self.window.desk.jobs.running and self.window.desk.reader.is_idle)
+        self.until(lambda: self.window.background.is_idle)
 
     def focused(self):
         QApplication.processEvents()

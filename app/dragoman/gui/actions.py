@@ -1,216 +1,213 @@
 """The one table of what the window can do. Menus, the tool bar, the palette and the shortcuts are all read from it."""
 
-from enum import Enum, auto
 from typing import NamedTuple
 
-
-class Owner(Enum):
-    """Which object has a method of the action's name. All but the window need an open project."""
-
-    WINDOW = auto()
-    PROJECT = auto()
-    EDITOR = auto()
-    PANELS = auto()
+from dragoman.gui.language import tr
 
 
 class Action(NamedTuple):
-    name: str
+    """A row of the table. Whoever carries it out gives its function to `Keymap.handle`."""
+
+    name: str  # stored with the user's shortcuts, so it never changes
     title: str
-    owner: Owner
     key: str = ""
     icon: str = ""
-    number: int = 0  # the argument, where a method serves several actions
-
-    @property
-    def method(self) -> str:
-        return self.name.removesuffix(f"_{self.number}")
+    number: int = 0  # among the numbered actions of a submenu
+    submenu: str = ""
 
 
-W, P, E, S = Owner
+_SUGGESTIONS = [
+    Action(f"apply_{n}", tr("Apply suggestion {number}", number=n), f"Ctrl+{n}", "", n, tr("Apply suggestion"))
+    for n in range(1, 10)
+]
+_TERMS = [
+    Action(f"insert_term_{n}", tr("Insert term {number}", number=n), f"Alt+{n}", "", n, tr("Insert term"))
+    for n in range(1, 10)
+]
 
 # Each menu is a list of groups, with a line between them.
 MENUS: dict[str, list[list[Action]]] = {
-    "&File": [
+    tr("&File"): [
         [
-            Action("open_files", "New project from files…", W, "Ctrl+O", "file-plus-outline"),
-            Action("open_folder", "New project from a folder…", W, "", "folder-plus-outline"),
-            Action("close_project", "All projects", W, "Ctrl+W", "view-list-outline"),
+            Action("open_files", tr("New project from files…"), "Ctrl+O", "file-plus-outline"),
+            Action("open_folder", tr("New project from a folder…"), icon="folder-plus-outline"),
+            Action("close_project", tr("All projects"), "Ctrl+W", "view-list-outline"),
         ],
         [
-            Action("add_files", "Add files to the project…", P, "Ctrl+Shift+O"),
-            Action("update_document", "New version of this document…", P, "", "file-replace-outline"),
-            Action("remove_document", "Remove this document", P),
-            Action("add_reference", "Add a reference file…", P),
-            Action("save_references", "Save reference files…", P),
+            Action("add_files", tr("Add files to the project…"), "Ctrl+Shift+O"),
+            Action("update_document", tr("New version of this document…"), icon="file-replace-outline"),
+            Action("remove_document", tr("Remove this document")),
+            Action("add_reference", tr("Add a reference file…")),
+            Action("save_references", tr("Save reference files…")),
         ],
         [
-            Action("deliver", "Deliver…", P, "Ctrl+E", "export-variant"),
-            Action("send_for_review", "Send for review…", P, "", "account-arrow-right-outline"),
-            Action("take_review", "Take back a review…", P, "", "account-arrow-left-outline"),
+            Action("deliver", tr("Deliver…"), "Ctrl+E", "export-variant"),
+            Action("send_for_review", tr("Send for review…"), icon="account-arrow-right-outline"),
+            Action("take_review", tr("Take back a review…"), icon="account-arrow-left-outline"),
         ],
-        [Action("show_settings", "Settings…", W, "", "cog-outline"), Action("close", "Quit", W, "Ctrl+Q")],
+        [Action("show_settings", tr("Settings…"), icon="cog-outline"), Action("close", tr("Quit"), "Ctrl+Q")],
     ],
-    "&Edit": [
-        [Action("undo", "Undo", E, "Ctrl+Z", "undo"), Action("redo", "Redo", E, "Ctrl+Y", "redo")],
+    tr("&Edit"): [
+        [Action("undo", tr("Undo"), "Ctrl+Z", "undo"), Action("redo", tr("Redo"), "Ctrl+Y", "redo")],
         [
-            Action("copy_source", "Copy source", E, "Ctrl+Shift+S", "arrow-right-bold-box-outline"),
-            Action("clear_target", "Clear target", E, "Ctrl+Shift+Backspace"),
-            Action("insert_tag", "Insert the next tag", E, "Ctrl+,", "code-tags"),
-            Action("change_case", "Change case", E, "Shift+F3"),
-            Action("insert_no_break_space", "Insert a no-break space", E, "Ctrl+Shift+Space"),
-            Action("correct_spelling", "Correct spelling…", E, "F7", "spellcheck"),
+            Action("copy_source", tr("Copy source"), "Ctrl+Shift+S", "arrow-right-bold-box-outline"),
+            Action("clear_target", tr("Clear target"), "Ctrl+Shift+Backspace"),
+            Action("insert_tag", tr("Insert the next tag"), "Ctrl+,", "code-tags"),
+            Action("change_case", tr("Change case"), "Shift+F3"),
+            Action("insert_no_break_space", tr("Insert a no-break space"), "Ctrl+Shift+Space"),
+            Action("correct_spelling", tr("Correct spelling…"), "F7", "spellcheck"),
         ],
         [
-            Action("find", "Find and filter", E, "Ctrl+F", "magnify"),
-            Action("find_next", "Find next", E, "F4"),
-            Action("replace", "Replace…", E, "Ctrl+H", "find-replace"),
-            Action("filter_on_selection", "Filter on the selection", E, "Ctrl+Shift+F"),
-            Action("filter_risky", "Show only risky segments", E, "Ctrl+F8"),
-            Action("clear_filter", "Show all segments", E, "Ctrl+Shift+X", "filter-off-outline"),
-        ],
-    ],
-    "&Segment": [
-        [
-            Action("confirm", "Confirm and go on", E, "Ctrl+Return", "check"),
-            Action("confirm_here_only", "Confirm without its repeats", E, "Ctrl+Shift+Return"),
-            Action("confirm_everywhere", "Confirm for all its repeats", E),
-            Action("mark_reviewed", "Mark as reviewed", E, "Ctrl+Shift+R", "check-all"),
-            Action("mark_draft", "Mark as draft", E),
-        ],
-        [
-            Action("split", "Split at the cursor in the source", E, "Ctrl+T", "arrow-split-horizontal"),
-            Action("merge", "Merge with the next", E, "Ctrl+J", "arrow-collapse-vertical"),
-            Action("toggle_lock", "Lock or unlock", E, "Ctrl+L", "lock-outline"),
-        ],
-        [
-            Action("comment", "Comment…", S, "Ctrl+M", "comment-text-outline"),
-            Action("mark_error", "Mark an error…", S, "Ctrl+Shift+M", "marker"),
-            Action("show_prompt", "Show the prompt that was used", S),
-            Action("dismiss_finding", "Dismiss the first finding", S, "Ctrl+D"),
-        ],
-        [
-            Action("select_down", "Select the next too", E, "Alt+Shift+Down"),
-            Action("select_up", "Select the previous too", E, "Alt+Shift+Up"),
-            Action("select_all", "Select all segments", E, "Ctrl+Shift+A"),
+            Action("find", tr("Find and filter"), "Ctrl+F", "magnify"),
+            Action("find_next", tr("Find next"), "F4"),
+            Action("replace", tr("Replace…"), "Ctrl+H", "find-replace"),
+            Action("filter_on_selection", tr("Filter on the selection"), "Ctrl+Shift+F"),
+            Action("filter_risky", tr("Show only risky segments"), "Ctrl+F8"),
+            Action("clear_filter", tr("Show all segments"), "Ctrl+Shift+X", "filter-off-outline"),
         ],
     ],
-    "&Go": [
+    tr("&Segment"): [
         [
-            Action("next_segment", "Next segment", E, "Ctrl+Down"),
-            Action("previous_segment", "Previous segment", E, "Ctrl+Up"),
-            Action("first_segment", "First segment", E, "Ctrl+Home"),
-            Action("last_segment", "Last segment", E, "Ctrl+End"),
-            Action("go_to", "Go to segment…", E, "Ctrl+G"),
+            Action("confirm", tr("Confirm and go on"), "Ctrl+Return", "check"),
+            Action("confirm_here_only", tr("Confirm without its repeats"), "Ctrl+Shift+Return"),
+            Action("confirm_everywhere", tr("Confirm for all its repeats")),
+            Action("mark_reviewed", tr("Mark as reviewed"), "Ctrl+Shift+R", "check-all"),
+            Action("mark_draft", tr("Mark as draft")),
         ],
         [
-            Action("next_unconfirmed", "Next unconfirmed segment", E, "Ctrl+U"),
-            Action("next_risky", "Next risky segment", E, "F8", "flag-outline"),
-            Action("previous_risky", "Previous risky segment", E, "Shift+F8"),
+            Action("split", tr("Split at the cursor in the source"), "Ctrl+T", "arrow-split-horizontal"),
+            Action("merge", tr("Merge with the next"), "Ctrl+J", "arrow-collapse-vertical"),
+            Action("toggle_lock", tr("Lock or unlock"), "Ctrl+L", "lock-outline"),
         ],
         [
-            Action("switch_side", "Between source and target", E, "Tab"),
-            Action("next_panel", "Next panel", S, "F6"),
-        ],
-    ],
-    "&Translate": [
-        [
-            Action("pretranslate", "Pre-translate…", P, "F5", "auto-fix"),
-            Action("draft_again", "Draft the selected segments again", P, "Shift+F5"),
+            Action("comment", tr("Comment…"), "Ctrl+M", "comment-text-outline"),
+            Action("mark_error", tr("Mark an error…"), "Ctrl+Shift+M", "marker"),
+            Action("show_prompt", tr("Show the prompt that was used")),
+            Action("dismiss_finding", tr("Dismiss the first finding"), "Ctrl+D"),
         ],
         [
-            *(Action(f"apply_{n}", f"Apply suggestion {n}", S, f"Ctrl+{n}", number=n) for n in range(1, 10)),
-            Action("apply_best", "Apply the best suggestion", S),
-            Action("apply_machine", "Apply the machine's draft", S, "Ctrl+0"),
-        ],
-        [
-            Action("take_word", "Take the next word of the grey text", E, "Ctrl+Right"),
-            Action("take_rest", "Take all the grey text", E, "Ctrl+Shift+Right"),
-            Action("show_alternatives", "Other ways to go on from this word…", E, "Alt+Down"),
-            Action("toggle_completion", "Completion while typing on or off", E),
-        ],
-        [
-            Action("fix", "Explain and fix", S, "F2", "bandage"),
-            Action("rewrite", "Rewrite…", S, "Shift+F2"),
-            Action("accept_proposal", "Accept the fix or rewrite", S, "Alt+Y"),
-            Action("reject_proposal", "Reject the fix or rewrite", S, "Alt+N"),
-        ],
-        [
-            Action("insert_term", "Insert the next term", S, "Ctrl+Space"),
-            *(Action(f"insert_term_{n}", f"Insert term {n}", S, f"Alt+{n}", number=n) for n in range(1, 10)),
-            Action("add_term", "Add the selection as a term", S, "Ctrl+Shift+T", "book-plus-outline"),
-            Action("describe_term", "Add a term with details…", S),
-            Action("concordance", "Concordance", S, "F3", "text-search"),
+            Action("select_down", tr("Select the next too"), "Alt+Shift+Down"),
+            Action("select_up", tr("Select the previous too"), "Alt+Shift+Up"),
+            Action("select_all", tr("Select all segments"), "Ctrl+Shift+A"),
         ],
     ],
-    "&Project": [
+    tr("&Go"): [
         [
-            Action("project_settings", "Project settings and brief…", P, "", "tune-variant"),
-            Action("project_resources", "Project memories and glossaries…", P, "", "link-variant"),
+            Action("next_segment", tr("Next segment"), "Ctrl+Down"),
+            Action("previous_segment", tr("Previous segment"), "Ctrl+Up"),
+            Action("first_segment", tr("First segment"), "Ctrl+Home"),
+            Action("last_segment", tr("Last segment"), "Ctrl+End"),
+            Action("go_to", tr("Go to segment…"), "Ctrl+G"),
         ],
         [
-            Action("analyse", "Analysis and quote…", P, "", "chart-bar"),
-            Action("extract_terms", "Extract terms…", W, "", "book-search-outline"),
+            Action("next_unconfirmed", tr("Next unconfirmed segment"), "Ctrl+U"),
+            Action("next_risky", tr("Next risky segment"), "F8", "flag-outline"),
+            Action("previous_risky", tr("Previous risky segment"), "Shift+F8"),
         ],
         [
-            Action("check_all", "Check all segments", P, "Ctrl+F7", "clipboard-check-outline"),
-            Action("show_inconsistent_terms", "Terms translated in more than one way…", P, "", "call-split"),
-            Action("choose_flags", "Risk flags…", P, "", "flag-outline"),
-        ],
-        [
-            Action("show_scorecard", "Scorecard…", P, "", "clipboard-text-outline"),
-            Action("show_effort", "Effort…", P, "", "pencil-ruler"),
-        ],
-    ],
-    "&Library": [
-        [
-            Action("show_memories", "Memories…", W, "", "database-outline"),
-            Action("show_glossaries", "Glossaries…", W, "", "book-open-outline"),
-            Action("show_models", "Models…", W, "", "cube-outline"),
-        ],
-        [
-            Action("align_documents", "Align past translations…", W, "", "link-variant-plus"),
-            Action("compare_engines", "Which engine suits this client?", W, "", "scale-balance"),
-        ],
-        [Action("show_backups", "Backups…", W, "", "backup-restore")],
-        [
-            Action("install_kit", "Install a kit…", W, "", "package-down"),
-            Action("show_doctor", "Check this machine…", W, "", "stethoscope"),
+            Action("switch_side", tr("Between source and target"), "Tab"),
+            Action("next_panel", tr("Next panel"), "F6"),
         ],
     ],
-    "&View": [
+    tr("&Translate"): [
         [
-            Action("take_offer", "Press the message's button", W, "Alt+Return"),
-            Action("stop_jobs", "Stop background work", W, "Ctrl+."),
+            Action("pretranslate", tr("Pre-translate…"), "F5", "auto-fix"),
+            Action("draft_again", tr("Draft the selected segments again"), "Shift+F5"),
         ],
         [
-            Action("show_matches", "Matches", S),
-            Action("show_terms", "Terms", S),
-            Action("show_findings", "Findings", S),
-            Action("show_comments", "Comments", S),
-            Action("show_marks", "Marks", S, "Alt+M"),
-            Action("show_history", "History", S, "Ctrl+Shift+H"),
-            Action("show_documents", "Documents and instructions", S),
-            Action("toggle_reading", "Reading view", S, "Ctrl+R", "text-box-outline"),
-            Action("close_panel", "Close this panel", S, "Shift+Esc"),
-            Action("reset_panels", "Reset the panels", S),
+            *_SUGGESTIONS,
+            Action("apply_best", tr("Apply the best suggestion")),
+            Action("apply_machine", tr("Apply the machine's draft"), "Ctrl+0"),
         ],
         [
-            Action("larger_text", "Larger text", W, "Ctrl+="),
-            Action("smaller_text", "Smaller text", W, "Ctrl+-"),
-            Action("switch_theme", "Light or dark", W, "", "theme-light-dark"),
+            Action("take_word", tr("Take the next word of the grey text"), "Ctrl+Right"),
+            Action("take_rest", tr("Take all the grey text"), "Ctrl+Shift+Right"),
+            Action("show_alternatives", tr("Other ways to go on from this word…"), "Alt+Down"),
+            Action("toggle_completion", tr("Completion while typing on or off")),
+        ],
+        [
+            Action("fix", tr("Explain and fix"), "F2", "bandage"),
+            Action("rewrite", tr("Rewrite…"), "Shift+F2"),
+            Action("accept_proposal", tr("Accept the fix or rewrite"), "Alt+Y"),
+            Action("reject_proposal", tr("Reject the fix or rewrite"), "Alt+N"),
+        ],
+        [
+            Action("insert_term", tr("Insert the next term"), "Ctrl+Space"),
+            *_TERMS,
+            Action("add_term", tr("Add the selection as a term"), "Ctrl+Shift+T", "book-plus-outline"),
+            Action("describe_term", tr("Add a term with details…")),
+            Action("concordance", tr("Concordance"), "F3", "text-search"),
         ],
     ],
-    "&Help": [
+    tr("&Project"): [
         [
-            Action("show_about", "About Dragoman, and the steps of a job", W, "", "information-outline"),
-            Action("show_palette", "Command palette…", W, "Ctrl+Shift+P", "console-line"),
-            Action("show_shortcuts", "Shortcuts…", W, "F1", "keyboard-outline"),
+            Action("project_settings", tr("Project settings and brief…"), icon="tune-variant"),
+            Action("project_resources", tr("Project memories and glossaries…"), icon="link-variant"),
+        ],
+        [
+            Action("analyse", tr("Analysis and quote…"), icon="chart-bar"),
+            Action("extract_terms", tr("Extract terms…"), icon="book-search-outline"),
+        ],
+        [
+            Action("check_all", tr("Check all segments"), "Ctrl+F7", "clipboard-check-outline"),
+            Action("show_inconsistent_terms", tr("Terms translated in more than one way…"), icon="call-split"),
+            Action("choose_flags", tr("Risk flags…"), icon="flag-outline"),
+        ],
+        [
+            Action("show_scorecard", tr("Scorecard…"), icon="clipboard-text-outline"),
+            Action("show_effort", tr("Effort…"), icon="pencil-ruler"),
+        ],
+    ],
+    tr("&Library"): [
+        [
+            Action("show_memories", tr("Memories…"), icon="database-outline"),
+            Action("show_glossaries", tr("Glossaries…"), icon="book-open-outline"),
+            Action("show_models", tr("Models…"), icon="cube-outline"),
+        ],
+        [
+            Action("align_documents", tr("Align past translations…"), icon="link-variant-plus"),
+            Action("compare_engines", tr("Which engine suits this client?"), icon="scale-balance"),
+        ],
+        [Action("show_backups", tr("Backups…"), icon="backup-restore")],
+        [
+            Action("install_kit", tr("Install a kit…"), icon="package-down"),
+            Action("show_doctor", tr("Check this machine…"), icon="stethoscope"),
+        ],
+    ],
+    tr("&View"): [
+        [
+            Action("take_offer", tr("Press the message's button"), "Alt+Return"),
+            Action("stop_jobs", tr("Stop background work"), "Ctrl+."),
+        ],
+        [
+            Action("show_matches", tr("Matches")),
+            Action("show_terms", tr("Terms")),
+            Action("show_findings", tr("Findings")),
+            Action("show_comments", tr("Comments")),
+            Action("show_marks", tr("Marks"), "Alt+M"),
+            Action("show_history", tr("History"), "Ctrl+Shift+H"),
+            Action("show_documents", tr("Documents and instructions")),
+            Action("toggle_reading", tr("Reading view"), "Ctrl+R", "text-box-outline"),
+            Action("close_panel", tr("Close this panel"), "Shift+Esc"),
+            Action("reset_panels", tr("Reset the panels")),
+        ],
+        [
+            Action("larger_text", tr("Larger text"), "Ctrl+="),
+            Action("smaller_text", tr("Smaller text"), "Ctrl+-"),
+            Action("switch_theme", tr("Light or dark"), icon="theme-light-dark"),
+        ],
+    ],
+    tr("&Help"): [
+        [
+            Action("show_about", tr("About Dragoman, and the steps of a job"), icon="information-outline"),
+            Action("show_palette", tr("Command palette…"), "Ctrl+Shift+P", "console-line"),
+            Action("show_shortcuts", tr("Shortcuts…"), "F1", "keyboard-outline"),
         ],
     ],
 }
 ACTIONS = {action.name: action for groups in MENUS.values() for group in groups for action in group}
 
-# Where these tools differ. None uses Ctrl+Alt with a letter, which is how Windows reports AltGr.
+# The keys that differ in other tools. None uses Ctrl+Alt with a letter, which is how Windows reports AltGr.
 PRESETS: dict[str, dict[str, str]] = {
     "Dragoman": {},
     "Trados": {
@@ -235,7 +232,7 @@ PRESETS: dict[str, dict[str, str]] = {
 
 
 def keys_of(preset: str, own: dict[str, str]) -> dict[str, str]:
-    """Each action's key. One that the preset or the user gives to another action is taken from the first."""
+    """Return each action's key. A key that the preset or the user gives to one action is taken from any other."""
     keys = {name: action.key for name, action in ACTIONS.items()}
     for changes in (PRESETS.get(preset, {}), own):
         keys = {name: changes.get(name, "" if key in changes.values() else key) for name, key in keys.items()}

@@ -12,11 +12,13 @@ from PySide6.QtCore import QEvent, QTimer, QtMsgType, Signal, qInstallMessageHan
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from dragoman.gui.language import tr, translate_qt
 from dragoman.gui.messages import FAILURES, banner_of, tell_failure
 from dragoman.gui.theme import IMAGES, theme
 from dragoman.gui.window import Window
 from dragoman.installation.display import has_display, starting_advice
 from dragoman_messages.errors import DragomanError, is_out_of_memory
+from dragoman_messages.message import Front, word
 
 
 class Application(QApplication):
@@ -31,13 +33,13 @@ class Application(QApplication):
 
 def run_window(paths: Sequence[Path]) -> int:
     if not has_display():
-        raise DragomanError("There is no display to open the window on. See dragoman --help for the commands.")
+        raise DragomanError("editor.no-display")
     qInstallMessageHandler(_explain_failure_to_start)
     application = Application(["dragoman"])
     qInstallMessageHandler(None)
     window = open_window(application)
     application.file_opened.connect(lambda path: window.take_files([path]))
-    sys.excepthook = lambda kind, error, trace: _apologise(window, error, trace)
+    sys.excepthook = lambda kind, error, trace: _report_fault(window, error, trace)
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: window.leave())
     # Python hears a signal only when it next runs.
@@ -54,6 +56,7 @@ def open_window(application: QApplication) -> Window:
     sys.setswitchinterval(0.001)
     application.setApplicationName("Dragoman")
     application.setDesktopFileName("dragoman")  # by which Wayland finds the icon
+    translate_qt(application)
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(IMAGES / "dragoman.svg")))
     application.styleHints().colorSchemeChanged.connect(theme.apply)
@@ -64,18 +67,22 @@ def open_window(application: QApplication) -> Window:
 
 
 def _explain_failure_to_start(kind: QtMsgType, context: object, message: str) -> None:
-    """Qt would dump core, after blaming a library that is seldom the missing one."""
+    """Say why Qt cannot start. Left alone it would dump core, and blame a library that is seldom the missing one."""
     if kind is QtMsgType.QtFatalMsg:
-        print(f"The window cannot be opened. {starting_advice()}", file=sys.stderr, flush=True)
+        print(tr("The window cannot be opened."), word(starting_advice(), Front.TERMINAL), file=sys.stderr, flush=True)
         os._exit(1)
 
 
-def _apologise(window: Window, error: BaseException, trace: TracebackType | None) -> None:
+def _report_fault(window: Window, error: BaseException, trace: TracebackType | None) -> None:
     active = QApplication.activeModalWidget() or window
     if isinstance(error, FAILURES) or is_out_of_memory(error):
         tell_failure(active, error)
         return
     # Only the places are printed, as an exception's own text may quote the document.
     print(*traceback.format_tb(trace), type(error).__name__, sep="", file=sys.stderr)
-    cause = f"That did not work, through a fault in Dragoman ({type(error).__name__}). Your work is saved."
-    banner_of(active).say(f"{cause} If it happens again, close the project and open it again.", failure=True)
+    message = tr(
+        "That did not work, through a fault in Dragoman ({kind}). Your work is saved. "
+        "If it happens again, close the project and open it again.",
+        kind=type(error).__name__,
+    )
+    banner_of(active).say(message, failure=True)

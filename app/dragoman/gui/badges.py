@@ -6,8 +6,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QPainter
 
 from dragoman.formats.units import Origin, Status
+from dragoman.gui.language import tr
 from dragoman.gui.theme import Ink, theme
-from dragoman.gui.wording import counted, joined
+from dragoman.gui.wording import joined
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Severity
 
@@ -26,34 +27,40 @@ class Badge(NamedTuple):
 
 
 STATUSES = {
-    Status.NEW: Sign("Empty", "muted", "circle-outline"),
-    Status.DRAFT: Sign("Draft", "accent", "pencil-outline"),
-    Status.CONFIRMED: Sign("Confirmed", "good", "check-bold"),
-    Status.REVIEWED: Sign("Reviewed", "good", "check-decagram"),
-    Status.LOCKED: Sign("Locked", "muted", "lock"),
+    Status.NEW: Sign(tr("Empty"), "muted", "circle-outline"),
+    Status.DRAFT: Sign(tr("Draft"), "accent", "pencil-outline"),
+    Status.CONFIRMED: Sign(tr("Confirmed"), "good", "check-bold"),
+    Status.REVIEWED: Sign(tr("Reviewed"), "good", "check-decagram"),
+    Status.LOCKED: Sign(tr("Locked"), "muted", "lock"),
 }
 SEVERITIES = {
-    Severity.ERROR: Sign("Error", "bad", "alert-circle"),
-    Severity.WARNING: Sign("Warning", "caution", "alert-outline"),
-    Severity.NOTE: Sign("Note", "muted", "information-outline"),
+    Severity.ERROR: Sign(tr("Error"), "bad", "alert-circle"),
+    Severity.WARNING: Sign(tr("Warning"), "caution", "alert-outline"),
+    Severity.NOTE: Sign(tr("Note"), "muted", "information-outline"),
 }
-RISKY = Sign("Risky", "bad", "flag")
+RISKY = Sign(tr("Risky"), "bad", "flag")
+_ALARMS_IN_A_CAPTION = {
+    SEVERITIES[Severity.ERROR]: tr("error"),
+    SEVERITIES[Severity.WARNING]: tr("warning"),
+    RISKY: tr("risky"),
+}
+# The text of a badge, and the same in full.
 ORIGINS = {
     Origin.NONE: ("", ""),
-    Origin.FILE: ("File", "came with the file"),
-    Origin.PERSON: ("Edit", "typed or edited"),
-    Origin.MEMORY: ("TM", "from the memory"),
-    Origin.REPEAT: ("Rep", "a repeat"),
-    Origin.REPAIR: ("TM+", "a match, adapted by machine"),
-    Origin.NMT: ("NMT", "machine translation"),
-    Origin.LLM: ("LLM", "machine translation by an LLM"),
-    Origin.COPY: ("Copy", "a copy of the source"),
-    Origin.PSEUDO: ("Test", "a pseudo-translation"),
+    Origin.FILE: (tr("File"), tr("came with the file")),
+    Origin.PERSON: (tr("Edit"), tr("typed or edited")),
+    Origin.MEMORY: (tr("TM"), tr("from the memory")),
+    Origin.REPEAT: (tr("Rep"), tr("a repeat")),
+    Origin.REPAIR: (tr("TM+"), tr("a match, adapted by machine")),
+    Origin.NMT: (tr("NMT"), tr("machine translation")),
+    Origin.LLM: (tr("LLM"), tr("machine translation by an LLM")),
+    Origin.COPY: (tr("Copy"), tr("a copy of the source")),
+    Origin.PSEUDO: (tr("Test"), tr("a pseudo-translation")),
 }
 
 
 def match_badge(score: int) -> Badge:
-    return Badge(f"{score}%", "good" if score >= 100 else "caution" if score >= 75 else "muted")
+    return Badge(tr("{score}%", score=score), "good" if score >= 100 else "caution" if score >= 75 else "muted")
 
 
 def origin_badge(origin: Origin) -> Badge:
@@ -61,23 +68,27 @@ def origin_badge(origin: Origin) -> Badge:
 
 
 def alarm_of(row: Row) -> Sign | None:
+    """Return the gravest sign that a segment has earned."""
     severities = {finding.severity for finding in row.findings}
     if Severity.ERROR in severities:
         return SEVERITIES[Severity.ERROR]
-    return RISKY if row.flagged else SEVERITIES[Severity.WARNING] if Severity.WARNING in severities else None
+    if row.flagged:
+        return RISKY
+    return SEVERITIES[Severity.WARNING] if Severity.WARNING in severities else None
 
 
 def described(row: Row) -> str:
-    alarm = alarm_of(row)
+    """Return a segment's state in words."""
+    alarm, comments = alarm_of(row), row.comments + len(row.notes)
     return joined(
         STATUSES[row.status].name,
         ORIGINS[row.origin][1] if not row.target.is_blank else "",
-        row.reason or (row.match and f"{row.match}% match"),
-        row.risk is not None and f"risk {row.risk:.0%}",
-        alarm and alarm.name.lower(),
-        row.repeated and ("differs from its repeats" if row.exception else "repeated"),
-        (row.comments or row.notes) and counted(row.comments + len(row.notes), "comment"),
-        row.marks and counted(len(row.marks), "mark"),
+        row.reason or (row.match and tr("{score}% match", score=row.match)),
+        row.risk is not None and tr("risk {risk:.0%}", risk=row.risk),
+        alarm and _ALARMS_IN_A_CAPTION[alarm],
+        row.repeated and (tr("differs from its repeats") if row.exception else tr("repeated")),
+        comments and tr("{count:# comment|# comments}", count=comments),
+        row.marks and tr("{count:# mark|# marks}", count=len(row.marks)),
     )
 
 

@@ -1,44 +1,66 @@
-"""The table's actions as Qt's, with the keys that the user has chosen."""
+"""The menus and their actions, with the keys that the user has chosen and the functions that they call."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import partial
 
 from PySide6.QtCore import QKeyCombination, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from dragoman.gui.actions import ACTIONS, MENUS, Action, Owner, keys_of
-from dragoman.gui.messages import guarded
+from dragoman.gui.actions import ACTIONS, MENUS, keys_of
+from dragoman.gui.messages import banner_of, guarded
 from dragoman.gui.theme import theme
 from dragoman.library import preferences
+from dragoman_messages.errors import DragomanError
 
 _ALT_GR = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-_SUBMENUS = {"apply": "Apply suggestion", "insert_term": "Insert term"}
 # Elsewhere in the window these keys have work of their own.
 _ONLY_IN_THE_GRID = ("Return", "Tab", "Ctrl+Right", "Ctrl+Shift+Right", "Alt+Down")
 _MIRRORED = {Qt.Key.Key_Left: Qt.Key.Key_Right, Qt.Key.Key_Right: Qt.Key.Key_Left}
 
 
+class Scope(Enum):
+    """When an action can be used."""
+
+    WINDOW = auto()  # always
+    PROJECT = auto()  # while a project is open, and no job is rewriting it
+    SEGMENT = auto()  # likewise; its failure is shown briefly, as a key often does not apply to the current segment
+
+
 class Keymap:
-    def __init__(self, window: QMainWindow, run: Callable[[Action], None]) -> None:
+    def __init__(self, window: QMainWindow) -> None:
         self.actions: dict[str, QAction] = {}
+        self._window = window
         self._keys: dict[str, QKeySequence] = {}
+        self._handlers: dict[str, tuple[Scope, Callable[[], object]]] = {}
+        submenus: dict[str, QMenu] = {}
         for title, groups in MENUS.items():
             menu = window.menuBar().addMenu(title)
-            submenus = {}
             for group in groups:
                 menu.addSeparator()
                 for action in group:
                     made = self.actions[action.name] = QAction(action.title, window)
-                    made.triggered.connect(guarded(window, partial(run, action)))
-                    if action.number == 1:
-                        submenus[action.method] = menu.addMenu(_SUBMENUS[action.method])
-                    (submenus[action.method] if action.number else menu).addAction(made)
+                    made.triggered.connect(guarded(window, partial(self._run, action.name)))
+                    if action.submenu and action.submenu not in submenus:
+                        submenus[action.submenu] = menu.addMenu(action.submenu)
+                    submenus.get(action.submenu, menu).addAction(made)
                     if action.icon:
                         theme.adorn(made, action.icon)
         self.bind()
 
+    def handle(self, scope: Scope, /, **handlers: Callable[[], object]) -> None:
+        """Give actions their functions, by the names that they have in actions.py."""
+        assert handlers.keys() <= ACTIONS.keys(), handlers.keys() - ACTIONS.keys()
+        self._handlers |= {name: (scope, handler) for name, handler in handlers.items()}
+
+    def forget_project(self) -> None:
+        """Drop the functions of a project that has been closed."""
+        self._handlers = {name: handler for name, handler in self._handlers.items() if handler[0] is Scope.WINDOW}
+        self.enable(has_project=False)
+
     def bind(self) -> None:
+        """Give the actions the keys that the settings name."""
         for name, key in keys_of(preferences.SHORTCUT_PRESET.get(), preferences.SHORTCUTS.get()).items():
             action, title = self.actions[name], ACTIONS[name].title
             self._keys[name] = QKeySequence(key)
@@ -47,15 +69,17 @@ class Keymap:
             action.setToolTip(title.rstrip("…") + (f" ({self.key(name)})" if key else ""))
 
     def key(self, name: str) -> str:
-        """As the keyboard has it."""
+        """Return an action's key, named as on the keyboard."""
         return self._keys[name].toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
 
     def enable(self, *, has_project: bool) -> None:
+        """Turn on the actions that have a function and can be used now."""
+        usable = {name for name, (scope, _) in self._handlers.items() if has_project or scope is Scope.WINDOW}
         for name, action in self.actions.items():
-            action.setEnabled(has_project or ACTIONS[name].owner is Owner.WINDOW)
+            action.setEnabled(name in usable)
 
     def action_for(self, event: QKeyEvent, *, mirrored: bool = False) -> QAction | None:
-        """`mirrored` is for right-to-left text, in which the left arrow goes forwards."""
+        """Return the action of a key. `mirrored` is for right-to-left text, in which the left arrow goes forwards."""
         # A composed letter comes with no key at all.
         if is_typing(event) or not event.key():
             return None
@@ -66,9 +90,16 @@ class Keymap:
             return self.actions["redo"]
         return next((self.actions[name] for name, bound in self._keys.items() if bound == pressed), None)
 
+    def _run(self, name: str) -> None:
+        scope, handler = self._handlers[name]
+        try:
+            handler()
+        except DragomanError as error:
+            banner_of(self._window).say(error.message, failure=True, brief=scope is Scope.SEGMENT)
+
 
 def is_typing(event: QKeyEvent) -> bool:
-    """A letter made with AltGr, or with Option on a Mac, outranks any shortcut."""
+    """Tell whether a key makes a letter with AltGr, or with Option on a Mac. That outranks any shortcut."""
     text = event.text()
     held = event.modifiers() & _ALT_GR
     is_made = held == _ALT_GR or (held == Qt.KeyboardModifier.AltModifier and not text.isalnum())

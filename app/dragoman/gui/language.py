@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, QTranslator
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from dragoman_messages.message import Front, word
 from dragoman_messages.templates import PluralRule, english_plural, fill
@@ -25,6 +25,20 @@ def tr(template: str, /, **values: object) -> str:
 def worded(message: str) -> str:
     """Return a message from an operation in the window's words and the user's language. Other text stays as it is."""
     return word(message, Front.WINDOW, lambda template: _translated(MESSAGES, template), _plural_rule())
+
+
+def window_locale() -> QLocale:
+    """Return the locale of the window's language, which is not the system's where that has no translation."""
+    return QLocale.c() if _translator().isEmpty() else QLocale(_translator().language())
+
+
+def translate_qt(application: QCoreApplication) -> None:
+    """Put Qt's own texts, such as the names of keys, into the window's language."""
+    if _translator().isEmpty():
+        return
+    translator = QTranslator(application)
+    if translator.load(window_locale(), "qtbase", "_", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        application.installTranslator(translator)
 
 
 def _translated(context: str, template: str) -> str:

@@ -12,5 +12,5 @@ class Probe:
         self._application = QApplication(["dragoman"])
 
     def describe(self) -> tuple[str, str, int]:
-        """Qt's version, the window system, and the number of fonts."""
+        """Return Qt's version, the window system, and the number of fonts."""
         return str(qVersion()), self._application.platformName(), len(QFontDatabase.families())

@@ -21,10 +21,11 @@ from dragoman.gui.editor.filter_bar import COMMENTED, UNCONFIRMED, FilterBar
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import Sampled
 from dragoman.gui.editor.session import Session
-from dragoman.gui.keymap import Keymap
+from dragoman.gui.keymap import Keymap, Scope
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer, banner_of
-from dragoman.gui.panels.docks import Panels
+from dragoman.gui.panels.docks import raise_panel
+from dragoman.gui.panels.table import Panels
 from dragoman.memory.store import get_memory
 from dragoman.operations import delivery, projects
 from dragoman.pipeline.job import Job
@@ -66,6 +67,27 @@ class ProjectCommands:
         self._banner = banner_of(parent)
         self._undo = Offer(tr("Undo"), keymap.actions["undo"].trigger)
         self._show_risky = Offer(tr("Show the risky ones"), keymap.actions["filter_risky"].trigger)
+        keymap.handle(
+            Scope.PROJECT,
+            add_files=self.add_files,
+            update_document=self.update_document,
+            remove_document=self.remove_document,
+            add_reference=self.add_reference,
+            save_references=self.save_references,
+            deliver=self.deliver,
+            send_for_review=self.send_for_review,
+            take_review=self.take_review,
+            pretranslate=self.pretranslate,
+            draft_again=self.draft_again,
+            project_settings=self.project_settings,
+            project_resources=self.project_resources,
+            analyse=self.analyse,
+            check_all=self.check_all,
+            show_inconsistent_terms=self.show_inconsistent_terms,
+            choose_flags=self.choose_flags,
+            show_scorecard=self.show_scorecard,
+            show_effort=self.show_effort,
+        )
 
     def begin(self, started: StartedProject) -> None:
         """Say what came of making the project, and pre-translate it if that was asked for."""
@@ -132,7 +154,7 @@ class ProjectCommands:
         self._save_typing()
         dialog = DeliveryDialog(self._parent, self._background, self._session, self._grid.segments)
         dialog.segment_chosen.connect(self._grid.jump)
-        dialog.segment_chosen.connect(lambda: self._panels.show_findings(focus=False))
+        dialog.segment_chosen.connect(lambda: raise_panel(self._panels.findings, focus=False))
         dialog.open()
 
     def send_for_review(self) -> None:
@@ -195,7 +217,7 @@ class ProjectCommands:
 
         dialog = ScorecardDialog(self._parent, self._background, self._session)
         dialog.segment_chosen.connect(self._grid.jump)
-        dialog.segment_chosen.connect(lambda: self._panels.show_marks(focus=False))
+        dialog.segment_chosen.connect(lambda: raise_panel(self._panels.marks, focus=False))
         dialog.open()
 
     def show_effort(self) -> None:
@@ -323,7 +345,7 @@ class ProjectCommands:
 
     def _show_comments(self) -> None:
         self._filter_bar.kind.choose(COMMENTED)
-        self._panels.show_comments(focus=False)
+        raise_panel(self._panels.comments, focus=False)
 
     def _show_sample(self, count: int) -> None:
         self._filter_bar.clear()
@@ -338,7 +360,7 @@ class ProjectCommands:
         counts = {check: len(ids) for check, ids in failures.items()}
         self._filter_bar.offer_checks(counts)
         if failures:
-            self._panels.show_findings(focus=False)
+            raise_panel(self._panels.findings, focus=False)
             segments = len(set().union(*failures.values()))
             kinds = [f"{check} {count:,}" for check, count in counts.items()]
             told = tr("Findings in {count:# segment|# segments}: {kinds}", count=segments, kinds=kinds)

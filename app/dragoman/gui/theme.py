@@ -59,7 +59,7 @@ class Theme(QObject):
         self._adorned: dict[QAction | QAbstractButton, str] = {}
 
     def apply(self) -> None:
-        """From the settings and the system, as they are now."""
+        """Set the colours and the font from the user's settings and the system's."""
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         system = "dark" if application.styleHints().colorScheme() is Qt.ColorScheme.Dark else "light"
@@ -87,13 +87,14 @@ class Theme(QObject):
         return _pixmap(name, getattr(self.colours, ink), size)
 
     def adorn(self, target: QAction | QAbstractButton, name: str) -> None:
+        """Give a button or an action an icon that follows the theme."""
         self._adorned[target] = name
         target.destroyed.connect(lambda: self._adorned.pop(target, None))
         if self._has_icons:
             target.setIcon(self.icon(name))
 
     def load_icons(self) -> None:
-        """Their fonts are slow to load, so this waits until the window is up."""
+        """Give the buttons and actions their icons. The icons' font is slow to load, so the window is shown first."""
         self._has_icons = True
         for target, name in self._adorned.items():
             target.setIcon(self.icon(name))

@@ -5,28 +5,34 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import page, row
 
 # Groups of actions; those with a caption show it beside their icon.
-_FIRST = [{"close_project": "Projects"}, {"confirm": "Confirm"}]
+_FIRST = [{"close_project": tr("Projects")}, {"confirm": tr("Confirm")}]
 _EDITING = [
     ("undo", "redo"),
     ("copy_source", "insert_tag", "split", "merge", "toggle_lock", "comment"),
     ("add_term", "concordance", "replace", "next_risky", "toggle_reading"),
 ]
 _JOB = [
-    {"project_resources": "Resources", "project_settings": "Brief"},
-    {"analyse": "Analysis", "pretranslate": "Pre-translate", "check_all": "Check", "deliver": "Deliver"},
+    {"project_resources": tr("Resources"), "project_settings": tr("Brief")},
+    {
+        "analyse": tr("Analysis"),
+        "pretranslate": tr("Pre-translate"),
+        "check_all": tr("Check"),
+        "deliver": tr("Deliver"),
+    },
 ]
 
 
 class ToolBar(QToolBar):
     def __init__(self, keymap: Keymap) -> None:
-        super().__init__("Tools", movable=False, iconSize=QSize(20, 20))
+        super().__init__(tr("Tools"), movable=False, iconSize=QSize(20, 20))
         self.setObjectName("Tools")
         self._keymap = keymap
         for more in self.findChildren(QToolButton):
-            more.setAccessibleName("More tools")
+            more.setAccessibleName(tr("More tools"))
         self._add_steps(_FIRST)
         self._editing = [self._add_tools(names) for names in _EDITING]
         gap = QWidget()
@@ -59,7 +65,7 @@ class ToolBar(QToolBar):
                 button.setToolButtonStyle(style)
 
     def _add_tools(self, names: tuple[str, ...]) -> QAction:
-        """In a widget of their own, as to hide an action would also turn its key off."""
+        """Add buttons in a widget of their own, as to hide an action would also turn its key off."""
         buttons = [QToolButton() for _ in names]
         for name, button in zip(names, buttons, strict=True):
             button.setIconSize(self.iconSize())

@@ -20,8 +20,8 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from dragoman.gui.marks import Line, Look, Mark
 from dragoman.gui.theme import Colours, theme
+from dragoman.operations.editor.marks import Line, Look, Mark
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 from dragoman_models.languages import is_right_to_left, script_of
 
@@ -39,7 +39,7 @@ _Underline = QTextCharFormat.UnderlineStyle
 
 
 def set_up(document: QTextDocument, language: str, font: QFont) -> None:
-    """The language sets the direction, whatever letters a text opens with."""
+    """Set a document's font and direction. The language decides, whatever letters a text opens with."""
     option = QTextOption(Qt.AlignmentFlag.AlignLeading)
     direction = Qt.LayoutDirection.RightToLeft if is_right_to_left(language) else Qt.LayoutDirection.LeftToRight
     option.setTextDirection(direction)
@@ -81,12 +81,13 @@ def insert(cursor: QTextCursor, parts: Iterable[Part]) -> None:
 
 
 def read(document: QTextDocument, start: int = 0, end: int | None = None) -> Text:
-    """What stands between two of the document's own positions."""
+    """Return the tagged text between two of the document's own positions."""
     end = document.characterCount() - 1 if end is None else end
     parts: list[Part] = []
     block = document.findBlock(start)
     while block.isValid() and block.position() <= end:
-        parts += ["\n"] * (block.position() > start)
+        if block.position() > start:
+            parts.append("\n")
         fragments = block.begin()
         while not fragments.atEnd():
             fragment = fragments.fragment()
@@ -101,17 +102,15 @@ def read(document: QTextDocument, start: int = 0, end: int | None = None) -> Tex
 
 
 def position_of(text: Text, offset: int, *, after_tags: bool = True) -> int:
-    """Qt counts UTF-16 units, and a tag as one."""
-    tags = sum(tag.offset < offset + after_tags for tag in text.tags)
+    """Return the document's position for an offset in the plain text. Qt counts UTF-16 units, and a tag as one."""
+    tags = sum(tag.offset < offset or (after_tags and tag.offset == offset) for tag in text.tags)
     return len(text.plain[:offset].encode("utf-16-le", "replace")) // 2 + tags
 
 
 def cursor_over(document: QTextDocument, text: Text, mark: Mark) -> QTextCursor:
-    """A mark of no width is on the tags at that place."""
-    is_point, last = (
-        mark.start == mark.end and mark.look not in (Look.ADDED, Look.REMOVED),
-        document.characterCount() - 1,
-    )
+    """Return a cursor that selects a mark. One of no width selects the tags at that place."""
+    is_point = mark.start == mark.end and mark.look not in (Look.ADDED, Look.REMOVED)
+    last = document.characterCount() - 1
     start = position_of(text, mark.start, after_tags=not is_point)
     cursor = QTextCursor(document)
     cursor.setPosition(min(start, last))
@@ -189,7 +188,7 @@ def _chip_format(document: QTextDocument, part: Part) -> QTextImageFormat:
 
 @lru_cache(512)
 def _chip(caption: str, point: int, size: float, ratio: float, colours: Colours) -> QImage:
-    """The two ends of a pair point at the words between them."""
+    """Draw a tag's picture. `point` is 1 or -1 for the two ends of a pair, which point at the words between them."""
     font = QGuiApplication.font()
     font.setPointSizeF(size * 0.72)
     font.setBold(True)
@@ -201,7 +200,7 @@ def _chip(caption: str, point: int, size: float, ratio: float, colours: Colours)
     image.setDevicePixelRatio(ratio)
     image.fill(0)
     box = QRectF(1.5, 0.5, width - 3, height - 1)
-    body = box.adjusted(tip * (point < 0), 0, -tip * (point > 0), 0)
+    body = box.adjusted(tip, 0, 0, 0) if point < 0 else box.adjusted(0, 0, -tip, 0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(theme.colour("tag", 0.55))

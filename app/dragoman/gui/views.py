@@ -35,13 +35,13 @@ class Rows(QAbstractTableModel):
 
 
 def selected_rows(view: QAbstractItemView) -> list[int]:
-    """From the ranges, as Qt's own list asks the model about every cell."""
+    """Return the selected rows. They are read from the ranges, as Qt's own list asks the model about every cell."""
     ranges = view.selectionModel().selection().toList()
     return sorted({at for each in ranges for at in range(each.top(), each.bottom() + 1)})
 
 
 def draw_advice(view: QAbstractItemView, advice: str) -> None:
-    """In the middle of a view that is empty."""
+    """Draw a hint in the middle of an empty view."""
     with QPainter(view.viewport()) as painter:
         painter.setPen(theme.colour("muted"))
         flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from dragoman.gui.messages import guarded
 from dragoman.gui.theme import theme
 
 Value = TypeVar("Value")
@@ -37,13 +38,13 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def yielding(widget: QLabel) -> QLabel:
-    """A long text is cut off, and does not widen the window."""
+    """Let a label cut a long text off, so that it does not widen the window."""
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return widget
 
 
 def tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is markup, so it is always given markup that stands for the text."""
+    """Return markup that shows a text as it is, as Qt would guess whether a tooltip is markup."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
 
 
@@ -51,7 +52,7 @@ def button(text: str, on_click: Callable[[], object], role: str = "", icon: str 
     made = QPushButton(f" {text}" if icon else text, autoDefault=False)
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the cursor where it was typing
-    made.clicked.connect(_guarded(made, on_click))
+    made.clicked.connect(guarded(made, on_click))
     if icon:
         made.setIconSize(QSize(18, 18))
         theme.adorn(made, icon)
@@ -59,13 +60,14 @@ def button(text: str, on_click: Callable[[], object], role: str = "", icon: str 
 
 
 def tool(icon: str, name: str, on_click: Callable[[], object], *, checkable: bool = False) -> QToolButton:
+    """Return a button that shows only an icon."""
     made = QToolButton()
     made.setToolTip(name)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setAccessibleName(name)
     made.setCheckable(checkable)
     made.setIconSize(QSize(18, 18))
-    made.clicked.connect(_guarded(made, on_click))
+    made.clicked.connect(guarded(made, on_click))
     theme.adorn(made, icon)
     return made
 
@@ -96,13 +98,14 @@ def progress_bar(name: str, width: int) -> QProgressBar:
 
 
 def timer(parent: QWidget, milliseconds: int, then: Callable[[], object]) -> QTimer:
+    """Return a timer that fires once after each start."""
     made = QTimer(parent, singleShot=True, interval=milliseconds)
-    made.timeout.connect(_guarded(parent, then))
+    made.timeout.connect(guarded(parent, then))
     return made
 
 
 def pop_up(owner: QWidget, place: QPoint, *groups: Sequence[Entry]) -> QMenu:
-    """A menu with its first entry chosen, so that Enter takes it."""
+    """Show a menu with its first entry chosen, so that Enter takes it."""
     menu = QMenu(owner)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for group in groups:
@@ -111,7 +114,7 @@ def pop_up(owner: QWidget, place: QPoint, *groups: Sequence[Entry]) -> QMenu:
             if isinstance(entry, QAction):
                 menu.addAction(entry)
             else:
-                menu.addAction(entry[0].replace("&", "&&"), _guarded(owner, entry[1]))
+                menu.addAction(entry[0].replace("&", "&&"), guarded(owner, entry[1]))
     menu.popup(place)
     if (first := next((action for action in menu.actions() if action.text()), None)) and first.isEnabled():
         menu.setActiveAction(first)
@@ -135,6 +138,7 @@ def form(*lines: tuple[str, QWidget | QLayout]) -> QFormLayout:
 
 
 def page(layout: QLayout, name: str = "") -> QWidget:
+    """Return a widget that holds a layout."""
     made = QWidget()
     made.setObjectName(name)
     made.setLayout(layout)
@@ -142,7 +146,7 @@ def page(layout: QLayout, name: str = "") -> QWidget:
 
 
 class Choice(QComboBox, Generic[Value]):
-    """One of some values. They are kept here, as Qt would turn enums and tuples into strings and lists."""
+    """A drop-down list of values. They are kept here, as Qt would turn enums and tuples into strings and lists."""
 
     def __init__(self, name: str, options: Mapping[Value, str], chosen: Value | None = None) -> None:
         super().__init__(maxVisibleItems=20)
@@ -178,9 +182,3 @@ def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: int, 
         else:
             box.addWidget(item)
     return box
-
-
-def _guarded(widget: QWidget, action: Callable[[], object]) -> Callable[[], None]:
-    from dragoman.gui.messages import guarded
-
-    return guarded(widget, action)

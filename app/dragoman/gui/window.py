@@ -1,8 +1,11 @@
-"""The main window: the start screen or one project, and what can be done from either."""
+"""The main window: the start screen or one project, and what can be done from either.
+
+The workbench and the dialogs are imported late, so that the window is on the screen before they load.
+"""
 
 import gc
 from collections.abc import Sequence
-from importlib import import_module
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,17 +13,16 @@ from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
-from dragoman.gui.actions import Action, Owner
 from dragoman.gui.background.jobs import JobBar
 from dragoman.gui.background.work import Background
-from dragoman.gui.desk import Desk
-from dragoman.gui.keymap import Keymap
+from dragoman.gui.dialogs.base import ask, show_text
+from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.language import tr
 from dragoman.gui.messages import Banner, telling_failures
 from dragoman.gui.start import StartScreen
 from dragoman.gui.theme import DARK, TEXT_SIZES, theme
 from dragoman.gui.widgets import column, page, timer
 from dragoman.library import preferences
-from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
     from dragoman.gui.dialogs.new_project import StartedProject
@@ -29,8 +31,6 @@ if TYPE_CHECKING:
 
 _HOUR = 3_600_000
 _ROOMY = QSize(1440, 900)
-# Imported while the translator looks at the start screen, so that nothing waits for them later.
-_NEEDED_SOON = ("workbench", "dialogs.new_project", "dialogs.drafting", "dialogs.delivery", "dialogs.terms")
 
 
 class Window(QMainWindow):
@@ -41,14 +41,14 @@ class Window(QMainWindow):
         self.setWindowTitle("Dragoman")
         self.setAcceptDrops(True)
         self.banner, self.job_bar = Banner(), JobBar()
-        self.background, self.keymap = Background(self), Keymap(self, self._run)
-        self.desk = Desk(self.background, self.keymap)  # TRANSITION
+        self.background, self.keymap = Background(self), Keymap(self)
+        self.banner.all_wanted.connect(partial(show_text, self, tr("Messages")))
         self.workbench: Workbench | None = None
         self.start = StartScreen(self.background, self.keymap)
         self.start.chosen.connect(self.open_project)
         self._is_leaving = False
-        self._settling = timer(self, 20, self._settle)
-        self.start.listed.connect(lambda: self._settling.start(), self.ONCE)
+        self._preloading = timer(self, 20, self._preload)
+        self.start.listed.connect(lambda: self._preloading.start(), self.ONCE)
         self._backing_up = timer(self, 20_000, self._back_up)
         self._screens = QStackedWidget()
         self._screens.addWidget(self.start)
@@ -56,7 +56,31 @@ class Window(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.job_bar)
         self.statusBar().setMinimumHeight(33)
-        self.desk.keymap.enable(has_project=False)
+        self.keymap.handle(
+            Scope.WINDOW,
+            open_files=self.open_files,
+            open_folder=self.open_folder,
+            show_settings=self.show_settings,
+            close=self.close,
+            show_memories=self.show_memories,
+            show_glossaries=self.show_glossaries,
+            show_models=self.show_models,
+            align_documents=self.align_documents,
+            compare_engines=self.compare_engines,
+            extract_terms=self.extract_terms,
+            show_backups=self.show_backups,
+            install_kit=self.install_kit,
+            show_doctor=self.show_doctor,
+            stop_jobs=self.stop_jobs,
+            switch_theme=self.switch_theme,
+            show_about=self.show_about,
+            show_palette=self.show_palette,
+            show_shortcuts=self.show_shortcuts,
+            take_offer=self.banner.take_offer,
+            larger_text=partial(_resize_text, 1),
+            smaller_text=partial(_resize_text, -1),
+        )
+        self.keymap.enable(has_project=False)
         if not self.restoreGeometry(QByteArray.fromBase64(preferences.WINDOW_GEOMETRY.get().encode())):
             room = self.screen().availableSize()
             self.resize((room * 0.9).boundedTo(_ROOMY))
@@ -67,22 +91,36 @@ class Window(QMainWindow):
         from dragoman.gui.workbench import Workbench
 
         with telling_failures(self):
-            if self._put_project_away():
+            if self.close_project():
                 theme.load_icons()
-                self.workbench = Workbench(self.desk, project_id, self)
+                self.workbench = Workbench(self, self.background, self.keymap, project_id, self.take_files)
+                self.workbench.close_wanted.connect(self.close_project)
+                self.workbench.dictionary_wanted.connect(self.show_spelling_settings)
                 self._screens.addWidget(self.workbench)
                 self._screens.setCurrentWidget(self.workbench)
                 self.statusBar().insertWidget(0, self.workbench.status, 1)
-                self.desk.keymap.enable(has_project=True)
+                self.keymap.enable(has_project=True)
                 self.workbench.begin()
                 return self.workbench
         return None
 
-    def close_project(self) -> None:
-        self._put_project_away()
+    def close_project(self) -> bool:
+        """Close the open project, if any. Return False, and leave it open, while its typing cannot be saved."""
+        if self.workbench:
+            if not self.workbench.finish():
+                return False
+            self._screens.removeWidget(self.workbench)
+            self.statusBar().removeWidget(self.workbench.status)
+            self.workbench.status.deleteLater()
+            self.workbench.deleteLater()
+            self.workbench = None
+            self.banner.clear()
+            self.keymap.forget_project()
+            self.setWindowTitle("Dragoman")
+        return True
 
     def take_files(self, paths: Sequence[Path]) -> None:
-        """What was dropped, chosen or named on the command line."""
+        """Start a project from files that were dropped, chosen or named on the command line, or install a kit."""
         from dragoman.gui.dialogs.new_project import NewProjectDialog
         from dragoman.installation.kit import SUFFIX
 
@@ -101,12 +139,13 @@ class Window(QMainWindow):
     def open_folder(self) -> None:
         from dragoman.gui.dialogs.files import choose_folder
 
-        self.take_files([folder] if (folder := choose_folder(self, "Translate a folder")) else [])
+        if folder := choose_folder(self, tr("Translate a folder")):
+            self.take_files([folder])
 
     def show_memories(self) -> None:
         from dragoman.gui.dialogs.memories import MemoryManager
 
-        self._manage(MemoryManager(self, self.background, self.keymap))
+        self._open_manager(MemoryManager(self, self.background, self.keymap))
 
     def align_documents(self) -> None:
         from dragoman.gui.bitext.choosing import NewAlignment
@@ -114,27 +153,31 @@ class Window(QMainWindow):
         dialog = NewAlignment(self, self.background, self.keymap)
         if self.workbench:
             dialog.saved.connect(self.workbench.project.offer_memory)
-        self._manage(dialog)
+        self._open_manager(dialog)
 
     def show_glossaries(self) -> None:
         from dragoman.gui.dialogs.glossaries import GlossaryManager
 
-        self._manage(GlossaryManager(self, self.background))
+        self._open_manager(GlossaryManager(self, self.background))
 
     def extract_terms(self) -> None:
         from dragoman.gui.dialogs.extraction import Extraction
 
-        self._manage(Extraction(self, self.background, self.workbench.session.project if self.workbench else None))
+        self._open_manager(
+            Extraction(self, self.background, self.workbench.session.project if self.workbench else None)
+        )
 
     def show_models(self) -> None:
         from dragoman.gui.dialogs.models import Models
 
-        self._manage(Models(self, self.background, self.workbench.session.project.job if self.workbench else None))
+        self._open_manager(
+            Models(self, self.background, self.workbench.session.project.job if self.workbench else None)
+        )
 
     def compare_engines(self) -> None:
         from dragoman.gui.dialogs.evaluation import EvaluationDialog
 
-        self._manage(EvaluationDialog(self, self.background, self.workbench.session if self.workbench else None))
+        self._open_manager(EvaluationDialog(self, self.background, self.workbench.session if self.workbench else None))
 
     def install_kit(self, path: Path | None = None) -> None:
         from dragoman.gui.dialogs.doctor import offer_kit
@@ -149,7 +192,7 @@ class Window(QMainWindow):
     def show_backups(self) -> None:
         from dragoman.gui.dialogs.backups import Backups
 
-        dialog = Backups(self, self.background, self._put_project_away)
+        dialog = Backups(self, self.background, self.close_project)
         dialog.library_changed.connect(self.start.refresh)
         dialog.open()
 
@@ -165,27 +208,16 @@ class Window(QMainWindow):
     def show_palette(self) -> None:
         from dragoman.gui.dialogs.palette import Palette
 
-        Palette(self, self.desk.keymap).show()
+        Palette(self, self.keymap).show()
 
     def show_about(self) -> None:
         from dragoman.gui.dialogs.about import show_about
 
         show_about(self, self.keymap)
 
-    def take_offer(self) -> None:
-        self.banner.take_offer()
-
     def stop_jobs(self) -> None:
-        for job in self.desk.jobs.running:
+        for job in self.background.running:
             job.stop()
-
-    def larger_text(self, by: int = 1) -> None:
-        if (size := theme.text_font.pointSize() + by) in TEXT_SIZES:
-            preferences.TEXT_SIZE.set(size)
-            theme.apply()
-
-    def smaller_text(self) -> None:
-        self.larger_text(-1)
 
     def switch_theme(self) -> None:
         preferences.THEME.set("light" if theme.colours is DARK else "dark")
@@ -212,30 +244,18 @@ class Window(QMainWindow):
             (self.workbench.project if self.workbench else self).take_files(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._is_leaving and (titles := [job.title for job in self.desk.jobs.running if job.title]):
-            from dragoman.gui.dialogs.base import ask
-
+        if not self._is_leaving and (titles := [job.title for job in self.background.running if job.title]):
             event.ignore()
-            question = f"{titles[0]} has not finished. What it has saved so far is kept."
-            ask(self, "Quit now?", question, "Quit", self.leave)
-        elif self._put_project_away():
+            question = tr("{job} has not finished. What it has saved so far is kept.", job=titles[0])
+            ask(self, tr("Quit now?"), question, tr("Quit"), self.leave)
+        elif self.close_project():
             with telling_failures(self):
                 preferences.WINDOW_GEOMETRY.set(bytes(self.saveGeometry().toBase64().data()).decode())
-            self._settling.stop()
+            self._preloading.stop()
             self._backing_up.stop()
-            self.desk.clear()
+            self.background.close()
         else:
             event.ignore()
-
-    def _run(self, action: Action) -> None:
-        owner: object = self
-        if self.workbench and action.owner is not Owner.WINDOW:
-            owner = self.workbench.owners[action.owner]
-        try:
-            getattr(owner, action.method)(*filter(None, [action.number]))
-        except DragomanError as error:
-            # A key that does not apply here, in a locked segment say, needs no answer.
-            self.banner.say(str(error), failure=True, brief=action.owner in (Owner.EDITOR, Owner.PANELS))
 
     def _open_new_project(self, started: "StartedProject") -> None:
         if workbench := self.open_project(started.id):
@@ -249,34 +269,20 @@ class Window(QMainWindow):
         dialog = Settings(
             self, self.background, self.keymap, job.target_language if job else preferences.TARGET_LANGUAGE.get()
         )
-        self._manage(dialog)
+        self._open_manager(dialog)
         return dialog
 
-    def _manage(self, dialog: QDialog) -> None:
+    def _open_manager(self, dialog: QDialog) -> None:
+        """Open a dialog that may change what the open project's services use."""
         if self.workbench:
             self.workbench.session.save()
             dialog.finished.connect(self.workbench.take_up_settings)
         dialog.open()
 
-    def _put_project_away(self) -> bool:
-        """False while typing cannot be saved."""
-        if self.workbench:
-            if not self.workbench.finish():
-                return False
-            self._screens.removeWidget(self.workbench)
-            self.statusBar().removeWidget(self.workbench.status)
-            self.workbench.status.deleteLater()
-            self.workbench.deleteLater()
-            self.workbench = None
-            self.banner.clear()
-            self.desk.keymap.enable(has_project=False)
-            self.setWindowTitle("Dragoman")
-        return True
-
-    def _settle(self) -> None:
+    def _preload(self) -> None:
         theme.load_icons()
         self._backing_up.start()
-        self.desk.reader.ask(self, "imports", lambda _: _import_ahead(), lambda _: None)
+        self.background.query(self, _import_workbench).then(None)
 
     def _back_up(self) -> None:
         from dragoman.operations.library import keep_up
@@ -285,8 +291,15 @@ class Window(QMainWindow):
         self.background.job(self, "", keep_up)
 
 
-def _import_ahead() -> None:
-    for name in _NEEDED_SOON:
-        import_module(f"dragoman.gui.{name}")
+def _resize_text(points: int) -> None:
+    if (size := theme.text_font.pointSize() + points) in TEXT_SIZES:
+        preferences.TEXT_SIZE.set(size)
+        theme.apply()
+
+
+def _import_workbench(library: object) -> None:
+    """Load the editor while the translator looks at the start screen, so that nothing waits for it later."""
+    import dragoman.gui.workbench  # noqa: F401
+
     # Modules never go, and walking through them all would make each full collection a stall.
     gc.freeze()

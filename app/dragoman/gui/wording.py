@@ -1,43 +1,49 @@
-"""Putting figures and failures into the window's words."""
+"""Putting messages, times and captions into the window's words."""
 
-import re
 import time
 from datetime import date, datetime
 
-from dragoman.gui.language import worded
+from PySide6.QtCore import QLocale
 
-# Operations word their advice for the command line, where they can name an option or a command.
-_FOR_THE_TERMINAL = re.compile(r"\s--[a-z]|\bdragoman (?:tm|glossary|models|project|library|spelling|quality) ")
-_CLAUSES = re.compile(r"(?<=\.)(?= [A-Z])|(?=; |, or |, with dragoman )")
-_INSTALLING = re.compile(r"(?:\. Get it with)?: dragoman models install .*")
+from dragoman.gui.language import tr, window_locale, worded
+
+_SENTENCE_ENDS = (".", "?", "!", "…", "。", "？", "！", "؟")
 
 
 def sentence(message: str) -> str:
-    """A message as a sentence, without advice that only helps in a terminal."""
-    message = worded(message)
-    message = _INSTALLING.sub(". Library > Models installs it.", message)
-    first, *others = _CLAUSES.split(message.replace("with dragoman library restore", "under Library > Backups"))
-    kept = (first + "".join(clause for clause in others if not _FOR_THE_TERMINAL.search(clause))).strip()
+    """Word a message as a sentence, with a capital and a full stop."""
+    text = worded(message).strip()
     # A file's name keeps its case.
-    kept = kept[:1].upper() + kept[1:] if kept.partition(" ")[0].isalpha() else kept
-    return kept if kept.endswith((".", "?", "…")) else f"{kept}."
+    if text.partition(" ")[0].isalpha():
+        text = capitalised(text)
+    return text if text.endswith(_SENTENCE_ENDS) else tr("{sentence}.", sentence=text)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+def capitalised(text: str) -> str:
+    """Return a text with a capital first letter. The rest keeps its case, as German nouns must."""
+    return text[:1].upper() + text[1:]
 
 
 def time_left(seconds: float) -> str:
-    return f"{max(round(seconds), 1)} s left" if seconds < 90 else f"{seconds / 60:.0f} min left"
+    if seconds < 90:
+        return tr("{seconds} s left", seconds=max(round(seconds), 1))
+    return tr("{minutes} min left", minutes=round(seconds / 60))
 
 
 def when(moment: float) -> str:
-    then = datetime.fromtimestamp(moment)
+    """Word a time in the past: by the clock if it is recent, and otherwise as a date."""
     if time.time() - moment < 60:
-        return "just now"
-    day = {0: "today", 1: "yesterday"}.get((date.today() - then.date()).days)
-    return f"{day} at {then:%H:%M}" if day else f"{then.day} {then:%b %Y}"
+        return tr("just now")
+    then = datetime.fromtimestamp(moment)
+    days_ago, clock = (date.today() - then.date()).days, f"{then:%H:%M}"
+    if days_ago == 0:
+        return tr("today at {time}", time=clock)
+    if days_ago == 1:
+        return tr("yesterday at {time}", time=clock)
+    month = window_locale().monthName(then.month, QLocale.FormatType.ShortFormat)
+    return tr("{day} {month} {year}", day=then.day, month=month, year=then.year)
 
 
 def joined(*parts: object) -> str:
-    return "  ·  ".join(str(part) for part in parts if part)
+    """Word the parts of a caption, and join those that are not empty."""
+    return "  ·  ".join(worded(part) if isinstance(part, str) else str(part) for part in parts if part)

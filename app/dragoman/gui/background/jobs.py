@@ -16,7 +16,7 @@ from dragoman.gui.widgets import label, progress_bar, row, tool
 from dragoman.gui.wording import joined, time_left
 from dragoman.library import preferences
 from dragoman_messages.errors import DragomanError
-from dragoman_messages.message import Message
+from dragoman_messages.message import Message, verbatim
 
 if TYPE_CHECKING:
     from dragoman.gui.background.processes import Invocation, JobOutcome, JobProgress
@@ -32,7 +32,7 @@ class BackgroundJob(QObject, Generic[Result]):
 
     reported = Signal(object)
     ended = Signal()
-    tied = Signal()  # to its dialog, whose earlier job it replaces
+    tied = Signal(object)  # to this dialog, whose earlier job it replaces
     _heard = Signal(object)
     _finished = Signal(object)
 
@@ -71,7 +71,7 @@ class BackgroundJob(QObject, Generic[Result]):
         """Discard the job when the dialog closes or ties another. This suits a job that only finds something out."""
         self.dialog = dialog
         dialog.finished.connect(self.discard)
-        self.tied.emit()
+        self.tied.emit(dialog)
         return self
 
     def stop(self) -> None:
@@ -142,7 +142,7 @@ class BackgroundJob(QObject, Generic[Result]):
 
 def _was_advised_before(notice: Message) -> bool:
     """Note each advice on a better model, so that the window gives it only once."""
-    if getattr(notice, "code", "") != "models.better-model":
+    if verbatim(notice).code != "models.better-model":
         return False
     given = preferences.ADVICE_GIVEN.get()
     if notice not in given:
@@ -186,22 +186,3 @@ class _JobGauge(QWidget):
         self._text.setText(joined(name, left))
         self._bar.setMaximum(1000 if total else 0)
         self._bar.setValue(1000 * done // max(total, 1))
-
-
-class Jobs:  # TRANSITION
-    def __init__(self, background):
-        self._background = background
-        self.forget, self.close = background.discard_job, background.close
-
-    @property
-    def running(self):
-        return self._background.running
-
-    def start(self, asker, title, task, then=lambda _: None, *, always=lambda: None, shown=True):
-        return self._background.job(asker, title, task).then(then).always(always)
-
-    def ask(self, asker, title, task, then, *, always=lambda: None):
-        self.start(asker, title, task, then, always=always).tied_to(asker)
-
-
-Job = BackgroundJob  # TRANSITION

@@ -1,7 +1,8 @@
 """Queries: reading that is done off the window's thread."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Generator, Hashable
+from contextlib import closing
 from functools import partial
 from typing import Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
@@ -33,13 +34,14 @@ class Query(Generic[Answer]):
 class _Question(NamedTuple):
     asker: QWidget
     key: Hashable
-    answers: Callable[[], Iterable[object]]
+    run: Callable[[], object]
     show: Callable[..., object] | None
 
 
 class QueryThread(QObject, Generic[Subject]):
     """One thread that answers queries about a subject in turn. A subclass says how the subject is reached."""
 
+    asked = Signal()
     _answered = Signal(object)
 
     def __init__(self) -> None:
@@ -65,7 +67,7 @@ class QueryThread(QObject, Generic[Subject]):
         **options: Arguments.kwargs,
     ) -> Query[Answer]:
         """Prepare to call `function(subject, *arguments, **options)`. A failure is shown in the asker's banner."""
-        return Query(partial(self._ask, asker, function, lambda: [self._call(function, *arguments, **options)]))
+        return Query(partial(self._ask, asker, function, partial(self._call, function, *arguments, **options)))
 
     def forget(self, asker: QWidget, topic: Hashable) -> None:
         """Drop the asker's open query on a topic, which is its function unless it was given another."""
@@ -88,14 +90,15 @@ class QueryThread(QObject, Generic[Subject]):
         self,
         asker: QWidget,
         function: Hashable,
-        answers: Callable[[], Iterable[object]],
+        run: Callable[[], object],
         show: Callable[..., object] | None,
         topic: Hashable,
     ) -> None:
         key = asker, function if topic is None else topic
         with self._turn:
-            self._waiting[key] = self._latest[key] = _Question(asker, key, answers, show)
+            self._waiting[key] = self._latest[key] = _Question(asker, key, run, show)
             self._turn.notify()
+        self.asked.emit()
 
     def _serve(self) -> None:
         while question := self._next_question():
@@ -114,21 +117,23 @@ class QueryThread(QObject, Generic[Subject]):
     def _answer(self, question: _Question) -> None:
         last: Callable[[], object] | None = None
         try:
-            answers = question.answers()
-            if isinstance(answers, list):
-                last = question.show and partial(question.show, *answers)
-            else:
-                self._pass_on_each(question, answers)
+            answer = question.run()
+            if isinstance(answer, Generator):
+                self._pass_on_each(question, answer)
+            elif question.show:
+                last = partial(question.show, answer)
         except Exception as error:
             last = partial(_raise, error)
         if not self._is_closed:
             self._answered.emit((question, last, True))
 
-    def _pass_on_each(self, question: _Question, answers: Iterable[object]) -> None:
-        for answer in answers:
-            if not self._is_wanted(question):
-                break
-            self._answered.emit((question, question.show and partial(question.show, answer), False))
+    def _pass_on_each(self, question: _Question, answers: Generator[object]) -> None:
+        with closing(answers):
+            for answer in answers:
+                if not self._is_wanted(question):
+                    break
+                if question.show:
+                    self._answered.emit((question, partial(question.show, answer), False))
 
     def _deliver(self, delivery: tuple[_Question, Callable[[], object] | None, bool]) -> None:
         question, show, is_last = delivery

@@ -61,7 +61,7 @@ class Background:
         job: BackgroundJob[Result] = BackgroundJob(asker, self._window, title, invocation, worker)
         self.running.append(job)
         job.ended.connect(partial(self._take_back_process, job))
-        job.tied.connect(lambda: job.dialog and self.discard_job(job.dialog, sparing=job))
+        job.tied.connect(partial(self.discard_job, sparing=job))
         for window in {self._window, asker.window()}:
             if title and isinstance(bar := getattr(window, "job_bar", None), JobBar):
                 bar.follow(job)

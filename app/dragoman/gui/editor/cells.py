@@ -17,11 +17,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit, QToolTip, QWidget
 
 from dragoman.gui import typesetting
-from dragoman.gui.editor.grey import Grey
+from dragoman.gui.editor.grey_text import GreyText
 from dragoman.gui.keymap import Keymap, is_typing
-from dragoman.gui.marks import Line, Mark
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import tooltip
+from dragoman.operations.editor.marks import Line, Mark
 from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Part, Tag, Text
 from dragoman_models.languages import is_right_to_left
@@ -49,7 +49,7 @@ class Cell(QTextEdit):
         self.allowed: Sequence[Tag] = ()  # a pasted tag that the segment does not have is left out
         self.takes_lines = False
         self.grey = Text()  # a suggestion, shown after the text
-        self._set_grey: Grey | None = None
+        self._typeset_grey: GreyText | None = None
         self._grey_height = 0.0
         self._is_loading = False
         self._marks: dict[str, list[QTextEdit.ExtraSelection]] = {}
@@ -69,30 +69,32 @@ class Cell(QTextEdit):
 
     @property
     def offset(self) -> int:
-        """Of the cursor, or of the selection's start, in the plain text."""
+        """The offset of the cursor, or of the selection's start, in the plain text."""
         return len(typesetting.read(self.document(), 0, self.textCursor().selectionStart()).plain)
 
     @property
     def is_composing(self) -> bool:
-        """An input method has letters here that are not yet part of the text."""
+        """Whether an input method has letters here that are not yet part of the text."""
         return bool(self.textCursor().block().layout().preeditAreaText())
 
     @property
     def text_height(self) -> float:
-        """The room that grey text has taken is kept, or the rows below would jump at every key."""
+        """The height that the text needs. Room that grey text has taken is kept, or the rows below would jump."""
         return max(self.document().size().height(), self._grey_height)
 
     def suggest(self, grey: Text) -> None:
+        """Show grey text after the cell's own."""
         if grey.is_blank and self.grey.is_blank:
             return
-        self.grey, self._set_grey = grey, None if grey.is_blank else Grey(grey, self._language, self.document())
+        self.grey, self._typeset_grey = grey, None if grey.is_blank else GreyText(grey, self._language, self.document())
         self.viewport().update()
         self.suggested.emit()
-        if self._set_grey and self._set_grey.bottom > self._grey_height:
-            self._grey_height = self._set_grey.bottom
+        if self._typeset_grey and self._typeset_grey.bottom > self._grey_height:
+            self._grey_height = self._typeset_grey.bottom
             self.grew.emit()
 
     def load(self, text: Text) -> None:
+        """Replace the text, in a way that counts as no typing and cannot be undone."""
         self._is_loading = True
         self._marks.clear()
         self.setExtraSelections([])
@@ -132,7 +134,7 @@ class Cell(QTextEdit):
         self.setTextCursor(typesetting.cursor_over(self.document(), self.text, mark))
 
     def put(self, parts: Iterable[Part]) -> None:
-        """In place of the selection, as one edit."""
+        """Insert text and tags in place of the selection, as one edit."""
         if self.isReadOnly():
             return
         cursor = self.textCursor()
@@ -143,7 +145,7 @@ class Cell(QTextEdit):
         self.setTextCursor(cursor)
 
     def replace_plain(self, start: int, end: int, new: str) -> None:
-        """Tags in that stretch stay round the new words. The cursor goes after them."""
+        """Replace a stretch of the plain text. Its tags stay round the new words, and the cursor goes after them."""
         text = self.text.replaced(start, end, new)
         self.selectAll()
         self.put(text.parts())
@@ -169,9 +171,9 @@ class Cell(QTextEdit):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self._set_grey:
+        if self._typeset_grey:
             with QPainter(self.viewport()) as painter:
-                self._set_grey.draw(painter)
+                self._typeset_grey.draw(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -209,8 +211,9 @@ class Cell(QTextEdit):
             super().keyPressEvent(event)
             # Pressed again, these go beyond the line, as Ctrl with them leaves the segment.
             if key in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.textCursor().position() == before:
-                keeps = modifiers == Qt.KeyboardModifier.ShiftModifier
-                self.moveCursor(_Move.Start if key == Qt.Key.Key_Home else _Move.End, QTextCursor.MoveMode(int(keeps)))
+                is_selecting = modifiers == Qt.KeyboardModifier.ShiftModifier
+                mode = QTextCursor.MoveMode.KeepAnchor if is_selecting else QTextCursor.MoveMode.MoveAnchor
+                self.moveCursor(_Move.Start if key == Qt.Key.Key_Home else _Move.End, mode)
         event.accept()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -228,7 +231,7 @@ class Cell(QTextEdit):
         return data
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        """Dropped files are left to the window."""
+        """Accept text, and leave dropped files to the window."""
         is_file = any(url.isLocalFile() for url in source.urls())
         return source.hasFormat(_TAGGED) or (source.hasText() and not is_file)
 
@@ -237,9 +240,10 @@ class Cell(QTextEdit):
             self.put(self.fitted(unpack_text(*json.loads(bytes(source.data(_TAGGED).data())))))
         else:
             lines = source.text().splitlines()
-            self.put(["\n".join(lines) if self.takes_lines else " ".join(filter(None, lines))])
+            self.put(["\n".join(lines) if self.takes_lines else " ".join(line for line in lines if line)])
 
     def fitted(self, text: Text) -> list[Part]:
+        """Return a pasted text with this segment's own tags, and without the tags that it lacks."""
         own = {str(tag): tag for tag in self.allowed}
         return [part if isinstance(part, str) else own.get(str(part), "") for part in text.parts()]
 

@@ -3,17 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor
 
 from dragoman.formats.units import Status
-from dragoman.gui.background import tasks
-from dragoman.gui.editor.filter_bar import RISKY, UNCONFIRMED
+from dragoman.gui.dialogs.base import ask_text
+from dragoman.gui.editor.filter_bar import RISKY, UNCONFIRMED, FilterBar
+from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import ids_passing
-from dragoman.gui.marks import Look, Mark
-from dragoman.gui.messages import Offer
-from dragoman.gui.wording import counted
+from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.language import tr
+from dragoman.gui.messages import Offer, banner_of, guarded
+from dragoman.library.database import Library
+from dragoman.operations.editor.edits import run_edit
+from dragoman.operations.editor.marks import Look, Mark
 from dragoman.projects.changes import Changed
 from dragoman.projects.edits import cutting, editing, replacing, undoing
 from dragoman.projects.edits.editing import Propagation
@@ -22,19 +26,56 @@ from dragoman.projects.segments import Row
 from dragoman.text.tagged import Part, TagKind
 from dragoman_messages.errors import DragomanError
 
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
-
 _MOST_AT_ONCE = 100  # segments that an edit may change while the window waits
 _NEARBY = 40  # rows that are looked through before the library is asked
 
 
-class EditorCommands:
-    def __init__(self, bench: "Workbench") -> None:
-        self._bench, self._grid, self._session, self._bar = bench, bench.grid, bench.session, bench.filter_bar
-        self._bar.find_next.connect(bench.guarded(self.find_next))
-        self._bar.replace_one.connect(bench.guarded(self._replace_one))
-        self._bar.replace_all.connect(bench.guarded(self._replace_all))
+class EditorCommands(QObject):
+    confirmed = Signal(int)  # a segment's id
+    reached_risky = Signal()
+
+    def __init__(self, grid: Grid, filter_bar: FilterBar, keymap: Keymap) -> None:
+        super().__init__(grid)
+        self._grid, self._session, self._bar, self._keymap = grid, grid.session, filter_bar, keymap
+        filter_bar.find_next.connect(guarded(grid, self.find_next))
+        filter_bar.replace_one.connect(guarded(grid, self._replace_one))
+        filter_bar.replace_all.connect(guarded(grid, self._replace_all))
+        keymap.handle(
+            Scope.SEGMENT,
+            undo=self.undo,
+            redo=self.redo,
+            copy_source=self.copy_source,
+            clear_target=self.clear_target,
+            insert_tag=self.insert_tag,
+            change_case=self.change_case,
+            insert_no_break_space=partial(grid.target.put, ["\u00a0"]),
+            find=self.find,
+            find_next=self.find_next,
+            replace=self.replace,
+            filter_on_selection=self.filter_on_selection,
+            filter_risky=self.filter_risky,
+            clear_filter=self.clear_filter,
+            confirm=self.confirm,
+            confirm_here_only=partial(self.confirm, Propagation.NONE),
+            confirm_everywhere=partial(self.confirm, Propagation.ALL),
+            mark_reviewed=partial(self.confirm, reviewed=True),
+            mark_draft=partial(self._on_selected, editing.unconfirm, tr("Marking as drafts")),
+            split=self.split,
+            merge=self.merge,
+            toggle_lock=self.toggle_lock,
+            select_down=lambda: grid.go(grid.at + 1, extending=True),
+            select_up=lambda: grid.go(grid.at - 1, extending=True),
+            select_all=lambda: grid.select_rows(0, grid.segments.count() - 1),
+            next_segment=self.next_segment,
+            previous_segment=lambda: grid.go(grid.at - 1),
+            first_segment=lambda: grid.go(0),
+            last_segment=lambda: grid.go(grid.segments.count()),
+            go_to=self.go_to,
+            next_unconfirmed=self.next_unconfirmed,
+            next_risky=self.next_risky,
+            previous_risky=partial(self.next_risky, -1),
+            switch_side=self.switch_side,
+        )
 
     def undo(self) -> None:
         target = self._grid.target
@@ -42,33 +83,33 @@ class EditorCommands:
             target.undo()
             # Back at the text that it had, the segment also gets back its status and origin.
             if not target.document().isUndoAvailable():
-                self._session.take_back_typing(self._bench.current().id)
+                self._session.take_back_typing(self._grid.require_current().id)
         else:
-            self._retrace(undoing.undo, "Undoing")
+            self._undo_step(is_redo=False)
 
     def redo(self) -> None:
         if self._grid.target.document().isRedoAvailable():
             self._grid.target.redo()
         else:
-            self._retrace(undoing.redo, "Redoing")
+            self._undo_step(is_redo=True)
 
     def copy_source(self) -> None:
         if self._grid.cell is self._grid.source and self._grid.source.textCursor().hasSelection():
             self._grid.target.put(self._grid.source.selection.parts())
             self._grid.target.setFocus()
         else:
-            self._on_selected(editing.copy_source, "Copying")
+            self._on_selected(editing.copy_source, tr("Copying"))
 
     def clear_target(self) -> None:
-        self._on_selected(editing.clear_targets, "Clearing")
+        self._on_selected(editing.clear_targets, tr("Clearing"))
 
     def insert_tag(self) -> None:
-        """A pair goes round the selection."""
+        """Insert the first tag that the target lacks. A pair goes round the selection."""
         target = self._grid.target
         present = {str(tag) for tag in target.text.tags}
-        missing = [tag for tag in self._bench.editable().source.tags if str(tag) not in present]
+        missing = [tag for tag in self._grid.require_editable().source.tags if str(tag) not in present]
         if not missing:
-            self._bench.hint("No tag is missing")
+            self._session.hint(tr("No tag is missing"))
             return
         parts: list[Part] = [missing[0]]
         if target.textCursor().hasSelection():
@@ -78,7 +119,7 @@ class EditorCommands:
         target.setFocus()
 
     def change_case(self) -> None:
-        """From small letters to a capital, to all capitals, and back."""
+        """Change the selection or word from small letters to a capital, to all capitals, and back."""
         target = self._grid.target
         if not (cursor := target.textCursor()).hasSelection():
             cursor.select(QTextCursor.SelectionType.WordUnderCursor)
@@ -89,24 +130,6 @@ class EditorCommands:
         cursor = target.textCursor()
         cursor.setPosition(start, QTextCursor.MoveMode.KeepAnchor)
         target.setTextCursor(cursor)
-
-    def insert_no_break_space(self) -> None:
-        self._grid.target.put(["\u00a0"])
-
-    def correct_spelling(self) -> None:
-        self._bench.proofing.correct()
-
-    def take_word(self) -> None:
-        self._bench.completing.take(whole=False)
-
-    def take_rest(self) -> None:
-        self._bench.completing.take(whole=True)
-
-    def toggle_completion(self) -> None:
-        self._bench.completing.toggle()
-
-    def show_alternatives(self) -> None:
-        self._bench.counterparts.offer_alternatives()
 
     def find(self) -> None:
         self._bar.search.setFocus()
@@ -155,104 +178,70 @@ class EditorCommands:
 
     def confirm(self, propagation: Propagation | None = None, *, reviewed: bool = False) -> None:
         if len(self._grid.selected) > 1:
-            self._on_selected(partial(editing.confirm_segments, reviewed=reviewed), "Confirming")
+            self._on_selected(partial(editing.confirm_segments, reviewed=reviewed), tr("Confirming"))
             return
-        row = self._bench.current()
+        row = self._grid.require_current()
         if row.status is not Status.LOCKED:
             self._session.end_typing()
             shown = self._grid.target.text
             self._session.do(editing.confirm, row.id, shown, propagation=propagation, reviewed=reviewed)
-            row = self._bench.current()
+            row = self._grid.require_current()
             if row.repeated and not row.exception and (others := editing.differing_repeats(self._session.library, row)):
                 everywhere = partial(self._session.do, editing.confirm, row.id, propagation=Propagation.ALL)
-                message = f"This source has another translation in {counted(len(others), 'place')}."
-                self._bench.banner.say(message, Offer("Use this one there too", everywhere), brief=True)
+                message = tr("This source has another translation in {count:# place|# places}.", count=len(others))
+                banner_of(self._grid).say(message, Offer(tr("Use this one there too"), everywhere), brief=True)
         if reviewed:
             self.next_segment()
         elif not self._seek(UNCONFIRMED, lambda other: not other.is_finished):
-            self._bench.hint(f"Every segment here is confirmed. Deliver with {self._bench.desk.keymap.key('deliver')}")
+            key = self._keymap.key("deliver")
+            self._session.hint(tr("Every segment here is confirmed. Deliver with {key}", key=key))
         self._grid.setFocus()
-        self._bench.drafts.after_confirming(row.id)
-
-    def confirm_here_only(self) -> None:
-        self.confirm(Propagation.NONE)
-
-    def confirm_everywhere(self) -> None:
-        self.confirm(Propagation.ALL)
-
-    def mark_reviewed(self) -> None:
-        self.confirm(reviewed=True)
-
-    def mark_draft(self) -> None:
-        self._on_selected(editing.unconfirm, "Marking as drafts")
+        self.confirmed.emit(row.id)
 
     def split(self) -> None:
         if self._grid.cell is not self._grid.source:
             self._grid.source.setFocus()
-            self._bench.hint("Put the cursor in the source where it is to be split, and split again")
+            self._session.hint(tr("Put the cursor in the source where it is to be split, and split again"))
             return
-        self._session.do(cutting.split_segment, self._bench.current().id, self._grid.source.offset)
+        self._session.do(cutting.split_segment, self._grid.require_current().id, self._grid.source.offset)
         self._grid.setFocus()
 
     def merge(self) -> None:
-        self._session.do(cutting.merge_with_next, self._bench.current().id)
+        self._session.do(cutting.merge_with_next, self._grid.require_current().id)
 
     def toggle_lock(self) -> None:
-        row = self._bench.current()
+        row = self._grid.require_current()
         if row.status is Status.LOCKED and not row.unlocked_status:
             editing.editable(row)
-        self._on_selected(editing.unlock if row.status is Status.LOCKED else editing.lock, "Locking")
-
-    def select_down(self) -> None:
-        self._grid.go(self._grid.at + 1, extending=True)
-
-    def select_up(self) -> None:
-        self._grid.go(self._grid.at - 1, extending=True)
-
-    def select_all(self) -> None:
-        self._grid.select_rows(0, len(self._grid.segments.shown.ids) - 1)
+        self._on_selected(editing.unlock if row.status is Status.LOCKED else editing.lock, tr("Locking"))
 
     def next_segment(self) -> None:
         self._grid.go(self._grid.at + 1)
 
-    def previous_segment(self) -> None:
-        self._grid.go(self._grid.at - 1)
-
-    def first_segment(self) -> None:
-        self._grid.go(0)
-
-    def last_segment(self) -> None:
-        self._grid.go(len(self._grid.segments.shown.ids))
-
     def go_to(self) -> None:
-        from dragoman.gui.dialogs.base import ask_text
-
         def go(typed: str) -> None:
             numbering = self._grid.segments.numbering
             if not (segment_id := numbering.find("".join(filter(str.isalnum, typed)))):
-                raise DragomanError(f"Give a number from 1 to {numbering.last:,}")
-            self._bench.jump(segment_id)
+                raise DragomanError("editor.no-such-number", last=numbering.last)
+            self._grid.jump(segment_id)
 
-        ask_text(self._bench, "Go to segment", "Number", "Go", go)
+        ask_text(self._grid, tr("Go to segment"), tr("Number"), tr("Go"), go)
 
     def next_unconfirmed(self) -> None:
         if not self._seek(UNCONFIRMED, lambda row: not row.is_finished):
-            self._bench.hint("No other segment is unconfirmed")
+            self._session.hint(tr("No other segment is unconfirmed"))
 
     def next_risky(self, way: int = 1) -> None:
         if self._seek(RISKY, lambda row: row.flagged, way):
-            self._bench.panels.show_findings(focus=False)
+            self.reached_risky.emit()
         else:
-            self._bench.hint("No other segment is flagged as risky")
-
-    def previous_risky(self) -> None:
-        self.next_risky(-1)
+            self._session.hint(tr("No other segment is flagged as risky"))
 
     def switch_side(self) -> None:
         (self._grid.source if self._grid.target.hasFocus() else self._grid.target).setFocus()
 
     def _seek(self, wanted: Filter, is_wanted: Callable[[Row], bool], way: int = 1) -> bool:
-        """Go to the next such row, round the end if need be."""
+        """Go to the next row that is wanted, round the end if need be. Return whether there is one."""
         grid = self._grid
         near = ((at, grid.segments.row_at(at)) for at in range(grid.at + way, grid.at + way * _NEARBY, way))
         found = next((at for at, row in near if row and is_wanted(row)), None)
@@ -271,33 +260,40 @@ class EditorCommands:
         self._edit(title, len(ids), partial(operation, project_id=self._session.project.id, ids=ids))
 
     def _edit(
-        self, title: str, size: int, operation: Callable[..., Changed], then: Callable[[Changed], object] = id
+        self, title: str, size: int, edit: Callable[[Library], Changed], then: Callable[[Changed], object] | None = None
     ) -> None:
-        self._bench.check_free()
-        if size <= _MOST_AT_ONCE:
-            then(self._session.do(operation))
+        """Run an edit of `size` segments: at once if it is small, and otherwise as a job."""
+        self._session.check_free()
+        if size > _MOST_AT_ONCE:
+            job = self._session.rewrite(title, run_edit, edit)
+            if then:
+                job.then(then)
         else:
-            self._bench.rewrite(title, partial(tasks.on_library, operation), then)
+            changed = self._session.do(edit)
+            if then:
+                then(changed)
 
-    def _retrace(self, operation: Callable[..., Changed], title: str) -> None:
+    def _undo_step(self, *, is_redo: bool) -> None:
+        """Undo or redo a step that is stored in the library."""
         self._session.end_typing()
-        library, project_id, is_redo = self._session.library, self._session.project.id, operation is undoing.redo
-        name = undoing.next_steps(library, project_id)[is_redo]
-        if not name:
-            self._bench.hint(f"There is nothing to {operation.__name__}")
+        library, project_id = self._session.library, self._session.project.id
+        undoable, redoable = undoing.next_steps(library, project_id)
+        if not (step := redoable if is_redo else undoable):
+            self._session.hint(tr("There is nothing to redo") if is_redo else tr("There is nothing to undo"))
             return
 
         def show(changed: Changed) -> None:
             if changed.segments and changed.segments[0] in self._grid.segments.shown.places:
-                self._bench.jump(changed.segments[0])
-            self._bench.hint(f"{'Redone' if is_redo else 'Undone'}: {name}")
+                self._grid.jump(changed.segments[0])
+            self._session.hint(tr("Redone: {step}", step=step) if is_redo else tr("Undone: {step}", step=step))
 
         size = undoing.next_size(library, project_id, undone=is_redo)
-        self._edit(title, size, partial(operation, project_id=project_id), show)
+        title, edit = (tr("Redoing"), undoing.redo) if is_redo else (tr("Undoing"), undoing.undo)
+        self._edit(title, size, partial(edit, project_id=project_id), show)
 
     def _search(self) -> Search:
         if not (search := self._bar.wanted.search):
-            raise DragomanError("Type what is to be found first")
+            raise DragomanError("editor.nothing-to-find")
         return search
 
     def _replace_one(self) -> None:
@@ -306,18 +302,19 @@ class EditorCommands:
         span = start, start + len(target.selection.plain)
         if found := next((each for each in search.finder()(text.plain) if each.span() == span), None):
             new = replacing.replacement(found, search, self._bar.replacement.text())
-            self._bench.editable()
+            self._grid.require_editable()
             target.replace_plain(*span, new)
         self.find_next()
 
     def _replace_all(self) -> None:
         self._session.end_typing()
         project_id, new = self._session.project.id, self._bar.replacement.text()
-        search, within = self._search(), ids_passing(self._bar.wanted, self._session.project, self._session.library)
+        search, within = self._search(), ids_passing(self._session.library, self._session.project, self._bar.wanted)
 
         def tell(changed: Changed) -> None:
-            offer = Offer("Undo", self.undo) if changed.segments else None
-            self._bench.banner.say(f"Replaced in {counted(len(changed.segments), 'segment')}", offer, brief=True)
+            offer = Offer(tr("Undo"), self.undo) if changed.segments else None
+            message = tr("Replaced in {count:# segment|# segments}", count=len(changed.segments))
+            banner_of(self._grid).say(message, offer, brief=True)
 
         operation = partial(replacing.replace_all, project_id=project_id, search=search, new=new, within=within)
-        self._edit("Replacing", len(within), operation, tell)
+        self._edit(tr("Replacing"), len(within), operation, tell)

@@ -1,36 +1,51 @@
 """Grey text that continues the typing, and taking it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
 
 from dragoman.assistance.suggestions import Completion, Following, first_word
+from dragoman.gui.background.services import ServiceProcess
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.language import tr
+from dragoman.gui.panels.matches import MatchesPanel
 from dragoman.gui.widgets import timer
 from dragoman.library import preferences
+from dragoman.operations.editor.completion import CompletionService
 from dragoman.text.tagged import Text
-
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
 
 _PASSING_THROUGH = 150  # milliseconds in an empty row before a model is asked
 
 
-class Completing:
-    def __init__(self, bench: "Workbench") -> None:
-        self._bench, self._target = bench, bench.grid.target
-        self._companion = bench.helpers.companion
+class Completing(QObject):
+    suggested = Signal()  # a model has given grey text
+
+    def __init__(
+        self, grid: Grid, matches: MatchesPanel, service: ServiceProcess[CompletionService], keymap: Keymap
+    ) -> None:
+        super().__init__(grid)
+        self._grid, self._target, self._matches, self._service = grid, grid.target, matches, service
         self._following = Following()
         self._is_on = self._is_typing = False
-        self._asking = timer(bench, 0, self._ask)
-        bench.grid.moved.connect(self.begin)
-        bench.session.relaid.connect(self.begin)  # the source may have been split or merged
-        bench.grid.typed.connect(self._go_on)
+        self._asking = timer(grid, 0, self._ask)
+        grid.moved.connect(self.begin)
+        grid.session.relaid.connect(self.begin)  # the source may have been split or merged
+        grid.typed.connect(self._go_on)
         self._target.loaded.connect(self._stop)
         for signal in (self._target.cursorPositionChanged, self._target.selectionChanged, self._target.state_changed):
             signal.connect(self._show)
-        bench.panels.matches.model().rowsInserted.connect(lambda: self._asking.start(_PASSING_THROUGH))
+        keymap.handle(
+            Scope.SEGMENT,
+            take_word=partial(self.take, whole=False),
+            take_rest=partial(self.take, whole=True),
+            toggle_completion=self.toggle,
+        )
+        matches.model().rowsInserted.connect(lambda: self._asking.start(_PASSING_THROUGH))
 
     def begin(self) -> None:
-        self._companion.forget("complete")
+        """Forget the completions so far, and read the setting again."""
+        self._service.forget(self._grid, CompletionService.complete)
         self._following, self._is_on = Following(), preferences.COMPLETION.get()
         self._stop()
 
@@ -41,11 +56,13 @@ class Completing:
     def toggle(self) -> None:
         preferences.COMPLETION.set(not self._is_on)
         self.begin()
-        self._bench.hint(f"Completion while typing is {'on' if self._is_on else 'off'}")
+        self._grid.session.hint(
+            tr("Completion while typing is on") if self._is_on else tr("Completion while typing is off")
+        )
 
     @property
     def _is_wanted(self) -> bool:
-        """Only while typing at the end, or in an empty target. Going through a draft with the cursor is not typing."""
+        """Whether to complete: while typing at the end, or in an empty target, but not while only moving the cursor."""
         target, cursor = self._target, self._target.textCursor()
         is_at_end = cursor.atEnd() and not cursor.hasSelection()
         is_free = self._is_on and target.hasFocus() and not target.isReadOnly() and not target.is_composing
@@ -68,16 +85,17 @@ class Completing:
             self._asking.start(0)
 
     def _ask(self) -> None:
-        if not (row := self._bench.grid.current) or not self._is_wanted:
+        if not (row := self._grid.current) or not self._is_wanted:
             return
-        following, typed, offered = self._following, self._target.text, self._bench.panels.matches.suggestions
+        following, typed, offered = self._following, self._target.text, self._matches.suggestions
         following.drafts = [each.target for each in offered if each.origin.is_machine or (each.score or 0) >= 100]
         self._target.suggest(following.rest(typed))
         if following.asks(typed):
-            self._companion.stream(self._bench, "complete", row.id, typed, then=partial(self._take_answer, following))
+            query = self._service.query_each(self._grid, CompletionService.complete, row.id, typed)
+            query.then(partial(self._take_answer, following))
 
     def _take_answer(self, following: Following, completion: Completion) -> None:
         following.take(completion)
         self._show()
         if not self._target.grey.is_blank:
-            self._bench.counterparts.forget()
+            self.suggested.emit()

@@ -2,40 +2,41 @@
 
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from dragoman.gui.background.answers import Suggestion
+from dragoman.gui.background.services import ServiceProcess
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.panels.matches import MatchesPanel
 from dragoman.gui.widgets import timer
 from dragoman.library import preferences
+from dragoman.operations.editor.answers import Suggestion
+from dragoman.operations.editor.drafting import DraftingService
 from dragoman.pipeline.job import Policy
 from dragoman.projects.history import first_draft
 
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
-
-_REFRESHED_AT_ONCE = 4  # the current segment waits for one such lot at most
+_REFRESHED_AT_ONCE = 4  # the current segment waits for one such batch at most
 
 
 class Drafts:
-    def __init__(self, bench: "Workbench") -> None:
-        self._bench = bench
-        self._drafter = bench.helpers.drafter
+    def __init__(self, grid: Grid, matches: MatchesPanel, service: ServiceProcess[DraftingService]) -> None:
+        self._grid, self._session, self._matches, self._service = grid, grid.session, matches, service
         self._confirmed: list[int] = []
         self._terms: list[str] = []
         self._outdated: dict[int, None] = {}
         # No model is asked for a row that is only passed through, nor before the next row's matches have shown.
-        self._pause = timer(bench, 250, self._ask)
-        self._refreshing = timer(bench, 400, self._refresh)
-        bench.grid.moved.connect(self.offer)
-        bench.session.relaid.connect(self.offer)  # the source may have been split or merged
-        bench.grid.rewritten.connect(self._offer_stored)
+        self._pause = timer(grid, 250, self._ask)
+        self._refreshing = timer(grid, 400, self._refresh)
+        grid.moved.connect(self.offer)
+        grid.session.relaid.connect(self.offer)  # the source may have been split or merged
+        grid.rewritten.connect(self._offer_stored)
+        grid.session.pretranslation_ended.connect(self.offer)
 
     def restart(self) -> None:
         self._refreshing.start()
         self.offer()
 
     def offer(self) -> None:
-        self._drafter.forget("draft")
+        """Show the current segment's stored draft, or ask for one after a pause."""
+        self._service.forget(self._grid, DraftingService.draft)
         if self._offer_stored():
             self._pause.stop()
         else:
@@ -51,39 +52,39 @@ class Drafts:
 
     @property
     def _is_wanted(self) -> bool:
-        return self._bench.session.project.job.uses_models and preferences.LIVE_DRAFTS.get()
+        return self._session.project.job.uses_models and preferences.LIVE_DRAFTS.get()
 
     def _offer_stored(self) -> bool:
-        row = self._bench.grid.current
-        draft = first_draft(self._bench.session.library, row.id) if row else None
-        if not (draft and draft.origin.is_machine) or self._bench.session.project.job.policy is Policy.NO_MACHINE:
+        row = self._grid.current
+        draft = first_draft(self._session.library, row.id) if row else None
+        if not (draft and draft.origin.is_machine) or self._session.project.job.policy is Policy.NO_MACHINE:
             return False
         reason = row.reason if row and row.target == draft.target else ""
-        self._bench.panels.matches.show_draft(Suggestion(draft.target, draft.origin, draft.match, reason))
+        self._matches.show_draft(Suggestion(draft.target, draft.origin, draft.match, (reason,)))
         return True
 
     def _ask(self) -> None:
-        row = self._bench.grid.current
-        if row and not row.is_finished and self._is_wanted and not self._bench.session.is_pretranslating:
-            self._drafter.ask(self._bench, "draft", row.id, then=partial(self._show, row.id))
+        row = self._grid.current
+        if row and not row.is_finished and self._is_wanted and not self._session.is_pretranslating:
+            self._service.query(self._grid, DraftingService.draft, row.id).then(partial(self._show, row.id))
 
-    def _show(self, segment_id: int, draft: Suggestion | str) -> None:
-        if (row := self._bench.grid.current) and row.id == segment_id:
-            self._bench.panels.matches.show_draft(draft)
+    def _show(self, segment_id: int, draft: Suggestion | str | None) -> None:
+        if (row := self._grid.current) and row.id == segment_id:
+            self._matches.show_draft(draft)
 
     def _refresh(self) -> None:
         if not self._is_wanted:
             self._confirmed, self._terms, self._outdated = [], [], {}
-        elif self._bench.session.is_pretranslating or not self._drafter.is_idle:
+        elif self._session.is_pretranslating or not self._service.is_idle:
             self._refreshing.start()
         elif self._confirmed or self._terms:
-            self._drafter.ask(self._bench, "outdated", self._confirmed, self._terms, then=self._go_on)
+            self._service.query(self._grid, DraftingService.outdated, self._confirmed, self._terms).then(self._go_on)
             self._confirmed, self._terms = [], []
-        elif lot := list(islice(self._outdated, _REFRESHED_AT_ONCE)):
-            self._outdated = dict.fromkeys(islice(self._outdated, len(lot), None))
+        elif batch := list(islice(self._outdated, _REFRESHED_AT_ONCE)):
+            self._outdated = dict.fromkeys(islice(self._outdated, len(batch), None))
             # The draft that the translator is reading is never changed under their eyes.
-            ids = [each for each in lot if not (row := self._bench.grid.current) or each != row.id]
-            self._drafter.ask(self._bench, "redraft", ids, then=lambda _: self._refresh())
+            ids = [each for each in batch if not (row := self._grid.current) or each != row.id]
+            self._service.query(self._grid, DraftingService.redraft, ids).then(lambda _: self._refresh())
 
     def _go_on(self, outdated: list[int]) -> None:
         self._outdated = dict.fromkeys(outdated) | self._outdated

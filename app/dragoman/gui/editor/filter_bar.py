@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Signal
@@ -10,10 +9,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Origin, Status
-from dragoman.gui.background.lanes import Reader
+from dragoman.gui.background.work import Background
 from dragoman.gui.editor.model import Failing, Sampled, Segments, ids_passing
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import Choice, button, column, field, label, page, row, timer, tool
-from dragoman.gui.wording import counted
 from dragoman.projects.checks.failures import SPELLING
 from dragoman.projects.filtering import Filter, Search, Side
 from dragoman.quality.mqm import Gravity
@@ -24,23 +23,23 @@ COMMENTED = Filter(with_comments=True)
 _FAULTY = Filter(with_findings=True)
 MARKED = Filter(marked_as=frozenset(Gravity))
 _KINDS = {
-    Filter(): "All segments",
-    UNCONFIRMED: "Unconfirmed",
-    Filter(empty=True): "Empty",
-    RISKY: "Risky",
-    Sampled(): "Sample to read closely",
-    Filter(with_errors=True): "With errors",
-    _FAULTY: "With errors or warnings",
-    COMMENTED: "With comments",
-    MARKED: "With marks",
-    Filter(marked_as=frozenset({Gravity.MAJOR, Gravity.CRITICAL})): "With major or critical marks",
-    Filter(origins=frozenset(origin for origin in Origin if origin.is_machine)): "From a machine",
-    Filter(origins=frozenset({Origin.MEMORY})): "From the memory",
-    Filter(statuses=frozenset({Status.CONFIRMED})): "Confirmed",
-    Filter(statuses=frozenset({Status.REVIEWED})): "Reviewed",
-    Filter(statuses=frozenset({Status.LOCKED})): "Locked",
+    Filter(): tr("All segments"),
+    UNCONFIRMED: tr("Unconfirmed"),
+    Filter(empty=True): tr("Empty"),
+    RISKY: tr("Risky"),
+    Sampled(): tr("Sample to read closely"),
+    Filter(with_errors=True): tr("With errors"),
+    _FAULTY: tr("With errors or warnings"),
+    COMMENTED: tr("With comments"),
+    MARKED: tr("With marks"),
+    Filter(marked_as=frozenset({Gravity.MAJOR, Gravity.CRITICAL})): tr("With major or critical marks"),
+    Filter(origins=frozenset(origin for origin in Origin if origin.is_machine)): tr("From a machine"),
+    Filter(origins=frozenset({Origin.MEMORY})): tr("From the memory"),
+    Filter(statuses=frozenset({Status.CONFIRMED})): tr("Confirmed"),
+    Filter(statuses=frozenset({Status.REVIEWED})): tr("Reviewed"),
+    Filter(statuses=frozenset({Status.LOCKED})): tr("Locked"),
 }
-_SIDES = {Side.BOTH: "Both sides", Side.SOURCE: "Source", Side.TARGET: "Target"}
+_SIDES = {Side.BOTH: tr("Both sides"), Side.SOURCE: tr("Source"), Side.TARGET: tr("Target")}
 _ROOMY = 700  # pixels
 
 
@@ -49,17 +48,17 @@ class FilterBar(QWidget):
     replace_all = Signal()
     find_next = Signal()
 
-    def __init__(self, segments: Segments, reader: Reader) -> None:
+    def __init__(self, segments: Segments, background: Background) -> None:
         super().__init__()
-        self._segments, self._reader = segments, reader
+        self._segments, self._background = segments, background
         self._pause = timer(self, 150, self.apply)
-        self.search = field("Find", hint="Find and filter")
+        self.search = field(tr("Find"), hint=tr("Find and filter"))
         self.search.setClearButtonEnabled(True)
         self.search.textEdited.connect(lambda: self._pause.start())
         self.search.textChanged.connect(lambda: self._show_options())
         self.search.returnPressed.connect(self._enter)
-        self.side, self.kind = Choice("Side to search", _SIDES), Choice("Segments to show", _KINDS)
-        self.document: Choice[int | None] = Choice("Document", {None: ""})
+        self.side, self.kind = Choice(tr("Side to search"), _SIDES), Choice(tr("Segments to show"), _KINDS)
+        self.document: Choice[int | None] = Choice(tr("Document"), {None: ""})
         self.document.setMaximumWidth(170)
         self.kind.setMinimumWidth(120)
         self.search.setMinimumWidth(120)
@@ -68,18 +67,18 @@ class FilterBar(QWidget):
         self._options = [
             tool(icon, name, self.apply, checkable=True)
             for icon, name in (
-                ("format-letter-case", "Match case"),
-                ("format-letter-matches", "Whole words"),
-                ("regex", "Regular expression"),
+                ("format-letter-case", tr("Match case")),
+                ("format-letter-matches", tr("Whole words")),
+                ("regex", tr("Regular expression")),
             )
         ]
         self._count = label(role="muted")
-        self.replacement = field("Replace with", hint="Replace with, in the targets that are shown")
+        self.replacement = field(tr("Replace with"), hint=tr("Replace with, in the targets that are shown"))
         self.replacement.returnPressed.connect(self.replace_one)
         buttons = (
-            button("Next", self.find_next.emit),
-            button("Replace", self.replace_one.emit),
-            button("Replace all", self.replace_all.emit),
+            button(tr("Next"), self.find_next.emit),
+            button(tr("Replace"), self.replace_one.emit),
+            button(tr("Replace all"), self.replace_all.emit),
         )
         self.replacing = page(row(self.replacement, *buttons, spacing=6))
         self.replacing.hide()
@@ -114,10 +113,10 @@ class FilterBar(QWidget):
                 self.find_next.emit()
 
         if wanted == Filter():
-            self._reader.forget("filter")
+            self._background.forget_query(self, ids_passing)
             show(None)
         else:
-            self._reader.ask(self, "filter", partial(ids_passing, wanted, session.project), show)
+            self._background.query(self, ids_passing, session.project, wanted).then(show)
 
     def clear(self) -> None:
         self.search.clear()
@@ -130,7 +129,10 @@ class FilterBar(QWidget):
 
     def offer_checks(self, counts: Mapping[str, int]) -> None:
         """Show what the checks found, and put each check that objected on the list."""
-        checks = {Failing(check=check): f"Check: {check} ({count:,})" for check, count in counts.items()}
+        checks = {
+            Failing(check=check): tr("Check: {check} ({count:,})", check=check, count=count)
+            for check, count in counts.items()
+        }
         self.kind.offer(_KINDS | checks, _FAULTY if counts.keys() - {SPELLING} else next(iter(checks), None))
         self.apply()
 
@@ -141,7 +143,7 @@ class FilterBar(QWidget):
         self._show_options()
 
     def _show_options(self) -> None:
-        """Where room is short, they come with the text that they bear on."""
+        """Show the search options. Where room is short, they show only while there is something to search for."""
         is_roomy, is_searching = self.width() >= _ROOMY, bool(self.search.text())
         for option in (*self._options, self.side):
             option.setVisible(is_roomy or is_searching)
@@ -156,11 +158,13 @@ class FilterBar(QWidget):
     def _describe(self) -> None:
         segments, documents = self._segments, self._segments.session.documents
         names = {document.id: document.name for document in documents.values()}
-        self.document.offer({None: "All documents"} | names, segments.filter.document_id)
+        self.document.offer({None: tr("All documents")} | names, segments.filter.document_id)
         self.document.setVisible(len(documents) > 1)
-        total = counted(len(segments.all.ids), "segment")
-        self._count.setText(
-            f" {total} " if segments.filter == Filter() else f" {len(segments.shown.ids):,} of {total} "
-        )
+        total, shown = len(segments.all.ids), len(segments.shown.ids)
+        if segments.filter == Filter():
+            count = tr("{total:# segment|# segments}", total=total)
+        else:
+            count = tr("{shown:,} of {total:# segment|# segments}", shown=shown, total=total)
+        self._count.setText(f" {count} ")
         if segments.filter.document_id not in (None, *documents):
             self._pause.start(0)

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 from dragoman.formats.units import Status
 from dragoman.gui.editor.cells import Cell
 from dragoman.gui.editor.model import Column, Segments
-from dragoman.gui.editor.painting import MARGIN_X, MARGIN_Y, SIGNS_WIDTH, STATE_WIDTH, Painter
+from dragoman.gui.editor.painting import MARGIN_X, MARGIN_Y, SIGNS_WIDTH, STATE_WIDTH, RowPainter
 from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr
 from dragoman.gui.theme import theme
 from dragoman.gui.views import Index, draw_advice, selected_rows
 from dragoman.projects.edits.editing import editable
@@ -32,15 +33,15 @@ class Grid(QTableView):
     def __init__(self, segments: Segments, keymap: Keymap) -> None:
         super().__init__(showGrid=False)
         self.setObjectName("grid")
-        self.setAccessibleName("Segments")
+        self.setAccessibleName(tr("Segments"))
         self.setAutoScroll(False)
         self.segments, self.session = segments, segments.session
         self.at = self._anchor = -1
         self._is_fitting = False
-        self._painter = Painter(self, segments)
+        self._painter = RowPainter(self, segments)
         job = self.session.project.job
-        self.source = Cell(self.viewport(), "Source", job.source_language, keymap)
-        self.target = Cell(self.viewport(), "Target", job.target_language, keymap)
+        self.source = Cell(self.viewport(), tr("Source"), job.source_language, keymap)
+        self.target = Cell(self.viewport(), tr("Target"), job.target_language, keymap)
         self.source.set_editable(False)
         self.setModel(segments)
         self.setItemDelegate(self._painter)
@@ -111,6 +112,7 @@ class Grid(QTableView):
         self.setFocus()
 
     def go(self, at: int, *, extending: bool = False, adding: bool = False) -> None:
+        """Make the row at a place current. The options extend the selection, or add to it."""
         at = min(max(at, 0), len(self.segments.shown.ids) - 1)
         segment_id = self.segments.shown.ids[at] if at >= 0 else None
         is_another = segment_id != self._painter.current
@@ -184,9 +186,9 @@ class Grid(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.segments.shown.ids:
-            advice = "No segment passes the filter.\nPress Esc to show them all."
+            advice = tr("No segment passes the filter.\nPress Esc to show them all.")
             is_filtered = self.segments.filter != Filter()
-            draw_advice(self, advice if is_filtered else "Drop a file here to add it to the project.")
+            draw_advice(self, advice if is_filtered else tr("Drop a file here to add it to the project."))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index, held = self.indexAt(event.position().toPoint()), event.modifiers()
@@ -208,7 +210,7 @@ class Grid(QTableView):
             self.select_rows(self._anchor, at)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """Qt would select again."""
+        """Do nothing, where Qt would select again."""
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -303,7 +305,7 @@ class Grid(QTableView):
             cell.moveCursor(QTextCursor.MoveOperation.StartOfLine)
 
     def _follow_cursor(self, cell: Cell) -> None:
-        """For typing after the row has been scrolled away, and for a row taller than the window."""
+        """Scroll to the cursor, in a row that has been scrolled away or is taller than the window."""
         if cell.hasFocus() and self.at >= 0 and not self._is_fitting:
             bar, line = self.verticalScrollBar(), cell.cursorRect()
             top = self.verticalHeader().sectionPosition(self.at) + self._painter.title_height(self.at) + line.top()

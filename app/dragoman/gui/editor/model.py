@@ -8,10 +8,12 @@ from PySide6.QtCore import Qt
 
 from dragoman.gui.badges import described
 from dragoman.gui.editor.session import Session
+from dragoman.gui.language import tr, worded
 from dragoman.gui.views import Index, Rows
 from dragoman.gui.widgets import tooltip
 from dragoman.library.database import Library
 from dragoman.projects.checks.failures import failures_by_check
+from dragoman.projects.checks.sampling import sampled_ids
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
@@ -29,23 +31,26 @@ class Column(IntEnum):
 
 
 class Sampled(Filter):
-    """Only among the drafts that were drawn for a close reading."""
+    """Lets through only the drafts that were drawn for a close reading."""
 
 
 @dataclass(frozen=True)
 class Failing(Filter):
+    """Lets through only the segments that fail one check."""
+
     check: str = ""
 
 
-def ids_passing(wanted: Filter, project: Project, library: Library) -> list[int]:
+def ids_passing(library: Library, project: Project, wanted: Filter) -> list[int]:
+    """Return the segments that a filter lets through, in reading order."""
     ids = segment_ids(library, project.id, wanted)
     if isinstance(wanted, Sampled):
-        from dragoman.projects.checks.sampling import sampled_ids
-
-        return list(filter(sampled_ids(project).__contains__, ids))
-    if isinstance(wanted, Failing):
-        return list(filter(set(failures_by_check(library, project.id).get(wanted.check, ())).__contains__, ids))
-    return ids
+        among = set(sampled_ids(project))
+    elif isinstance(wanted, Failing):
+        among = set(failures_by_check(library, project.id).get(wanted.check, ()))
+    else:
+        return ids
+    return [segment_id for segment_id in ids if segment_id in among]
 
 
 class Order:
@@ -62,7 +67,9 @@ class Order:
 class Segments(Rows):
     def __init__(self, session: Session) -> None:
         job = session.project.job
-        super().__init__(session, ["No.", *map(language_name, (job.source_language, job.target_language)), "Status"])
+        super().__init__(
+            session, [tr("No."), *map(language_name, (job.source_language, job.target_language)), tr("Status")]
+        )
         self.session, self.filter = session, Filter()
         self.all = self.shown = Order(segment_ids(session.library, session.project.id))
         self.numbering = Numbering(session.library, session.project.id, self.all.ids)
@@ -82,12 +89,12 @@ class Segments(Rows):
         self.endResetModel()
 
     def read_again(self) -> None:
-        """What is shown stays so, even if it has been edited out of the filter."""
+        """Read the ids again. A segment that is shown stays so, even if it has been edited out of the filter."""
         library, project_id = self.session.library, self.session.project.id
         self.all, ids = Order(segment_ids(library, project_id)), None
         self.numbering = Numbering(library, project_id, self.all.ids)
         if self.filter != Filter():
-            wanted = {*self.shown.ids, *ids_passing(self.filter, self.session.project, library)}
+            wanted = {*self.shown.ids, *ids_passing(library, self.session.project, self.filter)}
             ids = [segment_id for segment_id in self.all.ids if segment_id in wanted]
         self.show_only(self.filter, ids)
 
@@ -102,6 +109,6 @@ class Segments(Rows):
             texts = self.number_of(row.id), row.source, self.session.target_of(row), described(row)
             return str(texts[index.column()])
         if index.column() == Column.STATE:
-            return tooltip("\n".join([described(row), *(finding.message for finding in row.findings)]))
-        labels = {tag.number: f"{tag.number}: {tag.label}" for tag in row.source.tags if tag.label}
+            return tooltip("\n".join([described(row), *(worded(finding.message) for finding in row.findings)]))
+        labels = {tag.number: f"{tag.number}: {worded(tag.label)}" for tag in row.source.tags if tag.label}
         return tooltip("\n".join(labels.values())) if labels and index.column() != Column.NUMBER else None

@@ -11,10 +11,11 @@ from dragoman.formats.units import Origin, Status
 from dragoman.gui import badges
 from dragoman.gui.badges import BADGE_WIDTH, Sign, draw_badge, draw_sign
 from dragoman.gui.editor.model import Column, Segments
-from dragoman.gui.marks import Line, Look, Mark, of_errors, of_findings
+from dragoman.gui.language import tr
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
 from dragoman.gui.views import Index
+from dragoman.operations.editor.marks import Line, Look, Mark, of_errors, of_findings
 from dragoman.projects.filtering import Side
 from dragoman.projects.segments import Row
 
@@ -22,11 +23,11 @@ MARGIN_X, MARGIN_Y = 10, 6
 SIGNS_WIDTH = 60
 STATE_WIDTH = 2 * BADGE_WIDTH + 68
 _TITLE_HEIGHT = 26
-_REPEATED, _COMMENTED = Sign("Repeated", "muted", "repeat"), Sign("Commented", "accent", "comment-text-outline")
-_MARKED = Sign("Marked", "bad", "marker")
+_REPEATED, _COMMENTED = Sign(tr("Repeated"), "muted", "repeat"), Sign(tr("Commented"), "accent", "comment-text-outline")
+_MARKED = Sign(tr("Marked"), "bad", "marker")
 
 
-class Painter(QStyledItemDelegate):
+class RowPainter(QStyledItemDelegate):
     def __init__(self, view: QTableView, segments: Segments) -> None:
         super().__init__(view)
         self._view, self._segments = view, segments
@@ -51,7 +52,7 @@ class Painter(QStyledItemDelegate):
         return round(max(self._document(row, column).size().height() for column in (Column.SOURCE, Column.TARGET)))
 
     def title_height(self, at: int) -> int:
-        """Where a project has several documents, each one's name stands over its first row."""
+        """Return the room for a document's name, which stands over its first row if the project has several."""
         if len(self._segments.session.documents) < 2:
             return 0
         row, before = self._segments.row_at(at), self._segments.row_at(at - 1)
@@ -80,7 +81,8 @@ class Painter(QStyledItemDelegate):
             painter.fillRect(cell.adjusted(0, 0, 0, -1), theme.colour("paper"))
             painter.drawRect(cell.adjusted(0, 0, -1, -1))
         elif not is_current:
-            painter.fillRect(cell.x(), cell.y(), column - Column.SOURCE, cell.height(), theme.colour("line"))
+            if column == Column.TARGET:
+                painter.fillRect(cell.x(), cell.y(), 1, cell.height(), theme.colour("line"))
             ink = "muted" if row.status is Status.LOCKED else "text"
             draw(painter, self._document(row, column), cell.x() + MARGIN_X, cell.y() + MARGIN_Y, ink)
 
@@ -109,11 +111,9 @@ class Painter(QStyledItemDelegate):
 
 def _draw_state(painter: QPainter, x: int, middle: int, row: Row, *, with_badges: bool) -> None:
     draw_sign(painter, badges.STATUSES[row.status], x, middle)
-    shown = (
-        []
-        if row.target.is_blank or (row.origin is Origin.PERSON and not row.match)
-        else [badges.origin_badge(row.origin)]
-    )
+    shown = []
+    if not row.target.is_blank and (row.match or row.origin is not Origin.PERSON):
+        shown.append(badges.origin_badge(row.origin))
     if row.match and not row.target.is_blank and row.origin not in (Origin.REPEAT, Origin.COPY):
         shown.append(badges.match_badge(row.match))
     for at, badge in enumerate(shown if with_badges else ()):

@@ -1,21 +1,25 @@
 """The status line: the current segment, where text may go, and how far the project has come."""
 
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from dragoman.formats.units import Status
+from dragoman.gui.background.work import Background
 from dragoman.gui.badges import described
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.editor.risk_strip import RiskStrip
+from dragoman.gui.keymap import Keymap
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, label, progress_bar, row, timer, yielding
 from dragoman.gui.wording import joined
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Policy
+from dragoman.pipeline.server import allowed_server
 from dragoman.projects.documents import Tally, tally
 from dragoman.projects.filtering import Filter, segment_ids
-
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
 
 
 class _Overview(NamedTuple):
@@ -25,18 +29,21 @@ class _Overview(NamedTuple):
 
 
 class StatusLine(QWidget):
-    def __init__(self, bench: "Workbench") -> None:
+    dictionary_wanted = Signal()
+
+    def __init__(self, grid: Grid, strip: RiskStrip, background: Background, keymap: Keymap) -> None:
         super().__init__()
-        self._bench = bench
+        self._grid, self._session, self._strip = grid, grid.session, strip
+        self._background, self._keymap = background, keymap
         self.segment = yielding(label(role="muted"))
-        self.spelling = button("Spelling not checked", lambda: bench.main.show_spelling_settings(), "quiet")
-        self.spelling.setToolTip("There is no dictionary for this language. Click to add one.")
+        self.spelling = button(tr("Spelling not checked"), self.dictionary_wanted.emit, "quiet")
+        self.spelling.setToolTip(tr("There is no dictionary for this language. Click to add one."))
         self.spelling.hide()
         self.indexing = label(role="muted")
-        self.indexing.setToolTip("You need not wait: what is indexed so far already gives examples.")
+        self.indexing.setToolTip(tr("You need not wait: what is indexed so far already gives examples."))
         self.indexing.hide()
         self.privacy, self.progress = label(), label(role="muted")
-        self._bar = progress_bar("Share of the words that are confirmed", 90)
+        self._bar = progress_bar(tr("Share of the words that are confirmed"), 90)
         self._overview = _Overview(Tally(), [], [])
         self._hinting = timer(self, 5000, self.describe)
         self._counting = timer(self, 500, self._count)
@@ -46,14 +53,15 @@ class StatusLine(QWidget):
         layout.setContentsMargins(8, 0, 8, 0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        bench.grid.moved.connect(self._hinting.stop)
-        for signal in (bench.grid.moved, bench.grid.typed, bench.grid.target.suggested, bench.session.changed):
+        grid.moved.connect(self._hinting.stop)
+        for signal in (grid.moved, grid.typed, grid.target.suggested, grid.session.changed):
             signal.connect(self.describe)
-        bench.session.changed.connect(self._count_soon)
-        bench.grid.target.mistyped.connect(
-            lambda: self.hint("This segment cannot be edited now: it is locked, or a job is changing it")
+        grid.session.changed.connect(self._count_soon)
+        grid.session.hinted.connect(self.hint)
+        grid.target.mistyped.connect(
+            lambda: self.hint(tr("This segment cannot be edited now: it is locked, or a job is changing it"))
         )
-        bench.grid.segments.modelReset.connect(self._show_heat)
+        grid.segments.modelReset.connect(self._show_risks)
 
     def hint(self, text: str) -> None:
         self.segment.setText(text)
@@ -63,22 +71,25 @@ class StatusLine(QWidget):
         if self._hinting.isActive():
             return
         text = ""
-        if current := self._bench.grid.current:
-            length = len(self._bench.session.target_of(current).plain)
-            text = joined(described(current), current.max_length and f"{length} of {current.max_length} characters")
-        if not self._bench.grid.target.grey.is_blank:
-            key = self._bench.desk.keymap.key
-            text = joined(f"Grey text: {key('take_word')} takes a word, and {key('take_rest')} all", text)
+        if current := self._grid.current:
+            length = len(self._session.target_of(current).plain)
+            limit = current.max_length
+            room = tr("{length} of {limit} characters", length=length, limit=limit) if limit else ""
+            text = joined(described(current), room)
+        if not self._grid.target.grey.is_blank:
+            key = self._keymap.key
+            keys = tr("Grey text: {word} takes a word, and {rest} all", word=key("take_word"), rest=key("take_rest"))
+            text = joined(keys, text)
         self.segment.setText(text)
 
     def show_settings(self) -> None:
         self._counting.start(100)
-        policy = self._bench.session.project.job.policy
-        self._bench.desk.reader.ask(self, "server", partial(_server, policy), partial(self._show_privacy, policy))
+        policy = self._session.project.job.policy
+        self._background.query(self, _server, policy).then(partial(self._show_privacy, policy))
 
     def _show_privacy(self, policy: Policy, server: str) -> None:
-        local = "No machine translation" if policy is Policy.NO_MACHINE else "On this machine only"
-        self.privacy.setText(f"Text goes to the server {server}" if server else local)
+        local = tr("No machine translation") if policy is Policy.NO_MACHINE else tr("On this machine only")
+        self.privacy.setText(tr("Text goes to the server {server}", server=server) if server else local)
         self.privacy.setProperty("role", "caution" if server else "muted")
         self.privacy.style().polish(self.privacy)
 
@@ -87,28 +98,26 @@ class StatusLine(QWidget):
             self._counting.start(500)
 
     def _count(self) -> None:
-        self._bench.desk.reader.ask(self, "overview", partial(_overview, self._bench.session.project.id), self._show)
+        self._background.query(self, _overview, self._session.project.id).then(self._show)
 
     def _show(self, overview: _Overview) -> None:
         self._overview, counts = overview, overview.tally
         left = counts.words[Status.NEW] + counts.words[Status.DRAFT]
-        flagged = counts.flagged and f"{counts.flagged:,} risky"
-        self.progress.setText(joined(flagged, left and f"{left:,} words to go", f"{int(100 * counts.share_finished)}%"))
+        flagged = counts.flagged and tr("{count:,} risky", count=counts.flagged)
+        to_go = left and tr("{count:# word|# words} to go", count=left)
+        self.progress.setText(joined(flagged, to_go, tr("{score}%", score=int(100 * counts.share_finished))))
         self._bar.setValue(int(1000 * counts.share_finished))
-        self._show_heat()
+        self._show_risks()
 
-    def _show_heat(self) -> None:
-        self._bench.heat.show_ids(self._overview.risky, self._overview.warned)
+    def _show_risks(self) -> None:
+        self._strip.show_ids(self._overview.risky, self._overview.warned)
 
 
-def _overview(project_id: int, library: Library) -> _Overview:
-    risky, warned = (
-        segment_ids(library, project_id, each) for each in (Filter(flagged=True), Filter(with_findings=True))
-    )
+def _overview(library: Library, project_id: int) -> _Overview:
+    risky = segment_ids(library, project_id, Filter(flagged=True))
+    warned = segment_ids(library, project_id, Filter(with_findings=True))
     return _Overview(tally(library, project_id), risky, warned)
 
 
-def _server(policy: Policy, library: Library) -> str:
-    from dragoman.pipeline.server import allowed_server
-
+def _server(library: Library, policy: Policy) -> str:
     return str(allowed_server(policy) or "")

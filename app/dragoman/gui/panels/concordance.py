@@ -1,43 +1,62 @@
 """How a word or a phrase was translated before."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from dragoman.gui.background.answers import Example
+from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.cards import Card, Cards
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.language import tr
+from dragoman.gui.panels.docks import hide_panel, raise_panel
 from dragoman.gui.widgets import Choice, column, field, row
-
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
+from dragoman.gui.wording import joined
+from dragoman.operations.editor.answers import UsageExample
+from dragoman.operations.editor.lookups import LookupService
 
 
 class ConcordancePanel(QWidget):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, grid: Grid, lookups: ServiceProcess[LookupService], keymap: Keymap) -> None:
         super().__init__()
-        self._bench = bench
-        self.phrase = field("Phrase", hint="A word or phrase; * stands for part of a word")
+        self._grid, self._lookups = grid, lookups
+        keymap.handle(Scope.SEGMENT, concordance=self.search_selection)
+        self.phrase = field(tr("Phrase"), hint=tr("A word or phrase; * stands for part of a word"))
         self.phrase.returnPressed.connect(self.search)
-        self.side = Choice("Side to search", {False: "In sources", True: "In targets"})
+        self.side = Choice(tr("Side to search"), {False: tr("In sources"), True: tr("In targets")})
         self.side.activated.connect(lambda: self.search())
-        self.cards: Cards[Example] = Cards("Concordance", partial(insert, bench), gutter=0, side_by_side=True)
-        self.cards.fill([], "Select some words in the source or the target, and look them up here.")
+        self.cards: Cards[UsageExample] = Cards(
+            tr("Concordance"), partial(insert_example, grid), gutter=0, side_by_side=True
+        )
+        self.cards.fill([], tr("Select some words in the source or the target, and look them up here."))
         self.setLayout(column(row(self.phrase, self.side, margin=6), self.cards, spacing=0))
         self.setFocusProxy(self.phrase)
 
+    def search_selection(self) -> None:
+        """Look the selected words up. With none, go to the field for a phrase, or from there back to the grid."""
+        phrase = self._grid.cell.selection.spaced().strip()
+        if not phrase and self.phrase.hasFocus():
+            hide_panel(self)
+            self._grid.setFocus()
+            return
+        raise_panel(self, focus=not phrase)
+        if phrase:
+            self.phrase.setText(phrase)
+            self.side.choose(self._grid.cell is self._grid.target)
+            self.search()
+
     def search(self) -> None:
         if phrase := self.phrase.text().strip():
-            self.cards.fill([], "Searching…")
-            self._bench.helpers.lookups.ask(self, "concordance", phrase, self.side.value, then=self._show)
+            self.cards.fill([], tr("Searching…"))
+            self._lookups.query(self, LookupService.concordance, phrase, self.side.value).then(self._show)
 
-    def _show(self, examples: list[Example]) -> None:
-        cards = [(Card(each.lines, each.caption), each) for each in examples]
-        self.cards.fill(cards, "The memories do not have it. Try fewer words, or * for the end of a word.")
+    def _show(self, examples: list[UsageExample]) -> None:
+        cards = [(Card(each.lines, joined(*each.caption)), each) for each in examples]
+        self.cards.fill(cards, tr("The memories do not have it. Try fewer words, or * for the end of a word."))
 
 
-def insert(bench: "Workbench", example: Example) -> None:
-    """At the cursor, as though it had been typed."""
-    bench.editable()
-    bench.grid.target.put([example.target.text.spaced()])
-    bench.grid.setFocus()
+def insert_example(grid: Grid, example: UsageExample) -> None:
+    """Insert an example's translation at the cursor, as though it had been typed."""
+    grid.require_editable()
+    grid.target.put([example.target.text.spaced()])
+    grid.setFocus()

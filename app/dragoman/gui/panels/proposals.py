@@ -7,17 +7,25 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from dragoman.assistance.wishes import WISHES, Wish, own_wish
+from dragoman.gui.background.queries import Query
+from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.cards import Card, Cards
-from dragoman.gui.marks import Look, tracked, whole
-from dragoman.gui.messages import Offer
+from dragoman.gui.dialogs.base import ask_text
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.language import tr, worded
+from dragoman.gui.messages import Offer, banner_of
+from dragoman.gui.panels.docks import raise_panel
 from dragoman.gui.widgets import button, column, label, pop_up, row, yielding
+from dragoman.gui.wording import capitalised, sentence
+from dragoman.operations.editor.marks import Look, tracked, whole
+from dragoman.operations.editor.revision import RevisionService
 from dragoman.projects.drafts.fixing import accept, is_as_it_was, subject_of
 from dragoman.projects.segments import Row
 from dragoman.quality.findings import Finding
 
 if TYPE_CHECKING:
     from dragoman.assistance.revising import Outcome, Proposal
-    from dragoman.gui.workbench import Workbench
 
 
 class _Asked(NamedTuple):
@@ -26,19 +34,24 @@ class _Asked(NamedTuple):
 
 
 class Proposals(QWidget):
-    """Each stays with its segment until it is taken or turned down, so the translator can work on meanwhile."""
+    """Keeps each proposal with its segment until it is accepted or rejected, so the translator can work on."""
 
     changed = Signal()
 
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, grid: Grid, revision: ServiceProcess[RevisionService], keymap: Keymap) -> None:
         super().__init__()
-        self._bench = bench
+        self._grid, self._session, self._revision, self._keymap = grid, grid.session, revision, keymap
+        keymap.handle(
+            Scope.SEGMENT, rewrite=self.choose_rewrite, accept_proposal=self.accept, reject_proposal=self.reject
+        )
         self._asked: dict[int, _Asked] = {}
         self._own_words = ""
-        self._proposer = bench.helpers.proposer
-        self.cards: Cards[None] = Cards("Proposal", lambda _: self.accept(), gutter=0)
+        self.cards: Cards[None] = Cards(tr("Proposal"), lambda _: self.accept(), gutter=0)
         self._risk = yielding(label(role="muted"))
-        self._rejecting, self._accepting = button("", self.reject, "quiet"), button("Accept", self.accept, "primary")
+        self._rejecting, self._accepting = (
+            button("", self.reject, "quiet"),
+            button(tr("Accept"), self.accept, "primary"),
+        )
         foot = row(self._risk, self._rejecting, self._accepting)
         foot.setContentsMargins(10, 4, 6, 4)
         foot.setStretch(0, 1)
@@ -46,89 +59,100 @@ class Proposals(QWidget):
         self.setFocusProxy(self.cards)
 
     def show_row(self, segment: Row | None) -> bool:
-        """Whether there is anything to show for it."""
+        """Show what was asked or proposed for a segment. Return whether there is anything."""
         if not segment or not (asked := self._asked.get(segment.id)):
             return False
         outcome, is_stale = asked.outcome, not is_as_it_was(asked.segment, segment)
         if isinstance(outcome, str) and is_stale:
             del self._asked[segment.id]
             return False
-        proposal = None if isinstance(outcome, str) else outcome
-        cards = [(self._card(asked.segment, proposal), None)] if proposal else []
-        self.cards.fill(cards, outcome if isinstance(outcome, str) else "The LLM is at work. You can go on meanwhile.")
-        self._risk.setText("" if not proposal else "The segment has changed" if is_stale else proposal.risks)
-        self._accepting.setVisible(bool(proposal))
-        self._accepting.setEnabled(not is_stale)
-        self._rejecting.setText("Reject" if proposal else "Close" if outcome else "Stop")
+        if outcome is None:
+            self._show_text(tr("The LLM is at work. You can go on meanwhile."), tr("Stop"))
+        elif isinstance(outcome, str):
+            self._show_text(sentence(outcome), tr("Close"))
+        else:
+            self.cards.fill([(self._card(asked.segment, outcome), None)])
+            self._risk.setText(tr("The segment has changed") if is_stale else worded(outcome.risks))
+            self._rejecting.setText(tr("Reject"))
+            self._accepting.show()
+            self._accepting.setEnabled(not is_stale)
         for made, action in ((self._accepting, "accept_proposal"), (self._rejecting, "reject_proposal")):
-            made.setToolTip(self._bench.desk.keymap.key(action))
+            made.setToolTip(self._keymap.key(action))
         return True
 
     def fix(self, fault: Finding) -> None:
-        self._ask("fix", fault)
+        segment = self._saved_row()
+        self._ask(segment, self._revision.query(self, RevisionService.fix, segment, fault))
 
     def choose_rewrite(self) -> None:
-        from dragoman.gui.dialogs.base import ask_text
-
         def in_own_words(words: str) -> None:
             self._own_words = words
             self.rewrite(own_wish(words))
 
         self._saved_row()
-        ways = [(wish.title.capitalize(), partial(self.rewrite, wish)) for wish in WISHES.values()]
-        own = partial(ask_text, self, "Rewrite", "How", "Rewrite", in_own_words, self._own_words)
-        cell = self._bench.grid.target
-        pop_up(self, cell.mapToGlobal(cell.rect().bottomLeft()), ways, [("In your own words…", own)])
+        ways = [(capitalised(worded(wish.title)), partial(self.rewrite, wish)) for wish in WISHES.values()]
+        own = partial(ask_text, self, tr("Rewrite"), tr("How"), tr("Rewrite"), in_own_words, self._own_words)
+        cell = self._grid.target
+        pop_up(self, cell.mapToGlobal(cell.rect().bottomLeft()), ways, [(tr("In your own words…"), own)])
 
     def rewrite(self, wish: Wish) -> None:
-        self._ask("rewrite", wish)
+        segment = self._saved_row()
+        self._ask(segment, self._revision.query(self, RevisionService.rewrite, segment, wish))
 
     def accept(self) -> None:
-        bench = self._bench
-        asked = self._asked.get(bench.editable().id)
+        asked = self._asked.get(self._grid.require_editable().id)
         if not asked or not asked.outcome or isinstance(asked.outcome, str):
-            bench.hint("Nothing is proposed for this segment")
+            self._session.hint(tr("Nothing is proposed for this segment"))
             return
-        bench.session.do(accept, bench.session.project.id, [(asked.segment, asked.outcome)])
+        self._session.do(accept, self._session.project.id, [(asked.segment, asked.outcome)])
         self.reject()
 
     def reject(self) -> None:
-        segment_id = self._bench.current().id
-        self._proposer.forget(segment_id)
+        segment_id = self._grid.require_current().id
+        self._revision.forget(self, segment_id)
         if (asked := self._asked.pop(segment_id, None)) and asked.outcome is None:
-            self._proposer.rest()  # nobody waits for what it is working on
+            self._revision.stop_if_idle()  # nobody waits for what it is working on
         self.changed.emit()
-        self._bench.grid.setFocus()
+        self._grid.setFocus()
 
     def restart(self) -> None:
-        """What is under way is dropped, as the policy or the server may have changed."""
+        """Drop what is under way, as the policy or the server may have changed."""
         self._asked = {segment_id: asked for segment_id, asked in self._asked.items() if asked.outcome}
         self.changed.emit()
 
     def _saved_row(self) -> Row:
-        """With all its typing, and with a translation to work on."""
-        self._bench.session.begin_step()
-        subject_of(segment := self._bench.editable())
+        """Return the current segment with its typing saved. Fail if it has no translation to work on."""
+        self._session.begin_step()
+        segment = self._grid.require_editable()
+        subject_of(segment)
         return segment
 
-    def _ask(self, method: str, what: Finding | Wish) -> None:
-        segment = self._saved_row()
+    def _show_text(self, text: str, closing: str) -> None:
+        self.cards.fill([], text)
+        self._risk.clear()
+        self._rejecting.setText(closing)
+        self._accepting.hide()
+
+    def _ask(self, segment: Row, query: Query["Outcome"]) -> None:
         self._asked[segment.id] = _Asked(segment)
-        self._proposer.ask(self, method, segment, what, then=partial(self._take, segment), topic=segment.id)
+        query.then(partial(self._take, segment), topic=segment.id)
         self.changed.emit()
-        self._bench.panels.show_findings(focus=False)
+        raise_panel(self, focus=False)
 
     def _take(self, segment: Row, outcome: "Outcome") -> None:
         self._asked[segment.id] = _Asked(segment, outcome)
         self.changed.emit()
-        current, key = self._bench.grid.current, self._bench.desk.keymap.key
+        current, key = self._grid.current, self._keymap.key
         if not current or current.id != segment.id:
-            back = Offer("Go there", partial(self._bench.jump, segment.id))
-            self._bench.banner.say("The LLM has answered for a segment that you have left", back, brief=True)
+            back = Offer(tr("Go there"), partial(self._grid.jump, segment.id))
+            banner_of(self._grid).say(tr("The LLM has answered for a segment that you have left"), back, brief=True)
         elif not isinstance(outcome, str):
-            self._bench.hint(f"{key('accept_proposal')} accepts the proposal, and {key('reject_proposal')} rejects it")
+            yes, no = key("accept_proposal"), key("reject_proposal")
+            self._session.hint(tr("{yes} accepts the proposal, and {no} rejects it", yes=yes, no=no))
 
     def _card(self, segment: Row, proposal: "Proposal") -> Card:
-        difference = tracked(segment.target, proposal.target, self._bench.session.project.job.target_language)
-        remark = [whole(f"The LLM says: {proposal.remark}", Look.MUTED)] if proposal.remark else []
-        return Card([difference, whole(proposal.explanation, Look.MUTED), *remark])
+        difference = tracked(segment.target, proposal.target, self._session.project.job.target_language)
+        lines = [difference, whole(worded(proposal.explanation), Look.MUTED)]
+        if proposal.remark:
+            lines.append(whole(tr("The LLM says: {remark}", remark=proposal.remark), Look.MUTED))
+        return Card(lines)

@@ -1,40 +1,41 @@
 """The translation as running text, which follows the cursor."""
 
 from bisect import bisect_right
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QShowEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from dragoman.gui.marks import Look
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.language import tr
+from dragoman.gui.panels.docks import hide_panel, raise_panel
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import format_of, set_up
 from dragoman.gui.widgets import timer
+from dragoman.operations.editor.marks import Look
 from dragoman.projects.segments import rows
 from dragoman_models.languages import is_right_to_left, is_unspaced
-
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
 
 _REACH = 120  # segments set on each side of the middle; scrolling to either end moves the middle there
 
 
 class ReadingPanel(QTextEdit):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, grid: Grid, keymap: Keymap) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
-        self.setAccessibleName("Reading view")
-        self._bench = bench
+        self.setAccessibleName(tr("Reading view"))
+        self._grid, self._session = grid, grid.session
+        keymap.handle(Scope.SEGMENT, toggle_reading=self._toggle)
         self._ids: list[int] = []
         self._spans: list[tuple[int, int]] = []
         self._is_stale = True
         self._is_following = False
         self._pause = timer(self, 120, self._follow)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.verticalScrollBar().valueChanged.connect(self._read_on)
-        bench.grid.moved.connect(self._follow_soon)
-        bench.session.changed.connect(self._note)
-        bench.session.relaid.connect(self._outdate)
+        self.verticalScrollBar().valueChanged.connect(self._extend_at_ends)
+        grid.moved.connect(self._follow_soon)
+        grid.session.changed.connect(self._outdate_if_shown)
+        grid.session.relaid.connect(self._outdate)
         theme.changed.connect(self._outdate)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -44,9 +45,15 @@ class ReadingPanel(QTextEdit):
         super().mouseReleaseEvent(event)
         if self._ids and not self.textCursor().hasSelection():
             position = self.cursorForPosition(event.position().toPoint()).position()
-            self._bench.jump(self._ids[max(bisect_right(self._spans, position, key=lambda span: span[0]) - 1, 0)])
+            self._grid.jump(self._ids[max(bisect_right(self._spans, position, key=lambda span: span[0]) - 1, 0)])
 
-    def _note(self, ids: set[int]) -> None:
+    def _toggle(self) -> None:
+        if self.visibleRegion().isEmpty():
+            raise_panel(self, focus=False)
+        else:
+            hide_panel(self)
+
+    def _outdate_if_shown(self, ids: set[int]) -> None:
         if not ids.isdisjoint(self._ids):
             self._outdate()
 
@@ -59,11 +66,11 @@ class ReadingPanel(QTextEdit):
             self._pause.start()
 
     def _follow(self) -> None:
-        if self.isVisible() and (current := self._bench.grid.current):
+        if self.isVisible() and (current := self._grid.current):
             self._show(current.id, self.viewport().height() // 3)
 
-    def _read_on(self, value: int) -> None:
-        everything, bar = self._bench.grid.segments.all.ids, self.verticalScrollBar()
+    def _extend_at_ends(self, value: int) -> None:
+        everything, bar = self._grid.segments.all.ids, self.verticalScrollBar()
         if self._is_following or not self._ids or not everything:
             return
         for end, is_there in ((0, value == 0), (-1, value == bar.maximum())):
@@ -75,8 +82,8 @@ class ReadingPanel(QTextEdit):
     def _show(self, segment_id: int, y: int) -> None:
         self._is_following = True
         if self._is_stale or segment_id not in self._ids:
-            self._set(self._bench.grid.segments.all.places.get(segment_id, 0))
-        if (current := self._bench.grid.current) and current.id in self._ids:
+            self._lay_out(self._grid.segments.all.places.get(segment_id, 0))
+        if (current := self._grid.current) and current.id in self._ids:
             selection = QTextEdit.ExtraSelection()
             selection.cursor, selection.format = self._cursor_over(self._ids.index(current.id)), format_of(Look.CURRENT)
             self.setExtraSelections([selection])
@@ -86,9 +93,9 @@ class ReadingPanel(QTextEdit):
             bar.setValue(bar.value() + self.cursorRect(self._cursor_over(self._ids.index(segment_id))).top() - y)
         self._is_following = False
 
-    def _set(self, middle: int) -> None:
-        """What is not yet translated stands in grey."""
-        session, ids = self._bench.session, self._bench.grid.segments.all.ids
+    def _lay_out(self, middle: int) -> None:
+        """Lay out the segments around a place. What is not yet translated stands in grey."""
+        session, ids = self._session, self._grid.segments.all.ids
         language = session.project.job.target_language
         is_turned = is_right_to_left(language) != is_right_to_left(session.project.job.source_language)
         self.clear()

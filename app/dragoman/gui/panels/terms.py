@@ -1,43 +1,51 @@
 """The glossary's terms in the current source, and putting them into the target."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 
-from dragoman.gui.background.answers import TermFound
 from dragoman.gui.cards import Card, Cards
-from dragoman.gui.marks import Line, Look, Mark
+from dragoman.gui.dialogs.terms import add_selected_term, edit_found_term
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.language import tr
 from dragoman.gui.widgets import pop_up
+from dragoman.gui.wording import joined
+from dragoman.operations.editor.answers import FoundTerm
+from dragoman.operations.editor.marks import Line, Look, Mark
 from dragoman.text.tagged import Text
-
-if TYPE_CHECKING:
-    from dragoman.gui.workbench import Workbench
 
 _KEYS = 9
 
 
-class TermsPanel(Cards[TermFound]):
-    def __init__(self, bench: "Workbench") -> None:
-        super().__init__("Terms", self.insert)
-        self._bench = bench
+class TermsPanel(Cards[FoundTerm]):
+    def __init__(self, grid: Grid, keymap: Keymap) -> None:
+        super().__init__(tr("Terms"), self.insert)
+        self._grid, self._session, self._keymap = grid, grid.session, keymap
+        keymap.handle(
+            Scope.SEGMENT,
+            insert_term=self.choose,
+            add_term=partial(add_selected_term, grid, grid.session, grid, asking=False),
+            describe_term=partial(add_selected_term, grid, grid.session, grid, asking=True),
+            **{f"insert_term_{number}": partial(self._insert_number, number) for number in range(1, _KEYS + 1)},
+        )
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)
 
-    def show_terms(self, terms: list[TermFound]) -> None:
-        self._bench.grid.source.mark("terms", [term.mark for term in terms])
+    def show_terms(self, terms: list[FoundTerm]) -> None:
+        self._grid.source.mark("terms", [term.mark for term in terms])
         distinct = {term.concept_id: term for term in terms}.values()
-        key = self._bench.desk.keymap.key("add_term")
-        advice = f"No terms here. To add one, select it in the source and in the target, and press {key}."
+        key = self._keymap.key("add_term")
+        advice = tr("No terms here. To add one, select it in the source and in the target, and press {key}.", key=key)
         self.fill([(self._card(term, number), term) for number, term in enumerate(distinct, 1)], advice)
 
-    def insert(self, term: TermFound) -> None:
+    def insert(self, term: FoundTerm) -> None:
         if term.wordings:
             self._put(term.wordings[0])
 
     def choose(self) -> None:
-        """From a list at the cursor, in which the terms that the target lacks come first."""
-        target = self._bench.grid.target
+        """Insert a term from a list at the cursor, in which the terms that the target lacks come first."""
+        target = self._grid.target
         typed = target.text.plain.casefold()
         terms = sorted(self.values, key=lambda term: any(each.casefold() in typed for each in term.wordings))
         wordings = list(dict.fromkeys(wording for term in terms for wording in term.wordings))
@@ -47,30 +55,34 @@ class TermsPanel(Cards[TermFound]):
         elif wordings:
             self._put(wordings[0])
         else:
-            self._bench.hint("The glossaries have no term for this segment")
+            self._session.hint(tr("The glossaries have no term for this segment"))
+
+    def _insert_number(self, number: int) -> None:
+        if number <= len(self.values):
+            self.insert(self.values[number - 1])
 
     def _put(self, wording: str) -> None:
-        self._bench.editable()
-        self._bench.grid.target.put([wording])
-        self._bench.grid.setFocus()
+        self._grid.require_editable()
+        self._grid.target.put([wording])
+        self._grid.setFocus()
 
     def _show_menu(self, point: QPoint) -> None:
         if term := self.value:
-            inserts = [(f"Insert {wording}", partial(self._put, wording)) for wording in term.wordings]
-            edit = "Edit the entry…", partial(self._bench.panels.edit_term, term.concept_id)
+            inserts = [(tr("Insert {term}", term=wording), partial(self._put, wording)) for wording in term.wordings]
+            edit = tr("Edit the entry…"), partial(edit_found_term, self._grid, self._session, term.concept_id)
             pop_up(self, self.viewport().mapToGlobal(point), inserts, [edit])
 
-    def _card(self, term: TermFound, number: int) -> Card:
+    def _card(self, term: FoundTerm, number: int) -> Card:
         parts: list[tuple[str, Look | None]] = [(term.source, Look.MUTED), ("  →  ", Look.MUTED)]
         for at, wording in enumerate(term.wordings):
             parts += [(wording, Look.STRONG)] if at == 0 else [(f", {wording}", None)]
         for wording in term.forbidden:
-            parts += [("   not ", Look.MUTED), (wording, Look.REMOVED)]
+            parts += [("   " + tr("not") + " ", Look.MUTED), (wording, Look.REMOVED)]
         plain, marks = "", []
         for text, look in parts:
             # Isolates keep a right-to-left term from swapping places with its neighbours.
             text = f"\u2068{text}\u2069"
             marks += [Mark(len(plain), len(plain) + len(text), look)] if look else []
             plain += text
-        key = self._bench.desk.keymap.key(f"insert_term_{number}") if number <= _KEYS else ""
-        return Card([Line(Text(plain), "en", tuple(marks))], term.caption, key=key)
+        key = self._keymap.key(f"insert_term_{number}") if number <= _KEYS else ""
+        return Card([Line(Text(plain), "en", tuple(marks))], joined(*term.caption), key=key)

@@ -1,1 +1,5 @@
-"""What the editor asks about an open project. Each service runs in a process of its own, and knows nothing of Qt."""
+"""What the editor asks about an open project.
+
+Each service is made with a project's id, and keeps its models and indexes in a process of its own. None downloads.
+The window imports these modules only to name their methods, so whatever loads numpy or a model is imported late.
+"""

@@ -1,9 +1,10 @@
-"""Stretches of a text that are shown in a special way. Background processes make them too, so there is no Qt here."""
+"""Stretches of a text that are shown in a special way. The services make them, and the window draws them."""
 
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from dragoman.memory.score import differences
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.mqm import ErrorMark
 from dragoman.text.tagged import Text
@@ -41,19 +42,20 @@ _LOOKS = {Severity.ERROR: Look.ERROR, Severity.WARNING: Look.WARNING, Severity.N
 
 
 def whole(text: Text | str, look: Look | None = None, language: str = "en") -> Line:
+    """Return a line that has one look throughout."""
     text = Text(text) if isinstance(text, str) else text
     return Line(text, language, (Mark(0, len(text.plain), look),) if look else ())
 
 
 def of_findings(findings: Iterable[Finding], *, in_target: bool) -> list[Mark]:
-    """The gravest last, so that it is on top."""
+    """Return the marks for the findings on one side, the gravest last so that it is drawn on top."""
     ordered = sorted(findings, key=lambda finding: finding.is_error)
     spans = ((finding.target_span if in_target else finding.source_span, finding) for finding in ordered)
     return [Mark(*span, _look_of(finding)) for span, finding in spans if span]
 
 
 def of_errors(errors: Iterable[ErrorMark], text: Text, *, in_target: bool) -> list[Mark]:
-    """A reviewer's, where their words still stand."""
+    """Return the marks for a reviewer's errors on one side, where their words still stand."""
     spans = (error.span_in(text.plain) for error in errors if error.in_source != in_target)
     return [Mark(*span, Look.MARKED) for span in spans if span]
 
@@ -63,14 +65,13 @@ def _look_of(finding: Finding) -> Look:
 
 
 def tracked(old: Text, new: Text, language: str) -> Line:
-    """The new text with the old one's other words struck out in it, as tracked changes are shown."""
-    from dragoman.memory.score import differences
-
+    """Return the new text with the words that it lost struck out in it, as tracked changes are shown."""
     shown, marks, shift = new, [], 0
     for change in differences(old.plain, new.plain):
         removed, start = old.plain[change.stored_start : change.stored_end], change.query_start + shift
-        # Or 40 and 35 would read as 4035.
-        apart = removed + "\u2009" * (bool(removed) and change.query_end > change.query_start)
+        is_replacement = removed and change.query_end > change.query_start
+        # Without a thin space, 40 and 35 would read as 4035.
+        apart = f"{removed}\u2009" if is_replacement else removed
         shown, shift = shown.replaced(start, start, apart), shift + len(apart)
         marks.append(Mark(start, start + len(removed), Look.REMOVED))
         marks.append(Mark(start + len(apart), change.query_end + shift, Look.ADDED))

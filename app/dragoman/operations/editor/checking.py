@@ -1,39 +1,45 @@
 """Checking a project's targets as they change."""
 
-from dragoman.gui.marks import Look, Mark
 from dragoman.library.database import Library
-from dragoman.projects.checks.checker import ProjectChecker
-from dragoman.projects.checks.checking import check_consistency, check_segments
+from dragoman.operations.editor.examples import ExampleService
+from dragoman.operations.editor.marks import Look, Mark
+from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of
 from dragoman.projects.checks.sampling import adapt_flags, sampled_ids
-from dragoman.projects.delivery.problems import check_small_files
 from dragoman.projects.filtering import Filter, segment_ids
-from dragoman.projects.project import Project
+from dragoman.projects.project import get_project
 from dragoman.projects.segments import rows
 from dragoman.text.tagged import Text
 
-_CHECKED_AT_ONCE = 10  # the segment that is being typed waits for one such lot at most
-_CHIP = "\ufffc"
+_CHECKED_AT_ONCE = 10  # the segment that is being typed waits for one such batch at most
+_TAG = "\ufffc"
 _UNCHECKED = Filter(checkable=True, unchecked=True)
 
 
-class Proofreader:
-    def __init__(self, library: Library, project: Project, checker: ProjectChecker) -> None:
-        self._library, self._project, self._checker = library, project, checker
+class CheckingService(ExampleService):
+    """Checks targets and their spelling. It also finds examples by meaning, so that both share one encoder."""
+
+    def __init__(self, project_id: int) -> None:
+        self._library = Library()
+        self._project = get_project(self._library, project_id)
+        self._checker = checker_of(self._library, self._project)
+        super().__init__(self._library, self._project, self._checker.aligner)
         self._waiting: list[int] = []
         self._documents: set[int] = set()  # those that were worked in since they were last checked as files
 
     def check(self, first: list[int], afresh: bool) -> bool:
-        """These, and some of the others that are unchecked. Gives whether any are left."""
+        """Check the `first` segments and a few of the unchecked ones. Return whether any are left."""
         check_segments(self._library, self._project, first, checker=self._checker)
         self._documents.update(segment.document_id for segment in rows(self._library, first))
         if afresh:
             self._waiting = segment_ids(self._library, self._project.id, _UNCHECKED)
-        lot, self._waiting = self._waiting[:_CHECKED_AT_ONCE], self._waiting[_CHECKED_AT_ONCE:]
-        check_segments(self._library, self._project, lot, checker=self._checker)
+        batch, self._waiting = self._waiting[:_CHECKED_AT_ONCE], self._waiting[_CHECKED_AT_ONCE:]
+        check_segments(self._library, self._project, batch, checker=self._checker)
         return bool(self._waiting)
 
-    def compare(self) -> None:
-        """What looks at the whole project, and so waits for a pause."""
+    def check_project(self) -> None:
+        """Run the checks that look at the whole project."""
+        from dragoman.projects.delivery.problems import check_small_files
+
         check_consistency(self._library, self._project)
         check_small_files(self._library, self._project, self._documents)
         self._documents.clear()
@@ -41,12 +47,13 @@ class Proofreader:
             adapt_flags(self._library, self._project)
 
     def misspelt(self, target: Text, source: str) -> list[Mark] | None:
-        """None where there is no dictionary."""
+        """Return the marks for the misspelt words, or None if there is no dictionary."""
         if not (speller := self._checker.speller):
             return None
         # A field or a break parts two words, and formatting does not.
-        shown = "".join(part if isinstance(part, str) else _CHIP * (not part.is_paired) for part in target.parts())
-        starts = ((word.start - shown.count(_CHIP, 0, word.start), word) for word in speller.misspelt(shown, source))
+        parts = (part for part in target.parts() if isinstance(part, str) or not part.is_paired)
+        shown = "".join(part if isinstance(part, str) else _TAG for part in parts)
+        starts = ((word.start - shown.count(_TAG, 0, word.start), word) for word in speller.misspelt(shown, source))
         return [Mark(start, start + len(word.text), Look.MISSPELT) for start, word in starts]
 
     def suggestions(self, word: str) -> list[str]:

@@ -1,32 +1,34 @@
-"""A process that keeps a project's memories and glossaries open, and answers for the current segment."""
+"""Looking the current segment, or a phrase, up in a project's memories and glossaries."""
 
 from dragoman.formats.units import Origin
 from dragoman.glossary.hits import TermHit
-from dragoman.gui.background.answers import Example, Found, Suggestion, TermFound, provenance
-from dragoman.gui.marks import Line, Look, Mark, tracked
-from dragoman.gui.wording import joined
 from dragoman.library.database import Library
 from dragoman.memory.matches import Match
 from dragoman.memory.score import Label
+from dragoman.operations.editor.answers import FoundTerm, SegmentLookup, Suggestion, UsageExample, provenance
+from dragoman.operations.editor.marks import Line, Look, Mark, tracked
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_memories, open_terminology
 from dragoman.projects.segments import in_contexts, rows
-from dragoman_messages.progress import Notify
+from dragoman_messages.message import Message
 
-_LABELS = {
-    Label.CONTEXT: "same context",
-    Label.CASE: "case differs",
-    Label.PUNCTUATION: "punctuation differs",
-    Label.TAGS: "tags differ",
-    Label.SUBSTITUTED: "values filled in",
-    Label.VARIANT: "another regional variant",
-    Label.REVERSE: "translated the other way",
-    Label.CONFLICT: "several translations",
+_LABEL_CODES = {
+    Label.CONTEXT: "editor.match-context",
+    Label.CASE: "editor.match-case",
+    Label.PUNCTUATION: "editor.match-punctuation",
+    Label.TAGS: "editor.match-tags",
+    Label.SUBSTITUTED: "editor.match-substituted",
+    Label.VALUES: "editor.match-values",
+    Label.VARIANT: "editor.match-variant",
+    Label.REVERSE: "editor.match-reverse",
+    Label.CONFLICT: "editor.match-conflict",
+    Label.PENALTY: "editor.match-penalty",
+    Label.DOUBTFUL: "editor.match-doubtful",
 }
 
 
-class Lookups:
-    def __init__(self, project_id: int, notify: Notify) -> None:
+class LookupService:
+    def __init__(self, project_id: int) -> None:
         self._library = Library()
         project = get_project(self._library, project_id)
         self._languages = project.job.source_language, project.job.target_language
@@ -34,7 +36,8 @@ class Lookups:
         self._terminology = open_terminology(self._library, project)
         self._memories.prepare()
 
-    def look_up(self, segment_id: int, minimum: int) -> Found:
+    def look_up(self, segment_id: int, minimum: int) -> SegmentLookup:
+        """Return a segment's terms, and its matches that score at least `minimum`."""
         found = list(rows(self._library, [segment_id]))
         for segment in in_contexts(self._library, found):
             before, after = (side.plain if side else "" for side in (segment.before, segment.after))
@@ -42,32 +45,32 @@ class Lookups:
                 segment.source, before=before, after=after, key=segment.key, minimum=minimum
             )
             terms = self._terminology.find(segment.source.plain)
-            return Found(segment_id, list(map(self._suggestion, matches)), list(map(_term, terms)))
-        return Found(segment_id, [], [])
+            return SegmentLookup(segment_id, list(map(self._suggestion, matches)), list(map(_term, terms)))
+        return SegmentLookup(segment_id, [], [])
 
-    def concordance(self, phrase: str, in_target: bool) -> list[Example]:
+    def concordance(self, phrase: str, in_target: bool) -> list[UsageExample]:
         examples = []
         for found in self._memories.concordance(phrase, in_target=in_target, limit=50):
             marks = tuple(Mark(*span, Look.FOUND) for span in found.spans())
             source = Line(found.source, self._languages[0], () if in_target else marks)
             target = Line(found.target, self._languages[1], marks if in_target else ())
-            examples.append(Example(source, target, provenance(found.memory, found.entry)))
+            examples.append(UsageExample(source, target, provenance(found.memory, found.entry)))
         return examples
 
     def _suggestion(self, match: Match) -> Suggestion:
-        caption = joined(*(_LABELS.get(label, label) for label in match.labels), provenance(match.memory, match.entry))
+        caption = *(Message(_LABEL_CODES[label]) for label in match.labels), *provenance(match.memory, match.entry)
         source = tracked(match.source, match.query, self._languages[0])
         return Suggestion(match.target, Origin.MEMORY, match.score, caption, source)
 
 
-def _term(hit: TermHit) -> TermFound:
+def _term(hit: TermHit) -> FoundTerm:
     concept = hit.concept
-    remarks = hit.do_not_translate and "do not translate", hit.doubt, concept.subject, concept.definition
-    return TermFound(
+    remarks = Message("editor.do-not-translate") if hit.do_not_translate else "", hit.doubt, concept.subject
+    return FoundTerm(
         Mark(*hit.span, Look.TERM),
         hit.source.text,
         tuple(term.wording for term in (*hit.accepted, *hit.offered)),
         tuple(term.text for term in hit.forbidden),
-        joined(*remarks, concept.value_of("note")),
+        tuple(part for part in (*remarks, concept.definition, concept.value_of("note")) if part),
         concept.id,
     )

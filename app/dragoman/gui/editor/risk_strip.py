@@ -7,19 +7,20 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.editor.grid import Grid
+from dragoman.gui.language import tr
 from dragoman.gui.theme import theme
 
 _WIDTH = 14
 _REACH = 4  # pixels within which a click is on a mark
 
 
-class HeatStrip(QWidget):
-    """A risky segment is a full bar, and one with a warning half a bar."""
+class RiskStrip(QWidget):
+    """Draws a full bar for a risky segment, and half a bar for one with a warning."""
 
     def __init__(self, grid: Grid) -> None:
         super().__init__()
-        self.setAccessibleName("Risky segments in the document")
-        self.setToolTip("Risky segments and warnings")
+        self.setAccessibleName(tr("Risky segments in the document"))
+        self.setToolTip(tr("Risky segments and warnings"))
         self._grid = grid
         self.risky: list[int] = []  # places among the rows that are shown
         self.warned: list[int] = []

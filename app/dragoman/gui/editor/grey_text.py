@@ -4,17 +4,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QTextCursor, QTextDocument
 
 from dragoman.gui import typesetting
-from dragoman.gui.marks import Line
 from dragoman.gui.theme import theme
+from dragoman.operations.editor.marks import Line
 from dragoman.text.tagged import Text
 
 _MAY_WRAP = "\u200b"
 _OPACITY = 0.75
 
 
-class Grey:
+class GreyText:
     def __init__(self, text: Text, language: str, after: QTextDocument) -> None:
-        """Its first line is indented by the other document's last, and shares its baseline."""
+        """Lay the text out so that its first line goes on from the last line of `after`."""
         width, block = after.textWidth(), after.lastBlock()
         top = after.documentLayout().blockBoundingRect(block).top()
         last = block.layout().lineAt(block.layout().lineCount() - 1)

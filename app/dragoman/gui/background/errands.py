@@ -1,5 +1,0 @@
-"""TRANSITION."""
-
-from dragoman.operations.context import JobContext
-
-Errand = JobContext

@@ -1,0 +1,94 @@
+"""A reviewer's marks on the current segment."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from dragoman.gui.badges import Sign
+from dragoman.gui.cards import Card, Cards
+from dragoman.gui.dialogs.marking import ERROR_SEVERITIES, MarkDialog
+from dragoman.gui.editor.grid import Grid
+from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.language import tr
+from dragoman.gui.messages import guarded
+from dragoman.gui.panels.docks import raise_panel
+from dragoman.gui.widgets import button, column, row
+from dragoman.gui.wording import joined, when
+from dragoman.operations.editor.marks import Look, whole
+from dragoman.projects.review import marking
+from dragoman.projects.segments import Row
+from dragoman.quality.mqm import CATEGORIES, Category, ErrorMark, Gravity
+
+_SIGNS = {
+    Gravity.NEUTRAL: Sign(ERROR_SEVERITIES[Gravity.NEUTRAL], "muted", "numeric-0-box-outline"),
+    Gravity.MINOR: Sign(ERROR_SEVERITIES[Gravity.MINOR], "caution", "numeric-1-box-outline"),
+    Gravity.MAJOR: Sign(ERROR_SEVERITIES[Gravity.MAJOR], "bad", "numeric-2-box-outline"),
+    Gravity.CRITICAL: Sign(ERROR_SEVERITIES[Gravity.CRITICAL], "bad", "numeric-3-box"),
+}
+
+
+class MarksPanel(QWidget):
+    def __init__(self, grid: Grid, keymap: Keymap) -> None:
+        super().__init__()
+        self._grid, self._session, self._keymap = grid, grid.session, keymap
+        keymap.handle(Scope.SEGMENT, mark_error=self.add)
+        self.cards: Cards[ErrorMark] = Cards(tr("Marks"), lambda _: self._change(), gutter=16)
+        self._buttons = button(tr("Change…"), self._change, "quiet"), button(tr("Remove"), self._remove, "quiet")
+        foot = row(button(tr("Mark…"), self.add, "quiet"), None, *self._buttons)
+        foot.setContentsMargins(4, 0, 4, 0)
+        self.setLayout(column(self.cards, foot, spacing=0))
+        self.setFocusProxy(self.cards)
+        delete = QShortcut(QKeySequence.StandardKey.Delete, self.cards, guarded(self, self._remove))
+        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def show_row(self, segment: Row | None) -> None:
+        cards = [(self._card(mark, segment), mark) for mark in segment.marks] if segment else []
+        self.cards.fill(cards, tr("To mark an error, select it and press {key}.", key=self._keymap.key("mark_error")))
+        for each in self._buttons:
+            each.setEnabled(bool(cards))
+
+    def add(self) -> None:
+        """Mark an error on the selection or, with none, on all of the side that the cursor is in."""
+        grid = self._grid
+        grid.session.check_free()
+        grid.session.begin_step()
+        segment = grid.require_current()
+        cell = grid.cell if segment.target.plain else grid.source
+        in_source, selected = cell is grid.source, cell.selection.plain
+        wording = selected.strip()
+        start = cell.offset + selected.find(wording)
+
+        def save(category: Category, severity: Gravity, note: str) -> None:
+            verdict = category, severity, note
+            grid.session.do(marking.add_mark, segment.id, *verdict, in_source=in_source, wording=wording, start=start)
+
+        likeliest = CATEGORIES["omission" if in_source else "mistranslation"]
+        dialog = MarkDialog(grid, tr("Mark an error"), wording or cell.text.plain, save, likeliest)
+        dialog.accepted.connect(lambda: raise_panel(self, focus=False))
+        dialog.open()
+
+    def _change(self) -> None:
+        if not (mark := self.cards.value):
+            return
+
+        def save(category: Category, severity: Gravity, note: str) -> None:
+            self._session.do(marking.change_mark, mark.id, category, severity, note)
+
+        MarkDialog(
+            self._grid, tr("Change the mark"), mark.wording, save, mark.category, mark.severity, mark.note
+        ).open()
+
+    def _remove(self) -> None:
+        if mark := self.cards.value:
+            self._session.do(marking.remove_mark, mark.id)
+
+    def _card(self, mark: ErrorMark, segment: Row) -> Card:
+        job = self._session.project.job
+        language = job.source_language if mark.in_source else job.target_language
+        heading = tr("{category}, {severity}", category=mark.category.name, severity=_SIGNS[mark.severity].name.lower())
+        lines = [whole(heading, Look.STRONG), whole(mark.wording, Look.MARKED, language)]
+        if mark.note:
+            lines.append(whole(mark.note))
+        state = mark.is_changed_in(segment.target.plain) and tr("Edited since")
+        caption = joined(state, mark.in_source and tr("In the source"), mark.author, when(mark.created))
+        return Card(lines, caption, _SIGNS[mark.severity])
