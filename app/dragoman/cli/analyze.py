@@ -17,7 +17,7 @@ from dragoman.cli.options import (
     check_output,
 )
 from dragoman.cli.terminal import notify, print_json_lines, print_table
-from dragoman.library.user_data import store
+from dragoman.library import user_data
 from dragoman.operations import reports
 from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined, save_analysis
 from dragoman.projects.reports.bands import Band, Rates, saved_rates
@@ -72,7 +72,7 @@ def chosen_rates(given: Sequence[str] | None, save: bool) -> Rates:
             advice = f"'{pair}' is not a band and a percentage; the bands are {', '.join(Band)}"
             raise typer.BadParameter(advice, param_hint="--rate") from None
     if save:
-        store("rates", rates)
+        user_data.RATES.set(rates)
     return rates
 
 

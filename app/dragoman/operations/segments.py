@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from dragoman.assistance.faults import gravest
 from dragoman.assistance.wishes import Wish
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
@@ -15,6 +14,7 @@ from dragoman.projects.edits import editing
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.segments import Row, row, rows
+from dragoman.quality.checks import most_worth_fixing
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
@@ -63,7 +63,7 @@ def propose_fixes(
         checking.check_segments(library, project, unscored, context.progress, checker)
     faulty = []
     for segment in rows(library, [segment.id for segment in segments]):
-        if (ids or segment.flagged) and segment.target.plain.strip() and (fault := gravest(segment.findings)):
+        if (ids or segment.flagged) and segment.target.plain.strip() and (fault := most_worth_fixing(segment.findings)):
             faulty.append((segment, fault))
         elif ids:
             context.notify(Message("operations.nothing-to-fix", id=segment.id))

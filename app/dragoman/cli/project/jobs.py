@@ -104,7 +104,7 @@ def update(
         return
     print(f"{done.document.name}: {done.counts}")
     for lost in done.lost:
-        notify(one_line(str(lost)))
+        notify(one_line(lost.message))
     if done.lost:
         notify("project undo brings the earlier version back, with this work")
 
