@@ -33,21 +33,21 @@ _EDITED = [*_PROJECT, "project edit Manual 12 'Tragen Sie das Pumpe nicht am Kab
 _ACME = ["tm import Acme acme.tmx", "glossary import Acme terms.xlsx"]
 # Run before a page's own examples.
 GIVEN = {
-    "checks": _EDITED,
-    "evaluation": _ACME,
-    "examples": [*_ACME, "project new Pumps manual.docx --to de"],
-    "fixing": [
+    "reference/checks": _EDITED,
+    "reference/evaluation": _ACME,
+    "reference/examples": [*_ACME, "project new Pumps manual.docx --to de"],
+    "reference/fixing": [
         *_EDITED,
         "project edit Manual 10 'Das Wasser darf nicht wärmer als 53 °C sein.'",
         "server set http://localhost",
     ],
-    "llm": ["models add any-model.gguf"],
-    "privacy-and-backups": [*_PROJECT, "project new Leaflet leaflet.docx --to de --client Acme"],
-    "projects": _ACME[:1],
-    "review": [*_EDITED, "project edit Manual 14 'Lassen Sie das Kabel ersetzen.'"],
-    "risk": ["project new Manual letter.docx --from en --to de", "project translate Manual"],
-    "term-extraction": ["project new 'Acme manual' job.xlf"],
-    "troubleshooting": [*_PROJECT, "library backup"],
+    "reference/llm": ["models add any-model.gguf"],
+    "reference/privacy-and-backups": [*_PROJECT, "project new Leaflet leaflet.docx --to de --client Acme"],
+    "reference/projects": _ACME[:1],
+    "reference/review": [*_EDITED, "project edit Manual 14 'Lassen Sie das Kabel ersetzen.'"],
+    "reference/risk": ["project new Manual letter.docx --from en --to de", "project translate Manual"],
+    "reference/term-extraction": ["project new 'Acme manual' job.xlf"],
+    "reference/troubleshooting": [*_PROJECT, "library backup"],
 }
 
 

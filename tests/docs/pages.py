@@ -19,7 +19,8 @@ SCRIPT_COMMANDS = ("test", "extras", "bundle")  # those of ./run alone
 
 class Page:
     def __init__(self, path):
-        self.path, self.name, self.text = path, path.stem, path.read_text("utf-8")
+        self.path, self.text = path, path.read_text("utf-8")
+        self.name = path.relative_to(ROOT).with_suffix("").as_posix().replace("docs/", "", 1)  # as "reference/checks"
 
     @cached_property
     def blocks(self):
@@ -56,7 +57,7 @@ class Page:
         return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
-PAGES = {path.stem: Page(path) for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {page.name: page for page in map(Page, [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))])}
 each_page = pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
 
 

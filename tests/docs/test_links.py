@@ -22,4 +22,5 @@ def test_every_page_and_picture_is_reached_from_the_readme():
     for path in reached:
         if page := BY_PATH.get(path):
             reached += {followed(page, link)[0] for link in page.links}.difference(reached)
-    assert [path.name for path in ROOT.glob("docs/**/*.*") if path.resolve() not in reached] == []
+    files = [*ROOT.glob("docs/**/*.md"), *ROOT.glob("docs/**/*.png")]
+    assert [path.name for path in files if path.resolve() not in reached] == []

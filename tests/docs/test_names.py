@@ -61,7 +61,7 @@ def test_every_command_is_in_the_manual():
         for command in meanings(page, text.split())
     }
     assert set(commands()) - named == set()
-    assert [name for name in COMMANDS if f"| `dragoman {name}` |" not in PAGES["command-line"].text] == []
+    assert [name for name in COMMANDS if f"| `dragoman {name}` |" not in PAGES["reference/command-line"].text] == []
 
 
 @pytest.mark.parametrize("words", commands(), ids=" ".join)
@@ -79,5 +79,5 @@ def test_the_variables_are_those_that_the_program_reads():
     )
     variable = re.compile(r"\bDRAGOMAN_[A-Z_]+")
     read = set(variable.findall(source))
-    assert set(variable.findall(PAGES["command-line"].text)) == read
+    assert set(variable.findall(PAGES["reference/command-line"].text)) == read
     assert {name for page in PAGES.values() for name in variable.findall(page.text)} == read

@@ -8,7 +8,7 @@ from tests.docs.pages import PAGES, each_page
 KEY = re.compile(r"\b(?:(?:Ctrl|Alt|Shift)\+)+(?:\w+|[.,=-])|\bF\d\d?\b")
 # Keys of the terminal, of text fields and of dialogs, which are no actions.
 OTHER_KEYS = {"Ctrl+C", "Ctrl+Alt", "Shift+Enter", "Shift+Tab"}
-KEYS_OF_PAGES = {"aligning": {"Alt+Up", "Ctrl+S"}}
+KEYS_OF_PAGES = {"reference/aligning": {"Alt+Up", "Ctrl+S"}}
 ACTION_KEYS = {action.key.replace("Return", "Enter") for action in ACTIONS.values() if KEY.fullmatch(action.key)}
 
 
@@ -18,7 +18,7 @@ def test_its_keys_exist(page):
 
 
 def test_the_editors_page_has_every_key():
-    prose = PAGES["editor"].prose
+    prose = PAGES["reference/editor"].prose
     numbered = {f"{held}+{number}" for held in re.findall(r"(\w+)\+1 to 9", prose) for number in range(1, 10)}
     assert ACTION_KEYS - set(KEY.findall(prose)) - numbered == set()
 

@@ -1,4 +1,4 @@
-"""What the walk through in docs/getting-started.md relies on."""
+"""What the first job in docs/guide relies on."""
 
 import shutil
 

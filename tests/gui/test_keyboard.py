@@ -38,7 +38,7 @@ def test_a_preset_has_no_clash_and_leaves_alt_gr_alone(preset):
 
 
 def test_the_manual_gives_every_default_key():
-    manual = (ROOT / "docs" / "editor.md").read_text(encoding="utf-8").replace("Enter", "Return")
+    manual = (ROOT / "docs/reference/editor.md").read_text(encoding="utf-8").replace("Enter", "Return")
     assert not [each.name for each in ACTIONS.values() if each.key and each.number < 2 and each.key not in manual]
 
 

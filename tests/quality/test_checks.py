@@ -226,5 +226,5 @@ def test_spans_lie_within_the_texts(source, target, languages):
 
 
 def test_every_check_is_documented():
-    page = (ROOT / "docs/checks.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/checks.md").read_text(encoding="utf-8")
     assert [rule.name for rule in CHECKS if rule.scope is not Scope.MODEL and f"| `{rule.name}` |" not in page] == []

@@ -1,7 +1,7 @@
 """Bytes into text. Every reader of users' files comes here, so that all treat encodings alike.
 
 chardet names the encoding. No library that we tried knows UTF-8 with a stray byte, or says when it is only guessing, so
-those two things are added. docs/formats.md has the comparison.
+those two things are added. docs/reference/figures.md has the comparison.
 """
 
 import codecs
