@@ -77,8 +77,6 @@ class Side:
             return self
         return Side(Text("".join(pieces) + plain[position:], tuple(tags)), self.language, inserted)
 
-    spread = with_tag_characters  # TRANSITION
-
     def original_span(self, span: tuple[int, int] | None) -> tuple[int, int] | None:
         """Return a span as it is in the text without the characters that stand for tags."""
         return span and (span[0] - bisect_left(self.inserted, span[0]), span[1] - bisect_left(self.inserted, span[1]))
