@@ -56,14 +56,6 @@ PROJECT_FOLDER = UserData("project folders", "")
 LAST_SEGMENT = UserData("places", 0)  # the id of the one at which the editor was left
 
 
-def stored(name: str, default: Value, project_uid: str | None = None) -> Value:
-    return UserData(name, default).get(project_uid)
-
-
-def store(name: str, value: object, project_uid: str | None = None) -> None:
-    UserData(name, value).set(value, project_uid)
-
-
 def _read(name: str, project_uid: str | None) -> object:
     path = home_folder() / FILE_NAME
     if not path.exists() and not is_in_settings():
