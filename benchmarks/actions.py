@@ -28,8 +28,8 @@ from benchmarks.client_job import LARGE, SMALL, client_files
 from benchmarks.driving import client_project, pause, until, window_and_library
 from benchmarks.figures import Figure, show
 from dragoman.gui.actions import ACTIONS
-from dragoman.operations.editor.marks import Look, Mark
-from dragoman.pipeline.job import Engine, Job, Preset
+from dragoman.operations.editor.marks import Highlight, Look
+from dragoman.pipeline.job import EngineChoice, Job, Preset
 from dragoman.projects.drafts.pretranslation import pretranslate
 from tests.support import T5_SMALL
 
@@ -79,7 +79,7 @@ class Day:
         self.files = shutil.copytree(client_files(size), library.folder / "client")
         self.out, self.chosen = library.folder / "out", self.files / "manual.docx"
         self.project = client_project(library, size, Job("en", "de", preset=Preset.FAST, models=(T5_SMALL,)))
-        pretranslate(library, self.project, job=replace(self.project.job, engine=Engine.PSEUDO))
+        pretranslate(library, self.project, job=replace(self.project.job, engine=EngineChoice.PSEUDO))
 
     @property
     def bench(self):
@@ -156,7 +156,7 @@ class Day:
     def select_a_word(self):
         for cell in (self.bench.grid.target, self.bench.grid.source):
             longest = max(re.finditer(r"\w+", cell.text.plain), key=lambda word: len(word[0]))
-            cell.select(Mark(*longest.span(), Look.FOUND))
+            cell.select(Highlight(*longest.span(), Look.FOUND))
             cell.setFocus()
 
     before_add_term = before_describe_term = before_concordance = before_filter_on_selection = select_a_word

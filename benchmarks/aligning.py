@@ -29,7 +29,7 @@ from benchmarks.figures import Figure, show
 from dragoman.alignment.aligner import Aligner
 from dragoman.bitext.aligning import align_files, pairs_of, rows_of
 from dragoman.bitext.documents import Sentence, SplitDocument
-from dragoman.bitext.pairs import Pair, State
+from dragoman.bitext.pairs import AlignedPair, PairState
 from dragoman.text.tagged import Text
 from tests.support import MODELS, shared_rows
 
@@ -69,20 +69,20 @@ def damaged(rows: list[dict], seed: int, share: float = 0.1) -> tuple[list[Line]
     return sides
 
 
-def scored(pairs: list[Pair], sides: tuple[list[Line], list[Line]]) -> Score:
+def scored(pairs: list[AlignedPair], sides: tuple[list[Line], list[Line]]) -> Score:
     rows = list(zip(pairs, *(groups_of(pairs, side, lines) for side, lines in enumerate(sides)), strict=True))
     torn = {group for _, one, other in rows if one != other for group in one | other}
     spoilt = torn | {group for _, one, _ in rows if len(one) > 1 for group in one}
     true = {line.group for line in sides[0]} & {line.group for line in sides[1]}
     paired = [(pair.state, one | other) for pair, one, other in rows if one and other]
     precision, recall = mean(not groups & spoilt for _, groups in paired), len(true - spoilt) / len(true)
-    sure = [groups for state, groups in paired if state is State.SURE]
+    sure = [groups for state, groups in paired if state is PairState.SURE]
     return Score(
         harmonic_mean([precision, recall]), 1 - len(sure) / len(paired), mean(bool(each & torn) for each in sure)
     )
 
 
-def groups_of(pairs: list[Pair], side: int, lines: list[Line]) -> Iterator[set[int]]:
+def groups_of(pairs: list[AlignedPair], side: int, lines: list[Line]) -> Iterator[set[int]]:
     """For each row, those that its characters belong to."""
     owners = [line.group for line in lines for _ in "".join(line.text.split())]
     whole, start = "".join("".join(line.text.split()) for line in lines), 0
@@ -93,7 +93,7 @@ def groups_of(pairs: list[Pair], side: int, lines: list[Line]) -> Iterator[set[i
         start += len(letters)
 
 
-def given(sides: tuple[list[Line], list[Line]], language: str, aligner: Aligner) -> list[Pair]:
+def given(sides: tuple[list[Line], list[Line]], language: str, aligner: Aligner) -> list[AlignedPair]:
     documents = [
         SplitDocument(tag, [Sentence(Text(line.text), False) for line in lines])
         for tag, lines in zip(("en", language), sides, strict=True)

@@ -111,9 +111,9 @@ def typed_sample(name, language, size, parity=1, model=T5_BASE):
             references(files, [], ("en", language)) as (memories, _),
             Pipeline(Job("en", language, models=(model,)), memories, scoring=False) as pipeline,
         ):
-            machines, warming = pipeline.machines, Text.parse("The <1>models</1> are now loaded.")
-            legs = legs_for_typing(machines)
-            list(Completer(machines, legs, warming).complete(Text()))
+            models, warming = pipeline.models, Text.parse("The <1>models</1> are now loaded.")
+            legs = legs_for_typing(models)
+            list(Completer(models, legs, warming).complete(Text()))
             list(pipeline.draft([Segment(warming)]))
             for row in random.Random(f"{name} {language}").sample(fitting, size):
                 source, reference = tagged(row) if files else (Text(row["src"]), Text(row["ref"]))
@@ -122,7 +122,7 @@ def typed_sample(name, language, size, parity=1, model=T5_BASE):
                 drafting = time.perf_counter() - started
                 matches = memories.search(source, minimum=LEAST_MATCH) if memories else []
                 earlier = [one["ref"] for one in rows[: rows.index(row)] if one["doc"] == row["doc"] and not files]
-                completer = Completer(machines, legs, source, matches, earlier)
+                completer = Completer(models, legs, source, matches, earlier)
                 yield reference, type_out(reference, completer, [draft.target] if draft.target else []), drafting
 
 

@@ -29,10 +29,10 @@ import psutil
 from benchmarks.adaptation import MEMORIES, changed, chrf, memory_name
 from benchmarks.figures import Figure, show
 from dragoman.pipeline.drafts.examples import ExampleFinder
-from dragoman.pipeline.job import Engine, Job, Segment
+from dragoman.pipeline.job import EngineChoice, Job, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
-from dragoman.pipeline.sentences.wording import Wording
+from dragoman.pipeline.sentences.wording import ModelInput
 from dragoman.text.tagged import Text
 from tests import llms
 from tests.support import CACHE, MODELS, T5_SMALL, shared_rows
@@ -63,8 +63,8 @@ def drafting(job, memories=(), documents=()):
             rows[index][side] = made.target.plain if made.target else ""
         seconds = cpu_seconds() - started
         if found:
-            plains = [Wording(Text(row["src"])).plain for row in rows]
-            for index, examples in ExampleFinder(pipeline.machines, found.by_meaning).service.answer(plains):
+            plains = [ModelInput(Text(row["src"])).plain for row in rows]
+            for index, examples in ExampleFinder(pipeline.models, found.by_meaning).service.answer(plains):
                 near = examples.near.values()
                 offered = [
                     *(pair.target for one in near for pair in one.pairs[:1]),
@@ -138,10 +138,10 @@ def measure(scale: float = 1, parts=("nmt", "document")) -> Iterator[Figure]:
     if "nmt" in parts:
         yield from from_memories("t5-small", int(30 * scale), models=(T5_SMALL,))
     if "llm" in parts:
-        yield from from_memories("Gemma", int(3 * scale), engine=Engine.LLM, models=(str(llms.gemma()),))
+        yield from from_memories("Gemma", int(3 * scale), engine=EngineChoice.LLM, models=(str(llms.gemma()),))
     if "fallback" in parts:
         models = str(llms.gemma()), T5_SMALL
-        yield from from_memories("Gemma, then t5-small", int(3 * scale), engine=Engine.LLM, models=models)
+        yield from from_memories("Gemma, then t5-small", int(3 * scale), engine=EngineChoice.LLM, models=models)
     if "document" in parts:
         yield from from_a_document(int(80 * scale))
 

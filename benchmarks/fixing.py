@@ -26,11 +26,11 @@ import sacrebleu
 
 from benchmarks.figures import Figure, show
 from dragoman.assistance.revising import Proposal, Reviser
-from dragoman.assistance.vetting import Subject, Vetter
+from dragoman.assistance.vetting import TranslationToChange, Vetter
 from dragoman.assistance.wishes import WISHES, Manner
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.correcting import Corrector
-from dragoman.pipeline.job import Engine, Job, Preset, Segment
+from dragoman.pipeline.job import EngineChoice, Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.quality.checks import most_worth_fixing
 from dragoman.text.tagged import Text
@@ -51,11 +51,11 @@ def chrf(texts, references):
     return sacrebleu.corpus_chrf(texts, [references]).score
 
 
-def flagged(machines, triples, size):
+def flagged(models, triples, size):
     """Each with the finding that a translator would ask about, and its right translation."""
     found = []
     for source, target, right in triples:
-        vetter = Vetter(Subject(Text(source), Text(target)), machines.checker, machines.scorer)
+        vetter = Vetter(TranslationToChange(Text(source), Text(target)), models.checker, models.scorer)
         ((_, version),) = rounds.run([vetter.scored(vetter.checked(Text(target)))])
         if version.errors or version.score.flagged:
             found.append((vetter.subject, most_worth_fixing([*version.findings, *version.score.findings]), right))
@@ -66,9 +66,9 @@ def flagged(machines, triples, size):
 
 def fixes(title, job, triples, size):
     with Pipeline(job) as pipeline:
-        cases = flagged(pipeline.machines, triples, size)
+        cases = flagged(pipeline.models, triples, size)
         started = time.monotonic()
-        outcomes = dict(Reviser(pipeline.machines).fixes([case[:2] for case in cases]))
+        outcomes = dict(Reviser(pipeline.models).fixes([case[:2] for case in cases]))
         seconds = time.monotonic() - started
     offered = [
         (subject.target.plain, outcomes[at].target.plain, right)
@@ -86,9 +86,9 @@ def fixes(title, job, triples, size):
 
 
 def rewrites(job, rows):
-    subjects = [Subject(Text(row["src"]), Text(row["mt"])) for row in rows]
+    subjects = [TranslationToChange(Text(row["src"]), Text(row["mt"])) for row in rows]
     with Pipeline(job) as pipeline:
-        outcomes = Reviser(pipeline.machines).rewrites(subjects, WISHES[Manner.SHORTER])
+        outcomes = Reviser(pipeline.models).rewrites(subjects, WISHES[Manner.SHORTER])
         shares = [
             len(outcome.target.plain) / len(subjects[at].target.plain)
             for at, outcome in outcomes
@@ -117,7 +117,7 @@ def typos(rows, size):
 
     clean, references = ([row[side] for row in rows[:size]] for side in ("src", "ref"))
     noise = [regex.sub(r"\b[a-z]{3,}\b", noisy, source) for source in clean]
-    job = Job("en", "de", Engine.NMT, Preset.FAST, (T5_SMALL, str(llms.smollm())))
+    job = Job("en", "de", EngineChoice.NMT, Preset.FAST, (T5_SMALL, str(llms.smollm())))
     for name, sources, correct in (("clean", clean, False), ("with typos", noise, False), ("corrected", noise, True)):
         with Pipeline(replace(job, correct_source=correct), notify=print, scoring=False) as pipeline:
             drafts = dict(pipeline.draft([Segment(Text(source)) for source in sources]))
@@ -129,7 +129,7 @@ def typos(rows, size):
     yield Figure(f"  of {count} typos, put right", 100 * right / count, "%")
     yield Figure(f"  of {len(made)} corrections, to another word", len(made) - right)
     with Pipeline(job, scoring=False) as pipeline:
-        corrector, sources = Corrector(pipeline.machines), [row["src"] for row in rows]
+        corrector, sources = Corrector(pipeline.models), [row["src"] for row in rows]
         corrector.prepare(sources)
         changed = [made for _, (_, made) in rounds.run([corrector.corrected(source, "") for source in sources]) if made]
         corrector.close()

@@ -77,7 +77,7 @@ def replayed(pair: str, aligner: Aligner) -> Iterator[Figure]:
         outcomes = []
         for seed in range(REPLAYS):
             read = calibration.sample_to_review(range(len(rows)), REVIEWED, seed)
-            reviews = [calibration.Review(found[at], rows[at]["hter"]) for at in read]
+            reviews = [calibration.ReviewedDraft(found[at], rows[at]["hter"]) for at in read]
             flagged = np.delete(found >= calibration.threshold_for(missed, *pair.split("-"), reviews), read)
             outcomes.append((1 - flagged[np.delete(serious, read)].mean(), flagged.mean()))
         misses, costs = 100 * np.array(outcomes).T

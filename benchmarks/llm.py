@@ -28,11 +28,11 @@ from sacrebleu import corpus_chrf
 from benchmarks.adaptation import BANDS, MEMORIES, memory_name
 from benchmarks.figures import Figure, show
 from dragoman.formats.units import Origin
-from dragoman.pipeline.job import Draft, Engine, Job, Segment
+from dragoman.pipeline.job import Draft, EngineChoice, Job, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.text.tagged import Text
-from dragoman_engines.contract import Pair, Request
+from dragoman_engines.contract import Request, SentencePair
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_models import hardware
 from dragoman_models.identifying import in_place
@@ -99,7 +99,7 @@ def delivered(samples: list[Sample], title: str, *nmt: str) -> Iterator[Figure]:
     drafts: dict[Sample, Draft] = {}
     for name in MEMORIES:
         own = [sample for sample in samples if sample.set_name == name]
-        job = Job("en", name[-2:], Engine.LLM, models=(str(llms.gemma()), *nmt))
+        job = Job("en", name[-2:], EngineChoice.LLM, models=(str(llms.gemma()), *nmt))
         with references([memory_name(name)], [], ("en", name[-2:])) as found, Pipeline(job, *found) as pipeline:
             segments = [Segment(Text(sample.request.source)) for sample in own]
             drafts |= {own[index]: draft for index, draft in pipeline.draft(segments)}
@@ -145,7 +145,7 @@ def _search(name: str) -> Iterator[Sample]:
         for row in shared_rows(f"{name}.dev"):
             if (best := memories.search(Text(row["src"]), minimum=50, limit=1)) and best[0].score < 100:
                 found = memories.search(Text(row["src"]), minimum=1, limit=5)
-                examples = tuple(Pair(match.source.plain, match.stored_target.plain) for match in found)
+                examples = tuple(SentencePair(match.source.plain, match.stored_target.plain) for match in found)
                 yield Sample(name, best[0].score, Request(row["src"], *languages, examples), row["ref"])
 
 

@@ -23,7 +23,7 @@ from benchmarks.figures import Figure, show
 from dragoman.alignment.aligner import Aligner
 from dragoman.library.database import Library
 from dragoman.memory import store
-from dragoman.memory.entries import Pair, row_of
+from dragoman.memory.entries import LanguagePair, row_of
 from dragoman.memory.importing import import_rows
 from dragoman.memory.meaning import LEAST_SIMILAR, MeaningSearch, vectors_of
 from dragoman.memory.search import Memories
@@ -52,7 +52,7 @@ def measure() -> Iterator[Figure]:
 
     with TemporaryDirectory() as folder, Library(Path(folder)) as library:
         memory = store.create_memory(library, "large")
-        entries = ((Pair("en", "fr"), row_of(Text(f"entry{n}"), Text(f"entrée {n}"))) for n in count())
+        entries = ((LanguagePair("en", "fr"), row_of(Text(f"entry{n}"), Text(f"entrée {n}"))) for n in count())
         for size, added in ((len(real), len(real)), (SIZE, SIZE - len(real))):
             import_rows(library, memory.id, islice(entries, added))
             memories = Memories(library, [(memory.id, 0)], "en", "fr")

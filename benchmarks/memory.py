@@ -25,8 +25,8 @@ from rapidfuzz.distance import Levenshtein
 from benchmarks.figures import Figure, show
 from dragoman.library.database import Library
 from dragoman.memory.confirmations import Confirmation, remember
-from dragoman.memory.entries import Context, Pair
-from dragoman.memory.score import Wording
+from dragoman.memory.entries import Context, LanguagePair
+from dragoman.memory.score import ComparableSource
 from dragoman.memory.search import Memories
 from dragoman.memory.store import browse, get_memory, read_entries
 from dragoman.text.markup import xml_safe
@@ -148,7 +148,7 @@ def searches(library: Library, asked: list[str]) -> Iterator[Figure]:
     characters: dict[str, str] = {}
 
     def coded(source: str) -> str:
-        words = Wording(Text(source), "en").folded
+        words = ComparableSource(Text(source), "en").folded
         return "".join([characters.setdefault(word, chr(len(characters))) for word in words])
 
     ids = browse(library, memory_id)
@@ -183,7 +183,7 @@ def searches(library: Library, asked: list[str]) -> Iterator[Figure]:
     for confirmed, following in pairwise(asked):
         started = time.perf_counter()
         confirmation = Confirmation(Text(confirmed), Text(confirmed.upper()), Context(), "", None)
-        remember(library, memory_id, Pair("en-US", "de-DE"), None, [confirmation])
+        remember(library, memory_id, LanguagePair("en-US", "de-DE"), None, [confirmation])
         for match in memories.search(Text(following)):
             match.target, match.labels, match.differences()
         waits.append(1000 * (time.perf_counter() - started))

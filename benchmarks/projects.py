@@ -22,9 +22,9 @@ from benchmarks.figures import Figure, show
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.memory.confirmations import Confirmation, remember
-from dragoman.memory.entries import Context, Pair
+from dragoman.memory.entries import Context, LanguagePair
 from dragoman.memory.store import create_memory
-from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.projects.changes import changes_since, revision_of
 from dragoman.projects.delivery.problems import problems
 from dragoman.projects.delivery.translations import translated
@@ -95,7 +95,7 @@ def operations(library, path, size):
     def filtering(**wanted):
         return lambda _: segment_ids(library, project.id, Filter(**wanted))
 
-    project = create_project(library, "job", Job("en", "de", Engine.PSEUDO))
+    project = create_project(library, "job", Job("en", "de", EngineChoice.PSEUDO))
     added = []
     yield figure("import, with its trial delivery", lambda _: added.append(add_file(library, project, path)))
     ids = segment_ids(library, project.id)
@@ -136,7 +136,7 @@ def operations(library, path, size):
 
 def fill(library, name, pairs):
     confirmed = [Confirmation(Text(source), Text(target), Context(), "", None) for source, target in pairs]
-    remember(library, create_memory(library, name).id, Pair("en", "de"), None, confirmed)
+    remember(library, create_memory(library, name).id, LanguagePair("en", "de"), None, confirmed)
 
 
 def templated(pairs, size, chance):

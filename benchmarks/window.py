@@ -26,7 +26,7 @@ from benchmarks.figures import Figure, show
 from benchmarks.memory import grown_tmx, queries
 from benchmarks.projects import real_pairs, write_document
 from dragoman.gui.editor.filter_bar import UNCONFIRMED
-from dragoman.pipeline.job import Engine, Job, Preset
+from dragoman.pipeline.job import EngineChoice, Job, Preset
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.intake.attaching import attach_glossary_file
@@ -69,7 +69,7 @@ def launch():
 
 
 def drafted_project(library, pairs, size):
-    project = create_project(library, f"{size} segments", Job("en", "de", Engine.PSEUDO))
+    project = create_project(library, f"{size} segments", Job("en", "de", EngineChoice.PSEUDO))
     add_file(library, project, write_document(library.folder / "a.txt", pairs, size))
     pretranslate(library, project)
     return project
@@ -171,7 +171,7 @@ def long_work(window, library, pairs, size):
     yield from confirming(bench)
 
     large_document = write_document(library.folder / "b.txt", pairs, 50_000)
-    job = replace(project.job, engine=Engine.PSEUDO)
+    job = replace(project.job, engine=EngineChoice.PSEUDO)
     for name, start in {
         "the import of 50,000 segments": lambda: bench.project.add([large_document]),
         "filling them with pseudo-text": lambda: bench.project.start_drafting([], job=job),

@@ -26,14 +26,12 @@ class DragomanError(Exception):
     """
 
     def __init__(self, code: str, /, **values: object) -> None:
-        if " " in code and not isinstance(code, Message):  # TRANSITION
-            code = verbatim(code)
         super().__init__(code if isinstance(code, Message) else Message(code, **values))
 
     @property
     def message(self) -> Message:
         message: Message = self.args[0]
-        return verbatim(message)  # TRANSITION
+        return message
 
     @property
     def code(self) -> str:

@@ -20,7 +20,7 @@ class Ability(StrEnum):
     SENTENCES = "sentences"  # those of the source after the first
 
 
-class Pair(NamedTuple):
+class SentencePair(NamedTuple):
     source: str
     target: str
 
@@ -30,10 +30,10 @@ class Request:
     source: str
     source_language: str
     target_language: str
-    examples: tuple[Pair, ...] = ()  # the best first
-    terms: tuple[Pair, ...] = ()
+    examples: tuple[SentencePair, ...] = ()  # the best first
+    terms: tuple[SentencePair, ...] = ()
     forbidden: tuple[str, ...] = ()
-    context: tuple[Pair, ...] = ()  # the preceding segments, in order
+    context: tuple[SentencePair, ...] = ()  # the preceding segments, in order
     brief: str = ""
     prefix: str = ""  # the output begins with this
     expected: str = ""  # a guess at the output, which only saves time
@@ -60,7 +60,7 @@ class Engine(Protocol):
         """Yield each request's index and candidates, the best first, as each is ready. Closing it cancels the rest."""
 
 
-class Completing(Protocol):
+class CompletingEngine(Protocol):
     """An engine that can go on from the middle of a word, quickly enough for someone who is typing."""
 
     def complete(self, request: Request, words: Sequence[str], terms: Sequence[str]) -> Generator[Candidate]:

@@ -13,7 +13,7 @@ from dragoman_models.languages import base_language, same_language, with_region
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
-class Kind(StrEnum):
+class ModelKind(StrEnum):
     NMT = "nmt"
     LLM = "llm"
     ENCODER = "encoder"
@@ -23,7 +23,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True, kw_only=True)
 class Model:
     id: str
-    kind: Kind
+    kind: ModelKind
     family: str = ""  # decides an NMT model's tokens and an LLM's prompts
     licence: str = "unknown"
     size: int = 0  # bytes: to download for an entry, on disk once installed
@@ -54,7 +54,7 @@ class Model:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry(Model):
+class CatalogueEntry(Model):
     """A model on the Hub."""
 
     files: tuple[str, ...] = ()  # none: whichever of a translation model's usual files it has
@@ -71,13 +71,13 @@ class Entry(Model):
 
 
 @cache
-def catalogue() -> tuple[Entry, ...]:
+def catalogue() -> tuple[CatalogueEntry, ...]:
     """Return every entry, the better before the worse."""
     groups = tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text(encoding="utf-8"))["group"]
     return tuple(_entry(group | model) for group in groups for model in group["models"])
 
 
-def find_entry(model_id: str) -> Entry | None:
+def find_entry(model_id: str) -> CatalogueEntry | None:
     """Find an entry by its ID. A GGUF repository named without a quantisation means the first that is listed."""
     wanted = model_id.casefold()
     return next((entry for entry in catalogue() if wanted in (entry.id.casefold(), entry.repository.casefold())), None)
@@ -98,12 +98,12 @@ def readable_size(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
 
 
-def _entry(fields: dict[str, Any]) -> Entry:
+def _entry(fields: dict[str, Any]) -> CatalogueEntry:
     languages = fields.pop("languages", "")
     del fields["models"]
-    return Entry(
+    return CatalogueEntry(
         id=fields.pop("prefix", "") + fields.pop("id"),
-        kind=Kind(fields.pop("kind")),
+        kind=ModelKind(fields.pop("kind")),
         sources=tuple(fields.pop("from", languages).split()),
         targets=tuple(fields.pop("to", languages).split()),
         files=tuple(fields.pop("files", ())),

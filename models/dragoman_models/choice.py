@@ -8,7 +8,7 @@ from dragoman_messages.errors import Cancelled, DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models import hardware, identifying, installing
-from dragoman_models.catalogue import Entry, Kind, Model, catalogue, find_entry, nearest
+from dragoman_models.catalogue import CatalogueEntry, Model, ModelKind, catalogue, find_entry, nearest
 from dragoman_models.families import family_of
 from dragoman_models.installed import InstalledModel, find_installed, installed_models
 from dragoman_models.languages import base_language, language_name, pair_name
@@ -35,18 +35,18 @@ def route(
     trial: Trial,
     progress: Progress = no_progress,
     notify: Notify = no_notice,
-    consent: Callable[[list[Entry]], bool] = lambda entries: True,
+    consent: Callable[[list[CatalogueEntry]], bool] = lambda entries: True,
 ) -> list[Leg]:
     """Return the NMT model for the pair, or two through English, installed if need be.
 
     Wanted models, given by ID or path, are the only ones considered; LLMs among them are left to choose_llm. Consent is
     asked before the Hub hears of any model that the user did not name, as a refusal leads on to another.
     """
-    named = [name for name in wanted if kind_of(name) is Kind.NMT]
+    named = [name for name in wanted if kind_of(name) is ModelKind.NMT]
     if named:
         chosen = _named_route(source, target, named, trial, progress, notify)
     else:
-        routes = _routes(source, target, _known(Kind.NMT))
+        routes = _routes(source, target, _known(ModelKind.NMT))
         chosen = _installed_route(routes) or _install_first(routes, trial, progress, notify, consent)
         if not chosen:
             raise DragomanError("models.none-for-pair", pair=pair_name(source, target))
@@ -75,22 +75,22 @@ def best_route(
 ) -> list[InstalledModel]:
     """Install the best NMT models for a machine with so much memory, even if lesser ones are installed."""
     models = [
-        model for model in _known(Kind.NMT, memory) if not (entry := find_entry(model.id)) or _fits(entry, memory)
+        model for model in _known(ModelKind.NMT, memory) if not (entry := find_entry(model.id)) or _fits(entry, memory)
     ]
     if chosen := _install_first(_routes(source, target, models), trial, progress, notify, lambda entries: True):
         return chosen
     raise DragomanError("models.none-for-kit", pair=pair_name(source, target))
 
 
-def downloads(source: str, target: str) -> list[Entry]:
+def downloads(source: str, target: str) -> list[CatalogueEntry]:
     """Return what `route` would ask the Hub for first, which is nothing if installed models will do."""
-    routes = _routes(source, target, _known(Kind.NMT))
+    routes = _routes(source, target, _known(ModelKind.NMT))
     return [] if not routes or _installed_route(routes) else _missing(routes[0]) + installing.companions()
 
 
 def installed_route(source: str, target: str) -> list[InstalledModel]:
     """Return the NMT models that route would use with no download, if there are any."""
-    return _installed_route(_routes(source, target, _known(Kind.NMT)))
+    return _installed_route(_routes(source, target, _known(ModelKind.NMT)))
 
 
 def every_model() -> list[Model]:
@@ -101,10 +101,10 @@ def every_model() -> list[Model]:
 
 def ranked(source: str, target: str) -> list[Model]:
     """Return every model that could serve the pair, alone or through English: NMT and then LLMs, the better first."""
-    routes = _routes(source, target, _known(Kind.NMT))
+    routes = _routes(source, target, _known(ModelKind.NMT))
     direct = {route[0].id for route in routes if len(route) == 1}
     useful = [route for route in routes if len(route) == 1 or direct.isdisjoint(_ids(route))]
-    llms = [model for model in _known(Kind.LLM) if _speaks(model, source, target)]
+    llms = [model for model in _known(ModelKind.LLM) if _speaks(model, source, target)]
     return [*dict.fromkeys(model for route in useful for model in route), *llms]
 
 
@@ -117,36 +117,36 @@ def choose_llm(
     notify: Notify = no_notice,
 ) -> InstalledModel | None:
     """Return the LLM that was named, installed if need be, or else the best installed one for the pair."""
-    if named := [name for name in wanted if kind_of(name) is Kind.LLM]:
+    if named := [name for name in wanted if kind_of(name) is ModelKind.LLM]:
         return obtain(named[0], (source, target), trial, progress, notify)
-    usable = [model for model in _known(Kind.LLM) if isinstance(model, InstalledModel) and hardware.can_run_llms()]
+    usable = [model for model in _known(ModelKind.LLM) if isinstance(model, InstalledModel) and hardware.can_run_llms()]
     return next((model.checked() for model in usable if _speaks(model, source, target)), None)
 
 
-def suggested_llm(source: str = _PIVOT, target: str = _PIVOT) -> Entry:
+def suggested_llm(source: str = _PIVOT, target: str = _PIVOT) -> CatalogueEntry:
     """Return the best LLM for paid work that runs well in this machine's memory."""
     return best_llm(source, target, hardware.memory(), hardware.graphics_memory())
 
 
-def best_llm(source: str, target: str, memory: int, graphics: int) -> Entry:
+def best_llm(source: str, target: str, memory: int, graphics: int) -> CatalogueEntry:
     """Return the best LLM for paid work on a machine with so many bytes of memory, and of GPU memory."""
     fitting = [
         entry
         for entry in catalogue()
-        if entry.kind is Kind.LLM and entry.commercial and _speaks(entry, source, target)
+        if entry.kind is ModelKind.LLM and entry.commercial and _speaks(entry, source, target)
         if _fits(entry, graphics if entry.needs_gpu else memory)
     ]
     return fitting[0]
 
 
-def kind_of(name: str) -> Kind:
+def kind_of(name: str) -> ModelKind:
     """Return the kind of model that an ID or a path stands for."""
     if path := _path(name):
         return identifying.identify(path).kind
     return (find_installed(name) or identifying.entry_for(name)).kind
 
 
-def _known(kind: Kind, memory: int = 0) -> list[Model]:
+def _known(kind: ModelKind, memory: int = 0) -> list[Model]:
     """Return the models that may be chosen unasked: the user's own, then the catalogue's, installed or not."""
     installed = {model.id: model for model in installed_models(kind)}
     memory = memory or hardware.memory()
@@ -155,7 +155,7 @@ def _known(kind: Kind, memory: int = 0) -> list[Model]:
     return [model for model in (*installed.values(), *listed) if model.commercial]
 
 
-def _fits(entry: Entry, memory: int) -> bool:
+def _fits(entry: CatalogueEntry, memory: int) -> bool:
     return (entry.memory << 30) * _USABLE_SHARE <= memory
 
 
@@ -184,7 +184,11 @@ def _installed_route(routes: Sequence[_Route]) -> list[InstalledModel]:
 
 
 def _install_first(
-    routes: Sequence[_Route], trial: Trial, progress: Progress, notify: Notify, consent: Callable[[list[Entry]], bool]
+    routes: Sequence[_Route],
+    trial: Trial,
+    progress: Progress,
+    notify: Notify,
+    consent: Callable[[list[CatalogueEntry]], bool],
 ) -> list[InstalledModel]:
     from dragoman_models import hub
 
@@ -243,8 +247,8 @@ def _path(name: str) -> Path | None:
     return path if name and path.exists() else None
 
 
-def _missing(route: Sequence[Model]) -> list[Entry]:
-    return [model for model in dict.fromkeys(route) if isinstance(model, Entry)]
+def _missing(route: Sequence[Model]) -> list[CatalogueEntry]:
+    return [model for model in dict.fromkeys(route) if isinstance(model, CatalogueEntry)]
 
 
 def _ids(models: Sequence[Model]) -> list[str]:

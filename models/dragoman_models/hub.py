@@ -16,7 +16,7 @@ from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
-from dragoman_models.catalogue import Entry, Kind, readable_size
+from dragoman_models.catalogue import CatalogueEntry, ModelKind, readable_size
 from dragoman_models.hub_client import HubClient
 from dragoman_models.installed import sha256
 from dragoman_models.layouts import COMET_SETTINGS, COMET_WEIGHTS, SIDE_FILES, WEIGHTS, UnusableModelError
@@ -40,13 +40,13 @@ class RemoteFile:
 class RemoteModel:
     """What the Hub has agreed to give."""
 
-    entry: Entry
+    entry: CatalogueEntry
     revision: str
     files: tuple[RemoteFile, ...] = ()
     cached: Path | None = None  # another program has already downloaded this very revision
 
 
-def request(entry: Entry, progress: Progress = no_progress) -> RemoteModel:
+def request(entry: CatalogueEntry, progress: Progress = no_progress) -> RemoteModel:
     """Ask for the model's files, downloading none. Raises UnusableModelError when the Hub refuses."""
     if entry.revision and entry.files:
         paths = [try_to_load_from_cache(entry.repository, name, revision=entry.revision) for name in entry.files]
@@ -54,18 +54,18 @@ def request(entry: Entry, progress: Progress = no_progress) -> RemoteModel:
             return RemoteModel(entry, entry.revision, cached=Path(str(paths[0])).parent)
     hub = HubClient(entry, progress)
     with hub.explaining():
-        required = entry.files or ((_gguf_name(hub),) if entry.kind is Kind.LLM else ("config.json",))
+        required = entry.files or ((_gguf_name(hub),) if entry.kind is ModelKind.LLM else ("config.json",))
         # A repository's history can be squashed, which takes the pinned revision with it.
         first = (entry.revision and _look_up(hub, required[0], entry.revision)) or _look_up(hub, required[0], "main")
         if not first and not entry.files and (first := _look_up(hub, COMET_WEIGHTS, "main")):
             required = COMET_WEIGHTS, COMET_SETTINGS
-            entry = replace(entry, kind=Kind.COMET, files=required)
+            entry = replace(entry, kind=ModelKind.COMET, files=required)
         if not first:
             raise UnusableModelError("models.hub-lacks-model", model=entry.id)
         if entry.sha256 and first.sha256 not in ("", entry.sha256):
             raise UnusableModelError("models.hub-other-checksum", name=first.name)
         files = [first, *(_look_up(hub, name, first.revision) for name in required[1:])]
-        if entry.kind is Kind.NMT and not entry.files:
+        if entry.kind is ModelKind.NMT and not entry.files:
             files.append(next(filter(None, (_look_up(hub, name, first.revision) for name in WEIGHTS)), None))
             if all(files):
                 files.extend(filter(None, (_look_up(hub, name, first.revision) for name in SIDE_FILES)))

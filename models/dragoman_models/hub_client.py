@@ -16,7 +16,7 @@ from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-d
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress
-from dragoman_models.catalogue import Entry
+from dragoman_models.catalogue import CatalogueEntry
 from dragoman_models.layouts import UnusableModelError
 
 Answer = TypeVar("Answer")
@@ -31,7 +31,7 @@ _TICK = 0.2  # seconds between two chances to stop
 class HubClient:
     """The questions about one model. The Hub's library can retry too, but cannot be stopped while it waits."""
 
-    def __init__(self, entry: Entry, progress: Progress) -> None:
+    def __init__(self, entry: CatalogueEntry, progress: Progress) -> None:
         self.entry = entry
         self.endpoint = os.environ.get("HF_ENDPOINT", constants.ENDPOINT).rstrip("/")
         # As the library takes it: None is the user's token, if there is one, and False is no token.

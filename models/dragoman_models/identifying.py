@@ -11,7 +11,7 @@ from pathlib import Path
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_models import layouts
-from dragoman_models.catalogue import ENCODER, Entry, Kind, Model, catalogue, find_entry
+from dragoman_models.catalogue import ENCODER, CatalogueEntry, Model, ModelKind, catalogue, find_entry
 from dragoman_models.installed import (
     DESCRIPTION,
     InstalledModel,
@@ -27,13 +27,15 @@ LOCAL = "local/"
 _NOT_ON_THE_HUB = re.compile(rf"^{LOCAL}|--|\.\.|[.-](/|:|$)|\.(git|gguf|argosmodel)$|[^/:]{{97}}")
 
 
-def entry_for(name: str) -> Entry:
+def entry_for(name: str) -> CatalogueEntry:
     """Return the catalogue's entry, or a bare one for any other repository on the Hub."""
     if entry := find_entry(name) or _entry_called(name):
         return entry
     if not _ID.fullmatch(name) or _NOT_ON_THE_HUB.search(name):
         raise DragomanError("models.unknown-name", name=name)
-    return Entry(id=name, kind=Kind.LLM if ":" in name or name.upper().endswith("GGUF") else Kind.NMT)
+    return CatalogueEntry(
+        id=name, kind=ModelKind.LLM if ":" in name or name.upper().endswith("GGUF") else ModelKind.NMT
+    )
 
 
 def absolute(path: Path) -> Path:
@@ -66,13 +68,13 @@ def identify(path: Path) -> Model:
 
 def _identity(path: Path) -> Model:
     known = _recognised(path)
-    if known and known.kind is Kind.ENCODER:
+    if known and known.kind is ModelKind.ENCODER:
         return known  # there is only one
     taken = {model.id.casefold() for model in installed_models() if model.origin != str(path) and not model.damage()}
     local = LOCAL + (re.sub(r"[^A-Za-z0-9_.]+", "-", _name_of(path)).strip("-.")[:80] or "model")
     names = itertools.chain([known.id] if known else [], [local], (f"{local}-{n}" for n in itertools.count(2)))
     model_id = next(name for name in names if name.casefold() not in taken)
-    kind = Kind.LLM if is_gguf(path) else Kind.COMET if layouts.comet_checkpoint(path) else Kind.NMT
+    kind = ModelKind.LLM if is_gguf(path) else ModelKind.COMET if layouts.comet_checkpoint(path) else ModelKind.NMT
     return replace(known, id=model_id) if known else Model(id=model_id, kind=kind)
 
 
@@ -95,7 +97,7 @@ def _recognised(path: Path) -> Model | None:
         entry = next((entry for entry in catalogue() if entry.files[:1] == (path.name,)), None)
     elif layouts.comet_checkpoint(path):
         entry = _entry_called(_name_of(path))
-        entry = entry if entry and entry.kind is Kind.COMET else None
+        entry = entry if entry and entry.kind is ModelKind.COMET else None
     elif path.is_dir() and not any((path / name).is_file() for name in ("config.json", "model.bin", "metadata.json")):
         raise DragomanError("models.not-a-model")
     elif layouts.read_settings(path / "config.json").get("model_type") in ("bert", "xlm-roberta"):
@@ -114,7 +116,7 @@ def _name_of(path: Path) -> str:
     return in_hub_cache[1] if in_hub_cache else path.name
 
 
-def _entry_called(name: str) -> Entry | None:
+def _entry_called(name: str) -> CatalogueEntry | None:
     return next((entry for entry in catalogue() if name.casefold() in short_names(entry.id)), None)
 
 

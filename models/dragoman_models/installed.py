@@ -13,7 +13,7 @@ from pathlib import Path
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
-from dragoman_models.catalogue import Kind, Model, find_entry
+from dragoman_models.catalogue import Model, ModelKind, find_entry
 from dragoman_models.folders import models_folder
 
 DESCRIPTION = "dragoman-model.json"
@@ -73,7 +73,7 @@ class InstalledModel(Model):
         return self
 
 
-def installed_models(kind: Kind | None = None) -> list[InstalledModel]:
+def installed_models(kind: ModelKind | None = None) -> list[InstalledModel]:
     folders = sorted(path.parent for path in models_folder().glob(f"[!.]*/{DESCRIPTION}"))
     return [model for model in map(read_description, folders) if kind in (None, model.kind)]
 
@@ -100,7 +100,7 @@ def read_description(folder: Path) -> InstalledModel:
     try:
         fields = json.loads((folder / DESCRIPTION).read_bytes())
         fields |= {
-            "kind": Kind(fields["kind"]),
+            "kind": ModelKind(fields["kind"]),
             "sources": tuple(fields["sources"]),
             "targets": tuple(fields["targets"]),
         }
@@ -108,7 +108,7 @@ def read_description(folder: Path) -> InstalledModel:
     except (OSError, ValueError, KeyError, TypeError):
         # Still listed, so that it is reported as damaged and can be repaired or removed.
         model_id = folder.name.replace("--", "/", 1).replace("@", ":")
-        return as_installed(find_entry(model_id) or Model(id=model_id, kind=Kind.NMT), folder)
+        return as_installed(find_entry(model_id) or Model(id=model_id, kind=ModelKind.NMT), folder)
 
 
 def as_installed(model: Model, folder: Path) -> InstalledModel:

@@ -11,7 +11,7 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models import layouts
-from dragoman_models.catalogue import ENCODER, Entry, Kind, find_entry
+from dragoman_models.catalogue import ENCODER, CatalogueEntry, ModelKind, find_entry
 from dragoman_models.hardware import require_llama
 from dragoman_models.identifying import LOCAL, absolute, entry_for, identify, naming, stamp
 from dragoman_models.installed import (
@@ -56,14 +56,14 @@ def install(
         if model.id.startswith(LOCAL):
             raise model.damaged(cause)
     entry = entry_for(model.id if model else name)
-    if entry.kind is Kind.LLM:
+    if entry.kind is ModelKind.LLM:
         require_llama()  # before gigabytes are downloaded
     from dragoman_models import hub
 
     return install_remote(hub.request(entry, progress), trial, progress, notify)
 
 
-def companions() -> list[Entry]:
+def companions() -> list[CatalogueEntry]:
     """Return what a translation model needs beside it, and is not there."""
     return [] if find_installed(ENCODER) else [entry_for(ENCODER)]
 
@@ -71,7 +71,7 @@ def companions() -> list[Entry]:
 def install_remote(remote: "RemoteModel", trial: Trial | None, progress: Progress, notify: Notify) -> InstalledModel:
     """Download and install a model. A translation model brings the encoder, so that the user can go offline."""
     model = _download(remote, trial, progress, notify)
-    for entry in companions() if model.kind in (Kind.NMT, Kind.LLM) else ():
+    for entry in companions() if model.kind in (ModelKind.NMT, ModelKind.LLM) else ():
         try:
             install(entry.id, None, progress, notify)
         except DragomanError as error:
@@ -87,10 +87,10 @@ def _download(remote: "RemoteModel", trial: Trial | None, progress: Progress, no
         if (model := find_installed(entry.id)) and not model.damage(thorough=True):
             return model  # another process was at it meanwhile
         notify(Message("models.installing" if entry.commercial else "models.installing-non-commercial", model=entry))
-        if entry.kind is Kind.COMET:
+        if entry.kind is ModelKind.COMET:
             ensure_encoder(progress)  # a checkpoint lacks its vocabulary
         source = hub.download(remote, space.downloads, progress)
-        if entry.kind is Kind.LLM:
+        if entry.kind is ModelKind.LLM:
             source = _gguf_in(source, entry)
         model = replace(as_installed(entry, space.staging), revision=remote.revision)
         try:
@@ -101,7 +101,7 @@ def _download(remote: "RemoteModel", trial: Trial | None, progress: Progress, no
 
 
 @contextmanager
-def fetched_llm(entry: Entry, progress: Progress) -> Iterator[InstalledModel]:
+def fetched_llm(entry: CatalogueEntry, progress: Progress) -> Iterator[InstalledModel]:
     """Download an LLM for another machine. It is neither tried nor kept, as this one may be too small for it."""
     from dragoman_models import hub
 
@@ -113,7 +113,7 @@ def fetched_llm(entry: Entry, progress: Progress) -> Iterator[InstalledModel]:
         shutil.rmtree(space.downloads, ignore_errors=True)
 
 
-def _gguf_in(download: Path, entry: Entry) -> Path:
+def _gguf_in(download: Path, entry: CatalogueEntry) -> Path:
     return download / entry.files[0] if entry.files else next(download.glob("*.gguf"))
 
 
@@ -130,13 +130,15 @@ def add(
     with workspace(identity.id, progress) as space:
         with naming(str(path)):
             source = (
-                layouts.unpack_argos(path, space.downloads) if path.is_file() and identity.kind is Kind.NMT else path
+                layouts.unpack_argos(path, space.downloads)
+                if path.is_file() and identity.kind is ModelKind.NMT
+                else path
             )
         try:
             model = _converted(source, as_installed(identity, space.staging), str(path), progress)
         finally:
             shutil.rmtree(space.downloads, ignore_errors=True)
-        if model.kind is Kind.NMT and not (model.sources and model.targets):
+        if model.kind is ModelKind.NMT and not (model.sources and model.targets):
             if not languages:
                 raise DragomanError(Message("models.languages-unstated").about(path))
             model = replace(model, sources=model.sources or languages[:1], targets=model.targets or languages[1:])
@@ -151,11 +153,11 @@ def _converted(source: Path, model: InstalledModel, name: str, progress: Progres
                 (model.folder / file).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(source / file, model.folder / file)
             model = replace(read_description(model.folder), id=model.id)
-        elif model.kind is Kind.NMT:
+        elif model.kind is ModelKind.NMT:
             model = prepare(source, model, progress)
-        elif model.kind is Kind.LLM:
+        elif model.kind is ModelKind.LLM:
             _link_or_copy(source, model.folder / source.name)
-        elif model.kind is Kind.ENCODER:
+        elif model.kind is ModelKind.ENCODER:
             from dragoman_models import encoder
 
             encoder.convert(source, model.folder, progress)
@@ -177,16 +179,16 @@ def _try_and_publish(
     model: InstalledModel, space: Workspace, trial: Trial | None, progress: Progress, notify: Notify
 ) -> InstalledModel:
     name = model.origin or model.id
-    if model.kind in (Kind.NMT, Kind.LLM):
+    if model.kind in (ModelKind.NMT, ModelKind.LLM):
         if trial is None:
             raise ValueError("A translation model is installed only with a trial.")
-        if model.kind is Kind.NMT and not (model.sources and model.targets):
+        if model.kind is ModelKind.NMT and not (model.sources and model.targets):
             raise UnusableModelError("models.hub-languages-unstated", model=name)
         progress(Message("models.trying"), 0, 0)
         fault = trial_fault(model, trial)
         progress(Message("models.trying"), 1, 1)
         # An LLM of the user's own choosing may need examples, or be meant for other languages.
-        if fault and model.kind is Kind.LLM and not find_entry(model.id):
+        if fault and model.kind is ModelKind.LLM and not find_entry(model.id):
             notify(Message("models.may-translate-badly", model=name, fault=fault))
         elif fault:
             raise UnusableModelError("models.writes-nonsense", model=name, fault=fault)

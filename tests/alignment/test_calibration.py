@@ -3,7 +3,7 @@ from statistics import mean
 
 import pytest
 
-from dragoman.quality.calibration import Review, edit_rate, sample_to_review, threshold_for
+from dragoman.quality.calibration import ReviewedDraft, edit_rate, sample_to_review, threshold_for
 
 
 @pytest.mark.parametrize(
@@ -24,14 +24,16 @@ def test_edit_rate(draft, final, rate):
 def test_the_translators_own_edits_give_the_chosen_share_of_misses(missed):
     # With uniform risks, a threshold is itself the share that it misses.
     draw = random.Random(1).random
-    thresholds = [threshold_for(missed, "en", "de", [Review(draw(), 0.5) for _ in range(59)]) for _ in range(400)]
+    thresholds = [
+        threshold_for(missed, "en", "de", [ReviewedDraft(draw(), 0.5) for _ in range(59)]) for _ in range(400)
+    ]
     assert mean(thresholds) == pytest.approx(missed, abs=0.01)
 
 
 def test_the_shipped_calibration_gives_way_as_edits_come_in():
-    thresholds = [threshold_for(0.5, "en-GB", "sv", [Review(0.99, 0.4)] * count) for count in (0, 10, 40)]
+    thresholds = [threshold_for(0.5, "en-GB", "sv", [ReviewedDraft(0.99, 0.4)] * count) for count in (0, 10, 40)]
     assert 0.1 < thresholds[0] < thresholds[1] < thresholds[2] == 0.99
-    assert threshold_for(0.5, "en-GB", "sv", [Review(0.99, 0.29)] * 100) == thresholds[0]
+    assert threshold_for(0.5, "en-GB", "sv", [ReviewedDraft(0.99, 0.29)] * 100) == thresholds[0]
 
 
 def test_missing_less_costs_more_reading():

@@ -7,9 +7,9 @@ import pytest
 from dragoman.assistance.alternatives import alternatives, rewritten
 from dragoman.assistance.completion import LEAST_MATCH, Completer, legs_for_typing
 from dragoman.assistance.linking import word_links
-from dragoman.assistance.suggestions import Choice
+from dragoman.assistance.suggestions import Alternative
 from dragoman.pipeline.drafts.attempts import Translator
-from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.pipeline.rounds import Service
@@ -34,13 +34,13 @@ def start(t5_small, tmp_path_factory):
         patch.setenv("DRAGOMAN_MODELS", str(MODELS))
         files = [str(folder / "memory.tsv")], [str(folder / "glossary.tsv")]
         memories, terminology = stack.enter_context(references(*files, ("en", "de")))
-        machines = stack.enter_context(Pipeline(Job("en", "de", models=(t5_small.id,)), None, terminology)).machines
-        machines.aligner.start()
+        models = stack.enter_context(Pipeline(Job("en", "de", models=(t5_small.id,)), None, terminology)).models
+        models.aligner.start()
 
         def completer(source, written=(), first=()):
             source = Text.parse(source)
             matches = memories.search(source, minimum=LEAST_MATCH)
-            return Completer(machines, [*first, *legs_for_typing(machines)], source, matches, written)
+            return Completer(models, [*first, *legs_for_typing(models)], source, matches, written)
 
         yield completer
 
@@ -111,8 +111,8 @@ def test_through_english_the_last_model_continues(start):
 
 def test_an_llm_continues_where_there_is_no_nmt_model(monkeypatch):
     monkeypatch.setattr("dragoman_models.hardware.cores", lambda: 1)
-    with Pipeline(Job("en", "es", Engine.LLM, models=(str(llms.gemma()),))) as pipeline:
-        completer = Completer(pipeline.machines, legs_for_typing(pipeline.machines), Text("The house is very big."))
+    with Pipeline(Job("en", "es", EngineChoice.LLM, models=(str(llms.gemma()),))) as pipeline:
+        completer = Completer(pipeline.models, legs_for_typing(pipeline.models), Text("The house is very big."))
         assert completed(completer, "La ca") == Worded("La casa … grande.")
 
 
@@ -141,13 +141,13 @@ def test_an_alternative_rewrites_its_own_sentence_only(start):
 )
 def test_an_alternative_rewrites_as_many_source_sentences_as_its_own_stood_for(start, target, expected):
     completer = start("The house is small. The garden is very big.")
-    assert rewritten(completer, Text(target), word_at(target, 5), Choice("Gebäude")).plain == Worded(expected)
+    assert rewritten(completer, Text(target), word_at(target, 5), Alternative("Gebäude")).plain == Worded(expected)
 
 
 @pytest.mark.parametrize("between", ["\n", "\n\n", "\r\n"])
 def test_an_alternative_keeps_the_line_ends_after_it(start, between):
     completer, target = start(f"The house is small.{between}It is old."), f"Das Haus ist klein.{between}Es ist alt."
-    new = rewritten(completer, Text(target), word_at(target, 5), Choice("Gebäude"))
+    new = rewritten(completer, Text(target), word_at(target, 5), Alternative("Gebäude"))
     assert new.plain == target.replace("Haus", "Gebäude")
 
 
@@ -159,19 +159,19 @@ def test_the_number_of_a_list_has_no_alternatives(start):
 def test_a_model_that_does_not_go_on_from_an_alternative_cuts_nothing_off(llm):
     target = Text("Das Haus ist sehr klein.")
     llm.says, word = lambda prompt: target.plain, word_at(target.plain, 5)
-    with Pipeline(Job("en", "de", Engine.LLM), alone=True) as pipeline:
-        completer = Completer(pipeline.machines, legs_for_typing(pipeline.machines), Text("The house is very small."))
-        term = Choice("Gebäude", is_term=True)
+    with Pipeline(Job("en", "de", EngineChoice.LLM), alone=True) as pipeline:
+        completer = Completer(pipeline.models, legs_for_typing(pipeline.models), Text("The house is very small."))
+        term = Alternative("Gebäude", is_term=True)
         assert rewritten(completer, target, word, term).plain == "Das Gebäude ist sehr klein."
         with pytest.raises(DragomanError, match="left as it is"):
-            rewritten(completer, target, word, Choice("ist ein sehr"))
+            rewritten(completer, target, word, Alternative("ist ein sehr"))
 
 
-@pytest.mark.parametrize("engine", [Engine.AUTO, Engine.NMT, Engine.LLM])
+@pytest.mark.parametrize("engine", [EngineChoice.AUTO, EngineChoice.NMT, EngineChoice.LLM])
 def test_no_model_is_had_under_a_policy_of_no_machine_translation(t5_small, engine):
     job = Job("en", "de", engine, models=(t5_small.id, str(llms.gemma())), policy=Policy.NO_MACHINE)
     with Pipeline(job) as pipeline, pytest.raises(DragomanError, match="policy"):
-        legs_for_typing(pipeline.machines)
+        legs_for_typing(pipeline.models)
 
 
 def test_a_doubtful_pair_of_an_alignment_is_not_completed_from(tmp_path):
@@ -183,4 +183,4 @@ def test_a_doubtful_pair_of_an_alignment_is_not_completed_from(tmp_path):
     )
     with references([str(path)], [], ("en", "de")) as (memories, _), Pipeline(Job("en", "de")) as pipeline:
         (match,) = memories.search(source, minimum=LEAST_MATCH)
-        assert completed(Completer(pipeline.machines, [], source, [match]), "Schalte e") == "Schalte e"
+        assert completed(Completer(pipeline.models, [], source, [match]), "Schalte e") == "Schalte e"

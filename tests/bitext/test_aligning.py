@@ -10,7 +10,7 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.bitext import aligning, saving
 from dragoman.bitext.aligning import align_files
 from dragoman.bitext.correcting import Corrections
-from dragoman.bitext.pairs import State
+from dragoman.bitext.pairs import PairState
 from dragoman.bitext.saving import entry_texts, save_tmx, save_to_memory
 from dragoman.library.database import Library
 from dragoman.memory import store
@@ -98,7 +98,7 @@ def test_strings_are_paired_by_their_keys_in_any_order(tmp_path):
         (tmp_path / f"{name}.json").write_text(json.dumps({f"string{at}": text for at, text in strings}))
     bitext = align_files(tmp_path / "en.json", tmp_path / "de.json")
     assert rows(bitext) == [([one], [other]) for one, other in zip(ENGLISH, GERMAN, strict=True)]
-    assert {pair.state for pair in bitext.pairs} == {State.SURE}
+    assert {pair.state for pair in bitext.pairs} == {PairState.SURE}
 
 
 def test_a_bilingual_file_gives_its_translations_and_its_drafts_are_doubted(tmp_path):
@@ -134,7 +134,7 @@ def test_a_short_text_whose_meaning_cannot_be_checked_is_not_trusted(align):
     cipher = {letter: 0x13A0 + letter - ord("a") for letter in range(ord("a"), ord("z") + 1)}
     bitext = align(ENGLISH, [line.lower().translate(cipher) for line in GERMAN], "en", "chr", trust_languages=True)
     assert [pair.sources[0].plain for pair in bitext.pairs] == ENGLISH
-    assert {pair.state for pair in bitext.pairs} == {State.DOUBTFUL}
+    assert {pair.state for pair in bitext.pairs} == {PairState.DOUBTFUL}
 
 
 @pytest.mark.parametrize(
@@ -229,8 +229,8 @@ def test_news_with_a_missing_section(align):
     missing = " ".join(row["src"] for row in news[40:120])
     inside = [pair.state for pair in bitext.pairs if pair.sources and pair.sources[0].plain in missing]
     assert len(inside) >= 80
-    assert set(inside) == {State.UNPAIRED}
-    assert sum(pair.state is State.SURE for pair in bitext.pairs) >= 72
+    assert set(inside) == {PairState.UNPAIRED}
+    assert sum(pair.state is PairState.SURE for pair in bitext.pairs) >= 72
 
 
 def test_a_memorys_export_keeps_its_doubtful_pairs_apart_too(align, library, tmp_path):

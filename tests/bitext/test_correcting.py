@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragoman.bitext.correcting import Corrections, as_lines
-from dragoman.bitext.pairs import Pair, State
+from dragoman.bitext.pairs import AlignedPair, PairState
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 
 
 def corrections(shown):
     """From rows such as AB-a, where a letter is a sentence."""
-    return Corrections([Pair(*(tuple(map(Text, cell)) for cell in row.split("-"))) for row in shown.split()])
+    return Corrections([AlignedPair(*(tuple(map(Text, cell)) for cell in row.split("-"))) for row in shown.split()])
 
 
 def shown(steps):
@@ -32,24 +32,24 @@ def test_a_rearranged_pair_is_doubtful_until_it_is_confirmed():
     steps = corrections("A-a B-bc C-d")
     steps.confirm([0, 1, 2])
     steps.move_down(1, 1)
-    assert [pair.state for pair in steps.pairs] == [State.CONFIRMED, State.DOUBTFUL, State.DOUBTFUL]
+    assert [pair.state for pair in steps.pairs] == [PairState.CONFIRMED, PairState.DOUBTFUL, PairState.DOUBTFUL]
     steps.confirm([2])
-    assert steps.next_in(State.DOUBTFUL, 2) == 1
+    assert steps.next_in(PairState.DOUBTFUL, 2) == 1
 
 
 def test_a_missing_section_is_one_stop():
     steps = corrections("A-a B- C- D-d -e")
-    assert [steps.next_in(State.UNPAIRED, at) for at in (0, 1, 4)] == [1, 4, 1]
+    assert [steps.next_in(PairState.UNPAIRED, at) for at in (0, 1, 4)] == [1, 4, 1]
 
 
 def test_an_edit_keeps_tags_and_cuts_at_new_lines():
     cell = Text.parse("<1>One</1> two."), Text.parse("<1>Three</1>.")
-    steps = Corrections([Pair(cell, (Text("Typed <7> as text.\nMore."),))])
+    steps = Corrections([AlignedPair(cell, (Text("Typed <7> as text.\nMore."),))])
     assert as_lines(cell) == "<1>One</1> two.\n<2>Three</2>."
     steps.edit(0, ["<1>One</1>.\nTwo.\n\n<2>Three</2>!", as_lines(steps.pairs[0].targets) + "!"])
     [pair] = steps.pairs
     assert list(map(str, pair.sources)) == ["<1>One</1>.", "Two.", "<2>Three</2>!"]
-    assert (pair.targets, pair.state) == ((Text("Typed <7> as text.\nMore.!"),), State.CONFIRMED)
+    assert (pair.targets, pair.state) == ((Text("Typed <7> as text.\nMore.!"),), PairState.CONFIRMED)
 
 
 @given(st.lists(st.tuples(st.sampled_from(range(6)), st.integers(0, 20), st.integers(0, 1)), max_size=12))

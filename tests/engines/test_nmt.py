@@ -2,7 +2,7 @@ import ctranslate2
 import psutil
 import pytest
 
-from dragoman_engines.contract import Pair, Request
+from dragoman_engines.contract import Request, SentencePair
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
 from dragoman_engines.nmt.runner import NmtRunner
 from tests.support import Worded
@@ -42,7 +42,7 @@ def test_a_letter_that_the_model_lacks_is_filled_in(engine):
 
 
 def test_an_example_primes_the_wording_and_stays_out_of_the_output(engine):
-    example = Pair("The folder is empty.", "Die Mappe ist leer.")
+    example = SentencePair("The folder is empty.", "Die Mappe ist leer.")
     assert best(engine, "The folder is full.", examples=(example,)).text == Worded("Die Mappe ist voll….")
 
 

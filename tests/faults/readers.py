@@ -23,11 +23,11 @@ from dragoman.memory.exporting import export_memory
 from dragoman.memory.importing import import_memory
 from dragoman.memory.search import Memories
 from dragoman.memory.store import create_memory
-from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.pipeline.pseudo import pseudo
-from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.drafts.pretranslation import pretranslate
-from dragoman.projects.intake.glancing import glance_at, use_of
+from dragoman.projects.intake.file_kinds import glance_at, use_of
 from dragoman.projects.intake.starting import add_paths
 from dragoman.projects.project import create_project, find_project
 from dragoman.projects.review.accepting import accept
@@ -85,7 +85,7 @@ def as_sentences(library, path):
 
 def as_project(library, path):
     glance_at([path])
-    project = create_project(library, f"job {next(_numbers)}", Job("en", "de", Engine.PSEUDO))
+    project = create_project(library, f"job {next(_numbers)}", Job("en", "de", EngineChoice.PSEUDO))
     _raise_any(add_paths(library, project, [path]))
     pretranslate(library, project)
     _raise_any(export_project(library, project, library.folder / "out", replace=True).outcomes)
@@ -131,11 +131,12 @@ def as_review(library, path):
 
 def samples(library, *, shared=False):
     """Each reader with a file that it reads. The files for review are sent out from this library."""
-    project = create_project(library, "sent", Job("en", "de", Engine.COPY))
+    project = create_project(library, "sent", Job("en", "de", EngineChoice.COPY))
     add_paths(library, project, [SAMPLES[0]])
     pretranslate(library, project)
     sent = [
-        export_project(library, project, library.folder, kind=kind).outcomes[0] for kind in (Kind.REVIEW, Kind.XLIFF)
+        export_project(library, project, library.folder, kind=kind).outcomes[0]
+        for kind in (ExportKind.REVIEW, ExportKind.XLIFF)
     ]
     named = {path.name: path for path in SAMPLES}
     for name, data in (TERMBASES | {"kit.zip": _kit()}).items():

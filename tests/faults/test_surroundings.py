@@ -10,7 +10,7 @@ import pytest
 
 from dragoman.cli import main
 from dragoman_messages.errors import DragomanError, message_of
-from dragoman_messages.message import Message
+from dragoman_messages.message import Message, verbatim
 from tests.faults.commands import DRAGOMAN
 
 on_posix = pytest.mark.skipif(os.name == "nt", reason="The shell closes the streams")
@@ -45,7 +45,7 @@ def test_results_that_cannot_be_written_are_a_failure(tmp_path):
 
 
 def caused_by(cause):
-    error = DragomanError("the model is damaged")
+    error = DragomanError(verbatim("the model is damaged"))
     error.__cause__ = cause
     return error
 

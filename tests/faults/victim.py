@@ -8,8 +8,8 @@ from dragoman.glossary.store import create_glossary
 from dragoman.library.database import Library
 from dragoman.memory.importing import import_memory
 from dragoman.memory.store import create_memory
-from dragoman.pipeline.job import Engine, Job
-from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.pipeline.job import EngineChoice, Job
+from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits.editing import confirm, save_target
 from dragoman.projects.filtering import segment_ids
@@ -31,11 +31,11 @@ def import_files(library, project, folder, name):
 
 
 def draft(library, project, folder, name):
-    pretranslate(library, project, job=Job("en", "de", Engine.PSEUDO), redo=True)
+    pretranslate(library, project, job=Job("en", "de", EngineChoice.PSEUDO), redo=True)
 
 
 def export(library, project, folder, name):
-    for kind in (Kind.DELIVERY, Kind.XLIFF):
+    for kind in (ExportKind.DELIVERY, ExportKind.XLIFF):
         (outcome,) = export_project(library, project, folder / "out", kind=kind, replace=True).outcomes
         assert outcome.is_file()
 

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from dragoman.glossary.concepts import Concept, Term
-from dragoman.glossary.files import Choices
+from dragoman.glossary.files import ImportChoices
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.matching import Terminology
 from dragoman.glossary.store import all_concepts, create_glossary, save_concept
@@ -57,7 +57,7 @@ def imported(library, glossary):
 
     def run(path, **choices):
         glossary_id = glossary()
-        import_glossary(library, glossary_id, path, choices=Choices(**choices))
+        import_glossary(library, glossary_id, path, choices=ImportChoices(**choices))
         return list(all_concepts(library, glossary_id))
 
     return run

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Status, Term
+from dragoman.glossary.concepts import Term, TermStatus
 from dragoman.glossary.editing import add_term
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.matching import Terminology
@@ -39,7 +39,7 @@ def test_a_new_version_updates_entries_and_keeps_what_it_does_not_mention(librar
     report = import_glossary(library, filled, write("en,de,status\nscreen,Schirm,forbidden\ndoor,Tür,\nkey,Taste,"))
     assert (report.added, report.updated, report.known) == (1, 1, 1)
     [screen] = store.concepts_with(library, filled, Term("screen", "en"))
-    assert (screen.terms[1].status, screen.value_of("note")) == (Status.FORBIDDEN, "old")
+    assert (screen.terms[1].status, screen.value_of("note")) == (TermStatus.FORBIDDEN, "old")
     assert len(stored(library)[0]) == 3
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Concept, Field, Status, Term
+from dragoman.glossary.concepts import Concept, Field, Term, TermStatus
 from dragoman.glossary.editing import add_term
 from dragoman.glossary.matching import Terminology
 from dragoman.library.database import Library
@@ -37,14 +37,14 @@ def test_the_longest_term_is_taken(terminology):
 
 
 def test_a_hit_sorts_the_target_terms_by_status(job):
-    targets = [german("Monitor", Status.ADMITTED), "Bildschirm", german("Schirm", Status.FORBIDDEN)]
-    [hit] = job([entry("screen", *targets, german("Screen", Status.UNKNOWN))]).find("Clean the screens.")
+    targets = [german("Monitor", TermStatus.ADMITTED), "Bildschirm", german("Schirm", TermStatus.FORBIDDEN)]
+    [hit] = job([entry("screen", *targets, german("Screen", TermStatus.UNKNOWN))]).find("Clean the screens.")
     assert (hit.span, hit.enforced, hit.preferred.text) == ((10, 17), True, "Bildschirm")
     assert (texts(hit.admitted), texts(hit.forbidden), texts(hit.offered)) == (["Monitor"], ["Schirm"], ["Screen"])
 
 
 def test_unapproved_terms_are_only_offered(job):
-    [hit] = job([entry("screen", german("Anzeige", Status.UNAPPROVED))]).find("screen")
+    [hit] = job([entry("screen", german("Anzeige", TermStatus.UNAPPROVED))]).find("screen")
     assert (hit.enforced, hit.preferred, texts(hit.offered)) == (False, None, ["Anzeige"])
 
 
@@ -57,7 +57,7 @@ def test_one_term_on_three_rows_is_one_hit_that_needs_any_of_them(job):
 
 
 def test_rows_that_rate_the_terms_of_one_source_are_one_sense(job):
-    rows = [german("Schirm", Status.FORBIDDEN), german("Monitor", Status.ADMITTED), "Bildschirm"]
+    rows = [german("Schirm", TermStatus.FORBIDDEN), german("Monitor", TermStatus.ADMITTED), "Bildschirm"]
     [hit] = job([entry("screen", row) for row in rows]).find("screen")
     assert (hit.enforced, texts(hit.accepted), texts(hit.forbidden)) == (True, ["Bildschirm", "Monitor"], ["Schirm"])
 
@@ -71,12 +71,12 @@ def test_priority_then_subject_settle_the_sense(job):
 
 
 def test_a_higher_glossary_forbids_what_a_lower_one_prefers(job):
-    [hit] = job([entry("screen", german("Schirm", Status.FORBIDDEN))], [entry("screen", "Schirm")]).find("screen")
+    [hit] = job([entry("screen", german("Schirm", TermStatus.FORBIDDEN))], [entry("screen", "Schirm")]).find("screen")
     assert (hit.enforced, hit.accepted, texts(hit.forbidden)) == (False, (), ["Schirm"])
 
 
 def test_do_not_translate(job):
-    terms = job([Concept((Term("Word", "en", Status.DO_NOT_TRANSLATE),))])
+    terms = job([Concept((Term("Word", "en", TermStatus.DO_NOT_TRANSLATE),))])
     [hit] = terms.find("Type a word in Word.")
     assert (hit.span, hit.do_not_translate, hit.enforced) == ((15, 19), True, True)
     assert terms.find_missing([hit], "Geben Sie ein Wort ein.") == [hit]
@@ -124,14 +124,16 @@ def test_placeholders_and_addresses_hold_no_terms(terminology):
     ],
 )
 def test_forbidden_terms_are_told_from_allowed_ones(job, allowed, forbidden, translation, is_used, banned):
-    terms = job([entry("thing", allowed, german(forbidden, Status.FORBIDDEN))])
+    terms = job([entry("thing", allowed, german(forbidden, TermStatus.FORBIDDEN))])
     hits = terms.find("the thing")
     assert (terms.find_used(hits[0], translation) is not None) == is_used
     assert [translation[slice(*use.span)] for use in terms.find_forbidden(hits, translation)] == banned
 
 
 def test_a_forbidden_term_counts_only_for_its_concept_unless_it_has_no_source_term(job):
-    terms = job([entry("screen", german("Schirm", Status.FORBIDDEN)), Concept((german("billig", Status.FORBIDDEN),))])
+    terms = job(
+        [entry("screen", german("Schirm", TermStatus.FORBIDDEN)), Concept((german("billig", TermStatus.FORBIDDEN),))]
+    )
     uses = terms.find_forbidden(terms.find("a cheap umbrella"), "ein billiger Schirm")
     assert [(use.term.text, use.hit) for use in uses] == [("billig", None)]
 

@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 from dragoman.glossary import editing, store
-from dragoman.glossary.concepts import Case, Status
+from dragoman.glossary.concepts import Case, TermStatus
 from dragoman.glossary.exporting import SUFFIXES, export_glossary
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.matching import Terminology
@@ -134,14 +134,14 @@ def test_do_not_translate(library, imported, write, tmp_path, through_every_form
 @pytest.mark.parametrize(
     ("kind", "value", "status", "case"),
     [
-        ("forbidden", "true", Status.FORBIDDEN, Case.AUTO),
-        ("is_forbidden", "false", Status.PREFERRED, Case.AUTO),
-        ("usageStatus", "notRecommended", Status.FORBIDDEN, Case.AUTO),
-        ("normativeAuthorization", "deprecatedTerm", Status.FORBIDDEN, Case.AUTO),
-        ("Verwendung", "Nicht verwenden", Status.FORBIDDEN, Case.AUTO),
-        ("Translation needed", "Yes", Status.PREFERRED, Case.AUTO),
-        ("caseSensitive", "true", Status.PREFERRED, Case.EXACT),
-        ("CaseSense", "CaseInsense", Status.PREFERRED, Case.ANY),
+        ("forbidden", "true", TermStatus.FORBIDDEN, Case.AUTO),
+        ("is_forbidden", "false", TermStatus.PREFERRED, Case.AUTO),
+        ("usageStatus", "notRecommended", TermStatus.FORBIDDEN, Case.AUTO),
+        ("normativeAuthorization", "deprecatedTerm", TermStatus.FORBIDDEN, Case.AUTO),
+        ("Verwendung", "Nicht verwenden", TermStatus.FORBIDDEN, Case.AUTO),
+        ("Translation needed", "Yes", TermStatus.PREFERRED, Case.AUTO),
+        ("caseSensitive", "true", TermStatus.PREFERRED, Case.EXACT),
+        ("CaseSense", "CaseInsense", TermStatus.PREFERRED, Case.ANY),
     ],
 )
 def test_other_tools_fields(imported, write, through_every_format, kind, value, status, case):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.glossary.concepts import Case, Status, Term
+from dragoman.glossary.concepts import Case, Term, TermStatus
 from dragoman.glossary.occurrences import find_term
 
 FOUND = [
@@ -106,7 +106,7 @@ def test_other_words_are_not_the_term(language, term, text):
     [
         (Term("Word", "en"), ["Word", "word", "WORD"]),
         (Term("Word", "en", case=Case.EXACT), ["Word"]),
-        (Term("Word", "en", Status.DO_NOT_TRANSLATE), ["Word", "WORD"]),
+        (Term("Word", "en", TermStatus.DO_NOT_TRANSLATE), ["Word", "WORD"]),
         (Term("WORD", "en"), ["WORD"]),
         (Term("WORD", "en", case=Case.ANY), ["Word", "word", "WORD"]),
     ],

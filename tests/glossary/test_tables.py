@@ -4,10 +4,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from dragoman.glossary.columns import Column, Role
-from dragoman.glossary.concepts import Case, Status
+from dragoman.glossary.columns import ColumnRole, GlossaryColumn
+from dragoman.glossary.concepts import Case, TermStatus
 from dragoman.glossary.exporting import export_glossary
-from dragoman.glossary.files import Choices, preview_glossary
+from dragoman.glossary.files import ImportChoices, preview_glossary
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.store import all_concepts
 from dragoman.text.table_languages import language_columns
@@ -120,7 +120,7 @@ def test_an_open_quotation_mark_is_reported_with_its_line(imported, write):
 
 
 def test_a_shifted_row_is_reported_and_the_rest_is_read(write):
-    preview = preview_glossary(write("en,de\nsize,Größe\nnut, hex,Mutter\ndoor,Tür\n"), Choices())
+    preview = preview_glossary(write("en,de\nsize,Größe\nnut, hex,Mutter\ndoor,Tür\n"), ImportChoices())
     assert (terms(preview.concepts), preview.skipped) == (PAIRS, ["line 3: it has more cells than the header"])
 
 
@@ -139,7 +139,7 @@ def test_a_shifted_row_is_reported_and_the_rest_is_read(write):
     ],
 )
 def test_ways_to_forbid_a_term(imported, write, table):
-    expected = {"screen": Status.PREFERRED, "Bildschirm": Status.PREFERRED, "Schirm": Status.FORBIDDEN}
+    expected = {"screen": TermStatus.PREFERRED, "Bildschirm": TermStatus.PREFERRED, "Schirm": TermStatus.FORBIDDEN}
     assert statuses(imported(write(table), **JOB)) == expected
 
 
@@ -153,12 +153,12 @@ def test_ways_to_forbid_a_term(imported, write, table):
     ],
 )
 def test_ways_to_say_do_not_translate(imported, write, table):
-    assert statuses(imported(write(table))) == {"Acme": Status.DO_NOT_TRANSLATE}
+    assert statuses(imported(write(table))) == {"Acme": TermStatus.DO_NOT_TRANSLATE}
 
 
 def test_a_list_of_names(imported, write):
     names = imported(write("Acme\nAcme Cloud\n"), headings=["en: do not translate"])
-    assert statuses(names) == {"Acme": Status.DO_NOT_TRANSLATE, "Acme Cloud": Status.DO_NOT_TRANSLATE}
+    assert statuses(names) == {"Acme": TermStatus.DO_NOT_TRANSLATE, "Acme Cloud": TermStatus.DO_NOT_TRANSLATE}
 
 
 def test_a_definition_is_not_taken_for_a_translation(imported, write):
@@ -186,11 +186,15 @@ def test_workbook_with_a_title_a_cover_sheet_numbers_and_merged_cells(imported, 
 
 def test_a_preview_shows_what_is_open_and_takes_corrections(write):
     path = write("A,B,C\nsize,Größe,gold\ndoor,Tür,gold\n")
-    preview = preview_glossary(path, Choices())
+    preview = preview_glossary(path, ImportChoices())
     assert "--columns" in word(preview.problem, Front.TERMINAL)
     assert len(preview.sheets[0][1]) == 3
-    columns = [Column(Role.TERM, "en"), Column(Role.TERM, "de"), Column(Role.FIELD, "de", "status")]
-    preview = preview_glossary(path, Choices(header=True, columns=columns))
+    columns = [
+        GlossaryColumn(ColumnRole.TERM, "en"),
+        GlossaryColumn(ColumnRole.TERM, "de"),
+        GlossaryColumn(ColumnRole.FIELD, "de", "status"),
+    ]
+    preview = preview_glossary(path, ImportChoices(header=True, columns=columns))
     assert (preview.problem, terms(preview.concepts), preview.unknown_statuses) == (None, PAIRS, {"gold": 2})
 
 

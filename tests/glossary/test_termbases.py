@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from dragoman.glossary import editing, store
-from dragoman.glossary.concepts import Case, Concept, Field, Status, Term
+from dragoman.glossary.concepts import Case, Concept, Field, Term, TermStatus
 from dragoman.glossary.exporting import SUFFIXES, export_glossary
 from dragoman.glossary.importing import import_glossary
 from dragoman_messages.errors import DragomanError
@@ -70,10 +70,10 @@ def contents(path):
 def test_each_dialect_gives_the_same_concept(imported, write, name):
     [concept] = imported(write(FILES[name], name))
     assert [(term.text, term.status) for term in concept.terms] == [
-        ("screen", Status.PREFERRED),
-        ("Schirm", Status.FORBIDDEN),
-        ("Bildschirm", Status.PREFERRED),
-        ("Monitor", Status.ADMITTED),
+        ("screen", TermStatus.PREFERRED),
+        ("Schirm", TermStatus.FORBIDDEN),
+        ("Bildschirm", TermStatus.PREFERRED),
+        ("Monitor", TermStatus.ADMITTED),
     ]
     assert (concept.subject, concept.definition) == ("Hardware", "Shows it")
 
@@ -112,7 +112,7 @@ def test_real_files(library, imported, tmp_path, path):
 
 def test_edits_reach_the_file_in_the_termbases_own_fields(library, imported, write, tmp_path):
     [concept] = imported(write(FILES["multiterm.xml"], "terms.xml"))
-    concept = editing.with_term(concept, Term("Schirm", "de", Status.ADMITTED)).with_field("subject", "Screens")
+    concept = editing.with_term(concept, Term("Schirm", "de", TermStatus.ADMITTED)).with_field("subject", "Screens")
     store.save_concept(library, concept.glossary_id, concept)
     export_glossary(library, concept.glossary_id, tmp_path / "out.xml")
     fields = {each.get("type"): each.text for each in etree.parse(tmp_path / "out.xml").iter("descrip")}
@@ -133,11 +133,11 @@ def test_two_files_with_the_same_ids_export_as_valid_tbx(library, glossary, writ
 def test_unknown_statuses_wait_for_the_user(library, imported, write):
     path = write(TBX_2.replace("supersededTerm-admn-sts", "Gold"), "terms.tbx")
     [concept] = imported(path)
-    assert concept.terms[1].status == Status.UNKNOWN
+    assert concept.terms[1].status == TermStatus.UNKNOWN
     assert editing.unknown_statuses(library, concept.glossary_id) == {"Gold": 1}
-    assert editing.map_statuses(library, concept.glossary_id, {"gold": Status.FORBIDDEN}) == 1
-    assert store.load_concepts(library, [concept.id])[0].terms[1].status == Status.FORBIDDEN
-    assert imported(path, statuses={"GOLD": Status.ADMITTED})[0].terms[1].status == Status.ADMITTED
+    assert editing.map_statuses(library, concept.glossary_id, {"gold": TermStatus.FORBIDDEN}) == 1
+    assert store.load_concepts(library, [concept.id])[0].terms[1].status == TermStatus.FORBIDDEN
+    assert imported(path, statuses={"GOLD": TermStatus.ADMITTED})[0].terms[1].status == TermStatus.ADMITTED
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ TERMS = st.builds(
     Term,
     st.text("aÄ=|'\"<&,;語\\", min_size=1, max_size=5),
     st.sampled_from(["en", "de-CH"]),
-    st.sampled_from([status for status in Status if status != Status.UNKNOWN]),
+    st.sampled_from([status for status in TermStatus if status != TermStatus.UNKNOWN]),
     st.sampled_from(Case),
     FIELDS,
 )

@@ -1,4 +1,4 @@
-from dragoman.bitext.pairs import State
+from dragoman.bitext.pairs import PairState
 from dragoman.gui.bitext.view import AlignmentView
 from dragoman.memory import store
 from dragoman.projects.resources import attached_memories
@@ -21,11 +21,11 @@ def test_an_alignment_is_corrected_by_keys_and_closing_loses_nothing(me):
     assert isinstance(view, AlignmentView)
     pairs = view.bitext.pairs
     me.press("Ctrl+J")
-    assert (len(pairs[0].sources), pairs[0].state) == (2, State.DOUBTFUL)
+    assert (len(pairs[0].sources), pairs[0].state) == (2, PairState.DOUBTFUL)
     me.press("Ctrl+T", "Alt+Down")
     assert [len(pair.targets) for pair in pairs[:2]] == [0, 2]
     me.press("Alt+Up", "Ctrl+Return", "Ctrl+Return", "Del")
-    assert [pair.state for pair in pairs[:4]] == [State.CONFIRMED] * 2 + [State.UNPAIRED] * 2
+    assert [pair.state for pair in pairs[:4]] == [PairState.CONFIRMED] * 2 + [PairState.UNPAIRED] * 2
     me.press("Ctrl+Z", "F8", "F2", "Ctrl+A")
     me.type(corrected := GERMAN[7].replace("25 ", "25\u00a0"))
     me.press("Ctrl+Return", "F8")

@@ -3,7 +3,7 @@ from PySide6.QtGui import QInputMethodEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QApplication
 
 from dragoman.library import preferences
-from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.projects.edits import editing
 from dragoman.projects.segments import row
 from dragoman.text.tagged import Text
@@ -70,7 +70,7 @@ def test_a_sentence_is_completed_taken_and_reworded(me, t5_small):
 )
 def test_the_memory_alone_completes_and_grey_text_is_never_text(me, language, target, forwards):
     preferences.COMPLETION.set(True)
-    work = me.open(["Open the red door now.", "Open the blue door now."], job=Job("en", language, Engine.NONE))
+    work = me.open(["Open the red door now.", "Open the blue door now."], job=Job("en", language, EngineChoice.NONE))
     editing.confirm(me.library, work.ids[0], Text(target))
     me.press("Ctrl+Down")
     me.type(target[:2])

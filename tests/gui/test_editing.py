@@ -5,10 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from dragoman.formats.units import Origin, Status
-from dragoman.gui.editor.model import Column
+from dragoman.gui.editor.model import GridColumn
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import cursor_over, read, typeset
-from dragoman.operations.editor.marks import Line, Look, Mark, tracked
+from dragoman.operations.editor.marks import Highlight, Line, Look, tracked
 from dragoman.projects.edits.comments import comments_on
 from dragoman.text.tagged import Tag, TagKind, Text
 from tests.projects.jobs import xliff
@@ -23,7 +23,7 @@ def test_any_text_comes_out_of_the_editor_as_it_went_in(qapp, parts, data):
     document = typeset(Line(text), theme.text_font, 200)
     assert read(document) == text
     start, end = sorted(data.draw(st.integers(0, len(text.plain))) for _ in range(2))
-    cursor = cursor_over(document, text, Mark(start, end, Look.FOUND))
+    cursor = cursor_over(document, text, Highlight(start, end, Look.FOUND))
     assert read(document, cursor.selectionStart(), cursor.selectionEnd()).plain == text.plain[start:end]
 
 
@@ -111,8 +111,8 @@ def test_split_merge_lock_and_copy(me):
 
 def test_several_rows_are_chosen_by_click_and_by_key(me):
     work = me.open([f"Line {word}." for word in "abcde"])
-    me.click_row(1, Column.NUMBER)
-    me.click_row(2, Column.NUMBER, Qt.KeyboardModifier.ShiftModifier)
+    me.click_row(1, GridColumn.NUMBER)
+    me.click_row(2, GridColumn.NUMBER, Qt.KeyboardModifier.ShiftModifier)
     me.press("Alt+Shift+Down", "Ctrl+Shift+S", "Ctrl+Return")
     assert work.statuses == [Status.NEW, *[Status.CONFIRMED] * 3, Status.NEW]
     assert work.rows[1].origin is Origin.COPY

@@ -2,7 +2,7 @@ import openpyxl
 from PySide6.QtWidgets import QApplication
 
 from dragoman.glossary import store as glossaries
-from dragoman.glossary.columns import Column, Role
+from dragoman.glossary.columns import ColumnRole, GlossaryColumn
 from dragoman.memory import store as memories
 from dragoman.pipeline.job import Job, Policy
 from dragoman.pipeline.server import stored_server, with_key
@@ -48,7 +48,7 @@ def test_a_glossarys_columns_are_shown_and_can_be_changed_before_the_import(me):
     me.rest()
     assert [role.currentText() for role in me.dialog.roles] == ["English terms", "German terms", "Comment"]
     role = me.dialog.roles[2]
-    role.choose(Column(Role.FIELD, name="definition"))
+    role.choose(GlossaryColumn(ColumnRole.FIELD, name="definition"))
     role.activated.emit(role.currentIndex())
     me.rest()
     me.click("Import")

@@ -10,7 +10,7 @@ from dragoman.formats.units import Origin, Status
 from dragoman.gui.editor import session
 from dragoman.gui.wording import sentence
 from dragoman.library.backups import back_up
-from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import editing
 from dragoman.projects.edits.comments import comments_on
@@ -18,7 +18,7 @@ from dragoman.projects.edits.cutting import merge_with_next
 from dragoman.projects.history import history_of
 from dragoman.projects.project import save_project
 from dragoman_messages.errors import DragomanError
-from dragoman_messages.message import Message
+from dragoman_messages.message import Message, verbatim
 from tests.projects.jobs import Work, xliff
 from tests.support import ROOT
 
@@ -65,7 +65,7 @@ def test_typing_in_a_filtered_grid_goes_to_the_row_that_is_shown(me):
 
 
 def test_drafts_fill_in_around_unsaved_typing_and_never_over_it(me):
-    work = me.open(["One.", "Two."], job=Job("en", "de", Engine.COPY))
+    work = me.open(["One.", "Two."], job=Job("en", "de", EngineChoice.COPY))
     me.type("Ei")
     pretranslate(me.library, work.project)
     me.bench.session.catch_up()
@@ -77,7 +77,7 @@ def test_drafts_fill_in_around_unsaved_typing_and_never_over_it(me):
 
 def test_typing_that_cannot_be_saved_stays_and_keeps_the_window_open(me):
     def full(*_, **__):
-        raise DragomanError("the disk is full")
+        raise DragomanError(verbatim("the disk is full"))
 
     work = me.open(["One.", "Two."])
     with pytest.MonkeyPatch.context() as patch:
@@ -143,7 +143,7 @@ def test_a_comment_whose_segment_has_gone_is_quoted_and_holds_up_no_other(me):
 
 
 def test_a_policy_that_another_program_changes_stops_the_drafting(me):
-    work = me.open(["One."], job=Job("en", "de", Engine.PSEUDO))
+    work = me.open(["One."], job=Job("en", "de", EngineChoice.PSEUDO))
     me.bench.project.start_drafting([])
     (job,) = me.window.background.running
     save_project(me.library, replace(work.project, job=replace(work.project.job, policy=Policy.NO_MACHINE)))
@@ -152,7 +152,7 @@ def test_a_policy_that_another_program_changes_stops_the_drafting(me):
 
 
 def test_a_job_can_be_stopped_and_one_that_dies_is_a_message(me):
-    me.open([f"Line {number}." for number in range(3000)], job=Job("en", "de", Engine.PSEUDO))
+    me.open([f"Line {number}." for number in range(3000)], job=Job("en", "de", EngineChoice.PSEUDO))
     me.press("F5", "Return", "Ctrl+.")
     me.rest()
     assert "" in me.work.targets

@@ -2,7 +2,7 @@
 
 from dragoman.formats.units import Origin
 from dragoman.gui.editor.filter_bar import MARKED
-from dragoman.gui.editor.model import Column
+from dragoman.gui.editor.model import GridColumn
 from dragoman.operations.editor.marks import Look
 from dragoman.projects.edits.editing import save_target
 from dragoman.projects.reports.scorecard import scorecard
@@ -30,12 +30,12 @@ def test_errors_are_marked_changed_and_scored_by_keys(me):
     me.select(me.grid.source, "at once")
     me.press("Ctrl+Shift+M", "Return")
     assert marks(work) == [("die", "grammar", "major", "das"), ("at once", "omission", "minor", "")]
-    assert (shaded(me, Column.SOURCE), shaded(me, Column.TARGET)) == (["at once"], ["die"])
+    assert (shaded(me, GridColumn.SOURCE), shaded(me, GridColumn.TARGET)) == (["at once"], ["die"])
 
     me.select(me.grid.target, "die")
     me.type("das")
     me.press("Ctrl+Down", "Ctrl+Up")
-    assert shaded(me, Column.TARGET) == []
+    assert shaded(me, GridColumn.TARGET) == []
     assert me.panels.marks.cards.cards[0].caption.startswith("Edited since")
 
     me.press("Alt+M", "Return", "Down")

@@ -1,4 +1,4 @@
-from dragoman.gui.dialogs.review import Review
+from dragoman.gui.dialogs.review import ReviewDialog
 from dragoman.projects.edits.comments import comments_on
 from dragoman.projects.review.reviewing import review_table
 from tests.projects.mangling import Table
@@ -15,7 +15,7 @@ def test_only_clear_changes_are_chosen_and_the_repeats_are_offered(me):
     table.type_below("Good work on the whole.")
     me.will_choose(table.save())
     me.command("take back")
-    me.until(lambda: isinstance(me.dialog, Review) and me.dialog.cards.count())
+    me.until(lambda: isinstance(me.dialog, ReviewDialog) and me.dialog.cards.count())
     assert [card.badge.name for card in me.dialog.cards.cards] == ["Not accepted", "Belongs to no segment", "Accepted"]
     me.press("Space", "Space")
     me.click("Accept 2 changes")

@@ -8,9 +8,9 @@ import pytest
 
 from dragoman.formats.reading import read_file
 from dragoman.formats.units import Origin, Status
-from dragoman.gui.dialogs.review import Review
+from dragoman.gui.dialogs.review import ReviewDialog
 from dragoman.library import preferences
-from dragoman.pipeline.job import Engine, Job, Policy, Preset
+from dragoman.pipeline.job import EngineChoice, Job, Policy, Preset
 from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.project import list_projects
 from dragoman.projects.resources import attached_glossaries
@@ -110,7 +110,7 @@ def test_a_projects_own_model_that_has_been_removed_is_offered_and_not_fetched(m
 
 
 def test_a_better_model_is_named_at_the_first_pre_translation_only(me, t5_small):
-    me.open(["Good morning."], job=Job("en", "de", Engine.NMT, Preset.FAST))
+    me.open(["Good morning."], job=Job("en", "de", EngineChoice.NMT, Preset.FAST))
     told = []
     for _ in range(2):
         me.window.banner.clear()
@@ -239,7 +239,7 @@ def test_a_review_goes_out_as_a_word_table_and_comes_back(me):
     table.save(back := me.folder / "back.docx")
     me.will_choose(back)
     me.command("take back")
-    me.until(lambda: isinstance(me.dialog, Review) and me.dialog.cards.count())
+    me.until(lambda: isinstance(me.dialog, ReviewDialog) and me.dialog.cards.count())
     me.press("End", "Space")
     me.click("Accept 1 change")
     me.rest()
@@ -256,7 +256,7 @@ def test_a_review_goes_out_as_xliff_and_comes_back(me):
     sent = (me.folder / "job.de.xlf").read_text(encoding="utf-8")
     me.will_choose(work.file("back.xliff", sent.replace("Uno.", "Eins.")))
     me.command("take back")
-    me.until(lambda: isinstance(me.dialog, Review) and me.dialog.cards.count())
+    me.until(lambda: isinstance(me.dialog, ReviewDialog) and me.dialog.cards.count())
     me.click("Accept 1 change")
     me.rest()
     assert (work.targets, me.shown) == (["Eins.", ""], "Eins.")

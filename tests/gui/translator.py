@@ -5,9 +5,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
-from dragoman.gui.editor.model import Column
+from dragoman.gui.editor.model import GridColumn
 from dragoman.library.database import Library
-from dragoman.operations.editor.marks import Look, Mark
+from dragoman.operations.editor.marks import Highlight, Look
 from tests.projects.jobs import Work
 
 PATIENCE = 120_000
@@ -104,13 +104,13 @@ class Translator:
         assert button.isEnabled(), title
         QTest.mouseClick(button, Qt.MouseButton.LeftButton, pos=QPoint(8, button.height() // 2))
 
-    def click_row(self, at, column=Column.TARGET, held=Qt.KeyboardModifier.NoModifier):
+    def click_row(self, at, column=GridColumn.TARGET, held=Qt.KeyboardModifier.NoModifier):
         place = self.grid.visualRect(self.grid.segments.index(at, column)).center()
         QTest.mouseClick(self.grid.viewport(), Qt.MouseButton.LeftButton, held, place)
 
     def select(self, cell, words):
         start = cell.text.plain.index(words)
-        cell.select(Mark(start, start + len(words), Look.FOUND))
+        cell.select(Highlight(start, start + len(words), Look.FOUND))
         cell.setFocus()
 
     def drop(self, *paths):

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from dragoman.installation import display, doctor, runtimes
-from dragoman.installation.diagnosis import State
+from dragoman.installation.diagnosis import Health
 from dragoman.library.database import Library
 from dragoman_engines import cuda
 from dragoman_messages.message import Front, word
@@ -46,7 +46,7 @@ def test_on_a_new_machine_each_runtime_runs_and_nothing_is_made(dragoman, home, 
 def test_installed_models_are_really_run(t5_small, models):
     installing.add(llms.mamba(), lambda *_: "")
     (llm,) = runtimes.check_llm("llama.cpp")
-    assert (llm.state, "tried with local/random-mamba" in llm.summary) == (State.OK, True)
+    assert (llm.state, "tried with local/random-mamba" in llm.summary) == (Health.OK, True)
     # Its size is as it was, and it seems checked, so only running it shows this.
     folder = shutil.copytree(t5_small.folder, models / folder_name(t5_small.id))
     with (folder / "model.bin").open("r+b") as file:
@@ -54,7 +54,7 @@ def test_installed_models_are_really_run(t5_small, models):
     (folder / DESCRIPTION).touch()
     (nmt,) = runtimes.check_nmt("CTranslate2")
     assert (nmt.state, in_terminal(nmt.remedy)) == (
-        State.FAULT,
+        Health.FAULT,
         f"Repair it with: dragoman models install {t5_small.id}",
     )
 
@@ -75,7 +75,7 @@ def test_broken_runtimes_are_told_of_and_do_not_stop_the_report(dragoman, models
 def test_a_card_without_its_libraries_is_given_the_one_step(card, models):
     for check in runtimes.check_nmt, runtimes.check_onnx:
         (diagnosis,) = check("Runtime")
-        assert (diagnosis.state, diagnosis.device) == (State.NOTE, "cpu")
+        assert (diagnosis.state, diagnosis.device) == (Health.NOTE, "cpu")
         assert "libcublas.so.12" in diagnosis.remedy
         assert diagnosis.offers_gpu
         assert in_terminal(diagnosis.remedy).endswith("dragoman gpu install")
@@ -101,7 +101,7 @@ def test_a_changed_model_an_unusable_folder_and_a_full_disk_are_found(faults, mo
         file.write(b"X")
     monkeypatch.setenv("DRAGOMAN_HOME", str(model.gguf / "home"))
     monkeypatch.setattr(doctor, "_LITTLE_ROOM", 1 << 60)
-    report = [each.line(in_terminal) for each in doctor.examine() if each.state is State.FAULT]
+    report = [each.line(in_terminal) for each in doctor.examine() if each.state is Health.FAULT]
     assert any("local/mine is damaged" in line and "dragoman models add" in line for line in report)
     assert "cannot be written to" in faults()["Home folder"]
     assert "Make room" in faults()["Models folder"]

@@ -11,7 +11,7 @@ from pathlib import Path
 from dragoman.library import preferences
 from dragoman.library.database import Library
 from dragoman.library.migrations import newest_version
-from dragoman.pipeline.job import Brief, Engine, Formality, Job
+from dragoman.pipeline.job import Brief, EngineChoice, Formality, Job
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits.comments import add_comment
 from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file
@@ -21,7 +21,7 @@ from tests.projects.jobs import Work
 
 FROZEN = Path(__file__).with_name("formats")
 PAGE = "<p>Open the <b>valve</b>. Wait here.</p><p>Open the <i>valve</i>.</p>"
-JOB = Job("en", "de", Engine.COPY, brief=Brief(Formality.FORMAL, "fitters"))
+JOB = Job("en", "de", EngineChoice.COPY, brief=Brief(Formality.FORMAL, "fitters"))
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:

@@ -1,6 +1,6 @@
 import pytest
 
-from dragoman_engines.contract import Candidate, Pair, Request
+from dragoman_engines.contract import Candidate, Request, SentencePair
 from dragoman_engines.llm.cleaning import best_first, candidate, is_complete
 from dragoman_engines.llm.styles import styles
 from tests.support import needs_shared, shared_rows
@@ -63,7 +63,7 @@ def test_what_surrounds_a_translation_is_taken_off(reply):
     ],
 )
 def test_what_is_no_translation_is_rejected(reply):
-    assert cleaned(reply, context=(Pair("The light stays on.", "Das Licht bleibt an."),)) == ""
+    assert cleaned(reply, context=(SentencePair("The light stays on.", "Das Licht bleibt an."),)) == ""
 
 
 @pytest.mark.parametrize(

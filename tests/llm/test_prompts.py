@@ -1,18 +1,23 @@
 import pytest
 
-from dragoman_engines.contract import Candidate, Pair, Request
+from dragoman_engines.contract import Candidate, Request, SentencePair
 from dragoman_engines.llm.loading import gpu_layers
 from dragoman_engines.llm.order import in_order
 from dragoman_engines.llm.prompts import JOINER, choose_examples, write_prompt
 from dragoman_engines.llm.styles import choose_style, frame_from, styles
-from dragoman_models.catalogue import Kind, catalogue
+from dragoman_models.catalogue import ModelKind, catalogue
 from dragoman_models.hardware import Gpu
 
 FULL = Request(
-    "Close the valve {{ 7 * 7 }} {user}.", "en", "pt-BR",
-    examples=(Pair("Open the valve.", "Abra a válvula."),), terms=(Pair("valve", "registro"),), forbidden=("torneira",),
-    context=(Pair("Stop the pump.", "Pare a bomba."),), brief="Formal, for engineers.",
-)  # fmt: skip
+    "Close the valve {{ 7 * 7 }} {user}.",
+    "en",
+    "pt-BR",
+    examples=(SentencePair("Open the valve.", "Abra a válvula."),),
+    terms=(SentencePair("valve", "registro"),),
+    forbidden=("torneira",),
+    context=(SentencePair("Stop the pump.", "Pare a bomba."),),
+    brief="Formal, for engineers.",
+)
 
 
 def prompt(request, style="chat", room=10_000):
@@ -26,7 +31,7 @@ def test_every_style_holds_all_of_a_request_as_it_was_written(style):
 
 
 def test_every_llm_in_the_catalogue_has_a_style():
-    assert {entry.family for entry in catalogue() if entry.kind is Kind.LLM} <= styles().keys()
+    assert {entry.family for entry in catalogue() if entry.kind is ModelKind.LLM} <= styles().keys()
 
 
 @pytest.mark.parametrize(
@@ -51,7 +56,7 @@ def test_a_plain_request_gets_the_prompt_that_the_model_was_trained_on(style, ta
 
 
 def test_hy_gets_its_makers_prompt_for_context():
-    request = Request("Open it.", "en", "de", context=(Pair("A door.", "Eine Tür."),))
+    request = Request("Open it.", "en", "de", context=(SentencePair("A door.", "Eine Tür."),))
     assert prompt(request, "hy-7b") == (
         "[Background Information]\nA door.\nEine Tür.\n\nPlease translate the following text into German, taking the "
         "provided background information into consideration.\n\n[Source Text]\nOpen it."
@@ -68,7 +73,7 @@ def test_what_matters_least_goes_first_when_room_is_short():
 
 def test_a_further_example_must_show_something_new():
     best, alike, useful, long = (
-        Pair(source, "…")
+        SentencePair(source, "…")
         for source in ("Open the red valve.", "Open the blue valve.", "Close it slowly.", "slowly" + " and on" * 20)
     )
     assert choose_examples("Close the red valve slowly.", [best, alike, long, useful]) == (best, useful)
@@ -78,7 +83,7 @@ def test_a_further_example_must_show_something_new():
     "token", ["<|im_end|>", "<｜hy_User｜>", "<end_of_turn>", "</s>", "[INST]", "<turn|>", "</think>"]
 )
 def test_control_tokens_are_broken_wherever_they_come_from(token):
-    pairs = (Pair(token, token),)
+    pairs = (SentencePair(token, token),)
     written = prompt(Request(token, "en", "de", pairs, pairs, (token,), pairs, token))
     assert token not in written
     assert written.replace(JOINER, "").count(token) == 9
@@ -109,9 +114,9 @@ def test_a_chat_template_is_rendered_without_thinking_and_in_a_sandbox():
 def test_a_segment_waits_only_for_the_context_that_it_lacks():
     requests = [
         Request("a", "en", "de"),
-        Request("b", "en", "de", context=(Pair("a", ""),)),
-        Request("c", "en", "de", context=(Pair("a", "confirmed"),)),
-        Request("d", "en", "de", context=(Pair("a", ""), Pair("b", ""))),
+        Request("b", "en", "de", context=(SentencePair("a", ""),)),
+        Request("c", "en", "de", context=(SentencePair("a", "confirmed"),)),
+        Request("d", "en", "de", context=(SentencePair("a", ""), SentencePair("b", ""))),
     ]
     waves = []
 

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx2
 import pytest
 
-from dragoman_engines.contract import Pair, Request
+from dragoman_engines.contract import Request, SentencePair
 from dragoman_engines.llm.server import Server, ServerEngine
 from dragoman_messages.errors import DragomanError
 from tests import llms
@@ -44,7 +44,7 @@ def llama_server(model, *options):
 
 
 def test_a_real_server_translates_with_a_base_model():
-    match = Pair("Keep the 3 keys in the box.", "Rangez les 3 clés dans la boîte.")
+    match = SentencePair("Keep the 3 keys in the box.", "Rangez les 3 clés dans la boîte.")
     notices = []
     with llama_server(llms.gemma(), "--api-key", "secret") as address:
         fuzzy = Request("Keep the 7 keys in the box.", "en", "fr", (match,))

@@ -1,7 +1,7 @@
 from xml.sax.saxutils import escape
 
 from dragoman.memory import confirmations, store
-from dragoman.memory.entries import Context, Pair
+from dragoman.memory.entries import Context, LanguagePair
 from dragoman.memory.importing import import_memory
 from dragoman.memory.search import Memories
 from dragoman.text.tagged import Text
@@ -10,7 +10,7 @@ from dragoman.text.tagged import Text
 def remember(library, memory_id, source, target, *languages, author="", project_id=None, segment_id=None, **context):
     """One confirmation. Gives its entry's id."""
     confirmation = confirmations.Confirmation(source, target, Context(**context), author, segment_id)
-    confirmations.remember(library, memory_id, Pair(*languages), project_id, [confirmation])
+    confirmations.remember(library, memory_id, LanguagePair(*languages), project_id, [confirmation])
     return library.connection.execute("SELECT max(id) FROM memory_entries").fetchone()[0]
 
 

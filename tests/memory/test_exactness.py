@@ -11,7 +11,7 @@ from dragoman.memory import index, store
 from dragoman.memory.entries import Context
 from dragoman.memory.internal import internal_matches
 from dragoman.memory.ranking import Ranking
-from dragoman.memory.score import Wording, similarity
+from dragoman.memory.score import ComparableSource, similarity
 from dragoman.text.tagged import Text
 from tests.memory.helpers import Bench, tmx, unit
 from tests.support import needs_shared, shared_rows
@@ -39,7 +39,7 @@ sentences = st.lists(st.sampled_from([*WORDS, "<1/>", "a<2/>b"]), min_size=1, ma
 
 
 def score_everything(bench, query, minimum, context, limit=5):
-    ranking = Ranking(Wording(query, "en"), context, ("en", "de"), minimum, limit=10**6)
+    ranking = Ranking(ComparableSource(query, "en"), context, ("en", "de"), minimum, limit=10**6)
     for searched, _ in bench.memories().searched_pairs():
         for entry in bench.entries():
             if entry.source_language.startswith("de") == searched.turned:

@@ -10,7 +10,7 @@ import pytest
 from dragoman_messages.errors import Cancelled, DragomanError
 from dragoman_messages.message import Front, word
 from dragoman_models import choice, hardware, installing
-from dragoman_models.catalogue import ENCODER, Kind, catalogue, find_entry
+from dragoman_models.catalogue import ENCODER, ModelKind, catalogue, find_entry
 from dragoman_models.installed import DESCRIPTION, installed_models, remove
 from dragoman_models.languages import base_language, find_language
 from tests.support import ROOT, T5_BASE, T5_SMALL
@@ -49,7 +49,7 @@ def test_the_catalogue_is_well_formed():
         assert len(entry.revision) in (0, 40)
         assert entry.revision or not entry.sha256, entry.id
         assert all(find_language(tag) for tag in entry.sources + entry.targets), entry.id
-        assert entry.commercial == (entry.family != "tower") or entry.kind is Kind.COMET
+        assert entry.commercial == (entry.family != "tower") or entry.kind is ModelKind.COMET
 
 
 @pytest.mark.parametrize(
@@ -295,7 +295,7 @@ def test_a_download_brings_the_encoder_or_says_that_it_could_not(hub, monkeypatc
     hub.repositories[ENCODER] = dict.fromkeys(find_entry(ENCODER).files, b"data")
     monkeypatch.setattr("dragoman_models.encoder.convert", lambda source, target, progress: (target / "graph").touch())
     route("en", "nl")
-    assert [model.id for model in installed_models(Kind.ENCODER)] == [ENCODER]
+    assert [model.id for model in installed_models(ModelKind.ENCODER)] == [ENCODER]
 
 
 def test_a_named_model_is_never_swapped_for_another(hub):
@@ -326,7 +326,7 @@ def test_a_model_that_forbids_paid_work_is_used_only_when_named(hub):
 def test_a_gguf_is_found_by_its_quantisation_and_stored_once(hub, models):
     hub.repositories["someone/Tiny-GGUF"] = {"Tiny.Q8_0.gguf": b"GGUF8", "Tiny.Q4_K_M.gguf": b"GGUF4"}
     model = choice.choose_llm("en", "de", [T5_SMALL, "someone/Tiny-GGUF:q8_0"], sound)
-    assert (model.kind, model.gguf.read_bytes()) == (Kind.LLM, b"GGUF8")
+    assert (model.kind, model.gguf.read_bytes()) == (ModelKind.LLM, b"GGUF8")
     assert list(models.rglob("*.gguf")) == [model.gguf]
     assert choice.choose_llm("en", "de", [], sound) == model
 

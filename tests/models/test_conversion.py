@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import no_progress
-from dragoman_models.catalogue import Kind
+from dragoman_models.catalogue import ModelKind
 from dragoman_models.checkpoints import Checkpoint
 from dragoman_models.installed import InstalledModel
 from dragoman_models.preparing import prepare
@@ -44,7 +44,7 @@ def references():
 
 
 def converted(source, folder):
-    return prepare(source, InstalledModel(id="local/tiny", kind=Kind.NMT, folder=folder), no_progress)
+    return prepare(source, InstalledModel(id="local/tiny", kind=ModelKind.NMT, folder=folder), no_progress)
 
 
 @pytest.mark.parametrize("name", MODELS.split())

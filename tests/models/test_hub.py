@@ -8,14 +8,14 @@ import pytest
 from dragoman_messages.errors import Cancelled, DragomanError
 from dragoman_messages.progress import no_progress
 from dragoman_models import hub as downloads
-from dragoman_models.catalogue import Entry, Kind
+from dragoman_models.catalogue import CatalogueEntry, ModelKind
 from dragoman_models.hub_client import HubClient
 from dragoman_models.layouts import UnusableModelError
 
 REPOSITORY = "someone/Tiny-GGUF"
 FILE = "Tiny.Q4_K_M.gguf"
-NAMED = Entry(id=REPOSITORY, kind=Kind.LLM, files=(FILE,))
-UNLISTED = Entry(id=REPOSITORY, kind=Kind.LLM)
+NAMED = CatalogueEntry(id=REPOSITORY, kind=ModelKind.LLM, files=(FILE,))
+UNLISTED = CatalogueEntry(id=REPOSITORY, kind=ModelKind.LLM)
 
 
 @pytest.fixture

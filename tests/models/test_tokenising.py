@@ -9,12 +9,12 @@ import pytest
 
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.attempts import Translator
-from dragoman_engines.contract import Candidate, Pair, Request
+from dragoman_engines.contract import Candidate, Request, SentencePair
 from dragoman_engines.nmt import loading
 from dragoman_engines.nmt.completing import TokenSearch
 from dragoman_engines.nmt.runner import NmtRunner
 from dragoman_messages.progress import no_progress
-from dragoman_models.catalogue import Kind
+from dragoman_models.catalogue import ModelKind
 from dragoman_models.families import FAMILIES
 from dragoman_models.installed import InstalledModel
 from dragoman_models.preparing import prepare
@@ -40,7 +40,9 @@ def tokeniser_of(folder, source, target=None, *, added=(), shared=True, **option
         tokens = [*dict.fromkeys(pieces), *added]
         (original / f"{side}_vocabulary.json").write_text(json.dumps(tokens))
     (original / "model.bin").touch()
-    return Tokeniser(prepare(original, InstalledModel(id="local/tiny", kind=Kind.NMT, folder=installed), no_progress))
+    return Tokeniser(
+        prepare(original, InstalledModel(id="local/tiny", kind=ModelKind.NMT, folder=installed), no_progress)
+    )
 
 
 @pytest.fixture(scope="module", params=["marian", "m2m100", "madlad", "quickmt"])
@@ -121,7 +123,9 @@ def test_a_gap_that_nothing_explains_is_an_error(latin, written):
 
 
 def test_a_term_keeps_its_letters(latin):
-    request = Request("Ask the office in town.", "en", "fr", terms=(Pair("office", "Økonomi"), Pair("town", "Łódź")))
+    request = Request(
+        "Ask the office in town.", "en", "fr", terms=(SentencePair("office", "Økonomi"), SentencePair("town", "Łódź"))
+    )
     assert through(latin, request, "Demandez à Økonomi à Łódź.").attempt.text == "Demandez à Økonomi à Łódź."
 
 
@@ -172,7 +176,7 @@ def test_the_vocabulary_counts_and_not_sentencepiece(tmp_path):
 def test_each_side_is_asked_about_its_own_text(tmp_path):
     tokeniser = tokeniser_of(tmp_path, f"{ASCII} £ § Ł ź ó", f"{ASCII} ¿ ° ، 、 ó", shared=False)
     assert tokeniser.missing("¿ £5 § Łódź") == {"¿", "£"}
-    example = Pair("Is it 20 degrees?", "¿Hace 20°، o、 no?")
+    example = SentencePair("Is it 20 degrees?", "¿Hace 20°، o、 no?")
     request = Request("Is it 30 degrees in Łódź?", "en", "es", examples=(example,), prefix="¿Hace 30°")
     passage = through(tokeniser, request, "en Łódź?")
     assert (passage.request.examples, passage.request.prefix) == ((example,), "¿Hace 30°")

@@ -13,7 +13,7 @@ from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman_engines.contract import Candidate, Request
 from dragoman_engines.nmt.items import TokenisedRequest
-from dragoman_models.catalogue import Kind
+from dragoman_models.catalogue import ModelKind
 from dragoman_models.installed import InstalledModel
 from dragoman_models.tokenising import Tokeniser
 from tests.support import SHARED
@@ -37,7 +37,7 @@ def opus_tokeniser(pair, folder):
         shutil.copyfile(original / f"{side}.spm", folder / f"{as_side}.spm")
     ids = json.loads((original / "vocab.json").read_bytes())
     (folder / "shared_vocabulary.json").write_text(json.dumps(sorted(ids, key=ids.get)))
-    return Tokeniser(InstalledModel(id=f"local/{pair}", kind=Kind.NMT, folder=folder, family="marian"))
+    return Tokeniser(InstalledModel(id=f"local/{pair}", kind=ModelKind.NMT, folder=folder, family="marian"))
 
 
 class Passage(NamedTuple):

@@ -1,7 +1,7 @@
 import pytest
 
 from dragoman.pipeline import aligning
-from dragoman.pipeline.job import Engine, Job, Preset, Segment
+from dragoman.pipeline.job import EngineChoice, Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.text.tagged import Text
@@ -52,7 +52,7 @@ def t5_drafts(t5_small, tmp_path):
             header = ["en", target, "status"][: max(map(len, rows), default=2)]
             (tmp_path / name).write_text("\n".join(map("\t".join, [header, *rows])), encoding="utf-8")
             files.append([str(tmp_path / name)] if rows else [])
-        options = {"models": (t5_small.id,), "engine": Engine.AUTO, "preset": Preset.FAST} | options
+        options = {"models": (t5_small.id,), "engine": EngineChoice.AUTO, "preset": Preset.FAST} | options
         segments = [Segment(Text.parse(source) if isinstance(source, str) else source) for source in sources]
         with references(*files, ("en", target)) as found, Pipeline(Job("en", target, **options), *found) as pipeline:
             return [draft for _, draft in sorted(pipeline.draft(segments), key=lambda pair: pair[0])]

@@ -14,7 +14,7 @@ from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
 from dragoman.pipeline.references import references
 from dragoman.quality.checks import is_flagging
-from dragoman_engines.contract import Ability, Pair, Priority
+from dragoman_engines.contract import Ability, Priority, SentencePair
 from dragoman_engines.nmt.engine import NmtEngine
 from tests.pipeline.test_retries import scripted
 
@@ -93,10 +93,14 @@ def test_a_small_loss_after_a_match_or_an_example_is_made_good(align, omissions,
     steering = Steering([replace(model, abilities=frozenset({Ability.EXAMPLES}))], None, align, None, "", omissions)
     if by_meaning:
         work = steering.draft(
-            SOURCE, (), SegmentExamples({SOURCE: SentenceExamples([Pair("The pump is new.", "Die Pumpe ist neu.")])})
+            SOURCE,
+            (),
+            SegmentExamples({SOURCE: SentenceExamples([SentencePair("The pump is new.", "Die Pumpe ist neu.")])}),
         )
     else:
-        work = steering.draft(SOURCE, [Pair(SOURCE.replace(" in the cellar", ""), WHOLE.replace(" im Keller", ""))])
+        work = steering.draft(
+            SOURCE, [SentencePair(SOURCE.replace(" in the cellar", ""), WHOLE.replace(" im Keller", ""))]
+        )
     assert "Keller" in rounds.result_of(work).text
 
 
@@ -116,7 +120,7 @@ def test_a_fault_of_the_plain_draft_or_the_clients_own_wording_is_not_blamed_on_
     draft = WHOLE.replace(*DAMAGES[code])
     assert inspected(SOURCE, draft, WHOLE, omissions) == [code]
     assert inspected(SOURCE, draft, draft, omissions) == []
-    assert inspected(SOURCE, draft, WHOLE, omissions, [Pair(SOURCE.replace("morning", "evening"), draft)]) == []
+    assert inspected(SOURCE, draft, WHOLE, omissions, [SentencePair(SOURCE.replace("morning", "evening"), draft)]) == []
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from dragoman.pipeline.drafts.drafting import Drafter
 from dragoman.pipeline.drafts.examples import SegmentExamples, SentenceExamples
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset
-from dragoman_engines.contract import Ability, Pair, Priority
+from dragoman_engines.contract import Ability, Priority, SentencePair
 from dragoman_engines.nmt.engine import NmtEngine
 from tests.pipeline.test_retries import scripted
 from tests.support import T5_SMALL
@@ -45,7 +45,9 @@ def test_a_draft_is_whole_after_an_example_by_meaning(drafts):
 
 def test_a_sound_draft_after_an_example_is_kept():
     model = scripted(lambda request: "Schließen Sie die Pforte." if request.examples else "Schließen Sie das Tor.")
-    examples = SegmentExamples({"Close the gate.": SentenceExamples([Pair("The gate is red.", "Die Pforte ist rot.")])})
+    examples = SegmentExamples(
+        {"Close the gate.": SentenceExamples([SentencePair("The gate is red.", "Die Pforte ist rot.")])}
+    )
     attempt = rounds.result_of(examples.draft(model, Drafter(model, None).sentence, "Close the gate."))
     assert (attempt.text, examples.were_followed) == ("Schließen Sie die Pforte.", True)
 
@@ -67,17 +69,17 @@ def test_a_reference_in_the_wrong_language_is_refused(dragoman, tmp_path):
 @pytest.mark.parametrize(
     ("near", "primed", "is_sound_alone"),
     [
-        (SentenceExamples([Pair("Open the door.", "Öffnen Sie die Tür.")]), "Öffnen Sie die Tür.", True),
+        (SentenceExamples([SentencePair("Open the door.", "Öffnen Sie die Tür.")]), "Öffnen Sie die Tür.", True),
         (
-            SentenceExamples([Pair("Open the door.", "Öffnen Sie langsam die Haustür.")]),
+            SentenceExamples([SentencePair("Open the door.", "Öffnen Sie langsam die Haustür.")]),
             "Schließen Sie langsam die Haustür.",
             True,
         ),
-        (SentenceExamples([Pair("Shut door 7.", "Tür 7 schließen.")]), "Schließen Sie Tor 7.", True),
+        (SentenceExamples([SentencePair("Shut door 7.", "Tür 7 schließen.")]), "Schließen Sie Tor 7.", True),
         (SentenceExamples(passages=[(0.99, "Schließen Sie bitte das Tor.")]), "Machen Sie das Tor zu.", False),
         (SentenceExamples(passages=[(0.9, "Die Pforte bleibt offen.")]), "Machen Sie die Pforte zu.", True),
         (SentenceExamples(passages=[(0.9, "Schließen Sie das Tor nicht.")]), "Schließen Sie das Tor nicht.", True),
-        (SentenceExamples([Pair("The gate is red.", "Die Pforte ist rot.")]), "Schließen Sie die", True),
+        (SentenceExamples([SentencePair("The gate is red.", "Die Pforte ist rot.")]), "Schließen Sie die", True),
         (SentenceExamples(passages=[(0.9, "Schließen Sie die Pforte.")]), "Schließen Sie.", True),
     ],
     ids=[

@@ -8,6 +8,7 @@ from dragoman.formats.units import Origin
 from dragoman.text.nesting import is_well_nested
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import verbatim
 
 KEPT = {
     "The pump weighs 1,500 kg and costs $2,499.99.": ["1.500 kg", "2.499,99"],
@@ -53,7 +54,7 @@ def test_nothing_is_dropped_or_changed(drafts):
 
 def test_on_a_machine_with_no_encoder_drafts_come_with_their_tags_reported(t5_drafts, monkeypatch):
     def offline(progress):
-        raise DragomanError("There is no network.")
+        raise DragomanError(verbatim("There is no network."))
 
     monkeypatch.setattr(aligner, "ensure_encoder", offline)
     plain, tagged = t5_drafts("The house is small.", "The <1>red</1> house has a garden.")

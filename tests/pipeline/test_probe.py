@@ -10,7 +10,7 @@ from dragoman.assistance.continuing import Continuer
 from dragoman.installation import doctor
 from dragoman.pipeline.job import Job
 from dragoman.pipeline.pipeline import Pipeline
-from dragoman_engines.contract import Ability, Candidate, Pair
+from dragoman_engines.contract import Ability, Candidate, SentencePair
 from dragoman_engines.nmt import probing
 from dragoman_engines.nmt.engine import NmtEngine
 from dragoman_engines.nmt.probed import probed, stored_probes
@@ -115,10 +115,10 @@ def test_a_model_is_never_shown_what_it_stops_after(t5_drafts, double_of, monkey
     put_in_place(double, monkeypatch)
     t5_drafts("The house is small.")
     monkeypatch.setattr(double, "forces", lambda prefix: forced.append("".join(prefix)) or prefix)
-    match = Pair("The computer is very old.", "Der Rechner ist sehr alt.")
+    match = SentencePair("The computer is very old.", "Der Rechner ist sehr alt.")
     t5_drafts("The computer is very new.", "The car is red.", memory=[match], glossary=[("car", "Kraftwagen")])
     with Pipeline(Job("en", "de", models=(double.t5.id,))) as pipeline:
-        assert Continuer(pipeline.machines.nmt, None, [match]).rest("The computer is very new.", "Der")
+        assert Continuer(pipeline.models.nmt, None, [match]).rest("The computer is very new.", "Der")
     assert forced
     assert not any("(1)" in prefix for prefix in forced)
 
@@ -134,7 +134,7 @@ def test_completion_goes_on_without_the_match_where_the_model_stops_after_it():
         alternatives=lambda request: [Candidate(answer(request))],
     )
     model = replace(scripted(answer), abilities=frozenset(PRIMING), completing=completing)
-    continuer = Continuer([model], None, [Pair("The computer is very old.", "Der Rechner ist sehr alt.")])
+    continuer = Continuer([model], None, [SentencePair("The computer is very old.", "Der Rechner ist sehr alt.")])
     asked = "The computer is very new.", "Der Rechner"
     found = [*continuer.continued(*asked, (), ())][-1], continuer.rest(*asked), *continuer.alternatives(*asked)
     assert found == (" ist sehr neu.",) * 3

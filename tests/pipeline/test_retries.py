@@ -9,7 +9,7 @@ from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.quality.findings import Finding, Severity
-from dragoman_engines.contract import Ability, Candidate, Pair, Request
+from dragoman_engines.contract import Ability, Candidate, Request, SentencePair
 
 
 def scripted(answer, source="en", target="de", asked=None):
@@ -102,9 +102,9 @@ def adapted(answer, source, match):
 @pytest.mark.parametrize(
     ("source", "match"),
     [
-        ("Click here to disable it.", Pair("Click here to enable it.", "Hier klicken, um es zu aktivieren.")),
-        ("Keep the pressure > 5 bar.", Pair("Keep the pressure < 5 bar.", "Den Druck unter 5 bar halten.")),
-        ("Now shut every rear door.", Pair("Now open one front door.", "Jetzt eine Vordertür öffnen.")),
+        ("Click here to disable it.", SentencePair("Click here to enable it.", "Hier klicken, um es zu aktivieren.")),
+        ("Keep the pressure > 5 bar.", SentencePair("Keep the pressure < 5 bar.", "Den Druck unter 5 bar halten.")),
+        ("Now shut every rear door.", SentencePair("Now open one front door.", "Jetzt eine Vordertür öffnen.")),
     ],
 )
 def test_a_match_that_the_model_only_copies_is_flagged(source, match):
@@ -112,7 +112,7 @@ def test_a_match_that_the_model_only_copies_is_flagged(source, match):
 
 
 def test_one_name_that_became_two_is_not_exchanged_blindly():
-    match = Pair("Today Smith called Smith at home.", "Heute rief Smith Smith zu Hause an.")
+    match = SentencePair("Today Smith called Smith at home.", "Heute rief Smith Smith zu Hause an.")
     right = "Heute rief Jones Brown zu Hause an."
     assert adapted(lambda request: right, "Today Jones called Brown at home.", match).text == right
 

@@ -4,13 +4,14 @@ import pytest
 
 from dragoman.formats.units import Origin
 from dragoman.library import preferences
-from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
+from dragoman.pipeline.job import Brief, EngineChoice, Formality, Job, Policy, Preset
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.routing import route_of
 from dragoman.pipeline.server import allowed_server, store_server
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.llm.server import Server
 from dragoman_messages.errors import DragomanError
+from dragoman_messages.message import verbatim
 from dragoman_models import hardware
 from tests import llms
 from tests.llm.test_server import llama_server
@@ -26,7 +27,7 @@ def gemma():
 
 def route(models, **options):
     with Pipeline(Job("en", "fr", models=models, **options)) as pipeline:
-        return route_of(pipeline.machines)[:2]
+        return route_of(pipeline.models)[:2]
 
 
 def test_the_preset_and_the_machine_decide_which_engine_drafts(t5_small, gemma, monkeypatch):
@@ -36,12 +37,12 @@ def test_the_preset_and_the_machine_decide_which_engine_drafts(t5_small, gemma, 
     assert route(both, preset=Preset.FAST) == (Origin.NMT, None)
     assert route(both) == (Origin.NMT, Origin.LLM)
     assert route(both, preset=Preset.BEST) == (Origin.LLM, Origin.NMT)
-    assert route(both, engine=Engine.NMT, preset=Preset.BEST) == (Origin.NMT, None)
+    assert route(both, engine=EngineChoice.NMT, preset=Preset.BEST) == (Origin.NMT, None)
     assert route((gemma,), preset=Preset.FAST)[0] is Origin.LLM
     monkeypatch.setattr(hardware, "gpus", lambda: [hardware.Gpu("A card", 8 << 30, 8 << 30)])
     assert route(both) == (Origin.LLM, Origin.NMT)
     with Pipeline(Job("en", "fr", models=both)) as pipeline:
-        preferences.MODEL_SPEEDS.set({pipeline.machines.chosen_llm.id: 20})
+        preferences.MODEL_SPEEDS.set({pipeline.models.chosen_llm.id: 20})
     assert route(both) == (Origin.NMT, Origin.LLM)
 
 
@@ -57,7 +58,7 @@ def test_the_llm_follows_the_match_the_terms_and_shows_its_prompt(t5_drafts, gem
 
 def test_an_llm_that_fails_costs_a_notice_and_the_nmt_draft(t5_drafts, t5_small, gemma, monkeypatch):
     def fail(*arguments):
-        raise DragomanError("out of memory")
+        raise DragomanError(verbatim("out of memory"))
 
     monkeypatch.setattr(LlmEngine, "translate", fail)
     (draft,) = t5_drafts("The house is small.", models=(t5_small.id, gemma), preset=Preset.BEST)
@@ -69,7 +70,7 @@ def test_the_policy_keeps_text_from_a_server_elsewhere(t5_drafts):
     store_server(Server("http://gpu-box.invalid:8080"))
     assert [bool(allowed_server(policy)) for policy in Policy] == [False, False, True]
     with pytest.raises(DragomanError, match="policy"):
-        t5_drafts("The house is small.", engine=Engine.LLM)
+        t5_drafts("The house is small.", engine=EngineChoice.LLM)
 
 
 def test_a_real_server_from_the_command_line(dragoman, gemma, tmp_path):

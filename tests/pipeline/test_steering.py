@@ -3,7 +3,7 @@
 import re
 
 from dragoman.formats.units import Origin, Status
-from dragoman.pipeline.job import Brief, Engine, Formality, Policy
+from dragoman.pipeline.job import Brief, EngineChoice, Formality, Policy
 
 MEMORY = [
     ("Click the button to enable the network printer.", "Betätigen Sie den Knopf, um den Netzdrucker zu aktivieren."),
@@ -45,7 +45,7 @@ def test_a_number_that_changes_the_grammar_goes_through_the_model(drafts):
 
 def test_without_a_model_a_fuzzy_match_is_never_delivered(t5_drafts):
     sources = MEMORY[0][0], "Click the button to disable the network printer."
-    for options in ({"engine": Engine.NONE}, {"policy": Policy.NO_MACHINE, "engine": Engine.NMT}):
+    for options in ({"engine": EngineChoice.NONE}, {"policy": Policy.NO_MACHINE, "engine": EngineChoice.NMT}):
         exact, fuzzy = t5_drafts(*sources, memory=MEMORY, models=("no/such-model",), **options)
         assert exact.target.plain == MEMORY[0][1]
         assert (fuzzy.target, fuzzy.status) == (None, Status.NEW)

@@ -7,7 +7,7 @@ from dragoman.formats.textual.strings import tagged_string
 from dragoman.formats.units import Unit
 from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.pipeline.sentences.tidying import tidied, with_margins
-from dragoman.pipeline.sentences.wording import Wording
+from dragoman.pipeline.sentences.wording import ModelInput
 from dragoman.quality.comparison import Comparison
 from dragoman.text.tagged import Tag, TagKind, Text
 
@@ -29,7 +29,7 @@ def raised(shown):
     ],
 )
 def test_a_model_sees_no_marks_of_notes_and_all_else(source, seen):
-    wording = Wording(raised(source))
+    wording = ModelInput(raised(source))
     assert wording.plain == seen
     assert wording.restored(wording.text) == raised(source)
 
@@ -55,13 +55,13 @@ def test_a_raised_note_number_joins_no_sentences():
     ],
 )
 def test_access_keys_and_raised_endings_are_put_on_the_translation(source, seen, draft, target):
-    wording = Wording(raised(source))
+    wording = ModelInput(raised(source))
     assert (wording.plain, str(wording.restored(Text(draft)))) == (seen, target)
 
 
 def test_breaks_that_a_model_lost_are_left_to_alignment():
     source = tagged_string("Name\nCity")
-    assert Wording(source).to_place("Name und Stadt") == source
+    assert ModelInput(source).to_place("Name und Stadt") == source
 
 
 SCRAPS = [
@@ -85,7 +85,7 @@ SCRAPS = [
 def test_wording_and_pieces_lose_no_character(string):
     assert "".join(map("".join, pieces_of(string, "en"))) == string
     for source in (tagged_string(string), Text(string)):
-        wording = Wording(source)
+        wording = ModelInput(source)
         assert wording.restored(wording.text) == source
 
 

@@ -16,7 +16,7 @@ from dragoman.projects.edits.cutting import merge_with_next, split_segment
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.edits.undoing import next_steps, redo, undo
-from dragoman.projects.filtering import Filter, Search, Side, segment_ids
+from dragoman.projects.filtering import Filter, Search, SearchSide, segment_ids
 from dragoman.projects.history import history_of
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.intake.attaching import attach_glossary_file
@@ -172,7 +172,7 @@ def test_searching(start, library, search, found):
 
 def test_a_search_keeps_to_its_side_and_a_bad_pattern_is_named(start, library):
     work = start(["Open"])
-    assert segment_ids(library, work.project.id, Filter(search=Search("open"), side=Side.TARGET)) == []
+    assert segment_ids(library, work.project.id, Filter(search=Search("open"), side=SearchSide.TARGET)) == []
     with pytest.raises(DragomanError, match="not a valid pattern"):
         segment_ids(library, work.project.id, Filter(search=Search("(", is_pattern=True)))
 

@@ -7,7 +7,7 @@ import pytest
 from openpyxl import load_workbook
 
 from dragoman.formats.units import Origin
-from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.projects.drafts import fixing
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import cutting, editing
@@ -73,7 +73,7 @@ def test_each_segment_is_put_down_to_the_text_that_it_began_as(start, library):
 
 
 def test_repeats_count_from_the_propagated_text(start):
-    work = start(["Stop.", "Stop.", "Stop."], job=Job("en", "de", Engine.COPY))
+    work = start(["Stop.", "Stop.", "Stop."], job=Job("en", "de", EngineChoice.COPY))
     pretranslate(work.library, work.project)
     work.confirm(0, "Stopp.")
     work.confirm(1)
@@ -93,7 +93,7 @@ def test_a_segments_own_translation_from_the_memory_is_no_match(start):
 
 
 def test_a_redraft_replaces_what_was_cleared(start):
-    work = start(["Stop."], job=Job("en", "de", Engine.COPY))
+    work = start(["Stop."], job=Job("en", "de", EngineChoice.COPY))
     apply(work, 0, "Halt.")
     work.do(editing.clear_targets)
     pretranslate(work.library, work.project)
@@ -147,7 +147,7 @@ def test_a_files_targets_are_the_clients_whatever_it_says_of_them(start):
 
 
 def test_real_drafts_are_reported_by_project_and_document(start, library, dragoman, tmp_path, t5_small):
-    job = Job("en", "de", Engine.NMT, models=(T5_SMALL,))
+    job = Job("en", "de", EngineChoice.NMT, models=(T5_SMALL,))
     work = start(["The house is small.", "The garden is very large."], job=job)
     add_file(library, work.project, work.file("b.txt", ["Go home."]))
     attach_memory_file(library, work.project, work.file("old.csv", "en,de\nGo home.,Geh heim.\n"))
@@ -165,7 +165,9 @@ def test_real_drafts_are_reported_by_project_and_document(start, library, dragom
 def test_a_context_match_that_fills_a_cleared_segment_is_what_it_began_as(start, library):
     earlier = start(["One.", "Two."], name="earlier")
     earlier.confirm(0, "Eins.")
-    work = start(["One.", "Two."], memory_id=written_memory(library, earlier.project), job=Job("en", "de", Engine.NONE))
+    work = start(
+        ["One.", "Two."], memory_id=written_memory(library, earlier.project), job=Job("en", "de", EngineChoice.NONE)
+    )
     work.type(0, "Verworfen.")
     work.do(editing.clear_targets, 0)
     pretranslate(library, work.project)

@@ -6,7 +6,7 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.memory.meaning import MeaningSearch
 from dragoman.projects import purging
 from dragoman.projects.examples import open_sources
-from dragoman.projects.files import Role, files_of
+from dragoman.projects.files import FileRole, files_of
 from dragoman.projects.intake.attaching import attach_reference_file, remove_reference
 from tests.memory.helpers import tmx, unit
 from tests.memory.test_meaning import by_words
@@ -52,7 +52,7 @@ def test_a_file_that_can_give_no_examples_is_kept_and_named(start, library):
     assert "it is in English, not German" in referring(work, [guide], "style.txt")[0]
     assert "logo.png is kept" in referring(work, "\x89PNG\0\0\0", "logo.png")[0]
     assert referring(work, xliff(("", SEGMENT, f"<target>{NEAR}</target>")), "old.xlf") == []
-    assert len(files_of(library, work.project.id, Role.REFERENCE)) == 3
+    assert len(files_of(library, work.project.id, FileRole.REFERENCE)) == 3
     assert searching(work, by_words).unindexed() == 1
 
 
@@ -60,7 +60,7 @@ def test_a_file_that_can_give_no_examples_is_kept_and_named(start, library):
     "erase",
     [
         lambda library, project: remove_reference(
-            library, project, files_of(library, project.id, Role.REFERENCE)[0].id
+            library, project, files_of(library, project.id, FileRole.REFERENCE)[0].id
         ),
         purging.remove_project,
         lambda library, project: purging.purge(library, purging.plan_project_purge(library, project.name)),

@@ -13,7 +13,7 @@ from dragoman.projects.edits.undoing import redo, undo
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.purging import plan_client_purge, purge
-from dragoman.projects.reports.scorecard import Scope, scorecard
+from dragoman.projects.reports.scorecard import ScorecardScope, scorecard
 from dragoman.projects.reports.tables import save_report
 from dragoman.projects.review import marking
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity, categories_like, find_category
@@ -180,7 +180,10 @@ def test_only_what_was_reviewed_here_counts_as_evaluated(start, library):
     assert evaluated() == ("all", 9)
     work.confirm(0, reviewed=True)
     work.do(editing.lock, 0)
-    assert [evaluated(), evaluated(scope=Scope.ALL, document_id=work.document.id)] == [("reviewed", 5), ("all", 6)]
+    assert [evaluated(), evaluated(scope=ScorecardScope.ALL, document_id=work.document.id)] == [
+        ("reviewed", 5),
+        ("all", 6),
+    ]
 
 
 def test_a_saved_scorecard_keeps_text_as_text(start, library, tmp_path):

@@ -21,7 +21,7 @@ from dragoman.formats.units import Origin, Status
 from dragoman.library import backups
 from dragoman.library.database import Library
 from dragoman.memory.store import browse, list_memories, read_entries
-from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import editing
 from dragoman.projects.edits.comments import add_comment, comments_on
@@ -209,7 +209,7 @@ class Office(RuleBasedStateMachine):
             return
         existing = {memory.id for memory in list_memories(self.library)}
         earlier = [it.memory_id for it in self.notes.values() if it.client == client and it.memory_id in existing]
-        job, memory_id = Job("en", "de", Engine.NONE, policy=policy), earlier[-1] if earlier else None
+        job, memory_id = Job("en", "de", EngineChoice.NONE, policy=policy), earlier[-1] if earlier else None
         work = Work.start(self.library, self.folder, text, name=name, job=job, client=client, memory_id=memory_id)
         self.notes[work.project.uid] = Notes(client, policy, attached_memories(self.library, work.project.id)[0].id)
 

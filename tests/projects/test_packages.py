@@ -3,8 +3,8 @@ import zipfile
 import pytest
 
 from dragoman.formats.reading import read_file
-from dragoman.pipeline.job import Engine, Job
-from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.pipeline.job import EngineChoice, Job
+from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.documents import list_documents
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.intake.packages import add_package
@@ -47,14 +47,14 @@ def test_a_package_becomes_a_project_and_goes_back(library, tmp_path):
     path = package(tmp_path / "job.sdlppx")
     with pytest.raises(DragomanError, match="de-DE, fr-FR"):
         languages_of([path], None, None)
-    project = create_project(library, "job", Job(*languages_of([path], None, "de"), Engine.NONE))
+    project = create_project(library, "job", Job(*languages_of([path], None, "de"), EngineChoice.NONE))
     documents = add_paths(library, project, [path])
     assert [document.name for document in documents] == ["a.docx.sdlxliff", "sub/b.docx.sdlxliff"]
     instructions = get_project(library, project.id).instructions
     assert instructions.startswith("Use Sie.\nNot used: old.sdltb")
     assert len(attached_glossaries(library, project.id)) == 1
     assert open_terminology(library, project).find("Open the valve.")[0].preferred.text == "Ventil"
-    references = export_project(library, project, tmp_path / "a/b", kind=Kind.REFERENCES).outcomes
+    references = export_project(library, project, tmp_path / "a/b", kind=ExportKind.REFERENCES).outcomes
     assert references == [tmp_path / "a/b/guide.txt", tmp_path / "a/b/old.sdltb"]
 
     work = Work(library, project, tmp_path)
@@ -67,12 +67,12 @@ def test_a_package_becomes_a_project_and_goes_back(library, tmp_path):
     assert delivered(work) == ["Ventil öffnen.", ""]
     assert get_project(library, project.id).instructions == instructions
     assert (len(attached_memories(library, project.id)), len(attached_glossaries(library, project.id))) == (2, 1)
-    assert len(export_project(library, project, tmp_path / "again", kind=Kind.REFERENCES).outcomes) == 2
+    assert len(export_project(library, project, tmp_path / "again", kind=ExportKind.REFERENCES).outcomes) == 2
 
 
 @pytest.mark.parametrize("path", shared_files("sdlppx/*"))
 def test_a_real_package(library, tmp_path, path):
-    project = create_project(library, "job", Job(*languages_of([path], None, "pl"), Engine.PSEUDO))
+    project = create_project(library, "job", Job(*languages_of([path], None, "pl"), EngineChoice.PSEUDO))
     add_paths(library, project, [path])
     pretranslate(library, project)
     work = Work(library, project, tmp_path)
@@ -84,6 +84,6 @@ def test_all_that_goes_into_a_return_package_is_checked(library, tmp_path):
     work = Work(library, create_project(library, "job", Job("en-US", "de-DE")), tmp_path)
     add_paths(library, work.project, [package(tmp_path / "job.sdlppx")])
     work.confirm(0, "Ventil öffnen.")
-    for kind, empty in ((Kind.DOCUMENTS, []), (Kind.DELIVERY, work.ids[1:])):
+    for kind, empty in ((ExportKind.DOCUMENTS, []), (ExportKind.DELIVERY, work.ids[1:])):
         exported = export_project(library, work.project, tmp_path / kind, kind=kind, documents=[work.document])
         assert exported.problems.empty == empty

@@ -11,8 +11,8 @@ from dragoman.glossary.concepts import Term
 from dragoman.glossary.editing import add_term
 from dragoman.glossary.exporting import export_glossary
 from dragoman.glossary.extraction.accepting import accept_terms, save_candidates
-from dragoman.glossary.extraction.candidates import Candidate
-from dragoman.glossary.extraction.translations import Example, Translation
+from dragoman.glossary.extraction.candidates import TermCandidate
+from dragoman.glossary.extraction.translations import TermExample, TermTranslation
 from dragoman.glossary.importing import import_glossary
 from dragoman.glossary.store import create_glossary
 from dragoman.library.policies import Policy
@@ -21,7 +21,7 @@ from dragoman.memory.importing import import_memory
 from dragoman.memory.sampling import shuffled
 from dragoman.memory.store import create_memory
 from dragoman.pipeline.files.corpora import read_corpus
-from dragoman.pipeline.job import Engine, Job, Preset, Segment
+from dragoman.pipeline.job import EngineChoice, Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.projects.delivery.job_memory import save_job_tmx
@@ -41,7 +41,7 @@ from tests.projects.jobs import xliff
 SECRET = "Zyxquor"
 SOURCE, TARGET = "Open the main valve of the boiler slowly.", f"Das {SECRET} des Kessels langsam öffnen."
 LIKE_IT = "Close the main valve of the boiler slowly."
-BY_LLM = Job("en", "de", Engine.LLM, Preset.FAST)
+BY_LLM = Job("en", "de", EngineChoice.LLM, Preset.FAST)
 
 
 @pytest.fixture
@@ -128,7 +128,7 @@ def test_the_next_project_shows_it_neither_as_example_nor_context_nor_for_rewrit
     with open_pipeline(library, work.project) as pipeline:
         source = Text(LIKE_IT)
         matches = open_memories(library, work.project).search(source)
-        assert list(Completer(pipeline.machines, [pipeline.machines.llm], source, matches).complete(Text("Das ")))
+        assert list(Completer(pipeline.models, [pipeline.models.llm], source, matches).complete(Text("Das ")))
     assert not is_shown(prompts)
 
 
@@ -188,12 +188,12 @@ def test_terms_under_no_machine_keep_that_through_a_file(confirmed, library, pro
     work, path = confirmed(), tmp_path / name
     if name == "extracted.csv":
         corpus = project_corpus(library, work.project)
-        candidate = Candidate(
+        candidate = TermCandidate(
             "valve",
             1,
             1,
-            [Translation(SECRET, uses=1, examples=[], confidence=1)],
-            [Example(corpus.segments[0], (14, 19))],
+            [TermTranslation(SECRET, uses=1, examples=[], confidence=1)],
+            [TermExample(corpus.segments[0], (14, 19))],
         )
         save_candidates(library, [candidate], [corpus.source_language, corpus.target_language], path)
     else:
@@ -249,7 +249,7 @@ def test_a_translation_built_on_a_match_takes_its_policy(
 def test_a_match_with_other_numbers_takes_its_policy(start, library, prompts):
     first = start([f"{SOURCE[:-1]} by 25 degrees."], job=Job("en", "de", policy=Policy.NO_MACHINE))
     first.confirm(0, f"{TARGET[:-1]}, um 25 Grad.")
-    second = start([f"{SOURCE[:-1]} by 30 degrees."], name="next", job=Job("en", "de", Engine.NONE))
+    second = start([f"{SOURCE[:-1]} by 30 degrees."], name="next", job=Job("en", "de", EngineChoice.NONE))
     attach_memory(library, second.project, attached_memories(library, first.project.id)[0].id)
     pretranslate(library, second.project)
     second.confirm(0)

@@ -6,7 +6,7 @@ from dragoman.formats.units import Origin
 from dragoman.glossary.concepts import Term
 from dragoman.glossary.editing import add_term
 from dragoman.glossary.store import create_glossary
-from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.drafts.pretranslation import open_pipeline, pretranslate, redraft
 from dragoman.projects.drafts.refreshing import drafts_against_term, drafts_with_better_match
 from dragoman.projects.edits import editing
@@ -16,7 +16,7 @@ from dragoman_messages.errors import Cancelled
 from tests.projects.jobs import xliff
 from tests.support import T5_SMALL
 
-PSEUDO = Job("en", "de", Engine.PSEUDO)
+PSEUDO = Job("en", "de", EngineChoice.PSEUDO)
 
 
 def test_it_saves_as_it_goes_and_goes_on_after_a_stop(start, library):
@@ -61,7 +61,7 @@ def test_it_never_writes_over_a_person_or_the_file(start, library):
 
     pretranslate(library, work.project, meanwhile)
     assert work.targets == ["Eins", "", "Ţĥŕéé", "Vier", "Fünf"]
-    pretranslate(library, work.project, job=replace(PSEUDO, engine=Engine.COPY), redo=True)
+    pretranslate(library, work.project, job=replace(PSEUDO, engine=EngineChoice.COPY), redo=True)
     assert work.targets == ["Eins", "", "Three", "Vier", "Fünf"]
 
 
@@ -82,7 +82,7 @@ def test_memories_fill_by_context_and_penalty_and_the_policy_outranks_the_engine
     text = ["Open the door.", "Wait here.", "Something new."]
     job = Job("en", "de", policy=Policy.NO_MACHINE)
     same = start(text, name="same", memory_id=memory, job=job)
-    pretranslate(library, same.project, job=Job("en", "de", Engine.NMT))
+    pretranslate(library, same.project, job=Job("en", "de", EngineChoice.NMT))
     assert [(row.status, row.match) for row in same.rows] == [("confirmed", 101), ("draft", 100), ("new", None)]
     doubted = start(text, name="doubted", client="acme", job=job)
     pretranslate(library, doubted.project)
@@ -101,14 +101,14 @@ def test_a_confirmation_refreshes_the_untouched_drafts_further_down(start, libra
     outdated = drafts_with_better_match(library, work.project, work.rows[1])
     assert outdated == [work.ids[2]]
     before = work.targets
-    with open_pipeline(library, work.project, job=Job("en", "de", Engine.NONE)) as pipeline:
+    with open_pipeline(library, work.project, job=Job("en", "de", EngineChoice.NONE)) as pipeline:
         redraft(library, work.project, pipeline, work.ids[2:])
     assert work.targets == [*before[:2], "Die 6 Schrauben am Deckel anziehen.", before[3], ""]
 
 
 def test_a_new_term_finds_the_drafts_that_lack_it(start, library):
     work = start(["Open the valve.", "Check both valves.", "A valid valve.", "A valid point.", "Set the timer."])
-    pretranslate(library, work.project, job=Job("en", "de", Engine.COPY))
+    pretranslate(library, work.project, job=Job("en", "de", EngineChoice.COPY))
     work.type(2, "Ein gültiger Hahn.")
     glossary = create_glossary(library, "Terms").id
     attach_glossary(library, work.project, glossary)
@@ -121,7 +121,9 @@ def test_a_new_term_finds_the_drafts_that_lack_it(start, library):
 
 
 def test_a_real_model_drafts_a_project(start, library):
-    work = start(["The house is wonderful.", "I have 3 books."], job=Job("en", "de", Engine.NMT, models=(T5_SMALL,)))
+    work = start(
+        ["The house is wonderful.", "I have 3 books."], job=Job("en", "de", EngineChoice.NMT, models=(T5_SMALL,))
+    )
     pretranslate(library, work.project)
     assert [(row.origin, row.checked) for row in work.rows] == [(Origin.NMT, True)] * 2
     assert "Haus" in work.delivered

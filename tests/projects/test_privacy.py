@@ -6,7 +6,7 @@ from dragoman.glossary.store import list_glossaries
 from dragoman.library import backups
 from dragoman.library.database import Library
 from dragoman.memory.store import create_memory, list_memories, rename_memory
-from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.projects import purging
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import comments
@@ -19,7 +19,7 @@ from dragoman_messages.errors import Cancelled, DragomanError
 from tests.memory.helpers import remember
 
 SECRET = "zyxquor"
-JOB = Job("en", "de", Engine.COPY)
+JOB = Job("en", "de", EngineChoice.COPY)
 
 
 def leaks(home):

@@ -3,9 +3,9 @@ import pytest
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import read_bytes, read_file
 from dragoman.pipeline.files.sheet import open_segments, rows_of, translations_of
-from dragoman.pipeline.job import Draft, Engine, Job
+from dragoman.pipeline.job import Draft, EngineChoice, Job
 from dragoman.pipeline.pseudo import pseudo
-from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.delivery.translations import translated
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.intake.adding import add_file, update_file
@@ -23,11 +23,14 @@ def texts(name, data, language):
 def assert_goes_through_a_project(library, folder, path):
     original = read_file(path)
     source, target = (original.bilingual and original.source_language) or "en", original.target_language or "de"
-    project = create_project(library, "job", Job(source, target, Engine.PSEUDO))
+    project = create_project(library, "job", Job(source, target, EngineChoice.PSEUDO))
     document = add_file(library, project, path)
     assert not any("trial delivery" in warning for warning in document.warnings)
     pretranslate(library, project)
-    sent = [export_project(library, project, folder, kind=kind).outcomes[0] for kind in (Kind.XLIFF, Kind.REVIEW)]
+    sent = [
+        export_project(library, project, folder, kind=kind).outcomes[0]
+        for kind in (ExportKind.XLIFF, ExportKind.REVIEW)
+    ]
     updated = update_file(library, project, document, path)
     assert (updated.changed, updated.added, updated.removed) == (0, 0, 0)
     assert [read_returned(library, project, each) for each in sent] == [Returned(), Returned()]

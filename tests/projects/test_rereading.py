@@ -8,7 +8,7 @@ from dragoman.formats.reading import read_bytes
 from dragoman.formats.textual.json_dialects import Dialect
 from dragoman.formats.units import Unit
 from dragoman.pipeline.job import Job
-from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.edits import comments
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.intake import adding
@@ -142,5 +142,5 @@ def test_a_file_that_is_now_refused_still_gives_up_its_translations(library, tmp
     work.confirm(0, "Dose öffnen")
     (refusal,) = export_project(library, work.project, tmp_path / "out").outcomes
     assert "export the project as XLIFF" in str(refusal)
-    (path,) = export_project(library, work.project, tmp_path / "out", kind=Kind.XLIFF).outcomes
+    (path,) = export_project(library, work.project, tmp_path / "out", kind=ExportKind.XLIFF).outcomes
     assert "Dose öffnen" in path.read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from lxml import etree
 
-from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.cutting import split_segment
 from dragoman.projects.edits.undoing import undo
@@ -42,7 +42,7 @@ def changes(work, path):
     return {work.ids.index(change.segment.id): change for change in returned.changes}, returned.absent
 
 
-@pytest.mark.parametrize("kind", [Kind.REVIEW, Kind.XLIFF])
+@pytest.mark.parametrize("kind", [ExportKind.REVIEW, ExportKind.XLIFF])
 def test_a_file_that_comes_back_as_it_went_changes_nothing_not_even_later_edits(work, kind):
     path = sent(work, kind)
     work.confirm(2, "Bitte hier warten.")
@@ -51,7 +51,7 @@ def test_a_file_that_comes_back_as_it_went_changes_nothing_not_even_later_edits(
 
 
 def test_a_reviewers_changes_are_read_tracked_or_not(work, library):
-    path = sent(work, Kind.REVIEW)
+    path = sent(work, ExportKind.REVIEW)
     word = docx.Document(path)
     assert [comment.text for comment in word.comments] == ["Whose home?"]
     table = word.tables[0]
@@ -87,7 +87,7 @@ def test_a_reviewers_changes_are_read_tracked_or_not(work, library):
 
 
 def test_changes_that_have_no_place_any_more_are_named(work, library):
-    path = sent(work, Kind.REVIEW)
+    path = sent(work, ExportKind.REVIEW)
     word = docx.Document(path)
     for row in word.tables[0].rows[3:5]:
         row.cells[2].text = "Anders"
@@ -100,7 +100,7 @@ def test_changes_that_have_no_place_any_more_are_named(work, library):
 
 
 def test_xliff_comes_back_with_translations_and_states(work, library):
-    path = sent(work, Kind.XLIFF)
+    path = sent(work, ExportKind.XLIFF)
     assert b"pay late" not in path.read_bytes()
     tree = etree.parse(path)
     units = tree.findall(".//{*}trans-unit")
@@ -118,18 +118,18 @@ def test_xliff_comes_back_with_translations_and_states(work, library):
 
 def test_another_projects_file_is_refused(work, start):
     with pytest.raises(DragomanError, match="no segment that the project 'other' sent"):
-        changes(start(PAGE, file="a.html", name="other"), sent(work, Kind.REVIEW))
+        changes(start(PAGE, file="a.html", name="other"), sent(work, ExportKind.REVIEW))
 
 
 def test_the_jobs_tmx_holds_its_confirmed_segments_alone(work, start, library):
     memory = library.connection.execute("SELECT id FROM memories").fetchone()[0]
     start(["Another job"], name="other", memory_id=memory).confirm(0, "Ein anderer")
-    targets = etree.parse(sent(work, Kind.TMX)).findall(".//tuv[2]/seg")
+    targets = etree.parse(sent(work, ExportKind.TMX)).findall(".//tuv[2]/seg")
     assert [target.text for target in targets] == ["Jetzt ", "Hier warten.", "Geh\theim."]
 
 
 def test_an_xliff_that_was_translated_into_another_language_is_refused(work, library):
-    (path,) = export_project(library, work.project, work.folder / "sent.xlf", kind=Kind.XLIFF).outcomes
+    (path,) = export_project(library, work.project, work.folder / "sent.xlf", kind=ExportKind.XLIFF).outcomes
     sent = path.read_text(encoding="utf-8").replace("Hier warten.", "Attendez ici.")
     path.write_text(sent.replace('target-language="de"', 'target-language="de-DE"'), encoding="utf-8")
     assert len(read_returned(library, work.project, path).changes) == 1

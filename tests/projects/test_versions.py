@@ -3,7 +3,7 @@ from itertools import chain, pairwise
 
 import pytest
 
-from dragoman.projects.delivery.exporting import Kind, export_project
+from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.edits import comments, editing
 from dragoman.projects.edits.cutting import merge_with_next, split_segment
 from dragoman.projects.edits.undoing import undo
@@ -129,9 +129,9 @@ def test_work_that_has_gone_is_named_and_comes_back_with_undo(start, library):
 @pytest.mark.parametrize(
     ("kind", "cause"),
     [
-        (Kind.REVIEW, "file for review"),
-        (Kind.XLIFF, "file for review"),
-        (Kind.DELIVERY, "translation of a.txt"),
+        (ExportKind.REVIEW, "file for review"),
+        (ExportKind.XLIFF, "file for review"),
+        (ExportKind.DELIVERY, "translation of a.txt"),
         (None, "no text in common"),
     ],
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.documents import remove_document
 from dragoman.projects.drafts.pretranslation import pretranslate
@@ -18,7 +18,7 @@ from dragoman.projects.purging import remove_project
 from dragoman.projects.resources import attached_memories
 from dragoman.text.tagged import Text
 
-MEMORY_ONLY = Job("en", "de", Engine.NONE)
+MEMORY_ONLY = Job("en", "de", EngineChoice.NONE)
 OPEN, WAIT, AUF = "Open the door now.", "Wait here.", "Tür jetzt auf."
 WITHDRAWALS = {
     "type": lambda work: work.type(0, "Tor jetzt öffnen."),
@@ -168,7 +168,7 @@ def test_a_draft_with_other_numbers_keeps_a_wording_that_still_stands(torques):
 
 
 def test_pseudo_text_never_enters_the_memory(start, library):
-    work = start([OPEN, "A", WAIT, OPEN], job=Job("en", "de", Engine.PSEUDO))
+    work = start([OPEN, "A", WAIT, OPEN], job=Job("en", "de", EngineChoice.PSEUDO))
     pretranslate(library, work.project)
     work.type(2, f"{work.targets[2]} Bitte.")
     work.do(editing.confirm_segments)

@@ -7,8 +7,8 @@ from dragoman.glossary.matching import Terminology
 from dragoman.glossary.store import create_glossary, save_concept
 from dragoman.library.database import Library
 from dragoman.quality.checker import Checker
-from dragoman.quality.checks import CHECKS, Scope
-from dragoman.quality.consistency import Pair, inconsistencies
+from dragoman.quality.checks import CHECKS, CheckScope
+from dragoman.quality.consistency import ComparedSegment, inconsistencies
 from dragoman.text.tagged import Tag, TagKind, Text
 from tests.support import ROOT
 
@@ -199,7 +199,7 @@ def test_inconsistency_in_both_directions():
         ("%d files", "%d pliki", "files[1]"),
         ("%d files", "%d plików", "files[2]"),
     ]
-    result = inconsistencies(Pair(number, *row) for number, row in enumerate(rows))
+    result = inconsistencies(ComparedSegment(number, *row) for number, row in enumerate(rows))
     assert {number: [finding.message for finding in own] for number, own in result.items()} == {
         0: [
             "The same source is also translated as 'Den Deckel schließen.'",
@@ -227,4 +227,6 @@ def test_spans_lie_within_the_texts(source, target, languages):
 
 def test_every_check_is_documented():
     page = (ROOT / "docs/reference/checks.md").read_text(encoding="utf-8")
-    assert [rule.name for rule in CHECKS if rule.scope is not Scope.MODEL and f"| `{rule.name}` |" not in page] == []
+    assert [
+        rule.name for rule in CHECKS if rule.scope is not CheckScope.MODEL and f"| `{rule.name}` |" not in page
+    ] == []

@@ -13,7 +13,7 @@ from dragoman_engines.comet import CometRunner
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import no_progress
 from dragoman_models import installing
-from dragoman_models.catalogue import Kind, catalogue
+from dragoman_models.catalogue import ModelKind, catalogue
 from dragoman_models.comet_conversion import convert
 from tests.models.mock_hub import MockHub
 from tests.projects.jobs import xliff
@@ -112,13 +112,13 @@ def test_it_is_installed_from_the_hub(built, own_models, monkeypatch):
     finally:
         hub.shutdown()
         hub.server_close()
-    assert [model.kind for model in models] == [Kind.COMET] * 2
+    assert [model.kind for model in models] == [ModelKind.COMET] * 2
     assert "forbids paid work" in notices[0]
     assert flagging.scorer_name() == flagging.BUILT_IN
 
 
 def test_the_catalogue_says_which_forbid_paid_work():
-    free = [entry.id for entry in catalogue() if entry.kind is Kind.COMET and entry.commercial]
+    free = [entry.id for entry in catalogue() if entry.kind is ModelKind.COMET and entry.commercial]
     assert free == ["Unbabel/wmt20-comet-qe-da"]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dragoman.glossary.concepts import Status, Term
+from dragoman.glossary.concepts import Term, TermStatus
 from dragoman.glossary.editing import add_term
 from dragoman.glossary.matching import Terminology
 from dragoman.glossary.store import create_glossary
@@ -61,6 +61,6 @@ def test_a_title_that_is_left_as_it_is_is_told_from_a_name(expected, languages, 
 def test_a_name_that_the_glossary_keeps_is_no_untranslated_title():
     with Library() as library:
         glossary = create_glossary(library, "Names").id
-        add_term(library, glossary, Term("Safety Guard", "en", Status.DO_NOT_TRANSLATE), None)
+        add_term(library, glossary, Term("Safety Guard", "en", TermStatus.DO_NOT_TRANSLATE), None)
         assert codes("Safety Guard", "Safety Guard") == "untranslated.title"
         assert codes("Safety Guard", "Safety Guard", terminology=Terminology(library, [glossary], "en", "de")) == "-"

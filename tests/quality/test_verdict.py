@@ -5,7 +5,7 @@ import json
 import pytest
 
 from dragoman.library.database import Library
-from dragoman.pipeline.job import Engine, Job
+from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.projects.checks import checking
 from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.delivery.problems import problems
@@ -140,19 +140,21 @@ def test_pseudo_text_is_told_from_accented_words(source, target, is_pseudo):
     assert ("pseudo" in checks) == is_pseudo
 
 
-@pytest.mark.parametrize("trial", [Engine.PSEUDO, Engine.COPY])
+@pytest.mark.parametrize("trial", [EngineChoice.PSEUDO, EngineChoice.COPY])
 def test_a_trial_is_never_called_fine_and_gives_way_to_drafts(library, tmp_path, dragoman, trial):
     work = Work.start(library, tmp_path, ["Open the big front door.", "Close it again very soon."])
     (tmp_path / "m.csv").write_text("en,de\nOpen the big front door.,Die große Haustür öffnen.\n", encoding="utf-8")
     dragoman("project", "attach", "job", "--tm", tmp_path / "m.csv")
     dragoman("project", "translate", "job", "--engine", trial)
     dragoman("project", "export", "job", "-o", tmp_path / "out", expect=3)
-    pretranslate(library, work.project, job=Job("en", "de", Engine.NONE))
+    pretranslate(library, work.project, job=Job("en", "de", EngineChoice.NONE))
     assert work.targets == ["Die große Haustür öffnen.", ""]
 
 
 def test_pseudo_text_can_be_neither_confirmed_locked_nor_dismissed_away(library, tmp_path):
-    work = Work.start(library, tmp_path, ["Open the door.", "Close the door."], job=Job("en", "de", Engine.PSEUDO))
+    work = Work.start(
+        library, tmp_path, ["Open the door.", "Close the door."], job=Job("en", "de", EngineChoice.PSEUDO)
+    )
     pretranslate(library, work.project)
     work.confirm(0, work.targets[0] + " Bitte.")
     work.do(editing.lock, 1)

@@ -10,7 +10,7 @@ from dragoman.api.arguments import Files, JobOptions, StrPath, api_context, choi
 from dragoman.api.results import SegmentResult, segment_result
 from dragoman.operations import delivery, projects, segments
 from dragoman.operations.context import JobContext, file_or_name
-from dragoman.projects.delivery.exporting import Kind
+from dragoman.projects.delivery.exporting import ExportKind
 from dragoman.projects.edits.editing import confirm_segments
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.project import Project, find_project, list_projects
@@ -74,7 +74,7 @@ class ProjectHandle:
         """
         with self._opened() as (context, project):
             outcomes, problems = delivery.export(
-                context, project, Path(output), [choice_of(Kind, kind)], replace=replace
+                context, project, Path(output), [choice_of(ExportKind, kind)], replace=replace
             )
         for outcome in outcomes:
             if isinstance(outcome, DragomanError):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from dragoman.quality.findings import Finding
 
 if TYPE_CHECKING:
-    from dragoman.pipeline.files.sheet import Row as FileRow
+    from dragoman.pipeline.files.sheet import FileSegment
     from dragoman.projects.segments import Row
 
 
@@ -62,7 +62,7 @@ class TermMatch:
     forbidden: tuple[str, ...]
 
 
-def segment_result(row: "Row | FileRow", findings: tuple[Finding, ...]) -> SegmentResult:
+def segment_result(row: "Row | FileSegment", findings: tuple[Finding, ...]) -> SegmentResult:
     """Convert a segment of a project or a file, by way of the record that --json shows."""
     record: dict[str, Any] = row.record()
     source, target, status, origin = (str(record.get(name, "")) for name in ("source", "target", "status", "origin"))
@@ -72,5 +72,5 @@ def segment_result(row: "Row | FileRow", findings: tuple[Finding, ...]) -> Segme
     )
 
 
-def file_segments(rows: "list[FileRow]") -> tuple[SegmentResult, ...]:
+def file_segments(rows: "list[FileSegment]") -> tuple[SegmentResult, ...]:
     return tuple(segment_result(row, row.draft.findings if row.draft else ()) for row in rows)

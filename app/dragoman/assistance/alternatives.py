@@ -6,7 +6,7 @@ from itertools import takewhile
 from dragoman.assistance.completion import Completer
 from dragoman.assistance.linking import Link
 from dragoman.assistance.places import pieces_translated, place_of
-from dragoman.assistance.suggestions import Choice
+from dragoman.assistance.suggestions import Alternative
 from dragoman.pipeline.sentences.pieces import Piece, pieces_of
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman.text.words import Word, find_words
@@ -17,18 +17,20 @@ _WORDS_SHOWN, _CHARACTERS_SHOWN = 3, 6
 _MOST = 9
 
 
-def alternatives(completer: Completer, target: Text, word: Word, links: Sequence[Link]) -> list[Choice]:
+def alternatives(completer: Completer, target: Text, word: Word, links: Sequence[Link]) -> list[Alternative]:
     """Return what may replace a word: the glossary's terms for its source, then what the model would write there."""
     sources = [link.source for link in links if link.target.start == word.start]
     terminology, before = completer.models.checker.terminology, _before(target, word.start)
     hits = terminology.find(completer.source.plain) if terminology else []
     hits = [hit for hit in hits if any(hit.span.start < end and start < hit.span.end for start, end in sources)]
     terms = [term.wording for hit in hits for term in (*hit.accepted, *hit.offered)]
-    choices = [Choice(term if before.plain.strip() else term[0].upper() + term[1:], is_term=True) for term in terms]
+    choices = [
+        Alternative(term if before.plain.strip() else term[0].upper() + term[1:], is_term=True) for term in terms
+    ]
     piece, begun, _ = _sentence_at(completer, before)
     if completer.continuer and (begun or word.text not in piece.opening):
         found = completer.continuer.alternatives(piece.text, begun)
-        choices += [Choice(_first_words(rest, completer.languages[1])) for rest in found]
+        choices += [Alternative(_first_words(rest, completer.languages[1])) for rest in found]
     forbidden = {term.wording.casefold() for hit in completer.hits for term in hit.forbidden}
     source, seen, kept = completer.wording.plain, {word.text.casefold(), *forbidden}, []
     for choice in choices:
@@ -42,7 +44,7 @@ def alternatives(completer: Completer, target: Text, word: Word, links: Sequence
     return kept[:_MOST]
 
 
-def rewritten(completer: Completer, target: Text, word: Word, choice: Choice) -> Text:
+def rewritten(completer: Completer, target: Text, word: Word, choice: Alternative) -> Text:
     """Rewrite a sentence from a word on. Later sentences stay. Without a model's help, only a term goes in."""
     before, end = _before(target, word.start), 0
     sentences = pieces_of(target.plain, completer.languages[1])
@@ -59,7 +61,7 @@ def rewritten(completer: Completer, target: Text, word: Word, choice: Choice) ->
     return completer.finished(before, choice.words + rest, later)
 
 
-def _rest(completer: Completer, before: Text, choice: Choice, sentence: str, following: int) -> str | None:
+def _rest(completer: Completer, before: Text, choice: Alternative, sentence: str, following: int) -> str | None:
     """Return the rest of the sentence. The old one may have stood for several of the source's, so this does too."""
     if not completer.continuer:
         return None

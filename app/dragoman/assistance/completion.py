@@ -14,16 +14,16 @@ from dragoman.assistance.suggestions import Completion, rest_of
 from dragoman.formats.units import Origin
 from dragoman.pipeline.drafts.adapting import sentence_pairs
 from dragoman.pipeline.drafts.attempts import Translator
-from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import result_of
 from dragoman.pipeline.routing import route_of
 from dragoman.pipeline.sentences.lines import GAP
 from dragoman.pipeline.sentences.pieces import Piece, pieces_of
-from dragoman.pipeline.sentences.wording import Wording
+from dragoman.pipeline.sentences.wording import ModelInput
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 from dragoman.text.words import find_words
-from dragoman_engines.contract import Pair
+from dragoman_engines.contract import SentencePair
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.installed import find_installed
 from dragoman_models.languages import is_unspaced
@@ -36,7 +36,7 @@ _NOTHING = Text()
 _APOSTROPHE = regex.compile(r"(?<=\p{L})['’](?=\p{L})")
 
 
-def legs_for_typing(models: Machines) -> list[Translator]:
+def legs_for_typing(models: LoadedModels) -> list[Translator]:
     """Return the models that complete typing: NMT wherever the job may use it, as an LLM is too slow."""
     route = route_of(models)
     return models.nmt if Origin.NMT in (route.first, route.second) else [models.llm]
@@ -47,13 +47,13 @@ class Completer:
 
     def __init__(
         self,
-        models: Machines,
+        models: LoadedModels,
         legs: Sequence[Translator],
         source: Text,
         matches: Sequence["Match"] = (),
         written: Sequence[str] = (),
     ) -> None:
-        self.models, self.source, self.wording = models, source, Wording(source)
+        self.models, self.source, self.wording = models, source, ModelInput(source)
         self.languages = models.job.source_language, models.job.target_language
         self.pieces = pieces_of(self.wording.plain, self.languages[0])
         matches = [match for match in matches if not match.entry.is_doubtful]
@@ -62,7 +62,7 @@ class Completer:
         self._terminology = terminology = models.checker.terminology
         self.hits = terminology.find(self.wording.plain) if terminology else []
         plain_of = self.wording.plain_of
-        pairs = [Pair(plain_of(match.fitted.source), plain_of(match.target)) for match in matches]
+        pairs = [SentencePair(plain_of(match.fitted.source), plain_of(match.target)) for match in matches]
         examples = [example for pair in pairs for example in sentence_pairs(pair, *self.languages) or [pair]]
         self.continuer = Continuer(legs, models.place, examples) if legs else None
         self._recall = Recall([pair.target for pair in pairs], [*written, self.wording.plain])

@@ -16,7 +16,7 @@ from dragoman.pipeline.rounds import result_of
 from dragoman.pipeline.sentences import capitals
 from dragoman.pipeline.sentences.stand_ins import stretches_to_hide
 from dragoman.text.words import find_words
-from dragoman_engines.contract import Ability, Candidate, Pair, Request
+from dragoman_engines.contract import Ability, Candidate, Request, SentencePair
 
 _WAYS = 12
 
@@ -24,7 +24,7 @@ _WAYS = 12
 class Continuer:
     """Has a model go on from typed text. Each answer is only what comes after that text."""
 
-    def __init__(self, legs: Sequence[Translator], place: Place, examples: Sequence[Pair]) -> None:
+    def __init__(self, legs: Sequence[Translator], place: Place, examples: Sequence[SentencePair]) -> None:
         self._first, self._translator, self._examples = Drafter(legs[0], place), legs[-1], examples
         # Through English, the last model reads the first one's translation.
         self._read: Callable[[str], str] = str
@@ -90,7 +90,7 @@ class Continuer:
         translator, is_shouted = self._translator, capitals.is_shouted(source)
         offered = self._examples if Ability.EXAMPLES in translator.abilities else ()
         shown = worth_showing(source, offered)[: translator.most_examples]
-        examples = tuple(Pair(self._read(example.source), example.target) for example in shown)
+        examples = tuple(SentencePair(self._read(example.source), example.target) for example in shown)
         source = self._read(source)
         if is_shouted:
             source, typed = (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dragoman.memory.score import differences
 from dragoman.pipeline.drafts.drafting import Place
 from dragoman.pipeline.rounds import Work
-from dragoman.pipeline.sentences.wording import Wording, found_again
+from dragoman.pipeline.sentences.wording import ModelInput, found_again
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 
@@ -26,7 +26,7 @@ class EditableTranslation:
     """A source and its translation as a model reads them. Edits and spans are offsets into that `target`."""
 
     def __init__(self, source: Text, target: Text, language: str) -> None:
-        self._wording = Wording(target)
+        self._wording = ModelInput(target)
         self._stored, self._language = (source.plain, target.plain), language
         plain = self._wording.text.plain
         self.source, self.target = self._wording.plain_of(source), plain.strip()

@@ -17,7 +17,7 @@ from dragoman.assistance.editing import Edit, EditableTranslation, Span
 from dragoman.assistance.vetting import Version, Vetter
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
 from dragoman.pipeline.drafts.enforcing import Enforcer
-from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import Work, together
 from dragoman.quality.findings import Finding
 from dragoman.text.tagged import Text
@@ -47,7 +47,7 @@ class FixStep(NamedTuple):
 
 @dataclass(frozen=True)
 class Fixer:
-    models: Machines
+    models: LoadedModels
     llm: Translator
     follows_instructions: bool
     vetter: Vetter

@@ -9,12 +9,12 @@ import regex
 
 from dragoman.assistance.editing import EditableTranslation
 from dragoman.assistance.fixing import Fixer, FixStep
-from dragoman.assistance.vetting import Subject, Vetter
+from dragoman.assistance.vetting import TranslationToChange, Vetter
 from dragoman.assistance.wishes import Wish
 from dragoman.memory.score import differences
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.attempts import Translator
-from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import Work, together
 from dragoman.quality.findings import Finding
 from dragoman.text.tagged import Text
@@ -53,13 +53,13 @@ Outcome = Proposal | Message
 class Reviser:
     """Yields each outcome with its index, as it is ready. The models stay their owner's to close."""
 
-    def __init__(self, models: Machines) -> None:
+    def __init__(self, models: LoadedModels) -> None:
         self._models = models
 
-    def fixes(self, faulty: Sequence[tuple[Subject, Finding]]) -> Iterator[tuple[int, Outcome]]:
+    def fixes(self, faulty: Sequence[tuple[TranslationToChange, Finding]]) -> Iterator[tuple[int, Outcome]]:
         return rounds.run([self._fix(self._vetter(subject), fault) for subject, fault in faulty])
 
-    def rewrites(self, subjects: Sequence[Subject], wish: Wish) -> Iterator[tuple[int, Outcome]]:
+    def rewrites(self, subjects: Sequence[TranslationToChange], wish: Wish) -> Iterator[tuple[int, Outcome]]:
         if Task.REWRITE not in self._tasks:
             raise DragomanError("assistance.cannot-rewrite", llm=self._models.llm_name)
         return rounds.run([self._rewrite(self._vetter(subject), wish) for subject in subjects])
@@ -72,7 +72,7 @@ class Reviser:
     def _tasks(self) -> frozenset[Task]:
         return self._models.llm_engine.tasks()
 
-    def _vetter(self, subject: Subject) -> Vetter:
+    def _vetter(self, subject: TranslationToChange) -> Vetter:
         models = self._models
         # In this order the three load side by side, and nothing starts where there is no LLM.
         _, scorer = self._llm, models.scorer
@@ -97,7 +97,7 @@ class Reviser:
         explanation = Message("assistance.sentences", sentences=[*faults, *changes])
         return Proposal(new.target, reason, explanation, remark, old.score.risk, new.score.risk)
 
-    def _remark(self, subject: Subject, steps: Sequence[FixStep], changes: str) -> Work[str]:
+    def _remark(self, subject: TranslationToChange, steps: Sequence[FixStep], changes: str) -> Work[str]:
         """Ask the model why. One that did not find the fix when told the fault would only make its reasons up."""
         if Task.EXPLAIN not in self._tasks or not steps[0].is_understood:
             return ""

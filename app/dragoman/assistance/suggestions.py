@@ -22,7 +22,7 @@ class Completion(NamedTuple):
     is_whole: bool = True  # else more is on its way
 
 
-class Choice(NamedTuple):
+class Alternative(NamedTuple):
     """Another way to go on from a word."""
 
     words: str  # as a model reads them

@@ -12,7 +12,7 @@ from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
 
 
-class Subject(NamedTuple):
+class TranslationToChange(NamedTuple):
     """A translation to be changed."""
 
     source: Text
@@ -52,7 +52,7 @@ class Version(NamedTuple):
 class Vetter(NamedTuple):
     """Checks and scores the wordings of one translation."""
 
-    subject: Subject
+    subject: TranslationToChange
     checker: Checker
     scorer: Service[Scored, Score] | None
 

@@ -12,7 +12,7 @@ from dragoman.alignment.links import Floats
 from dragoman.bitext.documents import Sentence, SplitDocument, read_documents
 from dragoman.bitext.doubts import doubts_of, is_convincing
 from dragoman.bitext.pairing import Pairing, find_pairs
-from dragoman.bitext.pairs import Bitext, Pair
+from dragoman.bitext.pairs import AlignedPair, Bitext
 from dragoman.bitext.sides import EncodedSide
 from dragoman.text.sentences import Rules
 from dragoman_engines.contract import Priority
@@ -78,15 +78,15 @@ def pairs_of(
     return find_pairs(EncodedSide(source.sentences, encode), EncodedSide(target.sentences, encode), languages, progress)
 
 
-def rows_of(found: Sequence[Pairing], source: SplitDocument, target: SplitDocument) -> Iterator[Pair]:
+def rows_of(found: Sequence[Pairing], source: SplitDocument, target: SplitDocument) -> Iterator[AlignedPair]:
     """Yield the rows in the source's order. An unpaired target follows the pair before it in its own document."""
     starting = {each.sources[0]: each for each in found}
     paired = {at for each in found for at in each.targets}
     source_marks, target_marks = _ListMarks(source), _ListMarks(target)
 
-    def lone_targets(at: int) -> Iterator[Pair]:
+    def lone_targets(at: int) -> Iterator[AlignedPair]:
         while at < len(target.sentences) and at not in paired:
-            yield Pair((), (target.sentences[at].text,))
+            yield AlignedPair((), (target.sentences[at].text,))
             at += 1
 
     yield from lone_targets(0)
@@ -96,10 +96,12 @@ def rows_of(found: Sequence[Pairing], source: SplitDocument, target: SplitDocume
             one, other = [source.sentences[it] for it in pair.sources], [target.sentences[it] for it in pair.targets]
             sources, targets = source_marks.unmarked(one, other), target_marks.unmarked(other, one)
             doubts = tuple(doubts_of(pair, sources, targets, (source.language, target.language)))
-            yield Pair(tuple(it.text for it in sources), tuple(it.text for it in targets), doubts, chance=pair.chance)
+            yield AlignedPair(
+                tuple(it.text for it in sources), tuple(it.text for it in targets), doubts, chance=pair.chance
+            )
             yield from lone_targets(pair.targets[-1] + 1)
         else:
-            yield Pair((source.sentences[at].text,), ())
+            yield AlignedPair((source.sentences[at].text,), ())
         at += len(pair.sources) if pair else 1
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dragoman.bitext.pairs import Cell, Pair, State, numbered_through
+from dragoman.bitext.pairs import AlignedPair, Cell, PairState, numbered_through
 from dragoman.text.nesting import well_nested
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
@@ -16,14 +16,14 @@ _LINE_END = "↵"  # stands for one inside a sentence, as each sentence is edite
 
 class CorrectionStep(NamedTuple):
     at: int
-    old: list[Pair]
-    new: list[Pair]
+    old: list[AlignedPair]
+    new: list[AlignedPair]
 
 
 class Corrections:
     """Edits a list of pairs in place. Each method returns the row to go on from. A side is 0 or 1."""
 
-    def __init__(self, pairs: list[Pair]) -> None:
+    def __init__(self, pairs: list[AlignedPair]) -> None:
         self.pairs = pairs
         self._done: list[CorrectionStep] = []
         self._undone: list[CorrectionStep] = []
@@ -51,25 +51,25 @@ class Corrections:
 
     def move_up(self, at: int, side: int) -> int:
         """Move the cell's first sentence to the end of the cell above."""
-        cell, above = self._filled(at, side), self.pairs[at - 1] if at else Pair((), ())
+        cell, above = self._filled(at, side), self.pairs[at - 1] if at else AlignedPair((), ())
         new = _with(above, side, above.cells[side] + cell[:1]), _with(self.pairs[at], side, cell[1:])
         return self._replace(max(at - 1, 0), at + 1, _rearranged(*new))
 
     def move_down(self, at: int, side: int) -> int:
         """Move the cell's last sentence to the start of the cell below."""
-        cell, below = self._filled(at, side), self.pairs[at + 1] if at + 1 < len(self.pairs) else Pair((), ())
+        cell, below = self._filled(at, side), self.pairs[at + 1] if at + 1 < len(self.pairs) else AlignedPair((), ())
         new = _rearranged(_with(self.pairs[at], side, cell[:-1]), _with(below, side, cell[-1:] + below.cells[side]))
         return self._replace(at, at + 2, new) + len(new) - 1
 
     def unpair(self, rows: Sequence[int]) -> int:
         chosen, first, end = set(rows), min(rows), max(rows) + 1
-        new: list[Pair] = []
+        new: list[AlignedPair] = []
         for at, pair in enumerate(self.pairs[first:end], first):
             new += _rearranged((pair.sources, ()), ((), pair.targets)) if at in chosen else [pair]
         return self._replace(first, end, new)
 
     def confirm(self, rows: Sequence[int]) -> int:
-        if not (chosen := {at for at in rows if self.pairs[at].state is not State.UNPAIRED}):
+        if not (chosen := {at for at in rows if self.pairs[at].state is not PairState.UNPAIRED}):
             raise DragomanError("bitext.cannot-confirm")
         first, end = min(chosen), max(chosen) + 1
         stretch = enumerate(self.pairs[first:end], first)
@@ -81,7 +81,7 @@ class Corrections:
         sources, targets = map(_from_lines, typed, self.pairs[at].cells)
         if not (sources or targets):
             raise DragomanError("bitext.both-sides-empty")
-        return self._replace(at, at + 1, [Pair(sources, targets, is_confirmed=True)])
+        return self._replace(at, at + 1, [AlignedPair(sources, targets, is_confirmed=True)])
 
     def undo(self) -> int:
         if not self._done:
@@ -97,10 +97,10 @@ class Corrections:
         self.pairs[step.at : step.at + len(step.old)] = step.new
         return step.at
 
-    def next_in(self, state: State, at: int, step: int = 1) -> int | None:
+    def next_in(self, state: PairState, at: int, step: int = 1) -> int | None:
         """Return the next row in this state, going round at the ends. A run of unpaired rows counts once."""
         for row in ((at + step * count) % len(self.pairs) for count in range(1, len(self.pairs) + 1)):
-            goes_on = state is State.UNPAIRED and row > 0 and self.pairs[row - 1].state is state
+            goes_on = state is PairState.UNPAIRED and row > 0 and self.pairs[row - 1].state is state
             if self.pairs[row].state is state and not goes_on:
                 return row
         return None
@@ -110,7 +110,7 @@ class Corrections:
             raise DragomanError("bitext.nothing-to-move")
         return cell
 
-    def _replace(self, first: int, end: int, new: list[Pair]) -> int:
+    def _replace(self, first: int, end: int, new: list[AlignedPair]) -> int:
         if new != self.pairs[first:end]:
             self._undone = [CorrectionStep(first, self.pairs[first:end], new)]
             self.redo()
@@ -131,13 +131,13 @@ def _from_lines(typed: str, cell: Cell) -> Cell:
     return tuple(well_nested(text, tags.values()) for text in texts if text.plain.strip())
 
 
-def _with(pair: Pair, side: int, cell: Cell) -> tuple[Cell, Cell]:
+def _with(pair: AlignedPair, side: int, cell: Cell) -> tuple[Cell, Cell]:
     return (pair.sources, cell) if side else (cell, pair.targets)
 
 
-def _rearranged(*rows: tuple[Cell, Cell]) -> list[Pair]:
+def _rearranged(*rows: tuple[Cell, Cell]) -> list[AlignedPair]:
     return [
-        Pair(sources, targets, (Message("bitext.doubt-rearranged"),) if sources and targets else ())
+        AlignedPair(sources, targets, (Message("bitext.doubt-rearranged"),) if sources and targets else ())
         for sources, targets in rows
         if sources or targets
     ]

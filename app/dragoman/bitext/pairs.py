@@ -16,14 +16,14 @@ from dragoman_models.languages import language_name
 Cell = tuple[Text, ...]  # sentences, each with its own numbers for its tags
 
 
-class State(StrEnum):
+class PairState(StrEnum):
     SURE = "sure"
     DOUBTFUL = "doubtful"
     CONFIRMED = "confirmed"
     UNPAIRED = "unpaired"
 
 
-class Pair(NamedTuple):
+class AlignedPair(NamedTuple):
     sources: Cell
     targets: Cell
     doubts: tuple[Message, ...] = ()
@@ -35,10 +35,10 @@ class Pair(NamedTuple):
         return self.sources, self.targets
 
     @property
-    def state(self) -> State:
+    def state(self) -> PairState:
         if not (self.sources and self.targets):
-            return State.UNPAIRED
-        return State.CONFIRMED if self.is_confirmed else State.DOUBTFUL if self.doubts else State.SURE
+            return PairState.UNPAIRED
+        return PairState.CONFIRMED if self.is_confirmed else PairState.DOUBTFUL if self.doubts else PairState.SURE
 
 
 @dataclass
@@ -46,19 +46,19 @@ class Bitext:
     names: tuple[str, str]
     languages: tuple[str, str]
     fingerprint: str  # of the two documents' text
-    pairs: list[Pair]
+    pairs: list[AlignedPair]
     made: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
     def summary(self) -> Message:
         counts = Counter(pair.state for pair in self.pairs)
-        unpaired = sum(len(pair.sources + pair.targets) for pair in self.pairs if pair.state is State.UNPAIRED)
+        unpaired = sum(len(pair.sources + pair.targets) for pair in self.pairs if pair.state is PairState.UNPAIRED)
         items = [
-            Message("bitext.count-pairs", count=len(self.pairs) - counts[State.UNPAIRED]),
-            Message("bitext.count-doubtful", count=counts[State.DOUBTFUL]),
+            Message("bitext.count-pairs", count=len(self.pairs) - counts[PairState.UNPAIRED]),
+            Message("bitext.count-doubtful", count=counts[PairState.DOUBTFUL]),
         ]
-        if counts[State.CONFIRMED]:
-            items.append(Message("bitext.count-confirmed", count=counts[State.CONFIRMED]))
+        if counts[PairState.CONFIRMED]:
+            items.append(Message("bitext.count-confirmed", count=counts[PairState.CONFIRMED]))
         if unpaired:
             items.append(Message("bitext.count-unpaired", count=unpaired))
         source, target = map(language_name, self.languages)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dragoman.alignment.aligner import Aligner
-from dragoman.bitext.pairs import Bitext, Pair, SavedFiles, State, as_one
+from dragoman.bitext.pairs import AlignedPair, Bitext, PairState, SavedFiles, as_one
 from dragoman.bitext.tags import with_shared_tags
 from dragoman.library.database import Library
 from dragoman.library.preferences import author
@@ -25,8 +25,8 @@ def entry_texts(bitext: Bitext) -> list[tuple[Text, Text]]:
 def save_tmx(bitext: Bitext, path: Path, *, sure_only: bool = False, replace: bool = False) -> SavedFiles:
     """Write the sound pairs to the path, and the doubtful ones to a new file beside it."""
     rows = list(_rows(bitext, sure_only))
-    sound = [row for pair, row in rows if pair.state is not State.DOUBTFUL]
-    doubtful = [row for pair, row in rows if pair.state is State.DOUBTFUL]
+    sound = [row for pair, row in rows if pair.state is not PairState.DOUBTFUL]
+    doubtful = [row for pair, row in rows if pair.state is PairState.DOUBTFUL]
     export_rows(sound, bitext.languages, path, replace=replace)
     beside = doubtful_path(path) if doubtful else None
     if beside:
@@ -39,16 +39,16 @@ def save_to_memory(
 ) -> Imported:
     """Save the pairs in a memory, which is made if need be. What the same documents gave it is updated."""
     # Of a pair that comes twice the first is kept, which should be the one without a doubt.
-    rows = [row for _, row in sorted(_rows(bitext, sure_only), key=lambda each: each[0].state is State.DOUBTFUL)]
+    rows = [row for _, row in sorted(_rows(bitext, sure_only), key=lambda each: each[0].state is PairState.DOUBTFUL)]
     with library.transaction():
         memory = store.find_memory(library, name) or store.create_memory(library, name)
     store.delete_entries(library, list(_outdated(library, memory.id, bitext, rows)))
-    languages = entries.Pair(*bitext.languages)
+    languages = entries.LanguagePair(*bitext.languages)
     return import_rows(library, memory.id, ((languages, row) for row in rows), progress)
 
 
-def _rows(bitext: Bitext, sure_only: bool) -> Iterator[tuple[Pair, entries.Row]]:
-    left_out = (State.UNPAIRED, State.DOUBTFUL) if sure_only else (State.UNPAIRED,)
+def _rows(bitext: Bitext, sure_only: bool) -> Iterator[tuple[AlignedPair, entries.Row]]:
+    left_out = (PairState.UNPAIRED, PairState.DOUBTFUL) if sure_only else (PairState.UNPAIRED,)
     # Trados Studio marks its own aligned entries with this origin.
     fields = [("x-Origin", "Alignment"), ("x-source-document", bitext.names[0]), ("x-target-document", bitext.names[1])]
     fields.append(("x-alignment-id", bitext.fingerprint))
@@ -60,7 +60,7 @@ def _rows(bitext: Bitext, sure_only: bool) -> Iterator[tuple[Pair, entries.Row]]
             continue
         # Only a person's word makes a context match.
         context = entries.Context(before, neighbours[start + 1]) if pair.is_confirmed else None
-        doubts = pair.doubts if pair.state is State.DOUBTFUL else ()
+        doubts = pair.doubts if pair.state is PairState.DOUBTFUL else ()
         marks = [(entries.DOUBTFUL[0], entries.DOUBTFUL[1])] if doubts else []
         created = person if pair.is_confirmed else "", bitext.made
         yield pair, entries.row_of(*texts, context, created=created, fields=fields + marks, notes=doubts)

@@ -72,7 +72,7 @@ def chosen_rates(given: Sequence[str] | None, save: bool) -> Rates:
             advice = f"'{pair}' is not a band and a percentage; the bands are {', '.join(Band)}"
             raise typer.BadParameter(advice, param_hint="--rate") from None
     if save:
-        user_data.RATES.set(rates)
+        user_data.RATES.set({band.value: rate for band, rate in rates.items()})
     return rates
 
 

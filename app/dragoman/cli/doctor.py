@@ -5,7 +5,7 @@ import typer
 from dragoman.cli.opening import job_context
 from dragoman.cli.options import AsJson
 from dragoman.cli.terminal import print_json_lines
-from dragoman.installation.diagnosis import State
+from dragoman.installation.diagnosis import Health
 from dragoman.operations.installation import examine_machine
 from dragoman_messages.message import Front, Message, word
 
@@ -23,7 +23,7 @@ def doctor(as_json: AsJson = False) -> None:
         )
     else:
         print(*(each.line(_worded) for each in report), sep="\n")
-    raise typer.Exit(int(any(diagnosis.state is State.FAULT for diagnosis in report)))
+    raise typer.Exit(int(any(diagnosis.state is Health.FAULT for diagnosis in report)))
 
 
 def _worded(message: Message) -> str:

@@ -10,7 +10,7 @@ from dragoman.cli.options import AsJson, language
 from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.operations import models
 from dragoman.operations.models import ListedModel, ModelState
-from dragoman_models.catalogue import Kind, readable_size
+from dragoman_models.catalogue import ModelKind, readable_size
 from dragoman_models.installed import InstalledModel
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
@@ -70,7 +70,7 @@ def remove(names: Names) -> None:
 
 def _report(model: InstalledModel) -> None:
     print(f"Installed {model.id} ({readable_size(model.size)}, {model.licence})")
-    if model.kind is Kind.COMET:
+    if model.kind is ModelKind.COMET:
         notify(f"To estimate risk with it: dragoman quality scorer {model.id}")
     if not model.commercial:
         notify("Its licence forbids paid work, so it is used only when you name it.")

@@ -15,7 +15,7 @@ from dragoman.projects.filtering import segment_ids
 from dragoman.projects.project import find_project
 from dragoman.projects.segments import rows
 from dragoman.quality import flagging, patterns
-from dragoman.quality.checks import Scope, all_checks, plug_ins
+from dragoman.quality.checks import CheckScope, all_checks, plug_ins
 from dragoman.quality.findings import Severity
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
@@ -24,7 +24,9 @@ app = typer.Typer(add_completion=False, no_args_is_help=True)
 @app.command()
 def checks() -> None:
     """List the rule checks."""
-    print_table(("Check", "Finds"), [(row.name, row.summary) for row in all_checks() if row.scope is not Scope.MODEL])
+    print_table(
+        ("Check", "Finds"), [(row.name, row.summary) for row in all_checks() if row.scope is not CheckScope.MODEL]
+    )
     for failure in plug_ins().failures:
         notify(failure)
 

@@ -7,7 +7,7 @@ from dragoman.cli.options import check_output
 from dragoman.cli.terminal import notify
 from dragoman.formats.saving import save_bytes
 from dragoman.pipeline.files.report import SUFFIXES, has_errors, report, summary
-from dragoman.pipeline.files.sheet import Row
+from dragoman.pipeline.files.sheet import FileSegment
 
 _ERRORS_SHOWN = 5
 
@@ -16,7 +16,7 @@ def check_report_path(path: Path | None, others: Sequence[Path], force: bool) ->
     check_output(path, SUFFIXES, force, others, "--report")
 
 
-def print_summary(name: str, rows: Sequence[Row]) -> None:
+def print_summary(name: str, rows: Sequence[FileSegment]) -> None:
     """Print a file's counts and its first errors."""
     notify(f"{name}: {summary(rows)}")
     drafts = [(row, row.draft) for row in rows if row.draft and not row.is_empty]
@@ -27,7 +27,7 @@ def print_summary(name: str, rows: Sequence[Row]) -> None:
         notify(f"  and {len(errors) - _ERRORS_SHOWN:,} more; --report FILE.html shows them all")
 
 
-def finish(files: Sequence[tuple[str, tuple[str, str], Sequence[Row]]], path: Path | None, force: bool) -> int:
+def finish(files: Sequence[tuple[str, tuple[str, str], Sequence[FileSegment]]], path: Path | None, force: bool) -> int:
     """Save the report, if one was asked for, and return the exit status."""
     if path and files:
         save_bytes(path, report(path, files), replace=force)

@@ -24,7 +24,7 @@ from dragoman.cli.options import (
 from dragoman.cli.reporting import check_report_path, finish, print_summary
 from dragoman.cli.terminal import notify
 from dragoman.operations.files import Drafting, translate_files
-from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
+from dragoman.pipeline.job import Brief, EngineChoice, Formality, Job, Policy, Preset
 from dragoman_messages.errors import DragomanError, UsageError
 
 app = typer.Typer(add_completion=False)
@@ -44,7 +44,7 @@ def translate(
     reference: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="An earlier document in the target language, for NMT.")
     ] = None,
-    engine: Annotated[Engine, ENGINE] = Engine.AUTO,
+    engine: Annotated[EngineChoice, ENGINE] = EngineChoice.AUTO,
     model: ModelOption = None,
     preset: Annotated[Preset, PRESET] = Preset.BALANCED,
     formality: Annotated[Formality, FORMALITY] = Formality.ANY,

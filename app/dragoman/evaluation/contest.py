@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dragoman.evaluation.holdout import Holdout
 from dragoman.evaluation.results import LONGEST_SEGMENT, Contest, Evaluation, ReferenceSegment, System
 from dragoman.evaluation.scoring import evaluate
-from dragoman.pipeline.job import Engine, Job, Policy, Segment
+from dragoman.pipeline.job import EngineChoice, Job, Policy, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
 from dragoman.text.tagged import Text
@@ -68,7 +68,7 @@ def _run(
     system: System, job: Job, holdout: Holdout, terminology: "Terminology | None", progress: Progress, notify: Notify
 ) -> System:
     """Have a system translate the sample, in processes of its own so that none gains from another's caches."""
-    job = replace(job, engine=Engine.AUTO, models=system.models, policy=Policy.LOCAL)
+    job = replace(job, engine=EngineChoice.AUTO, models=system.models, policy=Policy.LOCAL)
     memories, terminology = (holdout, terminology) if system.adapted else (None, None)
     segments = [Segment(source) for source, _ in holdout.pairs]
     stage = Message("evaluation.loading", system=system.name)
@@ -80,10 +80,10 @@ def _run(
     with Pipeline(job, memories, terminology, report, notify, alone=True) as pipeline:
         list(pipeline.draft([_WARM_UP]))
         stage, loaded = Message("evaluation.translating", system=system.label), time.perf_counter()
-        drafts = {} if pipeline.machines.llm_failure else dict(pipeline.draft(segments))
+        drafts = {} if pipeline.models.llm_failure else dict(pipeline.draft(segments))
         finished = time.perf_counter()
-        if pipeline.machines.llm_failure:
-            raise DragomanError(pipeline.machines.llm_failure)
+        if pipeline.models.llm_failure:
+            raise DragomanError(pipeline.models.llm_failure)
     outputs = [_words(drafts[at].target or Text())[:LONGEST_SEGMENT] for at in range(len(segments))]
     words = sum(len(find_words(segment.source.plain)) for segment in segments)
     return replace(

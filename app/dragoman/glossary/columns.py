@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from dragoman.glossary.concepts import Field, Status, field_key
+from dragoman.glossary.concepts import Field, TermStatus, field_key
 from dragoman.glossary.sides import language_by_words, nearest, source_by_job, source_by_rows
 from dragoman.glossary.statuses import (
     StatusMap,
@@ -25,7 +25,7 @@ from dragoman_models.languages import language_name
 _MORE_TERMS = ("synonym", "synonyms", "synonyme", "abb", "abbr", "abbreviation", "acronym", "variant", "alternative")
 
 
-class Role(StrEnum):
+class ColumnRole(StrEnum):
     TERM = "term"
     FIELD = "field"
     LANGUAGE = "language"  # names, row by row, the language of the source or target column
@@ -34,49 +34,53 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True)
-class Column:
-    role: Role
+class GlossaryColumn:
+    role: ColumnRole
     # A tag, SOURCE or TARGET. A field with one belongs to the nearest terms in it, and any other to the concept.
     language: str = ""
     name: str = ""  # of a field
-    status: Status | None = None  # of all the terms in the column
+    status: TermStatus | None = None  # of all the terms in the column
     # Of a field with statuses and no language of its own: its statuses are about the terms in every language but this.
     source_language: str = ""
     is_guess: bool = False  # nothing but the order of the columns showed that language
 
 
-def guess_columns(table: Table, target: str | None = None) -> list[Column]:
+def guess_columns(table: Table, target: str | None = None) -> list[GlossaryColumn]:
     """Return the role of each column. Raise DragomanError if it is not clear which of them hold the terms."""
     headings = table.headings()
     columns = [_column(heading, table.sample(at)) for at, heading in enumerate(headings)]
     sides = code_columns(table)
     for side, at in sides.items():
-        columns[at] = Column(Role.LANGUAGE, side)
+        columns[at] = GlossaryColumn(ColumnRole.LANGUAGE, side)
     for at, column in enumerate(columns):
-        if column.role == Role.TERM and not column.language:
+        if column.role == ColumnRole.TERM and not column.language:
             columns[at] = replace(column, language=_language_of_more_terms(table, columns, at, target))
-    terms = [each for each in columns if each.role == Role.TERM]
+    terms = [each for each in columns if each.role == ColumnRole.TERM]
     if list(sides) == [SOURCE] and {each.language for each in terms} == {SOURCE}:
         return [_for_one_term_a_row(each) for each in columns]
     if len({each.language for each in terms}) < 2 and not (terms and _is_monolingual(columns, headings)):
         for at, language in text_columns(table).items():
-            columns[at] = Column(Role.TERM, language)
+            columns[at] = GlossaryColumn(ColumnRole.TERM, language)
     return _with_repeats_shared_out(table, columns)
 
 
 def with_languages(
-    table: Table, columns: Sequence[Column], source: str | None, target: str | None, notify: Notify
-) -> list[Column]:
+    table: Table, columns: Sequence[GlossaryColumn], source: str | None, target: str | None, notify: Notify
+) -> list[GlossaryColumn]:
     """Return the columns with languages for the source and the target, where the table does not name them."""
-    by_row = {each.language for each in columns if each.role == Role.LANGUAGE}
-    terms = {at: each.language for at, each in enumerate(columns) if each.role == Role.TERM}
+    by_row = {each.language for each in columns if each.role == ColumnRole.LANGUAGE}
+    terms = {at: each.language for at, each in enumerate(columns) if each.role == ColumnRole.TERM}
     sides = side_languages(table, {at: tag for at, tag in terms.items() if tag not in by_row}, source, target, notify)
     return [replace(each, language=sides.get(each.language, each.language)) for each in columns]
 
 
 def with_status_sides(
-    table: Table, columns: Sequence[Column], job: tuple[str | None, str | None], mapping: StatusMap, notify: Notify
-) -> list[Column]:
+    table: Table,
+    columns: Sequence[GlossaryColumn],
+    job: tuple[str | None, str | None],
+    mapping: StatusMap,
+    notify: Notify,
+) -> list[GlossaryColumn]:
     """Settle which language each status field is about that names none, and so rates a row's translation.
 
     The rows show which side is the translation, or else the job's direction does, or else the order of the columns.
@@ -85,7 +89,7 @@ def with_status_sides(
     by_job = SOURCE if SOURCE in terms else source_by_job(list(terms), *job)
     settled = list(columns)
     for at, column in enumerate(columns):
-        if column.role != Role.FIELD or column.language not in ("", SOURCE, TARGET) or column.language in terms:
+        if column.role != ColumnRole.FIELD or column.language not in ("", SOURCE, TARGET) or column.language in terms:
             continue
         cells = {row.cells[at] for row in table.rows}
         said = {status for cell in cells for status in statuses_in(Field(column.name, cell), mapping)}
@@ -98,16 +102,16 @@ def with_status_sides(
             settled[at] = replace(column, language=source)
             continue
         settled[at] = replace(column, source_language=source, is_guess=is_guess)
-        if is_guess and Status.FORBIDDEN in said:
+        if is_guess and TermStatus.FORBIDDEN in said:
             notify(Message("glossary.forbidden-either-way", column=column.name, languages=[*map(language_name, terms)]))
     return settled
 
 
-def _main_columns(columns: Sequence[Column]) -> dict[str, int]:
+def _main_columns(columns: Sequence[GlossaryColumn]) -> dict[str, int]:
     """Return each language's first column of terms that are not all forbidden."""
     main: dict[str, int] = {}
     for at, column in enumerate(columns):
-        if column.role == Role.TERM and column.language and column.status != Status.FORBIDDEN:
+        if column.role == ColumnRole.TERM and column.language and column.status != TermStatus.FORBIDDEN:
             main.setdefault(column.language, at)
     return main
 
@@ -118,20 +122,20 @@ def _source_by_order(terms: dict[str, int], status: int) -> str:
     return last if len(terms) == 2 and start < status < end else first
 
 
-def _column(heading: Heading, sample: Sequence[str]) -> Column:
+def _column(heading: Heading, sample: Sequence[str]) -> GlossaryColumn:
     language, label, key = heading.language or "", heading.label, field_key(heading.label)
     if label == "-":
-        return Column(Role.SKIP)
+        return GlossaryColumn(ColumnRole.SKIP)
     if language and not label:
-        return Column(Role.TERM, language)
+        return GlossaryColumn(ColumnRole.TERM, language)
     # Under "Forbidden" may stand the terms themselves, or a yes or no.
     holds_terms = any(answer_in(cell) is None and not _are_statuses(cell) for cell in sample)
     if holds_terms and (may_head_terms(label) or (language and key == "approved")):
-        return Column(Role.TERM, language, status=status_named(label))
+        return GlossaryColumn(ColumnRole.TERM, language, status=status_named(label))
     # In "Translation needed", the first word names no side.
     if language == TARGET and is_about_translating(f"translation{key}"):
-        return Column(Role.FIELD, name=f"Translation {label}")
-    return Column(Role.FIELD, language, label or "note")
+        return GlossaryColumn(ColumnRole.FIELD, name=f"Translation {label}")
+    return GlossaryColumn(ColumnRole.FIELD, language, label or "note")
 
 
 def may_head_terms(label: str) -> bool:
@@ -139,24 +143,24 @@ def may_head_terms(label: str) -> bool:
     return bool(status_named(label)) or field_key(label) in _MORE_TERMS
 
 
-def _language_of_more_terms(table: Table, columns: Sequence[Column], at: int, target: str | None) -> str:
+def _language_of_more_terms(table: Table, columns: Sequence[GlossaryColumn], at: int, target: str | None) -> str:
     """Return the language of a column of synonyms or the like: that to its left, or else that of its words."""
     terms = _main_columns(columns)
-    left = next((each.language for each in reversed(columns[:at]) if each.role == Role.TERM), "")
+    left = next((each.language for each in reversed(columns[:at]) if each.role == ColumnRole.TERM), "")
     is_between = left and any(other > at for other in terms.values())
     is_repeated = table.header.count(table.header[at]) > 1
     if len(terms) < 2 or is_between or is_repeated or {SOURCE, TARGET} & set(terms):
         return left or next(iter(terms), SOURCE)
-    by_job = target and columns[at].status == Status.FORBIDDEN and nearest(list(terms), target)
+    by_job = target and columns[at].status == TermStatus.FORBIDDEN and nearest(list(terms), target)
     return language_by_words(table.sample(at), list(terms)) or by_job or left or [*terms][-1]
 
 
-def _with_repeats_shared_out(table: Table, columns: Sequence[Column]) -> list[Column]:
+def _with_repeats_shared_out(table: Table, columns: Sequence[GlossaryColumn]) -> list[GlossaryColumn]:
     """Give a field whose heading stands once for each language to the terms beside each of its columns."""
-    terms = {at: each.language for at, each in enumerate(columns) if each.role == Role.TERM}
+    terms = {at: each.language for at, each in enumerate(columns) if each.role == ColumnRole.TERM}
     repeats: dict[str, list[int]] = {}
     for at, column in enumerate(columns):
-        if column.role == Role.FIELD and not column.language and table.header and table.header[at]:
+        if column.role == ColumnRole.FIELD and not column.language and table.header and table.header[at]:
             # Spreadsheets number a repeated heading: Status, Status2.
             key = field_key(column.name)
             repeats.setdefault(re.sub(r"\d+$", "", key) if "status" in key else column.name, []).append(at)
@@ -178,17 +182,20 @@ def _are_statuses(cell: str) -> bool:
     return all(is_status_field(field_key(word)) for word in cell.split("|"))
 
 
-def _is_monolingual(columns: Sequence[Column], headings: Sequence[Heading]) -> bool:
+def _is_monolingual(columns: Sequence[GlossaryColumn], headings: Sequence[Heading]) -> bool:
     """Tell whether the table has one language. A column with an unknown heading could be a second one."""
     pairs = zip(columns, headings, strict=True)
     return all(
-        column.role != Role.FIELD or column.language or heading.is_field or is_status_field(field_key(column.name))
+        column.role != ColumnRole.FIELD
+        or column.language
+        or heading.is_field
+        or is_status_field(field_key(column.name))
         for column, heading in pairs
     )
 
 
-def _for_one_term_a_row(column: Column) -> Column:
-    if column.role != Role.FIELD or field_key(column.name) == "subject":
+def _for_one_term_a_row(column: GlossaryColumn) -> GlossaryColumn:
+    if column.role != ColumnRole.FIELD or field_key(column.name) == "subject":
         return column
     is_entry = field_key(column.name) in ("id", "concept", "conceptid", "entry", "entryid", "cid")
-    return Column(Role.ENTRY) if is_entry else replace(column, language=SOURCE)
+    return GlossaryColumn(ColumnRole.ENTRY) if is_entry else replace(column, language=SOURCE)

@@ -28,7 +28,7 @@ PROVENANCE_MARK = '{"provenance":['  # in the JSON of each entry that has a term
 Native = Mapping[str, Mapping[str, str]]
 
 
-class Status(StrEnum):
+class TermStatus(StrEnum):
     PREFERRED = "preferred"
     ADMITTED = "admitted"
     FORBIDDEN = "forbidden"
@@ -61,7 +61,7 @@ class Field:
 class Term:
     text: str
     language: str
-    status: Status = Status.PREFERRED
+    status: TermStatus = TermStatus.PREFERRED
     case: Case = Case.AUTO
     fields: tuple[Field, ...] = ()
     native: Native = field(default_factory=dict, hash=False)
@@ -78,11 +78,11 @@ class Term:
         if self.case != Case.AUTO:
             return self.case == Case.EXACT
         is_acronym = len(self.text) <= _LONGEST_ACRONYM and self.text[1:] != self.text[1:].lower()
-        return is_acronym or self.status == Status.DO_NOT_TRANSLATE
+        return is_acronym or self.status == TermStatus.DO_NOT_TRANSLATE
 
     @property
     def approved(self) -> bool:
-        return self.status in (Status.PREFERRED, Status.ADMITTED, Status.DO_NOT_TRANSLATE)
+        return self.status in (TermStatus.PREFERRED, TermStatus.ADMITTED, TermStatus.DO_NOT_TRANSLATE)
 
 
 class Place(NamedTuple):
@@ -193,7 +193,7 @@ def to_json(concept: Concept) -> str:
 def from_json(content: str, concept_id: int = 0, glossary_id: int = 0) -> Concept:
     packed_terms, concept_fields, languages, concept_native = json.loads(content)
     terms = tuple(
-        Term(text, language, Status(status), Case(case), _unpacked(fields), native, *map(_provenance, more))
+        Term(text, language, TermStatus(status), Case(case), _unpacked(fields), native, *map(_provenance, more))
         for text, language, status, case, fields, native, *more in packed_terms
     )
     language_fields = {language: _unpacked(fields) for language, fields in languages.items()}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Case, Concept, Field, Place, Status, Term, field_key
+from dragoman.glossary.concepts import Case, Concept, Field, Place, Term, TermStatus, field_key
 from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
 from dragoman.library.database import Library
 
@@ -16,7 +16,7 @@ class TermEdit(NamedTuple):
     language: str
     text: str
     new_text: str | None = None  # An empty text removes the term.
-    status: Status | None = None
+    status: TermStatus | None = None
     case: Case | None = None
 
 
@@ -40,15 +40,15 @@ def with_term(concept: Concept, new: Term) -> Concept:
     def changed(term: Term) -> Term:
         if term is same:
             return replace(term, status=new.status, case=new.case)
-        is_displaced = term.language == new.language and term.status == new.status == Status.PREFERRED
-        return replace(term, status=Status.ADMITTED) if is_displaced else term
+        is_displaced = term.language == new.language and term.status == new.status == TermStatus.PREFERRED
+        return replace(term, status=TermStatus.ADMITTED) if is_displaced else term
 
     return replace(concept, terms=(*map(changed, concept.terms), *([] if same else [new])))
 
 
 def with_edited_term(concept: Concept, edit: TermEdit) -> tuple[Concept, int]:
     """Return the entry with one term changed or added, and that term's index."""
-    wanted = Term(edit.text, edit.language, Status.ADMITTED)
+    wanted = Term(edit.text, edit.language, TermStatus.ADMITTED)
     old = _same_term(concept, wanted) or wanted
     new = replace(old, status=edit.status or old.status, case=edit.case or old.case)
     terms = list(with_term(concept, new).terms)
@@ -102,7 +102,7 @@ def map_statuses(library: Library, glossary_id: int, mapping: StatusMap) -> int:
         with library.transaction(background=True):
             for concept in store.load_concepts(library, [concept_id]):
                 pairs = list(zip(concept.terms, read_statuses(concept, mapping).terms, strict=True))
-                mapped = {term: read.status for term, read in pairs if term.status == Status.UNKNOWN != read.status}
+                mapped = {term: read.status for term, read in pairs if term.status == TermStatus.UNKNOWN != read.status}
                 if mapped:
                     terms = tuple(replace(term, status=mapped.get(term, term.status)) for term in concept.terms)
                     store.save_concept(library, glossary_id, replace(concept, terms=terms))

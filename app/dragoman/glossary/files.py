@@ -10,7 +10,7 @@ from pathlib import Path
 from dragoman.formats.archive import Archive
 from dragoman.formats.reading import file_data, naming
 from dragoman.glossary import multiterm, tbx
-from dragoman.glossary.columns import Column, Role, guess_columns, with_languages, with_status_sides
+from dragoman.glossary.columns import ColumnRole, GlossaryColumn, guess_columns, with_languages, with_status_sides
 from dragoman.glossary.concepts import Concept
 from dragoman.glossary.statuses import StatusMap, read_statuses, unknown_words
 from dragoman.glossary.store import check_concept
@@ -32,7 +32,7 @@ _UnreadEntry = tuple[Callable[[], Message], Callable[[], Concept]]
 
 
 @dataclass(frozen=True)
-class Choices:
+class ImportChoices:
     """What the user settles where a file leaves it open."""
 
     source: str | None = None  # the languages of a table that does not name them
@@ -40,14 +40,14 @@ class Choices:
     statuses: StatusMap = field(default_factory=dict)
     sheet: str | None = None
     header: bool | None = None  # whether a table has one
-    columns: Sequence[Column] = ()
+    columns: Sequence[GlossaryColumn] = ()
     headings: Sequence[str] = ()  # in place of the table's own, from which the columns are then read
 
 
 @dataclass
 class Preview:
     # The first rows of each sheet, with the roles of its columns. A termbase has none.
-    sheets: list[tuple[Table, list[Column]]]
+    sheets: list[tuple[Table, list[GlossaryColumn]]]
     problem: Message | None = None  # what has to be settled before an import
     concepts: list[Concept] = field(default_factory=list)  # the first ones
     count: int = 0
@@ -58,7 +58,7 @@ class Preview:
 class GlossaryFile:
     """A termbase or a table, opened for reading. It collects what was skipped or guessed on the way."""
 
-    def __init__(self, path: Path, choices: Choices, progress: Progress = no_progress) -> None:
+    def __init__(self, path: Path, choices: ImportChoices, progress: Progress = no_progress) -> None:
         self.path, self.choices = path, choices
         self._progress = partial(progress, Message("glossary.reading", name=path.name))
         self.skipped: list[Message] = []  # each with its place and the reason
@@ -82,7 +82,7 @@ class GlossaryFile:
         if not count and self.skipped:
             raise DragomanError("glossary.no-usable-entries", cause=self.skipped[0])
 
-    def columns(self, table: Table) -> list[Column]:
+    def columns(self, table: Table) -> list[GlossaryColumn]:
         given = self.choices.columns or self.choices.headings
         if given and len(given) != table.width:
             raise DragomanError("glossary.column-count", count=table.width, given=len(given))
@@ -150,7 +150,7 @@ def _place(sheet: str, number: object) -> Message:
     return Message("glossary.row", sheet=sheet, number=number) if sheet else Message("glossary.line", number=number)
 
 
-def preview_glossary(path: Path, choices: Choices, progress: Progress = no_progress) -> Preview:
+def preview_glossary(path: Path, choices: ImportChoices, progress: Progress = no_progress) -> Preview:
     """Return what an import with these choices would bring in. Nothing is stored."""
     with naming(path):
         file = GlossaryFile(path, choices, progress)
@@ -159,7 +159,7 @@ def preview_glossary(path: Path, choices: Choices, progress: Progress = no_progr
         try:
             columns = file.columns(table)
         except DragomanError:
-            columns = [Column(Role.FIELD, name=heading.label or "note") for heading in table.headings()]
+            columns = [GlossaryColumn(ColumnRole.FIELD, name=heading.label or "note") for heading in table.headings()]
         preview.sheets.append((replace(table, rows=table.rows[:_PREVIEW_SIZE]), columns))
     try:
         for concept in file.concepts():

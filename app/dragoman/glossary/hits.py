@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from dragoman.glossary.concepts import Concept, Status, Term
+from dragoman.glossary.concepts import Concept, Term, TermStatus
 from dragoman.glossary.inflection import Closeness, fold
 from dragoman.glossary.statuses import is_either_way, only_forbids, states_status
 from dragoman.text.spans import Span
@@ -73,15 +73,15 @@ def target_terms(concept: Concept, source: Term, language: str) -> tuple[Term, .
         nearest = next((tag for tag in (language, with_region(language), base) if tag in variants), None)
         terms = [term for term in terms if term.language in ((nearest, base) if nearest else variants)]
         terms.sort(key=lambda term: term.language != nearest)
-    if source.status == Status.DO_NOT_TRANSLATE:
-        return (replace(source, language=language), *(term for term in terms if term.status == Status.FORBIDDEN))
+    if source.status == TermStatus.DO_NOT_TRANSLATE:
+        return (replace(source, language=language), *(term for term in terms if term.status == TermStatus.FORBIDDEN))
     if _is_ban_reversed(concept, source):
         # A table may have meant the other term, so that one is never enforced unless the entry approves it.
-        status = Status.FORBIDDEN if is_either_way(concept) else Status.UNAPPROVED
+        status = TermStatus.FORBIDDEN if is_either_way(concept) else TermStatus.UNAPPROVED
         terms = [replace(t, status=status) if t.approved and not states_status(concept, t) else t for t in terms]
     if ";" not in source.text and "/" not in source.text:
         terms = [choice for term in terms for choice in _choices(term)]
-    return tuple(sorted(terms, key=lambda term: term.status not in (Status.PREFERRED, Status.DO_NOT_TRANSLATE)))
+    return tuple(sorted(terms, key=lambda term: term.status not in (TermStatus.PREFERRED, TermStatus.DO_NOT_TRANSLATE)))
 
 
 def decide(span: Span, senses: Sequence[Sense], language: str, subject: str) -> TermHit:
@@ -101,15 +101,15 @@ def decide(span: Span, senses: Sequence[Sense], language: str, subject: str) -> 
     ranked = leading = senses
     if len(senses) > 1:
         senses = [_overruled(sense, senses) for sense in senses]
-        contested = {term.text for sense in senses for term in sense.targets if term.status == Status.FORBIDDEN}
+        contested = {term.text for sense in senses for term in sense.targets if term.status == TermStatus.FORBIDDEN}
         ranked = sorted(senses, key=lambda s: (rank(s), s.targets[0].text in contested, not _prefers_one(s)))
         leading = next(list(equals) for _, equals in groupby(ranked, rank))
     best = ranked[0]
     accepted = _distinct(term for sense in leading for term in sense.targets if term.approved)
     # A table often forbids a term in a row of its own, which is no rival sense.
     bans = (term for sense in (*leading, *filter(_is_ban, ranked)) for term in sense.targets)
-    forbidden = _distinct((term for term in bans if term.status == Status.FORBIDDEN), without=accepted)
-    others = (term for sense in ranked for term in sense.targets if term.status != Status.FORBIDDEN)
+    forbidden = _distinct((term for term in bans if term.status == TermStatus.FORBIDDEN), without=accepted)
+    others = (term for sense in ranked for term in sense.targets if term.status != TermStatus.FORBIDDEN)
     preferred = accepted[0] if accepted else None
     return TermHit(
         span,
@@ -119,7 +119,7 @@ def decide(span: Span, senses: Sequence[Sense], language: str, subject: str) -> 
         accepted[1:],
         forbidden,
         _distinct(others, without=(*accepted, *forbidden)),
-        preferred is not None and preferred.status == Status.DO_NOT_TRANSLATE,
+        preferred is not None and preferred.status == TermStatus.DO_NOT_TRANSLATE,
         _doubt(best, language),
         tuple({sense.concept.id: sense.concept for sense in ranked}.values()),
         _distinct((sense.targets[0] for sense in leading if _prefers_one(sense)), without=accepted[:1]),
@@ -127,7 +127,7 @@ def decide(span: Span, senses: Sequence[Sense], language: str, subject: str) -> 
 
 
 def _prefers_one(sense: Sense) -> bool:
-    return sense.targets[0].status in (Status.PREFERRED, Status.DO_NOT_TRANSLATE)
+    return sense.targets[0].status in (TermStatus.PREFERRED, TermStatus.DO_NOT_TRANSLATE)
 
 
 def _is_ban(sense: Sense) -> bool:
@@ -135,7 +135,7 @@ def _is_ban(sense: Sense) -> bool:
 
 
 def _is_ban_reversed(concept: Concept, source: Term) -> bool:
-    return source.status == Status.FORBIDDEN and only_forbids(concept, source.language)
+    return source.status == TermStatus.FORBIDDEN and only_forbids(concept, source.language)
 
 
 def _overruled(sense: Sense, senses: Sequence[Sense]) -> Sense:
@@ -150,24 +150,24 @@ def _overruled(sense: Sense, senses: Sequence[Sense]) -> Sense:
         is_plain = sum(only_forbids(ban.concept, language) for language in ban.concept.languages) < 2
         return is_plain and ban.concept.subject == sense.concept.subject
 
-    banned = {term.text for ban in filter(binds, senses) for term in ban.targets if term.status == Status.FORBIDDEN}
-    targets = (replace(term, status=Status.FORBIDDEN) if term.text in banned else term for term in sense.targets)
+    banned = {term.text for ban in filter(binds, senses) for term in ban.targets if term.status == TermStatus.FORBIDDEN}
+    targets = (replace(term, status=TermStatus.FORBIDDEN) if term.text in banned else term for term in sense.targets)
     return sense._replace(targets=tuple(sorted(targets, key=lambda term: not term.approved)))
 
 
 def _choices(term: Term) -> list[Term]:
     """Split a term such as "Bildschirm; Monitor", which people type into one cell, into its alternatives."""
     first, *others = _BETWEEN_CHOICES.split(term.text)
-    if not others or term.status == Status.DO_NOT_TRANSLATE:
+    if not others or term.status == TermStatus.DO_NOT_TRANSLATE:
         return [term]
-    status = Status.ADMITTED if term.status == Status.PREFERRED else term.status
+    status = TermStatus.ADMITTED if term.status == TermStatus.PREFERRED else term.status
     return [replace(term, text=first), *(replace(term, text=text, status=status) for text in others)]
 
 
 def _doubt(sense: Sense, language: str) -> Message | None:
     """Return why the sense cannot be enforced, or None if it can."""
     term = next((term for term in sense.targets if term.approved), None)
-    if term is None or sense.source.status in (Status.UNAPPROVED, Status.UNKNOWN):
+    if term is None or sense.source.status in (TermStatus.UNAPPROVED, TermStatus.UNKNOWN):
         return Message("glossary.doubt-unapproved")
     if sense.closeness < Closeness.INFLECTED:
         return Message("glossary.doubt-compound" if sense.closeness == Closeness.PART else "glossary.doubt-other-word")

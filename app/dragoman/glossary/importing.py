@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from dragoman.formats.reading import naming
 from dragoman.glossary import rivals, store, unfinished_imports
 from dragoman.glossary.concepts import Concept, Term
-from dragoman.glossary.files import Choices, GlossaryFile
+from dragoman.glossary.files import GlossaryFile, ImportChoices
 from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import concept_keys
 from dragoman.glossary.rivals import headword
@@ -69,7 +69,7 @@ def import_glossary(
     *,
     source: str | None = None,
     target: str | None = None,
-    choices: Choices | None = None,
+    choices: ImportChoices | None = None,
     replacing: bool = False,
     tell_details: bool = True,
 ) -> ImportReport:
@@ -77,7 +77,7 @@ def import_glossary(
 
     A caller that shows the report's details itself turns `tell_details` off.
     """
-    choices = choices or Choices()
+    choices = choices or ImportChoices()
     choices = replace(choices, source=choices.source or source, target=choices.target or target)
     store.get_glossary(library, glossary_id)
     with naming(path), _one_at_a_time(library, progress):

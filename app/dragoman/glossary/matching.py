@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from dragoman.glossary.concepts import Concept, Status, Term
+from dragoman.glossary.concepts import Concept, Term, TermStatus
 from dragoman.glossary.hits import Sense, TermHit, decide, target_terms
 from dragoman.glossary.inflection import Closeness
 from dragoman.glossary.occurrences import Occurrence, TokenisedText, find_term, tokenise
@@ -78,7 +78,7 @@ class Terminology:
 
     def find_replaced(self, hit: TermHit, translation: str) -> tuple[Term, Span] | None:
         """Return a term of the hit that an import has since replaced, and where the translation has it."""
-        replaced = self._occurrences((term for term in hit.offered if term.status == Status.REPLACED), translation)
+        replaced = self._occurrences((term for term in hit.offered if term.status == TermStatus.REPLACED), translation)
         return next(((term, found.span) for term, found in replaced), None)
 
     def find_missing(self, hits: Iterable[TermHit], translation: str) -> list[TermHit]:
@@ -114,7 +114,7 @@ class Terminology:
             for concept in filter(None, map(self._concept, sorted(ids)))
             if not any(_is_in(term, self.source_language) for term in concept.terms)
             for term in concept.terms
-            if term.status == Status.FORBIDDEN and _is_in(term, self.target_language)
+            if term.status == TermStatus.FORBIDDEN and _is_in(term, self.target_language)
         ]
 
     def _catch_up(self) -> bool:
@@ -159,8 +159,8 @@ class Terminology:
         if concept is None or concept.glossary_id not in self.glossary_ids:
             return []
         # A name that stays as it is in the target is a name in the source too, with its capitals.
-        names = {term.text for term in concept.terms if term.status == Status.DO_NOT_TRANSLATE}
-        terms = [replace(t, status=Status.DO_NOT_TRANSLATE) if t.text in names else t for t in concept.terms]
+        names = {term.text for term in concept.terms if term.status == TermStatus.DO_NOT_TRANSLATE}
+        terms = [replace(t, status=TermStatus.DO_NOT_TRANSLATE) if t.text in names else t for t in concept.terms]
         return [
             (concept, term, self.glossary_ids.index(concept.glossary_id), targets)
             for term in terms

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 
 from dragoman.glossary.compounds import compound_parts, has_compounds, verb_particles
-from dragoman.glossary.concepts import Case, Concept, Status, Term
+from dragoman.glossary.concepts import Case, Concept, Term, TermStatus
 from dragoman.glossary.inflection import Closeness, fold, inflection_of
 from dragoman.glossary.unspaced import UNSPACED_LETTER, uninflected, word_edges
 from dragoman.text.spans import Span
@@ -155,7 +155,7 @@ class TokenisedText:
         closeness = self.inflection.closeness(reading.word, word)
         if not closeness or not _case_agrees(term, word, reading.word):
             return Closeness.NONE
-        if term.status == Status.DO_NOT_TRANSLATE and not fold(reading.word).startswith(fold(word)):
+        if term.status == TermStatus.DO_NOT_TRANSLATE and not fold(reading.word).startswith(fold(word)):
             return Closeness.NONE
         return min(closeness, reading.closeness)
 

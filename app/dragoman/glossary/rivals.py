@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from dragoman.glossary.concepts import Concept, Status, Term
+from dragoman.glossary.concepts import Concept, Term, TermStatus
 from dragoman.glossary.inflection import fold
 from dragoman.glossary.statuses import is_either_way, only_forbids, states_status
 from dragoman.glossary.updating import updated
 from dragoman_messages.message import Message
 from dragoman_models.languages import language_name, same_language
 
-_LEADING = (Status.PREFERRED, Status.DO_NOT_TRANSLATE)
+_LEADING = (TermStatus.PREFERRED, TermStatus.DO_NOT_TRANSLATE)
 
 
 def headword(concept: Concept, source: str | None) -> Term:
@@ -50,7 +50,7 @@ def with_replaced(old: Concept, listed: Sequence[Concept], head: Term) -> Concep
     """Return the old entry, with its preferred translation replaced where the newer list prefers another."""
     statuses = {(term.language, term.text): term.status for concept in listed for term in concept.terms}
     # What the glossary has admitted or forbidden already takes no term's place, unless the list says so outright.
-    rated = {term.text for term in old.terms if term.status in (Status.ADMITTED, Status.FORBIDDEN)}
+    rated = {term.text for term in old.terms if term.status in (TermStatus.ADMITTED, TermStatus.FORBIDDEN)}
     leading = [
         term.language
         for concept in listed
@@ -62,8 +62,10 @@ def with_replaced(old: Concept, listed: Sequence[Concept], head: Term) -> Concep
         status = statuses.get((term.language, term.text))
         if term.status not in _LEADING or status in _LEADING or term.language == head.language:
             return term
-        if term.language in leading or (head.status == Status.DO_NOT_TRANSLATE and term.status == Status.PREFERRED):
-            return replace(term, status=Status.ADMITTED if status else Status.REPLACED)
+        if term.language in leading or (
+            head.status == TermStatus.DO_NOT_TRANSLATE and term.status == TermStatus.PREFERRED
+        ):
+            return replace(term, status=TermStatus.ADMITTED if status else TermStatus.REPLACED)
         return term
 
     return replace(old, terms=tuple(map(rated_anew, old.terms)))
@@ -81,10 +83,10 @@ def joined(old: Concept, new: Concept, head: Term) -> Concept | None:
 def conflicts(head: Term, concepts: Sequence[Concept]) -> Iterator[Message]:
     """Yield how the entries that have a term disagree. Those of different subjects are other senses, and do not."""
     concepts = [each for each in concepts if not only_forbids(each, head.language)]
-    stays = any(term.status == Status.DO_NOT_TRANSLATE for each in concepts for term in each.terms)
+    stays = any(term.status == TermStatus.DO_NOT_TRANSLATE for each in concepts for term in each.terms)
     for language in dict.fromkeys(tag for each in concepts for tag in each.languages if tag != head.language):
         rated = [(each, term) for each in concepts for term in each.terms if term.language == language]
-        preferred = {term.text: each.subject for each, term in rated if term.status == Status.PREFERRED}
+        preferred = {term.text: each.subject for each, term in rated if term.status == TermStatus.PREFERRED}
         bans = {(term.text, each.subject) for each, term in rated if _languages_banned(each) == [language]}
         for text, _ in sorted(bans & preferred.items()):
             del preferred[text]
@@ -103,7 +105,7 @@ def still_forbidden(head: Term, listed: Concept, stored: Concept) -> Iterator[Me
     allowed = {(term.language, term.text) for term in listed.terms if term.approved}
     allowed -= {(term.language, term.text) for term in stored.terms if term.approved}
     for term in stored.terms:
-        if term.status == Status.FORBIDDEN and (term.language, term.text) in allowed and term.text != head.text:
+        if term.status == TermStatus.FORBIDDEN and (term.language, term.text) in allowed and term.text != head.text:
             yield Message("glossary.listed-and-forbidden", term=head.text, translation=term.text)
 
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from dragoman.glossary.concepts import Field, Status
+from dragoman.glossary.concepts import Field, TermStatus
 from dragoman.glossary.inflection import inflection_of
 from dragoman.glossary.statuses import StatusMap, statuses_in
 from dragoman.text.tables import Table
 from dragoman_models.languages import base_language, same_language
 
-_LESSER = {Status.FORBIDDEN, Status.ADMITTED, Status.UNAPPROVED, Status.REPLACED}
+_LESSER = {TermStatus.FORBIDDEN, TermStatus.ADMITTED, TermStatus.UNAPPROVED, TermStatus.REPLACED}
 
 
 def source_by_rows(table: Table, terms: dict[str, int], status: int, name: str, mapping: StatusMap) -> str | None:

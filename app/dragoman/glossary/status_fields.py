@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
-from dragoman.glossary.concepts import Concept, Field, Status, Term, with_field
+from dragoman.glossary.concepts import Concept, Field, Term, TermStatus, with_field
 from dragoman.glossary.statuses import (
     OWN_FIELD,
     STANDARD_FIELD,
@@ -20,15 +20,15 @@ from dragoman.glossary.statuses import (
 
 # TBX allows no other values in its standard field. What they cannot say is said by a second field.
 _STANDARD_VALUES = {
-    Status.PREFERRED: "preferredTerm-admn-sts",
-    Status.ADMITTED: "admittedTerm-admn-sts",
-    Status.REPLACED: "admittedTerm-admn-sts",
-    Status.FORBIDDEN: "deprecatedTerm-admn-sts",
+    TermStatus.PREFERRED: "preferredTerm-admn-sts",
+    TermStatus.ADMITTED: "admittedTerm-admn-sts",
+    TermStatus.REPLACED: "admittedTerm-admn-sts",
+    TermStatus.FORBIDDEN: "deprecatedTerm-admn-sts",
 }
 _SECOND_FIELDS = {
-    Status.DO_NOT_TRANSLATE: Field("Translation needed", "No"),
-    Status.UNAPPROVED: Field("processStatus", "provisionallyProcessed"),
-    Status.REPLACED: Field("usageStatus", Status.REPLACED),
+    TermStatus.DO_NOT_TRANSLATE: Field("Translation needed", "No"),
+    TermStatus.UNAPPROVED: Field("processStatus", "provisionallyProcessed"),
+    TermStatus.REPLACED: Field("usageStatus", TermStatus.REPLACED),
 }
 _WORKFLOW_KEYS = ("processstatus", "elementworkingstatus")
 
@@ -63,7 +63,7 @@ def _is_unusually_stated(concept: Concept, term: Term) -> bool:
 def _with_shared_fields_corrected(concept: Concept) -> Concept:
     """Drop the status fields of the entry and its languages that no longer hold for any of their terms."""
     shared = chain(concept.fields, *concept.language_fields.values())
-    is_untranslatable = {term.status for term in concept.terms} == {Status.DO_NOT_TRANSLATE}
+    is_untranslatable = {term.status for term in concept.terms} == {TermStatus.DO_NOT_TRANSLATE}
     if not is_untranslatable and not any(is_status_field(each.key) for each in shared):
         return concept
 
@@ -75,7 +75,7 @@ def _with_shared_fields_corrected(concept: Concept) -> Concept:
         language: still_true(fields, (term for term in concept.terms if term.language == language))
         for language, fields in concept.language_fields.items()
     }
-    fields, flag = still_true(concept.fields, concept.terms), _SECOND_FIELDS[Status.DO_NOT_TRANSLATE]
+    fields, flag = still_true(concept.fields, concept.terms), _SECOND_FIELDS[TermStatus.DO_NOT_TRANSLATE]
     # Other tools look for this flag on the entry.
     if is_untranslatable:
         fields = with_field(fields, flag.name, flag.value)
@@ -87,13 +87,13 @@ def _stated(concept: Concept, term: Term, standard: bool) -> Term:
     fields = term.fields
     if case_of(fields_over(concept, term)) != term.case:
         fields = (Field("caseRule", term.case), *(each for each in fields if not is_case_field(each.key)))
-    if term.status == Status.UNKNOWN:
+    if term.status == TermStatus.UNKNOWN:
         return replace(term, fields=fields)
     fields = tuple(filter(None, (_agreeing(each, term.status) for each in fields if each.name != OWN_FIELD)))
     term = replace(term, fields=fields)
     if not standard and status_of(term, fields_over(concept, term), {}) == term.status:
         return term
-    if term.status in (Status.PREFERRED, Status.ADMITTED, Status.FORBIDDEN):
+    if term.status in (TermStatus.PREFERRED, TermStatus.ADMITTED, TermStatus.FORBIDDEN):
         # The standard field takes the place of a table's plain Status.
         plain = [each for each in fields if each.key == "status" and not (each.element or each.fields)]
         fields = tuple(each for each in fields if each not in plain or statuses_in(each, {}) != {term.status})
@@ -108,19 +108,19 @@ def _stated(concept: Concept, term: Term, standard: bool) -> Term:
     return term
 
 
-def _says(field: Field, status: Status) -> bool:
+def _says(field: Field, status: TermStatus) -> bool:
     return status in statuses_in(field, {})
 
 
-def _is_standard(field: Field, status: Status) -> bool:
+def _is_standard(field: Field, status: TermStatus) -> bool:
     return status in _STANDARD_VALUES and field.value.endswith("-admn-sts") and _says(field, status)
 
 
-def _agreeing(field: Field, status: Status) -> Field | None:
+def _agreeing(field: Field, status: TermStatus) -> Field | None:
     """Return the field, corrected if it contradicts the status, or None if it must be dropped. A note stays."""
-    compatible = {status, Status.UNKNOWN, None}
-    if status == Status.DO_NOT_TRANSLATE:
-        compatible |= {Status.PREFERRED, Status.ADMITTED}
+    compatible = {status, TermStatus.UNKNOWN, None}
+    if status == TermStatus.DO_NOT_TRANSLATE:
+        compatible |= {TermStatus.PREFERRED, TermStatus.ADMITTED}
     if statuses_in(field, {}) <= compatible or not is_status_field(field.key):
         return field
     if "status" not in field.key or field.key in _WORKFLOW_KEYS or field.name == STANDARD_FIELD:

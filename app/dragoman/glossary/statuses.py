@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, field_key
+from dragoman.glossary.concepts import Case, Concept, Field, Term, TermStatus, field_key
 from dragoman.glossary.inflection import fold
 
 # From a termbase's own word to what the user says it means.
-StatusMap = Mapping[str, Status]
+StatusMap = Mapping[str, TermStatus]
 
 STANDARD_FIELD = "administrativeStatus"
 # Written only where the usual fields cannot give a term's status, as against a note that says otherwise.
@@ -23,28 +23,28 @@ _ORDERS = (
     "nonusare nietgebruiken nãousar неиспользовать 使用禁止 forbidden verboten interdit prohibido"
 )
 # None stands for approved, without a word on whether the term is the preferred one.
-_WORDS: dict[Status | None, str] = {
+_WORDS: dict[TermStatus | None, str] = {
     None: "approved standardized standardised legal regulated finalized finalised validated valid consolidatedelement "
     "freigegeben validé approuvé aprobado approvato goedgekeurd",
-    Status.PREFERRED: "preferred recommended bevorzugt vorzugsbenennung privilégié préféré preferido preferito",
-    Status.ADMITTED: "admitted allowed permitted accepted acceptable erlaubt zulässig zugelassen admis admitido",
-    Status.FORBIDDEN: f"{_ORDERS} deprecated superseded obsolete notrecommended notallowed notpermitted disallowed "
+    TermStatus.PREFERRED: "preferred recommended bevorzugt vorzugsbenennung privilégié préféré preferido preferito",
+    TermStatus.ADMITTED: "admitted allowed permitted accepted acceptable erlaubt zulässig zugelassen admis admitido",
+    TermStatus.FORBIDDEN: f"{_ORDERS} deprecated superseded obsolete notrecommended notallowed notpermitted disallowed "
     "prohibited banned rejected blocked nonterm blacklisted blacklist blocklist veraltet abgelehnt gesperrt unzulässig "
     "nichterlaubt nichtempfohlen negativbenennung unwort déconseillé proscrit obsolète obsoleto vietato proibido "
     "verboden запрещено 禁止 禁用",
-    Status.DO_NOT_TRANSLATE: "donottranslate donttranslate dnt notranslate nontranslatable nottranslatable "
+    TermStatus.DO_NOT_TRANSLATE: "donottranslate donttranslate dnt notranslate nontranslatable nottranslatable "
     "untranslatable nottobetranslated nevertranslate donotlocalize donotlocalise keepinenglish leaveinenglish "
     "nichtübersetzen nichtübersetzbar nepastraduire notraducir nontradurre nietvertalen nãotraduzir непереводить "
     "翻訳不要 翻訳しない 不翻译",
-    Status.REPLACED: "replaced",
-    Status.UNAPPROVED: "unapproved notapproved proposed draft pending candidate unprocessed provisionallyprocessed "
+    TermStatus.REPLACED: "replaced",
+    TermStatus.UNAPPROVED: "unapproved notapproved proposed draft pending candidate unprocessed provisionallyprocessed "
     "starterelement workingelement",
 }
 _MEANINGS = {word: status for status, words in _WORDS.items() for word in fold(words).split()}
 _ORDER_WORDS = frozenset(fold(_ORDERS).split())
 _MOST_CAUTIOUS_FIRST = (
-    Status.FORBIDDEN, Status.UNKNOWN, Status.UNAPPROVED, Status.REPLACED, Status.DO_NOT_TRANSLATE, Status.ADMITTED,
-    Status.PREFERRED,
+    TermStatus.FORBIDDEN, TermStatus.UNKNOWN, TermStatus.UNAPPROVED, TermStatus.REPLACED,
+    TermStatus.DO_NOT_TRANSLATE, TermStatus.ADMITTED, TermStatus.PREFERRED,
 )  # fmt: skip
 _ANSWERS = dict.fromkeys("yes y true 1 x ✓ ✔ ja j oui sí si sì sim wahr vrai verdadero vero waar да".split(), True)
 _ANSWERS |= dict.fromkeys("no n false 0 nein non nee não falsch faux falso onwaar нет".split(), False)
@@ -64,7 +64,7 @@ _CASES = dict.fromkeys(("exact", "sensitive", "casesensitive", "casesense"), Cas
 _CASES |= dict.fromkeys(("any", "insensitive", "caseinsensitive", "caseinsense"), Case.ANY)
 
 
-def status_named(words: str) -> Status | None:
+def status_named(words: str) -> TermStatus | None:
     """Return the status that a heading or a cell names outright."""
     return _MEANINGS.get(_plain(words))
 
@@ -83,14 +83,14 @@ def is_status_field(key: str) -> bool:
 
 def is_about_translating(key: str) -> bool:
     """Tell whether a field of this key says yes or no to translating, which holds for all the terms of an entry."""
-    return _bare(key) in _TRANSLATE_KEYS or status_named(_bare(key)) == Status.DO_NOT_TRANSLATE
+    return _bare(key) in _TRANSLATE_KEYS or status_named(_bare(key)) == TermStatus.DO_NOT_TRANSLATE
 
 
 def is_case_field(key: str) -> bool:
     return _bare(key) in _CASE_KEYS
 
 
-def statuses_in(field: Field, mapping: StatusMap) -> frozenset[Status | None]:
+def statuses_in(field: Field, mapping: StatusMap) -> frozenset[TermStatus | None]:
     """Return what one field says. None stands for approved."""
     if not _may_hold_status(field.name):
         return frozenset()
@@ -116,7 +116,7 @@ def denies_status(concept: Concept, term: Term) -> bool:
 
 def only_forbids(concept: Concept, language: str) -> bool:
     """Tell whether the entry has terms in that language, and all of them are forbidden."""
-    return {term.status for term in concept.terms if term.language == language} == {Status.FORBIDDEN}
+    return {term.status for term in concept.terms if term.language == language} == {TermStatus.FORBIDDEN}
 
 
 def is_either_way(concept: Concept) -> bool:
@@ -126,9 +126,9 @@ def is_either_way(concept: Concept) -> bool:
 
 def unknown_words(concept: Concept, term: Term) -> set[str]:
     """Return the words in a term's status fields whose meaning is not known."""
-    fields = fields_over(concept, term) if term.status == Status.UNKNOWN else ()
+    fields = fields_over(concept, term) if term.status == TermStatus.UNKNOWN else ()
     return {
-        word for each in fields for word, status in _meanings(each.name, each.value, {}) if status == Status.UNKNOWN
+        word for each in fields for word, status in _meanings(each.name, each.value, {}) if status == TermStatus.UNKNOWN
     }
 
 
@@ -138,11 +138,11 @@ def read_statuses(concept: Concept, mapping: StatusMap) -> Concept:
     for term in concept.terms:
         fields = fields_over(concept, term)
         stated.append((term, status_of(term, fields, mapping), case_of(fields)) if fields else (term, None, Case.AUTO))
-    has_preferred = {term.language for term, status, _ in stated if status == Status.PREFERRED}
+    has_preferred = {term.language for term, status, _ in stated if status == TermStatus.PREFERRED}
     terms = []
     for term, status, case in stated:
         if status is None:
-            status = Status.ADMITTED if term.language in has_preferred else Status.PREFERRED
+            status = TermStatus.ADMITTED if term.language in has_preferred else TermStatus.PREFERRED
             has_preferred.add(term.language)
         terms.append(term if (status, case) == (term.status, term.case) else replace(term, status=status, case=case))
     return concept if tuple(terms) == concept.terms else replace(concept, terms=tuple(terms))
@@ -153,20 +153,20 @@ def fields_over(concept: Concept, term: Term) -> tuple[Field, ...]:
     return (*term.fields, *concept.language_fields.get(term.language, ()), *concept.fields)
 
 
-def status_of(term: Term, fields: Iterable[Field], mapping: StatusMap) -> Status | None:
+def status_of(term: Term, fields: Iterable[Field], mapping: StatusMap) -> TermStatus | None:
     """Return the status that the fields over a term give it, if any."""
 
-    def said_by(name: str) -> set[Status | None]:
+    def said_by(name: str) -> set[TermStatus | None]:
         return {status for each in term.fields if each.name == name for status in statuses_in(each, mapping)}
 
     found = {status for each in fields for status in statuses_in(each, mapping)}
     if len(found) > 1:
         standard = said_by(STANDARD_FIELD)
-        if Status.FORBIDDEN not in standard and (own := said_by(OWN_FIELD)):
+        if TermStatus.FORBIDDEN not in standard and (own := said_by(OWN_FIELD)):
             found = own
         elif standard:
             # The standard field has no word for these two, so it does not contradict them.
-            found = standard | (found & {Status.DO_NOT_TRANSLATE, Status.REPLACED})
+            found = standard | (found & {TermStatus.DO_NOT_TRANSLATE, TermStatus.REPLACED})
     return next((status for status in _MOST_CAUTIOUS_FIRST if status in found), None)
 
 
@@ -189,11 +189,11 @@ def _may_hold_status(name: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _usual_statuses(name: str, value: str) -> frozenset[Status | None]:
+def _usual_statuses(name: str, value: str) -> frozenset[TermStatus | None]:
     return frozenset(status for _, status in _meanings(name, value, {}))
 
 
-def _meanings(name: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, Status | None]]:
+def _meanings(name: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, TermStatus | None]]:
     """Yield each word of a field that says something of a status, with what it says."""
     key = field_key(name)
     if is_status_field(key):
@@ -203,23 +203,23 @@ def _meanings(name: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, 
     elif key.endswith(_NOTE_KEYS):
         # "Do not use. Write Ordner" is about this term, and "Do not use: Mappe" about another.
         opening = re.split(r"[.;!(]|\s[-–—]\s", value[:40])[0]
-        if status_named(opening) == Status.DO_NOT_TRANSLATE or _plain(opening) in _ORDER_WORDS:
+        if status_named(opening) == TermStatus.DO_NOT_TRANSLATE or _plain(opening) in _ORDER_WORDS:
             yield opening, status_named(opening)
 
 
-def _meanings_of_status(key: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, Status | None]]:
+def _meanings_of_status(key: str, value: str, mapping: StatusMap) -> Iterator[tuple[str, TermStatus | None]]:
     answer = answer_in(value)
     if key in _TRANSLATE_KEYS:
-        if answer is False or status_named(value) == Status.DO_NOT_TRANSLATE:
-            yield value, Status.DO_NOT_TRANSLATE
+        if answer is False or status_named(value) == TermStatus.DO_NOT_TRANSLATE:
+            yield value, TermStatus.DO_NOT_TRANSLATE
     elif answer is not None and _plain(key) in _MEANINGS:
         meaning = _MEANINGS[_plain(key)]
         if answer or meaning is None:
-            yield value, meaning if answer else Status.UNAPPROVED
+            yield value, meaning if answer else TermStatus.UNAPPROVED
     else:
         mapped = {_plain(word) or word: status for word, status in mapping.items()}
         for word in filter(None, map(str.strip, value.split("|"))):
-            yield word, mapped.get(_plain(word) or word) or _MEANINGS.get(_plain(word), Status.UNKNOWN)
+            yield word, mapped.get(_plain(word) or word) or _MEANINGS.get(_plain(word), TermStatus.UNKNOWN)
 
 
 @lru_cache(maxsize=4096)

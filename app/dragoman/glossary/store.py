@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import NamedTuple
 
-from dragoman.glossary.concepts import PROVENANCE_MARK, Concept, Status, Term, from_json, to_json
+from dragoman.glossary.concepts import PROVENANCE_MARK, Concept, Term, TermStatus, from_json, to_json
 from dragoman.glossary.inflection import KEY_VERSION, fold
 from dragoman.glossary.occurrences import concept_keys, term_keys
 from dragoman.library.database import Library
@@ -134,7 +134,7 @@ def all_concepts(library: Library, glossary_id: int) -> Iterator[Concept]:
 def concepts_with_unknown_status(library: Library, glossary_id: int) -> Iterator[Concept]:
     """Yield each concept with a term of unknown status, and any other that has that word as a value."""
     return _select(
-        library, "current_concepts WHERE glossary_id = ? AND instr(content, ?)", glossary_id, f'"{Status.UNKNOWN}"'
+        library, "current_concepts WHERE glossary_id = ? AND instr(content, ?)", glossary_id, f'"{TermStatus.UNKNOWN}"'
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 from dragoman.glossary.columns import may_head_terms
-from dragoman.glossary.concepts import Case, Concept, Field, Status, flattened
+from dragoman.glossary.concepts import Case, Concept, Field, TermStatus, flattened
 from dragoman.glossary.statuses import (
     OWN_FIELD,
     case_of,
@@ -89,7 +89,7 @@ def _cells(concept: Concept) -> Iterator[tuple[_Key, str]]:
             yield (language, at, language, 0), term.text.replace("|", "\\|")
             is_needed = states_status(concept, term) if is_ban else len(terms) > 1 or has_rival
             # A table with one column would not show that it has a header.
-            if is_needed or term.status != Status.PREFERRED or at or len(concept.terms) == 1:
+            if is_needed or term.status != TermStatus.PREFERRED or at or len(concept.terms) == 1:
                 status = "|".join(sorted(unknown_words(concept, term))) or term.status
                 yield (language, at, f"{language}: {OWN_FIELD if has_rival else 'status'}", 0), status
             if term.case != Case.AUTO or case_of(remarks) != Case.AUTO:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, with_field
+from dragoman.glossary.concepts import Case, Concept, Field, Term, TermStatus, with_field
 from dragoman.glossary.statuses import (
     EITHER_DIRECTION,
     denies_status,
@@ -16,19 +16,19 @@ from dragoman.glossary.statuses import (
 from dragoman_messages.message import Message
 
 _STATUS_CODES = {
-    Status.PREFERRED: "glossary.status-preferred",
-    Status.ADMITTED: "glossary.status-admitted",
-    Status.FORBIDDEN: "glossary.status-forbidden",
-    Status.DO_NOT_TRANSLATE: "glossary.status-do-not-translate",
-    Status.REPLACED: "glossary.status-replaced",
-    Status.UNAPPROVED: "glossary.status-unapproved",
-    Status.UNKNOWN: "glossary.status-unknown",
+    TermStatus.PREFERRED: "glossary.status-preferred",
+    TermStatus.ADMITTED: "glossary.status-admitted",
+    TermStatus.FORBIDDEN: "glossary.status-forbidden",
+    TermStatus.DO_NOT_TRANSLATE: "glossary.status-do-not-translate",
+    TermStatus.REPLACED: "glossary.status-replaced",
+    TermStatus.UNAPPROVED: "glossary.status-unapproved",
+    TermStatus.UNKNOWN: "glossary.status-unknown",
 }
 
 
 def updated(old: Concept, new: Concept) -> Concept | None:
     """Return the old concept with the terms, statuses and fields of the new one, or None if nothing is new."""
-    if is_either_way(new) and not is_either_way(old) and any(term.status == Status.FORBIDDEN for term in old.terms):
+    if is_either_way(new) and not is_either_way(old) and any(term.status == TermStatus.FORBIDDEN for term in old.terms):
         new = _without_statuses(new)
     elif is_either_way(old) and not is_either_way(new) and any(states_status(new, term) for term in new.terms):
         return _joined(_without_statuses(old), new)
@@ -77,10 +77,10 @@ def _joined(old: Concept, new: Concept) -> Concept:
     )
 
 
-def _status(term: Term, other: Term, new: Concept) -> Status:
-    if other.status == Status.UNKNOWN:
+def _status(term: Term, other: Term, new: Concept) -> TermStatus:
+    if other.status == TermStatus.UNKNOWN:
         return term.status
-    is_lifted = term.status == Status.REPLACED or denies_status(new, replace(other, status=term.status))
+    is_lifted = term.status == TermStatus.REPLACED or denies_status(new, replace(other, status=term.status))
     return other.status if is_lifted or states_status(new, other) else term.status
 
 
@@ -88,14 +88,14 @@ def _without_statuses(concept: Concept) -> Concept:
     """Drop the ban that a table stated without saying which of the terms it was about."""
     terms = (
         Term(term.text, term.language, case=term.case, provenance=term.provenance)
-        if term.status == Status.FORBIDDEN
+        if term.status == TermStatus.FORBIDDEN
         else term
         for term in concept.terms
     )
     return replace(concept, terms=tuple(terms), fields=with_field(concept.fields, EITHER_DIRECTION.name, ""))
 
 
-def _ratings(concept: Concept) -> list[tuple[Status, Case]]:
+def _ratings(concept: Concept) -> list[tuple[TermStatus, Case]]:
     return [(term.status, term.case) for term in concept.terms]
 
 

@@ -20,7 +20,7 @@ _ONLY_IN_THE_GRID = ("Return", "Tab", "Ctrl+Right", "Ctrl+Shift+Right", "Alt+Dow
 _MIRRORED = {Qt.Key.Key_Left: Qt.Key.Key_Right, Qt.Key.Key_Right: Qt.Key.Key_Left}
 
 
-class Scope(Enum):
+class ActionScope(Enum):
     """When an action can be used."""
 
     WINDOW = auto()  # always
@@ -33,7 +33,7 @@ class Keymap:
         self.actions: dict[str, QAction] = {}
         self._window = window
         self._keys: dict[str, QKeySequence] = {}
-        self._handlers: dict[str, tuple[Scope, Callable[[], object]]] = {}
+        self._handlers: dict[str, tuple[ActionScope, Callable[[], object]]] = {}
         submenus: dict[str, QMenu] = {}
         for title, groups in MENUS.items():
             menu = window.menuBar().addMenu(title)
@@ -49,14 +49,14 @@ class Keymap:
                         theme.adorn(made, action.icon)
         self.bind()
 
-    def handle(self, scope: Scope, /, **handlers: Callable[[], object]) -> None:
+    def handle(self, scope: ActionScope, /, **handlers: Callable[[], object]) -> None:
         """Give actions their functions, by the names that they have in actions.py."""
         assert handlers.keys() <= ACTIONS.keys(), handlers.keys() - ACTIONS.keys()
         self._handlers |= {name: (scope, handler) for name, handler in handlers.items()}
 
     def forget_project(self) -> None:
         """Drop the functions of a project that has been closed."""
-        self._handlers = {name: handler for name, handler in self._handlers.items() if handler[0] is Scope.WINDOW}
+        self._handlers = {name: handler for name, handler in self._handlers.items() if handler[0] is ActionScope.WINDOW}
         self.enable(has_project=False)
 
     def bind(self) -> None:
@@ -74,7 +74,7 @@ class Keymap:
 
     def enable(self, *, has_project: bool) -> None:
         """Turn on the actions that have a function and can be used now."""
-        usable = {name for name, (scope, _) in self._handlers.items() if has_project or scope is Scope.WINDOW}
+        usable = {name for name, (scope, _) in self._handlers.items() if has_project or scope is ActionScope.WINDOW}
         for name, action in self.actions.items():
             action.setEnabled(name in usable)
 
@@ -95,7 +95,7 @@ class Keymap:
         try:
             handler()
         except DragomanError as error:
-            banner_of(self._window).say(error.message, failure=True, brief=scope is Scope.SEGMENT)
+            banner_of(self._window).say(error.message, failure=True, brief=scope is ActionScope.SEGMENT)
 
 
 def is_typing(event: QKeyEvent) -> bool:

@@ -16,12 +16,12 @@ from dragoman.gui.dialogs.delivery import DeliveryDialog, export
 from dragoman.gui.dialogs.drafting import Pretranslation
 from dragoman.gui.dialogs.new_project import StartedProject
 from dragoman.gui.dialogs.reference_files import choose_reference
-from dragoman.gui.dialogs.review import Review, send_for_review, some_of
+from dragoman.gui.dialogs.review import ReviewDialog, send_for_review, some_of
 from dragoman.gui.editor.filter_bar import COMMENTED, UNCONFIRMED, FilterBar
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import Sampled
 from dragoman.gui.editor.session import Session
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.panels.docks import raise_panel
@@ -30,11 +30,11 @@ from dragoman.memory.store import get_memory
 from dragoman.operations import delivery, projects
 from dragoman.pipeline.job import Job
 from dragoman.projects.checks.failures import failures_by_check
-from dragoman.projects.delivery.exporting import Kind
+from dragoman.projects.delivery.exporting import ExportKind
 from dragoman.projects.delivery.problems import Problems
-from dragoman.projects.documents import Document, remove_document
+from dragoman.projects.documents import ProjectDocument, remove_document
 from dragoman.projects.drafts.preparing import missing_models
-from dragoman.projects.intake.glancing import Use, is_workbook, use_of
+from dragoman.projects.intake.file_kinds import FileUse, is_workbook, use_of
 from dragoman.projects.intake.outcome import Updated
 from dragoman.projects.intake.refusing import NotAVersionError
 from dragoman.projects.resources import attach_memory, attached_memories
@@ -42,7 +42,7 @@ from dragoman.projects.review.accepting import Accepted
 from dragoman.projects.review.changes import Change
 from dragoman.projects.review.reviewing import Returned
 from dragoman_messages.errors import DragomanError
-from dragoman_models.catalogue import Entry
+from dragoman_models.catalogue import CatalogueEntry
 
 if TYPE_CHECKING:
     from dragoman.projects.drafts.pretranslation import Drafted
@@ -68,7 +68,7 @@ class ProjectCommands:
         self._undo = Offer(tr("Undo"), keymap.actions["undo"].trigger)
         self._show_risky = Offer(tr("Show the risky ones"), keymap.actions["filter_risky"].trigger)
         keymap.handle(
-            Scope.PROJECT,
+            ActionScope.PROJECT,
             add_files=self.add_files,
             update_document=self.update_document,
             remove_document=self.remove_document,
@@ -102,7 +102,7 @@ class ProjectCommands:
 
     def take_files(self, paths: Sequence[Path]) -> None:
         """Ask what to do with dropped files. A document may be another client's, so it never joins unasked."""
-        documents = [path for path in paths if use_of(path) is Use.DOCUMENT]
+        documents = [path for path in paths if use_of(path) is FileUse.DOCUMENT]
         if not documents:
             self.add(paths)
             return
@@ -148,7 +148,7 @@ class ProjectCommands:
 
     def save_references(self) -> None:
         if folder := files.choose_folder(self._parent, tr("Save the reference files in")):
-            export(self._parent.window(), self._background, self._session, [Kind.REFERENCES], folder)
+            export(self._parent.window(), self._background, self._session, [ExportKind.REFERENCES], folder)
 
     def deliver(self) -> None:
         self._save_typing()
@@ -163,7 +163,7 @@ class ProjectCommands:
 
     def take_review(self) -> None:
         def show(returned: Returned) -> None:
-            Review(self._parent, self._background, self._session.project.job, returned, self._accept).open()
+            ReviewDialog(self._parent, self._background, self._session.project.job, returned, self._accept).open()
 
         kinds = tr("Review tables and XLIFF (*.docx *.xlf *.xliff)")
         if path := files.choose_file(self._parent, tr("The reviewed file"), kinds):
@@ -183,11 +183,16 @@ class ProjectCommands:
             self.start_drafting([], self._grid.selected, redo=True)
 
     def start_drafting(
-        self, allowed: list[Entry], ids: Sequence[int] | None = None, *, redo: bool = False, job: Job | None = None
+        self,
+        allowed: list[CatalogueEntry],
+        ids: Sequence[int] | None = None,
+        *,
+        redo: bool = False,
+        job: Job | None = None,
     ) -> None:
         """Pre-translate, downloading only the allowed models. Any others that it needs are offered."""
 
-        def tell(outcome: "Drafted | list[Entry]") -> None:
+        def tell(outcome: "Drafted | list[CatalogueEntry]") -> None:
             if isinstance(outcome, list):
                 again = partial(self.start_drafting, [*allowed, *outcome], ids, redo=redo, job=job)
                 needed = list(map(str, outcome))
@@ -262,7 +267,7 @@ class ProjectCommands:
             attach = Offer(tr("Attach it"), partial(session.do, attach_memory, session.project, memory.id))
             self._banner.say(tr("This project does not read the memory {name} yet", name=name), attach)
 
-    def _document(self) -> Document:
+    def _document(self) -> ProjectDocument:
         return self._session.documents[self._grid.require_current().document_id]
 
     def _save_typing(self) -> None:
@@ -278,7 +283,7 @@ class ProjectCommands:
             self._parent, tr("Adding the reference"), projects.attach_reference, self._session.project, path
         )
 
-    def _update(self, document: Document, path: Path, *, force: bool = False) -> None:
+    def _update(self, document: ProjectDocument, path: Path, *, force: bool = False) -> None:
         def offer_to_insist(error: DragomanError) -> None:
             insist = Offer(tr("Take it all the same"), partial(self._update, document, path, force=True))
             self._banner.say(error.message, insist, failure=True)

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 
 from dragoman.gui.theme import Colours, theme
-from dragoman.operations.editor.marks import Line, Look, Mark
+from dragoman.operations.editor.marks import Highlight, Line, Look
 from dragoman.text.tagged import Part, Tag, TagKind, Text
 from dragoman_models.languages import is_right_to_left, script_of
 
@@ -107,7 +107,7 @@ def position_of(text: Text, offset: int, *, after_tags: bool = True) -> int:
     return len(text.plain[:offset].encode("utf-16-le", "replace")) // 2 + tags
 
 
-def cursor_over(document: QTextDocument, text: Text, mark: Mark) -> QTextCursor:
+def cursor_over(document: QTextDocument, text: Text, mark: Highlight) -> QTextCursor:
     """Return a cursor that selects a mark. One of no width selects the tags at that place."""
     is_point = mark.start == mark.end and mark.look not in (Look.ADDED, Look.REMOVED)
     last = document.characterCount() - 1

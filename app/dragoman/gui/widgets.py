@@ -145,7 +145,7 @@ def page(layout: QLayout, name: str = "") -> QWidget:
     return made
 
 
-class Choice(QComboBox, Generic[Value]):
+class ValueBox(QComboBox, Generic[Value]):
     """A drop-down list of values. They are kept here, as Qt would turn enums and tuples into strings and lists."""
 
     def __init__(self, name: str, options: Mapping[Value, str], chosen: Value | None = None) -> None:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 from dragoman.gui.background.jobs import JobBar
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import ask, show_text
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Banner, telling_failures
 from dragoman.gui.start import StartScreen
@@ -57,7 +57,7 @@ class Window(QMainWindow):
         self.statusBar().addPermanentWidget(self.job_bar)
         self.statusBar().setMinimumHeight(33)
         self.keymap.handle(
-            Scope.WINDOW,
+            ActionScope.WINDOW,
             open_files=self.open_files,
             open_folder=self.open_folder,
             show_settings=self.show_settings,

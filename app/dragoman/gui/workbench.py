@@ -13,7 +13,7 @@ from dragoman.gui.background.services import Services
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.files import note_folder
 from dragoman.gui.editor.commands import EditorCommands
-from dragoman.gui.editor.completing import Completing
+from dragoman.gui.editor.completing import TypingCompletion
 from dragoman.gui.editor.counterparts import Counterparts
 from dragoman.gui.editor.drafts import Drafts
 from dragoman.gui.editor.examples import Examples
@@ -24,7 +24,7 @@ from dragoman.gui.editor.proofing import Proofing
 from dragoman.gui.editor.risk_strip import RiskStrip
 from dragoman.gui.editor.session import Session
 from dragoman.gui.editor.status import StatusLine
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, banner_of, guarded, telling_failures
 from dragoman.gui.panels.docks import raise_panel
@@ -63,7 +63,7 @@ class Workbench(QMainWindow):
         self.panels = Panels(self, grid, services, keymap)
         self.drafts = Drafts(grid, self.panels.matches, services.drafting)
         self.proofing = Proofing(grid, services.checking, keymap)
-        self.completing = Completing(grid, self.panels.matches, services.completion, keymap)
+        self.completing = TypingCompletion(grid, self.panels.matches, services.completion, keymap)
         self.counterparts = Counterparts(grid, services.completion, keymap)
         self.examples = Examples(grid, self.panels.matches, self.status, services.checking, background)
         self.project = ProjectCommands(
@@ -135,7 +135,7 @@ class Workbench(QMainWindow):
         self.proofing.dictionary_missing.connect(self.status.spelling.setVisible)
         self.proofing.dictionary_wanted.connect(self.dictionary_wanted)
         self.status.dictionary_wanted.connect(self.dictionary_wanted)
-        keymap.handle(Scope.PROJECT, close_project=self.close_wanted.emit)
+        keymap.handle(ActionScope.PROJECT, close_project=self.close_wanted.emit)
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self, guarded(self, self._escape))
 
     def _make_room(self) -> None:

@@ -13,7 +13,7 @@ from platformdirs import site_data_dir, user_data_path
 
 from dragoman.formats.table import all_formats
 from dragoman.installation import kit
-from dragoman.projects.intake.glancing import USES
+from dragoman.projects.intake.file_kinds import USES
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify

@@ -9,7 +9,7 @@ from dragoman_messages.message import Message, verbatim
 _NO_REMEDY = verbatim("")
 
 
-class State(StrEnum):
+class Health(StrEnum):
     OK = "ok"
     NOTE = "note"  # Dragoman works, but could do more
     FAULT = "fault"
@@ -17,7 +17,7 @@ class State(StrEnum):
 
 class Diagnosis(NamedTuple):
     subject: Message
-    state: State
+    state: Health
     summary: Message
     remedy: Message = _NO_REMEDY
     device: str | None = None  # cpu or gpu, for a runtime that ran

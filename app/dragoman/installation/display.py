@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from dragoman.installation.diagnosis import Diagnosis, State
+from dragoman.installation.diagnosis import Diagnosis, Health
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, verbatim
 
@@ -22,19 +22,19 @@ def check_window(subject: Message) -> Iterator[Diagnosis]:
     from dragoman_engines.worker import Worker  # late, as the window imports this module before its first paint
 
     if not has_display():
-        yield Diagnosis(subject, State.NOTE, Message("installation.no-display"), library_advice())
+        yield Diagnosis(subject, Health.NOTE, Message("installation.no-display"), library_advice())
         return
     try:
         # Qt ends the process in which it cannot start.
         with Worker("dragoman.gui.probe:Probe") as worker:
             version, system, fonts = worker.call("describe")
     except DragomanError:
-        yield Diagnosis(subject, State.FAULT, Message("installation.qt-fails"), starting_advice())
+        yield Diagnosis(subject, Health.FAULT, Message("installation.qt-fails"), starting_advice())
         return
     if fonts:
-        yield Diagnosis(subject, State.OK, Message("installation.qt", version=version, system=system))
+        yield Diagnosis(subject, Health.OK, Message("installation.qt", version=version, system=system))
     else:
-        yield Diagnosis(subject, State.FAULT, Message("installation.no-font"), Message("installation.install-fonts"))
+        yield Diagnosis(subject, Health.FAULT, Message("installation.no-font"), Message("installation.install-fonts"))
 
 
 def starting_advice() -> Message:

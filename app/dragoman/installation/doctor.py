@@ -11,7 +11,7 @@ from importlib import metadata
 from pathlib import Path
 
 from dragoman.installation import runtimes
-from dragoman.installation.diagnosis import Diagnosis, State
+from dragoman.installation.diagnosis import Diagnosis, Health
 from dragoman.installation.display import check_window
 from dragoman.library import preferences
 from dragoman.library.backups import list_backups
@@ -27,7 +27,7 @@ from dragoman_messages.errors import DragomanError, message_of
 from dragoman_messages.message import Message, verbatim
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models import hardware
-from dragoman_models.catalogue import ENCODER, Kind, readable_size
+from dragoman_models.catalogue import ENCODER, ModelKind, readable_size
 from dragoman_models.folders import home_folder, models_folder
 from dragoman_models.installed import InstalledModel, find_installed, installed_models
 from dragoman_models.trial import trial_languages
@@ -66,7 +66,7 @@ def examine(progress: Progress = no_progress) -> list[Diagnosis]:
             report.extend(check(subject))
         except Exception as error:
             cause = message_of(error) if isinstance(error, DragomanError | OSError) else verbatim(type(error).__name__)
-            report.append(Diagnosis(subject, State.FAULT, cause))
+            report.append(Diagnosis(subject, Health.FAULT, cause))
     return report
 
 
@@ -76,7 +76,7 @@ def _machine(subject: Message) -> Iterator[Diagnosis]:
     summary = Message(
         "installation.machine-summary", versions=versions, system=system, cores=hardware.cores(), gigabytes=gigabytes
     )
-    yield Diagnosis(subject, State.OK, summary)
+    yield Diagnosis(subject, Health.OK, summary)
 
 
 def _folder(subject: Message, folder: Path, variable: str) -> Iterator[Diagnosis]:
@@ -86,23 +86,23 @@ def _folder(subject: Message, folder: Path, variable: str) -> Iterator[Diagnosis
     except OSError as error:
         remedy = Message("installation.allow-or-move", variable=variable)
         # Models that are there work all the same, as in a folder that an office shares.
-        state = State.NOTE if folder == models_folder() and installed_models() else State.FAULT
+        state = Health.NOTE if folder == models_folder() and installed_models() else Health.FAULT
         summary = Message("installation.unwritable", folder=nearest, cause=error.strerror)
         yield Diagnosis(subject, state, summary, remedy)
         return
     free = shutil.disk_usage(nearest).free
     if free >= _LITTLE_ROOM:
-        yield Diagnosis(subject, State.OK, Message("installation.room", folder=folder, size=readable_size(free)))
+        yield Diagnosis(subject, Health.OK, Message("installation.room", folder=folder, size=readable_size(free)))
     else:
         remedy = Message("installation.make-room", variable=variable)
-        state = State.FAULT if free < _NO_ROOM else State.NOTE
+        state = Health.FAULT if free < _NO_ROOM else Health.NOTE
         summary = Message("installation.little-room", folder=folder, size=readable_size(free))
         yield Diagnosis(subject, state, summary, remedy)
 
 
 def _settings(subject: Message) -> Iterator[Diagnosis]:
     preferences.AUTHOR.get()
-    yield Diagnosis(subject, State.OK, Message("installation.readable"))
+    yield Diagnosis(subject, Health.OK, Message("installation.readable"))
 
 
 def _library(subject: Message) -> Iterator[Diagnosis]:
@@ -114,9 +114,9 @@ def _library(subject: Message) -> Iterator[Diagnosis]:
     if not path.exists():
         summary = Message("installation.no-library", backup=backed_up)
         if backups:
-            yield Diagnosis(subject, State.NOTE, summary, Message("installation.restore-if-lost"))
+            yield Diagnosis(subject, Health.NOTE, summary, Message("installation.restore-if-lost"))
         else:
-            yield Diagnosis(subject, State.OK, summary)
+            yield Diagnosis(subject, Health.OK, summary)
         return
     # Opening it as a Library would upgrade the file.
     with explaining(path), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
@@ -124,33 +124,33 @@ def _library(subject: Message) -> Iterator[Diagnosis]:
         is_sound = connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
     if not is_sound:
         summary = Message("installation.library-damaged", path=path, backup=backed_up)
-        yield Diagnosis(subject, State.FAULT, summary, Message("installation.restore"))
+        yield Diagnosis(subject, Health.FAULT, summary, Message("installation.restore"))
     elif not os.access(path, os.W_OK):
         yield Diagnosis(
-            subject, State.FAULT, Message("installation.read-only", path=path), Message("installation.allow-writing")
+            subject, Health.FAULT, Message("installation.read-only", path=path), Message("installation.allow-writing")
         )
     else:
         code = "installation.library-to-upgrade" if version < newest_version() else "installation.library-sound"
         size = readable_size(path.stat().st_size)
-        yield Diagnosis(subject, State.OK, Message(code, size=size, version=version, backup=backed_up))
+        yield Diagnosis(subject, Health.OK, Message(code, size=size, version=version, backup=backed_up))
 
 
 def _models(subject: Message) -> Iterator[Diagnosis]:
     for model in installed_models():
         if cause := model.damage(thorough=True):
             yield Diagnosis(
-                subject, State.FAULT, Message("installation.model-damaged", model=model.id, cause=cause), model.remedy
+                subject, Health.FAULT, Message("installation.model-damaged", model=model.id, cause=cause), model.remedy
             )
         else:
             summary = Message(
                 "installation.model-whole", model=model.id, size=readable_size(model.size), licence=model.licence
             )
-            yield Diagnosis(subject, State.OK, summary)
-            if model.kind is Kind.NMT:
+            yield Diagnosis(subject, Health.OK, summary)
+            if model.kind is ModelKind.NMT:
                 yield from _probes(model)
     if not find_installed(ENCODER):
         remedy = Message("installation.get-encoder", encoder=ENCODER)
-        yield Diagnosis(subject, State.NOTE, Message("installation.no-encoder"), remedy)
+        yield Diagnosis(subject, Health.NOTE, Message("installation.no-encoder"), remedy)
 
 
 def _probes(model: InstalledModel) -> Iterator[Diagnosis]:
@@ -162,7 +162,7 @@ def _probes(model: InstalledModel) -> Iterator[Diagnosis]:
             with nmt_worker([model]) as worker:
                 probes = {pair: probe(NmtEngine(worker, model), *pair)}
         except DragomanError as error:
-            yield Diagnosis(subject, State.NOTE, Message("installation.probe-failed", model=model.id, cause=error))
+            yield Diagnosis(subject, Health.NOTE, Message("installation.probe-failed", model=model.id, cause=error))
     for (source, target), (abilities, styles) in probes.items():
         habits = [Message(has if ability in abilities else lacks) for ability, (has, lacks) in _HABITS.items()]
         if examples := [f"{STYLES[name].stems[0]}1{STYLES[name].ending}" for name in styles]:
@@ -171,15 +171,15 @@ def _probes(model: InstalledModel) -> Iterator[Diagnosis]:
             habits.append(Message("installation.copies-no-stand-ins"))
         report = Message("installation.probe-result", model=model.id, source=source, target=target, habits=habits)
         if styles or not abilities.isdisjoint(_HABITS):
-            yield Diagnosis(subject, State.OK, report)
+            yield Diagnosis(subject, Health.OK, report)
         else:
-            yield Diagnosis(subject, State.NOTE, report, Message("installation.failed-every-probe"))
+            yield Diagnosis(subject, Health.NOTE, report, Message("installation.failed-every-probe"))
 
 
 def _spelling(subject: Message) -> Iterator[Diagnosis]:
     if languages := sorted(dictionary.language for dictionary in list_dictionaries()):
-        yield Diagnosis(subject, State.OK, verbatim(" ".join(languages)))
+        yield Diagnosis(subject, Health.OK, verbatim(" ".join(languages)))
     else:
         yield Diagnosis(
-            subject, State.NOTE, Message("installation.no-dictionary"), Message("installation.get-dictionary")
+            subject, Health.NOTE, Message("installation.no-dictionary"), Message("installation.get-dictionary")
         )

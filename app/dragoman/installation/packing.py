@@ -17,7 +17,7 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
 from dragoman_models import choice, gpu_libraries, installing
-from dragoman_models.catalogue import ENCODER, Kind
+from dragoman_models.catalogue import ENCODER, ModelKind
 from dragoman_models.folders import gpu_folder
 from dragoman_models.identifying import entry_for
 from dragoman_models.installed import DESCRIPTION, InstalledModel, find_installed, folder_name, workspace
@@ -49,19 +49,19 @@ def _models(order: KitOrder, held: ExitStack, progress: Progress, notify: Notify
     named = {name: choice.kind_of(name) for name in order.models}
     models = []
     for pair in order.pairs:
-        if Kind.NMT in named.values():
+        if ModelKind.NMT in named.values():
             models += [leg.model for leg in choice.route(*pair, order.models, trial_translation, progress, notify)]
         else:
             models += choice.best_route(*pair, order.memory, trial_translation, progress, notify)
-    if order.wants_llm and Kind.LLM not in named.values():
-        named |= {choice.best_llm(*pair, order.memory, order.gpu_memory).id: Kind.LLM for pair in order.pairs}
+    if order.wants_llm and ModelKind.LLM not in named.values():
+        named |= {choice.best_llm(*pair, order.memory, order.gpu_memory).id: ModelKind.LLM for pair in order.pairs}
     # The encoder goes first, as a COMET model takes its vocabulary.
-    for name, kind in ({ENCODER: Kind.ENCODER} | named).items():
-        if kind is Kind.LLM and not find_installed(name) and not Path(name).expanduser().exists():
+    for name, kind in ({ENCODER: ModelKind.ENCODER} | named).items():
+        if kind is ModelKind.LLM and not find_installed(name) and not Path(name).expanduser().exists():
             entry = entry_for(name)
             notify(Message("installation.downloading-llm", model=entry))
             models.append(held.enter_context(installing.fetched_llm(entry, progress)))
-        elif kind is not Kind.NMT:
+        elif kind is not ModelKind.NMT:
             models.append(choice.obtain(name, order.pairs[0], trial_translation, progress, notify))
     return list({model.id: model for model in models}.values())
 

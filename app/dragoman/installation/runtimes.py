@@ -4,7 +4,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 
-from dragoman.installation.diagnosis import Diagnosis, State
+from dragoman.installation.diagnosis import Diagnosis, Health
 from dragoman_engines.contract import Request
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
@@ -14,7 +14,7 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models import hardware
-from dragoman_models.catalogue import ENCODER, Kind
+from dragoman_models.catalogue import ENCODER, ModelKind
 from dragoman_models.encoder import WORDS
 from dragoman_models.installed import InstalledModel, installed_models
 
@@ -24,15 +24,15 @@ _SENTENCE = "Maria: 25."  # of any language
 def check_gpu(subject: Message) -> Iterator[Diagnosis]:
     for card in (cards := hardware.gpus()):
         summary = Message("installation.card", name=card.name, free=card.free / 2**30, gigabytes=card.memory / 2**30)
-        yield Diagnosis(subject, State.OK, summary)
+        yield Diagnosis(subject, Health.OK, summary)
     if not cards and shutil.which("nvidia-smi"):
         remedy = Message("installation.check-driver")
-        yield Diagnosis(subject, State.NOTE, Message("installation.driver-without-card"), remedy)
+        yield Diagnosis(subject, Health.NOTE, Message("installation.driver-without-card"), remedy)
     elif metal := hardware.metal_memory():
-        yield Diagnosis(subject, State.OK, Message("installation.apple-silicon", gigabytes=metal / 2**30))
+        yield Diagnosis(subject, Health.OK, Message("installation.apple-silicon", gigabytes=metal / 2**30))
     elif not cards:
         code = "installation.no-card" if sys.platform == "darwin" else "installation.no-card-needed"
-        yield Diagnosis(subject, State.OK, Message(code))
+        yield Diagnosis(subject, Health.OK, Message(code))
 
 
 def check_nmt(subject: Message) -> Iterator[Diagnosis]:
@@ -41,7 +41,7 @@ def check_nmt(subject: Message) -> Iterator[Diagnosis]:
             list(NmtEngine(worker, model).translate([Request(_SENTENCE, model.sources[0], model.targets[0])]))
             return bool(worker.call("device", model.id) == "cuda")
 
-    yield _try_runtime(subject, Message("installation.for-nmt"), ("ctranslate2",), _smallest(Kind.NMT), translate)
+    yield _try_runtime(subject, Message("installation.for-nmt"), ("ctranslate2",), _smallest(ModelKind.NMT), translate)
 
 
 def check_llm(subject: Message) -> Iterator[Diagnosis]:
@@ -51,20 +51,20 @@ def check_llm(subject: Message) -> Iterator[Diagnosis]:
             return engine.device() == "gpu"
 
     if hardware.can_run_llms():
-        yield _try_runtime(subject, Message("installation.for-llms"), ("llama",), _smallest(Kind.LLM), translate)
+        yield _try_runtime(subject, Message("installation.for-llms"), ("llama",), _smallest(ModelKind.LLM), translate)
     else:
         remedy = Message("models.add-llama" if hardware.gpus() else "installation.add-llm-extra")
-        yield Diagnosis(subject, State.NOTE, Message("installation.no-llama"), remedy)
+        yield Diagnosis(subject, Health.NOTE, Message("installation.no-llama"), remedy)
 
 
 def check_onnx(subject: Message) -> Iterator[Diagnosis]:
-    encoder = _smallest(Kind.ENCODER)
+    encoder = _smallest(ModelKind.ENCODER)
     yield _try_runtime(
         subject, Message("installation.for-encoder"), ("onnx", encoder and encoder.folder / WORDS), encoder
     )
 
 
-def _smallest(kind: Kind) -> InstalledModel | None:
+def _smallest(kind: ModelKind) -> InstalledModel | None:
     whole = [model for model in installed_models(kind) if not model.damage()]
     return min(whole, key=lambda model: model.size, default=None)
 
@@ -86,13 +86,13 @@ def _try_runtime(
         else:
             cause = error.message.values["cause"] if error.code == "engines.failed" else error
             summary = Message("installation.runtime-fails", cause=cause)
-        return Diagnosis(subject, State.FAULT, summary, Message("installation.reinstall-runtime"))
+        return Diagnosis(subject, Health.FAULT, summary, Message("installation.reinstall-runtime"))
     try:
         on_gpu = runs_on_gpu(model, notices.append) if model and runs_on_gpu else report.on_gpu
     except DragomanError as error:
         assert model
         summary = Message("installation.model-does-not-load", build=report.build, model=model.id, cause=error)
-        return Diagnosis(subject, State.FAULT, summary, model.remedy)
+        return Diagnosis(subject, Health.FAULT, summary, model.remedy)
     if model:
         trial = Message("installation.tried-encoder" if model.id == ENCODER else "installation.tried", model=model.id)
     else:
@@ -100,11 +100,11 @@ def _try_runtime(
     device = "gpu" if on_gpu else "cpu"
     summary = Message("installation.runtime", use=use, device=device.upper(), trial=trial, build=report.build)
     if on_gpu or not hardware.gpus():
-        return Diagnosis(subject, State.OK, summary, Message("installation.notices", notices=notices), device)
+        return Diagnosis(subject, Health.OK, summary, Message("installation.notices", notices=notices), device)
     if not report.lacks:
         remedy = Message("installation.notices", notices=[*notices, Message("installation.cuda-needs")])
     elif check == ("llama",):
         remedy = Message("installation.lacks-llama-build", parts=report.lacks, advice=Message("models.add-llama"))
     else:
         remedy = Message("installation.lacks-gpu-libraries", parts=report.lacks)
-    return Diagnosis(subject, State.NOTE, summary, remedy, device)
+    return Diagnosis(subject, Health.NOTE, summary, remedy, device)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from dragoman.memory.entries import Pair
+from dragoman.memory.entries import LanguagePair
 
 # Selects the ids of one memory's unpublished changes.
 HIDDEN_CHANGES = """
@@ -31,7 +31,7 @@ class LogHead(NamedTuple):
     stamp: int
 
 
-def pair_id_of(connection: Connection, memory_id: int, pair: Pair) -> int:
+def pair_id_of(connection: Connection, memory_id: int, pair: LanguagePair) -> int:
     """Return the id of a memory's language pair, which is added if it is new."""
     columns, values = "memory_id, source_language, target_language, both_ways", (memory_id, *pair)
     if found := _numbers(connection, f"SELECT id FROM memory_pairs WHERE ({columns}) = (?, ?, ?, ?)", *values):
@@ -47,7 +47,7 @@ def pairs_in_use(connection: Connection) -> list[int]:
     return _numbers(connection, "SELECT DISTINCT pair_id FROM memory_changes")
 
 
-def log_heads(connection: Connection, memory_ids: Iterable[int]) -> list[tuple[int, str, int, Pair, LogHead]]:
+def log_heads(connection: Connection, memory_ids: Iterable[int]) -> list[tuple[int, str, int, LanguagePair, LogHead]]:
     """Return each pair of these memories that has a published change: memory id and name, pair id, pair and head."""
     query = f"""
         SELECT m.id, m.name, p.id, p.source_language, p.target_language, p.both_ways, p.epoch, c.position, c.stamp
@@ -56,7 +56,7 @@ def log_heads(connection: Connection, memory_ids: Iterable[int]) -> list[tuple[i
         WHERE m.id IN ({", ".join(map(str, memory_ids))})
     """
     return [
-        (memory_id, name, pair_id, Pair(source, target, both_ways), LogHead(epoch, position, stamp))
+        (memory_id, name, pair_id, LanguagePair(source, target, both_ways), LogHead(epoch, position, stamp))
         for memory_id, name, pair_id, source, target, both_ways, epoch, position, stamp in connection.execute(query)
     ]
 

@@ -11,7 +11,7 @@ from dragoman.library.database import Library
 from dragoman.library.policies import Policy, record_stated, strictest
 from dragoman.library.rows import insert, read_row
 from dragoman.memory.changes import delete_project_changes, log_change, pair_id_of, publish_change, renew_epochs
-from dragoman.memory.entries import Context, Pair, row_of, with_policy
+from dragoman.memory.entries import Context, LanguagePair, row_of, with_policy
 from dragoman.memory.entry_table import COLUMNS, MARKS, remove_entries
 from dragoman.memory.index_files import discard_pair_indexes
 from dragoman.text.tagged import Text
@@ -31,7 +31,7 @@ class Confirmation(NamedTuple):
 
 
 def remember(
-    library: Library, memory_id: int, pair: Pair, project_id: int | None, confirmations: Sequence[Confirmation]
+    library: Library, memory_id: int, pair: LanguagePair, project_id: int | None, confirmations: Sequence[Confirmation]
 ) -> None:
     """Add the confirmations. Each replaces its segment's earlier one, and any for the same source in the same context.
 

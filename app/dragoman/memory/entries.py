@@ -31,7 +31,7 @@ class Context(NamedTuple):
         return bool(known) and all(given is not None and stored.split() == given.split() for stored, given in known)
 
 
-class Pair(NamedTuple):
+class LanguagePair(NamedTuple):
     source_language: str
     target_language: str
     both_ways: bool = False  # the file named no source language

@@ -9,7 +9,7 @@ from typing import Literal
 
 from dragoman.library.database import Library
 from dragoman.memory.changes import HIDDEN_CHANGES, delete_hidden_changes, log_change
-from dragoman.memory.entries import Entry, Pair, Row, pack_date
+from dragoman.memory.entries import Entry, LanguagePair, Row, pack_date
 from dragoman.text.storage import pack_tags
 from dragoman.text.tagged import Text
 
@@ -98,7 +98,7 @@ def languages_with_entries(connection: Connection, memory_id: int) -> list[tuple
     return connection.execute(query, (memory_id,)).fetchall()
 
 
-def fingerprints(connection: Connection, memory_id: int, pair: Pair) -> set[int]:
+def fingerprints(connection: Connection, memory_id: int, pair: LanguagePair) -> set[int]:
     """Return a hash of the texts and context of each entry in these languages, by which an import knows duplicates.
 
     An SQL index on them would slow every import down more than this pass does.

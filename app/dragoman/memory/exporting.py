@@ -7,7 +7,7 @@ from typing import Any
 
 from dragoman.formats.saving import free_name, saving
 from dragoman.library.database import Library
-from dragoman.memory.entries import Context, Entry, Pair, Row, with_policy
+from dragoman.memory.entries import Context, Entry, LanguagePair, Row, with_policy
 from dragoman.memory.entry_table import all_entries
 from dragoman.memory.readers.tmx_segments import attribute, escaped, segment_markup
 from dragoman.memory.store import contents
@@ -56,7 +56,7 @@ def doubtful_path(path: Path) -> Path:
 
 def export_rows(rows: Iterable[Row], languages: tuple[str, str], path: Path, *, replace: bool = False) -> None:
     """Write as TMX translations that are in no memory, such as one job's. Rows come from `entries.row_of`."""
-    _save((Entry(0, *Pair(*languages), *row) for row in rows), languages[0], path, replace)
+    _save((Entry(0, *LanguagePair(*languages), *row) for row in rows), languages[0], path, replace)
 
 
 def _save(entries: Iterable[Entry], source_language: str, path: Path, replace: bool) -> None:

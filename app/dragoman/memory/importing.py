@@ -17,7 +17,7 @@ from dragoman.library.database import Library
 from dragoman.library.policies import record_stated, stated_policy, strictest
 from dragoman.library.recognising import document_policy
 from dragoman.memory import changes
-from dragoman.memory.entries import Pair, Row
+from dragoman.memory.entries import LanguagePair, Row
 from dragoman.memory.entry_table import fingerprints, insert_rows, remove_hidden
 from dragoman.memory.index import MAX_RECENT, SearchIndex, indexed_form
 from dragoman.memory.index_files import discard, new_index_file, sweep
@@ -73,12 +73,12 @@ def import_memory(
 
 
 def import_rows(
-    library: Library, memory_id: int, rows: Iterable[tuple[Pair, Row]], progress: Progress = no_progress
+    library: Library, memory_id: int, rows: Iterable[tuple[LanguagePair, Row]], progress: Progress = no_progress
 ) -> Imported:
     """Add the rows that the memory lacks: all of them, or after a failure none."""
     _remove_abandoned(library)
     with _only_importer(library, memory_id, progress):
-        parts: dict[Pair, _PairImport] = {}
+        parts: dict[LanguagePair, _PairImport] = {}
         try:
             for pair, row in rows:
                 if (part := parts.get(pair)) is None:
@@ -148,7 +148,7 @@ def _nothing_to_import(path: Path, source: str | None, target: str | None) -> Me
 class _PairImport:
     """One language pair's share of an import: a hidden change, and the index of its sources."""
 
-    def __init__(self, library: Library, memory_id: int, pair: Pair) -> None:
+    def __init__(self, library: Library, memory_id: int, pair: LanguagePair) -> None:
         self.waiting: list[Row] = []
         self.offered = self.added = 0
         self._library = library

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from dragoman.memory.lookalikes import Lookalikes
 from dragoman.memory.postings import PostingsBuilder
-from dragoman.memory.score import WordCoder, Wording, checksum, score_of
+from dragoman.memory.score import ComparableSource, WordCoder, checksum, score_of
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Progress, no_progress
@@ -19,7 +19,7 @@ def internal_matches(
     asked: Container[Text] | None = None,
 ) -> list[bool]:
     """Tell for each source whether an earlier one reaches the minimum score. `asked` names those that matter."""
-    wordings = [Wording(source, language) for source in dict.fromkeys(sources)]
+    wordings = [ComparableSource(source, language) for source in dict.fromkeys(sources)]
     if not wordings:
         return []
     # A table's thousands of cells differ only in their values. The first of them stands for them all.
@@ -28,8 +28,8 @@ def internal_matches(
     builder = PostingsBuilder(coder)
     builder.add(firsts, [wordings[at].plain for at in firsts])
     postings = builder.build()
-    with_same_values: defaultdict[tuple[str, ...], list[Wording]] = defaultdict(list)
-    lookalikes = Lookalikes[Wording]()
+    with_same_values: defaultdict[tuple[str, ...], list[ComparableSource]] = defaultdict(list)
+    lookalikes = Lookalikes[ComparableSource]()
     matched: dict[Text, bool] = {}
     for at, query in enumerate(wordings):
         if at % 500 == 0:

@@ -11,8 +11,8 @@ from dragoman.memory.score import (
     CONTEXT_SCORE,
     DOUBTFUL_PENALTY,
     UNSUBSTITUTED_PENALTY,
+    ComparableSource,
     Label,
-    Wording,
     comparable,
     compare,
 )
@@ -25,10 +25,12 @@ _NOT_DIGITS = re.compile(r"\D+")
 class Ranking:
     """The best matches: by score; then those with the query's very words, the last changed first; then the newest."""
 
-    def __init__(self, query: Wording, context: Context, languages: tuple[str, str], minimum: int, limit: int) -> None:
+    def __init__(
+        self, query: ComparableSource, context: Context, languages: tuple[str, str], minimum: int, limit: int
+    ) -> None:
         self._query, self._context, self._languages = query, context, languages
         self._minimum, self._limit = minimum, limit
-        self._compared: dict[Text, tuple[int, list[Label], Wording]] = {}
+        self._compared: dict[Text, tuple[int, list[Label], ComparableSource]] = {}
         self._identical: list[tuple[Match, int]] = []
         self._best: dict[tuple[Text, str], tuple[tuple[int, bool, str, int], Match]] = {}
         self._floor = (minimum, False, "", 0)
@@ -42,7 +44,7 @@ class Ranking:
         if source.plain.strip() and not target.plain.strip():
             return  # tags alone, as where a translator moved the words into the next segment
         if (compared := self._compared.get(source)) is None:
-            stored = Wording(source, self._languages[0])
+            stored = ComparableSource(source, self._languages[0])
             compared = self._compared[source] = (*compare(self._query, stored), stored)
         words, differences, stored = compared
         identical = stored.plain == self._query.plain
@@ -88,11 +90,11 @@ class Ranking:
         self.settle_conflicts()
         return [match for _, match in sorted(self._best.values(), key=lambda kept: kept[0], reverse=True)]
 
-    def _values_left(self, match: Match, stored: Wording) -> int:
+    def _values_left(self, match: Match, stored: ComparableSource) -> int:
         values, digits = stored.values(), _NOT_DIGITS.sub("", match.stored_target.plain)
         # A table of converted measures has thousands of entries whose numbers are plainly not in the translation.
         if not digits.isascii() or any(not each.isdecimal() or str(int(each[-9:])) in digits for each in values):
-            values = Wording(match.fitted.source, self._languages[0]).values()
+            values = ComparableSource(match.fitted.source, self._languages[0]).values()
         return Levenshtein.distance(values, self._query.values())
 
     def _keep(self, match: Match, rank: tuple[int, bool, str, int]) -> None:
@@ -109,7 +111,7 @@ class Ranking:
 
 def score_against(source: Text, other: Match) -> int:
     """Return what another source's match would score for this one; 0 for the very words, which may conflict."""
-    query = Wording(source, other.languages[0])
+    query = ComparableSource(source, other.languages[0])
     if query.plain == comparable(other.source):
         return 0
     ranking = Ranking(query, Context(), other.languages, 1, 1)

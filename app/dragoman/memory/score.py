@@ -108,7 +108,7 @@ class WordCoder(dict[str, str]):
         return chr(VALUE_CODE + 1 + checksum(folded) % (CODES - VALUE_CODE - 1))
 
 
-class Wording:
+class ComparableSource:
     """A source, taken apart to be compared."""
 
     __slots__ = ("folded", "gaps", "plain", "text", "words")
@@ -140,7 +140,7 @@ class Wording:
         return "".join("".join(self.gaps).split())
 
 
-def compare(query: Wording, stored: Wording) -> tuple[int, list[Label]]:
+def compare(query: ComparableSource, stored: ComparableSource) -> tuple[int, list[Label]]:
     """Return the word score, and the small differences, each of which costs a point."""
     labels = []
     score = 100
@@ -161,14 +161,14 @@ def compare(query: Wording, stored: Wording) -> tuple[int, list[Label]]:
     return score, labels
 
 
-def score_of(one: Wording, other: Wording) -> int:
+def score_of(one: ComparableSource, other: ComparableSource) -> int:
     score, labels = compare(one, other)
     return max(0, score - len(labels))
 
 
 def similarity(one: Text, other: Text, language: str) -> int:
     """Return the score between two sources, apart from any memory."""
-    return score_of(Wording(one, language), Wording(other, language))
+    return score_of(ComparableSource(one, language), ComparableSource(other, language))
 
 
 def tags_correspond(one: Text, other: Text) -> bool:

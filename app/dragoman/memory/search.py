@@ -11,7 +11,7 @@ from dragoman.library.policies import Policy, strictest
 from dragoman.library.recognising import confirmed_under
 from dragoman.memory.changes import LogHead, log_heads
 from dragoman.memory.concordance import ConcordanceHit, find_occurrences, scan
-from dragoman.memory.entries import Context, Entry, Pair
+from dragoman.memory.entries import Context, Entry, LanguagePair
 from dragoman.memory.entry_table import Side, fetch_entries
 from dragoman.memory.index import SearchIndex
 from dragoman.memory.matches import Match, SearchedPair
@@ -20,7 +20,7 @@ from dragoman.memory.meaning_index import MeaningIndex
 from dragoman.memory.postings import Array
 from dragoman.memory.ranking import Ranking
 from dragoman.memory.repeats import Repeats
-from dragoman.memory.score import CONTEXT_SCORE, Label, WordCoder, Wording, checksum
+from dragoman.memory.score import CONTEXT_SCORE, ComparableSource, Label, WordCoder, checksum
 from dragoman.text.tagged import Text
 from dragoman_messages.progress import Progress, no_progress
 from dragoman_models.languages import same_language
@@ -69,7 +69,7 @@ class Memories:
         if source.is_blank or not self._penalties:
             return []
         minimum = max(1, minimum)
-        query, context = Wording(source, self._languages[0]), Context(before, after, key)
+        query, context = ComparableSource(source, self._languages[0]), Context(before, after, key)
         ranking = Ranking(query, context, self._languages, minimum, limit)
         with self.library.snapshot():
             searched_pairs = self._current(in_target=False)
@@ -149,7 +149,7 @@ class Memories:
         return list(dict.fromkeys(entry_id for _, entry_id in sorted(found, reverse=True)))
 
     def _queue(
-        self, query: Wording, searched_pairs: list[tuple[SearchedPair, SearchIndex]], minimum: int
+        self, query: ComparableSource, searched_pairs: list[tuple[SearchedPair, SearchIndex]], minimum: int
     ) -> tuple[Array, Repeats | None]:
         """Return the candidates. Many with the query's very text are set apart, and both parts are cached."""
         queue = _candidates(query, searched_pairs, minimum)
@@ -171,7 +171,7 @@ class Memories:
         return self._indexes[searched.pair_id, side]
 
 
-def _candidates(query: Wording, searched_pairs: list[tuple[SearchedPair, SearchIndex]], minimum: int) -> Array:
+def _candidates(query: ComparableSource, searched_pairs: list[tuple[SearchedPair, SearchIndex]], minimum: int) -> Array:
     """Return a row for each entry that may match: its best possible score, its id and its pair, the best first.
 
     Those that may have the query's very words stay at the top whatever their penalty, as they decide on conflicts.
@@ -189,7 +189,7 @@ def _candidates(query: Wording, searched_pairs: list[tuple[SearchedPair, SearchI
 
 
 @cache
-def _fits(pair: Pair, source_language: str, target_language: str) -> list[tuple[bool, tuple[Label, ...], int]]:
+def _fits(pair: LanguagePair, source_language: str, target_language: str) -> list[tuple[bool, tuple[Label, ...], int]]:
     """Return how a stored pair can be read: whether turned round, with which labels, and how close its tags are."""
     ways: list[tuple[bool, tuple[Label, ...], int]] = []
     for turned in (False, True):

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dragoman.bitext.pairs import Bitext, SavedFiles, State
+from dragoman.bitext.pairs import Bitext, PairState, SavedFiles
 from dragoman.operations.context import JobContext
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def pair_records(bitext: Bitext) -> list[dict[str, object]]:
             "source": str(source),
             "target": str(target),
             "sentences": [len(cell) for cell in pair.cells],
-            "confidence": None if pair.state is State.UNPAIRED else round(pair.chance, 3),
+            "confidence": None if pair.state is PairState.UNPAIRED else round(pair.chance, 3),
             "doubts": pair.doubts,
         }
         for number, (pair, (source, target)) in enumerate(zip(bitext.pairs, entry_texts(bitext), strict=True), 1)

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.operations.context import JobContext
-from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.delivery import problems
-from dragoman.projects.delivery.exporting import Exported, Kind, export_project
-from dragoman.projects.documents import Document
+from dragoman.projects.delivery.exporting import Exported, ExportKind, export_project
+from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.project import Project
 from dragoman.projects.review import accepting, reviewing
 from dragoman.projects.review.changes import Change
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
-from dragoman_models.catalogue import Entry
+from dragoman_models.catalogue import CatalogueEntry
 
 if TYPE_CHECKING:
     from dragoman.projects.drafts.pretranslation import Drafted
@@ -36,7 +36,7 @@ def pretranslate(
     from dragoman.projects.drafts import pretranslation
 
     job = job or project.job
-    if project.job.policy is Policy.NO_MACHINE and job.engine in (Engine.NMT, Engine.LLM):
+    if project.job.policy is Policy.NO_MACHINE and job.engine in (EngineChoice.NMT, EngineChoice.LLM):
         raise DragomanError("operations.no-machine-translation", project=project.name)
     return pretranslation.pretranslate(
         context.library, project, context.progress, context.notify, ids=ids, job=job, redo=redo, first=first
@@ -46,12 +46,12 @@ def pretranslate(
 def pretranslate_with_consent(
     context: JobContext,
     project: Project,
-    allowed: list[Entry],
+    allowed: list[CatalogueEntry],
     *,
     ids: Sequence[int] | None = None,
     redo: bool = False,
     first: int | None = None,
-) -> "Drafted | list[Entry]":
+) -> "Drafted | list[CatalogueEntry]":
     """Pre-translate, downloading no model but those allowed. If others are needed, return them and draft nothing."""
     from dragoman.projects.drafts.preparing import install_offered
     from dragoman.projects.drafts.pretranslation import Drafted, open_segments
@@ -75,8 +75,8 @@ def export(
     context: JobContext,
     project: Project,
     output: Path | None,
-    kinds: Sequence[Kind] = (Kind.DELIVERY,),
-    documents: Sequence[Document] | None = None,
+    kinds: Sequence[ExportKind] = (ExportKind.DELIVERY,),
+    documents: Sequence[ProjectDocument] | None = None,
     *,
     replace: bool = False,
 ) -> Exported:

@@ -9,16 +9,16 @@ from dragoman.operations.context import JobContext
 
 def installed_entrants(source: str, target: str) -> list[tuple[str, ...]]:
     """List each installed model for the pair, NMT first, and the two through English if a job would use those."""
-    from dragoman_models.catalogue import Kind
+    from dragoman_models.catalogue import ModelKind
     from dragoman_models.choice import installed_route
     from dragoman_models.hardware import can_run_llms
     from dragoman_models.installed import installed_models
 
     route = tuple(model.id for model in installed_route(source, target))
     entrants = [route] if route else []
-    entrants += [(model.id,) for model in installed_models(Kind.NMT) if model.translates(source, target)]
+    entrants += [(model.id,) for model in installed_models(ModelKind.NMT) if model.translates(source, target)]
     if can_run_llms():
-        llms = installed_models(Kind.LLM)
+        llms = installed_models(ModelKind.LLM)
         entrants += [(model.id,) for model in llms if not model.targets or model.translates(source, target)]
     return list(dict.fromkeys(entrants))
 

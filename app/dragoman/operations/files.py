@@ -11,7 +11,8 @@ from dragoman.formats.reading import Original, file_data, naming, read_bytes, re
 from dragoman.formats.table import format_of
 from dragoman.formats.units import Status, Unit
 from dragoman.operations.context import JobContext
-from dragoman.pipeline.job import Engine, Formality, Job, Preset
+from dragoman.pipeline.job import EngineChoice, Formality, Job, Preset
+from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError, UsageError
 from dragoman_messages.message import Message
@@ -20,7 +21,7 @@ from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
     from dragoman.pipeline.files.checking import Judge
-    from dragoman.pipeline.files.sheet import Row
+    from dragoman.pipeline.files.sheet import FileSegment
     from dragoman.pipeline.files.translating import Delivery
     from dragoman.pipeline.pipeline import Pipeline
     from dragoman.text.sentences import Rules
@@ -50,14 +51,16 @@ def translate_files(
     from dragoman.pipeline.files import translating
 
     job = drafting.job
-    if drafting.references and (job.preset is Preset.FAST or job.engine not in (Engine.AUTO, Engine.NMT)):
+    if drafting.references and (job.preset is Preset.FAST or job.engine not in (EngineChoice.AUTO, EngineChoice.NMT)):
         context.notify(Message("operations.references-unused"))
     languages = job.source_language or None, job.target_language or None
-    order = translating.Order(paths, *languages, output, replace_files, not job.engine.is_trial, read_rules(rules))
+    order = translating.FileOrder(paths, *languages, output, replace_files, not job.engine.is_trial, read_rules(rules))
     return translating.translate_files(order, lambda *pair: _pipeline(context, drafting, pair), context.notify)
 
 
-def translate_texts(context: JobContext, texts: Sequence[str], drafting: Drafting) -> list[tuple[str, list["Row"]]]:
+def translate_texts(
+    context: JobContext, texts: Sequence[str], drafting: Drafting
+) -> list[tuple[str, list["FileSegment"]]]:
     """Translate each text as a plain text file would be. Return its translation, with its checked segments."""
     from dragoman.formats.export import translated_file
     from dragoman.pipeline.files.checking import add_faults
@@ -86,7 +89,7 @@ def translate_texts(context: JobContext, texts: Sequence[str], drafting: Draftin
 
 def list_segments(
     context: JobContext, path: Path, source: str | None = None, target: str | None = None, rules: Path | None = None
-) -> list["Row"]:
+) -> list["FileSegment"]:
     """Return a file's segments. Of a file with several target languages, they are the first's if none is given."""
     from dragoman.pipeline.files.languages import source_language
     from dragoman.pipeline.files.sheet import rows_of
@@ -114,7 +117,7 @@ class Checking:
 
 def check_file(
     context: JobContext, path: Path, source: str | None, target: str | None, checking: Checking
-) -> tuple[tuple[str, str], list["Row"]]:
+) -> tuple[tuple[str, str], list["FileSegment"]]:
     """Check the translations in a bilingual file. Return its two languages, and its segments with their verdicts."""
     from dragoman.formats.export import translated_file
     from dragoman.pipeline.files.checking import add_faults, check_rows
@@ -133,16 +136,16 @@ def check_file(
 
 def check_pairs(
     context: JobContext, pairs: Sequence[tuple[str, str]], languages: tuple[str, str], checking: Checking
-) -> list["Row"]:
+) -> list["FileSegment"]:
     """Check pairs of a source and its translation, as if they were the segments of one bilingual file."""
     from dragoman.pipeline.files.checking import check_rows
-    from dragoman.pipeline.files.sheet import Row
+    from dragoman.pipeline.files.sheet import FileSegment
 
     units = [
         Unit(str(number), Text(source), target=Text(target), status=Status.DRAFT if target else Status.NEW)
         for number, (source, target) in enumerate(pairs)
     ]
-    rows = [Row(number, unit, (0, len(unit.source.plain)), unit.source) for number, unit in enumerate(units, 1)]
+    rows = [FileSegment(n, unit, Span(0, len(unit.source.plain)), unit.source) for n, unit in enumerate(units, 1)]
     with _judge(context, checking, languages, [source for source, _ in pairs]) as judge:
         check_rows(rows, judge, context.progress)
     return rows

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.glossary import editing, store
-from dragoman.glossary.concepts import Concept, Field, Status, Term
+from dragoman.glossary.concepts import Concept, Field, Term, TermStatus
 from dragoman.glossary.statuses import StatusMap
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
@@ -16,14 +16,14 @@ from dragoman.operations.context import JobContext
 from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
-    from dragoman.glossary.extraction.candidates import Candidate
+    from dragoman.glossary.extraction.candidates import TermCandidate
     from dragoman.glossary.extraction.corpus import Corpus
     from dragoman.glossary.extraction.inconsistencies import Inconsistency
-    from dragoman.glossary.files import Choices, Preview
+    from dragoman.glossary.files import ImportChoices, Preview
     from dragoman.glossary.hits import TermHit
     from dragoman.glossary.importing import ImportReport
     from dragoman.projects.project import Project
-    from dragoman_models.catalogue import Entry
+    from dragoman_models.catalogue import CatalogueEntry
 
 
 class TermSources(NamedTuple):
@@ -36,18 +36,18 @@ class TermSources(NamedTuple):
 
 
 class ProposedTerms(NamedTuple):
-    candidates: "list[Candidate]"
+    candidates: "list[TermCandidate]"
     source_language: str
     target_language: str | None
-    missing_model: "Entry | None" = None  # Nothing was searched, as this model may not be downloaded yet.
+    missing_model: "CatalogueEntry | None" = None  # Nothing was searched, as this model may not be downloaded yet.
 
 
 class InconsistentTerms(NamedTuple):
     terms: "list[Inconsistency]"
-    missing_model: "Entry | None" = None  # Nothing was searched, as this model may not be downloaded yet.
+    missing_model: "CatalogueEntry | None" = None  # Nothing was searched, as this model may not be downloaded yet.
 
 
-def preview_glossary(context: JobContext, path: Path, choices: "Choices") -> "Preview":
+def preview_glossary(context: JobContext, path: Path, choices: "ImportChoices") -> "Preview":
     """Return what an import with these choices would bring in. Nothing is stored."""
     from dragoman.glossary import files
 
@@ -55,7 +55,12 @@ def preview_glossary(context: JobContext, path: Path, choices: "Choices") -> "Pr
 
 
 def import_glossary(
-    context: JobContext, glossary: str | int, path: Path, choices: "Choices | None" = None, *, replacing: bool = False
+    context: JobContext,
+    glossary: str | int,
+    path: Path,
+    choices: "ImportChoices | None" = None,
+    *,
+    replacing: bool = False,
 ) -> "ImportReport":
     """Add a file to the glossary with this name or id. A new name makes a glossary, unless the import fails."""
     from dragoman.glossary import importing
@@ -211,7 +216,7 @@ def accept_terms(
     pairs: Iterable[tuple[str, str, Provenance]],
     source_language: str,
     target_language: str | None,
-    status: Status = Status.PREFERRED,
+    status: TermStatus = TermStatus.PREFERRED,
 ) -> int:
     """Add proposed terms with their translations, and return how many entries are new or changed."""
     from dragoman.glossary.extraction import accepting
@@ -254,7 +259,7 @@ def _read_corpus(context: JobContext, sources: TermSources, *, drafts: bool) -> 
     return read_corpus(context.library, sources.named, *languages, context.progress, context.notify)
 
 
-def _missing_model(corpus: "Corpus") -> "Entry | None":
+def _missing_model(corpus: "Corpus") -> "CatalogueEntry | None":
     """Return the model that finding translations in these texts would download, if any."""
     from dragoman_models.installing import companions
 

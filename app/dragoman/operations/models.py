@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.operations.context import JobContext
 from dragoman_messages.message import Message
-from dragoman_models.catalogue import Entry, Kind, Model
+from dragoman_models.catalogue import CatalogueEntry, Model, ModelKind
 from dragoman_models.installed import InstalledModel, remove
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def list_models(languages: tuple[str, str] | None = None) -> list[ListedModel]:
     return listed
 
 
-def missing_companions() -> list[Entry]:
+def missing_companions() -> list[CatalogueEntry]:
     """Return what a translation model needs beside it and is not installed: the encoder, or nothing."""
     from dragoman_models.installing import companions
 
@@ -66,10 +66,10 @@ def install_and_check_model(context: JobContext, name: str | Path, languages: tu
 
     model = install_model(context, name, languages)
     context.progress(Message("models.starting", model=model.id), 0, 0)
-    if model.kind is Kind.NMT:
+    if model.kind is ModelKind.NMT:
         with nmt_worker([model], context.notify) as worker:
             device = worker.call("device", model.id)
-    elif model.kind is Kind.LLM and can_run_llms():
+    elif model.kind is ModelKind.LLM and can_run_llms():
         with LlmEngine(model, context.notify) as engine:
             device = engine.device()
     else:

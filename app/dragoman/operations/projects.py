@@ -10,9 +10,9 @@ from dragoman.operations.context import JobContext
 from dragoman.pipeline.job import Job
 from dragoman.pipeline.references import check_glossary, check_memory
 from dragoman.projects import purging, resources
-from dragoman.projects.documents import Document, find_document, list_documents
-from dragoman.projects.intake import attaching, glancing
-from dragoman.projects.intake.glancing import Glance, Use
+from dragoman.projects.documents import ProjectDocument, find_document, list_documents
+from dragoman.projects.intake import attaching, file_kinds
+from dragoman.projects.intake.file_kinds import FileUse, RecognisedFile
 from dragoman.projects.intake.outcome import Updated
 from dragoman.projects.project import Project, create_project
 from dragoman_messages.errors import DragomanError
@@ -41,18 +41,18 @@ class NewProject:
 class Added:
     """What became of some files. One file's failure never stops the others."""
 
-    documents: list[Document] = field(default_factory=list)
+    documents: list[ProjectDocument] = field(default_factory=list)
     failures: list[Message] = field(default_factory=list)
 
-    def take(self, outcomes: Sequence[Document | DragomanError]) -> "Added":
-        self.documents += [outcome for outcome in outcomes if isinstance(outcome, Document)]
+    def take(self, outcomes: Sequence[ProjectDocument | DragomanError]) -> "Added":
+        self.documents += [outcome for outcome in outcomes if isinstance(outcome, ProjectDocument)]
         self.failures += [outcome.message for outcome in outcomes if isinstance(outcome, DragomanError)]
         return self
 
 
-def preview_files(context: JobContext, paths: Sequence[Path]) -> Glance:
+def preview_files(context: JobContext, paths: Sequence[Path]) -> RecognisedFile:
     """Return what some files suggest for a new project: its name, its languages, and which of them list terms."""
-    return glancing.glance_at(paths)
+    return file_kinds.glance_at(paths)
 
 
 def languages_for(
@@ -63,7 +63,7 @@ def languages_for(
         return source, target
     from dragoman.projects.intake.starting import languages_of
 
-    documents = [path for path in paths if glancing.use_of(path) is Use.DOCUMENT]
+    documents = [path for path in paths if file_kinds.use_of(path) is FileUse.DOCUMENT]
     return languages_of(documents or paths, source, target, context.notify)
 
 
@@ -113,11 +113,11 @@ def add_files(
 
     added = Added()
     for path in paths:
-        use = Use.GLOSSARY if path in term_workbooks else glancing.use_of(path)
+        use = FileUse.GLOSSARY if path in term_workbooks else file_kinds.use_of(path)
         try:
-            if use is Use.DOCUMENT:
+            if use is FileUse.DOCUMENT:
                 added.take(add_paths(context.library, project, [path], context.progress, context.notify))
-            elif use is Use.MEMORY:
+            elif use is FileUse.MEMORY:
                 attach_memory(context, project, path)
             else:
                 attach_glossary(context, project, path)
@@ -127,7 +127,7 @@ def add_files(
 
 
 def update_document(
-    context: JobContext, project: Project, path: Path, document: Document | None = None, *, force: bool = False
+    context: JobContext, project: Project, path: Path, document: ProjectDocument | None = None, *, force: bool = False
 ) -> Updated | Added:
     """Replace a document by its new version, keeping the work on it. A package replaces its files, and gives `Added`.
 

@@ -13,7 +13,7 @@ from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 
 
-class Engine(StrEnum):
+class EngineChoice(StrEnum):
     AUTO = "auto"
     NMT = "nmt"
     LLM = "llm"
@@ -24,7 +24,7 @@ class Engine(StrEnum):
     @property
     def is_trial(self) -> bool:
         """Whether it only tries the way through a file, and translates nothing."""
-        return self in (Engine.COPY, Engine.PSEUDO)
+        return self in (EngineChoice.COPY, EngineChoice.PSEUDO)
 
 
 class Preset(StrEnum):
@@ -58,7 +58,7 @@ class Job:
 
     source_language: str
     target_language: str
-    engine: Engine = Engine.AUTO
+    engine: EngineChoice = EngineChoice.AUTO
     preset: Preset = Preset.BALANCED
     models: tuple[str, ...] = ()  # IDs or paths; with none, the catalogue chooses
     brief: Brief = Brief()
@@ -67,7 +67,10 @@ class Job:
 
     @property
     def uses_models(self) -> bool:
-        return self.engine in (Engine.AUTO, Engine.NMT, Engine.LLM) and self.policy is not Policy.NO_MACHINE
+        return (
+            self.engine in (EngineChoice.AUTO, EngineChoice.NMT, EngineChoice.LLM)
+            and self.policy is not Policy.NO_MACHINE
+        )
 
 
 class Preceding(NamedTuple):

@@ -8,7 +8,7 @@ from dragoman_engines.trial import trial_translation
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
-from dragoman_models.catalogue import Kind
+from dragoman_models.catalogue import ModelKind
 from dragoman_models.choice import choose_llm, kind_of, suggested_llm
 from dragoman_models.installed import InstalledModel
 
@@ -26,7 +26,7 @@ def choose(job: Job, progress: Progress, notify: Notify) -> "InstalledModel | Se
 
 def server_for(job: Job) -> "Server | None":
     """Return the server that is the job's LLM, if any."""
-    return None if Kind.LLM in map(kind_of, job.models) else allowed_server(job.policy)
+    return None if ModelKind.LLM in map(kind_of, job.models) else allowed_server(job.policy)
 
 
 def start(llm: "InstalledModel | Server | None", job: Job, notify: Notify) -> "LlmEngine | ServerEngine":

@@ -10,22 +10,22 @@ from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.choosing import Chooser, RatedDraft
 from dragoman.pipeline.drafts.correcting import Corrector
-from dragoman.pipeline.job import Draft, Engine, Job, Preset, Segment, joined_reasons
-from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.job import Draft, EngineChoice, Job, Preset, Segment, joined_reasons
+from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.sentences.pieces import needs_translating
 from dragoman.pipeline.sentences.tidying import clause_numbers_of, localised, with_margins
-from dragoman.pipeline.sentences.wording import Wording
+from dragoman.pipeline.sentences.wording import ModelInput
 from dragoman.quality.checker import Checker
 from dragoman.quality.comparison import Side, is_plural_form
 from dragoman.quality.findings import Finding, Severity, no_translation
 from dragoman.quality.language import foreign_language
 from dragoman.quality.scoring import Scored, has_risk_model
-from dragoman.quality.verdict import Score, Subject, Verdict, has_risk, verdicts_on
+from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, has_risk, verdicts_on
 from dragoman.text.tagged import Tag, Text
 from dragoman.text.typography import typeset
-from dragoman_engines.contract import Pair, Priority
+from dragoman_engines.contract import Priority, SentencePair
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.closing import Closing
@@ -71,7 +71,7 @@ class Pipeline(Closing):
         self._clause_numbers: set[str] = set()
         languages = job.source_language, job.target_language
         self.checker = Checker(*languages, terminology, job.brief.formality, self._clause_numbers)
-        self.machines = Machines(job, self.checker, priority, progress, notify, scoring, alone, memories)
+        self.models = LoadedModels(job, self.checker, priority, progress, notify, scoring, alone, memories)
         self._corrector: Corrector | None = None
 
     def know_clauses(self, numbers: Iterable[str]) -> None:
@@ -82,7 +82,7 @@ class Pipeline(Closing):
         """Yield each segment's index and draft, as each is ready. Repeats are translated once."""
         self._clause_numbers |= clause_numbers_of(segment.source.plain for segment in segments)
         if self.job.correct_source and self.job.uses_models:
-            self._corrector = self._corrector or Corrector(self.machines)
+            self._corrector = self._corrector or Corrector(self.models)
             self._corrector.prepare(segment.source.spaced() for segment in segments)
         done, total = 0, sum(len(segment.source.plain) for segment in segments)
         drafted: dict[object, Draft] = {}
@@ -106,21 +106,21 @@ class Pipeline(Closing):
                     done += len(segments[index].source.plain)
                 self._progress(task, done, total)
 
-    def verdicts(self, items: Sequence[tuple[Subject, bool]]) -> Iterator[Verdict]:
+    def verdicts(self, items: Sequence[tuple[TranslationToCheck, bool]]) -> Iterator[Verdict]:
         """Judge translations that it did not make. Each comes with whether a machine made it."""
         works = [self._verdict(subject, by_machine, may_download=False) for subject, by_machine in items]
         found = dict(rounds.run(works))
         return (found[at] for at in range(len(items)))
 
     def close(self) -> None:
-        self.machines.close()
+        self.models.close()
         self.checker.close()
         if self._corrector:
             self._corrector.close()
 
     @cached_property
     def _chooser(self) -> Chooser:
-        return Chooser(self.machines, self._memories.by_meaning if self._memories else None)
+        return Chooser(self.models, self._memories.by_meaning if self._memories else None)
 
     def _matches(self, segment: Segment) -> "Sequence[Match]":
         if not self._memories or self.job.engine.is_trial:
@@ -132,9 +132,9 @@ class Pipeline(Closing):
 
     def _work(self, segment: Segment, matches: "Sequence[Match]") -> Work[Draft]:
         job, source = self.job, segment.source
-        if job.engine is Engine.COPY:
+        if job.engine is EngineChoice.COPY:
             return Draft(source, Origin.COPY)
-        if job.engine is Engine.PSEUDO:
+        if job.engine is EngineChoice.PSEUDO:
             return Draft(pseudo(source), Origin.PSEUDO)
         score = matches[0].score if matches and matches[0].score >= _LEAST_MATCH else None
         if reusable := next((match for match in matches if match.reusable), None):
@@ -154,14 +154,14 @@ class Pipeline(Closing):
                 notes = (Finding.of(Message("variant.unadapted"), Severity.WARNING),)
             return (yield from self._judged(segment, Draft(source, Origin.COPY, reason, score), notes))
 
-        wording = Wording(source)
-        matches = [match for match in matches if self.machines.may_see(match.entry)]
+        wording = ModelInput(source)
+        matches = [match for match in matches if self.models.may_see(match.entry)]
         examples = [_example(match, wording) for match in matches]
-        read, corrections = wording.plain, tuple[Pair, ...]()
+        read, corrections = wording.plain, tuple[SentencePair, ...]()
         if self._corrector:
             approved = " ".join(match.source.plain for match in matches)
             read, corrections = yield from self._corrector.corrected(read, approved)
-        if segment.before and segment.before_target and self.machines.withholds(segment.before, segment.before_target):
+        if segment.before and segment.before_target and self.models.withholds(segment.before, segment.before_target):
             segment = replace(segment, before_target=None)
         choice = yield from self._chooser.draft(read, examples, _context(segment))
         if not choice.attempt.text:
@@ -182,11 +182,13 @@ class Pipeline(Closing):
         """Tell whether NMT would only reword it. An LLM that was asked for may adapt it to another variant."""
         job = self.job
         if same_language(job.source_language, job.target_language):
-            return job.engine is not Engine.LLM and not job.models
+            return job.engine is not EngineChoice.LLM and not job.models
         found = foreign_language(Side(source, job.source_language).with_tag_characters(), job.target_language)
         return found == base_language(job.target_language)
 
-    def _finished(self, source: Text, wording: Wording, choice: RatedDraft) -> Work[tuple[Draft, tuple[Finding, ...]]]:
+    def _finished(
+        self, source: Text, wording: ModelInput, choice: RatedDraft
+    ) -> Work[tuple[Draft, tuple[Finding, ...]]]:
         """Return the chosen draft with its typography and tags, and what its making has seen."""
         attempt = choice.attempt
         # A repaired match keeps the client's own typography.
@@ -211,31 +213,31 @@ class Pipeline(Closing):
     def _with_tags(self, source: Text, target: Text) -> Work[tuple[Text, tuple[Finding, ...]]]:
         if not source.tags:
             return target, ()
-        placed, doubtful = yield from self.machines.place.ask((source, target))
+        placed, doubtful = yield from self.models.place.ask((source, target))
         # With no encoder, every place is a guess.
-        severity = Severity.ERROR if self.machines.aligner.is_missing else Severity.WARNING
+        severity = Severity.ERROR if self.models.aligner.is_missing else Severity.WARNING
         first = {tag.number: tag for tag in reversed(placed.tags)}
         return placed, tuple(_doubtful_place(first[number], severity) for number in doubtful)
 
     def _judged(self, segment: Segment, draft: Draft, notes: tuple[Finding, ...] = ()) -> Work[Draft]:
         """Give the draft its verdict, on the text as it will be delivered."""
         assert draft.target is not None
-        subject = Subject(segment.source, draft.target, segment.max_length, segment.key, notes)
+        subject = TranslationToCheck(segment.source, draft.target, segment.max_length, segment.key, notes)
         # Only a machine's drafts are a reason to download the risk model.
         by_machine = draft.origin.is_machine
         return replace(draft, verdict=(yield from self._verdict(subject, by_machine, may_download=by_machine)))
 
-    def _verdict(self, subject: Subject, by_machine: bool, *, may_download: bool) -> Work[Verdict]:
+    def _verdict(self, subject: TranslationToCheck, by_machine: bool, *, may_download: bool) -> Work[Verdict]:
         score, (source, target, *_) = Score(), subject
-        if has_risk(source, target) and (may_download or self._has_risk_model) and self.machines.scorer:
-            score = yield from self.machines.scorer.ask(Scored(source, target, by_machine))
+        if has_risk(source, target) and (may_download or self._has_risk_model) and self.models.scorer:
+            score = yield from self.models.scorer.ask(Scored(source, target, by_machine))
         return (yield from self._judge.ask((subject, score)))
 
     @cached_property
     def _has_risk_model(self) -> bool:
         return has_risk_model()
 
-    def _verdicts(self, asked: Sequence[tuple[Subject, Score]]) -> Iterator[tuple[int, Verdict]]:
+    def _verdicts(self, asked: Sequence[tuple[TranslationToCheck, Score]]) -> Iterator[tuple[int, Verdict]]:
         subjects, scores = zip(*asked, strict=True)
         return enumerate(verdicts_on(subjects, scores, self.checker, self._notify))
 
@@ -245,20 +247,20 @@ def _doubtful_place(tag: Tag, severity: Severity) -> Finding:
     return Finding.of(message, severity, (tag.offset, tag.offset), about=tag.label or "formatting")
 
 
-def _example(match: "Match", wording: Wording) -> Pair:
-    fitted = Pair(wording.plain_of(match.fitted.source), wording.plain_of(match.target))
+def _example(match: "Match", wording: ModelInput) -> SentencePair:
+    fitted = SentencePair(wording.plain_of(match.fitted.source), wording.plain_of(match.target))
     if fitted.source.split() != wording.plain.split():
         return fitted
     # The new values were put in, but the memory would not vouch for the grammar, so a model must see them change.
-    return Pair(wording.plain_of(match.source), wording.plain_of(match.stored_target))
+    return SentencePair(wording.plain_of(match.source), wording.plain_of(match.stored_target))
 
 
-def _context(segment: Segment) -> tuple[Pair, ...]:
+def _context(segment: Segment) -> tuple[SentencePair, ...]:
     """Return the segment before, for an LLM. Waiting for its own translation of that pays only within a paragraph."""
     if segment.before is None or not (segment.before_target or segment.continues):
         return ()
-    before = Wording(segment.before)
-    return (Pair(before.plain, before.plain_of(segment.before_target or Text())),)
+    before = ModelInput(segment.before)
+    return (SentencePair(before.plain, before.plain_of(segment.before_target or Text())),)
 
 
 def _known(draft: Draft) -> Work[Draft]:

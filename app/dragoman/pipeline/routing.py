@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from dragoman.formats.units import Origin
-from dragoman.pipeline.job import Engine, Preset
-from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.job import EngineChoice, Preset
+from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.speeds import speed_of
 from dragoman_messages.message import Message
 from dragoman_models import hardware
-from dragoman_models.catalogue import Kind
+from dragoman_models.catalogue import ModelKind
 from dragoman_models.choice import installed_route, kind_of
 from dragoman_models.installed import InstalledModel
 
@@ -24,20 +24,20 @@ class Route(NamedTuple):
     second_for_risk: bool = True  # else only for errors
 
 
-def route_of(models: Machines) -> Route:
+def route_of(models: LoadedModels) -> Route:
     """Choose the job's engines by what was asked for, what is installed, and how quick the LLM is here."""
     job = models.job
     named = set(map(kind_of, job.models))
     by_nmt = Route(Origin.NMT, None, None)
-    if job.engine is Engine.NMT or (job.engine is Engine.AUTO and named == {Kind.NMT}):
+    if job.engine is EngineChoice.NMT or (job.engine is EngineChoice.AUTO and named == {ModelKind.NMT}):
         return by_nmt
-    if job.engine is Engine.AUTO and models.chosen_llm is None:
+    if job.engine is EngineChoice.AUTO and models.chosen_llm is None:
         return by_nmt
     # Falling back on NMT is no reason to download a model that nobody asked for.
     installed = installed_route(job.source_language, job.target_language)
-    has_nmt = Kind.NMT in named or bool(installed)
+    has_nmt = ModelKind.NMT in named or bool(installed)
     fallback = Origin.NMT if has_nmt and not models.alone else None
-    if job.engine is Engine.LLM or named == {Kind.LLM}:
+    if job.engine is EngineChoice.LLM or named == {ModelKind.LLM}:
         return Route(Origin.LLM, fallback, Message("pipeline.reason-as-asked"), second_for_risk=False)
     if not has_nmt:
         return Route(Origin.LLM, None, Message("pipeline.reason-no-nmt"))
@@ -51,7 +51,7 @@ def route_of(models: Machines) -> Route:
     else:
         speed, likely_quick = speed_of(str(llm)), True
     # Beside a large NMT model, an LLM on the CPU may cost little more.
-    nmt_speed = speed_of(installed[-1].id) if installed and Kind.NMT not in named else None
+    nmt_speed = speed_of(installed[-1].id) if installed and ModelKind.NMT not in named else None
     keeps_up = speed is not None and nmt_speed is not None and speed >= nmt_speed / 2
     if keeps_up or (likely_quick and (speed is None or speed >= _QUICK)):
         return Route(Origin.LLM, fallback, Message("pipeline.reason-llm-quick"))

@@ -24,7 +24,7 @@ class PackageMember(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class ProjectDocument:
     """A client's file in a project."""
 
     id: int  # also that of its original among the stored files
@@ -51,11 +51,11 @@ class Tally:
         return finished / payable if payable else float(self.segments.total() > 0)
 
 
-def list_documents(library: Library, project_id: int) -> list[Document]:
+def list_documents(library: Library, project_id: int) -> list[ProjectDocument]:
     """Return the project's documents in their order."""
     query = "SELECT * FROM documents WHERE project_id = ? AND shown ORDER BY position"
     return [
-        Document(
+        ProjectDocument(
             found["id"],
             project_id,
             found["name"],
@@ -67,7 +67,7 @@ def list_documents(library: Library, project_id: int) -> list[Document]:
     ]
 
 
-def find_document(library: Library, project_id: int, name: str) -> Document:
+def find_document(library: Library, project_id: int, name: str) -> ProjectDocument:
     """Find a document by its path in the project or, where that is enough, by its file name."""
     documents = list_documents(library, project_id)
     found = [document for document in documents if same_name(document.name, name)]
@@ -80,7 +80,7 @@ def find_document(library: Library, project_id: int, name: str) -> Document:
     return found[0]
 
 
-def remove_document(library: Library, document: Document) -> Changed:
+def remove_document(library: Library, document: ProjectDocument) -> Changed:
     """Take a document out of the project. It stays in the library, hidden, so that this can be undone."""
     with step(library, document.project_id, Message("projects.step.remove-document")) as edit:
         edit.update("documents", document.id, shown=False)

@@ -7,7 +7,7 @@ from dragoman.library.database import Library
 from dragoman.memory.index_files import reference_stem
 from dragoman.memory.reference_documents import ReferenceDocument, sentences_of
 from dragoman.pipeline.references import SeveralMemories
-from dragoman.projects.files import Role, StoredFile, file_bytes, files_of
+from dragoman.projects.files import FileRole, StoredFile, file_bytes, files_of
 from dragoman.projects.project import Project
 from dragoman.projects.resources import open_memories
 from dragoman_messages.errors import DragomanError
@@ -34,7 +34,7 @@ class _ReferenceFiles:
         return list(filter(None, self._documents.values()))
 
     def _files(self) -> list[StoredFile]:
-        return files_of(self._library, self._project.id, Role.REFERENCE)
+        return files_of(self._library, self._project.id, FileRole.REFERENCE)
 
     def _has(self, stored: StoredFile) -> bool:
         return stored in self._files()

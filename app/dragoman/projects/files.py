@@ -13,7 +13,7 @@ _PART_BYTES = 1 << 20  # each is written on its own, so that a large file never 
 _NOT_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*' + "".join(map(chr, range(32))), "_"))
 
 
-class Role(StrEnum):
+class FileRole(StrEnum):
     UNFINISHED = "unfinished"  # it is still being stored, or its import was cut short
     ORIGINAL = "original"
     PACKAGE = "package"
@@ -41,8 +41,8 @@ def store_file(library: Library, project_id: int, name: str, data: bytes) -> int
     """Store a file and return its id. It counts only once the transaction that puts it to use calls `give_role`."""
     now = time.time()
     with library.transaction(background=True) as connection:
-        connection.execute("DELETE FROM files WHERE role = ? AND created < ?", (Role.UNFINISHED, now - 24 * 3600))
-        values = {"project_id": project_id, "name": storable(name), "role": Role.UNFINISHED, "created": now}
+        connection.execute("DELETE FROM files WHERE role = ? AND created < ?", (FileRole.UNFINISHED, now - 24 * 3600))
+        values = {"project_id": project_id, "name": storable(name), "role": FileRole.UNFINISHED, "created": now}
         file_id = insert(library, "files", values)
     for number, start in enumerate(range(0, len(data), _PART_BYTES)):
         with library.transaction(background=True) as connection:
@@ -51,16 +51,16 @@ def store_file(library: Library, project_id: int, name: str, data: bytes) -> int
     return file_id
 
 
-def give_role(library: Library, file_id: int, role: Role) -> None:
+def give_role(library: Library, file_id: int, role: FileRole) -> None:
     library.connection.execute("UPDATE files SET role = ? WHERE id = ?", (role, file_id))
 
 
-def delete_file(library: Library, file_id: int, role: Role) -> None:
+def delete_file(library: Library, file_id: int, role: FileRole) -> None:
     """Delete a file, with any document that is made from it, if it has this role."""
     library.connection.execute("DELETE FROM files WHERE id = ? AND role = ?", (file_id, role))
 
 
-def files_of(library: Library, project_id: int, role: Role) -> list[StoredFile]:
+def files_of(library: Library, project_id: int, role: FileRole) -> list[StoredFile]:
     query = "SELECT id, name FROM files WHERE project_id = ? AND role = ? ORDER BY id"
     return [StoredFile(*found) for found in library.connection.execute(query, (project_id, role))]
 

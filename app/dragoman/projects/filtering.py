@@ -20,7 +20,7 @@ _MAY_BE_SLOW = regex.compile(r"\)\s*[*+{]|\(\?|[*+{].*[*+{]|(?:[?|].*?){8}", reg
 _SPACES = " \u00a0\u202f"
 
 
-class Side(StrEnum):
+class SearchSide(StrEnum):
     SOURCE = "source"
     TARGET = "target"
     BOTH = "both"
@@ -84,7 +84,7 @@ class Filter:
     statuses: frozenset[Status] = frozenset()
     origins: frozenset[Origin] = frozenset()
     search: Search | None = None
-    side: Side = Side.BOTH
+    side: SearchSide = SearchSide.BOTH
     flagged: bool = False
     with_errors: bool = False  # that are not dismissed
     with_findings: bool = False  # errors or warnings
@@ -101,14 +101,14 @@ def segment_ids(library: Library, project_id: int, wanted: Filter | None = None)
     wanted = wanted or Filter()
     conditions, values = _conditions(wanted)
     search = wanted.search if wanted.search and wanted.search.text else None
-    sides = ("source", "target") if wanted.side is Side.BOTH else (wanted.side.value,)
+    sides = ("source", "target") if wanted.side is SearchSide.BOTH else (wanted.side.value,)
     # LIKE is quick, but knows the cases of ASCII letters only. It lets through all that might match.
     like = "".join(map(_like, search.text[:1000])) if search and not search.is_pattern else ""
     if like.strip("_"):
         conditions.append(f"({' OR '.join(f'{side} LIKE ?' for side in sides)})")
         values += [f"%{like}%"] * len(sides)
     table = "shown_segments" if conditions or search else "segments"
-    other_side = "target" if wanted.side is Side.BOTH else "''"
+    other_side = "target" if wanted.side is SearchSide.BOTH else "''"
     columns = f"id, {sides[0]}, {other_side}" if search else "id"
     query = f"SELECT {columns} FROM {table} WHERE {' AND '.join(['document_id = ?', *conditions])} "
     query += "ORDER BY unit, span_start"

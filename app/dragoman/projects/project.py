@@ -11,7 +11,7 @@ from dragoman.library.database import Library
 from dragoman.library.names import same_name, tidy_name
 from dragoman.library.policies import record_policy
 from dragoman.library.rows import insert, named_rows, read_row, update
-from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
+from dragoman.pipeline.job import Brief, EngineChoice, Formality, Job, Policy, Preset
 from dragoman.projects import owners
 from dragoman.projects.changes import Changed, log_change
 from dragoman_messages.errors import DragomanError
@@ -128,7 +128,7 @@ def _pack(job: Job) -> str:
 def _project(columns: dict[str, Any]) -> Project:
     stored = json.loads(columns["job"])
     stored |= {
-        "engine": Engine(stored["engine"]),
+        "engine": EngineChoice(stored["engine"]),
         "preset": Preset(stored["preset"]),
         "policy": Policy(stored["policy"]),
         "models": tuple(stored["models"]),

@@ -13,7 +13,7 @@ from dragoman.library.policies import Policy, strictest, strictest_held
 from dragoman.library.preferences import author
 from dragoman.library.rows import named_rows
 from dragoman.memory.confirmations import Confirmation, forget_segments, remember, segments_with_wording
-from dragoman.memory.entries import Context, Pair
+from dragoman.memory.entries import Context, LanguagePair
 from dragoman.projects.project import Project, get_project
 from dragoman.projects.resources import kept_memories, written_memory
 from dragoman.projects.segments import CONFIRMED_SQL, neighbours_sql
@@ -55,7 +55,7 @@ def give_to_memory(library: Library, project_id: int, ids: Collection[int]) -> N
             confirmations.append(Confirmation(source, target, context, found["author"] or author(), _first_id(found)))
     if confirmations:
         project = get_project(library, project_id)
-        pair = Pair(project.job.source_language, project.job.target_language)
+        pair = LanguagePair(project.job.source_language, project.job.target_language)
         memory_id = written_memory(library, project)
         if not strictest_held(library).allows(project.job.policy):
             confirmations = [each._replace(inherited=_inherited(library, project, each)) for each in confirmations]

@@ -42,19 +42,19 @@ def outdated_drafts(
     """
     if not changed:
         return
-    from dragoman.memory.score import Wording
+    from dragoman.memory.score import ComparableSource
 
     project = get_project(library, project_id)
     languages = project.job.source_language, project.job.target_language
     by_words = defaultdict(list)
     clues = set()  # a word that any source made of the same words has
     for source, target in changed:
-        wording = Wording(source, languages[0])
+        wording = ComparableSource(source, languages[0])
         by_words[tuple(wording.folded)].append((source, target))
         clues.add(max(set(wording.words) - set(wording.values()), key=len, default=""))
     found = library.connection.execute(_UNTOUCHED, (project_id, WITHDRAWN, json.dumps(list(clues))))
     for row in list(rows(library, [segment_id for (segment_id,) in found])):
-        models = by_words.get(tuple(Wording(row.source, languages[0]).folded), ())
+        models = by_words.get(tuple(ComparableSource(row.source, languages[0]).folded), ())
         if row.origin is Origin.REPEAT or not any(_is_made_from(row, *model, languages) for model in models):
             continue
         matches = [match for match in kept_memories(library, project).search(row.source) if match.reusable]

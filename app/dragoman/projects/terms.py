@@ -2,7 +2,7 @@
 
 from dragoman.glossary.concepts import Concept, Term
 from dragoman.glossary.editing import add_term
-from dragoman.glossary.extraction.corpus import Corpus, Segment
+from dragoman.glossary.extraction.corpus import Corpus, CorpusSegment
 from dragoman.library.database import Library
 from dragoman.library.policies import Provenance
 from dragoman.projects.filtering import segment_ids
@@ -15,7 +15,7 @@ def project_corpus(library: Library, project: Project, *, drafts: bool = False) 
     """Return the project's text for term extraction. A draft's wording counts only with `drafts`."""
     provenance = Provenance(project.id)
     segments = [
-        Segment(row.source.spaced(), row.target.spaced() if drafts or row.is_finished else "", row.id, provenance)
+        CorpusSegment(row.source.spaced(), row.target.spaced() if drafts or row.is_finished else "", row.id, provenance)
         for row in rows(library, segment_ids(library, project.id))
     ]
     return Corpus(project.job.source_language, project.job.target_language, segments)

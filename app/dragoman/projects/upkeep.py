@@ -7,7 +7,7 @@ from dragoman.library.database import Library
 from dragoman.library.file import explaining
 from dragoman.library.rows import delete
 from dragoman.library.space import release_space
-from dragoman.projects.files import Role
+from dragoman.projects.files import FileRole
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice
@@ -39,9 +39,9 @@ def _delete_unreachable_files(library: Library) -> None:
     """Delete removed and replaced documents that undo no longer reaches, and packages that have no document left."""
     execute = library.connection.execute
     with explaining(library.path):
-        for (file_id,) in execute(_BEYOND_UNDO, (Role.ORIGINAL,)).fetchall():
+        for (file_id,) in execute(_BEYOND_UNDO, (FileRole.ORIGINAL,)).fetchall():
             _delete_file(library, file_id)
-        for (file_id,) in execute(_UNUSED_PACKAGES, (Role.PACKAGE, time.time() - _IMPORT_SECONDS)).fetchall():
+        for (file_id,) in execute(_UNUSED_PACKAGES, (FileRole.PACKAGE, time.time() - _IMPORT_SECONDS)).fetchall():
             _delete_file(library, file_id)
 
 

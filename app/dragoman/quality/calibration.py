@@ -25,7 +25,7 @@ DRAFT_THRESHOLD = 0.36
 TRANSLATOR_THRESHOLD = 0.8
 
 
-class Review(NamedTuple):
+class ReviewedDraft(NamedTuple):
     """A draft that was picked at random and read closely."""
 
     risk: float
@@ -43,7 +43,9 @@ def edit_rate(draft: str, final: str) -> float:
     return min(Levenshtein.distance(before, after) / max(len(after), 1), 1)
 
 
-def threshold_for(missed: float, source_language: str, target_language: str, reviews: Iterable[Review] = ()) -> float:
+def threshold_for(
+    missed: float, source_language: str, target_language: str, reviews: Iterable[ReviewedDraft] = ()
+) -> float:
     """Return the highest threshold that should leave at most this share of seriously wrong drafts unflagged.
 
     This is conformal risk control. Shipped drafts make up the number until there are enough of the translator's own.

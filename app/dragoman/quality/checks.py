@@ -19,7 +19,7 @@ ENTRY_POINT_GROUP = "dragoman.checks"
 Rule = Callable[["Comparison"], Iterable[Finding]]
 
 
-class Scope(Enum):
+class CheckScope(Enum):
     """What a check needs to see."""
 
     PAIR = auto()  # one source and its translation
@@ -34,7 +34,7 @@ class Check:
     name: str
     summary: str  # what it finds, in a sentence
     run: Rule | None = None  # only for the scope PAIR
-    scope: Scope = Scope.PAIR
+    scope: CheckScope = CheckScope.PAIR
     is_slow: bool = False  # it loads a model or a dictionary, so it is not run on each candidate of a draft
     warnings_flag: bool = False  # its warnings may be right in the end, but nobody should deliver them unread
     notes_need_a_look: bool = False  # its notes are listed before delivery, as warnings are
@@ -96,15 +96,15 @@ CHECKS = (
     Check("doubled", "A word is there twice.", _rule("language:check_doubled"), silenced_by=("repetition",)),
     Check("spelling", "A word is not in the dictionary.", _rule("language:check_spelling"),
           is_slow=True, notes_need_a_look=True, silenced_by=_FOREIGN),
-    Check("consistency", "One source has two translations, or two sources have one.", scope=Scope.JOB,
+    Check("consistency", "One source has two translations, or two sources have one.", scope=CheckScope.JOB,
           is_fixable=False),
-    Check("file", "It does not fit its place in the file, or would break the file.", scope=Scope.JOB,
+    Check("file", "It does not fit its place in the file, or would break the file.", scope=CheckScope.JOB,
           undismissable=("file.unwritten",), is_fixable=False),
-    Check("risk", "The scorer doubts the translation.", scope=Scope.MODEL, warnings_flag=True),
-    Check("match", "The draft may not have adapted a match.", scope=Scope.MODEL, warnings_flag=True),
-    Check("memory", "The memory's translation is in doubt.", scope=Scope.MODEL, is_fixable=False),
-    Check("steering", "A term or a match has damaged the draft.", scope=Scope.MODEL, warnings_flag=True),
-    Check("drafting", "The model could not translate the sentence whole.", scope=Scope.MODEL),
+    Check("risk", "The scorer doubts the translation.", scope=CheckScope.MODEL, warnings_flag=True),
+    Check("match", "The draft may not have adapted a match.", scope=CheckScope.MODEL, warnings_flag=True),
+    Check("memory", "The memory's translation is in doubt.", scope=CheckScope.MODEL, is_fixable=False),
+    Check("steering", "A term or a match has damaged the draft.", scope=CheckScope.MODEL, warnings_flag=True),
+    Check("drafting", "The model could not translate the sentence whole.", scope=CheckScope.MODEL),
 )  # fmt: skip
 _BY_NAME = {row.name: row for row in CHECKS}
 
@@ -183,7 +183,7 @@ def plug_ins() -> PlugIns:
         except (Exception, SystemExit) as error:
             loaded.failures.append(Message("quality.plug-in-unloadable", plug_in=plug_in, cause=_cause(error)))
             continue
-        if not (isinstance(row, Check) and row.run and row.scope is Scope.PAIR):
+        if not (isinstance(row, Check) and row.run and row.scope is CheckScope.PAIR):
             loaded.failures.append(Message("quality.plug-in-not-a-check", plug_in=plug_in))
         elif not re.fullmatch("[a-z][a-z0-9-]*", str(row.name)) or row.name in {*_BY_NAME, *loaded.checks}:
             loaded.failures.append(Message("quality.plug-in-misnamed", plug_in=plug_in, name=row.name))

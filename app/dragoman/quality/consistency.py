@@ -15,14 +15,14 @@ _MARKS = regex.compile(r"[\s\p{P}]+")
 _QUOTED = 60
 
 
-class Pair(NamedTuple):
+class ComparedSegment(NamedTuple):
     id: int
     source: str  # plain, as formatting may differ from place to place
     target: str
     key: str = ""
 
 
-def inconsistencies(pairs: Iterable[Pair]) -> dict[int, list[Finding]]:
+def inconsistencies(pairs: Iterable[ComparedSegment]) -> dict[int, list[Finding]]:
     """Return the findings by the pairs' ids. Plural forms rightly share a source, or a translation."""
     compared = [
         pair._replace(source=" ".join(pair.source.split()), target=" ".join(pair.target.split()))
@@ -42,10 +42,12 @@ def inconsistencies(pairs: Iterable[Pair]) -> dict[int, list[Finding]]:
 
 
 def _rivals(
-    pairs: Sequence[Pair], same: Callable[[Pair], str], different: Callable[[Pair], str]
-) -> Iterator[tuple[Pair, Pair]]:
+    pairs: Sequence[ComparedSegment],
+    same: Callable[[ComparedSegment], str],
+    different: Callable[[ComparedSegment], str],
+) -> Iterator[tuple[ComparedSegment, ComparedSegment]]:
     """Yield each pair with the first that agrees with it on one side and not on the other."""
-    groups: dict[str, list[Pair]] = defaultdict(list)
+    groups: dict[str, list[ComparedSegment]] = defaultdict(list)
     for pair in pairs:
         groups[same(pair)].append(pair)
     for first, *rest in (group for group in groups.values() if len(group) > 1):

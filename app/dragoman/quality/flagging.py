@@ -5,9 +5,9 @@ from typing import Any
 
 from dragoman.library import preferences
 from dragoman.library.user_data import REVIEWS, UserData
-from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, Review, default_threshold, threshold_for
+from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, ReviewedDraft, default_threshold, threshold_for
 from dragoman_messages.errors import DragomanError
-from dragoman_models.catalogue import Kind
+from dragoman_models.catalogue import ModelKind
 from dragoman_models.installed import InstalledModel, find_installed
 from dragoman_models.languages import base_language
 
@@ -34,7 +34,7 @@ def choose_scorer(name: str) -> InstalledModel | None:
 def comet_model(name: str) -> InstalledModel:
 
     model = find_installed(name)
-    if not model or model.kind is not Kind.COMET:
+    if not model or model.kind is not ModelKind.COMET:
         raise DragomanError("quality.comet-not-installed", name=name)
     return model.checked()
 
@@ -68,16 +68,16 @@ def is_calibrated(languages: Languages, scorer: str) -> bool:
     return scorer == BUILT_IN or sum(serious) >= ENOUGH_SERIOUS
 
 
-def reviews(languages: Languages, scorer: str) -> dict[str, Review]:
+def reviews(languages: Languages, scorer: str) -> dict[str, ReviewedDraft]:
     """Return the user's reviews, by a name for the segment. They hold two numbers each, and no text."""
     saved = _saved_reviews(languages, scorer)
     try:
-        return {name: Review(*map(float, numbers)) for name, numbers in saved.get().items()}
+        return {name: ReviewedDraft(*map(float, numbers)) for name, numbers in saved.get().items()}
     except (TypeError, ValueError) as error:
         raise DragomanError("quality.reviews-damaged", name=saved.name) from error
 
 
-def record_reviews(languages: Languages, scorer: str, changes: Mapping[str, Review | None]) -> None:
+def record_reviews(languages: Languages, scorer: str, changes: Mapping[str, ReviewedDraft | None]) -> None:
     """Store reviews by a name for the segment. None takes one back."""
     known = reviews(languages, scorer)
     now = {name: review for name, review in {**known, **changes}.items() if review}

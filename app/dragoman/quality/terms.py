@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from dragoman.glossary.concepts import Status
+from dragoman.glossary.concepts import TermStatus
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.entities import reading_entities
 from dragoman.quality.findings import Finding, Severity
@@ -26,7 +26,7 @@ def check_terms(comparison: Comparison) -> Iterator[Finding]:
         assert hit.preferred
         choices = (hit.preferred, *hit.rivals)
         right = [
-            Message("quality.left-as-it-is") if term.status == Status.DO_NOT_TRANSLATE else f"'{term.wording}'"
+            Message("quality.left-as-it-is") if term.status == TermStatus.DO_NOT_TRANSLATE else f"'{term.wording}'"
             for term in choices
         ]
         place = hit.span.start, hit.span.end
@@ -37,7 +37,7 @@ def check_terms(comparison: Comparison) -> Iterator[Finding]:
         else:
             # A dismissal does not hold for another translation that the glossary asks for later.
             about = " ".join(
-                [hit.source.wording, *(it.wording for it in choices if it.status != Status.DO_NOT_TRANSLATE)]
+                [hit.source.wording, *(it.wording for it in choices if it.status != TermStatus.DO_NOT_TRANSLATE)]
             )
             message = Message("terms.missing", term=hit.source.wording, right=right)
             yield Finding.of(message, Severity.ERROR, None, place, about)

@@ -7,7 +7,7 @@ import regex
 
 from dragoman.quality.comparison import Comparison, Side, is_plural_form
 from dragoman.quality.findings import Finding, Severity
-from dragoman.text.choices import PLURAL_FORMS, Choice, Choices, counts_by_form, read_choices
+from dragoman.text.choices import PLURAL_FORMS, MessageChoice, MessageChoices, counts_by_form, read_choices
 from dragoman.text.placeholders import Placeholder, PlaceholderKind
 from dragoman.text.variables import (
     COUNT,
@@ -131,7 +131,7 @@ def _check_date(wanted: list[Placeholder], found: list[Placeholder]) -> Iterator
             yield _surplus(field, Severity.ERROR)
 
 
-def _check_choices(comparison: Comparison, wanted: Choices) -> Iterator[Finding]:
+def _check_choices(comparison: Comparison, wanted: MessageChoices) -> Iterator[Finding]:
     found = read_choices(comparison.target.text.plain)
     if wanted.is_well_formed and not found.is_well_formed:
         yield Finding.of(Message("placeholders.syntax"), Severity.ERROR)
@@ -159,7 +159,7 @@ def _check_choices(comparison: Comparison, wanted: Choices) -> Iterator[Finding]
 
 
 def _branch_faults(
-    comparison: Comparison, wanted: Choice, known: set[str], found: Choice
+    comparison: Comparison, wanted: MessageChoice, known: set[str], found: MessageChoice
 ) -> Iterator[tuple[Severity, str, Message]]:
     """Yield each fault of a choice's branches: its severity, the branches concerned, and its message."""
     if "other" not in found.branches:

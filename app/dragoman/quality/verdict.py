@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.document import Fault
-from dragoman.quality.checks import Scope, check_of, is_flagging
+from dragoman.quality.checks import CheckScope, check_of, is_flagging
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.pseudo_letters import pseudo_word
 from dragoman.text.tagged import Text
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from dragoman.quality.checker import Checker
 
 
-class Subject(NamedTuple):
+class TranslationToCheck(NamedTuple):
     """A translation to be judged."""
 
     source: Text
@@ -51,7 +51,7 @@ class Verdict:
 
 
 def verdicts_on(
-    subjects: Sequence[Subject], scores: Iterable[Score], checker: "Checker", notify: Notify = no_notice
+    subjects: Sequence[TranslationToCheck], scores: Iterable[Score], checker: "Checker", notify: Notify = no_notice
 ) -> Iterator[Verdict]:
     """Run every check that a single pair allows on each subject, and add its score."""
     checker.prepare((subject.target for subject in subjects), notify)
@@ -78,4 +78,4 @@ def findings_by_unit(faults: Iterable[Fault]) -> dict[str, list[Finding]]:
 
 def _order(finding: Finding) -> str:
     """Put the findings of the whole job's checks last, by the checks' names, and leave the others as they are."""
-    return finding.check if check_of(finding).scope is Scope.JOB else ""
+    return finding.check if check_of(finding).scope is CheckScope.JOB else ""

@@ -29,7 +29,7 @@ _SIGN = re.compile(r"[{}|#]|\*?\[")
 
 
 @dataclass
-class Choice:
+class MessageChoice:
     start: int
     syntax: str
     argument: str = ""  # this and the rest are known for ICU alone
@@ -38,20 +38,20 @@ class Choice:
 
 
 @dataclass
-class Choices:
+class MessageChoices:
     """The choices of one message."""
 
-    found: list[Choice] = field(default_factory=list)
+    found: list[MessageChoice] = field(default_factory=list)
     syntax: list[tuple[int, int]] = field(default_factory=list)  # the stretches around and between the branches
     counts: list[int] = field(default_factory=list)  # where a # stands for the number
     is_well_formed: bool = True
 
 
-def read_choices(plain: str) -> Choices:
-    choices = Choices()
+def read_choices(plain: str) -> MessageChoices:
+    choices = MessageChoices()
     if "{" not in plain or not _OPENING.search(plain):
         return choices
-    stack: list[Choice | None] = []  # None for the braces of a variable
+    stack: list[MessageChoice | None] = []  # None for the braces of a variable
     position = 0
     while sign := _SIGN.search(plain, position):
         at, position = sign.span()
@@ -59,7 +59,7 @@ def read_choices(plain: str) -> Choices:
         if plain[at - 1 : at + 2] in ("'{'", "'}'", "'#'"):
             continue
         if syntax := _OPENING.match(plain, at):
-            stack.append(choice := Choice(at, syntax.lastgroup or ""))
+            stack.append(choice := MessageChoice(at, syntax.lastgroup or ""))
             choices.found.append(choice)
             if choice.syntax == "icu":
                 choice.argument, choice.kind, choice.branches = syntax[2], syntax[3], [syntax[4]]

@@ -25,7 +25,7 @@ _FORMULA = re.compile(r"'*[=+\-@]")
 _COLUMN_NUMBER = re.compile(r"(?:(?:Column|Spalte|Colonne|Columna|Colonna|Coluna|Kolom|Столбец|列) ?\d+)+")
 
 
-class Row(NamedTuple):
+class NumberedRow(NamedTuple):
     number: int  # as a spreadsheet or an editor shows it
     cells: list[str]
 
@@ -36,7 +36,7 @@ class Table:
 
     sheet: str  # empty in a text file
     header: list[str]  # empty if there is none
-    rows: list[Row]
+    rows: list[NumberedRow]
     has_comments: bool = False  # in its third column, as in the glossaries that OmegaT writes
     overlong: tuple[int, ...] = ()  # rows that were left out, as a stray separator has shifted their cells
 
@@ -89,7 +89,7 @@ def as_text(cell: str) -> str:
 
 
 def _table(sheet: str, raw: Iterable[Numbered], header: bool | None, *, has_comments: bool = False) -> Table:
-    cleaned = (Row(number, [_clean(cell) for cell in cells]) for number, cells in raw)
+    cleaned = (NumberedRow(number, [_clean(cell) for cell in cells]) for number, cells in raw)
     rows = [row for row in cleaned if any(row.cells)]
     if rows and not header and _COLUMN_NUMBER.fullmatch("".join(rows[0].cells)):
         del rows[0]
@@ -110,11 +110,11 @@ def _table(sheet: str, raw: Iterable[Numbered], header: bool | None, *, has_comm
     used = sorted({at for cells in (names, *(row.cells for row in rows)) for at, cell in enumerate(cells) if cell})
     check_size(len(used) * len(rows))
     names, *cells = ([each[at] if at < len(each) else "" for at in used] for each in (names, *(r.cells for r in rows)))
-    rows = [Row(row.number, each) for row, each in zip(rows, cells, strict=True)]
+    rows = [NumberedRow(row.number, each) for row, each in zip(rows, cells, strict=True)]
     return Table(sheet, names if any(names) else [], rows, has_comments, overlong)
 
 
-def _ends_in_codes(rows: Sequence[Row]) -> bool:
+def _ends_in_codes(rows: Sequence[NumberedRow]) -> bool:
     """Tell whether each row has two texts and then their languages, as DeepL's glossaries do."""
     codes = [",".join(row.cells[2:]) for row in rows]
     if len(set(codes)) == len(codes) or not all(re.fullmatch(r"\w\w(-\w+)?,\w\w(-\w+)?", each) for each in codes):
@@ -122,7 +122,7 @@ def _ends_in_codes(rows: Sequence[Row]) -> bool:
     return all(map(find_language, rows[0].cells[2:]))
 
 
-def _filled(row: Row) -> int:
+def _filled(row: NumberedRow) -> int:
     return sum(map(bool, row.cells))
 
 

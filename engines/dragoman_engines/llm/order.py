@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from dragoman_engines.contract import Candidate, Pair, Request
+from dragoman_engines.contract import Candidate, Request, SentencePair
 
 Answers = Generator[tuple[int, list[Candidate]]]
 
@@ -26,7 +26,7 @@ def in_order(requests: Sequence[Request], translate: Callable[[list[Request]], A
 
     def with_context(index: int) -> Request:
         known = {source: drafts[earlier] for source, earlier in awaited[index].items()}
-        context = (Pair(source, target or known.get(source, "")) for source, target in requests[index].context)
+        context = (SentencePair(source, target or known.get(source, "")) for source, target in requests[index].context)
         return replace(requests[index], context=tuple(context))
 
     for wave in waves.values():

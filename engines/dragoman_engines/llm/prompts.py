@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import regex
 
-from dragoman_engines.contract import Pair, Request
+from dragoman_engines.contract import Request, SentencePair
 from dragoman_engines.llm.styles import PromptStyle
 
 # Breaks a control token's spelling and shows as nothing. Cleaning takes it out of a reply that copies it.
@@ -31,7 +31,7 @@ def write_prompt(request: Request, style: PromptStyle, count: Callable[[str], in
     return next((prompt for prompt in prompts if count(prompt) <= budget), "")
 
 
-def choose_examples(source: str, examples: Sequence[Pair]) -> tuple[Pair, ...]:
+def choose_examples(source: str, examples: Sequence[SentencePair]) -> tuple[SentencePair, ...]:
     """Return the best match, and others only where they show the translation of words that it lacks."""
     chosen, others = list(examples[:1]), {pair: _words(pair.source) for pair in examples[1:]}
     unseen = set(_words(source)).difference(*(_words(pair.source) for pair in chosen))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 from rapidfuzz.distance import Indel
 
-from dragoman_engines.contract import Pair, Request
+from dragoman_engines.contract import Request, SentencePair
 from dragoman_engines.llm.llama import LlamaModel, Logits
 from dragoman_models.languages import base_language, language_name
 
@@ -43,7 +43,7 @@ class TokenSteering:
         if (following := self._unchanged.get(tuple(written[-_CLUE:]))) is not None:
             logits[following] += _PUSH - _NUDGE
 
-    def _weigh_words(self, source: str, match: Pair) -> None:
+    def _weigh_words(self, source: str, match: SentencePair) -> None:
         new, old, approved = self._tokens(source), self._tokens(match.source), self._tokens(match.target)
         # Names, numbers and code that the match lacks will have to be copied.
         fresh = set(_WORD.findall(source)[1:]) - set(_WORD.findall(match.source))
@@ -54,7 +54,7 @@ class TokenSteering:
         self._biases |= dict.fromkeys(approved, _NUDGE) | dict.fromkeys((copied & new) - old, 1.5 * _NUDGE)
         self._biases |= dict.fromkeys((translated | stale) - self._terms, -_PUSH)
 
-    def _find_unchanged(self, source: str, match: Pair) -> None:
+    def _find_unchanged(self, source: str, match: SentencePair) -> None:
         """Note how the match goes on in the stretches that are far from every difference between the sources."""
         new, old = (self._model.tokens(" " + " ".join(text.split())) for text in (source, match.source))
         target = self._model.tokens(f" {match.target}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from dragoman_engines.contract import Pair, Request
+from dragoman_engines.contract import Request, SentencePair
 from dragoman_engines.nmt.restoring import GAP, Restorer
 from dragoman_models.families import UNKNOWN
 from dragoman_models.tokenising import Tokeniser
@@ -56,7 +56,7 @@ def _primed(request: Request) -> tuple[str, str]:
     """
     examples = list(reversed(request.examples))
     if request.terms:
-        examples.append(Pair(*(", ".join(side) for side in zip(*request.terms, strict=True))))
+        examples.append(SentencePair(*(", ".join(side) for side in zip(*request.terms, strict=True))))
     if not examples:
         return request.source, request.prefix
 

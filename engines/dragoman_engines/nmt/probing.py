@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
 
-from dragoman_engines.contract import Ability, Pair, Request
+from dragoman_engines.contract import Ability, Request, SentencePair
 from dragoman_engines.nmt.engine import NmtEngine
 from dragoman_engines.stand_ins import STYLES
 from dragoman_models.catalogue import nearest
@@ -59,19 +59,23 @@ def probe(engine: NmtEngine, source_language: str, target_language: str) -> Prob
         copied[name] += all(text.replace(" ", "").upper().count(stand_in) == 1 for stand_in in stand_ins)
     # Those that came through both sentences or, if none did, through one.
     styles = tuple(name for name in STYLES if copied[name] == max(1, *copied.values()))
-    return ProbeResult(_abilities(engine, template, *map(Pair, sources, written)), styles)
+    return ProbeResult(_abilities(engine, template, *map(SentencePair, sources, written)), styles)
 
 
-def _abilities(engine: NmtEngine, template: Request, short: Pair, long: Pair, renamed: Pair) -> frozenset[Ability]:
-    def asking(pair: Pair, *examples: Pair, terms: tuple[Pair, ...] = ()) -> tuple[Request, str]:
+def _abilities(
+    engine: NmtEngine, template: Request, short: SentencePair, long: SentencePair, renamed: SentencePair
+) -> frozenset[Ability]:
+    def asking(
+        pair: SentencePair, *examples: SentencePair, terms: tuple[SentencePair, ...] = ()
+    ) -> tuple[Request, str]:
         return replace(template, source=pair.source, examples=examples, terms=terms), pair.target
 
-    both = Pair(f"{long.source} {short.source}", f"{long.target} {short.target}")
+    both = SentencePair(f"{long.source} {short.source}", f"{long.target} {short.target}")
     renaming = _renaming(short.target, renamed.target)
     trials = [
         asking(short, long),
         asking(long, short),
-        asking(short, terms=(Pair(_NAME, renaming.other_name),)),
+        asking(short, terms=(SentencePair(_NAME, renaming.other_name),)),
         asking(both),
         asking(both, renamed),
     ]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import read_bytes
 from dragoman.formats.units import Origin, Remark, Status, Translation
-from dragoman.formats.xliff.exchange import Row, new_xliff
+from dragoman.formats.xliff.exchange import ExchangeSegment, new_xliff
 from dragoman.text.tagged import Text
 from tests.formats.xliff.support import find
 from tests.text.strategies import texts
@@ -16,10 +16,12 @@ def sent(*rows):
 
 def test_ids_states_comments_and_limits_come_back():
     original = sent(
-        Row("7-a", Text("Tea"), Translation(Text("Chá"), origin=Origin.NMT, comments=(Remark("Green?"),)), 12),
-        Row("8-b", Text("Taxi rank"), Translation(Text("Taxi rank"), Status.CONFIRMED)),
-        Row("9-c", Text("Aqua"), Translation(Text("Aqua"), Status.LOCKED)),
-        Row("10", Text(" Two\n\t\tlines"), Translation(Text(), Status.NEW)),
+        ExchangeSegment(
+            "7-a", Text("Tea"), Translation(Text("Chá"), origin=Origin.NMT, comments=(Remark("Green?"),)), 12
+        ),
+        ExchangeSegment("8-b", Text("Taxi rank"), Translation(Text("Taxi rank"), Status.CONFIRMED)),
+        ExchangeSegment("9-c", Text("Aqua"), Translation(Text("Aqua"), Status.LOCKED)),
+        ExchangeSegment("10", Text(" Two\n\t\tlines"), Translation(Text(), Status.NEW)),
     )
     assert [(unit.key, unit.source.plain, unit.target, unit.status) for unit in original.units] == [
         ("7-a", "Tea", Text("Chá"), Status.DRAFT),
@@ -36,7 +38,7 @@ def test_ids_states_comments_and_limits_come_back():
 
 
 def test_a_pair_used_twice_keeps_its_number_through_another_edit():
-    original = sent(Row("1", Text.parse("<1>a b</1> c"), Translation(Text.parse("<1>A</1> C <1>B</1>"))))
+    original = sent(ExchangeSegment("1", Text.parse("<1>a b</1> c"), Translation(Text.parse("<1>A</1> C <1>B</1>"))))
     edited = Text.parse("<1>A</1> D <1>B</1>")
     data = translated_bytes(original, {original.units[0].address: Translation(edited)}, "en", "pt-BR")
     assert read_bytes("job.xlf", data).units[0].target == edited
@@ -46,5 +48,5 @@ def test_a_pair_used_twice_keeps_its_number_through_another_edit():
 def test_tags_come_back_with_their_numbers_kinds_and_labels(text, dropped):
     source = Text.of(["Text", *text.parts()])
     target = Text.of([*(part for part in text.parts() if isinstance(part, str) or part.number != dropped), "Texto"])
-    (unit,) = sent(Row("1", source, Translation(target))).units
+    (unit,) = sent(ExchangeSegment("1", source, Translation(target))).units
     assert (unit.source, unit.target) == (source, target)

@@ -3,14 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragoman.glossary.extraction.candidates import find_candidates
-from dragoman.glossary.extraction.corpus import Corpus, Segment, sampled
+from dragoman.glossary.extraction.corpus import Corpus, CorpusSegment, sampled
 from dragoman.glossary.extraction.vocabulary import Lexicon
 from dragoman.glossary.extraction.words import words_of
 from tests.glossary.extraction.texts import SOURCES
 
 
 def candidates(language, texts, **options):
-    return find_candidates(Corpus(language, None, [Segment(text) for text in texts]), **options)
+    return find_candidates(Corpus(language, None, [CorpusSegment(text) for text in texts]), **options)
 
 
 def terms(language, texts, **options):
@@ -80,7 +80,7 @@ def test_terms_that_occur_once_are_found_on_request():
 
 
 def test_a_huge_segment_gives_short_examples_and_is_not_aligned():
-    corpus = Corpus("en", "de", [Segment("the valve spring and " * 1000, "die Ventilfeder und " * 1000)])
+    corpus = Corpus("en", "de", [CorpusSegment("the valve spring and " * 1000, "die Ventilfeder und " * 1000)])
     first = find_candidates(corpus)[0]
     assert (first.term, first.translation) == ("valve spring", "")
     assert all(len(example.segment.source) <= 3000 for example in first.examples)

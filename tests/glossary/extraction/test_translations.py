@@ -3,10 +3,10 @@
 import pytest
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Status
+from dragoman.glossary.concepts import TermStatus
 from dragoman.glossary.extraction.accepting import accept_terms, is_in_glossaries
 from dragoman.glossary.extraction.candidates import find_candidates
-from dragoman.glossary.extraction.corpus import Corpus, Segment
+from dragoman.glossary.extraction.corpus import Corpus, CorpusSegment
 from dragoman.glossary.extraction.inconsistencies import find_inconsistencies
 from dragoman.library.policies import Provenance
 from dragoman.memory.importing import import_memory
@@ -33,7 +33,7 @@ def test_a_memory_gives_translations_which_a_glossary_takes_from_the_table(drago
         {"target": "Bremsflüssigkeit", "count": 3}, {"target": "Bremsöl", "count": 1},
     ]  # fmt: skip
     assert all(tuple(example.values()) in PAIRS for example in found["gearbox"]["examples"])
-    assert [("gearbox", Status.PREFERRED), ("Getriebe", Status.UNAPPROVED)] in entries(library, "Drafts")
+    assert [("gearbox", TermStatus.PREFERRED), ("Getriebe", TermStatus.UNAPPROVED)] in entries(library, "Drafts")
     dragoman("glossary", "import", "Car", table)
     assert {source: target for (source, _), (target, _) in entries(library, "Car")} == EXPECTED
     assert "--force" in dragoman("glossary", "extract", tmp_path / "car.tmx", "-o", table, expect=1).stderr
@@ -65,7 +65,7 @@ def test_a_noun_that_became_a_verb_is_no_other_translation():
         *((f"The backup takes {count} hours.", f"Die Datensicherung dauert {count} Stunden.") for count in (2, 3)),
         ("Do a backup now.", "Jetzt sichern."),
     ]
-    assert find_inconsistencies(Corpus("en", "de", [Segment(*pair) for pair in pairs])) == []
+    assert find_inconsistencies(Corpus("en", "de", [CorpusSegment(*pair) for pair in pairs])) == []
 
 
 def test_a_translation_of_several_words_comes_whole():
@@ -77,7 +77,7 @@ def test_a_translation_of_several_words_comes_whole():
         ("The databases are empty.", "Les bases de données sont vides."),
         ("We use a database.", "Nous utilisons une base de données."),
     ]
-    found = find_candidates(Corpus("en", "fr", [Segment(*pair) for pair in pairs]))
+    found = find_candidates(Corpus("en", "fr", [CorpusSegment(*pair) for pair in pairs]))
     expected = {"memory card": "carte mémoire", "database": "base de données"}
     assert {each.term: each.translation for each in found} == expected
 
@@ -97,7 +97,7 @@ def test_a_translation_has_the_form_that_a_glossary_would_list(language, term, t
         "de": [("The {} is new.", "Die {} ist neu."), ("I check the {}.", "Ich prüfe die {}.")],
         "fr": [("We check the {}.", "Nous vérifions les {}."), ("He likes the {}.", "Il aime les {}.")],
     }[language]
-    segments = [Segment(one.format(term), other.format(seen)) for one, other in frames * 2]
+    segments = [CorpusSegment(one.format(term), other.format(seen)) for one, other in frames * 2]
     assert {each.term: each.translation for each in find_candidates(Corpus("en", language, segments))}[
         term
     ] == translation
@@ -137,7 +137,8 @@ def test_accepting_never_overrules_the_glossary(library):
     again = [("Gearbox", "Getriebe"), ("gearbox", "Schaltgetriebe"), ("clutch", "Kupplung")]
     assert accept(again) == 2
     assert [terms[1:] for terms in entries(library, "Car")] == [
-        [("Getriebe", Status.PREFERRED), ("Schaltgetriebe", Status.ADMITTED)], [("Kupplung", Status.PREFERRED)],
-    ]  # fmt: skip
+        [("Getriebe", TermStatus.PREFERRED), ("Schaltgetriebe", TermStatus.ADMITTED)],
+        [("Kupplung", TermStatus.PREFERRED)],
+    ]
     assert is_in_glossaries(library, [glossary], "en", "gearboxes")
     assert not is_in_glossaries(library, [glossary], "en", "gearbox oil")

@@ -10,7 +10,7 @@ from dragoman.cli.opening import job_context, opened_library
 from dragoman.cli.options import AsJson
 from dragoman.cli.terminal import language_option, print_json_lines
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Case, Concept, Field, Status, Term, flattened
+from dragoman.glossary.concepts import Case, Concept, Field, Term, TermStatus, flattened
 from dragoman.glossary.editing import TermEdit
 from dragoman.operations import glossaries
 
@@ -71,7 +71,9 @@ def add(
     source: Annotated[str, FROM],
     translation: Annotated[str | None, typer.Argument(help="The target term.")] = None,
     target: Annotated[str | None, TO] = None,
-    status: Annotated[Status, typer.Option(help="Of the translation, or of the term alone.")] = Status.PREFERRED,
+    status: Annotated[
+        TermStatus, typer.Option(help="Of the translation, or of the term alone.")
+    ] = TermStatus.PREFERRED,
     case: Annotated[Case, typer.Option(help="Whether capitals count.")] = Case.AUTO,
     fields: Fields = None,
 ) -> None:
@@ -79,7 +81,7 @@ def add(
     if translation and not target:
         raise typer.BadParameter("a translation needs its language", param_hint="--to")
     second = Term(translation, target, status, case) if translation and target else None
-    first = Term(term, source, Status.PREFERRED if second else status, case)
+    first = Term(term, source, TermStatus.PREFERRED if second else status, case)
     added = [Field(*pair) for pair in assignments(fields, "--field")]
     with opened_library(writing=True) as library:
         _print_concept(glossaries.add_term(library, name, first, second, *added))
@@ -91,7 +93,7 @@ def edit(
     entry: Annotated[int, typer.Argument(help="Its number, as show prints it.")],
     term: Annotated[str | None, typer.Option(metavar="LANG=TEXT", help="The term to change or add.")] = None,
     text: Annotated[str | None, typer.Option(help="The term's new text; empty to remove it.")] = None,
-    status: Annotated[Status | None, typer.Option(help="The term's new status.")] = None,
+    status: Annotated[TermStatus | None, typer.Option(help="The term's new status.")] = None,
     case: Annotated[Case | None, typer.Option(help="The term's new case rule.")] = None,
     fields: Fields = None,
 ) -> None:

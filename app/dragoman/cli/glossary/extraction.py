@@ -11,11 +11,11 @@ from dragoman.cli.opening import job_context
 from dragoman.cli.options import AsJson, Force, FromOption, ToOption, check_output
 from dragoman.cli.terminal import notify, print_json_lines, print_table, some_ids
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Status
+from dragoman.glossary.concepts import TermStatus
 from dragoman.operations import glossaries
 
 if TYPE_CHECKING:
-    from dragoman.glossary.extraction.candidates import Candidate
+    from dragoman.glossary.extraction.candidates import TermCandidate
 
 app = typer.Typer()
 
@@ -66,7 +66,7 @@ def extract(
         if into and candidates:
             pairs = [(each.term, each.translation, each.provenance) for each in candidates]
             languages = proposed.source_language, proposed.target_language
-            status = Status.PREFERRED if approve else Status.UNAPPROVED
+            status = TermStatus.PREFERRED if approve else TermStatus.UNAPPROVED
             count = glossaries.accept_terms(context, into, pairs, *languages, status)
             added = f"{entries_counted(count)} added to {store.get_glossary(library, into).name}"
             done.append(added if approve else f"{added}, unapproved")
@@ -105,7 +105,7 @@ def inconsistencies(
         notify("No term was found to be translated in more than one way.")
 
 
-def _print_candidates(candidates: Sequence["Candidate"]) -> None:
+def _print_candidates(candidates: Sequence["TermCandidate"]) -> None:
     if any(each.translations for each in candidates):
         rows = [
             (each.term, each.translation, each.uses, ", ".join(f"{t.text} ({t.uses})" for t in each.translations[1:]))
@@ -116,7 +116,7 @@ def _print_candidates(candidates: Sequence["Candidate"]) -> None:
         print_table(("Term", "Uses", "Example"), [(each.term, each.uses, _excerpt(each)) for each in candidates])
 
 
-def _excerpt(candidate: "Candidate") -> str:
+def _excerpt(candidate: "TermCandidate") -> str:
     (text, *_), (start, end), _ = candidate.examples[0]
     start, end = max(start - _AROUND, 0), end + _AROUND
     before, after = "…" if start else "", "…" if end < len(text) else ""

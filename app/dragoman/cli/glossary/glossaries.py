@@ -31,12 +31,12 @@ def import_files(
     replacing: Annotated[bool, typer.Option("--replace", help="Drop the entries that the glossary has.")] = False,
 ) -> None:
     """Import files into a glossary, which is created if need be."""
-    from dragoman.glossary.files import Choices
+    from dragoman.glossary.files import ImportChoices
 
     if replacing and len(files) > 1:
         raise typer.BadParameter("it takes one file", param_hint="--replace")
     headings = [each.strip() or "-" for each in columns.split(",")] if columns else []
-    choices = Choices(source, target, status_map(statuses), sheet, header, headings=headings)
+    choices = ImportChoices(source, target, status_map(statuses), sheet, header, headings=headings)
     failed = False
     with job_context(writing=True) as context:
         for path in files:

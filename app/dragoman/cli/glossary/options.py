@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 from dragoman.cli.options import language
-from dragoman.glossary.concepts import Status
+from dragoman.glossary.concepts import TermStatus
 
 FROM = language("--from", "The source language.")
 TO = language("--to", "The target language.")
-_MAPPABLE = [status for status in Status if status != Status.UNKNOWN]
+_MAPPABLE = [status for status in TermStatus if status != TermStatus.UNKNOWN]
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The glossary.")]
 Statuses = Annotated[
@@ -32,8 +32,8 @@ def assignments(settings: list[str] | None, option: str) -> list[tuple[str, str]
     return [(name.strip(), value.strip()) for name, _, value in pairs]
 
 
-def status_map(settings: list[str] | None) -> dict[str, Status]:
+def status_map(settings: list[str] | None) -> dict[str, TermStatus]:
     pairs = assignments(settings, "--status")
     if not all(meaning in _MAPPABLE for _, meaning in pairs):
         raise typer.BadParameter(f"a status is one of {', '.join(_MAPPABLE)}", param_hint="--status")
-    return {word: Status(meaning) for word, meaning in pairs}
+    return {word: TermStatus(meaning) for word, meaning in pairs}

@@ -11,9 +11,9 @@ from dragoman.cli.project.options import Name, OneDocument, document_id, opened,
 from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, some_ids
 from dragoman.formats.units import Origin
 from dragoman.operations import delivery
-from dragoman.pipeline.job import Engine, Preset
+from dragoman.pipeline.job import EngineChoice, Preset
 from dragoman.projects.checks.failures import to_look_at
-from dragoman.projects.delivery.exporting import Kind
+from dragoman.projects.delivery.exporting import ExportKind
 from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import find_document
 from dragoman.projects.filtering import Filter, segment_ids
@@ -32,7 +32,7 @@ _KINDS = (
 def translate(
     name: Name,
     document: OneDocument = None,
-    engine: Annotated[Engine | None, ENGINE] = None,
+    engine: Annotated[EngineChoice | None, ENGINE] = None,
     model: ModelOption = None,
     preset: Annotated[Preset | None, PRESET] = None,
     redo: Annotated[bool, typer.Option("--redo", help="Also replace drafts that no person has touched.")] = False,
@@ -87,7 +87,7 @@ def export(
     output: Annotated[
         Path | None, typer.Option("-o", "--output", help="A folder or, for a single result, a file's name.")
     ] = None,
-    kind: Annotated[Kind, typer.Option("--as", help=_KINDS)] = Kind.DELIVERY,
+    kind: Annotated[ExportKind, typer.Option("--as", help=_KINDS)] = ExportKind.DELIVERY,
     document: OneDocument = None,
     force: Force = False,
 ) -> None:

@@ -94,7 +94,7 @@ def _record(segment: Row, outcome: "Outcome") -> dict[str, object]:
 
 def _shown(segment: Row, outcome: "Outcome") -> str:
     if isinstance(outcome, str):
-        lines = [outcome]
+        lines: list[str] = [outcome]
     else:
         remark = outcome.remark and f"The LLM says: {outcome.remark}"
         lines = [_difference(str(segment.target), str(outcome.target)), outcome.explanation, remark, outcome.risks]

@@ -24,7 +24,7 @@ from dragoman.cli.project.resources import Share, WrittenMemory
 from dragoman.cli.terminal import counted, make_sure, notify, one_line
 from dragoman.operations import projects
 from dragoman.operations.context import file_or_name, lasting_model_name
-from dragoman.pipeline.job import Brief, Engine, Formality, Job, Policy, Preset
+from dragoman.pipeline.job import Brief, EngineChoice, Formality, Job, Policy, Preset
 from dragoman.projects import purging
 from dragoman.projects.documents import find_document, remove_document, tally
 from dragoman.projects.intake.refusing import NotAVersionError
@@ -115,7 +115,7 @@ def set_(
     new_name: Annotated[str | None, typer.Option("--name", help="A new name.")] = None,
     client: Annotated[str | None, typer.Option(help="Whose job it is.")] = None,
     policy: Annotated[Policy | None, POLICY] = None,
-    engine: Annotated[Engine | None, ENGINE] = None,
+    engine: Annotated[EngineChoice | None, ENGINE] = None,
     preset: Annotated[Preset | None, PRESET] = None,
     model: Models = None,
     formality: Annotated[Formality | None, FORMALITY] = None,

@@ -12,7 +12,7 @@ from dragoman.cli.project.review import print_errors
 from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.operations import reports
 from dragoman.projects.reports.effort import effort_report
-from dragoman.projects.reports.scorecard import COUNTS_HEADER, Scope, scorecard
+from dragoman.projects.reports.scorecard import COUNTS_HEADER, ScorecardScope, scorecard
 from dragoman.projects.reports.tables import SUFFIXES, Report, save_report
 
 app = typer.Typer()
@@ -42,7 +42,9 @@ def analyze(
 def scorecard_(
     name: Name,
     document: OneDocument = None,
-    scope: Annotated[Scope | None, typer.Option(help="Which segments were evaluated, beside the marked ones.")] = None,
+    scope: Annotated[
+        ScorecardScope | None, typer.Option(help="Which segments were evaluated, beside the marked ones.")
+    ] = None,
     pass_mark: Annotated[float | None, typer.Option(min=0, max=100, help="By default 99, or the window's.")] = None,
     output: Output = None,
     as_json: AsJson = False,

@@ -13,7 +13,7 @@ from dragoman.memory.store import get_memory
 from dragoman.operations import projects
 from dragoman.operations.context import file_or_name
 from dragoman.projects import resources
-from dragoman.projects.files import Role, files_of
+from dragoman.projects.files import FileRole, files_of
 from dragoman.projects.intake.attaching import remove_reference
 from dragoman.projects.project import Project
 from dragoman_messages.errors import DragomanError
@@ -63,7 +63,7 @@ def detach(
     """Stop using memories and glossaries, which stay in the library, and reference files."""
     with opened(name) as (library, project):
         for each in reference or ():
-            if not (named := [one for one in files_of(library, project.id, Role.REFERENCE) if one.name == each]):
+            if not (named := [one for one in files_of(library, project.id, FileRole.REFERENCE) if one.name == each]):
                 raise DragomanError("cli.no-such-reference", name=each)
             for stored in named:
                 remove_reference(library, project, stored.id)
@@ -81,6 +81,10 @@ def show_resources(library: Library, project: Project) -> None:
         print(f"Memory: {memory.name} ({use}{penalty})")
     for glossary in resources.attached_glossaries(library, project.id):
         print(f"Glossary: {glossary.name}")
-    for title, role in (("Package", Role.PACKAGE), ("Splitting rules", Role.RULES), ("Reference", Role.REFERENCE)):
+    for title, role in (
+        ("Package", FileRole.PACKAGE),
+        ("Splitting rules", FileRole.RULES),
+        ("Reference", FileRole.REFERENCE),
+    ):
         for stored in files_of(library, project.id, role):
             print(f"{title}: {stored.name}")

@@ -12,7 +12,7 @@ from dragoman.library.database import Library
 from dragoman.operations.segments import segment_of
 from dragoman.projects.filtering import Search
 from dragoman.projects.project import Project
-from dragoman.projects.reports.scorecard import Error, errors_of
+from dragoman.projects.reports.scorecard import CountedError, errors_of
 from dragoman.projects.review import marking
 from dragoman.quality.mqm import ErrorMark, Gravity, find_category
 from dragoman_messages.errors import DragomanError
@@ -164,7 +164,7 @@ def _print_mark(made: ErrorMark) -> None:
     print(f"Mark {made.id}: {made.category}, {made.severity}: '{one_line(made.wording)}'")
 
 
-def print_errors(errors: list[Error]) -> None:
+def print_errors(errors: list[CountedError]) -> None:
     lines = [
         (it.id, error.segment_id, it.severity, it.category.key, one_line(it.wording), one_line(it.note))
         for error in errors

@@ -10,7 +10,7 @@ from dragoman.formats.ooxml.elements import ensure_child, fingerprint
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
-from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.text.markup import Element, local, namespace, remove, text_of
 from dragoman.text.tagged import TagKind
 
@@ -88,17 +88,17 @@ class DrawingParagraph(Paragraph):
             elif name == "br":
                 yield styles.words(each, "\n")
             elif name == "fld":
-                yield Mark(TagKind.CONTENT, [each], "slide number" if each.get("type") == "slidenum" else "field")
+                yield NonText(TagKind.CONTENT, [each], "slide number" if each.get("type") == "slidenum" else "field")
             elif name in ("m", "AlternateContent"):
-                yield Mark(TagKind.CONTENT, [each], "equation")
+                yield NonText(TagKind.CONTENT, [each], "equation")
             elif name != "pPr":
-                yield Mark(Unshown.BOUNDARY, [each])
+                yield NonText(Unshown.BOUNDARY, [each])
 
     def rebuild(self, target: TargetLanguage) -> None:
         a = namespace(self.element)
         self.element[:] = self.element.findall(a + "pPr")
         for piece in self.pieces():
-            if isinstance(piece, Mark):
+            if isinstance(piece, NonText):
                 self.element.extend(piece.markup)
                 continue
             for index, line in enumerate(piece.text.split("\n")):

@@ -20,7 +20,7 @@ from dragoman.formats.publishing.packages import Place, XmlPackage
 from dragoman.formats.runs.formatting import Look, Properties, RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
-from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.formats.runs.protected import Protection, count_protected, with_protected_marks
 from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind
@@ -69,9 +69,9 @@ class Range(Paragraph):
     def rebuild(self, target: TargetLanguage) -> None:
         parents = [_emptied(self._element)]
         run: tuple[RunStyle, Element] | None = None
-        unfolded = (each.markup if isinstance(each, Mark) and each.text else [each] for each in self.pieces())
+        unfolded = (each.markup if isinstance(each, NonText) and each.text else [each] for each in self.pieces())
         for piece in chain.from_iterable(unfolded):
-            if isinstance(piece, Mark) and piece.kind in (TagKind.OPEN, TagKind.CLOSE):
+            if isinstance(piece, NonText) and piece.kind in (TagKind.OPEN, TagKind.CLOSE):
                 if piece.kind is TagKind.OPEN:
                     parents.append(_emptied(move_into(parents[-1], piece.markup[0])))
                 else:
@@ -79,7 +79,7 @@ class Range(Paragraph):
                 run = None
                 continue
             style = piece.style if isinstance(piece, Words) else piece.markup[1]
-            if isinstance(piece, Mark) and style is None:
+            if isinstance(piece, NonText) and style is None:
                 move_into(parents[-1], piece.markup[0])
                 run = None
                 continue
@@ -194,28 +194,28 @@ def _pieces(parent: Element, style: RunStyle, in_run: bool = False) -> Iterator[
         elif name == "Content":
             yield from _characters(element, style)
         elif name in ("Br", "Table", _PARAGRAPHS):
-            yield Mark(Unshown.BOUNDARY, markup)
+            yield NonText(Unshown.BOUNDARY, markup)
         elif name in _PAIRS and not _is_unshown(element):
-            yield Mark(TagKind.OPEN, markup, _PAIRS[name])
+            yield NonText(TagKind.OPEN, markup, _PAIRS[name])
             yield from _pieces(element, style, in_run)
-            yield Mark(TagKind.CLOSE, markup)
+            yield NonText(TagKind.CLOSE, markup)
         elif name in ("Footnote", "EndnoteRange", "Endnote"):
-            yield Mark(TagKind.ANCHOR, markup, "footnote")
+            yield NonText(TagKind.ANCHOR, markup, "footnote")
         elif name == "TextVariableInstance":
-            yield Mark(TagKind.CONTENT, markup, "variable")
+            yield NonText(TagKind.CONTENT, markup, "variable")
         elif name in _FRAMES:
             setting = element.find("AnchoredObjectSetting")
             is_inline = setting is None or setting.get("AnchoredPosition", "InlinePosition") == "InlinePosition"
-            yield Mark(TagKind.CONTENT if is_inline else TagKind.ANCHOR, markup, "picture or frame")
+            yield NonText(TagKind.CONTENT if is_inline else TagKind.ANCHOR, markup, "picture or frame")
         elif name and name not in _OF_THE_PARENT:
-            yield Mark(Unshown.SILENT, markup)
+            yield NonText(Unshown.SILENT, markup)
 
 
 def _characters(content: Element, style: RunStyle) -> Iterator[Piece]:
     for element in (content, *content):
         if element is not content:
             kind, label = _CHARACTERS.get((element.text or "").strip(), (Unshown.SILENT, ""))
-            yield Mark(kind, (element, style), label)
+            yield NonText(kind, (element, style), label)
         if text := content.text if element is content else element.tail:
             yield Words(text.replace("\u2028", "\n"), style)
 

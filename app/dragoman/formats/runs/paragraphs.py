@@ -8,7 +8,7 @@ from functools import partial
 from dragoman.formats.document import Slot, UnfitError
 from dragoman.formats.runs.formatting import UNSTYLED
 from dragoman.formats.runs.languages import TargetLanguage
-from dragoman.formats.runs.passages import Mark, Passage, Piece, Unshown, Words, has_text, split_at_boundaries
+from dragoman.formats.runs.passages import NonText, Passage, Piece, Unshown, Words, has_text, split_at_boundaries
 from dragoman.formats.units import Translation, Unit
 from dragoman.text.markup import Element
 from dragoman.text.tagged import TagKind, Text
@@ -126,7 +126,7 @@ def split_at_codes(text: str, codes: re.Pattern[str], unescape: Callable[[str], 
             kind = TagKind.CONTENT if code.lastgroup else Unshown.BOUNDARY
             pieces += (
                 Words(unescape(text[position : code.start()]), UNSTYLED),
-                Mark(kind, code[0], code.lastgroup or ""),
+                NonText(kind, code[0], code.lastgroup or ""),
             )
             position = code.end()
     return [*pieces, Words(unescape(text[position:]), UNSTYLED)]

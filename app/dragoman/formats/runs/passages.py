@@ -32,7 +32,7 @@ class Unshown(Enum):
 
 
 @dataclass(slots=True, eq=False)
-class Mark:
+class NonText:
     """Anything in a paragraph that is not text to translate."""
 
     kind: TagKind | Unshown
@@ -47,12 +47,12 @@ class Words(NamedTuple):
     style: RunStyle
 
 
-Piece = Words | Mark
+Piece = Words | NonText
 
 
 def split_at_boundaries(pieces: Sequence[Piece]) -> Iterator[tuple[list[Piece], list[Piece]]]:
     """Yield each stretch of a paragraph, with the boundary that ends it. The ends of a pair around one count too."""
-    ends = [at for at, piece in enumerate(pieces) if isinstance(piece, Mark) and piece.kind is Unshown.BOUNDARY]
+    ends = [at for at, piece in enumerate(pieces) if isinstance(piece, NonText) and piece.kind is Unshown.BOUNDARY]
     if ends:
         cut = [pair for pair in _pairs(pieces).items() if bisect_left(ends, pair[0]) != bisect_left(ends, pair[1])]
         ends = sorted(ends + [end for pair in cut for end in pair])
@@ -73,8 +73,8 @@ class Passage:
         self.target: Text | None = None
         self.divisible: set[int] = set()
         self._changes: dict[int, StyleChange] = {}
-        self._marks: dict[tuple[int, TagKind], Mark] = {}
-        self._silent: list[tuple[int, int, Mark]] = []  # each after so many characters and so many tags
+        self._marks: dict[tuple[int, TagKind], NonText] = {}
+        self._silent: list[tuple[int, int, NonText]] = []  # each after so many characters and so many tags
         self._extents: dict[str, Extent] = {}  # of the ranges, by group
         self._head, body, self._tail = _split_off_outer_pair(pieces)
         self._baseline = _outer_style(body) or UNSTYLED
@@ -121,20 +121,20 @@ class Passage:
                 marks.append((position, piece.kind, piece.label))
         return "".join(strings).strip(), changes, marks
 
-    def _tagged(self, pieces: list[Piece], baseline: RunStyle, numbers: Iterator[int]) -> Iterator[str | Tag | Mark]:
+    def _tagged(self, pieces: list[Piece], baseline: RunStyle, numbers: Iterator[int]) -> Iterator[str | Tag | NonText]:
         styled: list[tuple[Tag, RunStyle]] = []  # the open formatting pairs, each as its closing tag
-        waiting: list[Mark] = []  # so that a pair neither ends with a mark nor is broken by one
+        waiting: list[NonText] = []  # so that a pair neither ends with a mark nor is broken by one
         pieces, pairs = _without_unseen_formatting(pieces), _pairs(pieces)
         positions = iter(range(len(pieces)))
         for at in positions:
             piece = pieces[at]
-            if isinstance(piece, Mark) and at not in pairs:
+            if isinstance(piece, NonText) and at not in pairs:
                 waiting.append(piece)
                 continue
-            while styled and (isinstance(piece, Mark) or not piece.style.builds_on(styled[-1][1], baseline)):
+            while styled and (isinstance(piece, NonText) or not piece.style.builds_on(styled[-1][1], baseline)):
                 yield styled.pop()[0]
             yield from self._standalone(waiting, numbers)
-            if isinstance(piece, Mark):
+            if isinstance(piece, NonText):
                 inside = [pieces[next(positions)] for _ in range(at + 1, pairs[at])]
                 yield from self._contained(piece, inside, pieces[next(positions)], baseline, numbers)
                 continue
@@ -154,10 +154,10 @@ class Passage:
         yield from self._standalone(waiting, numbers)
 
     def _contained(
-        self, opening: Mark, inside: list[Piece], closing: Piece, baseline: RunStyle, numbers: Iterator[int]
-    ) -> Iterator[str | Tag | Mark]:
+        self, opening: NonText, inside: list[Piece], closing: Piece, baseline: RunStyle, numbers: Iterator[int]
+    ) -> Iterator[str | Tag | NonText]:
         """Yield the parts of a link or a control. Its pair of tags carries the formatting of its text as well."""
-        assert isinstance(closing, Mark)
+        assert isinstance(closing, NonText)
         number = next(numbers)
         style = _outer_style(inside) or baseline
         self._changes[number] = StyleChange(baseline, style)
@@ -166,7 +166,7 @@ class Passage:
         yield from self._tagged(inside, style, numbers)
         yield Tag(TagKind.CLOSE, number, opening.label)
 
-    def _standalone(self, waiting: list[Mark], numbers: Iterator[int]) -> Iterator[Tag | Mark]:
+    def _standalone(self, waiting: list[NonText], numbers: Iterator[int]) -> Iterator[Tag | NonText]:
         for mark in waiting:
             if isinstance(mark.kind, TagKind):
                 number = next(numbers)
@@ -176,11 +176,11 @@ class Passage:
                 yield mark
         waiting.clear()
 
-    def _with_range_tags(self, parts: list[str | Tag | Mark], numbers: Iterator[int]) -> list[str | Tag | Mark]:
+    def _with_range_tags(self, parts: list[str | Tag | NonText], numbers: Iterator[int]) -> list[str | Tag | NonText]:
         """Add the tags that ranges need. One that begins or ends in another passage holds the rest of this one."""
-        ranges: dict[str, dict[object, Mark]] = defaultdict(dict)
+        ranges: dict[str, dict[object, NonText]] = defaultdict(dict)
         for part in parts:
-            if isinstance(part, Mark) and part.kind in (Unshown.RANGE_START, Unshown.RANGE_END):
+            if isinstance(part, NonText) and part.kind in (Unshown.RANGE_START, Unshown.RANGE_END):
                 ranges[part.group][part.kind] = part
         if not ranges:
             return parts
@@ -199,11 +199,11 @@ class Passage:
             extent.renumber(in_order)
         return [part.numbered(in_order[part.number]) if isinstance(part, Tag) else part for part in parts]
 
-    def _pieces(self, parts: Sequence[str | Tag | Mark]) -> list[Piece]:
+    def _pieces(self, parts: Sequence[str | Tag | NonText]) -> list[Piece]:
         pieces = [*self._head]
         styles = [self._baseline]
         for part in parts:
-            if isinstance(part, Mark):
+            if isinstance(part, NonText):
                 pieces.append(part)
             elif isinstance(part, str):
                 pieces.append(Words(_LINE_END.sub("\n", part), styles[-1]))
@@ -219,7 +219,7 @@ class Passage:
                     styles.pop()
         return pieces + self._tail
 
-    def _with_silent_marks(self, text: Text) -> list[str | Tag | Mark]:
+    def _with_silent_marks(self, text: Text) -> list[str | Tag | NonText]:
         groups: dict[str, list[Place]] = defaultdict(list)
         for (_, _, mark), place in zip(self._silent, self._places(text), strict=True):
             if (extent := self._extents.get(mark.group)) and (reached := extent.places(text)):
@@ -229,9 +229,11 @@ class Passage:
             groups[mark.group].append(place)
         places = {group: iter(sorted(found)) for group, found in groups.items()}
         # A mark that comes after so many tags goes before the tag of that index.
-        things: list[tuple[int, int, Tag | Mark]] = [(*next(places[mark.group]), mark) for _, _, mark in self._silent]
+        things: list[tuple[int, int, Tag | NonText]] = [
+            (*next(places[mark.group]), mark) for _, _, mark in self._silent
+        ]
         things += [(tag.offset, index, tag) for index, tag in enumerate(text.tags)]
-        parts: list[str | Tag | Mark] = []
+        parts: list[str | Tag | NonText] = []
         position = 0
         for offset, _, thing in sorted(things, key=lambda each: each[:2]):
             parts += text.plain[position:offset], thing
@@ -273,9 +275,9 @@ def _pairs(pieces: Sequence[Piece]) -> dict[int, int]:
     pairs: dict[int, int] = {}
     opened: list[int] = []
     for at, piece in enumerate(pieces):
-        if isinstance(piece, Mark) and piece.kind is TagKind.OPEN:
+        if isinstance(piece, NonText) and piece.kind is TagKind.OPEN:
             opened.append(at)
-        elif isinstance(piece, Mark) and piece.kind is TagKind.CLOSE:
+        elif isinstance(piece, NonText) and piece.kind is TagKind.CLOSE:
             pairs[opened.pop()] = at
     return pairs
 
@@ -286,7 +288,7 @@ def _split_off_outer_pair(pieces: list[Piece]) -> tuple[list[Piece], list[Piece]
         content = [
             at
             for at, piece in enumerate(pieces)
-            if has_text(piece) or (isinstance(piece, Mark) and piece.kind is TagKind.CONTENT)
+            if has_text(piece) or (isinstance(piece, NonText) and piece.kind is TagKind.CONTENT)
         ]
         for start, end in pairs.items():
             if start < content[0] and content[-1] < end:
@@ -299,7 +301,7 @@ def _outer_runs(pieces: list[Piece]) -> dict[int, Words]:
     runs: dict[int, Words] = {}
     depth = 0
     for at, piece in enumerate(pieces):
-        if isinstance(piece, Mark):
+        if isinstance(piece, NonText):
             depth += (piece.kind is TagKind.OPEN) - (piece.kind is TagKind.CLOSE)
         elif not depth:
             runs[at] = piece

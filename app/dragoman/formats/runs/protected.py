@@ -8,7 +8,7 @@ from itertools import groupby
 import regex
 
 from dragoman.formats.runs.formatting import RunStyle
-from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.text.tagged import TagKind
 
 _NAME_WORD = regex.compile(r"\p{Lu}?[\p{Ll}'’]+|\p{Lu}+(?!\p{Ll})|\p{Lo}+|\d+")
@@ -52,7 +52,7 @@ def with_protected_marks(pieces: Iterable[Piece], protection: Callable[[RunStyle
         runs = [piece for piece in group if isinstance(piece, Words)]
         text = "".join(run.text for run in runs)
         if kind is Protection.BETWEEN:
-            yield Mark(Unshown.BOUNDARY, runs, text=text)
+            yield NonText(Unshown.BOUNDARY, runs, text=text)
             continue
         end = len(text.rstrip())
         start = end - len(text.strip())
@@ -60,13 +60,13 @@ def with_protected_marks(pieces: Iterable[Piece], protection: Callable[[RunStyle
             yield Words(text[:start], runs[0].style.without("rStyle"))
         if start < end:
             label = f"not to be translated: {' '.join(text.split())}"
-            yield Mark(TagKind.CONTENT, list(_cut(runs, start, end)), label, text=text[start:end])
+            yield NonText(TagKind.CONTENT, list(_cut(runs, start, end)), label, text=text[start:end])
         if end < len(text):
             yield Words(text[end:], runs[-1].style.without("rStyle"))
 
 
 def count_protected(pieces: Iterable[Piece]) -> int:
-    return sum(isinstance(piece, Mark) and any(map(str.isalpha, piece.text)) for piece in pieces)
+    return sum(isinstance(piece, NonText) and any(map(str.isalpha, piece.text)) for piece in pieces)
 
 
 def _cut(runs: list[Words], start: int, end: int) -> Iterator[Words]:

@@ -20,7 +20,7 @@ _POLICY_MARK = "x-dragoman-policy:"
 _XLIFF = f"{{{_NAMESPACE}}}"
 
 
-class Row(NamedTuple):
+class ExchangeSegment(NamedTuple):
     """A segment to send out. Its id reads back as the unit's key, and its comments as notes."""
 
     id: str
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 
 def new_xliff(
-    files: Mapping[str, Iterable[Row]], source_language: str, target_language: str, policy: str = ""
+    files: Mapping[str, Iterable[ExchangeSegment]], source_language: str, target_language: str, policy: str = ""
 ) -> bytes:
     """Make an XLIFF file with a file element for each named document, and a trans-unit for each of its rows."""
     root = etree.Element(f"{_XLIFF}xliff", version="1.2", nsmap={None: _NAMESPACE})  # type: ignore[dict-item]
@@ -51,7 +51,7 @@ def states_policy(data: bytes, policy: str) -> bool:
     return (_POLICY_MARK + policy).encode() in data
 
 
-def _add_unit(body: Element, row: Row) -> None:
+def _add_unit(body: Element, row: ExchangeSegment) -> None:
     translation = row.translation
     unit = etree.SubElement(body, f"{_XLIFF}trans-unit", {"id": row.id, "resname": row.id, XML_SPACE: "preserve"})
     unit.tail = "\n"

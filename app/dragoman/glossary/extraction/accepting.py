@@ -5,9 +5,9 @@ from pathlib import Path
 
 from dragoman.formats.saving import saving
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Concept, Status, Term
+from dragoman.glossary.concepts import Concept, Term, TermStatus
 from dragoman.glossary.editing import with_term
-from dragoman.glossary.extraction.candidates import Candidate
+from dragoman.glossary.extraction.candidates import TermCandidate
 from dragoman.glossary.inflection import Closeness, fold
 from dragoman.glossary.occurrences import find_term
 from dragoman.glossary.policies import POLICY_FIELD
@@ -35,7 +35,7 @@ def accept_terms(
     pairs: Iterable[tuple[str, str, Provenance]],
     source_language: str,
     target_language: str | None,
-    status: Status = Status.PREFERRED,
+    status: TermStatus = TermStatus.PREFERRED,
 ) -> int:
     """Add terms without overruling what the glossary says of them, and return how many entries are new or changed.
 
@@ -44,13 +44,17 @@ def accept_terms(
     count = 0
     for text, translation, provenance in pairs:
         with library.transaction(background=True):
-            source = Term(text, source_language, Status.PREFERRED if translation else status, provenance=provenance)
+            source = Term(text, source_language, TermStatus.PREFERRED if translation else status, provenance=provenance)
             known = store.concepts_with(library, glossary_id, source)
             concept = known[0] if known else Concept((source,))
             if translation and target_language:
                 theirs = [t for each in known for t in each.terms if same_language(t.language, target_language)]
                 if all(fold(term.text) != fold(store.tidy(translation)) for term in theirs):
-                    rank = Status.ADMITTED if status is Status.PREFERRED and any(t.approved for t in theirs) else status
+                    rank = (
+                        TermStatus.ADMITTED
+                        if status is TermStatus.PREFERRED and any(t.approved for t in theirs)
+                        else status
+                    )
                     concept = with_term(concept, Term(translation, target_language, rank, provenance=provenance))
             if concept not in known:
                 store.save_concept(library, glossary_id, concept)
@@ -59,7 +63,12 @@ def accept_terms(
 
 
 def save_candidates(
-    library: Library, candidates: Sequence[Candidate], languages: Sequence[str], path: Path, *, replace: bool = False
+    library: Library,
+    candidates: Sequence[TermCandidate],
+    languages: Sequence[str],
+    path: Path,
+    *,
+    replace: bool = False,
 ) -> None:
     """Write candidates as a table that an import can read, with a column for each language."""
     rows = [[*languages, "Context", "Note"]]

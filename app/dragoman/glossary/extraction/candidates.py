@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dragoman.alignment.aligner import Aligner
 from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.extraction.ranking import RankedPhrase, ranked_phrases
-from dragoman.glossary.extraction.translations import Example, SearchEffort, Translation, translations_of
+from dragoman.glossary.extraction.translations import SearchEffort, TermExample, TermTranslation, translations_of
 from dragoman.library.policies import Provenance
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -19,12 +19,12 @@ _LEAST_SHARE = 0.1
 _MANY_USES, _AGREEMENT = 10, 0.67
 
 
-class Candidate(NamedTuple):
+class TermCandidate(NamedTuple):
     term: str
     uses: int
     score: float
-    translations: list[Translation]  # the usual one first
-    examples: list[Example]
+    translations: list[TermTranslation]  # the usual one first
+    examples: list[TermExample]
 
     @property
     def translation(self) -> str:
@@ -55,7 +55,7 @@ def find_candidates(
     limit: int = 200,
     least_count: int = 2,
     is_known: Callable[[str], bool] = lambda term: False,
-) -> list[Candidate]:
+) -> list[TermCandidate]:
     """Return the terms that the texts suggest, the likeliest first. Texts with no translations need no model."""
     known: list[str] = []
 
@@ -78,13 +78,13 @@ def find_candidates(
     return sorted(candidates, key=lambda candidate: -candidate.score)[:limit]
 
 
-def _is_general(phrase: RankedPhrase, translations: list[Translation]) -> bool:
+def _is_general(phrase: RankedPhrase, translations: list[TermTranslation]) -> bool:
     """Tell whether it is a single word whose few uses disagree on a translation, so that no entry would fit."""
     uses = sum(each.uses for each in translations)
     return phrase.words == 1 and 0 < uses < _MANY_USES and translations[0].uses <= _AGREEMENT * uses
 
 
-def _candidate(phrase: RankedPhrase, translations: list[Translation], corpus: Corpus) -> Candidate:
+def _candidate(phrase: RankedPhrase, translations: list[TermTranslation], corpus: Corpus) -> TermCandidate:
     translated = sum(bool(corpus.segments[place.segment].target) for place in phrase.places)
     shown = [each for each in translations if each.uses >= _LEAST_SHARE * translations[0].uses][:_TRANSLATIONS]
     # A term keeps its translation, and a general word changes it from one sentence to the next.
@@ -93,10 +93,10 @@ def _candidate(phrase: RankedPhrase, translations: list[Translation], corpus: Co
         example for at, each in enumerate(shown) for example in each.examples[: 1 if at else _EXAMPLES + 1 - len(shown)]
     ]
     places = sorted(phrase.places, key=lambda place: abs(len(corpus.segments[place.segment].source) - 80))
-    others = (Example(corpus.segments[place.segment], place.span) for place in places[: 10 * _EXAMPLES])
-    by_source: dict[str, Example] = {}
+    others = (TermExample(corpus.segments[place.segment], place.span) for place in places[: 10 * _EXAMPLES])
+    by_source: dict[str, TermExample] = {}
     for example in (*examples, *others):
         by_source.setdefault(example.segment.source, example)
     shown = [each._replace(examples=[]) for each in shown]
     score = phrase.score * steadiness**0.7
-    return Candidate(phrase.text, phrase.uses, score, shown, list(by_source.values())[:_EXAMPLES])
+    return TermCandidate(phrase.text, phrase.uses, score, shown, list(by_source.values())[:_EXAMPLES])

@@ -17,7 +17,7 @@ MOST_SEGMENTS = 20_000
 _LONGEST_SEGMENT = 3000  # characters
 
 
-class Segment(NamedTuple):
+class CorpusSegment(NamedTuple):
     source: str
     target: str = ""
     id: int = 0  # in its project, if it has one
@@ -28,7 +28,7 @@ class Segment(NamedTuple):
 class Corpus:
     source_language: str
     target_language: str | None
-    segments: Sequence[Segment]
+    segments: Sequence[CorpusSegment]
 
     def __post_init__(self) -> None:
         self.segments = [piece for segment in self.segments for piece in _pieces(segment)]
@@ -38,7 +38,7 @@ class Corpus:
         return any(segment.target for segment in self.segments)
 
 
-def _pieces(segment: Segment) -> list[Segment]:
+def _pieces(segment: CorpusSegment) -> list[CorpusSegment]:
     """Cut up a segment that is too long to align or to show as an example, and drop its translation."""
     if max(len(segment.source), len(segment.target)) <= _LONGEST_SEGMENT:
         return [segment]

@@ -8,7 +8,7 @@ from dragoman.alignment.aligner import Aligner
 from dragoman.glossary.concepts import Term
 from dragoman.glossary.extraction.corpus import Corpus
 from dragoman.glossary.extraction.ranking import ranked_phrases
-from dragoman.glossary.extraction.translations import SearchEffort, Translation, translations_of
+from dragoman.glossary.extraction.translations import SearchEffort, TermTranslation, translations_of
 from dragoman.glossary.inflection import fold
 from dragoman.glossary.occurrences import find_term
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -22,7 +22,7 @@ _ROOT, _ENDING = 6, 3  # letters that a noun shares with its verb or adjective, 
 
 class Inconsistency(NamedTuple):
     term: str
-    translations: list[Translation]  # two or more, the commonest first, each with all its segments
+    translations: list[TermTranslation]  # two or more, the commonest first, each with all its segments
 
     def record(self) -> dict[str, object]:
         """Return it as --json shows it."""
@@ -49,12 +49,12 @@ def find_inconsistencies(
     return [Inconsistency(phrase.text, each) for phrase, each in zip(phrases, rivals, strict=True) if len(each) > 1]
 
 
-def _rivals(translations: list[Translation], language: str) -> list[Translation]:
+def _rivals(translations: list[TermTranslation], language: str) -> list[TermTranslation]:
     """Drop the translations that are forms of an earlier one, and the segments that have an earlier one too."""
     if base_language(language) == "de":
         # What has no capital is no noun: the sentence was recast, and no other term chosen.
         translations = [each for each in translations if not each.text.islower()] or translations
-    rivals: list[Translation] = []
+    rivals: list[TermTranslation] = []
     for each in translations:
         earlier = [Term(rival.text, language) for rival in rivals]
         is_sure = each.confidence >= _LEAST_CONFIDENCE or each.uses > 2

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dragoman.alignment.counterparts import Counterpart
 from dragoman.glossary.compounds import compound_parts, has_compounds
-from dragoman.glossary.extraction.corpus import Segment
+from dragoman.glossary.extraction.corpus import CorpusSegment
 from dragoman.glossary.extraction.phrases import Key, key_of
 from dragoman.glossary.extraction.ranking import PhrasePlace
 from dragoman.glossary.extraction.vocabulary import CONTENT, Lexicon, WordKind, negations
@@ -33,7 +33,7 @@ class Rendering(NamedTuple):
 class Targets:
     """The translations as words, each read when it is first needed."""
 
-    def __init__(self, segments: Sequence[Segment], source_language: str, language: str) -> None:
+    def __init__(self, segments: Sequence[CorpusSegment], source_language: str, language: str) -> None:
         self._segments, self._source_language = segments, source_language
         self.vocabulary = Lexicon(language, (segment.target for segment in segments))
         self.words = cache(lambda number: words_of(segments[number].target, self.vocabulary))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.counterparts import Counterpart, target_span
 from dragoman.glossary.compounds import has_compounds
-from dragoman.glossary.extraction.corpus import Corpus, Segment, sampled
+from dragoman.glossary.extraction.corpus import Corpus, CorpusSegment, sampled
 from dragoman.glossary.extraction.forms import dictionary_form
 from dragoman.glossary.extraction.phrases import Key
 from dragoman.glossary.extraction.ranking import PhrasePlace, RankedPhrase
@@ -26,8 +26,8 @@ _NEARLY_ALWAYS = 0.7
 _ALWAYS_PLURAL = 4  # uses, with no singular among them
 
 
-class Example(NamedTuple):
-    segment: Segment
+class TermExample(NamedTuple):
+    segment: CorpusSegment
     source_span: Span
     target_span: Span | None = None
 
@@ -35,10 +35,10 @@ class Example(NamedTuple):
         return {"source": self.segment.source, "target": self.segment.target}
 
 
-class Translation(NamedTuple):
+class TermTranslation(NamedTuple):
     text: str
     uses: int
-    examples: list[Example]
+    examples: list[TermExample]
     confidence: float  # that of its best alignment, from 0 to 1
 
     @property
@@ -56,7 +56,7 @@ _Use = tuple[PhrasePlace, Rendering]
 
 def translations_of(
     phrases: Sequence[RankedPhrase], corpus: Corpus, aligner: Aligner, effort: SearchEffort, progress: Progress
-) -> list[list[Translation]]:
+) -> list[list[TermTranslation]]:
     """Return the translations of each phrase, the usual one first."""
     if not corpus.target_language or not corpus.is_translated:
         return [[] for _ in phrases]
@@ -83,7 +83,9 @@ def translations_of(
 class _Search:
     """The search for the translations of one phrase."""
 
-    def __init__(self, phrase: RankedPhrase, segments: Sequence[Segment], targets: Targets, most_uses: int) -> None:
+    def __init__(
+        self, phrase: RankedPhrase, segments: Sequence[CorpusSegment], targets: Targets, most_uses: int
+    ) -> None:
         self._phrase, self._segments, self._targets = phrase, segments, targets
         places, total = sampled((place for place in phrase.places if segments[place.segment].target), most_uses)
         self._scale = total / max(len(places), 1)
@@ -110,7 +112,7 @@ class _Search:
             self._votes[rendering.key] += weight * self._faithfulness(len(self.places), [rendering])
             self._confidence[rendering.key] = max(self._confidence[rendering.key], found.confidence)
 
-    def translations(self) -> list[Translation]:
+    def translations(self) -> list[TermTranslation]:
         uses = _grouped((place, found) for place in self.places if (found := self._rendering(place)))
         uses = _grouped(use for each in uses.values() for use in self._completed(each))
         best_first = sorted(uses, key=lambda key: self._merit(uses[key]) * self._confidence[key], reverse=True)
@@ -174,9 +176,9 @@ class _Search:
     def _rank(self, rendering: Rendering) -> tuple[bool, float, int]:
         return not self._is_cut_short(rendering.key), self._votes[rendering.key], len(rendering.key)
 
-    def _translation(self, uses: list[_Use], confidence: float) -> Translation:
-        examples = [Example(self._segments[place.segment], place.span, found.span) for place, found in uses]
-        return Translation(self._form(uses), round(len(uses) * self._scale), examples, confidence)
+    def _translation(self, uses: list[_Use], confidence: float) -> TermTranslation:
+        examples = [TermExample(self._segments[place.segment], place.span, found.span) for place, found in uses]
+        return TermTranslation(self._form(uses), round(len(uses) * self._scale), examples, confidence)
 
     def _form(self, uses: list[_Use]) -> str:
         """Return the form to list.

@@ -17,7 +17,7 @@ from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, field, form, label, row, tick
 from dragoman.operations.aligning import align_documents
 from dragoman.operations.models import missing_companions
-from dragoman_models.catalogue import Entry, readable_size
+from dragoman_models.catalogue import CatalogueEntry, readable_size
 
 
 class NewAlignment(Dialog):
@@ -71,7 +71,7 @@ class NewAlignment(Dialog):
         view.open()
 
 
-def _download_notice(model: Entry) -> str:
+def _download_notice(model: CatalogueEntry) -> str:
     return tr(
         "This needs a model of {size}, licence {licence}. It will be downloaded once, and no text of yours is sent.",
         size=readable_size(model.size),

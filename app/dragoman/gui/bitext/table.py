@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from dragoman.bitext.pairs import Bitext, Pair, State, as_one, numbered_through
+from dragoman.bitext.pairs import AlignedPair, Bitext, PairState, as_one, numbered_through
 from dragoman.gui.badges import Sign, draw_sign
 from dragoman.gui.language import tr, worded
 from dragoman.gui.theme import theme
@@ -28,15 +28,15 @@ _STATE_COLUMN, _STATE_WIDTH = 2, 230
 _MARGIN_X, _MARGIN_Y = 10, 6
 _MEASURED_AROUND = 30
 _SIGNS = {
-    State.SURE: Sign("", "muted", "link-variant"),
-    State.DOUBTFUL: Sign("", "caution", "help-circle"),
-    State.CONFIRMED: Sign(tr("Confirmed"), "good", "check-bold"),
-    State.UNPAIRED: Sign(tr("Unpaired"), "muted", "link-variant-off"),
+    PairState.SURE: Sign("", "muted", "link-variant"),
+    PairState.DOUBTFUL: Sign("", "caution", "help-circle"),
+    PairState.CONFIRMED: Sign(tr("Confirmed"), "good", "check-bold"),
+    PairState.UNPAIRED: Sign(tr("Unpaired"), "muted", "link-variant-off"),
 }
 
 
-def _remark(pair: Pair) -> str:
-    return ". ".join(map(worded, pair.doubts)) if pair.state is State.DOUBTFUL else _SIGNS[pair.state].name
+def _remark(pair: AlignedPair) -> str:
+    return ". ".join(map(worded, pair.doubts)) if pair.state is PairState.DOUBTFUL else _SIGNS[pair.state].name
 
 
 class _Rows(Rows):
@@ -75,7 +75,7 @@ class _Painter(QStyledItemDelegate):
         painter.setClipRect(cell)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(cell, theme.colour("current"))
-        elif pair.state is State.DOUBTFUL:
+        elif pair.state is PairState.DOUBTFUL:
             painter.fillRect(cell, theme.colour("caution", 0.09))
         if column == _STATE_COLUMN:
             self._draw_state(painter, cell, pair)
@@ -91,14 +91,14 @@ class _Painter(QStyledItemDelegate):
         painter.restore()
 
     def _draw_sentences(self, painter: QPainter, cell: QRect, at: int, side: int) -> None:
-        top, ink = cell.y(), "muted" if self._bitext.pairs[at].state is State.UNPAIRED else "text"
+        top, ink = cell.y(), "muted" if self._bitext.pairs[at].state is PairState.UNPAIRED else "text"
         for document in self._documents(at, side):
             if top > cell.y():
                 painter.fillRect(cell.x() + _MARGIN_X, top, 48, 1, theme.colour("muted"))
             draw(painter, document, cell.x() + _MARGIN_X, top + _MARGIN_Y, ink)
             top += round(document.size().height()) + 2 * _MARGIN_Y
 
-    def _draw_state(self, painter: QPainter, cell: QRect, pair: Pair) -> None:
+    def _draw_state(self, painter: QPainter, cell: QRect, pair: AlignedPair) -> None:
         sign, metrics = _SIGNS[pair.state], painter.fontMetrics()
         middle = cell.y() + _MARGIN_Y + QFontMetrics(theme.text_font).height() // 2
         draw_sign(painter, sign, cell.x() + _MARGIN_X, middle)

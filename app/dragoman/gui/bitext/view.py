@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from dragoman.bitext.correcting import Corrections, as_lines
-from dragoman.bitext.pairs import Bitext, State
+from dragoman.bitext.pairs import Bitext, PairState
 from dragoman.gui.actions import ACTIONS
 from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
@@ -21,7 +21,7 @@ from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer, guarded
-from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick, tool, yielding
+from dragoman.gui.widgets import ValueBox, button, form, label, row, text_box, tick, tool, yielding
 from dragoman.memory import store
 from dragoman.operations.aligning import save_pairs_as_tmx, save_pairs_to_memory
 from dragoman_messages.errors import DragomanError
@@ -55,7 +55,7 @@ class AlignmentView(Dialog):
         self._saved = self._corrections.latest
         self.table, self.summary = PairTable(bitext), yielding(label(worded(bitext.summary), "muted"))
         self.table.activated.connect(guarded(self, self._edit))
-        self.into, self.sure_only = Choice[str](tr("Memory"), {}), tick(tr("Leave out doubtful pairs"))
+        self.into, self.sure_only = ValueBox[str](tr("Memory"), {}), tick(tr("Leave out doubtful pairs"))
         self._offer_memories(memory)
         foot = row(self.summary, self.sure_only, label(tr("Memory")), self.into)
         foot.setStretch(0, 1)
@@ -77,9 +77,11 @@ class AlignmentView(Dialog):
         table, steps = self.table, self._corrections
         return [
             _Command(tr("Confirm"), "check", "confirm", self._confirm),
-            _Command(tr("Next doubtful"), "help-circle-outline", "next_risky", partial(self._next, State.DOUBTFUL)),
-            _Command(tr("Previous doubtful"), "", "previous_risky", partial(self._next, State.DOUBTFUL, -1)),
-            _Command(tr("Next unpaired"), "link-variant-off", "next_unconfirmed", partial(self._next, State.UNPAIRED)),
+            _Command(tr("Next doubtful"), "help-circle-outline", "next_risky", partial(self._next, PairState.DOUBTFUL)),
+            _Command(tr("Previous doubtful"), "", "previous_risky", partial(self._next, PairState.DOUBTFUL, -1)),
+            _Command(
+                tr("Next unpaired"), "link-variant-off", "next_unconfirmed", partial(self._next, PairState.UNPAIRED)
+            ),
             _Command(tr("Join"), "arrow-collapse-vertical", "merge", lambda: steps.join(table.selected)),
             _Command(tr("Split"), "arrow-split-horizontal", "split", lambda: steps.split(table.at)),
             _Command(tr("Move up"), "arrow-up", "Alt+Up", lambda: steps.move_up(table.at, table.side), False),
@@ -116,9 +118,9 @@ class AlignmentView(Dialog):
     def _confirm(self) -> int:
         return self._corrections.confirm(self.table.selected) + 1
 
-    def _next(self, state: State, step: int = 1) -> int:
+    def _next(self, state: PairState, step: int = 1) -> int:
         if (at := self._corrections.next_in(state, self.table.at, step)) is None:
-            raise InputError(tr("No row is doubtful") if state is State.DOUBTFUL else tr("No row is unpaired"))
+            raise InputError(tr("No row is doubtful") if state is PairState.DOUBTFUL else tr("No row is unpaired"))
         return at
 
     def _edit(self) -> None:

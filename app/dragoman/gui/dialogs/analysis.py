@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask_text
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import telling_failures
 from dragoman.gui.theme import theme
-from dragoman.gui.widgets import Choice, field, label, row, yielding
+from dragoman.gui.widgets import ValueBox, field, label, row, yielding
 from dragoman.library.user_data import PRICE, RATES
 from dragoman.operations.reports import analyse_project, save_analysis
 from dragoman.projects.project import Project
@@ -38,9 +38,9 @@ class AnalysisDialog(Dialog):
             tr("Rate %"): -76,
             tr("Weighted words"): -130,
         }
-        self.table = Table(tr("Words by match band"), widths, self._ask_rate)
+        self.table = ReadOnlyTable(tr("Words by match band"), widths, self._ask_rate)
         self._chart = _Chart(self.table)
-        self.file: Choice[int] = Choice(tr("Document"), {})
+        self.file: ValueBox[int] = ValueBox(tr("Document"), {})
         self.file.currentIndexChanged.connect(lambda: self._show())
         self.summary = label(tr("Counting…"), "strong")
         self.price = field(tr("Price of a new word"), PRICE.get(), tr("Such as 0.12 EUR"))
@@ -126,7 +126,7 @@ class AnalysisDialog(Dialog):
 class _Chart(QWidget):
     """A bar beside each of the table's rows: its words, and within them the part that is paid for."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: ReadOnlyTable) -> None:
         super().__init__()
         self.setAccessibleName(tr("The table's words and weighted words as bars"))
         self.setMinimumWidth(250)

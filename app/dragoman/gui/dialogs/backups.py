@@ -11,7 +11,7 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.dialogs.removing import FormerProjects
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, label, row
 from dragoman.gui.wording import when
@@ -37,12 +37,12 @@ class Backups(Dialog):
         super().__init__(parent, tr("Backups"), 720, 460)
         self._background, self._close_project = background, close_project
         self._paths: list[Path] = []
-        self.table = Table(
+        self.table = ReadOnlyTable(
             tr("Backups"),
             {tr("Made"): 0, tr("Occasion"): 160, tr("Size"): -100},
             lambda at: self._restore(self._paths[at]),
         )
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         where = label(
             tr(
                 "Projects, memories, glossaries and word lists are backed up every four hours in {folder}.",

@@ -13,18 +13,18 @@ from shiboken6 import isValid
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError
-from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.editor.model import Segments
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer, banner_of
-from dragoman.gui.widgets import Choice, button, field, form, label, row, tick
+from dragoman.gui.widgets import ValueBox, button, field, form, label, row, tick
 from dragoman.gui.wording import joined
 from dragoman.operations import delivery
 from dragoman.projects.checks.failures import to_look_at
-from dragoman.projects.delivery.exporting import Exported, Kind
+from dragoman.projects.delivery.exporting import Exported, ExportKind
 from dragoman.projects.delivery.problems import Problems
-from dragoman.projects.documents import Document
+from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.folders import folder_of, keep_folder
 from dragoman.projects.segments import rows
 from dragoman_messages.errors import DragomanError
@@ -41,13 +41,13 @@ class DeliveryDialog(Dialog):
         self._background, self._session, self._segments = background, session, segments
         documents = session.documents.values()
         self.summary = label(tr("Checking every segment…"), "strong", wrap=True)
-        self.problems = Table(
+        self.problems = ReadOnlyTable(
             tr("Segments to look at"),
             {tr("No."): -64, tr("Problem"): 280, tr("Source"): 0, tr("Target"): 0},
             self._jump,
         )
-        everything: dict[Document | None, str] = {None: tr("All documents")}
-        self.document = Choice(
+        everything: dict[ProjectDocument | None, str] = {None: tr("All documents")}
+        self.document = ValueBox(
             tr("Documents"), everything | {each: each.name for each in documents if len(documents) > 1}
         )
         self.document.currentIndexChanged.connect(lambda: self._check())
@@ -113,9 +113,9 @@ class DeliveryDialog(Dialog):
         folder = Path(self.folder.text().strip()).expanduser()
         if not folder.is_absolute():
             raise InputError(tr("Choose the folder to save in"))
-        kinds = [Kind.DOCUMENTS if self.unpacked.isChecked() else Kind.DELIVERY]
+        kinds = [ExportKind.DOCUMENTS if self.unpacked.isChecked() else ExportKind.DELIVERY]
         if self.with_tmx.isChecked():
-            kinds.append(Kind.TMX)
+            kinds.append(ExportKind.TMX)
         documents = [self.document.value] if self.document.value else None
         export(
             self.parentWidget() or self,
@@ -133,9 +133,9 @@ def export(
     window: QWidget,
     background: Background,
     session: Session,
-    kinds: Sequence[Kind],
+    kinds: Sequence[ExportKind],
     folder: Path,
-    documents: Sequence[Document] | None = None,
+    documents: Sequence[ProjectDocument] | None = None,
     replace: bool = False,
 ) -> None:
     """Export into a folder. The window tells the outcome, even if the project has been closed by then."""

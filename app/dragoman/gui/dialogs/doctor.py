@@ -13,13 +13,13 @@ from dragoman.gui.messages import banner_of
 from dragoman.gui.theme import Ink, theme
 from dragoman.gui.widgets import button, row
 from dragoman.installation import kit
-from dragoman.installation.diagnosis import Diagnosis, State
+from dragoman.installation.diagnosis import Diagnosis, Health
 from dragoman.operations.installation import examine_machine, install_gpu_libraries, install_kit
 
-_MARKS: dict[State, tuple[str, Ink]] = {
-    State.OK: (tr("OK"), "good"),
-    State.NOTE: (tr("Note"), "caution"),
-    State.FAULT: (tr("Fault"), "bad"),
+_MARKS: dict[Health, tuple[str, Ink]] = {
+    Health.OK: (tr("OK"), "good"),
+    Health.NOTE: (tr("Note"), "caution"),
+    Health.FAULT: (tr("Fault"), "bad"),
 }
 
 
@@ -42,7 +42,7 @@ class Doctor(Dialog):
 
     def _show(self, report: list[Diagnosis]) -> None:
         self.report = report
-        lines = [_line(each) for state in reversed(State) for each in report if each.state is state]
+        lines = [_line(each) for state in reversed(Health) for each in report if each.state is state]
         self.shown.setHtml(f'<table cellpadding="4">{"".join(lines)}</table>' if report else "")
         self.gpu.setVisible(any(each.offers_gpu for each in report))
 

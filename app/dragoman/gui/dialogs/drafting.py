@@ -13,28 +13,28 @@ from dragoman.gui.dialogs.choices import PRESETS
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import Choice, form, label, tick
+from dragoman.gui.widgets import ValueBox, form, label, tick
 from dragoman.library.database import Library
-from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.drafts.preparing import missing_models
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project, save_project
-from dragoman_models.catalogue import ENCODER, Entry, readable_size
+from dragoman_models.catalogue import ENCODER, CatalogueEntry, readable_size
 
 _WITHOUT_MODELS = {
-    Engine.NONE: tr("The memories alone"),
-    Engine.COPY: tr("A copy of the source"),
-    Engine.PSEUDO: tr("Pseudo-text"),
+    EngineChoice.NONE: tr("The memories alone"),
+    EngineChoice.COPY: tr("A copy of the source"),
+    EngineChoice.PSEUDO: tr("Pseudo-text"),
 }
 _WITH_MODELS = {
-    Engine.AUTO: tr("The memories, then the best engine"),
-    Engine.NMT: tr("The memories, then NMT"),
-    Engine.LLM: tr("The memories, then the LLM"),
+    EngineChoice.AUTO: tr("The memories, then the best engine"),
+    EngineChoice.NMT: tr("The memories, then NMT"),
+    EngineChoice.LLM: tr("The memories, then the LLM"),
 }
 
 
 class StartDrafting(Protocol):
-    def __call__(self, allowed: list[Entry], ids: Sequence[int] | None, *, redo: bool, job: Job) -> None: ...
+    def __call__(self, allowed: list[CatalogueEntry], ids: Sequence[int] | None, *, redo: bool, job: Job) -> None: ...
 
 
 class ModelOffer(QLabel):
@@ -42,7 +42,7 @@ class ModelOffer(QLabel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.entries: list[Entry] = []
+        self.entries: list[CatalogueEntry] = []
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setProperty("role", "muted")
@@ -54,7 +54,7 @@ class ModelOffer(QLabel):
         if job:
             background.query(self, _missing, job, project).then(self._show)
 
-    def _show(self, entries: list[Entry]) -> None:
+    def _show(self, entries: list[CatalogueEntry]) -> None:
         self.entries = entries
         heading = tr("This will be downloaded once, and no text of yours is sent:")
         self.setText("\n".join([heading, *map(_described, entries)]) if entries else "")
@@ -75,9 +75,12 @@ class Pretranslation(Dialog):
         }
         if len(session.documents) > 1:
             scopes["document"] = tr("This document")
-        self.scope = Choice(tr("Segments"), scopes, "selected" if len(grid.selected) > 1 else "project")
+        self.scope = ValueBox(tr("Segments"), scopes, "selected" if len(grid.selected) > 1 else "project")
         engines = _WITHOUT_MODELS if job.policy is Policy.NO_MACHINE else _WITH_MODELS | _WITHOUT_MODELS
-        self.engine, self.preset = Choice(tr("From"), engines, job.engine), Choice(tr("Preset"), PRESETS, job.preset)
+        self.engine, self.preset = (
+            ValueBox(tr("From"), engines, job.engine),
+            ValueBox(tr("Preset"), PRESETS, job.preset),
+        )
         self.redo, self.offer = tick(tr("Also replace drafts that nobody has touched")), ModelOffer()
         self.correcting = tick(tr("Have the LLM correct typos before a source is translated"), job.correct_source)
         self.engine.currentIndexChanged.connect(lambda: self._consider())
@@ -111,14 +114,14 @@ class Pretranslation(Dialog):
         self._start_drafting(self.offer.entries, ids, redo=self.redo.isChecked(), job=self._job)
 
 
-def _described(model: Entry) -> str:
+def _described(model: CatalogueEntry) -> str:
     values = {"name": model.id.rpartition("/")[2], "size": readable_size(model.size), "licence": model.licence}
     if model.id == ENCODER:
         return tr("{name}, for tags and risk: {size}, licence {licence}", **values)
     return tr("{name}, to translate: {size}, licence {licence}", **values)
 
 
-def _missing(library: Library, job: Job, project: Project | None) -> list[Entry]:
+def _missing(library: Library, job: Job, project: Project | None) -> list[CatalogueEntry]:
     missing = missing_models(job)
     if not (missing and project):
         return missing

@@ -15,12 +15,12 @@ from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.dialogs.evaluation_results import Results
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import Choice, button, column, label, page, row, tick
+from dragoman.gui.widgets import ValueBox, button, column, label, page, row, tick
 from dragoman.library.database import Library
 from dragoman.memory.store import get_memory, language_pairs, list_memories
 from dragoman.operations.evaluation import compare_models, installed_entrants, save_evaluation, score_files
 from dragoman.operations.models import install_model, missing_companions
-from dragoman.pipeline.job import Engine, Job, Policy
+from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.project import save_project
 from dragoman.projects.resources import attached_glossaries, attached_memories, check_open_to_models
 from dragoman_models.catalogue import readable_size
@@ -62,10 +62,10 @@ class EvaluationDialog(Dialog):
         memories |= {(each.name,): each.name for each in list_memories(library)}
         memories = memories or {(): tr("There is none yet")}
         glossaries |= {(): tr("None")} | {(each.name,): each.name for each in list_glossaries(library)}
-        self.memory = Choice(tr("Memory"), memories)
-        self.glossary = Choice(tr("Glossary"), glossaries)
-        self.languages: Choice[tuple[str, str]] = Choice(tr("Languages"), {})
-        self.sample = Choice(
+        self.memory = ValueBox(tr("Memory"), memories)
+        self.glossary = ValueBox(tr("Glossary"), glossaries)
+        self.languages: ValueBox[tuple[str, str]] = ValueBox(tr("Languages"), {})
+        self.sample = ValueBox(
             tr("Hold out"), {size: tr("{count:# segment|# segments}", count=size) for size in _SIZES}, USUAL_SIZE
         )
         self._ticks, self._no_models = column(spacing=4), label(role="muted", wrap=True)
@@ -169,7 +169,7 @@ class EvaluationDialog(Dialog):
         assert self._session
         project = self._session.project
         # With a model named, that model drafts, whichever kind it is.
-        job = replace(project.job, engine=Engine.AUTO, models=self._chosen)
+        job = replace(project.job, engine=EngineChoice.AUTO, models=self._chosen)
         self._session.do(save_project, replace(project, job=job))
         if job.policy is Policy.NO_MACHINE:
             told = tr(

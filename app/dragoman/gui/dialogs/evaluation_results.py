@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from dragoman.evaluation.results import Evaluation, Metric
 from dragoman.gui.badges import Badge
 from dragoman.gui.cards import Card, Cards
-from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.language import tr, worded
 from dragoman.gui.theme import theme
-from dragoman.gui.widgets import Choice, column, label, page, row
+from dragoman.gui.widgets import ValueBox, column, label, page, row
 from dragoman.memory.score import differences
-from dragoman.operations.editor.marks import Line, Look, Mark, whole
+from dragoman.operations.editor.marks import Highlight, Line, Look, whole
 from dragoman.text.tagged import Text
 
 _AT_FIRST = tr(
@@ -30,15 +30,15 @@ class Results(QWidget):
         super().__init__()
         self._evaluation: Evaluation | None = None
         self.verdict = label(_AT_FIRST, "strong", wrap=True)
-        self.measure: Choice[Metric | None] = Choice(tr("Chart"), {})  # None is the speed
+        self.measure: ValueBox[Metric | None] = ValueBox(tr("Chart"), {})  # None is the speed
         self.measure.setMinimumWidth(130)
         self.measure.currentIndexChanged.connect(self._draw)
         self.chart, self._meaning, self._legend = Chart(), label(role="muted"), label(role="muted", wrap=True)
-        self.table = Table(tr("Figures"), {tr("System"): 0} | _FIGURES)
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table = ReadOnlyTable(tr("Figures"), {tr("System"): 0} | _FIGURES)
+        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.segments = Table(tr("Segments"), {tr("No."): -52, tr("Reference"): 0, tr("Gap"): -52})
-        self.segments.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.segments = ReadOnlyTable(tr("Segments"), {tr("No."): -52, tr("Reference"): 0, tr("Gap"): -52})
+        self.segments.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         self.segments.selectionModel().selectionChanged.connect(self._show_segment)
         self.versions: Cards[None] = Cards(tr("The segment's translations"))
         figures = column(row(self.measure, self._meaning, None), self.chart, self.table, self._legend)
@@ -112,7 +112,9 @@ class Results(QWidget):
         for standing in self._evaluation.standings:
             output, score = standing.system.outputs[at], standing.by_segment[at]
             changes = differences(case.references[0], output)
-            line = Line(Text(output), language, tuple(Mark(it.query_start, it.query_end, Look.FOUND) for it in changes))
+            line = Line(
+                Text(output), language, tuple(Highlight(it.query_start, it.query_end, Look.FOUND) for it in changes)
+            )
             badge = Badge(f"{score:.0f}", "good" if score == abs(best) else "muted")
             cards.append(Card([line], worded(standing.system.label), badge))
         self.versions.fill([(card, None) for card in cards])

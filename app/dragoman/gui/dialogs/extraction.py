@@ -16,11 +16,11 @@ from dragoman.gui.cards import Cards
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask, ask_text
 from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.dialogs.term_examples import example_card, offer_download
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, guarded
-from dragoman.gui.widgets import Choice, button, column, field, label, row, yielding
+from dragoman.gui.widgets import ValueBox, button, column, field, label, row, yielding
 from dragoman.memory.store import language_pairs, list_memories
 from dragoman.operations.glossaries import ProposedTerms, TermSources, accept_terms, propose_terms
 from dragoman.projects.project import Project
@@ -28,7 +28,7 @@ from dragoman.projects.resources import attached_glossaries, attached_memories, 
 from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
-    from dragoman.glossary.extraction.candidates import Candidate
+    from dragoman.glossary.extraction.candidates import TermCandidate
 
 _COLUMNS = {tr("Choice"): 104, tr("Term"): 0, tr("Translation"): 0, tr("Uses"): -64, tr("Also translated as"): 0}
 _LIMITS = {limit: tr("{count:# term|# terms}", count=limit) for limit in (100, 200, 500, 2000)}
@@ -45,7 +45,7 @@ class _Choice(Enum):
 
 @dataclass
 class _Proposal:
-    candidate: "Candidate"
+    candidate: "TermCandidate"
     term: str
     translation: str
     choice: _Choice | None = None
@@ -67,13 +67,13 @@ class Extraction(Dialog):
         self._proposals: list[_Proposal] = []
         self._language = ""
         self._offered = self._texts_on_offer()
-        self.texts: Choice[TermSources | None] = Choice(tr("Take terms from"), self._offered)
-        self.limit = Choice(tr("How many"), _LIMITS, 200)
-        self.glossary: Choice[int] = Choice(tr("Glossary"), self._glossaries(), glossary_id)
+        self.texts: ValueBox[TermSources | None] = ValueBox(tr("Take terms from"), self._offered)
+        self.limit = ValueBox(tr("How many"), _LIMITS, 200)
+        self.glossary: ValueBox[int] = ValueBox(tr("Glossary"), self._glossaries(), glossary_id)
         for choice in (self.texts, self.limit):
             choice.activated.connect(guarded(self, self._find))
         self.glossary.activated.connect(guarded(self, self._take_up_glossary))
-        self.table = Table(tr("Candidates"), _COLUMNS, lambda _: self._choose(_Choice.ACCEPTED))
+        self.table = ReadOnlyTable(tr("Candidates"), _COLUMNS, lambda _: self._choose(_Choice.ACCEPTED))
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_current())
         self.term, self.translation = (
             field(tr("Term"), hint=tr("Term")),

@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr, worded
-from dragoman.gui.widgets import Choice, button, form, label, row
+from dragoman.gui.widgets import ValueBox, button, form, label, row
 from dragoman.operations.delivery import check_project
 from dragoman.operations.quality import FlagChoices, adapt_flags, draw_sample, flag_choices
 from dragoman.quality import flagging
-from dragoman_models.catalogue import Kind
+from dragoman_models.catalogue import ModelKind
 from dragoman_models.installed import installed_models
 
 _MEANING = tr(
@@ -31,17 +31,17 @@ class Flags(Dialog):
         self._shares: list[float | None] = []
         scorers = {flagging.BUILT_IN: tr("The built-in risk model")} | {
             each.id: each.id if each.commercial else tr("{model}, not for paid work", model=each.id)
-            for each in installed_models(Kind.COMET)
+            for each in installed_models(ModelKind.COMET)
         }
-        self.scorer = Choice(tr("Scorer"), scorers, flagging.scorer_name())
+        self.scorer = ValueBox(tr("Scorer"), scorers, flagging.scorer_name())
         widths = {
             tr("Seriously wrong drafts left unflagged"): 0,
             tr("Flagged"): -90,
             tr("Of all"): -80,
             tr("Words to read"): -120,
         }
-        self.table, self.basis = Table(tr("Choices"), widths), label(wrap=True)
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table, self.basis = ReadOnlyTable(tr("Choices"), widths), label(wrap=True)
+        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         sample = row(label(_SAMPLE, "muted", wrap=True), button(tr("Read a sample"), self._draw_sample))
         sample.setStretch(0, 1)
         body = form((tr("Scorer"), self.scorer)), label(_MEANING, "muted", wrap=True), self.table, self.basis, sample

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QWidget
 
 from dragoman.glossary import store
-from dragoman.glossary.columns import Column, Role
-from dragoman.glossary.concepts import Concept, Status, Term
-from dragoman.glossary.files import Choices, Preview
+from dragoman.glossary.columns import ColumnRole, GlossaryColumn
+from dragoman.glossary.concepts import Concept, Term, TermStatus
+from dragoman.glossary.files import ImportChoices, Preview
 from dragoman.gui.dialogs.base import Dialog, show_text
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.resource_manager import ResourceManager
-from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.dialogs.terms import FIELD_TITLES, STATUSES
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer
-from dragoman.gui.widgets import Choice, form, label, row, tick
+from dragoman.gui.widgets import ValueBox, form, label, row, tick
 from dragoman.gui.wording import joined, sentence
 from dragoman.operations.glossaries import import_glossary, preview_glossary
 from dragoman.text.headings import SOURCE, TARGET
@@ -29,11 +29,11 @@ if TYPE_CHECKING:
 
 _ROWS_SHOWN = 4
 _USUAL = (
-    Column(Role.TERM, SOURCE),
-    Column(Role.TERM, TARGET),
-    Column(Role.TERM, TARGET, status=Status.FORBIDDEN),
-    *(Column(Role.FIELD, name=name) for name in ("status", "definition", "subject", "note")),
-    Column(Role.SKIP),
+    GlossaryColumn(ColumnRole.TERM, SOURCE),
+    GlossaryColumn(ColumnRole.TERM, TARGET),
+    GlossaryColumn(ColumnRole.TERM, TARGET, status=TermStatus.FORBIDDEN),
+    *(GlossaryColumn(ColumnRole.FIELD, name=name) for name in ("status", "definition", "subject", "note")),
+    GlossaryColumn(ColumnRole.SKIP),
 )
 
 
@@ -44,18 +44,18 @@ class StatusWords(QWidget):
         super().__init__()
         self._form = form()
         self._form.setContentsMargins(0, 0, 0, 0)
-        self._choices: dict[str, Choice[Status]] = {}
+        self._choices: dict[str, ValueBox[TermStatus]] = {}
         self.setLayout(self._form)
 
     @property
-    def mapping(self) -> dict[str, Status]:
-        return {word: choice.value for word, choice in self._choices.items() if choice.value is not Status.UNKNOWN}
+    def mapping(self) -> dict[str, TermStatus]:
+        return {word: choice.value for word, choice in self._choices.items() if choice.value is not TermStatus.UNKNOWN}
 
     def offer(self, words: Counter[str]) -> None:
         for word, count in words.most_common(6):
             if word not in self._choices:
-                self._choices[word] = Choice(
-                    word, STATUSES | {Status.UNKNOWN: tr("Offer, never enforce")}, Status.UNKNOWN
+                self._choices[word] = ValueBox(
+                    word, STATUSES | {TermStatus.UNKNOWN: tr("Offer, never enforce")}, TermStatus.UNKNOWN
                 )
                 caption = tr("'{word}', of {count:# term|# terms}, means", word=word[:40], count=count)
                 self._form.addRow(label(caption), self._choices[word])
@@ -65,11 +65,11 @@ class GlossaryImport(Dialog):
     def __init__(self, manager: ResourceManager, path: Path) -> None:
         super().__init__(manager, tr("Import {name}", name=path.name), 940, 640)
         self._manager, self._path = manager, path
-        self._choices = Choices()
-        self.roles: list[Choice[Column]] = []
-        self.into = Choice(tr("Into"), manager.destinations(tr("A new glossary, {name}", name=path.stem)))
+        self._choices = ImportChoices()
+        self.roles: list[ValueBox[GlossaryColumn]] = []
+        self.into = ValueBox(tr("Into"), manager.destinations(tr("A new glossary, {name}", name=path.stem)))
         self.source, self.target = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
-        self.sheet: Choice[str | None] = Choice(tr("Sheet"), {None: tr("Every sheet")})
+        self.sheet: ValueBox[str | None] = ValueBox(tr("Sheet"), {None: tr("Every sheet")})
         self.header = tick(tr("The first row is a header"))
         self.columns = QTableWidget()
         self.columns.setAccessibleName(tr("Columns"))
@@ -81,7 +81,7 @@ class GlossaryImport(Dialog):
         self.columns.horizontalHeader().setDefaultSectionSize(210)
         self.columns.setFixedHeight(200)
         self.statuses, self.summary = StatusWords(), label(tr("Reading…"), "strong", wrap=True)
-        self.entries = Table(tr("The first entries"), manager.texts.columns)
+        self.entries = ReadOnlyTable(tr("The first entries"), manager.texts.columns)
         self.go = self.primary(tr("Import"), self._import)
         languages = row(self.source, label("→", "muted"), self.target, self.sheet, self.header, None)
         fields = form((tr("Into"), self.into), (tr("Languages"), languages))
@@ -93,7 +93,7 @@ class GlossaryImport(Dialog):
         self._preview()
 
     @property
-    def _all_choices(self) -> Choices:
+    def _all_choices(self) -> ImportChoices:
         return replace(
             self._choices, source=self.source.known, target=self.target.known, statuses=self.statuses.mapping
         )
@@ -124,15 +124,15 @@ class GlossaryImport(Dialog):
             list(map(summarised, preview.concepts)), tr("Say what the columns hold, and in which languages.")
         )
 
-    def _show_columns(self, header: list[str], lines: list[list[str]], columns: list[Column]) -> None:
+    def _show_columns(self, header: list[str], lines: list[list[str]], columns: list[GlossaryColumn]) -> None:
         self.columns.setRowCount(len(lines) + 1)
         self.columns.setColumnCount(len(columns))
         numbered = [tr("Column {number}", number=at + 1) for at in range(len(columns))]
         self.columns.setHorizontalHeaderLabels(header or numbered)
-        named = [column for column in columns if column.role is Role.TERM]
-        named += [Column(Role.FIELD, column.language, "status") for column in named]
+        named = [column for column in columns if column.role is ColumnRole.TERM]
+        named += [GlossaryColumn(ColumnRole.FIELD, column.language, "status") for column in named]
         self.roles = [
-            Choice(numbered[at], {each: _role_name(each) for each in (column, *named, *_USUAL)})
+            ValueBox(numbered[at], {each: _role_name(each) for each in (column, *named, *_USUAL)})
             for at, column in enumerate(columns)
         ]
         for at, choice in enumerate(self.roles):
@@ -161,7 +161,7 @@ def summarised(concept: Concept) -> Cells:
 
     def named(term: Term) -> str:
         text = f"{term.language}: {term.text}" if len(concept.languages) > 2 else term.text
-        is_usual = term.status in (Status.PREFERRED, Status.ADMITTED)
+        is_usual = term.status in (TermStatus.PREFERRED, TermStatus.ADMITTED)
         return text if is_usual else f"{text} ({STATUSES[term.status].lower()})"
 
     first, terms = concept.terms[0].language, sorted(concept.terms, key=lambda term: not term.approved)
@@ -170,15 +170,19 @@ def summarised(concept: Concept) -> Cells:
     return own, others, concept.subject, concept.definition
 
 
-def _role_name(column: Column) -> str:
+def _role_name(column: GlossaryColumn) -> str:
     """Say what a column holds."""
     sides = {SOURCE: tr("Source"), TARGET: tr("Target"), "": ""}
     language = sides[column.language] if column.language in sides else language_name(column.language)
-    if column.role is Role.TERM and column.status:
+    if column.role is ColumnRole.TERM and column.status:
         return tr("{language} terms, {status}", language=language, status=STATUSES[column.status].lower())
-    if column.role is Role.TERM:
+    if column.role is ColumnRole.TERM:
         return tr("{language} terms", language=language)
-    if column.role is Role.FIELD:
+    if column.role is ColumnRole.FIELD:
         title = (FIELD_TITLES | {"status": tr("Status")}).get(column.name, column.name.capitalize())
         return tr("{language} {field}", language=language, field=title.lower()) if language else title
-    return {Role.SKIP: tr("Leave out"), Role.ENTRY: tr("Entry number"), Role.LANGUAGE: tr("Language")}[column.role]
+    return {
+        ColumnRole.SKIP: tr("Leave out"),
+        ColumnRole.ENTRY: tr("Entry number"),
+        ColumnRole.LANGUAGE: tr("Language"),
+    }[column.role]

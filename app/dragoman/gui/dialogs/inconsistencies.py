@@ -9,7 +9,7 @@ from shiboken6 import isValid
 from dragoman.gui.background.work import Background
 from dragoman.gui.cards import Cards
 from dragoman.gui.dialogs.base import Dialog
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.dialogs.term_examples import example_card, offer_download
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.session import Session
@@ -40,7 +40,7 @@ class Inconsistencies(Dialog):
         super().__init__(parent, tr("Terms translated in more than one way"), 980, 680)
         self._background, self._session, self._grid, self._job = background, session, grid, session.project.job
         self._found: list[Inconsistency] = []
-        self.table = Table(
+        self.table = ReadOnlyTable(
             tr("Terms"), {tr("Term"): 0, tr("Translation"): 0, tr("Uses"): -64}, lambda _: self._enter_segments()
         )
         self.table.selectionModel().currentRowChanged.connect(lambda: self._show_segments())

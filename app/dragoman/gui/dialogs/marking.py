@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from dragoman.gui.dialogs.base import Dialog, InputError
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr, worded
-from dragoman.gui.widgets import Choice, field, form, label, yielding
+from dragoman.gui.widgets import ValueBox, field, form, label, yielding
 from dragoman.quality.mqm import Category, Gravity, categories_like
 
 _DIGITS = {str(digit): severity for digit, severity in enumerate(Gravity)}
@@ -38,9 +38,11 @@ class MarkDialog(Dialog):
         super().__init__(parent, title, 560, 540)
         self._save, self._found = save, categories_like("")
         self.search = field(tr("Category"), hint=tr("Type a category's first letters, and 0 to 3 for the severity"))
-        self.table = Table(tr("Categories"), {tr("Category"): 0, tr("Dimension"): 200}, lambda _: self._button.click())
+        self.table = ReadOnlyTable(
+            tr("Categories"), {tr("Category"): 0, tr("Dimension"): 200}, lambda _: self._button.click()
+        )
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         levels = {
             level: tr(
                 "{key}  {name} ({penalty:# point|# points})",
@@ -50,7 +52,7 @@ class MarkDialog(Dialog):
             )
             for key, level in _DIGITS.items()
         }
-        self.severity = Choice(tr("Severity"), levels, severity)
+        self.severity = ValueBox(tr("Severity"), levels, severity)
         self.note = field(tr("Note"), note, tr("Optional"))
         self._button = self.primary(tr("Save"), self._finish)
         quoted = yielding(label(f"“{' '.join(wording.split())}”", "strong"))

@@ -13,10 +13,10 @@ from dragoman.gui.bitext.choosing import NewAlignment
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.resource_manager import ManagerTexts, ResourceManager
-from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import Choice, button, form, label, row, text_box, tick
+from dragoman.gui.widgets import ValueBox, button, form, label, row, text_box, tick
 from dragoman.library.database import Library
 from dragoman.memory import store
 from dragoman.operations.memories import delete_memory, edit_entry, export_memory, import_memory, preview_memory
@@ -102,10 +102,10 @@ class _Import(Dialog):
     def __init__(self, manager: MemoryManager, path: Path) -> None:
         super().__init__(manager, tr("Import {name}", name=path.name), 820, 500)
         self._manager, self._path = manager, path
-        self.into = Choice(tr("Into"), manager.destinations(tr("A new memory, {name}", name=path.stem)))
+        self.into = ValueBox(tr("Into"), manager.destinations(tr("A new memory, {name}", name=path.stem)))
         self.source, self.target = LanguageBox(tr("Source language")), LanguageBox(tr("Target language"))
         self.drafts = tick(tr("Take a bilingual file's unconfirmed translations too"))
-        self.sample = Table(tr("The first entries"), {tr("Source"): 0, tr("Target"): 0, tr("Languages"): 130})
+        self.sample = ReadOnlyTable(tr("The first entries"), {tr("Source"): 0, tr("Target"): 0, tr("Languages"): 130})
         languages = row(
             self.source, label("→", "muted"), self.target, label(tr("only if the file needs them"), "muted"), None
         )

@@ -11,18 +11,23 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.language import tr, worded
 from dragoman.gui.widgets import button, field, form, label, row, tick
 from dragoman.gui.wording import joined
 from dragoman.library.database import Library
 from dragoman.operations.models import ModelState, describe_hardware, install_and_check_model, list_models, remove_model
 from dragoman.pipeline.job import Job
-from dragoman_models.catalogue import Kind, Model, readable_size
+from dragoman_models.catalogue import Model, ModelKind, readable_size
 from dragoman_models.installed import InstalledModel
 from dragoman_models.languages import language_name
 
-_KINDS = {Kind.NMT: tr("NMT"), Kind.LLM: tr("LLM"), Kind.ENCODER: tr("Encoder"), Kind.COMET: tr("COMET")}
+_KINDS = {
+    ModelKind.NMT: tr("NMT"),
+    ModelKind.LLM: tr("LLM"),
+    ModelKind.ENCODER: tr("Encoder"),
+    ModelKind.COMET: tr("COMET"),
+}
 _STATES = {
     ModelState.INSTALLED: tr("Installed"),
     ModelState.DAMAGED: tr("Damaged"),
@@ -56,8 +61,8 @@ class Models(Dialog):
             tr("Licence"): 190,
             tr("Languages"): 170,
         }
-        self.table = Table(tr("Models"), widths, lambda _: self._install())
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table = ReadOnlyTable(tr("Models"), widths, lambda _: self._install())
+        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # models differ at the end of their names
         self.device = label(role="muted", wrap=True)
         self.install, self.remove = button(tr("Install"), self._install, "primary"), button(tr("Remove"), self._remove)

@@ -14,17 +14,17 @@ from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.choices import POLICIES, LanguageBox, client_box
 from dragoman.gui.dialogs.drafting import ModelOffer
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import Choice, field, form, label, row, tick
+from dragoman.gui.widgets import ValueBox, field, form, label, row, tick
 from dragoman.library import preferences
 from dragoman.library.names import same_name
 from dragoman.memory.store import list_memories
 from dragoman.operations.projects import Added, NewProject, preview_files, start_project
 from dragoman.pipeline.job import Job
 from dragoman.projects.folders import keep_folder
-from dragoman.projects.intake.glancing import Glance, Use, use_of
+from dragoman.projects.intake.file_kinds import FileUse, RecognisedFile, use_of
 from dragoman.projects.project import Project, list_projects
 from dragoman.projects.resources import clients_resources
-from dragoman_models.catalogue import Entry
+from dragoman_models.catalogue import CatalogueEntry
 from dragoman_models.languages import base_language
 
 _FILES_NAMED = 6
@@ -36,7 +36,7 @@ class StartedProject(NamedTuple):
     id: int
     notices: list[str]
     failures: Sequence[str]
-    allowed_models: list[Entry] | None  # those that pre-translation may download; None if it is not wanted
+    allowed_models: list[CatalogueEntry] | None  # those that pre-translation may download; None if it is not wanted
 
 
 class NewProjectDialog(Dialog):
@@ -45,7 +45,7 @@ class NewProjectDialog(Dialog):
     def __init__(self, parent: QWidget, background: Background, paths: Sequence[Path]) -> None:
         super().__init__(parent, tr("New project"), 600)
         self._background, self._paths = background, [path.absolute() for path in paths]
-        documents = [path for path in self._paths if use_of(path) is Use.DOCUMENT]
+        documents = [path for path in self._paths if use_of(path) is FileUse.DOCUMENT]
         if not documents:
             raise InputError(tr("Drop a memory or a glossary with a document, or import it in the Library menu"))
         library = background.library
@@ -53,11 +53,11 @@ class NewProjectDialog(Dialog):
         self.source = LanguageBox(tr("Source language"))
         self.target = LanguageBox(tr("Target language"), preferences.TARGET_LANGUAGE.get())
         memories: dict[int | None, str] = {None: tr("A new memory for this project")}
-        self.memory = Choice(tr("Memory"), memories | {each.id: each.name for each in list_memories(library)})
+        self.memory = ValueBox(tr("Memory"), memories | {each.id: each.name for each in list_memories(library)})
         glossaries: dict[int | None, str] = {None: tr("None")}
-        self.glossary = Choice(tr("Glossary"), glossaries | {each.id: each.name for each in list_glossaries(library)})
+        self.glossary = ValueBox(tr("Glossary"), glossaries | {each.id: each.name for each in list_glossaries(library)})
         self.with_clients = tick("", checked=True)
-        self.policy = Choice(tr("Machine translation"), POLICIES)
+        self.policy = ValueBox(tr("Machine translation"), POLICIES)
         self.pretranslate, self.offer = tick(tr("Pre-translate now"), preferences.PRETRANSLATE.get()), ModelOffer()
         languages = row(self.source, label("→", "muted"), self.target)
         languages.setStretch(0, 1)
@@ -101,7 +101,7 @@ class NewProjectDialog(Dialog):
         names = (wanted, *(f"{wanted} ({number})" for number in range(2, len(taken) + 3)))
         return next(name for name in names if not any(same_name(name, other) for other in taken))
 
-    def _fill(self, glance: Glance) -> None:
+    def _fill(self, glance: RecognisedFile) -> None:
         if not self.source.currentText():
             self.source.choose(glance.source_language)
         self._glossaries = list(glance.glossaries)
@@ -135,7 +135,9 @@ class NewProjectDialog(Dialog):
         return self._glossaries if self.as_glossaries.isChecked() else []
 
     def _name_glossaries(self) -> None:
-        names = [path.name for path in self._paths if use_of(path) is Use.GLOSSARY or path in self._taken_as_glossaries]
+        names = [
+            path.name for path in self._paths if use_of(path) is FileUse.GLOSSARY or path in self._taken_as_glossaries
+        ]
         self.glossary.setItemText(0, tr("Only {names}", names=names) if names else tr("None"))
 
     def _offer_clients(self) -> None:
@@ -194,6 +196,6 @@ def _listed(paths: Sequence[Path]) -> str:
 
 
 def _named(path: Path) -> str:
-    if use_of(path) is Use.MEMORY:
+    if use_of(path) is FileUse.MEMORY:
         return tr("{name} (as a memory)", name=path.name)
-    return tr("{name} (as a glossary)", name=path.name) if use_of(path) is Use.GLOSSARY else path.name
+    return tr("{name} (as a glossary)", name=path.name) if use_of(path) is FileUse.GLOSSARY else path.name

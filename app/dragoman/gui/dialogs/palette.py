@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from dragoman.gui.actions import MENUS, Action
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import column, field
@@ -20,7 +20,7 @@ class Palette(QFrame):
         self._found: list[Action] = []
         self.search = field(tr("Command"), hint=tr("Type a command"))
         self.search.textChanged.connect(self._show_matches)
-        self.table = Table(tr("Commands"), {tr("Command"): 0, tr("Menu"): 90, tr("Key"): -170})
+        self.table = ReadOnlyTable(tr("Commands"), {tr("Command"): 0, tr("Menu"): 90, tr("Key"): -170})
         self.table.horizontalHeader().hide()
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.setStyleSheet("QTableView { border: 0 }")

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QWidget
 from dragoman.gui.badges import SEVERITIES
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import Choice, button, column, field, form, label, row
+from dragoman.gui.widgets import ValueBox, button, column, field, form, label, row
 from dragoman.quality.patterns import Pattern, remove_pattern, save_pattern, saved_patterns
 
 _CONDITIONS = {False: tr("must not have"), True: tr("must have")}
@@ -18,7 +18,7 @@ class Patterns(QWidget):
         super().__init__()
         self._patterns: list[Pattern] = []
         widths = {tr("Message"): 0, tr("The target"): 200, tr("If the source has"): 150, tr("Severity"): 90}
-        self.table = Table(tr("My checks"), widths, lambda at: self._edit(self._patterns[at]))
+        self.table = ReadOnlyTable(tr("My checks"), widths, lambda at: self._edit(self._patterns[at]))
         new = button(tr("New check…"), lambda: self._edit(Pattern("", "")))
         advice = label(tr("Enter or a double click edits one. Changes take effect at once."), "muted")
         self.setLayout(column(self.table, row(new, button(tr("Delete"), self._delete), None, advice)))
@@ -36,12 +36,12 @@ class Patterns(QWidget):
 
     def _edit(self, old: Pattern) -> None:
         dialog = Dialog(self, tr("A check of your own"), 600)
-        message, condition = field(tr("Message"), old.message), Choice(tr("The target"), _CONDITIONS, old.required)
+        message, condition = field(tr("Message"), old.message), ValueBox(tr("The target"), _CONDITIONS, old.required)
         target = field(
             tr("Pattern for the target"), old.target, tr("A regular expression; $1 is the source's first group")
         )
         source = field(tr("Pattern for the source"), old.source, tr("Optional"))
-        severity = Choice(tr("Severity"), {each: sign.name for each, sign in SEVERITIES.items()}, old.severity)
+        severity = ValueBox(tr("Severity"), {each: sign.name for each, sign in SEVERITIES.items()}, old.severity)
         language = LanguageBox(tr("Target language"), old.language)
 
         def save() -> None:

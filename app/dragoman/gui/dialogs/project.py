@@ -12,12 +12,12 @@ from dragoman.gui.dialogs.choices import FORMALITIES, POLICIES, PRESETS, client_
 from dragoman.gui.dialogs.resources import Resources
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import Choice, button, column, field, form, label, page, row, text_box, tick
+from dragoman.gui.widgets import ValueBox, button, column, field, form, label, page, row, text_box, tick
 from dragoman.operations.projects import set_splitting_rules
 from dragoman.pipeline.job import Brief
-from dragoman.projects.files import Role, files_of
+from dragoman.projects.files import FileRole, files_of
 from dragoman.projects.project import save_project
-from dragoman_models.catalogue import Kind
+from dragoman_models.catalogue import ModelKind
 from dragoman_models.installed import installed_models
 
 
@@ -46,15 +46,15 @@ class ProjectSettings(Dialog):
 
     def _brief(self) -> QWidget:
         job = self._session.project.job
-        self.formality = Choice(tr("Address"), FORMALITIES, job.brief.formality)
+        self.formality = ValueBox(tr("Address"), FORMALITIES, job.brief.formality)
         self.audience = field(tr("Audience"), job.brief.audience, tr("Such as: home gardeners, no technical training"))
         self.notes = text_box(tr("Style"), job.brief.style)
         self.notes.setPlaceholderText(tr("Notes on style. An LLM is told them, with the audience."))
-        self.policy = Choice(tr("Machine translation"), POLICIES, job.policy)
-        self.preset = Choice(tr("Preset"), PRESETS, job.preset)
+        self.policy = ValueBox(tr("Machine translation"), POLICIES, job.policy)
+        self.preset = ValueBox(tr("Preset"), PRESETS, job.preset)
         models: dict[tuple[str, ...], str] = {(): tr("The best that is installed")}
-        models |= {(each.id,): each.id for each in installed_models() if each.kind in (Kind.NMT, Kind.LLM)}
-        self.model = Choice(tr("Model"), {job.models: ", ".join(job.models)} | models, job.models)
+        models |= {(each.id,): each.id for each in installed_models() if each.kind in (ModelKind.NMT, ModelKind.LLM)}
+        self.model = ValueBox(tr("Model"), {job.models: ", ".join(job.models)} | models, job.models)
         self.correcting = tick(tr("Have the LLM correct typos before a source is translated"), job.correct_source)
         fields = form(
             (tr("Address"), self.formality),
@@ -98,5 +98,5 @@ class ProjectSettings(Dialog):
         self._session.rewrite(tr("Splitting"), set_splitting_rules, self._session.project, path)
 
     def _name_rules(self) -> None:
-        stored = files_of(self._session.library, self._session.project.id, Role.RULES)
+        stored = files_of(self._session.library, self._session.project.id, FileRole.RULES)
         self.rules.setText(stored[0].name if stored else tr("The built-in rules"))

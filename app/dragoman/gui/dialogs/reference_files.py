@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, column, row
 from dragoman.operations.projects import attach_reference
-from dragoman.projects.files import Role, files_of
+from dragoman.projects.files import FileRole, files_of
 from dragoman.projects.intake.attaching import remove_reference
 from dragoman.projects.project import Project
 
@@ -23,7 +23,7 @@ class ReferenceFiles(QWidget):
     def __init__(self, background: Background, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.table = Table(tr("Reference files"), {tr("Reference file"): 0})
+        self.table = ReadOnlyTable(tr("Reference files"), {tr("Reference file"): 0})
         buttons = (
             button(tr("Add…"), lambda: choose_reference(self, background, session.project)),
             button(tr("Remove"), self._remove),
@@ -36,7 +36,7 @@ class ReferenceFiles(QWidget):
 
     def _read(self) -> None:
         self._files = {
-            each.id: each for each in files_of(self._session.library, self._session.project.id, Role.REFERENCE)
+            each.id: each for each in files_of(self._session.library, self._session.project.id, FileRole.REFERENCE)
         }
         names = {each.id: (each.name,) for each in self._files.values()}
         self.table.fill(list(names), lambda _: names, _WHEN_EMPTY)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, label, row
@@ -27,10 +27,10 @@ class FormerProjects(Dialog):
         super().__init__(parent, tr("Former projects"), 640, 420)
         self._background = background
         self._projects: list[KnownProject] = []
-        self.table = Table(
+        self.table = ReadOnlyTable(
             tr("Former projects"), {tr("Project"): 0, tr("Client"): 180, tr("State"): 140}, lambda _: self._purge()
         )
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         about = label(tr("These are no longer in the library, but their text may be in memories and backups."), "muted")
         purges = (
             button(tr("Purge the project…"), self._purge),

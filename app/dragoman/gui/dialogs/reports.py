@@ -10,16 +10,19 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.marking import ERROR_SEVERITIES
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr, worded
-from dragoman.gui.widgets import Choice, label, row
+from dragoman.gui.widgets import ValueBox, label, row
 from dragoman.operations.reports import measure_effort, save_report
 from dragoman.projects.reports.effort import Effort, effort_report
-from dragoman.projects.reports.scorecard import Scope, Scorecard, keep_pass_mark, pass_mark_of, scorecard
+from dragoman.projects.reports.scorecard import Scorecard, ScorecardScope, keep_pass_mark, pass_mark_of, scorecard
 from dragoman.projects.reports.tables import Report, figure
 
-_SCOPES = {Scope.REVIEWED: tr("Reviewed or marked segments"), Scope.ALL: tr("All translated segments")}
+_SCOPES = {
+    ScorecardScope.REVIEWED: tr("Reviewed or marked segments"),
+    ScorecardScope.ALL: tr("All translated segments"),
+}
 
 
 _EFFORT_FIGURES = (
@@ -72,15 +75,15 @@ class ScorecardDialog(_ReportDialog):
         super().__init__(parent, background, session, tr("Scorecard"), 660)
         self.card: Scorecard | None = None
         names: dict[int | None, str] = {document.id: document.name for document in session.documents.values()}
-        self.document: Choice[int | None] = Choice(tr("Document"), {None: tr("All documents"), **names})
-        self.scope = Choice(tr("Evaluated"), _SCOPES)
+        self.document: ValueBox[int | None] = ValueBox(tr("Document"), {None: tr("All documents"), **names})
+        self.scope = ValueBox(tr("Evaluated"), _SCOPES)
         self.pass_mark = QDoubleSpinBox(maximum=100, singleStep=0.5)
         self.pass_mark.setKeyboardTracking(False)
         self.pass_mark.setAccessibleName(tr("Pass mark"))
         self.pass_mark.setValue(pass_mark_of(session.project))
         self._basis = label(role="muted", wrap=True)
         figures = dict.fromkeys([*ERROR_SEVERITIES.values(), tr("Penalty")], -90)
-        self.counts = Table(tr("Errors by category"), {tr("Category"): 0} | figures)
+        self.counts = ReadOnlyTable(tr("Errors by category"), {tr("Category"): 0} | figures)
         widths = {
             tr("No."): -56,
             tr("Category"): 190,
@@ -89,7 +92,7 @@ class ScorecardDialog(_ReportDialog):
             tr("Note"): 0,
             tr("Target now"): 0,
         }
-        self.errors = Table(tr("Errors"), widths, self._go_to)
+        self.errors = ReadOnlyTable(tr("Errors"), widths, self._go_to)
         choices = row(label(tr("Evaluated")), self.scope, label(tr("Pass mark")), self.pass_mark, None, self.document)
         advice = label(tr("Enter or a double click on an error goes to its segment."), "muted")
         body = self.summary, self._basis, choices, self.counts, self.errors, advice
@@ -101,7 +104,7 @@ class ScorecardDialog(_ReportDialog):
         self.pass_mark.valueChanged.connect(partial(keep_pass_mark, session.project))
         self._count(None)
 
-    def _count(self, scope: Scope | None) -> None:
+    def _count(self, scope: ScorecardScope | None) -> None:
         project, document_id, pass_mark = self._session.project, self.document.value, self.pass_mark.value()
         query = self._background.query(
             self, scorecard, project, document_id=document_id, scope=scope, pass_mark=pass_mark
@@ -131,9 +134,9 @@ class EffortDialog(_ReportDialog):
     def __init__(self, parent: QWidget, background: Background, session: Session) -> None:
         super().__init__(parent, background, session, tr("Effort"), 520)
         self._efforts: list[Effort] = []
-        self.document: Choice[int] = Choice(tr("Document"), {})
+        self.document: ValueBox[int] = ValueBox(tr("Document"), {})
         self.document.currentIndexChanged.connect(lambda: self._show())
-        self.table = Table(tr("Effort by origin"), {tr("Origin"): 0} | dict.fromkeys(_EFFORT_FIGURES, -94))
+        self.table = ReadOnlyTable(tr("Effort by origin"), {tr("Origin"): 0} | dict.fromkeys(_EFFORT_FIGURES, -94))
         head = row(self.summary, self.document)
         head.setStretch(0, 1)
         self.lay_out(

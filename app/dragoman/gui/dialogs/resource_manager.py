@@ -11,7 +11,7 @@ from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask, ask_text
-from dragoman.gui.dialogs.tables import Cells, Table
+from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, column, field, label, page, row, timer, tool, yielding
 from dragoman.library.database import Library
@@ -46,7 +46,7 @@ class ResourceManager(Dialog):
         self.search = field(tr("Search"), hint=tr("Search the entries"))
         pause = timer(self, 200, self.browse)
         self.search.textChanged.connect(lambda: pause.start())
-        self.entries = Table(tr("Entries"), texts.columns, self.edit)
+        self.entries = ReadOnlyTable(tr("Entries"), texts.columns, self.edit)
         self._size = yielding(label(role="muted"))
         self._needing_one = [
             tool("pencil-outline", texts.rename, self._rename),

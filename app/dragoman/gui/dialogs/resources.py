@@ -13,7 +13,7 @@ from dragoman.gui.dialogs import glossaries as glossary_manager
 from dragoman.gui.dialogs import memories as memory_manager
 from dragoman.gui.dialogs.base import InputError, ask, ask_text
 from dragoman.gui.dialogs.reference_files import ReferenceFiles
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, column, label, pop_up, row
@@ -36,10 +36,10 @@ class Resources(QWidget):
     def __init__(self, background: Background, session: Session) -> None:
         super().__init__()
         self._background, self._session = background, session
-        self.memories = Table(
+        self.memories = ReadOnlyTable(
             tr("Memories"), {tr("Memory"): 0, tr("Entries"): -90, tr("Use"): 190, tr("Penalty"): -80}, self._ask_penalty
         )
-        self.glossaries = Table(tr("Glossaries"), {tr("Glossary"): 0, tr("Entries"): -90, tr("Use"): 270})
+        self.glossaries = ReadOnlyTable(tr("Glossaries"), {tr("Glossary"): 0, tr("Entries"): -90, tr("Use"): 270})
         self.reference_files = ReferenceFiles(background, session)
         self._attach_memory = button(tr("Attach…"), self._offer_memories)
         self._attach_glossary = button(tr("Attach…"), self._offer_glossaries)
@@ -70,7 +70,7 @@ class Resources(QWidget):
         self._session.relaid.connect(self._read)
         self._read()
 
-    def _row_button(self, table: Table, title: str, act: Callable[[int], object]) -> QPushButton:
+    def _row_button(self, table: ReadOnlyTable, title: str, act: Callable[[int], object]) -> QPushButton:
         """Make a button that acts on the table's selected row."""
         made = button(title, lambda: table.selected and act(table.selected[0]))
         made.setMinimumWidth(110)

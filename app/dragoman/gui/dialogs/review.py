@@ -21,9 +21,9 @@ from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, label, row
 from dragoman.gui.wording import joined, sentence
 from dragoman.library.database import Library
-from dragoman.operations.editor.marks import Line, Look, Mark, tracked, whole
+from dragoman.operations.editor.marks import Highlight, Line, Look, tracked, whole
 from dragoman.pipeline.job import Job
-from dragoman.projects.delivery.exporting import Kind
+from dragoman.projects.delivery.exporting import ExportKind
 from dragoman.projects.review.changes import Change
 from dragoman.projects.review.reviewing import Returned
 from dragoman.text.tagged import Text
@@ -44,7 +44,7 @@ _NAMED = 10
 def send_for_review(parent: QWidget, background: Background, session: Session) -> None:
     """Ask which kind of file the reviewer needs and where to save it, and export it."""
 
-    def send(kind: Kind) -> None:
+    def send(kind: ExportKind) -> None:
         if folder := files.choose_folder(parent, tr("Save the file for review in")):
             export(parent.window(), background, session, [kind], folder)
 
@@ -52,11 +52,11 @@ def send_for_review(parent: QWidget, background: Background, session: Session) -
         "A Word table suits a reviewer who has only Word, and XLIFF one with a translation tool. "
         "Either can come back under any name, with tracked changes or without."
     )
-    xliff = Offer(tr("XLIFF"), partial(send, Kind.XLIFF))
-    ask(parent, tr("Send for review"), question, tr("Word table"), partial(send, Kind.REVIEW), [xliff])
+    xliff = Offer(tr("XLIFF"), partial(send, ExportKind.XLIFF))
+    ask(parent, tr("Send for review"), question, tr("Word table"), partial(send, ExportKind.REVIEW), [xliff])
 
 
-class Review(Dialog):
+class ReviewDialog(Dialog):
     """Lists a reviewer's changes, and gives those that the translator chooses to `accept`."""
 
     def __init__(
@@ -164,7 +164,9 @@ class Review(Dialog):
         unnamed = tr("Comment")
         said = [f"{comment.author or unnamed}: {comment.text}" for comment in change.comments]
         doubts = "\n".join(map(sentence, change.doubts))
-        remarks = Line(Text("\n".join([doubts, *said] if doubts else said)), marks=(Mark(0, len(doubts), Look.STRONG),))
+        remarks = Line(
+            Text("\n".join([doubts, *said] if doubts else said)), marks=(Highlight(0, len(doubts), Look.STRONG),)
+        )
         lines = [whole(change.source, Look.MUTED, job.source_language), tracked(now, target, job.target_language)]
         return Card([*lines, remarks] if self._has_remarks else lines, caption)
 

@@ -11,7 +11,7 @@ from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import banner_of
 from dragoman.gui.theme import TEXT_SIZES, theme
-from dragoman.gui.widgets import Choice, column, field, form, label, page, tick
+from dragoman.gui.widgets import ValueBox, column, field, form, label, page, tick
 from dragoman.library import preferences
 from dragoman.library.preferences import author
 from dragoman.pipeline.server import has_key, store_server, stored_server
@@ -54,7 +54,7 @@ class Settings(Dialog):
     def _general(self) -> QWidget:
         self.author, self.theme = (
             field(tr("Your name"), author()),
-            Choice(tr("Theme"), _THEMES, preferences.THEME.get()),
+            ValueBox(tr("Theme"), _THEMES, preferences.THEME.get()),
         )
         self.text_size = QSpinBox(suffix=tr(" pt"), minimum=TEXT_SIZES[0], maximum=TEXT_SIZES[-1])
         self.text_size.setAccessibleName(tr("Text size"))

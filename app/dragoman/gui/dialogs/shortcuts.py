@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 
 from dragoman.gui.actions import ACTIONS, PRESETS, keys_of
 from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr
 from dragoman.gui.messages import banner_of, guarded
-from dragoman.gui.widgets import Choice, button, column, field, label, row
+from dragoman.gui.widgets import ValueBox, button, column, field, label, row
 from dragoman.library import preferences
 
 _TYPING_KEYS = {"Space", "Backspace", "Del", "Left", "Right", "Home", "End", "Esc"}
@@ -19,7 +19,7 @@ class Shortcuts(QWidget):
         super().__init__()
         self._own_keys = preferences.SHORTCUTS.get()
         self._names: list[str] = []
-        self.preset = Choice(
+        self.preset = ValueBox(
             tr("Preset"), {name: tr("Like {tool}", tool=name) for name in PRESETS} | {"Dragoman": tr("Dragoman's own")}
         )
         self.preset.choose(preferences.SHORTCUT_PRESET.get())
@@ -29,8 +29,8 @@ class Shortcuts(QWidget):
         self.key = QKeySequenceEdit(maximumSequenceLength=1)
         self.key.setAccessibleName(tr("New key"))
         self.key.editingFinished.connect(guarded(self, self._take_key))
-        self.table = Table(tr("Shortcuts"), {tr("Command"): 0, tr("Key"): 240}, lambda _: self.key.setFocus())
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table = ReadOnlyTable(tr("Shortcuts"), {tr("Command"): 0, tr("Key"): 240}, lambda _: self.key.setFocus())
+        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         buttons = button(tr("No key"), lambda: self._assign("")), button(tr("Back to the preset"), self._reset)
         self.setLayout(column(row(self.search, self.preset), self.table, row(label(tr("New key")), self.key, *buttons)))
         self._show_keys()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask
-from dragoman.gui.dialogs.tables import Table
+from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, column, label, row, text_box
 from dragoman.operations.quality import add_dictionaries, install_dictionary
@@ -23,8 +23,10 @@ class Spelling(QWidget):
         super().__init__()
         self._background, self._language = background, language
         self._listed: list[Dictionary | Download] = []
-        self.table = Table(tr("Dictionaries"), {tr("Language"): 0, tr("Dictionary"): 170}, lambda _: self._download())
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table = ReadOnlyTable(
+            tr("Dictionaries"), {tr("Language"): 0, tr("Dictionary"): 170}, lambda _: self._download()
+        )
+        self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         self.table.selectionModel().selectionChanged.connect(self._choose)
         self.words, self._heading = text_box(tr("My words, one to a line")), label(role="strong")
         self._get, self._remove = button(tr("Download…"), self._download), button(tr("Remove"), self._remove_chosen)

@@ -60,7 +60,7 @@ class _Rows(Rows):
         return side | Qt.AlignmentFlag.AlignVCenter
 
 
-class Table(QTableView):
+class ReadOnlyTable(QTableView):
     """A read-only table. `take` is given the id of a row on Enter or a double click.
 
     `widths` has each column's heading and width. A width of 0 shares the spare room; a negative one marks figures.

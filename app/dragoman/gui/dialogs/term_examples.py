@@ -7,16 +7,16 @@ from dragoman.gui.cards import Card
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer
-from dragoman.operations.editor.marks import Line, Look, Mark
+from dragoman.operations.editor.marks import Highlight, Line, Look
 from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
-from dragoman_models.catalogue import Entry, readable_size
+from dragoman_models.catalogue import CatalogueEntry, readable_size
 
 if TYPE_CHECKING:
-    from dragoman.glossary.extraction.translations import Example
+    from dragoman.glossary.extraction.translations import TermExample
 
 
-def offer_download(dialog: Dialog, model: Entry, search_again: Callable[[], object]) -> None:
+def offer_download(dialog: Dialog, model: CatalogueEntry, search_again: Callable[[], object]) -> None:
     """Offer the model that a search for terms needs. Nothing is downloaded unasked."""
     needs = tr(
         "Translations are found by a model of {size}, licence {licence}. "
@@ -27,7 +27,7 @@ def offer_download(dialog: Dialog, model: Entry, search_again: Callable[[], obje
     dialog.banner.say(needs, Offer(tr("Download"), search_again))
 
 
-def example_card(example: "Example", source_language: str, target_language: str | None, caption: str = "") -> Card:
+def example_card(example: "TermExample", source_language: str, target_language: str | None, caption: str = "") -> Card:
     """Make a card of a segment, with the term and its translation marked."""
     lines = [_line(example.segment.source, source_language, example.source_span)]
     if target_language and example.segment.target:
@@ -36,4 +36,4 @@ def example_card(example: "Example", source_language: str, target_language: str 
 
 
 def _line(text: str, language: str, span: Span | None) -> Line:
-    return Line(Text(text), language, (Mark(*span, Look.FOUND),) if span else ())
+    return Line(Text(text), language, (Highlight(*span, Look.FOUND),) if span else ())

@@ -7,14 +7,14 @@ from itertools import pairwise
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from dragoman.glossary import store
-from dragoman.glossary.concepts import Concept, Field, Place, Status, Term
+from dragoman.glossary.concepts import Concept, Field, Place, Term, TermStatus
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, banner_of
-from dragoman.gui.widgets import Choice, button, field, form, label, row
+from dragoman.gui.widgets import ValueBox, button, field, form, label, row
 from dragoman.library.database import Library
 from dragoman.library.policies import NO_PROVENANCE, Provenance
 from dragoman.projects.resources import written_glossary
@@ -22,13 +22,13 @@ from dragoman.projects.terms import add_project_term, project_terms
 from dragoman_models.languages import language_name
 
 STATUSES = {
-    Status.PREFERRED: tr("Preferred"),
-    Status.ADMITTED: tr("Admitted"),
-    Status.FORBIDDEN: tr("Forbidden"),
-    Status.DO_NOT_TRANSLATE: tr("Do not translate"),
-    Status.REPLACED: tr("Replaced"),
-    Status.UNAPPROVED: tr("Unapproved"),
-    Status.UNKNOWN: tr("Unknown"),
+    TermStatus.PREFERRED: tr("Preferred"),
+    TermStatus.ADMITTED: tr("Admitted"),
+    TermStatus.FORBIDDEN: tr("Forbidden"),
+    TermStatus.DO_NOT_TRANSLATE: tr("Do not translate"),
+    TermStatus.REPLACED: tr("Replaced"),
+    TermStatus.UNAPPROVED: tr("Unapproved"),
+    TermStatus.UNKNOWN: tr("Unknown"),
 }
 FIELD_TITLES = {"definition": tr("Definition"), "subject": tr("Subject"), "note": tr("Note")}
 _MOST_LINES = 4  # for each of those, so that the dialog fits a small screen
@@ -47,7 +47,7 @@ class EntryDialog(Dialog):
         """`provenance` is for the terms that are added here."""
         super().__init__(parent, tr("Glossary entry") if concept.id else tr("New glossary entry"), 640)
         self._concept, self._provenance = concept, provenance
-        self.lines: list[tuple[Term, LanguageBox, QLineEdit, Choice[Status]]] = []
+        self.lines: list[tuple[Term, LanguageBox, QLineEdit, ValueBox[TermStatus]]] = []
         self._grid = QGridLayout()
         self._grid.setSpacing(8)
         self._grid.setColumnStretch(1, 1)
@@ -69,11 +69,13 @@ class EntryDialog(Dialog):
         next((text for _, _, text, _ in self.lines if not text.text()), self.lines[-1][2]).setFocus()
 
     def _add_line(self, term: Term) -> None:
-        statuses = {each: name for each, name in STATUSES.items() if each is not Status.UNKNOWN or each is term.status}
+        statuses = {
+            each: name for each, name in STATUSES.items() if each is not TermStatus.UNKNOWN or each is term.status
+        }
         boxes = (
             LanguageBox(tr("Language"), term.language),
             field(tr("Term"), term.text),
-            Choice(tr("Status"), statuses, term.status),
+            ValueBox(tr("Status"), statuses, term.status),
         )
         for at, box in enumerate(boxes):
             self._grid.addWidget(box, len(self.lines), at)
@@ -95,7 +97,7 @@ class EntryDialog(Dialog):
             self.fields.setdefault(name, box)
 
     def _add_synonym(self) -> None:
-        self._add_line(Term("", self.lines[-1][1].known or "", Status.ADMITTED, provenance=self._provenance))
+        self._add_line(Term("", self.lines[-1][1].known or "", TermStatus.ADMITTED, provenance=self._provenance))
         for before, box in pairwise([self.lines[-2][-1], *self.lines[-1][1:]]):
             self.setTabOrder(before, box)
             box.show()

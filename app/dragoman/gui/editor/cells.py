@@ -21,7 +21,7 @@ from dragoman.gui.editor.grey_text import GreyText
 from dragoman.gui.keymap import Keymap, is_typing
 from dragoman.gui.theme import theme
 from dragoman.gui.widgets import tooltip
-from dragoman.operations.editor.marks import Line, Mark
+from dragoman.operations.editor.marks import Highlight, Line
 from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Part, Tag, Text
 from dragoman_models.languages import is_right_to_left
@@ -31,7 +31,7 @@ _COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModif
 _Move = QTextCursor.MoveOperation
 
 
-class Cell(QTextEdit):
+class CellEditor(QTextEdit):
     typed = Signal()
     loaded = Signal()  # with a text that was not typed
     state_changed = Signal()  # the focus, the input method's letters, or whether it can be edited
@@ -113,7 +113,7 @@ class Cell(QTextEdit):
         self.setTextInteractionFlags(flags.TextEditorInteraction if editable else readable)
         self.state_changed.emit()
 
-    def mark(self, kind: str, marks: Iterable[Mark]) -> None:
+    def mark(self, kind: str, marks: Iterable[Highlight]) -> None:
         """Replace the marks of one kind. They move with the text as it is edited."""
         text, selections = self.text, []
         for mark in marks:
@@ -130,7 +130,7 @@ class Cell(QTextEdit):
             self.load(line.text)
         self.mark("stored", line.marks)
 
-    def select(self, mark: Mark) -> None:
+    def select(self, mark: Highlight) -> None:
         self.setTextCursor(typesetting.cursor_over(self.document(), self.text, mark))
 
     def put(self, parts: Iterable[Part]) -> None:

@@ -12,16 +12,16 @@ from dragoman.gui.dialogs.base import ask_text
 from dragoman.gui.editor.filter_bar import RISKY, UNCONFIRMED, FilterBar
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.model import ids_passing
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import Offer, banner_of, guarded
 from dragoman.library.database import Library
 from dragoman.operations.editor.edits import run_edit
-from dragoman.operations.editor.marks import Look, Mark
+from dragoman.operations.editor.marks import Highlight, Look
 from dragoman.projects.changes import Changed
 from dragoman.projects.edits import cutting, editing, replacing, undoing
 from dragoman.projects.edits.editing import Propagation
-from dragoman.projects.filtering import Filter, Search, Side, segment_ids
+from dragoman.projects.filtering import Filter, Search, SearchSide, segment_ids
 from dragoman.projects.segments import Row
 from dragoman.text.tagged import Part, TagKind
 from dragoman_messages.errors import DragomanError
@@ -41,7 +41,7 @@ class EditorCommands(QObject):
         filter_bar.replace_one.connect(guarded(grid, self._replace_one))
         filter_bar.replace_all.connect(guarded(grid, self._replace_all))
         keymap.handle(
-            Scope.SEGMENT,
+            ActionScope.SEGMENT,
             undo=self.undo,
             redo=self.redo,
             copy_source=self.copy_source,
@@ -141,7 +141,7 @@ class EditorCommands(QObject):
             grid.setFocus()
             return
         find, is_replacing = wanted.search.finder(), self._bar.replacing.isVisible()
-        in_source = wanted.side is Side.SOURCE and not is_replacing
+        in_source = wanted.side is SearchSide.SOURCE and not is_replacing
         cell = grid.source if in_source else grid.target
         after = cell.offset + len(cell.selection.plain)
         for step in range(min(count + 1, _NEARBY)):
@@ -151,7 +151,7 @@ class EditorCommands(QObject):
             if found or (step and not is_replacing):
                 grid.go(at)
                 if found:
-                    cell.select(Mark(*found.span(), Look.FOUND))
+                    cell.select(Highlight(*found.span(), Look.FOUND))
                 break
         if not is_replacing:
             cell.setFocus()
@@ -160,13 +160,13 @@ class EditorCommands(QObject):
         self._bar.replacing.show()
         if selected := self._grid.cell.selection.plain:
             self._bar.search.setText(selected)
-        self._bar.side.choose(Side.TARGET)
+        self._bar.side.choose(SearchSide.TARGET)
         self._bar.apply()
         (self._bar.replacement if self._bar.search.text() else self._bar.search).setFocus()
 
     def filter_on_selection(self) -> None:
         self._bar.search.setText(self._grid.cell.selection.plain.strip())
-        self._bar.side.choose(Side.SOURCE if self._grid.cell is self._grid.source else Side.TARGET)
+        self._bar.side.choose(SearchSide.SOURCE if self._grid.cell is self._grid.source else SearchSide.TARGET)
         self._bar.apply()
 
     def filter_risky(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from dragoman.assistance.suggestions import Completion, Following, first_word
 from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.panels.matches import MatchesPanel
 from dragoman.gui.widgets import timer
@@ -18,7 +18,7 @@ from dragoman.text.tagged import Text
 _PASSING_THROUGH = 150  # milliseconds in an empty row before a model is asked
 
 
-class Completing(QObject):
+class TypingCompletion(QObject):
     suggested = Signal()  # a model has given grey text
 
     def __init__(
@@ -36,7 +36,7 @@ class Completing(QObject):
         for signal in (self._target.cursorPositionChanged, self._target.selectionChanged, self._target.state_changed):
             signal.connect(self._show)
         keymap.handle(
-            Scope.SEGMENT,
+            ActionScope.SEGMENT,
             take_word=partial(self.take, whole=False),
             take_rest=partial(self.take, whole=True),
             toggle_completion=self.toggle,

@@ -3,15 +3,15 @@
 from functools import partial
 
 from dragoman.assistance.linking import Link, linked_to
-from dragoman.assistance.suggestions import Choice
+from dragoman.assistance.suggestions import Alternative
 from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import pop_up, timer
 from dragoman.library import preferences
 from dragoman.operations.editor.completion import CompletionService
-from dragoman.operations.editor.marks import Look, Mark
+from dragoman.operations.editor.marks import Highlight, Look
 from dragoman.text.tagged import Text
 from dragoman.text.words import Word, word_at
 
@@ -21,7 +21,7 @@ _PAUSE = 300  # milliseconds
 class Counterparts:
     def __init__(self, grid: Grid, service: ServiceProcess[CompletionService], keymap: Keymap) -> None:
         self._grid, self._session, self._service, self._keymap = grid, grid.session, service, keymap
-        keymap.handle(Scope.SEGMENT, show_alternatives=self.offer_alternatives)
+        keymap.handle(ActionScope.SEGMENT, show_alternatives=self.offer_alternatives)
         self._links: list[Link] = []
         self._aligning = timer(grid, _PAUSE, self._align)
         for signal in (self._grid.typed, self._grid.moved, self._grid.source.loaded, self._grid.target.loaded):
@@ -62,27 +62,27 @@ class Counterparts:
             return
         source, target, cell = self._grid.source, self._grid.target, self._grid.cell
         links = linked_to(self._links, cell.offset, cell.offset + len(cell.selection.plain), in_target=cell is target)
-        source.mark("linked", [Mark(*link.source, Look.LINKED) for link in links if cell is target])
-        target.mark("linked", [Mark(*link.target, Look.LINKED) for link in links if cell is source])
+        source.mark("linked", [Highlight(*link.source, Look.LINKED) for link in links if cell is target])
+        target.mark("linked", [Highlight(*link.target, Look.LINKED) for link in links if cell is source])
 
     def _is_unchanged(self, segment_id: int, text: Text) -> bool:
         row, target = self._grid.current, self._grid.target
         return bool(row and row.id == segment_id and target.text == text and not target.is_composing)
 
-    def _show_choices(self, segment_id: int, text: Text, word: Word, choices: list[Choice]) -> None:
+    def _show_choices(self, segment_id: int, text: Text, word: Word, choices: list[Alternative]) -> None:
         self._session.hint(
             tr("{count:# other way|# other ways} to go on from {word}", count=len(choices), word=word.text)
         )
         target = self._grid.target
         if choices and self._is_unchanged(segment_id, text) and target.hasFocus():
-            target.select(Mark(word.start, word.start, Look.ADDED))
+            target.select(Highlight(word.start, word.start, Look.ADDED))
             place = target.mapToGlobal(target.cursorRect().bottomLeft())
             choose = partial(self._choose, segment_id, text, word)
             terms = [(each.words + "\t" + tr("Glossary"), partial(choose, each)) for each in choices if each.is_term]
             others = [(f"{each.shown} …", partial(choose, each)) for each in choices if not each.is_term]
             pop_up(target, place, terms, others)
 
-    def _choose(self, segment_id: int, text: Text, word: Word, choice: Choice) -> None:
+    def _choose(self, segment_id: int, text: Text, word: Word, choice: Alternative) -> None:
         then = partial(self._rewrite, segment_id, text, word)
         self._session.hint(tr("Rewriting the rest of the sentence…"))
         self._service.query(self._grid, CompletionService.rewritten, segment_id, text, word, choice).then(then)
@@ -97,4 +97,4 @@ class Counterparts:
         target = self._grid.target
         target.selectAll()
         target.put(new.parts())
-        target.select(Mark(word.start, word.start, Look.ADDED))
+        target.select(Highlight(word.start, word.start, Look.ADDED))

@@ -12,9 +12,9 @@ from dragoman.formats.units import Origin, Status
 from dragoman.gui.background.work import Background
 from dragoman.gui.editor.model import Failing, Sampled, Segments, ids_passing
 from dragoman.gui.language import tr
-from dragoman.gui.widgets import Choice, button, column, field, label, page, row, timer, tool
+from dragoman.gui.widgets import ValueBox, button, column, field, label, page, row, timer, tool
 from dragoman.projects.checks.failures import SPELLING
-from dragoman.projects.filtering import Filter, Search, Side
+from dragoman.projects.filtering import Filter, Search, SearchSide
 from dragoman.quality.mqm import Gravity
 
 UNCONFIRMED = Filter(statuses=frozenset({Status.NEW, Status.DRAFT}))
@@ -39,7 +39,7 @@ _KINDS = {
     Filter(statuses=frozenset({Status.REVIEWED})): tr("Reviewed"),
     Filter(statuses=frozenset({Status.LOCKED})): tr("Locked"),
 }
-_SIDES = {Side.BOTH: tr("Both sides"), Side.SOURCE: tr("Source"), Side.TARGET: tr("Target")}
+_SIDES = {SearchSide.BOTH: tr("Both sides"), SearchSide.SOURCE: tr("Source"), SearchSide.TARGET: tr("Target")}
 _ROOMY = 700  # pixels
 
 
@@ -57,8 +57,8 @@ class FilterBar(QWidget):
         self.search.textEdited.connect(lambda: self._pause.start())
         self.search.textChanged.connect(lambda: self._show_options())
         self.search.returnPressed.connect(self._enter)
-        self.side, self.kind = Choice(tr("Side to search"), _SIDES), Choice(tr("Segments to show"), _KINDS)
-        self.document: Choice[int | None] = Choice(tr("Document"), {None: ""})
+        self.side, self.kind = ValueBox(tr("Side to search"), _SIDES), ValueBox(tr("Segments to show"), _KINDS)
+        self.document: ValueBox[int | None] = ValueBox(tr("Document"), {None: ""})
         self.document.setMaximumWidth(170)
         self.kind.setMinimumWidth(120)
         self.search.setMinimumWidth(120)

@@ -7,8 +7,8 @@ from PySide6.QtGui import QGuiApplication, QMouseEvent, QPaintEvent, QResizeEven
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from dragoman.formats.units import Status
-from dragoman.gui.editor.cells import Cell
-from dragoman.gui.editor.model import Column, Segments
+from dragoman.gui.editor.cells import CellEditor
+from dragoman.gui.editor.model import GridColumn, Segments
 from dragoman.gui.editor.painting import MARGIN_X, MARGIN_Y, SIGNS_WIDTH, STATE_WIDTH, RowPainter
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
@@ -40,8 +40,8 @@ class Grid(QTableView):
         self._is_fitting = False
         self._painter = RowPainter(self, segments)
         job = self.session.project.job
-        self.source = Cell(self.viewport(), tr("Source"), job.source_language, keymap)
-        self.target = Cell(self.viewport(), tr("Target"), job.target_language, keymap)
+        self.source = CellEditor(self.viewport(), tr("Source"), job.source_language, keymap)
+        self.target = CellEditor(self.viewport(), tr("Target"), job.target_language, keymap)
         self.source.set_editable(False)
         self.setModel(segments)
         self.setItemDelegate(self._painter)
@@ -80,7 +80,7 @@ class Grid(QTableView):
         return self.segments.row_at(self.at)
 
     @property
-    def cell(self) -> Cell:
+    def cell(self) -> CellEditor:
         """The side that the translator is in, or was in last."""
         return self.source if self.focusWidget() is self.source else self.target
 
@@ -123,14 +123,14 @@ class Grid(QTableView):
         self.at, self._anchor = at, self._anchor if extending else at
         self._painter.current = self.segments.shown.ids[at] if at >= 0 else None
         self.select_rows(self._anchor, at, adding=adding)
-        self.selectionModel().setCurrentIndex(self.segments.index(at, Column.TARGET), _Select.NoUpdate)
+        self.selectionModel().setCurrentIndex(self.segments.index(at, GridColumn.TARGET), _Select.NoUpdate)
         self._show_current(afresh=is_another)
         self.reveal()
         if is_another:
             self.moved.emit()
 
     def select_rows(self, one: int, other: int, *, adding: bool = False) -> None:
-        first, last = self.segments.index(min(one, other), 0), self.segments.index(max(one, other), len(Column) - 1)
+        first, last = self.segments.index(min(one, other), 0), self.segments.index(max(one, other), len(GridColumn) - 1)
         self.selectionModel().select(QItemSelection(first, last), _Select.Select if adding else _Select.ClearAndSelect)
 
     def reveal(self) -> None:
@@ -194,12 +194,12 @@ class Grid(QTableView):
         index, held = self.indexAt(event.position().toPoint()), event.modifiers()
         if not index.isValid():
             return
-        cell = self.source if index.column() == Column.SOURCE else self.target
+        cell = self.source if index.column() == GridColumn.SOURCE else self.target
         within = event.position().toPoint() - self.visualRect(index).topLeft()
         if event.button() is Qt.MouseButton.LeftButton or not self.selectionModel().isSelected(index):
             extending, adding = held & Qt.KeyboardModifier.ShiftModifier, held & Qt.KeyboardModifier.ControlModifier
             self.go(index.row(), extending=bool(extending), adding=bool(adding))
-            if index.column() in (Column.SOURCE, Column.TARGET):
+            if index.column() in (GridColumn.SOURCE, GridColumn.TARGET):
                 point = within + self.visualRect(index).topLeft() - cell.pos()
                 cell.setTextCursor(cell.cursorForPosition(point))
         cell.setFocus()
@@ -234,7 +234,7 @@ class Grid(QTableView):
         return height
 
     def _place_cells(self) -> None:
-        for cell, column in ((self.source, Column.SOURCE), (self.target, Column.TARGET)):
+        for cell, column in ((self.source, GridColumn.SOURCE), (self.target, GridColumn.TARGET)):
             top = MARGIN_Y + self._painter.title_height(self.at)
             # Far out of view they wait just beyond its edge, as they must keep the focus.
             y = min(max(self.rowViewportPosition(self.at), -self.rowHeight(self.at)), self.viewport().height())
@@ -246,7 +246,7 @@ class Grid(QTableView):
         number = self.fontMetrics().horizontalAdvance("0" * max(len(str(len(self.segments.all.ids))) + 1, 2)) + 28
         state = STATE_WIDTH if self.viewport().width() >= _ROOMY else SIGNS_WIDTH
         text = max(self.viewport().width() - number - state, 160)
-        for column, width in zip(Column, (number, text // 2, text - text // 2, state), strict=True):
+        for column, width in zip(GridColumn, (number, text // 2, text - text // 2, state), strict=True):
             self.setColumnWidth(column, width)
         self._place_cells()
         self.fit()
@@ -257,7 +257,7 @@ class Grid(QTableView):
         if row:
             self.target.allowed = (*row.target.tags, *row.source.tags)
             self.target.takes_lines = "\n" in row.source.plain
-            for cell, column in ((self.source, Column.SOURCE), (self.target, Column.TARGET)):
+            for cell, column in ((self.source, GridColumn.SOURCE), (self.target, GridColumn.TARGET)):
                 line = self._painter.line_of(row, column)
                 if afresh:
                     cell.load(line.text)
@@ -304,7 +304,7 @@ class Grid(QTableView):
             cell.moveCursor(QTextCursor.MoveOperation.End)
             cell.moveCursor(QTextCursor.MoveOperation.StartOfLine)
 
-    def _follow_cursor(self, cell: Cell) -> None:
+    def _follow_cursor(self, cell: CellEditor) -> None:
         """Scroll to the cursor, in a row that has been scrolled away or is taller than the window."""
         if cell.hasFocus() and self.at >= 0 and not self._is_fitting:
             bar, line = self.verticalScrollBar(), cell.cursorRect()

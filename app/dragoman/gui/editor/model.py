@@ -23,7 +23,7 @@ from dragoman_models.languages import language_name
 _READ_AHEAD = 24
 
 
-class Column(IntEnum):
+class GridColumn(IntEnum):
     NUMBER = 0
     SOURCE = 1
     TARGET = 2
@@ -53,7 +53,7 @@ def ids_passing(library: Library, project: Project, wanted: Filter) -> list[int]
     return [segment_id for segment_id in ids if segment_id in among]
 
 
-class Order:
+class ReadingOrder:
     """Ids in reading order."""
 
     def __init__(self, ids: list[int]) -> None:
@@ -71,7 +71,7 @@ class Segments(Rows):
             session, [tr("No."), *map(language_name, (job.source_language, job.target_language)), tr("Status")]
         )
         self.session, self.filter = session, Filter()
-        self.all = self.shown = Order(segment_ids(session.library, session.project.id))
+        self.all = self.shown = ReadingOrder(segment_ids(session.library, session.project.id))
         self.numbering = Numbering(session.library, session.project.id, self.all.ids)
 
     def row_at(self, at: int) -> Row | None:
@@ -85,13 +85,13 @@ class Segments(Rows):
 
     def show_only(self, wanted: Filter, ids: list[int] | None) -> None:
         self.beginResetModel()
-        self.filter, self.shown = wanted, self.all if ids is None else Order(ids)
+        self.filter, self.shown = wanted, self.all if ids is None else ReadingOrder(ids)
         self.endResetModel()
 
     def read_again(self) -> None:
         """Read the ids again. A segment that is shown stays so, even if it has been edited out of the filter."""
         library, project_id = self.session.library, self.session.project.id
-        self.all, ids = Order(segment_ids(library, project_id)), None
+        self.all, ids = ReadingOrder(segment_ids(library, project_id)), None
         self.numbering = Numbering(library, project_id, self.all.ids)
         if self.filter != Filter():
             wanted = {*self.shown.ids, *ids_passing(library, self.session.project, self.filter)}
@@ -108,7 +108,7 @@ class Segments(Rows):
         if not is_tip:
             texts = self.number_of(row.id), row.source, self.session.target_of(row), described(row)
             return str(texts[index.column()])
-        if index.column() == Column.STATE:
+        if index.column() == GridColumn.STATE:
             return tooltip("\n".join([described(row), *(worded(finding.message) for finding in row.findings)]))
         labels = {tag.number: f"{tag.number}: {worded(tag.label)}" for tag in row.source.tags if tag.label}
-        return tooltip("\n".join(labels.values())) if labels and index.column() != Column.NUMBER else None
+        return tooltip("\n".join(labels.values())) if labels and index.column() != GridColumn.NUMBER else None

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from dragoman.formats.units import Origin, Status
 from dragoman.gui import badges
 from dragoman.gui.badges import BADGE_WIDTH, Sign, draw_badge, draw_sign
-from dragoman.gui.editor.model import Column, Segments
+from dragoman.gui.editor.model import GridColumn, Segments
 from dragoman.gui.language import tr
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
 from dragoman.gui.views import Index
-from dragoman.operations.editor.marks import Line, Look, Mark, of_errors, of_findings
-from dragoman.projects.filtering import Side
+from dragoman.operations.editor.marks import Highlight, Line, Look, of_errors, of_findings
+from dragoman.projects.filtering import SearchSide
 from dragoman.projects.segments import Row
 
 MARGIN_X, MARGIN_Y = 10, 6
@@ -40,16 +40,18 @@ class RowPainter(QStyledItemDelegate):
         self._typeset.cache_clear()  # type: ignore[attr-defined]
 
     def line_of(self, row: Row, column: int) -> Line:
-        session, wanted, in_target = self._segments.session, self._segments.filter, column == Column.TARGET
+        session, wanted, in_target = self._segments.session, self._segments.filter, column == GridColumn.TARGET
         text, job = session.target_of(row) if in_target else row.source, session.project.job
         marks = of_findings(row.findings, in_target=in_target) if row.id not in session.unsaved else []
         marks += of_errors(row.marks, text, in_target=in_target)
-        if wanted.search and wanted.side in (Side.BOTH, Side.TARGET if in_target else Side.SOURCE):
-            marks += [Mark(*found.span(), Look.FOUND) for found in wanted.search.finder()(text.plain)]
+        if wanted.search and wanted.side in (SearchSide.BOTH, SearchSide.TARGET if in_target else SearchSide.SOURCE):
+            marks += [Highlight(*found.span(), Look.FOUND) for found in wanted.search.finder()(text.plain)]
         return Line(text, job.target_language if in_target else job.source_language, tuple(marks))
 
     def text_height(self, row: Row) -> int:
-        return round(max(self._document(row, column).size().height() for column in (Column.SOURCE, Column.TARGET)))
+        return round(
+            max(self._document(row, column).size().height() for column in (GridColumn.SOURCE, GridColumn.TARGET))
+        )
 
     def title_height(self, at: int) -> int:
         """Return the room for a document's name, which stands over its first row if the project has several."""
@@ -72,16 +74,16 @@ class RowPainter(QStyledItemDelegate):
             painter.fillRect(cell, theme.colour("window"))
         painter.fillRect(cell.x(), cell.bottom(), cell.width(), 1, theme.colour("line"))
         middle = cell.y() + MARGIN_Y + QFontMetrics(theme.text_font).height() // 2
-        if column == Column.NUMBER:
+        if column == GridColumn.NUMBER:
             self._draw_number(painter, cell, middle, row)
-        elif column == Column.STATE:
+        elif column == GridColumn.STATE:
             _draw_state(painter, cell.x() + MARGIN_X - 2, middle, row, with_badges=cell.width() >= STATE_WIDTH)
-        elif is_current and column == Column.TARGET and row.status is not Status.LOCKED:
+        elif is_current and column == GridColumn.TARGET and row.status is not Status.LOCKED:
             painter.setPen(theme.colour("accent"))
             painter.fillRect(cell.adjusted(0, 0, 0, -1), theme.colour("paper"))
             painter.drawRect(cell.adjusted(0, 0, -1, -1))
         elif not is_current:
-            if column == Column.TARGET:
+            if column == GridColumn.TARGET:
                 painter.fillRect(cell.x(), cell.y(), 1, cell.height(), theme.colour("line"))
             ink = "muted" if row.status is Status.LOCKED else "text"
             draw(painter, self._document(row, column), cell.x() + MARGIN_X, cell.y() + MARGIN_Y, ink)
@@ -91,7 +93,7 @@ class RowPainter(QStyledItemDelegate):
 
     def _draw_title(self, painter: QPainter, strip: QRect, row: Row, column: int) -> None:
         painter.fillRect(strip, theme.colour("hover"))
-        if column == Column.SOURCE and (document := self._segments.session.documents.get(row.document_id)):
+        if column == GridColumn.SOURCE and (document := self._segments.session.documents.get(row.document_id)):
             inside = strip.adjusted(MARGIN_X, 0, 0, 0)
             name = painter.fontMetrics().elidedText(document.name, Qt.TextElideMode.ElideMiddle, inside.width())
             painter.setPen(theme.colour("text"))

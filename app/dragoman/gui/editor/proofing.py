@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QMenu
 from shiboken6 import isValid
 
 from dragoman.gui.background.services import ServiceProcess
-from dragoman.gui.editor.cells import Cell
+from dragoman.gui.editor.cells import CellEditor
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import guarded
 from dragoman.gui.widgets import Entry, pop_up, timer
 from dragoman.operations.editor.checking import CheckingService
-from dragoman.operations.editor.marks import Mark
+from dragoman.operations.editor.marks import Highlight
 from dragoman.text.tagged import Text
 
 _PAUSE, _THINKING = 500, 20_000  # milliseconds
@@ -34,12 +34,12 @@ class Proofing(QObject):
         super().__init__(grid)
         self._grid, self._session, self._target = grid, grid.session, grid.target
         self._service, self._keymap = service, keymap
-        keymap.handle(Scope.SEGMENT, correct_spelling=self.correct)
+        keymap.handle(ActionScope.SEGMENT, correct_spelling=self.correct)
         self.has_dictionary: bool | None = None
         self._seen: set[int] = set()
         self._has_changed = True
         self._project_checking = timer(grid, 3000, self._check_project)
-        self._misspelt: tuple[Text, list[Mark]] = Text(), []
+        self._misspelt: tuple[Text, list[Highlight]] = Text(), []
         self._checking, self._spelling = timer(grid, _PAUSE, self.check), timer(grid, 200, self._spell)
         grid.typed.connect(self._put_off)
         for signal in (grid.moved, grid.session.relaid):
@@ -106,7 +106,7 @@ class Proofing(QObject):
                 then, topic=("misspelt", correcting)
             )
 
-    def _mark(self, text: Text, correcting: bool, marks: list[Mark] | None) -> None:
+    def _mark(self, text: Text, correcting: bool, marks: list[Highlight] | None) -> None:
         self.has_dictionary = marks is not None
         self.dictionary_missing.emit(marks is None)
         if marks is None or text != self._target.text:
@@ -120,7 +120,7 @@ class Proofing(QObject):
         elif correcting:
             self._session.hint(tr("No word in this segment is misspelt"))
 
-    def _show_menu(self, cell: Cell, place: QPoint, *, alone: bool = False) -> None:
+    def _show_menu(self, cell: CellEditor, place: QPoint, *, alone: bool = False) -> None:
         (text, marks), actions, at = self._misspelt, self._keymap.actions, cell.offset
         wrong = next((mark for mark in marks if mark.start <= at <= mark.end and cell.text == text), None)
         editing: list[Entry] = [(tr("Copy"), cell.copy)]
@@ -141,7 +141,7 @@ class Proofing(QObject):
             partial(self._suggest, menu, waiting, wrong)
         )
 
-    def _suggest(self, menu: QMenu, waiting: QAction, wrong: Mark, words: list[str]) -> None:
+    def _suggest(self, menu: QMenu, waiting: QAction, wrong: Highlight, words: list[str]) -> None:
         if isValid(menu):
             for word in words:
                 menu.insertAction(waiting, action := QAction(word.replace("&", "&&"), menu))
@@ -151,7 +151,7 @@ class Proofing(QObject):
             waiting.setText(tr("No suggestions"))
             waiting.setVisible(not words)
 
-    def _replace(self, wrong: Mark, word: str) -> None:
+    def _replace(self, wrong: Highlight, word: str) -> None:
         if self._target.text == self._misspelt[0]:
             self._target.replace_plain(wrong.start, wrong.end, word)
 

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.panels.docks import hide_panel, raise_panel
-from dragoman.gui.widgets import Choice, column, field, row
+from dragoman.gui.widgets import ValueBox, column, field, row
 from dragoman.gui.wording import joined
 from dragoman.operations.editor.answers import UsageExample
 from dragoman.operations.editor.lookups import LookupService
@@ -20,10 +20,10 @@ class ConcordancePanel(QWidget):
     def __init__(self, grid: Grid, lookups: ServiceProcess[LookupService], keymap: Keymap) -> None:
         super().__init__()
         self._grid, self._lookups = grid, lookups
-        keymap.handle(Scope.SEGMENT, concordance=self.search_selection)
+        keymap.handle(ActionScope.SEGMENT, concordance=self.search_selection)
         self.phrase = field(tr("Phrase"), hint=tr("A word or phrase; * stands for part of a word"))
         self.phrase.returnPressed.connect(self.search)
-        self.side = Choice(tr("Side to search"), {False: tr("In sources"), True: tr("In targets")})
+        self.side = ValueBox(tr("Side to search"), {False: tr("In sources"), True: tr("In targets")})
         self.side.activated.connect(lambda: self.search())
         self.cards: Cards[UsageExample] = Cards(
             tr("Concordance"), partial(insert_example, grid), gutter=0, side_by_side=True

@@ -10,7 +10,7 @@ from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import timer
 from dragoman.library import preferences
@@ -51,7 +51,7 @@ class Docks:
             signal.connect(self._show_row)
         showing = {panel.action: partial(raise_panel, panel.widget) for panel in panels if panel.action}
         keymap.handle(
-            Scope.SEGMENT, next_panel=self._next, close_panel=self._close, reset_panels=self._reset, **showing
+            ActionScope.SEGMENT, next_panel=self._next, close_panel=self._close, reset_panels=self._reset, **showing
         )
 
     def restore(self) -> None:

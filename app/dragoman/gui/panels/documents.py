@@ -10,7 +10,7 @@ from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr, worded
 from dragoman.gui.wording import sentence
 from dragoman.operations.editor.marks import Look, whole
-from dragoman.projects.files import Role, files_of
+from dragoman.projects.files import FileRole, files_of
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.quality.findings import Severity
 
@@ -41,7 +41,7 @@ class DocumentsPanel(Cards[Callable[[], object]]):
             cards.append((Card(lines, worded(document.format), sign), partial(self._go_to, document.id)))
         cards += [
             (Card([whole(stored.name)], tr("Reference file"), _REFERENCE), self._actions["save_references"].trigger)
-            for stored in files_of(session.library, session.project.id, Role.REFERENCE)
+            for stored in files_of(session.library, session.project.id, FileRole.REFERENCE)
         ]
         self.fill(cards, tr("Drop a file on the window to add it."))
 

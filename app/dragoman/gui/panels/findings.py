@@ -6,11 +6,11 @@ from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.badges import SEVERITIES, Sign
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr, worded
 from dragoman.gui.panels.proposals import Proposals
 from dragoman.gui.widgets import button, column, label, page, row, yielding
-from dragoman.operations.editor.marks import Look, Mark, whole
+from dragoman.operations.editor.marks import Highlight, Look, whole
 from dragoman.operations.editor.revision import RevisionService
 from dragoman.projects.checks.checking import dismiss
 from dragoman.projects.segments import Row
@@ -24,7 +24,7 @@ class FindingsPanel(QWidget):
     def __init__(self, grid: Grid, revision: ServiceProcess[RevisionService], keymap: Keymap) -> None:
         super().__init__()
         self._grid, self._session = grid, grid.session
-        keymap.handle(Scope.SEGMENT, fix=self.fix, dismiss_finding=self._dismiss_first)
+        keymap.handle(ActionScope.SEGMENT, fix=self.fix, dismiss_finding=self._dismiss_first)
         self._row: Row | None = None
         self.cards: Cards[Finding] = Cards(tr("Findings"), self._select, gutter=16)
         self.cards.currentRowChanged.connect(self._update_buttons)
@@ -94,5 +94,5 @@ class FindingsPanel(QWidget):
         grid = self._grid
         for cell, span in ((grid.source, finding.source_span), (grid.target, finding.target_span)):
             if span:
-                cell.select(Mark(*span, Look.FOUND))
+                cell.select(Highlight(*span, Look.FOUND))
         grid.setFocus()

@@ -8,7 +8,7 @@ from dragoman.gui.badges import Sign
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.dialogs.marking import ERROR_SEVERITIES, MarkDialog
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import guarded
 from dragoman.gui.panels.docks import raise_panel
@@ -31,7 +31,7 @@ class MarksPanel(QWidget):
     def __init__(self, grid: Grid, keymap: Keymap) -> None:
         super().__init__()
         self._grid, self._session, self._keymap = grid, grid.session, keymap
-        keymap.handle(Scope.SEGMENT, mark_error=self.add)
+        keymap.handle(ActionScope.SEGMENT, mark_error=self.add)
         self.cards: Cards[ErrorMark] = Cards(tr("Marks"), lambda _: self._change(), gutter=16)
         self._buttons = button(tr("Change…"), self._change, "quiet"), button(tr("Remove"), self._remove, "quiet")
         foot = row(button(tr("Mark…"), self.add, "quiet"), None, *self._buttons)

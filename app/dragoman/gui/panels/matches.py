@@ -11,13 +11,13 @@ from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.badges import Badge, match_badge, origin_badge
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.panels.concordance import insert_example
 from dragoman.gui.wording import joined, sentence
 from dragoman.operations.editor.answers import Suggestion, UsageExample
 from dragoman.operations.editor.completion import CompletionService
-from dragoman.operations.editor.marks import Line, Look, Mark, tracked, whole
+from dragoman.operations.editor.marks import Highlight, Line, Look, tracked, whole
 from dragoman.projects.edits.editing import save_target
 from dragoman.projects.intake.predecessors import translated_predecessors
 from dragoman.text.tagged import Text
@@ -32,7 +32,7 @@ class MatchesPanel(Cards[Suggestion | UsageExample]):
         super().__init__(tr("Matches"), self._choose)
         self._grid, self._session, self._completion, self._keymap = grid, grid.session, completion, keymap
         numbered = {f"apply_{number}": partial(self._apply_number, number) for number in range(1, 10)}
-        keymap.handle(Scope.SEGMENT, apply_best=self._apply_best, apply_machine=self._apply_machine, **numbered)
+        keymap.handle(ActionScope.SEGMENT, apply_best=self._apply_best, apply_machine=self._apply_machine, **numbered)
         self._matches: list[Suggestion] | None = None
         self._has_answered = False
         self._draft: Suggestion | str | None = None  # a text is the reason that there is none
@@ -130,5 +130,5 @@ class MatchesPanel(Cards[Suggestion | UsageExample]):
             return Card(
                 [target], joined(tr("Machine draft"), *suggestion.caption), origin_badge(suggestion.origin), key
             )
-        source = Line(source.text, source.language, (Mark(0, len(source.text.plain), Look.MUTED), *source.marks))
+        source = Line(source.text, source.language, (Highlight(0, len(source.text.plain), Look.MUTED), *source.marks))
         return Card([source, target], joined(*suggestion.caption), match_badge(suggestion.score or 0), key)

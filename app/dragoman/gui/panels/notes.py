@@ -7,7 +7,7 @@ from dragoman.gui.badges import ORIGINS, STATUSES, Sign
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.dialogs.base import show_text
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import FAILURES, banner_of, guarded
 from dragoman.gui.widgets import column, field, row, tick
@@ -94,7 +94,7 @@ class HistoryPanel(Cards[Text]):
 
     def __init__(self, grid: Grid, keymap: Keymap) -> None:
         super().__init__(tr("History"), self._restore, gutter=16)
-        keymap.handle(Scope.SEGMENT, show_prompt=self._show_prompt)
+        keymap.handle(ActionScope.SEGMENT, show_prompt=self._show_prompt)
         self._grid, self._session = grid, grid.session
 
     def show_row(self, segment: Row | None) -> None:

@@ -12,7 +12,7 @@ from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.dialogs.base import ask_text
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr, worded
 from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.panels.docks import raise_panel
@@ -42,7 +42,7 @@ class Proposals(QWidget):
         super().__init__()
         self._grid, self._session, self._revision, self._keymap = grid, grid.session, revision, keymap
         keymap.handle(
-            Scope.SEGMENT, rewrite=self.choose_rewrite, accept_proposal=self.accept, reject_proposal=self.reject
+            ActionScope.SEGMENT, rewrite=self.choose_rewrite, accept_proposal=self.accept, reject_proposal=self.reject
         )
         self._asked: dict[int, _Asked] = {}
         self._own_words = ""

@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QShowEvent, QTextBlockFormat, QTextCharFo
 from PySide6.QtWidgets import QTextEdit
 
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.panels.docks import hide_panel, raise_panel
 from dragoman.gui.theme import theme
@@ -25,7 +25,7 @@ class ReadingPanel(QTextEdit):
         super().__init__(readOnly=True, undoRedoEnabled=False)
         self.setAccessibleName(tr("Reading view"))
         self._grid, self._session = grid, grid.session
-        keymap.handle(Scope.SEGMENT, toggle_reading=self._toggle)
+        keymap.handle(ActionScope.SEGMENT, toggle_reading=self._toggle)
         self._ids: list[int] = []
         self._spans: list[tuple[int, int]] = []
         self._is_stale = True

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from dragoman.gui.background.services import Services
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.panels.concordance import ConcordancePanel
 from dragoman.gui.panels.docks import Docks, PanelPlace, PanelRow, raise_panel
@@ -53,7 +53,7 @@ class Panels:
             PanelRow("Reading view", tr("Reading view"), self.reading, under),
         ]  # fmt: skip
         self.docks = Docks(host, grid, keymap, rows)
-        keymap.handle(Scope.SEGMENT, comment=partial(raise_panel, self.comments))
+        keymap.handle(ActionScope.SEGMENT, comment=partial(raise_panel, self.comments))
 
     def look_up(self) -> None:
         """Ask for the current segment's matches and terms, which come in one answer."""

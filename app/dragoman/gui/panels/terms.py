@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, Qt
 from dragoman.gui.cards import Card, Cards
 from dragoman.gui.dialogs.terms import add_selected_term, edit_found_term
 from dragoman.gui.editor.grid import Grid
-from dragoman.gui.keymap import Keymap, Scope
+from dragoman.gui.keymap import ActionScope, Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import pop_up
 from dragoman.gui.wording import joined
 from dragoman.operations.editor.answers import FoundTerm
-from dragoman.operations.editor.marks import Line, Look, Mark
+from dragoman.operations.editor.marks import Highlight, Line, Look
 from dragoman.text.tagged import Text
 
 _KEYS = 9
@@ -23,7 +23,7 @@ class TermsPanel(Cards[FoundTerm]):
         super().__init__(tr("Terms"), self.insert)
         self._grid, self._session, self._keymap = grid, grid.session, keymap
         keymap.handle(
-            Scope.SEGMENT,
+            ActionScope.SEGMENT,
             insert_term=self.choose,
             add_term=partial(add_selected_term, grid, grid.session, grid, asking=False),
             describe_term=partial(add_selected_term, grid, grid.session, grid, asking=True),
@@ -82,7 +82,7 @@ class TermsPanel(Cards[FoundTerm]):
         for text, look in parts:
             # Isolates keep a right-to-left term from swapping places with its neighbours.
             text = f"\u2068{text}\u2069"
-            marks += [Mark(len(plain), len(plain) + len(text), look)] if look else []
+            marks += [Highlight(len(plain), len(plain) + len(text), look)] if look else []
             plain += text
         key = self._keymap.key(f"insert_term_{number}") if number <= _KEYS else ""
         return Card([Line(Text(plain), "en", tuple(marks))], joined(*term.caption), key=key)

@@ -7,12 +7,12 @@ from itertools import combinations
 from pathlib import Path
 
 from dragoman.library.policies import Policy
-from dragoman.memory.entries import Pair, Row
+from dragoman.memory.entries import LanguagePair, Row
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
 from dragoman_models.languages import find_language, same_language
 
-Rows = Generator[tuple[Pair, Row], None, None]
+Rows = Generator[tuple[LanguagePair, Row], None, None]
 
 MAX_REPORTS = 100
 UNTRANSLATED = Message("memory.untranslated")
@@ -31,7 +31,7 @@ class Reading:
     document_policy: Callable[[Iterable[str]], Policy] | None = None  # of a bilingual file with these sources
     skipped: int = 0
     faulty: bool = False  # something was skipped that was not merely untranslated
-    _plans: dict[tuple[str | None, ...], list[tuple[int, int, Pair]]] = field(default_factory=dict)
+    _plans: dict[tuple[str | None, ...], list[tuple[int, int, LanguagePair]]] = field(default_factory=dict)
     _order: dict[str, int] = field(default_factory=dict)
 
     def advance(self, done: int, total: int) -> None:
@@ -46,7 +46,7 @@ class Reading:
     def tell(self, notice: Message) -> None:
         self.notify(notice.about(self.path))
 
-    def pairs(self, languages: Sequence[str], source: str | None) -> list[tuple[int, int, Pair]]:
+    def pairs(self, languages: Sequence[str], source: str | None) -> list[tuple[int, int, LanguagePair]]:
         """Return the entries to make of a unit in these languages: the places of their two sides, and their pair.
 
         The source goes with each other language. Without one, every language goes with every other.
@@ -55,7 +55,7 @@ class Reading:
             self._plans[key] = list(self._plan(languages, source))
         return self._plans[key]
 
-    def _plan(self, languages: Sequence[str], source: str | None) -> Iterator[tuple[int, int, Pair]]:
+    def _plan(self, languages: Sequence[str], source: str | None) -> Iterator[tuple[int, int, LanguagePair]]:
         if source and source not in languages:
             source = next((language for language in languages if same_language(language, source)), None)
         # Units may list their languages in any order, and the same two must make the same pair.
@@ -65,7 +65,7 @@ class Reading:
             one, other = languages[at], languages[other_at]
             is_needed = one == source or not source or self.source_language
             if one != other and is_needed and (self._is_wanted(one, other) or self._is_wanted(other, one)):
-                yield at, other_at, Pair(one, other, both_ways=one != source)
+                yield at, other_at, LanguagePair(one, other, both_ways=one != source)
 
     def _is_wanted(self, source: str, target: str) -> bool:
         wanted_target = None if self.other_targets else self.target_language

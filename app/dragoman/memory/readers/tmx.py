@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree
 
-from dragoman.memory.entries import Context, Pair, Row, pack_details
+from dragoman.memory.entries import Context, LanguagePair, Row, pack_details
 from dragoman.memory.readers.codes import Segment, linked
 from dragoman.memory.readers.reading import UNTRANSLATED, Reading, Rows, language_of
 from dragoman.memory.readers.tmx_blocks import TmxFile
@@ -28,7 +28,7 @@ def read(reading: Reading) -> Rows:
         blocks = TmxFile(file, reading)
         has_shortcuts = blocks.header.get("creationtool", "").startswith("OmegaT")
         header_source = blocks.header.get("srclang", "")
-        plans: dict[tuple[str, ...], tuple[list[tuple[int, int, Pair]], list[Message]]] = {}
+        plans: dict[tuple[str, ...], tuple[list[tuple[int, int, LanguagePair]], list[Message]]] = {}
         # lxml's type stubs allow for bytes and know no slices.
         units: Iterator[Any] = blocks.units()
         for unit in units:
@@ -59,7 +59,7 @@ def read(reading: Reading) -> Rows:
                 yield pair, _row(variants[source], variants[target], attributes, annotations, has_shortcuts)
 
 
-def _plan(reading: Reading, source_code: str, *codes: str) -> tuple[list[tuple[int, int, Pair]], list[Message]]:
+def _plan(reading: Reading, source_code: str, *codes: str) -> tuple[list[tuple[int, int, LanguagePair]], list[Message]]:
     """Return what to make of each unit with these language codes, and what is wrong with it."""
     known = {at: language for at, code in enumerate(codes) if (language := language_of(code))}
     places = list(known)

@@ -2,7 +2,7 @@
 
 from dragoman.library.database import Library
 from dragoman.operations.editor.examples import ExampleService
-from dragoman.operations.editor.marks import Look, Mark
+from dragoman.operations.editor.marks import Highlight, Look
 from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of
 from dragoman.projects.checks.sampling import adapt_flags, sampled_ids
 from dragoman.projects.filtering import Filter, segment_ids
@@ -46,7 +46,7 @@ class CheckingService(ExampleService):
         if sampled_ids(self._project):
             adapt_flags(self._library, self._project)
 
-    def misspelt(self, target: Text, source: str) -> list[Mark] | None:
+    def misspelt(self, target: Text, source: str) -> list[Highlight] | None:
         """Return the marks for the misspelt words, or None if there is no dictionary."""
         if not (speller := self._checker.speller):
             return None
@@ -54,7 +54,7 @@ class CheckingService(ExampleService):
         parts = (part for part in target.parts() if isinstance(part, str) or not part.is_paired)
         shown = "".join(part if isinstance(part, str) else _TAG for part in parts)
         starts = ((word.start - shown.count(_TAG, 0, word.start), word) for word in speller.misspelt(shown, source))
-        return [Mark(start, start + len(word.text), Look.MISSPELT) for start, word in starts]
+        return [Highlight(start, start + len(word.text), Look.MISSPELT) for start, word in starts]
 
     def suggestions(self, word: str) -> list[str]:
         return self._checker.speller.suggestions(word) if self._checker.speller else []

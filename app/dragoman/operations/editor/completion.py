@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dragoman.assistance.linking import Link, word_links
-from dragoman.assistance.suggestions import Choice, Completion
+from dragoman.assistance.suggestions import Alternative, Completion
 from dragoman.library.database import Library
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_memories, open_terminology
@@ -32,7 +32,7 @@ class CompletionService:
         project = get_project(self._library, project_id)
         self._memories = open_memories(self._library, project)
         self._terminology = open_terminology(self._library, project)
-        self._machines = Pipeline(project.job, self._memories, self._terminology, priority=Priority.CURRENT).machines
+        self._models = Pipeline(project.job, self._memories, self._terminology, priority=Priority.CURRENT).models
         self._last_completer: tuple[object, Completer] | None = None
         self._has_failed = False
 
@@ -45,14 +45,14 @@ class CompletionService:
             self._has_failed, self._last_completer = True, None
             raise
 
-    def alternatives(self, segment_id: int, target: Text, word: Word) -> list[Choice]:
+    def alternatives(self, segment_id: int, target: Text, word: Word) -> list[Alternative]:
         """Return other ways to go on from a word of the target."""
         from dragoman.assistance.alternatives import alternatives
 
         completer = self._completer(segment_id)
         return alternatives(completer, target, word, self.links(completer.source.plain, target.plain))
 
-    def rewritten(self, segment_id: int, target: Text, word: Word, choice: Choice) -> Text:
+    def rewritten(self, segment_id: int, target: Text, word: Word, choice: Alternative) -> Text:
         """Return the target with the choice in the word's place, and the rest written to suit it."""
         from dragoman.assistance.alternatives import rewritten
 
@@ -62,7 +62,7 @@ class CompletionService:
         """Return which words of the two sides translate each other."""
         if not find_installed(ENCODER):
             return []
-        (alignment,) = self._machines.aligner.align([(source, target)], Priority.CURRENT)
+        (alignment,) = self._models.aligner.align([(source, target)], Priority.CURRENT)
         return word_links(alignment)
 
     def with_tags(self, source: Text, target: Text) -> Text | None:
@@ -71,7 +71,7 @@ class CompletionService:
 
         if not find_installed(ENCODER):
             return None
-        ((tagged, _),) = place_tags([(source, target)], self._machines.aligner, Priority.CURRENT)
+        ((tagged, _),) = place_tags([(source, target)], self._models.aligner, Priority.CURRENT)
         return tagged
 
     def _completer(self, segment_id: int) -> "Completer":
@@ -84,8 +84,8 @@ class CompletionService:
             nearby = rows(self._library, range(segment_id - _NEARBY, segment_id + _NEARBY))
             written = [one.target.plain for one in nearby if one.document_id == segment.document_id and one.is_finished]
             matches = self._memories.search(segment.source, minimum=LEAST_MATCH)
-            job = self._machines.job
+            job = self._models.job
             has_models = job.uses_models and not self._has_failed and not missing_models(job)
-            legs = legs_for_typing(self._machines) if has_models else []
-            self._last_completer = key, Completer(self._machines, legs, segment.source, matches, written)
+            legs = legs_for_typing(self._models) if has_models else []
+            self._last_completer = key, Completer(self._models, legs, segment.source, matches, written)
         return self._last_completer[1]

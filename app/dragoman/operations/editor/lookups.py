@@ -6,7 +6,7 @@ from dragoman.library.database import Library
 from dragoman.memory.matches import Match
 from dragoman.memory.score import Label
 from dragoman.operations.editor.answers import FoundTerm, SegmentLookup, Suggestion, UsageExample, provenance
-from dragoman.operations.editor.marks import Line, Look, Mark, tracked
+from dragoman.operations.editor.marks import Highlight, Line, Look, tracked
 from dragoman.projects.project import get_project
 from dragoman.projects.resources import open_memories, open_terminology
 from dragoman.projects.segments import in_contexts, rows
@@ -51,7 +51,7 @@ class LookupService:
     def concordance(self, phrase: str, in_target: bool) -> list[UsageExample]:
         examples = []
         for found in self._memories.concordance(phrase, in_target=in_target, limit=50):
-            marks = tuple(Mark(*span, Look.FOUND) for span in found.spans())
+            marks = tuple(Highlight(*span, Look.FOUND) for span in found.spans())
             source = Line(found.source, self._languages[0], () if in_target else marks)
             target = Line(found.target, self._languages[1], marks if in_target else ())
             examples.append(UsageExample(source, target, provenance(found.memory, found.entry)))
@@ -67,7 +67,7 @@ def _term(hit: TermHit) -> FoundTerm:
     concept = hit.concept
     remarks = Message("editor.do-not-translate") if hit.do_not_translate else "", hit.doubt, concept.subject
     return FoundTerm(
-        Mark(*hit.span, Look.TERM),
+        Highlight(*hit.span, Look.TERM),
         hit.source.text,
         tuple(term.wording for term in (*hit.accepted, *hit.offered)),
         tuple(term.text for term in hit.forbidden),

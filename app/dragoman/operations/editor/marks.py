@@ -26,7 +26,7 @@ class Look(Enum):
     LINKED = auto()
 
 
-class Mark(NamedTuple):
+class Highlight(NamedTuple):
     start: int  # offsets into the plain text
     end: int
     look: Look
@@ -35,7 +35,7 @@ class Mark(NamedTuple):
 class Line(NamedTuple):
     text: Text
     language: str = "en"
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[Highlight, ...] = ()
 
 
 _LOOKS = {Severity.ERROR: Look.ERROR, Severity.WARNING: Look.WARNING, Severity.NOTE: Look.NOTE}
@@ -44,20 +44,20 @@ _LOOKS = {Severity.ERROR: Look.ERROR, Severity.WARNING: Look.WARNING, Severity.N
 def whole(text: Text | str, look: Look | None = None, language: str = "en") -> Line:
     """Return a line that has one look throughout."""
     text = Text(text) if isinstance(text, str) else text
-    return Line(text, language, (Mark(0, len(text.plain), look),) if look else ())
+    return Line(text, language, (Highlight(0, len(text.plain), look),) if look else ())
 
 
-def of_findings(findings: Iterable[Finding], *, in_target: bool) -> list[Mark]:
+def of_findings(findings: Iterable[Finding], *, in_target: bool) -> list[Highlight]:
     """Return the marks for the findings on one side, the gravest last so that it is drawn on top."""
     ordered = sorted(findings, key=lambda finding: finding.is_error)
     spans = ((finding.target_span if in_target else finding.source_span, finding) for finding in ordered)
-    return [Mark(*span, _look_of(finding)) for span, finding in spans if span]
+    return [Highlight(*span, _look_of(finding)) for span, finding in spans if span]
 
 
-def of_errors(errors: Iterable[ErrorMark], text: Text, *, in_target: bool) -> list[Mark]:
+def of_errors(errors: Iterable[ErrorMark], text: Text, *, in_target: bool) -> list[Highlight]:
     """Return the marks for a reviewer's errors on one side, where their words still stand."""
     spans = (error.span_in(text.plain) for error in errors if error.in_source != in_target)
-    return [Mark(*span, Look.MARKED) for span in spans if span]
+    return [Highlight(*span, Look.MARKED) for span in spans if span]
 
 
 def _look_of(finding: Finding) -> Look:
@@ -73,6 +73,6 @@ def tracked(old: Text, new: Text, language: str) -> Line:
         # Without a thin space, 40 and 35 would read as 4035.
         apart = f"{removed}\u2009" if is_replacement else removed
         shown, shift = shown.replaced(start, start, apart), shift + len(apart)
-        marks.append(Mark(start, start + len(removed), Look.REMOVED))
-        marks.append(Mark(start + len(apart), change.query_end + shift, Look.ADDED))
+        marks.append(Highlight(start, start + len(removed), Look.REMOVED))
+        marks.append(Highlight(start + len(apart), change.query_end + shift, Look.ADDED))
     return Line(shown, language, tuple(marks))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from dragoman.assistance.wishes import Wish
 from dragoman.library.database import Library
-from dragoman.pipeline.job import Engine
+from dragoman.pipeline.job import EngineChoice
 from dragoman.projects.drafts.fixing import open_reviser, subject_of
 from dragoman.projects.project import get_project
 from dragoman.projects.segments import Row
@@ -41,7 +41,7 @@ class RevisionService:
         try:
             opening = open_reviser(self._library, self._project, priority=Priority.CURRENT)
             self._reviser = self._reviser or self._opened.enter_context(opening)
-            if missing_models(replace(self._project.job, engine=Engine.LLM)):
+            if missing_models(replace(self._project.job, engine=EngineChoice.LLM)):
                 return Message("editor.model-missing")
             ((_, outcome),) = ask(self._reviser)
         except DragomanError as error:

@@ -13,7 +13,7 @@ from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.sentences.pieces import MAX_WORDS, pieces_of
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
-from dragoman_engines.contract import Ability, Pair
+from dragoman_engines.contract import Ability, SentencePair
 from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Adapter:
         self,
         judge: Translator,
         plain: str,
-        matches: Sequence[Pair],
+        matches: Sequence[SentencePair],
         plain_draft: Callable[[str], Work[Attempt]],
         align: "Service[tuple[str, str], Alignment]",
     ) -> None:
@@ -77,7 +77,7 @@ class Adapter:
             Ability.SENTENCES in translator.abilities or not is_several
         )
 
-    def _repaired(self, source: str, match: Pair, draft: Attempt, likeness: float) -> Work[list[Attempt]]:
+    def _repaired(self, source: str, match: SentencePair, draft: Attempt, likeness: float) -> Work[list[Attempt]]:
         """Return the match as repaired with the draft, and the draft itself."""
         if likeness < _WORTH_REPAIRING or not draft.text:
             return [replace(draft, notes=(*draft.notes, _UNMET)) if draft.text == match.target else draft]
@@ -97,16 +97,16 @@ class Adapter:
         return [repair, replace(draft, notes=(*draft.notes, *notes))]
 
 
-def sentence_pairs(match: Pair, source_language: str, target_language: str) -> list[Pair]:
+def sentence_pairs(match: SentencePair, source_language: str, target_language: str) -> list[SentencePair]:
     """Cut a match into its pairs of sentences. There are none where the translator joined or split them."""
     sources, targets = pieces_of(match.source, source_language), pieces_of(match.target, target_language)
     if len(sources) != len(targets):
         return [match] if len(sources) == 1 else []
-    pairs = (Pair(source.text, target.text) for source, target in zip(sources, targets, strict=True))
+    pairs = (SentencePair(source.text, target.text) for source, target in zip(sources, targets, strict=True))
     return [pair for pair in pairs if all(pair)]
 
 
-def worth_showing(source: str, examples: Sequence[Pair]) -> list[Pair]:
+def worth_showing(source: str, examples: Sequence[SentencePair]) -> list[SentencePair]:
     """Return the examples with the likest first, or none if even that one is too unlike the source."""
     ranked = sorted(examples, key=lambda example: -_likeness(source, example.source))
     return ranked if ranked and _likeness(source, ranked[0].source) >= _WORTH_SHOWING else []

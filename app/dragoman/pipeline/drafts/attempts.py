@@ -12,7 +12,7 @@ from dragoman.quality.checks import check, check_of
 from dragoman.quality.comparison import Comparison
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.typography import widened
-from dragoman_engines.contract import Ability, Candidate, Completing, Pair, Request
+from dragoman_engines.contract import Ability, Candidate, CompletingEngine, Request, SentencePair
 from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
@@ -58,10 +58,10 @@ def _is_worth_another_try(finding: Finding) -> bool:
     return (finding.is_error or row.warnings_redraft) and finding.code not in row.never_redraft
 
 
-def term_pairs(hits: Iterable["TermHit"]) -> tuple[Pair, ...]:
+def term_pairs(hits: Iterable["TermHit"]) -> tuple[SentencePair, ...]:
     """Return the terms that a model is shown: those that are enforced and have one preferred translation."""
     pairs = (
-        Pair(hit.source.wording, hit.preferred.wording)
+        SentencePair(hit.source.wording, hit.preferred.wording)
         for hit in hits
         if hit.enforced and hit.preferred and not hit.rivals
     )
@@ -88,7 +88,7 @@ class Translator:
     most_candidates: int = 4
     # A small LLM with no example writes fluent nonsense, which is worse than a match that is flagged as unrepaired.
     is_sound_alone: bool = True
-    completing: Completing | None = None
+    completing: CompletingEngine | None = None
     styles: tuple[str, ...] = ("code", "number")  # of stand-in, the one that the model copies best first
     unwritable: Lacking = nothing_lacking  # asked of target text
 
@@ -137,7 +137,7 @@ class Translator:
             attempts.append(replace(made, notes=tuple(notes), prompt=candidate.prompt))
         return attempts
 
-    def primed(self, source: str, examples: Sequence[Pair]) -> Work[Attempt]:
+    def primed(self, source: str, examples: Sequence[SentencePair]) -> Work[Attempt]:
         """Translate after some examples. They leave little for a wider beam to find, and make it twice as dear."""
         shown, beam = tuple(examples[: self.most_examples]), min(self.template.beam, 2)
         return (yield from self.attempt(source, replace(self.request(source), examples=shown, beam=beam)))[0]
@@ -157,7 +157,7 @@ class Translator:
         stand_ins = StandIns(self.lacking, context, self.styles, self.unwritable)
         source = stand_ins.hide(request.source, hide)
         examples, terms = (
-            tuple(Pair(stand_ins.hide(pair.source), stand_ins.hide_again(pair.target)) for pair in pairs)
+            tuple(SentencePair(stand_ins.hide(pair.source), stand_ins.hide_again(pair.target)) for pair in pairs)
             for pairs in (request.examples, request.terms)
         )
         prefix, expected = stand_ins.hide_again(request.prefix), stand_ins.hide_again(request.expected)

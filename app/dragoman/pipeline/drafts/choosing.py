@@ -11,7 +11,7 @@ from dragoman.pipeline.drafts.examples import ExampleFinder
 from dragoman.pipeline.drafts.falling_back import is_misshapen, is_suspect
 from dragoman.pipeline.drafts.steering import Steering
 from dragoman.pipeline.job import Preset, joined_reasons
-from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.routing import route_of
 from dragoman.quality.checks import is_flagging
@@ -19,7 +19,7 @@ from dragoman.quality.scoring import Scored
 from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
 from dragoman.text.words import Word
-from dragoman_engines.contract import Ability, Pair
+from dragoman_engines.contract import Ability, SentencePair
 from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
@@ -39,14 +39,14 @@ class RatedDraft(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, models: Machines, by_meaning: "Callable[[], Sequence[Collection]] | None" = None) -> None:
+    def __init__(self, models: LoadedModels, by_meaning: "Callable[[], Sequence[Collection]] | None" = None) -> None:
         self._models, self._example_finder = models, None
         if by_meaning and models.job.preset is not Preset.FAST:
             self._example_finder = ExampleFinder(models, by_meaning)
         self._route = route_of(models)
         self._omissions = Service(self._left_out)
 
-    def draft(self, plain: str, matches: Sequence[Pair], context: tuple[Pair, ...]) -> Work[RatedDraft]:
+    def draft(self, plain: str, matches: Sequence[SentencePair], context: tuple[SentencePair, ...]) -> Work[RatedDraft]:
         """Return the best draft of a segment, after more candidates or the other engine if the first is in doubt."""
         route, count = self._route, _CANDIDATES[self._models.job.preset]
         first = self._steering(route.first, context)
@@ -71,7 +71,7 @@ class Chooser:
             best = _best_of([*rivals, (yield from self._rated(plain, other, route.second, cause))])
         return best
 
-    def _steering(self, origin: Origin, context: tuple[Pair, ...], expected: str = "") -> Steering:
+    def _steering(self, origin: Origin, context: tuple[SentencePair, ...], expected: str = "") -> Steering:
         """Set up one engine. An LLM verifies the `expected` words several at a time, where it would write them too."""
         models = self._models
         if origin is Origin.LLM:

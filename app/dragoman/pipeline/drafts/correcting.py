@@ -15,14 +15,14 @@ import regex
 from rapidfuzz.distance import OSA
 
 from dragoman.memory.score import differences
-from dragoman.pipeline.machines import Machines
+from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import Service, Work, despite_failure, together
 from dragoman.quality.dictionary_downloads import download_for
 from dragoman.quality.spelling import open_speller
 from dragoman.text.number_words import find_number_words
 from dragoman.text.placeholders import find_codes
 from dragoman.text.words import Word, find_words
-from dragoman_engines.contract import Candidate, Pair, Request
+from dragoman_engines.contract import Candidate, Request, SentencePair
 from dragoman_engines.llm.tasks import Task, as_task
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -45,7 +45,7 @@ _COST = 5  # between NMT and the LLM's drafts
 class Corrector:
     """Corrects typos. What keeps it from working is told once, and the source is then translated as it stands."""
 
-    def __init__(self, models: Machines) -> None:
+    def __init__(self, models: LoadedModels) -> None:
         self._models, self._language = models, models.job.source_language
         self._speller = open_speller(self._language)
         self._segments_with: Counter[str] = Counter()
@@ -66,7 +66,7 @@ class Corrector:
         except DragomanError as error:
             self._failed(error)
 
-    def corrected(self, plain: str, approved: str) -> Work[tuple[str, tuple[Pair, ...]]]:
+    def corrected(self, plain: str, approved: str) -> Work[tuple[str, tuple[SentencePair, ...]]]:
         """Return the corrected text, and each typo with its correction. The words of `approved` are no typos."""
         if not (typos := list(self._typos(plain, approved))) or not self._tasks:
             return plain, ()
@@ -78,7 +78,7 @@ class Corrector:
         for typo, right in reversed(list(zip(typos, rights, strict=True))):
             if right:
                 corrected = corrected[: typo.start] + right + corrected[typo.end :]
-                corrections.append(Pair(typo.text, right))
+                corrections.append(SentencePair(typo.text, right))
         return corrected, tuple(reversed(corrections))
 
     def close(self) -> None:

@@ -16,7 +16,7 @@ from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.frequencies import RAREST_LISTED, word_frequencies
 from dragoman.text.words import UNSPACED, Word, find_words
-from dragoman_engines.contract import Pair
+from dragoman_engines.contract import SentencePair
 from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Inspector:
     plain_draft: Callable[[str], Work[Attempt]]
     omissions: Omissions | None
     hits: Sequence["TermHit"] = ()
-    remembered: Sequence[Pair] = ()  # what the client's own translations leave out or keep is no damage
+    remembered: Sequence[SentencePair] = ()  # what the client's own translations leave out or keep is no damage
 
     def inspected(self, draft: Attempt) -> Work[Attempt]:
         """Return the draft with a note for each kind of damage that the plain draft is free of."""

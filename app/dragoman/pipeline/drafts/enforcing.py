@@ -12,7 +12,7 @@ from dragoman.pipeline.drafts.damage import damage_note, is_damaged
 from dragoman.pipeline.drafts.falling_back import is_cut_short
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.text.words import find_words
-from dragoman_engines.contract import Ability, Pair, Request
+from dragoman_engines.contract import Ability, Request, SentencePair
 from dragoman_models.languages import base_language
 
 if TYPE_CHECKING:
@@ -132,7 +132,7 @@ class Enforcer:
             text, position = text + term, hit.span.end
         switched = {_wording(hit) for hit in wrong}
         terms = (
-            *(Pair(term, term) for term in sorted(switched)),
+            *(SentencePair(term, term) for term in sorted(switched)),
             *(p for p in request.terms if p.target not in switched),
         )
         return replace(request, source=text + source[position:], terms=terms, expected=""), same

@@ -15,10 +15,10 @@ from dragoman.pipeline.drafts.falling_back import is_worse, went_astray
 from dragoman.pipeline.drafts.merging import NEGATION
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.sentences.pieces import pieces_of
-from dragoman.pipeline.sentences.wording import Wording
+from dragoman.pipeline.sentences.wording import ModelInput
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
-from dragoman_engines.contract import Pair, Priority
+from dragoman_engines.contract import Priority, SentencePair
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_models.catalogue import ENCODER
@@ -26,7 +26,7 @@ from dragoman_models.installed import find_installed
 
 if TYPE_CHECKING:
     from dragoman.memory.meaning import Collection, Example
-    from dragoman.pipeline.machines import Machines
+    from dragoman.pipeline.loaded_models import LoadedModels
 
 _LEAST_SIMILAR = 0.3
 _FROM_EACH = 8
@@ -44,7 +44,7 @@ _REPEATED = Finding.of(Message("match.reference"), Severity.WARNING)
 class SentenceExamples(NamedTuple):
     """The past sentences that are near one sentence in meaning."""
 
-    pairs: Sequence[Pair] = ()  # of the memories, the best first
+    pairs: Sequence[SentencePair] = ()  # of the memories, the best first
     passages: Sequence[tuple[float, str]] = ()  # of reference documents, with their cosines
 
 
@@ -74,7 +74,7 @@ class SegmentExamples:
 class ExampleFinder:
     """Finds examples by meaning. It never downloads the encoder, and a job goes on without examples if it fails."""
 
-    def __init__(self, models: "Machines", collections: Callable[[], Sequence["Collection"]]) -> None:
+    def __init__(self, models: "LoadedModels", collections: Callable[[], Sequence["Collection"]]) -> None:
         self._models, self._collections = models, collections
         self._languages = models.job.source_language, models.job.target_language
         self._has_failed = False
@@ -106,17 +106,19 @@ class ExampleFinder:
             lot = sentences[start : start + _AT_ONCE]
             for sentence, near in zip(lot, search.find(lot, _LEAST_SIMILAR, limit), strict=True):
                 examples = [each for each in near if each.entry is None or models.may_see(each.entry)]
-                passages = [(each.similarity, Wording(each.target).plain) for each in examples if each.source is None]
+                passages = [
+                    (each.similarity, ModelInput(each.target).plain) for each in examples if each.source is None
+                ]
                 yield sentence, SentenceExamples(self._pairs(sentence, examples), passages)
         models.progress(task, len(sentences), len(sentences))
 
-    def _pairs(self, sentence: str, examples: Sequence["Example"]) -> list[Pair]:
-        worth: dict[Pair, float] = {}
+    def _pairs(self, sentence: str, examples: Sequence["Example"]) -> list[SentencePair]:
+        worth: dict[SentencePair, float] = {}
         longest = max(_SHORT, len(find_words(sentence)))
         for similarity, source, target, *_ in examples:
             if source and similarity + _shared(sentence, source.plain) >= _WORTH_SHOWING:
-                wording = Wording(source)
-                for pair in sentence_pairs(Pair(wording.plain, wording.plain_of(target)), *self._languages):
+                wording = ModelInput(source)
+                for pair in sentence_pairs(SentencePair(wording.plain, wording.plain_of(target)), *self._languages):
                     if pair.source != pair.target and len(find_words(pair.source)) <= longest:
                         worth.setdefault(pair, similarity + _shared(sentence, pair.source))
         return sorted((pair for pair in worth if worth[pair] >= _WORTH_SHOWING), key=lambda pair: -worth[pair])
@@ -136,13 +138,13 @@ def _redrafted(
         return None
     # Given as the translation of this sentence, it would be copied whatever it says. So it stands as its own source,
     # which an LLM would take as a pattern to follow.
-    again = yield from translator.primed(source, [Pair(passage, passage)])
+    again = yield from translator.primed(source, [SentencePair(passage, passage)])
     if is_worse(source, again, draft) or _is_negated(again.text) != _is_negated(draft.text):
         return None
     return replace(again, notes=(*again.notes, _REPEATED)) if again.text.rstrip(".") == passage.rstrip(".") else again
 
 
-def _copies(source: str, draft: str, example: Pair) -> bool:
+def _copies(source: str, draft: str, example: SentencePair) -> bool:
     """Tell whether the draft has more of the example than the two sources have in common."""
     excess = _shared(draft, example.target) - _shared(source, example.source)
     return excess > _MOST_EXCESS or (draft == example.target and source != example.source)

@@ -13,7 +13,7 @@ from dragoman.pipeline.rounds import Work
 from dragoman.quality.comparison import Side
 from dragoman.quality.completeness import size_of
 from dragoman.text.tagged import Text
-from dragoman_engines.contract import Pair
+from dragoman_engines.contract import SentencePair
 
 # Shares of the expected length, between which a draft gives no cause for a second look.
 _USUAL = 0.85, 1.5
@@ -24,7 +24,7 @@ _JOINT = regex.compile(r"[,;:،؛]\s|[，；：、]|\s[-–—]\s|—")
 _ENDS_A_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}:：…][\s\p{Pe}\p{Pf}\p{Pi}\"']*$")
 
 
-def went_astray(translator: Translator, source: str, draft: Attempt, match: Pair | None = None) -> Work[bool]:
+def went_astray(translator: Translator, source: str, draft: Attempt, match: SentencePair | None = None) -> Work[bool]:
     """Tell whether a primed draft is misshapen. A plain one from a single beam is measure enough, and cheapest."""
     if not is_suspect(translator, source, draft, match):
         return False
@@ -34,7 +34,7 @@ def went_astray(translator: Translator, source: str, draft: Attempt, match: Pair
     return is_misshapen(source, draft, plain, match)
 
 
-def is_suspect(translator: Translator, source: str, draft: Attempt, match: Pair | None = None) -> bool:
+def is_suspect(translator: Translator, source: str, draft: Attempt, match: SentencePair | None = None) -> bool:
     """Tell whether a draft is worth comparing with the plain one. A match shows how long the client's wording is."""
     if not translator.is_sound_alone:
         return False
@@ -52,7 +52,7 @@ def is_cut_short(text: str, plain: str, spared: float = 0) -> bool:
     return size + spared < _SHORTEST * whole or (size < whole and _breaks_off(text, plain))
 
 
-def is_misshapen(source: str, draft: Attempt, plain: Attempt, match: Pair | None = None) -> bool:
+def is_misshapen(source: str, draft: Attempt, plain: Attempt, match: SentencePair | None = None) -> bool:
     """Tell whether a draft is useless, cut short or padded, beside a plain draft that is none of these."""
     if draft.is_useless or plain.is_useless:
         return draft.is_useless > plain.is_useless
@@ -72,7 +72,7 @@ def _breaks_off(text: str, pattern: str) -> bool:
     return bool(_ENDS_A_SENTENCE.search(pattern)) and not _ENDS_A_SENTENCE.search(text)
 
 
-def _expected_size(source: str, match: Pair | None) -> float:
+def _expected_size(source: str, match: SentencePair | None) -> float:
     return _size(source) * (_size(match.target) / _size(match.source) if match else 1)
 
 

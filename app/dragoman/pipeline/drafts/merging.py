@@ -13,7 +13,7 @@ import regex
 
 from dragoman.text.placeholders import find_placeholders
 from dragoman.text.words import Word, find_words
-from dragoman_engines.contract import Pair
+from dragoman_engines.contract import SentencePair
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
@@ -58,7 +58,7 @@ def signs_of(plain: str) -> list[str]:
     return regex.findall(r"[\p{Sm}\p{Sc}%‰°]|(?<!\w)-(?=\d)", plain)
 
 
-def with_names_exchanged(match: Pair, source: str, draft: str) -> str | None:
+def with_names_exchanged(match: SentencePair, source: str, draft: str) -> str | None:
     """Return the match's target with new names, if the sources differ only in words that are copied."""
     old, new, target = tokens_of(match.source), tokens_of(source), tokens_of(match.target)
     exchanges: dict[str, str] = {}

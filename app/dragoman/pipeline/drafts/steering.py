@@ -14,7 +14,7 @@ from dragoman.pipeline.drafts.falling_back import is_worse
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.quality.register import check_formality, register_example
-from dragoman_engines.contract import Ability, Pair
+from dragoman_engines.contract import Ability, SentencePair
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
@@ -44,7 +44,7 @@ class Steering:
         return replace(last, template=template, abilities=frozenset())
 
     def draft(
-        self, plain: str, matches: Sequence[Pair] = (), examples: "SegmentExamples | None" = None
+        self, plain: str, matches: Sequence[SentencePair] = (), examples: "SegmentExamples | None" = None
     ) -> Work[Attempt]:
         """Draft a segment after its matches or, if it has none, after its examples by meaning."""
         if examples and Ability.EXAMPLES in self.whole.abilities:
@@ -74,7 +74,11 @@ class Steering:
         return Drafter(self.whole, self.place).in_pieces(plain, pieces_of(plain, self.whole.source_language), draft)
 
     def _steered(
-        self, draft: Callable[[str], Work[Attempt]], source: str, matches: Sequence[Pair] = (), may_retry: bool = True
+        self,
+        draft: Callable[[str], Work[Attempt]],
+        source: str,
+        matches: Sequence[SentencePair] = (),
+        may_retry: bool = True,
     ) -> Work[Attempt]:
         attempt = yield from (draft if Drafter(self.legs[0], self.place).can_translate(source) else self._plain)(source)
         if attempt.request:
@@ -92,7 +96,7 @@ class Steering:
                 return again
         return attempt
 
-    def _inspector(self, source: str, attempt: Attempt, matches: Sequence[Pair]) -> Inspector | None:
+    def _inspector(self, source: str, attempt: Attempt, matches: Sequence[SentencePair]) -> Inspector | None:
         """Return an inspector, or None if nothing steers the draft or the model's plain draft is no measure."""
         hits = self.terminology.find(source) if self.terminology else []
         shown = attempt.request.examples if attempt.request else ()
@@ -135,7 +139,7 @@ class Steering:
         assert request
         if not is_wrong(attempt) or not (shown := register_example(request.target_language, self.formality)):
             return attempt
-        example = Pair(register_example(request.source_language, self.formality) or shown, shown)
+        example = SentencePair(register_example(request.source_language, self.formality) or shown, shown)
         # Without an example, a wider search may still hold the other register.
         examples = (example,) if Ability.EXAMPLES in translator.abilities else ()
         request = replace(request, examples=examples, expected="", beam=4, candidates=translator.most_candidates)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import naming, read_file
-from dragoman.glossary.extraction.corpus import MOST_SEGMENTS, Corpus, Segment, sampled
+from dragoman.glossary.extraction.corpus import MOST_SEGMENTS, Corpus, CorpusSegment, sampled
 from dragoman.library.database import Library
 from dragoman.library.policies import Provenance, stated_policy, strictest
 from dragoman.library.recognising import confirmed_under, document_policy
@@ -68,7 +68,7 @@ class _Reader:
         self._given = self.source, self.target
         self._ways: dict[tuple[str, str], int] = {}
 
-    def read(self, text: Path | int) -> Iterable[Segment]:
+    def read(self, text: Path | int) -> Iterable[CorpusSegment]:
         if isinstance(text, int):
             return self._memory(text)
         if is_memory_file(text):
@@ -78,7 +78,7 @@ class _Reader:
         paths = sorted((path for path, _ in documents_in([text], self.notify)), key=getsize, reverse=True)
         return [segment for path in paths for segment in self._document(path)]
 
-    def _document(self, path: Path) -> list[Segment]:
+    def _document(self, path: Path) -> list[CorpusSegment]:
         self.progress(Message("pipeline.reading", name=path.name), 0, 0)
         original = read_file(path, self._given[1])
         stated = original.source_language if original.bilingual else None
@@ -90,7 +90,9 @@ class _Reader:
         rows = rows_of(original, language)
         policy = document_policy(self.library.connection, (unit.source.plain for unit in original.units))
         segments = [
-            Segment(row.source.spaced(), row.target.spaced() if row.target else "", row.number, Provenance(0, policy))
+            CorpusSegment(
+                row.source.spaced(), row.target.spaced() if row.target else "", row.number, Provenance(0, policy)
+            )
             for row in rows
         ]
         if targets := [segment.target for segment in segments if segment.target.strip()]:
@@ -103,7 +105,9 @@ class _Reader:
             if not way:
                 self.notify(Message("pipeline.corpus-file-left-out", path=path, language=language_name(language)))
         if way < 0:
-            segments = [Segment(each.target, each.source, each.id, each.provenance) for each in segments if each.target]
+            segments = [
+                CorpusSegment(each.target, each.source, each.id, each.provenance) for each in segments if each.target
+            ]
         if not way:
             return []
         self.total += len(segments)
@@ -124,7 +128,7 @@ class _Reader:
                     sides = row[:4] if way > 0 else (*row[2:4], *row[:2])
                     yield *sides, number, Provenance(stated=stated_policy(row[-1]))
 
-    def _memory(self, memory_id: int) -> list[Segment]:
+    def _memory(self, memory_id: int) -> list[CorpusSegment]:
         self.progress(Message("pipeline.reading", name=store.get_memory(self.library, memory_id).name), 0, 0)
         sizes = store.contents(self.library, memory_id)
         if not (total := sum(size for pair, size in sizes.items() if self._way(*pair))):
@@ -139,10 +143,12 @@ class _Reader:
                 stored.append((*source, *target, entry.id, provenance))
         return self._unpacked(stored, total)
 
-    def _unpacked(self, stored: list[_Stored], total: int) -> list[Segment]:
+    def _unpacked(self, stored: list[_Stored], total: int) -> list[CorpusSegment]:
         self.total += total
         return [
-            Segment(unpack_text(*row[:2]).spaced(), unpack_text(*row[2:4]).spaced(), row[4], self._provenance(row))
+            CorpusSegment(
+                unpack_text(*row[:2]).spaced(), unpack_text(*row[2:4]).spaced(), row[4], self._provenance(row)
+            )
             for row in stored
         ]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dragoman.formats.reports import as_json_lines, as_page
 from dragoman.formats.units import Origin
-from dragoman.pipeline.files.sheet import Row
+from dragoman.pipeline.files.sheet import FileSegment
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 from dragoman_models.languages import language_name
@@ -39,11 +39,11 @@ _ORIGIN_WORDS = {
 }
 
 
-def has_errors(row: Row) -> bool:
+def has_errors(row: FileSegment) -> bool:
     return bool(row.draft and not row.is_empty and any(finding.is_error for finding in row.draft.findings))
 
 
-def summary(rows: Sequence[Row]) -> Message:
+def summary(rows: Sequence[FileSegment]) -> Message:
     """Return a line that counts the segments by what became of them."""
     origins = Counter(row.draft.origin if row.draft and row.is_open else Origin.FILE for row in rows if row.target)
     counts = {
@@ -57,7 +57,7 @@ def summary(rows: Sequence[Row]) -> Message:
     return Message("pipeline.summary-detailed" if details else "pipeline.summary", total=len(rows), details=details)
 
 
-def report(path: Path, files: Sequence[tuple[str, tuple[str, str], Sequence[Row]]]) -> bytes:
+def report(path: Path, files: Sequence[tuple[str, tuple[str, str], Sequence[FileSegment]]]) -> bytes:
     """Return the report on each file's name, languages and rows, in the form that the path's extension names."""
     if path.suffix.lower() == ".jsonl":
         return as_json_lines(row.record() | {"file": name} for name, _, rows in files for row in rows)
@@ -65,7 +65,7 @@ def report(path: Path, files: Sequence[tuple[str, tuple[str, str], Sequence[Row]
     return as_page(Path(__file__).with_suffix(".html"), "Translation report", files=files, **names)
 
 
-def _marked(text: Text | None, row: Row, side: str) -> Iterator[tuple[str, str]]:
+def _marked(text: Text | None, row: FileSegment, side: str) -> Iterator[tuple[str, str]]:
     """Yield the stretches of a text, each with its style: a tag, a finding's severity, or none."""
     if text is None:
         return

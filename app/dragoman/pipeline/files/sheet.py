@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(slots=True)
-class Row:
+class FileSegment:
     """A segment of a file, with its draft once it has one."""
 
     number: int
@@ -67,13 +67,13 @@ class Row:
         )
 
 
-def rows_of(original: Original, language: str, rules: "Rules | None" = None) -> list[Row]:
+def rows_of(original: Original, language: str, rules: "Rules | None" = None) -> list[FileSegment]:
     """Cut a file's units into segments."""
     segments = ((unit, *segment) for unit in original.units for segment in cut(unit, language, rules))
-    return [Row(number, *segment) for number, segment in enumerate(segments, 1)]
+    return [FileSegment(number, *segment) for number, segment in enumerate(segments, 1)]
 
 
-def open_segments(rows: Sequence[Row]) -> Iterator[tuple[Row, Segment]]:
+def open_segments(rows: Sequence[FileSegment]) -> Iterator[tuple[FileSegment, Segment]]:
     """Yield each row that may be drafted, with the segment that the pipeline takes for it."""
     for at, row in enumerate(rows):
         if row.is_open:
@@ -83,7 +83,7 @@ def open_segments(rows: Sequence[Row]) -> Iterator[tuple[Row, Segment]]:
             yield row, Segment.in_context(row.source, row.unit.key, row.unit.max_length, before, after)
 
 
-def translations_of(rows: Sequence[Row]) -> dict[str, Translation]:
+def translations_of(rows: Sequence[FileSegment]) -> dict[str, Translation]:
     """Join the rows' drafts into the translations of their units, by address."""
     translations: dict[str, Translation] = {}
     for address, group in groupby(rows, lambda row: row.unit.address):

@@ -15,7 +15,7 @@ from dragoman.formats.saving import free_name, save_bytes
 from dragoman.pipeline.files.checking import add_faults, check_rows
 from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.files.outputs import Outputs
-from dragoman.pipeline.files.sheet import Row, open_segments, rows_of, translations_of
+from dragoman.pipeline.files.sheet import FileSegment, open_segments, rows_of, translations_of
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.sentences.tidying import clause_numbers_of
 from dragoman.text.detection import language_of
@@ -27,7 +27,7 @@ from dragoman_models.languages import base_language, language_name
 
 
 @dataclass(frozen=True)
-class Order:
+class FileOrder:
     """The files that the user wants translated, and where to."""
 
     paths: Sequence[Path]  # files and folders
@@ -47,12 +47,12 @@ class Delivery:
     original: Original
     languages: tuple[str, str]
     output: Path
-    rows: list[Row] = field(default_factory=list)
+    rows: list[FileSegment] = field(default_factory=list)
     linked_anchors: frozenset[str] = frozenset()
 
 
 def translate_files(
-    order: Order, pipeline_for: Callable[[str, str], AbstractContextManager[Pipeline]], notify: Notify
+    order: FileOrder, pipeline_for: Callable[[str, str], AbstractContextManager[Pipeline]], notify: Notify
 ) -> Iterator[Delivery | DragomanError]:
     """Yield each file as it is written, or the failure that kept it from that. One failure never stops the others."""
     by_languages: dict[tuple[str, str], list[Delivery]] = defaultdict(list)
@@ -71,7 +71,7 @@ def translate_files(
             yield from (_written(delivery, order) for delivery in deliveries)
 
 
-def draft_rows(sheets: Sequence[Sequence[Row]], pipeline: Pipeline) -> None:
+def draft_rows(sheets: Sequence[Sequence[FileSegment]], pipeline: Pipeline) -> None:
     """Draft the open rows of each file, and give every row its verdict."""
     for rows in sheets:
         pipeline.know_clauses(clause_numbers_of(row.source.plain for row in rows))
@@ -84,7 +84,7 @@ def draft_rows(sheets: Sequence[Sequence[Row]], pipeline: Pipeline) -> None:
             check_rows(rows, pipeline.verdicts)
 
 
-def _prepared(order: Order, notify: Notify) -> Iterator[Delivery | DragomanError]:
+def _prepared(order: FileOrder, notify: Notify) -> Iterator[Delivery | DragomanError]:
     folders = dict(documents_in(order.paths, notify, order.output))
     outputs = Outputs(order.paths, folders, order.output, order.replace)
     originals: dict[Path, Original] = {}
@@ -110,7 +110,9 @@ def _prepared(order: Order, notify: Notify) -> Iterator[Delivery | DragomanError
             yield Delivery(path, original, languages, output, rows, links.into(path.as_posix(), original.format.name))
 
 
-def _languages(original: Original, order: Order, usual: Callable[[], str | None], notify: Notify) -> tuple[str, str]:
+def _languages(
+    original: Original, order: FileOrder, usual: Callable[[], str | None], notify: Notify
+) -> tuple[str, str]:
     if not order.needs_source_language:
         stated = order.source_language or original.source_language or "en"
         return job_languages(original, stated, order.target_language)
@@ -138,7 +140,7 @@ def _tell_of(path: Path, original: Original, output: Path, notify: Notify) -> No
         notify(Message("pipeline.output-other-kind", suffix=suffix).about(output))
 
 
-def _written(delivery: Delivery, order: Order) -> Delivery | DragomanError:
+def _written(delivery: Delivery, order: FileOrder) -> Delivery | DragomanError:
     try:
         with naming(delivery.path):
             data, faults = translated_file(

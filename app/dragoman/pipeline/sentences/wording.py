@@ -12,7 +12,7 @@ from dragoman.text.tagged import Part, Tag, TagKind, Text
 _VARIABLE = re.compile(r"(\{\d+\})")
 
 
-class Wording:
+class ModelInput:
     """A segment as a model reads it.
 
     Content tags become variables such as {1}, so that the sentence stays whole. Typed markup, such as <b>...</b> in a

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from dragoman.projects.segments import Row
 from dragoman.quality.checker import Checker
-from dragoman.quality.checks import Scope, check_of
+from dragoman.quality.checks import CheckScope, check_of
 from dragoman.quality.scoring import Scored, Scorer, scores_if_possible
-from dragoman.quality.verdict import Score, Subject, Verdict, has_risk, verdicts_on
+from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, has_risk, verdicts_on
 from dragoman_messages.progress import Notify, no_notice
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class ProjectChecker(Checker):
     def verdicts(self, segments: Sequence[Row]) -> list[Verdict]:
         """Judge the segments anew. What the checks of the whole job said of an unchanged target still stands."""
         subjects = [
-            Subject(
+            TranslationToCheck(
                 it.source, it.target, it.max_length, it.key, tuple(f for f in it.verdict.findings if f.from_drafting)
             )
             for it in segments
@@ -36,7 +36,7 @@ class ProjectChecker(Checker):
         for segment, new in zip(
             segments, verdicts_on(subjects, self._scores(segments), self, self.notify), strict=True
         ):
-            standing = (finding for finding in segment.verdict.findings if check_of(finding).scope is Scope.JOB)
+            standing = (finding for finding in segment.verdict.findings if check_of(finding).scope is CheckScope.JOB)
             verdicts.append(Verdict((*new.findings, *standing), new.risk))
         return verdicts
 

@@ -92,7 +92,7 @@ def check_segments(
 
 def check_consistency(library: Library, project: Project) -> Changed:
     """Compare the segments of all documents. It reads every target, so call it after a pause in the typing."""
-    from dragoman.quality.consistency import Pair, inconsistencies
+    from dragoman.quality.consistency import ComparedSegment, inconsistencies
 
     query = """
         SELECT s.id, s.source, target, key
@@ -100,7 +100,9 @@ def check_consistency(library: Library, project: Project) -> Changed:
         CROSS JOIN units AS u ON u.document_id = d.id AND u.number = s.unit
         WHERE d.project_id = ? AND d.shown AND digest ORDER BY d.position, unit, span_start
     """
-    found = inconsistencies(Pair(*columns) for columns in library.connection.execute(query, (project.id,)).fetchall())
+    found = inconsistencies(
+        ComparedSegment(*columns) for columns in library.connection.execute(query, (project.id,)).fetchall()
+    )
     return record_job_findings(library, project.id, document_ids(library, project.id), "consistency", found)
 
 

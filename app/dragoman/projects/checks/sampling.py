@@ -14,7 +14,7 @@ from dragoman.projects.history import first_draft
 from dragoman.projects.project import Project
 from dragoman.projects.segments import rows
 from dragoman.quality import flagging
-from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, Review, edit_rate, sample_to_review
+from dragoman.quality.calibration import ENOUGH_SERIOUS, SERIOUS_FROM, ReviewedDraft, edit_rate, sample_to_review
 from dragoman.quality.findings import Finding, Severity
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -78,14 +78,14 @@ def sampled_ids(project: Project) -> set[int]:
 def calibration_of(library: Library, project: Project) -> Calibration:
     """Record which of the sample's segments are confirmed by now, and return how far the calibration has come."""
     sample, languages, scorer = _sample(project), _languages(project), flagging.scorer_name()
-    changes: dict[str, Review | None] = {}
+    changes: dict[str, ReviewedDraft | None] = {}
     unread = []
     for row in rows(library, sorted(sample)):
         # A segment that was split or merged has no draft any more.
         if row.status is Status.LOCKED or not (draft := first_draft(library, row.id)):
             continue
         edited = round(edit_rate(draft.target.spaced(), row.target.spaced()), 3)
-        changes[f"{project.uid[:8]} {row.id}"] = Review(sample[row.id], edited) if row.is_finished else None
+        changes[f"{project.uid[:8]} {row.id}"] = ReviewedDraft(sample[row.id], edited) if row.is_finished else None
         if not row.is_finished:
             unread.append(row.id)
     flagging.record_reviews(languages, scorer, changes)

@@ -13,8 +13,8 @@ from dragoman.library.database import Library
 from dragoman.projects.delivery.comments import comments_file
 from dragoman.projects.delivery.problems import Problems, check_documents
 from dragoman.projects.delivery.translations import Rendered, render
-from dragoman.projects.documents import Document, list_documents
-from dragoman.projects.files import Role, file_bytes, files_of, safe_name
+from dragoman.projects.documents import ProjectDocument, list_documents
+from dragoman.projects.files import FileRole, file_bytes, files_of, safe_name
 from dragoman.projects.intake.packages import return_package
 from dragoman.projects.project import Project
 from dragoman.projects.review.reviewing import project_xliff, review_table
@@ -23,7 +23,7 @@ from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 
-class Kind(StrEnum):
+class ExportKind(StrEnum):
     DELIVERY = "delivery"  # each document in its own format, and a return package for those that came in a package
     DOCUMENTS = "documents"  # each document in its own format, even those of a package
     XLIFF = "xliff"
@@ -49,8 +49,8 @@ def export_project(
     progress: Progress = no_progress,
     notify: Notify = no_notice,
     *,
-    kind: Kind = Kind.DELIVERY,
-    documents: Sequence[Document] | None = None,
+    kind: ExportKind = ExportKind.DELIVERY,
+    documents: Sequence[ProjectDocument] | None = None,
     replace: bool = False,
 ) -> Exported:
     """Check what goes to the client, and write it. One file's failure never stops the others.
@@ -60,24 +60,24 @@ def export_project(
     """
     everything = list_documents(library, project.id)
     documents = documents or everything
-    if kind is Kind.DELIVERY:
+    if kind is ExportKind.DELIVERY:
         documents = _with_packed(documents, everything)
     problems, files = None, dict[str, Rendered]()
-    if kind not in (Kind.REVIEW, Kind.REFERENCES) and documents:
+    if kind not in (ExportKind.REVIEW, ExportKind.REFERENCES) and documents:
         problems, files = check_documents(library, project, documents, progress, notify)
         names = {document.name for document in documents}
         documents = [document for document in list_documents(library, project.id) if document.name in names]
-    if problems and kind is Kind.TMX:
+    if problems and kind is ExportKind.TMX:
         problems = problems.of_confirmed(library)
     results = list(_results(library, project, kind, documents, files))
     if not results:
-        raise DragomanError("projects.no-references" if kind is Kind.REFERENCES else "projects.no-documents")
+        raise DragomanError("projects.no-references" if kind is ExportKind.REFERENCES else "projects.no-documents")
     is_named = bool(output and output.suffix and len(results) == 1 and len(results[0].name.parts) == 1)
     named = output if output and is_named and not output.is_dir() else None
     if named and (suffix := results[0].name.suffix.lower()) != named.suffix.lower():
         notify(Message("projects.other-extension", path=named, suffix=suffix))
     folder = named.parent if named else output or Path()
-    if kind in (Kind.DELIVERY, Kind.DOCUMENTS) and (comments := comments_file(library, project, files)):
+    if kind in (ExportKind.DELIVERY, ExportKind.DOCUMENTS) and (comments := comments_file(library, project, files)):
         # Documents that are delivered one by one must not replace each other's comments.
         title = project.name if len(documents) == len(everything) else documents[0].name
         stem = named.stem if named else f"{safe_name(title)}.{project.job.target_language}"
@@ -105,7 +105,7 @@ def export_project(
     return Exported(outcomes, problems)
 
 
-def _is_an_original(library: Library, documents: Sequence[Document], path: Path) -> bool:
+def _is_an_original(library: Library, documents: Sequence[ProjectDocument], path: Path) -> bool:
     namesakes = [each for each in documents if PurePosixPath(each.name).name == path.name]
     if not namesakes or not path.exists():
         return False
@@ -114,7 +114,7 @@ def _is_an_original(library: Library, documents: Sequence[Document], path: Path)
     return any(file_bytes(library, each.id) == data for each in namesakes)
 
 
-def _with_packed(chosen: Sequence[Document], everything: Sequence[Document]) -> list[Document]:
+def _with_packed(chosen: Sequence[ProjectDocument], everything: Sequence[ProjectDocument]) -> list[ProjectDocument]:
     """Add the documents that share a package with the chosen ones, as a return package holds them all."""
     names = {each.name for each in chosen}
     packages = {each.package.file_id for each in chosen if each.package}
@@ -122,32 +122,36 @@ def _with_packed(chosen: Sequence[Document], everything: Sequence[Document]) -> 
 
 
 def _results(
-    library: Library, project: Project, kind: Kind, documents: Sequence[Document], files: Mapping[str, Rendered]
+    library: Library,
+    project: Project,
+    kind: ExportKind,
+    documents: Sequence[ProjectDocument],
+    files: Mapping[str, Rendered],
 ) -> Iterator[_Result]:
-    def checked(document: Document) -> bytes:
+    def checked(document: ProjectDocument) -> bytes:
         # One that could not be written for the checks fails again here, and gives its cause.
         return (files.get(document.name) or render(library, project, document)).data
 
     language = project.job.target_language
     stem = f"{safe_name(project.name)}.{language}"
-    if kind is Kind.REFERENCES:
-        for stored in files_of(library, project.id, Role.REFERENCE):
+    if kind is ExportKind.REFERENCES:
+        for stored in files_of(library, project.id, FileRole.REFERENCE):
             yield _of_bytes(stored.name, stored.name, partial(file_bytes, library, stored.id))
-    elif kind in (Kind.DELIVERY, Kind.DOCUMENTS):
-        packages = {each.package.file_id for each in documents if each.package and kind is Kind.DELIVERY}
-        for stored in files_of(library, project.id, Role.PACKAGE):
+    elif kind in (ExportKind.DELIVERY, ExportKind.DOCUMENTS):
+        packages = {each.package.file_id for each in documents if each.package and kind is ExportKind.DELIVERY}
+        for stored in files_of(library, project.id, FileRole.PACKAGE):
             if stored.id in packages:
                 name = f"{PurePosixPath(stored.name).stem}.{language}.sdlrpx"
                 yield _of_bytes(name, stored.name, partial(return_package, library, project, stored.id))
         for document in documents:
-            if document.package is None or kind is Kind.DOCUMENTS:
+            if document.package is None or kind is ExportKind.DOCUMENTS:
                 yield _of_bytes(_delivered_name(document, language), document.name, partial(checked, document))
-    elif documents and kind is Kind.TMX:
+    elif documents and kind is ExportKind.TMX:
         from dragoman.projects.delivery.job_memory import save_job_tmx
 
         yield _Result(PurePosixPath(f"{stem}.tmx"), partial(save_job_tmx, library, project, documents))
     elif documents:
-        ending, maker = ("xlf", project_xliff) if kind is Kind.XLIFF else ("review.docx", review_table)
+        ending, maker = ("xlf", project_xliff) if kind is ExportKind.XLIFF else ("review.docx", review_table)
         yield _of_bytes(f"{stem}.{ending}", project.name, partial(maker, library, project, documents))
 
 
@@ -160,7 +164,7 @@ def _of_bytes(name: PurePosixPath | str, about: str, make: Callable[[], bytes]) 
     return _Result(PurePosixPath(name), save)
 
 
-def _delivered_name(document: Document, language: str) -> PurePosixPath:
+def _delivered_name(document: ProjectDocument, language: str) -> PurePosixPath:
     """Return a name like manual.de.docx, or site.de/help/index.html, as files in a folder may link to each other."""
     name = PurePosixPath(document.name)
     suffix = next((row.delivered_as for row in all_formats() if row.name == document.format), None) or name.suffix

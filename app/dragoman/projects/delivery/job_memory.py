@@ -8,7 +8,7 @@ from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.memory.entries import Context, row_of, with_policy
 from dragoman.memory.exporting import export_rows
-from dragoman.projects.documents import Document
+from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.segments import in_contexts, rows
@@ -16,7 +16,9 @@ from dragoman.text.pseudo_letters import pseudo_word
 from dragoman_messages.errors import DragomanError
 
 
-def save_job_tmx(library: Library, project: Project, documents: Sequence[Document], path: Path, replace: bool) -> None:
+def save_job_tmx(
+    library: Library, project: Project, documents: Sequence[ProjectDocument], path: Path, replace: bool
+) -> None:
     """Save the confirmed segments as they stand now, in context, with nothing else of the project's memories."""
     finished = (Status.CONFIRMED, Status.REVIEWED)
     with library.snapshot():

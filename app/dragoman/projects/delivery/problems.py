@@ -11,7 +11,7 @@ from dragoman.library.database import Library
 from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of, record_job_findings
 from dragoman.projects.checks.failures import failures_by_check
 from dragoman.projects.delivery.translations import Rendered, heading_links, original_of, render, written_into
-from dragoman.projects.documents import Document, list_documents, tally
+from dragoman.projects.documents import ProjectDocument, list_documents, tally
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.rereading import reads_as_stored
 from dragoman.projects.project import Project
@@ -72,7 +72,7 @@ def problems(
 def check_documents(
     library: Library,
     project: Project,
-    documents: Sequence[Document],
+    documents: Sequence[ProjectDocument],
     progress: Progress = no_progress,
     notify: Notify = no_notice,
     *,

@@ -10,7 +10,7 @@ from dragoman.formats.reading import Original, read_stored
 from dragoman.formats.segments import joined
 from dragoman.formats.units import Origin, Remark, Status, Translation, Unit
 from dragoman.library.database import Library
-from dragoman.projects.documents import Document, list_documents, stored_units
+from dragoman.projects.documents import ProjectDocument, list_documents, stored_units
 from dragoman.projects.edits.comments import client_comments
 from dragoman.projects.files import file_bytes
 from dragoman.projects.filtering import Filter, segment_ids
@@ -31,7 +31,7 @@ class Rendered(NamedTuple):
     comments_left_out: dict[int, tuple[Remark, ...]]  # for the client, with no place in the file
 
 
-def translated(library: Library, project: Project, document: Document) -> bytes:
+def translated(library: Library, project: Project, document: ProjectDocument) -> bytes:
     """Return the document's file with its translations written in."""
     return render(library, project, document).data
 
@@ -39,7 +39,7 @@ def translated(library: Library, project: Project, document: Document) -> bytes:
 def render(
     library: Library,
     project: Project,
-    document: Document,
+    document: ProjectDocument,
     progress: Progress = no_progress,
     notify: Notify = no_notice,
     links: HeadingLinks | None = None,
@@ -58,7 +58,11 @@ def heading_links(library: Library, project: Project) -> HeadingLinks:
 
 
 def written_into(
-    library: Library, project: Project, document: Document, original: Original, linked_anchors: Collection[str] = ()
+    library: Library,
+    project: Project,
+    document: ProjectDocument,
+    original: Original,
+    linked_anchors: Collection[str] = (),
 ) -> Rendered:
     """Write the translations into an original, which must read as it did when the document's units were stored."""
     with library.snapshot():
@@ -84,7 +88,7 @@ def written_into(
     return Rendered(data, findings, left_out)
 
 
-def original_of(library: Library, project: Project, document: Document) -> Original:
+def original_of(library: Library, project: Project, document: ProjectDocument) -> Original:
     return read_stored(document.name, file_bytes(library, document.id), project.job.target_language)
 
 

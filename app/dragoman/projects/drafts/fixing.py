@@ -21,7 +21,7 @@ from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.assistance.revising import Proposal, Reviser
-    from dragoman.assistance.vetting import Subject
+    from dragoman.assistance.vetting import TranslationToChange
 
 
 @contextmanager
@@ -33,25 +33,27 @@ def open_reviser(
     priority: Priority = Priority.BATCH,
 ) -> Iterator["Reviser"]:
     from dragoman.assistance.revising import Reviser
-    from dragoman.pipeline.machines import Machines
+    from dragoman.pipeline.loaded_models import LoadedModels
 
     if project.job.policy is Policy.NO_MACHINE:
         raise DragomanError("projects.no-llm-by-policy")
     with checker_of(library, project, notify) as checker:
-        machines = Machines(project.job, checker, priority, progress, notify, memories=open_memories(library, project))
+        models = LoadedModels(
+            project.job, checker, priority, progress, notify, memories=open_memories(library, project)
+        )
         try:
-            yield Reviser(machines)
+            yield Reviser(models)
         finally:
-            machines.close()
+            models.close()
 
 
-def subject_of(segment: Row) -> "Subject":
+def subject_of(segment: Row) -> "TranslationToChange":
     """Return a segment's translation as the LLM is asked about it, or refuse one that cannot be changed."""
-    from dragoman.assistance.vetting import Subject
+    from dragoman.assistance.vetting import TranslationToChange
 
     if not editable(segment).target.plain.strip():
         raise DragomanError("projects.no-translation-yet")
-    return Subject(segment.source, segment.target, segment.max_length, segment.key, segment.dismissed)
+    return TranslationToChange(segment.source, segment.target, segment.max_length, segment.key, segment.dismissed)
 
 
 def is_as_it_was(then: Row, now: Row) -> bool:

@@ -8,7 +8,7 @@ from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
 from dragoman.projects.edits.editing import edit_each
-from dragoman.projects.filtering import Filter, Search, Side, segment_ids
+from dragoman.projects.filtering import Filter, Search, SearchSide, segment_ids
 from dragoman.projects.segments import Row
 from dragoman.projects.steps import Step
 from dragoman.text.tagged import Text
@@ -20,7 +20,7 @@ def replace_all(
     library: Library, project_id: int, search: Search, new: str, within: Sequence[int] | None = None
 ) -> Changed:
     """Replace text in all targets, or in those `within`. What changes becomes a draft. Locked segments stay."""
-    found = segment_ids(library, project_id, Filter(search=search, side=Side.TARGET)) if search.text else []
+    found = segment_ids(library, project_id, Filter(search=search, side=SearchSide.TARGET)) if search.text else []
     chosen = set(found if within is None else within)
 
     def act(edit: Step, segment: Row) -> None:

@@ -16,8 +16,8 @@ from dragoman.pipeline.files import sheet
 from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.changes import log_change
-from dragoman.projects.documents import Document, PackageMember, find_document, list_documents
-from dragoman.projects.files import Role, file_bytes, give_role, storable
+from dragoman.projects.documents import PackageMember, ProjectDocument, find_document, list_documents
+from dragoman.projects.files import FileRole, file_bytes, give_role, storable
 from dragoman.projects.intake.outcome import Updated, outcome
 from dragoman.projects.intake.refusing import refuse_other_text, refuse_review_file
 from dragoman.projects.intake.rereading import match_new_reading, reads_as_stored
@@ -44,7 +44,7 @@ def add_file(
     notify: Notify = no_notice,
     *,
     name: str | None = None,
-) -> Document:
+) -> ProjectDocument:
     """Add a file as a document, which shows only once it is whole. Its warnings are also given as notices."""
     original = read_file(path, project.job.target_language)
     with naming(path):
@@ -60,7 +60,7 @@ def add_original(
     *,
     name: str | None = None,
     package: PackageMember | None = None,
-) -> Document:
+) -> ProjectDocument:
     """Add a file that has been read already. See `add_file`."""
     name = storable(name or original.name)
     _check_name(library, project, name)
@@ -76,7 +76,7 @@ def add_original(
             query = "SELECT count(*) FROM documents WHERE project_id = ?"
             (position,) = connection.execute(query, (project.id,)).fetchone()
             update(library, "documents", document_id, {"shown": True, "position": position})
-            give_role(library, document_id, Role.ORIGINAL)
+            give_role(library, document_id, FileRole.ORIGINAL)
             log_change(library, project.id, layout=True)
     return find_document(library, project.id, name)
 
@@ -84,7 +84,7 @@ def add_original(
 def update_file(
     library: Library,
     project: Project,
-    document: Document,
+    document: ProjectDocument,
     path: Path,
     progress: Progress = no_progress,
     notify: Notify = no_notice,
@@ -104,7 +104,7 @@ def update_file(
 def update_original(
     library: Library,
     project: Project,
-    document: Document,
+    document: ProjectDocument,
     original: Original,
     progress: Progress = no_progress,
     notify: Notify = no_notice,
@@ -142,10 +142,10 @@ def update_original(
 def read_again(
     library: Library,
     project: Project,
-    document: Document,
+    document: ProjectDocument,
     progress: Progress = no_progress,
     notify: Notify = no_notice,
-) -> tuple[Document, Original]:
+) -> tuple[ProjectDocument, Original]:
     """Read a document's stored file, and return the document and the file with units that agree.
 
     Where this release reads the file otherwise than the one that stored it, the work is moved to the new units, as a
@@ -181,7 +181,7 @@ def read_again(
 def _replace(
     library: Library,
     project: Project,
-    document: Document,
+    document: ProjectDocument,
     original: Original,
     name: str,
     warnings: list[Message],
@@ -201,7 +201,7 @@ def _replace(
                 edit.update("documents", document.id, shown=False)
                 _check_name(library, project, name)
                 edit.update("documents", document_id, shown=True, position=earlier.position)
-                give_role(library, document_id, Role.ORIGINAL)
+                give_role(library, document_id, FileRole.ORIGINAL)
                 edit.layout = True
         return outcome(find_document(library, project.id, name), earlier, carried)
 
@@ -228,7 +228,7 @@ def dry_run(original: Original, source_language: str, target_language: str) -> M
     return None
 
 
-def _check_name(library: Library, project: Project, name: str, replaced: Document | None = None) -> None:
+def _check_name(library: Library, project: Project, name: str, replaced: ProjectDocument | None = None) -> None:
     others = (
         document for document in list_documents(library, project.id) if not replaced or document.id != replaced.id
     )

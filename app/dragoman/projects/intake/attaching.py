@@ -9,8 +9,8 @@ from dragoman.memory.index_files import discard_references
 from dragoman.memory.store import delete_memory
 from dragoman.pipeline.references import check_memory
 from dragoman.projects.changes import Changed, log_change
-from dragoman.projects.documents import Document, list_documents
-from dragoman.projects.files import Role, delete_file, file_bytes, files_of, give_role, storable, store_file
+from dragoman.projects.documents import ProjectDocument, list_documents
+from dragoman.projects.files import FileRole, delete_file, file_bytes, files_of, give_role, storable, store_file
 from dragoman.projects.owners import new_memory
 from dragoman.projects.project import Project
 from dragoman.projects.resources import (
@@ -79,12 +79,12 @@ def attach_glossary_file(
 
 def attach_reference(library: Library, project: Project, name: str, data: bytes) -> None:
     """Keep a file to look at, such as a style guide, with the project."""
-    namesakes = (each for each in files_of(library, project.id, Role.REFERENCE) if each.name == storable(name))
+    namesakes = (each for each in files_of(library, project.id, FileRole.REFERENCE) if each.name == storable(name))
     if any(file_bytes(library, each.id) == data for each in namesakes):
         return
     file_id = store_file(library, project.id, name, data)
     with library.transaction():
-        give_role(library, file_id, Role.REFERENCE)
+        give_role(library, file_id, FileRole.REFERENCE)
         log_change(library, project.id, layout=True)
 
 
@@ -100,14 +100,14 @@ def attach_reference_file(library: Library, project: Project, path: Path, notify
 
 def remove_reference(library: Library, project: Project, file_id: int) -> Changed:
     with library.transaction():
-        delete_file(library, file_id, Role.REFERENCE)
+        delete_file(library, file_id, FileRole.REFERENCE)
         discard_references(library, project.uid, file_id)
         return log_change(library, project.id, layout=True)
 
 
 def set_splitting_rules(
     library: Library, project: Project, path: Path | None, progress: Progress = no_progress
-) -> list[Document]:
+) -> list[ProjectDocument]:
     """Split by an SRX file or a list of abbreviations from now on, or with None by the built-in rules.
 
     Documents that nobody has worked on are split again. The others keep their segments, and are returned.
@@ -123,10 +123,10 @@ def set_splitting_rules(
             parse_rules(data).sentence_starts("", project.job.source_language)
         file_id = store_file(library, project.id, path.name, data)
     with library.transaction():
-        for earlier in files_of(library, project.id, Role.RULES):
-            delete_file(library, earlier.id, Role.RULES)
+        for earlier in files_of(library, project.id, FileRole.RULES):
+            delete_file(library, earlier.id, FileRole.RULES)
         if file_id:
-            give_role(library, file_id, Role.RULES)
+            give_role(library, file_id, FileRole.RULES)
         log_change(library, project.id, layout=True)
     begun = []
     for document in list_documents(library, project.id):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from dragoman.projects.documents import Document
+from dragoman.projects.documents import ProjectDocument
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 
@@ -41,7 +41,7 @@ class LostWork:
 class Updated:
     """How a new version's segments compare with the old one's."""
 
-    document: Document
+    document: ProjectDocument
     kept: int
     changed: int
     added: int
@@ -55,7 +55,7 @@ class Updated:
         )
 
 
-def outcome(document: Document, earlier: "EarlierVersion", carried: Sequence["Carried"]) -> Updated:
+def outcome(document: ProjectDocument, earlier: "EarlierVersion", carried: Sequence["Carried"]) -> Updated:
     """Count what an update kept, changed, added and removed, and list the work that it lost."""
     changed = sum(each.changed for each in carried)
     kept = sum(bool(each.earlier) and not each.changed for each in carried)

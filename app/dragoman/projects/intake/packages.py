@@ -16,8 +16,8 @@ from dragoman.formats.table import format_of
 from dragoman.formats.unfinished import scratch_folder
 from dragoman.library.database import Library
 from dragoman.projects.delivery.translations import translated
-from dragoman.projects.documents import Document, PackageMember, list_documents
-from dragoman.projects.files import Role, delete_file, file_bytes, give_role, safe_name, store_file
+from dragoman.projects.documents import PackageMember, ProjectDocument, list_documents
+from dragoman.projects.files import FileRole, delete_file, file_bytes, give_role, safe_name, store_file
 from dragoman.projects.intake.adding import add_original, update_original
 from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file, attach_reference
 from dragoman.projects.project import Project, get_project, save_project
@@ -65,7 +65,7 @@ def add_package(
     notify: Notify = no_notice,
     *,
     updating: bool = False,
-) -> list[Document | DragomanError]:
+) -> list[ProjectDocument | DragomanError]:
     """Add a package's files in the project's target language, its memories, termbases, references and instructions.
 
     With `updating`, files that the project has already are taken as new versions.
@@ -80,9 +80,9 @@ def add_package(
         members, contents = package.members(language), contents_of(package, language)
     package_id = store_file(library, project.id, path.name, data)
     with library.transaction():
-        give_role(library, package_id, Role.PACKAGE)
+        give_role(library, package_id, FileRole.PACKAGE)
     earlier = {document.name: document for document in list_documents(library, project.id)} if updating else {}
-    outcomes: list[Document | DragomanError] = []
+    outcomes: list[ProjectDocument | DragomanError] = []
     for member, name in zip(members, _names(members), strict=True):
         try:
             with naming(f"{path}: {name}"):
@@ -98,11 +98,11 @@ def add_package(
                     outcomes.append(add_original(library, project, original, progress, notify, package=place))
         except DragomanError as error:
             outcomes.append(error)
-    if any(isinstance(outcome, Document) for outcome in outcomes):
+    if any(isinstance(outcome, ProjectDocument) for outcome in outcomes):
         _add_resources(library, project, path.name, contents, progress, notify)
     else:
         with library.transaction():
-            delete_file(library, package_id, Role.PACKAGE)
+            delete_file(library, package_id, FileRole.PACKAGE)
     return outcomes
 
 

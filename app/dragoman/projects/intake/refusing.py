@@ -2,7 +2,7 @@
 
 from dragoman.formats.reading import Original
 from dragoman.library.database import Library
-from dragoman.projects.documents import Document, stored_units
+from dragoman.projects.documents import ProjectDocument, stored_units
 from dragoman.projects.intake.versions import EarlierVersion, Matched
 from dragoman.projects.review.references import REFERENCE
 from dragoman_messages.errors import DragomanError
@@ -14,7 +14,7 @@ class NotAVersionError(DragomanError):
     """A file seems to be no version of the document. The user may know better, so each front has a way to insist."""
 
 
-def refuse_review_file(library: Library, document: Document, original: Original) -> None:
+def refuse_review_file(library: Library, document: ProjectDocument, original: Original) -> None:
     """Refuse a file that was sent out for review, unless the document is one too, as when the job is a review."""
     new, old = (
         any(
@@ -28,7 +28,7 @@ def refuse_review_file(library: Library, document: Document, original: Original)
         raise NotAVersionError("projects.is-review-file", document=document.name)
 
 
-def refuse_other_text(document: Document, earlier: EarlierVersion, matched: Matched) -> None:
+def refuse_other_text(document: ProjectDocument, earlier: EarlierVersion, matched: Matched) -> None:
     """Refuse a translation of the document, and a file that has next to nothing in common with it."""
     sources = {old.columns["source"] for old in earlier.segments}
     targets = {old.target.plain for old in earlier.segments} - sources - {""}

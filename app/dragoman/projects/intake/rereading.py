@@ -17,7 +17,7 @@ from dragoman.formats.reading import Original
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.pipeline.files import sheet
-from dragoman.projects.documents import Document, stored_units
+from dragoman.projects.documents import ProjectDocument, stored_units
 from dragoman.projects.intake.pairing import VersionPairing, equal_places
 from dragoman.projects.intake.retagging import TOKEN, retagged
 from dragoman.projects.intake.splitting import Cutter, cutter_of, offset_of, position_of
@@ -69,7 +69,7 @@ class _Piece:
     is_first: bool = True
 
 
-def reads_as_stored(library: Library, project: Project, document: Document, original: Original) -> bool:
+def reads_as_stored(library: Library, project: Project, document: ProjectDocument, original: Original) -> bool:
     """Tell whether the file gives the stored units, with the same limits, locks and targets of its own."""
     cutter = cutter_of(library, project)
     stored = {unit.address: (number, unit) for number, unit in stored_units(library, document.id).items()}
@@ -102,7 +102,7 @@ def _supplies_as_stored(unit: Unit, max_length: int | None, is_changed: bool, st
 
 
 def match_new_reading(
-    earlier: EarlierVersion, units: Sequence[Unit], cutter: Cutter, fresh: Callable[[sheet.Row], Columns]
+    earlier: EarlierVersion, units: Sequence[Unit], cutter: Cutter, fresh: Callable[[sheet.FileSegment], Columns]
 ) -> Matched:
     """Cut the newly read units into segments, and give each the work that was done on its words."""
     by_rules = list(map(cutter.spans, units))
@@ -116,7 +116,7 @@ def match_new_reading(
         else:
             for new, piece in _pieces(segments, [units[at].source for at in news], is_pair):
                 pieces[news[new]].append(piece)
-    rows: list[sheet.Row] = []
+    rows: list[sheet.FileSegment] = []
     carried: list[Carried] = []
     for at, unit in enumerate(units):
         if at in same:
@@ -288,7 +288,7 @@ def _spans(unit: Unit, by_rules: list[Span], pieces: Sequence[_Piece]) -> list[S
     return Spans(unit.source, unit.divisible).between(cuts)
 
 
-def _carried(pieces: Sequence[_Piece], row: sheet.Row, fresh: Columns) -> Carried:
+def _carried(pieces: Sequence[_Piece], row: sheet.FileSegment, fresh: Columns) -> Carried:
     if not pieces:
         return Carried(fresh)
     is_one = len(pieces) == 1 and pieces[0].is_whole

@@ -8,7 +8,7 @@ from dragoman.formats.segments import cut
 from dragoman.formats.units import Unit
 from dragoman.library.database import Library
 from dragoman.pipeline.files import sheet
-from dragoman.projects.files import Role, file_bytes, files_of
+from dragoman.projects.files import FileRole, file_bytes, files_of
 from dragoman.projects.project import Project
 from dragoman.text.sentences import Rules
 from dragoman.text.spans import Span, Spans
@@ -25,9 +25,12 @@ class Cutter(NamedTuple):
         return [span for span, _ in cut(unit, self.language, self.rules)]
 
     @staticmethod
-    def rows(unit: Unit, spans: Iterable[Span], first_number: int) -> list[sheet.Row]:
+    def rows(unit: Unit, spans: Iterable[Span], first_number: int) -> list[sheet.FileSegment]:
         source = Spans(unit.source, unit.divisible)
-        return [sheet.Row(number, unit, span, source.segment(span)) for number, span in enumerate(spans, first_number)]
+        return [
+            sheet.FileSegment(number, unit, span, source.segment(span))
+            for number, span in enumerate(spans, first_number)
+        ]
 
 
 def cutter_of(library: Library, project: Project) -> Cutter:
@@ -36,7 +39,7 @@ def cutter_of(library: Library, project: Project) -> Cutter:
 
 def rules_of(library: Library, project_id: int) -> Rules | None:
     """Return the project's own splitting rules, if it has any."""
-    for stored in files_of(library, project_id, Role.RULES):
+    for stored in files_of(library, project_id, FileRole.RULES):
         from dragoman.text.splitting_rules import parse_rules
 
         return parse_rules(file_bytes(library, stored.id))

@@ -7,7 +7,7 @@ from dragoman.formats.folders import documents_in
 from dragoman.formats.reading import naming, read_file
 from dragoman.library.database import Library
 from dragoman.pipeline.files.languages import job_languages
-from dragoman.projects.documents import Document
+from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.intake.packages import add_package, is_package, package_languages
 from dragoman.projects.project import Project
@@ -33,9 +33,9 @@ def add_paths(
     paths: Sequence[Path],
     progress: Progress = no_progress,
     notify: Notify = no_notice,
-) -> list[Document | DragomanError]:
+) -> list[ProjectDocument | DragomanError]:
     """Add files, folders and packages. Return each document or what kept it out, as one failure stops no other file."""
-    outcomes: list[Document | DragomanError] = []
+    outcomes: list[ProjectDocument | DragomanError] = []
     for path, folder in documents_in(paths, notify):
         name = f"{folder.resolve().name}/{path.relative_to(folder).as_posix()}" if folder else None
         try:

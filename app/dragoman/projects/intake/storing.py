@@ -12,7 +12,7 @@ from dragoman.library.rows import insert
 from dragoman.pipeline.files import sheet
 from dragoman.projects.documents import PackageMember, store_units
 from dragoman.projects.edits.cutting import source_columns
-from dragoman.projects.files import Role, delete_file, store_file
+from dragoman.projects.files import FileRole, delete_file, store_file
 from dragoman.projects.intake.versions import Carried
 from dragoman.projects.project import Project
 from dragoman.projects.steps import target_columns
@@ -43,10 +43,10 @@ def hidden_document(
         yield file_id
     finally:
         with library.transaction(background=True):
-            delete_file(library, file_id, Role.UNFINISHED)
+            delete_file(library, file_id, FileRole.UNFINISHED)
 
 
-def fresh_columns(project: Project, segment: sheet.Row) -> dict[str, Any]:
+def fresh_columns(project: Project, segment: sheet.FileSegment) -> dict[str, Any]:
     """Return the columns of a segment that nobody has worked on here."""
     columns = source_columns(project.id, segment.span, segment.source, segment.unit.key)
     unit = segment.unit
@@ -59,7 +59,11 @@ def fresh_columns(project: Project, segment: sheet.Row) -> dict[str, Any]:
 
 
 def store_segments(
-    library: Library, document_id: int, segments: Sequence[sheet.Row], carried: Sequence[Carried], progress: Progress
+    library: Library,
+    document_id: int,
+    segments: Sequence[sheet.FileSegment],
+    carried: Sequence[Carried],
+    progress: Progress,
 ) -> None:
     numbered = list(_unit_numbers(segments))
     for start in range(0, len(segments), _STORED_AT_ONCE):
@@ -73,7 +77,7 @@ def store_segments(
     progress(Message("projects.importing"), len(segments), len(segments))
 
 
-def _unit_numbers(segments: Sequence[sheet.Row]) -> Iterator[int]:
+def _unit_numbers(segments: Sequence[sheet.FileSegment]) -> Iterator[int]:
     numbers: dict[str, int] = {}
     for segment in segments:
         yield numbers.setdefault(segment.unit.address, len(numbers))

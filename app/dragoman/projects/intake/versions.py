@@ -10,7 +10,7 @@ from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.library.rows import insert, named_rows, pack_message
 from dragoman.pipeline.files import sheet
-from dragoman.projects.documents import Document, stored_units
+from dragoman.projects.documents import ProjectDocument, stored_units
 from dragoman.projects.intake.predecessors import add_predecessor
 from dragoman.projects.numbering import Numbering
 from dragoman.projects.remembering import mark_remembered
@@ -135,14 +135,14 @@ class Carried:
 class Matched(NamedTuple):
     """A new version's segments, and what each is stored with."""
 
-    segments: Sequence[sheet.Row]
+    segments: Sequence[sheet.FileSegment]
     carried: Sequence[Carried]
 
 
 class EarlierVersion:
     """A stored document's paragraphs and segments, with the work on them."""
 
-    def __init__(self, library: Library, document: Document) -> None:
+    def __init__(self, library: Library, document: ProjectDocument) -> None:
         execute = library.connection.execute
         shown = execute("SELECT position FROM documents WHERE id = ? AND shown", (document.id,)).fetchone()
         if not shown:
@@ -168,7 +168,7 @@ class EarlierVersion:
             self.paragraphs.append(OldParagraph(units[unit], range(places[0], places[-1] + 1)))
 
 
-def last_edit(library: Library, document: Document) -> str:
+def last_edit(library: Library, document: ProjectDocument) -> str:
     """Return a value that differs after any edit, comment or undo, but not after drafts and findings."""
     found = library.connection.execute(
         "SELECT max(id), sum(state = 'undone'), (SELECT max(edited) FROM segments WHERE document_id = ? AND touched) "
@@ -218,7 +218,7 @@ def refitted(old: OldSegment, fresh: Columns, target: Text, doubt: Message | Non
     return columns | {"reason": old.columns["reason"], "offered": old.columns["offered"]}
 
 
-def _texts_by_segment(library: Library, document: Document, table: str, what: str) -> Mapping[int, list[str]]:
+def _texts_by_segment(library: Library, document: ProjectDocument, table: str, what: str) -> Mapping[int, list[str]]:
     found = library.connection.execute(
         f"SELECT segment_id, {what} FROM {table} AS t JOIN segments AS s ON s.id = segment_id "
         "WHERE document_id = ? ORDER BY segment_id, t.id",

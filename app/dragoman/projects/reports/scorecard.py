@@ -24,7 +24,7 @@ _ERRORS_HEADER = (
 )  # fmt: skip
 
 
-class Scope(StrEnum):
+class ScorecardScope(StrEnum):
     """Which segments count as evaluated, beside those with a mark."""
 
     REVIEWED = "reviewed"
@@ -32,10 +32,10 @@ class Scope(StrEnum):
 
     @property
     def label(self) -> Message:
-        return Message("projects.scope-reviewed") if self is Scope.REVIEWED else Message("projects.scope-all")
+        return Message("projects.scope-reviewed") if self is ScorecardScope.REVIEWED else Message("projects.scope-all")
 
 
-class Error(NamedTuple):
+class CountedError(NamedTuple):
     mark: ErrorMark
     document: str
     segment_id: int
@@ -65,11 +65,11 @@ class Error(NamedTuple):
 @dataclass(frozen=True)
 class Scorecard:
     name: str
-    scope: Scope
+    scope: ScorecardScope
     segments: int  # evaluated
     words: int  # of their sources
     pass_mark: float
-    errors: list[Error]
+    errors: list[CountedError]
 
     @property
     def penalty(self) -> int:
@@ -151,21 +151,21 @@ def keep_pass_mark(project: Project, pass_mark: float) -> None:
     PASS_MARK.set(pass_mark, project.uid)
 
 
-def errors_of(library: Library, project: Project, document_id: int | None = None) -> Iterator[Error]:
+def errors_of(library: Library, project: Project, document_id: int | None = None) -> Iterator[CountedError]:
     """Yield the marked errors in reading order."""
     marked = segment_ids(library, project.id, Filter(document_id, marked_as=frozenset(Gravity)))
     names = {document.id: document.name for document in list_documents(library, project.id)}
     numbers = {segment_id: at for at, segment_id in enumerate(segment_ids(library, project.id) if marked else (), 1)}
     for row in rows(library, marked):
         for mark in row.marks:
-            yield Error(mark, names[row.document_id], row.id, numbers[row.id], row.target.plain)
+            yield CountedError(mark, names[row.document_id], row.id, numbers[row.id], row.target.plain)
 
 
 def scorecard(
     library: Library,
     project: Project,
     document_id: int | None = None,
-    scope: Scope | None = None,
+    scope: ScorecardScope | None = None,
     pass_mark: float | None = None,
 ) -> Scorecard:
     """Score the marks. With no scope, a reviewer who has marked errors but no segment as reviewed has read all."""
@@ -185,8 +185,12 @@ def scorecard(
         errors = list(errors_of(library, project, document_id))
     chosen = [group for group in groups if document_id in (None, group.document_id)]
     if scope is None:
-        scope = Scope.ALL if errors and not any(group.is_reviewed for group in groups) else Scope.REVIEWED
-    read = [it for it in chosen if it.is_marked or (it.is_translated if scope is Scope.ALL else it.is_reviewed)]
+        scope = (
+            ScorecardScope.ALL if errors and not any(group.is_reviewed for group in groups) else ScorecardScope.REVIEWED
+        )
+    read = [
+        it for it in chosen if it.is_marked or (it.is_translated if scope is ScorecardScope.ALL else it.is_reviewed)
+    ]
     name = f"{project.name}, {chosen[0].document}" if document_id and chosen else project.name
     return Scorecard(name, scope, sum(it.segments for it in read), sum(it.words for it in read), pass_mark, errors)
 

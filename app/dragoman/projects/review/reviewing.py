@@ -11,7 +11,7 @@ from dragoman.formats.xliff import exchange
 from dragoman.library.database import Library
 from dragoman.library.preferences import author
 from dragoman.projects.delivery.translations import translation_of
-from dragoman.projects.documents import Document, list_documents
+from dragoman.projects.documents import ProjectDocument, list_documents
 from dragoman.projects.edits.comments import client_comments
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.numbering import Numbering
@@ -36,7 +36,7 @@ class Returned:
     absent: list[str] = field(default_factory=list)  # the numbers of segments whose rows are not in the file
 
 
-def review_table(library: Library, project: Project, documents: Sequence[Document] | None = None) -> bytes:
+def review_table(library: Library, project: Project, documents: Sequence[ProjectDocument] | None = None) -> bytes:
     numbering = Numbering(library, project.id)
 
     def line(reference: SegmentReference, segment: Row, comments: Sequence[Remark]) -> TableLine:
@@ -52,11 +52,11 @@ def review_table(library: Library, project: Project, documents: Sequence[Documen
     return write_table(tables, (project.job.source_language, project.job.target_language), author())
 
 
-def project_xliff(library: Library, project: Project, documents: Sequence[Document] | None = None) -> bytes:
+def project_xliff(library: Library, project: Project, documents: Sequence[ProjectDocument] | None = None) -> bytes:
 
-    def unit(reference: SegmentReference, segment: Row, comments: Sequence[Remark]) -> exchange.Row:
+    def unit(reference: SegmentReference, segment: Row, comments: Sequence[Remark]) -> exchange.ExchangeSegment:
         name = f"{reference}{SENT_FINISHED}" if segment.is_finished else str(reference)
-        return exchange.Row(name, segment.source, _for_xliff(segment, comments), segment.max_length)
+        return exchange.ExchangeSegment(name, segment.source, _for_xliff(segment, comments), segment.max_length)
 
     files = {
         document.name: [unit(*each) for each in _sent(library, project, document)]
@@ -78,7 +78,7 @@ def read_returned(library: Library, project: Project, path: Path) -> Returned:
 
 
 def _sent(
-    library: Library, project: Project, document: Document
+    library: Library, project: Project, document: ProjectDocument
 ) -> Iterator[tuple[SegmentReference, Row, Sequence[Remark]]]:
     first_ids, comments = known_as(library, project.id), client_comments(library, document.id)
     for segment in rows(library, segment_ids(library, project.id, Filter(document.id))):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from dragoman.formats.ooxml.word.instructions import name_of
-from dragoman.formats.runs.passages import Mark, Unshown, Words
+from dragoman.formats.runs.passages import NonText, Unshown, Words
 from dragoman.text.markup import Element
 from dragoman.text.tagged import TagKind
 
@@ -47,5 +47,5 @@ class OpenField:
     result: int | None = None  # where its result begins
     instruction: str = ""
     earlier: int = 0  # how much of the instruction lies in earlier paragraphs
-    codes: dict[Mark, Words] = field(default_factory=dict)  # the marks that spell the instruction
-    nested: set[Mark] = field(default_factory=set)  # those that stand for a field inside it
+    codes: dict[NonText, Words] = field(default_factory=dict)  # the marks that spell the instruction
+    nested: set[NonText] = field(default_factory=set)  # those that stand for a field inside it

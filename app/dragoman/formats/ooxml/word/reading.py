@@ -11,7 +11,7 @@ from dragoman.formats.ooxml.word.outline import MAX_FIELD_DEPTH
 from dragoman.formats.ooxml.word.styles import REVISIONS, ResolvedStyle, WordStyles
 from dragoman.formats.ooxml.word.wording import Instruction
 from dragoman.formats.runs.formatting import UNSTYLED, Properties, RunStyle
-from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.formats.runs.protected import Protection, with_protected_marks
 from dragoman.text.markup import Element, local, namespace, text_of
 from dragoman.text.tagged import TagKind
@@ -117,15 +117,15 @@ class ParagraphReader:
         if element.get(self._w + "tooltip"):
             self.nested.append(element)
         if kind is TagKind.OPEN:
-            self.pieces.append(Mark(kind, [ContainerStart(element, content)], label))
+            self.pieces.append(NonText(kind, [ContainerStart(element, content)], label))
             self._read(content, revisions)
-            self.pieces.append(Mark(TagKind.CLOSE, [CONTAINER_END], label))
+            self.pieces.append(NonText(TagKind.CLOSE, [CONTAINER_END], label))
             return
         group = _group(name, element)
         if group in self._facts.ranges and name.endswith(("Start", "End")):
             kind = Unshown.RANGE_START if name.endswith("Start") else Unshown.RANGE_END
             label = self._facts.ranges[group]
-        self.pieces.append(mark := Mark(kind, [KeptMarkup(element, revisions)], label, group))
+        self.pieces.append(mark := NonText(kind, [KeptMarkup(element, revisions)], label, group))
         if name == "fldSimple" and (outer := self._field_being_read()):
             outer.instruction += NESTED
             outer.nested.add(mark)
@@ -151,7 +151,7 @@ class ParagraphReader:
                 for base in element.iterchildren(self._w + "rubyBase"):
                     self._read(base, revisions)
             elif name in _NOTES and attribute(element, "customMarkFollows") in ("1", "true", "on"):
-                self.pieces.append(Mark(TagKind.ANCHOR, [KeptMarkup(run, revisions)], _NOTES[name]))
+                self.pieces.append(NonText(TagKind.ANCHOR, [KeptMarkup(run, revisions)], _NOTES[name]))
                 return
             else:
                 self.has_hidden_text |= style.is_hidden and bool(text and text.strip())
@@ -187,7 +187,7 @@ class ParagraphReader:
             kind, label = _graphic(name, element)
         if name == "fldChar" and attribute(element, "fldCharType") != "begin" and (ending := self._field_being_read()):
             self._take_wording(ending)
-        self.pieces.append(mark := Mark(kind, [kept], label, _group(name, element)))
+        self.pieces.append(mark := NonText(kind, [kept], label, _group(name, element)))
         if (name in _GRAPHICS or name == "fldChar") and len(element) and not style.is_hidden:
             self.nested.append(element)
         if name == "fldChar":
@@ -241,14 +241,14 @@ class ParagraphReader:
         first = 0 if field.start is None else field.start + 1
         if (stretches := self._wording_of(field)) and _is_balanced(marks := self.pieces[first:]):
             self.instructions.append(Instruction(self._part, field, marks, stretches, self._protected))
-            self.pieces[first:] = [Mark(Unshown.BOUNDARY, self.instructions[-1:])]
+            self.pieces[first:] = [NonText(Unshown.BOUNDARY, self.instructions[-1:])]
 
     def _protected(self, pieces: list[Piece]) -> list[Piece]:
         if not self._protections:
             return pieces
         return list(with_protected_marks(pieces, lambda style: self._protections.get(style, Protection.NONE)))
 
-    def _read_field_character(self, element: Element, mark: Mark, is_hidden: bool) -> None:
+    def _read_field_character(self, element: Element, mark: NonText, is_hidden: bool) -> None:
         role = attribute(element, "fldCharType")
         if role == "begin":
             if len(self._fields) >= MAX_FIELD_DEPTH:
@@ -279,12 +279,12 @@ class ParagraphReader:
             kind = Unshown.SILENT
         if kind is not TagKind.OPEN or field.result is None:
             kind = TagKind.CONTENT if kind is TagKind.OPEN else kind
-            self.pieces[field.start :] = [Mark(kind, self.pieces[field.start :], label)]
-            if (outer := self._field_being_read()) and isinstance(folded := self.pieces[-1], Mark):
+            self.pieces[field.start :] = [NonText(kind, self.pieces[field.start :], label)]
+            if (outer := self._field_being_read()) and isinstance(folded := self.pieces[-1], NonText):
                 outer.nested.add(folded)
         elif _is_balanced(head := self.pieces[field.start : field.result]):
-            self.pieces[-1] = Mark(TagKind.CLOSE, self.pieces[-1:], label)
-            self.pieces[field.start : field.result] = [Mark(kind, head, label)]
+            self.pieces[-1] = NonText(TagKind.CLOSE, self.pieces[-1:], label)
+            self.pieces[field.start : field.result] = [NonText(kind, head, label)]
 
 
 def _group(name: str, element: Element) -> str:
@@ -307,7 +307,7 @@ def _floats(graphic: Element) -> bool:
 def _is_balanced(pieces: Sequence[Piece]) -> bool:
     depth = 0
     for piece in pieces:
-        if isinstance(piece, Mark):
+        if isinstance(piece, NonText):
             depth += (piece.kind is TagKind.OPEN) - (piece.kind is TagKind.CLOSE)
             if depth < 0:
                 return False

@@ -10,7 +10,7 @@ from dragoman.formats.ooxml.word.fields import OpenField
 from dragoman.formats.ooxml.word.instructions import ESCAPE, NESTED, Stretch, WordingSyntax, escaped, name_of
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
-from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.text.markup import Element
 from dragoman.text.tagged import TagKind, Text
 
@@ -41,7 +41,7 @@ class FieldWording(Paragraph):
     def rebuild(self, target: TargetLanguage) -> None:
         """Do nothing, as the paragraph that holds the field writes this text."""
 
-    def written(self) -> Iterator[FieldCode | Mark]:
+    def written(self) -> Iterator[FieldCode | NonText]:
         for piece in self.pieces():
             if isinstance(piece, Words):
                 yield FieldCode(piece._replace(text=self._escaped(piece.text)))
@@ -92,7 +92,7 @@ class Instruction:
         self._placed: list[tuple[int, int, Piece]] = []  # each piece, with where it starts and ends in the instruction
         position = field.earlier
         for mark in marks:
-            piece = field.codes.get(mark, mark) if isinstance(mark, Mark) else mark
+            piece = field.codes.get(mark, mark) if isinstance(mark, NonText) else mark
             size = len(piece.text) if isinstance(piece, Words) else len(NESTED) if piece in field.nested else 0
             self._placed.append((position, position + size, piece))
             position += size
@@ -117,7 +117,7 @@ class Instruction:
             else:
                 yield from parts
 
-    def _parts(self) -> Iterator[FieldCode | Mark]:
+    def _parts(self) -> Iterator[FieldCode | NonText]:
         position = 0
         for wording in self.wordings:
             if wording.is_changed:
@@ -135,14 +135,14 @@ class Instruction:
         escapes = () if syntax is WordingSyntax.BUTTON else ESCAPE.finditer(instruction, start, end)
         pieces = [
             # A link or a control in an instruction may not lie wholly within the wording.
-            Mark(Unshown.BOUNDARY, [piece])
-            if isinstance(piece, Mark) and piece.kind in (TagKind.OPEN, TagKind.CLOSE)
+            NonText(Unshown.BOUNDARY, [piece])
+            if isinstance(piece, NonText) and piece.kind in (TagKind.OPEN, TagKind.CLOSE)
             else piece
             for piece in self._between(start, end, {found.start() for found in escapes})
         ]
         return FieldWording(part, protect(pieces), stretch, name_of(instruction))
 
-    def _as_codes(self, start: int, end: int) -> Iterator[FieldCode | Mark]:
+    def _as_codes(self, start: int, end: int) -> Iterator[FieldCode | NonText]:
         return (FieldCode(piece) if isinstance(piece, Words) else piece for piece in self._between(start, end))
 
     def _between(self, start: int, end: int, left_out: Collection[int] = ()) -> Iterator[Piece]:

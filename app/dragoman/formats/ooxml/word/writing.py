@@ -15,7 +15,7 @@ from dragoman.formats.ooxml.word.wording import FieldCode, Instruction
 from dragoman.formats.runs.formatting import Properties, RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
-from dragoman.formats.runs.passages import Mark, Piece, Words
+from dragoman.formats.runs.passages import NonText, Piece, Words
 from dragoman.text.markup import XML_SPACE, Element, local, namespace
 from dragoman.text.words import SOFT_HYPHEN
 
@@ -106,7 +106,7 @@ class ParagraphWriter:
         for item in items:
             if isinstance(item, Words):
                 self._write_words(item)
-            elif isinstance(item, Mark):
+            elif isinstance(item, NonText):
                 self._write(item.markup)
             elif isinstance(item, Instruction):
                 self._write(item.written())

@@ -10,7 +10,7 @@ from dragoman.formats.publishing.odf.styles import Styles
 from dragoman.formats.runs.formatting import RunStyle
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph
-from dragoman.formats.runs.passages import Mark, Piece, Unshown, Words
+from dragoman.formats.runs.passages import NonText, Piece, Unshown, Words
 from dragoman.text.markup import Element, append_text, local, move_into
 from dragoman.text.tagged import TagKind
 
@@ -74,7 +74,7 @@ class OdfParagraph(Paragraph):
             self._after_space = False
         elif name == "span" and self._styles.hides(element):
             self.hidden += 1
-            yield Mark(Unshown.SILENT, markup)
+            yield NonText(Unshown.SILENT, markup)
         elif name == "span" and (element.get(ITS_TRANSLATE) == "no" or self._styles.forbids_translation(element)):
             self.marked += 1
             yield _whole(element, markup)
@@ -82,17 +82,17 @@ class OdfParagraph(Paragraph):
         elif name == "span" and set(element.keys()) <= {f"{TEXT}style-name"}:
             yield from self._read(element, (*spans, element.get(f"{TEXT}style-name", "")))
         elif is_text and name in _PAIRS and element.get(ITS_TRANSLATE) != "no":
-            yield Mark(TagKind.OPEN, markup, _PAIRS[name])
+            yield NonText(TagKind.OPEN, markup, _PAIRS[name])
             yield from self._read(_content(element), spans)
-            yield Mark(TagKind.CLOSE, markup)
+            yield NonText(TagKind.CLOSE, markup)
         elif name in _INSERTION and _has_its_other_end(element):
-            yield Mark(_INSERTION[name], markup, "inserted")
+            yield NonText(_INSERTION[name], markup, "inserted")
         elif (found := _RANGE.fullmatch(name)) and self._is_shown_elsewhere(element):
             end = Unshown.RANGE_START if found[2] == "start" else Unshown.RANGE_END
             group = f"{found[1]} {element.get(f'{TEXT}name') or element.get(f'{TEXT}id')}"
-            yield Mark(end, markup, _RANGE_LABELS.get(found[1], "index entry"), group)
+            yield NonText(end, markup, _RANGE_LABELS.get(found[1], "index entry"), group)
         elif element.tag is not etree.Entity and _UNSHOWN.fullmatch(name):
-            yield Mark(Unshown.SILENT, markup)
+            yield NonText(Unshown.SILENT, markup)
         else:
             yield _whole(element, markup)
             self._after_space = False
@@ -125,15 +125,15 @@ class OdfParagraph(Paragraph):
             self._after_space = each[-1] in " \t\n" if each else self._after_space
 
 
-def _whole(element: Element, markup: tuple[Element, RunStyle]) -> Mark:
+def _whole(element: Element, markup: tuple[Element, RunStyle]) -> NonText:
     name = local(element.tag)
     if name in _ANCHORS:
-        return Mark(TagKind.ANCHOR, markup, element.get(f"{TEXT}note-class") or _ANCHORS[name])
+        return NonText(TagKind.ANCHOR, markup, element.get(f"{TEXT}note-class") or _ANCHORS[name])
     if name and element.tag.startswith(DRAW):
         is_inline = any(each.get(f"{TEXT}anchor-type") == "as-char" for each in (element, *element))
-        return Mark(TagKind.CONTENT if is_inline else TagKind.ANCHOR, markup, "picture or frame")
+        return NonText(TagKind.CONTENT if is_inline else TagKind.ANCHOR, markup, "picture or frame")
     label = "not translated" if name in _PAIRS else name.replace("-ref", "-reference").replace("-", " ")
-    return Mark(TagKind.CONTENT, markup, label or "entity")
+    return NonText(TagKind.CONTENT, markup, label or "entity")
 
 
 def _has_its_other_end(end: Element) -> bool:

@@ -13,17 +13,17 @@ if TYPE_CHECKING:
 _WORDS_IN_A_TERM = 5
 
 
-class Use(StrEnum):
+class FileUse(StrEnum):
     DOCUMENT = "document"
     MEMORY = "memory"
     GLOSSARY = "glossary"
 
 
 # A workbook or a text file may be a glossary too, but is far more often a document.
-USES = dict.fromkeys((".tmx", ".sdltm"), Use.MEMORY) | dict.fromkeys((".tbx", ".csv", ".tsv"), Use.GLOSSARY)
+USES = dict.fromkeys((".tmx", ".sdltm"), FileUse.MEMORY) | dict.fromkeys((".tbx", ".csv", ".tsv"), FileUse.GLOSSARY)
 
 
-class Glance(NamedTuple):
+class RecognisedFile(NamedTuple):
     """What a new project can be told from the files alone."""
 
     source_language: str | None
@@ -33,8 +33,8 @@ class Glance(NamedTuple):
     likely_target: str | None = None  # the other language of the memories and glossaries that came with it
 
 
-def use_of(path: Path) -> Use:
-    return USES.get(path.suffix.lower(), Use.DOCUMENT)
+def use_of(path: Path) -> FileUse:
+    return USES.get(path.suffix.lower(), FileUse.DOCUMENT)
 
 
 def is_workbook(path: Path) -> bool:
@@ -43,14 +43,14 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOK_SUFFIXES
 
 
-def glance_at(paths: Sequence[Path]) -> Glance:
+def glance_at(paths: Sequence[Path]) -> RecognisedFile:
     """Find the languages of the first document that can be read, and the glossaries that came beside it."""
     from dragoman.formats.folders import documents_in
     from dragoman.formats.reading import read_file
     from dragoman.pipeline.files.languages import source_language
     from dragoman.projects.intake.packages import is_package, package_contents
 
-    documents = [path for path in paths if use_of(path) is Use.DOCUMENT]
+    documents = [path for path in paths if use_of(path) is FileUse.DOCUMENT]
     glossaries = list(filter(_is_glossary, documents)) if len(documents) > 1 else []
     glossaries = glossaries if glossaries != documents else []
     failures = []
@@ -58,12 +58,12 @@ def glance_at(paths: Sequence[Path]) -> Glance:
         try:
             if is_package(path):
                 contents = package_contents(path)
-                return Glance(contents.source_language, contents.target_languages, contents.name, glossaries)
+                return RecognisedFile(contents.source_language, contents.target_languages, contents.name, glossaries)
             original = read_file(path, None)
             source = source_language(original)
             beside = [path for path in paths if path not in documents or path in glossaries]
             targets = [original.target_language] if original.target_language else []
-            return Glance(source, targets, "", glossaries, source and _other_language(beside, source))
+            return RecognisedFile(source, targets, "", glossaries, source and _other_language(beside, source))
         except DragomanError as error:
             failures.append(error)
     raise failures[0] if failures else DragomanError("projects.nothing-to-translate")
@@ -84,7 +84,7 @@ def _languages_in(path: Path) -> set[str]:
     from dragoman.text.tables import read_tables
 
     try:
-        if use_of(path) is Use.MEMORY:
+        if use_of(path) is FileUse.MEMORY:
             return {tag for *_, pair in preview_memory(path) for tag in pair.split(" → ")}
         tables = read_tables(path.name, file_data(path)) if path.suffix.lower() != ".tbx" else ()
         return {heading.language for table in tables for heading in table.headings() if heading.language}

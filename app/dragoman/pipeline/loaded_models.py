@@ -41,7 +41,7 @@ _LEAST_MATCH = 50  # of those that a translation may have been taken from
 
 
 @dataclass(eq=False)
-class Machines:
+class LoadedModels:
     """The models of one job, as services that answer in batches. Close it to stop their processes."""
 
     job: Job
