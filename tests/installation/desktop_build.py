@@ -165,10 +165,10 @@ RUNNERS = """if True:
     from dragoman_engines.llm import llama
     from dragoman_engines.nmt.runner import NmtRunner
     from dragoman_engines.probes import RuntimeChecks
-    from dragoman_models.catalogue import Kind
+    from dragoman_models.catalogue import ModelKind
     from dragoman_models.installed import installed_models
 
-    (nmt,), (llm,), (encoder,) = map(installed_models, [Kind.NMT, Kind.LLM, Kind.ENCODER])
+    (nmt,), (llm,), (encoder,) = map(installed_models, [ModelKind.NMT, ModelKind.LLM, ModelKind.ENCODER])
     RuntimeChecks(print).onnx(encoder.folder / "words.onnx")
     answers = NmtRunner([nmt], print).translate(nmt.id, [Request("The house.", "en", "de")], 1.0)
     print(next(filter(None, answers))[0][1][0].text)
