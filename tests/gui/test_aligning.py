@@ -1,5 +1,5 @@
 from dragoman.bitext.pairs import PairState
-from dragoman.gui.bitext.view import AlignmentView
+from dragoman.gui.bitext.view import AlignmentDialog
 from dragoman.memory import store
 from dragoman.projects.resources import attached_memories
 from tests.bitext.texts import ENGLISH, GERMAN, OUTDATED, RECIPE, written
@@ -18,7 +18,7 @@ def test_an_alignment_is_corrected_by_keys_and_closing_loses_nothing(me):
     assert "does not look like a translation" in me.message
     choose(me, OUTDATED)
     view = me.dialog
-    assert isinstance(view, AlignmentView)
+    assert isinstance(view, AlignmentDialog)
     pairs = view.bitext.pairs
     me.press("Ctrl+J")
     assert (len(pairs[0].sources), pairs[0].state) == (2, PairState.DOUBTFUL)

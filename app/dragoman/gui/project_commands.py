@@ -13,7 +13,7 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import InputError, ask, show_text
 from dragoman.gui.dialogs.delivery import DeliveryDialog, export
-from dragoman.gui.dialogs.drafting import Pretranslation
+from dragoman.gui.dialogs.drafting import PretranslationDialog
 from dragoman.gui.dialogs.new_project import StartedProject
 from dragoman.gui.dialogs.reference_files import choose_reference
 from dragoman.gui.dialogs.review import ReviewDialog, send_for_review, some_of
@@ -174,7 +174,7 @@ class ProjectCommands:
 
     def pretranslate(self) -> None:
         self._check_not_drafting()
-        Pretranslation(self._parent, self._background, self._session, self._grid, self.start_drafting).open()
+        PretranslationDialog(self._parent, self._background, self._session, self._grid, self.start_drafting).open()
 
     def draft_again(self) -> None:
         if missing_models(self._session.project.job):
@@ -240,21 +240,21 @@ class ProjectCommands:
         self._background.job(self._parent, tr("Checking"), delivery.check_project, self._session.project).then(show)
 
     def show_inconsistent_terms(self) -> None:
-        from dragoman.gui.dialogs.inconsistencies import Inconsistencies
+        from dragoman.gui.dialogs.inconsistencies import InconsistenciesDialog
 
-        Inconsistencies(self._parent, self._background, self._session, self._grid).open()
+        InconsistenciesDialog(self._parent, self._background, self._session, self._grid).open()
 
     def choose_flags(self) -> None:
-        from dragoman.gui.dialogs.flags import Flags
+        from dragoman.gui.dialogs.flags import FlagsDialog
 
-        dialog = Flags(self._parent, self._background, self._session)
+        dialog = FlagsDialog(self._parent, self._background, self._session)
         dialog.sample_drawn.connect(self._show_sample)
         dialog.open()
 
     def project_settings(self, *, at_resources: bool = False) -> None:
-        from dragoman.gui.dialogs.project import ProjectSettings
+        from dragoman.gui.dialogs.project import ProjectSettingsDialog
 
-        ProjectSettings(self._parent, self._background, self._session, at_resources=at_resources).open()
+        ProjectSettingsDialog(self._parent, self._background, self._session, at_resources=at_resources).open()
 
     def project_resources(self) -> None:
         self.project_settings(at_resources=True)

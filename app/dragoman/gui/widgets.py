@@ -121,18 +121,21 @@ def pop_up(owner: QWidget, place: QPoint, *groups: Sequence[Entry]) -> QMenu:
     return menu
 
 
-def row(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, items, margin, spacing)
+def row(*items: Item, margin: int = 0, spacing: int = 8, stretch: Sequence[int] = ()) -> QBoxLayout:
+    """Lay items out side by side. `stretch` gives the first items their shares of the spare room."""
+    return _box(QBoxLayout.Direction.LeftToRight, items, margin, spacing, stretch)
 
 
-def column(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, items, margin, spacing)
+def column(*items: Item, margin: int = 0, spacing: int = 8, stretch: Sequence[int] = ()) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, margin, spacing, stretch)
 
 
-def form(*lines: tuple[str, QWidget | QLayout]) -> QFormLayout:
+def form(*lines: QWidget | tuple[str, QWidget | QLayout]) -> QFormLayout:
+    """Lay out fields beside their labels. A field that comes without one is labelled with its accessible name."""
     made = QFormLayout(horizontalSpacing=14, verticalSpacing=9)
     made.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for name, item in lines:
+    for line in lines:
+        name, item = line if isinstance(line, tuple) else (line.accessibleName(), line)
         made.addRow(name, item)
     return made
 
@@ -170,7 +173,9 @@ class ValueBox(QComboBox, Generic[Value]):
         return self._values[self.currentIndex()]
 
 
-def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: int, spacing: int) -> QBoxLayout:
+def _box(
+    direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: int, spacing: int, stretch: Sequence[int]
+) -> QBoxLayout:
     box = QBoxLayout(direction)
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(spacing)
@@ -181,4 +186,6 @@ def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: int, 
             box.addLayout(item)
         else:
             box.addWidget(item)
+    for at, share in enumerate(stretch):
+        box.setStretch(at, share)
     return box

@@ -26,7 +26,7 @@ from dragoman.library import preferences
 
 if TYPE_CHECKING:
     from dragoman.gui.dialogs.new_project import StartedProject
-    from dragoman.gui.dialogs.settings import Settings
+    from dragoman.gui.dialogs.settings import SettingsDialog
     from dragoman.gui.workbench import Workbench
 
 _HOUR = 3_600_000
@@ -143,35 +143,35 @@ class Window(QMainWindow):
             self.take_files([folder])
 
     def show_memories(self) -> None:
-        from dragoman.gui.dialogs.memories import MemoryManager
+        from dragoman.gui.dialogs.memories import MemoriesDialog
 
-        self._open_manager(MemoryManager(self, self.background, self.keymap))
+        self._open_manager(MemoriesDialog(self, self.background, self.keymap))
 
     def align_documents(self) -> None:
-        from dragoman.gui.bitext.choosing import NewAlignment
+        from dragoman.gui.bitext.choosing import NewAlignmentDialog
 
-        dialog = NewAlignment(self, self.background, self.keymap)
+        dialog = NewAlignmentDialog(self, self.background, self.keymap)
         if self.workbench:
             dialog.saved.connect(self.workbench.project.offer_memory)
         self._open_manager(dialog)
 
     def show_glossaries(self) -> None:
-        from dragoman.gui.dialogs.glossaries import GlossaryManager
+        from dragoman.gui.dialogs.glossaries import GlossariesDialog
 
-        self._open_manager(GlossaryManager(self, self.background))
+        self._open_manager(GlossariesDialog(self, self.background))
 
     def extract_terms(self) -> None:
-        from dragoman.gui.dialogs.extraction import Extraction
+        from dragoman.gui.dialogs.extraction import ExtractionDialog
 
         self._open_manager(
-            Extraction(self, self.background, self.workbench.session.project if self.workbench else None)
+            ExtractionDialog(self, self.background, self.workbench.session.project if self.workbench else None)
         )
 
     def show_models(self) -> None:
-        from dragoman.gui.dialogs.models import Models
+        from dragoman.gui.dialogs.models import ModelsDialog
 
         self._open_manager(
-            Models(self, self.background, self.workbench.session.project.job if self.workbench else None)
+            ModelsDialog(self, self.background, self.workbench.session.project.job if self.workbench else None)
         )
 
     def compare_engines(self) -> None:
@@ -185,14 +185,14 @@ class Window(QMainWindow):
         offer_kit(self, self.background, path)
 
     def show_doctor(self) -> None:
-        from dragoman.gui.dialogs.doctor import Doctor
+        from dragoman.gui.dialogs.doctor import DoctorDialog
 
-        Doctor(self, self.background).open()
+        DoctorDialog(self, self.background).open()
 
     def show_backups(self) -> None:
-        from dragoman.gui.dialogs.backups import Backups
+        from dragoman.gui.dialogs.backups import BackupsDialog
 
-        dialog = Backups(self, self.background, self.close_project)
+        dialog = BackupsDialog(self, self.background, self.close_project)
         dialog.library_changed.connect(self.start.refresh)
         dialog.open()
 
@@ -206,9 +206,9 @@ class Window(QMainWindow):
         self._open_settings().show_spelling()
 
     def show_palette(self) -> None:
-        from dragoman.gui.dialogs.palette import Palette
+        from dragoman.gui.dialogs.palette import CommandPalette
 
-        Palette(self, self.keymap).show()
+        CommandPalette(self, self.keymap).show()
 
     def show_about(self) -> None:
         from dragoman.gui.dialogs.about import show_about
@@ -262,11 +262,11 @@ class Window(QMainWindow):
             with telling_failures(self):
                 workbench.project.begin(started)
 
-    def _open_settings(self) -> "Settings":
-        from dragoman.gui.dialogs.settings import Settings
+    def _open_settings(self) -> "SettingsDialog":
+        from dragoman.gui.dialogs.settings import SettingsDialog
 
         job = self.workbench.session.project.job if self.workbench else None
-        dialog = Settings(
+        dialog = SettingsDialog(
             self, self.background, self.keymap, job.target_language if job else preferences.TARGET_LANGUAGE.get()
         )
         self._open_manager(dialog)

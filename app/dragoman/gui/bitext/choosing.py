@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from dragoman.bitext.pairs import Bitext
 from dragoman.gui.background.work import Background
-from dragoman.gui.bitext.view import AlignmentView
+from dragoman.gui.bitext.view import AlignmentDialog
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.choices import LanguageBox
@@ -20,7 +20,7 @@ from dragoman.operations.models import missing_companions
 from dragoman_models.catalogue import CatalogueEntry, readable_size
 
 
-class NewAlignment(Dialog):
+class NewAlignmentDialog(Dialog):
     saved = Signal(str)  # in the memory of that name
 
     def __init__(self, parent: QWidget, background: Background, keymap: Keymap, memory: str = "") -> None:
@@ -61,7 +61,7 @@ class NewAlignment(Dialog):
         job.then(self._show).always(partial(self._aligning.setEnabled, True)).tied_to(self)
 
     def _show(self, bitext: Bitext) -> None:
-        view = AlignmentView(self.parentWidget() or self, self._background, self._keymap, bitext, self._memory)
+        view = AlignmentDialog(self.parentWidget() or self, self._background, self._keymap, bitext, self._memory)
         for notice in self.banner.lines:
             view.banner.say(notice)
         # Whoever opened this waits for the end of the whole task.

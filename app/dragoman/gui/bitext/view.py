@@ -42,7 +42,7 @@ class _Command(NamedTuple):
     is_titled: bool = True  # or else its button shows only the icon
 
 
-class AlignmentView(Dialog):
+class AlignmentDialog(Dialog):
     saved = Signal(str)  # in the memory of that name
 
     def __init__(

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
-from dragoman.gui.dialogs.removing import FormerProjects
+from dragoman.gui.dialogs.removing import FormerProjectsDialog
 from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import button, label, row
@@ -29,7 +29,7 @@ _OCCASIONS = {
 }
 
 
-class Backups(Dialog):
+class BackupsDialog(Dialog):
     library_changed = Signal()
 
     def __init__(self, parent: QWidget, background: Background, close_project: Callable[[], bool]) -> None:
@@ -70,7 +70,7 @@ class Backups(Dialog):
         self.table.fill_with(lines, tr("There is no backup yet."))
 
     def _show_former(self) -> None:
-        dialog = FormerProjects(self, self._background)
+        dialog = FormerProjectsDialog(self, self._background)
         # Purging a client takes their present projects too.
         dialog.finished.connect(self.library_changed)
         dialog.open()

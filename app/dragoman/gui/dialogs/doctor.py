@@ -23,7 +23,7 @@ _MARKS: dict[Health, tuple[str, Ink]] = {
 }
 
 
-class Doctor(Dialog):
+class DoctorDialog(Dialog):
     def __init__(self, parent: QWidget, background: Background) -> None:
         super().__init__(parent, tr("Check this machine"), 900, 620)
         self._background = background

@@ -61,7 +61,7 @@ class ModelOffer(QLabel):
         self.setVisible(bool(entries))
 
 
-class Pretranslation(Dialog):
+class PretranslationDialog(Dialog):
     def __init__(
         self, parent: QWidget, background: Background, session: Session, grid: Grid, start: StartDrafting
     ) -> None:

@@ -12,7 +12,7 @@ from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
-from dragoman.gui.dialogs.evaluation_results import Results
+from dragoman.gui.dialogs.evaluation_results import EvaluationResults
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, button, column, label, page, row, tick
@@ -40,7 +40,7 @@ class EvaluationDialog(Dialog):
         self._background, self._session = background, session
         self._evaluation: Evaluation | None = None
         self.entrants: dict[Names, QCheckBox] = {}
-        self.results = Results()
+        self.results = EvaluationResults()
         self.compare = self.primary(tr("Compare"), self._compare, closes=False)
         self._score = button(tr("Score files of outputs…"), self._score_files)
         self._save, self.use = button(tr("Save the report…"), self._save_report), button("", self._use)

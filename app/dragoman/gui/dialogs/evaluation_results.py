@@ -25,7 +25,7 @@ _AT_FIRST = tr(
 _FIGURES = {worded(metric.label): -96 for metric in Metric} | {tr("p"): -58, tr("Words/s"): -76, tr("Loading"): -76}
 
 
-class Results(QWidget):
+class EvaluationResults(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._evaluation: Evaluation | None = None
@@ -33,7 +33,7 @@ class Results(QWidget):
         self.measure: ValueBox[Metric | None] = ValueBox(tr("Chart"), {})  # None is the speed
         self.measure.setMinimumWidth(130)
         self.measure.currentIndexChanged.connect(self._draw)
-        self.chart, self._meaning, self._legend = Chart(), label(role="muted"), label(role="muted", wrap=True)
+        self.chart, self._meaning, self._legend = _Chart(), label(role="muted"), label(role="muted", wrap=True)
         self.table = ReadOnlyTable(tr("Figures"), {tr("System"): 0} | _FIGURES)
         self.table.setSelectionMode(ReadOnlyTable.SelectionMode.SingleSelection)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -94,7 +94,7 @@ class Results(QWidget):
         for standing in self._evaluation.standings:
             system, speed = standing.system, standing.system.words_per_second or 0
             figures = standing.estimates[metric][:3] if metric else (speed, speed, speed)
-            bars.append(Bar(worded(system.label), system.adapted or not system.models, *figures))
+            bars.append(_Bar(worded(system.label), system.adapted or not system.models, *figures))
         self._meaning.setText(
             worded(metric.meaning) if metric else tr("source words a second, once the model has loaded")
         )
@@ -120,7 +120,7 @@ class Results(QWidget):
         self.versions.fill([(card, None) for card in cards])
 
 
-class Bar(NamedTuple):
+class _Bar(NamedTuple):
     name: str
     is_solid: bool
     value: float
@@ -128,14 +128,14 @@ class Bar(NamedTuple):
     high: float
 
 
-class Chart(QWidget):
+class _Chart(QWidget):
     """Bars from 0, so that no difference looks larger than it is, each with its confidence interval."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName(tr("One column of the table as bars"))
         self.setMinimumHeight(90)
-        self.bars: list[Bar] = []
+        self.bars: list[_Bar] = []
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.bars:

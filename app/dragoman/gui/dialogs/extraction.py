@@ -56,7 +56,7 @@ class _Proposal:
         return choice, self.term, self.translation, f"{self.candidate.uses:,}", ", ".join(others)
 
 
-class Extraction(Dialog):
+class ExtractionDialog(Dialog):
     """Proposes terms. In a project it offers only the project's memories and glossaries, to keep clients apart."""
 
     def __init__(

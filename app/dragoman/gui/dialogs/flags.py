@@ -22,7 +22,7 @@ _MEANING = tr(
 _SAMPLE = tr("Unflagged rows get less attention, so the flags learn only from a random sample that you read closely.")
 
 
-class Flags(Dialog):
+class FlagsDialog(Dialog):
     sample_drawn = Signal(int)  # the number of its unread segments
 
     def __init__(self, parent: QWidget, background: Background, session: Session) -> None:

@@ -11,9 +11,9 @@ from dragoman.glossary.editing import unknown_statuses
 from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog, InputError
-from dragoman.gui.dialogs.extraction import Extraction
-from dragoman.gui.dialogs.glossary_import import GlossaryImport, StatusWords, summarised
-from dragoman.gui.dialogs.resource_manager import ManagerTexts, ResourceManager
+from dragoman.gui.dialogs.extraction import ExtractionDialog
+from dragoman.gui.dialogs.glossary_import import GlossaryImportDialog, StatusWords, summarised
+from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerTexts
 from dragoman.gui.dialogs.tables import Cells
 from dragoman.gui.dialogs.terms import EntryDialog, edit_entry
 from dragoman.gui.language import tr
@@ -37,7 +37,7 @@ TEXTS = ManagerTexts(
 )
 
 
-class GlossaryManager(ResourceManager):
+class GlossariesDialog(ManagerDialog):
     def __init__(self, parent: QWidget, background: Background) -> None:
         tools = button(tr("New entry…"), self._add_entry), button(tr("Statuses…"), self._map_statuses)
         super().__init__(parent, background, TEXTS, *tools, button(tr("Extract terms…"), self._extract))
@@ -71,7 +71,7 @@ class GlossaryManager(ResourceManager):
         store.delete_concepts(self.library, ids)
 
     def take_file(self, path: Path) -> None:
-        GlossaryImport(self, path).open()
+        GlossaryImportDialog(self, path).open()
 
     def _add_entry(self) -> None:
         def save(concept: Concept) -> None:
@@ -84,7 +84,7 @@ class GlossaryManager(ResourceManager):
         EntryDialog(self, Concept(tuple(Term("", language) for language in [*known, "", ""][:2])), save).open()
 
     def _extract(self) -> None:
-        dialog = Extraction(self, self.background, glossary_id=self.chosen)
+        dialog = ExtractionDialog(self, self.background, glossary_id=self.chosen)
         dialog.finished.connect(lambda: self.refresh())
         dialog.open()
 

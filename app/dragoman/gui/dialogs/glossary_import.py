@@ -13,7 +13,7 @@ from dragoman.glossary.concepts import Concept, Term, TermStatus
 from dragoman.glossary.files import ImportChoices, Preview
 from dragoman.gui.dialogs.base import Dialog, show_text
 from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.dialogs.resource_manager import ResourceManager
+from dragoman.gui.dialogs.resource_manager import ManagerDialog
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.dialogs.terms import FIELD_TITLES, STATUSES
 from dragoman.gui.language import tr, worded
@@ -61,8 +61,8 @@ class StatusWords(QWidget):
                 self._form.addRow(label(caption), self._choices[word])
 
 
-class GlossaryImport(Dialog):
-    def __init__(self, manager: ResourceManager, path: Path) -> None:
+class GlossaryImportDialog(Dialog):
+    def __init__(self, manager: ManagerDialog, path: Path) -> None:
         super().__init__(manager, tr("Import {name}", name=path.name), 940, 640)
         self._manager, self._path = manager, path
         self._choices = ImportChoices()

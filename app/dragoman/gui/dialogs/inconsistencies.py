@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _SEGMENTS_SHOWN = 200
 
 
-class Inconsistencies(Dialog):
+class InconsistenciesDialog(Dialog):
     """Has a row for each translation of each term. After a jump it opens again as it was, without a new search."""
 
     def __init__(
@@ -115,7 +115,7 @@ class Inconsistencies(Dialog):
 
         def reopen() -> None:
             if isValid(grid):  # the project may have been closed
-                Inconsistencies(grid, background, session, grid, found, at).open()
+                InconsistenciesDialog(grid, background, session, grid, found, at).open()
 
         self.accept()
         grid.jump(segment_id)

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from dragoman.gui.background.jobs import BackgroundJob
 from dragoman.gui.background.work import Background
-from dragoman.gui.bitext.choosing import NewAlignment
+from dragoman.gui.bitext.choosing import NewAlignmentDialog
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
-from dragoman.gui.dialogs.resource_manager import ManagerTexts, ResourceManager
+from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerTexts
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
@@ -41,7 +41,7 @@ TEXTS = ManagerTexts(
 )
 
 
-class MemoryManager(ResourceManager):
+class MemoriesDialog(ManagerDialog):
     def __init__(self, parent: QWidget, background: Background, keymap: Keymap) -> None:
         super().__init__(parent, background, TEXTS, button(tr("Align documents…"), self._align))
         self._keymap = keymap
@@ -90,16 +90,16 @@ class MemoryManager(ResourceManager):
         store.delete_entries(self.library, ids)
 
     def take_file(self, path: Path) -> None:
-        _Import(self, path).open()
+        _ImportDialog(self, path).open()
 
     def _align(self) -> None:
-        dialog = NewAlignment(self, self.background, self._keymap, self.names().get(self.chosen, ""))
+        dialog = NewAlignmentDialog(self, self.background, self._keymap, self.names().get(self.chosen, ""))
         dialog.finished.connect(lambda: self.refresh())
         dialog.open()
 
 
-class _Import(Dialog):
-    def __init__(self, manager: MemoryManager, path: Path) -> None:
+class _ImportDialog(Dialog):
+    def __init__(self, manager: MemoriesDialog, path: Path) -> None:
         super().__init__(manager, tr("Import {name}", name=path.name), 820, 500)
         self._manager, self._path = manager, path
         self.into = ValueBox(tr("Into"), manager.destinations(tr("A new memory, {name}", name=path.stem)))

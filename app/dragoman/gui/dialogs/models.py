@@ -41,7 +41,7 @@ class _Listed(NamedTuple):
     words: str  # that a search finds it by
 
 
-class Models(Dialog):
+class ModelsDialog(Dialog):
     def __init__(self, parent: QWidget, background: Background, job: Job | None) -> None:
         super().__init__(parent, tr("Models"), 1060, 620)
         self._background = background

@@ -11,7 +11,7 @@ from dragoman.gui.language import tr
 from dragoman.gui.widgets import column, field
 
 
-class Palette(QFrame):
+class CommandPalette(QFrame):
     def __init__(self, window: QWidget, keymap: Keymap) -> None:
         super().__init__(window, Qt.WindowType.Popup)
         self.setObjectName("palette")

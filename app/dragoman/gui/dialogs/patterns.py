@@ -13,7 +13,7 @@ from dragoman.quality.patterns import Pattern, remove_pattern, save_pattern, sav
 _CONDITIONS = {False: tr("must not have"), True: tr("must have")}
 
 
-class Patterns(QWidget):
+class PatternsTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._patterns: list[Pattern] = []

@@ -9,7 +9,7 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import FORMALITIES, POLICIES, PRESETS, client_box
-from dragoman.gui.dialogs.resources import Resources
+from dragoman.gui.dialogs.resources import ResourcesTab
 from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, button, column, field, form, label, page, row, text_box, tick
@@ -21,13 +21,13 @@ from dragoman_models.catalogue import ModelKind
 from dragoman_models.installed import installed_models
 
 
-class ProjectSettings(Dialog):
+class ProjectSettingsDialog(Dialog):
     def __init__(
         self, parent: QWidget, background: Background, session: Session, *, at_resources: bool = False
     ) -> None:
         super().__init__(parent, session.project.name, 800, 600)
         self._session = session
-        self.resources = Resources(background, session)
+        self.resources = ResourcesTab(background, session)
         tabs = self.tabs = QTabWidget()
         tabs.setAccessibleName(tr("Project settings"))
         pages = {

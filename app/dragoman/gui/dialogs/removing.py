@@ -20,7 +20,7 @@ Then = Callable[[], object]
 _STATES = {Presence.REMOVED: tr("removed"), Presence.IN_BACKUPS: tr("only in backups")}
 
 
-class FormerProjects(Dialog):
+class FormerProjectsDialog(Dialog):
     """Lists the projects whose text is only in memories or backups, so that they can be purged too."""
 
     def __init__(self, parent: QWidget, background: Background) -> None:

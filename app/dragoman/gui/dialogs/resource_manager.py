@@ -33,7 +33,7 @@ class ManagerTexts(NamedTuple):
     columns: Mapping[str, int]
 
 
-class ResourceManager(Dialog):
+class ManagerDialog(Dialog):
     """Lists resources, which are memories or else glossaries. A subclass says how they are read and changed."""
 
     def __init__(self, parent: QWidget, background: Background, texts: ManagerTexts, *tools: QWidget) -> None:

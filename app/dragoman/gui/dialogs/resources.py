@@ -32,7 +32,7 @@ class _Sizes(NamedTuple):
     glossaries: dict[int, str]
 
 
-class Resources(QWidget):
+class ResourcesTab(QWidget):
     def __init__(self, background: Background, session: Session) -> None:
         super().__init__()
         self._background, self._session = background, session

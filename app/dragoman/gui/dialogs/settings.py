@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs.base import Dialog
-from dragoman.gui.dialogs.patterns import Patterns
-from dragoman.gui.dialogs.shortcuts import Shortcuts
-from dragoman.gui.dialogs.spelling import Spelling
+from dragoman.gui.dialogs.patterns import PatternsTab
+from dragoman.gui.dialogs.shortcuts import ShortcutsTab
+from dragoman.gui.dialogs.spelling import SpellingTab
 from dragoman.gui.keymap import Keymap
 from dragoman.gui.language import tr
 from dragoman.gui.messages import banner_of
@@ -25,11 +25,11 @@ _SERVER = tr(
 _STORED_KEY = "•" * 12
 
 
-class Settings(Dialog):
+class SettingsDialog(Dialog):
     def __init__(self, parent: QWidget, background: Background, keymap: Keymap, language: str) -> None:
         super().__init__(parent, tr("Settings"), 820, 580)
         self._background, self._keymap = background, keymap
-        self.shortcuts, self.spelling, self.patterns = Shortcuts(), Spelling(background, language), Patterns()
+        self.shortcuts, self.spelling, self.patterns = ShortcutsTab(), SpellingTab(background, language), PatternsTab()
         pages = {
             tr("General"): self._general(),
             tr("Shortcuts"): self.shortcuts,

@@ -14,7 +14,7 @@ from dragoman.library import preferences
 _TYPING_KEYS = {"Space", "Backspace", "Del", "Left", "Right", "Home", "End", "Esc"}
 
 
-class Shortcuts(QWidget):
+class ShortcutsTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._own_keys = preferences.SHORTCUTS.get()

@@ -18,7 +18,7 @@ from dragoman_models.languages import language_name
 _KINDS = tr("Hunspell dictionaries (*.dic *.aff *.oxt *.xpi)")
 
 
-class Spelling(QWidget):
+class SpellingTab(QWidget):
     def __init__(self, background: Background, language: str) -> None:
         super().__init__()
         self._background, self._language = background, language
