@@ -6,20 +6,13 @@ from typing import Annotated
 
 import typer
 
+from dragoman.cli import options
 from dragoman.cli.opening import job_context
-from dragoman.cli.options import (
-    AsJson,
-    Force,
-    FromOption,
-    MemoryOption,
-    RulesOption,
-    ToOption,
-    check_output,
-)
 from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.library import user_data
 from dragoman.operations import reports
-from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined, save_analysis
+from dragoman.operations.context import JobContext
+from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined
 from dragoman.projects.reports.bands import Band, Rates, saved_rates
 from dragoman.projects.reports.price import Price, parse_price
 from dragoman_messages.errors import DragomanError
@@ -40,20 +33,20 @@ Sheet = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE.xlsx
 @app.command()
 def analyze(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files or folders.")],
-    target: ToOption = None,
-    source: FromOption = None,
-    tm: MemoryOption = None,
-    rules: RulesOption = None,
+    target: options.ToOption = None,
+    source: options.FromOption = None,
+    tm: options.MemoryOption = None,
+    rules: options.RulesOption = None,
     rate: Rate = None,
     save_rates: SaveRates = False,
     price: PriceOption = None,
     output: Sheet = None,
-    as_json: AsJson = False,
-    force: Force = False,
+    as_json: options.AsJson = False,
+    force: options.Force = False,
 ) -> None:
     """Count words and characters by match band, for a quote."""
     rates, quoted = chosen_rates(rate, save_rates), chosen_price(price)
-    check_output(output, [".xlsx"], force, files)
+    options.check_output(output, [".xlsx"], force, files)
     with job_context() as context:
         analyses = reports.analyse_files(context, files, source, target, tm or (), rules)
     show_analyses(analyses, rates, quoted, output, as_json, force)
@@ -84,21 +77,17 @@ def chosen_price(typed: str | None) -> Price | None:
 
 
 def show_analyses(
-    analyses: Sequence[Analysis],
-    rates: Rates,
-    price: Price | None,
-    output: Path | None,
-    as_json: bool,
-    force: bool,
+    analyses: Sequence[Analysis], rates: Rates, price: Price | None, output: Path | None, as_json: bool, force: bool
 ) -> None:
     if as_json:
         print_json_lines(analysis.record(rates) for analysis in analyses)
     else:
-        for at, analysis in enumerate([*analyses, combined(analyses)] if len(analyses) > 1 else analyses):
+        with_total = [*analyses, combined(analyses)] if len(analyses) > 1 else analyses
+        for at, analysis in enumerate(with_total):
             print(f"\n{analysis.name}" if at else analysis.name)
             print_table(TABLE_HEADER, analysis.table(rates))
         if price:
             print(f"\n{price.quote(combined(analyses).weighted(rates))}")
     if output:
-        save_analysis(analyses, rates, output, price=price, replace=force)
+        reports.save_analysis(JobContext(), analyses, rates, price, output, replace=force)
         notify(f"Wrote {output}")

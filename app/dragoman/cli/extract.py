@@ -17,10 +17,7 @@ app = typer.Typer(add_completion=False)
 def extract(
     file: Annotated[Path, typer.Argument(help="A document or a bilingual file.")],
     source: FromOption = None,
-    target: Annotated[
-        str | None,
-        language("--to", "For a file with several target languages."),
-    ] = None,
+    target: Annotated[str | None, language("--to", "For a file with several target languages.")] = None,
     rules: RulesOption = None,
     as_json: AsJson = False,
 ) -> None:

@@ -32,18 +32,11 @@ def backup(
 def list_backups() -> None:
     """List the backups, the newest first."""
     notify(f"Library: {home_folder() / FILE_NAME}")
-    print_table(
-        ("Made", "Occasion", "MB", "File"),
-        [
-            (
-                f"{each.made.astimezone():%Y-%m-%d %H:%M}",
-                each.occasion,
-                round(each.path.stat().st_size / 1e6, 1),
-                each.path,
-            )
-            for each in backups.list_backups(home_folder())
-        ],
-    )
+    rows = []
+    for each in backups.list_backups(home_folder()):
+        megabytes = round(each.path.stat().st_size / 1e6, 1)
+        rows.append((f"{each.made.astimezone():%Y-%m-%d %H:%M}", each.occasion, megabytes, each.path))
+    print_table(("Made", "Occasion", "MB", "File"), rows)
 
 
 @app.command()

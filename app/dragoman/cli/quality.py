@@ -24,9 +24,8 @@ app = typer.Typer(add_completion=False, no_args_is_help=True)
 @app.command()
 def checks() -> None:
     """List the rule checks."""
-    print_table(
-        ("Check", "Finds"), [(row.name, row.summary) for row in all_checks() if row.scope is not CheckScope.MODEL]
-    )
+    rules = [row for row in all_checks() if row.scope is not CheckScope.MODEL]
+    print_table(("Check", "Finds"), [(row.name, row.summary) for row in rules])
     for failure in plug_ins().failures:
         notify(failure)
 

@@ -26,15 +26,12 @@ def list_(
 ) -> None:
     """List the dictionaries on this machine."""
     if available:
-        rows = [
-            (one.language, language_name(one.language), readable_size(one.size), one.licence)
-            for one in list_downloads()
-        ]
+        offered = list_downloads()
+        rows = [(one.language, language_name(one.language), readable_size(one.size), one.licence) for one in offered]
         print_table(("Language", "Name", "Size", "Licence"), rows)
     elif found := dictionaries.list_dictionaries():
-        print_table(
-            ("Language", "Name", "File"), [(one.language, language_name(one.language), one.path) for one in found]
-        )
+        installed = [(one.language, language_name(one.language), one.path) for one in found]
+        print_table(("Language", "Name", "File"), installed)
     else:
         notify("There is no dictionary. Download one with: dragoman spelling install LANG")
 

@@ -60,13 +60,15 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     """Print aligned columns that are never cut short or wrapped, with numbers on the right."""
     from rich.cells import cell_len
 
-    table = [header, *rows]
-    widths = [max(cell_len(str(cell)) for cell in column) for column in zip(*table, strict=True)]
-    numeric = [any(isinstance(cell, int | float) for cell in column) for column in zip(*table, strict=True)]
-    for row in table:
-        padding = [" " * (width - cell_len(str(cell))) for cell, width in zip(row, widths, strict=True)]
-        cells = zip(row, padding, numeric, strict=True)
-        print("  ".join(f"{pad}{cell}" if right else f"{cell}{pad}" for cell, pad, right in cells).rstrip())
+    def padded(column: Sequence[object]) -> Iterator[str]:
+        width = max(cell_len(str(cell)) for cell in column)
+        is_numeric = any(isinstance(cell, int | float) for cell in column)
+        for cell in column:
+            padding = " " * (width - cell_len(str(cell)))
+            yield f"{padding}{cell}" if is_numeric else f"{cell}{padding}"
+
+    for row in zip(*map(padded, zip(header, *rows, strict=True)), strict=True):
+        print("  ".join(row).rstrip())
 
 
 def one_line(text: object) -> str:
@@ -113,21 +115,21 @@ def progress_display() -> Iterator[Progress]:
     from rich import progress as bars
     from rich.console import Console
 
-    columns = (
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(),
-        bars.TaskProgressColumn(),
-        bars.TimeRemainingColumn(),
-    )
+    title = bars.TextColumn("{task.description}", markup=False)
+    columns = title, bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeRemainingColumn()
+    display = bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
     tasks: dict[str, bars.TaskID] = {}
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
 
-        def show(task: str, done: int, total: int) -> None:
-            if task not in tasks:
-                tasks[task] = display.add_task(task, total=total or None)
-            display.update(tasks[task], completed=done, total=total or None, visible=done < total or not total)
+    def show(task: str, done: int, total: int) -> None:
+        if task not in tasks:
+            display.start()  # only now, so that a command may ask a question before its work begins
+            tasks[task] = display.add_task(task, total=total or None)
+        display.update(tasks[task], completed=done, total=total or None, visible=done < total or not total)
 
+    try:
         yield show
+    finally:
+        display.stop()
 
 
 class _ProgressLog:

@@ -6,21 +6,8 @@ from typing import Annotated
 
 import typer
 
+from dragoman.cli import options
 from dragoman.cli.opening import job_context
-from dragoman.cli.options import (
-    ENGINE,
-    FORMALITY,
-    POLICY,
-    PRESET,
-    Force,
-    FromOption,
-    GlossaryOption,
-    MemoryOption,
-    ModelOption,
-    ReportOption,
-    RulesOption,
-    ToOption,
-)
 from dragoman.cli.reporting import check_report_path, finish, print_summary
 from dragoman.cli.terminal import notify
 from dragoman.operations.files import Drafting, translate_files
@@ -33,29 +20,29 @@ app = typer.Typer(add_completion=False)
 @app.command()
 def translate(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, or folders, whose tree is kept.")],
-    target: ToOption = None,
-    source: FromOption = None,
+    target: options.ToOption = None,
+    source: options.FromOption = None,
     output_name: Annotated[
         str | None,
         typer.Option("-o", "--output", metavar="PATH", help="A file for one input, and a folder for several."),
     ] = None,
-    tm: MemoryOption = None,
-    glossary: GlossaryOption = None,
+    tm: options.MemoryOption = None,
+    glossary: options.GlossaryOption = None,
     reference: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="An earlier document in the target language, for NMT.")
     ] = None,
-    engine: Annotated[EngineChoice, ENGINE] = EngineChoice.AUTO,
-    model: ModelOption = None,
-    preset: Annotated[Preset, PRESET] = Preset.BALANCED,
-    formality: Annotated[Formality, FORMALITY] = Formality.ANY,
+    engine: Annotated[EngineChoice, options.ENGINE] = EngineChoice.AUTO,
+    model: options.ModelOption = None,
+    preset: Annotated[Preset, options.PRESET] = Preset.BALANCED,
+    formality: Annotated[Formality, options.FORMALITY] = Formality.ANY,
     brief: Annotated[str, typer.Option(metavar="TEXT", help="Notes on audience and style, for an LLM.")] = "",
-    policy: Annotated[Policy, POLICY] = Policy.LOCAL,
+    policy: Annotated[Policy, options.POLICY] = Policy.LOCAL,
     correct_source: Annotated[
         bool, typer.Option("--correct-source", help="Have an LLM correct typos in what the models read.")
     ] = False,
-    rules: RulesOption = None,
-    report: ReportOption = None,
-    force: Force = False,
+    rules: options.RulesOption = None,
+    report: options.ReportOption = None,
+    force: options.Force = False,
 ) -> None:
     """Translate documents, keeping their formatting.
 
@@ -66,8 +53,8 @@ def translate(
         output.mkdir(parents=True, exist_ok=True)
     check_report_path(report, [*files, output] if output else files, force)
 
-    wishes = Brief(formality, style=brief)
-    job = Job(source or "", target or "", engine, preset, tuple(model or ()), wishes, policy, correct_source)
+    instructions = Brief(formality, style=brief)
+    job = Job(source or "", target or "", engine, preset, tuple(model or ()), instructions, policy, correct_source)
     # With nowhere to show them, risks are not worth the time to someone in a hurry.
     scoring = preset is not Preset.FAST or report is not None
     drafting = Drafting(job, tm or (), glossary or (), reference or (), scoring)

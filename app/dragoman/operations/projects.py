@@ -44,7 +44,7 @@ class Added:
     documents: list[ProjectDocument] = field(default_factory=list)
     failures: list[Message] = field(default_factory=list)
 
-    def take(self, outcomes: Sequence[ProjectDocument | DragomanError]) -> "Added":
+    def record(self, outcomes: Sequence[ProjectDocument | DragomanError]) -> "Added":
         self.documents += [outcome for outcome in outcomes if isinstance(outcome, ProjectDocument)]
         self.failures += [outcome.message for outcome in outcomes if isinstance(outcome, DragomanError)]
         return self
@@ -116,13 +116,13 @@ def add_files(
         use = FileUse.GLOSSARY if path in term_workbooks else file_kinds.use_of(path)
         try:
             if use is FileUse.DOCUMENT:
-                added.take(add_paths(context.library, project, [path], context.progress, context.notify))
+                added.record(add_paths(context.library, project, [path], context.progress, context.notify))
             elif use is FileUse.MEMORY:
                 attach_memory(context, project, path)
             else:
                 attach_glossary(context, project, path)
         except DragomanError as error:
-            added.take([error])
+            added.record([error])
     return added
 
 
@@ -139,7 +139,7 @@ def update_document(
 
     library, progress, notify = context.library, context.progress, context.notify
     if is_package(path):
-        return Added().take(add_package(library, project, path, progress, notify, updating=True))
+        return Added().record(add_package(library, project, path, progress, notify, updating=True))
     if not document:
         documents = list_documents(library, project.id)
         document = documents[0] if len(documents) == 1 else find_document(library, project.id, path.name)

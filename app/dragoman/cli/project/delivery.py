@@ -67,9 +67,8 @@ def check(name: Name, document: OneDocument = None, as_json: AsJson = False) -> 
         found = delivery.check_project(context, project, document_id(context.library, project, document))
     with opened(name, writing=False) as (library, project):
         left = set(found.ids)
-        listed = (
-            it.as_checked() for it in rows(library, [it for it in segment_ids(library, project.id) if it in left])
-        )
+        in_reading_order = [each for each in segment_ids(library, project.id) if each in left]
+        listed = (segment.as_checked() for segment in rows(library, in_reading_order))
         if as_json:
             print_json_lines(segment.record() for segment in listed)
         else:

@@ -6,20 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
+from dragoman.cli import options
 from dragoman.cli.opening import job_context, opened_library
-from dragoman.cli.options import (
-    ENGINE,
-    FORMALITY,
-    POLICY,
-    PRESET,
-    FromOption,
-    GlossaryOption,
-    MemoryOption,
-    RulesOption,
-    ToOption,
-    Yes,
-)
-from dragoman.cli.project.options import Name, opened, project_job
+from dragoman.cli.project.options import Name, project_job
 from dragoman.cli.project.resources import Share, WrittenMemory
 from dragoman.cli.terminal import counted, make_sure, notify, one_line
 from dragoman.operations import projects
@@ -43,15 +32,15 @@ def new(
     files: Annotated[
         list[Path] | None, typer.Argument(metavar="[FILE]...", help="Files, folders or a Trados package.")
     ] = None,
-    target: ToOption = None,
-    source: FromOption = None,
+    target: options.ToOption = None,
+    source: options.FromOption = None,
     client: Annotated[str, typer.Option(help="Whose job it is. Clients' memories are kept apart.")] = "",
-    tm: MemoryOption = None,
+    tm: options.MemoryOption = None,
     write_tm: WrittenMemory = None,
-    glossary: GlossaryOption = None,
+    glossary: options.GlossaryOption = None,
     share: Share = False,
-    rules: RulesOption = None,
-    policy: Annotated[Policy, POLICY] = Policy.LOCAL,
+    rules: options.RulesOption = None,
+    policy: Annotated[Policy, options.POLICY] = Policy.LOCAL,
 ) -> None:
     """Start a project. Languages that are not given are taken from the first file."""
     if not (files or (source and target)):
@@ -114,17 +103,17 @@ def set_(
     name: Name,
     new_name: Annotated[str | None, typer.Option("--name", help="A new name.")] = None,
     client: Annotated[str | None, typer.Option(help="Whose job it is.")] = None,
-    policy: Annotated[Policy | None, POLICY] = None,
-    engine: Annotated[EngineChoice | None, ENGINE] = None,
-    preset: Annotated[Preset | None, PRESET] = None,
+    policy: Annotated[Policy | None, options.POLICY] = None,
+    engine: Annotated[EngineChoice | None, options.ENGINE] = None,
+    preset: Annotated[Preset | None, options.PRESET] = None,
     model: Models = None,
-    formality: Annotated[Formality | None, FORMALITY] = None,
+    formality: Annotated[Formality | None, options.FORMALITY] = None,
     audience: Annotated[str | None, typer.Option(help="Who will read it, for an LLM.")] = None,
     style: Annotated[str | None, typer.Option(help="Notes on style, for an LLM.")] = None,
     correct_source: Annotated[
         bool | None, typer.Option(help="Have an LLM correct typos in what the models read.")
     ] = None,
-    rules: RulesOption = None,
+    rules: options.RulesOption = None,
     built_in_rules: Annotated[bool, typer.Option("--built-in-rules", help="Drop the client's rules.")] = False,
 ) -> None:
     """Change a project's name, client, policy, engine, brief or splitting rules."""
@@ -144,15 +133,15 @@ def remove(
     document: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this document; undo brings it back.")
     ] = None,
-    yes: Yes = False,
+    yes: options.Yes = False,
 ) -> None:
     """Remove a project, and keep its memories and glossaries."""
-    with opened(name) as (library, project):
+    with project_job(name) as (context, project):
         if document:
-            remove_document(library, find_document(library, project.id, document))
+            remove_document(context.library, find_document(context.library, project.id, document))
         else:
             make_sure(f"Remove the project '{project.name}', with its documents and their translations?", yes)
-            purging.remove_project(library, project)
+            projects.remove_project(context, project)
 
 
 @app.command()
@@ -166,17 +155,16 @@ def purge(
     with_attached: Annotated[
         bool, typer.Option("--with-attached", help="Also the memories and glossaries that nothing else uses.")
     ] = False,
-    yes: Yes = False,
+    yes: options.Yes = False,
 ) -> None:
     """Erase a project or a client from the library, its indexes and its backups."""
     if not (name or client):
         raise typer.BadParameter("name a project or a --client")
     with opened_library() as library:
-        plan = (
-            purging.plan_project_purge(library, name, client)
-            if name
-            else purging.plan_client_purge(library, client or "")
-        )
+        if name:
+            plan = purging.plan_project_purge(library, name, client)
+        else:
+            plan = purging.plan_client_purge(library, client or "")
         plan = plan.with_attached() if with_attached else plan
         for line in plan.summary("Kept, but for --with-attached"):
             print(line, flush=True)

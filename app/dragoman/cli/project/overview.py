@@ -12,7 +12,7 @@ from dragoman.cli.project.resources import show_resources
 from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.formats.units import Status
 from dragoman.projects.documents import Tally, list_documents, tally
-from dragoman.projects.project import Project, list_projects
+from dragoman.projects.project import list_projects
 
 app = typer.Typer()
 
@@ -23,21 +23,19 @@ def list_(as_json: AsJson = False) -> None:
     with opened_library() as library:
         tallies = [(project, tally(library, project.id)) for project in list_projects(library)]
     if as_json:
-        print_json_lines(_described(project) | _figures(counts) for project, counts in tallies)
+        for project, counts in tallies:
+            print_json_lines(
+                [{"name": project.name, "client": project.client, **asdict(project.job), **_figures(counts)}]
+            )
     elif not tallies:
         notify("There are no projects yet. Start one with dragoman project new.")
     else:
-        print_table(
-            ("Project", "Client", "From", "To", "Words", "Done %", "Changed"),
-            [
-                (
-                    *(project.name, project.client, project.job.source_language, project.job.target_language),
-                    *(counts.words.total(), int(100 * counts.share_finished)),
-                    f"{datetime.fromtimestamp(project.changed):%Y-%m-%d %H:%M}",
-                )
-                for project, counts in tallies
-            ],
-        )
+        rows = []
+        for project, counts in tallies:
+            languages = project.job.source_language, project.job.target_language
+            changed = f"{datetime.fromtimestamp(project.changed):%Y-%m-%d %H:%M}"
+            rows.append((project.name, project.client, *languages, *_words_and_percent(counts), changed))
+        print_table(("Project", "Client", "From", "To", "Words", "Done %", "Changed"), rows)
 
 
 @app.command()
@@ -60,23 +58,18 @@ def status(name: Name, as_json: AsJson = False) -> None:
         if project.instructions:
             print(f"Instructions: {project.instructions}")
     print()
-    print_table(
-        ("Document", "Segments", *map(str.capitalize, Status), "Flagged", "Words", "Done %"),
-        [
-            (
-                *(each.name, counts.segments.total(), *(counts.segments[status] for status in Status)),
-                *(counts.flagged, counts.words.total(), int(100 * counts.share_finished)),
-            )
-            for each, counts in tallies
-        ],
-    )
+    rows = []
+    for document, counts in tallies:
+        by_status = [counts.segments[status] for status in Status]
+        rows.append((document.name, counts.segments.total(), *by_status, counts.flagged, *_words_and_percent(counts)))
+    print_table(("Document", "Segments", *map(str.capitalize, Status), "Flagged", "Words", "Done %"), rows)
     for each, _ in tallies:
         for warning in each.warnings:
             notify(f"{each.name}: {warning}")
 
 
-def _described(project: Project) -> dict[str, object]:
-    return {"name": project.name, "client": project.client, **asdict(project.job)}
+def _words_and_percent(counts: Tally) -> tuple[int, int]:
+    return counts.words.total(), int(100 * counts.share_finished)
 
 
 def _figures(counts: Tally) -> dict[str, object]:

@@ -11,9 +11,10 @@ from dragoman.cli.project.options import Name, OneDocument, document_id, opened,
 from dragoman.cli.project.review import print_errors
 from dragoman.cli.terminal import notify, print_json_lines, print_table
 from dragoman.operations import reports
+from dragoman.operations.context import JobContext
 from dragoman.projects.reports.effort import effort_report
 from dragoman.projects.reports.scorecard import COUNTS_HEADER, ScorecardScope, scorecard
-from dragoman.projects.reports.tables import SUFFIXES, Report, save_report
+from dragoman.projects.reports.tables import SUFFIXES, Report
 
 app = typer.Typer()
 
@@ -87,5 +88,5 @@ def effort(
 
 def _save(report: Report, output: Path | None, force: bool) -> None:
     if output:
-        save_report(report, output, replace=force)
+        reports.save_report(JobContext(), report, output, replace=force)
         notify(f"Wrote {output}")

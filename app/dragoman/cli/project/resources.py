@@ -81,10 +81,7 @@ def show_resources(library: Library, project: Project) -> None:
         print(f"Memory: {memory.name} ({use}{penalty})")
     for glossary in resources.attached_glossaries(library, project.id):
         print(f"Glossary: {glossary.name}")
-    for title, role in (
-        ("Package", FileRole.PACKAGE),
-        ("Splitting rules", FileRole.RULES),
-        ("Reference", FileRole.REFERENCE),
-    ):
+    titles = {FileRole.PACKAGE: "Package", FileRole.RULES: "Splitting rules", FileRole.REFERENCE: "Reference"}
+    for role, title in titles.items():
         for stored in files_of(library, project.id, role):
             print(f"{title}: {stored.name}")

@@ -165,11 +165,10 @@ def _print_mark(made: ErrorMark) -> None:
 
 
 def print_errors(errors: list[CountedError]) -> None:
-    lines = [
-        (it.id, error.segment_id, it.severity, it.category.key, one_line(it.wording), one_line(it.note))
-        for error in errors
-        for it in [error.mark]
-    ]
+    lines = []
+    for error in errors:
+        mark, texts = error.mark, map(one_line, (error.mark.wording, error.mark.note))
+        lines.append((mark.id, error.segment_id, mark.severity, mark.category.key, *texts))
     if lines:
         print_table(("Mark", "Segment", "Severity", "Category", "Marked", "Note"), lines)
 
