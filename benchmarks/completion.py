@@ -25,8 +25,8 @@ from statistics import median, quantiles
 
 from benchmarks.figures import Figure, show
 from benchmarks.tags import parse
-from dragoman.assistance.completion import LEAST_MATCH, Completer, legs_for_typing
-from dragoman.assistance.suggestions import Following, atoms_of, first_word
+from dragoman.assistance.completion import LEAST_MATCH, Completer, translators_for_typing
+from dragoman.assistance.suggestions import InlineSuggestion, atoms_of, first_word
 from dragoman.pipeline.job import Job, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
@@ -56,7 +56,7 @@ def keys_in(text):
 
 def type_out(reference, completer, drafts):
     """The keys pressed, the wait for each first answer, and the time for each key that followed the grey text."""
-    following, wanted, atoms = Following(), keys_in(reference), atoms_of(reference)
+    following, wanted, atoms = InlineSuggestion(), keys_in(reference), atoms_of(reference)
     following.drafts, answers, latest = drafts, None, None
     at, keys, waits, followed = 0, 0, [], []
     while at < len(wanted):
@@ -112,7 +112,7 @@ def typed_sample(name, language, size, parity=1, model=T5_BASE):
             Pipeline(Job("en", language, models=(model,)), memories, scoring=False) as pipeline,
         ):
             models, warming = pipeline.models, Text.parse("The <1>models</1> are now loaded.")
-            legs = legs_for_typing(models)
+            legs = translators_for_typing(models)
             list(Completer(models, legs, warming).complete(Text()))
             list(pipeline.draft([Segment(warming)]))
             for row in random.Random(f"{name} {language}").sample(fitting, size):

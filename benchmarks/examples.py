@@ -32,7 +32,7 @@ from dragoman.pipeline.drafts.examples import ExampleFinder
 from dragoman.pipeline.job import EngineChoice, Job, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
-from dragoman.pipeline.sentences.wording import ModelInput
+from dragoman.pipeline.sentences.model_input import ModelInput
 from dragoman.text.tagged import Text
 from tests import llms
 from tests.support import CACHE, MODELS, T5_SMALL, shared_rows

@@ -26,10 +26,10 @@ import sacrebleu
 
 from benchmarks.figures import Figure, show
 from dragoman.assistance.revising import Proposal, Reviser
-from dragoman.assistance.vetting import TranslationToChange, Vetter
-from dragoman.assistance.wishes import WISHES, Manner
+from dragoman.assistance.rewrite_goals import REWRITE_GOALS, RewriteStyle
+from dragoman.assistance.versions import TranslationToChange, VersionChecker
 from dragoman.pipeline import rounds
-from dragoman.pipeline.drafts.correcting import Corrector
+from dragoman.pipeline.drafts.correcting import TypoCorrector
 from dragoman.pipeline.job import EngineChoice, Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.quality.checks import most_worth_fixing
@@ -55,7 +55,7 @@ def flagged(models, triples, size):
     """Each with the finding that a translator would ask about, and its right translation."""
     found = []
     for source, target, right in triples:
-        vetter = Vetter(TranslationToChange(Text(source), Text(target)), models.checker, models.scorer)
+        vetter = VersionChecker(TranslationToChange(Text(source), Text(target)), models.checker, models.scorer)
         ((_, version),) = rounds.run([vetter.scored(vetter.checked(Text(target)))])
         if version.errors or version.score.flagged:
             found.append((vetter.subject, most_worth_fixing([*version.findings, *version.score.findings]), right))
@@ -88,7 +88,7 @@ def fixes(title, job, triples, size):
 def rewrites(job, rows):
     subjects = [TranslationToChange(Text(row["src"]), Text(row["mt"])) for row in rows]
     with Pipeline(job) as pipeline:
-        outcomes = Reviser(pipeline.models).rewrites(subjects, WISHES[Manner.SHORTER])
+        outcomes = Reviser(pipeline.models).rewrites(subjects, REWRITE_GOALS[RewriteStyle.SHORTER])
         shares = [
             len(outcome.target.plain) / len(subjects[at].target.plain)
             for at, outcome in outcomes
@@ -129,7 +129,7 @@ def typos(rows, size):
     yield Figure(f"  of {count} typos, put right", 100 * right / count, "%")
     yield Figure(f"  of {len(made)} corrections, to another word", len(made) - right)
     with Pipeline(job, scoring=False) as pipeline:
-        corrector, sources = Corrector(pipeline.models), [row["src"] for row in rows]
+        corrector, sources = TypoCorrector(pipeline.models), [row["src"] for row in rows]
         corrector.prepare(sources)
         changed = [made for _, (_, made) in rounds.run([corrector.corrected(source, "") for source in sources]) if made]
         corrector.close()

@@ -24,7 +24,7 @@ from dragoman.projects.offers import Offered, pack_offers
 from dragoman.projects.project import create_project
 from dragoman.projects.review.marking import add_mark
 from dragoman.projects.steps import target_columns
-from dragoman.quality.mqm import CATEGORIES, Gravity
+from dragoman.quality.mqm import CATEGORIES, MqmSeverity
 from dragoman.text.tagged import Text
 
 SIZE = 50_000
@@ -45,7 +45,7 @@ def fill(library, folder):
             state = {"touched": True, "status": Status.REVIEWED, "edited": 1, "offered": offered}
             update(library, "segments", segment_id, target_columns(Text(" ".join(words))) | state)
             if at % 50 == 0:
-                add_mark(library, segment_id, CATEGORIES["grammar"], Gravity.MINOR, wording=words[0])
+                add_mark(library, segment_id, CATEGORIES["grammar"], MqmSeverity.MINOR, wording=words[0])
 
 
 def measure() -> Iterator[Figure]:

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from dragoman.quality.calibration import default_threshold
-from dragoman.quality.risk import RiskKind, assess, knows, unknown_languages, with_log_probability
+from dragoman.quality.risk import RiskKind, assess, knows_language, unknown_languages, with_log_probability
 from dragoman.text.tagged import Tag, TagKind, Text
 from dragoman_models.encoder import TRAINED_RISK, ensure_risk_graph
 from dragoman_models.installing import ensure_encoder
@@ -87,7 +87,7 @@ def test_a_long_text_is_judged_in_parts(aligner):
 
 
 def test_it_says_which_languages_it_does_not_know():
-    assert (knows("pt-BR"), knows("zh-Hant"), knows("ga")) == (True, True, False)
+    assert (knows_language("pt-BR"), knows_language("zh-Hant"), knows_language("ga")) == (True, True, False)
     assert (unknown_languages("en", "de"), "does not know Irish" in unknown_languages("en", "ga")) == (None, True)
 
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from dragoman.assistance.alternatives import alternatives, rewritten
-from dragoman.assistance.completion import LEAST_MATCH, Completer, legs_for_typing
+from dragoman.assistance.completion import LEAST_MATCH, Completer, translators_for_typing
 from dragoman.assistance.linking import word_links
 from dragoman.assistance.suggestions import Alternative
 from dragoman.pipeline.drafts.attempts import Translator
@@ -40,7 +40,7 @@ def start(t5_small, tmp_path_factory):
         def completer(source, written=(), first=()):
             source = Text.parse(source)
             matches = memories.search(source, minimum=LEAST_MATCH)
-            return Completer(models, [*first, *legs_for_typing(models)], source, matches, written)
+            return Completer(models, [*first, *translators_for_typing(models)], source, matches, written)
 
         yield completer
 
@@ -112,7 +112,7 @@ def test_through_english_the_last_model_continues(start):
 def test_an_llm_continues_where_there_is_no_nmt_model(monkeypatch):
     monkeypatch.setattr("dragoman_models.hardware.cores", lambda: 1)
     with Pipeline(Job("en", "es", EngineChoice.LLM, models=(str(llms.gemma()),))) as pipeline:
-        completer = Completer(pipeline.models, legs_for_typing(pipeline.models), Text("The house is very big."))
+        completer = Completer(pipeline.models, translators_for_typing(pipeline.models), Text("The house is very big."))
         assert completed(completer, "La ca") == Worded("La casa … grande.")
 
 
@@ -160,7 +160,9 @@ def test_a_model_that_does_not_go_on_from_an_alternative_cuts_nothing_off(llm):
     target = Text("Das Haus ist sehr klein.")
     llm.says, word = lambda prompt: target.plain, word_at(target.plain, 5)
     with Pipeline(Job("en", "de", EngineChoice.LLM), alone=True) as pipeline:
-        completer = Completer(pipeline.models, legs_for_typing(pipeline.models), Text("The house is very small."))
+        completer = Completer(
+            pipeline.models, translators_for_typing(pipeline.models), Text("The house is very small.")
+        )
         term = Alternative("Gebäude", is_term=True)
         assert rewritten(completer, target, word, term).plain == "Das Gebäude ist sehr klein."
         with pytest.raises(DragomanError, match="left as it is"):
@@ -171,7 +173,7 @@ def test_a_model_that_does_not_go_on_from_an_alternative_cuts_nothing_off(llm):
 def test_no_model_is_had_under_a_policy_of_no_machine_translation(t5_small, engine):
     job = Job("en", "de", engine, models=(t5_small.id, str(llms.gemma())), policy=Policy.NO_MACHINE)
     with Pipeline(job) as pipeline, pytest.raises(DragomanError, match="policy"):
-        legs_for_typing(pipeline.models)
+        translators_for_typing(pipeline.models)
 
 
 def test_a_doubtful_pair_of_an_alignment_is_not_completed_from(tmp_path):

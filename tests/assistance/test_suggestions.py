@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.assistance.places import place_of
-from dragoman.assistance.recalling import Recall
-from dragoman.assistance.suggestions import Completion, Following, atoms_of, first_word, rest_of
+from dragoman.assistance.completion import sentence_being_typed
+from dragoman.assistance.known_wording import KnownWording
+from dragoman.assistance.suggestions import Completion, InlineSuggestion, atoms_of, first_word, rest_of
 from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.text.tagged import Text
 
@@ -55,7 +55,7 @@ def test_no_tag_is_offered_twice_or_closed_without_being_opened(typed, rest):
 
 
 def test_a_model_is_asked_only_when_the_typing_leaves_what_is_known_or_on_its_way():
-    following = Following()
+    following = InlineSuggestion()
     following.drafts = [T("Das Haus ist klein.")]
     assert not following.asks(T("Das H"))
     assert following.asks(T("Das G"))
@@ -78,7 +78,7 @@ def test_a_model_is_asked_only_when_the_typing_leaves_what_is_known_or_on_its_wa
     ],
 )
 def test_without_a_model_terms_matches_and_nearby_words_complete(typed, rest):
-    recall = Recall(["Zuerst die rote Taste drücken."], ["Die Hydraulikpumpe läuft."])
+    recall = KnownWording(["Zuerst die rote Taste drücken."], ["Die Hydraulikpumpe läuft."])
     assert recall.continuation(typed, ["Notausschalter"]) == rest
 
 
@@ -94,5 +94,5 @@ def test_without_a_model_terms_matches_and_nearby_words_complete(typed, rest):
 )
 def test_the_sentence_in_hand_is_found_though_the_translator_splits_and_joins(typed, language, begun, source):
     pieces = pieces_of("Switch the machine off and pull out the plug. Open the cover. Clean the filter.", "en")
-    place = place_of(typed, pieces, "en", language)
+    place = sentence_being_typed(typed, pieces, "en", language)
     assert (typed[place.start :], place.source.text.split()[0]) == (begun, source)

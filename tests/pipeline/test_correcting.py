@@ -4,7 +4,7 @@ import hunspell
 import pytest
 
 from dragoman.pipeline import rounds
-from dragoman.pipeline.drafts.correcting import Corrector
+from dragoman.pipeline.drafts.correcting import TypoCorrector
 from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
@@ -37,7 +37,7 @@ def test_the_model_reads_the_corrected_source_and_the_stored_one_stays(dragoman,
 def test_a_real_server_writes_the_sentence_again():
     with llama_server(llms.gemma()) as address, Pipeline(Job("en", "de")) as pipeline:
         store_server(Server(address, style="base"))
-        corrector = Corrector(pipeline.models)
+        corrector = TypoCorrector(pipeline.models)
         ((_, (read, _)),) = rounds.run([corrector.corrected("He siad that it was late.", "")])
         corrector.close()
     assert read == "He said that it was late."
@@ -61,7 +61,7 @@ def test_only_small_corrections_of_unknown_words_are_taken(llm, tmp_path):
     llm.says = lambda prompt: replies[prompt.splitlines()[-2].removeprefix("With typos: ")]
     (tmp_path / "terms.tsv").write_text("en\tde\ngrubb screw\tMadenschraube\n", encoding="utf-8")
     with references([], [str(tmp_path / "terms.tsv")], ("en", "de")) as found, Pipeline(Job("en", "de"), *found) as it:
-        corrector = Corrector(it.models)
+        corrector = TypoCorrector(it.models)
         corrector.prepare([*replies, "Free the mutex.", "The mutex is held."])
         read = dict(rounds.run([corrector.corrected(source, "") for source in replies]))
         corrector.close()
@@ -86,7 +86,7 @@ def test_what_keeps_it_from_correcting_is_told_once(llm, language, style, why):
     store_server(style and Server(llm.address, style=style))
     sources = ["The goverment waits.", "Press the buton."]
     with Pipeline(Job(language, "de", EngineChoice.NMT), notify=notices.append) as pipeline:
-        corrector = Corrector(pipeline.models)
+        corrector = TypoCorrector(pipeline.models)
         read = [text for _, (text, _) in rounds.run([corrector.corrected(source, "") for source in sources])]
     assert (read, llm.prompts) == (sources, [])
     assert sum(why in notice for notice in notices) == 1

@@ -7,10 +7,10 @@ import pytest
 from dragoman.pipeline import rounds
 from dragoman.pipeline.aligning import DraftAligner
 from dragoman.pipeline.drafts.attempts import Attempt
-from dragoman.pipeline.drafts.damage import Inspector
-from dragoman.pipeline.drafts.drafting import Drafter
+from dragoman.pipeline.drafts.damage import DamageCheck
+from dragoman.pipeline.drafts.drafting import SentenceDrafter
 from dragoman.pipeline.drafts.examples import SegmentExamples, SentenceExamples
-from dragoman.pipeline.drafts.steering import Steering
+from dragoman.pipeline.drafts.steering import SegmentDrafter
 from dragoman.pipeline.job import Preset
 from dragoman.pipeline.references import references
 from dragoman.quality.checks import is_flagging
@@ -45,14 +45,14 @@ def with_glossary(tmp_path, home, align, omissions):
 
         def draft(answer, abilities=(Ability.TERMS,)):
             model = replace(scripted(answer), abilities=frozenset(abilities), terminology=terms)
-            return rounds.result_of(Steering([model], None, align, terms, "", omissions).draft(SOURCE))
+            return rounds.result_of(SegmentDrafter([model], None, align, terms, "", omissions).draft(SOURCE))
 
         yield draft
 
 
 def inspected(source, draft, plain, omissions, remembered=(), target="de"):
     model = scripted(lambda _: plain, target=target)
-    inspector = Inspector(model, source, Drafter(model, None).sentence, omissions, remembered=remembered)
+    inspector = DamageCheck(model, source, SentenceDrafter(model, None).sentence, omissions, remembered=remembered)
     return [note.code for note in rounds.result_of(inspector.inspected(Attempt(draft))).notes]
 
 
@@ -90,7 +90,9 @@ def test_a_sound_draft_with_its_term_is_decoded_once(with_glossary):
 @pytest.mark.parametrize("by_meaning", [False, True])
 def test_a_small_loss_after_a_match_or_an_example_is_made_good(align, omissions, by_meaning):
     model = scripted(lambda request: WHOLE.replace(" im Keller", "") if request.examples else WHOLE)
-    steering = Steering([replace(model, abilities=frozenset({Ability.EXAMPLES}))], None, align, None, "", omissions)
+    steering = SegmentDrafter(
+        [replace(model, abilities=frozenset({Ability.EXAMPLES}))], None, align, None, "", omissions
+    )
     if by_meaning:
         work = steering.draft(
             SOURCE,

@@ -7,9 +7,9 @@ import pytest
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
-from dragoman.pipeline.drafts.drafting import Drafter
+from dragoman.pipeline.drafts.drafting import SentenceDrafter
 from dragoman.pipeline.drafts.examples import SegmentExamples, SentenceExamples
-from dragoman.pipeline.drafts.steering import Steering
+from dragoman.pipeline.drafts.steering import SegmentDrafter
 from dragoman.pipeline.job import Preset
 from dragoman_engines.contract import Ability, Priority, SentencePair
 from dragoman_engines.nmt.engine import NmtEngine
@@ -48,7 +48,7 @@ def test_a_sound_draft_after_an_example_is_kept():
     examples = SegmentExamples(
         {"Close the gate.": SentenceExamples([SentencePair("The gate is red.", "Die Pforte ist rot.")])}
     )
-    attempt = rounds.result_of(examples.draft(model, Drafter(model, None).sentence, "Close the gate."))
+    attempt = rounds.result_of(examples.draft(model, SentenceDrafter(model, None).sentence, "Close the gate."))
     assert (attempt.text, examples.were_followed) == ("Schließen Sie die Pforte.", True)
 
 
@@ -97,7 +97,7 @@ def test_the_plain_draft_is_taken_where_the_example_misleads(near, primed, is_so
     model = scripted(lambda request: primed if request.examples else "Schließen Sie das Tor.")
     model = replace(model, abilities=frozenset({Ability.EXAMPLES}), is_sound_alone=is_sound_alone)
     examples = SegmentExamples({"Close the gate.": near})
-    work = Steering([model], None, None, None, "").draft("Close the gate.", (), examples)
+    work = SegmentDrafter([model], None, None, None, "").draft("Close the gate.", (), examples)
     ((_, attempt),) = rounds.run([work])
     assert attempt.text == "Schließen Sie das Tor."
     assert not examples.were_followed
@@ -107,5 +107,5 @@ def test_a_draft_that_repeats_a_document_is_doubted():
     passage = "Schließen Sie die Pforte."
     model = scripted(lambda request: passage if request.examples else "Schließen Sie das Tor.")
     examples = SegmentExamples({"Close the gate.": SentenceExamples(passages=[(0.9, passage)])})
-    ((_, attempt),) = rounds.run([examples.draft(model, Drafter(model, None).sentence, "Close the gate.")])
+    ((_, attempt),) = rounds.run([examples.draft(model, SentenceDrafter(model, None).sentence, "Close the gate.")])
     assert (attempt.text, [note.check for note in attempt.notes]) == (passage, ["match"])

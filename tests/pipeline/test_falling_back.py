@@ -4,7 +4,7 @@ import pytest
 from sacrebleu import corpus_chrf
 
 from dragoman.pipeline.job import Preset
-from dragoman.pipeline.sentences.tidying import said_once
+from dragoman.pipeline.sentences.tidying import without_repeats
 from dragoman_engines.contract import Candidate, Request
 
 # Model-written: a source, a sound translation, and the memory's entry that is near it.
@@ -77,4 +77,4 @@ def _errors(draft):
     ],
 )
 def test_a_short_text_is_translated_once(source, written, wanted):
-    assert said_once(Request(source, "en", "de"), Candidate(written)).text == wanted
+    assert without_repeats(Request(source, "en", "de"), Candidate(written)).text == wanted

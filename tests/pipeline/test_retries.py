@@ -7,7 +7,7 @@ import pytest
 from dragoman.alignment.links import Alignment
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
-from dragoman.pipeline.drafts.steering import Steering
+from dragoman.pipeline.drafts.steering import SegmentDrafter
 from dragoman.quality.findings import Finding, Severity
 from dragoman_engines.contract import Ability, Candidate, Request, SentencePair
 
@@ -22,7 +22,7 @@ def scripted(answer, source="en", target="de", asked=None):
 
 
 def drafted(legs, *sources):
-    steering = Steering(legs, None, None, None, "")
+    steering = SegmentDrafter(legs, None, None, None, "")
     return [attempt for _, attempt in sorted(rounds.run([steering.draft(source) for source in sources]))]
 
 
@@ -95,7 +95,7 @@ def unaligned():
 
 def adapted(answer, source, match):
     model = replace(scripted(answer), abilities=frozenset({Ability.EXAMPLES}))
-    ((_, attempt),) = rounds.run([Steering([model], None, unaligned(), None, "").draft(source, [match])])
+    ((_, attempt),) = rounds.run([SegmentDrafter([model], None, unaligned(), None, "").draft(source, [match])])
     return attempt
 
 

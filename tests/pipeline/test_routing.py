@@ -4,7 +4,7 @@ import pytest
 
 from dragoman.formats.units import Origin
 from dragoman.library import preferences
-from dragoman.pipeline.job import Brief, EngineChoice, Formality, Job, Policy, Preset
+from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.routing import route_of
 from dragoman.pipeline.server import allowed_server, store_server
@@ -47,7 +47,7 @@ def test_the_preset_and_the_machine_decide_which_engine_drafts(t5_small, gemma, 
 
 
 def test_the_llm_follows_the_match_the_terms_and_shows_its_prompt(t5_drafts, gemma):
-    options = {"target": "fr", "models": (gemma,), "brief": Brief(Formality.FORMAL)}
+    options = {"target": "fr", "models": (gemma,), "brief": TranslationBrief(Formality.FORMAL)}
     sources = "Keep the blue keys in the box.", "The <1>computer</1> is old."
     fuzzy, termed = t5_drafts(*sources, memory=[MATCH], glossary=[("computer", "calculateur")], **options)
     assert fuzzy.origin is Origin.LLM

@@ -3,7 +3,7 @@
 import re
 
 from dragoman.formats.units import Origin, Status
-from dragoman.pipeline.job import Brief, EngineChoice, Formality, Policy
+from dragoman.pipeline.job import EngineChoice, Formality, Policy, TranslationBrief
 
 MEMORY = [
     ("Click the button to enable the network printer.", "Betätigen Sie den Knopf, um den Netzdrucker zu aktivieren."),
@@ -81,12 +81,12 @@ def test_a_remembered_translation_that_breaks_the_glossary_is_flagged(t5_drafts)
 
 def test_formality_follows_the_brief_or_is_flagged(drafts):
     sources = "Can you open your book?", "Do you have a dog?", "You must close the door."
-    found = drafts(*sources, brief=Brief(Formality.INFORMAL))
+    found = drafts(*sources, brief=TranslationBrief(Formality.INFORMAL))
     assert all(("Sie" in draft.target.plain) == draft.flagged for draft in found)
 
 
 def test_a_model_that_goes_on_after_an_example_is_led_to_the_other_register(t5_drafts):
-    found = t5_drafts("Can you open your book?", "Do you have a dog?", brief=Brief(Formality.INFORMAL))
+    found = t5_drafts("Can you open your book?", "Do you have a dog?", brief=TranslationBrief(Formality.INFORMAL))
     assert any(re.search(r"(?i)\bdu\b", draft.target.plain) for draft in found)
 
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from dragoman.formats.segments import cut
 from dragoman.formats.textual.strings import tagged_string
 from dragoman.formats.units import Unit
+from dragoman.pipeline.sentences.model_input import ModelInput
 from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.pipeline.sentences.tidying import tidied, with_margins
-from dragoman.pipeline.sentences.wording import ModelInput
 from dragoman.quality.comparison import Comparison
 from dragoman.text.tagged import Tag, TagKind, Text
 

@@ -16,7 +16,7 @@ from dragoman.projects.purging import plan_client_purge, purge
 from dragoman.projects.reports.scorecard import ScorecardScope, scorecard
 from dragoman.projects.reports.tables import save_report
 from dragoman.projects.review import marking
-from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity, categories_like, find_category
+from dragoman.quality.mqm import CATEGORIES, ErrorMark, MqmSeverity, categories_like, find_category
 from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import xliff
 
@@ -27,7 +27,7 @@ def mark(work, at, wording="", severity="minor", category="grammar", note="", in
     row = work.rows[at]
     start = (row.source if in_source else row.target).plain.index(wording)
     place = {"in_source": in_source, "wording": wording, "start": start}
-    marking.add_mark(work.library, row.id, CATEGORIES[category], Gravity(severity), note, **place)
+    marking.add_mark(work.library, row.id, CATEGORIES[category], MqmSeverity(severity), note, **place)
 
 
 def underlined(work):
@@ -54,7 +54,7 @@ def underlined(work):
 )
 def test_a_mark_follows_its_words_until_they_are_changed(then, now, expected):
     start, end, plain = then.index("["), then.index("]") - 1, then.replace("[", "").replace("]", "")
-    made = ErrorMark(1, CATEGORIES["grammar"], Gravity.MINOR, "", "", plain, False, start, end, "", 0)
+    made = ErrorMark(1, CATEGORIES["grammar"], MqmSeverity.MINOR, "", "", plain, False, start, end, "", 0)
     assert made.span_in(now) == (expected and (expected.index("["), expected.index("]") - 1))
     assert made.is_changed_in(now) == (expected is None)
 
@@ -76,7 +76,7 @@ def test_marks_are_changed_removed_undone_and_filtered_on(start, library):
     work.confirm(0, "Öffne die Ventil.")
     mark(work, 0, "die")
     (made,) = work.rows[0].marks
-    marking.change_mark(library, made.id, CATEGORIES["spelling"], Gravity.MAJOR, " das ")
+    marking.change_mark(library, made.id, CATEGORIES["spelling"], MqmSeverity.MAJOR, " das ")
     found = [segment_ids(library, work.project.id, Filter(marked_as=frozenset({it}))) for it in ("major", "minor")]
     assert (found, work.rows[0].marks[0].note, work.statuses[0]) == ([work.ids[:1], []], "das", "confirmed")
     marking.remove_mark(library, made.id)

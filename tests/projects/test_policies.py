@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from dragoman.assistance.completion import Completer
-from dragoman.assistance.wishes import own_wish
+from dragoman.assistance.rewrite_goals import custom_goal
 from dragoman.glossary.concepts import Term
 from dragoman.glossary.editing import add_term
 from dragoman.glossary.exporting import export_glossary
@@ -122,7 +122,7 @@ def test_the_next_project_shows_it_neither_as_example_nor_context_nor_for_rewrit
     pretranslate(library, work.project, redo=True)
     assert work.targets[0] == TARGET
     with fixing.open_reviser(library, work.project) as reviser:
-        ((_, outcome),) = reviser.rewrites([fixing.subject_of(work.rows[0])], own_wish("shorter"))
+        ((_, outcome),) = reviser.rewrites([fixing.subject_of(work.rows[0])], custom_goal("shorter"))
     assert "policy" in outcome
     work.confirm(0)
     with open_pipeline(library, work.project) as pipeline:

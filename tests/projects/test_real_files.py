@@ -2,7 +2,7 @@ import pytest
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import read_bytes, read_file
-from dragoman.pipeline.files.sheet import open_segments, rows_of, translations_of
+from dragoman.pipeline.files.file_segments import open_segments, segments_of, translations_of
 from dragoman.pipeline.job import Draft, EngineChoice, Job
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.delivery.exporting import ExportKind, export_project
@@ -36,7 +36,7 @@ def assert_goes_through_a_project(library, folder, path):
     assert [read_returned(library, project, each) for each in sent] == [Returned(), Returned()]
 
     original = read_file(path, target)
-    rows = rows_of(original, source)
+    rows = segments_of(original, source)
     for row, segment in open_segments(rows):
         row.draft = Draft(pseudo(segment.source))
     in_one_go = translated_bytes(original, translations_of(rows), source, target)

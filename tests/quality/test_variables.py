@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from dragoman.pipeline.sentences.pieces import pieces_of
-from dragoman.quality.carried import check_placeholders
 from dragoman.quality.comparison import Comparison
+from dragoman.quality.invariants import check_placeholders
 
 CUPS = "{n, plural, one {# cup for {who}} other {# cups for {who}}}"
 

@@ -16,18 +16,18 @@ _MARK_LINK = 3.0
 
 
 @dataclass(eq=False)
-class Node:
+class TagNode:
     """A pair or a single tag, at `start` and `end` in the source."""
 
     tags: list[Tag]
     start: int = 0
     end: int = 0
-    children: list["Node"] = field(default_factory=list)
+    children: list["TagNode"] = field(default_factory=list)
     marks: list[int] = field(default_factory=list)  # where its tags stand, if the target has them already
     place: tuple[int, int] = 0, 0  # what it encloses in the target
     has_space: bool = False  # a break that is all that keeps two words apart
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["TagNode"]:
         """Yield this node and all within it, parents first."""
         waiting = [self]
         while waiting:
@@ -36,11 +36,11 @@ class Node:
             waiting += node.children[::-1]
 
     @property
-    def missing(self) -> list["Node"]:
+    def missing(self) -> list["TagNode"]:
         return [child for child in self.children if not child.marks]
 
 
-class Layout:
+class TagLayout:
     """A source and a target as strings, with the source's tags as a tree of nodes that are to be placed."""
 
     def __init__(self, source: Text, target: Text) -> None:
@@ -52,7 +52,7 @@ class Layout:
         self.source = self._lay_out(source, iter(owners))
         self.root.end, self.root.place = len(self.source), (0, len(self.target))
 
-    def _lay_out(self, source: Text, owners: Iterator[Node]) -> str:
+    def _lay_out(self, source: Text, owners: Iterator[TagNode]) -> str:
         characters: list[str] = []
         for part in source.parts():
             if isinstance(part, str):
@@ -83,14 +83,14 @@ class Layout:
         target_pieces = _moved(alignment.target_pieces, alignment.target, self.target, target_marks)
         return Alignment(self.source, self.target, source_pieces, target_pieces, links)
 
-    def free_gaps(self, parent: Node) -> Integers:
+    def free_gaps(self, parent: TagNode) -> Integers:
         """Return 1 for each gap of the target where this node's children may go: within it, and in no standing pair."""
         start, end = parent.place
         free = np.zeros(len(self.target) + 1, int)
         free[start : end + 1] = 1
         for _, mark in self._marks:
             node = self._parts[mark]
-            if start <= mark < end and isinstance(node, Node) and node.marks[1:] == [mark]:
+            if start <= mark < end and isinstance(node, TagNode) and node.marks[1:] == [mark]:
                 free[node.marks[0] + 1 : mark + 1] = 0
         return free
 
@@ -116,7 +116,7 @@ class Layout:
     def _spaces_at(self, gap: int) -> list[int]:
         return [at for at in (gap, gap - 1) if at >= 0 and self.target[at : at + 1] == " "]
 
-    def _written(self, node: Node, closes: bool) -> list[Part]:
+    def _written(self, node: TagNode, closes: bool) -> list[Part]:
         """Return a node's tag, with spaces where a field would otherwise be glued to a word."""
         tag, gap = node.tags[closes], node.place[0]
         if tag.kind is not TagKind.CONTENT:
@@ -131,7 +131,7 @@ class Layout:
         return [before, tag, after]
 
 
-def _latest_first(nodes: list[Node]) -> list[tuple[Node, bool]]:
+def _latest_first(nodes: list[TagNode]) -> list[tuple[TagNode, bool]]:
     return [(node, False) for node in sorted(nodes, key=lambda node: node.place)[::-1]]
 
 
@@ -150,35 +150,35 @@ def _closings(tags: Sequence[Tag]) -> dict[int, int]:
     return closings
 
 
-def _tree(tags: Sequence[Tag]) -> tuple[Node, list[Node]]:
+def _tree(tags: Sequence[Tag]) -> tuple[TagNode, list[TagNode]]:
     """Return the root, and the node of each tag."""
     closings = _closings(tags)
     ends = set(closings.values())
-    parents = [Node([])]
-    owners: list[Node] = []
+    parents = [TagNode([])]
+    owners: list[TagNode] = []
     for index, tag in enumerate(tags):
         if index in ends:
             owners.append(parents.pop())
             continue
-        owners.append(Node([tag, tags[closings[index]]] if index in closings else [tag]))
+        owners.append(TagNode([tag, tags[closings[index]]] if index in closings else [tag]))
         parents[-1].children.append(owners[-1])
         if index in closings:
             parents.append(owners[-1])
     return parents[0], owners
 
 
-def _with_standing_tags(target: Text, root: Node) -> list[str | Node]:
+def _with_standing_tags(target: Text, root: TagNode) -> list[str | TagNode]:
     """Return the target's characters, and the source's nodes where it has their tags. Those nodes get their marks."""
-    unclaimed: dict[tuple[int, int], deque[Node]] = defaultdict(deque)
+    unclaimed: dict[tuple[int, int], deque[TagNode]] = defaultdict(deque)
     for node in list(root.walk())[1:]:
         unclaimed[node.tags[0].number, len(node.tags)].append(node)
     closings = _closings(target.tags)
-    owners: dict[int, Node] = {}
+    owners: dict[int, TagNode] = {}
     for index, tag in enumerate(target.tags):
         own = [index, closings[index]] if index in closings else [] if tag.is_paired else [index]
         if nodes := unclaimed.get((tag.number, len(own))):
             owners |= dict.fromkeys(own, nodes.popleft())
-    parts: list[str | Node] = []
+    parts: list[str | TagNode] = []
     indices = iter(range(len(target.tags)))
     for part in target.parts():
         if isinstance(part, str):

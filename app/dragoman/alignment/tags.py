@@ -10,7 +10,7 @@ import regex
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.counterparts import Counterpart, CounterpartSearch
 from dragoman.alignment.gaps import kinds_of
-from dragoman.alignment.layout import MARK, Layout, Node
+from dragoman.alignment.layout import MARK, TagLayout, TagNode
 from dragoman.alignment.links import Alignment, Integers
 from dragoman.text.tagged import TagKind, Text
 from dragoman_engines.contract import Priority
@@ -30,7 +30,7 @@ def place_tags(
 
     Tags that the target has stay where they are, unless the source lacks them or they are not well nested.
     """
-    layouts = {index: Layout(source, target) for index, (source, target) in enumerate(pairs) if source.tags}
+    layouts = {index: TagLayout(source, target) for index, (source, target) in enumerate(pairs) if source.tags}
     inner = {index: layout for index, layout in layouts.items() if _needs_alignment(layout)}
     alignments = aligner.align([layout.words for layout in inner.values()], priority)
     placed = {index: _Placer(layouts.pop(index), found).run() for index, found in zip(inner, alignments, strict=True)}
@@ -38,13 +38,13 @@ def place_tags(
     return [placed.get(index) or Placement(Text(target.plain)) for index, (_, target) in enumerate(pairs)]
 
 
-def _needs_alignment(layout: Layout) -> bool:
+def _needs_alignment(layout: TagLayout) -> bool:
     return layout.source != layout.target and not all(
         _is_at_edges(layout.source, parent, node) for parent in layout.root.walk() for node in parent.missing
     )
 
 
-def _is_at_edges(source: str, parent: Node, node: Node) -> bool:
+def _is_at_edges(source: str, parent: TagNode, node: TagNode) -> bool:
     """Tell whether the node holds all of its parent's words, or lies before or after them all."""
     stretches = (parent.start, node.start), (node.start, node.end), (node.end, parent.end)
     return sum(bool(_WORDING.search(source, *stretch)) for stretch in stretches) <= 1
@@ -53,7 +53,7 @@ def _is_at_edges(source: str, parent: Node, node: Node) -> bool:
 class _Placer:
     """Places the children of each node within the place of that node, from the root down."""
 
-    def __init__(self, layout: Layout, alignment: Alignment) -> None:
+    def __init__(self, layout: TagLayout, alignment: Alignment) -> None:
         self._layout = layout
         self._alignment = alignment
         self._doubtful: set[int] = set()
@@ -68,9 +68,9 @@ class _Placer:
                 self._place_children(parent)
         return Placement(self._layout.text(), tuple(sorted(self._doubtful)))
 
-    def _place_children(self, parent: Node) -> None:
+    def _place_children(self, parent: TagNode) -> None:
         regions = self._layout.free_gaps(parent)
-        inner: list[Node] = []
+        inner: list[TagNode] = []
         for node in parent.missing:
             place = self._mirrored(parent, node)
             if place and regions[place[0]] == regions[place[1]] > 0:
@@ -85,13 +85,13 @@ class _Placer:
                 self._take_spaces(node, regions)
         self._place_points(parent, {*inner} - {*with_words} | unplaced, regions)
 
-    def _take(self, node: Node, found: Counterpart, regions: Integers) -> None:
+    def _take(self, node: TagNode, found: Counterpart, regions: Integers) -> None:
         node.place = start, end = found.start, found.end
         if found.is_doubtful:
             self._doubtful.add(node.tags[0].number)
         _occupy(regions, start, end)
 
-    def _mirrored(self, parent: Node, node: Node) -> tuple[int, int] | None:
+    def _mirrored(self, parent: TagNode, node: TagNode) -> tuple[int, int] | None:
         """Return the place of a node that needs no alignment: at its parent's edges, or in a copied stretch."""
         start, end = parent.place
         source, target = self._layout.source[parent.start : parent.end], self._layout.target[start:end]
@@ -108,7 +108,7 @@ class _Placer:
         )
         return min(first, last), last
 
-    def _place_pairs(self, nodes: list[Node], regions: Integers) -> set[Node]:
+    def _place_pairs(self, nodes: list[TagNode], regions: Integers) -> set[TagNode]:
         """Place pairs, the surest first. Return those for which no words are left."""
         if not nodes:
             return set()
@@ -123,7 +123,7 @@ class _Placer:
                 unplaced.add(node)
         return unplaced
 
-    def _take_spaces(self, node: Node, regions: Integers) -> None:
+    def _take_spaces(self, node: TagNode, regions: Integers) -> None:
         """Take in the space beside a pair's words where the source's pair has it, so that underlining stays whole."""
         source, target = self._layout.source, self._layout.target
         start, end = node.place
@@ -138,7 +138,7 @@ class _Placer:
         node.place = start, end
         _occupy(regions, start, end)
 
-    def _place_points(self, parent: Node, nodes: set[Node], regions: Integers) -> None:
+    def _place_points(self, parent: TagNode, nodes: set[TagNode], regions: Integers) -> None:
         """Place single tags, and pairs without words."""
         source, target = self._layout.source, self._layout.target
         last_break = -1

@@ -9,7 +9,7 @@ from typing import Literal, TypedDict, TypeVar
 
 from dragoman.operations.context import JobContext, lasting_model_name
 from dragoman.operations.library import keep_up
-from dragoman.pipeline.job import Brief, EngineChoice, Formality, Job, Policy, Preset
+from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman_messages.errors import DragomanError, UsageError, message_of
 from dragoman_models.languages import parse_language
 
@@ -41,7 +41,7 @@ def job_of(source: str | None, target: str | None, options: JobOptions) -> Job:
         choice_of(EngineChoice, options.get("engine", EngineChoice.AUTO)),
         choice_of(Preset, options.get("preset", Preset.BALANCED)),
         tuple(map(lasting_model_name, names_of(options.get("models", ())))),
-        Brief(choice_of(Formality, options.get("formality", Formality.ANY)), style=options.get("brief", "")),
+        TranslationBrief(choice_of(Formality, options.get("formality", Formality.ANY)), style=options.get("brief", "")),
         choice_of(Policy, options.get("policy", Policy.LOCAL)),
     )
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from dragoman.quality.findings import Finding
 
 if TYPE_CHECKING:
-    from dragoman.pipeline.files.sheet import FileSegment
+    from dragoman.pipeline.files.file_segments import FileSegment
     from dragoman.projects.segments import Row
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from dragoman.assistance.completion import Completer
+from dragoman.assistance.completion import Completer, pieces_translated, sentence_being_typed
 from dragoman.assistance.linking import Link
-from dragoman.assistance.places import pieces_translated, place_of
 from dragoman.assistance.suggestions import Alternative
 from dragoman.pipeline.sentences.pieces import Piece, pieces_of
 from dragoman.text.tagged import Tag, TagKind, Text
@@ -77,7 +76,7 @@ def _rest(completer: Completer, before: Text, choice: Alternative, sentence: str
 def _sentence_at(completer: Completer, before: Text) -> tuple[Piece, str, Sequence[Piece]]:
     """Return the source of the sentence at a word, its translation up to there, and the source's later sentences."""
     said = completer.said(before)
-    start, piece, later = place_of(said, completer.pieces, *completer.languages)
+    start, piece, later = sentence_being_typed(said, completer.pieces, *completer.languages)
     return piece, said[start:].removeprefix(piece.opening), later
 
 

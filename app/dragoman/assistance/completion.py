@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import regex
 
 from dragoman.assistance.continuing import Continuer
+from dragoman.assistance.known_wording import KnownWording
 from dragoman.assistance.linking import word_links
-from dragoman.assistance.places import place_of
-from dragoman.assistance.recalling import Recall
 from dragoman.assistance.suggestions import Completion, rest_of
 from dragoman.formats.units import Origin
 from dragoman.pipeline.drafts.adapting import sentence_pairs
@@ -17,9 +16,11 @@ from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import result_of
 from dragoman.pipeline.routing import route_of
-from dragoman.pipeline.sentences.lines import GAP
+from dragoman.pipeline.sentences.model_input import ModelInput
 from dragoman.pipeline.sentences.pieces import Piece, pieces_of
-from dragoman.pipeline.sentences.wording import ModelInput
+from dragoman.pipeline.sentences.typed_markup import GAP
+from dragoman.quality.comparison import Side
+from dragoman.quality.completeness import size_of
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 from dragoman.text.words import find_words
@@ -27,6 +28,54 @@ from dragoman_engines.contract import SentencePair
 from dragoman_models.catalogue import ENCODER
 from dragoman_models.installed import find_installed
 from dragoman_models.languages import is_unspaced
+
+_USUAL_GROWTH = 1.15
+_JOINED_FROM = 1.7
+
+
+class TypedSentence(NamedTuple):
+    start: int  # in the typed text, of the sentence that is being written
+    source: Piece  # what that translates
+    later: Sequence[Piece]
+
+
+def sentence_being_typed(
+    typed: str, pieces: Sequence[Piece], source_language: str, target_language: str
+) -> TypedSentence:
+    """Find the sentence that is being typed. It goes by lengths, as translators split and join sentences."""
+    start = end = 0
+    # A capital shows that the last stop has ended a sentence.
+    for written in pieces_of(f"{typed}X", target_language)[:-1] if len(pieces) > 1 else ():
+        end += len("".join(written))
+        if done := pieces_translated(typed[start:end], pieces[:-1][:2], source_language, target_language):
+            start, pieces = end, pieces[done:]
+    count, size = 1, _size(typed[start:], target_language)
+    while count < len(pieces) and size > _JOINED_FROM * _size(_joined(pieces[:count]), source_language) + 10:
+        count += 1
+    opening, ending = pieces[0].opening, pieces[count - 1].ending
+    joined = "".join(part for piece in pieces[:count] for part in piece)
+    text, start = joined[len(opening) : len(joined) - len(ending)], len(typed) - len(typed[start:].lstrip())
+    return TypedSentence(
+        start, Piece(opening.lstrip() if typed[:start][-1:].isspace() else opening, text, ending), pieces[count:]
+    )
+
+
+def pieces_translated(sentence: str, pieces: Sequence[Piece], source_language: str, target_language: str) -> int:
+    """Return how many of these pieces, from the first on, a finished sentence is likeliest to stand for."""
+    size = _size(sentence, target_language)
+    return min(
+        range(len(pieces) + 1),
+        key=lambda count: abs(size - _USUAL_GROWTH * _size(_joined(pieces[:count]), source_language)),
+    )
+
+
+def _joined(pieces: Sequence[Piece]) -> str:
+    return " ".join(piece.text for piece in pieces)
+
+
+def _size(plain: str, language: str) -> float:
+    return size_of(Side(Text(plain), language))
+
 
 if TYPE_CHECKING:
     from dragoman.memory.matches import Match
@@ -36,7 +85,7 @@ _NOTHING = Text()
 _APOSTROPHE = regex.compile(r"(?<=\p{L})['’](?=\p{L})")
 
 
-def legs_for_typing(models: LoadedModels) -> list[Translator]:
+def translators_for_typing(models: LoadedModels) -> list[Translator]:
     """Return the models that complete typing: NMT wherever the job may use it, as an LLM is too slow."""
     route = route_of(models)
     return models.nmt if Origin.NMT in (route.first, route.second) else [models.llm]
@@ -65,7 +114,7 @@ class Completer:
         pairs = [SentencePair(plain_of(match.fitted.source), plain_of(match.target)) for match in matches]
         examples = [example for pair in pairs for example in sentence_pairs(pair, *self.languages) or [pair]]
         self.continuer = Continuer(legs, models.place, examples) if legs else None
-        self._recall = Recall([pair.target for pair in pairs], [*written, self.wording.plain])
+        self._recall = KnownWording([pair.target for pair in pairs], [*written, self.wording.plain])
         self._habits = " ".join([*written, *(pair.target for pair in pairs)])
         self._best = pairs[0] if pairs else None
         self._later: dict[str, str] = {}
@@ -109,7 +158,7 @@ class Completer:
             synonyms = [term.wording for hit in self.hits for term in (*hit.accepted, *hit.offered)]
             yield self._recall.continuation(said, synonyms)
             return
-        start, piece, later = place_of(said, self.pieces, *self.languages)
+        start, piece, later = sentence_being_typed(said, self.pieces, *self.languages)
         rest = ""
         for rest in self._sentence(piece, said[start:]):
             yield rest

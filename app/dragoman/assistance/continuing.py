@@ -7,11 +7,11 @@ from functools import cache
 
 from rapidfuzz.distance import Prefix
 
-from dragoman.assistance.recalling import rest_of_begun
+from dragoman.assistance.known_wording import rest_of_begun
 from dragoman.pipeline.drafts.adapting import worth_showing
 from dragoman.pipeline.drafts.attempts import Translator
-from dragoman.pipeline.drafts.drafting import Drafter, Place
-from dragoman.pipeline.drafts.falling_back import is_cut_short
+from dragoman.pipeline.drafts.comparing import is_cut_short
+from dragoman.pipeline.drafts.drafting import SentenceDrafter, TagPlacer
 from dragoman.pipeline.rounds import result_of
 from dragoman.pipeline.sentences import capitals
 from dragoman.pipeline.sentences.stand_ins import stretches_to_hide
@@ -24,8 +24,8 @@ _WAYS = 12
 class Continuer:
     """Has a model go on from typed text. Each answer is only what comes after that text."""
 
-    def __init__(self, legs: Sequence[Translator], place: Place, examples: Sequence[SentencePair]) -> None:
-        self._first, self._translator, self._examples = Drafter(legs[0], place), legs[-1], examples
+    def __init__(self, legs: Sequence[Translator], place: TagPlacer, examples: Sequence[SentencePair]) -> None:
+        self._first, self._translator, self._examples = SentenceDrafter(legs[0], place), legs[-1], examples
         # Through English, the last model reads the first one's translation.
         self._read: Callable[[str], str] = str
         if len(legs) > 1:
@@ -87,14 +87,14 @@ class Continuer:
 
     def _request(self, source: str, typed: str) -> tuple[Request, Callable[[Candidate], str]]:
         """Return the request, and a function that takes the continuation out of an answer."""
-        translator, is_shouted = self._translator, capitals.is_shouted(source)
+        translator, is_shouted = self._translator, capitals.is_all_caps(source)
         offered = self._examples if Ability.EXAMPLES in translator.abilities else ()
         shown = worth_showing(source, offered)[: translator.most_examples]
         examples = tuple(SentencePair(self._read(example.source), example.target) for example in shown)
         source = self._read(source)
         if is_shouted:
             source, typed = (
-                capitals.quietened(text, capitals.shouted_words(text), as_names=False) for text in (source, typed)
+                capitals.lowercased(text, capitals.all_caps_words(text), as_names=False) for text in (source, typed)
             )
         stand_ins, request = translator.hidden(replace(translator.request(source), examples=examples, prefix=typed))
         given = stand_ins.restore(request.prefix)
@@ -104,7 +104,7 @@ class Continuer:
                 return ""
             whole = stand_ins.restore(candidate.text)
             rest = whole[Prefix.similarity(whole, given) :]
-            return capitals.shouted(rest, translator.target_language) if is_shouted else rest
+            return capitals.uppercased(rest, translator.target_language) if is_shouted else rest
 
         return request, rest_of
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dragoman.memory.score import differences
-from dragoman.pipeline.drafts.drafting import Place
+from dragoman.pipeline.drafts.drafting import TagPlacer
 from dragoman.pipeline.rounds import Work
-from dragoman.pipeline.sentences.wording import ModelInput, found_again
+from dragoman.pipeline.sentences.model_input import ModelInput, found_again
 from dragoman.text.tagged import Text
 from dragoman.text.typography import typeset
 
@@ -51,7 +51,7 @@ class EditableTranslation:
             elif _bare(old[start:end]) != _bare(new):
                 yield Edit(start, end, new)
 
-    def edited(self, edits: Sequence[Edit], place: Place) -> Work[Text | None]:
+    def edited(self, edits: Sequence[Edit], place: TagPlacer) -> Work[Text | None]:
         """Return the translation with these edits, or None if it is doubtful where a tag now belongs."""
         text = old = self._wording.text
         spans = [(self._margin + edit.start, self._margin + edit.end) for edit in edits]

@@ -14,9 +14,9 @@ from rapidfuzz.distance import Indel
 
 from dragoman.alignment.counterparts import target_span
 from dragoman.assistance.editing import Edit, EditableTranslation, Span
-from dragoman.assistance.vetting import Version, Vetter
+from dragoman.assistance.versions import Version, VersionChecker
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
-from dragoman.pipeline.drafts.enforcing import Enforcer
+from dragoman.pipeline.drafts.enforcing import TermEnforcer
 from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import Work, together
 from dragoman.quality.findings import Finding
@@ -50,7 +50,7 @@ class Fixer:
     models: LoadedModels
     llm: Translator
     follows_instructions: bool
-    vetter: Vetter
+    vetter: VersionChecker
 
     def steps(self, start: Version, fault: Finding) -> Work[list[FixStep]]:
         """Mend this fault and then any errors that are left, for as long as that succeeds."""
@@ -130,7 +130,7 @@ class Fixer:
         draft = replace(
             llm.judged(editable.source, editable.target), source=editable.source, request=llm.request(editable.source)
         )
-        return [(yield from Enforcer(llm, llm.terminology, self.models.align).enforced(editable.source, draft))]
+        return [(yield from TermEnforcer(llm, llm.terminology, self.models.align).enforced(editable.source, draft))]
 
 
 def _mends(fault: Finding, old: Version, new: Version) -> bool:

@@ -9,8 +9,8 @@ import regex
 
 from dragoman.assistance.editing import EditableTranslation
 from dragoman.assistance.fixing import Fixer, FixStep
-from dragoman.assistance.vetting import TranslationToChange, Vetter
-from dragoman.assistance.wishes import Wish
+from dragoman.assistance.rewrite_goals import RewriteGoal
+from dragoman.assistance.versions import TranslationToChange, VersionChecker
 from dragoman.memory.score import differences
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.attempts import Translator
@@ -59,7 +59,7 @@ class Reviser:
     def fixes(self, faulty: Sequence[tuple[TranslationToChange, Finding]]) -> Iterator[tuple[int, Outcome]]:
         return rounds.run([self._fix(self._vetter(subject), fault) for subject, fault in faulty])
 
-    def rewrites(self, subjects: Sequence[TranslationToChange], wish: Wish) -> Iterator[tuple[int, Outcome]]:
+    def rewrites(self, subjects: Sequence[TranslationToChange], wish: RewriteGoal) -> Iterator[tuple[int, Outcome]]:
         if Task.REWRITE not in self._tasks:
             raise DragomanError("assistance.cannot-rewrite", llm=self._models.llm_name)
         return rounds.run([self._rewrite(self._vetter(subject), wish) for subject in subjects])
@@ -72,14 +72,14 @@ class Reviser:
     def _tasks(self) -> frozenset[Task]:
         return self._models.llm_engine.tasks()
 
-    def _vetter(self, subject: TranslationToChange) -> Vetter:
+    def _vetter(self, subject: TranslationToChange) -> VersionChecker:
         models = self._models
         # In this order the three load side by side, and nothing starts where there is no LLM.
         _, scorer = self._llm, models.scorer
         models.checker.prepare([subject.target], models.notify)
-        return Vetter(subject, models.checker, scorer)
+        return VersionChecker(subject, models.checker, scorer)
 
-    def _fix(self, vetter: Vetter, fault: Finding) -> Work[Outcome]:
+    def _fix(self, vetter: VersionChecker, fault: Finding) -> Work[Outcome]:
         if self._models.withholds(vetter.subject.source, vetter.subject.target):
             return Message("assistance.translation-withheld")
         obeys = Task.FIX in self._tasks
@@ -109,7 +109,7 @@ class Reviser:
         is_to_the_point = (_words(old) ^ _words(new)) & _words(remark) and remark.strip('"“” ') not in (old, new)
         return remark if is_whole and is_to_the_point and len(remark) <= _LONGEST_REMARK else ""
 
-    def _rewrite(self, vetter: Vetter, wish: Wish) -> Work[Outcome]:
+    def _rewrite(self, vetter: VersionChecker, wish: RewriteGoal) -> Work[Outcome]:
         llm, (source, target, *_) = self._llm, vetter.subject
         if self._models.withholds(source, target):
             return Message("assistance.translation-withheld")

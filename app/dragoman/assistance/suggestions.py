@@ -30,7 +30,7 @@ class Alternative(NamedTuple):
     shown: Text = Text()
 
 
-class Following:
+class InlineSuggestion:
     """What to show after the typed text, and when a model has to be asked."""
 
     def __init__(self) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from dragoman.cli.options import check_output
 from dragoman.cli.terminal import notify
 from dragoman.formats.saving import save_bytes
+from dragoman.pipeline.files.file_segments import FileSegment
 from dragoman.pipeline.files.report import SUFFIXES, has_errors, report, summary
-from dragoman.pipeline.files.sheet import FileSegment
 
 _ERRORS_SHOWN = 5
 

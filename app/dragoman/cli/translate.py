@@ -11,7 +11,7 @@ from dragoman.cli.opening import job_context
 from dragoman.cli.reporting import check_report_path, finish, print_summary
 from dragoman.cli.terminal import notify
 from dragoman.operations.files import Drafting, translate_files
-from dragoman.pipeline.job import Brief, EngineChoice, Formality, Job, Policy, Preset
+from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman_messages.errors import DragomanError, UsageError
 
 app = typer.Typer(add_completion=False)
@@ -53,7 +53,7 @@ def translate(
         output.mkdir(parents=True, exist_ok=True)
     check_report_path(report, [*files, output] if output else files, force)
 
-    instructions = Brief(formality, style=brief)
+    instructions = TranslationBrief(formality, style=brief)
     job = Job(source or "", target or "", engine, preset, tuple(model or ()), instructions, policy, correct_source)
     # With nowhere to show them, risks are not worth the time to someone in a hurry.
     scoring = preset is not Preset.FAST or report is not None

@@ -73,9 +73,9 @@ def _bertscores(pairs: Sequence[tuple[str, str]], aligner: "Aligner") -> dict[tu
 
 def _risks(pairs: Sequence[tuple[str, str]], scorer: "Scorer") -> dict[tuple[str, str], list[float]]:
     """Estimate the risks without the engines' own probabilities, which only some have, so that all are judged alike."""
-    from dragoman.quality.scoring import Scored
+    from dragoman.quality.scoring import TranslationToScore
 
     found: dict[tuple[str, str], list[float]] = {pair: [1, 1] for pair in pairs}
     written = [pair for pair in found if pair[1]]
-    scores = scorer.scores([Scored(Text(source), Text(output), True) for source, output in written])
+    scores = scorer.scores([TranslationToScore(Text(source), Text(output), True) for source, output in written])
     return found | {pair: [one.risk or 0, one.risk is not None] for pair, one in zip(written, scores, strict=True)}

@@ -92,9 +92,9 @@ def _by_encoder(
     """Return those of the metrics that the encoder can give. Scoring is no reason to download it."""
     possible: list[Metric] = [metric for metric in wanted if metric is Metric.BERTSCORE]
     if Metric.RISK in wanted and all(languages) and all(case.source for case in cases):
-        from dragoman.quality.risk import knows
+        from dragoman.quality.risk import knows_language
 
-        if all(map(knows, languages)):
+        if all(map(knows_language, languages)):
             possible.append(Metric.RISK)
         else:
             notify(Message("evaluation.risk-unknown-languages"))

@@ -21,8 +21,8 @@ from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
     from dragoman.pipeline.files.checking import Judge
-    from dragoman.pipeline.files.sheet import FileSegment
-    from dragoman.pipeline.files.translating import Delivery
+    from dragoman.pipeline.files.file_segments import FileSegment
+    from dragoman.pipeline.files.translating import FileTranslation
     from dragoman.pipeline.pipeline import Pipeline
     from dragoman.text.sentences import Rules
 
@@ -46,7 +46,7 @@ def translate_files(
     *,
     rules: Path | None = None,
     replace_files: bool = False,
-) -> Iterator["Delivery | DragomanError"]:
+) -> Iterator["FileTranslation | DragomanError"]:
     """Translate files and folders. Yield each file as it is written, or the failure that kept it from being so."""
     from dragoman.pipeline.files import translating
 
@@ -54,7 +54,9 @@ def translate_files(
     if drafting.references and (job.preset is Preset.FAST or job.engine not in (EngineChoice.AUTO, EngineChoice.NMT)):
         context.notify(Message("operations.references-unused"))
     languages = job.source_language or None, job.target_language or None
-    order = translating.FileOrder(paths, *languages, output, replace_files, not job.engine.is_trial, read_rules(rules))
+    order = translating.FilesToTranslate(
+        paths, *languages, output, replace_files, not job.engine.is_trial, read_rules(rules)
+    )
     return translating.translate_files(order, lambda *pair: _pipeline(context, drafting, pair), context.notify)
 
 
@@ -64,8 +66,8 @@ def translate_texts(
     """Translate each text as a plain text file would be. Return its translation, with its checked segments."""
     from dragoman.formats.export import translated_file
     from dragoman.pipeline.files.checking import add_faults
-    from dragoman.pipeline.files.sheet import rows_of, translations_of
-    from dragoman.pipeline.files.translating import draft_rows
+    from dragoman.pipeline.files.file_segments import segments_of, translations_of
+    from dragoman.pipeline.files.translating import draft_segments
     from dragoman.text.detection import language_of
 
     job = drafting.job
@@ -76,9 +78,9 @@ def translate_texts(
     languages = source, job.target_language
     plain_text = format_of("text.txt", b"")
     originals = [read_bytes("text.txt", text.encode("utf-8-sig"), as_format=plain_text) for text in texts]
-    sheets = [rows_of(original, source) for original in originals]
+    sheets = [segments_of(original, source) for original in originals]
     with _pipeline(context, drafting, languages) as pipeline:
-        draft_rows(sheets, pipeline)
+        draft_segments(sheets, pipeline)
     translations = []
     for original, rows in zip(originals, sheets, strict=True):
         data, faults = translated_file(original, translations_of(rows), *languages)
@@ -91,8 +93,8 @@ def list_segments(
     context: JobContext, path: Path, source: str | None = None, target: str | None = None, rules: Path | None = None
 ) -> list["FileSegment"]:
     """Return a file's segments. Of a file with several target languages, they are the first's if none is given."""
+    from dragoman.pipeline.files.file_segments import segments_of
     from dragoman.pipeline.files.languages import source_language
-    from dragoman.pipeline.files.sheet import rows_of
 
     try:
         original = read_file(path, target)
@@ -103,7 +105,7 @@ def list_segments(
         original = read_file(path, several.choices[0])
     if original.skipped:
         context.notify(Message("operations.skipped", things=original.skipped).about(path))
-    return rows_of(original, source or source_language(original) or "en", read_rules(rules))
+    return segments_of(original, source or source_language(original) or "en", read_rules(rules))
 
 
 @dataclass(frozen=True)
@@ -120,15 +122,15 @@ def check_file(
 ) -> tuple[tuple[str, str], list["FileSegment"]]:
     """Check the translations in a bilingual file. Return its two languages, and its segments with their verdicts."""
     from dragoman.formats.export import translated_file
-    from dragoman.pipeline.files.checking import add_faults, check_rows
-    from dragoman.pipeline.files.sheet import rows_of
+    from dragoman.pipeline.files.checking import add_faults, check_segments
+    from dragoman.pipeline.files.file_segments import segments_of
 
     original = read_file(path, target)
     with naming(path):
         languages = _bilingual_languages(context, original, source, target)
-    rows = rows_of(original, languages[0])
+    rows = segments_of(original, languages[0])
     with _judge(context, checking, languages, [row.source.plain for row in rows]) as judge:
-        check_rows(rows, judge, context.progress)
+        check_segments(rows, judge, context.progress)
     with naming(path):
         add_faults(rows, translated_file(original, {}, *languages).faults)
     return languages, rows
@@ -138,8 +140,8 @@ def check_pairs(
     context: JobContext, pairs: Sequence[tuple[str, str]], languages: tuple[str, str], checking: Checking
 ) -> list["FileSegment"]:
     """Check pairs of a source and its translation, as if they were the segments of one bilingual file."""
-    from dragoman.pipeline.files.checking import check_rows
-    from dragoman.pipeline.files.sheet import FileSegment
+    from dragoman.pipeline.files.checking import check_segments
+    from dragoman.pipeline.files.file_segments import FileSegment
 
     units = [
         Unit(str(number), Text(source), target=Text(target), status=Status.DRAFT if target else Status.NEW)
@@ -147,7 +149,7 @@ def check_pairs(
     ]
     rows = [FileSegment(n, unit, Span(0, len(unit.source.plain)), unit.source) for n, unit in enumerate(units, 1)]
     with _judge(context, checking, languages, [source for source, _ in pairs]) as judge:
-        check_rows(rows, judge, context.progress)
+        check_segments(rows, judge, context.progress)
     return rows
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from dragoman.assistance.wishes import Wish
+from dragoman.assistance.rewrite_goals import RewriteGoal
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
 from dragoman.operations.context import JobContext
@@ -73,7 +73,7 @@ def propose_fixes(
 
 
 def propose_rewrites(
-    context: JobContext, project: Project, ids: Sequence[int], wish: Wish
+    context: JobContext, project: Project, ids: Sequence[int], wish: RewriteGoal
 ) -> list[tuple[Row, "Outcome"]]:
     """Ask an LLM for other wordings of these segments."""
     segments = _revisable(context.library, project, ids)

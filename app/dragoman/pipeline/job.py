@@ -40,7 +40,7 @@ class Formality(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Brief:
+class TranslationBrief:
     formality: Formality = Formality.ANY
     audience: str = ""
     style: str = ""
@@ -61,7 +61,7 @@ class Job:
     engine: EngineChoice = EngineChoice.AUTO
     preset: Preset = Preset.BALANCED
     models: tuple[str, ...] = ()  # IDs or paths; with none, the catalogue chooses
-    brief: Brief = Brief()
+    brief: TranslationBrief = TranslationBrief()
     policy: Policy = Policy.LOCAL
     correct_source: bool = False  # an LLM corrects typos in what the models read
 
@@ -73,7 +73,7 @@ class Job:
         )
 
 
-class Preceding(NamedTuple):
+class PreviousSegment(NamedTuple):
     """The segment before another."""
 
     source: Text
@@ -95,7 +95,7 @@ class Segment:
 
     @classmethod
     def in_context(
-        cls, source: Text, key: str, max_length: int | None, before: Preceding | None, after: Text | None
+        cls, source: Text, key: str, max_length: int | None, before: PreviousSegment | None, after: Text | None
     ) -> "Segment":
         """Make a segment of a file's or a project's row. A neighbour is None at the document's edge."""
         if before is None:

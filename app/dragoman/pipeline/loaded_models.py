@@ -2,20 +2,20 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dragoman.library.policies import glossary_policy
 from dragoman.pipeline import llms, speeds
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman.pipeline.job import Job, Policy, Preset
-from dragoman.pipeline.risks import risk_service
 from dragoman.pipeline.rounds import Service, despite_failure
-from dragoman.pipeline.sentences.tidying import said_once
+from dragoman.pipeline.sentences.tidying import without_repeats
 from dragoman.quality.checker import Checker
-from dragoman.quality.scoring import Scored
+from dragoman.quality.scoring import Scorer, TranslationToScore, scores_if_possible
 from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import Candidate, Engine, Priority, Request
@@ -24,6 +24,44 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress
 from dragoman_models import choice
+from dragoman_models.catalogue import ENCODER
+from dragoman_models.installed import installed_models
+
+if TYPE_CHECKING:
+    from dragoman.alignment.aligner import Aligner
+
+
+@contextmanager
+def risk_service(
+    job: Job, aligner: "Aligner", priority: Priority, notify: Notify
+) -> Iterator[Service[TranslationToScore, Score] | None]:
+    """Start the scorer as a service, or give None if it cannot start. A failure is told once, and ends its use."""
+    has_failed = False
+
+    def failed(notice: Message) -> None:
+        nonlocal has_failed
+        has_failed = True
+        notify(notice)
+
+    def scores(items: Sequence[TranslationToScore]) -> Iterator[tuple[int, Score]]:
+        return enumerate(scores_if_possible(None if has_failed else scorer, items, failed, priority))
+
+    with Scorer((job.source_language, job.target_language), aligner, notify) as scorer:
+        try:
+            if not scorer.is_installed and _works_offline(job):
+                failed(Message("pipeline.risk-needs-encoder", id=ENCODER))
+            else:
+                scorer.start()
+        except DragomanError as error:
+            failed(Message("pipeline.risk-failed", cause=error))
+        yield None if has_failed else Service(scores)
+
+
+def _works_offline(job: Job) -> bool:
+    """Tell whether every model was brought here by hand, so that risks alone are no reason for a download."""
+    named_by_path = any(Path(name).exists() for name in job.models)
+    return not named_by_path and {bool(model.origin) for model in installed_models()} == {True}
+
 
 if TYPE_CHECKING:
     from dragoman.alignment.links import Alignment
@@ -156,7 +194,7 @@ class LoadedModels:
         return self._running.enter_context(DraftAligner(self.progress, self.notify))
 
     @cached_property
-    def scorer(self) -> Service[Scored, Score] | None:
+    def scorer(self) -> Service[TranslationToScore, Score] | None:
         if not self.scoring:
             return None
         return self._running.enter_context(risk_service(self.job, self.aligner, self.priority, self.notify))
@@ -196,7 +234,7 @@ class LoadedModels:
 
     def _by_nmt(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         for index, candidates in self._timed(engine, name, requests):
-            yield index, [said_once(requests[index], candidate) for candidate in candidates]
+            yield index, [without_repeats(requests[index], candidate) for candidate in candidates]
 
     def _by_llm(self, engine: Engine, name: str, requests: Sequence[Request]) -> Iterator[tuple[int, list[Candidate]]]:
         """Answer with the LLM. One that fails answers with nothing from then on, which sends its segments to NMT."""

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 
 from dragoman.formats.units import Origin
 from dragoman.pipeline import rounds
-from dragoman.pipeline.drafts.choosing import Chooser, RatedDraft
-from dragoman.pipeline.drafts.correcting import Corrector
+from dragoman.pipeline.drafts.choosing import DraftChooser, RatedDraft
+from dragoman.pipeline.drafts.correcting import TypoCorrector
 from dragoman.pipeline.job import Draft, EngineChoice, Job, Preset, Segment, joined_reasons
 from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.pipeline.rounds import Service, Work
+from dragoman.pipeline.sentences.model_input import ModelInput
 from dragoman.pipeline.sentences.pieces import needs_translating
 from dragoman.pipeline.sentences.tidying import clause_numbers_of, localised, with_margins
-from dragoman.pipeline.sentences.wording import ModelInput
 from dragoman.quality.checker import Checker
 from dragoman.quality.comparison import Side, is_plural_form
 from dragoman.quality.findings import Finding, Severity, no_translation
 from dragoman.quality.language import foreign_language
-from dragoman.quality.scoring import Scored, has_risk_model
+from dragoman.quality.scoring import TranslationToScore, has_risk_model
 from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, has_risk, verdicts_on
 from dragoman.text.tagged import Tag, Text
 from dragoman.text.typography import typeset
@@ -72,7 +72,7 @@ class Pipeline(Closing):
         languages = job.source_language, job.target_language
         self.checker = Checker(*languages, terminology, job.brief.formality, self._clause_numbers)
         self.models = LoadedModels(job, self.checker, priority, progress, notify, scoring, alone, memories)
-        self._corrector: Corrector | None = None
+        self._corrector: TypoCorrector | None = None
 
     def know_clauses(self, numbers: Iterable[str]) -> None:
         """Take the clause numbers of the whole job, which the segments to be drafted may not show."""
@@ -82,7 +82,7 @@ class Pipeline(Closing):
         """Yield each segment's index and draft, as each is ready. Repeats are translated once."""
         self._clause_numbers |= clause_numbers_of(segment.source.plain for segment in segments)
         if self.job.correct_source and self.job.uses_models:
-            self._corrector = self._corrector or Corrector(self.models)
+            self._corrector = self._corrector or TypoCorrector(self.models)
             self._corrector.prepare(segment.source.spaced() for segment in segments)
         done, total = 0, sum(len(segment.source.plain) for segment in segments)
         drafted: dict[object, Draft] = {}
@@ -119,8 +119,8 @@ class Pipeline(Closing):
             self._corrector.close()
 
     @cached_property
-    def _chooser(self) -> Chooser:
-        return Chooser(self.models, self._memories.by_meaning if self._memories else None)
+    def _chooser(self) -> DraftChooser:
+        return DraftChooser(self.models, self._memories.by_meaning if self._memories else None)
 
     def _matches(self, segment: Segment) -> "Sequence[Match]":
         if not self._memories or self.job.engine.is_trial:
@@ -230,7 +230,7 @@ class Pipeline(Closing):
     def _verdict(self, subject: TranslationToCheck, by_machine: bool, *, may_download: bool) -> Work[Verdict]:
         score, (source, target, *_) = Score(), subject
         if has_risk(source, target) and (may_download or self._has_risk_model) and self.models.scorer:
-            score = yield from self.models.scorer.ask(Scored(source, target, by_machine))
+            score = yield from self.models.scorer.ask(TranslationToScore(source, target, by_machine))
         return (yield from self._judge.ask((subject, score)))
 
     @cached_property

@@ -11,7 +11,7 @@ import regex
 
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
-from dragoman.quality.mqm import Gravity
+from dragoman.quality.mqm import MqmSeverity
 from dragoman_messages.errors import DragomanError
 
 _PATTERN_SECONDS = 1  # for one segment; a pattern such as (a+)+$ can take years
@@ -89,7 +89,7 @@ class Filter:
     with_errors: bool = False  # that are not dismissed
     with_findings: bool = False  # errors or warnings
     with_comments: bool = False
-    marked_as: frozenset[Gravity] = frozenset()  # by a reviewer
+    marked_as: frozenset[MqmSeverity] = frozenset()  # by a reviewer
     empty: bool = False
     checkable: bool = False  # as in Row.is_checkable
     unchecked: bool = False  # it has a target whose findings are not known

@@ -11,7 +11,7 @@ from dragoman.library.database import Library
 from dragoman.library.names import same_name, tidy_name
 from dragoman.library.policies import record_policy
 from dragoman.library.rows import insert, named_rows, read_row, update
-from dragoman.pipeline.job import Brief, EngineChoice, Formality, Job, Policy, Preset
+from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman.projects import owners
 from dragoman.projects.changes import Changed, log_change
 from dragoman_messages.errors import DragomanError
@@ -132,7 +132,7 @@ def _project(columns: dict[str, Any]) -> Project:
         "preset": Preset(stored["preset"]),
         "policy": Policy(stored["policy"]),
         "models": tuple(stored["models"]),
-        "brief": Brief(**stored["brief"] | {"formality": Formality(stored["brief"]["formality"])}),
+        "brief": TranslationBrief(**stored["brief"] | {"formality": Formality(stored["brief"]["formality"])}),
     }
     return Project(
         job=Job(**stored), **{each.name: columns[each.name] for each in fields(Project) if each.name != "job"}

@@ -11,9 +11,9 @@ from typing import Any
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.rows import named_tuples, unpack_message
-from dragoman.pipeline.job import Preceding, Segment, segment_record
+from dragoman.pipeline.job import PreviousSegment, Segment, segment_record
 from dragoman.quality.findings import Finding, Severity, no_translation
-from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
+from dragoman.quality.mqm import CATEGORIES, ErrorMark, MqmSeverity
 from dragoman.quality.verdict import Verdict
 from dragoman.text.spans import Span
 from dragoman.text.storage import unpack_text
@@ -172,7 +172,7 @@ def in_contexts(library: Library, segments: Sequence[Row]) -> list[Segment]:
     for segment, (*texts, is_same_unit) in zip(segments, found, strict=True):
         # A document's edge is a context too, and stands as an empty text.
         before, after, before_target = (unpack_text(texts[at] or "", texts[at + 1]) for at in (0, 2, 4))
-        preceding = Preceding(before, before_target, bool(is_same_unit))
+        preceding = PreviousSegment(before, before_target, bool(is_same_unit))
         contexts.append(Segment.in_context(segment.source, segment.key, segment.max_length, preceding, after))
     return contexts
 
@@ -208,7 +208,9 @@ def _unpack_findings(packed: str) -> Iterator[Finding]:
 
 def _unpack_marks(packed: str) -> Iterator[ErrorMark]:
     for mark_id, category, severity, note, source, target, in_source, *rest in sorted(json.loads(packed)):
-        yield ErrorMark(mark_id, CATEGORIES[category], Gravity(severity), note, source, target, bool(in_source), *rest)
+        yield ErrorMark(
+            mark_id, CATEGORIES[category], MqmSeverity(severity), note, source, target, bool(in_source), *rest
+        )
 
 
 def relabelled(target: Text, source: Text) -> Text:

@@ -28,7 +28,7 @@ _TYPES = {
 }  # fmt: skip
 
 
-class Gravity(StrEnum):
+class MqmSeverity(StrEnum):
     """MQM's severity levels, as against those of a check's findings."""
 
     NEUTRAL = "neutral"
@@ -95,7 +95,7 @@ class ErrorMark:
 
     id: int
     category: Category
-    severity: Gravity
+    severity: MqmSeverity
     note: str
     source: str
     target: str

@@ -11,7 +11,7 @@ from dragoman.quality.expressions import without_equivalents, without_idioms
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.measures import has_lost_its_minus, in_metric, lacks_scale, power_after, unit_of
 from dragoman.quality.number_order import changed_places
-from dragoman.quality.rewording import Unmatched
+from dragoman.quality.reworded_numbers import UnmatchedNumbers
 from dragoman.text.fractions import VULGAR, find_digit_fractions
 from dragoman.text.numbers import Number, NumberKind, find_numbers, written_in
 from dragoman_messages.message import Message
@@ -98,7 +98,7 @@ def check_numbers(comparison: Comparison) -> Iterator[Finding]:
         else:
             sound.append((number, found))
     yield from changed_places(sound, source, target)
-    here, there = Unmatched(source, matching.missing), Unmatched(target, matching.added)
+    here, there = UnmatchedNumbers(source, matching.missing), UnmatchedNumbers(target, matching.added)
     missing, added = matching.missing, matching.added
     if 0 < len(missing) + len(added) <= _MOST_REWORDED:
         missing, added = here.unexplained(there)

@@ -76,14 +76,14 @@ class Risk:
         return found
 
 
-def knows(language: str) -> bool:
+def knows_language(language: str) -> bool:
     """Tell whether the risk model can judge a language."""
     return base_language(language) in _KNOWN
 
 
 def unknown_languages(*languages: str) -> Message | None:
     """Return a notice if the risks of these languages would mean little."""
-    names = [language_name(language) for language in languages if not knows(language)]
+    names = [language_name(language) for language in languages if not knows_language(language)]
     return Message("quality.risk-languages-unknown", languages=names) if names else None
 
 

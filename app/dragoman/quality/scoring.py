@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _RISKS_KEPT = 20_000
 
 
-class Scored(NamedTuple):
+class TranslationToScore(NamedTuple):
     """A translation to be scored."""
 
     source: Text
@@ -62,7 +62,7 @@ class Scorer(Closing):
         for_drafts = flagging.draft_threshold(self._languages, flagging.missed_share(), name)
         return {True: for_drafts, False: flagging.usual_threshold(False, name)}
 
-    def scores(self, items: Sequence[Scored], priority: Priority = Priority.BATCH) -> Iterator[Score]:
+    def scores(self, items: Sequence[TranslationToScore], priority: Priority = Priority.BATCH) -> Iterator[Score]:
         """Yield the score of each item, in order, as each is ready."""
         from dragoman.quality.risk import with_log_probability
 
@@ -84,7 +84,7 @@ class Scorer(Closing):
         if self._comet:
             self._comet.close()
 
-    def _risks(self, items: Sequence[Scored], priority: Priority) -> "Iterator[Risk | CometRisk | None]":
+    def _risks(self, items: Sequence[TranslationToScore], priority: Priority) -> "Iterator[Risk | CometRisk | None]":
         """Ask the model about each pair once, as a draft that was chosen by its risk comes again for its verdict."""
         from dragoman.quality.risk import assess
 
@@ -119,7 +119,7 @@ def _chosen_comet(notify: Notify) -> Comet | None:
 
 
 def scores_if_possible(
-    scorer: Scorer | None, items: Sequence[Scored], notify: Notify, priority: Priority = Priority.BATCH
+    scorer: Scorer | None, items: Sequence[TranslationToScore], notify: Notify, priority: Priority = Priority.BATCH
 ) -> Iterator[Score]:
     """Yield a score for each item, an empty one where the model fails. The rule checks are still worth having."""
     given = 0

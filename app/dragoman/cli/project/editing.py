@@ -21,7 +21,7 @@ from dragoman.projects.filtering import Filter, Search, segment_ids
 from dragoman.projects.history import first_draft, history_of
 from dragoman.projects.intake.predecessors import translated_predecessors
 from dragoman.projects.segments import rows
-from dragoman.quality.mqm import Gravity
+from dragoman.quality.mqm import MqmSeverity
 from dragoman_messages.errors import DragomanError
 
 app = typer.Typer()
@@ -53,7 +53,7 @@ def segments(
             frozenset(status or ()),
             search=search,
             flagged=flagged,
-            marked_as=frozenset(Gravity if marked else ()),
+            marked_as=frozenset(MqmSeverity if marked else ()),
         )
         _show(library, segment_ids(library, project.id, wanted), as_json)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dragoman.assistance.wishes import WISHES, Manner, own_wish
+from dragoman.assistance.rewrite_goals import REWRITE_GOALS, RewriteStyle, custom_goal
 from dragoman.cli.opening import opened_library
 from dragoman.cli.options import AsJson
 from dragoman.cli.project.options import Ids, Name, OneDocument, document_id, project_job
@@ -44,7 +44,7 @@ def fix(
 def rewrite(
     name: Name,
     ids: Annotated[list[int], typer.Argument(metavar="ID...", min=1, max=1 << 62)],
-    manner: Annotated[Manner | None, typer.Option("--as", help="neutral is gender-neutral.")] = None,
+    manner: Annotated[RewriteStyle | None, typer.Option("--as", help="neutral is gender-neutral.")] = None,
     instruction: Annotated[str | None, typer.Option(metavar="TEXT", help="In your own words.")] = None,
     accept: Accept = False,
     ask: Ask = False,
@@ -53,7 +53,7 @@ def rewrite(
     """Have an LLM propose other wordings for these segments."""
     if (manner is None) == (instruction is None):
         raise typer.BadParameter("give either --as or --instruction")
-    wish = WISHES[manner] if manner else own_wish(instruction or "")
+    wish = REWRITE_GOALS[manner] if manner else custom_goal(instruction or "")
     with project_job(name, writing=accept or ask) as (context, project):
         outcomes = propose_rewrites(context, project, ids, wish)
     _offer(project, outcomes, accept, ask, as_json)

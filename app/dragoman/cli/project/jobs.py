@@ -13,7 +13,7 @@ from dragoman.cli.project.resources import Share, WrittenMemory
 from dragoman.cli.terminal import counted, make_sure, notify, one_line
 from dragoman.operations import projects
 from dragoman.operations.context import file_or_name, lasting_model_name
-from dragoman.pipeline.job import Brief, EngineChoice, Formality, Job, Policy, Preset
+from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman.projects import purging
 from dragoman.projects.documents import find_document, remove_document, tally
 from dragoman.projects.intake.refusing import NotAVersionError
@@ -121,7 +121,9 @@ def set_(
         if rules or built_in_rules:
             projects.set_splitting_rules(context, project, rules)
         models = tuple(lasting_model_name(each) for each in model if each != "auto") if model else None
-        brief: Brief = replace(project.job.brief, **_given(formality=formality, audience=audience, style=style))
+        brief: TranslationBrief = replace(
+            project.job.brief, **_given(formality=formality, audience=audience, style=style)
+        )
         job = replace(project.job, brief=brief, **_given(policy=policy, engine=engine, preset=preset, models=models))
         job = replace(job, **_given(correct_source=correct_source))
         save_project(context.library, replace(project, job=job, **_given(name=new_name, client=client)))

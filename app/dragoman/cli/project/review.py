@@ -14,7 +14,7 @@ from dragoman.projects.filtering import Search
 from dragoman.projects.project import Project
 from dragoman.projects.reports.scorecard import CountedError, errors_of
 from dragoman.projects.review import marking
-from dragoman.quality.mqm import ErrorMark, Gravity, find_category
+from dragoman.quality.mqm import ErrorMark, MqmSeverity, find_category
 from dragoman_messages.errors import DragomanError
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def mark(
     segment_id: SegmentId,
     category: Annotated[str, typer.Argument(help="Of MQM Core, such as mistranslation, omission or grammar.")],
     words: Annotated[str, typer.Argument(help="By default, the whole text.")] = "",
-    severity: Annotated[Gravity, typer.Option(help="Worth 0, 1, 5 and 25 penalty points.")] = Gravity.MINOR,
+    severity: Annotated[MqmSeverity, typer.Option(help="Worth 0, 1, 5 and 25 penalty points.")] = MqmSeverity.MINOR,
     note: Annotated[str, typer.Option(help="What is wrong, or how to mend it.")] = "",
     in_source: Annotated[
         bool, typer.Option("--source", help="The words are the source's, as for an omission.")
@@ -114,7 +114,7 @@ def change_mark(
     name: Name,
     mark_id: MarkId,
     category: Annotated[str | None, typer.Option(help="The new category.")] = None,
-    severity: Annotated[Gravity | None, typer.Option(help="The new severity.")] = None,
+    severity: Annotated[MqmSeverity | None, typer.Option(help="The new severity.")] = None,
     note: Annotated[str | None, typer.Option(help="The new note.")] = None,
 ) -> None:
     """Change a mark's category, severity or note."""
@@ -137,7 +137,7 @@ def marks(
     name: Name,
     document: OneDocument = None,
     category: Annotated[str | None, typer.Option(help="A dimension, such as accuracy, takes in its types.")] = None,
-    severity: Annotated[list[Gravity] | None, typer.Option(help="Only these. Repeatable.")] = None,
+    severity: Annotated[list[MqmSeverity] | None, typer.Option(help="Only these. Repeatable.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List a reviewer's marks."""
@@ -146,7 +146,7 @@ def marks(
         errors = [
             error
             for error in errors_of(library, project, document_id(library, project, document))
-            if error.mark.severity in (severity or Gravity)
+            if error.mark.severity in (severity or MqmSeverity)
             and (not wanted or wanted.name in (error.mark.category.name, error.mark.category.dimension))
         ]
     if as_json:

@@ -10,14 +10,14 @@ from dragoman.gui.dialogs.base import Dialog, InputError
 from dragoman.gui.dialogs.tables import ReadOnlyTable
 from dragoman.gui.language import tr, worded
 from dragoman.gui.widgets import ValueBox, field, form, label, yielding
-from dragoman.quality.mqm import Category, Gravity, categories_like
+from dragoman.quality.mqm import Category, MqmSeverity, categories_like
 
-_DIGITS = {str(digit): severity for digit, severity in enumerate(Gravity)}
+_DIGITS = {str(digit): severity for digit, severity in enumerate(MqmSeverity)}
 ERROR_SEVERITIES = {
-    Gravity.NEUTRAL: tr("Neutral"),
-    Gravity.MINOR: tr("Minor"),
-    Gravity.MAJOR: tr("Major"),
-    Gravity.CRITICAL: tr("Critical"),
+    MqmSeverity.NEUTRAL: tr("Neutral"),
+    MqmSeverity.MINOR: tr("Minor"),
+    MqmSeverity.MAJOR: tr("Major"),
+    MqmSeverity.CRITICAL: tr("Critical"),
 }
 _MOVING = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -30,9 +30,9 @@ class MarkDialog(Dialog):
         parent: QWidget,
         title: str,
         wording: str,
-        save: Callable[[Category, Gravity, str], object],
+        save: Callable[[Category, MqmSeverity, str], object],
         category: Category,
-        severity: Gravity = Gravity.MINOR,
+        severity: MqmSeverity = MqmSeverity.MINOR,
         note: str = "",
     ) -> None:
         super().__init__(parent, title, 560, 540)

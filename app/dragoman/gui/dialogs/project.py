@@ -14,7 +14,7 @@ from dragoman.gui.editor.session import Session
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, button, column, field, form, label, page, row, text_box, tick
 from dragoman.operations.projects import set_splitting_rules
-from dragoman.pipeline.job import Brief
+from dragoman.pipeline.job import TranslationBrief
 from dragoman.projects.files import FileRole, files_of
 from dragoman.projects.project import save_project
 from dragoman_models.catalogue import ModelKind
@@ -84,7 +84,7 @@ class ProjectSettingsDialog(Dialog):
 
     def _save(self) -> None:
         project = self._session.project
-        brief = Brief(self.formality.value, self.audience.text().strip(), self.notes.toPlainText().strip())
+        brief = TranslationBrief(self.formality.value, self.audience.text().strip(), self.notes.toPlainText().strip())
         job = replace(project.job, brief=brief, policy=self.policy.value, preset=self.preset.value)
         job = replace(job, models=self.model.value, correct_source=self.correcting.isChecked())
         named = replace(project, name=self.name.text(), client=self.client.currentText())

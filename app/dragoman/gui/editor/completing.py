@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from dragoman.assistance.suggestions import Completion, Following, first_word
+from dragoman.assistance.suggestions import Completion, InlineSuggestion, first_word
 from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.keymap import ActionScope, Keymap
@@ -26,7 +26,7 @@ class TypingCompletion(QObject):
     ) -> None:
         super().__init__(grid)
         self._grid, self._target, self._matches, self._service = grid, grid.target, matches, service
-        self._following = Following()
+        self._following = InlineSuggestion()
         self._is_on = self._is_typing = False
         self._asking = timer(grid, 0, self._ask)
         grid.moved.connect(self.begin)
@@ -46,7 +46,7 @@ class TypingCompletion(QObject):
     def begin(self) -> None:
         """Forget the completions so far, and read the setting again."""
         self._service.forget(self._grid, CompletionService.complete)
-        self._following, self._is_on = Following(), preferences.COMPLETION.get()
+        self._following, self._is_on = InlineSuggestion(), preferences.COMPLETION.get()
         self._stop()
 
     def take(self, *, whole: bool) -> None:
@@ -94,7 +94,7 @@ class TypingCompletion(QObject):
             query = self._service.query_each(self._grid, CompletionService.complete, row.id, typed)
             query.then(partial(self._take_answer, following))
 
-    def _take_answer(self, following: Following, completion: Completion) -> None:
+    def _take_answer(self, following: InlineSuggestion, completion: Completion) -> None:
         following.take(completion)
         self._show()
         if not self._target.grey.is_blank:

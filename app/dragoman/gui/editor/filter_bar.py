@@ -15,13 +15,13 @@ from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, button, column, field, label, page, row, timer, tool
 from dragoman.projects.checks.failures import SPELLING
 from dragoman.projects.filtering import Filter, Search, SearchSide
-from dragoman.quality.mqm import Gravity
+from dragoman.quality.mqm import MqmSeverity
 
 UNCONFIRMED = Filter(statuses=frozenset({Status.NEW, Status.DRAFT}))
 RISKY = Filter(flagged=True)
 COMMENTED = Filter(with_comments=True)
 _FAULTY = Filter(with_findings=True)
-MARKED = Filter(marked_as=frozenset(Gravity))
+MARKED = Filter(marked_as=frozenset(MqmSeverity))
 _KINDS = {
     Filter(): tr("All segments"),
     UNCONFIRMED: tr("Unconfirmed"),
@@ -32,7 +32,7 @@ _KINDS = {
     _FAULTY: tr("With errors or warnings"),
     COMMENTED: tr("With comments"),
     MARKED: tr("With marks"),
-    Filter(marked_as=frozenset({Gravity.MAJOR, Gravity.CRITICAL})): tr("With major or critical marks"),
+    Filter(marked_as=frozenset({MqmSeverity.MAJOR, MqmSeverity.CRITICAL})): tr("With major or critical marks"),
     Filter(origins=frozenset(origin for origin in Origin if origin.is_machine)): tr("From a machine"),
     Filter(origins=frozenset({Origin.MEMORY})): tr("From the memory"),
     Filter(statuses=frozenset({Status.CONFIRMED})): tr("Confirmed"),

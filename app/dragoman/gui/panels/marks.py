@@ -17,13 +17,13 @@ from dragoman.gui.wording import joined, when
 from dragoman.operations.editor.marks import Look, whole
 from dragoman.projects.review import marking
 from dragoman.projects.segments import Row
-from dragoman.quality.mqm import CATEGORIES, Category, ErrorMark, Gravity
+from dragoman.quality.mqm import CATEGORIES, Category, ErrorMark, MqmSeverity
 
 _SIGNS = {
-    Gravity.NEUTRAL: Sign(ERROR_SEVERITIES[Gravity.NEUTRAL], "muted", "numeric-0-box-outline"),
-    Gravity.MINOR: Sign(ERROR_SEVERITIES[Gravity.MINOR], "caution", "numeric-1-box-outline"),
-    Gravity.MAJOR: Sign(ERROR_SEVERITIES[Gravity.MAJOR], "bad", "numeric-2-box-outline"),
-    Gravity.CRITICAL: Sign(ERROR_SEVERITIES[Gravity.CRITICAL], "bad", "numeric-3-box"),
+    MqmSeverity.NEUTRAL: Sign(ERROR_SEVERITIES[MqmSeverity.NEUTRAL], "muted", "numeric-0-box-outline"),
+    MqmSeverity.MINOR: Sign(ERROR_SEVERITIES[MqmSeverity.MINOR], "caution", "numeric-1-box-outline"),
+    MqmSeverity.MAJOR: Sign(ERROR_SEVERITIES[MqmSeverity.MAJOR], "bad", "numeric-2-box-outline"),
+    MqmSeverity.CRITICAL: Sign(ERROR_SEVERITIES[MqmSeverity.CRITICAL], "bad", "numeric-3-box"),
 }
 
 
@@ -58,7 +58,7 @@ class MarksPanel(QWidget):
         wording = selected.strip()
         start = cell.offset + selected.find(wording)
 
-        def save(category: Category, severity: Gravity, note: str) -> None:
+        def save(category: Category, severity: MqmSeverity, note: str) -> None:
             verdict = category, severity, note
             grid.session.do(marking.add_mark, segment.id, *verdict, in_source=in_source, wording=wording, start=start)
 
@@ -71,7 +71,7 @@ class MarksPanel(QWidget):
         if not (mark := self.cards.value):
             return
 
-        def save(category: Category, severity: Gravity, note: str) -> None:
+        def save(category: Category, severity: MqmSeverity, note: str) -> None:
             self._session.do(marking.change_mark, mark.id, category, severity, note)
 
         MarkDialog(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from dragoman.assistance.wishes import WISHES, Wish, own_wish
+from dragoman.assistance.rewrite_goals import REWRITE_GOALS, RewriteGoal, custom_goal
 from dragoman.gui.background.queries import Query
 from dragoman.gui.background.services import ServiceProcess
 from dragoman.gui.cards import Card, Cards
@@ -87,15 +87,15 @@ class Proposals(QWidget):
     def choose_rewrite(self) -> None:
         def in_own_words(words: str) -> None:
             self._own_words = words
-            self.rewrite(own_wish(words))
+            self.rewrite(custom_goal(words))
 
         self._saved_row()
-        ways = [(capitalised(worded(wish.title)), partial(self.rewrite, wish)) for wish in WISHES.values()]
+        ways = [(capitalised(worded(wish.title)), partial(self.rewrite, wish)) for wish in REWRITE_GOALS.values()]
         own = partial(ask_text, self, tr("Rewrite"), tr("How"), tr("Rewrite"), in_own_words, self._own_words)
         cell = self._grid.target
         pop_up(self, cell.mapToGlobal(cell.rect().bottomLeft()), ways, [(tr("In your own words…"), own)])
 
-    def rewrite(self, wish: Wish) -> None:
+    def rewrite(self, wish: RewriteGoal) -> None:
         segment = self._saved_row()
         self._ask(segment, self._revision.query(self, RevisionService.rewrite, segment, wish))
 

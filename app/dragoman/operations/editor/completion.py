@@ -75,7 +75,7 @@ class CompletionService:
         return tagged
 
     def _completer(self, segment_id: int) -> "Completer":
-        from dragoman.assistance.completion import LEAST_MATCH, Completer, legs_for_typing
+        from dragoman.assistance.completion import LEAST_MATCH, Completer, translators_for_typing
         from dragoman.projects.drafts.preparing import missing_models
 
         segment = row(self._library, segment_id)
@@ -86,6 +86,6 @@ class CompletionService:
             matches = self._memories.search(segment.source, minimum=LEAST_MATCH)
             job = self._models.job
             has_models = job.uses_models and not self._has_failed and not missing_models(job)
-            legs = legs_for_typing(self._models) if has_models else []
+            legs = translators_for_typing(self._models) if has_models else []
             self._last_completer = key, Completer(self._models, legs, segment.source, matches, written)
         return self._last_completer[1]

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from dragoman.assistance.wishes import Wish
+from dragoman.assistance.rewrite_goals import RewriteGoal
 from dragoman.library.database import Library
 from dragoman.pipeline.job import EngineChoice
 from dragoman.projects.drafts.fixing import open_reviser, subject_of
@@ -32,7 +32,7 @@ class RevisionService:
     def fix(self, segment: Row, fault: Finding) -> "Outcome":
         return self._outcome(lambda reviser: reviser.fixes([(subject_of(segment), fault)]))
 
-    def rewrite(self, segment: Row, wish: Wish) -> "Outcome":
+    def rewrite(self, segment: Row, wish: RewriteGoal) -> "Outcome":
         return self._outcome(lambda reviser: reviser.rewrites([subject_of(segment)], wish))
 
     def _outcome(self, ask: "Callable[[Reviser], Iterator[tuple[int, Outcome]]]") -> "Outcome":

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from dragoman.pipeline.drafts import merging
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
-from dragoman.pipeline.drafts.falling_back import went_astray
+from dragoman.pipeline.drafts.comparing import priming_failed
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.sentences.pieces import MAX_WORDS, pieces_of
 from dragoman.quality.findings import Finding, Severity
@@ -25,7 +25,7 @@ _WORTH_REPAIRING = 0.5
 _UNMET = Finding.of(Message("match.unmet"), Severity.WARNING)
 
 
-class Adapter:
+class MatchAdapter:
     """Drafts one segment after its matches. `judge` is for the job's languages, and may be unable to translate."""
 
     def __init__(
@@ -56,7 +56,7 @@ class Adapter:
             return replace(translator.judged(source, match.target), adapted=True)
         tries: list[Attempt] = []
         primed = (yield from translator.primed(source, examples)) if self._may_show(source) else None
-        if primed and not (yield from went_astray(translator, source, primed, match)):
+        if primed and not (yield from priming_failed(translator, source, primed, match)):
             tries += yield from self._repaired(source, match, replace(primed, adapted=True), likeness)
             if any(primed.text == other.target != match.target for other in examples):
                 tries = [replace(one, notes=(*one.notes, _UNMET)) for one in tries]

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from dragoman.pipeline.rounds import Service, Work
-from dragoman.pipeline.sentences.stand_ins import Lacking, StandIns, Stretch, nothing_lacking
+from dragoman.pipeline.sentences.stand_ins import MissingCharacters, StandIns, Stretch, nothing_lacking
 from dragoman.pipeline.sentences.tidying import tidied
 from dragoman.quality.checks import check, check_of
 from dragoman.quality.comparison import Comparison
@@ -81,7 +81,7 @@ class Translator:
     template: Request  # what every request has: the languages, the beam and, for an LLM, the brief and context
     abilities: frozenset[Ability] = frozenset()
     score: Service[Request, float] | None = None  # of a request's prefix
-    lacking: Lacking = nothing_lacking  # asked of source text
+    lacking: MissingCharacters = nothing_lacking  # asked of source text
     terminology: "Terminology | None" = None
     clause_numbers: Collection[str] = ()
     most_examples: int = 1
@@ -90,7 +90,7 @@ class Translator:
     is_sound_alone: bool = True
     completing: CompletingEngine | None = None
     styles: tuple[str, ...] = ("code", "number")  # of stand-in, the one that the model copies best first
-    unwritable: Lacking = nothing_lacking  # asked of target text
+    unwritable: MissingCharacters = nothing_lacking  # asked of target text
 
     @property
     def source_language(self) -> str:

@@ -5,17 +5,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.formats.units import Origin
-from dragoman.pipeline.drafts.agreement import agreement, character_grams
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
+from dragoman.pipeline.drafts.comparing import agreement, character_grams, is_cut_or_padded, is_suspect
 from dragoman.pipeline.drafts.examples import ExampleFinder
-from dragoman.pipeline.drafts.falling_back import is_misshapen, is_suspect
-from dragoman.pipeline.drafts.steering import Steering
+from dragoman.pipeline.drafts.steering import SegmentDrafter
 from dragoman.pipeline.job import Preset, joined_reasons
 from dragoman.pipeline.loaded_models import LoadedModels
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.routing import route_of
 from dragoman.quality.checks import is_flagging
-from dragoman.quality.scoring import Scored
+from dragoman.quality.scoring import TranslationToScore
 from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
 from dragoman.text.words import Word
@@ -38,7 +37,7 @@ class RatedDraft(NamedTuple):
     score: Score
 
 
-class Chooser:
+class DraftChooser:
     def __init__(self, models: LoadedModels, by_meaning: "Callable[[], Sequence[Collection]] | None" = None) -> None:
         self._models, self._example_finder = models, None
         if by_meaning and models.job.preset is not Preset.FAST:
@@ -71,7 +70,7 @@ class Chooser:
             best = _best_of([*rivals, (yield from self._rated(plain, other, route.second, cause))])
         return best
 
-    def _steering(self, origin: Origin, context: tuple[SentencePair, ...], expected: str = "") -> Steering:
+    def _steering(self, origin: Origin, context: tuple[SentencePair, ...], expected: str = "") -> SegmentDrafter:
         """Set up one engine. An LLM verifies the `expected` words several at a time, where it would write them too."""
         models = self._models
         if origin is Origin.LLM:
@@ -79,13 +78,13 @@ class Chooser:
         else:
             legs = models.nmt
         checker = models.checker
-        return Steering(legs, models.place, models.align, checker.terminology, checker.formality, self._omissions)
+        return SegmentDrafter(legs, models.place, models.align, checker.terminology, checker.formality, self._omissions)
 
     def _left_out(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, dict[Word, float]]]:
-        from dragoman.quality.risk import knows
+        from dragoman.quality.risk import knows_language
 
         models = self._models
-        is_known = knows(models.job.source_language) and knows(models.job.target_language)
+        is_known = knows_language(models.job.source_language) and knows_language(models.job.target_language)
         return enumerate(models.aligner.omissions(pairs, models.priority) if is_known else ({} for _ in pairs))
 
     def _rated(self, plain: str, work: Work[Attempt], origin: Origin, reason: Message | None) -> Work[RatedDraft]:
@@ -97,13 +96,13 @@ class Chooser:
         errors = sum(map(is_flagging, findings))
         # The risk model is calibrated on NMT's log-probabilities, and those of an output that was not steered.
         known = attempt.log_probability if origin is Origin.NMT and not attempt.adapted else None
-        score = (yield from scorer.ask(Scored(source, target, True, known))) if scorer else Score()
+        score = (yield from scorer.ask(TranslationToScore(source, target, True, known))) if scorer else Score()
         return RatedDraft(attempt, origin, reason, (attempt.is_useless, errors), score)
 
 
 def _stops_after_terms(translator: Translator, plain: str, rival: Attempt, first: Attempt) -> bool:
     """Tell whether a rival stops early after the terms. Such beams agree, and would outvote the whole draft."""
-    is_doubtful = is_suspect(translator, plain, rival) and is_misshapen(plain, rival, first)
+    is_doubtful = is_suspect(translator, plain, rival) and is_cut_or_padded(plain, rival, first)
     return is_doubtful and bool(translator.request(plain).terms)
 
 

@@ -42,7 +42,7 @@ _HABITUAL = 3  # a word that so many segments share is the trade's or the author
 _COST = 5  # between NMT and the LLM's drafts
 
 
-class Corrector:
+class TypoCorrector:
     """Corrects typos. What keeps it from working is told once, and the source is then translated as it stands."""
 
     def __init__(self, models: LoadedModels) -> None:

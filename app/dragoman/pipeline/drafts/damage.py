@@ -51,7 +51,7 @@ def is_damaged(attempt: Attempt) -> bool:
 
 
 @dataclass(frozen=True)
-class Inspector:
+class DamageCheck:
     """Looks for damage in the steered drafts of one sentence."""
 
     translator: Translator

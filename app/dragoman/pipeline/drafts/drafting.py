@@ -8,7 +8,7 @@ from statistics import fmean
 import regex
 
 from dragoman.pipeline.drafts.attempts import Attempt, Translator, least_bad
-from dragoman.pipeline.drafts.falling_back import is_worse, went_astray
+from dragoman.pipeline.drafts.comparing import is_worse, priming_failed
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.pipeline.sentences import capitals
 from dragoman.pipeline.sentences.pieces import Piece, halves, needs_translating
@@ -22,15 +22,15 @@ from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, is_unspaced
 
 # Puts a source's tags on a target, and says which of them are doubtful.
-Place = Service[tuple[Text, Text], tuple[Text, Sequence[int]]]
+TagPlacer = Service[tuple[Text, Text], tuple[Text, Sequence[int]]]
 
 _IN_PARTS = Finding.of(Message("drafting.scraps"), Severity.ERROR)
 
 
-class Drafter:
+class SentenceDrafter:
     """Drafts sentences with one model, and tries again in other ways where something is lost."""
 
-    def __init__(self, translator: Translator, place: Place) -> None:
+    def __init__(self, translator: Translator, place: TagPlacer) -> None:
         self.translator = translator
         self._place = place
 
@@ -59,9 +59,11 @@ class Drafter:
         """Draft a sentence. The model is shown its terms, unless it does worse for that."""
         translator = self.translator
         draft = yield from self._retried(source, may_halve)
-        if not self._is_primed(source) or not (draft.faults or (yield from went_astray(translator, source, draft))):
+        if not self._is_primed(source) or not (draft.faults or (yield from priming_failed(translator, source, draft))):
             return draft
-        alone = yield from Drafter(replace(translator, terminology=None), self._place).sentence(source, may_halve)
+        alone = yield from SentenceDrafter(replace(translator, terminology=None), self._place).sentence(
+            source, may_halve
+        )
         return alone if is_worse(source, draft, alone) else draft
 
     def _is_primed(self, source: str) -> bool:
@@ -74,7 +76,7 @@ class Drafter:
             return self._as_it_is(source)
         shown, finish = self._for_the_model(source)
         (best,) = yield from translator.attempt(source, translator.request(shown), finish=finish)
-        if shown == source and (words := capitals.words_in_capitals(source, best.text)):
+        if shown == source and (words := capitals.emphasised_words(source, best.text)):
             best = least_bad([(yield from self._with_capitals_restored(source, words)), best])
         # A model that stops after the terms would do so at every try.
         if not best.faults or (not best.text and self._is_primed(source)):
@@ -122,10 +124,10 @@ class Drafter:
 
     def _for_the_model(self, source: str) -> tuple[str, Callable[[str], str]]:
         """Return a text that is in capitals in small letters, with the function that puts its output into capitals."""
-        if not capitals.is_shouted(source):
+        if not capitals.is_all_caps(source):
             return source, str
-        shown = capitals.quietened(source, capitals.shouted_words(source), as_names=False)
-        return shown, partial(capitals.shouted, language=self.translator.target_language)
+        shown = capitals.lowercased(source, capitals.all_caps_words(source), as_names=False)
+        return shown, partial(capitals.uppercased, language=self.translator.target_language)
 
     def can_translate(self, source: str) -> bool:
         return needs_translating(_without(source, stretches_to_hide(source, self.translator.lacking)))
@@ -139,7 +141,7 @@ class Drafter:
 
     def _with_capitals_restored(self, source: str, words: list[Stretch]) -> Work[Attempt]:
         translator = self.translator
-        shown = capitals.quietened(source, words, as_names=True)
+        shown = capitals.lowercased(source, words, as_names=True)
         (attempt,) = yield from translator.attempt(source, translator.request(shown))
         # Marked like formatting, the words find their translations as formatting does.
         marks = [
@@ -154,7 +156,7 @@ class Drafter:
             if isinstance(part, Tag):
                 inside = part.kind is TagKind.OPEN and part.number not in doubtful
             else:
-                text += capitals.shouted(part, translator.target_language) if inside else part
+                text += capitals.uppercased(part, translator.target_language) if inside else part
         judged = translator.judged(source, text)
         return least_bad([replace(attempt, text=judged.text, findings=judged.findings), attempt])
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import regex
 
 from dragoman.pipeline.drafts.attempts import Attempt, Translator, term_pairs
+from dragoman.pipeline.drafts.comparing import is_cut_short
 from dragoman.pipeline.drafts.damage import damage_note, is_damaged
-from dragoman.pipeline.drafts.falling_back import is_cut_short
 from dragoman.pipeline.rounds import Service, Work, together
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Ability, Request, SentencePair
@@ -35,7 +35,7 @@ _AGREEING = {
 }
 
 
-class Enforcer:
+class TermEnforcer:
     def __init__(
         self,
         translator: Translator,

@@ -9,13 +9,12 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.pipeline.drafts.adapting import sentence_pairs
-from dragoman.pipeline.drafts.agreement import agreement, character_grams
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
-from dragoman.pipeline.drafts.falling_back import is_worse, went_astray
+from dragoman.pipeline.drafts.comparing import agreement, character_grams, is_worse, priming_failed
 from dragoman.pipeline.drafts.merging import NEGATION
 from dragoman.pipeline.rounds import Service, Work
+from dragoman.pipeline.sentences.model_input import ModelInput
 from dragoman.pipeline.sentences.pieces import pieces_of
-from dragoman.pipeline.sentences.wording import ModelInput
 from dragoman.quality.findings import Finding, Severity
 from dragoman.text.words import find_words
 from dragoman_engines.contract import Priority, SentencePair
@@ -61,7 +60,7 @@ class SegmentExamples:
         shown = pairs[: translator.most_examples]
         draft = (yield from translator.primed(source, shown)) if shown else None
         is_copied = draft and any(_copies(source, draft.text, pair) for pair in shown)
-        if draft is None or is_copied or draft.faults or (yield from went_astray(translator, source, draft)):
+        if draft is None or is_copied or draft.faults or (yield from priming_failed(translator, source, draft)):
             alone = yield from plain_draft(source)
             if draft is None or is_copied or _is_no_better(source, draft, alone):
                 draft, shown = alone, ()

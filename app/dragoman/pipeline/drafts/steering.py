@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from dragoman.pipeline.drafts.adapting import Adapter
+from dragoman.pipeline.drafts.adapting import MatchAdapter
 from dragoman.pipeline.drafts.attempts import Attempt, Translator
-from dragoman.pipeline.drafts.damage import Inspector, Omissions, is_damaged
-from dragoman.pipeline.drafts.drafting import Drafter, Place
-from dragoman.pipeline.drafts.enforcing import Enforcer
-from dragoman.pipeline.drafts.falling_back import is_worse
+from dragoman.pipeline.drafts.comparing import is_worse
+from dragoman.pipeline.drafts.damage import DamageCheck, Omissions, is_damaged
+from dragoman.pipeline.drafts.drafting import SentenceDrafter, TagPlacer
+from dragoman.pipeline.drafts.enforcing import TermEnforcer
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.pipeline.sentences.pieces import pieces_of
 from dragoman.quality.register import check_formality, register_example
@@ -23,11 +23,11 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Steering:
+class SegmentDrafter:
     """Drafts a segment on one engine, with its matches, examples, register and terms."""
 
     legs: Sequence[Translator]  # one, or two through English
-    place: Place
+    place: TagPlacer
     align: "Service[tuple[str, str], Alignment]"
     terminology: "Terminology | None"
     formality: str
@@ -51,7 +51,7 @@ class Steering:
             return self._in_pieces(plain, partial(self._steered, partial(examples.draft, self.whole, self._plain)))
         if not matches:
             return self._in_pieces(plain, partial(self._steered, self._plain))
-        adapter = Adapter(self.whole, plain, matches, self._unmatched, self.align)
+        adapter = MatchAdapter(self.whole, plain, matches, self._unmatched, self.align)
         steered = partial(self._steered, adapter.sentence, matches=matches)
         return steered(plain) if adapter.takes_whole else self._in_pieces(plain, steered)
 
@@ -59,7 +59,7 @@ class Steering:
         """Return drafts from the best beams of one wider search, made without the memory."""
 
         def ranked(rank: int, source: str) -> Work[Attempt]:
-            candidates = yield from Drafter(self.legs[-1], self.place).candidates(source, count)
+            candidates = yield from SentenceDrafter(self.legs[-1], self.place).candidates(source, count)
             return candidates[min(rank, len(candidates) - 1)]
 
         ways = (partial(self._plain, last=partial(ranked, rank)) for rank in range(count))
@@ -71,7 +71,9 @@ class Steering:
         return self._in_pieces(plain, self._plain if is_single else partial(self._steered, self._plain))
 
     def _in_pieces(self, plain: str, draft: Callable[[str], Work[Attempt]]) -> Work[Attempt]:
-        return Drafter(self.whole, self.place).in_pieces(plain, pieces_of(plain, self.whole.source_language), draft)
+        return SentenceDrafter(self.whole, self.place).in_pieces(
+            plain, pieces_of(plain, self.whole.source_language), draft
+        )
 
     def _steered(
         self,
@@ -80,13 +82,15 @@ class Steering:
         matches: Sequence[SentencePair] = (),
         may_retry: bool = True,
     ) -> Work[Attempt]:
-        attempt = yield from (draft if Drafter(self.legs[0], self.place).can_translate(source) else self._plain)(source)
+        attempt = yield from (
+            draft if SentenceDrafter(self.legs[0], self.place).can_translate(source) else self._plain
+        )(source)
         if attempt.request:
             attempt = yield from self._in_register(source, attempt)
         inspector = self._inspector(source, attempt, matches)
         if attempt.request and self.terminology:
             inspect = inspector.inspected if inspector and self.is_second_try else None
-            enforcer = Enforcer(self.legs[-1], self.terminology, self.align, inspect)
+            enforcer = TermEnforcer(self.legs[-1], self.terminology, self.align, inspect)
             attempt = yield from enforcer.enforced(source, attempt)
         if inspector and not attempt.is_useless and not is_damaged(attempt):
             attempt = yield from inspector.inspected(attempt)
@@ -96,7 +100,7 @@ class Steering:
                 return again
         return attempt
 
-    def _inspector(self, source: str, attempt: Attempt, matches: Sequence[SentencePair]) -> Inspector | None:
+    def _inspector(self, source: str, attempt: Attempt, matches: Sequence[SentencePair]) -> DamageCheck | None:
         """Return an inspector, or None if nothing steers the draft or the model's plain draft is no measure."""
         hits = self.terminology.find(source) if self.terminology else []
         shown = attempt.request.examples if attempt.request else ()
@@ -106,9 +110,9 @@ class Steering:
         # A single beam is measure enough, and the cheapest.
         legs = [replace(leg, terminology=None, template=replace(leg.template, beam=1)) for leg in self.legs]
         remembered = tuple(dict.fromkeys([*shown, *matches[:1]]))
-        return Inspector(self.whole, source, replace(self, legs=legs)._plain, self.omissions, hits, remembered)
+        return DamageCheck(self.whole, source, replace(self, legs=legs)._plain, self.omissions, hits, remembered)
 
-    def _unprimed(self) -> "Steering":
+    def _unprimed(self) -> "SegmentDrafter":
         """Return a steering that shows the model nothing first. Its draft still repairs a match, and gets its terms."""
         legs = [replace(leg, abilities=leg.abilities - {Ability.EXAMPLES, Ability.TERMS}) for leg in self.legs]
         return replace(self, legs=legs, is_second_try=True)
@@ -124,8 +128,8 @@ class Steering:
         """Draft a sentence on each leg in turn. `last` replaces the last model's usual way."""
         english = Attempt(source)
         if len(self.legs) > 1:
-            english = yield from Drafter(self.legs[0], self.place).sentence(source)
-        attempt = yield from (last or Drafter(self.legs[-1], self.place).sentence)(english.text)
+            english = yield from SentenceDrafter(self.legs[0], self.place).sentence(source)
+        attempt = yield from (last or SentenceDrafter(self.legs[-1], self.place).sentence)(english.text)
         return replace(attempt, notes=(*english.notes, *attempt.notes), inherited=english.notes)
 
     def _in_register(self, source: str, attempt: Attempt) -> Work[Attempt]:

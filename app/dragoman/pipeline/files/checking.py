@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from dragoman.formats.document import Fault
 from dragoman.formats.units import Status
-from dragoman.pipeline.files.sheet import FileSegment
+from dragoman.pipeline.files.file_segments import FileSegment
 from dragoman.pipeline.job import Draft
 from dragoman.quality.checker import Checker
 from dragoman.quality.consistency import ComparedSegment, inconsistencies
 from dragoman.quality.findings import no_translation
-from dragoman.quality.scoring import Scored, Scorer, scores_if_possible
+from dragoman.quality.scoring import Scorer, TranslationToScore, scores_if_possible
 from dragoman.quality.verdict import TranslationToCheck, Verdict, findings_by_unit, verdicts_on
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -23,13 +23,13 @@ def judge_with(checker: Checker, scorer: Scorer | None, notify: Notify = no_noti
     """Return a judge for work with no pipeline."""
 
     def judge(items: Sequence[tuple[TranslationToCheck, bool]]) -> Iterable[Verdict]:
-        scored = [Scored(subject.source, subject.target, by_machine) for subject, by_machine in items]
+        scored = [TranslationToScore(subject.source, subject.target, by_machine) for subject, by_machine in items]
         return verdicts_on([each for each, _ in items], scores_if_possible(scorer, scored, notify), checker, notify)
 
     return judge
 
 
-def check_rows(rows: Sequence[FileSegment], judge: Judge, progress: Progress = no_progress) -> None:
+def check_segments(rows: Sequence[FileSegment], judge: Judge, progress: Progress = no_progress) -> None:
     """Complete every row's verdict, in its draft. Locked rows serve only for comparison."""
     due = [(row, row.unit.target) for row in rows if row.unit.target and row.is_supplied]
     items = [

@@ -15,8 +15,8 @@ from dragoman.library.policies import Provenance, stated_policy, strictest
 from dragoman.library.recognising import confirmed_under, document_policy
 from dragoman.memory import store
 from dragoman.memory.recognising import is_memory_file
+from dragoman.pipeline.files.file_segments import segments_of
 from dragoman.pipeline.files.languages import source_language
-from dragoman.pipeline.files.sheet import rows_of
 from dragoman.text.detection import language_of
 from dragoman.text.storage import unpack_text
 from dragoman_messages.errors import DragomanError
@@ -87,7 +87,7 @@ class _Reader:
             return []
         if not language:
             raise DragomanError(Message("pipeline.source-language-unknown").about(path))
-        rows = rows_of(original, language)
+        rows = segments_of(original, language)
         policy = document_policy(self.library.connection, (unit.source.plain for unit in original.units))
         segments = [
             CorpusSegment(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dragoman.formats.reports import as_json_lines, as_page
 from dragoman.formats.units import Origin
-from dragoman.pipeline.files.sheet import FileSegment
+from dragoman.pipeline.files.file_segments import FileSegment
 from dragoman.text.tagged import Text
 from dragoman_messages.message import Message
 from dragoman_models.languages import language_name

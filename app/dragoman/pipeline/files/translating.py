@@ -1,7 +1,8 @@
 """Translating files in one go, with no project."""
 
+import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,11 +12,10 @@ from dragoman.formats.export import translated_file
 from dragoman.formats.folders import documents_in
 from dragoman.formats.heading_links import LINKING_FORMATS, HeadingLinks
 from dragoman.formats.reading import Original, naming, read_file
-from dragoman.formats.saving import free_name, save_bytes
-from dragoman.pipeline.files.checking import add_faults, check_rows
+from dragoman.formats.saving import check_writable, free_name, save_bytes
+from dragoman.pipeline.files.checking import add_faults, check_segments
+from dragoman.pipeline.files.file_segments import FileSegment, open_segments, segments_of, translations_of
 from dragoman.pipeline.files.languages import job_languages
-from dragoman.pipeline.files.outputs import Outputs
-from dragoman.pipeline.files.sheet import FileSegment, open_segments, rows_of, translations_of
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.sentences.tidying import clause_numbers_of
 from dragoman.text.detection import language_of
@@ -26,8 +26,50 @@ from dragoman_messages.progress import Notify
 from dragoman_models.languages import base_language, language_name
 
 
+class _OutputPaths:
+    """Chooses the paths of a job's translations. No two are the same, and none is an input."""
+
+    def __init__(self, named: Sequence[Path], inputs: Iterable[Path], output: Path | None, replace: bool) -> None:
+        self._output, self._replace = output, replace
+        self._is_single = len(named) == 1
+        self._taken = set(map(_real, inputs))
+
+    def reserve(self, path: Path, folder: Path | None, language: str, suffix: str) -> Path:
+        """Return a writable path for the translation of a file that was named, or found in a named folder."""
+        with naming(path):
+            output = self._wanted(path, folder, language, suffix)
+            if _real(output) in self._taken or (output.exists() and output.samefile(path)):
+                raise DragomanError("pipeline.output-is-input", output=output)
+        check_writable(output, replace=self._replace)
+        self._taken.add(_real(output))
+        return output
+
+    def _wanted(self, path: Path, folder: Path | None, language: str, suffix: str) -> Path:
+        if folder:
+            # Names stay as they are, so that links between the files still work.
+            wanted = self._tree(_real(folder), language) / path.relative_to(folder).with_suffix(suffix)
+        elif self._output and self._is_single and not self._output.is_dir():
+            return self._output
+        else:
+            wanted = (self._output or path.parent) / f"{path.stem}.{language}{suffix}"
+        if (self._output or self._replace) and _real(wanted) not in self._taken:
+            return wanted
+        return wanted.with_name(free_name(_real(wanted.parent) / wanted.name, self._taken).name)
+
+    def _tree(self, folder: Path, language: str) -> Path:
+        if self._output:
+            return self._output if self._is_single else self._output / folder.name
+        beside = folder.with_name(f"{folder.name}.{language}")
+        return beside if self._replace else free_name(beside, is_folder=True)
+
+
+def _real(path: Path) -> Path:
+    # Path.resolve fails on a link that leads to itself.
+    return Path(os.path.realpath(path))
+
+
 @dataclass(frozen=True)
-class FileOrder:
+class FilesToTranslate:
     """The files that the user wants translated, and where to."""
 
     paths: Sequence[Path]  # files and folders
@@ -40,7 +82,7 @@ class FileOrder:
 
 
 @dataclass
-class Delivery:
+class FileTranslation:
     """One file on its way to being translated and written."""
 
     path: Path
@@ -52,10 +94,10 @@ class Delivery:
 
 
 def translate_files(
-    order: FileOrder, pipeline_for: Callable[[str, str], AbstractContextManager[Pipeline]], notify: Notify
-) -> Iterator[Delivery | DragomanError]:
+    order: FilesToTranslate, pipeline_for: Callable[[str, str], AbstractContextManager[Pipeline]], notify: Notify
+) -> Iterator[FileTranslation | DragomanError]:
     """Yield each file as it is written, or the failure that kept it from that. One failure never stops the others."""
-    by_languages: dict[tuple[str, str], list[Delivery]] = defaultdict(list)
+    by_languages: dict[tuple[str, str], list[FileTranslation]] = defaultdict(list)
     for prepared in _prepared(order, notify):
         if isinstance(prepared, DragomanError):
             yield prepared
@@ -64,14 +106,14 @@ def translate_files(
     for languages, deliveries in by_languages.items():
         try:
             with pipeline_for(*languages) as pipeline:
-                draft_rows([delivery.rows for delivery in deliveries], pipeline)
+                draft_segments([delivery.rows for delivery in deliveries], pipeline)
         except DragomanError as error:
             yield DragomanError(error.message.about(", ".join(str(delivery.path) for delivery in deliveries)))
         else:
             yield from (_written(delivery, order) for delivery in deliveries)
 
 
-def draft_rows(sheets: Sequence[Sequence[FileSegment]], pipeline: Pipeline) -> None:
+def draft_segments(sheets: Sequence[Sequence[FileSegment]], pipeline: Pipeline) -> None:
     """Draft the open rows of each file, and give every row its verdict."""
     for rows in sheets:
         pipeline.know_clauses(clause_numbers_of(row.source.plain for row in rows))
@@ -81,12 +123,12 @@ def draft_rows(sheets: Sequence[Sequence[FileSegment]], pipeline: Pipeline) -> N
         due[index][0].draft = draft
     if not pipeline.job.engine.is_trial:
         for rows in sheets:
-            check_rows(rows, pipeline.verdicts)
+            check_segments(rows, pipeline.verdicts)
 
 
-def _prepared(order: FileOrder, notify: Notify) -> Iterator[Delivery | DragomanError]:
+def _prepared(order: FilesToTranslate, notify: Notify) -> Iterator[FileTranslation | DragomanError]:
     folders = dict(documents_in(order.paths, notify, order.output))
-    outputs = Outputs(order.paths, folders, order.output, order.replace)
+    outputs = _OutputPaths(order.paths, folders, order.output, order.replace)
     originals: dict[Path, Original] = {}
     for path in folders:
         try:
@@ -106,12 +148,14 @@ def _prepared(order: FileOrder, notify: Notify) -> Iterator[Delivery | DragomanE
             yield error
         else:
             _tell_of(path, original, output, notify)
-            rows = rows_of(original, languages[0], order.rules)
-            yield Delivery(path, original, languages, output, rows, links.into(path.as_posix(), original.format.name))
+            rows = segments_of(original, languages[0], order.rules)
+            yield FileTranslation(
+                path, original, languages, output, rows, links.into(path.as_posix(), original.format.name)
+            )
 
 
 def _languages(
-    original: Original, order: FileOrder, usual: Callable[[], str | None], notify: Notify
+    original: Original, order: FilesToTranslate, usual: Callable[[], str | None], notify: Notify
 ) -> tuple[str, str]:
     if not order.needs_source_language:
         stated = order.source_language or original.source_language or "en"
@@ -140,7 +184,7 @@ def _tell_of(path: Path, original: Original, output: Path, notify: Notify) -> No
         notify(Message("pipeline.output-other-kind", suffix=suffix).about(output))
 
 
-def _written(delivery: Delivery, order: FileOrder) -> Delivery | DragomanError:
+def _written(delivery: FileTranslation, order: FilesToTranslate) -> FileTranslation | DragomanError:
     try:
         with naming(delivery.path):
             data, faults = translated_file(

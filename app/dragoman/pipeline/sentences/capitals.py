@@ -10,16 +10,16 @@ _AFTER_ARTICLE = regex.compile(r"(?i)(?<=\b(?:the|der|die|den|dem|le|la|el|il) )
 _VOWEL = regex.compile(r"[AEIOUY\P{ASCII}]")
 
 
-def shouted_words(plain: str) -> list[Stretch]:
+def all_caps_words(plain: str) -> list[Stretch]:
     """Return the places of the words in capitals, other than those in codes and placeholders."""
     words = [word.span() for word in _WORD.finditer(plain) if word[0].isupper()]
     kept = [*find_placeholders(plain), *find_codes(plain)] if words else []
     return [word for word in words if not any(start <= word[0] < end for start, end, _, _ in kept)]
 
 
-def is_shouted(plain: str) -> bool:
+def is_all_caps(plain: str) -> bool:
     """Tell whether a text is all in capitals, but for units, and is more than an abbreviation."""
-    words = [plain[start:end] for start, end in shouted_words(plain)]
+    words = [plain[start:end] for start, end in all_caps_words(plain)]
     if not any(len(word) > 3 and _VOWEL.search(word) for word in words) and len(words) < 3:
         return False
     kept = find_placeholders(plain)
@@ -30,17 +30,17 @@ def is_shouted(plain: str) -> bool:
     )
 
 
-def words_in_capitals(plain: str, draft: str) -> list[Stretch]:
+def emphasised_words(plain: str, draft: str) -> list[Stretch]:
     """Return the long words in capitals that are no abbreviations or keywords, as far as a draft shows.
 
     The model copies those. If it tried to translate any, the writer shouts, and what follows an article is a word too.
     """
-    long = [(start, end) for start, end in shouted_words(plain) if end - start > 3]
+    long = [(start, end) for start, end in all_caps_words(plain) if end - start > 3]
     tried = [(start, end) for start, end in long if plain[start:end] not in draft]
     return [word for word in long if word in tried or (tried and _AFTER_ARTICLE.match(plain, word[0]))]
 
 
-def quietened(plain: str, words: list[Stretch], *, as_names: bool) -> str:
+def lowercased(plain: str, words: list[Stretch], *, as_names: bool) -> str:
     """Return the text with these words in small letters. Its length stays the same."""
     for start, end in words:
         first = as_names or not regex.search(r"\p{L}", plain[:start])
@@ -49,7 +49,7 @@ def quietened(plain: str, words: list[Stretch], *, as_names: bool) -> str:
     return plain
 
 
-def shouted(plain: str, language: str) -> str:
+def uppercased(plain: str, language: str) -> str:
     """Return the text in capitals, but for units, in which case carries meaning: mW is not MW."""
     if language.startswith(("tr", "az")):
         plain = plain.replace("i", "İ")

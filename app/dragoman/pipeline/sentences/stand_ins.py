@@ -13,7 +13,7 @@ from dragoman.text.words import UNSPACED
 from dragoman_engines.stand_ins import STYLES
 
 Stretch = tuple[int, int]
-Lacking = Callable[[str], set[str]]  # the characters of a text that a model cannot read, or cannot write
+MissingCharacters = Callable[[str], set[str]]  # the characters of a text that a model cannot read, or cannot write
 
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}™®℠]--[{UNSPACED}]]"
 # An emoji may be several characters, some of which the model knows.
@@ -37,7 +37,11 @@ class StandIns:
     """The stand-ins of one request. The same stretch gets the same one wherever it occurs."""
 
     def __init__(
-        self, lacking: Lacking, context: str, styles: Sequence[str] = (), unwritable: Lacking = nothing_lacking
+        self,
+        lacking: MissingCharacters,
+        context: str,
+        styles: Sequence[str] = (),
+        unwritable: MissingCharacters = nothing_lacking,
     ) -> None:
         """`styles` names those to use, the best first. `context` is all the text among which stand-ins will stand."""
         self._lacking, self._unwritable = lacking, unwritable
@@ -119,7 +123,7 @@ def _is_alike(touched: str, neighbour: str) -> bool:
     return bool(touched) and (touched != "0" or neighbour.isdigit())
 
 
-def stretches_to_hide(plain: str, lacking: Lacking, also: Iterable[Stretch] = ()) -> list[Stretch]:
+def stretches_to_hide(plain: str, lacking: MissingCharacters, also: Iterable[Stretch] = ()) -> list[Stretch]:
     """Return placeholders, blanks, and words with characters that the model lacks. Those that touch are one."""
     found = [*also, *(placeholder[:2] for placeholder in find_placeholders(plain))]
     found += [blank.span() for blank in _BLANK.finditer(plain)]

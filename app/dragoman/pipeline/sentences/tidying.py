@@ -25,7 +25,7 @@ _REPEATED = regex.compile(
 )
 
 
-def said_once(request: Request, candidate: Candidate) -> Candidate:
+def without_repeats(request: Request, candidate: Candidate) -> Candidate:
     """Return the candidate with "Speichern Speichern" for "Save" cut down to one."""
     if len(request.source) > _SHORT or not (found := _REPEATED.fullmatch(candidate.text)):
         return candidate

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from dragoman.projects.segments import Row
 from dragoman.quality.checker import Checker
 from dragoman.quality.checks import CheckScope, check_of
-from dragoman.quality.scoring import Scored, Scorer, scores_if_possible
+from dragoman.quality.scoring import Scorer, TranslationToScore, scores_if_possible
 from dragoman.quality.verdict import Score, TranslationToCheck, Verdict, has_risk, verdicts_on
 from dragoman_messages.progress import Notify, no_notice
 
@@ -68,7 +68,7 @@ class ProjectChecker(Checker):
                 or each.risk is None
                 or scores[each.id].flagged != (each.risk >= thresholds[each.origin.is_machine])
             ]
-            items = [Scored(segment.source, segment.target, segment.origin.is_machine) for segment in due]
+            items = [TranslationToScore(segment.source, segment.target, segment.origin.is_machine) for segment in due]
             fresh = zip(due, scores_if_possible(self._scorer, items, self.notify), strict=True)
             scores |= {segment.id: score for segment, score in fresh if score.risk is not None}
         return [scores[segment.id] for segment in segments]

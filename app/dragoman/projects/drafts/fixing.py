@@ -21,7 +21,7 @@ from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
 if TYPE_CHECKING:
     from dragoman.assistance.revising import Proposal, Reviser
-    from dragoman.assistance.vetting import TranslationToChange
+    from dragoman.assistance.versions import TranslationToChange
 
 
 @contextmanager
@@ -49,7 +49,7 @@ def open_reviser(
 
 def subject_of(segment: Row) -> "TranslationToChange":
     """Return a segment's translation as the LLM is asked about it, or refuse one that cannot be changed."""
-    from dragoman.assistance.vetting import TranslationToChange
+    from dragoman.assistance.versions import TranslationToChange
 
     if not editable(segment).target.plain.strip():
         raise DragomanError("projects.no-translation-yet")

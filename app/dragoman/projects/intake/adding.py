@@ -12,7 +12,7 @@ from dragoman.formats.units import Origin, Status, Translation
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
 from dragoman.library.rows import update
-from dragoman.pipeline.files import sheet
+from dragoman.pipeline.files import file_segments
 from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.changes import log_change
@@ -65,7 +65,7 @@ def add_original(
     name = storable(name or original.name)
     _check_name(library, project, name)
     warnings = _examine(project, original, name, progress, notify)
-    segments = sheet.rows_of(original, project.job.source_language, rules_of(library, project.id))
+    segments = file_segments.segments_of(original, project.job.source_language, rules_of(library, project.id))
     if not segments and package is None:
         raise DragomanError("projects.no-text-but-warnings" if warnings else "projects.no-text", warnings=warnings)
     carried = [Carried(fresh_columns(project, segment)) for segment in segments]

@@ -16,7 +16,7 @@ from rapidfuzz import fuzz
 from dragoman.formats.reading import Original
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
-from dragoman.pipeline.files import sheet
+from dragoman.pipeline.files import file_segments
 from dragoman.projects.documents import ProjectDocument, stored_units
 from dragoman.projects.intake.pairing import VersionPairing, equal_places
 from dragoman.projects.intake.retagging import TOKEN, retagged
@@ -102,7 +102,10 @@ def _supplies_as_stored(unit: Unit, max_length: int | None, is_changed: bool, st
 
 
 def match_new_reading(
-    earlier: EarlierVersion, units: Sequence[Unit], cutter: Cutter, fresh: Callable[[sheet.FileSegment], Columns]
+    earlier: EarlierVersion,
+    units: Sequence[Unit],
+    cutter: Cutter,
+    fresh: Callable[[file_segments.FileSegment], Columns],
 ) -> Matched:
     """Cut the newly read units into segments, and give each the work that was done on its words."""
     by_rules = list(map(cutter.spans, units))
@@ -116,7 +119,7 @@ def match_new_reading(
         else:
             for new, piece in _pieces(segments, [units[at].source for at in news], is_pair):
                 pieces[news[new]].append(piece)
-    rows: list[sheet.FileSegment] = []
+    rows: list[file_segments.FileSegment] = []
     carried: list[Carried] = []
     for at, unit in enumerate(units):
         if at in same:
@@ -288,7 +291,7 @@ def _spans(unit: Unit, by_rules: list[Span], pieces: Sequence[_Piece]) -> list[S
     return Spans(unit.source, unit.divisible).between(cuts)
 
 
-def _carried(pieces: Sequence[_Piece], row: sheet.FileSegment, fresh: Columns) -> Carried:
+def _carried(pieces: Sequence[_Piece], row: file_segments.FileSegment, fresh: Columns) -> Carried:
     if not pieces:
         return Carried(fresh)
     is_one = len(pieces) == 1 and pieces[0].is_whole

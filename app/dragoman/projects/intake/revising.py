@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from dragoman.formats.units import Unit
 from dragoman.library.rows import pack_message
-from dragoman.pipeline.files import sheet
+from dragoman.pipeline.files import file_segments
 from dragoman.projects.intake.pairing import VersionPairing
 from dragoman.projects.intake.retagging import retagged
 from dragoman.projects.intake.splitting import Cutter, offset_of, position_of
@@ -43,7 +43,7 @@ def match_new_version(
     earlier: EarlierVersion,
     units: Sequence[Unit],
     cutter: Cutter,
-    fresh: Callable[[sheet.FileSegment], Columns],
+    fresh: Callable[[file_segments.FileSegment], Columns],
     *,
     keep_bounds: bool = True,
 ) -> Matched:
@@ -56,7 +56,7 @@ def match_new_version(
     )
     paragraphs = _paired_paragraphs(earlier, units)
     recuts = _recuts(earlier, paragraphs, cutter) if keep_bounds else {}
-    segments: list[sheet.FileSegment] = []
+    segments: list[file_segments.FileSegment] = []
     places: list[range] = []
     numberings: list[Columns] = []
     for at, (unit, spans) in enumerate(zip(units, by_rules, strict=True)):
@@ -111,7 +111,7 @@ def _paired_segments(
     earlier: EarlierVersion,
     paragraphs: VersionPairing,
     places: Sequence[range],
-    segments: Sequence[sheet.FileSegment],
+    segments: Sequence[file_segments.FileSegment],
     fresh: Sequence[Columns],
 ) -> VersionPairing:
     old = [segment.columns for segment in earlier.segments]
@@ -159,7 +159,7 @@ def _with_joined(pairing: VersionPairing, earlier: EarlierVersion, fresh: Sequen
         yield range(ends[-1], ends[1] + 1)
 
 
-def _carried(olds: Sequence[OldSegment], segment: sheet.FileSegment, fresh: Columns) -> Carried:
+def _carried(olds: Sequence[OldSegment], segment: file_segments.FileSegment, fresh: Columns) -> Carried:
     if not olds:
         return Carried(fresh)
     old = olds[0]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dragoman.formats.segments import cut
 from dragoman.formats.units import Unit
 from dragoman.library.database import Library
-from dragoman.pipeline.files import sheet
+from dragoman.pipeline.files import file_segments
 from dragoman.projects.files import FileRole, file_bytes, files_of
 from dragoman.projects.project import Project
 from dragoman.text.sentences import Rules
@@ -25,10 +25,10 @@ class Cutter(NamedTuple):
         return [span for span, _ in cut(unit, self.language, self.rules)]
 
     @staticmethod
-    def rows(unit: Unit, spans: Iterable[Span], first_number: int) -> list[sheet.FileSegment]:
+    def rows(unit: Unit, spans: Iterable[Span], first_number: int) -> list[file_segments.FileSegment]:
         source = Spans(unit.source, unit.divisible)
         return [
-            sheet.FileSegment(number, unit, span, source.segment(span))
+            file_segments.FileSegment(number, unit, span, source.segment(span))
             for number, span in enumerate(spans, first_number)
         ]
 

@@ -9,7 +9,7 @@ from dragoman.formats.reading import Original
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
 from dragoman.library.rows import insert
-from dragoman.pipeline.files import sheet
+from dragoman.pipeline.files import file_segments
 from dragoman.projects.documents import PackageMember, store_units
 from dragoman.projects.edits.cutting import source_columns
 from dragoman.projects.files import FileRole, delete_file, store_file
@@ -46,7 +46,7 @@ def hidden_document(
             delete_file(library, file_id, FileRole.UNFINISHED)
 
 
-def fresh_columns(project: Project, segment: sheet.FileSegment) -> dict[str, Any]:
+def fresh_columns(project: Project, segment: file_segments.FileSegment) -> dict[str, Any]:
     """Return the columns of a segment that nobody has worked on here."""
     columns = source_columns(project.id, segment.span, segment.source, segment.unit.key)
     unit = segment.unit
@@ -61,7 +61,7 @@ def fresh_columns(project: Project, segment: sheet.FileSegment) -> dict[str, Any
 def store_segments(
     library: Library,
     document_id: int,
-    segments: Sequence[sheet.FileSegment],
+    segments: Sequence[file_segments.FileSegment],
     carried: Sequence[Carried],
     progress: Progress,
 ) -> None:
@@ -77,7 +77,7 @@ def store_segments(
     progress(Message("projects.importing"), len(segments), len(segments))
 
 
-def _unit_numbers(segments: Sequence[sheet.FileSegment]) -> Iterator[int]:
+def _unit_numbers(segments: Sequence[file_segments.FileSegment]) -> Iterator[int]:
     numbers: dict[str, int] = {}
     for segment in segments:
         yield numbers.setdefault(segment.unit.address, len(numbers))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.library.rows import insert, named_rows, pack_message
-from dragoman.pipeline.files import sheet
+from dragoman.pipeline.files import file_segments
 from dragoman.projects.documents import ProjectDocument, stored_units
 from dragoman.projects.intake.predecessors import add_predecessor
 from dragoman.projects.numbering import Numbering
@@ -135,7 +135,7 @@ class Carried:
 class Matched(NamedTuple):
     """A new version's segments, and what each is stored with."""
 
-    segments: Sequence[sheet.FileSegment]
+    segments: Sequence[file_segments.FileSegment]
     carried: Sequence[Carried]
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from dragoman.formats.reading import naming, read_file
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
-from dragoman.pipeline.files import sheet
+from dragoman.pipeline.files import file_segments
 from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.references import SeveralMemories, references
 from dragoman.projects.counting import count_characters, count_words
@@ -90,7 +90,7 @@ def analyse_files(
             languages = job_languages(original, source_language, target_language, notify)
         if original.skipped:
             notify(Message("projects.skipped", parts=list(original.skipped)).about(path))
-        segments = sheet.rows_of(original, languages[0], rules)
+        segments = file_segments.segments_of(original, languages[0], rules)
         sources = [AnalysedSegment(row.source, row.unit.key, row.unit.status is Status.LOCKED) for row in segments]
         # The client sees the name, and has no business with the folders unless they tell two files apart.
         jobs[languages].append((path.name if namesakes[path.name] == 1 else str(path), sources))

@@ -14,11 +14,11 @@ from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
 from dragoman.projects.reports.tables import Quoted, Report, ReportTable
 from dragoman.projects.segments import rows
-from dragoman.quality.mqm import CATEGORIES, ErrorMark, Gravity
+from dragoman.quality.mqm import CATEGORIES, ErrorMark, MqmSeverity
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
-COUNTS_HEADER = ("Category", *(each.capitalize() for each in Gravity), "Penalty")
+COUNTS_HEADER = ("Category", *(each.capitalize() for each in MqmSeverity), "Penalty")
 _ERRORS_HEADER = (
     "Document", "No.", "Category", "Severity", "Marked", "Note", "Source", "Target as marked", "Target now", "Reviewer",
 )  # fmt: skip
@@ -82,7 +82,7 @@ class Scorecard:
 
     @property
     def is_critical(self) -> bool:
-        return any(error.mark.severity is Gravity.CRITICAL for error in self.errors)
+        return any(error.mark.severity is MqmSeverity.CRITICAL for error in self.errors)
 
     @property
     def passed(self) -> bool | None:
@@ -113,12 +113,12 @@ class Scorecard:
     def counts(self) -> list[tuple[object, ...]]:
         """Return the rows that stand under COUNTS_HEADER, in the typology's order, and their total."""
         total = Message("projects.total")
-        found = {name: Counter[Gravity]() for name in (*map(str, CATEGORIES.values()), total)}
+        found = {name: Counter[MqmSeverity]() for name in (*map(str, CATEGORIES.values()), total)}
         for error in self.errors:
             for name in (str(error.mark.category), total):
                 found[name][error.mark.severity] += 1
         return [
-            (name, *(count[each] for each in Gravity), sum(count[each] * each.penalty for each in Gravity))
+            (name, *(count[each] for each in MqmSeverity), sum(count[each] * each.penalty for each in MqmSeverity))
             for name, count in found.items()
             if count or name == total
         ]
@@ -129,13 +129,13 @@ class Scorecard:
         return {
             "name": self.name, "scope": self.scope, "segments": self.segments, "words": self.words,
             "penalty": self.penalty, "score": self.score, "pass_mark": self.pass_mark, "passed": self.passed,
-            "severities": {each: sum(mark.severity is each for mark in marks) for each in Gravity},
+            "severities": {each: sum(mark.severity is each for mark in marks) for each in MqmSeverity},
             "categories": Counter(mark.category.key for mark in marks),
             "errors": [error.record() for error in self.errors],
         }  # fmt: skip
 
     def report(self) -> Report:
-        points = ", ".join(f"{each} {each.penalty}" for each in Gravity)
+        points = ", ".join(f"{each} {each.penalty}" for each in MqmSeverity)
         method = f"MQM Core, raw score: 100 less the penalty points per 100 words ({points}). A critical error fails."
         tables = [ReportTable("Errors by category", COUNTS_HEADER, self.counts(), has_total=True)]
         if self.errors:
@@ -153,7 +153,7 @@ def keep_pass_mark(project: Project, pass_mark: float) -> None:
 
 def errors_of(library: Library, project: Project, document_id: int | None = None) -> Iterator[CountedError]:
     """Yield the marked errors in reading order."""
-    marked = segment_ids(library, project.id, Filter(document_id, marked_as=frozenset(Gravity)))
+    marked = segment_ids(library, project.id, Filter(document_id, marked_as=frozenset(MqmSeverity)))
     names = {document.id: document.name for document in list_documents(library, project.id)}
     numbers = {segment_id: at for at, segment_id in enumerate(segment_ids(library, project.id) if marked else (), 1)}
     for row in rows(library, marked):

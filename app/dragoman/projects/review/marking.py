@@ -7,7 +7,7 @@ from dragoman.library.database import Library
 from dragoman.projects.changes import Changed
 from dragoman.projects.segments import row
 from dragoman.projects.steps import Step, step
-from dragoman.quality.mqm import Category, Gravity
+from dragoman.quality.mqm import Category, MqmSeverity
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
@@ -16,7 +16,7 @@ def add_mark(
     library: Library,
     segment_id: int,
     category: Category,
-    severity: Gravity,
+    severity: MqmSeverity,
     note: str = "",
     *,
     in_source: bool = False,
@@ -41,7 +41,7 @@ def add_mark(
     return edit.changed
 
 
-def change_mark(library: Library, mark_id: int, category: Category, severity: Gravity, note: str) -> Changed:
+def change_mark(library: Library, mark_id: int, category: Category, severity: MqmSeverity, note: str) -> Changed:
     verdict = {"category": category.key, "severity": severity, "note": note.strip()}
     return _on_mark(
         library, mark_id, Message("projects.step.change-mark"), lambda edit: edit.update("marks", mark_id, **verdict)

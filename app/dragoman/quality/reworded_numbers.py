@@ -19,7 +19,7 @@ _MORNING = regex.compile(r"(?:[:.]\d\d)?\s?a\.?\s?m\b", regex.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Unmatched:
+class UnmatchedNumbers:
     """One side's numbers that have no equal on the other."""
 
     side: Side
@@ -29,7 +29,7 @@ class Unmatched:
     def words(self) -> list[NumberWord]:
         return find_number_words(self.side.prose, self.side.language)
 
-    def unexplained(self, other: "Unmatched") -> tuple[list[Number], list[Number]]:
+    def unexplained(self, other: "UnmatchedNumbers") -> tuple[list[Number], list[Number]]:
         """Return this side's numbers, and the other's, that the opposite side does not say in another way."""
         mine, theirs = self._not_in_digits(other), other._not_in_digits(self)
         # Any text has words that begin like a number, so with a stray number about, only a sure word will do.
@@ -38,19 +38,19 @@ class Unmatched:
             return sure_here, sure_there
         return self._not_in_words(sure_here, other, 0), other._not_in_words(sure_there, self, 0)
 
-    def changed_word(self, other: "Unmatched") -> tuple[NumberWord, NumberWord] | None:
+    def changed_word(self, other: "UnmatchedNumbers") -> tuple[NumberWord, NumberWord] | None:
         """Return a number in words that the other side lacks, and its own instead. "One" is mostly an article."""
         lost = self._only_here(other)
         gained = other._only_here(self) if lost else []
         return (lost[0], gained[0]) if lost and gained else None
 
-    def _only_here(self, other: "Unmatched") -> list[NumberWord]:
+    def _only_here(self, other: "UnmatchedNumbers") -> list[NumberWord]:
         if not (sure := [word for word in self.words if word.is_sure and 1 < word.value < 100]):
             return []
         known = {word.value for word in other.words} | {part for number in other.numbers for part in _parts(number)}
         return [word for word in sure if word.value not in known]
 
-    def _not_in_digits(self, other: "Unmatched") -> list[Number]:
+    def _not_in_digits(self, other: "UnmatchedNumbers") -> list[Number]:
         return [
             number
             for number in self.numbers
@@ -60,7 +60,7 @@ class Unmatched:
             and self._parts_lacking(number, other)
         ]
 
-    def _not_in_words(self, numbers: list[Number], other: "Unmatched", least_doubtful: int) -> list[Number]:
+    def _not_in_words(self, numbers: list[Number], other: "UnmatchedNumbers", least_doubtful: int) -> list[Number]:
         """Return the numbers that no word explains. An unsure word counts only from `least_doubtful` up."""
         if not numbers:
             return []
@@ -70,7 +70,7 @@ class Unmatched:
                 spare.remove(twin)
         return [number for number in numbers if not self._is_in_words(number, other, spare)]
 
-    def _is_in_words(self, number: Number, other: "Unmatched", spare: list[NumberWord]) -> bool:
+    def _is_in_words(self, number: Number, other: "UnmatchedNumbers", spare: list[NumberWord]) -> bool:
         there = other.side
         amounts = self._amounts(number)
         for word in spare:
@@ -98,7 +98,7 @@ class Unmatched:
                 return False
         return True
 
-    def _parts_lacking(self, number: Number, other: "Unmatched") -> list[int]:
+    def _parts_lacking(self, number: Number, other: "UnmatchedNumbers") -> list[int]:
         """Return the parts that the other side lacks. A date or a time may come apart: 4.3.2024 and 4 March 2024."""
         parts, power = _parts(number), power_after(number.end, self.side)
         there: set[int] = set()
@@ -111,7 +111,7 @@ class Unmatched:
                 there.update(_parts(found))
         return [part for part in parts if not (self._readings(part, other) & there or (len(parts) > 1 and part == 0))]
 
-    def _readings(self, part: int, other: "Unmatched") -> set[int]:
+    def _readings(self, part: int, other: "UnmatchedNumbers") -> set[int]:
         """Return the values that may stand for a part: the other clock's hour, a short year, or a century."""
         readings = {part}
         if part <= 24 and (_CLOCK.search(self.side.prose) or _CLOCK.search(other.side.prose)):
@@ -128,7 +128,7 @@ class Unmatched:
         hour = _parts(number)[0]
         return 0 < hour < 12 and _parts(evening)[0] == hour + 12 and bool(_MORNING.match(self.side.prose, number.end))
 
-    def _is_same_date(self, number: Number, found: Number, other: "Unmatched") -> bool:
+    def _is_same_date(self, number: Number, found: Number, other: "UnmatchedNumbers") -> bool:
         """Tell whether two numbers are one date or time, reordered. A clause or a version keeps its order."""
         parts = _parts(number)
         if len(parts) == 2:
@@ -144,7 +144,7 @@ class Unmatched:
             and not _TIME_FOLLOWS.match(self.side.prose, number.end)
         )
 
-    def _is_converted(self, number: Number, other: "Unmatched") -> bool:
+    def _is_converted(self, number: Number, other: "UnmatchedNumbers") -> bool:
         return any(
             is_about(amount, metric.value)
             for found in other.numbers
@@ -153,7 +153,7 @@ class Unmatched:
             if not in_metric(metric, other.side if side is self.side else self.side)
         )
 
-    def _is_rescaled(self, number: Number, other: "Unmatched") -> bool:
+    def _is_rescaled(self, number: Number, other: "UnmatchedNumbers") -> bool:
         return any(self._amounts(number) & other._amounts(found) for found in other.numbers)
 
     def _amounts(self, number: Number) -> set[Decimal]:

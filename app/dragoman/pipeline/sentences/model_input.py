@@ -2,12 +2,84 @@
 
 import itertools
 import re
+from itertools import pairwise
+from typing import NamedTuple
 
-from dragoman.pipeline.sentences.access_keys import without_access_key
-from dragoman.pipeline.sentences.lines import GAP, line_ends_as_tags, with_breaks, with_gaps
-from dragoman.pipeline.sentences.ordinals import without_raised_endings
-from dragoman.pipeline.sentences.typed_markup import markup_as_tags, note_marks_as_tags
+import regex
+
+from dragoman.pipeline.sentences.typed_markup import (
+    GAP,
+    line_ends_as_tags,
+    markup_as_tags,
+    note_marks_as_tags,
+    with_breaks,
+    with_gaps,
+)
+from dragoman.text.note_marks import is_raised
+from dragoman.text.placeholders import without_placeholders
 from dragoman.text.tagged import Part, Tag, TagKind, Text
+
+_ENDINGS = "st|nd|rd|th|ère|ème|er|re|ste|de|[eoa]"
+_RAISED_ENDING = regex.compile(rf"(?<=(?<!\d)(\d{{1,4}}))(?:{_ENDINGS})")
+
+
+class Ordinal(NamedTuple):
+    number: str
+    opening: Tag
+    closing: Tag
+
+    def put_on(self, target: Text) -> Text:
+        """Put the tags around the number's ending in the target, or else around nothing."""
+        parts = list(target.parts())
+        for ending in (rf"({_ENDINGS})\b", r"()(?!\d)"):
+            pattern = regex.compile(rf"(?<!\d){self.number}{ending}")
+            for at, part in enumerate(parts):
+                if isinstance(part, str) and (found := pattern.search(part)):
+                    raised = part[: found.start(1)], self.opening, found[1], self.closing, part[found.end() :]
+                    return Text.of([*parts[:at], *raised, *parts[at + 1 :]])
+        return Text.of([*parts, self.opening, self.closing])
+
+
+def without_raised_endings(text: Text) -> tuple[Text, list[Ordinal]]:
+    """Take the tags off the raised endings, and return the ordinals that had them."""
+    ordinals = [
+        Ordinal(found[1], opening, closing)
+        for opening, closing in pairwise(text.tags)
+        if opening.kind is TagKind.OPEN and closing.kind is TagKind.CLOSE and is_raised(opening)
+        if (found := _RAISED_ENDING.fullmatch(text.plain, opening.offset, closing.offset))
+    ]
+    taken = {tag for ordinal in ordinals for tag in (ordinal.opening, ordinal.closing)}
+    return Text(text.plain, tuple(tag for tag in text.tags if tag not in taken)), ordinals
+
+
+_LONGEST_LABEL = 60
+# Not R&D, Black&Decker or _private.
+_MARKED = regex.compile(r"(?<!\S)(?:&(?=\p{L}{2})|_(?=\p{Lu}\p{Ll}))|(?<=\b\p{Lu}\p{Ll}*)&(?=\p{Ll})")
+
+
+class AccessKey(NamedTuple):
+    mark: str
+    letter: str
+
+    def put_on(self, target: Text) -> Text:
+        """Mark the same letter in the target, or else its first, or add the key in brackets if its script has none."""
+        prose = without_placeholders(target.plain)
+        letter = regex.escape(self.letter)
+        for place in (rf"(?i)\b{letter}", f"(?i){letter}", r"[\p{Lu}\p{Ll}]"):
+            if found := regex.search(place, prose):
+                return target.replaced(found.start(), found.start(), self.mark)
+        end = len(prose.rstrip(".…:："))
+        return target.replaced(end, end, f"({self.mark}{self.letter.upper()})")
+
+
+def without_access_key(text: Text) -> tuple[Text, AccessKey | None]:
+    """Return a label without the mark of its access key, and that key."""
+    plain = text.plain
+    found = _MARKED.search(without_placeholders(plain)) if len(plain) <= _LONGEST_LABEL else None
+    if not found or plain.count(found[0]) > 1:
+        return text, None
+    return text.replaced(*found.span(), ""), AccessKey(found[0], plain[found.end()])
+
 
 _VARIABLE = re.compile(r"(\{\d+\})")
 

@@ -4,6 +4,7 @@ A model that has passed its probe may still stop early after any of these. Makin
 well would double the work, so it is made only where the steered one gives cause.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 import regex
@@ -15,6 +16,16 @@ from dragoman.quality.completeness import size_of
 from dragoman.text.tagged import Text
 from dragoman_engines.contract import SentencePair
 
+
+def character_grams(text: str) -> Counter[str]:
+    return Counter(text[at : at + 4] for at in range(len(text)))
+
+
+def agreement(candidate: Counter[str], other: Counter[str]) -> float:
+    """Return the agreement, from 0 to 1. Recall outweighs precision, so that leaving something out does not pay."""
+    return 5 * (candidate & other).total() / (4 * other.total() + candidate.total() or 1)
+
+
 # Shares of the expected length, between which a draft gives no cause for a second look.
 _USUAL = 0.85, 1.5
 # Shares of the plain draft's length, between which another wording may say the same.
@@ -24,14 +35,16 @@ _JOINT = regex.compile(r"[,;:،؛]\s|[，；：、]|\s[-–—]\s|—")
 _ENDS_A_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}:：…][\s\p{Pe}\p{Pf}\p{Pi}\"']*$")
 
 
-def went_astray(translator: Translator, source: str, draft: Attempt, match: SentencePair | None = None) -> Work[bool]:
+def priming_failed(
+    translator: Translator, source: str, draft: Attempt, match: SentencePair | None = None
+) -> Work[bool]:
     """Tell whether a primed draft is misshapen. A plain one from a single beam is measure enough, and cheapest."""
     if not is_suspect(translator, source, draft, match):
         return False
     if not draft.text:
         return True
     (plain,) = yield from translator.attempt(source, replace(translator.template, source=source, beam=1))
-    return is_misshapen(source, draft, plain, match)
+    return is_cut_or_padded(source, draft, plain, match)
 
 
 def is_suspect(translator: Translator, source: str, draft: Attempt, match: SentencePair | None = None) -> bool:
@@ -52,7 +65,7 @@ def is_cut_short(text: str, plain: str, spared: float = 0) -> bool:
     return size + spared < _SHORTEST * whole or (size < whole and _breaks_off(text, plain))
 
 
-def is_misshapen(source: str, draft: Attempt, plain: Attempt, match: SentencePair | None = None) -> bool:
+def is_cut_or_padded(source: str, draft: Attempt, plain: Attempt, match: SentencePair | None = None) -> bool:
     """Tell whether a draft is useless, cut short or padded, beside a plain draft that is none of these."""
     if draft.is_useless or plain.is_useless:
         return draft.is_useless > plain.is_useless
@@ -65,7 +78,7 @@ def is_misshapen(source: str, draft: Attempt, plain: Attempt, match: SentencePai
 
 
 def is_worse(source: str, draft: Attempt, plain: Attempt) -> bool:
-    return draft.badness > plain.badness or (draft.badness == plain.badness and is_misshapen(source, draft, plain))
+    return draft.badness > plain.badness or (draft.badness == plain.badness and is_cut_or_padded(source, draft, plain))
 
 
 def _breaks_off(text: str, pattern: str) -> bool:

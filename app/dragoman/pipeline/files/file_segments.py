@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dragoman.formats.reading import Original
 from dragoman.formats.segments import cut, joined
 from dragoman.formats.units import Origin, Status, Translation, Unit
-from dragoman.pipeline.job import Draft, Preceding, Segment, segment_record
+from dragoman.pipeline.job import Draft, PreviousSegment, Segment, segment_record
 from dragoman.text.spans import Span
 from dragoman.text.tagged import Text
 
@@ -67,7 +67,7 @@ class FileSegment:
         )
 
 
-def rows_of(original: Original, language: str, rules: "Rules | None" = None) -> list[FileSegment]:
+def segments_of(original: Original, language: str, rules: "Rules | None" = None) -> list[FileSegment]:
     """Cut a file's units into segments."""
     segments = ((unit, *segment) for unit in original.units for segment in cut(unit, language, rules))
     return [FileSegment(number, *segment) for number, segment in enumerate(segments, 1)]
@@ -78,7 +78,7 @@ def open_segments(rows: Sequence[FileSegment]) -> Iterator[tuple[FileSegment, Se
     for at, row in enumerate(rows):
         if row.is_open:
             previous = rows[at - 1]
-            before = Preceding(previous.source, previous.target, previous.unit is row.unit) if at else None
+            before = PreviousSegment(previous.source, previous.target, previous.unit is row.unit) if at else None
             after = rows[at + 1].source if at + 1 < len(rows) else None
             yield row, Segment.in_context(row.source, row.unit.key, row.unit.max_length, before, after)
 

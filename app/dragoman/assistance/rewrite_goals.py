@@ -14,17 +14,17 @@ if TYPE_CHECKING:
 _LONGEST_INSTRUCTION = 500
 
 
-class Manner(StrEnum):
+class RewriteStyle(StrEnum):
     SHORTER = "shorter"
     FORMAL = "formal"
     NEUTRAL = "neutral"
 
 
-class Wish(NamedTuple):
+class RewriteGoal(NamedTuple):
     """A way to rewrite a translation."""
 
     instruction: str  # as the LLM is told it
-    manner: Manner | None = None
+    manner: RewriteStyle | None = None
     title_code: str = ""  # none for the user's own instruction, which is its title
     met_code: str = "assistance.rewritten-as-asked"
     unmet_code: str = "assistance.no-wording"
@@ -35,34 +35,34 @@ class Wish(NamedTuple):
 
     def is_met(self, source: "Text", old: "Text", new: "Text", checker: "Checker") -> bool:
         """Tell whether a new wording meets the wish, as far as a rule can tell."""
-        if self.manner is Manner.SHORTER:
+        if self.manner is RewriteStyle.SHORTER:
             return len(new.plain) < len(old.plain)
-        if self.manner is Manner.FORMAL:
+        if self.manner is RewriteStyle.FORMAL:
             findings = replace(checker, formality="formal").check(source, new)
             return all(finding.check != "formality" for finding in findings)
         return True
 
 
-WISHES = {
+REWRITE_GOALS = {
     wish.manner: wish
     for wish in (
-        Wish(
+        RewriteGoal(
             "Make it shorter, with fewer words, but leave no fact out.",
-            Manner.SHORTER,
+            RewriteStyle.SHORTER,
             "assistance.wish-shorter",
             "assistance.rewritten-shorter",
             "assistance.no-shorter-wording",
         ),
-        Wish(
+        RewriteGoal(
             "Make it more formal: polite address, and no colloquial words or contractions.",
-            Manner.FORMAL,
+            RewriteStyle.FORMAL,
             "assistance.wish-formal",
             "assistance.rewritten-formal",
             "assistance.no-formal-wording",
         ),
-        Wish(
+        RewriteGoal(
             "Make it gender-neutral: replace words that assume a man or a woman by words for people of any gender.",
-            Manner.NEUTRAL,
+            RewriteStyle.NEUTRAL,
             "assistance.wish-neutral",
             "assistance.rewritten-neutral",
             "assistance.no-neutral-wording",
@@ -71,10 +71,10 @@ WISHES = {
 }
 
 
-def own_wish(words: str) -> Wish:
+def custom_goal(words: str) -> RewriteGoal:
     """Make a wish of the user's own instruction."""
     if not (words := " ".join(words.split())):
         raise UsageError("assistance.instruction-empty")
     if len(words) > _LONGEST_INSTRUCTION:
         raise UsageError("assistance.instruction-too-long", most=_LONGEST_INSTRUCTION)
-    return Wish(words)
+    return RewriteGoal(words)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dragoman.pipeline.rounds import Service, Work
 from dragoman.quality.checker import Checker
 from dragoman.quality.findings import Finding, Severity
-from dragoman.quality.scoring import Scored
+from dragoman.quality.scoring import TranslationToScore
 from dragoman.quality.verdict import Score
 from dragoman.text.tagged import Text
 
@@ -49,12 +49,12 @@ class Version(NamedTuple):
         return not self.errors and self.is_as_clean_as(other) and self.is_as_safe_as(other)
 
 
-class Vetter(NamedTuple):
+class VersionChecker(NamedTuple):
     """Checks and scores the wordings of one translation."""
 
     subject: TranslationToChange
     checker: Checker
-    scorer: Service[Scored, Score] | None
+    scorer: Service[TranslationToScore, Score] | None
 
     def checked(self, target: Text) -> Version:
         source, _, max_length, key, dismissed = self.subject
@@ -65,7 +65,9 @@ class Vetter(NamedTuple):
     def scored(self, version: Version) -> Work[Version]:
         if not self.scorer:
             return version
-        return version._replace(score=(yield from self.scorer.ask(Scored(self.subject.source, version.target, True))))
+        return version._replace(
+            score=(yield from self.scorer.ask(TranslationToScore(self.subject.source, version.target, True)))
+        )
 
 
 def _tally(findings: Iterable[Finding]) -> Counter[tuple[str, Severity]]:

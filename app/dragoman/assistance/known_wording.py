@@ -12,7 +12,7 @@ _MOST_IN_COMMON = 40  # characters of the typing that are looked for in a match
 _LEAST_IN_COMMON = 4
 
 
-class Recall:
+class KnownWording:
     def __init__(self, matches: Sequence[str], others: Iterable[str]) -> None:
         """Take the targets of the matches, the best first, and any other texts whose words may come again."""
         self._matches = matches
