@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -75,11 +74,13 @@ class BackgroundJob(QObject, Generic[Result]):
         return self
 
     def stop(self) -> None:
+        from dragoman.gui.background.processes import ask_to_stop
+
         # Once it has ended, its process may be another job's.
         if not (self.is_stopping or self._has_ended):
             self.is_stopping = True
             self._patience.start()
-            threading.Thread(target=self._ask_to_stop, daemon=True).start()
+            threading.Thread(target=ask_to_stop, args=(self.worker,), daemon=True).start()
 
     def discard(self) -> None:
         """Stop the job, and show nothing of how it ends."""
@@ -94,12 +95,6 @@ class BackgroundJob(QObject, Generic[Result]):
     @property
     def _listener(self) -> QWidget:
         return self._asker if isValid(self._asker) else self._window
-
-    def _ask_to_stop(self) -> None:
-        from dragoman_engines.contract import Priority
-
-        with suppress(DragomanError):
-            self.worker.call("stop", priority=Priority.CURRENT)
 
     def _listen(self, invocation: "Invocation") -> None:
         from dragoman.gui.background.processes import JobOutcome
@@ -141,13 +136,13 @@ class BackgroundJob(QObject, Generic[Result]):
 
 
 def _was_advised_before(notice: Message) -> bool:
-    """Note each advice on a better model, so that the window gives it only once."""
+    """Tell whether a notice advises a better model that has been advised before, and note it if it is new."""
     if verbatim(notice).code != "models.better-model":
         return False
-    given = preferences.ADVICE_GIVEN.get()
-    if notice not in given:
-        preferences.ADVICE_GIVEN.set([*given, str(notice)])
-    return notice in given
+    given, advice = preferences.ADVICE_GIVEN.get(), " ".join([*notice.values["used"], *notice.values["ids"]])
+    if advice not in given:
+        preferences.ADVICE_GIVEN.set([*given, advice])
+    return advice in given
 
 
 class JobBar(QWidget):

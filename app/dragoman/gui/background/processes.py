@@ -4,10 +4,12 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import NamedTuple
 
 from dragoman.operations.context import JobContext
+from dragoman_engines.contract import Priority
 from dragoman_engines.worker import Worker
 from dragoman_messages.errors import Cancelled, DragomanError, is_out_of_memory, message_of
 from dragoman_messages.message import Message
@@ -102,6 +104,11 @@ def _explained(error: Exception) -> DragomanError:
 
 def start_process(host: type[JobHost | ServiceHost], *arguments: object, patience: float = 1) -> Worker:
     return Worker(f"{host.__module__}:{host.__name__}", *arguments, patience=patience)
+
+
+def ask_to_stop(job_process: Worker) -> None:
+    with suppress(DragomanError):
+        job_process.call("stop", priority=Priority.CURRENT)
 
 
 def lower_priority() -> None:

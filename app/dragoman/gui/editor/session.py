@@ -16,10 +16,9 @@ from dragoman.gui.messages import FAILURES, banner_of, guarded, telling_failures
 from dragoman.gui.widgets import timer
 from dragoman.library.database import Library
 from dragoman.operations.context import JobContext
+from dragoman.operations.editor.edits import TypingStep, save_typing, undo_typing
 from dragoman.projects.changes import Changed, changes_since, revision_of
 from dragoman.projects.documents import list_documents
-from dragoman.projects.edits.editing import save_target
-from dragoman.projects.edits.undoing import latest_step, undo
 from dragoman.projects.project import get_project
 from dragoman.projects.segments import Row, rows
 from dragoman.text.tagged import Text
@@ -52,7 +51,7 @@ class Session(QObject):
         self._rows: dict[int, Row] = {}
         self._read(project_id)
         self.unsaved: dict[int, Text] = {}
-        self._typing: tuple[int, int | None] | None = None  # the segment that is being typed in, and the step for that
+        self._typing: TypingStep | None = None
         self._saving = timer(owner, _MILLISECONDS_UNSAVED, self.save)
         self._polling = QTimer(self, interval=_MILLISECONDS_BETWEEN_POLLS)
         self._polling.timeout.connect(guarded(owner, self.catch_up))
@@ -86,9 +85,7 @@ class Session(QObject):
         waiting = list(self.unsaved.items())
         for segment_id, target in waiting:
             try:
-                with self.library.transaction():
-                    if save_target(self.library, segment_id, target, joining=self._is_typing_in(segment_id)).segments:
-                        self._typing = segment_id, latest_step(self.library, self.project.id)
+                self._typing = save_typing(self.library, self.project.id, segment_id, target, self._typing)
             except FAILURES as error:
                 self._report_unsaved(segment_id, target, error)
             else:
@@ -159,9 +156,7 @@ class Session(QObject):
 
     def take_back_typing(self, segment_id: int) -> None:
         """Undo the saved typing in a segment, unless another program has taken a step since."""
-        with self.library.transaction():
-            if self._is_typing_in(segment_id):
-                undo(self.library, self.project.id)
+        undo_typing(self.library, self.project.id, segment_id, self._typing)
         self.save()
         self.catch_up()
 
@@ -183,9 +178,6 @@ class Session(QObject):
 
     def _pretranslations(self) -> list[BackgroundJob[Any]]:
         return [job for job in self._background.running if job.subject == self._pretranslation_subject]
-
-    def _is_typing_in(self, segment_id: int) -> bool:
-        return self._typing == (segment_id, latest_step(self.library, self.project.id))
 
     def _read(self, project_id: int) -> None:
         self.project = get_project(self.library, project_id)
