@@ -9,6 +9,7 @@ from typing import Any, Self
 from dragoman_messages.templates import PluralRule, english_plural, fill
 
 CATALOGUE = Path(__file__).with_name("catalogue")
+LANGUAGE_NAME = "language"  # the code of a language's name, which is worded from its `tag` and needs no template
 
 
 class Front(StrEnum):
@@ -55,15 +56,23 @@ def verbatim(text: object) -> Message:
     return text if isinstance(text, Message) else Message.worded("", str(text))
 
 
-def word(message: str, front: Front, translate: Callable[[str], str] = str, plural: PluralRule = english_plural) -> str:
+def word(
+    message: str,
+    front: Front,
+    translate: Callable[[str], str] = str,
+    plural: PluralRule = english_plural,
+    name_language: Callable[[str], str] | None = None,
+) -> str:
     """Word a message for a front. `translate` turns an English template into the user's language."""
     if not isinstance(message, Message):
         return message
+    if message.code == LANGUAGE_NAME:
+        return name_language(message.values["tag"]) if name_language else str(message)
 
     def worded(value: object) -> object:
         if isinstance(value, list):
             return [worded(item) for item in value]
-        return word(value, front, translate, plural) if isinstance(value, Message) else value
+        return word(value, front, translate, plural, name_language) if isinstance(value, Message) else value
 
     try:
         values = {name: worded(value) for name, value in message.values.items()}

@@ -8,7 +8,7 @@ import langcodes
 from babel import Locale, UnknownLocaleError
 
 from dragoman_messages.errors import DragomanError
-from dragoman_messages.message import Message
+from dragoman_messages.message import LANGUAGE_NAME, Message
 
 _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
 _UNSPACED_SCRIPTS = {"Hani", "Hans", "Hant", "Jpan", "Khmr", "Laoo", "Mymr", "Thai", "Tibt"}
@@ -94,10 +94,15 @@ def locale_of(tag: str) -> Locale:
 
 
 def language_name(tag: str) -> str:
-    """Return the English name: German, Portuguese (Brazil)."""
-    english, language = Locale("en"), langcodes.get(tag)
-    name: str = english.languages.get(base_language(tag), tag)
-    details = [english.scripts.get(language.script), english.territories.get(language.territory)]
+    """Return the English name: German, Portuguese (Brazil). It is a message, so the window can translate it."""
+    return Message.worded(LANGUAGE_NAME, language_name_in("en", tag), {"tag": tag})
+
+
+def language_name_in(speakers: str, tag: str) -> str:
+    """Return a language's name as another language writes it, or else in English."""
+    names, language, base = Locale.parse(speakers), langcodes.get(tag), base_language(tag)
+    name: str = names.languages.get(base) or Locale("en").languages.get(base, tag)
+    details = [names.scripts.get(language.script), names.territories.get(language.territory)]
     return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
 
 

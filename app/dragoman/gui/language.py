@@ -24,7 +24,18 @@ def tr(template: str, /, **values: object) -> str:
 
 def worded(message: str) -> str:
     """Return a message from an operation in the window's words and the user's language. Other text stays as it is."""
-    return word(message, Front.WINDOW, lambda template: _translated(MESSAGES, template), _plural_rule())
+    return word(message, Front.WINDOW, lambda template: _translated(MESSAGES, template), _plural_rule(), language_name)
+
+
+def language_name(tag: str) -> str:
+    """Return a language's name in the window's language."""
+    from dragoman_models.languages import language_name_in
+
+    return language_name_in(window_language(), tag)
+
+
+def window_language() -> str:
+    return _translator().language() or "en"
 
 
 def window_locale() -> QLocale:
@@ -50,7 +61,7 @@ def _translator() -> QTranslator:
     """Load the translation for the system's language, from the user's folder or else from those that ship."""
     translator = QTranslator()
     for folder in home_folder(), Path(__file__).parent:
-        if translator.load(QLocale.system(), "dragoman", "_", str(folder / "translations")):
+        if translator.load(QLocale(), "dragoman", "_", str(folder / "translations")):
             break
     return translator
 
@@ -62,6 +73,6 @@ def _plural_rule() -> PluralRule:
         return english_plural
     from babel import Locale
 
-    rule = Locale.parse(_translator().language()).plural_form
+    rule = Locale.parse(window_language()).plural_form
     forms = [form for form in _PLURAL_FORMS if form in rule.tags or form == "other"]
     return lambda number: forms.index(rule(number))

@@ -15,14 +15,13 @@ from PySide6.QtWidgets import (
 
 from dragoman.bitext.pairs import AlignedPair, Bitext, PairState, as_one, numbered_through
 from dragoman.gui.badges import Sign, draw_sign
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import language_name, tr, worded
 from dragoman.gui.theme import theme
 from dragoman.gui.typesetting import draw, typeset
 from dragoman.gui.views import Index, Rows, selected_rows
 from dragoman.gui.widgets import timer, tooltip
 from dragoman.gui.wording import joined
 from dragoman.operations.editor.marks import Line
-from dragoman_models.languages import language_name
 
 _STATE_COLUMN, _STATE_WIDTH = 2, 230
 _MARGIN_X, _MARGIN_Y = 10, 6

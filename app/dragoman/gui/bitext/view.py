@@ -19,13 +19,12 @@ from dragoman.gui.bitext.table import PairTable
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.keymap import Keymap
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import language_name, tr, worded
 from dragoman.gui.messages import Offer, guarded
 from dragoman.gui.widgets import ValueBox, button, form, label, row, text_box, tick, tool, yielding
 from dragoman.memory import store
 from dragoman.operations.aligning import save_pairs_as_tmx, save_pairs_to_memory
 from dragoman_messages.errors import DragomanError
-from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
     from dragoman.bitext.pairs import SavedFiles

@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QCompleter
 
 from dragoman.gui.dialogs.base import InputError
-from dragoman.gui.language import tr
+from dragoman.gui.language import language_name, tr, window_language
 from dragoman.library.database import Library
 from dragoman.pipeline.job import Formality, Policy, Preset
 from dragoman.projects.project import list_clients
-from dragoman_models.languages import find_language, language_name, parse_language
+from dragoman_models.languages import find_language, parse_language
 
 PRESETS = {
     Preset.FAST: tr("Fast: the first good draft"),
@@ -102,5 +102,6 @@ def client_box(library: Library, client: str = "") -> QComboBox:
 
 @cache
 def _languages() -> list[tuple[str, str]]:
-    names = {name: code for code, name in Locale("en").languages.items() if len(code) == 2}
-    return sorted((names | {language_name(tag): tag for tag in _VARIANTS.split()}).items())
+    names = Locale.parse(window_language()).languages
+    common = {name: code for code, name in names.items() if len(code) == 2}
+    return sorted((common | {language_name(tag): tag for tag in _VARIANTS.split()}).items())

@@ -14,7 +14,7 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, InputError, ask
 from dragoman.gui.dialogs.evaluation_results import EvaluationResults
 from dragoman.gui.editor.session import Session
-from dragoman.gui.language import tr
+from dragoman.gui.language import language_name, tr
 from dragoman.gui.widgets import ValueBox, button, column, label, page, row, tick
 from dragoman.library.database import Library
 from dragoman.memory.store import get_memory, language_pairs, list_memories
@@ -24,7 +24,7 @@ from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.project import save_project
 from dragoman.projects.resources import attached_glossaries, attached_memories, check_open_to_models
 from dragoman_models.catalogue import readable_size
-from dragoman_models.languages import language_name, same_language
+from dragoman_models.languages import same_language
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QCheckBox

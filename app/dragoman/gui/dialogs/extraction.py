@@ -18,14 +18,13 @@ from dragoman.gui.dialogs.base import Dialog, InputError, ask, ask_text
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.dialogs.term_examples import example_card, offer_download
-from dragoman.gui.language import tr
+from dragoman.gui.language import language_name, tr
 from dragoman.gui.messages import Offer, guarded
 from dragoman.gui.widgets import ValueBox, button, column, field, label, row, yielding
 from dragoman.memory.store import language_pairs, list_memories
 from dragoman.operations.glossaries import ProposedTerms, TermSources, accept_terms, propose_terms
 from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, attached_memories, written_glossary
-from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
     from dragoman.glossary.extraction.candidates import TermCandidate

@@ -16,11 +16,10 @@ from dragoman.gui.dialogs.glossary_import import GlossaryImportDialog, StatusWor
 from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerTexts
 from dragoman.gui.dialogs.tables import Cells
 from dragoman.gui.dialogs.terms import EntryDialog, edit_entry
-from dragoman.gui.language import tr
+from dragoman.gui.language import language_name, tr
 from dragoman.gui.widgets import button
 from dragoman.library.database import Library
 from dragoman.operations.glossaries import delete_glossary, export_glossary, map_statuses
-from dragoman_models.languages import language_name
 
 TEXTS = ManagerTexts(
     title=tr("Glossaries"),

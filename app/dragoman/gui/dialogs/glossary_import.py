@@ -16,13 +16,12 @@ from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.resource_manager import ManagerDialog
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.dialogs.terms import FIELD_TITLES, STATUSES
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import language_name, tr, worded
 from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import ValueBox, form, label, row, tick
 from dragoman.gui.wording import joined, sentence
 from dragoman.operations.glossaries import import_glossary, preview_glossary
 from dragoman.text.headings import SOURCE, TARGET
-from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
     from dragoman.glossary.importing import ImportReport

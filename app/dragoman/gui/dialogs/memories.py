@@ -15,12 +15,11 @@ from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.resource_manager import ManagerDialog, ManagerTexts
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
 from dragoman.gui.keymap import Keymap
-from dragoman.gui.language import tr
+from dragoman.gui.language import language_name, tr
 from dragoman.gui.widgets import ValueBox, button, form, label, row, text_box, tick
 from dragoman.library.database import Library
 from dragoman.memory import store
 from dragoman.operations.memories import delete_memory, edit_entry, export_memory, import_memory, preview_memory
-from dragoman_models.languages import language_name
 
 if TYPE_CHECKING:
     from dragoman.memory.importing import Imported

@@ -12,7 +12,7 @@ from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import Dialog, ask
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.dialogs.tables import Cells, ReadOnlyTable
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import language_name, tr, worded
 from dragoman.gui.widgets import button, field, form, label, row, tick
 from dragoman.gui.wording import joined
 from dragoman.library.database import Library
@@ -20,7 +20,6 @@ from dragoman.operations.models import ModelState, describe_hardware, install_an
 from dragoman.pipeline.job import Job
 from dragoman_models.catalogue import Model, ModelKind, readable_size
 from dragoman_models.installed import InstalledModel
-from dragoman_models.languages import language_name
 
 _KINDS = {
     ModelKind.NMT: tr("NMT"),

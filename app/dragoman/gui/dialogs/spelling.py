@@ -6,14 +6,13 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.dialogs import files
 from dragoman.gui.dialogs.base import ask
 from dragoman.gui.dialogs.tables import ReadOnlyTable
-from dragoman.gui.language import tr
+from dragoman.gui.language import language_name, tr
 from dragoman.gui.widgets import button, column, label, row, text_box
 from dragoman.operations.quality import add_dictionaries, install_dictionary
 from dragoman.quality.dictionaries import Dictionary, list_dictionaries, nearest_spelling, remove_dictionary
 from dragoman.quality.dictionary_downloads import Download, list_downloads
 from dragoman.quality.spelling import personal_words, set_personal_words
 from dragoman_models.catalogue import readable_size
-from dragoman_models.languages import language_name
 
 _KINDS = tr("Hunspell dictionaries (*.dic *.aff *.oxt *.xpi)")
 

@@ -12,14 +12,13 @@ from dragoman.gui.dialogs.base import Dialog
 from dragoman.gui.dialogs.choices import LanguageBox
 from dragoman.gui.editor.grid import Grid
 from dragoman.gui.editor.session import Session
-from dragoman.gui.language import tr
+from dragoman.gui.language import language_name, tr
 from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.widgets import ValueBox, button, field, form, label, row
 from dragoman.library.database import Library
 from dragoman.library.policies import NO_PROVENANCE, Provenance
 from dragoman.projects.resources import written_glossary
 from dragoman.projects.terms import add_project_term, project_terms
-from dragoman_models.languages import language_name
 
 STATUSES = {
     TermStatus.PREFERRED: tr("Preferred"),

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from dragoman.gui.badges import described
 from dragoman.gui.editor.session import Session
-from dragoman.gui.language import tr, worded
+from dragoman.gui.language import language_name, tr, worded
 from dragoman.gui.views import Index, Rows
 from dragoman.gui.widgets import tooltip
 from dragoman.library.database import Library
@@ -18,7 +18,6 @@ from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
 from dragoman.projects.segments import Row
-from dragoman_models.languages import language_name
 
 _READ_AHEAD = 24
 
