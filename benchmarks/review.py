@@ -20,7 +20,7 @@ from dragoman.library.rows import update
 from dragoman.pipeline.job import Job
 from dragoman.projects.filtering import segment_ids
 from dragoman.projects.intake.adding import add_file
-from dragoman.projects.offers import Offered, pack_offers
+from dragoman.projects.offers import OfferedText, pack_offers
 from dragoman.projects.project import create_project
 from dragoman.projects.review.marking import add_mark
 from dragoman.projects.steps import target_columns
@@ -41,7 +41,7 @@ def fill(library, folder):
             if at % 3:
                 one, other = chance.choices(range(len(words)), k=2)
                 words[one], words[other] = words[other], words[one]
-            offered = pack_offers([Offered(draft, Origin.NMT, None, len(source.split()))])
+            offered = pack_offers([OfferedText(draft, Origin.NMT, None, len(source.split()))])
             state = {"touched": True, "status": Status.REVIEWED, "edited": 1, "offered": offered}
             update(library, "segments", segment_id, target_columns(Text(" ".join(words))) | state)
             if at % 50 == 0:

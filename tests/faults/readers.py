@@ -27,8 +27,8 @@ from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.drafts.pretranslation import pretranslate
-from dragoman.projects.intake.file_kinds import glance_at, use_of
-from dragoman.projects.intake.starting import add_paths
+from dragoman.projects.intake.file_kinds import use_of
+from dragoman.projects.intake.starting import add_paths, preview_files
 from dragoman.projects.project import create_project, find_project
 from dragoman.projects.review.accepting import accept
 from dragoman.projects.review.reviewing import read_returned
@@ -84,7 +84,7 @@ def as_sentences(library, path):
 
 
 def as_project(library, path):
-    glance_at([path])
+    preview_files([path])
     project = create_project(library, f"job {next(_numbers)}", Job("en", "de", EngineChoice.PSEUDO))
     _raise_any(add_paths(library, project, [path]))
     pretranslate(library, project)

@@ -14,7 +14,7 @@ from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import editing
 from dragoman.projects.edits.comments import comments_on
-from dragoman.projects.edits.cutting import merge_with_next
+from dragoman.projects.edits.split_merge import merge_with_next
 from dragoman.projects.history import history_of
 from dragoman.projects.project import save_project
 from dragoman_messages.errors import DragomanError

@@ -11,21 +11,20 @@ import pytest
 from dragoman.library import backups
 from dragoman.library.database import FILE_NAME, Library
 from dragoman.library.policies import Policy, glossary_policy
-from dragoman.library.settings import read_settings
+from dragoman.library.preferences import read_settings
 from dragoman.library.user_data import LAST_SEGMENT, PRICE
 from dragoman.memory.store import browse, create_memory, list_memories, read_entries
 from dragoman.projects import steps
 from dragoman.projects.checks.sampling import sampled_ids
 from dragoman.projects.documents import remove_document
 from dragoman.projects.edits.undoing import undo
-from dragoman.projects.folders import folder_of
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.intake.attaching import attach_reference
-from dragoman.projects.project import find_project
+from dragoman.projects.maintenance import maintain
+from dragoman.projects.project import find_project, folder_of
 from dragoman.projects.purging import remove_project
 from dragoman.projects.reports.bands import Band, saved_rates
 from dragoman.projects.reports.scorecard import pass_mark_of
-from dragoman.projects.upkeep import keep_up
 from dragoman.quality.flagging import BUILT_IN, reviews
 from dragoman.quality.patterns import saved_patterns
 from dragoman.quality.spelling import forget_words, learn_words, personal_words
@@ -152,7 +151,7 @@ def test_a_replaced_or_removed_document_goes_once_undo_no_longer_reaches_it(tmp_
     monkeypatch.setattr(steps, "STEPS_KEPT", 2)
 
     def documents():
-        keep_up(library)
+        maintain(library)
         return library.connection.execute("SELECT count(*) FROM files").fetchone()[0]
 
     with Library() as library:

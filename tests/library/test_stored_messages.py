@@ -8,8 +8,8 @@ import pytest
 
 from dragoman.library import preferences, user_data
 from dragoman.library.database import FILE_NAME, Library
+from dragoman.library.preferences import read_settings
 from dragoman.library.rows import pack_message, unpack_message
-from dragoman.library.settings import read_settings
 from dragoman.projects.checks.checking import record_verdicts
 from dragoman.projects.documents import list_documents
 from dragoman.projects.edits.undoing import next_steps, undo

@@ -4,7 +4,7 @@ import pytest
 
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
-from dragoman.projects.edits import bulk, editing
+from dragoman.projects.edits import editing
 from dragoman.projects.edits.undoing import next_steps, redo, undo
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
@@ -14,7 +14,7 @@ SOURCES = ["One.", "Two.", "Three.", "Four.", "Five.", "One."]
 
 @pytest.fixture
 def work(start, monkeypatch):
-    monkeypatch.setattr(bulk, "BATCH_SIZE", 2)
+    monkeypatch.setattr(editing, "BATCH_SIZE", 2)
     return start(SOURCES)
 
 

@@ -8,7 +8,7 @@ from dragoman.formats.textual.plain import PlainText
 from dragoman.projects.delivery.exporting import export_project
 from dragoman.projects.documents import list_documents, remove_document
 from dragoman.projects.edits import comments, editing
-from dragoman.projects.edits.cutting import merge_with_next
+from dragoman.projects.edits.split_merge import merge_with_next
 from dragoman.projects.edits.undoing import undo
 from dragoman.projects.history import history_of
 from dragoman.projects.intake.adding import add_file, update_file

@@ -12,9 +12,9 @@ from dragoman.projects.checks import checking
 from dragoman.projects.delivery.problems import Problems, problems
 from dragoman.projects.documents import tally
 from dragoman.projects.edits import comments, editing
-from dragoman.projects.edits.cutting import merge_with_next, split_segment
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.edits.replacing import replace_all
+from dragoman.projects.edits.split_merge import merge_with_next, split_segment
 from dragoman.projects.edits.undoing import next_steps, redo, undo
 from dragoman.projects.filtering import Filter, Search, SearchSide, segment_ids
 from dragoman.projects.history import history_of

@@ -10,7 +10,7 @@ from dragoman.formats.units import Origin
 from dragoman.pipeline.job import EngineChoice, Job
 from dragoman.projects.drafts import fixing
 from dragoman.projects.drafts.pretranslation import pretranslate
-from dragoman.projects.edits import cutting, editing
+from dragoman.projects.edits import editing, split_merge
 from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import add_file, update_file
 from dragoman.projects.intake.attaching import attach_memory_file
@@ -112,15 +112,15 @@ def test_moving_text_after_a_split_is_no_edit(start, library, language, parts):
     work = start(["Open the valve, wait a minute and go home."], job=Job("en", language))
     space = " " * (language == "de")
     apply(work, 0, space.join(parts))
-    cutting.split_segment(library, work.ids[0], len("Open the valve, "))
-    cutting.split_segment(library, work.ids[1], len("wait a minute "))
+    split_merge.split_segment(library, work.ids[0], len("Open the valve, "))
+    split_merge.split_segment(library, work.ids[1], len("wait a minute "))
     for at, part in enumerate(parts):
         work.confirm(at, part)
     assert measured(work) == {"nmt": (3, 9, 9, 0, 0)}
     work.confirm(1, f"{parts[1][:2]}x{parts[1][3:]}")
     assert measured(work) == {"nmt": (3, 9, 6, 1, 1)}
     for _ in range(2):
-        cutting.merge_with_next(library, work.ids[0])
+        split_merge.merge_with_next(library, work.ids[0])
     work.confirm(0, work.targets[0].replace(" ", space))
     assert measured(work) == {"nmt": (1, 9, 0, 1, 1)}
 
@@ -130,7 +130,7 @@ def test_the_parts_of_a_merged_segment_keep_their_origins(start, library):
     apply(work, 1, "Öffne das rote Ventil.")
     apply(work, 2, "Warte dort.", Origin.MEMORY, 80)
     for _ in range(3):
-        cutting.merge_with_next(library, work.ids[0])
+        split_merge.merge_with_next(library, work.ids[0])
     work.confirm(0, "Nur zu. Öffne das rote Ventil. Warte hort. Halt.")
     expected = {"nmt": (1, 4, 4, 0, 0), "75-84": (0, 2, 0, 1, 1), "person": (0, 3, 0, 12, 3)}
     assert measured(work) == expected

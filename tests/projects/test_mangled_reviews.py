@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 from dragoman.projects.edits import comments, editing
-from dragoman.projects.edits.cutting import merge_with_next
+from dragoman.projects.edits.split_merge import merge_with_next
 from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.review.accepting import accept, change_repeats

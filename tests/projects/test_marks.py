@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from dragoman.library import backups
 from dragoman.library.database import Library
-from dragoman.projects.edits import cutting, editing
+from dragoman.projects.edits import editing, split_merge
 from dragoman.projects.edits.undoing import redo, undo
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.adding import add_file, update_file
@@ -104,11 +104,11 @@ def test_marks_outlast_splits_merges_and_a_new_version(start, library):
     mark(work, 1, "die")
     mark(work, 2, "heim")
     before = underlined(work)
-    cutting.split_segment(library, work.ids[0], len("Open the valve "))
+    split_merge.split_segment(library, work.ids[0], len("Open the valve "))
     assert underlined(work)[:2] == [["Öffne [die] Ventil."], ["and shut [the door]."]]
     undo(library, work.project.id)
     assert underlined(work) == before
-    cutting.merge_with_next(library, work.ids[0])
+    split_merge.merge_with_next(library, work.ids[0])
     merged = [
         "Öffne [die] Ventil. Warte die Zeit.",
         "Open the valve and shut [the door]. Wait here.",

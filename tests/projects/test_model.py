@@ -25,9 +25,9 @@ from dragoman.pipeline.job import EngineChoice, Job, Policy
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import editing
 from dragoman.projects.edits.comments import add_comment, comments_on
-from dragoman.projects.edits.cutting import merge_with_next, split_segment
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.edits.replacing import replace_all
+from dragoman.projects.edits.split_merge import merge_with_next, split_segment
 from dragoman.projects.edits.undoing import latest_step, redo, undo
 from dragoman.projects.filtering import Search
 from dragoman.projects.history import history_of
@@ -37,7 +37,7 @@ from dragoman.projects.purging import plan_client_purge, plan_project_purge, pur
 from dragoman.projects.resources import attached_memories
 from dragoman.projects.review.accepting import accept
 from dragoman.projects.review.reviewing import read_returned, review_table
-from dragoman.projects.review.tracing import known_as
+from dragoman.projects.review.tracing import first_ids_of
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work
@@ -335,7 +335,7 @@ class Office(RuleBasedStateMachine):
         work, _ = self.pick(at)
         path = self.folder / f"review {len(self.reviews)}.docx"
         path.write_bytes(review_table(self.library, work.project))
-        first_ids = known_as(self.library, work.project.id)
+        first_ids = first_ids_of(self.library, work.project.id)
         sent = {first_ids[row.id]: row for row in work.rows}
         done = mangle(path, random.Random(seed), word=next(self.fresh))
         for first_id, text in done.corrections.items():

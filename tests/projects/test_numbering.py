@@ -1,4 +1,4 @@
-from dragoman.projects.edits.cutting import merge_with_next, split_segment
+from dragoman.projects.edits.split_merge import merge_with_next, split_segment
 from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import add_file
 from dragoman.projects.numbering import Numbering

@@ -24,7 +24,7 @@ from dragoman.pipeline.files.corpora import read_corpus
 from dragoman.pipeline.job import EngineChoice, Job, Preset, Segment
 from dragoman.pipeline.pipeline import Pipeline
 from dragoman.pipeline.references import references
-from dragoman.projects.delivery.job_memory import save_job_tmx
+from dragoman.projects.delivery.exporting import save_job_tmx
 from dragoman.projects.drafts import fixing
 from dragoman.projects.drafts.pretranslation import open_pipeline, pretranslate
 from dragoman.projects.intake.attaching import attach_glossary_file, attach_memory_file

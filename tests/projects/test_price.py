@@ -1,6 +1,6 @@
 import pytest
 
-from dragoman.projects.reports.price import parse_price
+from dragoman.projects.reports.bands import parse_price
 from dragoman_messages.errors import DragomanError
 
 

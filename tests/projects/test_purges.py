@@ -15,10 +15,9 @@ from dragoman.library.database import Library
 from dragoman.library.policies import Policy
 from dragoman.library.user_data import REVIEWS
 from dragoman.memory.store import create_memory, delete_memory, list_memories, rename_memory
-from dragoman.projects.folders import keep_folder
-from dragoman.projects.holdings import Resource, ResourceOwner
 from dragoman.projects.intake.attaching import attach_glossary_file
-from dragoman.projects.project import get_project, list_projects, save_project
+from dragoman.projects.inventory import Resource, ResourceOwner
+from dragoman.projects.project import get_project, keep_folder, list_projects, save_project
 from dragoman.projects.purging import plan_client_purge, plan_project_purge, purge, remove_project
 from dragoman.projects.resources import attach_glossary, attach_memory, attached_memories
 from dragoman.projects.terms import add_project_term

@@ -8,7 +8,7 @@ from lxml import etree
 
 from dragoman.projects.delivery.exporting import ExportKind, export_project
 from dragoman.projects.edits import comments, editing
-from dragoman.projects.edits.cutting import split_segment
+from dragoman.projects.edits.split_merge import split_segment
 from dragoman.projects.edits.undoing import undo
 from dragoman.projects.intake.adding import update_file
 from dragoman.projects.review.accepting import accept

@@ -7,9 +7,9 @@ from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.documents import remove_document
 from dragoman.projects.drafts.pretranslation import pretranslate
 from dragoman.projects.edits import editing
-from dragoman.projects.edits.cutting import merge_with_next, split_segment
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.edits.replacing import replace_all
+from dragoman.projects.edits.split_merge import merge_with_next, split_segment
 from dragoman.projects.edits.undoing import redo, undo
 from dragoman.projects.filtering import Search
 from dragoman.projects.intake.adding import add_file, update_file

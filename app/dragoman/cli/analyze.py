@@ -13,8 +13,7 @@ from dragoman.library import user_data
 from dragoman.operations import reports
 from dragoman.operations.context import JobContext
 from dragoman.projects.reports.analysis import TABLE_HEADER, Analysis, combined
-from dragoman.projects.reports.bands import Band, Rates, saved_rates
-from dragoman.projects.reports.price import Price, parse_price
+from dragoman.projects.reports.bands import Band, Price, Rates, parse_price, saved_rates
 from dragoman_messages.errors import DragomanError
 
 app = typer.Typer(add_completion=False)

@@ -27,6 +27,6 @@ def job_context(*, writing: bool = False) -> Iterator[JobContext]:
 
 
 def _keep_up(library: Library) -> None:
-    from dragoman.projects.upkeep import keep_up
+    from dragoman.projects.maintenance import maintain
 
-    keep_up(library, notify)
+    maintain(library, notify)

@@ -33,7 +33,7 @@ from dragoman.gui.project_commands import ProjectCommands
 from dragoman.gui.tool_bar import ToolBar
 from dragoman.gui.widgets import column, page, row
 from dragoman.library.user_data import LAST_SEGMENT
-from dragoman.projects.folders import folder_of
+from dragoman.projects.project import folder_of
 from dragoman.projects.resources import attached_glossaries, attached_memories
 from dragoman_models.languages import same_language
 

@@ -15,7 +15,8 @@ from dragoman.installation.diagnosis import Diagnosis, Health
 from dragoman.installation.display import check_window
 from dragoman.library import preferences
 from dragoman.library.backups import list_backups
-from dragoman.library.database import FILE_NAME, explaining
+from dragoman.library.database import FILE_NAME
+from dragoman.library.file import explaining_errors
 from dragoman.library.migrations import newest_version, version_of
 from dragoman.quality.dictionaries import list_dictionaries
 from dragoman_engines.contract import Ability
@@ -119,7 +120,7 @@ def _library(subject: Message) -> Iterator[Diagnosis]:
             yield Diagnosis(subject, Health.OK, summary)
         return
     # Opening it as a Library would upgrade the file.
-    with explaining(path), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
+    with explaining_errors(path), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
         version = version_of(connection, path)
         is_sound = connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
     if not is_sound:

@@ -11,7 +11,7 @@ from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
-from dragoman.library.file import FILE_NAME, OpenFile, explaining, has_spare_room, is_sound
+from dragoman.library.file import FILE_NAME, OpenFile, explaining_errors, has_spare_room, is_sound
 from dragoman.library.migrations import RELEASED_FORMATS, version_of
 from dragoman.library.policies import Policy, policies_by_uid, tighten_policies
 from dragoman.library.user_data_table import return_to_settings
@@ -87,7 +87,7 @@ def latest_backup(home: Path, release: str | None = None) -> Path:
 
 def back_up(library: OpenFile, occasion: Occasion = Occasion.MANUAL) -> Path:
     """Make a consistent copy while others go on writing, and return its path."""
-    with holding_backups(library.folder):
+    with locking_backups(library.folder):
         return _back_up(library.connection, library.folder, occasion)
 
 
@@ -97,7 +97,7 @@ def copy_library(library: OpenFile, path: Path, *, replace: bool = False) -> Non
 
     if path.resolve().parent == library.path.resolve().parent and path.name.startswith(library.path.name):
         raise DragomanError("library.is-the-library", path=path)
-    with holding_backups(library.folder):
+    with locking_backups(library.folder):
         made = _back_up(library.connection, library.folder, Occasion.MANUAL)
         try:
             with made.open("rb") as source, saving(path, replace=replace) as copy:
@@ -111,7 +111,7 @@ def back_up_if_due(library: OpenFile, notify: Notify = no_notice) -> None:
     if not _is_due(library):
         return
     try:
-        with holding_backups(library.folder):
+        with locking_backups(library.folder):
             if _is_due(library):
                 _back_up(library.connection, library.folder, Occasion.AUTOMATIC)
                 _rotate(library.folder)
@@ -130,12 +130,12 @@ def restore(home: Path, backup: Path) -> Path | None:
     path = home / FILE_NAME
     if path.exists() and backup.samefile(path):
         raise DragomanError("library.is-the-library", path=backup)
-    with holding_backups(home), closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
-        with explaining(backup):
+    with locking_backups(home), closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source:
+        with explaining_errors(backup):
             version = version_of(source, backup) if is_sound(source) else 0
         if not version:
             raise DragomanError("library.damaged-backup", backup=backup)
-        with explaining(path):
+        with explaining_errors(path):
             aside = _put_aside_if_damaged(path)
             with closing(_open_exclusively(path)) as live:
                 if present_version := version_of(live, path, or_newer=True):
@@ -163,7 +163,7 @@ def latest_policies(home: Path) -> dict[str, Policy]:
 
 
 @contextmanager
-def holding_backups(home: Path) -> Iterator[None]:
+def locking_backups(home: Path) -> Iterator[None]:
     """Lock the backups' folder, so that none is made in the middle of a purge or a restore."""
     from filelock import FileLock
 
@@ -177,7 +177,10 @@ def holding_backups(home: Path) -> Iterator[None]:
 @contextmanager
 def _reading(backup: Path) -> Iterator[sqlite3.Connection]:
     # It is opened for writing, so that the journal of a purge that was killed can be rolled back.
-    with explaining(backup), closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=rw", uri=True)) as connection:
+    with (
+        explaining_errors(backup),
+        closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=rw", uri=True)) as connection,
+    ):
         yield connection
 
 
@@ -185,7 +188,7 @@ def _back_up(connection: sqlite3.Connection, home: Path, occasion: Occasion) -> 
     path = backup_folder(home) / f"{datetime.now(UTC):{_TIME}}-{occasion}.sqlite"
     unfinished = path.with_suffix(".part")
     try:
-        with explaining(path), closing(sqlite3.connect(unfinished)) as copy:
+        with explaining_errors(path), closing(sqlite3.connect(unfinished)) as copy:
             # A copy that is cut short is thrown away, so it needs no journal.
             copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
             connection.backup(copy)

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from dragoman.library import backups, migrations, user_data_table
 from dragoman.library.file import FILE_NAME as FILE_NAME
-from dragoman.library.file import explaining as explaining
+from dragoman.library.file import explaining_errors
 from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import home_folder
 
@@ -29,7 +29,7 @@ class Library:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.kept: dict[str, Any] = {}  # what is slow to open and stays open with the library, such as search indexes
         self._next_turn = 0.0
-        with explaining(self.path):
+        with explaining_errors(self.path):
             address = f"{self.path.absolute().as_uri()}?mode=rw" if as_it_is else self.path
             self.connection = sqlite3.connect(address, isolation_level=None, timeout=PATIENCE_SECONDS, uri=as_it_is)
             try:
@@ -60,7 +60,7 @@ class Library:
         if self.connection.in_transaction:
             yield self.connection
             return
-        with explaining(self.path):
+        with explaining_errors(self.path):
             if background:
                 time.sleep(max(0, self._next_turn - time.monotonic()))
                 self.connection.execute("PRAGMA synchronous=NORMAL")
@@ -96,7 +96,7 @@ class Library:
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         self.close()
         if isinstance(error, sqlite3.Error | UnicodeEncodeError):
-            with explaining(self.path):
+            with explaining_errors(self.path):
                 raise error
 
     def _prepare(self) -> None:

@@ -31,7 +31,7 @@ class OpenFile(Protocol):
 
 
 @contextmanager
-def explaining(path: Path) -> Iterator[None]:
+def explaining_errors(path: Path) -> Iterator[None]:
     """Turn trouble with the file or the disk into a plain message. A fault in a query stays what it is."""
     try:
         yield

@@ -1,7 +1,7 @@
 """Giving the room of deleted text and files back to the disk."""
 
 from dragoman.library.database import Library
-from dragoman.library.file import explaining, has_spare_room
+from dragoman.library.file import explaining_errors, has_spare_room
 
 _PAGES_AT_ONCE = 1000
 _INCREMENTAL = 2
@@ -12,7 +12,7 @@ def release_space(library: Library) -> None:
     connection = library.connection
     if connection.in_transaction or not has_spare_room(connection):
         return
-    with explaining(library.path):
+    with explaining_errors(library.path):
         if connection.execute("PRAGMA auto_vacuum").fetchone()[0] != _INCREMENTAL:
             # A library that was made before format 3 must be rewritten once before it can shrink in steps.
             connection.executescript("PRAGMA auto_vacuum=INCREMENTAL; VACUUM")

@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from dragoman.library.database import Library
 from dragoman.library.file import FILE_NAME
-from dragoman.library.settings import read_settings
+from dragoman.library.preferences import read_settings
 from dragoman.library.user_data_table import is_in_settings, read_value, write_value
 from dragoman_models.folders import home_folder
 

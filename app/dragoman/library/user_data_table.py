@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from typing import Any
 
-from dragoman.library.settings import changing_settings, read_settings
+from dragoman.library.preferences import changing_settings, read_settings
 from dragoman_messages.errors import DragomanError
 
 # The names in settings.json: of general data, of one project's, and of maps that have an item for each project.

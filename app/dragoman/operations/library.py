@@ -38,6 +38,6 @@ def restore(context: JobContext, backup: Path | None = None, *, release: str | N
 
 def keep_up(context: JobContext) -> None:
     """Clear out what is no longer needed, and make a backup if one is due. Fronts do this before work that writes."""
-    from dragoman.projects import upkeep
+    from dragoman.projects import maintenance
 
-    upkeep.keep_up(context.library, context.notify)
+    maintenance.maintain(context.library, context.notify)

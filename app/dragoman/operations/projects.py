@@ -12,7 +12,7 @@ from dragoman.pipeline.references import check_glossary, check_memory
 from dragoman.projects import purging, resources
 from dragoman.projects.documents import ProjectDocument, find_document, list_documents
 from dragoman.projects.intake import attaching, file_kinds
-from dragoman.projects.intake.file_kinds import FileUse, RecognisedFile
+from dragoman.projects.intake.file_kinds import FilesPreview, FileUse
 from dragoman.projects.intake.outcome import Updated
 from dragoman.projects.project import Project, create_project
 from dragoman_messages.errors import DragomanError
@@ -50,9 +50,11 @@ class Added:
         return self
 
 
-def preview_files(context: JobContext, paths: Sequence[Path]) -> RecognisedFile:
+def preview_files(context: JobContext, paths: Sequence[Path]) -> FilesPreview:
     """Return what some files suggest for a new project: its name, its languages, and which of them list terms."""
-    return file_kinds.glance_at(paths)
+    from dragoman.projects.intake import starting
+
+    return starting.preview_files(paths)
 
 
 def languages_for(
@@ -188,7 +190,7 @@ def remove_project(context: JobContext, project: Project) -> None:
     purging.remove_project(context.library, project)
 
 
-def purge(context: JobContext, plan: purging.Purge) -> None:
+def purge(context: JobContext, plan: purging.PurgePlan) -> None:
     """Erase what the plan names from the library, its indexes and its backups."""
     if unclean := purging.purge(context.library, plan, context.progress):
         raise DragomanError("operations.backups-not-purged", paths=unclean)

@@ -11,7 +11,7 @@ from dragoman.operations.context import JobContext
 
 if TYPE_CHECKING:
     from dragoman.projects.changes import Changed
-    from dragoman.projects.checks.sampling import Calibration, Cost
+    from dragoman.projects.checks.sampling import Calibration, ReadingCost
     from dragoman.projects.project import Project
     from dragoman.quality.dictionaries import Dictionary
     from dragoman.quality.dictionary_downloads import Download
@@ -22,7 +22,7 @@ _SHARES_OFFERED = (None, 0.05, 0.1, 0.2, 0.3, 0.5)
 class FlagChoices(NamedTuple):
     """The shares of seriously wrong drafts that a user may choose to miss, and the reading that each costs."""
 
-    costs: "list[Cost]"  # the default first, then by rising share
+    costs: "list[ReadingCost]"  # the default first, then by rising share
     chosen: int  # the index of the share that is in force
     calibration: "Calibration"
 

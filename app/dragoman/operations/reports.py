@@ -7,8 +7,7 @@ from dragoman.operations.context import JobContext
 from dragoman.operations.files import read_rules
 from dragoman.projects.project import Project
 from dragoman.projects.reports import analysis, effort, tables
-from dragoman.projects.reports.bands import Rates
-from dragoman.projects.reports.price import Price
+from dragoman.projects.reports.bands import Price, Rates
 
 
 def analyse_files(

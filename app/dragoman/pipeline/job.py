@@ -66,6 +66,10 @@ class Job:
     correct_source: bool = False  # an LLM corrects typos in what the models read
 
     @property
+    def languages(self) -> tuple[str, str]:
+        return self.source_language, self.target_language
+
+    @property
     def uses_models(self) -> bool:
         return (
             self.engine in (EngineChoice.AUTO, EngineChoice.NMT, EngineChoice.LLM)

@@ -9,7 +9,7 @@ from dragoman.memory.entries import to_json
 from dragoman.projects.segments import Row
 
 
-class Offered(NamedTuple):
+class OfferedText(NamedTuple):
     """A text that work on a segment began from. A merged segment has one for each of its parts."""
 
     text: str  # plain; empty where the translator began with nothing
@@ -21,7 +21,7 @@ class Offered(NamedTuple):
     cut_at_end: bool = False
 
 
-def offers_of(row: Row) -> list[Offered]:
+def offers_of(row: Row) -> list[OfferedText]:
     """Return the texts that the work on a segment began from."""
     came_with_file = row.touched and row.edited is None
     return read_offers(row.offered, row.target.plain, row.origin, row.match, row.words, came_with_file)
@@ -29,21 +29,21 @@ def offers_of(row: Row) -> list[Offered]:
 
 def read_offers(
     packed: str | None, target: str, origin: str, match: int | None, words: int, came_with_file: bool
-) -> list[Offered]:
+) -> list[OfferedText]:
     """Unpack a segment's offers. Until a person acts on it, none is stored, and its target is the offer."""
     if packed:
-        return [Offered(text, Origin(made), *rest) for text, made, *rest in json.loads(packed)]
+        return [OfferedText(text, Origin(made), *rest) for text, made, *rest in json.loads(packed)]
     if origin in (Origin.NONE, Origin.PERSON) and not (came_with_file and target):
-        return [Offered("", Origin.PERSON, None, words)]
+        return [OfferedText("", Origin.PERSON, None, words)]
     # Whatever a bilingual file says of its targets, they were not drafted here.
-    return [Offered(target, Origin.FILE if came_with_file else Origin(origin), match, words)]
+    return [OfferedText(target, Origin.FILE if came_with_file else Origin(origin), match, words)]
 
 
-def pack_offers(offers: Sequence[Offered]) -> str:
+def pack_offers(offers: Sequence[OfferedText]) -> str:
     return to_json(offers)
 
 
-def split_offers(offers: Sequence[Offered], words: int) -> tuple[list[Offered], list[Offered]]:
+def split_offers(offers: Sequence[OfferedText], words: int) -> tuple[list[OfferedText], list[OfferedText]]:
     """Divide the offers between the two parts of a source that is cut after so many words."""
     at = 0
     while at < len(offers) - 1 and offers[at].words <= words:
@@ -56,7 +56,7 @@ def split_offers(offers: Sequence[Offered], words: int) -> tuple[list[Offered], 
     return [*offers[:at], head], [tail, *offers[at + 1 :]]
 
 
-def merge_offers(first: Sequence[Offered], second: Sequence[Offered]) -> list[Offered]:
+def merge_offers(first: Sequence[OfferedText], second: Sequence[OfferedText]) -> list[OfferedText]:
     """Join the offers of two segments. An offer that a split cut in two becomes whole again."""
     head, tail = first[-1], second[0]
     if head.text == tail.text and (not head.text or (head.cut_at_end and tail.cut_at_start)):

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
+from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
@@ -11,6 +12,7 @@ from dragoman.library.database import Library
 from dragoman.library.names import same_name, tidy_name
 from dragoman.library.policies import record_policy
 from dragoman.library.rows import insert, named_rows, read_row, update
+from dragoman.library.user_data import PROJECT_FOLDER
 from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman.projects import owners
 from dragoman.projects.changes import Changed, log_change
@@ -111,6 +113,16 @@ def list_clients(library: Library) -> list[str]:
 def known_client(library: Library, name: str) -> str:
     """Return a client's name as it was first spelt, so that ACME and Acme are one client."""
     return next((client for client in list_clients(library) if same_name(client, name)), tidy_name(name))
+
+
+def folder_of(project: Project) -> Path | None:
+    """Return where the project's files came from or last went. The folder used last may be another client's."""
+    name = PROJECT_FOLDER.get(project.uid)
+    return Path(name) if name else None
+
+
+def keep_folder(project: Project, folder: Path) -> None:
+    PROJECT_FOLDER.set(str(folder.absolute()), project.uid)
 
 
 def _checked_name(library: Library, name: str, own_id: int | None = None) -> str:

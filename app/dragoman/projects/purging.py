@@ -8,9 +8,9 @@ from dragoman.formats.unfinished import clear_abandoned
 from dragoman.glossary.purging import concepts_from, forget_terms
 from dragoman.glossary.store import delete_glossary
 from dragoman.library import preferences
-from dragoman.library.backups import backup_files, backup_folder, holding_backups
+from dragoman.library.backups import backup_files, backup_folder, locking_backups
 from dragoman.library.database import Library, open_backup
-from dragoman.library.file import explaining
+from dragoman.library.file import explaining_errors
 from dragoman.library.names import same_name
 from dragoman.library.rows import delete
 from dragoman.library.space import release_space
@@ -20,7 +20,7 @@ from dragoman.memory.index_files import discard_memory_indexes, discard_referenc
 from dragoman.memory.store import delete_memory
 from dragoman.projects import owners
 from dragoman.projects.history import erase_prompts
-from dragoman.projects.holdings import Holdings, KnownProject, Presence, Resource, all_holdings, holdings_of
+from dragoman.projects.inventory import Inventory, KnownProject, Presence, Resource, full_inventory, inventory_of
 from dragoman.projects.project import Project, forget_retired, retire_projects
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
@@ -28,7 +28,7 @@ from dragoman_messages.progress import Progress, no_progress
 
 
 @dataclass(frozen=True)
-class Purge:
+class PurgePlan:
     """The plan of a purge, to be shown before anything goes."""
 
     client: str  # empty when it is one project
@@ -36,10 +36,10 @@ class Purge:
     resources: tuple[Resource, ...]
     attached: tuple[Resource, ...]  # used by no other project, but not known to be theirs; they stay
     namesakes: tuple[KnownProject, ...]  # other projects of the same name, which stay
-    known: Holdings
+    known: Inventory
     with_terms: tuple[Resource, ...] = ()  # the glossaries that have terms from these projects
 
-    def with_attached(self) -> "Purge":
+    def with_attached(self) -> "PurgePlan":
         """Return a plan that also takes the attached memories and glossaries."""
         return replace(self, resources=self.resources + self.attached, attached=())
 
@@ -108,12 +108,12 @@ def discard_project(library: Library, project: Project) -> None:
                 delete_glossary(library, glossary_id)
 
 
-def plan_project_purge(library: Library, name: str, client: str | None = None) -> Purge:
+def plan_project_purge(library: Library, name: str, client: str | None = None) -> PurgePlan:
     """Plan the purge of one project, given by its uid or by its latest name and, if need be, its client.
 
     As in every other command, a name means the present project if there is one.
     """
-    known = all_holdings(library)
+    known = full_inventory(library)
     named = [each for each in known.projects if each.uid == name]
     named = named or [each for each in known.projects if same_name(each.name, name)]
     fitting = [each for each in named if client is None or same_name(each.client, client)]
@@ -128,9 +128,9 @@ def plan_project_purge(library: Library, name: str, client: str | None = None) -
     return replace(_plan(library, known, "", chosen), namesakes=tuple(namesakes))
 
 
-def plan_client_purge(library: Library, client: str) -> Purge:
+def plan_client_purge(library: Library, client: str) -> PurgePlan:
     """Plan the purge of all that is a client's now, or was theirs when the library last knew of it."""
-    known = all_holdings(library)
+    known = full_inventory(library)
     plan = _plan(
         library, known, client, [each for each in known.projects if each.client and same_name(each.client, client)]
     )
@@ -139,10 +139,10 @@ def plan_client_purge(library: Library, client: str) -> Purge:
     return plan
 
 
-def purge(library: Library, plan: Purge, progress: Progress = no_progress) -> list[Path]:
+def purge(library: Library, plan: PurgePlan, progress: Progress = no_progress) -> list[Path]:
     """Erase for good, and return the backups that could not be opened and cleaned. Cut short, it can be run again."""
     clear_abandoned()
-    with holding_backups(library.folder):
+    with locking_backups(library.folder):
         backups = backup_files(library.folder)
         unclean = sorted(backup_folder(library.folder).glob("*.damaged*"))
         # The newest files go last, so that a second run still learns from them what is whose.
@@ -160,11 +160,11 @@ def purge(library: Library, plan: Purge, progress: Progress = no_progress) -> li
     return unclean
 
 
-def _plan(library: Library, known: Holdings, client: str, projects: Collection[KnownProject]) -> Purge:
-    plan = Purge(client, tuple(projects), (), (), (), known)
+def _plan(library: Library, known: Inventory, client: str, projects: Collection[KnownProject]) -> PurgePlan:
+    plan = PurgePlan(client, tuple(projects), (), (), (), known)
     others = (each for each in known.resources if each.readers and not plan.owns(each))
     attached = (each for each in others if each.readers | each.writers <= plan.uids)
-    here = holdings_of(library)
+    here = inventory_of(library)
     ids = {
         each.glossary_id
         for each in concepts_from(library, [each.id for each in here.projects if each.uid in plan.uids])
@@ -175,9 +175,9 @@ def _plan(library: Library, known: Holdings, client: str, projects: Collection[K
     )
 
 
-def _erase(library: Library, plan: Purge) -> None:
+def _erase(library: Library, plan: PurgePlan) -> None:
     """Erase from the library or a backup, in any format. A file that holds nothing of it is not written to."""
-    held = holdings_of(library)
+    held = inventory_of(library)
     ids = [project.id for project in held.projects if project.uid in plan.uids]
     resources = list(filter(plan.takes, held.resources))
     if not (ids or resources):
@@ -200,11 +200,11 @@ def _erase(library: Library, plan: Purge) -> None:
         if had_terms or not all(each.owner and each.owner.project_uid in plan.uids for each in exposed):
             erase_prompts(library)
     # Moving rows between pages leaves copies that even secure deletion does not reach.
-    with explaining(library.path):
+    with explaining_errors(library.path):
         library.connection.execute("VACUUM")
     # Until now, a purge that was cut short could find the projects again.
     with library.transaction():
         forget_retired(library, ids)
-    with explaining(library.path):
+    with explaining_errors(library.path):
         if library.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             raise DragomanError("projects.purge-incomplete")

@@ -15,7 +15,7 @@ WHERE repeat = ?1 AND touched = 1 AND d.shown AND {CONFIRMED_SQL} AND NOT except
 """
 
 
-class Outdated(NamedTuple):
+class OutdatedTranslation(NamedTuple):
     """A row of the table `propagated` whose translation no confirmed segment has any more."""
 
     repeat: int
@@ -46,7 +46,7 @@ def segments_with_source(library: Library, repeat: int, condition: str = "1", *v
     return [segment_id for (segment_id,) in library.connection.execute(query, (repeat, *values))]
 
 
-def outdated_translations(library: Library, repeats: Collection[int]) -> list[Outdated]:
+def outdated_translations(library: Library, repeats: Collection[int]) -> list[OutdatedTranslation]:
     """Return the propagated translations of these sources that no confirmed segment has any more."""
     execute = library.connection.execute
     query = "SELECT repeat, digest, suspended_by FROM propagated WHERE repeat IN (SELECT value FROM json_each(?))"
@@ -55,7 +55,7 @@ def outdated_translations(library: Library, repeats: Collection[int]) -> list[Ou
         if suspended_by or not execute(f"{_LEADERS} AND digest = ?2 LIMIT 1", (repeat, digest)).fetchone():
             latest = execute(f"{_LEADERS} ORDER BY edited DESC LIMIT 1", (repeat, digest)).fetchone()
             successor = latest and dict(zip(("digest", "target", "target_tags"), latest, strict=True))
-            outdated.append(Outdated(repeat, suspended_by, successor))
+            outdated.append(OutdatedTranslation(repeat, suspended_by, successor))
     return outdated
 
 

@@ -10,7 +10,6 @@ from dragoman.memory import store as memory_store
 from dragoman.pipeline.job import Job, Policy
 from dragoman.projects import owners
 from dragoman.projects.changes import Changed, log_change
-from dragoman.projects.owners import OtherClientError as OtherClientError
 from dragoman.projects.project import Project, list_projects
 from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import same_language

@@ -13,10 +13,10 @@ from dragoman.library.database import Library
 from dragoman.library.preferences import author
 from dragoman.library.rows import delete, insert, pack_message, read_row, update
 from dragoman.memory.entries import to_json
-from dragoman.projects import remembering, repeats, substituted
+from dragoman.projects import memory_sync, repeats, substituted_drafts
 from dragoman.projects.changes import Changed, log_change, revision_of
 from dragoman.projects.history import record_history
-from dragoman.projects.offers import Offered, offers_of, pack_offers
+from dragoman.projects.offers import OfferedText, offers_of, pack_offers
 from dragoman.projects.segments import Row, digest
 from dragoman.text.storage import pack_tags, unpack_text
 from dragoman.text.tagged import Text
@@ -103,7 +103,7 @@ class Step:
 
     def offer(self, row: Row, target: Text, origin: Origin, match: int | None, **values: object) -> None:
         """Write a suggestion as the text from which effort is measured anew. Any other writing counts as an edit."""
-        offered = pack_offers([Offered(target.plain, origin, match, row.words)])
+        offered = pack_offers([OfferedText(target.plain, origin, match, row.words)])
         self.write(row, target, origin, match=match, offered=offered, **values)
 
     def write(self, row: Row, target: Text, origin: Origin = Origin.PERSON, **values: object) -> None:
@@ -116,7 +116,7 @@ class Step:
 
     def remember(self, ids: Sequence[int]) -> None:
         """Have the memory take these segments, which the step has just confirmed."""
-        remembering.mark_remembered(self.library, ids)
+        memory_sync.mark_remembered(self.library, ids)
         self._confirmed += ids
 
     def drop_draft(self, segment_id: int, reason: str = "") -> None:
@@ -152,15 +152,15 @@ class Step:
 
     def _update_memory(self) -> None:
         library, before = self.library, self._before["segments"]
-        withdraw = f"UPDATE segments SET remembered = NULL WHERE {remembering.OUTDATED_SQL}"
+        withdraw = f"UPDATE segments SET remembered = NULL WHERE {memory_sync.OUTDATED_SQL}"
         listed = json.dumps(list(before))
         library.connection.execute(f"{withdraw} AND id IN (SELECT value FROM json_each(?))", (listed,))
         had_given = {segment_id: old for segment_id, old in before.items() if old and old["remembered"]}
         now = {segment_id: read_row(library, "segments", segment_id) for segment_id in had_given}
         withdrawn = [old for each, old in had_given.items() if (now[each] or {}).get("remembered") != old["remembered"]]
-        remembering.withdraw_from_memory(library, self.project_id, withdrawn)
-        remembering.withdraw_overruled(library, self.project_id, self._confirmed)
-        remembering.give_to_memory(library, self.project_id, self._confirmed)
+        memory_sync.withdraw_from_memory(library, self.project_id, withdrawn)
+        memory_sync.withdraw_overruled(library, self.project_id, self._confirmed)
+        memory_sync.give_to_memory(library, self.project_id, self._confirmed)
         # A match that was merely confirmed is still in the memory that it came from.
         for repeat, wording in {(old["repeat"], old["digest"]) for old in withdrawn if old["origin"] != Origin.MEMORY}:
             for copy in repeats.copies_from_memory(library, repeat, wording):
@@ -170,18 +170,18 @@ class Step:
             hidden = [each for each, old in documents.items() if old and old["shown"]]
             shown = [each for each in documents if (read_row(library, "documents", each) or {}).get("shown")]
             library.connection.executemany(f"{withdraw} AND document_id = ?", [(each,) for each in shown])
-            remembering.follow_versions(library, self.project_id, hidden, shown)
+            memory_sync.follow_versions(library, self.project_id, hidden, shown)
 
-    def _update_substituted(self, withdrawn: Sequence[remembering.Columns]) -> None:
+    def _update_substituted(self, withdrawn: Sequence[memory_sync.Columns]) -> None:
         """Empty the drafts that were made from a withdrawn wording, and fill them when a new one is confirmed."""
         changed = [
             (unpack_text(old["source"], old["source_tags"]), unpack_text(*json.loads(old["remembered"])))
             for old in withdrawn
         ]
-        changed += substituted.confirmed_again(self.library, self._confirmed)
-        for row, target, score in substituted.outdated_drafts(self.library, self.project_id, changed):
+        changed += substituted_drafts.confirmed_again(self.library, self._confirmed)
+        for row, target, score in substituted_drafts.outdated_drafts(self.library, self.project_id, changed):
             if target.is_blank:
-                self.drop_draft(row.id, Message(substituted.WITHDRAWN))
+                self.drop_draft(row.id, Message(substituted_drafts.WITHDRAWN))
             else:
                 draft = {
                     "status": Status.DRAFT,

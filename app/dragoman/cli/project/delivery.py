@@ -12,7 +12,7 @@ from dragoman.cli.terminal import counted, notify, one_line, print_json_lines, s
 from dragoman.formats.units import Origin
 from dragoman.operations import delivery
 from dragoman.pipeline.job import EngineChoice, Preset
-from dragoman.projects.checks.failures import to_look_at
+from dragoman.projects.checks.checking import to_look_at
 from dragoman.projects.delivery.exporting import ExportKind
 from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import find_document

@@ -15,11 +15,10 @@ from dragoman.library.database import Library
 from dragoman.operations.segments import edit_segment, segment_of
 from dragoman.projects.changes import Changed
 from dragoman.projects.checks import checking
-from dragoman.projects.edits import comments, cutting, editing, undoing
+from dragoman.projects.edits import comments, editing, split_merge, undoing
 from dragoman.projects.edits.replacing import replace_all
 from dragoman.projects.filtering import Filter, Search, segment_ids
-from dragoman.projects.history import first_draft, history_of
-from dragoman.projects.intake.predecessors import translated_predecessors
+from dragoman.projects.history import first_draft, history_of, translated_predecessors
 from dragoman.projects.segments import rows
 from dragoman.quality.mqm import MqmSeverity
 from dragoman_messages.errors import DragomanError
@@ -140,14 +139,14 @@ def split(
         offset = segment_of(library, project, segment_id).source.plain.find(before, 1)
         if offset < 0:
             raise DragomanError("cli.not-inside-source", words=before, id=segment_id)
-        _show(library, cutting.split_segment(library, segment_id, offset).segments)
+        _show(library, split_merge.split_segment(library, segment_id, offset).segments)
 
 
 @app.command()
 def merge(name: Name, segment_id: SegmentId) -> None:
     """Merge a segment with the next one of its paragraph."""
     with opened(name) as (library, project):
-        _show(library, cutting.merge_with_next(library, segment_of(library, project, segment_id).id).segments)
+        _show(library, split_merge.merge_with_next(library, segment_of(library, project, segment_id).id).segments)
 
 
 @app.command()

@@ -16,7 +16,7 @@ from dragoman.operations.context import file_or_name, lasting_model_name
 from dragoman.pipeline.job import EngineChoice, Formality, Job, Policy, Preset, TranslationBrief
 from dragoman.projects import purging
 from dragoman.projects.documents import find_document, remove_document, tally
-from dragoman.projects.intake.refusing import NotAVersionError
+from dragoman.projects.intake.outcome import NotAVersionError
 from dragoman.projects.project import save_project
 from dragoman_messages.errors import DragomanError
 

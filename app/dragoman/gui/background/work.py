@@ -127,10 +127,11 @@ class _LibraryQueries(QueryThread["Library"]):
         self._thread.join(5)
 
     def _call(self, function: Callable[..., object], /, *arguments: object, **options: object) -> object:
-        from dragoman.library.database import Library, explaining
+        from dragoman.library.database import Library
+        from dragoman.library.file import explaining_errors
 
         self._library = self._library or Library()
-        with explaining(self._library.path):
+        with explaining_errors(self._library.path):
             return function(self._library, *arguments, **options)
 
     def _release(self) -> None:

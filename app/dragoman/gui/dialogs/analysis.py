@@ -19,8 +19,7 @@ from dragoman.library.user_data import PRICE, RATES
 from dragoman.operations.reports import analyse_project, save_analysis
 from dragoman.projects.project import Project
 from dragoman.projects.reports.analysis import Analysis, combined
-from dragoman.projects.reports.bands import Band, saved_rates
-from dragoman.projects.reports.price import Price, parse_price
+from dragoman.projects.reports.bands import Band, Price, parse_price, saved_rates
 from dragoman_messages.errors import DragomanError
 
 

@@ -21,11 +21,11 @@ from dragoman.gui.messages import Offer, banner_of
 from dragoman.gui.widgets import ValueBox, button, field, form, label, row, tick
 from dragoman.gui.wording import joined
 from dragoman.operations import delivery
-from dragoman.projects.checks.failures import to_look_at
+from dragoman.projects.checks.checking import to_look_at
 from dragoman.projects.delivery.exporting import Exported, ExportKind
 from dragoman.projects.delivery.problems import Problems
 from dragoman.projects.documents import ProjectDocument
-from dragoman.projects.folders import folder_of, keep_folder
+from dragoman.projects.project import folder_of, keep_folder
 from dragoman.projects.segments import rows
 from dragoman_messages.errors import DragomanError
 

@@ -20,9 +20,8 @@ from dragoman.library.names import same_name
 from dragoman.memory.store import list_memories
 from dragoman.operations.projects import Added, NewProject, preview_files, start_project
 from dragoman.pipeline.job import Job
-from dragoman.projects.folders import keep_folder
-from dragoman.projects.intake.file_kinds import FileUse, RecognisedFile, use_of
-from dragoman.projects.project import Project, list_projects
+from dragoman.projects.intake.file_kinds import FilesPreview, FileUse, use_of
+from dragoman.projects.project import Project, keep_folder, list_projects
 from dragoman.projects.resources import clients_resources
 from dragoman_models.catalogue import CatalogueEntry
 from dragoman_models.languages import base_language
@@ -101,7 +100,7 @@ class NewProjectDialog(Dialog):
         names = (wanted, *(f"{wanted} ({number})" for number in range(2, len(taken) + 3)))
         return next(name for name in names if not any(same_name(name, other) for other in taken))
 
-    def _fill(self, glance: RecognisedFile) -> None:
+    def _fill(self, glance: FilesPreview) -> None:
         if not self.source.currentText():
             self.source.choose(glance.source_language)
         self._glossaries = list(glance.glossaries)

@@ -13,7 +13,7 @@ from dragoman.gui.messages import Offer
 from dragoman.gui.widgets import button, label, row
 from dragoman.operations.projects import purge, remove_project
 from dragoman.projects import purging
-from dragoman.projects.holdings import Holdings, KnownProject, Presence, all_holdings
+from dragoman.projects.inventory import Inventory, KnownProject, Presence, full_inventory
 from dragoman.projects.project import Project
 
 Then = Callable[[], object]
@@ -40,9 +40,9 @@ class FormerProjectsDialog(Dialog):
         self._read()
 
     def _read(self) -> None:
-        self._background.query(self, all_holdings).then(self._show)
+        self._background.query(self, full_inventory).then(self._show)
 
-    def _show(self, known: Holdings) -> None:
+    def _show(self, known: Inventory) -> None:
         self._projects = [project for project in known.projects if project.presence is not Presence.PRESENT]
         self.table.fill_with(
             [(each.name, each.client, _STATES[each.presence]) for each in self._projects], tr("There are none.")
@@ -82,8 +82,8 @@ def purge_client(parent: QWidget, background: Background, project: Project | Kno
     background.query(parent, purging.plan_client_purge, project.client).then(partial(_ask, parent, background, then))
 
 
-def _ask(parent: QWidget, background: Background, then: Then, plan: purging.Purge) -> None:
-    def start(chosen: purging.Purge) -> None:
+def _ask(parent: QWidget, background: Background, then: Then, plan: purging.PurgePlan) -> None:
+    def start(chosen: purging.PurgePlan) -> None:
         background.job(parent, tr("Purging"), purge, chosen).always(then)
 
     lines = map(worded, plan.summary(tr("Attached, and kept unless you say so"), with_ids=False))

@@ -23,6 +23,7 @@ from dragoman.memory.store import contents, list_memories
 from dragoman.operations.projects import attach_glossary, attach_memory
 from dragoman.projects import resources
 from dragoman.projects.changes import Changed
+from dragoman.projects.owners import OtherClientError
 
 _FIRST = tr("Outranks the others; takes new terms")
 
@@ -101,7 +102,7 @@ class ResourcesTab(QWidget):
     def _attach(self, operation: Callable[..., Changed], resource_id: int, **options: object) -> None:
         try:
             self._do(operation, resource_id, **options)
-        except resources.OtherClientError as error:
+        except OtherClientError as error:
             share = partial(self._do, operation, resource_id, share=True, **options)
             question = tr(
                 "{reason} Shared, its entries show in the projects of every client that uses it.",

@@ -19,7 +19,7 @@ from dragoman.library.database import Library
 from dragoman.operations.editor.edits import run_edit
 from dragoman.operations.editor.marks import Highlight, Look
 from dragoman.projects.changes import Changed
-from dragoman.projects.edits import cutting, editing, replacing, undoing
+from dragoman.projects.edits import editing, replacing, split_merge, undoing
 from dragoman.projects.edits.editing import Propagation
 from dragoman.projects.filtering import Filter, Search, SearchSide, segment_ids
 from dragoman.projects.segments import Row
@@ -203,11 +203,11 @@ class EditorCommands(QObject):
             self._grid.source.setFocus()
             self._session.hint(tr("Put the cursor in the source where it is to be split, and split again"))
             return
-        self._session.do(cutting.split_segment, self._grid.require_current().id, self._grid.source.offset)
+        self._session.do(split_merge.split_segment, self._grid.require_current().id, self._grid.source.offset)
         self._grid.setFocus()
 
     def merge(self) -> None:
-        self._session.do(cutting.merge_with_next, self._grid.require_current().id)
+        self._session.do(split_merge.merge_with_next, self._grid.require_current().id)
 
     def toggle_lock(self) -> None:
         row = self._grid.require_current()

@@ -13,7 +13,7 @@ from dragoman.gui.background.work import Background
 from dragoman.gui.editor.model import Failing, Sampled, Segments, ids_passing
 from dragoman.gui.language import tr
 from dragoman.gui.widgets import ValueBox, button, column, field, label, page, row, timer, tool
-from dragoman.projects.checks.failures import SPELLING
+from dragoman.projects.checks.checking import SPELLING
 from dragoman.projects.filtering import Filter, Search, SearchSide
 from dragoman.quality.mqm import MqmSeverity
 

@@ -12,7 +12,7 @@ from dragoman.gui.language import language_name, tr, worded
 from dragoman.gui.views import Index, Rows
 from dragoman.gui.widgets import tooltip
 from dragoman.library.database import Library
-from dragoman.projects.checks.failures import failures_by_check
+from dragoman.projects.checks.checking import failures_by_check
 from dragoman.projects.checks.sampling import sampled_ids
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.numbering import Numbering

@@ -19,7 +19,7 @@ from dragoman.operations.editor.answers import Suggestion, UsageExample
 from dragoman.operations.editor.completion import CompletionService
 from dragoman.operations.editor.marks import Highlight, Line, Look, tracked, whole
 from dragoman.projects.edits.editing import save_target
-from dragoman.projects.intake.predecessors import translated_predecessors
+from dragoman.projects.history import translated_predecessors
 from dragoman.text.tagged import Text
 
 _REFERENCE = Badge(tr("Ref"))

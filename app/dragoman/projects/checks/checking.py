@@ -1,6 +1,7 @@
 """Checking a project's segments, and storing and dismissing what is found."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from dragoman.projects.project import Project
 from dragoman.projects.resources import attached_glossaries, open_terminology
 from dragoman.projects.segments import Row, digest, pack_findings, row, rows
 from dragoman.projects.steps import step
-from dragoman.quality.checks import is_dismissable, is_flagging
+from dragoman.quality.checks import all_checks, check_of, is_dismissable, is_flagging
 from dragoman.quality.findings import Finding, Severity
 from dragoman.quality.verdict import Verdict
 from dragoman.text.tagged import Text
@@ -21,10 +22,12 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message, verbatim
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 
+SPELLING = "spelling"  # its findings are only notes, as names fail it too, but nobody would deliver without a look
+_CHECKED_AT_ONCE = 200
+
+
 if TYPE_CHECKING:
     from dragoman.projects.checks.checker import ProjectChecker
-
-_CHECKED_AT_ONCE = 200
 
 
 def record_verdicts(library: Library, project_id: int, verdicts: Iterable[tuple[Row, Verdict]]) -> Changed:
@@ -138,6 +141,28 @@ def clause_numbers(library: Library, project_id: int) -> frozenset[str]:
     query = "SELECT source FROM segments WHERE document_id = ? AND source GLOB '[0-9]*' ORDER BY unit, span_start"
     documents = (library.connection.execute(query, (each,)) for each in document_ids(library, project_id))
     return frozenset[str]().union(*(clause_numbers_of(plain for (plain,) in sources) for sources in documents))
+
+
+def failures_by_check(library: Library, project_id: int) -> dict[str, list[int]]:
+    """Return the segments with an undismissed error, warning or misspelling by check, the commonest first."""
+    query = """
+        SELECT s.id FROM documents AS d CROSS JOIN shown_segments AS s ON s.document_id = d.id
+        WHERE d.project_id = ? AND d.shown AND is_checked AND findings != '[]'
+            AND (errors OR s.warnings OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(findings, value)))
+    """
+    openings = [f'["{check.name}.' for check in all_checks() if check.notes_need_a_look]
+    ids = [segment_id for (segment_id,) in library.connection.execute(query, (project_id, json.dumps(openings)))]
+    failures = defaultdict(list)
+    for segment in rows(library, ids):
+        for check in {each.check for each in to_look_at(segment)}:
+            failures[check].append(segment.id)
+    return dict(sorted(failures.items(), key=lambda failure: (-len(failure[1]), failure[0])))
+
+
+def to_look_at(segment: Row) -> list[Finding]:
+    """Return a segment's errors, warnings and misspellings, the gravest first."""
+    due = (each for each in segment.findings if each.severity is not Severity.NOTE or check_of(each).notes_need_a_look)
+    return sorted(due, key=lambda finding: list(Severity).index(finding.severity))
 
 
 def _is_stored(segment: Row, verdict: Verdict) -> bool:

@@ -20,7 +20,7 @@ from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
 
-class Cost(NamedTuple):
+class ReadingCost(NamedTuple):
     """What a share that may be missed means for a project's unconfirmed drafts."""
 
     missed: float | None  # None for the default threshold
@@ -94,13 +94,15 @@ def calibration_of(library: Library, project: Project) -> Calibration:
     return Calibration(unread, len(known), serious, flagging.is_calibrated(languages, scorer))
 
 
-def reading_costs(library: Library, project: Project, shares: Iterable[float | None]) -> list[Cost]:
+def reading_costs(library: Library, project: Project, shares: Iterable[float | None]) -> list[ReadingCost]:
     """Return how much would be flagged for each share of serious errors that may be missed."""
     drafts, costs = _drafts(library, project), []
     for share in shares:
         threshold = flagging.draft_threshold(_languages(project), share, flagging.scorer_name())
         flagged = [draft for draft in drafts if draft.errors or draft.risk >= threshold]
-        costs.append(Cost(share, len(flagged), len(flagged) / max(len(drafts), 1), sum(it.words for it in flagged)))
+        costs.append(
+            ReadingCost(share, len(flagged), len(flagged) / max(len(drafts), 1), sum(it.words for it in flagged))
+        )
     return costs
 
 

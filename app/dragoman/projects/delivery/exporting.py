@@ -1,6 +1,7 @@
 """Putting a project's results on disk."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from enum import StrEnum
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -9,15 +10,21 @@ from typing import NamedTuple
 from dragoman.formats.reading import naming
 from dragoman.formats.saving import check_writable, free_name, save_bytes
 from dragoman.formats.table import all_formats
+from dragoman.formats.units import Status
 from dragoman.library.database import Library
-from dragoman.projects.delivery.comments import comments_file
+from dragoman.memory.entries import Context, row_of, with_policy
+from dragoman.memory.exporting import export_rows
 from dragoman.projects.delivery.problems import Problems, check_documents
 from dragoman.projects.delivery.translations import Rendered, render
 from dragoman.projects.documents import ProjectDocument, list_documents
 from dragoman.projects.files import FileRole, file_bytes, files_of, safe_name
+from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.intake.packages import return_package
+from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
 from dragoman.projects.review.reviewing import project_xliff, review_table
+from dragoman.projects.segments import in_contexts, rows
+from dragoman.text.pseudo_letters import pseudo_word
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
@@ -77,7 +84,7 @@ def export_project(
     if named and (suffix := results[0].name.suffix.lower()) != named.suffix.lower():
         notify(Message("projects.other-extension", path=named, suffix=suffix))
     folder = named.parent if named else output or Path()
-    if kind in (ExportKind.DELIVERY, ExportKind.DOCUMENTS) and (comments := comments_file(library, project, files)):
+    if kind in (ExportKind.DELIVERY, ExportKind.DOCUMENTS) and (comments := _comments_file(library, project, files)):
         # Documents that are delivered one by one must not replace each other's comments.
         title = project.name if len(documents) == len(everything) else documents[0].name
         stem = named.stem if named else f"{safe_name(title)}.{project.job.target_language}"
@@ -147,9 +154,7 @@ def _results(
             if document.package is None or kind is ExportKind.DOCUMENTS:
                 yield _of_bytes(_delivered_name(document, language), document.name, partial(checked, document))
     elif documents and kind is ExportKind.TMX:
-        from dragoman.projects.delivery.job_memory import save_job_tmx
-
-        yield _Result(PurePosixPath(f"{stem}.tmx"), partial(save_job_tmx, library, project, documents))
+        yield _Result(PurePosixPath(f"{stem}.tmx"), partial(_save_job_tmx, library, project, documents))
     elif documents:
         ending, maker = ("xlf", project_xliff) if kind is ExportKind.XLIFF else ("review.docx", review_table)
         yield _of_bytes(f"{stem}.{ending}", project.name, partial(maker, library, project, documents))
@@ -171,3 +176,42 @@ def _delivered_name(document: ProjectDocument, language: str) -> PurePosixPath:
     if len(name.parts) == 1:
         return PurePosixPath(f"{name.stem}.{language}{suffix}")
     return PurePosixPath(f"{name.parts[0]}.{language}", *name.parts[1:-1], name.stem + suffix)
+
+
+def _comments_file(library: Library, project: Project, files: Mapping[str, Rendered]) -> bytes:
+    """Return a text file of the comments for the client that their documents have no place for, or nothing."""
+    numbering, blocks = Numbering(library, project.id), []
+    for name, file in files.items():
+        for segment in rows(library, list(file.comments_left_out)):
+            remarks = file.comments_left_out[segment.id]
+            lines = [
+                f"{name}, segment {numbering.number_of(segment.id)}",
+                f"Source: {segment.source.spaced()}",
+                f"Translation: {segment.target.spaced()}",
+                *(f"{remark.author or 'Comment'}: {remark.text}" for remark in remarks),
+            ]
+            blocks.append("\n".join(lines) + "\n")
+    return "\n".join(blocks).encode("utf-8-sig") if blocks else b""
+
+
+def _save_job_tmx(
+    library: Library, project: Project, documents: Sequence[ProjectDocument], path: Path, replace: bool
+) -> None:
+    """Save the confirmed segments as they stand now, in context, with nothing else of the project's memories."""
+    finished = (Status.CONFIRMED, Status.REVIEWED)
+    with library.snapshot():
+        ids = [each for document in documents for each in segment_ids(library, project.id, Filter(document.id))]
+        segments = [row for row in rows(library, ids) if (row.unlocked_status or row.status) in finished]
+        contexts = in_contexts(library, segments)
+    entries = {}
+    for row, found in zip(segments, contexts, strict=True):
+        before, after = (side.plain if side else None for side in (found.before, found.after))
+        context = Context(before, after, row.key)
+        when = datetime.fromtimestamp(row.edited, UTC) if row.edited else None
+        if not (row.target.is_blank or pseudo_word(row.source.plain, row.target.plain)):
+            entries[row.source, row.target, context] = row_of(
+                row.source, row.target, context, created=(row.author, when), fields=with_policy((), project.job.policy)
+            )
+    if not entries:
+        raise DragomanError("projects.nothing-confirmed", project=project.name)
+    export_rows(entries.values(), (project.job.source_language, project.job.target_language), path, replace=replace)

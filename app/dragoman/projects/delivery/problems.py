@@ -8,8 +8,13 @@ from typing import Any
 from dragoman.formats.reading import naming
 from dragoman.formats.units import Origin, Status
 from dragoman.library.database import Library
-from dragoman.projects.checks.checking import check_consistency, check_segments, checker_of, record_job_findings
-from dragoman.projects.checks.failures import failures_by_check
+from dragoman.projects.checks.checking import (
+    check_consistency,
+    check_segments,
+    checker_of,
+    failures_by_check,
+    record_job_findings,
+)
 from dragoman.projects.delivery.translations import Rendered, heading_links, original_of, render, written_into
 from dragoman.projects.documents import ProjectDocument, list_documents, tally
 from dragoman.projects.filtering import Filter, segment_ids

@@ -1,12 +1,13 @@
 """What a translator does to targets. Each function is one step to undo."""
 
+import json
+import time
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 
 from dragoman.formats.units import Origin, Status
-from dragoman.library.database import Library
-from dragoman.projects.changes import Changed
-from dragoman.projects.edits.bulk import edit_in_batches
+from dragoman.library.database import GAP_SECONDS, Library
+from dragoman.projects.changes import Changed, revision_of
 from dragoman.projects.history import had_target
 from dragoman.projects.offers import offers_of
 from dragoman.projects.repeats import is_propagated, kept_drafts, outdated_translations, propagate, segments_with_source
@@ -15,6 +16,8 @@ from dragoman.projects.steps import Step, step, target_columns
 from dragoman.text.tagged import Text
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
+
+BATCH_SIZE = 500
 
 
 class Propagation(StrEnum):
@@ -79,7 +82,7 @@ def confirm_segments(library: Library, project_id: int, ids: Sequence[int], *, r
     def act(edit: Step, batch: list[Row]) -> None:
         confirm_rows(edit, [it for it in batch if it.status is not Status.LOCKED and not it.target.is_blank], status)
 
-    return edit_in_batches(
+    return _edit_in_batches(
         library,
         project_id,
         ids,
@@ -182,7 +185,7 @@ def edit_each(
         for segment in batch:
             act(edit, segment)
 
-    return edit_in_batches(library, project_id, ids, label, act_on_all)
+    return _edit_in_batches(library, project_id, ids, label, act_on_all)
 
 
 def _propagate(edit: Step, segment: Row) -> None:
@@ -201,3 +204,46 @@ def _leave_repeats_as_they_were(edit: Step, segment: Row) -> None:
     outdated = outdated_translations(edit.library, [segment.repeat])
     if outdated and not outdated[0].successor and outdated[0].suspended_by in (None, segment.id):
         edit.leave_to_repeats(segment.repeat)
+
+
+def _edit_in_batches(
+    library: Library, project_id: int, ids: Sequence[int], label: Message, act: Callable[[Step, list[Row]], None]
+) -> Changed:
+    """Call `act` on the segments batch by batch, so that typing in a window can be saved in between.
+
+    It is one step to undo, unless another edit comes in between.
+    """
+    batches = _batches(library, project_id, ids)
+    changed: list[int] = []
+    earlier = None
+    for batch in batches:
+        if batch is not batches[0]:
+            time.sleep(GAP_SECONDS)
+        with step(library, project_id, label) as edit:
+            if earlier:
+                edit.go_on_from(earlier)
+            act(edit, list(rows(library, batch)))
+        if edit.changed.segments:
+            earlier = edit
+            changed += edit.changed.segments
+    return Changed(edit.changed.revision if batches else revision_of(library, project_id), tuple(changed))
+
+
+def _batches(library: Library, project_id: int, ids: Sequence[int]) -> list[list[int]]:
+    """Divide the segments into batches. Repeats stay together, as confirming one changes what the others show."""
+    query = """
+        SELECT s.id, repeat, project_id FROM json_each(?) AS wanted
+        CROSS JOIN segments AS s ON s.id = wanted.value CROSS JOIN documents AS d ON d.id = s.document_id
+    """
+    found = library.connection.execute(query, (json.dumps(list(dict.fromkeys(ids))),)).fetchall()
+    batches: list[list[int]] = []
+    batch_of: dict[int, list[int]] = {}
+    for segment_id, repeat, owner in found:
+        if owner != project_id:
+            raise DragomanError("projects.other-projects-segment", segment_id=segment_id)
+        if repeat not in batch_of:
+            if not batches or len(batches[-1]) >= BATCH_SIZE:
+                batches.append([])
+            batch_of[repeat] = batches[-1]
+        batch_of[repeat].append(segment_id)
+    return batches

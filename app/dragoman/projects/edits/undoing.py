@@ -6,7 +6,7 @@ from typing import Any
 from dragoman.library.database import Library
 from dragoman.library.rows import delete, insert, named_rows, read_row, unpack_message, update
 from dragoman.projects.changes import Changed, log_change
-from dragoman.projects.remembering import follow_versions, give_to_memory, withdraw_from_memory
+from dragoman.projects.memory_sync import follow_versions, give_to_memory, withdraw_from_memory
 from dragoman.projects.steps import pack_row
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message

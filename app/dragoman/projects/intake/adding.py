@@ -1,39 +1,50 @@
 """Taking a client's file into a project, for the first time or as a new version."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from dragoman.formats.export import translated_bytes
 from dragoman.formats.reading import Original, naming, read_file, read_stored
 from dragoman.formats.units import Origin, Status, Translation
 from dragoman.library.database import Library
 from dragoman.library.names import same_name
-from dragoman.library.rows import update
-from dragoman.pipeline.files import file_segments
+from dragoman.library.rows import insert, update
+from dragoman.pipeline.files.file_segments import FileSegment, segments_of
 from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.pseudo import pseudo
 from dragoman.projects.changes import log_change
-from dragoman.projects.documents import PackageMember, ProjectDocument, find_document, list_documents
-from dragoman.projects.files import FileRole, file_bytes, give_role, storable
-from dragoman.projects.intake.outcome import Updated, outcome
-from dragoman.projects.intake.refusing import refuse_other_text, refuse_review_file
+from dragoman.projects.documents import (
+    PackageMember,
+    ProjectDocument,
+    find_document,
+    list_documents,
+    store_units,
+    stored_units,
+)
+from dragoman.projects.edits.split_merge import source_columns
+from dragoman.projects.files import FileRole, delete_file, file_bytes, give_role, storable, store_file
+from dragoman.projects.intake.outcome import NotAVersionError, Updated, outcome
 from dragoman.projects.intake.rereading import match_new_reading, reads_as_stored
 from dragoman.projects.intake.revising import match_new_version
-from dragoman.projects.intake.splitting import cutter_of, rules_of
-from dragoman.projects.intake.storing import fresh_columns, hidden_document, store_segments
-from dragoman.projects.intake.versions import Carried, EarlierVersion, Matched, last_edit
+from dragoman.projects.intake.segmenting import rules_of, segmenter_of
+from dragoman.projects.intake.versions import EarlierVersion, NewSegment, NewVersion, last_edit
 from dragoman.projects.project import Project
-from dragoman.projects.steps import step
+from dragoman.projects.review.references import REFERENCE
+from dragoman.projects.steps import step, target_columns
 from dragoman_messages.errors import DragomanError
-from dragoman_messages.message import Message
+from dragoman_messages.message import Message, to_json
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
 from dragoman_models.languages import language_name, same_language
 
+_STORED_AT_ONCE = 250
 # A trial saves nothing, so of these failures it tells only the cause.
 _CAUSES = {"formats.result-unreadable": "projects.trial-unreadable", "formats.result-differs": "projects.trial-differs"}
+_LEAST_IN_COMMON = 0.2  # of the shorter version's characters
 
 
 def add_file(
@@ -65,12 +76,12 @@ def add_original(
     name = storable(name or original.name)
     _check_name(library, project, name)
     warnings = _examine(project, original, name, progress, notify)
-    segments = file_segments.segments_of(original, project.job.source_language, rules_of(library, project.id))
+    segments = segments_of(original, project.job.source_language, rules_of(library, project.id))
     if not segments and package is None:
         raise DragomanError("projects.no-text-but-warnings" if warnings else "projects.no-text", warnings=warnings)
-    carried = [Carried(fresh_columns(project, segment)) for segment in segments]
-    with hidden_document(library, project, original, name, warnings, package) as document_id:
-        store_segments(library, document_id, segments, carried, progress)
+    carried = [NewSegment(_fresh_columns(project, segment)) for segment in segments]
+    with _hidden_document(library, project, original, name, warnings, package) as document_id:
+        _store_segments(library, document_id, segments, carried, progress)
         with library.transaction() as connection:
             _check_name(library, project, name)
             query = "SELECT count(*) FROM documents WHERE project_id = ?"
@@ -117,18 +128,18 @@ def update_original(
     name = name or document.name
     _check_name(library, project, name, document)
     if not force:
-        refuse_review_file(library, document, original)
+        _refuse_review_file(library, document, original)
     warnings = _examine(project, original, name, progress, notify)
-    cutter = cutter_of(library, project)
+    segmenter = segmenter_of(library, project)
 
-    def match(earlier: EarlierVersion) -> Matched:
+    def match(earlier: EarlierVersion) -> NewVersion:
         matched = match_new_version(
-            earlier, original.units, cutter, partial(fresh_columns, project), keep_bounds=keep_bounds
+            earlier, original.units, segmenter, partial(_fresh_columns, project), keep_bounds=keep_bounds
         )
         if not matched.segments and not document.package:
             raise DragomanError("projects.no-text")
         if not force:
-            refuse_other_text(document, earlier, matched)
+            _refuse_other_text(document, earlier, matched)
         return matched
 
     # Otherwise, what this release reads otherwise would pass for the client's changes.
@@ -157,9 +168,11 @@ def read_again(
         raise DragomanError("projects.original-unreadable", error=error) from error
     if reads_as_stored(library, project, document, original):
         return document, original
-    cutter = cutter_of(library, project)
+    segmenter = segmenter_of(library, project)
     warnings = _examine(project, original, document.name, progress, no_notice)
-    match = partial(match_new_reading, units=original.units, cutter=cutter, fresh=partial(fresh_columns, project))
+    match = partial(
+        match_new_reading, units=original.units, segmenter=segmenter, fresh=partial(_fresh_columns, project)
+    )
     done = _replace(
         library,
         project,
@@ -185,7 +198,7 @@ def _replace(
     original: Original,
     name: str,
     warnings: list[Message],
-    match: Callable[[EarlierVersion], Matched],
+    match: Callable[[EarlierVersion], NewVersion],
     label: Message,
     progress: Progress,
 ) -> Updated:
@@ -193,8 +206,8 @@ def _replace(
         with library.snapshot():
             earlier = EarlierVersion(library, document)
         segments, carried = match(earlier)
-        with hidden_document(library, project, original, name, warnings, document.package) as document_id:
-            store_segments(library, document_id, segments, carried, progress)
+        with _hidden_document(library, project, original, name, warnings, document.package) as document_id:
+            _store_segments(library, document_id, segments, carried, progress)
             with step(library, project.id, label) as edit:
                 if last_edit(library, document) != earlier.last_edit:
                     return None
@@ -252,3 +265,93 @@ def _examine(project: Project, original: Original, name: str, progress: Progress
     for warning in warnings:
         notify(warning.about(name))
     return warnings
+
+
+def _refuse_review_file(library: Library, document: ProjectDocument, original: Original) -> None:
+    """Refuse a file that was sent out for review, unless the document is one too, as when the job is a review."""
+    new, old = (
+        any(
+            REFERENCE.fullmatch(word)
+            for unit in units
+            for word in (unit.key.partition(".")[0], *unit.source.spaced().split()[1:2])
+        )
+        for units in (original.units, stored_units(library, document.id).values())
+    )
+    if new and not old:
+        raise NotAVersionError("projects.is-review-file", document=document.name)
+
+
+def _refuse_other_text(document: ProjectDocument, earlier: EarlierVersion, matched: NewVersion) -> None:
+    """Refuse a translation of the document, and a file that has next to nothing in common with it."""
+    sources = {old.columns["source"] for old in earlier.segments}
+    targets = {old.target.plain for old in earlier.segments} - sources - {""}
+    # A translation may have more sentences than its source, or fewer.
+    texts = {text.plain.strip() for row in matched.segments for text in (row.source, row.unit.source)}
+    openings = {text[:30] for text in texts - sources}
+    if targets and 2 * sum(target[:30] in openings for target in targets) > len(targets):
+        raise NotAVersionError("projects.is-translation", document=document.name)
+    common = sum(len(each.columns["source"]) for each in matched.carried if each.earlier)
+    old_size = sum(len(old.columns["source"]) for old in earlier.segments)
+    if common < _LEAST_IN_COMMON * min(old_size, sum(len(row.source.plain) for row in matched.segments)):
+        raise NotAVersionError("projects.is-other-document", document=document.name)
+
+
+@contextmanager
+def _hidden_document(
+    library: Library,
+    project: Project,
+    original: Original,
+    name: str,
+    warnings: list[Message],
+    package: PackageMember | None,
+) -> Iterator[int]:
+    """Store a document out of sight and give its id. It is deleted at the end unless its file has a role by then."""
+    file_id = store_file(library, project.id, original.name, original.data)
+    try:
+        described = {"name": name, "format": original.format.name, "warnings": json.dumps(list(map(to_json, warnings)))}
+        place: dict[str, object] = {"id": file_id, "project_id": project.id, "position": 0, "shown": False}
+        if package:
+            place |= {"package_id": package.file_id, "package_member": package.name}
+        with library.transaction(background=True):
+            insert(library, "documents", described | place)
+        yield file_id
+    finally:
+        with library.transaction(background=True):
+            delete_file(library, file_id, FileRole.UNFINISHED)
+
+
+def _fresh_columns(project: Project, segment: FileSegment) -> dict[str, Any]:
+    """Return the columns of a segment that nobody has worked on here."""
+    columns = source_columns(project.id, segment.span, segment.source, segment.unit.key)
+    unit = segment.unit
+    if not segment.is_open:
+        status = Status.DRAFT if unit.status is Status.NEW else unit.status
+        columns |= {"touched": True, "status": status}
+        if unit.target and not unit.target.is_blank:
+            columns |= target_columns(unit.target) | {"origin": unit.origin or Origin.FILE, "match": unit.match}
+    return columns
+
+
+def _store_segments(
+    library: Library,
+    document_id: int,
+    segments: Sequence[FileSegment],
+    carried: Sequence[NewSegment],
+    progress: Progress,
+) -> None:
+    numbered = list(_unit_numbers(segments))
+    for start in range(0, len(segments), _STORED_AT_ONCE):
+        progress(Message("projects.importing"), start, len(segments))
+        batch = range(start, min(start + _STORED_AT_ONCE, len(segments)))
+        firsts = (at for at in batch if at == 0 or numbered[at] != numbered[at - 1])
+        with library.transaction(background=True):
+            store_units(library, document_id, {numbered[at]: segments[at].unit for at in firsts})
+            for at in batch:
+                carried[at].store(library, document_id, numbered[at])
+    progress(Message("projects.importing"), len(segments), len(segments))
+
+
+def _unit_numbers(segments: Sequence[FileSegment]) -> Iterator[int]:
+    numbers: dict[str, int] = {}
+    for segment in segments:
+        yield numbers.setdefault(segment.unit.address, len(numbers))

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from dragoman.projects.documents import ProjectDocument
+from dragoman.projects.intake.versions import EarlierVersion
 from dragoman.text.tagged import Text
+from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
 if TYPE_CHECKING:
-    from dragoman.projects.intake.versions import Carried, EarlierVersion, OldSegment
+    from dragoman.projects.intake.versions import EarlierVersion, NewSegment, OldSegment
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,7 @@ class Updated:
         )
 
 
-def outcome(document: ProjectDocument, earlier: "EarlierVersion", carried: Sequence["Carried"]) -> Updated:
+def outcome(document: ProjectDocument, earlier: "EarlierVersion", carried: Sequence["NewSegment"]) -> Updated:
     """Count what an update kept, changed, added and removed, and list the work that it lost."""
     changed = sum(each.changed for each in carried)
     kept = sum(bool(each.earlier) and not each.changed for each in carried)
@@ -81,3 +83,7 @@ def outcome(document: ProjectDocument, earlier: "EarlierVersion", carried: Seque
 
 def _lost(old: "OldSegment") -> LostWork:
     return LostWork(old.id, old.number, old.source, old.target, tuple(old.comments), tuple(old.marks))
+
+
+class NotAVersionError(DragomanError):
+    """A file seems to be no version of the document. The user may know better, so each front has a way to insist."""

@@ -16,21 +16,21 @@ from rapidfuzz import fuzz
 from dragoman.formats.reading import Original
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
-from dragoman.pipeline.files import file_segments
+from dragoman.pipeline.files.file_segments import FileSegment
 from dragoman.projects.documents import ProjectDocument, stored_units
 from dragoman.projects.intake.pairing import VersionPairing, equal_places
 from dragoman.projects.intake.retagging import TOKEN, retagged
-from dragoman.projects.intake.splitting import Cutter, cutter_of, offset_of, position_of
+from dragoman.projects.intake.segmenting import Segmenter, offset_of, position_of, segmenter_of
 from dragoman.projects.intake.versions import (
-    Carried,
     Columns,
     EarlierVersion,
-    Matched,
+    NewSegment,
+    NewVersion,
     OldSegment,
-    gives_way,
-    refitted,
+    file_wins,
     shape_of,
-    unchanged,
+    with_fitted_target,
+    with_same_source,
 )
 from dragoman.projects.project import Project
 from dragoman.projects.segments import digest
@@ -71,7 +71,7 @@ class _Piece:
 
 def reads_as_stored(library: Library, project: Project, document: ProjectDocument, original: Original) -> bool:
     """Tell whether the file gives the stored units, with the same limits, locks and targets of its own."""
-    cutter = cutter_of(library, project)
+    segmenter = segmenter_of(library, project)
     stored = {unit.address: (number, unit) for number, unit in stored_units(library, document.id).items()}
     units = {}
     for unit in original.units:
@@ -80,7 +80,7 @@ def reads_as_stored(library: Library, project: Project, document: ProjectDocumen
             if (old.source, old.divisible, old.fixed) != (unit.source, unit.divisible, unit.fixed):
                 return False
             units[number] = unit
-        elif cutter.spans(unit):
+        elif segmenter.spans(unit):
             return False
     found = library.connection.execute(
         "SELECT unit, max_length, revision OR origin = 'repeat', digest, status FROM segments AS s "
@@ -102,13 +102,10 @@ def _supplies_as_stored(unit: Unit, max_length: int | None, is_changed: bool, st
 
 
 def match_new_reading(
-    earlier: EarlierVersion,
-    units: Sequence[Unit],
-    cutter: Cutter,
-    fresh: Callable[[file_segments.FileSegment], Columns],
-) -> Matched:
+    earlier: EarlierVersion, units: Sequence[Unit], segmenter: Segmenter, fresh: Callable[[FileSegment], Columns]
+) -> NewVersion:
     """Cut the newly read units into segments, and give each the work that was done on its words."""
-    by_rules = list(map(cutter.spans, units))
+    by_rules = list(map(segmenter.spans, units))
     units, by_rules = [unit for unit, spans in zip(units, by_rules, strict=True) if spans], list(filter(None, by_rules))
     same: dict[int, Sequence[OldSegment]] = {}
     pieces: defaultdict[int, list[_Piece]] = defaultdict(list)
@@ -119,24 +116,24 @@ def match_new_reading(
         else:
             for new, piece in _pieces(segments, [units[at].source for at in news], is_pair):
                 pieces[news[new]].append(piece)
-    rows: list[file_segments.FileSegment] = []
-    carried: list[Carried] = []
+    rows: list[FileSegment] = []
+    carried: list[NewSegment] = []
     for at, unit in enumerate(units):
         if at in same:
-            its = cutter.rows(unit, [old.span for old in same[at]], len(rows) + 1)
+            its = segmenter.rows(unit, [old.span for old in same[at]], len(rows) + 1)
             carried += [
-                unchanged(old, fresh(row) | old.numbering, is_same_file=True)
+                with_same_source(old, fresh(row) | old.numbering, is_same_file=True)
                 for old, row in zip(same[at], its, strict=True)
             ]
         else:
-            its = cutter.rows(unit, _spans(unit, by_rules[at], pieces[at]), len(rows) + 1)
+            its = segmenter.rows(unit, _spans(unit, by_rules[at], pieces[at]), len(rows) + 1)
             starts = [offset_of(unit.source, row.span.start) for row in its]
             within = defaultdict(list)
             for piece in pieces[at]:
                 within[max(bisect_right(starts, piece.start) - 1, 0)].append(piece)
             carried += [_carried(within[place], row, fresh(row)) for place, row in enumerate(its)]
         rows += its
-    return Matched(rows, carried)
+    return NewVersion(rows, carried)
 
 
 def _groups(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[_Group]:
@@ -291,22 +288,24 @@ def _spans(unit: Unit, by_rules: list[Span], pieces: Sequence[_Piece]) -> list[S
     return Spans(unit.source, unit.divisible).between(cuts)
 
 
-def _carried(pieces: Sequence[_Piece], row: file_segments.FileSegment, fresh: Columns) -> Carried:
+def _carried(pieces: Sequence[_Piece], row: FileSegment, fresh: Columns) -> NewSegment:
     if not pieces:
-        return Carried(fresh)
+        return NewSegment(fresh)
     is_one = len(pieces) == 1 and pieces[0].is_whole
     main = max((piece.old for piece in pieces), key=lambda old: (old.has_own_text, not old.target.is_blank))
     if is_one and main.columns["repeat"] == fresh["repeat"]:
-        return unchanged(main, fresh, is_same_file=True)
-    if any(not piece.target.is_blank for piece in pieces) and not gives_way(main, fresh, is_same_file=True):
+        return with_same_source(main, fresh, is_same_file=True)
+    if any(not piece.target.is_blank for piece in pieces) and not file_wins(main, fresh, is_same_file=True):
         # An empty segment is delivered as its source, and so is an empty part of one.
         targets = [piece.source if piece.target.is_blank else piece.target for piece in pieces]
         target, is_sure = retagged(_joined(targets), _joined([piece.source for piece in pieces]), row.source)
-        fresh = refitted(main, fresh, target, None if is_one and is_sure else Message("projects.fitted-to-new-reading"))
+        fresh = with_fitted_target(
+            main, fresh, target, None if is_one and is_sure else Message("projects.fitted-to-new-reading")
+        )
         if is_one and is_sure:
             fresh |= {"first_id": main.known_as, "remembered": main.columns["remembered"]}
     earlier, shared = ([piece.old for piece in pieces if piece.is_first is first] for first in (True, False))
-    return Carried(fresh, earlier, changed=True, displaced=True, shared=shared)
+    return NewSegment(fresh, earlier, changed=True, displaced=True, shared=shared)
 
 
 def _joined(texts: Sequence[Text]) -> Text:

@@ -8,20 +8,20 @@ from rapidfuzz import fuzz
 
 from dragoman.formats.units import Unit
 from dragoman.library.rows import pack_message
-from dragoman.pipeline.files import file_segments
+from dragoman.pipeline.files.file_segments import FileSegment
 from dragoman.projects.intake.pairing import VersionPairing
 from dragoman.projects.intake.retagging import retagged
-from dragoman.projects.intake.splitting import Cutter, offset_of, position_of
+from dragoman.projects.intake.segmenting import Segmenter, offset_of, position_of
 from dragoman.projects.intake.versions import (
-    Carried,
     Columns,
     EarlierVersion,
-    Matched,
+    NewSegment,
+    NewVersion,
     OldSegment,
-    gives_way,
-    refitted,
+    file_wins,
     shape_of,
-    unchanged,
+    with_fitted_target,
+    with_same_source,
 )
 from dragoman.projects.segments import digest
 from dragoman.text.spans import Span, Spans
@@ -42,21 +42,21 @@ class _Recut(NamedTuple):
 def match_new_version(
     earlier: EarlierVersion,
     units: Sequence[Unit],
-    cutter: Cutter,
-    fresh: Callable[[file_segments.FileSegment], Columns],
+    segmenter: Segmenter,
+    fresh: Callable[[FileSegment], Columns],
     *,
     keep_bounds: bool = True,
-) -> Matched:
+) -> NewVersion:
     """Cut the new version into segments, and give each the work of the old ones that it comes from."""
     old_shapes = {shape_of(paragraph.unit) for paragraph in earlier.paragraphs}
-    by_rules = [None if keep_bounds and shape_of(unit) in old_shapes else cutter.spans(unit) for unit in units]
+    by_rules = [None if keep_bounds and shape_of(unit) in old_shapes else segmenter.spans(unit) for unit in units]
     units, by_rules = (
         [unit for unit, spans in zip(units, by_rules, strict=True) if spans != []],
         [spans for spans in by_rules if spans != []],
     )
     paragraphs = _paired_paragraphs(earlier, units)
-    recuts = _recuts(earlier, paragraphs, cutter) if keep_bounds else {}
-    segments: list[file_segments.FileSegment] = []
+    recuts = _recuts(earlier, paragraphs, segmenter) if keep_bounds else {}
+    segments: list[FileSegment] = []
     places: list[range] = []
     numberings: list[Columns] = []
     for at, (unit, spans) in enumerate(zip(units, by_rules, strict=True)):
@@ -65,17 +65,17 @@ def match_new_version(
             spans = [old.span for old in olds]
             numberings += [old.numbering for old in olds]
         else:
-            spans = _cut_as_before(unit, spans or cutter.spans(unit), recuts, earlier, paragraphs.old_of.get(at))
+            spans = _cut_as_before(unit, spans or segmenter.spans(unit), recuts, earlier, paragraphs.old_of.get(at))
             numberings += [{}] * len(spans)
         places.append(range(len(segments), len(segments) + len(spans)))
-        segments += cutter.rows(unit, spans, len(segments) + 1)
+        segments += segmenter.rows(unit, spans, len(segments) + 1)
     columns = [fresh(segment) | numbering for segment, numbering in zip(segments, numberings, strict=True)]
     pairing = _paired_segments(earlier, paragraphs, places, segments, columns)
     carried = [
         _carried([earlier.segments[old] for old in olds], segment, its)
         for olds, segment, its in zip(_with_joined(pairing, earlier, columns), segments, columns, strict=True)
     ]
-    return Matched(segments, carried)
+    return NewVersion(segments, carried)
 
 
 def _is_same(pairing: VersionPairing, new: int) -> bool:
@@ -111,7 +111,7 @@ def _paired_segments(
     earlier: EarlierVersion,
     paragraphs: VersionPairing,
     places: Sequence[range],
-    segments: Sequence[file_segments.FileSegment],
+    segments: Sequence[FileSegment],
     fresh: Sequence[Columns],
 ) -> VersionPairing:
     old = [segment.columns for segment in earlier.segments]
@@ -159,32 +159,35 @@ def _with_joined(pairing: VersionPairing, earlier: EarlierVersion, fresh: Sequen
         yield range(ends[-1], ends[1] + 1)
 
 
-def _carried(olds: Sequence[OldSegment], segment: file_segments.FileSegment, fresh: Columns) -> Carried:
+def _carried(olds: Sequence[OldSegment], segment: FileSegment, fresh: Columns) -> NewSegment:
     if not olds:
-        return Carried(fresh)
+        return NewSegment(fresh)
     old = olds[0]
     if len(olds) == 1 and old.columns["source"] == fresh["source"]:
         if old.columns["repeat"] == fresh["repeat"]:
-            return unchanged(old, fresh)
+            return with_same_source(old, fresh)
         is_about_tags = digest(old.source) != digest(segment.source) and not old.target.is_blank
-        if is_about_tags and not gives_way(old, fresh):
+        if is_about_tags and not file_wins(old, fresh):
             target, _ = retagged(old.target, old.source, segment.source)
-            return Carried(
-                refitted(old, fresh, target, Message("projects.tags-changed")), olds, changed=True, displaced=True
+            return NewSegment(
+                with_fitted_target(old, fresh, target, Message("projects.tags-changed")),
+                olds,
+                changed=True,
+                displaced=True,
             )
     # The earlier translation may say the opposite now. It is offered, and never delivered unseen.
-    return Carried(
+    return NewSegment(
         fresh | {"reason": pack_message(Message("projects.source-changed"))}, olds, changed=True, displaced=True
     )
 
 
-def _recuts(earlier: EarlierVersion, paragraphs: VersionPairing, cutter: Cutter) -> dict[str, list[_Recut]]:
+def _recuts(earlier: EarlierVersion, paragraphs: VersionPairing, segmenter: Segmenter) -> dict[str, list[_Recut]]:
     """Return the splits and merges in paragraphs that have changed, by their first sentence."""
     recuts = defaultdict(list)
     for at, (unit, places) in enumerate(earlier.paragraphs):
         if at in paragraphs.new_of and _is_same(paragraphs, paragraphs.new_of[at]):
             continue
-        own, by_rules = [earlier.segments[place].span for place in places], cutter.spans(unit)
+        own, by_rules = [earlier.segments[place].span for place in places], segmenter.spans(unit)
         if own == by_rules:
             continue
         ends = sorted({span.end for span in own} & {span.end for span in by_rules})

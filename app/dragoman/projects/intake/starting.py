@@ -4,15 +4,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dragoman.formats.folders import documents_in
-from dragoman.formats.reading import naming, read_file
+from dragoman.formats.reading import file_data, naming, read_file
 from dragoman.library.database import Library
-from dragoman.pipeline.files.languages import job_languages
+from dragoman.memory.importing import preview_memory
+from dragoman.pipeline.files.languages import job_languages, source_language
 from dragoman.projects.documents import ProjectDocument
 from dragoman.projects.intake.adding import add_file
-from dragoman.projects.intake.packages import add_package, is_package, package_languages
+from dragoman.projects.intake.file_kinds import FilesPreview, FileUse, is_workbook, use_of
+from dragoman.projects.intake.packages import add_package, is_package, package_contents, package_languages
 from dragoman.projects.project import Project
+from dragoman.text.tables import Table, read_tables
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import Notify, Progress, no_notice, no_progress
+from dragoman_models.languages import base_language
+
+_WORDS_IN_A_TERM = 5
 
 
 def languages_of(
@@ -46,3 +52,55 @@ def add_paths(
         except DragomanError as error:
             outcomes.append(error)
     return outcomes
+
+
+def preview_files(paths: Sequence[Path]) -> FilesPreview:
+    """Find the languages of the first document that can be read, and the glossaries that came beside it."""
+    documents = [path for path in paths if use_of(path) is FileUse.DOCUMENT]
+    glossaries = list(filter(_is_glossary, documents)) if len(documents) > 1 else []
+    glossaries = glossaries if glossaries != documents else []
+    failures = []
+    for path, _ in documents_in([path for path in documents if path not in glossaries]):
+        try:
+            if is_package(path):
+                contents = package_contents(path)
+                return FilesPreview(contents.source_language, contents.target_languages, contents.name, glossaries)
+            original = read_file(path, None)
+            source = source_language(original)
+            beside = [path for path in paths if path not in documents or path in glossaries]
+            targets = [original.target_language] if original.target_language else []
+            return FilesPreview(source, targets, "", glossaries, source and _other_language(beside, source))
+        except DragomanError as error:
+            failures.append(error)
+    raise failures[0] if failures else DragomanError("projects.nothing-to-translate")
+
+
+def _other_language(paths: Sequence[Path], source: str) -> str | None:
+    """Return the other language of memories and glossaries, if they agree. One with a region is preferred."""
+    found = [tag for path in paths for tag in _languages_in(path) if base_language(tag) != base_language(source)]
+    variants = {tag for tag in found if tag != base_language(tag)} or set(found)
+    return variants.pop() if len(variants) == len(set(map(base_language, found))) == 1 else None
+
+
+def _languages_in(path: Path) -> set[str]:
+    try:
+        if use_of(path) is FileUse.MEMORY:
+            return {tag for *_, pair in preview_memory(path) for tag in pair.split(" → ")}
+        tables = read_tables(path.name, file_data(path)) if path.suffix.lower() != ".tbx" else ()
+        return {heading.language for table in tables for heading in table.headings() if heading.language}
+    except (DragomanError, OSError):
+        return set()  # the import will say what is wrong with it
+
+
+def _is_glossary(path: Path) -> bool:
+    try:
+        return is_workbook(path) and all(map(_holds_terms, read_tables(path.name, file_data(path))))
+    except (DragomanError, OSError):
+        return False
+
+
+def _holds_terms(table: Table) -> bool:
+    """Tell whether nearly every row has a few words under each of two languages. A sheet to translate has gaps."""
+    columns = [at for at, heading in enumerate(table.headings()) if heading.language and not heading.label]
+    terms = (sum(0 < len(row.cells[at].split()) <= _WORDS_IN_A_TERM for at in columns) for row in table.rows)
+    return sum(count > 1 for count in terms) >= 0.9 * len(table.rows)

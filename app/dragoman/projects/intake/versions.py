@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from dragoman.formats.units import Status, Unit
 from dragoman.library.database import Library
 from dragoman.library.rows import insert, named_rows, pack_message
-from dragoman.pipeline.files import file_segments
+from dragoman.pipeline.files.file_segments import FileSegment
 from dragoman.projects.documents import ProjectDocument, stored_units
-from dragoman.projects.intake.predecessors import add_predecessor
+from dragoman.projects.history import add_predecessor
+from dragoman.projects.memory_sync import mark_remembered
 from dragoman.projects.numbering import Numbering
-from dragoman.projects.remembering import mark_remembered
 from dragoman.projects.segments import digest, relabelled
 from dragoman.projects.steps import target_columns
 from dragoman.text.spans import Span
@@ -109,7 +109,7 @@ class OldParagraph(NamedTuple):
 
 
 @dataclass(slots=True)
-class Carried:
+class NewSegment:
     """A segment to be stored, and the earlier ones whose comments, marks and history it takes over."""
 
     columns: Columns
@@ -132,11 +132,11 @@ class Carried:
                 add_predecessor(library, segment_id, old.known_as, old.source, target)
 
 
-class Matched(NamedTuple):
+class NewVersion(NamedTuple):
     """A new version's segments, and what each is stored with."""
 
-    segments: Sequence[file_segments.FileSegment]
-    carried: Sequence[Carried]
+    segments: Sequence[FileSegment]
+    carried: Sequence[NewSegment]
 
 
 class EarlierVersion:
@@ -183,7 +183,7 @@ def shape_of(unit: Unit) -> Hashable:
     return digest(unit.source), unit.divisible, unit.fixed
 
 
-def gives_way(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) -> bool:
+def file_wins(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) -> bool:
     """Tell whether the file's target wins. Only the client's lock, or a new review, outranks the translator's work."""
     if fresh.get("status") is Status.LOCKED or (fresh.get("status") is Status.REVIEWED and not is_same_file):
         return True
@@ -191,21 +191,21 @@ def gives_way(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) ->
     return not is_own and bool(old.columns["touched"] or fresh.get("touched"))
 
 
-def unchanged(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) -> Carried:
+def with_same_source(old: OldSegment, fresh: Columns, *, is_same_file: bool = False) -> NewSegment:
     """Carry the work over to a segment that has the same source as before."""
     known_as = {"first_id": old.known_as, "remembered": old.columns["remembered"]}
-    if gives_way(old, fresh, is_same_file=is_same_file):
-        return Carried(fresh | known_as, [old], displaced=old.columns["digest"] != fresh.get("digest", 0))
+    if file_wins(old, fresh, is_same_file=is_same_file):
+        return NewSegment(fresh | known_as, [old], displaced=old.columns["digest"] != fresh.get("digest", 0))
     columns = {name: value for name, value in old.columns.items() if name != "id"} | {
         "numbers": fresh.get("numbers", 1)
     }
     if columns["target_tags"] and fresh["source_tags"] != columns["source_tags"]:
         target = unpack_text(columns["target"], columns["target_tags"])
         columns["target_tags"] = pack_tags(relabelled(target, unpack_text(fresh["source"], fresh["source_tags"])))
-    return Carried(columns | {name: fresh[name] for name in _OF_THE_SOURCE} | known_as, [old])
+    return NewSegment(columns | {name: fresh[name] for name in _OF_THE_SOURCE} | known_as, [old])
 
 
-def refitted(old: OldSegment, fresh: Columns, target: Text, doubt: Message | None) -> Columns:
+def with_fitted_target(old: OldSegment, fresh: Columns, target: Text, doubt: Message | None) -> Columns:
     """Return the columns of a segment whose target was made from the old one's. With a doubt, it is a draft again."""
     if target.is_blank:
         return fresh

@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING
 from dragoman.formats.reading import naming, read_file
 from dragoman.formats.units import Status
 from dragoman.library.database import Library
-from dragoman.pipeline.files import file_segments
+from dragoman.pipeline.files.file_segments import segments_of
 from dragoman.pipeline.files.languages import job_languages
 from dragoman.pipeline.references import SeveralMemories, references
 from dragoman.projects.counting import count_characters, count_words
 from dragoman.projects.documents import list_documents
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
-from dragoman.projects.reports.bands import AnalysedSegment, Band, Rates
-from dragoman.projects.reports.price import Price
+from dragoman.projects.reports.bands import AnalysedSegment, Band, Price, Rates
 from dragoman.projects.reports.tables import ReportTable, save_workbook
 from dragoman.projects.resources import open_memories
 from dragoman.projects.segments import rows
@@ -90,7 +89,7 @@ def analyse_files(
             languages = job_languages(original, source_language, target_language, notify)
         if original.skipped:
             notify(Message("projects.skipped", parts=list(original.skipped)).about(path))
-        segments = file_segments.segments_of(original, languages[0], rules)
+        segments = segments_of(original, languages[0], rules)
         sources = [AnalysedSegment(row.source, row.unit.key, row.unit.status is Status.LOCKED) for row in segments]
         # The client sees the name, and has no business with the folders unless they tell two files apart.
         jobs[languages].append((path.name if namesakes[path.name] == 1 else str(path), sources))

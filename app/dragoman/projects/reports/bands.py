@@ -1,11 +1,14 @@
-"""The bands of a quote, and what share of the price each has."""
+"""The bands of a quote, their rates, and the price of a word."""
 
+import re
 from collections.abc import Mapping
+from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
 from dragoman.library.user_data import RATES
 from dragoman.text.tagged import Text
+from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
 
@@ -43,6 +46,7 @@ FLOORS = (
     (101, Band.CONTEXT), (100, Band.EXACT), (95, Band.FUZZY_95), (85, Band.FUZZY_85), (75, Band.FUZZY_75),
     (50, Band.FUZZY_50), (0, Band.NEW),
 )  # fmt: skip
+_PRICE = re.compile(r"([^\d.,\-−]{0,8}?)\s*(\d{0,6}[.,]?\d{1,5})\s*([^\d.,\-−]{0,8})")
 
 
 def band_of(score: int) -> Band:
@@ -62,3 +66,23 @@ class AnalysedSegment(NamedTuple):
     text: Text
     key: str
     locked: bool
+
+
+class Price(NamedTuple):
+    per_word: Decimal
+    currency: str
+
+    def quote(self, weighted_words: float) -> Message:
+        total = (self.per_word * Decimal(str(weighted_words))).quantize(Decimal("0.01"), ROUND_HALF_UP)
+        words = f"{weighted_words:,.2f}".rstrip("0").removesuffix(".")
+        unit = f" {self.currency}".rstrip()
+        return Message("projects.quote", total=f"{total:,}{unit}", words=words, price=f"{self.per_word}{unit}")
+
+
+def parse_price(typed: str) -> Price:
+    """Read a price such as 0.12, 0,12 € or USD 0.145."""
+    if not (found := _PRICE.fullmatch(typed.strip())) or (found[1] and found[3]):
+        raise DragomanError("projects.not-a-price", typed=typed)
+    if re.fullmatch(r"[1-9]\d*[.,]\d{3}", found[2]):
+        raise DragomanError("projects.ambiguous-price", typed=typed)
+    return Price(Decimal(found[2].replace(",", ".")), found[1] or found[3])

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from dragoman.formats.units import Origin
 from dragoman.library.database import Library
 from dragoman.projects.documents import list_documents
-from dragoman.projects.offers import Offered, read_offers
+from dragoman.projects.offers import OfferedText, read_offers
 from dragoman.projects.project import Project
 from dragoman.projects.reports.bands import Band, band_of
 from dragoman.projects.reports.tables import Report, ReportTable
@@ -172,7 +172,7 @@ def _origin(origin: Origin, match: int | None) -> str:
     return band if origin is Origin.MEMORY and band is not Band.NEW else origin
 
 
-def _paired(offers: Sequence[Offered], target: str) -> Iterator[tuple[str, str]]:
+def _paired(offers: Sequence[OfferedText], target: str) -> Iterator[tuple[str, str]]:
     """Yield each offer's text with its stretch of the target, cut between words where that needs the fewest edits."""
     for at, offer in enumerate(offers[:-1]):
         end = _cheapest(target, partial(_cost, offers[at:], target))
@@ -181,7 +181,7 @@ def _paired(offers: Sequence[Offered], target: str) -> Iterator[tuple[str, str]]
     yield _trimmed(offers[-1], target), target
 
 
-def _cost(offers: Sequence[Offered], target: str, cut: int) -> int:
+def _cost(offers: Sequence[OfferedText], target: str, cut: int) -> int:
     """Count the edits if the first offer gets the target up to the cut. Text typed from scratch may have any length."""
     head, rest = target[:cut].strip(), target[cut:].strip()
     own = Levenshtein.distance(_trimmed(offers[0], head), head) if offers[0].text else 0
@@ -190,7 +190,7 @@ def _cost(offers: Sequence[Offered], target: str, cut: int) -> int:
     return own + (0 if has_scratch and offers[0].text else Levenshtein.distance(others, rest))
 
 
-def _trimmed(offer: Offered, target: str) -> str:
+def _trimmed(offer: OfferedText, target: str) -> str:
     """Return the stretch that this target comes from, of a text that was offered before a split."""
     text = offer.text
 

@@ -12,7 +12,7 @@ from dragoman.library.user_data import PASS_MARK
 from dragoman.projects.documents import list_documents
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.project import Project
-from dragoman.projects.reports.tables import Quoted, Report, ReportTable
+from dragoman.projects.reports.tables import HighlightedCell, Report, ReportTable
 from dragoman.projects.segments import rows
 from dragoman.quality.mqm import CATEGORIES, ErrorMark, MqmSeverity
 from dragoman_messages.errors import DragomanError
@@ -55,8 +55,8 @@ class CountedError(NamedTuple):
 
     def cells(self) -> tuple[object, ...]:
         mark, span = self.mark, (self.mark.start, self.mark.end)
-        source = Quoted(mark.source, *span) if mark.in_source else mark.source
-        target = mark.target if mark.in_source else Quoted(mark.target, *span)
+        source = HighlightedCell(mark.source, *span) if mark.in_source else mark.source
+        target = mark.target if mark.in_source else HighlightedCell(mark.target, *span)
         verdict = str(mark.category), mark.severity.capitalize(), mark.wording, mark.note
         now = "(the same)" if self.target == mark.target else self.target
         return self.document, self.number, *verdict, source, target, now, mark.author

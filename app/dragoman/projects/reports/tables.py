@@ -16,7 +16,7 @@ SUFFIXES = (".html", ".htm", ".xlsx")
 _WIDEST = 50  # characters in a workbook's column
 
 
-class Quoted(NamedTuple):
+class HighlightedCell(NamedTuple):
     """A cell with a stretch that a page highlights."""
 
     text: str

@@ -1,4 +1,4 @@
-"""What a reviewer's answers would change in the project, and which of that the translator has to decide."""
+"""What a returned file's segments would change in the project, and which of that the translator has to decide."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,8 +11,8 @@ from dragoman.formats.units import Remark, Status
 from dragoman.projects.edits.comments import comments_on
 from dragoman.projects.history import history_of
 from dragoman.projects.numbering import Numbering
-from dragoman.projects.review.answers import Answer, Aside
-from dragoman.projects.review.references import read_shown, shown, squeezed, target_code
+from dragoman.projects.review.references import cell_text, parse_cell, target_code, without_spaces
+from dragoman.projects.review.returned import ReturnedSegment, StrayText
 from dragoman.projects.review.tracing import SegmentTracer, Trace
 from dragoman.projects.segments import Row
 from dragoman.text.tagged import Text
@@ -65,9 +65,9 @@ class Change:
 
 
 class ReviewComparison:
-    """Compares a returned file's answers with the project."""
+    """Compares a returned file's segments with the project."""
 
-    def __init__(self, answers: Sequence[Answer], tracer: SegmentTracer) -> None:
+    def __init__(self, answers: Sequence[ReturnedSegment], tracer: SegmentTracer) -> None:
         self._answers, self._tracer = answers, tracer
         self._numbering = Numbering(tracer.library, tracer.project.id)
         self._traces = [tracer.trace(it.reference, it.source) if it.reference else Trace(None) for it in answers]
@@ -115,7 +115,7 @@ class ReviewComparison:
                     numbers = tuple(number for number in numbers if number != change.number)
                 yield replace(change, key=f"{segment.id}.{count}" if count > 1 else str(segment.id), repeats=numbers)
 
-    def _changes_of(self, answer: Answer, trace: Trace, *, has_twin: bool) -> Iterator[Change]:
+    def _changes_of(self, answer: ReturnedSegment, trace: Trace, *, has_twin: bool) -> Iterator[Change]:
         segment = trace.segment
         is_edited = bool(
             answer.reference
@@ -123,19 +123,21 @@ class ReviewComparison:
             and target_code(answer.target) != answer.reference.target_code
         )
         is_confirmed = bool(answer.finished and not answer.was_finished and answer.target)
-        asides = list(answer.asides)
+        strays = list(answer.strays)
         if answer.was_finished and not answer.finished and not is_edited and segment and segment.is_finished:
-            asides.append(Aside("The reviewer marked this as unfinished.", Message("projects.review.state-set-back")))
-        if not (is_edited or is_confirmed or answer.comments or asides):
+            strays.append(
+                StrayText("The reviewer marked this as unfinished.", Message("projects.review.state-set-back"))
+            )
+        if not (is_edited or is_confirmed or answer.comments or strays):
             return
         number = self._numbering.number_of(segment.id) if segment else answer.number
         about = Change(segment, number, segment.source if segment else Text(answer.source))
         known = self._known_comments(answer, segment)
-        comments = tuple(comment for comment in answer.comments if squeezed(comment.text) not in known)
+        comments = tuple(comment for comment in answer.comments if without_spaces(comment.text) not in known)
         change = replace(about, comments=comments, doubts=(trace.doubt,) if trace.doubt else ())
         if segment and _is_there(answer.target, segment):
             change = replace(change, finished=is_confirmed and not segment.is_finished)
-        elif is_edited and squeezed(answer.target or "") not in known:
+        elif is_edited and without_spaces(answer.target or "") not in known:
             doubts = list(self._doubts(answer, trace))
             if has_twin:
                 doubts.append(Message("projects.review.row-twice"))
@@ -148,30 +150,30 @@ class ReviewComparison:
                 if change.segment or change.doubts
                 else replace(change, doubts=(Message("projects.review.no-row"),))
             )
-        for aside in asides:
-            doubted = replace(about, doubts=(aside.doubt, trace.doubt) if trace.doubt else (aside.doubt,))
-            if squeezed(aside.text) in known or (aside.may_be_target and _is_there(aside.text, segment)):
+        for stray in strays:
+            doubted = replace(about, doubts=(stray.doubt, trace.doubt) if trace.doubt else (stray.doubt,))
+            if without_spaces(stray.text) in known or (stray.may_be_target and _is_there(stray.text, segment)):
                 continue
-            if aside.may_be_target:
-                yield _proposing(doubted, aside.text, [], finished=not trace.doubt)
+            if stray.may_be_target:
+                yield _proposing(doubted, stray.text, [], finished=not trace.doubt)
             else:
-                yield replace(doubted, comments=(Remark(aside.text),))
+                yield replace(doubted, comments=(Remark(stray.text),))
 
-    def _doubts(self, answer: Answer, trace: Trace) -> Iterator[Message]:
+    def _doubts(self, answer: ReturnedSegment, trace: Trace) -> Iterator[Message]:
         """Yield the reasons why an edited target is not to be accepted unseen."""
         yield from answer.doubts
         segment, target = trace.segment, answer.target
         if not segment or trace.doubt or not answer.reference:
             return
-        now = shown(segment.target)
+        now = cell_text(segment.target)
         past = history_of(self._tracer.library, segment.id)
-        if any(shown(it.target) == target and it.status in (Status.CONFIRMED, Status.REVIEWED) for it in past):
+        if any(cell_text(it.target) == target and it.status in (Status.CONFIRMED, Status.REVIEWED) for it in past):
             yield Message("projects.review.old-copy")
         if target_code(now) != answer.reference.target_code:
             yield Message(_CONFLICT)
         if not target:
             yield Message("projects.review.deleted")
-        elif squeezed(target) == squeezed(answer.source):
+        elif without_spaces(target) == without_spaces(answer.source):
             yield Message("projects.review.is-source")
         elif self._is_displaced(answer):
             yield Message("projects.review.other-row")
@@ -180,36 +182,41 @@ class ReviewComparison:
         elif target.count("\n") > max(now.count("\n"), answer.source.count("\n")):
             yield Message("projects.review.line-added")
         if now and any(
-            it.may_be_target and fuzz.partial_ratio(it.text, now) >= _PART_OF_TARGET for it in answer.asides
+            it.may_be_target and fuzz.partial_ratio(it.text, now) >= _PART_OF_TARGET for it in answer.strays
         ):
             yield Message("projects.review.other-column")
 
-    def _is_displaced(self, answer: Answer) -> bool:
+    def _is_displaced(self, answer: ReturnedSegment) -> bool:
         """Tell whether a row's target is one that was sent with another source."""
         sources = self._sent_with.get(target_code(answer.target)) if answer.target else None
         return bool(sources and answer.reference and answer.reference.source_code not in sources)
 
-    def _known_comments(self, answer: Answer, segment: Row | None) -> set[str]:
+    def _known_comments(self, answer: ReturnedSegment, segment: Row | None) -> set[str]:
         """Return the comments that went out with the file, and those that were kept from it before."""
         if not answer.reference:
             return self._sent_comments
         said = self._tracer.sent_remarks(answer.reference.known_as)
         if segment:
             said += [*segment.notes, *(comment.text for comment in comments_on(self._tracer.library, segment.id))]
-        return set(map(squeezed, said))
+        return set(map(without_spaces, said))
 
     @cached_property
     def _sent_comments(self) -> set[str]:
         """All comments for the client, as one comes loose from its row when the words under it are typed over."""
         commented = (segment.id for segment in self._tracer.present.values() if segment.comments)
         return {
-            squeezed(it.text) for its in commented for it in comments_on(self._tracer.library, its) if it.for_client
+            without_spaces(it.text)
+            for its in commented
+            for it in comments_on(self._tracer.library, its)
+            if it.for_client
         }
 
 
 def _is_there(cell: str | None, segment: Row | None) -> bool:
     """Tell whether the segment has this target already."""
-    return cell is not None and segment is not None and shown(read_shown(cell, segment)) == shown(segment.target)
+    return (
+        cell is not None and segment is not None and cell_text(parse_cell(cell, segment)) == cell_text(segment.target)
+    )
 
 
 def _proposing(change: Change, cell: str, doubts: Sequence[Message], *, finished: bool) -> Change:
@@ -217,7 +224,7 @@ def _proposing(change: Change, cell: str, doubts: Sequence[Message], *, finished
     change = replace(change, doubts=(*change.doubts, *doubts))
     if not segment:
         return replace(change, target=Text(cell))
-    target = _with_margins(read_shown(cell, segment), segment.source if segment.target.is_blank else segment.target)
+    target = _with_margins(parse_cell(cell, segment), segment.source if segment.target.is_blank else segment.target)
     change = replace(change, target=target, finished=finished and not target.is_blank)
     if segment.status is Status.LOCKED:
         return replace(change, doubts=(*change.doubts, Message("projects.review.locked"))).as_comment()

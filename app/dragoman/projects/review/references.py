@@ -37,7 +37,7 @@ def target_code(cell: str) -> str:
     return f"{digest(Text(cell)) & 0xFFFFFFFF:08x}"
 
 
-def shown(text: Text) -> str:
+def cell_text(text: Text) -> str:
     """Return a text as a table's cell holds it."""
     parts = (
         SHOWN_TAG.sub(lambda found: f"<{_JOINER}{found[0][1:]}", part) if isinstance(part, str) else str(part)
@@ -46,12 +46,12 @@ def shown(text: Text) -> str:
     return re.sub(r"\r\n?", "\n", xml_safe("".join(parts))).strip()
 
 
-def read_shown(cell: str, segment: Row) -> Text:
+def parse_cell(cell: str, segment: Row) -> Text:
     """Return the text that a cell stands for, with the segment's tags."""
     parts = segment.parse(cell).parts()
     return Text.of(part.replace(f"<{_JOINER}", "<") if isinstance(part, str) else part for part in parts)
 
 
-def squeezed(text: str) -> str:
+def without_spaces(text: str) -> str:
     """Return a text without white space, for comparing, as editors change spaces and line ends unasked."""
     return "".join(text.replace(_JOINER, "").split())

@@ -16,11 +16,11 @@ from dragoman.projects.edits.comments import client_comments
 from dragoman.projects.filtering import Filter, segment_ids
 from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
-from dragoman.projects.review.answers import SENT_FINISHED, Answer, xliff_answers
 from dragoman.projects.review.changes import Change, ReviewComparison
 from dragoman.projects.review.references import SegmentReference
-from dragoman.projects.review.tracing import SegmentTracer, known_as, reference_to
-from dragoman.projects.review.word_answers import word_answers
+from dragoman.projects.review.returned import SENT_FINISHED, ReturnedSegment, read_xliff_segments
+from dragoman.projects.review.returned_table import read_word_segments
+from dragoman.projects.review.tracing import SegmentTracer, first_ids_of, reference_to
 from dragoman.projects.review.word_contents import read_contents
 from dragoman.projects.review.word_table import TableLine, write_table
 from dragoman.projects.segments import Row, rows
@@ -80,7 +80,7 @@ def read_returned(library: Library, project: Project, path: Path) -> Returned:
 def _sent(
     library: Library, project: Project, document: ProjectDocument
 ) -> Iterator[tuple[SegmentReference, Row, Sequence[Remark]]]:
-    first_ids, comments = known_as(library, project.id), client_comments(library, document.id)
+    first_ids, comments = first_ids_of(library, project.id), client_comments(library, document.id)
     for segment in rows(library, segment_ids(library, project.id, Filter(document.id))):
         yield reference_to(project, segment, first_ids[segment.id]), segment, comments.get(segment.id, ())
 
@@ -90,15 +90,15 @@ def _for_xliff(segment: Row, comments: Sequence[Remark]) -> Translation:
     return replace(translation_of(segment, (*map(Remark, segment.notes), *comments)), status=segment.status)
 
 
-def _answers(path: Path, tracer: SegmentTracer) -> list[Answer]:
+def _answers(path: Path, tracer: SegmentTracer) -> list[ReturnedSegment]:
     data, project = file_data(path), tracer.project
     if format_of(path.name, data).name == "DOCX":
         query = "SELECT name FROM documents WHERE project_id = ?"
         names = {name for (name,) in tracer.library.connection.execute(query, (project.id,))}
-        return list(word_answers(read_contents(data), tracer, names))
+        return list(read_word_segments(read_contents(data), tracer, names))
     if format_of(path.name, data).extensions[0] == ".odt":
         raise DragomanError("projects.review.not-docx")
     original = read_bytes(path.name, data, project.job.target_language)
     if (found := original.target_language) and not same_language(found, wanted := project.job.target_language):
         raise DragomanError("projects.review.other-language", found=language_name(found), wanted=language_name(wanted))
-    return list(xliff_answers(original.units, tracer)) if original.bilingual else []
+    return list(read_xliff_segments(original.units, tracer)) if original.bilingual else []

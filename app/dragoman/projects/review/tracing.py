@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dragoman.library.database import Library
-from dragoman.projects.intake.predecessors import earlier_sources
+from dragoman.projects.history import earlier_sources
 from dragoman.projects.project import Project
-from dragoman.projects.review.references import SegmentReference, shown, source_code, squeezed, target_code
+from dragoman.projects.review.references import SegmentReference, cell_text, source_code, target_code, without_spaces
 from dragoman.projects.segments import Row, rows
 from dragoman.text.storage import unpack_text
 from dragoman.text.tagged import Text
@@ -21,7 +21,7 @@ class Trace(NamedTuple):
     doubt: Message | None = None  # why a change cannot simply be applied to it
 
 
-def known_as(library: Library, project_id: int) -> dict[int, int]:
+def first_ids_of(library: Library, project_id: int) -> dict[int, int]:
     """Return, for each segment's id in reading order, the id that it keeps through new versions of its document."""
     query = """SELECT s.id, coalesce(first_id, s.id) FROM documents AS d JOIN segments AS s ON document_id = d.id
         WHERE project_id = ? AND shown ORDER BY position, unit, span_start"""
@@ -29,7 +29,7 @@ def known_as(library: Library, project_id: int) -> dict[int, int]:
 
 
 def reference_to(project: Project, segment: Row, first_id: int) -> SegmentReference:
-    return SegmentReference(first_id, source_code(project, segment.source), target_code(shown(segment.target)))
+    return SegmentReference(first_id, source_code(project, segment.source), target_code(cell_text(segment.target)))
 
 
 class SegmentTracer:
@@ -37,7 +37,7 @@ class SegmentTracer:
 
     def __init__(self, library: Library, project: Project) -> None:
         self.library, self.project = library, project
-        first_ids = known_as(library, project.id)
+        first_ids = first_ids_of(library, project.id)
         by_id = {segment.id: segment for segment in rows(library, list(first_ids))}
         self.present = {first_ids[segment_id]: segment for segment_id, segment in by_id.items()}
         self._successors: defaultdict[int, list[tuple[Row, Text]]] = defaultdict(list)
@@ -52,11 +52,11 @@ class SegmentTracer:
     def sent_source(self, reference: SegmentReference, cells: Iterable[str] = ()) -> str | None:
         """Return a reference's source as its cell showed it, if the project or one of these cells still has it."""
         sources = self._sources(reference.known_as, cells)
-        return next((shown(it) for it in sources if source_code(self.project, it) == reference.source_code), None)
+        return next((cell_text(it) for it in sources if source_code(self.project, it) == reference.source_code), None)
 
     def by_source(self, source: str) -> SegmentReference | None:
         """Return the reference of the next segment with this source, for a row that has lost its own."""
-        waiting = self._unmentioned.get(squeezed(source))
+        waiting = self._unmentioned.get(without_spaces(source))
         first_id = waiting.popleft() if waiting else None
         return None if first_id is None else reference_to(self.project, self.present[first_id], first_id)
 
@@ -111,7 +111,7 @@ class SegmentTracer:
         waiting: defaultdict[str, deque[int]] = defaultdict(deque)
         for first_id, segment in self.present.items():
             if first_id not in self._mentioned:
-                waiting[squeezed(shown(segment.source))].append(first_id)
+                waiting[without_spaces(cell_text(segment.source))].append(first_id)
         return waiting
 
     @cached_property
@@ -120,4 +120,4 @@ class SegmentTracer:
 
 
 def _words(text: Text) -> str:
-    return squeezed(text.plain)
+    return without_spaces(text.plain)

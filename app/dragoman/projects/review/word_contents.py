@@ -36,13 +36,13 @@ class TableRow(NamedTuple):
         return tuple(cell.columns for cell in self.cells)
 
 
-class Contents(NamedTuple):
+class WordContents(NamedTuple):
     tables: list[list[TableRow]]
     paragraphs: list[str]  # outside the tables, in text boxes, notes, headers and footers too
     comments: list[Remark]  # on no row
 
 
-def read_contents(data: bytes) -> Contents:
+def read_contents(data: bytes) -> WordContents:
     archive = Archive(data)
     main = next((name for name in archive.names if re.fullmatch(r"word/document\d*\.xml", name)), None)
     if not main:
@@ -57,7 +57,7 @@ def read_contents(data: bytes) -> Contents:
     paragraphs = [*_within(root, "p"), *root.iter(f"{_W}txbxContent"), *margins]
     on_rows = {comment for table in tables for row in table for comment in row.comments}
     elsewhere = [comment for comment in comments.values() if comment.text and comment not in on_rows]
-    return Contents(tables, list(dict.fromkeys(filter(None, map(_text_of, paragraphs)))), elsewhere)
+    return WordContents(tables, list(dict.fromkeys(filter(None, map(_text_of, paragraphs)))), elsewhere)
 
 
 def _within(parent: Element, name: str) -> Iterator[Element]:

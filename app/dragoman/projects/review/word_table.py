@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from dragoman.projects.review.references import shown
+from dragoman.projects.review.references import cell_text
 from dragoman.projects.segments import SHOWN_TAG
 from dragoman.text.markup import XML_SPACE, Element, xml_safe
 from dragoman.text.tagged import Text
@@ -81,7 +81,7 @@ def _add_line(row: Element, line: TableLine, languages: tuple[str, str]) -> Elem
         direction: dict[str, str | None] = {"rtl": None} if is_right_to_left(language) else {}
         if direction:
             _add(_add(paragraph, "pPr"), "bidi")
-        for at, piece in enumerate(SHOWN_TAG.split(shown(text))):
+        for at, piece in enumerate(SHOWN_TAG.split(cell_text(text))):
             if piece:
                 is_tag = at % 2
                 look = {"noProof": None, "color": "7030A0"} if is_tag else direction | {"lang": _region(language)}

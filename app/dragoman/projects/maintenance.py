@@ -4,7 +4,7 @@ import time
 
 from dragoman.library.backups import back_up_if_due
 from dragoman.library.database import Library
-from dragoman.library.file import explaining
+from dragoman.library.file import explaining_errors
 from dragoman.library.rows import delete
 from dragoman.library.space import release_space
 from dragoman.projects.files import FileRole
@@ -25,7 +25,7 @@ _UNUSED_PACKAGES = """
 """
 
 
-def keep_up(library: Library, notify: Notify = no_notice) -> None:
+def maintain(library: Library, notify: Notify = no_notice) -> None:
     """Clear out and back up. A failure is only a notice: it must not stop the work."""
     try:
         _delete_unreachable_files(library)
@@ -38,7 +38,7 @@ def keep_up(library: Library, notify: Notify = no_notice) -> None:
 def _delete_unreachable_files(library: Library) -> None:
     """Delete removed and replaced documents that undo no longer reaches, and packages that have no document left."""
     execute = library.connection.execute
-    with explaining(library.path):
+    with explaining_errors(library.path):
         for (file_id,) in execute(_BEYOND_UNDO, (FileRole.ORIGINAL,)).fetchall():
             _delete_file(library, file_id)
         for (file_id,) in execute(_UNUSED_PACKAGES, (FileRole.PACKAGE, time.time() - _IMPORT_SECONDS)).fetchall():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dragoman.formats.segments import cut
 from dragoman.formats.units import Unit
 from dragoman.library.database import Library
-from dragoman.pipeline.files import file_segments
+from dragoman.pipeline.files.file_segments import FileSegment
 from dragoman.projects.files import FileRole, file_bytes, files_of
 from dragoman.projects.project import Project
 from dragoman.text.sentences import Rules
@@ -15,7 +15,7 @@ from dragoman.text.spans import Span, Spans
 from dragoman.text.tagged import TagKind, Text
 
 
-class Cutter(NamedTuple):
+class Segmenter(NamedTuple):
     """Cuts units into segments, by a language's rules or the client's."""
 
     language: str
@@ -25,16 +25,15 @@ class Cutter(NamedTuple):
         return [span for span, _ in cut(unit, self.language, self.rules)]
 
     @staticmethod
-    def rows(unit: Unit, spans: Iterable[Span], first_number: int) -> list[file_segments.FileSegment]:
+    def rows(unit: Unit, spans: Iterable[Span], first_number: int) -> list[FileSegment]:
         source = Spans(unit.source, unit.divisible)
         return [
-            file_segments.FileSegment(number, unit, span, source.segment(span))
-            for number, span in enumerate(spans, first_number)
+            FileSegment(number, unit, span, source.segment(span)) for number, span in enumerate(spans, first_number)
         ]
 
 
-def cutter_of(library: Library, project: Project) -> Cutter:
-    return Cutter(project.job.source_language, rules_of(library, project.id))
+def segmenter_of(library: Library, project: Project) -> Segmenter:
+    return Segmenter(project.job.source_language, rules_of(library, project.id))
 
 
 def rules_of(library: Library, project_id: int) -> Rules | None:

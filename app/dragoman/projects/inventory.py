@@ -17,10 +17,10 @@ from dragoman.library.names import same_name
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
-Table = Literal["memories", "glossaries"]
+ResourceTable = Literal["memories", "glossaries"]
 
-_COLUMNS: dict[Table, str] = {"memories": "memory_id", "glossaries": "glossary_id"}
-_FINGERPRINTS: dict[Table, str] = {
+_COLUMNS: dict[ResourceTable, str] = {"memories": "memory_id", "glossaries": "glossary_id"}
+_FINGERPRINTS: dict[ResourceTable, str] = {
     "memories": "SELECT stamp FROM memory_pairs p JOIN memory_changes ON pair_id = p.id WHERE memory_id = ? "
     "ORDER BY p.id, position LIMIT 20",
     "glossaries": "SELECT id, identity FROM concepts WHERE glossary_id = ? ORDER BY id LIMIT 20",
@@ -67,7 +67,7 @@ class ResourceOwner(NamedTuple):
 class Resource:
     """A memory or a glossary, as one file has it."""
 
-    table: Table
+    table: ResourceTable
     id: int
     name: str
     uid: str | None  # None for one that was made before format 3
@@ -98,12 +98,12 @@ class Resource:
         )
 
 
-class Holdings(NamedTuple):
+class Inventory(NamedTuple):
     projects: list[KnownProject]
     resources: list[Resource]
 
 
-def holdings_of(library: Library) -> Holdings:
+def inventory_of(library: Library) -> Inventory:
     """Read what one file holds."""
     with library.snapshot():
         found = library.connection.execute(
@@ -113,22 +113,22 @@ def holdings_of(library: Library) -> Holdings:
         )
         projects = [KnownProject(number, uid, name, client, Presence(at)) for number, uid, name, client, at in found]
         uids = {project.id: project.uid for project in projects}
-        return Holdings(projects, [each for table in _COLUMNS for each in _resources(library, table, uids)])
+        return Inventory(projects, [each for table in _COLUMNS for each in _resources(library, table, uids)])
 
 
-def all_holdings(library: Library) -> Holdings:
+def full_inventory(library: Library) -> Inventory:
     """Read all that the library and its backups hold, each thing as the newest file that has it knows it."""
-    projects, resources = holdings_of(library)
+    projects, resources = inventory_of(library)
     for path in backup_files(library.folder):
         # A purge names the backups that cannot be read.
         with suppress(DragomanError), open_backup(path) as backup:
-            then, known = holdings_of(backup), {project.uid for project in projects}
+            then, known = inventory_of(backup), {project.uid for project in projects}
             projects += [each._replace(presence=Presence.IN_BACKUPS) for each in then.projects if each.uid not in known]
             resources += [each for each in then.resources if not any(map(each.is_same_as, resources))]
-    return Holdings(projects, resources)
+    return Inventory(projects, resources)
 
 
-def _resources(library: Library, table: Table, project_uids: dict[int, str]) -> Iterator[Resource]:
+def _resources(library: Library, table: ResourceTable, project_uids: dict[int, str]) -> Iterator[Resource]:
     execute, column = library.connection.execute, _COLUMNS[table]
 
     def projects_by_resource(query: str) -> defaultdict[int, frozenset[str]]:

@@ -1,7 +1,7 @@
 """Making sense of a review table, whatever shape the reviewer has given it.
 
 No column is trusted for its place. The check codes tell which cells still hold what was sent, and so which columns hold
-the sources and the targets. Text anywhere else is handed on as an aside, for the translator to decide on.
+the sources and the targets. Text anywhere else is handed on as stray text, for the translator to decide on.
 """
 
 import re
@@ -10,10 +10,17 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dragoman.projects.review.answers import Answer, Aside
-from dragoman.projects.review.references import REFERENCE, SegmentReference, references_in, shown, squeezed, target_code
+from dragoman.projects.review.references import (
+    REFERENCE,
+    SegmentReference,
+    cell_text,
+    references_in,
+    target_code,
+    without_spaces,
+)
+from dragoman.projects.review.returned import ReturnedSegment, StrayText
 from dragoman.projects.review.tracing import SegmentTracer
-from dragoman.projects.review.word_contents import Contents, TableRow, WordCell
+from dragoman.projects.review.word_contents import TableRow, WordCell, WordContents
 from dragoman.projects.review.word_table import ADVICE, titles
 from dragoman_messages.message import Message
 
@@ -26,7 +33,7 @@ _NOTHING = target_code("")
 
 class _Line(NamedTuple):
     row: TableRow
-    answers: list[Answer]  # one for each reference that it holds
+    answers: list[ReturnedSegment]  # one for each reference that it holds
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,9 @@ class _Columns:
     target: _Column | None
 
 
-def word_answers(contents: Contents, tracer: SegmentTracer, document_names: Collection[str]) -> Iterator[Answer]:
+def read_word_segments(
+    contents: WordContents, tracer: SegmentTracer, document_names: Collection[str]
+) -> Iterator[ReturnedSegment]:
     job = tracer.project.job
     expected = titles((job.source_language, job.target_language))
     tracer.expect(each for table in contents.tables for row in table for each in _references(row))
@@ -49,16 +58,18 @@ def word_answers(contents: Contents, tracer: SegmentTracer, document_names: Coll
         if own_header:
             lines = [line for line in lines if line.row is not own_header]
             long = [cell.text for cell in own_header.cells if len(cell.text.split()) > _LONGEST_TITLE]
-            asides = [Aside(text, Message("projects.review.in-heading")) for text in long if text not in expected]
-            yield Answer(None, comments=own_header.comments, asides=asides)
+            strays = [StrayText(text, Message("projects.review.in-heading")) for text in long if text not in expected]
+            yield ReturnedSegment(None, comments=own_header.comments, strays=strays)
         # The second half of a table that was split has no heading of its own.
         header = own_header or header
         yield from _table_answers(lines, _columns(lines, header, expected), tracer)
     typed = (paragraph.replace(ADVICE, "").strip() for paragraph in contents.paragraphs)
-    asides = [
-        Aside(text, Message("projects.review.outside-table")) for text in typed if text and text not in document_names
+    strays = [
+        StrayText(text, Message("projects.review.outside-table"))
+        for text in typed
+        if text and text not in document_names
     ]
-    yield Answer(None, comments=contents.comments, asides=asides)
+    yield ReturnedSegment(None, comments=contents.comments, strays=strays)
 
 
 def _references(row: TableRow) -> list[SegmentReference]:
@@ -71,15 +82,19 @@ def _is_label(cell: WordCell) -> bool:
     return any(REFERENCE.match(word) for word in f"{cell.text} {cell.before}".split())
 
 
-def _blank_answers(row: TableRow, tracer: SegmentTracer) -> list[Answer]:
-    """Return an answer for each segment that a row stands for, with only its reference and source filled in."""
+def _blank_answers(row: TableRow, tracer: SegmentTracer) -> list[ReturnedSegment]:
+    """Return the segments that a row stands for, with only their references and sources filled in."""
     texts = [text for cell in row.cells for text in dict.fromkeys((cell.text, cell.before)) if text]
     if references := _references(row):
         lines = [line for text in texts for line in dict.fromkeys((text, *text.splitlines()))]
-        return [Answer(each, source=tracer.sent_source(each, lines) or "") for each in references]
+        return [ReturnedSegment(each, source=tracer.sent_source(each, lines) or "") for each in references]
     found = None if row.is_header else next(filter(None, map(tracer.by_source, texts)), None)
     return (
-        [Answer(found, source=tracer.sent_source(found) or "", doubts=[Message("projects.review.no-reference")])]
+        [
+            ReturnedSegment(
+                found, source=tracer.sent_source(found) or "", doubts=[Message("projects.review.no-reference")]
+            )
+        ]
         if found
         else []
     )
@@ -104,7 +119,7 @@ def _columns(lines: Sequence[_Line], header: TableRow | None, expected: tuple[st
         assert answer.reference
         for cell in row.cells if row.layout == layout else ():
             texts = {cell.text, cell.before} - {""}
-            is_source = squeezed(answer.source) in map(squeezed, texts)
+            is_source = without_spaces(answer.source) in map(without_spaces, texts)
             is_target = answer.reference.target_code in map(target_code, texts)
             if is_source and is_target:
                 both[cell.columns] += 1
@@ -138,8 +153,8 @@ def _columns(lines: Sequence[_Line], header: TableRow | None, expected: tuple[st
     return _Columns(layout, named, number, source, target)
 
 
-def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: SegmentTracer) -> Iterator[Answer]:
-    above = Answer(None)
+def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: SegmentTracer) -> Iterator[ReturnedSegment]:
+    above = ReturnedSegment(None)
     for block in _merged_rows(lines, columns):
         answers = [answer for line in block for answer in line.answers]
         row = block[0].row
@@ -147,8 +162,8 @@ def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: SegmentTra
             text = " | ".join(cell.text for line in block for cell in line.row.cells if cell.text)
             where = Message("projects.review.row-added-below" if above.reference else "projects.review.row-added")
             comments = [comment for line in block for comment in line.row.comments]
-            asides = [Aside(text, where)] if text and not row.is_deleted else []
-            yield Answer(above.reference, above.number, above.source, comments=comments, asides=asides)
+            strays = [StrayText(text, where)] if text and not row.is_deleted else []
+            yield ReturnedSegment(above.reference, above.number, above.source, comments=comments, strays=strays)
             continue
         answers[0].comments = [comment for line in block for comment in line.row.comments]
         if (
@@ -161,7 +176,9 @@ def _table_answers(lines: Sequence[_Line], columns: _Columns, tracer: SegmentTra
             _read_reshaped([cell for line in block for cell in line.row.cells], answers, tracer)
         if row.is_deleted:
             answers[0].doubts.append(Message("projects.review.row-deleted"))
-            answers[0].asides.insert(0, Aside("The reviewer deleted this row.", Message("projects.review.row-deleted")))
+            answers[0].strays.insert(
+                0, StrayText("The reviewer deleted this row.", Message("projects.review.row-deleted"))
+            )
             answers[0].target = answers[0].target or None
         above = answers[-1]
         yield from answers
@@ -180,13 +197,15 @@ def _merged_rows(lines: Sequence[_Line], columns: _Columns) -> Iterator[list[_Li
         yield block
 
 
-def _is_shifted(row: TableRow, answer: Answer, columns: _Columns) -> bool:
-    holders = {cell.columns for cell in row.cells if cell.text and squeezed(cell.text) == squeezed(answer.source)}
+def _is_shifted(row: TableRow, answer: ReturnedSegment, columns: _Columns) -> bool:
+    holders = {
+        cell.columns for cell in row.cells if cell.text and without_spaces(cell.text) == without_spaces(answer.source)
+    }
     labels = {cell.columns for cell in row.cells if str(answer.reference) in cell.text}
     return bool(holders and columns.source and columns.source not in holders) or bool(labels - {columns.number})
 
 
-def _read_row(row: TableRow, answer: Answer, columns: _Columns) -> None:
+def _read_row(row: TableRow, answer: ReturnedSegment, columns: _Columns) -> None:
     assert answer.reference
     sent = answer.reference.target_code
     has_copy = False
@@ -194,7 +213,7 @@ def _read_row(row: TableRow, answer: Answer, columns: _Columns) -> None:
         if cell.columns == columns.number:
             answer.number, typed = _without_label(cell.text)
             if typed:
-                answer.asides.append(Aside(typed, Message("projects.review.in-number-cell")))
+                answer.strays.append(StrayText(typed, Message("projects.review.in-number-cell")))
         elif cell.columns == columns.source:
             if not row.is_deleted:
                 answer.compare_source(cell.unstruck)
@@ -206,16 +225,16 @@ def _read_row(row: TableRow, answer: Answer, columns: _Columns) -> None:
                 answer.doubts.append(Message("projects.review.nested-table"))
         elif cell.text and target_code(cell.text) == sent:
             has_copy = True
-        elif cell.text and squeezed(cell.text) != squeezed(answer.source):
+        elif cell.text and without_spaces(cell.text) != without_spaces(answer.source):
             title = columns.titles.get(cell.columns)
             code = "projects.review.in-titled-column" if title else "projects.review.in-column"
             where = Message(code, title=title, number=columns.layout.index(cell.columns) + 1)
-            answer.asides.append(Aside(cell.text, where, may_be_target=True))
+            answer.strays.append(StrayText(cell.text, where, may_be_target=True))
     if has_copy and not answer.target:
         answer.target = None
 
 
-def _read_reshaped(cells: Sequence[WordCell], answers: Sequence[Answer], tracer: SegmentTracer) -> None:
+def _read_reshaped(cells: Sequence[WordCell], answers: Sequence[ReturnedSegment], tracer: SegmentTracer) -> None:
     """Read cells that were merged, split or moved. What was sent is taken out, and the rest is the reviewer's."""
     pieces = []
     for cell in cells:
@@ -224,7 +243,7 @@ def _read_reshaped(cells: Sequence[WordCell], answers: Sequence[Answer], tracer:
         pieces.append(text)
     rest = "\n".join(filter(None, pieces))
     for answer in answers:
-        rest = _without(rest, answer.source) or ("" if squeezed(rest) == squeezed(answer.source) else rest)
+        rest = _without(rest, answer.source) or ("" if without_spaces(rest) == without_spaces(answer.source) else rest)
     changed = []
     for answer in answers:
         assert answer.reference
@@ -234,10 +253,10 @@ def _read_reshaped(cells: Sequence[WordCell], answers: Sequence[Answer], tracer:
             rest.replace("\n", " "),
             rest.replace("\n", ""),
             *rest.splitlines(),
-            shown(segment.target) if segment else "",
+            cell_text(segment.target) if segment else "",
         ]
         sent = next((text for text in texts if target_code(text) == answer.reference.target_code), None)
-        if sent is not None and (squeezed(sent) == squeezed(rest) or _without(rest, sent)):
+        if sent is not None and (without_spaces(sent) == without_spaces(rest) or _without(rest, sent)):
             rest = _without(rest, sent)
         elif answer.reference.target_code != _NOTHING:
             changed.append(answer)
@@ -246,7 +265,7 @@ def _read_reshaped(cells: Sequence[WordCell], answers: Sequence[Answer], tracer:
         answer.target = rest if "\n" in answer.source else rest.replace("\n", " ")
         answer.doubts.append(doubt)
     if rest and not changed:
-        answers[0].asides.append(Aside(rest, doubt, may_be_target=True))
+        answers[0].strays.append(StrayText(rest, doubt, may_be_target=True))
 
 
 def _without(text: str, part: str) -> str:
