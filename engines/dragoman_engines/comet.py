@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dragoman_engines.encoded_text import END, START, Pieces, XlmrVocabulary
 from dragoman_engines.onnx_session import OnnxSession
-from dragoman_engines.pieces import END, START, Pieces, XlmrVocabulary
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.comet import DESIGN, ESTIMATOR, GRAPH, CometDesign
 from dragoman_models.encoder import VOCABULARY

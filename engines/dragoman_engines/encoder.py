@@ -8,10 +8,20 @@ from typing import TypeVar
 
 import numpy as np
 
-from dragoman_engines.judging import Judgement, judged
+from dragoman_engines.encoded_text import (
+    END,
+    START,
+    EncodedText,
+    Floats,
+    Judgement,
+    PieceComparison,
+    Pieces,
+    XlmrVocabulary,
+    compare_pieces,
+    unit,
+)
+from dragoman_engines.judging import judge_pair
 from dragoman_engines.onnx_session import OnnxSession
-from dragoman_engines.pieces import END, START, Pieces, XlmrVocabulary
-from dragoman_engines.readings import EncodedText, Floats, PieceComparison, compared, unit
 from dragoman_messages.progress import Notify, no_notice
 from dragoman_models.encoder import MEANING, VOCABULARY, WORDS, ensure_risk_graph
 from dragoman_models.hardware import cores
@@ -41,7 +51,7 @@ class Encoder:
         self._judged_lately = lru_cache(_TEXTS_KEPT)(self._judged)
 
     def compare(self, pairs: Sequence[tuple[str, str]]) -> Iterator[list[PieceComparison]]:
-        return self._each(lambda pair: compared(*map(self.read, pair)), pairs)
+        return self._each(lambda pair: compare_pieces(*map(self.read, pair)), pairs)
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> Iterator[list[Judgement]]:
         """Run the risk model on each pair. The latest results are kept, as a steered draft is asked about twice."""
@@ -64,7 +74,7 @@ class Encoder:
             yield list(self._pool.map(work, items[start : start + step]))
 
     def _judged(self, session: OnnxSession, source: str, target: str) -> Judgement:
-        return judged(session, self.read(source), self.read(target))
+        return judge_pair(session, self.read(source), self.read(target))
 
     def _read(self, text: str) -> EncodedText:
         """Encode a text.
@@ -92,6 +102,6 @@ class Encoder:
     def _risk_model(self) -> OnnxSession:
         return OnnxSession(ensure_risk_graph(self._folder))
 
-    def _meaning(self, reading: EncodedText) -> Floats:
-        windows = np.array_split(reading.states, 1 + (len(reading.states) - 1) // (WINDOW + 2))
+    def _meaning(self, text: EncodedText) -> Floats:
+        windows = np.array_split(text.states, 1 + (len(text.states) - 1) // (WINDOW + 2))
         return unit(np.sum([self._upper_layers.run({"states": window[None]})[0] for window in windows], axis=0))

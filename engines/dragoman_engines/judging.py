@@ -1,14 +1,11 @@
-"""Running the risk model on the readings of a source and its translation. training/network.py is its twin."""
+"""Running the risk model on an encoded source and its translation. training/network.py is its twin."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dragoman_engines.encoded_text import END, START, STOPS, EncodedText, Floats, Judgement, unit
 from dragoman_engines.onnx_session import OnnxSession
-from dragoman_engines.pieces import END, START, STOPS
-from dragoman_engines.readings import EncodedText, Floats, unit
 
 _SHARPNESS = 20
 # The model was trained on sentences, so a longer text is judged in parts.
@@ -16,16 +13,7 @@ _LONGEST_PART = 110  # pieces
 _AT_STOPS = 6
 
 
-class Judgement(NamedTuple):
-    risk: float
-    faults: Floats  # how likely each is: mistranslation, omission, addition, detached
-    source_spans: NDArray[np.int32]
-    omitted: Floats  # for each piece of the source, from 0 to 1
-    target_spans: NDArray[np.int32]
-    wrong: Floats  # for each piece of the target
-
-
-def judged(session: OnnxSession, source: EncodedText, target: EncodedText) -> Judgement:
+def judge_pair(session: OnnxSession, source: EncodedText, target: EncodedText) -> Judgement:
     """Run the risk model on a source and its translation, in parts if they are long."""
     verdicts, omitted, wrong = [], [], []
     for one, other in _parts(source, target):
@@ -58,7 +46,7 @@ def _cut(source: EncodedText, target: EncodedText) -> tuple[int, int]:
     links = (cosines == cosines.max(axis=0)) & (cosines == cosines.max(axis=1, keepdims=True))
     within = links.cumsum(axis=0).cumsum(axis=1)
     crossing = within[:, -1:] + within[-1] - 2 * within
-    stops = np.outer(*(np.isin(reading.pieces.tokens, STOPS) for reading in (source, target)))
+    stops = np.outer(*(np.isin(text.pieces.tokens, STOPS) for text in (source, target)))
     scores = _AT_STOPS * stops - crossing
     # Neither too short a part, nor a cut so late that what follows it cannot be seen.
     rows, columns = (slice(size // 4, size - size // 8) for size in scores.shape)
@@ -69,8 +57,8 @@ def _cut(source: EncodedText, target: EncodedText) -> tuple[int, int]:
 def _evidence(source: EncodedText, target: EncodedText) -> Floats:
     """Return, for each token of both texts, how it compares with those of the other that are most like it."""
     width = source.states.shape[1]
-    vectors = [unit(reading.states) * width**0.5 for reading in (source, target)]
-    tokens = [np.r_[START, reading.pieces.tokens, END] for reading in (source, target)]
+    vectors = [unit(text.states) * width**0.5 for text in (source, target)]
+    tokens = [np.r_[START, text.pieces.tokens, END] for text in (source, target)]
     table = vectors[0] @ vectors[1].T / width
     cosines, same = (table, table.T), tokens[0][:, None] == tokens[1]
     attention = [

@@ -3,7 +3,7 @@
 from dragoman_engines.contract import Request
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
-from dragoman_engines.nmt.probed import probed
+from dragoman_engines.nmt.probing import ensure_probed
 from dragoman_models.catalogue import ModelKind
 from dragoman_models.installed import InstalledModel
 
@@ -18,5 +18,5 @@ def trial_translation(model: InstalledModel, sentence: str, source_language: str
         engine = NmtEngine(worker, model)
         best = dict(engine.translate(requests))[0][0]
         if best.finished:
-            probed(engine, source_language, target_language)
+            ensure_probed(engine, source_language, target_language)
     return best.text

@@ -7,9 +7,9 @@ import onnxruntime
 import pytest
 
 from dragoman_engines import onnx_session
+from dragoman_engines.encoded_text import unit
 from dragoman_engines.encoder import MOST_PIECES, Encoder
 from dragoman_engines.onnx_session import OnnxSession
-from dragoman_engines.readings import unit
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.progress import no_progress
 from dragoman_models.bert import Bert

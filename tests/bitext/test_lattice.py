@@ -10,7 +10,7 @@ from dragoman.bitext.lattice import SHAPES, Bead, band, heaviest_chain, likely_b
 from dragoman.bitext.pairing import find_pairs
 from dragoman.bitext.sides import EncodedSide
 from dragoman.text.tagged import Text
-from dragoman_engines.readings import unit
+from dragoman_engines.encoded_text import unit
 
 runs = st.builds(lambda start, size: range(start, start + size), st.integers(0, 8), st.integers(1, 3))
 

@@ -10,7 +10,7 @@ import ctranslate2
 import numpy as np
 
 from dragoman_engines.encoder import Encoder
-from dragoman_engines.judging import judged
+from dragoman_engines.judging import judge_pair
 from dragoman_engines.onnx_session import OnnxSession
 
 TEXTS = ["Always disconnect the appliance from the mains prior to cleaning.", "Ziehen Sie den Stecker.", "请输入密码。"]
@@ -22,7 +22,7 @@ def computed(folder, encoder_folder, t5_folder, compute_type="int8"):
     """Rows of numbers, by what computed them."""
     encoder = Encoder(encoder_folder)
     readings = [encoder.read(text) for text in TEXTS]
-    judgement = judged(encoder._risk_model, *readings[:2])
+    judgement = judge_pair(encoder._risk_model, *readings[:2])
     translator = ctranslate2.Translator(str(t5_folder), compute_type=compute_type, intra_threads=1)
     (result,) = translator.translate_batch([PIECES], beam_size=1, max_decoding_length=1, return_logits_vocab=True)
     logits = np.array(result.logits[0][0])

@@ -58,4 +58,4 @@ class Runner:
 
 class OddError(DragomanError):
     def __init__(self, *, cause):
-        super().__init__(cause)
+        super().__init__("engines.failed", cause=cause)

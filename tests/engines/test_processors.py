@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from dragoman_engines import onnx_session
-from dragoman_engines.readings import unit
+from dragoman_engines.encoded_text import unit
 from dragoman_models.comet_graph import _GraphInBlocks
 from dragoman_models.installing import ensure_encoder
 from dragoman_models.onnx_graph import Graph

@@ -8,6 +8,7 @@ from dragoman_engines import worker as worker_module
 from dragoman_engines.contract import Priority
 from dragoman_engines.worker import Worker, WorkerDiedError
 from dragoman_messages.errors import DragomanError
+from dragoman_models.installing import ensure_encoder
 from tests.support import ROOT
 
 RUNNER = "tests.engines.runner:Runner"
@@ -98,3 +99,13 @@ def test_a_reply_that_cannot_be_read_leaves_nobody_waiting(worker):
     with pytest.raises(WorkerDiedError):
         worker.call("fail_oddly")
     assert worker.call("double", 2) == 4
+
+
+def test_reading_the_encoders_results_loads_no_runtime():
+    script = f"""if True:
+        import pathlib, sys
+        from dragoman_engines.worker import Worker
+        with Worker("dragoman_engines.encoder:Encoder", pathlib.Path({str(ensure_encoder())!r})) as worker:
+            results = [list(worker.each(method, [("A house.", "Ein Haus.")])) for method in ("judge", "compare")]
+        print(len(results), "onnxruntime" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["2", "False"]

@@ -164,7 +164,7 @@ RUNNERS = """if True:
     from dragoman_engines.contract import Request
     from dragoman_engines.llm import llama
     from dragoman_engines.nmt.runner import NmtRunner
-    from dragoman_engines.probes import RuntimeChecks
+    from dragoman_engines.runtime_checks import RuntimeChecks
     from dragoman_models.catalogue import ModelKind
     from dragoman_models.installed import installed_models
 

@@ -9,7 +9,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import parse_wheel_filename
 
-from dragoman_engines.probes import RuntimeChecks
+from dragoman_engines.runtime_checks import RuntimeChecks
 from dragoman_engines.worker import Worker
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Front, word

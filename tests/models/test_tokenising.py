@@ -10,7 +10,7 @@ import pytest
 from dragoman.pipeline import rounds
 from dragoman.pipeline.drafts.attempts import Translator
 from dragoman_engines.contract import Candidate, Request, SentencePair
-from dragoman_engines.nmt import loading
+from dragoman_engines.nmt import runner
 from dragoman_engines.nmt.completing import TokenSearch
 from dragoman_engines.nmt.runner import NmtRunner
 from dragoman_messages.progress import no_progress
@@ -159,11 +159,11 @@ def test_decoding_follows_the_family_and_offers_no_gap(latin, monkeypatch):
         return [SimpleNamespace(hypotheses=ways, scores=[-1.0] * 3)]
 
     translator = SimpleNamespace(translate_batch=translate_batch, device="cpu", num_translators=1)
-    monkeypatch.setattr(loading, "on_gpu", lambda *given: translator)
-    runner, request = NmtRunner([replace(latin._model, size=1)], print), Request("He sees", "en", "fr", prefix="Il ")
-    assert any(list(runner.translate("local/tiny", [request], 1)))
+    monkeypatch.setattr(runner, "_load_on_gpu", lambda *given: translator)
+    nmt, request = NmtRunner([replace(latin._model, size=1)], print), Request("He sees", "en", "fr", prefix="Il ")
+    assert any(list(nmt.translate("local/tiny", [request], 1)))
     assert asked[0]["length_penalty"] == 1
-    assert [one.text for one in runner.alternatives("local/tiny", request)] == ["Il voit ", "Il voit Île"]
+    assert [one.text for one in nmt.alternatives("local/tiny", request)] == ["Il voit ", "Il voit Île"]
 
 
 def test_the_vocabulary_counts_and_not_sentencepiece(tmp_path):

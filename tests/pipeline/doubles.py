@@ -16,7 +16,7 @@ from zlib import crc32
 import ctranslate2
 from sentencepiece import SentencePieceProcessor
 
-from dragoman_engines.nmt import engine, loading
+from dragoman_engines.nmt import engine, runner
 from dragoman_engines.nmt.runner import NmtRunner
 from dragoman_messages.progress import no_notice
 from dragoman_models import choice
@@ -163,7 +163,7 @@ DOUBLES = DropsLaterSentences, StopsAtTimes, RepeatsShortInput, WritesUnknown, G
 class WorkerInProcess(AbstractContextManager):
     def __init__(self, double, monkeypatch):
         with monkeypatch.context() as patch:
-            patch.setattr(loading, "on_gpu", lambda model, notify: double)
+            patch.setattr(runner, "_load_on_gpu", lambda model, notify: double)
             self._runner = NmtRunner([double.model], no_notice)
 
     def stream(self, method, *arguments, priority):

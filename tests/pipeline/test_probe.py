@@ -13,8 +13,7 @@ from dragoman.pipeline.pipeline import Pipeline
 from dragoman_engines.contract import Ability, Candidate, SentencePair
 from dragoman_engines.nmt import probing
 from dragoman_engines.nmt.engine import NmtEngine
-from dragoman_engines.nmt.probed import probed, stored_probes
-from dragoman_engines.nmt.probing import ProbeResult
+from dragoman_engines.nmt.probing import ProbeResult, ensure_probed, stored_probes
 from dragoman_engines.trial import trial_translation
 from dragoman_models import installing
 from dragoman_models.installed import PROBES
@@ -32,7 +31,7 @@ def engine_of(double_of, monkeypatch):
 
 def test_it_finds_each_habit(engine_of):
     sound, dropping, garbling = (
-        probed(engine_of(kind), "en", "de") for kind in (Double, DropsLaterSentences, GarblesStandIns)
+        ensure_probed(engine_of(kind), "en", "de") for kind in (Double, DropsLaterSentences, GarblesStandIns)
     )
     assert sound.abilities >= PRIMING
     assert sound.styles[:2] == ("code", "number")
@@ -80,14 +79,14 @@ def test_each_direction_is_probed_once_also_in_a_read_only_folder(t5_small, tmp_
     engine.translate = lambda requests, translate=engine.translate: asked.append(requests) or translate(requests)
     engine.model = replace(t5_small, folder=tmp_path)
     (tmp_path / PROBES).touch()  # it stops root from writing too
-    first = probed(engine, "en-GB", "de-CH")
+    first = ensure_probed(engine, "en-GB", "de-CH")
     asked.clear()
-    assert (probed(engine, "en", "de"), asked) == (first, [])
-    probed(engine, "en", "fr")
+    assert (ensure_probed(engine, "en", "de"), asked) == (first, [])
+    ensure_probed(engine, "en", "fr")
     assert list(stored_probes(engine.model)) == [("en", "de"), ("en", "fr")]
     assert not stored_probes(replace(engine.model, revision="another"))
     next(home.rglob("en.de.json")).write_text("{")
-    assert probed(engine, "en", "de") == first
+    assert ensure_probed(engine, "en", "de") == first
 
 
 def test_an_install_probes_and_the_doctor_reports_it(t5_small, tmp_path, monkeypatch):
@@ -106,7 +105,7 @@ def test_the_doctor_does_not_pass_a_model_that_failed_the_whole_probe(t5_small, 
         doctor, "stored_probes", lambda model: {("en", "de"): ProbeResult(frozenset({Ability.PREFIX}), ())}
     )
     (found,) = doctor._probes(t5_small)
-    assert found.state is doctor.State.NOTE
+    assert found.state is doctor.Health.NOTE
     assert "failed every part" in str(found)
 
 

@@ -103,7 +103,7 @@ def test_an_added_model_scores_only_once_it_is_chosen(built, own_models, dragoma
 def test_it_is_installed_from_the_hub(built, own_models, monkeypatch):
     hub = MockHub()
     monkeypatch.setenv("HF_ENDPOINT", hub.address)
-    monkeypatch.setattr("dragoman_models.encoder.ensure_encoder", lambda progress: None)
+    monkeypatch.setattr("dragoman_models.installing.ensure_encoder", lambda progress: None)
     files = {name: (built / "kiwi" / name).read_bytes() for name in ("checkpoints/model.ckpt", "hparams.yaml")}
     hub.repositories = {"Unbabel/wmt22-cometkiwi-da": files, "someone/else": files}
     notices = []

@@ -22,8 +22,7 @@ from dragoman.pipeline.rounds import Work, together
 from dragoman.quality.findings import Finding
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words
-from dragoman_engines.contract import Ability
-from dragoman_engines.llm.tasks import Task, as_task
+from dragoman_engines.contract import Ability, Task, as_task
 
 _CANDIDATES = 3
 _MOST_PLACES = 2

@@ -19,7 +19,7 @@ from dragoman.pipeline.rounds import Work, together
 from dragoman.quality.findings import Finding
 from dragoman.text.tagged import Text
 from dragoman.text.words import find_words
-from dragoman_engines.llm.tasks import Task, as_task
+from dragoman_engines.contract import Task, as_task
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 

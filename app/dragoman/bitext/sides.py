@@ -9,7 +9,7 @@ import regex
 from dragoman.alignment.links import Floats
 from dragoman.bitext.documents import Sentence
 from dragoman.bitext.pairs import as_one
-from dragoman_engines.readings import unit
+from dragoman_engines.encoded_text import unit
 
 Encode = Callable[[Sequence[str]], Floats]
 

@@ -21,8 +21,7 @@ from dragoman.library.migrations import newest_version, version_of
 from dragoman.quality.dictionaries import list_dictionaries
 from dragoman_engines.contract import Ability
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
-from dragoman_engines.nmt.probed import stored_probes
-from dragoman_engines.nmt.probing import probe
+from dragoman_engines.nmt.probing import probe, stored_probes
 from dragoman_engines.stand_ins import STYLES
 from dragoman_messages.errors import DragomanError, message_of
 from dragoman_messages.message import Message, verbatim

@@ -8,7 +8,7 @@ from dragoman.installation.diagnosis import Diagnosis, Health
 from dragoman_engines.contract import Request
 from dragoman_engines.llm.engine import LlmEngine
 from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
-from dragoman_engines.probes import RuntimeChecks, RuntimeReport
+from dragoman_engines.runtime_checks import RuntimeChecks, RuntimeReport
 from dragoman_engines.worker import Worker, WorkerDiedError
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message

@@ -123,7 +123,7 @@ class LoadedModels:
     def nmt(self) -> list[Translator]:
         """The NMT model, or two through English."""
         from dragoman_engines.nmt.engine import NmtEngine, nmt_worker
-        from dragoman_engines.nmt.probed import probed
+        from dragoman_engines.nmt.probing import ensure_probed
         from dragoman_models.tokenising import Tokeniser
 
         self._check_policy()
@@ -135,7 +135,7 @@ class LoadedModels:
         for cost, leg in enumerate(legs, 1):
             tokeniser = Tokeniser(leg.model)
             engine = NmtEngine(worker, leg.model)
-            probe = probed(engine, leg.source_language, leg.target_language, self.progress)
+            probe = ensure_probed(engine, leg.source_language, leg.target_language, self.progress)
             translators.append(
                 Translator(
                     Service(partial(self._by_nmt, engine, leg.model.id), cost),

@@ -18,7 +18,7 @@ from dragoman_messages.message import Message
 from dragoman_models.languages import base_language, language_name
 
 if TYPE_CHECKING:
-    from dragoman_engines.judging import Judgement
+    from dragoman_engines.encoded_text import Judgement
 
 Span = tuple[int, int]
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
-from dragoman_engines.llm.decoding import Reply
-from dragoman_engines.llm.guessing import GuessAccuracy
+from dragoman_engines.llm.decoding import GuessAccuracy, Reply
 from dragoman_engines.llm.llama import MOST_OUTPUTS, MOST_ROWS, BatchRow, LlamaContext
 
 

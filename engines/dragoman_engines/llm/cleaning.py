@@ -6,9 +6,8 @@ from typing import Any
 
 import regex
 
-from dragoman_engines.contract import Candidate, Request
+from dragoman_engines.contract import Candidate, Request, Task, TaskRequest
 from dragoman_engines.llm.prompts import JOINER
-from dragoman_engines.llm.tasks import Task, TaskRequest
 from dragoman_models.languages import base_language, language_name, same_language, unicode_scripts
 from dragoman_models.unpacked import unpacked
 

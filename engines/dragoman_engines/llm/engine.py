@@ -6,10 +6,9 @@ from contextlib import suppress
 from itertools import repeat
 from typing import Any
 
-from dragoman_engines.contract import Ability, Priority, Request
+from dragoman_engines.contract import Ability, Priority, Request, Task
 from dragoman_engines.llm.loading import MEMORY_PLANS, UnreadableFileError
 from dragoman_engines.llm.order import Answers, in_order
-from dragoman_engines.llm.tasks import Task
 from dragoman_engines.worker import Worker, WorkerDiedError, resuming
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from dragoman_engines.contract import Candidate, Request
+from dragoman_engines.contract import Candidate, Request, Task, TaskRequest
 from dragoman_engines.llm import llama
 from dragoman_engines.llm.batching import Batcher
 from dragoman_engines.llm.cleaning import best_first, candidate
@@ -12,7 +12,6 @@ from dragoman_engines.llm.loading import MemoryPlan, gpu_layers
 from dragoman_engines.llm.prompts import broken, defused, reply_limit, write_prompt
 from dragoman_engines.llm.steering import TokenSteering
 from dragoman_engines.llm.styles import USER, choose_style, frame_from
-from dragoman_engines.llm.tasks import Task, TaskRequest
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models import hardware

@@ -13,12 +13,11 @@ from typing import Any
 
 import httpx2
 
-from dragoman_engines.contract import Ability, Candidate, Priority, Request
+from dragoman_engines.contract import Ability, Candidate, Priority, Request, Task
 from dragoman_engines.llm.cleaning import best_first, candidate, is_complete, is_looping
 from dragoman_engines.llm.order import Answers, in_order
 from dragoman_engines.llm.prompts import reply_limit, write_prompt
 from dragoman_engines.llm.styles import PromptStyle, choose_style
-from dragoman_engines.llm.tasks import Task
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify, no_notice

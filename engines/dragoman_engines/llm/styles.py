@@ -11,8 +11,7 @@ from pathlib import Path
 from jinja2 import StrictUndefined, Template, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from dragoman_engines.contract import Request
-from dragoman_engines.llm.tasks import Task, TaskRequest
+from dragoman_engines.contract import Request, Task, TaskRequest
 from dragoman_messages.errors import DragomanError
 from dragoman_models.languages import base_language, language_name, script_of, with_region
 

@@ -1,5 +1,6 @@
 """NMT models inside the worker process: requests into batches, and batches through CTranslate2."""
 
+import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -7,15 +8,18 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+import ctranslate2
+
 from dragoman_engines.contract import Candidate, Request
-from dragoman_engines.nmt import loading
+from dragoman_engines.cuda import load_cublas
 from dragoman_engines.nmt.completing import TokenSearch
 from dragoman_engines.nmt.items import TokenisedRequest
 from dragoman_engines.nmt.restoring import GAP
 from dragoman_engines.nmt.steps import StepDecoder
+from dragoman_messages.message import Message
 from dragoman_messages.progress import Notify
 from dragoman_models import hardware
-from dragoman_models.families import END
+from dragoman_models.families import END, family_of
 from dragoman_models.installed import InstalledModel
 from dragoman_models.tokenising import MAX_TOKENS, Tokeniser
 
@@ -56,7 +60,7 @@ class _Model:
         self._model, self._notify = model, notify
         self._tokeniser = Tokeniser(model)
         self._length_penalty = self._tokeniser.family.length_penalty
-        self.translator = loading.on_gpu(model, notify) or loading.on_cpu(model)
+        self.translator = _load_on_gpu(model, notify) or _load_on_cpu(model)
         self._threads = ThreadPoolExecutor(2 * hardware.cores())
 
     def translate(self, requests: Sequence[Request], share: float) -> Iterator[Answers | None]:
@@ -162,5 +166,42 @@ class _Model:
 
     def _leave_gpu(self, error: BaseException | None) -> None:
         if self.translator.device == "cuda":
-            self._notify(loading.without_gpu(error))
-            self.translator = loading.on_cpu(self._model)
+            self._notify(_gpu_failure(error))
+            self.translator = _load_on_cpu(self._model)
+
+
+def _load_on_cpu(model: InstalledModel) -> Any:
+    # Replicas with one thread each are fastest, but each has batches of its own in memory.
+    cores = hardware.cores()
+    replicas = max(1, min(cores, 8) if model.size < 1 << 30 else cores // 4)
+    try:
+        return _load(model, device="cpu", compute_type="int8", inter_threads=replicas, intra_threads=cores // replicas)
+    except (RuntimeError, ValueError) as error:
+        raise model.damaged(Message("models.file-unreadable", name="model.bin")) from error
+
+
+def _load_on_gpu(model: InstalledModel, notify: Notify) -> Any:
+    """Load the model onto the GPU. Return None if there is none, or if it fails."""
+    if not ctranslate2.get_cuda_device_count():
+        return None
+    try:
+        load_cublas()
+        wanted = ["int8_bfloat16" if family_of(model.family).overflows_float16 else "int8_float16", "int8_float32"]
+        usable = ctranslate2.get_supported_compute_types("cuda")
+        translator = _load(model, device="cuda", compute_type=next((t for t in wanted if t in usable), "float32"))
+        # A missing library shows only at the first multiplication.
+        translator.translate_batch([["▁a", END]], max_decoding_length=2)
+    except (RuntimeError, ValueError, OSError) as error:
+        notify(_gpu_failure(error))
+        return None
+    return translator
+
+
+def _gpu_failure(error: BaseException | None) -> Message:
+    """Tell why translation goes on without the GPU."""
+    cause = str(error).partition("\n")[0].rstrip(".")
+    return Message("engines.gpu-lacks-cublas" if "cublas" in str(error).lower() else "engines.gpu-failed", cause=cause)
+
+
+def _load(model: InstalledModel, **options: object) -> Any:
+    return ctranslate2.Translator(os.fsencode(model.folder), **options)

@@ -22,8 +22,7 @@ from dragoman.quality.spelling import open_speller
 from dragoman.text.number_words import find_number_words
 from dragoman.text.placeholders import find_codes
 from dragoman.text.words import Word, find_words
-from dragoman_engines.contract import Candidate, Request, SentencePair
-from dragoman_engines.llm.tasks import Task, as_task
+from dragoman_engines.contract import Candidate, Request, SentencePair, Task, as_task
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 from dragoman_models.languages import language_name
