@@ -107,6 +107,23 @@ def test_the_data_in_old_settings_moves_into_the_library_and_back(home, tmp_path
         assert connection.execute("PRAGMA user_version").fetchone() == (version,)
 
 
+def test_words_that_an_earlier_release_adds_later_join_those_in_the_library(home):
+    for words in (["Pumpe", "Wasserwerk"], ["Ventil", "Pumpe"]):
+        (home / "settings.json").write_text(json.dumps({"words.de": words}))
+        Library().close()
+    assert personal_words("de") == ["Pumpe", "Wasserwerk", "Ventil"]
+
+
+def test_what_an_upgrade_takes_from_the_settings_is_backed_up_at_once(home):
+    old_library(home, 2)
+    (home / "settings.json").write_text(json.dumps({"words.de": ["Wasserwerk"]}))
+    with Library() as library:
+        backups.back_up_if_due(library)
+    (home / FILE_NAME).write_bytes(b"ruined" * 5000)
+    backups.restore(home, backups.latest_backup(home))
+    assert personal_words("de") == ["Wasserwerk"]
+
+
 def test_a_backup_is_restored_over_a_library_of_a_later_release(home):
     with Library() as library:
         backup = backups.back_up(library)

@@ -10,6 +10,9 @@ from dragoman.library import backups, migrations, preferences
 from dragoman.library.database import Library
 from dragoman.library.preferences import author
 from dragoman.memory.store import create_memory, list_memories
+from dragoman.pipeline.job import Job
+from dragoman.projects.project import create_project
+from dragoman.projects.reports.scorecard import keep_pass_mark, pass_mark_of
 from dragoman_messages.errors import DragomanError
 from tests.projects.jobs import Work
 
@@ -135,6 +138,15 @@ def test_settings_keep_their_types_and_each_other(home):
     (home / "settings.json").write_text("{oops")
     with pytest.raises(DragomanError, match=r"settings\.json"):
         author()
+
+
+def test_a_number_is_the_same_with_decimals_or_without(home):
+    (home / "settings.json").write_text(json.dumps({"text size": 14.0, "minimum match": True}))
+    assert (repr(preferences.TEXT_SIZE.get()), preferences.MINIMUM_MATCH.get()) == ("14", 60)
+    with Library() as library:
+        project = create_project(library, "job", Job("en", "de"))
+    keep_pass_mark(project, 95)
+    assert repr(pass_mark_of(project)) == "95.0"
 
 
 def test_an_impatient_writer_is_told_that_the_library_is_busy():

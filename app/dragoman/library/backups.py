@@ -222,8 +222,9 @@ def _record_order(home: Path, newest: Path) -> None:
 
 
 def _is_due(library: OpenFile) -> bool:
-    now = datetime.now(UTC)
-    if any(timedelta() <= now - newest.made < INTERVAL for newest in list_backups(library.folder)[:1]):
+    # The backup before an upgrade lacks the word lists and the like, which the upgrade takes out of settings.json.
+    backups = [backup for backup in list_backups(library.folder) if backup.occasion is not Occasion.BEFORE_UPGRADE]
+    if backups and timedelta() <= datetime.now(UTC) - backups[0].made < INTERVAL:
         return False
     # A copy of an empty library would put off the first useful one.
     tables = ("projects", "memories", "glossaries", "user_data")

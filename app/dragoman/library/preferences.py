@@ -4,9 +4,10 @@ import getpass
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from dragoman_messages.errors import DragomanError
 from dragoman_models.folders import home_folder
@@ -21,8 +22,7 @@ class Preference(Generic[Value]):
 
     def get(self) -> Value:
         """Return the stored value, or the default if there is none of the default's type."""
-        value = read_settings().get(self.key)
-        return value if isinstance(value, type(self.default)) else self.default
+        return or_default(read_settings().get(self.key), self.default)
 
     def set(self, value: Value | None) -> None:
         """Store the value. None brings back the default."""
@@ -61,6 +61,15 @@ def author() -> str:
     with suppress(KeyError, OSError):
         return getpass.getuser()
     return "translator"
+
+
+def or_default(stored: Any, default: Value) -> Value:
+    """Return a stored value if it has the default's type, and otherwise the default. 95 and 95.0 are one number."""
+    if type(default) is float and type(stored) is int:
+        stored = float(stored)
+    elif type(default) is int and type(stored) is float and stored.is_integer():
+        stored = int(stored)
+    return stored if type(stored) is type(default) else copy(default)
 
 
 def read_settings() -> dict[str, object]:

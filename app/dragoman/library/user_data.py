@@ -6,13 +6,12 @@ It is kept in the library, so that backups hold it and purges reach it.
 import os
 import sqlite3
 from contextlib import closing, suppress
-from copy import copy
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from dragoman.library.database import Library
 from dragoman.library.file import FILE_NAME
-from dragoman.library.preferences import read_settings
+from dragoman.library.preferences import or_default, read_settings
 from dragoman.library.user_data_table import is_in_settings, read_value, write_value
 from dragoman_models.folders import home_folder
 
@@ -32,8 +31,7 @@ class UserData(Generic[Value]):
 
     def get(self, project_uid: str | None = None) -> Value:
         """Return the stored value, or the default if there is none of the default's type."""
-        value = _read(self.name, project_uid)
-        return value if isinstance(value, type(self.default)) else copy(self.default)
+        return or_default(_read(self.name, project_uid), self.default)
 
     def set(self, value: Value | None, project_uid: str | None = None) -> None:
         """Store the value, outside any transaction of the caller's. None brings back the default."""

@@ -27,6 +27,16 @@ def read_value(connection: sqlite3.Connection, name: str, project_uid: str | Non
     return json.loads(found[0]) if found else None
 
 
+def write_value(connection: sqlite3.Connection, name: str, value: object, project_uid: str | None) -> None:
+    """Store a value, or delete it with None. Nothing is kept for a project that has been removed."""
+    connection.execute("DELETE FROM user_data WHERE name = ? AND project_uid IS ?", (name, project_uid))
+    if value is not None:
+        connection.execute(
+            "INSERT INTO user_data SELECT ?1, ?2, ?3 WHERE ?1 IS NULL OR ?1 IN (SELECT uid FROM projects)",
+            (project_uid, name, json.dumps(value)),
+        )
+
+
 def forget_reviews(connection: sqlite3.Connection, project_uid: str) -> None:
     """Delete a project's reviews, which outlive the project itself as they calibrate the flags of later ones."""
     for name, value in connection.execute("SELECT name, value FROM user_data WHERE name GLOB 'reviews.*'").fetchall():
@@ -47,14 +57,7 @@ def take_from_settings(transaction: Callable[[], AbstractContextManager[sqlite3.
         if is_in_settings():
             with changing_settings() as settings, transaction() as connection:
                 for name in list(filter(_is_user_data, settings)):
-                    value = settings.pop(name)
-                    if name in _BY_PROJECT:
-                        for project_uid, item in value.items() if isinstance(value, dict) else ():
-                            write_value(connection, name, item, project_uid)
-                    elif named := _OF_PROJECT.fullmatch(name):
-                        write_value(connection, named[1], value, named[2])
-                    else:
-                        write_value(connection, name, value, None)
+                    _take(connection, name, settings.pop(name))
 
 
 def return_to_settings(connection: sqlite3.Connection) -> None:
@@ -74,11 +77,17 @@ def _is_user_data(name: str) -> bool:
     return bool(name in _BY_PROJECT or _GENERAL.fullmatch(name) or _OF_PROJECT.fullmatch(name))
 
 
-def write_value(connection: sqlite3.Connection, name: str, value: object, project_uid: str | None) -> None:
-    """Store a value, or delete it with None. Nothing is kept for a project that has been removed."""
-    connection.execute("DELETE FROM user_data WHERE name = ? AND project_uid IS ?", (name, project_uid))
-    if value is not None:
-        connection.execute(
-            "INSERT INTO user_data SELECT ?1, ?2, ?3 WHERE ?1 IS NULL OR ?1 IN (SELECT uid FROM projects)",
-            (project_uid, name, json.dumps(value)),
-        )
+def _take(connection: sqlite3.Connection, name: str, value: object) -> None:
+    if name in _BY_PROJECT:
+        for project_uid, item in value.items() if isinstance(value, dict) else ():
+            write_value(connection, name, item, project_uid)
+    elif named := _OF_PROJECT.fullmatch(name):
+        write_value(connection, named[1], value, named[2])
+    else:
+        # An earlier release that is still in use begins a new list in the file, which must not replace the library's.
+        held = read_value(connection, name, None)
+        if isinstance(held, list) and isinstance(value, list):
+            value = held + [item for item in value if item not in held]
+        elif isinstance(held, dict) and isinstance(value, dict):
+            value = held | value
+        write_value(connection, name, value, None)
