@@ -218,3 +218,11 @@ def test_a_review_on_the_command_line(start, dragoman, tmp_path):
     assert "Fail" in (tmp_path / "card.html").read_text(encoding="utf-8")
     run("unmark", 1)
     assert work.rows[0].marks == ()
+
+
+def test_the_scorecard_numbers_segments_as_the_window_does(start, library):
+    work = start(["Open the valve and wait.", "Close it."])
+    split_merge.split_segment(library, work.ids[0], len("Open the valve "))
+    for at in (1, 2):
+        mark(work, at, in_source=True)
+    assert [error.cells()[1] for error in scorecard(library, work.project).errors] == ["1a", 2]

@@ -11,6 +11,7 @@ from dragoman.library.database import Library
 from dragoman.library.user_data import PASS_MARK
 from dragoman.projects.documents import list_documents
 from dragoman.projects.filtering import Filter, segment_ids
+from dragoman.projects.numbering import Numbering
 from dragoman.projects.project import Project
 from dragoman.projects.reports.tables import HighlightedCell, Report, ReportTable
 from dragoman.projects.segments import rows
@@ -39,7 +40,7 @@ class CountedError(NamedTuple):
     mark: ErrorMark
     document: str
     segment_id: int
-    number: int  # as the window's grid shows it
+    number: str  # as the window's grid shows it
     target: str  # as it is now
 
     def record(self) -> dict[str, object]:
@@ -59,7 +60,8 @@ class CountedError(NamedTuple):
         target = mark.target if mark.in_source else HighlightedCell(mark.target, *span)
         verdict = str(mark.category), mark.severity.capitalize(), mark.wording, mark.note
         now = "(the same)" if self.target == mark.target else self.target
-        return self.document, self.number, *verdict, source, target, now, mark.author
+        number = int(self.number) if self.number.isdecimal() else self.number
+        return self.document, number, *verdict, source, target, now, mark.author
 
 
 @dataclass(frozen=True)
@@ -155,10 +157,10 @@ def errors_of(library: Library, project: Project, document_id: int | None = None
     """Yield the marked errors in reading order."""
     marked = segment_ids(library, project.id, Filter(document_id, marked_as=frozenset(MqmSeverity)))
     names = {document.id: document.name for document in list_documents(library, project.id)}
-    numbers = {segment_id: at for at, segment_id in enumerate(segment_ids(library, project.id) if marked else (), 1)}
+    numbering = Numbering(library, project.id, None if marked else [])
     for row in rows(library, marked):
         for mark in row.marks:
-            yield CountedError(mark, names[row.document_id], row.id, numbers[row.id], row.target.plain)
+            yield CountedError(mark, names[row.document_id], row.id, numbering.number_of(row.id), row.target.plain)
 
 
 def scorecard(
