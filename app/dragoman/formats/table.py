@@ -1,17 +1,66 @@
 """The table of formats, built in and added by other packages, and finding a file's row in it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
 
-from dragoman.formats import ooxml, publishing, textual, xliff
-from dragoman.formats.document import Format
+from dragoman.formats import recognising
+from dragoman.formats.document import Document, Format
+from dragoman.formats.recognising import media_type, office_type
 from dragoman_messages.errors import DragomanError
 from dragoman_messages.message import Message
 
-FORMATS: tuple[Format, ...] = (*ooxml.FORMATS, *xliff.FORMATS, *publishing.FORMATS, *textual.FORMATS)
+
+def _opener(module: str, class_name: str) -> Callable[[bytes], Document]:
+    """Return a function that imports a format's class and opens a file with it, so that start-up loads no format."""
+    return lambda data: getattr(import_module(f"dragoman.formats.{module}"), class_name)(data)
+
+
+open_workbook = _opener("ooxml.excel.workbook", "Workbook")
+_word = _opener("ooxml.word.document", "WordDocument")
+_slides = _opener("ooxml.presentation", "Presentation")
+_xliff = _opener("xliff.document", "Xliff")
+_trados_package = _opener("xliff.trados_package", "TradosPackage")
+_open_document = _opener("publishing.odf.document", "OpenDocument")
+_subtitles = _opener("textual.subtitles", "Subtitles")
+_po = _opener("textual.po", "PoFile")
+_xcstrings = _opener("textual.xcstrings", "StringCatalogue")
+
+FORMATS: tuple[Format, ...] = (
+    Format("DOCX", (".docx", ".docm", ".dotx", ".dotm"), _word, office_type(b"wordprocessingml|ms-word")),
+    Format(
+        "PPTX",
+        (".pptx", ".pptm", ".ppsx", ".ppsm", ".potx", ".potm"),
+        _slides,
+        office_type(b"presentationml|ms-powerpoint"),
+    ),
+    Format("XLSX", (".xlsx", ".xlsm", ".xltx", ".xltm"), open_workbook, office_type(b"spreadsheetml|ms-excel")),
+    Format("XLIFF", (".xlf", ".xliff"), _xliff, recognising.is_xliff),
+    Format("SDLXLIFF", (".sdlxliff",), _xliff, recognising.is_xliff),
+    Format("SDLPPX", (".sdlppx", ".sdlrpx"), _trados_package, recognising.is_trados_package, delivered_as=".sdlrpx"),
+    Format("MQXLIFF", (".mqxliff",), _xliff, recognising.is_xliff),
+    Format("MQXLZ", (".mqxlz",), _opener("xliff.packages", "MemoqArchive"), recognising.is_memoq_archive),
+    Format("MXLIFF", (".mxliff",), _xliff, recognising.is_xliff),
+    Format("TXLF", (".txlf",), _xliff, recognising.is_xliff),
+    Format("ODT", (".odt", ".ott"), _open_document, media_type("vnd.oasis.opendocument.text")),
+    Format("ODS", (".ods", ".ots"), _open_document, media_type("vnd.oasis.opendocument.spreadsheet")),
+    Format("ODP", (".odp", ".otp"), _open_document, media_type("vnd.oasis.opendocument.presentation")),
+    Format("IDML", (".idml",), _opener("publishing.idml", "InDesign"), media_type("vnd.adobe.indesign-idml")),
+    Format("EPUB", (".epub",), _opener("publishing.epub", "Epub"), media_type("epub+zip")),
+    Format("PDF", (".pdf",), _opener("publishing.pdf.document", "Pdf"), recognising.is_pdf, delivered_as=".docx"),
+    Format("HTML", (".html", ".htm", ".xhtml"), _opener("publishing.web_page", "WebPage"), recognising.is_html),
+    Format("TXT", (".txt", ".text"), _opener("textual.plain", "PlainText")),
+    Format("Markdown", (".md", ".markdown"), _opener("textual.markdown", "Markdown")),
+    Format("SRT", (".srt",), _subtitles, recognising.is_srt),
+    Format("WebVTT", (".vtt",), _subtitles, recognising.is_vtt),
+    Format("PO", (".po",), _po, recognising.is_po),
+    Format("POT", (".pot",), _po, recognising.is_po, delivered_as=".po"),
+    Format("Xcode string catalogue", (".xcstrings",), _xcstrings, recognising.is_xcstrings),
+    Format("JSON", (".json", ".arb"), _opener("textual.json_strings", "JsonStrings"), recognising.is_json),
+)
 ENTRY_POINT_GROUP = "dragoman.formats"
 
 _BUILT_IN_EXTENSIONS = frozenset(extension for row in FORMATS for extension in row.extensions)

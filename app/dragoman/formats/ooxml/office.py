@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from dragoman.formats.document import Document, Slot, UnfitError
@@ -11,6 +11,7 @@ from dragoman.formats.ooxml.other_wording import count_unoffered, other_wording
 from dragoman.formats.ooxml.package import OfficePackage
 from dragoman.formats.runs.languages import TargetLanguage
 from dragoman.formats.runs.paragraphs import Paragraph, Value
+from dragoman.formats.table import open_workbook
 from dragoman.formats.units import Translation
 from dragoman.text.markup import Element, local
 from dragoman.text.nesting import well_nested, with_required_tags
@@ -24,10 +25,11 @@ _CACHES = ("{*}strCache", "{*}multiLvlStrCache", "{*}strDim", "{*}txData", *_LAB
 
 
 class OfficeDocument(Document):
-    def __init__(self, data: bytes, open_workbook: Callable[[bytes], Document]) -> None:
+    def __init__(self, data: bytes, root_name: str, program: str) -> None:
+        """`root_name` is that of the main part's root element in the files of this program."""
         super().__init__(data)
-        self._open_workbook = open_workbook  # for the data of charts; a workbook is itself an OfficeDocument
         self.package = OfficePackage(data)
+        self.main = self.package.main_part(root_name, program)
         self.paragraphs: list[Paragraph] = []
         self.languages: Counter[str] = Counter()  # how many characters are marked as each
         self._counts: Counter[str] = Counter()
@@ -154,7 +156,7 @@ class OfficeDocument(Document):
         labels = {each.source: each.target for each in paragraphs if isinstance(each, Value)}
         for part in self.package.related(chart, "package") if labels else ():
             try:
-                workbook = self._open_workbook(self.package.replaced.get(part) or self.package.archive.read(part))
+                workbook = open_workbook(self.package.replaced.get(part) or self.package.archive.read(part))
                 for slot in list(workbook.slots(None)):
                     if slot.unit.source.plain in labels:
                         with suppress(UnfitError):

@@ -6,7 +6,6 @@ from functools import partial
 from dragoman.formats.document import Slot
 from dragoman.formats.ooxml.drawings import DrawingParagraph
 from dragoman.formats.ooxml.elements import ensure_child, relationship_id
-from dragoman.formats.ooxml.excel import open_workbook
 from dragoman.formats.ooxml.office import OfficeDocument
 from dragoman.formats.ooxml.other_wording import note_properties
 from dragoman.formats.ooxml.slide_styles import MARGINAL, PLACEHOLDER, inherited_alignment
@@ -20,12 +19,11 @@ _TEMPLATES = ("slideLayout", "slideMaster", "notesMaster", "handoutMaster")
 
 class Presentation(OfficeDocument):
     def __init__(self, data: bytes) -> None:
-        super().__init__(data, open_workbook)
-        self._main = self.package.main_part("presentation", "PowerPoint")
+        super().__init__(data, "presentation", "PowerPoint")
         self._slides: list[str] = []
 
     def read(self) -> Iterator[Slot]:
-        root, parts = self.package.root(self._main), self.package.relationships(self._main)
+        root, parts = self.package.root(self.main), self.package.relationships(self.main)
         listed = (parts.get(relationship_id(entry)) for entry in root.iterfind("{*}sldIdLst/{*}sldId"))
         self._slides = [found.part for found in listed if found and self.is_first_visit(found.part)]
         for slide in self._slides:
@@ -36,19 +34,19 @@ class Presentation(OfficeDocument):
                 yield from self.read_drawing(part, self.package.root(part))
                 for comment in self.package.root(part).iter("{*}text"):
                     yield from self.offer(Value(part, comment), self.next_address(part))
-        yield from self._read_templates(self._main)
+        yield from self._read_templates(self.main)
         for section in root.iter("{*}section"):
-            yield from self.offer_attributes(self._main, section, ("name",))
+            yield from self.offer_attributes(self.main, section, ("name",))
         for show in root.iter("{*}custShow"):
-            yield from self.offer_attributes(self._main, show, ("name",))
+            yield from self.offer_attributes(self.main, show, ("name",))
         note_properties(self.package, self.skipped)
-        if self.package.related(self._main, "vbaProject"):
+        if self.package.related(self.main, "vbaProject"):
             self.skipped.add(Message("office.macros"))
 
     def drawing_paragraph(self, part: str, element: Element) -> DrawingParagraph:
         paragraph = super().drawing_paragraph(part, element)
         if next(element.iterancestors("{*}cSld"), None) is not None:
-            paragraph.inherited_alignment = partial(inherited_alignment, self.package, self._main, part)
+            paragraph.inherited_alignment = partial(inherited_alignment, self.package, self.main, part)
         return paragraph
 
     def prepare(self, target: TargetLanguage) -> None:

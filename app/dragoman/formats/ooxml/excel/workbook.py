@@ -30,11 +30,10 @@ _WORKBOOK_ORDER = ("sheets", "functionGroups", "externalReferences", "definedNam
 
 class Workbook(OfficeDocument):
     def __init__(self, data: bytes) -> None:
-        super().__init__(data, Workbook)
-        self._main = self.package.main_part("workbook", "Excel")
-        self._calculation = Calculation(self.package, self._main)
+        super().__init__(data, "workbook", "Excel")
+        self._calculation = Calculation(self.package, self.main)
         self._dependencies = self._calculation.dependencies
-        self._headings = Headings(self.package, self._main, self._calculation)
+        self._headings = Headings(self.package, self.main, self._calculation)
         self._offered: dict[Cell, Paragraph] = {}  # by the first of the cells that get its translation
         self._addresses: dict[Paragraph, str] = {}  # of those
         self._holders: dict[Hashable, Paragraph] = {}
@@ -55,15 +54,15 @@ class Workbook(OfficeDocument):
                 yield from self._read_captions(sheet.part)
                 self._count_unoffered(sheet.part)
         self.skipped.count("office.depended-on-cells", len(staying))
-        for styles in map(self.package.root, self.package.related(self._main, "styles")):
+        for styles in map(self.package.root, self.package.related(self.main, "styles")):
             used = {each.get("numFmtId") for each in styles.iterfind("{*}cellXfs/{*}xf")}
             formats = [each for each in styles.iterfind("{*}numFmts/*") if each.get("numFmtId") in used]
             codes = {each.get("formatCode", "") for each in (*formats, *styles.iterfind("{*}dxfs/*/{*}numFmt"))}
             self.skipped.count("office.number-formats", sum(map(format_has_words, codes)))
         note_properties(self.package, self.skipped)
-        if self.package.related(self._main, "vbaProject", "xlMacrosheet"):
+        if self.package.related(self.main, "vbaProject", "xlMacrosheet"):
             self.skipped.add(Message("office.workbook-macros"))
-        if self.package.related(self._main, "rdRichValue"):
+        if self.package.related(self.main, "rdRichValue"):
             self.skipped.add(Message("office.rich-values"))
 
     def offer(self, paragraph: Paragraph, address: str, *, if_worded: bool = False) -> Iterator[Slot]:
@@ -131,7 +130,7 @@ class Workbook(OfficeDocument):
     def _fonts(self) -> dict[str, Element | None]:
         """The font of each cell format, by the format's number."""
         found: dict[str, Element | None] = {}
-        for root in map(self.package.root, self.package.related(self._main, "styles")):
+        for root in map(self.package.root, self.package.related(self.main, "styles")):
             fonts = {str(index): font for index, font in enumerate(root.iterfind("{*}fonts/{*}font"))}
             formats = enumerate(root.iterfind("{*}cellXfs/{*}xf"))
             found |= {str(index): fonts.get(each.get("fontId", "0")) for index, each in formats}
@@ -231,8 +230,8 @@ class Workbook(OfficeDocument):
                     result.text = escaped(text)
             self.package.edited.add(sheet)
         if self._dependencies.has_formulas and any(cell.target is not None for cell in self._offered):
-            ensure_child(self.package.root(self._main), "calcPr", _WORKBOOK_ORDER).set("fullCalcOnLoad", "1")
-            self.package.edited.add(self._main)
+            ensure_child(self.package.root(self.main), "calcPr", _WORKBOOK_ORDER).set("fullCalcOnLoad", "1")
+            self.package.edited.add(self.main)
 
     def _rename_copies(self) -> None:
         """Update the copies of cell texts in filters, totals, links, pivot tables and charts."""

@@ -10,7 +10,6 @@ from typing import TypeVar
 from dragoman.formats.document import Fault, Slot
 from dragoman.formats.ooxml.drawings import is_drawing_paragraph
 from dragoman.formats.ooxml.elements import attribute
-from dragoman.formats.ooxml.excel import open_workbook
 from dragoman.formats.ooxml.office import OfficeDocument
 from dragoman.formats.ooxml.other_wording import note_properties
 from dragoman.formats.ooxml.word.attributes import VML, ListLabel, list_labels, repeat_description, values_of
@@ -42,21 +41,20 @@ class WordDocument(OfficeDocument):
     holds_comments = True
 
     def __init__(self, data: bytes) -> None:
-        super().__init__(data, open_workbook)
+        super().__init__(data, "document", "Word")
         package = self.package
-        self._main = package.main_part("document", "Word")
-        self._w = namespace(package.root(self._main))
+        self._w = namespace(package.root(self.main))
         # Building blocks have notes, headers and lists of their own.
-        self._owners = [self._main, *package.related(self._main, "glossaryDocument")]
+        self._owners = [self.main, *package.related(self.main, "glossaryDocument")]
         stories = (part for owner in self._owners for part in package.related(owner, *_STORIES))
-        self._stories = list(dict.fromkeys([self._main, *stories]))
+        self._stories = list(dict.fromkeys([self.main, *stories]))
         self._roots = [package.root(part) for part in self._stories]
         self._drop_caps = [cap for root in self._roots for cap in join_drop_caps(root)]
         self._outline = outline = Outline(self._roots, self._w)
-        self._bindings = Bindings(package, self._main, self._roots, outline)
+        self._bindings = Bindings(package, self.main, self._roots, outline)
         self._facts = DocumentFacts(
-            WordStyles(next(map(package.root, package.related(self._main, "styles")), None), self._w, self.languages),
-            ranges_to_keep(outline, self._roots, has_macros=bool(package.related(self._main, "vbaProject"))),
+            WordStyles(next(map(package.root, package.related(self.main, "styles")), None), self._w, self.languages),
+            ranges_to_keep(outline, self._roots, has_macros=bool(package.related(self.main, "vbaProject"))),
             outline.bookmarks,
             {field.source[1] for field in outline.fields.values() if field.is_shown},
         )
@@ -76,7 +74,7 @@ class WordDocument(OfficeDocument):
             yield from self.read_graphics(part)
         for owner in self._owners:
             yield from self._read_list_labels(owner)
-        for part in self.package.related(self._main, "settings"):
+        for part in self.package.related(self.main, "settings"):
             for subject in self.package.root(part).iter(self._w + "mailSubject"):
                 yield from self._read_attributes(part, subject, part)
         for stored, path, is_unshown in self._bindings.places():
@@ -102,7 +100,7 @@ class WordDocument(OfficeDocument):
             adapt_story(root, target, untranslated | self._protected)
         self.package.edited.update(self._stories)
         for kinds, adapt in ((("styles", "stylesWithEffects"), adapt_styles), (("settings",), adapt_settings)):
-            for part in self.package.related(self._main, *kinds):
+            for part in self.package.related(self.main, *kinds):
                 adapt(self.package.root(part), target)
                 self.package.edited.add(part)
         for value in self.paragraphs:
@@ -131,7 +129,7 @@ class WordDocument(OfficeDocument):
                 for picture, number in zip(copy.iter("{*}docPr"), picture_ids, strict=False):
                     picture.set("id", number)
                 self._writer.renumber(copy)
-        comments = CommentWriter(self.package, self._main, self._in_instruction, self._writer.next_id)
+        comments = CommentWriter(self.package, self.main, self._in_instruction, self._writer.next_id)
         for commented in self._commented:
             comments.write(commented)
 
